@@ -1,0 +1,60 @@
+"""Hashing and writing files so that a crash leaves the old content or the new, never a mix."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+from typing import IO
+
+CHUNK = 1 << 20
+
+
+def sha256_bytes(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def sha256_stream(source: IO[bytes], copy_to: IO[bytes] | None = None) -> str:
+    """Hash what is left in `source`, and write it to `copy_to` on the way."""
+    digest = hashlib.sha256()
+    while chunk := source.read(CHUNK):
+        digest.update(chunk)
+        if copy_to is not None:
+            copy_to.write(chunk)
+    return digest.hexdigest()
+
+
+def sha256_file(path: Path) -> str:
+    with path.open("rb", buffering=0) as source:
+        return sha256_stream(source)
+
+
+def partial_name(path: Path) -> Path:
+    """A hidden sibling of `path` to build in before renaming."""
+    return path.with_name(f".{path.name[:60]}.{secrets.token_hex(4)}.partial")
+
+
+def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    partial = partial_name(path)
+    try:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+        with os.fdopen(os.open(partial, flags, 0o600 if private else 0o666), "wb") as target:
+            target.write(content)
+            target.flush()
+            os.fsync(target.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename durable. Windows cannot open a folder, and needs no such step."""
+    if os.name == "nt":
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError:
+        pass  # Some network file systems cannot sync a folder; the rename still happened.
+    finally:
+        os.close(descriptor)

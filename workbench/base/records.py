@@ -1,0 +1,67 @@
+"""The base of every stored model, and the kinds of text that a model may hold.
+
+Each text field says where its text comes from. Scrubbing acts on that alone, so a field that
+says nothing cannot leave the customer.
+"""
+
+from enum import Enum, auto
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+
+class Origin(Enum):
+    AUTHORED = auto()
+    """Written by the consultant for the report."""
+    NAME = auto()
+    """Names a thing in the evidence, such as a step, a case or a field. Rules compare these."""
+    OBSERVED = auto()
+    """Came from the application, its parameters, a path or a URL."""
+    DIGEST = auto()
+    """A hash of something that may be guessable."""
+    BUNDLE_DIGEST = auto()
+    """The hash by which a bundle is named in public."""
+    IMAGE = auto()
+    """The hash of a stored picture."""
+    GENERATED = auto()
+    """Made by the workbench, from no user's text."""
+
+
+Authored = Annotated[str, Origin.AUTHORED]
+Name = Annotated[str, Origin.NAME]
+Observed = Annotated[str, Origin.OBSERVED]
+Digest = Annotated[str, Origin.DIGEST]
+BundleDigest = Annotated[str, Origin.BUNDLE_DIGEST]
+Image = Annotated[str, Origin.IMAGE]
+Generated = Annotated[str, Origin.GENERATED]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    def stated(self) -> dict[str, Any]:
+        """The fields that differ from their defaults, so that adding a field changes no digest."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def first_error(error: ValidationError) -> tuple[str, str]:
+    """The dotted place and the cause of a validation error, without the offending value."""
+    detail = error.errors(include_url=False, include_input=False)[0]
+    place = ".".join(str(part) for part in detail["loc"])
+    cause = detail["msg"].removeprefix("Value error, ").replace("Input should", "This should")
+    if detail["type"] == "extra_forbidden":
+        cause = "There is no such key"
+    elif detail["type"] == "missing":
+        cause = "This is needed"
+    return place, cause
+
+
+def describe_invalid(error: ValidationError) -> str:
+    place, cause = first_error(error)
+    return f"{place}: {cause}" if place else cause

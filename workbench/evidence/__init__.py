@@ -1,0 +1,1 @@
+"""What was observed: bundles, runs, checks and problems, and the store of their files."""

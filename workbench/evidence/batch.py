@@ -1,0 +1,91 @@
+"""What one import added, and the sum of all imports."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from workbench.base.records import Authored, Digest, Generated, Observed, Record
+from workbench.base.wording import Labelled
+from workbench.evidence.bundle import Bundle
+from workbench.evidence.problem import Problem
+from workbench.evidence.run import RecordCheck, Run
+
+
+class FileRole(Labelled):
+    BUNDLE = "bundle", "Bundle file"
+    REPORT = "report", "Run report"
+    RUN_RECORD = "run-record", "Run record"
+    SCREENSHOT = "screenshot"
+    CAMPAIGN_RECORD = "campaign-record"
+    OTHER = "other", "Other file"
+
+
+class StoredFile(Record):
+    path: Observed
+    """Where it was when imported, from the name of the imported folder or archive."""
+    sha256: Digest
+    size: int
+    role: FileRole = FileRole.OTHER
+    owner: Generated = ""
+    """The id of its run or the digest of its bundle."""
+    name: Observed = ""
+    """Its path within its owner."""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """A later file in the same place supersedes this one."""
+        return (self.owner, self.name or self.path)
+
+
+class Import(Record):
+    sources: tuple[Observed, ...]
+    at: datetime
+    by: Authored = ""
+    files: int = 0
+    size: int = 0
+
+
+class Batch(Record):
+    """The records of one import. A run with a known id replaces a damaged copy of itself."""
+
+    bundles: tuple[Bundle, ...] = ()
+    runs: tuple[Run, ...] = ()
+    checks: tuple[RecordCheck, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    settles: tuple[Generated, ...] = ()
+    """Earlier problems for which this import brought the right file."""
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Batch()
+
+
+class Evidence(Record):
+    imports: tuple[Import, ...] = ()
+    bundles: tuple[Bundle, ...] = ()
+    runs: tuple[Run, ...] = ()
+    checks: tuple[RecordCheck, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    settled: tuple[Generated, ...] = ()
+
+    def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
+        runs = {run.id: run for run in (*self.runs, *batch.runs)}
+        return self.model_copy(
+            update={
+                "imports": (*self.imports, *imports),
+                "bundles": self.bundles + batch.bundles,
+                "runs": tuple(runs.values()),
+                "checks": self.checks + batch.checks,
+                "problems": self.problems + batch.problems,
+                "settled": self.settled + batch.settles,
+            }
+        )
+
+    def open_problems(self) -> list[Problem]:
+        settled = set(self.settled)
+        return [problem for problem in self.problems if problem.id not in settled]
+
+    def checks_by_run(self) -> dict[str, list[RecordCheck]]:
+        by_run: dict[str, list[RecordCheck]] = {}
+        for check in self.checks:
+            by_run.setdefault(check.run_id, []).append(check)
+        return by_run

@@ -1,0 +1,32 @@
+"""Something wrong with the evidence itself."""
+
+from workbench.base.records import BundleDigest, Digest, Generated, Observed, Record
+from workbench.base.wording import Labelled, sentence
+
+
+class ProblemKind(Labelled):
+    CHANGED_HASH = "changed-hash", "Changed since its hash was recorded"
+    BAD_SIGNATURE = "bad-signature", "Its signature does not hold"
+    MISSING_FILE = "missing-file", "Listed, but missing"
+    MISSING_SIDE_FILE = "missing-side-file", "Listed side file is missing"
+    NOT_IMPORTED = "evidence-not-imported", "Listed by the bundle, but not imported"
+    UNREADABLE_RUN = "unreadable-run", "Run cannot be read"
+    UNREADABLE_FILE = "unreadable-file", "File cannot be read"
+    UNREADABLE_BUNDLE = "unreadable-bundle", "Bundle cannot be read"
+    UNCONFIRMED_DIGEST = "unconfirmed-digest", "Digest cannot be confirmed"
+
+
+class Problem(Record):
+    id: Generated = ""
+    """P-0001 and onwards, given at import."""
+    kind: ProblemKind
+    path: Observed
+    cause: Observed = ""
+    """Reads on from the path: "it is cut short"."""
+    contract: BundleDigest = ""
+    """The bundle that it concerns, where that is known."""
+    wanted_sha256: Digest = ""
+    """The hash that the file should have. A later import of that file settles the problem."""
+
+    def describe(self) -> str:
+        return sentence(f"‘{self.path}’: {self.cause or self.kind.label.lower()}")

@@ -1,0 +1,1 @@
+"""What people stated, and the folder that keeps it."""

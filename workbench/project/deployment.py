@@ -1,0 +1,53 @@
+"""Where the workflow will run, and who looks after it."""
+
+from datetime import date
+
+from workbench.base.records import Authored, Record
+from workbench.base.wording import Labelled
+
+
+class DataClass(Labelled):
+    PUBLIC = "public"
+    CONFIDENTIAL = "confidential", "Confidential, not personal"
+    PERSONAL = "personal"
+    REGULATED = "regulated"
+
+
+class Reach(Labelled):
+    PUBLIC_WEB = "public-web", "On the public internet"
+    INTERNAL = "internal", "Only inside the customer's network"
+    AIR_GAPPED = "air-gapped", "In an air-gapped network"
+
+
+class Lane(Labelled):
+    MANAGED_BROWSER = "managed-browser"
+    CUSTOMER_RUNNER = "customer-runner", "Customer-controlled runner"
+    EXTERNAL_REMOTE = "external-remote"
+
+
+class Commitment(Record):
+    """Something that a named owner must do by a date."""
+
+    text: Authored = ""
+    owner: Authored = ""
+    due: date | None = None
+
+
+class OpenItem(Commitment):
+    closed: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.text.strip()) and not self.closed
+
+
+class Deployment(Record):
+    data_class: DataClass | None = None
+    reach: Reach | None = None
+    """Where the application can be reached."""
+    lane: Lane | None = None
+    """None takes the recommended lane."""
+    scheduling: Authored = ""
+    halt_routing: Authored = ""
+    report_review: Authored = ""
+    open_items: tuple[OpenItem, ...] = ()

@@ -1,0 +1,71 @@
+"""What the journal says about the plan, as typed facts for the assessment."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from workbench.base.records import Authored, Digest, Record
+from workbench.project.economics import Thresholds
+from workbench.project.journal import Entry, Event
+from workbench.project.model import Project
+from workbench.project.plan import Plan
+
+
+class Terms(Record):
+    """Everything that results are held against."""
+
+    plan: Plan = Plan()
+    thresholds: Thresholds = Thresholds()
+
+    @classmethod
+    def of(cls, project: Project) -> "Terms":
+        return cls(plan=project.plan, thresholds=project.economics.thresholds)
+
+
+class Snapshot(Record):
+    """The terms as they stood at one moment."""
+
+    terms: Terms
+    at: datetime
+    by: Authored = ""
+    sha256: Digest = ""
+    """The hash of the journal entry."""
+
+
+class History(Record):
+    frozen: Snapshot | None = None
+    frozen_before_results: bool = False
+    results: tuple[Snapshot, ...] = ()
+    """Each distinct set of terms under which runs were imported."""
+    changes: tuple[Snapshot, ...] = ()
+    """The terms after each change that followed the freeze or the first results."""
+
+    @property
+    def agreed(self) -> Snapshot | None:
+        """The earlier of the freeze and the first results. Later changes are amendments."""
+        if self.frozen_before_results:
+            return self.frozen
+        return self.results[0] if self.results else None
+
+
+def history_of(entries: Iterable[Entry]) -> History:
+    frozen = None
+    frozen_before_results = False
+    results: list[Snapshot] = []
+    changes: list[Snapshot] = []
+    for entry in entries:
+        if entry.get("terms") is None:
+            continue
+        terms = Terms.model_validate(entry.get("terms"))
+        snapshot = Snapshot(terms=terms, at=entry.at, by=entry.get("by", ""), sha256=entry.hash)
+        if entry.event is Event.FREEZE and frozen is None:
+            frozen, frozen_before_results = snapshot, not results
+        elif entry.event is Event.IMPORT and all(terms != seen.terms for seen in results):
+            results.append(snapshot)
+        elif entry.event is Event.PLAN and (frozen or results):
+            changes.append(snapshot)
+    return History(
+        frozen=frozen,
+        frozen_before_results=frozen_before_results,
+        results=tuple(results),
+        changes=tuple(changes),
+    )

@@ -1,0 +1,52 @@
+"""Everything that people stated about one qualification: the content of `project.json`."""
+
+from datetime import date
+
+from workbench.base.records import Generated, Name, Record
+from workbench.base.wording import Labelled
+from workbench.project.decision import Acceptance, Branding, Decision, SignOff
+from workbench.project.deployment import Deployment
+from workbench.project.economics import Economics
+from workbench.project.identification import Identification
+from workbench.project.plan import Plan, Waiver
+from workbench.project.stated import Ruling
+from workbench.project.trials import CaseStatement, RunStatement
+from workbench.project.workflow import StepReview, Workflow
+
+FORMAT_VERSION = 1
+
+
+class Kind(Labelled):
+    WORKFLOW = "workflow"
+    ASSISTANT = "assistant"
+
+
+class Project(Record):
+    format_version: int
+    id: Generated
+    kind: Kind = Kind.WORKFLOW
+    synthetic: bool = False
+    """Its evidence was generated as a sample. The window and the report say so."""
+    as_of: date
+    """The date of the last change to anything assessed."""
+
+    identification: Identification = Identification()
+    workflow: Workflow = Workflow()
+    steps: dict[Name, StepReview] = {}
+    plan: Plan = Plan()
+    cases: dict[Name, CaseStatement] = {}
+    runs: dict[Generated, RunStatement] = {}
+    waivers: dict[Name, Waiver] = {}
+    problems: dict[Generated, Ruling] = {}
+    """Evidence that cannot be read or confirmed, and was set aside with a reason."""
+    deployment: Deployment = Deployment()
+    economics: Economics = Economics()
+    decision: Decision = Decision()
+
+    sign_off: SignOff | None = None
+    acceptances: tuple[Acceptance, ...] = ()
+    branding: Branding = Branding()
+
+
+UNASSESSED = frozenset({"format_version", "as_of", "sign_off", "acceptances", "branding"})
+"""Sections that may change without voiding a sign-off."""
