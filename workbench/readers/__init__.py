@@ -1,0 +1,1 @@
+"""Turn users' files into evidence records. One module or package a format."""

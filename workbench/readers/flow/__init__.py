@@ -1,0 +1,1 @@
+"""Evidence written by openadapt-flow, in all four generations of its formats."""

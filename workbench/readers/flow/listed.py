@@ -1,0 +1,45 @@
+"""Comparing files with the hashes that their source lists for them."""
+
+from collections.abc import Iterable
+
+from workbench.base.wording import count, listing
+from workbench.evidence.problem import ProblemKind
+from workbench.readers.source import Source, name_of
+
+_DECISIVE = ("report.json", "oracle.json", "outcome.json", "workflow.json")
+
+
+def is_decisive(path: str) -> bool:
+    """Whether a result could hide behind this file's absence."""
+    return name_of(path) in _DECISIVE and not path.endswith("qualification/report.json")
+
+
+def check_file(source: Source, path: str, wanted: str, lister: str, contract: str = "") -> None:
+    """Check a file that must be there. `lister` names what lists it."""
+    wanted = wanted.lower().removeprefix("sha256:")
+    actual = source.sha256(path)
+    if not actual:
+        kind, cause = ProblemKind.MISSING_FILE, f"{lister} lists it, but it is missing"
+        if path in source.tree or path in source.tree.refused:
+            cause = f"{lister} lists it, but it cannot be read"
+    elif wanted and actual != wanted:
+        kind, cause = ProblemKind.CHANGED_HASH, f"it has changed since {lister} recorded its hash"
+    else:
+        return
+    source.problem(kind, path, cause, contract=contract, wanted_sha256=wanted)
+
+
+def check_list(
+    source: Source, files: Iterable[tuple[str, str]], list_path: str, lister: str, contract: str
+) -> None:
+    """Check (path, hash) pairs. Missing side files make one note between them."""
+    missing = []
+    for path, wanted in files:
+        if path in source.tree or is_decisive(path):
+            check_file(source, path, wanted, lister, contract)
+        else:
+            missing.append(path)
+    if missing:
+        names = listing(dict.fromkeys(name_of(path) for path in missing))
+        cause = f"it lists {count(len(set(missing)), 'side file')} not found here ({names})"
+        source.problem(ProblemKind.MISSING_SIDE_FILE, list_path, cause, contract=contract)

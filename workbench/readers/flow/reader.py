@@ -1,0 +1,63 @@
+"""Finding bundles, campaigns and runs anywhere in a folder or archive."""
+
+from workbench.base.errors import Refusal
+from workbench.base.limits import MAX_RUNS
+from workbench.base.progress import Progress
+from workbench.base.tree import UnreadableFile
+from workbench.readers.flow.bundle import read_bundle
+from workbench.readers.flow.campaign import Campaign, read_campaigns, take_campaign_files
+from workbench.readers.flow.run import RunReader
+from workbench.readers.source import Source, folder_of, name_of
+
+
+def read_flow(source: Source, progress: Progress, report_name: str = "report.json") -> None:
+    """`report_name` lets a report be read that someone has renamed."""
+    run_folders = _run_folders(source, report_name)
+    if len(source.reading.runs) + len(run_folders) > MAX_RUNS:
+        raise Refusal(f"{source.shown('')}: it holds more than {MAX_RUNS:,} runs.")
+
+    progress.report("Checking hashes and signatures")
+    folders = source.folders_holding("workflow.json", "workflow.json.enc")
+    bundles = [read for folder in folders if (read := read_bundle(source, folder))]
+    campaigns = read_campaigns(source, bundles)
+    for campaign in campaigns:
+        _add_runtime(campaign)
+    source.reading.bundles += [read.bundle for read in bundles]
+
+    for folder in progress.track("Reading runs", run_folders):
+        own = next((c for c in campaigns if folder.startswith(c.folder)), None)
+        RunReader(source, folder, own, report_name).read()
+    for campaign in campaigns:
+        take_campaign_files(source, campaign)
+
+
+def _add_runtime(campaign: Campaign) -> None:
+    if campaign.bundle and campaign.runtime:
+        bundle = campaign.bundle.bundle
+        setting = bundle.setting.model_copy(update={"environment": campaign.runtime})
+        campaign.bundle.bundle = bundle.model_copy(update={"setting": setting})
+
+
+def _run_folders(source: Source, report_name: str) -> list[str]:
+    folders = {
+        folder
+        for folder in source.folders_holding(report_name, report_name + ".enc")
+        if not _is_campaign_verdict(source, folder, report_name)
+    }
+    folders |= {folder_of(path) for path in source.tree.refused if name_of(path) == report_name}
+    # A run whose report is gone still shows, except in the engine's informational second pass.
+    traces = source.folders_holding("seal.json", "pending_escalation.json")
+    traces += [f for f in source.folders_holding("REPORT.md") if source.under(f + "steps/")]
+    folders |= {folder for folder in traces if "pixels-only" not in folder.split("/")}
+    return sorted(folders)
+
+
+def _is_campaign_verdict(source: Source, folder: str, report_name: str) -> bool:
+    """The engine also calls its verdict on a whole campaign report.json."""
+    if name_of(folder) != "qualification" or folder + report_name not in source.tree:
+        return False
+    try:
+        data = source.json(folder + report_name)
+    except UnreadableFile:
+        return True
+    return not (isinstance(data, dict) and "results" in data)

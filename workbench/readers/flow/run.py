@@ -1,0 +1,185 @@
+"""A run folder, with the trial folder around it where there is one."""
+
+from typing import Any
+
+from workbench.base.files import sha256_bytes
+from workbench.base.tree import UnreadableFile
+from workbench.evidence.batch import FileRole
+from workbench.evidence.problem import ProblemKind
+from workbench.evidence.run import CheckSource, RecordCheck, Run
+from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
+from workbench.readers.flow import digests, raw, terms
+from workbench.readers.flow.campaign import Campaign
+from workbench.readers.flow.listed import check_file
+from workbench.readers.flow.oracle import found_by
+from workbench.readers.flow.report import to_run
+from workbench.readers.source import Source, folder_of, name_of
+
+_RECORDS = ("REPORT.md", "seal.json", "oracle.json", "outcome.json")
+_TRIAL_RECORDS = ("oracle.json", "outcome.json", "case-input.json", "fault-receipt.json")
+_SIDE_FILES = ("pending_escalation.json", "attended_capability.json", "checkpoints", "heals")
+RUN_ENTRIES = ("report.json", "steps", *_RECORDS, *_SIDE_FILES)
+
+_ENCRYPTED = (
+    "the run is encrypted, because its bundle is, and the workbench never holds that key. "
+    "Run the case again from the unencrypted bundle, and import that run"
+)
+_USUAL_CASE_IDS = ["representative", *(f"fault-{k.replace('_', '-')}" for k in terms.CASE_KINDS)]
+
+
+class RunReader:
+    def __init__(self, source: Source, folder: str, campaign: Campaign | None, name: str) -> None:
+        self._source = source
+        self._folder = folder
+        self._campaign = campaign
+        self._contract = campaign.contract if campaign else ""
+        self._path = folder + name
+        self._trial = folder_of(folder) if name_of(folder) == "run" else folder
+        self._id = source.reading.next_run_id()
+
+    def read(self) -> None:
+        source = self._source
+        outcome = self._side_file(raw.TrialOutcome, "outcome.json") or raw.TrialOutcome()
+        if outcome.report_sha256:
+            check_file(source, self._path, outcome.report_sha256, "outcome.json", self._contract)
+        self._check_seal()
+        try:
+            report = self._report()
+            run = to_run(report, self._path, source.sha256(self._path), self._image_hash)
+        except UnreadableFile as error:
+            if not source.has_problem(ProblemKind.MISSING_FILE, self._path):
+                self._problem(ProblemKind.UNREADABLE_RUN, error.path, error.cause)
+            source.take(self._path, FileRole.OTHER)
+            return
+        if self._campaign and not outcome.case_id:
+            outcome = self._campaign.trials.get(run.report_sha256, outcome)
+        self._check_fault_receipts(report)
+        run = run.model_copy(update=self._placing(report, outcome))
+        source.reading.runs.append(run)
+        self._add_check(run, outcome)
+        self._take_files()
+
+    def _report(self) -> raw.Report:
+        tree = self._source.tree
+        if self._path in tree:
+            return raw.read_as(raw.Report, self._source.json(self._path), self._path)
+        if self._path + ".enc" in tree:
+            raise UnreadableFile(self._path + ".enc", _ENCRYPTED)
+        cause = tree.refused.get(self._path, "the run's folder is here, but this report is not")
+        raise UnreadableFile(self._path, cause)
+
+    def _problem(self, kind: ProblemKind, path: str, cause: str) -> None:
+        self._source.problem(kind, path, cause, contract=self._contract)
+
+    def _image_hash(self, name: str) -> str:
+        name = name.replace("\\", "/")
+        return self._source.sha256(self._folder + name) if name.startswith("steps/") else ""
+
+    def _side_file(self, model: type[raw.R], name: str) -> raw.R | None:
+        path = self._trial + name
+        if path not in self._source.tree:
+            return None
+        try:
+            return raw.read_as(model, self._source.json(path), path)
+        except UnreadableFile as error:
+            self._problem(ProblemKind.UNREADABLE_FILE, path, error.cause)
+            return None
+
+    def _check_seal(self) -> None:
+        source, path = self._source, self._folder + "seal.json"
+        if path not in source.tree:
+            return
+        try:
+            data = source.json(path)
+            seal = raw.read_as(raw.Seal, data, path)
+        except UnreadableFile as error:
+            self._problem(ProblemKind.BAD_SIGNATURE, path, error.cause)
+            return
+        if digests.signature_holds(data, "signature", seal.public_key, digests.SEAL_PREFIX):
+            check_file(source, self._path, seal.subject_sha256, "its seal", self._contract)
+        else:
+            self._problem(ProblemKind.BAD_SIGNATURE, path, "the seal's signature does not hold")
+
+    def _check_fault_receipts(self, report: raw.Report) -> None:
+        bundle = self._campaign.bundle if self._campaign else None
+        keys = bundle.fault_driver_keys if bundle else {}
+        for receipt in report.qualification_fault_mutations:
+            # Another campaign's key is unknown here, which is no sign of a change.
+            known = str(receipt.get("attestation_key_id")) in keys
+            if known and not digests.attestation_holds(receipt, keys):
+                cause = "the signature on its fault receipt does not hold"
+                self._problem(ProblemKind.BAD_SIGNATURE, self._path, cause)
+
+    def _placing(self, report: raw.Report, outcome: raw.TrialOutcome) -> dict[str, Any]:
+        source = self._source
+        parts = [*source.above, *self._trial.split("/")[:-1]]
+        folder_case = _case_in(parts)
+        case_id = self._case_in_report(report, outcome.case_id or folder_case)
+        case_id = case_id or outcome.case_id or folder_case
+        kind = report.governed_qualification_case_kind or outcome.fault_class or _kind_of(case_id)
+        by_kind = Expected.VERIFIED if kind == "representative" else None
+        damage = (ProblemKind.CHANGED_HASH, ProblemKind.BAD_SIGNATURE)
+        return {
+            "id": self._id,
+            "path": source.shown(self._trial),
+            "case_id": case_id,
+            "fault_class": terms.fault_class(kind),
+            "expected": terms.EXPECTED.get(outcome.expected_outcome.lower(), by_kind),
+            "trial": _trial_name(parts) or (str(outcome.trial) if outcome.trial else ""),
+            "damaged": any(source.has_problem(kind, self._path) for kind in damage),
+        }
+
+    def _case_in_report(self, report: raw.Report, hint: str) -> str:
+        """A report names its case only by a hash, so the likely names are tried against it."""
+        wanted = report.governed_qualification_case_id_sha256
+        if not wanted:
+            return ""
+        declared = [case.id for bundle in self._source.reading.bundles for case in bundle.cases]
+        for name in (hint, *declared, *_USUAL_CASE_IDS):
+            if sha256_bytes(name.encode()) == wanted:
+                return name
+        return f"{report.governed_qualification_case_kind or 'case'}-{wanted[:8]}"
+
+    def _add_check(self, run: Run, outcome: raw.TrialOutcome) -> None:
+        changed = self._source.has_problem(ProblemKind.CHANGED_HASH, self._trial + "oracle.json")
+        oracle = None if changed else self._side_file(raw.Oracle, "oracle.json")
+        found = found_by(oracle, run.reported in CLAIMS_SUCCESS) if oracle else None
+        if outcome.silent_incorrect_success or outcome.wrong_target_action:
+            found = Found.WRONG
+        if found:
+            check = RecordCheck(run_id=run.id, found=found, source=CheckSource.ORACLE)
+            self._source.reading.checks.append(check)
+
+    def _take_files(self) -> None:
+        source = self._source
+        source.take(self._path, FileRole.REPORT, self._id, "report.json")
+        for path in source.under(self._folder):
+            name = path.removeprefix(self._folder)
+            if name in _RECORDS:
+                source.take(path, FileRole.RUN_RECORD, self._id, name)
+            elif name.startswith("steps/") and name.endswith(".png"):
+                source.take(path, FileRole.SCREENSHOT, self._id, name)
+            elif name.partition("/")[0] in _SIDE_FILES:
+                source.take(path, FileRole.OTHER, self._id, name)
+        for name in _TRIAL_RECORDS:
+            source.take(self._trial + name, FileRole.RUN_RECORD, self._id, name)
+
+
+def _case_in(parts: list[str]) -> str:
+    """The <case> of cases/<case>/ or cases/<case>/<trial>/, and of nothing further up."""
+    parts = parts[:-1] if parts[-1:] == ["run"] else parts
+    for depth in (2, 3):
+        if len(parts) >= depth and parts[-depth] == "cases":
+            return parts[1 - depth]
+    return ""
+
+
+def _trial_name(parts: list[str]) -> str:
+    name = next((part for part in reversed(parts[-2:]) if part.startswith("trial-")), "")
+    return name.removeprefix("trial-").lstrip("0")
+
+
+def _kind_of(case_id: str) -> str:
+    """Before reports named a case's kind, the engine's own case ids did."""
+    kind = case_id.removeprefix("fault-").replace("-", "_")
+    return kind if case_id in _USUAL_CASE_IDS else ""

@@ -1,0 +1,56 @@
+"""What the readers found, before any of it enters a project."""
+
+from dataclasses import dataclass, field
+
+from workbench.base.tree import Tree
+from workbench.evidence.batch import FileRole
+from workbench.evidence.bundle import Bundle
+from workbench.evidence.problem import Problem
+from workbench.evidence.run import RecordCheck, Run
+
+
+@dataclass(slots=True)
+class TakenFile:
+    tree: Tree
+    location: str
+    """Its path in the tree."""
+    path: str
+    """Its path as people see it."""
+    sha256: str
+    size: int
+    role: FileRole
+    owner: str
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass
+class Reading:
+    """Run ids here are provisional: the import replaces them with the project's own."""
+
+    sources: list[str] = field(default_factory=list)
+    bundles: list[Bundle] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    checks: list[RecordCheck] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    files: list[TakenFile] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    trees: list[Tree] = field(default_factory=list)
+
+    def next_run_id(self) -> str:
+        return f"new-{len(self.runs)}"
+
+    @property
+    def found(self) -> int:
+        """How many things were read that a project can use."""
+        return len(self.bundles) + len(self.runs) + len(self.checks)
+
+    def close(self) -> None:
+        for tree in self.trees:
+            tree.close()

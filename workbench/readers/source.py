@@ -1,0 +1,104 @@
+"""One folder or archive being read: its files, and what has been taken from it or found wrong."""
+
+import bisect
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+from workbench.base.tree import Tree, UnreadableFile
+from workbench.evidence.batch import FileRole
+from workbench.evidence.problem import Problem, ProblemKind
+from workbench.readers.reading import Reading, Skipped, TakenFile
+
+_KEY_SUFFIXES = (".key", ".pem", ".p12", ".pfx")
+
+
+def folder_of(path: str) -> str:
+    """The containing folder with its closing slash; empty at the top."""
+    return path.rstrip("/").rpartition("/")[0] + "/" if "/" in path.rstrip("/") else ""
+
+
+def name_of(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def is_key_file(path: str) -> bool:
+    return path.lower().endswith(_KEY_SUFFIXES)
+
+
+class Source:
+    def __init__(self, tree: Tree, reading: Reading, label: str, above: tuple[str, ...] = ()):
+        """`above` names the folders that lead to the tree, where they are known."""
+        self.tree = tree
+        self.reading = reading
+        self.above = above
+        self._label = label
+        self._paths = sorted(path for path in tree.sizes if not path.startswith("__MACOSX/"))
+        self._taken: set[str] = set()
+        self._reported: set[tuple[ProblemKind, str]] = set()
+
+    def shown(self, path: str) -> str:
+        return f"{self._label}/{path}".strip("/")
+
+    def under(self, folder: str) -> list[str]:
+        start = bisect.bisect_left(self._paths, folder)
+        end = bisect.bisect_left(self._paths, folder + "\U0010ffff")
+        return self._paths[start:end]
+
+    def folders_holding(self, *names: str) -> list[str]:
+        endings = tuple("/" + name for name in names)
+        holders = (folder_of(p) for p in self._paths if p in names or p.endswith(endings))
+        return list(dict.fromkeys(holders))
+
+    def json(self, path: str) -> Any:
+        content = self.tree.read(path)
+        try:
+            return parse_json(content)
+        except Refusal as error:
+            raise UnreadableFile(path, str(error)) from error
+
+    def sha256(self, path: str) -> str:
+        """Empty where the file is missing or cannot be read."""
+        try:
+            return self.tree.sha256(path) if path in self.tree else ""
+        except UnreadableFile:
+            return ""
+
+    def take(self, path: str, role: FileRole, owner: str = "", name: str = "") -> None:
+        if path in self._taken or path not in self.tree or is_key_file(path):
+            return
+        self._taken.add(path)
+        try:
+            sha256 = self.tree.sha256(path)
+        except UnreadableFile as error:
+            self.reading.skipped.append(Skipped(self.shown(path), error.cause))
+            return
+        size = self.tree.sizes[path]
+        self.reading.files.append(
+            TakenFile(self.tree, path, self.shown(path), sha256, size, role, owner, name)
+        )
+
+    def problem(self, kind: ProblemKind, path: str, cause: str, **about: str) -> None:
+        """Record a problem, once for each file however many lists name it."""
+        if (kind, path) not in self._reported:
+            self._reported.add((kind, path))
+            self.reading.problems.append(
+                Problem(kind=kind, path=self.shown(path), cause=cause, **about)
+            )
+
+    def has_problem(self, kind: ProblemKind, path: str) -> bool:
+        return (kind, path) in self._reported
+
+    def leave_out(self, path: str) -> None:
+        """Neither store this file nor list it as skipped: it is accounted for in another way."""
+        self._taken.add(path)
+
+    def untaken(self) -> list[str]:
+        return [path for path in self._paths if path not in self._taken]
+
+    def skip_the_rest(self) -> None:
+        for path in self.untaken():
+            reason = "a key is never imported" if is_key_file(path) else "it is not known evidence"
+            self.reading.skipped.append(Skipped(self.shown(path), reason))
+        for path, reason in self.tree.refused.items():
+            self.reading.skipped.append(Skipped(self.shown(path), reason))
