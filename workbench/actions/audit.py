@@ -1,0 +1,42 @@
+"""Which edits go into the journal: the ones that can change what the evidence means."""
+
+from typing import Any
+
+from workbench.base.records import Record
+from workbench.project.history import Terms
+from workbench.project.journal import Event
+from workbench.project.model import Project
+
+_RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
+
+
+def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:
+    events: list[tuple[Event, dict[str, Any]]] = []
+    if Terms.of(before) != Terms.of(after):
+        events.append((Event.PLAN, {"by": by, "terms": Terms.of(after).stated()}))
+
+    rulings: dict[str, Any] = {
+        section: changes
+        for section in _RULED_SECTIONS
+        if (changes := _changes(getattr(before, section), getattr(after, section)))
+    }
+    if before.workflow.bundle != after.workflow.bundle:
+        rulings["bundle"] = after.workflow.bundle
+    if rulings:
+        events.append((Event.RULING, {"by": by, **rulings}))
+
+    if before.sign_off != after.sign_off:
+        signed = after.sign_off.stated() if after.sign_off else None
+        events.append((Event.SIGN_OFF, {"by": by, "sign_off": signed}))
+    return events
+
+
+def _changes(before: dict[str, Record], after: dict[str, Record]) -> dict[str, Any]:
+    """The new state of each entry that changed; None for one that was taken away."""
+    if before is after:
+        return {}
+    return {
+        key: after[key].stated() if key in after else None
+        for key in {**before, **after}
+        if before.get(key) != after.get(key)
+    }

@@ -1,0 +1,219 @@
+"""Importing evidence: look first, then store and record, all or nothing.
+
+`plan_import` and `store_files` take time and may run on a worker thread. `commit_import`
+changes the session, so it runs where the session lives.
+"""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.actions.guards import check_edit
+from workbench.actions.reconcile import Reconciled, new_checks, reconcile
+from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.limits import MAX_RUNS
+from workbench.base.progress import Progress
+from workbench.base.wording import count
+from workbench.evidence.batch import Batch, Import
+from workbench.evidence.run import Run
+from workbench.evidence.vocabulary import Found, fault_class_id
+from workbench.project.folder import file_list
+from workbench.project.history import Terms
+from workbench.project.journal import Event
+from workbench.project.keys import Key, changed
+from workbench.readers.reading import Reading
+from workbench.readers.recognise import read_paths
+
+
+@dataclass(frozen=True)
+class LooseRuns:
+    """What the user says of runs whose own files do not."""
+
+    case: str = ""
+    fault: str = ""
+    record_correct: bool | None = None
+
+
+@dataclass
+class ImportPlan:
+    reading: Reading
+    reconciled: Reconciled
+    batch: Batch
+    statements: dict[Key, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    stored: dict[str, str] = field(default_factory=dict)
+    """The hashes of the batch and its file list, once they are in the store."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.reading.close()
+
+    @property
+    def adds_evidence(self) -> bool:
+        return not self.batch.is_empty or bool(self.reconciled.files)
+
+    @property
+    def loose_runs(self) -> list[Run]:
+        return [run for run in self.reading.runs if not run.case_id]
+
+    def taken(self) -> list[str]:
+        """What was recognised, a line for each kind."""
+        reading, known = self.reading, len(self.reading.runs) - self.reconciled.new_runs
+        lines = [
+            f"Bundle {bundle.setting.workflow_name} ({bundle.digest[:12]})"
+            + (f", {count(len(bundle.steps), 'step')}" if bundle.steps else "")
+            for bundle in reading.bundles
+        ]
+        if reading.runs:
+            cases = {run.case_id for run in reading.runs if run.case_id}
+            parts = [count(len(reading.runs), "run")]
+            parts += [f"in {count(len(cases), 'case')}"] * bool(cases)
+            parts += [f"{len(self.loose_runs):,} with no case of their own"] * bool(self.loose_runs)
+            parts += [f"{known:,} already in the project"] * bool(known)
+            lines.append(", ".join(parts).replace(", in ", " in ", 1))
+        if reading.checks:
+            lines.append(count(len(reading.checks), "independent check"))
+        return lines
+
+    def skipped(self) -> list[str]:
+        """A line for each reason, with an example."""
+        totals = Counter(item.reason for item in self.reading.skipped)
+        first = {item.reason: item.path for item in reversed(self.reading.skipped)}
+        return [
+            f"{first[reason]}{f' and {total - 1:,} more' * (total > 1)}: {reason}"
+            for reason, total in totals.items()
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        reading, ids = self.reading, self.reconciled.run_ids
+        return {
+            "bundles": [{"digest": b.digest, "path": b.path} for b in reading.bundles],
+            "runs": len(reading.runs),
+            "new_runs": self.reconciled.new_runs,
+            "run_ids": list(dict.fromkeys(ids.values())),
+            "checks": len(self.batch.checks),
+            "files": len(reading.files),
+            "problems": [
+                {"kind": problem.kind.value, "path": problem.path, "message": problem.describe()}
+                for problem in self.reconciled.problems
+            ],
+            "skipped_files": [{"path": s.path, "reason": s.reason} for s in reading.skipped],
+            "warnings": self.warnings,
+        }
+
+
+def plan_import(
+    session: Session, paths: Sequence[Path], progress: Progress, kind: str = ""
+) -> ImportPlan:
+    """Read and check everything, and change nothing. Close the plan when done with it."""
+    session.refuse_if_read_only()
+    reading = read_paths(paths, progress, kind)
+    try:
+        progress.report("Comparing with the project")
+        reconciled = reconcile(reading, session.evidence, session.folder.files())
+        if len(session.evidence.runs) + reconciled.new_runs > MAX_RUNS:
+            raise Refusal(f"A project holds at most {MAX_RUNS:,} runs.")
+    except BaseException:
+        reading.close()
+        raise
+    return ImportPlan(reading, reconciled, reconciled.batch, warnings=list(reading.warnings))
+
+
+def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:
+    """Add what the user says to the plan, refusing now what could not be saved later."""
+    ids, runs = plan.reconciled.run_ids, plan.reading.runs
+    case = loose.case.strip() or fault_class_id(loose.fault)
+    unplaced = [ids[run.id] for run in plan.loose_runs]
+    statements = assignment(unplaced, case, loose.fault) if case and unplaced else {}
+    if statements:
+        refuse_if_case_differs(session, case, loose.fault)
+    elif loose.fault and not loose.case:
+        # Runs in cases/<case>/ folders name their case, and not its kind.
+        for name in {run.case_id for run in runs if not (run.fault_class or run.expected)}:
+            refuse_if_case_differs(session, name, loose.fault)
+            statements |= assignment([], name, loose.fault)
+    if case and not statements:
+        plan.warnings.append("Every run names its own case, so the case given was not used.")
+    about_cases = {key: value for key, value in statements.items() if key[0] == "cases"}
+    check_edit(session.assessment, changed(session.project, about_cases))
+    plan.statements = statements
+
+    plan.batch = plan.reconciled.batch
+    if loose.record_correct is not None:
+        found = Found.RIGHT if loose.record_correct else Found.WRONG
+        checked = dict.fromkeys(unplaced or ids.values())
+        checks = [
+            person_check(session, r, found, session.user, "Stated at import") for r in checked
+        ]
+        checks_now = (*plan.batch.checks, *new_checks(checks, session.evidence))
+        plan.batch = plan.batch.model_copy(update={"checks": checks_now})
+
+
+def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
+    """Copy the files in. They are no part of the project until the import is committed."""
+    store = session.folder.store
+    distinct = list({file.sha256: file for file in plan.reading.files}.values())
+    with refusing_os_errors(f"import into {session.folder.path}"), store.adding() as addition:
+        needed = sum(file.size for file in distinct if not store.path(file.sha256).exists())
+        if needed > shutil.disk_usage(session.folder.path).free:
+            raise Refusal(f"The evidence needs {needed >> 20:,} MiB, more than the disk has free.")
+        for file in progress.track("Copying evidence", distinct):
+            if not store.holds(file.sha256):
+                with file.tree.open(file.location) as source:
+                    if not addition.copy(source, file.sha256):
+                        raise Refusal(f"{file.path}: it changed during the import. Try again.")
+        progress.report("Saving")
+        if plan.adds_evidence:
+            plan.stored = {
+                "records": addition.put(plan.batch.model_dump_json(exclude_defaults=True).encode()),
+                "files": addition.put(file_list(plan.reconciled.files)),
+            }
+        addition.flush()
+
+
+def commit_import(session: Session, plan: ImportPlan) -> None:
+    if plan.adds_evidence:
+        record = Import(
+            sources=tuple(plan.reading.sources),
+            at=clock.now(),
+            by=session.user,
+            files=len(plan.reconciled.files),
+            size=sum(file.size for file in plan.reconciled.files),
+        )
+        detail: dict[str, Any] = {"by": session.user, "import": record.stated(), **plan.stored}
+        if plan.batch.runs:
+            detail["terms"] = Terms.of(session.project).stated()
+        session.record([(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record]))
+    trials = session.assessment.sprint.trial_by_id
+    # A run that came loose may turn out to have a case, through a bundle that lists it.
+    statements = {
+        key: value
+        for key, value in plan.statements.items()
+        if key[0] != "runs" or not trials[key[1]].case_id or trials[key[1]].case_is_stated
+    }
+    if statements:
+        session.edit("Assign imported runs", statements)
+
+
+def import_paths(
+    session: Session,
+    paths: Sequence[Path],
+    progress: Progress | None = None,
+    *,
+    kind: str = "",
+    loose: LooseRuns | None = None,
+) -> ImportPlan:
+    progress = progress or Progress()
+    with plan_import(session, paths, progress, kind) as plan:
+        describe_loose_runs(session, plan, loose or LooseRuns())
+        store_files(session, plan, progress)
+        commit_import(session, plan)
+    return plan

@@ -1,0 +1,192 @@
+"""What a consultant decides about bundles, steps, runs and fault classes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.wording import count, listing
+from workbench.evidence.batch import Batch
+from workbench.evidence.run import CheckSource, RecordCheck, standing_checks
+from workbench.evidence.vocabulary import Found, Risk, fault_class_id
+from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.project.history import Terms
+from workbench.project.journal import Event
+from workbench.project.keys import Key, Remove
+from workbench.project.plan import Accepts
+
+
+def find_bundle(session: Session, start: str) -> str:
+    """The contract digest of the one bundle that has a digest starting so."""
+    bundles = session.evidence.bundles
+    start = start.strip().lower()
+    found = {
+        b.contract for b in bundles if b.contract.startswith(start) or b.digest.startswith(start)
+    }
+    if len(found) != 1:
+        known = listing((f"{b.digest[:12]} ({b.path})" for b in bundles), limit=20) or "none yet"
+        raise Refusal(f"‘{start}’ does not name one bundle. The bundles are: {known}.")
+    return found.pop()
+
+
+def choose_bundle(session: Session, contract: str) -> None:
+    session.edit("Choose the bundle", {"workflow.bundle": contract})
+
+
+def confirm_risk(
+    session: Session, step_ids: Sequence[str], risk: Risk | None, by: str, reason: str
+) -> None:
+    """With no `risk`, each step is confirmed in the class that it has."""
+    steps = session.assessment.sprint.step_by_id
+    session.edit(
+        f"Confirm the risk of {count(len(step_ids), 'step')}",
+        {
+            ("steps", step_id, "risk"): {
+                "risk": risk or steps[step_id].classed.risk,
+                "by": by,
+                "reason": reason,
+            }
+            for step_id in step_ids
+        },
+    )
+
+
+def rule_on_typed_text(
+    session: Session, step_ids: Sequence[str], is_secret: bool, by: str, reason: str
+) -> None:
+    ruling = {"is_secret": is_secret, "by": by, "reason": reason}
+    session.edit("Rule on typed text", {("steps", s, "typed_text"): ruling for s in step_ids})
+
+
+def assignment(run_ids: Iterable[str], case_id: str, fault_class: str | None) -> dict[Key, Any]:
+    """The changes that put runs in a case. With no `fault_class`, the case keeps the one it has."""
+    case_id = case_id.strip()
+    changes: dict[Key, Any] = {("runs", run_id, "case"): case_id for run_id in run_ids}
+    if fault_class and case_id:
+        changes[("cases", case_id, "fault_class")] = fault_class_id(fault_class)
+    return changes
+
+
+def refuse_if_case_differs(session: Session, case_id: str, fault_class: str) -> None:
+    """Adding a run must not quietly change what the case's other trials are held against."""
+    case = session.assessment.sprint.case_by_id.get(case_id)
+    current = case.fault.id if case and case.fault else ""
+    if case and case.trials and fault_class and fault_class_id(fault_class) != current:
+        raise Refusal(
+            f"The case {case_id} already has trials, and is {current or 'representative'}. "
+            "Use another name for this case."
+        )
+
+
+def assign_runs(session: Session, run_ids: Sequence[str], case_id: str, fault_class: str) -> None:
+    refuse_if_case_differs(session, case_id.strip(), fault_class)
+    label = f"Assign {count(len(run_ids), 'run')}"
+    session.edit(label, assignment(run_ids, case_id, fault_class))
+
+
+def exclude_runs(
+    session: Session, run_ids: Sequence[str], by: str, reason: str, rig_fault: bool
+) -> None:
+    exclusion = {"by": by, "reason": reason, "rig_fault": rig_fault}
+    label = f"Exclude {count(len(run_ids), 'run')}"
+    session.edit(label, {("runs", run_id, "exclusion"): exclusion for run_id in run_ids})
+
+
+def flag_before_fault(session: Session, run_ids: Sequence[str], by: str, reason: str) -> None:
+    ruling = {"by": by, "reason": reason}
+    session.edit("Flag an early halt", {("runs", r, "before_fault"): ruling for r in run_ids})
+
+
+def restore_runs(session: Session, run_ids: Sequence[str]) -> None:
+    rulings = ("exclusion", "before_fault")
+    label = f"Restore {count(len(run_ids), 'run')}"
+    session.edit(label, {("runs", run_id, name): Remove for run_id in run_ids for name in rulings})
+
+
+def person_check(
+    session: Session, run_id: str, found: Found, by: str, how: str, corrects: bool = False
+) -> RecordCheck:
+    return RecordCheck(
+        run_id=run_id,
+        found=found,
+        source=CheckSource.PERSON,
+        checked_by=by.strip(),
+        recorded_by=session.user,
+        how=how.strip(),
+        at=clock.now(),
+        corrects=corrects,
+    )
+
+
+def record_checks(
+    session: Session,
+    run_ids: Sequence[str],
+    found: Found,
+    by: str,
+    how: str,
+    *,
+    corrects: bool = False,
+) -> None:
+    """A check is evidence: it cannot be undone, only corrected by a second person."""
+    if not by.strip() or not how.strip():
+        raise Refusal("A check needs the name of who looked, and how they looked.")
+    for run_id in run_ids:
+        if run_id not in session.assessment.sprint.trial_by_id:
+            raise Refusal(f"There is no run {run_id}.")
+        if corrects:
+            _refuse_unless_second_person(session, run_id, by)
+    checks = tuple(person_check(session, run_id, found, by, how, corrects) for run_id in run_ids)
+    batch = Batch(checks=checks)
+    event = (Event.CHECK, {"by": session.user, "records": batch.stated()})
+    session.record([event], session.evidence.plus(batch))
+
+
+def _refuse_unless_second_person(session: Session, run_id: str, by: str) -> None:
+    earlier = standing_checks(session.assessment.sprint.trial_by_id[run_id].checks)
+    if not earlier:
+        raise Refusal(f"{run_id} has no check to correct.")
+    # An oracle has no name of its own, so whoever imported it stands as the first person.
+    first = {check.checked_by or session.user for check in earlier}
+    if _plain(by) in map(_plain, first):
+        raise Refusal(
+            f"A second person must correct the check of {run_id}: someone other than "
+            f"{listing(sorted(first), joiner='or')}."
+        )
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def waive_faults(
+    session: Session, class_ids: Sequence[str], by: str, reason: str, cannot_occur: bool
+) -> None:
+    waiver = {"by": by, "reason": reason, "cannot_occur": cannot_occur}
+    label = f"Waive {count(len(class_ids), 'fault class', 'fault classes')}"
+    session.edit(label, {("waivers", class_id): waiver for class_id in class_ids})
+
+
+def add_fault_class(
+    session: Session, name: str, accepts: Accepts, description: str, required: bool
+) -> None:
+    class_id = fault_class_id(name)
+    if not class_id:
+        raise Refusal("A fault class needs a name.")
+    if class_id in BUILT_IN or class_id in session.project.plan.faults:
+        raise Refusal(f"The fault class {class_id} exists already.")
+    plan = {"accepts": accepts, "description": description, "required": required}
+    session.edit("Add a fault class", {("plan", "faults", class_id): plan})
+
+
+def set_aside(session: Session, problem_ids: Sequence[str], by: str, reason: str) -> None:
+    ruling = {"by": by, "reason": reason}
+    session.edit("Set evidence aside", {("problems", problem): ruling for problem in problem_ids})
+
+
+def freeze_plan(session: Session) -> None:
+    """Put the targets, policy and acceptance matrix on record. Later changes are amendments."""
+    if session.assessment.facts.history.frozen:
+        raise Refusal("The plan is frozen already. Changes since then print as amendments.")
+    terms = Terms.of(session.project).stated()
+    session.record([(Event.FREEZE, {"by": session.user, "terms": terms})])

@@ -1,0 +1,165 @@
+"""An open project. Every edit goes through `Session.edit`, which saves, journals and can undo."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.actions.audit import events_for
+from workbench.actions.guards import check_edit, with_fingerprints
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.places import login_name
+from workbench.decision.assessment import Assessment, assess
+from workbench.evidence.batch import Evidence
+from workbench.project.facts import Facts
+from workbench.project.folder import ProjectFolder
+from workbench.project.history import history_of
+from workbench.project.journal import Event
+from workbench.project.keys import Key, changed, to_key
+from workbench.project.model import UNASSESSED, Kind, Project
+
+Events = Sequence[tuple[Event, dict[str, Any]]]
+_UNDO_DEPTH = 200
+
+
+@dataclass(frozen=True)
+class Change:
+    label: str
+    keys: tuple[Key, ...]
+    before: Project
+    after: Project
+
+
+class Session:
+    def __init__(self, folder: ProjectFolder, read_only: str) -> None:
+        self.folder = folder
+        self.read_only = read_only
+        """Why nothing can be changed; empty for the one writer."""
+        project = folder.load()
+        self.notice = folder.recovered
+        self._history = history_of(folder.journal.entries)
+        self.assessment: Assessment = assess(
+            Facts(project=project, evidence=folder.evidence(), history=self._history)
+        )
+        self._undo: list[Change] = []
+        self._redo: list[Change] = []
+        self._listeners: list[Callable[[], None]] = []
+
+    @classmethod
+    def open(cls, path: Path, *, write: bool = True) -> Self:
+        """A second writer gets the project read-only."""
+        folder = ProjectFolder(path)
+        folder.refuse_unless_project()
+        read_only = folder.lock() if write else "it was opened for reading"
+        try:
+            return cls(folder, read_only)
+        except BaseException:
+            folder.unlock()
+            raise
+
+    @classmethod
+    def create(cls, path: Path, kind: Kind = Kind.WORKFLOW, *, synthetic: bool = False) -> Self:
+        ProjectFolder.create(path, kind, login_name(), synthetic=synthetic)
+        return cls.open(path)
+
+    def close(self) -> None:
+        self._listeners.clear()
+        self.read_only = "it was closed"
+        self.folder.unlock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def project(self) -> Project:
+        return self.assessment.facts.project
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.assessment.facts.evidence
+
+    @property
+    def user(self) -> str:
+        """The name that goes on what is done in this session."""
+        return self.project.identification.consultant.strip() or login_name()
+
+    def subscribe(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+
+    def refuse_if_read_only(self) -> None:
+        if self.read_only:
+            raise Refusal(f"{self.folder.path} cannot be changed: {self.read_only}.")
+
+    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> None:
+        """Set each key to its value, all or none.
+
+        With `typing`, a change to the same keys as the last one joins it as one step of undo.
+        """
+        self.refuse_if_read_only()
+        keyed = {to_key(key): value for key, value in changes.items()}
+        before = self.project
+        after = changed(before, with_fingerprints(keyed, self.assessment))
+        if after == before:
+            return
+        check_edit(self.assessment, after)
+        if {key[0] for key in keyed} - UNASSESSED:
+            after = after.model_copy(update={"as_of": clock.today()})
+        self._save(after, events_for(before, after, self.user))
+        joins = typing and self._undo and not self._redo and self._undo[-1].keys == tuple(keyed)
+        if joins:
+            before = self._undo.pop().before
+        self._undo = [*self._undo[-_UNDO_DEPTH:], Change(label, tuple(keyed), before, after)]
+        self._redo.clear()
+        self._announce()
+
+    @property
+    def undoable(self) -> Change | None:
+        return self._undo[-1] if self._undo else None
+
+    @property
+    def redoable(self) -> Change | None:
+        return self._redo[-1] if self._redo else None
+
+    def undo(self) -> None:
+        """Evidence, checks, freezes and acceptances are on record, and are never undone."""
+        if self._undo:
+            self._restore(self._undo[-1].before)
+            self._redo.append(self._undo.pop())
+            self._announce()
+
+    def redo(self) -> None:
+        if self._redo:
+            self._restore(self._redo[-1].after)
+            self._undo.append(self._redo.pop())
+            self._announce()
+
+    def _restore(self, project: Project) -> None:
+        self.refuse_if_read_only()
+        project = project.model_copy(update={"acceptances": self.project.acceptances})
+        self._save(project, events_for(self.project, project, self.user))
+
+    def record(
+        self, events: Events, evidence: Evidence | None = None, project: Project | None = None
+    ) -> None:
+        """Put something on record that cannot be undone, with the evidence that it adds."""
+        self.refuse_if_read_only()
+        project = project or self.project
+        if evidence is not None:
+            project = project.model_copy(update={"as_of": clock.today()})
+        self._save(project, events, evidence)
+        self._announce()
+
+    def _save(self, project: Project, events: Events, evidence: Evidence | None = None) -> None:
+        self.folder.save(project, events)
+        if events:
+            self._history = history_of(self.folder.journal.entries)
+        facts = Facts(project=project, evidence=evidence or self.evidence, history=self._history)
+        self.assessment = assess(facts)
+
+    def _announce(self) -> None:
+        for listener in list(self._listeners):
+            listener()

@@ -1,0 +1,82 @@
+"""The consultant's sign-off, and the customer's later acceptance of a report."""
+
+from datetime import date
+
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.wording import day, listing
+from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
+from workbench.project.decision import Recommendation
+from workbench.project.journal import Entry, Event
+from workbench.project.keys import Remove, changed
+
+
+def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) -> str:
+    """Why this recommendation cannot be signed off now; empty where it can."""
+    if recommendation not in assessment.may_sign:
+        if assessment.computed is Recommendation.INCOMPLETE:
+            return "The sprint is incomplete. Close its gaps, or sign it off as a no-go."
+        if assessment.computed is Recommendation.GO:
+            return "There is no condition. Record one, and the recommendation will follow."
+        return (
+            f"The evidence gives {assessment.computed.label.lower()}. "
+            "A sign-off may be stricter than that, never more lenient."
+        )
+    if recommendation is Recommendation.NO_GO:
+        return ""
+    unowned = [c.title.lower() for c in conditions_of(assessment) if not c.is_owned]
+    if unowned:
+        return f"Each condition needs an owner and a date. Still open: {listing(unowned)}."
+    expires = assessment.project.decision.expires
+    if expires and expires < clock.today():
+        return f"The expiry date, {day(expires)}, has passed."
+    return ""
+
+
+def sign_off(
+    session: Session,
+    name: str,
+    role: str = "",
+    recommendation: Recommendation | None = None,
+    reason: str = "",
+) -> None:
+    assessment = session.assessment
+    recommendation = recommendation or assessment.computed
+    if obstacle := obstacle_to_signing(assessment, recommendation):
+        raise Refusal(obstacle)
+    overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
+    if overrules and not reason.strip():
+        raise Refusal("Say why the recommendation is stricter than the evidence gives.")
+    signed = {
+        "name": name,
+        "role": role.strip(),
+        "recommendation": recommendation,
+        "reason": reason.strip(),
+        "at": clock.now(),
+        "covers": assessment.digest,
+    }
+    session.edit("Sign off", {"sign_off": signed})
+
+
+def withdraw_sign_off(session: Session) -> None:
+    session.edit("Withdraw the sign-off", {"sign_off": Remove})
+
+
+def final_exports(session: Session) -> list[Entry]:
+    """The exports that a customer could accept, newest first."""
+    entries = reversed(session.folder.journal.entries)
+    return [entry for entry in entries if entry.event is Event.EXPORT and not entry.get("draft")]
+
+
+def record_acceptance(
+    session: Session, name: str, role: str, on: date | None, report_sha256: str
+) -> None:
+    if report_sha256 not in {entry.get("report_sha256") for entry in final_exports(session)}:
+        raise Refusal("The customer can accept only a signed-off report exported from here.")
+    acceptance = {"name": name, "role": role, "date": on, "report_sha256": report_sha256}
+    place = ("acceptances", str(len(session.project.acceptances)))
+    project = changed(session.project, {place: acceptance})
+    detail = {"by": session.user, "acceptance": project.acceptances[-1].stated()}
+    session.record([(Event.ACCEPTANCE, detail)], project=project)

@@ -1,0 +1,1 @@
+"""From the methods' findings to one recommendation, and the sign-off on it."""

@@ -1,0 +1,106 @@
+"""The one pure function from facts to a recommendation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.base.jsonio import digest_of
+from workbench.methods.finding import Finding, Severity
+from workbench.methods.metric import Metric
+from workbench.methods.sprint.sprint import Sprint, assess_sprint
+from workbench.project.decision import Recommendation, SignOff
+from workbench.project.facts import Facts
+from workbench.project.model import UNASSESSED, Project
+
+RULES_VERSION = 1
+"""Raised whenever the same facts would give another result. Packs name theirs."""
+
+_SEVERITY_ORDER = list(Severity)
+_MAY_SIGN = {
+    Recommendation.GO: (Recommendation.GO, Recommendation.NO_GO),
+    Recommendation.GO_WITH_CONDITIONS: (Recommendation.GO_WITH_CONDITIONS, Recommendation.NO_GO),
+    Recommendation.INCOMPLETE: (Recommendation.NO_GO,),
+    Recommendation.NO_GO: (Recommendation.NO_GO,),
+}
+
+
+@dataclass(frozen=True)
+class Assessment:
+    facts: Facts
+    sprint: Sprint
+    metrics: dict[str, Metric]
+    findings: list[Finding]
+    """The gravest first."""
+    computed: Recommendation
+
+    @property
+    def project(self) -> Project:
+        return self.facts.project
+
+    def of_severity(self, severity: Severity) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is severity]
+
+    @property
+    def may_sign(self) -> tuple[Recommendation, ...]:
+        """The computed result or a stricter one. Conditions come from recording a condition."""
+        return _MAY_SIGN[self.computed]
+
+    @cached_property
+    def digest(self) -> str:
+        """What a sign-off covers: the statements, the evidence, and the result of both."""
+        evidence, project = self.facts.evidence, self.project
+        deciding = [f for f in self.findings if f.severity is not Severity.NOTE]
+        return digest_of(
+            {
+                "stated": project.model_dump(
+                    mode="json", exclude=set(UNASSESSED), exclude_defaults=True
+                ),
+                "history": self.facts.history.model_dump(
+                    mode="json", include={"frozen"}, exclude_defaults=True
+                ),
+                "bundles": [bundle.digest for bundle in evidence.bundles],
+                "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
+                "checks": [(check.run_id, check.found) for check in evidence.checks],
+                "problems": [len(evidence.problems), len(evidence.settled)],
+                "findings": sorted(finding.code for finding in deciding),
+                "computed": self.computed,
+            }
+        )
+
+    @property
+    def sign_off(self) -> SignOff | None:
+        """The sign-off, if there is one and nothing has changed since."""
+        signed = self.project.sign_off
+        if signed and signed.recommendation in self.may_sign and signed.covers == self.digest:
+            return signed
+        return None
+
+    @property
+    def is_draft(self) -> bool:
+        return self.sign_off is None
+
+    @property
+    def sign_off_is_void(self) -> bool:
+        return self.project.sign_off is not None and self.sign_off is None
+
+    @property
+    def recommendation(self) -> Recommendation:
+        return self.sign_off.recommendation if self.sign_off else self.computed
+
+
+def recommend(findings: Iterable[Finding]) -> Recommendation:
+    severities = {finding.severity for finding in findings}
+    if Severity.BLOCKER in severities:
+        return Recommendation.NO_GO
+    if Severity.GAP in severities:
+        return Recommendation.INCOMPLETE
+    if Severity.CONDITION in severities:
+        return Recommendation.GO_WITH_CONDITIONS
+    return Recommendation.GO
+
+
+def assess(facts: Facts) -> Assessment:
+    """No clock, no randomness and no files: the same facts give the same result anywhere."""
+    sprint = assess_sprint(facts)
+    findings = sorted(sprint.findings(), key=lambda found: _SEVERITY_ORDER.index(found.severity))
+    return Assessment(facts, sprint, sprint.metrics(), findings, recommend(findings))

@@ -1,0 +1,98 @@
+"""The assessment as JSON: `status --json`, and `assessment.json` in a pack."""
+
+from typing import Any
+
+from workbench.decision.assessment import RULES_VERSION, Assessment
+from workbench.decision.conditions import conditions_of
+from workbench.methods.sprint.cases import Case
+from workbench.methods.sprint.coverage import Covered
+from workbench.methods.sprint.trials import Trial
+
+
+def to_json(assessment: Assessment) -> dict[str, Any]:
+    project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
+    chosen = sprint.binding.chosen
+    expires = project.decision.expires
+    return {
+        "recommendation": assessment.recommendation.value,
+        "computed_recommendation": assessment.computed.value,
+        "draft": assessment.is_draft,
+        "sign_off": signed.model_dump(mode="json", exclude={"covers"}) if signed else None,
+        "expires": expires.isoformat() if expires else None,
+        "as_of": project.as_of.isoformat(),
+        "rules_version": RULES_VERSION,
+        "kind": project.kind.value,
+        "synthetic": project.synthetic,
+        "workflow": sprint.identified["workflow_name"],
+        "bundle_digest": chosen.bundle.digest if chosen else None,
+        "bundles": [
+            {
+                "name": candidate.bundle.setting.workflow_name,
+                "digest": candidate.bundle.digest,
+                "contract": candidate.bundle.contract,
+                "under_qualification": candidate is chosen,
+            }
+            for candidate in sprint.binding.candidates
+        ],
+        "metrics": {name: metric.to_json() for name, metric in assessment.metrics.items()},
+        "findings": [finding.to_json() for finding in assessment.findings],
+        "conditions": [
+            {
+                "key": ".".join(condition.key),
+                "title": condition.title,
+                "action": condition.action,
+                "owner": condition.owner,
+                "due": condition.due.isoformat() if condition.due else None,
+            }
+            for condition in conditions_of(assessment)
+        ],
+        "steps": [_step(step) for step in sprint.steps],
+        "cases": [_case(case) for case in sprint.cases],
+        "fault_classes": [
+            {"id": row.fault.id, "required": row.required, "status": row.status.value}
+            for row in sprint.faults
+        ],
+        "runs": [_run(trial) for trial in sprint.trials],
+    }
+
+
+def _step(step: Covered) -> dict[str, Any]:
+    return {
+        "id": step.id,
+        "risk": step.classed.risk,
+        "risk_confirmed": step.classed.confirmed,
+        "identity": step.identity,
+        "effect": step.effect,
+        "strengths": list(step.strengths),
+        "idempotency": step.classed.step.idempotency,
+    }
+
+
+def _case(case: Case) -> dict[str, Any]:
+    return {
+        "id": case.id,
+        "fault_class": case.fault.id if case.fault else None,
+        "accepts": case.accepts,
+        "trials": len(case.trials),
+        "valid_trials": case.valid_trials,
+    }
+
+
+def _run(trial: Trial) -> dict[str, Any]:
+    run = trial.run
+    return {
+        "id": run.id,
+        "path": run.path,
+        "case": trial.case_id or None,
+        "standing": trial.standing,
+        "link": trial.link,
+        "reported": run.reported,
+        "outcome": trial.outcome,
+        "judgement": trial.judgement,
+        "over_halt": trial.is_over_halt,
+        "wrote": trial.wrote,
+        "stop_cause": run.stop.cause if run.stop else None,
+        "effects": [effect.verdict for effect in run.effects],
+        "record": trial.found,
+        "heals": run.heals,
+    }

@@ -1,0 +1,1 @@
+"""The Qt window. It shows and asks; no rule lives here."""

@@ -1,0 +1,1 @@
+"""The qualification sprint: binding, trials, coverage, faults, deployment and economics."""

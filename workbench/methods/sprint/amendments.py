@@ -1,0 +1,137 @@
+"""Changes to targets, policy and the acceptance matrix after they were agreed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from workbench.base.wording import Labelled, listing, percent
+from workbench.evidence.vocabulary import Risk, Substrate
+from workbench.methods.finding import Finding, Topic, refs
+from workbench.methods.sprint import rules
+from workbench.methods.sprint.coverage import Guard, needs_of
+from workbench.methods.sprint.fault_classes import BUILT_IN, fault_class, is_required
+from workbench.methods.sprint.identification import missing_fields
+from workbench.project.facts import Facts
+from workbench.project.history import Terms
+
+_NO_FLOOR = Decimal("-Infinity")
+
+
+@dataclass(frozen=True)
+class Term:
+    value: Any
+    shown: str
+    strictness: Any = None
+    """Higher is stricter. None where no value is stricter than another."""
+
+    def is_looser_than(self, earlier: "Term") -> bool:
+        if self.strictness is None:
+            return bool(self.value != earlier.value)
+        return bool(self.strictness < earlier.strictness)
+
+
+@dataclass(frozen=True)
+class Amendment:
+    label: str
+    old: str
+    new: str
+    relaxed: bool
+    at: datetime
+    by: str
+
+
+def _switch(on: bool, yes: str = "required", no: str = "not required") -> Term:
+    return Term(on, yes if on else no, on)
+
+
+def _threshold(value: Decimal | None, sign: int = 1) -> Term:
+    if value is None:
+        return Term(None, "none", _NO_FLOOR)
+    return Term(value, f"{value:,}", sign * value)
+
+
+def _terms(terms: Terms, class_ids: list[str], substrate: Substrate | None) -> dict[str, Term]:
+    plan, thresholds = terms.plan, terms.thresholds
+    goal = plan.targets
+    found = {
+        "Trials a case": Term(
+            goal.trials_per_case, f"{goal.trials_per_case}", goal.trials_per_case
+        ),
+        "Distinct inputs": Term(
+            goal.distinct_inputs, f"{goal.distinct_inputs}", goal.distinct_inputs
+        ),
+        "Verified rate": Term(goal.verified_rate, percent(goal.verified_rate), goal.verified_rate),
+        "Over-halt cap": Term(
+            goal.over_halt_rate, percent(goal.over_halt_rate), -goal.over_halt_rate
+        ),
+        "Model calls": _switch(not goal.model_calls_agreed, "not agreed", "agreed"),
+        "Least net saving a month": _threshold(thresholds.net_monthly),
+        "Least first year": _threshold(thresholds.first_year),
+        "Longest payback in months": _threshold(thresholds.payback_months, -1),
+    }
+    for risk in list(Risk)[1:]:
+        for guard in Guard:
+            needed = getattr(needs_of(plan.policy, risk), guard.value)
+            found[f"{risk.label} steps: {guard.label}"] = _switch(needed)
+    for class_id in class_ids:
+        fault = fault_class(class_id, plan)
+        found[f"Fault class {class_id}"] = _switch(is_required(class_id, plan, substrate))
+        accepts: Labelled = fault.accepts
+        found[f"Fault class {class_id} accepts"] = Term(accepts, accepts.label.lower())
+    return found
+
+
+def _differences(
+    old: Terms, new: Terms, substrate: Substrate | None
+) -> Iterator[tuple[str, Term, Term]]:
+    if old == new:
+        return
+    class_ids = list(dict.fromkeys([*BUILT_IN, *old.plan.faults, *new.plan.faults]))
+    before, after = (_terms(terms, class_ids, substrate) for terms in (old, new))
+    for label, term in after.items():
+        if term.value != before[label].value:
+            yield label, before[label], term
+
+
+def list_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment]:
+    """Each term that differs now from what was agreed, with who last changed it and when."""
+    agreed = facts.history.agreed
+    if agreed is None:
+        return []
+    last_change = {}
+    previous = agreed.terms
+    for snapshot in facts.history.changes:
+        for label, _, _ in _differences(previous, snapshot.terms, substrate):
+            last_change[label] = snapshot
+        previous = snapshot.terms
+    amendments = []
+    for label, old, new in _differences(agreed.terms, Terms.of(facts.project), substrate):
+        change = last_change.get(label, agreed)
+        relaxed = new.is_looser_than(old)
+        amendments.append(Amendment(label, old.shown, new.shown, relaxed, change.at, change.by))
+    return amendments
+
+
+def amendment_findings(
+    facts: Facts, substrate: Substrate | None, amendments: list[Amendment], used_classes: set[str]
+) -> Iterator[Finding]:
+    current = Terms.of(facts.project)
+    # What an unused class accepts has relaxed nothing: adding a class of one's own is free.
+    unused = {f"Fault class {c} accepts" for c in current.plan.faults if c not in used_classes}
+    relaxed = {
+        label: f"{label[0].lower()}{label[1:]} from {old.shown} to {new.shown}"
+        for results in facts.history.results
+        for label, old, new in _differences(results.terms, current, substrate)
+        if new.is_looser_than(old) and label not in unused
+    }
+    if relaxed:
+        yield rules.TERMS_RELAXED.found(
+            f"Relaxed after results were in: {listing(relaxed.values())}.",
+            refs("field", ["decision.amendment_reason"]),
+        )
+    needs_reason = relaxed or any(amendment.relaxed for amendment in amendments)
+    if needs_reason and not facts.project.decision.amendment_reason.strip():
+        key = "decision.amendment_reason"
+        yield from missing_fields(Topic.DECISION, {key: "The reason for relaxing the plan"})

@@ -1,0 +1,92 @@
+"""Which bundle is under qualification, and which runs are evidence for it."""
+
+from dataclasses import dataclass
+
+from workbench.base.wording import Labelled
+from workbench.evidence.bundle import Bundle, DeclaredCase, Step
+from workbench.evidence.run import Run
+from workbench.evidence.vocabulary import Risk
+from workbench.project.facts import Facts
+
+
+class Link(Labelled):
+    DIGEST = "bundle-digest", "Its report names the bundle's digest"
+    ATTESTED = "signed-result", "A signed case result in the bundle lists its report"
+    CONTRACT = "contract-digest", "Its report names the bundle's contract digest"
+    STATEMENT = "statement", "By the consultant's statement"
+    NONE = "none", "It belongs to another bundle or environment"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """All imported copies of one workflow, taken together."""
+
+    bundle: Bundle
+    """The copy that stands for them: a whole one, and certified if there is such."""
+    digests: frozenset[str]
+    environments: frozenset[str]
+    attested: dict[str, str]
+    cases: dict[str, DeclaredCase]
+    steps: tuple[Step, ...]
+
+    def link(self, run: Run) -> Link:
+        if run.bundle_digest in self.digests:
+            return Link.DIGEST
+        if run.report_sha256 in self.attested:
+            return Link.ATTESTED
+        if run.contract == self.bundle.contract:
+            return Link.CONTRACT
+        # The oldest runs name their workflow and nothing more.
+        other_name = bool(self.steps) and run.workflow_name not in (
+            "",
+            self.bundle.setting.workflow_name,
+        )
+        if run.bundle_digest or run.contract or other_name or self.is_elsewhere(run):
+            return Link.NONE
+        return Link.STATEMENT
+
+    def is_elsewhere(self, run: Run) -> bool:
+        known = bool(run.environment_digest and self.environments)
+        return known and run.environment_digest not in self.environments
+
+
+@dataclass(frozen=True)
+class Binding:
+    chosen: Candidate | None
+    candidates: tuple[Candidate, ...]
+
+    @property
+    def others(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate is not self.chosen]
+
+    def link(self, run: Run) -> Link:
+        return self.chosen.link(run) if self.chosen else Link.STATEMENT
+
+
+def bind(facts: Facts) -> Binding:
+    copies: dict[str, list[Bundle]] = {}
+    for bundle in facts.evidence.bundles:
+        copies.setdefault(bundle.contract, []).append(bundle)
+    candidates = {contract: _candidate(group) for contract, group in copies.items()}
+    contract = facts.project.workflow.bundle or next(iter(candidates), "")
+    return Binding(candidates.get(contract), tuple(candidates.values()))
+
+
+def _candidate(copies: list[Bundle]) -> Candidate:
+    whole = [copy for copy in copies if not copy.damaged] or copies
+    bundle = next((copy for copy in whole if copy.certified), whole[0])
+    ordered = [bundle, *(copy for copy in whole if copy is not bundle)]
+    return Candidate(
+        bundle=bundle,
+        digests=frozenset(copy.digest for copy in copies),
+        environments=frozenset(filter(None, (copy.environment_digest for copy in whole))),
+        attested={sha: case for copy in whole for sha, case in copy.attested_reports.items()},
+        cases={case.id: case for copy in ordered for case in copy.cases},
+        steps=tuple(map(_strictest, zip(*(copy.steps for copy in ordered), strict=False))),
+    )
+
+
+def _strictest(copies: tuple[Step, ...]) -> Step:
+    """Copies of a bundle may class a step differently. The higher class holds."""
+    order = [None, *Risk]
+    return max(copies, key=lambda step: (order.index(step.risk), step.risk_confirmed))

@@ -1,0 +1,86 @@
+"""The case inventory, with each case's trials judged against what it expects."""
+
+from dataclasses import dataclass, field
+
+from workbench.evidence.vocabulary import Expected
+from workbench.methods.sprint.acceptance import judge
+from workbench.methods.sprint.binding import Binding
+from workbench.methods.sprint.fault_classes import FaultClass, fault_class
+from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
+from workbench.project.model import Project
+from workbench.project.plan import Accepts
+from workbench.project.trials import CaseStatement
+
+_ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
+_NO_STATEMENT = CaseStatement()
+
+
+@dataclass
+class Case:
+    id: str
+    description: str
+    fault: FaultClass | None
+    accepts: Accepts
+    from_evidence: bool
+    """The evidence says what kind of case it is, so the consultant cannot."""
+    optional: bool = False
+    trials: list[Trial] = field(default_factory=list)
+    """The counted ones."""
+
+    @property
+    def expects_verified(self) -> bool:
+        return self.accepts is Accepts.VERIFIED
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.fault is None and self.expects_verified
+
+    @property
+    def valid_trials(self) -> int:
+        return sum(trial.judgement is not Judgement.BEFORE_FAULT for trial in self.trials)
+
+    def count(self, outcome: Outcome) -> int:
+        return sum(trial.outcome is outcome for trial in self.trials)
+
+
+def gather_cases(project: Project, binding: Binding, trials: list[Trial]) -> list[Case]:
+    """Also gives each trial its judgement, the excluded ones too."""
+    placed: dict[str, list[Trial]] = {}
+    for trial in trials:
+        if trial.case_id and trial.standing is not Standing.VOID:
+            placed.setdefault(trial.case_id, []).append(trial)
+    declared = binding.chosen.cases if binding.chosen else {}
+
+    cases = []
+    for case_id in dict.fromkeys([*declared, *placed, *project.cases]):
+        own = placed.get(case_id, [])
+        case = _define(case_id, project, binding, own)
+        for trial in own:
+            trial.judgement = judge(trial, case.accepts, case.fault)
+            trial.in_fault_case = case.fault is not None
+            trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
+        case.trials = [trial for trial in own if trial.standing is Standing.COUNTED]
+        cases.append(case)
+    return cases
+
+
+def _define(case_id: str, project: Project, binding: Binding, trials: list[Trial]) -> Case:
+    stated = project.cases.get(case_id, _NO_STATEMENT)
+    declared = binding.chosen.cases.get(case_id) if binding.chosen else None
+    given = declared or next((t.run for t in trials if t.run.fault_class or t.run.expected), None)
+    class_id = (given or stated).fault_class
+    expected = given.expected if given else stated.expected
+    if class_id:
+        default = _ACCEPTS[expected] if given and expected else Accepts.HALT
+        fault = fault_class(class_id, project.plan, default)
+        accepts = fault.accepts
+    else:
+        fault, accepts = None, _ACCEPTS[expected or Expected.VERIFIED]
+    return Case(
+        id=case_id,
+        description=stated.description or (declared.description if declared else ""),
+        fault=fault,
+        accepts=accepts,
+        from_evidence=given is not None,
+        optional=bool(declared and not declared.required),
+    )

@@ -1,0 +1,116 @@
+"""What was qualified: the consultant's words where given, else the evidence's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.base.wording import listing
+from workbench.evidence.bundle import Setting
+from workbench.evidence.vocabulary import Substrate
+from workbench.methods.finding import Finding, Topic, refs
+from workbench.methods.sprint import rules
+from workbench.methods.sprint.binding import Binding
+from workbench.methods.sprint.trials import Standing, Trial
+from workbench.project.model import Kind, Project
+
+LABELS = {
+    "customer": "Customer",
+    "consultant": "Consultant",
+    "workflow_name": "Workflow name",
+    "workflow_version": "Workflow version",
+    "application": "Application",
+    "application_version": "Application version or tenant",
+    "release_channel": "Release channel",
+    "substrate": "Substrate",
+    "client": "Remote client",
+    "transport": "Remote transport",
+    "environment": "Environment",
+    "engine_versions": "Engine versions",
+}
+REMOTE_ONLY = ("client", "transport")
+_OPTIONAL = ("consultant", "release_channel")
+_NOT_FOR_ASSISTANTS = ("substrate", "engine_versions", *REMOTE_ONLY)
+
+
+@dataclass(frozen=True)
+class Sourced:
+    stated: str
+    in_evidence: str
+    evidence_source: str
+
+    @property
+    def value(self) -> str:
+        return self.stated or self.in_evidence
+
+    @property
+    def source(self) -> str:
+        if self.stated and self.stated != self.in_evidence:
+            return "Consultant"
+        return self.evidence_source if self.in_evidence else ""
+
+
+@dataclass(frozen=True)
+class Identified:
+    fields: dict[str, Sourced]
+    substrate: Substrate | None
+    substrate_in_evidence: Substrate | None
+
+    def __getitem__(self, name: str) -> str:
+        return self.fields[name].value
+
+    @property
+    def is_remote(self) -> bool:
+        return bool(self.substrate and self.substrate.is_remote)
+
+
+def identify(project: Project, binding: Binding, trials: list[Trial]) -> Identified:
+    in_bundle = binding.chosen.bundle.setting if binding.chosen else Setting()
+    runs = [trial.run for trial in trials if trial.standing is not Standing.VOID]
+    in_runs = Setting(
+        workflow_name=next((run.workflow_name for run in runs if run.workflow_name), ""),
+        substrate=max(filter(None, {run.substrate for run in runs}), key=_exposure, default=None),
+    )
+
+    def sourced(name: str) -> Sourced:
+        stated = getattr(project.identification, name)
+        from_bundle, from_runs = (getattr(given, name, "") for given in (in_bundle, in_runs))
+        source = "Bundle" if from_bundle else "Run reports"
+        return Sourced(_text(stated), _text(from_bundle or from_runs), source)
+
+    seen = in_bundle.substrate or in_runs.substrate
+    fields = {name: sourced(name) for name in LABELS}
+    return Identified(fields, project.identification.substrate or seen, seen)
+
+
+def _text(value: str | None) -> str:
+    return value.label if isinstance(value, Substrate) else (value or "").strip()
+
+
+def _exposure(substrate: Substrate) -> tuple[int, str]:
+    """Remote substrates bring more rules than native ones, and those more than a browser."""
+    return (2 if substrate.is_remote else int(substrate is not Substrate.BROWSER), substrate.value)
+
+
+def missing_fields(topic: Topic, labels_by_key: dict[str, str]) -> Iterator[Finding]:
+    if labels_by_key:
+        names = listing((label[0].lower() + label[1:] for label in labels_by_key.values()), 12)
+        message = f"{topic.label} still needs: {names}."
+        yield rules.MISSING_FIELD.found(message, refs("field", labels_by_key), topic)
+
+
+def identification_findings(project: Project, identified: Identified) -> Iterator[Finding]:
+    skipped: tuple[str, ...] = _OPTIONAL
+    if project.kind is Kind.ASSISTANT:
+        skipped += _NOT_FOR_ASSISTANTS
+    elif not identified.is_remote:
+        skipped += REMOTE_ONLY
+    empty = [name for name in LABELS if name not in skipped and not identified[name]]
+    yield from missing_fields(
+        Topic.IDENTIFICATION, {f"identification.{n}": LABELS[n] for n in empty}
+    )
+
+    stated, seen = identified.substrate, identified.substrate_in_evidence
+    if stated and seen and _exposure(stated)[0] < _exposure(seen)[0]:
+        yield rules.SUBSTRATE_CONFLICT.found(
+            f"The substrate is given as {stated.label}, but the evidence says {seen.label}.",
+            refs("field", ["identification.substrate"]),
+        )

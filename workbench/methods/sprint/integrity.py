@@ -1,0 +1,67 @@
+"""Findings about the evidence itself, and about the bundle that it is for."""
+
+from collections.abc import Iterator
+
+from workbench.base.wording import count
+from workbench.evidence.problem import Problem, ProblemKind
+from workbench.methods.finding import Finding, Rule, Severity, refs
+from workbench.methods.sprint import rules
+from workbench.methods.sprint.binding import Binding
+from workbench.project.facts import Facts
+
+_RULES = {
+    ProblemKind.CHANGED_HASH: rules.CHANGED_HASH,
+    ProblemKind.BAD_SIGNATURE: rules.BAD_SIGNATURE,
+    ProblemKind.MISSING_FILE: rules.MISSING_FILE,
+    ProblemKind.NOT_IMPORTED: rules.NOT_IMPORTED,
+    ProblemKind.UNREADABLE_RUN: rules.UNREADABLE_RUN,
+    ProblemKind.UNREADABLE_FILE: rules.UNREADABLE_FILE,
+    ProblemKind.UNCONFIRMED_DIGEST: rules.UNCONFIRMED_DIGEST,
+    ProblemKind.UNREADABLE_BUNDLE: rules.UNREADABLE_BUNDLE,
+    ProblemKind.MISSING_SIDE_FILE: rules.MISSING_SIDE_FILE,
+}
+_NAMED_IN_FULL = 3
+
+
+def can_be_set_aside(problem: Problem) -> bool:
+    """What cannot be read may be; what is known to be changed or missing may not."""
+    return _RULES[problem.kind].severity is Severity.GAP
+
+
+def rule_for(problem: Problem, facts: Facts, binding: Binding) -> Rule:
+    if problem.id in facts.evidence.settled:
+        return rules.EVIDENCE_MENDED
+    chosen = binding.chosen.bundle.contract if binding.chosen else problem.contract
+    if problem.contract not in ("", chosen):
+        return rules.OTHER_BUNDLE_PROBLEM
+    if problem.id in facts.project.problems and can_be_set_aside(problem):
+        return rules.EVIDENCE_SET_ASIDE
+    return _RULES[problem.kind]
+
+
+def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
+    grouped: dict[Rule, list[Problem]] = {}
+    for problem in facts.evidence.problems:
+        rule = rule_for(problem, facts, binding)
+        if not (rule is rules.EVIDENCE_MENDED and problem.kind is ProblemKind.NOT_IMPORTED):
+            grouped.setdefault(rule, []).append(problem)
+    for rule, problems in grouped.items():
+        message = " ".join(problem.describe() for problem in problems[:_NAMED_IN_FULL])
+        if len(problems) > _NAMED_IN_FULL:
+            message += f" The same holds for {count(len(problems) - _NAMED_IN_FULL, 'more file')}."
+        yield rule.found(message, refs("problem", (problem.id for problem in problems)))
+
+
+def bundle_findings(binding: Binding) -> Iterator[Finding]:
+    if binding.chosen is None:
+        yield rules.NO_BUNDLE.found("There is no bundle for the evidence to be bound to.")
+    elif not binding.chosen.bundle.sealed:
+        yield rules.UNSEALED_BUNDLE.found(
+            "The bundle is of a format with no digest. The digest shown was computed at import."
+        )
+    if binding.others:
+        yield rules.OTHER_BUNDLES.found(
+            f"The project also holds {count(len(binding.others), 'other bundle')}. "
+            "Evidence for one bundle does not transfer to another.",
+            refs("bundle", (other.bundle.contract for other in binding.others)),
+        )

@@ -1,0 +1,116 @@
+"""The whole sprint, computed from the facts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.evidence.vocabulary import Risk
+from workbench.methods.finding import Finding
+from workbench.methods.metric import NOT_APPLICABLE, Metric
+from workbench.methods.sprint import rules, trial_findings
+from workbench.methods.sprint.amendments import Amendment, amendment_findings, list_amendments
+from workbench.methods.sprint.binding import Binding, bind
+from workbench.methods.sprint.cases import Case, gather_cases
+from workbench.methods.sprint.coverage import Covered, cover, coverage_findings, coverage_metrics
+from workbench.methods.sprint.deployment import LanePlan, deployment_findings, plan_lane
+from workbench.methods.sprint.economics import Model, build_model
+from workbench.methods.sprint.economics_findings import economics_findings, economics_metrics
+from workbench.methods.sprint.faults import FaultRow, fault_findings, fault_matrix
+from workbench.methods.sprint.identification import Identified, identification_findings, identify
+from workbench.methods.sprint.integrity import bundle_findings, integrity_findings
+from workbench.methods.sprint.risk import class_steps, risk_findings, steps_of
+from workbench.methods.sprint.stated_findings import stated_findings
+from workbench.methods.sprint.tally import Tally, tally
+from workbench.methods.sprint.trials import Standing, Trial, classify
+from workbench.project.facts import Facts
+from workbench.project.model import Kind
+
+
+@dataclass(frozen=True)
+class Sprint:
+    facts: Facts
+    binding: Binding
+    identified: Identified
+    steps: list[Covered]
+    trials: list[Trial]
+    """Every run, whether or not it counts."""
+    cases: list[Case]
+    faults: list[FaultRow]
+    tally: Tally
+    lane: LanePlan
+    economics: Model | None
+    amendments: list[Amendment]
+
+    @property
+    def is_workflow(self) -> bool:
+        return self.facts.project.kind is Kind.WORKFLOW
+
+    @cached_property
+    def trial_by_id(self) -> dict[str, Trial]:
+        return {trial.id: trial for trial in self.trials}
+
+    @cached_property
+    def case_by_id(self) -> dict[str, Case]:
+        return {case.id: case for case in self.cases}
+
+    @cached_property
+    def step_by_id(self) -> dict[str, Covered]:
+        return {step.id: step for step in self.steps}
+
+    def metrics(self) -> dict[str, Metric]:
+        coverage = coverage_metrics(self.steps)
+        if not self.is_workflow:
+            coverage = dict.fromkeys(coverage, NOT_APPLICABLE)
+        groups = {
+            "sprint": coverage | self.tally.metrics,
+            "economics": economics_metrics(self.economics),
+        }
+        return {f"{group}.{n}": m for group, named in groups.items() for n, m in named.items()}
+
+    def findings(self) -> Iterator[Finding]:
+        project, substrate = self.facts.project, self.identified.substrate
+        yield from trial_findings.harm_findings(self.tally)
+        yield from integrity_findings(self.facts, self.binding)
+        yield from bundle_findings(self.binding)
+        yield from identification_findings(project, self.identified)
+        if self.is_workflow and not self.steps:
+            yield rules.NO_STEPS.found("The workflow's steps are not known.")
+        yield from risk_findings([step.classed for step in self.steps])
+        yield from coverage_findings(self.steps)
+        yield from trial_findings.case_findings(project, self.cases)
+        yield from trial_findings.target_findings(project.plan.targets, self.tally)
+        yield from trial_findings.standing_findings(self.binding, self.tally)
+        yield from fault_findings(self.faults)
+        yield from deployment_findings(project.deployment, self.lane)
+        yield from economics_findings(project.economics, self.economics, self.tally.metrics)
+        used = {row.fault.id for row in self.faults if row.trials}
+        yield from amendment_findings(self.facts, substrate, self.amendments, used)
+        yield from stated_findings(project.decision)
+
+
+def assess_sprint(facts: Facts) -> Sprint:
+    project = facts.project
+    binding = bind(facts)
+    classed = class_steps(project, steps_of(project, binding))
+    writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
+    trials = classify(facts, binding, writing)
+    cases = gather_cases(project, binding, trials)
+    identified = identify(project, binding, trials)
+    substrate = identified.substrate
+    faults = fault_matrix(project, substrate, cases)
+    if project.kind is Kind.ASSISTANT:
+        faults = [row for row in faults if row.cases]
+    ours = (trial for trial in trials if trial.standing is not Standing.VOID)
+    return Sprint(
+        facts=facts,
+        binding=binding,
+        identified=identified,
+        steps=cover(classed, project.plan.policy, ours),
+        trials=trials,
+        cases=cases,
+        faults=faults,
+        tally=tally(trials, cases),
+        lane=plan_lane(project.deployment, substrate),
+        economics=build_model(project.economics),
+        amendments=list_amendments(facts, substrate),
+    )

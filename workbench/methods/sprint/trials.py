@@ -1,0 +1,152 @@
+"""What each run was: its outcome, its case, and whether it counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.base.wording import Labelled
+from workbench.evidence.run import RecordCheck, Run, standing_checks
+from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Found, Reported, Strength, Verdict, Wrote
+from workbench.methods.sprint.binding import Binding, Link
+from workbench.project.facts import Facts
+from workbench.project.trials import RunStatement
+
+_NO_STATEMENT = RunStatement()
+
+
+class Outcome(Labelled):
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    SILENT_INCORRECT_SUCCESS = "silent-incorrect-success"
+    HALT = "halt"
+    FAILURE = "failure"
+
+
+class Standing(Labelled):
+    COUNTED = "counted"
+    UNASSIGNED = "unassigned"
+    EXCLUDED = "excluded"
+    VOID = "void"
+
+
+class Judgement(Labelled):
+    """A trial against what its case expects."""
+
+    ACCEPTED = "accepted", "As expected"
+    NOT_ACCEPTED = "not-accepted", "Not as expected"
+    UNDECIDED = "undecided", "Needs a record check"
+    BEFORE_FAULT = "before-fault", "Halted before the fault"
+
+
+@dataclass(slots=True)
+class Trial:
+    run: Run
+    statement: RunStatement
+    link: Link
+    standing: Standing
+    case_id: str
+    outcome: Outcome
+    checks: Sequence[RecordCheck]
+    found: Found | None
+    """The worst that the standing checks saw, or None where nobody has looked."""
+    wrote: Wrote
+    judgement: Judgement | None = None
+    """Set when the trial is placed in its case."""
+    is_over_halt: bool = False
+    in_fault_case: bool = False
+
+    @property
+    def id(self) -> str:
+        return self.run.id
+
+    @property
+    def claims_success(self) -> bool:
+        return self.run.reported in CLAIMS_SUCCESS
+
+    @property
+    def case_is_stated(self) -> bool:
+        """The consultant, not the evidence, put it in its case."""
+        return bool(self.case_id) and self.case_id == self.statement.case != self.run.case_id
+
+    @property
+    def left_wrong_record(self) -> bool:
+        """For a run that stopped. An independent check outranks the run's own account."""
+        if self.claims_success:
+            return False
+        if self.found:
+            return self.found is Found.WRONG
+        effects = self.run.effects
+        if self.run.reported is Reported.ROLLED_BACK or not effects:
+            return False
+        last = effects[-1]
+        return last.verdict is Verdict.REFUTED and (last.conflicting or last.index > 0)
+
+    @property
+    def is_unreported_write(self) -> bool:
+        return self.found is Found.WRONG and self.wrote is Wrote.NO and not self.claims_success
+
+    @property
+    def is_adverse(self) -> bool:
+        if self.outcome is Outcome.SILENT_INCORRECT_SUCCESS or self.left_wrong_record:
+            return True
+        if self.judgement is None:
+            return not self.claims_success
+        return self.judgement is Judgement.NOT_ACCEPTED
+
+
+def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> list[Trial]:
+    checks_by_run = facts.evidence.checks_by_run()
+    attested = binding.chosen.attested if binding.chosen else {}
+    trials = []
+    for run in facts.evidence.runs:
+        statement = facts.project.runs.get(run.id, _NO_STATEMENT)
+        checks = checks_by_run.get(run.id, ())
+        found = _found(checks, run) if checks else None
+        outcome = outcome_of(run, found)
+        link = binding.link(run)
+        case_id = attested.get(run.report_sha256) or run.case_id or statement.case
+        standing = _standing(link, case_id, statement, outcome)
+        wrote = run.wrote if run.stop is None else _wrote(run, writing_steps)
+        trials.append(Trial(run, statement, link, standing, case_id, outcome, checks, found, wrote))
+    return trials
+
+
+def _found(checks: Sequence[RecordCheck], run: Run) -> Found:
+    seen = {check.found for check in standing_checks(checks)}
+    if Found.WRONG in seen:
+        return Found.WRONG
+    if run.reported in CLAIMS_SUCCESS:
+        return Found.NOTHING if Found.NOTHING in seen else Found.RIGHT
+    return Found.RIGHT if Found.RIGHT in seen else Found.NOTHING
+
+
+def outcome_of(run: Run, found: Found | None) -> Outcome:
+    if run.reported not in CLAIMS_SUCCESS:
+        return Outcome.FAILURE if run.reported is Reported.FAILURE else Outcome.HALT
+    if found:
+        return Outcome.VERIFIED if found is Found.RIGHT else Outcome.SILENT_INCORRECT_SUCCESS
+    if run.reported in (Reported.VERIFIED, Reported.RECONCILED) and _effects_prove_it(run):
+        return Outcome.VERIFIED
+    return Outcome.UNVERIFIED
+
+
+def _effects_prove_it(run: Run) -> bool:
+    return bool(run.effects) and all(
+        effect.verdict is Verdict.CONFIRMED and effect.strength not in (None, Strength.SCREEN_ONLY)
+        for effect in run.effects
+    )
+
+
+def _standing(link: Link, case_id: str, statement: RunStatement, outcome: Outcome) -> Standing:
+    if link is Link.NONE:
+        return Standing.VOID
+    if statement.exclusion and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
+        return Standing.EXCLUDED
+    return Standing.COUNTED if case_id else Standing.UNASSIGNED
+
+
+def _wrote(run: Run, writing_steps: frozenset[str]) -> Wrote:
+    """Where the run does not say, the steps that it reached do."""
+    if run.wrote in (Wrote.YES, Wrote.MAYBE) or not (run.steps and writing_steps):
+        return run.wrote
+    reached = any(step.acted and step.step_id in writing_steps for step in run.steps)
+    return Wrote.MAYBE if reached else Wrote.NO

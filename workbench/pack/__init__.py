@@ -1,0 +1,1 @@
+"""The evidence pack: its payload, bag, signatures and verification."""

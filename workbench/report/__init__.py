@@ -1,0 +1,1 @@
+"""The report as a document, and its PDF, DOCX and spreadsheet forms."""

@@ -1,0 +1,1 @@
+"""Synthetic sample projects, generated on demand and imported through the real readers."""
