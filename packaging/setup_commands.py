@@ -1,0 +1,116 @@
+"""The commands of bootstrap.py."""
+
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from setup_system import in_ci, install_system_packages
+from setup_venv import Environment
+from setup_verapdf import provide_verapdf
+
+from workbench.base import system_packages
+from workbench.base.errors import Refusal, refusing_os_errors
+
+USAGE = """\
+Usage: python3 packaging/bootstrap.py COMMAND
+
+  demo [ARGS]  Install what is missing, then run `workbench demo ARGS`
+  test [ARGS]  Install the test tools too, then run the checks and `pytest ARGS`
+  install      Install what is missing and say how to start the workbench
+  pin          Rewrite packaging/constraints.txt from the versions in .venv"""
+
+STATIC_CHECKS = (
+    ("ruff", "check", "."),
+    ("ruff", "format", "--check", "."),
+    ("mypy",),
+    ("lint-imports",),
+)
+
+
+def main(root: Path, arguments: list[str]) -> int:
+    try:
+        with refusing_os_errors("set up the workbench"):
+            return _dispatch(Environment(root), arguments)
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _dispatch(environment: Environment, arguments: list[str]) -> int:
+    system_packages.expose_homebrew_libraries()
+    match arguments:
+        case ["demo", *rest]:
+            return demo(environment, rest)
+        case ["test", *rest]:
+            return test(environment, rest)
+        case ["install"]:
+            return install(environment)
+        case ["pin"]:
+            return pin(environment)
+        case ["-h" | "--help"]:
+            print(USAGE)
+            return 0
+    raise Refusal(USAGE)
+
+
+def demo(environment: Environment, arguments: list[str]) -> int:
+    purposes = set(system_packages.product_purposes())
+    if any(argument.partition("=")[0] == "--out" for argument in arguments):
+        purposes.discard("display")
+    _prepare(environment, purposes)
+    # Stay in the caller's folder, which a relative --out refers to.
+    return subprocess.call([environment.program("workbench"), "demo", *arguments])
+
+
+def install(environment: Environment) -> int:
+    _prepare(environment, set(system_packages.product_purposes()))
+    program = str(environment.program("workbench"))
+    print(f"Installed. Start the workbench with:\n\n    {shlex.quote(program)}")
+    return 0
+
+
+def test(environment: Environment, arguments: list[str]) -> int:
+    purposes = {*system_packages.product_purposes(), "test"}
+    # Someone who cannot install the outside verifiers can still run the other tests. CI may not.
+    optional = set() if in_ci() else {"test", "display"}
+    _prepare(environment, purposes, optional, for_tests=True)
+    provide_verapdf(environment.tools)
+
+    failed = [check for check in STATIC_CHECKS if not _passes(environment, *check)]
+    # Said before pytest runs, so that its summary is the last line.
+    for check in failed:
+        print(f"FAILED: {shlex.join(check)}", flush=True)
+    tests_passed = _passes(environment, "pytest", "-n", "2", *arguments)
+    return 0 if tests_passed and not failed else 1
+
+
+def pin(environment: Environment) -> int:
+    if not environment.is_usable():
+        raise Refusal(
+            "There is no working .venv to read versions from. Run the test command first."
+        )
+    script = Path(__file__).with_name("setup_pins.py")
+    return subprocess.call([environment.program("python"), script, environment.root])
+
+
+def _prepare(
+    environment: Environment,
+    purposes: set[str],
+    optional: set[str] | None = None,
+    *,
+    for_tests: bool = False,
+) -> None:
+    usable = environment.is_usable()
+    install_system_packages(purposes if usable else purposes | {"setup"}, optional or set())
+    if not usable:
+        environment.create()
+    environment.install_project(for_tests=for_tests)
+
+
+def _passes(environment: Environment, program: str, *arguments: str) -> bool:
+    print(f"\n$ {shlex.join([program, *arguments])}", flush=True)
+    command = [str(environment.program(program)), *arguments]
+    return subprocess.call(command, cwd=environment.root, env=environment.variables()) == 0
