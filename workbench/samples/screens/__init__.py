@@ -1,0 +1,1 @@
+"""Drawing the fictitious applications that the samples' workflows drive."""

@@ -1,0 +1,34 @@
+"""What a sample's consultant states, through the same actions as the window uses."""
+
+from workbench.actions.rulings import confirm_risk, exclude_runs, freeze_plan, waive_faults
+from workbench.actions.session import Session
+from workbench.actions.signing_off import sign_off
+from workbench.samples.story import Sections, Story
+
+
+def agree_plan(session: Session, story: Story) -> None:
+    _state(session, "Agree the plan", story.before_trials)
+    freeze_plan(session)
+
+
+def conclude(session: Session, story: Story) -> None:
+    """Signs whatever the evidence gives: a story has no say in the recommendation."""
+    for risk in story.risks:
+        confirm_risk(session, risk.steps, None, risk.by, risk.reason)
+    run_ids = {(run.case_id, run.trial): run.id for run in session.evidence.runs}
+    for excluded in story.excluded:
+        run_id = run_ids[excluded.case, str(excluded.trial)]
+        exclude_runs(session, [run_id], excluded.by, excluded.reason, excluded.rig_fault)
+    for waived in story.waived:
+        waive_faults(session, [waived.fault], waived.by, waived.reason, waived.cannot_occur)
+    _state(session, "Complete the report", story.after_trials)
+    sign_off(session, story.signer.name, story.signer.role)
+
+
+def _state(session: Session, label: str, sections: Sections) -> None:
+    changes = {
+        (section, field): value
+        for section, fields in sections.items()
+        for field, value in fields.items()
+    }
+    session.edit(label, changes)

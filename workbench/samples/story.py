@@ -1,0 +1,63 @@
+"""A sample's story, as its file in sample_projects/ tells it."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from workbench.base.records import Record
+from workbench.samples.catalog import story_data
+from workbench.samples.script import Campaign
+
+Sections = dict[str, dict[str, Any]]
+"""Fields of the project, by section."""
+
+
+class Ruled(Record):
+    by: str
+    reason: str
+
+
+class RiskAgreed(Ruled):
+    steps: tuple[str, ...]
+
+
+class Excluded(Ruled):
+    case: str
+    trial: int
+    rig_fault: bool = False
+
+
+class Waived(Ruled):
+    fault: str
+    cannot_occur: bool = False
+
+
+class Signer(Record):
+    name: str
+    role: str
+
+
+class Story(Record):
+    title: str
+    summary: str
+    before_trials: Sections
+    campaign: Campaign
+    risks: tuple[RiskAgreed, ...] = ()
+    excluded: tuple[Excluded, ...] = ()
+    waived: tuple[Waived, ...] = ()
+    after_trials: Sections
+    signer: Signer
+
+
+def load_story(name: str, today: date) -> Story:
+    return Story.model_validate(_dated(story_data(name), today))
+
+
+def _dated(node: Any, today: date) -> Any:
+    """A date is written `{ days = N }` from today, so that a sample never looks expired."""
+    if isinstance(node, list):
+        return [_dated(item, today) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if node.keys() == {"days"}:
+        return today + timedelta(days=node["days"])
+    return {key: _dated(value, today) for key, value in node.items()}
