@@ -18,7 +18,8 @@ Usage: python3 packaging/bootstrap.py COMMAND
   demo [ARGS]  Install what is missing, then run `workbench demo ARGS`
   test [ARGS]  Install the test tools too, then run the checks and `pytest ARGS`
   install      Install what is missing and say how to start the workbench
-  pin          Rewrite packaging/constraints.txt from the versions in .venv"""
+  pin          Rewrite packaging/constraints.txt from the versions in .venv.
+               Use Python 3.11 on Linux: newer Pythons need fewer packages"""
 
 STATIC_CHECKS = (
     ("ruff", "check", "."),

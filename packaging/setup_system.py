@@ -37,7 +37,7 @@ def install_system_packages(purposes: Collection[str], optional: Collection[str]
     )
     if any(need.purpose not in optional for need in remaining):
         raise Refusal(advice)
-    print(f"{advice}\nGoing on without them. Tests that use them cannot pass.", flush=True)
+    print(f"{advice}\nGoing on without them. Tests that use them will skip or fail.", flush=True)
 
 
 def _describe(needs: list[Need]) -> str:
