@@ -7,7 +7,7 @@ from typing import Any
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.places import shipped
 
-_NAMES = ("invoice-posting",)
+_NAMES = ("invoice-posting", "claims-citrix", "refund-desk")
 
 
 @dataclass(frozen=True)

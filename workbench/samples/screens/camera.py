@@ -27,7 +27,7 @@ class Camera:
             canvas, controls = self._draw(screen)
             if screen.pointer and screen.trouble in (None, Trouble.WITHDRAWN):
                 target = controls[screen.pointer]
-                x, y = target.x + target.width * 3 // 4, target.bottom - 10
+                x, y = target.x + target.width * 3 // 4, max(target.middle, target.bottom - 13)
                 canvas.stroke([(x + dx, y + dy) for dx, dy in _POINTER], "#000000", WHITE)
             self._taken[screen] = _png(canvas.image)
         return self._taken[screen]

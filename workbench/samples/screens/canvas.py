@@ -63,8 +63,13 @@ class Canvas:
         if edge:
             self.box(box, edge, radius=radius)
             box, radius = box.inset(thickness, thickness), max(0, radius - thickness)
-        mask = _rounded(box.width, box.height, radius) if radius else None
-        self.image.paste(fill, box.corners, mask)
+        self.image.paste(fill, box.inset(0, radius).corners)
+        if radius:
+            # Blending is slow, so only the strips that hold the corners go through a mask.
+            ends = _rounded(box.width, 2 * radius, radius)
+            self.image.paste(fill, (box.x, box.y), ends.crop((0, 0, box.width, radius)))
+            lower = ends.crop((0, radius, box.width, 2 * radius))
+            self.image.paste(fill, (box.x, box.bottom - radius), lower)
 
     def rule(self, x: int, y: int, width: int, colour: str) -> None:
         self.box(Box(x, y, width, 1), colour)
@@ -105,7 +110,7 @@ class Canvas:
 
 
 def text_width(text: str, size: int = 13, bold: bool = False) -> int:
-    return round(_font(size, bold).getlength(text)) + 1
+    return sum(_glyph(letter, size, bold)[1] for letter in text) // _SMOOTHING + 2
 
 
 def wrapped(text: str, width: int, size: int = 13) -> list[str]:
@@ -126,10 +131,24 @@ def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=1024)
+def _glyph(letter: str, size: int, bold: bool) -> tuple[Image.Image, int]:
+    """An enlarged letter and its advance. At true size, letters space unevenly."""
+    font = _font(size * _SMOOTHING, bold)
+    mask = Image.new("L", (2 * size * _SMOOTHING, 2 * size * _SMOOTHING))
+    baseline = round(size * 1.38) * _SMOOTHING
+    ImageDraw.Draw(mask).text((_SMOOTHING, baseline), letter, 255, font, "ls")
+    return mask, round(font.getlength(letter))
+
+
+@lru_cache(maxsize=1024)
 def _lettering(text: str, size: int, bold: bool) -> Image.Image:
-    mask = Image.new("L", (text_width(text, size, bold), 2 * size))
-    ImageDraw.Draw(mask).text((0, size), text, 255, _font(size, bold), "lm")
-    return mask
+    mask = Image.new("L", (text_width(text, size, bold) * _SMOOTHING, 2 * size * _SMOOTHING))
+    x = 0
+    for letter in text:
+        glyph, advance = _glyph(letter, size, bold)
+        mask.paste(255, (x, 0), glyph)
+        x += advance
+    return mask.reduce(_SMOOTHING)
 
 
 @lru_cache(maxsize=128)

@@ -82,7 +82,7 @@ class PagePainter:
             (self._messages, sum(box.height + _GAP for box, _, _ in self._bubbles(panel, room))),
             (self._fields, _FIELD * ceil(len(panel.fields) / panel.across)),
             (self._table, _ROW * (table_rows + 1) + 4 if panel.columns else 0),
-            (self._buttons, _BUTTON + 8 if panel.buttons else 0),
+            (self._buttons, _BUTTON + 12 if panel.buttons else 0),
         )
         height = sum(height for _, height in parts) + 2 * _GAP
         self._canvas.box(column._replace(height=height), theme.panel, theme.line, theme.radius)
@@ -93,7 +93,8 @@ class PagePainter:
         return height
 
     def _title(self, panel: Panel, room: Box) -> None:
-        self._canvas.text(room.x, room.y + 10, panel.title, self._theme.ink, bold=True)
+        title = self._screen.filled(panel.title)
+        self._canvas.text(room.x, room.y + 10, title, self._theme.ink, bold=True)
 
     def _facts(self, panel: Panel, room: Box) -> None:
         canvas, theme = self._canvas, self._theme
@@ -156,7 +157,7 @@ class PagePainter:
             if panel.each_record:
                 canvas.text(row.right - 12, row.middle, OPEN_LINK, theme.link, 12, align=1)
             if found:
-                self.controls[OPEN_LINK] = row.beside(row.width - 56)
+                self.controls[OPEN_LINK] = row.beside(row.width - 56).inset(6, 7)
 
     def _row(
         self, panel: Panel, row: Box, cells: list[str], ink: str, heading: bool = False
@@ -172,7 +173,7 @@ class PagePainter:
         for label in reversed(panel.buttons):
             trouble = screen.trouble if label == screen.pointer else None
             for _ in range(2 if trouble is Trouble.TWIN else 1):
-                box = button_box(label, right, room.y + 4)
+                box = button_box(label, right, room.y + 8)
                 is_default, enabled = label == panel.buttons[-1], trouble is not Trouble.WITHDRAWN
                 draw_button(self._canvas, self._theme, box, label, is_default, enabled)
                 self.controls[label] = box
