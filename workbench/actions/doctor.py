@@ -1,0 +1,112 @@
+"""Checking that this machine has what the workbench needs, and saying how to mend what it lacks."""
+
+import importlib.metadata
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.base import system_packages
+from workbench.base.errors import Refusal
+from workbench.base.wording import Labelled, day, listing
+from workbench.report.fonts import ALL_FONTS, font_path
+from workbench.vault import secret_store, signer
+from workbench.vault.certificates import holder
+
+_DISTRIBUTION = "qualification-workbench"
+_REINSTALL = "python3 packaging/bootstrap.py install"
+_PROBE = "doctor-probe"
+
+
+class Health(Labelled):
+    OK = "ok", "OK"
+    LIMITED = "limited"
+    BROKEN = "broken"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    health: Health
+    detail: str
+    remedy: str = ""
+
+
+def diagnose() -> Iterator[Diagnosis]:
+    yield _python_packages()
+    yield _system_libraries()
+    yield _fonts()
+    yield _keyring()
+    yield _signer()
+
+
+def _python_packages() -> Diagnosis:
+    subject = "Python packages"
+    if getattr(sys, "frozen", False):
+        return Diagnosis(subject, Health.OK, "Built into this application")
+    try:
+        needs = [
+            need for need in importlib.metadata.requires(_DISTRIBUTION) or () if ";" not in need
+        ]
+    except importlib.metadata.PackageNotFoundError:
+        return Diagnosis(subject, Health.BROKEN, "The workbench is not installed", _REINSTALL)
+    absent = [need for need in needs if not _is_installed(re.split(r"[^\w.-]", need)[0])]
+    if absent:
+        remedy = shlex.join([sys.executable, "-m", "pip", "install", *absent])
+        return Diagnosis(subject, Health.BROKEN, f"Missing: {listing(absent, 10)}", remedy)
+    return Diagnosis(subject, Health.OK, f"All {len(needs)} are installed")
+
+
+def _is_installed(name: str) -> bool:
+    try:
+        importlib.metadata.version(name)
+    except importlib.metadata.PackageNotFoundError:
+        return False
+    return True
+
+
+def _system_libraries() -> Diagnosis:
+    subject = "System libraries"
+    absent = system_packages.missing(system_packages.product_purposes())
+    if absent:
+        detail = f"Missing: {listing((need.name for need in absent), 10)}"
+        return Diagnosis(subject, Health.BROKEN, detail, system_packages.install_command(absent))
+    return Diagnosis(subject, Health.OK, "Pango and Qt's libraries load")
+
+
+def _fonts() -> Diagnosis:
+    absent = [name for name in ALL_FONTS if not font_path(name).is_file()]
+    if absent:
+        return Diagnosis("Fonts", Health.BROKEN, f"Missing: {listing(absent)}", _REINSTALL)
+    return Diagnosis("Fonts", Health.OK, "The bundled fonts are present")
+
+
+def _keyring() -> Diagnosis:
+    try:
+        secret_store.put(_PROBE, "kept")
+        secret_store.remove(_PROBE)
+    except Refusal as refusal:
+        absent = [need for need in system_packages.missing(["test"]) if "keyring" in need.name]
+        remedy = system_packages.install_command(absent) if absent else ""
+        if not remedy and sys.platform == "linux":
+            remedy = "gnome-keyring-daemon --start --components=secrets"
+        detail = f"{refusal} Without one, exports need --one-time-key."
+        return Diagnosis("Keyring", Health.LIMITED, detail, remedy)
+    return Diagnosis("Keyring", Health.OK, f"{secret_store.backend().name} keeps what is stored")
+
+
+def _signer() -> Diagnosis:
+    create = 'workbench signer create --name "YOUR NAME"'
+    try:
+        if signer.current_certificate() is None:
+            return Diagnosis("Signer", Health.LIMITED, "There is no signing identity yet", create)
+        certificate = signer.load_signer().certificate
+    except secret_store.NoKeyring:
+        return Diagnosis("Signer", Health.LIMITED, "Its passphrase needs the keyring")
+    except Refusal as refusal:
+        return Diagnosis("Signer", Health.BROKEN, str(refusal), create + " --replace")
+    if warning := signer.expiry_warning(certificate):
+        return Diagnosis("Signer", Health.LIMITED, warning, create + " --replace")
+    until = day(certificate.not_valid_after_utc)
+    return Diagnosis("Signer", Health.OK, f"{holder(certificate)}, valid until {until}")

@@ -1,0 +1,138 @@
+"""Exporting a project as a signed pack.
+
+`prepare_export` and `write_export` take time and may run on a worker thread. They read a
+snapshot, so editing can go on. `record_export` runs where the session lives.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.evidence.batch import StoredFile
+from workbench.pack import bag, export
+from workbench.pack import format as names
+from workbench.pack.export import Unsigned
+from workbench.pack.payload import raw_payload
+from workbench.project.journal import Entry, Event
+from workbench.vault.certificates import fingerprint
+from workbench.vault.secret_store import NoKeyring
+from workbench.vault.signer import Identity, expiry_warning, load_signer, one_time_identity
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    raw: bool = False
+    one_time_key: bool = False
+    timestamp_url: str = ""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    options: ExportOptions
+    assessment: Assessment
+    journal: list[Entry]
+    originals: list[StoredFile]
+    unsigned: Unsigned
+    warnings: list[str]
+
+    def is_current(self, session: Session, options: ExportOptions) -> bool:
+        unchanged = self.assessment.facts == session.assessment.facts
+        return (
+            unchanged and options == self.options and self.journal == session.folder.journal.entries
+        )
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    prepared: Prepared
+    report_sha256: str
+
+    @property
+    def report(self) -> str:
+        """Where the PDF is."""
+        if bag.is_zip(self.path):
+            return f"{names.REPORT} in {self.path}"
+        return str(self.path / names.REPORT)
+
+
+def _identity(options: ExportOptions) -> Identity:
+    if options.one_time_key:
+        return one_time_identity()
+    try:
+        return load_signer()
+    except NoKeyring as refusal:
+        raise Refusal(
+            f"{refusal} Or sign with a key that is never stored: --one-time-key."
+        ) from None
+
+
+def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> Prepared:
+    assessment, journal = session.assessment, list(session.folder.journal.entries)
+    if not options.raw:
+        raise Refusal("Only raw packs can be exported. Pass --raw.")
+    identity = _identity(options)
+    originals = session.folder.files()
+    payload = raw_payload(assessment, originals, journal)
+    branding = assessment.project.branding
+    logo = session.folder.store.read(branding.logo) if branding.logo else b""
+    unsigned = export.prepare(
+        payload, identity, progress, raw=options.raw, logo=logo, templates=branding.templates
+    )
+    warnings = [*unsigned.warnings, *filter(None, [expiry_warning(identity.certificate)])]
+    if session.read_only:
+        warnings.append(f"The project's journal will not record this export: {session.read_only}.")
+    return Prepared(options, assessment, journal, originals, unsigned, warnings)
+
+
+def refuse_unless_free(session: Session, out: Path) -> None:
+    bag.refuse_if_taken(out)
+    if out.resolve().is_relative_to(session.folder.store.root.resolve()):
+        raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
+
+
+def write_export(session: Session, prepared: Prepared, out: Path, progress: Progress) -> Exported:
+    refuse_unless_free(session, out)
+    store, url = session.folder.store, prepared.options.timestamp_url
+    pdf = export.write(prepared.unsigned, out, store, prepared.originals, progress, url)
+    return Exported(out, prepared, sha256_bytes(pdf))
+
+
+def record_export(session: Session, exported: Exported) -> None:
+    if session.read_only:
+        return
+    unsigned = exported.prepared.unsigned
+    detail = {
+        "by": session.user,
+        "name": exported.path.name.encode(errors="replace").decode(),
+        "raw": unsigned.about.raw,
+        "draft": unsigned.about.draft,
+        "recommendation": unsigned.about.recommendation,
+        "report_sha256": exported.report_sha256,
+        "manifest_sha256": sha256_bytes(unsigned.manifest),
+        "signer": fingerprint(unsigned.identity.certificate),
+    }
+    session.record([(Event.EXPORT, detail)])
+
+
+def export_pack(
+    session: Session,
+    out: Path,
+    options: ExportOptions,
+    progress: Progress | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> Exported:
+    """`warn` hears of anything amiss before the pack is signed."""
+    progress = progress or Progress()
+    refuse_unless_free(session, out)
+    prepared = prepare_export(session, options, progress)
+    for warning in prepared.warnings:
+        warn(warning)
+    exported = write_export(session, prepared, out, progress)
+    record_export(session, exported)
+    return exported

@@ -1,0 +1,77 @@
+"""The table of commands. Each loads what it needs only when it runs."""
+
+import difflib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench import __version__
+from workbench.base.errors import Refusal
+from workbench.cli import machine, packs, projects, window
+from workbench.cli.console import say
+
+app = typer.Typer(
+    name="workbench",
+    help=(
+        "Decide, with signed evidence, whether one automated workflow may go into production.\n\n"
+        "With no command, or with the PATH of a project or pack, the window opens."
+    ),
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_COMMANDS = {
+    "open": window.open_window,
+    "demo": window.demo,
+    "new": projects.new,
+    "import": projects.import_evidence,
+    "set": projects.set_key,
+    "get": projects.get_key,
+    "status": projects.status,
+    "freeze": projects.freeze,
+    "sign-off": projects.sign_off,
+    "export": packs.export,
+    "verify": packs.verify,
+    "doctor": machine.doctor,
+}
+_GROUPS = {"signer": machine.signer_app}
+
+for _name, _command in _COMMANDS.items():
+    # A value such as -500 is no option.
+    app.command(_name, context_settings={"ignore_unknown_options": _name == "set"})(_command)
+for _name, _group in _GROUPS.items():
+    app.add_typer(_group, name=_name)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"Qualification Workbench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def dispatch(arguments: list[str]) -> int:
+    known = [*_COMMANDS, *_GROUPS]
+    if not arguments:
+        arguments = ["open"]
+    elif arguments[0] not in known and not arguments[0].startswith("-"):
+        if not Path(arguments[0]).exists():
+            close = difflib.get_close_matches(arguments[0], known, n=1)
+            hint = f"Did you mean ‘{close[0]}’?" if close else "See `workbench --help`."
+            raise Refusal(f"‘{arguments[0]}’ is no command, and no such path exists. {hint}")
+        arguments = ["open", *arguments]
+    try:
+        app(arguments, prog_name="workbench")
+    except SystemExit as end:
+        return end.code if isinstance(end.code, int) else 0
+    return 0

@@ -1,0 +1,38 @@
+"""The entry point. Exit 0: done. 1: a check failed. 2: refused, and nothing changed."""
+
+import sys
+from typing import NoReturn
+
+from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.system_packages import expose_homebrew_libraries
+
+_REFUSED = 2
+_INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    expose_homebrew_libraries()
+    if arguments == ["--render-report"]:
+        from workbench.report.layout import child_main
+
+        return child_main()
+
+    from workbench.cli.app import dispatch
+    from workbench.cli.console import complain
+
+    try:
+        return dispatch(arguments)
+    except Refusal as refusal:
+        complain(str(refusal))
+    except BrokenPipeError:
+        sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
+        return 0
+    except OSError as error:
+        complain(describe_os_error(error))
+    except (Cancelled, KeyboardInterrupt):
+        return _INTERRUPTED
+    return _REFUSED

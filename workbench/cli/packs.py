@@ -1,0 +1,90 @@
+"""Commands that write and check packs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.cli.console import say, say_json, showing_progress, warn
+from workbench.cli.projects import AsJson, Folder, open_project
+from workbench.document.tone import Tone
+
+if TYPE_CHECKING:
+    from workbench.pack.verdict import Verification
+
+_ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
+
+
+def export(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A new folder, or a new .zip.")],
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Do not scrub. The pack must stay with the customer.")
+    ] = False,
+    one_time_key: Annotated[
+        bool, typer.Option("--one-time-key", help="Sign with a key that is never stored.")
+    ] = False,
+    timestamp_url: Annotated[
+        str, typer.Option(metavar="URL", help="Ask this RFC 3161 authority for a timestamp.")
+    ] = "",
+) -> None:
+    """Write the signed report and its evidence pack. Never overwrites."""
+    from workbench.actions.exporting import ExportOptions, export_pack
+
+    options = ExportOptions(raw=raw, one_time_key=one_time_key, timestamp_url=timestamp_url)
+    with open_project(folder) as session, showing_progress() as progress:
+        exported = export_pack(session, out, options, progress, warn)
+    about = exported.prepared.unsigned.about
+    verdict = (
+        about.recommendation.label.lower() if about.recommendation else "DRAFT, not signed off"
+    )
+    say(f"Wrote the {'raw' if raw else 'scrubbed'} pack {out} ({verdict})")
+    say(f"Report: {exported.report}")
+
+
+def verify(
+    pack: Annotated[Path, typer.Argument(help="A pack's folder or ZIP, or its report PDF.")],
+    trust: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="CERT", help="The signer's certificate, or its authority's."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a pack offline: intact, signed, signer trusted, figures reproduced."""
+    from workbench.pack.verify import verify as verify_pack
+    from workbench.vault.certificates import read_certificates
+
+    trusted = [certificate for path in trust or () for certificate in read_certificates(path)]
+    with showing_progress() as progress:
+        result = verify_pack(pack, trusted, progress)
+    if as_json:
+        say_json(result.to_json())
+    else:
+        print_verification(result)
+    if not result.passed:
+        raise typer.Exit(1)
+
+
+def print_verification(result: "Verification", *, brief: bool = False) -> None:
+    from workbench.pack.verdict import ANSWERS, ATTESTED
+    from workbench.vault.certificates import fingerprint, holder
+
+    for caution in result.cautions():
+        say((caution, Tone.WARN))
+    for answer, label in ANSWERS.items():
+        say(f"{label + ':':<20}", _ANSWERS[getattr(result, answer)])
+    for problem in result.problems:
+        say(("Problem: ", Tone.BAD), problem)
+    if result.passed and result.about and result.about.recommendation:
+        say(f"{'Recommendation:':<20}", (result.about.recommendation.label, Tone.PLAIN))
+    if brief:
+        return
+    if result.certificate:
+        say(f"{'Signer:':<20}{holder(result.certificate)}")
+        say(f"{'Fingerprint:':<20}{fingerprint(result.certificate)}")
+    if result.timestamp:
+        say(f"{'Timestamped by:':<20}{result.timestamp} (the authority itself is not checked)")
+    if result.reproduced:
+        say("Attested by the signer, and not recomputed:")
+        for line in ATTESTED:
+            say(f"  - {line}")

@@ -1,0 +1,191 @@
+"""Commands that make, fill and read a project."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.base.errors import Refusal
+from workbench.cli.console import aside, say, say_json, showing_progress, warn
+from workbench.document.tone import Tone
+
+if TYPE_CHECKING:
+    from workbench.actions.session import Session
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+
+
+class KindChoice(StrEnum):
+    WORKFLOW = "workflow"
+    ASSISTANT = "assistant"
+
+
+class YesNo(StrEnum):
+    YES = "yes"
+    NO = "no"
+
+
+class Floor(StrEnum):
+    GO = "go"
+    GO_WITH_CONDITIONS = "go-with-conditions"
+
+
+class Signable(StrEnum):
+    GO = "go"
+    GO_WITH_CONDITIONS = "go-with-conditions"
+    NO_GO = "no-go"
+
+
+def open_project(folder: Path, *, write: bool = True) -> "Session":
+    from workbench.actions.session import Session
+
+    session = Session.open(folder, write=write)
+    if session.notice:
+        warn(session.notice)
+    return session
+
+
+def new(
+    folder: Folder,
+    sample: Annotated[str, typer.Option(metavar="NAME", help="Start as this sample.")] = "",
+    kind: Annotated[KindChoice | None, typer.Option(help="What is being qualified.")] = None,
+) -> None:
+    """Make a project."""
+    from workbench.actions.session import Session
+    from workbench.project.model import Kind
+
+    if sample:
+        from workbench.samples.build import create_sample
+
+        if kind:
+            warn("A sample has its own kind, so --kind was not used.")
+        with showing_progress() as progress:
+            create_sample(sample, folder, progress)
+    else:
+        Session.create(folder, Kind(kind or Kind.WORKFLOW)).close()
+    say(f"Made {'the synthetic sample' if sample else 'the project'} {folder}")
+
+
+def import_evidence(
+    folder: Folder,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, ZIPs or files.")],
+    kind: Annotated[
+        str, typer.Option("--as", metavar="KIND", help="Take each path as this kind.")
+    ] = "",
+    case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",
+    fault: Annotated[str, typer.Option(metavar="CLASS", help="The fault seeded in them.")] = "",
+    record_correct: Annotated[
+        YesNo | None,
+        typer.Option(
+            case_sensitive=False, help="Whether the system of record was as it should be."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import evidence, and say what was taken and what was skipped."""
+    from workbench.actions.importing import LooseRuns, import_paths
+
+    correct = None if record_correct is None else record_correct is YesNo.YES
+    with open_project(folder) as session, showing_progress() as progress:
+        plan = import_paths(
+            session, paths, progress, kind=kind, loose=LooseRuns(case, fault, correct)
+        )
+    if as_json:
+        say_json(plan.to_json())
+    tell = aside if as_json else say
+    for line in plan.taken():
+        tell(("Took: ", Tone.GOOD), line)
+    for line in plan.skipped():
+        tell(("Skipped: ", Tone.MUTED), line)
+    for problem in plan.reconciled.problems[:20]:
+        tell(("Problem: ", Tone.WARN), problem.describe())
+    if len(plan.reconciled.problems) > 20:
+        tell(f"There are {len(plan.reconciled.problems):,} problems in all; --json lists each.")
+    for warning in plan.warnings:
+        warn(warning)
+    if not plan.adds_evidence and not plan.statements:
+        tell("The project held all of this already.")
+    tell(f"The recommendation is now: {session.assessment.recommendation.label.lower()}.")
+
+
+def set_key(
+    folder: Folder,
+    key: Annotated[str, typer.Argument(help="A dotted key, such as identification.customer.")],
+    value: Annotated[str, typer.Argument(help="Text, a number, a date, or JSON. Empty resets it.")],
+) -> None:
+    """Write one key, checked like an edit in the window."""
+    from workbench.actions.settings import set_value
+
+    with open_project(folder) as session:
+        was_signed = not session.assessment.is_draft
+        set_value(session, key, value)
+        if was_signed and session.assessment.is_draft:
+            warn("This change voids the sign-off.")
+
+
+def get_key(
+    folder: Folder,
+    key: Annotated[str, typer.Argument(help="A dotted key. Without one, everything.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Print one key: text as it is, anything else as JSON."""
+    from workbench.actions.settings import get_value
+
+    with open_project(folder, write=False) as session:
+        value = get_value(session, key)
+    if isinstance(value, str) and not as_json:
+        say(value)
+    else:
+        say_json(value)
+
+
+def status(
+    folder: Folder,
+    as_json: AsJson = False,
+    require: Annotated[Floor | None, typer.Option(help="Exit 1 on anything less.")] = None,
+) -> None:
+    """Print the recommendation, metrics and findings."""
+    from workbench.cli.status_text import print_status
+    from workbench.decision.summary import to_json
+
+    with open_project(folder, write=False) as session:
+        assessment = session.assessment
+    if as_json:
+        say_json(to_json(assessment))
+    else:
+        print_status(assessment)
+    if require and assessment.recommendation.value not in (Floor.GO, require):
+        aside(f"Required {require}, but the recommendation is {assessment.recommendation}.")
+        raise typer.Exit(1)
+
+
+def freeze(folder: Folder) -> None:
+    """Put the targets, policy and acceptance matrix on record, before trials."""
+    from workbench.actions.rulings import freeze_plan
+
+    with open_project(folder) as session:
+        freeze_plan(session)
+    say("The plan is frozen. Later changes print as amendments.")
+
+
+def sign_off(
+    folder: Folder,
+    name: Annotated[str, typer.Option(help="Who signs off.")],
+    role: Annotated[str, typer.Option(help="Their role.")] = "",
+    recommendation: Annotated[
+        Signable | None, typer.Option(help="The computed one, unless stricter.")
+    ] = None,
+    reason: Annotated[str, typer.Option(help="Why it is stricter.")] = "",
+) -> None:
+    """Sign off on the decision, so that exports are no longer drafts."""
+    from workbench.actions import signing_off
+    from workbench.project.decision import Recommendation
+
+    if not name.strip():
+        raise Refusal("--name cannot be empty.")
+    with open_project(folder) as session:
+        chosen = Recommendation(recommendation) if recommendation else None
+        signing_off.sign_off(session, name, role, chosen, reason)
+    say(f"Signed off: {session.assessment.recommendation.label.lower()}.")

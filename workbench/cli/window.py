@@ -1,0 +1,88 @@
+"""Commands that open the window. Only here, and only when they run, is Qt loaded."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workbench.base import system_packages
+from workbench.base.errors import Refusal
+from workbench.cli.console import aside, say, showing_progress, warn
+
+_DEFAULT_SAMPLE = "invoice-posting"
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
+
+
+def _run_window(path: Path | None, sample: str = "") -> None:
+    try:
+        from workbench.gui.application import run_window
+    except ImportError as error:
+        raise Refusal(f"Qt cannot be loaded ({error}). Run `workbench doctor`.") from error
+    # Qt aborts the process where its X11 plug-in lacks a library, so that is looked for first.
+    if "QT_QPA_PLATFORM" not in os.environ and "display" in system_packages.product_purposes():
+        absent = system_packages.missing(["display"])
+        if absent:
+            command = system_packages.install_command(absent)
+            raise Refusal(f"The window needs more system libraries. Install them with: {command}")
+    raise typer.Exit(run_window(path, sample))
+
+
+def open_window(
+    path: Annotated[Path | None, typer.Argument(help="A project, or a pack to review.")] = None,
+) -> None:
+    """Open the window. The word `open` can be left out."""
+    if path and not path.exists():
+        raise Refusal(f"{path} does not exist.")
+    if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
+        raise Refusal("The window needs a display, and there is none. See `workbench --help`.")
+    _run_window(path)
+
+
+def demo(
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Export the sample here, with no window.")
+    ] = None,
+    sample: Annotated[str, typer.Option(metavar="NAME", help="Which sample.")] = _DEFAULT_SAMPLE,
+) -> None:
+    """Open a copy of a synthetic sample. With --out or no display, export and verify it."""
+    if out is None and has_display():
+        _run_window(None, sample)
+    _export_sample(sample, _free_place(out, sample))
+
+
+def _free_place(out: Path | None, sample: str) -> Path:
+    if out is None:
+        return Path(tempfile.mkdtemp(prefix="workbench-demo-")) / sample
+    place, copy = out, 1
+    while out.is_dir() and place.exists() and (place.is_file() or any(place.iterdir())):
+        place = out / (sample if copy == 1 else f"{sample}-{copy}")
+        copy += 1
+    return place
+
+
+def _export_sample(sample: str, out: Path) -> None:
+    from workbench.actions.exporting import ExportOptions, export_pack
+    from workbench.actions.session import Session
+    from workbench.cli.packs import print_verification
+    from workbench.pack.verify import verify
+    from workbench.samples.build import create_sample
+
+    aside(f"Making the synthetic sample {sample}, exporting it and checking the pack.")
+    with tempfile.TemporaryDirectory() as scratch, showing_progress() as progress:
+        project = Path(scratch) / sample
+        create_sample(sample, project, progress)
+        with Session.open(project) as session:
+            options = ExportOptions(raw=True, one_time_key=True)
+            exported = export_pack(session, out, options, progress, warn)
+        result = verify(out, progress=progress)
+    print_verification(result, brief=True)
+    say(f"Pack:   {out}")
+    say(f"Report: {exported.report}")
+    if not result.passed:
+        raise typer.Exit(1)

@@ -1,0 +1,104 @@
+"""The parts of a document. All text in them is plain: no renderer may read markup into it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.document.charts import Chart
+from workbench.document.tone import Tone
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tone: Tone = Tone.PLAIN
+    detail: str = ""
+    """A second, smaller line."""
+    mono: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.text}: {self.detail}" if self.detail else self.text
+
+
+def cell(value: "Cell | str") -> Cell:
+    return value if isinstance(value, Cell) else Cell(value)
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    small: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Callout:
+    tone: Tone
+    title: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Fields:
+    rows: Sequence[tuple[str, Cell | str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    width: float = 1
+    """Relative to the table's other columns."""
+    numeric: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Cell | str]]
+    note: str = ""
+
+    def shares(self) -> list[float]:
+        total = sum(column.width for column in self.columns)
+        return [column.width / total for column in self.columns]
+
+
+@dataclass(frozen=True)
+class Tile:
+    label: str
+    value: str
+    detail: str = ""
+    tone: Tone = Tone.PLAIN
+    refs: tuple[str, ...] = ()
+    """The trials or steps behind the figure."""
+    term: str = ""
+    """The glossary entry that explains it."""
+
+
+@dataclass(frozen=True)
+class Tiles:
+    tiles: Sequence[Tile]
+
+
+@dataclass(frozen=True)
+class Figure:
+    chart: Chart
+    caption: str
+    """Also what a screen reader says for the picture."""
+
+
+Block = Heading | Paragraph | Bullets | Callout | Fields | Table | Tiles | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    number: str
+    title: str
+    blocks: Sequence[Block]

@@ -1,0 +1,74 @@
+"""A whole report: page one, and its sections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from workbench.base.wording import shorten
+from workbench.document.blocks import Cell, Section, Tile
+from workbench.document.tone import Tone
+
+
+@dataclass(frozen=True)
+class Digest:
+    """A short list on page one, whose whole is in the Decision section."""
+
+    title: str
+    items: Sequence[Cell]
+    more: int = 0
+
+    def within(self, items: int, characters: int) -> "Digest":
+        kept = [
+            replace(item, text=shorten(" ".join(item.text.split()), characters))
+            for item in self.items[:items]
+        ]
+        return Digest(self.title, kept, self.more + len(self.items) - len(kept))
+
+
+@dataclass(frozen=True)
+class Cover:
+    workflow: str
+    subtitle: str
+    verdict: str
+    tone: Tone
+    verdict_detail: str
+    summary: str
+    tiles: Sequence[Tile]
+    boundary: str
+    lists: Sequence[Digest]
+    signer: Sequence[tuple[str, Cell]]
+
+    def within(self, room: float) -> "Cover":
+        """Shortened to fit one page. `room` is 1 for the most that might fit."""
+        items, characters = max(1, round(6 * room)), max(90, round(320 * room))
+        return replace(
+            self,
+            workflow=shorten(self.workflow, 90),
+            subtitle=shorten(self.subtitle, 160),
+            verdict_detail=shorten(self.verdict_detail, 260),
+            summary=shorten(" ".join(self.summary.split()), round(800 * room)),
+            boundary=shorten(" ".join(self.boundary.split()), round(800 * room)),
+            lists=[digest.within(items, characters) for digest in self.lists],
+            signer=[(name, replace(v, text=shorten(v.text, 120))) for name, v in self.signer],
+        )
+
+
+@dataclass(frozen=True)
+class Look:
+    firm: str
+    colour: str
+    paper: str
+    logo: bytes = b""
+    """A PNG."""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    author: str
+    created: datetime
+    marks: Sequence[str]
+    """Printed on every page, whatever the templates say: draft, raw, synthetic."""
+    look: Look
+    cover: Cover
+    sections: Sequence[Section]

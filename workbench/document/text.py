@@ -1,0 +1,30 @@
+"""Visiting every piece of text in a document, to check or replace it."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, cast
+
+T = TypeVar("T")
+
+
+def map_text(node: T, change: Callable[[str], str]) -> T:
+    """A copy with `change` applied to each string. Enumerations are not text."""
+    if type(node) is str:
+        return cast(T, change(node))
+    if isinstance(node, list | tuple):
+        return cast(T, type(node)(map_text(item, change) for item in node))
+    if dataclasses.is_dataclass(node) and not isinstance(node, type):
+        values = {f.name: map_text(getattr(node, f.name), change) for f in dataclasses.fields(node)}
+        return cast(T, dataclasses.replace(node, **values))
+    return node
+
+
+def all_text(node: Any) -> Iterator[str]:
+    if type(node) is str:
+        yield node
+    elif isinstance(node, list | tuple):
+        for item in node:
+            yield from all_text(item)
+    elif dataclasses.is_dataclass(node):
+        for field in dataclasses.fields(node):
+            yield from all_text(getattr(node, field.name))

@@ -1,0 +1,41 @@
+"""The names in a pack, and what a pack says of itself."""
+
+from datetime import date, datetime
+
+from workbench.base.records import Record
+from workbench.project.decision import Recommendation
+
+PACK_VERSION = 1
+
+DECLARATION = "bagit.txt"
+BAG_INFO = "bag-info.txt"
+MANIFEST = "manifest-sha256.txt"
+TAG_MANIFEST = "tagmanifest-sha256.txt"
+SIGNATURE = "signature.p7s"
+SIGNER = "signer.pem"
+REPORT = "report.pdf"
+INSTRUCTIONS = "VERIFY.txt"
+
+ABOUT = "data/pack.json"
+ASSESSMENT = "data/assessment.json"
+FACTS = "data/facts.json"
+JOURNAL = "data/journal.jsonl"
+FILE_LIST = "data/files.csv"
+
+ATTACHED_ABOUT = "pack.json"
+
+
+class About(Record):
+    """In the pack and attached to its PDF, so that the PDF alone can say what it is."""
+
+    format_version: int
+    rules_version: int
+    made_with: str
+    created: datetime
+    raw: bool
+    synthetic: bool
+    one_time_key: bool
+    draft: bool
+    recommendation: Recommendation | None
+    """None in a draft."""
+    expires: date | None

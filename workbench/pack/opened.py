@@ -1,0 +1,62 @@
+"""A pack as a folder or ZIP, opened for reading. Nothing in it is run, fetched or unpacked."""
+
+import zipfile
+from pathlib import Path
+from typing import Self
+
+from workbench.base.errors import Refusal
+from workbench.base.tree import FolderTree, Tree, ZipTree
+from workbench.pack import format as names
+
+_TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
+
+
+def looks_like_pack(path: Path) -> bool:
+    if path.is_dir():
+        return any((path / name).exists() for name in _TELLTALES)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            tops = (name.split("/")[:2] for name in archive.namelist())
+            return any(names.SIGNATURE in parts for parts in tops)
+    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+
+
+class OpenedPack:
+    def __init__(self, path: Path) -> None:
+        if path.is_dir() and not looks_like_pack(path):
+            raise Refusal(f"{path} is not an evidence pack: it has no {names.MANIFEST}.")
+        self._tree: Tree = FolderTree(path) if path.is_dir() else ZipTree(path)
+        # A pack zipped by hand lies in one folder of the archive, often beside macOS's own.
+        entries = [entry for entry in self._tree.sizes if not entry.startswith("__MACOSX/")]
+        marked = [e for e in entries if e.count("/") <= 1 and e.rpartition("/")[2] in _TELLTALES]
+        if not marked:
+            self._tree.close()
+            raise Refusal(f"{path} is not an evidence pack: it has no {names.MANIFEST}.")
+        folder = min(marked, key=lambda entry: entry.count("/")).rpartition("/")[0]
+        self._prefix = folder + "/" if folder else ""
+        inside = (entry for entry in entries if entry.startswith(self._prefix))
+        self.paths = {entry.removeprefix(self._prefix) for entry in inside}
+        self.strays = {
+            e: "it lies beside the pack" for e in entries if not e.startswith(self._prefix)
+        }
+        self.strays |= self._tree.refused
+        if path.is_dir():
+            self.paths |= {entry for entry in self._tree.sizes if entry.startswith("__MACOSX/")}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._tree.close()
+
+    def read(self, path: str) -> bytes:
+        if path not in self.paths:
+            raise Refusal(f"{path}: it is missing.")
+        return self._tree.read(self._prefix + path)
+
+    def sha256(self, path: str) -> str:
+        return self._tree.sha256(self._prefix + path)

@@ -1,0 +1,135 @@
+"""The files under data/: what is derived from the assessment, and the evidence that may leave."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from workbench.base.files import sha256_bytes
+from workbench.base.jsonio import readable
+from workbench.decision.assessment import Assessment
+from workbench.decision.summary import to_json
+from workbench.evidence.batch import FileRole, StoredFile
+from workbench.pack import format as names
+from workbench.pack.format import About
+from workbench.project.decision import Recommendation
+from workbench.project.journal import Entry, Event, to_lines
+from workbench.report.edition import LeftOut
+from workbench.report.sheets import Sheet, coverage_sheet, to_csv, trials_sheet
+
+_PLAIN_PART = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]")
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_SHIPS_THE_BUNDLE = (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
+
+
+@dataclass(frozen=True, slots=True)
+class PayloadFile:
+    path: str
+    sha256: str
+    size: int
+    content: bytes | None = None
+    """None for a file that is copied from the project's store."""
+
+    @classmethod
+    def of(cls, path: str, content: bytes) -> "PayloadFile":
+        return cls(path, sha256_bytes(content), len(content), content)
+
+
+@dataclass
+class Payload:
+    assessment: Assessment
+    """What the pack's facts give: the scrubbed assessment, in a scrubbed pack."""
+    journal: Sequence[Entry]
+    files: list[PayloadFile] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    originals: Sheet = field(default_factory=list)
+    """The rows of files.csv: what became of each imported file."""
+
+    def complete(self, about: About) -> list[PayloadFile]:
+        assessment = self.assessment
+        derived = {
+            names.ABOUT: readable(about.model_dump(mode="json")),
+            names.ASSESSMENT: readable(to_json(assessment)),
+            names.FACTS: assessment.facts.model_dump_json(exclude_defaults=True).encode(),
+            names.JOURNAL: to_lines(self.journal),
+            names.FILE_LIST: to_csv(self.originals),
+            "data/coverage-matrix.csv": to_csv(coverage_sheet(assessment.sprint)),
+            "data/trials.csv": to_csv(trials_sheet(assessment.sprint)),
+        }
+        files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]
+        return sorted(files, key=lambda file: file.path)
+
+
+def run_folder(run_id: str) -> str:
+    return f"data/runs/{run_id}"
+
+
+def current_files(files: Iterable[StoredFile]) -> tuple[list[StoredFile], list[StoredFile]]:
+    """The files in force, and those that a later import superseded."""
+    every = list(files)
+    latest = {file.place: file for file in every}
+    return list(latest.values()), [file for file in every if latest[file.place] is not file]
+
+
+def raw_payload(
+    assessment: Assessment, files: Sequence[StoredFile], journal: Sequence[Entry]
+) -> Payload:
+    # The first entry holds the project's salt, which never leaves it.
+    entries = [
+        e.model_copy(update={"detail": None}) if e.event is Event.CREATED else e for e in journal
+    ]
+    payload = Payload(
+        assessment, entries, originals=[("original", "sha256", "bytes", "in_pack", "withheld")]
+    )
+    current, superseded = current_files(files)
+    used: set[str] = set()
+    fates = [(file, _why_withheld(file, assessment)) for file in current]
+    fates += [(file, "Withheld: a later import replaced it") for file in superseded]
+    for file, reason in fates:
+        path = "" if reason else _unique(_raw_path(file), used)
+        if reason:
+            payload.left_out.append(LeftOut(file.path, reason, file.sha256))
+        else:
+            payload.files.append(PayloadFile(path, file.sha256, file.size))
+        payload.originals.append((file.path, file.sha256, file.size, path, reason))
+    return payload
+
+
+def _why_withheld(file: StoredFile, assessment: Assessment) -> str:
+    if file.role is FileRole.OTHER:
+        return "Withheld: video, checkpoints and other files that the assessment does not use"
+    if file.role is not FileRole.BUNDLE:
+        return ""
+    chosen = assessment.sprint.binding.chosen
+    if chosen is None or file.owner != chosen.bundle.digest:
+        return "Withheld: it belongs to another bundle, or another copy of this one"
+    if assessment.is_draft or assessment.recommendation not in _SHIPS_THE_BUNDLE:
+        return "Withheld: the bundle is delivered only with a go or a conditional go"
+    return ""
+
+
+def _raw_path(file: StoredFile) -> str:
+    name = "/".join(map(_portable, file.name.split("/")))
+    if file.role is FileRole.BUNDLE:
+        return f"data/bundle/{name}"
+    if file.role is FileRole.CAMPAIGN_RECORD:
+        return f"data/campaigns/{file.owner[:12] or 'other'}/{name}"
+    return f"{run_folder(file.owner)}/{name}"
+
+
+def _portable(part: str) -> str:
+    """A name that every file system and checksum tool takes; files.csv keeps the original."""
+    if _PLAIN_PART.fullmatch(part) and not _RESERVED_ON_WINDOWS.fullmatch(part):
+        return part
+    suffix = re.search(r"\.[A-Za-z0-9]{1,8}$", part)
+    return f"file-{sha256_bytes(part.encode())[:10]}{suffix[0] if suffix else ''}"
+
+
+def _unique(path: str, used: set[str]) -> str:
+    """Names that differ only in letter case are one name on Windows and macOS."""
+    folder, _, name = path.rpartition("/")
+    copy = 1
+    while path.lower() in used:
+        copy += 1
+        path = f"{folder}/{copy}-{name}"
+    used.add(path.lower())
+    return path

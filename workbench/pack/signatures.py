@@ -1,0 +1,58 @@
+"""Making the two signatures of a pack: PAdES on the PDF, and detached CMS on the tag manifest."""
+
+import asyncio
+import io
+
+from asn1crypto import keys
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+from pyhanko.sign import fields, signers, timestamps
+from pyhanko_certvalidator.registry import SimpleCertificateStore
+
+from workbench.base.errors import Refusal
+from workbench.pack.signature_checks import to_asn1
+from workbench.vault.signer import Identity
+
+_TIMESTAMP_SECONDS = 20
+
+
+def _signer(identity: Identity) -> signers.SimpleSigner:
+    key = identity.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
+    return signers.SimpleSigner(
+        signing_cert=to_asn1(identity.certificate),
+        signing_key=keys.PrivateKeyInfo.load(key),
+        cert_registry=SimpleCertificateStore.from_certs(map(to_asn1, identity.certificates[1:])),
+    )
+
+
+def sign_pdf(pdf: bytes, identity: Identity, timestamp_url: str = "") -> bytes:
+    """A certification that allows no change. It is invisible, which keeps the file PDF/A."""
+    metadata = signers.PdfSignatureMetadata(
+        field_name="Qualification",
+        md_algorithm="sha256",
+        subfilter=fields.SigSeedSubFilter.PADES,
+        certify=True,
+        docmdp_permissions=fields.MDPPerm.NO_CHANGES,
+    )
+    stamper = (
+        timestamps.HTTPTimeStamper(timestamp_url, timeout=_TIMESTAMP_SECONDS)
+        if timestamp_url
+        else None
+    )
+    writer = IncrementalPdfFileWriter(io.BytesIO(pdf))
+    try:
+        signed = signers.sign_pdf(writer, metadata, _signer(identity), timestamper=stamper)
+    except (timestamps.TimestampRequestError, OSError, ValueError) as error:
+        if stamper is None:
+            raise
+        raise Refusal(
+            f"{timestamp_url} gave no timestamp ({error}). Nothing was signed."
+        ) from error
+    return bytes(signed.getbuffer())
+
+
+def sign_detached(content: bytes, identity: Identity) -> bytes:
+    signing = _signer(identity).async_sign_general_data(
+        content, "sha256", detached=True, use_cades=True
+    )
+    return bytes(asyncio.run(signing).dump())

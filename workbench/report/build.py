@@ -1,0 +1,130 @@
+"""From an assessment to the report as a document."""
+
+from workbench.base.wording import day, moment, shorten
+from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
+from workbench.document.blocks import Cell, Section, Tile
+from workbench.document.report import Cover, Digest, Look, Report
+from workbench.methods.finding import Severity
+from workbench.project.decision import Recommendation
+from workbench.report import figures
+from workbench.report.edition import Edition
+from workbench.report.sections import (
+    decision,
+    identification,
+    manifest,
+    operations,
+    trials,
+    workflow,
+)
+from workbench.report.sections.common import stated
+
+_SECTIONS = (
+    ("Identification and provenance", identification.identification),
+    ("Decision", decision.decision),
+    ("Workflow and risk inventory", workflow.inventory),
+    ("Coverage matrix", workflow.coverage),
+    ("Representative case results", trials.representative),
+    ("Fault campaign results", trials.fault_campaign),
+    ("Deployment analysis", operations.deployment),
+    ("Economics", operations.economics),
+    ("Evidence pack manifest", manifest.manifest),
+)
+
+
+def build_report(assessment: Assessment, edition: Edition) -> Report:
+    project, identified = assessment.project, assessment.sprint.identified
+    branding, signed = project.branding, assessment.sign_off
+    name = identified["workflow_name"] or "Unnamed workflow"
+    return Report(
+        title=f"Qualification report: {shorten(' '.join(name.split()), 70)}",
+        author=(signed.name if signed else identified["consultant"]) or branding.firm,
+        created=edition.created,
+        marks=marks(assessment, edition),
+        look=Look(shorten(branding.firm, 60), branding.colour, branding.paper.label, edition.logo),
+        cover=_cover(assessment, edition, name),
+        sections=[
+            Section(str(number), title, list(blocks(assessment, edition)))
+            for number, (title, blocks) in enumerate(_SECTIONS, start=1)
+        ],
+    )
+
+
+def marks(assessment: Assessment, edition: Edition) -> list[str]:
+    applies = {
+        "DRAFT": assessment.is_draft,
+        "UNSIGNED WORKING COPY": edition.signatory is None,
+        "RAW: keep inside the customer's boundary": edition.raw,
+        "SYNTHETIC SAMPLE": assessment.project.synthetic,
+    }
+    return [mark for mark, holds in applies.items() if holds]
+
+
+def headline_tiles(assessment: Assessment) -> list[Tile]:
+    sprint = assessment.sprint
+    return [
+        figures.silent_tile(sprint),
+        figures.verified_tile(sprint),
+        figures.fault_tile(sprint),
+        figures.guarded_tile(sprint),
+        figures.economics_tiles(sprint)[-1],
+    ]
+
+
+def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
+    identified, verdict = assessment.sprint.identified, decision.verdict(assessment)
+    application = " ".join(
+        filter(None, (identified["application"], shorten(identified["application_version"], 24)))
+    )
+    customer = f"for {identified['customer']}" if identified["customer"] else ""
+    parts = (identified["workflow_version"], application, customer)
+    return Cover(
+        workflow=name,
+        subtitle=" · ".join(filter(None, parts)),
+        verdict=verdict.title,
+        tone=verdict.tone,
+        verdict_detail=verdict.text,
+        summary="" if assessment.is_draft else assessment.project.decision.summary,
+        tiles=headline_tiles(assessment),
+        boundary=stated(assessment.project.decision.boundary).text,
+        lists=[digest for digest in _lists(assessment) if digest.items],
+        signer=_signer(assessment, edition),
+    )
+
+
+def _lists(assessment: Assessment) -> list[Digest]:
+    def findings(severity: Severity) -> list[Cell]:
+        return [Cell(f"{f.title}. {f.message}") for f in assessment.of_severity(severity)]
+
+    signed = assessment.sign_off
+    limits = Digest("Limitations", [Cell(text) for text in decision.limitations(assessment)])
+    if signed is None:
+        return [
+            Digest("Blockers", findings(Severity.BLOCKER)),
+            Digest("Still open", findings(Severity.GAP)),
+            limits,
+        ]
+    if signed.recommendation is Recommendation.NO_GO:
+        own = [Cell(signed.reason)] if signed.reason else []
+        return [Digest("Why", own + (findings(Severity.BLOCKER) or findings(Severity.GAP))), limits]
+    conditions = [
+        Cell(
+            f"{c.title}: {c.action}",
+            detail=f"{shorten(c.owner, 50)}, by {day(c.due)}" if c.due else "",
+        )
+        for c in conditions_of(assessment)
+    ]
+    return [Digest("Conditions", conditions or [Cell("None.")]), limits]
+
+
+def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:
+    signed, signatory = assessment.sign_off, edition.signatory
+    who = Cell("Not signed off")
+    if signed:
+        who = Cell(f"{', '.join(filter(None, (signed.name, signed.role)))}, {moment(signed.at)}")
+    rows = [("Signed off by", who)]
+    if signatory:
+        rows.append(("Signed with", Cell(manifest.key_text(signatory))))
+        rows.append(("Certificate SHA-256", Cell(signatory.fingerprint, mono=True)))
+        rows.append(("Manifest SHA-256", Cell(edition.manifest_sha256, mono=True)))
+    return rows

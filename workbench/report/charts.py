@@ -1,0 +1,224 @@
+"""Drawing charts with matplotlib. No global figure is used, so any one thread may draw."""
+
+import io
+import warnings
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyBboxPatch
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+from workbench.base.wording import shorten
+from workbench.document.charts import Bars, Boundary, Chart, Dots, Lines, Tornado
+from workbench.document.tone import Tone
+from workbench.report.chart_size import height_in_inches
+from workbench.report.colours import Colours
+from workbench.report.fonts import TEXT_FONTS, font_path
+
+for _name in (*TEXT_FONTS, "NotoSans-Bold.ttf"):
+    font_manager.fontManager.addfont(font_path(_name))
+matplotlib.rcParams.update(
+    {
+        "font.family": ["Noto Sans", "Noto Sans JP"],
+        "font.size": 8.5,
+        "text.parse_math": False,  # A dollar sign in a name is a dollar sign.
+        "svg.hashsalt": "workbench",
+        "legend.frameon": False,
+    }
+)
+
+_MARKERS = {Tone.GOOD: "o", Tone.WARN: "^", Tone.BAD: "X", Tone.INFO: "s"}
+_LABEL_LENGTH = 34
+
+
+def draw(
+    chart: Chart, colours: Colours, width: float, kind: str, dpi: float = 200, height: float = 0
+) -> bytes:
+    """The chart as "svg" or "png", `width` inches wide."""
+    figure = Figure(figsize=(width, height or height_in_inches(chart)), layout="constrained")
+    _Drawing(figure, figure.add_subplot(), colours).draw(chart)
+    content = io.BytesIO()
+    metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # A missing glyph, or a very narrow window.
+        figure.savefig(content, format=kind, dpi=dpi, transparent=True, metadata=metadata)
+    return content.getvalue()
+
+
+def _compact(value: float, _position: object = None) -> str:
+    for size, suffix in ((1e9, "bn"), (1e6, "m"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:g}{suffix}".replace("-", "−")
+    return f"{value:g}".replace("-", "−")
+
+
+@dataclass
+class _Drawing:
+    figure: Figure
+    axes: Axes
+    colours: Colours
+
+    def draw(self, chart: Chart) -> None:
+        match chart:
+            case Lines():
+                self._lines(chart)
+            case Dots():
+                self._dots(chart)
+            case Bars():
+                self._bars(chart)
+            case Tornado():
+                self._tornado(chart)
+            case Boundary():
+                self._boundary(chart)
+
+    def _frame(self, x_label: str, grid: str) -> None:
+        axes, colours = self.axes, self.colours
+        for side, spine in axes.spines.items():
+            spine.set_visible(side == "bottom")
+            spine.set_color(colours.line)
+        axes.tick_params(length=0, pad=5, labelcolor=colours.muted)
+        (axes.xaxis if grid == "x" else axes.yaxis).grid(color=colours.line, linewidth=0.6)
+        axes.set_axisbelow(True)
+        axes.set_xlabel(x_label, color=colours.muted)
+        if axes.get_legend_handles_labels()[1]:
+            self.figure.legend(
+                loc="outside upper right",
+                ncols=5,
+                labelcolor=colours.text,
+                handlelength=1.3,
+                columnspacing=1.1,
+                handletextpad=0.5,
+            )
+
+    def _rows(self, rows: tuple[str, ...]) -> None:
+        self.axes.set_yticks(range(len(rows)), [shorten(row, _LABEL_LENGTH) for row in rows])
+        self.axes.set_ylim(len(rows) - 0.4, -0.6)
+        self.axes.tick_params(axis="y", labelcolor=self.colours.text)
+
+    def _lines(self, chart: Lines) -> None:
+        axes, colours = self.axes, self.colours
+        for series in chart.series:
+            axes.plot(
+                series.xs,
+                series.ys,
+                label=series.label or None,
+                color=colours.of(series.tone),
+                linestyle="--" if series.dashed else "-",
+                linewidth=1.3 if series.dashed else 2,
+                marker="o" if series.dots else "",
+                markersize=4,
+            )
+        if chart.zero_line:
+            axes.axhline(0, color=colours.text, linewidth=0.8)
+        if chart.marker_x is not None:
+            axes.axvline(chart.marker_x, color=colours.muted, linewidth=0.8, linestyle=":")
+            on_right = chart.marker_x > sum(axes.get_xlim()) / 2
+            axes.annotate(
+                chart.marker_label,
+                (chart.marker_x, 0.97),
+                xycoords=("data", "axes fraction"),
+                xytext=(-4 if on_right else 4, 0),
+                textcoords="offset points",
+                ha="right" if on_right else "left",
+                va="top",
+                color=colours.text,
+            )
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(
+                PercentFormatter(1, decimals=0) if chart.percent else FuncFormatter(_compact)
+            )
+        if not chart.percent:
+            axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
+        axes.margins(x=0.01)
+        axes.set_ylabel(chart.y_label, color=colours.muted)
+        self._frame(chart.x_label, "y")
+
+    def _dots(self, chart: Dots) -> None:
+        for series in chart.series:
+            self.axes.scatter(
+                series.xs,
+                series.ys,
+                label=series.label,
+                color=self.colours.of(series.tone),
+                marker=_MARKERS.get(series.tone, "D"),
+                s=30,
+                alpha=0.75,
+                linewidths=0,
+            )
+        longest = max((x for series in chart.series for x in series.xs), default=1)
+        self.axes.set_xlim(0, longest * 1.08 or 1)
+        self._frame(chart.x_label, "x")
+        self._rows(chart.rows)
+
+    def _bars(self, chart: Bars) -> None:
+        starts = [0.0] * len(chart.rows)
+        for part in chart.parts:
+            colour = self.colours.line if part.tone is Tone.MUTED else self.colours.of(part.tone)
+            self.axes.barh(
+                range(len(starts)), part.values, 0.6, starts, label=part.label, color=colour
+            )
+            starts = [start + value for start, value in zip(starts, part.values, strict=True)]
+        self.axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
+        self._frame(chart.x_label, "x")
+        self._rows(chart.rows)
+
+    def _tornado(self, chart: Tornado) -> None:
+        ends = (("Input low", chart.at_low, Tone.WARN), ("Input high", chart.at_high, Tone.PLAIN))
+        for label, values, tone in ends:
+            widths = [value - chart.centre for value in values]
+            self.axes.barh(
+                range(len(widths)),
+                widths,
+                0.6,
+                chart.centre,
+                label=label,
+                color=self.colours.of(tone),
+            )
+        self.axes.axvline(chart.centre, color=self.colours.text, linewidth=0.8)
+        self.axes.use_sticky_edges = False
+        self.axes.xaxis.set_major_formatter(FuncFormatter(_compact))
+        self._frame(chart.x_label, "x")
+        self._rows(chart.rows)
+
+    def _box(self, left: float, top: float, width: float, height: float, **style: object) -> None:
+        shape = "round,pad=0,rounding_size=0.8"
+        self.axes.add_patch(FancyBboxPatch((left, top), width, height, shape, **style))  # type: ignore[arg-type]
+
+    def _boundary(self, chart: Boundary) -> None:
+        axes, colours = self.axes, self.colours
+        axes.set(xlim=(-0.5, 100.5), ylim=(38, -0.5))
+        axes.set_axis_off()
+        self._box(0, 0, 58, 37.5, facecolor="none", edgecolor=colours.accent, linestyle="--")
+        zones = (
+            (2.5, "Inside the customer's boundary", chart.inside),
+            (75.5, "Outside", chart.outside),
+        )
+        for left, title, boxes in zones:
+            axes.text(left, 3.2, title, color=colours.text, weight="bold", va="center")
+            pitch = 30.5 / len(boxes)
+            for place, name in enumerate(boxes):
+                top = 6.5 + place * pitch
+                self._box(left, top, 24, pitch - 2, facecolor=colours.fill, edgecolor=colours.line)
+                middle = (left + 12, top + pitch / 2 - 1)
+                axes.text(*middle, name, color=colours.text, ha="center", va="center")
+        for place, (name, leaves) in enumerate(chart.flows):
+            level = 10.5 + place * 23.5 / max(1, len(chart.flows) - 1)
+            colour = colours.of(Tone.WARN if leaves else Tone.GOOD)
+            arrow = {"arrowstyle": "-|>" if leaves else "-[, widthB=0.45, lengthB=0"}
+            axes.annotate(
+                "",
+                (74.5 if leaves else 54, level),
+                (28, level),
+                arrowprops=arrow | {"color": colour, "linewidth": 1.4},
+            )
+            axes.text(29, level - 1.1, name, color=colours.text)
+            axes.text(
+                60 if leaves else 53,
+                level - 1.1,
+                "crosses" if leaves else "stays",
+                color=colour,
+                ha="left" if leaves else "right",
+            )

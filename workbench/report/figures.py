@@ -1,0 +1,247 @@
+"""The headline figures and charts of a sprint, for the window and the report alike."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from workbench.base.wording import count, percent
+from workbench.document.blocks import Figure, Tile
+from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
+from workbench.document.tone import Tone
+from workbench.evidence.vocabulary import Presence
+from workbench.methods.finding import refs
+from workbench.methods.sprint import economics
+from workbench.methods.sprint.coverage import Allowance, Guard, consequential
+from workbench.methods.sprint.economics import Model, money, months
+from workbench.methods.sprint.faults import FaultStatus
+from workbench.methods.sprint.sprint import Sprint
+from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
+from workbench.project.deployment import Lane
+from workbench.report.words import seconds
+
+_LATENCY_ROWS = 14
+_LATENCY_DOTS = 1500
+_OUTCOME_TONES = {
+    Outcome.VERIFIED: Tone.GOOD,
+    Outcome.UNVERIFIED: Tone.INFO,
+    Outcome.HALT: Tone.WARN,
+    Outcome.FAILURE: Tone.MUTED,
+    Outcome.SILENT_INCORRECT_SUCCESS: Tone.BAD,
+}
+
+
+def _runs(trials: Iterable[Trial]) -> tuple[str, ...]:
+    return refs("run", (trial.id for trial in trials))
+
+
+def silent_tile(sprint: Sprint) -> Tile:
+    tally = sprint.tally
+    metric = tally.metrics["silent_incorrect_successes"]
+    behind = _runs(trial for trial in tally.counted if trial.claims_success)
+    value, tone = metric.state.label, Tone.INFO
+    detail = f"{count(tally.unchecked_successes, 'success', 'successes')}, none checked"
+    if metric.is_measured:
+        value, tone = metric.as_share(), Tone.BAD if metric.value else Tone.GOOD
+        detail = f"checked, {tally.unchecked_successes:,} unchecked"
+    unassigned = tally.by_standing[Standing.UNASSIGNED]
+    if loose := [t for t in unassigned if t.outcome is Outcome.SILENT_INCORRECT_SUCCESS]:
+        detail, tone = f"{len(loose):,} found in runs with no case", Tone.BAD
+        behind += _runs(loose)
+    return Tile("Silent incorrect successes", value, detail, tone, behind, "silent")
+
+
+def verified_tile(sprint: Sprint) -> Tile:
+    metric = sprint.tally.metrics["verified_rate"]
+    target = sprint.facts.project.plan.targets.verified_rate
+    tone = Tone.INFO if metric.value is None else Tone.GOOD if metric.value >= target else Tone.BAD
+    detail = f"target {percent(target)}"
+    if metric.is_measured:
+        detail = f"{metric.as_share()} trials, {detail}"
+    behind = _runs(sprint.tally.should_verify)
+    return Tile("Verified", metric.as_rate(), detail, tone, behind, "verified")
+
+
+def over_halt_tile(sprint: Sprint) -> Tile:
+    metric = sprint.tally.metrics["over_halt_rate"]
+    cap = sprint.facts.project.plan.targets.over_halt_rate
+    tone = Tone.INFO if metric.value is None else Tone.GOOD if metric.value <= cap else Tone.WARN
+    detail = f"cap {percent(cap)}"
+    if metric.is_measured:
+        detail = f"{metric.as_rate()}, {detail}"
+    behind = _runs(trial for trial in sprint.tally.should_verify if trial.is_over_halt)
+    return Tile("Over-halts", metric.as_share(), detail, tone, behind, "over-halt")
+
+
+def latency_tile(sprint: Sprint) -> Tile:
+    median, slow = (sprint.tally.metrics[f"latency_p{rank}_s"] for rank in (50, 95))
+    if median.value is None:
+        return Tile("Median latency", median.state.label, tone=Tone.MUTED)
+    behind = _runs(trial for trial in sprint.tally.healthy if trial.claims_success)
+    detail = f"95th percentile {seconds(slow.value)}"
+    return Tile("Median latency", seconds(median.value), detail, refs=behind)
+
+
+def fault_tile(sprint: Sprint) -> Tile:
+    trials = [trial for row in sprint.faults for trial in row.trials]
+    judged = Counter(trial.judgement for trial in trials)
+    statuses = Counter(row.status for row in sprint.faults)
+    exercised = sum(row.is_exercised for row in sprint.faults)
+    detail = f"in {count(exercised, 'class', 'classes')}"
+    if statuses[FaultStatus.WAIVED]:
+        detail += f", {statuses[FaultStatus.WAIVED]} waived"
+    still_open = statuses[FaultStatus.TO_RUN] + statuses[FaultStatus.SHORT]
+    tone = Tone.INFO if still_open or judged[Judgement.UNDECIDED] or not trials else Tone.GOOD
+    if judged[Judgement.NOT_ACCEPTED]:
+        tone = Tone.BAD
+    valid = len(trials) - judged[Judgement.BEFORE_FAULT]
+    value = f"{judged[Judgement.ACCEPTED]:,} of {valid:,}" if valid else "Not measured"
+    return Tile("Fault trials accepted", value, detail, tone, _runs(trials), "fault")
+
+
+def guard_tile(sprint: Sprint, guard: Guard) -> Tile:
+    label = "Identity-armed" if guard is Guard.IDENTITY else "With an effect contract"
+    steps = consequential(sprint.steps)
+    if not steps:
+        return Tile(
+            label,
+            "None needed" if sprint.steps else "Not measured",
+            "no consequential steps",
+            Tone.MUTED,
+            term=guard.value,
+        )
+    have = sum(getattr(step, guard.value) is Presence.PRESENT for step in steps)
+    gaps = {gap.allowance for step in steps if (gap := step.gap(guard))}
+    behind = refs("step", (step.id for step in steps))
+    value = f"{have} of {len(steps)}"
+    return Tile(label, value, "consequential steps", _gap_tone(gaps), behind, guard.value)
+
+
+def guarded_tile(sprint: Sprint) -> Tile:
+    steps = consequential(sprint.steps)
+    gaps = {gap.allowance for step in sprint.steps for gap in step.gaps}
+    if not steps:
+        value = "None" if sprint.steps else "Not measured"
+        return Tile("Consequential steps", value, tone=_gap_tone(gaps) if gaps else Tone.MUTED)
+    value = f"{sum(not step.gaps for step in steps)} of {len(steps)}"
+    behind = refs("step", (step.id for step in steps))
+    return Tile("Fully guarded", value, "consequential steps", _gap_tone(gaps), behind, "guarded")
+
+
+def _gap_tone(gaps: set[Allowance]) -> Tone:
+    if Allowance.FORBIDDEN in gaps:
+        return Tone.BAD
+    if Allowance.UNKNOWN in gaps:
+        return Tone.INFO
+    return Tone.WARN if gaps else Tone.GOOD
+
+
+def economics_tiles(sprint: Sprint) -> list[Tile]:
+    """Net saving, first year and payback. The conservative case leads."""
+    labels = ("Net a month, conservative", "First year, conservative", "Payback, conservative")
+    model, currency = sprint.economics, sprint.facts.project.economics.currency
+    if model is None:
+        return [Tile(label, "Not measured", "inputs are missing", Tone.MUTED) for label in labels]
+    low, expected = (
+        (money(s.net_monthly, currency), money(s.first_year, currency), months(s.payback_months))
+        for s in (model.conservative, model.expected)
+    )
+    tone = Tone.PLAIN if model.conservative.net_monthly > 0 else Tone.WARN
+    return [
+        Tile(label, value, f"expected: {other}", tone, term="conservative")
+        for label, value, other in zip(labels, low, expected, strict=True)
+    ]
+
+
+def latency_figure(sprint: Sprint) -> Figure | None:
+    cases = [case for case in sprint.cases if not case.fault and case.trials]
+    together = len(cases) > _LATENCY_ROWS
+    points = [
+        (trial.outcome, trial.run.latency_s, 0 if together else row)
+        for row, case in enumerate(cases)
+        for trial in case.trials
+        if trial.run.latency_s is not None
+    ]
+    series = []
+    for outcome, tone in _OUTCOME_TONES.items():
+        # Dots that would lie on top of each other are drawn once.
+        own = sorted({(round(x, 1), y) for kind, x, y in points if kind is outcome})
+        if own:
+            xs, ys = zip(*own[:: len(own) // _LATENCY_DOTS + 1], strict=True)
+            series.append(Series(outcome.label, xs, ys, tone))
+    if not series:
+        return None
+    rows = (f"All {len(cases):,} cases",) if together else tuple(case.id for case in cases)
+    caption = "Latency of each representative trial, as the tool measured it."
+    return Figure(Dots(rows, tuple(series), "Seconds"), caption)
+
+
+def payback_figure(model: Model, currency: str) -> Figure:
+    payback = model.conservative.payback_months or model.expected.payback_months
+    horizon = 12 if payback is None or payback <= 10 else 24 if payback <= 22 else 36
+    xs = tuple(map(float, range(horizon + 1)))
+    cases = (
+        ("Conservative", model.conservative, Tone.PLAIN, False),
+        ("Expected", model.expected, Tone.GOOD, True),
+        ("Optimistic", model.optimistic, Tone.MUTED, True),
+    )
+    series = tuple(
+        Series(
+            label, xs, tuple(x * float(s.net_monthly) - float(s.investment) for x in xs), tone, d
+        )
+        for label, s, tone, d in cases
+    )
+    marked = model.conservative.payback_months
+    chart = Lines(
+        series,
+        "Months in production",
+        currency,
+        zero_line=True,
+        marker_x=float(marked) if marked is not None and marked <= horizon else None,
+        marker_label=months(marked),
+    )
+    return Figure(chart, "Cumulative net saving, less the sprint and the pilot.")
+
+
+def sensitivity_figure(model: Model, currency: str) -> Figure:
+    swings = model.swings
+    chart = Tornado(
+        rows=tuple(economics.LABELS[swing.name] + " *" * swing.assumed for swing in swings),
+        at_low=tuple(float(swing.at_low) for swing in swings),
+        at_high=tuple(float(swing.at_high) for swing in swings),
+        centre=float(model.expected.first_year),
+        x_label=f"First year, {currency}",
+    )
+    caption = "The expected first year, with one input at a time at its low and its high."
+    if any(swing.assumed for swing in swings):
+        caption += f" * No range was given; {percent(float(economics.DEFAULT_SWING))} either way."
+    return Figure(chart, caption)
+
+
+def flow_figure(sprint: Sprint) -> Figure | None:
+    lane = sprint.lane.lane
+    if lane is None:
+        return None
+    leaving = {flow.data for flow in sprint.lane.flows if flow.leaves}
+    outside = ["Control plane"] * ("Control metadata" in leaving) + ["Reviewers"]
+    if lane is Lane.MANAGED_BROWSER:
+        inside, outside = ["Operators", "Work queue"], ["Vendor's browser", "Application", *outside]
+    elif lane is Lane.EXTERNAL_REMOTE:
+        inside = ["Runner and keyring", "Remote session", "System of record"]
+    else:
+        inside = ["Runner and keyring", "Application", "System of record"]
+    flows = tuple((flow.data, flow.leaves) for flow in sprint.lane.flows)
+    caption = f"{lane.label}: what crosses the customer's boundary."
+    return Figure(Boundary(tuple(inside), tuple(outside), flows), caption)
+
+
+def break_even_rows(model: Model) -> list[tuple[str, list[str]]]:
+    """For the conservative, expected and optimistic cases."""
+    cases = (model.conservative, model.expected, model.optimistic)
+    volumes = [s.break_even_runs for s in cases]
+    rates = [s.break_even_intervention_rate for s in cases]
+    return [
+        ("Break-even runs a month", ["None" if v is None else f"{v:,.0f}" for v in volumes]),
+        (
+            "Break-even intervention rate",
+            ["None" if r is None else "Over 100%" if r > 1 else percent(float(r)) for r in rates],
+        ),
+    ]

@@ -1,0 +1,58 @@
+"""The report as HTML, from templates that run in a sandbox and escape all text."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from workbench.base.errors import Refusal
+from workbench.base.places import shipped
+from workbench.document.blocks import Figure, cell
+from workbench.document.report import Report
+from workbench.report.colours import TINTS, print_colours
+
+SCHEME = "report:"
+"""Addresses under this scheme are the only ones that a page can load."""
+_CHART_WIDTH = 6.9
+
+
+class Pages:
+    def __init__(self, report: Report, override: str) -> None:
+        self.assets: dict[str, bytes] = {}
+        self._colours = print_colours(report.look.colour)
+        folders = [shipped("report_templates")]
+        if override:
+            if not Path(override).is_dir():
+                raise Refusal(f"The template folder {override} does not exist.")
+            folders.insert(0, Path(override))
+        self._templates = ImmutableSandboxedEnvironment(
+            loader=jinja2.FileSystemLoader(folders),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.globals |= {
+            "cell": cell,
+            "kind": lambda block: type(block).__name__.lower(),
+            "chart": self._chart,
+            "colours": self._colours,
+            "tints": TINTS,
+        }
+
+    def _chart(self, figure: Figure) -> str:
+        from workbench.report.charts import draw
+
+        name = f"chart-{len(self.assets)}.svg"
+        self.assets[name] = draw(figure.chart, self._colours, _CHART_WIDTH, "svg")
+        return SCHEME + name
+
+    def render(self, report: Report, **extra: Any) -> str:
+        try:
+            return self._templates.get_template("report.html").render(report=report, **extra)
+        except jinja2.TemplateSyntaxError as error:
+            place = f"{error.filename}, line {error.lineno}"
+            raise Refusal(f"The report template {place} is wrong: {error.message}") from error
+        except (jinja2.TemplateError, UnicodeError) as error:
+            raise Refusal(f"A report template failed: {error}") from error

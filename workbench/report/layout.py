@@ -1,0 +1,98 @@
+"""The child process that lays out the PDF. It can load nothing but the report's own parts."""
+
+import json
+import mimetypes
+import pickle
+import sys
+from dataclasses import replace
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.document.report import Report
+from workbench.report.colours import Colours
+from workbench.report.fonts import ALL_FONTS, font_path
+from workbench.report.html import SCHEME, Pages
+from workbench.report.pdf import REFUSED, Job
+
+_COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
+
+
+def child_main() -> int:
+    """Read a job from the parent on standard input, and answer with the PDF or the refusal."""
+    job = pickle.load(sys.stdin.buffer)
+    answer, sys.stdout = sys.stdout.buffer, sys.stderr  # Libraries print to standard output.
+    try:
+        answer.write(lay_out(job))
+    except Refusal as refusal:
+        answer.write(str(refusal).encode())
+        return REFUSED
+    finally:
+        answer.flush()
+    return 0
+
+
+def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
+    from weasyprint.urls import URLFetcher, URLFetcherResponse
+
+    class OwnPartsOnly(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            name = url.removeprefix(SCHEME)
+            if url.startswith(SCHEME) and name in assets:
+                kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+                return URLFetcherResponse(url, assets[name], {"Content-Type": kind})
+            refused.append(url)
+            raise ValueError("not a part of the report")
+
+    return OwnPartsOnly(allowed_protocols=())
+
+
+def _marks_style(report: Report) -> str:
+    """A user style sheet, so that no template can take the marks off a page."""
+    if not report.marks:
+        return ""
+    return f"""@page {{ @top-center {{
+        content: {json.dumps("  ·  ".join(report.marks), ensure_ascii=False)} !important;
+        color: {Colours.bad} !important; font: bold 7.5pt "Report Sans" !important;
+        display: block !important; visibility: visible !important; opacity: 1 !important;
+        white-space: pre !important; vertical-align: top; padding-top: 6mm; width: 0;
+    }} }}"""
+
+
+def lay_out(job: Job) -> bytes:
+    import weasyprint
+    from weasyprint.text.fonts import FontConfiguration
+
+    report = job.report
+    pages = Pages(report, job.templates)
+    pages.assets |= {name: font_path(name).read_bytes() for name in ALL_FONTS}
+    pages.assets["logo.png"] = report.look.logo
+    refused: list[str] = []
+    fetcher, fonts = _fetcher(pages.assets, refused), FontConfiguration()
+    marks = weasyprint.CSS(string=_marks_style(report), url_fetcher=fetcher)
+    options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
+
+    def document(shown: Report) -> Any:
+        html = weasyprint.HTML(string=pages.render(shown), url_fetcher=fetcher, base_url=SCHEME)
+        return html.render(font_config=fonts, **options)
+
+    for room in _COVER_ROOM:
+        cover = report.cover.within(room)
+        if len(document(replace(report, cover=cover, sections=())).pages) == 1:
+            break
+    whole = document(replace(report, cover=cover))
+    whole.metadata.attachments = [
+        weasyprint.Attachment(
+            string=content,
+            name=name,
+            description=name,
+            created=report.created,
+            modified=report.created,
+            relationship="Data",
+            url_fetcher=fetcher,
+        )
+        for name, content in job.attachments.items()
+    ]
+    pdf: bytes = whole.write_pdf(**options)
+    if refused:
+        raise Refusal(f"A report template asks for {refused[0][:200]}, and a report loads nothing.")
+    return pdf

@@ -1,0 +1,34 @@
+"""Pieces that several sections use."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from workbench.base.wording import day
+from workbench.document.blocks import Block, Bullets, Cell, Column, Paragraph, Table
+from workbench.document.tone import Tone
+
+MOST_ROWS = 100
+Row = Sequence[Cell | str]
+
+
+def stated(text: str) -> Cell:
+    return Cell(text) if text.strip() else Cell("Not stated", Tone.MUTED)
+
+
+def dated(value: date | None) -> Cell:
+    return stated(day(value) if value else "")
+
+
+def bullets_or(items: Sequence[str], otherwise: str) -> Block:
+    written = [item for item in items if item.strip()]
+    return Bullets(written) if written else Paragraph(otherwise)
+
+
+def capped(
+    columns: Sequence[Column], rows: Sequence[Row], whole: str, note: str = ""
+) -> Iterator[Table]:
+    """A table if there are rows. `whole` names the file of the pack that has all of them."""
+    if len(rows) > MOST_ROWS:
+        note = f"{len(rows) - MOST_ROWS:,} more rows are in {whole}. {note}".strip()
+    if rows:
+        yield Table(columns, rows[:MOST_ROWS], note)

@@ -1,0 +1,161 @@
+"""Section 2: the recommendation, its basis and its limits."""
+
+from collections.abc import Iterator
+
+from workbench.base.wording import count, day, moment, percent
+from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
+from workbench.document.blocks import (
+    Block,
+    Callout,
+    Cell,
+    Column,
+    Fields,
+    Heading,
+    Paragraph,
+    Table,
+)
+from workbench.document.tone import Tone
+from workbench.methods.finding import Severity
+from workbench.project.decision import Recommendation
+from workbench.report.edition import Edition
+from workbench.report.sections.common import bullets_or, dated, stated
+from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+
+_RULE = (
+    "Any blocker gives no-go. Otherwise any gap leaves the sprint incomplete, and any condition "
+    "gives go with conditions. Notes change nothing. A signer may be stricter than this, never "
+    "more lenient. These rules are the workbench's own reading of the Qualification Sprint's "
+    "report outline and acceptance matrix."
+)
+
+
+def verdict(assessment: Assessment) -> Callout:
+    signed = assessment.sign_off
+    if signed is None:
+        text = "Nobody has signed off on these results, so this report recommends nothing."
+        return Callout(Tone.MUTED, "Draft: no recommendation", text)
+    tone = RECOMMENDATION_TONES[signed.recommendation]
+    return Callout(tone, signed.recommendation.label, _meaning(assessment))
+
+
+def _meaning(assessment: Assessment) -> str:
+    recommendation, expires = assessment.recommendation, assessment.project.decision.expires
+    until = f", until {day(expires)}" if expires else ""
+    if recommendation is Recommendation.GO:
+        return f"The workflow may go into production within the stated boundary{until}."
+    if recommendation is Recommendation.GO_WITH_CONDITIONS:
+        conditions = count(len(conditions_of(assessment)), "condition")
+        return (
+            f"The workflow may go into production within the stated boundary{until}, "
+            f"subject to {conditions}."
+        )
+    if assessment.computed is Recommendation.INCOMPLETE:
+        return "The workflow should not go into production: the evidence is not enough to decide."
+    if assessment.computed is not Recommendation.NO_GO:
+        return "The workflow should not go into production. The signer is stricter than the rules."
+    return "The workflow should not go into production as it stands."
+
+
+def limitations(assessment: Assessment) -> list[str]:
+    """The consultant's own, then those that the evidence itself carries."""
+    project, tally = assessment.project, assessment.sprint.tally
+    found = [text for text in project.decision.limitations if text.strip()]
+    if project.synthetic:
+        found.append("This is a synthetic sample. No real system, person or customer is behind it.")
+    if tally.unchecked_successes:
+        unchecked = count(tally.unchecked_successes, "reported success", "reported successes")
+        found.append(f"{unchecked} had no check from outside the run.")
+    return [*found, *filter(None, [tally.bound_line(project.decision.independent_sample)])]
+
+
+def decision(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    stated_decision, signed = assessment.project.decision, assessment.sign_off
+    yield verdict(assessment)
+    if signed and stated_decision.summary.strip():
+        yield Paragraph(stated_decision.summary)
+    if signed and signed.reason:
+        yield Fields([("The signer's reason", signed.reason)])
+
+    yield Heading("Basis")
+    yield from _basis(assessment)
+    yield Heading("Boundary")
+    yield Paragraph(stated(stated_decision.boundary).text)
+    yield Heading("Conditions")
+    yield from _conditions(assessment)
+    yield Heading("Requalification triggers")
+    yield Paragraph("Any of these voids the qualification:")
+    expiry = [f"The date passes {day(stated_decision.expires)}."] if stated_decision.expires else []
+    yield bullets_or([*stated_decision.triggers, *expiry], "None stated.")
+    yield Heading("Limitations")
+    yield bullets_or(limitations(assessment), "None stated.")
+    yield Heading("Agreed targets")
+    yield from _targets(assessment)
+    if signed:
+        yield Heading("Sign-off")
+        who = ", ".join(filter(None, (signed.name, signed.role)))
+        yield Fields([("Signed off by", who), ("When", moment(signed.at))])
+
+
+def _basis(assessment: Assessment) -> Iterator[Block]:
+    rows = [
+        (Cell(f.severity.label, SEVERITY_TONES[f.severity]), Cell(f.title, detail=f.message))
+        for f in assessment.findings
+    ]
+    if all(finding.severity is Severity.NOTE for finding in assessment.findings):
+        yield Paragraph("The evidence meets every agreed target: no blocker, gap or condition.")
+    if rows:
+        yield Table([Column("Severity", 1.2), Column("Finding", 8)], rows)
+    yield Paragraph(_RULE, small=True)
+
+
+def _conditions(assessment: Assessment) -> Iterator[Block]:
+    conditions = conditions_of(assessment)
+    if not conditions:
+        yield Paragraph("None.")
+        return
+    if assessment.sign_off and assessment.recommendation is Recommendation.NO_GO:
+        yield Paragraph("Meeting these does not lift the no-go. They would bear on a later go.")
+    rows = [
+        (str(place), Cell(c.action, detail=c.title), stated(c.owner), dated(c.due))
+        for place, c in enumerate(conditions, start=1)
+    ]
+    columns = [Column("No.", 0.6), Column("What must change or be accepted", 6.4)]
+    yield Table([*columns, Column("Owner", 2.4), Column("By", 1.5)], rows)
+
+
+def _targets(assessment: Assessment) -> Iterator[Block]:
+    project, history = assessment.project, assessment.facts.history
+    targets = project.plan.targets
+    frozen = Cell("Not frozen", Tone.MUTED)
+    if history.frozen:
+        order = "before" if history.frozen_before_results else "after"
+        text = f"{moment(history.frozen.at)}, by {history.frozen.by}, {order} results were imported"
+        frozen = Cell(text, detail=f"Journal entry {history.frozen.sha256[:16]}")
+    yield Fields(
+        [
+            ("Valid trials a case", f"At least {targets.trials_per_case}"),
+            ("Distinct inputs", f"At least {targets.distinct_inputs}"),
+            ("Verified rate", f"At least {percent(targets.verified_rate)}"),
+            ("Over-halts", f"At most {percent(targets.over_halt_rate)}"),
+            ("Silent incorrect successes", "None"),
+            ("Model calls on healthy runs", "Agreed" if targets.model_calls_agreed else "None"),
+            ("Frozen", frozen),
+        ]
+    )
+    amendments = assessment.sprint.amendments
+    if amendments:
+        yield Heading("Amendments")
+        rows = [
+            (
+                a.label,
+                a.old,
+                Cell(a.new, Tone.WARN, "Relaxed") if a.relaxed else a.new,
+                Cell(a.by, detail=moment(a.at)),
+            )
+            for a in amendments
+        ]
+        columns = [Column("Term", 4), Column("Agreed", 2), Column("Now", 2), Column("By", 2.8)]
+        yield Table(columns, rows)
+    if project.decision.amendment_reason.strip():
+        yield Fields([("Reason for the changes", project.decision.amendment_reason)])

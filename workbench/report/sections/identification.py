@@ -1,0 +1,112 @@
+"""Section 1: exactly what was qualified, and where each fact came from."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from workbench import __version__
+from workbench.base.wording import count, day, listing, moment
+from workbench.decision.assessment import RULES_VERSION, Assessment
+from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
+from workbench.methods.sprint.binding import Link
+from workbench.methods.sprint.identification import LABELS, REMOTE_ONLY
+from workbench.methods.sprint.integrity import rule_for
+from workbench.methods.sprint.sprint import Sprint
+from workbench.methods.sprint.trials import Outcome, Standing
+from workbench.report.edition import Edition
+from workbench.report.sections.common import Row, capped, stated
+from workbench.report.words import NONE, SEVERITY_TONES, ruling_text
+
+
+def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
+    sprint = assessment.sprint
+    identified = sprint.identified
+    rows: list[Row] = [
+        (label, stated(identified[name]), identified.fields[name].source or NONE)
+        for name, label in LABELS.items()
+        if name not in REMOTE_ONLY or identified.is_remote or identified[name]
+    ]
+    yield Table([Column("Field", 3), Column("Value", 6), Column("Source", 1.6)], rows)
+    yield Paragraph("The evidence holds for this environment, and says nothing of any other.", True)
+
+    yield Heading("Digests")
+    yield Fields(list(_digests(assessment, edition)))
+    if sprint.tally.counted:
+        yield Heading("How the trials are bound to the bundle")
+        links = Counter(trial.link for trial in sprint.tally.counted)
+        rows = [(link.label, f"{total:,}") for link, total in links.items()]
+        yield Table([Column("Link", 8), Column("Trials", 1, numeric=True)], rows)
+    yield from _other_bundles(sprint)
+    yield from _imports(assessment)
+
+
+def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:
+    chosen = assessment.sprint.binding.chosen
+    if chosen is None:
+        yield "Bundle digest", stated("")
+    else:
+        bundle = chosen.bundle
+        note = "SHA-256, recomputed from the bundle. Evidence does not transfer to another digest."
+        yield "Bundle digest", Cell(bundle.digest, mono=True, detail=note)
+        if bundle.contract != bundle.digest:
+            note = "The steps and their files alone; certifying a bundle does not change it."
+            yield "Contract digest", Cell(bundle.contract, mono=True, detail=note)
+    if edition.manifest_sha256:
+        note = "SHA-256 of manifest-sha256.txt, which lists the hash of every file in the pack."
+        yield "Evidence manifest", Cell(edition.manifest_sha256, mono=True, detail=note)
+    yield (
+        "Assessed",
+        f"As of {day(assessment.project.as_of)}, by Qualification Workbench {__version__} "
+        f"under rules version {RULES_VERSION}",
+    )
+
+
+def _other_bundles(sprint: Sprint) -> Iterator[Block]:
+    if not sprint.binding.others:
+        return
+    void = sprint.tally.by_standing[Standing.VOID]
+    rows = []
+    for other in sprint.binding.others:
+        own = [trial for trial in void if other.link(trial.run) is not Link.NONE]
+        silent = sum(trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS for trial in own)
+        name = Cell(other.bundle.setting.workflow_name, detail=other.bundle.digest[:16])
+        rows.append((name, f"{len(own):,}", f"{sum(t.is_adverse for t in own):,}", f"{silent:,}"))
+    yield Heading("Other candidate bundles")
+    numbers = ("Runs", "Halts, failures or harm", "Silent incorrect successes")
+    columns = [Column("Bundle", 3), *(Column(title, 1.6, numeric=True) for title in numbers)]
+    note = "Their runs are not evidence for the bundle under qualification."
+    yield from capped(columns, rows, "assessment.json", note)
+
+
+def _imports(assessment: Assessment) -> Iterator[Block]:
+    facts = assessment.facts
+    if facts.evidence.imports:
+        yield Heading("Imported evidence")
+    rows: list[Row] = [
+        (listing(item.sources), moment(item.at), item.by, count(item.files, "file"))
+        for item in facts.evidence.imports
+    ]
+    columns = [
+        Column("Source", 4),
+        Column("When", 2.6),
+        Column("By", 2.4),
+        Column("Added", 1.3, True),
+    ]
+    yield from capped(columns, rows, "facts.json")
+
+    rows = []
+    for problem in facts.evidence.problems:
+        rule = rule_for(problem, facts, assessment.sprint.binding)
+        ruling = facts.project.problems.get(problem.id)
+        status = Cell(rule.title, SEVERITY_TONES[rule.severity])
+        rows.append(
+            (
+                problem.id,
+                Cell(problem.describe(), detail=ruling_text(ruling) if ruling else ""),
+                status,
+            )
+        )
+    if rows:
+        yield Heading("Problems in the evidence")
+    yield from capped(
+        [Column("Id", 1), Column("Problem", 7), Column("Standing", 2.6)], rows, "facts.json"
+    )

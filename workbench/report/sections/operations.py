@@ -1,0 +1,176 @@
+"""Sections 7 and 8: deployment and economics."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from workbench.base.wording import day, percent
+from workbench.decision.assessment import Assessment
+from workbench.document.blocks import (
+    Block,
+    Callout,
+    Cell,
+    Column,
+    Fields,
+    Heading,
+    Paragraph,
+    Table,
+    Tiles,
+)
+from workbench.document.tone import Tone
+from workbench.methods.sprint import deployment as lanes
+from workbench.methods.sprint.economics import LABELS, OPTIONAL, Model, inputs_of, money, months
+from workbench.methods.sprint.sprint import Sprint
+from workbench.project.economics import Economics
+from workbench.report import figures
+from workbench.report.edition import Edition
+from workbench.report.sections.common import Row, dated, stated
+from workbench.report.words import NONE
+
+_CASES = ("Conservative", "Expected", "Optimistic")
+
+
+def lane_callout(sprint: Sprint) -> Callout:
+    plan = sprint.lane
+    if plan.recommended is None:
+        return Callout(Tone.MUTED, "No lane can be recommended yet", plan.why)
+    return Callout(Tone.INFO, f"Recommended lane: {plan.recommended.label.lower()}", plan.why)
+
+
+def flow_table(sprint: Sprint) -> Table:
+    rows = [
+        (
+            flow.data,
+            Cell("Crosses", Tone.WARN) if flow.leaves else Cell("Stays inside", Tone.GOOD),
+            flow.route,
+        )
+        for flow in sprint.lane.flows
+    ]
+    return Table([Column("Data", 2), Column("Customer's boundary", 2.2), Column("Route", 5)], rows)
+
+
+def intervention_text(sprint: Sprint) -> str:
+    assumed = sprint.facts.project.economics.intervention_rate.value
+    measured = sprint.tally.metrics["intervention_rate"]
+    parts = ["Not stated" if assumed is None else f"{percent(float(assumed))} assumed"]
+    if measured.is_measured:
+        parts.append(f"{measured.as_share()} healthy trials stopped ({measured.as_rate()})")
+    return "; ".join(parts)
+
+
+def deployment(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    sprint, given = assessment.sprint, assessment.project.deployment
+    yield lane_callout(sprint)
+    yield Fields(
+        [
+            ("Chosen lane", stated(sprint.lane.lane.label if sprint.lane.lane else "")),
+            (
+                lanes.LABELS["data_class"],
+                stated(given.data_class.label if given.data_class else ""),
+            ),
+            (lanes.LABELS["reach"], stated(given.reach.label if given.reach else "")),
+        ]
+    )
+    yield Heading("Data flows")
+    if figure := figures.flow_figure(sprint):
+        yield figure
+        yield flow_table(sprint)
+    else:
+        yield Paragraph("They follow from the lane, and no lane is chosen.")
+    yield Heading("Operational model")
+    named = ("scheduling", "halt_routing", "report_review")
+    rows = [(lanes.LABELS[name], stated(getattr(given, name))) for name in named]
+    yield Fields([*rows, ("Expected intervention rate", intervention_text(sprint))])
+
+    yield Heading("Open items")
+    items = [
+        (
+            item.text,
+            stated(item.owner),
+            dated(item.due),
+            Cell("Closed", Tone.GOOD) if item.closed else Cell("Open", Tone.WARN),
+        )
+        for item in given.open_items
+        if item.text.strip()
+    ]
+    columns = [Column("Item", 6), Column("Owner", 2.6), Column("By", 1.6), Column("State", 1.1)]
+    yield Table(columns, items) if items else Paragraph("None.")
+
+
+def input_text(name: str, value: Decimal | None) -> str:
+    if value is None:
+        return NONE
+    if name == "intervention_rate":
+        return f"{(value * 100).normalize():f}%"
+    return f"{value:,}"
+
+
+def results_table(model: Model, currency: str) -> Table:
+    cases = (model.conservative, model.expected, model.optimistic)
+    amounts = {
+        "Gross saving a month": "gross",
+        "Interventions a month": "interventions",
+        "Production cost a month": "production_cost",
+        "Net saving a month": "net_monthly",
+        "Sprint and pilot": "investment",
+        "Recovered value": "recovered_value",
+        "First year": "first_year",
+    }
+    rows: list[Row] = [
+        (label, *(money(getattr(case, name), currency) for case in cases))
+        for label, name in amounts.items()
+        if name != "recovered_value" or model.optimistic.recovered_value
+    ]
+    rows.append(("Payback", *(months(case.payback_months) for case in cases)))
+    rows += [(label, *values) for label, values in figures.break_even_rows(model)]
+    columns = [Column("Figure", 1.7), *(Column(case, numeric=True) for case in _CASES)]
+    note = (
+        "The conservative case takes every input at its worse end together. Recovered value "
+        "counts in the first year, and not in the payback."
+    )
+    return Table(columns, rows, note)
+
+
+def economics(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    given, model = assessment.project.economics, assessment.sprint.economics
+    if model:
+        yield Tiles(figures.economics_tiles(assessment.sprint))
+        yield figures.payback_figure(model, given.currency)
+        yield Heading("Modelled savings and costs")
+        yield results_table(model, given.currency)
+    else:
+        yield Paragraph("Not measured: some inputs of the model are missing.")
+    yield from _thresholds(given)
+    yield Heading(f"Volume, time and cost inputs, in {given.currency}")
+    yield _inputs(given)
+    if model and model.swings:
+        yield Heading("Sensitivity")
+        yield figures.sensitivity_figure(model, given.currency)
+
+
+def _thresholds(given: Economics) -> Iterator[Block]:
+    agreed = given.thresholds
+    terms = []
+    if agreed.net_monthly is not None:
+        terms.append(
+            f"a net saving of at least {money(agreed.net_monthly, given.currency)} a month"
+        )
+    if agreed.first_year is not None:
+        terms.append(f"a first year of at least {money(agreed.first_year, given.currency)}")
+    if agreed.payback_months is not None:
+        terms.append(f"payback within {agreed.payback_months:,} months")
+    if terms:
+        yield Paragraph(f"The customer requires of the conservative case: {'; '.join(terms)}.")
+
+
+def _inputs(given: Economics) -> Table:
+    rows = []
+    for name, item in inputs_of(given).items():
+        if name in OPTIONAL and item.value is None:
+            continue
+        stage = given.recovered_stage if name == "recovered_value" else None
+        values = (input_text(name, value) for value in (item.low, item.value, item.high))
+        source = Cell(item.source, detail=day(item.date) if item.date else "No date")
+        label = Cell(LABELS[name], detail=f"Stage: {stage}" if stage else "")
+        rows.append((label, *values, source if item.source.strip() else stated("")))
+    numbers = (Column(title, 1.2, numeric=True) for title in ("Low", "Expected", "High"))
+    return Table([Column("Input", 3.3), *numbers, Column("Source", 4.4)], rows)

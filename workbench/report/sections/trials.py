@@ -1,0 +1,217 @@
+"""Sections 5 and 6: the representative cases and the fault campaign."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.base.wording import count, listing
+from workbench.decision.assessment import Assessment
+from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
+from workbench.document.tone import Tone
+from workbench.evidence.run import CheckSource
+from workbench.methods.sprint.cases import Case
+from workbench.methods.sprint.faults import FaultStatus
+from workbench.methods.sprint.sprint import Sprint
+from workbench.methods.sprint.trials import Outcome, Standing, Trial
+from workbench.report import figures, words
+from workbench.report.edition import Edition
+from workbench.report.sections.common import MOST_ROWS, Row, capped
+
+MOST_ADVERSE_ROWS = 200
+_GRAVITY = [Tone.BAD, Tone.WARN, Tone.INFO, Tone.MUTED, Tone.GOOD]
+
+
+def _gravity(trial: Trial) -> tuple[bool, int]:
+    silent = trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
+    return (not silent, _GRAVITY.index(words.trial_tone(trial)))
+
+
+def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
+    """Every trial where they are few; otherwise the worst, with the rest counted."""
+    shown, note = trials, ""
+    if len(trials) > MOST_ROWS:
+        adverse = [trial for trial in trials if words.trial_tone(trial) is not Tone.GOOD]
+        shown = sorted(adverse, key=_gravity)[:MOST_ADVERSE_ROWS]
+        note = (
+            f"Not shown: {count(len(trials) - len(adverse), 'trial')} that ended as expected, and "
+            f"{len(adverse) - len(shown):,} more that did not. All are in trials.csv."
+        )
+    if not shown:
+        yield Paragraph(note or "No trials have been imported.")
+        return
+    columns = [
+        Column("Run", 1.25),
+        Column("Case", 2.5),
+        Column("Outcome", 2.1),
+        Column("Violated expectation", 3),
+        Column("Effect verdicts", 1.7),
+        Column("Record", 1.4),
+        Column("Model calls", 1.05, numeric=True),
+        Column("Time", 1.1, numeric=True),
+    ]
+    rows = [
+        (
+            trial.id,
+            Cell(trial.case_id, detail="Assigned by the consultant" * trial.case_is_stated),
+            words.outcome_cell(trial),
+            words.stop_text(trial) or words.NONE,
+            words.effects_text(trial, sprint) or words.NONE,
+            words.record_cell(trial),
+            words.number(trial.run.model_calls),
+            words.seconds(trial.run.latency_s),
+        )
+        for trial in shown
+    ]
+    yield Table(columns, rows, note)
+
+
+def _case_row(case: Case) -> Row:
+    worst = min(case.trials, key=_gravity, default=None)
+    tone = words.trial_tone(worst) if worst else Tone.INFO
+    observed = Cell(words.observed_text(case.trials) or "No trials", tone)
+    name = Cell(case.id, detail=case.description)
+    return (name, case.accepts.label, f"{case.valid_trials:,}", observed)
+
+
+def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    sprint = assessment.sprint
+    cases = [case for case in sprint.cases if not case.fault]
+    metrics = sprint.tally.metrics
+    if not cases:
+        yield Paragraph("No representative case has been run.")
+    else:
+        yield Tiles(
+            [
+                figures.verified_tile(sprint),
+                figures.over_halt_tile(sprint),
+                figures.latency_tile(sprint),
+            ]
+        )
+        if metrics["verified_rate"].is_measured:
+            calls = [
+                t.run.model_calls for t in sprint.tally.healthy if t.run.model_calls is not None
+            ]
+            yield Paragraph(
+                "These rates are over all trials that should verify, benign drift included. With "
+                "the case as the independent unit, the 95% interval of the verified rate is "
+                f"{metrics['verified_rate'].as_interval()}. Distinct inputs: "
+                f"{words.number(metrics['distinct_inputs'].value)}. Model calls on healthy runs: "
+                f"{f'{sum(calls):,}' if calls else 'not recorded'}.",
+                small=True,
+            )
+        yield Heading("Case inventory")
+        if len(cases) > MOST_ROWS:
+            cases.sort(key=lambda case: min(map(_gravity, case.trials), default=(False, 0)))
+        columns = [
+            Column("Case", 5.5),
+            Column("Expects", 1.3),
+            Column("Trials", 0.9, True),
+            Column("Observed", 3),
+        ]
+        yield from capped(columns, [_case_row(case) for case in cases], "assessment.json")
+        if figure := figures.latency_figure(sprint):
+            yield figure
+        yield Heading("Trials")
+        yield from _trial_table([trial for case in cases for trial in case.trials], sprint)
+    yield from _uncounted(sprint)
+    yield from _checks_by_people(sprint)
+
+
+def _uncounted(sprint: Sprint) -> Iterator[Block]:
+    standings = (Standing.EXCLUDED, Standing.UNASSIGNED, Standing.VOID)
+    runs = [trial for standing in standings for trial in sprint.tally.by_standing[standing]]
+    if len(runs) > MOST_ROWS:
+        runs.sort(key=lambda trial: (_gravity(trial)[0], trial.standing is not Standing.EXCLUDED))
+    rows = []
+    for trial in runs:
+        exclusion = trial.statement.exclusion
+        why = Cell("Void", detail=trial.link.label)
+        if trial.standing is Standing.UNASSIGNED:
+            why = Cell("Unassigned", detail="It has no case")
+        elif trial.standing is Standing.EXCLUDED and exclusion:
+            title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
+            why = Cell(title, detail=words.ruling_text(exclusion))
+        outcome = Cell(trial.outcome.label, words.trial_tone(trial), words.stop_text(trial))
+        rows.append((trial.id, trial.case_id or words.NONE, outcome, words.record_cell(trial), why))
+    if rows:
+        yield Heading("Runs that are not counted")
+    columns = [
+        Column("Run", 1.1),
+        Column("Case", 2),
+        Column("Outcome", 3),
+        Column("Record", 1.3),
+        Column("Why", 4.4),
+    ]
+    yield from capped(columns, rows, "trials.csv")
+
+
+def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
+    checked = [t for t in sprint.trials if any(c.source is CheckSource.PERSON for c in t.checks)]
+    checked.sort(key=lambda trial: not any(check.corrects for check in trial.checks))
+    rows = [(t.id, "\n".join(words.check_text(check) for check in t.checks)) for t in checked]
+    if rows:
+        yield Heading("Record checks made by people")
+    yield from capped(
+        [Column("Run", 1), Column("What was found, how and by whom", 9)], rows, "facts.json"
+    )
+
+
+def fault_campaign(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    sprint = assessment.sprint
+    if not sprint.faults:
+        yield Paragraph("Not applicable: an assistant drives no screen in which to seed a fault.")
+        return
+    yield Tiles(
+        [figures.fault_tile(sprint), figures.silent_tile(sprint), figures.over_halt_tile(sprint)]
+    )
+    yield Paragraph(
+        "Silent incorrect successes are counted over all trials; the target is none. The faults "
+        "were designed, not sampled: the results show how the workflow meets each fault, and "
+        "not how often it will meet one.",
+        small=True,
+    )
+    yield Heading("Acceptance matrix")
+    optional = [row for row in sprint.faults if row.status is FaultStatus.OFFERED]
+    rows = [
+        (
+            Cell(row.fault.label, detail=row.fault.description),
+            Cell(row.fault.accepts.label, detail="Required" if row.required else "Optional"),
+            Cell(
+                words.observed_text(row.trials) or words.NONE,
+                detail=listing((t.id for t in row.trials), 4),
+            ),
+            words.fault_status_cell(row),
+        )
+        for row in sprint.faults
+        if row.status is not FaultStatus.OFFERED
+    ]
+    note = ""
+    if optional:
+        note = f"Optional and not run: {listing((r.fault.label.lower() for r in optional), 30)}."
+    columns = [
+        Column("Fault class", 4),
+        Column("Expected", 2.6),
+        Column("Observed", 3),
+        Column("Result", 2.1),
+    ]
+    yield Table(columns, rows, note)
+
+    rulings = [
+        (
+            row.fault.label,
+            Cell(
+                "Cannot occur" if row.waiver.cannot_occur else "Waived",
+                detail=words.ruling_text(row.waiver),
+            ),
+        )
+        for row in sprint.faults
+        if row.waiver
+    ]
+    rulings += [
+        (trial.id, Cell("Halted before its fault", detail=words.ruling_text(early)))
+        for trial in sprint.tally.counted
+        if (early := trial.statement.before_fault)
+    ]
+    if rulings:
+        yield Heading("Waivers and rulings")
+    yield from capped([Column("Concerns", 2.5), Column("Ruling", 8)], rulings, "facts.json")
+    yield Heading("Trials")
+    yield from _trial_table([trial for row in sprint.faults for trial in row.trials], sprint)

@@ -1,0 +1,147 @@
+"""Sections 3 and 4: the steps, their risk, and the coverage matrix."""
+
+from collections.abc import Iterator
+
+from workbench.base.wording import count, listing, moment
+from workbench.decision.assessment import Assessment
+from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
+from workbench.document.tone import Tone
+from workbench.evidence.vocabulary import Presence, Risk
+from workbench.methods.sprint.coverage import (
+    Covered,
+    Guard,
+    consequential,
+    identity_line,
+    needs_of,
+)
+from workbench.methods.sprint.sprint import Sprint
+from workbench.report import figures, words
+from workbench.report.edition import Edition
+from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
+
+_NO_STEPS_IN_AN_ASSISTANT = Paragraph("Not applicable: an assistant has no compiled steps.")
+
+
+def parameter_rows(sprint: Sprint) -> list[Row]:
+    """Names only. No value of a parameter or secret is ever kept."""
+    chosen = sprint.binding.chosen
+    parameters = (
+        *(chosen.bundle.parameters if chosen else ()),
+        *sprint.facts.project.workflow.parameters,
+    )
+    return [
+        (p.name, p.type or words.NONE, "Secret, by name only" if p.secret else "Input")
+        for p in parameters
+        if p.name.strip()
+    ]
+
+
+def _riskiest_first(steps: list[Covered]) -> list[Covered]:
+    """In a long workflow, the steps that matter are the ones kept in view."""
+    if len(steps) <= MOST_ROWS:
+        return steps
+    return sorted(steps, key=lambda step: (not step.gaps, step.classed.risk is Risk.READ_ONLY))
+
+
+def inventory(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    sprint, project = assessment.sprint, assessment.project
+    if not sprint.is_workflow:
+        yield _NO_STEPS_IN_AN_ASSISTANT
+    elif not sprint.steps:
+        yield Paragraph("No steps are known.")
+    else:
+        weighty = [step.id for step in consequential(sprint.steps)]
+        which = f": {listing(weighty, 12)}" if weighty else ""
+        yield Paragraph(
+            f"The workflow has {count(len(sprint.steps), 'step')}, with {len(weighty) or 'none'} "
+            f"consequential or irreversible{which}."
+        )
+        columns = [
+            Column("Step", 1.5),
+            Column("Action", 3.4),
+            Column("Risk class", 2),
+            Column("Why, and who confirmed it", 4.4),
+        ]
+        rows = [_inventory_row(step) for step in _riskiest_first(sprint.steps)]
+        yield from capped(columns, rows, "coverage-matrix.csv")
+
+    yield Heading("Parameters and secrets")
+    if rows := parameter_rows(sprint):
+        yield Table([Column("Name", 3), Column("Type", 2), Column("Kind", 3)], rows)
+    else:
+        yield Paragraph("None are declared.")
+    for step in sprint.steps:
+        if ruling := step.classed.review.typed_text:
+            what = "is a secret, stored in clear" if ruling.is_secret else "is no secret"
+            yield Paragraph(f"The text typed by {step.id} {what}. {words.ruling_text(ruling)}")
+
+    yield Heading("Exclusions")
+    in_bundle = sprint.binding.chosen.bundle.exclusions if sprint.binding.chosen else ()
+    yield bullets_or([*in_bundle, *project.workflow.exclusions], "None stated.")
+
+
+def _inventory_row(step: Covered) -> Row:
+    classed, ruling = step.classed, step.classed.review.risk
+    who = f"{ruling.by}, {moment(ruling.at)}" if ruling else classed.confirmed_by
+    if classed.risk is not classed.proposed:
+        who += f". The evidence gave {classed.proposed.label.lower()}"
+    action = classed.step.action + (", for each row" if classed.step.in_loop else "")
+    reason = classed.reason[:1].upper() + classed.reason[1:]
+    return (
+        step.id,
+        Cell(classed.step.description, detail=action),
+        words.risk_cell(step),
+        Cell(reason, detail=who),
+    )
+
+
+def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+    sprint = assessment.sprint
+    if not sprint.steps:
+        yield (
+            Paragraph("Not measured: no steps are known.")
+            if sprint.is_workflow
+            else _NO_STEPS_IN_AN_ASSISTANT
+        )
+        return
+    unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
+    reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
+    tone = figures.guard_tile(sprint, Guard.IDENTITY).tone
+    yield Callout(tone, identity_line(sprint.steps), "\n".join(reasons))
+
+    titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
+    widths = (2.3, 2.5, 1.9, 1.6, 2.1)
+    columns = [Column("Step", 1.8), *map(Column, titles, widths)]
+    rows = [
+        (
+            Cell(step.id, detail=step.classed.risk.label),
+            words.identity_cell(step),
+            words.effect_cell(step),
+            words.selector_cell(step),
+            words.idempotency_cell(step),
+            words.strength_cell(step),
+        )
+        for step in _riskiest_first(sprint.steps)
+    ]
+    note = "Screen-only confirmation is never a check of the system of record."
+    yield from capped(columns, rows, "coverage-matrix.csv", note)
+
+    yield Heading("Gaps")
+    gaps = [f"{step.id}: {words.gaps_text(step)}." for step in sprint.steps if step.gaps]
+    yield bullets_or(gaps[:MOST_ROWS], "No step lacks a guard that its risk class calls for.")
+    if others := [step.id for step in unarmed if not step.gap(Guard.IDENTITY)]:
+        text = f"Also without an identity check, as their class permits: {listing(others, 30)}."
+        yield Paragraph(text, small=True)
+    yield Heading("Policy")
+    yield _policy(assessment)
+
+
+def _policy(assessment: Assessment) -> Table:
+    policy = assessment.project.plan.policy
+
+    def need(risk: Risk, guard: Guard) -> Cell:
+        needed = getattr(needs_of(policy, risk), guard.value)
+        return Cell("Required") if needed else Cell("Not required", Tone.MUTED)
+
+    rows = [(risk.label, *(need(risk, guard) for guard in Guard)) for risk in list(Risk)[1:]]
+    return Table([Column("Risk class"), *(Column(g.label.capitalize()) for g in Guard)], rows)

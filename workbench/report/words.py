@@ -1,0 +1,211 @@
+"""How steps, trials and findings are put into words, for the window and the report alike."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from workbench.base.wording import count, moment, sentence, shorten
+from workbench.document.blocks import Cell
+from workbench.document.tone import Tone
+from workbench.evidence.run import CheckSource, RecordCheck
+from workbench.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
+from workbench.methods.finding import Severity
+from workbench.methods.sprint.coverage import Allowance, Covered, Guard
+from workbench.methods.sprint.faults import FaultRow, FaultStatus
+from workbench.methods.sprint.sprint import Sprint
+from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
+from workbench.project.decision import Recommendation
+from workbench.project.stated import Ruling
+
+NONE = "–"
+
+RECOMMENDATION_TONES = {
+    Recommendation.GO: Tone.GOOD,
+    Recommendation.GO_WITH_CONDITIONS: Tone.WARN,
+    Recommendation.NO_GO: Tone.BAD,
+    Recommendation.INCOMPLETE: Tone.INFO,
+}
+SEVERITY_TONES = {
+    Severity.BLOCKER: Tone.BAD,
+    Severity.GAP: Tone.INFO,
+    Severity.CONDITION: Tone.WARN,
+    Severity.NOTE: Tone.MUTED,
+}
+_ALLOWANCE_TONES = {
+    Allowance.FORBIDDEN: Tone.BAD,
+    Allowance.UNKNOWN: Tone.INFO,
+    Allowance.RECONCILED: Tone.WARN,
+    Allowance.PERMITTED: Tone.WARN,
+}
+_FAULT_TONES = {
+    FaultStatus.FAILED: Tone.BAD,
+    FaultStatus.UNDECIDED: Tone.INFO,
+    FaultStatus.SHORT: Tone.INFO,
+    FaultStatus.TO_RUN: Tone.INFO,
+    FaultStatus.PASSED: Tone.GOOD,
+    FaultStatus.WAIVED: Tone.WARN,
+}
+_FOUND = {Found.RIGHT: "Right", Found.NOTHING: "Nothing written", Found.WRONG: "Wrong"}
+_PLURALS = {
+    "verified": "verified",
+    "unverified": "unverified",
+    "silent incorrect success": "silent incorrect successes",
+}
+_EXPLAINED_BY_PROSE = (StopCause.OTHER, StopCause.BUSINESS_RULE)
+
+
+def ruling_text(ruling: Ruling) -> str:
+    return f"{sentence(ruling.reason)} ({ruling.by}, {moment(ruling.at)})"
+
+
+def risk_cell(step: Covered) -> Cell:
+    classed = step.classed
+    if not classed.confirmed:
+        doubt = "looks like a write" if classed.is_suspect_write else "not confirmed"
+        return Cell(classed.risk.label, Tone.INFO, doubt)
+    return Cell(classed.risk.label, Tone.MUTED if classed.risk is Risk.READ_ONLY else Tone.PLAIN)
+
+
+def _guard_tone(step: Covered, guard: Guard, present: bool) -> Tone:
+    if gap := step.gap(guard):
+        return _ALLOWANCE_TONES[gap.allowance]
+    return Tone.GOOD if present else Tone.MUTED
+
+
+def identity_cell(step: Covered) -> Cell:
+    tone = _guard_tone(step, Guard.IDENTITY, step.identity is Presence.PRESENT)
+    if step.identity is Presence.PRESENT:
+        compared = ", ".join(kind.label for kind in step.classed.step.identity_evidence)
+        return Cell("Armed", tone, compared or "As stated")
+    return Cell("Not armed" if step.identity is Presence.ABSENT else "Unknown", tone)
+
+
+def unarmed_reason(step: Covered) -> str:
+    if step.identity is Presence.UNKNOWN:
+        return "Nobody has said whether it has an identity check."
+    return sentence(step.classed.step.unarmed_reason or "It has no identity check")
+
+
+def effect_cell(step: Covered) -> Cell:
+    tone = _guard_tone(step, Guard.EFFECT, step.effect is Presence.PRESENT)
+    if step.effect is not Presence.PRESENT:
+        text = "None" if step.effect is Presence.ABSENT else "Unknown"
+        return Cell(text, tone, step.classed.review.reconciliation)
+    effects = step.classed.step.effects
+    named = [f"{e.kind} ({e.field})" if e.field else e.kind for e in effects if e.kind]
+    return Cell(count(len(step.strengths), "effect"), tone, ", ".join(named))
+
+
+def selector_cell(step: Covered) -> Cell:
+    fields = dict.fromkeys(name for e in step.classed.step.effects for name in e.selector)
+    return Cell(", ".join(fields)) if fields else Cell(NONE, Tone.MUTED)
+
+
+def idempotency_cell(step: Covered) -> Cell:
+    if step.classed.risk is Risk.READ_ONLY and step.effect is not Presence.PRESENT:
+        return Cell(NONE, Tone.MUTED)
+    presence = step.classed.step.idempotency
+    text = {Presence.PRESENT: "Keyed", Presence.ABSENT: "No key"}.get(presence, "Unknown")
+    return Cell(text, _guard_tone(step, Guard.IDEMPOTENCY, presence is Presence.PRESENT))
+
+
+def strength_cell(step: Covered) -> Cell:
+    if step.effect is not Presence.PRESENT:
+        if step.classed.risk is Risk.READ_ONLY or step.effect is Presence.UNKNOWN:
+            return Cell(NONE, Tone.MUTED)
+        gap = step.gap(Guard.STRENGTH) or step.gap(Guard.EFFECT)
+        tone = _ALLOWANCE_TONES[gap.allowance] if gap else Tone.WARN
+        return Cell("Screen only", tone, "At best")
+    if step.strength is Strength.SCREEN_ONLY:
+        tone = _guard_tone(step, Guard.STRENGTH, False)
+        return Cell("Screen only", Tone.WARN if tone is Tone.MUTED else tone, "Not independent")
+    tone = _guard_tone(step, Guard.STRENGTH, step.strength is not None)
+    return Cell(step.strength.label if step.strength else "Unknown", tone)
+
+
+def gaps_text(step: Covered) -> str:
+    return "; ".join(gap.describe() for gap in step.gaps)
+
+
+def trial_tone(trial: Trial) -> Tone:
+    if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS or trial.is_unreported_write:
+        return Tone.BAD
+    if trial.standing in (Standing.VOID, Standing.EXCLUDED):
+        return Tone.MUTED
+    if trial.judgement is Judgement.ACCEPTED:
+        return Tone.WARN if trial.left_wrong_record else Tone.GOOD
+    if trial.judgement is Judgement.NOT_ACCEPTED:
+        return Tone.BAD if trial.in_fault_case or trial.outcome is Outcome.FAILURE else Tone.WARN
+    return Tone.INFO
+
+
+def outcome_name(trial: Trial) -> str:
+    return "Over-halt" if trial.is_over_halt else trial.outcome.label
+
+
+def outcome_cell(trial: Trial) -> Cell:
+    detail = ""
+    if trial.judgement in (Judgement.UNDECIDED, Judgement.BEFORE_FAULT) or (
+        trial.in_fault_case and trial.judgement is Judgement.NOT_ACCEPTED
+    ):
+        detail = trial.judgement.label
+    elif trial.left_wrong_record:
+        detail = "Left a wrong record"
+    elif not trial.claims_success and trial.wrote in (Wrote.MAYBE, Wrote.YES) and not trial.found:
+        detail = Wrote.MAYBE.label
+    return Cell(outcome_name(trial), trial_tone(trial), detail)
+
+
+def stop_text(trial: Trial) -> str:
+    """The violated expectation, from typed fields wherever they say enough."""
+    stop = trial.run.stop
+    if stop is None:
+        return ""
+    cause = stop.cause.label
+    if stop.cause in _EXPLAINED_BY_PROSE and stop.reason:
+        cause = shorten(stop.reason, 200)
+    return f"{cause}, at {stop.step_id}" if stop.step_id else cause
+
+
+def effects_text(trial: Trial, sprint: Sprint) -> str:
+    """A run stops checking at the first effect that is not confirmed; the rest are named so."""
+    verdicts = [effect.verdict.label.lower() for effect in trial.run.effects]
+    for result in trial.run.steps:
+        step = sprint.step_by_id.get(result.step_id)
+        if step and result.acted and trial.standing is not Standing.VOID:
+            verdicts += ["not checked"] * (len(step.classed.step.effects) - len(result.effects))
+    if len(verdicts) > 3:
+        return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())
+    return ", ".join(verdicts).capitalize()
+
+
+def record_cell(trial: Trial) -> Cell:
+    if trial.found is None:
+        return Cell("Not checked", Tone.MUTED)
+    wrong = trial.found is Found.WRONG or trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
+    return Cell(_FOUND[trial.found], Tone.BAD if wrong else Tone.PLAIN)
+
+
+def check_text(check: RecordCheck) -> str:
+    if check.source is CheckSource.ORACLE:
+        return f"{_FOUND[check.found]}, by the trial's oracle file"
+    who = ", ".join(filter(None, (check.checked_by, moment(check.at) if check.at else "")))
+    verb = "Corrected to " + _FOUND[check.found].lower() if check.corrects else _FOUND[check.found]
+    return " ".join(filter(None, (f"{verb}.", sentence(check.how), f"({who})" if who else "")))
+
+
+def seconds(value: float | None) -> str:
+    return NONE if value is None else f"{value:,.1f} s"
+
+
+def number(value: float | None) -> str:
+    return NONE if value is None else f"{value:,.0f}"
+
+
+def observed_text(trials: Sequence[Trial]) -> str:
+    totals = Counter(outcome_name(trial).lower() for trial in trials)
+    return ", ".join(count(total, name, _PLURALS.get(name, "")) for name, total in totals.items())
+
+
+def fault_status_cell(row: FaultRow) -> Cell:
+    detail = f"{count(row.to_run, 'trial')} to run" if row.to_run else ""
+    return Cell(row.status.label, _FAULT_TONES.get(row.status, Tone.MUTED), detail)

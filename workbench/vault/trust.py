@@ -1,0 +1,29 @@
+"""The signers whose fingerprints a reviewer has compared and chosen to remember."""
+
+from pathlib import Path
+
+from cryptography import x509
+
+from workbench.base.errors import refusing_os_errors
+from workbench.base.files import write_atomically
+from workbench.base.places import user_data
+from workbench.vault.certificates import fingerprint, to_pem
+
+
+def _path(certificate: x509.Certificate) -> Path:
+    return user_data() / "trusted" / f"{fingerprint(certificate)}.pem"
+
+
+def is_remembered(certificate: x509.Certificate) -> bool:
+    return _path(certificate).is_file()
+
+
+def remember(certificate: x509.Certificate) -> None:
+    with refusing_os_errors("remember the signer"):
+        _path(certificate).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(_path(certificate), to_pem([certificate]))
+
+
+def forget(certificate: x509.Certificate) -> None:
+    with refusing_os_errors("forget the signer"):
+        _path(certificate).unlink(missing_ok=True)
