@@ -1,6 +1,7 @@
 """The table of commands. Each loads what it needs only when it runs."""
 
 import difflib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +23,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "demo": window.demo,
     "new": projects.new,

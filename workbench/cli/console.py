@@ -77,7 +77,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 def read_secret(prompt: str) -> str:
-    """From a hidden prompt, or from standard input. Never from an argument, which others can see."""
+    """From a hidden prompt or standard input. Never from an argument, which others can see."""
     if sys.stdin is not None and sys.stdin.isatty():
         import getpass
 

@@ -6,7 +6,6 @@ from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
 from workbench.methods.sprint.coverage import identity_line
 from workbench.report import figures
-from workbench.report.build import headline_tiles
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES, observed_text
 
 
@@ -26,7 +25,7 @@ def print_status(assessment: Assessment) -> None:
         say(f"  {'Steps':<28}{len(sprint.steps)}; {identity_line(sprint.steps)}")
     counted = sprint.tally.counted
     say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" * bool(counted))
-    for tile in (*headline_tiles(assessment), figures.over_halt_tile(sprint)):
+    for tile in figures.deciding_tiles(assessment):
         say(f"  {tile.label:<28}{tile.value}", (f"  {tile.detail}", Tone.MUTED))
 
     for finding in assessment.findings:

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from workbench.base.jsonio import digest_of
 from workbench.methods.finding import Finding, Severity
+from workbench.methods.method import Annex, Method
 from workbench.methods.metric import Metric
+from workbench.methods.registry import METHODS
 from workbench.methods.sprint.sprint import Sprint, assess_sprint
 from workbench.project.decision import Recommendation, SignOff
 from workbench.project.facts import Facts
@@ -28,6 +30,7 @@ _MAY_SIGN = {
 class Assessment:
     facts: Facts
     sprint: Sprint
+    annexes: list[tuple[Method, Annex]]
     metrics: dict[str, Metric]
     findings: list[Finding]
     """The gravest first."""
@@ -61,6 +64,7 @@ class Assessment:
                 "bundles": [bundle.digest for bundle in evidence.bundles],
                 "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
                 "checks": [(check.run_id, check.found) for check in evidence.checks],
+                "tables": [table.sha256 for table in evidence.tables],
                 "problems": [len(evidence.problems), len(evidence.settled)],
                 "findings": sorted(finding.code for finding in deciding),
                 "computed": self.computed,
@@ -102,5 +106,12 @@ def recommend(findings: Iterable[Finding]) -> Recommendation:
 def assess(facts: Facts) -> Assessment:
     """No clock, no randomness and no files: the same facts give the same result anywhere."""
     sprint = assess_sprint(facts)
-    findings = sorted(sprint.findings(), key=lambda found: _SEVERITY_ORDER.index(found.severity))
-    return Assessment(facts, sprint, sprint.metrics(), findings, recommend(findings))
+    annexes = [
+        (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
+    ]
+    metrics, findings = sprint.metrics(), list(sprint.findings())
+    for _, annex in annexes:
+        metrics |= annex.metrics
+        findings += annex.findings
+    findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
+    return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings))

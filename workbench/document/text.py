@@ -10,7 +10,7 @@ T = TypeVar("T")
 def map_text(node: T, change: Callable[[str], str]) -> T:
     """A copy with `change` applied to each string. Enumerations are not text."""
     if type(node) is str:
-        return cast(T, change(node))
+        return cast(T, change(str(node)))
     if isinstance(node, list | tuple):
         return cast(T, type(node)(map_text(item, change) for item in node))
     if dataclasses.is_dataclass(node) and not isinstance(node, type):

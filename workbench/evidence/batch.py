@@ -8,6 +8,7 @@ from workbench.base.wording import Labelled
 from workbench.evidence.bundle import Bundle
 from workbench.evidence.problem import Problem
 from workbench.evidence.run import RecordCheck, Run
+from workbench.evidence.table import StoredTable
 
 
 class FileRole(Labelled):
@@ -50,6 +51,7 @@ class Batch(Record):
     bundles: tuple[Bundle, ...] = ()
     runs: tuple[Run, ...] = ()
     checks: tuple[RecordCheck, ...] = ()
+    tables: tuple[StoredTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     settles: tuple[Generated, ...] = ()
     """Earlier problems for which this import brought the right file."""
@@ -64,6 +66,7 @@ class Evidence(Record):
     bundles: tuple[Bundle, ...] = ()
     runs: tuple[Run, ...] = ()
     checks: tuple[RecordCheck, ...] = ()
+    tables: tuple[StoredTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     settled: tuple[Generated, ...] = ()
 
@@ -75,6 +78,7 @@ class Evidence(Record):
                 "bundles": self.bundles + batch.bundles,
                 "runs": tuple(runs.values()),
                 "checks": self.checks + batch.checks,
+                "tables": self.tables + batch.tables,
                 "problems": self.problems + batch.problems,
                 "settled": self.settled + batch.settles,
             }
@@ -89,3 +93,8 @@ class Evidence(Record):
         for check in self.checks:
             by_run.setdefault(check.run_id, []).append(check)
         return by_run
+
+    def current_tables(self, kind: str) -> list[StoredTable]:
+        """Those of one kind that no corrected version has replaced."""
+        replaced = {table.replaces for table in self.tables}
+        return [table for table in self.tables if table.kind == kind and table.id not in replaced]

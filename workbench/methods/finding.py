@@ -22,8 +22,10 @@ class Topic(Labelled):
     COVERAGE = "coverage"
     CASES = "cases", "Representative cases"
     FAULTS = "faults", "Fault campaign"
+    INDEX = "index", "Reliability Index"
     DEPLOYMENT = "deployment"
     ECONOMICS = "economics"
+    SCRUB = "scrub", "Scrub review"
     DECISION = "decision"
     REPORT = "report"
 

@@ -55,6 +55,8 @@ class Payload:
             "data/coverage-matrix.csv": to_csv(coverage_sheet(assessment.sprint)),
             "data/trials.csv": to_csv(trials_sheet(assessment.sprint)),
         }
+        for _, annex in assessment.annexes:
+            derived |= {f"data/{name}": content for name, content in annex.pack_files().items()}
         files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]
         return sorted(files, key=lambda file: file.path)
 

@@ -166,7 +166,7 @@ def chains_to(
     own, *others = map(to_asn1, certificates)
     validator = CertificateValidator(own, others, _offline(authorities, moment=at or clock.now()))
     try:
-        asyncio.run(validator.async_validate_usage(set()))
+        asyncio.run(validator.async_validate_usage(set()))  # type: ignore[no-untyped-call]
     except Exception:  # The validator has many errors, and each of them means no.
         return False
     return True

@@ -18,10 +18,12 @@ _TIMESTAMP_SECONDS = 20
 
 def _signer(identity: Identity) -> signers.SimpleSigner:
     key = identity.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
+    chain = SimpleCertificateStore()
+    chain.register_multiple(map(to_asn1, identity.certificates[1:]))
     return signers.SimpleSigner(
         signing_cert=to_asn1(identity.certificate),
         signing_key=keys.PrivateKeyInfo.load(key),
-        cert_registry=SimpleCertificateStore.from_certs(map(to_asn1, identity.certificates[1:])),
+        cert_registry=chain,
     )
 
 

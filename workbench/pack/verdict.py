@@ -70,7 +70,7 @@ class Verification:
         elif self.trusted is None and certificate:
             one_time = about is not None and about.one_time_key
             found.append(
-                "UNTRUSTED: it was signed with a one-time key, which shows nothing about who signed."
+                "UNTRUSTED: it was signed with a one-time key, which does not show who signed."
                 if one_time
                 else "UNTRUSTED so far: compare the fingerprint with one from the signer."
             )

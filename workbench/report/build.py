@@ -1,9 +1,11 @@
 """From an assessment to the report as a document."""
 
+from string import ascii_uppercase
+
 from workbench.base.wording import day, moment, shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
-from workbench.document.blocks import Cell, Section, Tile
+from workbench.document.blocks import Cell, Section
 from workbench.document.report import Cover, Digest, Look, Report
 from workbench.methods.finding import Severity
 from workbench.project.decision import Recommendation
@@ -19,6 +21,7 @@ from workbench.report.sections import (
 )
 from workbench.report.sections.common import stated
 
+_TILES_ON_PAGE_ONE = 5
 _SECTIONS = (
     ("Identification and provenance", identification.identification),
     ("Decision", decision.decision),
@@ -36,6 +39,14 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
     project, identified = assessment.project, assessment.sprint.identified
     branding, signed = project.branding, assessment.sign_off
     name = identified["workflow_name"] or "Unnamed workflow"
+    sections = [
+        Section(str(number), title, list(blocks(assessment, edition)))
+        for number, (title, blocks) in enumerate(_SECTIONS, start=1)
+    ]
+    annexes = [
+        Section(letter, f"Annex: {method.title}", annex.blocks())
+        for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False)
+    ]
     return Report(
         title=f"Qualification report: {shorten(' '.join(name.split()), 70)}",
         author=(signed.name if signed else identified["consultant"]) or branding.firm,
@@ -43,10 +54,7 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         marks=marks(assessment, edition),
         look=Look(shorten(branding.firm, 60), branding.colour, branding.paper.label, edition.logo),
         cover=_cover(assessment, edition, name),
-        sections=[
-            Section(str(number), title, list(blocks(assessment, edition)))
-            for number, (title, blocks) in enumerate(_SECTIONS, start=1)
-        ],
+        sections=[*sections, *annexes],
     )
 
 
@@ -58,17 +66,6 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
         "SYNTHETIC SAMPLE": assessment.project.synthetic,
     }
     return [mark for mark, holds in applies.items() if holds]
-
-
-def headline_tiles(assessment: Assessment) -> list[Tile]:
-    sprint = assessment.sprint
-    return [
-        figures.silent_tile(sprint),
-        figures.verified_tile(sprint),
-        figures.fault_tile(sprint),
-        figures.guarded_tile(sprint),
-        figures.economics_tiles(sprint)[-1],
-    ]
 
 
 def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
@@ -85,7 +82,7 @@ def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
         tone=verdict.tone,
         verdict_detail=verdict.text,
         summary="" if assessment.is_draft else assessment.project.decision.summary,
-        tiles=headline_tiles(assessment),
+        tiles=figures.deciding_tiles(assessment)[:_TILES_ON_PAGE_ONE],
         boundary=stated(assessment.project.decision.boundary).text,
         lists=[digest for digest in _lists(assessment) if digest.items],
         signer=_signer(assessment, edition),

@@ -192,9 +192,10 @@ class _Drawing:
         axes.set(xlim=(-0.5, 100.5), ylim=(38, -0.5))
         axes.set_axis_off()
         self._box(0, 0, 58, 37.5, facecolor="none", edgecolor=colours.accent, linestyle="--")
+        self._box(71, 0, 29, 37.5, facecolor="none", edgecolor=colours.muted, linestyle=":")
         zones = (
             (2.5, "Inside the customer's boundary", chart.inside),
-            (75.5, "Outside", chart.outside),
+            (73.5, "Outside", chart.outside),
         )
         for left, title, boxes in zones:
             axes.text(left, 3.2, title, color=colours.text, weight="bold", va="center")
@@ -210,7 +211,7 @@ class _Drawing:
             arrow = {"arrowstyle": "-|>" if leaves else "-[, widthB=0.45, lengthB=0"}
             axes.annotate(
                 "",
-                (74.5 if leaves else 54, level),
+                (71 if leaves else 54, level),
                 (28, level),
                 arrowprops=arrow | {"color": colour, "linewidth": 1.4},
             )

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from workbench.base.wording import count, percent
+from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
 from workbench.document.tone import Tone
@@ -149,6 +150,17 @@ def economics_tiles(sprint: Sprint) -> list[Tile]:
         Tile(label, value, f"expected: {other}", tone, term="conservative")
         for label, value, other in zip(labels, low, expected, strict=True)
     ]
+
+
+def deciding_tiles(assessment: Assessment) -> list[Tile]:
+    """The results that the decision rests on, the most telling first."""
+    sprint = assessment.sprint
+    annexes = [annex.headline for _, annex in assessment.annexes]
+    payback = economics_tiles(sprint)[-1]
+    if not sprint.is_workflow:
+        return [*annexes, payback]
+    main = [silent_tile(sprint), verified_tile(sprint), fault_tile(sprint), guarded_tile(sprint)]
+    return [*main, payback, over_halt_tile(sprint), *annexes]
 
 
 def latency_figure(sprint: Sprint) -> Figure | None:

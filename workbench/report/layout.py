@@ -50,11 +50,11 @@ def _marks_style(report: Report) -> str:
     """A user style sheet, so that no template can take the marks off a page."""
     if not report.marks:
         return ""
-    return f"""@page {{ @top-center {{
+    return f"""@page {{ @top-right {{
         content: {json.dumps("  ·  ".join(report.marks), ensure_ascii=False)} !important;
         color: {Colours.bad} !important; font: bold 7.5pt "Report Sans" !important;
         display: block !important; visibility: visible !important; opacity: 1 !important;
-        white-space: pre !important; vertical-align: top; padding-top: 6mm; width: 0;
+        white-space: pre !important; vertical-align: top; padding-top: 7mm;
     }} }}"""
 
 

@@ -18,6 +18,7 @@ from workbench.document.blocks import (
 from workbench.document.tone import Tone
 from workbench.methods.finding import Severity
 from workbench.project.decision import Recommendation
+from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections.common import bullets_or, dated, stated
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
@@ -102,6 +103,12 @@ def _basis(assessment: Assessment) -> Iterator[Block]:
         (Cell(f.severity.label, SEVERITY_TONES[f.severity]), Cell(f.title, detail=f.message))
         for f in assessment.findings
     ]
+    results = [
+        (t.label, Cell(t.value, t.tone), t.detail) for t in figures.deciding_tiles(assessment)
+    ]
+    yield Table(
+        [Column("Result", 3), Column("Figure", 2), Column("Out of, or against", 4)], results
+    )
     if all(finding.severity is Severity.NOTE for finding in assessment.findings):
         yield Paragraph("The evidence meets every agreed target: no blocker, gap or condition.")
     if rows:

@@ -58,13 +58,16 @@ def manifest(_assessment: Assessment, edition: Edition) -> Iterator[Block]:
             ("Manifest SHA-256", Cell(edition.manifest_sha256, mono=True, detail=attached)),
             ("Signed with", key_text(edition.signatory)),
             ("Certificate SHA-256", Cell(edition.signatory.fingerprint, mono=True)),
-            ("To check it", "Run `workbench verify`, or the standard tools that VERIFY.txt lists."),
+            (
+                "To check it",
+                "Run the command workbench verify, or the standard tools that VERIFY.txt lists.",
+            ),
         ]
     )
     columns = [Column("File", 3.7), Column("SHA-256", 6.9)]
-    names = ("report.json", "REPORT.md", "workflow.json")
+    names = ("report.json", "workflow.json")
     main = [f for f in edition.files if f.path.count("/") == 1 or f.path.endswith(names)]
-    main.sort(key=lambda file: (file.path.count("/"), not file.path.endswith(".json")))
+    main.sort(key=lambda file: file.path.count("/"))
     rows = [(file.path.removeprefix("data/"), Cell(file.sha256, mono=True)) for file in main]
     others = len(edition.files) - len(main)
     note = f"The manifest also lists {count(others, 'further file')}."

@@ -163,7 +163,7 @@ def _thresholds(given: Economics) -> Iterator[Block]:
 
 
 def _inputs(given: Economics) -> Table:
-    rows = []
+    rows: list[Row] = []
     for name, item in inputs_of(given).items():
         if name in OPTIONAL and item.value is None:
             continue

@@ -38,19 +38,17 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
         yield Paragraph(note or "No trials have been imported.")
         return
     columns = [
-        Column("Run", 1.25),
-        Column("Case", 2.5),
-        Column("Outcome", 2.1),
-        Column("Violated expectation", 3),
-        Column("Effect verdicts", 1.7),
-        Column("Record", 1.4),
-        Column("Model calls", 1.05, numeric=True),
-        Column("Time", 1.1, numeric=True),
+        Column("Run and case", 2.3),
+        Column("Outcome", 1.75),
+        Column("Violated expectation", 3.9),
+        Column("Effect verdicts", 2.2),
+        Column("Record", 1.9),
+        Column("Model calls", 0.95, numeric=True),
+        Column("Time", 1, numeric=True),
     ]
     rows = [
         (
-            trial.id,
-            Cell(trial.case_id, detail="Assigned by the consultant" * trial.case_is_stated),
+            Cell(trial.id, detail=trial.case_id + ", as assigned" * trial.case_is_stated),
             words.outcome_cell(trial),
             words.stop_text(trial) or words.NONE,
             words.effects_text(trial, sprint) or words.NONE,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count, listing, moment
+from workbench.base.wording import count, listing, moment, shorten
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
+from workbench.evidence.bundle import Parameter
 from workbench.evidence.vocabulary import Presence, Risk
 from workbench.methods.sprint.coverage import (
     Covered,
@@ -15,6 +16,7 @@ from workbench.methods.sprint.coverage import (
     needs_of,
 )
 from workbench.methods.sprint.sprint import Sprint
+from workbench.project.workflow import TypedParameter
 from workbench.report import figures, words
 from workbench.report.edition import Edition
 from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
@@ -25,7 +27,7 @@ _NO_STEPS_IN_AN_ASSISTANT = Paragraph("Not applicable: an assistant has no compi
 def parameter_rows(sprint: Sprint) -> list[Row]:
     """Names only. No value of a parameter or secret is ever kept."""
     chosen = sprint.binding.chosen
-    parameters = (
+    parameters: tuple[Parameter | TypedParameter, ...] = (
         *(chosen.bundle.parameters if chosen else ()),
         *sprint.facts.project.workflow.parameters,
     )
@@ -110,11 +112,13 @@ def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
     yield Callout(tone, identity_line(sprint.steps), "\n".join(reasons))
 
     titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
-    widths = (2.3, 2.5, 1.9, 1.6, 2.1)
-    columns = [Column("Step", 1.8), *map(Column, titles, widths)]
+    widths = (1.9, 2.8, 1.9, 1.6, 1.8)
+    columns = [Column("Step", 3.2), *map(Column, titles, widths)]
     rows = [
         (
-            Cell(step.id, detail=step.classed.risk.label),
+            Cell(
+                f"{step.id}, {step.classed.risk}", detail=shorten(step.classed.step.description, 60)
+            ),
             words.identity_cell(step),
             words.effect_cell(step),
             words.selector_cell(step),
@@ -143,5 +147,7 @@ def _policy(assessment: Assessment) -> Table:
         needed = getattr(needs_of(policy, risk), guard.value)
         return Cell("Required") if needed else Cell("Not required", Tone.MUTED)
 
-    rows = [(risk.label, *(need(risk, guard) for guard in Guard)) for risk in list(Risk)[1:]]
+    rows: list[Row] = [
+        (risk.label, *(need(risk, guard) for guard in Guard)) for risk in list(Risk)[1:]
+    ]
     return Table([Column("Risk class"), *(Column(g.label.capitalize()) for g in Guard)], rows)
