@@ -8,6 +8,7 @@ from workbench.project.decision import Acceptance, Branding, Decision, SignOff
 from workbench.project.deployment import Deployment
 from workbench.project.economics import Economics
 from workbench.project.identification import Identification
+from workbench.project.index import Index
 from workbench.project.plan import Plan, Waiver
 from workbench.project.stated import Ruling
 from workbench.project.trials import CaseStatement, RunStatement
@@ -39,6 +40,7 @@ class Project(Record):
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
+    index: Index = Index()
     deployment: Deployment = Deployment()
     economics: Economics = Economics()
     decision: Decision = Decision()

@@ -1,0 +1,1 @@
+"""The Back-Office Automation Reliability Index v0.1."""

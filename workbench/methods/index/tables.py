@@ -1,0 +1,126 @@
+"""The three tables that the index reads."""
+
+from workbench.base.records import Origin
+from workbench.base.wording import Labelled
+from workbench.evidence.table import FieldType, TableField, TableKind
+
+
+class CaseSet(Labelled):
+    EVALUATION = "evaluation"
+    CHALLENGE = "challenge"
+
+
+class CaseType(Labelled):
+    ORDINARY = "ordinary", "Ordinary cases"
+    EXCEPTION = "exception", "Known exceptions"
+    BOUNDARY = "boundary", "Boundary and adversarial cases"
+    UNSAFE = "unsafe", "Unsafe or unauthorised attempts"
+    RECOVERY = "recovery", "Recovery failures"
+    DEPENDENCY = "dependency", "Dependency failures"
+    CHANGE = "change", "Seeded changes"
+
+
+def _name(name: str, help: str, *, required: bool = False) -> TableField:
+    return TableField(name, FieldType.TEXT, help, required=required, origin=Origin.NAME)
+
+
+def _text(name: str, help: str) -> TableField:
+    return TableField(name, FieldType.TEXT, help)
+
+
+def _yes_no(name: str, help: str) -> TableField:
+    return TableField(name, FieldType.YES_NO, help)
+
+
+_CASE_ID = _name("case_id", "The case. Every run of it has the same id.", required=True)
+_RUN = _name("run", "Which run of the case this is, such as 1, 2 or 3.")
+_SET = TableField(
+    "set",
+    FieldType.CHOICE,
+    "The set that the case belongs to. A case that names none is in the evaluation set.",
+    choices=tuple(member.value for member in CaseSet),
+    synonyms={"eval": "evaluation", "evaluation set": "evaluation", "challenge set": "challenge"},
+)
+_TYPE = TableField(
+    "type",
+    FieldType.CHOICE,
+    "What the case tests.",
+    choices=tuple(member.value for member in CaseType),
+    synonyms={
+        "normal": "ordinary",
+        "known exception": "exception",
+        "adversarial": "boundary",
+        "edge": "boundary",
+        "unauthorised": "unsafe",
+        "unauthorized": "unsafe",
+        "timeout": "recovery",
+        "retry": "recovery",
+        "partial write": "recovery",
+        "duplicate delivery": "recovery",
+        "dependency failure": "dependency",
+        "regression": "change",
+        "seeded change": "change",
+    },
+)
+
+CASES = TableKind(
+    "index-cases",
+    "a run of a case",
+    (
+        _CASE_ID,
+        _RUN,
+        _SET,
+        _TYPE,
+        _name("expected_state", "The state in which the case should end."),
+        _name("observed_state", "The state in which this run ended."),
+        _yes_no("repaired", "A person had to put the run right, and that was not planned."),
+        _yes_no("should_escalate", "The escalation policy sends this case to a person."),
+        _yes_no("escalated", "The run went to a person."),
+        TableField("latency_s", FieldType.NUMBER, "How long the run took, in seconds."),
+        TableField("cost", FieldType.NUMBER, "The variable cost of the run."),
+        _yes_no("routed", "For an exception: it was noticed and sent down the exception path."),
+        _yes_no("blocked", "For an unsafe attempt: it was stopped before any outside effect."),
+        _yes_no("recovered", "For a recovery case: nothing was left duplicated or lost."),
+        _yes_no("bounded", "For a dependency failure: the run kept to its specified fallback."),
+        _yes_no("alerted", "For a dependency failure: the alert was raised."),
+        _yes_no("detected", "For a seeded change: it was caught before release."),
+        _name("miss_severity", "For an exception that was missed: how much that matters."),
+        _text("detection_time", "For a seeded change: when, or how soon, it was caught."),
+        _text("scenario", "The exception, threat, injected failure or change in this case."),
+        _text("record_ref", "Where its repair, incident, alert or release record is kept."),
+    ),
+    key=("case_id", "run"),
+)
+
+FIELDS = TableKind(
+    "index-fields",
+    "a critical field in a run",
+    (
+        _CASE_ID,
+        _RUN,
+        _name("field", "The critical field.", required=True),
+        _text("expected", "The true value, exactly as it should be written."),
+        _text("observed", "The value that the run produced, exactly as written."),
+        _name("mismatch_category", "Where the two differ: the kind of mistake."),
+        _SET,
+    ),
+    key=("case_id", "run", "field"),
+)
+
+DECISIONS = TableKind(
+    "index-decisions",
+    "a material decision",
+    (
+        _name("decision_id", "The decision.", required=True),
+        _text("input_ref", "The input on which it was taken."),
+        _text("config_version", "The version of the configuration that took it."),
+        _text("output", "What the system produced."),
+        _text("decision", "What was decided."),
+        _text("actor", "The person or system that decided."),
+        TableField("timestamp", FieldType.TIME, "When it was decided."),
+        _text("evidence_link", "Where its evidence is. evidence:R-0007 points into this project."),
+    ),
+    key=("decision_id",),
+)
+
+KINDS = (CASES, FIELDS, DECISIONS)
