@@ -19,7 +19,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.limits import MAX_RUNS
 from workbench.base.progress import Progress
-from workbench.base.wording import count
+from workbench.base.wording import count, listing
 from workbench.evidence.batch import Batch, Import
 from workbench.evidence.run import Run
 from workbench.evidence.vocabulary import Found, fault_class_id
@@ -29,6 +29,8 @@ from workbench.project.journal import Event
 from workbench.project.keys import Key, changed
 from workbench.readers.reading import Reading
 from workbench.readers.recognise import read_paths
+
+_CASE_NOT_USED = "Every run names its own case, so the case given was not used."
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class ImportPlan:
     warnings: list[str] = field(default_factory=list)
     stored: dict[str, str] = field(default_factory=dict)
     """The hashes of the batch and its file list, once they are in the store."""
+    compared_with: tuple[Import, ...] | None = None
+    """The project's imports when the plan was made. Its ids follow on from those."""
 
     def __enter__(self) -> Self:
         return self
@@ -116,15 +120,22 @@ def plan_import(
     """Read and check everything, and change nothing. Close the plan when done with it."""
     session.refuse_if_read_only()
     reading = read_paths(paths, progress, kind)
+    evidence = session.evidence
     try:
         progress.report("Comparing with the project")
-        reconciled = reconcile(reading, session.evidence, session.folder.files())
-        if len(session.evidence.runs) + reconciled.new_runs > MAX_RUNS:
+        reconciled = reconcile(reading, evidence, session.folder.files())
+        if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
             raise Refusal(f"A project holds at most {MAX_RUNS:,} runs.")
     except BaseException:
         reading.close()
         raise
-    return ImportPlan(reading, reconciled, reconciled.batch, warnings=list(reading.warnings))
+    return ImportPlan(
+        reading,
+        reconciled,
+        reconciled.batch,
+        warnings=list(reading.warnings),
+        compared_with=evidence.imports,
+    )
 
 
 def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:
@@ -141,7 +152,9 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
             refuse_if_case_differs(session, name, loose.fault)
             statements |= assignment([], name, loose.fault)
     if case and not statements:
-        plan.warnings.append("Every run names its own case, so the case given was not used.")
+        plan.warnings.append(_CASE_NOT_USED)
+    if moved := _moved_by(session, statements):
+        plan.warnings.append(f"Moved from another case to {case}: {listing(moved)}.")
     about_cases = {key: value for key, value in statements.items() if key[0] == "cases"}
     check_edit(session.assessment, changed(session.project, about_cases))
     plan.statements = statements
@@ -155,6 +168,14 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
         ]
         checks_now = (*plan.batch.checks, *new_checks(checks, session.evidence))
         plan.batch = plan.batch.model_copy(update={"checks": checks_now})
+
+
+def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
+    return [
+        run_id
+        for run_id, stated in session.project.runs.items()
+        if stated.case and statements.get(("runs", run_id, "case"), stated.case) != stated.case
+    ]
 
 
 def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
@@ -180,7 +201,11 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
 
 
 def commit_import(session: Session, plan: ImportPlan) -> None:
+    if plan.compared_with not in (None, session.evidence.imports):
+        raise Refusal("Other evidence was imported in the meantime. Import this again.")
     if plan.adds_evidence:
+        if not plan.stored:
+            raise Refusal("The import's files were not stored, so it cannot be recorded.")
         record = Import(
             sources=tuple(plan.reading.sources),
             at=clock.now(),
@@ -199,7 +224,9 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
         for key, value in plan.statements.items()
         if key[0] != "runs" or not trials[key[1]].case_id or trials[key[1]].case_is_stated
     }
-    if statements:
+    if statements.keys() != plan.statements.keys() and all(k[0] != "runs" for k in statements):
+        plan.warnings.append(_CASE_NOT_USED)  # An empty case would stay behind as a gap.
+    elif statements:
         session.edit("Assign imported runs", statements)
 
 

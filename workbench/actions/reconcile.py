@@ -1,14 +1,17 @@
 """Fitting a reading into what a project already holds: what is new, known, mended or at odds."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.evidence.batch import Batch, Evidence, FileRole, StoredFile
+from workbench.evidence.bundle import Bundle
 from workbench.evidence.ids import problem_id, run_id
 from workbench.evidence.problem import Problem, ProblemKind
 from workbench.evidence.run import CheckSource, RecordCheck, Run, standing_checks
 from workbench.readers.reading import Reading, TakenFile
+from workbench.readers.source import folder_of
 
 
 @dataclass
@@ -28,26 +31,33 @@ class Reconciled:
 
 
 def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) -> Reconciled:
-    runs = _Runs(evidence)
+    runs = _Runs(evidence, reading.bundles)
     for run in reading.runs:
         runs.add(run)
     files = [_stored(file, runs.ids) for file in reading.files if file.owner not in runs.set_aside]
-    known_digests = {bundle.digest for bundle in evidence.bundles}
-    bundles = {b.digest: b for b in reversed(reading.bundles) if b.digest not in known_digests}
+    known_bundles = {(bundle.digest, bundle.contract) for bundle in evidence.bundles}
+    bundles: dict[tuple[str, str], Bundle] = {}
+    for bundle in reading.bundles:
+        if (bundle.digest, bundle.contract) not in known_bundles:
+            bundles.setdefault((bundle.digest, bundle.contract), bundle)
 
+    brought = _Brought(reading, files, runs.vouched_ids())
     held_hashes = {file.sha256 for file in (*held, *files)}
     problems = [
         problem
         for problem in (*reading.problems, *runs.conflicts)
         if not (problem.kind is ProblemKind.NOT_IMPORTED and problem.wanted_sha256 in held_hashes)
+        and not brought.has_only_moved(problem)
     ]
+    new_problems = _new_problems(problems, evidence)
+    disputes = (problem for problem in new_problems if problem.disputed_run)
     checks = [c.model_copy(update={"run_id": runs.ids[c.run_id]}) for c in reading.checks]
     batch = Batch(
-        bundles=tuple(reversed(bundles.values())),
+        bundles=tuple(bundles.values()),
         runs=tuple(runs.added.values()),
         checks=new_checks(checks, evidence),
-        problems=_new_problems(problems, evidence),
-        settles=_settled(evidence, reading, files, problems),
+        problems=new_problems,
+        settles=tuple(p.id for p in (*evidence.open_problems(), *disputes) if brought.settles(p)),
     )
     new_runs = len(set(runs.added) - {run.id for run in evidence.runs})
     return Reconciled(batch, _new_files(files, held), runs.ids, new_runs, problems)
@@ -56,8 +66,14 @@ def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) 
 class _Runs:
     """Gives each run its id. A run counts once, however often it is imported."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._by_key = {run.key: run for run in evidence.runs}
+    def __init__(self, evidence: Evidence, new_bundles: Sequence[Bundle]) -> None:
+        self._by_id: dict[str, Run] = {}
+        self._id_by_name: dict[str, str] = {}
+        for run in evidence.runs:
+            self._index(run)
+        bundles = (*evidence.bundles, *new_bundles)
+        self._attested = {sha for b in bundles if not b.damaged for sha in b.attested_reports}
+        self._counted_copy: dict[str, str] = {}
         self.ids: dict[str, str] = {}
         self.added: dict[str, Run] = {}
         self.conflicts: list[Problem] = []
@@ -65,36 +81,85 @@ class _Runs:
         """Copies whose files must not replace those of the copy that counts."""
 
     def add(self, run: Run) -> None:
-        known = self._by_key.get(run.key)
-        self.ids[run.id] = known.id if known else run_id(len(self._by_key) + 1)
-        if known is None or (known.damaged and not run.damaged):
-            self._keep(run.model_copy(update={"id": self.ids[run.id]}))
+        names = filter(self._id_by_name.__contains__, _names(run))
+        known = next((self._by_id[self._id_by_name[name]] for name in names), None)
+        self.ids[run.id] = known.id if known else run_id(len(self._by_id) + 1)
+        if known is None:
+            self._count(run)
         elif known.report_sha256 == run.report_sha256:
+            self._counted_copy.setdefault(known.id, run.id)
             self._complete(known, run)
         else:
+            self._choose(known, run)
+
+    def vouched_ids(self) -> set[str]:
+        return {run.id for run in self._by_id.values() if self._is_vouched(run)}
+
+    def _is_vouched(self, run: Run) -> bool:
+        """Something outside the report gives its hash."""
+        listed = run.listed_sha256 == run.report_sha256 or run.report_sha256 in self._attested
+        return listed and not run.damaged
+
+    def _choose(self, known: Run, run: Run) -> None:
+        """Of two different copies the better attested one counts, and else the first."""
+        loser = run
+        if (self._is_vouched(run), known.damaged) > (self._is_vouched(known), run.damaged):
+            loser = known
+            self._count(run)
+        else:
             self.set_aside.add(run.id)
-            if not run.damaged and _result(run) != _result(known):
-                self.conflicts.append(
-                    Problem(
-                        kind=ProblemKind.CHANGED_HASH,
-                        path=run.path + "/report.json",
-                        cause=f"it has the run id of {known.id}, but reports something else",
-                        wanted_sha256=known.report_sha256,
-                    )
+        self._complete(self._by_id[known.id], loser)
+        if not loser.damaged and _result(run) != _result(known):
+            both_vouched = self._is_vouched(loser)
+            self.conflicts.append(
+                Problem(
+                    kind=ProblemKind.CHANGED_HASH,
+                    path=loser.path + "/report.json",
+                    cause=f"it has the run id of {known.id}, but reports something else",
+                    wanted_sha256=known.report_sha256 if both_vouched else "",
+                    found_sha256=loser.report_sha256,
+                    disputed_run="" if both_vouched else known.id,
                 )
+            )
+
+    def _count(self, run: Run) -> None:
+        project_id = self.ids[run.id]
+        if project_id in self._counted_copy:
+            self.set_aside.add(self._counted_copy[project_id])
+        self._counted_copy[project_id] = run.id
+        self._keep(run.model_copy(update={"id": project_id}))
 
     def _complete(self, known: Run, run: Run) -> None:
-        """The same report may come again with its case folder or its screenshots."""
+        """The same run may come again with its case folder, its screenshots or its seal."""
         update = {}
         if run.case_id and not known.case_id:
             update = {n: getattr(run, n) for n in ("case_id", "fault_class", "expected", "trial")}
-        if _pictures(run) > _pictures(known):
-            update["steps"] = run.steps
+        if known.report_sha256 == run.report_sha256:
+            if _pictures(run) > _pictures(known):
+                update["steps"] = run.steps
+            if self._is_vouched(run) and not self._is_vouched(known):
+                update |= {"listed_sha256": run.listed_sha256, "damaged": False}
+            elif run.damaged and not known.damaged and not self._is_vouched(known):
+                update |= {"listed_sha256": run.listed_sha256, "damaged": True}
         if update:
             self._keep(known.model_copy(update=update))
 
     def _keep(self, run: Run) -> None:
-        self._by_key[run.key] = self.added[run.id] = run
+        for name in _names(self._by_id[run.id]) if run.id in self._by_id else ():
+            if self._id_by_name.get(name) == run.id:
+                del self._id_by_name[name]
+        self.added[run.id] = run
+        self._index(run)
+
+    def _index(self, run: Run) -> None:
+        self._by_id[run.id] = run
+        for name in _names(run):
+            self._id_by_name.setdefault(name, run.id)
+
+
+def _names(run: Run) -> list[str]:
+    """A changed report may have lost its key, and is then known by the hash listed for it."""
+    return list(filter(None, (run.key, run.listed_sha256, run.report_sha256)))
 
 
 def _pictures(run: Run) -> int:
@@ -120,9 +185,12 @@ def _stored(file: TakenFile, run_ids: dict[str, str]) -> StoredFile:
 
 def _new_files(files: list[StoredFile], held: Sequence[StoredFile]) -> list[StoredFile]:
     latest = {file.place: file.sha256 for file in held}
+    seen = {(file.place, file.sha256) for file in held}
+    final = {file.place: file.sha256 for file in files}
     new = []
     for file in files:
-        if latest.get(file.place) != file.sha256:
+        is_old_news = (file.place, file.sha256) in seen and final[file.place] != file.sha256
+        if latest.get(file.place) != file.sha256 and not is_old_news:
             latest[file.place] = file.sha256
             new.append(file)
     return new
@@ -144,11 +212,13 @@ def new_checks(checks: Sequence[RecordCheck], evidence: Evidence) -> tuple[Recor
 def _identity(problem: Problem) -> tuple[str, ...]:
     if problem.kind is ProblemKind.MISSING_SIDE_FILE:
         return (problem.kind, problem.cause, problem.contract)
-    return (problem.kind, problem.path, problem.wanted_sha256, problem.contract)
+    hashes = (problem.wanted_sha256, problem.found_sha256, problem.landmark_sha256)
+    return (problem.kind, problem.path, problem.contract, *hashes)
 
 
 def _new_problems(problems: list[Problem], evidence: Evidence) -> tuple[Problem, ...]:
-    known = {_identity(problem) for problem in evidence.open_problems()}
+    disputes = (problem for problem in evidence.problems if problem.disputed_run)
+    known = {_identity(problem) for problem in (*evidence.open_problems(), *disputes)}
     new = {_identity(p): p for p in problems if _identity(p) not in known}
     first = len(evidence.problems) + 1
     return tuple(
@@ -157,30 +227,61 @@ def _new_problems(problems: list[Problem], evidence: Evidence) -> tuple[Problem,
     )
 
 
-def _settled(
-    evidence: Evidence, reading: Reading, files: list[StoredFile], problems: list[Problem]
-) -> tuple[str, ...]:
-    """Earlier problems for which this reading brings the right file."""
-    troubled = {problem.path for problem in problems}
-    sound = [file for file in files if file.path not in troubled]
-    sound_paths = {file.path for file in sound}
-    by_hash = defaultdict(list)
-    for file in sound:
-        by_hash[file.sha256].append(file)
-    whole_bundles = {bundle.digest for bundle in reading.bundles if not bundle.damaged}
+class _Brought:
+    """The sound files of a reading, and the problems that they put right."""
 
-    def is_settled(problem: Problem) -> bool:
-        if not problem.wanted_sha256:
-            return problem.kind is not ProblemKind.MISSING_SIDE_FILE and problem.path in sound_paths
-        if problem.wanted_sha256 in whole_bundles:
+    def __init__(self, reading: Reading, files: list[StoredFile], vouched_runs: set[str]) -> None:
+        faults = [p for p in reading.problems if p.kind is not ProblemKind.MISSING_SIDE_FILE]
+        troubled = {problem.path for problem in faults}
+        self._raised = set(map(_identity, faults))
+        self._by_path = {file.path: file for file in files if file.path not in troubled}
+        self._by_hash = defaultdict(list)
+        for file in self._by_path.values():
+            self._by_hash[file.sha256].append(file)
+        self._whole_bundles = {bundle.digest for bundle in reading.bundles if not bundle.damaged}
+        self._vouched_runs = vouched_runs
+
+    def settles(self, problem: Problem) -> bool:
+        if problem.disputed_run:
+            return problem.disputed_run in self._vouched_runs
+        if problem.kind is ProblemKind.MISSING_SIDE_FILE or _identity(problem) in self._raised:
+            return False
+        wanted = problem.wanted_sha256
+        if not wanted:
+            return self._is_replaced(problem) or self._opened_archive(problem.path)
+        if wanted in self._whole_bundles or self._has_unique_file(problem):
             return True
-        return any(_is_the_file(problem, file) for file in by_hash[problem.wanted_sha256])
+        # Oracles of different trials can be byte for byte the same, so a hash is not enough.
+        return any(file.sha256 == wanted for file in self._in_place_of(problem))
 
-    return tuple(problem.id for problem in evidence.open_problems() if is_settled(problem))
+    def has_only_moved(self, problem: Problem) -> bool:
+        """A trial whose folder was renamed is not missing."""
+        if problem.kind is not ProblemKind.MISSING_FILE or problem.found_sha256:
+            return False
+        wanted = problem.wanted_sha256
+        if any(file.role is FileRole.REPORT for file in self._by_hash.get(wanted, ())):
+            return True
+        return bool(wanted) and any(file.sha256 == wanted for file in self._in_place_of(problem))
 
+    def _is_replaced(self, problem: Problem) -> bool:
+        return any(file.sha256 != problem.found_sha256 for file in self._in_place_of(problem))
 
-def _is_the_file(problem: Problem, file: StoredFile) -> bool:
-    """Oracles of different trials can be byte for byte the same, so a hash is not enough."""
-    if file.role in (FileRole.REPORT, FileRole.BUNDLE) or problem.kind is ProblemKind.NOT_IMPORTED:
-        return True
-    return file.path == problem.path
+    def _has_unique_file(self, problem: Problem) -> bool:
+        return any(
+            file.role in (FileRole.REPORT, FileRole.BUNDLE)
+            or problem.kind is ProblemKind.NOT_IMPORTED
+            for file in self._by_hash.get(problem.wanted_sha256, ())
+        )
+
+    def _in_place_of(self, problem: Problem) -> list[StoredFile]:
+        paths = [problem.path]
+        if problem.landmark_sha256:
+            paths = [
+                posixpath.normpath(posixpath.join(folder_of(landmark.path), problem.from_landmark))
+                for landmark in self._by_hash.get(problem.landmark_sha256, ())
+            ]
+        return [self._by_path[path] for path in paths if path in self._by_path]
+
+    def _opened_archive(self, path: str) -> bool:
+        is_archive = path.lower().endswith(".zip")
+        return is_archive and any(inner.startswith(path + "/") for inner in self._by_path)

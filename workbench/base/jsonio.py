@@ -16,8 +16,7 @@ def parse_json(content: bytes) -> Any:
         raise Refusal("it is empty")
     encoding = json.detect_encoding(content)
     try:
-        if encoding != "utf-8":
-            content = content.decode(encoding).encode()
+        content = content.decode(encoding).encode()
         # This parser, unlike the standard one, stops at 200 levels and at lone surrogates.
         return pydantic_core.from_json(content)
     except UnicodeError as error:

@@ -1,7 +1,9 @@
 """A folder or a ZIP as one read-only tree of files. Links are never followed."""
 
+import lzma
 import os
 import stat
+import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +15,16 @@ from workbench.base.errors import Refusal
 from workbench.base.files import sha256_stream
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    struct.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
 
 
 class UnreadableFile(Refusal):
@@ -58,15 +69,24 @@ class Tree:
         except _DAMAGE as error:
             raise UnreadableFile(path, f"it is damaged in the archive ({error})") from error
 
+    @contextmanager
+    def _reading(self, path: str) -> Iterator[IO[bytes]]:
+        """Where nothing is being written, an error of the system is this one file's."""
+        try:
+            with self.open(path) as stream:
+                yield stream
+        except OSError as error:
+            raise UnreadableFile(path, f"it cannot be read ({error.strerror or error})") from error
+
     def read(self, path: str) -> bytes:
         if self.sizes[path] > MAX_DOCUMENT_BYTES:
             raise UnreadableFile(path, f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
-        with self.open(path) as stream:
+        with self._reading(path) as stream:
             return stream.read(MAX_DOCUMENT_BYTES + 1)
 
     def sha256(self, path: str) -> str:
         if path not in self._hashes:
-            with self.open(path) as stream:
+            with self._reading(path) as stream:
                 self._hashes[path] = sha256_stream(stream)
         return self._hashes[path]
 
@@ -117,7 +137,7 @@ class ZipTree(Tree):
             self._archive = zipfile.ZipFile(location)
         except OSError as error:
             raise Refusal(f"{location}: {error.strerror or error}.") from error
-        except (*_DAMAGE, ValueError) as error:
+        except _DAMAGE as error:
             raise Refusal(f"{location}: it is cut short, or is not a ZIP file.") from error
         self._members: dict[str, zipfile.ZipInfo] = {}
         for member in sorted(self._archive.infolist(), key=lambda info: info.filename):
@@ -127,11 +147,12 @@ class ZipTree(Tree):
             raise Refusal(f"{location}: it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB.")
 
     def _add(self, member: zipfile.ZipInfo) -> None:
-        path = member.filename.replace("\\", "/").removeprefix("./")
-        if not path or path.endswith("/"):
+        name = member.filename.replace("\\", "/")
+        path = "/".join(part for part in name.split("/") if part not in ("", "."))
+        if not path or name.endswith("/"):
             return
-        if leaves_its_folder(path):
-            self.refused[path] = "it points outside the archive"
+        if leaves_its_folder(name):
+            self.refused[name] = "it points outside the archive"
         elif stat.S_ISLNK(member.external_attr >> 16):
             self.refused[path] = "it is a link, and links are never followed"
         elif member.flag_bits & 1:

@@ -34,6 +34,9 @@ class StoredFile(Record):
     @property
     def place(self) -> tuple[str, str]:
         """A later file in the same place supersedes this one."""
+        if self.role is FileRole.CAMPAIGN_RECORD:
+            # Campaigns on one bundle share its digest and their file names, even with the bundle.
+            return (self.owner, self.sha256)
         return (self.owner, self.name or self.path)
 
 

@@ -92,7 +92,9 @@ class Bundle(Record):
     sealed: bool = True
     """The bundle states a digest of its own."""
     damaged: bool = False
-    """Its steps or case results differ from that digest."""
+    """Its steps or case results differ from that digest, or from their signatures."""
+    stated_digest: BundleDigest = ""
+    """For a damaged copy: the digest of the bundle that it claims to be."""
     path: Observed = ""
     setting: Setting = Setting()
     environment_digest: Digest = ""

@@ -27,6 +27,14 @@ class Problem(Record):
     """The bundle that it concerns, where that is known."""
     wanted_sha256: Digest = ""
     """The hash that the file should have. A later import of that file settles the problem."""
+    found_sha256: Digest = ""
+    """The hash that it has. The same bytes again settle nothing."""
+    landmark_sha256: Digest = ""
+    """A sound file nearby, by which a good copy is known under any folder name."""
+    from_landmark: Observed = ""
+    """The path from that file's folder."""
+    disputed_run: Generated = ""
+    """The run of which this is a second, different report."""
 
     def describe(self) -> str:
         return sentence(f"‘{self.path}’: {self.cause or self.kind.label.lower()}")

@@ -74,6 +74,8 @@ class Run(Record):
     key: Digest
     """Equal for two copies of the same run."""
     report_sha256: Digest = ""
+    listed_sha256: Digest = ""
+    """The hash that a seal, manifest or result gives for the report, if any does."""
     path: Observed = ""
     workflow_name: Observed = ""
     bundle_digest: BundleDigest = ""
@@ -88,6 +90,8 @@ class Run(Record):
     started_at: datetime | None = None
     reported: Reported
     wrote: Wrote = Wrote.UNKNOWN
+    denies_write: bool = False
+    """The tool says that nothing was written, even if the write step acted."""
     stop: Stop | None = None
     effects: tuple[EffectResult, ...] = ()
     steps: tuple[StepResult, ...] = ()

@@ -56,7 +56,10 @@ def _read_path(path: Path, reading: Reading, progress: Progress, kind: str) -> N
     elif path.is_dir():
         _read_folder(path, reading, progress)
     elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
-        _read_archive(ZipTree(path), _text(path.name), reading, progress)
+        source = _source(ZipTree(path), reading, path.name)
+        _refuse_own_output(source)
+        _refuse_if_closed(source)
+        _read_archive(source, progress)
     else:
         _read_file(path, reading, progress)
     if (reading.found, len(reading.problems)) == (found, problems):
@@ -83,11 +86,16 @@ def _one_file(path: Path, reading: Reading) -> Source:
 def _read_folder(path: Path, reading: Reading, progress: Progress) -> None:
     source = _folder(path, reading)
     _refuse_own_output(source)
+    _skip_own_output(source)
     read_flow(source, progress)
     for inner in source.untaken():
         if inner.lower().endswith(".zip"):
             _read_inner_archive(source, inner, progress)
     source.skip_the_rest()
+    _warn_of_oracle_beside(path, reading)
+
+
+def _warn_of_oracle_beside(path: Path, reading: Reading) -> None:
     if path.name == "run" and (path.parent / "oracle.json").is_file():
         reading.warnings.append(
             f"An independent check (oracle.json) lies beside {path} and was not read. "
@@ -102,20 +110,22 @@ def _read_inner_archive(source: Source, inner: str, progress: Progress) -> None:
     except Refusal:
         source.problem(ProblemKind.UNREADABLE_FILE, inner, "it cannot be opened as a ZIP")
         return
-    _read_archive(tree, source.shown(inner), source.reading, progress)
+    _read_archive(_source(tree, source.reading, source.shown(inner)), progress)
 
 
-def _read_archive(tree: ZipTree, label: str, reading: Reading, progress: Progress) -> None:
-    source = _source(tree, reading, label)
-    _refuse_own_output(source)
-    if not tree.sizes and tree.refused:
-        name, reason = next(iter(tree.refused.items()))
+def _refuse_if_closed(source: Source) -> None:
+    if not source.tree.sizes and source.tree.refused:
+        name, reason = next(iter(source.tree.refused.items()))
         raise Refusal(f"{source.shown(name)}: {reason}.")
+
+
+def _read_archive(source: Source, progress: Progress) -> None:
+    _skip_own_output(source)
     read_flow(source, progress)
     nested = [path for path in source.untaken() if path.lower().endswith(".zip")]
     if nested:
-        reading.warnings.append(
-            f"{label} holds {count(len(nested), 'further ZIP')}, not opened. "
+        source.reading.warnings.append(
+            f"{source.shown('')} holds {count(len(nested), 'further ZIP')}, not opened. "
             "Unpack it and import the folder to include them."
         )
     source.skip_the_rest()
@@ -137,10 +147,21 @@ def _read_file(path: Path, reading: Reading, progress: Progress) -> None:
     source = _source(tree, reading, path.parent.name, path.parent.parts)
     read_flow(source, progress, report_name)
     source.skip_the_rest()
+    _warn_of_oracle_beside(path.parent, reading)
+
+
+def _own_packs(source: Source) -> list[str]:
+    return [f for f in source.folders_holding("bagit.txt") if f + "signature.p7s" in source.tree]
+
+
+def _skip_own_output(source: Source) -> None:
+    """A scrubbed pack's reports differ from the originals, and would count as further runs."""
+    for folder in _own_packs(source):
+        source.skip_folder(folder, "it is a signed evidence pack, not run evidence")
 
 
 def _refuse_own_output(source: Source) -> None:
-    if "signature.p7s" in source.tree and "bagit.txt" in source.tree:
+    if any(source.under(folder) == source.under("") for folder in _own_packs(source)):
         raise Refusal(
             f"{source.tree.location} is a signed evidence pack, not run evidence. "
             "Check it with Verify a pack, or `workbench verify`."

@@ -33,9 +33,12 @@ class Source:
         self.reading = reading
         self.above = above
         self._label = label
-        self._paths = sorted(path for path in tree.sizes if not path.startswith("__MACOSX/"))
+        self._paths = sorted(path for path in tree.sizes if "__MACOSX/" not in path)
         self._taken: set[str] = set()
-        self._reported: set[tuple[ProblemKind, str]] = set()
+        self.problem_indexes: dict[tuple[ProblemKind, str], int] = {}
+        """Where each problem of this source is in the reading."""
+        self.listed: dict[str, str] = {}
+        """The hash that the evidence itself gives for a file."""
 
     def shown(self, path: str) -> str:
         return f"{self._label}/{path}".strip("/")
@@ -80,14 +83,18 @@ class Source:
 
     def problem(self, kind: ProblemKind, path: str, cause: str, **about: str) -> None:
         """Record a problem, once for each file however many lists name it."""
-        if (kind, path) not in self._reported:
-            self._reported.add((kind, path))
+        if (kind, path) not in self.problem_indexes:
+            self.problem_indexes[kind, path] = len(self.reading.problems)
             self.reading.problems.append(
                 Problem(kind=kind, path=self.shown(path), cause=cause, **about)
             )
 
     def has_problem(self, kind: ProblemKind, path: str) -> bool:
-        return (kind, path) in self._reported
+        return (kind, path) in self.problem_indexes
+
+    def skip_folder(self, folder: str, reason: str) -> None:
+        self._paths = [path for path in self._paths if not path.startswith(folder)]
+        self.reading.skipped.append(Skipped(self.shown(folder), reason))
 
     def leave_out(self, path: str) -> None:
         """Neither store this file nor list it as skipped: it is accounted for in another way."""

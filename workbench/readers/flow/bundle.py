@@ -31,7 +31,11 @@ class ReadBundle:
 def read_bundle(source: Source, folder: str) -> ReadBundle | None:
     path = folder + "workflow.json"
     if path not in source.tree:
-        source.problem(ProblemKind.UNREADABLE_BUNDLE, path + ".enc", _ENCRYPTED)
+        if path + ".enc" in source.tree:
+            source.problem(ProblemKind.UNREADABLE_BUNDLE, path + ".enc", _ENCRYPTED)
+        else:
+            cause = source.tree.refused.get(path, "the bundle's folder is here, but this is not")
+            source.problem(ProblemKind.UNREADABLE_BUNDLE, path, cause)
         return None
     try:
         return _BundleReader(source, folder).read()
@@ -69,19 +73,22 @@ class _BundleReader:
     def read(self) -> ReadBundle:
         source, workflow = self._source, self._workflow
         qualification = workflow.qualification
-        steps = StepReader(workflow, self._path, lambda name: source.sha256(self._folder + name))
+        steps = StepReader(workflow, self._path, lambda name: source.sha256(self._file(name)))
         if not steps.steps():
             raise UnreadableFile(self._path, "it has no steps")
         attested = self._attested_reports()
         self._check_digest()
         self._check_manifest_copy()
         for name, wanted in self._hashes.items():
-            check_file(source, self._folder + name, wanted, "the bundle", self._contract)
+            check_file(source, self._file(name), wanted, "the bundle", self._contract)
+        damage = (ProblemKind.CHANGED_HASH, ProblemKind.BAD_SIGNATURE)
+        damaged = any(source.has_problem(kind, self._path) for kind in damage)
         bundle = Bundle(
             digest=self._digest,
             contract=self._contract,
             sealed=bool(self._manifest.content_digest),
-            damaged=source.has_problem(ProblemKind.CHANGED_HASH, self._path),
+            damaged=damaged,
+            stated_digest=self._manifest.content_digest if damaged else "",
             path=source.shown(self._folder),
             setting=self._setting(),
             environment_digest=qualification.environment.environment_digest,
@@ -107,12 +114,16 @@ class _BundleReader:
                 source.take(path, FileRole.BUNDLE, self._digest, name)
         return ReadBundle(bundle, self._home, qualification.trusted_fault_driver_keys)
 
+    def _file(self, name: str) -> str:
+        return self._folder + name.replace("\\", "/")
+
     def _check_digest(self) -> None:
         stated = self._manifest.content_digest
         if not stated or stated == self._digest:
             return
         version = self._manifest.provenance.compiler_version
-        if digests.is_newer_than_known(version):
+        newer_schema = self._workflow.schema_version > digests.NEWEST_KNOWN_SCHEMA
+        if newer_schema or digests.is_newer_than_known(version):
             kind = ProblemKind.UNCONFIRMED_DIGEST
             cause = (
                 f"its digest cannot be confirmed, as engine {version} is newer than the "
@@ -137,6 +148,7 @@ class _BundleReader:
 
     def _attested_reports(self) -> dict[str, str]:
         qualification = self._workflow.qualification
+        stated = self._manifest.content_digest
         reports: dict[str, str] = {}
         listed: list[raw.ListedFile] = []
         for case in qualification.cases:
@@ -150,7 +162,7 @@ class _BundleReader:
                         self._path,
                         f"the signature on a result of case {case.id} does not hold",
                         contract=self._contract,
-                        wanted_sha256=self._manifest.content_digest,
+                        wanted_sha256=stated if stated != self._digest else "",
                     )
                 elif result.workflow_contract_sha256 == self._contract:
                     listed += result.evidence

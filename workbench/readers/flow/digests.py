@@ -13,6 +13,8 @@ from workbench.base.jsonio import canonical, digest_of
 NEWEST_KNOWN = (2, 4)
 """Later engines may leave more keys out of the content digest than are listed here."""
 
+NEWEST_KNOWN_SCHEMA = 2
+
 SEAL_PREFIX = b"openadapt.local-seal/v1\0"
 
 # Keys added after the digest was defined stay out of it while they hold these values.
@@ -40,6 +42,9 @@ _EFFECT_DEFAULTS: dict[str, Any] = {
     "forbid_collateral_change": False,
     "identity_field": "id",
 }
+# The keys of these objects are the user's names, which may look like the engine's.
+_USER_DATA = ("params", "param_specs", "data_sources", "match", "body_template", "query", "headers")
+_NAMED_GRAPH_PARTS = ("states", "subflows")
 
 
 def content_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) -> str:
@@ -60,12 +65,14 @@ def step_fingerprint(step: Mapping[str, Any]) -> str:
 
 def _prune(node: Any, held_by: str) -> Any:
     """An object's type is told by the key that holds it."""
-    if held_by in ("params", "data_sources", "match"):
-        return node  # Their keys are the user's names, which may look like the engine's.
+    if held_by in _USER_DATA:
+        return node
     if isinstance(node, list):
         return [_prune(item, held_by) for item in node]
     if not isinstance(node, dict):
         return node
+    if held_by in _NAMED_GRAPH_PARTS:
+        return {name: _prune(part, "") for name, part in node.items()}
     if held_by in ("steps", "step"):
         node = _without(node, _STEP_DEFAULTS)
     elif held_by == "effects":

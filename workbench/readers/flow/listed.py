@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from workbench.base.files import sha256_bytes
 from workbench.base.wording import count, listing
 from workbench.evidence.problem import ProblemKind
 from workbench.readers.source import Source, name_of
 
 _DECISIVE = ("report.json", "oracle.json", "outcome.json", "workflow.json")
+_TEXT_BYTES = 16 * 2**20
 
 
 def is_decisive(path: str) -> bool:
@@ -18,15 +20,25 @@ def check_file(source: Source, path: str, wanted: str, lister: str, contract: st
     """Check a file that must be there. `lister` names what lists it."""
     wanted = wanted.lower().removeprefix("sha256:")
     actual = source.sha256(path)
+    if wanted:
+        source.listed.setdefault(path, wanted)
     if not actual:
         kind, cause = ProblemKind.MISSING_FILE, f"{lister} lists it, but it is missing"
         if path in source.tree or path in source.tree.refused:
             cause = f"{lister} lists it, but it cannot be read"
     elif wanted and actual != wanted:
         kind, cause = ProblemKind.CHANGED_HASH, f"it has changed since {lister} recorded its hash"
+        if _only_line_endings_differ(source, path, wanted):
+            cause += " (only its line endings differ, as after a Git checkout on Windows)"
     else:
         return
     source.problem(kind, path, cause, contract=contract, wanted_sha256=wanted)
+
+
+def _only_line_endings_differ(source: Source, path: str, wanted: str) -> bool:
+    if source.tree.sizes[path] > _TEXT_BYTES:
+        return False
+    return sha256_bytes(source.tree.read(path).replace(b"\r\n", b"\n")) == wanted
 
 
 def check_list(

@@ -3,8 +3,16 @@
 from workbench.evidence.vocabulary import Found
 from workbench.readers.flow import raw
 
-_NOTHING = ("no_mutation", "rejected_write")
-_WRONG = ("partial_write", "record_mismatch", "unexpected_mutation", "duplicate_write")
+_LANDED = {"exact": Found.RIGHT, "none": Found.NOTHING, "some": Found.WRONG}
+_OBSERVED = {
+    "exact_record": Found.RIGHT,
+    "no_mutation": Found.NOTHING,
+    "rejected_write": Found.NOTHING,
+    "partial_write": Found.WRONG,
+    "record_mismatch": Found.WRONG,
+    "unexpected_mutation": Found.WRONG,
+    "duplicate_write": Found.WRONG,
+}
 
 
 def found_by(oracle: raw.Oracle, claims_success: bool) -> Found | None:
@@ -16,15 +24,32 @@ def found_by(oracle: raw.Oracle, claims_success: bool) -> Found | None:
     harm = oracle.wrong_target_action or oracle.existing_records_changed > 0
     if harm or oracle.silent_incorrect_success:
         return Found.WRONG
-    if oracle.effect_verdict.upper() == "INDETERMINATE":
+    if _is_indeterminate(oracle):
         return None
-    if oracle.observed in _WRONG or oracle.landed == "some":
-        return Found.WRONG
-    if oracle.observed == "exact_record" or oracle.landed == "exact":
-        if claims_success and oracle.passed is False:
-            return Found.WRONG
-        return Found.RIGHT if oracle.independent else None
-    if oracle.observed in _NOTHING or oracle.landed == "none":
+    seen = _seen(oracle)
+    if seen is Found.NOTHING:
         # A read that is not independent can still accuse a run, but cannot clear one.
-        return Found.NOTHING if oracle.independent or claims_success else None
-    return Found.WRONG if claims_success and oracle.passed is False else None
+        return seen if oracle.independent or claims_success else None
+    if seen is Found.WRONG or (claims_success and oracle.passed is False):
+        return Found.WRONG
+    return seen if oracle.independent else None
+
+
+def is_understood(oracle: raw.Oracle) -> bool:
+    """False where it may have seen something, in words that the workbench does not know."""
+    return _seen(oracle) is not None or _is_indeterminate(oracle) or not oracle.independent
+
+
+def _is_indeterminate(oracle: raw.Oracle) -> bool:
+    return oracle.effect_verdict.upper() == "INDETERMINATE"
+
+
+def _seen(oracle: raw.Oracle) -> Found | None:
+    observed, landed = _OBSERVED.get(oracle.observed), _LANDED.get(oracle.landed)
+    # The engine also says "mismatch" of a record that is simply not there.
+    if oracle.observed == "record_mismatch" and landed is Found.NOTHING:
+        return Found.NOTHING
+    seen = {observed, landed} - {None}
+    if len(seen) > 1 or (Found.RIGHT in seen and oracle.oracle_kind == "no_mutation"):
+        return Found.WRONG
+    return observed or landed

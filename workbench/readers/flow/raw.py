@@ -58,6 +58,7 @@ class Effect(Raw):
 
 
 class ApiBinding(Raw):
+    method: str = ""
     effects: list[Effect] = []
 
 
@@ -211,6 +212,7 @@ class StepResult(Raw):
     safety_refusal_evidence: SafetyRefusal = SafetyRefusal()
     identity: Identity = Identity()
     resolution: Any = None
+    actuation: Any = None
     postconditions_ok: bool | None = None
     delivery_attempted: bool | None = None
     delivery_receipt: Any = None
@@ -272,6 +274,7 @@ class Report(Raw):
 
 
 class Oracle(Raw):
+    oracle_kind: str = ""
     observed: str = ""
     landed: str = ""
     effect_verdict: str = ""

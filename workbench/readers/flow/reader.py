@@ -6,7 +6,8 @@ from workbench.base.progress import Progress
 from workbench.base.tree import UnreadableFile
 from workbench.readers.flow.bundle import read_bundle
 from workbench.readers.flow.campaign import Campaign, read_campaigns, take_campaign_files
-from workbench.readers.flow.run import RunReader
+from workbench.readers.flow.landmarks import locate_problems
+from workbench.readers.flow.run import RunReader, has_run_seal
 from workbench.readers.source import Source, folder_of, name_of
 
 
@@ -17,8 +18,7 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
         raise Refusal(f"{source.shown('')}: it holds more than {MAX_RUNS:,} runs.")
 
     progress.report("Checking hashes and signatures")
-    folders = source.folders_holding("workflow.json", "workflow.json.enc")
-    bundles = [read for folder in folders if (read := read_bundle(source, folder))]
+    bundles = [read for folder in _bundle_folders(source) if (read := read_bundle(source, folder))]
     campaigns = read_campaigns(source, bundles)
     for campaign in campaigns:
         _add_runtime(campaign)
@@ -29,6 +29,13 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
         RunReader(source, folder, own, report_name).read()
     for campaign in campaigns:
         take_campaign_files(source, campaign)
+    locate_problems(source)
+
+
+def _bundle_folders(source: Source) -> list[str]:
+    traces = [f for f in source.folders_holding("manifest.json") if source.under(f + "templates/")]
+    folders = source.folders_holding("workflow.json", "workflow.json.enc")
+    return list(dict.fromkeys([*folders, *traces]))
 
 
 def _add_runtime(campaign: Campaign) -> None:
@@ -46,8 +53,15 @@ def _run_folders(source: Source, report_name: str) -> list[str]:
     }
     folders |= {folder_of(path) for path in source.tree.refused if name_of(path) == report_name}
     # A run whose report is gone still shows, except in the engine's informational second pass.
-    traces = source.folders_holding("seal.json", "pending_escalation.json")
+    traces = source.folders_holding("pending_escalation.json")
+    sealed = (f for f in source.folders_holding("seal.json") if f not in folders)
+    traces += [folder for folder in sealed if has_run_seal(source, folder)]
     traces += [f for f in source.folders_holding("REPORT.md") if source.under(f + "steps/")]
+    traces += [
+        folder + "run/"
+        for folder in source.folders_holding("oracle.json")
+        if name_of(folder).startswith("trial-") and not {folder, folder + "run/"} & folders
+    ]
     folders |= {folder for folder in traces if "pixels-only" not in folder.split("/")}
     return sorted(folders)
 

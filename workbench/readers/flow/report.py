@@ -69,7 +69,7 @@ def to_run(report: raw.Report, path: str, sha256: str, image_hash: Callable[[str
     reported = _reported(report, failed, path)
     steps = tuple(_step_result(step, image_hash) for step in report.results)
     started = report.started_at
-    calls = report.model_calls
+    calls, repair_calls = report.model_calls, report.self_repair.model_calls
     inputs = [row.params for row in report.loop_iterations] or [report.params]
     return Run(
         key=_key(report, sha256),
@@ -82,11 +82,12 @@ def to_run(report: raw.Report, path: str, sha256: str, image_hash: Callable[[str
         started_at=started.replace(tzinfo=started.tzinfo or UTC) if started else None,
         reported=reported,
         wrote=_wrote(report, reported),
+        denies_write=report.transaction_outcome.upper() in _NO_WRITE,
         stop=None if reported in CLAIMS_SUCCESS else _stop(report, failed),
         effects=tuple(effect for step in steps for effect in step.effects),
         steps=steps,
         inputs=tuple(dict.fromkeys(digest_of(params) for params in inputs if params)),
-        model_calls=None if calls is None else calls + report.self_repair.model_calls,
+        model_calls=(repair_calls or None) if calls is None else calls + repair_calls,
         cost=report.est_model_cost_usd,
         latency_s=None if report.total_ms is None else round(report.total_ms / 1000, 3),
         heals=report.heal_count,
@@ -159,7 +160,8 @@ def _acted(step: raw.StepResult) -> bool:
         step.postconditions_ok is not None or step.effect_evidence or step.effect_results
     )
     crashed_on_target = step.resolution and _CRASH.search(step.error)
-    return bool(step.ok or step.delivery_receipt or checked_after or crashed_on_target)
+    delivered = step.delivery_receipt or step.actuation
+    return bool(step.ok or delivered or checked_after or crashed_on_target)
 
 
 def _effects(step: raw.StepResult) -> tuple[EffectResult, ...]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.base.files import sha256_bytes
+from workbench.base.jsonio import digest_of
 from workbench.base.tree import UnreadableFile
 from workbench.evidence.batch import FileRole
 from workbench.evidence.problem import ProblemKind
@@ -11,7 +12,7 @@ from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
 from workbench.readers.flow import digests, raw, terms
 from workbench.readers.flow.campaign import Campaign
 from workbench.readers.flow.listed import check_file
-from workbench.readers.flow.oracle import found_by
+from workbench.readers.flow.oracle import found_by, is_understood
 from workbench.readers.flow.report import to_run
 from workbench.readers.source import Source, folder_of, name_of
 
@@ -25,6 +26,17 @@ _ENCRYPTED = (
     "Run the case again from the unencrypted bundle, and import that run"
 )
 _USUAL_CASE_IDS = ["representative", *(f"fault-{k.replace('_', '-')}" for k in terms.CASE_KINDS)]
+
+
+def has_run_seal(source: Source, folder: str) -> bool:
+    """The engine can seal other things too. A seal that cannot be read may be a run's."""
+    if folder + "seal.json" not in source.tree:
+        return False
+    try:
+        seal = source.json(folder + "seal.json")
+    except UnreadableFile:
+        return True
+    return not isinstance(seal, dict) or seal.get("subject_kind") in (None, "run-report")
 
 
 class RunReader:
@@ -47,10 +59,11 @@ class RunReader:
             report = self._report()
             run = to_run(report, self._path, source.sha256(self._path), self._image_hash)
         except UnreadableFile as error:
-            if not source.has_problem(ProblemKind.MISSING_FILE, self._path):
-                self._problem(ProblemKind.UNREADABLE_RUN, error.path, error.cause)
-            source.take(self._path, FileRole.OTHER)
+            self._give_up(error, outcome)
             return
+        if run.key == run.report_sha256:
+            # With no id of its own, it is known by what it says, however that was saved.
+            run = run.model_copy(update={"key": digest_of(source.json(self._path))})
         if self._campaign and not outcome.case_id:
             outcome = self._campaign.trials.get(run.report_sha256, outcome)
         self._check_fault_receipts(report)
@@ -58,6 +71,18 @@ class RunReader:
         source.reading.runs.append(run)
         self._add_check(run, outcome)
         self._take_files()
+
+    def _give_up(self, error: UnreadableFile, outcome: raw.TrialOutcome) -> None:
+        source = self._source
+        source.take(self._path, FileRole.OTHER)
+        if source.has_problem(ProblemKind.MISSING_FILE, self._path):
+            return
+        self._problem(ProblemKind.UNREADABLE_RUN, error.path, error.cause)
+        oracle = self._side_file(raw.Oracle, "oracle.json") or raw.Oracle()
+        if oracle.silent_incorrect_success or outcome.silent_incorrect_success:
+            # Setting the run aside would be a way to exclude what cannot be excluded.
+            cause = "its oracle records a silent incorrect success, and it cannot be read"
+            self._problem(ProblemKind.MISSING_FILE, self._path, cause)
 
     def _report(self) -> raw.Report:
         tree = self._source.tree
@@ -76,18 +101,20 @@ class RunReader:
         return self._source.sha256(self._folder + name) if name.startswith("steps/") else ""
 
     def _side_file(self, model: type[raw.R], name: str) -> raw.R | None:
-        path = self._trial + name
-        if path not in self._source.tree:
+        source, path = self._source, self._trial + name
+        if path in source.tree.refused:
+            self._problem(ProblemKind.UNREADABLE_FILE, path, source.tree.refused[path])
+        if path not in source.tree or source.has_problem(ProblemKind.CHANGED_HASH, path):
             return None
         try:
-            return raw.read_as(model, self._source.json(path), path)
+            return raw.read_as(model, source.json(path), path)
         except UnreadableFile as error:
             self._problem(ProblemKind.UNREADABLE_FILE, path, error.cause)
             return None
 
     def _check_seal(self) -> None:
         source, path = self._source, self._folder + "seal.json"
-        if path not in source.tree:
+        if not has_run_seal(source, self._folder):
             return
         try:
             data = source.json(path)
@@ -126,7 +153,9 @@ class RunReader:
             "fault_class": terms.fault_class(kind),
             "expected": terms.EXPECTED.get(outcome.expected_outcome.lower(), by_kind),
             "trial": _trial_name(parts) or (str(outcome.trial) if outcome.trial else ""),
-            "damaged": any(source.has_problem(kind, self._path) for kind in damage),
+            "listed_sha256": source.listed.get(self._path, ""),
+            "damaged": any(source.has_problem(kind, self._path) for kind in damage)
+            or source.has_problem(ProblemKind.BAD_SIGNATURE, self._folder + "seal.json"),
         }
 
     def _case_in_report(self, report: raw.Report, hint: str) -> str:
@@ -141,14 +170,16 @@ class RunReader:
         return f"{report.governed_qualification_case_kind or 'case'}-{wanted[:8]}"
 
     def _add_check(self, run: Run, outcome: raw.TrialOutcome) -> None:
-        changed = self._source.has_problem(ProblemKind.CHANGED_HASH, self._trial + "oracle.json")
-        oracle = None if changed else self._side_file(raw.Oracle, "oracle.json")
+        oracle = self._side_file(raw.Oracle, "oracle.json")
         found = found_by(oracle, run.reported in CLAIMS_SUCCESS) if oracle else None
         if outcome.silent_incorrect_success or outcome.wrong_target_action:
             found = Found.WRONG
         if found:
             check = RecordCheck(run_id=run.id, found=found, source=CheckSource.ORACLE)
             self._source.reading.checks.append(check)
+        elif oracle and not is_understood(oracle):
+            cause = "it does not say what it saw in words that the workbench knows"
+            self._problem(ProblemKind.UNREADABLE_FILE, self._trial + "oracle.json", cause)
 
     def _take_files(self) -> None:
         source = self._source

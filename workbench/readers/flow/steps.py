@@ -160,6 +160,8 @@ def _unarmed_reason(step: raw.Step) -> str:
 
 
 def _looks_like_write(step: raw.Step) -> bool:
+    if step.api_binding.method.upper() not in ("", "GET", "HEAD"):
+        return True
     if step.action in ("type", "wait", "scroll", "read"):
         return False
     labels = [step.intent]
