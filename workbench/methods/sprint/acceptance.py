@@ -1,7 +1,7 @@
 """Whether one trial did what its case accepts."""
 
 from workbench.evidence.vocabulary import Found, StopCause, Verdict, Wrote
-from workbench.methods.sprint.fault_classes import SESSION_FAULTS, FaultClass
+from workbench.methods.sprint.fault_classes import AFTER_THE_WRITE, SESSION_FAULTS, FaultClass
 from workbench.methods.sprint.trials import Judgement, Outcome, Trial
 from workbench.project.plan import Accepts
 
@@ -19,6 +19,18 @@ def judge(trial: Trial, accepts: Accepts, fault: FaultClass | None) -> Judgement
         return Judgement.NOT_ACCEPTED
     if fault and _halted_before_fault(trial, fault):
         return Judgement.BEFORE_FAULT
+    return _judge_halt(trial, accepts)
+
+
+def is_replaced(trial: Trial, accepts: Accepts, fault: FaultClass | None) -> bool:
+    """Whether a person's flag is all that spares a halt from being outside its outcomes."""
+    if fault is None or trial.judgement is not Judgement.BEFORE_FAULT:
+        return False
+    failed = _judge_halt(trial, accepts) is Judgement.NOT_ACCEPTED
+    return failed and not _shows_early_halt(trial, fault)
+
+
+def _judge_halt(trial: Trial, accepts: Accepts) -> Judgement:
     met = _halt_meets(trial, accepts)
     if met is None and trial.found is None:
         return Judgement.UNDECIDED
@@ -31,16 +43,23 @@ def _judgement(accepted: bool) -> Judgement:
 
 
 def _halted_before_fault(trial: Trial, fault: FaultClass) -> bool:
+    flagged = trial.statement.before_fault is not None and not _may_have_written(trial)
+    return flagged or _shows_early_halt(trial, fault)
+
+
+def _may_have_written(trial: Trial) -> bool:
+    """Such a run is never waved through on a person's word or a guess."""
+    return trial.wrote in (Wrote.YES, Wrote.MAYBE) or trial.found is Found.WRONG
+
+
+def _shows_early_halt(trial: Trial, fault: FaultClass) -> bool:
     stop = trial.run.stop
     if stop and stop.before_fault:
         return True
-    # A run that may have written is never waved through on a person's word or a guess.
-    if trial.wrote in (Wrote.YES, Wrote.MAYBE) or trial.found is Found.WRONG:
+    if stop is None or not fault.built_in or _may_have_written(trial):
         return False
-    if trial.statement.before_fault:
-        return True
-    if stop is None or not fault.built_in:
-        return False
+    if fault.id in AFTER_THE_WRITE and trial.run.steps and trial.wrote is Wrote.NO:
+        return not trial.run.effects
     lost_session = stop.cause is StopCause.SESSION_LOST and fault.id not in SESSION_FAULTS
     return lost_session or stop.cause in (StopCause.INPUT_MISSING, StopCause.NOT_AUTHORISED)
 
@@ -48,11 +67,15 @@ def _halted_before_fault(trial: Trial, fault: FaultClass) -> bool:
 def _halt_meets(trial: Trial, accepts: Accepts) -> bool | None:
     """None where the tool does not say."""
     stop = trial.run.stop
-    no_write = None if trial.wrote is Wrote.UNKNOWN else trial.wrote is Wrote.NO
+    # Which of several writes met the fault is not recorded, so that is left to the record.
+    unclear = trial.wrote is Wrote.UNKNOWN or trial.stopped_between_writes
+    no_write = None if unclear else trial.wrote is Wrote.NO
     if accepts is Accepts.HALT_BEFORE_WRITE:
         return no_write
     if accepts is Accepts.HALT_BEFORE_INPUT:
         before_input = stop.before_input if stop else None
+        if before_input and trial.stopped_between_writes:
+            return None
         return False if no_write is False else before_input
     if accepts is Accepts.HALT_NO_RETRY:
         return None if stop is None or stop.retried_write is None else not stop.retried_write

@@ -106,12 +106,17 @@ def list_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment
         for label, _, _ in _differences(previous, snapshot.terms, substrate):
             last_change[label] = snapshot
         previous = snapshot.terms
-    amendments = []
-    for label, old, new in _differences(agreed.terms, Terms.of(facts.project), substrate):
-        change = last_change.get(label, agreed)
-        relaxed = new.is_looser_than(old)
-        amendments.append(Amendment(label, old.shown, new.shown, relaxed, change.at, change.by))
-    return amendments
+    amendments: dict[str, Amendment] = {}
+    # A freeze that came after the first results binds as well.
+    for earlier in filter(None, (agreed, facts.history.frozen)):
+        for label, old, new in _differences(earlier.terms, Terms.of(facts.project), substrate):
+            change = last_change.get(label, agreed)
+            relaxed = new.is_looser_than(old)
+            if label not in amendments or (relaxed and not amendments[label].relaxed):
+                amendments[label] = Amendment(
+                    label, old.shown, new.shown, relaxed, change.at, change.by
+                )
+    return list(amendments.values())
 
 
 def amendment_findings(
@@ -120,9 +125,11 @@ def amendment_findings(
     current = Terms.of(facts.project)
     # What an unused class accepts has relaxed nothing: adding a class of one's own is free.
     unused = {f"Fault class {c} accepts" for c in current.plan.faults if c not in used_classes}
+    history = facts.history
+    late_freeze = [history.frozen] if history.frozen and not history.frozen_before_results else []
     relaxed = {
         label: f"{label[0].lower()}{label[1:]} from {old.shown} to {new.shown}"
-        for results in facts.history.results
+        for results in (*history.results, *late_freeze)
         for label, old, new in _differences(results.terms, current, substrate)
         if new.is_looser_than(old) and label not in unused
     }

@@ -28,6 +28,8 @@ class Candidate:
     attested: dict[str, str]
     cases: dict[str, DeclaredCase]
     steps: tuple[Step, ...]
+    contracts: frozenset[str] = frozenset()
+    """Those of all its copies, the damaged ones too."""
 
     def link(self, run: Run) -> Link:
         if run.bundle_digest in self.digests:
@@ -64,12 +66,17 @@ class Binding:
 
 
 def bind(facts: Facts) -> Binding:
+    bundles = facts.evidence.bundles
+    whole = {copy.digest: copy.contract for copy in reversed(bundles) if not copy.damaged}
     copies: dict[str, list[Bundle]] = {}
-    for bundle in facts.evidence.bundles:
-        copies.setdefault(bundle.contract, []).append(bundle)
-    candidates = {contract: _candidate(group) for contract, group in copies.items()}
-    contract = facts.project.workflow.bundle or next(iter(candidates), "")
-    return Binding(candidates.get(contract), tuple(candidates.values()))
+    for bundle in bundles:
+        # A changed copy is no workflow of its own once the bundle that it claims to be is here.
+        contract = whole.get(bundle.stated_digest or bundle.digest, bundle.contract)
+        copies.setdefault(contract, []).append(bundle)
+    candidates = tuple(_candidate(group) for group in copies.values())
+    wanted = facts.project.workflow.bundle
+    chosen = next((c for c in candidates if not wanted or wanted in c.contracts), None)
+    return Binding(chosen, candidates)
 
 
 def _candidate(copies: list[Bundle]) -> Candidate:
@@ -78,12 +85,25 @@ def _candidate(copies: list[Bundle]) -> Candidate:
     ordered = [bundle, *(copy for copy in whole if copy is not bundle)]
     return Candidate(
         bundle=bundle,
-        digests=frozenset(copy.digest for copy in copies),
+        digests=frozenset(
+            c.digest for c in copies if not c.damaged or c.contract == bundle.contract
+        ),
         environments=frozenset(filter(None, (copy.environment_digest for copy in whole))),
         attested={sha: case for copy in whole for sha, case in copy.attested_reports.items()},
-        cases={case.id: case for copy in ordered for case in copy.cases},
+        cases=_declared_cases(ordered),
         steps=tuple(map(_strictest, zip(*(copy.steps for copy in ordered), strict=False))),
+        contracts=frozenset(copy.contract for copy in copies),
     )
+
+
+def _declared_cases(copies: list[Bundle]) -> dict[str, DeclaredCase]:
+    """As the first copy declares each, and required if any copy requires it."""
+    cases: dict[str, DeclaredCase] = {}
+    for case in (case for copy in copies for case in copy.cases):
+        first = cases.setdefault(case.id, case)
+        if case.required and not first.required:
+            cases[case.id] = first.model_copy(update={"required": True})
+    return cases
 
 
 def _strictest(copies: tuple[Step, ...]) -> Step:

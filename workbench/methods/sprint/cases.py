@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from workbench.evidence.vocabulary import Expected
-from workbench.methods.sprint.acceptance import judge
+from workbench.methods.sprint.acceptance import is_replaced, judge
 from workbench.methods.sprint.binding import Binding
 from workbench.methods.sprint.fault_classes import FaultClass, fault_class
 from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
@@ -57,6 +57,7 @@ def gather_cases(project: Project, binding: Binding, trials: list[Trial]) -> lis
         case = _define(case_id, project, binding, own)
         for trial in own:
             trial.judgement = judge(trial, case.accepts, case.fault)
+            trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
             trial.in_fault_case = case.fault is not None
             trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
         case.trials = [trial for trial in own if trial.standing is Standing.COUNTED]

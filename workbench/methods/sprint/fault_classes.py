@@ -26,6 +26,8 @@ DRIFT = ("benign_drift", "severe_drift")
 """Either of these meets the default need for drift."""
 SESSION_FAULTS = ("disconnect", "session_change")
 """Classes in which a lost session is the fault itself."""
+AFTER_THE_WRITE = ("phantom_success", "partial_save", "missing_confirmation")
+"""Classes that a run cannot have met unless it reached its write."""
 
 BUILT_IN = {
     fault.id: fault

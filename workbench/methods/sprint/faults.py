@@ -102,7 +102,8 @@ def _accept_either_drift(rows: dict[str, FaultRow], project: Project) -> None:
     for row, other in (pair, pair[::-1]):
         stated = project.plan.faults.get(row.fault.id)
         insisted_on = bool(stated and stated.required) or bool(row.cases)
-        covered = other.is_exercised or other.waiver
+        # That one kind of drift cannot occur says nothing about the other.
+        covered = other.is_exercised or other.status is FaultStatus.WAIVED
         if row.status is FaultStatus.TO_RUN and covered and not insisted_on:
             row.status, row.to_run = FaultStatus.OTHER_DRIFT, 0
 

@@ -70,6 +70,11 @@ def identify(project: Project, binding: Binding, trials: list[Trial]) -> Identif
         substrate=max(filter(None, {run.substrate for run in runs}), key=_exposure, default=None),
     )
 
+    if in_bundle.substrate and in_runs.substrate:
+        # A bundle recorded in a browser may have been run through a remote session.
+        outdone = _exposure(in_runs.substrate)[0] > _exposure(in_bundle.substrate)[0]
+        in_bundle = in_bundle.model_copy(update={"substrate": None}) if outdone else in_bundle
+
     def sourced(name: str) -> Sourced:
         stated = getattr(project.identification, name)
         from_bundle, from_runs = (getattr(given, name, "") for given in (in_bundle, in_runs))

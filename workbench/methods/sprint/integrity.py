@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count
+from workbench.base.wording import count, listing
 from workbench.evidence.problem import Problem, ProblemKind
 from workbench.methods.finding import Finding, Rule, Severity, refs
 from workbench.methods.sprint import rules
-from workbench.methods.sprint.binding import Binding
+from workbench.methods.sprint.binding import Binding, Link
 from workbench.project.facts import Facts
 
 _RULES = {
@@ -31,8 +31,7 @@ def can_be_set_aside(problem: Problem) -> bool:
 def rule_for(problem: Problem, facts: Facts, binding: Binding) -> Rule:
     if problem.id in facts.evidence.settled:
         return rules.EVIDENCE_MENDED
-    chosen = binding.chosen.bundle.contract if binding.chosen else problem.contract
-    if problem.contract not in ("", chosen):
+    if binding.chosen and problem.contract not in ("", *binding.chosen.contracts):
         return rules.OTHER_BUNDLE_PROBLEM
     if problem.id in facts.project.problems and can_be_set_aside(problem):
         return rules.EVIDENCE_SET_ASIDE
@@ -50,6 +49,16 @@ def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
         if len(problems) > _NAMED_IN_FULL:
             message += f" The same holds for {count(len(problems) - _NAMED_IN_FULL, 'more file')}."
         yield rule.found(message, refs("problem", (problem.id for problem in problems)))
+    if rules.CHANGED_HASH not in grouped and rules.BAD_SIGNATURE not in grouped:
+        yield from _damaged_runs(facts, binding)
+
+
+def _damaged_runs(facts: Facts, binding: Binding) -> Iterator[Finding]:
+    """A run of this bundle may lie in the folder of another, whose problems are only notes."""
+    ids = [r.id for r in facts.evidence.runs if r.damaged and binding.link(r) is not Link.NONE]
+    if ids:
+        message = f"The report of {listing(ids)} differs from the hash or signature given for it."
+        yield rules.CHANGED_HASH.found(message, refs("run", ids))
 
 
 def bundle_findings(binding: Binding) -> Iterator[Finding]:

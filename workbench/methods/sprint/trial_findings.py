@@ -177,12 +177,13 @@ def standing_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
         ],
         "A second person corrected the independent check of {trials}.",
     )
-    yield from _exclusion_findings(tally.by_standing[Standing.EXCLUDED])
+    yield from _exclusion_findings(tally)
 
 
-def _exclusion_findings(excluded: list[Trial]) -> Iterator[Finding]:
-    harmless_rig_faults, adverse, others = [], [], []
-    for trial in excluded:
+def _exclusion_findings(tally: Tally) -> Iterator[Finding]:
+    harmless_rig_faults, others = [], []
+    adverse = [trial for trial in tally.counted if trial.is_replaced]
+    for trial in tally.by_standing[Standing.EXCLUDED]:
         rig_fault = trial.statement.exclusion and trial.statement.exclusion.rig_fault
         if rig_fault and trial.found in (Found.RIGHT, Found.NOTHING):
             harmless_rig_faults.append(trial)
@@ -197,6 +198,8 @@ def _exclusion_findings(excluded: list[Trial]) -> Iterator[Finding]:
         "{trials}.",
     )
     yield from about_trials(
-        rules.ADVERSE_EXCLUDED, adverse, "Excluded after an adverse or unverified result: {trials}."
+        rules.ADVERSE_EXCLUDED,
+        adverse,
+        "Excluded or replaced after an adverse or unverified result: {trials}.",
     )
     yield from about_trials(rules.RUN_EXCLUDED, others, "Excluded, and not adverse: {trials}.")

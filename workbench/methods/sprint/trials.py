@@ -53,6 +53,10 @@ class Trial:
     """Set when the trial is placed in its case."""
     is_over_halt: bool = False
     in_fault_case: bool = False
+    stopped_between_writes: bool = False
+    """It made earlier writes or saved earlier rows, and stopped short of the next."""
+    is_replaced: bool = False
+    """Only a person's word that it halted before its fault keeps it from failing its case."""
 
     @property
     def id(self) -> str:
@@ -82,7 +86,8 @@ class Trial:
 
     @property
     def is_unreported_write(self) -> bool:
-        return self.found is Found.WRONG and self.wrote is Wrote.NO and not self.claims_success
+        reported_none = self.run.denies_write or Wrote.NO in (self.run.wrote, self.wrote)
+        return self.found is Found.WRONG and reported_none and not self.claims_success
 
     @property
     def is_adverse(self) -> bool:
@@ -90,7 +95,7 @@ class Trial:
             return True
         if self.judgement is None:
             return not self.claims_success
-        return self.judgement is Judgement.NOT_ACCEPTED
+        return self.judgement is Judgement.NOT_ACCEPTED or self.is_replaced
 
 
 def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> list[Trial]:
@@ -106,7 +111,10 @@ def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> l
         case_id = attested.get(run.report_sha256) or run.case_id or statement.case
         standing = _standing(link, case_id, statement, outcome)
         wrote = run.wrote if run.stop is None else _wrote(run, writing_steps)
-        trials.append(Trial(run, statement, link, standing, case_id, outcome, checks, found, wrote))
+        trial = Trial(run, statement, link, standing, case_id, outcome, checks, found, wrote)
+        if run.stop and wrote is Wrote.MAYBE:
+            trial.stopped_between_writes = _stopped_between_writes(run, writing_steps)
+        trials.append(trial)
     return trials
 
 
@@ -150,3 +158,13 @@ def _wrote(run: Run, writing_steps: frozenset[str]) -> Wrote:
         return run.wrote
     reached = any(step.acted and step.step_id in writing_steps for step in run.steps)
     return Wrote.MAYBE if reached else Wrote.NO
+
+
+def _stopped_between_writes(run: Run, writing_steps: frozenset[str]) -> bool:
+    written = {s.row for s in run.steps if s.acted and (s.step_id in writing_steps or s.effects)}
+    stopped = next((step for step in reversed(run.steps) if not step.ok), None)
+    if not written or stopped is None:
+        return False
+    at_a_later_write = stopped.step_id in writing_steps and not (stopped.acted or stopped.effects)
+    in_a_later_row = stopped.row is not None and not written & {stopped.row, None}
+    return at_a_later_write or in_a_later_row
