@@ -50,7 +50,7 @@ class Session:
     def open(cls, path: Path, *, write: bool = True) -> Self:
         """A second writer gets the project read-only."""
         folder = ProjectFolder(path)
-        folder.refuse_unless_project()
+        folder.refuse_unless_readable()
         read_only = folder.lock() if write else "it was opened for reading"
         try:
             return cls(folder, read_only)
@@ -139,7 +139,11 @@ class Session:
 
     def _restore(self, project: Project) -> None:
         self.refuse_if_read_only()
-        project = project.model_copy(update={"acceptances": self.project.acceptances})
+        now = self.project
+        project = project.model_copy(update={"acceptances": now.acceptances, "as_of": now.as_of})
+        assessed = Project.model_fields.keys() - UNASSESSED
+        if any(getattr(project, name) != getattr(now, name) for name in assessed):
+            project = project.model_copy(update={"as_of": clock.today()})
         self._save(project, events_for(self.project, project, self.user))
 
     def record(

@@ -94,18 +94,30 @@ class ProjectFolder:
         if not (self.path / PROJECT_FILE).is_file() and not is_project(self.path):
             raise Refusal(f"{self.path} is not a project: it has no {PROJECT_FILE}.")
 
-    def load(self) -> Project:
+    def refuse_unless_readable(self) -> None:
+        """For use before `lock`, which would leave its file in a folder that is not ours."""
         self.refuse_unless_project()
+        self._read_newest()
+
+    def _read_newest(self) -> tuple[Project, Any]:
+        self.recovered = ""
         try:
-            project, head = self._read(PROJECT_FILE)
+            return self._read(PROJECT_FILE)
         except NewerFormat:
             raise
         except Refusal as damage:
             try:
-                project, head = self._read(_LAST_GOOD)
+                last_good = self._read(_LAST_GOOD)
+            except NewerFormat:
+                raise
             except Refusal:
                 raise damage from None
             self.recovered = f"{damage} The last good copy was opened instead."
+            return last_good
+
+    def load(self) -> Project:
+        self.refuse_unless_project()
+        project, head = self._read_newest()
         with refusing_os_errors("read the journal"):
             self.journal = Journal(self.path / "journal.jsonl")
         if not any(entry.hash == head for entry in self.journal.entries):
@@ -140,6 +152,7 @@ class ProjectFolder:
     def save(self, project: Project, events: Sequence[tuple[Event, dict[str, Any]]] = ()) -> None:
         """Journal the events and save the project: both, or on an error neither."""
         before = len(self.journal.entries)
+        content = b""
         with refusing_os_errors(f"save the project {self.path}"):
             try:
                 for event, detail in events:
@@ -149,12 +162,20 @@ class ProjectFolder:
                 self._keep_damaged_file()
                 write_atomically(self.path / PROJECT_FILE, content)
             except OSError:
-                self.journal.take_back(before)
-                raise
+                # Once the file is in place it relies on the new entries, and the save stands.
+                if not self._holds(content):
+                    self.journal.take_back(before)
+                    raise
         try:
             write_atomically(self.path / _LAST_GOOD, content)
         except OSError:
             return  # The project itself is saved, and the older spare copy is still whole.
+
+    def _holds(self, content: bytes) -> bool:
+        try:
+            return bool(content) and (self.path / PROJECT_FILE).read_bytes() == content
+        except OSError:
+            return False
 
     def _keep_damaged_file(self) -> None:
         """It may hold a person's edit by hand, so it is set aside rather than overwritten."""

@@ -7,6 +7,7 @@ leave every detail out and the chain still checks.
 import os
 import secrets
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -88,19 +89,31 @@ class Journal:
         content = path.read_bytes() if path.exists() else b""
         self.entries = from_lines(content, str(path))
         self._length = content.rfind(b"\n") + 1
+        self._owed = b""
+        """The line end that an editor took from a whole last entry."""
+        if content[self._length :].strip():
+            with suppress(Refusal):  # Otherwise a crash cut it short, and it never counted.
+                self.entries = from_lines(content + b"\n", str(path))
+                self._length, self._owed = len(content), b"\n"
         for entry in self.entries:
             if entry.detail is None:
                 raise Refusal(f"{path}, line {entry.number}: the entry's detail was removed.")
 
     def append(self, event: Event, detail: dict[str, Any]) -> Entry:
         entry = next_entry(self.entries, event, detail)
-        line = to_lines([entry])
-        with self._path.open("ab") as stream:
-            stream.truncate(self._length)
-            stream.write(line)
-            stream.flush()
-            os.fsync(stream.fileno())
+        line = self._owed + to_lines([entry])
+        try:
+            with self._path.open("ab") as stream:
+                stream.truncate(self._length)
+                stream.write(line)
+                stream.flush()
+                os.fsync(stream.fileno())
+        except OSError:
+            with suppress(OSError):  # A whole line that was reported as refused must not stay.
+                os.truncate(self._path, self._length)
+            raise
         self._length += len(line)
+        self._owed = b""
         self.entries.append(entry)
         return entry
 

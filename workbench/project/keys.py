@@ -3,7 +3,7 @@
 import difflib
 import re
 import types
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Union, get_args, get_origin
 
@@ -140,9 +140,19 @@ def changed(project: Project, changes: Mapping[Key, Any]) -> Project:
 
 def _refuse_broken_text(key: Key, value: Any) -> None:
     try:
-        "".join((*key, value if isinstance(value, str) else "")).encode()
+        "".join((*key, *_texts_in(value))).encode()
     except UnicodeEncodeError as error:
         raise InvalidValue(ascii(".".join(key)), "This is not valid text") from error
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _texts_in(list(value.items()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _texts_in(item)
 
 
 def _put(data: dict[str, Any], key: Key, value: Any) -> None:
