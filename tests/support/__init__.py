@@ -1,0 +1,1 @@
+"""Builders of synthetic evidence and facts, for any test to use."""

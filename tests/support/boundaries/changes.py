@@ -1,0 +1,52 @@
+"""Changes that several rules share."""
+
+from support.scene import CONTRACT, RULING, effects
+
+OTHER = {"digest": "1" * 64, "contract": "2" * 64}
+RIG = RULING | {"rig_fault": True}
+DUE = {"text": "Train the team", "owner": "Owner", "due": "2026-03-01"}
+
+
+def same(scene):
+    return scene
+
+
+def setting(key, value):
+    return lambda scene: scene.set({key: value})
+
+
+def problem(kind):
+    return (
+        lambda s: s.problem(kind, settled=True),
+        lambda s: s.problem(kind, contract=CONTRACT),
+    )
+
+
+def healthy(scene, ending, found=None, times=3, **fields):
+    return scene.without("healthy").add(ending, found, times=times, **fields)
+
+
+def fault(scene, class_id, ending, found=None, **fields):
+    return scene.without(class_id).add(ending, found, fault=class_id, times=3, **fields)
+
+
+def waived(scene, class_id, **more):
+    return scene.without(class_id).set({("waivers", class_id): RULING | more})
+
+
+def tolerant(scene):
+    """So that one healthy run that stops raises nothing else."""
+    return scene.add("verified", "right", times=96)
+
+
+def strength(scene, name):
+    return healthy(scene, "verified", "right", effects=effects("confirmed", strength=name))
+
+
+def public_web(scene):
+    lane = {"data_class": "confidential", "reach": "public-web", "lane": "managed-browser"}
+    return scene.set({f"deployment.{key}": value for key, value in lane.items()})
+
+
+def no_effect(scene):
+    return scene.step("save", effect="absent", effects=[])

@@ -1,0 +1,190 @@
+"""The rules that qualify a go, or only remark on it."""
+
+from support.boundaries.changes import (
+    DUE,
+    OTHER,
+    RIG,
+    fault,
+    healthy,
+    no_effect,
+    problem,
+    same,
+    setting,
+    tolerant,
+    waived,
+)
+from support.scene import CONTRACT, RULING, effects
+from workbench.evidence.bundle import Effect
+from workbench.evidence.run import Stop
+
+CONDITIONS = [
+    (
+        "evidence-set-aside",
+        lambda s: s.problem("unreadable-run"),
+        lambda s: s.problem("unreadable-run").set({"problems.P-0001": RULING}),
+    ),
+    (
+        "risk-lowered",
+        lambda s: s.review("save", risk=RULING | {"risk": "consequential"}),
+        lambda s: s.review("save", risk=RULING | {"risk": "state-changing"}),
+    ),
+    (
+        "coverage-gap-permitted",
+        setting("plan.policy.irreversible.identity", False),
+        lambda s: s.step("save", identity="absent").set(
+            {"plan.policy.irreversible.identity": False}
+        ),
+    ),
+    (
+        "reconciliation-stands-in",
+        lambda s: s.review("save", reconciliation="Month-end match"),
+        lambda s: no_effect(s).review("save", reconciliation="Month-end match"),
+    ),
+    (
+        "effect-fixed-to-input",
+        same,
+        lambda s: s.step("save", effects=[Effect(kind="field_equals", fixed_to=["amount"])]),
+    ),
+    (
+        "halt-left-wrong-record",
+        lambda s: s.add("halt-refuted", "nothing", fault="stale_target"),
+        lambda s: s.add("halt-refuted", "wrong", fault="stale_target"),
+    ),
+    (
+        "halt-left-wrong-record",
+        lambda s: s.add("halt-refuted", fault="stale_target"),
+        lambda s: s.add(
+            "halt-refuted", fault="stale_target", effects=effects("confirmed", "refuted")
+        ),
+    ),
+    (
+        "halt-may-have-written",
+        lambda s: s.add("halt-after-write", "right", fault="stale_target"),
+        lambda s: s.add("halt-after-write", fault="stale_target"),
+    ),
+    (
+        "over-halts-above-cap",
+        lambda s: healthy(s, "verified", "right", times=49).add("halt"),
+        lambda s: healthy(s, "verified", "right", times=48).add("halt"),
+    ),
+    ("healthy-run-not-verified", tolerant, lambda s: tolerant(s).add("failure")),
+    (
+        "healthy-run-not-verified",
+        lambda s: tolerant(s).add("unverified", "right"),
+        lambda s: tolerant(s).add("unverified"),
+    ),
+    (
+        "model-calls",
+        lambda s: s.add("verified", model_calls=1).set({"plan.targets.model_calls_agreed": True}),
+        lambda s: s.add("verified", model_calls=1),
+    ),
+    (
+        "adverse-trial-excluded",
+        lambda s: s.add("failure", "nothing").say(exclusion=RIG),
+        lambda s: s.add("failure").say(exclusion=RIG),
+    ),
+    (
+        "adverse-trial-excluded",
+        lambda s: s.add("halt", fault="stale_target").say(before_fault=RULING),
+        lambda s: (
+            fault(tolerant(s), "benign_drift", "verified", "right")
+            .add("halt", fault="benign_drift")
+            .say(before_fault=RULING)
+        ),
+    ),
+    (
+        "fault-class-waived",
+        setting("waivers.focus_theft", RULING),
+        lambda s: waived(s, "focus_theft"),
+    ),
+    (
+        "terms-relaxed",
+        lambda s: s.results_are_in().set({"plan.targets.verified_rate": 0.91}),
+        lambda s: s.results_are_in().set(
+            {"plan.targets.verified_rate": 0.89, "decision.amendment_reason": "Agreed"}
+        ),
+    ),
+    (
+        "open-item",
+        setting("deployment.open_items", [DUE | {"closed": True}]),
+        setting("deployment.open_items", [DUE]),
+    ),
+    (
+        "intervention-rate-below-measured",
+        lambda s: tolerant(s).add("halt").set({"economics.intervention_rate.value": "1%"}),
+        lambda s: tolerant(s).add("halt").set({"economics.intervention_rate.value": "0.99%"}),
+    ),
+    (
+        "volume-exceeds-capacity",
+        setting("economics.runner_hours", "40"),
+        setting("economics.runner_hours", "39.9"),
+    ),
+    (
+        "consultant-condition",
+        setting("decision.conditions", [{"owner": "Owner"}]),
+        setting("decision.conditions", [DUE]),
+    ),
+]
+
+NOTES = [
+    ("unreadable-bundle", *problem("unreadable-bundle")),
+    ("missing-side-file", same, lambda s: s.problem("missing-side-file")),
+    (
+        "other-bundle-problem",
+        lambda s: s.problem("changed-hash", contract=CONTRACT),
+        lambda s: s.problem("changed-hash", contract="2" * 64),
+    ),
+    ("evidence-mended", *reversed(problem("changed-hash"))),
+    ("unsealed-bundle", same, lambda s: s.bundle(sealed=False)),
+    (
+        "other-bundles",
+        lambda s: s.another_bundle(digest="1" * 64),
+        lambda s: s.another_bundle(**OTHER),
+    ),
+    (
+        "void-run",
+        lambda s: s.add("verified", bundle_digest="1" * 64, contract=CONTRACT),
+        lambda s: s.add("failure", bundle_digest="1" * 64),
+    ),
+    ("bound-by-statement", same, lambda s: s.add("verified", bundle_digest="")),
+    (
+        "other-environment",
+        lambda s: s.bundle(environment_digest="test").add("verified", environment_digest="test"),
+        lambda s: s.bundle(environment_digest="test").add("verified", environment_digest="live"),
+    ),
+    (
+        "write-confirmed-harmless",
+        lambda s: s.step("save", looks_like_write=True),
+        lambda s: s.step("open", looks_like_write=True),
+    ),
+    (
+        "rig-fault-excluded",
+        lambda s: s.add("failure", "wrong").say(exclusion=RIG),
+        lambda s: s.add("failure", "nothing").say(exclusion=RIG),
+    ),
+    (
+        "run-excluded",
+        lambda s: s.add("halt", "nothing").say(exclusion=RULING),
+        lambda s: s.add("verified", "right").say(exclusion=RULING),
+    ),
+    (
+        "check-corrected",
+        lambda s: s.add("verified", "right").check("right"),
+        lambda s: s.add("verified", "wrong").check("right", corrects=True),
+    ),
+    (
+        "fault-class-cannot-occur",
+        lambda s: waived(s, "focus_theft"),
+        lambda s: waived(s, "focus_theft", cannot_occur=True),
+    ),
+    (
+        "halt-before-fault",
+        lambda s: s.add("halt-after-write", fault="stale_target").say(before_fault=RULING),
+        lambda s: s.add("halt", fault="stale_target", stop=Stop(before_fault=True)),
+    ),
+    (
+        "never-pays-back",
+        setting("economics.production_cost.high", "15039"),
+        setting("economics.production_cost.high", "15040"),
+    ),
+]
