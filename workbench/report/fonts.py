@@ -30,12 +30,17 @@ def _characters_of(name: str) -> frozenset[int]:
         return frozenset(font.getBestCmap())
 
 
-def _is_printable(character: str) -> bool:
-    if " " <= character <= "~" or character in "\n\r\t":
-        return True
-    if character in _DIRECTION_CONTROLS or unicodedata.category(character) == "Cc":
+def _is_control(character: str) -> bool:
+    if character in "\n\r\t":
         return False
-    return any(ord(character) in _characters_of(name) for name in TEXT_FONTS)
+    illegal_in_xml = unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff"
+    return illegal_in_xml or character in _DIRECTION_CONTROLS
+
+
+def _is_printable(character: str) -> bool:
+    if _is_control(character):
+        return False
+    return character.isascii() or any(ord(character) in _characters_of(n) for n in TEXT_FONTS)
 
 
 def unprintable_in(document: object) -> list[str]:
@@ -46,6 +51,11 @@ def with_stand_ins(document: T, characters: list[str]) -> T:
     """Each character printed as its code point: an empty box would hide what was written."""
     table = {ord(character): f"[U+{ord(character):04X}]" for character in characters}
     return map_text(document, lambda text: text.translate(table)) if table else document
+
+
+def without_controls(document: T) -> T:
+    """For a file that is opened with the reader's own fonts, which may have any real letter."""
+    return with_stand_ins(document, list(filter(_is_control, set("".join(all_text(document))))))
 
 
 def describe_unprintable(characters: list[str]) -> str:
