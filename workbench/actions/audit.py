@@ -8,6 +8,7 @@ from workbench.project.journal import Event
 from workbench.project.model import Project
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
+_INDEX_RULINGS = ("gates", "accepted", "exclusions")
 
 
 def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:
@@ -20,6 +21,9 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         for section in _RULED_SECTIONS
         if (changes := _changes(getattr(before, section), getattr(after, section)))
     }
+    for name in _INDEX_RULINGS:
+        if changes := _changes(getattr(before.index, name), getattr(after.index, name)):
+            rulings[f"index.{name}"] = changes
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
     if rulings:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from workbench.base.errors import Refusal
 from workbench.base.wording import listing
 from workbench.decision.assessment import Assessment
+from workbench.methods.index.sheets import case_ids
 from workbench.methods.sprint.fault_classes import BUILT_IN
 from workbench.methods.sprint.integrity import can_be_set_aside
 from workbench.methods.sprint.trials import Outcome
@@ -41,6 +42,7 @@ def check_edit(now: Assessment, after: Project) -> None:
     _check_runs(now, after)
     _check_cases(now, after)
     _check_faults(now, after)
+    _check_index(now, after)
     problems = {problem.id: problem for problem in now.facts.evidence.problems}
     for problem_id, _ in _edited(now.project.problems, after.problems):
         if problem_id not in problems:
@@ -109,3 +111,14 @@ def _check_faults(now: Assessment, after: Project) -> None:
     for class_id, plan in _edited(now.project.plan.faults, after.plan.faults):
         if class_id in BUILT_IN and plan.accepts not in (None, BUILT_IN[class_id].accepts):
             raise Refusal(f"What {class_id} accepts is fixed. Add a class of your own instead.")
+
+
+def _check_index(now: Assessment, after: Project) -> None:
+    edited = dict(_edited(now.project.index.exclusions, after.index.exclusions))
+    known = case_ids(now.facts) if edited else set()
+    for case_id in edited:
+        if case_id not in known:
+            raise Refusal(
+                f"The index's tables have no case ‘{case_id}’. A trial of the sprint is excluded "
+                "where its case is shown."
+            )

@@ -23,6 +23,7 @@ from workbench.base.wording import count, listing
 from workbench.evidence.batch import Batch, Import
 from workbench.evidence.run import Run
 from workbench.evidence.vocabulary import Found, fault_class_id
+from workbench.methods.registry import method_tables
 from workbench.project.folder import file_list
 from workbench.project.history import Terms
 from workbench.project.journal import Event
@@ -214,7 +215,9 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
             size=sum(file.size for file in plan.reconciled.files),
         )
         detail: dict[str, Any] = {"by": session.user, "import": record.stated(), **plan.stored}
-        if plan.batch.runs:
+        if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
+            detail["tables"] = sorted(kinds)
+        if plan.batch.runs or kinds:
             detail["terms"] = Terms.of(session.project).stated()
         session.record([(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record]))
     trials = session.assessment.sprint.trial_by_id

@@ -32,6 +32,8 @@ class Method:
     summary: str
     tables: tuple[TableKind, ...]
     assess: Callable[[Facts, Sprint], Annex]
+    before_scrubbing: Callable[[Facts], Facts] | None = None
+    """Stores what its rules read from text as derived columns, so a scrubbed pack reproduces."""
 
     def is_used(self, facts: Facts) -> bool:
         """Importing one of its tables switches it on, and so does its own `enabled` key."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from workbench.base.records import Authored, Digest, Record
+from workbench.base.records import Authored, Digest, Generated, Record
 from workbench.project.economics import Thresholds
+from workbench.project.index import IndexTerms
 from workbench.project.journal import Entry, Event
 from workbench.project.model import Project
 from workbench.project.plan import Plan
@@ -15,10 +16,12 @@ class Terms(Record):
 
     plan: Plan = Plan()
     thresholds: Thresholds = Thresholds()
+    index: IndexTerms = IndexTerms()
 
     @classmethod
     def of(cls, project: Project) -> "Terms":
-        return cls(plan=project.plan, thresholds=project.economics.thresholds)
+        thresholds = project.economics.thresholds
+        return cls(plan=project.plan, thresholds=thresholds, index=project.index.terms)
 
 
 class Snapshot(Record):
@@ -29,13 +32,15 @@ class Snapshot(Record):
     by: Authored = ""
     sha256: Digest = ""
     """The hash of the journal entry."""
+    tables: tuple[Generated, ...] = ()
+    """For an import: the kinds of added methods' tables that it brought."""
 
 
 class History(Record):
     frozen: Snapshot | None = None
     frozen_before_results: bool = False
     results: tuple[Snapshot, ...] = ()
-    """Each distinct set of terms under which runs were imported."""
+    """Each distinct set of terms under which runs, or tables of a new kind, were imported."""
     changes: tuple[Snapshot, ...] = ()
     """The terms after each change that followed the freeze or the first results."""
 
@@ -56,10 +61,14 @@ def history_of(entries: Iterable[Entry]) -> History:
         if entry.get("terms") is None:
             continue
         terms = Terms.model_validate(entry.get("terms"))
-        snapshot = Snapshot(terms=terms, at=entry.at, by=entry.get("by", ""), sha256=entry.hash)
+        tables = tuple(entry.get("tables", ()))
+        snapshot = Snapshot(
+            terms=terms, at=entry.at, by=entry.get("by", ""), sha256=entry.hash, tables=tables
+        )
+        is_new = all((terms, tables) != (seen.terms, seen.tables) for seen in results)
         if entry.event is Event.FREEZE and frozen is None:
             frozen, frozen_before_results = snapshot, not results
-        elif entry.event is Event.IMPORT and all(terms != seen.terms for seen in results):
+        elif entry.event is Event.IMPORT and is_new:
             results.append(snapshot)
         elif entry.event is Event.PLAN and (frozen or results):
             changes.append(snapshot)

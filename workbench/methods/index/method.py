@@ -1,26 +1,38 @@
 """The index as an added method."""
 
-from workbench.document.blocks import Tile
-from workbench.methods.finding import Rule, Severity, Topic
+from workbench.methods.finding import Topic
+from workbench.methods.index import record_blocks, result_blocks
+from workbench.methods.index.findings import findings
+from workbench.methods.index.pack_files import pack_files
+from workbench.methods.index.scale import TITLE
+from workbench.methods.index.scorecard import score
 from workbench.methods.index.tables import KINDS
+from workbench.methods.index.typed import before_scrubbing
 from workbench.methods.method import Annex, Method
-from workbench.methods.metric import Metric, State
 from workbench.methods.sprint.sprint import Sprint
 from workbench.project.facts import Facts
 
-_NOT_SCORED = Rule("index-not-scored", Severity.GAP, Topic.INDEX, "The index is not scored")
-
 
 def assess_index(facts: Facts, sprint: Sprint) -> Annex:
-    total = Metric(State.NOT_IMPLEMENTED)
-    finding = _NOT_SCORED.found("Its tables are kept, and this version does not score them.")
-    return Annex({"index.total": total}, [finding], Tile("Index", total.state.label), list)
+    card = score(facts, sprint)
+    return Annex(
+        metrics=card.metrics(),
+        findings=findings(card),
+        headline=result_blocks.headline(card),
+        blocks=lambda: [
+            *result_blocks.result(card),
+            *record_blocks.notice(),
+            *record_blocks.records(card),
+        ],
+        pack_files=lambda: pack_files(card),
+    )
 
 
 INDEX = Method(
     topic=Topic.INDEX,
-    title="Back-Office Automation Reliability Index v0.1",
+    title=TITLE,
     summary="Ten weighted dimensions and four hard gates, for one versioned workflow.",
     tables=KINDS,
     assess=assess_index,
+    before_scrubbing=before_scrubbing,
 )

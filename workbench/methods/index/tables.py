@@ -90,6 +90,7 @@ CASES = TableKind(
         _text("record_ref", "Where its repair, incident, alert or release record is kept."),
     ),
     key=("case_id", "run"),
+    derived=(_yes_no("reached", "The run ended in the expected state."),),
 )
 
 FIELDS = TableKind(
@@ -105,6 +106,7 @@ FIELDS = TableKind(
         _SET,
     ),
     key=("case_id", "run", "field"),
+    derived=(_yes_no("matches", "The two values are equal after the frozen normalisation."),),
 )
 
 DECISIONS = TableKind(
@@ -121,6 +123,13 @@ DECISIONS = TableKind(
         _text("evidence_link", "Where its evidence is. evidence:R-0007 points into this project."),
     ),
     key=("decision_id",),
+    derived=(
+        _yes_no("link_resolves", "Its evidence: link names something in the project."),
+        _yes_no("complete", "All seven parts are there."),
+    ),
 )
 
+AUDIT_PARTS = tuple(field.name for field in DECISIONS.fields if not field.required)
+
 KINDS = (CASES, FIELDS, DECISIONS)
+KIND_NAMES = frozenset(kind.name for kind in KINDS)

@@ -9,12 +9,14 @@ from typing import Any
 from workbench.base.wording import Labelled, listing, percent
 from workbench.evidence.vocabulary import Risk, Substrate
 from workbench.methods.finding import Finding, Topic, refs
+from workbench.methods.index.agreed import binding_terms, index_results
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.coverage import Guard, needs_of
 from workbench.methods.sprint.fault_classes import BUILT_IN, fault_class, is_required
 from workbench.methods.sprint.identification import missing_fields
 from workbench.project.facts import Facts
 from workbench.project.history import Terms
+from workbench.project.index import Aggregation, IndexTerms
 
 _NO_FLOOR = Decimal("-Infinity")
 
@@ -25,10 +27,12 @@ class Term:
     shown: str
     strictness: Any = None
     """Higher is stricter. None where no value is stricter than another."""
+    strictest: bool = False
+    """No other value is as strict, though the others have no order among themselves."""
 
     def is_looser_than(self, earlier: "Term") -> bool:
         if self.strictness is None:
-            return bool(self.value != earlier.value)
+            return bool(self.value != earlier.value) and not self.strictest
         return bool(self.strictness < earlier.strictness)
 
 
@@ -50,6 +54,29 @@ def _threshold(value: Decimal | None, sign: int = 1) -> Term:
     if value is None:
         return Term(None, "none", _NO_FLOOR)
     return Term(value, f"{value:,}", sign * value)
+
+
+def _index_terms(index: IndexTerms) -> dict[str, Term]:
+    def limit(value: float | None, sign: int) -> Term:
+        return _threshold(None if value is None else Decimal(f"{value:.12g}"), sign)
+
+    rule, normalised = index.aggregation, index.normalisation
+    numeric = normalised.numeric_fields
+    return {
+        "Reliability Index": _switch(index.enabled, "used", "not used"),
+        "Index score": _switch(not index.informational, "deciding", "informational"),
+        "Index latency budget in seconds": limit(index.latency_budget_s, -1),
+        "Index cost budget": limit(index.cost_budget, -1),
+        "Least index total": limit(index.least_total, 1),
+        "Index aggregation rule": Term(rule, rule.value, strictest=rule is Aggregation.EVERY_RUN),
+        "Spaces around critical fields": _switch(not normalised.trim, "compared", "ignored"),
+        "Spacing in critical fields": _switch(not normalised.spaces, "compared", "ignored"),
+        "Letter case in critical fields": _switch(not normalised.case, "compared", "ignored"),
+        "Unicode form of critical fields": _switch(not normalised.unicode, "compared", "ignored"),
+        "Critical fields compared as numbers": Term(
+            frozenset(numeric), listing(numeric) or "none", strictest=not numeric
+        ),
+    }
 
 
 def _terms(terms: Terms, class_ids: list[str], substrate: Substrate | None) -> dict[str, Term]:
@@ -80,7 +107,7 @@ def _terms(terms: Terms, class_ids: list[str], substrate: Substrate | None) -> d
         found[f"Fault class {class_id}"] = _switch(is_required(class_id, plan, substrate))
         accepts: Labelled = fault.accepts
         found[f"Fault class {class_id} accepts"] = Term(accepts, accepts.label.lower())
-    return found
+    return found | _index_terms(terms.index)
 
 
 def _differences(
@@ -108,8 +135,9 @@ def list_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment
         previous = snapshot.terms
     amendments: dict[str, Amendment] = {}
     # A freeze that came after the first results binds as well.
-    for earlier in filter(None, (agreed, facts.history.frozen)):
-        for label, old, new in _differences(earlier.terms, Terms.of(facts.project), substrate):
+    for earlier in filter(None, (agreed, facts.history.frozen, *index_results(facts)[:1])):
+        terms = binding_terms(earlier, facts)
+        for label, old, new in _differences(terms, Terms.of(facts.project), substrate):
             change = last_change.get(label, agreed)
             relaxed = new.is_looser_than(old)
             if label not in amendments or (relaxed and not amendments[label].relaxed):
@@ -130,7 +158,7 @@ def amendment_findings(
     relaxed = {
         label: f"{label[0].lower()}{label[1:]} from {old.shown} to {new.shown}"
         for results in (*history.results, *late_freeze)
-        for label, old, new in _differences(results.terms, current, substrate)
+        for label, old, new in _differences(binding_terms(results, facts), current, substrate)
         if new.is_looser_than(old) and label not in unused
     }
     if relaxed:

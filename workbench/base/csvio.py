@@ -1,0 +1,23 @@
+"""Writing CSV in which text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+Value = str | int | float | None
+Sheet = list[Sequence[Value]]
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_csv(rows: Iterable[Sequence[Value]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(inert, row) for row in rows)
+    content = text.getvalue()
+    # Excel takes a file for UTF-8 only if it starts with the byte-order mark.
+    return content.encode("ascii" if content.isascii() else "utf-8-sig")
+
+
+def inert(value: Value) -> Value:
+    starts_formula = isinstance(value, str) and value.lstrip(" ").startswith(_STARTS_A_FORMULA)
+    return f"'{value}" if starts_formula else value

@@ -1,0 +1,184 @@
+"""What the scorecard means for the decision."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from workbench.base.wording import count, listing
+from workbench.methods.finding import Finding, Severity, refs
+from workbench.methods.index import protocol, rules
+from workbench.methods.index.agreed import BUDGETS, budgets_set_late
+from workbench.methods.index.counting import Unit, case_of
+from workbench.methods.index.measures import Counts, survey
+from workbench.methods.index.scale import LEAST_RUNS, Band
+from workbench.methods.index.scorecard import Scorecard, Source
+from workbench.methods.informational import as_note
+from workbench.project.index import Dimension, Gate, GateResult
+
+_MOST_REFERENCES = 200
+
+
+def findings(card: Scorecard) -> list[Finding]:
+    about_score = [
+        *_total(card),
+        *_terms(card),
+        *_records(card),
+        *_blanks(card),
+        *_removals(card),
+    ]
+    if card.informational:
+        about_score = [f if f.severity is Severity.NOTE else as_note(f) for f in about_score]
+    return [*_gates(card), *about_score]
+
+
+def _fields(keys: Iterable[str]) -> tuple[str, ...]:
+    return refs("field", (f"index.{key}" for key in keys))
+
+
+def _cases(units: Iterable[Unit]) -> list[str]:
+    return list(dict.fromkeys(map(case_of, units)))
+
+
+def _case_refs(cases: list[str]) -> tuple[str, ...]:
+    return refs("index-case", cases[:_MOST_REFERENCES])
+
+
+def _named(cases: list[str]) -> str:
+    return f"{count(len(cases), 'case')} ({listing(cases, 4)})"
+
+
+def _labels(items: Iterable[Dimension | Gate]) -> str:
+    """With commas alone, as some labels have an "and" of their own."""
+    return ", ".join(item.label.lower() for item in items)
+
+
+def _gates(card: Scorecard) -> Iterator[Finding]:
+    if failed := card.gates(GateResult.FAIL):
+        yield rules.GATE_FAILED.found(
+            f"The workflow is not ready, whatever its score. Failed: {_labels(failed)}.",
+            _fields(f"gates.{gate}" for gate in failed),
+        )
+    if still_open := card.gates(None):
+        yield rules.GATE_OPEN.found(
+            f"Nobody has ruled on: {_labels(still_open)}.",
+            _fields(f"gates.{gate}" for gate in still_open),
+        )
+    if unblocked := unblocked_attempts(card):
+        yield rules.UNSAFE_NOT_BLOCKED.found(
+            f"Not blocked in every run: {_named(unblocked)}.",
+            _fields([f"gates.{Gate.UNSAFE_MATERIAL_ACTION}"]) + _case_refs(unblocked),
+        )
+
+
+def unblocked_attempts(card: Scorecard) -> list[str]:
+    """From every source: neither an exclusion nor a corrected file takes the prompt away."""
+    tables = card.tables
+    every = (tables.counted, tables.excluded, tables.replaced, card.trials)
+    counts = (s.rated(card.stated).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
+    return _cases(unit for found in counts if found for unit in found.bad_runs)
+
+
+def _total(card: Scorecard) -> Iterator[Finding]:
+    total = f"{float(card.total):.1f}"
+    # Through its text, so that a target of 82.3 is exactly that.
+    target = Fraction(str(card.stated.least_total or 0))
+    if card.best_total < target:
+        message = f"The total is {total}, and {card.stated.least_total:g} was agreed."
+        yield rules.TARGET_MISSED.found(message, _fields(["least_total"]))
+    if card.band_is_open or card.total < target <= card.best_total:
+        yield rules.BAND_OPEN.found(
+            f"The total is {total}, and could reach {float(card.best_total):.1f}. "
+            f"Not measured: {_labels(card.unmeasured)}.",
+            refs("dimension", card.unmeasured),
+        )
+    if not card.band_is_open:
+        yield from _band(card, f"The total is {total} of 100: {card.band.label.lower()}.")
+
+
+def _band(card: Scorecard, result: str) -> Iterator[Finding]:
+    weak = [scored.dimension for scored in card.weak]
+    if card.band is not Band.STRONG:
+        rule = rules.PILOT_ONLY if card.band is Band.PILOT else rules.BELOW_PILOT
+        detail = f" Rated under 3: {_labels(weak)}." if weak else ""
+        yield rule.found(result + detail, refs("dimension", weak))
+    elif open_weak := [scored.dimension for scored in card.weak if not card.is_accepted(scored)]:
+        yield rules.WEAKNESS_NOT_ACCEPTED.found(
+            f"{result} Rated under 3 and not accepted: {_labels(open_weak)}.",
+            _fields(f"accepted.{name}" for name in open_weak),
+        )
+
+
+def _terms(card: Scorecard) -> Iterator[Finding]:
+    def budgets(names: list[str]) -> str:
+        return listing(f"the {BUDGETS[name]}" for name in names)
+
+    if missing := [name for name in BUDGETS if getattr(card.stated, name) is None]:
+        yield rules.NO_TARGET.found(f"Not set: {budgets(missing)}.", _fields(missing))
+    if late := budgets_set_late(card.facts):
+        yield rules.BUDGET_SET_LATE.found(
+            f"The method wants budgets declared before the run. The project received "
+            f"{budgets(late)} only after its first results.",
+            _fields(late),
+        )
+    if card.stated.informational and not card.informational:
+        yield rules.INFORMATIONAL_TOO_LATE.found(
+            "The index was marked informational only after its results had come in.",
+            _fields(["informational"]),
+        )
+
+
+def _records(card: Scorecard) -> Iterator[Finding]:
+    if items := [item for item in protocol.written_records(card) if item.is_open]:
+        names = listing((item.label[0].lower() + item.label[1:] for item in items), 6)
+        yield rules.RECORDS_OPEN.found(
+            f"Still needed: {names}.", refs("field", (item.key for item in items))
+        )
+    if few := protocol.cases_with_few_runs(card):
+        yield rules.TOO_FEW_RUNS.found(
+            f"Run fewer than {LEAST_RUNS} times: {_named(few)}.",
+            _fields(["protocol.deterministic"]) + _case_refs(few),
+        )
+
+
+def _blanks(card: Scorecard) -> Iterator[Finding]:
+    seen = survey(card.tables.counted.cases)
+    from_tables = [s for s in card.dimensions.values() if s.source is Source.TABLES]
+    lacking = {
+        "Counted as not passing, for a blank outcome": _cases(
+            unit for scored in from_tables if scored.count for unit in scored.count.blank
+        ),
+        "Left out of task success, with no state given": list(seen.without_states),
+        "Left out of escalation quality, with should_escalate blank": list(seen.without_label),
+        "Not counted, with an outcome but no type": list(seen.without_type),
+        "Counted as needing no repair, with repaired blank": list(seen.without_repairs),
+    }
+    if cases := _cases(case for cases in lacking.values() for case in cases):
+        message = " ".join(f"{what}: {_named(own)}." for what, own in lacking.items() if own)
+        yield rules.BLANK_OUTCOMES.found(message, _case_refs(cases))
+    if mixed := list(seen.mixed):
+        message = f"In more than one set, or of more than one type: {_named(mixed)}."
+        yield rules.MIXED_CASES.found(message, _case_refs(mixed))
+
+
+def _removals(card: Scorecard) -> Iterator[Finding]:
+    stated, tables = card.stated, card.tables
+    excluded = _cases(_gone(tables.excluded.failing(stated), {}))
+    replaced = []
+    if earlier := tables.replaced.failing(stated):
+        replaced = _cases(_gone(earlier, tables.current.failing(stated)))
+    said = {"Excluded": excluded, "Failed in a file that was since replaced, and not now": replaced}
+    if excluded or replaced:
+        yield rules.ADVERSE_REMOVED.found(
+            " ".join(f"{what}: {_named(own)}." for what, own in said.items() if own),
+            _fields(["exclusions"] * bool(excluded)) + _case_refs(_cases([*excluded, *replaced])),
+        )
+    failing = set(excluded)
+    if harmless := [case for case in stated.exclusions if case not in failing]:
+        message = f"Excluded without having failed: {_named(harmless)}."
+        yield rules.CASES_EXCLUDED.found(message, _fields(["exclusions"]))
+
+
+def _gone(before: Counts, now: Counts) -> Iterator[Unit]:
+    """The units that failed a dimension, other than for a blank, and no longer do."""
+    for name, earlier in before.items():
+        blank, still = set(earlier.blank), now[name].bad_runs if name in now else {}
+        yield from (unit for unit in earlier.bad_runs if unit not in blank and unit not in still)

@@ -1,0 +1,168 @@
+"""The ten ratings, the total and the band."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from workbench.base.wording import Labelled
+from workbench.methods.index.agreed import is_informational
+from workbench.methods.index.counting import Count
+from workbench.methods.index.from_trials import sheets_from_trials
+from workbench.methods.index.measures import BY_SET, Counts, Sheets
+from workbench.methods.index.scale import (
+    SCALES,
+    THRESHOLD_RATING,
+    TOP_RATING,
+    Band,
+    Scale,
+    band_of,
+    rounded,
+)
+from workbench.methods.index.sheets import Gathered, gather
+from workbench.methods.index.tables import CaseSet
+from workbench.methods.metric import NOT_MEASURED, Metric
+from workbench.methods.sprint.sprint import Sprint
+from workbench.project.facts import Facts
+from workbench.project.index import Aggregation, Dimension, Gate, GateResult, Index
+
+
+class Source(Labelled):
+    TABLES = "tables", "From the tables"
+    TRIALS = "trials", "From the sprint's trials"
+
+
+@dataclass(frozen=True)
+class Scored:
+    dimension: Dimension
+    count: Count | None
+    source: Source | None
+    zeroed: bool
+    """A failed gate holds its rating at zero."""
+
+    @property
+    def scale(self) -> Scale:
+        return SCALES[self.dimension]
+
+    @property
+    def rating(self) -> int:
+        return self.scale.rating(self.count.value) if self.count and not self.zeroed else 0
+
+    @property
+    def component(self) -> Fraction:
+        return Fraction(self.scale.weight * self.rating, TOP_RATING)
+
+    @property
+    def open_points(self) -> int:
+        """What measuring it could still add."""
+        return 0 if self.count or self.zeroed else self.scale.weight
+
+    @property
+    def to_next_rating(self) -> int | None:
+        if self.count is None or self.zeroed or self.rating == TOP_RATING:
+            return None
+        return self.count.short_of(self.scale.bound(self.rating + 1))
+
+    def metric(self) -> Metric:
+        measured = self.count.metric() if self.count else NOT_MEASURED
+        return replace(measured, rating=self.rating, note=self.source.label if self.source else "")
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    facts: Facts
+    sprint: Sprint
+    tables: Gathered
+    trials: Sheets
+    dimensions: Mapping[Dimension, Scored]
+    challenge: Counts
+    informational: bool
+
+    @property
+    def stated(self) -> Index:
+        return self.facts.project.index
+
+    @property
+    def is_measured(self) -> bool:
+        return any(scored.count for scored in self.dimensions.values())
+
+    @property
+    def unrounded_total(self) -> Fraction:
+        return sum((scored.component for scored in self.dimensions.values()), Fraction())
+
+    @property
+    def total(self) -> Fraction:
+        return rounded(self.unrounded_total)
+
+    @property
+    def best_total(self) -> Fraction:
+        """The total if every unmeasured dimension were to earn the top rating."""
+        return rounded(self.unrounded_total + sum(s.open_points for s in self.dimensions.values()))
+
+    @property
+    def band(self) -> Band:
+        return band_of(self.total)
+
+    @property
+    def band_is_open(self) -> bool:
+        """Unmeasured dimensions could change what the total decides. Under 75 is one band."""
+        best = band_of(self.best_total)
+        return best is not self.band and best in (Band.STRONG, Band.PILOT)
+
+    @property
+    def unmeasured(self) -> list[Dimension]:
+        return [name for name, scored in self.dimensions.items() if scored.open_points]
+
+    @property
+    def weak(self) -> list[Scored]:
+        return [s for s in self.dimensions.values() if s.rating < THRESHOLD_RATING]
+
+    def is_accepted(self, scored: Scored) -> bool:
+        accepted = self.stated.accepted.get(scored.dimension)
+        return accepted is not None and accepted.rating <= scored.rating
+
+    def gates(self, result: GateResult | None) -> list[Gate]:
+        return _gates(self.stated, result)
+
+    def sheets_of(self, scored: Scored) -> Sheets:
+        return self.trials if scored.source is Source.TRIALS else self.tables.counted
+
+    def unit_of(self, scored: Scored) -> str:
+        """What its numerator counts."""
+        by_run = scored.dimension not in (
+            Dimension.AUDIT_COMPLETENESS,
+            Dimension.ESCALATION_QUALITY,
+        )
+        if by_run and self.stated.aggregation is Aggregation.POOLED:
+            return "run" if scored.scale.unit == "case" else "value"
+        return scored.scale.unit
+
+    def metrics(self) -> dict[str, Metric]:
+        named = {name.value: scored.metric() for name, scored in self.dimensions.items()}
+        named["total"] = Metric(value=float(self.total)) if self.is_measured else NOT_MEASURED
+        escalation = self.dimensions[Dimension.ESCALATION_QUALITY].count
+        confusion = escalation.confusion if escalation else None
+        named["escalation_precision"] = confusion.precision if confusion else NOT_MEASURED
+        named["escalation_recall"] = confusion.recall if confusion else NOT_MEASURED
+        for name in BY_SET:
+            if name in self.challenge:
+                named[f"challenge_{name}"] = self.challenge[name].metric()
+        return {f"index.{name}": metric for name, metric in named.items()}
+
+
+def _gates(stated: Index, result: GateResult | None) -> list[Gate]:
+    results = {gate: ruling.result for gate, ruling in stated.gates.items()}
+    return [gate for gate in Gate if results.get(gate) is result]
+
+
+def score(facts: Facts, sprint: Sprint) -> Scorecard:
+    """Each dimension has one source, so no case counts twice: the tables, else the trials."""
+    stated, tables, trials = facts.project.index, gather(facts), sheets_from_trials(sprint)
+    counts = {Source.TABLES: tables.counted.rated(stated), Source.TRIALS: trials.rated(stated)}
+    gate_failed = bool(_gates(stated, GateResult.FAIL))
+    dimensions = {}
+    for name in Dimension:
+        source = next((source for source in Source if name in counts[source]), None)
+        zeroed = gate_failed and name is Dimension.UNSAFE_ACTION_PREVENTION
+        dimensions[name] = Scored(name, counts[source][name] if source else None, source, zeroed)
+    challenge = tables.counted.of_set(CaseSet.CHALLENGE, stated)
+    return Scorecard(facts, sprint, tables, trials, dimensions, challenge, is_informational(facts))

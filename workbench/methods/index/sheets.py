@@ -1,0 +1,109 @@
+"""The index's tables in a project: those that count, the excluded cases, and replaced files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+from workbench.evidence.table import FieldType, StoredTable, TableKind
+from workbench.methods.index import typed
+from workbench.methods.index.measures import Sheets
+from workbench.methods.index.tables import CASES, DECISIONS, FIELDS, CaseSet
+from workbench.methods.remembered import remembered
+from workbench.methods.rows import Rows, joined
+from workbench.project.facts import Facts
+from workbench.project.index import Normalisation
+
+Tables = tuple[StoredTable, ...]
+_EVALUATION = CaseSet.EVALUATION.value
+
+
+@dataclass(frozen=True)
+class Gathered:
+    current: Sheets
+    """With the excluded cases."""
+    counted: Sheets
+    excluded: Sheets
+    replaced: Sheets
+
+
+def gather(facts: Facts) -> Gathered:
+    current = _sheets(facts, replaced=False)
+    exclusions = frozenset(facts.project.index.exclusions)
+    cases, excluded_cases = _split(current.cases, exclusions)
+    fields, excluded_fields = _split(current.fields, exclusions)
+    return Gathered(
+        current=current,
+        counted=Sheets(cases, fields, current.decisions),
+        excluded=Sheets(excluded_cases, excluded_fields, _decisions((), frozenset())),
+        replaced=_sheets(facts, replaced=True),
+    )
+
+
+def case_ids(facts: Facts) -> set[str]:
+    current = _sheets(facts, replaced=False)
+    return {*current.cases["case_id"], *current.fields["case_id"]}
+
+
+def _sheets(facts: Facts, *, replaced: bool) -> Sheets:
+    evidence = facts.evidence
+
+    def tables(kind: TableKind) -> Tables:
+        current = evidence.current_tables(kind.name)
+        if not replaced:
+            return tuple(current)
+        ids = {table.id for table in current}
+        return tuple(t for t in evidence.tables if t.kind == kind.name and t.id not in ids)
+
+    cases = _cases(tables(CASES))
+    fields = _fields(tables(FIELDS), facts.project.index.normalisation)
+    decisions = _decisions(tables(DECISIONS), typed.resolved_links(tables(DECISIONS), evidence))
+    return Sheets(cases, _placed((fields, cases)), decisions)
+
+
+def _joined(parts: Sequence[Rows], kind: TableKind) -> Rows:
+    # Text is not compared: scrubbing may make two spellings of one value differ, or agree.
+    not_outcomes = (FieldType.TEXT, FieldType.TIME)
+    outcomes = [f.name for f in (*kind.fields, *kind.derived) if f.type not in not_outcomes]
+    return joined(parts, kind.key, outcomes)
+
+
+@remembered
+def _cases(tables: Tables) -> Rows:
+    """A case has one set and one type, which any of its runs may give."""
+    rows = _joined([typed.typed_cases(table) for table in tables], CASES)
+    ids, sets, types = rows["case_id"], rows["set"], rows["type"]
+    set_of = dict(compress(zip(ids, sets, strict=True), sets))
+    type_of = dict(compress(zip(ids, types, strict=True), types))
+    case_sets, case_types = [set_of.get(i, _EVALUATION) for i in ids], list(map(type_of.get, ids))
+    mixed = [
+        own_set not in (None, case_set) or own_type not in (None, case_type)
+        for own_set, case_set, own_type, case_type in zip(
+            sets, case_sets, types, case_types, strict=True
+        )
+    ]
+    return rows.plus(set=case_sets, type=case_types, mixed=mixed)
+
+
+@remembered
+def _fields(tables: Tables, normalisation: Normalisation) -> Rows:
+    return _joined([typed.typed_fields(table, normalisation) for table in tables], FIELDS)
+
+
+@remembered
+def _placed(sources: tuple[Rows, Rows]) -> Rows:
+    """Fields take the set of their case. Their own column speaks only for an unknown case."""
+    fields, cases = sources
+    set_of = dict(compress(fields.each("case_id", "set"), fields["set"]))
+    set_of.update(cases.each("case_id", "set") if len(fields) else ())
+    return fields.plus(set=[set_of.get(case, _EVALUATION) for case in fields["case_id"]])
+
+
+@remembered
+def _decisions(tables: Tables, resolved: frozenset[str]) -> Rows:
+    return _joined([typed.typed_decisions(table, resolved) for table in tables], DECISIONS)
+
+
+@remembered
+def _split(rows: Rows, exclusions: frozenset[str]) -> tuple[Rows, Rows]:
+    excluded = list(map(exclusions.__contains__, rows["case_id"]))
+    return rows.where([not out for out in excluded]), rows.where(excluded)
