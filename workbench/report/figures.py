@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from workbench.base.wording import count, percent
+from workbench.base.wording import count, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
@@ -127,6 +127,16 @@ def guarded_tile(sprint: Sprint) -> Tile:
     return Tile("Fully guarded", value, "consequential steps", _gap_tone(gaps), behind, "guarded")
 
 
+def effects_line(sprint: Sprint) -> str:
+    """Such as "2 effects at independent-system strength"."""
+    totals = Counter(strength for step in sprint.steps for strength in step.strengths)
+    parts = [
+        f"{count(n, 'effect')} at {strength or 'unknown'} strength"
+        for strength, n in totals.items()
+    ]
+    return f"{listing(parts)}." if parts else "No step has an effect contract."
+
+
 def _gap_tone(gaps: set[Allowance]) -> Tone:
     if Allowance.FORBIDDEN in gaps:
         return Tone.BAD
@@ -139,6 +149,8 @@ def economics_tiles(sprint: Sprint) -> list[Tile]:
     """Net saving, first year and payback. The conservative case leads."""
     labels = ("Net a month, conservative", "First year, conservative", "Payback, conservative")
     model, currency = sprint.economics, sprint.facts.project.economics.currency
+    if sprint.facts.withheld_economics:
+        return [Tile(label, "Withheld", "from this copy", Tone.MUTED) for label in labels]
     if model is None:
         return [Tile(label, "Not measured", "inputs are missing", Tone.MUTED) for label in labels]
     low, expected = (

@@ -17,6 +17,7 @@ from workbench.document.blocks import (
 )
 from workbench.document.tone import Tone
 from workbench.methods.finding import Severity
+from workbench.methods.sprint.amendments import Amendment
 from workbench.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
@@ -153,16 +154,21 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
     amendments = assessment.sprint.amendments
     if amendments:
         yield Heading("Amendments")
-        rows = [
-            (
-                a.label,
-                a.old,
-                Cell(a.new, Tone.WARN, "Relaxed") if a.relaxed else a.new,
-                Cell(a.by, detail=moment(a.at)),
-            )
-            for a in amendments
-        ]
-        columns = [Column("Term", 4), Column("Agreed", 2), Column("Now", 2), Column("By", 2.8)]
-        yield Table(columns, rows)
+        yield amendments_table(amendments)
     if project.decision.amendment_reason.strip():
         yield Fields([("Reason for the changes", project.decision.amendment_reason)])
+
+
+def amendments_table(amendments: list[Amendment]) -> Table:
+    rows = [
+        (
+            amendment.label,
+            amendment.old,
+            Cell(amendment.new, Tone.WARN, "Relaxed") if amendment.relaxed else Cell(amendment.new),
+            Cell(amendment.by, detail=moment(amendment.at)),
+        )
+        for amendment in amendments
+    ]
+    return Table(
+        [Column("Term", 4), Column("Agreed", 2), Column("Now", 2), Column("By", 2.8)], rows
+    )

@@ -109,7 +109,9 @@ def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
     reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
     tone = figures.guard_tile(sprint, Guard.IDENTITY).tone
-    yield Callout(tone, identity_line(sprint.steps), "\n".join(reasons))
+    yield Callout(
+        tone, identity_line(sprint.steps), "\n".join([*reasons, figures.effects_line(sprint)])
+    )
 
     titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
     widths = (1.9, 2.8, 1.9, 1.6, 1.8)

@@ -1,0 +1,90 @@
+"""What every page is given: the assessment to show, and the one way to change it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.decision.assessment import Assessment
+from workbench.gui.preferences import Preferences
+from workbench.methods.sprint.sprint import Sprint
+from workbench.project.model import Project
+
+
+class Context(QObject):
+    """Read-only by itself. `ProjectContext` adds editing."""
+
+    changed = Signal()
+    flushing = Signal()
+    """Fields save what is still being typed."""
+    go_to = Signal(object, object)
+    """A topic or None, and references to reveal."""
+    import_wanted = Signal()
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+
+    @property
+    def assessment(self) -> Assessment:
+        raise NotImplementedError
+
+    @property
+    def read_only(self) -> str:
+        return "a pack is only reviewed"
+
+    @property
+    def session(self) -> Session:
+        raise Refusal("A pack cannot be changed.")
+
+    def image(self, sha256: str) -> bytes | None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def project(self) -> Project:
+        return self.assessment.project
+
+    @property
+    def sprint(self) -> Sprint:
+        return self.assessment.sprint
+
+    def flush(self) -> None:
+        self.flushing.emit()
+
+    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> None:
+        self.session.edit(label, changes, typing=typing)
+
+
+class ProjectContext(Context):
+    def __init__(self, session: Session, preferences: Preferences) -> None:
+        super().__init__(preferences)
+        self._session = session
+        announce: Callable[[], None] = self.changed.emit
+        session.subscribe(announce)
+
+    @property
+    def assessment(self) -> Assessment:
+        return self._session.assessment
+
+    @property
+    def read_only(self) -> str:
+        return self._session.read_only
+
+    @property
+    def session(self) -> Session:
+        return self._session
+
+    def image(self, sha256: str) -> bytes | None:
+        try:
+            return self._session.folder.store.read(sha256) if sha256 else None
+        except Refusal:
+            return None
+
+    def close(self) -> None:
+        self.flush()
+        self._session.close()

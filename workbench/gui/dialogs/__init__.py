@@ -1,0 +1,1 @@
+"""Dialogs. Each opens without blocking, and acts when it is accepted."""

@@ -1,0 +1,69 @@
+"""Asking for files and folders."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from workbench.gui.preferences import Preferences
+from workbench.gui.widgets.basic import button, named, row
+
+
+def ask_paths(
+    parent: QWidget,
+    preferences: Preferences,
+    title: str,
+    chosen: Callable[[list[Path]], object],
+    *,
+    kinds: str = "",
+    many: bool = False,
+) -> None:
+    """A folder, or with `kinds` (a name filter) one file or several."""
+    dialog = QFileDialog(parent.window(), title, str(preferences.folder()), kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    mode = QFileDialog.FileMode
+    dialog.setFileMode(
+        (mode.ExistingFiles if many else mode.ExistingFile) if kinds else mode.Directory
+    )
+
+    def accepted() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        if paths:
+            preferences.put("folder", str(paths[0].parent))
+            chosen(paths)
+
+    dialog.accepted.connect(accepted)
+    dialog.open()
+
+
+def unused(path: Path) -> Path:
+    """The path, or the first like it that nothing has."""
+    candidate, copy = path, 1
+    while candidate.exists():
+        copy += 1
+        candidate = path.with_name(f"{path.stem}-{copy}{path.suffix}")
+    return candidate
+
+
+def file_name(text: str) -> str:
+    words = "".join(c if c.isalnum() else " " for c in text.lower()).split()
+    return "-".join(words)[:60] or "qualification"
+
+
+class FolderPicker(QWidget):
+    """A folder, typed or browsed for."""
+
+    def __init__(self, preferences: Preferences, name: str) -> None:
+        super().__init__()
+        self.edit = named(QLineEdit(str(preferences.folder())), name)
+
+        def browse() -> None:
+            ask_paths(self, preferences, name, lambda paths: self.edit.setText(str(paths[0])))
+
+        self.setLayout(row(self.edit, button("Browse…", browse)))
+        self.setFocusProxy(self.edit)
+
+    @property
+    def path(self) -> Path:
+        return Path(self.edit.text().strip()).expanduser().absolute()

@@ -1,0 +1,129 @@
+"""A small form in a dialog. A refusal is shown inside it, and what was typed stays."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
+
+from workbench.base.errors import Refusal
+from workbench.gui.widgets.basic import (
+    Item,
+    Text,
+    add,
+    button,
+    column,
+    named,
+    restyle,
+    row,
+    scrolling,
+)
+from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
+from workbench.gui.widgets.values import explain
+
+_LONG_MESSAGE = 700
+
+
+class FormDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, title: str, intro: str = "", confirm: str = "OK", width: int = 520
+    ) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self._width = width
+        self._act: Callable[[], object] = lambda: None
+        self._needed: list[QLineEdit | TextBox] = []
+        self.form = Form(130)
+        self.error = Text(role="error").selectable()
+        self.error.hide()
+        self.confirm = button(confirm, self._submit, primary=True)
+        self.confirm.setDefault(True)
+        self.cancel = button("Cancel", self.reject)
+        self.buttons = row(None, self.cancel, self.confirm)
+        self.body = column(Text(title, "heading"), gap=12)
+        if len(intro) > _LONG_MESSAGE:
+            self.body.addWidget(scrolling(Text(intro).selectable()))
+        elif intro:
+            self.body.addWidget(Text(intro).selectable())
+        self.setLayout(column(self.body, self.form, self.error, self.buttons, margin=20, gap=12))
+
+    def include(self, item: Item, stretch: int = 0) -> None:
+        add(self.body, item, stretch)
+
+    def _named(self, label: str, editor: QWidget) -> None:
+        editor.setAccessibleName(label)
+        self.form.add_row(label, editor)
+
+    def line(
+        self, label: str, text: str = "", hint: str = "", *, needed: bool = True, date: bool = False
+    ) -> QLineEdit:
+        editor = DateEdit() if date else QLineEdit(placeholderText=hint)
+        editor.setText(text)
+        self._named(label, editor)
+        self._needed += [editor] * needed
+        return editor
+
+    def secret(self, label: str, *, needed: bool = True) -> QLineEdit:
+        editor = self.line(label, needed=needed)
+        editor.setEchoMode(QLineEdit.EchoMode.Password)
+        return editor
+
+    def text(self, label: str, hint: str = "", *, needed: bool = True) -> TextBox:
+        editor = TextBox(3)
+        editor.setPlaceholderText(hint)
+        self._named(label, editor)
+        self._needed += [editor] * needed
+        return editor
+
+    def choice(self, label: str, options: Iterable[tuple[str, Any]]) -> Choice:
+        editor = Choice(options)
+        self._named(label, editor)
+        return editor
+
+    def check(self, label: str, checked: bool = False) -> QCheckBox:
+        editor = named(QCheckBox(label), label)
+        editor.setChecked(checked)
+        self.form.add_row("", editor)
+        return editor
+
+    def ask(self, act: Callable[[], object]) -> None:
+        """Open. `act` runs on confirming, and the dialog closes unless it is refused."""
+        self._act = act
+        self.setMinimumWidth(self._width)
+        self.resize(self._width, max(self.heightForWidth(self._width), self.minimumHeight()))
+        self.open()
+        empty = [editor for editor in self._needed if not editor.text() and editor.isVisible()]
+        (empty[0] if empty else self.confirm).setFocus()
+
+    def _submit(self) -> None:
+        empty = [e for e in self._needed if not e.text().strip() and e.isVisibleTo(self)]
+        for editor in self._needed:
+            restyle(editor, "invalid", editor in empty)
+        if empty:
+            self.error.show_text(f"‘{empty[0].accessibleName()}’ cannot be left empty.")
+            empty[0].setFocus()
+            return
+        try:
+            self._act()
+        except Refusal as refusal:
+            self.error.show_text(explain(refusal))
+        else:
+            if self.isVisible():
+                self.accept()
+
+
+def tell(parent: QWidget, title: str, message: str) -> FormDialog:
+    dialog = FormDialog(parent, title, message, "Close")
+    dialog.cancel.hide()
+    dialog.ask(lambda: None)
+    return dialog
+
+
+def attempt(parent: QWidget, act: Callable[[], object]) -> None:
+    """Do something that has no form of its own, and say why if it is refused."""
+    try:
+        act()
+    except Refusal as refusal:
+        tell(parent, "That could not be done", str(refusal))

@@ -1,0 +1,182 @@
+"""The dialogs in which a person rules on steps, runs and fault classes."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
+
+from workbench.actions import rulings
+from workbench.base.wording import count, listing
+from workbench.evidence.vocabulary import Found, Risk
+from workbench.gui.context import Context
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.widgets.inputs import Choice, TextBox
+from workbench.methods.sprint.trials import Trial
+from workbench.project.plan import Accepts
+
+
+def who_and_why(
+    dialog: FormDialog, context: Context, who: str = "Decided by"
+) -> tuple[QLineEdit, TextBox]:
+    return dialog.line(who, context.session.user), dialog.text("Reason", "The report prints this.")
+
+
+def _ids(trials: Sequence[Trial]) -> list[str]:
+    return [trial.id for trial in trials]
+
+
+def confirm_risk(parent: QWidget, context: Context, step_ids: list[str]) -> None:
+    dialog = FormDialog(
+        parent,
+        f"Confirm the risk of {count(len(step_ids), 'step')}",
+        listing(step_ids, 8),
+        "Confirm",
+    )
+    keep = "Keep the class that each has" if len(step_ids) > 1 else "Keep its class"
+    risk = dialog.choice("Risk class", [(keep, None), *((risk.label, risk) for risk in Risk)])
+    by, reason = who_and_why(dialog, context, "Agreed by")
+    dialog.ask(
+        lambda: rulings.confirm_risk(
+            context.session, step_ids, risk.value, by.text(), reason.text()
+        )
+    )
+
+
+def rule_on_typed_text(parent: QWidget, context: Context, step_ids: list[str]) -> None:
+    intro = (
+        f"The bundle holds, in clear, the text typed by {listing(step_ids)}. The workbench never "
+        "shows that text; look in the bundle's workflow.json. A secret in clear is a blocker."
+    )
+    dialog = FormDialog(parent, "Is the typed text a secret?", intro, "Record")
+    answer = dialog.choice(
+        "The text is", [("A password or other secret", True), ("No secret", False)]
+    )
+    by, reason = who_and_why(dialog, context)
+    dialog.ask(
+        lambda: rulings.rule_on_typed_text(
+            context.session, step_ids, answer.value, by.text(), reason.text()
+        )
+    )
+
+
+def case_fields(dialog: FormDialog, context: Context, *, needed: bool) -> tuple[QLineEdit, Choice]:
+    """A case's name and kind. Naming a case that exists shows the kind that it has."""
+    sprint = context.sprint
+    name = dialog.line("Case", hint="An existing case, or a new name", needed=needed)
+    name.setCompleter(QCompleter([case.id for case in sprint.cases], name))
+    faults = ((f"Fault: {row.fault.label.lower()}", row.fault.id) for row in sprint.faults)
+    kind = dialog.choice("Kind of case", [("Representative", ""), *faults])
+
+    def follow(text: str) -> None:
+        case = sprint.case_by_id.get(text.strip())
+        kind.setEnabled(case is None)
+        if case:
+            kind.choose(case.fault.id if case.fault else "")
+
+    name.textChanged.connect(follow)
+    return name, kind
+
+
+def assign_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
+    dialog = FormDialog(
+        parent, f"Assign {count(len(trials), 'run')} to a case", listing(_ids(trials), 8), "Assign"
+    )
+    name, kind = case_fields(dialog, context, needed=True)
+    dialog.ask(lambda: rulings.assign_runs(context.session, _ids(trials), name.text(), kind.value))
+
+
+def record_check(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
+    intro = (
+        f"Say what the system of record showed after {listing(_ids(trials), 6)}. A check is "
+        "evidence: it cannot be undone, and only a second person can correct it."
+    )
+    dialog = FormDialog(parent, "Record an independent check", intro, "Record the check", 560)
+    found = dialog.choice("What was there", [("Choose", None), *((f.label, f) for f in Found)])
+    by = dialog.line("Checked by", context.session.user)
+    how = dialog.text("How", "For example: read the ledger entry in the database.")
+    corrects = dialog.check("This corrects a mistaken earlier check")
+    dialog.form.show_row(corrects, all(trial.checks for trial in trials))
+    dialog.confirm.setEnabled(False)
+    found.currentIndexChanged.connect(lambda: dialog.confirm.setEnabled(found.value is not None))
+    dialog.ask(
+        lambda: rulings.record_checks(
+            context.session,
+            _ids(trials),
+            found.value,
+            by.text(),
+            how.text(),
+            corrects=corrects.isChecked(),
+        )
+    )
+    found.setFocus()
+
+
+def exclude_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
+    intro = (
+        f"{listing(_ids(trials), 6)} will stay in the report, uncounted, with your reason. "
+        "Excluding an adverse run is a condition, unless the test rig failed and an independent "
+        "check shows no harm."
+    )
+    dialog = FormDialog(parent, f"Exclude {count(len(trials), 'run')}", intro, "Exclude")
+    by, reason = who_and_why(dialog, context)
+    rig = dialog.check("The test rig failed, not the workflow")
+    dialog.ask(
+        lambda: rulings.exclude_runs(
+            context.session, _ids(trials), by.text(), reason.text(), rig.isChecked()
+        )
+    )
+
+
+def flag_before_fault(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
+    intro = "Such a halt stays a trial, but shows nothing about the fault, so another is needed."
+    dialog = FormDialog(parent, "Halted before the fault was injected", intro, "Flag")
+    by, reason = who_and_why(dialog, context)
+    dialog.ask(
+        lambda: rulings.flag_before_fault(context.session, _ids(trials), by.text(), reason.text())
+    )
+
+
+def waive_faults(parent: QWidget, context: Context, class_ids: list[str]) -> None:
+    names = listing((name.replace("_", " ") for name in class_ids), 10)
+    intro = f"{names.capitalize()}. A waiver is a condition; a fault that cannot occur is a note."
+    dialog = FormDialog(
+        parent, f"Waive {count(len(class_ids), 'fault class', 'fault classes')}", intro, "Waive"
+    )
+    by, reason = who_and_why(dialog, context)
+    impossible = dialog.check("This fault cannot occur here")
+    dialog.ask(
+        lambda: rulings.waive_faults(
+            context.session, class_ids, by.text(), reason.text(), impossible.isChecked()
+        )
+    )
+
+
+def add_fault_class(parent: QWidget, context: Context) -> None:
+    dialog = FormDialog(parent, "Add a fault class", confirm="Add")
+    name = dialog.line("Name")
+    description = dialog.line("The fault", needed=False)
+    accepts = dialog.choice("Accepts", ((item.label, item) for item in Accepts))
+    required = dialog.check("Required for a go", checked=True)
+    dialog.ask(
+        lambda: rulings.add_fault_class(
+            context.session, name.text(), accepts.value, description.text(), required.isChecked()
+        )
+    )
+
+
+def set_aside(parent: QWidget, context: Context, problem_ids: list[str]) -> None:
+    intro = "Its result stays unknown, so this becomes a condition that the customer must accept."
+    dialog = FormDialog(parent, f"Set aside {listing(problem_ids)}", intro, "Set aside")
+    by, reason = who_and_why(dialog, context)
+    dialog.ask(lambda: rulings.set_aside(context.session, problem_ids, by.text(), reason.text()))
+
+
+def freeze_plan(parent: QWidget, context: Context) -> None:
+    context.flush()
+    intro = (
+        "The targets, the coverage policy and the acceptance matrix go on record as they stand, "
+        "with a hash and the time. You can still change them; the report then prints each "
+        "change as an amendment. Freezing cannot be undone."
+    )
+    FormDialog(parent, "Freeze the plan", intro, "Freeze").ask(
+        lambda: rulings.freeze_plan(context.session)
+    )

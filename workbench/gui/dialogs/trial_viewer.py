@@ -1,0 +1,194 @@
+"""One run as a timeline of steps, with the screen before and after each."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
+
+from workbench.base.wording import count, moment, sentence, shorten
+from workbench.document.blocks import Cell, Fields
+from workbench.document.tone import Tone
+from workbench.evidence.run import StepResult
+from workbench.evidence.vocabulary import IdentityVerdict, Verdict
+from workbench.gui.context import Context
+from workbench.gui.dialogs import rulings
+from workbench.gui.widgets.basic import Banner, Text, button, column, holding, named, row, scrolling
+from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.picture import Picture
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.methods.sprint.trials import Standing, Trial
+from workbench.report import words
+
+_Step = tuple[int, StepResult]
+
+
+class TrialViewer(QDialog):
+    def __init__(
+        self, parent: QWidget, context: Context, run_id: str, among: Sequence[str]
+    ) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._context = context
+        self._ids = list(among) if run_id in among else [run_id]
+        self._place = self._ids.index(run_id)
+        self.banner = Banner()
+        self._facts = BlockView(context)
+        self.steps = RowTable(
+            context,
+            "Steps of this run",
+            [
+                Col("Step", self._step_cell, 2.6),
+                Col("Result", lambda item: _result_cell(item[1]), 2.9),
+                Col("Time", lambda item: words.seconds(item[1].seconds), 0.9, numeric=True),
+            ],
+            lambda item: str(item[0]),
+            empty="This tool reports no steps.",
+        )
+        self.steps.filter.hide()
+        self.steps.selection_changed.connect(self._show_pictures)
+        self.before, self.after = (
+            Picture("Screen before the step"),
+            Picture("Screen after the step"),
+        )
+        self._before = button("Previous", lambda: self._move(-1), icon="chevron-left")
+        self._next = button("Next", lambda: self._move(1), icon="chevron-right")
+        self._position = Text(role="muted", wrap=False)
+
+        left = column(self.steps, scrolling(self._facts), gap=12)
+        left.setStretch(0, 3)
+        left.setStretch(1, 2)
+        body = row(gap=16)
+        body.addLayout(left, 10)
+        body.addWidget(self._screens(), 11)
+        self.setLayout(column(self.banner, body, self._buttons(), margin=16, gap=12))
+        room = parent.window().size()
+        self.resize(min(1240, room.width() - 60), min(820, room.height() - 40))
+        context.changed.connect(self._refresh)
+        self._move(0)
+
+    def _screens(self) -> QWidget:
+        tabs, stack = (
+            named(QTabBar(drawBase=False, expanding=False), "Screens"),
+            QStackedWidget(),
+        )
+        self._large = Picture("Screen, enlarged")
+        both = column(Text("Before", "small"), gap=3)
+        both.addWidget(self.before, 1)
+        both.addWidget(Text("After", "small"))
+        both.addWidget(self.after, 1)
+        stack.addWidget(holding(both))
+        stack.addWidget(self._large)
+        for label in ("Both", "Before", "After"):
+            tabs.addTab(label)
+        tabs.currentChanged.connect(lambda tab: stack.setCurrentIndex(min(tab, 1)))
+        tabs.currentChanged.connect(self._show_pictures)
+        self._tabs = tabs
+        return holding(column(tabs, stack, gap=6))
+
+    def _buttons(self) -> QWidget:
+        context = self._context
+        self._assign = button("Assign…", lambda: rulings.assign_runs(self, context, [self.trial]))
+        check = button("Record check…", lambda: rulings.record_check(self, context, [self.trial]))
+        exclude = button("Exclude…", lambda: rulings.exclude_runs(self, context, [self.trial]))
+        line = row(self._before, self._next, self._position, None)
+        for made in (check, self._assign, exclude) if not context.read_only else ():
+            line.addWidget(made)
+        line.addWidget(button("Close", self.accept, primary=True))
+        return holding(line)
+
+    @property
+    def trial(self) -> Trial:
+        return self._context.sprint.trial_by_id[self._ids[self._place]]
+
+    def _move(self, by: int) -> None:
+        self._place += by
+        self._refresh()
+        steps = self.trial.run.steps
+        stopped = next((n for n, step in enumerate(steps) if not step.ok), len(steps) - 1)
+        self.steps.select([str(stopped)])
+        self.steps.setFocus()
+
+    def _refresh(self) -> None:
+        trial = self.trial
+        outcome = words.outcome_cell(trial)
+        where = f" in {shorten(trial.case_id, 60)}" if trial.case_id else ""
+        self.setWindowTitle(f"Run {trial.id}")
+        lines = (
+            trial.judgement.label if trial.judgement else "",
+            words.stop_text(trial),
+            outcome.detail,
+        )
+        body = " ".join(sentence(line) for line in dict.fromkeys(lines) if line)
+        self.banner.present(outcome.tone, f"{trial.id}{where}: {outcome.text.lower()}", body)
+        self.steps.present(list(enumerate(trial.run.steps)))
+        self._facts.present([Fields(self._rows(trial))])
+        self._before.setEnabled(self._place > 0)
+        self._next.setEnabled(self._place < len(self._ids) - 1)
+        self._position.setText(f"{self._place + 1:,} of {len(self._ids):,}")
+        self._assign.setEnabled(not trial.case_id or trial.case_is_stated)
+
+    def _rows(self, trial: Trial) -> list[tuple[str, Cell | str]]:
+        run, exclusion = trial.run, trial.statement.exclusion
+        standing = trial.standing.label
+        if exclusion and trial.standing is Standing.EXCLUDED:
+            standing += f". {words.ruling_text(exclusion)}"
+        calls = "" if run.model_calls is None else count(run.model_calls, "model call")
+        figures = (words.seconds(run.latency_s), calls, count(run.heals, "heal") * bool(run.heals))
+        rows = {
+            "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
+            "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
+            "In its own words": run.stop.reason if run.stop else "",
+            "Effect verdicts": words.effects_text(trial, self._context.sprint),
+            "Standing": standing,
+            "Bound to the bundle": trial.link.label,
+            "Took": ", ".join(filter(None, figures)),
+            "Started": moment(run.started_at) if run.started_at else "",
+            "Source": run.path,
+        }
+        return [(label, text) for label, text in rows.items() if text]
+
+    def _step_cell(self, item: _Step) -> Cell:
+        result = item[1]
+        ours = self.trial.standing is not Standing.VOID
+        step = self._context.sprint.step_by_id.get(result.step_id) if ours else None
+        name = result.step_id + ("" if result.row is None else f", row {result.row + 1}")
+        return Cell(step.classed.step.description, detail=name) if step else Cell(name)
+
+    def _show_pictures(self) -> None:
+        chosen = self.steps.selected()
+        step = chosen[0][1] if chosen else None
+        before, after = (
+            (self._context.image(step.before), self._context.image(step.after))
+            if step
+            else (None, None)
+        )
+        otherwise = "No screenshot is held for this step."
+        self.before.present(before, otherwise)
+        self.after.present(after, otherwise)
+        self._large.present(before if self._tabs.currentIndex() == 1 else after, otherwise)
+
+
+def _result_cell(step: StepResult) -> Cell:
+    notes = []
+    if step.identity:
+        notes.append(f"identity {step.identity.label.lower()}")
+    if step.effects:
+        last = step.effects[-1].verdict
+        confirmed = f"{count(len(step.effects), 'effect')} confirmed"
+        notes.append(confirmed if last is Verdict.CONFIRMED else f"effect {last}")
+    notes += ["screen check failed"] * (step.screen_ok is False) + ["healed"] * step.healed
+    detail = ", ".join(notes).capitalize()
+    if step.skipped:
+        return Cell("Skipped", Tone.MUTED)
+    if not step.ok:
+        return Cell(
+            "Stopped after acting" if step.acted else "Stopped before acting", Tone.WARN, detail
+        )
+    return Cell(
+        "Done", Tone.WARN if step.identity is IdentityVerdict.MISMATCH else Tone.GOOD, detail
+    )
+
+
+def view_trial(parent: QWidget, context: Context, run_id: str, among: Sequence[str] = ()) -> None:
+    TrialViewer(parent, context, run_id, among).open()

@@ -1,0 +1,90 @@
+"""The recommendation as it stands, above the findings that give it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.base.wording import count, shorten
+from workbench.gui import theme
+from workbench.gui.context import Context
+from workbench.gui.widgets.basic import (
+    Banner,
+    Card,
+    Text,
+    column,
+    icon_label,
+    plain_tip,
+    row,
+    scrolling,
+)
+from workbench.gui.widgets.help import HelpButton
+from workbench.methods.finding import Finding, Severity
+from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+
+_MESSAGE_LENGTH = 230
+
+
+class FindingCard(Card):
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(f"{finding.severity.label}: {finding.title}", clickable=True)
+        self.finding = finding
+        tone = SEVERITY_TONES[finding.severity]
+        self.setAccessibleDescription(f"{finding.message} {finding.action}")
+        self.setToolTip(plain_tip(finding.message))
+        where = Text(f"{finding.severity.label} · {finding.topic.label}", "small", wrap=False)
+        where.set_tone(tone)
+        lines = [
+            Text(finding.title, "strong"),
+            Text(shorten(finding.message, _MESSAGE_LENGTH), "small"),
+        ]
+        if finding.action:
+            lines.append(Text(finding.action, "advice"))
+        top = row(icon_label(theme.tone_icon(tone), 15), where, None, gap=5)
+        self.setLayout(column(top, *lines, margin=10, gap=3))
+
+
+class FindingsPanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("findings")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.setMinimumWidth(250)
+        self._context = context
+        self.cards: dict[Finding, FindingCard] = {}
+        self.banner = Banner("verdict")
+        self._totals = Text(role="small")
+        self._list = column(gap=8)
+        title = row(Text("Findings", "heading", wrap=False), HelpButton("severity"), None, gap=4)
+        top = column(self.banner, column(title, self._totals, gap=0), gap=12)
+        top.setContentsMargins(0, 0, 12, 0)
+        layout = column(top, scrolling(self._list))
+        layout.setContentsMargins(12, 14, 2, 0)
+        self.setLayout(layout)
+        context.changed.connect(self._load)
+        self._load()
+
+    def _load(self) -> None:
+        assessment = self._context.assessment
+        recommendation = assessment.recommendation
+        standing = "Draft, not signed off" if assessment.is_draft else "Signed off"
+        if assessment.sign_off_is_void:
+            standing = "Changed since sign-off"
+        self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, standing)
+        totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)
+        listed = ", ".join(count(total, severity.value) for total, severity in totals if total)
+        self._totals.setText(listed or "Nothing stands in the way.")
+
+        # Cards that still hold are kept, so that an edit neither flickers nor loses the place.
+        kept = {f: self.cards.get(f) or self._card(f) for f in assessment.findings}
+        for gone in set(self.cards.values()) - set(kept.values()):
+            self._list.removeWidget(gone)
+            gone.hide()
+            gone.deleteLater()
+        self.cards = kept
+        for place, card in enumerate(kept.values()):
+            if self._list.indexOf(card) != place:
+                self._list.insertWidget(place, card)
+
+    def _card(self, finding: Finding) -> FindingCard:
+        card = FindingCard(finding)
+        card.clicked.connect(lambda: self._context.go_to.emit(finding.topic, finding.evidence))
+        return card

@@ -1,0 +1,107 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from workbench import __version__
+from workbench.gui.dialogs.form import tell
+from workbench.gui.widgets.help import glossary
+
+if TYPE_CHECKING:
+    from workbench.gui.window import MainWindow
+
+_Keys = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self._when_open: list[QAction] = []
+        self._when_editable: list[QAction] = []
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        edit = bar.addMenu("&Edit")
+        self.undo = self._add(edit, "&Undo", lambda: window.turn_back(undo=True), _Keys.Undo)
+        self.redo = self._add(edit, "&Redo", lambda: window.turn_back(undo=False), _Keys.Redo)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
+
+    def _add(
+        self,
+        menu: QMenu,
+        label: str,
+        act: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+    ) -> QAction:
+        action = menu.addAction(label)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: act())
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&New project…", window.ask_new, _Keys.New)
+        self._add(menu, "&Open a project…", window.ask_open, _Keys.Open)
+        self._add(menu, "&Verify a pack…", window.ask_verify, "Ctrl+Shift+O")
+        menu.addSeparator()
+        self._when_editable += [
+            self._add(menu, "&Import evidence…", window.ask_import, "Ctrl+I"),
+            self._add(menu, "&Export…", window.ask_export, "Ctrl+E"),
+        ]
+        menu.addSeparator()
+        self._when_open.append(self._add(menu, "&Close", window.show_start, "Ctrl+W"))
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        self._when_open += [
+            self._add(menu, "&Next step", lambda: window.step_by(1), "Ctrl+PgDown"),
+            self._add(menu, "&Previous step", lambda: window.step_by(-1), "Ctrl+PgUp"),
+            self._add(menu, "&Filter the table", window.focus_filter, _Keys.Find),
+        ]
+        for number in range(1, 10):
+            jump = QAction(f"Step {number}", window, shortcut=QKeySequence(f"Ctrl+{number}"))
+            jump.triggered.connect(lambda _=False, place=number - 1: window.step_to(place))
+            window.addAction(jump)
+        menu.addSeparator()
+        themes = QActionGroup(menu)
+        for label, choice in (
+            ("Follow the &system", "system"),
+            ("&Light", "light"),
+            ("&Dark", "dark"),
+        ):
+            action = self._add(menu, label, partial(window.choose_theme, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == window.preferences.text("theme", "system"))
+            themes.addAction(action)
+
+    def _help(self, menu: QMenu) -> None:
+        window = self._window
+        terms = "\n\n".join(f"{entry['term']}\n{entry['text']}" for entry in glossary().values())
+        about = (
+            f"Version {__version__}. It uses Qt through PySide6 under the LGPL, the Noto fonts "
+            "under the Open Font License, and the Lucide icons under the ISC licence."
+        )
+        self._add(menu, "&Terms", lambda: tell(window, "Terms", terms), "F1")
+        self._add(menu, "&About", lambda: tell(window, "Qualification Workbench", about))
+
+    def update(self) -> None:
+        context = self._window.context
+        editable = context is not None and not context.read_only
+        for action in self._when_open:
+            action.setEnabled(context is not None)
+        for action in self._when_editable:
+            action.setEnabled(editable)
+        session = context.session if context and editable else None
+        changes = (session.undoable, session.redoable) if session else (None, None)
+        for action, verb, change in zip(
+            (self.undo, self.redo), ("&Undo", "&Redo"), changes, strict=True
+        ):
+            action.setText(f"{verb}: {change.label.replace('&', '&&')}" if change else verb)
+            # Undo stays on with nothing to undo, since what is being typed may not be saved yet.
+            action.setEnabled(bool(change) or (editable and action is self.undo))

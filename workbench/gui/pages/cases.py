@@ -1,0 +1,118 @@
+"""The representative cases and their trials, and every run of the project."""
+
+from workbench.base.errors import Refusal
+from workbench.base.wording import count
+from workbench.document.tone import Tone
+from workbench.evidence.vocabulary import Expected
+from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.pages.page import Page
+from workbench.gui.pages.plan import FreezeLine, targets_form
+from workbench.gui.pages.runs import CaseGrid, RunTable
+from workbench.gui.widgets.basic import Banner, button, scrolling
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.tiles import TileRow
+from workbench.methods.finding import refs
+from workbench.methods.sprint.cases import Case
+from workbench.methods.sprint.trials import Standing
+from workbench.project.keys import Remove
+from workbench.report import figures
+
+
+def edit_case(page: Page, case: Case | None) -> None:
+    """Define a case, or change one as far as the evidence leaves that open."""
+    context = page.context
+    dialog = FormDialog(page, f"Case {case.id}" if case else "Add a case", confirm="Save")
+    name = dialog.line("Name", case.id if case else "")
+    dialog.form.show_row(name, case is None)
+    description = dialog.line("Description", case.description if case else "", needed=False)
+    kinds = [
+        ("Representative: should verify", ("", Expected.VERIFIED)),
+        ("Representative: should halt", ("", Expected.HALT)),
+        *(
+            (f"Fault: {r.fault.label.lower()}", (r.fault.id, Expected.VERIFIED))
+            for r in context.sprint.faults
+        ),
+    ]
+    kind = dialog.choice("Kind of case", kinds)
+    if case:
+        halts = not case.fault and not case.expects_verified
+        kind.choose(
+            (case.fault.id if case.fault else "", Expected.HALT if halts else Expected.VERIFIED)
+        )
+        kind.setEnabled(not case.from_evidence)
+
+    def save() -> None:
+        case_id = name.text().strip()
+        if case is None and case_id in context.sprint.case_by_id:
+            raise Refusal(f"There is a case {case_id} already.")
+        stated = {"description": description.text().strip()}
+        if kind.isEnabled():
+            stated["fault_class"], stated["expected"] = kind.value
+        context.edit("Edit a case", {("cases", case_id): stated})
+
+    dialog.ask(save)
+
+
+def add_case_actions(page: Page, grid: CaseGrid) -> None:
+    def remove(cases: list[Case]) -> None:
+        attempt(
+            page,
+            lambda: page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases}),
+        )
+
+    grid.add_action("Add a case…", lambda _: edit_case(page, None), lambda _: True)
+    grid.add_action("Edit…", lambda rows: edit_case(page, rows[0]), lambda rows: len(rows) == 1)
+    grid.add_action(
+        "Remove",
+        remove,
+        lambda rows: bool(rows) and not any(c.trials or c.from_evidence for c in rows),
+    )
+
+
+class CasesPage(Page):
+    lead = "Ordinary work, run several times a case and checked in the system of record."
+
+    def build(self) -> None:
+        context = self.context
+        self.tiles = TileRow(context)
+        self.body.addWidget(self.tiles)
+        self._loose = Banner("strong")
+        self._loose.line.addWidget(button("Show them", self._show_loose))
+        self.grid = self.tables["case"] = CaseGrid(
+            context, "Cases", "No cases yet. Import a campaign, or import runs and assign them."
+        )
+        add_case_actions(self, self.grid)
+        self.add_tab("Cases", self._loose, self.grid)
+        self.runs = self.tables["run"] = RunTable(
+            context, "Runs", "No runs yet. Drop a run or campaign folder on this window."
+        )
+        self.add_tab("All runs", self.runs)
+        self._latency = ChartView()
+        self.add_tab("Latency", scrolling(self._latency))
+        self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
+
+    def _show_loose(self) -> None:
+        loose = self.context.sprint.tally.by_standing[Standing.UNASSIGNED]
+        self.reveal(refs("run", (trial.id for trial in loose)))
+
+    def refresh(self) -> None:
+        sprint = self.context.sprint
+        makers = (
+            figures.verified_tile,
+            figures.silent_tile,
+            figures.over_halt_tile,
+            figures.latency_tile,
+        )
+        self.tiles.present([make(sprint) for make in makers])
+        self.grid.present_cases([case for case in sprint.cases if not case.fault])
+        self.runs.present(sprint.trials)
+        self._latency.present(
+            figures.latency_figure(sprint), "No representative trial has a latency yet."
+        )
+        loose = sprint.tally.by_standing[Standing.UNASSIGNED]
+        self._loose.setHidden(not loose)
+        self._loose.present(
+            Tone.INFO,
+            f"{count(len(loose), 'run')} with no case",
+            "A run counts only once it is assigned.",
+        )

@@ -1,0 +1,70 @@
+"""Which pages a project has, how each stands, and on which page a reference is."""
+
+from importlib import import_module
+
+from workbench.decision.assessment import Assessment
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.pages.page import Page
+from workbench.methods.finding import Severity, Topic
+from workbench.methods.registry import METHODS
+from workbench.report.words import SEVERITY_TONES
+
+_ONLY_FOR_WORKFLOWS = (Topic.WORKFLOW, Topic.COVERAGE, Topic.CASES, Topic.FAULTS)
+_BY_KIND = {
+    "run": Topic.CASES,
+    "case": Topic.CASES,
+    "step": Topic.COVERAGE,
+    "fault": Topic.FAULTS,
+    "bundle": Topic.IDENTIFICATION,
+    "problem": Topic.IDENTIFICATION,
+}
+_BY_KEY = {
+    "workflow.bundle": Topic.IDENTIFICATION,
+    "problems": Topic.IDENTIFICATION,
+    "steps": Topic.WORKFLOW,
+    "plan.policy": Topic.COVERAGE,
+    "plan.targets": Topic.CASES,
+    "runs": Topic.CASES,
+    "plan.faults": Topic.FAULTS,
+    "waivers": Topic.FAULTS,
+    "sign_off": Topic.DECISION,
+    "branding": Topic.REPORT,
+    **{topic.value: topic for topic in Topic},
+}
+
+
+def topics_of(assessment: Assessment) -> list[Topic]:
+    unused = {m.topic for m in METHODS} - {method.topic for method, _ in assessment.annexes}
+    if not assessment.sprint.is_workflow:
+        unused |= set(_ONLY_FOR_WORKFLOWS) - {finding.topic for finding in assessment.findings}
+    return [topic for topic in Topic if topic not in unused | {Topic.SCRUB}]
+
+
+def make_page(topic: Topic, context: Context) -> Page:
+    """Each topic's page is the class <Topic>Page in the module of its name, loaded on first use."""
+    module = import_module(f"workbench.gui.pages.{topic.value}")
+    page: Page = getattr(module, f"{topic.value.capitalize()}Page")(context, topic.label)
+    return page
+
+
+def topic_of_key(key: str) -> Topic | None:
+    parts = key.split(".")
+    return _BY_KEY.get(".".join(parts[:2])) or _BY_KEY.get(parts[0])
+
+
+def topic_of_ref(ref: str) -> Topic | None:
+    kind, _, name = ref.partition(":")
+    return topic_of_key(name) if kind == "field" else _BY_KIND.get(kind)
+
+
+def standing_of(topic: Topic, assessment: Assessment) -> tuple[Tone, str]:
+    """The gravest thing open on a page, as a tone and in words."""
+    own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]
+    if own:
+        return SEVERITY_TONES[own[0].severity], f"{own[0].severity.label}: {own[0].title}"
+    if topic in (Topic.DECISION, Topic.REPORT) and assessment.is_draft:
+        return Tone.MUTED, "Not signed off"
+    if topic is Topic.COVERAGE and not assessment.sprint.steps:
+        return Tone.MUTED, "No steps yet"
+    return Tone.GOOD, "Nothing open"

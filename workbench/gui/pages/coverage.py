@@ -1,0 +1,159 @@
+"""The coverage matrix as a heat map, its gaps, and the policy that they are held against."""
+
+from PySide6.QtWidgets import QGridLayout
+
+from workbench.document.blocks import Cell
+from workbench.document.tone import Tone
+from workbench.evidence.vocabulary import Presence, Risk, Strength
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.pages.page import Page
+from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.widgets.basic import Banner, Text, scrolling
+from workbench.gui.widgets.fields import CheckField
+from workbench.gui.widgets.help import HelpButton, glossary
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.methods.sprint.coverage import Covered, Guard, consequential, identity_line
+from workbench.report import figures, words
+
+_MOST_REASONS = 3
+
+
+def _step_cell(step: Covered) -> Cell:
+    return Cell(step.classed.step.description or step.id, detail=f"{step.id}, {step.classed.risk}")
+
+
+def _gap_cell(step: Covered) -> Cell:
+    return Cell(words.gaps_text(step)) if step.gaps else Cell("Permitted for its class", Tone.MUTED)
+
+
+class CoveragePage(Page):
+    lead = "What guards each step: a check of the record before it, and of the effect after it."
+
+    def build(self) -> None:
+        context, tips = self.context, glossary()
+        self.banner = Banner()
+        self.banner.line.addWidget(HelpButton("identity"))
+        self.body.addWidget(self.banner)
+        self.matrix = self.tables["step"] = RowTable[Covered](
+            context,
+            "Coverage matrix",
+            [
+                Col("Step", _step_cell, 2.3),
+                Col(
+                    "Identity check",
+                    words.identity_cell,
+                    1.65,
+                    filled=True,
+                    tip=tips["identity"]["text"],
+                ),
+                Col(
+                    "Effect contract",
+                    words.effect_cell,
+                    1.65,
+                    filled=True,
+                    tip=tips["effect"]["text"],
+                ),
+                Col("Selector", words.selector_cell, 1.3),
+                Col("Idempotency", words.idempotency_cell, 1.2, filled=True),
+                Col("Strength", words.strength_cell, 2, filled=True, tip=tips["strength"]["text"]),
+            ],
+            lambda step: step.id,
+            empty="The matrix appears when the workflow's steps are known.",
+        )
+        self.matrix.add_action("State what the evidence does not…", self._state_coverage)
+        self.add_tab("Matrix", self.matrix)
+
+        self._gaps = RowTable[Covered](
+            context,
+            "Gaps",
+            [
+                Col("Step", _step_cell, 2),
+                Col("Against the policy", _gap_cell, 3),
+                Col(
+                    "Why it is not identity-armed",
+                    lambda s: (
+                        words.NONE if s.identity is Presence.PRESENT else words.unarmed_reason(s)
+                    ),
+                    3,
+                ),
+            ],
+            lambda step: step.id,
+            empty="No step lacks a guard.",
+        )
+        self.add_tab("Gaps and unarmed steps", self._gaps)
+        advice = Text(
+            "A required guard that is absent is a blocker. On a consequential step, an absent "
+            "guard that policy permits is a condition.",
+            "muted",
+        )
+        self.add_tab("Policy", scrolling(advice, self._policy_grid(), FreezeLine(context), gap=16))
+
+    def _policy_grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(12)
+        for across, guard in enumerate(Guard, start=1):
+            grid.addWidget(Text(guard.label.capitalize(), "strong"), 0, across)
+            grid.setColumnStretch(across, 1)
+            for down, risk in enumerate(list(Risk)[1:], start=1):
+                key = ("plan", "policy", risk.name.lower(), guard.value)
+                grid.addWidget(
+                    CheckField(self.context, key, f"{risk.label}: {guard.label}", "Required"),
+                    down,
+                    across,
+                )
+        for down, risk in enumerate(list(Risk)[1:], start=1):
+            grid.addWidget(Text(risk.label, "muted"), down, 0)
+        grid.setColumnStretch(0, 1)
+        return grid
+
+    def _state_coverage(self, steps: list[Covered]) -> None:
+        intro = "Your word fills in only what the evidence leaves unknown. It never overrides it."
+        dialog = FormDialog(self, "State coverage", intro, "Save", 560)
+        review = steps[0].classed.review
+        presences = [(item.label, item) for item in reversed(Presence)]
+        identity, effect = (
+            dialog.choice(name, presences) for name in ("Identity check", "Effect contract")
+        )
+        strength = dialog.choice("Strength", [("Unknown", None), *((s.label, s) for s in Strength)])
+        for choice, value in (
+            (identity, review.identity),
+            (effect, review.effect),
+            (strength, review.strength),
+        ):
+            choice.choose(value)
+        identity.setEnabled(any(s.classed.step.identity is Presence.UNKNOWN for s in steps))
+        effect.setEnabled(any(s.classed.step.effect is Presence.UNKNOWN for s in steps))
+        hint = "A downstream check that stands in for an effect contract"
+        reconciliation = dialog.line("Reconciliation", review.reconciliation, hint, needed=False)
+
+        def save() -> None:
+            stated = {
+                "identity": identity.value,
+                "effect": effect.value,
+                "strength": strength.value,
+                "reconciliation": reconciliation.text().strip(),
+            }
+            changes = {
+                ("steps", s.id, name): value for s in steps for name, value in stated.items()
+            }
+            self.context.edit("State coverage", changes)
+
+        dialog.ask(save)
+
+    def refresh(self) -> None:
+        sprint = self.context.sprint
+        unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
+        self.matrix.present(sprint.steps)
+        self._gaps.present([step for step in sprint.steps if step.gaps or step in unarmed])
+        if not sprint.steps:
+            self.banner.present(Tone.MUTED, "Not measured", "No steps are known yet.")
+            return
+        lacking = consequential(unarmed)
+        lines = [f"{step.id}: {words.unarmed_reason(step)}" for step in lacking[:_MOST_REASONS]]
+        if len(lacking) > _MOST_REASONS:
+            lines.append(f"{len(lacking) - _MOST_REASONS} more are on the next tab.")
+        lines.append(figures.effects_line(sprint))
+        self.banner.present(
+            figures.guarded_tile(sprint).tone, identity_line(sprint.steps), "\n".join(lines)
+        )

@@ -1,0 +1,280 @@
+"""The recommendation and its basis, the decision's text, and the sign-off."""
+
+from workbench.actions import signing_off
+from workbench.base import clock
+from workbench.base.wording import count, day, moment
+from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import Condition, conditions_of
+from workbench.document.blocks import Cell
+from workbench.document.tone import Tone
+from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.pages.deployment import COMMITMENT_FIELDS
+from workbench.gui.pages.page import Page
+from workbench.gui.widgets.basic import Banner, Text, scrolling
+from workbench.gui.widgets.fields import Form, TypedField
+from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.list_table import ListTable
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.tiles import TileRow
+from workbench.gui.widgets.values import to_date
+from workbench.methods.finding import Finding, Severity
+from workbench.project.decision import Acceptance, Recommendation
+from workbench.report import figures
+from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+
+
+def standing_line(assessment: Assessment) -> str:
+    if signed := assessment.sign_off:
+        return f"Signed off by {signed.name}, {moment(signed.at)}."
+    if assessment.sign_off_is_void:
+        return "A later change voided the sign-off. Exports are drafts."
+    return "Not signed off. Exports are drafts."
+
+
+def _needed(text: str) -> Cell:
+    return Cell(text) if text else Cell("Needed", Tone.INFO)
+
+
+class DecisionPage(Page):
+    lead = "The recommendation follows from the findings. You may be stricter, never more lenient."
+
+    def build(self) -> None:
+        context = self.context
+        self.banner = Banner("figure")
+        self._sign = self.action("Sign off…", self._sign_off, primary=True)
+        self._withdraw = self.action(
+            "Withdraw",
+            lambda: attempt(self, lambda: signing_off.withdraw_sign_off(context.session)),
+        )
+        self.banner.line.addWidget(self._withdraw)
+        self.banner.line.addWidget(self._sign)
+        self.body.addWidget(self.banner)
+
+        self.tiles = TileRow(context, across=3)
+        self._basis = RowTable[Finding](
+            context,
+            "Findings",
+            [
+                Col("Severity", lambda f: Cell(f.severity.label, SEVERITY_TONES[f.severity]), 1),
+                Col("Finding", lambda f: Cell(f.title, detail=f.message), 6),
+            ],
+            lambda finding: f"{finding.code} {finding.topic}",
+            empty="No blocker, gap, condition or note.",
+            fit_rows=40,
+        )
+        self._basis.activated.connect(
+            lambda finding: context.go_to.emit(finding.topic, finding.evidence)
+        )
+        self.add_tab(
+            "Basis", scrolling(self.tiles, heading("Findings", "severity"), self._basis, gap=6)
+        )
+        self.add_tab("Boundary and limits", scrolling(self._text_form()))
+        self._build_conditions()
+        self._build_acceptance()
+
+    def _text_form(self) -> Form:
+        def field(name: str, label: str, hint: str = "", lines: int = 2) -> TypedField:
+            return TypedField(
+                self.context, ("decision", name), label, lines=lines, placeholder=hint
+            )
+
+        self._reason = field(
+            "amendment_reason", "Why the plan changed", "Printed beside the amendments"
+        )
+        self._form = (
+            Form(170)
+            .add(
+                field(
+                    "boundary",
+                    "Boundary",
+                    "Which work, in which application and environment, under what supervision",
+                    3,
+                ),
+                "boundary",
+            )
+            .add(self._reason)
+            .add(
+                field("summary", "Summary for page one", "Optional: the decision in your own words")
+            )
+            .add(field("expires", "Expires on", lines=1))
+            .add(
+                field(
+                    "limitations",
+                    "Limitations",
+                    "One a line: what this qualification does not show",
+                )
+            )
+            .add(field("triggers", "Requalification triggers", "One a line"))
+            .add(
+                field(
+                    "grounds",
+                    "Own grounds for a no-go",
+                    "One a line. Any ground makes the recommendation no-go",
+                )
+            )
+        )
+        return self._form
+
+    def _build_conditions(self) -> None:
+        self.conditions = RowTable[Condition](
+            self.context,
+            "Conditions",
+            [
+                Col(
+                    "What must change or be accepted",
+                    lambda c: Cell(c.action, detail=c.title),
+                    5,
+                    key=lambda c: (*c.key, "text"),
+                ),
+                Col("Owner", lambda c: _needed(c.owner), 2.4, key=lambda c: (*c.key, "owner")),
+                Col(
+                    "By",
+                    lambda c: _needed(day(c.due) if c.due else ""),
+                    1.6,
+                    key=lambda c: (*c.key, "due"),
+                ),
+            ],
+            lambda condition: ".".join(condition.key),
+            empty="There are no conditions.",
+            fit_rows=12,
+        )
+        self.conditions.add_action(
+            "Give an owner and date…", self._assign, lambda _: bool(self.conditions.model.every)
+        )
+        own = ListTable(
+            self.context,
+            "Your own conditions",
+            "decision.conditions",
+            COMMITMENT_FIELDS,
+            add_label="Add a condition",
+            empty="A condition of your own turns a go into a go with conditions.",
+        )
+        self.add_tab(
+            "Conditions", scrolling(self.conditions, heading("Your own conditions"), own, gap=6)
+        )
+
+    def _build_acceptance(self) -> None:
+        self._accepted = RowTable[Acceptance](
+            self.context,
+            "Acceptances",
+            [
+                Col("Accepted by", lambda a: Cell(a.name, detail=a.role), 3),
+                Col("On", lambda a: day(a.date), 1.3),
+                Col("SHA-256 of the report", lambda a: Cell(a.report_sha256, mono=True), 4),
+            ],
+            lambda item: f"{item.name} {item.report_sha256}",
+            empty="Once a signed-off report has been exported, record here who accepted it.",
+            fit_rows=6,
+        )
+        self._accepted.add_action(
+            "Record an acceptance…",
+            lambda _: self._record_acceptance(),
+            lambda _: (
+                not self.context.read_only and bool(signing_off.final_exports(self.context.session))
+            ),
+        )
+        advice = Text(
+            "The customer accepts one exact report. That is kept apart, and changes nothing in it.",
+            "muted",
+        )
+        self.add_tab("Customer's acceptance", scrolling(advice, self._accepted))
+
+    def _assign(self, chosen: list[Condition]) -> None:
+        every = list(self.conditions.model.every)
+        conditions = chosen or [condition for condition in every if not condition.is_owned] or every
+        dialog = FormDialog(
+            self, f"Owner and date of {count(len(conditions), 'condition')}", confirm="Save"
+        )
+        owner = dialog.line("Owner", conditions[0].owner)
+        due = dialog.line("By", date=True)
+
+        def save() -> None:
+            stated = {"owner": owner.text().strip(), "due": to_date(due.text())}
+            changes = {(*c.key, name): value for c in conditions for name, value in stated.items()}
+            self.context.edit("Give conditions an owner", changes)
+
+        dialog.ask(save)
+
+    def _sign_off(self) -> None:
+        self.context.flush()
+        session, assessment = self.context.session, self.context.assessment
+        intro = "Any later change to the assessment or the decision's text voids the sign-off."
+        if assessment.computed is Recommendation.INCOMPLETE:
+            gaps = count(len(assessment.of_severity(Severity.GAP)), "gap")
+            intro = f"With {gaps} open, this can only be a no-go for want of evidence. {intro}"
+        dialog = FormDialog(self, "Sign off on the decision", intro, "Sign off")
+        earlier = assessment.project.sign_off
+        choice = dialog.choice(
+            "Recommendation", ((item.label, item) for item in assessment.may_sign)
+        )
+        name = dialog.line("Name", earlier.name if earlier else session.user)
+        role = dialog.line("Role", earlier.role if earlier else "", needed=False)
+        reason = dialog.text(
+            "Reason", "Needed where you are stricter than the evidence", needed=False
+        )
+
+        def warn() -> None:
+            dialog.error.show_text(signing_off.obstacle_to_signing(assessment, choice.value))
+
+        choice.currentIndexChanged.connect(warn)
+        warn()
+        dialog.ask(
+            lambda: signing_off.sign_off(
+                session, name.text(), role.text(), choice.value, reason.text()
+            )
+        )
+
+    def _record_acceptance(self) -> None:
+        session = self.context.session
+        dialog = FormDialog(
+            self,
+            "Record the customer's acceptance",
+            "This goes on record, and cannot be undone.",
+            "Record",
+            600,
+        )
+        exports = signing_off.final_exports(session)
+        report = dialog.choice(
+            "Report",
+            (
+                (
+                    f"{e.get('name')}, {moment(e.at)} ({e.get('report_sha256')[:12]})",
+                    e.get("report_sha256"),
+                )
+                for e in exports
+            ),
+        )
+        name, role = dialog.line("Name"), dialog.line("Role")
+        when = dialog.line("Date", clock.today().isoformat(), date=True)
+        dialog.ask(
+            lambda: signing_off.record_acceptance(
+                session, name.text(), role.text(), to_date(when.text()), report.value
+            )
+        )
+
+    def refresh(self) -> None:
+        assessment = self.context.assessment
+        recommendation, conditions = assessment.recommendation, conditions_of(assessment)
+        line = standing_line(assessment)
+        if assessment.is_draft and recommendation is Recommendation.GO_WITH_CONDITIONS:
+            unowned = sum(not condition.is_owned for condition in conditions)
+            line += f" An owner and a date are needed for {count(unowned, 'condition')}." * bool(
+                unowned
+            )
+        if recommendation is not assessment.computed:
+            line += f" The evidence alone gives {assessment.computed.label.lower()}."
+        self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)
+        editable = not self.context.read_only
+        self._sign.setHidden(not (editable and assessment.is_draft))
+        self._withdraw.setHidden(not editable or assessment.is_draft)
+        self.tiles.present(figures.deciding_tiles(assessment))
+        self._basis.present(assessment.findings)
+        self.conditions.present(conditions)
+        self._accepted.present(assessment.project.acceptances)
+        asked_for = any(
+            "field:decision.amendment_reason" in f.evidence for f in assessment.findings
+        )
+        self._form.show_row(
+            self._reason, bool(asked_for or assessment.sprint.amendments or self._reason.stored)
+        )

@@ -1,0 +1,77 @@
+"""Where the workflow will run, what data crosses which boundary, and who looks after it."""
+
+from workbench.document.tone import Tone
+from workbench.gui.pages.page import Page
+from workbench.gui.widgets.basic import Banner, Text, row, scrolling
+from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.fields import ChoiceField, Form, TypedField
+from workbench.gui.widgets.help import HelpButton
+from workbench.gui.widgets.list_table import ListTable
+from workbench.methods.sprint import rules
+from workbench.methods.sprint.deployment import LABELS
+from workbench.report import figures
+from workbench.report.sections.operations import flow_table, intervention_text, lane_callout
+
+COMMITMENT_FIELDS = (("text", "What", 5), ("owner", "Owner", 2.4), ("due", "By", 1.6))
+_HINTS = {
+    "scheduling": "When and how often it runs",
+    "halt_routing": "Where a halt goes, and how soon someone takes it up",
+    "report_review": "Who reads which run reports, and how often",
+}
+
+
+class DeploymentPage(Page):
+    lead = "The lane that fits the data and the substrate, and how the workflow will be operated."
+
+    def build(self) -> None:
+        context = self.context
+        self.banner = Banner()
+        self.banner.line.addWidget(HelpButton("lane"))
+        self.body.addWidget(self.banner)
+        choices = (
+            ChoiceField(context, "deployment.data_class", LABELS["data_class"]),
+            ChoiceField(context, "deployment.reach", LABELS["reach"]),
+            ChoiceField(context, "deployment.lane", "Lane", blank="As recommended"),
+        )
+        self._diagram, self._flows = ChartView(235), BlockView(context)
+        across = row(*(Form(stacked=True).add(choice) for choice in choices), gap=12)
+        self.add_tab("Lane and data flows", scrolling(across, self._diagram, self._flows))
+
+        form = Form()
+        for name, hint in _HINTS.items():
+            form.add(
+                TypedField(context, ("deployment", name), LABELS[name], lines=3, placeholder=hint)
+            )
+        self._interventions = Text()
+        form.add_row("Expected intervention rate", self._interventions)
+        self.add_tab("Operational model", scrolling(form))
+
+        self.items = ListTable(
+            context,
+            "Open items",
+            "deployment.open_items",
+            (*COMMITMENT_FIELDS, ("closed", "Closed", 1)),
+            add_label="Add an item",
+            empty="Access, security or legal items to settle first. Each open one is a condition.",
+            fit_rows=0,
+        )
+        self.add_tab("Open items", self.items)
+
+    def refresh(self) -> None:
+        sprint = self.context.sprint
+        broken = [
+            f for f in self.context.assessment.findings if f.code == rules.LANE_BREAKS_RULES.code
+        ]
+        callout = lane_callout(sprint)
+        if broken:
+            self.banner.present(Tone.BAD, broken[0].title, broken[0].message)
+        else:
+            self.banner.present(Tone.PLAIN, callout.title, callout.text)
+        self._diagram.present(
+            figures.flow_figure(sprint), "The data flows are drawn once there is a lane."
+        )
+        self._flows.present([flow_table(sprint)] if sprint.lane.flows else [])
+        self._interventions.setText(
+            f"{intervention_text(sprint)}. The assumed rate is an input on the Economics page."
+        )

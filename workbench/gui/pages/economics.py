@@ -1,0 +1,149 @@
+"""The economic model. Its figures and charts follow the inputs as they are typed."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout
+
+from workbench.base import clock
+from workbench.document.blocks import Paragraph
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.pages.page import Page
+from workbench.gui.widgets.basic import Text, holding, row, scrolling
+from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.fields import ChoiceField, Form, TypedField
+from workbench.gui.widgets.tiles import TileRow
+from workbench.gui.widgets.values import to_date
+from workbench.methods.sprint.economics import LABELS, OPTIONAL, inputs_of
+from workbench.project.keys import Key
+from workbench.report import figures
+from workbench.report.sections.operations import results_table
+
+_PARTS = {
+    "low": ("Low", 76),
+    "value": ("Expected", 84),
+    "high": ("High", 76),
+    "source": ("Source", 0),
+    "date": ("Date", 122),
+}
+_CHART_HEIGHT = 188
+
+
+class EconomicsPage(Page):
+    lead = "The customer's own figures, each with its source. The conservative case leads."
+
+    def build(self) -> None:
+        context = self.context
+        self.header.addWidget(self.action("Attribute inputs…", self._attribute))
+        self.tiles = TileRow(context)
+        self.payback, self.sensitivity = ChartView(_CHART_HEIGHT), ChartView(_CHART_HEIGHT)
+        charts = row(gap=12)
+        charts.addWidget(self.payback, 1)
+        charts.addWidget(self.sensitivity, 1)
+        self._charts = holding(charts)
+        self.body.addWidget(self.tiles)
+        self.body.addWidget(self._charts)
+        self.body.setSpacing(8)
+        self._ranges: dict[str, Text] = {}
+        self.add_tab("Inputs", scrolling(self._input_grid()))
+        self._results = BlockView(context)
+        self.add_tab("Results and break-even", scrolling(self._results))
+
+        def field(key: str, label: str, hint: str = "") -> TypedField:
+            return TypedField(context, f"economics.{key}", label, placeholder=hint)
+
+        currency = field("currency", "Currency")
+        currency.box.setMaximumWidth(170)
+        terms = (
+            Form(290)
+            .add(currency)
+            .add(
+                field("thresholds.net_monthly", "Agreed least net saving a month", "None"),
+                "conservative",
+            )
+            .add(field("thresholds.first_year", "Agreed least first year", "None"))
+            .add(field("thresholds.payback_months", "Agreed longest payback, in months", "None"))
+            .add(field("runner_hours", "Runner hours available a month"))
+            .add(ChoiceField(context, "economics.recovered_stage", "Stage of the recovered value"))
+        )
+        self.add_tab("Currency and thresholds", scrolling(terms))
+
+    def _input_grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(6)
+        grid.setVerticalSpacing(3)
+        grid.setColumnStretch(4, 1)
+        for across, (title, _) in enumerate(_PARTS.values(), start=1):
+            grid.addWidget(Text(title, "small"), 0, across)
+        for place, (name, label) in enumerate(LABELS.items()):
+            down = 1 + 2 * place
+            grid.addWidget(Text(label, "muted", wrap=False), down, 0)
+            for across, (part, (title, width)) in enumerate(_PARTS.items(), start=1):
+                is_rate = name == "intervention_rate" and part in ("low", "value", "high")
+                hint = "Optional" * (name in OPTIONAL and part == "value")
+                field = TypedField(
+                    self.context,
+                    ("economics", name, part),
+                    f"{label}: {title.lower()}",
+                    percent=is_rate,
+                    placeholder=hint,
+                )
+                if width:
+                    field.box.setFixedWidth(width)
+                field.explain_in(self._message_line(grid, name, down + 1))
+                grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
+        return grid
+
+    def _message_line(self, grid: QGridLayout, name: str, down: int) -> QGridLayout:
+        """Under each row, as wide as the row: a narrow field has no room for a sentence."""
+        if name not in self._ranges:
+            self._ranges[name] = Text(role="small")
+            self._ranges[name].hide()
+            self._messages = QGridLayout()
+            self._messages.addWidget(self._ranges[name])
+            grid.addLayout(self._messages, down, 1, 1, 5)
+        return self._messages
+
+    def _attribute(self) -> None:
+        self.context.flush()
+        intro = "For every input that has a value and lacks its source or date."
+        dialog = FormDialog(self, "Attribute inputs", intro, "Fill in")
+        source = dialog.line("Source", hint="Who or what the figures came from")
+        when = dialog.line("Date", clock.today().isoformat(), date=True)
+
+        def fill() -> None:
+            changes: dict[Key, object] = {}
+            for name, given in inputs_of(self.context.project.economics).items():
+                if given.value is not None:
+                    changes["economics", name, "source"] = given.source or source.text().strip()
+                    changes["economics", name, "date"] = given.date or to_date(when.text())
+            self.context.edit("Attribute inputs", changes)
+
+        dialog.ask(fill)
+
+    def refresh(self) -> None:
+        sprint, given = self.context.sprint, self.context.project.economics
+        model = sprint.economics
+        self.tiles.present(figures.economics_tiles(sprint))
+        # The charts keep their room when empty, so that no field moves while it is typed in.
+        self._charts.setFixedHeight(_CHART_HEIGHT)
+        waiting = "The {} chart appears when every input has an expected value."
+        self.payback.present(
+            figures.payback_figure(model, given.currency) if model else None,
+            waiting.format("payback"),
+            caption=False,
+        )
+        swings = (
+            figures.sensitivity_figure(model, given.currency) if model and model.swings else None
+        )
+        self.sensitivity.present(swings, waiting.format("sensitivity"), caption=False)
+        self._results.present(
+            [
+                results_table(model, given.currency)
+                if model
+                else Paragraph("Some inputs are missing.")
+            ]
+        )
+        for name, item in inputs_of(given).items():
+            ordered = [end for end in (item.low, item.value, item.high) if end is not None]
+            advice = "Low, expected and high are out of order; the model uses the widest range."
+            self._ranges[name].show_text("" if ordered == sorted(ordered) else advice)

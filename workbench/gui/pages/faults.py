@@ -1,0 +1,123 @@
+"""The acceptance matrix: each fault class, expected against observed."""
+
+from workbench.base.wording import count, listing
+from workbench.document.blocks import Cell, Tile
+from workbench.document.tone import Tone
+from workbench.gui.dialogs import rulings
+from workbench.gui.dialogs.form import attempt
+from workbench.gui.pages.cases import add_case_actions
+from workbench.gui.pages.page import Page
+from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.runs import CaseGrid, RunTable
+from workbench.gui.widgets.basic import scrolling
+from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.tiles import TileRow
+from workbench.methods.finding import refs
+from workbench.methods.sprint.faults import FaultRow
+from workbench.project.keys import Remove
+from workbench.report import figures, words
+from workbench.report.sections.decision import amendments_table
+
+
+def _ids(rows: list[FaultRow]) -> list[str]:
+    return [row.fault.id for row in rows]
+
+
+def _observed(row: FaultRow) -> Cell:
+    if row.trials:
+        return Cell(words.observed_text(row.trials), detail=listing((t.id for t in row.trials), 3))
+    return (
+        Cell(row.waiver.reason, Tone.MUTED, row.waiver.by)
+        if row.waiver
+        else Cell(words.NONE, Tone.MUTED)
+    )
+
+
+class FaultsPage(Page):
+    lead = "Faults put in on purpose. Each class must end in an outcome that it accepts."
+
+    def build(self) -> None:
+        context = self.context
+        self.tiles = TileRow(context)
+        self.body.addWidget(self.tiles)
+        self.matrix = self.tables["fault"] = RowTable[FaultRow](
+            context,
+            "Acceptance matrix",
+            [
+                Col("Fault class", lambda r: Cell(r.fault.label, detail=r.fault.description), 3),
+                Col(
+                    "Required",
+                    lambda r: "Yes" if r.required else "No",
+                    0.9,
+                    key=lambda r: ("plan", "faults", r.fault.id, "required"),
+                ),
+                Col("Expected", lambda r: r.fault.accepts.label, 1.9),
+                Col("Observed", _observed, 2),
+                Col("Result", words.fault_status_cell, 1.9, filled=True),
+            ],
+            lambda row: row.fault.id,
+            empty="Faults in a screen do not apply to an assistant.",
+        )
+        self.matrix.activated.connect(lambda row: self._show_trials([row]))
+        self.matrix.add_action(
+            "Show trials", self._show_trials, lambda rows: any(r.trials for r in rows), edits=False
+        )
+        self.matrix.add_action(
+            "Waive…",
+            lambda rows: rulings.waive_faults(self, context, _ids(rows)),
+            lambda rows: bool(rows) and not any(row.is_exercised for row in rows),
+        )
+        self.matrix.add_action(
+            "Withdraw waiver", self._withdraw, lambda rows: any(r.waiver for r in rows)
+        )
+        self.matrix.add_action(
+            "Add a class…", lambda _: rulings.add_fault_class(self, context), lambda _: True
+        )
+        self.add_tab("Acceptance matrix", self.matrix)
+
+        self.grid = self.tables["case"] = CaseGrid(
+            context, "Fault cases", "No fault has been run yet."
+        )
+        add_case_actions(self, self.grid)
+        self.add_tab("Cases", self.grid)
+        self.runs = self.tables["run"] = RunTable(
+            context, "Fault trials", "No fault has been run yet.", faults=True
+        )
+        self.add_tab("Trials", self.runs)
+        self._amendments = BlockView(context)
+        self.add_tab("Freeze", scrolling(FreezeLine(context), self._amendments))
+
+    def _show_trials(self, rows: list[FaultRow]) -> None:
+        if ids := [trial.id for row in rows for trial in row.trials]:
+            self.reveal(refs("run", ids))
+
+    def _withdraw(self, rows: list[FaultRow]) -> None:
+        changes = {("waivers", class_id): Remove for class_id in _ids(rows)}
+        attempt(self, lambda: self.context.edit("Withdraw a waiver", changes))
+
+    def refresh(self) -> None:
+        sprint = self.context.sprint
+        waiting = [row for row in sprint.faults if row.to_run]
+        to_run = Tile(
+            "Still to run",
+            count(len(waiting), "class", "classes") if waiting else "Nothing",
+            "either drift class will do"
+            if sum("drift" in r.fault.id for r in waiting) > 1
+            else "of what is required",
+            Tone.INFO if waiting else Tone.GOOD,
+            refs("fault", _ids(waiting)),
+        )
+        self.tiles.present(
+            [
+                figures.fault_tile(sprint),
+                figures.silent_tile(sprint),
+                figures.over_halt_tile(sprint),
+                to_run,
+            ]
+        )
+        self.matrix.present(sprint.faults)
+        self.grid.present_cases([case for case in sprint.cases if case.fault])
+        self.runs.present([trial for trial in sprint.trials if trial.in_fault_case])
+        self._amendments.present([amendments_table(sprint.amendments)] if sprint.amendments else [])

@@ -1,0 +1,170 @@
+"""Who the report is for, what is being qualified, and the evidence imported so far."""
+
+from workbench.actions.rulings import choose_bundle
+from workbench.base.wording import count, listing, moment
+from workbench.document.blocks import Cell
+from workbench.document.tone import Tone
+from workbench.evidence.batch import Import
+from workbench.evidence.problem import Problem
+from workbench.gui.dialogs import rulings
+from workbench.gui.dialogs.form import attempt
+from workbench.gui.pages.page import Page
+from workbench.gui.widgets.basic import Banner, Text, scrolling
+from workbench.gui.widgets.fields import ChoiceField, Field, Form, TypedField
+from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.methods.sprint.binding import Candidate
+from workbench.methods.sprint.identification import LABELS, REMOTE_ONLY
+from workbench.methods.sprint.integrity import can_be_set_aside, rule_for
+from workbench.report.words import SEVERITY_TONES
+
+_HINTS = {
+    "customer": "The organisation that the report is for",
+    "consultant": "Your name, for the record of what you decide",
+    "release_channel": "Optional",
+    "client": "The client and its version",
+    "transport": "Gateway, protocol and display settings",
+    "environment": "Test tenant, snapshot or broker: the evidence holds nowhere else",
+}
+
+
+class IdentificationPage(Page):
+    lead = "Exactly what is being qualified. Whatever the evidence says is filled in for you."
+
+    def build(self) -> None:
+        self.banner = Banner()
+        self.banner.line.addWidget(
+            self.action(
+                "Import evidence…", self.context.import_wanted.emit, primary=True, icon="import"
+            )
+        )
+        self.body.addWidget(self.banner)
+        self.add_tab("Details", scrolling(self._build_form()))
+        self._build_evidence()
+
+    def _build_form(self) -> Form:
+        self._form = Form(185)
+        self._fields: dict[str, tuple[Field, Text]] = {}
+        for name, label in LABELS.items():
+            kind = ChoiceField if name == "substrate" else TypedField
+            field: Field = kind(self.context, ("identification", name), label)
+            source = Text(role="small", wrap=False)
+            source.setFixedWidth(112)
+            self._form.add(field, beside=source)
+            self._fields[name] = (field, source)
+        return self._form
+
+    def _build_evidence(self) -> None:
+        context = self.context
+        self.bundles = self.tables["bundle"] = RowTable[Candidate](
+            context,
+            "Bundles",
+            [
+                Col(
+                    "Bundle",
+                    lambda c: Cell(c.bundle.setting.workflow_name, detail=c.bundle.path),
+                    3,
+                ),
+                Col("Digest", lambda c: Cell(c.bundle.digest, mono=True), 2),
+                Col("Steps", lambda c: str(len(c.steps) or "–"), 0.7, numeric=True),
+                Col("Standing", self._bundle_standing, 2),
+            ],
+            lambda candidate: candidate.bundle.contract,
+            empty="No bundle yet. Import the workflow's bundle, or a campaign that holds it.",
+            fit_rows=4,
+        )
+        self.bundles.add_action(
+            "Qualify this bundle",
+            lambda rows: attempt(
+                self, lambda: choose_bundle(context.session, rows[0].bundle.contract)
+            ),
+            lambda rows: len(rows) == 1 and rows[0] is not context.sprint.binding.chosen,
+        )
+        self.problems = self.tables["problem"] = RowTable[Problem](
+            context,
+            "Problems in the evidence",
+            [
+                Col("File and cause", lambda p: Cell(p.path, detail=p.cause), 5),
+                Col("Standing", self._problem_standing, 2.4),
+            ],
+            lambda problem: problem.id,
+            empty="No problem was found in the files, hashes or signatures.",
+            fit_rows=6,
+        )
+        self.problems.add_action(
+            "Set aside…",
+            lambda rows: rulings.set_aside(self, context, [problem.id for problem in rows]),
+            lambda rows: bool(rows) and all(map(can_be_set_aside, rows)),
+        )
+        self._imports = RowTable[tuple[int, Import]](
+            context,
+            "Imports",
+            [
+                Col("Source", lambda item: listing(item[1].sources), 3),
+                Col("When", lambda item: moment(item[1].at), 2),
+                Col("By", lambda item: item[1].by, 2),
+                Col("Files", lambda item: f"{item[1].files:,}", 0.8, numeric=True),
+            ],
+            lambda item: str(item[0]),
+            empty="Nothing has been imported.",
+            row_height=30,
+            fit_rows=6,
+        )
+        parts = (
+            *(heading("Bundles", "binding"), self.bundles),
+            *(heading("Problems"), self.problems),
+            *(heading("Imports"), self._imports),
+        )
+        self.add_tab("Evidence", scrolling(*parts, gap=6))
+
+    def _bundle_standing(self, candidate: Candidate) -> Cell:
+        if candidate is self.context.sprint.binding.chosen:
+            return Cell("Under qualification", Tone.GOOD)
+        return Cell("Another candidate", Tone.MUTED)
+
+    def _problem_standing(self, problem: Problem) -> Cell:
+        rule = rule_for(problem, self.context.assessment.facts, self.context.sprint.binding)
+        return Cell(rule.severity.label, SEVERITY_TONES[rule.severity], rule.title)
+
+    def refresh(self) -> None:
+        sprint = self.context.sprint
+        evidence, chosen = sprint.facts.evidence, sprint.binding.chosen
+        runs = count(len(evidence.runs), "run")
+        if chosen:
+            title = f"Bundle {chosen.bundle.digest[:12]} is under qualification"
+            trials = count(len(sprint.tally.counted), "trial")
+            held = f"{count(len(sprint.steps), 'step')}. {runs}, of which {trials}."
+            self.banner.present(Tone.PLAIN, title, held)
+        else:
+            title = (
+                f"{runs.capitalize()}, and no bundle yet"
+                if evidence.runs
+                else "Start with the evidence"
+            )
+            advice = "Drop a bundle, runs, a campaign or a spreadsheet anywhere in this window."
+            self.banner.present(Tone.INFO, title, advice)
+        self._refresh_fields()
+        self.bundles.present(sprint.binding.candidates)
+        self.problems.present(evidence.problems)
+        self._imports.present(list(enumerate(evidence.imports)))
+
+    def _refresh_fields(self) -> None:
+        identified = self.context.sprint.identified
+        for name, (field, source) in self._fields.items():
+            given = identified.fields[name]
+            overrides = given.stated and given.in_evidence not in ("", given.stated)
+            from_evidence = f"From the {given.source.lower()}" if given.source else ""
+            source.setText("Typed" if given.source == "Consultant" else from_evidence)
+            field.hint.show_text(f"The evidence says: {given.in_evidence}" if overrides else "")
+            if isinstance(field, TypedField):
+                field.offer(given.in_evidence, _HINTS.get(name, ""))
+            elif isinstance(field, ChoiceField):
+                field.choice.setItemText(
+                    0,
+                    f"{given.in_evidence}, as the evidence says"
+                    if given.in_evidence
+                    else "Not stated",
+                )
+            if name in REMOTE_ONLY:
+                self._form.show_row(field, identified.is_remote or bool(given.stated))

@@ -1,0 +1,113 @@
+"""What the pages have in common: a title, the result first, then tabs of detail."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QTabWidget, QWidget
+
+from workbench.gui.context import Context
+from workbench.gui.widgets.basic import Item, Text, add, button, column, holding, row
+from workbench.gui.widgets.table import RowTable
+
+
+class Page(QWidget):
+    lead: ClassVar[str] = ""
+
+    def __init__(self, context: Context, title: str) -> None:
+        super().__init__()
+        self.context = context
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.tabBar().setAccessibleName(f"Parts of {title}")
+        self.tables: dict[str, RowTable[Any]] = {}
+        """The table that shows each kind of reference."""
+        self._stale = True
+        self.subtitle = Text(self.lead, "muted")
+        self.header = row()
+        self.header.addLayout(column(Text(title, "title"), self.subtitle, gap=0), 1)
+        self.body = column(self.header, gap=12)
+        self.body.setContentsMargins(22, 14, 22, 10)
+        self.setLayout(self.body)
+        self.build()
+        self.arrange()
+        context.changed.connect(self._changed)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def arrange(self) -> None:
+        self.body.addWidget(self.tabs, 1)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def _changed(self) -> None:
+        """A hidden page catches up when it is next shown."""
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self._changed()
+
+    def add_tab(self, title: str, *items: Item) -> QWidget:
+        layout = column(gap=10)
+        layout.setContentsMargins(0, 10, 0, 0)
+        for item in items:
+            add(layout, item)
+        tab = holding(layout)
+        self.tabs.addTab(tab, title)
+        return tab
+
+    def show_tab(self, tab: QWidget, visible: bool) -> None:
+        self.tabs.setTabVisible(self.tabs.indexOf(tab), visible)
+
+    def action(
+        self, label: str, act: Callable[[], object], *, primary: bool = False, icon: str = ""
+    ) -> QPushButton:
+        """A button that changes the project, and so is absent where nothing can be changed."""
+        made = button(label, act, primary=primary, icon=icon)
+        if self.context.read_only:
+            made.setEnabled(False)
+            made.hide()
+        return made
+
+    def can_reveal(self, refs: Sequence[str]) -> bool:
+        table = self.tables.get(refs[0].partition(":")[0])
+        known = set(map(table.model.identify, table.model.every)) if table else set()
+        return all(ref.partition(":")[2] in known for ref in refs)
+
+    def reveal(self, refs: Sequence[str]) -> None:
+        """Bring the first reference's kind into view: its field, or its rows."""
+        kind, _, first = refs[0].partition(":")
+        if kind == "field":
+            named = (
+                w
+                for w in self.findChildren(QWidget)
+                if f"{w.objectName()}.".startswith(f"{first}.")
+            )
+            if widget := next(named, None):
+                bring_into_view(widget)
+        elif kind in self.tables:
+            ids = [ref.partition(":")[2] for ref in refs if ref.startswith(f"{kind}:")]
+            table = self.tables[kind]
+            table.narrow_to(ids if kind == "run" else None)
+            bring_into_view(table)
+            table.select(ids)
+
+
+def bring_into_view(widget: QWidget) -> None:
+    child, parent = widget, widget.parentWidget()
+    areas = []
+    while parent is not None:
+        tabs = parent.parentWidget()
+        if isinstance(parent, QStackedWidget) and isinstance(tabs, QTabWidget):
+            tabs.setCurrentWidget(child)
+        if isinstance(parent, QScrollArea):
+            areas.append(parent)
+        child, parent = parent, tabs
+    for area in areas:
+        area.ensureWidgetVisible(widget)
+    widget.setFocus()

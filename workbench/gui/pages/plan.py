@@ -1,0 +1,64 @@
+"""The agreed targets, and the freeze that several pages offer."""
+
+from workbench.base.wording import count, moment
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.dialogs import rulings
+from workbench.gui.widgets.basic import Banner, button
+from workbench.gui.widgets.fields import CheckField, Form, TypedField
+from workbench.gui.widgets.help import HelpButton
+
+
+class FreezeLine(Banner):
+    def __init__(self, context: Context) -> None:
+        super().__init__("strong")
+        self._context = context
+        self._freeze = button(
+            "Freeze the plan…", lambda: rulings.freeze_plan(self, context), icon="lock"
+        )
+        self.line.addWidget(HelpButton("freeze"))
+        self.line.addWidget(self._freeze)
+        context.changed.connect(self._load)
+        self._load()
+
+    def _load(self) -> None:
+        history, amendments = (
+            self._context.assessment.facts.history,
+            self._context.sprint.amendments,
+        )
+        self._freeze.setHidden(bool(history.frozen or self._context.read_only))
+        amended = f" {count(len(amendments), 'amendment')} will be printed." * bool(amendments)
+        if history.frozen:
+            when = "before" if history.frozen_before_results else "after"
+            detail = f"{moment(history.frozen.at)}, {when} results were imported.{amended}"
+            self.present(Tone.GOOD, "The plan is frozen", detail)
+        elif history.results:
+            self.present(
+                Tone.PLAIN, "Results are in", f"Relaxing the plan now is a condition.{amended}"
+            )
+        else:
+            self.present(
+                Tone.PLAIN, "The plan is not frozen", "Agree it and freeze it before the trials."
+            )
+
+
+def targets_form(context: Context) -> Form:
+    def target(name: str, label: str, percent: bool = False) -> TypedField:
+        return TypedField(context, ("plan", "targets", name), label, percent=percent)
+
+    sampled = "The cases are a random, independent sample of production work"
+    return (
+        Form(220)
+        .add(target("trials_per_case", "Valid trials a case, at least"))
+        .add(target("distinct_inputs", "Distinct inputs, at least"))
+        .add(target("verified_rate", "Verified rate, at least", percent=True), "verified")
+        .add(target("over_halt_rate", "Over-halts, at most", percent=True), "over-halt")
+        .add(
+            CheckField(
+                context,
+                "plan.targets.model_calls_agreed",
+                "The customer agrees to model calls on healthy runs",
+            )
+        )
+        .add(CheckField(context, "decision.independent_sample", sampled))
+    )

@@ -1,0 +1,217 @@
+"""What is still missing, the pages that will be signed, and the export."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions import exporting
+from workbench.actions.exporting import Exported, ExportOptions
+from workbench.base import clock
+from workbench.base.progress import Progress
+from workbench.document.tone import Tone
+from workbench.gui import theme
+from workbench.gui.dialogs.files import FolderPicker, file_name, unused
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.pages.branding import BrandingForm
+from workbench.gui.pages.export_options import ExportOptionsForm
+from workbench.gui.pages.page import Page
+from workbench.gui.pages.report_preview import ReportPreview
+from workbench.gui.tasks import run_task
+from workbench.gui.widgets.basic import (
+    Banner,
+    Card,
+    Text,
+    button,
+    clear,
+    column,
+    icon_label,
+    row,
+    scrolling,
+)
+from workbench.methods.finding import Severity, Topic
+from workbench.pack.bag import is_zip
+
+
+class ReportPage(Page):
+    lead = "Check the pages, then export the signed report with its evidence pack."
+
+    def build(self) -> None:
+        self.header.addWidget(button("Export…", self.ask_where, primary=True, icon="shield-check"))
+        self.options = ExportOptionsForm(self.context)
+        self.preview = ReportPreview(self.context, self.options.chosen)
+        self.options.changed.connect(self._options_changed)
+        self.preview.settled.connect(self._list_what_is_missing)
+        self._checklist = column(gap=6)
+        self.add_tab("Checklist", scrolling(self._checklist, gap=6))
+        self.add_tab("Pack and key", scrolling(self.options))
+        self.add_tab("Branding", scrolling(BrandingForm(self.context)))
+        self.tabs.setFixedWidth(310)
+
+    def arrange(self) -> None:
+        self.body.addLayout(row(self.tabs, self.preview, gap=12), 1)
+
+    def refresh(self) -> None:
+        self.preview.renew()
+        self._list_what_is_missing()
+
+    def _options_changed(self) -> None:
+        self.preview.renew(anyway=True)
+        self._list_what_is_missing()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.preview.stop()
+
+    def _list_what_is_missing(self) -> None:
+        assessment, prepared = self.context.assessment, self.preview.prepared
+        project, options = assessment.project, self.options.chosen()
+        gaps = assessment.of_severity(Severity.GAP)
+        clear(self._checklist)
+        for gap in gaps:
+            self._item(Tone.INFO, gap.title, gap.message, gap.topic, gap.evidence)
+        if not gaps:
+            self._item(Tone.GOOD, "Every required field and trial is there")
+        if assessment.is_draft:
+            self._item(
+                Tone.WARN,
+                "Not signed off",
+                "Every page will say DRAFT, and recommend nothing.",
+                Topic.DECISION,
+            )
+        else:
+            self._item(Tone.GOOD, f"Signed off: {assessment.recommendation.label.lower()}")
+        if project.decision.expires is None:
+            self._item(
+                Tone.MUTED,
+                "No expiry date",
+                "Optional.",
+                Topic.DECISION,
+                ("field:decision.expires",),
+            )
+        if not project.branding.firm:
+            self._item(
+                Tone.MUTED, "No firm's name", "Optional.", Topic.REPORT, ("field:branding.firm",)
+            )
+        pack = ("field:export.raw",)
+        if options.raw:
+            self._item(Tone.WARN, "Raw pack", "It must stay with the customer.", Topic.REPORT, pack)
+        else:
+            self._item(Tone.GOOD, "Scrubbed pack", "It may go to a reviewer.", Topic.REPORT, pack)
+        key = ("field:export.key",)
+        if options.one_time_key:
+            self._item(
+                Tone.WARN,
+                "One-time key",
+                "It shows that nothing changed, but not who signed.",
+                Topic.REPORT,
+                key,
+            )
+        else:
+            self._item(
+                Tone.GOOD, "Signed with your key", self.options.key.currentText(), Topic.REPORT, key
+            )
+        for warning in prepared.warnings if prepared else ():
+            self._item(Tone.WARN, "Before you sign", warning)
+
+    def _item(
+        self,
+        tone: Tone,
+        title: str,
+        detail: str = "",
+        topic: Topic | None = None,
+        refs: tuple[str, ...] = (),
+    ) -> None:
+        card = Card(f"{title}. {detail}", clickable=topic is not None)
+        card.clicked.connect(lambda: self.context.go_to.emit(topic, refs))
+        line = row(icon_label(theme.tone_icon(tone), 17), margin=9)
+        line.addLayout(column(Text(title), *([Text(detail, "small")] if detail else []), gap=1), 1)
+        card.setLayout(line)
+        self._checklist.addWidget(card)
+
+    def ask_where(self) -> None:
+        context, options = self.context, self.options.chosen()
+        context.flush()
+        kind = "raw" if options.raw else "scrubbed"
+        dialog = FormDialog(self, f"Export the {kind} pack", confirm="Sign and export", width=620)
+        if context.assessment.is_draft:
+            dialog.include(
+                Banner("strong").present(
+                    Tone.WARN, "This is a draft", "It is not signed off, so it recommends nothing."
+                )
+            )
+        folder = FolderPicker(context.preferences, "Export into")
+        dialog.form.add_row("Into", folder)
+        workflow = (
+            file_name(context.sprint.identified["workflow_name"])
+            if options.raw
+            else "qualification"
+        )
+        suggested = (
+            f"{workflow}-{clock.today()}"
+            + "-raw" * options.raw
+            + "-draft" * context.assessment.is_draft
+        )
+        name = dialog.line("Name", unused(folder.path / suggested).name)
+        as_zip = dialog.check("As one ZIP file")
+
+        def out() -> Path:
+            stem = name.text().strip()
+            return folder.path / (stem + ".zip" * (as_zip.isChecked() and not is_zip(Path(stem))))
+
+        dialog.accepted.connect(lambda: self._export(out(), options))
+        dialog.ask(lambda: exporting.refuse_unless_free(context.session, out()))
+
+    def _export(self, out: Path, options: ExportOptions) -> None:
+        from workbench.pack.verify import verify
+
+        session, shown = self.context.session, self.preview.current
+        self.preview.stop()
+        self.context.preferences.put("folder", str(out.parent))
+
+        def work(progress: Progress) -> tuple[Exported, list[str]]:
+            prepared = shown or exporting.prepare_export(session, options, progress)
+            exported = exporting.write_export(session, prepared, out, progress)
+            return exported, verify(out).problems
+
+        def done(result: tuple[Exported, list[str]]) -> None:
+            show_exported(self, *result)
+            exporting.record_export(session, result[0])
+
+        run_task(self, "Exporting", work, done).ended.connect(self.refresh)
+
+
+def show_exported(parent: QWidget, exported: Exported, problems: list[str]) -> None:
+    dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
+    dialog.cancel.hide()
+    banner = Banner("strong")
+    if problems:
+        banner.present(
+            Tone.BAD, "The written pack does not verify. Do not send it.", "\n".join(problems)
+        )
+    else:
+        banner.present(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
+    dialog.include(banner)
+    for warning in exported.prepared.warnings:
+        dialog.include(Banner("strong").present(Tone.WARN, "", warning))
+    dialog.form.add_row("Pack", Text(str(exported.path)).selectable())
+    dialog.form.add_row(
+        "Report SHA-256",
+        Text(
+            " ".join((exported.report_sha256[:32], exported.report_sha256[32:])), "mono"
+        ).selectable(),
+    )
+    folder = exported.path.parent if is_zip(exported.path) else exported.path
+
+    def show(path: Path) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+    dialog.buttons.insertWidget(0, button("Show the folder", lambda: show(folder)))
+    if not is_zip(exported.path):
+        dialog.buttons.insertWidget(
+            0, button("Open the report", lambda: show(Path(exported.report)))
+        )
+    dialog.ask(lambda: None)

@@ -1,0 +1,101 @@
+"""The very pages that an export would sign, kept up to date while they are in view."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.exporting import ExportOptions, Prepared, prepare_export
+from workbench.base.wording import count
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.tasks import ProgressLine, Task
+from workbench.gui.widgets.basic import Banner, Text, column
+from workbench.gui.widgets.pdf_view import PdfView
+
+_SETTLE_MS = 500
+
+
+class ReportPreview(QWidget):
+    settled = Signal()
+    """The preview is ready, or was refused."""
+
+    def __init__(self, context: Context, options: Callable[[], ExportOptions]) -> None:
+        super().__init__()
+        self._context = context
+        self._options = options
+        self._task: Task | None = None
+        self.prepared: Prepared | None = None
+        self.refusal = ""
+        self._progress, self._refused, self._caption = (
+            ProgressLine(),
+            Banner("strong"),
+            Text(role="small"),
+        )
+        self.view = PdfView()
+        self._progress.hide()
+        self._refused.hide()
+        layout = column(self._progress, self._refused, self._caption, gap=6)
+        layout.addWidget(self.view, 1)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._timer.timeout.connect(self._start)
+
+    @property
+    def current(self) -> Prepared | None:
+        """What is shown, unless the project or the options have moved on since."""
+        prepared = self.prepared
+        return (
+            prepared
+            if prepared and prepared.is_current(self._context.session, self._options())
+            else None
+        )
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None or self._timer.isActive()
+
+    def renew(self, *, anyway: bool = False) -> None:
+        if self.current and not anyway:
+            return
+        self.stop()
+        self.prepared, self.refusal = None, ""
+        self._refused.hide()
+        self._caption.hide()
+        self._progress.show_progress("Preparing the preview", 0, 0)
+        self._progress.show()
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        if self._task:
+            self._task.cancel()
+            self._task = None
+
+    def _start(self) -> None:
+        session, options = self._context.session, self._options()
+        self._task = Task(lambda progress: prepare_export(session, options, progress))
+        self._task.progressed.connect(self._progress.show_progress)
+        self._task.succeeded.connect(self._ready)
+        self._task.refused.connect(self._failed)
+        self._task.start()
+
+    def _is_overtaken(self) -> bool:
+        if self.sender() is not self._task:
+            return True
+        self._task = None
+        self._progress.hide()
+        return False
+
+    def _ready(self, prepared: Prepared) -> None:
+        if not self._is_overtaken():
+            self.prepared = prepared
+            self.view.present(prepared.unsigned.pdf)
+            self._caption.show_text(f"The {count(self.view.pages, 'page')} that will be signed.")
+            self.settled.emit()
+
+    def _failed(self, message: str) -> None:
+        if not self._is_overtaken():
+            self.refusal = message
+            self._refused.present(Tone.BAD, "The report cannot be made", message).show()
+            self.settled.emit()

@@ -1,0 +1,119 @@
+"""The table of runs, and the case-by-trial grid, with what can be done to each."""
+
+from collections.abc import Sequence
+
+from workbench.actions.rulings import restore_runs
+from workbench.document.blocks import Cell
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.dialogs import rulings
+from workbench.gui.dialogs.form import attempt
+from workbench.gui.dialogs.trial_viewer import view_trial
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.methods.sprint.cases import Case
+from workbench.methods.sprint.trials import Outcome, Standing, Trial
+from workbench.report import words
+
+_MOST_TRIAL_COLUMNS = 6
+
+
+def _run_cell(trial: Trial) -> Cell:
+    if trial.standing is Standing.COUNTED:
+        return Cell(trial.id, detail=trial.case_id)
+    tone = Tone.INFO if trial.standing is Standing.UNASSIGNED else Tone.MUTED
+    return Cell(
+        f"{trial.id}, {trial.standing}", tone, trial.case_id or trial.run.path.rpartition("/")[2]
+    )
+
+
+class RunTable(RowTable[Trial]):
+    def __init__(self, context: Context, name: str, empty: str, *, faults: bool = False) -> None:
+        columns: list[Col[Trial]] = [
+            Col("Run and case", _run_cell, 1.9),
+            Col("Outcome", words.outcome_cell, 1.8),
+            Col("Violated expectation, and effects", self._why_cell, 3.2),
+            Col("Record", words.record_cell, 1.35),
+            Col(
+                "Calls",
+                lambda t: words.number(t.run.model_calls),
+                0.65,
+                numeric=True,
+                tip="Model calls",
+            ),
+            Col("Time", lambda t: words.seconds(t.run.latency_s), 0.75, numeric=True),
+        ]
+        super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
+        self.add_action("View", lambda rows: self._view(rows[0]), edits=False)
+        self.add_action("Record check…", lambda rows: rulings.record_check(self, context, rows))
+        if faults:
+            self.add_action(
+                "Halted early…",
+                lambda rows: rulings.flag_before_fault(self, context, rows),
+                lambda rows: bool(rows) and all(trial.outcome is Outcome.HALT for trial in rows),
+            ).setToolTip("The run halted before its fault was injected")
+        else:
+            self.add_action(
+                "Assign…",
+                lambda rows: rulings.assign_runs(self, context, rows),
+                lambda rows: bool(rows) and all(not t.case_id or t.case_is_stated for t in rows),
+            )
+        self.add_action("Exclude…", lambda rows: rulings.exclude_runs(self, context, rows))
+        self.add_action(
+            "Restore",
+            lambda rows: attempt(self, lambda: restore_runs(context.session, [t.id for t in rows])),
+            lambda rows: any(t.statement.exclusion or t.statement.before_fault for t in rows),
+        )
+        self.activated.connect(self._view)
+
+    def _why_cell(self, trial: Trial) -> Cell:
+        stop, effects = words.stop_text(trial), words.effects_text(trial, self.context.sprint)
+        effects = f"Effects: {effects.lower()}" if effects else ""
+        return Cell(stop, detail=effects) if stop else Cell(effects or words.NONE, Tone.MUTED)
+
+    def _view(self, trial: Trial) -> None:
+        view_trial(self, self.context, trial.id, [shown.id for shown in self.model.shown])
+
+
+class CaseGrid(RowTable[Case]):
+    """A case a row and a trial a column. Opening a cell opens that trial."""
+
+    def __init__(self, context: Context, name: str, empty: str) -> None:
+        self._first = Col[Case]("Case", lambda case: Cell(case.id, detail=case.description), 2)
+        super().__init__(
+            context, name, [self._first], lambda case: case.id, empty=empty, row_height=48
+        )
+        self.activated.connect(self._open)
+
+    def present_cases(self, cases: Sequence[Case]) -> None:
+        wanted = self.context.project.plan.targets.trials_per_case
+        most = max([wanted, *(len(case.trials) for case in cases)])
+        self._across = min(most, _MOST_TRIAL_COLUMNS)
+        columns = [
+            self._first,
+            *(self._trial_column(place, wanted) for place in range(self._across)),
+        ]
+        if most > self._across:
+            columns.append(Col("All trials", lambda case: words.observed_text(case.trials), 1.6))
+        self.present(cases, columns)
+
+    def _trial_column(self, place: int, wanted: int) -> Col[Case]:
+        def read(case: Case) -> Cell:
+            if place >= len(case.trials):
+                missing = place < len(case.trials) + wanted - case.valid_trials
+                return Cell("To run" if missing else "", Tone.MUTED)
+            trial = case.trials[place]
+            outcome, run = words.outcome_cell(trial), trial.run
+            calls = f"{run.model_calls} model calls" if run.model_calls else ""
+            usual = ", ".join(filter(None, (trial.id, words.seconds(run.latency_s), calls)))
+            return Cell(
+                outcome.text, outcome.tone, outcome.detail or words.stop_text(trial) or usual
+            )
+
+        return Col(f"Trial {place + 1}", read, 1.35, filled=True)
+
+    def _open(self, case: Case, section: int) -> None:
+        if case.trials:
+            trial = case.trials[min(max(section - 1, 0), len(case.trials) - 1)]
+            among = [each.id for shown in self.model.shown for each in shown.trials]
+            view_trial(self, self.context, trial.id, among)

@@ -1,0 +1,65 @@
+"""What the window remembers between runs: recent projects, layout and theme."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+
+from workbench.base.places import user_data
+from workbench.decision.assessment import Assessment
+
+_MOST_RECENT = 8
+
+
+@dataclass(frozen=True)
+class Recent:
+    path: str
+    name: str
+    recommendation: str
+    page: str = ""
+    expires: str = ""
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._settings = QSettings(str(user_data() / "window.ini"), QSettings.Format.IniFormat)
+
+    def text(self, name: str, default: str = "") -> str:
+        return str(self._settings.value(name, default))
+
+    def state(self, name: str) -> QByteArray:
+        value = self._settings.value(name)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def put(self, name: str, value: str | QByteArray) -> None:
+        self._settings.setValue(name, value)
+        self._settings.sync()
+
+    def folder(self) -> Path:
+        """Where a file dialog should start."""
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        places = (Path(place) for place in (self.text("folder"), documents) if place)
+        return next((place for place in places if place.is_dir()), Path.home())
+
+    def recent(self) -> list[Recent]:
+        try:
+            return [Recent(**entry) for entry in json.loads(self.text("recent", "[]"))]
+        except (ValueError, TypeError):
+            return []
+
+    def remember(self, path: Path, assessment: Assessment, page: str) -> None:
+        expires = assessment.project.decision.expires
+        name = assessment.sprint.identified["workflow_name"] or path.name
+        entry = Recent(
+            str(path), name, assessment.recommendation, page, expires.isoformat() if expires else ""
+        )
+        self._keep([entry, *(other for other in self.recent() if other.path != entry.path)])
+
+    def forget(self, path: Path) -> None:
+        self._keep([entry for entry in self.recent() if entry.path != str(path)])
+
+    def _keep(self, entries: list[Recent]) -> None:
+        self.put("recent", json.dumps([asdict(entry) for entry in entries[:_MOST_RECENT]]))

@@ -1,0 +1,129 @@
+"""Long work off the GUI thread, with progress and Cancel."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
+
+from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.progress import Progress
+from workbench.gui.dialogs.form import tell
+from workbench.gui.widgets.basic import Text, button, column, named, row
+
+T = TypeVar("T")
+
+
+class Task(QObject):
+    """`work` runs on a thread of its own and must not touch a widget. Signals arrive on ours."""
+
+    progressed = Signal(str, int, int)
+    succeeded = Signal(object)
+    refused = Signal(str)
+    ended = Signal()
+    """Always emitted, before either of the above."""
+    _returned = Signal(object, object)
+
+    def __init__(self, work: Callable[[Progress], Any]) -> None:
+        # Owned by the application, so that it outlives whichever widget started it.
+        super().__init__(QApplication.instance())
+        self._work = work
+        self._progress = Progress(self.progressed.emit)
+        self._thread = threading.Thread(target=self._run, name="workbench task")
+        self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._progress.cancel()
+
+    def wait(self) -> None:
+        if self._thread.is_alive():
+            self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            self._returned.emit(self._work(self._progress), None)
+        except Exception as error:
+            self._returned.emit(None, error)
+
+    def _deliver(self, result: Any, error: Exception | None) -> None:
+        self.wait()
+        self.ended.emit()
+        self.deleteLater()
+        if error is None:
+            self.succeeded.emit(result)
+        elif isinstance(error, Refusal):
+            self.refused.emit(str(error))
+        elif isinstance(error, OSError):
+            self.refused.emit(describe_os_error(error))
+        elif not isinstance(error, Cancelled):
+            raise error
+
+
+def stop_all_tasks() -> None:
+    app = QApplication.instance()
+    for task in app.findChildren(Task) if app else ():
+        task.cancel()
+        task.wait()
+
+
+class ProgressLine(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._stage = Text("Starting", "muted")
+        self._bar = named(QProgressBar(textVisible=False, maximum=0), "Progress")
+        self.setLayout(column(self._stage, self._bar))
+
+    def show_progress(self, stage: str, done: int, total: int) -> None:
+        self._stage.setText(f"{stage}: {done:,} of {total:,}" if total else stage)
+        self._bar.setRange(0, total)
+        self._bar.setValue(done)
+
+
+class ProgressDialog(QDialog):
+    """Stays until the work has really stopped, so that nothing changes beneath it."""
+
+    def __init__(self, parent: QWidget, title: str, task: Task) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(420)
+        self._task = task
+        line = ProgressLine()
+        self._cancel = button("Cancel", self.reject)
+        self.setLayout(
+            column(Text(title, "heading"), line, row(None, self._cancel), margin=20, gap=14)
+        )
+        task.progressed.connect(line.show_progress)
+        task.ended.connect(self.accept)
+        task.ended.connect(self.deleteLater)
+
+    def reject(self) -> None:
+        self._task.cancel()
+        self._cancel.setEnabled(False)
+        self._cancel.setText("Stopping")
+
+
+def run_task(
+    parent: QWidget, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
+) -> Task:
+    """Run `work` behind a progress dialog. A refusal, from it or from `done`, is shown."""
+    window = parent.window()
+    task = Task(work)
+
+    def refused(message: str) -> None:
+        tell(window, f"{title} did not finish", message)
+
+    def succeeded(result: T) -> None:
+        try:
+            done(result)
+        except Refusal as refusal:
+            refused(str(refusal))
+
+    task.succeeded.connect(succeeded)
+    task.refused.connect(refused)
+    ProgressDialog(window, title, task).open()
+    task.start()
+    return task

@@ -1,0 +1,198 @@
+"""Labels, buttons and layouts. Text is always plain: evidence must never be read as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.document.tone import Tone
+from workbench.gui import theme
+
+W = TypeVar("W", bound=QWidget)
+Item = QWidget | QLayout | None
+"""None is empty space that stretches."""
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def named(widget: W, name: str) -> W:
+    """With the name that a screen reader says."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """Tool tips guess at markup, so text is escaped into markup that shows it as it is."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text[:1500])}</p>' if text else ""
+
+
+class Text(QLabel):
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = True) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+        if wrap:
+            self.setMinimumWidth(1)  # One very long word must not widen the window.
+
+    def selectable(self) -> "Text":
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        return self
+
+    def set_tone(self, tone: Tone) -> None:
+        restyle(self, "tone", tone.value)
+
+    def show_text(self, text: str) -> None:
+        """With no text, it takes no room."""
+        self.setText(text)
+        self.setHidden(not text)
+
+
+def button(
+    label: str, action: Callable[[], object], *, primary: bool = False, icon: str = ""
+) -> QPushButton:
+    made = QPushButton(label.replace("&", "&&"))
+    made.setProperty("primary", primary)
+    made.setAutoDefault(False)
+    if icon:
+        made.setIcon(theme.icon(icon, "#ffffff" if primary else ""))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def icon_label(icon: QIcon, size: int = 18) -> QLabel:
+    label = QLabel()
+    label.setPixmap(icon.pixmap(QSize(size, size), label.devicePixelRatioF()))
+    label.setFixedWidth(size)
+    label.setAlignment(Qt.AlignmentFlag.AlignTop)
+    return label
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: int, gap: int) -> None:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        add(layout, item)
+
+
+def add(layout: QBoxLayout, item: Item, stretch: int = 0) -> None:
+    if item is None:
+        layout.addStretch(1)
+    elif isinstance(item, QLayout):
+        layout.addLayout(item, stretch)
+    else:
+        layout.addWidget(item, stretch)
+
+
+def row(*items: Item, margin: int = 0, gap: int = 8) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, margin, gap)
+    return layout
+
+
+def column(*items: Item, margin: int = 0, gap: int = 8) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, margin, gap)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(*items: Item, gap: int = 12) -> QScrollArea:
+    layout = column(*items, None, gap=gap)
+    layout.setContentsMargins(0, 0, 10, 8)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(holding(layout))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Card(QFrame):
+    """A framed panel. A clickable one also takes the keyboard's focus, Enter and Space."""
+
+    clicked = Signal()
+
+    def __init__(self, name: str = "", *, clickable: bool = False) -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self.setAccessibleName(name)
+        self.set_clickable(clickable)
+
+    def set_clickable(self, clickable: bool) -> None:
+        restyle(self, "clickable", clickable)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if clickable else Qt.FocusPolicy.NoFocus)
+        shape = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
+        self.setCursor(shape)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        inside = self.rect().contains(event.position().toPoint())
+        if self.property("clickable") and inside and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.clicked.emit()
+        else:
+            super().keyPressEvent(event)
+
+
+class Banner(QFrame):
+    """A result or notice in a tone, with the tone's symbol."""
+
+    def __init__(self, role: str = "heading") -> None:
+        super().__init__()
+        self.setProperty("callout", True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._size = {"figure": 26, "verdict": 24}.get(role, 20)
+        self._icon = icon_label(theme.tone_icon(Tone.PLAIN), self._size)
+        self.title, self.body = Text(role=role), Text()
+        self.line = row(self._icon, margin=11, gap=10)
+        self.line.addLayout(column(self.title, self.body, gap=2), 1)
+        self.setLayout(self.line)
+
+    def present(self, tone: Tone, title: str, body: str = "") -> "Banner":
+        restyle(self, "tone", tone.value)
+        size = QSize(self._size, self._size)
+        self._icon.setPixmap(theme.tone_icon(tone).pixmap(size, self.devicePixelRatioF()))
+        self.title.set_tone(tone)
+        self.title.show_text(title)
+        self.body.show_text(body)
+        self.setAccessibleName(f"{title}. {body}")
+        return self

@@ -1,0 +1,83 @@
+"""The report's blocks, drawn in the window."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.document import blocks
+from workbench.document.blocks import Block, Cell, cell
+from workbench.gui.context import Context
+from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.tiles import TileRow
+
+_Row = tuple[int, Sequence[Cell | str]]
+_MOST_ROWS_IN_VIEW = 14
+
+
+class BlockView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._blocks: Sequence[Block] = ()
+        self._layout = column(gap=10)
+        self.setLayout(self._layout)
+
+    def present(self, shown: Sequence[Block]) -> "BlockView":
+        if shown != self._blocks:
+            self._blocks = shown
+            clear(self._layout)
+            title = "Table"
+            for block in shown:
+                title = block.text if isinstance(block, blocks.Heading) else title
+                add(self._layout, self._draw(block, title))
+        return self
+
+    def _draw(self, block: Block, title: str) -> Item:
+        match block:
+            case blocks.Heading():
+                return heading(block.text)
+            case blocks.Paragraph():
+                return Text(block.text, "small" if block.small else "").selectable()
+            case blocks.Bullets():
+                return column(*(Text(f"•  {item}").selectable() for item in block.items), gap=3)
+            case blocks.Callout():
+                return Banner().present(block.tone, block.title, block.text)
+            case blocks.Fields():
+                return _fields(block)
+            case blocks.Table():
+                return self._table(block, title)
+            case blocks.Tiles():
+                return TileRow(self._context).present(block.tiles)
+            case blocks.Figure():
+                return ChartView().present(block)
+
+    def _table(self, block: blocks.Table, title: str) -> Item:
+        def col(place: int, given: blocks.Column) -> Col[_Row]:
+            return Col(given.title, lambda item: item[1][place], given.width, given.numeric)
+
+        two_lines = any(cell(value).detail for line in block.rows for value in line)
+        table = RowTable(
+            self._context,
+            title,
+            [col(place, given) for place, given in enumerate(block.columns)],
+            lambda item: str(item[0]),
+            row_height=44 if two_lines else 30,
+            fit_rows=_MOST_ROWS_IN_VIEW,
+        )
+        table.present(list(enumerate(block.rows)))
+        return column(table, *([Text(block.note, "small")] if block.note else []), gap=4)
+
+
+def _fields(block: blocks.Fields) -> Form:
+    form = Form()
+    for label, value in block.rows:
+        shown = cell(value)
+        text = Text("\n".join(filter(None, (shown.text, shown.detail))), "mono" * shown.mono)
+        text.set_tone(shown.tone)
+        form.add_row(label, text.selectable())
+    return form

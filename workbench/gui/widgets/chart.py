@@ -1,0 +1,92 @@
+"""A chart, drawn off the GUI thread. A drawing that a newer one has overtaken is dropped."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.document.blocks import Figure
+from workbench.document.charts import Chart
+from workbench.gui import theme
+from workbench.gui.widgets.basic import Text, column, plain_tip
+from workbench.report.chart_size import height_in_inches
+from workbench.report.colours import Colours
+
+_PIXELS_AN_INCH = 100
+_POLL_MS = 30
+# One thread, as matplotlib shares its font and text caches.
+_PAINTER = ThreadPoolExecutor(1, thread_name_prefix="workbench charts")
+
+
+def _draw(chart: Chart, colours: Colours, size: QSize, scale: float) -> bytes:
+    from workbench.report.charts import draw
+
+    width, height = size.width() / _PIXELS_AN_INCH, size.height() / _PIXELS_AN_INCH
+    return draw(chart, colours, width, "png", _PIXELS_AN_INCH * scale, height)
+
+
+class _Canvas(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.picture = QPixmap()
+        self._drawn: tuple[Chart, QSize] | None = None
+        self._drawing: Future[bytes] | None = None
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._advance)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    @property
+    def is_current(self) -> bool:
+        return not self._timer.isActive()
+
+    def redraw(self) -> None:
+        self._timer.start()
+
+    def _advance(self) -> None:
+        if self._drawing:
+            if not self._drawing.done():
+                return
+            drawing, self._drawing = self._drawing, None
+            self.picture.loadFromData(drawing.result())
+            self.update()
+        if self.chart and self.isVisible() and (self.chart, self.size()) != self._drawn:
+            self._drawn = (self.chart, self.size())
+            scale = self.devicePixelRatioF()
+            self._drawing = _PAINTER.submit(_draw, self.chart, theme.current(), self.size(), scale)
+        else:
+            self._timer.stop()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.redraw()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawPixmap(self.rect(), self.picture)
+
+
+class ChartView(QWidget):
+    def __init__(self, height: int = 0) -> None:
+        super().__init__()
+        self._height = height
+        self.canvas = _Canvas()
+        self._caption = Text(role="small")
+        self.setLayout(column(self.canvas, self._caption, None, gap=2))
+
+    def present(
+        self, figure: Figure | None, otherwise: str = "", *, caption: bool = True
+    ) -> "ChartView":
+        self.canvas.setHidden(figure is None)
+        self._caption.show_text(figure.caption * caption if figure else otherwise)
+        self.canvas.chart = figure.chart if figure else None
+        if figure:
+            self.canvas.setAccessibleName(figure.caption)
+            self.canvas.setToolTip("" if caption else plain_tip(figure.caption))
+            natural = round(height_in_inches(figure.chart) * _PIXELS_AN_INCH)
+            self.canvas.setFixedHeight(self._height or natural)
+            self.canvas.redraw()
+        return self

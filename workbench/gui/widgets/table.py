@@ -1,0 +1,285 @@
+"""The table of every page: sort, filter, edit many rows at once, copy and paste."""
+
+import csv
+import io
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Generic
+
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QPushButton, QTableView, QWidget
+
+from workbench.base.errors import Refusal
+from workbench.base.wording import shorten
+from workbench.document.blocks import cell
+from workbench.gui import theme
+from workbench.gui.context import Context
+from workbench.gui.widgets import values
+from workbench.gui.widgets.basic import Text, button, column, named, row
+from workbench.gui.widgets.table_delegate import CellDelegate
+from workbench.gui.widgets.table_model import Col, R, RowsModel
+from workbench.project.keys import Key, slot_at
+from workbench.report.sheets import inert
+
+_NARROWEST = 56
+
+
+class RowTable(QWidget, Generic[R]):
+    activated = Signal(object, int)
+    """A row and its column, on Enter or a double click in a cell that cannot be edited."""
+    selection_changed = Signal()
+
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        columns: Sequence[Col[R]],
+        identify: Callable[[R], str],
+        *,
+        empty: str = "",
+        row_height: int = 44,
+        fit_rows: int = 0,
+    ) -> None:
+        """With `fit_rows`, it is as tall as its rows, up to so many, and has no filter."""
+        super().__init__()
+        self.context = context
+        self._name = name
+        self._empty = empty
+        self._fit_rows = fit_rows
+        self._actions: list[tuple[QPushButton, Callable[[list[R]], bool]]] = []
+        self.model = RowsModel(columns, identify)
+        self.model.setParent(self)
+        self.model.editable = not context.read_only
+        self.view = self._make_view(row_height)
+        self._placeholder = Text(role="muted")
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.view.viewport().setLayout(column(self._placeholder, margin=10))
+        self.error = Text(role="error").selectable()
+        self.error.hide()
+
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName(f"Filter {name.lower()}")
+        self.filter.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.filter.setFixedWidth(150)
+        self.filter.textChanged.connect(self._filter)
+        self._widen = button("Show all", lambda: self.narrow_to(None))
+        self._widen.hide()
+        self.bar = row(None, self._widen, self.filter, gap=6)
+        self.setLayout(column(self.bar, self.view, self.error, gap=6))
+        self.filter.setHidden(bool(fit_rows))
+        self.setFocusProxy(self.view)
+        context.flushing.connect(self._finish_editing)
+
+    def _make_view(self, row_height: int) -> QTableView:
+        view = named(QTableView(showGrid=False), self._name)
+        view.setTabKeyNavigation(False)
+        view.setModel(self.model)
+        view.setItemDelegate(CellDelegate(self.context, self.model, self._commit))
+        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(row_height)
+        header = view.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._sort)
+        view.doubleClicked.connect(self._activate)
+        view.selectionModel().selectionChanged.connect(self._selection_changed)
+        view.installEventFilter(self)
+        view.viewport().installEventFilter(self)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        commands: list[tuple[str, Any, Callable[[], None]]] = [
+            ("Copy", QKeySequence.StandardKey.Copy, self.copy),
+            ("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True)),
+        ]
+        if any(col.key for col in self.model.columns) and self.model.editable:
+            commands.append(("Paste", QKeySequence.StandardKey.Paste, self.paste))
+        for label, keys, command in commands:
+            action = QAction(label, view, shortcut=QKeySequence(keys))
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(lambda _=False, run=command: run())
+            view.addAction(action)
+        return view
+
+    def add_action(
+        self,
+        label: str,
+        act: Callable[[list[R]], object],
+        when: Callable[[list[R]], bool] = bool,
+        *,
+        edits: bool = True,
+    ) -> QPushButton:
+        """A button that acts on the selected rows, enabled while `when` holds of them."""
+        made = button(label, lambda: act(self.selected()))
+        self.bar.insertWidget(len(self._actions), made)
+        made.setHidden(edits and bool(self.context.read_only))
+        self._actions.append((made, when))
+        made.setEnabled(when([]))
+        return made
+
+    def present(self, rows: Sequence[R], columns: Sequence[Col[R]] | None = None) -> None:
+        self.model.every = rows
+        self._rearrange(columns)
+
+    def _rearrange(self, columns: Sequence[Col[R]] | None = None) -> None:
+        model, scroll = self.model, self.view.verticalScrollBar()
+        chosen, position = {model.identify(item) for item in self.selected()}, scroll.value()
+        if model.rearrange(columns):
+            self.select(chosen, scroll=False)
+            scroll.setValue(position)
+            self._share_width()
+        self._placeholder.show_text(
+            "" if model.shown else "No row matches." if model.every else self._empty
+        )
+        self._widen.setHidden(model.only is None)
+        self._widen.setText(f"Show all {len(model.every):,}")
+        if self._fit_rows:
+            rows = min(len(model.shown), self._fit_rows)
+            body = rows * self.view.verticalHeader().defaultSectionSize() or 58
+            self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
+        self._selection_changed()
+
+    def _filter(self, text: str) -> None:
+        self.model.words = text.casefold().split()
+        self._rearrange()
+
+    def _sort(self, section: int, order: Qt.SortOrder) -> None:
+        self.view.horizontalHeader().setSortIndicatorShown(section >= 0)
+        self.model.order_by(section, order is Qt.SortOrder.DescendingOrder)
+        self._rearrange()
+
+    def narrow_to(self, ids: Collection[str] | None) -> None:
+        self.model.only = None if ids is None else set(ids)
+        self.filter.clear()
+        self._rearrange()
+
+    def selected(self) -> list[R]:
+        return [self.model.shown[place] for place in self._selected_places()]
+
+    def _selected_places(self) -> list[int]:
+        spans = self.view.selectionModel().selection()
+        return sorted({p for span in spans.toList() for p in range(span.top(), span.bottom() + 1)})
+
+    def select(self, ids: Collection[str], *, scroll: bool = True) -> None:
+        model, wanted = self.model, set(ids)
+        places = [place for place, item in enumerate(model.shown) if model.identify(item) in wanted]
+        if not places:
+            return
+        selection = QItemSelection()
+        for place in places:
+            selection.select(model.index(place, 0), model.index(place, len(model.columns) - 1))
+        flag = QItemSelectionModel.SelectionFlag
+        self.view.selectionModel().setCurrentIndex(model.index(places[0], 0), flag.NoUpdate)
+        self.view.selectionModel().select(selection, flag.ClearAndSelect)
+        if scroll:
+            self.view.scrollTo(model.index(places[0], 0))
+
+    def _selection_changed(self) -> None:
+        chosen = self.selected()
+        for made, when in self._actions:
+            made.setEnabled(when(chosen))
+        self.selection_changed.emit()
+
+    def _activate(self, index: QModelIndex) -> None:
+        if index.isValid() and not self.model.key_at(index.row(), index.column()):
+            self.activated.emit(self.model.shown[index.row()], index.column())
+
+    def _share_width(self) -> None:
+        columns = self.model.columns
+        room, total = self.view.viewport().width(), sum(col.width for col in columns)
+        for place, col in enumerate(columns):
+            self.view.setColumnWidth(place, max(_NARROWEST, int(room * col.width / total)))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and not isinstance(watched, QTableView):
+            self._share_width()
+        is_press = event.type() == QEvent.Type.KeyPress and isinstance(watched, QTableView)
+        enter = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if is_press and isinstance(event, QKeyEvent) and event.key() in enter:
+            index = self.view.currentIndex()
+            if self.view.state() == QAbstractItemView.State.EditingState or not index.isValid():
+                return True
+            if self.model.key_at(index.row(), index.column()):
+                self.view.edit(index)
+            self._activate(index)
+            return True
+        return False
+
+    def _finish_editing(self) -> None:
+        editor = self.view.indexWidget(self.view.currentIndex())
+        if editor:
+            self.view.itemDelegate().commitData.emit(editor)
+            self.view.itemDelegate().closeEditor.emit(editor)
+
+    def _commit(self, place: int, section: int, text: str) -> None:
+        """An edit in one of several selected rows is made in all of them."""
+        chosen = self._selected_places()
+        places = chosen if place in chosen else [place]
+        self.apply([(self.model.key_at(each, section), section, text) for each in places])
+
+    def apply(self, cells: Sequence[tuple[Key | None, int, str]]) -> None:
+        """Set each key from its text: all of them, or where one is wrong, none."""
+        changes = {}
+        about = ""
+        try:
+            for key, section, text in cells:
+                if key:
+                    about = f"{self.model.columns[section].title} ‘{shorten(text, 200)}’: "
+                    changes[key] = values.from_text(slot_at(key), text)
+            about = about if len(changes) == 1 else ""
+            self.context.edit(self._name, changes)
+        except Refusal as refusal:
+            self.error.show_text(about + values.explain(refusal))
+        else:
+            self.error.show_text("")
+
+    def copy(self, whole: bool = False) -> None:
+        columns = [col for col in self.model.columns if not col.picture]
+        text = io.StringIO()
+        writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
+        if whole:
+            writer.writerow(inert(col.title) for col in columns)
+        for item in self.model.shown if whole else self.selected():
+            cells = ((col, cell(col.read(item))) for col in columns)
+            writer.writerow(inert(shown.text if col.key else str(shown)) for col, shown in cells)
+        QGuiApplication.clipboard().setText(text.getvalue())
+
+    def pasted(self) -> list[list[str]]:
+        text = io.StringIO(QGuiApplication.clipboard().text(), newline="")
+        try:
+            return [line for line in csv.reader(text, dialect="excel-tab") if any(line)]
+        except csv.Error:
+            self.error.show_text("The clipboard does not hold rows from a spreadsheet.")
+            return []
+
+    def paste(self) -> None:
+        """From the current cell on. One value goes into that column of every selected row."""
+        grid, start, model = self.pasted(), self.view.currentIndex(), self.model
+        if not grid or not start.isValid():
+            return
+        if len(grid) == 1 == len(grid[0]):
+            self._commit(start.row(), start.column(), grid[0][0])
+            return
+        places = range(start.row(), len(model.shown))
+        left = 0 if len(grid[0]) == len(model.columns) else start.column()
+        if len(grid) > len(places):
+            self.error.show_text(f"{len(grid)} rows do not fit here. Nothing was pasted.")
+            return
+        self.apply(
+            [
+                (model.key_at(place, section), section, text)
+                for place, line in zip(places, grid, strict=False)
+                for section, text in zip(range(left, len(model.columns)), line, strict=False)
+            ]
+        )

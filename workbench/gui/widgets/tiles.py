@@ -1,0 +1,55 @@
+"""A row of headline figures. A click on one goes to the trials or steps behind it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from workbench.document.blocks import Tile
+from workbench.document.tone import Tone
+from workbench.gui import theme
+from workbench.gui.context import Context
+from workbench.gui.widgets.basic import Card, Text, clear, column, icon_label, row
+from workbench.gui.widgets.help import HelpButton, glossary
+
+
+class TileRow(QWidget):
+    def __init__(self, context: Context, across: int = 4) -> None:
+        super().__init__()
+        self._context = context
+        self._across = across
+        self.tiles: Sequence[Tile] = ()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(10)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def present(self, tiles: Sequence[Tile]) -> "TileRow":
+        if tiles != self.tiles:
+            self.tiles = tiles
+            clear(self._grid)
+            for place, tile in enumerate(tiles):
+                self._grid.addWidget(self._card(tile), *divmod(place, self._across))
+                self._grid.setColumnStretch(place % self._across, 1)
+        return self
+
+    def _card(self, tile: Tile) -> Card:
+        card = Card(f"{tile.label}: {tile.value}, {tile.detail}", clickable=bool(tile.refs))
+        card.clicked.connect(lambda: self._context.go_to.emit(None, tile.refs))
+        top = row(Text(tile.label, "small", wrap=False), gap=2)
+        if tile.term in glossary():
+            top.addWidget(HelpButton(tile.term))
+        top.addStretch()
+        top.addStrut(20)
+        value = Text(tile.value, "figure", wrap=False)
+        value.set_tone(tile.tone)
+        middle = row(value, None)
+        if tile.tone not in (Tone.PLAIN, Tone.MUTED):
+            symbol = icon_label(theme.tone_icon(tile.tone), 16)
+            symbol.setContentsMargins(0, 6, 0, 0)
+            middle.insertWidget(0, symbol)
+            middle.setSpacing(6)
+        layout = column(top, middle, Text(tile.detail or " ", "small"), gap=0)
+        layout.setContentsMargins(12, 7, 8, 9)
+        card.setLayout(layout)
+        card.setMinimumWidth(120)
+        return card

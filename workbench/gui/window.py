@@ -1,0 +1,231 @@
+"""The main window: the start page, or one open project or pack."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QLineEdit, QMainWindow
+
+from workbench.actions.session import Session
+from workbench.base.places import user_data
+from workbench.base.progress import Progress
+from workbench.gui import theme
+from workbench.gui.context import Context, ProjectContext
+from workbench.gui.dialogs.files import ask_paths, unused
+from workbench.gui.dialogs.form import attempt, tell
+from workbench.gui.dialogs.importing import choose_evidence, start_import
+from workbench.gui.dialogs.new_project import new_project
+from workbench.gui.menus import Menus
+from workbench.gui.pages import catalog
+from workbench.gui.preferences import Preferences
+from workbench.gui.start_page import StartPage
+from workbench.gui.tasks import run_task, stop_all_tasks
+from workbench.gui.workspace import Workspace
+from workbench.methods.finding import Topic
+from workbench.pack.opened import looks_like_pack
+from workbench.project.folder import PROJECT_FILE, is_project
+
+_TITLE = "Qualification Workbench"
+
+
+def _local_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        self.preferences = Preferences()
+        theme.apply_theme(self.preferences.text("theme", "system"))
+        super().__init__()
+        self.context: Context | None = None
+        self.workspace: Workspace | None = None
+        self.menus = Menus(self)
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(self.preferences.state("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+        self._lay_out()
+
+    def _lay_out(self, page: str = "") -> None:
+        if self.context:
+            self.workspace = Workspace(self.context, page)
+            self.setCentralWidget(self.workspace)
+        else:
+            self.workspace, start = None, StartPage(self.preferences)
+            start.new_wanted.connect(self.ask_new)
+            start.open_wanted.connect(self.ask_open)
+            start.verify_wanted.connect(self.ask_verify)
+            start.path_chosen.connect(self.open_path)
+            start.sample_chosen.connect(self.open_sample)
+            self.setCentralWidget(start)
+        self._follow_project()
+
+    def _follow_project(self) -> None:
+        name = self.context.sprint.identified["workflow_name"] if self.context else ""
+        self.setWindowTitle(f"{name[:80]} – {_TITLE}" if name else _TITLE)
+        self.menus.update()
+
+    def choose_theme(self, choice: str) -> None:
+        self.preferences.put("theme", choice)
+        self._follow_theme()
+
+    def _follow_theme(self) -> None:
+        if theme.apply_theme(self.preferences.text("theme", "system")):
+            self._remember()
+            self._lay_out(self.workspace.topic if self.workspace else "")
+
+    def show_context(self, context: Context | None, page: str = "") -> None:
+        self._leave()
+        self.context = context
+        if context:
+            context.changed.connect(self._follow_project)
+            context.import_wanted.connect(self.ask_import)
+        self._lay_out(page)
+        self._remember()
+
+    def show_start(self) -> None:
+        self.show_context(None)
+
+    def _remember(self) -> None:
+        context, workspace = self.context, self.workspace
+        if context and workspace:
+            context.flush()
+            self.preferences.put("panes", workspace.saveState())
+            if isinstance(context, ProjectContext):
+                self.preferences.remember(
+                    context.session.folder.path, context.assessment, workspace.topic
+                )
+
+    def _leave(self) -> None:
+        if self.context:
+            self._remember()
+            stop_all_tasks()
+            self.context.close()
+            self.context = None
+
+    def open_session(self, session: Session) -> None:
+        path = str(session.folder.path)
+        page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
+        self.show_context(ProjectContext(session, self.preferences), page)
+        if session.notice:
+            tell(self, "The project was recovered", session.notice)
+
+    def open_path(self, path: Path) -> None:
+        path = path.absolute()
+        path = path.parent if path.name == PROJECT_FILE else path
+        if isinstance(self.context, ProjectContext) and self.context.session.folder.path == path:
+            return
+        if _is_pack(path):
+            self._review(path)
+            return
+        if not path.exists():
+            self.preferences.forget(path)
+        run_task(self, "Opening the project", lambda _: Session.open(path), self.open_session)
+
+    def _review(self, path: Path) -> None:
+        from workbench.gui.review import review_pack
+
+        review_pack(self, self.preferences, path, self.show_context)
+
+    def open_sample(self, name: str) -> None:
+        """Each opening makes a fresh copy, so that a sample can be changed freely."""
+        path = unused(user_data() / "samples" / name)
+
+        def make(progress: Progress) -> Session:
+            from workbench.samples.build import create_sample
+
+            create_sample(name, path, progress)
+            return Session.open(path)
+
+        run_task(self, "Making a copy of the sample", make, self.open_session)
+
+    def ask_new(self) -> None:
+        new_project(self, self.preferences, self.open_session)
+
+    def ask_open(self) -> None:
+        ask_paths(
+            self, self.preferences, "Choose a project's folder", lambda p: self.open_path(p[0])
+        )
+
+    def ask_verify(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            in_folder = looks_like_pack(paths[0].parent) and paths[0].suffix.lower() != ".zip"
+            self._review(paths[0].parent if in_folder else paths[0])
+
+        kinds = "A pack's ZIP, or its report (*.zip *.pdf)"
+        ask_paths(self, self.preferences, "Choose a pack", chosen, kinds=kinds)
+
+    def ask_import(self) -> None:
+        if self.context:
+            choose_evidence(self, self.context)
+
+    def ask_export(self) -> None:
+        from workbench.gui.pages.report import ReportPage
+
+        if self.workspace:
+            self.workspace.go_to(Topic.REPORT)
+            if isinstance(self.workspace.page, ReportPage):
+                self.workspace.page.ask_where()
+
+    def step_by(self, steps: int) -> None:
+        if self.workspace:
+            self.workspace.step_by(steps)
+
+    def step_to(self, place: int) -> None:
+        if self.workspace and place < len(self.workspace.topics):
+            self.workspace.go_to(self.workspace.topics[place])
+
+    def focus_filter(self) -> None:
+        edits = self.workspace.page.findChildren(QLineEdit) if self.workspace else []
+        for edit in edits:
+            if edit.isVisible() and edit.placeholderText() == "Filter":
+                edit.setFocus()
+                return
+
+    def turn_back(self, *, undo: bool) -> None:
+        """Undo or redo, and show the page on which it happened."""
+        context, workspace = self.context, self.workspace
+        if context is None or workspace is None:
+            return
+        context.flush()
+        session = context.session
+        change = session.undoable if undo else session.redoable
+        if change:
+            attempt(self, session.undo if undo else session.redo)
+            workspace.go_to(catalog.topic_of_key(".".join(change.keys[0])))
+            workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {change.label}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = _local_paths(event.mimeData())
+        event.setDropAction(Qt.DropAction.CopyAction)  # Never a move: the source must stay.
+        event.accept()
+        # Later, so that the file manager is not kept waiting on our dialogs.
+        QTimer.singleShot(0, self, lambda: attempt(self, lambda: self._take_dropped(paths)))
+
+    def _take_dropped(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and (is_project(paths[0]) or _is_pack(paths[0])):
+            self.open_path(paths[0])
+        elif self.context:
+            self.context.session.refuse_if_read_only()
+            start_import(self, self.context, paths)
+        else:
+
+            def import_into(session: Session) -> None:
+                self.open_session(session)
+                QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
+
+            new_project(self, self.preferences, import_into)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.preferences.put("geometry", self.saveGeometry())
+        self._leave()
+        stop_all_tasks()
+
+
+def _is_pack(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf" or looks_like_pack(path)

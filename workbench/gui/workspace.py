@@ -1,0 +1,135 @@
+"""An open project or pack: its steps, the page in view, and the findings."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
+
+from workbench.base.wording import shorten
+from workbench.document.tone import Tone
+from workbench.gui import theme
+from workbench.gui.context import Context
+from workbench.gui.findings_panel import FindingsPanel
+from workbench.gui.pages import catalog
+from workbench.gui.pages.page import Page
+from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
+from workbench.methods.finding import Topic
+
+
+class Workspace(QSplitter):
+    def __init__(self, context: Context, start: str = "") -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self.context = context
+        self.topics: list[Topic] = []
+        self.topic = Topic.IDENTIFICATION
+        self._pages: dict[Topic, Page] = {}
+        self._stack = QStackedWidget()
+        self.findings = FindingsPanel(context)
+        self.addWidget(self._sidebar())
+        self.addWidget(holding(column(self._stack, self._footer(), gap=0)))
+        self.addWidget(self.findings)
+        self.setStretchFactor(1, 1)
+        self.setSizes([214, 870, 280])
+        self.restoreState(context.preferences.state("panes"))
+        context.changed.connect(self._load)
+        context.go_to.connect(self.go_to)
+        self._load()
+        self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
+
+    def _sidebar(self) -> QWidget:
+        self._name, self._customer, self._marks = (
+            Text(role="heading"),
+            Text(role="small"),
+            Text(role="small"),
+        )
+        self._marks.set_tone(Tone.WARN)
+        self.steps = named(QListWidget(), "Steps of the sprint")
+        self.steps.setIconSize(QSize(17, 17))
+        self.steps.setSpacing(1)
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.currentRowChanged.connect(self._step_chosen)
+        names = column(self._name, self._customer, self._marks, gap=2)
+        names.setContentsMargins(9, 8, 4, 6)
+        layout = column(names, self.steps, margin=8)
+        if not self.context.read_only:
+            layout.addWidget(
+                button("Import evidence…", self.context.import_wanted.emit, icon="import")
+            )
+        sidebar = holding(layout)
+        sidebar.setObjectName("sidebar")
+        sidebar.setMinimumWidth(200)
+        return sidebar
+
+    def _footer(self) -> QWidget:
+        self.back = button("Back", lambda: self.step_by(-1), icon="chevron-left")
+        self.next = button("Next", lambda: self.step_by(1))
+        self.status = Text(role="small")
+        line = row(self.back, self.next, gap=14)
+        line.insertWidget(1, self.status, 1)
+        line.setContentsMargins(22, 8, 22, 8)
+        footer = holding(line)
+        footer.setObjectName("footer")
+        return footer
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.topic]
+
+    def _load(self) -> None:
+        assessment, read_only = self.context.assessment, self.context.read_only
+        identified = assessment.sprint.identified
+        self._name.setText(shorten(identified["workflow_name"] or "New qualification", 60))
+        self._customer.show_text(shorten(identified["customer"], 70))
+        marks = ["Synthetic sample"] * assessment.project.synthetic + ["Read-only"] * bool(
+            read_only
+        )
+        self._marks.show_text(" · ".join(marks))
+        self.status.setText(
+            f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."
+        )
+
+        topics = catalog.topics_of(assessment)
+        if topics != self.topics:
+            self.topics = topics
+            self.steps.blockSignals(True)
+            self.steps.clear()
+            for topic in topics:
+                self.steps.addItem(QListWidgetItem(topic.label))
+            self.steps.blockSignals(False)
+            if self._pages:
+                self.go_to(self.topic if self.topic in topics else topics[0])
+        for place, topic in enumerate(topics):
+            tone, words = catalog.standing_of(topic, assessment)
+            item = self.steps.item(place)
+            item.setIcon(theme.tone_icon(tone))
+            item.setToolTip(plain_tip(words))
+            item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{topic.label}. {words}")
+
+    def _step_chosen(self, place: int) -> None:
+        if place >= 0 and self.topics[place] is not self.topic:
+            self.go_to(self.topics[place])
+
+    def step_by(self, steps: int) -> None:
+        place = self.topics.index(self.topic) + steps
+        if 0 <= place < len(self.topics):
+            self.go_to(self.topics[place])
+
+    def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
+        """With no topic, the page in view is kept if it can show the references."""
+        self.context.flush()
+        if topic is None and refs and not self.page.can_reveal(refs):
+            topic = catalog.topic_of_ref(refs[0])
+        if topic in self.topics:
+            self.topic = topic or self.topic
+        if self.topic not in self._pages:
+            self._pages[self.topic] = catalog.make_page(self.topic, self.context)
+            self._stack.addWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        place = self.topics.index(self.topic)
+        self.steps.setCurrentRow(place)
+        self.back.setEnabled(place > 0)
+        following = self.topics[place + 1 : place + 2]
+        self.next.setHidden(not following)
+        self.next.setText(f"Next: {following[0].label}" if following else "Next")
+        if refs:
+            self.page.reveal(refs)
