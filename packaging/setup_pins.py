@@ -14,7 +14,9 @@ _HEADER = "# Written by `python3 packaging/bootstrap.py pin`.\n"
 
 def declared_requirements(root: Path) -> list[Requirement]:
     project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    extras = project.get("optional-dependencies", {}).values()
+    optional = project.get("optional-dependencies", {})
+    # The set-up script never installs text recognition, which is some 300 MB.
+    extras = [lines for name, lines in optional.items() if name != "ocr"]
     return [Requirement(line) for line in chain(project["dependencies"], *extras)]
 
 

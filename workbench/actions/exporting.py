@@ -8,18 +8,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.actions.scrubbing import logo_of, masking_warnings, refuse_if_closed, scrubbed_copy
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.evidence.batch import StoredFile
+from workbench.evidence.store import Store
 from workbench.pack import bag, export
 from workbench.pack import format as names
 from workbench.pack.export import Unsigned
-from workbench.pack.payload import raw_payload
+from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
+from workbench.pack.payload import Payload, raw_payload
+from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
 from workbench.project.journal import Entry, Event
-from workbench.vault.certificates import fingerprint
+from workbench.scrub.keyring_values import KeyringValues
+from workbench.scrub.scan import Scanner
+from workbench.vault import secrets
+from workbench.vault.certificates import fingerprint, holder
 from workbench.vault.secret_store import NoKeyring
 from workbench.vault.signer import Identity, expiry_warning, load_signer, one_time_identity
 
@@ -29,6 +36,7 @@ class ExportOptions:
     raw: bool = False
     one_time_key: bool = False
     timestamp_url: str = ""
+    without_economics: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,11 +47,14 @@ class Prepared:
     originals: list[StoredFile]
     unsigned: Unsigned
     warnings: list[str]
+    secrets_revision: str = ""
 
     def is_current(self, session: Session, options: ExportOptions) -> bool:
-        unchanged = self.assessment.facts == session.assessment.facts
         return (
-            unchanged and options == self.options and self.journal == session.folder.journal.entries
+            self.assessment.facts == session.assessment.facts
+            and options == self.options
+            and self.journal == session.folder.journal.entries
+            and self.secrets_revision == secrets.revision()
         )
 
 
@@ -61,8 +72,8 @@ class Exported:
         return str(self.path / names.REPORT)
 
 
-def _identity(options: ExportOptions) -> Identity:
-    if options.one_time_key:
+def signing_identity(one_time_key: bool) -> Identity:
+    if one_time_key:
         return one_time_identity()
     try:
         return load_signer()
@@ -72,22 +83,68 @@ def _identity(options: ExportOptions) -> Identity:
         ) from None
 
 
+@dataclass(frozen=True)
+class Contents:
+    """What a pack will hold, before its report is laid out."""
+
+    payload: Payload
+    guard: Guard
+    warnings: list[str]
+
+
+def gather_contents(
+    assessment: Assessment,
+    journal: list[Entry],
+    originals: list[StoredFile],
+    store: Store,
+    options: ExportOptions,
+    progress: Progress,
+    signer: str = "",
+) -> Contents:
+    if options.raw and options.without_economics:
+        raise Refusal("A raw pack holds everything. Only a scrubbed one can leave economics out.")
+    values = secrets.all_values()
+    if options.raw:
+        payload = raw_payload(assessment, originals, journal)
+        return Contents(payload, RawGuard(KeyringValues(values), store), [])
+    pictures = approved_pictures(assessment.project.scrub, originals, store, progress)
+    scrubbed = scrubbed_copy(
+        assessment,
+        journal,
+        originals,
+        store,
+        values,
+        progress,
+        picture=lambda sha256: pictures[sha256].sha256 if sha256 in pictures else "",
+        economics=not options.without_economics,
+    )
+    payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
+    scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
+    return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed))
+
+
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> Prepared:
     assessment, journal = session.assessment, list(session.folder.journal.entries)
-    if not options.raw:
-        raise Refusal("Only raw packs can be exported. Pass --raw.")
-    identity = _identity(options)
-    originals = session.folder.files()
-    payload = raw_payload(assessment, originals, journal)
-    branding = assessment.project.branding
-    logo = session.folder.store.read(branding.logo) if branding.logo else b""
-    unsigned = export.prepare(
-        payload, identity, progress, raw=options.raw, logo=logo, templates=branding.templates
+    refuse_if_closed(session)
+    identity, revision = signing_identity(options.one_time_key), secrets.revision()
+    originals, store = session.folder.files(), session.folder.store
+    contents = gather_contents(
+        assessment, journal, originals, store, options, progress, holder(identity.certificate)
     )
-    warnings = [*unsigned.warnings, *filter(None, [expiry_warning(identity.certificate)])]
+    unsigned = export.prepare(
+        contents.payload,
+        identity,
+        contents.guard,
+        progress,
+        raw=options.raw,
+        logo=logo_of(assessment, store, raw=options.raw),
+        templates=assessment.project.branding.templates,
+    )
+    warnings = [*contents.warnings, *unsigned.warnings]
+    warnings += filter(None, [expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
-    return Prepared(options, assessment, journal, originals, unsigned, warnings)
+    return Prepared(options, assessment, journal, originals, unsigned, warnings, revision)
 
 
 def refuse_unless_free(session: Session, out: Path) -> None:
@@ -115,6 +172,7 @@ def record_export(session: Session, exported: Exported) -> None:
         "recommendation": unsigned.about.recommendation,
         "report_sha256": exported.report_sha256,
         "manifest_sha256": sha256_bytes(unsigned.manifest),
+        "assessed": exported.prepared.assessment.digest,
         "signer": fingerprint(unsigned.identity.certificate),
     }
     session.record([(Event.EXPORT, detail)])

@@ -12,6 +12,7 @@ from workbench.base.errors import Refusal
 from workbench.base.places import login_name
 from workbench.decision.assessment import Assessment, assess
 from workbench.evidence.batch import Evidence
+from workbench.project import closed
 from workbench.project.facts import Facts
 from workbench.project.folder import ProjectFolder
 from workbench.project.history import history_of
@@ -36,12 +37,17 @@ class Session:
         self.folder = folder
         self.read_only = read_only
         """Why nothing can be changed; empty for the one writer."""
-        project = folder.load()
-        self.notice = folder.recovered
-        self._history = history_of(folder.journal.entries)
-        self.assessment: Assessment = assess(
-            Facts(project=project, evidence=folder.evidence(), history=self._history)
-        )
+        if closed.is_closed(folder.path):
+            facts = closed.load(folder)
+            self.read_only = closed.explain(folder.path)
+            self.notice = f"This project is read-only: {self.read_only}."
+        else:
+            project = folder.load()
+            self.notice = folder.recovered
+            history = history_of(folder.journal.entries)
+            facts = Facts(project=project, evidence=folder.evidence(), history=history)
+        self._history = facts.history
+        self.assessment: Assessment = assess(facts)
         self._undo: list[Change] = []
         self._redo: list[Change] = []
         self._listeners: list[Callable[[], None]] = []

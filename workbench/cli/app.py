@@ -9,7 +9,7 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import machine, packs, projects, window
+from workbench.cli import machine, packs, projects, scrubbing, secrets, window
 from workbench.cli.console import say
 
 app = typer.Typer(
@@ -35,9 +35,11 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sign-off": projects.sign_off,
     "export": packs.export,
     "verify": packs.verify,
+    "write": packs.write,
+    "close-out": scrubbing.close_out,
     "doctor": machine.doctor,
 }
-_GROUPS = {"signer": machine.signer_app}
+_GROUPS = {"signer": machine.signer_app, "secret": secrets.secret_app, "scrub": scrubbing.scrub_app}
 
 for _name, _command in _COMMANDS.items():
     # A value such as -500 is no option.

@@ -1,5 +1,6 @@
 """Commands that write and check packs."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
 
 
+class OutputChoice(StrEnum):
+    DOCX = "docx"
+    COVERAGE_CSV = "coverage-csv"
+    COVERAGE_XLSX = "coverage-xlsx"
+    ECONOMICS_XLSX = "economics-xlsx"
+
+
 def export(
     folder: Folder,
     out: Annotated[Path, typer.Option(metavar="PATH", help="A new folder, or a new .zip.")],
@@ -27,11 +35,14 @@ def export(
     timestamp_url: Annotated[
         str, typer.Option(metavar="URL", help="Ask this RFC 3161 authority for a timestamp.")
     ] = "",
+    without_economics: Annotated[
+        bool, typer.Option("--without-economics", help="Leave the economics out, for a reviewer.")
+    ] = False,
 ) -> None:
     """Write the signed report and its evidence pack. Never overwrites."""
     from workbench.actions.exporting import ExportOptions, export_pack
 
-    options = ExportOptions(raw=raw, one_time_key=one_time_key, timestamp_url=timestamp_url)
+    options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
     with open_project(folder) as session, showing_progress() as progress:
         exported = export_pack(session, out, options, progress, warn)
     about = exported.prepared.unsigned.about
@@ -40,6 +51,25 @@ def export(
     )
     say(f"Wrote the {'raw' if raw else 'scrubbed'} pack {out} ({verdict})")
     say(f"Report: {exported.report}")
+
+
+def write(
+    folder: Folder,
+    kind: Annotated[OutputChoice, typer.Argument(help="Which file.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Do not scrub. The file must stay with the customer.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+) -> None:
+    """Write an unsigned working file: the report as DOCX, the coverage or the economics."""
+    from workbench.actions.side_outputs import OutputKind, write_output
+
+    with open_project(folder, write=False) as session, showing_progress() as progress:
+        written = write_output(session, OutputKind(kind), out, raw, progress, overwrite=overwrite)
+    for warning in written.warnings:
+        warn(warning)
+    say(f"Wrote the {'raw' if raw else 'scrubbed'} file {out}")
 
 
 def verify(

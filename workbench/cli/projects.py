@@ -39,11 +39,14 @@ class Signable(StrEnum):
 
 
 def open_project(folder: Path, *, write: bool = True) -> "Session":
+    from workbench.actions.retention import retention_warnings
     from workbench.actions.session import Session
 
     session = Session.open(folder, write=write)
     if session.notice:
         warn(session.notice)
+    for warning in retention_warnings(session):
+        warn(warning)
     return session
 
 

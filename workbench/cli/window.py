@@ -78,7 +78,7 @@ def _export_sample(sample: str, out: Path) -> None:
         project = Path(scratch) / sample
         create_sample(sample, project, progress)
         with Session.open(project) as session:
-            options = ExportOptions(raw=True, one_time_key=True)
+            options = ExportOptions(one_time_key=True)
             exported = export_pack(session, out, options, progress, warn)
         result = verify(out, progress=progress)
     print_verification(result, brief=True)

@@ -17,6 +17,7 @@ from workbench.evidence.store import Store
 from workbench.pack import bag
 from workbench.pack import format as names
 from workbench.pack.format import PACK_VERSION, About
+from workbench.pack.guards import Guard
 from workbench.pack.payload import Payload, PayloadFile
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Listed, Signatory
@@ -42,6 +43,7 @@ class Unsigned:
 def prepare(
     payload: Payload,
     identity: Identity,
+    guard: Guard,
     progress: Progress,
     *,
     raw: bool,
@@ -61,8 +63,10 @@ def prepare(
         draft=assessment.is_draft,
         recommendation=None if assessment.is_draft else assessment.recommendation,
         expires=assessment.project.decision.expires,
+        without_economics=assessment.facts.withheld_economics is not None,
     )
     files = payload.complete(about)
+    guard.check_files(files, progress)
     manifest = bag.manifest_of({file.path: file.sha256 for file in files})
     edition = Edition(
         created=about.created,
@@ -79,10 +83,12 @@ def prepare(
         logo=logo,
     )
     report = build_report(assessment, edition)
+    guard.check_report(report)
     unprintable = unprintable_in(report)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
     attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
     pdf = render_pdf(Job(with_stand_ins(report, unprintable), attachments, templates), progress)
+    guard.check_files([PayloadFile.of(names.REPORT, pdf)], progress)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
     return Unsigned(about, identity, files, manifest, report, pdf, warnings)
 

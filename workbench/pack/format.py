@@ -39,3 +39,4 @@ class About(Record):
     recommendation: Recommendation | None
     """None in a draft."""
     expires: date | None
+    without_economics: bool = False

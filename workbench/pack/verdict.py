@@ -80,6 +80,8 @@ class Verification:
             )
         if about and about.raw:
             found.append("RAW: it is not scrubbed, and must stay inside the customer's boundary.")
+        if about and about.without_economics:
+            found.append("The economics are withheld. Their findings are attested, not recomputed.")
         if about and about.synthetic:
             found.append("SYNTHETIC: it is a generated sample.")
         return found

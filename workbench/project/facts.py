@@ -1,12 +1,25 @@
 """The whole input of an assessment."""
 
-from workbench.base.records import Record
+from workbench.base.records import Generated, Record
 from workbench.evidence.batch import Evidence
 from workbench.project.history import History
 from workbench.project.model import Project
+
+
+class AttestedFinding(Record):
+    code: Generated
+    topic: Generated
+
+
+class WithheldEconomics(Record):
+    """Stands in for the economic inputs and thresholds, in a pack that leaves them out."""
+
+    findings: tuple[AttestedFinding, ...] = ()
+    """Those that the economics gave."""
 
 
 class Facts(Record):
     project: Project
     evidence: Evidence = Evidence()
     history: History = History()
+    withheld_economics: WithheldEconomics | None = None

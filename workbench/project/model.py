@@ -10,6 +10,8 @@ from workbench.project.economics import Economics
 from workbench.project.identification import Identification
 from workbench.project.index import Index
 from workbench.project.plan import Plan, Waiver
+from workbench.project.retention import Retention
+from workbench.project.scrubbing import Scrub
 from workbench.project.stated import Ruling
 from workbench.project.trials import CaseStatement, RunStatement
 from workbench.project.workflow import StepReview, Workflow
@@ -48,7 +50,11 @@ class Project(Record):
     sign_off: SignOff | None = None
     acceptances: tuple[Acceptance, ...] = ()
     branding: Branding = Branding()
+    scrub: Scrub = Scrub()
+    retention: Retention = Retention()
 
 
-UNASSESSED = frozenset({"format_version", "as_of", "sign_off", "acceptances", "branding"})
+UNASSESSED = frozenset(
+    {"format_version", "as_of", "sign_off", "acceptances", "branding", "scrub", "retention"}
+)
 """Sections that may change without voiding a sign-off."""

@@ -1,9 +1,12 @@
 """What a sample's consultant states, through the same actions as the window uses."""
 
 from workbench.actions.rulings import confirm_risk, exclude_runs, freeze_plan, waive_faults
+from workbench.actions.scrub_review import approve_values, release, survey
 from workbench.actions.session import Session
 from workbench.actions.signing_off import sign_off
+from workbench.base.progress import Progress
 from workbench.samples.story import Sections, Story
+from workbench.scrub.text import ValueKind
 
 
 def agree_plan(session: Session, story: Story) -> None:
@@ -23,6 +26,15 @@ def conclude(session: Session, story: Story) -> None:
         waive_faults(session, [waived.fault], waived.by, waived.reason, waived.cannot_occur)
     _state(session, "Complete the report", story.after_trials)
     sign_off(session, story.signer.name, story.signer.role)
+    _review_the_text(session)
+
+
+def _review_the_text(session: Session) -> None:
+    """All of it is invented. Screenshots are left for the user to review."""
+    found = survey(session, Progress())
+    invented = [group for group in found.values if group.kind is not ValueKind.USER]
+    approve_values(session, [group for group in invented if group.can_be_approved])
+    release(session, [hit.found for hit in found.hits if hit.can_be_released])
 
 
 def _state(session: Session, label: str, sections: Sections) -> None:

@@ -9,6 +9,7 @@ from workbench.methods.finding import Finding
 from workbench.methods.metric import NOT_APPLICABLE, Metric
 from workbench.methods.sprint import rules, trial_findings
 from workbench.methods.sprint.amendments import Amendment, amendment_findings, list_amendments
+from workbench.methods.sprint.attested import attested_findings
 from workbench.methods.sprint.binding import Binding, bind
 from workbench.methods.sprint.cases import Case, gather_cases
 from workbench.methods.sprint.coverage import Covered, cover, coverage_findings, coverage_metrics
@@ -82,7 +83,10 @@ class Sprint:
         yield from trial_findings.standing_findings(self.binding, self.tally)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
-        yield from economics_findings(project.economics, self.economics, self.tally.metrics)
+        if self.facts.withheld_economics:
+            yield from attested_findings(self.facts.withheld_economics)
+        else:
+            yield from economics_findings(project.economics, self.economics, self.tally.metrics)
         used = {row.fault.id for row in self.faults if row.trials}
         yield from amendment_findings(self.facts, substrate, self.amendments, used)
         yield from stated_findings(project.decision)

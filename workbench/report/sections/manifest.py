@@ -28,8 +28,9 @@ _RAW = Callout(
 _SCRUBBED = Callout(
     Tone.INFO,
     "Scrubbed pack",
-    "Its records were rebuilt from an allow-list of fields, with placeholders for text from the "
-    "application. The raw evidence stays inside the customer's boundary.",
+    "Its records were rebuilt from an allow-list of fields. A placeholder in square brackets "
+    "stands for text that nobody approved, and equal placeholders stand for equal text. The "
+    "figures are those of the raw evidence, which stays inside the customer's boundary.",
 )
 
 

@@ -51,7 +51,8 @@ def flow_table(sprint: Sprint) -> Table:
 def intervention_text(sprint: Sprint) -> str:
     assumed = sprint.facts.project.economics.intervention_rate.value
     measured = sprint.tally.metrics["intervention_rate"]
-    parts = ["Not stated" if assumed is None else f"{percent(float(assumed))} assumed"]
+    absent = "Withheld" if sprint.facts.withheld_economics else "Not stated"
+    parts = [absent if assumed is None else f"{percent(float(assumed))} assumed"]
     if measured.is_measured:
         parts.append(f"{measured.as_share()} healthy trials stopped ({measured.as_rate()})")
     return "; ".join(parts)
@@ -132,6 +133,9 @@ def results_table(model: Model, currency: str) -> Table:
 
 def economics(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
     given, model = assessment.project.economics, assessment.sprint.economics
+    if assessment.facts.withheld_economics:
+        yield Paragraph("Withheld from this copy. Any finding that they give is in section 2.")
+        return
     if model:
         yield Tiles(figures.economics_tiles(assessment.sprint))
         yield figures.payback_figure(model, given.currency)

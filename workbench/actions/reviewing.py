@@ -1,0 +1,164 @@
+"""Reviewing a pack with no project, keyring or network. Nothing is ever written into the pack."""
+
+import re
+import threading
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from cryptography import x509
+from pydantic import ValidationError
+
+from workbench import __version__
+from workbench.base import clock
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import sha256_bytes, write_atomically
+from workbench.base.jsonio import readable
+from workbench.base.progress import Progress
+from workbench.base.records import Record, describe_invalid
+from workbench.decision.assessment import Assessment
+from workbench.pack import format as names
+from workbench.pack.opened import OpenedPack
+from workbench.pack.verify import verify_opened
+from workbench.scrub.pictures import burn
+from workbench.vault import trust
+from workbench.vault.certificates import fingerprint
+
+_LISTED_PICTURE = re.compile(r"^([0-9a-f]{64})  (data/.+\.png)$", re.MULTILINE)
+
+
+class Comment(Record):
+    text: str
+    by: str = ""
+    about: str = ""
+    """A reference such as run:R-0007, or empty for the pack as a whole."""
+    at: datetime
+
+
+class _Comments(Record):
+    manifest_sha256: str
+    comments: tuple[Comment, ...]
+
+
+class Review:
+    """An open pack. Its pages show `assessment`, which was computed here from the pack's facts."""
+
+    def __init__(
+        self,
+        path: Path,
+        trusted: Sequence[x509.Certificate] = (),
+        progress: Progress | None = None,
+    ) -> None:
+        self.path = path
+        self.comments: list[Comment] = []
+        self._reading = threading.Lock()
+        with refusing_os_errors(f"read {path}"):
+            if not path.exists():
+                raise Refusal(f"{path} does not exist.")
+            self._pack = OpenedPack(path)
+            try:
+                self.verification = verify_opened(self._pack, trusted, progress or Progress())
+            except BaseException:
+                self.close()
+                raise
+        manifest = (self._read(names.MANIFEST) or b"").decode(errors="replace")
+        self._pictures: dict[str, str] = dict(_LISTED_PICTURE.findall(manifest))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._pack.close()
+
+    @property
+    def assessment(self) -> Assessment | None:
+        """None where the facts cannot be read. It is to be believed only if the checks passed."""
+        return self.verification.assessment
+
+    def _read(self, path: str) -> bytes | None:
+        try:
+            with self._reading:
+                return self._pack.read(path)
+        except Refusal:
+            return None
+
+    def image(self, sha256: str) -> bytes | None:
+        """A PNG encoded afresh. None for one that was withheld, has changed or is no picture."""
+        content = self._read(self._pictures[sha256]) if sha256 in self._pictures else None
+        if content is None or sha256_bytes(content) != sha256:
+            return None
+        try:
+            return burn(content)
+        except Refusal:
+            return None
+
+    def pdf(self) -> bytes | None:
+        """The report, if it is still the one that was checked."""
+        content = self._read(names.REPORT)
+        is_same = content is not None and sha256_bytes(content) == self.verification.report_sha256
+        return content if is_same else None
+
+    def matches_fingerprint(self, given: str) -> bool:
+        """All 64 digits, however they are grouped."""
+        certificate = self.verification.certificate
+        digits = re.sub(r"[\s:-]", "", given.rpartition("=")[2]).lower()
+        return certificate is not None and digits == fingerprint(certificate)
+
+    def remember_signer(self, given: str) -> None:
+        """`given` is the fingerprint that the signer gave by another way than this pack."""
+        certificate = self.verification.certificate
+        if certificate is None or not self.verification.signed:
+            raise Refusal("With no valid signature, there is no signer to remember.")
+        if not self.matches_fingerprint(given):
+            raise Refusal("That is not the fingerprint of this pack's signer.")
+        trust.remember(certificate)
+        if self.verification.trusted is None:
+            self.verification.trusted = True
+
+    def add_comment(self, text: str, by: str = "", about: str = "") -> None:
+        if not text.strip():
+            raise Refusal("A comment needs some text.")
+        self.comments.append(Comment(text=text.strip(), by=by.strip(), about=about, at=clock.now()))
+
+    def save_comments(self, out: Path, *, overwrite: bool = False) -> None:
+        manifest = self.verification.manifest_sha256
+        saved = _Comments(manifest_sha256=manifest, comments=tuple(self.comments))
+        self._save(out, readable(saved.model_dump(mode="json")), overwrite)
+
+    def load_comments(self, path: Path) -> None:
+        """They are added to those made so far."""
+        with refusing_os_errors("read the comments"):
+            try:
+                saved = _Comments.model_validate_json(path.read_bytes())
+            except ValidationError as error:
+                raise Refusal(f"{path} holds no comments ({describe_invalid(error)}).") from error
+        if saved.manifest_sha256 != self.verification.manifest_sha256:
+            raise Refusal(f"{path} holds comments on another pack.")
+        self.comments = list(dict.fromkeys([*saved.comments, *self.comments]))
+
+    def save_receipt(self, out: Path, by: str = "", *, overwrite: bool = False) -> None:
+        """What was checked and what was found, a failure too."""
+        receipt = {
+            "pack": self.path.resolve().name.encode(errors="replace").decode(),
+            "checked_at": clock.now().isoformat(),
+            "checked_by": by.strip() or None,
+            "checked_with": f"Qualification Workbench {__version__}",
+            "passed": self.verification.passed,
+            **self.verification.to_json(),
+        }
+        self._save(out, readable(receipt), overwrite)
+
+    def _save(self, out: Path, content: bytes, overwrite: bool) -> None:
+        with refusing_os_errors(f"write {out}"):
+            # By identity, not by name: a link or another letter case may lead into the pack.
+            around = (out.resolve(), *out.resolve().parents, *out.parent.resolve().parents)
+            places = (place for place in (*around, out.parent) if place.exists())
+            if self.path.exists() and any(map(self.path.samefile, places)):
+                raise Refusal(f"{out} lies in the pack, which must not change. Save it elsewhere.")
+            if out.exists() and not overwrite:
+                raise Refusal(f"{out} already exists. Choose a new name.")
+            write_atomically(out, content)

@@ -1,0 +1,66 @@
+"""Making the scrubbed copy of a project, for a pack or any other output."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
+from workbench.base.wording import listing
+from workbench.decision.assessment import Assessment
+from workbench.evidence.batch import StoredFile
+from workbench.evidence.store import Store
+from workbench.project import closed
+from workbench.project.journal import Entry
+from workbench.scrub.facts import Scrubbed, scrub_assessment, text_rules
+from workbench.scrub.lookout import make_lookout, sensitive_values
+from workbench.scrub.pictures import burn
+
+_MOST_WARNINGS = 20
+
+
+def refuse_if_closed(session: Session) -> None:
+    if closed.is_closed(session.folder.path):
+        raise Refusal(f"There is nothing to work from: {closed.explain(session.folder.path)}.")
+
+
+def scrubbed_copy(
+    assessment: Assessment,
+    journal: Sequence[Entry],
+    files: Sequence[StoredFile],
+    store: Store,
+    secrets: Mapping[str, str],
+    progress: Progress,
+    *,
+    picture: Callable[[str], str] = lambda _: "",
+    economics: bool = True,
+) -> Scrubbed:
+    values = sensitive_values(assessment.facts.evidence, files, store, progress)
+    progress.report("Scrubbing")
+    lookout = make_lookout(assessment.facts, journal, values, secrets.values())
+    rules = text_rules(assessment, journal, lookout, picture)
+    return scrub_assessment(assessment, rules, economics=economics)
+
+
+def masking_warnings(scrubbed: Scrubbed) -> list[str]:
+    rules = scrubbed.rules
+    by_key: dict[str, dict[str, None]] = {}
+    for own in rules.own_hits:
+        if not own.released:
+            by_key.setdefault(own.key, {})[own.hit.describe()] = None
+    warnings = [
+        rules.without_secrets(f"Masked in the copy of {key}: {listing(found)}.")
+        for key, found in list(by_key.items())[:_MOST_WARNINGS]
+    ]
+    if len(by_key) > _MOST_WARNINGS:
+        more = len(by_key) - _MOST_WARNINGS
+        warnings.append(f"Text was masked in {more:,} more places. The scrub review lists them.")
+    if rules.met_a_secret:
+        warnings.append("The project holds a keyring value. It was scrubbed from this copy.")
+    return warnings
+
+
+def logo_of(assessment: Assessment, store: Store, *, raw: bool) -> bytes:
+    logo = assessment.project.branding.logo
+    if not logo:
+        return b""
+    return store.read(logo) if raw else burn(store.read(logo))

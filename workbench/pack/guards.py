@@ -1,0 +1,59 @@
+"""The checks that everything in a pack passes before it is signed."""
+
+import io
+from collections.abc import Sequence
+from typing import Protocol
+
+from workbench.base.errors import refusing_os_errors
+from workbench.base.progress import Progress
+from workbench.document.report import Report
+from workbench.document.text import all_text
+from workbench.evidence.store import Store
+from workbench.pack.payload import PayloadFile
+from workbench.scrub.keyring_values import KeyringValues
+from workbench.scrub.scan import Scanner
+
+
+class Guard(Protocol):
+    """Each check refuses, and says where."""
+
+    def check_files(self, files: Sequence[PayloadFile], progress: Progress) -> None: ...
+
+    def check_report(self, report: Report) -> None: ...
+
+
+class ScrubbedGuard:
+    def __init__(self, scanner: Scanner) -> None:
+        self._scanner = scanner
+
+    def check_files(self, files: Sequence[PayloadFile], progress: Progress) -> None:
+        for file in progress.track("Scanning the pack", files):
+            if file.content is None:
+                raise ValueError("A scrubbed pack copies nothing from the store.")
+            self._scanner.file(file.path, file.content)
+        self._scanner.refuse_on_hits()
+
+    def check_report(self, report: Report) -> None:
+        self._scanner.report(report)
+        self._scanner.refuse_on_hits()
+
+
+class RawGuard:
+    def __init__(self, values: KeyringValues, store: Store) -> None:
+        self._values = values
+        self._store = store
+
+    def check_files(self, files: Sequence[PayloadFile], progress: Progress) -> None:
+        if not self._values:
+            return
+        distinct = {file.sha256: file for file in files}
+        for file in progress.track("Looking for keyring values", distinct.values()):
+            if file.content is not None:
+                self._values.refuse_if_in(file.path, io.BytesIO(file.content))
+                continue
+            stored = self._store.path(file.sha256)
+            with refusing_os_errors(f"read {file.path}"), stored.open("rb") as source:
+                self._values.refuse_if_in(file.path, source)
+
+    def check_report(self, report: Report) -> None:
+        self._values.refuse_if_in_text("The report", "\n".join(all_text(report)))

@@ -1,0 +1,100 @@
+"""A project whose raw evidence was deleted, and which shows the facts of its scrubbed pack.
+
+close-out/          from the moment that it exists, the project is closed
+  pack, pack.zip    the scrubbed pack
+  facts.json        what the project shows
+  journal.jsonl     the old journal's chain, without its details
+  pending/          the signed record, until all that it names is gone
+  record/           the signed record from then on
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import sync_folder, write_atomically
+from workbench.base.jsonio import readable
+from workbench.base.records import describe_invalid
+from workbench.project.facts import Facts
+from workbench.project.folder import PROJECT_FILE, ProjectFolder
+from workbench.project.journal import Journal
+
+FOLDER = "close-out"
+FACTS = "facts.json"
+JOURNAL = "journal.jsonl"
+PENDING = "pending"
+RECORD = "record"
+
+_KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
+_DELETED = re.compile(
+    r"evidence|cache|project\.(last-good|damaged-[\d-]+)\.json|\..+\.partial"
+    r"|\.DS_Store|desktop\.ini|Thumbs\.db"
+)
+
+
+def is_closed(path: Path) -> bool:
+    return (path / FOLDER / FACTS).is_file()
+
+
+def is_unfinished(path: Path) -> bool:
+    return (path / FOLDER / PENDING).is_dir()
+
+
+def explain(path: Path) -> str:
+    """Reads on from "it cannot be changed:"."""
+    if is_unfinished(path):
+        return (
+            "its close-out was interrupted, and raw evidence may remain. "
+            "Run `workbench close-out` again to finish it"
+        )
+    return f"it was closed out. Its raw evidence is deleted, and {path / FOLDER} holds its pack"
+
+
+def strangers(path: Path) -> list[Path]:
+    """What lies in the project's folder and is not the workbench's to delete."""
+    return sorted(
+        entry
+        for entry in path.iterdir()
+        if entry.is_symlink() or not (entry.name in _KEPT or _DELETED.fullmatch(entry.name))
+    )
+
+
+def _facts(path: Path) -> Facts:
+    kept = path / FOLDER / FACTS
+    with refusing_os_errors("read the closed project"):
+        try:
+            return Facts.model_validate_json(kept.read_bytes())
+        except ValidationError as error:
+            raise Refusal(f"{kept}: {describe_invalid(error)}.") from error
+
+
+def load(folder: ProjectFolder) -> Facts:
+    """With no journal entries, the folder lists no imports and no files."""
+    folder.journal = Journal(folder.path / FOLDER / "no-journal")
+    folder.recovered = ""
+    return _facts(folder.path)
+
+
+def finish(path: Path) -> None:
+    """Delete all that holds raw text. Safe to repeat after a crash at any point."""
+    home = path / FOLDER
+    project = _facts(path).project
+    with refusing_os_errors(f"finish closing out {path}"):
+        write_atomically(path / PROJECT_FILE, readable(project.stated()))
+        write_atomically(path / JOURNAL, (home / JOURNAL).read_bytes())
+        for entry in sorted(path.iterdir()):
+            if _DELETED.fullmatch(entry.name):
+                _delete(entry)
+        sync_folder(path)
+        (home / PENDING).rename(home / RECORD)
+        sync_folder(home)
+
+
+def _delete(entry: Path) -> None:
+    if entry.is_dir():
+        shutil.rmtree(entry)
+    else:
+        entry.unlink()

@@ -1,0 +1,37 @@
+"""Taking the economics out of the facts, and keeping what they meant for the decision."""
+
+from collections import Counter
+
+from workbench.decision.assessment import Assessment, assess
+from workbench.project.economics import Economics, Thresholds
+from workbench.project.facts import AttestedFinding, Facts, WithheldEconomics
+from workbench.project.history import Snapshot
+
+
+def without_economics(assessment: Assessment) -> Facts:
+    facts, history = assessment.facts, assessment.facts.history
+    snapshots = {
+        "frozen": history.frozen and _without_thresholds(history.frozen),
+        "results": tuple(map(_without_thresholds, history.results)),
+        "changes": tuple(map(_without_thresholds, history.changes)),
+    }
+    bare = facts.model_copy(
+        update={
+            "project": facts.project.model_copy(update={"economics": Economics()}),
+            "history": history.model_copy(update=snapshots),
+            "withheld_economics": WithheldEconomics(),
+        }
+    )
+    # A relaxed threshold raises findings too, so they are found by what goes missing.
+    lost = _findings(assessment) - _findings(assess(bare))
+    withheld = WithheldEconomics(findings=tuple(lost.elements()))
+    return bare.model_copy(update={"withheld_economics": withheld})
+
+
+def _findings(assessment: Assessment) -> Counter[AttestedFinding]:
+    return Counter(AttestedFinding(code=f.code, topic=f.topic.value) for f in assessment.findings)
+
+
+def _without_thresholds(snapshot: Snapshot) -> Snapshot:
+    terms = snapshot.terms.model_copy(update={"thresholds": Thresholds()})
+    return snapshot.model_copy(update={"terms": terms})

@@ -1,0 +1,164 @@
+"""The scrubbed copy of the facts. All that a scrubbed pack holds is computed from it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from workbench.base.errors import Refusal
+from workbench.base.records import Origin, describe_invalid
+from workbench.base.wording import listing
+from workbench.decision.assessment import Assessment, assess
+from workbench.evidence.bundle import Step
+from workbench.evidence.problem import Problem
+from workbench.evidence.run import Run, Stop
+from workbench.evidence.table import StoredTable
+from workbench.methods.registry import before_scrubbing, method_tables
+from workbench.project.decision import Branding
+from workbench.project.facts import Facts
+from workbench.project.journal import Entry
+from workbench.project.model import Project
+from workbench.project.retention import Retention
+from workbench.project.scrubbing import Scrub
+from workbench.scrub.economics import without_economics
+from workbench.scrub.lookout import Lookout
+from workbench.scrub.tables import scrub_columns
+from workbench.scrub.text import TextRules
+from workbench.scrub.vocabulary import FIXED_NAMES
+from workbench.scrub.walk import Place, Walk
+
+_STILL_A_WRITE = " (worded like a save)"
+
+
+@dataclass(frozen=True)
+class Scrubbed:
+    assessment: Assessment
+    rules: TextRules
+    """They now know what became of each text."""
+
+
+def project_salt(journal: Sequence[Entry]) -> str:
+    salt = journal[0].get("salt") if journal else None
+    if not isinstance(salt, str) or not salt:
+        raise Refusal("The project's journal holds no salt, so its hashes cannot be hidden.")
+    return salt
+
+
+def text_rules(
+    assessment: Assessment,
+    journal: Sequence[Entry],
+    lookout: Lookout,
+    picture: Callable[[str], str] = lambda _: "",
+) -> TextRules:
+    """`picture` gives the hash of a stored picture's packed copy, or nothing."""
+    bundles = {d for b in assessment.facts.evidence.bundles for d in (b.digest, b.contract)}
+    public = {
+        *(entry.hash for entry in journal),
+        *(finding.code for finding in assessment.findings),
+        *method_tables(),
+        # A table may name its bundle by the start of the digest.
+        *(digest[:length] for digest in bundles for length in range(8, 64)),
+    }
+    return TextRules(
+        assessment.project.scrub,
+        lookout.watchlist,
+        project_salt(journal),
+        logins=lookout.logins,
+        public=public,
+        picture=picture,
+    )
+
+
+def rebuild(facts: Facts, rules: TextRules) -> Facts:
+    """The walk, and the few fields that need more than their origin says."""
+
+    def led_by(lead: str, text: str, place: Place) -> str:
+        """A placeholder alone explains nothing, so the typed field beside it leads."""
+        shown = rules(text, Origin.OBSERVED, place)
+        return f"{lead} {shown}".strip() if shown != text else text
+
+    def action_of(step: Step) -> str:
+        return step.action.replace("_", " ").capitalize() if step.action in FIXED_NAMES else ""
+
+    special: dict[Any, Callable[[Any, Place], Any]] = {
+        (Project, "scrub"): lambda *_: Scrub(),
+        (Project, "retention"): lambda *_: Retention(),
+        (Branding, "templates"): lambda *_: "",
+        (Branding, "logo"): lambda *_: "",
+        (Run, "inputs"): lambda run, _: tuple(rules.placeholder(d, "input") for d in run.inputs),
+        (Step, "description"): lambda step, at: led_by(action_of(step), step.description, at),
+        (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),
+        (Problem, "cause"): lambda p, at: led_by(p.kind.label.lower(), p.cause, at),
+        (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules),
+    }
+    walk, facts = Walk(rules, special), before_scrubbing(facts)
+    # The evidence goes first, so that placeholders are numbered in the workflow's own order.
+    evidence = walk.rebuild(facts.evidence, ("evidence",))
+    rest = walk.rebuild(facts.model_copy(update={"evidence": None}))
+    rules.cleared.update(day.isoformat() for day in walk.dates)
+    project = _with_typed_steps_restamped(facts.project, rest.project)
+    return rest.model_copy(update={"evidence": evidence, "project": project})
+
+
+def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:
+    """A typed step's fingerprint, and whether it reads like a write, come from its text."""
+    steps, reviews = [], dict(scrubbed.steps)
+    for before, after in zip(raw.workflow.steps, scrubbed.workflow.steps, strict=True):
+        was = before.as_step()
+        if was.looks_like_write and not after.as_step().looks_like_write:
+            after = after.model_copy(update={"description": after.description + _STILL_A_WRITE})
+        steps.append(after)
+        review = raw.steps.get(was.id)
+        if review and review.fingerprint == was.fingerprint:
+            stamp = {"fingerprint": after.as_step().fingerprint}
+            reviews[after.step_id] = reviews[after.step_id].model_copy(update=stamp)
+    workflow = scrubbed.workflow.model_copy(update={"steps": tuple(steps)})
+    return scrubbed.model_copy(update={"workflow": workflow, "steps": reviews})
+
+
+def scrub_assessment(raw: Assessment, rules: TextRules, *, economics: bool = True) -> Scrubbed:
+    rebuilt = rebuild(raw.facts if economics else without_economics(raw), rules)
+    try:
+        # As the reviewer will read them.
+        facts = Facts.model_validate_json(rebuilt.model_dump_json(exclude_defaults=True))
+    except ValidationError as error:
+        raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
+    scrubbed = assess(facts)
+    if raw.sign_off and facts.project.sign_off:
+        signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.digest})
+        project = facts.project.model_copy(update={"sign_off": signed})
+        scrubbed = assess(facts.model_copy(update={"project": project}))
+    if changed := list(_differences(raw, scrubbed)):
+        raise Refusal(
+            f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "
+            "Approving the values behind it may help, and a raw pack is not affected."
+        )
+    return Scrubbed(scrubbed, rules)
+
+
+def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:
+    withheld = ("economics.",) if scrubbed.facts.withheld_economics else ()
+    for name in dict.fromkeys([*raw.metrics, *scrubbed.metrics]):
+        if not name.startswith(withheld) and _figure(raw, name) != _figure(scrubbed, name):
+            yield f"the figure {name}"
+    before, after = (Counter((f.code, f.severity) for f in a.findings) for a in (raw, scrubbed))
+    for code, _ in (before - after) + (after - before):
+        yield f"the finding {code}"
+    if _trials(raw) != _trials(scrubbed):
+        yield "the outcome of a trial"
+    if (raw.recommendation, raw.is_draft) != (scrubbed.recommendation, scrubbed.is_draft):
+        yield "the recommendation"
+
+
+def _figure(assessment: Assessment, name: str) -> dict[str, Any] | None:
+    """Sums may be taken in another order once names have changed."""
+    if name not in assessment.metrics:
+        return None
+    parts = assessment.metrics[name].to_json().items()
+    return {k: float(f"{v:.12g}") if isinstance(v, float) else v for k, v in parts if k != "note"}
+
+
+def _trials(assessment: Assessment) -> list[tuple[object, ...]]:
+    return [(t.standing, t.link, t.outcome, t.judgement) for t in assessment.sprint.trials]

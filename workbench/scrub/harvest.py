@@ -1,0 +1,147 @@
+"""Collecting the sensitive values that the imported files hold."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+from workbench.base.limits import MAX_DOCUMENT_BYTES
+from workbench.base.progress import Progress
+from workbench.evidence.batch import FileRole, StoredFile
+from workbench.evidence.store import Store
+from workbench.readers.flow.typed_text import may_be_secret, typed_in
+from workbench.scrub.hits import Concern
+
+_SEEN = (
+    "observed observed_texts expected text ocr_text context_text structured_identity container "
+    "literal match snapshot choices url app_url entry_url execution_entry_url"
+)
+_PROSE = "intent completed_intents error failed_error reason probe effect_results"
+_SEEN_KEYS, _PROSE_KEYS = frozenset(_SEEN.split()), frozenset(_PROSE.split())
+_ENGINE_FILES = (FileRole.BUNDLE, FileRole.REPORT, FileRole.RUN_RECORD, FileRole.CAMPAIGN_RECORD)
+
+_GENERATED = re.compile(r"(sha256:)?[0-9a-f]{32,}|\d{4}-\d\d-\d\dT[\d:.+Z-]+")
+_QUOTED = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")
+_BREAK = re.compile(r"[—–|;\n\t()\[\]]|[:,] | - |  |(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_NUMBERED = re.compile(r"[^\W_][\w./@-]*[^\W_]")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
+_HOME = re.compile(r"(?:/private|/home|/Users|[A-Z]:\\Users)[/\\][^/\\\s]+")
+_FILLER = re.compile(
+    r"an?|and|another|any|are|as|at|be|by|do|for|from|has|have|if|in|is|it|no|not|of|on|or|that"
+    r"|the|this|to|was|were|will|with|your?",
+    re.IGNORECASE,
+)
+
+Values = dict[str, Concern]
+
+
+def _documents(content: bytes, path: str) -> Iterator[Any]:
+    for part in content.splitlines() if path.lower().endswith(".jsonl") else [content]:
+        with suppress(Refusal):  # The import has reported it, and nothing was read from it.
+            yield parse_json(part)
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.values: Values = {}
+        self._prose: set[str] = set()
+
+    def read(self, files: Sequence[StoredFile], store: Store, progress: Progress) -> None:
+        """The engine's files give their sensitive fields, and any other JSON every string."""
+        documents = {
+            file.sha256: file
+            for file in files
+            if file.path.lower().endswith((".json", ".jsonl")) and file.size <= MAX_DOCUMENT_BYTES
+        }
+        for file in progress.track("Collecting sensitive values", documents.values()):
+            try:
+                content = store.read(file.sha256)
+            except Refusal as refusal:
+                raise Refusal(f"{refusal} Import {file.path} again to restore it.") from refusal
+            for document in _documents(content, file.path):
+                self.walk(document, None if file.role in _ENGINE_FILES else Concern.FRAGMENT)
+
+    def walk(self, node: Any, concern: Concern | None, name: str = "") -> None:
+        """`concern` is that of the nearest sensitive field around the node, and `name` its key."""
+        if isinstance(node, dict):
+            self._walk_fields(node, concern, name)
+        elif isinstance(node, list):
+            for item in node:
+                self.walk(item, concern, name)
+        elif concern is Concern.TYPED and type(node) in (str, int, float):
+            is_word = str(node).isalpha() and not may_be_secret(str(node), [name])
+            self.add(str(node), Concern.INPUT if is_word else Concern.TYPED)
+        elif concern and isinstance(node, str):
+            self.add(node, concern)
+        elif concern is Concern.SEEN and type(node) in (int, float):
+            self.add(str(node), concern)
+
+    def _walk_fields(self, node: dict[str, Any], concern: Concern | None, name: str) -> None:
+        types = node.get("action") in ("type", "select_option")
+        for key, value in node.items():
+            if not value or key == "param":
+                continue
+            if types and key == "text":
+                self.walk(value, Concern.TYPED, str(node.get("param") or ""))
+            elif key == "example":
+                self.walk(value, Concern.TYPED, str(node.get("name") or name))
+            elif concern is Concern.TYPED or _holds_inputs(key, value):
+                self.walk(value, Concern.TYPED, key)
+            elif key in _SEEN_KEYS:
+                self.walk(value, Concern.SEEN, key)
+            elif key in _PROSE_KEYS and concern is not Concern.SEEN:
+                self._add_prose(value)
+            else:
+                self.walk(value, concern, key)
+
+    def _add_prose(self, node: Any) -> None:
+        """The engine's own sentences are harmless, and what they quote is not."""
+        for text in node if isinstance(node, list) else [node]:
+            if not isinstance(text, str):
+                self.walk(text, Concern.FRAGMENT)
+            elif text not in self._prose:
+                self._prose.add(text)
+                self.add(typed_in(text), Concern.TYPED)
+                for _, quoted in _QUOTED.findall(text):
+                    self.add(quoted, Concern.FRAGMENT)
+                for part in _identifiers(text):
+                    self.values.setdefault(part, Concern.FRAGMENT)
+
+    def add(self, value: str, concern: Concern) -> None:
+        known = self.values.get(value)
+        if (known and known.rank <= concern.rank) or not value.strip():
+            return
+        if concern is Concern.TYPED or not _GENERATED.fullmatch(value):
+            self.values[value] = concern
+            for part in (*_phrases(value), *_identifiers(value)):
+                self.values.setdefault(part, Concern.FRAGMENT)
+
+
+def _holds_inputs(key: str, value: Any) -> bool:
+    """As a list, `params` gives only their names."""
+    return (key, type(value)) in (("params", dict), ("rows", list))
+
+
+def _phrases(value: str) -> Iterator[str]:
+    """A row of a screen runs several fields together, and a person quotes only one of them."""
+    pieces = [piece.strip() for piece in _BREAK.split(value)]
+    for piece in pieces:
+        words = piece.split()
+        if len(words) > 1 and piece[0].isupper():
+            yield piece
+        for place, (first, second) in enumerate(pairwise(words)):
+            begins_phrase = place == 0 or second[0].isupper() or words[place - 1][0].isupper()
+            fills = _FILLER.fullmatch(first) or _FILLER.fullmatch(second)
+            if first[0].isupper() and begins_phrase and not fills:
+                yield f"{first} {second}"
+
+
+def _identifiers(text: str) -> Iterator[str]:
+    yield from _DATE.findall(text)
+    yield from _HOME.findall(text)
+    for token in _NUMBERED.findall(text):
+        if sum(map(str.isdigit, token)) >= 4 and not _GENERATED.fullmatch(token):
+            yield token

@@ -1,0 +1,70 @@
+"""Keeping keyring values out of raw exports, whose files are copied byte for byte."""
+
+import html
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from typing import IO
+from urllib.parse import quote, quote_plus
+
+from workbench.base.errors import Refusal
+from workbench.base.files import CHUNK
+from workbench.scrub.watchlist import SHORT
+
+
+def _spellings(value: str) -> set[bytes]:
+    in_json = (json.dumps(value, ensure_ascii=only)[1:-1] for only in (True, False))
+    texts = {value, *in_json, quote(value, safe=""), quote_plus(value), value.replace('"', '""')}
+    texts |= {html.escape(value), html.escape(value, quote=False)}
+    # A message quotes a value as Python does, and JSON then escapes that.
+    texts |= {json.dumps(repr(value)[1:-1])[1:-1], repr(value)[1:-1]}
+    if len(value) < SHORT:
+        texts = {mark + text + mark for text in texts for mark in "\"'"}
+    return {text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16-le")}
+
+
+class KeyringValues:
+    def __init__(self, secrets: Mapping[str, str]) -> None:
+        self._names = {form: name for name, value in secrets.items() for form in _spellings(value)}
+        self._overlap = max(map(len, self._names), default=0)
+
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def refuse_if_in(self, where: str, source: IO[bytes]) -> None:
+        """A ZIP is looked into as well: many bundles, and all Office files, are one."""
+        self._search(where, source)
+        if zipfile.is_zipfile(source):
+            try:
+                with zipfile.ZipFile(source) as archive:
+                    for member in archive.infolist():
+                        with archive.open(member) as inner:
+                            self._search(where, inner)
+            except Refusal:
+                raise
+            except Exception as error:  # Each compression method has errors of its own.
+                raise Refusal(
+                    f"{self._shown(where)} is an archive that cannot be searched for keyring "
+                    "values. Export a scrubbed pack instead."
+                ) from error
+
+    def refuse_if_in_text(self, where: str, text: str) -> None:
+        self._search(where, io.BytesIO(text.encode(errors="replace")))
+
+    def _search(self, where: str, source: IO[bytes]) -> None:
+        tail = b""
+        while chunk := source.read(CHUNK):
+            window = tail + chunk
+            for form, name in self._names.items():
+                if form in window:
+                    raise Refusal(
+                        f"{self._shown(where)} holds the value of the secret {name}, and no "
+                        "export carries a keyring value. Export a scrubbed copy instead, and "
+                        "have that secret changed."
+                    )
+            tail = window[-self._overlap :]
+
+    def _shown(self, where: str) -> str:
+        is_secret = any(form in where.encode(errors="replace") for form in self._names)
+        return "A file" if is_secret else where

@@ -1,0 +1,77 @@
+"""Everything that one project's exports are scanned for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from workbench.base.places import login_name
+from workbench.base.progress import Progress
+from workbench.base.records import Origin
+from workbench.evidence.batch import Evidence, StoredFile
+from workbench.evidence.store import Store
+from workbench.project.facts import Facts
+from workbench.project.journal import Entry, Event
+from workbench.scrub.folding import fold
+from workbench.scrub.harvest import Collector, Values
+from workbench.scrub.hits import Concern
+from workbench.scrub.tables import observed_cells
+from workbench.scrub.walk import Place, Walk
+from workbench.scrub.watchlist import Watchlist
+
+
+@dataclass(frozen=True)
+class Lookout:
+    watchlist: Watchlist
+    logins: frozenset[str]
+
+
+def sensitive_values(
+    evidence: Evidence, files: Sequence[StoredFile], store: Store, progress: Progress
+) -> Values:
+    collector = Collector()
+    collector.read(files, store, progress)
+    for table in evidence.tables:
+        for cell in observed_cells(table):
+            collector.add(cell, Concern.FRAGMENT)
+    labels = _labels(evidence)
+    return {
+        value: concern
+        for value, concern in collector.values.items()
+        if concern in (Concern.TYPED, Concern.INPUT) or fold(value) not in labels
+    }
+
+
+def _labels(evidence: Evidence) -> set[str]:
+    """What the workflow and its parts are called. A consultant who writes one means to."""
+    labels = set()
+
+    def note(text: str, origin: Origin | None, place: Place) -> str:
+        if origin is Origin.NAME or "setting" in place:
+            labels.add(fold(text))
+        return text
+
+    for bundle in evidence.bundles:
+        Walk(note, {}).rebuild(bundle)
+    return labels
+
+
+def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
+    """Until a consultant is named, entries carry a login name, perhaps another machine's."""
+    names = {login_name()}
+    for entry in journal:
+        by = str(entry.get("by", ""))
+        if entry.event is Event.CREATED or len(by.split()) == 1:
+            names.add(by)
+    return frozenset(names - {"", facts.project.identification.consultant.strip()})
+
+
+def make_lookout(
+    facts: Facts, journal: Sequence[Entry], values: Values, secrets: Iterable[str]
+) -> Lookout:
+    logins = _logins(facts, journal)
+    watched = [
+        *values.items(),
+        *((value, Concern.SECRET) for value in secrets),
+        *((word, Concern.WORD) for word in facts.project.scrub.words),
+        *((name, Concern.LOGIN) for name in logins),
+    ]
+    return Lookout(Watchlist(watched), logins)

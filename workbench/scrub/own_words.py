@@ -1,0 +1,71 @@
+"""The workbench's own wording, which is in every pack and gives nothing away.
+
+It is read from the constants of the compiled modules and from the shipped templates. A list kept
+by hand would fall behind with each new sentence, and the scan would then stop honest exports.
+"""
+
+import calendar
+import importlib.util
+import pkgutil
+import re
+from collections.abc import Iterator
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from workbench.base.places import shipped
+
+_PRINTING = ("base", "evidence", "project", "document", "methods", "decision", "report", "pack")
+_READING = ("readers", "scrub")
+_TEXT_FILES = (".html", ".txt", ".toml", ".json")
+_WORD = re.compile(r"[^\W\d_]+")
+_NOT_A_COUNT = re.compile(r"\d{5}|\d[-/.]\d+[-/.]\d")
+
+
+def _modules(name: str) -> Iterator[CodeType]:
+    spec: Any = importlib.util.find_spec(name)
+    yield spec.loader.get_code(name)
+    for inner in pkgutil.iter_modules(spec.submodule_search_locations or []):
+        yield from _modules(f"{name}.{inner.name}")
+
+
+def _texts(constant: Any) -> Iterator[str]:
+    if isinstance(constant, str):
+        yield constant
+    elif isinstance(constant, CodeType):
+        yield from _texts(constant.co_consts)
+    elif isinstance(constant, tuple | frozenset):
+        for item in constant:
+            yield from _texts(item)
+
+
+@cache
+def phrases() -> frozenset[str]:
+    packages = (f"workbench.{name}" for name in (*_PRINTING, *_READING))
+    return frozenset(text for name in packages for code in _modules(name) for text in _texts(code))
+
+
+def _words(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
+
+
+@cache
+def _corpus() -> str:
+    files = [
+        path.read_text("utf-8")
+        for folder in ("report_templates", "resources")
+        for path in shipped(folder).rglob("*")
+        if path.suffix in _TEXT_FILES and "fonts" not in path.parts[-2:]
+    ]
+    texts = (*phrases(), *files, *calendar.month_abbr, "page of")
+    return f" {' | '.join(map(_words, texts))} "
+
+
+def is_own_wording(text: str) -> bool:
+    """Whether it is fixed phrases, or parts of them, with only counts and amounts between."""
+    if _NOT_A_COUNT.search(text):
+        return False
+    pieces = filter(None, map(_words, re.split(r"\d+", text)))
+    return all(
+        f" {piece} " in _corpus() or f" {piece.removesuffix('s')} " in _corpus() for piece in pieces
+    )

@@ -1,0 +1,81 @@
+"""Finding e-mail addresses, phone, bank and card numbers, and tokens by their shape."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from workbench.scrub.hits import Concern, Hit
+
+_EMAIL = re.compile(r"(?<![\w.%+-])[\w.%+-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
+_PHONE = re.compile(
+    r"(?<![\w.,+-])(?:(?:\+|\(?0)\d[\d ()./-]{6,20}\d|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\w)"
+)
+_DATE = re.compile(r"\d\d[./-]\d\d[./-]\d{2,4}(?!\d)")
+_REGIONS = ("US", "GB", "DE", "FR", "ES", "IT", "NL", "CH", "PL", "AU", "IN", "JP")
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b", re.IGNORECASE)
+_CARD = re.compile(r"(?<![\w.,-])[2-6]\d{3}(?:[ -]?\d){9,15}(?!\w)")
+_KNOWN_TOKEN = re.compile(
+    r"\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}"
+    r"|xox[a-z]-[\w-]{10,}|[sr]k[-_](?=[\w-]*\d)[\w-]{20,}|AIza[\w-]{30,}"
+    r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
+    r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)"
+    r"|(?<=://)[^\s/:@]+:[^\s/@]+(?=@)|(?<=Bearer )(?=\S*\d)[\w.~+/=-]{16,}"
+    r"|(?i:(?:password|passwd|pwd|secret|token|api[_-]?key)=)[^\s&]{4,}"
+)
+_RANDOM = re.compile(r"[A-Za-z0-9+/_-]{24,}={0,2}")
+_CHANGE_OF_KIND = re.compile(r"(?=[a-z][A-Z0-9]|[0-9][A-Za-z]|[A-Z][0-9])")
+
+
+def _is_phone(text: str) -> bool:
+    import phonenumbers
+
+    if _DATE.match(text):
+        return False
+    for region in _REGIONS:
+        try:
+            number = phonenumbers.parse(text, region)
+        except phonenumbers.NumberParseException:
+            continue
+        check = phonenumbers.is_possible_number if text[0] == "+" else phonenumbers.is_valid_number
+        if check(number):
+            return True
+    return False
+
+
+def _is_iban(text: str) -> bool:
+    from stdnum import iban
+
+    return bool(iban.is_valid(text, check_country=False))
+
+
+def _is_card(text: str) -> bool:
+    from stdnum import luhn
+
+    digits = re.sub(r"\D", "", text)
+    return len(digits) >= 13 and bool(luhn.is_valid(digits))
+
+
+def _looks_random(text: str) -> bool:
+    """A digest has one case, and a long name changes case or kind only now and then."""
+    mixed = all(any(map(kind, text)) for kind in (str.islower, str.isupper, str.isdigit))
+    return mixed and len(_CHANGE_OF_KIND.findall(text)) >= len(text) * 0.3
+
+
+_SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
+    (Concern.EMAIL, _EMAIL, bool),
+    (Concern.PHONE, _PHONE, _is_phone),
+    (Concern.BANK, _IBAN, _is_iban),
+    (Concern.CARD, _CARD, _is_card),
+    (Concern.TOKEN, _KNOWN_TOKEN, bool),
+    (Concern.TOKEN, _RANDOM, _looks_random),
+)
+
+
+def find_shapes(text: str) -> Iterator[Hit]:
+    for concern, pattern, holds in _SHAPES:
+        for match in pattern.finditer(text):
+            found = match[0]
+            # A number written in groups runs on into the word or number after it.
+            while len(found) >= 6 and not holds(found):
+                found = found.rpartition(" ")[0]
+            if len(found) >= 6:
+                yield Hit(match.start(), match.start() + len(found), found, concern)

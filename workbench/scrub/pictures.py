@@ -1,0 +1,82 @@
+"""Screenshots: burning boxes into a fresh copy, and finding frames that look alike."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from workbench.base.errors import Refusal
+from workbench.base.limits import MAX_PIXELS
+from workbench.project.scrubbing import Box
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF")
+_GRID = 32
+_EDGE = 2
+"""Neighbouring cells that differ by more grey levels than this have an edge between them."""
+_MOST_UNLIKE = 0.2
+
+
+def decode(content: bytes) -> "Image":
+    """Only the pixels that a viewer shows: no metadata, later frame or transparent part."""
+    from PIL import Image
+
+    too_large = Refusal(f"The picture has more than {MAX_PIXELS // 10**6} megapixels.")
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            source = Image.open(io.BytesIO(content), formats=_FORMATS)
+        if source.width * source.height > MAX_PIXELS:
+            raise too_large
+        flat = Image.new("RGB", source.size, "white")
+        if source.has_transparency_data:
+            layer = source.convert("RGBA")
+            flat.paste(layer, mask=layer)
+        else:
+            flat.paste(source.convert("RGB"))
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise Refusal("The picture is damaged, or of a kind that cannot be read.") from error
+    return flat
+
+
+def burn(content: bytes, boxes: Sequence[Box] = ()) -> bytes:
+    picture = decode(content)
+    for box in boxes:
+        right, bottom = box.x + box.width, box.y + box.height
+        if box.x < picture.width and box.y < picture.height:
+            corners = (box.x, box.y, min(right, picture.width), min(bottom, picture.height))
+            picture.paste((0, 0, 0), corners)
+    encoded = io.BytesIO()
+    picture.save(encoded, "PNG")
+    return encoded.getvalue()
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """A picture's size and its difference hash: where the edges of its layout are."""
+
+    size: tuple[int, int]
+    edges: int
+
+    def resembles(self, other: "Likeness") -> bool:
+        # Most of a screen is blank, so only the cells with an edge in either picture count.
+        differing, either = self.edges ^ other.edges, self.edges | other.edges
+        alike = differing.bit_count() <= _MOST_UNLIKE * either.bit_count()
+        return self.size == other.size and alike
+
+
+def likeness(content: bytes) -> Likeness:
+    from PIL.Image import Resampling
+
+    picture = decode(content)
+    width = _GRID + 1
+    cells = picture.convert("L").resize((width, width), Resampling.BOX).tobytes()
+    edges = 0
+    for at in (row * width + column for row in range(_GRID) for column in range(_GRID)):
+        for neighbour in (at + 1, at + width):
+            edges = edges << 1 | (abs(cells[at] - cells[neighbour]) > _EDGE)
+    return Likeness(picture.size, edges)

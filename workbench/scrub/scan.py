@@ -1,0 +1,147 @@
+"""The last look at what is about to leave. It trusts nothing that was done before it."""
+
+import csv
+import html
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.wording import count
+from workbench.document.report import Report
+from workbench.document.text import all_text
+from workbench.scrub.folding import fold
+from workbench.scrub.hits import Concern, Hit
+from workbench.scrub.own_words import is_own_wording
+from workbench.scrub.text import TextRules
+
+# A digest may be broken over the lines of a page.
+_DIGEST = re.compile(r"\b(?=[0-9\n]*[a-f])(?=[a-f\n]*[0-9])[0-9a-f](?:\n?[0-9a-f]){11,}\b")
+_NUMBER = re.compile(r"'?-?\d+(\.\d+)?(e-?\d+)?")
+_XML_TEXT = re.compile(r">([^<>]+)<")
+_MOST_NAMED = 5
+_REMEDY = (
+    "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
+    "`workbench scrub release`."
+)
+
+
+class Scanner:
+    def __init__(self, rules: TextRules, also_cleared: Iterable[str] = ()) -> None:
+        self._rules = rules
+        today = {clock.today().isoformat(), clock.now().date().isoformat()}
+        self._cleared = "\0".join(map(fold, {*rules.cleared, *also_cleared, *today}))
+        self._seen: set[str] = set()
+        self._found: dict[str, None] = {}
+
+    def text(self, where: str, text: str, *, shapes: bool = True) -> None:
+        if text in self._seen:
+            return
+        self._seen.add(text)
+        digests = None
+        for hit in self._rules.watchlist.find(text, shapes=shapes):
+            digests = digests or [match.span() for match in _DIGEST.finditer(text)]
+            in_digest = any(start <= hit.start and hit.end <= end for start, end in digests)
+            if not self._is_harmless(hit, in_digest):
+                self._found[f"{where} holds {hit.describe()}"] = None
+
+    def _is_harmless(self, hit: Hit, in_digest: bool) -> bool:
+        if hit.concern is Concern.SECRET:
+            return is_own_wording(hit.found) and not in_digest
+        if in_digest or self._rules.is_released(hit) or fold(hit.found) in self._cleared:
+            return True
+        is_shape = hit.concern in (Concern.PHONE, Concern.CARD)
+        return not is_shape and is_own_wording(hit.found)
+
+    def file(self, path: str, content: bytes) -> None:
+        self.text("The name of a file", path)
+        if path.endswith(".png"):
+            return  # Pixels cannot be scanned. Each picture was approved, and encoded afresh.
+        if path.endswith(".pdf"):
+            for where, text in _pdf_texts(content):
+                # Its columns run together into numbers that no cell holds.
+                self.text(f"{path}, {where},", text, shapes=False)
+        elif path.endswith((".docx", ".xlsx")):
+            for part, text in _office_texts(content):
+                self.text(f"{path}, in {part},", text)
+        else:
+            for place, text in _fields(path, content.decode("utf-8-sig", errors="replace")):
+                self.text(f"{path}, {place},", text)
+
+    def report(self, report: Report) -> None:
+        """Before it is laid out, which also reaches the labels that charts draw as shapes."""
+        parts: list[tuple[str, Any]] = [
+            ("The report's title or author", (report.title, report.author, report.look)),
+            ("Page one of the report", report.cover),
+            *((f"Section {section.number} of the report", section) for section in report.sections),
+        ]
+        for where, part in parts:
+            for text in all_text(part):
+                self.text(where, text)
+
+    def refuse_on_hits(self) -> None:
+        if self._found:
+            named = [
+                self._rules.without_secrets(place) for place in list(self._found)[:_MOST_NAMED]
+            ]
+            more = len(self._found) - len(named)
+            named += [f"And {count(more, 'further place')}"] * bool(more)
+            raise Refusal(f"The last scan stopped the export. {'. '.join(named)}. {_REMEDY}")
+
+
+def _fields(path: str, text: str) -> Iterator[tuple[str, str]]:
+    if path.endswith(".json"):
+        yield from _strings(json.loads(text), "the top")
+    elif path.endswith(".jsonl"):
+        for line in filter(None, text.split("\n")):
+            yield from _strings(json.loads(line), "the top")
+    elif path.endswith(".csv"):
+        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+        for number, row in enumerate(csv.reader(io.StringIO(text, newline="")), start=1):
+            yield from ((f"row {number}", cell) for cell in row if not _NUMBER.fullmatch(cell))
+    else:
+        yield from ((f"line {n}", line) for n, line in enumerate(text.split("\n"), start=1))
+
+
+def _strings(node: Any, key: str) -> Iterator[tuple[str, str]]:
+    if isinstance(node, str):
+        yield f"under {key}", node
+    elif isinstance(node, list):
+        for item in node:
+            yield from _strings(item, key)
+    elif isinstance(node, dict):
+        for name, item in node.items():
+            if not name.isidentifier():
+                yield f"under {key}", name
+            yield from _strings(item, name)
+
+
+def _pdf_texts(content: bytes) -> Iterator[tuple[str, str]]:
+    from pypdf import PdfReader
+
+    reader = PdfReader(io.BytesIO(content))
+    for key, value in (reader.metadata or {}).items():
+        if not key.endswith("Date"):
+            yield "in its metadata", str(value)
+    if "/Metadata" in reader.root_object:
+        stream: Any = reader.root_object["/Metadata"]
+        for text in _XML_TEXT.findall(stream.get_data().decode(errors="replace")):
+            yield "in its metadata", html.unescape(text)
+    for number, page in enumerate(reader.pages, start=1):
+        yield f"page {number}", page.extract_text()
+        for annotation in page.annotations or ():
+            link = annotation.get_object().get("/A", {})
+            yield f"in a link on page {number}", str(link.get("/URI", ""))
+
+
+def _office_texts(content: bytes) -> Iterator[tuple[str, str]]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            if name.endswith(".xml"):
+                for text in _XML_TEXT.findall(archive.read(name).decode(errors="replace")):
+                    if not _NUMBER.fullmatch(text):
+                        yield name, html.unescape(text)

@@ -1,0 +1,112 @@
+"""Rebuilding a record with each text passed through a function, by the origin of its field."""
+
+import types
+from collections.abc import Callable, Mapping
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+
+from workbench.base.errors import Refusal
+from workbench.base.records import Origin
+
+M = TypeVar("M", bound=BaseModel)
+Place = tuple[str | int, ...]
+OnText = Callable[[str, Origin | None, Place], str]
+"""The origin is None where the field names none."""
+
+_HOLDS_NO_TEXT = (bool, int, float, Decimal, Enum, date, types.NoneType)
+
+
+@cache
+def fields_of(model: type[BaseModel]) -> dict[str, Any]:
+    hints = get_type_hints(model, include_extras=True)
+    return {name: hints[name] for name in model.model_fields}
+
+
+def unwrap(kind: Any) -> tuple[Any, Origin | None]:
+    """The type without its annotations and its `| None`, and the origin among them."""
+    origin = None
+    while True:
+        options = [option for option in get_args(kind) if option is not types.NoneType]
+        if get_origin(kind) is Annotated:
+            origin = next((mark for mark in options if isinstance(mark, Origin)), origin)
+        elif get_origin(kind) not in (Union, types.UnionType) or len(options) > 1:
+            return kind, origin
+        kind = options[0]
+
+
+_Step = Callable[[Any, Place], Any]
+
+
+class Walk:
+    """`special` rebuilds the fields that their type does not describe, from their whole record."""
+
+    def __init__(
+        self,
+        on_text: OnText,
+        special: Mapping[tuple[type[BaseModel], str], Callable[[Any, Place], Any]],
+    ) -> None:
+        self._on_text = on_text
+        self._special = special
+        self._plans: dict[type[BaseModel], list[tuple[str, _Step, bool]]] = {}
+        self.dates: set[date] = set()
+        """Those that it met. They leave as they are."""
+
+    def rebuild(self, record: M, place: Place = ()) -> M:
+        model = type(record)
+        if model not in self._plans:
+            self._plans[model] = self._plan(model)
+        update = {}
+        for name, step, takes_record in self._plans[model]:
+            value = getattr(record, name)
+            if value:
+                update[name] = step(record if takes_record else value, (*place, name))
+        return record.model_copy(update=update)
+
+    def _plan(self, model: type[BaseModel]) -> list[tuple[str, _Step, bool]]:
+        plan = []
+        for name, kind in fields_of(model).items():
+            special = self._special.get((model, name))
+            if unwrap(kind)[0] not in (bool, int, float):
+                plan.append((name, special or self._step(kind), special is not None))
+        return plan
+
+    def _step(self, annotated: Any) -> _Step:
+        kind, origin = unwrap(annotated)
+        inner = get_args(kind)
+        if kind is str:
+            return lambda text, place: text and self._on_text(text, origin, place)
+        if get_origin(kind) is Literal:
+            return lambda choice, _: choice
+        if get_origin(kind) is tuple and inner[1:] == (...,):
+            item = self._step(inner[0])
+            return lambda items, place: tuple(item(v, (*place, n)) for n, v in enumerate(items))
+        if get_origin(kind) is dict:
+            key, item = map(self._step, inner)
+            return lambda items, place: {
+                key(k, place): item(v, (*place, k)) for k, v in items.items()
+            }
+        return self._by_value
+
+    def _by_value(self, value: Any, place: Place) -> Any:
+        if isinstance(value, BaseModel):
+            return self.rebuild(value, place)
+        if isinstance(value, date):
+            self.dates.add(date(value.year, value.month, value.day))
+        if isinstance(value, _HOLDS_NO_TEXT):
+            return value
+        raise Refusal(f"The workbench has no rule for scrubbing {field_name(place)}.")
+
+
+def field_name(place: Place) -> str:
+    return next(part for part in reversed(place) if isinstance(part, str))
+
+
+def dotted(place: Place) -> str:
+    """As `workbench set` takes it, for a place in the project."""
+    parts = place[1:] if place[:1] == ("project",) else place
+    return ".".join(f'"{part}"' if "." in str(part) else str(part) for part in parts)

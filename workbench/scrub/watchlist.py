@@ -1,0 +1,78 @@
+"""Finding any of a great many sensitive values in a text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from workbench.scrub.folding import is_word_edge, readings, spans, weight
+from workbench.scrub.hits import Concern, Hit
+from workbench.scrub.own_words import is_own_wording
+from workbench.scrub.patterns import find_shapes
+
+SHORT = 6
+"""A value with fewer characters matches only a whole field."""
+_UNMISTAKABLE = 14
+"""From this length, a value matches even inside a longer word."""
+_HEAD = 48
+"""A longer value is found by its start, which keeps the matcher small."""
+_TRIVIAL = re.compile(r".?|[\W\d_]{,3}", re.DOTALL)
+_DOUBTFUL = (Concern.FRAGMENT, Concern.LOGIN)
+
+
+class Watchlist:
+    def __init__(self, values: Iterable[tuple[str, Concern]]) -> None:
+        from ahocorasick_rs import AhoCorasick, Implementation
+
+        self._whole_fields: dict[str, Concern] = {}
+        self._by_head: dict[str, dict[str, Concern]] = {}
+        for value, concern in values:
+            self._add(value.strip(), concern)
+        self._heads = list(self._by_head)
+        self._matcher = AhoCorasick(
+            self._heads, store_patterns=False, implementation=Implementation.ContiguousNFA
+        )
+
+    def _add(self, value: str, concern: Concern) -> None:
+        asked_for = concern is Concern.WORD or (concern is Concern.SECRET and len(value) >= SHORT)
+        for folded in readings(value).values():
+            if folded and (asked_for or weight(folded) >= SHORT):
+                _keep_gravest(self._by_head.setdefault(folded[:_HEAD], {}), folded, concern)
+            elif not _TRIVIAL.fullmatch(value):
+                _keep_gravest(self._whole_fields, value.casefold(), concern)
+
+    def find(self, text: str, *, shapes: bool = True) -> list[Hit]:
+        """Every hit, overlapping ones too, in the order of the text."""
+        hits = [*self._inside(text), *(find_shapes(text) if shapes else ())]
+        if concern := self._whole_fields.get(text.strip().casefold()):
+            hits.append(Hit(0, len(text), text, concern))
+        # Among other words an input such as a category may be chance. Alone, it is what was typed.
+        hits = [
+            replace(hit, concern=Concern.TYPED)
+            if hit.concern is Concern.INPUT and hit.found.strip() == text.strip()
+            else hit
+            for hit in hits
+        ]
+        kept = {h for h in hits if not (h.concern in _DOUBTFUL and is_own_wording(h.found))}
+        return sorted(kept, key=lambda hit: (hit.start, -hit.end, hit.concern.rank))
+
+    def _inside(self, text: str) -> Iterator[Hit]:
+        for unescape, folded in readings(text).items():
+            matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
+            places = spans(text, unescape) if matches else []
+            for index, first, _ in matches:
+                for value, concern in self._by_head[self._heads[index]].items():
+                    length = _shared_length(value, folded[first : first + len(value)])
+                    start, end = places[first][0], places[first + length - 1][1]
+                    anywhere = length >= (SHORT if concern is Concern.SECRET else _UNMISTAKABLE)
+                    if anywhere or (is_word_edge(text, start) and is_word_edge(text, end)):
+                        yield Hit(start, end, text[start:end], concern)
+
+
+def _shared_length(value: str, text: str) -> int:
+    pairs = enumerate(zip(value, text, strict=False))
+    return next((at for at, (wanted, found) in pairs if wanted != found), len(text))
+
+
+def _keep_gravest(concerns: dict[str, Concern], key: str, concern: Concern) -> None:
+    if key not in concerns or concern.rank < concerns[key].rank:
+        concerns[key] = concern
