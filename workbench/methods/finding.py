@@ -23,6 +23,8 @@ class Topic(Labelled):
     CASES = "cases", "Representative cases"
     FAULTS = "faults", "Fault campaign"
     INDEX = "index", "Reliability Index"
+    HARNESS = "harness", "Evaluation harness"
+    BEIS = "beis", "BEIS"
     DEPLOYMENT = "deployment"
     ECONOMICS = "economics"
     SCRUB = "scrub", "Scrub review"

@@ -1,11 +1,13 @@
 """The added methods, in the order of their annexes."""
 
 from workbench.evidence.table import TableKind
+from workbench.methods.beis.method import BEIS
+from workbench.methods.harness.method import HARNESS
 from workbench.methods.index.method import INDEX
 from workbench.methods.method import Method
 from workbench.project.facts import Facts
 
-METHODS: tuple[Method, ...] = (INDEX,)
+METHODS: tuple[Method, ...] = (INDEX, HARNESS, BEIS)
 
 
 def method_tables() -> dict[str, TableKind]:

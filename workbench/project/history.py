@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from workbench.base.records import Authored, Digest, Generated, Record
+from workbench.project.beis import BeisTerms
 from workbench.project.economics import Thresholds
+from workbench.project.harness import HarnessTerms
 from workbench.project.index import IndexTerms
 from workbench.project.journal import Entry, Event
 from workbench.project.model import Project
@@ -17,11 +19,19 @@ class Terms(Record):
     plan: Plan = Plan()
     thresholds: Thresholds = Thresholds()
     index: IndexTerms = IndexTerms()
+    harness: HarnessTerms = HarnessTerms()
+    beis: BeisTerms = BeisTerms()
 
     @classmethod
     def of(cls, project: Project) -> "Terms":
         thresholds = project.economics.thresholds
-        return cls(plan=project.plan, thresholds=thresholds, index=project.index.terms)
+        return cls(
+            plan=project.plan,
+            thresholds=thresholds,
+            index=project.index.terms,
+            harness=project.harness.terms,
+            beis=project.beis.terms,
+        )
 
 
 class Snapshot(Record):

@@ -4,9 +4,11 @@ from datetime import date
 
 from workbench.base.records import Generated, Name, Record
 from workbench.base.wording import Labelled
+from workbench.project.beis import Beis
 from workbench.project.decision import Acceptance, Branding, Decision, SignOff
 from workbench.project.deployment import Deployment
 from workbench.project.economics import Economics
+from workbench.project.harness import Harness
 from workbench.project.identification import Identification
 from workbench.project.index import Index
 from workbench.project.plan import Plan, Waiver
@@ -43,6 +45,8 @@ class Project(Record):
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
     index: Index = Index()
+    harness: Harness = Harness()
+    beis: Beis = Beis()
     deployment: Deployment = Deployment()
     economics: Economics = Economics()
     decision: Decision = Decision()

@@ -1,0 +1,1 @@
+"""The LLMO evaluation harness: accuracy, calibration, refusal, escalation and replay."""

@@ -1,0 +1,31 @@
+"""The test vectors as they stand: those imported, with what was written in the project."""
+
+from workbench.evidence.batch import Evidence
+from workbench.methods.harness.tables import VECTORS
+from workbench.methods.remembered import remembered
+from workbench.project.facts import Facts
+from workbench.project.harness import Vector
+
+
+@remembered
+def imported_vectors(evidence: Evidence) -> dict[str, Vector]:
+    """By id. Of two files that hold a vector, the later one counts."""
+    names = [field.name for field in VECTORS.fields]
+    found = {}
+    for table in evidence.current_tables(VECTORS.name):
+        for row in table.rows(*names):
+            given = {n: value for n, value in zip(names, row, strict=True) if value is not None}
+            given.setdefault("evidence_sufficient", True if "expected" in given else None)
+            found[given["vector_id"]] = Vector(**given)
+    return found
+
+
+def all_vectors(facts: Facts) -> list[Vector]:
+    """Retired ones too."""
+    written = {vector.vector_id: vector for vector in facts.project.harness.vectors}
+    return list((imported_vectors(facts.evidence) | written).values())
+
+
+def current_vectors(facts: Facts) -> list[Vector]:
+    """Those that are to be run."""
+    return [vector for vector in all_vectors(facts) if not vector.retired]
