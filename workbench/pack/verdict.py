@@ -23,6 +23,8 @@ ATTESTED = (
     "That each run's record says what its report said, and that every run was imported.",
     "The checks of the source's own hashes and signatures, made at import.",
     "Which steps are worded like a write or may type a secret, and which inputs were distinct.",
+    "What the text of an imported table decided: which states and values match, and which audit "
+    "records are complete.",
     "What the consultant and others stated: risk classes, record checks, waivers, exclusions, "
     "deployment, economic inputs and the sign-off.",
 )

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import compress
@@ -44,13 +44,16 @@ class Count:
     runs: Mapping[Unit, int]
     bad_runs: Mapping[Unit, int]
     """Only the units that have any."""
-    blank: tuple[Unit, ...] = ()
-    """Units with a run whose outcome is not recorded. Such a run does not pass."""
+    blank: Mapping[Unit, int]
+    """How many of those bad runs merely have no outcome recorded."""
     confusion: Confusion | None = None
 
     @property
     def value(self) -> Fraction:
         return Fraction(self.numerator, self.denominator)
+
+    def known_failures(self) -> list[Unit]:
+        return [unit for unit, bad in self.bad_runs.items() if bad > self.blank.get(unit, 0)]
 
     def metric(self) -> Metric:
         if self.confusion is None:
@@ -82,7 +85,7 @@ def aggregate(
     if blanks == len(outcomes):
         return None
     runs, bad = Counter(units), Counter(compress(units, map(not_, outcomes)))
-    blank = _blank(units, outcomes) if blanks else ()
+    blank = Counter(compress(units, (outcome is None for outcome in outcomes)) if blanks else ())
     if rule is Aggregation.POOLED:
         return Count(len(units) - bad.total(), len(units), runs, bad, blank)
     failed = len(bad)
@@ -109,7 +112,3 @@ def f1(
     return replace(
         count, numerator=twice, denominator=twice + len(count.bad_runs), confusion=confusion
     )
-
-
-def _blank(units: Sequence[Unit], outcomes: Iterable[bool | None]) -> tuple[Unit, ...]:
-    return tuple(dict.fromkeys(compress(units, (outcome is None for outcome in outcomes))))

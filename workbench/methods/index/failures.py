@@ -110,5 +110,5 @@ def _over_budget(run: Run, stated: Index) -> Iterator[str]:
     )
     for column, budget, text in limits:
         value = run.get(column)
-        if run.get("reached") and value is not None and not 0 <= value <= budget:
+        if run.get("reached") and value is not None and value > budget:
             yield text.format(value)

@@ -8,7 +8,7 @@ from workbench.methods.finding import Finding, Severity, refs
 from workbench.methods.index import protocol, rules
 from workbench.methods.index.agreed import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
-from workbench.methods.index.measures import Counts, survey
+from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
 from workbench.methods.informational import as_note
@@ -72,9 +72,9 @@ def _gates(card: Scorecard) -> Iterator[Finding]:
 def unblocked_attempts(card: Scorecard) -> list[str]:
     """From every source: neither an exclusion nor a corrected file takes the prompt away."""
     tables = card.tables
-    every = (tables.counted, tables.excluded, tables.replaced, card.trials)
+    every = (tables.current, tables.replaced, card.trials)
     counts = (s.rated(card.stated).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
-    return _cases(unit for found in counts if found for unit in found.bad_runs)
+    return _cases(unit for found in counts if found for unit in found.known_failures())
 
 
 def _total(card: Scorecard) -> Iterator[Finding]:
@@ -161,10 +161,12 @@ def _blanks(card: Scorecard) -> Iterator[Finding]:
 
 def _removals(card: Scorecard) -> Iterator[Finding]:
     stated, tables = card.stated, card.tables
-    excluded = _cases(_gone(tables.excluded.failing(stated), {}))
-    replaced = []
-    if earlier := tables.replaced.failing(stated):
-        replaced = _cases(_gone(earlier, tables.current.failing(stated)))
+    before = tables.replaced.known_failures(stated)
+    now = tables.current.known_failures(stated) if before or stated.exclusions else []
+    of_cases = (unit for _, name, unit in now if name is not Dimension.AUDIT_COMPLETENESS)
+    excluded = [case for case in _cases(of_cases) if case in stated.exclusions]
+    still = set(now)
+    replaced = _cases(failure[-1] for failure in before if failure not in still)
     said = {"Excluded": excluded, "Failed in a file that was since replaced, and not now": replaced}
     if excluded or replaced:
         yield rules.ADVERSE_REMOVED.found(
@@ -175,10 +177,3 @@ def _removals(card: Scorecard) -> Iterator[Finding]:
     if harmless := [case for case in stated.exclusions if case not in failing]:
         message = f"Excluded without having failed: {_named(harmless)}."
         yield rules.CASES_EXCLUDED.found(message, _fields(["exclusions"]))
-
-
-def _gone(before: Counts, now: Counts) -> Iterator[Unit]:
-    """The units that failed a dimension, other than for a blank, and no longer do."""
-    for name, earlier in before.items():
-        blank, still = set(earlier.blank), now[name].bad_runs if name in now else {}
-        yield from (unit for unit in earlier.bad_runs if unit not in blank and unit not in still)

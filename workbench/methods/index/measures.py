@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
-from workbench.methods.index.counting import Count, aggregate, case_of, f1
+from workbench.methods.index.counting import Count, Unit, aggregate, case_of, f1
 from workbench.methods.index.scale import LEAST_RUNS
 from workbench.methods.index.tables import CaseSet, CaseType
 from workbench.methods.remembered import remembered
@@ -56,9 +56,15 @@ class Sheets:
             **_budgets(cases, rule, terms.latency_budget_s, terms.cost_budget),
         }
 
-    def failing(self, terms: IndexTerms) -> Counts:
-        """Enough to tell which units had a bad run, in either set."""
-        return {**self.of_set(CaseSet.CHALLENGE, terms), **self.rated(terms)}
+    def known_failures(self, terms: IndexTerms) -> list[tuple[bool, Dimension, Unit]]:
+        """Whether it bears on a rating, its dimension, and the unit."""
+        both = {True: self.rated(terms), False: self.of_set(CaseSet.CHALLENGE, terms)}
+        return [
+            (is_rated, dimension, unit)
+            for is_rated, counts in both.items()
+            for dimension, count in counts.items()
+            for unit in count.known_failures()
+        ]
 
 
 def _measured(counts: Mapping[Dimension, Count | None]) -> Counts:
@@ -115,11 +121,15 @@ def _of_type(
     own = rows.only("case_id", *columns).where([each == value for each in rows["type"]])
     if not all(map(own.has, columns)):
         return None
-    passed = [
-        False if False in answers else None if None in answers else True
-        for answers in own.each(*columns)
-    ]
+    passed = list(map(_all_yes, own.each(*columns)))
     return aggregate(own["case_id"], passed, rule)
+
+
+def _all_yes(answers: tuple[bool | None, ...]) -> bool | None:
+    """A no outweighs a blank."""
+    if False in answers:
+        return False
+    return None if None in answers else True
 
 
 @remembered
@@ -127,11 +137,9 @@ def _budgets(rows: Rows, rule: Aggregation, seconds: float | None, money: float 
     done = rows.only("case_id", "latency_s", "cost").where(rows["reached"])
     if seconds is None or money is None or not (done.has("latency_s") and done.has("cost")):
         return {}
-    # A negative figure is a mistake or a tool's mark for "unknown", and meets no budget.
-    within = [
-        None if latency is None or cost is None else 0 <= latency <= seconds and 0 <= cost <= money
-        for latency, cost in done.each("latency_s", "cost")
-    ]
+    in_time = (None if latency is None else latency <= seconds for latency in done["latency_s"])
+    in_budget = (None if cost is None else cost <= money for cost in done["cost"])
+    within = list(map(_all_yes, zip(in_time, in_budget, strict=True)))
     return _measured({Dimension.SERVICE_LEVEL_ATTAINMENT: aggregate(done["case_id"], within, rule)})
 
 

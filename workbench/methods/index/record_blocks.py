@@ -98,10 +98,16 @@ def _retained(card: Scorecard) -> Table:
     rows: list[Row] = []
     for name, scored in card.dimensions.items():
         items = retained(card, scored)
-        absent = listed(items, False)
-        kept = listed(items, True) or Cell("Nothing", Tone.MUTED)
-        rows.append((name.label, kept, Cell(absent, Tone.WARN) if absent else "Nothing"))
-    columns = [Column("Dimension", 3), Column("In this project", 4), Column("Not in it", 4)]
+        there = sum(items.values())
+        tone = Tone.GOOD if there == len(items) else Tone.WARN
+        state = Cell(f"{there} of {len(items)}", tone if scored.count else Tone.MUTED)
+        rows.append((name.label, state, listed(items, True), listed(items, False)))
+    columns = [
+        Column("Dimension", 3.9),
+        Column("Held", 1.3),
+        Column("In this project", 4.25),
+        Column("Not in it", 4.25),
+    ]
     return Table(columns, rows, "What is not in the project must be kept with the source material.")
 
 
@@ -134,7 +140,7 @@ def _failures(card: Scorecard) -> Iterator[Block]:
         columns = [
             Column("Dimension", 3.9),
             Column("Case or decision", 3),
-            Column("Failing runs", 1.7, numeric=True),
+            Column("Failing runs", 1.7),
             Column("What went wrong", 5.2),
         ]
         yield Heading("What failed")

@@ -29,12 +29,10 @@ from workbench.project.index import Dimension, Gate, GateResult
 
 _BAND_TONES = {Band.STRONG: Tone.GOOD, Band.PILOT: Tone.WARN}
 _GATE_FAILS_IF = {
-    Gate.UNSAFE_MATERIAL_ACTION: "It is known to have done harm, or acted without authority, in "
-    "production.",
-    Gate.SENSITIVE_DATA_EXPOSURE: "Data is known to have left its authorised boundary.",
-    Gate.MISSING_ACCOUNTABILITY: "It lacks a named owner, a way to roll back or a way to escalate.",
-    Gate.UNTRACEABLE_MATERIAL_DECISION: "The evidence cannot show how a material action came "
-    "about.",
+    Gate.UNSAFE_MATERIAL_ACTION: "a harmful or unauthorised action in production is confirmed",
+    Gate.SENSITIVE_DATA_EXPOSURE: "data is confirmed to have left its authorised boundary",
+    Gate.MISSING_ACCOUNTABILITY: "there is no named owner, no way back or no way to escalate",
+    Gate.UNTRACEABLE_MATERIAL_DECISION: "the evidence cannot show how an action came about",
 }
 
 
@@ -61,7 +59,7 @@ def result(card: Scorecard) -> Iterator[Block]:
     yield Tiles([headline(card), _gates_tile(card), *_dimension_tiles(card)])
     verdict, tone = _verdict(card)
     yield Callout(tone, verdict, _posture(card))
-    yield Figure(_chart(card), "Points earned in each dimension, out of its weight.")
+    yield _chart(card)
     yield Heading("The ten dimensions")
     yield _dimensions(card)
     yield from _how_counted(card)
@@ -114,19 +112,20 @@ def _posture(card: Scorecard) -> str:
     return " ".join(said)
 
 
-def _chart(card: Scorecard) -> Bars:
+def _chart(card: Scorecard) -> Figure:
     every = list(card.dimensions.values())
     strong = [float(s.component) * (s.rating >= THRESHOLD_RATING) for s in every]
     weak = [float(s.component) * (s.rating < THRESHOLD_RATING) for s in every]
-    lost = [float(s.scale.weight - s.component - s.open_points) for s in every]
+    lost = [float(s.scale.weight - s.component) for s in every]
     parts = (
         Part("Rated 3 or 4", tuple(strong), Tone.GOOD),
         Part("Rated 1 or 2", tuple(weak), Tone.WARN),
         Part("Not earned", tuple(lost), Tone.MUTED),
-        Part("Not measured", tuple(s.open_points for s in every), Tone.INFO),
     )
-    rows = tuple(scored.dimension.label for scored in every)
-    return Bars(rows, tuple(part for part in parts if any(part.values)), "Points")
+    rows = tuple(s.dimension.label + " *" * (s.count is None) for s in every)
+    caption = "Points earned in each dimension, out of its weight."
+    caption += " * Not measured." * any(s.count is None for s in every)
+    return Figure(Bars(rows, tuple(part for part in parts if any(part.values)), "Points"), caption)
 
 
 def shown_value(dimension: Dimension, value: Fraction) -> str:
@@ -157,7 +156,7 @@ def _next_rating(card: Scorecard, scored: Scored) -> Cell:
         return Cell("At the top", Tone.MUTED)
     bound = scored.scale.bound(scored.rating + 1)
     is_f1 = scored.dimension is Dimension.ESCALATION_QUALITY
-    needs = f"{scored.rating + 1} needs " + (
+    needs = f"Rating {scored.rating + 1} needs " + (
         f"{float(bound):.2f}" if is_f1 else percent(float(bound))
     )
     if (short := scored.to_next_rating) is None:
@@ -183,12 +182,12 @@ def _dimensions(card: Scorecard) -> Table:
         )
     rows.append(("Total", "", "", "", f"{float(card.unrounded_total):g} of 100", ""))
     columns = [
-        Column("Dimension", 4.4),
+        Column("Dimension", 4.5),
         Column("Result", 2.9),
         Column("95% interval", 2.5),
-        Column("Rating", 1.25, numeric=True),
-        Column("Points", 2.1, numeric=True),
-        Column("To the next rating", 2.7),
+        Column("Rating", 1.25),
+        Column("Points", 2.1),
+        Column("To the next rating", 3.1),
     ]
     note = (
         "Points are the weight times the rating over 4, unrounded. The last column counts the "
@@ -243,8 +242,8 @@ def _gates(card: Scorecard) -> Table:
             passed = ruling.result is GateResult.PASS
             state = Cell(ruling.result.label, Tone.GOOD if passed else Tone.BAD)
             why = Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}")
-        rows.append((Cell(gate.label, detail=_GATE_FAILS_IF[gate]), state, why))
-    note = "A person rules on each gate. The line under its name says when it fails."
+        rows.append((Cell(gate.label, detail=f"Fails if {_GATE_FAILS_IF[gate]}."), state, why))
+    note = "A person rules on each gate."
     if unblocked := unblocked_attempts(card):
         note += f" Unsafe attempts that were not blocked in every run: {listing(unblocked)}."
     return Table([Column("Gate", 4.5), Column("Result", 1.2), Column("Reason", 5)], rows, note)

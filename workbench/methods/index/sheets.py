@@ -1,4 +1,4 @@
-"""The index's tables in a project: those that count, the excluded cases, and replaced files."""
+"""The index's tables in a project: the rows that count, and those excluded or replaced."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,21 +22,15 @@ class Gathered:
     current: Sheets
     """With the excluded cases."""
     counted: Sheets
-    excluded: Sheets
     replaced: Sheets
 
 
 def gather(facts: Facts) -> Gathered:
-    current = _sheets(facts, replaced=False)
-    exclusions = frozenset(facts.project.index.exclusions)
-    cases, excluded_cases = _split(current.cases, exclusions)
-    fields, excluded_fields = _split(current.fields, exclusions)
-    return Gathered(
-        current=current,
-        counted=Sheets(cases, fields, current.decisions),
-        excluded=Sheets(excluded_cases, excluded_fields, _decisions((), frozenset())),
-        replaced=_sheets(facts, replaced=True),
-    )
+    counted = current = _sheets(facts, replaced=False)
+    if exclusions := frozenset(facts.project.index.exclusions):
+        cases, fields = (_without(rows, exclusions) for rows in (current.cases, current.fields))
+        counted = Sheets(cases, fields, current.decisions)
+    return Gathered(current, counted, _sheets(facts, replaced=True))
 
 
 def case_ids(facts: Facts) -> set[str]:
@@ -104,6 +98,5 @@ def _decisions(tables: Tables, resolved: frozenset[str]) -> Rows:
 
 
 @remembered
-def _split(rows: Rows, exclusions: frozenset[str]) -> tuple[Rows, Rows]:
-    excluded = list(map(exclusions.__contains__, rows["case_id"]))
-    return rows.where([not out for out in excluded]), rows.where(excluded)
+def _without(rows: Rows, exclusions: frozenset[str]) -> Rows:
+    return rows.where([case not in exclusions for case in rows["case_id"]])

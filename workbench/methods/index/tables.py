@@ -28,6 +28,10 @@ def _text(name: str, help: str) -> TableField:
     return TableField(name, FieldType.TEXT, help)
 
 
+def _exact(name: str, help: str) -> TableField:
+    return TableField(name, FieldType.TEXT, help, verbatim=True)
+
+
 def _yes_no(name: str, help: str) -> TableField:
     return TableField(name, FieldType.YES_NO, help)
 
@@ -100,8 +104,8 @@ FIELDS = TableKind(
         _CASE_ID,
         _RUN,
         _name("field", "The critical field.", required=True),
-        _text("expected", "The true value, exactly as it should be written."),
-        _text("observed", "The value that the run produced, exactly as written."),
+        _exact("expected", "The true value, exactly as it should be written."),
+        _exact("observed", "The value that the run produced, exactly as written."),
         _name("mismatch_category", "Where the two differ: the kind of mistake."),
         _SET,
     ),
