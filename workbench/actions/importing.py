@@ -15,21 +15,26 @@ from workbench.actions.guards import check_edit
 from workbench.actions.reconcile import Reconciled, new_checks, reconcile
 from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
 from workbench.actions.session import Session
+from workbench.actions.table_import.intake import Intake, take_tables
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.limits import MAX_RUNS
+from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.base.wording import count, listing
 from workbench.evidence.batch import Batch, Import
 from workbench.evidence.run import Run
 from workbench.evidence.vocabulary import Found, fault_class_id
 from workbench.methods.registry import method_tables
+from workbench.methods.sprint.tables import TRIALS
 from workbench.project.folder import file_list
 from workbench.project.history import Terms
 from workbench.project.journal import Event
 from workbench.project.keys import Key, changed
 from workbench.readers.reading import Reading
 from workbench.readers.recognise import read_paths
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import Question
 
 _CASE_NOT_USED = "Every run names its own case, so the case given was not used."
 
@@ -54,6 +59,7 @@ class ImportPlan:
     """The hashes of the batch and its file list, once they are in the store."""
     compared_with: tuple[Import, ...] | None = None
     """The project's imports when the plan was made. Its ids follow on from those."""
+    intake: Intake = field(default_factory=Intake)
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +74,11 @@ class ImportPlan:
     @property
     def loose_runs(self) -> list[Run]:
         return [run for run in self.reading.runs if not run.case_id]
+
+    @property
+    def questions(self) -> list[Question]:
+        """Open ones, which do not stop the import: until answered, their runs have no case."""
+        return [question for read in self.reading.tables for question in read.table.questions]
 
     def taken(self) -> list[str]:
         """What was recognised, a line for each kind."""
@@ -86,7 +97,7 @@ class ImportPlan:
             lines.append(", ".join(parts).replace(", in ", " in ", 1))
         if reading.checks:
             lines.append(count(len(reading.checks), "independent check"))
-        return lines
+        return lines + [table.describe() for table in self.intake.tables]
 
     def skipped(self) -> list[str]:
         """A line for each reason, with an example."""
@@ -99,11 +110,17 @@ class ImportPlan:
 
     def to_json(self) -> dict[str, Any]:
         reading, ids = self.reading, self.reconciled.run_ids
-        return {
+        tables = self.intake.tables
+        trials = [table for table in tables if table.read.table.kind is TRIALS]
+        totals: dict[str, int] = {}
+        for table in tables:
+            totals |= {name: totals.get(name, 0) + n for name, n in table.read.totals.items()}
+        return totals | {
             "bundles": [{"digest": b.digest, "path": b.path} for b in reading.bundles],
-            "runs": len(reading.runs),
-            "new_runs": self.reconciled.new_runs,
-            "run_ids": list(dict.fromkeys(ids.values())),
+            "runs": len(reading.runs) + sum(len(table.run_ids) for table in trials),
+            "new_runs": self.reconciled.new_runs + sum(table.added for table in trials),
+            "run_ids": list(dict.fromkeys([*ids.values(), *self.intake.run_ids])),
+            "tables": [table.to_json() for table in tables],
             "checks": len(self.batch.checks),
             "files": len(reading.files),
             "problems": [
@@ -115,18 +132,39 @@ class ImportPlan:
         }
 
 
+@collector_paused()
 def plan_import(
-    session: Session, paths: Sequence[Path], progress: Progress, kind: str = ""
+    session: Session,
+    paths: Sequence[Path],
+    progress: Progress,
+    kind: str = "",
+    mapping: Mapping | None = None,
+    replaces: str = "",
 ) -> ImportPlan:
-    """Read and check everything, and change nothing. Close the plan when done with it."""
+    """Read and check everything, and change nothing. Close the plan when done with it.
+
+    `replaces` names the table that this import corrects, or is "none" where its rows are further
+    ones. A table that needs a mapping, an answer or mended cells raises `NeedsAnswer`.
+    """
     session.refuse_if_read_only()
-    reading = read_paths(paths, progress, kind)
+    reading = read_paths(paths, progress, kind, mapping)
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
         reconciled = reconcile(reading, evidence, session.folder.files())
         if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
             raise Refusal(f"A project holds at most {MAX_RUNS:,} runs.")
+        intake = Intake()
+        if reading.tables or replaces:
+            reconciled.batch, intake = take_tables(
+                session, reading.tables, reconciled.batch, replaces, progress
+            )
+        # Another copy of a table that the project holds is not kept.
+        known = {read.sha256 for read in reading.tables} - {
+            t.sha256 for t in reconciled.batch.tables
+        }
+        reconciled.files = [file for file in reconciled.files if file.owner not in known]
+        reading.files = [file for file in reading.files if file.owner not in known]
     except BaseException:
         reading.close()
         raise
@@ -134,14 +172,18 @@ def plan_import(
         reading,
         reconciled,
         reconciled.batch,
-        warnings=list(reading.warnings),
+        warnings=[*reading.warnings, *intake.warnings()],
         compared_with=evidence.imports,
+        intake=intake,
     )
 
 
 def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:
     """Add what the user says to the plan, refusing now what could not be saved later."""
     ids, runs = plan.reconciled.run_ids, plan.reading.runs
+    if loose.fault and (from_tables := set(plan.intake.run_ids)):
+        every = (*session.evidence.runs, *plan.reconciled.batch.runs)
+        runs = [*runs, *(run for run in every if run.id in from_tables and run.case_id)]
     case = loose.case.strip() or fault_class_id(loose.fault)
     unplaced = [ids[run.id] for run in plan.loose_runs]
     statements = assignment(unplaced, case, loose.fault) if case and unplaced else {}
@@ -163,7 +205,7 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
     plan.batch = plan.reconciled.batch
     if loose.record_correct is not None:
         found = Found.RIGHT if loose.record_correct else Found.WRONG
-        checked = dict.fromkeys(unplaced or ids.values())
+        checked = dict.fromkeys(unplaced or [*ids.values(), *plan.intake.run_ids])
         checks = [
             person_check(session, r, found, session.user, "Stated at import") for r in checked
         ]
@@ -194,6 +236,8 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
                         raise Refusal(f"{file.path}: it changed during the import. Try again.")
         progress.report("Saving")
         if plan.adds_evidence:
+            for content in plan.intake.blobs.values():
+                addition.put(content)
             plan.stored = {
                 "records": addition.put(plan.batch.model_dump_json(exclude_defaults=True).encode()),
                 "files": addition.put(file_list(plan.reconciled.files)),
@@ -201,6 +245,7 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
         addition.flush()
 
 
+@collector_paused()
 def commit_import(session: Session, plan: ImportPlan) -> None:
     if plan.compared_with not in (None, session.evidence.imports):
         raise Refusal("Other evidence was imported in the meantime. Import this again.")
@@ -233,6 +278,7 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
         session.edit("Assign imported runs", statements)
 
 
+@collector_paused()
 def import_paths(
     session: Session,
     paths: Sequence[Path],
@@ -240,9 +286,11 @@ def import_paths(
     *,
     kind: str = "",
     loose: LooseRuns | None = None,
+    mapping: Mapping | None = None,
+    replaces: str = "",
 ) -> ImportPlan:
     progress = progress or Progress()
-    with plan_import(session, paths, progress, kind) as plan:
+    with plan_import(session, paths, progress, kind, mapping, replaces) as plan:
         describe_loose_runs(session, plan, loose or LooseRuns())
         store_files(session, plan, progress)
         commit_import(session, plan)

@@ -11,6 +11,7 @@ from workbench.evidence.batch import Batch
 from workbench.evidence.run import CheckSource, RecordCheck, standing_checks
 from workbench.evidence.vocabulary import Found, Risk, fault_class_id
 from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.methods.sprint.trials import Trial
 from workbench.project.history import Terms
 from workbench.project.journal import Event
 from workbench.project.keys import Key, Remove
@@ -134,25 +135,28 @@ def record_checks(
     for run_id in run_ids:
         if run_id not in session.assessment.sprint.trial_by_id:
             raise Refusal(f"There is no run {run_id}.")
-        if corrects:
-            _refuse_unless_second_person(session, run_id, by)
+        trial = session.assessment.sprint.trial_by_id[run_id]
+        if corrects and (cause := why_not_second_person(trial, by, session.user)):
+            raise Refusal(cause)
     checks = tuple(person_check(session, run_id, found, by, how, corrects) for run_id in run_ids)
     batch = Batch(checks=checks)
     event = (Event.CHECK, {"by": session.user, "records": batch.stated()})
     session.record([event], session.evidence.plus(batch))
 
 
-def _refuse_unless_second_person(session: Session, run_id: str, by: str) -> None:
-    earlier = standing_checks(session.assessment.sprint.trial_by_id[run_id].checks)
+def why_not_second_person(trial: Trial, by: str, user: str) -> str:
+    """Why `by` may not correct the trial's checks; empty where they may."""
+    earlier = standing_checks(trial.checks)
     if not earlier:
-        raise Refusal(f"{run_id} has no check to correct.")
+        return f"{trial.id} has no check to correct."
     # An oracle has no name of its own, so whoever imported it stands as the first person.
-    first = {check.checked_by or session.user for check in earlier}
+    first = {check.checked_by or check.recorded_by or user for check in earlier}
     if _plain(by) in map(_plain, first):
-        raise Refusal(
-            f"A second person must correct the check of {run_id}: someone other than "
+        return (
+            f"A second person must correct the check of {trial.id}: someone other than "
             f"{listing(sorted(first), joiner='or')}."
         )
+    return ""
 
 
 def _plain(name: str) -> str:

@@ -9,7 +9,7 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import machine, packs, projects, scrubbing, secrets, window
+from workbench.cli import intake, machine, packs, projects, scrubbing, secrets, window
 from workbench.cli.console import say
 
 app = typer.Typer(
@@ -27,7 +27,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "demo": window.demo,
     "new": projects.new,
-    "import": projects.import_evidence,
+    "import": intake.import_evidence,
+    "template": intake.template,
+    "mappings": intake.mappings,
     "set": projects.set_key,
     "get": projects.get_key,
     "status": projects.status,

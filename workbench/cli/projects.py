@@ -8,7 +8,6 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
-from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.actions.session import Session
@@ -20,11 +19,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing el
 class KindChoice(StrEnum):
     WORKFLOW = "workflow"
     ASSISTANT = "assistant"
-
-
-class YesNo(StrEnum):
-    YES = "yes"
-    NO = "no"
 
 
 class Floor(StrEnum):
@@ -69,48 +63,6 @@ def new(
     else:
         Session.create(folder, Kind(kind or Kind.WORKFLOW)).close()
     say(f"Made {'the synthetic sample' if sample else 'the project'} {folder}")
-
-
-def import_evidence(
-    folder: Folder,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, ZIPs or files.")],
-    kind: Annotated[
-        str, typer.Option("--as", metavar="KIND", help="Take each path as this kind.")
-    ] = "",
-    case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",
-    fault: Annotated[str, typer.Option(metavar="CLASS", help="The fault seeded in them.")] = "",
-    record_correct: Annotated[
-        YesNo | None,
-        typer.Option(
-            case_sensitive=False, help="Whether the system of record was as it should be."
-        ),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Import evidence, and say what was taken and what was skipped."""
-    from workbench.actions.importing import LooseRuns, import_paths
-
-    correct = None if record_correct is None else record_correct is YesNo.YES
-    with open_project(folder) as session, showing_progress() as progress:
-        plan = import_paths(
-            session, paths, progress, kind=kind, loose=LooseRuns(case, fault, correct)
-        )
-    if as_json:
-        say_json(plan.to_json())
-    tell = aside if as_json else say
-    for line in plan.taken():
-        tell(("Took: ", Tone.GOOD), line)
-    for line in plan.skipped():
-        tell(("Skipped: ", Tone.MUTED), line)
-    for problem in plan.reconciled.problems[:20]:
-        tell(("Problem: ", Tone.WARN), problem.describe())
-    if len(plan.reconciled.problems) > 20:
-        tell(f"There are {len(plan.reconciled.problems):,} problems in all; --json lists each.")
-    for warning in plan.warnings:
-        warn(warning)
-    if not plan.adds_evidence and not plan.statements:
-        tell("The project held all of this already.")
-    tell(f"The recommendation is now: {session.assessment.recommendation.label.lower()}.")
 
 
 def set_key(

@@ -8,7 +8,8 @@ from workbench.base.wording import Labelled
 from workbench.evidence.bundle import Bundle
 from workbench.evidence.problem import Problem
 from workbench.evidence.run import RecordCheck, Run
-from workbench.evidence.table import StoredTable
+from workbench.evidence.table import ReplacedRun, StoredTable
+from workbench.evidence.vocabulary import Found
 
 
 class FileRole(Labelled):
@@ -17,6 +18,7 @@ class FileRole(Labelled):
     RUN_RECORD = "run-record", "Run record"
     SCREENSHOT = "screenshot"
     CAMPAIGN_RECORD = "campaign-record"
+    TABLE = "table", "Table or results file"
     OTHER = "other", "Other file"
 
 
@@ -27,7 +29,7 @@ class StoredFile(Record):
     size: int
     role: FileRole = FileRole.OTHER
     owner: Generated = ""
-    """The id of its run or the digest of its bundle."""
+    """The id of its run, or the digest of its bundle. A table file owns itself."""
     name: Observed = ""
     """Its path within its owner."""
 
@@ -58,6 +60,8 @@ class Batch(Record):
     problems: tuple[Problem, ...] = ()
     settles: tuple[Generated, ...] = ()
     """Earlier problems for which this import brought the right file."""
+    replaced: tuple[ReplacedRun, ...] = ()
+    withdrawn_checks: tuple[int, ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -72,6 +76,9 @@ class Evidence(Record):
     tables: tuple[StoredTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     settled: tuple[Generated, ...] = ()
+    replaced: tuple[ReplacedRun, ...] = ()
+    withdrawn_checks: tuple[int, ...] = ()
+    """Places in `checks` of confirmations that a corrected table no longer gives."""
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
@@ -84,6 +91,8 @@ class Evidence(Record):
                 "tables": self.tables + batch.tables,
                 "problems": self.problems + batch.problems,
                 "settled": self.settled + batch.settles,
+                "replaced": self.replaced + batch.replaced,
+                "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
             }
         )
 
@@ -93,8 +102,10 @@ class Evidence(Record):
 
     def checks_by_run(self) -> dict[str, list[RecordCheck]]:
         by_run: dict[str, list[RecordCheck]] = {}
-        for check in self.checks:
-            by_run.setdefault(check.run_id, []).append(check)
+        withdrawn = set(self.withdrawn_checks)
+        for place, check in enumerate(self.checks):
+            if place not in withdrawn or check.found is not Found.RIGHT:
+                by_run.setdefault(check.run_id, []).append(check)
         return by_run
 
     def current_tables(self, kind: str) -> list[StoredTable]:

@@ -1,4 +1,4 @@
-"""The ids by which people refer to runs and problems."""
+"""The ids by which people refer to runs, problems and tables."""
 
 
 def run_id(number: int) -> str:
@@ -7,3 +7,7 @@ def run_id(number: int) -> str:
 
 def problem_id(number: int) -> str:
     return f"P-{number:04}"
+
+
+def table_id(number: int) -> str:
+    return f"T-{number:04}"

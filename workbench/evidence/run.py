@@ -101,6 +101,8 @@ class Run(Record):
     cost: float | None = None
     latency_s: float | None = None
     heals: int = 0
+    retries: int = 0
+    """Failed attempts before this one. They are no trials."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
 
@@ -108,6 +110,7 @@ class Run(Record):
 class CheckSource(Labelled):
     ORACLE = "oracle", "Oracle file"
     PERSON = "person", "Named person"
+    TABLE = "table", "Imported table"
 
 
 class RecordCheck(Record):
@@ -119,6 +122,10 @@ class RecordCheck(Record):
     checked_by: Authored = ""
     recorded_by: Authored = ""
     how: Authored = ""
+    how_in_table: Observed = ""
+    """As the customer wrote it, which may name the record."""
+    table: Generated = ""
+    """The table that gave it, if one did."""
     at: datetime | None = None
     corrects: bool = False
     """A second person says that the earlier checks of this run were mistaken."""

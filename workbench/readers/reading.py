@@ -1,12 +1,14 @@
 """What the readers found, before any of it enters a project."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from workbench.base.tree import Tree
 from workbench.evidence.batch import FileRole
 from workbench.evidence.bundle import Bundle
 from workbench.evidence.problem import Problem
 from workbench.evidence.run import RecordCheck, Run
+from workbench.readers.tables.table import Table
 
 
 @dataclass(slots=True)
@@ -30,6 +32,26 @@ class Skipped:
 
 
 @dataclass
+class ReadTable:
+    """A sheet, or the trials of a results file."""
+
+    table: Table
+    path: str
+    sha256: str
+    file: Path
+    """Where it is on disk. `member` is its path in that file, where that is a ZIP."""
+    member: str = ""
+    sheet: str = ""
+    format: str = ""
+    totals: dict[str, int] = field(default_factory=dict)
+    """For a results file: its records by status, before any selection."""
+
+    @property
+    def shown(self) -> str:
+        return f"{self.path}, sheet {self.sheet}" if self.sheet else self.path
+
+
+@dataclass
 class Reading:
     """Run ids here are provisional: the import replaces them with the project's own."""
 
@@ -37,6 +59,7 @@ class Reading:
     bundles: list[Bundle] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     checks: list[RecordCheck] = field(default_factory=list)
+    tables: list[ReadTable] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     files: list[TakenFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -49,7 +72,7 @@ class Reading:
     @property
     def found(self) -> int:
         """How many things were read that a project can use."""
-        return len(self.bundles) + len(self.runs) + len(self.checks)
+        return len(self.bundles) + len(self.runs) + len(self.checks) + len(self.tables)
 
     def close(self) -> None:
         for tree in self.trees:

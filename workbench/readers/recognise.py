@@ -15,25 +15,47 @@ from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
 from workbench.readers.opaque import read_opaque_bundle
 from workbench.readers.reading import Reading
+from workbench.readers.results.formats import FORMATS
 from workbench.readers.source import Source
+from workbench.readers.tables.files import OTHER_WORKBOOKS, WORKBOOKS
+from workbench.readers.tables.kinds import table_kinds
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.spelling import fold
+from workbench.readers.tabular import read_named_results, read_named_table, read_tables_among
 
-KINDS = ("bundle",)
+_BUNDLE = "bundle"
+_ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, ".eval")
+_ENGINE_FILES = ("workflow.json", "manifest.json", "report.json", "REPORT.md")
 _LOOKED_FOR = (
-    "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign or a "
-    "public pack, in a folder or a ZIP."
+    "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign, a "
+    "public pack, a table (see `workbench template`), or the results of JUnit, Robot Framework, "
+    "Inspect or promptfoo: alone, in a folder or in a ZIP."
 )
 
 
-def read_paths(paths: Sequence[Path], progress: Progress, kind: str = "") -> Reading:
+def import_kinds() -> list[str]:
+    return [_BUNDLE, *table_kinds(), *FORMATS]
+
+
+def _kind_named(name: str) -> str:
+    kind = next((kind for kind in import_kinds() if fold(kind) == fold(name)), "")
+    if name and not kind:
+        raise Refusal(f"There is no kind ‘{name}’. The kinds are: {', '.join(import_kinds())}.")
+    return kind
+
+
+def read_paths(
+    paths: Sequence[Path], progress: Progress, kind: str = "", mapping: Mapping | None = None
+) -> Reading:
     """Read without changing anything. Each path must give something that a project can use."""
-    if kind and kind not in KINDS:
-        raise Refusal(f"There is no kind ‘{kind}’. The kinds are: {', '.join(KINDS)}.")
+    mapping = mapping or Mapping()
+    mapping = mapping.model_copy(update={"kind": _kind_named(kind or mapping.kind)})
     reading = Reading()
     try:
         for path in paths:
             progress.report(f"Looking through {path.name}")
             with refusing_os_errors(f"read {path}"):
-                _read_path(Path(os.path.abspath(path)), reading, progress, kind)  # noqa: PTH100
+                _read_path(Path(os.path.abspath(path)), reading, progress, mapping)  # noqa: PTH100
         if not reading.found:
             causes = "\n".join(problem.describe() for problem in reading.problems[:20])
             raise Refusal(f"Nothing could be imported.\n{causes}")
@@ -43,27 +65,44 @@ def read_paths(paths: Sequence[Path], progress: Progress, kind: str = "") -> Rea
     return reading
 
 
-def _read_path(path: Path, reading: Reading, progress: Progress, kind: str) -> None:
+def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mapping) -> None:
     if not path.exists():
         raise Refusal(f"{path} does not exist.")
     path = path.resolve() if path.is_symlink() else path  # The user named it, so it is meant.
     found, problems = reading.found, len(reading.problems)
     reading.sources.append(_text(path.name))
-    if kind == "bundle":
+    if mapping.kind == _BUNDLE:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
         read_opaque_bundle(source, _text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
     elif path.is_dir():
-        _read_folder(path, reading, progress)
-    elif path.suffix.lower() == ".zip" or zipfile.is_zipfile(path):
+        _read_folder(path, reading, progress, mapping)
+    elif _is_archive(path):
         source = _source(ZipTree(path), reading, path.name)
         _refuse_own_output(source)
         _refuse_if_closed(source)
-        _read_archive(source, progress)
-    else:
+        _read_archive(source, progress, mapping)
+    elif not _read_as_table(path, reading, progress, mapping):
         _read_file(path, reading, progress)
     if (reading.found, len(reading.problems)) == (found, problems):
-        raise Refusal(f"{path}: no evidence was recognised here. {_LOOKED_FOR}")
+        nearly = "".join(f"\n{warning}" for warning in reading.warnings[:20])
+        raise Refusal(f"{path}: no evidence was recognised here. {_LOOKED_FOR}{nearly}")
+
+
+def _is_archive(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix in (*_ZIPS_BY_ANOTHER_NAME, ".csv") or not path.is_file():
+        return False
+    return suffix == ".zip" or zipfile.is_zipfile(path)
+
+
+def _read_as_table(path: Path, reading: Reading, progress: Progress, mapping: Mapping) -> bool:
+    source = _one_file(path, reading)
+    if path.name not in source.tree:
+        return False
+    if path.name.removesuffix(".enc") in _ENGINE_FILES and not mapping.kind:
+        return read_named_results(source, path.name, mapping, progress)
+    return read_named_table(source, path.name, mapping, progress)
 
 
 def _text(name: str) -> str:
@@ -83,16 +122,23 @@ def _one_file(path: Path, reading: Reading) -> Source:
     return _source(FolderTree(path.parent, only=path.name.__eq__), reading, "")
 
 
-def _read_folder(path: Path, reading: Reading, progress: Progress) -> None:
+def _read_folder(path: Path, reading: Reading, progress: Progress, mapping: Mapping) -> None:
     source = _folder(path, reading)
     _refuse_own_output(source)
     _skip_own_output(source)
-    read_flow(source, progress)
+    _read_contents(source, progress, mapping)
     for inner in source.untaken():
         if inner.lower().endswith(".zip"):
-            _read_inner_archive(source, inner, progress)
+            _read_inner_archive(source, inner, progress, mapping)
     source.skip_the_rest()
     _warn_of_oracle_beside(path, reading)
+
+
+def _read_contents(source: Source, progress: Progress, mapping: Mapping) -> None:
+    """The engine's reader goes first, so that none of its files passes for a table."""
+    if not mapping.kind:
+        read_flow(source, progress)
+    read_tables_among(source, mapping, progress)
 
 
 def _warn_of_oracle_beside(path: Path, reading: Reading) -> None:
@@ -103,14 +149,14 @@ def _warn_of_oracle_beside(path: Path, reading: Reading) -> None:
         )
 
 
-def _read_inner_archive(source: Source, inner: str, progress: Progress) -> None:
+def _read_inner_archive(source: Source, inner: str, progress: Progress, mapping: Mapping) -> None:
     source.leave_out(inner)
     try:
         tree = ZipTree(source.tree.location / inner)
     except Refusal:
         source.problem(ProblemKind.UNREADABLE_FILE, inner, "it cannot be opened as a ZIP")
         return
-    _read_archive(_source(tree, source.reading, source.shown(inner)), progress)
+    _read_archive(_source(tree, source.reading, source.shown(inner)), progress, mapping)
 
 
 def _refuse_if_closed(source: Source) -> None:
@@ -119,9 +165,9 @@ def _refuse_if_closed(source: Source) -> None:
         raise Refusal(f"{source.shown(name)}: {reason}.")
 
 
-def _read_archive(source: Source, progress: Progress) -> None:
+def _read_archive(source: Source, progress: Progress, mapping: Mapping) -> None:
     _skip_own_output(source)
-    read_flow(source, progress)
+    _read_contents(source, progress, mapping)
     nested = [path for path in source.untaken() if path.lower().endswith(".zip")]
     if nested:
         source.reading.warnings.append(

@@ -119,6 +119,8 @@ def strength_cell(step: Covered) -> Cell:
         tone = _guard_tone(step, Guard.STRENGTH, False)
         return Cell("Screen only", Tone.WARN if tone is Tone.MUTED else tone, "Not independent")
     tone = _guard_tone(step, Guard.STRENGTH, step.strength is not None)
+    if step.strength is Strength.PERSISTED_STATE:
+        return Cell("Persisted state", tone, "Read again after saving")
     return Cell(step.strength.label if step.strength else "Unknown", tone)
 
 
@@ -188,9 +190,19 @@ def record_cell(trial: Trial) -> Cell:
 def check_text(check: RecordCheck) -> str:
     if check.source is CheckSource.ORACLE:
         return f"{_FOUND[check.found]}, by the trial's oracle file"
-    who = ", ".join(filter(None, (check.checked_by, moment(check.at) if check.at else "")))
+    how = check.how or check.how_in_table
+    who = ", ".join(
+        filter(
+            None,
+            (
+                check.checked_by,
+                check.table and f"in {check.table}",
+                moment(check.at) if check.at else "",
+            ),
+        )
+    )
     verb = "Corrected to " + _FOUND[check.found].lower() if check.corrects else _FOUND[check.found]
-    return " ".join(filter(None, (f"{verb}.", sentence(check.how), f"({who})" if who else "")))
+    return " ".join(filter(None, (f"{verb}.", sentence(how), f"({who})" if who else "")))
 
 
 def seconds(value: float | None) -> str:

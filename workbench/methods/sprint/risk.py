@@ -9,6 +9,8 @@ from workbench.evidence.vocabulary import Presence, Risk
 from workbench.methods.finding import Finding, Rule, refs
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.binding import Binding
+from workbench.methods.sprint.tables import STEPS
+from workbench.project.facts import Facts
 from workbench.project.model import Project
 from workbench.project.workflow import StepReview
 
@@ -53,11 +55,14 @@ class ClassedStep:
         return self.step.looks_like_write and self.risk is Risk.READ_ONLY
 
 
-def steps_of(project: Project, binding: Binding) -> tuple[Step, ...]:
-    """A bundle's own steps cannot be replaced by typed ones."""
+def steps_of(facts: Facts, binding: Binding) -> tuple[Step, ...]:
+    """A bundle's own steps cannot be replaced by a table's, nor a table's by typed ones."""
     if binding.chosen and binding.chosen.steps:
         return binding.chosen.steps
-    return tuple(typed.as_step() for typed in project.workflow.steps)
+    tables = facts.evidence.current_tables(STEPS.name)
+    listed = {step.id: step for table in tables for step in table.steps}
+    typed = (step for step in facts.project.workflow.steps if step.step_id not in listed)
+    return (*listed.values(), *(step.as_step() for step in typed))
 
 
 def class_steps(project: Project, steps: tuple[Step, ...]) -> list[ClassedStep]:

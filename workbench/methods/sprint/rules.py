@@ -104,7 +104,13 @@ SUBSTRATE_CONFLICT = Rule(
 
 # Risk and coverage
 
-NO_STEPS = Rule("no-steps", _GAP, Topic.WORKFLOW, "No steps", "Type or paste the workflow's steps.")
+NO_STEPS = Rule(
+    "no-steps",
+    _GAP,
+    Topic.WORKFLOW,
+    "No steps",
+    "Import a steps table, or type or paste the steps.",
+)
 UNCONFIRMED_RISK = Rule(
     "unconfirmed-risk",
     _GAP,
@@ -289,6 +295,15 @@ ADVERSE_EXCLUDED = Rule(
     "An adverse trial was excluded",
     "Have the customer accept the exclusion.",
 )
+ADVERSE_REPLACED = Rule(
+    "adverse-trial-replaced",
+    _CONDITION,
+    Topic.CASES,
+    "A corrected file replaced an adverse trial",
+    "Have the customer accept the correction.",
+)
+TABLE_REPLACED = Rule("table-replaced", _NOTE, Topic.IDENTIFICATION, "Tables were corrected")
+PASSED_AFTER_RETRY = Rule("passed-after-retry", _NOTE, Topic.CASES, "Successes after a retry")
 RIG_FAULT = Rule("rig-fault-excluded", _NOTE, Topic.CASES, "Excluded as a fault of the test rig")
 RUN_EXCLUDED = Rule("run-excluded", _NOTE, Topic.CASES, "Runs were excluded")
 CHECK_CORRECTED = Rule("check-corrected", _NOTE, Topic.CASES, "A check was corrected")

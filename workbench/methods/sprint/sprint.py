@@ -12,6 +12,7 @@ from workbench.methods.sprint.amendments import Amendment, amendment_findings, l
 from workbench.methods.sprint.attested import attested_findings
 from workbench.methods.sprint.binding import Binding, bind
 from workbench.methods.sprint.cases import Case, gather_cases
+from workbench.methods.sprint.corrections import correction_findings
 from workbench.methods.sprint.coverage import Covered, cover, coverage_findings, coverage_metrics
 from workbench.methods.sprint.deployment import LanePlan, deployment_findings, plan_lane
 from workbench.methods.sprint.economics import Model, build_model
@@ -81,6 +82,7 @@ class Sprint:
         yield from trial_findings.case_findings(project, self.cases)
         yield from trial_findings.target_findings(project.plan.targets, self.tally)
         yield from trial_findings.standing_findings(self.binding, self.tally)
+        yield from correction_findings(self.facts.evidence)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
         if self.facts.withheld_economics:
@@ -95,7 +97,7 @@ class Sprint:
 def assess_sprint(facts: Facts) -> Sprint:
     project = facts.project
     binding = bind(facts)
-    classed = class_steps(project, steps_of(project, binding))
+    classed = class_steps(project, steps_of(facts, binding))
     writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
     trials = classify(facts, binding, writing)
     cases = gather_cases(project, binding, trials)

@@ -180,7 +180,7 @@ RECORD_CHECKS = TableKind(
             "record_correct", FieldType.YES_NO, _RECORD_CORRECT, required=True, may_be_blank=True
         ),
         _CHECKED_BY,
-        TableField("how", FieldType.TEXT, "How they looked.", origin=Origin.AUTHORED),
+        TableField("how", FieldType.TEXT, "How they looked."),
         TableField(
             "run_id",
             FieldType.TEXT,
@@ -194,7 +194,7 @@ RECORD_CHECKS = TableKind(
             "Yes where a second person says that the earlier check was mistaken.",
         ),
     ),
-    key=("case_id", "trial", "run_id", "checked_by"),
+    key=("case_id", "trial", "run_id", "checked_by", "corrects"),
 )
 
 SPRINT_TABLES = (STEPS, TRIALS, RECORD_CHECKS)

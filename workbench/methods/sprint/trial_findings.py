@@ -177,6 +177,11 @@ def standing_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
         ],
         "A second person corrected the independent check of {trials}.",
     )
+    yield from about_trials(
+        rules.PASSED_AFTER_RETRY,
+        [trial for trial in tally.counted if trial.run.retries and trial.claims_success],
+        "{trials} reported success only after failed attempts, which are not counted as trials.",
+    )
     yield from _exclusion_findings(tally)
 
 

@@ -101,12 +101,15 @@ class Trial:
 def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> list[Trial]:
     checks_by_run = facts.evidence.checks_by_run()
     attested = binding.chosen.attested if binding.chosen else {}
+    withdrawn = {entry.earlier.id for entry in facts.evidence.replaced if entry.withdrawn}
     trials = []
     for run in facts.evidence.runs:
         statement = facts.project.runs.get(run.id, _NO_STATEMENT)
         checks = checks_by_run.get(run.id, ())
         found = _found(checks, run) if checks else None
         outcome = outcome_of(run, found)
+        if run.id in withdrawn and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
+            continue
         link = binding.link(run)
         case_id = attested.get(run.report_sha256) or run.case_id or statement.case
         standing = _standing(link, case_id, statement, outcome)

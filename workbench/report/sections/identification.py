@@ -14,6 +14,7 @@ from workbench.methods.sprint.sprint import Sprint
 from workbench.methods.sprint.trials import Outcome, Standing
 from workbench.report.edition import Edition
 from workbench.report.sections.common import Row, capped, stated
+from workbench.report.sections.tables import imported_tables
 from workbench.report.words import NONE, SEVERITY_TONES, ruling_text
 
 
@@ -37,6 +38,7 @@ def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
         yield Table([Column("Link", 8), Column("Trials", 1, numeric=True)], rows)
     yield from _other_bundles(sprint)
     yield from _imports(assessment)
+    yield from imported_tables(assessment.facts.evidence)
 
 
 def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:

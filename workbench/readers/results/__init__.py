@@ -1,0 +1,1 @@
+"""Read the results of test tools: JUnit XML, Robot Framework, Inspect and promptfoo."""

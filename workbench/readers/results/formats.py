@@ -1,0 +1,76 @@
+"""Telling which tool wrote a file, and reading it."""
+
+import io
+import re
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+from workbench.base.limits import MAX_DOCUMENT_BYTES
+from workbench.base.progress import Progress
+from workbench.base.tree import Tree
+from workbench.readers.results import junit, robot
+from workbench.readers.results.inspect_log import is_inspect, read_inspect
+from workbench.readers.results.model import Results
+from workbench.readers.results.promptfoo import is_promptfoo, read_promptfoo
+from workbench.readers.tables.delimited import decode
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.xml_tree import parse_xml
+
+FORMATS = {
+    "junit": "JUnit XML",
+    "robot": "Robot Framework output",
+    "inspect": "Inspect log",
+    "promptfoo": "promptfoo output",
+}
+RESULT_SUFFIXES = (".xml", ".eval", ".json")
+
+_START = 1 << 16
+_XML_ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
+_XML_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
+_JSON_SIGNS = re.compile(rb'"(?:eval|evalId|generator)"\s*:|"results"\s*:\s*\{')
+
+
+def read_results(tree: Tree, path: str, mapping: Mapping, progress: Progress) -> Results | None:
+    """None where the file is of none of these formats. A refusal gives only the cause."""
+    with tree.open(path) as stream:
+        start = stream.read(_START).replace(b"\0", b"")  # Enough of UTF-16 to know it by.
+    text = start.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if path.lower().endswith(".eval") or (mapping.kind == "inspect" and start.startswith(b"PK")):
+        return _read_eval(tree, path, mapping, progress)
+    if text.startswith(b"<"):
+        root = _XML_ROOT.search(_XML_COMMENT.sub(b"", text))
+        return _read_xml(tree, path, root[1].decode() if root else "")
+    if text.startswith(b"{") and (mapping.kind or _JSON_SIGNS.search(text)):
+        content, _ = decode(tree.read(path), mapping.encoding)
+        return _read_json(parse_json(content.encode(errors="replace")), mapping)
+    return None
+
+
+def _read_eval(tree: Tree, path: str, mapping: Mapping, progress: Progress) -> Results:
+    from workbench.readers.results.inspect_archive import read_archive
+
+    if tree.location.is_dir():
+        with tree.open(path) as stream:
+            return read_inspect(read_archive(stream, progress), mapping)
+    # Within another archive, each step backwards would unpack it again from its start.
+    return read_inspect(read_archive(io.BytesIO(tree.read(path)), progress), mapping)
+
+
+def _read_xml(tree: Tree, path: str, root: str) -> Results | None:
+    if root != robot.ROOT and root not in junit.ROOTS:
+        return None
+    if tree.sizes[path] > MAX_DOCUMENT_BYTES:
+        raise Refusal(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
+    with tree.open(path) as stream:
+        if root == robot.ROOT:
+            return robot.read_robot_xml(parse_xml(stream, robot.keeps))
+        return junit.read_junit(parse_xml(stream, junit.keeps))
+
+
+def _read_json(document: Any, mapping: Mapping) -> Results | None:
+    if is_inspect(document):
+        return read_inspect(document, mapping)
+    if is_promptfoo(document):
+        return read_promptfoo(document)
+    return robot.read_robot_json(document) if robot.is_robot_json(document) else None

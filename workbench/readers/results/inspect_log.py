@@ -1,0 +1,152 @@
+"""An Inspect log. A sample is a case, and each of its epochs a trial."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import digest_of
+from workbench.base.wording import count, listing
+from workbench.readers.results.model import (
+    Result,
+    Results,
+    Status,
+    Undecided,
+    amount,
+    brief,
+    items,
+    part,
+)
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import Choice, Question
+
+_KEPT = (
+    *("id", "epoch", "scores", "error", "limit", "total_time", "started_at"),
+    *("retries", "error_retries", "invalidation", "model_calls"),
+)
+_WORDS = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
+_PARTIAL = "P"
+
+
+def is_inspect(document: Any) -> bool:
+    return "task" in part(document, "eval") and ("version" in document or "status" in document)
+
+
+def essentials(sample: dict[str, Any]) -> dict[str, Any]:
+    """A sample without its transcript, which is most of its size."""
+    kept = {key: sample[key] for key in _KEPT if key in sample}
+    if events := items(sample, "events"):
+        kept["model_calls"] = sum(event.get("event") == "model" for event in events)
+    if "score" in sample and "scores" not in sample:  # The first version had one scorer.
+        kept["scores"] = {"score": sample["score"]}
+    return kept
+
+
+def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
+    about = part(log, "eval")
+    names = [about.get(key) for key in ("run_id", "task_id", "created")]
+    execution, task = digest_of(names)[:16], brief(about.get("task"))
+    # A sample that was logged twice counts once, as its last entry.
+    latest = {repr((s.get("id"), s.get("epoch"))): essentials(s) for s in items(log, "samples")}
+    samples = list(latest.values())
+    scores = [_scores(sample) for sample in samples]
+    verdicts = _verdicts(scores, mapping)
+    records = [
+        _record(sample, verdict, execution, task)
+        for sample, verdict in zip(samples, verdicts, strict=True)
+    ]
+    results = Results("inspect", sorted(records, key=lambda record: record.trial or 0))
+    results.compare({"records": part(log, "results").get("total_samples")})
+    results.notes += _doubts(log, samples)
+    return results
+
+
+def _scores(sample: dict[str, Any]) -> dict[str, Any]:
+    """By scorer. A score that has parts gives one for each, named scorer.part."""
+    found: dict[str, Any] = {}
+    for scorer, score in part(sample, "scores").items():
+        value = part(score).get("value")
+        if isinstance(value, dict | list):
+            inner = value.items() if isinstance(value, dict) else enumerate(value, start=1)
+            found |= {f"{scorer}.{name}": each for name, each in inner}
+        else:
+            found[scorer] = value
+    return found
+
+
+def _number(value: Any) -> float | None:
+    if isinstance(value, str) and value.strip().casefold() in _WORDS:
+        return _WORDS[value.strip().casefold()]
+    with suppress(TypeError, ValueError, OverflowError):
+        return None if math.isnan(number := float(value)) else number
+    return None
+
+
+def _verdicts(scores: list[dict[str, Any]], mapping: Mapping) -> list[Status]:
+    scorers = list(dict.fromkeys(name for each in scores for name in each))
+    choices = tuple(Choice(name, "") for name in scorers)
+    if mapping.scorer and mapping.scorer not in scorers:
+        text = f"It has no scorer ‘{mapping.scorer}’, only {listing(scorers, 20) or 'none'}."
+        raise Undecided(Question("scorer", text, choices))
+    chosen = [mapping.scorer] if mapping.scorer else scorers
+    is_graded = any(
+        _number(value := each.get(name)) not in (None, 0, 1) and value != _PARTIAL
+        for name in chosen
+        for each in scores
+    )
+    pass_mark = 1.0 if mapping.pass_mark is None else mapping.pass_mark
+    by_scorer = {tuple(_verdict(each.get(name), pass_mark) for each in scores) for name in chosen}
+    if len(by_scorer) > 1 or (is_graded and len(chosen) > 1):
+        raise Undecided(Question("scorer", "Which of its scorers decides a pass?", choices))
+    if is_graded and mapping.pass_mark is None:
+        raise Undecided(
+            Question("pass_mark", "Its scores are numbers. From which on is it a pass?")
+        )
+    return list(by_scorer.pop()) if by_scorer else [Status.UNSCORED] * len(scores)
+
+
+def _verdict(value: Any, pass_mark: float) -> Status:
+    number = _number(value)
+    if number is None:
+        return Status.UNSCORED
+    return Status.PASSED if number >= pass_mark else Status.FAILED
+
+
+def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) -> Result:
+    name, epoch = sample.get("id"), sample.get("epoch", 1)
+    if not isinstance(name, str | int) or not isinstance(epoch, int) or epoch < 0:
+        raise Refusal("one of its samples has no id, or an epoch that is not a number")
+    error, limit = sample.get("error"), sample.get("limit")
+    reason = part(error).get("message") or error or "The scorer did not pass it"
+    if limit and not error:
+        reason = f"It reached its {part(limit).get('type') or limit} limit"
+    calls = amount(sample.get("model_calls"))
+    return Result(
+        f"{execution}/{name}/{epoch}",
+        f"{task}/{name}",
+        Status.ERROR if error else verdict,
+        trial=epoch,
+        reason=brief(reason),
+        seconds=amount(sample.get("total_time")),
+        started=str(sample.get("started_at") or ""),
+        model_calls=None if calls is None else int(calls),
+        retries=len(items(sample, "error_retries")) or int(amount(sample.get("retries")) or 0),
+    )
+
+
+def _doubts(log: dict[str, Any], samples: list[dict[str, Any]]) -> list[str]:
+    notes = []
+    if (status := log.get("status")) != "success":
+        notes.append(f"The run did not finish: its status is {brief(status) or 'not given'}.")
+    edited = sum(
+        any(part(score).get("history") for score in part(sample, "scores").values())
+        for sample in samples
+    )
+    if edited:
+        notes.append(f"The score of {count(edited, 'record')} was edited after the run.")
+    if invalidated := sum(bool(sample.get("invalidation")) for sample in samples):
+        notes.append(
+            f"{count(invalidated, 'record')} marked as invalid in Inspect still count here. "
+            "Exclude them with a name and a reason."
+        )
+    return notes

@@ -1,0 +1,102 @@
+"""What a test tool said of each of its records. None of it is a check of the system of record."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.wording import shorten
+from workbench.readers.tables.questions import Question
+
+_LONGEST_REASON = 500
+_LARGEST = 1e15
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    ERROR = "errors"
+    SKIPPED = "skipped"
+    UNSCORED = "unscored"
+
+
+@dataclass(slots=True)
+class Result:
+    identity: str
+    """Equal for this execution in any copy of the file, and for no other execution."""
+    case: str
+    status: Status
+    trial: int | None = None
+    """None where the tool does not number its repeats."""
+    reason: str = ""
+    seconds: float | None = None
+    started: str = ""
+    cost: float | None = None
+    model_calls: int | None = None
+    retries: int = 0
+    input_id: str = ""
+    cached: bool = False
+    system: str = ""
+    """Where a file compares several systems, the one that this record is of."""
+
+
+@dataclass
+class Results:
+    format: str
+    records: list[Result]
+    notes: list[str] = field(default_factory=list)
+
+    def totals(self) -> dict[str, int]:
+        found = Counter(record.status for record in self.records)
+        return {"records": len(self.records)} | {status.value: found[status] for status in Status}
+
+    def compare(self, stated: dict[str, Any], found: dict[str, int] | None = None) -> None:
+        """Warn where the file's own totals differ from its records."""
+        found = found or self.totals()
+        differences = [
+            f"{name} {number:,.0f} against {found[name]:,}"
+            for name, given in stated.items()
+            if (number := amount(given)) is not None and number != found[name]
+        ]
+        if differences:
+            self.notes.append(
+                f"Its own totals disagree with its records: {'; '.join(differences)}. "
+                "The records were counted."
+            )
+
+
+class Undecided(Refusal):
+    """The records cannot be told apart as passed or failed until the user answers."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.describe())
+        self.question = question
+
+
+def amount(value: Any) -> float | None:
+    """A figure that is not negative, or None for anything else."""
+    if isinstance(value, str | int | float) and not isinstance(value, bool):
+        with suppress(ValueError, OverflowError):
+            return number if 0 <= (number := float(value)) < _LARGEST else None
+    return None
+
+
+def brief(text: Any) -> str:
+    return shorten(" ".join(str(text or "")[: 4 * _LONGEST_REASON].split()), _LONGEST_REASON)
+
+
+def part(holder: Any, *keys: str) -> dict[str, Any]:
+    """The object under these keys, or an empty one."""
+    for key in keys:
+        holder = holder.get(key) if isinstance(holder, dict) else None
+    return holder if isinstance(holder, dict) else {}
+
+
+def items(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """The objects listed under a key. Anything else there is refused, lest a record be lost."""
+    listed = holder.get(key) or []
+    if not isinstance(listed, list) or not all(isinstance(item, dict) for item in listed):
+        raise Refusal(f"its ‘{key}’ is not a list of objects")
+    return listed

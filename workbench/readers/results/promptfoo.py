@@ -1,0 +1,105 @@
+"""promptfoo's JSON output, versions 2 and 3."""
+
+from collections import Counter
+from typing import Any
+
+from workbench.base.jsonio import digest_of
+from workbench.base.wording import count, shorten
+from workbench.readers.results.model import Result, Results, Status, amount, brief, items, part
+
+_ASSERTION, _ERROR = 1, 2
+
+
+def is_promptfoo(document: Any) -> bool:
+    inner = part(document, "results")
+    return isinstance(inner.get("results"), list) and ("stats" in inner or "version" in inner)
+
+
+def read_promptfoo(document: dict[str, Any]) -> Results:
+    rows = items(document["results"], "results")
+    execution = str(document.get("evalId") or digest_of(rows)[:16])
+    tests = [_test_of(row) for row in rows]
+    names, seen = _case_names(rows, tests), Counter[tuple[str, str]]()
+    records = []
+    for row, test in zip(rows, tests, strict=True):
+        system, milliseconds = _system_of(row), amount(row.get("latencyMs"))
+        seen[system, test] += 1
+        records.append(
+            Result(
+                f"{execution}/{system}/{test}/{seen[system, test]}",
+                names[test],
+                _status(row),
+                trial=seen[system, test],
+                reason=brief(row.get("error") or part(row, "gradingResult").get("reason")),
+                seconds=None if milliseconds is None else milliseconds / 1000,
+                cost=amount(row.get("cost")),
+                input_id=digest_of(row["vars"]) if row.get("vars") else "",
+                cached=part(row, "response").get("cached") is True,
+                system=system,
+            )
+        )
+    results = Results("promptfoo", records)
+    stats, found = part(document, "results", "stats"), results.totals()
+    if "errors" not in stats:  # Older versions count errors among the failures.
+        found["failed"] += found["errors"]
+    stated = {"passed": "successes", "failed": "failures", "errors": "errors"}
+    results.compare({name: stats.get(key) for name, key in stated.items()}, found)
+    results.notes += _doubts(rows)
+    return results
+
+
+def _test_of(row: dict[str, Any]) -> str:
+    """A repeated test has a new index each time, so it is known by what it holds."""
+    test = part(row, "testCase")
+    return digest_of([row.get("vars"), test.get("assert") or [], test.get("description")])[:8]
+
+
+def _case_names(rows: list[dict[str, Any]], tests: list[str]) -> dict[str, str]:
+    described = {
+        test: brief(part(row, "testCase").get("description") or row.get("description"))
+        for row, test in zip(rows, tests, strict=True)
+    }
+    times = Counter(described.values())
+    return {
+        test: text if text and times[text] == 1 else f"{text or 'test'}-{test}"
+        for test, text in described.items()
+    }
+
+
+def _system_of(row: dict[str, Any]) -> str:
+    """`promptId` will not do, since providers share it."""
+    provider, prompt = part(row, "provider"), part(row, "prompt")
+    label = prompt.get("label") or prompt.get("display") or ""
+    column = row.get("promptIdx")
+    place = f"prompt {column + 1}" if isinstance(column, int) else digest_of(label)[:8]
+    words = (provider.get("label") or provider.get("id"), shorten(brief(label), 40), place)
+    return ", ".join(str(word) for word in words if word)
+
+
+def _status(row: dict[str, Any]) -> Status:
+    success, reason = row.get("success"), row.get("failureReason")
+    if reason == _ERROR:
+        return Status.ERROR
+    if not isinstance(success, bool):
+        return Status.UNSCORED
+    if success:
+        return Status.PASSED
+    # `error` is filled for a failed assertion too. With no grading, nothing was asserted.
+    was_graded = reason == _ASSERTION or part(row, "gradingResult")
+    return Status.ERROR if row.get("error") and not was_graded else Status.FAILED
+
+
+def _doubts(rows: list[dict[str, Any]]) -> list[str]:
+    unasserted = by_hand = 0
+    for row in rows:
+        grading = part(row, "gradingResult")
+        if row.get("success") is True:
+            unasserted += not grading or grading.get("reason") == "No assertions"
+        parts = items(grading, "componentResults")
+        by_hand += any(part(each, "assertion").get("type") == "human" for each in parts)
+    notes = []
+    if unasserted:
+        notes.append(f"{count(unasserted, 'record')} passed with no assertion to fail.")
+    if by_hand:
+        notes.append(f"A person set the result of {count(by_hand, 'record')} by hand.")
+    return notes

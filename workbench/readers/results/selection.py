@@ -1,0 +1,127 @@
+"""Which of a tool's records are trials, and of which case.
+
+Where only the user can tell, the records become runs with no case. Those count for nothing,
+and keep the sprint incomplete until the question is answered.
+"""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, tzinfo
+from zoneinfo import ZoneInfo
+
+from workbench.base.wording import count, listing
+from workbench.methods.sprint.tables import TRIALS
+from workbench.readers.results.model import Result, Results, Status, Undecided
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import Choice, Question
+from workbench.readers.tables.table import Table
+from workbench.readers.tables.times import read_time
+
+IDENTITY = "identity"
+TEST_NAME = "test"
+
+_SCORED = (Status.PASSED, Status.FAILED, Status.ERROR)
+_REPEATS = (
+    Choice("trials", "the same test, run again"),
+    Choice("cases", "different tests, such as sets of parameters"),
+    Choice("retries", "attempts, of which the last stands"),
+)
+_UNTIL_THEN = "Until then they are runs with no case."
+
+
+def trials_of(results: Results, mapping: Mapping) -> Table:
+    table = Table(TRIALS, {}, [], notes=list(results.notes))
+    records = _fresh_and_scored(results.records, table)
+    records, unplaced = _of_one_system(records, results, mapping, table)
+    records, repeated = _settle_repeats(records, mapping, table)
+    unplaced |= repeated
+    if retried := sum(r.retries > 0 and r.status is Status.PASSED for r in records):
+        table.notes.append(f"{count(retried, 'test')} passed only after a retry.")
+    if not records:
+        table.notes.append("It gives no trial.")
+    zone = ZoneInfo(mapping.time_zone) if mapping.time_zone else UTC
+    table.left_out = len(results.records) - len(records)
+    table.numbers = list(range(1, len(records) + 1))
+    table.columns = {
+        IDENTITY: [r.identity for r in records],
+        TEST_NAME: [", ".join(filter(None, (r.case, r.system))) for r in records],
+        "case_id": [None if r.identity in unplaced else r.case or None for r in records],
+        "trial": [str(r.trial or 1) for r in records],
+        "outcome": ["success" if r.status is Status.PASSED else "failure" for r in records],
+        "halt_reason": [None if r.status is Status.PASSED else r.reason or None for r in records],
+        "model_calls": [r.model_calls for r in records],
+        "latency_s": [r.seconds for r in records],
+        "input_id": [r.input_id or None for r in records],
+        "started_at": [_instant(r.started, zone) for r in records],
+        "cost": [r.cost for r in records],
+        "retries": [r.retries or None for r in records],
+    }
+    return table
+
+
+def _instant(text: str, zone: tzinfo) -> str | None:
+    with suppress(ValueError):
+        return read if text and isinstance(read := read_time(text, zone, None), str) else None
+    return None
+
+
+def _fresh_and_scored(records: list[Result], table: Table) -> list[Result]:
+    why = Counter(
+        "cached" if r.status in _SCORED else r.status.value
+        for r in records
+        if r.cached or r.status not in _SCORED
+    )
+    if why:
+        table.notes.append(f"Not trials: {listing(f'{n:,} {word}' for word, n in why.items())}.")
+    return [record for record in records if record.status in _SCORED and not record.cached]
+
+
+def _of_one_system(
+    records: list[Result], results: Results, mapping: Mapping, table: Table
+) -> tuple[list[Result], set[str]]:
+    systems = sorted({record.system for record in results.records})
+    if len(systems) <= 1 or not records:
+        return records, set()
+    choices = tuple(Choice(str(n), system) for n, system in enumerate(systems, start=1))
+    text = f"It compares {len(systems)} pairs of a prompt and a provider. Which is under test?"
+    if not mapping.system:
+        table.questions.append(Question("system", f"{text} {_UNTIL_THEN}", choices))
+        return records, {record.identity for record in records}
+    wanted = mapping.system.casefold()
+    chosen = [c.label for c in choices if wanted in (c.value, c.label.casefold())]
+    chosen = chosen or [s for s in systems if wanted in s.casefold() and not wanted.isdigit()]
+    if len(chosen) != 1:
+        raise Undecided(
+            Question("system", f"‘{mapping.system}’ names no one pair. {text}", choices)
+        )
+    table.notes.append(f"Of its {len(systems)} pairs, the one under test is: {chosen[0]}.")
+    return [record for record in records if record.system == chosen[0]], set()
+
+
+def _settle_repeats(
+    records: list[Result], mapping: Mapping, table: Table
+) -> tuple[list[Result], set[str]]:
+    by_name = defaultdict(list)
+    for record in records:
+        if record.trial is None:
+            by_name[record.case].append(record)
+    repeated = {name: group for name, group in by_name.items() if len(group) > 1}
+    if not repeated:
+        return records, set()
+    total = sum(map(len, repeated.values()))
+    what = f"{total:,} records share {count(len(repeated), 'name')} ({listing(repeated, 4)})"
+    if mapping.repeats is None:
+        text = f"{what}. What are they? {_UNTIL_THEN}"
+        table.questions.append(Question("repeats", text, _REPEATS))
+        return records, {record.identity for group in repeated.values() for record in group}
+    table.notes.append(f"{what}, and were taken as {mapping.repeats}.")
+    settled = [record for record in records if record.case not in repeated]
+    for name, group in repeated.items():
+        if mapping.repeats == "retries":
+            settled.append(replace(group[-1], retries=group[-1].retries + len(group) - 1))
+        elif mapping.repeats == "trials":
+            settled += [replace(record, trial=n) for n, record in enumerate(group, start=1)]
+        else:
+            settled += [replace(r, case=f"{name} #{n}") for n, r in enumerate(group, start=1)]
+    return settled, set()

@@ -1,0 +1,60 @@
+"""The cells of one sheet, before anything is known about what they mean."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.limits import MAX_ROWS
+
+_EXACT_WHOLE_NUMBERS = 1e15
+
+
+class NotATable(Refusal):
+    """The file is sound, and holds something else. The message reads on from its name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Broken:
+    """A cell that holds a spreadsheet's error in place of a value."""
+
+    shown: str
+    cause: str
+
+
+@dataclass
+class Grid:
+    rows: list[list[Any]]
+    """An empty cell is an empty string."""
+    name: str = ""
+    first_number: int = 1
+    """The number by which the user knows the first row."""
+    numbers: list[int] | None = None
+    """Each row's number, where they do not follow on."""
+    delimiter: str = ""
+    has_fixed_header: bool = False
+    """The first row is the header, as with the keys of JSON objects."""
+    hidden: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def row_numbers(self) -> list[int]:
+        return self.numbers or list(range(self.first_number, self.first_number + len(self.rows)))
+
+
+def refuse_if_too_long(rows: int) -> None:
+    """One row is allowed for the header."""
+    if rows > MAX_ROWS + 1:
+        raise Refusal(f"it has more than {MAX_ROWS:,} rows")
+
+
+def cell_text(cell: Any) -> str:
+    """As the user saw it: a spreadsheet holds the number 7 as 7.0."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < _EXACT_WHOLE_NUMBERS:
+        return str(int(cell))
+    if isinstance(cell, datetime | date | time):
+        return cell.isoformat()
+    return cell.shown if isinstance(cell, Broken) else str(cell)

@@ -1,0 +1,105 @@
+"""Tables held as JSON or JSON Lines: one object, or one list, for each row."""
+
+import json
+from collections.abc import Collection
+from itertools import chain
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+from workbench.readers.tables.delimited import decode
+from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
+from workbench.readers.tables.spelling import fold
+
+_LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
+_MOST_CELLS = 100_000_000
+_LINES_NAMED = 20
+
+
+def read_json_lines(content: bytes, encoding: str = "") -> Grid:
+    text, notes = decode(content, encoding)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    refuse_if_too_long(text.count("\n"))
+    records, numbers, bad = [], [], []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = parse_json(line.encode(errors="replace"))
+        except Refusal as error:
+            bad.append(f"line {number}: {error}")
+            continue
+        if isinstance(record, dict):
+            records.append(record)
+            numbers.append(number)
+        else:
+            bad.append(f"line {number}: it is not an object")
+    if bad:
+        more = [f"and {len(bad) - _LINES_NAMED:,} more"] * (len(bad) > _LINES_NAMED)
+        raise Refusal("; ".join([*bad[:_LINES_NAMED], *more]))
+    if not records:
+        raise NotATable("it is empty")
+    grid = _of_objects(records, "", numbers)
+    grid.notes = notes
+    return grid
+
+
+def json_grids(document: Any, kind_names: Collection[str], any_list: bool) -> list[Grid]:
+    """A list of rows, or an object that holds such lists as a workbook holds sheets.
+
+    Other tools' files hold lists of objects too, so a list counts only under a telling name,
+    unless the user has said that this is a table.
+    """
+    if not isinstance(document, dict):
+        lists = {"": document}
+    else:
+        telling = {*_LISTS_OF_ROWS, *map(fold, kind_names)}
+        lists = {key: rows for key, rows in document.items() if any_list or fold(key) in telling}
+    grids = [_grid(name, rows) for name, rows in lists.items() if _holds_rows(rows)]
+    if not grids:
+        raise NotATable("it holds no list of rows")
+    return grids
+
+
+def _holds_rows(rows: Any) -> bool:
+    return isinstance(rows, list) and any(isinstance(row, dict | list) for row in rows)
+
+
+def _grid(name: str, rows: list[Any]) -> Grid:
+    refuse_if_too_long(len(rows) + 1)
+    if all(isinstance(row, list) for row in rows):
+        return Grid([list(map(_cell, row)) for row in rows], name)
+    strays = [str(n) for n, row in enumerate(rows, start=1) if not isinstance(row, dict)]
+    if strays:
+        raise Refusal(f"these rows are not objects: {', '.join(strays[:_LINES_NAMED])}")
+    return _of_objects(rows, name, list(range(1, len(rows) + 1)))
+
+
+def _of_objects(records: list[dict[str, Any]], name: str, numbers: list[int]) -> Grid:
+    # One object may spell a key differently from the others, and its value must not be lost.
+    spellings: dict[str, list[str]] = {}
+    for key in dict.fromkeys(chain.from_iterable(records)):
+        spellings.setdefault(fold(key), []).append(key)
+    columns: list[list[str]] = []
+    for keys in spellings.values():
+        clash = len(keys) > 1 and any(len(record.keys() & keys) > 1 for record in records)
+        columns += [[key] for key in keys] if clash else [keys]
+    if len(columns) * len(records) > _MOST_CELLS:
+        raise NotATable("its objects have too many different keys to be rows of a table")
+    cells = [_column(records, keys) for keys in columns]
+    rows = [[keys[0] for keys in columns], *map(list, zip(*cells, strict=True))]
+    return Grid(rows, name, numbers=[0, *numbers], has_fixed_header=True)
+
+
+def _column(records: list[dict[str, Any]], keys: list[str]) -> list[Any]:
+    if len(keys) == 1:
+        return [_cell(record.get(keys[0])) for record in records]
+    return [_cell(next((r[key] for key in keys if key in r), None)) for r in records]
+
+
+def _cell(value: Any) -> Any:
+    if value is None or value != value:  # pandas writes NaN for a blank.
+        return ""
+    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
+        return "|".join(str(item) for item in value if item is not None)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value

@@ -1,0 +1,160 @@
+"""Finding the header of a sheet, the kind of table under it, and the column of each field."""
+
+import difflib
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.wording import listing
+from workbench.evidence.table import TableField, TableKind
+from workbench.readers.tables.grid import Grid, cell_text
+from workbench.readers.tables.kinds import table_kind, table_kinds
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.numbers import seconds_in
+from workbench.readers.tables.spelling import column_letters, fold
+
+_HEADER_WITHIN = 100
+_LONGEST_HEADER = 200
+_REMARK = re.compile(r"\s*[(\[].*[)\]]\s*$")
+_CLOSE = 0.8
+
+
+@dataclass(frozen=True)
+class Layout:
+    grid: Grid
+    header_index: int
+    names: list[str]
+    """The header's cells as written, some of them empty or alike."""
+    kind: TableKind | None
+    """The best fit, even where the sheet lacks some of what it requires."""
+    places: dict[str, int]
+    """Each field's column."""
+    missing: list[str]
+    """Required fields that have no column and no constant."""
+
+    @property
+    def is_recognised(self) -> bool:
+        return self.kind is not None and not self.missing
+
+    @property
+    def labels(self) -> list[str]:
+        return _labels(self.names)
+
+    def place_of(self, label: str) -> int | None:
+        return _find(self.labels, label)
+
+    def unread(self) -> list[int]:
+        used = set(self.places.values())
+        return [place for place, name in enumerate(self.names) if name and place not in used]
+
+    def near_misses(self) -> dict[str, str]:
+        """For fields with no column, an unread one that may be a misspelling of it."""
+        labels = self.labels
+        spare = {fold(labels[place]): labels[place] for place in self.unread()}
+        guesses = {}
+        for field in self.kind.fields if self.kind else ():
+            if field.name not in self.places:
+                for close in difflib.get_close_matches(fold(field.name), spare, 1, _CLOSE):
+                    guesses[field.name] = spare.pop(close)
+        return guesses
+
+
+def _labels(names: list[str]) -> list[str]:
+    """A name for each column that no other has."""
+    times = Counter(map(fold, names))
+    return [
+        name
+        if name and times[fold(name)] == 1
+        else f"{name} (column {column_letters(place)})".strip()
+        for place, name in enumerate(names)
+    ]
+
+
+def _find(labels: list[str], wanted: str) -> int | None:
+    folded = [fold(label) for label in labels]
+    return folded.index(fold(wanted)) if fold(wanted) in folded else None
+
+
+def _names(row: list[Any]) -> list[str]:
+    return [" ".join(cell_text(cell)[:_LONGEST_HEADER].split()) for cell in row]
+
+
+def find_layout(grid: Grid, mapping: Mapping) -> Layout:
+    kinds = [table_kind(mapping.kind)] if mapping.kind else list(table_kinds().values())
+    if mapping.kind:
+        _refuse_unknown_fields(kinds[0], mapping)
+    named = [kind for kind in kinds if fold(kind.name) == fold(grid.name)]
+    fits = []
+    candidates = _header_candidates(grid, mapping)
+    for index, names in candidates:
+        folded = _Header(names)
+        for kind in named + [kind for kind in kinds if kind not in named]:
+            places = folded.places(kind, mapping)
+            if len(places) >= (1 if mapping.kind else 2):
+                fits.append(
+                    Layout(grid, index, names, kind, places, _missing(kind, places, mapping))
+                )
+    if fits:
+        # A table that lacks one column must not pass for a smaller kind that it happens to hold.
+        return max(fits, key=lambda fit: (len(fit.places), not fit.missing))
+    index, names = max(candidates, key=lambda row: sum(map(bool, row[1])), default=(0, []))
+    chosen = kinds[0] if mapping.kind else None
+    return Layout(grid, index, names, chosen, {}, _missing(chosen, {}, mapping) if chosen else [])
+
+
+def _header_candidates(grid: Grid, mapping: Mapping) -> list[tuple[int, list[str]]]:
+    if grid.has_fixed_header:
+        return [(0, _names(grid.rows[0]))]
+    if mapping.header_row:
+        index = mapping.header_row - 1
+        return [(index, _names(grid.rows[index]))] if index < len(grid.rows) else []
+    filled = ((index, row) for index, row in enumerate(grid.rows) if any(row))
+    return [(index, _names(row)) for index, row in islice(filled, _HEADER_WITHIN)]
+
+
+def _missing(kind: TableKind, places: dict[str, int], mapping: Mapping) -> list[str]:
+    given = {*places, *mapping.constants}
+    return [field.name for field in kind.fields if field.required and field.name not in given]
+
+
+def _refuse_unknown_fields(kind: TableKind, mapping: Mapping) -> None:
+    overridden = (name for override in mapping.overrides for name in override.then)
+    used = dict.fromkeys([*mapping.columns, *mapping.values, *mapping.constants, *overridden])
+    known = [field.name for field in kind.fields]
+    if unknown := [name for name in used if name not in known]:
+        raise Refusal(
+            f"The mapping names {listing(unknown)}, which a {kind.name} table does not have. "
+            f"Its columns are: {', '.join(known)}."
+        )
+
+
+class _Header:
+    def __init__(self, names: list[str]) -> None:
+        def first_places(texts: list[str]) -> dict[str, int]:
+            return {fold(text): place for place, text in reversed(list(enumerate(texts))) if text}
+
+        self._by_name = first_places(names)
+        self._by_label = first_places(_labels(names)) if len(self._by_name) < len(names) else {}
+        self._without_remark = first_places([_REMARK.sub("", name) for name in names])
+
+    def places(self, kind: TableKind, mapping: Mapping) -> dict[str, int]:
+        claimed = {fold(name) for name in mapping.columns.values()}
+        found = {}
+        for field in kind.fields:
+            if field.name in mapping.columns:
+                wanted = fold(mapping.columns[field.name])
+                place = self._by_label.get(wanted, self._by_name.get(wanted)) if wanted else None
+            else:
+                place = None if fold(field.name) in claimed else self._own_place(field)
+            if place is not None:
+                found[field.name] = place
+        return found
+
+    def _own_place(self, field: TableField) -> int | None:
+        name = fold(field.name)
+        # The remark in "Seconds (ms)" could change the meaning; that in "Cost (EUR)" cannot.
+        loose = None if seconds_in(field.name) else self._without_remark.get(name)
+        return self._by_name.get(name, loose)

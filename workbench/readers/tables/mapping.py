@@ -1,0 +1,131 @@
+"""How to read a file whose columns, words or numbers are not the workbench's own."""
+
+import codecs
+import re
+import zoneinfo
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError, field_validator
+
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import write_atomically
+from workbench.base.jsonio import parse_json, readable
+from workbench.base.places import shipped, user_data
+from workbench.base.records import Authored, Name, Observed, Record, describe_invalid
+from workbench.base.wording import listing
+
+_PLAIN_NAME = re.compile(r"\w[\w -]{0,62}")
+
+
+class Override(Record):
+    """Where a row has all the values of `when`, its fields take those of `then`."""
+
+    when: dict[Observed, Observed] = Field(min_length=1)
+    then: dict[Name, Observed]
+
+
+class Mapping(Record):
+    description: Authored = ""
+    untried: bool = False
+    """Nobody has tried it on a real export. Every import with it says so."""
+    kind: Name = ""
+    """A kind of table or a results format. Empty: recognise it."""
+    sheet: Observed = ""
+    header_row: int | None = Field(default=None, ge=1)
+    columns: dict[Name, Observed] = {}
+    """For a field, the file's column. An empty name leaves the field unread."""
+    values: dict[Name, dict[Observed, Observed]] = {}
+    """For a field, what the file's words stand for."""
+    constants: dict[Name, Observed] = {}
+    """For a field, the value of every row that gives none."""
+    overrides: tuple[Override, ...] = ()
+    skip: dict[Observed, tuple[Observed, ...]] = {}
+    """For a column of the file, the values that mark a row as no evidence."""
+    decimal_mark: Literal["point", "comma"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    time_zone: Name = ""
+    """Of times that give none, such as Europe/Berlin. Empty: UTC."""
+    encoding: Name = ""
+
+    scorer: Observed = ""
+    """This and the rest are for results files."""
+    pass_mark: float | None = None
+    system: Observed = ""
+    """The prompt and provider that are under test."""
+    repeats: Literal["trials", "cases", "retries"] | None = None
+    """What tests that share a name are."""
+
+    @field_validator("decimal_mark", mode="before")
+    @classmethod
+    def _mark_by_name(cls, mark: Any) -> Any:
+        return {".": "point", ",": "comma"}.get(mark, mark) if isinstance(mark, str) else mark
+
+    @field_validator("time_zone")
+    @classmethod
+    def _zone_exists(cls, name: str) -> str:
+        try:
+            return name and zoneinfo.ZoneInfo(name).key
+        except (KeyError, ValueError, OSError):
+            raise ValueError("This is not a time zone, such as Europe/Berlin") from None
+
+    @field_validator("encoding")
+    @classmethod
+    def _encoding_exists(cls, name: str) -> str:
+        try:
+            "a".encode(name or "utf-8")
+        except (LookupError, ValueError):
+            raise ValueError("This is not an encoding, such as cp1252") from None
+        return name and codecs.lookup(name).name
+
+    def with_answers(self, **answers: Any) -> "Mapping":
+        """A checked copy. An answer of None changes nothing."""
+        given = {key: value for key, value in answers.items() if value is not None}
+        try:
+            return Mapping.model_validate(self.stated() | given)
+        except ValidationError as error:
+            raise Refusal(f"{describe_invalid(error)}.") from error
+
+
+def mapping_files() -> dict[str, Path]:
+    """By name: the presets, and the user's own, which take the place of a preset so named."""
+    folders = (shipped("resources", "mappings"), user_data() / "mappings")
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.json"))}
+
+
+def load_mapping(name_or_file: str | Path) -> Mapping:
+    saved = mapping_files()
+    path = saved.get(str(name_or_file), Path(name_or_file))
+    if not path.is_file():
+        raise Refusal(
+            f"‘{name_or_file}’ is neither a saved mapping nor a file. "
+            f"The saved ones are: {listing(saved, limit=20)}."
+        )
+    with refusing_os_errors("read the mapping"):
+        content = path.read_bytes()
+    try:
+        return Mapping.model_validate(parse_json(content))
+    except ValidationError as error:
+        raise Refusal(f"{path}: {describe_invalid(error)}.") from error
+    except Refusal as error:
+        raise Refusal(f"{path}: {error}.") from error
+
+
+def mapping_path(name_or_file: str | Path) -> Path:
+    """A name stands for a file in the user's data folder; what ends in .json is a file itself."""
+    if isinstance(name_or_file, Path) or name_or_file.lower().endswith(".json"):
+        return Path(name_or_file)
+    if not _PLAIN_NAME.fullmatch(name_or_file):
+        raise Refusal(
+            f"‘{name_or_file}’ cannot name a mapping. Use letters, digits, spaces and hyphens, "
+            "or a file name that ends in .json."
+        )
+    return user_data() / "mappings" / f"{name_or_file}.json"
+
+
+def save_mapping(mapping: Mapping, name_or_file: str | Path) -> Path:
+    path = mapping_path(name_or_file)
+    with refusing_os_errors("save the mapping"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, readable(mapping.stated()))
+    return path

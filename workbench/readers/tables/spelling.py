@@ -1,0 +1,25 @@
+"""Comparing the words that people type, whatever their case, spacing or punctuation."""
+
+import re
+import unicodedata
+
+_NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+
+
+def fold(text: str) -> str:
+    """Case ID, case-id and CASE_ID are one word. A lone sign, such as a tick, stays itself."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return _NOT_A_LETTER_OR_DIGIT.sub("", text) or text.strip().rstrip("\ufe0f")
+
+
+def column_letters(index: int) -> str:
+    """A for 0, and AA for 26."""
+    before, letter = divmod(index, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + letter)
+
+
+def column_index(letters: str) -> int:
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1

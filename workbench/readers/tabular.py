@@ -1,0 +1,172 @@
+"""Finding tables and results files in a source, and adding them to its reading."""
+
+from pathlib import Path
+
+from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
+from workbench.base.tree import UnreadableFile
+from workbench.base.wording import sentence
+from workbench.evidence.batch import FileRole
+from workbench.readers.reading import ReadTable, Skipped
+from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES, read_results
+from workbench.readers.results.model import Undecided
+from workbench.readers.results.selection import trials_of
+from workbench.readers.source import Source, name_of
+from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids
+from workbench.readers.tables.grid import Grid, NotATable
+from workbench.readers.tables.layout import Layout, find_layout
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
+from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.table import Table, layout_question, read_table
+
+_LOCK_FILES = ("~$", ".~lock", "._")
+_NO_ROWS = "it has a header and no rows"
+
+
+def read_tables_among(source: Source, mapping: Mapping, progress: Progress) -> None:
+    """Whatever is recognised among the files that no other reader has taken."""
+    for path in source.untaken():
+        is_candidate = path.lower().endswith((*TABLE_SUFFIXES, *RESULT_SUFFIXES))
+        if is_candidate and not name_of(path).startswith(_LOCK_FILES):
+            _File(source, path, mapping, progress, is_named=False).read()
+
+
+def read_named_table(source: Source, path: str, mapping: Mapping, progress: Progress) -> bool:
+    """A file that the user chose. False where it is neither a table nor a tool's results."""
+    return _File(source, path, mapping, progress, is_named=True).read()
+
+
+def read_named_results(source: Source, path: str, mapping: Mapping, progress: Progress) -> bool:
+    """Another tool's results may be saved under a name that the engine uses too."""
+    return _File(source, path, mapping, progress, is_named=False).read(sheets=False)
+
+
+class _File:
+    def __init__(
+        self, source: Source, path: str, mapping: Mapping, progress: Progress, *, is_named: bool
+    ) -> None:
+        self._source, self._path, self._shown = source, path, source.shown(path)
+        self._mapping, self._progress = mapping, progress
+        self._is_named = is_named
+
+    def read(self, *, sheets: bool = True) -> bool:
+        self._progress.report(f"Reading {name_of(self._path)}")
+        kind = self._mapping.kind
+        found = (not kind or kind in FORMATS) and self._read_results()
+        if not found and kind in FORMATS and self._is_named:
+            raise Refusal(f"{self._shown}: it is no {FORMATS[kind]}.")
+        if sheets and not found and kind not in FORMATS:
+            found = self._read_sheets()
+        if found:
+            sha256 = self._source.sha256(self._path)
+            self._source.take(self._path, FileRole.TABLE, sha256, name_of(self._path))
+        return found
+
+    def _refusal(self, error: Refusal) -> Refusal:
+        cause = error.cause if isinstance(error, UnreadableFile) else str(error)
+        return Refusal(f"{self._shown}: {cause}.")
+
+    def _on_disk(self) -> tuple[Path, str]:
+        location = self._source.tree.location
+        return (location / self._path, "") if location.is_dir() else (location, self._path)
+
+    def _ask(
+        self, questions: list[Question], table: Table | None = None, sheet: str = ""
+    ) -> Refusal:
+        path, member = self._on_disk()
+        shown = f"{self._shown}, sheet {sheet}" if sheet else self._shown
+        errors = table.errors if table else []
+        return NeedsAnswer(shown, errors, questions, path=path, member=member, sheet=sheet)
+
+    def _add(self, table: Table, sheet: str = "") -> ReadTable:
+        path, member = self._on_disk()
+        read = ReadTable(table, self._shown, self._source.sha256(self._path), path, member, sheet)
+        self._source.reading.tables.append(read)
+        return read
+
+    def _read_results(self) -> bool:
+        if not self._is_named and not self._path.lower().endswith(RESULT_SUFFIXES):
+            return False
+        try:
+            results = read_results(self._source.tree, self._path, self._mapping, self._progress)
+            if results is None or self._mapping.kind not in ("", results.format):
+                return False
+            table = trials_of(results, self._mapping)
+        except Undecided as error:
+            raise self._ask([error.question]) from error
+        except Refusal as error:
+            raise self._refusal(error) from error
+        read = self._add(table)
+        read.format, read.totals = results.format, results.totals()
+        return True
+
+    def _grids(self) -> list[Grid]:
+        name, is_stated = self._path.lower(), bool(self._mapping.kind) and self._is_named
+        if not is_stated and not name.endswith((*TABLE_SUFFIXES, ".txt")):
+            return []
+        try:
+            content = self._source.tree.read(self._path)
+            return read_grids(name, content, self._mapping, any_list=is_stated)
+        except Refusal as error:
+            is_other_json = isinstance(error, NotATable) and name.endswith(".json")
+            if self._is_named and (is_stated or not is_other_json):
+                raise self._refusal(error) from error
+            if not isinstance(error, NotATable):
+                self._source.reading.warnings.append(f"Not read: {self._refusal(error)}")
+            return []
+
+    def _read_sheets(self) -> bool:
+        grids = self._chosen(self._grids())
+        layouts = [find_layout(grid, self._mapping) for grid in grids]
+        passed_over = []
+        for layout in layouts:
+            if reason := self._read_sheet(layout):
+                passed_over.append((layout, reason))
+        found = len(passed_over) < len(layouts)
+        if self._is_named and layouts and not found:
+            layout, reason = max(passed_over, key=lambda item: len(item[0].places))
+            if not layout.is_recognised:
+                raise self._ask([layout_question(layout)], sheet=layout.grid.name)
+            raise Refusal(f"{self._shown}: {reason}.")
+        for layout, reason in passed_over:
+            self._pass_over(layout, reason, is_whole_file=not found)
+        return found
+
+    def _chosen(self, grids: list[Grid]) -> list[Grid]:
+        wanted = self._mapping.sheet
+        if not wanted or not any(grid.name for grid in grids):
+            return grids
+        chosen = [grid for grid in grids if fold(grid.name) == fold(wanted)]
+        if not chosen and self._is_named:
+            choices = tuple(Choice(grid.name, "") for grid in grids)
+            raise self._ask([Question("sheet", f"It has no sheet ‘{wanted}’.", choices)])
+        return chosen
+
+    def _read_sheet(self, layout: Layout) -> str:
+        """Adds the sheet's table, or returns why it has none."""
+        if layout.kind is None:
+            return "its columns are those of no known table"
+        if layout.missing:
+            return (
+                f"it looks like a {layout.kind.name} table, but has no {layout.missing[0]} column"
+            )
+        if layout.grid.hidden and not self._mapping.sheet:
+            return "its sheet is hidden; name the sheet with --sheet to import it"
+        table = read_table(layout, layout.kind, self._mapping)
+        if table.errors or table.questions:
+            raise self._ask(table.questions, table, layout.grid.name)
+        if not table.numbers:
+            return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
+        self._add(table, layout.grid.name)
+        return ""
+
+    def _pass_over(self, layout: Layout, reason: str, *, is_whole_file: bool) -> None:
+        sheet, reading = layout.grid.name, self._source.reading
+        shown = f"{self._shown}, sheet {sheet}" if sheet else self._shown
+        if is_whole_file:
+            self._source.leave_out(self._path)
+        reading.skipped.append(Skipped(shown, reason))
+        may_be_evidence = layout.kind and layout.places and reason != _NO_ROWS
+        if may_be_evidence and not self._path.lower().endswith(".json"):
+            reading.warnings.append(sentence(f"Not imported: {shown}: {reason}"))
