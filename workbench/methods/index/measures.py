@@ -83,12 +83,14 @@ def _with_any(rows: Rows, marks: Iterable[object]) -> Rows:
     return rows.where(map(marked.__contains__, rows["case_id"]))
 
 
+@remembered
 def _stated(rows: Rows) -> Rows:
     pairs = rows.each("expected_state", "observed_state")
     wanted = rows.only("case_id", "reached", "repaired")
     return _with_any(wanted, (expected or observed for expected, observed in pairs))
 
 
+@remembered
 def _labelled(rows: Rows) -> Rows:
     wanted = rows.only("case_id", "should_escalate", "escalated")
     return _with_any(wanted, (label is not None for label in rows["should_escalate"]))
@@ -183,9 +185,9 @@ def survey(rows: Rows) -> Survey:
         return tuple(case for case in everyday if case not in known) if known else ()
 
     pairs = evaluated.each("reached", "repaired")
-    kinds = dict(zip(rows["case_id"], rows.each("set", "type"), strict=True))
+    per_case = (dict(rows.each("case_id", name)).values() for name in ("set", "type"))
     return Survey(
-        fixtures=Counter(kinds.values()),
+        fixtures=Counter(zip(*per_case, strict=True)),
         without_states=left_out_of(_stated(evaluated)),
         without_label=left_out_of(_labelled(evaluated)),
         without_repairs=_cases(evaluated, (reached and fixed is None for reached, fixed in pairs)),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 from workbench.base.wording import Labelled
 from workbench.methods.index.agreed import is_informational
@@ -43,7 +44,7 @@ class Scored:
     def scale(self) -> Scale:
         return SCALES[self.dimension]
 
-    @property
+    @cached_property
     def rating(self) -> int:
         return self.scale.rating(self.count.value) if self.count and not self.zeroed else 0
 
@@ -85,7 +86,7 @@ class Scorecard:
     def is_measured(self) -> bool:
         return any(scored.count for scored in self.dimensions.values())
 
-    @property
+    @cached_property
     def unrounded_total(self) -> Fraction:
         return sum((scored.component for scored in self.dimensions.values()), Fraction())
 
