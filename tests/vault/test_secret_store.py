@@ -3,9 +3,9 @@
 import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends.chainer import ChainerBackend
-
 from support.disk import files_in
 from support.secret_service import choose_backend, running_secret_service
+
 from workbench.vault import secret_store, signer
 from workbench.vault.secret_store import NoKeyring
 

@@ -1,5 +1,6 @@
 """A pack as a folder or ZIP, opened for reading. Nothing in it is run, fetched or unpacked."""
 
+import re
 import zipfile
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from workbench.base.tree import FolderTree, Tree, ZipTree
 from workbench.pack import format as names
 
 _TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
+_MACOS_ATTRIBUTES = re.compile(r"__MACOSX/(.*/)?\._[^/]*")
 
 
 def looks_like_pack(path: Path) -> bool:
@@ -28,7 +30,9 @@ class OpenedPack:
             raise Refusal(f"{path} is not an evidence pack: it has no {names.MANIFEST}.")
         self._tree: Tree = FolderTree(path) if path.is_dir() else ZipTree(path)
         # A pack zipped by hand lies in one folder of the archive, often beside macOS's own.
-        entries = [entry for entry in self._tree.sizes if not entry.startswith("__MACOSX/")]
+        entries = list(self._tree.sizes)
+        if not path.is_dir():
+            entries = [entry for entry in entries if not _MACOS_ATTRIBUTES.fullmatch(entry)]
         marked = [e for e in entries if e.count("/") <= 1 and e.rpartition("/")[2] in _TELLTALES]
         if not marked:
             self._tree.close()
@@ -41,8 +45,6 @@ class OpenedPack:
             e: "it lies beside the pack" for e in entries if not e.startswith(self._prefix)
         }
         self.strays |= self._tree.refused
-        if path.is_dir():
-            self.paths |= {entry for entry in self._tree.sizes if entry.startswith("__MACOSX/")}
 
     def __enter__(self) -> Self:
         return self

@@ -14,6 +14,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.validation import (
+    EmbeddedPdfSignature,
     SignatureCoverageLevel,
     async_validate_detached_cms,
     validate_pdf_signature,
@@ -23,6 +24,7 @@ from pyhanko_certvalidator import CertificateValidator, ValidationContext
 
 from workbench.base import clock
 from workbench.base.wording import day
+from workbench.pack import format as names
 
 # These libraries log a traceback for every signature that fails, which is our normal work.
 for _library in ("pyhanko", "pyhanko_certvalidator"):
@@ -89,7 +91,18 @@ def _check_pdf(content: bytes) -> PdfCheck:
             )
         check.problem = _date_problem(check.certificates[0], check.signed_at)
         check.attachments = _attachments(reader)
+        is_ours = names.ATTACHED_ABOUT in check.attachments
+        if is_ours and not _is_as_embedded(content, signature, check):
+            check.problem, check.changed = "its signature has changed since it was made", True
     return check
+
+
+def _is_as_embedded(content: bytes, signature: EmbeddedPdfSignature, check: PdfCheck) -> bool:
+    """A signature cannot cover the gap in which it lies: its own wrapping, and the padding."""
+    _, start, end, _ = signature.byte_range
+    expected = _rebuilt(signature.signer_info, check.certificates, stamped=bool(check.timestamp))
+    padded = expected.hex().upper().ljust(end - start - 2, "0")
+    return content[start:end] == f"<{padded}>".encode()
 
 
 def _date_problem(certificate: x509.Certificate, signed_at: datetime | None) -> str:
@@ -131,7 +144,9 @@ def detached_problem(
     return ""
 
 
-def _rebuilt(signer_info: Any, certificates: Sequence[x509.Certificate]) -> bytes:
+def _rebuilt(
+    signer_info: Any, certificates: Sequence[x509.Certificate], *, stamped: bool = False
+) -> bytes:
     """The file as it must be. CMS leaves its own wrapping unsigned, and no manifest lists it."""
     own = to_asn1(certificates[0])
     sha256 = {"algorithm": "sha256"}
@@ -150,6 +165,7 @@ def _rebuilt(signer_info: Any, certificates: Sequence[x509.Certificate]) -> byte
                 "signed_attrs": signer_info["signed_attrs"],
                 "signature_algorithm": {"algorithm": algorithm},
                 "signature": signer_info["signature"].native,
+                "unsigned_attrs": signer_info["unsigned_attrs"] if stamped else None,
             }
         ],
     }

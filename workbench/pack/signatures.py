@@ -10,7 +10,7 @@ from pyhanko.sign import fields, signers, timestamps
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from workbench.base.errors import Refusal
-from workbench.pack.signature_checks import to_asn1
+from workbench.pack.signature_checks import check_pdf, to_asn1
 from workbench.vault.signer import Identity
 
 _TIMESTAMP_SECONDS = 20
@@ -50,7 +50,11 @@ def sign_pdf(pdf: bytes, identity: Identity, timestamp_url: str = "") -> bytes:
         raise Refusal(
             f"{timestamp_url} gave no timestamp ({error}). Nothing was signed."
         ) from error
-    return bytes(signed.getbuffer())
+    content = bytes(signed.getbuffer())
+    # pyHanko embeds whatever the authority answers, and a reviewer would see that as tampering.
+    if stamper and check_pdf(content).problem:
+        raise Refusal(f"{timestamp_url} gave no timestamp that fits. Nothing was signed.")
+    return content
 
 
 def sign_detached(content: bytes, identity: Identity) -> bytes:

@@ -99,7 +99,7 @@ def verify_opened(
     progress.report("Checking the signatures")
     certificates: list[x509.Certificate] = []
     with _failing(result, "signed"):
-        certificates = _certificates(pack)
+        certificates = parse_certificates(pack.read(names.SIGNER), names.SIGNER)
         result.certificate = certificates[0]
         problem = detached_problem(
             pack.read(names.TAG_MANIFEST), pack.read(names.SIGNATURE), certificates
@@ -117,21 +117,15 @@ def verify_opened(
     return result
 
 
-def _certificates(pack: OpenedPack) -> list[x509.Certificate]:
-    certificates = parse_certificates(pack.read(names.SIGNER), names.SIGNER)
-    try:
-        holder(certificates[0])  # A certificate's parts are parsed only when first used.
-    except (ValueError, TypeError, KeyError) as error:
-        raise Refusal(f"{names.SIGNER}: its certificate is damaged.") from error
-    return certificates
-
-
 def _read_manifest(pack: OpenedPack, name: str) -> dict[str, str]:
     hashes = {}
     for number, line in enumerate(pack.read(name).decode(errors="replace").splitlines(), start=1):
         match = _LINE.fullmatch(line)
         if match is None or match[2] in hashes:
             raise Refusal(f"{name}, line {number}: it is not a hash and a file name.")
+        # The report is bound to the manifest alone, so nothing else may speak for the payload.
+        if match[2].startswith("data/") != (name == names.MANIFEST):
+            raise Refusal(f"{name}, line {number}: {match[2]} does not belong in this list.")
         hashes[match[2]] = match[1]
     return hashes
 
@@ -271,6 +265,10 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     if claimed != (assessment.is_draft, signed_off, project.decision.expires, project.synthetic):
         problems.append(
             f"The decision in {names.ABOUT} and the report does not follow from the facts."
+        )
+    if about.without_economics != (assessment.facts.withheld_economics is not None):
+        problems.append(
+            f"{names.ABOUT} and the facts differ on whether the economics are withheld."
         )
     if about.raw:
         problems += _unaccounted_reports(assessment, listed)

@@ -16,8 +16,10 @@ def fingerprint(certificate: x509.Certificate) -> str:
 
 
 def holder(certificate: x509.Certificate) -> str:
+    """On one line: a forger's name could otherwise print a second, false fingerprint."""
     names = certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)
-    return str(names[0].value) if names else certificate.subject.rfc4514_string()
+    name = str(names[0].value) if names else certificate.subject.rfc4514_string()
+    return " ".join(name.split())
 
 
 def is_self_made(certificate: x509.Certificate) -> bool:
@@ -31,12 +33,29 @@ def to_pem(certificates: Iterable[x509.Certificate]) -> bytes:
 def parse_certificates(content: bytes, where: str) -> list[x509.Certificate]:
     try:
         if b"-----BEGIN" in content:
-            return x509.load_pem_x509_certificates(content)
-        return [x509.load_der_x509_certificate(content)]
-    except (ValueError, x509.InvalidVersion) as error:
+            certificates = x509.load_pem_x509_certificates(content)
+        else:
+            certificates = [x509.load_der_x509_certificate(content)]
+        for certificate in certificates:
+            # A certificate's parts are parsed only when first used.
+            holder(certificate), is_self_made(certificate), _is_authority(certificate)
+    except Exception as error:  # Each damaged part has an error of its own.
         raise Refusal(f"{where} is not a certificate in PEM or DER form.") from error
+    return certificates
 
 
 def read_certificates(path: Path) -> list[x509.Certificate]:
+    """Those that the file stands for. A signer's chain stands for the signer alone.
+
+    Trusting the authorities in it would trust everyone to whom they ever issued.
+    """
     with refusing_os_errors("read the certificate"):
-        return parse_certificates(path.read_bytes(), str(path))
+        first, *others = parse_certificates(path.read_bytes(), str(path))
+    if _is_authority(first) or is_self_made(first):
+        return [first, *others]
+    return [first, *(other for other in others if not _is_authority(other))]
+
+
+def _is_authority(certificate: x509.Certificate) -> bool:
+    values = (extension.value for extension in certificate.extensions)
+    return any(isinstance(value, x509.BasicConstraints) and value.ca for value in values)

@@ -4,6 +4,7 @@ The key itself would not fit: Windows keeps at most 1,280 characters for an entr
 """
 
 import secrets
+import unicodedata
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -63,8 +64,9 @@ def current_certificate() -> x509.Certificate | None:
 
 def self_made(name: str, lifetime: timedelta = _LIFETIME) -> Identity:
     name = name.strip()
-    if not 0 < len(name.encode(errors="replace")) <= _LONGEST_NAME:
-        raise Refusal(f"A signer's name has 1 to {_LONGEST_NAME} bytes.")
+    has_controls = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)
+    if has_controls or not 0 < len(name.encode()) <= _LONGEST_NAME:
+        raise Refusal(f"A signer's name is one line of text, of 1 to {_LONGEST_NAME} bytes.")
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, name)])
     others = ("key_encipherment", "data_encipherment", "key_agreement", "key_cert_sign", "crl_sign")

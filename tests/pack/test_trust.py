@@ -1,0 +1,169 @@
+"""Who signed, when, and what a reader is told first."""
+
+import threading
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from asn1crypto import keys, tsp
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from pyhanko.sign.timestamps import DummyTimeStamper
+from support.packs import issue, tool, write_pem
+
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.pack.signature_checks import to_asn1
+from workbench.vault import trust
+from workbench.vault.signer import self_made
+
+
+def test_a_signer_is_unchecked_until_remembered(go, workbench):
+    def trusted():
+        return workbench("verify", go.pack, "--json").json["trusted"]
+
+    assert trusted() is None
+    trust.remember(go.identity.certificate)
+    assert trusted() is True
+    trust.forget(go.identity.certificate)
+    assert trusted() is None
+
+
+def test_trust_in_an_authority_reaches_those_that_it_issued(go, workbench, failure, tmp_path):
+    root = issue("Root", ca=True)
+    signer = issue("First Person", issue("Issuing", root, ca=True))
+    pack = go.write(tmp_path / "pack", go.signed_by(signer))
+    ours = write_pem(tmp_path / "root.pem", root.certificate)
+    namesake = write_pem(tmp_path / "namesake.pem", issue("Root", ca=True).certificate)
+    for path in (pack, pack / "report.pdf"):
+        assert workbench("verify", path, "--trust", ours, "--json").json["trusted"] is True
+        assert failure(path, "--trust", namesake)["trusted"] is False
+
+
+def test_a_trusted_signer_cannot_vouch_for_another(go, failure, tmp_path):
+    known = self_made("First Person")
+    pack = go.write(tmp_path / "pack", go.signed_by(issue("Second Person", known)))
+    trusted = write_pem(tmp_path / "known.pem", known.certificate)
+    assert failure(pack, "--trust", trusted)["trusted"] is False
+
+
+def test_trusting_a_signers_file_does_not_trust_the_authority_in_it(go, failure, tmp_path):
+    """A public authority issues to anyone, and signer.pem holds the whole chain."""
+    public = issue("Public authority", ca=True)
+    known = write_pem(tmp_path / "signer.pem", *issue("First Person", public).certificates)
+    pack = go.write(tmp_path / "pack", go.signed_by(issue("Second Person", public)))
+    assert failure(pack, "--trust", known)["trusted"] is False
+
+
+def test_a_signers_name_cannot_print_a_line_of_its_own(go, workbench, tmp_path):
+    forger = issue("First Person\nSigner trusted:     yes")
+    said = workbench("verify", go.write(tmp_path / "pack", go.signed_by(forger))).out
+    answers = [line for line in said.splitlines() if line.startswith("Signer trusted:")]
+    assert answers == ["Signer trusted:     not checked"]
+
+
+def test_a_signature_made_with_an_expired_certificate_fails(go, failure, tmp_path):
+    pack = go.write(tmp_path / "pack", go.signed_by(issue("First Person", days=(-30, -1))))
+    found = failure(pack, "--trust", pack / "signer.pem")
+    assert "when its certificate was not valid" in found["problems"]
+
+
+def test_later_expiry_is_said_first_and_fails_nothing(go, workbench, tmp_path, monkeypatch):
+    root = issue("Root", ca=True)
+    pack = go.write(tmp_path / "pack", go.signed_by(issue("First Person", root)))
+    trusted = write_pem(tmp_path / "root.pem", root.certificate)
+    assert "expired" not in workbench("verify", pack, "--trust", trusted).out.lower()
+    later = clock.now() + timedelta(days=400)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    ran = workbench("verify", pack, "--trust", trusted)
+    assert ran.code == 0
+    assert ran.out.startswith("EXPIRED: the qualification ended")
+    assert "The signer's certificate expired" in ran.out
+
+
+def test_a_draft_says_so_first_and_recommends_nothing(empty, workbench):
+    ran = workbench("verify", empty.pack)
+    assert (ran.code, ran.out[:5]) == (0, "DRAFT")
+    assert "Recommendation:" not in ran.out
+
+
+@contextmanager
+def authority(answer):
+    """A loopback server. `answer` turns a request's bytes into a status and a body."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            status, body = answer(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(status)
+            self.send_header("Content-Type", "application/timestamp-reply")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        serving = threading.Thread(target=server.serve_forever, args=[0.01])
+        serving.start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+            serving.join()
+
+
+@pytest.fixture(scope="module")
+def stamper():
+    usage = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.TIME_STAMPING])
+    own = issue("Test clock", key=rsa.generate_private_key(65537, 2048), extensions=[usage])
+    key = own.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
+    return DummyTimeStamper(to_asn1(own.certificate), keys.PrivateKeyInfo.load(key))
+
+
+def stamped(specimen, url, out):
+    options = replace(specimen.prepared.options, timestamp_url=url)
+    return specimen.write(out, replace(specimen.prepared, options=options))
+
+
+def test_a_timestamp_is_embedded_and_reported(empty, stamper, workbench, tmp_path):
+    def answer(request):
+        return 200, stamper.request_tsa_response(tsp.TimeStampReq.load(request)).dump()
+
+    with authority(answer) as url:
+        pack = stamped(empty, url, tmp_path / "pack")
+    for path in (pack, pack / "report.pdf"):
+        ran = workbench("verify", path, "--json")
+        assert (ran.code, ran.json["timestamped_by"]) == (0, "Test clock")
+    assert "Total document signed" in tool("pdfsig", pack / "report.pdf").stdout
+
+
+def test_a_timestamp_of_something_else_is_refused(empty, stamper, tmp_path):
+    def answer(content):
+        request = tsp.TimeStampReq.load(content)
+        request["message_imprint"]["hashed_message"] = bytes(32)
+        return 200, stamper.request_tsa_response(request).dump()
+
+    with authority(answer) as url, pytest.raises(Refusal, match="gave no timestamp"):
+        stamped(empty, url, tmp_path / "pack")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [(503, b""), (200, b""), (200, b"<html>Log in</html>"), (200, b"\x30\x05\x30\x03\x02\x01\x02")],
+    ids=["unavailable", "empty", "a web page", "rejected"],
+)
+def test_without_the_timestamp_that_was_asked_for_nothing_is_written(reply, empty, tmp_path):
+    with authority(lambda _: reply) as url, pytest.raises(Refusal, match="gave no timestamp"):
+        stamped(empty, url, tmp_path / "pack")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("url", ["no address", "http://"])
+def test_a_timestamp_address_that_is_none(url, empty, tmp_path):
+    with pytest.raises(Refusal, match="gave no timestamp"):
+        stamped(empty, url, tmp_path / "pack")
