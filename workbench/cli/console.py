@@ -22,7 +22,7 @@ _STYLES = {
     Tone.PLAIN: "bold",
 }
 # Evidence is other people's text, and must not be able to drive the terminal.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Part = str | tuple[str, Tone]
 

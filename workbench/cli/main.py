@@ -6,6 +6,7 @@ from typing import NoReturn
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.system_packages import expose_homebrew_libraries
 
+_FAILED = 1
 _REFUSED = 2
 _INTERRUPTED = 130
 
@@ -30,7 +31,7 @@ def run(arguments: list[str]) -> int:
         complain(str(refusal))
     except BrokenPipeError:
         sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
-        return 0
+        return _FAILED  # The check that was being printed may have failed.
     except OSError as error:
         complain(describe_os_error(error))
     except (Cancelled, KeyboardInterrupt):
