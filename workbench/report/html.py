@@ -1,5 +1,6 @@
 """The report as HTML, from templates that run in a sandbox and escape all text."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +18,30 @@ SCHEME = "report:"
 _CHART_WIDTH = 6.9
 
 
+class _OwnFolder(jinja2.FileSystemLoader):
+    """Jinja refuses `..` in a template's name, but would follow a link out of the folder."""
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        source = super().get_source(environment, template)
+        found = Path(source[1]).resolve()
+        if not found.is_relative_to(Path(self.searchpath[0]).resolve()):
+            raise Refusal(f"The report template {source[1]} is a link out of its folder.")
+        return source
+
+
 class Pages:
     def __init__(self, report: Report, override: str) -> None:
         self.assets: dict[str, bytes] = {}
         self._colours = print_colours(report.look.colour)
-        folders = [shipped("report_templates")]
+        loaders = [jinja2.FileSystemLoader(shipped("report_templates"))]
         if override:
             if not Path(override).is_dir():
                 raise Refusal(f"The template folder {override} does not exist.")
-            folders.insert(0, Path(override))
+            loaders.insert(0, _OwnFolder(override))
         self._templates = ImmutableSandboxedEnvironment(
-            loader=jinja2.FileSystemLoader(folders),
+            loader=jinja2.ChoiceLoader(loaders),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
@@ -54,5 +68,7 @@ class Pages:
         except jinja2.TemplateSyntaxError as error:
             place = f"{error.filename}, line {error.lineno}"
             raise Refusal(f"The report template {place} is wrong: {error.message}") from error
-        except (jinja2.TemplateError, UnicodeError) as error:
+        except Refusal:
+            raise
+        except Exception as error:  # A template can compute, and so fail in any way.
             raise Refusal(f"A report template failed: {error}") from error

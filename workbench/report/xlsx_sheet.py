@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
+from string import ascii_uppercase
 from typing import Any
 
 import xlsxwriter
@@ -88,7 +89,7 @@ class Worksheet:
         style = {"bold": True, "font_color": "#ffffff", "bg_color": self.colours.accent}
         for column, title in enumerate(titles):
             align = {"align": "right" if column in numeric else "left", "valign": "vcenter"}
-            self.page.write_string(row - 1, column, title, self._format(style | align))
+            self.text(f"{ascii_uppercase[column]}{row}", title, style | align)
         self.page.set_row(row - 1, 20)
 
     def text(self, place: str, text: str, style: Style) -> None:
