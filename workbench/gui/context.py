@@ -1,6 +1,6 @@
 """What every page is given: the assessment to show, and the one way to change it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -22,6 +22,7 @@ class Context(QObject):
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
     import_wanted = Signal()
+    reopen_wanted = Signal()
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
@@ -34,6 +35,11 @@ class Context(QObject):
     @property
     def read_only(self) -> str:
         return "a pack is only reviewed"
+
+    @property
+    def doubt(self) -> tuple[str, str] | None:
+        """What to show in place of the recommendation, where that must not be relied on."""
+        return None
 
     @property
     def session(self) -> Session:
@@ -64,8 +70,7 @@ class ProjectContext(Context):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(preferences)
         self._session = session
-        announce: Callable[[], None] = self.changed.emit
-        session.subscribe(announce)
+        session.subscribe(self.changed.emit)
 
     @property
     def assessment(self) -> Assessment:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.base.wording import count, shorten
+from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import (
@@ -69,6 +70,8 @@ class FindingsPanel(QWidget):
         if assessment.sign_off_is_void:
             standing = "Changed since sign-off"
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, standing)
+        if doubt := self._context.doubt:
+            self.banner.present(Tone.BAD, *doubt)
         totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)
         listed = ", ".join(count(total, severity.value) for total, severity in totals if total)
         self._totals.setText(listed or "Nothing stands in the way.")

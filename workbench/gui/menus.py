@@ -52,10 +52,24 @@ class Menus:
         self._when_editable += [
             self._add(menu, "&Import evidence…", window.ask_import, "Ctrl+I"),
             self._add(menu, "&Export…", window.ask_export, "Ctrl+E"),
+            self._add(menu, "Save a &working file…", self._save_output),
         ]
+        menu.addSeparator()
+        self._add(menu, "&Secrets…", self._manage_secrets)
         menu.addSeparator()
         self._when_open.append(self._add(menu, "&Close", window.show_start, "Ctrl+W"))
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _save_output(self) -> None:
+        from workbench.gui.dialogs.outputs import save_output
+
+        if self._window.context:
+            save_output(self._window, self._window.context)
+
+    def _manage_secrets(self) -> None:
+        from workbench.gui.dialogs.secrets import manage_secrets
+
+        manage_secrets(self._window)
 
     def _view(self, menu: QMenu) -> None:
         window = self._window

@@ -127,3 +127,43 @@ def run_task(
     ProgressDialog(window, title, task).open()
     task.start()
     return task
+
+
+class Latest(QObject):
+    """Background work of which only the newest result matters, such as a preview."""
+
+    progressed = Signal(str, int, int)
+    succeeded = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._task: Task | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._task is not None
+
+    def start(self, work: Callable[[Progress], Any]) -> None:
+        self.stop()
+        self._task = Task(work)
+        self._task.progressed.connect(self.progressed)
+        self._task.succeeded.connect(self.succeeded)
+        self._task.refused.connect(self.refused)
+        self._task.ended.connect(self._forget)
+        self._task.start()
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+            for signal in (
+                self._task.progressed,
+                self._task.succeeded,
+                self._task.refused,
+                self._task.ended,
+            ):
+                signal.disconnect()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._task = None

@@ -7,12 +7,13 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QMainWindow
 
+from workbench.actions.retention import retention_warnings
 from workbench.actions.session import Session
 from workbench.base.places import user_data
 from workbench.base.progress import Progress
 from workbench.gui import theme
 from workbench.gui.context import Context, ProjectContext
-from workbench.gui.dialogs.files import ask_paths, unused
+from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.importing import choose_evidence, start_import
 from workbench.gui.dialogs.new_project import new_project
@@ -81,6 +82,7 @@ class MainWindow(QMainWindow):
         if context:
             context.changed.connect(self._follow_project)
             context.import_wanted.connect(self.ask_import)
+            context.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         self._lay_out(page)
         self._remember()
 
@@ -108,8 +110,14 @@ class MainWindow(QMainWindow):
         path = str(session.folder.path)
         page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
         self.show_context(ProjectContext(session, self.preferences), page)
-        if session.notice:
-            tell(self, "The project was recovered", session.notice)
+        if notices := [*filter(None, [session.notice]), *retention_warnings(session)]:
+            tell(self, "About this project", "\n\n".join(notices))
+
+    def _reopen(self) -> None:
+        if self.context:
+            path = self.context.session.folder.path
+            self.show_start()
+            self.open_path(path)
 
     def open_path(self, path: Path) -> None:
         path = path.absolute()
@@ -149,12 +157,7 @@ class MainWindow(QMainWindow):
         )
 
     def ask_verify(self) -> None:
-        def chosen(paths: list[Path]) -> None:
-            in_folder = looks_like_pack(paths[0].parent) and paths[0].suffix.lower() != ".zip"
-            self._review(paths[0].parent if in_folder else paths[0])
-
-        kinds = "A pack's ZIP, or its report (*.zip *.pdf)"
-        ask_paths(self, self.preferences, "Choose a pack", chosen, kinds=kinds)
+        ask_pack(self, self.preferences, "Choose a pack", self._review)
 
     def ask_import(self) -> None:
         if self.context:

@@ -9,6 +9,7 @@ from workbench.base.wording import shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.dialogs.methods import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page
@@ -53,6 +54,9 @@ class Workspace(QSplitter):
         layout = column(names, self.steps, margin=8)
         if not self.context.read_only:
             layout.addWidget(
+                button("Add a method…", lambda: choose_methods(self, self.context), icon="plus")
+            )
+            layout.addWidget(
                 button("Import evidence…", self.context.import_wanted.emit, icon="import")
             )
         sidebar = holding(layout)
@@ -88,7 +92,7 @@ class Workspace(QSplitter):
             f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."
         )
 
-        topics = catalog.topics_of(assessment)
+        topics = catalog.topics_of(self.context)
         if topics != self.topics:
             self.topics = topics
             self.steps.blockSignals(True)
@@ -99,7 +103,7 @@ class Workspace(QSplitter):
             if self._pages:
                 self.go_to(self.topic if self.topic in topics else topics[0])
         for place, topic in enumerate(topics):
-            tone, words = catalog.standing_of(topic, assessment)
+            tone, words = catalog.standing_of(topic, self.context)
             item = self.steps.item(place)
             item.setIcon(theme.tone_icon(tone))
             item.setToolTip(plain_tip(words))

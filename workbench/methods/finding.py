@@ -17,6 +17,7 @@ class Severity(Labelled):
 class Topic(Labelled):
     """The steps of a sprint, in order. Each is a page of the window."""
 
+    VERIFICATION = "verification"
     IDENTIFICATION = "identification"
     WORKFLOW = "workflow", "Workflow and risk"
     COVERAGE = "coverage"

@@ -1,6 +1,7 @@
 """Drawing charts with matplotlib. No global figure is used, so any one thread may draw."""
 
 import io
+import logging
 import warnings
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 from workbench.report.fonts import TEXT_FONTS, font_path
 
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # Japanese has no bold.
 for _name in (*TEXT_FONTS, "NotoSans-Bold.ttf"):
     font_manager.fontManager.addfont(font_path(_name))
 matplotlib.rcParams.update(

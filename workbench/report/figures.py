@@ -225,8 +225,8 @@ def payback_figure(model: Model, currency: str) -> Figure:
     return Figure(chart, "Cumulative net saving, less the sprint and the pilot.")
 
 
-def sensitivity_figure(model: Model, currency: str) -> Figure:
-    swings = model.swings
+def sensitivity_figure(model: Model, currency: str, most: int | None = None) -> Figure:
+    swings = model.swings[:most]
     chart = Tornado(
         rows=tuple(economics.LABELS[swing.name] + " *" * swing.assumed for swing in swings),
         at_low=tuple(float(swing.at_low) for swing in swings),

@@ -6,8 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from workbench.base.errors import Refusal
+from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row
+from workbench.pack.opened import looks_like_pack
 
 
 def ask_paths(
@@ -67,3 +70,39 @@ class FolderPicker(QWidget):
     @property
     def path(self) -> Path:
         return Path(self.edit.text().strip()).expanduser().absolute()
+
+
+def ask_pack(
+    parent: QWidget, preferences: Preferences, title: str, chosen: Callable[[Path], object]
+) -> None:
+    """A pack's ZIP, or the report in its folder, which stands for the folder."""
+
+    def take(paths: list[Path]) -> None:
+        in_folder = paths[0].suffix.lower() != ".zip" and looks_like_pack(paths[0].parent)
+        chosen(paths[0].parent if in_folder else paths[0])
+
+    ask_paths(parent, preferences, title, take, kinds="A pack's ZIP, or its report (*.zip *.pdf)")
+
+
+def ask_new_file(
+    dialog: FormDialog,
+    preferences: Preferences,
+    stem: str,
+    suffix: Callable[[], str],
+    start: Path | None = None,
+) -> Callable[[], Path]:
+    """Add a folder and a name to a form. The function returned refuses a place that is taken."""
+    folder = FolderPicker(preferences, "Save in")
+    if start:
+        folder.edit.setText(str(start))
+    dialog.form.add_row("Save in", folder)
+    name = dialog.line("Name", unused(folder.path / (stem + suffix())).name.removesuffix(suffix()))
+
+    def place() -> Path:
+        path = folder.path / (name.text().strip().removesuffix(suffix()) + suffix())
+        if path.exists():
+            raise Refusal(f"{path} already exists. Choose a new name.")
+        preferences.put("folder", str(path.parent))
+        return path
+
+    return place

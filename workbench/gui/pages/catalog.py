@@ -2,12 +2,12 @@
 
 from importlib import import_module
 
-from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
-from workbench.gui.context import Context
+from workbench.gui.context import Context, ProjectContext
 from workbench.gui.pages.page import Page
 from workbench.methods.finding import Severity, Topic
 from workbench.methods.registry import METHODS
+from workbench.project.closed import is_closed
 from workbench.report.words import SEVERITY_TONES
 
 _ONLY_FOR_WORKFLOWS = (Topic.WORKFLOW, Topic.COVERAGE, Topic.CASES, Topic.FAULTS)
@@ -29,16 +29,22 @@ _BY_KEY = {
     "plan.faults": Topic.FAULTS,
     "waivers": Topic.FAULTS,
     "sign_off": Topic.DECISION,
+    "retention": Topic.SCRUB,
     "branding": Topic.REPORT,
     **{topic.value: topic for topic in Topic},
 }
 
 
-def topics_of(assessment: Assessment) -> list[Topic]:
+def topics_of(context: Context) -> list[Topic]:
+    assessment = context.assessment
     unused = {m.topic for m in METHODS} - {method.topic for method, _ in assessment.annexes}
     if not assessment.sprint.is_workflow:
         unused |= set(_ONLY_FOR_WORKFLOWS) - {finding.topic for finding in assessment.findings}
-    return [topic for topic in Topic if topic not in unused | {Topic.SCRUB}]
+    if isinstance(context, ProjectContext):
+        unused.add(Topic.VERIFICATION)
+    if not isinstance(context, ProjectContext) or is_closed(context.session.folder.path):
+        unused |= {Topic.SCRUB, Topic.REPORT}
+    return [topic for topic in Topic if topic not in unused]
 
 
 def make_page(topic: Topic, context: Context) -> Page:
@@ -58,8 +64,13 @@ def topic_of_ref(ref: str) -> Topic | None:
     return topic_of_key(name) if kind == "field" else _BY_KIND.get(kind)
 
 
-def standing_of(topic: Topic, assessment: Assessment) -> tuple[Tone, str]:
+def standing_of(topic: Topic, context: Context) -> tuple[Tone, str]:
     """The gravest thing open on a page, as a tone and in words."""
+    assessment = context.assessment
+    if topic is Topic.VERIFICATION:
+        return (Tone.BAD, context.doubt[0]) if context.doubt else (Tone.GOOD, "It verifies")
+    if topic is Topic.SCRUB:
+        return Tone.PLAIN, "Optional: a pack is safe without it"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]
     if own:
         return SEVERITY_TONES[own[0].severity], f"{own[0].severity.label}: {own[0].title}"

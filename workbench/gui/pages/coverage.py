@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QGridLayout
 
+from workbench.actions.side_outputs import OutputKind
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.evidence.vocabulary import Presence, Risk, Strength
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.outputs import save_output
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import Banner, Text, scrolling
@@ -54,14 +56,19 @@ class CoveragePage(Page):
                     filled=True,
                     tip=tips["effect"]["text"],
                 ),
-                Col("Selector", words.selector_cell, 1.3),
-                Col("Idempotency", words.idempotency_cell, 1.2, filled=True),
+                Col("Selector", words.selector_cell, 1.25),
+                Col("Idempotency", words.idempotency_cell, 1.45, filled=True),
                 Col("Strength", words.strength_cell, 2, filled=True, tip=tips["strength"]["text"]),
             ],
             lambda step: step.id,
             empty="The matrix appears when the workflow's steps are known.",
         )
-        self.matrix.add_action("State what the evidence does not…", self._state_coverage)
+        self.matrix.add_action("State coverage…", self._state_coverage)
+        self.matrix.add_action(
+            "Save as a file…",
+            lambda _: save_output(self, context, OutputKind.COVERAGE_XLSX),
+            lambda _: True,
+        )
         self.add_tab("Matrix", self.matrix)
 
         self._gaps = RowTable[Covered](
@@ -144,7 +151,8 @@ class CoveragePage(Page):
     def refresh(self) -> None:
         sprint = self.context.sprint
         unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
-        self.matrix.present(sprint.steps)
+        # The steps that can do harm come first; the header sorts them back into order.
+        self.matrix.present(sorted(sprint.steps, key=lambda s: s.classed.risk is Risk.READ_ONLY))
         self._gaps.present([step for step in sprint.steps if step.gaps or step in unarmed])
         if not sprint.steps:
             self.banner.present(Tone.MUTED, "Not measured", "No steps are known yet.")

@@ -5,11 +5,11 @@ from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.fields import ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, Form, TypedField
 from workbench.gui.widgets.help import HelpButton
 from workbench.gui.widgets.list_table import ListTable
 from workbench.methods.sprint import rules
-from workbench.methods.sprint.deployment import LABELS
+from workbench.methods.sprint.deployment import LABELS, PROVIDER_LABELS
 from workbench.report import figures
 from workbench.report.sections.operations import flow_table, intervention_text, lane_callout
 
@@ -36,7 +36,10 @@ class DeploymentPage(Page):
         )
         self._diagram, self._flows = ChartView(235), BlockView(context)
         across = row(*(Form(stacked=True).add(choice) for choice in choices), gap=12)
-        self.add_tab("Lane and data flows", scrolling(across, self._diagram, self._flows))
+        provider = [self._provider()] if context.sprint.lane.has_model else []
+        self.add_tab(
+            "Lane and data flows", scrolling(across, *provider, self._diagram, self._flows)
+        )
 
         form = Form()
         for name, hint in _HINTS.items():
@@ -57,6 +60,13 @@ class DeploymentPage(Page):
             fit_rows=0,
         )
         self.add_tab("Open items", self.items)
+
+    def _provider(self) -> Form:
+        form = Form()
+        for name, label in PROVIDER_LABELS.items():
+            field = CheckField if name == "model_inside" else TypedField
+            form.add(field(self.context, ("deployment", name), label))
+        return form
 
     def refresh(self) -> None:
         sprint = self.context.sprint

@@ -26,6 +26,7 @@ _PARTS = {
     "date": ("Date", 122),
 }
 _CHART_HEIGHT = 188
+_MOST_SWINGS = 6
 
 
 class EconomicsPage(Page):
@@ -133,7 +134,9 @@ class EconomicsPage(Page):
             caption=False,
         )
         swings = (
-            figures.sensitivity_figure(model, given.currency) if model and model.swings else None
+            figures.sensitivity_figure(model, given.currency, _MOST_SWINGS)
+            if model and model.swings
+            else None
         )
         self.sensitivity.present(swings, waiting.format("sensitivity"), caption=False)
         self._results.present(

@@ -1,7 +1,7 @@
 """The choices of an export: what kind of pack, and which key."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from workbench.actions.exporting import ExportOptions
 from workbench.base.errors import Refusal
@@ -10,6 +10,7 @@ from workbench.gui.dialogs.signer import create_signer, import_signer
 from workbench.gui.widgets.basic import Text, button, holding, row
 from workbench.gui.widgets.fields import Form
 from workbench.gui.widgets.inputs import Choice
+from workbench.gui.widgets.verification import in_groups
 from workbench.vault import signer
 from workbench.vault.certificates import fingerprint, holder
 
@@ -22,6 +23,7 @@ class ExportOptionsForm(Form):
         self.kind = Choice(
             [("Scrubbed: may leave the customer", False), ("Raw: must stay inside", True)]
         )
+        self._no_economics = QCheckBox("Leave the economics out")
         self.key = Choice()
         self._fingerprint = Text(role="small").selectable()
         self._authority = QLineEdit(placeholderText="Optional: its URL. Uses the network")
@@ -40,17 +42,21 @@ class ExportOptionsForm(Form):
             "Import…", lambda: import_signer(self, context.preferences, self._signer_changed)
         )
         self.add_row("Pack", self.kind)
+        self.add_row("", self._no_economics)
         self.add_row("Sign with", self.key)
         self.add_row("", self._fingerprint)
         self.add_row("", holding(row(create, take, None)))
         self.add_row("Timestamp authority", self._authority)
         self._load_signer()
         self.kind.activated.connect(self.changed)
+        self.kind.activated.connect(lambda: self._no_economics.setDisabled(self.kind.value))
+        self._no_economics.clicked.connect(self.changed)
         self.key.activated.connect(self.changed)
 
     def chosen(self) -> ExportOptions:
         return ExportOptions(
             raw=self.kind.value,
+            without_economics=self._no_economics.isChecked() and not self.kind.value,
             one_time_key=self.key.value,
             timestamp_url=self._authority.text().strip(),
         )
@@ -67,9 +73,7 @@ class ExportOptionsForm(Form):
             [(holder(certificate), False), one_time] if certificate else [one_time]
         )
         if certificate:
-            digits = fingerprint(certificate)
-            groups = " ".join(digits[start : start + 8] for start in range(0, len(digits), 8))
-            note = f"Fingerprint, for reviewers: {groups}"
+            note = f"Fingerprint, for reviewers: {in_groups(fingerprint(certificate))}"
         self._fingerprint.setText(note)
 
     def _signer_changed(self) -> None:

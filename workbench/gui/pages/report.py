@@ -12,8 +12,9 @@ from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui import theme
-from workbench.gui.dialogs.files import FolderPicker, file_name, unused
+from workbench.gui.dialogs.files import ask_new_file, file_name
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.outputs import save_output
 from workbench.gui.pages.branding import BrandingForm
 from workbench.gui.pages.export_options import ExportOptionsForm
 from workbench.gui.pages.page import Page
@@ -30,6 +31,7 @@ from workbench.gui.widgets.basic import (
     row,
     scrolling,
 )
+from workbench.gui.widgets.verification import in_groups
 from workbench.methods.finding import Severity, Topic
 from workbench.pack.bag import is_zip
 
@@ -38,6 +40,7 @@ class ReportPage(Page):
     lead = "Check the pages, then export the signed report with its evidence pack."
 
     def build(self) -> None:
+        self.header.addWidget(button("DOCX, CSV, XLSX…", lambda: save_output(self, self.context)))
         self.header.addWidget(button("Export…", self.ask_where, primary=True, icon="shield-check"))
         self.options = ExportOptionsForm(self.context)
         self.preview = ReportPreview(self.context, self.options.chosen)
@@ -143,8 +146,6 @@ class ReportPage(Page):
                     Tone.WARN, "This is a draft", "It is not signed off, so it recommends nothing."
                 )
             )
-        folder = FolderPicker(context.preferences, "Export into")
-        dialog.form.add_row("Into", folder)
         workflow = (
             file_name(context.sprint.identified["workflow_name"])
             if options.raw
@@ -155,13 +156,8 @@ class ReportPage(Page):
             + "-raw" * options.raw
             + "-draft" * context.assessment.is_draft
         )
-        name = dialog.line("Name", unused(folder.path / suggested).name)
-        as_zip = dialog.check("As one ZIP file")
-
-        def out() -> Path:
-            stem = name.text().strip()
-            return folder.path / (stem + ".zip" * (as_zip.isChecked() and not is_zip(Path(stem))))
-
+        as_zip = dialog.choice("As", (("A folder", ""), ("One ZIP file", ".zip")))
+        out = ask_new_file(dialog, context.preferences, suggested, lambda: as_zip.value)
         dialog.accepted.connect(lambda: self._export(out(), options))
         dialog.ask(lambda: exporting.refuse_unless_free(context.session, out()))
 
@@ -170,7 +166,6 @@ class ReportPage(Page):
 
         session, shown = self.context.session, self.preview.current
         self.preview.stop()
-        self.context.preferences.put("folder", str(out.parent))
 
         def work(progress: Progress) -> tuple[Exported, list[str]]:
             prepared = shown or exporting.prepare_export(session, options, progress)
@@ -199,10 +194,7 @@ def show_exported(parent: QWidget, exported: Exported, problems: list[str]) -> N
         dialog.include(Banner("strong").present(Tone.WARN, "", warning))
     dialog.form.add_row("Pack", Text(str(exported.path)).selectable())
     dialog.form.add_row(
-        "Report SHA-256",
-        Text(
-            " ".join((exported.report_sha256[:32], exported.report_sha256[32:])), "mono"
-        ).selectable(),
+        "Report SHA-256", Text(in_groups(exported.report_sha256), "mono").selectable()
     )
     folder = exported.path.parent if is_zip(exported.path) else exported.path
 

@@ -9,7 +9,7 @@ from workbench.actions.exporting import ExportOptions, Prepared, prepare_export
 from workbench.base.wording import count
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.tasks import ProgressLine, Task
+from workbench.gui.tasks import Latest, ProgressLine
 from workbench.gui.widgets.basic import Banner, Text, column
 from workbench.gui.widgets.pdf_view import PdfView
 
@@ -24,7 +24,7 @@ class ReportPreview(QWidget):
         super().__init__()
         self._context = context
         self._options = options
-        self._task: Task | None = None
+        self._work = Latest(self)
         self.prepared: Prepared | None = None
         self.refusal = ""
         self._progress, self._refused, self._caption = (
@@ -40,6 +40,9 @@ class ReportPreview(QWidget):
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._timer.timeout.connect(self._start)
+        self._work.progressed.connect(self._progress.show_progress)
+        self._work.succeeded.connect(self._ready)
+        self._work.refused.connect(self._failed)
 
     @property
     def current(self) -> Prepared | None:
@@ -53,7 +56,7 @@ class ReportPreview(QWidget):
 
     @property
     def is_busy(self) -> bool:
-        return self._task is not None or self._timer.isActive()
+        return self._work.is_busy or self._timer.isActive()
 
     def renew(self, *, anyway: bool = False) -> None:
         if self.current and not anyway:
@@ -68,34 +71,22 @@ class ReportPreview(QWidget):
 
     def stop(self) -> None:
         self._timer.stop()
-        if self._task:
-            self._task.cancel()
-            self._task = None
+        self._work.stop()
 
     def _start(self) -> None:
         session, options = self._context.session, self._options()
-        self._task = Task(lambda progress: prepare_export(session, options, progress))
-        self._task.progressed.connect(self._progress.show_progress)
-        self._task.succeeded.connect(self._ready)
-        self._task.refused.connect(self._failed)
-        self._task.start()
-
-    def _is_overtaken(self) -> bool:
-        if self.sender() is not self._task:
-            return True
-        self._task = None
-        self._progress.hide()
-        return False
+        self._work.start(lambda progress: prepare_export(session, options, progress))
 
     def _ready(self, prepared: Prepared) -> None:
-        if not self._is_overtaken():
-            self.prepared = prepared
-            self.view.present(prepared.unsigned.pdf)
-            self._caption.show_text(f"The {count(self.view.pages, 'page')} that will be signed.")
-            self.settled.emit()
+        self._progress.hide()
+        self.prepared = prepared
+        self.view.present(prepared.unsigned.pdf)
+        self._caption.show_text(f"The {count(self.view.pages, 'page')} that will be signed.")
+        self.settled.emit()
 
     def _failed(self, message: str) -> None:
-        if not self._is_overtaken():
-            self.refusal = message
-            self._refused.present(Tone.BAD, "The report cannot be made", message).show()
-            self.settled.emit()
+        self._progress.hide()
+        self.refusal = message
+        self.view.present(b"")
+        self._refused.present(Tone.BAD, "The report cannot be made", message).show()
+        self.settled.emit()

@@ -75,6 +75,7 @@ def button(
     made.setProperty("primary", primary)
     made.setAutoDefault(False)
     if icon:
+        made.setText(f" {made.text()}")
         made.setIcon(theme.icon(icon, "#ffffff" if primary else ""))
     made.clicked.connect(lambda: action())
     return made

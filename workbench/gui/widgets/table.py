@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QPushButton, QTableView, QWidget
 
 from workbench.base.errors import Refusal
@@ -119,14 +119,35 @@ class RowTable(QWidget, Generic[R]):
         when: Callable[[list[R]], bool] = bool,
         *,
         edits: bool = True,
+        key: str = "",
     ) -> QPushButton:
-        """A button that acts on the selected rows, enabled while `when` holds of them."""
-        made = button(label, lambda: act(self.selected()))
+        """A button that acts on the selected rows, enabled while `when` holds of them.
+
+        Its `key`, pressed in the table, does the same and moves on to the next row.
+        """
+        made = button(f"{label} ({key})" if key else label, lambda: self._act(act))
+        if key:
+            shortcut = QShortcut(QKeySequence(key), self.view, lambda: self._act_and_advance(made))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.bar.insertWidget(len(self._actions), made)
         made.setHidden(edits and bool(self.context.read_only))
         self._actions.append((made, when))
         made.setEnabled(when([]))
         return made
+
+    def _act(self, act: Callable[[list[R]], object]) -> None:
+        self.error.show_text("")
+        try:
+            act(self.selected())
+        except Refusal as refusal:
+            self.error.show_text(values.explain(refusal))
+
+    def _act_and_advance(self, made: QPushButton) -> None:
+        places = self._selected_places()
+        if not made.isHidden():
+            made.click()
+        if places and places[-1] + 1 < len(self.model.shown):
+            self.select([self.model.identify(self.model.shown[places[-1] + 1])])
 
     def present(self, rows: Sequence[R], columns: Sequence[Col[R]] | None = None) -> None:
         self.model.every = rows

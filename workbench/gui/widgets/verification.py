@@ -1,0 +1,49 @@
+"""The result of checking a pack, as blocks."""
+
+from workbench.base.wording import moment, shorten
+from workbench.document.blocks import Block, Callout, Cell, Fields, Tile, Tiles
+from workbench.document.tone import Tone
+from workbench.pack.verdict import ANSWERS, Verification
+from workbench.vault.certificates import fingerprint, holder
+
+_WORDS = {True: ("Yes", Tone.GOOD), False: ("No", Tone.BAD), None: ("Not checked", Tone.INFO)}
+_MEANINGS = {
+    "intact": "every file as listed",
+    "signed": "report and file list",
+    "trusted": "by its fingerprint",
+    "reproduced": "from the pack's own facts",
+}
+_MOST_PROBLEMS = 6
+
+
+def in_groups(digits: str) -> str:
+    """A hash as people read it aloud, and as a line can break it."""
+    return " ".join(digits[start : start + 8] for start in range(0, len(digits), 8))
+
+
+def verification_blocks(result: Verification) -> list[Block]:
+    tiles = []
+    for answer, label in ANSWERS.items():
+        word, tone = _WORDS[getattr(result, answer)]
+        tiles.append(Tile(label, word, _MEANINGS[answer], tone))
+    blocks: list[Block] = [Tiles(tiles)]
+    if result.problems:
+        lines = [shorten(problem, 300) for problem in result.problems[:_MOST_PROBLEMS]]
+        lines += ["There are more; the receipt lists them."] * (
+            len(result.problems) > _MOST_PROBLEMS
+        )
+        blocks.append(Callout(Tone.BAD, "It does not verify", "\n".join(lines)))
+    if cautions := result.cautions():
+        blocks.append(Callout(Tone.WARN, "", "\n".join(cautions)))
+    rows: list[tuple[str, Cell | str]] = []
+    if result.certificate:
+        rows.append(("Signer, by its own claim", holder(result.certificate)))
+        rows.append(("Fingerprint", Cell(in_groups(fingerprint(result.certificate)), mono=True)))
+    if result.signed_at:
+        clock = (
+            f"timestamped by {result.timestamp}" if result.timestamp else "by the signer's clock"
+        )
+        rows.append(("Signed", f"{moment(result.signed_at)}, {clock}"))
+    if result.report_sha256:
+        rows.append(("Report SHA-256", Cell(in_groups(result.report_sha256), mono=True)))
+    return [*blocks, Fields(rows)]
