@@ -9,7 +9,7 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import intake, machine, packs, projects, scrubbing, secrets, window
+from workbench.cli import intake, machine, packs, projects, running, scrubbing, secrets, window
 from workbench.cli.console import say
 
 app = typer.Typer(
@@ -32,6 +32,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "mappings": intake.mappings,
     "set": projects.set_key,
     "get": projects.get_key,
+    "run": running.run,
     "status": projects.status,
     "freeze": projects.freeze,
     "sign-off": projects.sign_off,

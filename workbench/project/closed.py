@@ -30,7 +30,7 @@ RECORD = "record"
 
 _KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
 _DELETED = re.compile(
-    r"evidence|cache|project\.(last-good|damaged-[\d-]+)\.json|\..+\.partial"
+    r"evidence|cache|running|project\.(last-good|damaged-[\d-]+)\.json|\..+\.partial"
     r"|\.DS_Store|desktop\.ini|Thumbs\.db"
 )
 

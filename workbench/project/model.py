@@ -13,6 +13,7 @@ from workbench.project.identification import Identification
 from workbench.project.index import Index
 from workbench.project.plan import Plan, Waiver
 from workbench.project.retention import Retention
+from workbench.project.running import Running
 from workbench.project.scrubbing import Scrub
 from workbench.project.stated import Ruling
 from workbench.project.trials import CaseStatement, RunStatement
@@ -56,9 +57,19 @@ class Project(Record):
     branding: Branding = Branding()
     scrub: Scrub = Scrub()
     retention: Retention = Retention()
+    running: Running = Running()
 
 
 UNASSESSED = frozenset(
-    {"format_version", "as_of", "sign_off", "acceptances", "branding", "scrub", "retention"}
+    {
+        "format_version",
+        "as_of",
+        "sign_off",
+        "acceptances",
+        "branding",
+        "scrub",
+        "retention",
+        "running",
+    }
 )
 """Sections that may change without voiding a sign-off."""

@@ -13,15 +13,17 @@ from workbench.base.wording import listing
 from workbench.decision.assessment import Assessment, assess
 from workbench.evidence.bundle import Step
 from workbench.evidence.problem import Problem
-from workbench.evidence.run import Run, Stop
+from workbench.evidence.run import RecordCheck, Run, Stop
 from workbench.evidence.table import StoredTable
-from workbench.methods.registry import before_scrubbing, method_tables
+from workbench.methods.registry import before_scrubbing
 from workbench.project.decision import Branding
 from workbench.project.facts import Facts
 from workbench.project.journal import Entry
 from workbench.project.model import Project
 from workbench.project.retention import Retention
+from workbench.project.running import Running
 from workbench.project.scrubbing import Scrub
+from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.economics import without_economics
 from workbench.scrub.lookout import Lookout
 from workbench.scrub.tables import scrub_columns
@@ -57,7 +59,7 @@ def text_rules(
     public = {
         *(entry.hash for entry in journal),
         *(finding.code for finding in assessment.findings),
-        *method_tables(),
+        *table_kinds(),
         # A table may name its bundle by the start of the digest.
         *(digest[:length] for digest in bundles for length in range(8, 64)),
     }
@@ -82,15 +84,21 @@ def rebuild(facts: Facts, rules: TextRules) -> Facts:
     def action_of(step: Step) -> str:
         return step.action.replace("_", " ").capitalize() if step.action in FIXED_NAMES else ""
 
+    def checker(check: RecordCheck, place: Place) -> str:
+        """A name that came in a table is evidence, and not the consultant's own text."""
+        return rules(check.checked_by, Origin.NAME if check.table else Origin.AUTHORED, place)
+
     special: dict[Any, Callable[[Any, Place], Any]] = {
         (Project, "scrub"): lambda *_: Scrub(),
         (Project, "retention"): lambda *_: Retention(),
+        (Project, "running"): lambda *_: Running(),
         (Branding, "templates"): lambda *_: "",
         (Branding, "logo"): lambda *_: "",
         (Run, "inputs"): lambda run, _: tuple(rules.placeholder(d, "input") for d in run.inputs),
         (Step, "description"): lambda step, at: led_by(action_of(step), step.description, at),
         (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),
         (Problem, "cause"): lambda p, at: led_by(p.kind.label.lower(), p.cause, at),
+        (RecordCheck, "checked_by"): checker,
         (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules),
     }
     walk, facts = Walk(rules, special), before_scrubbing(facts)

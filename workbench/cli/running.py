@@ -1,0 +1,104 @@
+"""The command that runs planned trials and collects results."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.base.errors import Cancelled, Refusal
+from workbench.base.progress import Progress
+from workbench.cli.console import aside, say, showing_progress, warn
+from workbench.cli.projects import Folder, open_project
+from workbench.document.tone import Tone
+
+if TYPE_CHECKING:
+    from workbench.actions.running import Work
+    from workbench.actions.session import Session
+
+
+def run(
+    folder: Folder,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Agree to the commands and targets that it shows.")
+    ] = False,
+) -> None:
+    """Run the planned trials that are missing, and collect the results that are."""
+    from workbench.actions.running import run_work
+
+    with open_project(folder) as session:
+        session.refuse_if_read_only()
+        planned = _planned(session)
+        for work in planned:
+            say((f"{work.title}: ", Tone.PLAIN), work.summary)
+            if work.total:
+                say(work.disclosure.text())
+        left = [work for work in planned if work.total]
+        _agree(left, yes)
+        try:
+            with showing_progress() as progress, _cancelled_by_signals(progress):
+                for work in left:
+                    run_work(work, progress, say)
+        except Cancelled:
+            aside("Stopped. What had ended is kept, and `workbench run` goes on from there.")
+            raise
+        finally:
+            problems = [problem for work in left for problem in work.problems]
+            for problem in problems:
+                warn(problem)
+        say(("Recommendation: ", Tone.PLAIN), session.assessment.recommendation.label)
+    if problems:
+        raise typer.Exit(1)
+
+
+def _planned(session: "Session") -> list["Work"]:
+    from workbench.actions.campaign import CampaignWork, interrupted
+
+    planned: list[Work] = []
+    if session.project.running.campaign.cases or interrupted(session):
+        planned.append(CampaignWork(session))
+    if not planned:
+        raise Refusal(
+            f"{session.folder.path} plans nothing to run. Fill in the Run or Collect tab in the "
+            "window, or set the keys under `running`."
+        )
+    return planned
+
+
+def _agree(left: list["Work"], yes: bool) -> None:
+    if left and not yes:
+        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+            raise Refusal("Nothing was run. To agree to the above, run again with --yes.")
+        if any(work.disclosure.has_changed for work in left):
+            warn("This has changed since you last agreed to it.")
+        if not all(work.disclosure.is_agreed for work in left) and not _confirmed():
+            raise Refusal("Nothing was run.")
+    for work in left:
+        work.disclosure.agree()
+
+
+def _confirmed() -> bool:
+    try:
+        return input("Run this, with your rights on this computer? [y/N] ").lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+@contextmanager
+def _cancelled_by_signals(progress: Progress) -> Iterator[None]:
+    """Ctrl+C is Cancel, so that the trial under way is ended, checked and recorded."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP")
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    if threading.current_thread() is not threading.main_thread():
+        numbers = []
+    earlier = {n: signal.getsignal(n) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    for number in earlier:
+        signal.signal(number, lambda *_: progress.cancel())
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

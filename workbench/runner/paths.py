@@ -1,0 +1,23 @@
+"""Finding values in a JSON reply by a dotted path, such as `choices.0.message.content`."""
+
+from typing import Any
+
+
+class Missing(LookupError):
+    pass
+
+
+def pick(node: Any, path: str) -> Any:
+    """An empty path is the whole. A `*` takes the rest of the path from each entry of a list."""
+    if not path:
+        return node
+    if isinstance(node, dict) and path in node:
+        return node[path]
+    part, _, rest = path.partition(".")
+    if isinstance(node, dict) and part in node:
+        return pick(node[part], rest)
+    if isinstance(node, list) and part == "*":
+        return [pick(item, rest) for item in node]
+    if isinstance(node, list) and part.isdecimal() and int(part) < len(node):
+        return pick(node[int(part)], rest)
+    raise Missing(path)

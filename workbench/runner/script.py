@@ -1,0 +1,110 @@
+"""One case of a campaign with nothing left open, and what the user is shown of it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.base.errors import Refusal
+from workbench.project.running import Campaign, Check, Command, Via
+from workbench.runner import sql
+from workbench.runner.consent import Part, command_text
+from workbench.runner.placeholders import fill, fill_address, fill_command, unfilled
+from workbench.runner.web import secret_line
+
+_BY_TRIAL = ("trial", "trial_id", "run_dir")
+_BUILT_IN = ("case", "bundle", *_BY_TRIAL)
+
+
+@dataclass(frozen=True)
+class Script:
+    case_id: str
+    parameters: Mapping[str, str]
+    reset: Command
+    inject: Command
+    command: Command
+    restore: Command
+    check: Check
+    met_before: bool
+    folder: Path
+    bundle: Path | None
+
+    @classmethod
+    def of(cls, campaign: Campaign, case_id: str, folder: Path) -> "Script":
+        plan = campaign.cases[case_id]
+        check = plan.check or campaign.check
+        wanted = {"finds": plan.finds or check.finds, "fields": check.fields | plan.fields}
+        command = plan.command or campaign.command
+        if command and campaign.parameter_flag:
+            for name, placeholder in unfilled(*plan.parameters).items():
+                command += (campaign.parameter_flag, f"{name}={placeholder}")
+        return cls(
+            case_id=case_id,
+            parameters=plan.parameters,
+            reset=plan.reset or campaign.reset,
+            inject=plan.inject,
+            command=command,
+            restore=plan.restore,
+            check=check.model_copy(update=wanted),
+            met_before=plan.met_before,
+            folder=folder,
+            bundle=folder / campaign.bundle if campaign.bundle else None,
+        )
+
+    def values(self, by_trial: Mapping[str, str] | None = None) -> dict[str, str]:
+        """Without `by_trial`, what differs from trial to trial stays a placeholder."""
+        known = {"case": self.case_id, **(by_trial or unfilled(*_BY_TRIAL))}
+        if self.bundle:
+            known["bundle"] = str(self.bundle)
+        return known | {name: fill(value, known) for name, value in self.parameters.items()}
+
+    def disclose(self) -> Part:
+        """Also finds all that can be wrong with the case before anything runs."""
+        try:
+            return Part(f"Case {self.case_id}", tuple(self._lines()))
+        except Refusal as refusal:
+            raise Refusal(f"The plan of the case {self.case_id}: {refusal}") from refusal
+
+    def _lines(self) -> Iterator[tuple[str, str]]:
+        if not self.command:
+            raise Refusal("It has no command that runs the workflow.")
+        if taken := [name for name in self.parameters if name in _BUILT_IN]:
+            raise Refusal(f"The workbench fills {taken[0]} itself. Rename that parameter.")
+        values = self.values()
+        commands = {
+            "Reset": self.reset,
+            "Inject": self.inject,
+            "Run": self.command,
+            "Restore": self.restore,
+        }
+        for label, command in commands.items():
+            if command:
+                yield label, command_text(fill_command(command, values))
+        yield from self._check_lines(values)
+        if self.parameters:
+            yield "With", command_text(f"{name}={values[name]}" for name in self.parameters)
+        for wanted in self.check.fields.values():
+            fill(wanted, values)
+
+    def _check_lines(self, values: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        check = self.check
+        needs = {Via.SQL: ("database", "query"), Via.HTTP: ("url",), Via.COMMAND: ("command",)}
+        for name in needs.get(check.via, ()):
+            if not getattr(check, name):
+                raise Refusal(f"Its check has no {name}.")
+        if check.via is Via.SQL:
+            sql.vet(check.query, values)
+            url = sql.address(check.database, self.folder)
+            is_file = url.get_backend_name() == "sqlite"
+            yield "Check", check.query
+            yield "In", f"{url.database if is_file else url}, read-only"
+            if check.secret:
+                yield "Secret", f"The database gets the secret {check.secret}"
+        elif check.via is Via.HTTP:
+            shown = fill_address(check.url, values).replace("%7B%7B", "{{").replace("%7D%7D", "}}")
+            yield "Check", f"GET {shown}"
+            if check.secret:
+                yield "Secret", secret_line(check.url, check.secret_header, check.secret)
+        elif check.via is Via.COMMAND:
+            yield "Check", command_text(fill_command(check.command, values))
+        else:
+            yield "Check", "None, so a success stays unverified"

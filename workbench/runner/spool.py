@@ -1,0 +1,62 @@
+"""Work under way, kept in the project until it is imported, so that a crash loses none of it."""
+
+import shutil
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import partial_name, sync_folder, write_atomically
+from workbench.base.records import describe_invalid
+
+M = TypeVar("M", bound=BaseModel)
+FOLDER = "running"
+
+
+class Spool:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @classmethod
+    def of(cls, project: Path, *names: str) -> "Spool":
+        """A project may come from someone else, so a link in place of a folder is not followed."""
+        path = project.absolute()
+        for name in (FOLDER, *names):
+            path /= name
+            if path.is_symlink():
+                raise Refusal(f"{path} is a link. Remove it: the workbench keeps its work there.")
+        return cls(path)
+
+    def inner(self) -> list["Spool"]:
+        entries = sorted(self.path.glob("[!.]*"))
+        return [Spool(entry) for entry in entries if entry.is_dir() and not entry.is_symlink()]
+
+    def write(self, name: str, content: bytes) -> None:
+        with refusing_os_errors(f"keep the work under way in {self.path}"):
+            if not self.path.is_dir():
+                self.path.mkdir(parents=True)
+                sync_folder(self.path.parent)
+            write_atomically(self.path / name, content)
+
+    def save(self, name: str, record: BaseModel) -> None:
+        self.write(name, record.model_dump_json(indent=2).encode() + b"\n")
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).is_file()
+
+    def load(self, name: str, model: type[M]) -> M:
+        with refusing_os_errors("read the work under way"):
+            try:
+                return model.model_validate_json((self.path / name).read_bytes())
+            except ValidationError as error:
+                raise Refusal(
+                    f"{self.path / name} is damaged ({describe_invalid(error)}). See what it "
+                    "says of the system under test, then move its folder out of the project."
+                ) from error
+
+    def discard(self) -> None:
+        """Renamed first, so that a crash leaves all of it or none."""
+        if self.path.exists():
+            with refusing_os_errors(f"clear {self.path}"):
+                shutil.rmtree(self.path.rename(partial_name(self.path)), ignore_errors=True)

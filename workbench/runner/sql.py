@@ -1,0 +1,119 @@
+"""One query that cannot write: the statement is vetted, and the database itself is told so."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.pool import NullPool
+
+from workbench.base.errors import Refusal
+from workbench.base.wording import listing
+
+MOST_ROWS = 1000
+_READ_ONLY = {
+    "postgresql": "SET TRANSACTION READ ONLY",
+    "mysql": "START TRANSACTION READ ONLY",
+    "mariadb": "START TRANSACTION READ ONLY",
+    "oracle": "SET TRANSACTION READ ONLY",
+}
+_SQLITE_READS = (
+    sqlite3.SQLITE_SELECT,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_RECURSIVE,
+)
+
+
+class QueryFailed(Exception):
+    pass
+
+
+def vet(query: str, known: Mapping[str, str]) -> None:
+    """Quoting differs by database, so a semicolon or INTO is refused even inside quotes."""
+    statement = query.strip().removesuffix(";")
+    is_select = re.match(r"[\s(]*(select|with)\b", statement, re.IGNORECASE)
+    if not is_select or re.search(r";|\binto\b", statement, re.IGNORECASE):
+        raise Refusal(
+            "A check's query is one SELECT, with no INTO and no semicolon inside it. "
+            "Pass text that holds either as a parameter."
+        )
+    if "{{" in statement:
+        raise Refusal("A query takes parameters as :name, so that no value becomes part of it.")
+    if unknown := sorted(set(sqlalchemy.text(statement).compile().params) - set(known)):
+        raise Refusal(f"The query takes :{unknown[0]}, and has only {listing(sorted(known), 20)}.")
+
+
+def address(database: str, folder: Path) -> sqlalchemy.URL:
+    """Refuses a database that cannot be made read-only."""
+    if "://" not in database:
+        return sqlalchemy.URL.create("sqlite", database=str(folder / database))
+    try:
+        url = sqlalchemy.make_url(database)
+    except (ArgumentError, ValueError) as error:
+        raise Refusal("The check's database is neither a file nor a SQLAlchemy URL.") from error
+    kind = url.get_backend_name()
+    if kind == "sqlite":
+        return sqlalchemy.URL.create("sqlite", database=str(folder / (url.database or "")))
+    if kind not in _READ_ONLY:
+        raise Refusal(
+            f"The workbench cannot make a {kind} connection read-only. Check with a command "
+            "that uses a read-only account."
+        )
+    if not url.host and not url.query.keys() & {"host", "unix_socket"}:
+        raise Refusal("The check's database URL names no host.")
+    if any("autocommit" in option.lower() for option in url.query):
+        raise Refusal("With autocommit in its URL, a database cannot be held read-only.")
+    return url
+
+
+def select(
+    url: sqlalchemy.URL, query: str, values: Mapping[str, str], password: str, timeout_s: float
+) -> tuple[list[str], list[dict[str, Any]]]:
+    """The columns and the rows. Nothing is ever committed."""
+    vet(query, values)
+    kind = url.get_backend_name()
+    try:
+        if kind == "sqlite":
+            engine = sqlalchemy.create_engine(
+                "sqlite://", creator=lambda: _sqlite(url, timeout_s), poolclass=NullPool
+            )
+        else:
+            engine = sqlalchemy.create_engine(
+                url.set(password=password or None), poolclass=NullPool
+            )
+        with engine.connect() as connection:
+            if kind == "sqlite":
+                raw = connection.connection.driver_connection
+                assert raw is not None
+                raw.set_authorizer(_only_reading)
+            else:
+                connection.exec_driver_sql(_READ_ONLY[kind])
+            statement = sqlalchemy.text(query.strip().removesuffix(";"))
+            result = connection.execute(statement, dict(values))
+            rows = [dict(row) for row in result.mappings().fetchmany(MOST_ROWS + 1)]
+            if len(rows) > MOST_ROWS:
+                raise QueryFailed(f"it selects more than {MOST_ROWS:,} rows")
+            return list(result.keys()), rows
+    except ImportError as error:
+        raise QueryFailed(f"the driver {error.name} is not installed") from error
+    except (SQLAlchemyError, sqlite3.Error) as error:
+        cause = str(getattr(error, "orig", None) or error)
+        raise QueryFailed(cause.strip().partition("\n")[0]) from error
+
+
+def _sqlite(url: sqlalchemy.URL, timeout_s: float) -> sqlite3.Connection:
+    # Opened this way, a missing file is an error and not a new, empty database.
+    file = Path(url.database or "").absolute().as_uri()
+    connection = sqlite3.connect(f"{file}?mode=ro", uri=True, timeout=timeout_s)
+    end = time.monotonic() + timeout_s
+    connection.set_progress_handler(lambda: time.monotonic() > end, 10_000)
+    return connection
+
+
+def _only_reading(action: int, *_: str | None) -> int:
+    return sqlite3.SQLITE_OK if action in _SQLITE_READS else sqlite3.SQLITE_DENY

@@ -1,0 +1,223 @@
+"""Running one trial: reset, look, inject, run, restore, check."""
+
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from workbench.base import clock
+from workbench.base.errors import Cancelled, Refusal
+from workbench.base.jsonio import digest_of
+from workbench.base.progress import Progress
+from workbench.base.wording import sentence
+from workbench.evidence.vocabulary import Expected, Found
+from workbench.project.running import Campaign, Command, Via
+from workbench.runner.checks import Expectation, Indeterminate, Records, read_records
+from workbench.runner.placeholders import fill, fill_command
+from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_survivor
+from workbench.runner.script import Script
+from workbench.runner.spool import Spool
+from workbench.runner.trial_record import (
+    OUTPUT,
+    RECORD,
+    RUN_FOLDER,
+    TrialRecord,
+    failure,
+    said_by,
+)
+from workbench.runner.waiting import pause
+
+_PROCESS_GONE = "The workbench stopped while this trial ran"
+
+
+class NotStarted(Refusal):
+    """The workflow was not run, so there is no trial."""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A trial that is to be run."""
+
+    script: Script
+    number: int
+    fault_class: str
+    should_verify: bool
+
+    @property
+    def expected(self) -> Expected | None:
+        if self.fault_class:
+            return None
+        return Expected.VERIFIED if self.should_verify else Expected.HALT
+
+
+def new_trial_name() -> str:
+    return f"{clock.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}"
+
+
+def _digest(script: Script) -> str:
+    return digest_of([script.disclose().lines, script.check.stated()])
+
+
+class Trial:
+    def __init__(self, campaign: Campaign, slot: Slot, launcher: Launcher, spool: Spool) -> None:
+        self._campaign = campaign
+        self._slot = slot
+        self._script = script = slot.script
+        self._launcher = launcher
+        self._spool = spool
+        by_trial = {
+            "trial": str(slot.number),
+            "trial_id": spool.path.name,
+            "run_dir": str(spool.path / RUN_FOLDER),
+        }
+        self._values: Mapping[str, str] = script.values(by_trial)
+        fields = {name: fill(value, self._values) for name, value in script.check.fields.items()}
+        self._expectation = Expectation(script.check.finds, fields, slot.should_verify)
+        self._log: list[str] = []
+
+    def run(self, bundle_digest: str, progress: Progress) -> None:
+        """Once the workflow has started, this leaves a finished record, even on Cancel."""
+        script = self._script
+        self._prepare("reset", script.reset, progress)
+        before = self._look_before(progress)
+        try:
+            self._prepare("fault injection", script.inject, progress)
+            progress.check()
+            record = self._start(bundle_digest, before, progress)
+        except (NotStarted, Cancelled):
+            with suppress(NotStarted):  # The first cause is the one to tell.
+                self._prepare("restore", script.restore, Progress())
+            raise
+        self._finish(record)
+
+    def _prepare(self, name: str, command: Command, progress: Progress) -> None:
+        if not command:
+            return
+        try:
+            filled = fill_command(command, self._values)
+            ended = self._launcher.run(filled, self._campaign.timeout_s, progress)
+        except CannotStart as error:
+            raise NotStarted(str(error)) from error
+        self._note(name, ended.output, ended.errors)
+        if ended.how is Ending.CANCELLED:
+            raise Cancelled
+        if not ended.succeeded:
+            raise NotStarted(f"The {name} command {ended.describe()}.")
+
+    def _note(self, name: str, output: str, errors: str) -> None:
+        streams = {"output": output, "errors": errors}
+        self._log += [f"--- {name}: {kind}\n{text}\n" for kind, text in streams.items() if text]
+
+    def _look_before(self, progress: Progress) -> Records | None:
+        """A record that is there already would make a run that saves nothing look right."""
+        if self._script.check.via is Via.NONE:
+            return None
+        try:
+            before = read_records(self._script.check, self._values, self._launcher, progress)
+        except Indeterminate as error:
+            raise NotStarted(f"Its check is indeterminate: {error}.") from error
+        if self._expectation.judge(before) is Found.RIGHT and not self._script.met_before:
+            raise NotStarted(
+                "Its check is met before the workflow has run, so it would prove nothing, and "
+                "the run might write twice. Add a reset, or put {{trial_id}} in a parameter."
+            )
+        return before
+
+    def _start(self, bundle_digest: str, before: Records | None, progress: Progress) -> TrialRecord:
+        script, slot = self._script, self._slot
+        record = TrialRecord(
+            trial_id=self._spool.path.name,
+            case_id=script.case_id,
+            trial=slot.number,
+            fault_class=slot.fault_class,
+            expected=slot.expected,
+            tool=self._campaign.tool,
+            script=_digest(script),
+            params={name: self._values[name] for name in script.parameters},
+            # Taken before filling in: a serial number does not make an input a new one.
+            input_digest=digest_of(script.parameters) if script.parameters else "",
+            bundle_digest=bundle_digest,
+            command=fill_command(script.command, self._values),
+            started_at=clock.now(),
+            before=before,
+        )
+
+        def started(process: Identity) -> None:
+            record.process = process
+            self._spool.save(RECORD, record)
+
+        self._spool.save(RECORD, record)
+        try:
+            limit = self._campaign.timeout_s
+            ended = self._launcher.run(record.command, limit, progress, started=started)
+        except CannotStart as error:
+            self._spool.discard()
+            raise NotStarted(str(error)) from error
+        record.process, record.ending, record.seconds = None, ended.how, round(ended.seconds, 3)
+        record.said = said_by(ended, self._campaign.halt_codes)
+        self._spool.save(RECORD, record)
+        self._note("run", ended.output, ended.errors)
+        return record
+
+    def _finish(self, record: TrialRecord, late: str = "") -> None:
+        """Cancel does not reach this: what the run left must be seen before anything resets it."""
+        check, progress = self._script.check, Progress()
+        try:
+            self._prepare("restore", self._script.restore, progress)
+        except NotStarted as error:
+            record.troubles.append(f"{error} The fault may still be in place.")
+        if check.via is not Via.NONE:
+            pause(check.wait_s, progress)
+            try:
+                record.observed = read_records(check, self._values, self._launcher, progress)
+            except Indeterminate as error:
+                record.troubles.append(sentence(f"Its check is indeterminate: {error}"))
+            else:
+                record.found = self._expectation.judge(record.observed, record.before)
+                record.differing = self._expectation.differing(record.observed)
+                record.account = self._expectation.account(check.via, record.observed) + late
+                record.checked_at = clock.now()
+        if self._log:
+            self._spool.write(OUTPUT, "".join(self._log).encode())
+        _close(record, self._spool, self._launcher)
+
+    def finish_late(self, record: TrialRecord) -> None:
+        self._finish(record, " It looked after the workbench was restarted.")
+
+
+def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Spool) -> None:
+    """Finish the record of a trial that a crash interrupted. The workflow is not run again."""
+    record = spool.load(RECORD, TrialRecord)
+    if record.is_finished:
+        return
+    survived = record.process is not None and end_survivor(record.process)
+    record.process = None
+    if record.said is None:
+        record.said = failure(_PROCESS_GONE + ", and its command was ended later" * survived)
+    if slot and _digest(slot.script) == record.script:
+        Trial(campaign, slot, launcher, spool).finish_late(record)
+    else:
+        record.troubles.append("Its plan has changed since, so its record was not checked.")
+        _close(record, spool, launcher)
+
+
+def _close(record: TrialRecord, spool: Spool, launcher: Launcher) -> None:
+    if cleaned := _clean_files(spool, launcher):
+        record.troubles.append(f"The tool wrote a secret into {cleaned[0]}. It was taken out.")
+    record.is_finished = True
+    spool.save(RECORD, record)
+
+
+def _clean_files(spool: Spool, launcher: Launcher) -> list[str]:
+    """What the tool left in its run folder is imported too."""
+    cleaned = []
+    folder = spool.path / RUN_FOLDER
+    has_secrets = launcher.secrets.longest and not folder.is_symlink()
+    for path in sorted(folder.rglob("*")) if has_secrets else ():
+        if path.is_file() and not path.is_symlink():
+            content = path.read_bytes()
+            if (clean := launcher.secrets.clean(content)) != content:
+                path.unlink()  # It may be read-only, or a hard link to the tool's own file.
+                path.write_bytes(clean)
+                cleaned.append(path.name)
+    return cleaned
