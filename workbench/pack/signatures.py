@@ -18,8 +18,8 @@ _TIMESTAMP_SECONDS = 20
 
 def _signer(identity: Identity) -> signers.SimpleSigner:
     key = identity.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
-    chain = SimpleCertificateStore()
-    chain.register_multiple(map(to_asn1, identity.certificates[1:]))
+    issuers = map(to_asn1, identity.certificates[1:])
+    chain = SimpleCertificateStore.from_certs(issuers)  # type: ignore[no-untyped-call]
     return signers.SimpleSigner(
         signing_cert=to_asn1(identity.certificate),
         signing_key=keys.PrivateKeyInfo.load(key),

@@ -77,6 +77,7 @@ class BlockWriter:
     def callout(self, block: Callout, title_style: str) -> None:
         ((box,),) = self._grid([1], rows=1, padding=(2.6, 3.6))
         self._paint(box, line("left", self.colours.of(block.tone), 3), TINTS[block.tone])
+        _keep_in_one_piece(box, [block.title, block.text])
         self.fill(box.paragraphs[0], block.title, title_style, block.tone)
         if block.text:
             self.fill(box.add_paragraph(), block.text, "Callout Text")
