@@ -104,7 +104,6 @@ def test_page_one_stays_one_letter_page_with_a_logo_and_long_notes(printed, logo
     assert " 300   120 " in tool("pdfimages", "-list", pdf).stdout
 
 
-@pytest.mark.xfail(strict=True, reason="Cover.within keeps the line breaks in short fields")
 def test_line_breaks_in_a_name_do_not_push_the_verdict_off_page_one(draft):
     broken = "one\nword\na\nline\n" * 50
     signer = [("Signed off by", Cell(broken))]
@@ -122,7 +121,6 @@ def test_a_table_row_longer_than_a_page_loses_no_word(long_row):
     assert set(WORDS) <= set(" ".join(long_row).split())
 
 
-@pytest.mark.xfail(strict=True, reason="The templates forbid a break inside any row")
 def test_a_long_row_starts_at_once_and_repeats_its_head(long_row):
     assert all("Name Note" in page for page in long_row[1:])
 

@@ -9,6 +9,10 @@ from workbench.document.blocks import Cell, Section, Tile
 from workbench.document.tone import Tone
 
 
+def _line(text: str, limit: int) -> str:
+    return shorten(" ".join(text.split()), limit)
+
+
 @dataclass(frozen=True)
 class Digest:
     """A short list on page one, whose whole is in the Decision section."""
@@ -18,10 +22,7 @@ class Digest:
     more: int = 0
 
     def within(self, items: int, characters: int) -> "Digest":
-        kept = [
-            replace(item, text=shorten(" ".join(item.text.split()), characters))
-            for item in self.items[:items]
-        ]
+        kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]
         return Digest(self.title, kept, self.more + len(self.items) - len(kept))
 
 
@@ -43,13 +44,13 @@ class Cover:
         items, characters = max(1, round(6 * room)), max(90, round(320 * room))
         return replace(
             self,
-            workflow=shorten(self.workflow, 90),
-            subtitle=shorten(self.subtitle, 160),
-            verdict_detail=shorten(self.verdict_detail, 260),
-            summary=shorten(" ".join(self.summary.split()), round(800 * room)),
-            boundary=shorten(" ".join(self.boundary.split()), round(800 * room)),
+            workflow=_line(self.workflow, 90),
+            subtitle=_line(self.subtitle, 160),
+            verdict_detail=_line(self.verdict_detail, 260),
+            summary=_line(self.summary, round(800 * room)),
+            boundary=_line(self.boundary, round(800 * room)),
             lists=[digest.within(items, characters) for digest in self.lists],
-            signer=[(name, replace(v, text=shorten(v.text, 120))) for name, v in self.signer],
+            signer=[(name, replace(v, text=_line(v.text, 120))) for name, v in self.signer],
         )
 
 
