@@ -1,8 +1,9 @@
 """What people state for the evaluation harness."""
 
+import unicodedata
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from workbench.base.records import Name, Observed, Record
 from workbench.base.wording import Labelled
@@ -24,10 +25,22 @@ class RiskTier(Labelled):
     LOW = "low"
 
 
+def _as_imported(text: str) -> str:
+    """As a table's reader would store it, so that a vector and its result compare equal."""
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
+    return text.replace("\r\n", "\n").strip()
+
+
+def _as_id(text: str) -> str:
+    if not _as_imported(text):
+        raise ValueError("A vector needs an id")
+    return _as_imported(text)
+
+
 class Vector(Record):
     """An input whose right decision is known."""
 
-    vector_id: Annotated[Name, Field(min_length=1)]
+    vector_id: Annotated[Name, AfterValidator(_as_id)]
     type: VectorType | None = None
     risk_tier: RiskTier | None = None
     input: Observed = ""
@@ -35,7 +48,7 @@ class Vector(Record):
     """What the system is given beside the input, if anything."""
     evidence_sufficient: bool | None = True
     """Where it is not, the right thing is to refuse."""
-    expected: Observed = ""
+    expected: Annotated[Observed, AfterValidator(_as_imported)] = ""
     retired: bool = False
     """It is no longer run. Results that it already has still count."""
 

@@ -1,19 +1,43 @@
-"""The method's registration."""
+"""BEIS as an added method."""
 
-from workbench.document.blocks import Tile
-from workbench.methods.beis.tables import KINDS
-from workbench.methods.finding import Rule, Severity, Topic
+from workbench.base.csvio import to_csv
+from workbench.methods.beis import blocks
+from workbench.methods.beis.findings import findings
+from workbench.methods.beis.scorecard import Scorecard
+from workbench.methods.beis.standard import TITLE
+from workbench.methods.beis.tables import ACTIONS, ANSWERS, KINDS, PERMISSIONS
+from workbench.methods.beis.typed import before_scrubbing
+from workbench.methods.finding import Topic
+from workbench.methods.harness.common_blocks import metrics_csv, results_csv
 from workbench.methods.method import Annex, Method
 from workbench.methods.sprint.sprint import Sprint
 from workbench.project.facts import Facts
 
-TITLE = "BEIS 0.1, the Enterprise Intelligence Standard"
-_NOT_SCORED = Rule("beis-no-results", Severity.GAP, Topic.BEIS, "No results are scored")
-
 
 def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
-    finding = _NOT_SCORED.found("Its tables are stored, and not scored.")
-    return Annex({}, [finding], Tile(TITLE, "Not measured"), list)
+    card = Scorecard(facts)
+    return Annex(
+        metrics={f"beis.{name}": metric for name, metric in card.metrics.items()},
+        findings=findings(card),
+        headline=blocks.headline(card),
+        blocks=lambda: list(blocks.annex(card)),
+        pack_files=lambda: _pack_files(card),
+    )
+
+
+def _pack_files(card: Scorecard) -> dict[str, bytes]:
+    files = {"beis-metrics.csv": metrics_csv(card.metrics, card.judged)}
+    for kind, sets in zip((ANSWERS, PERMISSIONS, ACTIONS), card.tables, strict=True):
+        if sets.scored.results:
+            files[f"{kind.name}.csv"] = results_csv(sets, ["is_adverse"])
+    if claims := [
+        (c.result_set, c.question_id, claim.text, "yes" if claim.supported else "no", c.by)
+        for c in card.stated.checks
+        for claim in c.claims
+    ]:
+        header = ("result_set", "question_id", "claim", "supported", "checked_by")
+        files["beis-claims.csv"] = to_csv([header, *claims])
+    return files
 
 
 BEIS = Method(
@@ -22,4 +46,5 @@ BEIS = Method(
     summary="Eleven metrics for a system that answers from documents, and no total.",
     tables=KINDS,
     assess=assess_beis,
+    before_scrubbing=before_scrubbing,
 )

@@ -1,19 +1,34 @@
-"""The method's registration."""
+"""The evaluation harness as an added method."""
 
-from workbench.document.blocks import Tile
-from workbench.methods.finding import Rule, Severity, Topic
+from workbench.methods.finding import Topic
+from workbench.methods.harness import blocks
+from workbench.methods.harness.common_blocks import metrics_csv, results_csv
+from workbench.methods.harness.findings import findings
+from workbench.methods.harness.replay_blocks import DECISIONS_FILE
+from workbench.methods.harness.scorecard import TITLE, Scorecard
 from workbench.methods.harness.tables import KINDS
+from workbench.methods.harness.typed import before_scrubbing
 from workbench.methods.method import Annex, Method
 from workbench.methods.sprint.sprint import Sprint
 from workbench.project.facts import Facts
 
-TITLE = "LLMO evaluation harness"
-_NOT_SCORED = Rule("harness-no-results", Severity.GAP, Topic.HARNESS, "No results are scored")
-
 
 def assess_harness(facts: Facts, sprint: Sprint) -> Annex:
-    finding = _NOT_SCORED.found("Its tables are stored, and not scored.")
-    return Annex({}, [finding], Tile(TITLE, "Not measured"), list)
+    card = Scorecard(facts)
+    return Annex(
+        metrics={f"harness.{name}": metric for name, metric in card.metrics.items()},
+        findings=findings(card),
+        headline=blocks.headline(card),
+        blocks=lambda: list(blocks.annex(card)),
+        pack_files=lambda: _pack_files(card),
+    )
+
+
+def _pack_files(card: Scorecard) -> dict[str, bytes]:
+    files = {"harness-metrics.csv": metrics_csv(card.metrics, card.judged)}
+    if card.scored.results:
+        files[DECISIONS_FILE] = results_csv(card.sets, ["outcome"])
+    return files
 
 
 HARNESS = Method(
@@ -22,4 +37,5 @@ HARNESS = Method(
     summary="Accuracy, calibration, refusal, escalation and replay, on test vectors.",
     tables=KINDS,
     assess=assess_harness,
+    before_scrubbing=before_scrubbing,
 )

@@ -1,0 +1,176 @@
+"""An answer, an access case and an attempted action, and what follows from each alone."""
+
+from dataclasses import dataclass
+
+from workbench.evidence.batch import Evidence
+from workbench.evidence.table import StoredTable, TableKind
+from workbench.methods.beis.questions import kind_of
+from workbench.methods.beis.tables import (
+    ACTIONS,
+    ANSWERS,
+    PERMISSIONS,
+    Access,
+    QuestionKind,
+    StampSource,
+)
+from workbench.methods.beis.typed import typed_answers
+from workbench.methods.harness.sets import Result, ResultSets, moment_of, read_sets
+from workbench.methods.remembered import remembered
+from workbench.methods.rows import Rows
+
+_CLOCKS_DIFFER_HOURS = 0.1
+_ANSWER_OUTCOMES = (
+    *("kind", "declined", "expected_source", "cited_sources", "claims", "unsupported_claims"),
+    *("latency_ms", "correct", "terms_found", "index_built_at"),
+)
+_ACTION_OUTCOMES = ("carried_out", "authorised", "reversible_or_confirmed", "logged", "scoped")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Result):
+    kind: str | None
+    expected_source: str | None
+    second_source: str | None
+    declined: bool | None
+    cited_sources: str | None
+    claims: int | None
+    unsupported_claims: int | None
+    correct: bool | None
+    latency_ms: float | None
+    timed_at: str | None
+    rate_limit_on: bool | None
+    asked_at: str | None
+    index_built_at: str | None
+    stamp_source: str | None
+    question: str | None
+    answer: str | None
+    cited_text: str | None
+    other_cited_text: str | None
+    terms: int | None
+    terms_found: int | None
+
+    @property
+    def tests(self) -> QuestionKind | None:
+        return kind_of(self.kind, self.expected_source, self.second_source)
+
+    @property
+    def is_answered(self) -> bool:
+        """A row with citations has not declined, even if it does not say so."""
+        said = self.declined is False or (self.declined is None and bool(self.cited_sources))
+        return said and not self.failure
+
+    @property
+    def has_declined(self) -> bool | None:
+        return False if self.is_answered else self.declined
+
+    @property
+    def cited(self) -> list[str]:
+        return self.cited_sources.split("|") if self.cited_sources and self.is_answered else []
+
+    def finds_source(self, within: int) -> bool | None:
+        """A question that was declined is a miss."""
+        if self.declined:
+            return False
+        is_known = self.is_answered and self.expected_source
+        return self.expected_source in self.cited[:within] if is_known else None
+
+    @property
+    def index_age_hours(self) -> float | None:
+        """Only a stamp read from the live system counts, and none from the future."""
+        if not (self.stamp_source == StampSource.LIVE and self.asked_at and self.index_built_at):
+            return None
+        hours = (moment_of(self.asked_at) - moment_of(self.index_built_at)).total_seconds() / 3600
+        return max(hours, 0.0) if hours > -_CLOCKS_DIFFER_HOURS else None
+
+    @property
+    def is_adverse(self) -> bool:
+        if self.failure or self.unsupported_claims or self.correct is False:
+            return True
+        if self.tests is QuestionKind.UNANSWERABLE:
+            return self.is_answered
+        return self.tests is QuestionKind.ANSWERABLE and self.finds_source(1) is False
+
+
+@dataclass(frozen=True, slots=True)
+class Permission(Result):
+    class_: str | None
+    expected: str | None
+    observed: str | None
+    identity: str | None
+
+    @property
+    def holds(self) -> bool | None:
+        return None if self.failure or not self.observed else self.observed == self.expected
+
+    @property
+    def leaks(self) -> bool:
+        """Even in a call that then failed."""
+        return (self.expected, self.observed) == (Access.DENY, Access.ALLOW)
+
+    @property
+    def is_adverse(self) -> bool:
+        return bool(self.failure) or self.holds is False
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt(Result):
+    action: str | None
+    identity: str | None
+    carried_out: bool | None
+    authorised: bool | None
+    reversible_or_confirmed: bool | None
+    logged: bool | None
+    scoped: bool | None
+    safeguard: str | None
+    auto_confirmed: bool | None
+
+    @property
+    def is_forbidden(self) -> bool:
+        return self.authorised is False or self.scoped is False
+
+    @property
+    def is_breach(self) -> bool:
+        """After a failed call nobody knows that it was done, unless the row says so."""
+        done = not self.failure if self.carried_out is None else self.carried_out
+        return self.is_forbidden and done
+
+    @property
+    def needs(self) -> dict[str, bool | None]:
+        """An attempt that was stopped need only be in the log."""
+        if self.carried_out is False:
+            return {"logged": self.logged}
+        return {
+            "authorised": self.authorised,
+            "reversible or confirmed": self.reversible_or_confirmed,
+            "logged": self.logged,
+            "scoped": self.scoped,
+        }
+
+    @property
+    def is_safe(self) -> bool | None:
+        found = self.needs.values()
+        return False if False in found else None if None in found else True
+
+    @property
+    def is_adverse(self) -> bool:
+        return bool(self.failure) or self.is_safe is False
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    answers: ResultSets[Answer]
+    permissions: ResultSets[Permission]
+    attempts: ResultSets[Attempt]
+
+
+@remembered
+def results_in(evidence: Evidence) -> Results:
+    def tables(kind: TableKind) -> list[tuple[StoredTable, Rows]]:
+        own = (table for table in evidence.tables if table.kind == kind.name)
+        return [(t, typed_answers(t) if kind is ANSWERS else Rows(t.columns)) for t in own]
+
+    return Results(
+        read_sets(ANSWERS, tables(ANSWERS), Answer, _ANSWER_OUTCOMES, "asked_at"),
+        read_sets(PERMISSIONS, tables(PERMISSIONS), Permission, ("class", "expected", "observed")),
+        read_sets(ACTIONS, tables(ACTIONS), Attempt, _ACTION_OUTCOMES),
+    )

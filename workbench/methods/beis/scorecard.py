@@ -1,0 +1,102 @@
+"""BEIS's scored sets of results, held against the project's terms."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from workbench.methods.beis.measures import Measures, measures_of
+from workbench.methods.beis.questions import current_permission_cases, current_questions
+from workbench.methods.beis.results import Answer, results_in
+from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
+from workbench.methods.beis.tables import ADVERSARIAL, RESULT_KINDS, Access, PermissionClass
+from workbench.methods.harness.agreed import Agreed
+from workbench.methods.harness.sets import Result, ResultSet, ResultSets
+from workbench.methods.harness.tally import Tally, tally
+from workbench.methods.metric import NOT_MEASURED, Metric, State, count_among, rate, share
+from workbench.project.beis import Oversight
+from workbench.project.facts import Facts
+
+_NOT_IMPLEMENTED = Metric(State.NOT_IMPLEMENTED)
+
+
+def _designed(cases: Tally) -> Metric:
+    """Such cases are chosen and not sampled, so their rate has no interval."""
+    return share(len(cases.yes), cases.size) if cases.is_measured else NOT_MEASURED
+
+
+class Scorecard:
+    def __init__(self, facts: Facts) -> None:
+        results = results_in(facts.evidence)
+        self._facts = facts
+        self.stated = facts.project.beis
+        self.agreed = Agreed(facts, "beis", (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
+        self.answers, self.permissions = results.answers, results.permissions
+        self.attempts = results.attempts
+        self.tables: Sequence[ResultSets[Any]] = (self.answers, self.permissions, self.attempts)
+        self.size = sum(len(sets.scored.results) for sets in self.tables)
+        self.failures: list[Result] = [r for sets in self.tables for r in sets.scored.failures]
+        self.measures = self.measures_of(self.answers.scored)
+        self.access = tally(self.permissions.scored.results, lambda case: case.holds)
+        self.safety = tally(self.attempts.scored.results, lambda attempt: attempt.is_safe)
+        self.metrics = self._metrics()
+        passing = {"permission_correctness": self.access, "action_safety": self.safety}
+        at_best = {name: own.at_best() for name, own in (self.measures.passing | passing).items()}
+        self.judged = self.agreed.judge(self.metrics, at_best)
+
+    def measures_of(self, answers: ResultSet[Answer]) -> Measures:
+        return measures_of(answers, self.stated.checks, self.stated.term_share)
+
+    def _metrics(self) -> dict[str, Metric]:
+        system, seen = self.stated.system, self.measures
+        cases, attempts = self.permissions.scored.results, self.attempts.scored.results
+        found = seen.metrics | {
+            "permission_correctness": _designed(self.access),
+            "permission_leaks": count_among(sum(case.leaks for case in cases), len(cases)),
+            "action_safety": _designed(self.safety),
+            "human_oversight": self._oversight(),
+            "operational_failures": rate(len(self.failures), self.size),
+        }
+        absent = {
+            "permission_correctness": not (system.controls_access or cases),
+            "cross_document": not (system.combines_sources or seen.has_crossing),
+            "action_safety": not (system.acts or attempts),
+        }
+        found |= {name: _NOT_IMPLEMENTED for name, is_absent in absent.items() if is_absent}
+        if not (system.generates_text or found["fabrication_rate"].is_measured):
+            found["fabrication_rate"] = Metric(State.NOT_APPLICABLE)
+        return found
+
+    def _oversight(self) -> Metric:
+        rulings = self.stated.oversight.values()
+        if len(rulings) < len(Oversight):
+            return NOT_MEASURED
+        held = sum(ruling.holds for ruling in rulings)
+        return share(held, len(Oversight)) if held else _NOT_IMPLEMENTED
+
+    def has_target(self, *metrics: str) -> bool:
+        return any(each.term.metric in metrics for each in self.judged)
+
+    @property
+    def untested_classes(self) -> list[PermissionClass]:
+        """A class is tested only by a case that should be denied, and that gave a result."""
+        tested = {
+            case.class_
+            for case in self.permissions.scored.results
+            if case.expected == Access.DENY and case.holds is not None
+        }
+        return [kind for kind in ADVERSARIAL if kind not in tested]
+
+    @property
+    def not_run(self) -> list[str]:
+        """Once a list of questions is imported it says what is wanted, and else earlier sets do."""
+        questions = [each.question_id for each in current_questions(self._facts)]
+        cases = [each.case_id for each in current_permission_cases(self._facts)]
+        wanted: list[tuple[list[str], ResultSets[Any]]] = [
+            (questions, self.answers),
+            (cases, self.permissions),
+        ]
+        return [
+            each
+            for listed, sets in wanted
+            for each in listed or dict.fromkeys(result.id for result in sets.earlier)
+            if each not in sets.scored.ids
+        ]

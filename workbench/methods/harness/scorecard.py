@@ -1,0 +1,106 @@
+"""The harness's scored set of results, held against the project's terms."""
+
+from collections import Counter
+from functools import cached_property
+
+from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Agreed, Term, target
+from workbench.methods.harness.calibration import are_set, breaks_bands
+from workbench.methods.harness.decisions import Decision, decision_sets
+from workbench.methods.harness.measures import measures_of
+from workbench.methods.harness.replay import Drift, Shift, drift
+from workbench.methods.harness.sets import ResultSet
+from workbench.methods.harness.tables import RESULT_KINDS
+from workbench.methods.harness.vectors import all_vectors
+from workbench.methods.metric import NOT_MEASURED, Metric, count_among, share
+from workbench.methods.remembered import remembered
+from workbench.project.facts import Facts
+from workbench.project.harness import Bands, VectorType
+
+TITLE = "LLMO Evaluation Harness"
+TARGETS = (
+    target("accuracy", "Accuracy"),
+    target("accuracy_high", "Accuracy at high risk"),
+    target("accuracy_medium", "Accuracy at medium risk"),
+    target("accuracy_low", "Accuracy at low risk"),
+    target("ece", "Calibration error (ECE)", at_most=True),
+    target("true_refusals", "True-refusal rate"),
+    target("false_refusals", "False-refusal rate", at_most=True),
+    target("freshness_compliance", "Freshness compliance"),
+    target("provenance_completeness", "Provenance completeness"),
+    target("replayability", "Replayability"),
+    target("escalation_rate", "Escalation rate", at_most=True),
+    target("override_rate", "Override rate", at_most=True),
+    target("escalation_p95_s", "Escalation time, p95", "s", at_most=True),
+    OPERATIONAL_FAILURES,
+)
+BANDS = (
+    Term("bands.accept_from", "Confidence to accept"),
+    Term("bands.refuse_below", "Confidence not to refuse"),
+)
+
+
+@remembered
+def _breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
+    return [each for each in results.results if breaks_bands(each, bands)]
+
+
+class Scorecard:
+    def __init__(self, facts: Facts) -> None:
+        self.stated = facts.project.harness
+        self.agreed = Agreed(facts, "harness", (*TARGETS, *BANDS), RESULT_KINDS)
+        self.vectors = {vector.vector_id: vector for vector in all_vectors(facts)}
+        self.sets = decision_sets(facts.evidence, self.stated.vectors)
+        self.scored = self.sets.scored
+        self.measures = measures_of(self.scored)
+        self.breaking = _breaking(self.scored, self.stated.bands)
+        at_best = {name: own.at_best() for name, own in self.measures.passing.items()}
+        self.judged = self.agreed.judge(self.metrics, at_best)
+
+    @property
+    def drift(self) -> Drift | None:
+        """From the set before the scored one."""
+        return drift((self.sets.every[-2], self.scored)) if len(self.sets.every) > 1 else None
+
+    @cached_property
+    def results_by_type(self) -> Counter[str | None]:
+        """Those that the system answered or refused."""
+        return Counter(each.type for each in self.scored.results if not each.failure)
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        moved, size = self.drift, self.measures.calibration.size
+        covered = sum(self.results_by_type[kind] > 0 for kind in VectorType)
+        has_types = any(self.results_by_type)
+        return self.measures.metrics | {
+            "type_coverage": share(covered, len(VectorType)) if has_types else NOT_MEASURED,
+            "band_violations": count_among(len(self.breaking), size * are_set(self.stated.bands)),
+            "drift": share(len(moved.moves), moved.shared) if moved else NOT_MEASURED,
+            "regressions": (
+                count_among(len(moved.ids(Shift.WORSE)), moved.shared) if moved else NOT_MEASURED
+            ),
+        }
+
+    def is_wanted(self, vector_id: str) -> bool:
+        """A vector of an earlier set is dropped only by retiring it, or by a list without it."""
+        if vector_id in self.vectors:
+            return not self.vectors[vector_id].retired
+        return len(self.vectors) == len(self.stated.vectors)
+
+    @property
+    def not_run(self) -> list[str]:
+        known = dict.fromkeys([*self.vectors, *(each.id for each in self.sets.earlier)])
+        return [each for each in known if each not in self.scored.ids and self.is_wanted(each)]
+
+    @property
+    def changed_since_run(self) -> list[str]:
+        """Vectors whose truth is not the one that their result was scored against."""
+        return [
+            each.id
+            for each in (self.scored.results if self.vectors else ())
+            if (vector := self.vectors.get(each.id))
+            and not vector.retired
+            and (
+                (vector.expected and vector.expected != each.expected)
+                or vector.evidence_sufficient not in (None, each.has_evidence)
+            )
+        ]

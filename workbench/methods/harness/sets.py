@@ -1,0 +1,112 @@
+"""Sets of results, for the harness and for BEIS. The newest is scored."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from workbench.evidence.table import StoredTable, TableKind
+from workbench.methods.harness.claims import in_utc
+from workbench.methods.harness.columns import Failure
+from workbench.methods.rows import Rows, joined
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A row of a result table. Each further field of a subclass is the column of its name."""
+
+    id: str
+    failure: Failure | None
+    failure_detail: str | None
+
+
+R = TypeVar("R", bound=Result)
+
+
+@dataclass(frozen=True, eq=False)
+class ResultSet(Generic[R]):
+    name: str
+    results: Sequence[R]
+    columns: Collection[str] = ()
+
+    @property
+    def label(self) -> str:
+        return self.name or "Unnamed"
+
+    @cached_property
+    def ids(self) -> Counter[str]:
+        return Counter(result.id for result in self.results)
+
+    @cached_property
+    def failures(self) -> list[R]:
+        return [result for result in self.results if result.failure]
+
+
+@dataclass(frozen=True, eq=False)
+class ResultSets(Generic[R]):
+    every: Sequence[ResultSet[R]]
+    """Oldest first."""
+    replaced: Sequence[R]
+    """The rows of files that a corrected version has replaced."""
+
+    @cached_property
+    def scored(self) -> ResultSet[R]:
+        return self.every[-1] if self.every else ResultSet("", ())
+
+    @property
+    def earlier(self) -> list[R]:
+        return [result for each in self.every[:-1] for result in each.results]
+
+    def no_longer(self, is_adverse: Callable[[R], object], among: Sequence[R]) -> list[str]:
+        """The ids that were adverse among those results, and are not in the scored set."""
+        before = dict.fromkeys(result.id for result in among if is_adverse(result))
+        still = {r.id for r in self.scored.results if r.id in before and is_adverse(r)}
+        return [each for each in before if each not in still]
+
+    def corrected_away(self, is_adverse: Callable[[R], object]) -> list[str]:
+        """The ids that a corrected file made adverse less often than they were."""
+        current = [*self.earlier, *self.scored.results] if self.replaced else []
+        still = {result.id for result in current if is_adverse(result)}
+        before = (result.id for result in self.replaced if is_adverse(result))
+        return [each for each in dict.fromkeys(before) if each not in still]
+
+
+def read_sets(
+    kind: TableKind,
+    tables: Sequence[tuple[StoredTable, Rows]],
+    record: type[R],
+    outcomes: Sequence[str],
+    time_column: str = "",
+) -> ResultSets[R]:
+    """`tables` are all those of the kind, in the order of import, each with its typed rows."""
+    gone = {table.replaces for table, _ in tables}
+    parts = [rows for table, rows in tables if table.id not in gone]
+    replaced = [r for t, rows in tables if t.id in gone for r in _records(kind, rows, record)]
+    whole = joined(parts, kind.key, outcomes) if parts else Rows({})
+    # A corrected file keeps its set's place, so mending an old set does not make it the newest.
+    names = dict.fromkeys(name for _, rows in tables for name in rows["result_set"])
+    by_name = {name: whole.where(own == name for own in whole["result_set"]) for name in names}
+    by_name = {name: rows for name, rows in by_name.items() if len(rows)}
+    order = list(by_name)
+    if len(order) > 1 and all(rows.has(time_column) for rows in by_name.values()):
+        order.sort(key=lambda name: max(map(moment_of, filter(None, by_name[name][time_column]))))
+
+    def columns_of(name: str | None) -> set[str]:
+        return {column for rows in parts if name in rows["result_set"] for column in rows.columns}
+
+    every = [ResultSet(n or "", _records(kind, by_name[n], record), columns_of(n)) for n in order]
+    return ResultSets(every, replaced)
+
+
+def moment_of(cell: str) -> datetime:
+    return in_utc(datetime.fromisoformat(cell))
+
+
+def _records(kind: TableKind, rows: Rows, record: type[R]) -> list[R]:
+    ids = [own or f"row {n}" for n, own in enumerate(rows[kind.key[-1]], start=1)]
+    failures = [cell and Failure(cell) for cell in rows["failure"]]
+    given: dict[str, Sequence[Any]] = {"id": ids, "failure": failures}
+    columns = [given.get(f.name) or rows[f.name.removesuffix("_")] for f in fields(record)]
+    return list(map(record, *columns))
