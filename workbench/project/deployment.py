@@ -47,6 +47,12 @@ class Deployment(Record):
     """Where the application can be reached."""
     lane: Lane | None = None
     """None takes the recommended lane."""
+    model_provider: Authored = ""
+    """For an assistant: who runs the model, and where."""
+    model_inside: bool = False
+    """The model runs inside the customer's boundary."""
+    provider_terms: Authored = ""
+    """What the provider may keep of the prompts, and do with them."""
     scheduling: Authored = ""
     halt_routing: Authored = ""
     report_review: Authored = ""

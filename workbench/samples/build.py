@@ -12,23 +12,31 @@ from workbench.base import clock
 from workbench.base.errors import refusing_os_errors
 from workbench.base.progress import Progress
 from workbench.project.folder import refuse_if_occupied
+from workbench.project.model import Kind
+from workbench.samples.assistant.build import build_assistant
+from workbench.samples.catalog import story_data
 from workbench.samples.simulation import write_evidence
 from workbench.samples.statements import agree_plan, conclude
-from workbench.samples.story import load_story
+from workbench.samples.story import load_assistant_story, load_story
 
 
 def create_sample(name: str, path: Path, progress: Progress | None = None) -> None:
     """Make the signed-off sample at `path`. On an error or a cancel, nothing is left there."""
     progress = progress or Progress()
     today = clock.today()
-    story = load_story(name, today)
+    kind = Kind(story_data(name).get("kind", Kind.WORKFLOW))
     refuse_if_occupied(path)
     with (
         refusing_os_errors(f"make the sample {name}"),
         _undone_on_error(path),
-        Session.create(path, synthetic=True) as session,
+        Session.create(path, kind, synthetic=True) as session,
         tempfile.TemporaryDirectory(prefix="workbench-sample-") as scratch,
     ):
+        if kind is Kind.ASSISTANT:
+            told = load_assistant_story(name, today)
+            build_assistant(session, told, Path(scratch), today, progress)
+            return
+        story = load_story(name, today)
         agree_plan(session, story)
         evidence = Path(scratch, f"{name}-synthetic")
         write_evidence(story.campaign, evidence, today, progress)

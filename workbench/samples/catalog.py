@@ -7,7 +7,7 @@ from typing import Any
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.places import shipped
 
-_NAMES = ("invoice-posting", "claims-citrix", "refund-desk")
+_NAMES = ("invoice-posting", "claims-citrix", "refund-desk", "support-assistant")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from workbench.scrub.text import ValueKind
 
 
 def agree_plan(session: Session, story: Story) -> None:
-    _state(session, "Agree the plan", story.before_trials)
+    state(session, "Agree the plan", story.before_trials)
     freeze_plan(session)
 
 
@@ -24,12 +24,12 @@ def conclude(session: Session, story: Story) -> None:
         exclude_runs(session, [run_id], excluded.by, excluded.reason, excluded.rig_fault)
     for waived in story.waived:
         waive_faults(session, [waived.fault], waived.by, waived.reason, waived.cannot_occur)
-    _state(session, "Complete the report", story.after_trials)
+    state(session, "Complete the report", story.after_trials)
     sign_off(session, story.signer.name, story.signer.role)
-    _review_the_text(session)
+    review_the_text(session)
 
 
-def _review_the_text(session: Session) -> None:
+def review_the_text(session: Session) -> None:
     """All of it is invented. Screenshots are left for the user to review."""
     found = survey(session, Progress())
     invented = [group for group in found.values if group.kind is not ValueKind.USER]
@@ -37,7 +37,7 @@ def _review_the_text(session: Session) -> None:
     release(session, [hit.found for hit in found.hits if hit.can_be_released])
 
 
-def _state(session: Session, label: str, sections: Sections) -> None:
+def state(session: Session, label: str, sections: Sections) -> None:
     changes = {
         (section, field): value
         for section, fields in sections.items()

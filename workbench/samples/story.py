@@ -1,7 +1,7 @@
 """A sample's story, as its file in sample_projects/ tells it."""
 
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from workbench.base.records import Record
 from workbench.samples.catalog import story_data
@@ -46,6 +46,20 @@ class Story(Record):
     waived: tuple[Waived, ...] = ()
     after_trials: Sections
     signer: Signer
+
+
+class AssistantStory(Record):
+    title: str
+    summary: str
+    kind: Literal["assistant"]
+    configuration: dict[str, Any]
+    before_trials: Sections
+    after_trials: Sections
+    signer: Signer
+
+
+def load_assistant_story(name: str, today: date) -> AssistantStory:
+    return AssistantStory.model_validate(_dated(story_data(name), today))
 
 
 def load_story(name: str, today: date) -> Story:

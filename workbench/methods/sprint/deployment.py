@@ -1,7 +1,7 @@
 """The deployment lane that fits the substrate and the data, and what crosses its boundary."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.base.wording import count, listing, shorten
 from workbench.evidence.vocabulary import Substrate
@@ -9,6 +9,7 @@ from workbench.methods.finding import Finding, Topic, refs
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.identification import missing_fields
 from workbench.project.deployment import DataClass, Deployment, Lane, Reach
+from workbench.project.model import Kind
 
 LABELS = {
     "data_class": "Most sensitive data handled",
@@ -17,6 +18,12 @@ LABELS = {
     "halt_routing": "Halt routing",
     "report_review": "Who reviews run reports",
 }
+PROVIDER_LABELS = {
+    "model_provider": "Model provider",
+    "model_inside": "The model runs inside the customer's boundary",
+    "provider_terms": "The provider's terms for the data",
+}
+PROMPTS = "Prompts and sources"
 
 
 @dataclass(frozen=True)
@@ -35,9 +42,30 @@ class LanePlan:
     """The consultant's choice, else the recommended one."""
     flows: tuple[Flow, ...]
     bars_to_managed: tuple[str, ...]
+    has_model: bool = False
 
 
-def plan_lane(deployment: Deployment, substrate: Substrate | None) -> LanePlan:
+def plan_lane(
+    deployment: Deployment, substrate: Substrate | None, kind: Kind = Kind.WORKFLOW
+) -> LanePlan:
+    plan = _plan_lane(deployment, substrate)
+    return _with_model(plan, deployment) if kind is Kind.ASSISTANT else plan
+
+
+def _with_model(plan: LanePlan, deployment: Deployment) -> LanePlan:
+    """An assistant records no screen. What it sends to its model takes that place."""
+    provider = deployment.model_provider.strip() or "the model provider"
+    leaves = not deployment.model_inside or plan.lane is Lane.MANAGED_BROWSER
+    prompts = Flow(PROMPTS, leaves, f"Go to {provider}")
+    kept = [flow for flow in plan.flows if flow.data not in ("Recordings", "Frames")]
+    why = plan.why
+    if plan.recommended is Lane.CUSTOMER_RUNNER:
+        where = "outside" if leaves else "inside"
+        why = f"The assistant runs on the customer's machines, and its model {where} the boundary."
+    return replace(plan, why=why, flows=(prompts, *kept) if kept else (), has_model=True)
+
+
+def _plan_lane(deployment: Deployment, substrate: Substrate | None) -> LanePlan:
     bars = _bars_to_managed(deployment, substrate)
     recommended: Lane | None
     if substrate and substrate.is_remote:
@@ -100,8 +128,18 @@ def _flows(lane: Lane, air_gapped: bool) -> tuple[Flow, ...]:
 
 
 def deployment_findings(deployment: Deployment, plan: LanePlan) -> Iterator[Finding]:
-    empty = [name for name in LABELS if not (getattr(deployment, name) or "").strip()]
-    yield from missing_fields(Topic.DEPLOYMENT, {f"deployment.{n}": LABELS[n] for n in empty})
+    calls_out = plan.has_model and not deployment.model_inside
+    needed = [*LABELS, *["model_provider"] * plan.has_model]
+    if calls_out and deployment.data_class in (DataClass.PERSONAL, DataClass.REGULATED):
+        needed.append("provider_terms")
+    labels = LABELS | PROVIDER_LABELS
+    empty = [name for name in needed if not (getattr(deployment, name) or "").strip()]
+    yield from missing_fields(Topic.DEPLOYMENT, {f"deployment.{n}": labels[n] for n in empty})
+    if calls_out and deployment.reach is Reach.AIR_GAPPED:
+        yield rules.LANE_BREAKS_RULES.found(
+            "The network is air-gapped, but the model runs outside it.",
+            refs("field", ["deployment.model_inside"]),
+        )
     if plan.lane is Lane.MANAGED_BROWSER and plan.bars_to_managed:
         yield rules.LANE_BREAKS_RULES.found(
             f"The managed browser lane is chosen, but {listing(plan.bars_to_managed)}.",

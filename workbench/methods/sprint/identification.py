@@ -28,7 +28,7 @@ LABELS = {
 }
 REMOTE_ONLY = ("client", "transport")
 _OPTIONAL = ("consultant", "release_channel")
-_NOT_FOR_ASSISTANTS = ("substrate", "engine_versions", *REMOTE_ONLY)
+NOT_FOR_ASSISTANTS = ("substrate", "engine_versions", *REMOTE_ONLY)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def missing_fields(topic: Topic, labels_by_key: dict[str, str]) -> Iterator[Find
 def identification_findings(project: Project, identified: Identified) -> Iterator[Finding]:
     skipped: tuple[str, ...] = _OPTIONAL
     if project.kind is Kind.ASSISTANT:
-        skipped += _NOT_FOR_ASSISTANTS
+        skipped += NOT_FOR_ASSISTANTS
     elif not identified.is_remote:
         skipped += REMOTE_ONLY
     empty = [name for name in LABELS if name not in skipped and not identified[name]]

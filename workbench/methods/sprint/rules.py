@@ -226,6 +226,13 @@ VERIFIED_RATE = Rule(
     "The verified rate is under target",
     "Check unverified runs in the system of record, or mend the workflow.",
 )
+NO_TEST_ITEMS = Rule(
+    "no-test-items",
+    _GAP,
+    Topic.IDENTIFICATION,
+    "Nothing to decide on",
+    "Import the results of an added method that is not informational, such as the pilot's items.",
+)
 NO_CASE = Rule(
     "no-representative-case",
     _GAP,

@@ -9,6 +9,7 @@ from workbench.methods.finding import Finding
 from workbench.methods.metric import NOT_APPLICABLE, Metric
 from workbench.methods.sprint import rules, trial_findings
 from workbench.methods.sprint.amendments import Amendment, amendment_findings, list_amendments
+from workbench.methods.sprint.assistant import assistant_findings, assistant_metrics
 from workbench.methods.sprint.attested import attested_findings
 from workbench.methods.sprint.binding import Binding, bind
 from workbench.methods.sprint.cases import Case, gather_cases
@@ -60,11 +61,13 @@ class Sprint:
         return {step.id: step for step in self.steps}
 
     def metrics(self) -> dict[str, Metric]:
-        coverage = coverage_metrics(self.steps)
+        coverage, counts = coverage_metrics(self.steps), self.tally.metrics
         if not self.is_workflow:
             coverage = dict.fromkeys(coverage, NOT_APPLICABLE)
+            has_trials = bool(self.tally.counted)
+            counts = counts | assistant_metrics(self.facts, len(self.cases), has_trials)
         groups = {
-            "sprint": coverage | self.tally.metrics,
+            "sprint": coverage | counts,
             "economics": economics_metrics(self.economics),
         }
         return {f"{group}.{n}": m for group, named in groups.items() for n, m in named.items()}
@@ -79,7 +82,10 @@ class Sprint:
             yield rules.NO_STEPS.found("The workflow's steps are not known.")
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
-        yield from trial_findings.case_findings(project, self.cases)
+        if self.is_workflow or self.cases:
+            yield from trial_findings.case_findings(project, self.cases)
+        else:
+            yield from assistant_findings(self.facts)
         yield from trial_findings.target_findings(project.plan.targets, self.tally)
         yield from trial_findings.standing_findings(self.binding, self.tally)
         yield from correction_findings(self.facts.evidence)
@@ -116,7 +122,7 @@ def assess_sprint(facts: Facts) -> Sprint:
         cases=cases,
         faults=faults,
         tally=tally(trials, cases),
-        lane=plan_lane(project.deployment, substrate),
+        lane=plan_lane(project.deployment, substrate, project.kind),
         economics=build_model(project.economics),
         amendments=list_amendments(facts, substrate),
     )

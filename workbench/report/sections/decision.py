@@ -140,17 +140,17 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
         order = "before" if history.frozen_before_results else "after"
         text = f"{moment(history.frozen.at)}, by {history.frozen.by}, {order} results were imported"
         frozen = Cell(text, detail=f"Journal entry {history.frozen.sha256[:16]}")
-    yield Fields(
-        [
-            ("Valid trials a case", f"At least {targets.trials_per_case}"),
-            ("Distinct inputs", f"At least {targets.distinct_inputs}"),
-            ("Verified rate", f"At least {percent(targets.verified_rate)}"),
-            ("Over-halts", f"At most {percent(targets.over_halt_rate)}"),
-            ("Silent incorrect successes", "None"),
-            ("Model calls on healthy runs", "Agreed" if targets.model_calls_agreed else "None"),
-            ("Frozen", frozen),
-        ]
-    )
+    for_trials: list[tuple[str, Cell | str]] = [
+        ("Valid trials a case", f"At least {targets.trials_per_case}"),
+        ("Distinct inputs", f"At least {targets.distinct_inputs}"),
+        ("Verified rate", f"At least {percent(targets.verified_rate)}"),
+        ("Over-halts", f"At most {percent(targets.over_halt_rate)}"),
+        ("Silent incorrect successes", "None"),
+        ("Model calls on healthy runs", "Agreed" if targets.model_calls_agreed else "None"),
+    ]
+    if not assessment.sprint.is_workflow and not assessment.sprint.cases:
+        for_trials = [("Targets", "Each added method's are in its annex")]
+    yield Fields([*for_trials, ("Frozen", frozen)])
     amendments = assessment.sprint.amendments
     if amendments:
         yield Heading("Amendments")

@@ -8,7 +8,7 @@ from workbench.base.wording import count, day, listing, moment
 from workbench.decision.assessment import RULES_VERSION, Assessment
 from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
 from workbench.methods.sprint.binding import Link
-from workbench.methods.sprint.identification import LABELS, REMOTE_ONLY
+from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
 from workbench.methods.sprint.integrity import rule_for
 from workbench.methods.sprint.sprint import Sprint
 from workbench.methods.sprint.trials import Outcome, Standing
@@ -21,8 +21,10 @@ from workbench.report.words import NONE, SEVERITY_TONES, ruling_text
 def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
     sprint = assessment.sprint
     identified = sprint.identified
+    absent = () if sprint.is_workflow else NOT_FOR_ASSISTANTS
+    shown = {n: identified[n] or ("Not applicable" if n in absent else "") for n in LABELS}
     rows: list[Row] = [
-        (label, stated(identified[name]), identified.fields[name].source or NONE)
+        (label, stated(shown[name]), identified.fields[name].source or NONE)
         for name, label in LABELS.items()
         if name not in REMOTE_ONLY or identified.is_remote or identified[name]
     ]

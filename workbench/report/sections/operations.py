@@ -71,6 +71,9 @@ def deployment(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
             (lanes.LABELS["reach"], stated(given.reach.label if given.reach else "")),
         ]
     )
+    if sprint.lane.has_model:
+        provider = ("model_provider", "provider_terms")
+        yield Fields([(lanes.PROVIDER_LABELS[n], stated(getattr(given, n))) for n in provider])
     yield Heading("Data flows")
     if figure := figures.flow_figure(sprint):
         yield figure

@@ -7,6 +7,7 @@ from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
 from workbench.document.tone import Tone
 from workbench.evidence.run import CheckSource
+from workbench.methods.sprint.assistant import tabled_cases
 from workbench.methods.sprint.cases import Case
 from workbench.methods.sprint.faults import FaultStatus
 from workbench.methods.sprint.sprint import Sprint
@@ -73,7 +74,13 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
     sprint = assessment.sprint
     cases = [case for case in sprint.cases if not case.fault]
     metrics = sprint.tally.metrics
-    if not cases:
+    if not cases and not sprint.is_workflow:
+        tested = count(tabled_cases(sprint.facts), "case")
+        yield Paragraph(
+            f"An assistant's cases are its test items, vectors and questions: {tested} here, "
+            "with their results in the annexes. Record checks are not applicable."
+        )
+    elif not cases:
         yield Paragraph("No representative case has been run.")
     else:
         yield Tiles(
