@@ -204,10 +204,10 @@ class User:
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        spot, copy = self.window.rect().center(), Qt.DropAction.CopyAction
+        spot, copy = QPointF(self.window.rect().center()), Qt.DropAction.CopyAction
         none = Qt.KeyboardModifier.NoModifier
         QApplication.sendEvent(self.window, QDragEnterEvent(spot, copy, data, LEFT, none))
-        QApplication.sendEvent(self.window, QDropEvent(QPointF(spot), copy, data, LEFT, none))
+        QApplication.sendEvent(self.window, QDropEvent(spot, copy, data, LEFT, none))
         self.settle()
 
     def new_project(self, folder, name="project"):

@@ -113,7 +113,7 @@ def guard_tile(sprint: Sprint, guard: Guard) -> Tile:
     gaps = {gap.allowance for step in steps if (gap := step.gap(guard))}
     behind = refs("step", (step.id for step in steps))
     value = f"{have} of {len(steps)}"
-    return Tile(label, value, "consequential steps", _gap_tone(gaps), behind, guard.value)
+    return Tile(label, value, "consequential steps", gap_tone(gaps), behind, guard.value)
 
 
 def guarded_tile(sprint: Sprint) -> Tile:
@@ -121,10 +121,10 @@ def guarded_tile(sprint: Sprint) -> Tile:
     gaps = {gap.allowance for step in sprint.steps for gap in step.gaps}
     if not steps:
         value = "None" if sprint.steps else "Not measured"
-        return Tile("Consequential steps", value, tone=_gap_tone(gaps) if gaps else Tone.MUTED)
+        return Tile("Consequential steps", value, tone=gap_tone(gaps) if gaps else Tone.MUTED)
     value = f"{sum(not step.gaps for step in steps)} of {len(steps)}"
     behind = refs("step", (step.id for step in steps))
-    return Tile("Fully guarded", value, "consequential steps", _gap_tone(gaps), behind, "guarded")
+    return Tile("Fully guarded", value, "consequential steps", gap_tone(gaps), behind, "guarded")
 
 
 def effects_line(sprint: Sprint) -> str:
@@ -137,7 +137,7 @@ def effects_line(sprint: Sprint) -> str:
     return f"{listing(parts)}." if parts else "No step has an effect contract."
 
 
-def _gap_tone(gaps: set[Allowance]) -> Tone:
+def gap_tone(gaps: set[Allowance]) -> Tone:
     if Allowance.FORBIDDEN in gaps:
         return Tone.BAD
     if Allowance.UNKNOWN in gaps:

@@ -13,6 +13,7 @@ from workbench.gui.widgets.basic import (
     add,
     button,
     column,
+    holding,
     named,
     restyle,
     row,
@@ -22,7 +23,7 @@ from workbench.gui.widgets.fields import Form
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
 from workbench.gui.widgets.values import explain
 
-_LONG_MESSAGE = 700
+_DECORATION = 90
 
 
 class FormDialog(QDialog):
@@ -43,11 +44,11 @@ class FormDialog(QDialog):
         self.cancel = button("Cancel", self.reject)
         self.buttons = row(None, self.cancel, self.confirm)
         self.body = column(Text(title, "heading"), gap=12)
-        if len(intro) > _LONG_MESSAGE:
-            self.body.addWidget(scrolling(Text(intro).selectable()))
-        elif intro:
+        if intro:
             self.body.addWidget(Text(intro).selectable())
-        self.setLayout(column(self.body, self.form, self.error, self.buttons, margin=20, gap=12))
+        self._content = holding(column(self.body, self.form, gap=12))
+        self._frame = column(self._content, self.error, self.buttons, margin=20, gap=12)
+        self.setLayout(self._frame)
 
     def include(self, item: Item, stretch: int = 0) -> None:
         add(self.body, item, stretch)
@@ -92,7 +93,13 @@ class FormDialog(QDialog):
         """Open. `act` runs on confirming, and the dialog closes unless it is refused."""
         self._act = act
         self.setMinimumWidth(self._width)
-        self.resize(self._width, max(self.heightForWidth(self._width), self.minimumHeight()))
+        height, room = (
+            self.heightForWidth(self._width),
+            self.screen().availableSize().height() - _DECORATION,
+        )
+        if height > room:  # The buttons must stay on the screen.
+            self._frame.insertWidget(0, scrolling(self._content), 1)
+        self.resize(self._width, min(height, room))
         self.open()
         empty = [editor for editor in self._needed if not editor.text() and editor.isVisible()]
         (empty[0] if empty else self.confirm).setFocus()

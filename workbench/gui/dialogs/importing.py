@@ -23,7 +23,7 @@ from workbench.gui.dialogs.rulings import case_fields
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, button
 
-_MOST_LINES = 5
+_MOST_LINES = 12
 
 
 def _lines(lines: Sequence[str]) -> str:

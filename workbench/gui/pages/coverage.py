@@ -26,7 +26,9 @@ def _step_cell(step: Covered) -> Cell:
 
 
 def _gap_cell(step: Covered) -> Cell:
-    return Cell(words.gaps_text(step)) if step.gaps else Cell("Permitted for its class", Tone.MUTED)
+    if not step.gaps:
+        return Cell("Permitted for its class", Tone.MUTED)
+    return Cell(words.gaps_text(step), figures.gap_tone({gap.allowance for gap in step.gaps}))
 
 
 class CoveragePage(Page):
@@ -153,7 +155,8 @@ class CoveragePage(Page):
         unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
         # The steps that can do harm come first; the header sorts them back into order.
         self.matrix.present(sorted(sprint.steps, key=lambda s: s.classed.risk is Risk.READ_ONLY))
-        self._gaps.present([step for step in sprint.steps if step.gaps or step in unarmed])
+        with_gaps = [step for step in sprint.steps if step.gaps]
+        self._gaps.present(with_gaps + [step for step in unarmed if not step.gaps])
         if not sprint.steps:
             self.banner.present(Tone.MUTED, "Not measured", "No steps are known yet.")
             return

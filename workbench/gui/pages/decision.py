@@ -265,6 +265,8 @@ class DecisionPage(Page):
         if recommendation is not assessment.computed:
             line += f" The evidence alone gives {assessment.computed.label.lower()}."
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)
+        if doubt := self.context.doubt:
+            self.banner.present(Tone.BAD, *doubt)
         editable = not self.context.read_only
         self._sign.setHidden(not (editable and assessment.is_draft))
         self._withdraw.setHidden(not editable or assessment.is_draft)

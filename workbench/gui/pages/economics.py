@@ -86,6 +86,7 @@ class EconomicsPage(Page):
                     ("economics", name, part),
                     f"{label}: {title.lower()}",
                     percent=is_rate,
+                    live=True,
                     placeholder=hint,
                 )
                 if width:

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.actions import exporting
 from workbench.actions.exporting import Exported, ExportOptions
+from workbench.actions.placeholders import hidden_identification
 from workbench.base import clock
 from workbench.base.progress import Progress
+from workbench.base.wording import listing
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_new_file, file_name
@@ -116,6 +118,14 @@ class ReportPage(Page):
         else:
             self._item(
                 Tone.GOOD, "Signed with your key", self.options.key.currentText(), Topic.REPORT, key
+            )
+        if prepared and not options.raw and (hidden := hidden_identification(assessment)):
+            self._item(
+                Tone.WARN,
+                "Names print as placeholders",
+                f"From the evidence, and not yet approved: {listing(hidden, 8).lower()}.",
+                Topic.SCRUB,
+                tuple(f"value:{key}" for key in hidden.values()),
             )
         for warning in prepared.warnings if prepared else ():
             self._item(Tone.WARN, "Before you sign", warning)

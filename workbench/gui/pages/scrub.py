@@ -1,5 +1,7 @@
 """What may leave the customer: evidence text, screenshots, and the consultant's own text."""
 
+from collections.abc import Sequence
+
 from workbench.actions import scrub_review as review
 from workbench.actions.picture_review import screenshots
 from workbench.actions.scrub_review import Survey, TextHit, ValueGroup
@@ -31,6 +33,7 @@ class ScrubPage(Page):
     def build(self) -> None:
         context, session = self.context, self.context.session
         self.survey: Survey | None = None
+        self._to_reveal: Sequence[str] = ()
         self._approved: set[str] = set()
         self.banner = Banner("strong").present(Tone.PLAIN, "Reading the evidence")
         self.surveying = Latest(self)
@@ -40,7 +43,7 @@ class ScrubPage(Page):
         )
         self.body.addWidget(self.banner)
 
-        self.values = RowTable[ValueGroup](
+        self.values = self.tables["value"] = RowTable[ValueGroup](
             context,
             "Values",
             [
@@ -126,6 +129,10 @@ class ScrubPage(Page):
         note = f"Cannot be approved. {group.obstacle}" if group.obstacle else group.caution
         return Cell(group.placeholder, Tone.MUTED, note)
 
+    def reveal(self, refs: Sequence[str]) -> None:
+        self._to_reveal = refs if self.surveying.is_busy else ()
+        super().reveal(refs)
+
     def refresh(self) -> None:
         session, earlier = self.context.session, self.survey
         self._approved = set(self.context.project.scrub.approved)
@@ -137,6 +144,8 @@ class ScrubPage(Page):
         self.survey = survey
         self.values.present(survey.values)
         self.hits.present(survey.hits)
+        if self._to_reveal:
+            self.reveal(self._to_reveal)
         shots = self.pictures.table.model.every
         masked = sum(not hit.released for hit in survey.hits)
         values = f"{sum(group.approved for group in survey.values):,} of {len(survey.values):,}"

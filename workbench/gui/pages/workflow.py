@@ -28,7 +28,7 @@ _TYPED_STEP_FIELDS = (
     ("identity_check", "Identity", 1),
     ("effect", "Effect", 1),
     ("selector", "Selector", 1.1),
-    ("idempotency", "Idempotency", 1.25),
+    ("idempotency", "Idempotency", 1.5),
     ("strength", "Strength", 1.5),
 )
 

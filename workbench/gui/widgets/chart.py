@@ -10,11 +10,13 @@ from workbench.document.blocks import Figure
 from workbench.document.charts import Chart
 from workbench.gui import theme
 from workbench.gui.widgets.basic import Text, column, plain_tip
+from workbench.gui.widgets.picture import Picture
 from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 
 _PIXELS_AN_INCH = 100
 _POLL_MS = 30
+_HEIGHT_WHEN_EMPTY = 160
 # One thread, as matplotlib shares its font and text caches.
 _PAINTER = ThreadPoolExecutor(1, thread_name_prefix="workbench charts")
 
@@ -75,13 +77,17 @@ class ChartView(QWidget):
         self._height = height
         self.canvas = _Canvas()
         self._caption = Text(role="small")
-        self.setLayout(column(self.canvas, self._caption, None, gap=2))
+        self._awaited = Picture("No chart yet")
+        self._awaited.setFixedHeight(height or _HEIGHT_WHEN_EMPTY)
+        self.setLayout(column(self.canvas, self._awaited, self._caption, None, gap=2))
 
     def present(
         self, figure: Figure | None, otherwise: str = "", *, caption: bool = True
     ) -> "ChartView":
         self.canvas.setHidden(figure is None)
-        self._caption.show_text(figure.caption * caption if figure else otherwise)
+        self._awaited.setHidden(figure is not None)
+        self._awaited.present(None, otherwise)
+        self._caption.show_text(figure.caption if figure and caption else "")
         self.canvas.chart = figure.chart if figure else None
         if figure:
             self.canvas.setAccessibleName(figure.caption)

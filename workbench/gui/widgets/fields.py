@@ -72,7 +72,11 @@ class TypedField(Field):
         lines: int = 1,
         percent: bool = False,
         placeholder: str = "",
+        live: bool = False,
     ) -> None:
+        """Text saves as it is typed. A number does so only if `live`: on its way to 60, a
+        target passes through 6, and that must not go on record as a change of plan.
+        """
         kind = slot_at(to_key(key)).type
         self.box: QLineEdit | TextBox
         if lines > 1 or get_origin(kind) is tuple:
@@ -81,6 +85,7 @@ class TypedField(Field):
             self.box = DateEdit() if kind is date else QLineEdit(maxLength=2**24)
         super().__init__(context, key, label, self.box)
         self._percent = percent
+        self._live = live or kind is str or isinstance(self.box, TextBox)
         self._shown: Any = _NEVER_SHOWN
         self._unsaved = False
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
@@ -127,7 +132,8 @@ class TypedField(Field):
 
     def _typed(self) -> None:
         self._unsaved = True
-        self._timer.start()
+        if self._live:
+            self._timer.start()
 
     def _save_while_typing(self) -> None:
         """Half a date is not yet wrong, and an emptied number is not yet its default."""
@@ -235,7 +241,8 @@ class Form(QWidget):
             grid.addWidget(holder, line, 0, top)
             grid.addWidget(widget, line, 1)
         if beside:
-            grid.addWidget(beside, line, 2)
+            beside.setContentsMargins(0, 7, 0, 0)
+            grid.addWidget(beside, line, 2, top)
         self._rows[widget] = [holder, widget, *([beside] if beside else [])]
         return self
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractItemModel, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -19,6 +19,19 @@ from workbench.project.keys import slot_at, value_at
 
 _PAD = 8
 _SYMBOL = 14
+_LINE = 17
+_TWO_LINES = 2 * _LINE
+
+
+def _break_once(text: str, metrics: QFontMetrics, width: int) -> list[str]:
+    """One line, or two where the text is too long and has a space to break at."""
+    if metrics.horizontalAdvance(text) <= width:
+        return [text]
+    fits = metrics.elidedText(
+        text, Qt.TextElideMode.ElideRight, width + metrics.horizontalAdvance("…")
+    )
+    space = text.rfind(" ", 0, len(fits))
+    return [text[:space], text[space + 1 :]] if space > 0 else [text]
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -68,33 +81,29 @@ class CellDelegate(QStyledItemDelegate):
     def _paint_text(
         self, painter: QPainter, box: QRect, shown: Cell, font: QFont, right: bool
     ) -> None:
-        colours = theme.current()
-        two_lines = bool(shown.detail) and box.height() > 32
-        first = QRect(box.left(), box.center().y() - (17 if two_lines else 8), box.width(), 19)
-        if colours.tint(shown.tone) and shown.text:
-            theme.tone_icon(shown.tone).paint(painter, QRect(first.topLeft(), QSize(_SYMBOL, 19)))
-            first.setLeft(first.left() + _SYMBOL + 5)
-        lines = [(shown.text, first, QFont(font), colours.ink(shown.tone))]
+        colours, face, small = theme.current(), QFont(font), QFont(font)
+        small.setPixelSize(11)
         if shown.mono:
-            lines[0][2].setFamilies(["Noto Sans Mono"])
-        if two_lines:
-            small = QFont(font)
-            small.setPixelSize(11)
-            lines.append(
-                (
-                    shown.detail,
-                    QRect(box.left(), first.bottom(), box.width(), 16),
-                    small,
-                    colours.muted,
-                )
-            )
+            face.setFamilies(["Noto Sans Mono"])
+        indent = (_SYMBOL + 5) * bool(colours.tint(shown.tone) and shown.text)
+        text, ink = " ".join(shown.text[:400].split()), colours.ink(shown.tone)
+        lines = [(text, face, ink, indent)]
+        if box.height() >= _TWO_LINES and shown.detail:
+            lines.append((" ".join(shown.detail[:400].split()), small, colours.muted, 0))
+        elif box.height() >= _TWO_LINES:
+            parts = _break_once(text, QFontMetrics(face), box.width() - indent)
+            lines = [(part, face, ink, indent) for part in parts]
+
+        top = box.center().y() + 1 - len(lines) * _LINE // 2
+        if indent:
+            theme.tone_icon(shown.tone).paint(painter, QRect(box.left(), top, _SYMBOL, _LINE))
         side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        for text, place, face, colour in lines:
-            one_line = " ".join(text[:400].split())
-            fitted = QFontMetrics(face).elidedText(
-                one_line, Qt.TextElideMode.ElideRight, place.width()
+        for number, (line, line_font, colour, left) in enumerate(lines):
+            place = QRect(box.left() + left, top + number * _LINE, box.width() - left, _LINE)
+            fitted = QFontMetrics(line_font).elidedText(
+                line, Qt.TextElideMode.ElideRight, place.width()
             )
-            painter.setFont(face)
+            painter.setFont(line_font)
             painter.setPen(QColor(colour))
             painter.drawText(place, side | Qt.AlignmentFlag.AlignVCenter, fitted)
 

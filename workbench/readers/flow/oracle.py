@@ -23,7 +23,8 @@ def found_by(oracle: raw.Oracle, claims_success: bool) -> Found | None:
     """
     harm = oracle.wrong_target_action or oracle.existing_records_changed > 0
     if harm or oracle.silent_incorrect_success:
-        return Found.WRONG
+        lost_write = claims_success and not harm and _seen(oracle) is Found.NOTHING
+        return Found.NOTHING if lost_write else Found.WRONG
     if _is_indeterminate(oracle):
         return None
     seen = _seen(oracle)

@@ -1,0 +1,210 @@
+"""The Scrub review page, and a reviewer's view of a pack."""
+
+import io
+import json
+import shutil
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+from support import engine, status
+from support.window import LEFT
+
+from workbench.actions import picture_review
+from workbench.actions.exporting import ExportOptions, export_pack
+from workbench.actions.importing import import_paths
+from workbench.actions.session import Session
+from workbench.actions.signing_off import sign_off
+from workbench.pack.verify import verify
+from workbench.vault.certificates import fingerprint
+
+
+def _open_scrub_review(user):
+    user.step("Scrub review")
+    user.wait_for(lambda: not user.page.surveying.is_busy)
+
+
+def test_values_are_approved_by_keyboard(complete):
+    _open_scrub_review(complete)
+    assert all("[" in cells[1] for cells in complete.rows("Values"))
+    complete.select("Values", "post-invoice")
+    first = complete.table("Values").selected()
+    complete.press("A")
+    assert complete.table("Values").selected() != first, "the next row is taken up"
+    leaves_as = [
+        cells[1] for cells in complete.rows("Values") if cells[0].startswith("post-invoice:")
+    ]
+    assert leaves_as[0].startswith("post-invoice: Approved")
+    complete.press("Ctrl+Z")
+    assert complete.assessment.project.scrub.approved == ()
+
+
+def test_the_word_list_finds_a_name_in_own_text(complete):
+    complete.type("Environment", "The tenant of Zephyrine")
+    _open_scrub_review(complete)
+    complete.tab("Word list")
+    complete.type("Word list", "zephyrine")
+    complete.wait_for(lambda: not complete.page.surveying.is_busy)
+    complete.tab("Your own text")
+    assert [cells[2] for cells in complete.rows("Found in your text")] == ["Masked"]
+
+
+def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
+    picture = io.BytesIO()
+    Image.new("RGB", (400, 250), "white").save(picture, "PNG")
+    report = engine.report()
+    report["results"][0]["before_png"] = "steps/first.png"
+    engine.write_run(tmp_path / "run", report)
+    engine.write(tmp_path / "run" / "steps" / "first.png", picture.getvalue())
+    fresh.import_(tmp_path / "run")
+    _open_scrub_review(fresh)
+    fresh.tab("Screenshots")
+    fresh.select("Screenshots", "before")
+    (shot,) = fresh.table("Screenshots").selected()
+    fresh.click("Approve")
+    assert "Approved" in [cells[3] for cells in fresh.rows("Screenshots")]
+
+    editor = fresh.page.pictures.editor
+    middle = editor.frame().center().toPoint()
+    QTest.mousePress(editor, LEFT, pos=middle - QPoint(30, 20))
+    QTest.mouseRelease(editor, LEFT, pos=middle + QPoint(30, 20))
+    assert "Approved" not in [cells[3] for cells in fresh.rows("Screenshots")]
+    burnt = Image.open(
+        io.BytesIO(picture_review.preview(fresh.window.context.session, shot.sha256))
+    )
+    assert burnt.convert("L").getpixel((200, 125)) == 0
+    assert burnt.convert("L").getpixel((390, 240)) == 255
+
+    editor.setFocus()
+    for keys in ("Space", "Down", "Down", "Right", "Space"):
+        fresh.press(keys)
+    assert len(editor.boxes) == 2
+
+
+def test_secrets_need_a_keyring(user):
+    user.window.menus._manage_secrets()
+    user.settle()
+    user.click("Add or replace")
+    user.type("Name", "ledger")
+    value = user.type("Value", "correct horse")
+    user.click("Store")
+    assert "no keyring" in user.text()
+    assert value.echoMode() is QLineEdit.EchoMode.Password
+    user.click("Cancel")
+    user.click("Close")
+
+
+def test_a_working_file_is_saved(complete, tmp_path):
+    complete.step("Coverage")
+    complete.click("Save as a file")
+    complete.choose("File", "Coverage matrix as CSV")
+    complete.type("Save in", str(tmp_path))
+    complete.type("Name", "matrix")
+    complete.click("Save")
+    complete.click("Close")
+    assert (tmp_path / "matrix.csv").read_text(encoding="utf-8-sig").startswith("step_id,")
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    root = tmp_path_factory.mktemp("exported")
+    engine.write_campaign(root / "campaign", cases=engine.COMPLETE)
+    with pytest.MonkeyPatch.context() as patch, Session.create(root / "project") as session:
+        patch.setenv("WORKBENCH_HOME", str(root / "home"))
+        import_paths(session, [root / "campaign"])
+        session.edit("Fill in", status.STATEMENTS)
+        sign_off(session, "First Person")
+        export_pack(session, root / "pack", ExportOptions(one_time_key=True))
+    return root
+
+
+def _checks(user):
+    return [
+        user.find(label, object).accessibleName().split(",")[0]
+        for label in ("Intact:", "Signed:", "Signer trusted:", "Figures reproduced:")
+    ]
+
+
+def test_a_reviewer_checks_trusts_and_comments(user, exported, tmp_path):
+    pack = exported / "pack"
+    user.click("Verify a pack")
+    user.pick_path(pack / "report.pdf")
+    assert _checks(user) == [
+        "Intact: Yes",
+        "Signed: Yes",
+        "Signer trusted: Not checked",
+        "Figures reproduced: Yes",
+    ]
+    user.click("Compare fingerprint")
+    user.type("Fingerprint", "0" * 64)
+    user.click("Compare and remember")
+    assert "not the fingerprint" in user.text()
+    user.type("Fingerprint", fingerprint(verify(pack).certificate).upper())
+    user.click("Compare and remember")
+    assert "Signer trusted: Yes" in _checks(user)
+
+    user.click("Save receipt")
+    user.type("Save in", str(pack))
+    user.type("Name", "receipt")
+    user.click("Save")
+    assert "lies in the pack" in user.text()
+    user.type("Save in", str(tmp_path))
+    user.click("Save")
+    assert json.loads((tmp_path / "receipt.json").read_text())["trusted"] is True
+    user.tab("Comments")
+    user.click("Add a comment")
+    user.type("Comment", "Why only three trials?")
+    user.type("Save in", str(tmp_path))
+    user.click("Save")
+    assert "Why only three trials?" in (tmp_path / "pack-comments.json").read_text()
+
+    for topic in list(user.window.workspace.topics):
+        user.step(topic.label)
+    user.click("Verified: 100%")
+    user.select("Runs", "Verified")
+    user.press("Return")
+    assert "verified" in user.dialog.banner.title.text()
+    user.click("Close")
+    assert verify(pack).passed
+
+
+def test_a_changed_pack_never_shows_its_go(user, exported, tmp_path):
+    pack = shutil.copytree(exported / "pack", tmp_path / "pack")
+    (pack / "data" / "trials.csv").write_text("changed")
+    user.drop(pack)
+    assert "trials.csv" in user.text()
+    assert user.window.workspace.findings.banner.title.text() == "Not verified"
+    user.step("Decision")
+    assert user.page.banner.title.text() == "Not verified"
+
+
+def test_close_out_needs_its_word_and_leaves_a_read_only_project(user, exported, tmp_path):
+    project = shutil.copytree(exported / "project", tmp_path / "project")
+    user.open(project)
+    _open_scrub_review(user)
+    user.tab("Retention")
+    user.click("Close out")
+    user.pick_path(exported / "pack" / "report.pdf")
+    user.type("Type ‘delete’", "yes")
+    user.click("Delete and close out")
+    assert (project / "evidence").exists()
+    user.type("Type ‘delete’", "delete")
+    user.click("Delete and close out")
+    user.wait_for(lambda: "closed out" in user.text())
+    user.click("Close")
+    assert not (project / "evidence").exists()
+    assert user.assessment.recommendation == "go"
+
+
+def test_the_checklist_leads_to_names_that_would_print_as_placeholders(complete):
+    complete.step("Report")
+    complete.wait_for(lambda: not complete.page.preview.is_busy)
+    complete.click("Names print as placeholders")
+    complete.wait_for(lambda: not complete.page.surveying.is_busy)
+    complete.click("Approve")
+    complete.step("Report")
+    complete.wait_for(lambda: not complete.page.preview.is_busy)
+    assert complete.page.preview.prepared.unsigned.report.cover.workflow == "post-invoice"
+    assert "placeholders" not in complete.text()
