@@ -8,6 +8,7 @@ from workbench.evidence.batch import FileRole
 from workbench.evidence.bundle import Bundle
 from workbench.evidence.problem import Problem
 from workbench.evidence.run import RecordCheck, Run
+from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tables.table import Table
 
 
@@ -60,6 +61,8 @@ class Reading:
     runs: list[Run] = field(default_factory=list)
     checks: list[RecordCheck] = field(default_factory=list)
     tables: list[ReadTable] = field(default_factory=list)
+    unanswered: list[NeedsAnswer] = field(default_factory=list)
+    """Tables that were recognised and cannot be taken. Any of them stops the import."""
     problems: list[Problem] = field(default_factory=list)
     files: list[TakenFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -72,7 +75,8 @@ class Reading:
     @property
     def found(self) -> int:
         """How many things were read that a project can use."""
-        return len(self.bundles) + len(self.runs) + len(self.checks) + len(self.tables)
+        tables = len(self.tables) + len(self.unanswered)
+        return len(self.bundles) + len(self.runs) + len(self.checks) + tables
 
     def close(self) -> None:
         for tree in self.trees:

@@ -56,6 +56,8 @@ def read_paths(
             progress.report(f"Looking through {path.name}")
             with refusing_os_errors(f"read {path}"):
                 _read_path(Path(os.path.abspath(path)), reading, progress, mapping)  # noqa: PTH100
+        if reading.unanswered:
+            raise reading.unanswered[0].along_with(reading.unanswered[1:])
         if not reading.found:
             causes = "\n".join(problem.describe() for problem in reading.problems[:20])
             raise Refusal(f"Nothing could be imported.\n{causes}")

@@ -53,6 +53,8 @@ class _File:
     def read(self, *, sheets: bool = True) -> bool:
         self._progress.report(f"Reading {name_of(self._path)}")
         kind = self._mapping.kind
+        if self._is_named and not self._source.tree.sizes[self._path]:
+            raise Refusal(f"{self._shown}: it is empty.")
         found = (not kind or kind in FORMATS) and self._read_results()
         if not found and kind in FORMATS and self._is_named:
             raise Refusal(f"{self._shown}: it is no {FORMATS[kind]}.")
@@ -73,7 +75,7 @@ class _File:
 
     def _ask(
         self, questions: list[Question], table: Table | None = None, sheet: str = ""
-    ) -> Refusal:
+    ) -> NeedsAnswer:
         path, member = self._on_disk()
         shown = f"{self._shown}, sheet {sheet}" if sheet else self._shown
         errors = table.errors if table else []
@@ -155,7 +157,9 @@ class _File:
             return "its sheet is hidden; name the sheet with --sheet to import it"
         table = read_table(layout, layout.kind, self._mapping)
         if table.errors or table.questions:
-            raise self._ask(table.questions, table, layout.grid.name)
+            refusal = self._ask(table.questions, table, layout.grid.name)
+            self._source.reading.unanswered.append(refusal)
+            return ""
         if not table.numbers:
             return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
         self._add(table, layout.grid.name)

@@ -114,7 +114,7 @@ def _verdict(value: Any, pass_mark: float) -> Status:
 
 def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) -> Result:
     name, epoch = sample.get("id"), sample.get("epoch", 1)
-    if not isinstance(name, str | int) or not isinstance(epoch, int) or epoch < 0:
+    if not isinstance(name, str | int) or type(epoch) is not int or epoch < 0:
         raise Refusal("one of its samples has no id, or an epoch that is not a number")
     error, limit = sample.get("error"), sample.get("limit")
     reason = part(error).get("message") or error or "The scorer did not pass it"

@@ -9,6 +9,7 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.wording import shorten
 from workbench.readers.tables.questions import Question
+from workbench.readers.tables.spelling import without_control_codes
 
 _LONGEST_REASON = 500
 _LARGEST = 1e15
@@ -84,7 +85,8 @@ def amount(value: Any) -> float | None:
 
 
 def brief(text: Any) -> str:
-    return shorten(" ".join(str(text or "")[: 4 * _LONGEST_REASON].split()), _LONGEST_REASON)
+    start = without_control_codes(str(text or "")[: 4 * _LONGEST_REASON])
+    return shorten(" ".join(start.split()), _LONGEST_REASON)
 
 
 def part(holder: Any, *keys: str) -> dict[str, Any]:

@@ -69,7 +69,7 @@ def _ending_of(element: Element) -> dict[str, Any]:
         "name": element.get("name", ""),
         "status": status.get("status"),
         "message": status.text,
-        "start_time": start.isoformat() if start else status.get("start"),
+        "start_time": start.isoformat("T", "microseconds") if start else status.get("start"),
         "elapsed_time": (end - start).total_seconds() if start and end else status.get("elapsed"),
     }
 

@@ -15,7 +15,7 @@ from workbench.evidence.table import FieldType, TableField, Value
 from workbench.readers.tables.grid import Broken, cell_text
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import read_number, seconds_in
-from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.spelling import fold, without_control_codes
 from workbench.readers.tables.times import from_serial, instant, read_time
 
 _YES = ("yes", "y", "true", "t", "1", "ja", "j", "wahr", "oui", "vrai", "sí", "si", "✓", "✔", "✅")
@@ -113,7 +113,7 @@ class Column:
             return text or None
         if not text.isascii():
             text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
-        text = text.strip()
+        text = without_control_codes(text).strip()
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if self.field.type is FieldType.LIST:

@@ -67,11 +67,19 @@ class NeedsAnswer(Refusal):
         self.errors = sorted(errors, key=lambda error: error.row)
         self.questions = list(questions)
         self.path, self.member, self.sheet = path, member, sheet
+        self.others: list[NeedsAnswer] = []
+        """The further sheets and files of this import that need something."""
         lines = [question.describe() for question in questions]
         if errors:
             bad_rows = count(len({error.row for error in errors}), "row")
             lines = [f"{bad_rows} cannot be taken.", *_error_lines(self.errors), *lines]
         super().__init__(f"{shown}: " + "\n".join(lines))
+
+    def along_with(self, others: Sequence["NeedsAnswer"]) -> "NeedsAnswer":
+        """So that one refusal names the bad rows of every sheet and file."""
+        self.others = list(others)
+        self.args = ("\n".join(map(str, (self, *others))),)
+        return self
 
 
 def _in_column(column: str) -> str:

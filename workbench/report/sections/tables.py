@@ -2,14 +2,31 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count
+from workbench.base.wording import count, listing
 from workbench.document.blocks import Block, Cell, Column, Heading
 from workbench.document.tone import Tone
 from workbench.evidence.batch import Evidence
 from workbench.evidence.run import Run
-from workbench.evidence.table import StoredTable
+from workbench.evidence.table import ReplacedRun, StoredTable
 from workbench.report.sections.common import Row, capped
 from workbench.report.words import NONE
+
+_PARTS = {
+    "case_id": "case",
+    "fault_class": "fault class",
+    "expected": "expectation",
+    "reported": "outcome",
+    "stop": "reason",
+    "wrote": "write",
+    "effects": "effect verdict",
+    "bundle_digest": "bundle",
+    "inputs": "input",
+    "model_calls": "model calls",
+    "retries": "retries",
+    "latency_s": "duration",
+    "started_at": "start",
+    "cost": "cost",
+}
 
 
 def imported_tables(evidence: Evidence) -> Iterator[Block]:
@@ -49,13 +66,21 @@ def _replaced_runs(evidence: Evidence) -> Iterator[Block]:
             entry.earlier.id,
             _as_given(entry.earlier, Tone.WARN if entry.was_adverse else Tone.PLAIN),
             "Withdrawn" if entry.withdrawn else _as_given(latest[entry.earlier.id], Tone.PLAIN),
-            Cell(entry.table, detail="The earlier result was adverse" * entry.was_adverse),
+            Cell(entry.table, detail=_what_changed(entry, latest[entry.earlier.id])),
         )
         for entry in sorted(evidence.replaced, key=lambda entry: not entry.was_adverse)
     ]
     yield Heading("Trials that a corrected file changed")
     columns = [Column("Run", 1), Column("Was", 3.5), Column("Is now", 3.5), Column("By", 2.6)]
     yield from capped(columns, rows, "facts.json")
+
+
+def _what_changed(entry: ReplacedRun, now: Run) -> str:
+    changed = [
+        word for name, word in _PARTS.items() if getattr(now, name) != getattr(entry.earlier, name)
+    ]
+    parts = [f"Changed: {listing(changed)}."] * bool(changed)
+    return " ".join(parts + ["The earlier result was adverse."] * entry.was_adverse)
 
 
 def _as_given(run: Run, tone: Tone) -> Cell:
