@@ -6,9 +6,10 @@ from support.status import STATEMENTS
 from workbench.decision.assessment import assess
 from workbench.evidence.batch import Evidence
 from workbench.evidence.bundle import Bundle, Effect, Setting, Step
-from workbench.evidence.ids import problem_id, run_id
+from workbench.evidence.ids import problem_id, run_id, table_id
 from workbench.evidence.problem import Problem
 from workbench.evidence.run import EffectResult, RecordCheck, Run, StepResult, Stop
+from workbench.evidence.table import ReplacedRun, StoredTable
 from workbench.project.facts import Facts
 from workbench.project.history import History, Snapshot, Terms
 from workbench.project.keys import changed, to_key
@@ -70,6 +71,7 @@ class Scene:
         self.project, self.history = blank, History()
         self.bundles = [_bundle()]
         self.runs, self.checks, self.problems, self.settled = [], [], [], []
+        self.tables, self.replaced = [], []
         self.last = ""
         self._made = 0
         self.set(STATEMENTS)
@@ -139,6 +141,17 @@ class Scene:
         self.settled += [number] * settled
         return self
 
+    def table(self, **fields):
+        number = table_id(len(self.tables) + 1)
+        self.tables.append(StoredTable(id=number, kind="trials", path="t", sha256="", **fields))
+        return self
+
+    def withdraw(self, **fields):
+        """A corrected table lacks the newest run."""
+        entry = ReplacedRun(table="T-0002", earlier=self.runs[-1], withdrawn=True, **fields)
+        self.replaced.append(entry)
+        return self
+
     def results_are_in(self):
         self.history = History(results=(Snapshot(terms=Terms.of(self.project), at=NOON),))
         return self
@@ -151,6 +164,8 @@ class Scene:
             checks=self.checks,
             problems=self.problems,
             settled=self.settled,
+            tables=self.tables,
+            replaced=self.replaced,
         )
         return Facts(project=self.project, evidence=evidence, history=self.history)
 

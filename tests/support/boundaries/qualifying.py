@@ -19,6 +19,11 @@ from workbench.evidence.run import Stop
 
 CONDITIONS = [
     (
+        "adverse-trial-replaced",
+        lambda s: s.add("verified", "right").withdraw(),
+        lambda s: s.add("failure").withdraw(was_adverse=True),
+    ),
+    (
         "evidence-set-aside",
         lambda s: s.problem("unreadable-run"),
         lambda s: s.problem("unreadable-run").set({"problems.P-0001": RULING}),
@@ -127,6 +132,12 @@ CONDITIONS = [
 ]
 
 NOTES = [
+    ("table-replaced", lambda s: s.table().table(), lambda s: s.table().table(replaces="T-0001")),
+    (
+        "passed-after-retry",
+        lambda s: s.add("verified", "right"),
+        lambda s: s.add("verified", "right", retries=1),
+    ),
     ("unreadable-bundle", *problem("unreadable-bundle")),
     ("missing-side-file", same, lambda s: s.problem("missing-side-file")),
     (
