@@ -46,10 +46,12 @@ class Payload:
 
     def complete(self, about: About) -> list[PayloadFile]:
         assessment = self.assessment
+        never_packed = {"project": {"scrub", "retention"}}
+        facts = assessment.facts.model_dump_json(exclude_defaults=True, exclude=never_packed)
         derived = {
             names.ABOUT: readable(about.model_dump(mode="json")),
             names.ASSESSMENT: readable(to_json(assessment)),
-            names.FACTS: assessment.facts.model_dump_json(exclude_defaults=True).encode(),
+            names.FACTS: facts.encode(),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),
             "data/coverage-matrix.csv": to_csv(coverage_sheet(assessment.sprint)),

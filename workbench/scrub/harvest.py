@@ -1,7 +1,7 @@
 """Collecting the sensitive values that the imported files hold."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -45,9 +45,14 @@ def _documents(content: bytes, path: str) -> Iterator[Any]:
 
 
 class Collector:
-    def __init__(self) -> None:
+    def __init__(self, labels: Collection[str]) -> None:
+        """A label counts only where a sensitive field holds it: side files are full of them."""
+        self._labels = labels
         self.values: Values = {}
         self._prose: set[str] = set()
+        self._inputs: set[tuple[str, str]] = set()
+        self._chosen: set[str] = set()
+        """Parameters whose value is picked from the application's own list."""
 
     def read(self, files: Sequence[StoredFile], store: Store, progress: Progress) -> None:
         """The engine's files give their sensitive fields, and any other JSON every string."""
@@ -62,18 +67,21 @@ class Collector:
             except Refusal as refusal:
                 raise Refusal(f"{refusal} Import {file.path} again to restore it.") from refusal
             for document in _documents(content, file.path):
-                self.walk(document, None if file.role in _ENGINE_FILES else Concern.FRAGMENT)
+                self._walk(document, None if file.role in _ENGINE_FILES else Concern.FRAGMENT)
+        for name, value in sorted(self._inputs):
+            is_word = value.isalpha() and not may_be_secret(value, [name])
+            typed = Concern.INPUT if is_word else Concern.TYPED
+            self.add(value, Concern.SEEN if name in self._chosen else typed)
 
-    def walk(self, node: Any, concern: Concern | None, name: str = "") -> None:
+    def _walk(self, node: Any, concern: Concern | None, name: str = "") -> None:
         """`concern` is that of the nearest sensitive field around the node, and `name` its key."""
         if isinstance(node, dict):
             self._walk_fields(node, concern, name)
         elif isinstance(node, list):
             for item in node:
-                self.walk(item, concern, name)
+                self._walk(item, concern, name)
         elif concern is Concern.TYPED and type(node) in (str, int, float):
-            is_word = str(node).isalpha() and not may_be_secret(str(node), [name])
-            self.add(str(node), Concern.INPUT if is_word else Concern.TYPED)
+            self._inputs.add((name, str(node)))
         elif concern and isinstance(node, str):
             self.add(node, concern)
         elif concern is Concern.SEEN and type(node) in (int, float):
@@ -81,27 +89,29 @@ class Collector:
 
     def _walk_fields(self, node: dict[str, Any], concern: Concern | None, name: str) -> None:
         types = node.get("action") in ("type", "select_option")
+        if node.get("action") == "select_option" and node.get("param"):
+            self._chosen.add(str(node["param"]))
         for key, value in node.items():
             if not value or key == "param":
                 continue
             if types and key == "text":
-                self.walk(value, Concern.TYPED, str(node.get("param") or ""))
+                self._walk(value, Concern.TYPED, str(node.get("param") or ""))
             elif key == "example":
-                self.walk(value, Concern.TYPED, str(node.get("name") or name))
+                self._walk(value, Concern.TYPED, str(node.get("name") or name))
             elif concern is Concern.TYPED or _holds_inputs(key, value):
-                self.walk(value, Concern.TYPED, key)
+                self._walk(value, Concern.TYPED, key)
             elif key in _SEEN_KEYS:
-                self.walk(value, Concern.SEEN, key)
+                self._walk(value, Concern.SEEN, key)
             elif key in _PROSE_KEYS and concern is not Concern.SEEN:
                 self._add_prose(value)
             else:
-                self.walk(value, concern, key)
+                self._walk(value, concern, key)
 
     def _add_prose(self, node: Any) -> None:
         """The engine's own sentences are harmless, and what they quote is not."""
         for text in node if isinstance(node, list) else [node]:
             if not isinstance(text, str):
-                self.walk(text, Concern.FRAGMENT)
+                self._walk(text, Concern.FRAGMENT)
             elif text not in self._prose:
                 self._prose.add(text)
                 self.add(typed_in(text), Concern.TYPED)
@@ -113,6 +123,8 @@ class Collector:
     def add(self, value: str, concern: Concern) -> None:
         known = self.values.get(value)
         if (known and known.rank <= concern.rank) or not value.strip():
+            return
+        if concern is Concern.FRAGMENT and value in self._labels:
             return
         if concern is Concern.TYPED or not _GENERATED.fullmatch(value):
             self.values[value] = concern

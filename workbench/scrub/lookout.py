@@ -27,26 +27,28 @@ class Lookout:
 def sensitive_values(
     evidence: Evidence, files: Sequence[StoredFile], store: Store, progress: Progress
 ) -> Values:
-    collector = Collector()
+    collector = Collector(_labels(evidence))
     collector.read(files, store, progress)
     for table in evidence.tables:
-        for cell in observed_cells(table):
+        for cell in set(observed_cells(table, store)):
             collector.add(cell, Concern.FRAGMENT)
-    labels = _labels(evidence)
+    # A screen shows the name of its application, and labels a field as its parameter is called.
+    captions = {fold(bundle.setting.application) for bundle in evidence.bundles}
+    captions |= {fold(p.name) for bundle in evidence.bundles for p in bundle.parameters}
     return {
         value: concern
         for value, concern in collector.values.items()
-        if concern in (Concern.TYPED, Concern.INPUT) or fold(value) not in labels
+        if concern is Concern.TYPED or fold(value) not in captions
     }
 
 
 def _labels(evidence: Evidence) -> set[str]:
-    """What the workflow and its parts are called. A consultant who writes one means to."""
+    """What the workflow and its parts are called."""
     labels = set()
 
     def note(text: str, origin: Origin | None, place: Place) -> str:
         if origin is Origin.NAME or "setting" in place:
-            labels.add(fold(text))
+            labels.add(text)
         return text
 
     for bundle in evidence.bundles:

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from workbench.base.jsonio import parse_json
 from workbench.base.records import Origin
+from workbench.evidence.store import Store
 from workbench.evidence.table import FieldType, StoredTable, TableField
-from workbench.methods.registry import method_tables
+from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.text import TextRules
 from workbench.scrub.walk import Place
 
@@ -14,13 +16,14 @@ _TEXTS = (FieldType.TEXT, FieldType.LIST)
 
 
 def declared_fields(table: StoredTable) -> dict[str, TableField]:
-    kind = method_tables().get(table.kind)
+    kind = table_kinds().get(table.kind)
     return {field.name: field for field in (*kind.fields, *kind.derived)} if kind else {}
 
 
-def observed_cells(table: StoredTable) -> Iterator[str]:
+def observed_cells(table: StoredTable, store: Store) -> Iterator[str]:
     fields = declared_fields(table)
-    for name, cells in table.columns.items():
+    columns = parse_json(store.read(table.rows_sha256)) if table.rows_sha256 else table.columns
+    for name, cells in columns.items():
         field = fields.get(name)
         if field is None or (field.type in _TEXTS and field.origin is Origin.OBSERVED):
             texts = (cell for cell in cells if isinstance(cell, str))
@@ -43,10 +46,12 @@ def scrub_columns(table: StoredTable, place: Place, rules: TextRules) -> dict[st
 def _cell(cell: Any, field: TableField | None, place: Place, rules: TextRules) -> Any:
     if field is None:
         return rules(str(cell), None, place)
+    # Whoever wrote a cell, it was not written for the report.
+    origin = Origin.OBSERVED if field.origin is Origin.AUTHORED else field.origin
     if field.type is FieldType.TEXT:
-        return rules(str(cell), field.origin, place)
+        return rules(str(cell), origin, place)
     if field.type is FieldType.LIST:
-        return "|".join(rules(part, field.origin, place) for part in str(cell).split("|"))
+        return "|".join(rules(part, origin, place) for part in str(cell).split("|"))
     if isinstance(cell, bool | int | float):
         return cell
     if cell in field.choices or (field.type is FieldType.TIME and _is_time(cell)):
