@@ -1,0 +1,130 @@
+"""The models themselves: a field that a later change adds is covered here without a new test."""
+
+import enum
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Any, Literal, get_args, get_origin
+
+import pytest
+from pydantic import BaseModel
+from support.boundaries.qualifying import CONDITIONS, NOTES
+from support.boundaries.stopping import BLOCKERS, GAPS
+from support.scene import Scene
+
+from workbench.base.errors import Refusal
+from workbench.base.records import Origin, Record
+from workbench.evidence.table import FieldType, StoredTable
+from workbench.methods.registry import method_tables
+from workbench.project.facts import Facts
+from workbench.project.scrubbing import Scrub
+from workbench.scrub.facts import rebuild, scrub_assessment
+from workbench.scrub.hits import Concern
+from workbench.scrub.tables import scrub_columns
+from workbench.scrub.text import TextRules
+from workbench.scrub.walk import Walk, fields_of, unwrap
+from workbench.scrub.watchlist import Watchlist
+
+MARK = "Zqxmarker"
+PLAIN = {bool: True, int: 1, float: 1.0, Decimal: Decimal(1), date: date(2026, 1, 5)}
+PLAIN[datetime] = datetime(2026, 1, 5, tzinfo=UTC)
+
+
+def rules(*watched):
+    watchlist = Watchlist((value, Concern.SEEN) for value in watched)
+    return TextRules(Scrub(), watchlist, "salt", logins=(), public=(), picture=lambda _: "")
+
+
+def filled(annotated, texts, place="facts"):
+    """A value of this type with a marker in each text. `texts` hears of each, with its origin."""
+    kind, origin = unwrap(annotated)
+    if kind in (str, Any):
+        texts[place] = origin
+        return f"{MARK} {len(texts)}"
+    if get_origin(kind) in (tuple, list):
+        return get_origin(kind)([filled(get_args(kind)[0], texts, place + "[]")])
+    if get_origin(kind) is dict:
+        key, item = get_args(kind)
+        return {filled(key, texts, place + "{key}"): filled(item, texts, place + "{}")}
+    if get_origin(kind) is Literal:
+        return get_args(kind)[0]
+    if issubclass(kind, BaseModel):
+        fields = fields_of(kind).items()
+        return kind.model_construct(**{n: filled(k, texts, f"{place}.{n}") for n, k in fields})
+    return next(iter(kind)) if issubclass(kind, enum.Enum) else PLAIN[kind]
+
+
+def test_every_text_field_of_every_model_names_its_origin():
+    texts = {}
+    filled(Facts, texts)
+    assert len(texts) > 150
+    # Cells are described by their table's kind instead.
+    assert [place for place, origin in texts.items() if origin is None] == [
+        "facts.evidence.tables[].columns{}[]"
+    ]
+
+
+def test_no_field_but_the_consultants_own_keeps_its_text():
+    texts = {}
+    facts = filled(Facts, texts)
+    left = rebuild(facts, rules()).model_dump_json()
+    kept = {place for number, place in enumerate(texts, 1) if f'{MARK} {number}"' in left}
+    own = {place for place, origin in texts.items() if origin is Origin.AUTHORED}
+    never_packed = ("facts.project.scrub", "facts.project.retention")
+    own.remove("facts.evidence.checks[].checked_by")  # Here it came in a table.
+    assert kept == {place for place in own if not place.startswith(never_packed)}
+    assert MARK not in rebuild(facts, rules(MARK)).model_dump_json()
+
+
+def test_a_field_with_no_origin_fails_closed():
+    class Careless(Record):
+        note: str = ""
+        anything: Any = None
+
+    walk = Walk(rules(), {})
+    assert walk.rebuild(Careless(note="click")).note == "[text 1]"
+    with pytest.raises(Refusal, match="no rule for scrubbing anything"):
+        walk.rebuild(Careless(anything={"name": MARK}))
+
+
+@pytest.mark.parametrize("kind", [*method_tables(), "unheard-of"])
+def test_no_cell_of_any_type_carries_text_out(kind):
+    declared = method_tables().get(kind)
+    fields = (*declared.fields, *declared.derived) if declared else ()
+    columns = {field.name: [MARK, None] for field in fields} | {MARK: [MARK, 4471902]}
+    table = StoredTable(kind=kind, path="", sha256="", columns=columns)
+    scrubbed = scrub_columns(table, ("columns",), rules(MARK))
+    assert MARK not in str(scrubbed) and "4471902" not in str(scrubbed)
+    assert [scrubbed[field.name][1] for field in fields] == [None] * len(fields)
+
+
+def test_choices_numbers_and_times_stay_in_their_columns():
+    usual = {FieldType.NUMBER: 2.5, FieldType.YES_NO: False, FieldType.TIME: "2026-01-05T12:00:00"}
+    for kind in method_tables().values():
+        columns = {
+            field.name: [usual.get(field.type, *field.choices[:1])]
+            for field in kind.fields
+            if field.type in usual or field.type is FieldType.CHOICE
+        }
+        table = StoredTable(kind=kind.name, path="", sha256="", columns=columns)
+        assert scrub_columns(table, ("columns",), rules()) == columns
+
+
+@pytest.mark.parametrize("economics", [True, False])
+@pytest.mark.parametrize("rows", [BLOCKERS, GAPS, CONDITIONS, NOTES])
+def test_every_finding_of_the_sprint_survives_scrubbing(rows, economics):
+    for code, _, outside in rows:
+        raw = outside(Scene()).assess()
+        scrubbed = scrub_assessment(raw, rules(), economics=economics).assessment
+        assert code in {finding.code for finding in scrubbed.findings}
+        assert scrubbed.computed is raw.computed
+        assert "Ledger" not in scrubbed.facts.model_dump_json()
+
+
+def test_a_scrub_that_would_change_the_result_is_refused():
+    class Merging(TextRules):
+        def placeholder(self, text, kind):
+            return f"[{kind} 1]" if kind == "input" else super().placeholder(text, kind)
+
+    merging = Merging(Scrub(), Watchlist([]), "salt", logins=(), public=(), picture=str)
+    with pytest.raises(Refusal, match=r"sprint\.distinct_inputs.*too-few"):
+        scrub_assessment(Scene().assess(), merging)

@@ -1,0 +1,114 @@
+import io
+import struct
+import zlib
+
+import pytest
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+from support.scrubbing import PERSON, ROW, draft, import_clinic, png
+
+from workbench.actions import picture_review as pictures
+from workbench.actions.scrub_review import survey
+from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
+from workbench.base.progress import Progress
+from workbench.project.scrubbing import Box
+from workbench.scrub.pictures import burn, likeness
+
+OVER_THE_ROW = Box(x=0, y=100, width=5000, height=60)
+
+
+def screen(row, size=(900, 400), dialog=False):
+    picture = Image.new("RGB", size, "white")
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(24)
+    pen.rectangle((0, 0, size[0], 50), "navy")
+    pen.rectangle((20, 200, 500, 380), outline="grey", width=3)
+    pen.text((20, 115), row, "black", font)
+    pen.text((40, 220), "Choose what to do next", "black", font)
+    pen.text((40, 270), "Cancel", "black", font)
+    if dialog:
+        pen.rectangle((250, 70, 850, 330), "grey")
+    note = PngImagePlugin.PngInfo()
+    note.add_text("Comment", PERSON)
+    return png(picture, pnginfo=note) + PERSON.encode()
+
+
+@pytest.fixture
+def shots(session, tmp_path):
+    contents = [screen(ROW), screen("Anselm Rookwood — MRN 5520917 — DOB 1964-11-21")]
+    import_clinic(session, tmp_path / "clinic", contents)
+    return [sha256_bytes(content) for content in contents]
+
+
+def packed_pictures(session):
+    packed = draft(session)
+    files = {path: content for path, content in packed.files.items() if path.endswith(".png")}
+    return files, [run.steps[-1].before for run in packed.assessment.facts.evidence.runs]
+
+
+def test_a_screenshot_leaves_only_once_approved_with_its_boxes_burnt_in(session, shots):
+    assert packed_pictures(session) == ({}, ["", ""])
+    pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
+    assert packed_pictures(session) == ({}, ["", ""])
+    pictures.approve_pictures(session, shots[:1])
+
+    files, named = packed_pictures(session)
+    (content,) = files.values()
+    assert named == [sha256_bytes(content), ""] and list(files) == [f"data/images/{named[0]}.png"]
+    assert content == pictures.preview(session, shots[0]) and PERSON.encode() not in content
+    picture = Image.open(io.BytesIO(content))
+    assert picture.info == {} and picture.getpixel((5, 5)) == (0, 0, 128)
+    assert picture.crop((0, 100, 900, 160)).getcolors() == [(900 * 60, (0, 0, 0))]
+
+
+def test_changing_a_box_withdraws_the_approval(session, shots):
+    pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
+    pictures.approve_pictures(session, shots)
+    pictures.set_boxes(session, shots[0], [])
+    assert [shot.approved for shot in pictures.screenshots(session)][:2] == [False, True]
+    pictures.revoke_pictures(session, shots[1:])
+    assert packed_pictures(session)[0] == {}
+    with pytest.raises(Refusal, match="Only a screenshot"):
+        pictures.approve_pictures(session, [session.evidence.runs[0].report_sha256])
+
+
+def test_boxes_go_onto_all_similar_frames(session, shots):
+    similar = pictures.similar_frames(session, shots[0], Progress())
+    assert similar == shots[1:]
+    pictures.add_boxes(session, [shots[0], *similar], [OVER_THE_ROW])
+    first, second, target = pictures.screenshots(session)
+    assert first.boxes == second.boxes == (OVER_THE_ROW,) and target.boxes == ()
+    assert second.uses == [pictures.Use("R-0002", "save", "before")]
+
+
+@pytest.mark.parametrize("other", [{"size": (900, 401)}, {"dialog": True}])
+def test_another_size_or_layout_is_not_similar(other):
+    assert not likeness(screen(ROW)).resembles(likeness(screen(ROW, **other)))
+
+
+def test_what_transparency_hid_is_gone():
+    hidden = Image.new("RGBA", (4, 4), (200, 10, 10, 0))
+    assert Image.open(io.BytesIO(burn(png(hidden)))).getcolors() == [(16, (255, 255, 255))]
+
+
+@pytest.mark.parametrize("side", [10_001, 60_000])
+def test_a_picture_over_100_megapixels_is_refused_unread(side):
+    small = png(Image.new("1", (1, 1)))
+    header = b"IHDR" + struct.pack(">II", side, side) + small[24:29]
+    with pytest.raises(Refusal, match="100 megapixels"):
+        burn(small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:])
+
+
+def test_an_approved_file_that_is_no_picture_stops_the_export(session, shots):
+    pictures.approve_pictures(session, [pictures.screenshots(session)[-1].sha256])
+    with pytest.raises(Refusal, match=r"save\.png: The picture is damaged"):
+        draft(session)
+
+
+@pytest.mark.skipif(not pictures.can_read_text(), reason="the ocr extra is not installed")
+def test_text_recognition_proposes_boxes_and_rechecks_them(session, shots):
+    found = survey(session, Progress())
+    proposals = pictures.propose_boxes(session, shots[0], found)
+    assert "Quenneville" in " ".join(proposal.text for proposal in proposals)
+    pictures.set_boxes(session, shots[0], [proposal.box for proposal in proposals])
+    assert pictures.propose_boxes(session, shots[0], found) == []
+    assert "Cancel" in [line.text for line in pictures.read_text(session, shots[0], found)]
