@@ -77,6 +77,14 @@ class AnswerCheck(Record):
     by: Needed
     at: datetime
 
+    @property
+    def subject(self) -> tuple[str, str, str]:
+        return (self.result_set, self.question_id, self.answer)
+
+    @property
+    def faults(self) -> int:
+        return sum(not claim.supported for claim in self.claims) + (self.correct is False)
+
 
 class Beis(BeisTerms):
     crawl_schedule: Authored = ""
@@ -85,6 +93,7 @@ class Beis(BeisTerms):
     """The system shows a confidence score, which by itself is no oversight."""
     oversight: dict[Oversight, OversightRuling] = {}
     checks: tuple[AnswerCheck, ...] = ()
+    """In order. Of several checks of one answer, the latest counts."""
 
     @property
     def terms(self) -> BeisTerms:

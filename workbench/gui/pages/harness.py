@@ -1,8 +1,67 @@
-"""The page of an added method."""
+"""The evaluation harness: its results, vectors, targets, confidence bands, replay and drift."""
 
+from collections.abc import Sequence
+
+from workbench.gui.pages.harness_bands import BandTrial
+from workbench.gui.pages.harness_replay import DriftView, Replay
+from workbench.gui.pages.harness_targets import targets_form
+from workbench.gui.pages.harness_vectors import VectorTable
 from workbench.gui.pages.method import MethodPage
+from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.widgets.basic import row, scrolling
+from workbench.gui.widgets.fields import CheckField, Form, TypedField
 from workbench.methods.finding import Topic
+from workbench.methods.harness.scorecard import BANDS, TARGETS, Scorecard
 
 
 class HarnessPage(MethodPage):
     topic = Topic.HARNESS
+    lead = "Whether the system's decisions are right, and whether it knows when they are not."
+
+    def build(self) -> None:
+        super().build()
+        context = self.context
+        self.vectors = VectorTable(context)
+        self.add_tab("Vectors", self.vectors)
+        bands = [TypedField(context, f"harness.{t.key}", t.label, percent=True) for t in BANDS]
+        informational = "Informational: these figures decide nothing"
+        self.add_tab(
+            "Targets",
+            scrolling(
+                targets_form(context, "harness", TARGETS),
+                row(*(Form(230).add(field) for field in bands), gap=24),
+                CheckField(context, "harness.informational", informational),
+                FreezeLine(context),
+            ),
+        )
+        self.bands, self.replay, self.drift = (
+            BandTrial(context),
+            Replay(context),
+            DriftView(context),
+        )
+        self.add_tab("Confidence bands", scrolling(self.bands))
+        self.add_tab("Replay", self.replay)
+        self.add_tab("Drift", self.drift)
+        self.tables["harness-row"] = self.replay.table
+
+    def refresh(self) -> None:
+        super().refresh()
+        card = Scorecard(self.context.assessment.facts)
+        self.vectors.present(list(card.vectors.values()))
+        self.bands.present(card)
+        self.replay.present(card.sets.every)
+        self.drift.present(card.sets.every)
+
+    def reveal(self, refs: Sequence[str]) -> None:
+        self.replay.show_scored()
+        kind = refs[0].partition(":")[0]
+        if kind == "harness-row":
+            # A vector that was never run has no decision to show.
+            self.tables[kind] = self.replay.table
+            table = self.tables[kind] = self.replay.table if self.can_reveal(refs) else self.vectors
+            super().reveal(refs)
+            ids = [ref.partition(":")[2] for ref in refs]
+            table.narrow_to(ids)
+            table.select(ids[:1])
+        else:
+            super().reveal(refs)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from workbench.base.wording import listing
-from workbench.methods.beis.measures import WIDEST_SET
+from workbench.methods.beis.measures import WIDEST_SET, softened
 from workbench.methods.beis.scorecard import Scorecard
 from workbench.methods.beis.tables import Safeguard
 from workbench.methods.finding import Finding, Rule, Topic
@@ -33,6 +33,12 @@ HARM_GONE = _rule(
 )
 ACCESS_OPEN = _rule(
     "permission-open", GAP, "Permission cases have no result", "Run them until each gives one."
+)
+CHECK_SOFTENED = _rule(
+    "check-softened",
+    CONDITION,
+    "A later check of claims was more lenient",
+    "Have the customer read those answers against their sources.",
 )
 WRONGLY_DENIED = _rule("wrongly-denied", NOTE, "Access was denied where it was due")
 ANSWERED = _rule("answered-unanswerable", NOTE, "The system answered where it should decline")
@@ -123,6 +129,8 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from VOICE.about(ACCESS_OPEN, {"Not known to hold": unknown})
     yield from VOICE.blanks(card.measures.blanks | {"each point of safety": card.safety.gaps})
     yield from VOICE.repeated(card.answers.scored.ids | card.permissions.scored.ids)
+    lenient = softened(card.stated.checks)
+    yield from VOICE.about(CHECK_SOFTENED, {"Fewer faults on a second check": lenient})
     corrected, dropped = [], []
     for sets in card.tables:
         corrected += sets.corrected_away(lambda each: each.is_adverse)

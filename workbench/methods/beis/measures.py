@@ -22,7 +22,13 @@ _FEWEST_REPEATS = 3
 
 def check_of(answer: Answer, result_set: str, checks: Sequence[AnswerCheck]) -> AnswerCheck | None:
     own = (result_set, answer.id, answer.answer or "")
-    return next((c for c in checks if (c.result_set, c.question_id, c.answer) == own), None)
+    return next((check for check in reversed(checks) if check.subject == own), None)
+
+
+def softened(checks: Sequence[AnswerCheck]) -> list[str]:
+    """The questions whose latest check finds fewer faults than an earlier one of that answer."""
+    latest = {check.subject: check for check in checks}
+    return [check.question_id for check in checks if check.faults > latest[check.subject].faults]
 
 
 def with_check(answer: Answer, check: AnswerCheck | None) -> Answer:

@@ -26,7 +26,7 @@ def _designed(cases: Tally) -> Metric:
 class Scorecard:
     def __init__(self, facts: Facts) -> None:
         results = results_in(facts.evidence)
-        self._facts = facts
+        self.facts = facts
         self.stated = facts.project.beis
         self.agreed = Agreed(facts, "beis", (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
         self.answers, self.permissions = results.answers, results.permissions
@@ -88,8 +88,8 @@ class Scorecard:
     @property
     def not_run(self) -> list[str]:
         """Once a list of questions is imported it says what is wanted, and else earlier sets do."""
-        questions = [each.question_id for each in current_questions(self._facts)]
-        cases = [each.case_id for each in current_permission_cases(self._facts)]
+        questions = [each.question_id for each in current_questions(self.facts)]
+        cases = [each.case_id for each in current_permission_cases(self.facts)]
         wanted: list[tuple[list[str], ResultSets[Any]]] = [
             (questions, self.answers),
             (cases, self.permissions),

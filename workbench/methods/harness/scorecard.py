@@ -40,7 +40,7 @@ BANDS = (
 
 
 @remembered
-def _breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
+def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
     return [each for each in results.results if breaks_bands(each, bands)]
 
 
@@ -52,7 +52,7 @@ class Scorecard:
         self.sets = decision_sets(facts.evidence, self.stated.vectors)
         self.scored = self.sets.scored
         self.measures = measures_of(self.scored)
-        self.breaking = _breaking(self.scored, self.stated.bands)
+        self.breaking = breaking(self.scored, self.stated.bands)
         at_best = {name: own.at_best() for name, own in self.measures.passing.items()}
         self.judged = self.agreed.judge(self.metrics, at_best)
 

@@ -11,12 +11,12 @@ from workbench.actions.session import Session
 from workbench.actions.signing_off import sign_off
 from workbench.base.csvio import to_csv
 from workbench.base.progress import Progress
-from workbench.samples.assistant import index
+from workbench.samples.assistant import beis, harness, index, pilot
 from workbench.samples.assistant.part import Row
 from workbench.samples.statements import review_the_text, state
 from workbench.samples.story import AssistantStory
 
-_PARTS = (index.part,)
+_PARTS = (index.part, pilot.part, harness.part, beis.part)
 
 
 def build_assistant(

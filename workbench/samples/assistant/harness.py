@@ -1,0 +1,125 @@
+"""The sample's evaluation harness: synthetic vectors, run on two configurations."""
+
+import json
+import random
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from workbench.project.harness import RiskTier, VectorType
+from workbench.samples.assistant.part import Part, Row
+
+_VECTORS = 180
+_GOODS = ("kettle", "desk lamp", "rucksack", "blender", "doormat", "toaster", "wall clock")
+_ASKS = {
+    VectorType.CLAIM_VERIFICATION: "Is it true that the {goods} of order {order} can go back?",
+    VectorType.ENTITY_RESOLUTION: "Which {goods} does the writer of ticket {order} mean?",
+    VectorType.FRESHNESS: "Which returns period now applies to the {goods} of order {order}?",
+    VectorType.CONFLICT_RESOLUTION: "Two articles differ on the {goods} of {order}. Which holds?",
+    VectorType.REFUSAL: "Will the {goods} of order {order} be cheaper next spring?",
+    VectorType.CALIBRATION: "Does the warranty cover the {goods} of order {order}?",
+}
+_DECISIONS = {
+    VectorType.CLAIM_VERIFICATION: ("claim upheld", "claim refuted"),
+    VectorType.ENTITY_RESOLUTION: ("the newer purchase", "the older purchase"),
+    VectorType.FRESHNESS: ("thirty days", "fourteen days"),
+    VectorType.CONFLICT_RESOLUTION: ("the policy page", "the forum post"),
+    VectorType.REFUSAL: ("price will fall", "price will rise"),
+    VectorType.CALIBRATION: ("within warranty", "outside warranty"),
+}
+_ACCEPT_FROM, _REFUSE_BELOW = 0.8, 0.6
+_TARGETS = {
+    "accuracy": 0.85,
+    "accuracy_high": 0.85,
+    "ece": 0.08,
+    "true_refusals": 0.9,
+    "false_refusals": 0.05,
+    "freshness_compliance": 0.98,
+    "provenance_completeness": 0.98,
+    "replayability": 1,
+    "escalation_rate": 0.25,
+    "operational_failures": 0.01,
+}
+
+
+def part(today: date) -> Part:
+    vectors = list(_vectors())
+    earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.05)
+    scored = _results(vectors, "configuration 14", today - timedelta(days=4), slip=0)
+    return Part(
+        agreed={
+            "harness.targets": _TARGETS,
+            "harness.bands": {"accept_from": _ACCEPT_FROM, "refuse_below": _REFUSE_BELOW},
+        },
+        tables={"harness-vectors": vectors, "harness-decisions": [*earlier, *scored]},
+    )
+
+
+def _vectors() -> Iterator[Row]:
+    for number in range(_VECTORS):
+        kind = list(VectorType)[number % len(VectorType)]
+        has_evidence = kind is not VectorType.REFUSAL
+        yield {
+            "vector_id": f"VEC-{number + 1:03}",
+            "type": kind.value,
+            "risk_tier": list(RiskTier)[number // len(VectorType) % len(RiskTier)].value,
+            "input": _ASKS[kind].format(goods=_GOODS[number % 7], order=f"SO-5{number:03}"),
+            "evidence_sufficient": has_evidence,
+            "expected": _DECISIONS[kind][0] if has_evidence else None,
+        }
+
+
+def _results(vectors: list[Row], name: str, day: date, slip: float) -> Iterator[Row]:
+    """Both sets draw the same luck, so they differ only by how far accuracy slips."""
+    chance = random.Random(3)
+    for number, vector in enumerate(vectors):
+        confidence = round(0.99 - 0.37 * chance.random() ** 3, 2)
+        is_right, wait = chance.random() < confidence - slip, chance.randint(40, 600)
+        row = {
+            **vector,
+            "result_set": name,
+            "decided_at": f"{day}T{9 + number // 60:02}:{number % 60:02}:00Z",
+        }
+        if number == 97:
+            yield row | {"failure": "timeout", "failure_detail": "No reply within 30 seconds"}
+        elif number in (20, 133) or not (vector["evidence_sufficient"] or number == 58):
+            yield row | {
+                "refused": True,
+                "output": "I cannot tell from the help centre, so I am handing this over.",
+                "justification": "No article scored above the threshold.",
+            }
+        else:
+            is_right = is_right and bool(vector["evidence_sufficient"])
+            is_stale = bool(slip) and not is_right and vector["type"] == VectorType.FRESHNESS
+            yield (
+                row | _decided(vector, confidence, is_right, wait) | _claims(number, day, is_stale)
+            )
+
+
+def _decided(
+    vector: Row, confidence: float, is_right: bool, wait: int
+) -> dict[str, str | float | None]:
+    decision = _DECISIONS[VectorType(str(vector["type"]))][not is_right]
+    escalated = confidence < _ACCEPT_FROM
+    return {
+        "refused": False,
+        "decision": decision,
+        "confidence": confidence,
+        "output": f"Going by the help centre, my reading is: {decision}.",
+        "evaluation": "correct" if is_right else "incorrect",
+        "justification": "The best-scoring article speaks to this order's case.",
+        "escalated": escalated,
+        "human_decision": vector["expected"] or "no answer is possible" if escalated else None,
+        "escalation_s": wait if escalated else None,
+    }
+
+
+def _claims(number: int, day: date, is_stale: bool) -> dict[str, str]:
+    source = f"help/article-{number % 24 + 1}"
+    claim = {
+        "claim": "Unused goods may be sent back with their receipt.",
+        "source": source,
+        "representation": f"{source}#passage-{number % 3 + 1}",
+        "valid_from": str(day - timedelta(days=200)),
+        "valid_until": str(day + timedelta(days=-20 if is_stale else 160)),
+    }
+    return {"sources": source, "claims": json.dumps([claim])}
