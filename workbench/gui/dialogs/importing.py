@@ -1,9 +1,11 @@
 """Importing: look at what was dropped, show what was recognised, then take it in."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.actions.importing import (
     ImportPlan,
@@ -13,17 +15,24 @@ from workbench.actions.importing import (
     plan_import,
     store_files,
 )
+from workbench.actions.tables import Mapping, NeedsAnswer, Question, TableFile
+from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.base.wording import count, listing, shorten
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
+from workbench.gui.dialogs.blank_workbook import save_blank_workbook
 from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.mapping import ask_mapping
+from workbench.gui.dialogs.rounds import offer_new_round
 from workbench.gui.dialogs.rulings import case_fields
 from workbench.gui.tasks import run_task
-from workbench.gui.widgets.basic import Banner, Text, button
+from workbench.gui.widgets.basic import Banner, Text, button, named
+from workbench.gui.widgets.inputs import Choice
 
 _MOST_LINES = 12
+_SETTLED_BY_MAPPING = {"kind", "columns", "decimal_mark", "date_order"}
 
 
 def _lines(lines: Sequence[str]) -> str:
@@ -35,7 +44,7 @@ def _lines(lines: Sequence[str]) -> str:
 def choose_evidence(parent: QWidget, context: Context) -> None:
     """No system's file dialog takes both folders and files, so this asks which first."""
     intro = "You can also drop folders and files anywhere in the window."
-    dialog = FormDialog(parent, "Import evidence", intro, "Choose a folder…", 600)
+    dialog = FormDialog(parent, "Import evidence", intro, "Choose a folder…", 640)
     kinds = (
         ("Recognise what it is", ""),
         ("The package under qualification, known by its hash", "bundle"),
@@ -52,21 +61,105 @@ def choose_evidence(parent: QWidget, context: Context) -> None:
         ask_paths(parent, context.preferences, "Import evidence", chosen, kinds=files, many=True)
 
     dialog.buttons.insertWidget(2, button("Choose files…", lambda: choose("Any file (*)")))
+    dialog.buttons.insertWidget(
+        0, button("Blank workbook…", lambda: save_blank_workbook(dialog, context.preferences))
+    )
     dialog.ask(lambda: choose(""))
+
+
+@dataclass(frozen=True)
+class _Request:
+    """One import, with the answers given so far. Each answer reads the files again."""
+
+    parent: QWidget
+    context: Context
+    paths: Sequence[Path]
+    kind: str = ""
+    mapping: Mapping | None = None
+    replaces: str = ""
+
+    def start(self) -> None:
+        session = self.context.session
+
+        def look(progress: Progress) -> ImportPlan | NeedsAnswer:
+            try:
+                return plan_import(
+                    session, self.paths, progress, self.kind, self.mapping, self.replaces
+                )
+            except NeedsAnswer as needs:
+                return needs
+
+        run_task(self.parent, "Reading the evidence", look, self._looked)
+
+    def _looked(self, result: ImportPlan | NeedsAnswer) -> None:
+        if isinstance(result, ImportPlan):
+            preview_import(self.parent, self.context, result, self)
+        elif result.errors or {q.option for q in result.questions} & _SETTLED_BY_MAPPING:
+            self.map_table(result.path, result.member, result.sheet, str(result))
+        else:
+            self.ask(result.questions)
+
+    def map_table(self, path: Path, member: str, sheet: str = "", why: str = "") -> None:
+        """A mapping is for one table, so that table is then imported on its own."""
+
+        def read(_: Progress) -> TableFile:
+            try:
+                file = TableFile(path, member)
+                file.look(self.mapping, first_rows=1)
+            except Refusal:
+                if why:
+                    raise Refusal(why) from None
+                raise
+            return file
+
+        def mapped(mapping: Mapping) -> None:
+            replace(self, paths=[path], kind="", mapping=mapping).start()
+
+        first = (self.mapping or Mapping()).with_answers(
+            sheet=sheet or None, kind=self.kind or None
+        )
+        run_task(
+            self.parent,
+            "Reading the table",
+            read,
+            lambda file: ask_mapping(self.parent, self.context, file, first, mapped),
+        )
+
+    def ask(self, questions: Sequence[Question]) -> None:
+        dialog = FormDialog(
+            self.parent, "A question about this file", confirm="Continue", width=640
+        )
+        readers: dict[str, Callable[[], str]] = {}
+        for question in {question.option: question for question in questions}.values():
+            dialog.include(Text(question.text))
+            editor: Choice | QLineEdit = QLineEdit()
+            if question.choices:
+                editor = Choice((c.label or c.value, c.value) for c in question.choices)
+            dialog.include(named(editor, question.text))
+            readers[question.option] = partial(_answer_in, editor)
+
+        def answered() -> "_Request":
+            answers = {option: read() for option, read in readers.items()}
+            replaces = answers.pop("replaces", self.replaces)
+            mapping = (
+                (self.mapping or Mapping()).with_answers(**answers) if answers else self.mapping
+            )
+            return replace(self, mapping=mapping, replaces=replaces)
+
+        dialog.accepted.connect(lambda: answered().start())
+        dialog.ask(answered)
+
+
+def _answer_in(editor: Choice | QLineEdit) -> str:
+    return str(editor.value) if isinstance(editor, Choice) else editor.text().strip()
 
 
 def start_import(parent: QWidget, context: Context, paths: Sequence[Path], kind: str = "") -> None:
     context.flush()
-    session = context.session
-    run_task(
-        parent,
-        "Reading the evidence",
-        lambda progress: plan_import(session, paths, progress, kind),
-        lambda plan: preview_import(parent, context, plan),
-    )
+    _Request(parent, context, paths, kind).start()
 
 
-def preview_import(parent: QWidget, context: Context, plan: ImportPlan) -> None:
+def preview_import(parent: QWidget, context: Context, plan: ImportPlan, request: _Request) -> None:
     title = f"Import {shorten(listing(plan.reading.sources, 3), 60)}"
     dialog = FormDialog(parent, title, confirm="Import", width=660)
     recognised = "Recognised" if plan.adds_evidence else "The project holds all of this already"
@@ -81,6 +174,13 @@ def preview_import(parent: QWidget, context: Context, plan: ImportPlan) -> None:
     if skipped := plan.skipped():
         left = f"{count(len(plan.reading.skipped), 'file')} will be left out"
         dialog.include(Banner("strong").present(Tone.MUTED, left, _lines(skipped)))
+    _offer_to_read_again(dialog, plan, request)
+    offer_new_round(
+        dialog,
+        context,
+        plan,
+        lambda window, new: replace(request, parent=window, context=new).start(),
+    )
     described = _ask_about_loose_runs(dialog, context, plan)
     session = context.session
 
@@ -93,6 +193,25 @@ def preview_import(parent: QWidget, context: Context, plan: ImportPlan) -> None:
     )
     dialog.rejected.connect(plan.reading.close)
     dialog.ask(lambda: describe_loose_runs(session, plan, described()))
+
+
+def _offer_to_read_again(dialog: FormDialog, plan: ImportPlan, request: _Request) -> None:
+    def offer(label: str, act: Callable[[], None]) -> None:
+        def instead() -> None:
+            dialog.reject()
+            act()
+
+        dialog.buttons.insertWidget(0, button(label, instead))
+
+    if plan.questions:
+        offer("Answer its questions…", lambda: request.ask(plan.questions))
+    tables = plan.reading.tables
+    if len(tables) == 1 and not tables[0].totals:
+        only = tables[0]
+        offer(
+            "See the rows and columns…",
+            lambda: request.map_table(only.file, only.member, only.sheet),
+        )
 
 
 def _ask_about_loose_runs(

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog
+from PySide6.QtWidgets import QColorDialog, QSizePolicy
 
 from workbench.actions.branding import set_logo
 from workbench.gui.context import Context
@@ -19,6 +19,7 @@ class BrandingForm(Form):
         self._context = context
         self._logo = Picture("Logo")
         self._logo.setFixedSize(110, 52)
+        self._logo.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._colour = TypedField(context, "branding.colour", "Colour")
         self._remove = button(
             "Remove",

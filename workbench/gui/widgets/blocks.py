@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column
+from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column, row
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.fields import Form
 from workbench.gui.widgets.help import heading
@@ -44,7 +45,7 @@ class BlockView(QWidget):
             case blocks.Paragraph():
                 return Text(block.text, "small" if block.small else "").selectable()
             case blocks.Bullets():
-                return column(*(Text(f"•  {item}").selectable() for item in block.items), gap=3)
+                return column(*map(_bullet, block.items), gap=3)
             case blocks.Callout():
                 return Banner().present(block.tone, block.title, block.text)
             case blocks.Fields():
@@ -81,3 +82,11 @@ def _fields(block: blocks.Fields) -> Form:
         text.set_tone(shown.tone)
         form.add_row(label, text.selectable())
     return form
+
+
+def _bullet(text: str) -> Item:
+    mark = Text("•", wrap=False)
+    mark.setAlignment(Qt.AlignmentFlag.AlignTop)
+    line = row(mark)
+    line.addWidget(Text(text).selectable(), 1)
+    return line

@@ -15,7 +15,14 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QTableView,
+    QWidget,
+)
 
 from workbench.base.errors import Refusal
 from workbench.base.wording import shorten
@@ -28,8 +35,6 @@ from workbench.gui.widgets.table_delegate import CellDelegate
 from workbench.gui.widgets.table_model import Col, R, RowsModel
 from workbench.project.keys import Key, slot_at
 from workbench.report.sheets import inert
-
-_NARROWEST = 56
 
 
 class RowTable(QWidget, Generic[R]):
@@ -54,6 +59,7 @@ class RowTable(QWidget, Generic[R]):
         self._name = name
         self._empty = empty
         self._fit_rows = fit_rows
+        self.narrowest = 56
         self._actions: list[tuple[QPushButton, Callable[[list[R]], bool]]] = []
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
@@ -74,7 +80,9 @@ class RowTable(QWidget, Generic[R]):
         self._widen.hide()
         self.bar = row(None, self._widen, self.filter, gap=6)
         self.setLayout(column(self.bar, self.view, self.error, gap=6))
-        self.filter.setHidden(bool(fit_rows))
+        if fit_rows:
+            self.filter.hide()
+            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusProxy(self.view)
         context.flushing.connect(self._finish_editing)
 
@@ -220,7 +228,7 @@ class RowTable(QWidget, Generic[R]):
         columns = self.model.columns
         room, total = self.view.viewport().width(), sum(col.width for col in columns)
         for place, col in enumerate(columns):
-            self.view.setColumnWidth(place, max(_NARROWEST, int(room * col.width / total)))
+            self.view.setColumnWidth(place, max(self.narrowest, int(room * col.width / total)))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not isinstance(watched, QTableView):

@@ -48,7 +48,7 @@ class TileRow(QWidget):
             symbol.setContentsMargins(0, 6, 0, 0)
             middle.insertWidget(0, symbol)
             middle.setSpacing(6)
-        layout = column(top, middle, Text(tile.detail or " ", "small"), gap=0)
+        layout = column(top, middle, Text(tile.detail or " ", "small"), None, gap=0)
         layout.setContentsMargins(12, 7, 8, 9)
         card.setLayout(layout)
         card.setMinimumWidth(120)

@@ -1,0 +1,88 @@
+"""Importing spreadsheets in the window: preview, mappings, questions and the blank workbook."""
+
+import openpyxl
+
+from workbench.actions.tables import load_mapping
+
+_OWN_COLUMNS = "case_id,trial,outcome,record_correct\nC-1,1,success,yes\nC-1,2,halt,yes\n"
+
+
+def _looked(user):
+    user.wait_for(lambda: not user.dialog.looking.is_busy)
+    user.settle()
+
+
+def _figures(user, *names):
+    return tuple(user.assessment.metrics[f"sprint.{name}"].value for name in names)
+
+
+def test_a_table_with_known_columns_needs_no_mapping(fresh, tmp_path):
+    (tmp_path / "trials.csv").write_text(_OWN_COLUMNS)
+    fresh.drop(tmp_path / "trials.csv")
+    fresh.click("See the rows and columns")
+    _looked(fresh)
+    assert fresh.rows("First rows")[1] == ["3", "C-1", "2", "halt", "yes"]
+    fresh.click("Continue")
+    fresh.click("Import")
+    assert _figures(fresh, "trials", "verified", "halts") == (2, 1, 1)
+
+
+def test_other_columns_and_words_are_mapped_and_the_mapping_is_saved(fresh, tmp_path):
+    (tmp_path / "export.csv").write_text("Vorgang;Ergebnis\n007;erledigt\n007;Abbruch\n")
+    fresh.drop(tmp_path / "export.csv")
+    _looked(fresh)
+    assert not fresh.dialog.confirm.isEnabled()
+    fresh.choose("Kind of table", "trials")
+    _looked(fresh)
+    fresh.choose("Column for case_id", "Vorgang")
+    fresh.choose("Column for outcome", "Ergebnis")
+    _looked(fresh)
+    assert [cells[0] for cells in fresh.rows("Rows that cannot be taken")] == ["2", "3"]
+    fresh.click("Words of outcome")
+    fresh.choose("erledigt", "success")
+    fresh.choose("Abbruch", "failure")
+    fresh.click("Use these")
+    _looked(fresh)
+    fresh.click("Save this mapping")
+    fresh.type("Name", "their export")
+    fresh.click("Save")
+    fresh.click("Continue")
+    fresh.click("Import")
+    assert _figures(fresh, "trials", "unverified", "failures") == (2, 1, 1)
+    assert [case.id for case in fresh.assessment.sprint.cases] == ["007"]
+    assert load_mapping("their export").values["outcome"]["Abbruch"] == "failure"
+
+
+def test_an_ambiguous_date_is_asked_about(fresh, tmp_path):
+    (tmp_path / "t.csv").write_text("case_id,outcome,started_at\nC-1,success,01/02/2026\n")
+    fresh.drop(tmp_path / "t.csv")
+    _looked(fresh)
+    assert not fresh.dialog.confirm.isEnabled()
+    fresh.choose("Dates", "Day first")
+    _looked(fresh)
+    fresh.click("Continue")
+    fresh.click("Import")
+    assert fresh.assessment.facts.evidence.runs[0].started_at.month == 2
+
+
+def test_a_file_that_may_correct_another_is_asked_about(fresh, tmp_path):
+    (tmp_path / "monday.csv").write_text(_OWN_COLUMNS)
+    (tmp_path / "tuesday.csv").write_text(_OWN_COLUMNS.replace("halt", "success"))
+    fresh.import_(tmp_path / "monday.csv")
+    fresh.drop(tmp_path / "tuesday.csv")
+    assert "A question about this file" in fresh.text()
+    fresh.click("Continue")
+    fresh.click("Import")
+    assert _figures(fresh, "trials", "verified") == (2, 2)
+    assert "adverse-trial-replaced" in {finding.code for finding in fresh.assessment.findings}
+
+
+def test_the_blank_workbook_has_drop_down_lists(fresh, tmp_path):
+    fresh.click("Import evidence")
+    fresh.click("Blank workbook")
+    fresh.type("Save in", str(tmp_path))
+    fresh.type("Name", "blank")
+    fresh.click("Save")
+    fresh.click("Cancel")
+    sheet = openpyxl.load_workbook(tmp_path / "blank.xlsx")["trials"]
+    assert any(rule.type == "list" for rule in sheet.data_validations.dataValidation)

@@ -1,0 +1,249 @@
+"""Saying how a table's columns and words are to be read, with the result in view."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+
+from workbench.actions import tables
+from workbench.actions.tables import Mapping, Preview, RowError, TableFile
+from workbench.base.errors import Refusal
+from workbench.base.wording import count, shorten
+from workbench.document.tone import Tone
+from workbench.evidence.table import FieldType, TableField
+from workbench.gui.context import Context
+from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.tasks import Latest
+from workbench.gui.widgets.basic import (
+    Banner,
+    Text,
+    button,
+    clear,
+    column,
+    holding,
+    named,
+    plain_tip,
+    row,
+    scrolling,
+)
+from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.inputs import Choice
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+
+_Row = tuple[int, list[str]]
+_MOST_VALUES = 40
+_MOST_COLUMNS = 30
+_HAS_WORDS = (FieldType.CHOICE, FieldType.YES_NO)
+_SPELLINGS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
+    "decimal_mark": ("Numbers", [("As found", None), ("1,234.5", "point"), ("1.234,5", "comma")]),
+    "date_order": (
+        "Dates",
+        [("As found", None), ("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")],
+    ),
+}
+
+
+class MappingDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, context: Context, file: TableFile, mapping: Mapping
+    ) -> None:
+        room = parent.window().size()
+        super().__init__(
+            parent,
+            f"Read {shorten(file.name, 70)}",
+            confirm="Continue",
+            width=min(1180, room.width() - 60),
+        )
+        self._file = file
+        self.mapping = mapping
+        self.preview: Preview | None = None
+        self.looking = Latest(self)
+        self.looking.succeeded.connect(self._show)
+        self.looking.refused.connect(self.error.show_text)
+        self._fields = QGridLayout()
+        self._fields.setVerticalSpacing(4)
+        self._laid_out: tuple[object, ...] = ()
+        self._result = Banner("strong")
+        self._rows = RowTable[_Row](
+            context, "First rows", [Col("Row", str)], lambda item: str(item[0]), row_height=26
+        )
+        self._errors = RowTable[RowError](
+            context,
+            "Rows that cannot be taken",
+            [
+                Col("Row", lambda error: str(error.row), 0.5, numeric=True),
+                Col("Column", lambda error: error.column, 1.2),
+                Col("Cause", RowError.what, 5),
+            ],
+            lambda error: f"{error.row} {error.column}",
+            row_height=26,
+            fit_rows=4,
+        )
+        self._rows.filter.hide()
+        self._rows.narrowest = 96
+        fields = scrolling(self._fields)
+        fields.setFixedWidth(470)
+        fields.setMinimumHeight(min(440, room.height() - 290))
+        self.include(self._choices())
+        self.include(row(fields, column(self._result, self._errors, self._rows)), 1)
+        self.buttons.insertWidget(0, button("Save this mapping…", self._save))
+        self._look()
+
+    def _choices(self) -> QWidget:
+        self._saved = Choice([("None", ""), *((name, name) for name in tables.list_mappings())])
+        self._saved.activated.connect(lambda: attempt(self, self._load))
+        self._options = {
+            "kind": Choice([("Choose", ""), *((kind, kind) for kind in tables.table_kinds())]),
+            "sheet": Choice(),
+            **{key: Choice(options) for key, (_, options) in _SPELLINGS.items()},
+        }
+        labels = {"kind": "Kind of table", "sheet": "Sheet"} | {
+            k: v[0] for k, v in _SPELLINGS.items()
+        }
+        line = row(Form(stacked=True).add_row("Saved mapping", named(self._saved, "Saved mapping")))
+        for key, choice in self._options.items():
+            choice.activated.connect(partial(self._option_chosen, key))
+            line.addWidget(Form(stacked=True).add_row(labels[key], named(choice, labels[key])))
+        return holding(line)
+
+    def _load(self) -> None:
+        self.mapping = tables.load_mapping(self._saved.value) if self._saved.value else Mapping()
+        self._laid_out = ()
+        self._look()
+
+    def _option_chosen(self, key: str, _place: int) -> None:
+        # Columns and words belong to one kind of table.
+        start_over: dict[str, Any] = (
+            {"columns": {}, "values": {}, "constants": {}} if key == "kind" else {}
+        )
+        self._change(**start_over, **{key: self._options[key].value})
+
+    def _change(self, **changes: Any) -> None:
+        self.mapping = self.mapping.model_copy(update=changes)
+        self._look()
+
+    def _look(self) -> None:
+        mapping = self.mapping
+        self.confirm.setEnabled(False)
+        self.error.show_text("")
+        self.looking.start(lambda _: self._file.look(mapping))
+
+    def _show(self, preview: Preview) -> None:
+        self.preview = preview
+        self._options["sheet"].set_options(
+            [(sheet, sheet) for sheet in preview.sheets] or [("The only one", "")]
+        )
+        for key, choice in self._options.items():
+            choice.choose(getattr(preview.mapping, key))
+        self._lay_out_fields(preview)
+
+        def source_column(place: int, title: str) -> Col[_Row]:
+            return Col(title, lambda item: item[1][place] if place < len(item[1]) else "", 2)
+
+        shown = [source_column(*each) for each in enumerate(preview.header[:_MOST_COLUMNS])]
+        self._rows.present(
+            preview.rows, [Col("Row", lambda item: str(item[0]), numeric=True), *shown]
+        )
+        self._errors.present(preview.errors)
+        self._errors.setHidden(not preview.errors)
+        if preview.questions:
+            self._result.present(
+                Tone.INFO, "", " ".join(question.text for question in preview.questions)
+            )
+        elif preview.errors:
+            bad = count(len({error.row for error in preview.errors}), "row")
+            self._result.present(
+                Tone.BAD, f"{bad} cannot be taken", "Map their words, or mend the file."
+            )
+        else:
+            ready = f"{count(preview.total_rows, 'row')} can be read"
+            self._result.present(Tone.GOOD, ready, shorten(" ".join(preview.notes), 300))
+        self.confirm.setEnabled(preview.is_ready)
+
+    def _lay_out_fields(self, preview: Preview) -> None:
+        """Only when the table itself changes, so that the keyboard keeps its place."""
+        table = (preview.mapping.kind, preview.mapping.sheet, preview.header)
+        if table == self._laid_out:
+            return
+        self._laid_out = table
+        clear(self._fields)
+        for place, field in enumerate(preview.kind.fields if preview.kind else ()):
+            name = Text(
+                field.name + " *" * field.required,
+                "strong" if field.required else "muted",
+                wrap=False,
+            )
+            name.setToolTip(plain_tip(field.help))
+            source = named(
+                Choice([("No column", ""), *((title, title) for title in preview.header)]),
+                f"Column for {field.name}",
+            )
+            source.choose(preview.mapping.columns.get(field.name, ""))
+            source.activated.connect(
+                lambda _, n=field.name, c=source: self._put("columns", n, c.value)
+            )
+            constant = named(
+                QLineEdit(self.mapping.constants.get(field.name, "")),
+                f"Fixed value of {field.name}",
+            )
+            constant.setPlaceholderText("If blank")
+            constant.setFixedWidth(84)
+            constant.textEdited.connect(
+                lambda text, n=field.name: self._put("constants", n, text.strip() or None)
+            )
+            self._fields.setRowMinimumHeight(place, source.sizeHint().height())
+            for across, widget in enumerate((name, source, constant)):
+                self._fields.addWidget(widget, place, across)
+            if field.type in _HAS_WORDS:
+                words = button("Words…", partial(self._map_words, field))
+                self._fields.addWidget(named(words, f"Words of {field.name}"), place, 3)
+        self._fields.setColumnStretch(1, 1)
+
+    def _put(self, part: str, name: str, value: Any) -> None:
+        entries = {**getattr(self.mapping, part), name: value}
+        self._change(**{part: {key: entry for key, entry in entries.items() if entry is not None}})
+
+    def _map_words(self, field: TableField) -> None:
+        found = self.preview.mapping if self.preview else self.mapping
+        source = found.columns.get(field.name)
+        if not source:
+            self.error.show_text(f"Choose the column for {field.name} first.")
+            return
+        dialog = FormDialog(self, f"What the words in ‘{source}’ mean", field.help, "Use these")
+        meanings = [("As it is", ""), *((word, word) for word in field.choices or ("yes", "no"))]
+        choices = {}
+        for word, total in self._file.distinct(source, found)[:_MOST_VALUES]:
+            if word:
+                choices[word] = dialog.choice(f"{shorten(word, 40)} ({total:,})", meanings)
+                choices[word].choose(self.mapping.values.get(field.name, {}).get(word, ""))
+        dialog.ask(
+            lambda: self._put(
+                "values", field.name, {w: c.value for w, c in choices.items() if c.value}
+            )
+        )
+
+    def _save(self) -> None:
+        intro = "It is offered here from now on, and on the command line as --mapping NAME."
+        dialog = FormDialog(self, "Save the mapping", intro, "Save")
+        name = dialog.line("Name")
+
+        def save() -> None:
+            if self.preview is None:
+                raise Refusal("The file has not been read yet.")
+            tables.save_mapping(self.preview.mapping, name.text().strip())
+
+        dialog.ask(save)
+
+
+def ask_mapping(
+    parent: QWidget,
+    context: Context,
+    file: TableFile,
+    mapping: Mapping,
+    done: Callable[[Mapping], object],
+) -> None:
+    dialog = MappingDialog(parent, context, file, mapping)
+    dialog.accepted.connect(lambda: done(dialog.preview.mapping if dialog.preview else mapping))
+    dialog.ask(lambda: None)
