@@ -1,20 +1,300 @@
 """Campaigns against a real application, whose system of record is a SQLite file."""
 
-from support.ledger_app import LOSSY, MENDED, plan_ledger, run_campaign
+import json
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from support.disk import files_in
+from support.ledger_app import (
+    LOSSY,
+    MENDED,
+    campaign_plan,
+    command,
+    plan_ledger,
+    run_campaign,
+    write_build,
+)
+from support.retrieval_server import TOKENS
 from support.status import codes, figures, status
+
+from workbench.actions.campaign import CampaignWork, interrupted
+from workbench.actions.exporting import ExportOptions, prepare_export, write_export
+from workbench.actions.importing import import_paths
+from workbench.actions.rulings import record_checks
+from workbench.actions.running import run_work
+from workbench.actions.session import Session
+from workbench.base.errors import Cancelled, Refusal
+from workbench.base.progress import Progress
+from workbench.evidence.vocabulary import Found
+from workbench.pack.verify import verify
+from workbench.project import closed
+
+CASE = "small-invoice"
+SAVE_THEN_HANG = (
+    "import os, sqlite3, sys, time; db = sqlite3.connect('ledger.db');"
+    "db.execute('INSERT INTO invoices VALUES (?, ?, ?)', sys.argv[1:]); db.commit();"
+    "open('pid.new', 'w').write(str(os.getpid())); os.rename('pid.new', 'pid'); time.sleep(60)"
+)
+INVOICE = ("{{invoice}}", "{{payee}}", "{{amount}}")
+
+
+@pytest.fixture
+def ledger(session, tmp_path):
+    """A plan with one case. Call it to change keys of that plan."""
+    folder = tmp_path / "ledger"
+    import_paths(session, [write_build(folder, MENDED)], kind="bundle")
+    plan = campaign_plan(folder, ())
+    session.edit("Plan", {"running.campaign": plan | {"cases": {CASE: plan["cases"][CASE]}}})
+
+    def change(changes):
+        session.edit("Plan", {f"running.campaign.{key}": v for key, v in changes.items()})
+
+    change.folder = folder
+    return change
+
+
+def trials(session):
+    return session.assessment.sprint.trials
+
+
+def run_one(session, progress=None):
+    work = CampaignWork(session)
+    work.disclosure.agree()
+    step = next(work.steps())
+    step.perform(progress or Progress())
+    step.record()
+    return work
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_for(path):
+    end = time.monotonic() + 60
+    while not path.exists():
+        assert time.monotonic() < end, f"{path} never came"
+        time.sleep(0.02)
 
 
 def test_the_mended_build_reaches_go(session, tmp_path):
-    plan_ledger(session, tmp_path / "ledger", MENDED)
-    work = run_campaign(session)
-    assert work.problems == []
+    plan_ledger(session, tmp_path / "ledger", MENDED, ("wrong_record", "duplicate_submission"))
+    assert run_campaign(session).problems == []
     assert codes(session, "blocker", "gap", "condition") == set()
     assert status(session)["recommendation"] == "go"
-    assert figures(session, "trials", "verified", "halts") == (30, 12, 18)
+    assert figures(session, "trials", "verified", "halts") == (15, 12, 3)
+    assert {trial.link for trial in trials(session)} == {"bundle-digest"}
 
 
-def test_a_build_that_reports_success_without_saving_is_a_no_go(session, tmp_path):
+def test_a_success_without_saving_is_a_no_go_whose_scrubbed_pack_holds_no_plan(session, tmp_path):
     plan_ledger(session, tmp_path / "ledger", LOSSY, faults=())
     run_campaign(session)
     assert status(session)["recommendation"] == "no-go"
     assert figures(session, "verified", "silent_incorrect_successes") == (6, 3)
+    assert closed.strangers(session.folder.path) == []
+
+    pack = tmp_path / "pack"
+    prepared = prepare_export(session, ExportOptions(one_time_key=True), Progress())
+    write_export(session, prepared, pack, Progress())
+    assert verify(pack, (), Progress()).passed
+    packed = b"".join(path.read_bytes() for path in files_in(pack))
+    for private in ("ledger_app", "ledger.db", "SELECT", "Northfield", "INV-", str(tmp_path)):
+        assert private.encode() not in packed
+
+
+def test_only_the_missing_trials_are_run(session, ledger):
+    run_one(session)
+    assert run_campaign(session).total == 2
+    assert run_campaign(session).total == 0
+    assert [trial.run.trial for trial in trials(session)] == ["1", "2", "3"]
+    assert figures(session, "distinct_inputs") == (1,)
+
+
+def test_a_parameter_is_one_argument_and_no_shell_reads_it(session, ledger):
+    payee = "a b; touch made $(touch made) `touch made` | \"' *"
+    ledger({f"cases.{CASE}.parameters.payee": payee})
+    run_one(session)
+    assert trials(session)[0].outcome == "verified"
+    assert not (ledger.folder / "made").exists()
+
+
+def test_a_record_that_is_there_already_cannot_verify_a_run(session, ledger):
+    ledger({f"cases.{CASE}.parameters.invoice": "INV-1"})
+    run_one(session)
+    ledger({"reset": []})
+    (problem,) = run_campaign(session).problems
+    assert "met before the workflow has run" in problem
+    assert len(trials(session)) == 1
+
+
+def test_a_check_that_cannot_reach_the_ledger_is_indeterminate(session, ledger, python):
+    ledger({f"cases.{CASE}.restore": python("import os; os.remove('ledger.db')")})
+    (problem,) = run_campaign(session).problems
+    assert "indeterminate" in problem
+    (trial,) = trials(session)
+    assert (trial.outcome, trial.found) == ("unverified", None)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("check.database", "nowhere.db", "indeterminate"),
+        ("check.fields", {"payer": "x"}, "no column payer"),
+        ("reset", command("inject", "ledger.db", "x"), "reset command exited with 1"),
+        ("command", ["./no-such-program"], "was not found"),
+    ],
+)
+def test_a_broken_rig_makes_no_trial(session, ledger, key, value, cause):
+    ledger({key: value})
+    (problem,) = run_campaign(session).problems
+    assert cause in problem
+    assert not trials(session) and not interrupted(session)
+
+
+def test_another_build_than_the_qualified_one_is_not_run(session, ledger):
+    write_build(ledger.folder, LOSSY)
+    with pytest.raises(Refusal, match="not the bundle under qualification"):
+        run_campaign(session)
+    assert not (ledger.folder / "ledger.db").exists()
+
+
+def test_a_time_out_is_a_failure_and_is_not_retried_until_someone_has_looked(
+    session, ledger, python
+):
+    hang = python("import time; time.sleep(60)")
+    ledger({"command": hang, "reset": [], "timeout_s": 0.2, "check.via": "none"})
+    assert "R-0001 may have written" in run_campaign(session).problems[0]
+    assert run_campaign(session).problems
+    (trial,) = trials(session)
+    assert (trial.outcome, trial.wrote) == ("failure", "maybe")
+    assert "time limit" in trial.run.stop.reason
+
+    record_checks(session, [trial.id], Found.NOTHING, "Second Person", "Looked in the ledger")
+    ledger({"command": python("pass"), "timeout_s": 60})
+    assert run_campaign(session).problems == []
+    assert figures(session, "trials", "failures", "unverified") == (3, 1, 2)
+
+
+def test_cancel_keeps_finished_trials_and_checks_the_interrupted_one(session, ledger, python):
+    run_one(session)
+    ledger({"command": python(SAVE_THEN_HANG, *INVOICE)})
+
+    class CancelledOnceSaved(Progress):
+        def check(self):
+            if (ledger.folder / "pid").exists():
+                raise Cancelled
+
+    work = CampaignWork(session)
+    work.disclosure.agree()
+    with pytest.raises(Cancelled):
+        run_work(work, CancelledOnceSaved())
+    assert [(t.outcome, t.found) for t in trials(session)] == [
+        ("verified", "right"),
+        ("failure", "right"),
+    ]
+    assert is_gone(int((ledger.folder / "pid").read_text()))
+
+
+def test_after_a_crash_the_trial_is_recorded_once_and_its_command_ended(session, ledger, python):
+    run_one(session)
+    ledger({"command": python(SAVE_THEN_HANG, *INVOICE)})
+    path = session.folder.path
+    session.close()
+    arguments = [sys.executable, "-m", "workbench", "run", str(path), "--yes"]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as crashing:
+        try:
+            wait_for(ledger.folder / "pid")
+            while b'"pid"' not in next(path.glob("running/trials/*/trial.json")).read_bytes():
+                time.sleep(0.02)
+        finally:
+            crashing.kill()
+    survivor = int((ledger.folder / "pid").read_text())
+    assert not is_gone(survivor)
+
+    with Session.open(path) as reopened:
+        (spool,) = interrupted(reopened)
+        run_one(reopened)
+        assert is_gone(survivor)
+        first, second = trials(reopened)
+        assert (first.outcome, second.outcome, second.found) == ("verified", "failure", "right")
+        assert "restarted" in second.checks[0].how
+        assert not spool.path.exists() and CampaignWork(reopened).total == 1
+
+
+def test_a_crash_between_import_and_clearing_up_counts_the_trial_once(session, ledger, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("workbench.runner.spool.Spool.discard", lambda _: None)
+        run_one(session)
+    run_one(session)
+    (trial,) = trials(session)
+    assert len(trial.checks) == 1 and not interrupted(session)
+
+
+def test_a_secret_reaches_the_child_and_no_file(session, ledger, python, vault, private_home):
+    spill = (
+        "import json, os, sys; token = os.environ['TOKEN']; print('using', token, file=sys.stderr);"
+        "os.mkdir(sys.argv[1]); open(sys.argv[1] + '/log.txt', 'w').write(token);"
+        "print(json.dumps({'outcome': 'halt', 'halt_reason': f'{token} has {len(token)} letters'}))"
+    )
+    ledger({"command": python(spill, "{{run_dir}}"), "secrets": {"TOKEN": "north"}})
+    run_one(session)
+    assert trials(session)[0].run.stop.reason == "[secret north] has 20 letters"
+    written = [*files_in(session.folder.path), *files_in(private_home)]
+    kept = b"".join(path.read_bytes() for path in written)
+    assert b"using [secret north]" in kept and TOKENS["north"].encode() not in kept
+
+
+def test_a_secret_that_is_missing_or_in_clear_stops_everything(session, ledger, vault):
+    ledger({"secrets": {"TOKEN": "west"}})
+    with pytest.raises(Refusal, match="does not have"):
+        run_campaign(session)
+    ledger({"secrets": {"TOKEN": "north"}, f"cases.{CASE}.parameters.payee": TOKENS["north"]})
+    with pytest.raises(Refusal, match="secret north in clear"):
+        run_campaign(session)
+    assert not (ledger.folder / "ledger.db").exists()
+
+
+def test_a_command_can_be_the_check(session, ledger):
+    show = command("show", "ledger.db", "{{invoice}}")
+    ledger({"check.via": "command", "check.command": show, f"cases.{CASE}.fields.amount": "99"})
+    run_one(session)
+    (trial,) = trials(session)
+    assert (trial.outcome, trial.found) == ("silent-incorrect-success", "wrong")
+    report = next(file for file in session.folder.files() if file.name == "trial.json")
+    assert json.loads(session.folder.store.read(report.sha256))["differing"] == ["amount"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("command", ["post", "{{invoce}}"], "Nothing fills {{invoce}}"),
+        ("command", [], "no command"),
+        ("check.query", "SELECT 1 WHERE 1 = :other", "takes :other"),
+        ("check.query", "DELETE FROM invoices", "one SELECT"),
+        ("check.database", "", "has no database"),
+        ("check.via", "http", "has no url"),
+        (f"cases.{CASE}.parameters.trial", "1", "fills trial itself"),
+        (f"cases.{CASE}.inject", ["x"], "no such case"),
+    ],
+)
+def test_a_mistake_in_the_plan_is_named_before_anything_runs(session, ledger, key, value, cause):
+    ledger({key: value})
+    with pytest.raises(Refusal) as refusal:
+        CampaignWork(session)
+    assert cause in str(refusal.value) and CASE in str(refusal.value)
+
+
+def test_the_engine_preset_has_no_default_host(session, ledger):
+    ledger({"tool": "openadapt-flow", "command": []})
+    with pytest.raises(Refusal, match="address of the application"):
+        CampaignWork(session)
+    ledger({"flow.url": "http://app.invalid/"})
+    shown = CampaignWork(session).disclosure.text()
+    assert "--url http://app.invalid/ --param 'invoice=INV-{{trial_id}}'" in shown
+    assert "OPENADAPT_NO_OUTBOUND=1" in shown

@@ -143,6 +143,7 @@ def plan_ledger(session, folder, build=LOSSY, faults=FAULTS):
     )
     confirm_risk(session, ["open", "post"], None, "Second Person", "Agreed with the owner")
     if waived := [fault for fault in FAULTS if fault not in faults]:
+        waived += ["benign_drift"] * ("severe_drift" in waived)  # Either drift meets the need.
         waive_faults(session, waived, "Second Person", "The ledger has no screen", True)
 
 

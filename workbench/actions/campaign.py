@@ -18,6 +18,7 @@ from workbench.project.running import Tool
 from workbench.readers.recognise import read_paths
 from workbench.runner import trial as trials
 from workbench.runner.consent import Disclosure, Part
+from workbench.runner.presets import campaign_with_preset
 from workbench.runner.process import Launcher, launch_lines, working_folder
 from workbench.runner.redaction import Secrets
 from workbench.runner.script import Script
@@ -54,7 +55,7 @@ class CampaignWork(Work):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._plan = plan = session.project.running.campaign
+        self._plan = plan = campaign_with_preset(session.project.running.campaign)
         project = session.folder.path
         folder = working_folder(plan, project)
         self._scripts = {case_id: Script.of(plan, case_id, folder) for case_id in plan.cases}

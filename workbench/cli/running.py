@@ -56,10 +56,12 @@ def run(
 
 def _planned(session: "Session") -> list["Work"]:
     from workbench.actions.campaign import CampaignWork, interrupted
+    from workbench.actions.collecting import CollectWork, planned_subjects
 
     planned: list[Work] = []
     if session.project.running.campaign.cases or interrupted(session):
         planned.append(CampaignWork(session))
+    planned += [CollectWork(session, subject) for subject in planned_subjects(session)]
     if not planned:
         raise Refusal(
             f"{session.folder.path} plans nothing to run. Fill in the Run or Collect tab in the "

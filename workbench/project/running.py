@@ -1,5 +1,7 @@
-"""How the workbench runs trials itself. It holds commands and addresses, and is never scrubbed
-into a pack. Agreement to run them is no part of a project.
+"""How the workbench runs trials and collects results itself.
+
+This holds commands and addresses, so a scrubbed pack leaves it out. Agreement to run them is no
+part of a project.
 
 A command is a program and its arguments. Text may hold placeholders, written `{{name}}`.
 """
@@ -13,7 +15,10 @@ from pydantic import AfterValidator, Field
 from workbench.base.records import Name, Observed, Record
 from workbench.base.wording import Labelled
 
-_PASSWORD = re.compile(r"://[^/@:]*:[^/]*@|[?&;](password|passwd|pwd)=", re.IGNORECASE)
+_PASSWORD = re.compile(
+    r"://[^/@:]*:[^/]*@|[?&;](password|passwd|pwd|api[-_]?key|access_token)=", re.IGNORECASE
+)
+_CREDENTIAL = re.compile(r"authorization|cookie|api[-_]?key|token$", re.IGNORECASE)
 
 
 def _without_password(address: str) -> str:
@@ -42,6 +47,12 @@ def _header(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]+", name):
         raise ValueError("A header's name has letters, digits and hyphens")
     return name
+
+
+def _without_credentials(headers: dict[str, str]) -> dict[str, str]:
+    if any(_CREDENTIAL.search(name) for name in headers):
+        raise ValueError("A credential goes in the keyring. Name its secret and its header")
+    return headers
 
 
 Command = tuple[Observed, ...]
@@ -124,8 +135,17 @@ class Launch(Record):
     """The keyring name of the value for each variable."""
 
 
+class FlowPreset(Record):
+    """From these the command is made, where the campaign gives none of its own."""
+
+    program: Observed = "openadapt-flow"
+    url: WebAddress = ""
+    """The application that the engine drives."""
+
+
 class Campaign(Launch):
     tool: Tool = Tool.ANY
+    flow: FlowPreset = FlowPreset()
     command: Command = ()
     parameter_flag: Observed = ""
     """Where given, the command gets this and `name=value` for each parameter."""
@@ -139,5 +159,69 @@ class Campaign(Launch):
     cases: dict[Name, CasePlan] = {}
 
 
+class Reach(Labelled):
+    NONE = "none", "Not set up"
+    HTTP = "http", "HTTP endpoint"
+    OPENAI = "openai", "OpenAI-compatible endpoint"
+    COMMAND = "command", "Local command"
+
+
+class Verb(Labelled):
+    POST = "post", "POST"
+    GET = "get", "GET"
+
+
+class ReplyPaths(Record):
+    """Where each value is in a JSON reply, as a dotted path. Empty where the reply has none."""
+
+    answer: Observed = ""
+    refused: Observed = ""
+    """True or false."""
+    refusal_message: Observed = ""
+    """Any text here is a refusal."""
+    sources: Observed = ""
+    cited_text: Observed = ""
+    result_count: Observed = ""
+    built_at: Observed = ""
+    """The index's build stamp: in each reply, or in the reply from `stamp_url`."""
+    confidence: Observed = ""
+    justification: Observed = ""
+    claims: Observed = ""
+    escalated: Observed = ""
+    human_decision: Observed = ""
+    escalation_s: Observed = ""
+
+
+class Target(Launch):
+    """A system under test, to which vectors or questions are put."""
+
+    via: Reach = Reach.NONE
+    url: WebAddress = ""
+    verb: Verb = Verb.POST
+    model: Observed = ""
+    """For an OpenAI-compatible endpoint."""
+    command: Command = ()
+    request: Observed = ""
+    """JSON with placeholders in its strings: the body of a POST, or a command's input."""
+    headers: Annotated[dict[Header, Observed], AfterValidator(_without_credentials)] = {}
+    secret: Observed = ""
+    """The keyring name of the ordinary user's credential."""
+    secret_header: Header = "Authorization"
+    identities: dict[Name, Observed] = {}
+    """The keyring name of each other asker's credential. Empty for one who has none."""
+    reply: ReplyPaths = ReplyPaths()
+    refusal_phrases: tuple[Observed, ...] = ()
+    """An answer that starts with one of these is a refusal."""
+    stamp_url: WebAddress = ""
+    rate_limit_on: bool | None = None
+    """An ordinary user's rate limit applies. A 429 shows that it does."""
+    timeout_s: Seconds = 60
+    pause_s: float = Field(default=0, ge=0, le=3600)
+    result_set: Name = "collected"
+    """Only what this set lacks is asked. A new name asks everything again."""
+
+
 class Running(Record):
     campaign: Campaign = Campaign()
+    harness: Target = Target()
+    beis: Target = Target()

@@ -1,6 +1,12 @@
 """Finding values in a JSON reply by a dotted path, such as `choices.0.message.content`."""
 
+import re
 from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+
+_FENCED = re.compile(r"\A\s*```(?:json)?(.*)```\s*\Z", re.DOTALL)
 
 
 class Missing(LookupError):
@@ -8,9 +14,17 @@ class Missing(LookupError):
 
 
 def pick(node: Any, path: str) -> Any:
-    """An empty path is the whole. A `*` takes the rest of the path from each entry of a list."""
+    """An empty path is the whole. A `*` takes the rest of the path from each entry of a list.
+
+    A path may lead on into text that is itself JSON, as a chat model's message often is.
+    """
     if not path:
         return node
+    if isinstance(node, str):
+        try:
+            node = parse_json(_FENCED.sub(r"\1", node).encode(errors="replace"))
+        except Refusal:
+            raise Missing(path) from None
     if isinstance(node, dict) and path in node:
         return node[path]
     part, _, rest = path.partition(".")

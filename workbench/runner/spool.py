@@ -42,6 +42,9 @@ class Spool:
     def save(self, name: str, record: BaseModel) -> None:
         self.write(name, record.model_dump_json(indent=2).encode() + b"\n")
 
+    def names(self, pattern: str) -> list[str]:
+        return sorted(path.name for path in self.path.glob(pattern))
+
     def has(self, name: str) -> bool:
         return (self.path / name).is_file()
 

@@ -1,12 +1,14 @@
 """One HTTP exchange with the host that was agreed, and with no other."""
 
 import ipaddress
+import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Self
 from urllib.parse import urlsplit
 
@@ -74,19 +76,30 @@ def secret_line(url: str, header: str, name: str) -> str:
     return f"{header} gets the secret {name}" + ", which travels UNENCRYPTED" * exposed
 
 
+@cache
+def _trusted_authorities() -> ssl.SSLContext:
+    """Loading them takes longer than many a request."""
+    return httpx.create_ssl_context()
+
+
 class Web:
+    """Use one for each asker: it keeps cookies and connections."""
+
     def __init__(self, url: str, secrets: Secrets, timeout_s: float) -> None:
         self._secrets = secrets
         self._timeout_s = timeout_s
         try:
             self._client = httpx.Client(
                 timeout=timeout_s,
+                verify=_trusted_authorities(),
                 headers={"User-Agent": f"qualification-workbench/{__version__}"},
                 # This computer is never reached through a proxy.
                 trust_env=not is_loopback(url),
             )
         except (OSError, ValueError, ImportError) as error:
-            raise NoReply(f"cannot be called with these proxy settings ({error})") from error
+            raise NoReply(
+                f"cannot be called with these proxy and certificate settings ({error})"
+            ) from error
 
     def __enter__(self) -> Self:
         return self
@@ -119,8 +132,6 @@ class Web:
             raise NoReply(f"could not be reached ({cause})") from None
 
     def _exchange(self, request: Request) -> Reply:
-        # A cookie would carry one identity's session into the next one's request.
-        self._client.cookies.clear()
         headers = {**request.headers, **request.credentials}
         sent = self._client.build_request(
             request.method, request.url, content=request.body or None, headers=headers

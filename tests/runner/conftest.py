@@ -1,0 +1,50 @@
+import sys
+
+import keyring
+import pytest
+from keyring.backend import KeyringBackend
+from support.packs import command_line
+from support.retrieval_server import TOKENS, RetrievalServer
+
+from workbench.vault import secrets
+
+
+class MemoryKeyring(KeyringBackend):
+    viable = False
+    priority = 0
+
+    def __init__(self):
+        self.kept = {}
+
+    def get_password(self, service, username):
+        return self.kept.get(username)
+
+    def set_password(self, service, username, password):
+        self.kept[username] = password
+
+
+@pytest.fixture
+def vault(private_home):
+    """A keyring that holds each tenant's token."""
+    earlier = keyring.get_keyring()
+    keyring.set_keyring(MemoryKeyring())
+    for name, token in TOKENS.items():
+        secrets.set_secret(name, token)
+    yield
+    keyring.set_keyring(earlier)
+
+
+@pytest.fixture
+def server(vault):
+    with RetrievalServer() as started:
+        yield started
+
+
+@pytest.fixture
+def workbench(capsys):
+    return command_line(capsys)
+
+
+@pytest.fixture
+def python():
+    return lambda code, *arguments: [sys.executable, "-I", "-S", "-c", code, *map(str, arguments)]

@@ -1,0 +1,85 @@
+"""Commands: their time limit, their output, and what their ending means."""
+
+import base64
+import json
+import sys
+from urllib.parse import quote
+
+import psutil
+import pytest
+
+from workbench.base.errors import Cancelled
+from workbench.base.progress import Progress
+from workbench.project.running import Launch
+from workbench.runner.process import MOST_OUTPUT, Ended, Ending, Identity, Launcher, end_survivor
+from workbench.runner.redaction import Secrets
+from workbench.runner.trial_record import said_by
+
+SECRET = 'pä55/"word" & more'
+# The grandchild leaves the process group, and ignores a polite request to end.
+GRANDCHILD = (
+    "import os, signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN);"
+    "print(os.getpid(), flush=True); open('ready', 'w'); time.sleep(60)"
+)
+PARENT = "import subprocess, sys; subprocess.run(sys.argv[1:], start_new_session=True)"
+
+
+@pytest.fixture
+def launcher(tmp_path):
+    return Launcher(Launch(secrets={"TOKEN": "t"}), tmp_path, Secrets({"t": SECRET}))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="process groups are POSIX")
+@pytest.mark.parametrize("how", [Ending.TIMED_OUT, Ending.CANCELLED])
+def test_the_whole_tree_is_ended(launcher, python, tmp_path, how):
+    class OnceReady(Progress):
+        def check(self):
+            while not (tmp_path / "ready").exists():
+                pass
+            if how is Ending.CANCELLED:
+                raise Cancelled
+
+    ended = launcher.run(python(PARENT, *python(GRANDCHILD)), 0.01, OnceReady())
+    assert ended.how is how
+    pid = int(ended.output)
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_process_that_took_over_the_id_is_left_alone(python):
+    with psutil.Popen(python("import time; time.sleep(60)")) as other:
+        assert not end_survivor(Identity(other.pid, other.create_time() - 5))
+        assert other.poll() is None
+        assert end_survivor(Identity(other.pid, other.create_time()))
+
+
+def test_a_flood_of_output_keeps_its_end_and_no_part_of_a_secret(launcher, python):
+    flood = "import os; print(os.environ['TOKEN'] * 300_000); print('the end')"
+    output = launcher.run(python(flood), 60, Progress()).output
+    assert len(output) <= MOST_OUTPUT and output.endswith("the end\n")
+    assert "more" not in output
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [SECRET, json.dumps(SECRET)[1:-1], quote(SECRET), base64.b64encode(SECRET.encode()).decode()],
+)
+def test_a_secret_is_found_as_programs_spell_it(spelling):
+    assert Secrets({"t": SECRET}).clean_text(f"<{spelling.rstrip('=')}>") == "<[secret t]>"
+
+
+@pytest.mark.parametrize(
+    ("code", "output", "outcome", "wrote"),
+    [
+        (0, "done", "success", "unknown"),
+        (3, "", "halt", "unknown"),
+        (1, "", "failure", "maybe"),
+        (0, 'log\n{"outcome": "halt", "wrote": "no"}\n', "halt", "no"),
+        (0, '{"outcome": "failure"}', "failure", "maybe"),
+        (1, '{"outcome": "success"}', "failure", "maybe"),
+        (0, '{"outcome": "perhaps"}', "failure", "maybe"),
+        (0, '{"outcome": "success", "cost": -1}', "failure", "maybe"),
+    ],
+)
+def test_what_an_ending_means(code, output, outcome, wrote):
+    said = said_by(Ended(Ending.EXITED, code, 1, output, ""), halt_codes=(3,))
+    assert (said.outcome, said.wrote) == (outcome, wrote)

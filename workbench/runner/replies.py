@@ -1,0 +1,125 @@
+"""Reading a reply through the target's field mapping. What cannot be read is malformed."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json
+from workbench.methods.harness.claims import checked_claims, in_utc
+from workbench.project.running import Target
+from workbench.runner.paths import Missing, pick
+
+_YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_MILLISECONDS_FROM = 1e11
+
+
+class Malformed(Exception):
+    """The message reads on from "The reply", and quotes none of it."""
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("’", "'").casefold().split())
+
+
+class Mapped:
+    """A value that is mapped and absent is None. One of the wrong kind is malformed."""
+
+    def __init__(self, reply: str, target: Target) -> None:
+        self._target = target
+        try:
+            self._json = parse_json(reply.encode())
+        except Refusal as error:
+            raise Malformed(f"cannot be read: {error}") from None
+
+    def _value(self, name: str, *, needed: bool = False) -> Any:
+        path = getattr(self._target.reply, name)
+        try:
+            return pick(self._json, path) if path else None
+        except Missing:
+            if needed:
+                raise Malformed(f"has no {path}") from None
+            return None
+
+    def _wrong(self, name: str, wanted: str) -> Malformed:
+        return Malformed(f"does not hold {wanted} at {getattr(self._target.reply, name)}")
+
+    def _as_text(self, name: str, value: Any) -> str:
+        if isinstance(value, dict | list):
+            raise self._wrong(name, "text")
+        return value.strip() if isinstance(value, str) else json.dumps(value)
+
+    def text(self, name: str) -> str | None:
+        value = self._value(name)
+        return None if value is None else self._as_text(name, value) or None
+
+    def texts(self, name: str) -> list[str]:
+        value = self._value(name)
+        values = value if isinstance(value, list) else [value]
+        return [self._as_text(name, each) for each in values if each is not None]
+
+    def yes_no(self, name: str, *, needed: bool = False) -> bool | None:
+        value = self._value(name, needed=needed)
+        if value is not None and str(value).lower() not in _YES_NO:
+            raise self._wrong(name, "true or false")
+        return None if value is None else _YES_NO[str(value).lower()]
+
+    def number(self, name: str, most: float = 1e12, *, needed: bool = False) -> float | None:
+        value = self._value(name, needed=needed)
+        if value is None and not needed:
+            return None
+        with suppress(TypeError, ValueError, OverflowError):
+            if not isinstance(value, bool) and 0 <= float(value) <= most:
+                return float(value)
+        raise self._wrong(name, f"a number from 0 to {most:g}")
+
+    def moment(self, name: str) -> datetime | None:
+        """ISO 8601, or seconds or milliseconds since 1970."""
+        value = self._value(name)
+        if value is None:
+            return None
+        with suppress(ValueError, OverflowError, OSError):
+            if type(value) in (int, float) and math.isfinite(value):
+                seconds = value / 1000 if value > _MILLISECONDS_FROM else value
+                return datetime.fromtimestamp(seconds, UTC)
+            return in_utc(datetime.fromisoformat(str(value))).astimezone(UTC)
+        raise self._wrong(name, "a time")
+
+    def claims(self) -> str | None:
+        value = self._value("claims")
+        try:
+            return None if value is None else checked_claims(json.dumps(value))
+        except ValueError:
+            raise self._wrong("claims", "a list of claims") from None
+
+    def is_refusal(self) -> bool:
+        """An empty answer is no refusal: the system has to say that it declines."""
+        if self.text("refusal_message") or self.yes_no("refused", needed=True):
+            return True
+        answer = self.text("answer")
+        if answer is None:
+            raise self._wrong("answer", "an answer")
+        phrases = filter(None, map(_plain, self._target.refusal_phrases))
+        return _plain(answer).startswith(tuple(phrases))
+
+
+def _strings(node: Any) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+        with suppress(Refusal):
+            if node.lstrip().startswith(("{", "[")):
+                yield from _strings(parse_json(node.encode()))
+    elif isinstance(node, dict | list):
+        for item in [*node, *node.values()] if isinstance(node, dict) else node:
+            yield from _strings(item)
+
+
+def mentions(reply: str, text: str, *, as_name: bool = False) -> bool:
+    """Anywhere in the reply, mapped or not. As a name, doc-1 is not found in doc-12."""
+    wanted = re.escape(_plain(text))
+    pattern = re.compile(rf"(?<![\w-]){wanted}(?![\w-])" if as_name else wanted)
+    return bool(wanted) and any(pattern.search(_plain(part)) for part in _strings(reply))
