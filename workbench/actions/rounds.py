@@ -1,0 +1,231 @@
+"""Starting a new round of qualification in a folder of its own. The old round is only read."""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from workbench.actions.comparing import report_hash
+from workbench.actions.importing import ImportPlan, import_paths
+from workbench.actions.rounds_carried import carried_over
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import partial_name, sync_folder
+from workbench.base.places import login_name
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment, assess
+from workbench.decision.outline import harms_of, outline_of, round_number, without_hidden
+from workbench.decision.triggers import Fired, fired_triggers
+from workbench.project import closed
+from workbench.project.facts import Facts
+from workbench.project.folder import refuse_if_occupied
+from workbench.project.history import History
+from workbench.project.journal import Event
+from workbench.project.keys import Key, changed
+from workbench.project.model import Project
+from workbench.project.rounds import CarriedRisk, EarlierRound
+from workbench.project.subject import FIELDS, Trigger
+
+_CLOSED = (
+    "The earlier round was closed out, so only what its scrubbed pack shows was kept. Its run "
+    "plan, word list, logo, risk decisions and the cases with withheld names are gone."
+)
+_RELATIVE_PLAN = (
+    "The run plan names no folder, so its commands now start in the new round's folder. "
+    "Set running.campaign.folder if they should not."
+)
+
+
+@dataclass(frozen=True)
+class Started:
+    path: Path
+    assessment: Assessment
+    imported: ImportPlan | None
+    warnings: list[str]
+
+
+def place_for_next(session: Session) -> Path:
+    """A free name beside the project."""
+    path = session.folder.path.resolve()
+    stem = re.sub(r"-round-\d+$", "", path.name)
+    names = (f"{stem}-round-{number}" for number in count(round_number(session.assessment) + 1))
+    return next(place for place in map(path.with_name, names) if not place.exists())
+
+
+def triggers_of_import(session: Session, plan: ImportPlan) -> list[Fired]:
+    """Those that committing the import would fire, and that have not fired yet."""
+    facts = session.assessment.facts
+    if not (facts.history.signed and plan.batch.bundles):
+        return []
+    after = facts.model_copy(update={"evidence": facts.evidence.plus(plan.batch)})
+    return newly_fired(facts, after)
+
+
+def newly_fired(before: Facts, after: Facts) -> list[Fired]:
+    known = fired_triggers(before)
+    # Only the first new bundle is named, so one more must be looked for by itself.
+    held = {bundle.contract for bundle in before.evidence.bundles}
+    added = after.evidence.bundles[len(before.evidence.bundles) :]
+    others = [b.contract for b in added if b.contract not in held and not b.damaged]
+    found = []
+    for fired in fired_triggers(after):
+        if fired not in known:
+            found.append(fired)
+        elif fired.trigger is Trigger.BUNDLE and others:
+            found.append(Fired(Trigger.BUNDLE, fired.old, others[0]))
+    return found
+
+
+def signed_values(facts: Facts) -> dict[Key, Any]:
+    """The edits that put back what was last signed off. Empty where nothing differs."""
+    if not facts.history.signed:
+        return {}
+    subject, project = facts.history.signed[-1].subject, facts.project
+    values: dict[Key, Any] = {
+        ("identification", field.value): getattr(subject.given, field.value)
+        for field in FIELDS
+        if getattr(subject.given, field.value) != getattr(project.identification, field.value)
+    }
+    if subject.contract and project.workflow.bundle not in ("", subject.contract):
+        is_first = facts.evidence.bundles[0].contract == subject.contract
+        values["workflow", "bundle"] = "" if is_first else subject.contract
+    return values
+
+
+def restore_signed_values(session: Session) -> None:
+    session.edit("Put the signed values back", signed_values(session.assessment.facts))
+
+
+def as_signed(now: Assessment) -> Assessment:
+    """The round without the changes that voided its sign-off, where that brings it back."""
+    facts = now.facts
+    if not (now.sign_off_is_void and facts.history.signed):
+        return now
+    subject, evidence = facts.history.signed[-1].subject, facts.evidence
+    runs = evidence.runs[: subject.runs]
+    ids = {run.id for run in runs}
+    then = {
+        "bundles": evidence.bundles[: subject.bundles],
+        "runs": runs,
+        "tables": evidence.tables[: subject.tables],
+        "checks": tuple(check for check in evidence.checks if check.run_id in ids),
+    }
+    project = changed(facts.project, signed_values(facts))
+    signed = assess(
+        facts.model_copy(update={"project": project, "evidence": evidence.model_copy(update=then)})
+    )
+    return now if signed.is_draft else signed
+
+
+def start_round(
+    old: Session,
+    path: Path,
+    progress: Progress,
+    changes: Mapping[Key, Any] | None = None,
+    evidence: Sequence[Path] = (),
+    kind: str = "",
+) -> Started:
+    """All or nothing: the folder appears only once its changes and its evidence are in."""
+    refuse_if_occupied(path)
+    if path.resolve().is_relative_to(old.folder.path.resolve()):
+        raise Refusal(f"{path} lies inside the earlier round. Put the new one beside it.")
+    target = path.resolve()
+    staged = partial_name(target)
+    try:
+        with Session.create(staged, old.project.kind, synthetic=old.project.synthetic) as new:
+            warnings = _begin(old, new, progress)
+            new.edit("Say what changed", changes or {})
+            imported = import_paths(new, evidence, progress, kind=kind) if evidence else None
+        progress.check()
+        with refusing_os_errors(f"make the project {path}"):
+            if target.exists():
+                target.rmdir()
+            staged.rename(target)
+            sync_folder(target.parent)
+    except Refusal as refusal:
+        raise Refusal(str(refusal).replace(str(staged), str(path))) from refusal
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+    return Started(path, new.assessment, imported, warnings)
+
+
+def _begin(old: Session, new: Session, progress: Progress) -> list[str]:
+    scrubbed = closed.is_closed(old.folder.path)
+    project = carried_over(old.assessment, new.project, scrubbed=scrubbed)
+    earlier = _remembered(old, project, scrubbed=scrubbed)
+    if not scrubbed:
+        words = dict.fromkeys(
+            [*project.scrub.words, *_masked_words(old, project, earlier, progress)]
+        )
+        project = changed(project, {("scrub", "words"): list(words)})
+    if logo := project.branding.logo:
+        with refusing_os_errors("copy the logo"):
+            new.folder.store.put(old.folder.store.read(logo))
+    new.record([(Event.ROUND, {"by": old.user, "earlier": earlier.stated()})], project=project)
+
+    campaign = project.running.campaign
+    warnings = [_CLOSED] * scrubbed + [_RELATIVE_PLAN] * bool(
+        campaign.cases and not campaign.folder
+    )
+    if earlier.outline.signed_at is None:
+        warnings.append("The earlier round is not signed off, and is recorded as a draft.")
+    return warnings
+
+
+def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRound:
+    signed = as_signed(old.assessment)
+    outline = outline_of(signed, report_hash(old, signed))
+    outline = outline.model_copy(update={"plan": project.plan})
+    if signed.is_draft and (sign_offs := signed.facts.history.signed):
+        outline = outline.model_copy(update={"subject": sign_offs[-1].subject})
+    steps = old.assessment.sprint.step_by_id
+    return EarlierRound(
+        outline=without_hidden(outline) if scrubbed else outline,
+        # From the round as it is now, since harm that showed after the sign-off counts too.
+        harms=harms_of(old.assessment),
+        risks={
+            name: CarriedRisk(
+                ruling=review.risk,
+                in_evidence=steps[name].classed.step.risk if name in steps else None,
+            )
+            for name, review in project.steps.items()
+            if review.risk
+        },
+        waivers=project.waivers,
+    )
+
+
+def _masked_words(
+    old: Session, project: Project, earlier: EarlierRound, progress: Progress
+) -> list[str]:
+    """What the old round masked in the text that is carried over.
+
+    It knew these from its evidence, which stays behind. Without the list they would now leave.
+    """
+    from workbench.scrub.facts import rebuild, text_rules
+    from workbench.scrub.hits import Concern
+    from workbench.scrub.lookout import make_lookout, sensitive_values
+    from workbench.scrub.text import ValueKind
+
+    folder, assessment = old.folder, old.assessment
+    values = sensitive_values(old.evidence, folder.files(), folder.store, progress)
+    lookout = make_lookout(assessment.facts, folder.journal.entries, values, ())
+    rules = text_rules(assessment, folder.journal.entries, lookout)
+    rebuild(Facts(project=project, history=History(earlier=earlier)), rules)
+    known_by_evidence = (
+        Concern.TYPED,
+        Concern.INPUT,
+        Concern.SEEN,
+        Concern.FRAGMENT,
+        Concern.LOGIN,
+    )
+    words = [
+        own.hit.found
+        for own in rules.own_hits
+        if not own.released and own.hit.concern in known_by_evidence
+    ]
+    words += [value.original for value in rules.values.values() if value.kind is ValueKind.USER]
+    return [word for word in words if word != login_name()]

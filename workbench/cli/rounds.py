@@ -1,0 +1,155 @@
+"""Commands for requalifying: a new round, and what changed between two."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from workbench.base.errors import Refusal
+from workbench.cli.console import aside, complain, say, say_json, showing_progress, warn
+from workbench.cli.projects import AsJson, open_project
+from workbench.document.tone import Tone
+
+if TYPE_CHECKING:
+    from workbench.actions.session import Session
+    from workbench.document.blocks import Block, Table
+
+
+def new_round(
+    old: Annotated[Path, typer.Argument(help="The earlier round's project. It is only read.")],
+    new: Annotated[Path, typer.Argument(help="A new folder for this round.")],
+    evidence: Annotated[
+        list[Path] | None, typer.Argument(help="The new bundle, or other evidence, to import.")
+    ] = None,
+    kind: Annotated[
+        str, typer.Option("--as", metavar="KIND", help="How to take it, as for import.")
+    ] = "",
+    settings: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set",
+            metavar="KEY=VALUE",
+            help="What changed, such as identification.application_version=7.2. Repeatable.",
+        ),
+    ] = None,
+) -> None:
+    """Requalify: keep the cases, plan and policy, and none of the evidence."""
+    from workbench.actions.rounds import start_round
+    from workbench.decision.comparison import since_earlier_round
+    from workbench.decision.triggers import describe_all
+    from workbench.project.keys import from_text, to_key
+
+    changes = {}
+    for setting in settings or ():
+        name, has_value, text = setting.partition("=")
+        if not (has_value and name.startswith("identification.")):
+            raise Refusal(f"--set takes identification.FIELD=VALUE, not ‘{setting}’.")
+        key, value = from_text(to_key(name), text)
+        changes[key] = value
+    if kind and not evidence:
+        raise Refusal("--as says how to take the evidence, and none is given.")
+    with open_project(old, write=False) as session, showing_progress() as progress:
+        started = start_round(session, new, progress, changes, evidence or (), kind)
+
+    comparison = since_earlier_round(started.assessment)
+    assert comparison is not None
+    say(f"Started round {comparison.new.number} in {new}. {old} was not changed.")
+    if comparison.triggers:
+        say(f"Triggers that fired: {describe_all(comparison.triggers)}.")
+    warnings = list(started.warnings)
+    if plan := started.imported:
+        for line in plan.taken():
+            say(("Took: ", Tone.GOOD), line)
+        for line in plan.skipped():
+            say(("Skipped: ", Tone.MUTED), line)
+        warnings += [*plan.warnings, *(p.describe() for p in plan.reconciled.problems[:20])]
+    for warning in warnings:
+        warn(warning)
+    say(f"The recommendation is now: {started.assessment.recommendation.label.lower()}.")
+
+
+@contextmanager
+def naming_triggers(
+    session: "Session", paths: Sequence[Path] = (), kind: str = ""
+) -> Iterator[None]:
+    """Warn of each trigger that the change within fires, with the commands that follow from it."""
+    before = session.assessment.facts
+    yield
+    if not before.history.signed:
+        return
+    from workbench.actions.rounds import newly_fired, place_for_next, signed_values
+    from workbench.decision.triggers import describe_all
+
+    facts, folder = session.assessment.facts, session.folder.path
+    if not (fired := newly_fired(before, facts)):
+        return
+    command = ["workbench", "new-round", folder, place_for_next(session), *paths]
+    warn(
+        f"Requalification triggers fired: {describe_all(fired)}. The evidence that was signed "
+        "off does not cover this. To start a new round:"
+    )
+    aside("  ", shlex.join(map(str, command + ["--as", kind] * bool(kind and paths))))
+    if restored := signed_values(facts):
+        aside("After that, to put the signed values back here:")
+        for key, value in restored.items():
+            aside("  ", shlex.join(["workbench", "set", str(folder), ".".join(key), value]))
+
+
+def diff(
+    old: Annotated[Path, typer.Argument(help="The earlier project or pack.")],
+    new: Annotated[Path, typer.Argument(help="The later project or pack.")],
+    as_json: AsJson = False,
+) -> None:
+    """Compare two projects or packs. A pack that does not verify is not compared."""
+    from workbench.actions.comparing import NotVerified, compare_sides, read_side
+    from workbench.report.sections.changes import changes
+
+    try:
+        with showing_progress() as progress:
+            compared = compare_sides(read_side(old, progress), read_side(new, progress))
+    except NotVerified as failure:
+        complain(str(failure))
+        raise typer.Exit(1) from None
+    if as_json:
+        say_json(compared.comparison.to_json() | {"cautions": compared.cautions})
+        return
+    for caution in compared.cautions:
+        say((caution, Tone.WARN))
+    _print_blocks(changes(compared.comparison, "the output of --json"))
+
+
+def _print_blocks(shown: Iterable["Block"]) -> None:
+    from workbench.document import blocks
+
+    for block in shown:
+        match block:
+            case blocks.Callout():
+                say((block.title, block.tone))
+                say(block.text)
+                say()
+            case blocks.Heading():
+                say()
+                say((block.text, Tone.PLAIN))
+            case blocks.Paragraph():
+                say(f"  {block.text}")
+            case blocks.Table():
+                _print_table(block)
+
+
+def _print_table(table: "Table") -> None:
+    """A line a row, with an arrow from before to now, which stays readable at any width."""
+    from workbench.document.blocks import cell
+
+    has_verdict = table.columns[-1].title == "Change"
+    for row in table.rows:
+        name, *values = map(cell, row)
+        verdict = values.pop() if has_verdict else None
+        moved = " → ".join(f"{v.text} [{v.detail}]" if v.detail else v.text for v in values)
+        said = ", ".join(filter(None, (verdict.text, verdict.detail.lower()))) if verdict else ""
+        line = f"  {name.text}: {moved}{'  ' * bool(moved and said)}"
+        say(line, (said, verdict.tone if verdict else Tone.PLAIN))
+    if table.note:
+        say((f"  {table.note}", Tone.MUTED))

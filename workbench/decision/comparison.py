@@ -1,0 +1,214 @@
+"""What differs between two qualifications."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from workbench.base.records import Record
+from workbench.base.wording import Labelled
+from workbench.decision.assessment import Assessment
+from workbench.decision.outline import outline_of
+from workbench.decision.triggers import Fired, differences
+from workbench.methods.sprint.amendments import plan_changes
+from workbench.project.rounds import CaseOutline, CaseResult, Figure, Matter, Outline, StepOutline
+
+T = TypeVar("T", bound=Record)
+
+COVERAGE = ("risk", "identity", "effect", "strength", "idempotency")
+_ECONOMICS = "economics."
+_DIGITS = 12
+
+
+class Status(Labelled):
+    """The gravest first, which is the order of every list."""
+
+    NEWLY_FAILING = "newly-failing"
+    STILL_FAILING = "still-failing"
+    NEW = "new"
+    OPEN = "open", "Still open"
+    PENDING = "pending", "Not settled yet"
+    REMOVED = "removed"
+    ADDED = "added"
+    CHANGED = "changed"
+    COVERAGE_CHANGED = "coverage-changed"
+    MENDED = "mended"
+    NOW_PASSING = "now-passing"
+    CLOSED = "closed"
+    SAME = "same", "No change"
+
+
+@dataclass(frozen=True)
+class Change(Generic[T]):
+    status: Status
+    old: T | None
+    new: T | None
+
+    @property
+    def latest(self) -> T:
+        found = self.new or self.old
+        assert found is not None
+        return found
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Outline
+    new: Outline
+    triggers: list[Fired]
+    terms: list[tuple[str, str, str, bool]]
+    """The label of each term of the plan that differs, both values, and whether it is looser."""
+    steps: list[Change[StepOutline]]
+    cases: list[Change[CaseOutline]]
+    figures: list[Change[Figure]]
+    blockers: list[Change[Matter]]
+    conditions: list[Change[Matter]]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "old": _round_json(self.old),
+            "new": _round_json(self.new),
+            "triggers": [fired.to_json() for fired in self.triggers],
+            "plan": [
+                {"title": label, "old": old, "new": new, "relaxed": relaxed}
+                for label, old, new, relaxed in self.terms
+            ],
+            "steps": [{"id": c.latest.id, **_json(c, "id", "fingerprint")} for c in self.steps],
+            "cases": [{"id": c.latest.id, **_json(c, "id")} for c in self.cases],
+            "metrics": {
+                c.latest.name: {**_json(c, "name"), "intervals_overlap": intervals_overlap(c)}
+                for c in self.figures
+            },
+            "blockers": list(map(_matter_json, self.blockers)),
+            "conditions": list(map(_matter_json, self.conditions)),
+        }
+
+
+def since_earlier_round(assessment: Assessment) -> Comparison | None:
+    earlier = assessment.facts.history.earlier
+    return compare(earlier.outline, outline_of(assessment)) if earlier else None
+
+
+def compare(old: Outline, new: Outline) -> Comparison:
+    hidden = {*old.hidden_fields, *new.hidden_fields}
+    # A round that has no bundle yet has not lost what the bundle would say.
+    triggers = [
+        fired
+        for fired in differences(old.subject, new.subject)
+        if fired.trigger not in hidden and (fired.new or new.subject.contract)
+    ]
+    steps = _paired(old.steps, new.steps, lambda step: step.id, _step_status)
+    cases = _paired(old.cases, new.cases, lambda case: case.id, _case_status)
+    figures = _paired(old.figures, new.figures, lambda figure: figure.name, _figure_status)
+    if old.without_economics or new.without_economics:
+        figures = [c for c in figures if not c.latest.name.startswith(_ECONOMICS)]
+
+    def matter_status(before: Matter | None, after: Matter | None) -> Status:
+        if after:
+            return Status.OPEN if before else Status.NEW
+        # Missing evidence raises no blocker either, so only a complete round closes one.
+        return Status.PENDING if new.has_gaps and not (before and before.text) else Status.CLOSED
+
+    def matters(before: Iterable[Matter], after: Iterable[Matter]) -> list[Change[Matter]]:
+        return _ranked(_paired(before, after, lambda m: (m.code, m.text), matter_status))
+
+    steps_known = bool(new.steps or new.subject.contract)
+    return Comparison(
+        old=old,
+        new=new,
+        triggers=triggers,
+        terms=list(plan_changes(old.plan, new.plan)),
+        steps=_ranked(_certain(steps, old.hidden_steps, new.hidden_steps or not steps_known)),
+        cases=_ranked(_certain(cases, old.hidden_cases, new.hidden_cases)),
+        figures=figures,
+        blockers=matters(old.blockers, new.blockers),
+        conditions=matters(old.conditions, new.conditions),
+    )
+
+
+def _paired(
+    old: Iterable[T],
+    new: Iterable[T],
+    key: Callable[[T], Hashable],
+    status: Callable[[T | None, T | None], Status],
+) -> list[Change[T]]:
+    before, after = ({key(item): item for item in side} for side in (old, new))
+    pairs = ((before.get(name), after.get(name)) for name in {**after, **before})
+    return [Change(status(*pair), *pair) for pair in pairs]
+
+
+def _certain(changes: list[Change[T]], old_hides: int, new_hides: int) -> Iterator[Change[T]]:
+    """What one side lacks may only be hidden there."""
+    return (c for c in changes if (c.old or not old_hides) and (c.new or not new_hides))
+
+
+def _ranked(changes: Iterable[Change[T]]) -> list[Change[T]]:
+    order = list(Status)
+    return sorted(changes, key=lambda change: order.index(change.status))
+
+
+def _step_status(old: StepOutline | None, new: StepOutline | None) -> Status:
+    if old is None or new is None:
+        return Status.ADDED if new else Status.REMOVED
+    if "" != old.fingerprint != new.fingerprint != "":
+        return Status.CHANGED
+    same = all(getattr(old, name) == getattr(new, name) for name in COVERAGE)
+    return Status.SAME if same else Status.COVERAGE_CHANGED
+
+
+def _case_status(old: CaseOutline | None, new: CaseOutline | None) -> Status:
+    if new is None:
+        return Status.REMOVED
+    before = old.result if old else None
+    if new.result is CaseResult.FAILING:
+        return Status.STILL_FAILING if before is CaseResult.FAILING else Status.NEWLY_FAILING
+    if before is None:
+        return Status.ADDED
+    if before is new.result:
+        return Status.SAME
+    if new.result is not CaseResult.PASSING:
+        return Status.PENDING
+    return Status.MENDED if before is CaseResult.FAILING else Status.NOW_PASSING
+
+
+def _figure_status(old: Figure | None, new: Figure | None) -> Status:
+    if old is None or new is None:
+        return Status.ADDED if new else Status.REMOVED
+    return Status.SAME if _rounded(old) == _rounded(new) else Status.CHANGED
+
+
+def _rounded(figure: Figure) -> list[str]:
+    """Sums may be taken in another order on another machine."""
+    return [f"{part:.{_DIGITS}g}" if isinstance(part, float) else str(part) for _, part in figure]
+
+
+def intervals_overlap(change: Change[Figure]) -> bool | None:
+    """None unless both sides have an interval."""
+    old, new = change.old, change.new
+    if not (old and new) or old.low is None or old.high is None:
+        return None
+    if new.low is None or new.high is None:
+        return None
+    return old.low <= new.high and new.low <= old.high
+
+
+def _json(change: Change[Any], *left_out: str) -> dict[str, Any]:
+    def side(record: Record | None) -> dict[str, Any] | None:
+        return record.model_dump(mode="json", exclude=set(left_out)) if record else None
+
+    return {"status": change.status.value, "old": side(change.old), "new": side(change.new)}
+
+
+def _matter_json(change: Change[Matter]) -> dict[str, Any]:
+    return {**change.latest.model_dump(mode="json"), "status": change.status.value}
+
+
+def _round_json(outline: Outline) -> dict[str, Any]:
+    named = {"project", "as_of", "recommendation", "signed_at", "expires", "scrubbed"}
+    hidden = {"hidden_steps", "hidden_cases", "hidden_fields"}
+    return {
+        "round": outline.number,
+        **outline.model_dump(mode="json", include=named | hidden),
+        "draft": outline.signed_at is None,
+        "bundle_digest": outline.subject.digest or None,
+        "report_sha256": outline.report_sha256 or None,
+    }

@@ -1,0 +1,201 @@
+"""An assessment reduced to what a comparison needs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from workbench.decision.assessment import Assessment
+from workbench.decision.triggers import subject_of
+from workbench.methods.finding import Finding, Severity, Topic
+from workbench.methods.sprint import rules
+from workbench.methods.sprint.binding import Link
+from workbench.methods.sprint.cases import Case
+from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
+from workbench.project.rounds import (
+    CaseOutline,
+    CaseResult,
+    Figure,
+    Harm,
+    Matter,
+    Outline,
+    StepOutline,
+)
+from workbench.project.subject import FIELDS
+
+_PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
+_WRITTEN = (rules.OPEN_ITEM.code, rules.OWN_CONDITION.code)
+# Their blockers come from the bundle or from statements, so a new round raises them by itself.
+_NOT_FROM_RESULTS = (
+    Topic.IDENTIFICATION,
+    Topic.WORKFLOW,
+    Topic.COVERAGE,
+    Topic.DEPLOYMENT,
+    Topic.ECONOMICS,
+    Topic.COMPARE,
+    Topic.DECISION,
+)
+
+
+def is_hidden(text: str) -> bool:
+    """For scrubbed facts only. A placeholder means nothing outside its own pack."""
+    return _PLACEHOLDER.search(text) is not None
+
+
+def round_number(assessment: Assessment) -> int:
+    earlier = assessment.facts.history.earlier
+    return earlier.outline.number + 1 if earlier else 1
+
+
+def outline_of(assessment: Assessment, report_sha256: str = "") -> Outline:
+    project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
+    excluded = Counter(
+        trial.case_id for trial in sprint.tally.by_standing[Standing.EXCLUDED] if trial.is_adverse
+    )
+    wanted = project.plan.targets.trials_per_case
+    return Outline(
+        project=project.id,
+        number=round_number(assessment),
+        as_of=project.as_of,
+        recommendation=assessment.recommendation,
+        has_gaps=bool(assessment.of_severity(Severity.GAP)),
+        signed_by=signed.name if signed else "",
+        signed_at=signed.at if signed else None,
+        expires=project.decision.expires,
+        report_sha256=report_sha256,
+        subject=subject_of(assessment.facts),
+        plan=project.plan,
+        steps=tuple(
+            StepOutline(
+                id=step.id,
+                fingerprint=step.classed.step.fingerprint,
+                risk=step.classed.risk,
+                identity=step.identity,
+                effect=step.effect,
+                strength=step.strength,
+                idempotency=step.classed.step.idempotency,
+            )
+            for step in sprint.steps
+        ),
+        cases=tuple(_case(case, wanted, excluded[case.id]) for case in sprint.cases),
+        figures=tuple(
+            Figure(
+                name=name,
+                value=metric.value,
+                numerator=metric.numerator,
+                denominator=metric.denominator,
+                low=metric.low,
+                high=metric.high,
+            )
+            for name, metric in assessment.metrics.items()
+            if metric.value is not None
+        ),
+        blockers=_matters(assessment.of_severity(Severity.BLOCKER)),
+        conditions=_conditions(assessment),
+        without_economics=assessment.facts.withheld_economics is not None,
+    )
+
+
+def _is_silent(trial: Trial) -> bool:
+    return trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
+
+
+def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
+    adverse = sum(trial.is_adverse for trial in case.trials)
+    undecided = any(trial.judgement is Judgement.UNDECIDED for trial in case.trials)
+    if adverse:
+        result = CaseResult.FAILING
+    elif not case.trials:
+        result = CaseResult.NOT_RUN
+    else:
+        result = CaseResult.OPEN if undecided or case.valid_trials < wanted else CaseResult.PASSING
+    return CaseOutline(
+        id=case.id,
+        result=result,
+        trials=len(case.trials),
+        adverse=adverse,
+        silent=sum(map(_is_silent, case.trials)),
+        excluded=excluded,
+    )
+
+
+def _matters(findings: list[Finding]) -> tuple[Matter, ...]:
+    return tuple({f.code: Matter(code=f.code, title=f.title) for f in findings}.values())
+
+
+def _conditions(assessment: Assessment) -> tuple[Matter, ...]:
+    project = assessment.project
+    computed = [f for f in assessment.of_severity(Severity.CONDITION) if f.code not in _WRITTEN]
+    written = [
+        *((rules.OPEN_ITEM, item.text) for item in project.deployment.open_items if item.is_open),
+        *((rules.OWN_CONDITION, own.text) for own in project.decision.conditions),
+    ]
+    own = (Matter(code=rule.code, title=rule.title, text=text.strip()) for rule, text in written)
+    return (*_matters(computed), *dict.fromkeys(matter for matter in own if matter.text))
+
+
+def without_hidden(outline: Outline) -> Outline:
+    """The outline of scrubbed facts, for comparing with anything from outside their pack."""
+    steps = [step for step in outline.steps if not is_hidden(step.id)]
+    cases = [case for case in outline.cases if not is_hidden(case.id)]
+    faults = {name: plan for name, plan in outline.plan.faults.items() if not is_hidden(name)}
+    subject = outline.subject
+    unseen = {field.value: "" for field in FIELDS if is_hidden(subject.in_evidence(field))}
+    return outline.model_copy(
+        update={
+            "scrubbed": True,
+            "subject": subject.model_copy(update={"seen": subject.seen.model_copy(update=unseen)}),
+            "steps": tuple(step.model_copy(update={"fingerprint": ""}) for step in steps),
+            "cases": tuple(cases),
+            "plan": outline.plan.model_copy(update={"faults": faults}),
+            "hidden_steps": len(outline.steps) - len(steps),
+            "hidden_cases": len(outline.cases) - len(cases),
+            "hidden_fields": tuple(f for f in FIELDS if is_hidden(subject.value(f))),
+        }
+    )
+
+
+def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
+    """What this round and those before it hold against each bundle."""
+    earlier, chosen = assessment.facts.history.earlier, assessment.sprint.binding.chosen
+    inherited = [
+        # Harm with no bundle was put to this round's bundle, and stays with that one.
+        harm.model_copy(update={"contract": chosen.bundle.contract, "silent": 0})
+        if chosen and not harm.contract
+        else harm
+        for harm in (earlier.harms if earlier else ())
+    ]
+    own = (harm for harm in _own_harms(assessment) if harm.adverse or harm.blockers)
+    return (*inherited, *own)
+
+
+def _own_harms(assessment: Assessment) -> Iterator[Harm]:
+    sprint, number = assessment.sprint, round_number(assessment)
+
+    def harm(contract: str, trials: list[Trial], blockers: tuple[Matter, ...] = ()) -> Harm:
+        return Harm(
+            round=number,
+            contract=contract,
+            adverse=sum(map(_tells_against, trials)),
+            silent=sum(map(_is_silent, trials)),
+            blockers=blockers,
+        )
+
+    chosen, void = sprint.binding.chosen, sprint.tally.by_standing[Standing.VOID]
+    ours = [trial for trial in sprint.trials if trial.standing is not Standing.VOID]
+    blockers = assessment.of_severity(Severity.BLOCKER)
+    from_results = _matters([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
+    yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
+    for other in sprint.binding.others:
+        # Runs that name no bundle were the first one's, until another was chosen.
+        moved = [trial for trial in ours if trial.link is Link.STATEMENT]
+        trials = [*void, *moved] if other is sprint.binding.candidates[0] else void
+        yield harm(other.bundle.contract, [t for t in trials if other.link(t.run) is not Link.NONE])
+
+
+def _tells_against(trial: Trial) -> bool:
+    if trial.standing is Standing.VOID:
+        # It has no case, so a halt may be just what was expected of it.
+        return _is_silent(trial) or trial.left_wrong_record or trial.outcome is Outcome.FAILURE
+    exclusion = trial.statement.exclusion if trial.standing is Standing.EXCLUDED else None
+    harmless = exclusion and exclusion.rig_fault and trial.found and not trial.left_wrong_record
+    return trial.is_adverse and not harmless

@@ -1,0 +1,210 @@
+"""Findings that keep a sign-off from outliving its subject, and a new round from hiding the old."""
+
+from collections.abc import Iterator
+
+from workbench.base.wording import count, day, listing
+from workbench.decision.triggers import describe_all, differences, fired_since, subject_of
+from workbench.evidence.vocabulary import Risk
+from workbench.methods.finding import Finding, Rule, Severity, Topic, refs
+from workbench.methods.registry import method_tables
+from workbench.methods.sprint.risk import ClassedStep, about_steps
+from workbench.methods.sprint.sprint import Sprint
+from workbench.project.decision import Recommendation
+from workbench.project.rounds import CaseResult, EarlierRound, Harm
+from workbench.project.subject import Subject, Trigger
+
+_BLOCKER, _GAP, _CONDITION, _NOTE = Severity
+
+REQUALIFICATION_DUE = Rule(
+    "requalification-due",
+    _GAP,
+    Topic.COMPARE,
+    "The go does not cover this change",
+    "Start a new round, or put the signed values back. If nothing really changed, say why.",
+)
+CHANGED_WITHOUT_TRIALS = Rule(
+    "changed-without-trials",
+    _CONDITION,
+    Topic.COMPARE,
+    "The evidence predates a change",
+    "Have the customer accept that the trials were not run again.",
+)
+TRIGGER_FIRED = Rule(
+    "trigger-fired", _NOTE, Topic.COMPARE, "Changed since the sign-off", "Start a new round."
+)
+EARLIER_SILENT = Rule(
+    "earlier-silent-incorrect-success",
+    _BLOCKER,
+    Topic.COMPARE,
+    "This bundle had a silent incorrect success",
+    "Mend the workflow and qualify a new bundle. If the check was mistaken, have it corrected "
+    "in that round, and start again from there.",
+)
+EARLIER_ADVERSE = Rule(
+    "earlier-adverse-results",
+    _CONDITION,
+    Topic.COMPARE,
+    "This bundle had adverse results",
+    "Have the customer accept that the earlier results no longer apply.",
+)
+FAILING_CASE_DROPPED = Rule(
+    "failing-case-dropped",
+    _CONDITION,
+    Topic.COMPARE,
+    "A failing case was not run again",
+    "Run it, or have the customer accept that it is left out.",
+)
+STALE_WAIVER = Rule(
+    "waiver-predates-change",
+    _GAP,
+    Topic.FAULTS,
+    "A fault may be possible now",
+    "Run it, or waive it again with today's reason.",
+)
+STALE_RISK = Rule(
+    "risk-predates-change",
+    _GAP,
+    Topic.WORKFLOW,
+    "The evidence now gives a higher risk class",
+    "Agree the class with the customer and confirm it again.",
+)
+STALE_VERSION = Rule(
+    "version-predates-change",
+    _GAP,
+    Topic.IDENTIFICATION,
+    "A version is still that of the earlier round",
+    "Correct it, or empty the field to take the bundle's.",
+)
+
+_REASON = refs("field", ["decision.change_reason"])
+_VERSIONS = (Trigger.APPLICATION, Trigger.APPLICATION_VERSION, Trigger.ENGINE_VERSIONS)
+_SURROUNDINGS = (
+    Trigger.APPLICATION,
+    Trigger.APPLICATION_VERSION,
+    Trigger.RELEASE_CHANNEL,
+    Trigger.ENVIRONMENT,
+)
+_RISKS = [None, *Risk]
+
+
+def round_findings(sprint: Sprint) -> Iterator[Finding]:
+    yield from _since_sign_off(sprint)
+    if earlier := sprint.facts.history.earlier:
+        yield from _earlier_harm(sprint, earlier)
+        yield from _dropped_cases(sprint, earlier)
+        yield from _stale_statements(sprint, earlier)
+
+
+def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
+    """Every go counts, so that withdrawing one or signing again clears nothing."""
+    facts = sprint.facts
+    for signed in facts.history.signed:
+        if signed.recommendation is Recommendation.NO_GO:
+            continue
+        fired = fired_since(signed.subject, facts)
+        if fired and _rests_on(signed.subject, sprint):
+            message = (
+                f"Changed since the {signed.recommendation.label.lower()} of {day(signed.at)}: "
+                f"{describe_all(fired)}. Evidence from before the change still counts here."
+            )
+            if reason := facts.project.decision.change_reason.strip():
+                yield CHANGED_WITHOUT_TRIALS.found(f"{message} The reason given: {reason}", _REASON)
+            else:
+                yield REQUALIFICATION_DUE.found(message)
+            return
+    for signed in facts.history.signed[-1:]:
+        if fired := fired_since(signed.subject, facts):
+            yield TRIGGER_FIRED.found(f"Changed since {day(signed.at)}: {describe_all(fired)}.")
+
+
+def _rests_on(signed: Subject, sprint: Sprint) -> bool:
+    evidence = sprint.facts.evidence
+    runs = {run.id for run in evidence.runs[: signed.runs]}
+    tables = {table.id for table in evidence.tables[: signed.tables]}
+    current = (table for kind in method_tables() for table in evidence.current_tables(kind))
+    return any(trial.id in runs for trial in sprint.tally.counted) or any(
+        table.id in tables for table in current
+    )
+
+
+def _earlier_harm(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
+    chosen = sprint.binding.chosen
+    if chosen is None:
+        return
+    harms = [harm for harm in earlier.harms if harm.contract in ("", *chosen.contracts)]
+    silent = [harm for harm in harms if harm.silent and harm.contract]
+    if silent:
+        where = listing(f"{count(harm.silent, 'run')} in round {harm.round}" for harm in silent)
+        yield EARLIER_SILENT.found(
+            f"With this very bundle, {where} reported success while the system of record was wrong."
+        )
+    if others := [harm for harm in harms if harm not in silent]:
+        yield EARLIER_ADVERSE.found(" ".join(map(_describe_harm, others)))
+
+
+def _describe_harm(harm: Harm) -> str:
+    bundle = "this very bundle" if harm.contract else "a bundle that it did not name"
+    found = [count(harm.adverse, "adverse trial")] * bool(harm.adverse)
+    found += [f"the blocker ‘{blocker.title}’" for blocker in harm.blockers]
+    return f"With {bundle}, round {harm.round} had {listing(found)}."
+
+
+def _dropped_cases(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
+    def is_dropped(case_id: str) -> bool:
+        case = sprint.case_by_id.get(case_id)
+        if case is None:
+            return True
+        waived = case.fault is not None and case.fault.id in sprint.facts.project.waivers
+        return not case.trials and (case.optional or waived)
+
+    failing = (case.id for case in earlier.outline.cases if case.result is CaseResult.FAILING)
+    if dropped := list(filter(is_dropped, failing)):
+        yield FAILING_CASE_DROPPED.found(
+            f"{count(len(dropped), 'case')} ({listing(dropped)}) failed in round "
+            f"{earlier.outline.number}, and this round asks for no trial of that."
+        )
+
+
+def _stale_statements(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
+    old, now = earlier.outline.subject, subject_of(sprint.facts)
+    moved = [f for f in differences(old, now) if f.trigger in _SURROUNDINGS and f.new]
+    exercised = {row.fault.id for row in sprint.faults if row.trials}
+    stale = [
+        fault
+        for fault, waiver in sprint.facts.project.waivers.items()
+        if waiver.cannot_occur and earlier.waivers.get(fault) == waiver and fault not in exercised
+    ]
+    if moved and stale:
+        yield STALE_WAIVER.found(
+            f"That {listing(stale)} cannot occur was said before this change: "
+            f"{describe_all(moved)}.",
+            refs("fault", stale),
+        )
+
+    yield from about_steps(
+        STALE_RISK,
+        [step.classed for step in sprint.steps if _is_outgrown(step.classed, earlier)],
+        "The class carried over from the earlier round is lower than the evidence gives for {}.",
+    )
+
+    kept = [
+        field
+        for field in _VERSIONS
+        if now.in_words(field)
+        and now.value(field) == old.value(field)
+        and "" != old.in_evidence(field) != now.in_evidence(field) != ""
+    ]
+    if kept:
+        names = listing(field.label.lower() for field in kept)
+        yield STALE_VERSION.found(
+            f"The bundle gives another {names} than it did, and what is stated has not changed.",
+            refs("field", (f"identification.{field.value}" for field in kept)),
+        )
+
+
+def _is_outgrown(step: ClassedStep, earlier: EarlierRound) -> bool:
+    carried = earlier.risks.get(step.id)
+    if carried is None or carried.ruling != step.review.risk:
+        return False
+    before = max(_RISKS.index(carried.in_evidence), _RISKS.index(step.risk))
+    return _RISKS.index(step.step.risk) > before

@@ -1,0 +1,83 @@
+"""Which requalification triggers have fired since a sign-off."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from workbench.base.wording import listing, shorten
+from workbench.evidence.bundle import Setting
+from workbench.methods.sprint.binding import bind
+from workbench.project.facts import Facts
+from workbench.project.identification import Identification
+from workbench.project.subject import FIELDS, Subject, Trigger
+
+
+@dataclass(frozen=True)
+class Fired:
+    trigger: Trigger
+    old: str
+    new: str
+
+    def shown(self, value: str) -> str:
+        if self.trigger is Trigger.BUNDLE:
+            return value[:12] or "none"
+        return shorten(" ".join(value.split()), 80) or "not stated"
+
+    def describe(self) -> str:
+        return f"{self.trigger.label.lower()} from {self.shown(self.old)} to {self.shown(self.new)}"
+
+    def to_json(self) -> dict[str, str]:
+        return {"trigger": self.trigger.value, "old": self.old, "new": self.new}
+
+
+def describe_all(fired: Iterable[Fired]) -> str:
+    return listing((each.describe() for each in fired), len(Trigger))
+
+
+def subject_of(facts: Facts) -> Subject:
+    chosen, evidence = bind(facts).chosen, facts.evidence
+    setting = chosen.bundle.setting if chosen else Setting()
+    names = {field.value for field in FIELDS}
+    return Subject(
+        contract=chosen.bundle.contract if chosen else "",
+        digest=chosen.bundle.digest if chosen else "",
+        given=Identification(**facts.project.identification.model_dump(include=names)),
+        seen=Setting(**setting.model_dump(include=names)),
+        bundles=len(evidence.bundles),
+        runs=len(evidence.runs),
+        tables=len(evidence.tables),
+    )
+
+
+def differences(old: Subject, new: Subject) -> list[Fired]:
+    values = (Fired(trigger, old.value(trigger), new.value(trigger)) for trigger in Trigger)
+    return [fired for fired in values if fired.old != fired.new]
+
+
+def fired_since(signed: Subject, facts: Facts) -> list[Fired]:
+    """At most one of each trigger, in their order."""
+    first: dict[Trigger, Fired] = {}
+    for fired in (*differences(signed, subject_of(facts)), *_in_later_bundles(signed, facts)):
+        first.setdefault(fired.trigger, fired)
+    return [first[trigger] for trigger in Trigger if trigger in first]
+
+
+def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[Fired]:
+    """An import changes neither the chosen bundle nor its versions, yet may bring newer ones."""
+    bundles = facts.evidence.bundles
+    known = {bundle.contract for bundle in bundles[: signed.bundles]}
+    for bundle in bundles[signed.bundles :]:
+        if bundle.damaged:
+            continue
+        if bundle.contract not in known:
+            yield Fired(Trigger.BUNDLE, signed.contract, bundle.contract)
+        later = Subject(seen=bundle.setting)
+        for field in FIELDS:
+            old, new = signed.in_evidence(field), later.in_evidence(field)
+            if old and new and old != new:
+                yield Fired(field, old, new)
+
+
+def fired_triggers(facts: Facts) -> list[Fired]:
+    """Against the last sign-off, whether or not it still stands."""
+    signed = facts.history.signed
+    return fired_since(signed[-1].subject, facts) if signed else []

@@ -1,0 +1,168 @@
+"""Starting a new round, and choosing what to compare with."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.comparing import Side, read_side
+from workbench.actions.importing import ImportPlan
+from workbench.actions.rounds import (
+    Started,
+    place_for_next,
+    restore_signed_values,
+    signed_values,
+    start_round,
+    triggers_of_import,
+)
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.wording import sentence, shorten
+from workbench.decision.triggers import describe_all
+from workbench.document.tone import Tone
+from workbench.gui.context import Context, ProjectContext
+from workbench.gui.dialogs.files import FolderPicker, ask_pack, ask_paths
+from workbench.gui.dialogs.form import FormDialog, tell
+from workbench.gui.tasks import run_task
+from workbench.gui.widgets.basic import Banner, button
+from workbench.methods.finding import Topic
+from workbench.methods.sprint.identification import LABELS
+from workbench.project.folder import refuse_if_occupied
+from workbench.project.keys import Key
+
+Then = Callable[[QWidget, Context], None]
+"""Run with the window and the new round's context, once that is in view."""
+
+_ASKED = (
+    "workflow_version",
+    "application_version",
+    "environment",
+    "engine_versions",
+    "verifier_version",
+)
+_INTRO = (
+    "The new round keeps the cases, plan, policy, deployment, economics and the risk decisions "
+    "of unchanged steps. Evidence and sign-offs stay in this round. Correct what has changed."
+)
+
+
+def new_round(parent: QWidget, context: Context, then: Then | None = None) -> None:
+    if not isinstance(context, ProjectContext):
+        tell(
+            parent, "Start a new round", "A round starts from a project. Open this pack's project."
+        )
+        return
+    context.flush()
+    old, place = context.session, place_for_next(context.session)
+    dialog = FormDialog(parent, "Start a new round", _INTRO, "Start the round", 660)
+    name = dialog.line("Name", place.name)
+    folder = FolderPicker(context.preferences, "Keep it in")
+    folder.edit.setText(str(place.parent))
+    dialog.form.add_row("Keep it in", folder)
+    fields = context.sprint.identified.fields
+    editors = {
+        key: dialog.line(
+            LABELS[key], fields[key].stated, _hint(fields[key].in_evidence), needed=False
+        )
+        for key in _ASKED
+    }
+    shown = {key: editor.text() for key, editor in editors.items()}
+    can_restore = signed_values(context.assessment.facts) and not old.read_only
+    restore = (
+        dialog.check("Put the signed values back in this round", True) if can_restore else None
+    )
+
+    def chosen() -> Path:
+        path = folder.path / name.text().strip()
+        if path.parent != folder.path or path.name in ("", ".."):
+            raise Refusal("The name is that of one folder, without a slash.")
+        refuse_if_occupied(path)
+        return path
+
+    def start() -> None:
+        path, restores = chosen(), restore is not None and restore.isChecked()
+        changes: dict[Key, str] = {
+            ("identification", key): editor.text().strip()
+            for key, editor in editors.items()
+            if editor.text() != shown[key]
+        }
+
+        def started(result: Started) -> None:
+            if restores:
+                restore_signed_values(old)
+            context.round_started.emit(Session.open(result.path), _arrival(result, then))
+
+        run_task(
+            parent, "Starting the round", lambda p: start_round(old, path, p, changes), started
+        )
+
+    dialog.accepted.connect(start)
+    dialog.ask(chosen)
+
+
+def _hint(in_evidence: str) -> str:
+    return f"From the new bundle (was {shorten(in_evidence, 40)})" if in_evidence else ""
+
+
+def _arrival(started: Started, then: Then | None) -> Then:
+    def arrive(window: QWidget, context: Context) -> None:
+        def go_on() -> None:
+            if then:
+                then(window, context)
+
+        if started.warnings:
+            tell(window, "About this round", "\n\n".join(started.warnings)).finished.connect(go_on)
+        else:
+            go_on()
+
+    return arrive
+
+
+def offer_new_round(dialog: FormDialog, context: Context, plan: ImportPlan, then: Then) -> None:
+    """In the preview of an import that fires a trigger. `then` imports it into the new round."""
+    if not (fired := triggers_of_import(context.session, plan)):
+        return
+    window = dialog.parentWidget()
+    assert window is not None
+    text = (
+        f"{sentence(describe_all(fired))} The evidence that was signed off does not cover this. "
+        "Importing it here voids the sign-off for good. A new round leaves this one as it is."
+    )
+    dialog.include(Banner("strong").present(Tone.WARN, "Requalification triggers fired", text))
+
+    def instead() -> None:
+        dialog.reject()
+        new_round(window, context, then)
+
+    offered = button("Start a new round…", instead, primary=True)
+    dialog.buttons.addWidget(offered)
+    dialog.confirm.setText("Import here anyway")
+    dialog.confirm.setProperty("primary", False)
+    dialog.confirm.setDefault(False)
+    offered.setDefault(True)
+
+
+def choose_other(parent: QWidget, context: Context) -> None:
+    """No system's file dialog takes both folders and files, so this asks which first."""
+    intro = "Any project or pack. A pack is verified first, and is not compared if it fails."
+    dialog = FormDialog(parent, "Compare with", intro, "Choose a folder…", 560)
+    window = parent.window()
+
+    def show(side: Side) -> None:
+        context.compared = side
+        context.changed.emit()
+        context.go_to.emit(Topic.COMPARE, ())
+
+    def read(path: Path) -> None:
+        run_task(window, "Comparing", lambda progress: read_side(path, progress), show)
+
+    def choose_folder() -> None:
+        dialog.accept()
+        ask_paths(window, context.preferences, "Choose a project or pack", lambda p: read(p[0]))
+
+    def choose_zip() -> None:
+        dialog.accept()
+        ask_pack(window, context.preferences, "Choose a pack", read)
+
+    dialog.buttons.insertWidget(2, button("Choose a pack's ZIP…", choose_zip))
+    dialog.ask(choose_folder)

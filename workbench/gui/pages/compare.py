@@ -1,0 +1,101 @@
+"""What changed: since the sign-off, since the earlier round, or against any project or pack."""
+
+from workbench.actions.comparing import Side, comes_after, compare_sides, pack_side, project_side
+from workbench.actions.rounds import restore_signed_values, signed_values
+from workbench.base.errors import Refusal
+from workbench.decision import round_findings
+from workbench.decision.comparison import since_earlier_round
+from workbench.document.blocks import Block, Callout, Paragraph
+from workbench.document.tone import Tone
+from workbench.gui.context import ProjectContext
+from workbench.gui.dialogs.form import attempt
+from workbench.gui.dialogs.rounds import choose_other, new_round
+from workbench.gui.pages.page import Page
+from workbench.gui.review import ReviewContext
+from workbench.gui.widgets.basic import Banner, button, column, holding, row, scrolling
+from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.fields import Form, TypedField
+from workbench.methods.finding import Severity
+from workbench.report.sections.changes import changes
+from workbench.report.words import SEVERITY_TONES
+
+_SINCE_SIGN_OFF = (
+    round_findings.REQUALIFICATION_DUE.code,
+    round_findings.CHANGED_WITHOUT_TRIALS.code,
+    round_findings.TRIGGER_FIRED.code,
+)
+_WHOLE = "the output of `workbench diff --json`"
+_NOTHING = "There is no earlier round. ‘Compare with…’ takes any project or pack."
+
+
+class ComparePage(Page):
+    def build(self) -> None:
+        context = self.context
+        self._back = button("Stop comparing", self._forget_other)
+        self.header.addWidget(self._back)
+        self.header.addWidget(button("Compare with…", lambda: choose_other(self, context)))
+
+        self.banner = Banner("strong")
+        self._restore = self.action(
+            "Put the signed values back",
+            lambda: attempt(self, lambda: restore_signed_values(context.session)),
+        )
+        start = button("Start a new round…", lambda: new_round(self, context), primary=True)
+        self._offers = holding(row(start, self._restore, None))
+        self._reason = Form(185)
+        self._reason.add(
+            TypedField(
+                context,
+                "decision.change_reason",
+                "Why the evidence holds",
+                lines=2,
+                placeholder="Only if nothing really changed, as with a mistyped version. "
+                "It becomes a condition, and the report prints it.",
+            )
+        )
+        self._fired = holding(column(self.banner, self._offers, self._reason, gap=10))
+        self.results = BlockView(context)
+
+    def arrange(self) -> None:
+        self.body.addWidget(scrolling(self._fired, self.results), 1)
+
+    def _forget_other(self) -> None:
+        self.context.compared = None
+        self.context.changed.emit()
+
+    def refresh(self) -> None:
+        context = self.context
+        fired = next((f for f in context.assessment.findings if f.code in _SINCE_SIGN_OFF), None)
+        self._fired.setVisible(fired is not None)
+        if fired:
+            self.banner.present(SEVERITY_TONES[fired.severity], fired.title, fired.message)
+            self._offers.setVisible(isinstance(context, ProjectContext))
+            can_restore = signed_values(context.assessment.facts) and not context.read_only
+            self._restore.setVisible(bool(can_restore))
+            self._reason.setVisible(fired.severity is not Severity.NOTE)
+        self._back.setVisible(context.compared is not None)
+        try:
+            lead, shown = self._compared()
+        except Refusal as refusal:
+            lead, shown = "", [Callout(Tone.BAD, "Not compared", str(refusal))]
+        self.subtitle.setText(lead)
+        self.results.present(shown)
+
+    def _compared(self) -> tuple[str, list[Block]]:
+        own, other = self._own_side(), self.context.compared
+        if other:
+            old, new = (other, own) if comes_after(own, other) else (own, other)
+            compared = compare_sides(old, new)
+            cautions = [Callout(Tone.WARN, "Take note", "\n".join(compared.cautions))]
+            headline, *rest = changes(compared.comparison, _WHOLE)
+            lead = f"Before is {old.name}, and now is {new.name}."
+            return lead, [headline, *cautions * bool(compared.cautions), *rest]
+        if comparison := since_earlier_round(own.assessment):
+            lead = f"What changed since round {comparison.old.number}. The report prints this too."
+            return lead, list(changes(comparison, _WHOLE))
+        return "What changed since the sign-off.", [Paragraph(_NOTHING, small=True)]
+
+    def _own_side(self) -> Side:
+        if isinstance(self.context, ReviewContext):
+            return pack_side(self.context.review.path, self.context.review.verification)
+        return project_side(self.context.session)
