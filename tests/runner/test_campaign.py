@@ -18,10 +18,10 @@ from support.ledger_app import (
     write_build,
 )
 from support.retrieval_server import TOKENS
+from support.scrubbing import draft
 from support.status import codes, figures, status
 
 from workbench.actions.campaign import CampaignWork, interrupted
-from workbench.actions.exporting import ExportOptions, prepare_export, write_export
 from workbench.actions.importing import import_paths
 from workbench.actions.rulings import record_checks
 from workbench.actions.running import run_work
@@ -29,7 +29,6 @@ from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
 from workbench.evidence.vocabulary import Found
-from workbench.pack.verify import verify
 from workbench.project import closed
 
 CASE = "small-invoice"
@@ -99,11 +98,8 @@ def test_a_success_without_saving_is_a_no_go_whose_scrubbed_pack_holds_no_plan(s
     assert figures(session, "verified", "silent_incorrect_successes") == (6, 3)
     assert closed.strangers(session.folder.path) == []
 
-    pack = tmp_path / "pack"
-    prepared = prepare_export(session, ExportOptions(one_time_key=True), Progress())
-    write_export(session, prepared, pack, Progress())
-    assert verify(pack, (), Progress()).passed
-    packed = b"".join(path.read_bytes() for path in files_in(pack))
+    packed = b"".join(draft(session).files.values())
+    assert b"no-go" in packed
     for private in ("ledger_app", "ledger.db", "SELECT", "Northfield", "INV-", str(tmp_path)):
         assert private.encode() not in packed
 

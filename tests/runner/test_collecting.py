@@ -21,16 +21,15 @@ from support.retrieval_server import (
     target,
     write_table,
 )
+from support.scrubbing import draft
 from support.status import codes, status
 
 from workbench.actions.collecting import BEIS, HARNESS, CollectWork, start_new_set
-from workbench.actions.exporting import ExportOptions, prepare_export, write_export
 from workbench.actions.importing import import_paths
 from workbench.actions.running import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
-from workbench.pack.verify import verify
 
 LEAKS = "p-north"
 
@@ -86,9 +85,7 @@ def test_each_planted_flaw_is_found_and_no_other(planned, server, flaws):
     assert flaws_found(planned) == set(flaws)
 
 
-def test_all_flaws_are_found_by_the_command_and_none_once_mended(
-    planned, server, workbench, tmp_path
-):
+def test_all_flaws_are_found_by_the_command_and_none_once_mended(planned, server, workbench):
     path = planned.folder.path
     planned.close()
     server.flaws = set(FLAWS)
@@ -108,11 +105,8 @@ def test_all_flaws_are_found_by_the_command_and_none_once_mended(
             collect(session, subject)
         assert flaws_found(session) == set()
 
-        pack = tmp_path / "pack"
-        prepared = prepare_export(session, ExportOptions(one_time_key=True), Progress())
-        write_export(session, prepared, pack, Progress())
-    assert verify(pack, (), Progress()).passed
-    packed = b"".join(file.read_bytes() for file in files_in(pack))
+        packed = b"".join(draft(session).files.values())
+    assert b"beis.index_age_hours" in packed
     for private in (server.url, "kettles", "Bluefinch", "Kestrel"):
         assert private.encode() not in packed
 

@@ -8,6 +8,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.pages.beis_claims import ClaimDialog
+from workbench.gui.pages.collect import add_collect_tab
 from workbench.gui.pages.harness_targets import targets_form
 from workbench.gui.pages.method import MethodPage
 from workbench.gui.pages.plan import FreezeLine
@@ -68,6 +69,7 @@ class BeisPage(MethodPage):
         self._build_system()
         self._build_claims()
         self._build_oversight()
+        add_collect_tab(self, "beis")
 
     def _build_system(self) -> None:
         context, form = self.context, Form(230)

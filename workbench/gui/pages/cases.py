@@ -5,6 +5,7 @@ from workbench.base.wording import count
 from workbench.document.tone import Tone
 from workbench.evidence.vocabulary import Expected
 from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.pages.campaign import CampaignTabs
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
@@ -90,6 +91,7 @@ class CasesPage(Page):
         self._latency = ChartView()
         self.add_tab("Latency", scrolling(self._latency))
         self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
+        self.campaign = None if context.read_only else CampaignTabs(self)
 
     def _show_loose(self) -> None:
         loose = self.context.sprint.tally.by_standing[Standing.UNASSIGNED]
@@ -106,6 +108,8 @@ class CasesPage(Page):
         self.tiles.present([make(sprint) for make in makers])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
+        if self.campaign:
+            self.campaign.refresh()
         self._latency.present(
             figures.latency_figure(sprint), "No representative trial has a latency yet."
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.gui.pages.collect import add_collect_tab
 from workbench.gui.pages.harness_bands import BandTrial
 from workbench.gui.pages.harness_replay import DriftView, Replay
 from workbench.gui.pages.harness_targets import targets_form
@@ -42,6 +43,7 @@ class HarnessPage(MethodPage):
         self.add_tab("Confidence bands", scrolling(self.bands))
         self.add_tab("Replay", self.replay)
         self.add_tab("Drift", self.drift)
+        add_collect_tab(self, "harness")
         self.tables["harness-row"] = self.replay.table
 
     def refresh(self) -> None:
