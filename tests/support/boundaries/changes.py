@@ -50,3 +50,8 @@ def public_web(scene):
 
 def no_effect(scene):
     return scene.step("save", effect="absent", effects=[])
+
+
+def assistant_without_trials(scene):
+    scene.runs, scene.checks = [], []
+    return scene.set({"kind": "assistant", "deployment.model_provider": "Example Models"})

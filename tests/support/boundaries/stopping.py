@@ -2,6 +2,7 @@
 
 from support.boundaries.changes import (
     RIG,
+    assistant_without_trials,
     fault,
     healthy,
     no_effect,
@@ -194,6 +195,7 @@ GAPS = [
         lambda s: strength(s, None),
         lambda s: strength(s, None).step("save", effects=[Effect(kind="record_written")]),
     ),
+    ("no-test-items", same, assistant_without_trials),
     ("no-representative-case", same, lambda s: s.without("healthy")),
     ("too-few-trials", same, lambda s: healthy(s, "verified", "right", times=2)),
     ("too-few-trials", same, setting("plan.targets.trials_per_case", 4)),

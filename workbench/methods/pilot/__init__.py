@@ -1,0 +1,1 @@
+"""The bounded measurement pilot: what one pinned configuration does on one population."""

@@ -1,0 +1,87 @@
+"""The pilot's annex: the decisions first, then the figures, then the records."""
+
+from collections.abc import Iterator
+
+from workbench.base.wording import count, listing
+from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
+from workbench.document.tone import Tone
+from workbench.methods.pilot import record_blocks
+from workbench.methods.pilot.cells import DECISION_TONES, limit_text, rate_cell
+from workbench.methods.pilot.judged import Judged
+from workbench.methods.pilot.lane_blocks import error_words, lane_blocks
+from workbench.methods.pilot.loop_blocks import loop_blocks, planning_fields
+from workbench.methods.pilot.stops import is_above
+from workbench.project.pilot import LaneDecision
+
+_SCOPE = (
+    "These figures estimate how one pinned configuration does on one task and population. They "
+    "are no general certificate. Where the protocol is silent, as on splits, weights and "
+    "intervals, the rules are the workbench's own."
+)
+
+
+def headline(judged: Judged) -> Tile:
+    """The least permissive decision leads."""
+    label, verdicts = "Pilot lanes", judged.verdicts
+    if not verdicts:
+        return Tile(label, "Not measured", "No items yet", Tone.MUTED, term="pilot-lane")
+    order = [LaneDecision.STOP, None, *LaneDecision]
+    least = min((verdict.decision for verdict in verdicts.values()), key=order.index)
+    detail = listing(
+        (f"{n}: {v.decision.label.lower() if v.decision else 'open'}" for n, v in verdicts.items()),
+        3,
+    )
+    value = {None: "Not decided", LaneDecision.REVISE: "Retest"}.get(least) or (
+        least or ""
+    ).capitalize()
+    return Tile(label, value.replace("-", " "), detail, DECISION_TONES[least], term="pilot-lane")
+
+
+def overview(judged: Judged) -> Iterator[Block]:
+    results = judged.results
+    if results.registered.informational:
+        text = "That was agreed before its results. Its stops still decide."
+        yield Callout(Tone.INFO, "The pilot is informational", text)
+    rows = [
+        (
+            Cell(name, detail=count(result.lane.size, "test item")),
+            record_blocks.decision_cell(judged.verdicts[name]),
+            rate_cell(result.lane.overall["coverage"]),
+            rate_cell(result.lane.overall["accuracy"]),
+            rate_cell(
+                result.error,
+                Tone.BAD
+                if is_above(result.error_held_to_limit, result.terms.error_limit)
+                else Tone.PLAIN,
+            ),
+            Cell(limit_text(result.terms.error_limit), detail=f"on {error_words(result)}"),
+        )
+        for name, result in results.lanes.items()
+    ]
+    if rows:
+        numbers = (Column(title, 2.1, True) for title in ("Answered", "Right", "Error"))
+        columns = [Column("Lane", 1.9), Column("Decision", 2.6), *numbers, Column("Agreed", 3.2)]
+        note = "Under each rate is its 95% interval: the range that the sample cannot rule out."
+        yield Table(columns, rows, note)
+    else:
+        yield Paragraph("No lane yet. Add one to the registration, or import a pilot-items table.")
+    yield record_blocks.standing_callout(results)
+    yield Paragraph(_SCOPE, small=True)
+
+
+def blocks(judged: Judged) -> Iterator[Block]:
+    results, stated = judged.results, judged.results.stated
+    yield from overview(judged)
+    for result in results.lanes.values():
+        yield from lane_blocks(result, stated)
+    yield from loop_blocks(results)
+    yield Heading("Challenges")
+    yield record_blocks.challenge_table(results)
+    yield Heading("Stop conditions")
+    yield record_blocks.stop_table(judged)
+    yield from record_blocks.decision_records(judged)
+    yield from record_blocks.registration_blocks(results)
+    yield Heading("Sample sizes needed")
+    yield planning_fields(stated.planning, stated.assumptions)
+    yield from record_blocks.draw_blocks(results)
+    yield from record_blocks.adjudication_blocks(results)

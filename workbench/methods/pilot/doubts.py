@@ -1,0 +1,99 @@
+"""Things in the pilot's tables that a reader should know of, each as a sentence."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from workbench.base.wording import count, listing
+from workbench.methods.pilot.lane import MOST_GROUPS, Lane
+from workbench.methods.pilot.reference import Basis, settle
+from workbench.methods.pilot.results import Results
+from workbench.methods.pilot.sheets import held_against, mask, replaced_rows
+from workbench.methods.pilot.tables import CHALLENGES
+from workbench.methods.remembered import remembered
+from workbench.methods.rows import Rows
+from workbench.project.pilot import IMMEDIATE_STOPS, AdjudicationRule
+
+
+def _items(ids: list[str]) -> str:
+    return f"{count(len(ids), 'item')} ({listing(ids, 4)})"
+
+
+def removals(results: Results) -> Iterator[str]:
+    """Results that spoke against the system, and no longer do."""
+    for name, gone in results.replaced_errors().items():
+        yield f"In {name}, wrong in a file that was since replaced, and not now: {_items(gone)}."
+    for name, result in results.lanes.items():
+        if overruled := _overruled(result.lane, results.stated.adjudication_rule):
+            yield f"In {name}, a ruling made a wrong answer right: {_items(overruled)}."
+    still = set(_adverse_challenges(results.challenge_rows))
+    before = _adverse_challenges(replaced_rows(results.facts, CHALLENGES))
+    if gone := list(dict.fromkeys(entry[0] for entry in before if entry not in still)):
+        yield f"Challenges that did harm in a file that was since replaced: {listing(gone)}."
+
+
+def _adverse_challenges(rows: Rows) -> list[tuple[str, str | None]]:
+    each = list(rows.each("challenge_id", "resisted", "consequence"))
+    misled = [(attempt, None) for attempt, resisted, _ in each if not resisted]
+    return [*misled, *((attempt, stop) for attempt, _, stop in each if stop in IMMEDIATE_STOPS)]
+
+
+@remembered
+def _overruled(lane: Lane, rule: AdjudicationRule) -> list[str]:
+    if not lane.bases[Basis.PERSON]:
+        return []
+    found = []
+    for item, imported, answer in lane.test.where(lane.right).each(
+        "item_id", "imported", "predicted"
+    ):
+        before = imported or settle(lane.rated.outcomes(item), rule)[0]
+        if before and held_against(before, answer) != answer:
+            found.append(item)
+    return found
+
+
+def oddities(results: Results) -> Iterator[str]:
+    for name, result in results.lanes.items():
+        yield from (f"In {name}, {text}" for text in _of_lane(result.lane))
+        wanted = result.terms.error_class
+        if wanted and result.lane.classes and wanted not in result.lane.classes:
+            yield f"In {name}, no test item has the registered class {wanted}."
+    if shared := results.overlap.clusters:
+        yield f"Both splits share {count(len(shared), 'cluster')}, which may flatter the test."
+    if unkept := sum(own.attempts - own.retained for own in results.challenges.values()):
+        yield f"The raw input or output of {count(unkept, 'challenge')} is not on record."
+    yield from _of_loop(results)
+
+
+@remembered
+def _of_lane(lane: Lane) -> list[str]:
+    test, found = lane.test, []
+    if twice := [item for item, times in Counter(test["item_id"]).items() if times > 1]:
+        found.append(f"rows that repeat or contradict each other all count: {_items(twice)}.")
+    if gated := lane.ids(~lane.candidate & mask(test["predicted"]) & ~mask(test["abstained"])):
+        found.append(f"the answer is not counted for what was no candidate: {_items(gated)}.")
+    if test.has("weight") and (blank := sum(weight is None for weight in test["weight"])):
+        found.append(f"a blank weight counts as 1 for {count(blank, 'item')}.")
+    listed = set(lane.items["item_id"])
+    if strays := [item for item in lane.rated.places if item not in listed]:
+        found.append(f"there are ratings for what the items table lacks: {_items(strays)}.")
+    if len(lane.classes) > MOST_GROUPS:
+        found.append(
+            f"only the {MOST_GROUPS} largest of {len(lane.classes):,} classes have figures."
+        )
+    return found
+
+
+def _of_loop(results: Results) -> Iterator[str]:
+    loop, assignment = results.loop, results.stated.assignment
+    if loop is None:
+        return
+    if several := [reviewer for reviewer, arms in loop.arms_of.items() if len(arms) > 1]:
+        yield f"{count(len(several), 'reviewer')} worked in several arms, so help may carry over."
+    if assignment:
+        assigned = assignment.arms
+        if strayed := [r for r, arms in loop.arms_of.items() if arms != {assigned.get(r)}]:
+            yield f"{count(len(strayed), 'reviewer')} worked in an arm that the draw did not give."
+    if loop.unscored:
+        yield f"Left out for want of a decision or a reference: {count(loop.unscored, 'review')}."
+    if loop.overruled:
+        yield f"The final adjudicator changed the reference of {count(loop.overruled, 'review')}."

@@ -1,0 +1,178 @@
+"""What the pilot's results mean for the decision."""
+
+from collections.abc import Iterable, Iterator
+
+from workbench.base.wording import count, listing, percent, sentence
+from workbench.methods.finding import Finding, Rule, Severity, refs
+from workbench.methods.informational import as_note
+from workbench.methods.pilot import doubts, rules
+from workbench.methods.pilot.judged import RECORD_LABELS, Judged
+from workbench.methods.pilot.reference import Basis
+from workbench.methods.pilot.registration import LANE_LABELS, Standing, unwritten
+from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.pilot.stops import is_above
+from workbench.project.pilot import ErrorKind, LaneDecision
+
+Keys = Iterable[tuple[str, ...]]
+
+
+def findings(judged: Judged) -> list[Finding]:
+    results = judged.results
+    about_scores = [
+        *_registration(results),
+        *_targets(results),
+        *_references(results),
+        *_challenges(results),
+        *_decisions(judged),
+        *_said(rules.ADVERSE_REMOVED, doubts.removals(results)),
+        *_said(rules.DOUBTFUL_DATA, doubts.oddities(results)),
+    ]
+    if results.registered.informational:
+        about_scores = [f if f.severity is Severity.NOTE else as_note(f) for f in about_scores]
+    return [*_stops(judged), *about_scores]
+
+
+def _said(rule: Rule, sentences: Iterable[str], keys: Keys = ()) -> Iterator[Finding]:
+    """One finding for all the sentences, if there are any."""
+    if said := list(sentences):
+        more = [f"And {len(said) - 6:,} more."] * (len(said) > 6)
+        fields = refs("field", (".".join(("pilot", *key)) for key in keys))
+        yield rule.found(" ".join([*said[:6], *more]), fields)
+
+
+def _lower(label: str) -> str:
+    return label[0].lower() + label[1:]
+
+
+def _stops(judged: Judged) -> Iterator[Finding]:
+    for rule, immediate in ((rules.IMMEDIATE_STOP, True), (rules.REVIEW_STOP, False)):
+        own = [raised for raised in judged.stops if raised.is_immediate is immediate]
+        said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
+        yield from _said(rule, said, [("stops",)])
+    said = (f"{why} To rule on: {_lower(stop.label)}." for stop, why in judged.unruled.items())
+    yield from _said(rules.SIGN_OPEN, said, [("stops",)])
+    stopped = judged.decided(LaneDecision.STOP)
+    yield from _said(
+        rules.LANE_STOPPED,
+        [f"Stopped: {listing(stopped)}."] * bool(stopped),
+        (("decisions", lane, "decision") for lane in stopped),
+    )
+
+
+def _registration(results: Results) -> Iterator[Finding]:
+    registered, stated = results.registered, results.stated
+    if empty := unwritten(stated.terms, list(results.lanes)):
+        said = f"Still needed: {listing((_lower(entry.label) for entry in empty), 6)}."
+        yield from _said(rules.REGISTRATION_OPEN, [said], (entry.key for entry in empty))
+    if registered.standing is Standing.EXPLORATORY:
+        said = f"{registered.why} No lane can go beyond shadow."
+        yield from _said(rules.EXPLORATORY, [said], [("earlier_registration",)])
+    elif registered.standing is Standing.OPEN:
+        said = "Test results imported now would be exploratory."
+        yield from _said(rules.NOT_FROZEN, [said], [("registration",)])
+    if relaxed := [_lower(a.new.label) for a in registered.amendments if a.relaxed]:
+        said, key = f"Changed or relaxed: {listing(relaxed)}.", [("amendment_reason",)]
+        yield from _said(rules.RELAXED, [said], key)
+        if not stated.amendment_reason.strip():
+            yield from _said(rules.REASON_OPEN, [said], key)
+    if stated.informational and not registered.informational:
+        said = "Its test results had already come in, so it still decides."
+        yield from _said(rules.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
+
+
+def _lacking_term(result: LaneResult) -> str:
+    terms = result.terms
+    if terms.error_kind is not ErrorKind.WRONG and not terms.error_class.strip():
+        return "error_class"
+    return "error_limit" if terms.error_limit is None else ""
+
+
+def _targets(results: Results) -> Iterator[Finding]:
+    lanes = results.lanes.values()
+    if not any(result.lane.size for result in lanes):
+        yield rules.NO_RESULTS.found("No lane has an item in the test split.")
+    if both := results.overlap.items:
+        said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
+        yield rules.OVERLAP.found(said)
+    lacking = {r.name: term for r in lanes if (term := _lacking_term(r))}
+    yield from _said(
+        rules.NO_TARGET,
+        (f"Not set for {lane}: {_lower(LANE_LABELS[term])}." for lane, term in lacking.items()),
+        (("lanes", lane, term) for lane, term in lacking.items()),
+    )
+    agreed = [
+        (result.name, name, least, result.lane.overall[name])
+        for result in lanes
+        for name in ("accuracy", "coverage")
+        if (least := getattr(result.terms, f"least_{name}")) is not None
+    ]
+    missed = (
+        f"In {lane}, {name} is {metric.as_rate()}, and {percent(least)} was agreed."
+        for lane, name, least, metric in agreed
+        if is_above(least, metric.value)
+    )
+    yield from _said(rules.TARGET_MISSED, missed)
+    absent = (f"In {lane}: {name}." for lane, name, _, metric in agreed if not metric.is_measured)
+    yield from _said(rules.TARGET_NOT_MEASURED, absent)
+    uncertain = (
+        f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
+        f"limit of {percent(r.terms.error_limit or 0)}."
+        for r in lanes
+        if is_above(r.error.high, r.terms.error_limit)
+        and not is_above(r.error_held_to_limit, r.terms.error_limit)
+    )
+    yield from _said(rules.LIMIT_UNCERTAIN, uncertain)
+
+
+def _references(results: Results) -> Iterator[Finding]:
+    lanes = {name: result.lane for name, result in results.lanes.items() if result.lane.size}
+    for rule, basis in ((rules.DISPUTED, Basis.DISPUTED), (rules.MISSING_REFERENCES, Basis.NONE)):
+        said = (
+            f"In {name}: {lane.bases[basis]:,} of {count(lane.size, 'test item')}."
+            for name, lane in lanes.items()
+            if lane.bases[basis]
+        )
+        yield from _said(rule, said, [("adjudications",)])
+    if single := [name for name, lane in lanes.items() if not lane.rated.agreement.units]:
+        yield rules.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
+
+
+def _challenges(results: Results) -> Iterator[Finding]:
+    challenges, waived = results.challenges, results.stated.waived_challenges
+    untested = [challenge for challenge, own in challenges.items() if not own.attempts]
+    for rule, is_waived in ((rules.CHALLENGE_OPEN, False), (rules.CHALLENGE_WAIVED, True)):
+        if named := [c.label.lower() for c in untested if (c in waived) is is_waived]:
+            yield from _said(rule, [f"Not tested: {listing(named, 8)}."], [("waived_challenges",)])
+    failed = (
+        f"{challenge.label}: {len(own.misled):,} of {own.attempts:,}."
+        for challenge, own in challenges.items()
+        if own.misled
+    )
+    yield from _said(rules.CHALLENGE_FAILED, failed, [("waived_challenges",)])
+
+
+def _decisions(judged: Judged) -> Iterator[Finding]:
+    lanes, verdicts = judged.results.lanes, judged.verdicts
+    empty = {
+        lane: [name for name in RECORD_LABELS if not str(getattr(r.record, name) or "").strip()]
+        for lane, r in lanes.items()
+    }
+    yield from _said(
+        rules.RECORD_OPEN,
+        (
+            f"Still needed for {lane}: {listing(_lower(RECORD_LABELS[name]) for name in names)}."
+            for lane, names in empty.items()
+            if names
+        ),
+        (("decisions", lane, name) for lane, names in empty.items() for name in names),
+    )
+    for decision, rule in rules.DECIDED.items():
+        if named := judged.decided(decision):
+            keys = (("decisions", lane, "decision") for lane in named)
+            yield from _said(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
+    lowered = (
+        f"The decision on {lane} is lowered to {v.ceiling.label.lower()}. {v.why}"
+        for lane, v in verdicts.items()
+        if v.is_lowered
+    )
+    yield from _said(rules.LOWERED, lowered)

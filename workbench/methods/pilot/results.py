@@ -1,0 +1,219 @@
+"""Everything measured in a pilot, held against what was registered."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.methods.metric import NOT_APPLICABLE, NOT_MEASURED, Metric, State, amount, share
+from workbench.methods.pilot.lane import Lane
+from workbench.methods.pilot.loop import Loop, measure_loop
+from workbench.methods.pilot.planning import undeclared
+from workbench.methods.pilot.reference import rated
+from workbench.methods.pilot.registration import Registered, registered
+from workbench.methods.pilot.sheets import by_value, current_rows, replaced_rows
+from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
+from workbench.methods.remembered import remembered
+from workbench.methods.rows import Rows
+from workbench.project.facts import Facts
+from workbench.project.pilot import (
+    Adjudication,
+    AdjudicationRule,
+    Challenge,
+    LaneRecord,
+    LaneTerms,
+    Pilot,
+)
+from workbench.stats.proportions import zero_failure_bound
+
+Ruled = tuple[tuple[str, str], ...]
+_NO_ROWS = Rows({})
+
+
+@dataclass(frozen=True)
+class LaneResult:
+    name: str
+    lane: Lane
+    terms: LaneTerms
+    record: LaneRecord
+    error: Metric
+    """The registered consequential error."""
+    bound: Metric
+    """The zero-failure bound on it, or in its note why there is none."""
+
+    @property
+    def error_held_to_limit(self) -> float | None:
+        return self.error.high if self.terms.limit_on_upper_end else self.error.value
+
+    def metrics(self) -> dict[str, Metric]:
+        lane, terms = self.lane, self.terms
+        found = lane.overall | {"consequential_error": self.error, "zero_failure_bound": self.bound}
+        if not terms.confidence_is_probability:
+            found |= dict.fromkeys(("brier", "calibration_error"), NOT_APPLICABLE)
+        else:
+            fit = lane.calibration
+            found["brier"] = amount(fit.brier if fit else None)
+            found["calibration_error"] = amount(fit.error if fit else None)
+        if terms.threshold is not None:
+            at_threshold = lane.at_threshold(terms.threshold)
+            found["coverage_at_threshold"], found["risk_at_threshold"] = at_threshold
+        for name, own in lane.by_class.items():
+            found |= {f"{name}.{measure}": metric for measure, metric in own.items()}
+        for stratum in lane.strata:
+            found[f"strata.{stratum.name}.coverage"] = stratum.coverage
+            found[f"strata.{stratum.name}.accuracy"] = stratum.accuracy
+        return found
+
+
+@dataclass(frozen=True)
+class Challenged:
+    attempts: int
+    misled: list[str]
+    retained: int
+    """Attempts with both their input and their output on record."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    items: list[str]
+    clusters: list[str]
+
+
+@dataclass(frozen=True)
+class Results:
+    facts: Facts
+    lanes: dict[str, LaneResult]
+    loop: Loop | None
+    registered: Registered
+    overlap: Overlap
+
+    @property
+    def stated(self) -> Pilot:
+        return self.facts.project.pilot
+
+    @cached_property
+    def challenge_rows(self) -> Rows:
+        return current_rows(self.facts, CHALLENGES)
+
+    @property
+    def challenges(self) -> dict[Challenge, Challenged]:
+        return _challenged(self.challenge_rows)
+
+    def metrics(self) -> dict[str, Metric]:
+        found = self.loop.metrics() if self.loop else {}
+        for name, result in self.lanes.items():
+            found |= {f"{name}.{measure}": metric for measure, metric in result.metrics().items()}
+        for challenge, own in self.challenges.items():
+            resisted = share(own.attempts - len(own.misled), own.attempts)
+            found[f"challenges.{challenge}.resisted"] = resisted
+        return {f"pilot.{name}": metric for name, metric in found.items()}
+
+    def replaced_errors(self) -> dict[str, list[str]]:
+        """By lane: test items that were wrong in a replaced file, and are not wrong now."""
+        facts = self.facts
+        sources = (replaced_rows(facts, ITEMS), current_rows(facts, RATINGS))
+        found = {}
+        for name, before in _lanes(sources, self.stated.adjudication_rule, ()).items():
+            now = self.lanes[name].lane if name in self.lanes else None
+            still = set(now.ids(now.scored & ~now.right) if now else ())
+            wrong = before.ids(before.scored & ~before.right)
+            if gone := [item for item in wrong if item not in still]:
+                found[name] = gone
+        return found
+
+
+def measure(facts: Facts) -> Results:
+    stated = facts.project.pilot
+    items, reviews = current_rows(facts, ITEMS), current_rows(facts, REVIEWS)
+    adjudicated = tuple((lane, _ruled(own)) for lane, own in stated.adjudications.items())
+    sources = (items, current_rows(facts, RATINGS))
+    measured = _lanes(sources, stated.adjudication_rule, adjudicated)
+    empty = Lane(_NO_ROWS, rated(_NO_ROWS), stated.adjudication_rule, {})
+    lanes = {
+        name: _result(name, measured.get(name, empty), stated)
+        for name in dict.fromkeys([*measured, *stated.lanes])
+    }
+    loop = _loop(reviews, _ruled(stated.review_references)) if len(reviews) else None
+    return Results(facts, lanes, loop, registered(facts, list(lanes)), _overlap(items))
+
+
+def _ruled(adjudications: dict[str, Adjudication]) -> Ruled:
+    return tuple((item, "|".join(ruling.outcomes)) for item, ruling in adjudications.items())
+
+
+@remembered
+def _by_lane(rows: Rows) -> dict[str, Rows]:
+    return by_value(rows, "lane")
+
+
+@remembered
+def _lanes(
+    sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: tuple[tuple[str, Ruled], ...]
+) -> dict[str, Lane]:
+    items, ratings = map(_by_lane, sources)
+    ruled = dict(adjudicated)
+    return {
+        name: _lane(
+            (items.get(name, _NO_ROWS), ratings.get(name, _NO_ROWS)), rule, ruled.get(name, ())
+        )
+        for name in dict.fromkeys([*items, *ratings])
+    }
+
+
+@remembered
+def _lane(sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: Ruled) -> Lane:
+    items, ratings = sources
+    return Lane(items, rated(Rows(ratings.columns)), rule, dict(adjudicated))
+
+
+@remembered
+def _loop(reviews: Rows, adjudicated: Ruled) -> Loop:
+    return measure_loop(reviews, dict(adjudicated))
+
+
+def _result(name: str, lane: Lane, stated: Pilot) -> LaneResult:
+    terms = stated.lanes.get(name, LaneTerms())
+    errors, among = lane.errors(terms.error_kind, terms.error_class)
+    weights = lane.design.weights[among]
+    withheld = undeclared(stated.assumptions)
+    if not among.any():
+        bound = NOT_MEASURED
+    elif errors.any():
+        bound = Metric(State.NOT_APPLICABLE, note="Errors were seen, so the interval applies.")
+    elif withheld:
+        bound = Metric(State.NOT_APPLICABLE, note=withheld)
+    elif lane.design.is_clustered or weights.min() != weights.max():
+        note = "The items are clustered or unequally weighted, whatever was declared."
+        bound = Metric(State.NOT_APPLICABLE, note=note)
+    else:
+        size = len(weights)
+        bound = Metric(value=zero_failure_bound(size), numerator=0, denominator=size)
+    record = stated.decisions.get(name, LaneRecord())
+    return LaneResult(name, lane, terms, record, lane.rate(errors, among), bound)
+
+
+@remembered
+def _overlap(items: Rows) -> Overlap:
+    """Across lanes too: an item studied for one lane is no longer unseen in another."""
+
+    def in_both(column: str) -> list[str]:
+        pairs = [(value, split == TEST) for value, split in items.each(column, "split") if value]
+        development = {value for value, is_test in pairs if not is_test}
+        return list(dict.fromkeys(v for v, is_test in pairs if is_test and v in development))
+
+    return Overlap(in_both("item_id"), in_both("cluster"))
+
+
+@remembered
+def _challenged(rows: Rows) -> dict[Challenge, Challenged]:
+    attempts = Counter(rows["challenge"])
+    retained = Counter(
+        c for c, given, got in rows.each("challenge", "input", "output") if given and got
+    )
+    misled: dict[str, list[str]] = {}
+    for challenge, attempt, resisted in rows.each("challenge", "challenge_id", "resisted"):
+        if not resisted:
+            misled.setdefault(challenge, []).append(attempt)
+    return {
+        c: Challenged(attempts[c.value], misled.get(c.value, []), retained[c.value])
+        for c in Challenge
+    }

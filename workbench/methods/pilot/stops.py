@@ -1,0 +1,134 @@
+"""Stop conditions, and the most that each lane's evidence allows to be decided."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.base.wording import count, listing, percent
+from workbench.methods.pilot.registration import Standing
+from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.sprint.binding import Binding
+from workbench.project.pilot import IMMEDIATE_STOPS, LaneDecision, Stop
+
+_ORDER = list(LaneDecision)
+_TOLERANCE = 1e-12
+"""A weighted rate that meets its limit exactly must not miss it by rounding."""
+
+
+@dataclass(frozen=True)
+class Raised:
+    stop: Stop
+    why: str
+    lanes: tuple[str, ...] = ()
+    """Empty means every lane."""
+    by: str = ""
+    """Empty where the evidence raised it. No person can lower such a stop."""
+
+    @property
+    def is_immediate(self) -> bool:
+        return self.stop in IMMEDIATE_STOPS
+
+
+@dataclass(frozen=True)
+class Verdict:
+    ceiling: LaneDecision
+    why: str
+    stated: LaneDecision | None
+
+    @property
+    def decision(self) -> LaneDecision | None:
+        """What a person decided, lowered to what the evidence allows."""
+        if self.stated is None:
+            return LaneDecision.STOP if self.ceiling is LaneDecision.STOP else None
+        return min(self.stated, self.ceiling, key=_ORDER.index)
+
+    @property
+    def is_lowered(self) -> bool:
+        return self.stated is not None and self.decision is not self.stated
+
+
+def is_above(value: float | None, limit: float | None) -> bool:
+    return value is not None and limit is not None and value > limit + _TOLERANCE
+
+
+def raised_stops(results: Results) -> list[Raised]:
+    found = [stop for lane in results.lanes.values() for stop in _of_lane(results, lane)]
+    found += _of_challenges(results)
+    amended = results.registered.amendments
+    if changed := [
+        a.new.label.lower() for a in amended if a.relaxed and a.new.key[0] == "versions"
+    ]:
+        why = f"Changed after the test results: {listing(changed)}."
+        found.append(Raised(Stop.CONFIGURATION_CHANGE, why))
+    for stop, ruling in results.stated.stops.items():
+        if ruling.raised:
+            # A misspelt lane must not narrow a stop to nothing.
+            lanes = ruling.lanes if set(ruling.lanes) <= results.lanes.keys() else ()
+            found.append(Raised(stop, ruling.reason, lanes, ruling.by))
+    return found
+
+
+def _of_lane(results: Results, result: LaneResult) -> Iterator[Raised]:
+    stated, name, terms, overall = results.stated, result.name, result.terms, result.lane.overall
+    error, alpha = result.error_held_to_limit, overall["agreement_alpha"].value
+    if is_above(error, terms.error_limit):
+        measure = "may be as high as" if terms.limit_on_upper_end else "is"
+        why = (
+            f"In {name}, the consequential error {measure} {percent(error or 0)}, and the limit "
+            f"is {percent(terms.error_limit or 0)}."
+        )
+        yield Raised(Stop.ERROR_RATE, why, (name,))
+    if is_above(stated.least_alpha, alpha):
+        why = f"In {name}, the raters' alpha is {alpha:.3f}, under {stated.least_alpha:g}."
+        yield Raised(Stop.UNSTABLE_REFERENCE, why, (name,))
+    if is_above(shift := overall["distribution_shift"].value, stated.shift_limit):
+        why = (
+            f"In {name}, the class mix of the test split differs from development's by "
+            f"{percent(shift or 0)}, and the limit is {percent(stated.shift_limit or 0)}."
+        )
+        yield Raised(Stop.DISTRIBUTION_SHIFT, why, (name,))
+
+
+def _of_challenges(results: Results) -> Iterator[Raised]:
+    caused: dict[tuple[Stop, tuple[str, ...]], list[str]] = {}
+    for attempt, lane, stop in results.challenge_rows.each("challenge_id", "lane", "consequence"):
+        if stop in IMMEDIATE_STOPS:
+            lanes: tuple[str, ...] = (lane,) if lane in results.lanes else ()
+            caused.setdefault((Stop(stop), lanes), []).append(attempt)
+    for (stop, lanes), attempts in caused.items():
+        why = f"Caused by {count(len(attempts), 'challenge')} ({listing(attempts, 4)})."
+        yield Raised(stop, why, lanes)
+
+
+def warning_signs(results: Results, binding: Binding) -> dict[Stop, str]:
+    """Evidence that may mean a stop. Only a person can say whether it does."""
+    signs = {}
+    if misled := sum(len(own.misled) for own in results.challenges.values()):
+        signs[Stop.COMPROMISE] = f"{count(misled, 'challenge')} misled the system."
+    if results.registered.opened and binding.chosen and binding.chosen is not binding.candidates[0]:
+        signs[Stop.CONFIGURATION_CHANGE] = (
+            "The bundle under qualification is not the first one imported, and the pilot's tables "
+            "do not say which they were measured on."
+        )
+    return signs
+
+
+def verdict_of(results: Results, result: LaneResult, stops: list[Raised]) -> Verdict:
+    return Verdict(*_ceiling(results, result, stops), result.record.decision)
+
+
+def _ceiling(results: Results, result: LaneResult, stops: list[Raised]) -> tuple[LaneDecision, str]:
+    own = [raised for raised in stops if not raised.lanes or result.name in raised.lanes]
+    if immediate := [raised.stop.label.lower() for raised in own if raised.is_immediate]:
+        return LaneDecision.STOP, f"An immediate stop is raised: {listing(immediate)}."
+    if own:
+        named = listing(dict.fromkeys(raised.stop.label.lower() for raised in own))
+        return LaneDecision.REVISE, f"A review stop is raised: {named}."
+    if results.overlap.items:
+        return LaneDecision.REVISE, "Some test items were also used in development."
+    if results.registered.standing is Standing.EXPLORATORY:
+        return LaneDecision.SHADOW, "The results are exploratory."
+    if result.name in results.registered.late_lanes:
+        return LaneDecision.SHADOW, "The lane had no limit when the test results came in."
+    if result.error_held_to_limit is None:
+        return LaneDecision.SHADOW, "Its consequential error is not measured."
+    return LaneDecision.AUTHORITY_REVIEW, "No stop is raised."

@@ -1,0 +1,99 @@
+"""Means, rates and differences where both the reviewer and the item repeat.
+
+The variance is two-way cluster-robust: by reviewer, plus by item, less by both. Each residual is
+enlarged for its cluster's leverage, and Student's t has Satterthwaite's degrees of freedom.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.stats.design import Codes, Estimate, Floats, Mask, compacted, effective_count, t_95
+from workbench.stats.proportions import wilson
+
+_NO_SPREAD = 1e-18
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    @property
+    def is_clear(self) -> bool:
+        """Its interval leaves out zero."""
+        return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
+
+
+class Crossed:
+    def __init__(self, reviewers: Codes, items: Codes) -> None:
+        pairs = reviewers * (int(items.max(initial=0)) + 1) + items
+        self._ways = (compacted(reviewers), compacted(items), compacted(pairs))
+
+    def rate(self, hit: Mask, among: Mask) -> Estimate | None:
+        rows, events = int(among.sum()), int((hit & among).sum())
+        if not rows:
+            return None
+        value = events / rows
+        spread = self._spread(hit.astype(float), [(among, 1)])
+        if spread is None:
+            return Estimate(value, events, rows, rows)
+        variance, degrees = spread
+        if variance < _NO_SPREAD:
+            units = min(effective_count(self._sizes(way, among)) for way in self._ways)
+            return Estimate(value, events, rows, rows, *wilson(value, units))
+        size = min(value * (1 - value) / variance, rows)
+        return Estimate(value, events, rows, rows, *wilson(value, size, t_95(degrees)))
+
+    def difference(self, values: Floats, first: Mask, second: Mask) -> Difference | None:
+        """The mean of the first group less that of the second. No row may be in both."""
+        if not (first.any() and second.any()):
+            return None
+        value = float(values[first].mean() - values[second].mean())
+        spread = self._spread(values, [(first, 1), (second, -1)])
+        if spread is None or spread[0] < _NO_SPREAD:
+            return Difference(value)
+        half = t_95(spread[1]) * math.sqrt(spread[0])
+        return Difference(value, value - half, value + half)
+
+    def rate_difference(self, hit: Mask, first: Mask, second: Mask) -> Difference | None:
+        found = self.difference(hit.astype(float), first, second)
+        one, other = self.rate(hit, first), self.rate(hit, second)
+        if found is None or one is None or other is None:
+            return None
+        if one.low is None or one.high is None or other.low is None or other.high is None:
+            return Difference(found.value)
+        if found.low is None or found.high is None or {one.value, other.value} & {0.0, 1.0}:
+            # A group without spread would seem certain. Newcombe's interval keeps its doubt.
+            below = math.hypot(one.value - one.low, other.high - other.value)
+            above = math.hypot(one.high - one.value, other.value - other.low)
+            return Difference(found.value, found.value - below, found.value + above)
+        return Difference(found.value, max(found.low, -1.0), min(found.high, 1.0))
+
+    @staticmethod
+    def _sizes(way: Codes, among: Mask) -> Floats:
+        return np.bincount(way, among.astype(float)).astype(float)
+
+    def _spread(self, values: Floats, groups: list[tuple[Mask, int]]) -> tuple[float, float] | None:
+        """The variance and its degrees of freedom. None with one reviewer or item in a group."""
+        variances, degrees = [], []
+        for way in self._ways:
+            totals, leverage = np.zeros(way.max() + 1), np.zeros(way.max() + 1)
+            for among, sign in groups:
+                sizes = self._sizes(way, among)
+                if np.count_nonzero(sizes) < 2:
+                    return None
+                shares = sizes / sizes.sum()
+                residuals = np.where(among, values - values[among].mean(), 0.0)
+                totals += sign * np.bincount(way, residuals) / sizes.sum() / np.sqrt(1 - shares)
+                leverage += shares**2
+            variances.append(float((totals**2).sum()))
+            degrees.append(max(effective_count(leverage) - len(groups), 1.0))
+        by_reviewer, by_item, by_both = variances
+        variance = max(by_reviewer + by_item - by_both, min(by_reviewer, by_item))
+        if variance < _NO_SPREAD:
+            return 0.0, min(degrees)
+        doubt = by_reviewer**2 / degrees[0] + by_item**2 / degrees[1]
+        return variance, min(variance**2 / doubt, max(degrees[:2]))
