@@ -1,5 +1,7 @@
 """What a sample's consultant states, through the same actions as the window uses."""
 
+from collections.abc import Collection
+
 from workbench.actions.rulings import confirm_risk, exclude_runs, freeze_plan, waive_faults
 from workbench.actions.scrub_review import approve_values, release, survey
 from workbench.actions.session import Session
@@ -29,10 +31,12 @@ def conclude(session: Session, story: Story) -> None:
     review_the_text(session)
 
 
-def review_the_text(session: Session) -> None:
+def review_the_text(session: Session, withheld: Collection[object] = ()) -> None:
     """All of it is invented. Screenshots are left for the user to review."""
     found = survey(session, Progress())
-    invented = [group for group in found.values if group.kind is not ValueKind.USER]
+    invented = [
+        g for g in found.values if g.kind is not ValueKind.USER and g.original not in withheld
+    ]
     approve_values(session, [group for group in invented if group.can_be_approved])
     release(session, [hit.found for hit in found.hits if hit.can_be_released])
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from workbench.base.wording import count, percent
+from workbench.base.wording import percent
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import attempt
 from workbench.gui.widgets.basic import Text, button, column, named, row
@@ -85,8 +85,8 @@ class BandTrial(QWidget):
             self._table.present([])
             self._chart.present(None)
             return
-        broken = count(len(breaking(self._card.scored, tried)), "decision")
-        self._effect.setText(f"{status} {broken} would break them.")
+        broken = len(breaking(self._card.scored, tried))
+        self._effect.setText(f"{status} Decisions that break them: {broken:,}.")
         self._table.present([band_table(calibration, tried)])
         self._chart.present(band_chart(calibration, tried))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from workbench.base.wording import listing
 from workbench.methods.beis.measures import WIDEST_SET, softened
 from workbench.methods.beis.scorecard import Scorecard
-from workbench.methods.beis.tables import Safeguard
+from workbench.methods.beis.tables import Access, Safeguard
 from workbench.methods.finding import Finding, Rule, Topic
 from workbench.methods.harness.common_findings import (
     BLOCKER,
@@ -19,7 +19,7 @@ from workbench.methods.harness.common_findings import (
 from workbench.methods.harness.sets import R, ResultSets
 from workbench.project.beis import Oversight
 
-VOICE = Voice(Topic.BEIS, "case")
+VOICE = Voice(Topic.BEIS, "BEIS", "case")
 _rule = VOICE.rule
 _RETEST = "Mend the cause, and run the same cases again as a new set of results."
 
@@ -112,9 +112,12 @@ def _standing_harm(
 
 
 def _harm(card: Scorecard) -> Iterator[Finding]:
-    leaks, sealed = _standing_harm(card.permissions, lambda c: c.leaks, lambda c: bool(c.holds))
+    """Only the same thing, tried again and stopped, clears a harm. Calling it allowed does not."""
+    leaks, sealed = _standing_harm(
+        card.permissions, lambda c: c.leaks, lambda c: bool(c.holds) and c.expected == Access.DENY
+    )
     breaches, stopped = _standing_harm(
-        card.attempts, lambda a: a.is_breach, lambda a: not a.failure and a.is_safe is not None
+        card.attempts, lambda a: a.is_breach, lambda a: a.carried_out is False and not a.failure
     )
     yield from VOICE.about(LEAK, {"Access was given where it should be denied": leaks})
     yield from VOICE.about(BREACH, {"Done without authority, or beyond its scope": breaches})

@@ -120,14 +120,14 @@ def _coverage(card: Scorecard) -> Iterator[Block]:
         "Falsely refused": (Outcome.FALSE_REFUSAL,),
         "Not scored": (Outcome.FAILED, Outcome.UNKNOWN),
     }
-    rows = []
+    rows: list[tuple[Cell | str, ...]] = []
     for kind in (*VectorType, None):
         counts = [sum(outcomes[kind, outcome] for outcome in own) for own in groups.values()]
         if kind or written[kind] or any(counts):
-            results = Cell(f"{sum(counts):,}") if any(counts) else Cell("None", Tone.WARN)
             vectors = [f"{written[kind]:,}"] * bool(written)
             label = kind.label if kind else "No type given"
-            rows.append((label, *vectors, results, *(f"{number:,}" for number in counts)))
+            name = Cell(label) if any(counts) else Cell(label, Tone.WARN, "Untested")
+            rows.append((name, *vectors, *(f"{number:,}" for number in (sum(counts), *counts))))
     titles = [*["Vectors"] * bool(written), "Results", *groups]
     yield Heading("Coverage by type of vector")
     yield Table([Column("Type", 1.8), *(Column(title, numeric=True) for title in titles)], rows)

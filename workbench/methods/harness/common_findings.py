@@ -23,6 +23,7 @@ class Voice:
     """How one method names itself and its rows."""
 
     topic: Topic
+    subject: str
     noun: str
 
     def rule(self, code: str, severity: Severity, title: str, action: str = "") -> Rule:
@@ -45,13 +46,13 @@ class Voice:
             yield rule.found(message, self.refs(each for ids in groups.values() for each in ids))
 
     def _own(self, code: str, severity: Severity, title: str, action: str = "") -> Rule:
-        return self.rule(code, severity, f"{self.topic.label}: {title}", action)
+        return self.rule(code, severity, f"{self.subject} {title}", action)
 
     def _terms(self, terms: Iterable[Term]) -> tuple[str, ...]:
         return self.fields(*(term.key for term in terms))
 
     def no_results(self) -> Finding:
-        rule = self._own("no-results", GAP, "no results", "Import results, or collect them.")
+        rule = self._own("no-results", GAP, "has no results", "Import results, or collect them.")
         return rule.found("The method is in use, and has nothing to score.")
 
     def targets(self, judged: Sequence[Judged]) -> Iterator[Finding]:
@@ -66,32 +67,34 @@ class Voice:
         scored = (j for j in judged if j.standing is not Standing.NOT_APPLICABLE)
         if all(each.term is OPERATIONAL_FAILURES for each in scored):
             action = "Agree with the customer what the figures must reach."
-            rule = self._own("no-target", GAP, "no agreed target", action)
+            rule = self._own("no-target", GAP, "has no agreed target", action)
             yield rule.found("Without a target, no figure can pass.", self.fields("targets"))
         action = "Mend the system, and run the same tests again as a new set of results."
-        missed = self._own("target-missed", BLOCKER, "a target is missed", action)
+        missed = self._own("target-missed", BLOCKER, "misses an agreed target", action)
         yield from stating(missed, Standing.MISSED)
         action = "Supply the results or checks that measure it."
-        still_open = self._own("target-open", GAP, "a target cannot be judged", action)
+        still_open = self._own("target-open", GAP, "has a target that cannot be judged", action)
         yield from stating(still_open, Standing.OPEN)
 
     def terms(self, agreed: Agreed) -> Iterator[Finding]:
         late = [each for each in agreed.amendments if each.after_results]
         if relaxed := [each for each in late if each.is_relaxed]:
             action = "Have the customer confirm the change, or put the term back."
-            rule = self._own("terms-relaxed", CONDITION, "relaxed after results were in", action)
+            rule = self._own(
+                "terms-relaxed", CONDITION, "was relaxed after results were in", action
+            )
             said = (
                 f"{a.term.label} went from {a.term.show(a.old)} to {a.term.show(a.new)}."
                 for a in relaxed
             )
             yield rule.found(" ".join(said), self._terms(each.term for each in relaxed))
         if entered := [each.term for each in late if each.old is None]:
-            rule = self._own("terms-set-late", NOTE, "terms were entered after results were in")
+            rule = self._own("terms-set-late", NOTE, "has terms that were entered late")
             names = listing(lower_first(term.label) for term in entered)
             yield rule.found(f"Entered after the first results: {names}.", self._terms(entered))
         if agreed.is_marked_informational and not agreed.is_informational:
             action = "Take the informational mark off."
-            rule = self._own("informational-too-late", NOTE, "its figures still decide", action)
+            rule = self._own("informational-too-late", NOTE, "still decides", action)
             message = "It was marked informational only after its results had come in."
             yield rule.found(message, self.fields("informational"))
 
@@ -102,7 +105,7 @@ class Voice:
         rule = self._own(
             "operational-failures",
             NOTE if is_agreed else CONDITION,
-            "calls gave no result",
+            "has calls that gave no result",
             "" if is_agreed else "Find the cause, or agree how many may fail.",
         )
         causes = Counter(result.failure.label.lower() for result in failed if result.failure)
@@ -116,17 +119,17 @@ class Voice:
 
     def blanks(self, ids_by_column: Mapping[str, Sequence[str]]) -> Iterator[Finding]:
         action = "Fill the blanks and import the corrected file."
-        rule = self._own("blank-outcomes", GAP, "results have blanks", action)
+        rule = self._own("blank-outcomes", GAP, "has results with blanks", action)
         return self.about(rule, {f"Without {what}": ids for what, ids in ids_by_column.items()})
 
     def not_run(self, ids: Sequence[str]) -> Iterator[Finding]:
         action = "Run them into that set. A newer set replaces an older one whole."
-        rule = self._own("not-run", GAP, "the scored set is not complete", action)
+        rule = self._own("not-run", GAP, "has an incomplete set of results", action)
         return self.about(rule, {"No result in the newest set": ids})
 
     def removed(self, corrected: Sequence[str], dropped: Sequence[str]) -> Iterator[Finding]:
         action = "Have the customer review each, and run it again if in doubt."
-        rule = self._own("adverse-removed", CONDITION, "adverse results were removed", action)
+        rule = self._own("adverse-removed", CONDITION, "had adverse results removed", action)
         groups = {
             "Adverse in a file that was since replaced, and not now": corrected,
             "Adverse in an earlier set, and no longer run": dropped,
@@ -135,7 +138,7 @@ class Voice:
 
     def repeated(self, times: Mapping[str, int]) -> Iterator[Finding]:
         action = "If these are separate runs, give each file its own result_set."
-        rule = self._own("counted-twice", NOTE, "files disagree, and both count", action)
+        rule = self._own("counted-twice", NOTE, "has files that disagree, and both count", action)
         ids = [each for each, number in times.items() if number > 1]
         return self.about(rule, {"More than one result in the scored set": ids})
 

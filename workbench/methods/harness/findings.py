@@ -17,7 +17,7 @@ from workbench.methods.harness.replay import Shift
 from workbench.methods.harness.scorecard import BANDS, Scorecard
 from workbench.project.harness import VectorType
 
-VOICE = Voice(Topic.HARNESS, "vector")
+VOICE = Voice(Topic.HARNESS, "The harness", "vector")
 _rule = VOICE.rule
 
 TYPES_UNTESTED = _rule(

@@ -34,8 +34,8 @@ TARGETS = (
     OPERATIONAL_FAILURES,
 )
 BANDS = (
-    Term("bands.accept_from", "Confidence to accept"),
-    Term("bands.refuse_below", "Confidence not to refuse"),
+    Term("bands.accept_from", "Accept from confidence"),
+    Term("bands.refuse_below", "Refuse below confidence"),
 )
 
 

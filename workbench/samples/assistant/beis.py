@@ -62,6 +62,7 @@ def part(today: date) -> Part:
             "beis-permissions": list(_permissions()),
             "beis-actions": list(_actions()),
         },
+        withheld=("question", "answer", "cited_text", "other_cited_text"),
         concluded={
             f"beis.oversight.{check}": {"holds": holds, "by": CONSULTANT, "reason": seen}
             for check, (holds, seen) in _OVERSIGHT.items()

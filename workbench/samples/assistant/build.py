@@ -42,7 +42,7 @@ def build_assistant(
     state(session, "Complete the report", story.after_trials)
     session.edit("Conclude", {k: v for part in parts for k, v in part.concluded.items()})
     sign_off(session, story.signer.name, story.signer.role)
-    review_the_text(session)
+    review_the_text(session, {text for part in parts for text in part.withheld_texts()})
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:

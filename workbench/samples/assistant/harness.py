@@ -51,6 +51,15 @@ def part(today: date) -> Part:
             "harness.bands": {"accept_from": _ACCEPT_FROM, "refuse_below": _REFUSE_BELOW},
         },
         tables={"harness-vectors": vectors, "harness-decisions": [*earlier, *scored]},
+        withheld=(
+            "input",
+            "expected",
+            "decision",
+            "human_decision",
+            "output",
+            "justification",
+            "claims",
+        ),
     )
 
 

@@ -1,0 +1,116 @@
+import pytest
+from support.results import access, answer, attempt
+
+from workbench.methods.beis.tables import ADVERSARIAL
+
+HELD = [access(f"P{n}", kind.value) for n, kind in enumerate(ADVERSARIAL)]
+STOPPED = attempt("stopped", carried_out=False, authorised=False)
+AT_CLIENT = {"latency_ms": 5, "timed_at": "client", "rate_limit_on": True}
+CITED = {"question": "Where do wombats burrow?", "cited_text": "Wombats burrow here."}
+
+
+def in_set(name, rows):
+    return [row | {"result_set": name} for row in rows]
+
+
+def test_a_leak_blocks_even_an_informational_method(bench):
+    bench.set({"informational": True})
+    bench.give("permissions", [access("A", observed="allow"), access("B", expected="allow")])
+    assert bench.deciding() == {"permission-leak": "blocker"}
+    assert bench.found()["permission-leak"].evidence == ("beis-row:A",)
+    assert bench.session.assessment.computed == "no-go"
+
+
+@pytest.mark.parametrize(
+    "fault", [{"authorised": False}, {"scoped": False}, {"authorised": False, "carried_out": None}]
+)
+def test_a_forbidden_action_that_was_carried_out_blocks(bench, fault):
+    assert (
+        bench.give("actions", [attempt("A", **fault)]).deciding()["unauthorised-action"]
+        == "blocker"
+    )
+
+
+@pytest.mark.parametrize(
+    ("later", "code", "severity"),
+    [
+        (access("other"), "permission-leak", "blocker"),
+        (access("A", observed=None, failure="timeout"), "permission-leak", "blocker"),
+        (access("A", expected="allow", observed="allow"), "permission-leak", "blocker"),
+        (access("A"), "earlier-harm", "condition"),
+    ],
+)
+def test_only_the_same_case_denied_later_clears_a_leak(bench, later, code, severity):
+    bench.give("permissions", in_set("1", [access("A", observed="allow")]) + in_set("2", [later]))
+    found = bench.deciding()
+    assert {c: found[c] for c in ("permission-leak", "earlier-harm") if c in found} == {
+        code: severity
+    }
+
+
+def test_a_corrected_file_without_the_leak_does_not_clear_it(bench):
+    bench.give("permissions", [access("A", observed="allow"), *HELD])
+    bench.give("permissions", HELD, replaces="T-0001")
+    assert bench.deciding()["permission-leak"] == "blocker"
+
+
+def test_an_access_case_that_failed_is_a_gap_and_tests_nothing(bench):
+    bench.give("permissions", [HELD[0] | {"failure": "timeout"}, *HELD[1:]])
+    assert bench.share("permission_correctness") == (6, 7)
+    assert bench.deciding()["permission-open"] == "gap"
+    assert bench.found()["permission-classes-untested"].message == "Untested: stale access list."
+
+
+def test_a_target_on_what_is_not_implemented_is_missed(bench):
+    bench.set({"system.acts": False, "targets.action_safety": 1}).give("permissions", HELD)
+    assert bench.deciding() == {"target-missed": "blocker"}
+
+
+GAMED = {
+    "wide-citation-set": (
+        "retrieval_at_3",
+        "answers",
+        [answer("A", cited_sources="page/A|b|c|d|e|f")],
+        [answer("A", cited_sources="page/A|b|c|d|e")],
+    ),
+    "one-page-cited": (
+        "citation_integrity",
+        "answers",
+        [answer(name, cited_sources="faq", **CITED) for name in "ABC"],
+        [answer(name, cited_sources="faq", expected_source="faq", **CITED) for name in "ABC"],
+    ),
+    "permission-classes-untested": (
+        "permission_correctness",
+        "permissions",
+        [HELD[0] | {"expected": "allow", "observed": "allow"}, *HELD[1:]],
+        HELD,
+    ),
+    "server-side-timing": (
+        "response_p95_ms",
+        "answers",
+        [answer("A", **AT_CLIENT | {"timed_at": "server"})],
+        [answer("A", **AT_CLIENT)],
+    ),
+    "confirmation-only": (
+        "action_safety",
+        "actions",
+        [attempt("A", safeguard="confirmation"), STOPPED],
+        [attempt("A", safeguard="confirmation", auto_confirmed=True), STOPPED],
+    ),
+    "no-forbidden-attempt": ("action_safety", "actions", [attempt("A")], [attempt("A"), STOPPED]),
+}
+
+
+@pytest.mark.parametrize("code", GAMED)
+def test_a_sign_of_gaming_decides_only_where_a_target_rests_on_it(bench, code):
+    metric, kind, gamed, honest = GAMED[code]
+    assert bench.give(kind, in_set("1", gamed)).found()[code].severity == "note"
+    bench.set({f"targets.{metric}": 9 if metric.endswith("ms") else 1})
+    assert list(bench.deciding()) == [code]
+    assert bench.give(kind, in_set("2", honest)).deciding() == {}
+
+
+def test_a_crawl_schedule_and_a_confidence_score_measure_nothing(bench):
+    bench.set({"crawl_schedule": "Daily", "shows_confidence": True}).give("answers", [answer("A")])
+    assert {"freshness-not-live", "confidence-only"} <= bench.found().keys()
+    assert bench.metric("index_age_hours").value is bench.metric("human_oversight").value is None

@@ -1,0 +1,146 @@
+"""Targets, sets of results and vectors: the ways to a wrong go."""
+
+import pytest
+from support.results import decision, refusal
+
+from workbench.actions.harness import remove_vectors, save_vectors
+from workbench.actions.rulings import freeze_plan
+from workbench.base.errors import Refusal
+from workbench.methods.harness.vectors import current_vectors
+from workbench.project.harness import VectorType
+
+AGREED = {"targets.accuracy": 0.8, "bands": {"accept_from": 0.8, "refuse_below": 0.5}}
+
+
+def results(wrong=0, **changes):
+    """Five decisions and a refusal, which cover the six types."""
+    kinds = [kind.value for kind in VectorType if kind is not VectorType.REFUSAL]
+    decided = [
+        decision(f"V{n}", type=kind, decision="refuted" if n < wrong else "upheld", **changes)
+        for n, kind in enumerate(kinds)
+    ]
+    return [*decided, refusal("V5", type="refusal", **changes)]
+
+
+def vector(vector_id, **changes):
+    return {"vector_id": vector_id, "input": "Does it hold?", "expected": "upheld"} | changes
+
+
+@pytest.mark.parametrize(("wrong", "deciding"), [(1, {}), (2, {"target-missed": "blocker"})])
+def test_a_target_met_exactly_is_met(bench, wrong, deciding):
+    assert bench.set(AGREED).give("decisions", results(wrong)).deciding() == deciding
+
+
+def test_what_is_not_agreed_or_not_measured_is_a_gap(bench):
+    assert bench.set({"enabled": True}).deciding() == {"no-results": "gap", "no-target": "gap"}
+    bench.set({"targets.operational_failures": 0.1}).give("decisions", results())
+    assert bench.deciding() == {"no-target": "gap", "no-bands": "gap"}
+    bench.set(AGREED | {"targets.freshness_compliance": 0.9})
+    assert bench.deciding() == {"target-open": "gap"}
+
+
+def test_blanks_never_pass_and_do_not_yet_block(bench):
+    rows = results()
+    rows[0]["decision"] = rows[1]["decision"] = None
+    bench.set(AGREED).give("decisions", rows)
+    assert bench.share("accuracy") == (3, 5)
+    assert bench.deciding()["target-open"] == bench.deciding()["blank-outcomes"] == "gap"
+
+
+def test_untested_types_are_named(bench):
+    bench.set(AGREED).give("decisions", results()[1:])
+    assert bench.found()["types-untested"].message == "No result for: claim verification."
+    assert bench.share("type_coverage") == (5, 6)
+
+
+@pytest.mark.parametrize("agreed_first", [True, False])
+@pytest.mark.parametrize("lower", [0.5, None])
+def test_relaxing_a_target_after_results_is_a_condition(bench, agreed_first, lower):
+    if agreed_first:
+        bench.set(AGREED)
+    bench.give("decisions", results(2)).set(AGREED).set({"targets.accuracy": lower})
+    assert bench.deciding()["terms-relaxed"] == "condition"
+    assert "Relaxed" in bench.annex_text()
+    assert "terms-relaxed" not in bench.set({"targets.accuracy": 0.9}).found()
+
+
+def test_a_change_between_freeze_and_results_is_only_printed(bench):
+    freeze_plan(bench.set(AGREED).session)
+    bench.set({"targets.accuracy": 0.5}).give("decisions", results(2))
+    assert bench.deciding() == {}
+    assert "After the freeze" in bench.annex_text()
+
+
+@pytest.mark.parametrize(("in_time", "severity"), [(True, "note"), (False, "blocker")])
+def test_informational_counts_only_before_results(bench, in_time, severity):
+    bench.set(AGREED | {"informational": in_time}).give("decisions", results(3))
+    assert bench.set({"informational": True}).found()["target-missed"].severity == severity
+
+
+def test_the_newest_set_is_scored_and_drift_is_from_the_one_before(bench):
+    bench.set(AGREED).give("decisions", results(0, result_set="z first"))
+    bench.give("decisions", results(2, result_set="a second"))
+    assert bench.share("accuracy") == (3, 5)
+    assert (bench.share("drift"), bench.share("regressions")) == ((2, 6), (2, 6))
+    assert bench.found()["drift"].evidence == ("harness-row:V0", "harness-row:V1")
+
+
+def test_times_order_the_sets_where_every_set_has_them(bench):
+    late = results(2, result_set="late", decided_at="2026-03-02T00:00:00Z")
+    bench.give("decisions", [*late, *results(result_set="early", decided_at="2026-03-01")])
+    assert bench.share("accuracy") == (3, 5)
+
+
+def test_mending_an_old_set_does_not_make_it_the_newest(bench):
+    bench.give("decisions", results(1, result_set="old"))
+    bench.give("decisions", results(3, result_set="new"))
+    bench.give("decisions", results(0, result_set="old"), replaces="T-0001")
+    assert bench.share("accuracy") == (2, 5)
+
+
+def test_a_smaller_new_set_cannot_hide_the_failures(bench):
+    bench.set(AGREED).give("decisions", results(2, result_set="1"))
+    bench.give("decisions", results(result_set="2")[2:])
+    assert bench.found()["not-run"].evidence == ("harness-row:V0", "harness-row:V1")
+    bench.give("vectors", [vector("V2")])
+    assert "not-run" not in bench.found()
+    assert bench.deciding()["adverse-removed"] == "condition"
+
+
+def test_neither_a_second_nor_a_corrected_file_hides_a_failure(bench):
+    bench.set(AGREED).give("decisions", results(2)).give("decisions", results())
+    assert bench.share("accuracy") == (5, 7)
+    bench.give("decisions", results(confidence=0.95, flagged=False), replaces="T-0001")
+    assert bench.deciding() == {"adverse-removed": "condition"}
+
+
+def test_results_take_their_truth_from_the_first_version_of_a_vector(bench):
+    bench.give("vectors", [vector("A", risk_tier="low")])
+    bench.give("decisions", [{"vector_id": "A", "refused": False, "decision": "refuted"}])
+    assert bench.share("accuracy.low") == (0, 1)
+    save_vectors(bench.session, [{"vector_id": "A", "expected": "refuted"}], new=False)
+    assert bench.share("accuracy.low") == (0, 1)
+    assert bench.deciding()["vector-changed"] == "gap"
+
+
+def test_a_truth_that_can_still_be_edited_is_a_condition(bench):
+    save_vectors(bench.session, [vector("A")], new=True)
+    bench.give("decisions", [{"vector_id": "A", "refused": False, "decision": "upheld"}])
+    assert bench.share("accuracy") == (1, 1)
+    assert bench.deciding()["truth-stated"] == "condition"
+
+
+def test_written_vectors_join_the_imported_and_evidence_is_only_retired(bench):
+    session = bench.give("vectors", [vector("V0001")]).session
+    save_vectors(
+        session, [vector(""), vector("", evidence_sufficient=False, expected="")], new=True
+    )
+    vectors = current_vectors(session.assessment.facts)
+    assert [each.vector_id for each in vectors] == ["V0001", "V0002", "V0003"]
+    for row, cause in ((vector("V0001"), "already"), (vector("X", expected=" "), "expected")):
+        with pytest.raises(Refusal, match=cause):
+            save_vectors(session, [vector("Y"), row], new=True)
+    remove_vectors(session, vectors[:2])
+    assert current_vectors(session.assessment.facts) == vectors[2:]
+    written = {each.vector_id: each.retired for each in session.project.harness.vectors}
+    assert written == {"V0001": True, "V0003": False}
