@@ -225,10 +225,15 @@ class RowTable(QWidget, Generic[R]):
             self.activated.emit(self.model.shown[index.row()], index.column())
 
     def _share_width(self) -> None:
-        columns = self.model.columns
-        room, total = self.view.viewport().width(), sum(col.width for col in columns)
-        for place, col in enumerate(columns):
-            self.view.setColumnWidth(place, max(self.narrowest, int(room * col.width / total)))
+        """Never wider than the view while the columns can fit. Otherwise the two scroll bars
+        could call each other up and away for ever.
+        """
+        weights = [col.width for col in self.model.columns]
+        room, total = self.view.viewport().width(), sum(weights)
+        for place in sorted(range(len(weights)), key=weights.__getitem__):
+            width = max(self.narrowest, int(room * weights[place] / total))
+            self.view.setColumnWidth(place, width)
+            room, total = room - width, max(total - weights[place], 1e-9)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not isinstance(watched, QTableView):
