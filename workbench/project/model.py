@@ -11,6 +11,7 @@ from workbench.project.economics import Economics
 from workbench.project.harness import Harness
 from workbench.project.identification import Identification
 from workbench.project.index import Index
+from workbench.project.pilot import Pilot
 from workbench.project.plan import Plan, Waiver
 from workbench.project.retention import Retention
 from workbench.project.running import Running
@@ -46,6 +47,7 @@ class Project(Record):
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
     index: Index = Index()
+    pilot: Pilot = Pilot()
     harness: Harness = Harness()
     beis: Beis = Beis()
     deployment: Deployment = Deployment()
