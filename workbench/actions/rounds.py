@@ -34,7 +34,7 @@ _CLOSED = (
     "plan, word list, logo, risk decisions and the cases with withheld names are gone."
 )
 _RELATIVE_PLAN = (
-    "The run plan names no folder, so its commands now start in the new round's folder. "
+    "The run plan's paths lead from the project's folder, which is now the new round's. "
     "Set running.campaign.folder if they should not."
 )
 
@@ -167,9 +167,8 @@ def _begin(old: Session, new: Session, progress: Progress) -> list[str]:
     new.record([(Event.ROUND, {"by": old.user, "earlier": earlier.stated()})], project=project)
 
     campaign = project.running.campaign
-    warnings = [_CLOSED] * scrubbed + [_RELATIVE_PLAN] * bool(
-        campaign.cases and not campaign.folder
-    )
+    is_relative = bool(campaign.cases) and not Path(campaign.folder).expanduser().is_absolute()
+    warnings = [_CLOSED] * scrubbed + [_RELATIVE_PLAN] * is_relative
     if earlier.outline.signed_at is None:
         warnings.append("The earlier round is not signed off, and is recorded as a draft.")
     return warnings

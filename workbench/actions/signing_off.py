@@ -8,6 +8,7 @@ from workbench.base.errors import Refusal
 from workbench.base.wording import day, listing
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
+from workbench.decision.triggers import subject_of
 from workbench.project.decision import Recommendation
 from workbench.project.journal import Entry, Event
 from workbench.project.keys import Remove, changed
@@ -56,6 +57,7 @@ def sign_off(
         "reason": reason.strip(),
         "at": clock.now(),
         "covers": assessment.digest,
+        "subject": subject_of(assessment.facts),
     }
     session.edit("Sign off", {"sign_off": signed})
 

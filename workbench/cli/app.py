@@ -9,7 +9,18 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import intake, machine, packs, projects, running, scrubbing, secrets, window
+from workbench.cli import (
+    intake,
+    machine,
+    packs,
+    pilot,
+    projects,
+    rounds,
+    running,
+    scrubbing,
+    secrets,
+    window,
+)
 from workbench.cli.console import say
 
 app = typer.Typer(
@@ -39,10 +50,17 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "export": packs.export,
     "verify": packs.verify,
     "write": packs.write,
+    "new-round": rounds.new_round,
+    "diff": rounds.diff,
     "close-out": scrubbing.close_out,
     "doctor": machine.doctor,
 }
-_GROUPS = {"signer": machine.signer_app, "secret": secrets.secret_app, "scrub": scrubbing.scrub_app}
+_GROUPS = {
+    "signer": machine.signer_app,
+    "secret": secrets.secret_app,
+    "scrub": scrubbing.scrub_app,
+    "pilot": pilot.pilot_app,
+}
 
 for _name, _command in _COMMANDS.items():
     # A value such as -500 is no option.

@@ -10,6 +10,7 @@ import typer
 from workbench.base.errors import Refusal
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, open_project
+from workbench.cli.rounds import naming_triggers
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -91,7 +92,11 @@ def import_evidence(
     if save_mapping:
         mappings.mapping_path(save_mapping)  # A bad name is refused before anything changes.
     loose = LooseRuns(case, fault, None if record_correct is None else record_correct is YesNo.YES)
-    with open_project(folder) as session, showing_progress() as progress:
+    with (
+        open_project(folder) as session,
+        naming_triggers(session, paths, kind),
+        showing_progress() as progress,
+    ):
         plan = import_paths(
             session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
         )

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.errors import Refusal
+from workbench.base.wording import day
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
+from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.actions.session import Session
@@ -72,8 +74,9 @@ def set_key(
 ) -> None:
     """Write one key, checked like an edit in the window."""
     from workbench.actions.settings import set_value
+    from workbench.cli.rounds import naming_triggers
 
-    with open_project(folder) as session:
+    with open_project(folder) as session, naming_triggers(session):
         was_signed = not session.assessment.is_draft
         set_value(session, key, value)
         if was_signed and session.assessment.is_draft:
@@ -102,15 +105,22 @@ def status(
     require: Annotated[Floor | None, typer.Option(help="Exit 1 on anything less.")] = None,
 ) -> None:
     """Print the recommendation, metrics and findings."""
+    from workbench.actions.expiry import expired_on
     from workbench.cli.status_text import print_status
     from workbench.decision.summary import to_json
 
     with open_project(folder, write=False) as session:
         assessment = session.assessment
+    ended = expired_on(assessment)
     if as_json:
-        say_json(to_json(assessment))
+        say_json(to_json(assessment) | {"expired": ended is not None})
     else:
+        if ended:
+            say((f"EXPIRED: the qualification ended on {day(ended)}.", Tone.WARN))
         print_status(assessment)
+    if require and ended:
+        aside(f"Required {require}, but the qualification expired on {day(ended)}.")
+        raise typer.Exit(1)
     if require and assessment.recommendation.value not in (Floor.GO, require):
         aside(f"Required {require}, but the recommendation is {assessment.recommendation}.")
         raise typer.Exit(1)

@@ -40,6 +40,7 @@ def new_round(
     from workbench.actions.rounds import start_round
     from workbench.decision.comparison import since_earlier_round
     from workbench.decision.triggers import describe_all
+    from workbench.methods.finding import Topic
     from workbench.project.keys import from_text, to_key
 
     changes = {}
@@ -66,6 +67,7 @@ def new_round(
         for line in plan.skipped():
             say(("Skipped: ", Tone.MUTED), line)
         warnings += [*plan.warnings, *(p.describe() for p in plan.reconciled.problems[:20])]
+    warnings += [f.message for f in started.assessment.findings if f.topic is Topic.COMPARE]
     for warning in warnings:
         warn(warning)
     say(f"The recommendation is now: {started.assessment.recommendation.label.lower()}.")

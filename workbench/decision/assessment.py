@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.base.jsonio import digest_of
+from workbench.decision.round_findings import round_findings
 from workbench.methods.finding import Finding, Severity
 from workbench.methods.method import Annex, Method
 from workbench.methods.metric import Metric
@@ -59,7 +60,7 @@ class Assessment:
                     mode="json", exclude=set(UNASSESSED), exclude_defaults=True
                 ),
                 "history": self.facts.history.model_dump(
-                    mode="json", include={"frozen"}, exclude_defaults=True
+                    mode="json", include={"frozen", "earlier"}, exclude_defaults=True
                 ),
                 "bundles": [bundle.digest for bundle in evidence.bundles],
                 "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
@@ -109,7 +110,7 @@ def assess(facts: Facts) -> Assessment:
     annexes = [
         (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
     ]
-    metrics, findings = sprint.metrics(), list(sprint.findings())
+    metrics, findings = sprint.metrics(), [*sprint.findings(), *round_findings(sprint)]
     for _, annex in annexes:
         metrics |= annex.metrics
         findings += annex.findings

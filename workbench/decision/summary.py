@@ -3,7 +3,9 @@
 from typing import Any
 
 from workbench.decision.assessment import RULES_VERSION, Assessment
+from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
+from workbench.decision.triggers import fired_triggers
 from workbench.methods.sprint.cases import Case
 from workbench.methods.sprint.coverage import Covered
 from workbench.methods.sprint.trials import Trial
@@ -17,7 +19,7 @@ def to_json(assessment: Assessment) -> dict[str, Any]:
         "recommendation": assessment.recommendation.value,
         "computed_recommendation": assessment.computed.value,
         "draft": assessment.is_draft,
-        "sign_off": signed.model_dump(mode="json", exclude={"covers"}) if signed else None,
+        "sign_off": signed and signed.model_dump(mode="json", exclude={"covers", "subject"}),
         "expires": expires.isoformat() if expires else None,
         "as_of": project.as_of.isoformat(),
         "rules_version": RULES_VERSION,
@@ -53,7 +55,18 @@ def to_json(assessment: Assessment) -> dict[str, Any]:
             for row in sprint.faults
         ],
         "runs": [_run(trial) for trial in sprint.trials],
+        **_requalification(assessment),
     }
+
+
+def _requalification(assessment: Assessment) -> dict[str, Any]:
+    """Each key is there only where it applies."""
+    found: dict[str, Any] = {}
+    if fired := fired_triggers(assessment.facts):
+        found["triggers"] = [each.to_json() for each in fired]
+    if changes := since_earlier_round(assessment):
+        found["changes"] = changes.to_json()
+    return found
 
 
 def _step(step: Covered) -> dict[str, Any]:

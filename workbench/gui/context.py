@@ -1,16 +1,20 @@
 """What every page is given: the assessment to show, and the one way to change it."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.actions.expiry import expired_on
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
 from workbench.gui.preferences import Preferences
 from workbench.methods.sprint.sprint import Sprint
 from workbench.project.model import Project
+
+if TYPE_CHECKING:
+    from workbench.actions.comparing import Side
 
 
 class Context(QObject):
@@ -23,10 +27,14 @@ class Context(QObject):
     """A topic or None, and references to reveal."""
     import_wanted = Signal()
     reopen_wanted = Signal()
+    round_started = Signal(object, object)
+    """The new round's session, and what to do with its context once it is in view."""
 
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
+        self.compared: Side | None = None
+        """The project or pack that the user chose to compare this one with."""
 
     @property
     def assessment(self) -> Assessment:
@@ -79,6 +87,10 @@ class ProjectContext(Context):
     @property
     def read_only(self) -> str:
         return self._session.read_only
+
+    @property
+    def doubt(self) -> tuple[str, str] | None:
+        return ("Expired", "It no longer holds") if expired_on(self.assessment) else None
 
     @property
     def session(self) -> Session:

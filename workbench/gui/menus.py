@@ -55,6 +55,11 @@ class Menus:
             self._add(menu, "Save a &working file…", self._save_output),
         ]
         menu.addSeparator()
+        self._when_open += [
+            self._add(menu, "Start a new &round…", self._start_round),
+            self._add(menu, "Co&mpare with…", self._compare),
+        ]
+        menu.addSeparator()
         self._add(menu, "&Secrets…", self._manage_secrets)
         menu.addSeparator()
         self._when_open.append(self._add(menu, "&Close", window.show_start, "Ctrl+W"))
@@ -65,6 +70,18 @@ class Menus:
 
         if self._window.context:
             save_output(self._window, self._window.context)
+
+    def _start_round(self) -> None:
+        from workbench.gui.dialogs.rounds import new_round
+
+        if self._window.context:
+            new_round(self._window, self._window.context)
+
+    def _compare(self) -> None:
+        from workbench.gui.dialogs.rounds import choose_other
+
+        if self._window.context:
+            choose_other(self._window, self._window.context)
 
     def _manage_secrets(self) -> None:
         from workbench.gui.dialogs.secrets import manage_secrets

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from workbench.base.places import user_data
 from workbench.decision.assessment import Assessment
+from workbench.decision.outline import round_number
 
 _MOST_RECENT = 8
 
@@ -53,6 +54,8 @@ class Preferences:
     def remember(self, path: Path, assessment: Assessment, page: str) -> None:
         expires = assessment.project.decision.expires
         name = assessment.sprint.identified["workflow_name"] or path.name
+        if assessment.facts.history.earlier:
+            name = f"{name}, round {round_number(assessment)}"
         entry = Recent(
             str(path), name, assessment.recommendation, page, expires.isoformat() if expires else ""
         )

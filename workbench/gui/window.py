@@ -1,6 +1,6 @@
 """The main window: the start page, or one open project or pack."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
@@ -82,6 +82,7 @@ class MainWindow(QMainWindow):
         if context:
             context.changed.connect(self._follow_project)
             context.import_wanted.connect(self.ask_import)
+            context.round_started.connect(self._open_round, Qt.ConnectionType.QueuedConnection)
             context.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         self._lay_out(page)
         self._remember()
@@ -112,6 +113,11 @@ class MainWindow(QMainWindow):
         self.show_context(ProjectContext(session, self.preferences), page)
         if notices := [*filter(None, [session.notice]), *retention_warnings(session)]:
             tell(self, "About this project", "\n\n".join(notices))
+
+    def _open_round(self, session: Session, then: Callable[[QMainWindow, Context], None]) -> None:
+        self.open_session(session)
+        if self.context:
+            then(self, self.context)
 
     def _reopen(self) -> None:
         if self.context:

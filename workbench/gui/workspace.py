@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
 
 from workbench.base.wording import shorten
+from workbench.decision.outline import round_number
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
@@ -87,6 +88,8 @@ class Workspace(QSplitter):
         marks = ["Synthetic sample"] * assessment.project.synthetic + ["Read-only"] * bool(
             read_only
         )
+        if assessment.facts.history.earlier:
+            marks.insert(0, f"Round {round_number(assessment)}")
         self._marks.show_text(" · ".join(marks))
         self.status.setText(
             f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."

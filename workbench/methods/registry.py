@@ -5,9 +5,10 @@ from workbench.methods.beis.method import BEIS
 from workbench.methods.harness.method import HARNESS
 from workbench.methods.index.method import INDEX
 from workbench.methods.method import Method
+from workbench.methods.pilot.method import PILOT
 from workbench.project.facts import Facts
 
-METHODS: tuple[Method, ...] = (INDEX, HARNESS, BEIS)
+METHODS: tuple[Method, ...] = (INDEX, PILOT, HARNESS, BEIS)
 
 
 def method_tables() -> dict[str, TableKind]:

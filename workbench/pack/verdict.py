@@ -25,6 +25,7 @@ ATTESTED = (
     "Which steps are worded like a write or may type a secret, and which inputs were distinct.",
     "What the text of an imported table decided: which states and values match, and which audit "
     "records are complete.",
+    "What an earlier round showed, if there was one. Its own pack is the evidence for that.",
     "What the consultant and others stated: risk classes, record checks, waivers, exclusions, "
     "deployment, economic inputs and the sign-off.",
 )

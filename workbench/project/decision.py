@@ -9,6 +9,7 @@ from workbench.base.records import Authored, Digest, Generated, Image, Observed,
 from workbench.base.wording import Labelled
 from workbench.project.deployment import Commitment
 from workbench.project.stated import Needed
+from workbench.project.subject import Subject
 
 
 class Recommendation(Labelled):
@@ -42,6 +43,8 @@ class Decision(Record):
     expires: date | None = None
     amendment_reason: Authored = ""
     """Why the plan changed after it was frozen or results were in."""
+    change_reason: Authored = ""
+    """Why the evidence still holds, though a trigger fired after a go was signed off."""
     independent_sample: bool = False
     """The representative cases are a random, independent sample of production work."""
 
@@ -55,6 +58,8 @@ class SignOff(Record):
     at: datetime
     covers: Digest
     """A digest of everything that was signed off. Any later change to that voids the sign-off."""
+    subject: Subject | None = None
+    """What it holds for. Requalification triggers fire against this."""
 
 
 class Acceptance(Record):

@@ -10,7 +10,9 @@ from workbench.project.harness import HarnessTerms
 from workbench.project.index import IndexTerms
 from workbench.project.journal import Entry, Event
 from workbench.project.model import Project
+from workbench.project.pilot import PilotTerms
 from workbench.project.plan import Plan
+from workbench.project.rounds import EarlierRound, Signed
 
 
 class Terms(Record):
@@ -19,6 +21,7 @@ class Terms(Record):
     plan: Plan = Plan()
     thresholds: Thresholds = Thresholds()
     index: IndexTerms = IndexTerms()
+    pilot: PilotTerms = PilotTerms()
     harness: HarnessTerms = HarnessTerms()
     beis: BeisTerms = BeisTerms()
 
@@ -29,6 +32,7 @@ class Terms(Record):
             plan=project.plan,
             thresholds=thresholds,
             index=project.index.terms,
+            pilot=project.pilot.terms,
             harness=project.harness.terms,
             beis=project.beis.terms,
         )
@@ -44,6 +48,8 @@ class Snapshot(Record):
     """The hash of the journal entry."""
     tables: tuple[Generated, ...] = ()
     """For an import: the kinds of added methods' tables that it brought."""
+    after_freeze: bool = False
+    """Known for `table_imports` only."""
 
 
 class History(Record):
@@ -53,6 +59,11 @@ class History(Record):
     """Each distinct set of terms under which runs, or tables of a new kind, were imported."""
     changes: tuple[Snapshot, ...] = ()
     """The terms after each change that followed the freeze or the first results."""
+    signed: tuple[Signed, ...] = ()
+    """Every sign-off that was made in this round."""
+    earlier: EarlierRound | None = None
+    table_imports: tuple[Snapshot, ...] = ()
+    """Every import of an added method's tables, in order."""
 
     @property
     def agreed(self) -> Snapshot | None:
@@ -67,7 +78,15 @@ def history_of(entries: Iterable[Entry]) -> History:
     frozen_before_results = False
     results: list[Snapshot] = []
     changes: list[Snapshot] = []
+    table_imports: list[Snapshot] = []
+    signed: list[Signed] = []
+    earlier = None
     for entry in entries:
+        if entry.event is Event.ROUND:
+            earlier = EarlierRound.model_validate(entry.get("earlier"))
+        elif entry.event is Event.SIGN_OFF and "subject" in (entry.get("sign_off") or {}):
+            given = entry.get("sign_off")
+            signed.append(Signed(**{name: given[name] for name in Signed.model_fields}))
         if entry.get("terms") is None:
             continue
         terms = Terms.model_validate(entry.get("terms"))
@@ -75,6 +94,8 @@ def history_of(entries: Iterable[Entry]) -> History:
         snapshot = Snapshot(
             terms=terms, at=entry.at, by=entry.get("by", ""), sha256=entry.hash, tables=tables
         )
+        if tables:
+            table_imports.append(snapshot.model_copy(update={"after_freeze": frozen is not None}))
         is_new = all((terms, tables) != (seen.terms, seen.tables) for seen in results)
         if entry.event is Event.FREEZE and frozen is None:
             frozen, frozen_before_results = snapshot, not results
@@ -87,4 +108,7 @@ def history_of(entries: Iterable[Entry]) -> History:
         frozen_before_results=frozen_before_results,
         results=tuple(results),
         changes=tuple(changes),
+        signed=tuple(signed),
+        earlier=earlier,
+        table_imports=tuple(table_imports),
     )

@@ -21,3 +21,5 @@ class Identification(Record):
     """For RDP and Citrix: gateway, protocol and display settings."""
     environment: Authored = ""
     engine_versions: Authored = ""
+    verifier_version: Authored = ""
+    """Of whatever confirms effects in the system of record."""

@@ -23,6 +23,7 @@ from workbench.base.wording import Labelled
 
 class Event(Labelled):
     CREATED = "created"
+    ROUND = "round", "New round"
     IMPORT = "import"
     CHECK = "check", "Independent check"
     FREEZE = "freeze"

@@ -4,7 +4,9 @@ from string import ascii_uppercase
 
 from workbench.base.wording import day, moment, shorten
 from workbench.decision.assessment import Assessment
+from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
+from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell, Section
 from workbench.document.report import Cover, Digest, Look, Report
 from workbench.methods.finding import Severity
@@ -12,6 +14,7 @@ from workbench.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections import (
+    changes,
     decision,
     identification,
     manifest,
@@ -43,6 +46,9 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         Section(str(number), title, list(blocks(assessment, edition)))
         for number, (title, blocks) in enumerate(_SECTIONS, start=1)
     ]
+    if comparison := since_earlier_round(assessment):
+        blocks_of_changes = list(changes.changes(comparison))
+        sections.append(Section(str(len(sections) + 1), changes.TITLE, blocks_of_changes))
     annexes = [
         Section(letter, f"Annex: {method.title}", annex.blocks())
         for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False)
@@ -74,7 +80,8 @@ def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
         filter(None, (identified["application"], shorten(identified["application_version"], 24)))
     )
     customer = f"for {identified['customer']}" if identified["customer"] else ""
-    parts = (identified["workflow_version"], application, customer)
+    number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
+    parts = (identified["workflow_version"], application, customer, number)
     return Cover(
         workflow=name,
         subtitle=" · ".join(filter(None, parts)),

@@ -6,6 +6,7 @@ from workbench.decision.assessment import Assessment, assess
 from workbench.project.economics import Economics, Thresholds
 from workbench.project.facts import AttestedFinding, Facts, WithheldEconomics
 from workbench.project.history import Snapshot
+from workbench.project.rounds import EarlierRound
 
 
 def without_economics(assessment: Assessment) -> Facts:
@@ -14,6 +15,7 @@ def without_economics(assessment: Assessment) -> Facts:
         "frozen": history.frozen and _without_thresholds(history.frozen),
         "results": tuple(map(_without_thresholds, history.results)),
         "changes": tuple(map(_without_thresholds, history.changes)),
+        "earlier": history.earlier and _without_amounts(history.earlier),
     }
     bare = facts.model_copy(
         update={
@@ -30,6 +32,12 @@ def without_economics(assessment: Assessment) -> Facts:
 
 def _findings(assessment: Assessment) -> Counter[AttestedFinding]:
     return Counter(AttestedFinding(code=f.code, topic=f.topic.value) for f in assessment.findings)
+
+
+def _without_amounts(earlier: EarlierRound) -> EarlierRound:
+    figures = tuple(f for f in earlier.outline.figures if not f.name.startswith("economics."))
+    outline = earlier.outline.model_copy(update={"figures": figures, "without_economics": True})
+    return earlier.model_copy(update={"outline": outline})
 
 
 def _without_thresholds(snapshot: Snapshot) -> Snapshot:

@@ -26,6 +26,7 @@ from workbench.project.scrubbing import Scrub
 from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.economics import without_economics
 from workbench.scrub.lookout import Lookout
+from workbench.scrub.rounds import with_likeness_kept
 from workbench.scrub.tables import scrub_columns
 from workbench.scrub.text import TextRules
 from workbench.scrub.vocabulary import FIXED_NAMES
@@ -59,6 +60,7 @@ def text_rules(
     public = {
         *(entry.hash for entry in journal),
         *(finding.code for finding in assessment.findings),
+        *assessment.metrics,
         *table_kinds(),
         # A table may name its bundle by the start of the digest.
         *(digest[:length] for digest in bundles for length in range(8, 64)),
@@ -107,7 +109,8 @@ def rebuild(facts: Facts, rules: TextRules) -> Facts:
     rest = walk.rebuild(facts.model_copy(update={"evidence": None}))
     rules.cleared.update(day.isoformat() for day in walk.dates)
     project = _with_typed_steps_restamped(facts.project, rest.project)
-    return rest.model_copy(update={"evidence": evidence, "project": project})
+    scrubbed = rest.model_copy(update={"evidence": evidence, "project": project})
+    return with_likeness_kept(facts, scrubbed)
 
 
 def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:

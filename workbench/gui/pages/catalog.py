@@ -29,6 +29,7 @@ _BY_KEY = {
     "plan.faults": Topic.FAULTS,
     "waivers": Topic.FAULTS,
     "sign_off": Topic.DECISION,
+    "decision.change_reason": Topic.COMPARE,
     "retention": Topic.SCRUB,
     "branding": Topic.REPORT,
     **{topic.value: topic for topic in Topic},
@@ -44,6 +45,9 @@ def topics_of(context: Context) -> list[Topic]:
         unused.add(Topic.VERIFICATION)
     if not isinstance(context, ProjectContext) or is_closed(context.session.folder.path):
         unused |= {Topic.SCRUB, Topic.REPORT}
+    is_raised = any(finding.topic is Topic.COMPARE for finding in assessment.findings)
+    if not (assessment.facts.history.earlier or context.compared or is_raised):
+        unused.add(Topic.COMPARE)
     return [topic for topic in Topic if topic not in unused]
 
 

@@ -23,6 +23,7 @@ _HINTS = {
     "customer": "The organisation that the report is for",
     "consultant": "Your name, for the record of what you decide",
     "release_channel": "Optional",
+    "verifier_version": "Optional: whatever confirms effects in the system of record",
     "client": "The client and its version",
     "transport": "Gateway, protocol and display settings",
     "environment": "Test tenant, snapshot or broker: the evidence holds nowhere else",

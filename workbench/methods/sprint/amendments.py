@@ -17,6 +17,7 @@ from workbench.methods.sprint.identification import missing_fields
 from workbench.project.facts import Facts
 from workbench.project.history import Terms
 from workbench.project.index import Aggregation, IndexTerms
+from workbench.project.plan import Plan
 
 _NO_FLOOR = Decimal("-Infinity")
 
@@ -120,6 +121,13 @@ def _differences(
     for label, term in after.items():
         if term.value != before[label].value:
             yield label, before[label], term
+
+
+def plan_changes(old: Plan, new: Plan) -> Iterator[tuple[str, str, str, bool]]:
+    """The label of each term that differs, both values, and whether it was relaxed."""
+    # On a remote substrate every fault class applies, so no change to one is missed.
+    for label, before, after in _differences(Terms(plan=old), Terms(plan=new), Substrate.CITRIX):
+        yield label, before.shown, after.shown, after.is_looser_than(before)
 
 
 def list_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment]:

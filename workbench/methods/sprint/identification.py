@@ -25,10 +25,11 @@ LABELS = {
     "transport": "Remote transport",
     "environment": "Environment",
     "engine_versions": "Engine versions",
+    "verifier_version": "Verifier version",
 }
 REMOTE_ONLY = ("client", "transport")
-_OPTIONAL = ("consultant", "release_channel")
-NOT_FOR_ASSISTANTS = ("substrate", "engine_versions", *REMOTE_ONLY)
+_OPTIONAL = ("consultant", "release_channel", "verifier_version")
+NOT_FOR_ASSISTANTS = ("substrate", "engine_versions", "verifier_version", *REMOTE_ONLY)
 
 
 @dataclass(frozen=True)

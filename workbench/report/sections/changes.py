@@ -18,8 +18,6 @@ TITLE = "Changes since the last qualification"
 _TONES = {
     Status.NEWLY_FAILING: Tone.BAD,
     Status.STILL_FAILING: Tone.BAD,
-    Status.NEW: Tone.WARN,
-    Status.OPEN: Tone.WARN,
     Status.PENDING: Tone.INFO,
     Status.MENDED: Tone.GOOD,
     Status.NOW_PASSING: Tone.GOOD,
@@ -60,11 +58,11 @@ def changes(comparison: Comparison, whole: str = _WHOLE) -> Iterator[Block]:
     """`whole` says where the rest of a long table is."""
     yield headline(comparison)
     yield from _rounds(comparison)
-    yield from _matters("Blockers", "Blocker", comparison.blockers, whole)
+    yield from _matters("Blocker", Tone.BAD, comparison.blockers, whole)
     yield from _cases(comparison, whole)
     yield from _steps(comparison, whole)
     yield from _figures(comparison, whole)
-    yield from _matters("Conditions", "Condition", comparison.conditions, whole)
+    yield from _matters("Condition", Tone.WARN, comparison.conditions, whole)
     yield from _terms(comparison, whole)
 
 
@@ -110,8 +108,10 @@ def _sides(first: Column, last: Column | None = None) -> list[Column]:
     return [first, Column("Before", 3.2), Column("Now", 3.2), *filter(None, [last])]
 
 
-def _status(change: Change[Any], detail: str = "") -> Cell:
-    return Cell(change.status.label, _TONES.get(change.status, Tone.PLAIN), detail)
+def _status(change: Change[Any], standing: Tone = Tone.WARN) -> Cell:
+    """`standing` is the tone of what is new or still open."""
+    stands = change.status in (Status.NEW, Status.OPEN)
+    return Cell(change.status.label, standing if stands else _TONES.get(change.status, Tone.PLAIN))
 
 
 def _rounds(comparison: Comparison) -> Iterator[Block]:
@@ -140,12 +140,12 @@ def _rounds(comparison: Comparison) -> Iterator[Block]:
 
 
 def _matters(
-    title: str, noun: str, listed: Sequence[Change[Matter]], whole: str
+    noun: str, tone: Tone, listed: Sequence[Change[Matter]], whole: str
 ) -> Iterator[Block]:
-    yield Heading(title)
+    yield Heading(f"{noun}s")
     if not listed:
         yield Paragraph("None, before or now.")
-    rows = [(shorten(c.latest.text or c.latest.title, 300), _status(c)) for c in listed]
+    rows = [(shorten(c.latest.text or c.latest.title, 300), _status(c, tone)) for c in listed]
     pending = any(change.status is Status.PENDING for change in listed)
     note = "One that is no longer raised counts as closed once no gap is left." * pending
     yield from capped([Column(noun, 7), Column("Change", 2.2)], rows, whole, note)
@@ -212,7 +212,9 @@ def _step(step: StepOutline | None, other: StepOutline | None) -> Cell:
 def _figures(comparison: Comparison, whole: str) -> Iterator[Block]:
     by_name = {change.latest.name: change for change in comparison.figures}
     first = [by_name.pop(name) for name in _ALWAYS_SHOWN if name in by_name]
-    rest = [change for change in by_name.values() if change.status is not Status.SAME]
+    # In an unfinished round most figures are simply not there yet.
+    quiet = (Status.SAME, Status.REMOVED) if comparison.new.has_gaps else (Status.SAME,)
+    rest = [change for change in by_name.values() if change.status not in quiet]
     rows = [
         (_label(c.latest.name), _figure(c.old), _figure(c.new), _movement(c))
         for c in (*first, *rest)
@@ -237,7 +239,8 @@ def _figure(figure: Figure | None) -> Cell:
         text = f"{_number(part)} of {_number(among)}"
     if figure.low is None or figure.high is None:
         return Cell(text)
-    return Cell(text, detail=f"{shown(figure.value)} ({shown(figure.low)} to {shown(figure.high)})")
+    interval = f"{shown(figure.low)} to {shown(figure.high)}"
+    return Cell(text, detail=f"{shown(figure.value)}, interval {interval}")
 
 
 def _number(value: float) -> str:
@@ -246,7 +249,7 @@ def _number(value: float) -> str:
 
 def _movement(change: Change[Figure]) -> Cell:
     if change.old is None or change.new is None:
-        return Cell(NONE)
+        return Cell("")
     if change.status is Status.SAME or change.new.value == change.old.value:
         return Cell("No change", Tone.MUTED)
     direction = "Higher" if change.new.value > change.old.value else "Lower"
