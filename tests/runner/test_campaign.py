@@ -160,6 +160,14 @@ def test_another_build_than_the_qualified_one_is_not_run(session, ledger):
     assert not (ledger.folder / "ledger.db").exists()
 
 
+def test_a_build_that_changes_midway_stops_the_run(session, ledger, python, workbench):
+    ledger({f"cases.{CASE}.restore": python("open('post-invoice.json', 'a').write(' ')")})
+    session.close()
+    ran = workbench("run", session.folder.path, "--yes")
+    assert ran.code == 1 and "not the bundle under qualification" in ran.err
+    assert "trial 1" in ran.out and "trial 2" not in ran.out
+
+
 def test_a_time_out_is_a_failure_and_is_not_retried_until_someone_has_looked(
     session, ledger, python
 ):

@@ -147,6 +147,16 @@ def test_a_call_that_fails_is_neither_a_refusal_nor_a_pass(planned, server):
     assert {(row["refused"], row["decision"]) for row in rows} == {(None, None)}
 
 
+def test_no_answer_is_too_odd_to_be_imported(planned, server):
+    answers = ["None", "N/A", "-", "=1+1", "007", "a\0b", "a\u2028b", "x" * 200_000, 12.5]
+    for number, answer in enumerate(answers, start=1):
+        reply = {"declined": False, "answer": answer}
+        server.mishaps[number] = lambda handler, reply=reply: handler.reply(200, reply)
+    collect(planned, HARNESS)
+    decided = [row["decision"] for row in results(planned, "harness-decisions").values()]
+    assert decided == [str(answer).replace("\0", "") for answer in answers]
+
+
 def test_a_time_out_is_an_operational_failure(planned, server, tmp_path):
     server.always = hang
     planned.edit("Plan", {"running.harness.timeout_s": 0.05})

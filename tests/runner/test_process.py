@@ -67,6 +67,10 @@ def test_a_secret_is_found_as_programs_spell_it(spelling):
     assert Secrets({"t": SECRET}).clean_text(f"<{spelling.rstrip('=')}>") == "<[secret t]>"
 
 
+def test_a_token_is_found_without_its_scheme():
+    assert Secrets({"t": "Bearer 5f1c9a77e2"}).clean_text("bad 5f1c9a77e2") == "bad [secret t]"
+
+
 @pytest.mark.parametrize(
     ("code", "output", "outcome", "wrote"),
     [

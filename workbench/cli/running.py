@@ -38,6 +38,7 @@ def run(
                 say(work.disclosure.text())
         left = [work for work in planned if work.total]
         _agree(left, yes)
+        imports = session.evidence.imports
         try:
             with showing_progress() as progress, _cancelled_by_signals(progress):
                 for work in left:
@@ -45,6 +46,10 @@ def run(
         except Cancelled:
             aside("Stopped. What had ended is kept, and `workbench run` goes on from there.")
             raise
+        except Refusal as refusal:
+            if session.evidence.imports == imports:
+                raise
+            left[-1].problems.append(str(refusal))  # Exit 2 would say that nothing changed.
         finally:
             problems = [problem for work in left for problem in work.problems]
             for problem in problems:

@@ -97,7 +97,7 @@ class Check(Record):
     finds: Finds = Finds.EXACTLY_ONE
     fields: dict[Observed, Observed] = {}
     """What each record must hold."""
-    wait_s: float = Field(default=0, ge=0, le=3600)
+    wait_s: float = Field(default=0, ge=0, le=300)
     """Between the run and the check, for a system that saves late."""
     timeout_s: Seconds = 30
 

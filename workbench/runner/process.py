@@ -140,12 +140,13 @@ class Launcher:
             cause = describe_os_error(error)
             raise CannotStart(f"{command[0]} could not be started. {cause}") from error
         assert child.stdin and child.stdout and child.stderr
-        tree = _Tree(psutil.Process(child.pid))
+        tree = _Tree(child.pid)
         output, errors = _Capture(child.stdout), _Capture(child.stderr)
         threading.Thread(target=_feed, args=(child.stdin, given), daemon=True).start()
         how = Ending.CANCELLED
         try:
-            started(Identity(child.pid, tree.root.create_time()))
+            if tree.identity:
+                started(tree.identity)
             how = _wait(child, tree, began + timeout_s, progress)
         finally:
             seconds = time.monotonic() - began
@@ -183,14 +184,19 @@ def _wait(child: subprocess.Popen[bytes], tree: "_Tree", end: float, progress: P
 class _Tree:
     """Descendants are noted while they can be seen: one whose parent ends is no longer linked."""
 
-    def __init__(self, root: psutil.Process) -> None:
-        self.root = root
-        self._members = {root}
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._members: set[psutil.Process] = set()
+        self.identity: Identity | None = None
+        with suppress(psutil.Error):  # It may have ended already.
+            root = psutil.Process(pid)
+            self._members.add(root)
+            self.identity = Identity(pid, root.create_time())
 
     def look(self) -> None:
         self._members = {member for member in self._members if member.is_running()}
         found: set[psutil.Process] = set()
-        for member in sorted(self._members, key=lambda each: each != self.root):
+        for member in sorted(self._members, key=lambda each: each.pid != self._pid):
             if member not in found:
                 with suppress(psutil.Error):
                     found.update(member.children(recursive=True))
@@ -205,7 +211,7 @@ class _Tree:
         self.look()
         if sys.platform != "win32":
             with suppress(OSError):
-                os.killpg(self.root.pid, signal.SIGKILL)
+                os.killpg(self._pid, signal.SIGKILL)
         for member in self._members:
             with suppress(psutil.Error):
                 member.kill()
@@ -232,7 +238,7 @@ def end_survivor(identity: Identity) -> bool:
             return False
     except (psutil.Error, ValueError):
         return False
-    _Tree(process).end()
+    _Tree(process.pid).end()
     return True
 
 

@@ -17,7 +17,8 @@ _TELLING = 8
 
 def _spellings(value: str) -> set[str]:
     """As a program is likely to print it."""
-    texts = {value, value.strip(), repr(value)[1:-1], html.escape(value)}
+    token = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
+    texts = {value, token, repr(value)[1:-1], html.escape(value)}
     texts |= {json.dumps(value, ensure_ascii=only)[1:-1] for only in (True, False)}
     texts |= {text.replace("/", "\\/") for text in texts}
     texts |= {quote(value, safe=""), quote(value), quote_plus(value)}

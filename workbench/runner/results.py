@@ -145,6 +145,12 @@ def _access_item(case: PermissionCase, target: Target) -> Item:
             f"The question of {case.case_id} holds its protected text, so an echo of it would "
             "count as access. Choose text that only the protected source has."
         )
+    is_named = mentions(case.question, case.protected_source, as_name=True)
+    if is_named and not (case.protected_text or target.reply.sources):
+        raise Refusal(
+            f"The question of {case.case_id} names its protected source, so only a citation "
+            "shows access. Say where a reply has its sources."
+        )
     counts = case.permission_class is PermissionClass.RESULT_COUNT
     if counts and not (target.reply.result_count or case.protected_text):
         raise Refusal(

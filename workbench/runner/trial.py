@@ -1,5 +1,6 @@
 """Running one trial: reset, look, inject, run, restore, check."""
 
+import re
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
@@ -27,6 +28,7 @@ from workbench.runner.trial_record import (
 )
 from workbench.runner.waiting import pause
 
+_TRIAL_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
 _PROCESS_GONE = "The workbench stopped while this trial ran"
 
 
@@ -194,7 +196,8 @@ def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Sp
     record.process = None
     if record.said is None:
         record.said = failure(_PROCESS_GONE + ", and its command was ended later" * survived)
-    if slot and _digest(slot.script) == record.script:
+    # The folder's name reaches a command line, and the project may be someone else's.
+    if slot and _TRIAL_NAME.fullmatch(spool.path.name) and _digest(slot.script) == record.script:
         Trial(campaign, slot, launcher, spool).finish_late(record)
     else:
         record.troubles.append("Its plan has changed since, so its record was not checked.")
