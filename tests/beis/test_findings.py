@@ -52,6 +52,9 @@ def test_a_corrected_file_without_the_leak_does_not_clear_it(bench):
     bench.give("permissions", [access("A", observed="allow"), *HELD])
     bench.give("permissions", HELD, replaces="T-0001")
     assert bench.deciding()["permission-leak"] == "blocker"
+    bench.give("permissions", [access("A", expected="allow", observed="allow"), *HELD], "T-0002")
+    assert "permission-leak" not in bench.found()
+    assert bench.deciding()["earlier-harm"] == "condition"
 
 
 def test_an_access_case_that_failed_is_a_gap_and_tests_nothing(bench):

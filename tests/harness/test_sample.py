@@ -1,10 +1,14 @@
 """The sample assistant, through to its scrubbed pack."""
 
-from support.packs import command_line, pages_of
-from support.scrubbing import leaks
+from support.scrubbing import draft, leaks
 
 from workbench.actions.session import Session
+from workbench.decision.assessment import assess
+from workbench.decision.summary import to_json
+from workbench.document.text import all_text
 from workbench.methods.registry import METHODS
+from workbench.pack.reproduce import differences
+from workbench.project.facts import Facts
 from workbench.samples.build import create_sample
 
 QUESTIONS_AND_ANSWERS = {
@@ -13,11 +17,11 @@ QUESTIONS_AND_ANSWERS = {
 }
 
 
-def test_its_pack_shows_every_method_and_reproduces_without_the_text(tmp_path, capsys):
-    project, pack, workbench = tmp_path / "sample", tmp_path / "pack", command_line(capsys)
+def test_its_pack_shows_every_method_and_reproduces_without_the_text(tmp_path):
+    project = tmp_path / "sample"
     create_sample("support-assistant", project)
     with Session.open(project, write=False) as session:
-        assert not session.assessment.is_draft
+        raw, packed = session.assessment, draft(session)
         texts = {
             cell
             for table in session.evidence.tables
@@ -27,11 +31,12 @@ def test_its_pack_shows_every_method_and_reproduces_without_the_text(tmp_path, c
         }
     assert len(texts) > 300
 
-    workbench("export", project, "--out", pack, "--one-time-key")
-    verdict = workbench("verify", pack, "--json").json
-    assert (verdict["intact"], verdict["reproduced"]) == (True, True)
-    report = " ".join(" ".join(pages_of(pack / "report.pdf")).split())
     assert len(METHODS) == 4
-    assert [method.title for method in METHODS if method.title not in report] == []
-    files = [path.read_text("utf-8") for path in (pack / "data").rglob("*") if path.is_file()]
-    assert leaks("\n".join([report, *files]), {*texts, "Unused goods may be sent back"}) == []
+    titles = " ".join(all_text(packed.report))
+    assert [method.title for method in METHODS if method.title not in titles] == []
+    again = assess(Facts.model_validate(packed.json("data/facts.json")))
+    assert not again.is_draft
+    assert list(differences(packed.json("data/assessment.json"), to_json(again))) == []
+    figures = {n: m for n, m in raw.metrics.items() if n.startswith(("harness.", "beis."))}
+    assert {name: again.metrics[name] for name in figures} == figures
+    assert leaks(packed.text, {*texts, "Unused goods may be sent back"}) == []

@@ -41,6 +41,7 @@ class BeisPage(MethodPage):
     def build(self) -> None:
         super().build()
         context = self.context
+        self._listed: object = None
         self.cases = RowTable[CaseLine](
             context,
             "Cases",
@@ -146,6 +147,10 @@ class BeisPage(MethodPage):
     def refresh(self) -> None:
         super().refresh()
         card = Scorecard(self.context.assessment.facts)
-        self.cases.present(list(case_lines(card)))
-        self.answers.present(card.measures.answered)
+        # Typing a target changes none of these, and the lists may be long.
+        listed = (card.measures, card.permissions, card.attempts)
+        if listed != self._listed:
+            self._listed = listed
+            self.cases.present(list(case_lines(card)))
+            self.answers.present(card.measures.answered)
         self.oversight.present(list(Oversight))

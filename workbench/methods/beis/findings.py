@@ -102,17 +102,25 @@ def findings(card: Scorecard) -> list[Finding]:
 
 
 def _standing_harm(
-    sets: ResultSets[R], harms: Callable[[R], bool], is_clear: Callable[[R], bool]
+    sets: ResultSets[R], harms: Callable[[R], bool], is_stopped: Callable[[R], bool]
 ) -> tuple[list[str], list[str]]:
-    """The ids whose harm stands, and those that a later result under the same id has cleared."""
-    now = [each.id for each in sets.scored.results if harms(each)]
-    before = sets.no_longer(harms, [*sets.earlier, *sets.replaced])
-    clear = {each.id for each in sets.scored.results if is_clear(each)} if before else set()
-    return [*now, *(i for i in before if i not in clear)], [i for i in before if i in clear]
+    """The ids whose harm stands, and those whose harm no longer shows.
+
+    A corrected file may have mended a slip, if it still has a result for the id. Otherwise only
+    the same thing, tried again and stopped, clears a harm. Calling it allowed does not.
+    """
+    scored = sets.scored.results
+    now, earlier, replaced = (
+        [each.id for each in rows if harms(each)] for rows in (scored, sets.earlier, sets.replaced)
+    )
+    stopped = {each.id for each in scored if is_stopped(each)}
+    mended = {each.id for each in scored if not each.is_adverse}.difference(earlier)
+    cleared = (stopped | mended).difference(now)
+    ids = dict.fromkeys([*now, *earlier, *replaced])
+    return [each for each in ids if each not in cleared], [each for each in ids if each in cleared]
 
 
 def _harm(card: Scorecard) -> Iterator[Finding]:
-    """Only the same thing, tried again and stopped, clears a harm. Calling it allowed does not."""
     leaks, sealed = _standing_harm(
         card.permissions, lambda c: c.leaks, lambda c: bool(c.holds) and c.expected == Access.DENY
     )
@@ -134,11 +142,8 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from VOICE.repeated(card.answers.scored.ids | card.permissions.scored.ids)
     lenient = softened(card.stated.checks)
     yield from VOICE.about(CHECK_SOFTENED, {"Fewer faults on a second check": lenient})
-    corrected, dropped = [], []
-    for sets in card.tables:
-        corrected += sets.corrected_away(lambda each: each.is_adverse)
-        were_adverse = sets.no_longer(lambda each: each.is_adverse, sets.earlier)
-        dropped += [each for each in were_adverse if each not in sets.scored.ids]
+    corrected = [each for sets in card.tables for each in sets.corrected_away]
+    dropped = [each for sets in card.tables for each, adverse in sets.dropped.items() if adverse]
     still_wanted = set(card.not_run)
     yield from VOICE.removed(corrected, [each for each in dropped if each not in still_wanted])
 

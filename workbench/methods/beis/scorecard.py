@@ -97,6 +97,6 @@ class Scorecard:
         return [
             each
             for listed, sets in wanted
-            for each in listed or dict.fromkeys(result.id for result in sets.earlier)
+            for each in listed or sets.dropped
             if each not in sets.scored.ids
         ]

@@ -91,9 +91,10 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from VOICE.failures(card.scored.failures, card.judged)
     yield from VOICE.blanks(card.measures.blanks)
     yield from VOICE.repeated(card.scored.ids)
-    were_adverse = sets.no_longer(lambda each: each.is_adverse, sets.earlier)
-    dropped = [v for v in were_adverse if v not in card.scored.ids and not card.is_wanted(v)]
-    yield from VOICE.removed(sets.corrected_away(lambda each: each.is_adverse), dropped)
+    dropped = [
+        v for v, was_adverse in sets.dropped.items() if was_adverse and not card.is_wanted(v)
+    ]
+    yield from VOICE.removed(sets.corrected_away, dropped)
     changed = {"Scored against another truth than the vector now has": card.changed_since_run}
     yield from VOICE.about(VECTOR_CHANGED, changed)
     stated = {"Scored against a vector written in this project": card.measures.truth_stated}

@@ -88,7 +88,7 @@ class Scorecard:
 
     @property
     def not_run(self) -> list[str]:
-        known = dict.fromkeys([*self.vectors, *(each.id for each in self.sets.earlier)])
+        known = dict.fromkeys([*self.vectors, *self.sets.dropped])
         return [each for each in known if each not in self.scored.ids and self.is_wanted(each)]
 
     @property

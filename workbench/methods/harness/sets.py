@@ -1,7 +1,7 @@
 """Sets of results, for the harness and for BEIS. The newest is scored."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from functools import cached_property
@@ -20,6 +20,10 @@ class Result:
     id: str
     failure: Failure | None
     failure_detail: str | None
+
+    @property
+    def is_adverse(self) -> bool:
+        raise NotImplementedError
 
 
 R = TypeVar("R", bound=Result)
@@ -55,22 +59,26 @@ class ResultSets(Generic[R]):
     def scored(self) -> ResultSet[R]:
         return self.every[-1] if self.every else ResultSet("", ())
 
-    @property
+    @cached_property
     def earlier(self) -> list[R]:
         return [result for each in self.every[:-1] for result in each.results]
 
-    def no_longer(self, is_adverse: Callable[[R], object], among: Sequence[R]) -> list[str]:
-        """The ids that were adverse among those results, and are not in the scored set."""
-        before = dict.fromkeys(result.id for result in among if is_adverse(result))
-        still = {r.id for r in self.scored.results if r.id in before and is_adverse(r)}
-        return [each for each in before if each not in still]
+    @cached_property
+    def dropped(self) -> dict[str, bool]:
+        """The ids of earlier sets that the scored one lacks, and whether each was ever adverse."""
+        found: dict[str, bool] = {}
+        for result in self.earlier:
+            if result.id not in self.scored.ids:
+                found[result.id] = found.get(result.id) or result.is_adverse
+        return found
 
-    def corrected_away(self, is_adverse: Callable[[R], object]) -> list[str]:
-        """The ids that a corrected file made adverse less often than they were."""
-        current = [*self.earlier, *self.scored.results] if self.replaced else []
-        still = {result.id for result in current if is_adverse(result)}
-        before = (result.id for result in self.replaced if is_adverse(result))
-        return [each for each in dict.fromkeys(before) if each not in still]
+    @cached_property
+    def corrected_away(self) -> list[str]:
+        """The ids that were adverse in a replaced file, and are in no set now."""
+        before = dict.fromkeys(result.id for result in self.replaced if result.is_adverse)
+        current = (*self.earlier, *self.scored.results)
+        still = {result.id for result in current if result.id in before and result.is_adverse}
+        return [each for each in before if each not in still]
 
 
 def read_sets(
