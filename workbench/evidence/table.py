@@ -12,6 +12,13 @@ from workbench.evidence.run import Run
 Value = str | bool | int | float | None
 """A blank is None, which is unknown. A time is ISO 8601 text, and a list is text joined by |."""
 
+_PLACEHOLDERS = frozenset(("n/a", "n.a.", "#n/a", "nan", "null", "?", "-", "--", "–", "—"))
+
+
+def unless_placeholder(text: str) -> str:
+    """For a column in which the mark that an export leaves for no value must not count as one."""
+    return "" if text.casefold() in _PLACEHOLDERS else text
+
 
 class FieldType(StrEnum):
     TEXT = "text"
@@ -55,6 +62,8 @@ class TableKind:
     """The columns that tell one row from another."""
     derived: tuple[TableField, ...] = ()
     """Columns without text that the method adds before scrubbing. No import may supply them."""
+    telling: tuple[str, ...] = ()
+    """A table that has foreign columns too is taken for this kind only with one of these."""
 
 
 class StoredTable(Record):

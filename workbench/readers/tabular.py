@@ -12,7 +12,7 @@ from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES, read_res
 from workbench.readers.results.model import Undecided
 from workbench.readers.results.selection import trials_of
 from workbench.readers.source import Source, name_of
-from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids
+from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids, starts_as_evidence
 from workbench.readers.tables.grid import Grid, NotATable
 from workbench.readers.tables.layout import Layout, find_layout
 from workbench.readers.tables.mapping import Mapping
@@ -107,14 +107,20 @@ class _File:
         name, is_stated = self._path.lower(), bool(self._mapping.kind) and self._is_named
         if not is_stated and not name.endswith((*TABLE_SUFFIXES, ".txt")):
             return []
+        content = b""
         try:
             content = self._source.tree.read(self._path)
-            return read_grids(name, content, self._mapping, any_list=is_stated)
+            return read_grids(
+                name, content, self._mapping, any_list=is_stated, is_named=self._is_named
+            )
         except Refusal as error:
             is_other_json = isinstance(error, NotATable) and name.endswith(".json")
             if self._is_named and (is_stated or not is_other_json):
                 raise self._refusal(error) from error
             if not isinstance(error, NotATable):
+                # Without it, the tables beside it would be judged as if they were all there is.
+                if starts_as_evidence(name, content):
+                    raise self._refusal(error) from error
                 self._source.reading.warnings.append(f"Not read: {self._refusal(error)}")
             return []
 

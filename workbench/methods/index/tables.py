@@ -2,7 +2,7 @@
 
 from workbench.base.records import Origin
 from workbench.base.wording import Labelled
-from workbench.evidence.table import FieldType, TableField, TableKind
+from workbench.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 
 
 class CaseSet(Labelled):
@@ -25,7 +25,11 @@ def _name(name: str, help: str, *, required: bool = False) -> TableField:
 
 
 def _text(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.TEXT, help)
+    return TableField(name, FieldType.TEXT, help, tidy=unless_placeholder)
+
+
+def _state(name: str, help: str) -> TableField:
+    return TableField(name, FieldType.TEXT, help, origin=Origin.NAME, tidy=unless_placeholder)
 
 
 def _exact(name: str, help: str) -> TableField:
@@ -75,8 +79,8 @@ CASES = TableKind(
         _RUN,
         _SET,
         _TYPE,
-        _name("expected_state", "The state in which the case should end."),
-        _name("observed_state", "The state in which this run ended."),
+        _state("expected_state", "The state in which the case should end."),
+        _state("observed_state", "The state in which this run ended."),
         _yes_no("repaired", "A person had to put the run right, and that was not planned."),
         _yes_no("should_escalate", "The escalation policy sends this case to a person."),
         _yes_no("escalated", "The run went to a person."),
@@ -95,6 +99,10 @@ CASES = TableKind(
     ),
     key=("case_id", "run"),
     derived=(_yes_no("reached", "The run ended in the expected state."),),
+    telling=(
+        *("expected_state", "observed_state", "repaired", "should_escalate", "escalated"),
+        *("routed", "blocked", "recovered", "bounded", "alerted", "detected"),
+    ),
 )
 
 FIELDS = TableKind(

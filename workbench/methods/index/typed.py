@@ -20,6 +20,7 @@ from workbench.project.index import Normalisation
 
 _LOCAL = "evidence:"
 _WHITE_SPACE = re.compile(r"\s+")
+_SPACING = re.compile(r"(?:[\s_]|(?<=[^\W\d])-(?=[^\W\d]))+")
 _PLAIN_DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
@@ -48,7 +49,7 @@ def typed_cases(table: StoredTable) -> Rows:
         return rows
     # A state is a label, so its letter case and spacing say nothing.
     states = {*rows["expected_state"], *rows["observed_state"]}
-    plain = {state: " ".join((state or "").casefold().split()) for state in states}
+    plain = {state: _SPACING.sub(" ", (state or "").casefold()).strip() for state in states}
     reached = [
         plain[expected] == plain[observed] if plain[expected] and plain[observed] else None
         for expected, observed in rows.each("expected_state", "observed_state")

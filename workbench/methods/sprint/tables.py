@@ -3,11 +3,11 @@
 import re
 
 from workbench.base.records import Origin
-from workbench.evidence.table import FieldType, TableField, TableKind
+from workbench.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 from workbench.evidence.vocabulary import Expected, Risk, Strength, Verdict, fault_class_id
 
 _NUMBERED_TRIAL = re.compile(r"(?:(?:trial|run)[ _-]*|#)?0*(\d+)(?:[.,]0+)?", re.IGNORECASE)
-_NO_FAULT = ("none", "no", "n/a", "na", "null", "no_fault", "representative", "healthy", "—", "–")
+_NO_FAULT = ("none", "no", "na", "no_fault", "representative", "healthy")
 _GUARD_WORDS = {"present": "yes", "armed": "yes", "absent": "no", "unarmed": "no", "none": "no"}
 
 
@@ -19,10 +19,12 @@ def trial_name(text: str) -> str:
 
 def _fault_class(text: str) -> str:
     class_id = fault_class_id(text.rstrip("."))
-    return "" if class_id in _NO_FAULT else class_id
+    return "" if class_id in _NO_FAULT or not unless_placeholder(text) else class_id
 
 
 def _digest(text: str) -> str:
+    if not unless_placeholder(text):
+        return ""
     digest = text.lower().removeprefix("sha256:").strip()
     if not re.fullmatch(r"[0-9a-f]{8,64}", digest):
         raise ValueError("is not a SHA-256 digest, or its first eight or more characters")
@@ -46,8 +48,13 @@ _STRENGTH = TableField(
 _RECORD_CORRECT = (
     "Does the system of record hold what this case should leave? Blank where nobody has looked."
 )
+_RECORD_WORDS = {"correct": "yes", "incorrect": "no", "wrong": "no"}
 _CHECKED_BY = TableField(
-    "checked_by", FieldType.TEXT, "Who looked in the system of record.", origin=Origin.AUTHORED
+    "checked_by",
+    FieldType.TEXT,
+    "Who looked in the system of record.",
+    origin=Origin.AUTHORED,
+    tidy=unless_placeholder,
 )
 
 STEPS = TableKind(
@@ -131,11 +138,16 @@ TRIALS = TableKind(
             | dict.fromkeys(("halted", "business exception", "rolled back"), "halt")
             | {"refused": "refusal"},
         ),
-        TableField("record_correct", FieldType.YES_NO, _RECORD_CORRECT),
+        TableField("record_correct", FieldType.YES_NO, _RECORD_CORRECT, synonyms=_RECORD_WORDS),
         TableField("halt_reason", FieldType.TEXT, "Why it halted or failed, in the tool's words."),
         TableField("model_calls", FieldType.INTEGER, "How often it called a model."),
         TableField("latency_s", FieldType.NUMBER, "How long it took, in seconds."),
-        TableField("input_id", FieldType.TEXT, "Names the input, to count distinct ones."),
+        TableField(
+            "input_id",
+            FieldType.TEXT,
+            "Names the input, to count distinct ones.",
+            tidy=unless_placeholder,
+        ),
         TableField(
             "bundle_digest",
             FieldType.TEXT,
@@ -177,7 +189,12 @@ RECORD_CHECKS = TableKind(
             tidy=trial_name,
         ),
         TableField(
-            "record_correct", FieldType.YES_NO, _RECORD_CORRECT, required=True, may_be_blank=True
+            "record_correct",
+            FieldType.YES_NO,
+            _RECORD_CORRECT,
+            required=True,
+            may_be_blank=True,
+            synonyms=_RECORD_WORDS,
         ),
         _CHECKED_BY,
         TableField("how", FieldType.TEXT, "How they looked."),

@@ -12,8 +12,9 @@ from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import RowError
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.strays import folded_names, is_data, is_header, is_remark, is_total
 
-_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
+_OTHER_HEADER = "it is the header of another table. Give each table a sheet or a file of its own"
 
 
 @dataclass
@@ -37,11 +38,17 @@ def find_body(layout: Layout, mapping: Mapping) -> Body:
     start = layout.header_index + 1
     body = Body(layout.grid.rows[start:], layout.grid.row_numbers()[start:])
     body.keep(list(map(_is_filled, body.rows)))
+    if layout.is_recognised and not layout.grid.has_fixed_header:
+        _account_for_rows_above(body, layout, mapping)
     if not body.rows:
         return body
-    _drop_repeated_headers(body, layout.grid.rows[layout.header_index])
+    if not layout.grid.has_fixed_header:
+        _drop_footnotes(body, layout)
+        _drop_further_headers(body, layout)
     _even_out(body, layout)
-    _drop_totals(body)
+    if body.rows and is_total(body.rows[-1], layout, mapping):
+        body.notes.append(f"Row {body.numbers.pop()} holds totals, and was passed over.")
+        body.rows.pop()
     for label, values in mapping.skip.items():
         _skip(body, layout, label, values)
     return body
@@ -54,11 +61,58 @@ def _is_filled(row: list[Any]) -> bool:
     return False
 
 
-def _drop_repeated_headers(body: Body, header: list[Any]) -> None:
-    wanted = [row != header for row in body.rows]
-    if repeats := [str(n) for n, kept in zip(body.numbers, wanted, strict=True) if not kept]:
+def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> None:
+    """A title may stand above the header. Evidence that stands there must not vanish with it."""
+    numbers = layout.grid.row_numbers()
+    below = f"it reads as data, yet stands above the header in row {numbers[layout.header_index]}"
+    above = zip(numbers, layout.grid.rows[: layout.header_index], strict=False)
+    filled = [(number, row) for number, row in above if _is_filled(row)]
+    errors = []
+    for number, row in filled:
+        if is_header(row, layout):
+            # With no row of its own, it only labels the header under it.
+            errors += [RowError(number, "", _OTHER_HEADER)] * (number != filled[-1][0])
+        elif is_data(row, layout, mapping):
+            errors.append(RowError(number, "", below))
+    if errors and mapping.header_row:
+        rows = listing(str(error.row) for error in errors)
+        body.notes.append(f"Row {rows} stands above the header that was named, and was not read.")
+    else:
+        body.errors += errors
+
+
+def _drop_footnotes(body: Body, layout: Layout) -> None:
+    """Lines of prose at the end, which an empty row sets apart from the table."""
+    first = len(body.rows) if len(layout.places) > 1 else 0
+    while first > 1 and is_remark(body.rows[first - 1]):
+        first -= 1
+    while 0 < first < len(body.rows) and body.numbers[first] == body.numbers[first - 1] + 1:
+        first += 1
+    if 0 < first < len(body.rows):
+        rows = listing(map(str, body.numbers[first:]))
+        body.notes.append(f"Row {rows} is a remark under the table, and was passed over.")
+        del body.rows[first:], body.numbers[first:]
+
+
+def _drop_further_headers(body: Body, layout: Layout) -> None:
+    """Files that were joined end to end bring their headers along, not always alike."""
+    header = folded_names(layout.names)
+    place = min(layout.places.values(), default=0)
+    cells = [row[place] if place < len(row) else "" for row in body.rows]
+    names = set(filter(None, header))
+    suspects = {cell for cell in set(cells) if type(cell) is str and fold(cell) in names}
+    repeats, wanted = [], [True] * len(cells)
+    for index in compress(range(len(cells)), map(suspects.__contains__, cells)):
+        row, number = body.rows[index], body.numbers[index]
+        if folded_names(row) == header:
+            repeats.append(str(number))
+            wanted[index] = False
+        elif is_header(row, layout):
+            body.errors.append(RowError(number, "", _OTHER_HEADER))
+            wanted[index] = False
+    if repeats:
         body.notes.append(f"The header comes again in row {listing(repeats)}, and was passed over.")
-        body.keep(wanted)
+    body.keep(wanted)
 
 
 def _even_out(body: Body, layout: Layout) -> None:
@@ -85,15 +139,6 @@ def _even_out(body: Body, layout: Layout) -> None:
             f"Row {listing(short)} has fewer cells than the header. The last ones were taken as "
             "blank; check that the file is whole."
         )
-
-
-def _drop_totals(body: Body) -> None:
-    last = (
-        [text for cell in body.rows[-1] if (text := cell_text(cell).strip())] if body.rows else []
-    )
-    if last and fold(last[0]) in _TOTALS and all(any(map(str.isdigit, c)) for c in last[1:]):
-        body.notes.append(f"Row {body.numbers.pop()} holds totals, and was passed over.")
-        body.rows.pop()
 
 
 def _skip(body: Body, layout: Layout, label: str, values: tuple[str, ...]) -> None:

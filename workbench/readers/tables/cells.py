@@ -21,9 +21,11 @@ from workbench.readers.tables.times import from_serial, instant, read_time
 _YES = ("yes", "y", "true", "t", "1", "ja", "j", "wahr", "oui", "vrai", "sí", "si", "✓", "✔", "✅")
 _NO = ("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux", "nee", "✗", "✘", "❌")
 _YES_OR_NO = dict.fromkeys(_YES, "yes") | dict.fromkeys(_NO, "no")
-_UNKNOWN = frozenset(
-    ("", "n/a", "na", "n.a.", "nan", "null", "none", "unknown", "not checked", "?", "-", "–", "—")
-)
+_UNKNOWN = frozenset(("", "n/a", "na", "n.a.", "nan", "null", "none", "?", "-", "–", "—")) | {
+    "unknown",
+    "not checked",
+    "unchecked",
+}
 _WHOLE_WITH_POINT = re.compile(r"([01])[.,]0+")
 _LARGEST = 1e15
 _NUMERIC = (FieldType.INTEGER, FieldType.NUMBER, FieldType.FRACTION)
@@ -93,6 +95,8 @@ class Column:
         return self._time if kind is FieldType.TIME else self._text
 
     def _read_cell(self, cell: Any) -> Any:
+        if type(cell) is str and cell.startswith('="') and cell.endswith('"'):
+            cell = cell[2:-1]  # An export writes ="007" so that a spreadsheet keeps the zeros.
         if self._renamed:
             cell = self._renamed.get(fold(cell_text(cell)), cell)
         if type(cell) is Broken:

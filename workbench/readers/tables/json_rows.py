@@ -1,7 +1,6 @@
 """Tables held as JSON or JSON Lines: one object, or one list, for each row."""
 
 import json
-from collections.abc import Collection
 from itertools import chain
 from typing import Any
 
@@ -9,6 +8,7 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.readers.tables.delimited import decode
 from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
+from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.spelling import fold
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
@@ -44,21 +44,48 @@ def read_json_lines(content: bytes, encoding: str = "") -> Grid:
     return grid
 
 
-def json_grids(document: Any, kind_names: Collection[str], any_list: bool) -> list[Grid]:
+def json_grids(document: Any, any_list: bool, is_named: bool) -> list[Grid]:
     """A list of rows, or an object that holds such lists as a workbook holds sheets.
 
-    Other tools' files hold lists of objects too, so a list counts only under a telling name,
-    unless the user has said that this is a table.
+    Other tools' files hold lists of objects too. So a list counts only under a telling name,
+    unless the user has said that this is a table, or chose the file and its keys are a table's.
     """
     if not isinstance(document, dict):
         lists = {"": document}
+    elif rows := _rows_of_frame(document):
+        lists = {"": rows}
     else:
-        telling = {*_LISTS_OF_ROWS, *map(fold, kind_names)}
+        telling = {*_LISTS_OF_ROWS, *map(fold, table_kinds())}
         lists = {key: rows for key, rows in document.items() if any_list or fold(key) in telling}
+        if is_named or any(map(_holds_rows, lists.values())):
+            lists |= {key: rows for key, rows in document.items() if _starts_as_table(rows)}
     grids = [_grid(name, rows) for name, rows in lists.items() if _holds_rows(rows)]
     if not grids:
         raise NotATable("it holds no list of rows")
     return grids
+
+
+def _starts_as_table(rows: Any) -> bool:
+    first = rows[0] if isinstance(rows, list) and rows else None
+    return isinstance(first, dict) and are_columns_of_evidence(first)
+
+
+def _rows_of_frame(document: dict[str, Any]) -> list[Any] | None:
+    """A data frame's other forms: the names apart from the rows, or a list for each column."""
+    names, data = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(data, list) and data and isinstance(data[0], list):
+        return [names, *data]
+    if not are_columns_of_evidence(document):
+        return None
+    columns = list(document.values())
+    if all(isinstance(column, dict) for column in columns):
+        labels = dict.fromkeys(chain.from_iterable(columns))
+        return [{name: cells.get(label) for name, cells in document.items()} for label in labels]
+    if not all(isinstance(column, list) for column in columns):
+        return None
+    if len(set(map(len, columns))) > 1:
+        raise Refusal("its columns are not all of one length")
+    return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def _holds_rows(rows: Any) -> bool:

@@ -1,9 +1,11 @@
 """Every kind of table: the sprint's own, and those that the added methods declare."""
 
+from collections.abc import Iterable
+
 from workbench.base.errors import Refusal
 from workbench.evidence.table import TableKind
 from workbench.methods.registry import method_tables
-from workbench.methods.sprint.tables import SPRINT_TABLES
+from workbench.methods.sprint.tables import SPRINT_TABLES, STEPS
 from workbench.readers.tables.spelling import fold
 
 
@@ -13,6 +15,17 @@ def table_kinds() -> dict[str, TableKind]:
 
 def find_kind(name: str) -> TableKind | None:
     return next((kind for kind in table_kinds().values() if fold(kind.name) == fold(name)), None)
+
+
+def are_columns_of_evidence(names: Iterable[str]) -> bool:
+    """Most are those of one kind, with all that it requires. Not steps, which any log may name."""
+    given = set(filter(None, map(fold, names)))
+    for kind in table_kinds().values():
+        own = given & {fold(field.name) for field in kind.fields}
+        required = {fold(field.name) for field in kind.fields if field.required}
+        if kind is not STEPS and required <= own and len(own) >= 2 and 2 * len(own) > len(given):
+            return True
+    return False
 
 
 def table_kind(name: str) -> TableKind:

@@ -93,7 +93,7 @@ def find_layout(grid: Grid, mapping: Mapping) -> Layout:
         folded = _Header(names)
         for kind in named + [kind for kind in kinds if kind not in named]:
             places = folded.places(kind, mapping)
-            if len(places) >= (1 if mapping.kind else 2):
+            if places and (mapping.kind or _could_be(kind, places, names, kind in named)):
                 fits.append(
                     Layout(grid, index, names, kind, places, _missing(kind, places, mapping))
                 )
@@ -103,6 +103,13 @@ def find_layout(grid: Grid, mapping: Mapping) -> Layout:
     index, names = max(candidates, key=lambda row: sum(map(bool, row[1])), default=(0, []))
     chosen = kinds[0] if mapping.kind else None
     return Layout(grid, index, names, chosen, {}, _missing(chosen, {}, mapping) if chosen else [])
+
+
+def _could_be(kind: TableKind, places: dict[str, int], names: list[str], is_named: bool) -> bool:
+    """A list of cases with a status and a cost must not switch a method on."""
+    has_only_its_columns = len(places) == sum(map(bool, names))
+    tells = not kind.telling or any(name in places for name in kind.telling)
+    return len(places) >= 2 and (tells or has_only_its_columns or is_named)
 
 
 def _header_candidates(grid: Grid, mapping: Mapping) -> list[tuple[int, list[str]]]:

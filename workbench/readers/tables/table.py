@@ -14,7 +14,7 @@ from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question, RowError
-from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.spelling import column_letters, fold
 from workbench.readers.tables.trial_rows import case_conflicts, number_trials
 
 _QUESTIONS = {
@@ -30,6 +30,10 @@ _QUESTIONS = {
     ),
 }
 _CASE_COLUMNS = ("case_id", "fault_class", "expected")
+_STORED_AS_NUMBERS = (
+    "Its {} values are compared as text, and some are stored as numbers, which keep no zeros "
+    "in front or at the end."
+)
 _UNTRIED = "This mapping is untried on a real export. Compare the result with the tool's own."
 
 
@@ -65,7 +69,7 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
     notes = [*[_UNTRIED] * mapping.untried, *layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, body.left_out, notes, body.errors)
-    table.notes += _column_notes(layout, mapping)
+    table.notes += _column_notes(layout, mapping) + _headless_notes(layout, body)
     table.questions += _doubled_columns(layout, mapping)
     columns = [
         Column(field, cells, mapping)
@@ -83,6 +87,8 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
                 for number, cell, value in zip(body.numbers, column.cells, values, strict=True)
                 if type(value) is Bad
             ]
+        if column.field.verbatim and float in map(type, column.cells):
+            table.notes.append(_STORED_AS_NUMBERS.format(name))
         table.columns[name] = values
     asked = dict.fromkeys(column.option for column in columns if column.is_ambiguous)
     table.questions += [_QUESTIONS[option] for option in asked]
@@ -147,6 +153,14 @@ def _column_notes(layout: Layout, mapping: Mapping) -> list[str]:
     return notes
 
 
+def _headless_notes(layout: Layout, body: Body) -> list[str]:
+    nameless = (place for place, name in enumerate(layout.names) if not name)
+    filled = [p for p in nameless if any(cell_text(c).strip() for c in body.column(p))]
+    if not filled:
+        return []
+    return [f"Column {listing(map(column_letters, filled))} has no header, and was not read."]
+
+
 def _doubled_columns(layout: Layout, mapping: Mapping) -> list[Question]:
     folded, labels = [fold(name) for name in layout.names], layout.labels
     questions = []
@@ -161,14 +175,17 @@ def _doubled_columns(layout: Layout, mapping: Mapping) -> list[Question]:
 def _repeated_keys(table: Table) -> list[RowError]:
     """Rows that leave part of their key blank cannot be told apart, and may well be distinct."""
     names = table.kind.key
-    keys = list(zip(*map(table.column, names), strict=True))
+    # Each version of a workflow has its own first trial.
+    version = ["bundle_digest"] * (table.kind is TRIALS)
+    keys = list(zip(*map(table.column, (*names, *version)), strict=True))
     if len(set(keys)) == len(keys):
         return []
     times, first_rows, errors = Counter(keys), dict[Any, int](), []
     for number, key in zip(table.numbers, keys, strict=True):
-        if times[key] > 1 and None not in key and Bad not in map(type, key):
+        named = key[: len(names)]
+        if times[key] > 1 and None not in named and Bad not in map(type, key):
             first = first_rows.setdefault(key, number)
             if first != number:
-                value = ", ".join(map(cell_text, key))
+                value = ", ".join(map(cell_text, named))
                 errors.append(RowError(number, listing(names), f"is in row {first} already", value))
     return errors
