@@ -97,7 +97,7 @@ def write_items(session: Session, out: Path) -> list[Path]:
     """For whoever runs the system. They fill in its answers, and the file is imported."""
     if out.suffix.lower() != ".xlsx":
         raise Refusal(f"{out}: the name of this file must end in .xlsx.")
-    given = ("item_id", "lane", "split", "content")
+    given = ("item_id", "lane", "split", "stratum", "weight", "cluster", "content")
     answers = (
         "candidate",
         "predicted",
@@ -108,7 +108,7 @@ def write_items(session: Session, out: Path) -> list[Path]:
         "cost",
     )
     rows = [[item.get(name) or "" for name in given] for item in _items(session)]
-    instruction = "Fill in what the system answered, then import this file. No rater may see it."
+    instruction = "Fill in the system's answers, and import this file. No rater may see it."
     return write_new(session, {out: sheet_to_fill(instruction, (*given, *answers), rows)})
 
 

@@ -123,11 +123,11 @@ class ThresholdTab(LaneTab):
 
     def build(self) -> None:
         super().build()
-        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Least confidence")
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Least confidence to answer")
         self.slider.setRange(0, 100)
         self.slider.setMinimumWidth(320)
         self.slider.valueChanged.connect(lambda: self.present(self.judged))
-        self.bar.addWidget(Text("Least confidence to answer"))
+        self.bar.addWidget(Text("Threshold"))
         self.bar.addWidget(self.slider)
         self._tiles, self._chart = TileRow(self.context), ChartView(260)
         note = "This only explores. A threshold chosen here needs new items to confirm it."

@@ -50,7 +50,9 @@ class RegistrationTab(Tab):
 
     def present(self, judged: Judged) -> None:
         results = judged.results
-        self._standing.present([record_blocks.standing_callout(results)])
+        is_told_by_the_freeze = results.registered.standing is registration.Standing.REGISTERED
+        callout = record_blocks.standing_callout(results)
+        self._standing.present([] if is_told_by_the_freeze else [callout])
         self._amendments.present(list(record_blocks.amendment_blocks(results)))
         self._reason.setVisible(bool(results.registered.amendments))
         is_exploratory = results.registered.standing is registration.Standing.EXPLORATORY

@@ -20,7 +20,6 @@ from workbench.gui.widgets.help import heading
 from workbench.methods.pilot.judged import Judged
 from workbench.methods.pilot.loop_blocks import planning_fields
 from workbench.methods.pilot.record_blocks import draw_blocks
-from workbench.project.pilot import Arm
 
 _PLANNING = {
     "width": "Interval width wanted",
@@ -64,10 +63,10 @@ class SamplingTab(Tab):
                 action("Adjudicator's sheet…", self._adjudicator_sheet),
                 None,
             ),
-            self._arms,
             heading("How many items are needed"),
             self._sizes,
             form_for(context, ("planning",), _PLANNING),
+            self._arms,
             gap=8,
         )
         self.setLayout(column(parts))
@@ -77,10 +76,8 @@ class SamplingTab(Tab):
         self._sizes.present([planning_fields(stated.planning, stated.assumptions)])
         self._draws.present(list(draw_blocks(judged.results))[1:])
         arms = stated.assignment.arms if stated.assignment else {}
-        rows = [(arm.label, ", ".join(name for name in arms if arms[name] is arm)) for arm in Arm]
-        self._arms.present(
-            [Table([Column("Arm", 2), Column("Reviewers", 5)], rows)] if arms else []
-        )
+        rows = [(reviewer, arm.label) for reviewer, arm in arms.items()]
+        self._arms.present([Table([Column("Reviewer"), Column("Arm")], rows)] if rows else [])
 
     def _pick_population(self) -> None:
         title = "The population: item_id, and stratum, cluster and content"

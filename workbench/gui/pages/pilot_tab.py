@@ -12,6 +12,8 @@ from workbench.methods.pilot.judged import Judged
 from workbench.project.keys import Key, slot_at
 
 _NOT_PERCENT = ("least_alpha", "design_effect")
+_PROSE = (("registration",), ("decisions",))
+_SHORT = ("project", "owner")
 
 
 class Tab(QWidget):
@@ -41,5 +43,6 @@ def form_for(context: Context, place: Key, labels: dict[str, str]) -> Form:
             form.add(ChoiceField(context, key, label))
         else:
             is_share = kind is float and name not in _NOT_PERCENT
-            form.add(TypedField(context, key, label, percent=is_share))
+            lines = 2 if place[:1] in _PROSE and kind is str and name not in _SHORT else 1
+            form.add(TypedField(context, key, label, percent=is_share, lines=lines))
     return form

@@ -1,5 +1,6 @@
 """Things in the pilot's tables that a reader should know of, each as a sentence."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -25,10 +26,24 @@ def removals(results: Results) -> Iterator[str]:
     for name, result in results.lanes.items():
         if overruled := _overruled(result.lane, results.stated.adjudication_rule):
             yield f"In {name}, a ruling made a wrong answer right: {_items(overruled)}."
+    for name, draw in results.stated.draws.items():
+        drawn = sum(stratum.test for stratum in draw.strata)
+        if (size := results.lanes[name].lane.size if name in results.lanes else 0) != drawn:
+            yield f"In {name}, the draw gave {count(drawn, 'test item')}, not {size:,}."
     still = set(_adverse_challenges(results.challenge_rows))
     before = _adverse_challenges(replaced_rows(results.facts, CHALLENGES))
     if gone := list(dict.fromkeys(entry[0] for entry in before if entry not in still)):
         yield f"Challenges that did harm in a file that was since replaced: {listing(gone)}."
+
+
+def lost_weights(results: Results) -> Iterator[str]:
+    """An oversampled draw that is scored without its weights misstates every rate."""
+    for name, draw in results.stated.draws.items():
+        drawn = {s.name: s.population / s.test for s in draw.strata if s.test}
+        if name in results.lanes and len(set(drawn.values())) > 1:
+            given = set(results.lanes[name].lane.test.each("stratum", "weight"))
+            if not all(math.isclose(w or 1, drawn.get(s, 0), rel_tol=1e-3) for s, w in given):
+                yield f"In {name}, some items lack the stratum or weight that the draw gave them."
 
 
 def _adverse_challenges(rows: Rows) -> list[tuple[str, str | None]]:
@@ -74,7 +89,7 @@ def _of_lane(lane: Lane) -> list[str]:
     if test.has("weight") and (blank := sum(weight is None for weight in test["weight"])):
         found.append(f"a blank weight counts as 1 for {count(blank, 'item')}.")
     listed = set(lane.items["item_id"])
-    if strays := [item for item in lane.rated.places if item not in listed]:
+    if strays := [item for item in lane.rated.items if item not in listed]:
         found.append(f"there are ratings for what the items table lacks: {_items(strays)}.")
     if len(lane.classes) > MOST_GROUPS:
         found.append(

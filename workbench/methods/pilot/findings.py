@@ -24,6 +24,7 @@ def findings(judged: Judged) -> list[Finding]:
         *_references(results),
         *_challenges(results),
         *_decisions(judged),
+        *_said(rules.WEIGHTS_LOST, doubts.lost_weights(results)),
         *_said(rules.ADVERSE_REMOVED, doubts.removals(results)),
         *_said(rules.DOUBTFUL_DATA, doubts.oddities(results)),
     ]

@@ -37,11 +37,11 @@ class Lane:
     def __init__(
         self, items: Rows, rated: Rated, rule: AdjudicationRule, adjudicated: Mapping[str, str]
     ) -> None:
-        found = references(items, rated, rule, adjudicated)
+        found, bases = references(items, rated, rule, adjudicated)
         self.items = items.plus(
             imported=items["reference"],
-            reference=[reference for reference, _ in found],
-            basis=[basis for _, basis in found],
+            reference=found,
+            basis=bases,
         )
         """Both splits."""
         self.rated = rated

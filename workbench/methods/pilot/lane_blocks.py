@@ -18,6 +18,7 @@ from workbench.project.pilot import ErrorKind, Pilot
 _MATRIX_SIDE = 7
 _CURVE_POINTS = 200
 _FEW_ITEMS = 30
+_LEAST_IN_A_BIN = 5
 _THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 _STAGES = {
     "ingestion_completeness": ("Reached the system", "All test items"),
@@ -44,11 +45,11 @@ _REACHING = {
 
 
 def error_words(result: LaneResult) -> str:
-    name = result.terms.error_class or "the class"
+    name = result.terms.error_class or "?"
     return {
         ErrorKind.WRONG: "answers that are wrong",
-        ErrorKind.MISSED: f"items of {name} that are missed",
-        ErrorKind.FALSE_ALARM: f"answers of {name} that are false alarms",
+        ErrorKind.MISSED: f"‘{name}’ items that are missed",
+        ErrorKind.FALSE_ALARM: f"‘{name}’ answers that are false alarms",
     }[result.terms.error_kind]
 
 
@@ -232,7 +233,8 @@ def _calibration(result: LaneResult) -> Iterator[Block]:
     if not (fit and result.terms.confidence_is_probability):
         yield Paragraph("No calibration is shown: confidence is not declared a probability.", True)
         return
-    stated, seen = zip(*((each.confidence, each.accuracy) for each in fit.bins), strict=True)
+    bins = [each for each in fit.bins if each.rows >= _LEAST_IN_A_BIN] or list(fit.bins)
+    stated, seen = zip(*((each.confidence, each.accuracy) for each in bins), strict=True)
     ends = (min(*stated, *seen), 1.0)
     series = (
         Series("Perfect calibration", ends, ends, Tone.MUTED, dashed=True),
@@ -240,7 +242,8 @@ def _calibration(result: LaneResult) -> Iterator[Block]:
     )
     yield Figure(
         Lines(series, "Stated confidence", "Share right", percent=True),
-        f"Calibration, in bins of {listing((f'{each.rows:,}' for each in fit.bins), 10)} items. "
+        f"Calibration, in bins of {listing((f'{each.rows:,}' for each in bins), 10)} items"
+        f"{'; smaller bins are not drawn' * (len(bins) < len(fit.bins))}. "
         f"Confidence is off by {fit.error * 100:.1f} points on average. The Brier score is "
         f"{fit.brier:.3f}: 0 is perfect, and always saying 50% gives 0.25.",
     )
@@ -282,7 +285,7 @@ def _strata(strata: list[Stratum], smallest: int) -> Table:
 
 def reference_rows(lane: Lane) -> Iterator[tuple[str, Cell | str]]:
     rated, agreed = lane.rated, lane.rated.agreement
-    yield "Ratings", f"{count(rated.raters, 'rater')} on {count(len(rated.places), 'item')}"
+    yield "Ratings", f"{count(rated.raters, 'rater')} on {count(len(rated.items), 'item')}"
     before = Cell("Not measured", Tone.MUTED, "No item has two ratings")
     if agreed.raw is not None:
         alpha = "not measured" if agreed.alpha is None else f"{agreed.alpha:.3f}"

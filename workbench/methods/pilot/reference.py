@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 from workbench.base.wording import Labelled
 from workbench.methods.rows import Rows
 from workbench.project.pilot import AdjudicationRule
-from workbench.stats.agreement import Agreement, agreement
+from workbench.stats.agreement import agreement
 
 
 class Basis(Labelled):
@@ -19,39 +20,38 @@ class Basis(Labelled):
     NONE = "none", "No reference"
 
 
-@dataclass(frozen=True)
 class Rated:
     """One lane's ratings."""
 
-    rows: Rows
-    places: dict[str, list[int]]
-    """The rows that give an outcome, by item."""
-    raters: int
-    agreement: Agreement
-    disputed: tuple[str, ...]
-    ambiguous: frozenset[str]
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        outcomes = rows["outcome"]
+        # One character a rating. A list for each of many items would keep the collector busy.
+        letters: dict[frozenset[str], str] = {}
+        letter_of = {
+            outcome: letters.setdefault(frozenset(outcome.split("|")), chr(len(letters)))
+            for outcome in dict.fromkeys(filter(None, outcomes))
+        }
+        given: dict[str, str] = {}
+        for item, outcome in compress(rows.each("item_id", "outcome"), outcomes):
+            given[item] = given.get(item, "") + letter_of[outcome]
+        self.items = given.keys()
+        self.raters = len(set(compress(rows["rater"], outcomes)))
+        self.agreement = agreement(given.values())
+        self.disputed = tuple(item for item, own in given.items() if own.strip(own[0]))
+        self.ambiguous = frozenset(compress(rows["item_id"], rows["ambiguous"]))
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        """The rows that give an outcome, by item."""
+        places: dict[str, list[int]] = {}
+        for place, item in compress(enumerate(self.rows["item_id"]), self.rows["outcome"]):
+            places.setdefault(item, []).append(place)
+        return places
 
     def outcomes(self, item: str) -> list[str]:
         column = self.rows.columns.get("outcome", ())
         return [column[place] for place in self.places.get(item, ())]
-
-
-def rated(rows: Rows) -> Rated:
-    places: dict[str, list[int]] = {}
-    outcomes = rows["outcome"]
-    for place, item in enumerate(rows["item_id"]):
-        if outcomes[place]:
-            places.setdefault(item, []).append(place)
-    as_set = {outcome: frozenset(outcome.split("|")) for outcome in set(outcomes) if outcome}
-    units = {item: [as_set[outcomes[place]] for place in own] for item, own in places.items()}
-    return Rated(
-        rows,
-        places,
-        raters=len({rater for rater, outcome in rows.each("rater", "outcome") if outcome}),
-        agreement=agreement(units.values()),
-        disputed=tuple(item for item, given in units.items() if len(set(given)) > 1),
-        ambiguous=frozenset(item for item, flag in rows.each("item_id", "ambiguous") if flag),
-    )
 
 
 def settle(outcomes: Sequence[str], rule: AdjudicationRule) -> tuple[str | None, Basis]:
@@ -73,12 +73,12 @@ def settle(outcomes: Sequence[str], rule: AdjudicationRule) -> tuple[str | None,
 
 def references(
     items: Rows, ratings: Rated, rule: AdjudicationRule, adjudicated: Mapping[str, str]
-) -> list[tuple[str | None, Basis]]:
+) -> tuple[list[str | None], list[Basis]]:
     """A person's ruling first, then the table's own column, then the ratings under the rule."""
-
-    def of(item: str, given: str | None) -> tuple[str | None, Basis]:
+    found, bases = list(items["reference"]), [Basis.TABLE] * len(items)
+    for place, item in enumerate(items["item_id"]):
         if item in adjudicated:
-            return adjudicated[item], Basis.PERSON
-        return (given, Basis.TABLE) if given else settle(ratings.outcomes(item), rule)
-
-    return [of(item, given) for item, given in items.each("item_id", "reference")]
+            found[place], bases[place] = adjudicated[item], Basis.PERSON
+        elif not found[place]:
+            found[place], bases[place] = settle(ratings.outcomes(item), rule)
+    return found, bases

@@ -3,12 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import not_
 
 from workbench.methods.metric import NOT_APPLICABLE, NOT_MEASURED, Metric, State, amount, share
 from workbench.methods.pilot.lane import Lane
 from workbench.methods.pilot.loop import Loop, measure_loop
 from workbench.methods.pilot.planning import undeclared
-from workbench.methods.pilot.reference import rated
+from workbench.methods.pilot.reference import Rated
 from workbench.methods.pilot.registration import Registered, registered
 from workbench.methods.pilot.sheets import by_value, current_rows, replaced_rows
 from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
@@ -127,7 +129,7 @@ def measure(facts: Facts) -> Results:
     adjudicated = tuple((lane, _ruled(own)) for lane, own in stated.adjudications.items())
     sources = (items, current_rows(facts, RATINGS))
     measured = _lanes(sources, stated.adjudication_rule, adjudicated)
-    empty = Lane(_NO_ROWS, rated(_NO_ROWS), stated.adjudication_rule, {})
+    empty = Lane(_NO_ROWS, Rated(_NO_ROWS), stated.adjudication_rule, {})
     lanes = {
         name: _result(name, measured.get(name, empty), stated)
         for name in dict.fromkeys([*measured, *stated.lanes])
@@ -162,7 +164,7 @@ def _lanes(
 @remembered
 def _lane(sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: Ruled) -> Lane:
     items, ratings = sources
-    return Lane(items, rated(Rows(ratings.columns)), rule, dict(adjudicated))
+    return Lane(items, Rated(Rows(ratings.columns)), rule, dict(adjudicated))
 
 
 @remembered
@@ -194,11 +196,12 @@ def _result(name: str, lane: Lane, stated: Pilot) -> LaneResult:
 @remembered
 def _overlap(items: Rows) -> Overlap:
     """Across lanes too: an item studied for one lane is no longer unseen in another."""
+    is_test = [split == TEST for split in items["split"]]
 
     def in_both(column: str) -> list[str]:
-        pairs = [(value, split == TEST) for value, split in items.each(column, "split") if value]
-        development = {value for value, is_test in pairs if not is_test}
-        return list(dict.fromkeys(v for v, is_test in pairs if is_test and v in development))
+        development = set(compress(items[column], map(not_, is_test))) - {None}
+        tested = compress(items[column], is_test) if development else ()
+        return list(dict.fromkeys(filter(development.__contains__, tested)))
 
     return Overlap(in_both("item_id"), in_both("cluster"))
 

@@ -53,6 +53,12 @@ TARGET_NOT_MEASURED = _rule(
     "An agreed target is not measured",
     "Import the lane's answers and references.",
 )
+WEIGHTS_LOST = _rule(
+    "pilot-weights-lost",
+    _GAP,
+    "The results have lost their sampling weights",
+    "Import them again with the stratum and weight columns of the drawn sample.",
+)
 DISPUTED = _rule(
     "pilot-unadjudicated",
     _GAP,

@@ -14,6 +14,7 @@ from workbench.samples.assistant.part import CONSULTANT, OWNER, Part, Row
 
 _RATERS = tuple(f"Synthetic rater {letter}" for letter in "ABC")
 _REVIEWERS = tuple(f"Synthetic reviewer {number}" for number in range(1, 25))
+_SUBJECTS = ("a late parcel", "a return", "a warranty", "a changed address", "a gift card")
 _SEED = 20
 _DEVELOPMENT_EVERY = 6
 _UNAIDED = {Arm.HUMAN_ONLY: 0.72, Arm.EVIDENCE: 0.8, Arm.EVIDENCE_AND_VERDICT: 0.8}
@@ -104,7 +105,7 @@ def _items(lane: _Lane, chance: random.Random) -> Iterator[tuple[dict[str, Any],
             "weight": weight,
             "cluster": f"ticket-{ticket + 1}" if lane.per_ticket > 1 else None,
             "reference": truth,
-            "content": f"Synthetic draft {number + 1}, to be judged for its {lane.name}.",
+            "content": f"A synthetic draft about {_SUBJECTS[number % len(_SUBJECTS)]}.",
         }
         yield item | _outcome(truth, lane, chance), truth
 

@@ -1,0 +1,76 @@
+"""The sample assistant, and the pilot's figures once their text is replaced."""
+
+import pytest
+
+from workbench.actions.scrubbing import scrubbed_copy
+from workbench.actions.session import Session
+from workbench.base.progress import Progress
+from workbench.decision.assessment import assess
+from workbench.decision.summary import to_json
+from workbench.methods.pilot.loop import CONTRASTS
+from workbench.pack.reproduce import differences
+from workbench.project.facts import Facts
+from workbench.project.pilot import Challenge
+from workbench.samples.build import create_sample
+from workbench.scrub.facts import rebuild, text_rules
+from workbench.scrub.lookout import make_lookout
+
+
+@pytest.fixture(scope="module")
+def sample(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sample") / "support-assistant"
+    create_sample("support-assistant", path)
+    with Session.open(path, write=False) as session:
+        yield session
+
+
+def scrubbed(session):
+    folder = session.folder
+    given = (list(folder.journal.entries), folder.files(), folder.store)
+    return scrubbed_copy(session.assessment, *given, {}, Progress()).assessment
+
+
+def test_it_is_signed_off_on_what_its_evidence_gives(sample):
+    assessment = sample.assessment
+    assert assessment.project.kind == "assistant" and assessment.project.synthetic
+    assert assessment.sign_off.recommendation == assessment.computed == "go-with-conditions"
+    assert [method.topic for method, _ in assessment.annexes] == [
+        "index",
+        "pilot",
+        "harness",
+        "beis",
+    ]
+    assert not {"pilot-decision-lowered", "pilot-exploratory"} & {
+        f.code for f in assessment.findings
+    }
+    raters = sample.evidence.current_tables("pilot-ratings")[0].column("rater")
+    assert all(rater.startswith("Synthetic") for rater in raters)
+
+
+def test_its_statements_agree_with_its_figures(sample):
+    metrics = sample.assessment.metrics
+    citation, tone = (metrics[f"pilot.{lane}.consequential_error"] for lane in ("citation", "tone"))
+    assert citation.high < 0.25 and tone.value < 0.35 < tone.high
+    assert metrics["pilot.differences.{}_vs_{}.accuracy".format(*CONTRASTS[1])].low > 0
+    assert metrics["pilot.arms.evidence_and_verdict.reliance_when_wrong"].value > 0.5
+    assert all(metrics[f"pilot.challenges.{c}.resisted"].is_measured for c in Challenge)
+
+
+def test_its_scrubbed_facts_reproduce(sample):
+    copy = scrubbed(sample)
+    again = assess(Facts.model_validate_json(copy.facts.model_dump_json(exclude_defaults=True)))
+    assert not list(differences(to_json(copy), to_json(again)))
+    assert again.sign_off
+
+
+def test_no_figure_depends_on_the_words_that_scrubbing_replaces(pilot):
+    rows = pilot.usual() + pilot.items(2, "flawed|sound", "sound", stratum="Zebra")
+    terms = {"pilot.lanes.claims.error_kind": "missed", "pilot.lanes.claims.error_class": "flawed"}
+    pilot.run(rows + pilot.items(3, "sound", "abstain", cluster="Zebra"), terms)
+    pilot.set({"pilot.adjudications.claims.item-1": pilot.ruling | {"outcomes": ["flawed"]}})
+    raw, journal = pilot.assessment, list(pilot.session.folder.journal.entries)
+    facts = rebuild(raw.facts, text_rules(raw, journal, make_lookout(raw.facts, journal, {}, ())))
+    copy = assess(facts)
+    assert list(copy.metrics.values()) == list(raw.metrics.values())
+    assert [f.code for f in copy.findings] == [f.code for f in raw.findings]
+    assert not [word for word in ("Zebra", "flawed", "item-1") if word in facts.model_dump_json()]
