@@ -1,7 +1,12 @@
 """Importing spreadsheets in the window: preview, mappings, questions and the blank workbook."""
 
-import openpyxl
+import shutil
+from pathlib import Path
 
+import openpyxl
+import pytest
+
+from tests.support.tables import rows_of, write_csv, write_xlsx
 from workbench.actions.tables import load_mapping
 
 _OWN_COLUMNS = "case_id,trial,outcome,record_correct\nC-1,1,success,yes\nC-1,2,halt,yes\n"
@@ -86,3 +91,40 @@ def test_the_blank_workbook_has_drop_down_lists(fresh, tmp_path):
     fresh.click("Cancel")
     sheet = openpyxl.load_workbook(tmp_path / "blank.xlsx")["trials"]
     assert any(rule.type == "list" for rule in sheet.data_validations.dataValidation)
+
+
+@pytest.mark.parametrize("form", ["workbook", "folder", "zip"])
+def test_what_came_with_a_mapped_table_is_imported_too(fresh, tmp_path, form):
+    sheets = {
+        "trials": rows_of("case_id,outcome\nC-1,done\nC-1,again"),
+        "checks": rows_of("case_id,record_correct\nC-1,no"),
+    }
+    for name, rows in sheets.items():
+        write_csv(tmp_path / "folder" / f"{name}.csv", rows)
+    sent = {
+        "workbook": write_xlsx(tmp_path / "sent.xlsx", **sheets),
+        "folder": tmp_path / "folder",
+        "zip": Path(shutil.make_archive(tmp_path / "sent", "zip", tmp_path / "folder")),
+    }
+    fresh.drop(sent[form])
+    _looked(fresh)
+    fresh.click("Words of outcome")
+    fresh.choose("done", "success")
+    fresh.choose("again", "No evidence")
+    fresh.click("Use these")
+    _looked(fresh)
+    fresh.click("Continue")
+    fresh.click("Import")
+    assert _figures(fresh, "trials", "silent_incorrect_successes") == (1, 1)
+
+
+def test_the_preset_is_called_untried_and_the_header_can_be_named(fresh, tmp_path):
+    (tmp_path / "q.csv").write_text("Queue,Invoices,March\nReference,Status\nC-1,Successful\n")
+    fresh.drop(tmp_path / "q.csv")
+    _looked(fresh)
+    fresh.choose("Header", "Row 2")
+    _looked(fresh)
+    assert fresh.rows("First rows")[0][:3] == ["3", "C-1", "Successful"]
+    fresh.choose("Saved mapping", "uipath-queue (untried)")
+    _looked(fresh)
+    assert "untried on a real export" in fresh.text()

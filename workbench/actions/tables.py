@@ -5,7 +5,7 @@ Nothing here needs a project. `TableFile` and its methods may run on a worker th
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +18,15 @@ from workbench.readers.tables.files import read_grids
 from workbench.readers.tables.grid import Grid, cell_text
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.layout import Layout, find_layout
-from workbench.readers.tables.mapping import Mapping, load_mapping, mapping_files, save_mapping
+from workbench.readers.tables.mapping import (
+    Mapping,
+    OwnMapping,
+    for_file,
+    load_mapping,
+    mapping_files,
+    save_mapping,
+    with_own,
+)
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question, RowError
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import layout_question, read_table
@@ -28,15 +36,19 @@ __all__ = [
     "Choice",
     "Mapping",
     "NeedsAnswer",
+    "OwnMapping",
     "Preview",
     "Question",
     "RowError",
     "TableFile",
     "blank_csv",
+    "for_file",
     "list_mappings",
     "load_mapping",
+    "mapping_label",
     "save_mapping",
     "table_kinds",
+    "with_own",
     "write_blank_table",
 ]
 
@@ -138,6 +150,12 @@ class TableFile:
 
 def list_mappings() -> list[str]:
     return sorted(mapping_files())
+
+
+def mapping_label(name: str) -> str:
+    with suppress(Refusal):  # A damaged one says what is wrong with it when it is chosen.
+        return name + " (untried)" * load_mapping(name).untried
+    return name
 
 
 def blank_csv(kind: str) -> str:

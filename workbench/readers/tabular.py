@@ -15,7 +15,7 @@ from workbench.readers.source import Source, name_of
 from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids, starts_as_evidence
 from workbench.readers.tables.grid import Grid, NotATable
 from workbench.readers.tables.layout import Layout, find_layout
-from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import Table, layout_question, read_table
@@ -47,7 +47,8 @@ class _File:
         self, source: Source, path: str, mapping: Mapping, progress: Progress, *, is_named: bool
     ) -> None:
         self._source, self._path, self._shown = source, path, source.shown(path)
-        self._mapping, self._progress = mapping, progress
+        self._mapping, self._by_sheet = for_file(mapping, *self._on_disk())
+        self._progress = progress
         self._is_named = is_named
 
     def read(self, *, sheets: bool = True) -> bool:
@@ -104,15 +105,14 @@ class _File:
         return True
 
     def _grids(self) -> list[Grid]:
-        name, is_stated = self._path.lower(), bool(self._mapping.kind) and self._is_named
+        name, mapping = self._path.lower(), next(iter(self._by_sheet.values()), self._mapping)
+        is_stated = bool(mapping.kind) and self._is_named
         if not is_stated and not name.endswith((*TABLE_SUFFIXES, ".txt")):
             return []
         content = b""
         try:
             content = self._source.tree.read(self._path)
-            return read_grids(
-                name, content, self._mapping, any_list=is_stated, is_named=self._is_named
-            )
+            return read_grids(name, content, mapping, any_list=is_stated, is_named=self._is_named)
         except Refusal as error:
             is_other_json = isinstance(error, NotATable) and name.endswith(".json")
             if self._is_named and (is_stated or not is_other_json):
@@ -126,7 +126,7 @@ class _File:
 
     def _read_sheets(self) -> bool:
         grids = self._chosen(self._grids())
-        layouts = [find_layout(grid, self._mapping) for grid in grids]
+        layouts = [find_layout(grid, self._mapping_of(grid)) for grid in grids]
         passed_over = []
         for layout in layouts:
             if reason := self._read_sheet(layout):
@@ -140,6 +140,9 @@ class _File:
         for layout, reason in passed_over:
             self._pass_over(layout, reason, is_whole_file=not found)
         return found
+
+    def _mapping_of(self, grid: Grid) -> Mapping:
+        return self._by_sheet.get(grid.name, self._mapping)
 
     def _chosen(self, grids: list[Grid]) -> list[Grid]:
         wanted = self._mapping.sheet
@@ -159,9 +162,10 @@ class _File:
             return (
                 f"it looks like a {layout.kind.name} table, but has no {layout.missing[0]} column"
             )
-        if layout.grid.hidden and not self._mapping.sheet:
+        mapping = self._mapping_of(layout.grid)
+        if layout.grid.hidden and not mapping.sheet:
             return "its sheet is hidden; name the sheet with --sheet to import it"
-        table = read_table(layout, layout.kind, self._mapping)
+        table = read_table(layout, layout.kind, mapping)
         if table.errors or table.questions:
             refusal = self._ask(table.questions, table, layout.grid.name)
             self._source.reading.unanswered.append(refusal)

@@ -15,7 +15,15 @@ from workbench.actions.importing import (
     plan_import,
     store_files,
 )
-from workbench.actions.tables import Mapping, NeedsAnswer, Question, TableFile
+from workbench.actions.tables import (
+    Mapping,
+    NeedsAnswer,
+    OwnMapping,
+    Question,
+    TableFile,
+    for_file,
+    with_own,
+)
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.base.wording import count, listing, shorten
@@ -100,12 +108,14 @@ class _Request:
             self.ask(result.questions)
 
     def map_table(self, path: Path, member: str, sheet: str = "", why: str = "") -> None:
-        """A mapping is for one table, so that table is then imported on its own."""
+        """The mapping is for this table alone. Everything that came with it is still imported."""
+        _, by_sheet = for_file(self.mapping or Mapping(), path, member)
+        first = by_sheet.get(sheet) or Mapping(sheet=sheet, kind=self.kind)
 
         def read(_: Progress) -> TableFile:
             try:
                 file = TableFile(path, member)
-                file.look(self.mapping, first_rows=1)
+                file.look(first, first_rows=1)
             except Refusal:
                 if why:
                     raise Refusal(why) from None
@@ -113,11 +123,11 @@ class _Request:
             return file
 
         def mapped(mapping: Mapping) -> None:
-            replace(self, paths=[path], kind="", mapping=mapping).start()
+            own = OwnMapping(
+                path=str(path), member=member, mapping=mapping, is_whole_file=mapping.sheet != sheet
+            )
+            replace(self, mapping=with_own(self.mapping, own)).start()
 
-        first = (self.mapping or Mapping()).with_answers(
-            sheet=sheet or None, kind=self.kind or None
-        )
         run_task(
             self.parent,
             "Reading the table",

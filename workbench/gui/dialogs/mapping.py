@@ -36,7 +36,9 @@ _Row = tuple[int, list[str]]
 _MOST_VALUES = 40
 _MOST_COLUMNS = 30
 _HAS_WORDS = (FieldType.CHOICE, FieldType.YES_NO)
+_LEAVE_OUT = "leave out"
 _SPELLINGS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
+    "header_row": ("Header", [("As found", None), *((f"Row {n}", n) for n in range(1, 31))]),
     "decimal_mark": ("Numbers", [("As found", None), ("1,234.5", "point"), ("1.234,5", "comma")]),
     "date_order": (
         "Dates",
@@ -92,7 +94,9 @@ class MappingDialog(FormDialog):
         self._look()
 
     def _choices(self) -> QWidget:
-        self._saved = Choice([("None", ""), *((name, name) for name in tables.list_mappings())])
+        self._saved = Choice(
+            [("None", ""), *((tables.mapping_label(name), name) for name in tables.list_mappings())]
+        )
         self._saved.activated.connect(lambda: attempt(self, self._load))
         self._options = {
             "kind": Choice([("Choose", ""), *((kind, kind) for kind in tables.table_kinds())]),
@@ -109,7 +113,8 @@ class MappingDialog(FormDialog):
         return holding(line)
 
     def _load(self) -> None:
-        self.mapping = tables.load_mapping(self._saved.value) if self._saved.value else Mapping()
+        loaded = tables.load_mapping(self._saved.value) if self._saved.value else Mapping()
+        self.mapping = loaded.model_copy(update={"sheet": self.mapping.sheet or loaded.sheet})
         self._laid_out = ()
         self._look()
 
@@ -159,7 +164,8 @@ class MappingDialog(FormDialog):
             )
         else:
             ready = f"{count(preview.total_rows, 'row')} can be read"
-            self._result.present(Tone.GOOD, ready, shorten(" ".join(preview.notes), 300))
+            tone = Tone.WARN if preview.mapping.untried else Tone.GOOD
+            self._result.present(tone, ready, shorten(" ".join(preview.notes), 300))
         self.confirm.setEnabled(preview.is_ready)
 
     def _lay_out_fields(self, preview: Preview) -> None:
@@ -213,16 +219,24 @@ class MappingDialog(FormDialog):
             return
         dialog = FormDialog(self, f"What the words in ‘{source}’ mean", field.help, "Use these")
         meanings = [("As it is", ""), *((word, word) for word in field.choices or ("yes", "no"))]
+        meanings.append(("No evidence: leave these rows out", _LEAVE_OUT))
+        meant = self.mapping.values.get(field.name, {})
+        meant = meant | dict.fromkeys(self.mapping.skip.get(source, ()), _LEAVE_OUT)
         choices = {}
         for word, total in self._file.distinct(source, found)[:_MOST_VALUES]:
             if word:
                 choices[word] = dialog.choice(f"{shorten(word, 40)} ({total:,})", meanings)
-                choices[word].choose(self.mapping.values.get(field.name, {}).get(word, ""))
-        dialog.ask(
-            lambda: self._put(
-                "values", field.name, {w: c.value for w, c in choices.items() if c.value}
-            )
-        )
+                choices[word].choose(meant.get(word, ""))
+
+        def use() -> None:
+            # A saved mapping also knows words that this file happens to lack.
+            every = meant | {word: choice.value for word, choice in choices.items()}
+            left_out = tuple(word for word, value in every.items() if value == _LEAVE_OUT)
+            self._put("skip", source, left_out or None)
+            words = {word: value for word, value in every.items() if value not in ("", _LEAVE_OUT)}
+            self._put("values", field.name, words)
+
+        dialog.ask(use)
 
     def _save(self) -> None:
         intro = "It is offered here from now on, and on the command line as --mapping NAME."

@@ -82,9 +82,41 @@ class Mapping(Record):
         """A checked copy. An answer of None changes nothing."""
         given = {key: value for key, value in answers.items() if value is not None}
         try:
-            return Mapping.model_validate(self.stated() | given)
+            return type(self).model_validate(self.stated() | given)
         except ValidationError as error:
             raise Refusal(f"{describe_invalid(error)}.") from error
+
+
+class OwnMapping(Record):
+    path: Observed
+    member: Observed = ""
+    """The table's path in `path`, where that is a ZIP."""
+    mapping: Mapping
+    is_whole_file: bool = False
+    """The file's other sheets are not wanted."""
+
+
+class Mappings(Mapping):
+    """For an import in which single tables have a mapping of their own, and the rest this one."""
+
+    own: tuple[OwnMapping, ...] = ()
+
+
+def with_own(mapping: Mapping | None, own: OwnMapping) -> Mappings:
+    """It takes the place of an earlier one for the same sheet."""
+    every = Mappings.model_validate(mapping.stated() if mapping else {})
+    return every.model_copy(update={"own": (*every.own, own)})
+
+
+def for_file(mapping: Mapping, path: Path, member: str) -> tuple[Mapping, dict[str, Mapping]]:
+    """The file's mapping, and by name those of its sheets that have their own."""
+    sheets = {}
+    for own in mapping.own if isinstance(mapping, Mappings) else ():
+        if (own.path, own.member) == (str(path), member):
+            if own.is_whole_file:
+                mapping, sheets = own.mapping, {}
+            sheets[own.mapping.sheet] = own.mapping
+    return mapping, sheets
 
 
 def mapping_files() -> dict[str, Path]:
