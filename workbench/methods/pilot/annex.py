@@ -8,10 +8,11 @@ from workbench.document.tone import Tone
 from workbench.methods.pilot import record_blocks
 from workbench.methods.pilot.cells import DECISION_TONES, limit_text, rate_cell
 from workbench.methods.pilot.judged import Judged
-from workbench.methods.pilot.lane_blocks import error_words, lane_blocks
+from workbench.methods.pilot.lane_blocks import lane_blocks
 from workbench.methods.pilot.loop_blocks import loop_blocks, planning_fields
+from workbench.methods.pilot.results import LaneResult
 from workbench.methods.pilot.stops import is_above
-from workbench.project.pilot import LaneDecision
+from workbench.project.pilot import ErrorKind, LaneDecision
 
 _SCOPE = (
     "These figures estimate how one pinned configuration does on one task and population. They "
@@ -37,6 +38,15 @@ def headline(judged: Judged) -> Tile:
     return Tile(label, value.replace("-", " "), detail, DECISION_TONES[least], term="pilot-lane")
 
 
+def _limited(result: LaneResult) -> str:
+    terms = result.terms
+    return {
+        ErrorKind.WRONG: "Wrong answers",
+        ErrorKind.MISSED: f"Missed: {terms.error_class}",
+        ErrorKind.FALSE_ALARM: f"False alarms: {terms.error_class}",
+    }[terms.error_kind]
+
+
 def overview(judged: Judged) -> Iterator[Block]:
     results = judged.results
     if results.registered.informational:
@@ -54,7 +64,7 @@ def overview(judged: Judged) -> Iterator[Block]:
                 if is_above(result.error_held_to_limit, result.terms.error_limit)
                 else Tone.PLAIN,
             ),
-            Cell(limit_text(result.terms.error_limit), detail=f"on {error_words(result)}"),
+            Cell(limit_text(result.terms.error_limit), detail=_limited(result)),
         )
         for name, result in results.lanes.items()
     ]
