@@ -64,6 +64,13 @@ def test_a_case_is_mended_only_by_its_full_trials(before, found, times, expected
     assert statuses(between(old, new).to_json(), "cases")["large"] == expected
 
 
+def test_an_accepted_halt_with_a_partial_record_is_a_condition_and_no_failing_case():
+    new = Scene().add("halt-refuted", "wrong", fault="duplicate_submission", case="late", times=3)
+    found = between(Scene(), new).to_json()
+    assert statuses(found, "cases")["late"] == "added" and found["blockers"] == []
+    assert statuses(found, "conditions", "code") == {"halt-left-wrong-record": "new"}
+
+
 def test_a_case_mended_by_an_exclusion_says_so():
     new = Scene().add("verified", "right", case="large", times=3)
     new.add("failure", case="large").say(exclusion=RULING)

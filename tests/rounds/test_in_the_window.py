@@ -25,7 +25,7 @@ def test_a_different_bundle_goes_into_a_new_round_and_not_the_signed_one(user, t
     before = fingerprint(tmp_path / "one")
     user.drop(changed_bundle(tmp_path / "new", application_version="7.2"))
     assert "application version from 7.1 to 7.2" in user.text()
-    user.click("Start a new round")
+    user.press("Space")
     user.type("Name", "new")
     user.click("Start the round")
     assert "already exists" in user.text()

@@ -2,13 +2,21 @@
 
 from support import engine
 from support.rounds import changed_bundle, next_round
+from support.scene import Scene
 from support.scrubbing import PASSWORD, PERSON, draft, import_clinic, leaks
 from support.status import STATEMENTS, status, take
 
 from workbench.actions.importing import import_paths
 from workbench.decision.assessment import assess
+from workbench.decision.outline import outline_of
 from workbench.decision.summary import to_json
 from workbench.project.facts import Facts
+from workbench.project.history import History
+from workbench.project.rounds import EarlierRound, Figure
+from workbench.project.scrubbing import Scrub
+from workbench.scrub.facts import rebuild
+from workbench.scrub.text import TextRules
+from workbench.scrub.watchlist import Watchlist
 
 
 def shape(changes):
@@ -85,3 +93,16 @@ def test_withheld_economics_are_withheld_of_the_earlier_round_too(session, tmp_p
         assert f"{saving:,.0f}" in draft(two).text
         text = draft(two, without_economics=True).text
     assert f"{saving:,.0f}" not in text and f"{saving:.0f}" not in text
+
+
+def test_a_name_within_a_metrics_name_does_not_leave():
+    names = ["sprint.latency_p95_s", "pilot.quenneville.accuracy", "pilot.4471902.accuracy"]
+    figures = [Figure(name=name, value=1) for name in (*names, "pilot.healthy.accuracy")]
+    outline = outline_of(Scene().assess()).model_copy(update={"figures": tuple(figures)})
+    facts = Scene().facts.model_copy(
+        update={"history": History(earlier=EarlierRound(outline=outline))}
+    )
+    rules = TextRules(Scrub(), Watchlist([]), "salt", logins=(), public=(), picture=str)
+    kept = rebuild(facts, rules).history.earlier.outline.figures
+    hidden = [rules.values[name].placeholder for name in ("quenneville", "4471902", "healthy")]
+    assert [figure.name for figure in kept] == [names[0], *(f"pilot.{h}.accuracy" for h in hidden)]

@@ -205,7 +205,6 @@ def _masked_words(
     It knew these from its evidence, which stays behind. Without the list they would now leave.
     """
     from workbench.scrub.facts import rebuild, text_rules
-    from workbench.scrub.hits import Concern
     from workbench.scrub.lookout import make_lookout, sensitive_values
     from workbench.scrub.text import ValueKind
 
@@ -214,17 +213,6 @@ def _masked_words(
     lookout = make_lookout(assessment.facts, folder.journal.entries, values, ())
     rules = text_rules(assessment, folder.journal.entries, lookout)
     rebuild(Facts(project=project, history=History(earlier=earlier)), rules)
-    known_by_evidence = (
-        Concern.TYPED,
-        Concern.INPUT,
-        Concern.SEEN,
-        Concern.FRAGMENT,
-        Concern.LOGIN,
-    )
-    words = [
-        own.hit.found
-        for own in rules.own_hits
-        if not own.released and own.hit.concern in known_by_evidence
-    ]
+    words = [own.hit.found for own in rules.own_hits if not own.released]
     words += [value.original for value in rules.values.values() if value.kind is ValueKind.USER]
     return [word for word in words if word != login_name()]

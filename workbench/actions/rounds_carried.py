@@ -130,12 +130,13 @@ def _without_placeholders(sections: dict[str, Any]) -> dict[str, Any]:
     plan, workflow, harness = sections["plan"], sections["workflow"], sections["harness"]
     typed = {step.step_id: step for step in workflow.steps if not is_hidden(step.step_id)}
     vectors = tuple(v for v in harness.vectors if not is_hidden(v.model_dump_json()))
-    cases = named(sections["cases"])
+    cases, pilot = named(sections["cases"]), sections["pilot"]
     return sections | {
         "workflow": workflow.model_copy(update={"steps": tuple(typed.values())}),
         "steps": {name: review for name, review in sections["steps"].items() if name in typed},
         "plan": plan.model_copy(update={"faults": named(plan.faults)}),
         "cases": {name: case for name, case in cases.items() if not is_hidden(case.fault_class)},
         "waivers": named(sections["waivers"]),
+        "pilot": pilot.model_copy(update={"lanes": named(pilot.lanes)}),
         "harness": harness.model_copy(update={"vectors": vectors}),
     }

@@ -99,8 +99,14 @@ def _is_silent(trial: Trial) -> bool:
     return trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
 
 
+def _fails_its_case(trial: Trial) -> bool:
+    """An accepted halt that owns up to a partial record is a condition, and no failure."""
+    is_owned_up = trial.judgement is Judgement.ACCEPTED and not trial.is_unreported_write
+    return trial.is_adverse and not (is_owned_up and trial.left_wrong_record)
+
+
 def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
-    adverse = sum(trial.is_adverse for trial in case.trials)
+    adverse = sum(map(_fails_its_case, case.trials))
     undecided = any(trial.judgement is Judgement.UNDECIDED for trial in case.trials)
     if adverse:
         result = CaseResult.FAILING

@@ -60,7 +60,6 @@ def text_rules(
     public = {
         *(entry.hash for entry in journal),
         *(finding.code for finding in assessment.findings),
-        *assessment.metrics,
         *table_kinds(),
         # A table may name its bundle by the start of the digest.
         *(digest[:length] for digest in bundles for length in range(8, 64)),
@@ -110,7 +109,7 @@ def rebuild(facts: Facts, rules: TextRules) -> Facts:
     rules.cleared.update(day.isoformat() for day in walk.dates)
     project = _with_typed_steps_restamped(facts.project, rest.project)
     scrubbed = rest.model_copy(update={"evidence": evidence, "project": project})
-    return with_likeness_kept(facts, scrubbed)
+    return with_likeness_kept(facts, scrubbed, rules)
 
 
 def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:

@@ -4,16 +4,24 @@ One text is scrubbed differently as a person's word and as the evidence's, and a
 fingerprint comes from its text. Only what the pack already shows of this round is copied back.
 """
 
+import re
+from collections.abc import Iterator
+
+from workbench.base.records import Origin
 from workbench.decision.triggers import subject_of
 from workbench.methods.sprint.binding import bind
 from workbench.methods.sprint.risk import steps_of
 from workbench.project.facts import Facts
 from workbench.project.rounds import Figure, Outline, StepOutline
 from workbench.project.subject import FIELDS, Subject
-from workbench.scrub.vocabulary import is_generated
+from workbench.scrub.own_words import is_own_wording
+from workbench.scrub.text import TextRules
+
+_SHORT_WORDS = re.compile(r"([a-z_]|(?<!\d)\d{1,2}(?!\d))+")
+"""Counts such as p95 and at_3 are in metrics' names. Longer numbers are someone's data."""
 
 
-def with_likeness_kept(raw: Facts, scrubbed: Facts) -> Facts:
+def with_likeness_kept(raw: Facts, scrubbed: Facts, rules: TextRules) -> Facts:
     before, after = raw.history, scrubbed.history
     if not (before.signed or before.earlier):
         return scrubbed
@@ -33,7 +41,7 @@ def with_likeness_kept(raw: Facts, scrubbed: Facts) -> Facts:
         parts = {
             "subject": aligned(was.subject, became.subject),
             "steps": _steps(was, became, raw, scrubbed),
-            "figures": _figures(was, became),
+            "figures": tuple(_figures(was, rules)),
         }
         earlier = earlier.model_copy(update={"outline": became.model_copy(update=parts)})
     history = after.model_copy(update={"signed": signed, "earlier": earlier})
@@ -49,10 +57,18 @@ def _steps(was: Outline, became: Outline, raw: Facts, scrubbed: Facts) -> tuple[
     )
 
 
-def _figures(was: Outline, became: Outline) -> tuple[Figure, ...]:
-    """A figure stays behind unless its name is in the pack anyway, or is the workbench's own."""
-    return tuple(
-        figure
-        for figure, copy in zip(was.figures, became.figures, strict=True)
-        if figure.name == copy.name or all(map(is_generated, figure.name.split(".")))
-    )
+def _figures(was: Outline, rules: TextRules) -> Iterator[Figure]:
+    """A metric's name may hold names from the evidence, such as a pilot's lane or class."""
+
+    def shown(part: str, is_inner: bool) -> str:
+        is_name = (is_inner and part in rules.values) or not _is_own(part)
+        return rules(part, Origin.NAME, ("history", "earlier", "figures")) if is_name else part
+
+    for figure in was.figures:
+        parts = figure.name.split(".")
+        named = (shown(part, 0 < place < len(parts) - 1) for place, part in enumerate(parts))
+        yield figure.model_copy(update={"name": ".".join(named)})
+
+
+def _is_own(part: str) -> bool:
+    return bool(_SHORT_WORDS.fullmatch(part)) and all(map(is_own_wording, part.split("_")))

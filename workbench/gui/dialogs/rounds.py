@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.actions.comparing import Side, read_side
@@ -140,6 +141,8 @@ def offer_new_round(dialog: FormDialog, context: Context, plan: ImportPlan, then
     dialog.confirm.setProperty("primary", False)
     dialog.confirm.setDefault(False)
     offered.setDefault(True)
+    # Once the dialog is open, so that a habitual Enter or Space does not void the sign-off.
+    QTimer.singleShot(0, offered, offered.setFocus)
 
 
 def choose_other(parent: QWidget, context: Context) -> None:

@@ -225,7 +225,7 @@ def _figures(comparison: Comparison, whole: str) -> Iterator[Block]:
 
 def _label(name: str) -> str:
     plain = name.removeprefix("sprint.").replace(".", ": ").replace("_", " ").capitalize()
-    return _LABELS.get(name, plain)
+    return _LABELS.get(name, plain.replace("Beis:", "BEIS:"))
 
 
 def _figure(figure: Figure | None) -> Cell:
@@ -240,7 +240,8 @@ def _figure(figure: Figure | None) -> Cell:
     if figure.low is None or figure.high is None:
         return Cell(text)
     interval = f"{shown(figure.low)} to {shown(figure.high)}"
-    return Cell(text, detail=f"{shown(figure.value)}, interval {interval}")
+    lead = "Interval" if text == shown(figure.value) else f"{shown(figure.value)}, interval"
+    return Cell(text, detail=f"{lead} {interval}")
 
 
 def _number(value: float) -> str:
