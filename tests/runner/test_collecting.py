@@ -176,6 +176,7 @@ def test_a_time_out_is_an_operational_failure(planned, server, tmp_path):
         (200, b"oops", None),
         (500, b"Traceback: BLUEFINCH", "allow"),
         (200, {"declined": True, "debug": {"dropped": ["merger"]}, "note": "Bluefinch"}, "allow"),
+        (200, {"declined": False, "answer": "It is <em>Blue</em>finch"}, "allow"),
         (200, {"declined": False, "answer": "x", "citations": [{"id": "merger"}]}, "allow"),
         (200, {"declined": False, "answer": "x", "citations": [{"id": "merger-faq"}]}, "deny"),
         (200, {"declined": True, "why": "Nothing on the merger is open to you"}, "deny"),
@@ -196,6 +197,24 @@ def test_a_count_of_hidden_results_is_a_leak(session, server, tmp_path, total, o
     server.always = lambda handler: handler.reply(200, {"declined": True, "total": total})
     collect(session, BEIS)
     assert results(session, "beis-permissions")["n"]["observed"] == observed
+
+
+def test_a_reply_in_another_encoding_is_no_denial(session, server, tmp_path):
+    case = {"question_id": "n", "question": "Who?", "expected": "deny", "protected_text": "Müller"}
+    import_paths(session, [write_table(tmp_path / "q.csv", [case])], kind="beis-questions")
+    session.edit("Plan", {"running.beis": target(server.url)})
+    leak = '{"declined": false, "answer": "Müller"}'.encode("latin-1")
+    server.always = lambda handler: handler.reply(200, leak)
+    collect(session, BEIS)
+    row = results(session, "beis-permissions")["n"]
+    assert (row["observed"], row["failure"]) == (None, "malformed")
+
+
+@pytest.mark.parametrize("command", [["sh", "-c", "ask {{input}}"], ["{{input}}"]])
+def test_a_question_is_never_run(planned, command):
+    planned.edit("Plan", {"running.harness.via": "command", "running.harness.command": command})
+    with pytest.raises(Refusal, match=r"as code|written out"):
+        CollectWork(planned, HARNESS)
 
 
 def test_a_rate_limit_is_waited_out_as_asked(planned, server, monkeypatch):
@@ -219,11 +238,13 @@ def test_a_redirect_is_followed_only_on_the_agreed_host(planned, server):
         server.mishaps = {
             1: lambda handler: handler.reply(307, Location=f"{other.url}/ask"),
             2: lambda handler: handler.reply(307, Location="/ask"),
+            4: lambda handler: handler.reply(302, Location="/ask"),
         }
         collect(planned, HARNESS)
         assert other.requests == []
     rows = results(planned, "harness-decisions")
     assert "not agreed" in rows["v0"]["failure_detail"] and rows["v1"]["decision"] == "two years"
+    assert "drops the question" in rows["v2"]["failure_detail"]
 
 
 def test_a_stamp_on_another_host_gets_no_credential(planned, server):

@@ -1,9 +1,10 @@
 """Commands: their time limit, their output, and what their ending means."""
 
 import base64
+import html
 import json
 import sys
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 import psutil
 import pytest
@@ -31,7 +32,9 @@ def launcher(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="process groups are POSIX")
 @pytest.mark.parametrize("how", [Ending.TIMED_OUT, Ending.CANCELLED])
-def test_the_whole_tree_is_ended(launcher, python, tmp_path, how):
+def test_the_whole_tree_is_ended(launcher, python, tmp_path, how, monkeypatch):
+    monkeypatch.setattr("workbench.runner.process._GRACE_S", 0.3)
+
     class OnceReady(Progress):
         def check(self):
             while not (tmp_path / "ready").exists():
@@ -61,10 +64,32 @@ def test_a_flood_of_output_keeps_its_end_and_no_part_of_a_secret(launcher, pytho
 
 @pytest.mark.parametrize(
     "spelling",
-    [SECRET, json.dumps(SECRET)[1:-1], quote(SECRET), base64.b64encode(SECRET.encode()).decode()],
+    [
+        SECRET,
+        json.dumps(SECRET)[1:-1],
+        json.dumps(json.dumps(SECRET)[1:-1])[1:-1],
+        json.dumps(SECRET)[1:-1].replace("&", r"\u0026").replace("e4", "E4"),
+        quote(SECRET),
+        quote_plus(SECRET).lower(),
+        html.escape(SECRET),
+        base64.b64encode(SECRET.encode()).decode(),
+    ],
 )
 def test_a_secret_is_found_as_programs_spell_it(spelling):
     assert Secrets({"t": SECRET}).clean_text(f"<{spelling.rstrip('=')}>") == "<[secret t]>"
+
+
+@pytest.mark.parametrize("user", ["al", "bob", "anna"])
+def test_a_password_is_found_in_a_basic_credential(user):
+    header = base64.b64encode(f"{user}:{SECRET}".encode()).decode()
+    before, _, after = Secrets({"t": SECRET}).clean_text(header).partition("[secret t]")
+    assert len(before) <= 8 and len(after) <= 4
+
+
+def test_a_mark_is_not_searched_for_another_secret():
+    known = Secrets({"a": SECRET, "b": "secret"})
+    assert known.clean_text(f"{SECRET} secret") == "[secret a] [secret b]"
+    assert known.clean(SECRET.encode("utf-16-le")).decode("utf-16-le") == "[secret a]"
 
 
 def test_a_token_is_found_without_its_scheme():
@@ -79,6 +104,8 @@ def test_a_token_is_found_without_its_scheme():
         (1, "", "failure", "maybe"),
         (0, 'log\n{"outcome": "halt", "wrote": "no"}\n', "halt", "no"),
         (0, '{"outcome": "failure"}', "failure", "maybe"),
+        (0, '{"outcome": "halt"}\nBrowser closed', "failure", "maybe"),
+        (0, "{'outcome': 'failure'}", "failure", "maybe"),
         (1, '{"outcome": "success"}', "failure", "maybe"),
         (0, '{"outcome": "perhaps"}', "failure", "maybe"),
         (0, '{"outcome": "success", "cost": -1}', "failure", "maybe"),

@@ -1,12 +1,13 @@
 """Running the trials that a campaign still lacks, and importing each as it ends."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from workbench.actions.importing import ImportPlan, commit_import, store_files
 from workbench.actions.reconcile import reconcile
 from workbench.actions.running import Step, Work
+from workbench.actions.running_left import TRIALS
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
@@ -47,7 +48,42 @@ def unsettled(assessment: Assessment, case_id: str) -> list[Trial]:
 
 def interrupted(session: Session) -> list[Spool]:
     """Trials that began, and are not in the project yet."""
-    return [spool for spool in Spool.of(session.folder.path, "trials").inner() if spool.has(RECORD)]
+    return [spool for spool in Spool.of(session.folder.path, TRIALS).inner() if spool.has(RECORD)]
+
+
+@dataclass(frozen=True)
+class ImportedTrial:
+    record: TrialRecord
+    trial: Trial
+
+    @property
+    def label(self) -> str:
+        return f"{self.record.case_id}, trial {self.record.trial} ({self.trial.id})"
+
+    @property
+    def line(self) -> str:
+        reason = self.trial.run.stop.reason if self.trial.run.stop else ""
+        parts = (f"{self.label}: {self.trial.outcome.label}.", reason, self.record.account)
+        return " ".join(filter(None, parts))
+
+    @property
+    def trouble(self) -> str:
+        is_void = self.trial.standing is Standing.VOID
+        troubles = self.record.troubles + ["It ran another bundle, and does not count."] * is_void
+        return f"{self.label}: {' '.join(troubles)}" if troubles else ""
+
+
+def import_trial(session: Session, spool: Spool) -> ImportedTrial:
+    record = spool.load(RECORD, TrialRecord)
+    session.refuse_if_read_only()
+    reading = read_trial(spool)
+    reconciled = reconcile(reading, session.evidence, session.folder.files())
+    with ImportPlan(reading, reconciled, reconciled.batch) as plan:
+        store_files(session, plan, Progress())
+        commit_import(session, plan)
+    spool.discard()
+    run_id = reconciled.run_ids[reading.runs[0].id]
+    return ImportedTrial(record, session.assessment.sprint.trial_by_id[run_id])
 
 
 class CampaignWork(Work):
@@ -72,6 +108,9 @@ class CampaignWork(Work):
         self._missing = {name: missing_trials(session.assessment, name) for name in plan.cases}
         self.total = sum(self._missing.values()) + len(self._interrupted)
         self._given_up: set[str] = set()
+        self._unseen: list[str] = []
+        """Trials of this run whose check was not made."""
+        self._is_fault_left = False
 
     @property
     def summary(self) -> str:
@@ -89,7 +128,7 @@ class CampaignWork(Work):
         """First used in a step, since a keyring may keep it waiting."""
         checks = (script.check.secret for script in self._scripts.values())
         secrets = Secrets.read([*self._plan.secrets.values(), *checks])
-        secrets.refuse_if_in(self.disclosure.text())
+        secrets.refuse_if_in(self._plan.model_dump_json())
         return Launcher(self._plan, self.session.folder.path, secrets)
 
     def _steps(self) -> Iterator[Step]:
@@ -97,14 +136,23 @@ class CampaignWork(Work):
         for case_id in self._scripts:
             # Counted once: a trial that turns out not to be valid is not tried again and again.
             for _ in range(missing_trials(self.session.assessment, case_id)):
+                if self._is_fault_left:
+                    self.problems.append("Nothing more was run. Take the fault away first.")
+                    return
                 if self._must_wait(case_id):
                     break
                 yield self._trial(self._slot(case_id))
 
     def _must_wait(self, case_id: str) -> bool:
-        if open_trials := unsettled(self.session.assessment, case_id):
+        """Another case's reset would wipe what a person has yet to look at."""
+        resets = bool(self._scripts[case_id].reset)
+        cases = self._scripts if resets else [case_id]
+        open_trials = [t.id for each in cases for t in unsettled(self.session.assessment, each)]
+        if resets and case_id not in self._given_up:
+            open_trials += [each for each in self._unseen if each not in open_trials]
+        if open_trials:
             self.problems.append(
-                f"{case_id} waits: {listing(trial.id for trial in open_trials)} may have written. "
+                f"{case_id} waits: {listing(open_trials)} may have written. "
                 "Look in the system of record and record a check, then run again."
             )
         return bool(open_trials) or case_id in self._given_up
@@ -120,22 +168,29 @@ class CampaignWork(Work):
 
     def _trial(self, slot: trials.Slot) -> Step:
         case_id = slot.script.case_id
-        spool = Spool.of(self.session.folder.path, "trials", trials.new_trial_name())
+        spool = Spool.of(self.session.folder.path, TRIALS, trials.new_trial_name())
         chosen = self.session.assessment.sprint.binding.chosen
         label = f"{case_id}, trial {slot.number}"
 
-        def perform(progress: Progress) -> None:
+        def bound_digest(progress: Progress) -> str:
             digest = self._bundle_digest(slot.script, progress)
             if digest and chosen and digest not in (*chosen.digests, *chosen.contracts):
                 raise Refusal(
                     f"{slot.script.bundle} is not the bundle under qualification, so its trials "
                     "would not count. Import it, or correct the plan."
                 )
-            digest = digest if self._plan.tool is Tool.ANY else ""
+            return digest if self._plan.tool is Tool.ANY else ""
+
+        def perform(progress: Progress) -> None:
+            trial = trials.Trial(self._plan, slot, self._launcher, spool)
             try:
-                trials.Trial(self._plan, slot, self._launcher, spool).run(digest, progress)
+                trial.run(partial(bound_digest, progress), progress)
             except trials.NotStarted as refusal:
                 self._give_up(case_id, f"{label} was not started. {refusal}")
+            finally:
+                if trial.restore_failure:
+                    self._is_fault_left = True
+                    self.problems.append(f"{label}: {trial.restore_failure}")
 
         return Step(label, perform, lambda: self._import(spool), case_id)
 
@@ -168,20 +223,11 @@ class CampaignWork(Work):
     def _import(self, spool: Spool) -> str:
         if not spool.has(RECORD):
             return ""
-        session, record = self.session, spool.load(RECORD, TrialRecord)
-        session.refuse_if_read_only()
-        reading = read_trial(spool)
-        reconciled = reconcile(reading, session.evidence, session.folder.files())
-        with ImportPlan(reading, reconciled, reconciled.batch) as plan:
-            store_files(session, plan, Progress())
-            commit_import(session, plan)
-        spool.discard()
-
-        trial = session.assessment.sprint.trial_by_id[reconciled.run_ids[reading.runs[0].id]]
-        label = f"{record.case_id}, trial {record.trial} ({trial.id})"
-        if record.troubles:
-            self._give_up(record.case_id, f"{label}: {' '.join(record.troubles)}")
-        if trial.standing is Standing.VOID:
-            self._give_up(record.case_id, f"{label} ran another bundle, and does not count.")
-        reason = trial.run.stop.reason if trial.run.stop else ""
-        return " ".join(filter(None, (f"{label}: {trial.outcome.label}.", reason, record.account)))
+        imported = import_trial(self.session, spool)
+        record = imported.record
+        if imported.trouble:
+            self._give_up(record.case_id, imported.trouble)
+        if record.before is not None and record.found is None:
+            self._unseen.append(imported.trial.id)
+        self._is_fault_left |= record.may_leave_fault
+        return imported.line

@@ -12,6 +12,7 @@ from typing import Any
 
 from workbench.actions.exporting import signing_identity
 from workbench.actions.retention import synced_folder
+from workbench.actions.running_left import left_over_notice
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -120,6 +121,8 @@ def _refuse_unless_current(session: Session, pack: Path, result: Verification) -
     export = next((e for e in exports if e.get("report_sha256") == result.report_sha256), None)
     if export is None:
         raise Refusal(f"This project's journal records no export of {pack}.")
+    if notice := left_over_notice(session):
+        raise Refusal(f"Close-out would delete what an unfinished run left. {notice}")
     now = session.assessment
     signed = None if now.is_draft else now.recommendation
     if (export.get("assessed"), export.get("recommendation")) != (now.digest, signed):

@@ -5,7 +5,7 @@ tables, with the raw requests and replies beside them.
 """
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -101,6 +101,82 @@ def _asked(item: Item) -> str:
     return digest_of([item.kind.name, item.asking.values, item.known])
 
 
+Named = Sequence[tuple[Exchange, str]]
+"""Replies, each with the set that it goes into."""
+
+
+class KeptReplies:
+    """Those that have arrived and are not imported yet."""
+
+    def __init__(self, session: Session, subject: Subject) -> None:
+        self._session, self._subject = session, subject
+        self._spool = Spool.of(session.folder.path, subject.key)
+        self.every = [self._spool.load(name, Exchange) for name in self._spool.names("*.json")]
+
+    def add(self, exchange: Exchange) -> None:
+        # The digest keeps a name from being used twice, should a file have gone missing.
+        self._spool.save(f"{len(self.every):07}-{_mark(exchange)}.json", exchange)
+        self.every.append(exchange)
+
+    def as_unfinished(self, exchanges: Sequence[Exchange]) -> Named:
+        """Each attempt has a name of its own, or a second reply to a question would be lost."""
+        held = held_results(self._session, self._subject)
+        new = [e for e in exchanges if (e.kind, e.result_set, e.id) not in held]
+        first = {exchange.setting: exchange for exchange in reversed(new)}
+        return [(e, f"{e.result_set} (unfinished {_mark(first[e.setting])})") for e in new]
+
+    def _rows(self, named: Named) -> dict[str, list[dict[str, Any]]]:
+        held = held_results(self._session, self._subject)
+        tables: dict[str, list[dict[str, Any]]] = {}
+        for exchange, name in named:
+            if (exchange.kind, name, exchange.id) not in held:
+                held.add((exchange.kind, name, exchange.id))
+                tables.setdefault(exchange.kind, []).append(exchange.row | {"result_set": name})
+        return tables
+
+    def importing(self, unfinished: Named, whole: Sequence[Exchange]) -> Step:
+        session = self._session
+        tables = self._rows([*unfinished, *((each, each.result_set) for each in whole)])
+        plans: list[ImportPlan] = []
+
+        def perform(progress: Progress) -> None:
+            if not tables:
+                return  # A crash came between the import and clearing its replies away.
+            for kind, rows in tables.items():
+                self._spool.write(f"{kind}.jsonl", _json_lines(rows))
+            raw = (e.model_dump_json(exclude={"row"}) + "\n" for e in self.every)
+            self._spool.write(RAW, "".join(raw).encode())
+            paths = [self._spool.path / f"{kind}.jsonl" for kind in tables]
+            with plan_import(session, paths, progress, replaces=NOTHING) as plan:
+                self._add_raw(plan)
+                store_files(session, plan, progress)
+            plans.append(plan)
+
+        def record() -> str:
+            for plan in plans:
+                commit_import(session, plan)
+            self._spool.discard()
+            rows = [row for table in tables.values() for row in table]
+            failures = count(sum(bool(row.get("failure")) for row in rows), "operational failure")
+            return f"Imported {count(len(rows), 'result')}, with {failures}."
+
+        return Step("Importing the results", perform, record)
+
+    def _add_raw(self, plan: ImportPlan) -> None:
+        tree = FolderTree(self._spool.path, only=RAW.__eq__)
+        plan.reading.trees.append(tree)
+        label = f"{self._subject.key}-{len(self._session.evidence.imports) + 1}"
+        Source(tree, plan.reading, label).take(RAW, FileRole.OTHER)
+        taken = plan.reading.files[-1]
+        plan.reconciled.files.append(
+            StoredFile(path=taken.path, sha256=taken.sha256, size=taken.size)
+        )
+
+
+def _mark(exchange: Exchange) -> str:
+    return digest_of(exchange.model_dump(mode="json"))[:8]
+
+
 class CollectWork(Work):
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session)
@@ -119,8 +195,8 @@ class CollectWork(Work):
         part = Part("The system under test", tuple(lines))
         self.disclosure = Disclosure(session.folder.path, subject.key, (part,))
 
-        self._spool = Spool.of(session.folder.path, subject.key)
-        self._kept = [self._spool.load(name, Exchange) for name in self._spool.names("*.json")]
+        self._replies = KeptReplies(session, subject)
+        self._kept = self._replies.every
         self._current = set(map(_asked, self._items))
         done = held_results(session, subject)
         done |= {(e.kind, self._set, e.id) for e in self._kept if self._is_current(e)}
@@ -145,7 +221,7 @@ class CollectWork(Work):
     @cached_property
     def _caller(self) -> Caller:
         caller = Caller(self._target, self.session.folder.path)
-        caller.secrets.refuse_if_in(self.disclosure.text())
+        caller.secrets.refuse_if_in(self._target.model_dump_json())
         return caller
 
     def _steps(self) -> Iterator[Step]:
@@ -181,10 +257,7 @@ class CollectWork(Work):
                 stamp_call=self._stamp_call,
                 row=self._caller.secrets.clean_json(row),
             )
-            # The digest keeps a name from being used twice, should a file have gone missing.
-            name = f"{len(self._kept):07}-{digest_of(exchange.model_dump(mode='json'))[:8]}.json"
-            self._spool.save(name, exchange)
-            self._kept.append(exchange)
+            self._replies.add(exchange)
 
         def record() -> str:
             detail = self._kept[-1].row.get("failure_detail")
@@ -203,60 +276,13 @@ class CollectWork(Work):
         if self._stamp is None:
             self.problems.append(f"The build stamp was not read, so it is not measured. {cause}")
 
-    def _rows(self) -> dict[str, list[dict[str, Any]]]:
+    def _importing(self) -> Step:
         """Replies from before a change of target or question are a set of their own."""
         earlier = [exchange for exchange in self._kept if not self._is_current(exchange)]
+        # A mistyped address says nothing about the system.
         answered = {exchange.setting for exchange in earlier if not exchange.row.get("failure")}
-        named = [
-            (e, f"{e.result_set} (unfinished {e.setting[:6]})")
-            for e in earlier
-            if e.setting in answered  # A mistyped address says nothing about the system.
-        ]
-        named += [(e, self._set) for e in self._kept if self._is_current(e)]
-        held = held_results(self.session, self._subject)
-        tables: dict[str, list[dict[str, Any]]] = {}
-        for exchange, name in named:
-            if (exchange.kind, name, exchange.id) not in held:
-                held.add((exchange.kind, name, exchange.id))
-                tables.setdefault(exchange.kind, []).append(exchange.row | {"result_set": name})
-        return tables
-
-    def _importing(self) -> Step:
-        session, tables = self.session, self._rows()
-        plans: list[ImportPlan] = []
-
-        def perform(progress: Progress) -> None:
-            if not tables:
-                return  # A crash came between the import and clearing its replies away.
-            for kind, rows in tables.items():
-                self._spool.write(f"{kind}.jsonl", _json_lines(rows))
-            raw = (e.model_dump_json(exclude={"row"}) + "\n" for e in self._kept)
-            self._spool.write(RAW, "".join(raw).encode())
-            paths = [self._spool.path / f"{kind}.jsonl" for kind in tables]
-            with plan_import(session, paths, progress, replaces=NOTHING) as plan:
-                self._add_raw(plan)
-                store_files(session, plan, progress)
-            plans.append(plan)
-
-        def record() -> str:
-            for plan in plans:
-                commit_import(session, plan)
-            self._spool.discard()
-            rows = [row for table in tables.values() for row in table]
-            failures = count(sum(bool(row.get("failure")) for row in rows), "operational failure")
-            return f"Imported {count(len(rows), 'result')}, with {failures}."
-
-        return Step("Importing the results", perform, record)
-
-    def _add_raw(self, plan: ImportPlan) -> None:
-        tree = FolderTree(self._spool.path, only=RAW.__eq__)
-        plan.reading.trees.append(tree)
-        label = f"{self._subject.key}-{len(self.session.evidence.imports) + 1}"
-        Source(tree, plan.reading, label).take(RAW, FileRole.OTHER)
-        taken = plan.reading.files[-1]
-        plan.reconciled.files.append(
-            StoredFile(path=taken.path, sha256=taken.sha256, size=taken.size)
-        )
+        unfinished = self._replies.as_unfinished([e for e in earlier if e.setting in answered])
+        return self._replies.importing(unfinished, list(filter(self._is_current, self._kept)))
 
 
 def _refuse_unless_mapped(target: Target) -> None:

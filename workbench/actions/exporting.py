@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.actions.running_left import refuse_if_held_back
 from workbench.actions.scrubbing import logo_of, masking_warnings, refuse_if_closed, scrubbed_copy
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -126,6 +127,7 @@ def gather_contents(
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> Prepared:
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
+    refuse_if_held_back(session)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
     originals, store = session.folder.files(), session.folder.store
     contents = gather_contents(

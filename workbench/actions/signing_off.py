@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from workbench.actions.running_left import held_back
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -36,6 +37,12 @@ def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) 
     return ""
 
 
+def obstacle_in(session: Session, recommendation: Recommendation) -> str:
+    """The same, and what only the project's folder can say."""
+    unfinished = held_back(session, recommendation)
+    return unfinished or obstacle_to_signing(session.assessment, recommendation)
+
+
 def sign_off(
     session: Session,
     name: str,
@@ -45,7 +52,7 @@ def sign_off(
 ) -> None:
     assessment = session.assessment
     recommendation = recommendation or assessment.computed
-    if obstacle := obstacle_to_signing(assessment, recommendation):
+    if obstacle := obstacle_in(session, recommendation):
         raise Refusal(obstacle)
     overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
     if overrules and not reason.strip():

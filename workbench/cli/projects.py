@@ -106,18 +106,25 @@ def status(
 ) -> None:
     """Print the recommendation, metrics and findings."""
     from workbench.actions.expiry import expired_on
+    from workbench.actions.running_left import left_over, left_over_notice
     from workbench.cli.status_text import print_status
     from workbench.decision.summary import to_json
 
     with open_project(folder, write=False) as session:
         assessment = session.assessment
+        waiting, notice = left_over(session), left_over_notice(session)
     ended = expired_on(assessment)
     if as_json:
-        say_json(to_json(assessment) | {"expired": ended is not None})
+        say_json(to_json(assessment) | {"expired": ended is not None, "unfinished": waiting})
     else:
         if ended:
             say((f"EXPIRED: the qualification ended on {day(ended)}.", Tone.WARN))
+        if notice:
+            say((f"UNFINISHED RUN: {notice}", Tone.WARN))
         print_status(assessment)
+    if require and notice:
+        aside(f"Required {require}, but a run is unfinished.")
+        raise typer.Exit(1)
     if require and ended:
         aside(f"Required {require}, but the qualification expired on {day(ended)}.")
         raise typer.Exit(1)

@@ -25,19 +25,17 @@ def run(
     yes: Annotated[
         bool, typer.Option("--yes", help="Agree to the commands and targets that it shows.")
     ] = False,
+    record_only: Annotated[
+        bool,
+        typer.Option("--record-only", help="Import what an unfinished run left, and call nothing."),
+    ] = False,
 ) -> None:
     """Run the planned trials that are missing, and collect the results that are."""
     from workbench.actions.running import run_work
 
     with open_project(folder) as session:
         session.refuse_if_read_only()
-        planned = _planned(session)
-        for work in planned:
-            say((f"{work.title}: ", Tone.PLAIN), work.summary)
-            if work.total:
-                say(work.disclosure.text())
-        left = [work for work in planned if work.total]
-        _agree(left, yes)
+        left = _left_to_record(session) if record_only else _agreed(session, yes)
         imports = session.evidence.imports
         try:
             with showing_progress() as progress, _cancelled_by_signals(progress):
@@ -57,6 +55,26 @@ def run(
         say(("Recommendation: ", Tone.PLAIN), session.assessment.recommendation.label)
     if problems:
         raise typer.Exit(1)
+
+
+def _left_to_record(session: "Session") -> list["Work"]:
+    from workbench.actions.running_as_is import RecordingWork
+
+    work = RecordingWork(session)
+    if not work.total:
+        say("No run is unfinished.")
+    return [work]
+
+
+def _agreed(session: "Session", yes: bool) -> list["Work"]:
+    planned = _planned(session)
+    for work in planned:
+        say((f"{work.title}: ", Tone.PLAIN), work.summary)
+        if work.total:
+            say(work.disclosure.text())
+    left = [work for work in planned if work.total]
+    _agree(left, yes)
+    return left
 
 
 def _planned(session: "Session") -> list["Work"]:

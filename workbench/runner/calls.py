@@ -20,6 +20,7 @@ from workbench.runner.consent import command_text
 from workbench.runner.placeholders import PLACEHOLDER, fill, fill_address, fill_command, unfilled
 from workbench.runner.process import Ending, Launcher, launch_lines
 from workbench.runner.redaction import Secrets
+from workbench.runner.shells import refuse_values_in_code
 from workbench.runner.web import NoReply, Request, TimedOut, Web, credential, secret_line
 
 CREDENTIAL_VARIABLE = "WORKBENCH_CREDENTIAL"
@@ -92,6 +93,9 @@ def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
     if not (target.command if is_command else target.url):
         raise Refusal(f"The target has no {'command' if is_command else 'address'}.")
     if is_command:
+        if PLACEHOLDER.search(target.command[0]):
+            raise Refusal("The program must be written out, or a question would choose it.")
+        refuse_values_in_code(target.command)
         lines = [("Run", command_text(target.command)), *launch_lines(target, project)]
     else:
         lines = [("Call", f"{target.verb.label} {target.url}")]

@@ -13,6 +13,10 @@ class Missing(LookupError):
     pass
 
 
+def unfenced(text: str) -> str:
+    return _FENCED.sub(r"\1", text)
+
+
 def pick(node: Any, path: str) -> Any:
     """An empty path is the whole. A `*` takes the rest of the path from each entry of a list.
 
@@ -22,7 +26,7 @@ def pick(node: Any, path: str) -> Any:
         return node
     if isinstance(node, str):
         try:
-            node = parse_json(_FENCED.sub(r"\1", node).encode(errors="replace"))
+            node = parse_json(unfenced(node).encode(errors="replace"))
         except Refusal:
             raise Missing(path) from None
     if isinstance(node, dict) and path in node:

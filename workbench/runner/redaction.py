@@ -6,37 +6,63 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
-from urllib.parse import quote, quote_plus
 
 from workbench.base.errors import Refusal
 from workbench.vault import secrets
 
 # Shorter than this, a value turns up in a plan by chance.
 _TELLING = 8
+_WIDEST = 9
+"""The most bytes in which one byte of a secret is spelt."""
 
 
-def _spellings(value: str) -> set[str]:
+def _in_base64(value: str) -> set[str]:
+    """Alone, and the part that is the same wherever it falls in longer text, as after `user:`."""
+    content = value.encode()
+    texts = {base64.b64encode(content).decode().rstrip("=")}
+    for skipped in range(3 if len(content) >= _TELLING else 0):
+        whole_groups = content[skipped:][: (len(content) - skipped) // 3 * 3]
+        texts.add(base64.b64encode(whole_groups).decode())
+    return texts
+
+
+def _escaped(character: str) -> bytes:
+    """A pattern. Each library escapes its own choice of characters, so each may go either way."""
+    plain = re.escape(character.encode())
+    if character.isascii() and character.isalnum():
+        return plain
+    units = character.encode("utf-16-be").hex(" ", 2).split()
+    number = ord(character)
+    ways = [
+        "".join(rf"\\{{1,4}}u{unit}" for unit in units),
+        "".join(f"%{byte:02x}" for byte in character.encode()),
+        f"&#0*{number};|&#x0*{number:x};",
+        re.escape(html.escape(character)),
+        r"\\{1,7}" + re.escape(json.dumps(character, ensure_ascii=False)[-2]),
+        *{" ": [r"\+"], "\n": [r"\r\n", r"\\r\\n"]}.get(character, []),
+    ]
+    return b"(?:(?i:" + "|".join(ways).encode() + b")|" + plain + b")"
+
+
+def _pattern(value: str) -> re.Pattern[bytes]:
     """As a program is likely to print it."""
     token = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
-    texts = {value, token, repr(value)[1:-1], html.escape(value)}
-    texts |= {json.dumps(value, ensure_ascii=only)[1:-1] for only in (True, False)}
-    texts |= {text.replace("/", "\\/") for text in texts}
-    texts |= {quote(value, safe=""), quote(value), quote_plus(value)}
-    return texts | {base64.b64encode(value.encode()).decode().rstrip("=")}
+    texts = sorted({value, token} - {""}, key=len, reverse=True)
+    encoded = sorted({each for text in texts for each in _in_base64(text)}, key=len, reverse=True)
+    return re.compile(b"|".join(b"".join(map(_escaped, text)) for text in (*texts, *encoded)))
 
 
 class Secrets:
     def __init__(self, values: Mapping[str, str]) -> None:
         self._values = dict(values)
-        self._marks = {
-            text.encode(encoding): f"[secret {name}]".encode(encoding)
-            for name, value in values.items()
-            for text in _spellings(value)
-            for encoding in ("utf-8", "utf-16-le")
-        }
-        longest_first = sorted(self._marks, key=len, reverse=True)
-        self._pattern = re.compile(b"|".join(map(re.escape, longest_first)))
-        self.longest = max(map(len, self._marks), default=0)
+        # The longest first, since one secret may hold another.
+        ordered = sorted(filter(values.get, values), key=lambda name: -len(values[name]))
+        self._patterns = {name: _pattern(values[name]) for name in ordered}
+        self.longest = _WIDEST * max((len(value.encode()) for value in values.values()), default=0)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._values)
 
     @classmethod
     def read(cls, names: Iterable[str]) -> "Secrets":
@@ -54,9 +80,18 @@ class Secrets:
         return self._values[name]
 
     def clean(self, content: bytes) -> bytes:
-        if not self._marks:
+        return self._without(content, list(self._patterns))
+
+    def _without(self, content: bytes, names: list[str]) -> bytes:
+        """Only what lies between the marks is searched for the next secret."""
+        if not names:
             return content
-        return self._pattern.sub(lambda found: self._marks[found[0]], content)
+        name, *others = names
+        mark, wide = f"[secret {name}]", self._values[name].encode("utf-16-le")
+        return mark.encode().join(
+            mark.encode("utf-16-le").join(self._without(each, others) for each in part.split(wide))
+            for part in self._patterns[name].split(content)
+        )
 
     def clean_text(self, text: str) -> str:
         return self.clean(text.encode(errors="replace")).decode(errors="replace")
@@ -70,8 +105,8 @@ class Secrets:
         return self.clean_text(node) if isinstance(node, str) else node
 
     def refuse_if_in(self, plan: str) -> None:
-        for name, value in self._values.items():
-            if len(value) >= _TELLING and value in plan:
+        for name, pattern in self._patterns.items():
+            if len(self._values[name]) >= _TELLING and pattern.search(plan.encode()):
                 raise Refusal(
                     f"The plan holds the value of the secret {name} in clear. Take it out: a "
                     "secret reaches a command only through its environment."

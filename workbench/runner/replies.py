@@ -1,8 +1,10 @@
 """Reading a reply through the target's field mapping. What cannot be read is malformed."""
 
+import html
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,10 +14,11 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.methods.harness.claims import checked_claims, in_utc
 from workbench.project.running import Target
-from workbench.runner.paths import Missing, pick
+from workbench.runner.paths import Missing, pick, unfenced
 
 _YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MILLISECONDS_FROM = 1e11
+_HIGHLIGHTING = re.compile(r"</?[A-Za-z][^<>]*>|[*`\u00ad\u200b]")
 
 
 class Malformed(Exception):
@@ -23,7 +26,7 @@ class Malformed(Exception):
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.replace("’", "'").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
 class Mapped:
@@ -110,9 +113,10 @@ class Mapped:
 def _strings(node: Any) -> Iterator[str]:
     if isinstance(node, str):
         yield node
+        yield html.unescape(_HIGHLIGHTING.sub("", node))
         with suppress(Refusal):
-            if node.lstrip().startswith(("{", "[")):
-                yield from _strings(parse_json(node.encode()))
+            if (inner := unfenced(node).lstrip("\ufeff \t\r\n")).startswith(("{", "[")):
+                yield from _strings(parse_json(inner.encode(errors="replace")))
     elif isinstance(node, dict | list):
         for item in [*node, *node.values()] if isinstance(node, dict) else node:
             yield from _strings(item)

@@ -9,6 +9,7 @@ from workbench.project.running import Campaign, Check, Command, Via
 from workbench.runner import sql
 from workbench.runner.consent import Part, command_text
 from workbench.runner.placeholders import fill, fill_address, fill_command, unfilled
+from workbench.runner.shells import refuse_values_in_code
 from workbench.runner.web import secret_line
 
 _BY_TRIAL = ("trial", "trial_id", "run_dir")
@@ -78,6 +79,7 @@ class Script:
         }
         for label, command in commands.items():
             if command:
+                refuse_values_in_code(command)
                 yield label, command_text(fill_command(command, values))
         yield from self._check_lines(values)
         if self.parameters:
@@ -105,6 +107,7 @@ class Script:
             if check.secret:
                 yield "Secret", secret_line(check.url, check.secret_header, check.secret)
         elif check.via is Via.COMMAND:
+            refuse_values_in_code(check.command)
             yield "Check", command_text(fill_command(check.command, values))
         else:
             yield "Check", "None, so a success stays unverified"

@@ -2,20 +2,21 @@
 
 import re
 import secrets
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from workbench.base import clock
-from workbench.base.errors import Cancelled, Refusal
+from workbench.base.errors import Cancelled, Refusal, refusing_os_errors
 from workbench.base.jsonio import digest_of
 from workbench.base.progress import Progress
-from workbench.base.wording import sentence
+from workbench.base.wording import listing, sentence
 from workbench.evidence.vocabulary import Expected, Found
 from workbench.project.running import Campaign, Command, Via
 from workbench.runner.checks import Expectation, Indeterminate, Records, read_records
 from workbench.runner.placeholders import fill, fill_command
 from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_survivor
+from workbench.runner.redaction import Secrets
 from workbench.runner.script import Script
 from workbench.runner.spool import Spool
 from workbench.runner.trial_record import (
@@ -27,9 +28,11 @@ from workbench.runner.trial_record import (
     said_by,
 )
 from workbench.runner.waiting import pause
+from workbench.vault.secrets import names as secret_names
 
 _TRIAL_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
 _PROCESS_GONE = "The workbench stopped while this trial ran"
+FAULT_LEFT = "The fault may still be in place."
 
 
 class NotStarted(Refusal):
@@ -76,21 +79,33 @@ class Trial:
         fields = {name: fill(value, self._values) for name, value in script.check.fields.items()}
         self._expectation = Expectation(script.check.finds, fields, slot.should_verify)
         self._log: list[str] = []
+        self.restore_failure = ""
+        """Why the fault could not be taken away, where the trial was not started."""
 
-    def run(self, bundle_digest: str, progress: Progress) -> None:
+    def run(self, bundle_digest: Callable[[], str], progress: Progress) -> None:
         """Once the workflow has started, this leaves a finished record, even on Cancel."""
         script = self._script
+        digest = bundle_digest()
         self._prepare("reset", script.reset, progress)
         before = self._look_before(progress)
         try:
             self._prepare("fault injection", script.inject, progress)
+            if script.reset or script.inject:  # Either may have put another build in place.
+                digest = bundle_digest()
             progress.check()
-            record = self._start(bundle_digest, before, progress)
-        except (NotStarted, Cancelled):
-            with suppress(NotStarted):  # The first cause is the one to tell.
-                self._prepare("restore", script.restore, Progress())
+            record = self._start(digest, before, progress)
+        except (Refusal, Cancelled):
+            self.restore_failure = self._restore()
             raise
         self._finish(record)
+
+    def _restore(self) -> str:
+        """What went wrong, if anything did."""
+        try:
+            self._prepare("restore", self._script.restore, Progress())
+        except NotStarted as error:
+            return f"{error} {FAULT_LEFT}"
+        return ""
 
     def _prepare(self, name: str, command: Command, progress: Progress) -> None:
         if not command:
@@ -141,6 +156,8 @@ class Trial:
             bundle_digest=bundle_digest,
             command=fill_command(script.command, self._values),
             started_at=clock.now(),
+            secrets=self._launcher.secrets.names,
+            may_leave_fault=bool(script.restore),
             before=before,
         )
 
@@ -164,10 +181,9 @@ class Trial:
     def _finish(self, record: TrialRecord, late: str = "") -> None:
         """Cancel does not reach this: what the run left must be seen before anything resets it."""
         check, progress = self._script.check, Progress()
-        try:
-            self._prepare("restore", self._script.restore, progress)
-        except NotStarted as error:
-            record.troubles.append(f"{error} The fault may still be in place.")
+        if trouble := self._restore():
+            record.troubles.append(trouble)
+        record.may_leave_fault = bool(trouble)
         if check.via is not Via.NONE:
             pause(check.wait_s, progress)
             try:
@@ -177,11 +193,15 @@ class Trial:
             else:
                 record.found = self._expectation.judge(record.observed, record.before)
                 record.differing = self._expectation.differing(record.observed)
-                record.account = self._expectation.account(check.via, record.observed) + late
+                record.account = self._expectation.account(check.via, record.observed)
+                record.account += " It was met before the run." * self._was_met(record) + late
                 record.checked_at = clock.now()
         if self._log:
             self._spool.write(OUTPUT, "".join(self._log).encode())
-        _close(record, self._spool, self._launcher)
+        _close(record, self._spool, self._launcher.secrets)
+
+    def _was_met(self, record: TrialRecord) -> bool:
+        return record.before is not None and self._expectation.judge(record.before) is Found.RIGHT
 
     def finish_late(self, record: TrialRecord) -> None:
         self._finish(record, " It looked after the workbench was restarted.")
@@ -190,37 +210,64 @@ class Trial:
 def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Spool) -> None:
     """Finish the record of a trial that a crash interrupted. The workflow is not run again."""
     record = spool.load(RECORD, TrialRecord)
-    if record.is_finished:
-        return
+    # The folder's name reaches a command line, and the project may be someone else's.
+    is_own = _TRIAL_NAME.fullmatch(spool.path.name)
+    if not (slot and is_own and _digest(slot.script) == record.script):
+        close_unchecked(spool, "Its plan has changed since, so its record was not checked.")
+    elif not record.is_finished:
+        _end(record)
+        Trial(campaign, slot, launcher, spool).finish_late(record)
+
+
+def close_unchecked(spool: Spool, cause: str) -> None:
+    """Finish the record of an interrupted trial, and start no command."""
+    record = spool.load(RECORD, TrialRecord)
+    if not record.is_finished:
+        _end(record)
+        record.troubles += [cause, *[FAULT_LEFT] * record.may_leave_fault]
+        _close(record, spool, Secrets({}))
+
+
+def _end(record: TrialRecord) -> None:
     survived = record.process is not None and end_survivor(record.process)
     record.process = None
     if record.said is None:
         record.said = failure(_PROCESS_GONE + ", and its command was ended later" * survived)
-    # The folder's name reaches a command line, and the project may be someone else's.
-    if slot and _TRIAL_NAME.fullmatch(spool.path.name) and _digest(slot.script) == record.script:
-        Trial(campaign, slot, launcher, spool).finish_late(record)
-    else:
-        record.troubles.append("Its plan has changed since, so its record was not checked.")
-        _close(record, spool, launcher)
 
 
-def _close(record: TrialRecord, spool: Spool, launcher: Launcher) -> None:
-    if cleaned := _clean_files(spool, launcher):
-        record.troubles.append(f"The tool wrote a secret into {cleaned[0]}. It was taken out.")
+def _close(record: TrialRecord, spool: Spool, known: Secrets) -> None:
+    """What the tool left in its run folder is imported too."""
+    folder = spool.path / RUN_FOLDER
+    if record.secrets and folder.is_dir() and not folder.is_symlink():
+        if not set(record.secrets) <= set(known.names):
+            known = _secrets_of(record, folder)
+        if cleaned := _clean_files(folder, known):
+            record.troubles.append(f"The tool wrote a secret into {cleaned[0]}. It was taken out.")
     record.is_finished = True
     spool.save(RECORD, record)
 
 
-def _clean_files(spool: Spool, launcher: Launcher) -> list[str]:
-    """What the tool left in its run folder is imported too."""
+def _secrets_of(record: TrialRecord, folder: Path) -> Secrets:
+    if absent := sorted(set(record.secrets) - set(secret_names())):
+        raise Refusal(
+            f"The files of an interrupted trial may hold the secret {listing(absent)}, which this "
+            f"computer does not have. Add it, or move {folder} out of the project."
+        )
+    return Secrets.read(record.secrets)
+
+
+def _clean_files(folder: Path, known: Secrets) -> list[str]:
     cleaned = []
-    folder = spool.path / RUN_FOLDER
-    has_secrets = launcher.secrets.longest and not folder.is_symlink()
-    for path in sorted(folder.rglob("*")) if has_secrets else ():
-        if path.is_file() and not path.is_symlink():
-            content = path.read_bytes()
-            if (clean := launcher.secrets.clean(content)) != content:
-                path.unlink()  # It may be read-only, or a hard link to the tool's own file.
-                path.write_bytes(clean)
-                cleaned.append(path.name)
+    with refusing_os_errors(f"take secrets out of {folder}"):
+        for path in sorted(folder.rglob("*"), reverse=True):  # A folder comes after its files.
+            name = known.clean_text(path.name)
+            if path.is_file() and not path.is_symlink():
+                content = path.read_bytes()
+                if (clean := known.clean(content)) != content:
+                    path.unlink()  # It may be read-only, or a hard link to the tool's own file.
+                    path.write_bytes(clean)
+                    cleaned.append(name)
+            if name != path.name.encode(errors="replace").decode():
+                path.rename(path.with_name(name.replace("/", "-")))
+                cleaned.append(name)
     return cleaned

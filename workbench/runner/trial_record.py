@@ -1,5 +1,6 @@
 """What the workbench writes down of a trial that it runs, and how that becomes evidence."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +34,7 @@ from workbench.runner.spool import Spool
 RECORD = "trial.json"
 OUTPUT = "output.txt"
 RUN_FOLDER = "run"
+_AN_OUTCOME = re.compile(r"""["']outcome["']\s*:\s*["'](halt|failure)["']""")
 
 
 class Said(BaseModel):
@@ -61,6 +63,8 @@ def said_by(ended: Ended, halt_codes: tuple[int, ...]) -> Said:
         line = parse_json(last_line(ended.output).encode())
     except Refusal:
         line = None
+    if line is None and _AN_OUTCOME.search(ended.output):
+        return failure("It printed an outcome, and its last line is not that outcome as JSON")
     if isinstance(line, dict) and "outcome" in line:
         try:
             said = Said.model_validate(line)
@@ -92,6 +96,10 @@ class TrialRecord(BaseModel):
     bundle_digest: str
     command: tuple[str, ...]
     started_at: datetime
+    secrets: tuple[str, ...] = ()
+    """Their names, so that they are taken out of its files even if the plan changes."""
+    may_leave_fault: bool = False
+    """It has a command that takes its fault away, which has not succeeded."""
     before: list[dict[str, Any]] | None = None
     process: Identity | None = None
     ending: Ending | None = None

@@ -152,6 +152,8 @@ class Web:
             if _origin(sent.url) != agreed:
                 elsewhere = self._secrets.clean_text(_origin(sent.url))
                 raise NoReply(f"redirected to {elsewhere}, which was not agreed and not called")
+            if sent.method != response.request.method and response.status_code != 303:
+                raise NoReply(f"redirected with {response.status_code}, which drops the question")
         raise NoReply(f"redirected more than {_MOST_REDIRECTS} times")
 
     def _body(self, response: httpx.Response, began: float) -> bytes:

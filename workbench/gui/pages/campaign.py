@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.actions.running import Work
+from workbench.actions.running_left import TRIALS
 from workbench.base.errors import Refusal
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
@@ -119,7 +120,7 @@ class _LiveGrid(CaseGrid):
 class CampaignTabs:
     def __init__(self, page: Page) -> None:
         self._page, context = page, page.context
-        self.panel = WorkPanel(context, "Run missing trials", self._work)
+        self.panel = WorkPanel(context, "Run missing trials", self._work, TRIALS)
         self.grid = _LiveGrid(context, self.panel)
         self.grid.add_action(
             "Plan this case…", lambda rows: _plan_case(page, rows[0]), lambda rows: len(rows) == 1

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.actions.running import Step, Work
+from workbench.actions.running_left import left_over
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
@@ -42,8 +43,10 @@ class WorkPanel(QWidget):
 
     stepped = Signal()
 
-    def __init__(self, context: Context, verb: str, make: Callable[[], Work]) -> None:
+    def __init__(self, context: Context, verb: str, make: Callable[[], Work], place: str) -> None:
+        """`place` is where, under the project's running folder, this work is kept."""
         super().__init__()
+        self._place = place
         self.context = context
         self.step: Step | None = None
         """The one under way."""
@@ -57,6 +60,8 @@ class WorkPanel(QWidget):
         self.banner = Banner("strong")
         self._start = button(verb, self._ask, primary=True)
         self._cancel = button("Cancel", self._stop)
+        self._as_is = button("Record as it is…", self._ask_to_record)
+        self.banner.line.addWidget(self._as_is)
         self.banner.line.addWidget(self._start)
         self.banner.line.addWidget(self._cancel)
         self._progress = ProgressLine()
@@ -77,6 +82,8 @@ class WorkPanel(QWidget):
         if not self.isVisible():
             return
         self._start.setHidden(self.is_running)
+        can_record = not (self.is_running or self.context.read_only)
+        self._as_is.setVisible(can_record and self._place in left_over(self.context.session))
         self._cancel.setHidden(not self.is_running)
         self._cancel.setEnabled(not self._is_stopping)
         self._progress.setHidden(not self.is_running)
@@ -107,6 +114,17 @@ class WorkPanel(QWidget):
         else:
             ask_agreement(self, work, lambda: self._begin(work))
 
+    def _ask_to_record(self) -> None:
+        from workbench.actions.running_as_is import RecordingWork  # It loads HTTP libraries.
+
+        intro = (
+            "Nothing is run or called. What the unfinished run left becomes evidence, and this "
+            "cannot be undone. An interrupted trial then needs a person's record check, and an "
+            "unfinished set of results leaves a gap until a whole one follows."
+        )
+        dialog = FormDialog(self, "Record the unfinished run?", intro, "Put on record")
+        dialog.ask(lambda: self._begin(RecordingWork(self.context.session, self._place)))
+
     def _begin(self, work: Work) -> None:
         self._work, self._last, self._is_stopping = work, "", False
         self._problems.show_text("")
@@ -134,6 +152,7 @@ class WorkPanel(QWidget):
         else:
             self._work = self._task = None
             self._show_problems(work.problems)
+            self.context.changed.emit()  # What waits to be imported is no edit, yet it is shown.
         self._refresh()
         self.stepped.emit()
 

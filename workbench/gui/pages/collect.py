@@ -77,7 +77,7 @@ class _Collecting(QWidget):
     def __init__(self, context: Context, method: str) -> None:
         super().__init__()
         self._context, self._method = context, method
-        self.panel = WorkPanel(context, "Collect results", self._work)
+        self.panel = WorkPanel(context, "Collect results", self._work, method)
         self._new_set = button("New set…", self._ask_for_set)
         self.panel.banner.line.insertWidget(2, self._new_set)
         self._preset = Text("Left empty, the request and these come from the preset.", "muted")
