@@ -20,6 +20,15 @@ def fresh(user, tmp_path):
 
 
 @pytest.fixture
+def blank(user, tmp_path):
+    """As `fresh`, without the time that its dialog takes."""
+    user.folder = tmp_path / "blank"
+    user.window.open_session(Session.create(user.folder))
+    user.settle()
+    return user
+
+
+@pytest.fixture
 def campaign(tmp_path):
     engine.write_campaign(tmp_path / "campaign")
     return tmp_path / "campaign"

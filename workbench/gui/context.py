@@ -15,6 +15,7 @@ from workbench.project.model import Project
 
 if TYPE_CHECKING:
     from workbench.actions.comparing import Side
+    from workbench.actions.exporting import ExportOptions
 
 
 class Context(QObject):
@@ -23,6 +24,8 @@ class Context(QObject):
     changed = Signal()
     flushing = Signal()
     """Fields save what is still being typed."""
+    unsaved_changed = Signal()
+    """Something typed was refused, or no longer is."""
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
     import_wanted = Signal()
@@ -35,6 +38,8 @@ class Context(QObject):
         self.preferences = preferences
         self.compared: Side | None = None
         """The project or pack that the user chose to compare this one with."""
+        self.export_options: ExportOptions | None = None
+        """As last chosen. Kept here because a change of theme makes the pages anew."""
 
     @property
     def assessment(self) -> Assessment:

@@ -11,6 +11,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.places import user_data
 from workbench.gui.dialogs.form import tell
+from workbench.gui.unsaved import unsaved_in
 from workbench.gui.window import MainWindow
 
 
@@ -47,7 +48,8 @@ def report_mishaps(window: MainWindow) -> None:
         log = write_log(error)
         if window.context:
             window.context.flush()
-        message = f"Your work is saved. Where it happened is in {log}, which holds no evidence."
+        saved = "Something you typed is not saved" if unsaved_in(window) else "Your work is saved"
+        message = f"{saved}. Where it happened is in {log}, which holds no evidence."
         tell(window, "Something unexpected went wrong", message)
 
     sys.excepthook = hook

@@ -63,6 +63,11 @@ class Task(QObject):
             raise error
 
 
+def is_any_running() -> bool:
+    app = QApplication.instance()
+    return bool(app and app.findChildren(Task))
+
+
 def stop_all_tasks() -> None:
     app = QApplication.instance()
     for task in app.findChildren(Task) if app else ():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QLineEdit, QMainWindow
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
 from workbench.actions.retention import retention_warnings
 from workbench.actions.session import Session
@@ -21,13 +21,15 @@ from workbench.gui.menus import Menus
 from workbench.gui.pages import catalog
 from workbench.gui.preferences import Preferences
 from workbench.gui.start_page import StartPage
-from workbench.gui.tasks import run_task, stop_all_tasks
+from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
+from workbench.gui.unsaved import ask_before_losing, unsaved_in
 from workbench.gui.workspace import Workspace
 from workbench.methods.finding import Topic
 from workbench.pack.opened import looks_like_pack
 from workbench.project.folder import PROJECT_FILE, is_project
 
 _TITLE = "Qualification Workbench"
+_RETRY_THEME_MS = 300
 
 
 def _local_paths(data: QMimeData) -> list[Path]:
@@ -45,6 +47,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.state("geometry")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self._theme_timer = QTimer(self, singleShot=True, interval=_RETRY_THEME_MS)
+        self._theme_timer.timeout.connect(self._follow_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._lay_out()
 
@@ -70,11 +74,36 @@ class MainWindow(QMainWindow):
     def choose_theme(self, choice: str) -> None:
         self.preferences.put("theme", choice)
         self._follow_theme()
+        if self.workspace and self._theme_timer.isActive():
+            self.workspace.status.setText("The colours will change once the work in hand is done.")
 
     def _follow_theme(self) -> None:
-        if theme.apply_theme(self.preferences.text("theme", "system")):
+        """New colours make every page anew, so they wait for whatever depends on a page."""
+        workspace = self.workspace
+        if self._is_in_use():
+            self._theme_timer.start()
+        elif theme.apply_theme(self.preferences.text("theme", "system")):
             self._remember()
-            self._lay_out(self.workspace.topic if self.workspace else "")
+            tab = workspace.page.tabs.currentIndex() if workspace else 0
+            self._lay_out(workspace.topic if workspace else "")
+            if self.workspace:
+                self.workspace.page.tabs.setCurrentIndex(tab)
+
+    def _is_in_use(self) -> bool:
+        if is_any_running() or QApplication.activeModalWidget() or unsaved_in(self):
+            return True
+        if self.context:
+            self.context.flush()
+        return bool(unsaved_in(self))
+
+    def _once_saved(self, leave: Callable[[], object]) -> None:
+        """Do what leaves the project, after asking where that would lose something typed."""
+        if self.context and self.workspace:
+            self.context.flush()
+            if holders := unsaved_in(self.workspace):
+                ask_before_losing(holders, self.workspace.show_widget, leave)
+                return
+        leave()
 
     def show_context(self, context: Context | None, page: str = "") -> None:
         self._leave()
@@ -88,7 +117,7 @@ class MainWindow(QMainWindow):
         self._remember()
 
     def show_start(self) -> None:
-        self.show_context(None)
+        self._once_saved(lambda: self.show_context(None))
 
     def _remember(self) -> None:
         context, workspace = self.context, self.workspace
@@ -122,7 +151,7 @@ class MainWindow(QMainWindow):
     def _reopen(self) -> None:
         if self.context:
             path = self.context.session.folder.path
-            self.show_start()
+            self.show_context(None)
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
@@ -135,12 +164,16 @@ class MainWindow(QMainWindow):
             return
         if not path.exists():
             self.preferences.forget(path)
-        run_task(self, "Opening the project", lambda _: Session.open(path), self.open_session)
+        self._once_saved(
+            lambda: run_task(
+                self, "Opening the project", lambda _: Session.open(path), self.open_session
+            )
+        )
 
     def _review(self, path: Path) -> None:
         from workbench.gui.review import review_pack
 
-        review_pack(self, self.preferences, path, self.show_context)
+        self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
 
     def open_sample(self, name: str) -> None:
         """Each opening makes a fresh copy, so that a sample can be changed freely."""
@@ -155,7 +188,7 @@ class MainWindow(QMainWindow):
         run_task(self, "Making a copy of the sample", make, self.open_session)
 
     def ask_new(self) -> None:
-        new_project(self, self.preferences, self.open_session)
+        self._once_saved(lambda: new_project(self, self.preferences, self.open_session))
 
     def ask_open(self) -> None:
         ask_paths(
@@ -217,7 +250,8 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: attempt(self, lambda: self._take_dropped(paths)))
 
     def _take_dropped(self, paths: Sequence[Path]) -> None:
-        if len(paths) == 1 and (is_project(paths[0]) or _is_pack(paths[0])):
+        folder = paths[0].parent if paths[0].name == PROJECT_FILE else paths[0]
+        if len(paths) == 1 and (is_project(folder) or _is_pack(paths[0])):
             self.open_path(paths[0])
         elif self.context:
             self.context.session.refuse_if_read_only()
@@ -231,9 +265,20 @@ class MainWindow(QMainWindow):
             new_project(self, self.preferences, import_into)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.context and self.workspace:
+            self.context.flush()
+            if unsaved_in(self.workspace):
+                event.ignore()
+                self._once_saved(self._close_anyway)
+                return
         self.preferences.put("geometry", self.saveGeometry())
+        self._theme_timer.stop()
         self._leave()
         stop_all_tasks()
+
+    def _close_anyway(self) -> None:
+        self._leave()
+        self.close()
 
 
 def _is_pack(path: Path) -> bool:

@@ -13,7 +13,8 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.methods import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
-from workbench.gui.pages.page import Page
+from workbench.gui.pages.page import Page, bring_into_view
+from workbench.gui.unsaved import unsaved_in
 from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
 from workbench.methods.finding import Topic
 
@@ -34,6 +35,7 @@ class Workspace(QSplitter):
         self.setSizes([214, 870, 280])
         self.restoreState(context.preferences.state("panes"))
         context.changed.connect(self._load)
+        context.unsaved_changed.connect(self._show_status)
         context.go_to.connect(self.go_to)
         self._load()
         self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
@@ -91,9 +93,7 @@ class Workspace(QSplitter):
         if assessment.facts.history.earlier:
             marks.insert(0, f"Round {round_number(assessment)}")
         self._marks.show_text(" · ".join(marks))
-        self.status.setText(
-            f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."
-        )
+        self._show_status()
 
         topics = catalog.topics_of(self.context)
         if topics != self.topics:
@@ -111,6 +111,16 @@ class Workspace(QSplitter):
             item.setIcon(theme.tone_icon(tone))
             item.setToolTip(plain_tip(words))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{topic.label}. {words}")
+
+    def _show_status(self) -> None:
+        read_only, holders = self.context.read_only, unsaved_in(self)
+        text = f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."
+        self.status.setText(shorten(f"Not saved. {holders[0].unsaved}", 150) if holders else text)
+        self.status.set_tone(Tone.BAD if holders else Tone.PLAIN)
+
+    def show_widget(self, widget: QWidget) -> None:
+        self.go_to(next(topic for topic, page in self._pages.items() if page.isAncestorOf(widget)))
+        bring_into_view(widget)
 
     def _step_chosen(self, place: int) -> None:
         if place >= 0 and self.topics[place] is not self.topic:

@@ -16,6 +16,7 @@ from workbench.gui.widgets.help import HelpButton, glossary
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
 from workbench.methods.sprint.coverage import Covered, Guard, consequential, identity_line
+from workbench.project.workflow import StepReview
 from workbench.report import figures, words
 
 _MOST_REASONS = 3
@@ -29,6 +30,18 @@ def _gap_cell(step: Covered) -> Cell:
     if not step.gaps:
         return Cell("Permitted for its class", Tone.MUTED)
     return Cell(words.gaps_text(step), figures.gap_tone({gap.allowance for gap in step.gaps}))
+
+
+def _shared_review(steps: list[Covered]) -> StepReview:
+    """What has been stated alike of all the steps. Where they differ, it is blank."""
+    first = steps[0].classed.review
+    return StepReview.model_validate(
+        {
+            name: getattr(first, name)
+            for name in ("identity", "effect", "strength", "reconciliation")
+            if all(getattr(s.classed.review, name) == getattr(first, name) for s in steps)
+        }
+    )
 
 
 class CoveragePage(Page):
@@ -119,7 +132,7 @@ class CoveragePage(Page):
     def _state_coverage(self, steps: list[Covered]) -> None:
         intro = "Your word fills in only what the evidence leaves unknown. It never overrides it."
         dialog = FormDialog(self, "State coverage", intro, "Save", 560)
-        review = steps[0].classed.review
+        review = _shared_review(steps)
         presences = [(item.label, item) for item in reversed(Presence)]
         identity, effect = (
             dialog.choice(name, presences) for name in ("Identity check", "Effect contract")
@@ -136,18 +149,21 @@ class CoveragePage(Page):
         hint = "A downstream check that stands in for an effect contract"
         reconciliation = dialog.line("Reconciliation", review.reconciliation, hint, needed=False)
 
-        def save() -> None:
-            stated = {
+        def stated() -> dict[str, object]:
+            return {
                 "identity": identity.value,
                 "effect": effect.value,
                 "strength": strength.value,
                 "reconciliation": reconciliation.text().strip(),
             }
-            changes = {
-                ("steps", s.id, name): value for s in steps for name, value in stated.items()
-            }
+
+        def save() -> None:
+            """Only what was changed, so that each step keeps whatever else was said of it."""
+            new = {name: value for name, value in stated().items() if value != at_first[name]}
+            changes = {("steps", s.id, name): value for s in steps for name, value in new.items()}
             self.context.edit("State coverage", changes)
 
+        at_first = stated()
         dialog.ask(save)
 
     def refresh(self) -> None:

@@ -48,10 +48,25 @@ class ExportOptionsForm(Form):
         self.add_row("", holding(row(create, take, None)))
         self.add_row("Timestamp authority", self._authority)
         self._load_signer()
+        if earlier := context.export_options:
+            self._show(earlier)
+
+        def keep() -> None:
+            context.export_options = self.chosen()
+
+        self.changed.connect(keep)
+        self._authority.textEdited.connect(keep)
         self.kind.activated.connect(self.changed)
         self.kind.activated.connect(lambda: self._no_economics.setDisabled(self.kind.value))
         self._no_economics.clicked.connect(self.changed)
         self.key.activated.connect(self.changed)
+
+    def _show(self, options: ExportOptions) -> None:
+        self.kind.choose(options.raw)
+        self._no_economics.setChecked(options.without_economics)
+        self._no_economics.setDisabled(options.raw)
+        self.key.choose(options.one_time_key)
+        self._authority.setText(options.timestamp_url)
 
     def chosen(self) -> ExportOptions:
         return ExportOptions(

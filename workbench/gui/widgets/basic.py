@@ -68,10 +68,19 @@ class Text(QLabel):
         self.setHidden(not text)
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left to Qt, Enter on a dialog's Cancel would press its default button instead."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     label: str, action: Callable[[], object], *, primary: bool = False, icon: str = ""
 ) -> QPushButton:
-    made = QPushButton(label.replace("&", "&&"))
+    made = _Button(label.replace("&", "&&"))
     made.setProperty("primary", primary)
     made.setAutoDefault(False)
     if icon:
@@ -123,11 +132,19 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+class _Scrolling(QScrollArea):
+    def follow_range(self, least: int, most: int) -> None:
+        """A stop for Tab while there is more to see, so that keys can scroll plain text too."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if most > least else Qt.FocusPolicy.NoFocus)
+
+
 def scrolling(*items: Item, gap: int = 12) -> QScrollArea:
     layout = column(*items, None, gap=gap)
     layout.setContentsMargins(0, 0, 10, 8)
-    area = QScrollArea(widgetResizable=True)
+    area = _Scrolling(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.verticalScrollBar().rangeChanged.connect(area.follow_range)
+    area.setAccessibleName("Scrolling area")
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(holding(layout))
     return area

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
+from workbench.base.wording import shorten
 from workbench.gui.context import Context
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, column, restyle, row
@@ -55,9 +56,12 @@ class Field(QWidget):
         layout.addWidget(self.error)
 
     def complain(self, message: str) -> None:
+        is_news = message != self.error.text()
         self.error.show_text(message)
         self.editor.setAccessibleDescription(message)
         restyle(self.editor, "invalid", bool(message))
+        if is_news:
+            self.context.unsaved_changed.emit()
 
 
 class TypedField(Field):
@@ -103,6 +107,12 @@ class TypedField(Field):
         else:
             self.box.textChanged.connect(self._typed)
         context.flushing.connect(self.commit)
+
+    @property
+    def unsaved(self) -> str:
+        """What was typed here and has not reached the project, and why; else empty."""
+        why = self.error.text()
+        return f"{self.label} ‘{shorten(self.box.text(), 60)}’: {why}" if why else ""
 
     def offer(self, value: str, hint: str) -> None:
         """While the field is empty, show the value that the evidence gives, or else a hint."""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.widgets import values
 from workbench.gui.widgets.table import RowTable
@@ -72,10 +71,7 @@ class ListTable(RowTable[Entry]):
         self.present(list(enumerate(self._entries)))
 
     def _replace(self, entries: list[Any]) -> None:
-        try:
-            self.context.edit(self._label, {self.key: entries})
-        except Refusal as refusal:
-            self.error.show_text(values.explain(refusal))
+        self.context.edit(self._label, {self.key: entries})
 
     def _add(self) -> None:
         blank, place = self._blank(), len(self._entries)
@@ -91,6 +87,7 @@ class ListTable(RowTable[Entry]):
     def _remove(self, chosen: list[Entry]) -> None:
         gone = {place for place, _ in chosen}
         self.view.clearSelection()
+        self.drop_draft()  # Its place in the list may now be another row's.
         self._replace([entry for place, entry in enumerate(self._entries) if place not in gone])
 
     def paste(self, append: bool = False) -> None:
@@ -102,8 +99,11 @@ class ListTable(RowTable[Entry]):
         known = {_plain(name): n for n, field in enumerate(self._fields) for name in field[:2]}
         named = [known.get(_plain(text)) for text in grid[0]]
         has_header = len(grid) > 1 and sum(n is not None for n in named) >= min(2, len(named))
-        fits = start.isValid() and start.row() + len(grid) <= len(self.model.shown)
-        if fits and not (append or has_header):
+        rows = len(self.pasted(blanks=True))
+        fits = len(self.places_for(rows)) == rows
+        # Added as rows, cells meant for a later column would land in the first.
+        is_part = start.column() > 0 and len(grid[0]) != len(self._fields)
+        if start.isValid() and (fits or is_part) and not (append or has_header):
             super().paste()
             return
         sections = named if has_header else list(range(len(self._fields)))

@@ -1,7 +1,5 @@
 """The table of every page: sort, filter, edit many rows at once, copy and paste."""
 
-import csv
-import io
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic
 
@@ -12,10 +10,12 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     Qt,
+    QTimer,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
     QAbstractItemView,
     QLineEdit,
     QPushButton,
@@ -25,16 +25,17 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import shorten
+from workbench.base.wording import count, shorten
 from workbench.document.blocks import cell
+from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, button, column, named, row
-from workbench.gui.widgets.table_delegate import CellDelegate
+from workbench.gui.widgets.clipboard import copied_rows, copy_rows
+from workbench.gui.widgets.table_delegate import CellDelegate, typed_in
 from workbench.gui.widgets.table_model import Col, R, RowsModel
 from workbench.project.keys import Key, slot_at
-from workbench.report.sheets import inert
 
 
 class RowTable(QWidget, Generic[R]):
@@ -64,6 +65,9 @@ class RowTable(QWidget, Generic[R]):
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
         self.model.editable = not context.read_only
+        self._is_committing = False
+        self._delegate = CellDelegate(context, self.model, self._commit)
+        self._delegate.closeEditor.connect(self._editor_closed)
         self.view = self._make_view(row_height)
         self._placeholder = Text(role="muted")
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -90,7 +94,7 @@ class RowTable(QWidget, Generic[R]):
         view = named(QTableView(showGrid=False), self._name)
         view.setTabKeyNavigation(False)
         view.setModel(self.model)
-        view.setItemDelegate(CellDelegate(self.context, self.model, self._commit))
+        view.setItemDelegate(self._delegate)
         view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -110,6 +114,7 @@ class RowTable(QWidget, Generic[R]):
         commands: list[tuple[str, Any, Callable[[], None]]] = [
             ("Copy", QKeySequence.StandardKey.Copy, self.copy),
             ("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True)),
+            ("Sort by this column", "Ctrl+Shift+S", self._sort_by_current),
         ]
         if any(col.key for col in self.model.columns) and self.model.editable:
             commands.append(("Paste", QKeySequence.StandardKey.Paste, self.paste))
@@ -144,7 +149,9 @@ class RowTable(QWidget, Generic[R]):
         return made
 
     def _act(self, act: Callable[[list[R]], object]) -> None:
-        self.error.show_text("")
+        self._finish_editing()
+        if not self._delegate.draft:
+            self.error.show_text("")
         try:
             act(self.selected())
         except Refusal as refusal:
@@ -164,10 +171,22 @@ class RowTable(QWidget, Generic[R]):
     def _rearrange(self, columns: Sequence[Col[R]] | None = None) -> None:
         model, scroll = self.model, self.view.verticalScrollBar()
         chosen, position = {model.identify(item) for item in self.selected()}, scroll.value()
+        current, editor = self.view.currentIndex(), self._editor
+        current_id = model.identify(model.shown[current.row()]) if current.isValid() else None
+        key = model.key_at(current.row(), current.column()) if editor else None
+        typed, section = typed_in(editor), current.column()
+        had_focus = editor is not None and editor.hasFocus()
         if model.rearrange(columns):
             self.select(chosen, scroll=False)
+            self._make_current(current_id, section)
             scroll.setValue(position)
             self._share_width()
+            if had_focus:
+                self.view.setFocus()
+            # The rows moved, and Qt has thrown the open editor away.
+            if key and typed is not None and not self._is_committing:
+                self._delegate.draft = (key, typed)
+                self._resume_editing()
         self._placeholder.show_text(
             "" if model.shown else "No row matches." if model.every else self._empty
         )
@@ -178,6 +197,25 @@ class RowTable(QWidget, Generic[R]):
             body = rows * self.view.verticalHeader().defaultSectionSize() or 58
             self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
         self._selection_changed()
+
+    def _make_current(self, row_id: str | None, section: int) -> None:
+        ids = [] if row_id is None else list(map(self.model.identify, self.model.shown))
+        if row_id in ids:
+            self.view.selectionModel().setCurrentIndex(
+                self.model.index(ids.index(row_id), section),
+                QItemSelectionModel.SelectionFlag.NoUpdate,
+            )
+
+    def _sort_by_current(self) -> None:
+        """Up, down, then as it was: what clicks on the header do."""
+        header, order = self.view.horizontalHeader(), Qt.SortOrder
+        section = max(self.view.currentIndex().column(), 0)
+        if header.sortIndicatorSection() != section:
+            header.setSortIndicator(section, order.AscendingOrder)
+        elif header.sortIndicatorOrder() is order.AscendingOrder:
+            header.setSortIndicator(section, order.DescendingOrder)
+        else:
+            header.setSortIndicator(-1, order.AscendingOrder)
 
     def _filter(self, text: str) -> None:
         self.model.words = text.casefold().split()
@@ -250,17 +288,54 @@ class RowTable(QWidget, Generic[R]):
             return True
         return False
 
+    @property
+    def _editor(self) -> QWidget | None:
+        return self.view.indexWidget(self.view.currentIndex())
+
+    @property
+    def unsaved(self) -> str:
+        """What was typed here and has not reached the project, and why; else empty."""
+        draft = self._delegate.draft
+        return f"{self._name}: {self.error.text() or shorten(draft[1], 200)}" if draft else ""
+
+    def drop_draft(self) -> None:
+        self.error.show_text("")
+        if self._delegate.draft:
+            self._delegate.draft = None
+            self.context.unsaved_changed.emit()
+
+    def _editor_closed(self, _editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint is QAbstractItemDelegate.EndEditHint.RevertModelCache:
+            self.drop_draft()
+        elif self._delegate.draft:
+            QTimer.singleShot(0, self, self._resume_editing)
+
+    def _resume_editing(self) -> None:
+        index, draft = self.view.currentIndex(), self._delegate.draft
+        is_there = draft and index.isValid() and self.view.hasFocus()
+        if draft and is_there and self.model.key_at(index.row(), index.column()) == draft[0]:
+            self.view.edit(index)
+            if isinstance(editor := self._editor, QLineEdit):
+                editor.end(False)
+
     def _finish_editing(self) -> None:
-        editor = self.view.indexWidget(self.view.currentIndex())
-        if editor:
-            self.view.itemDelegate().commitData.emit(editor)
-            self.view.itemDelegate().closeEditor.emit(editor)
+        if editor := self._editor:
+            self._delegate.commitData.emit(editor)
+        if editor := self._editor:  # Gone already, if the edit moved its row.
+            self._delegate.closeEditor.emit(editor)
 
     def _commit(self, place: int, section: int, text: str) -> None:
         """An edit in one of several selected rows is made in all of them."""
-        chosen = self._selected_places()
+        chosen, key = self._selected_places(), self.model.key_at(place, section)
         places = chosen if place in chosen else [place]
-        self.apply([(self.model.key_at(each, section), section, text) for each in places])
+        self._is_committing = True
+        try:
+            self.apply([(self.model.key_at(each, section), section, text) for each in places])
+        finally:
+            self._is_committing = False
+        if key and self.error.text():
+            self._delegate.draft = (key, text)
+            self.context.unsaved_changed.emit()
 
     def apply(self, cells: Sequence[tuple[Key | None, int, str]]) -> None:
         """Set each key from its text: all of them, or where one is wrong, none."""
@@ -276,44 +351,55 @@ class RowTable(QWidget, Generic[R]):
         except Refusal as refusal:
             self.error.show_text(about + values.explain(refusal))
         else:
-            self.error.show_text("")
+            self.drop_draft()
 
     def copy(self, whole: bool = False) -> None:
         columns = [col for col in self.model.columns if not col.picture]
-        text = io.StringIO()
-        writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
-        if whole:
-            writer.writerow(inert(col.title) for col in columns)
+        rows = [[col.title for col in columns]] if whole else []
         for item in self.model.shown if whole else self.selected():
-            cells = ((col, cell(col.read(item))) for col in columns)
-            writer.writerow(inert(shown.text if col.key else str(shown)) for col, shown in cells)
-        QGuiApplication.clipboard().setText(text.getvalue())
+            rows.append([_copied(col, item) for col in columns])
+        copy_rows(rows)
 
-    def pasted(self) -> list[list[str]]:
-        text = io.StringIO(QGuiApplication.clipboard().text(), newline="")
+    def pasted(self, *, blanks: bool = False) -> list[list[str]]:
         try:
-            return [line for line in csv.reader(text, dialect="excel-tab") if any(line)]
-        except csv.Error:
-            self.error.show_text("The clipboard does not hold rows from a spreadsheet.")
+            return [line for line in copied_rows() if blanks or any(line)]
+        except Refusal as refusal:
+            self.error.show_text(str(refusal))
             return []
 
+    def places_for(self, rows: int) -> Sequence[int]:
+        """The selected rows if they are as many, else those from the first of them on."""
+        chosen, current = self._selected_places(), self.view.currentIndex()
+        if len(chosen) == rows or not current.isValid():
+            return chosen
+        return range(chosen[0] if chosen else current.row(), len(self.model.shown))[:rows]
+
     def paste(self) -> None:
-        """From the current cell on. One value goes into that column of every selected row."""
-        grid, start, model = self.pasted(), self.view.currentIndex(), self.model
+        """From the current column on. One value goes into that column of every selected row."""
+        grid, start, model = self.pasted(blanks=True), self.view.currentIndex(), self.model
         if not grid or not start.isValid():
             return
         if len(grid) == 1 == len(grid[0]):
             self._commit(start.row(), start.column(), grid[0][0])
             return
-        places = range(start.row(), len(model.shown))
-        left = 0 if len(grid[0]) == len(model.columns) else start.column()
-        if len(grid) > len(places):
-            self.error.show_text(f"{len(grid)} rows do not fit here. Nothing was pasted.")
+        places, across = self.places_for(len(grid)), max(map(len, grid))
+        left = 0 if across == len(model.columns) else start.column()
+        if len(grid) > len(places) or left + across > len(model.columns):
+            size = f"{count(len(grid), 'row')} of {count(across, 'column')}"
+            self.error.show_text(f"There is no room here for {size}. Nothing was pasted.")
             return
         self.apply(
             [
                 (model.key_at(place, section), section, text)
-                for place, line in zip(places, grid, strict=False)
-                for section, text in zip(range(left, len(model.columns)), line, strict=False)
+                for place, line in zip(places, grid, strict=True)
+                for section, text in enumerate(line, start=left)
             ]
         )
+
+
+def _copied(col: Col[R], item: R) -> str:
+    """An editable cell's value alone, and never its prompt, so that it can be pasted back."""
+    shown = cell(col.read(item))
+    if not col.key:
+        return str(shown)
+    return "" if shown.tone is Tone.INFO else shown.text

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from workbench.document.blocks import Cell
@@ -15,7 +15,7 @@ from workbench.gui.widgets import values
 from workbench.gui.widgets.inputs import Choice, DateEdit
 from workbench.gui.widgets.picture import decode
 from workbench.gui.widgets.table_model import Index, RowsModel
-from workbench.project.keys import slot_at, value_at
+from workbench.project.keys import Key, slot_at, value_at
 
 _PAD = 8
 _SYMBOL = 14
@@ -34,6 +34,29 @@ def _break_once(text: str, metrics: QFontMetrics, width: int) -> list[str]:
     return [text[:space], text[space + 1 :]] if space > 0 else [text]
 
 
+class _CellChoice(Choice):
+    """Arrow keys walk through the options, and only Enter or a pick from the list ends the edit."""
+
+    is_touched = False
+    is_walking = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.is_walking = True
+        super().keyPressEvent(event)
+        self.is_walking = False
+
+
+def typed_in(editor: QWidget | None) -> str | None:
+    """None where an editor was only opened: that must not spread its value over other rows."""
+    if isinstance(editor, _CellChoice) and editor.is_touched:
+        return str(editor.value)
+    if isinstance(editor, QLineEdit) and (
+        editor.isModified() or editor.text() != editor.property("stored")
+    ):
+        return editor.text()
+    return None
+
+
 class CellDelegate(QStyledItemDelegate):
     def __init__(
         self, context: Context, model: RowsModel[Any], commit: Callable[[int, int, str], None]
@@ -42,6 +65,8 @@ class CellDelegate(QStyledItemDelegate):
         self._context = context
         self._model = model
         self._commit = commit
+        self.draft: tuple[Key, str] | None = None
+        """Typed for that key and not saved. Its cell's next editor starts from this."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         colours, shown = theme.current(), self._model.cell_at(index)
@@ -112,23 +137,28 @@ class CellDelegate(QStyledItemDelegate):
         slot = slot_at(key)
         labels = ["Yes", "No"] if slot.type is bool else [c.label for c in values.choices_of(slot)]
         editor: Choice | QLineEdit
-        stored = value_at(self._context.project, key)
-        text = values.to_text(stored)
+        stored = values.to_text(value_at(self._context.project, key))
+        draft = self.draft[1] if self.draft and self.draft[0] == key else None
+        text = stored if draft is None else draft
         if labels:
             blank = [("Not stated", "")] * (slot.optional and slot.type is not bool)
-            editor = choice = Choice([*blank, *((label, label) for label in labels)])
+            editor = choice = _CellChoice([*blank, *((label, label) for label in labels)])
             choice.choose(text or self._model.cell_at(index).text)
-            choice.activated.connect(lambda: self._finish(choice))
+            choice.is_touched = draft is not None
+            choice.activated.connect(lambda: self._picked(choice))
         else:
             editor = DateEdit() if slot.type is date else QLineEdit(maxLength=2**24)
             editor.setText(text)
+            editor.setProperty("stored", stored)
         editor.setParent(parent)
         editor.setAccessibleName(self._model.columns[index.column()].title)
         return editor
 
-    def _finish(self, editor: QWidget) -> None:
-        self.commitData.emit(editor)
-        self.closeEditor.emit(editor)
+    def _picked(self, editor: _CellChoice) -> None:
+        editor.is_touched = True
+        if not editor.is_walking:
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         """The editor is filled once, so that a refresh never takes away what is being typed."""
@@ -139,6 +169,6 @@ class CellDelegate(QStyledItemDelegate):
         editor.setGeometry(option.rect)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        if isinstance(editor, Choice | QLineEdit):
-            text = editor.value if isinstance(editor, Choice) else editor.text()
+        text = typed_in(editor)
+        if text is not None:
             self._commit(index.row(), index.column(), text)

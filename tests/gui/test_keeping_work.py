@@ -1,0 +1,122 @@
+"""Leaving, a failed save and a change of theme never cost what was typed or chosen."""
+
+import errno
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QScrollArea
+
+from workbench.actions.session import Session
+from workbench.gui import theme
+from workbench.gui.dialogs.rulings import freeze_plan
+from workbench.gui.pages.export_options import ExportOptionsForm
+from workbench.gui.tasks import Task
+from workbench.project import folder
+
+
+@pytest.fixture
+def light_again():
+    yield
+    theme.apply_theme("light")
+
+
+def _full_disk(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_closing_after_a_failed_save_asks_and_tries_again(blank, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "write_atomically", _full_disk)
+        blank.type("Customer", "Example Ltd")
+        blank.step("Deployment")
+        assert "Not saved. Customer ‘Example Ltd’" in blank.text()
+        assert not blank.window.close()
+        blank.settle()
+        blank.click("Go back to it")
+        assert blank.find("Customer", QLineEdit).text() == "Example Ltd"
+    assert blank.window.close()
+    with Session.open(blank.folder) as session:
+        assert session.project.identification.customer == "Example Ltd"
+
+
+def test_a_refused_cell_can_be_left_behind_on_purpose(blank):
+    blank.window.context.edit("List", {"deployment.open_items.0.text": "Legal"})
+    blank.step("Deployment")
+    blank.tab("Open items")
+    blank.select("Open items", "Legal", column=2)
+    blank.press("F2")
+    QTest.keyClicks(QApplication.focusWidget(), "soon")
+    blank.press("Ctrl+W")
+    assert "By ‘soon’" in blank.text()
+    blank.click("Leave without it")
+    assert blank.window.context is None
+
+
+def test_the_theme_waits_for_a_dialog_and_for_running_work(blank, light_again):
+    blank.step("Representative cases")
+    blank.tab("Targets")
+    workspace, release = blank.window.workspace, threading.Event()
+    blank.click("Freeze the plan")
+    blank.window.choose_theme("dark")
+    blank.settle()
+    assert blank.window.workspace is workspace
+    Task(lambda _: release.wait()).start()
+    try:
+        blank.click("Freeze")
+        blank.window.choose_theme("dark")
+        assert blank.window.workspace is workspace
+    finally:
+        release.set()
+    blank.wait_for(lambda: theme.current() is theme.DARK)
+    tabs = blank.page.tabs
+    assert tabs.tabText(tabs.currentIndex()) == "Targets"
+
+
+def test_enter_on_cancel_cancels(blank):
+    freeze_plan(blank.page, blank.window.context)
+    blank.settle()
+    blank.dialog.cancel.setFocus()
+    blank.press("Return")
+    assert blank.dialog is None
+    assert not blank.assessment.facts.history.frozen
+
+
+def test_economics_stay_left_out_when_the_pages_are_made_anew(blank):
+    context = blank.window.context
+    form = ExportOptionsForm(context)
+    form.findChild(QCheckBox).click()
+    assert ExportOptionsForm(context).chosen().without_economics
+
+
+def test_stating_coverage_of_many_steps_keeps_what_each_had(blank):
+    context = blank.window.context
+    steps = [{"step_id": name, "risk": "consequential"} for name in ("pay", "post")]
+    context.edit("Steps", {"workflow.steps": steps})
+    context.edit("State", {"steps.post.reconciliation": "Nightly ledger match"})
+    blank.step("Coverage")
+    blank.select("Coverage matrix", "pay", "post")
+    blank.click("State coverage")
+    blank.choose("Strength", "Screen")
+    blank.click("Save")
+    reviews = [step.classed.review for step in context.sprint.steps]
+    assert [review.reconciliation for review in reviews] == ["", "Nightly ledger match"]
+    assert all(review.strength for review in reviews)
+
+
+def test_a_dropped_project_file_opens_its_project(user, tmp_path):
+    Session.create(tmp_path / "copy").close()
+    user.drop(tmp_path / "copy" / folder.PROJECT_FILE)
+    assert user.window.context.session.folder.path == tmp_path / "copy"
+
+
+def test_long_text_scrolls_by_keyboard(user):
+    user.press("F1")
+    area = user.dialog.findChild(QScrollArea)
+    for _ in range(3):
+        if not area.hasFocus():
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    user.press("PgDown")
+    assert area.verticalScrollBar().value() > 0
+    user.click("Close")

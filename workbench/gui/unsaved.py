@@ -1,0 +1,37 @@
+"""What was typed and has not reached the project: a wrong value, or a save that failed."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.document.tone import Tone
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.widgets.basic import Banner, button
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.table import RowTable
+
+Holder = TypedField | RowTable[object]
+_MOST_LISTED = 5
+
+
+def unsaved_in(parent: QWidget) -> list[Holder]:
+    holders: list[Holder] = [*parent.findChildren(TypedField), *parent.findChildren(RowTable)]
+    return [holder for holder in holders if holder.unsaved]
+
+
+def ask_before_losing(
+    holders: list[Holder], show: Callable[[QWidget], None], leave: Callable[[], object]
+) -> None:
+    intro = "Everything else is saved. If you leave now, this is lost:"
+    dialog = FormDialog(holders[0], "Something you typed is not saved", intro, "Go back to it")
+    for holder in holders[:_MOST_LISTED]:
+        dialog.include(Banner("strong").present(Tone.WARN, "", holder.unsaved))
+
+    def discard() -> None:
+        dialog.reject()
+        leave()
+
+    dialog.cancel.hide()
+    dialog.buttons.insertWidget(1, button("Leave without it", discard))
+    dialog.accepted.connect(lambda: show(holders[0]))
+    dialog.ask(lambda: None)
