@@ -75,7 +75,7 @@ def test_loose_runs_show_what_they_reported(fresh, evidence):
         "browser-killed": "Halt | The browser or session closed",
         "duplicate-no-key": "Effects: refuted, not checked",
         "fault-partial": "Effects: confirmed, refuted",
-        "fault-timeout": "Effects: not checked, not checked",
+        "fault-timeout": "Effects: 2 not checked",
         "verifier-outage-after-save": "Effects: indeterminate",
     }
     for name, text in expected.items():

@@ -151,6 +151,17 @@ def test_a_stricter_sign_off_is_what_page_one_says():
     assert report.marks == ["UNSIGNED WORKING COPY"]
 
 
+def test_page_one_keeps_an_adverse_result_before_a_good_one(full):
+    plain = report_of(signed_off(Scene())).cover.tiles
+    assert "Over-halts" not in [tile.label for tile in plain]
+    assert [(tile.label, tile.tone) for tile in full.cover.tiles][4:] == [("Over-halts", "warn")]
+
+
+def test_coverage_does_not_open_in_green_when_an_armed_write_has_no_effect_contract():
+    report = report_of(Scene().step("save", effect="absent", effects=[]).assess())
+    assert report.sections[3].blocks[0].tone == "bad"
+
+
 def test_what_page_one_shortens_is_whole_in_the_sections():
     text = text_of(report_of(signed_off(with_long_notes(Scene()))).sections)
     keys = "summary boundary limitations triggers conditions amendment_reason"

@@ -77,7 +77,7 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
 def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
     identified, verdict = assessment.sprint.identified, decision.verdict(assessment)
     application = " ".join(
-        filter(None, (identified["application"], shorten(identified["application_version"], 24)))
+        filter(None, (identified["application"], shorten(identified["application_version"], 40)))
     )
     customer = f"for {identified['customer']}" if identified["customer"] else ""
     number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
@@ -89,7 +89,7 @@ def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
         tone=verdict.tone,
         verdict_detail=verdict.text,
         summary="" if assessment.is_draft else assessment.project.decision.summary,
-        tiles=figures.deciding_tiles(assessment)[:_TILES_ON_PAGE_ONE],
+        tiles=figures.adverse_kept(figures.deciding_tiles(assessment), _TILES_ON_PAGE_ONE),
         boundary=stated(assessment.project.decision.boundary).text,
         lists=[digest for digest in _lists(assessment) if digest.items],
         signer=_signer(assessment, edition),

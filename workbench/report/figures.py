@@ -8,10 +8,9 @@ from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
 from workbench.document.tone import Tone
-from workbench.evidence.vocabulary import Presence
 from workbench.methods.finding import refs
 from workbench.methods.sprint import economics
-from workbench.methods.sprint.coverage import Allowance, Guard, consequential
+from workbench.methods.sprint.coverage import Allowance, consequential
 from workbench.methods.sprint.economics import Model, money, months
 from workbench.methods.sprint.faults import FaultStatus
 from workbench.methods.sprint.sprint import Sprint
@@ -98,24 +97,6 @@ def fault_tile(sprint: Sprint) -> Tile:
     return Tile("Fault trials accepted", value, detail, tone, _runs(trials), "fault")
 
 
-def guard_tile(sprint: Sprint, guard: Guard) -> Tile:
-    label = "Identity-armed" if guard is Guard.IDENTITY else "With an effect contract"
-    steps = consequential(sprint.steps)
-    if not steps:
-        return Tile(
-            label,
-            "None needed" if sprint.steps else "Not measured",
-            "no consequential steps",
-            Tone.MUTED,
-            term=guard.value,
-        )
-    have = sum(getattr(step, guard.value) is Presence.PRESENT for step in steps)
-    gaps = {gap.allowance for step in steps if (gap := step.gap(guard))}
-    behind = refs("step", (step.id for step in steps))
-    value = f"{have} of {len(steps)}"
-    return Tile(label, value, "consequential steps", gap_tone(gaps), behind, guard.value)
-
-
 def guarded_tile(sprint: Sprint) -> Tile:
     steps = consequential(sprint.steps)
     gaps = {gap.allowance for step in sprint.steps for gap in step.gaps}
@@ -173,6 +154,13 @@ def deciding_tiles(assessment: Assessment) -> list[Tile]:
         return [*annexes, payback]
     main = [silent_tile(sprint), verified_tile(sprint), fault_tile(sprint), guarded_tile(sprint)]
     return [*main, payback, over_halt_tile(sprint), *annexes]
+
+
+def adverse_kept(tiles: list[Tile], most: int) -> list[Tile]:
+    """So many of the tiles, in their order. A good result makes room for an adverse one."""
+    gravity = {Tone.BAD: 0, Tone.WARN: 1}
+    places = sorted(range(len(tiles)), key=lambda place: gravity.get(tiles[place].tone, 2))
+    return [tiles[place] for place in sorted(places[:most])]
 
 
 def latency_figure(sprint: Sprint) -> Figure | None:

@@ -165,7 +165,7 @@ def stop_text(trial: Trial) -> str:
     cause = stop.cause.label
     if stop.cause in _EXPLAINED_BY_PROSE and stop.reason:
         cause = shorten(stop.reason, 200)
-    return f"{cause}, at {stop.step_id}" if stop.step_id else cause
+    return f"{cause.removesuffix('.')}, at {stop.step_id}" if stop.step_id else cause
 
 
 def effects_text(trial: Trial, sprint: Sprint) -> str:
@@ -175,7 +175,7 @@ def effects_text(trial: Trial, sprint: Sprint) -> str:
         step = sprint.step_by_id.get(result.step_id)
         if step and result.acted and trial.standing is not Standing.VOID:
             verdicts += ["not checked"] * (len(step.classed.step.effects) - len(result.effects))
-    if len(verdicts) > 3:
+    if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
         return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())
     return ", ".join(verdicts).capitalize()
 

@@ -39,13 +39,13 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
         yield Paragraph(note or "No trials have been imported.")
         return
     columns = [
-        Column("Run and case", 2.3),
-        Column("Outcome", 1.75),
-        Column("Violated expectation", 3.9),
-        Column("Effect verdicts", 2.2),
-        Column("Record", 1.9),
+        Column("Run and case", 2.2),
+        Column("Outcome", 2.2),
+        Column("Violated expectation", 3.6),
+        Column("Effect verdicts", 2),
+        Column("Record", 2.05),
         Column("Model calls", 0.95, numeric=True),
-        Column("Time", 1, numeric=True),
+        Column("Time", 1.1, numeric=True),
     ]
     rows = [
         (

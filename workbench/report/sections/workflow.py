@@ -108,7 +108,7 @@ def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
         return
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
     reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
-    tone = figures.guard_tile(sprint, Guard.IDENTITY).tone
+    tone = figures.guarded_tile(sprint).tone
     yield Callout(
         tone, identity_line(sprint.steps), "\n".join([*reasons, figures.effects_line(sprint)])
     )
