@@ -9,6 +9,15 @@ from workbench.project.model import Project
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
 _INDEX_RULINGS = ("gates", "accepted", "exclusions")
+_PILOT_RULINGS = (
+    "earlier_registration",
+    "draws",
+    "assignment",
+    "adjudications",
+    "review_references",
+    "waived_challenges",
+    "stops",
+)
 
 
 def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:
@@ -24,6 +33,9 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     for name in _INDEX_RULINGS:
         if changes := _changes(getattr(before.index, name), getattr(after.index, name)):
             rulings[f"index.{name}"] = changes
+    for name in _PILOT_RULINGS:
+        if getattr(before.pilot, name) != getattr(after.pilot, name):
+            rulings[f"pilot.{name}"] = after.pilot.model_dump(mode="json", include={name})[name]
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
     if rulings:

@@ -150,8 +150,14 @@ def scrub_assessment(raw: Assessment, rules: TextRules, *, economics: bool = Tru
 
 def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:
     withheld = ("economics.",) if scrubbed.facts.withheld_economics else ()
-    for name in dict.fromkeys([*raw.metrics, *scrubbed.metrics]):
-        if not name.startswith(withheld) and _figure(raw, name) != _figure(scrubbed, name):
+    # The pilot's figures are named after lanes and classes, so they are paired by their order.
+    ours, theirs = ([n for n in a.metrics if n.startswith("pilot.")] for a in (raw, scrubbed))
+    renamed = dict(zip(ours, theirs, strict=False))
+    paired = set(renamed.values())
+    unpaired = (name for name in scrubbed.metrics if name not in paired)
+    for name in dict.fromkeys([*raw.metrics, *unpaired]):
+        same = _figure(raw, name) == _figure(scrubbed, renamed.get(name, name))
+        if not (same or name.startswith(withheld)):
             yield f"the figure {name}"
     before, after = (Counter((f.code, f.severity) for f in a.findings) for a in (raw, scrubbed))
     for code, _ in (before - after) + (after - before):
