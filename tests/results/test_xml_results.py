@@ -126,3 +126,24 @@ def test_a_failed_suite_teardown_fails_its_tests_unless_that_was_applied(
 def test_bad_xml_is_refused(session, text, cause):
     with pytest.raises(Refusal, match=f"r.xml: .*{cause}"):
         give(session, text, "r.xml")
+
+
+@pytest.mark.parametrize(
+    ("case", "status"),
+    [
+        ('<testcase name="a" status="run" result="skipped"/>', "skipped"),
+        ('<testcase name="a" status="run" result="completed"/>', "passed"),
+        ('<testcase name="a" status="SUCCESSFUL"/>', "passed"),
+        ('<testcase name="a"><rerunFailure/></testcase>', "failed"),
+    ],
+)
+def test_a_junit_case_with_no_failure_element_is_not_always_a_pass(session, case, status):
+    plan = give(session, f"<testsuite>{case}</testsuite>", "r.xml")
+    assert plan.reading.tables[0].totals[status] == 1
+
+
+def test_junit_runs_are_told_apart_by_a_timestamp_on_the_root(session):
+    suite = '<testsuite><testcase name="a"/></testsuite>'
+    for day in (1, 2):
+        give(session, f'<testsuites timestamp="2026-01-0{day}">{suite}</testsuites>', f"{day}.xml")
+    assert session.assessment.metrics["sprint.trials"].value == 2

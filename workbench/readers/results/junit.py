@@ -11,10 +11,14 @@ from workbench.readers.tables.numbers import read_number
 ROOTS = ("testsuites", "testsuite")
 
 _ENDINGS = {"error": Status.ERROR, "failure": Status.FAILED, "skipped": Status.SKIPPED}
-_ATTEMPTS = ("flakyFailure", "flakyError", "rerunFailure", "rerunError")
+_RERUNS = ("rerunFailure", "rerunError")
+_ATTEMPTS = ("flakyFailure", "flakyError", *_RERUNS)
 _BY_ATTRIBUTE = (
-    dict.fromkeys(("", "run", "pass", "passed", "success", "ok", "completed"), Status.PASSED)
-    | dict.fromkeys(("notrun", "disabled", "skip", "skipped", "ignored"), Status.SKIPPED)
+    dict.fromkeys(("", "run", "pass", "passed", "ok", "completed"), Status.PASSED)
+    | dict.fromkeys(("success", "successful", "succeeded"), Status.PASSED)
+    | dict.fromkeys(
+        ("notrun", "disabled", "skip", "skipped", "ignored", "suppressed"), Status.SKIPPED
+    )
     | dict.fromkeys(("fail", "failed", "failure"), Status.FAILED)
     | {"error": Status.ERROR}
 )
@@ -34,7 +38,7 @@ def read_junit(root: Element) -> Results:
     records = [_record(suite, case, by_host=len(hosts) > 1) for suite, case in placed]
     # Nothing names an execution, so it is known by all that it says.
     said = [
-        (r.case, r.status, r.seconds, suite.get("timestamp"))
+        (r.case, r.status, r.seconds, suite.get("timestamp") or root.get("timestamp"))
         for r, (suite, _) in zip(records, placed, strict=True)
     ]
     execution, seen = digest_of(sorted(map(repr, said)))[:16], Counter[str]()
@@ -64,6 +68,10 @@ def _record(suite: Element, case: Element, *, by_host: bool) -> Result:
     if (host := suite.get("hostname", "")) and (by_host or host in _BROWSERS):
         full_name += f" [{host}]"
     status = _BY_ATTRIBUTE.get(case.get("status", "").lower(), Status.UNSCORED)
+    if status is Status.PASSED:  # GoogleTest says that it ran, and apart from that how it ended.
+        status = _BY_ATTRIBUTE.get(case.get("result", "").lower(), Status.UNSCORED)
+    if any(child.tag in _RERUNS for child in case):  # Only a test that never passed has these.
+        status = Status.FAILED
     reason = ""
     for tag, meant in _ENDINGS.items():
         if (ending := case.find(tag)) is not None:
