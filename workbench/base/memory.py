@@ -13,4 +13,7 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_enabled:
+            # Counted as old, the new objects are not all walked by the very next collection.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()

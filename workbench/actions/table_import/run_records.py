@@ -1,6 +1,6 @@
 """Rows of a trials table as the same records that an engine's runs become."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -47,9 +47,14 @@ def build_runs(
     return runs
 
 
-def _given(columns: dict[str, Sequence[Any]], part: slice) -> Iterator[dict[str, Any]]:
-    for values in zip(*(column[part] for column in columns.values()), strict=True):
-        yield {name: v for name, v in zip(columns, values, strict=False) if v is not None}
+def _given(columns: dict[str, Sequence[Any]], part: slice) -> list[dict[str, Any]]:
+    """Blanks are left out, so that they take the field's default."""
+    given: list[dict[str, Any]] = [{} for _ in columns["id"][part]]
+    for name, column in columns.items():
+        for fields, value in zip(given, column[part], strict=True):
+            if value is not None:
+                fields[name] = value
+    return given
 
 
 def _stop(outcome: str, reason: str | None) -> Stop | None:
