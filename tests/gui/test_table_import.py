@@ -5,8 +5,8 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from support.tables import rows_of, write_csv, write_xlsx
 
-from tests.support.tables import rows_of, write_csv, write_xlsx
 from workbench.actions.tables import load_mapping
 
 _OWN_COLUMNS = "case_id,trial,outcome,record_correct\nC-1,1,success,yes\nC-1,2,halt,yes\n"
@@ -76,6 +76,9 @@ def test_a_file_that_may_correct_another_is_asked_about(fresh, tmp_path):
     fresh.import_(tmp_path / "monday.csv")
     fresh.drop(tmp_path / "tuesday.csv")
     assert "A question about this file" in fresh.text()
+    fresh.click("Continue")
+    assert "Answer each question" in fresh.text()
+    fresh.choose("1 row", "it takes the place")
     fresh.click("Continue")
     fresh.click("Import")
     assert _figures(fresh, "trials", "verified") == (2, 2)

@@ -3,8 +3,8 @@
 import json
 
 import pytest
+from support.tables import give, read, rows_of, write_xlsx
 
-from tests.support.tables import give, read, rows_of, write_xlsx
 from workbench.actions.importing import import_paths
 from workbench.base.errors import Refusal
 from workbench.readers.tables.questions import NeedsAnswer

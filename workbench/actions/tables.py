@@ -42,6 +42,7 @@ __all__ = [
     "RowError",
     "TableFile",
     "blank_csv",
+    "fold",
     "for_file",
     "list_mappings",
     "load_mapping",

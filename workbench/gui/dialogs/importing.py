@@ -144,12 +144,16 @@ class _Request:
             dialog.include(Text(question.text))
             editor: Choice | QLineEdit = QLineEdit()
             if question.choices:
-                editor = Choice((c.label or c.value, c.value) for c in question.choices)
+                # No answer is given in advance: the first would often be the most favourable.
+                offered = [(c.label or c.value, c.value) for c in question.choices]
+                editor = Choice([("Choose", ""), *offered])
             dialog.include(named(editor, question.text))
             readers[question.option] = partial(_answer_in, editor)
 
         def answered() -> "_Request":
             answers = {option: read() for option, read in readers.items()}
+            if not all(answers.values()):
+                raise Refusal("Answer each question.")
             replaces = answers.pop("replaces", self.replaces)
             mapping = (
                 (self.mapping or Mapping()).with_answers(**answers) if answers else self.mapping

@@ -36,6 +36,7 @@ _Row = tuple[int, list[str]]
 _MOST_VALUES = 40
 _MOST_COLUMNS = 30
 _HAS_WORDS = (FieldType.CHOICE, FieldType.YES_NO)
+_HOW_TO_BEGIN = "Choose a saved mapping, or the kind of table and then a column for each field."
 _LEAVE_OUT = "leave out"
 _SPELLINGS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
     "header_row": ("Header", [("As found", None), *((f"Row {n}", n) for n in range(1, 31))]),
@@ -175,6 +176,8 @@ class MappingDialog(FormDialog):
             return
         self._laid_out = table
         clear(self._fields)
+        if preview.kind is None:
+            self._fields.addWidget(Text(_HOW_TO_BEGIN, "muted"), 0, 0, 1, 4)
         for place, field in enumerate(preview.kind.fields if preview.kind else ()):
             name = Text(
                 field.name + " *" * field.required,
@@ -222,8 +225,11 @@ class MappingDialog(FormDialog):
         meanings.append(("No evidence: leave these rows out", _LEAVE_OUT))
         meant = self.mapping.values.get(field.name, {})
         meant = meant | dict.fromkeys(self.mapping.skip.get(source, ()), _LEAVE_OUT)
+        totals = self._file.distinct(source, found)[:_MOST_VALUES]
+        as_in_file = {tables.fold(word): word for word, _ in totals if word}
+        meant = {as_in_file.get(tables.fold(word), word): value for word, value in meant.items()}
         choices = {}
-        for word, total in self._file.distinct(source, found)[:_MOST_VALUES]:
+        for word, total in totals:
             if word:
                 choices[word] = dialog.choice(f"{shorten(word, 40)} ({total:,})", meanings)
                 choices[word].choose(meant.get(word, ""))

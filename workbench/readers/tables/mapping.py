@@ -110,7 +110,7 @@ def with_own(mapping: Mapping | None, own: OwnMapping) -> Mappings:
 
 def for_file(mapping: Mapping, path: Path, member: str) -> tuple[Mapping, dict[str, Mapping]]:
     """The file's mapping, and by name those of its sheets that have their own."""
-    sheets = {}
+    sheets: dict[str, Mapping] = {}
     for own in mapping.own if isinstance(mapping, Mappings) else ():
         if (own.path, own.member) == (str(path), member):
             if own.is_whole_file:
