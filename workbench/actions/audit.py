@@ -1,5 +1,6 @@
 """Which edits go into the journal: the ones that can change what the evidence means."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from workbench.base.records import Record
@@ -30,9 +31,10 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         for section in _RULED_SECTIONS
         if (changes := _changes(getattr(before, section), getattr(after, section)))
     }
-    for name in _INDEX_RULINGS:
-        if changes := _changes(getattr(before.index, name), getattr(after.index, name)):
-            rulings[f"index.{name}"] = changes
+    earlier = _method_rulings(before)
+    for key, entries in _method_rulings(after).items():
+        if changes := _changes(earlier[key], entries):
+            rulings[key] = changes
     for name in _PILOT_RULINGS:
         if getattr(before.pilot, name) != getattr(after.pilot, name):
             rulings[f"pilot.{name}"] = after.pilot.model_dump(mode="json", include={name})[name]
@@ -47,7 +49,16 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     return events
 
 
-def _changes(before: dict[str, Record], after: dict[str, Record]) -> dict[str, Any]:
+def _method_rulings(project: Project) -> dict[str, Mapping[Any, Record]]:
+    return {
+        **{f"index.{name}": getattr(project.index, name) for name in _INDEX_RULINGS},
+        "harness.vectors": {vector.vector_id: vector for vector in project.harness.vectors},
+        "beis.oversight": project.beis.oversight,
+        "beis.checks": {str(place): check for place, check in enumerate(project.beis.checks)},
+    }
+
+
+def _changes(before: Mapping[str, Record], after: Mapping[str, Record]) -> dict[str, Any]:
     """The new state of each entry that changed; None for one that was taken away."""
     if before is after:
         return {}
