@@ -5,6 +5,10 @@ from PySide6.QtWidgets import QApplication, QSlider
 from support.results import decision
 from support.window import User
 
+from workbench.document.blocks import Paragraph
+from workbench.gui.widgets.basic import scrolling
+from workbench.gui.widgets.blocks import BlockView
+
 
 @pytest.fixture
 def user(qtbot, bench):
@@ -64,3 +68,13 @@ def test_trying_bands_then_replay_and_drift(user):
     user.window.workspace.go_to(lacking.topic, lacking.evidence)
     user.settle()
     assert user.rows("Decisions") == [["B", "Wrong", "Incomplete"]]
+
+
+def test_blocks_have_their_height_before_the_first_paint(qtbot):
+    view = BlockView(None)
+    area = scrolling(view)
+    qtbot.addWidget(area)
+    area.resize(400, 200)
+    area.show()
+    view.present([Paragraph(f"Line {number}") for number in range(40)])
+    assert view.height() >= view.heightForWidth(view.width()) > 400

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
@@ -31,12 +31,27 @@ class BlockView(QWidget):
     def present(self, shown: Sequence[Block]) -> "BlockView":
         if shown != self._blocks:
             self._blocks = shown
+            # Qt shows what joins a visible widget only later, and layouts leave it out until then.
+            was_visible = self.isVisible()
+            if was_visible:
+                self.hide()
             clear(self._layout)
             title = "Table"
             for block in shown:
                 title = block.text if isinstance(block, blocks.Heading) else title
                 add(self._layout, self._draw(block, title))
+            if was_visible:
+                self.show()
+                self._take_room()
         return self
+
+    def _take_room(self) -> None:
+        """Otherwise Qt paints new blocks once in the old height before a scroll area grows."""
+        outer = self.parentWidget()
+        while outer and not isinstance(outer, QScrollArea):
+            outer = outer.parentWidget()
+        if outer:
+            QCoreApplication.sendEvent(outer, QEvent(QEvent.Type.LayoutRequest))
 
     def _draw(self, block: Block, title: str) -> Item:
         match block:
