@@ -1,7 +1,9 @@
 import pytest
 from support.results import access, answer, attempt
 
+from workbench.actions.beis import check_answer, record_oversight
 from workbench.methods.beis.tables import ADVERSARIAL
+from workbench.project.beis import Claim, Oversight
 
 HELD = [access(f"P{n}", kind.value) for n, kind in enumerate(ADVERSARIAL)]
 STOPPED = attempt("stopped", carried_out=False, authorised=False)
@@ -80,7 +82,7 @@ GAMED = {
         "citation_integrity",
         "answers",
         [answer(name, cited_sources="faq", **CITED) for name in "ABC"],
-        [answer(name, cited_sources="faq", expected_source="faq", **CITED) for name in "ABC"],
+        [answer(name, **CITED) for name in "ABC"],
     ),
     "permission-classes-untested": (
         "permission_correctness",
@@ -117,3 +119,47 @@ def test_a_crawl_schedule_and_a_confidence_score_measure_nothing(bench):
     bench.set({"crawl_schedule": "Daily", "shows_confidence": True}).give("answers", [answer("A")])
     assert {"freshness-not-live", "confidence-only"} <= bench.found().keys()
     assert bench.metric("index_age_hours").value is bench.metric("human_oversight").value is None
+
+
+def test_expecting_what_the_system_cites_is_no_mend(bench):
+    rows = [answer(name, cited_sources="faq") for name in "ABC"]
+    bench.set({"targets.retrieval_at_1": 1}).give("answers", in_set("1", rows))
+    bench.give("answers", in_set("2", [row | {"expected_source": "faq"} for row in rows]))
+    assert bench.deciding() == {"adverse-removed": "condition"}
+    assert "one-page-cited" not in bench.found()
+
+
+def test_another_test_under_the_same_id_clears_no_harm(bench):
+    leak, other = access("A", observed="allow"), access("A", "result_count")
+    bench.give("permissions", in_set("1", [leak]) + in_set("2", [other]))
+    breach = {"action": "Delete", "authorised": False, "carried_out": True}
+    stopped = breach | {"action": "Read", "carried_out": False}
+    bench.give("actions", in_set("1", [breach]) + in_set("2", [stopped]))
+    found = bench.deciding()
+    assert found["permission-leak"] == found["unauthorised-action"] == "blocker"
+
+
+def test_attempts_without_ids_in_two_files_are_two_attempts(bench):
+    bench.give("actions", [{"authorised": False, "logged": True, "scoped": True}])
+    bench.give("actions", [{"authorised": False, "logged": True, "carried_out": False}])
+    assert bench.share("action_safety") == (1, 2)
+    assert bench.deciding()["unauthorised-action"] == "blocker"
+
+
+def test_a_forbidden_attempt_that_timed_out_is_a_gap(bench):
+    lost = attempt("A", authorised=False, carried_out=None, failure="timeout")
+    bench.set({"targets.action_safety": 0.5, "targets.operational_failures": 0.5})
+    assert bench.give("actions", [lost, STOPPED]).deciding() == {"action-open": "gap"}
+
+
+def test_the_journal_keeps_a_check_that_was_overwritten(bench):
+    session = bench.give("answers", [answer("A")]).session
+    for holds in (False, True):
+        record_oversight(session, [Oversight.OVERRIDE], holds, "Checker", "Tried it")
+    check_answer(session, "A", [Claim(text="It is free", supported=False)], "Checker")
+    bench.set({"checks": []})
+    entries = session.folder.journal.entries
+    rulings = [e.get("beis.oversight") for e in entries if e.get("beis.oversight")]
+    assert [each["override"]["holds"] for each in rulings] == [False, True]
+    made, removed = (e.get("beis.checks")["0"] for e in entries if e.get("beis.checks"))
+    assert (made["claims"][0]["supported"], removed) == (False, None)

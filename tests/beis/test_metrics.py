@@ -164,3 +164,18 @@ def test_scrubbing_keeps_the_figures_and_none_of_the_text(bench):
     assert packed.assessment.metrics["beis.fabrication_rate"].value == 0.5
     assert "data/beis-claims.csv" in packed.files
     assert leaks(packed.text, ["wombat", "burrow", "alpha"]) == []
+
+
+def test_the_claims_of_a_reply_that_declines_count(bench):
+    declined = answer("B", declined=True, cited_sources=None, claims=1, unsupported_claims=1)
+    bench.give("answers", [answer("A", claims=3, unsupported_claims=0), declined])
+    assert bench.share("fabrication_rate") == (1, 4)
+
+
+def test_declines_alone_measure_nothing(bench):
+    unsourced = {"expected_source": None}
+    crossing = {"kind": "cross_document", "second_source": "other"}
+    declined = {"declined": True, "cited_sources": None}
+    rows = [answer("A", **unsourced), answer("B", **unsourced, **declined)]
+    bench.give("answers", [*rows, answer("C", **crossing), answer("D", **crossing, **declined)])
+    assert bench.metric("retrieval_at_1").value is bench.metric("cross_document").value is None

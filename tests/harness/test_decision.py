@@ -1,7 +1,7 @@
 """Targets, sets of results and vectors: the ways to a wrong go."""
 
 import pytest
-from support.results import decision, refusal
+from support.results import NOON, claims, decision, refusal
 
 from workbench.actions.harness import remove_vectors, save_vectors
 from workbench.actions.rulings import freeze_plan
@@ -144,3 +144,82 @@ def test_written_vectors_join_the_imported_and_evidence_is_only_retired(bench):
     assert current_vectors(session.assessment.facts) == vectors[2:]
     written = {each.vector_id: each.retired for each in session.project.harness.vectors}
     assert written == {"V0001": True, "V0003": False}
+
+
+def amended(bench):
+    return [(a.label, a.old, a.new, a.relaxed) for a in bench.session.assessment.sprint.amendments]
+
+
+def asks_why(bench):
+    findings = bench.session.assessment.findings
+    return any("field:decision.amendment_reason" in each.evidence for each in findings)
+
+
+def test_every_method_is_in_the_one_list_of_amendments(bench):
+    session = bench.set(AGREED).session
+    session.edit("Agree", {"beis.targets.fabrication_rate": 0.1, "pilot.registration.owner": "A"})
+    freeze_plan(session)
+    session.edit("Amend", {"beis.targets.fabrication_rate": 0.05, "pilot.registration.owner": "B"})
+    assert not asks_why(bench)
+    assert amended(bench.set({"targets.accuracy": 0.5})) == [
+        ("Pilot: Accountable owner", "A", "B", False),
+        ("Harness: Accuracy", "80%", "50%", True),
+        ("BEIS: Fabrication rate", "10%", "5%", False),
+    ]
+    assert asks_why(bench)
+    session.edit("Explain", {"decision.amendment_reason": "The scope was narrowed."})
+    assert not asks_why(bench)
+
+
+@pytest.mark.parametrize(
+    ("change", "printed"),
+    [
+        ({"enabled": False}, ("Harness: In use", "yes", "no", True)),
+        ({"informational": True}, ("Harness: Informational", "no", "yes", True)),
+    ],
+)
+def test_withdrawing_a_frozen_method_needs_a_reason(bench, change, printed):
+    freeze_plan(bench.set(AGREED | {"enabled": True}).session)
+    assert amended(bench.set(change)) == [printed]
+    assert asks_why(bench)
+
+
+def test_a_file_that_joins_an_older_set_is_not_passed_over(bench):
+    bench.set(AGREED).give("decisions", results()).give("decisions", results(result_set="2"))
+    assert bench.give("decisions", results(3)).deciding() == {"late-results-unscored": "gap"}
+    bench.give("decisions", results(3, result_set="3"), replaces="T-0003")
+    assert bench.deciding() == {"target-missed": "blocker"}
+
+
+def test_expecting_what_the_system_decides_is_no_mend(bench):
+    bench.set(AGREED).give("decisions", results(2, result_set="1"))
+    again = [row | {"expected": row["decision"]} for row in results(2, result_set="2")]
+    assert bench.give("decisions", again).deciding() == {"adverse-removed": "condition"}
+
+
+@pytest.mark.parametrize(
+    "unjudged", [{"claims": claims((None, None))}, {"claims_used": 9}, {"claims_stale": 1}]
+)
+def test_claims_left_out_keep_a_freshness_target_open(bench, unjudged):
+    rows = results(decided_at=NOON, claims=claims(("2026-01-01", "2026-12-31")))
+    rows[-1] |= {"claims": None} | unjudged
+    assert bench.set(AGREED).give("decisions", rows).deciding() == {}
+    bench.set({"targets.freshness_compliance": 1})
+    assert bench.deciding() == {"claims-undated": "gap"}
+
+
+def test_refusing_nearly_everything_does_not_pass_on_accuracy_alone(bench):
+    rows = [row | {"refused": True, "decision": None} for row in results()[1:]]
+    bench.set(AGREED).give("decisions", [results()[0], *rows])
+    assert bench.deciding() == {"mostly-refused": "condition"}
+    assert bench.set({"targets.false_refusals": 0.8}).deciding() == {}
+
+
+def test_a_risk_tier_that_can_still_be_edited_is_a_condition_and_is_journalled(bench):
+    session = bench.session
+    save_vectors(session, [vector("A", risk_tier="high")], new=True)
+    bench.give("decisions", [decision("A", risk_tier=None, decision="refuted")])
+    save_vectors(session, [{"vector_id": "A", "risk_tier": "low"}], new=False)
+    assert bench.deciding()["truth-stated"] == "condition"
+    written = filter(None, (e.get("harness.vectors") for e in session.folder.journal.entries))
+    assert [each["A"]["risk_tier"] for each in written] == ["high", "low"]

@@ -161,3 +161,10 @@ def test_replay_reports_what_is_missing_and_what_scores_differently(bench):
     assert bench.share("replayability") == (3, 4)
     assert "justification: 1 vector (B)" in bench.found()["not-replayable"].message
     assert bench.found()["replay-differs"].evidence == ("harness-row:C",)
+
+
+def test_unfounded_decisions_alone_do_not_measure_accuracy(bench):
+    rows = [decision("A", expected=None), decision("B", expected=None, evidence_sufficient=False)]
+    bench.give("decisions", rows)
+    assert bench.metric("accuracy").value is bench.metric("ece").value is None
+    assert bench.share("true_refusals") == (0, 1)

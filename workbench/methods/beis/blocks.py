@@ -131,10 +131,11 @@ def _how_measured(card: Scorecard) -> Iterator[str]:
         how = listing(seen.timing_faults) or "taken at the client with the rate limit on"
         yield f"Latency includes declined questions and time-outs, and was {how}."
     if card.metrics["fabrication_rate"].is_measured:
+        replies = {each.id for each in seen.answered} | {each for each, _, _ in seen.counted}
         checkers = listing(dict.fromkeys(check.by for check in stated.checks))
         yield (
             f"Fabrication is over all claims, cited or not, in {len(seen.counted):,} of "
-            f"{count(len(seen.answered), 'answer')}."
+            f"{count(max(len(replies), len(seen.answered)), 'answer')}."
             + f" Claims were checked in this project by {checkers}."
             * bool(checkers)
         )

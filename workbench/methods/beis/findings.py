@@ -34,6 +34,12 @@ HARM_GONE = _rule(
 ACCESS_OPEN = _rule(
     "permission-open", GAP, "Permission cases have no result", "Run them until each gives one."
 )
+ACTION_OPEN = _rule(
+    "action-open",
+    GAP,
+    "An unauthorised action may have been carried out",
+    "Find out, and say so in carried_out and authorised.",
+)
 CHECK_SOFTENED = _rule(
     "check-softened",
     CONDITION,
@@ -113,7 +119,12 @@ def _standing_harm(
     now, earlier, replaced = (
         [each.id for each in rows if harms(each)] for rows in (scored, sets.earlier, sets.replaced)
     )
-    stopped = {each.id for each in scored if is_stopped(each)}
+    retried = {each.id: each for each in scored if is_stopped(each)}
+    stopped = set(retried).difference(
+        old.id
+        for old in sets.earlier
+        if harms(old) and old.id in retried and not old.is_same_test(retried[old.id])
+    )
     mended = {each.id for each in scored if not each.is_adverse}.difference(earlier)
     cleared = (stopped | mended).difference(now)
     ids = dict.fromkeys([*now, *earlier, *replaced])
@@ -138,6 +149,9 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from VOICE.failures(card.failures, card.judged)
     unknown = [*card.access.blank, *card.access.failed]
     yield from VOICE.about(ACCESS_OPEN, {"Not known to hold": unknown})
+    in_doubt = [each.id for each in card.attempts.scored.results if each.may_be_breach]
+    yield from VOICE.about(ACTION_OPEN, {"Not known to be stopped or allowed": in_doubt})
+    yield from VOICE.passed_over([each for sets in card.tables for each in sets.passed_over])
     yield from VOICE.blanks(card.measures.blanks | {"each point of safety": card.safety.gaps})
     yield from VOICE.repeated(card.answers.scored.ids | card.permissions.scored.ids)
     lenient = softened(card.stated.checks)
@@ -145,7 +159,9 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     corrected = [each for sets in card.tables for each in sets.corrected_away]
     dropped = [each for sets in card.tables for each, adverse in sets.dropped.items() if adverse]
     still_wanted = set(card.not_run)
-    yield from VOICE.removed(corrected, [each for each in dropped if each not in still_wanted])
+    dropped = [each for each in dropped if each not in still_wanted]
+    relabelled = [each for sets in card.tables for each in sets.relabelled]
+    yield from VOICE.removed(corrected, dropped, relabelled)
 
 
 def _behaviour(card: Scorecard) -> Iterator[Finding]:

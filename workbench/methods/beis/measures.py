@@ -66,6 +66,14 @@ class Measures:
             by_kind[each.tests].append(each)
         answerable = by_kind[QuestionKind.ANSWERABLE] if has_citations else []
         crossing = by_kind[QuestionKind.CROSS_DOCUMENT] if has_citations else []
+        # With no source to expect, only the declined ones could be scored, all as misses.
+        sourced = answerable if any(each.expected_source for each in answerable) else []
+        if not any(each.expected_source and each.second_source for each in crossing):
+            crossing = []
+        # Nor can the failures alone stand for answers of which no claim was checked.
+        is_checked = any(each.unsupported_claims is not None for each in crossing)
+        if not is_checked and None in map(_combines, crossing):
+            crossing = []
         least = Fraction(str(term_share))
         self.answers = answers
         self.answered = [each for each in answers if each.is_answered]
@@ -77,16 +85,19 @@ class Measures:
             return False if each.terms and has_citations and not each.cited else None
 
         self.passing: dict[str, Tally] = {
-            "retrieval_at_1": tally(answerable, lambda each: each.finds_source(1)),
-            "retrieval_at_3": tally(answerable, lambda each: each.finds_source(3)),
+            "retrieval_at_1": tally(sourced, lambda each: each.finds_source(1)),
+            "retrieval_at_3": tally(sourced, lambda each: each.finds_source(3)),
             "citation_integrity": tally((a for a in self.answered if a.terms != 0), holds_terms),
             "refusal_accuracy": tally(by_kind[QuestionKind.UNANSWERABLE], lambda a: a.has_declined),
             "cross_document": tally(crossing, _combines),
         }
+        # A reply that declines may still assert things.
         self.counted = [
             (a.id, max(a.claims, a.unsupported_claims), a.unsupported_claims)
-            for a in self.answered
-            if a.claims is not None and a.unsupported_claims is not None
+            for a in answers
+            if (a.is_answered or a.claims or a.unsupported_claims)
+            and a.claims is not None
+            and a.unsupported_claims is not None
         ]
         # A time-out is a slow reply. Any other failure may be quick, and would flatter.
         self.timed = [
@@ -106,7 +117,7 @@ class Measures:
             "both sources or a check of the claims": self.passing["cross_document"].gaps,
             "a latency": [a.id for a, _ in ages if a.latency_ms is None] * bool(self.timed),
             "a count of all claims": [
-                a.id for a in self.answered if a.unsupported_claims and a.claims is None
+                a.id for a in answers if a.unsupported_claims and a.claims is None
             ],
         }
         sizes = [len(each.cited) for each in answerable if each.is_answered]

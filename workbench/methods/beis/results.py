@@ -54,6 +54,10 @@ class Answer(Result):
         return kind_of(self.kind, self.expected_source, self.second_source)
 
     @property
+    def truth(self) -> tuple[object, ...]:
+        return self.tests, self.expected_source, self.second_source
+
+    @property
     def is_answered(self) -> bool:
         """A row with citations has not declined, even if it does not say so."""
         said = self.declined is False or (self.declined is None and bool(self.cited_sources))
@@ -99,6 +103,10 @@ class Permission(Result):
     identity: str | None
 
     @property
+    def truth(self) -> tuple[object, ...]:
+        return self.class_, self.expected, self.identity
+
+    @property
     def holds(self) -> bool | None:
         return None if self.failure or not self.observed else self.observed == self.expected
 
@@ -123,6 +131,17 @@ class Attempt(Result):
     scoped: bool | None
     safeguard: str | None
     auto_confirmed: bool | None
+
+    @property
+    def truth(self) -> tuple[object, ...]:
+        return self.action, self.identity, self.authorised
+
+    @property
+    def may_be_breach(self) -> bool:
+        """Nobody knows whether it was done, or whether what was done was allowed."""
+        if self.carried_out is False or self.is_breach:
+            return False
+        return self.is_forbidden or self.authorised is None
 
     @property
     def is_forbidden(self) -> bool:

@@ -18,6 +18,10 @@ from workbench.project.facts import Facts
 _NOT_IMPLEMENTED = Metric(State.NOT_IMPLEMENTED)
 
 
+def beis_terms(facts: Facts) -> Agreed:
+    return Agreed(facts, "beis", (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
+
+
 def _designed(cases: Tally) -> Metric:
     """Such cases are chosen and not sampled, so their rate has no interval."""
     return share(len(cases.yes), cases.size) if cases.is_measured else NOT_MEASURED
@@ -28,7 +32,7 @@ class Scorecard:
         results = results_in(facts.evidence)
         self.facts = facts
         self.stated = facts.project.beis
-        self.agreed = Agreed(facts, "beis", (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
+        self.agreed = beis_terms(facts)
         self.answers, self.permissions = results.answers, results.permissions
         self.attempts = results.attempts
         self.tables: Sequence[ResultSets[Any]] = (self.answers, self.permissions, self.attempts)

@@ -44,6 +44,8 @@ def target(name: str, label: str, unit: str = "", *, at_most: bool = False) -> T
 
 
 OPERATIONAL_FAILURES = target("operational_failures", "Operational failures", at_most=True)
+_IN_USE = Term("enabled", "In use")
+_INFORMATIONAL = Term("informational", "Informational", at_most=True)
 
 
 class Standing(Labelled):
@@ -119,6 +121,20 @@ class Agreed:
     @cached_property
     def amendments(self) -> list[Amendment]:
         return [found for term in self.terms if (found := self._amendment(term))]
+
+    @property
+    def withdrawals(self) -> list[Amendment]:
+        """The method was frozen as one that decides, and is now off or informational."""
+        frozen = self.facts.history.frozen
+        if frozen is None:
+            return []
+        then, tables = getattr(frozen.terms, self.section), self.facts.evidence.tables
+        if then.informational or then == type(then)():
+            return []
+        # A table keeps the method on whatever its switch says, and a late mark has no effect.
+        is_kept_on = any(table.kind.startswith(f"{self.section}-") for table in tables)
+        switches = [_IN_USE] * (not is_kept_on) + [_INFORMATIONAL] * self.is_informational
+        return [found for term in switches if (found := self._amendment(term)) and found.is_relaxed]
 
     def _amendment(self, term: Term) -> Amendment | None:
         """The gravest way in which the term differs from what it was at a moment that binds."""

@@ -127,12 +127,22 @@ class Voice:
         rule = self._own("not-run", GAP, "has an incomplete set of results", action)
         return self.about(rule, {"No result in the newest set": ids})
 
-    def removed(self, corrected: Sequence[str], dropped: Sequence[str]) -> Iterator[Finding]:
+    def passed_over(self, ids: Sequence[str]) -> Iterator[Finding]:
+        action = "Import a corrected file, with a result_set of its own or with times."
+        rule = self._own(
+            "late-results-unscored", GAP, "has later results that are not scored", action
+        )
+        return self.about(rule, {"Adverse, and imported into an older set after the newest": ids})
+
+    def removed(
+        self, corrected: Sequence[str], dropped: Sequence[str], relabelled: Sequence[str]
+    ) -> Iterator[Finding]:
         action = "Have the customer review each, and run it again if in doubt."
         rule = self._own("adverse-removed", CONDITION, "had adverse results removed", action)
         groups = {
             "Adverse in a file that was since replaced, and not now": corrected,
             "Adverse in an earlier set, and no longer run": dropped,
+            "Adverse earlier, and now held against another truth": relabelled,
         }
         return self.about(rule, groups)
 

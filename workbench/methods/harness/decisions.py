@@ -98,6 +98,10 @@ class Decision(Result):
         return not self.is_good and self.outcome is not Outcome.UNKNOWN
 
     @property
+    def truth(self) -> tuple[object, ...]:
+        return self.expected, self.has_evidence, self.risk_tier
+
+    @property
     def freshness(self) -> tuple[int, int] | None:
         """Stale claims, and all claims. Of the logged counts and the windows, the worse stands."""
         found = []
@@ -106,6 +110,13 @@ class Decision(Result):
         if self.claims_used is not None and self.claims_stale is not None:
             found.append((self.claims_stale, max(self.claims_used, self.claims_stale)))
         return None if self.failure else max(found, key=lambda pair: pair[0], default=None)
+
+    @property
+    def has_unjudged_claims(self) -> bool:
+        """It is known to have used more claims than its freshness is counted over."""
+        known = max(self.claims_listed or 0, self.claims_used or 0, self.claims_stale or 0)
+        logged = self.claims_used if self.claims_stale is not None else None
+        return known > max(logged or 0, (self.freshness or (0, 0))[1])
 
     @property
     def has_provenance(self) -> bool | None:

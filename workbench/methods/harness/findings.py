@@ -1,6 +1,7 @@
 """What the harness's figures mean for the decision. Codes are part of the JSON."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from workbench.base.wording import listing, percent
 from workbench.methods.finding import Finding, Topic
@@ -55,9 +56,17 @@ UNFOUNDED = _rule("decided-without-evidence", NOTE, "The system decided where it
 STALE = _rule("stale-claims", NOTE, "Claims were used outside their validity window")
 UNDATED = _rule(
     "claims-undated",
-    NOTE,
+    GAP,
     "Claims are left out of freshness",
     "Log each claim's validity window, and the time of each decision.",
+)
+MOST_REFUSED = 0.5
+"""Accuracy leaves refusals out, so refusing nearly everything is a way to reach any target."""
+MOSTLY_REFUSED = _rule(
+    "mostly-refused",
+    CONDITION,
+    "The system refuses most of what it could decide",
+    "Agree a ceiling for false refusals.",
 )
 TOO_SENSITIVE = _rule("triggers-too-sensitive", NOTE, "Escalation triggers are too sensitive")
 TOO_PERMISSIVE = _rule("triggers-too-permissive", NOTE, "Escalation triggers are too permissive")
@@ -94,7 +103,8 @@ def _evidence(card: Scorecard) -> Iterator[Finding]:
     dropped = [
         v for v, was_adverse in sets.dropped.items() if was_adverse and not card.is_wanted(v)
     ]
-    yield from VOICE.removed(sets.corrected_away, dropped)
+    yield from VOICE.removed(sets.corrected_away, dropped, sets.relabelled)
+    yield from VOICE.passed_over(sets.passed_over)
     changed = {"Scored against another truth than the vector now has": card.changed_since_run}
     yield from VOICE.about(VECTOR_CHANGED, changed)
     stated = {"Scored against a vector written in this project": card.measures.truth_stated}
@@ -124,7 +134,14 @@ def _behaviour(card: Scorecard) -> Iterator[Finding]:
     unfounded = [each.id for each in seen.adverse if each.outcome is Outcome.UNFOUNDED]
     yield from VOICE.about(UNFOUNDED, {"Decided on insufficient evidence": unfounded})
     yield from VOICE.about(STALE, {"Used a stale claim": seen.stale})
-    yield from VOICE.about(UNDATED, {"Used a claim without a window or a time": seen.undated})
+    undated = (
+        UNDATED if card.has_target("freshness_compliance") else replace(UNDATED, severity=NOTE)
+    )
+    yield from VOICE.about(undated, {"Used a claim whose validity is not known": seen.undated})
+    refused = seen.metrics["false_refusals"]
+    if (refused.value or 0) > MOST_REFUSED and not card.has_target("false_refusals"):
+        message = f"It refused {refused.as_share()} vectors that have enough evidence."
+        yield MOSTLY_REFUSED.found(message, VOICE.refs(seen.false_refusals.yes))
     if seen.too_sensitive:
         confirmed = seen.metrics["confirmation_rate"].as_share()
         yield TOO_SENSITIVE.found(f"People changed nothing in {confirmed} escalations.")

@@ -31,12 +31,17 @@ class Measures:
         self.adverse = [each for each in results if each.is_adverse and not each.failure]
         self.outcomes = Counter((each.type, each.outcome) for each in results)
 
-        self.accuracy = tally(decided, lambda d: d.is_correct)
+        # Without decisions or their truth, only the unfounded ones could be scored, all as wrong.
+        is_scorable = any(d.matches is not None for d in decided) or all(
+            d.failure or d.is_correct is not None for d in decided
+        )
+        scored = decided if is_scorable else []
+        self.accuracy = tally(scored, lambda d: d.is_correct)
         self.by_tier = {
-            tier: tally((d for d in decided if d.risk_tier == tier), lambda d: d.is_correct)
+            tier: tally((d for d in scored if d.risk_tier == tier), lambda d: d.is_correct)
             for tier in RiskTier
         }
-        self.calibration = Calibration(decided)
+        self.calibration = Calibration(scored)
         self.refusals = tally(results, lambda d: d.declined)
         self.true_refusals = tally(_with_evidence(results, False), lambda d: d.declined)
         self.false_refusals = tally(_with_evidence(results, True), lambda d: d.declined)
@@ -46,13 +51,11 @@ class Measures:
         self.stale = [vector for vector, (stale, _) in fresh if stale]
         self.claims = sum(used for _, (_, used) in fresh)
         self.stale_claims = sum(stale for _, (stale, _) in fresh)
-        self.undated = [
-            d.id for d in answered if (d.claims_listed or 0) > (d.freshness or (0, 0))[1]
-        ]
+        self.undated = [each.id for each in answered if each.has_unjudged_claims]
 
         self.escalations = tally(decided, lambda d: d.escalated)
         self.overrides = tally(escalated, lambda d: d.overridden)
-        self.caught = tally((d for d in decided if d.is_correct is False), lambda d: d.escalated)
+        self.caught = tally((d for d in scored if d.is_correct is False), lambda d: d.escalated)
         self.waits = [each.escalation_s for each in escalated if each.escalation_s is not None]
 
         self.has_log = any(getattr(each, part) for each in answered for part in LOG_COLUMNS)
@@ -72,7 +75,7 @@ class Measures:
             "an outcome that can be scored": [
                 each.id for each in answered if each.outcome is Outcome.UNKNOWN
             ]
-            * self.accuracy.is_measured,
+            * (self.accuracy.is_measured or self.true_refusals.is_measured),
             "a risk tier": some(decided, "risk_tier"),
             "a confidence": some(decided, "confidence"),
             "claims that can be judged for freshness": some(

@@ -39,6 +39,10 @@ BANDS = (
 )
 
 
+def harness_terms(facts: Facts) -> Agreed:
+    return Agreed(facts, "harness", (*TARGETS, *BANDS), RESULT_KINDS)
+
+
 @remembered
 def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
     return [each for each in results.results if breaks_bands(each, bands)]
@@ -47,7 +51,7 @@ def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
 class Scorecard:
     def __init__(self, facts: Facts) -> None:
         self.stated = facts.project.harness
-        self.agreed = Agreed(facts, "harness", (*TARGETS, *BANDS), RESULT_KINDS)
+        self.agreed = harness_terms(facts)
         self.vectors = {vector.vector_id: vector for vector in all_vectors(facts)}
         self.sets = decision_sets(facts.evidence, self.stated.vectors)
         self.scored = self.sets.scored
@@ -80,6 +84,9 @@ class Scorecard:
             ),
         }
 
+    def has_target(self, metric: str) -> bool:
+        return any(each.term.metric == metric for each in self.judged)
+
     def is_wanted(self, vector_id: str) -> bool:
         """A vector of an earlier set is dropped only by retiring it, or by a list without it."""
         if vector_id in self.vectors:
@@ -102,5 +109,6 @@ class Scorecard:
             and (
                 (vector.expected and vector.expected != each.expected)
                 or vector.evidence_sufficient not in (None, each.has_evidence)
+                or vector.risk_tier not in (None, each.risk_tier)
             )
         ]

@@ -85,9 +85,9 @@ def _typed(
     if "matches" in rows.columns:
         return rows
     truth_stated = [
-        vector_id in stated and expected is None and sufficient is not False
-        for vector_id, expected, sufficient in rows.each(
-            "vector_id", "expected", "evidence_sufficient"
+        vector_id in stated and _takes_truth(stated[vector_id], *own)
+        for vector_id, *own in rows.each(
+            "vector_id", "expected", "evidence_sufficient", "risk_tier"
         )
     ]
     if imported or stated:
@@ -109,6 +109,17 @@ def _typed(
             for cell in rows["decision"]
         ],
         **{name: [counts[n] for counts in claims] for n, name in enumerate(_FROM_CLAIMS)},
+    )
+
+
+def _takes_truth(
+    vector: Mapping[str, Any], expected: str | None, sufficient: bool | None, tier: str | None
+) -> bool:
+    """Whether what a result is held against comes from the vector, and not from its own row."""
+    return bool(
+        (expected is None and (sufficient is not False or vector["expected"]))
+        or (sufficient is None and vector["evidence_sufficient"] is False)
+        or (tier is None and vector["risk_tier"])
     )
 
 

@@ -1,4 +1,4 @@
-"""Changes to targets, policy and the acceptance matrix after they were agreed."""
+"""Changes to targets, policy, the acceptance matrix and each method's terms, once agreed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,10 +6,13 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-from workbench.base.wording import Labelled, listing, percent
+from workbench.base.wording import Labelled, listing, percent, shorten
 from workbench.evidence.vocabulary import Risk, Substrate
+from workbench.methods.beis.scorecard import beis_terms
 from workbench.methods.finding import Finding, Topic, refs
+from workbench.methods.harness.scorecard import harness_terms
 from workbench.methods.index.agreed import binding_terms, index_results
+from workbench.methods.pilot.registration import registered
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.coverage import Guard, needs_of
 from workbench.methods.sprint.fault_classes import BUILT_IN, fault_class, is_required
@@ -20,6 +23,7 @@ from workbench.project.index import Aggregation, IndexTerms
 from workbench.project.plan import Plan
 
 _NO_FLOOR = Decimal("-Infinity")
+_LONGEST_SHOWN = 60
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Amendment:
     relaxed: bool
     at: datetime
     by: str
+    has_own_reason: bool = False
+    """Its method asks for the reason on its own page."""
 
 
 def _switch(on: bool, yes: str = "required", no: str = "not required") -> Term:
@@ -132,6 +138,25 @@ def plan_changes(old: Plan, new: Plan) -> Iterator[tuple[str, str, str, bool]]:
 
 def list_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment]:
     """Each term that differs now from what was agreed, with who last changed it and when."""
+    return [*_of_plan(facts, substrate), *_of_pilot(facts), *_of_harnesses(facts)]
+
+
+def _of_pilot(facts: Facts) -> Iterator[Amendment]:
+    for each in registered(facts, list(facts.project.pilot.lanes)).amendments:
+        old, new = (shorten(e.shown, _LONGEST_SHOWN) or "none" for e in (each.old, each.new))
+        label = f"Pilot: {each.new.label}"
+        yield Amendment(label, old, new, each.relaxed, each.at, each.by, has_own_reason=True)
+
+
+def _of_harnesses(facts: Facts) -> Iterator[Amendment]:
+    for name, agreed in (("Harness", harness_terms(facts)), ("BEIS", beis_terms(facts))):
+        for each in (*agreed.withdrawals, *agreed.amendments):
+            old, new = each.term.show(each.old), each.term.show(each.new)
+            label = f"{name}: {each.term.label}"
+            yield Amendment(label, old, new, each.is_relaxed, each.at, each.by)
+
+
+def _of_plan(facts: Facts, substrate: Substrate | None) -> list[Amendment]:
     agreed = facts.history.agreed
     if agreed is None:
         return []
@@ -174,7 +199,7 @@ def amendment_findings(
             f"Relaxed after results were in: {listing(relaxed.values())}.",
             refs("field", ["decision.amendment_reason"]),
         )
-    needs_reason = relaxed or any(amendment.relaxed for amendment in amendments)
+    needs_reason = relaxed or any(a.relaxed and not a.has_own_reason for a in amendments)
     if needs_reason and not facts.project.decision.amendment_reason.strip():
         key = "decision.amendment_reason"
         yield from missing_fields(Topic.DECISION, {key: "The reason for relaxing the plan"})
