@@ -74,6 +74,18 @@ def test_the_theme_waits_for_a_dialog_and_for_running_work(blank, light_again):
     assert tabs.tabText(tabs.currentIndex()) == "Targets"
 
 
+def test_undo_shows_the_tab_that_it_changed_and_never_claims_a_failed_save(blank, monkeypatch):
+    for owner in ("Legal", "IT"):
+        blank.window.context.edit("Owner", {"deployment.open_items.0.owner": owner})
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "write_atomically", _full_disk)
+        blank.press("Ctrl+Z")
+        blank.click("Close")
+        assert "Undone" not in blank.text()
+    blank.press("Ctrl+Z")
+    assert blank.rows("Open items")[0][1] == "Legal"
+
+
 def test_enter_on_cancel_cancels(blank):
     freeze_plan(blank.page, blank.window.context)
     blank.settle()

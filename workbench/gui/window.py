@@ -233,10 +233,20 @@ class MainWindow(QMainWindow):
         context.flush()
         session = context.session
         change = session.undoable if undo else session.redoable
-        if change:
-            attempt(self, session.undo if undo else session.redo)
-            workspace.go_to(catalog.topic_of_key(".".join(change.keys[0])))
+        if change is None:
+            return
+
+        def turn() -> None:
+            if undo:
+                session.undo()
+            else:
+                session.redo()
+            key = change.keys[0]
+            workspace.go_to(catalog.topic_of_key(".".join(key)))
+            workspace.page.show_key(key)
             workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {change.label}")
+
+        attempt(self, turn)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):

@@ -79,6 +79,13 @@ class Page(QWidget):
         known = set(map(table.model.identify, table.model.every)) if table else set()
         return all(ref.partition(":")[2] in known for ref in refs)
 
+    def show_key(self, key: Sequence[str]) -> None:
+        """Bring into view the field for that key, or the table of the list that holds it."""
+        for length in range(len(key), 1, -1):
+            if widget := self.findChild(QWidget, ".".join(key[:length])):
+                bring_into_view(widget)
+                return
+
     def reveal(self, refs: Sequence[str]) -> None:
         """Bring the first reference's kind into view: its field, or its rows."""
         kind, _, first = refs[0].partition(":")

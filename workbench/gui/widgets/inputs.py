@@ -4,19 +4,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtGui import QResizeEvent, QTextCharFormat, QWheelEvent
 from PySide6.QtWidgets import (
     QCalendarWidget,
     QComboBox,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QToolButton,
     QWidgetAction,
 )
 
 from workbench.gui import theme
 
 _TALLEST_LINES = 12
+_CALENDAR_HEIGHT = 220  # Its own hint forgets the style sheet, and cuts off the sixth week.
 
 
 class Choice(QComboBox):
@@ -48,6 +50,19 @@ class Choice(QComboBox):
         event.ignore()  # Scrolling a page must never change a value that it passes over.
 
 
+def _calendar() -> QCalendarWidget:
+    """Qt's own red weekends and black arrows cannot be read in the dark theme."""
+    calendar = QCalendarWidget()
+    calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+    calendar.setMinimumHeight(_CALENDAR_HEIGHT)
+    for day in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
+        calendar.setWeekdayTextFormat(day, QTextCharFormat())
+    for name, side in (("prev", "left"), ("next", "right")):
+        if arrow := calendar.findChild(QToolButton, f"qt_calendar_{name}month"):
+            arrow.setIcon(theme.icon(f"chevron-{side}"))
+    return calendar
+
+
 class DateEdit(QLineEdit):
     """Typed, or picked from a calendar. Unlike Qt's own, it can be empty."""
 
@@ -63,8 +78,7 @@ class DateEdit(QLineEdit):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        calendar = QCalendarWidget()
-        calendar.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        calendar = _calendar()
         calendar.setSelectedDate(QDate.fromString(self.text(), Qt.DateFormat.ISODate))
         calendar.clicked.connect(self._take)
         calendar.clicked.connect(menu.close)
