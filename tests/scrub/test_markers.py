@@ -4,6 +4,7 @@ import csv
 import json
 import random
 import shutil
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -13,7 +14,9 @@ from support.scrubbing import draft, leaks
 from workbench.actions.importing import import_paths
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
+from workbench.cli.main import run
 from workbench.evidence.table import FieldType
+from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.kinds import table_kinds
 
 MARK = "Zqxmark"
@@ -181,7 +184,36 @@ RESULTS = {
         "success": false, "error": "@", "failureReason": 1, "provider": {"id": "@"},
         "prompt": {"label": "@"}, "vars": {"@": "@"}, "testCase": {"description": "@"},
         "gradingResult": {"pass": false, "reason": "@", "componentResults": [{}]}}]}}""",
+    "robot.json": """{"generator": "Robot 7.2 @", "suite": {"name": "@", "source": "@",
+        "tests": [{"name": "@", "doc": "@", "tags": ["@"], "status": "FAIL", "message": "@"}]}}""",
 }
+
+
+def test_no_format_of_results_was_added_without_a_marked_file():
+    assert set(FORMATS) == {"junit", "robot", "inspect", "promptfoo"}
+
+
+def test_a_marker_in_every_string_of_an_inspect_archive(session, tmp_path):
+    log = json.loads(RESULTS["inspect.json"].replace("@", MARK))
+    with zipfile.ZipFile(tmp_path / "log.eval", "w") as archive:
+        archive.writestr(f"samples/{MARK}_epoch_1.json", json.dumps(log.pop("samples")[0]))
+        archive.writestr("header.json", json.dumps(log))
+    import_paths(session, [tmp_path / "log.eval"])
+    assert MARK in session.evidence.runs[0].case_id
+    assert leaks(draft(session).text, [MARK]) == []
+
+
+def test_a_marker_in_the_case_and_fault_given_for_loose_runs(session, tmp_path):
+    engine.write_run(tmp_path / "run", engine.report())
+    project = str(session.folder.path)
+    fault = f"{MARK.lower()}_fault"
+    session.edit("Add a class", {f"plan.faults.{fault}.required": True})
+    session.close()
+    described = ["--case", f"{MARK} case", "--fault", fault]
+    assert run(["import", project, str(tmp_path / "run"), *described]) == 0
+    with Session.open(session.folder.path) as reopened:
+        assert MARK in reopened.assessment.facts.model_dump_json()
+        assert leaks(draft(reopened).text, [MARK]) == []
 
 
 @pytest.mark.parametrize("name", RESULTS)
@@ -192,11 +224,11 @@ def test_a_marker_in_every_string_of_another_tools_results(name, session, tmp_pa
     assert leaks(draft(session).text, [MARK]) == []
 
 
-@pytest.mark.parametrize("method", ["sprint", "index", "harness", "beis"])
+@pytest.mark.parametrize("method", ["sprint", "index", "harness", "beis", "pilot"])
 def test_the_reference_tables_keep_their_figures(method, shared, session):
     import_paths(session, sorted((shared / "reference" / method).glob("*.csv")))
     packed = draft(session)
-    assert packed.assessment.metrics == session.assessment.metrics
+    assert list(packed.assessment.metrics.values()) == list(session.assessment.metrics.values())
     assert packed.contents.warnings == []
 
 

@@ -120,7 +120,7 @@ def test_own_text_is_masked_in_the_copy_only(clinic):
     written = f"{PERSON} (born {BORN}, odile@example.org) was opened. Then {PERSON} left."
     text, warnings = summary(clinic, written)
     assert text == "[masked 1] (born [masked 2], [masked 3]) was opened. Then [masked 1] left."
-    assert len(warnings) == 1 and "decision.summary" in warnings[0]
+    assert len(warnings) == 2 and "decision.summary" in warnings[0] and "release" in warnings[1]
     assert clinic.project.decision.summary == written
 
 
@@ -240,6 +240,9 @@ def test_each_sample_exports_with_nothing_masked(name, tmp_path):
     with Session.open(tmp_path / name) as session:
         packed = draft(session)
         assert packed.contents.warnings == [] and not packed.assessment.is_draft
-        assert [word for word in ("[masked", "[name", "[text") if word in packed.text] == []
+        # The assistant's questions and answers are left unapproved on purpose.
+        withheld = ["[text"] if session.project.kind == "assistant" else []
+        assert [word for word in ("[masked", "[name", "[text") if word in packed.text] == withheld
         session.edit("Forget the review", {"scrub": {}})
-        assert draft(session).assessment.metrics == session.assessment.metrics
+        unreviewed = draft(session).assessment.metrics
+        assert list(unreviewed.values()) == list(session.assessment.metrics.values())

@@ -32,7 +32,8 @@ def test_each_output_is_scrubbed_or_marked_raw(quoting, kind, tmp_path):
     scrubbed = write_output(quoting, kind, tmp_path / f"scrubbed{kind.suffix}")
     raw = write_output(quoting, kind, tmp_path / f"raw{kind.suffix}", raw=True)
     assert leaks(text_of(scrubbed.path), [PERSON, "post-invoice", "RAW:"]) == []
-    assert len(scrubbed.warnings) == 2 and raw.warnings == []
+    assert len(scrubbed.warnings) == 3 and "scrub release" in scrubbed.warnings[-1]
+    assert raw.warnings == []
     assert "RAW: keep inside" in text_of(raw.path)
     assert leaks(text_of(raw.path), [PERSON, "post-invoice"])
 

@@ -17,7 +17,7 @@ from workbench.evidence.batch import Evidence
 from workbench.scrub.facts import rebuild, text_rules
 from workbench.scrub.folding import fold
 from workbench.scrub.hits import Concern, release_key
-from workbench.scrub.lookout import Lookout, make_lookout, sensitive_values
+from workbench.scrub.lookout import Lookout, make_lookout, named_parties, sensitive_values
 from workbench.scrub.text import OwnHit, Value, ValueKind, approval_key
 from workbench.scrub.walk import Place, dotted, field_name
 from workbench.vault import secrets
@@ -79,8 +79,8 @@ def survey(session: Session, progress: Progress, earlier: Survey | None = None) 
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     facts, project = assessment.facts, assessment.project
-    consultant = project.identification.consultant
-    basis = (facts.evidence.imports, project.scrub.words, consultant, secrets.revision())
+    people = (project.identification.consultant, named_parties(project))
+    basis = (facts.evidence.imports, project.scrub.words, people, secrets.revision())
     warnings: list[str] = []
     if earlier and earlier.basis == basis and not earlier.warnings:
         lookout = earlier.lookout

@@ -54,6 +54,11 @@ def masking_warnings(scrubbed: Scrubbed) -> list[str]:
     if len(by_key) > _MOST_WARNINGS:
         more = len(by_key) - _MOST_WARNINGS
         warnings.append(f"Text was masked in {more:,} more places. The scrub review lists them.")
+    if any(own.hit.can_be_released and not own.released for own in rules.own_hits):
+        warnings.append(
+            "To keep a harmless word, release it in the scrub review or with "
+            "`workbench scrub release`."
+        )
     if rules.met_a_secret:
         warnings.append("The project holds a keyring value. It was scrubbed from this copy.")
     return warnings

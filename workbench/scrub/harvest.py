@@ -14,6 +14,7 @@ from workbench.evidence.batch import FileRole, StoredFile
 from workbench.evidence.store import Store
 from workbench.readers.flow.typed_text import may_be_secret, typed_in
 from workbench.scrub.hits import Concern
+from workbench.scrub.names import FILLER, names_in, texts_of_table
 
 _SEEN = (
     "observed observed_texts expected text ocr_text context_text structured_identity container "
@@ -29,13 +30,15 @@ _BREAK = re.compile(r"[—–|;\n\t()\[\]]|[:,] | - |  |(?<=[a-z]{2})(?=[A-Z][a-
 _NUMBERED = re.compile(r"[^\W_][\w./@-]*[^\W_]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}")
 _HOME = re.compile(r"(?:/private|/home|/Users|[A-Z]:\\Users)[/\\][^/\\\s]+")
-_FILLER = re.compile(
-    r"an?|and|another|any|are|as|at|be|by|do|for|from|has|have|if|in|is|it|no|not|of|on|or|that"
-    r"|the|this|to|was|were|will|with|your?",
-    re.IGNORECASE,
-)
 
 Values = dict[str, Concern]
+
+
+def _content(file: StoredFile, store: Store) -> bytes:
+    try:
+        return store.read(file.sha256)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Import {file.path} again to restore it.") from refusal
 
 
 def _documents(content: bytes, path: str) -> Iterator[Any]:
@@ -62,16 +65,28 @@ class Collector:
             if file.path.lower().endswith((".json", ".jsonl")) and file.size <= MAX_DOCUMENT_BYTES
         }
         for file in progress.track("Collecting sensitive values", documents.values()):
-            try:
-                content = store.read(file.sha256)
-            except Refusal as refusal:
-                raise Refusal(f"{refusal} Import {file.path} again to restore it.") from refusal
-            for document in _documents(content, file.path):
+            for document in _documents(_content(file, store), file.path):
                 self._walk(document, None if file.role in _ENGINE_FILES else Concern.FRAGMENT)
         for name, value in sorted(self._inputs):
             is_word = value.isalpha() and not may_be_secret(value, [name])
             typed = Concern.INPUT if is_word else Concern.TYPED
             self.add(value, Concern.SEEN if name in self._chosen else typed)
+
+    def read_names(self, files: Sequence[StoredFile], store: Store, progress: Progress) -> None:
+        """Those in paths, and anywhere in a table or a results file."""
+        self.add_names("\n".join(file.path for file in files))
+        tables = {
+            file.sha256: file
+            for file in files
+            if file.role is FileRole.TABLE and file.size <= MAX_DOCUMENT_BYTES
+        }
+        for file in progress.track("Collecting names", tables.values()):
+            for text in texts_of_table(_content(file, store)):
+                self.add_names(text)
+
+    def add_names(self, text: str) -> None:
+        for name in names_in(text):
+            self.values.setdefault(name, Concern.NAME)
 
     def _walk(self, node: Any, concern: Concern | None, name: str = "") -> None:
         """`concern` is that of the nearest sensitive field around the node, and `name` its key."""
@@ -146,7 +161,7 @@ def _phrases(value: str) -> Iterator[str]:
             yield piece
         for place, (first, second) in enumerate(pairwise(words)):
             begins_phrase = place == 0 or second[0].isupper() or words[place - 1][0].isupper()
-            fills = _FILLER.fullmatch(first) or _FILLER.fullmatch(second)
+            fills = FILLER.fullmatch(first) or FILLER.fullmatch(second)
             if first[0].isupper() and begins_phrase and not fills:
                 yield f"{first} {second}"
 

@@ -22,6 +22,7 @@ class Concern(Labelled):
     SEEN = "seen", "a value seen in the evidence"
     LOGIN = "login", "a login name"
     FRAGMENT = "fragment", "text found in the evidence"
+    NAME = "name", "a name or record number found in the evidence"
 
     @property
     def rank(self) -> int:

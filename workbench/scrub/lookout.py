@@ -10,6 +10,7 @@ from workbench.evidence.batch import Evidence, StoredFile
 from workbench.evidence.store import Store
 from workbench.project.facts import Facts
 from workbench.project.journal import Entry, Event
+from workbench.project.model import Project
 from workbench.scrub.folding import fold
 from workbench.scrub.harvest import Collector, Values
 from workbench.scrub.hits import Concern
@@ -32,6 +33,8 @@ def sensitive_values(
     for table in evidence.tables:
         for cell in set(observed_cells(table, store)):
             collector.add(cell, Concern.FRAGMENT)
+    collector.read_names(files, store, progress)
+    collector.add_names("\n".join(run.case_id for run in evidence.runs))
     # A screen shows the name of its application, and labels a field as its parameter is called.
     captions = {fold(bundle.setting.application) for bundle in evidence.bundles}
     captions |= {fold(p.name) for bundle in evidence.bundles for p in bundle.parameters}
@@ -66,12 +69,24 @@ def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
     return frozenset(names - {"", facts.project.identification.consultant.strip()})
 
 
+def named_parties(project: Project) -> str:
+    """Whom and what the report is about, folded. Folders and test suites are named after them."""
+    given = project.identification
+    names = [given.customer, given.consultant, given.workflow_name, given.application]
+    names += [project.sign_off.name] if project.sign_off else []
+    return "\0".join(map(fold, names))
+
+
 def make_lookout(
     facts: Facts, journal: Sequence[Entry], values: Values, secrets: Iterable[str]
 ) -> Lookout:
-    logins = _logins(facts, journal)
+    logins, parties = _logins(facts, journal), named_parties(facts.project)
     watched = [
-        *values.items(),
+        *(
+            (v, why)
+            for v, why in values.items()
+            if why is not Concern.NAME or fold(v) not in parties
+        ),
         *((value, Concern.SECRET) for value in secrets),
         *((word, Concern.WORD) for word in facts.project.scrub.words),
         *((name, Concern.LOGIN) for name in logins),

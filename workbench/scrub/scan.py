@@ -23,6 +23,8 @@ from workbench.scrub.text import TextRules
 _DIGEST = re.compile(r"\b(?=[0-9\n]*[a-f])(?=[a-f\n]*[0-9])[0-9a-f](?:\n?[0-9a-f]){11,}\b")
 _NUMBER = re.compile(r"'?-?\d+(\.\d+)?(e-?\d+)?")
 _XML_TEXT = re.compile(r">([^<>]+)<")
+# What the libraries write into every Office file, and the workbench's own formulas.
+_OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
 _MOST_NAMED = 5
 _REMEDY = (
     "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
@@ -142,6 +144,7 @@ def _office_texts(content: bytes) -> Iterator[tuple[str, str]]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         for name in archive.namelist():
             if name.endswith(".xml"):
-                for text in _XML_TEXT.findall(archive.read(name).decode(errors="replace")):
+                markup = _OFFICE_BOILERPLATE.sub("", archive.read(name).decode(errors="replace"))
+                for text in _XML_TEXT.findall(markup):
                     if not _NUMBER.fullmatch(text):
                         yield name, html.unescape(text)

@@ -163,6 +163,11 @@ class TextRules:
             value.places.append(place)
         return self.clear(text) if value.approved else value.placeholder
 
+    def _leaves_anyway(self, hit: Hit) -> bool:
+        """An approved value of the evidence stands in the pack, so it may be quoted as well."""
+        value = self.values.get(hit.found)
+        return bool(value and value.approved and hit.can_be_released)
+
     def _authored(self, text: str, place: Place) -> str:
         if text in self._logins:
             return self._use(text, ValueKind.USER, place)
@@ -170,6 +175,8 @@ class TextRules:
             return self.clear(text)
         standing = []
         for hit in self._hits_in(text):
+            if self._leaves_anyway(hit):
+                continue
             if not self.is_released(hit):
                 standing.append(hit)
             elif not _within(hit, standing):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from workbench.scrub.folding import is_word_edge, readings, spans, weight
 from workbench.scrub.hits import Concern, Hit
+from workbench.scrub.names import is_capitalised
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.patterns import find_shapes
 
@@ -16,7 +17,7 @@ _UNMISTAKABLE = 14
 _HEAD = 48
 """A longer value is found by its start, which keeps the matcher small."""
 _TRIVIAL = re.compile(r".?|[\W\d_]{,3}", re.DOTALL)
-_DOUBTFUL = (Concern.FRAGMENT, Concern.LOGIN)
+_DOUBTFUL = (Concern.FRAGMENT, Concern.LOGIN, Concern.NAME)
 
 
 class Watchlist:
@@ -52,7 +53,12 @@ class Watchlist:
             else hit
             for hit in hits
         ]
-        kept = {h for h in hits if not (h.concern in _DOUBTFUL and is_own_wording(h.found))}
+        # A name that passed its stricter test is then like any other text of the evidence.
+        kept = {
+            replace(hit, concern=Concern.FRAGMENT) if hit.concern is Concern.NAME else hit
+            for hit in hits
+            if not _is_chance(hit)
+        }
         return sorted(kept, key=lambda hit: (hit.start, -hit.end, hit.concern.rank))
 
     def _inside(self, text: str) -> Iterator[Hit]:
@@ -66,6 +72,12 @@ class Watchlist:
                     anywhere = length >= (SHORT if concern is Concern.SECRET else _UNMISTAKABLE)
                     if anywhere or (is_word_edge(text, start) and is_word_edge(text, end)):
                         yield Hit(start, end, text[start:end], concern)
+
+
+def _is_chance(hit: Hit) -> bool:
+    if hit.concern is Concern.NAME and not is_capitalised(hit.found):
+        return True  # A test called "Pay Claim" does not make those two words a name.
+    return hit.concern in _DOUBTFUL and is_own_wording(hit.found)
 
 
 def _shared_length(value: str, text: str) -> int:
