@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from support.scrubbing import PERSON, import_clinic, leaks
 
 from workbench.actions import closing_out, picture_review
 from workbench.actions.exporting import ExportOptions, export_pack
+from workbench.actions.placeholders import hidden_identification
 from workbench.actions.retention import retention_warnings
 from workbench.actions.reviewing import Review
 from workbench.actions.session import Session
@@ -61,6 +63,7 @@ def exported(tmp_path_factory):
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | alone)
     assert done.returncode == 0, done.stderr
     (root / "printed").write_text(done.stdout)
+    (root / "warned").write_text(done.stderr)
     return root
 
 
@@ -246,3 +249,12 @@ def test_evidence_kept_elsewhere_or_too_long_is_warned_of(session, tmp_path, cap
     assert run(["status", str(session.folder.path)]) == 0
     said = capsys.readouterr().err
     assert "may be kept only in" in said and "until 1 Jan 2020" in said
+
+
+def test_export_says_how_to_have_the_workflows_name_printed(copy):
+    hint = " ".join((copy / "warned").read_text().split()).partition("Page one has")[2]
+    assert "workflow name" in hint and "post-invoice" not in hint
+    _, *command, _, key = shlex.split(hint.split("`")[3])[:5]
+    assert run([*command, str(copy / "project"), key]) == 0
+    with Session.open(copy / "project") as session:
+        assert "Workflow name" not in hidden_identification(session.assessment)
