@@ -3,6 +3,8 @@
 import io
 import json
 import shutil
+import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -178,6 +180,22 @@ def test_a_changed_pack_never_shows_its_go(user, exported, tmp_path):
     assert user.window.workspace.findings.banner.title.text() == "Not verified"
     user.step("Decision")
     assert user.page.banner.title.text() == "Not verified"
+
+
+def test_a_pack_that_was_cut_short_is_said_to_be(user, exported, tmp_path):
+    with zipfile.ZipFile(tmp_path / "pack.zip", "w") as archive:
+        archive.write(exported / "pack" / "data/assessment.json", "data/assessment.json")
+    (tmp_path / "pack.zip").write_bytes((tmp_path / "pack.zip").read_bytes()[:500])
+    user.open(tmp_path / "pack.zip")
+    assert "cut short" in user.text() and "project" not in user.text()
+    user.click("Close")
+
+
+def test_a_report_alone_vouches_for_no_other_file(user, exported, tmp_path):
+    user.open(Path(shutil.copy(exported / "pack" / "report.pdf", tmp_path)))
+    assert _checks(user)[::3] == ["Intact: Yes", "Figures reproduced: Not checked"]
+    assert "this report only" in user.text() and "every file" not in user.text()
+    user.click("Close")
 
 
 def test_close_out_needs_its_word_and_leaves_a_read_only_project(user, exported, tmp_path):

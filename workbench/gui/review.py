@@ -47,8 +47,10 @@ class ReviewContext(Context):
 def review_pack(
     parent: QWidget, preferences: Preferences, path: Path, show: Callable[[Context], None]
 ) -> None:
+    alone = path.suffix.lower() == ".pdf"
+
     def check(progress: Progress) -> Review | Verification:
-        return verify(path) if path.suffix.lower() == ".pdf" else Review(path, (), progress)
+        return verify(path) if alone else Review(path, (), progress)
 
     def done(result: Review | Verification) -> None:
         if isinstance(result, Review) and result.assessment:
@@ -60,7 +62,8 @@ def review_pack(
         # A report alone, or a pack whose facts cannot be read, has no pages to show.
         dialog = FormDialog(parent, path.name, confirm="Close", width=860)
         dialog.cancel.hide()
-        dialog.include(BlockView(Context(preferences)).present(verification_blocks(result)))
+        blocks = verification_blocks(result, report_alone=alone)
+        dialog.include(BlockView(Context(preferences)).present(blocks))
         dialog.ask(lambda: None)
 
     run_task(parent, "Checking the pack", check, done)

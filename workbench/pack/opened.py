@@ -10,6 +10,7 @@ from workbench.base.tree import FolderTree, Tree, ZipTree
 from workbench.pack import format as names
 
 _TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
+_FIRST_NAME_AT = 30
 _MACOS_ATTRIBUTES = re.compile(r"__MACOSX/(.*/)?\._[^/]*")
 
 
@@ -21,7 +22,17 @@ def looks_like_pack(path: Path) -> bool:
             tops = (name.split("/")[:2] for name in archive.namelist())
             return any(names.SIGNATURE in parts for parts in tops)
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError):
+        return _begins_like_pack(path)
+
+
+def _begins_like_pack(path: Path) -> bool:
+    """A download that was cut short has lost its list of files, but not its first entry."""
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(_FIRST_NAME_AT + len(names.ASSESSMENT))
+    except OSError:
         return False
+    return start.startswith(b"PK") and start[_FIRST_NAME_AT:] == names.ASSESSMENT.encode()
 
 
 class OpenedPack:

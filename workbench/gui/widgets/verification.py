@@ -13,6 +13,11 @@ _MEANINGS = {
     "trusted": "by its fingerprint",
     "reproduced": "from the pack's own facts",
 }
+_OF_A_REPORT_ALONE = {
+    "intact": "this report only",
+    "signed": "this report only",
+    "reproduced": "needs the whole pack",
+}
 _MOST_PROBLEMS = 6
 
 
@@ -21,11 +26,12 @@ def in_groups(digits: str) -> str:
     return " ".join(digits[start : start + 8] for start in range(0, len(digits), 8))
 
 
-def verification_blocks(result: Verification) -> list[Block]:
+def verification_blocks(result: Verification, *, report_alone: bool = False) -> list[Block]:
+    meanings = _MEANINGS | _OF_A_REPORT_ALONE if report_alone else _MEANINGS
     tiles = []
     for answer, label in ANSWERS.items():
         word, tone = _WORDS[getattr(result, answer)]
-        tiles.append(Tile(label, word, _MEANINGS[answer], tone))
+        tiles.append(Tile(label, word, meanings[answer], tone))
     blocks: list[Block] = [Tiles(tiles)]
     if result.problems:
         lines = [shorten(problem, 300) for problem in result.problems[:_MOST_PROBLEMS]]
