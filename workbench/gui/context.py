@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.actions.expiry import expired_on
+from workbench.actions.running_left import left_over, left_over_notice
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
 from workbench.gui.preferences import Preferences
 from workbench.methods.sprint.sprint import Sprint
+from workbench.project.decision import Recommendation
 from workbench.project.model import Project
 
 if TYPE_CHECKING:
@@ -55,6 +57,11 @@ class Context(QObject):
         return None
 
     @property
+    def unfinished(self) -> str:
+        """What a run has left that is not assessed yet, and what to do about it."""
+        return ""
+
+    @property
     def session(self) -> Session:
         raise Refusal("A pack cannot be changed.")
 
@@ -95,7 +102,17 @@ class ProjectContext(Context):
 
     @property
     def doubt(self) -> tuple[str, str] | None:
-        return ("Expired", "It no longer holds") if expired_on(self.assessment) else None
+        if expired_on(self.assessment):
+            return ("Expired", "It no longer holds")
+        recommendation = self.assessment.recommendation
+        is_go = recommendation in (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
+        if is_go and left_over(self._session):
+            return ("Run unfinished", "Some results are not assessed yet")
+        return None
+
+    @property
+    def unfinished(self) -> str:
+        return left_over_notice(self._session)
 
     @property
     def session(self) -> Session:

@@ -188,7 +188,8 @@ def record_cell(trial: Trial) -> Cell:
 
 
 def check_text(check: RecordCheck) -> str:
-    if check.source is CheckSource.ORACLE:
+    # A check that the workbench made itself says how.
+    if check.source is CheckSource.ORACLE and not check.how:
         return f"{_FOUND[check.found]}, by the trial's oracle file"
     how = check.how or check.how_in_table
     who = ", ".join(
