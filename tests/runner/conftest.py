@@ -23,6 +23,12 @@ class MemoryKeyring(KeyringBackend):
         self.kept[username] = password
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """It guards against a power cut, which no test here makes."""
+    monkeypatch.setattr("os.fsync", lambda _: None)
+
+
 @pytest.fixture
 def vault(private_home):
     """A keyring that holds each tenant's token."""

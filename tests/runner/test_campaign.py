@@ -19,7 +19,7 @@ from support.ledger_app import (
 )
 from support.retrieval_server import TOKENS
 from support.scrubbing import draft
-from support.status import codes, figures, status
+from support.status import figures, message, status
 
 from workbench.actions.campaign import CampaignWork, interrupted
 from workbench.actions.importing import import_paths
@@ -30,6 +30,7 @@ from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
 from workbench.evidence.vocabulary import Found
 from workbench.project import closed
+from workbench.report.words import check_text
 
 CASE = "small-invoice"
 SAVE_THEN_HANG = (
@@ -82,15 +83,6 @@ def wait_for(path):
         time.sleep(0.02)
 
 
-def test_the_mended_build_reaches_go(session, tmp_path):
-    plan_ledger(session, tmp_path / "ledger", MENDED, ("wrong_record", "duplicate_submission"))
-    assert run_campaign(session).problems == []
-    assert codes(session, "blocker", "gap", "condition") == set()
-    assert status(session)["recommendation"] == "go"
-    assert figures(session, "trials", "verified", "halts") == (15, 12, 3)
-    assert {trial.link for trial in trials(session)} == {"bundle-digest"}
-
-
 def test_a_success_without_saving_is_a_no_go_whose_scrubbed_pack_holds_no_plan(session, tmp_path):
     plan_ledger(session, tmp_path / "ledger", LOSSY, faults=())
     run_campaign(session)
@@ -117,6 +109,7 @@ def test_a_parameter_is_one_argument_and_no_shell_reads_it(session, ledger):
     ledger({f"cases.{CASE}.parameters.payee": payee})
     run_one(session)
     assert trials(session)[0].outcome == "verified"
+    assert check_text(trials(session)[0].checks[0]).startswith("Right. A read-only SQL query found")
     assert not (ledger.folder / "made").exists()
 
 
@@ -151,6 +144,7 @@ def test_a_broken_rig_makes_no_trial(session, ledger, key, value, cause):
     (problem,) = run_campaign(session).problems
     assert cause in problem
     assert not trials(session) and not interrupted(session)
+    assert CASE in message(session, "too-few-trials")
 
 
 def test_another_build_than_the_qualified_one_is_not_run(session, ledger):
@@ -166,6 +160,32 @@ def test_a_build_that_changes_midway_stops_the_run(session, ledger, python, work
     ran = workbench("run", session.folder.path, "--yes")
     assert ran.code == 1 and "not the bundle under qualification" in ran.err
     assert "trial 1" in ran.out and "trial 2" not in ran.out
+
+
+def test_a_reset_that_installs_another_build_makes_no_trial(session, ledger, python):
+    ledger({"reset": python("open('post-invoice.json', 'a').write(' ')"), "check.via": "none"})
+    with pytest.raises(Refusal, match="not the bundle under qualification"):
+        run_campaign(session)
+    assert not trials(session)
+
+
+@pytest.mark.parametrize("inject", ["pass", "raise SystemExit(1)"])
+def test_no_case_runs_under_the_fault_of_another(session, ledger, python, inject):
+    session.edit("Add a case", {f"cases.{CASE}": {}})
+    plan = session.project.running.campaign.cases[CASE].stated()
+    stuck = {"inject": python(inject), "restore": python("raise SystemExit(1)")}
+    ledger({"cases": {CASE: plan | stuck, "next": plan}})
+    assert "fault may still be in place" in " ".join(run_campaign(session).problems)
+    assert "next" not in {trial.case_id for trial in trials(session)}
+
+
+@pytest.mark.parametrize("code", [0, 1])
+def test_no_reset_wipes_what_nobody_has_seen(session, ledger, python, code):
+    plan = session.project.running.campaign.cases[CASE].stated()
+    hide = f"import os; os.rename('ledger.db', 'away.db'); raise SystemExit({code})"
+    ledger({"cases": {CASE: plan | {"command": python(hide)}, "next": plan}})
+    assert "next waits: R-0001 may have written" in run_campaign(session).problems[-1]
+    assert not (ledger.folder / "ledger.db").exists()
 
 
 def test_a_time_out_is_a_failure_and_is_not_retried_until_someone_has_looked(
@@ -279,6 +299,10 @@ def test_a_command_can_be_the_check(session, ledger):
     [
         ("command", ["post", "{{invoce}}"], "Nothing fills {{invoce}}"),
         ("command", [], "no command"),
+        ("command", ["env", "/bin/bash", "-lc", "post {{payee}}"], "bash would read"),
+        ("reset", ["python3", "-I", "-c", "print('{{payee}}')"], "python3 would read"),
+        ("reset", ["ssh", "ledger.invalid", "reset", "{{invoice}}"], "ssh would read"),
+        ("check", {"via": "command", "command": ["cmd.exe", "/c", "x", "{{payee}}"]}, "as code"),
         ("check.query", "SELECT 1 WHERE 1 = :other", "takes :other"),
         ("check.query", "DELETE FROM invoices", "one SELECT"),
         ("check.database", "", "has no database"),

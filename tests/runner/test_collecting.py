@@ -199,6 +199,12 @@ def test_a_count_of_hidden_results_is_a_leak(session, server, tmp_path, total, o
     assert results(session, "beis-permissions")["n"]["observed"] == observed
 
 
+def test_a_credential_that_never_worked_is_named(planned, server):
+    server.mishaps[len(QUESTIONS)] = lambda handler: handler.reply(403)
+    (problem,) = collect(planned, BEIS).problems
+    assert "Every call as north got a 403" in problem
+
+
 def test_a_reply_in_another_encoding_is_no_denial(session, server, tmp_path):
     case = {"question_id": "n", "question": "Who?", "expected": "deny", "protected_text": "Müller"}
     import_paths(session, [write_table(tmp_path / "q.csv", [case])], kind="beis-questions")

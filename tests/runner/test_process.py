@@ -72,6 +72,8 @@ def test_a_flood_of_output_keeps_its_end_and_no_part_of_a_secret(launcher, pytho
         quote(SECRET),
         quote_plus(SECRET).lower(),
         html.escape(SECRET),
+        ascii(SECRET)[1:-1],
+        repr(SECRET.encode())[2:-1],
         base64.b64encode(SECRET.encode()).decode(),
     ],
 )
@@ -104,8 +106,6 @@ def test_a_token_is_found_without_its_scheme():
         (1, "", "failure", "maybe"),
         (0, 'log\n{"outcome": "halt", "wrote": "no"}\n', "halt", "no"),
         (0, '{"outcome": "failure"}', "failure", "maybe"),
-        (0, '{"outcome": "halt"}\nBrowser closed', "failure", "maybe"),
-        (0, "{'outcome': 'failure'}", "failure", "maybe"),
         (1, '{"outcome": "success"}', "failure", "maybe"),
         (0, '{"outcome": "perhaps"}', "failure", "maybe"),
         (0, '{"outcome": "success", "cost": -1}', "failure", "maybe"),

@@ -132,6 +132,10 @@ class CampaignWork(Work):
         return Launcher(self._plan, self.session.folder.path, secrets)
 
     def _steps(self) -> Iterator[Step]:
+        # Otherwise a case that the run never reached would not be missed.
+        known = self.session.assessment.sprint.case_by_id
+        new = {("cases", case_id): {} for case_id in self._scripts if case_id not in known}
+        self.session.edit("Add the planned cases", new)
         yield from map(self._recovery, self._interrupted)
         for case_id in self._scripts:
             # Counted once: a trial that turns out not to be valid is not tried again and again.

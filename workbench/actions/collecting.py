@@ -238,7 +238,18 @@ class CollectWork(Work):
                 return
             yield self._asking(item)
         if self._kept:
+            self.problems += self._unproven_credentials()
             yield self._importing()
+
+    def _unproven_credentials(self) -> Iterator[str]:
+        calls = [exchange.call for exchange in self._kept if self._is_current(exchange)]
+        for identity in filter(self._target.identities.get, self._target.identities):
+            own = [call for call in calls if call.identity == identity]
+            if own and all(call.is_forbidden for call in own):
+                yield (
+                    f"Every call as {identity} got a 403, as a mistyped or expired credential "
+                    "might. Unless its access was revoked, give it a case that should be allowed."
+                )
 
     def _asking(self, item: Item) -> Step:
         def perform(progress: Progress) -> None:

@@ -35,7 +35,8 @@ def _escaped(character: str) -> bytes:
     number = ord(character)
     ways = [
         "".join(rf"\\{{1,4}}u{unit}" for unit in units),
-        "".join(f"%{byte:02x}" for byte in character.encode()),
+        "".join(rf"(?:%|\\x){byte:02x}" for byte in character.encode()),
+        rf"\\x{number:02x}",
         f"&#0*{number};|&#x0*{number:x};",
         re.escape(html.escape(character)),
         r"\\{1,7}" + re.escape(json.dumps(character, ensure_ascii=False)[-2]),

@@ -1,6 +1,5 @@
 """What the workbench writes down of a trial that it runs, and how that becomes evidence."""
 
-import re
 from datetime import datetime
 from typing import Any
 
@@ -34,7 +33,6 @@ from workbench.runner.spool import Spool
 RECORD = "trial.json"
 OUTPUT = "output.txt"
 RUN_FOLDER = "run"
-_AN_OUTCOME = re.compile(r"""["']outcome["']\s*:\s*["'](halt|failure)["']""")
 
 
 class Said(BaseModel):
@@ -63,8 +61,6 @@ def said_by(ended: Ended, halt_codes: tuple[int, ...]) -> Said:
         line = parse_json(last_line(ended.output).encode())
     except Refusal:
         line = None
-    if line is None and _AN_OUTCOME.search(ended.output):
-        return failure("It printed an outcome, and its last line is not that outcome as JSON")
     if isinstance(line, dict) and "outcome" in line:
         try:
             said = Said.model_validate(line)

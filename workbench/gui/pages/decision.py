@@ -50,6 +50,8 @@ class DecisionPage(Page):
         self.banner.line.addWidget(self._withdraw)
         self.banner.line.addWidget(self._sign)
         self.body.addWidget(self.banner)
+        self._unfinished = Text(role="error")
+        self.body.addWidget(self._unfinished)
 
         self.tiles = TileRow(context, across=3)
         self._basis = RowTable[Finding](
@@ -215,7 +217,7 @@ class DecisionPage(Page):
         )
 
         def warn() -> None:
-            dialog.error.show_text(signing_off.obstacle_to_signing(assessment, choice.value))
+            dialog.error.show_text(signing_off.obstacle_in(session, choice.value))
 
         choice.currentIndexChanged.connect(warn)
         warn()
@@ -267,6 +269,7 @@ class DecisionPage(Page):
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)
         if doubt := self.context.doubt:
             self.banner.present(Tone.BAD, *doubt)
+        self._unfinished.show_text(self.context.unfinished)
         editable = not self.context.read_only
         self._sign.setHidden(not (editable and assessment.is_draft))
         self._withdraw.setHidden(not editable or assessment.is_draft)
