@@ -71,7 +71,8 @@ def test_a_thin_lane_is_not_measured_and_does_not_fail(pilot, reference, predict
     pilot.load([{"item_id": "item-9", "lane": "claims", "rater": "First", "outcome": "sound"}])
     for name in (absent, "agreement_alpha", "latency_p50_s", "failure_rate"):
         assert pilot[f"claims.{name}"].state == "not-measured"
-    assert pilot.assessment.computed == "go-with-conditions"
+    alone = "go-with-conditions" if predicted == "sound" else "incomplete"
+    assert pilot.assessment.computed == alone
     assert "Not measured" in str(pilot.annex().blocks())
     assert pilot.annex().pack_files()["pilot-references.csv"].count(b"\n") == 4
 

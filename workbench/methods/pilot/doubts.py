@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from workbench.base.wording import count, listing
 from workbench.methods.pilot.lane import MOST_GROUPS, Lane
 from workbench.methods.pilot.reference import Basis, settle
-from workbench.methods.pilot.results import Results
-from workbench.methods.pilot.sheets import held_against, mask, replaced_rows
-from workbench.methods.pilot.tables import CHALLENGES
+from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.pilot.sheets import current_rows, held_against, mask, replaced_rows
+from workbench.methods.pilot.stops import is_above
+from workbench.methods.pilot.tables import CHALLENGES, ITEMS, TEST
 from workbench.methods.remembered import remembered
 from workbench.methods.rows import Rows
-from workbench.project.pilot import IMMEDIATE_STOPS, AdjudicationRule
+from workbench.project.pilot import IMMEDIATE_STOPS, AdjudicationRule, ErrorKind, LaneTerms
 
 
 def _items(ids: list[str]) -> str:
@@ -21,11 +22,17 @@ def _items(ids: list[str]) -> str:
 
 def removals(results: Results) -> Iterator[str]:
     """Results that spoke against the system, and no longer do."""
-    for name, gone in results.replaced_errors().items():
-        yield f"In {name}, wrong in a file that was since replaced, and not now: {_items(gone)}."
+    for name, earlier in results.earlier_lanes():
+        yield from (f"In {name}, {text}" for text in _since_replaced(results, name, earlier))
     for name, result in results.lanes.items():
         if overruled := _overruled(result.lane, results.stated.adjudication_rule):
             yield f"In {name}, a ruling made a wrong answer right: {_items(overruled)}."
+        if excused := _excused(result, results.stated.adjudication_rule):
+            yield f"In {name}, a ruling took a miss out of its class: {_items(excused)}."
+    if moved := _once_development(
+        replaced_rows(results.facts, ITEMS), current_rows(results.facts, ITEMS)
+    ):
+        yield f"Tested now, but in development in a file that was since replaced: {_items(moved)}."
     for name, draw in results.stated.draws.items():
         drawn = sum(stratum.test for stratum in draw.strata)
         if (size := results.lanes[name].lane.size if name in results.lanes else 0) != drawn:
@@ -34,6 +41,49 @@ def removals(results: Results) -> Iterator[str]:
     before = _adverse_challenges(replaced_rows(results.facts, CHALLENGES))
     if gone := list(dict.fromkeys(entry[0] for entry in before if entry not in still)):
         yield f"Challenges that did harm in a file that was since replaced: {listing(gone)}."
+
+
+def _adverse(lane: Lane, terms: LaneTerms) -> list[str]:
+    """Wrong answers, and misses that had no answer."""
+    errors, _ = lane.errors(terms.error_kind, terms.error_class)
+    # A drawn sample that awaits its answers has missed nothing.
+    return lane.ids((lane.scored & ~lane.right) | errors) if lane.answered.any() else []
+
+
+def _since_replaced(results: Results, name: str, before: Lane) -> Iterator[str]:
+    terms, least = results.stated.lanes.get(name, LaneTerms()), results.stated.least_alpha
+    now = results.lanes[name].lane if name in results.lanes else None
+    still = set(_adverse(now, terms) if now else ())
+    if gone := [item for item in _adverse(before, terms) if item not in still]:
+        yield f"wrong in a file that was since replaced, and not now: {_items(gone)}."
+    alpha = before.rated.agreement.alpha
+    if is_above(least, alpha) and not (now and is_above(least, now.rated.agreement.alpha)):
+        yield f"ratings that were since replaced had an alpha of {alpha:.3f}."
+
+
+@remembered
+def _once_development(replaced: Rows, current: Rows) -> list[str]:
+    seen = {item for item, split in replaced.each("item_id", "split") if split != TEST}
+    if not seen:
+        return []
+    tested = (item for item, split in current.each("item_id", "split") if split == TEST)
+    return list(dict.fromkeys(item for item in tested if item in seen))
+
+
+def _excused(result: LaneResult, rule: AdjudicationRule) -> list[str]:
+    """Items that were of the class to be caught, were not, and are of another class by a ruling."""
+    lane, wanted = result.lane, result.terms.error_class
+    if result.terms.error_kind is not ErrorKind.MISSED or not lane.bases[Basis.PERSON]:
+        return []
+    missed, _ = lane.errors(ErrorKind.MISSED, wanted)
+    ruled = mask(basis is Basis.PERSON for basis in lane.test["basis"])
+    return [
+        item
+        for item, imported in lane.test.where(ruled & ~missed & ~lane.right).each(
+            "item_id", "imported"
+        )
+        if held_against(imported or settle(lane.rated.outcomes(item), rule)[0], None) == wanted
+    ]
 
 
 def lost_weights(results: Results) -> Iterator[str]:

@@ -8,10 +8,10 @@ from workbench.methods.informational import as_note
 from workbench.methods.pilot import doubts, rules
 from workbench.methods.pilot.judged import RECORD_LABELS, Judged
 from workbench.methods.pilot.reference import Basis
-from workbench.methods.pilot.registration import LANE_LABELS, Standing, unwritten
-from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.pilot.registration import LANE_LABELS, Standing, lacking_term, unwritten
+from workbench.methods.pilot.results import Results
 from workbench.methods.pilot.stops import is_above
-from workbench.project.pilot import ErrorKind, LaneDecision
+from workbench.project.pilot import LaneDecision
 
 Keys = Iterable[tuple[str, ...]]
 
@@ -81,21 +81,16 @@ def _registration(results: Results) -> Iterator[Finding]:
         yield from _said(rules.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
 
 
-def _lacking_term(result: LaneResult) -> str:
-    terms = result.terms
-    if terms.error_kind is not ErrorKind.WRONG and not terms.error_class.strip():
-        return "error_class"
-    return "error_limit" if terms.error_limit is None else ""
-
-
 def _targets(results: Results) -> Iterator[Finding]:
     lanes = results.lanes.values()
     if not any(result.lane.size for result in lanes):
         yield rules.NO_RESULTS.found("No lane has an item in the test split.")
+    elif not any(result.lane.scored.any() for result in lanes):
+        yield rules.NOTHING_SCORED.found("No test item has both an answer and a reference.")
     if both := results.overlap.items:
         said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
         yield rules.OVERLAP.found(said)
-    lacking = {r.name: term for r in lanes if (term := _lacking_term(r))}
+    lacking = {r.name: term for r in lanes if (term := lacking_term(r.terms))}
     yield from _said(
         rules.NO_TARGET,
         (f"Not set for {lane}: {_lower(LANE_LABELS[term])}." for lane, term in lacking.items()),
@@ -166,6 +161,15 @@ def _decisions(judged: Judged) -> Iterator[Finding]:
             if names
         ),
         (("decisions", lane, name) for lane, names in empty.items() for name in names),
+    )
+    today = judged.results.facts.project.as_of
+    lapsed = [
+        lane for lane, r in lanes.items() if r.record.review_date and r.record.review_date < today
+    ]
+    yield from _said(
+        rules.RECORD_LAPSED,
+        [f"The review date has passed for {listing(lapsed)}."] * bool(lapsed),
+        (("decisions", lane, "review_date") for lane in lapsed),
     )
     for decision, rule in rules.DECIDED.items():
         if named := judged.decided(decision):

@@ -11,7 +11,7 @@ from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
 from workbench.methods.remembered import remembered
 from workbench.project.facts import Facts
 from workbench.project.history import Snapshot
-from workbench.project.pilot import LaneTerms, PilotTerms
+from workbench.project.pilot import ErrorKind, LaneTerms, PilotTerms
 
 REGISTRATION_LABELS = {
     "project": "Project",
@@ -158,6 +158,13 @@ def unwritten(terms: PilotTerms, lanes: list[str]) -> list[Entry]:
     ]
 
 
+def lacking_term(terms: LaneTerms) -> str:
+    """What a lane still needs before it has a limit."""
+    if terms.error_kind is not ErrorKind.WRONG and not terms.error_class.strip():
+        return "error_class"
+    return "error_limit" if terms.error_limit is None else ""
+
+
 @remembered
 def _has_test_results(table: StoredTable) -> bool:
     if table.kind == REVIEWS.name:
@@ -197,7 +204,7 @@ def registered(facts: Facts, lanes: list[str]) -> Registered:
         imported = opened.at.date() if opened else facts.project.as_of
         if earlier.opened <= imported:
             standing, why = Standing.ATTACHED, ""
-    late = [lane for lane in lanes if then.lanes.get(lane, LaneTerms()).error_limit is None]
+    late = [lane for lane in lanes if lacking_term(then.lanes.get(lane, LaneTerms()))]
     return Registered(
         standing,
         why,

@@ -1,6 +1,7 @@
 """Everything measured in a pilot, held against what was registered."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -109,18 +110,14 @@ class Results:
             found[f"challenges.{challenge}.resisted"] = resisted
         return {f"pilot.{name}": metric for name, metric in found.items()}
 
-    def replaced_errors(self) -> dict[str, list[str]]:
-        """By lane: test items that were wrong in a replaced file, and are not wrong now."""
-        facts = self.facts
-        sources = (replaced_rows(facts, ITEMS), current_rows(facts, RATINGS))
-        found = {}
-        for name, before in _lanes(sources, self.stated.adjudication_rule, ()).items():
-            now = self.lanes[name].lane if name in self.lanes else None
-            still = set(now.ids(now.scored & ~now.right) if now else ())
-            wrong = before.ids(before.scored & ~before.right)
-            if gone := [item for item in wrong if item not in still]:
-                found[name] = gone
-        return found
+    def earlier_lanes(self) -> Iterator[tuple[str, Lane]]:
+        """Each lane as replaced items gave it, and as replaced ratings did. No ruling applies."""
+        facts, rule = self.facts, self.stated.adjudication_rule
+        items, ratings = replaced_rows(facts, ITEMS), replaced_rows(facts, RATINGS)
+        if len(items):
+            yield from _lanes((items, current_rows(facts, RATINGS)), rule, ()).items()
+        if len(ratings):
+            yield from _lanes((current_rows(facts, ITEMS), ratings), rule, ()).items()
 
 
 def measure(facts: Facts) -> Results:

@@ -35,6 +35,12 @@ TARGET_MISSED = _rule(
 NO_RESULTS = _rule(
     "pilot-no-results", _GAP, "The pilot has no test items", "Import a pilot-items table."
 )
+NOTHING_SCORED = _rule(
+    "pilot-nothing-scored",
+    _GAP,
+    "The pilot has measured nothing yet",
+    "Import the system's answers, and the references or ratings.",
+)
 REGISTRATION_OPEN = _rule(
     "pilot-registration-open",
     _GAP,
@@ -82,6 +88,12 @@ RECORD_OPEN = _rule(
     _GAP,
     "A lane's decision record is not complete",
     "Decide the lane, and fill in each field of its record.",
+)
+RECORD_LAPSED = _rule(
+    "pilot-decision-lapsed",
+    _GAP,
+    "A lane's decision is due for review",
+    "Review the decision, and give it a new date.",
 )
 REASON_OPEN = _rule(
     "pilot-amendment-unexplained", _GAP, "An amendment has no reason", "Say why it was made."

@@ -70,8 +70,11 @@ def raised_stops(results: Results) -> list[Raised]:
 def _of_lane(results: Results, result: LaneResult) -> Iterator[Raised]:
     stated, name, terms, overall = results.stated, result.name, result.terms, result.lane.overall
     error, alpha = result.error_held_to_limit, overall["agreement_alpha"].value
+    measure = "may be as high as" if terms.limit_on_upper_end else "is"
+    if error is None:
+        # One cluster gives no interval, and the estimate alone may be too high.
+        error, measure = result.error.value, "is"
     if is_above(error, terms.error_limit):
-        measure = "may be as high as" if terms.limit_on_upper_end else "is"
         why = (
             f"In {name}, the consequential error {measure} {percent(error or 0)}, and the limit "
             f"is {percent(terms.error_limit or 0)}."
