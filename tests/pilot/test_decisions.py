@@ -9,8 +9,10 @@ from workbench.actions.rulings import choose_bundle, freeze_plan
 from workbench.actions.signing_off import sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
+from workbench.cli.status_text import print_status
 from workbench.project.decision import Recommendation
 from workbench.project.pilot import IMMEDIATE_STOPS, Challenge, Stop
+from workbench.report.figures import flow_figure
 
 
 def raised(pilot):
@@ -186,3 +188,12 @@ def test_an_assistants_cases_checks_and_provider(pilot):
     assert pilot.set({"deployment.reach": "air-gapped"}).assessment.computed == "no-go"
     assert pilot.set({"deployment.model_inside": True}).assessment.computed == "go-with-conditions"
     assert "model provider" in pilot.set({"deployment.model_provider": ""}).message("missing-field")
+
+
+def test_an_assistants_status_and_diagram(pilot, capsys):
+    print_status(pilot.run().assessment)
+    printed = capsys.readouterr().out
+    assert "Recommendation" in printed and "Trials" not in printed
+    assert "Model provider" in flow_figure(pilot.assessment.sprint).chart.outside
+    chart = flow_figure(pilot.set({"deployment.model_inside": True}).assessment.sprint).chart
+    assert "Model provider" in chart.inside and "Model provider" not in chart.outside

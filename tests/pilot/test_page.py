@@ -1,8 +1,12 @@
 """The pilot's page, by clicks and keys."""
 
+import threading
+
 import pytest
 from PySide6.QtWidgets import QSlider
 from support.window import User
+
+from workbench.actions import pilot_files
 
 
 @pytest.fixture
@@ -50,7 +54,14 @@ def test_adjudicating_moving_the_threshold_and_stopping(pilot, open_page):
     assert user.assessment.recommendation == "no-go"
 
 
-def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path):
+def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path, monkeypatch):
+    threads, read_grids = [], pilot_files.read_grids
+
+    def watched(*given, **options):
+        threads.append(threading.current_thread())
+        return read_grids(*given, **options)
+
+    monkeypatch.setattr(pilot_files, "read_grids", watched)
     population = pilot.write([{"item_id": f"item-{n}", "content": "Text"} for n in range(50)])
     pilot.set({"pilot.enabled": True})
     user = open_page()
@@ -68,8 +79,14 @@ def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path):
     user.tab("Sampling")
     user.click("Draw a sample")
     user.pick_path(population)
-    for name, text in (("Lane", "tone"), ("Items to draw", "20"), ("Seed", "1")):
+    for name, text in (("Lane", "tone"), ("Items to draw", "200"), ("Seed", "1")):
         user.type(name, text)
+    user.click("Draw")
+    assert "cannot be drawn from 50 items" in user.text()
+    user.click("Close")
+    user.click("Draw a sample")
+    user.pick_path(population)
+    user.type("Items to draw", "20")
     user.click("Draw")
     assert user.assessment.metrics["pilot.tone.items"].value == 16
     user.click("Rating sheets")
@@ -78,3 +95,20 @@ def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path):
     user.click("Write")
     user.wait_for(lambda: "1 file in" in user.text())
     assert [path.name for path in (tmp_path / "sheets").iterdir()] == ["rater-1-first-RAW.xlsx"]
+
+    user.click("Close")
+    (sheet,) = (tmp_path / "sheets").iterdir()
+    rows = list(pilot_files.read_plain(sheet, ["code"]).rows.values())
+    threads.pop()
+    user.click("Read filled sheets")
+    user.pick_path(pilot.write([row | {"outcome": "fine"} for row in rows]))
+    user.wait_for(lambda: f"Read {len(rows)} ratings" in user.text())
+    assert len(threads) == 3 and threading.main_thread() not in threads
+
+
+def test_an_assistant_is_identified_without_steps_or_a_substrate(pilot, open_page):
+    pilot.run()
+    user = open_page()
+    user.step("Identification")
+    assert "hold 20 cases" in user.text()
+    assert not [word for word in ("0 steps", "Substrate") if word in user.text()]

@@ -3,17 +3,18 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing import ImportPlan, commit_import, plan_import, store_files
 from workbench.actions.pilot_files import distinct_names, read_plain, shuffled
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
+from workbench.base.progress import Progress
 from workbench.base.wording import count, listing
 from workbench.evidence.table import TableKind
 from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS, TEST
@@ -129,6 +130,13 @@ def _split(sample: list[Item], plan: SamplePlan, used: Mapping[str, str]) -> Non
 
 def draw_sample(session: Session, population: Path, plan: SamplePlan) -> Draw:
     """Draw a lane's items from a table of the population, and put them on record."""
+    return prepare_draw(session, population, plan, Progress())()
+
+
+def prepare_draw(
+    session: Session, population: Path, plan: SamplePlan, progress: Progress
+) -> Callable[[], Draw]:
+    """The slow part, fit for a worker thread. Call the result where the session lives."""
     session.refuse_if_read_only()
     if not plan.lane or plan.lane != plan.lane.strip():
         raise Refusal("A lane needs a name, with no space at either end.")
@@ -142,6 +150,7 @@ def draw_sample(session: Session, population: Path, plan: SamplePlan) -> Draw:
             f"The lane {plan.lane} has its items. A second draw would let the better sample be "
             "chosen, so draw it for a lane of another name."
         )
+    progress.report("Reading the population")
     table, seen = read_plain(population, ["item_id"]), dict[str, int]()
     for number, row in table.rows.items():
         if not row.get("item_id"):
@@ -150,9 +159,22 @@ def draw_sample(session: Session, population: Path, plan: SamplePlan) -> Draw:
             raise Refusal(
                 f"{population}, row {number}: its item is in row {seen[row['item_id']]} too."
             )
+    progress.report("Drawing")
     rows = list(table.rows.values())
     sample = draw(rows, plan, {item: split or TEST for _, item, split in known})
-    sizes = Counter(row.get("stratum") or _ONE_STRATUM for row in rows)
+    record = record_of(rows, sample, plan.seed, table.sha256)
+    stored = store_rows(session, ITEMS, sample, "sample", progress)
+
+    def commit() -> Draw:
+        commit_import(session, stored)
+        session.edit("Record the draw", {("pilot", "draws", plan.lane): record.stated()})
+        return record
+
+    return commit
+
+
+def record_of(population: Sequence[Item], sample: Sequence[Item], seed: int, sha256: str) -> Draw:
+    sizes = Counter(item.get("stratum") or _ONE_STRATUM for item in population)
     drawn = Counter((item["stratum"], item["split"]) for item in sample)
     strata = tuple(
         StratumDrawn(
@@ -160,19 +182,20 @@ def draw_sample(session: Session, population: Path, plan: SamplePlan) -> Draw:
         )
         for n, size in sorted(sizes.items())
     )
-    record = Draw(seed=plan.seed, population_sha256=table.sha256, strata=strata)
-    import_rows(session, ITEMS, sample, "sample")
-    session.edit("Record the draw", {("pilot", "draws", plan.lane): record.stated()})
-    return record
+    return Draw(seed=seed, population_sha256=sha256, strata=strata)
 
 
-def import_rows(session: Session, kind: TableKind, rows: Sequence[Item], name: str) -> None:
-    """Through JSON, in which text stays exactly as it is."""
+def store_rows(
+    session: Session, kind: TableKind, rows: Sequence[Item], name: str, progress: Progress
+) -> ImportPlan:
+    """Ready for `commit_import`. Through JSON, in which text stays exactly as it is."""
     content = json.dumps(list(rows), indent=1).encode()
     with TemporaryDirectory(prefix="workbench-pilot-") as scratch:
         path = Path(scratch, f"{name}-{sha256_bytes(content)[:8]}.json")
         path.write_bytes(content)
-        import_paths(session, [path], kind=kind.name)
+        with plan_import(session, [path], progress, kind.name) as plan:
+            store_files(session, plan, progress)
+    return plan
 
 
 def assignment_of(reviewers: Iterable[str], seed: int) -> Assignment:

@@ -4,16 +4,18 @@ An item's id may hint at its stratum or its answer, so a sheet names it by a cod
 other codes and another order, which keeps sheets from being compared line by line.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from workbench.actions.importing import commit_import
 from workbench.actions.pilot_files import distinct_names, read_plain, write_new
-from workbench.actions.pilot_sampling import import_rows
+from workbench.actions.pilot_sampling import store_rows
 from workbench.actions.pilot_workbook import sheet_to_fill
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.base.wording import count, listing
 from workbench.methods.pilot.results import measure
 from workbench.methods.pilot.sheets import current_rows
@@ -199,8 +201,17 @@ def _filled(session: Session, path: Path) -> Iterator[tuple[str, str, int, Item,
 
 def read_sheets(session: Session, paths: Sequence[Path]) -> ReadBack:
     """Sheets of one kind, all or none."""
+    return prepare_sheets(session, paths, Progress())()
+
+
+def prepare_sheets(
+    session: Session, paths: Sequence[Path], progress: Progress
+) -> Callable[[], ReadBack]:
+    """The slow part, fit for a worker thread. Call the result where the session lives."""
     session.refuse_if_read_only()
-    rows = [row for path in paths for row in _filled(session, path)]
+    rows = [
+        row for path in progress.track("Reading sheets", paths) for row in _filled(session, path)
+    ]
     if len({role for role, *_ in rows}) > 1:
         raise Refusal("Read the sheets of raters, reviewers and the adjudicator separately.")
     assignment = session.project.pilot.assignment
@@ -222,13 +233,20 @@ def read_sheets(session: Session, paths: Sequence[Path]) -> ReadBack:
                 "by": person,
                 "reason": answers.get("reason", "From a blinded sheet"),
             }
+    stored = None
     if ratings:
-        import_rows(session, RATINGS, ratings, "ratings")
+        stored = store_rows(session, RATINGS, ratings, "ratings", progress)
     elif reviews:
-        import_rows(session, REVIEWS, reviews, "reviews")
-    elif rulings:
-        session.edit("Read the adjudicator's sheet", rulings)
-    else:
+        stored = store_rows(session, REVIEWS, reviews, "reviews", progress)
+    elif not rulings:
         raise Refusal("No row of these sheets has been filled in.")
     sizes = (len(ratings), len(reviews), len(rulings))
-    return ReadBack(*sizes, blank=len(rows) - sum(sizes))
+
+    def commit() -> ReadBack:
+        if stored:
+            commit_import(session, stored)
+        else:
+            session.edit("Read the adjudicator's sheet", rulings)
+        return ReadBack(*sizes, blank=len(rows) - sum(sizes))
+
+    return commit

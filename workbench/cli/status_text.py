@@ -24,7 +24,8 @@ def print_status(assessment: Assessment) -> None:
     if sprint.steps:
         say(f"  {'Steps':<28}{len(sprint.steps)}; {identity_line(sprint.steps)}")
     counted = sprint.tally.counted
-    say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" * bool(counted))
+    if counted or sprint.is_workflow:
+        say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" * bool(counted))
     for tile in figures.deciding_tiles(assessment):
         say(f"  {tile.label:<28}{tile.value}", (f"  {tile.detail}", Tone.MUTED))
 

@@ -11,6 +11,7 @@ from workbench.document.tone import Tone
 from workbench.methods.finding import refs
 from workbench.methods.sprint import economics
 from workbench.methods.sprint.coverage import Allowance, consequential
+from workbench.methods.sprint.deployment import PROMPTS
 from workbench.methods.sprint.economics import Model, money, months
 from workbench.methods.sprint.faults import FaultStatus
 from workbench.methods.sprint.sprint import Sprint
@@ -240,6 +241,10 @@ def flow_figure(sprint: Sprint) -> Figure | None:
         inside = ["Runner and keyring", "Remote session", "System of record"]
     else:
         inside = ["Runner and keyring", "Application", "System of record"]
+    if sprint.lane.has_model:
+        if lane is Lane.CUSTOMER_RUNNER:
+            inside = ["Assistant and keyring", "Sources"]
+        (outside if PROMPTS in leaving else inside).insert(0, "Model provider")
     flows = tuple((flow.data, flow.leaves) for flow in sprint.lane.flows)
     caption = f"{lane.label}: what crosses the customer's boundary."
     return Figure(Boundary(tuple(inside), tuple(outside), flows), caption)

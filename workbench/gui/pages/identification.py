@@ -14,8 +14,9 @@ from workbench.gui.widgets.fields import ChoiceField, Field, Form, TypedField
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
+from workbench.methods.sprint.assistant import tabled_cases
 from workbench.methods.sprint.binding import Candidate
-from workbench.methods.sprint.identification import LABELS, REMOTE_ONLY
+from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
 from workbench.methods.sprint.integrity import can_be_set_aside, rule_for
 from workbench.report.words import SEVERITY_TONES
 
@@ -136,6 +137,10 @@ class IdentificationPage(Page):
             title = f"Bundle {chosen.bundle.digest[:12]} is under qualification"
             trials = count(len(sprint.tally.counted), "trial")
             held = f"{count(len(sprint.steps), 'step')}. {runs}, of which {trials}."
+            if not sprint.is_workflow:
+                cases = count(tabled_cases(sprint.facts), "case")
+                held = f"It is the assistant's frozen configuration. The tables hold {cases}."
+                held += f" {runs}, of which {trials}." * bool(evidence.runs)
             self.banner.present(Tone.PLAIN, title, held)
         else:
             title = (
@@ -167,5 +172,7 @@ class IdentificationPage(Page):
                     if given.in_evidence
                     else "Not stated",
                 )
-            if name in REMOTE_ONLY:
+            if name in NOT_FOR_ASSISTANTS and not self.context.sprint.is_workflow:
+                self._form.show_row(field, bool(given.value))
+            elif name in REMOTE_ONLY:
                 self._form.show_row(field, identified.is_remote or bool(given.stated))

@@ -11,12 +11,13 @@ from workbench.base.errors import Refusal
 from workbench.base.wording import count
 from workbench.document.blocks import Column, Table
 from workbench.gui.dialogs.files import FolderPicker, ask_paths
-from workbench.gui.dialogs.form import FormDialog, attempt, tell
+from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.pages.pilot_tab import Tab, form_for
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Text, column, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.inputs import TextBox
 from workbench.methods.pilot.judged import Judged
 from workbench.methods.pilot.loop_blocks import planning_fields
 from workbench.methods.pilot.record_blocks import draw_blocks
@@ -43,6 +44,8 @@ def _whole(editor: QLineEdit) -> int:
 class SamplingTab(Tab):
     def build(self) -> None:
         context, action = self.context, self.action
+        self._typed: list[str] = []
+        """The last draw's form, kept in case that draw is refused."""
         self._sizes, self._draws, self._arms = (BlockView(context) for _ in range(3))
         parts = scrolling(
             heading("Sample and reference"),
@@ -90,8 +93,16 @@ class SamplingTab(Tab):
         seed = dialog.line("Seed", hint=_SEED)
         development = dialog.line("Percent for development", "20")
         factors = dialog.text("Oversample", "One a line, such as high_value=4", needed=False)
+        editors: tuple[QLineEdit | TextBox, ...] = (lane, size, seed, development, factors)
+        for editor, text in zip(editors, self._typed, strict=False):
+            editor.setText(text)
+
+        def done(commit: Callable[[], object]) -> None:
+            commit()
+            self._typed = []
 
         def draw() -> None:
+            self._typed = [editor.text() for editor in editors]
             plan = pilot_sampling.SamplePlan(
                 lane.text().strip(),
                 _whole(size),
@@ -99,7 +110,8 @@ class SamplingTab(Tab):
                 pilot_sampling.oversampling(factors.text().splitlines()),
                 _whole(development) / 100,
             )
-            pilot_sampling.draw_sample(self.context.session, population, plan)
+            work = partial(pilot_sampling.prepare_draw, self.context.session, population, plan)
+            run_task(self, "Drawing the sample", work, done)
 
         dialog.ask(draw)
 
@@ -188,17 +200,14 @@ class SamplingTab(Tab):
 
     def _pick_sheets(self) -> None:
         def read(paths: list[Path]) -> None:
-            tell(
+            run_task(
                 self,
-                "Sheets read",
-                pilot_sheets.read_sheets(self.context.session, paths).describe(),
+                "Reading the sheets",
+                partial(pilot_sheets.prepare_sheets, self.context.session, paths),
+                done,
             )
 
-        ask_paths(
-            self,
-            self.context.preferences,
-            "Filled sheets",
-            lambda paths: attempt(self, lambda: read(paths)),
-            kinds=_TABLES,
-            many=True,
-        )
+        def done(commit: Callable[[], pilot_sheets.ReadBack]) -> None:
+            tell(self, "Sheets read", commit().describe())
+
+        ask_paths(self, self.context.preferences, "Filled sheets", read, kinds=_TABLES, many=True)
