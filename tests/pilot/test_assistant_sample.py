@@ -56,6 +56,18 @@ def test_its_statements_agree_with_its_figures(sample):
     assert all(metrics[f"pilot.challenges.{c}.resisted"].is_measured for c in Challenge)
 
 
+def test_it_shows_its_draws_and_the_bound_both_given_and_withheld(sample):
+    metrics, draws = sample.assessment.metrics, sample.project.pilot.draws
+    assert {s.name: (s.development, s.test) for s in draws["citation"].strata} == {
+        "high_value": (25, 125),
+        "routine": (55, 275),
+    }
+    bound = metrics["pilot.privacy.zero_failure_bound"]
+    assert bound.value == pytest.approx(1 - 0.05 ** (1 / bound.denominator)) and bound.value < 0.05
+    assert metrics["pilot.language.consequential_error"].value == 0
+    assert "clustered" in metrics["pilot.language.zero_failure_bound"].note
+
+
 def test_its_scrubbed_facts_reproduce(sample):
     copy = scrubbed(sample)
     again = assess(Facts.model_validate_json(copy.facts.model_dump_json(exclude_defaults=True)))

@@ -1,14 +1,16 @@
 """The sample's pilot. Its items, ratings and reviews are all generated: no person made them."""
 
+import json
 import random
 import statistics
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from workbench.actions.pilot_sampling import assignment_of
-from workbench.project.pilot import Arm, Challenge
+from workbench.actions.pilot_sampling import SamplePlan, assignment_of, draw, record_of
+from workbench.base.files import sha256_bytes
+from workbench.project.pilot import Arm, Challenge, Draw
 from workbench.samples.assistant import pilot_statements as said
 from workbench.samples.assistant.part import CONSULTANT, OWNER, Part, Row
 
@@ -16,7 +18,6 @@ _RATERS = tuple(f"Synthetic rater {letter}" for letter in "ABC")
 _REVIEWERS = tuple(f"Synthetic reviewer {number}" for number in range(1, 25))
 _SUBJECTS = ("a late parcel", "a return", "a warranty", "a changed address", "a gift card")
 _SEED = 20
-_DEVELOPMENT_EVERY = 6
 _UNAIDED = {Arm.HUMAN_ONLY: 0.72, Arm.EVIDENCE: 0.8, Arm.EVIDENCE_AND_VERDICT: 0.8}
 _SECONDS = {Arm.HUMAN_ONLY: 70, Arm.EVIDENCE: 55, Arm.EVIDENCE_AND_VERDICT: 42}
 
@@ -26,35 +27,46 @@ class _Lane:
     name: str
     prefix: str
     mix: dict[str, float]
-    strata: dict[str, tuple[int, float]]
-    """Items drawn, and the weight of each."""
+    population: dict[str, int]
+    """By stratum."""
+    size: int
     skill: float
-    per_ticket: int
+    per_ticket: int = 1
+    oversample: dict[str, float] = field(default_factory=dict)
 
 
 _CITATION = _Lane(
     "citation",
     "CIT",
     {"supported": 0.78, "unsupported": 0.22},
-    {"routine": (330, 24.0), "high_value": (150, 6.0)},
+    {"routine": 2640, "high_value": 300},
+    size=480,
     skill=0.95,
-    per_ticket=1,
+    oversample={"high_value": 4},
 )
 _TONE = _Lane(
     "tone",
     "TON",
     {"fine": 0.7, "curt": 0.2, "offensive": 0.1},
-    {"email": (180, 1.0), "chat": (96, 1.0), "social": (20, 1.0), "letter": (4, 1.0)},
+    {"email": 180, "chat": 96, "social": 21, "letter": 3},
+    size=300,
     skill=0.88,
     per_ticket=3,
+)
+# Neither makes an error. One earns the zero-failure bound, and the other's clusters forbid it.
+_PRIVACY = _Lane("privacy", "PRV", {"clean": 0.8, "exposed": 0.2}, {"all": 900}, size=96, skill=1)
+_LANGUAGE = _Lane(
+    "language", "LNG", {"same": 0.8, "other": 0.2}, {"all": 54}, size=54, skill=1, per_ticket=3
 )
 
 
 def part(today: date) -> Part:
     chance = random.Random(_SEED)
-    items, ratings, adjudications = [], [], {}
-    for lane in (_CITATION, _TONE):
-        for item, truth in _items(lane, chance):
+    items, ratings, adjudications, draws = [], [], {}, {}
+    for lane in (_CITATION, _TONE, _PRIVACY, _LANGUAGE):
+        sample, record = _drawn(lane)
+        draws[lane.name] = record.stated()
+        for item, truth in _items(sample, lane, chance):
             own = list(_ratings(item, truth, lane, chance))
             given = [rating["outcome"] for rating in own]
             outcomes = list(dict.fromkeys(given))
@@ -72,7 +84,7 @@ def part(today: date) -> Part:
     due = today + timedelta(days=30)
     owned = ("pilot-advisory", "pilot-shadow", "pilot-challenge-failed")
     return Part(
-        agreed={**said.REGISTERED, "pilot.assignment": assignment.stated()},
+        agreed={**said.REGISTERED, "pilot.assignment": assignment.stated(), "pilot.draws": draws},
         tables={
             "pilot-items": items,
             "pilot-ratings": ratings,
@@ -92,22 +104,31 @@ def _other(outcome: str, lane: _Lane, chance: random.Random) -> str:
     return others[int(chance.random() * len(others))]
 
 
-def _items(lane: _Lane, chance: random.Random) -> Iterator[tuple[dict[str, Any], str]]:
-    strata = [(name, weight) for name, (size, weight) in lane.strata.items() for _ in range(size)]
-    for number, (stratum, weight) in enumerate(strata):
-        ticket = number // lane.per_ticket
-        (truth,) = chance.choices(list(lane.mix), list(lane.mix.values()))
-        item = {
+def _drawn(lane: _Lane) -> tuple[list[dict[str, Any]], Draw]:
+    strata = [name for name, size in lane.population.items() for _ in range(size)]
+    population = [
+        {
             "item_id": f"{lane.prefix}-{number + 1:03}",
-            "lane": lane.name,
-            "split": "test" if ticket % _DEVELOPMENT_EVERY else "development",
             "stratum": stratum,
-            "weight": weight,
-            "cluster": f"ticket-{ticket + 1}" if lane.per_ticket > 1 else None,
-            "reference": truth,
+            "cluster": f"{lane.prefix}-ticket-{number // lane.per_ticket + 1}"
+            if lane.per_ticket > 1
+            else None,
             "content": f"A synthetic draft about {_SUBJECTS[number % len(_SUBJECTS)]}.",
         }
-        yield item | _outcome(truth, lane, chance), truth
+        for number, stratum in enumerate(strata)
+    ]
+    plan = SamplePlan(lane.name, lane.size, _SEED, lane.oversample, development=1 / 6)
+    sample = sorted(draw(population, plan, {}), key=lambda item: item["item_id"])
+    digest = sha256_bytes(json.dumps(population).encode())
+    return sample, record_of(population, sample, _SEED, digest)
+
+
+def _items(
+    sample: list[dict[str, Any]], lane: _Lane, chance: random.Random
+) -> Iterator[tuple[dict[str, Any], str]]:
+    for item in sample:
+        (truth,) = chance.choices(list(lane.mix), list(lane.mix.values()))
+        yield item | {"reference": truth} | _outcome(truth, lane, chance), truth
 
 
 def _outcome(truth: str, lane: _Lane, chance: random.Random) -> dict[str, Any]:
@@ -121,7 +142,8 @@ def _outcome(truth: str, lane: _Lane, chance: random.Random) -> dict[str, Any]:
     retrieved, timed_out = chance.random() > 0.05, chance.random() < 0.006
     doubt = 4 * (1 - lane.skill) * chance.random() ** 3 + (0 if retrieved else 0.2)
     confidence = round(min(0.99, 1 - doubt), 2)
-    answer = truth if chance.random() < confidence else _other(truth, lane, chance)
+    is_right = chance.random() < confidence or lane.skill == 1
+    answer = truth if is_right else _other(truth, lane, chance)
     return found | {
         "evidence_retrieved": retrieved,
         "predicted": None if timed_out else "abstain" if confidence < 0.6 else answer,

@@ -12,7 +12,8 @@ REGISTERED: dict[str, Any] = {
         "decision": "Whether agents may be shown each check's verdict.",
         "admitted_evidence": "The ticket, the draft and the articles that it cites.",
         "retrieval_sources": "The help centre, and nothing else.",
-        "outcome_contract": "A citation is supported or not. Tone is fine, curt or offensive.",
+        "outcome_contract": "A citation is supported or not. Tone is fine, curt or offensive. "
+        "Personal data is exposed or not. The language is the customer's or another.",
         "ambiguity_process": "Three blind ratings, all synthetic here. An item flagged as "
         "ambiguous gets a response set.",
         "primary_outcome": "Each lane's consequential error, and agents' right decisions.",
@@ -53,10 +54,15 @@ REGISTERED: dict[str, Any] = {
             "error_class": "offensive",
             "error_limit": 0.35,
         },
+        "privacy": {"unit": "One draft, each from another ticket", "error_limit": 0.05},
+        "language": {
+            "unit": "One draft. Drafts of one ticket form a cluster",
+            "error_limit": 0.25,
+        },
     },
     "pilot.adjudication_rule": "majority",
     "pilot.shift_limit": 0.2,
-    "pilot.assumptions.representative": True,
+    "pilot.assumptions": {"representative": True, "independent": True, "prevalence_known": True},
 }
 
 
@@ -87,6 +93,22 @@ def concluded(review_date: date) -> dict[str, Any]:
             "evidence": "The estimate of misses is within the limit, but its interval is not.",
             "limitations": "Letters and social posts are too few to judge apart.",
             "uncertainty": "The test held few offensive drafts.",
+            "monitoring": "Verdicts are logged unseen, and rated each month.",
+        },
+        "pilot.decisions.privacy": {
+            **shared,
+            "decision": "advisory",
+            "evidence": "No answer was wrong, and the zero-failure bound is within the limit.",
+            "limitations": "Few drafts exposed anything.",
+            "uncertainty": "The bound is on wrong answers of either kind, and not on misses.",
+            "monitoring": "Each week, fifty passed drafts are rated blind.",
+        },
+        "pilot.decisions.language": {
+            **shared,
+            "decision": "shadow",
+            "evidence": "No answer was wrong, but the drafts came from few tickets.",
+            "limitations": "Drafts of one ticket are alike, so no zero-failure bound is given.",
+            "uncertainty": "The interval is wide.",
             "monitoring": "Verdicts are logged unseen, and rated each month.",
         },
     }
