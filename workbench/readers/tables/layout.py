@@ -4,12 +4,13 @@ import difflib
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.wording import listing
-from workbench.evidence.table import TableField, TableKind
+from workbench.evidence.table import TableKind
 from workbench.readers.tables.grid import Grid, cell_text
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.mapping import Mapping
@@ -138,6 +139,13 @@ def _refuse_unknown_fields(kind: TableKind, mapping: Mapping) -> None:
         )
 
 
+@cache
+def _spelling(field_name: str) -> tuple[str, bool]:
+    """Folded, and whether a remark may follow. Each field is tried on up to a hundred rows."""
+    # The remark in "Seconds (ms)" could change the meaning; that in "Cost (EUR)" cannot.
+    return fold(field_name), not seconds_in(field_name)
+
+
 class _Header:
     def __init__(self, names: list[str]) -> None:
         def first_places(texts: list[str]) -> dict[str, int]:
@@ -155,13 +163,9 @@ class _Header:
                 wanted = fold(mapping.columns[field.name])
                 place = self._by_label.get(wanted, self._by_name.get(wanted)) if wanted else None
             else:
-                place = None if fold(field.name) in claimed else self._own_place(field)
+                name, takes_remark = _spelling(field.name)
+                loose = self._without_remark.get(name) if takes_remark else None
+                place = None if name in claimed else self._by_name.get(name, loose)
             if place is not None:
                 found[field.name] = place
         return found
-
-    def _own_place(self, field: TableField) -> int | None:
-        name = fold(field.name)
-        # The remark in "Seconds (ms)" could change the meaning; that in "Cost (EUR)" cannot.
-        loose = None if seconds_in(field.name) else self._without_remark.get(name)
-        return self._by_name.get(name, loose)
