@@ -86,6 +86,7 @@ def test_the_names_of_tests_and_parties_are_not_taken_for_records(session, tmp_p
     [
         ("runs/Émile_Roux_4471902.png", ["Émile Roux", "4471902"]),
         ("to Sean O'Brien, INV-2026-0042", ["Sean O'Brien", "INV-2026-0042"]),
+        ("CLM-558201,1,4471902,2", ["CLM-558201", "4471902"]),
         ("The Ledger took 0.1234567 s and 150000 EUR on 20260105, case C0100", []),
     ],
 )

@@ -30,7 +30,7 @@ FILLER = re.compile(
 _CAPITALISED = r"(?:[OD]['’])?[^\W\d_a-z][^\W\d_]{1,30}(?:['’-][^\W\d_]{1,30})?"
 _PAIR = re.compile(rf"(?<![^\W_])(?=({_CAPITALISED})[ _-]({_CAPITALISED})(?![^\W\d_]))")
 _RECORD_NUMBER = re.compile(
-    r"(?<![^\W_])(?:[A-Z]{1,5}[-/]?\d(?:[-/]?\d){5,19}|(?<!\d[.,])\d{7,20})(?![^\W_]|[.,]\d)"
+    r"(?<![^\W_])(?:[A-Z]{1,5}[-/]?\d(?:[-/]?\d){5,19}|(?<!\d\.)\d{7,20})(?![^\W_]|\.\d)"
 )
 _DAY = re.compile(r"20\d\d[-/]?[01]\d[-/]?[0-3]\d")
 _CELL_TEXT = re.compile(r"<(?:\w+:)?t(?: [^>]*)?>([^<]+)")
