@@ -101,7 +101,8 @@ def test_importing_warns_of_each_new_bundle_and_keeps_json_alone(signed, workben
         (tmp_path / name).write_text(name)
         ran = workbench("import", "project", name, "--as", "bundle", "--json")
         assert len(ran.json["bundles"]) == 1 and "triggers fired: bundle from" in ran.err
-        ((*start, given, option, kind),) = commands(ran)
+        (*start, given, option, kind), *copying = commands(ran)
+        assert [command[0] for command in copying] == ["signed-copy"] * (name != "second.zip")
         assert (given, option, kind) == (name, "--as", "bundle")
     assert workbench(*start, given, option, kind).code == 0
     assert workbench("status", "project-round-2", "--json").json["changes"]["old"]["draft"] is False

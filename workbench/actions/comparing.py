@@ -103,7 +103,18 @@ def compare_sides(old: Side, new: Side) -> Compared:
     before, after = old.outline(), new.outline()
     earlier = new.assessment.facts.history.earlier
     remembered = earlier.outline if earlier and not earlier.outline.scrubbed else None
-    if (old.scrubbed or new.scrubbed) and remembered and _is_same_round(remembered, before):
+    voided = old.assessment.project.sign_off if old.assessment.sign_off_is_void else None
+    if (
+        voided
+        and remembered
+        and (remembered.project, remembered.signed_at) == (before.project, voided.at)
+    ):
+        before, after = remembered, new.outline(for_outside=False)
+        cautions.append(
+            f"{old.name} has changed since its sign-off. It is compared as it was signed, "
+            f"from the record in {new.name}."
+        )
+    elif (old.scrubbed or new.scrubbed) and remembered and _is_same_round(remembered, before):
         # The newer one holds the older under its own placeholders, so every name matches.
         report = {"report_sha256": before.report_sha256 or remembered.report_sha256}
         before, after = remembered.model_copy(update=report), new.outline(for_outside=False)

@@ -18,12 +18,14 @@ from workbench.base.places import login_name
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment, assess
 from workbench.decision.outline import harms_of, outline_of, round_number, without_hidden
-from workbench.decision.triggers import Fired, fired_triggers
+from workbench.decision.triggers import Fired, fired_triggers, subject_of
+from workbench.methods.registry import method_tables
+from workbench.methods.sprint.trials import Standing
 from workbench.project import closed
 from workbench.project.facts import Facts
 from workbench.project.folder import refuse_if_occupied
-from workbench.project.history import History
-from workbench.project.journal import Event
+from workbench.project.history import History, history_of
+from workbench.project.journal import Entry, Event
 from workbench.project.keys import Key, changed
 from workbench.project.model import Project
 from workbench.project.rounds import CarriedRisk, EarlierRound
@@ -99,24 +101,31 @@ def restore_signed_values(session: Session) -> None:
     session.edit("Put the signed values back", signed_values(session.assessment.facts))
 
 
-def as_signed(now: Assessment) -> Assessment:
+def entries_as_signed(session: Session) -> list[Entry]:
+    """The journal up to the first evidence that came after the sign-off."""
+    entries, signed = session.folder.journal.entries, session.project.sign_off
+    is_signed = False
+    for place, entry in enumerate(entries):
+        if entry.event is Event.SIGN_OFF and signed:
+            is_signed |= (entry.get("sign_off") or {}).get("covers") == signed.covers
+        elif is_signed and entry.event in (Event.IMPORT, Event.CHECK):
+            return entries[:place]
+    return entries
+
+
+def as_signed(session: Session) -> Assessment:
     """The round without the changes that voided its sign-off, where that brings it back."""
-    facts = now.facts
-    if not (now.sign_off_is_void and facts.history.signed):
+    now, entries = session.assessment, entries_as_signed(session)
+    if not now.sign_off_is_void or closed.is_closed(session.folder.path):
         return now
-    subject, evidence = facts.history.signed[-1].subject, facts.evidence
-    runs = evidence.runs[: subject.runs]
-    ids = {run.id for run in runs}
-    then = {
-        "bundles": evidence.bundles[: subject.bundles],
-        "runs": runs,
-        "tables": evidence.tables[: subject.tables],
-        "checks": tuple(check for check in evidence.checks if check.run_id in ids),
-    }
-    project = changed(facts.project, signed_values(facts))
-    signed = assess(
-        facts.model_copy(update={"project": project, "evidence": evidence.model_copy(update=then)})
-    )
+    evidence = session.folder.evidence(len(entries))
+    ids = {run.id for run in evidence.runs}
+    if any(check.run_id in ids for check in session.evidence.checks[len(evidence.checks) :]):
+        return now  # The signed trials themselves have been looked at again.
+    project = changed(now.project, signed_values(now.facts))
+    stated = {run: statement for run, statement in project.runs.items() if run in ids}
+    project = project.model_copy(update={"runs": stated})
+    signed = assess(Facts(project=project, evidence=evidence, history=history_of(entries)))
     return now if signed.is_draft else signed
 
 
@@ -175,11 +184,13 @@ def _begin(old: Session, new: Session, progress: Progress) -> list[str]:
 
 
 def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRound:
-    signed = as_signed(old.assessment)
+    signed = as_signed(old)
     outline = outline_of(signed, report_hash(old, signed))
     outline = outline.model_copy(update={"plan": project.plan})
     if signed.is_draft and (sign_offs := signed.facts.history.signed):
-        outline = outline.model_copy(update={"subject": sign_offs[-1].subject})
+        subject = sign_offs[-1].subject.model_copy(update={"change_reason": ""})
+        outline = outline.model_copy(update={"subject": subject})
+    runs, tables = _evidence_used(old.assessment)
     steps = old.assessment.sprint.step_by_id
     return EarlierRound(
         outline=without_hidden(outline) if scrubbed else outline,
@@ -194,7 +205,34 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
             if review.risk
         },
         waivers=project.waivers,
+        runs=runs,
+        tables=tables,
     )
+
+
+def _evidence_used(old: Assessment) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Run keys and table digests. What was void, or came after a trigger, may be new."""
+    facts = old.facts
+    trials, tables = old.sprint.trials, facts.evidence.tables
+    keys = [trial.run.key for trial in trials if trial.standing is not Standing.VOID]
+    if fired_triggers(facts):
+        subject = facts.history.signed[-1].subject
+        keys = [run.key for run in facts.evidence.runs[: subject.runs]]
+        tables = tables[: subject.tables]
+        if subject.contract == subject_of(facts).contract:
+            void = {trial.run.key for trial in old.sprint.tally.by_standing[Standing.VOID]}
+            keys = [key for key in keys if key not in void]
+    # The key of a run from a table starts as that table's digest does.
+    starts = {key.partition(":")[0] for key in keys}
+    digests = [
+        table.digest
+        for table in tables
+        if table.digest and (table.kind in method_tables() or table.digest[:16] in starts)
+    ]
+    keys = [key for key in keys if ":" not in key]
+    if earlier := facts.history.earlier:
+        keys, digests = [*earlier.runs, *keys], [*earlier.tables, *digests]
+    return tuple(dict.fromkeys(keys)), tuple(dict.fromkeys(digests))
 
 
 def _masked_words(

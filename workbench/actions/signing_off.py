@@ -57,6 +57,7 @@ def sign_off(
     overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
     if overrules and not reason.strip():
         raise Refusal("Say why the recommendation is stricter than the evidence gives.")
+    excused = {"change_reason": assessment.project.decision.change_reason.strip()}
     signed = {
         "name": name,
         "role": role.strip(),
@@ -64,7 +65,7 @@ def sign_off(
         "reason": reason.strip(),
         "at": clock.now(),
         "covers": assessment.digest,
-        "subject": subject_of(assessment.facts),
+        "subject": subject_of(assessment.facts).model_copy(update=excused),
     }
     session.edit("Sign off", {"sign_off": signed})
 

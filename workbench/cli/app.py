@@ -51,6 +51,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "verify": packs.verify,
     "write": packs.write,
     "new-round": rounds.new_round,
+    "signed-copy": rounds.signed_copy,
     "diff": rounds.diff,
     "close-out": scrubbing.close_out,
     "doctor": machine.doctor,

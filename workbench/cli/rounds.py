@@ -73,12 +73,27 @@ def new_round(
     say(f"The recommendation is now: {started.assessment.recommendation.label.lower()}.")
 
 
+def signed_copy(
+    project: Annotated[Path, typer.Argument(help="The project. It is only read.")],
+    copy: Annotated[Path, typer.Argument(help="A new folder for the signed round.")],
+) -> None:
+    """Copy a project as it was signed off, before an import voided that."""
+    from workbench.actions.rounds_signed import copy_as_signed
+
+    with open_project(project, write=False) as session:
+        signed = copy_as_signed(session, copy)
+    say(
+        f"{copy} holds the signed {signed.recommendation.label.lower()}. {project} was not changed."
+    )
+    warn("The copy holds raw evidence too. Close out or delete both when the time comes.")
+
+
 @contextmanager
 def naming_triggers(
     session: "Session", paths: Sequence[Path] = (), kind: str = ""
 ) -> Iterator[None]:
     """Warn of each trigger that the change within fires, with the commands that follow from it."""
-    before = session.assessment.facts
+    before, was_signed = session.assessment.facts, not session.assessment.is_draft
     yield
     if not before.history.signed:
         return
@@ -94,6 +109,10 @@ def naming_triggers(
         "off does not cover this. To start a new round:"
     )
     aside("  ", shlex.join(map(str, command + ["--as", kind] * bool(kind and paths))))
+    if paths and was_signed:
+        aside("The import has voided the sign-off here. To have the round as it was signed:")
+        copy = f"{folder.resolve()}-signed"
+        aside("  ", shlex.join(["workbench", "signed-copy", str(folder), copy]))
     if restored := signed_values(facts):
         aside("After that, to put the signed values back here:")
         for key, value in restored.items():

@@ -7,9 +7,11 @@ from typing import Any, Generic, TypeVar
 from workbench.base.records import Record
 from workbench.base.wording import Labelled
 from workbench.decision.assessment import Assessment
-from workbench.decision.outline import outline_of
+from workbench.decision.outline import may_read_as, outline_of
 from workbench.decision.triggers import Fired, differences
 from workbench.methods.sprint.amendments import plan_changes
+from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.project.plan import Plan
 from workbench.project.rounds import CaseOutline, CaseResult, Figure, Matter, Outline, StepOutline
 
 T = TypeVar("T", bound=Record)
@@ -99,6 +101,7 @@ def compare(old: Outline, new: Outline) -> Comparison:
     steps = _paired(old.steps, new.steps, lambda step: step.id, _step_status)
     cases = _paired(old.cases, new.cases, lambda case: case.id, _case_status)
     figures = _paired(old.figures, new.figures, lambda figure: figure.name, _figure_status)
+    figures = list(_certain(figures, old.hidden_figures, new.hidden_figures))
     if old.without_economics or new.without_economics:
         figures = [c for c in figures if not c.latest.name.startswith(_ECONOMICS)]
 
@@ -116,13 +119,45 @@ def compare(old: Outline, new: Outline) -> Comparison:
         old=old,
         new=new,
         triggers=triggers,
-        terms=list(plan_changes(old.plan, new.plan)),
+        terms=list(plan_changes(*_plans(old, new))),
         steps=_ranked(_certain(steps, old.hidden_steps, new.hidden_steps or not steps_known)),
         cases=_ranked(_certain(cases, old.hidden_cases, new.hidden_cases)),
         figures=figures,
         blockers=matters(old.blockers, new.blockers),
-        conditions=matters(old.conditions, new.conditions),
+        conditions=matters(_in_the_new_words(old, new), new.conditions),
     )
+
+
+def _in_the_new_words(old: Outline, new: Outline) -> Iterator[Matter]:
+    """The old conditions. One that scrubbing masked differently is still the same one."""
+    unmatched = [matter for matter in new.conditions if matter not in old.conditions]
+
+    def is_alike(before: Matter, after: Matter) -> bool:
+        return before.code == after.code and (
+            (old.scrubbed and may_read_as(before.text, after.text))
+            or (new.scrubbed and may_read_as(after.text, before.text))
+        )
+
+    for matter in old.conditions:
+        alike = [other for other in unmatched if is_alike(matter, other)]
+        if alike and matter not in new.conditions:
+            unmatched.remove(alike[0])
+            yield alike[0]
+        else:
+            yield matter
+
+
+def _plans(old: Outline, new: Outline) -> tuple[Plan, Plan]:
+    """Without the terms of a custom fault class that the other side may only be hiding."""
+
+    def shared(side: Outline, other: Outline) -> Plan:
+        if not other.hidden_faults:
+            return side.plan
+        known = {*other.plan.faults, *BUILT_IN}
+        faults = {name: terms for name, terms in side.plan.faults.items() if name in known}
+        return side.plan.model_copy(update={"faults": faults})
+
+    return shared(old, new), shared(new, old)
 
 
 def _paired(
@@ -204,7 +239,7 @@ def _matter_json(change: Change[Matter]) -> dict[str, Any]:
 
 def _round_json(outline: Outline) -> dict[str, Any]:
     named = {"project", "as_of", "recommendation", "signed_at", "expires", "scrubbed"}
-    hidden = {"hidden_steps", "hidden_cases", "hidden_fields"}
+    hidden = {"hidden_steps", "hidden_cases", "hidden_figures", "hidden_fields"}
     return {
         "round": outline.number,
         **outline.model_dump(mode="json", include=named | hidden),

@@ -41,6 +41,22 @@ def is_hidden(text: str) -> bool:
     return _PLACEHOLDER.search(text) is not None
 
 
+def may_read_as(masked: str, text: str) -> bool:
+    """Whether the two can be one text, where each placeholder stands for any words."""
+    first, *others = _PLACEHOLDER.split(masked)
+    if not others:
+        return masked == text
+    *inner, last = others
+    if not (text.startswith(first) and text.endswith(last)):
+        return False
+    rest = text[len(first) : len(text) - len(last)]
+    for part in inner:
+        _, found, rest = rest.partition(part) if part else ("", " ", rest)
+        if not found:
+            return False
+    return bool(rest)
+
+
 def round_number(assessment: Assessment) -> int:
     earlier = assessment.facts.history.earlier
     return earlier.outline.number + 1 if earlier else 1
@@ -144,6 +160,7 @@ def without_hidden(outline: Outline) -> Outline:
     steps = [step for step in outline.steps if not is_hidden(step.id)]
     cases = [case for case in outline.cases if not is_hidden(case.id)]
     faults = {name: plan for name, plan in outline.plan.faults.items() if not is_hidden(name)}
+    figures = [figure for figure in outline.figures if not is_hidden(figure.name)]
     subject = outline.subject
     unseen = {field.value: "" for field in FIELDS if is_hidden(subject.in_evidence(field))}
     return outline.model_copy(
@@ -152,7 +169,10 @@ def without_hidden(outline: Outline) -> Outline:
             "subject": subject.model_copy(update={"seen": subject.seen.model_copy(update=unseen)}),
             "steps": tuple(step.model_copy(update={"fingerprint": ""}) for step in steps),
             "cases": tuple(cases),
+            "figures": tuple(figures),
+            "hidden_figures": len(outline.figures) - len(figures),
             "plan": outline.plan.model_copy(update={"faults": faults}),
+            "hidden_faults": len(outline.plan.faults) - len(faults),
             "hidden_steps": len(outline.steps) - len(steps),
             "hidden_cases": len(outline.cases) - len(cases),
             "hidden_fields": tuple(f for f in FIELDS if is_hidden(subject.value(f))),

@@ -9,6 +9,7 @@ from workbench.methods.finding import Finding, Rule, Severity, Topic, refs
 from workbench.methods.registry import method_tables
 from workbench.methods.sprint.risk import ClassedStep, about_steps
 from workbench.methods.sprint.sprint import Sprint
+from workbench.methods.sprint.tables import TRIALS
 from workbench.project.decision import Recommendation
 from workbench.project.rounds import CaseResult, EarlierRound, Harm
 from workbench.project.subject import Subject, Trigger
@@ -31,6 +32,20 @@ CHANGED_WITHOUT_TRIALS = Rule(
 )
 TRIGGER_FIRED = Rule(
     "trigger-fired", _NOTE, Topic.COMPARE, "Changed since the sign-off", "Start a new round."
+)
+OLD_EVIDENCE = Rule(
+    "evidence-predates-round",
+    _GAP,
+    Topic.COMPARE,
+    "Evidence of an earlier round was imported again",
+    "Exclude those runs or replace those tables, and run the trials again. If they hold, say why.",
+)
+OLD_EVIDENCE_KEPT = Rule(
+    "earlier-evidence-reused",
+    _CONDITION,
+    Topic.COMPARE,
+    "Evidence of an earlier round counts here",
+    "Have the customer accept that the trials were not run again.",
 )
 EARLIER_SILENT = Rule(
     "earlier-silent-incorrect-success",
@@ -90,6 +105,7 @@ _RISKS = [None, *Risk]
 def round_findings(sprint: Sprint) -> Iterator[Finding]:
     yield from _since_sign_off(sprint)
     if earlier := sprint.facts.history.earlier:
+        yield from _old_evidence(sprint, earlier)
         yield from _earlier_harm(sprint, earlier)
         yield from _dropped_cases(sprint, earlier)
         yield from _stale_statements(sprint, earlier)
@@ -107,7 +123,12 @@ def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
                 f"Changed since the {signed.recommendation.label.lower()} of {day(signed.at)}: "
                 f"{describe_all(fired)}. Evidence from before the change still counts here."
             )
-            if reason := facts.project.decision.change_reason.strip():
+            reason = facts.project.decision.change_reason.strip()
+            if reason and _is_spent(reason, sprint):
+                yield REQUALIFICATION_DUE.found(
+                    f"{message} The reason on record was given before the latest change.", _REASON
+                )
+            elif reason:
                 yield CHANGED_WITHOUT_TRIALS.found(f"{message} The reason given: {reason}", _REASON)
             else:
                 yield REQUALIFICATION_DUE.found(message)
@@ -115,6 +136,35 @@ def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
     for signed in facts.history.signed[-1:]:
         if fired := fired_since(signed.subject, facts):
             yield TRIGGER_FIRED.found(f"Changed since {day(signed.at)}: {describe_all(fired)}.")
+
+
+def _is_spent(reason: str, sprint: Sprint) -> bool:
+    """Whether something has changed again since a go was signed off with this very reason."""
+    return any(
+        signed.subject.change_reason == reason and fired_since(signed.subject, sprint.facts)
+        for signed in sprint.facts.history.signed
+        if signed.recommendation is not Recommendation.NO_GO
+    )
+
+
+def _old_evidence(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
+    """On an unchanged bundle, the old campaign would be bound as well as a new one."""
+    facts, keys = sprint.facts, set(earlier.runs)
+    runs = [trial.id for trial in sprint.tally.counted if trial.run.key in keys]
+    tables = [
+        table.id
+        for kind in (TRIALS.name, *method_tables())
+        for table in facts.evidence.current_tables(kind)
+        if table.digest in earlier.tables
+    ]
+    named = (("run", runs), ("table", tables))
+    if not (found := [f"{count(len(ids), noun)} ({listing(ids)})" for noun, ids in named if ids]):
+        return
+    message = f"Already evidence in an earlier round: {listing(found)}."
+    if reason := facts.project.decision.change_reason.strip():
+        yield OLD_EVIDENCE_KEPT.found(f"{message} The reason given: {reason}", _REASON)
+    else:
+        yield OLD_EVIDENCE.found(f"{message} Old evidence does not transfer.", refs("run", runs))
 
 
 def _rests_on(signed: Subject, sprint: Sprint) -> bool:

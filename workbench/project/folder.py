@@ -184,9 +184,10 @@ class ProjectFolder:
             damaged.replace(self.path / f"project.damaged-{clock.now():%Y%m%d-%H%M%S}.json")
         self.recovered = ""
 
-    def evidence(self) -> Evidence:
+    def evidence(self, entries: int | None = None) -> Evidence:
+        """All of it, or as it was when the journal had that many entries."""
         evidence = Evidence()
-        for entry in self.journal.entries:
+        for entry in self.journal.entries[:entries]:
             if entry.event is Event.IMPORT:
                 batch = Batch.model_validate_json(self.store.read(entry.get("records")))
                 evidence = evidence.plus(batch, [Import.model_validate(entry.get("import"))])

@@ -93,6 +93,8 @@ class Outline(Record):
     """It was taken from scrubbed facts. What they hid is left out, and counted below."""
     hidden_steps: int = 0
     hidden_cases: int = 0
+    hidden_figures: int = 0
+    hidden_faults: int = 0
     hidden_fields: tuple[Trigger, ...] = ()
     without_economics: bool = False
 
@@ -123,3 +125,7 @@ class EarlierRound(Record):
     risks: dict[Name, CarriedRisk] = {}
     waivers: dict[Name, Waiver] = {}
     """The rulings as they were carried over. One that differs now was made in this round."""
+    runs: tuple[Digest, ...] = ()
+    """The keys of every earlier round's runs, by which they are known if imported again."""
+    tables: tuple[Digest, ...] = ()
+    """Likewise the digests of their tables of results."""

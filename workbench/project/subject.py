@@ -1,6 +1,6 @@
 """What a qualification holds for. A change to any of it is a requalification trigger."""
 
-from workbench.base.records import BundleDigest, Record
+from workbench.base.records import Authored, BundleDigest, Record
 from workbench.base.wording import Labelled
 from workbench.evidence.bundle import Setting
 from workbench.project.identification import Identification
@@ -31,6 +31,8 @@ class Subject(Record):
     """How many the project held. So are `runs` and `tables`: later ones came afterwards."""
     runs: int = 0
     tables: int = 0
+    change_reason: Authored = ""
+    """As it stood at the sign-off. It speaks of earlier changes, and excuses no later one."""
 
     def in_words(self, field: Trigger) -> str:
         return str(getattr(self.given, field.value)).strip()

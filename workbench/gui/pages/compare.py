@@ -24,6 +24,7 @@ _SINCE_SIGN_OFF = (
     round_findings.CHANGED_WITHOUT_TRIALS.code,
     round_findings.TRIGGER_FIRED.code,
 )
+_OLD_EVIDENCE = (round_findings.OLD_EVIDENCE.code, round_findings.OLD_EVIDENCE_KEPT.code)
 _WHOLE = "the output of `workbench diff --json`"
 _NOTHING = "There is no earlier round. ‘Compare with…’ takes any project or pack."
 
@@ -65,11 +66,14 @@ class ComparePage(Page):
 
     def refresh(self) -> None:
         context = self.context
-        fired = next((f for f in context.assessment.findings if f.code in _SINCE_SIGN_OFF), None)
+        codes = (*_SINCE_SIGN_OFF, *_OLD_EVIDENCE)
+        fired = next((f for f in context.assessment.findings if f.code in codes), None)
         self._fired.setVisible(fired is not None)
         if fired:
             self.banner.present(SEVERITY_TONES[fired.severity], fired.title, fired.message)
-            self._offers.setVisible(isinstance(context, ProjectContext))
+            self._offers.setVisible(
+                isinstance(context, ProjectContext) and fired.code in _SINCE_SIGN_OFF
+            )
             can_restore = signed_values(context.assessment.facts) and not context.read_only
             self._restore.setVisible(bool(can_restore))
             self._reason.setVisible(fired.severity is not Severity.NOTE)

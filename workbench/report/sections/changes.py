@@ -90,6 +90,8 @@ def headline(comparison: Comparison) -> Callout:
     found = [count(total, noun) + what for total, noun, what in totals if total]
     fired = listing((each.trigger.label.lower() for each in comparison.triggers), 7)
     text = f"Triggers that fired: {fired}. " if fired else "No trigger fired. "
+    if not fired and (comparison.old.hidden_fields or comparison.new.hidden_fields):
+        text = "No trigger fired among those that scrubbing leaves to compare. "
     signed = comparison.new.signed_at is not None
     tone = RECOMMENDATION_TONES[comparison.new.recommendation] if signed else Tone.MUTED
     return Callout(tone, f"From {old} to {new}", (text + sentence(listing(found, 8))).strip())
@@ -219,8 +221,11 @@ def _figures(comparison: Comparison, whole: str) -> Iterator[Block]:
         (_label(c.latest.name), _figure(c.old), _figure(c.new), _movement(c))
         for c in (*first, *rest)
     ]
+    note = _INTERVALS
+    if hidden := max(comparison.old.hidden_figures, comparison.new.hidden_figures):
+        note += f" Scrubbing hid the name of {count(hidden, 'figure')}, so no match can be made."
     yield Heading("Metrics")
-    yield from capped(_sides(Column("Metric", 3.4), Column("Change", 2.8)), rows, whole, _INTERVALS)
+    yield from capped(_sides(Column("Metric", 3.4), Column("Change", 2.8)), rows, whole, note)
 
 
 def _label(name: str) -> str:

@@ -1,0 +1,69 @@
+"""Getting the signed round back, once an import has voided its sign-off."""
+
+import shutil
+from pathlib import Path
+
+from workbench.actions.rounds import as_signed, entries_as_signed, signed_values
+from workbench.actions.running_left import held_back
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import partial_name, sync_folder, write_atomically
+from workbench.base.wording import listing
+from workbench.decision.assessment import Assessment, assess
+from workbench.decision.round_findings import CHANGED_WITHOUT_TRIALS, REQUALIFICATION_DUE
+from workbench.methods.finding import Severity
+from workbench.project.folder import ProjectFolder, refuse_if_occupied
+from workbench.project.journal import Journal, to_lines
+from workbench.project.keys import changed
+
+_OF_THE_TRIGGER = (REQUALIFICATION_DUE.code, CHANGED_WITHOUT_TRIALS.code)
+
+
+def copy_as_signed(session: Session, path: Path) -> Assessment:
+    """A project of its own, which holds what was signed off. The original is only read."""
+    source, signed = session.folder.path, as_signed(session)
+    if not session.assessment.sign_off_is_void:
+        raise Refusal(f"{source} has no voided sign-off, so there is nothing to bring back.")
+    if signed.is_draft:
+        raise Refusal(
+            f"More than an import or a trigger has changed in {source} since the sign-off. "
+            "Put the other edits back first, or sign it off again."
+        )
+    if against := _found_since(session.assessment, signed):
+        raise Refusal(
+            f"Later evidence tells against what was signed off: {listing(against)}. "
+            "A copy without it would hide that."
+        )
+    if unfinished := held_back(session, signed.recommendation):
+        raise Refusal(unfinished)
+    refuse_if_occupied(path)
+    target = path.resolve()
+    if target.is_relative_to(source.resolve()):
+        raise Refusal(f"{path} lies inside the project. Put the copy beside it.")
+    staged = partial_name(target)
+    try:
+        with refusing_os_errors(f"make the project {path}"):
+            copy = ProjectFolder(staged)
+            shutil.copytree(session.folder.store.root, copy.store.root, symlinks=True)
+            write_atomically(staged / "journal.jsonl", to_lines(entries_as_signed(session)))
+            copy.journal = Journal(staged / "journal.jsonl")
+            copy.save(signed.project)
+            if target.exists():
+                target.rmdir()
+            staged.rename(target)
+            sync_folder(target.parent)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+    return signed
+
+
+def _found_since(now: Assessment, signed: Assessment) -> list[str]:
+    """What all the evidence holds against the signed bundle, beyond what was signed off."""
+    whole = assess(
+        now.facts.model_copy(update={"project": changed(now.project, signed_values(now.facts))})
+    )
+    known = {*_OF_THE_TRIGGER, *(finding.code for finding in signed.findings)}
+    deciding = (finding for finding in whole.findings if finding.severity is not Severity.NOTE)
+    found = [finding.title.lower() for finding in deciding if finding.code not in known]
+    before, after = (sum(t.is_adverse for t in a.sprint.tally.counted) for a in (signed, whole))
+    return list(dict.fromkeys(found + ["further adverse trials"] * (after > before)))
