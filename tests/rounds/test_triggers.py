@@ -20,7 +20,7 @@ FIELDS = "application application_version release_channel environment engine_ver
 
 
 def test_each_field_fires_its_trigger_and_putting_it_back_restores_the_sign_off(signed):
-    for field in [*FIELDS.split(), "verifier_version"]:
+    for field in [*FIELDS.split(), "verifier_version", "client", "transport"]:
         signed.edit("Change", {("identification", field): "Another"})
         assert fired(signed) == [field]
         assert "requalification-due" in codes(signed, "gap")

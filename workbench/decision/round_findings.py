@@ -97,6 +97,8 @@ _SURROUNDINGS = (
     Trigger.APPLICATION,
     Trigger.APPLICATION_VERSION,
     Trigger.RELEASE_CHANNEL,
+    Trigger.CLIENT,
+    Trigger.TRANSPORT,
     Trigger.ENVIRONMENT,
 )
 _RISKS = [None, *Risk]

@@ -13,6 +13,8 @@ class Trigger(Labelled):
     APPLICATION = "application"
     APPLICATION_VERSION = "application_version"
     RELEASE_CHANNEL = "release_channel"
+    CLIENT = "client", "Remote client"
+    TRANSPORT = "transport", "Remote transport"
     ENVIRONMENT = "environment"
     ENGINE_VERSIONS = "engine_versions"
     VERIFIER_VERSION = "verifier_version"

@@ -10,6 +10,7 @@ from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Par
 from workbench.document.tone import Tone
 from workbench.project.decision import Recommendation
 from workbench.project.rounds import CaseOutline, CaseResult, Figure, Matter, Outline, StepOutline
+from workbench.project.subject import Trigger
 from workbench.report.sections.common import Row, capped
 from workbench.report.words import NONE, RECOMMENDATION_TONES
 
@@ -88,7 +89,7 @@ def headline(comparison: Comparison) -> Callout:
         (conditions[Status.NEW] + conditions[Status.OPEN], "condition", " open"),
     )
     found = [count(total, noun) + what for total, noun, what in totals if total]
-    fired = listing((each.trigger.label.lower() for each in comparison.triggers), 7)
+    fired = listing((each.trigger.label.lower() for each in comparison.triggers), len(Trigger))
     text = f"Triggers that fired: {fired}. " if fired else "No trigger fired. "
     if not fired and (comparison.old.hidden_fields or comparison.new.hidden_fields):
         text = "No trigger fired among those that scrubbing leaves to compare. "
@@ -138,7 +139,9 @@ def _rounds(comparison: Comparison) -> Iterator[Block]:
     if old.report_sha256:
         yield Paragraph(f"The SHA-256 of the earlier report is {old.report_sha256}.", small=True)
     if hidden := sorted({field.label.lower() for s in (old, new) for field in s.hidden_fields}):
-        yield Paragraph(f"Withheld by scrubbing, and not compared: {listing(hidden, 7)}.", True)
+        yield Paragraph(
+            f"Withheld by scrubbing, and not compared: {listing(hidden, len(Trigger))}.", True
+        )
 
 
 def _matters(
