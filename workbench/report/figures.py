@@ -243,7 +243,8 @@ def flow_figure(sprint: Sprint) -> Figure | None:
         inside = ["Runner and keyring", "Application", "System of record"]
     if sprint.lane.has_model:
         if lane is Lane.CUSTOMER_RUNNER:
-            inside = ["Assistant and keyring", "Sources"]
+            # Each box outside then faces the arrow that goes to it.
+            inside, outside = ["Assistant and keyring", "Sources"], outside[::-1]
         (outside if PROMPTS in leaving else inside).insert(0, "Model provider")
     flows = tuple((flow.data, flow.leaves) for flow in sprint.lane.flows)
     caption = f"{lane.label}: what crosses the customer's boundary."
