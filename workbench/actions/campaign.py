@@ -134,8 +134,8 @@ class CampaignWork(Work):
     def _steps(self) -> Iterator[Step]:
         # Otherwise a case that the run never reached would not be missed.
         known = self.session.assessment.sprint.case_by_id
-        new = {("cases", case_id): {} for case_id in self._scripts if case_id not in known}
-        self.session.edit("Add the planned cases", new)
+        new = [("cases", case_id) for case_id in self._scripts if case_id not in known]
+        self.session.edit("Add the planned cases", {key: {} for key in new})
         yield from map(self._recovery, self._interrupted)
         for case_id in self._scripts:
             # Counted once: a trial that turns out not to be valid is not tried again and again.
