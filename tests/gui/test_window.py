@@ -33,7 +33,7 @@ def test_a_project_is_remembered_with_its_page(qtbot, tmp_path):
         user.window.workspace.setSizes([240, 800, 320])
         sizes = user.window.workspace.sizes()
     with User(qtbot) as user:
-        user.click("Pay claims: Incomplete")
+        user.click("Pay claims: Incomplete, draft")
         assert user.window.workspace.topic == "economics"
         assert user.window.workspace.sizes()[0] == sizes[0]
 

@@ -20,6 +20,7 @@ class Recent:
     recommendation: str
     page: str = ""
     expires: str = ""
+    draft: bool = False
 
 
 class Preferences:
@@ -56,9 +57,8 @@ class Preferences:
         name = assessment.sprint.identified["workflow_name"] or path.name
         if assessment.facts.history.earlier:
             name = f"{name}, round {round_number(assessment)}"
-        entry = Recent(
-            str(path), name, assessment.recommendation, page, expires.isoformat() if expires else ""
-        )
+        until = expires.isoformat() if expires else ""
+        entry = Recent(str(path), name, assessment.recommendation, page, until, assessment.is_draft)
         self._keep([entry, *(other for other in self.recent() if other.path != entry.path)])
 
     def forget(self, path: Path) -> None:

@@ -125,6 +125,8 @@ class StartPage(QWidget):
 
     def _recent_card(self, entry: Recent) -> Card:
         tone, standing = _STANDINGS.get(entry.recommendation, (Tone.MUTED, ""))
+        if entry.draft:
+            standing += ", draft"
         if entry.expires and entry.expires < clock.today().isoformat():
             tone, standing = Tone.BAD, "Expired"
         card = Card(f"{entry.name}: {standing}", clickable=True)

@@ -20,6 +20,7 @@ from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, 
 from workbench.methods.sprint.integrity import can_be_set_aside, rule_for
 from workbench.report.words import SEVERITY_TONES
 
+_LONG = ("environment", "transport")
 _HINTS = {
     "customer": "The organisation that the report is for",
     "consultant": "Your name, for the record of what you decide",
@@ -49,8 +50,12 @@ class IdentificationPage(Page):
         self._form = Form(185)
         self._fields: dict[str, tuple[Field, Text]] = {}
         for name, label in LABELS.items():
-            kind = ChoiceField if name == "substrate" else TypedField
-            field: Field = kind(self.context, ("identification", name), label)
+            key, lines = ("identification", name), 2 if name in _LONG else 1
+            field: Field = (
+                ChoiceField(self.context, key, label)
+                if name == "substrate"
+                else TypedField(self.context, key, label, lines=lines)
+            )
             source = Text(role="small", wrap=False)
             source.setFixedWidth(112)
             self._form.add(field, beside=source)
