@@ -113,7 +113,7 @@ def test_status_says_that_it_expired_from_the_day_after(tmp_path, workbench, mon
     with Session.create(tmp_path / "project") as session:
         qualify(session, tmp_path, {"decision.expires": last_day})
     ran = workbench("status", "project", "--json", "--require", "go")
-    assert (ran.code, ran.json["expired"]) == (0, False)
+    assert (ran.code, "expired" in ran.json) == (0, False)
     monkeypatch.setattr(clock, "today", lambda: last_day + timedelta(days=1))
     ran = workbench("status", "project", "--json", "--require", "go")
     assert (ran.code, ran.json["expired"]) == (1, True)

@@ -79,6 +79,7 @@ class User:
 
     def wait_for(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        QApplication.processEvents()  # Qt shows new widgets on its next turn.
 
     def find(self, name, *kinds):
         """The one widget in view with this label or accessible name; else one that starts so."""

@@ -115,7 +115,9 @@ def status(
         waiting, notice = left_over(session), left_over_notice(session)
     ended = expired_on(assessment)
     if as_json:
-        say_json(to_json(assessment) | {"expired": ended is not None, "unfinished": waiting})
+        # Only where they hold, so that this is otherwise the very JSON that a pack has.
+        cautions = {"expired": ended is not None, "unfinished": waiting}
+        say_json(to_json(assessment) | {key: value for key, value in cautions.items() if value})
     else:
         if ended:
             say((f"EXPIRED: the qualification ended on {day(ended)}.", Tone.WARN))
