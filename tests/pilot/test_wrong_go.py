@@ -72,3 +72,10 @@ def test_ratings_that_are_replaced_to_lift_a_stop_stay_in_view(pilot):
     assert pilot.run().load(ratings("flawed", "sound"), "r.csv").decision == "revise-and-retest"
     assert pilot.load(ratings("sound", "flawed"), "r.csv").decision == "authority-review"
     assert "had an alpha of -0.500" in pilot.message("pilot-adverse-replaced")
+
+
+def test_a_pilot_with_every_lane_out_of_use_is_no_conditional_go(pilot):
+    assert pilot.run().assessment.computed == "go-with-conditions"
+    pilot.set({"pilot.decisions.claims.decision": "revise-and-retest"})
+    assert pilot.deciding["pilot-no-lane-left"] == "gap"
+    assert pilot.assessment.may_sign == ("no-go",)

@@ -175,6 +175,10 @@ def _decisions(judged: Judged) -> Iterator[Finding]:
         if named := judged.decided(decision):
             keys = (("decisions", lane, "decision") for lane in named)
             yield from _said(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
+    # A condition narrows the boundary. With every lane out of use, nothing is left to go.
+    if lanes and len(judged.decided(LaneDecision.REVISE)) == len(lanes):
+        keys = (("decisions", lane, "decision") for lane in lanes)
+        yield from _said(rules.NO_LANE_LEFT, ["Every lane is to be revised and retested."], keys)
     lowered = (
         f"The decision on {lane} is lowered to {v.ceiling.label.lower()}. {v.why}"
         for lane, v in verdicts.items()

@@ -95,6 +95,12 @@ RECORD_LAPSED = _rule(
     "A lane's decision is due for review",
     "Review the decision, and give it a new date.",
 )
+NO_LANE_LEFT = _rule(
+    "pilot-no-lane-left",
+    _GAP,
+    "No lane may be used",
+    "Revise and retest, or close the sprint as a no-go.",
+)
 REASON_OPEN = _rule(
     "pilot-amendment-unexplained", _GAP, "An amendment has no reason", "Say why it was made."
 )
