@@ -1,1 +1,1 @@
-"""Typed blocks and charts that the window, the PDF and the DOCX each know how to draw."""
+"""Blocks and charts as data, with one renderer each for the window, the PDF and the DOCX."""

@@ -201,7 +201,7 @@ class DecisionPage(Page):
     def _sign_off(self) -> None:
         self.context.flush()
         session, assessment = self.context.session, self.context.assessment
-        intro = "Any later change to the assessment or the decision's text voids the sign-off."
+        intro = "If the evidence or your statements change later, you will need to sign off again."
         if assessment.computed is Recommendation.INCOMPLETE:
             gaps = count(len(assessment.of_severity(Severity.GAP)), "gap")
             intro = f"With {gaps} open, this can only be a no-go for want of evidence. {intro}"

@@ -36,10 +36,9 @@ from workbench.project.harness import Bands, RiskTier, VectorType
 _STEPS = 50
 _NOTICE = (
     f"The measures are those of the {TITLE}. Where it is silent, the rules are the workbench's: "
-    "accuracy, provenance and escalation are over decisions that were not refused; true refusals "
-    "are over vectors with insufficient evidence, and false ones over the rest; freshness is over "
-    "all claims, those of refusals too. A blank or a failed call never passes. Intervals are 95% "
-    "Wilson intervals."
+    "refusals are left out of accuracy, provenance and escalation. A refusal is true where the "
+    "vector lacks sufficient evidence, and false otherwise. Freshness counts every claim used, "
+    "even in a refusal. A blank or a failed call never passes. Intervals are 95% Wilson intervals."
 )
 
 
