@@ -2,25 +2,11 @@ import sys
 
 import keyring
 import pytest
-from keyring.backend import KeyringBackend
+from support.memory_keyring import MemoryKeyring
 from support.packs import command_line
 from support.retrieval_server import TOKENS, RetrievalServer
 
 from workbench.vault import secrets
-
-
-class MemoryKeyring(KeyringBackend):
-    viable = False
-    priority = 0
-
-    def __init__(self):
-        self.kept = {}
-
-    def get_password(self, service, username):
-        return self.kept.get(username)
-
-    def set_password(self, service, username, password):
-        self.kept[username] = password
 
 
 @pytest.fixture(autouse=True)

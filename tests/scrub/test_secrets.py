@@ -64,7 +64,7 @@ def test_without_a_keyring_nothing_is_stored(command, monkeypatch, backend, said
     "arguments", [["erp", VALUE], ["erp", f"--value={VALUE}"], [f"erp={VALUE}"], ["erp"]]
 )
 def test_a_value_on_the_command_line_or_an_empty_one_is_refused(command, memory_keyring, arguments):
-    assert command("secret", "set", *arguments)[0] == 2 and memory_keyring.entries == {}
+    assert command("secret", "set", *arguments)[0] == 2 and memory_keyring.kept == {}
 
 
 def test_a_keyring_value_is_scrubbed_and_the_export_says_so(clinic, memory_keyring, tmp_path):

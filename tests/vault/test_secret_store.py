@@ -1,9 +1,9 @@
 """Secrets go into a real keyring or nowhere."""
 
 import pytest
-from keyring.backend import KeyringBackend
 from keyring.backends.chainer import ChainerBackend
 from support.disk import files_in
+from support.memory_keyring import MemoryKeyring
 from support.secret_service import choose_backend, running_secret_service
 
 from workbench.vault import secret_store, signer
@@ -12,32 +12,16 @@ from workbench.vault.secret_store import NoKeyring
 SECRET = "correct horse żółć 電池"
 
 
-class Stub(KeyringBackend):
-    """Never chosen by the library itself."""
-
-    viable = False
-    priority = 0
-
-    def __init__(self):
-        self.kept = {}
-
-    def get_password(self, service, username):
-        return self.kept.get(username)
-
-    def set_password(self, service, username, password):
-        self.kept[username] = password
-
-
-class PlaintextKeyring(Stub):
+class PlaintextKeyring(MemoryKeyring):
     pass
 
 
-class Forgetful(Stub):
+class Forgetful(MemoryKeyring):
     def set_password(self, service, username, password):
         pass
 
 
-class Indiscreet(Stub):
+class Indiscreet(MemoryKeyring):
     def set_password(self, service, username, password):
         raise RuntimeError(f"cannot store {password}")
 
@@ -92,7 +76,7 @@ def test_a_plain_file_backend_is_never_given_a_secret(monkeypatch):
 
 
 def test_in_a_chain_of_backends_the_plain_one_is_passed_over(monkeypatch):
-    plain, safe = PlaintextKeyring(), Stub()
+    plain, safe = PlaintextKeyring(), MemoryKeyring()
     monkeypatch.setattr(ChainerBackend, "backends", [plain, safe])
     monkeypatch.setattr("keyring.core._keyring_backend", ChainerBackend())
     secret_store.put("password", SECRET)
