@@ -21,11 +21,6 @@ class Difference:
     low: float | None = None
     high: float | None = None
 
-    @property
-    def is_clear(self) -> bool:
-        """Its interval leaves out zero."""
-        return self.low is not None and self.high is not None and (self.low > 0 or self.high < 0)
-
 
 class Crossed:
     def __init__(self, reviewers: Codes, items: Codes) -> None:

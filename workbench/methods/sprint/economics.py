@@ -19,7 +19,6 @@ LABELS = {
     "recovered_value": "Recovered value",
 }
 OPTIONAL = ("recovered_value",)
-MONEY = ("hourly_rate", "production_cost", "sprint_cost", "pilot_cost", "recovered_value")
 DEFAULT_SWING = Decimal("0.2")
 """How far the sensitivity chart moves an input that has no low or high."""
 

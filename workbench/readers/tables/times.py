@@ -6,8 +6,6 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 
-ORDERS = ("dmy", "mdy", "ymd")
-
 _CLOCK = re.compile(
     r"(?:^|[T ,]+|\s+at\s+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(?:([ap])\.?m\.?)?"
     r"\s*(?:(z|utc|gmt)?\s*(?:([+-])(\d\d?)(?::?(\d\d))?)?)$",
