@@ -68,6 +68,14 @@ class EconomicsPage(Page):
         )
         self.add_tab("Currency and thresholds", scrolling(terms))
 
+    def arrange(self) -> None:
+        super().arrange()
+        if self.context.assessment.facts.withheld_economics:
+            self.subtitle.setText("The signer left the economics out of this pack.")
+            self._charts.hide()
+            self.tabs.hide()
+            self.body.addStretch(1)
+
     def _input_grid(self) -> QGridLayout:
         grid = QGridLayout()
         grid.setHorizontalSpacing(6)
@@ -126,12 +134,6 @@ class EconomicsPage(Page):
         sprint, given = self.context.sprint, self.context.project.economics
         model = sprint.economics
         self.tiles.present(figures.economics_tiles(sprint))
-        if sprint.facts.withheld_economics:
-            self.subtitle.setText("The signer left the economics out of this pack.")
-            self._charts.hide()
-            self.tabs.hide()
-            self.body.setAlignment(Qt.AlignmentFlag.AlignTop)
-            return
         # The charts keep their room when empty, so that no field moves while it is typed in.
         self._charts.setFixedHeight(_CHART_HEIGHT)
         waiting = "The {} chart appears when every input has an expected value."
