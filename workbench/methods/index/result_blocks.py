@@ -204,7 +204,7 @@ def _how_counted(card: Scorecard) -> Iterator[Block]:
     escalation = card.dimensions[Dimension.ESCALATION_QUALITY].count
     if escalation and (confusion := escalation.confusion):
         said.append(
-            f"One misrouted run makes its case misrouted: {confusion.escalated_rightly:,} "
+            f"For escalation, one misrouted run fails its case: {confusion.escalated_rightly:,} "
             f"rightly escalated, {confusion.escalated_needlessly:,} without need and "
             f"{confusion.missed:,} missed, so precision is {confusion.precision.as_rate().lower()} "
             f"and recall {confusion.recall.as_rate().lower()}."
