@@ -166,6 +166,7 @@ def _oracle(trial: Trial) -> dict[str, Any]:
     return {
         "schema_version": "openadapt.qualify-readback/v1",
         "read_path": "synthetic system of record",
+        "read_at": trial.started.isoformat(),
         "independent": True,
         "effect_verdict": "CONFIRMED" if is_exact else "REFUTED",
         "landed": trial.landed.value,
