@@ -1,33 +1,65 @@
 """Reading untrusted JSON, and the canonical form that digests are taken over."""
 
 import json
+import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-import pydantic_core
+import jiter
 
 from workbench.base.errors import Refusal
-from workbench.base.files import sha256_bytes
-from workbench.base.limits import MAX_DEPTH
+from workbench.base.files import CHUNK, sha256_bytes
+from workbench.base.json_size import refuse_oversized_json
+from workbench.base.limits import MAX_ROWS, naming, read_document
+from workbench.base.wording import shorten
+
+_REPEATED_KEY = re.compile(r'Detected duplicate key "(.*)" (at line .*)', re.DOTALL)
+
+
+def read_json(path: Path) -> Any:
+    """The refusal names the file. An error of the system is left to the caller."""
+    content = read_document(path)
+    try:
+        return parse_json(content)
+    except Refusal as error:
+        raise naming(path, error) from error
 
 
 def parse_json(content: bytes) -> Any:
     """Parse UTF-8 or UTF-16 JSON. The refusal gives the cause, for the caller to add the file."""
-    if not content.strip():
+    if not content or content.isspace():
         raise Refusal("it is empty")
     encoding = json.detect_encoding(content)
     try:
-        content = content.decode(encoding).encode()
-        # This parser, unlike the standard one, stops at 200 levels and at lone surrogates.
-        return pydantic_core.from_json(content)
+        content = content if encoding == "utf-8" else content.decode(encoding).encode()
+        if len(content) > MAX_ROWS and content.count(b",") + content.count(b"[") > MAX_ROWS:
+            _measure(content)
+        # The parser lets an empty list lie one level too deep. One more level around takes that up.
+        with suppress(ValueError):
+            (value,) = _parse(b"[%b]" % content)
+            return value
+        _measure(content)
+        content.decode()
+        return _parse(content)
     except UnicodeError as error:
         raise Refusal(f"it is not valid {encoding} text") from error
     except ValueError as error:
         raise Refusal(_explain(str(error))) from error
 
 
+def _parse(content: bytes) -> Any:
+    # Unlike the standard parser, this one stops at lone surrogates and at a repeated key.
+    return jiter.from_json(content, catch_duplicate_keys=True)
+
+
+def _measure(content: bytes) -> None:
+    refuse_oversized_json(content[at : at + CHUNK] for at in range(0, len(content), CHUNK))
+
+
 def _explain(cause: str) -> str:
-    if "recursion limit" in cause:
-        return f"it is nested more than {MAX_DEPTH} levels deep"
+    if repeated := _REPEATED_KEY.fullmatch(cause):
+        return f"one object has the key ‘{shorten(repeated[1], 60)}’ twice ({repeated[2]})"
     if cause.startswith("EOF"):
         return f"it is cut short ({cause.replace('EOF', 'the file ends')})"
     return f"it is not valid JSON ({cause})"
