@@ -10,6 +10,8 @@ from workbench.methods.sprint.cases import Case
 from workbench.methods.sprint.coverage import Covered
 from workbench.methods.sprint.trials import Trial
 
+_OF_THE_SIGN_OFF = {"name", "role", "recommendation", "reason", "at"}
+
 
 def to_json(assessment: Assessment) -> dict[str, Any]:
     project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
@@ -19,7 +21,7 @@ def to_json(assessment: Assessment) -> dict[str, Any]:
         "recommendation": assessment.recommendation.value,
         "computed_recommendation": assessment.computed.value,
         "draft": assessment.is_draft,
-        "sign_off": signed and signed.model_dump(mode="json", exclude={"covers", "subject"}),
+        "sign_off": signed and signed.model_dump(mode="json", include=_OF_THE_SIGN_OFF),
         "expires": expires.isoformat() if expires else None,
         "as_of": project.as_of.isoformat(),
         "rules_version": RULES_VERSION,

@@ -1,38 +1,103 @@
-"""Computing a pack's assessment again from its facts, and comparing the two."""
+"""Comparing a pack's assessment with the one that its facts give again.
+
+All that the pack says must follow from the facts, but for wording. All that its rules version
+defines must be in it. What a later release adds is not asked of an earlier pack.
+"""
 
 import math
-from collections.abc import Iterator
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any
 
+from workbench.base.places import shipped
 from workbench.decision.assessment import RULES_VERSION, assess
+from workbench.methods.finding import Severity
 
 RULES = {RULES_VERSION: assess}
 """Every rule version that a release has written into a pack stays here."""
 
+BY_METRIC = ("metrics", "changes.metrics")
+"""The objects whose keys are the names of metrics."""
+
 _TOLERANCE = 1e-9
-# Wording may improve between releases. States, counts, codes and references may not differ.
-_PROSE = frozenset({"title", "message", "action", "note"})
 
 
-def differences(packed: Any, recomputed: Any, place: str = "") -> Iterator[str]:
+@dataclass(frozen=True)
+class Definition:
+    """What one rules version puts in an assessment. In a shape, * is any entry or metric."""
+
+    keys: Mapping[str, list[str]]
+    """By the shape of their object."""
+    wording: Mapping[str, list[str]]
+    """Likewise the keys that are not compared, since their words may improve."""
+    metrics: list[str]
+    findings: list[str]
+
+    def has_key(self, shape: str, key: str) -> bool:
+        if shape in BY_METRIC:
+            return any(fnmatchcase(key, pattern) for pattern in self.metrics)
+        return key in self.keys.get(shape, ())
+
+    def has_finding(self, finding: dict[str, Any]) -> bool:
+        """Only a note can be a later addition. Any other finding decides something."""
+        return finding["severity"] != Severity.NOTE or finding["code"] in self.findings
+
+
+@cache
+def definition_of(rules_version: int) -> Definition:
+    """Each version's entry adds to those before it."""
+    entries = tomllib.loads(shipped("resources", "rules.toml").read_text("utf-8"))
+    own = [entry for version, entry in entries.items() if int(version) <= rules_version]
+
+    def words(part: str) -> list[str]:
+        return [word for entry in own for word in entry.get(part, "").split()]
+
+    def by_shape(part: str) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entry in own:
+            for shape, keys in entry.get(part, {}).items():
+                found.setdefault(shape, []).extend(keys.split())
+        return found
+
+    return Definition(by_shape("keys"), by_shape("wording"), words("metrics"), words("findings"))
+
+
+def differences(packed: Any, recomputed: dict[str, Any]) -> Iterator[str]:
     """Each place where the packed JSON departs from the recomputed one."""
+    return _differences(packed, recomputed, definition_of(recomputed["rules_version"]), "", "")
+
+
+def _differences(
+    packed: Any, recomputed: Any, defined: Definition, place: str, shape: str
+) -> Iterator[str]:
     if isinstance(packed, dict) and isinstance(recomputed, dict):
         for key in {**packed, **recomputed}:
-            if key in _PROSE:
+            if key in defined.wording.get(shape, ()):
                 continue
-            inner = f"{place}.{key}" if place else key
-            if key not in packed or key not in recomputed:
-                yield f"{inner} is {'missing' if key not in packed else 'not given by the facts'}"
-            else:
-                yield from differences(packed[key], recomputed[key], inner)
+            if key not in recomputed:
+                yield f"{_within(place, key)} is not given by the facts"
+            elif key in packed:
+                inner = _within(place, key), _within(shape, "*" if shape in BY_METRIC else key)
+                yield from _differences(packed[key], recomputed[key], defined, *inner)
+            elif defined.has_key(shape, key):
+                yield f"{_within(place, key)} is missing"
     elif isinstance(packed, list) and isinstance(recomputed, list):
+        if shape == "findings" and len(packed) < len(recomputed):
+            recomputed = [finding for finding in recomputed if defined.has_finding(finding)]
         if len(packed) != len(recomputed):
             yield f"{place} has {len(packed)} entries, and the facts give {len(recomputed)}"
             return
-        for index, pair in enumerate(zip(packed, recomputed, strict=True)):
-            yield from differences(*pair, f"{place}[{index}]")
+        for index, (ours, theirs) in enumerate(zip(packed, recomputed, strict=True)):
+            yield from _differences(ours, theirs, defined, f"{place}[{index}]", f"{shape}.*")
     elif not _same(packed, recomputed):
         yield f"{place} is {_shown(packed)}, and the facts give {_shown(recomputed)}"
+
+
+def _within(outer: str, key: str) -> str:
+    return f"{outer}.{key}" if outer else key
 
 
 def _same(packed: Any, recomputed: Any) -> bool:

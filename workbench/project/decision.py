@@ -60,6 +60,8 @@ class SignOff(Record):
     """A digest of everything that was signed off. Any later change to that voids the sign-off."""
     subject: Subject | None = None
     """What it holds for. Requalification triggers fire against this."""
+    rules_version: int = 1
+    """While the sign-off holds, later releases assess the project under these rules."""
 
 
 class Acceptance(Record):

@@ -86,7 +86,7 @@ def history_of(entries: Iterable[Entry]) -> History:
             earlier = EarlierRound.model_validate(entry.get("earlier"))
         elif entry.event is Event.SIGN_OFF and "subject" in (entry.get("sign_off") or {}):
             given = entry.get("sign_off")
-            signed.append(Signed(**{name: given[name] for name in Signed.model_fields}))
+            signed.append(Signed(**{k: v for k, v in given.items() if k in Signed.model_fields}))
         if entry.get("terms") is None:
             continue
         terms = Terms.model_validate(entry.get("terms"))

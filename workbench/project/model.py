@@ -1,6 +1,9 @@
 """Everything that people stated about one qualification: the content of `project.json`."""
 
 from datetime import date
+from typing import Any
+
+from pydantic import Field, model_validator
 
 from workbench.base.records import Generated, Name, Record
 from workbench.base.wording import Labelled
@@ -18,9 +21,9 @@ from workbench.project.running import Running
 from workbench.project.scrubbing import Scrub
 from workbench.project.stated import Ruling
 from workbench.project.trials import CaseStatement, RunStatement
+from workbench.project.versions import FORMAT_VERSION as FORMAT_VERSION
+from workbench.project.versions import upgraded
 from workbench.project.workflow import StepReview, Workflow
-
-FORMAT_VERSION = 1
 
 
 class Kind(Labelled):
@@ -29,8 +32,11 @@ class Kind(Labelled):
 
 
 class Project(Record):
-    format_version: int
+    """What people stated about one qualification."""
+
+    format_version: int = Field(ge=1)
     id: Generated
+    """Random. A later round names the earlier one by it."""
     kind: Kind = Kind.WORKFLOW
     synthetic: bool = False
     """Its evidence was generated as a sample. The window and the report say so."""
@@ -60,6 +66,12 @@ class Project(Record):
     scrub: Scrub = Scrub()
     retention: Retention = Retention()
     running: Running = Running()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, stated: Any) -> Any:
+        """Here, because the facts of a pack and of a closed project hold a project too."""
+        return upgraded(stated)
 
 
 UNASSESSED = frozenset(
