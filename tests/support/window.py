@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.tasks import ProgressDialog
+from workbench.gui.tasks import ProgressDialog, stop_all_tasks
 from workbench.gui.widgets.basic import Card
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.window import MainWindow
@@ -45,6 +45,7 @@ class User:
 
     def quit(self):
         self.window.close()
+        stop_all_tasks(wait_for_readers=True)
         self.window.deleteLater()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

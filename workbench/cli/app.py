@@ -87,9 +87,7 @@ def _options(
 
 def dispatch(arguments: list[str]) -> int:
     known = [*_COMMANDS, *_GROUPS]
-    if not arguments:
-        arguments = ["open"]
-    elif arguments[0] not in known and not arguments[0].startswith("-"):
+    if arguments[0] not in known and not arguments[0].startswith("-"):
         if not Path(arguments[0]).exists():
             close = difflib.get_close_matches(arguments[0], known, n=1)
             hint = f"Did you mean ‘{close[0]}’?" if close else "See `workbench --help`."

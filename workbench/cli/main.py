@@ -22,18 +22,32 @@ def run(arguments: list[str]) -> int:
 
         return child_main()
 
-    from workbench.cli.app import dispatch
-    from workbench.cli.console import complain
-
     try:
-        return dispatch(arguments)
+        return _dispatch(arguments)
     except Refusal as refusal:
-        complain(str(refusal))
+        _complain(str(refusal))
     except BrokenPipeError:
         sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
         return _FAILED  # The check that was being printed may have failed.
     except OSError as error:
-        complain(describe_os_error(error))
+        _complain(describe_os_error(error))
     except (Cancelled, KeyboardInterrupt):
         return _INTERRUPTED
     return _REFUSED
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if not arguments:  # The start page does not wait for the table of commands.
+        from workbench.cli.display import show_window
+
+        return show_window()
+
+    from workbench.cli.app import dispatch
+
+    return dispatch(arguments)
+
+
+def _complain(message: str) -> None:
+    from workbench.cli.console import complain
+
+    complain(message)

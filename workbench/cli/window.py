@@ -1,36 +1,16 @@
-"""Commands that open the window. Only here, and only when they run, is Qt loaded."""
+"""Commands that open the window."""
 
-import os
-import sys
 import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from workbench.base import system_packages
 from workbench.base.errors import Refusal
 from workbench.cli.console import aside, say, showing_progress, warn
+from workbench.cli.display import has_display, show_window
 
 _DEFAULT_SAMPLE = "invoice-posting"
-
-
-def has_display() -> bool:
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
-
-
-def _run_window(path: Path | None, sample: str = "") -> None:
-    try:
-        from workbench.gui.application import run_window
-    except ImportError as error:
-        raise Refusal(f"Qt cannot be loaded ({error}). Run `workbench doctor`.") from error
-    # Qt aborts the process where its X11 plug-in lacks a library, so that is looked for first.
-    if "QT_QPA_PLATFORM" not in os.environ and "display" in system_packages.product_purposes():
-        absent = system_packages.missing(["display"])
-        if absent:
-            command = system_packages.install_command(absent)
-            raise Refusal(f"The window needs more system libraries. Install them with: {command}")
-    raise typer.Exit(run_window(path, sample))
 
 
 def open_window(
@@ -39,9 +19,7 @@ def open_window(
     """Open the window. The word `open` can be left out."""
     if path and not path.exists():
         raise Refusal(f"{path} does not exist.")
-    if not has_display() and not os.environ.get("QT_QPA_PLATFORM"):
-        raise Refusal("The window needs a display, and there is none. See `workbench --help`.")
-    _run_window(path)
+    raise typer.Exit(show_window(path))
 
 
 def demo(
@@ -52,7 +30,7 @@ def demo(
 ) -> None:
     """Open a copy of a synthetic sample. With --out or no display, export and verify it."""
     if out is None and has_display():
-        _run_window(None, sample)
+        raise typer.Exit(show_window(None, sample))
     _export_sample(sample, _free_place(out, sample))
 
 

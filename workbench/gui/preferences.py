@@ -3,12 +3,14 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from workbench.base.places import user_data
-from workbench.decision.assessment import Assessment
-from workbench.decision.outline import round_number
+
+if TYPE_CHECKING:
+    from workbench.decision.assessment import Assessment
 
 _MOST_RECENT = 8
 
@@ -52,7 +54,9 @@ class Preferences:
         except (ValueError, TypeError):
             return []
 
-    def remember(self, path: Path, assessment: Assessment, page: str) -> None:
+    def remember(self, path: Path, assessment: "Assessment", page: str) -> None:
+        from workbench.decision.outline import round_number
+
         expires = assessment.project.decision.expires
         name = assessment.sprint.identified["workflow_name"] or path.name
         if assessment.facts.history.earlier:

@@ -25,10 +25,12 @@ class Task(QObject):
     """Always emitted, before either of the above."""
     _returned = Signal(object, object)
 
-    def __init__(self, work: Callable[[Progress], Any]) -> None:
+    def __init__(self, work: Callable[[Progress], Any], *, only_reads: bool = False) -> None:
+        """Work that `only_reads` need not have stopped before its project is closed."""
         # Owned by the application, so that it outlives whichever widget started it.
         super().__init__(QApplication.instance())
         self._work = work
+        self.only_reads = only_reads
         self._progress = Progress(self.progressed.emit)
         self._thread = threading.Thread(target=self._run, name="workbench task")
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -63,16 +65,22 @@ class Task(QObject):
             raise error
 
 
+def _running() -> list[Task]:
+    app = QApplication.instance()
+    return list(app.findChildren(Task)) if app else []
+
+
 def is_any_running() -> bool:
-    app = QApplication.instance()
-    return bool(app and app.findChildren(Task))
+    return bool(_running())
 
 
-def stop_all_tasks() -> None:
-    app = QApplication.instance()
-    for task in app.findChildren(Task) if app else ():
+def stop_all_tasks(*, wait_for_readers: bool = False) -> None:
+    tasks = _running()
+    for task in tasks:
         task.cancel()
-        task.wait()
+    for task in tasks:
+        if wait_for_readers or not task.only_reads:
+            task.wait()
 
 
 class ProgressLine(QWidget):
@@ -112,7 +120,7 @@ class ProgressDialog(QDialog):
 
 
 def run_task(
-    parent: QWidget, title: str, work: Callable[[Progress], T], done: Callable[[T], None]
+    parent: QWidget, title: str, work: Callable[[Progress], T], done: Callable[[T], object]
 ) -> Task:
     """Run `work` behind a progress dialog. A refusal, from it or from `done`, is shown."""
     window = parent.window()
@@ -151,7 +159,7 @@ class Latest(QObject):
 
     def start(self, work: Callable[[Progress], Any]) -> None:
         self.stop()
-        self._task = Task(work)
+        self._task = Task(work, only_reads=True)
         self._task.progressed.connect(self.progressed)
         self._task.succeeded.connect(self.succeeded)
         self._task.refused.connect(self.refused)

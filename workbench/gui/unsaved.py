@@ -7,16 +7,21 @@ from PySide6.QtWidgets import QWidget
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.widgets.basic import Banner, button
-from workbench.gui.widgets.fields import TypedField
-from workbench.gui.widgets.table import RowTable
 
-Holder = TypedField | RowTable[object]
 _MOST_LISTED = 5
 
 
+class Holder(QWidget):
+    """A widget that is typed into."""
+
+    @property
+    def unsaved(self) -> str:
+        """What was typed here and has not reached the project, and why; else empty."""
+        return ""
+
+
 def unsaved_in(parent: QWidget) -> list[Holder]:
-    holders: list[Holder] = [*parent.findChildren(TypedField), *parent.findChildren(RowTable)]
-    return [holder for holder in holders if holder.unsaved]
+    return [holder for holder in parent.findChildren(Holder) if holder.unsaved]
 
 
 def ask_before_losing(

@@ -1,32 +1,34 @@
-"""The main window: the start page, or one open project or pack."""
+"""The main window: the start page, or one open project or pack.
+
+The start page shows before the rules are loaded, so whatever needs them is imported where used.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
-from workbench.actions.retention import retention_warnings
-from workbench.actions.session import Session
 from workbench.base.places import user_data
 from workbench.base.progress import Progress
 from workbench.gui import theme
-from workbench.gui.context import Context, ProjectContext
 from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
-from workbench.gui.dialogs.importing import choose_evidence, start_import
-from workbench.gui.dialogs.new_project import new_project
 from workbench.gui.menus import Menus
-from workbench.gui.pages import catalog
 from workbench.gui.preferences import Preferences
+from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
 from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
 from workbench.gui.unsaved import ask_before_losing, unsaved_in
-from workbench.gui.workspace import Workspace
-from workbench.methods.finding import Topic
-from workbench.pack.opened import looks_like_pack
-from workbench.project.folder import PROJECT_FILE, is_project
+
+if TYPE_CHECKING:
+    from workbench.actions.session import Session
+    from workbench.gui.context import Context
+    from workbench.gui.workspace import Workspace
 
 _TITLE = "Qualification Workbench"
 _RETRY_THEME_MS = 300
@@ -43,6 +45,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.context: Context | None = None
         self.workspace: Workspace | None = None
+        self.preload = Preload(self)
         self.menus = Menus(self)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.state("geometry")):
@@ -54,6 +57,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self, page: str = "") -> None:
         if self.context:
+            from workbench.gui.workspace import Workspace
+
             self.workspace = Workspace(self.context, page)
             self.setCentralWidget(self.workspace)
         else:
@@ -96,7 +101,7 @@ class MainWindow(QMainWindow):
             self.context.flush()
         return bool(unsaved_in(self))
 
-    def _once_saved(self, leave: Callable[[], object]) -> None:
+    def once_saved(self, leave: Callable[[], object]) -> None:
         """Do what leaves the project, after asking where that would lose something typed."""
         if self.context and self.workspace:
             self.context.flush()
@@ -117,11 +122,13 @@ class MainWindow(QMainWindow):
         self._remember()
 
     def show_start(self) -> None:
-        self._once_saved(lambda: self.show_context(None))
+        self.once_saved(lambda: self.show_context(None))
 
     def _remember(self) -> None:
         context, workspace = self.context, self.workspace
         if context and workspace:
+            from workbench.gui.context import ProjectContext
+
             context.flush()
             self.preferences.put("panes", workspace.saveState())
             if isinstance(context, ProjectContext):
@@ -137,6 +144,9 @@ class MainWindow(QMainWindow):
             self.context = None
 
     def open_session(self, session: Session) -> None:
+        from workbench.actions.retention import retention_warnings
+        from workbench.gui.context import ProjectContext
+
         path = str(session.folder.path)
         page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
         self.show_context(ProjectContext(session, self.preferences), page)
@@ -155,7 +165,13 @@ class MainWindow(QMainWindow):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        path = path.absolute()
+        self.preload.then(lambda: self._open(path.absolute()))
+
+    def _open(self, path: Path) -> None:
+        from workbench.actions.session import Session
+        from workbench.gui.context import ProjectContext
+        from workbench.project.folder import PROJECT_FILE
+
         path = path.parent if path.name == PROJECT_FILE else path
         if isinstance(self.context, ProjectContext) and self.context.session.folder.path == path:
             return
@@ -164,7 +180,7 @@ class MainWindow(QMainWindow):
             return
         if not path.exists():
             self.preferences.forget(path)
-        self._once_saved(
+        self.once_saved(
             lambda: run_task(
                 self, "Opening the project", lambda _: Session.open(path), self.open_session
             )
@@ -173,22 +189,30 @@ class MainWindow(QMainWindow):
     def _review(self, path: Path) -> None:
         from workbench.gui.review import review_pack
 
-        self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
+        self.once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
 
     def open_sample(self, name: str) -> None:
         """Each opening makes a fresh copy, so that a sample can be changed freely."""
         path = unused(user_data() / "samples" / name)
 
         def make(progress: Progress) -> Session:
+            from workbench.actions.session import Session
             from workbench.samples.build import create_sample
 
             create_sample(name, path, progress)
             return Session.open(path)
 
-        run_task(self, "Making a copy of the sample", make, self.open_session)
+        self.preload.then(
+            lambda: run_task(self, "Making a copy of the sample", make, self.open_session)
+        )
 
     def ask_new(self) -> None:
-        self._once_saved(lambda: new_project(self, self.preferences, self.open_session))
+        self.preload.then(lambda: self.once_saved(lambda: self._new(self.open_session)))
+
+    def _new(self, made: Callable[[Session], object]) -> None:
+        from workbench.gui.dialogs.new_project import new_project
+
+        new_project(self, self.preferences, made)
 
     def ask_open(self) -> None:
         ask_paths(
@@ -196,14 +220,17 @@ class MainWindow(QMainWindow):
         )
 
     def ask_verify(self) -> None:
-        ask_pack(self, self.preferences, "Choose a pack", self._review)
+        self.preload.then(lambda: ask_pack(self, self.preferences, "Choose a pack", self._review))
 
     def ask_import(self) -> None:
+        from workbench.gui.dialogs.importing import choose_evidence
+
         if self.context:
             choose_evidence(self, self.context)
 
     def ask_export(self) -> None:
         from workbench.gui.pages.report import ReportPage
+        from workbench.methods.finding import Topic
 
         if self.workspace:
             self.workspace.go_to(Topic.REPORT)
@@ -237,12 +264,14 @@ class MainWindow(QMainWindow):
             return
 
         def turn() -> None:
+            from workbench.gui.pages.catalog import topic_of_key
+
             if undo:
                 session.undo()
             else:
                 session.redo()
             key = change.keys[0]
-            workspace.go_to(catalog.topic_of_key(".".join(key)))
+            workspace.go_to(topic_of_key(".".join(key)))
             workspace.page.show_key(key)
             workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {change.label}")
 
@@ -256,10 +285,17 @@ class MainWindow(QMainWindow):
         paths = _local_paths(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)  # Never a move: the source must stay.
         event.accept()
+
+        def take() -> None:
+            attempt(self, lambda: self._take_dropped(paths))
+
         # Later, so that the file manager is not kept waiting on our dialogs.
-        QTimer.singleShot(0, self, lambda: attempt(self, lambda: self._take_dropped(paths)))
+        QTimer.singleShot(0, self, lambda: self.preload.then(take))
 
     def _take_dropped(self, paths: Sequence[Path]) -> None:
+        from workbench.gui.dialogs.importing import start_import
+        from workbench.project.folder import PROJECT_FILE, is_project
+
         folder = paths[0].parent if paths[0].name == PROJECT_FILE else paths[0]
         if len(paths) == 1 and (is_project(folder) or _is_pack(paths[0])):
             self.open_path(paths[0])
@@ -272,17 +308,18 @@ class MainWindow(QMainWindow):
                 self.open_session(session)
                 QTimer.singleShot(0, self, lambda: self._take_dropped(paths))
 
-            new_project(self, self.preferences, import_into)
+            self._new(import_into)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.context and self.workspace:
             self.context.flush()
             if unsaved_in(self.workspace):
                 event.ignore()
-                self._once_saved(self._close_anyway)
+                self.once_saved(self._close_anyway)
                 return
         self.preferences.put("geometry", self.saveGeometry())
         self._theme_timer.stop()
+        self.hide()  # At once: work in hand may take a moment to stop.
         self._leave()
         stop_all_tasks()
 
@@ -292,4 +329,6 @@ class MainWindow(QMainWindow):
 
 
 def _is_pack(path: Path) -> bool:
+    from workbench.pack.opened import looks_like_pack
+
     return path.suffix.lower() == ".pdf" or looks_like_pack(path)

@@ -10,7 +10,6 @@ from workbench.base.errors import Refusal
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row
-from workbench.pack.opened import looks_like_pack
 
 
 def ask_paths(
@@ -78,6 +77,8 @@ def ask_pack(
     """A pack's ZIP, or the report in its folder, which stands for the folder."""
 
     def take(paths: list[Path]) -> None:
+        from workbench.pack.opened import looks_like_pack
+
         in_folder = paths[0].suffix.lower() != ".zip" and looks_like_pack(paths[0].parent)
         chosen(paths[0].parent if in_folder else paths[0])
 

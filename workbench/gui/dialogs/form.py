@@ -19,9 +19,8 @@ from workbench.gui.widgets.basic import (
     row,
     scrolling,
 )
-from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
-from workbench.gui.widgets.values import explain
 
 _DECORATION = 90
 
@@ -115,6 +114,8 @@ class FormDialog(QDialog):
         try:
             self._act()
         except Refusal as refusal:
+            from workbench.gui.widgets.values import explain  # Too heavy for the start page.
+
             self.error.show_text(explain(refusal))
         else:
             if self.isVisible():

@@ -27,7 +27,7 @@ from workbench.gui.widgets.basic import (
     row,
     scrolling,
 )
-from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col

@@ -13,7 +13,8 @@ from workbench.gui.pages.harness_targets import targets_form
 from workbench.gui.pages.method import MethodPage
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import Text, scrolling
-from workbench.gui.widgets.fields import CheckField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
 from workbench.methods.beis.blocks import oversight_cell, seen_cell

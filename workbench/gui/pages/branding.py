@@ -9,7 +9,8 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import attempt
 from workbench.gui.widgets.basic import button, holding, row
-from workbench.gui.widgets.fields import ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import ChoiceField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.picture import Picture
 
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
-from workbench.gui.widgets.fields import CheckField, ChoiceField, Field, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, Field, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import TextBox
 from workbench.project.keys import Key
 

@@ -14,7 +14,8 @@ from workbench.gui.pages.page import Page
 from workbench.gui.review import ReviewContext
 from workbench.gui.widgets.basic import Banner, button, column, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
-from workbench.gui.widgets.fields import Form, TypedField
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.form import Form
 from workbench.methods.finding import Severity
 from workbench.report.sections.changes import changes
 from workbench.report.words import SEVERITY_TONES

@@ -11,7 +11,8 @@ from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, scrolling
-from workbench.gui.widgets.fields import Form, TypedField
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.list_table import ListTable
 from workbench.gui.widgets.table import RowTable

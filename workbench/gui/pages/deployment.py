@@ -5,7 +5,8 @@ from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.fields import CheckField, ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import HelpButton
 from workbench.gui.widgets.list_table import ListTable
 from workbench.methods.sprint import rules

@@ -10,7 +10,8 @@ from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Text, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.fields import ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import ChoiceField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
 from workbench.methods.sprint.economics import LABELS, OPTIONAL, inputs_of

@@ -8,7 +8,7 @@ from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.dialogs.signer import create_signer, import_signer
 from workbench.gui.widgets.basic import Text, button, holding, row
-from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.verification import in_groups
 from workbench.vault import signer

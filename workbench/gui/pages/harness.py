@@ -10,7 +10,8 @@ from workbench.gui.pages.harness_vectors import VectorTable
 from workbench.gui.pages.method import MethodPage
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import row, scrolling
-from workbench.gui.widgets.fields import CheckField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.methods.finding import Topic
 from workbench.methods.harness.scorecard import BANDS, TARGETS, Scorecard
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QLayout
 
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import column, row
-from workbench.gui.widgets.fields import Form, TypedField
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.form import Form
 from workbench.methods.harness.agreed import Term
 
 

@@ -10,7 +10,8 @@ from workbench.gui.dialogs import rulings
 from workbench.gui.dialogs.form import attempt
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, scrolling
-from workbench.gui.widgets.fields import ChoiceField, Field, Form, TypedField
+from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col

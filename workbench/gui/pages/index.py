@@ -11,7 +11,8 @@ from workbench.gui.dialogs.rulings import who_and_why
 from workbench.gui.pages.method import MethodPage
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import scrolling
-from workbench.gui.widgets.fields import CheckField, ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.base.wording import Labelled
 from workbench.gui.context import Context
 from workbench.gui.pages.page import Page
-from workbench.gui.widgets.fields import CheckField, ChoiceField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.methods.pilot.judged import Judged
 from workbench.project.keys import Key, slot_at
 

@@ -5,7 +5,8 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.widgets.basic import Banner, button
-from workbench.gui.widgets.fields import CheckField, Form, TypedField
+from workbench.gui.widgets.fields import CheckField, TypedField
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import HelpButton
 
 

@@ -11,7 +11,8 @@ from workbench.gui.dialogs.files import ask_pack
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, button, column, holding, row
-from workbench.gui.widgets.fields import Form, TypedField
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.form import Form
 from workbench.vault import signer
 
 _CONFIRMATION = "delete"

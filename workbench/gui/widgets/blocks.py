@@ -10,7 +10,7 @@ from workbench.document.blocks import Block, Cell, cell
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column, row
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.fields import Form
+from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col

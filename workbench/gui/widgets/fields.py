@@ -3,16 +3,16 @@
 from datetime import date
 from typing import Any, get_origin
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.base.wording import shorten
 from workbench.gui.context import Context
+from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
-from workbench.gui.widgets.basic import Text, column, restyle, row
-from workbench.gui.widgets.help import HelpButton
+from workbench.gui.widgets.basic import Text, column, restyle
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
 from workbench.project.keys import Key, Remove, slot_at, to_key, value_at
 
@@ -20,12 +20,12 @@ _SAVE_AFTER_MS = 350
 _NEVER_SHOWN = object()
 
 
-class Field(QWidget):
+class Field(Holder):
     def __init__(self, context: Context, key: str | Key, label: str, editor: QWidget) -> None:
         super().__init__()
         self.context = context
         self.slot = slot_at(to_key(key))
-        self.label = label
+        self.label = self.label_beside = label
         self.editor = editor
         self.error, self.hint = Text(role="error"), Text(role="small")
         self.error.hide()
@@ -110,7 +110,6 @@ class TypedField(Field):
 
     @property
     def unsaved(self) -> str:
-        """What was typed here and has not reached the project, and why; else empty."""
         why = self.error.text()
         return f"{self.label} ‘{shorten(self.box.text(), 60)}’: {why}" if why else ""
 
@@ -199,6 +198,7 @@ class CheckField(Field):
     def __init__(self, context: Context, key: str | Key, label: str, text: str | None = None):
         self.box = QCheckBox(label if text is None else text)
         super().__init__(context, key, label, self.box)
+        self.label_beside = ""  # The box has its own.
         self.box.setEnabled(not context.read_only)
         self.box.clicked.connect(self._clicked)
         self.load()
@@ -209,53 +209,3 @@ class CheckField(Field):
     def _clicked(self) -> None:
         self.save(self.box.isChecked())
         self.load()
-
-
-class Form(QWidget):
-    """Labels on the left and inputs on the right, or with `stacked` one above the other."""
-
-    def __init__(self, label_width: int = 190, *, stacked: bool = False) -> None:
-        super().__init__()
-        self._stacked = stacked
-        self._label_width = label_width
-        self._rows: dict[QWidget, list[QWidget]] = {}
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(12)
-        self._grid.setVerticalSpacing(4 if stacked else 8)
-        self._grid.setColumnStretch(0 if stacked else 1, 1)
-
-    def add(self, field: Field, term: str = "", beside: QWidget | None = None) -> "Form":
-        return self.add_row(
-            "" if isinstance(field, CheckField) else field.label, field, term, beside
-        )
-
-    def add_row(
-        self, label: str, widget: QWidget, term: str = "", beside: QWidget | None = None
-    ) -> "Form":
-        grid, top = self._grid, Qt.AlignmentFlag.AlignTop
-        line = grid.rowCount()
-        name = Text(label, "muted", wrap=not term)
-        name.setBuddy(widget)
-        names: QLayout = row(name, HelpButton(term), None, gap=2) if term else row(name)
-        holder = QWidget()
-        holder.setLayout(names)
-        if self._stacked:
-            grid.addWidget(holder, line, 0)
-            grid.addWidget(widget, line + 1, 0)
-            holder.setHidden(not label)
-            names.setContentsMargins(0, 4, 0, 0)
-        else:
-            holder.setFixedWidth(self._label_width)
-            names.setContentsMargins(0, 0 if isinstance(widget, Text) else 6, 0, 0)
-            grid.addWidget(holder, line, 0, top)
-            grid.addWidget(widget, line, 1)
-        if beside:
-            beside.setContentsMargins(0, 7, 0, 0)
-            grid.addWidget(beside, line, 2, top)
-        self._rows[widget] = [holder, widget, *([beside] if beside else [])]
-        return self
-
-    def show_row(self, widget: QWidget, visible: bool) -> None:
-        for part in self._rows[widget]:
-            part.setHidden(not visible)

@@ -30,6 +30,7 @@ from workbench.document.blocks import cell
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.gui.widgets.clipboard import copied_rows, copy_rows
@@ -38,7 +39,7 @@ from workbench.gui.widgets.table_model import Col, R, RowsModel
 from workbench.project.keys import Key, slot_at
 
 
-class RowTable(QWidget, Generic[R]):
+class RowTable(Holder, Generic[R]):
     activated = Signal(object, int)
     """A row and its column, on Enter or a double click in a cell that cannot be edited."""
     selection_changed = Signal()
@@ -294,7 +295,6 @@ class RowTable(QWidget, Generic[R]):
 
     @property
     def unsaved(self) -> str:
-        """What was typed here and has not reached the project, and why; else empty."""
         draft = self._delegate.draft
         return f"{self._name}: {self.error.text() or shorten(draft[1], 200)}" if draft else ""
 
