@@ -1,5 +1,6 @@
 """What Windows and macOS would do to files, as far as it can be staged on any system."""
 
+import io
 import ntpath
 import os
 from pathlib import PureWindowsPath
@@ -7,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.base import portable
+from workbench.base import portable, streams
 from workbench.base.errors import Refusal
+from workbench.runner import systems
 
 
 @pytest.fixture
@@ -112,3 +114,32 @@ def test_windows_is_not_given_a_name_that_it_would_change_or_swallow(windows, na
     portable.refuse_reserved(PureWindowsPath("C:/console/../null.zip"))
     with pytest.raises(Refusal, match="does not allow"):
         portable.refuse_reserved(PureWindowsPath("C:/work", name))
+
+
+def test_a_windowed_program_gets_streams_and_a_windows_pipe_gets_utf_8(windows, monkeypatch):
+    piped_in = io.TextIOWrapper(io.BytesIO("pä55".encode("utf-8-sig")), "cp1252")
+    piped_out = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    system = SimpleNamespace(stdin=piped_in, stdout=piped_out, stderr=None)
+    monkeypatch.setattr(streams, "sys", system)
+
+    streams.prepare_streams()
+    system.stdout.write("請求 " + system.stdin.read())
+    assert piped_out.buffer.getvalue() == "請求 pä55".encode()
+    with system.stderr:
+        assert system.stderr.write("請求") == 2
+
+
+def test_windows_finds_a_program_by_its_ending_and_never_in_the_current_folder(
+    windows, tmp_path, monkeypatch
+):
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for file in (tools / "robot", tools / "robot.exe", tmp_path / "robot.exe"):
+        file.touch()
+    monkeypatch.chdir(tmp_path)
+    environment = systems.environment_with({"Path": str(tools)})
+
+    assert "Path" not in environment
+    for name in ("robot", "robot.exe", str(tools / "robot")):
+        assert systems.find_program(name, environment) == str(tools / "robot.exe")
+    assert systems.find_program("robot", {"PATH": ""}) is None

@@ -15,7 +15,12 @@ from workbench.vault import secret_store, signer
 from workbench.vault.certificates import holder
 
 _DISTRIBUTION = "qualification-workbench"
-_REINSTALL = "python3 packaging/bootstrap.py install"
+_IS_BUILT = getattr(sys, "frozen", False)
+_REINSTALL = (
+    "Install the application again."
+    if _IS_BUILT
+    else "python3 packaging/bootstrap.py install  # in a clone of the workbench"
+)
 _PROBE = "doctor-probe"
 
 
@@ -43,7 +48,7 @@ def diagnose() -> Iterator[Diagnosis]:
 
 def _python_packages() -> Diagnosis:
     subject = "Python packages"
-    if getattr(sys, "frozen", False):
+    if _IS_BUILT:
         return Diagnosis(subject, Health.OK, "Built into this application")
     try:
         needs = [

@@ -190,7 +190,7 @@ def store_rows(
 ) -> ImportPlan:
     """Ready for `commit_import`. Through JSON, in which text stays exactly as it is."""
     content = json.dumps(list(rows), indent=1).encode()
-    with TemporaryDirectory(prefix="workbench-pilot-") as scratch:
+    with TemporaryDirectory(prefix="workbench-pilot-", ignore_cleanup_errors=True) as scratch:
         path = Path(scratch, f"{name}-{sha256_bytes(content)[:8]}.json")
         path.write_bytes(content)
         with plan_import(session, [path], progress, kind.name) as plan:

@@ -62,6 +62,13 @@ def is_link(entry: Path | os.DirEntry[str]) -> bool:
     return False
 
 
+def remove_file(path: Path) -> None:
+    """Windows deletes no file that is marked read-only."""
+    if WINDOWS and not os.access(path, os.W_OK):
+        path.chmod(stat.S_IWRITE)
+    patiently(path.unlink)
+
+
 def remove_tree(folder: Path, *, ignore_errors: bool = False) -> None:
     """Also where files are read-only, briefly held by another program, or very deep."""
 
@@ -99,7 +106,7 @@ def remove_vacant(folder: Path) -> None:
     if is_vacant(folder):
         for entry in list(folder.iterdir()):
             if is_clutter(entry.name):
-                patiently(entry.unlink)
+                remove_file(entry)
     patiently(folder.rmdir)
 
 

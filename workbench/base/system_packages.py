@@ -22,6 +22,8 @@ PURPOSES = {
     "window": "run the window",
     "display": "show the window on X11",
     "test": "run the tests",
+    "build": "build the application",
+    "trial": "try a build in a real window",
     "setup": "make a virtual environment",
 }
 
@@ -50,26 +52,31 @@ class Need:
 
 def expose_homebrew_libraries() -> None:
     """Let this process and its children find Homebrew's Pango, which macOS does not look for."""
-    if platform.system() == "Darwin":
+    if platform.system() == "Darwin" and not hasattr(sys, "_MEIPASS"):
         chosen = os.environ.get("DYLD_FALLBACK_LIBRARY_PATH", "").split(":")
         folders = dict.fromkeys(filter(None, [*chosen, *_HOMEBREW_LIBRARIES, "/usr/lib"]))
         os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join(folders)
 
 
-def _library_files(stem: str, version: int) -> list[str]:
+def library_files(stem: str, version: int) -> list[str]:
+    """The names under which the system's loader may find a library."""
+    built_in = getattr(sys, "_MEIPASS", None)
     if platform.system() == "Darwin":
+        if built_in:
+            return [str(Path(built_in, f"lib{stem}.{version}.dylib"))]
         expose_homebrew_libraries()
         found = ctypes.util.find_library(stem)
         return [found] if found else []
     if platform.system() == "Windows":
         # WeasyPrint looks in the same folders.
         folders = os.environ.get("WEASYPRINT_DLL_DIRECTORIES", _MSYS2_LIBRARIES).split(";")
+        folders = [built_in] if built_in else folders
         return [str(Path(folder, f"lib{stem}-{version}.dll")) for folder in folders]
     return [f"lib{stem}.so.{version}"]
 
 
 def _loads(stem: str, version: int) -> bool:
-    for file in _library_files(stem, version):
+    for file in library_files(stem, version):
         with suppress(OSError):
             ctypes.CDLL(file)
             return True
@@ -86,12 +93,12 @@ def _library(purpose: str, stem: str, version: int, apt: str, pacman: str) -> Ne
     return Need(f"lib{stem}", purpose, partial(_loads, stem, version), packages)
 
 
-def _test_program(name: str, apt: str, pacman: str, brew: str | None = None) -> Need:
+def _program(purpose: str, name: str, apt: str, pacman: str, brew: str | None = None) -> Need:
     file = f"/usr/bin/{name}"
     packages = {"apt-get": apt, "pacman": pacman, "dnf": file, "zypper": file}
     if brew:
         packages["brew"] = brew
-    return Need(name, "test", lambda: shutil.which(name) is not None, packages)
+    return Need(name, purpose, lambda: shutil.which(name) is not None, packages)
 
 
 def _has_office_part(part: str) -> bool:
@@ -108,13 +115,17 @@ def _office(part: str) -> Need:
     return Need(f"LibreOffice {part.title()}", "test", partial(_has_office_part, part), packages)
 
 
+REPORT_LIBRARIES = (
+    ("gobject-2.0", 0, "libglib2.0-0", "glib2"),
+    ("pango-1.0", 0, "libpango-1.0-0", "pango"),
+    ("pangoft2-1.0", 0, "libpangoft2-1.0-0", "pango"),
+    ("harfbuzz", 0, "libharfbuzz0b", "harfbuzz"),
+    ("harfbuzz-subset", 0, "libharfbuzz-subset0", "harfbuzz"),
+    ("fontconfig", 1, "libfontconfig1", "fontconfig"),
+)
+
 NEEDS = (
-    _library("report", "gobject-2.0", 0, "libglib2.0-0", "glib2"),
-    _library("report", "pango-1.0", 0, "libpango-1.0-0", "pango"),
-    _library("report", "pangoft2-1.0", 0, "libpangoft2-1.0-0", "pango"),
-    _library("report", "harfbuzz", 0, "libharfbuzz0b", "harfbuzz"),
-    _library("report", "harfbuzz-subset", 0, "libharfbuzz-subset0", "harfbuzz"),
-    _library("report", "fontconfig", 1, "libfontconfig1", "fontconfig"),
+    *(_library("report", *library) for library in REPORT_LIBRARIES),
     _library("window", "EGL", 1, "libegl1", "libglvnd"),
     _library("window", "GL", 1, "libgl1", "libglvnd"),
     _library("window", "X11", 6, "libx11-6", "libx11"),
@@ -143,12 +154,16 @@ NEEDS = (
     _library("display", "xcb-xfixes", 0, "libxcb-xfixes0", "libxcb"),
     _library("display", "xcb-xkb", 1, "libxcb-xkb1", "libxcb"),
     _library("display", "xkbcommon-x11", 0, "libxkbcommon-x11-0", "libxkbcommon-x11"),
-    _test_program("pdfsig", "poppler-utils", "poppler", brew="poppler"),
-    _test_program("openssl", "openssl", "openssl", brew="openssl"),
-    _test_program("dbus-run-session", "dbus", "dbus"),
-    _test_program("gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
+    _program("test", "pdfsig", "poppler-utils", "poppler", brew="poppler"),
+    _program("test", "openssl", "openssl", "openssl", brew="openssl"),
+    _program("test", "dbus-run-session", "dbus", "dbus"),
+    _program("test", "gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
     _office("writer"),
     _office("calc"),
+    _program("build", "objdump", "binutils", "binutils"),
+    _program("trial", "Xvfb", "xvfb", "xorg-server-xvfb"),
+    _program("trial", "xdotool", "xdotool", "xdotool"),
+    _program("trial", "desktop-file-validate", "desktop-file-utils", "desktop-file-utils"),
     Need(
         "ensurepip",
         "setup",

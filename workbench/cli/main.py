@@ -4,6 +4,7 @@ import sys
 from typing import NoReturn
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
 
 _FAILED = 1
@@ -12,6 +13,7 @@ _INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    prepare_streams()
     sys.exit(run(sys.argv[1:]))
 
 

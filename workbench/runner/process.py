@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.progress import Progress
 from workbench.base.wording import shorten
 from workbench.project.running import Launch
+from workbench.runner import systems
 from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import TICK
 
@@ -92,7 +92,7 @@ class Launcher:
         self.folder = working_folder(launch, project)
         self.secrets = secrets
         hidden = {variable: secrets[name] for variable, name in launch.secrets.items()}
-        self._environment = {**os.environ, **launch.environment, **hidden}
+        self._environment = systems.environment_with({**launch.environment, **hidden})
 
     def program(self, command: Sequence[str]) -> str:
         """Where the command's program is. Refuses a command that could not be started."""
@@ -102,7 +102,7 @@ class Launcher:
             raise CannotStart("An argument or a variable holds a NUL character.")
         name = command[0]
         wanted = str(self.folder / name) if os.sep in name or "/" in name else name
-        found = shutil.which(wanted, path=self._environment.get("PATH"))
+        found = systems.find_program(wanted, self._environment)
         if found is None:
             raise CannotStart(f"The program {name} was not found, or may not be run.")
         is_batch = os.name == "nt" and found.lower().endswith((".bat", ".cmd"))
@@ -124,18 +124,20 @@ class Launcher:
     ) -> Ended:
         """Cancel ends the command and is returned, so that the caller can put it on record."""
         arguments = [self.program(command), *command[1:]]
-        began = time.monotonic()
+        began = time.perf_counter()  # On Windows, `monotonic` moves in steps of 16 ms.
         try:
-            child = subprocess.Popen(
-                arguments,
-                cwd=self.folder,
-                env=self._environment,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,
-            )
+            with systems.own_libraries_hidden():
+                child = subprocess.Popen(
+                    arguments,
+                    cwd=self.folder,
+                    env=self._environment,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.PIPE,
+                    bufsize=0,
+                    start_new_session=True,
+                    creationflags=systems.CREATION_FLAGS,
+                )
         except OSError as error:
             cause = describe_os_error(error)
             raise CannotStart(f"{command[0]} could not be started. {cause}") from error
@@ -149,7 +151,7 @@ class Launcher:
                 started(tree.identity)
             how = _wait(child, tree, began + timeout_s, progress)
         finally:
-            seconds = time.monotonic() - began
+            seconds = time.perf_counter() - began
             if how is not Ending.EXITED:
                 tree.end()
             code = child.wait()
@@ -164,7 +166,7 @@ def _feed(stream: IO[bytes], content: bytes) -> None:
 
 
 def _wait(child: subprocess.Popen[bytes], tree: "_Tree", end: float, progress: Progress) -> Ending:
-    looked = time.monotonic()
+    looked = time.perf_counter()
     while True:
         with suppress(subprocess.TimeoutExpired):
             child.wait(TICK)
@@ -173,7 +175,7 @@ def _wait(child: subprocess.Popen[bytes], tree: "_Tree", end: float, progress: P
             progress.check()
         except Cancelled:
             return Ending.CANCELLED
-        now = time.monotonic()
+        now = time.perf_counter()
         if now > end:
             return Ending.TIMED_OUT
         if now - looked > _LOOK_FOR_CHILDREN_S:
@@ -218,8 +220,8 @@ class _Tree:
         self._await_end()
 
     def _await_end(self) -> None:
-        end = time.monotonic() + _GRACE_S
-        while any(map(_is_alive, self._members)) and time.monotonic() < end:
+        end = time.perf_counter() + _GRACE_S
+        while any(map(_is_alive, self._members)) and time.perf_counter() < end:
             time.sleep(TICK / 5)
 
 

@@ -1,6 +1,5 @@
 """Work under way, kept in the project until it is imported, so that a crash loses none of it."""
 
-import shutil
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,6 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import partial_name, sync_folder, write_atomically
+from workbench.base.portable import is_clutter, is_link, patiently, remove_tree
 from workbench.base.records import describe_invalid
 
 M = TypeVar("M", bound=BaseModel)
@@ -24,13 +24,13 @@ class Spool:
         path = project.absolute()
         for name in (FOLDER, *names):
             path /= name
-            if path.is_symlink():
+            if is_link(path):
                 raise Refusal(f"{path} is a link. Remove it: the workbench keeps its work there.")
         return cls(path)
 
     def inner(self) -> list["Spool"]:
         entries = sorted(self.path.glob("[!.]*"))
-        return [Spool(entry) for entry in entries if entry.is_dir() and not entry.is_symlink()]
+        return [Spool(entry) for entry in entries if entry.is_dir() and not is_link(entry)]
 
     def write(self, name: str, content: bytes) -> None:
         with refusing_os_errors(f"keep the work under way in {self.path}"):
@@ -43,7 +43,7 @@ class Spool:
         self.write(name, record.model_dump_json(indent=2).encode() + b"\n")
 
     def names(self, pattern: str) -> list[str]:
-        return sorted(path.name for path in self.path.glob(pattern))
+        return sorted(path.name for path in self.path.glob(pattern) if not is_clutter(path.name))
 
     def has(self, name: str) -> bool:
         return (self.path / name).is_file()
@@ -62,4 +62,5 @@ class Spool:
         """Renamed first, so that a crash leaves all of it or none."""
         if self.path.exists():
             with refusing_os_errors(f"clear {self.path}"):
-                shutil.rmtree(self.path.rename(partial_name(self.path)), ignore_errors=True)
+                renamed = patiently(self.path.rename, partial_name(self.path))
+                remove_tree(renamed, ignore_errors=True)

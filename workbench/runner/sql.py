@@ -109,6 +109,8 @@ def select(
 def _sqlite(url: sqlalchemy.URL, timeout_s: float) -> sqlite3.Connection:
     # Opened this way, a missing file is an error and not a new, empty database.
     file = Path(url.database or "").absolute().as_uri()
+    # SQLite takes a Windows share only as a path, and not as a host.
+    file = re.sub(r"\Afile://(?!/)", "file:////", file)
     connection = sqlite3.connect(f"{file}?mode=ro", uri=True, timeout=timeout_s)
     end = time.monotonic() + timeout_s
     connection.set_progress_handler(lambda: time.monotonic() > end, 10_000)

@@ -2,13 +2,14 @@
 
 import re
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base import clock
 from workbench.base.errors import Cancelled, Refusal, refusing_os_errors
 from workbench.base.jsonio import digest_of
+from workbench.base.portable import is_link, long_path, patiently, remove_file
 from workbench.base.progress import Progress
 from workbench.base.wording import listing, sentence
 from workbench.evidence.vocabulary import Expected, Found
@@ -238,7 +239,7 @@ def _end(record: TrialRecord) -> None:
 def _close(record: TrialRecord, spool: Spool, known: Secrets) -> None:
     """What the tool left in its run folder is imported too."""
     folder = spool.path / RUN_FOLDER
-    if record.secrets and folder.is_dir() and not folder.is_symlink():
+    if record.secrets and folder.is_dir() and not is_link(folder):
         if not set(record.secrets) <= set(known.names):
             known = _secrets_of(record, folder)
         if cleaned := _clean_files(folder, known):
@@ -256,18 +257,26 @@ def _secrets_of(record: TrialRecord, folder: Path) -> Secrets:
     return Secrets.read(record.secrets)
 
 
+def _inside(folder: Path) -> Iterator[Path]:
+    """A folder comes after its files. No link is followed, as `rglob` would follow a junction."""
+    for path in sorted(folder.iterdir(), reverse=True):
+        if path.is_dir() and not is_link(path):
+            yield from _inside(path)
+        yield path
+
+
 def _clean_files(folder: Path, known: Secrets) -> list[str]:
     cleaned = []
     with refusing_os_errors(f"take secrets out of {folder}"):
-        for path in sorted(folder.rglob("*"), reverse=True):  # A folder comes after its files.
+        for path in _inside(Path(long_path(folder, always=True))):
             name = known.clean_text(path.name)
-            if path.is_file() and not path.is_symlink():
+            if path.is_file() and not is_link(path):
                 content = path.read_bytes()
                 if (clean := known.clean(content)) != content:
-                    path.unlink()  # It may be read-only, or a hard link to the tool's own file.
+                    remove_file(path)  # It may be read-only, or a hard link to the tool's own file.
                     path.write_bytes(clean)
                     cleaned.append(name)
             if name != path.name.encode(errors="replace").decode():
-                path.rename(path.with_name(name.replace("/", "-")))
+                patiently(path.rename, path.with_name(name.replace("/", "-")))
                 cleaned.append(name)
     return cleaned

@@ -137,13 +137,13 @@ class Web:
             request.method, request.url, content=request.body or None, headers=headers
         )
         agreed = _origin(sent.url)
-        began = time.monotonic()
+        began = time.perf_counter()
         for _ in range(_MOST_REDIRECTS + 1):
             response = self._client.send(sent, stream=True)
             try:
                 if response.next_request is None:
                     body = self._body(response, began)
-                    seconds = time.monotonic() - began
+                    seconds = time.perf_counter() - began
                     kept = {k: self._secrets.clean_text(v) for k, v in response.headers.items()}
                     return Reply(response.status_code, kept, self._secrets.clean(body), seconds)
             finally:
@@ -162,7 +162,7 @@ class Web:
             body += chunk
             if len(body) > MOST_REPLY:
                 raise NoReply(f"replied with more than {MOST_REPLY >> 20} MiB")
-            if time.monotonic() - began > self._timeout_s:
+            if time.perf_counter() - began > self._timeout_s:
                 raise TimeoutError
         return bytes(body)
 

@@ -30,7 +30,9 @@ def create_sample(name: str, path: Path, progress: Progress | None = None) -> No
         refusing_os_errors(f"make the sample {name}"),
         _undone_on_error(path),
         Session.create(path, kind, synthetic=True) as session,
-        tempfile.TemporaryDirectory(prefix="workbench-sample-") as scratch,
+        tempfile.TemporaryDirectory(
+            prefix="workbench-sample-", ignore_cleanup_errors=True
+        ) as scratch,
     ):
         if kind is Kind.ASSISTANT:
             told = load_assistant_story(name, today)

@@ -1,0 +1,18 @@
+"""Standard streams that behave alike on every system."""
+
+import io
+import os
+import sys
+
+from workbench.base import portable
+
+
+def prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name)
+        if stream is None:  # A windowed program on Windows has none.
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif portable.WINDOWS and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            # A pipe would get the system's code page, which lacks most of the world's letters.
+            encoding = "utf-8-sig" if mode == "r" else "utf-8"
+            stream.reconfigure(encoding=encoding, errors=stream.errors)
