@@ -3,6 +3,8 @@
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from setup_system import in_ci, install_system_packages
@@ -77,15 +79,48 @@ def test(environment: Environment, arguments: list[str]) -> int:
     purposes = {*system_packages.product_purposes(), "test"}
     # Someone who cannot install the outside verifiers can still run the other tests. CI may not.
     optional = set() if in_ci() else {"test", "display"}
-    _prepare(environment, purposes, optional, for_tests=True)
-    provide_verapdf(environment.tools)
+    if not environment.is_usable():
+        install_system_packages({"setup"})
+        environment.create()
+    _install_for_tests(environment, purposes, optional)
+    return _check(environment, arguments)
 
-    failed = [check for check in STATIC_CHECKS if not _passes(environment, *check)]
-    # Said before pytest runs, so that its summary is the last line.
-    for check in failed:
-        print(f"FAILED: {shlex.join(check)}", flush=True)
-    tests_passed = _passes(environment, "pytest", "-n", "2", *arguments)
-    return 0 if tests_passed and not failed else 1
+
+def _install_for_tests(environment: Environment, purposes: set[str], optional: set[str]) -> None:
+    steps = [
+        partial(install_system_packages, purposes, optional),
+        partial(environment.install_project, for_tests=True),
+        partial(provide_verapdf, environment.tools),
+    ]
+    if in_ci():  # Nobody is asked anything there, so the three can run at once.
+        with ThreadPoolExecutor(len(steps)) as pool:
+            for started in [pool.submit(step) for step in steps]:
+                started.result()
+    else:
+        for step in steps:
+            step()
+
+
+def _check(environment: Environment, arguments: list[str]) -> int:
+    """The static checks run beside pytest. Its output is held back, so that its summary is last."""
+    pytest = ["pytest", "-n", "2", "--dist", "worksteal", *arguments]
+    with subprocess.Popen(
+        [environment.program("pytest"), *pytest[1:]],
+        cwd=environment.root,
+        env={"PY_COLORS": str(int(sys.stdout.isatty()))} | environment.variables(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        bufsize=0,
+    ) as tests:
+        failed = [check for check in STATIC_CHECKS if not _passes(environment, *check)]
+        for check in failed:
+            print(f"FAILED: {shlex.join(check)}")
+        print(f"\n$ {shlex.join(pytest)}", flush=True)
+        assert tests.stdout
+        while chunk := tests.stdout.read(1 << 16):
+            sys.stdout.buffer.write(chunk)
+            sys.stdout.flush()
+    return 0 if tests.returncode == 0 and not failed else 1
 
 
 def pin(environment: Environment) -> int:
@@ -97,18 +132,12 @@ def pin(environment: Environment) -> int:
     return subprocess.call([environment.program("python"), script, environment.root])
 
 
-def _prepare(
-    environment: Environment,
-    purposes: set[str],
-    optional: set[str] | None = None,
-    *,
-    for_tests: bool = False,
-) -> None:
+def _prepare(environment: Environment, purposes: set[str]) -> None:
     usable = environment.is_usable()
-    install_system_packages(purposes if usable else purposes | {"setup"}, optional or set())
+    install_system_packages(purposes if usable else purposes | {"setup"})
     if not usable:
         environment.create()
-    environment.install_project(for_tests=for_tests)
+    environment.install_project(for_tests=False)
 
 
 def _passes(environment: Environment, program: str, *arguments: str) -> bool:

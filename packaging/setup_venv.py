@@ -1,5 +1,6 @@
 """The checkout's virtual environment: make it, mend it and keep its packages current."""
 
+import compileall
 import hashlib
 import os
 import re
@@ -22,10 +23,11 @@ _PIP_VERSION = re.compile(r"pip \S+ from (?P<folder>.+) \(python 3\.(?P<minor>\d
 @dataclass(frozen=True)
 class Environment:
     root: Path
+    name: str = ".venv"
 
     @property
     def folder(self) -> Path:
-        return self.root / ".venv"
+        return self.root / self.name
 
     @property
     def tools(self) -> Path:
@@ -38,7 +40,10 @@ class Environment:
         """The environment variables for the checks, with this environment's programs first."""
         own, tools = self.program("python").parent, self.tools / "bin"
         path = os.pathsep.join([str(own), os.environ.get("PATH", os.defpath), str(tools)])
-        return {**os.environ, "PATH": path, "VIRTUAL_ENV": str(self.folder)}
+        variables = {**os.environ, "PATH": path, "VIRTUAL_ENV": str(self.folder)}
+        # The tests start hundreds of processes, and each would compile all that it imports.
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)
+        return variables
 
     def is_usable(self) -> bool:
         # Scripts hold their interpreter's full path: moved ones fail, copied ones run the original.
@@ -67,9 +72,9 @@ class Environment:
                     f"{self.folder} is not a working virtual environment, and may hold something "
                     "of yours. Move it away, then try again."
                 )
-            print("The .venv is broken, moved or too old. Making it again.", flush=True)
+            print(f"{self.name} is broken, moved or too old. Making it again.", flush=True)
         else:
-            print("Making a virtual environment in .venv", flush=True)
+            print(f"Making a virtual environment in {self.name}", flush=True)
         try:
             venv.create(self.folder, clear=True, symlinks=not _WINDOWS, with_pip=True)
         except subprocess.CalledProcessError as error:
@@ -93,15 +98,19 @@ class Environment:
 
         # An interrupted install must not be taken for a finished one.
         stamp.unlink(missing_ok=True)
-        python = str(self.program("python"))
-        command = [python, "-m", "pip", "install", "--quiet", "-c", CONSTRAINTS, "-e", target]
         print("Installing the Python packages. The first time, this takes a while.", flush=True)
+        # Compiling every module takes longer than installing, and the tests import few of them.
+        self.install("-c", CONSTRAINTS, *["--no-compile"] * for_tests, "-e", target)
+        compileall.compile_dir(self.root / "workbench", quiet=2)
+        stamp.write_text(f"{digest} {target}", "ascii")
+
+    def install(self, *arguments: str) -> None:
+        command = [str(self.program("python")), "-m", "pip", "install", "--quiet", *arguments]
         if subprocess.call(command, cwd=self.root) != 0:
             raise Refusal(
                 "Could not install the Python packages; pip gives the cause above. "
                 f"The command, in {self.root}, was:\n\n    {shlex.join(command)}\n"
             )
-        stamp.write_text(f"{digest} {target}", "ascii")
 
     def _requirements_digest(self) -> str:
         files = [(self.root / name).read_bytes() for name in ("pyproject.toml", CONSTRAINTS)]

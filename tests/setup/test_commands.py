@@ -5,7 +5,8 @@ import sys
 import pytest
 from setup_commands import main
 
-PIP = "python -m pip install --quiet -c packaging/constraints.txt -e"
+PIP = "python -m pip install --quiet -c packaging/constraints.txt"
+PYTEST = "pytest -n 2 --dist worksteal"
 CHECKS = ["ruff check .", "ruff format --check .", "mypy", "lint-imports"]
 
 # Lays out what `micromamba create -q -y -p PREFIX` would, with a python that must stay hidden.
@@ -22,7 +23,7 @@ def test_demo_passes_on_its_arguments_folder_and_exit_status(machine, root, prog
     monkeypatch.chdir(machine.folder)
 
     assert main(root, ["demo", "--out", "my pack"]) == 7
-    assert machine.calls()[-2:] == [f"{PIP} .", "workbench demo --out my pack"]
+    assert machine.calls()[-2:] == [f"{PIP} -e .", "workbench demo --out my pack"]
     assert (machine.folder / "my pack").exists()
 
 
@@ -51,9 +52,15 @@ def test_debians_venv_package_is_asked_for_before_anything_is_made(machine, root
     assert not (root / ".venv").exists()
 
 
-def test_the_checks_run_in_order_with_arguments_for_pytest(machine, root, programs):
+@pytest.mark.parametrize("ci", ["", "true"])
+def test_every_check_runs_once_all_is_installed(machine, root, programs, monkeypatch, ci):
+    monkeypatch.setenv("CI", ci)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    machine.add_program("pytest", '[ -z "$PYTHONDONTWRITEBYTECODE" ]', programs)
+
     assert main(root, ["test", "-k", "pack"]) == 0
-    assert machine.calls()[-6:] == [f"{PIP} .[test]", *CHECKS, "pytest -n 2 -k pack"]
+    assert machine.calls()[-6] == f"{PIP} --no-compile -e .[test]"
+    assert set(machine.calls()[-5:]) == {*CHECKS, f"{PYTEST} -k pack"}
 
 
 @pytest.mark.parametrize("failing", ["ruff", "mypy", "lint-imports", "pytest"])
@@ -63,9 +70,9 @@ def test_any_failure_fails_the_run_but_all_run_and_pytest_ends_it(
     machine.add_program(failing, "echo '3 passed'; exit 5", programs)
 
     assert main(root, ["test"]) == 1
-    assert machine.calls()[-5:] == [*CHECKS, "pytest -n 2"]
+    assert set(machine.calls()[-5:]) == {*CHECKS, PYTEST}
     printed = capfd.readouterr()
-    assert printed.out.endswith("$ pytest -n 2\n3 passed\n")
+    assert printed.out.endswith(f"$ {PYTEST}\n3 passed\n")
     assert printed.err == ""
     assert (f"FAILED: {failing}" in printed.out) == (failing != "pytest")
 
