@@ -1,24 +1,16 @@
 """Which edits go into the journal: the ones that can change what the evidence means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.base.records import Record
+from workbench.methods.registry import METHODS
 from workbench.project.history import Terms
 from workbench.project.journal import Event
 from workbench.project.model import Project
+from workbench.project.settings import MethodSettings
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
-_INDEX_RULINGS = ("gates", "accepted", "exclusions")
-_PILOT_RULINGS = (
-    "earlier_registration",
-    "draws",
-    "assignment",
-    "adjudications",
-    "review_references",
-    "waived_challenges",
-    "stops",
-)
 
 
 def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:
@@ -31,13 +23,10 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         for section in _RULED_SECTIONS
         if (changes := _changes(getattr(before, section), getattr(after, section)))
     }
-    earlier = _method_rulings(before)
-    for key, entries in _method_rulings(after).items():
-        if changes := _changes(earlier[key], entries):
-            rulings[key] = changes
-    for name in _PILOT_RULINGS:
-        if getattr(before.pilot, name) != getattr(after.pilot, name):
-            rulings[f"pilot.{name}"] = after.pilot.model_dump(mode="json", include={name})[name]
+    for method in METHODS:
+        section = method.topic.value
+        ruled = _method_rulings(getattr(before, section), getattr(after, section))
+        rulings |= {f"{section}.{name}": changes for name, changes in ruled}
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
     if rulings:
@@ -49,13 +38,16 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     return events
 
 
-def _method_rulings(project: Project) -> dict[str, Mapping[Any, Record]]:
-    return {
-        **{f"index.{name}": getattr(project.index, name) for name in _INDEX_RULINGS},
-        "harness.vectors": {vector.vector_id: vector for vector in project.harness.vectors},
-        "beis.oversight": project.beis.oversight,
-        "beis.checks": {str(place): check for place, check in enumerate(project.beis.checks)},
-    }
+def _method_rulings(before: MethodSettings, after: MethodSettings) -> Iterator[tuple[str, Any]]:
+    if before is after:
+        return
+    earlier = before.rulings_by_entry()
+    for name, entries in after.rulings_by_entry().items():
+        if changes := _changes(earlier[name], entries):
+            yield name, changes
+    for name in after.whole_rulings():
+        if getattr(before, name) != getattr(after, name):
+            yield name, after.model_dump(mode="json", include={name})[name]
 
 
 def _changes(before: Mapping[str, Record], after: Mapping[str, Record]) -> dict[str, Any]:

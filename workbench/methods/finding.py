@@ -6,6 +6,9 @@ from typing import Any
 
 from workbench.base.wording import Labelled
 
+MOST_REFERENCES = 200
+"""Of the rows of a table, in one finding."""
+
 
 class Severity(Labelled):
     BLOCKER = "blocker"

@@ -34,6 +34,8 @@ class Method:
     assess: Callable[[Facts, Sprint], Annex]
     before_scrubbing: Callable[[Facts], Facts] | None = None
     """Stores what its rules read from text as derived columns, so a scrubbed pack reproduces."""
+    names_metrics_after_evidence: bool = False
+    """Scrubbing then renames its metrics, and keeps their order."""
 
     def is_used(self, facts: Facts) -> bool:
         """Importing one of its tables switches it on, and so does its own `enabled` key."""

@@ -1,11 +1,14 @@
 """What people state for BEIS, the Enterprise Intelligence Standard."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from pydantic import Field
 
 from workbench.base.records import Authored, Name, Observed, Record
 from workbench.base.wording import Labelled
+from workbench.project.settings import MethodSettings
 from workbench.project.stated import Fraction, Needed, Ruling
 
 
@@ -86,7 +89,7 @@ class AnswerCheck(Record):
         return sum(not claim.supported for claim in self.claims) + (self.correct is False)
 
 
-class Beis(BeisTerms):
+class Beis(BeisTerms, MethodSettings):
     crawl_schedule: Authored = ""
     """How often the index is said to be rebuilt. It is printed, and never scored."""
     shows_confidence: bool = False
@@ -97,4 +100,8 @@ class Beis(BeisTerms):
 
     @property
     def terms(self) -> BeisTerms:
-        return BeisTerms(**{name: getattr(self, name) for name in BeisTerms.model_fields})
+        return self.narrowed(BeisTerms)
+
+    def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
+        checks = {str(place): check for place, check in enumerate(self.checks)}
+        return {"oversight": self.oversight, "checks": checks}

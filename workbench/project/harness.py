@@ -1,12 +1,14 @@
 """What people state for the evaluation harness."""
 
 import unicodedata
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from workbench.base.records import Name, Observed, Record
 from workbench.base.wording import Labelled
+from workbench.project.settings import MethodSettings
 from workbench.project.stated import Fraction
 
 
@@ -94,7 +96,7 @@ class HarnessTerms(Record):
     bands: Bands = Bands()
 
 
-class Harness(HarnessTerms):
+class Harness(HarnessTerms, MethodSettings):
     vectors: tuple[Vector, ...] = ()
     """Written here. One with the id of an imported vector stands in for it."""
 
@@ -109,4 +111,7 @@ class Harness(HarnessTerms):
 
     @property
     def terms(self) -> HarnessTerms:
-        return HarnessTerms(**{name: getattr(self, name) for name in HarnessTerms.model_fields})
+        return self.narrowed(HarnessTerms)
+
+    def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
+        return {"vectors": {vector.vector_id: vector for vector in self.vectors}}

@@ -1,11 +1,14 @@
 """What people state for the Back-Office Automation Reliability Index."""
 
+from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 from pydantic import Field
 
 from workbench.base.records import Authored, Name, Record
 from workbench.base.wording import Labelled
+from workbench.project.settings import MethodSettings
 from workbench.project.stated import Ruling
 
 
@@ -126,7 +129,7 @@ class Protocol(Record):
     limitations: tuple[Authored, ...] = ()
 
 
-class Index(IndexTerms):
+class Index(IndexTerms, MethodSettings):
     owner: Authored = ""
     """The person accountable for the workflow."""
     gates: dict[Gate, GateRuling] = {}
@@ -139,4 +142,7 @@ class Index(IndexTerms):
 
     @property
     def terms(self) -> IndexTerms:
-        return IndexTerms(**{name: getattr(self, name) for name in IndexTerms.model_fields})
+        return self.narrowed(IndexTerms)
+
+    def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
+        return {"gates": self.gates, "accepted": self.accepted, "exclusions": self.exclusions}

@@ -6,6 +6,7 @@ from pydantic import Field, field_validator
 
 from workbench.base.records import Authored, Digest, Name, Observed, Record
 from workbench.base.wording import Labelled
+from workbench.project.settings import MethodSettings
 from workbench.project.stated import Fraction, Ruling
 
 
@@ -215,7 +216,7 @@ class Assignment(Record):
     """By reviewer."""
 
 
-class Pilot(PilotTerms):
+class Pilot(PilotTerms, MethodSettings):
     planning: Planning = Planning()
     earlier_registration: EarlierRegistration | None = None
     amendment_reason: Authored = ""
@@ -232,4 +233,15 @@ class Pilot(PilotTerms):
 
     @property
     def terms(self) -> PilotTerms:
-        return PilotTerms(**{name: getattr(self, name) for name in PilotTerms.model_fields})
+        return self.narrowed(PilotTerms)
+
+    def whole_rulings(self) -> tuple[str, ...]:
+        return (
+            "earlier_registration",
+            "draws",
+            "assignment",
+            "adjudications",
+            "review_references",
+            "waived_challenges",
+            "stops",
+        )

@@ -150,9 +150,7 @@ def scrub_assessment(raw: Assessment, rules: TextRules, *, economics: bool = Tru
 
 def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:
     withheld = ("economics.",) if scrubbed.facts.withheld_economics else ()
-    # The pilot's figures are named after lanes and classes, so they are paired by their order.
-    ours, theirs = ([n for n in a.metrics if n.startswith("pilot.")] for a in (raw, scrubbed))
-    renamed = dict(zip(ours, theirs, strict=False))
+    renamed = dict(zip(_renamable(raw), _renamable(scrubbed), strict=False))
     paired = set(renamed.values())
     unpaired = (name for name in scrubbed.metrics if name not in paired)
     for name in dict.fromkeys([*raw.metrics, *unpaired]):
@@ -166,6 +164,12 @@ def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:
         yield "the outcome of a trial"
     if (raw.recommendation, raw.is_draft) != (scrubbed.recommendation, scrubbed.is_draft):
         yield "the recommendation"
+
+
+def _renamable(assessment: Assessment) -> Iterator[str]:
+    for method, annex in assessment.annexes:
+        if method.names_metrics_after_evidence:
+            yield from annex.metrics
 
 
 def _figure(assessment: Assessment, name: str) -> dict[str, Any] | None:

@@ -44,12 +44,12 @@ def _measured(card: Scorecard) -> str:
 def headline(card: Scorecard) -> Tile:
     if card.metrics["permission_leaks"].value:
         return Tile("BEIS metrics measured", _measured(card), "A permission case leaked", Tone.BAD)
-    return Tile("BEIS metrics measured", _measured(card), *common.verdict(card.agreed, card.judged))
+    return Tile("BEIS metrics measured", _measured(card), *common.verdict(card))
 
 
 def annex(card: Scorecard) -> Iterator[Block]:
     yield _tiles(card)
-    yield common.verdict_callout(card.agreed, card.judged, _scored(card))
+    yield common.verdict_callout(card, _scored(card))
     yield Heading("The eleven metrics")
     yield _metrics(card)
     yield Bullets(list(_how_measured(card)))
@@ -87,10 +87,10 @@ def _scored(card: Scorecard) -> str:
 
 def _tiles(card: Scorecard) -> Tiles:
     def tile(name: str) -> Tile:
-        metric, tone = card.metrics[name], common.tone_of(name, card.judged)
+        own = common.rate_tile(card, _LABELS[name], name)
         if name == "permission_correctness" and (leaks := card.metrics["permission_leaks"].value):
-            return Tile(_LABELS[name], metric.as_rate(), f"{leaks:,.0f} leaked", Tone.BAD)
-        return Tile(_LABELS[name], metric.as_rate(), metric.as_share() * metric.is_measured, tone)
+            return Tile(own.label, own.value, f"{leaks:,.0f} leaked", Tone.BAD)
+        return own
 
     shown = ("retrieval_at_1", "refusal_accuracy", "permission_correctness", "fabrication_rate")
     return Tiles([tile(name) for name in shown])
@@ -112,8 +112,7 @@ def _metrics(card: Scorecard) -> Table:
             (
                 Cell(term.label, detail=beside.get(term.metric, "")),
                 absent if metric.value is None else term.show(metric.value),
-                common.working(metric),
-                common.target_cell(term.metric, card.judged),
+                *common.working_and_target(card, term.metric),
             )
         )
     numbers = (Column("Result", 1.4, numeric=True), Column("Count and interval", 1.5, numeric=True))

@@ -17,7 +17,7 @@ from workbench.project.facts import Facts
 def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
     card = Scorecard(facts)
     return Annex(
-        metrics={f"beis.{name}": metric for name, metric in card.metrics.items()},
+        metrics=card.named_metrics,
         findings=findings(card),
         headline=blocks.headline(card),
         blocks=lambda: list(blocks.annex(card)),
@@ -26,7 +26,7 @@ def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
 
 
 def _pack_files(card: Scorecard) -> dict[str, bytes]:
-    files = {"beis-metrics.csv": metrics_csv(card.metrics, card.judged)}
+    files = {"beis-metrics.csv": metrics_csv(card)}
     for kind, sets in zip((ANSWERS, PERMISSIONS, ACTIONS), card.tables, strict=True):
         if sets.scored.results:
             files[f"{kind.name}.csv"] = results_csv(sets, ["is_adverse"])

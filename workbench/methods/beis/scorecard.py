@@ -8,7 +8,7 @@ from workbench.methods.beis.questions import current_permission_cases, current_q
 from workbench.methods.beis.results import Answer, results_in
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
 from workbench.methods.beis.tables import ADVERSARIAL, RESULT_KINDS, Access, PermissionClass
-from workbench.methods.harness.agreed import Agreed
+from workbench.methods.harness.agreed import Agreed, Card
 from workbench.methods.harness.sets import Result, ResultSet, ResultSets
 from workbench.methods.harness.tally import Tally, tally
 from workbench.methods.metric import NOT_MEASURED, Metric, State, count_among, rate, share
@@ -27,7 +27,7 @@ def _designed(cases: Tally) -> Metric:
     return share(len(cases.yes), cases.size) if cases.is_measured else NOT_MEASURED
 
 
-class Scorecard:
+class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
         results = results_in(facts.evidence)
         self.facts = facts
@@ -75,9 +75,6 @@ class Scorecard:
             return NOT_MEASURED
         held = sum(ruling.holds for ruling in rulings)
         return share(held, len(Oversight)) if held else _NOT_IMPLEMENTED
-
-    def has_target(self, *metrics: str) -> bool:
-        return any(each.term.metric in metrics for each in self.judged)
 
     @property
     def untested_classes(self) -> list[PermissionClass]:

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
 from workbench.base.wording import Labelled, percent
+from workbench.methods.amended import first_given, held_since
 from workbench.methods.informational import marked_in_time, results_of
 from workbench.methods.metric import Metric, State
 from workbench.project.facts import Facts
@@ -139,8 +140,7 @@ class Agreed:
     def _amendment(self, term: Term) -> Amendment | None:
         """The gravest way in which the term differs from what it was at a moment that binds."""
         now, changes = self.value(term), self.facts.history.changes
-        other = [n for n, change in enumerate(changes) if self.value(term, change.terms) != now]
-        since = changes[other[-1] + 1 :] if other else changes
+        since = held_since(changes, lambda change: self.value(term, change.terms), now)
         found = [
             Amendment(term, old, now, last.at, last.by, after_results)
             for snapshot, old, after_results in self._bindings(term)
@@ -159,11 +159,27 @@ class Agreed:
         for snapshot in self.results:
             yield snapshot, self.value(term, snapshot.terms), True
         if self.results and self.value(term, self.results[0].terms) is None:
-            # A term that was open when the results came binds from the value first given to it.
-            later = (c for c in history.changes if c.at >= self.results[0].at)
-            given = (c for c in later if self.value(term, c.terms) is not None)
-            if first := next(given, None):
+            first = first_given(history, self.results[0].at, partial(self.value, term))
+            if first:
                 yield first, self.value(term, first.terms), True
+
+
+class Card:
+    """A method's metrics, held against its agreed terms."""
+
+    agreed: Agreed
+    metrics: dict[str, Metric]
+    judged: list[Judged]
+
+    @property
+    def named_metrics(self) -> dict[str, Metric]:
+        return {f"{self.agreed.section}.{name}": metric for name, metric in self.metrics.items()}
+
+    def target_of(self, metric: str) -> Judged | None:
+        return next((each for each in self.judged if each.term.metric == metric), None)
+
+    def has_target(self, *metrics: str) -> bool:
+        return any(map(self.target_of, metrics))
 
 
 def _standing(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from workbench.base.wording import count, listing, percent
 from workbench.document.blocks import (
@@ -44,14 +45,13 @@ _NOTICE = (
 
 def headline(card: Scorecard) -> Tile:
     accuracy = card.metrics["accuracy"].as_rate()
-    return Tile("Harness accuracy", accuracy, *common.verdict(card.agreed, card.judged))
+    return Tile("Harness accuracy", accuracy, *common.verdict(card))
 
 
 def annex(card: Scorecard) -> Iterator[Block]:
     if not card.scored.results:
         yield common.verdict_callout(
-            card.agreed,
-            card.judged,
+            card,
             "There are no results yet. Write or import the test vectors, then collect results or "
             "import a harness-decisions table.",
         )
@@ -60,7 +60,7 @@ def annex(card: Scorecard) -> Iterator[Block]:
     yield _tiles(card)
     named = f", in the set {card.scored.name}" * bool(card.scored.name)
     scored = f"Scored on {count(card.measures.size, 'result')}{named}."
-    yield common.verdict_callout(card.agreed, card.judged, scored)
+    yield common.verdict_callout(card, scored)
     yield _figures(card)
     yield Paragraph(_NOTICE, small=True)
     yield from _coverage(card)
@@ -74,11 +74,7 @@ def annex(card: Scorecard) -> Iterator[Block]:
 
 
 def _tiles(card: Scorecard) -> Tiles:
-    def tile(label: str, name: str, detail: str = "") -> Tile:
-        metric = card.metrics[name]
-        shown = (detail or metric.as_share()) * metric.is_measured
-        return Tile(label, metric.as_rate(), shown, common.tone_of(name, card.judged))
-
+    tile = partial(common.rate_tile, card)
     whole = card.measures.calibration.whole
     return Tiles(
         [
@@ -95,8 +91,7 @@ def _figures(card: Scorecard) -> Table:
     for term in TARGETS:
         metric = card.metrics[term.metric]
         result = metric.state.label if metric.value is None else term.show(metric.value)
-        goal = common.target_cell(term.metric, card.judged)
-        rows.append((term.label, result, common.working(metric), goal))
+        rows.append((term.label, result, *common.working_and_target(card, term.metric)))
     refused = card.metrics["refusal_rate"]
     return Table(
         [

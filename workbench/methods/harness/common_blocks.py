@@ -1,16 +1,15 @@
 """Parts that the annexes and pack files of the harness and of BEIS have in common."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
 from workbench.base.csvio import Value, to_csv
 from workbench.base.wording import moment, shorten
-from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
+from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
 from workbench.document.tone import Tone
-from workbench.methods.harness.agreed import Agreed, Judged, Standing
+from workbench.methods.harness.agreed import Agreed, Card, Standing
 from workbench.methods.harness.sets import Result, ResultSets
-from workbench.methods.metric import Metric
 
 MOST_ROWS = 200
 STANDING_TONES = {
@@ -21,40 +20,37 @@ STANDING_TONES = {
 }
 
 
-def verdict(agreed: Agreed, judged: Sequence[Judged]) -> tuple[str, Tone]:
-    standings = [each.standing for each in judged if each.standing is not Standing.NOT_APPLICABLE]
-    if agreed.is_informational:
+def verdict(card: Card) -> tuple[str, Tone]:
+    standings = [j.standing for j in card.judged if j.standing is not Standing.NOT_APPLICABLE]
+    if card.agreed.is_informational:
         return "Informational", Tone.INFO
     if not standings:
         return "No agreed target", Tone.WARN
     worst = next(s for s in (Standing.MISSED, Standing.OPEN, Standing.MET) if s in standings)
-    return f"Targets met: {standings.count(Standing.MET)} of {len(standings)}", STANDING_TONES[
-        worst
-    ]
+    met = standings.count(Standing.MET)
+    return f"Targets met: {met} of {len(standings)}", STANDING_TONES[worst]
 
 
-def verdict_callout(agreed: Agreed, judged: Sequence[Judged], scored: str) -> Callout:
-    title, tone = verdict(agreed, judged)
+def verdict_callout(card: Card, scored: str) -> Callout:
+    title, tone = verdict(card)
     return Callout(tone, title, scored)
 
 
-def tone_of(metric: str, judged: Sequence[Judged]) -> Tone:
-    own = (STANDING_TONES[each.standing] for each in judged if each.term.metric == metric)
-    return next(own, Tone.PLAIN)
+def rate_tile(card: Card, label: str, name: str, detail: str = "") -> Tile:
+    metric, target = card.metrics[name], card.target_of(name)
+    shown = (detail or metric.as_share()) * metric.is_measured
+    tone = STANDING_TONES[target.standing] if target else Tone.PLAIN
+    return Tile(label, metric.as_rate(), shown, tone)
 
 
-def target_cell(metric: str, judged: Sequence[Judged]) -> Cell:
-    for each in judged:
-        if each.term.metric == metric:
-            tone = STANDING_TONES[each.standing]
-            return Cell(each.standing.label, tone, each.term.bound(each.goal))
-    return Cell("None", Tone.MUTED)
-
-
-def working(metric: Metric) -> Cell:
-    if metric.numerator is None:
-        return Cell("")
-    return Cell(metric.as_share(), detail=metric.as_interval())
+def working_and_target(card: Card, name: str) -> tuple[Cell, Cell]:
+    metric, target = card.metrics[name], card.target_of(name)
+    is_counted = metric.numerator is not None
+    working = Cell(metric.as_share(), detail=metric.as_interval()) if is_counted else Cell("")
+    if target is None:
+        return working, Cell("None", Tone.MUTED)
+    standing = target.standing
+    return working, Cell(standing.label, STANDING_TONES[standing], target.term.bound(target.goal))
 
 
 def brief(text: str | None, limit: int = 90) -> str:
@@ -98,12 +94,12 @@ def amendments(agreed: Agreed) -> Iterator[Block]:
         )
 
 
-def metrics_csv(metrics: Mapping[str, Metric], judged: Sequence[Judged]) -> bytes:
-    targets = {each.term.metric: (each.goal, each.standing.value) for each in judged}
+def metrics_csv(card: Card) -> bytes:
+    targets = {each.term.metric: (each.goal, each.standing.value) for each in card.judged}
     parts = ("value", "numerator", "denominator", "low", "high")
     rows = (
         (name, m.state.value, *(getattr(m, part) for part in parts), *targets.get(name, ("", "")))
-        for name, m in metrics.items()
+        for name, m in card.metrics.items()
     )
     return to_csv([("metric", "state", *parts, "target", "standing"), *rows])
 

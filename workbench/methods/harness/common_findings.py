@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.base.wording import count, listing
-from workbench.methods.finding import Finding, Rule, Severity, Topic, refs
+from workbench.methods.finding import MOST_REFERENCES, Finding, Rule, Severity, Topic, refs
 from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Agreed, Judged, Standing, Term
 from workbench.methods.harness.sets import Result
 from workbench.methods.informational import as_note
 
 BLOCKER, GAP, CONDITION, NOTE = Severity
-_MOST_REFERENCES = 200
 
 
 def lower_first(label: str) -> str:
@@ -37,7 +36,7 @@ class Voice:
         return f"{count(len(distinct), noun or self.noun)} ({listing(distinct, 4)})"
 
     def refs(self, ids: Iterable[str]) -> tuple[str, ...]:
-        return refs(f"{self.topic}-row", list(dict.fromkeys(ids))[:_MOST_REFERENCES])
+        return refs(f"{self.topic}-row", list(dict.fromkeys(ids))[:MOST_REFERENCES])
 
     def about(self, rule: Rule, ids_by_lead: Mapping[str, Sequence[str]]) -> Iterator[Finding]:
         """One finding with a sentence for each group of rows, or none if all are empty."""

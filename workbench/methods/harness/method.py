@@ -16,7 +16,7 @@ from workbench.project.facts import Facts
 def assess_harness(facts: Facts, sprint: Sprint) -> Annex:
     card = Scorecard(facts)
     return Annex(
-        metrics={f"harness.{name}": metric for name, metric in card.metrics.items()},
+        metrics=card.named_metrics,
         findings=findings(card),
         headline=blocks.headline(card),
         blocks=lambda: list(blocks.annex(card)),
@@ -25,7 +25,7 @@ def assess_harness(facts: Facts, sprint: Sprint) -> Annex:
 
 
 def _pack_files(card: Scorecard) -> dict[str, bytes]:
-    files = {"harness-metrics.csv": metrics_csv(card.metrics, card.judged)}
+    files = {"harness-metrics.csv": metrics_csv(card)}
     if card.scored.results:
         files[DECISIONS_FILE] = results_csv(card.sets, ["outcome"])
     return files

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Agreed, Term, target
+from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Agreed, Card, Term, target
 from workbench.methods.harness.calibration import are_set, breaks_bands
 from workbench.methods.harness.decisions import Decision, decision_sets
 from workbench.methods.harness.measures import measures_of
@@ -48,7 +48,7 @@ def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
     return [each for each in results.results if breaks_bands(each, bands)]
 
 
-class Scorecard:
+class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
         self.stated = facts.project.harness
         self.agreed = harness_terms(facts)
@@ -57,6 +57,7 @@ class Scorecard:
         self.scored = self.sets.scored
         self.measures = measures_of(self.scored)
         self.breaking = breaking(self.scored, self.stated.bands)
+        self.metrics = self._metrics()
         at_best = {name: own.at_best() for name, own in self.measures.passing.items()}
         self.judged = self.agreed.judge(self.metrics, at_best)
 
@@ -70,8 +71,7 @@ class Scorecard:
         """Those that the system answered or refused."""
         return Counter(each.type for each in self.scored.results if not each.failure)
 
-    @cached_property
-    def metrics(self) -> dict[str, Metric]:
+    def _metrics(self) -> dict[str, Metric]:
         moved, size = self.drift, self.measures.calibration.size
         covered = sum(self.results_by_type[kind] > 0 for kind in VectorType)
         has_types = any(self.results_by_type)
@@ -83,9 +83,6 @@ class Scorecard:
                 count_among(len(moved.ids(Shift.WORSE)), moved.shared) if moved else NOT_MEASURED
             ),
         }
-
-    def has_target(self, metric: str) -> bool:
-        return any(each.term.metric == metric for each in self.judged)
 
     def is_wanted(self, vector_id: str) -> bool:
         """A vector of an earlier set is dropped only by retiring it, or by a list without it."""

@@ -1,5 +1,6 @@
 """Which of the index's terms were fixed when, for the freeze and its amendments."""
 
+from workbench.methods.amended import first_given
 from workbench.methods.index.tables import KIND_NAMES
 from workbench.methods.informational import marked_in_time, results_of
 from workbench.project.facts import Facts
@@ -59,6 +60,6 @@ def _first_budget(name: str, snapshot: Snapshot, facts: Facts) -> float | None:
     agreed: float | None = getattr(snapshot.terms.index, name)
     if agreed is not None:
         return agreed
-    later = (getattr(c.terms.index, name) for c in facts.history.changes if c.at >= snapshot.at)
-    first = next((value for value in later if value is not None), None)
+    change = first_given(facts.history, snapshot.at, lambda terms: getattr(terms.index, name))
+    first: float | None = getattr(change.terms.index, name) if change else None
     return None if first == getattr(facts.project.index, name) else first

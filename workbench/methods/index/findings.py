@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from workbench.base.wording import count, listing
-from workbench.methods.finding import Finding, Severity, refs
+from workbench.methods.finding import MOST_REFERENCES, Finding, Severity, refs
 from workbench.methods.index import protocol, rules
 from workbench.methods.index.agreed import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
@@ -13,8 +13,6 @@ from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
 from workbench.methods.informational import as_note
 from workbench.project.index import Dimension, Gate, GateResult
-
-_MOST_REFERENCES = 200
 
 
 def findings(card: Scorecard) -> list[Finding]:
@@ -39,7 +37,7 @@ def _cases(units: Iterable[Unit]) -> list[str]:
 
 
 def _case_refs(cases: list[str]) -> tuple[str, ...]:
-    return refs("index-case", cases[:_MOST_REFERENCES])
+    return refs("index-case", cases[:MOST_REFERENCES])
 
 
 def _named(cases: list[str]) -> str:

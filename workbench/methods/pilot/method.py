@@ -31,4 +31,5 @@ PILOT = Method(
     tables=KINDS,
     assess=assess_pilot,
     before_scrubbing=before_scrubbing,
+    names_metrics_after_evidence=True,
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.base.wording import Labelled, percent
 from workbench.evidence.table import StoredTable
+from workbench.methods.amended import held_since
 from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
 from workbench.methods.remembered import remembered
 from workbench.project.facts import Facts
@@ -255,9 +256,5 @@ def _pilot_changes(changes: tuple[Snapshot, ...]) -> Iterator[Snapshot]:
 def _last_change(
     changes: list[tuple[Snapshot, list[Entry]]], place: int, new: Entry
 ) -> Snapshot | None:
-    found = None
-    for snapshot, then in reversed(changes):
-        if then[place].value != new.value:
-            break
-        found = snapshot
-    return found
+    since = held_since(changes, lambda change: change[1][place].value, new.value)
+    return since[0][0] if since else None
