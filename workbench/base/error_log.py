@@ -1,0 +1,52 @@
+"""The log of errors that nobody foresaw. It is safe to send to whoever mends the workbench.
+
+It holds the types of errors and the lines of code that they passed. A message, a path or a
+variable could quote evidence or a secret, so none is written.
+"""
+
+import platform
+import sys
+import traceback
+from collections.abc import Iterator
+
+from workbench import __version__
+from workbench.base import clock
+from workbench.base.places import user_data
+
+_MOST_CAUSES = 5
+_MOST_FRAMES = 60
+
+
+def describe_code(error: BaseException) -> str:
+    """The same text for the same fault, whatever the data."""
+    lines: list[str] = []
+    cause: BaseException | None = error
+    for depth in range(_MOST_CAUSES):
+        if cause is None:
+            break
+        lines.append(f"{'after ' * bool(depth)}{type(cause).__name__}")
+        lines += list(_frames(cause))[-_MOST_FRAMES:]
+        cause = cause.__cause__ or cause.__context__
+    return "\n".join(lines)
+
+
+def _frames(error: BaseException) -> Iterator[str]:
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__")
+        # A template's frame is named after its file, which may lie in a customer's folder.
+        is_code = module in sys.modules
+        yield f"  {module}:{line} in {frame.f_code.co_name}" if is_code else "  (generated code)"
+
+
+def log_error(error: BaseException) -> str:
+    """Returns a sentence that tells the user where the log is, or why there is none."""
+    path = user_data() / "errors.log"
+    system = f"Python {platform.python_version()} on {sys.platform}"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="utf-8") as log:
+            log.write(f"{clock.now().isoformat()} version {__version__}, {system}\n")
+            log.write(f"{describe_code(error)}\n\n")
+    except OSError as failure:
+        return f"No log could be written to {path} ({failure.strerror})."
+    return f"Where it happened is in {path}, which holds no evidence and no secret."
