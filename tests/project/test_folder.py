@@ -61,7 +61,11 @@ def test_a_failed_save_changes_nothing(session, monkeypatch, owner, name):
 
 
 def test_an_error_after_the_file_is_in_place_leaves_a_project_that_opens(session, monkeypatch):
-    monkeypatch.setattr(files, "sync_folder", disk_full)
+    def fail_once_in_place(folder):
+        if b"verified_rate" in (folder / "project.json").read_bytes():
+            disk_full()
+
+    monkeypatch.setattr(files, "sync_folder", fail_once_in_place)
     session.edit("Edit", {RATE: 0.5})
     assert rate_in(session.folder.path) == 0.5
 

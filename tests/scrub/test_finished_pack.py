@@ -215,7 +215,7 @@ def test_close_out_refuses_and_deletes_nothing(copy, capsys, spoil, options, sai
     assert contents(copy / "project") == before
 
 
-@pytest.mark.parametrize("failing", ["write_atomically", "_delete", "sync_folder"])
+@pytest.mark.parametrize("failing", ["write_atomically", "delete", "sync_folder"])
 def test_an_interrupted_close_out_says_so_and_can_be_finished(copy, monkeypatch, failing):
     def crash(*_):
         raise KeyboardInterrupt

@@ -4,7 +4,6 @@
 session is closed; opened again, the project is read-only.
 """
 
-import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,9 +15,11 @@ from workbench.actions.running_left import left_over_notice
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import partial_name, sync_folder, write_atomically
+from workbench.base.files import sync_file, write_atomically
 from workbench.base.jsonio import readable
+from workbench.base.portable import long_path
 from workbench.base.progress import Progress
+from workbench.base.staging import put_in_place, staging
 from workbench.base.wording import count, listing
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack
@@ -149,18 +150,13 @@ def close_out(
         f"{closed.PENDING}/{SIGNATURE}": sign_detached(record, identity),
         f"{closed.PENDING}/{names.SIGNER}": to_pem(identity.certificates),
     }
-    staged = partial_name(path / closed.FOLDER)
-    try:
-        with refusing_os_errors(f"close out {path}"):
-            (staged / closed.PENDING).mkdir(parents=True)
-            _keep_pack(plan, staged, progress)
-            for name, content in kept.items():
-                write_atomically(staged / name, content)
-            progress.report("Deleting the raw evidence")
-            staged.rename(path / closed.FOLDER)
-            sync_folder(path)
-    finally:
-        shutil.rmtree(staged, ignore_errors=True)
+    with refusing_os_errors(f"close out {path}"), staging(path / closed.FOLDER) as staged:
+        (staged / closed.PENDING).mkdir(parents=True)
+        _keep_pack(plan, staged, progress)
+        for name, content in kept.items():
+            write_atomically(staged / name, content)
+        progress.report("Deleting the raw evidence")
+        put_in_place(staged, path / closed.FOLDER)
     try:
         closed.finish(path)
     finally:
@@ -171,10 +167,12 @@ def close_out(
 def _keep_pack(plan: CloseOutPlan, staged: Path, progress: Progress) -> None:
     progress.report("Copying the pack")
     if plan.pack.is_dir():
-        copy = shutil.copytree(plan.pack, staged / "pack", symlinks=True, copy_function=_copy)
+        copy = staged / "pack"
+        source, target = (long_path(folder, always=True) for folder in (plan.pack, copy))
+        shutil.copytree(source, target, symlinks=True, copy_function=_copy)
     else:
         copy = _copy(plan.pack, staged / "pack.zip")
-    result = verify(Path(copy), progress=progress)
+    result = verify(copy, progress=progress)
     if not result.passed or result.report_sha256 != plan.verification.report_sha256:
         raise Refusal(f"The copy of {plan.pack} does not verify. Nothing was deleted.")
 
@@ -183,7 +181,7 @@ def _copy(source: Path | str, target: Path | str) -> Path:
     """It is on the disk before the evidence that it stands for is deleted."""
     shutil.copyfile(source, target)
     with Path(target).open("r+b") as stream:
-        os.fsync(stream.fileno())
+        sync_file(stream)
     return Path(target)
 
 

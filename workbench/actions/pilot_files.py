@@ -7,7 +7,8 @@ from pathlib import Path
 
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import sha256_bytes, write_atomically
+from workbench.base.files import sha256_bytes
+from workbench.base.staging import write_staged
 from workbench.base.wording import listing
 from workbench.readers.tables import mapping
 from workbench.readers.tables.files import read_grids
@@ -74,7 +75,7 @@ def write_new(session: Session, files: Mapping[Path, bytes]) -> list[Path]:
         try:
             for path, content in files.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(path, content)
+                write_staged(path, content)
                 written.append(path)
         except OSError:
             for path in written:

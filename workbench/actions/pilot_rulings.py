@@ -12,9 +12,8 @@ from workbench.base.files import write_atomically
 from workbench.base.wording import count, day, listing
 from workbench.methods.pilot.judged import judge
 from workbench.methods.pilot.results import measure
+from workbench.project.folder import REGISTRATIONS
 from workbench.project.pilot import Challenge, Stop
-
-_REGISTRATIONS = "registrations"
 
 
 def add_lane(session: Session, name: str, unit: str) -> None:
@@ -74,7 +73,7 @@ def attach_registration(
     with refusing_os_errors(f"attach {document}"):
         content = document.read_bytes()
         sha256 = hashlib.sha256(content).hexdigest()
-        kept = session.folder.store.root.parent / _REGISTRATIONS / (sha256 + document.suffix)
+        kept = session.folder.path / REGISTRATIONS / (sha256 + document.suffix)
         kept.parent.mkdir(exist_ok=True)
         write_atomically(kept, content)
     attached = {

@@ -1,7 +1,6 @@
 """Starting a new round of qualification in a folder of its own. The old round is only read."""
 
 import re
-import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -13,9 +12,9 @@ from workbench.actions.importing import ImportPlan, import_paths
 from workbench.actions.rounds_carried import carried_over
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import partial_name, sync_folder
 from workbench.base.places import login_name
 from workbench.base.progress import Progress
+from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
 from workbench.decision.outline import harms_of, outline_of, round_number, without_hidden
 from workbench.decision.triggers import Fired, fired_triggers, subject_of
@@ -142,22 +141,16 @@ def start_round(
     if path.resolve().is_relative_to(old.folder.path.resolve()):
         raise Refusal(f"{path} lies inside the earlier round. Put the new one beside it.")
     target = path.resolve()
-    staged = partial_name(target)
-    try:
-        with Session.create(staged, old.project.kind, synthetic=old.project.synthetic) as new:
-            warnings = _begin(old, new, progress)
-            new.edit("Say what changed", changes or {})
-            imported = import_paths(new, evidence, progress, kind=kind) if evidence else None
+    with refusing_os_errors(f"make the project {path}"), staging(target) as staged:
+        try:
+            with Session.create(staged, old.project.kind, synthetic=old.project.synthetic) as new:
+                warnings = _begin(old, new, progress)
+                new.edit("Say what changed", changes or {})
+                imported = import_paths(new, evidence, progress, kind=kind) if evidence else None
+        except Refusal as refusal:
+            raise Refusal(str(refusal).replace(str(staged), str(path))) from refusal
         progress.check()
-        with refusing_os_errors(f"make the project {path}"):
-            if target.exists():
-                target.rmdir()
-            staged.rename(target)
-            sync_folder(target.parent)
-    except Refusal as refusal:
-        raise Refusal(str(refusal).replace(str(staged), str(path))) from refusal
-    finally:
-        shutil.rmtree(staged, ignore_errors=True)
+        put_in_place(staged, target)
     return Started(path, new.assessment, imported, warnings)
 
 

@@ -7,12 +7,14 @@ from workbench.actions.rounds import as_signed, entries_as_signed, signed_values
 from workbench.actions.running_left import held_back
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import partial_name, sync_folder, write_atomically
+from workbench.base.files import write_atomically
+from workbench.base.portable import long_path
+from workbench.base.staging import put_in_place, staging
 from workbench.base.wording import listing
 from workbench.decision.assessment import Assessment, assess
 from workbench.decision.round_findings import CHANGED_WITHOUT_TRIALS, REQUALIFICATION_DUE
 from workbench.methods.finding import Severity
-from workbench.project.folder import ProjectFolder, refuse_if_occupied
+from workbench.project.folder import JOURNAL, REGISTRATIONS, ProjectFolder, refuse_if_occupied
 from workbench.project.journal import Journal, to_lines
 from workbench.project.keys import changed
 
@@ -40,20 +42,17 @@ def copy_as_signed(session: Session, path: Path) -> Assessment:
     target = path.resolve()
     if target.is_relative_to(source.resolve()):
         raise Refusal(f"{path} lies inside the project. Put the copy beside it.")
-    staged = partial_name(target)
-    try:
-        with refusing_os_errors(f"make the project {path}"):
-            copy = ProjectFolder(staged)
-            shutil.copytree(session.folder.store.root, copy.store.root, symlinks=True)
-            write_atomically(staged / "journal.jsonl", to_lines(entries_as_signed(session)))
-            copy.journal = Journal(staged / "journal.jsonl")
-            copy.save(signed.project)
-            if target.exists():
-                target.rmdir()
-            staged.rename(target)
-            sync_folder(target.parent)
-    finally:
-        shutil.rmtree(staged, ignore_errors=True)
+    with refusing_os_errors(f"make the project {path}"), staging(target) as staged:
+        staged.mkdir(parents=True)
+        for name in (session.folder.store.root.name, REGISTRATIONS):
+            if (source / name).is_dir():
+                old, new = (long_path(home / name, always=True) for home in (source, staged))
+                shutil.copytree(old, new, symlinks=True)
+        write_atomically(staged / JOURNAL, to_lines(entries_as_signed(session)))
+        copy = ProjectFolder(staged)
+        copy.journal = Journal(staged / JOURNAL)
+        copy.save(signed.project)
+        put_in_place(staged, target)
     return signed
 
 

@@ -8,8 +8,8 @@ from workbench.actions.scrubbing import logo_of, masking_warnings, refuse_if_clo
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
 from workbench.base.progress import Progress
+from workbench.base.staging import write_staged
 from workbench.base.wording import Labelled
 from workbench.decision.assessment import Assessment
 from workbench.document.report import Report
@@ -75,7 +75,7 @@ def write_output(
     _refuse_unless_free(session, kind, out, overwrite)
     with refusing_os_errors(f"write {out}"):
         out.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(out, content)
+        write_staged(out, content)
     return Written(out, warnings)
 
 

@@ -2,9 +2,14 @@
 
 import hashlib
 import os
+import re
 import secrets
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
+
+from workbench.base.portable import long_path, patiently, refuse_reserved
 
 CHUNK = 1 << 20
 
@@ -33,17 +38,43 @@ def partial_name(path: Path) -> Path:
     return path.with_name(f".{path.name[:60]}.{secrets.token_hex(4)}.partial")
 
 
+def is_partial(path: Path) -> bool:
+    return bool(re.fullmatch(r"\..*\.[0-9a-f]{8}\.partial", path.name, re.DOTALL))
+
+
+def write_durably(path: Path, content: bytes, *, private: bool = False) -> None:
+    """Make the file, and wait until it is on the disk."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    with os.fdopen(os.open(long_path(path), flags, 0o600 if private else 0o666), "wb") as target:
+        target.write(content)
+        sync_file(target)
+
+
+def sync_file(stream: IO[bytes]) -> None:
+    stream.flush()
+    if sys.platform == "darwin":  # Its fsync stops at the drive's cache.
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(stream, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(stream.fileno())
+
+
+def move_over(source: Path, target: Path) -> None:
+    patiently(Path(long_path(source)).replace, long_path(target))
+
+
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
+    refuse_reserved(path)
     partial = partial_name(path)
     try:
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-        with os.fdopen(os.open(partial, flags, 0o600 if private else 0o666), "wb") as target:
-            target.write(content)
-            target.flush()
-            os.fsync(target.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        write_durably(partial, content, private=private)
+        move_over(partial, path)
+    except BaseException:
+        with suppress(OSError):
+            patiently(os.unlink, long_path(partial))
+        raise
     sync_folder(path.parent)
 
 

@@ -9,7 +9,6 @@ close-out/          from the moment that it exists, the project is closed
 """
 
 import re
-import shutil
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -17,7 +16,10 @@ from pydantic import ValidationError
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sync_folder, write_atomically
 from workbench.base.jsonio import readable
+from workbench.base.limits import read_document
+from workbench.base.portable import is_clutter, is_link, patiently
 from workbench.base.records import describe_invalid
+from workbench.base.staging import delete
 from workbench.project.facts import Facts
 from workbench.project.folder import PROJECT_FILE, ProjectFolder
 from workbench.project.journal import Journal
@@ -30,8 +32,8 @@ RECORD = "record"
 
 _KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
 _DELETED = re.compile(
-    r"evidence|cache|running|project\.(last-good|damaged-[\d-]+)\.json|\..+\.partial"
-    r"|\.DS_Store|desktop\.ini|Thumbs\.db"
+    r"evidence|cache|running|\.importing|\..+\.partial"
+    r"|project\.(next|last-good|(damaged|set-aside)-[\d-]+)\.json"
 )
 
 
@@ -58,15 +60,19 @@ def strangers(path: Path) -> list[Path]:
     return sorted(
         entry
         for entry in path.iterdir()
-        if entry.is_symlink() or not (entry.name in _KEPT or _DELETED.fullmatch(entry.name))
+        if is_link(entry) or not (entry.name in _KEPT or _is_deleted(entry))
     )
+
+
+def _is_deleted(entry: Path) -> bool:
+    return bool(_DELETED.fullmatch(entry.name)) or (is_clutter(entry.name) and entry.is_file())
 
 
 def _facts(path: Path) -> Facts:
     kept = path / FOLDER / FACTS
     with refusing_os_errors("read the closed project"):
         try:
-            return Facts.model_validate_json(kept.read_bytes())
+            return Facts.model_validate_json(read_document(kept))
         except ValidationError as error:
             raise Refusal(f"{kept}: {describe_invalid(error)}.") from error
 
@@ -86,15 +92,8 @@ def finish(path: Path) -> None:
         write_atomically(path / PROJECT_FILE, readable(project.stated()))
         write_atomically(path / JOURNAL, (home / JOURNAL).read_bytes())
         for entry in sorted(path.iterdir()):
-            if _DELETED.fullmatch(entry.name):
-                _delete(entry)
+            if _is_deleted(entry):
+                delete(entry)
         sync_folder(path)
-        (home / PENDING).rename(home / RECORD)
+        patiently((home / PENDING).rename, home / RECORD)
         sync_folder(home)
-
-
-def _delete(entry: Path) -> None:
-    if entry.is_dir():
-        shutil.rmtree(entry)
-    else:
-        entry.unlink()

@@ -1,47 +1,61 @@
 """A project on disk.
 
-project.json     what people stated; replaced atomically, with the last good one kept beside it
+project.json     what people stated; replaced atomically, with spare copies beside it
 journal.jsonl    what happened; an import exists from the moment that its entry is written
 evidence/        imported files and the records read from them, each under its hash
 """
 
+import os
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import filelock
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
-from workbench.base.jsonio import parse_json, readable
-from workbench.base.records import describe_invalid
+from workbench.base.files import move_over, write_atomically
+from workbench.base.portable import is_clutter, refuse_reserved
+from workbench.base.staging import clear_abandoned
+from workbench.base.wording import listing
 from workbench.evidence.batch import Batch, Evidence, Import, StoredFile
 from workbench.evidence.store import Store
-from workbench.project.journal import Event, Journal
-from workbench.project.model import FORMAT_VERSION, Kind, Project
+from workbench.project import copies, leftovers
+from workbench.project.copies import LAST_GOOD, NEXT, Copies, Copy, content_of
+from workbench.project.journal import Entry, Event, Journal
+from workbench.project.model import Kind, Project
+from workbench.project.versions import FORMAT_VERSION, NewerFormat
 
-PROJECT_FILE = "project.json"
-_LAST_GOOD = "project.last-good.json"
+PROJECT_FILE = copies.PROJECT_FILE
+JOURNAL = "journal.jsonl"
+REGISTRATIONS = "registrations"
 _FILE_LIST = TypeAdapter(list[StoredFile])
-
-
-class NewerFormat(Refusal):
-    pass
+_STATED_EVENTS = (Event.ROUND, Event.PLAN, Event.RULING, Event.SIGN_OFF, Event.ACCEPTANCE)
+_TRIES_TO_READ = 20
 
 
 def is_project(path: Path) -> bool:
-    return (path / "journal.jsonl").is_file() and (
-        (path / PROJECT_FILE).is_file() or (path / _LAST_GOOD).is_file()
-    )
+    return (path / JOURNAL).is_file() and any((path / name).is_file() for name in copies.NAMES)
 
 
 def refuse_if_occupied(path: Path) -> None:
+    refuse_reserved(path)
     with refusing_os_errors(f"make the project {path}"):
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        if path.exists() and not (path.is_dir() and all(map(_is_nothing, path.iterdir()))):
             raise Refusal(f"{path} already exists and is not empty. Choose a new folder.")
+
+
+def _is_nothing(entry: Path) -> bool:
+    """Clutter, or what an interrupted `create` leaves before the first entry is whole."""
+    if not entry.is_file():
+        return False
+    if entry.name == JOURNAL:
+        is_empty = not entry.stat().st_size
+        return is_empty or (entry.with_name(NEXT).exists() and not Journal(entry).entries)
+    return entry.name == NEXT or leftovers.is_own_partial(entry) or is_clutter(entry.name)
 
 
 def file_list(files: Iterable[StoredFile]) -> bytes:
@@ -54,6 +68,8 @@ class ProjectFolder:
         self.store = Store(path / "evidence")
         self.recovered = ""
         """Says what happened, where the last good copy had to be used."""
+        self._saved: Copy | None = None
+        self._unrecorded_imports = 0
         self._lock = filelock.FileLock(path / ".lock", thread_local=False)
         self.journal: Journal
 
@@ -69,10 +85,12 @@ class ProjectFolder:
             as_of=clock.today(),
         )
         with refusing_os_errors(f"make the project {path}"):
-            folder.store.root.mkdir(parents=True)
-            folder.journal = Journal(path / "journal.jsonl")
+            path.mkdir(parents=True, exist_ok=True)
+            folder.journal = Journal(path / JOURNAL)
         # The salt hides withheld files in a scrubbed pack. It never leaves the project.
         folder.save(project, [(Event.CREATED, {"by": by, "salt": secrets.token_hex(32)})])
+        with suppress(OSError):  # The first import makes it otherwise.
+            folder.store.root.mkdir()
         return folder
 
     def lock(self) -> str:
@@ -83,9 +101,14 @@ class ProjectFolder:
             return "it is open in another window or command"
         except OSError as error:
             return f"its folder cannot be written ({error.strerror})"
+        if not os.access(self.path, os.W_OK):  # Though the lock's own file can be.
+            self._lock.release()
+            return "its folder cannot be written (Permission denied)"
         return ""
 
     def unlock(self) -> None:
+        if self._lock.is_locked and self._unrecorded_imports:
+            self._tidy()
         self._lock.release(force=True)
 
     def refuse_unless_project(self) -> None:
@@ -97,92 +120,145 @@ class ProjectFolder:
     def refuse_unless_readable(self) -> None:
         """For use before `lock`, which would leave its file in a folder that is not ours."""
         self.refuse_unless_project()
-        self._read_newest()
-
-    def _read_newest(self) -> tuple[Project, Any]:
-        self.recovered = ""
-        try:
-            return self._read(PROJECT_FILE)
-        except NewerFormat:
-            raise
-        except Refusal as damage:
-            try:
-                last_good = self._read(_LAST_GOOD)
-            except NewerFormat:
-                raise
-            except Refusal:
-                raise damage from None
-            self.recovered = f"{damage} The last good copy was opened instead."
-            return last_good
+        Copies(self.path)
 
     def load(self) -> Project:
         self.refuse_unless_project()
-        project, head = self._read_newest()
-        with refusing_os_errors("read the journal"):
-            self.journal = Journal(self.path / "journal.jsonl")
-        if not any(entry.hash == head for entry in self.journal.entries):
-            raise Refusal(
-                f"{self.path / 'journal.jsonl'} lacks entries that {PROJECT_FILE} relies on. "
-                "If the folder is being copied or synced, wait until that has finished."
-            )
-        return project
+        self._saved, self.recovered = self._read_at_one_moment()
+        if self._lock.is_locked:
+            self._tidy()
+        entries = self.journal.entries
+        known = [entry.hash for entry in entries].index(self._saved.head) + 1
+        lacking = [e.event.label.lower() for e in entries[known:] if e.event in _STATED_EVENTS]
+        if not lacking:
+            return self._saved.project
+        self.recovered = (
+            f"{self.recovered} {self.path / PROJECT_FILE} is older than the journal, and lacks "
+            f"what that records last: {listing(dict.fromkeys(lacking))}. If the folder is being "
+            "copied or synced, close it and wait. Otherwise make those changes again, and sign off."
+        ).strip()
+        # What is lacking may have withdrawn or voided it.
+        return self._saved.project.model_copy(update={"sign_off": None})
 
-    def _read(self, name: str) -> tuple[Project, Any]:
-        path = self.path / name
-        try:
-            data = parse_json(path.read_bytes())
-        except OSError as error:
-            raise Refusal(f"{path}: {error.strerror}.") from error
-        except Refusal as error:
-            raise Refusal(f"{path}: {error}.") from error
-        version = data.get("format_version") if isinstance(data, dict) else None
-        if not isinstance(version, int):
-            raise Refusal(f"{path}: it has no format_version, so it is not a workbench project.")
-        if version > FORMAT_VERSION:
-            raise NewerFormat(
-                f"{path} has format version {version}, and this workbench reads up to "
-                f"{FORMAT_VERSION}. Open it with a newer workbench. Nothing was changed."
-            )
-        head = data.pop("journal_head", None)
-        try:
-            return Project.model_validate(data), head
-        except ValidationError as error:
-            raise Refusal(f"{path}: {describe_invalid(error)}.") from error
+    def _read_at_one_moment(self) -> tuple[Copy, str]:
+        """A reader holds no lock, so the writer may save between its reading of two files."""
+        for _ in range(_TRIES_TO_READ):
+            before = content_of(self.path / PROJECT_FILE)
+            with refusing_os_errors("read the journal"):
+                self.journal = Journal(self.path / JOURNAL)
+            found = Copies(self.path)
+            if content_of(self.path / PROJECT_FILE) == before:
+                break
+        return found.newest({entry.hash for entry in self.journal.entries})
+
+    def _tidy(self) -> None:
+        """What cannot be cleared now does no harm, and the next writer tries again."""
+        clear_abandoned()
+        with suppress(OSError, Refusal):
+            leftovers.clear_partials(self.path)
+            marker = self.path / leftovers.IMPORTING
+            if self._saved and marker.exists() and not self.journal.has_entries_of_others():
+                leftovers.clear_unrecorded(self.store, self.journal.entries, self._saved.content)
+                marker.unlink()
+                self._unrecorded_imports = 0
+        with suppress(OSError):
+            self._finish_last_save()
+
+    def _finish_last_save(self) -> None:
+        """The next copy is the project if the journal got its entries, and otherwise nothing."""
+        main, following, last_good = (self.path / name for name in copies.NAMES)
+        if not following.exists():
+            return
+        if self._saved is None or content_of(following) != self._saved.content:
+            following.unlink()
+            return
+        if content_of(main) == content_of(last_good):
+            write_atomically(main, self._saved.content)
+        move_over(following, last_good)
 
     def save(self, project: Project, events: Sequence[tuple[Event, dict[str, Any]]] = ()) -> None:
-        """Journal the events and save the project: both, or on an error neither."""
-        before = len(self.journal.entries)
-        content = b""
+        """Journal the events and save the project: both, or on an error or a crash neither."""
+        entries = self.journal.following(events)
+        head = (entries or self.journal.entries)[-1].hash
+        new = Copy.of(project, head, self._saved.revision + 1 if self._saved else 1)
         with refusing_os_errors(f"save the project {self.path}"):
-            try:
-                for event, detail in events:
-                    self.journal.append(event, detail)
-                head = {"journal_head": self.journal.entries[-1].hash}
-                content = readable(project.stated() | head)
-                self._keep_damaged_file()
-                write_atomically(self.path / PROJECT_FILE, content)
-            except OSError:
-                # Once the file is in place it relies on the new entries, and the save stands.
-                if not self._holds(content):
-                    self.journal.take_back(before)
-                    raise
-        try:
-            write_atomically(self.path / _LAST_GOOD, content)
-        except OSError:
-            return  # The project itself is saved, and the older spare copy is still whole.
+            self._spare_others_work()
+            self._finish_last_save()
+            self._write(new, entries)
+        self._saved, self.recovered = new, ""
+        with suppress(OSError):  # It is saved, and the next save finishes this.
+            move_over(self.path / NEXT, self.path / LAST_GOOD)
+        if any(entry.event is Event.IMPORT for entry in entries):
+            self._import_ended()
 
-    def _holds(self, content: bytes) -> bool:
-        try:
-            return bool(content) and (self.path / PROJECT_FILE).read_bytes() == content
-        except OSError:
-            return False
+    def _write(self, new: Copy, entries: Sequence[Entry]) -> None:
+        def stands() -> bool:
+            return content_of(self.path / PROJECT_FILE) == new.content
 
-    def _keep_damaged_file(self) -> None:
-        """It may hold a person's edit by hand, so it is set aside rather than overwritten."""
-        damaged = self.path / PROJECT_FILE
-        if self.recovered and damaged.exists():
-            damaged.replace(self.path / f"project.damaged-{clock.now():%Y%m%d-%H%M%S}.json")
-        self.recovered = ""
+        try:
+            write_atomically(self.path / NEXT, new.content)
+            with self.journal.adding(entries, stands):
+                write_atomically(self.path / PROJECT_FILE, new.content)
+        except BaseException as error:
+            if not stands():
+                (self.path / NEXT).unlink(missing_ok=True)
+                raise
+            if not isinstance(error, OSError):
+                raise
+
+    def _spare_others_work(self) -> None:
+        """The lock does not stop an editor, or a sync client with another laptop's version."""
+        main, saved = self.path / PROJECT_FILE, self._saved
+        if saved is None:
+            return
+        if not self.path.is_dir():
+            raise Refusal(f"{self.path} is gone. Put it back, or open the project where it is now.")
+        if self.journal.has_entries_of_others():
+            self._refuse_to_overwrite(JOURNAL, saved)
+        if not main.exists() or content_of(main) == saved.content:
+            return
+        try:
+            is_older = copies.read_copy(main).revision < saved.revision
+        except NewerFormat:
+            raise
+        except Refusal:
+            move_over(main, copies.aside_name(self.path, "damaged"))
+            return
+        if not is_older:
+            self._refuse_to_overwrite(PROJECT_FILE, saved)
+        if content_of(main) != content_of(self.path / LAST_GOOD):
+            move_over(main, copies.aside_name(self.path, "set-aside"))
+
+    def _refuse_to_overwrite(self, name: str, saved: Copy) -> NoReturn:
+        earlier = self.path.glob("project.set-aside-*.json")
+        kept = next((path for path in earlier if content_of(path) == saved.content), None)
+        if kept is None:
+            kept = copies.aside_name(self.path, "set-aside")
+            write_atomically(kept, saved.content)
+        raise Refusal(
+            f"Another program, perhaps a sync client, changed {self.path / name}. Close the "
+            f"project and open it again. What was last saved from here is kept as {kept.name}."
+        )
+
+    @contextmanager
+    def storing_import(self) -> Iterator[None]:
+        """Copy files into the store within this, and on an error take them out again.
+
+        Until an import entry names them, a marker tells the next writer to clear them away.
+        """
+        (self.path / leftovers.IMPORTING).touch()
+        self._unrecorded_imports += 1
+        try:
+            yield
+        except BaseException:
+            self._import_ended()
+            raise
+
+    def _import_ended(self) -> None:
+        if self._unrecorded_imports == 1:
+            with suppress(OSError):
+                (self.path / leftovers.IMPORTING).unlink()
+        self._unrecorded_imports = max(0, self._unrecorded_imports - 1)
 
     def evidence(self, entries: int | None = None) -> Evidence:
         """All of it, or as it was when the journal had that many entries."""

@@ -6,8 +6,8 @@ leave every detail out and the chain still checks.
 
 import os
 import secrets
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,9 @@ from pydantic import ValidationError
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.jsonio import digest_of
+from workbench.base.files import sync_file, write_atomically
+from workbench.base.jsonio import digest_of, parse_json
+from workbench.base.limits import read_document
 from workbench.base.records import Record
 from workbench.base.wording import Labelled
 
@@ -73,9 +75,13 @@ def from_lines(content: bytes, where: str) -> list[Entry]:
     entries: list[Entry] = []
     for number, line in enumerate(content.split(b"\n")[:-1], start=1):
         try:
+            parse_json(line)  # It refuses a repeated key, which two readers could take differently.
             entry = Entry.model_validate_json(line)
-        except ValidationError as error:
-            raise Refusal(f"{where}, line {number}: this is not a journal entry.") from error
+        except (Refusal, ValidationError) as error:
+            raise Refusal(
+                f"{where}, line {number}: this is not a journal entry, or a newer workbench "
+                "wrote it."
+            ) from error
         follows = entry.previous == (entries[-1].hash if entries else "")
         detail_holds = entry.detail is None or digest_of(entry.detail) == entry.detail_sha256
         if not (follows and detail_holds and entry.hash == entry.expected_hash()):
@@ -87,40 +93,62 @@ def from_lines(content: bytes, where: str) -> list[Entry]:
 class Journal:
     def __init__(self, path: Path) -> None:
         self._path = path
-        content = path.read_bytes() if path.exists() else b""
-        self.entries = from_lines(content, str(path))
-        self._length = content.rfind(b"\n") + 1
-        self._owed = b""
-        """The line end that an editor took from a whole last entry."""
-        if content[self._length :].strip():
-            with suppress(Refusal):  # Otherwise a crash cut it short, and it never counted.
-                self.entries = from_lines(content + b"\n", str(path))
-                self._length, self._owed = len(content), b"\n"
+        self._seen = self._on_disk()
+        """The file as it was last read or written."""
+        self.entries = from_lines(self._seen, str(path))
+        self._lines = self._seen[: self._seen.rfind(b"\n") + 1]
+        """The entries as they belong in the file."""
+        if self._seen[len(self._lines) :].strip():
+            # An editor may take the line end from a whole entry. One cut short never counted.
+            with suppress(Refusal):
+                self.entries = from_lines(self._seen + b"\n", str(path))
+                self._lines = self._seen + b"\n"
         for entry in self.entries:
             if entry.detail is None:
                 raise Refusal(f"{path}, line {entry.number}: the entry's detail was removed.")
 
-    def append(self, event: Event, detail: dict[str, Any]) -> Entry:
-        entry = next_entry(self.entries, event, detail)
-        line = self._owed + to_lines([entry])
+    def _on_disk(self) -> bytes:
         try:
-            with self._path.open("ab") as stream:
-                stream.truncate(self._length)
-                stream.write(line)
-                stream.flush()
-                os.fsync(stream.fileno())
-        except OSError:
-            with suppress(OSError):  # A whole line that was reported as refused must not stay.
-                os.truncate(self._path, self._length)
-            raise
-        self._length += len(line)
-        self._owed = b""
-        self.entries.append(entry)
-        return entry
+            return read_document(self._path)
+        except FileNotFoundError:
+            return b""
 
-    def take_back(self, count: int) -> None:
-        """Keep only the first `count` entries, when the change that the rest record has failed."""
-        if count < len(self.entries):
-            self._length -= len(to_lines(self.entries[count:]))
-            del self.entries[count:]
-            os.truncate(self._path, self._length)
+    def has_entries_of_others(self) -> bool:
+        """Whether something else, such as a sync client, has added to the file or rewritten it."""
+        content = self._on_disk()
+        return content != self._seen and not self._lines.startswith(content)
+
+    def following(self, events: Iterable[tuple[Event, dict[str, Any]]]) -> list[Entry]:
+        """The entries that would record these events. Nothing is written."""
+        entries = list(self.entries)
+        for event, detail in events:
+            entries.append(next_entry(entries, event, detail))
+        return entries[len(self.entries) :]
+
+    @contextmanager
+    def adding(self, entries: Sequence[Entry], stands: Callable[[], bool]) -> Iterator[None]:
+        """Write the entries. On an error they are taken back, unless what they record `stands`."""
+        before, lines, count = self._lines, to_lines(entries), len(self.entries)
+        is_as_written = self._on_disk() == before
+        try:
+            if len(entries) > 1 or not is_as_written:
+                # A crash can only cut one appended line short. Of several, it could leave some.
+                write_atomically(self._path, before + lines)
+            elif entries:
+                self._append(lines)
+            self._seen = self._lines = before + lines
+            self.entries.extend(entries)
+            yield
+        except BaseException:
+            if not stands():
+                self._seen = self._on_disk()
+                self._lines = before
+                del self.entries[count:]
+                if self._seen.startswith(before) and self._seen != before:
+                    os.truncate(self._path, len(before))
+            raise
+
+    def _append(self, line: bytes) -> None:
+        with self._path.open("ab") as stream:
+            stream.write(line)
+            sync_file(stream)
