@@ -177,8 +177,10 @@ class ProjectFolder:
         move_over(following, last_good)
 
     def save(self, project: Project, events: Sequence[tuple[Event, dict[str, Any]]] = ()) -> None:
-        """Journal the events and save the project: both, or on an error or a crash neither."""
-        entries = self.journal.following(events)
+        self.save_with(project, self.journal.following(events))
+
+    def save_with(self, project: Project, entries: Sequence[Entry]) -> None:
+        """Journal the entries and save the project. An error or a crash leaves both or neither."""
         head = (entries or self.journal.entries)[-1].hash
         new = Copy.of(project, head, self._saved.revision + 1 if self._saved else 1)
         with refusing_os_errors(f"save the project {self.path}"):
