@@ -65,6 +65,7 @@ def sign_off(
         "reason": reason.strip(),
         "at": clock.now(),
         "covers": assessment.digest,
+        "rules_version": assessment.rules_version,
         "subject": subject_of(assessment.facts).model_copy(update=excused),
     }
     session.edit("Sign off", {"sign_off": signed})

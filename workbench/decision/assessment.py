@@ -1,9 +1,10 @@
 """The one pure function from facts to a recommendation."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from workbench.base.errors import Refusal
 from workbench.base.jsonio import digest_of
 from workbench.decision.round_findings import round_findings
 from workbench.methods.finding import Finding, Severity
@@ -16,7 +17,7 @@ from workbench.project.facts import Facts
 from workbench.project.model import UNASSESSED, Project
 
 RULES_VERSION = 1
-"""Raised whenever the same facts would give another result. Packs name theirs."""
+"""Raised whenever the same facts would give another or a fuller result. Packs name theirs."""
 
 _SEVERITY_ORDER = list(Severity)
 _MAY_SIGN = {
@@ -36,6 +37,7 @@ class Assessment:
     findings: list[Finding]
     """The gravest first."""
     computed: Recommendation
+    rules_version: int = RULES_VERSION
 
     @property
     def project(self) -> Project:
@@ -104,8 +106,27 @@ def recommend(findings: Iterable[Finding]) -> Recommendation:
     return Recommendation.GO
 
 
-def assess(facts: Facts) -> Assessment:
-    """No clock, no randomness and no files: the same facts give the same result anywhere."""
+def assess(facts: Facts, rules_version: int | None = None) -> Assessment:
+    """No clock, no randomness and no files: the same facts give the same result anywhere.
+
+    Unless a version is given, the rules are those of the sign-off while it holds, else the newest.
+    """
+    if rules_version is None:
+        signed = facts.project.sign_off
+        if signed and signed.rules_version != RULES_VERSION:
+            as_signed = assess(facts, signed.rules_version)
+            if not as_signed.is_draft:
+                return as_signed
+        rules_version = RULES_VERSION
+    if rules_version not in RULES:
+        raise Refusal(
+            f"This was assessed under rules version {rules_version}, which this workbench does "
+            "not know. It needs a newer workbench."
+        )
+    return replace(RULES[rules_version](facts), rules_version=rules_version)
+
+
+def _under_first_rules(facts: Facts) -> Assessment:
     sprint = assess_sprint(facts)
     annexes = [
         (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
@@ -116,3 +137,7 @@ def assess(facts: Facts) -> Assessment:
         findings += annex.findings
     findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
     return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings))
+
+
+RULES: dict[int, Callable[[Facts], Assessment]] = {1: _under_first_rules}
+"""Every released version stays. One that only adds figures or notes shares the function before."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.decision.assessment import RULES_VERSION, Assessment
+from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
 from workbench.decision.triggers import fired_triggers
@@ -24,7 +24,7 @@ def to_json(assessment: Assessment) -> dict[str, Any]:
         "sign_off": signed and signed.model_dump(mode="json", include=_OF_THE_SIGN_OFF),
         "expires": expires.isoformat() if expires else None,
         "as_of": project.as_of.isoformat(),
-        "rules_version": RULES_VERSION,
+        "rules_version": assessment.rules_version,
         "kind": project.kind.value,
         "synthetic": project.synthetic,
         "workflow": sprint.identified["workflow_name"],

@@ -10,7 +10,6 @@ from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes, sha256_stream
 from workbench.base.places import shipped
 from workbench.base.progress import Progress
-from workbench.decision.assessment import RULES_VERSION
 from workbench.document.report import Report
 from workbench.evidence.batch import StoredFile
 from workbench.evidence.store import Store
@@ -54,7 +53,7 @@ def prepare(
     assessment, certificate = payload.assessment, identity.certificate
     about = About(
         format_version=PACK_VERSION,
-        rules_version=RULES_VERSION,
+        rules_version=assessment.rules_version,
         made_with=f"Qualification Workbench {__version__}",
         created=clock.now(),
         raw=raw,

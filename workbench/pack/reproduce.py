@@ -13,11 +13,7 @@ from functools import cache
 from typing import Any
 
 from workbench.base.places import shipped
-from workbench.decision.assessment import RULES_VERSION, assess
 from workbench.methods.finding import Severity
-
-RULES = {RULES_VERSION: assess}
-"""Every rule version that a release has written into a pack stays here."""
 
 BY_METRIC = ("metrics", "changes.metrics")
 """The objects whose keys are the names of metrics."""

@@ -15,17 +15,18 @@ from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
 from workbench.base.progress import Progress
 from workbench.base.records import describe_invalid
-from workbench.decision.assessment import Assessment
+from workbench.decision.assessment import RULES, Assessment, assess
 from workbench.decision.summary import to_json
 from workbench.pack import format as names
 from workbench.pack.format import PACK_VERSION, About
 from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
-from workbench.pack.reproduce import RULES, differences
+from workbench.pack.reproduce import differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.verdict import Verification
 from workbench.project.facts import Facts
 from workbench.project.journal import from_lines
+from workbench.project.versions import NewerFormat
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint, holder, parse_certificates
 
@@ -69,6 +70,8 @@ def _failing(result: Verification, answer: str) -> Iterator[None]:
     """What cannot be read fails the check that needed it, and the other checks go on."""
     try:
         yield
+    except NewerFormat as refusal:
+        result.fail("reproduced", str(refusal))  # It is no sign of a change.
     except Refusal as refusal:
         result.fail(answer, str(refusal))
 
@@ -226,7 +229,7 @@ def _about(content: bytes) -> About:
         raise Refusal(f"{names.ABOUT}: {error}.") from error
     version = data.get("format_version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > PACK_VERSION:
-        raise Refusal(f"The pack has format version {version}. It needs a newer workbench.")
+        raise NewerFormat(f"The pack has format version {version}. It needs a newer workbench.")
     try:
         return About.model_validate(data)
     except ValidationError as error:
@@ -240,7 +243,7 @@ def _recompute(pack: OpenedPack, about: About) -> Assessment:
             "workbench does not know. It needs a newer workbench."
         )
     try:
-        return RULES[about.rules_version](Facts.model_validate_json(pack.read(names.FACTS)))
+        return assess(Facts.model_validate_json(pack.read(names.FACTS)), about.rules_version)
     except ValidationError as error:
         raise Refusal(f"{names.FACTS}: {describe_invalid(error)}.") from error
     except (ArithmeticError, LookupError, ValueError) as error:

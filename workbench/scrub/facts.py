@@ -135,11 +135,11 @@ def scrub_assessment(raw: Assessment, rules: TextRules, *, economics: bool = Tru
         facts = Facts.model_validate_json(rebuilt.model_dump_json(exclude_defaults=True))
     except ValidationError as error:
         raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
-    scrubbed = assess(facts)
+    scrubbed = assess(facts, raw.rules_version)
     if raw.sign_off and facts.project.sign_off:
         signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.digest})
         project = facts.project.model_copy(update={"sign_off": signed})
-        scrubbed = assess(facts.model_copy(update={"project": project}))
+        scrubbed = assess(facts.model_copy(update={"project": project}), raw.rules_version)
     if changed := list(_differences(raw, scrubbed)):
         raise Refusal(
             f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from workbench import __version__
 from workbench.base.wording import count, day, listing, moment
-from workbench.decision.assessment import RULES_VERSION, Assessment
+from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
 from workbench.methods.sprint.binding import Link
 from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
@@ -60,7 +60,7 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
     yield (
         "Assessed",
         f"As of {day(assessment.project.as_of)}, by Qualification Workbench {__version__} "
-        f"under rules version {RULES_VERSION}",
+        f"under rules version {assessment.rules_version}",
     )
 
 
