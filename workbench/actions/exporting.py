@@ -194,5 +194,8 @@ def export_pack(
     for warning in prepared.warnings:
         warn(warning)
     exported = write_export(session, prepared, out, progress)
-    record_export(session, exported)
+    try:
+        record_export(session, exported)
+    except Refusal as refusal:
+        warn(f"The pack is whole, but the project's journal does not record it. {refusal}")
     return exported

@@ -225,7 +225,11 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
     """Copy the files in. They are no part of the project until the import is committed."""
     store = session.folder.store
     distinct = list({file.sha256: file for file in plan.reading.files}.values())
-    with refusing_os_errors(f"import into {session.folder.path}"), store.adding() as addition:
+    with (
+        refusing_os_errors(f"import into {session.folder.path}"),
+        session.folder.storing_import(),
+        store.adding() as addition,
+    ):
         needed = sum(file.size for file in distinct if not store.path(file.sha256).exists())
         if needed > shutil.disk_usage(session.folder.path).free:
             raise Refusal(f"The evidence needs {needed >> 20:,} MiB, more than the disk has free.")

@@ -164,11 +164,13 @@ class Session:
         self._announce()
 
     def _save(self, project: Project, events: Events, evidence: Evidence | None = None) -> None:
-        self.folder.save(project, events)
-        if events:
-            self._history = history_of(self.folder.journal.entries)
-        facts = Facts(project=project, evidence=evidence or self.evidence, history=self._history)
-        self.assessment = assess(facts)
+        # Assessed first: what cannot be assessed must not be saved, or the project would not open.
+        entries = self.folder.journal.following(events)
+        history = history_of([*self.folder.journal.entries, *entries]) if events else self._history
+        facts = Facts(project=project, evidence=evidence or self.evidence, history=history)
+        assessment = assess(facts)
+        self.folder.save_with(project, entries)
+        self._history, self.assessment = history, assessment
 
     def _announce(self) -> None:
         for listener in list(self._listeners):

@@ -4,6 +4,7 @@ import sys
 from typing import NoReturn
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.lifetime import stop_as_on_ctrl_c
 from workbench.base.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
 
@@ -14,7 +15,20 @@ _INTERRUPTED = 130
 
 def main() -> NoReturn:
     prepare_streams()
-    sys.exit(run(sys.argv[1:]))
+    stop_as_on_ctrl_c()
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        from workbench.base.error_log import log_error
+
+        # Its message could quote evidence or a secret, and a terminal's output is often kept.
+        sys.stderr.write(
+            f"Error: Something unexpected went wrong ({type(error).__name__}). "
+            f"What was saved before is kept. {log_error(error)}\n"
+        )
+        sys.exit(_FAILED)
 
 
 def run(arguments: list[str]) -> int:

@@ -1,6 +1,5 @@
 """Writing a BagIt 1.0 bag, as a folder or a ZIP, that appears whole or not at all."""
 
-import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,8 @@ from typing import IO, Protocol
 
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import partial_name, sha256_bytes, sync_folder
+from workbench.base.files import sha256_bytes
+from workbench.base.staging import put_in_place, staging
 from workbench.pack import format as names
 from workbench.pack.format import About
 from workbench.pack.payload import PayloadFile
@@ -84,22 +84,12 @@ def writing(path: Path) -> Iterator[Writer]:
     """Build under a hidden name beside `path`, and move it there when it is complete."""
     path = path.absolute()
     refuse_if_taken(path)
-    partial = partial_name(path)
-    try:
-        with refusing_os_errors(f"write {path}"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if is_zip(path):
-                with zipfile.ZipFile(partial, "x") as archive:
-                    yield _ZipWriter(archive)
-            else:
-                yield _FolderWriter(partial)
-            refuse_if_taken(path)
-            if path.is_dir():
-                path.rmdir()
-            partial.rename(path)
-            sync_folder(path.parent)
-    finally:
-        if partial.is_dir():
-            shutil.rmtree(partial, ignore_errors=True)
-        elif partial.exists():
-            partial.unlink()
+    with refusing_os_errors(f"write {path}"), staging(path) as partial:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if is_zip(path):
+            with zipfile.ZipFile(partial, "x") as archive:
+                yield _ZipWriter(archive)
+        else:
+            yield _FolderWriter(partial)
+        refuse_if_taken(path)
+        put_in_place(partial, path)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.lifetime import end_with_parent
 from workbench.document.report import Report
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
@@ -19,6 +20,7 @@ _COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
 
 def child_main() -> int:
     """Read a job from the parent on standard input, and answer with the PDF or the refusal."""
+    end_with_parent()
     job = pickle.load(sys.stdin.buffer)
     answer, sys.stdout = sys.stdout.buffer, sys.stderr  # Libraries print to standard output.
     try:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
 from workbench.base.errors import Refusal
+from workbench.base.lifetime import child_environment
 from workbench.base.progress import Progress
 from workbench.document.report import Report
 
@@ -33,6 +34,7 @@ def render_pdf(job: Job, progress: Progress) -> bytes:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            env=child_environment(),
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as child,
         ThreadPoolExecutor(1) as talker,
