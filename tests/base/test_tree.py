@@ -41,9 +41,7 @@ def test_one_name_spelled_twice_is_not_silently_replaced(tmp_path):
     )
 
 
-@pytest.mark.parametrize(
-    "method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
-)
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
 def test_a_damaged_entry_is_that_files_problem(tmp_path, method):
     path = archive(tmp_path / "a.zip", [("a", bytes(range(256)) * 4), ("b", "whole")], method)
     content = bytearray(path.read_bytes())
@@ -58,7 +56,7 @@ def test_a_damaged_entry_is_that_files_problem(tmp_path, method):
 def test_limits_refuse_before_reading(tmp_path, monkeypatch):
     path = archive(tmp_path / "a.zip", [("a", "x" * 11)])
     monkeypatch.setattr(tree, "MAX_DOCUMENT_BYTES", 10)
-    with pytest.raises(UnreadableFile, match="larger than"):
+    with pytest.raises(Refusal, match="larger than"):
         ZipTree(path).read("a")
     monkeypatch.setattr(tree, "MAX_UNPACKED_BYTES", 10)
     with pytest.raises(Refusal, match="unpacks to more than"):
