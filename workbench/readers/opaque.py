@@ -1,5 +1,7 @@
 """Any file or folder as the thing under qualification, known only by its hash."""
 
+import unicodedata
+
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
 from workbench.evidence.batch import FileRole
@@ -13,7 +15,9 @@ def read_opaque_bundle(source: Source, name: str, *, is_one_file: bool) -> None:
     if not paths:
         raise Refusal(f"{name}: there is no file here to qualify.")
     hashes = {path: source.tree.sha256(path) for path in paths}
-    lines = "".join(f"{sha256}  {path}\n" for path, sha256 in hashes.items())
+    # macOS spells an accented letter as two characters, and the digest must not depend on that.
+    named = sorted((unicodedata.normalize("NFC", path), sha256) for path, sha256 in hashes.items())
+    lines = "".join(f"{sha256}  {path}\n" for path, sha256 in named)
     digest = hashes[paths[0]] if is_one_file else sha256_bytes(lines.encode())
     setting = Setting(workflow_name=name)
     source.reading.bundles.append(

@@ -3,6 +3,7 @@
 import codecs
 import re
 import zoneinfo
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,12 +11,14 @@ from pydantic import Field, ValidationError, field_validator
 
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
-from workbench.base.jsonio import parse_json, readable
+from workbench.base.jsonio import read_json, readable
 from workbench.base.places import shipped, user_data
+from workbench.base.portable import is_clutter, is_reserved
 from workbench.base.records import Authored, Name, Observed, Record, describe_invalid
 from workbench.base.wording import listing
 
 _PLAIN_NAME = re.compile(r"\w[\w -]{0,62}")
+_time_zones = cache(zoneinfo.available_timezones)
 
 
 class Override(Record):
@@ -64,10 +67,10 @@ class Mapping(Record):
     @field_validator("time_zone")
     @classmethod
     def _zone_exists(cls, name: str) -> str:
-        try:
-            return name and zoneinfo.ZoneInfo(name).key
-        except (KeyError, ValueError, OSError):
-            raise ValueError("This is not a time zone, such as Europe/Berlin") from None
+        # Where a disk ignores letter case, ZoneInfo takes spellings that other machines do not.
+        if name and name not in _time_zones():
+            raise ValueError("This is not a time zone, such as Europe/Berlin")
+        return name
 
     @field_validator("encoding")
     @classmethod
@@ -122,7 +125,8 @@ def for_file(mapping: Mapping, path: Path, member: str) -> tuple[Mapping, dict[s
 def mapping_files() -> dict[str, Path]:
     """By name: the presets, and the user's own, which take the place of a preset so named."""
     folders = (shipped("resources", "mappings"), user_data() / "mappings")
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.json"))}
+    paths = (path for folder in folders for path in sorted(folder.glob("*.json")))
+    return {path.stem: path for path in paths if not is_clutter(path.name)}
 
 
 def load_mapping(name_or_file: str | Path) -> Mapping:
@@ -134,20 +138,18 @@ def load_mapping(name_or_file: str | Path) -> Mapping:
             f"The saved ones are: {listing(saved, limit=20)}."
         )
     with refusing_os_errors("read the mapping"):
-        content = path.read_bytes()
+        document = read_json(path)
     try:
-        return Mapping.model_validate(parse_json(content))
+        return Mapping.model_validate(document)
     except ValidationError as error:
         raise Refusal(f"{path}: {describe_invalid(error)}.") from error
-    except Refusal as error:
-        raise Refusal(f"{path}: {error}.") from error
 
 
 def mapping_path(name_or_file: str | Path) -> Path:
     """A name stands for a file in the user's data folder; what ends in .json is a file itself."""
     if isinstance(name_or_file, Path) or name_or_file.lower().endswith(".json"):
         return Path(name_or_file)
-    if not _PLAIN_NAME.fullmatch(name_or_file):
+    if not _PLAIN_NAME.fullmatch(name_or_file) or is_reserved(name_or_file):
         raise Refusal(
             f"‘{name_or_file}’ cannot name a mapping. Use letters, digits, spaces and hyphens, "
             "or a file name that ends in .json."
