@@ -5,26 +5,25 @@ from pathlib import Path
 
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.limits import MAX_PIXELS
+from workbench.base.limits import MAX_PIXELS, OverLimit, read_document
+from workbench.scrub.pictures import opened
 
 _LARGEST = (1200, 400)
 
 
 def set_logo(session: Session, path: Path) -> None:
     """Stored as a fresh PNG, so that none of the file's metadata reaches a report."""
-    from PIL import Image, ImageOps
+    from PIL import ImageOps
 
     session.refuse_if_read_only()
     with refusing_os_errors("read the logo"):
-        content = path.read_bytes()
+        content = read_document(path)
     try:
-        with Image.open(io.BytesIO(content), formats=("PNG", "JPEG")) as opened:
-            if opened.width * opened.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            picture = ImageOps.exif_transpose(opened).convert("RGBA")
-    except Image.DecompressionBombError as error:
-        raise Refusal(f"{path} has more than {MAX_PIXELS // 10**6} megapixels.") from error
-    except (OSError, SyntaxError, ValueError) as error:
+        with opened(content, ("PNG", "JPEG")) as source:
+            picture = ImageOps.exif_transpose(source).convert("RGBA")
+    except OverLimit as error:
+        raise OverLimit(f"{path} has more than {MAX_PIXELS // 10**6} megapixels.") from error
+    except Refusal as error:
         raise Refusal(f"{path} is not a whole PNG or JPEG picture.") from error
     picture.thumbnail(_LARGEST)
     picture.info.clear()

@@ -13,7 +13,7 @@ from workbench.project import closed
 from workbench.project.journal import Entry
 from workbench.scrub.facts import Scrubbed, scrub_assessment, text_rules
 from workbench.scrub.lookout import make_lookout, sensitive_values
-from workbench.scrub.pictures import burn
+from workbench.scrub.pictures import burn, opened
 
 _MOST_WARNINGS = 20
 
@@ -68,4 +68,10 @@ def logo_of(assessment: Assessment, store: Store, *, raw: bool) -> bytes:
     logo = assessment.project.branding.logo
     if not logo:
         return b""
-    return store.read(logo) if raw else burn(store.read(logo))
+    content = store.read(logo)
+    try:
+        # project.json can name any stored file as the logo, so a raw pack's is checked too.
+        with opened(content):
+            return content if raw else burn(content)
+    except Refusal as error:
+        raise Refusal(f"branding.logo: {error} Choose the logo again.") from error

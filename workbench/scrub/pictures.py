@@ -2,12 +2,13 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.base.errors import Refusal
-from workbench.base.limits import MAX_PIXELS
+from workbench.base.limits import MAX_PIXELS, OverLimit
 from workbench.project.scrubbing import Box
 
 if TYPE_CHECKING:
@@ -20,26 +21,34 @@ _EDGE = 2
 _MOST_UNLIKE = 0.2
 
 
+@contextmanager
+def opened(content: bytes, formats: Sequence[str] = _FORMATS) -> Iterator["Image"]:
+    """Its size is checked before any pixel is read. Damage found within is refused too."""
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            source = Image.open(io.BytesIO(content), formats=list(formats))
+        if source.width * source.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        yield source
+    except Image.DecompressionBombError:
+        raise OverLimit(f"The picture has more than {MAX_PIXELS // 10**6} megapixels.") from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise Refusal("The picture is damaged, or of a kind that cannot be read.") from error
+
+
 def decode(content: bytes) -> "Image":
     """Only the pixels that a viewer shows: no metadata, later frame or transparent part."""
     from PIL import Image
 
-    too_large = Refusal(f"The picture has more than {MAX_PIXELS // 10**6} megapixels.")
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            source = Image.open(io.BytesIO(content), formats=_FORMATS)
-        if source.width * source.height > MAX_PIXELS:
-            raise too_large
+    with opened(content) as source:
         flat = Image.new("RGB", source.size, "white")
         if source.has_transparency_data:
             layer = source.convert("RGBA")
             flat.paste(layer, mask=layer)
         else:
             flat.paste(source.convert("RGB"))
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError) as error:
-        raise Refusal("The picture is damaged, or of a kind that cannot be read.") from error
     return flat
 
 
