@@ -147,13 +147,13 @@ def plan_import(
     ones. A table that needs a mapping, an answer or mended cells raises `NeedsAnswer`.
     """
     session.refuse_if_read_only()
-    reading = read_paths(paths, progress, kind, mapping)
+    reading = read_paths(paths, progress, kind, mapping, session.folder.path)
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
         reconciled = reconcile(reading, evidence, session.folder.files())
         if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
-            raise Refusal(f"A project holds at most {MAX_RUNS:,} runs.")
+            raise Refusal(f"{listing(reading.sources)}: a project holds at most {MAX_RUNS:,} runs.")
         intake = Intake()
         if reading.tables or replaces:
             reconciled.batch, intake = take_tables(

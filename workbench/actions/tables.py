@@ -11,6 +11,7 @@ from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
+from workbench.base.limits import OverLimit, naming
 from workbench.base.tree import FolderTree, UnreadableFile, ZipTree
 from workbench.evidence.table import TableKind
 from workbench.readers.tables.body import find_body
@@ -18,6 +19,7 @@ from workbench.readers.tables.files import read_grids
 from workbench.readers.tables.grid import Grid, cell_text
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.layout import Layout, find_layout
+from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import (
     Mapping,
     OwnMapping,
@@ -90,7 +92,10 @@ class TableFile:
         with closing(tree):
             if self.name not in tree:
                 raise UnreadableFile(self.name, "there is no such file")
-            self._content = tree.read(self.name)
+            try:
+                self._content = read_within_limits(tree, self.name, Mapping())
+            except OverLimit as error:
+                raise naming(self.name, error) from error
         self._grids: dict[str, list[Grid]] = {}
 
     def look(self, mapping: Mapping | None = None, first_rows: int = 50) -> Preview:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from workbench.base.limits import refuse_if_no_room
 from workbench.base.tree import Tree
 from workbench.evidence.batch import FileRole
 from workbench.evidence.bundle import Bundle
@@ -68,6 +69,15 @@ class Reading:
     skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     trees: list[Tree] = field(default_factory=list)
+    into: Path | None = None
+    """The folder whose disk must have room for what is read."""
+    unpacked: int = 0
+
+    def make_room(self, tree: Tree, shown: str) -> None:
+        """For a tree that is taken whole, before minutes go into hashing it."""
+        self.unpacked += sum(tree.sizes.values())
+        if self.into:
+            refuse_if_no_room(shown, self.unpacked, self.into)
 
     def next_run_id(self) -> str:
         return f"new-{len(self.runs)}"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
 from workbench.base.tree import FolderTree, Tree, ZipTree
 from workbench.base.wording import count
@@ -45,12 +46,16 @@ def _kind_named(name: str) -> str:
 
 
 def read_paths(
-    paths: Sequence[Path], progress: Progress, kind: str = "", mapping: Mapping | None = None
+    paths: Sequence[Path],
+    progress: Progress,
+    kind: str = "",
+    mapping: Mapping | None = None,
+    into: Path | None = None,
 ) -> Reading:
     """Read without changing anything. Each path must give something that a project can use."""
     mapping = mapping or Mapping()
     mapping = mapping.model_copy(update={"kind": _kind_named(kind or mapping.kind)})
-    reading = Reading()
+    reading = Reading(into=into)
     try:
         for path in paths:
             progress.report(f"Looking through {path.name}")
@@ -75,6 +80,7 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
     reading.sources.append(_text(path.name))
     if mapping.kind == _BUNDLE:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
+        reading.make_room(source.tree, _text(path.name))
         read_opaque_bundle(source, _text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
     elif path.is_dir():
@@ -155,6 +161,8 @@ def _read_inner_archive(source: Source, inner: str, progress: Progress, mapping:
     source.leave_out(inner)
     try:
         tree = ZipTree(source.tree.location / inner)
+    except OverLimit:
+        raise
     except Refusal:
         source.problem(ProblemKind.UNREADABLE_FILE, inner, "it cannot be opened as a ZIP")
         return
@@ -168,6 +176,7 @@ def _refuse_if_closed(source: Source) -> None:
 
 
 def _read_archive(source: Source, progress: Progress, mapping: Mapping) -> None:
+    source.reading.make_room(source.tree, source.shown(""))
     _skip_own_output(source)
     _read_contents(source, progress, mapping)
     nested = [path for path in source.untaken() if path.lower().endswith(".zip")]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from workbench.base.errors import Refusal
+from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, naming
 from workbench.base.progress import Progress
 from workbench.base.tree import UnreadableFile
 from workbench.base.wording import sentence
@@ -15,6 +16,7 @@ from workbench.readers.source import Source, name_of
 from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids, starts_as_evidence
 from workbench.readers.tables.grid import Grid, NotATable
 from workbench.readers.tables.layout import Layout, find_layout
+from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
@@ -56,6 +58,9 @@ class _File:
         kind = self._mapping.kind
         if self._is_named and not self._source.tree.sizes[self._path]:
             raise Refusal(f"{self._shown}: it is empty.")
+        is_too_large = self._source.tree.sizes[self._path] > MAX_DOCUMENT_BYTES
+        if is_too_large and self._path.lower().endswith((".json", ".xml")):
+            raise self._refusal(OverLimit(TOO_LARGE))
         found = (not kind or kind in FORMATS) and self._read_results()
         if not found and kind in FORMATS and self._is_named:
             raise Refusal(f"{self._shown}: it is no {FORMATS[kind]}.")
@@ -67,8 +72,8 @@ class _File:
         return found
 
     def _refusal(self, error: Refusal) -> Refusal:
-        cause = error.cause if isinstance(error, UnreadableFile) else str(error)
-        return Refusal(f"{self._shown}: {cause}.")
+        cause = Refusal(error.cause) if isinstance(error, UnreadableFile) else error
+        return naming(self._shown, cause)
 
     def _on_disk(self) -> tuple[Path, str]:
         location = self._source.tree.location
@@ -111,7 +116,7 @@ class _File:
             return []
         content = b""
         try:
-            content = self._source.tree.read(self._path)
+            content = read_within_limits(self._source.tree, self._path, mapping)
             return read_grids(name, content, mapping, any_list=is_stated, is_named=self._is_named)
         except Refusal as error:
             is_other_json = isinstance(error, NotATable) and name.endswith(".json")
@@ -119,7 +124,7 @@ class _File:
                 raise self._refusal(error) from error
             if not isinstance(error, NotATable):
                 # Without it, the tables beside it would be judged as if they were all there is.
-                if starts_as_evidence(name, content):
+                if isinstance(error, OverLimit) or starts_as_evidence(name, content):
                     raise self._refusal(error) from error
                 self._source.reading.warnings.append(f"Not read: {self._refusal(error)}")
             return []
@@ -165,7 +170,10 @@ class _File:
         mapping = self._mapping_of(layout.grid)
         if layout.grid.hidden and not mapping.sheet:
             return "its sheet is hidden; name the sheet with --sheet to import it"
-        table = read_table(layout, layout.kind, mapping)
+        try:
+            table = read_table(layout, layout.kind, mapping)
+        except OverLimit as error:
+            raise self._refusal(error) from error
         if table.errors or table.questions:
             refusal = self._ask(table.questions, table, layout.grid.name)
             self._source.reading.unanswered.append(refusal)

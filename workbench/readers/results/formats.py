@@ -4,9 +4,8 @@ import io
 import re
 from typing import Any
 
-from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.base.limits import MAX_DOCUMENT_BYTES
+from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit
 from workbench.base.progress import Progress
 from workbench.base.tree import Tree
 from workbench.readers.results import junit, robot
@@ -14,6 +13,7 @@ from workbench.readers.results.inspect_log import is_inspect, read_inspect
 from workbench.readers.results.model import Results
 from workbench.readers.results.promptfoo import is_promptfoo, read_promptfoo
 from workbench.readers.tables.delimited import decode
+from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.xml_tree import parse_xml
 
@@ -42,7 +42,7 @@ def read_results(tree: Tree, path: str, mapping: Mapping, progress: Progress) ->
         root = _XML_ROOT.search(_XML_COMMENT.sub(b"", text))
         return _read_xml(tree, path, root[1].decode() if root else "")
     if text.startswith(b"{") and (mapping.kind or _JSON_SIGNS.search(text)):
-        content, _ = decode(tree.read(path), mapping.encoding)
+        content, _ = decode(read_within_limits(tree, path, mapping), mapping.encoding)
         return _read_json(parse_json(content.encode(errors="replace")), mapping)
     return None
 
@@ -54,18 +54,19 @@ def _read_eval(tree: Tree, path: str, mapping: Mapping, progress: Progress) -> R
         with tree.open(path) as stream:
             return read_inspect(read_archive(stream, progress), mapping)
     # Within another archive, each step backwards would unpack it again from its start.
-    return read_inspect(read_archive(io.BytesIO(tree.read(path)), progress), mapping)
+    content = read_within_limits(tree, path, mapping)
+    return read_inspect(read_archive(io.BytesIO(content), progress), mapping)
 
 
 def _read_xml(tree: Tree, path: str, root: str) -> Results | None:
     if root != robot.ROOT and root not in junit.ROOTS:
         return None
     if tree.sizes[path] > MAX_DOCUMENT_BYTES:
-        raise Refusal(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
+        raise OverLimit(TOO_LARGE)
     with tree.open(path) as stream:
         if root == robot.ROOT:
-            return robot.read_robot_xml(parse_xml(stream, robot.keeps))
-        return junit.read_junit(parse_xml(stream, junit.keeps))
+            return robot.read_robot_xml(parse_xml(stream, robot.keeps, "test"))
+        return junit.read_junit(parse_xml(stream, junit.keeps, "testcase"))
 
 
 def _read_json(document: Any, mapping: Mapping) -> Results | None:

@@ -8,10 +8,10 @@ from typing import IO, Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_ROWS, MAX_UNPACKED_BYTES
+from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, OverLimit
 from workbench.base.progress import Progress
 from workbench.readers.results.inspect_log import essentials
-from workbench.readers.results.model import items, part
+from workbench.readers.results.model import items, part, refuse_if_too_many
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -49,9 +49,9 @@ def read_archive(stream: IO[bytes], progress: Progress) -> dict[str, Any]:
 def _read(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Any]:
     members = {member.filename: member for member in archive.infolist()}  # The last one wins.
     if sum(member.file_size for member in members.values()) > MAX_UNPACKED_BYTES:
-        raise Refusal(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
-    if len(members) > MAX_ROWS:
-        raise Refusal(f"it has more than {MAX_ROWS:,} records")
+        raise OverLimit(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+    sample_names = list(filter(_SAMPLE.fullmatch, members))
+    refuse_if_too_many(sample_names)
     start = next((name for name in ("header.json", "_journal/start.json") if name in members), "")
     if not start:
         raise Refusal("it is not an Inspect log: it has no header.json")
@@ -63,7 +63,7 @@ def _read(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Any]:
     for name in lists:
         for summary in items({name: _json(archive, members[name])}, name):
             _merge(samples, summary)
-    for name in progress.track("Reading samples", list(filter(_SAMPLE.fullmatch, members))):
+    for name in progress.track("Reading samples", sample_names):
         if members[name].file_size <= _LARGEST_SAMPLE or not lists:
             _merge(samples, part(_json(archive, members[name])))
     return {"status": "started"} | log | {"samples": list(samples.values())}
@@ -72,14 +72,15 @@ def _read(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Any]:
 def _merge(samples: dict[str, dict[str, Any]], sample: dict[str, Any]) -> None:
     key = repr((sample.get("id"), sample.get("epoch")))
     samples.setdefault(key, {}).update(essentials(sample))
+    refuse_if_too_many(samples)
 
 
 def _json(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
     if member.file_size > MAX_DOCUMENT_BYTES:
-        raise Refusal(f"its {member.filename} is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
+        raise OverLimit(f"its {member.filename} is larger than {MAX_DOCUMENT_BYTES >> 20} MiB")
     with archive.open(member) as stream:
         content = b"".join(iter(lambda: stream.read(_PIECE), b""))
     try:
         return parse_json(content)
     except Refusal as error:
-        raise Refusal(f"{member.filename}: {error}") from error
+        raise type(error)(f"{member.filename}: {error}") from error

@@ -16,6 +16,7 @@ from workbench.readers.results.model import (
     brief,
     items,
     part,
+    refuse_if_too_many,
 )
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question
@@ -49,6 +50,7 @@ def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
     # A sample that was logged twice counts once, as its last entry.
     latest = {repr((s.get("id"), s.get("epoch"))): essentials(s) for s in items(log, "samples")}
     samples = list(latest.values())
+    refuse_if_too_many(samples)
     scores = [_scores(sample) for sample in samples]
     verdicts = _verdicts(scores, mapping)
     records = [

@@ -1,12 +1,14 @@
 """What a test tool said of each of its records. None of it is a check of the system of record."""
 
 from collections import Counter
+from collections.abc import Sized
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.wording import shorten
 from workbench.readers.tables.questions import Question
 from workbench.readers.tables.spelling import without_control_codes
@@ -87,6 +89,11 @@ def amount(value: Any) -> float | None:
 def brief(text: Any) -> str:
     start = without_control_codes(str(text or "")[: 4 * _LONGEST_REASON])
     return shorten(" ".join(start.split()), _LONGEST_REASON)
+
+
+def refuse_if_too_many(records: Sized) -> None:
+    if len(records) > MAX_RUNS:
+        raise OverLimit(TOO_MANY_RUNS)
 
 
 def part(holder: Any, *keys: str) -> dict[str, Any]:

@@ -5,7 +5,16 @@ from typing import Any
 
 from workbench.base.jsonio import digest_of
 from workbench.base.wording import count, shorten
-from workbench.readers.results.model import Result, Results, Status, amount, brief, items, part
+from workbench.readers.results.model import (
+    Result,
+    Results,
+    Status,
+    amount,
+    brief,
+    items,
+    part,
+    refuse_if_too_many,
+)
 
 _ASSERTION, _ERROR = 1, 2
 
@@ -17,6 +26,7 @@ def is_promptfoo(document: Any) -> bool:
 
 def read_promptfoo(document: dict[str, Any]) -> Results:
     rows = items(document["results"], "results")
+    refuse_if_too_many(rows)
     execution = str(document.get("evalId") or digest_of(rows)[:16])
     tests = [_test_of(row) for row in rows]
     names, seen = _case_names(rows, tests), Counter[tuple[str, str]]()

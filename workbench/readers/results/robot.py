@@ -7,7 +7,16 @@ from datetime import datetime
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from workbench.readers.results.model import Result, Results, Status, amount, brief, items, part
+from workbench.readers.results.model import (
+    Result,
+    Results,
+    Status,
+    amount,
+    brief,
+    items,
+    part,
+    refuse_if_too_many,
+)
 
 ROOT = "robot"
 
@@ -86,6 +95,7 @@ def _read(suites: list[dict[str, Any]], generator: str, total: dict[str, Any]) -
     # Rebot has applied failed teardowns already, and may have merged a later pass over one.
     applied = generator.startswith("Rebot")
     records = [record for suite in suites for record in _tests(suite, "", applied)]
+    refuse_if_too_many(records)
     seen = Counter[str]()
     for record in records:
         # To the millisecond, which is all that the older form of the same output holds.

@@ -6,8 +6,10 @@ from itertools import compress
 from operator import itemgetter
 from typing import Any
 
+from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.wording import count, listing
-from workbench.readers.tables.grid import cell_text
+from workbench.methods.sprint.tables import TRIALS
+from workbench.readers.tables.grid import cell_text, refuse_if_too_many_cells
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import RowError
@@ -51,6 +53,8 @@ def find_body(layout: Layout, mapping: Mapping) -> Body:
         body.rows.pop()
     for label, values in mapping.skip.items():
         _skip(body, layout, label, values)
+    if layout.kind is TRIALS and layout.is_recognised and len(body.rows) > MAX_RUNS:
+        raise OverLimit(TOO_MANY_RUNS)
     return body
 
 
@@ -119,6 +123,7 @@ def _even_out(body: Body, layout: Layout) -> None:
     width = len(layout.names)
     if set(map(len, body.rows)) <= {width}:
         return
+    refuse_if_too_many_cells(width * len(body.rows))
     named_width = max((n + 1 for n, name in enumerate(layout.names) if name), default=0)
     short, wanted = [], []
     for index, (number, row) in enumerate(zip(body.numbers, body.rows, strict=True)):

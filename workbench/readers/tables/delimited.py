@@ -10,10 +10,15 @@ from statistics import median
 
 from workbench.base.errors import Refusal
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_ROWS
-from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
+from workbench.readers.tables.grid import (
+    Grid,
+    NotATable,
+    refuse_if_too_long,
+    refuse_if_too_many_cells,
+)
 from workbench.readers.tables.spelling import fold
 
-_DELIMITERS = ",;\t|"
+DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _SAMPLE_ROWS = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
@@ -29,10 +34,15 @@ _WINDOWS_NOTE = (
 )
 
 
+def encoding_of(content: bytes, given: str = "") -> str:
+    """Empty where neither the start of the file nor the user names one."""
+    marked = next((name for mark, name in _MARKS if content.startswith(mark)), "")
+    return marked or given or _unmarked_utf16(content[:400])
+
+
 def decode(content: bytes, encoding: str = "") -> tuple[str, list[str]]:
     """The text, and a note where its encoding had to be assumed."""
-    marked = next((name for mark, name in _MARKS if content.startswith(mark)), "")
-    encoding = marked or encoding or _unmarked_utf16(content[:400])
+    encoding = encoding_of(content, encoding)
     try:
         return content.decode(encoding or "utf-8").lstrip("\ufeff"), []
     except UnicodeError as error:
@@ -62,12 +72,13 @@ def read_delimited(content: bytes, encoding: str, known_headers: Collection[str]
     sample = text[:_SAMPLE_CHARACTERS]
     delimiter = (
         stated[1]
-        if stated and stated[1] in _DELIMITERS
-        else max(_DELIMITERS, key=lambda candidate: _fit(sample, candidate, known_headers))
+        if stated and stated[1] in DELIMITERS
+        else max(DELIMITERS, key=lambda candidate: _fit(sample, candidate, known_headers))
     )
     # Elsewhere, a space at the start of a cell may be part of a value that is compared exactly.
     spaced = sample.count(delimiter + " ") * 2 > sample.count(delimiter)
     spaced = spaced or f'{delimiter} "' in sample
+    refuse_if_too_many_cells(text.count(delimiter))
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         counted = islice(_rows(text, delimiter, spaced), MAX_ROWS + 2)
         refuse_if_too_long(sum(1 for _ in counted))

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.base.limits import MAX_ROWS
+from workbench.base.limits import MAX_CELLS, MAX_ROWS, TOO_MANY_CELLS, TOO_MANY_ROWS, OverLimit
 
 _EXACT_WHOLE_NUMBERS = 1e15
 
@@ -44,7 +44,12 @@ class Grid:
 def refuse_if_too_long(rows: int) -> None:
     """One row is allowed for the header."""
     if rows > MAX_ROWS + 1:
-        raise Refusal(f"it has more than {MAX_ROWS:,} rows")
+        raise OverLimit(TOO_MANY_ROWS)
+
+
+def refuse_if_too_many_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise OverLimit(TOO_MANY_CELLS)
 
 
 def cell_text(cell: Any) -> str:

@@ -6,26 +6,30 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
+from workbench.base.limits import MAX_CELLS, OverLimit
 from workbench.readers.tables.delimited import decode
 from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.spelling import fold
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
-_MOST_CELLS = 100_000_000
 _LINES_NAMED = 20
 
 
 def read_json_lines(content: bytes, encoding: str = "") -> Grid:
     text, notes = decode(content, encoding)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    refuse_if_too_long(text.count("\n"))
-    records, numbers, bad = [], [], []
+    refuse_if_too_long(text.rstrip().count("\n") + 2)
+    records, numbers, bad = [], [], list[str]()
     for number, line in enumerate(text.split("\n"), start=1):
+        if len(bad) > _LINES_NAMED:
+            break
         if not line.strip():
             continue
         try:
             record = parse_json(line.encode(errors="replace"))
+        except OverLimit as error:
+            raise OverLimit(f"line {number}: {error}") from error
         except Refusal as error:
             bad.append(f"line {number}: {error}")
             continue
@@ -35,7 +39,7 @@ def read_json_lines(content: bytes, encoding: str = "") -> Grid:
         else:
             bad.append(f"line {number}: it is not an object")
     if bad:
-        more = [f"and {len(bad) - _LINES_NAMED:,} more"] * (len(bad) > _LINES_NAMED)
+        more = ["and more"] * (len(bad) > _LINES_NAMED)
         raise Refusal("; ".join([*bad[:_LINES_NAMED], *more]))
     if not records:
         raise NotATable("it is empty")
@@ -111,7 +115,7 @@ def _of_objects(records: list[dict[str, Any]], name: str, numbers: list[int]) ->
     for keys in spellings.values():
         clash = len(keys) > 1 and any(len(record.keys() & keys) > 1 for record in records)
         columns += [[key] for key in keys] if clash else [keys]
-    if len(columns) * len(records) > _MOST_CELLS:
+    if len(columns) * len(records) > MAX_CELLS:
         raise NotATable("its objects have too many different keys to be rows of a table")
     cells = [_column(records, keys) for keys in columns]
     rows = [[keys[0] for keys in columns], *map(list, zip(*cells, strict=True))]

@@ -6,7 +6,7 @@ import zlib
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.readers.tables.grid import Grid
+from workbench.readers.tables.grid import Grid, refuse_if_too_many_cells
 from workbench.readers.tables.workbook_scan import Oddities, scan_workbook
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError)
@@ -18,10 +18,13 @@ def read_workbook(content: bytes) -> list[Grid]:
     try:
         oddities = scan_workbook(content)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            grids = []
+            grids, cells = [], 0
             for about in book.sheets_metadata:
                 if about.typ == calamine.SheetTypeEnum.WorkSheet:
                     sheet = book.get_sheet_by_name(about.name)
+                    last_row, last_column = sheet.end or (0, 0)
+                    cells += (last_row + 1) * (last_column + 1)
+                    refuse_if_too_many_cells(cells)
                     rows = sheet.to_python(skip_empty_area=False)
                     _mend(rows, oddities.get(about.name, Oddities()))
                     _fill_merged(rows, sheet.merged_cell_ranges or [])

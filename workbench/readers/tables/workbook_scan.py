@@ -1,27 +1,20 @@
 """A look at a workbook's XML before the spreadsheet library reads it.
 
-That library allocates the whole rectangle between a sheet's outermost cells, gives an error cell
-as a blank, and drops the zeros that a number format shows in front of an identifier.
+That library gives an error cell as a blank, and drops the zeros that a number format shows in
+front of an identifier.
 """
 
 import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from workbench.base.errors import Refusal
-from workbench.base.limits import MAX_DOCUMENT_BYTES
-from workbench.readers.tables.grid import Broken, NotATable, refuse_if_too_long
+from workbench.readers.tables.grid import Broken, NotATable
 from workbench.readers.tables.spelling import column_index
+from workbench.readers.tables.workbook_size import chunks, refuse_large_parts, refuse_large_sheets
 from workbench.readers.xml_tree import parse_xml
 
-_MOST_CELLS = 40_000_000
-_MOST_UNPACKED = 4 * MAX_DOCUMENT_BYTES
-_CHUNK = 1 << 22
-_LETTERS = 26
-_FAR_COLUMN = re.compile(rb' r="([A-Z][A-Z]+)\d+"[^>/]*>')
 _PLACE = re.compile(rb' r="([A-Z]+)(\d{1,10})"')
 _CELL = re.compile(rb"<(?:\w+:)?c( [^>]*[^/>])>(.{0,10000}?)</(?:\w+:)?c>", re.DOTALL)
 _VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)<")
@@ -44,17 +37,12 @@ class Oddities:
 def scan_workbook(content: bytes) -> dict[str, Oddities]:
     """For each sheet by name. Refuses what would exhaust the memory."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        sizes = [member.file_size for member in archive.infolist()]
-        if max(sizes, default=0) > MAX_DOCUMENT_BYTES or sum(sizes) > _MOST_UNPACKED:
-            raise Refusal(f"it unpacks to more than {MAX_DOCUMENT_BYTES >> 20} MiB of XML")
+        refuse_large_parts(archive)
         if "xl/workbook.xml" not in archive.namelist():
             raise NotATable("it is not an XLSX workbook")
         paths, widths = _sheet_paths(archive), _padding_styles(archive)
-        for name in set(archive.namelist()) - set(paths.values()):
-            if name.lower().endswith((".xml", ".rels")):
-                for _ in _chunks(archive, name):  # Reading it through proves its stated size.
-                    pass
-        return {sheet: _scan_sheet(archive, sheet, path, widths) for sheet, path in paths.items()}
+        refuse_large_sheets(archive, paths)
+        return {sheet: _scan_sheet(archive, path, widths) for sheet, path in paths.items()}
 
 
 def _sheet_paths(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -80,39 +68,10 @@ def _padding_styles(archive: zipfile.ZipFile) -> dict[bytes, int]:
     return {b"%d" % n: len(code) for n, code in enumerate(used) if re.fullmatch("00+", code)}
 
 
-def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    """Pieces that end with a row, so that no cell is cut in two."""
-    rest = b""
-    with archive.open(name) as stream:
-        while piece := stream.read(_CHUNK):
-            if not rest and b"<!DOCTYPE" in piece[:4096]:
-                raise Refusal("it declares a DTD or entities, which are never read")
-            chunk = rest + piece
-            end = chunk.rfind(b"row>")
-            end = end if end > 0 else len(chunk) - 1
-            yield chunk[:end]
-            rest = chunk[end:]
-    yield rest
-
-
-def _scan_sheet(
-    archive: zipfile.ZipFile, sheet: str, path: str, widths: dict[bytes, int]
-) -> Oddities:
+def _scan_sheet(archive: zipfile.ZipFile, path: str, widths: dict[bytes, int]) -> Oddities:
     found = Oddities()
-    rows, columns = 0, _LETTERS
     marks = [b' t="e"', *(b' s="%b"' % style for style in widths)]
-    for chunk in _chunks(archive, path):
-        for letters in set(_FAR_COLUMN.findall(chunk)):
-            columns = max(columns, column_index(letters[:8].decode()) + 1)
-        last_value = max(chunk.rfind(b"v>"), chunk.rfind(b"is>"), 0)
-        if place := _PLACE.match(chunk, max(chunk.rfind(b' r="', 0, last_value), 0)):
-            rows = max(rows, int(place[2]))
-        refuse_if_too_long(rows)
-        if rows * columns > _MOST_CELLS:
-            raise Refusal(
-                f"the sheet ‘{sheet}’ spans {rows:,} rows by {columns:,} columns. "
-                "Delete stray cells far from the table"
-            )
+    for chunk in chunks(archive, path):
         if any(mark in chunk for mark in marks) or _NO_RESULT.search(chunk):
             _note_oddities(chunk, widths, found)
     return found
