@@ -1,0 +1,127 @@
+"""The JSON Schemas, made from the models."""
+
+import ast
+import inspect
+import sys
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Union
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+from pydantic import TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from support.formats import printed, stored
+from workbench.base.jsonio import readable
+from workbench.base.records import Record
+from workbench.evidence.batch import Batch, StoredFile
+from workbench.pack.format import About
+from workbench.project.facts import Facts
+from workbench.readers.tables.mapping import Mapping
+
+PUBLISHED = Path(__file__).resolve().parents[3] / "docs" / "schemas"
+
+OF_A_PROJECT = {
+    "project": ("project.json", stored.ProjectFile),
+    "journal-entry": ("A line of journal.jsonl", Union[stored.ENTRIES]),  # noqa: UP007
+    "records": ("A line of the records of one import", Batch),
+    "files": ("A line of the file list of one import", list[StoredFile]),
+    "rows": ("The rows of a table of steps, trials or checks, by column", stored.Rows),
+    "facts": ("facts.json, of a pack or a closed project", Facts),
+    "deletion": ("deletion.json", stored.Deletion),
+}
+OF_A_PACK = {"pack": ("pack.json", About), "facts": OF_A_PROJECT["facts"]}
+STORED = OF_A_PROJECT | OF_A_PACK | {"mapping": ("A saved mapping", Mapping)}
+PRINTED = {
+    "assessment": ("assessment.json, and workbench status --json", printed.Assessment),
+    "verify": ("workbench verify --json", printed.Verification),
+    "import": ("workbench import --json", printed.Imported),
+    "diff": ("workbench diff --json", printed.Diff),
+    "scrub-list": ("workbench scrub list --json", printed.ScrubList),
+    "secret-list": ("workbench secret list --json", list[str]),
+    "signer-show": ("workbench signer show --json", printed.Signer),
+}
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
+
+
+@cache
+def _docstrings_in(module):
+    """By class and field. The product does not read them, as that would slow every start."""
+    found = {}
+    for owner in ast.parse(inspect.getsource(sys.modules[module])).body:
+        for pair in pairwise(owner.body) if isinstance(owner, ast.ClassDef) else ():
+            match pair:
+                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                    found[owner.name, name] = inspect.cleandoc(text)
+    return found
+
+
+def _described(schema, model):
+    ours = [each for each in model.__mro__ if each.__module__.startswith(("workbench", "support"))]
+    for name, field in schema.get("properties", {}).items():
+        texts = (_docstrings_in(each.__module__).get((each.__name__, name)) for each in ours)
+        if text := next(filter(None, texts), None):
+            field["description"] = text
+    return schema
+
+
+class _Stored(GenerateJsonSchema):
+    def model_schema(self, schema):
+        return _described(super().model_schema(schema), schema["cls"])
+
+    def dataclass_schema(self, schema):
+        return _described(super().dataclass_schema(schema), schema["cls"])
+
+    def field_title_should_be_set(self, schema):
+        return False
+
+    def decimal_schema(self, schema):
+        return {"type": ["string", "number"], "format": "decimal"}
+
+    def encode_default(self, default):
+        return super().encode_default(default.stated() if isinstance(default, Record) else default)
+
+    def sort(self, value, parent_key=None):
+        return value
+
+
+class _Printed(_Stored):
+    def default_schema(self, schema):
+        return self.generate_inner(schema["schema"])
+
+
+def _tidied(node, is_open):
+    if isinstance(node, list):
+        return [_tidied(item, is_open) for item in node]
+    if not isinstance(node, dict):
+        return node
+    if is_open and node.get("additionalProperties") is False:
+        node = {key: value for key, value in node.items() if key != "additionalProperties"}
+    # Pydantic keeps its own words for a bound that follows a validator.
+    return {_BOUNDS.get(key, key): _tidied(value, is_open) for key, value in node.items()}
+
+
+@cache
+def _generated(name):
+    title, model = (STORED | PRINTED)[name]
+    generator = _Printed if name in PRINTED else _Stored
+    schema = TypeAdapter(model).json_schema(schema_generator=generator)
+    definitions = dict(sorted(schema.pop("$defs", {}).items()))
+    head = {"$schema": generator.schema_dialect, "title": title}
+    return head | schema | head | ({"$defs": definitions} if definitions else {})
+
+
+def schema_of(name, *, strict=False):
+    """Later releases may print further keys, so only a strict schema of output forbids them."""
+    return _tidied(_generated(name), is_open=name in PRINTED and not strict)
+
+
+def schema_files():
+    return {f"{name}.schema.json": readable(schema_of(name)) for name in STORED | PRINTED}
+
+
+def check(name, value):
+    if error := best_match(Draft202012Validator(schema_of(name, strict=True)).iter_errors(value)):
+        raise AssertionError(f"{name}: {error.json_path}: {error.message[:300]}")

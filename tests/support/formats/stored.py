@@ -1,0 +1,166 @@
+"""Models of the stored JSON that the product puts together by hand.
+
+They exist to be published as schemas. The tests hold real files against them.
+"""
+
+from datetime import date, datetime
+from typing import Any, Literal
+
+from pydantic import Field, create_model
+
+from workbench.base.records import Record
+from workbench.evidence.batch import Batch, Import
+from workbench.evidence.table import Value
+from workbench.methods.registry import METHODS
+from workbench.project.decision import Acceptance, Recommendation, SignOff
+from workbench.project.history import Terms
+from workbench.project.journal import Entry, Event
+from workbench.project.model import Project
+from workbench.project.plan import Waiver
+from workbench.project.rounds import EarlierRound
+from workbench.project.stated import Ruling
+from workbench.project.trials import CaseStatement, RunStatement
+from workbench.project.workflow import StepReview
+
+Rows = dict[str, list[Value]]
+
+
+class ProjectFile(Project):
+    """What people stated about one qualification."""
+
+    journal_head: str = ""
+    """The hash of the last journal entry that this relies on. A closed project has none."""
+    revision: int = 0
+    """Counts the saves."""
+
+
+class Detail(Record):
+    by: str
+    """The consultant, or else the login name."""
+    nonce: str
+    """Keeps a withheld detail from being guessed from its hash."""
+
+
+class CreatedDetail(Detail):
+    salt: str
+    """Hides the hashes of withheld files. It is in no pack."""
+
+
+class RoundDetail(Detail):
+    earlier: EarlierRound
+
+
+class ImportDetail(Detail):
+    record: Import = Field(alias="import")
+    records: str
+    """The SHA-256 of the stored batch of records."""
+    files: str
+    """The SHA-256 of the stored list of files."""
+    tables: tuple[str, ...] = ()
+    """The kinds of added methods' tables that it brought."""
+    terms: Terms | None = None
+    """As they stood, where it brought results."""
+
+
+class CheckDetail(Detail):
+    records: Batch
+
+
+class TermsDetail(Detail):
+    terms: Terms
+
+
+class SprintRulings(Detail):
+    """Each section gives the new state of its entries that changed, or null for a removed one."""
+
+    steps: dict[str, StepReview | None] = {}
+    cases: dict[str, CaseStatement | None] = {}
+    runs: dict[str, RunStatement | None] = {}
+    waivers: dict[str, Waiver | None] = {}
+    problems: dict[str, Ruling | None] = {}
+    bundle: str = ""
+    """The contract digest of the bundle that was chosen."""
+
+
+def _method_rulings():
+    for method in METHODS:
+        section = method.topic.value
+        settings = Project.model_fields[section].default
+        for name in settings.rulings_by_entry():
+            changed = Field(default={}, description="The entries that changed, by id or place.")
+            yield f"{section}.{name}", (dict[str, dict[str, Any] | None], changed)
+        for name in settings.whole_rulings():
+            field = type(settings).model_fields[name]
+            whole = Field(default=field.default, description="Its whole new value.")
+            yield f"{section}.{name}", (field.annotation, whole)
+
+
+RulingDetail = create_model(
+    "RulingDetail", __base__=SprintRulings, __doc__=SprintRulings.__doc__, **dict(_method_rulings())
+)
+
+
+class SignOffDetail(Detail):
+    sign_off: SignOff | None
+    """Null where it was withdrawn."""
+
+
+class ExportDetail(Detail):
+    name: str
+    """Of the pack's folder or ZIP."""
+    raw: bool
+    draft: bool
+    recommendation: Recommendation | None
+    report_sha256: str
+    manifest_sha256: str
+    assessed: str
+    """The digest that a sign-off would cover."""
+    signer: str
+    """The certificate's fingerprint."""
+
+
+class AcceptanceDetail(Detail):
+    acceptance: Acceptance
+
+
+_DETAILS = {
+    Event.CREATED: CreatedDetail,
+    Event.ROUND: RoundDetail,
+    Event.IMPORT: ImportDetail,
+    Event.CHECK: CheckDetail,
+    Event.FREEZE: TermsDetail,
+    Event.PLAN: TermsDetail,
+    Event.RULING: RulingDetail,
+    Event.SIGN_OFF: SignOffDetail,
+    Event.EXPORT: ExportDetail,
+    Event.ACCEPTANCE: AcceptanceDetail,
+}
+ENTRIES = tuple(
+    create_model(
+        f"{event.name.title().replace('_', '')}Entry",
+        __base__=Entry,
+        event=Literal[event.value],
+        detail=(_DETAILS[event] | None, None),
+    )
+    for event in Event
+)
+
+
+class Deletion(Record):
+    """The signed record of a close-out."""
+
+    statement: str
+    limits: str
+    """What a close-out does not reach."""
+    project: str
+    at: datetime
+    by: str | None
+    retain_until: date | None
+    report_sha256: str
+    """Of the pack that was kept, as is `manifest_sha256`."""
+    manifest_sha256: str
+    journal_head: str
+    files: int
+    bytes: int
+    salted_sha256: list[str]
+    """Each deleted file, as that pack lists it."""
