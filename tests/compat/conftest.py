@@ -1,0 +1,7 @@
+import pytest
+from support.packs import command_line
+
+
+@pytest.fixture
+def workbench(capsys):
+    return command_line(capsys)

@@ -1,0 +1,146 @@
+"""A project that a release saved opens whole in this one, in any year."""
+
+import json
+from datetime import datetime, timedelta
+
+import keyring
+import pytest
+from support.disk import fingerprint
+from support.formats.growth import lacking
+from support.formats.releases import releases
+from support.formats.schemas import check
+from support.memory_keyring import MemoryKeyring
+from support.status import take
+
+from workbench.actions.exporting import ExportOptions, gather_contents
+from workbench.actions.rounds import start_round
+from workbench.actions.session import Session
+from workbench.actions.signing_off import sign_off
+from workbench.base import clock
+from workbench.base.progress import Progress
+from workbench.decision.summary import to_json
+from workbench.pack.reproduce import differences
+from workbench.project.journal import Event
+from workbench.readers.tables.mapping import load_mapping
+from workbench.vault import secrets, signer, trust
+
+every_release = pytest.mark.parametrize("release", releases(), ids=str)
+KEPT = [(release, name) for release in releases() for name in release.names("projects")]
+_OF_THE_SAVE = ("format_version", "as_of", "journal_head", "revision")
+
+
+def stated_in(folder):
+    stated = json.loads((folder / "project.json").read_bytes())
+    return {key: value for key, value in stated.items() if key not in _OF_THE_SAVE}
+
+
+def test_there_are_releases_to_keep_to():
+    assert {name for _, name in KEPT} >= {"workflow", "assistant", "second-round", "closed"}
+
+
+@pytest.mark.parametrize(("release", "name"), KEPT, ids=str)
+def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path):
+    folder = release.unpack(f"projects/{name}", tmp_path / name)
+    expected, untouched = release.promised(f"{name}.results"), fingerprint(folder / "evidence")
+    stated, journal = stated_in(folder), (folder / "journal.jsonl").read_bytes()
+    with Session.open(folder) as session:
+        assessment = session.assessment
+        assert list(differences(expected["status"], to_json(assessment))) == []
+        assert (assessment.digest, assessment.is_draft) == (expected["digest"], False)
+        check("assessment", to_json(assessment))
+        if name == "closed":
+            assert "closed out" in session.read_only
+            return
+        assert (session.read_only, session.notice) == ("", "")
+        assert_every_record_is_held(session)
+
+        session.edit("Edit", {"decision.boundary": "Another boundary"})
+        assert session.assessment.sign_off_is_void
+        session.undo()
+        assert not session.assessment.is_draft
+    assert stated_in(folder) == stated
+    assert (folder / "journal.jsonl").read_bytes() == journal
+    assert fingerprint(folder / "evidence") == untouched
+
+
+def stored_batches(folder):
+    for entry in folder.journal.entries:
+        if entry.event is Event.IMPORT:
+            yield from map(json.loads, folder.store.read(entry.get("records")).splitlines())
+        elif entry.event is Event.CHECK:
+            yield entry.get("records")
+
+
+def assert_every_record_is_held(session):
+    held, files = session.evidence.stated(), session.folder.files()
+    assert len(files) == sum(each.files for each in session.evidence.imports)
+    assert all(session.folder.store.holds(file.sha256) for file in files)
+    written = {}
+    for batch in stored_batches(session.folder):
+        for part in ("bundles", "runs", "checks", "tables", "problems", "replaced"):
+            for record in batch.get(part, ()):
+                own = written.setdefault(part, {})
+                own[record.get("id", len(own))] = record
+    assert written
+    assert list(lacking({part: list(own.values()) for part, own in written.items()}, held)) == []
+
+
+@every_release
+def test_work_goes_on_to_a_new_pack(release, tmp_path, workbench):
+    folder = release.unpack("projects/workflow", tmp_path / "project")
+    table = tmp_path / "more.csv"
+    table.write_text("case_id,trial,outcome,record_correct\ncredit-note,4,verified,yes\n")
+    # One page is laid out in place of twenty. The report's content is still built and scanned.
+    (tmp_path / "report.html").write_text("<title>Report</title><p>Report</p>")
+    with Session.open(folder) as session:
+        session.edit("Brand", {"branding.templates": str(tmp_path)})
+        take(session, table)
+        session.edit("Extend", {"decision.expires": clock.today() + timedelta(days=30)})
+        sign_off(session, "A later consultant")
+        options = ExportOptions(one_time_key=True)
+        journal, files = session.folder.journal.entries, session.folder.files()
+        store = session.folder.store
+        gathered = gather_contents(session.assessment, journal, files, store, options, Progress())
+    scrubbed = to_json(gathered.payload.assessment)
+    assert (scrubbed["recommendation"], scrubbed["draft"]) == ("go-with-conditions", False)
+    assert scrubbed["workflow"] == "post-invoice", "an approved value was withheld"
+    assert any(file.path.endswith(".png") for file in gathered.payload.files)
+
+    assert workbench("export", folder, "--out", tmp_path / "pack", "--one-time-key").code == 0
+    assert workbench("verify", tmp_path / "pack", "--json").json["reproduced"] is True
+    for name, schema in (("pack", "pack"), ("facts", "facts"), ("assessment", "assessment")):
+        check(schema, json.loads((tmp_path / f"pack/data/{name}.json").read_bytes()))
+    check("project", json.loads((folder / "project.json").read_bytes()))
+    for line in (folder / "journal.jsonl").read_bytes().splitlines():
+        check("journal-entry", json.loads(line))
+
+
+@every_release
+def test_a_closed_project_can_be_requalified_and_compared(release, tmp_path, workbench):
+    closed = release.unpack("projects/closed", tmp_path / "closed")
+    with Session.open(closed, write=False) as session:
+        start_round(session, tmp_path / "next", Progress())
+    ran = workbench("diff", closed, tmp_path / "next", "--json")
+    assert (ran.json["old"]["recommendation"], ran.json["new"]["round"]) == (
+        "go-with-conditions",
+        2,
+    )
+    check("diff", ran.json)
+
+
+@every_release
+def test_the_users_own_files_still_serve(release, private_home, monkeypatch, workbench):
+    release.unpack("home", private_home)
+    memory = MemoryKeyring()
+    memory.kept = json.loads((private_home / "keyring.json").read_bytes())
+    monkeypatch.setattr(keyring, "get_keyring", lambda: memory)
+    made = datetime.fromisoformat(release.promised("release")["made"])
+    monkeypatch.setattr(clock, "now", lambda: made)  # An expired signer is rightly refused.
+
+    assert trust.is_remembered(signer.load_signer().certificate)
+    assert secrets.all_values() == {"ledger": "a-synthetic-secret"}
+    saved = json.loads((private_home / "mappings/queue.json").read_bytes())
+    assert load_mapping("queue").stated() == saved
+    check("mapping", saved)
+    check("signer-show", workbench("signer", "show", "--json").json)
+    check("secret-list", workbench("secret", "list", "--json").json)

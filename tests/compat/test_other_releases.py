@@ -1,0 +1,169 @@
+"""Playing the next release: what it may add, and how this one meets what that one writes."""
+
+import copy
+import json
+from dataclasses import replace
+
+import pytest
+from support.disk import edit_json, fingerprint
+from support.formats.releases import releases
+from support.packs import issue, seal_again
+
+from workbench.actions.session import Session
+from workbench.decision import assessment as deciding
+from workbench.decision.assessment import RULES_VERSION
+from workbench.methods.finding import Finding, Severity, Topic
+from workbench.methods.metric import Metric
+from workbench.pack.reproduce import definition_of, differences
+from workbench.project import versions
+from workbench.project.decision import Recommendation
+from workbench.vault.certificates import to_pem
+
+RELEASE = releases()[-1]
+NEWER = {"format_version": 99, "added_later": True}
+
+
+@pytest.fixture
+def status():
+    return RELEASE.promised("second-round.results")["status"]
+
+
+def note(code):
+    return {"code": code, "severity": "note", "topic": "decision", "evidence": []}
+
+
+def test_later_keys_metrics_and_notes_are_not_asked_of_a_pack(status):
+    later = copy.deepcopy(status) | {"later": 1}
+    later["runs"][0]["later"] = later["metrics"]["sprint.trials"]["later"] = 1
+    later["metrics"]["sprint.later"] = later["changes"]["metrics"]["sprint.later"] = {"value": 1}
+    later["findings"].append(note("later"))
+    later["findings"][0] |= {"title": "Reworded", "message": "Reworded", "action": ""}
+    assert list(differences(status, later)) == []
+
+
+@pytest.mark.parametrize(
+    ("forge", "cause"),
+    [
+        (lambda s: s["metrics"].update({"sprint.later": {}}), "sprint.later is not given"),
+        (lambda s: s["metrics"].update(note={"value": 1}), "metrics.note is not given"),
+        (lambda s: s.update(title="A go"), "title is not given"),
+        (lambda s: s["runs"][0].update(message=""), "runs[0].message is not given"),
+        (lambda s: s["metrics"].pop("sprint.failures"), "sprint.failures is missing"),
+        (lambda s: s["metrics"]["sprint.trials"].pop("value"), "value is missing"),
+        (lambda s: s.pop("changes"), "changes is missing"),
+        (lambda s: s["findings"].pop(), "findings has"),
+        (lambda s: s["findings"].append(note("later")), "findings has"),
+        (lambda s: s.update(rules_version=0), "rules_version is 0"),
+    ],
+)
+def test_nothing_can_be_added_to_a_pack_or_taken_out(forge, cause, status):
+    assert status["findings"][-1]["severity"] == "note"
+    forge(packed := copy.deepcopy(status))
+    assert cause in " ".join(differences(packed, status))
+
+
+def test_a_later_finding_that_decides_is_no_addition(status):
+    later = status | {"findings": [*status["findings"], note("later") | {"severity": "gap"}]}
+    assert list(differences(status, later))
+
+
+def test_the_newest_rules_define_every_metric():
+    defined = definition_of(RULES_VERSION)
+    names = RELEASE.promised("assistant.results")["status"]["metrics"]
+    assert [name for name in names if not defined.has_key("metrics", name)] == []
+
+
+def test_stricter_rules_leave_a_sign_off_and_a_pack_standing(tmp_path, monkeypatch, workbench):
+    def stricter(facts):
+        found = deciding.RULES[RULES_VERSION](facts)
+        blocker = Finding("later", Severity.BLOCKER, Topic.DECISION, "Later", "")
+        findings, metrics = [blocker, *found.findings], {"sprint.later": Metric(value=1)}
+        return replace(found, findings=findings, metrics=metrics, computed=Recommendation.NO_GO)
+
+    monkeypatch.setitem(deciding.RULES, RULES_VERSION + 1, stricter)
+    monkeypatch.setattr(deciding, "RULES_VERSION", RULES_VERSION + 1)
+    assert workbench("verify", RELEASE.pack("workflow-raw")).code == 0
+    with Session.open(RELEASE.unpack("projects/workflow", tmp_path / "project")) as session:
+        assert session.assessment.sign_off.recommendation == "go-with-conditions"
+        session.edit("Edit", {"decision.summary": "Changed"})
+        now = session.assessment
+        assert (now.recommendation, now.rules_version) == ("no-go", RULES_VERSION + 1)
+
+
+@pytest.mark.parametrize("name", ["second-round", "closed"])
+def test_a_project_is_upgraded_as_it_opens(name, tmp_path, monkeypatch):
+    def upgrade(stated):
+        return stated | {"retention": {"location": "Upgraded"}}
+
+    folder, present = RELEASE.unpack(f"projects/{name}", tmp_path / name), versions.FORMAT_VERSION
+    monkeypatch.setitem(versions.UPGRADES, present, upgrade)
+    monkeypatch.setattr(versions, "FORMAT_VERSION", present + 2)
+    stored = (folder / "project.json").read_bytes()
+    with Session.open(folder) as session:
+        assert session.project.retention.location == "Upgraded"
+        assert not session.assessment.is_draft
+        assert (folder / "project.json").read_bytes() == stored
+        if not session.read_only:
+            session.edit("Edit", {"branding.firm": "Another"})
+            saved = json.loads((folder / "project.json").read_bytes())
+            assert saved["format_version"] == present + 2
+
+
+def assert_refused_as_newer(folder, workbench):
+    (folder / ".lock").touch()
+    before = fingerprint(folder)
+    for command in (
+        ("status", folder),
+        ("set", folder, "branding.firm", "Another"),
+        ("diff", folder, folder),
+        ("new-round", folder, folder.with_name("next")),
+        ("close-out", folder),
+    ):
+        ran = workbench(*command)
+        assert (ran.code, "newer workbench" in ran.err) == (2, True), (command, ran)
+    assert fingerprint(folder) == before
+
+
+def test_a_newer_project_with_unknown_events(tmp_path, workbench):
+    folder = RELEASE.unpack("projects/second-round", tmp_path / "project")
+    with (folder / "journal.jsonl").open("a") as journal:
+        journal.write('{"event": "later"}\n')
+    assert_refused_as_newer(folder, workbench)
+    edit_json(folder / "project.json", NEWER)
+    assert_refused_as_newer(folder, workbench)
+
+
+def test_a_project_signed_under_newer_rules(tmp_path, workbench):
+    folder = RELEASE.unpack("projects/second-round", tmp_path / "project")
+    edit_json(folder / "project.json", lambda stated: stated["sign_off"].update(rules_version=99))
+    assert_refused_as_newer(folder, workbench)
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_newer_closed_project(is_finished, tmp_path, workbench):
+    def make_newer(facts):
+        facts["project"] |= NEWER
+        facts["evidence"]["added_later"] = facts["added_later"] = True
+
+    folder = RELEASE.unpack("projects/closed", tmp_path / "project")
+    edit_json(folder / "close-out/facts.json", make_newer)
+    if not is_finished:
+        (folder / "close-out/record").rename(folder / "close-out/pending")
+    assert_refused_as_newer(folder, workbench)
+
+
+def test_a_newer_pack_and_its_report_are_not_called_changed(tmp_path, workbench):
+    pack = RELEASE.unpack("packs/second-round-draft", tmp_path / "pack")
+    identity = issue("A later signer")
+    (pack / "signer.pem").write_bytes(to_pem(identity.certificates))
+    edit_json(pack / "data/pack.json", NEWER)
+    edit_json(pack / "data/facts.json", {"added_later": True})
+    seal_again(pack, identity)
+    for path in (pack, pack / "report.pdf"):
+        ran = workbench("verify", path, "--json")
+        assert (ran.code, ran.json["intact"], ran.json["reproduced"]) == (1, True, False)
+        assert ran.json["problems"] == [
+            "The pack has format version 99. It needs a newer workbench."
+        ]
+    ran = workbench("diff", pack, pack)
+    assert (ran.code, "newer workbench" in ran.err) == (1, True)
