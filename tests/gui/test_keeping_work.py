@@ -3,7 +3,6 @@
 import errno
 import threading
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QScrollArea
@@ -14,12 +13,6 @@ from workbench.gui.dialogs.rulings import freeze_plan
 from workbench.gui.pages.export_options import ExportOptionsForm
 from workbench.gui.tasks import Task
 from workbench.project import folder
-
-
-@pytest.fixture
-def light_again():
-    yield
-    theme.apply_theme("light")
 
 
 def _full_disk(*_):
@@ -54,7 +47,7 @@ def test_a_refused_cell_can_be_left_behind_on_purpose(blank):
     assert blank.window.context is None
 
 
-def test_the_theme_waits_for_a_dialog_and_for_running_work(blank, light_again):
+def test_the_theme_waits_for_a_dialog_and_for_running_work(blank):
     blank.step("Representative cases")
     blank.tab("Targets")
     workspace, release = blank.window.workspace, threading.Event()
@@ -132,3 +125,16 @@ def test_long_text_scrolls_by_keyboard(user):
     user.press("PgDown")
     assert area.verticalScrollBar().value() > 0
     user.click("Close")
+
+
+def test_a_new_round_asks_about_a_wrong_value(blank):
+    blank.step("Representative cases")
+    blank.tab("Targets")
+    blank.type("Valid trials a case", "several")
+    blank.window.menus._start_round()
+    blank.settle()
+    assert "‘several’" in blank.text()
+    blank.click("Leave without it")
+    assert "Start a new round" in blank.text()
+    blank.click("Cancel")
+    blank.type("Valid trials a case", "3")

@@ -25,7 +25,7 @@ from workbench.vault.certificates import fingerprint
 
 def _open_scrub_review(user):
     user.step("Scrub review")
-    user.wait_for(lambda: not user.page.surveying.is_busy)
+    user.wait_for(lambda: not (user.page.surveying.is_busy or user.page.pictures.listing.is_busy))
 
 
 def test_values_are_approved_by_keyboard(complete):

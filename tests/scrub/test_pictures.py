@@ -64,7 +64,7 @@ def test_changing_a_box_withdraws_the_approval(session, shots):
     pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
     pictures.approve_pictures(session, shots)
     pictures.set_boxes(session, shots[0], [])
-    assert [shot.approved for shot in pictures.screenshots(session)][:2] == [False, True]
+    assert list(map(session.project.scrub.approves_picture, shots)) == [False, True]
     pictures.revoke_pictures(session, shots[1:])
     assert packed_pictures(session)[0] == {}
     with pytest.raises(Refusal, match="Only a screenshot"):
@@ -76,7 +76,8 @@ def test_boxes_go_onto_all_similar_frames(session, shots):
     assert similar == shots[1:]
     pictures.add_boxes(session, [shots[0], *similar], [OVER_THE_ROW])
     first, second, target = pictures.screenshots(session)
-    assert first.boxes == second.boxes == (OVER_THE_ROW,) and target.boxes == ()
+    boxes = [pictures.boxes_of(session, shot.sha256) for shot in (first, second, target)]
+    assert boxes == [(OVER_THE_ROW,), (OVER_THE_ROW,), ()]
     assert second.uses == [pictures.Use("R-0002", "save", "before")]
 
 

@@ -67,12 +67,15 @@ class User:
         return self.dialog or self.window
 
     def settle(self):
-        """Wait out any progress dialog."""
+        """Wait out any progress dialog, and the building of a page."""
         for _ in range(3):
             QApplication.processEvents()
             self.qtbot.waitUntil(
                 lambda: not isinstance(self.dialog, ProgressDialog), timeout=PATIENCE_MS
             )
+        while self.window.workspace and self.window.workspace.is_turning:
+            QApplication.processEvents()
+        QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if not self.front.isActiveWindow():
             self.front.activateWindow()

@@ -13,6 +13,7 @@ from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.base.wording import count
+from workbench.evidence.batch import Evidence
 from workbench.project.scrubbing import Box, PictureReview, picture_approval
 from workbench.scrub import ocr
 from workbench.scrub.pictures import Likeness, burn, likeness
@@ -22,7 +23,7 @@ _LIKENESSES: dict[str, Likeness] = {}
 """By the picture's hash, so an entry is never out of date."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Use:
     run_id: str
     """Empty for the picture of a step's target in a bundle."""
@@ -31,12 +32,12 @@ class Use:
     """Before, after or target."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Screenshot:
+    """What the evidence says of it, so no edit outdates this."""
+
     sha256: str
     uses: list[Use]
-    boxes: tuple[Box, ...]
-    approved: bool
 
 
 @dataclass(frozen=True)
@@ -47,25 +48,33 @@ class Proposal:
     """What the scan sees in the text; empty for a line in which it sees nothing."""
 
 
-def screenshots(session: Session) -> list[Screenshot]:
+def screenshots(session: Session, progress: Progress | None = None) -> list[Screenshot]:
     """Each distinct picture once, in order of first use. It reads no file."""
+    evidence = session.evidence
     uses: dict[str, list[Use]] = {}
-    for run in session.evidence.runs:
+    for run in (progress or Progress()).track("Listing screenshots", evidence.runs):
         for result in run.steps:
             uses.setdefault(result.before, []).append(Use(run.id, result.step_id, "before"))
             uses.setdefault(result.after, []).append(Use(run.id, result.step_id, "after"))
-    for bundle in session.evidence.bundles:
+    for bundle in evidence.bundles:
         for step in bundle.steps:
             uses.setdefault(step.image, []).append(Use("", step.id, "target"))
-    scrub = session.project.scrub
-    return [
-        Screenshot(sha256, used, _boxes(session, sha256), scrub.approves_picture(sha256))
-        for sha256, used in uses.items()
-        if sha256
-    ]
+    return [Screenshot(sha256, used) for sha256, used in uses.items() if sha256]
 
 
-def _boxes(session: Session, sha256: str) -> tuple[Box, ...]:
+def _are_screenshots(evidence: Evidence, pictures: Sequence[str]) -> bool:
+    unseen = set(pictures)
+    unseen.difference_update(step.image for bundle in evidence.bundles for step in bundle.steps)
+    for run in evidence.runs:
+        if not unseen:
+            break
+        for result in run.steps:
+            unseen.discard(result.before)
+            unseen.discard(result.after)
+    return not unseen and all(pictures)
+
+
+def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
     return session.project.scrub.pictures.get(sha256, _NO_REVIEW).boxes
 
 
@@ -76,7 +85,7 @@ def original(session: Session, sha256: str) -> bytes:
 
 def preview(session: Session, sha256: str) -> bytes:
     """The very PNG that a pack would hold."""
-    return burn(session.folder.store.read(sha256), _boxes(session, sha256))
+    return burn(session.folder.store.read(sha256), boxes_of(session, sha256))
 
 
 def _key(sha256: str) -> tuple[str, ...]:
@@ -96,17 +105,17 @@ def set_boxes(session: Session, sha256: str, boxes: Sequence[Box]) -> None:
 def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -> None:
     """For similar frames. Each keeps the boxes that it has."""
     changes = {
-        _key(sha256): _with_boxes(session, sha256, (*_boxes(session, sha256), *boxes))
+        _key(sha256): _with_boxes(session, sha256, (*boxes_of(session, sha256), *boxes))
         for sha256 in pictures
     }
     session.edit(f"Add boxes to {count(len(pictures), 'screenshot')}", changes)
 
 
 def approve_pictures(session: Session, pictures: Sequence[str]) -> None:
-    if set(pictures) - {shot.sha256 for shot in screenshots(session)}:
+    if not _are_screenshots(session.evidence, pictures):
         raise Refusal("Only a screenshot of this project's runs or bundles can be approved.")
     changes = {
-        (*_key(sha256), "approval"): picture_approval(sha256, _boxes(session, sha256))
+        (*_key(sha256), "approval"): picture_approval(sha256, boxes_of(session, sha256))
         for sha256 in pictures
     }
     session.edit(f"Approve {count(len(pictures), 'screenshot')}", changes)

@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OLDEST = 2
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -15,5 +17,25 @@ def collector_paused() -> Iterator[None]:
         if was_enabled:
             # Counted as old, the new objects are not all walked by the very next collection.
             gc.freeze()
-            gc.unfreeze()
+            if _set_survivors_aside not in gc.callbacks:
+                gc.unfreeze()
             gc.enable()
+
+
+def keep_collections_short() -> None:
+    """From now on, what survives a full collection is left out of later ones.
+
+    It is still freed with its last reference. Only its cycles wait for `collect_everything`.
+    """
+    gc.freeze()
+    gc.callbacks.append(_set_survivors_aside)
+
+
+def _set_survivors_aside(phase: str, info: dict[str, int]) -> None:
+    if phase == "stop" and info["generation"] == _OLDEST:
+        gc.freeze()
+
+
+def collect_everything() -> None:
+    gc.unfreeze()
+    gc.collect()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from workbench.base.errors import Refusal
+from workbench.base.portable import is_vacant
 from workbench.cli.console import aside, say, showing_progress, warn
 from workbench.cli.display import has_display, show_window
 
@@ -38,7 +39,7 @@ def _free_place(out: Path | None, sample: str) -> Path:
     if out is None:
         return Path(tempfile.mkdtemp(prefix="workbench-demo-")) / sample
     place, copy = out, 1
-    while out.is_dir() and place.exists() and (place.is_file() or any(place.iterdir())):
+    while out.is_dir() and place.exists() and not is_vacant(place):
         place = out / (sample if copy == 1 else f"{sample}-{copy}")
         copy += 1
     return place
@@ -52,7 +53,10 @@ def _export_sample(sample: str, out: Path) -> None:
     from workbench.samples.build import create_sample
 
     aside(f"Making the synthetic sample {sample}, exporting it and checking the pack.")
-    with tempfile.TemporaryDirectory() as scratch, showing_progress() as progress:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        showing_progress() as progress,
+    ):
         project = Path(scratch) / sample
         create_sample(sample, project, progress)
         with Session.open(project) as session:

@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import locale
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.mishaps import report_mishaps
+from workbench.gui.mishaps import close_when_stopped, report_mishaps
+from workbench.gui.pace import keep_pace
 from workbench.gui.tasks import stop_all_tasks
 from workbench.gui.window import MainWindow
 
@@ -29,8 +31,12 @@ def run_window(path: Path | None = None, sample: str = "") -> int:
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Qualification Workbench")
     app.setDesktopFileName("qualification-workbench")
+    # Qt has just taken the desktop's locale, which would put its month names into the report.
+    locale.setlocale(locale.LC_TIME, "C")
+    keep_pace(app)
     window = MainWindow()
     report_mishaps(window)
+    close_when_stopped(window)
     window.show()
 
     def begin() -> None:

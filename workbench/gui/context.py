@@ -30,6 +30,8 @@ class Context(QObject):
     """Something typed was refused, or no longer is."""
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
+    widget_wanted = Signal(QObject)
+    """A widget to bring into view, on whichever page it is."""
     import_wanted = Signal()
     reopen_wanted = Signal()
     round_started = Signal(object, object)

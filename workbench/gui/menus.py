@@ -57,7 +57,7 @@ class Menus:
         menu.addSeparator()
         self._when_open += [
             self._add(menu, "Start a new &round…", self._start_round),
-            self._add(menu, "Co&mpare with…", self._compare),
+            self._add(menu, "Co&mpare with…", self.compare),
         ]
         menu.addSeparator()
         self._add(menu, "&Secrets…", lambda: window.preload.then(self._manage_secrets))
@@ -77,7 +77,7 @@ class Menus:
         if self._window.context:
             new_round(self._window, self._window.context)
 
-    def _compare(self) -> None:
+    def compare(self) -> None:
         from workbench.gui.dialogs.rounds import choose_other
 
         if self._window.context:

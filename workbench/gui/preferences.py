@@ -1,7 +1,7 @@
 """What the window remembers between runs: recent projects, layout and theme."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,7 +50,11 @@ class Preferences:
 
     def recent(self) -> list[Recent]:
         try:
-            return [Recent(**entry) for entry in json.loads(self.text("recent", "[]"))]
+            # A later release may have written more about each.
+            return [
+                Recent(**{f.name: entry[f.name] for f in fields(Recent) if f.name in entry})
+                for entry in json.loads(self.text("recent", "[]"))
+            ]
         except (ValueError, TypeError):
             return []
 

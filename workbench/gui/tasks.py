@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
@@ -143,40 +143,52 @@ def run_task(
 
 
 class Latest(QObject):
-    """Background work of which only the newest result matters, such as a preview."""
+    """Background work of which only the newest result matters, such as a preview.
+
+    Newer work waits until the older has stopped, so that quick edits never pile up threads.
+    """
 
     progressed = Signal(str, int, int)
     succeeded = Signal(object)
     refused = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, delay_ms: int = 0) -> None:
+        """With a delay, work starts only once no newer has come for that long."""
         super().__init__(parent)
+        self._waiting: Callable[[Progress], Any] | None = None
         self._task: Task | None = None
+        self._is_wanted = False
+        self._timer = QTimer(self, singleShot=True, interval=delay_ms)
+        self._timer.timeout.connect(self._start_if_free)
 
     @property
     def is_busy(self) -> bool:
-        return self._task is not None
+        return self._is_wanted or self._waiting is not None
 
     def start(self, work: Callable[[Progress], Any]) -> None:
         self.stop()
-        self._task = Task(work, only_reads=True)
+        self._waiting = work
+        self._timer.start()
+
+    def stop(self) -> None:
+        self._waiting = None
+        if self._task and self._is_wanted:
+            self._task.cancel()
+            for signal in (self._task.progressed, self._task.succeeded, self._task.refused):
+                signal.disconnect()
+        self._is_wanted = False
+
+    def _start_if_free(self) -> None:
+        if self._task or self._waiting is None or self._timer.isActive():
+            return
+        self._task = Task(self._waiting, only_reads=True)
+        self._waiting, self._is_wanted = None, True
         self._task.progressed.connect(self.progressed)
         self._task.succeeded.connect(self.succeeded)
         self._task.refused.connect(self.refused)
-        self._task.ended.connect(self._forget)
+        self._task.ended.connect(self._ended)
         self._task.start()
 
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-            for signal in (
-                self._task.progressed,
-                self._task.succeeded,
-                self._task.refused,
-                self._task.ended,
-            ):
-                signal.disconnect()
-        self._forget()
-
-    def _forget(self) -> None:
-        self._task = None
+    def _ended(self) -> None:
+        self._task, self._is_wanted = None, False
+        self._start_if_free()

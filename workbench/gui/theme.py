@@ -7,7 +7,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.base.places import shipped
 from workbench.document.tone import Tone
@@ -22,6 +22,7 @@ TONE_ICONS = {
     Tone.MUTED: "circle-minus",
     Tone.PLAIN: "info",
 }
+TEXT_PIXELS = 13
 _ICON_PIXELS = 72
 
 
@@ -81,30 +82,33 @@ def current() -> Theme:
 
 
 @cache
-def _load_fonts() -> None:
+def load_fonts() -> None:
     for name in ALL_FONTS:
         QFontDatabase.addApplicationFont(str(font_path(name)))
     font = QFont(["Noto Sans", "Noto Sans JP"])
-    font.setPixelSize(13)
+    font.setPixelSize(TEXT_PIXELS)
     QApplication.setStyle("Fusion")
     QApplication.setFont(font)
     QApplication.setWindowIcon(QIcon(str(shipped("resources", "icons", "workbench.svg"))))
 
 
-def apply_theme(choice: str) -> bool:
-    """`choice` is "light", "dark" or "system". True where the colours changed."""
+def apply_theme(window: QWidget, choice: str) -> bool:
+    """`choice` is "light", "dark" or "system". True where the colours changed.
+
+    The style sheet is the window's. Were it the application's, Qt would style each widget anew
+    for every layout that it is nested in, and a page would take three times as long to build.
+    """
     global _current
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     theme = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
-    if theme is _current and app.styleSheet():
+    if theme is _current and window.styleSheet():
         return False
     _current = theme
-    _load_fonts()
     app.setPalette(_palette(theme))
     sheet = Template(shipped("resources", "window.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(
+    window.setStyleSheet(
         sheet.substitute(asdict(theme), icons=shipped("resources", "icons").as_posix())
     )
     return True

@@ -23,7 +23,7 @@ from workbench.gui.preferences import Preferences
 from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
 from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
-from workbench.gui.unsaved import ask_before_losing, unsaved_in
+from workbench.gui.unsaved import once_saved, unsaved_in
 
 if TYPE_CHECKING:
     from workbench.actions.session import Session
@@ -41,8 +41,9 @@ def _local_paths(data: QMimeData) -> list[Path]:
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         self.preferences = Preferences()
-        theme.apply_theme(self.preferences.text("theme", "system"))
+        theme.load_fonts()
         super().__init__()
+        theme.apply_theme(self, self.preferences.text("theme", "system"))
         self.context: Context | None = None
         self.workspace: Workspace | None = None
         self.preload = Preload(self)
@@ -87,7 +88,7 @@ class MainWindow(QMainWindow):
         workspace = self.workspace
         if self._is_in_use():
             self._theme_timer.start()
-        elif theme.apply_theme(self.preferences.text("theme", "system")):
+        elif theme.apply_theme(self, self.preferences.text("theme", "system")):
             self._remember()
             tab = workspace.page.tabs.currentIndex() if workspace else 0
             self._lay_out(workspace.topic if workspace else "")
@@ -101,14 +102,8 @@ class MainWindow(QMainWindow):
             self.context.flush()
         return bool(unsaved_in(self))
 
-    def once_saved(self, leave: Callable[[], object]) -> None:
-        """Do what leaves the project, after asking where that would lose something typed."""
-        if self.context and self.workspace:
-            self.context.flush()
-            if holders := unsaved_in(self.workspace):
-                ask_before_losing(holders, self.workspace.show_widget, leave)
-                return
-        leave()
+    def _once_saved(self, leave: Callable[[], object]) -> None:
+        once_saved(self, self.context, leave)
 
     def show_context(self, context: Context | None, page: str = "") -> None:
         self._leave()
@@ -122,7 +117,7 @@ class MainWindow(QMainWindow):
         self._remember()
 
     def show_start(self) -> None:
-        self.once_saved(lambda: self.show_context(None))
+        self._once_saved(lambda: self.show_context(None))
 
     def _remember(self) -> None:
         context, workspace = self.context, self.workspace
@@ -180,7 +175,7 @@ class MainWindow(QMainWindow):
             return
         if not path.exists():
             self.preferences.forget(path)
-        self.once_saved(
+        self._once_saved(
             lambda: run_task(
                 self, "Opening the project", lambda _: Session.open(path), self.open_session
             )
@@ -189,7 +184,7 @@ class MainWindow(QMainWindow):
     def _review(self, path: Path) -> None:
         from workbench.gui.review import review_pack
 
-        self.once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
+        self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
 
     def open_sample(self, name: str) -> None:
         """Each opening makes a fresh copy, so that a sample can be changed freely."""
@@ -207,7 +202,7 @@ class MainWindow(QMainWindow):
         )
 
     def ask_new(self) -> None:
-        self.preload.then(lambda: self.once_saved(lambda: self._new(self.open_session)))
+        self.preload.then(lambda: self._once_saved(lambda: self._new(self.open_session)))
 
     def _new(self, made: Callable[[Session], object]) -> None:
         from workbench.gui.dialogs.new_project import new_project
@@ -315,7 +310,7 @@ class MainWindow(QMainWindow):
             self.context.flush()
             if unsaved_in(self.workspace):
                 event.ignore()
-                self.once_saved(self._close_anyway)
+                self._once_saved(self._close_anyway)
                 return
         self.preferences.put("geometry", self.saveGeometry())
         self._theme_timer.stop()

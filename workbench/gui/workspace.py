@@ -14,6 +14,7 @@ from workbench.gui.dialogs.methods import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
+from workbench.gui.slices import Pausing, Slices
 from workbench.gui.unsaved import unsaved_in
 from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
 from workbench.methods.finding import Topic
@@ -26,6 +27,7 @@ class Workspace(QSplitter):
         self.topics: list[Topic] = []
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
+        self._turning = Slices(self)
         self._stack = QStackedWidget()
         self.findings = FindingsPanel(context)
         self.addWidget(self._sidebar())
@@ -36,6 +38,7 @@ class Workspace(QSplitter):
         self.restoreState(context.preferences.state("panes"))
         context.changed.connect(self._load)
         context.unsaved_changed.connect(self._show_status)
+        context.widget_wanted.connect(self.show_widget)
         context.go_to.connect(self.go_to)
         self._load()
         self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
@@ -79,7 +82,12 @@ class Workspace(QSplitter):
         return footer
 
     @property
+    def is_turning(self) -> bool:
+        return self._turning.is_busy
+
+    @property
     def page(self) -> Page:
+        self._turning.finish()
         return self._pages[self.topic]
 
     def _load(self) -> None:
@@ -97,13 +105,13 @@ class Workspace(QSplitter):
 
         topics = catalog.topics_of(self.context)
         if topics != self.topics:
-            self.topics = topics
+            is_first, self.topics = not self.topics, topics
             self.steps.blockSignals(True)
             self.steps.clear()
             for topic in topics:
                 self.steps.addItem(QListWidgetItem(topic.label))
             self.steps.blockSignals(False)
-            if self._pages:
+            if not is_first:
                 self.go_to(self.topic if self.topic in topics else topics[0])
         for place, topic in enumerate(topics):
             tone, words = catalog.standing_of(topic, self.context)
@@ -119,7 +127,8 @@ class Workspace(QSplitter):
         self.status.set_tone(Tone.BAD if holders else Tone.PLAIN)
 
     def show_widget(self, widget: QWidget) -> None:
-        self.go_to(next(topic for topic, page in self._pages.items() if page.isAncestorOf(widget)))
+        pages = self._pages.items()
+        self.go_to(next((topic for topic, page in pages if page.isAncestorOf(widget)), None))
         bring_into_view(widget)
 
     def _step_chosen(self, place: int) -> None:
@@ -133,20 +142,32 @@ class Workspace(QSplitter):
 
     def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
         """With no topic, the page in view is kept if it can show the references."""
+        self._turning.finish()
         self.context.flush()
         if topic is None and refs and not self.page.can_reveal(refs):
             topic = catalog.topic_of_ref(refs[0])
         if topic in self.topics:
             self.topic = topic or self.topic
-        if self.topic not in self._pages:
-            self._pages[self.topic] = catalog.make_page(self.topic, self.context)
-            self._stack.addWidget(self.page)
-        self._stack.setCurrentWidget(self.page)
         place = self.topics.index(self.topic)
         self.steps.setCurrentRow(place)
         self.back.setEnabled(place > 0)
         following = self.topics[place + 1 : place + 2]
         self.next.setHidden(not following)
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
+        self._turning.start(self._making(self.topic), lambda page: self._show(page, refs))
+
+    def _making(self, topic: Topic) -> Pausing[Page]:
+        """Building a page, styling it and filling it each take a good part of a moment."""
+        if topic not in self._pages:
+            yield
+            page = catalog.make_page(topic, self.context)
+            yield
+            self._stack.addWidget(page)
+            self._pages[topic] = page
+            yield
+        return self._pages[topic]
+
+    def _show(self, page: Page, refs: Sequence[str]) -> None:
+        self._stack.setCurrentWidget(page)
         if refs:
-            self.page.reveal(refs)
+            page.reveal(refs)

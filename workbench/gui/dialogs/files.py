@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
+from workbench.base.portable import is_reserved
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row
@@ -50,7 +51,8 @@ def unused(path: Path) -> Path:
 
 def file_name(text: str) -> str:
     words = "".join(c if c.isalnum() else " " for c in text.lower()).split()
-    return "-".join(words)[:60] or "qualification"
+    name = "-".join(words)[:60] or "qualification"
+    return f"{name}-1" if is_reserved(name) else name
 
 
 class FolderPicker(QWidget):

@@ -85,7 +85,7 @@ class MappingDialog(FormDialog):
             fit_rows=4,
         )
         self._rows.filter.hide()
-        self._rows.narrowest = 96
+        self._rows.view.narrowest = 96
         fields = scrolling(self._fields)
         fields.setFixedWidth(470)
         fields.setMinimumHeight(min(440, room.height() - 290))

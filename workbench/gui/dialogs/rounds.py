@@ -25,6 +25,7 @@ from workbench.gui.context import Context, ProjectContext
 from workbench.gui.dialogs.files import FolderPicker, ask_pack, ask_paths
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.tasks import run_task
+from workbench.gui.unsaved import once_saved
 from workbench.gui.widgets.basic import Banner, button
 from workbench.methods.finding import Topic
 from workbench.methods.sprint.identification import LABELS
@@ -53,7 +54,10 @@ def new_round(parent: QWidget, context: Context, then: Then | None = None) -> No
             parent, "Start a new round", "A round starts from a project. Open this pack's project."
         )
         return
-    context.flush()
+    once_saved(parent.window(), context, lambda: _ask_for_round(parent, context, then))
+
+
+def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) -> None:
     old, place = context.session, place_for_next(context.session)
     dialog = FormDialog(parent, "Start a new round", _INTRO, "Start the round", 660)
     name = dialog.line("Name", place.name)

@@ -166,7 +166,7 @@ class TrialViewer(QDialog):
         otherwise = "No screenshot is held for this step."
         self.before.present(before, otherwise)
         self.after.present(after, otherwise)
-        self._large.present(before if self._tabs.currentIndex() == 1 else after, otherwise)
+        self._large.present((None, before, after)[self._tabs.currentIndex()], otherwise)
 
 
 def _result_cell(step: StepResult) -> Cell:

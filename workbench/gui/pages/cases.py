@@ -4,7 +4,7 @@ from workbench.base.errors import Refusal
 from workbench.base.wording import count
 from workbench.document.tone import Tone
 from workbench.evidence.vocabulary import Expected
-from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.pages.campaign import CampaignTabs
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
@@ -56,10 +56,7 @@ def edit_case(page: Page, case: Case | None) -> None:
 
 def add_case_actions(page: Page, grid: CaseGrid) -> None:
     def remove(cases: list[Case]) -> None:
-        attempt(
-            page,
-            lambda: page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases}),
-        )
+        page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases})
 
     grid.add_action("Add a case…", lambda _: edit_case(page, None), lambda _: True)
     grid.add_action("Edit…", lambda rows: edit_case(page, rows[0]), lambda rows: len(rows) == 1)

@@ -4,7 +4,6 @@ from workbench.base.wording import count, listing
 from workbench.document.blocks import Cell, Tile
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.pages.cases import add_case_actions
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine
@@ -95,7 +94,7 @@ class FaultsPage(Page):
 
     def _withdraw(self, rows: list[FaultRow]) -> None:
         changes = {("waivers", class_id): Remove for class_id in _ids(rows)}
-        attempt(self, lambda: self.context.edit("Withdraw a waiver", changes))
+        self.context.edit("Withdraw a waiver", changes)
 
     def refresh(self) -> None:
         sprint = self.context.sprint

@@ -12,7 +12,7 @@ from workbench.base.errors import Refusal
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.widgets import values
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
@@ -51,13 +51,11 @@ class VectorTable(RowTable[Vector]):
         )
         self.add_action("Add a vector…", lambda _: self._edit(None), lambda _: True)
         self.add_action("Edit…", lambda rows: self._edit(rows[0]), lambda rows: len(rows) == 1)
-        self.add_action("Paste rows", lambda _: attempt(self, self._paste), lambda _: True)
-        self.add_action(
-            "Remove", lambda rows: attempt(self, lambda: remove_vectors(context.session, rows))
-        )
+        self.add_action("Paste rows", lambda _: self._paste(), lambda _: True)
+        self.add_action("Remove", lambda rows: remove_vectors(context.session, rows))
         self.add_action(
             "Restore",
-            lambda rows: attempt(self, lambda: restore_vectors(context.session, rows)),
+            lambda rows: restore_vectors(context.session, rows),
             lambda rows: any(vector.retired for vector in rows),
         )
         if not context.read_only:

@@ -7,7 +7,6 @@ from workbench.document.tone import Tone
 from workbench.evidence.batch import Import
 from workbench.evidence.problem import Problem
 from workbench.gui.dialogs import rulings
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
@@ -84,9 +83,7 @@ class IdentificationPage(Page):
         )
         self.bundles.add_action(
             "Qualify this bundle",
-            lambda rows: attempt(
-                self, lambda: choose_bundle(context.session, rows[0].bundle.contract)
-            ),
+            lambda rows: choose_bundle(context.session, rows[0].bundle.contract),
             lambda rows: len(rows) == 1 and rows[0] is not context.sprint.binding.chosen,
         )
         self.problems = self.tables["problem"] = RowTable[Problem](

@@ -76,7 +76,7 @@ class Page(QWidget):
 
     def can_reveal(self, refs: Sequence[str]) -> bool:
         table = self.tables.get(refs[0].partition(":")[0])
-        known = set(map(table.model.identify, table.model.every)) if table else set()
+        known = set(table.model.ids) if table else set()
         return all(ref.partition(":")[2] in known for ref in refs)
 
     def show_key(self, key: Sequence[str]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting import ExportOptions, Prepared, prepare_export
@@ -24,7 +24,7 @@ class ReportPreview(QWidget):
         super().__init__()
         self._context = context
         self._options = options
-        self._work = Latest(self)
+        self._work = Latest(self, _SETTLE_MS)
         self.prepared: Prepared | None = None
         self.refusal = ""
         self._progress, self._refused, self._caption = (
@@ -38,8 +38,6 @@ class ReportPreview(QWidget):
         layout = column(self._progress, self._refused, self._caption, gap=6)
         layout.addWidget(self.view, 1)
         self.setLayout(layout)
-        self._timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._timer.timeout.connect(self._start)
         self._work.progressed.connect(self._progress.show_progress)
         self._work.succeeded.connect(self._ready)
         self._work.refused.connect(self._failed)
@@ -56,26 +54,21 @@ class ReportPreview(QWidget):
 
     @property
     def is_busy(self) -> bool:
-        return self._work.is_busy or self._timer.isActive()
+        return self._work.is_busy
 
     def renew(self, *, anyway: bool = False) -> None:
         if self.current and not anyway:
             return
-        self.stop()
         self.prepared, self.refusal = None, ""
         self._refused.hide()
         self._caption.hide()
         self._progress.show_progress("Preparing the preview", 0, 0)
         self._progress.show()
-        self._timer.start()
-
-    def stop(self) -> None:
-        self._timer.stop()
-        self._work.stop()
-
-    def _start(self) -> None:
         session, options = self._context.session, self._options()
         self._work.start(lambda progress: prepare_export(session, options, progress))
+
+    def stop(self) -> None:
+        self._work.stop()
 
     def _ready(self, prepared: Prepared) -> None:
         self._progress.hide()

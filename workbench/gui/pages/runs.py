@@ -7,7 +7,6 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.dialogs.trial_viewer import view_trial
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
@@ -61,7 +60,7 @@ class RunTable(RowTable[Trial]):
         self.add_action("Exclude…", lambda rows: rulings.exclude_runs(self, context, rows))
         self.add_action(
             "Restore",
-            lambda rows: attempt(self, lambda: restore_runs(context.session, [t.id for t in rows])),
+            lambda rows: restore_runs(context.session, [t.id for t in rows]),
             lambda rows: any(t.statement.exclusion or t.statement.before_fault for t in rows),
         )
         self.activated.connect(self._view)
@@ -72,7 +71,7 @@ class RunTable(RowTable[Trial]):
         return Cell(stop, detail=effects) if stop else Cell(effects or words.NONE, Tone.MUTED)
 
     def _view(self, trial: Trial) -> None:
-        view_trial(self, self.context, trial.id, [shown.id for shown in self.model.shown])
+        view_trial(self, self.context, trial.id, self.model.shown_ids)
 
 
 class CaseGrid(RowTable[Case]):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from workbench.actions import scrub_review as review
-from workbench.actions.picture_review import screenshots
 from workbench.actions.scrub_review import Survey, TextHit, ValueGroup
 from workbench.base.wording import count, listing, sentence
 from workbench.document.blocks import Cell
@@ -16,6 +15,8 @@ from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.table import RowTable
 from workbench.gui.widgets.table_model import Col
+
+_SETTLE_MS = 150
 
 
 def _original(group: ValueGroup) -> Cell:
@@ -36,7 +37,7 @@ class ScrubPage(Page):
         self._to_reveal: Sequence[str] = ()
         self._approved: set[str] = set()
         self.banner = Banner("strong").present(Tone.PLAIN, "Reading the evidence")
-        self.surveying = Latest(self)
+        self.surveying = Latest(self, _SETTLE_MS)
         self.surveying.succeeded.connect(self._surveyed)
         self.surveying.refused.connect(
             lambda why: self.banner.present(Tone.BAD, "Nothing can be scrubbed", why)
@@ -68,6 +69,7 @@ class ScrubPage(Page):
         )
         self.add_tab("Text from the evidence", self.values)
         self.pictures = PictureReview(context, lambda: self.survey)
+        self.pictures.listed.connect(self._summarise)
         self.add_tab("Screenshots", self.pictures)
         self._build_own_text()
         advice = Text(
@@ -136,7 +138,7 @@ class ScrubPage(Page):
     def refresh(self) -> None:
         session, earlier = self.context.session, self.survey
         self._approved = set(self.context.project.scrub.approved)
-        self.pictures.present(screenshots(session))
+        self.pictures.refresh()
         self.values.present(self.values.model.every)
         self.surveying.start(lambda progress: review.survey(session, progress, earlier))
 
@@ -146,10 +148,15 @@ class ScrubPage(Page):
         self.hits.present(survey.hits)
         if self._to_reveal:
             self.reveal(self._to_reveal)
-        shots = self.pictures.table.model.every
+        self._summarise()
+
+    def _summarise(self) -> None:
+        survey = self.survey
+        if survey is None or self.surveying.is_busy or self.pictures.listing.is_busy:
+            return
         masked = sum(not hit.released for hit in survey.hits)
         values = f"{sum(group.approved for group in survey.values):,} of {len(survey.values):,}"
-        pictures = f"{sum(shot.approved for shot in shots):,} of {len(shots):,}"
+        pictures = self.pictures.how_many_approved()
         summary = f"Approved to leave: {values} values, {pictures} screenshots."
         summary += f" {count(masked, 'passage')} of your text will be masked." * bool(masked)
         tone = Tone.WARN if masked or survey.warnings else Tone.PLAIN

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.actions import picture_review as review
 from workbench.actions.picture_review import Proposal, Screenshot
 from workbench.actions.scrub_review import Survey
-from workbench.base.errors import Refusal
 from workbench.base.wording import count, listing
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, attempt, tell
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import Latest, run_task
 from workbench.gui.widgets.basic import Text, button, column, row
 from workbench.gui.widgets.box_editor import HOW_TO_DRAW, BoxEditor
 from workbench.gui.widgets.picture import Picture
@@ -32,17 +32,21 @@ def _where(shot: Screenshot) -> str:
     return f"{first.run_id or 'Bundle'}, {first.step_id}, {first.moment}"
 
 
-def _standing(shot: Screenshot) -> Cell:
-    return Cell("Approved", Tone.GOOD) if shot.approved else Cell("Stays behind", Tone.MUTED)
-
-
 class PictureReview(QWidget):
+    listed = Signal()
+
     def __init__(self, context: Context, survey: Callable[[], Survey | None]) -> None:
         super().__init__()
         self._context = context
         self._survey = survey
         self._editors = [BoxEditor()]
         self.editor, self.burnt = self._editors[0], Picture("The screenshot as it would leave")
+        self._listed_for: object = None
+        self._burnt_for: object = None
+        self.listing, self.burning = Latest(self), Latest(self)
+        self.listing.succeeded.connect(self._present)
+        self.burning.succeeded.connect(lambda png: self.burnt.present(png, ""))
+        self.burning.refused.connect(lambda why: self.burnt.present(None, why))
         self.editor.edited.connect(self._set_boxes)
         self.editor.setToolTip(HOW_TO_DRAW)
         self.table = RowTable[Screenshot](
@@ -51,8 +55,8 @@ class PictureReview(QWidget):
             [
                 Col("First used", _where, 3),
                 Col("Uses", lambda shot: f"{len(shot.uses):,}", 0.8, numeric=True),
-                Col("Boxes", lambda shot: str(len(shot.boxes)), 0.8, numeric=True),
-                Col("In the pack", _standing, 1.6),
+                Col("Boxes", lambda shot: str(len(self._boxes(shot))), 0.8, numeric=True),
+                Col("In the pack", self._standing, 1.6),
             ],
             lambda shot: shot.sha256,
             empty="The evidence has no screenshots.",
@@ -65,14 +69,14 @@ class PictureReview(QWidget):
         table.add_action(
             "Withdraw",
             lambda rows: review.revoke_pictures(session, _hashes(rows)),
-            lambda rows: any(shot.approved for shot in rows),
+            lambda rows: any(map(self._is_approved, rows)),
             key="W",
         )
         table.add_action("Enlarge", lambda _: self._enlarge(), lambda rows: len(rows) == 1)
         table.add_action(
             "Box similar frames…",
             self._box_similar,
-            lambda rows: len(rows) == 1 and bool(rows[0].boxes),
+            lambda rows: len(rows) == 1 and bool(self._boxes(rows[0])),
         )
         table.add_action("Find text", self._find_text, lambda rows: len(rows) == 1)
         table.selection_changed.connect(self._show_current)
@@ -95,23 +99,51 @@ class PictureReview(QWidget):
     def _current(self) -> Screenshot | None:
         return next(iter(self.table.selected()), None)
 
-    def present(self, shots: list[Screenshot]) -> None:
+    def _boxes(self, shot: Screenshot) -> tuple[Box, ...]:
+        return review.boxes_of(self._context.session, shot.sha256)
+
+    def _is_approved(self, shot: Screenshot) -> bool:
+        return self._context.project.scrub.approves_picture(shot.sha256)
+
+    def _standing(self, shot: Screenshot) -> Cell:
+        if self._is_approved(shot):
+            return Cell("Approved", Tone.GOOD)
+        return Cell("Stays behind", Tone.MUTED)
+
+    def how_many_approved(self) -> str:
+        scrub, ids = self._context.project.scrub, self.table.model.ids
+        reviewed = filter(scrub.pictures.__contains__, ids)
+        return f"{sum(map(scrub.approves_picture, reviewed)):,} of {len(ids):,}"
+
+    def refresh(self) -> None:
+        session = self._context.session
+        self.table.present(self.table.model.every)
+        if self._listed_for != session.evidence.imports:
+            self._listed_for = session.evidence.imports
+            self.listing.start(lambda progress: review.screenshots(session, progress))
+
+    def _present(self, shots: list[Screenshot]) -> None:
         self.table.present(shots)
         if shots and self._current is None:
             self.table.select([shots[0].sha256])
+        self.listed.emit()
 
     def _show_current(self) -> None:
-        shot, original, burnt, why_not = self._current, None, None, "Choose a screenshot."
-        if shot and self.isVisible():
-            try:
-                original = self._context.image(shot.sha256)
-                burnt = review.preview(self._context.session, shot.sha256)
-            except Refusal as refusal:
-                why_not = str(refusal)
+        shot, session = self._current if self.isVisible() else None, self._context.session
+        boxes = self._boxes(shot) if shot else ()
+        original = self._context.image(shot.sha256) if shot else None
+        why_not = "Its file is missing or has changed." if shot else "Choose a screenshot."
         for editor in self._editors:
-            editor.boxes = shot.boxes if shot else ()
+            editor.boxes = boxes
             editor.present(original, why_not)
-        self.burnt.present(burnt, why_not)
+        if self._burnt_for == (shot, boxes):
+            return
+        self._burnt_for = (shot, boxes)
+        self.burnt.present(None, "Preparing…" if shot else why_not)
+        if shot:
+            self.burning.start(lambda _: review.preview(session, shot.sha256))
+        else:
+            self.burning.stop()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_current()
@@ -149,7 +181,7 @@ class PictureReview(QWidget):
                 self, f"Add these boxes to {count(len(similar), 'frame')}", intro, "Add the boxes"
             )
             dialog.accepted.connect(lambda: self.table.narrow_to([shot.sha256, *similar]))
-            dialog.ask(lambda: review.add_boxes(session, similar, shot.boxes))
+            dialog.ask(lambda: review.add_boxes(session, similar, self._boxes(shot)))
 
         run_task(
             self,

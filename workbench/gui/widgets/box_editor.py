@@ -43,12 +43,12 @@ class BoxEditor(Picture):
 
     def _to_screen(self) -> QTransform:
         frame = self.frame()
-        scale = frame.width() / max(1, self.shown.width())
+        scale = frame.width() / max(1, self.true_size.width())
         return QTransform().translate(frame.x(), frame.y()).scale(scale, scale)
 
     def _move_to(self, point: QPointF) -> None:
         x, y = max(0.0, point.x()), max(0.0, point.y())
-        self._point = QPointF(min(x, self.shown.width()), min(y, self.shown.height()))
+        self._point = QPointF(min(x, self.true_size.width()), min(y, self.true_size.height()))
         self.update()
 
     def _finish(self) -> None:

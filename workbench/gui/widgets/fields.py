@@ -48,6 +48,9 @@ class Field(Holder):
             self.context.edit(self.label, {self.slot.key: value}, typing=typing)
         except Refusal as refusal:
             self.complain(values.explain(refusal))
+        except Exception:
+            self.complain(values.UNFORESEEN)
+            raise
         else:
             self.complain("")
 

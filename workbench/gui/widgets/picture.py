@@ -2,27 +2,54 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QBuffer, QByteArray, QRectF, Qt
-from PySide6.QtGui import QImageReader, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QBuffer, QByteArray, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
 from workbench.base.limits import MAX_PIXELS
+from workbench.gui.tasks import Latest
 from workbench.gui.widgets.basic import Text
 
+_LONGEST_SIDE = 4096
+_DECODED_AT_ONCE = 500_000
+"""Pixels. More are left to a worker."""
+_DAMAGED = "This picture is damaged."
+_TOO_LARGE = "This picture is too large to show."
 
-@lru_cache(maxsize=32)
-def decode(content: bytes | None) -> QPixmap:
-    """A null picture unless it is a whole PNG or JPEG. SVG could refer to other files."""
-    if not content:
-        return QPixmap()
-    buffer = QBuffer()
+
+def _reader(buffer: QBuffer, content: bytes) -> QImageReader:
+    """Of a PNG or JPEG alone. SVG could refer to other files."""
     buffer.setData(QByteArray(content))
     reader = QImageReader(buffer, b"png" if content.startswith(b"\x89PNG") else b"jpeg")
     reader.setAutoDetectImageFormat(False)
+    return reader
+
+
+def _size_of(content: bytes) -> QSize:
+    buffer = QBuffer()
+    return _reader(buffer, content).size()
+
+
+def _pixels(size: QSize) -> int:
+    return size.width() * size.height()
+
+
+def _decode(content: bytes, longest: int = _LONGEST_SIDE) -> QImage:
+    """Null unless it is whole, and within the limit. For any thread."""
+    buffer = QBuffer()
+    reader = _reader(buffer, content)
     size = reader.size()
-    if size.width() * size.height() > MAX_PIXELS:
-        return QPixmap()
-    return QPixmap.fromImage(reader.read())
+    if _pixels(size) > MAX_PIXELS:
+        return QImage()
+    if max(size.width(), size.height()) > longest:
+        fitted = size.scaled(longest, longest, Qt.AspectRatioMode.KeepAspectRatio)
+        reader.setScaledSize(fitted.expandedTo(QSize(1, 1)))
+    return reader.read()
+
+
+@lru_cache(maxsize=64)
+def thumbnail(content: bytes | None) -> QPixmap:
+    return QPixmap.fromImage(_decode(content, 320)) if content else QPixmap()
 
 
 class Picture(Text):
@@ -36,10 +63,31 @@ class Picture(Text):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(120)
         self.shown = QPixmap()
+        self.true_size = QSize(0, 0)
+        """What is shown may have fewer pixels."""
+        self._content: bytes | None = None
+        self._fitted = QPixmap()
+        self._decoding = Latest(self)
+        self._decoding.succeeded.connect(self._show)
 
     def present(self, content: bytes | None, otherwise: str) -> None:
-        self.shown = decode(content)
-        self.setText(otherwise if self.shown.isNull() else "")
+        self.update()
+        if content and content == self._content:
+            return
+        self._decoding.stop()
+        self._content, self.shown, self._fitted = content, QPixmap(), QPixmap()
+        self.true_size = _size_of(content).expandedTo(QSize(0, 0)) if content else QSize(0, 0)
+        self.setText("" if content else otherwise)
+        if content and _pixels(self.true_size) > _DECODED_AT_ONCE:
+            self._decoding.start(lambda _: _decode(content))
+        elif content:
+            self._show(_decode(content))
+
+    def _show(self, image: QImage) -> None:
+        self.shown = QPixmap.fromImage(image)
+        if image.isNull():
+            megabytes = _pixels(self.true_size) * 4 / 2**20
+            self.setText(_TOO_LARGE if megabytes > QImageReader.allocationLimit() else _DAMAGED)
         self.update()
 
     def frame(self) -> QRectF:
@@ -60,5 +108,7 @@ class Picture(Text):
             Qt.AspectRatioMode.KeepAspectRatio,
             Qt.TransformationMode.SmoothTransformation,
         )
+        if self._fitted.size() != self.shown.size().scaled(pixels, keep):
+            self._fitted = self.shown.scaled(pixels, keep, smooth)
         with QPainter(self) as painter:
-            painter.drawPixmap(place.toRect(), self.shown.scaled(pixels, keep, smooth))
+            painter.drawPixmap(place.toRect(), self._fitted)

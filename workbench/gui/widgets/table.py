@@ -4,23 +4,17 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, Generic
 
 from PySide6.QtCore import (
-    QEvent,
-    QItemSelection,
-    QItemSelectionModel,
     QModelIndex,
-    QObject,
     Qt,
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
-    QAbstractItemView,
     QLineEdit,
     QPushButton,
     QSizePolicy,
-    QTableView,
     QWidget,
 )
 
@@ -30,13 +24,17 @@ from workbench.document.blocks import cell
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.slices import Slices, each
 from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.gui.widgets.clipboard import copied_rows, copy_rows
 from workbench.gui.widgets.table_delegate import CellDelegate, typed_in
 from workbench.gui.widgets.table_model import Col, R, RowsModel
+from workbench.gui.widgets.table_view import RowsView
 from workbench.project.keys import Key, slot_at
+
+_FEW_ROWS = 20
 
 
 class RowTable(Holder, Generic[R]):
@@ -61,11 +59,11 @@ class RowTable(Holder, Generic[R]):
         self._name = name
         self._empty = empty
         self._fit_rows = fit_rows
-        self.narrowest = 56
         self._actions: list[tuple[QPushButton, Callable[[list[R]], bool]]] = []
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
         self.model.editable = not context.read_only
+        self._arranging, self._copying = Slices(self), Slices(self)
         self._is_committing = False
         self._delegate = CellDelegate(context, self.model, self._commit)
         self._delegate.closeEditor.connect(self._editor_closed)
@@ -83,7 +81,9 @@ class RowTable(Holder, Generic[R]):
         self.filter.textChanged.connect(self._filter)
         self._widen = button("Show all", lambda: self.narrow_to(None))
         self._widen.hide()
-        self.bar = row(None, self._widen, self.filter, gap=6)
+        self._count = Text(role="small", wrap=False)
+        self._count.hide()
+        self.bar = row(None, self._count, self._widen, self.filter, gap=6)
         self.setLayout(column(self.bar, self.view, self.error, gap=6))
         if fit_rows:
             self.filter.hide()
@@ -91,39 +91,21 @@ class RowTable(Holder, Generic[R]):
         self.setFocusProxy(self.view)
         context.flushing.connect(self._finish_editing)
 
-    def _make_view(self, row_height: int) -> QTableView:
-        view = named(QTableView(showGrid=False), self._name)
-        view.setTabKeyNavigation(False)
-        view.setModel(self.model)
+    def _make_view(self, row_height: int) -> RowsView:
+        view = named(RowsView(self.model, row_height), self._name)
         view.setItemDelegate(self._delegate)
-        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        view.verticalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(row_height)
-        header = view.horizontalHeader()
-        header.setHighlightSections(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorClearable(True)
-        header.sortIndicatorChanged.connect(self._sort)
-        view.doubleClicked.connect(self._activate)
+        view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        view.opened.connect(self._activate)
         view.selectionModel().selectionChanged.connect(self._selection_changed)
-        view.installEventFilter(self)
-        view.viewport().installEventFilter(self)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         commands: list[tuple[str, Any, Callable[[], None]]] = [
             ("Copy", QKeySequence.StandardKey.Copy, self.copy),
             ("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True)),
-            ("Sort by this column", "Ctrl+Shift+S", self._sort_by_current),
+            ("Sort by this column", "Ctrl+Shift+S", view.sort_by_current),
         ]
         if any(col.key for col in self.model.columns) and self.model.editable:
             commands.append(("Paste", QKeySequence.StandardKey.Paste, self.paste))
-        for label, keys, command in commands:
-            action = QAction(label, view, shortcut=QKeySequence(keys))
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(lambda _=False, run=command: run())
-            view.addAction(action)
+        for command in commands:
+            view.add_command(*command)
         return view
 
     def add_action(
@@ -159,29 +141,33 @@ class RowTable(Holder, Generic[R]):
             self.error.show_text(values.explain(refusal))
 
     def _act_and_advance(self, made: QPushButton) -> None:
-        places = self._selected_places()
+        places = self.view.selected_places()
         if not made.isHidden():
             made.click()
         if places and places[-1] + 1 < len(self.model.shown):
-            self.select([self.model.identify(self.model.shown[places[-1] + 1])])
+            self.select([self.model.shown_ids[places[-1] + 1]])
 
     def present(self, rows: Sequence[R], columns: Sequence[Col[R]] | None = None) -> None:
-        self.model.every = rows
-        self._rearrange(columns)
+        self.model.take(rows, columns)
+        self._rearrange()
+        if self._arranging.is_busy:
+            self._show(self.model.as_before())
 
-    def _rearrange(self, columns: Sequence[Col[R]] | None = None) -> None:
-        model, scroll = self.model, self.view.verticalScrollBar()
-        chosen, position = {model.identify(item) for item in self.selected()}, scroll.value()
-        current, editor = self.view.currentIndex(), self._editor
-        current_id = model.identify(model.shown[current.row()]) if current.isValid() else None
+    @property
+    def is_busy(self) -> bool:
+        """Many rows are filtered, sorted and copied between the window's other work."""
+        return self._arranging.is_busy or self._copying.is_busy
+
+    def _rearrange(self) -> None:
+        self._arranging.start(self.model.arranging(), self._show)
+        if self._arranging.is_busy:
+            self._count.show_text("Working…")
+
+    def _show(self, places: Sequence[int]) -> None:
+        model, current, editor = self.model, self.view.currentIndex(), self._editor
         key = model.key_at(current.row(), current.column()) if editor else None
-        typed, section = typed_in(editor), current.column()
-        had_focus = editor is not None and editor.hasFocus()
-        if model.rearrange(columns):
-            self.select(chosen, scroll=False)
-            self._make_current(current_id, section)
-            scroll.setValue(position)
-            self._share_width()
+        typed, had_focus = typed_in(editor), editor is not None and editor.hasFocus()
+        if self.view.show_rows(places):
             if had_focus:
                 self.view.setFocus()
             # The rows moved, and Qt has thrown the open editor away.
@@ -191,39 +177,33 @@ class RowTable(Holder, Generic[R]):
         self._placeholder.show_text(
             "" if model.shown else "No row matches." if model.every else self._empty
         )
+        if not self._arranging.is_busy:
+            self._count.show_text(self._how_many())
         self._widen.setHidden(model.only is None)
         self._widen.setText(f"Show all {len(model.every):,}")
-        if self._fit_rows:
-            rows = min(len(model.shown), self._fit_rows)
-            body = rows * self.view.verticalHeader().defaultSectionSize() or 58
-            self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
+        self._fit()
         self._selection_changed()
 
-    def _make_current(self, row_id: str | None, section: int) -> None:
-        ids = [] if row_id is None else list(map(self.model.identify, self.model.shown))
-        if row_id in ids:
-            self.view.selectionModel().setCurrentIndex(
-                self.model.index(ids.index(row_id), section),
-                QItemSelectionModel.SelectionFlag.NoUpdate,
-            )
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()  # Only within the window is the header styled, and its height known.
 
-    def _sort_by_current(self) -> None:
-        """Up, down, then as it was: what clicks on the header do."""
-        header, order = self.view.horizontalHeader(), Qt.SortOrder
-        section = max(self.view.currentIndex().column(), 0)
-        if header.sortIndicatorSection() != section:
-            header.setSortIndicator(section, order.AscendingOrder)
-        elif header.sortIndicatorOrder() is order.AscendingOrder:
-            header.setSortIndicator(section, order.DescendingOrder)
-        else:
-            header.setSortIndicator(-1, order.AscendingOrder)
+    def _fit(self) -> None:
+        if self._fit_rows:
+            rows = min(len(self.model.shown), self._fit_rows)
+            body = rows * self.view.verticalHeader().defaultSectionSize() or 58
+            self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
+
+    def _how_many(self) -> str:
+        shown, every = len(self.model.shown), len(self.model.every)
+        if self.model.words:
+            return f"{shown:,} of {every:,}"
+        return count(shown, "row") if shown > max(_FEW_ROWS, self._fit_rows) else ""
 
     def _filter(self, text: str) -> None:
         self.model.words = text.casefold().split()
         self._rearrange()
 
     def _sort(self, section: int, order: Qt.SortOrder) -> None:
-        self.view.horizontalHeader().setSortIndicatorShown(section >= 0)
         self.model.order_by(section, order is Qt.SortOrder.DescendingOrder)
         self._rearrange()
 
@@ -231,27 +211,14 @@ class RowTable(Holder, Generic[R]):
         self.model.only = None if ids is None else set(ids)
         self.filter.clear()
         self._rearrange()
+        self._arranging.finish()
 
     def selected(self) -> list[R]:
-        return [self.model.shown[place] for place in self._selected_places()]
+        return [self.model.shown[place] for place in self.view.selected_places()]
 
-    def _selected_places(self) -> list[int]:
-        spans = self.view.selectionModel().selection()
-        return sorted({p for span in spans.toList() for p in range(span.top(), span.bottom() + 1)})
-
-    def select(self, ids: Collection[str], *, scroll: bool = True) -> None:
-        model, wanted = self.model, set(ids)
-        places = [place for place, item in enumerate(model.shown) if model.identify(item) in wanted]
-        if not places:
-            return
-        selection = QItemSelection()
-        for place in places:
-            selection.select(model.index(place, 0), model.index(place, len(model.columns) - 1))
-        flag = QItemSelectionModel.SelectionFlag
-        self.view.selectionModel().setCurrentIndex(model.index(places[0], 0), flag.NoUpdate)
-        self.view.selectionModel().select(selection, flag.ClearAndSelect)
-        if scroll:
-            self.view.scrollTo(model.index(places[0], 0))
+    def select(self, ids: Collection[str]) -> None:
+        if self.view.select_ids(ids):
+            self.view.scrollTo(self.view.currentIndex())
 
     def _selection_changed(self) -> None:
         chosen = self.selected()
@@ -262,32 +229,6 @@ class RowTable(Holder, Generic[R]):
     def _activate(self, index: QModelIndex) -> None:
         if index.isValid() and not self.model.key_at(index.row(), index.column()):
             self.activated.emit(self.model.shown[index.row()], index.column())
-
-    def _share_width(self) -> None:
-        """Never wider than the view while the columns can fit. Otherwise the two scroll bars
-        could call each other up and away for ever.
-        """
-        weights = [col.width for col in self.model.columns]
-        room, total = self.view.viewport().width(), sum(weights)
-        for place in sorted(range(len(weights)), key=weights.__getitem__):
-            width = max(self.narrowest, int(room * weights[place] / total))
-            self.view.setColumnWidth(place, width)
-            room, total = room - width, max(total - weights[place], 1e-9)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and not isinstance(watched, QTableView):
-            self._share_width()
-        is_press = event.type() == QEvent.Type.KeyPress and isinstance(watched, QTableView)
-        enter = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_press and isinstance(event, QKeyEvent) and event.key() in enter:
-            index = self.view.currentIndex()
-            if self.view.state() == QAbstractItemView.State.EditingState or not index.isValid():
-                return True
-            if self.model.key_at(index.row(), index.column()):
-                self.view.edit(index)
-            self._activate(index)
-            return True
-        return False
 
     @property
     def _editor(self) -> QWidget | None:
@@ -326,16 +267,16 @@ class RowTable(Holder, Generic[R]):
 
     def _commit(self, place: int, section: int, text: str) -> None:
         """An edit in one of several selected rows is made in all of them."""
-        chosen, key = self._selected_places(), self.model.key_at(place, section)
+        chosen, key = self.view.selected_places(), self.model.key_at(place, section)
         places = chosen if place in chosen else [place]
         self._is_committing = True
         try:
             self.apply([(self.model.key_at(each, section), section, text) for each in places])
         finally:
             self._is_committing = False
-        if key and self.error.text():
-            self._delegate.draft = (key, text)
-            self.context.unsaved_changed.emit()
+            if key and self.error.text():
+                self._delegate.draft = (key, text)
+                self.context.unsaved_changed.emit()
 
     def apply(self, cells: Sequence[tuple[Key | None, int, str]]) -> None:
         """Set each key from its text: all of them, or where one is wrong, none."""
@@ -350,15 +291,19 @@ class RowTable(Holder, Generic[R]):
             self.context.edit(self._name, changes)
         except Refusal as refusal:
             self.error.show_text(about + values.explain(refusal))
+        except Exception:
+            self.error.show_text(about + values.UNFORESEEN)
+            raise
         else:
             self.drop_draft()
 
     def copy(self, whole: bool = False) -> None:
+        self._arranging.finish()
         columns = [col for col in self.model.columns if not col.picture]
-        rows = [[col.title for col in columns]] if whole else []
-        for item in self.model.shown if whole else self.selected():
-            rows.append([_copied(col, item) for col in columns])
-        copy_rows(rows)
+        titles = [[col.title for col in columns]] if whole else []
+        items = self.model.shown if whole else self.selected()
+        reading = each(lambda item: [_copied(col, item) for col in columns], items)
+        self._copying.start(reading, lambda rows: copy_rows(titles + rows))
 
     def pasted(self, *, blanks: bool = False) -> list[list[str]]:
         try:
@@ -369,7 +314,7 @@ class RowTable(Holder, Generic[R]):
 
     def places_for(self, rows: int) -> Sequence[int]:
         """The selected rows if they are as many, else those from the first of them on."""
-        chosen, current = self._selected_places(), self.view.currentIndex()
+        chosen, current = self.view.selected_places(), self.view.currentIndex()
         if len(chosen) == rows or not current.isValid():
             return chosen
         return range(chosen[0] if chosen else current.row(), len(self.model.shown))[:rows]

@@ -1,37 +1,19 @@
-"""Painting a table's cells, and editing those that stand for a key of the project."""
+"""Editing the cells of a table that stand for a key of the project."""
 
 from collections.abc import Callable
 from datetime import date
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPen
-from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QAbstractItemModel
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.document.blocks import Cell
-from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.widgets import values
+from workbench.gui.widgets.cell_painting import paint_cell
 from workbench.gui.widgets.inputs import Choice, DateEdit
-from workbench.gui.widgets.picture import decode
 from workbench.gui.widgets.table_model import Index, RowsModel
 from workbench.project.keys import Key, slot_at, value_at
-
-_PAD = 8
-_SYMBOL = 14
-_LINE = 17
-_TWO_LINES = 2 * _LINE
-
-
-def _break_once(text: str, metrics: QFontMetrics, width: int) -> list[str]:
-    """One line, or two where the text is too long and has a space to break at."""
-    if metrics.horizontalAdvance(text) <= width:
-        return [text]
-    fits = metrics.elidedText(
-        text, Qt.TextElideMode.ElideRight, width + metrics.horizontalAdvance("…")
-    )
-    space = text.rfind(" ", 0, len(fits))
-    return [text[:space], text[space + 1 :]] if space > 0 else [text]
 
 
 class _CellChoice(Choice):
@@ -69,68 +51,9 @@ class CellDelegate(QStyledItemDelegate):
         """Typed for that key and not saved. Its cell's next editor starts from this."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, shown = theme.current(), self._model.cell_at(index)
-        column, box = self._model.columns[index.column()], option.rect
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, QColor(colours.selection))
-        painter.setPen(QColor(colours.line))
-        painter.drawLine(box.bottomLeft(), box.bottomRight())
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
-        tint = colours.tint(shown.tone)
-        if tint and column.filled:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(tint))
-            painter.drawRoundedRect(box.adjusted(2, 2, -2, -3), 5, 5)
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QPen(QColor(colours.accent), 1))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(box.adjusted(1, 1, -1, -2), 5, 5)
-        inner = box.adjusted(_PAD, 2, -_PAD + 2, -3)
-        if column.picture:
-            self._paint_picture(painter, inner, column.picture(self._model.shown[index.row()]))
-        else:
-            self._paint_text(painter, inner, shown, option.font, column.numeric)
-        painter.restore()
-
-    def _paint_picture(self, painter: QPainter, box: QRect, content: bytes | None) -> None:
-        picture = decode(content)
-        if not picture.isNull():
-            size = picture.size().scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            size = size.boundedTo(picture.size())
-            top = box.top() + (box.height() - size.height()) // 2
-            painter.drawPixmap(QRect(box.left(), top, size.width(), size.height()), picture)
-
-    def _paint_text(
-        self, painter: QPainter, box: QRect, shown: Cell, font: QFont, right: bool
-    ) -> None:
-        colours, face, small = theme.current(), QFont(font), QFont(font)
-        small.setPixelSize(11)
-        if shown.mono:
-            face.setFamilies(["Noto Sans Mono"])
-        indent = (_SYMBOL + 5) * bool(colours.tint(shown.tone) and shown.text)
-        text, ink = " ".join(shown.text[:400].split()), colours.ink(shown.tone)
-        lines = [(text, face, ink, indent)]
-        if box.height() >= _TWO_LINES and shown.detail:
-            lines.append((" ".join(shown.detail[:400].split()), small, colours.muted, 0))
-        elif box.height() >= _TWO_LINES:
-            parts = _break_once(text, QFontMetrics(face), box.width() - indent)
-            lines = [(part, face, ink, indent) for part in parts]
-
-        top = box.center().y() + 1 - len(lines) * _LINE // 2
-        if indent:
-            theme.tone_icon(shown.tone).paint(painter, QRect(box.left(), top, _SYMBOL, _LINE))
-        side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        for number, (line, line_font, colour, left) in enumerate(lines):
-            place = QRect(box.left() + left, top + number * _LINE, box.width() - left, _LINE)
-            fitted = QFontMetrics(line_font).elidedText(
-                line, Qt.TextElideMode.ElideRight, place.width()
-            )
-            painter.setFont(line_font)
-            painter.setPen(QColor(colour))
-            painter.drawText(place, side | Qt.AlignmentFlag.AlignVCenter, fitted)
+        column = self._model.columns[index.column()]
+        picture = column.picture(self._model.shown[index.row()]) if column.picture else None
+        paint_cell(painter, option, column, self._model.cell_at(index), picture)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         key = self._model.key_at(index.row(), index.column()) or ()

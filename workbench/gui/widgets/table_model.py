@@ -3,17 +3,21 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import compress
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
 from workbench.document.blocks import Cell, cell
+from workbench.gui.slices import Pausing, each
 from workbench.gui.widgets.basic import plain_tip
 from workbench.project.keys import Key
 
 R = TypeVar("R")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
+_DIGITS = re.compile(r"\d{1,18}")
 _LEADING_NUMBER = re.compile(r"[−-]?\d[\d,]*\.?\d*")
 
 
@@ -32,10 +36,9 @@ class Col(Generic[R]):
     tip: str = ""
 
 
-def _natural(text: str) -> list[tuple[int, str]]:
+def _natural(text: str) -> str:
     """Trial 9 before trial 10."""
-    parts = re.split(r"(\d{1,18})", text.casefold())
-    return [(int(part), "") if place % 2 else (-1, part) for place, part in enumerate(parts)]
+    return _DIGITS.sub(lambda number: "\0" + number[0].zfill(18), text.casefold())
 
 
 def _numeric(text: str) -> float:
@@ -50,25 +53,65 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         self.identify = identify
         self.editable = True
         self.every: Sequence[R] = ()
+        self.ids: list[str] = []
         self.shown: list[R] = []
+        self.shown_ids: list[str] = []
         self.words: list[str] = []
         self.only: Collection[str] | None = None
         """The ids to which the rows are narrowed."""
+        self._next_columns = columns
         self._order: tuple[int, bool] | None = None
         self._cells: dict[tuple[int, int], Cell] = {}
+        # By place in `every`, so that each letter typed need not read the cells again.
+        self._texts: dict[int, str] = {}
+        self._sort_keys: dict[int, Any] = {}
 
-    def rearrange(self, columns: Sequence[Col[R]] | None = None) -> bool:
-        """Filter and sort again. False where the same rows stand in the same places."""
-        rows = [row for row in self.every if self._passes(row)]
-        if self._order and self._order[0] < len(columns or self.columns):
-            by = (columns or self.columns)[self._order[0]]
-            order: Callable[[str], Any] = _numeric if by.numeric else _natural
-            rows.sort(key=lambda row: order(cell(by.read(row)).text), reverse=self._order[1])
-        moved = list(map(self.identify, rows)) != list(map(self.identify, self.shown))
-        moved |= columns is not None and len(columns) != len(self.columns)
+    def take(self, rows: Sequence[R], columns: Sequence[Col[R]] | None) -> None:
+        """They are in view only after `show`."""
+        if rows is not self.every or len(rows) != len(self.ids):
+            self.every, self.ids = rows, list(map(self.identify, rows))
+        self._next_columns = columns or self.columns
+        self._texts, self._sort_keys = {}, {}
+
+    def arranging(self) -> Pausing[Sequence[int]]:
+        """The places in `every` of the rows to show, filtered and sorted."""
+        places: Sequence[int] = range(len(self.every))
+        if self.only is not None:
+            places = [place for place in places if self.ids[place] in self.only]
+        if self.words:
+            places = list(compress(places, (yield from each(self._has_words, places))))
+        if self._order and self._order[0] < len(self._next_columns):
+            section, descending = self._order
+            yield from each(partial(self._read_sort_key, self._next_columns[section]), places)
+            places = sorted(places, key=self._sort_keys.__getitem__, reverse=descending)
+        return places
+
+    def as_before(self) -> list[int]:
+        """The places in `every` of the rows in view, so that they are current meanwhile."""
+        place_of = dict(zip(self.ids, range(len(self.ids)), strict=True))
+        return [place_of[row_id] for row_id in self.shown_ids if row_id in place_of]
+
+    def _has_words(self, place: int) -> bool:
+        if place not in self._texts:
+            cells = (str(column.read(self.every[place])) for column in self._next_columns)
+            self._texts[place] = " ".join(cells).casefold()
+        return all(map(self._texts[place].__contains__, self.words))
+
+    def _read_sort_key(self, by: Col[R], place: int) -> None:
+        if place not in self._sort_keys:
+            text = cell(by.read(self.every[place])).text
+            self._sort_keys[place] = _numeric(text) if by.numeric else _natural(text)
+
+    def show(self, places: Sequence[int]) -> bool:
+        """False where the same rows stand in the same places."""
+        if places == range(len(self.every)):
+            rows, ids = list(self.every), self.ids
+        else:
+            rows, ids = [self.every[p] for p in places], [self.ids[p] for p in places]
+        moved = ids != self.shown_ids or len(self._next_columns) != len(self.columns)
         if moved:
             self.beginResetModel()
-        self.shown, self.columns, self._cells = rows, columns or self.columns, {}
+        self.shown, self.shown_ids, self.columns, self._cells = rows, ids, self._next_columns, {}
         if moved:
             self.endResetModel()
         elif rows:
@@ -77,16 +120,9 @@ class RowsModel(QAbstractTableModel, Generic[R]):
             )
         return moved
 
-    def _passes(self, row: R) -> bool:
-        if self.only is not None and self.identify(row) not in self.only:
-            return False
-        if not self.words:
-            return True
-        text = " ".join(str(column.read(row)) for column in self.columns).casefold()
-        return all(word in text for word in self.words)
-
     def order_by(self, column: int, descending: bool) -> None:
         self._order = (column, descending) if column >= 0 else None
+        self._sort_keys = {}
 
     def cell_at(self, index: Index) -> Cell:
         place = (index.row(), index.column())

@@ -1,0 +1,97 @@
+"""What the window does differently for size gives the same results, and never an old one."""
+
+import io
+import subprocess
+import sys
+import threading
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+from support.window import LEFT
+
+from workbench.gui import slices
+from workbench.gui.context import Context
+from workbench.gui.preferences import Preferences
+from workbench.gui.tasks import Latest
+from workbench.gui.widgets.box_editor import BoxEditor
+from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table_model import Col
+
+NUMBERS = range(1, 451)
+
+
+def rows(halted):
+    return [(f"run {n}", "halt" if halted(n) else "verified") for n in NUMBERS]
+
+
+@pytest.fixture
+def table(qtbot, monkeypatch):
+    monkeypatch.setattr(slices, "_SLICE_S", 0)
+    columns = [Col("Run", lambda row: row[0]), Col("Outcome", lambda row: row[1])]
+    made = RowTable(Context(Preferences()), "Runs", columns, lambda row: row[0])
+    qtbot.addWidget(made)
+    made.present(rows(lambda n: n % 2))
+    return made
+
+
+def test_many_rows_are_filtered_and_sorted_with_their_selection(table, qtbot):
+    table.select(["run 9", "run 10", "run 11"])
+    table.filter.setText("verified")
+    table.filter.setText("HALT")
+    table.view.sort_by_current()
+    table.view.sort_by_current()
+    assert table.is_busy
+    qtbot.waitUntil(lambda: not table.is_busy)
+    assert table.model.shown_ids == [f"run {n}" for n in range(449, 0, -2)]
+    assert table.selected() == [("run 11", "halt"), ("run 9", "halt")]
+
+
+def test_rows_are_current_while_they_are_filtered_again(table, qtbot):
+    table.filter.setText("halt")
+    qtbot.waitUntil(lambda: not table.is_busy)
+    table.present(rows(lambda n: n == 2)[1:])
+    assert table.is_busy
+    assert table.model.shown[0] == ("run 3", "verified")
+    table.copy(whole=True)
+    assert QApplication.clipboard().text() == "Run\tOutcome\nrun 2\thalt\n"
+
+
+def test_newer_work_waits_for_the_older_and_alone_is_delivered(qtbot, qapp):
+    began, release, ran, delivered = threading.Event(), threading.Event(), [], []
+    latest = Latest(qapp)
+    latest.succeeded.connect(delivered.append)
+    latest.start(lambda _: (began.set(), release.wait(30), "first"))
+    qtbot.waitUntil(began.is_set)
+    for name in ("second", "third"):
+        latest.start(lambda _, name=name: ran.append(name) or name)
+        qtbot.wait(10)
+    assert latest.is_busy and not ran
+    release.set()
+    qtbot.waitUntil(lambda: not latest.is_busy)
+    assert ran == delivered == ["third"]
+
+
+def test_a_box_on_a_reduced_picture_is_in_its_true_pixels(qtbot):
+    picture, editor = io.BytesIO(), BoxEditor()
+    Image.new("1", (8000, 400), "white").save(picture, "PNG")
+    qtbot.addWidget(editor)
+    editor.resize(808, 200)
+    editor.present(picture.getvalue(), "")
+    qtbot.waitUntil(lambda: editor.shown.width() == 4096)
+    with qtbot.waitSignal(editor.edited) as drawn:
+        QTest.mousePress(editor, LEFT, pos=QPoint(604, 90))
+        QTest.mouseRelease(editor, LEFT, pos=QPoint(704, 110))
+    (box,) = drawn.args[0]
+    assert (box.x, box.width) == pytest.approx((6000, 1000), abs=2)
+    editor.present(b"\x89PNG and no more", "There is none.")
+    assert editor.text() == "This picture is damaged."
+
+
+def test_the_start_page_needs_neither_the_rules_nor_the_command_line():
+    program = "import sys, workbench.cli.main, workbench.gui.application; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "workbench.gui.start_page" in loaded
+    assert not {"pydantic", "typer", "numpy", "workbench.methods"} & set(loaded)
