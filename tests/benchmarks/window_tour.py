@@ -1,0 +1,308 @@
+"""The process that `window_speed.py` measures: the real entry point, and a tour of the window."""
+
+import json
+import os
+import resource
+import sys
+import time
+import traceback
+from pathlib import Path
+
+from benchmarks.window_watch import TimedUser, pause
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QTableView,
+)
+
+from workbench.cli.main import run
+from workbench.gui.tasks import is_any_running
+from workbench.gui.window import MainWindow
+
+MANY_ROWS = 100
+
+
+def rest(user):
+    """Until background work has ended, and the charts in view are drawn."""
+    from workbench.gui.widgets.chart import ChartView
+
+    charts = [view.canvas for view in user.window.findChildren(ChartView)]
+    user.wait_for(lambda: not is_any_running() and all(chart.is_current for chart in charts))
+
+
+def key(widget, name):
+    return lambda: QTest.keyClick(widget, name)
+
+
+def confirm(user):
+    return user.dialog.confirm.click
+
+
+def select_first(table, rows, column=0):
+    table.view.setFocus()
+    table.select(table.model.shown_ids[:rows])
+    current = table.view.currentIndex().siblingAtColumn(column)
+    selecting = table.view.selectionModel()
+    selecting.setCurrentIndex(current, selecting.SelectionFlag.NoUpdate)
+    pause(50)
+
+
+def go(user, step, tab=""):
+    with user.doing(f"show {step}"):
+        user.step(step)
+        if tab:
+            user.tab(tab)
+
+
+def show_pages(user, prefix="show"):
+    for topic in user.window.workspace.topics:
+        if topic.label == "Report":
+            continue  # Its preview is part of the export.
+        with user.doing(f"{prefix} {topic.label}"):
+            user.step(topic.label)
+            rest(user)
+            tabs = user.page.tabs
+            for place in filter(tabs.isTabVisible, range(1, tabs.count())):
+                tabs.setCurrentIndex(place)
+                pause(50)
+                rest(user)
+            tabs.setCurrentIndex(0)
+
+
+def work_table(user, name, words):
+    table = user.table(name)
+    view, header = table.view, table.view.horizontalHeader()
+    with user.doing(f"sort {name}"):
+        for section in (*range(header.count()), -1):
+            header.setSortIndicator(section, Qt.SortOrder.DescendingOrder)
+            pause(20)
+            user.wait_for(lambda: not table.is_busy)
+    with user.doing(f"filter {name}"):
+        for letter in words:
+            QTest.keyClicks(table.filter, letter)
+            pause(60)
+        user.wait_for(lambda: not table.is_busy)
+        table.filter.clear()
+    with user.doing(f"scroll and select all of {name}"):
+        view.setFocus()
+        for _ in range(10):
+            QTest.keyClick(view, Qt.Key.Key_PageDown)
+            pause(20)
+        view.selectAll()
+        pause(50)
+        view.clearSelection()
+
+
+def use_tables(user):
+    go(user, "Representative cases", "Cases")
+    work_table(user, "Cases", "verified")
+    go(user, "Representative cases", "All runs")
+    work_table(user, "Runs", "verified")
+    with user.doing("copy the whole of Runs"):
+        user.table("Runs").copy(whole=True)
+        user.wait_for(lambda: not user.table("Runs").is_busy)
+    with user.doing("open and walk through trials"):
+        select_first(user.table("Runs"), 1)
+        user.click("View")
+        for _ in range(5):
+            user.click("Next")
+        user.click("Close")
+
+
+def type_into(user, name, field, text):
+    """Leaving the field saves at once, as a pause in typing would."""
+    editor = user.find(field, QLineEdit, QPlainTextEdit)
+    editor.setFocus()
+    editor.selectAll()
+    QTest.keyClicks(editor, text)
+    pause(30)
+    user.edit(name, key(editor, Qt.Key.Key_Tab))
+
+
+def undo_and_redo(user, what):
+    user.edit(f"undo {what}", user.window.menus.undo.trigger)
+    user.edit(f"redo {what}", user.window.menus.redo.trigger)
+
+
+def rule_on_runs(user, rows, many):
+    table = user.table("Runs")
+    select_first(table, rows)
+    with user.doing("fill in a ruling"):
+        user.click("Record check")
+        user.choose("What was there", user.dialog.findChild(QComboBox).itemText(1))
+        user.type("How", "Read the ledger")
+    user.edit(f"record a check of {many}", confirm(user))
+    with user.doing("fill in a ruling"):
+        user.click("Exclude")
+        user.type("Reason", "The rig failed")
+    user.edit(f"exclude {many}", confirm(user))
+    undo_and_redo(user, "an exclusion")
+
+
+def edit_cells(user, name, rows, text):
+    table = user.table("Acceptance matrix")
+    select_first(table, rows, column=1)
+    QGuiApplication.clipboard().setText(text)
+    user.edit(name, table.paste)
+
+
+def make_edits(user):
+    go(user, "Identification", "Details")
+    type_into(user, "type on Identification", "Customer", "Another customer")
+    undo_and_redo(user, "typing")
+    go(user, "Workflow and risk", "Steps")
+    select_first(user.table("Steps"), MANY_ROWS)
+    with user.doing("fill in a ruling"):
+        user.click("Confirm or change risk")
+        user.type("Reason", "Agreed in the workshop")
+    user.edit("confirm the risk of every step", confirm(user))
+    go(user, "Coverage", "Policy")
+    user.edit("change the policy", user.find("Irreversible", QCheckBox).click)
+    go(user, "Representative cases", "Targets")
+    type_into(user, "change a target", "Valid trials a case", "4")
+    go(user, "Representative cases", "All runs")
+    rule_on_runs(user, 1, "one run")
+    rule_on_runs(user, MANY_ROWS, f"{MANY_ROWS} runs")
+    go(user, "Fault campaign", "Acceptance matrix")
+    edit_cells(user, "a table cell", 1, "No")
+    edit_cells(user, "a cell of every row", MANY_ROWS, "Yes")
+    go(user, "Deployment", "Operational model")
+    type_into(user, "type on Deployment", "Scheduling", "Every night")
+    go(user, "Economics", "Inputs")
+    for volume in ("1200", "1300"):
+        type_into(user, "type on Economics", "Runs", volume)
+    go(user, "Decision", "Boundary and limits")
+    type_into(user, "type on Decision", "Boundary", "Invoices under the limit")
+    type_into(user, "give a ground for a no-go", "Own grounds", "The owner has left")
+    assert user.assessment.recommendation == "no-go"
+    user.edit("undo the no-go", user.window.menus.undo.trigger)
+
+
+def review_scrub(user):
+    with user.doing("show Scrub review"):
+        user.step("Scrub review")
+        rest(user)
+    for tab, name, words in (("Text", "Values", "run"), ("Screenshots", "Screenshots", "after")):
+        go(user, "Scrub review", tab)
+        work_table(user, name, words)
+        for rows in (1, MANY_ROWS):
+            select_first(user.table(name), rows)
+            user.edit(f"approve {rows} of {name}", key(user.find(name, QTableView), Qt.Key.Key_A))
+        with user.doing("follow the approvals"):
+            rest(user)
+    go(user, "Scrub review", "Word list")
+    type_into(user, "type in the word list", "Word list", "Zanzibar")
+    with user.doing("follow the word list"):
+        rest(user)
+
+
+def export_as(user, kind, out):
+    with user.doing(f"preview the {kind.lower()} report"):
+        user.step("Report")
+        user.tab("Pack and key")
+        user.choose("Pack", kind)
+        user.wait_for(lambda: not user.page.preview.is_busy)
+        assert user.page.preview.prepared, user.page.preview.refusal
+    with user.doing(f"export the {kind.lower()} pack"):
+        user.click("Export")
+        user.type("Save in", str(out.parent))
+        user.type("Name", out.name)
+        user.click("Sign and export")
+        assert "Checked: intact" in user.text(), user.text()
+        user.click("Close")
+
+
+def export_and_review(user, scratch):
+    go(user, "Report", "Branding")
+    pause(1500)
+    type_into(user, "type while the preview is made", "Firm", "A firm")
+    export_as(user, "Scrubbed", scratch / "scrubbed")
+    export_as(user, "Raw", scratch / "raw")
+    with user.doing("compare with a pack"):
+        user.window.menus.compare()
+        user.click("Choose a folder")
+        user.pick_path(scratch / "raw")
+        rest(user)
+        assert user.window.context.compared, user.text()
+    go(user, "Identification", "Details")
+    with user.doing("verify a pack"):
+        user.open(scratch / "raw")
+        assert user.window.context.review.verification.passed
+    show_pages(user, "review")
+
+
+def import_all(user, evidence, scratch):
+    with user.doing("close"):
+        user.window.show_start()
+        rest(user)
+    with user.doing("make a project"):
+        user.new_project(scratch, "imported")
+    with user.doing("preview an import"):
+        user.drop(evidence)
+    with user.doing("import"):
+        user.click("Import")
+        assert user.assessment.facts.evidence.runs, user.text()
+
+
+def tour(user, evidence, scratch, parts):
+    pause(100)
+    user.wait_for(lambda: not is_any_running())
+    with user.doing("open the project"):
+        user.open(scratch / "project")
+    for part, walk in (
+        ("pages", show_pages),
+        ("tables", use_tables),
+        ("edits", make_edits),
+        ("scrub", review_scrub),
+        ("export", lambda user: export_and_review(user, scratch)),
+        ("import", lambda user: import_all(user, evidence, scratch)),
+    ):
+        if part in parts:
+            walk(user)
+    with user.doing("begin a preview"):
+        user.step("Report")
+        pause(2000)
+
+
+def main(evidence, scratch, *parts):
+    figures = {}
+
+    def drive():
+        (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow))
+        user = TimedUser(window)
+        sys.excepthook = fail
+        tour(user, Path(evidence), Path(scratch), parts)
+        user.activity, figures["quit_at"] = "quit during a preview", time.time()
+        window.close()
+        user.beat()
+        figures.update(
+            platform=QGuiApplication.platformName(),
+            edit_ms=user.edits,
+            worst_edit_ms=max(user.edits.values(), default=None),
+            freeze_ms=user.freezes,
+            worst_freeze_ms=max(user.freezes.values()),
+        )
+
+    def fail(*error):
+        traceback.print_exception(*error)
+        os._exit(1)
+
+    def driven_exec(app, run_loop=QApplication.exec):
+        QTimer.singleShot(0, drive)
+        return run_loop()
+
+    QApplication.exec = driven_exec
+    run([])
+    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    figures["peak_mb"] = round(kilobytes * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
