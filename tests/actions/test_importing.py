@@ -7,6 +7,7 @@ from workbench.actions import importing
 from workbench.actions.importing import commit_import, import_paths, plan_import, store_files
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
+from workbench.base.tree import COPYING
 
 
 @pytest.fixture
@@ -51,7 +52,7 @@ def test_a_refused_import_changes_nothing(session, inbox, unchanged, names, loos
 
 
 def test_a_cancelled_import_changes_nothing(session, inbox, unchanged):
-    progress = Progress(lambda stage, done, _: done == 2 and progress.cancel())
+    progress = Progress(lambda stage, done, _: (stage, done) == (COPYING, 1) and progress.cancel())
     with pytest.raises(Cancelled):
         import_paths(session, [inbox / "two"], progress)
     unchanged()
@@ -67,7 +68,7 @@ def test_a_file_that_changes_during_the_import(session, inbox, unchanged):
 
 def test_too_many_runs(session, inbox, unchanged, monkeypatch):
     monkeypatch.setattr(importing, "MAX_RUNS", 1)
-    with pytest.raises(Refusal, match="at most 1 runs"):
+    with pytest.raises(Refusal, match="two: a project holds at most 1 runs"):
         take(session, inbox / "two")
     unchanged()
 

@@ -185,4 +185,4 @@ def test_a_changed_stored_file_is_noticed_and_importing_again_mends_it(session, 
     with pytest.raises(Refusal, match="changed since it was imported"):
         store.read(digest)
     take(session, tmp_path / "one")
-    assert store.holds(digest)
+    assert store.read(digest)

@@ -67,7 +67,7 @@ def test_statements_carry_over_and_evidence_and_rulings_do_not(signed, tmp_path)
     old, before = signed.project, fingerprint(signed.folder.path)
     with next_round(signed, tmp_path / "two") as two:
         new = two.project
-        assert two.folder.store.holds(new.branding.logo)
+        assert two.folder.store.read(new.branding.logo)
         assert two.evidence == Evidence() and status(two)["recommendation"] == "no-go"
     assert fingerprint(signed.folder.path) == before
     for key in (*KEPT, "identification", "deployment", "economics", "decision.boundary"):

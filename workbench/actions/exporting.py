@@ -13,6 +13,7 @@ from workbench.actions.scrubbing import logo_of, masking_warnings, refuse_if_clo
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
+from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.evidence.batch import StoredFile
@@ -124,6 +125,7 @@ def gather_contents(
     return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed))
 
 
+@collector_paused()
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> Prepared:
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
@@ -155,6 +157,7 @@ def refuse_unless_free(session: Session, out: Path) -> None:
         raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
 
 
+@collector_paused()
 def write_export(session: Session, prepared: Prepared, out: Path, progress: Progress) -> Exported:
     refuse_unless_free(session, out)
     store, url = session.folder.store, prepared.options.timestamp_url

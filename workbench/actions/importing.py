@@ -4,10 +4,11 @@
 changes the session, so it runs where the session lives.
 """
 
-import shutil
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,21 +18,24 @@ from workbench.actions.rulings import assignment, person_check, refuse_if_case_d
 from workbench.actions.session import Session
 from workbench.actions.table_import.intake import Intake, take_tables
 from workbench.base import clock
+from workbench.base.bulk import made_durable
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.limits import MAX_RUNS
+from workbench.base.limits import MAX_RUNS, OverLimit, refuse_if_no_room
 from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
+from workbench.base.tree import Tree
 from workbench.base.wording import count, listing
 from workbench.evidence.batch import Batch, Import
 from workbench.evidence.run import Run
+from workbench.evidence.store import Addition
+from workbench.evidence.stored import batch_to_lines, files_to_lines
 from workbench.evidence.vocabulary import Found, fault_class_id
 from workbench.methods.registry import method_tables
 from workbench.methods.sprint.tables import TRIALS
-from workbench.project.folder import file_list
 from workbench.project.history import Terms
 from workbench.project.journal import Event
 from workbench.project.keys import Key, changed
-from workbench.readers.reading import Reading
+from workbench.readers.reading import Reading, TakenFile
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Question
@@ -153,7 +157,8 @@ def plan_import(
         progress.report("Comparing with the project")
         reconciled = reconcile(reading, evidence, session.folder.files())
         if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
-            raise Refusal(f"{listing(reading.sources)}: a project holds at most {MAX_RUNS:,} runs.")
+            too_many = f"a project holds at most {MAX_RUNS:,} runs"
+            raise OverLimit(f"{listing(reading.sources)}: {too_many}.")
         intake = Intake()
         if reading.tables or replaces:
             reconciled.batch, intake = take_tables(
@@ -221,32 +226,42 @@ def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
     ]
 
 
+@collector_paused()
 def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
     """Copy the files in. They are no part of the project until the import is committed."""
-    store = session.folder.store
-    distinct = list({file.sha256: file for file in plan.reading.files}.values())
+    folder = session.folder
+    distinct = {file.sha256: file for file in plan.reading.files}
     with (
-        refusing_os_errors(f"import into {session.folder.path}"),
-        session.folder.storing_import(),
-        store.adding() as addition,
+        refusing_os_errors(f"import into {folder.path}"),
+        folder.storing_import() if plan.adds_evidence else nullcontext(),
+        folder.store.adding() as addition,
     ):
-        needed = sum(file.size for file in distinct if not store.path(file.sha256).exists())
-        if needed > shutil.disk_usage(session.folder.path).free:
-            raise Refusal(f"The evidence needs {needed >> 20:,} MiB, more than the disk has free.")
-        for file in progress.track("Copying evidence", distinct):
-            if not store.holds(file.sha256):
-                with file.tree.open(file.location) as source:
-                    if not addition.copy(source, file.sha256):
-                        raise Refusal(f"{file.path}: it changed during the import. Try again.")
-        progress.report("Saving")
-        if plan.adds_evidence:
-            for content in plan.intake.blobs.values():
-                addition.put(content)
-            plan.stored = {
-                "records": addition.put(plan.batch.model_dump_json(exclude_defaults=True).encode()),
-                "files": addition.put(file_list(plan.reconciled.files)),
-            }
-        addition.flush()
+        targets = addition.targets({sha: file.size for sha, file in distinct.items()}, progress)
+        lacking = [distinct[sha256] for sha256 in targets]
+        refuse_if_no_room("The evidence", sum(file.size for file in lacking), folder.path)
+        with made_durable(list(targets.values())):
+            for tree, files in groupby(lacking, key=lambda file: file.tree):
+                _copy(tree, list(files), targets, progress)
+            progress.report("Saving")
+            stored = _store_records(plan, addition) if plan.adds_evidence else {}
+        addition.settle()
+        plan.stored = stored
+
+
+def _copy(tree: Tree, files: list[TakenFile], targets: dict[str, str], progress: Progress) -> None:
+    hashes = tree.copy_out([(file.location, targets[file.sha256]) for file in files], progress)
+    for file, sha256 in zip(files, hashes, strict=True):
+        if sha256 != file.sha256:
+            raise Refusal(f"{file.path}: it changed during the import. Try again.")
+
+
+def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
+    for content in plan.intake.blobs.values():
+        addition.put(content)
+    return {
+        "records": addition.put(batch_to_lines(plan.batch)),
+        "files": addition.put(files_to_lines(plan.reconciled.files)),
+    }
 
 
 @collector_paused()

@@ -9,6 +9,7 @@ from workbench.actions.audit import events_for
 from workbench.actions.guards import check_edit, with_fingerprints
 from workbench.base import clock
 from workbench.base.errors import Refusal
+from workbench.base.memory import collector_paused
 from workbench.base.places import login_name
 from workbench.decision.assessment import Assessment, assess
 from workbench.evidence.batch import Evidence
@@ -33,6 +34,7 @@ class Change:
 
 
 class Session:
+    @collector_paused()
     def __init__(self, folder: ProjectFolder, read_only: str) -> None:
         self.folder = folder
         self.read_only = read_only
@@ -163,6 +165,7 @@ class Session:
         self._save(project, events, evidence)
         self._announce()
 
+    @collector_paused()
     def _save(self, project: Project, events: Events, evidence: Evidence | None = None) -> None:
         # Assessed first: what cannot be assessed must not be saved, or the project would not open.
         entries = self.folder.journal.following(events)

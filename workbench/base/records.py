@@ -41,7 +41,6 @@ class Record(BaseModel):
         frozen=True,
         extra="forbid",
         allow_inf_nan=False,
-        use_attribute_docstrings=True,
         defer_build=True,
     )
 
@@ -55,6 +54,7 @@ def first_error(error: ValidationError) -> tuple[str, str]:
     detail = error.errors(include_url=False, include_input=False)[0]
     place = ".".join(str(part) for part in detail["loc"])
     cause = detail["msg"].removeprefix("Value error, ").replace("Input should", "This should")
+    cause = cause.replace("a valid tuple", "a list")
     if detail["type"] == "extra_forbidden":
         cause = "There is no such key"
     elif detail["type"] == "missing":

@@ -9,6 +9,7 @@ class Labelled(StrEnum):
     """A stored value with the words that people see for it."""
 
     label: str
+    __hash__ = str.__hash__  # Enum's own is written in Python, and ten times slower.
 
     def __new__(cls, value: str, label: str = "") -> "Labelled":
         member = str.__new__(cls, value)

@@ -3,6 +3,7 @@
 import sys
 from typing import NoReturn
 
+from workbench.base.children import COPY_FILES, RENDER_REPORT
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.lifetime import stop_as_on_ctrl_c
 from workbench.base.streams import prepare_streams
@@ -33,10 +34,14 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     expose_homebrew_libraries()
-    if arguments == ["--render-report"]:
-        from workbench.report.layout import child_main
+    if arguments == [RENDER_REPORT]:
+        from workbench.report import layout
 
-        return child_main()
+        return layout.child_main()
+    if arguments == [COPY_FILES]:
+        from workbench.base import copier
+
+        return copier.child_main()
 
     try:
         return _dispatch(arguments)

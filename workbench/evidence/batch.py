@@ -1,7 +1,10 @@
 """What one import added, and the sum of all imports."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import datetime
+
+from pydantic import ConfigDict, with_config
 
 from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.base.wording import Labelled
@@ -22,7 +25,11 @@ class FileRole(Labelled):
     OTHER = "other", "Other file"
 
 
-class StoredFile(Record):
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, slots=True)
+class StoredFile:
+    """No Record, which would take five times the memory: a project may list a million."""
+
     path: Observed
     """Where it was when imported, from the name of the imported folder or archive."""
     sha256: Digest

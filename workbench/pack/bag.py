@@ -1,15 +1,22 @@
 """Writing a BagIt 1.0 bag, as a folder or a ZIP, that appears whole or not at all."""
 
+import os
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from io import BufferedWriter, FileIO
 from pathlib import Path
 from typing import IO, Protocol
 
 from workbench.base import clock
+from workbench.base.bulk import FileWork, made_durable
+from workbench.base.copier import FileJob, create
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import sha256_bytes
+from workbench.base.files import sha256_bytes, sha256_stream
+from workbench.base.portable import is_vacant, long_path, refuse_reserved
+from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
+from workbench.base.tree import COPYING
 from workbench.pack import format as names
 from workbench.pack.format import About
 from workbench.pack.payload import PayloadFile
@@ -19,7 +26,7 @@ _ALREADY_COMPRESSED = (".png", ".pdf", ".zip", ".xlsx")
 
 
 def manifest_of(hashes: Mapping[str, str]) -> bytes:
-    return "".join(f"{sha256}  {path}\n" for path, sha256 in sorted(hashes.items())).encode()
+    return b"".join(f"{hashes[path]}  {path}\n".encode() for path in sorted(hashes))
 
 
 def tag_manifest_of(tag_files: Mapping[str, bytes]) -> bytes:
@@ -37,20 +44,32 @@ def bag_info(about: About, files: Sequence[PayloadFile]) -> bytes:
 
 
 class Writer(Protocol):
-    def open(self, path: str) -> IO[bytes]: ...
+    def write(self, path: str, content: bytes) -> None: ...
+
+    def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
+        """Each target is a path in the bag. Gives the hashes, empty for a source that is gone."""
 
 
 class _FolderWriter:
     def __init__(self, root: Path) -> None:
-        self._root = root
-        self._made: set[Path] = set()
+        self._root = os.fspath(root) + os.sep
 
-    def open(self, path: str) -> IO[bytes]:
-        target = self._root / path
-        if target.parent not in self._made:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            self._made.add(target.parent)
-        return target.open("xb")
+    def place(self, path: str) -> str:
+        return self._root + path.replace("/", os.sep)
+
+    def write(self, path: str, content: bytes) -> None:
+        with BufferedWriter(create(self.place(path))) as target:
+            target.write(content)
+
+    def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
+        jobs = [FileJob(job.source, job.size, self.place(job.target)) for job in copies]
+        hashes = []
+        with FileWork(jobs, progress) as work:
+            for job, outcome in zip(jobs, work.outcomes(COPYING), strict=True):
+                if isinstance(outcome, OSError) and outcome.filename != job.source:
+                    raise outcome
+                hashes.append(outcome if isinstance(outcome, str) else "")
+        return hashes
 
 
 class _ZipWriter:
@@ -58,12 +77,28 @@ class _ZipWriter:
         self._archive = archive
         self._time = clock.now().timetuple()[:6]
 
-    def open(self, path: str) -> IO[bytes]:
+    def _open(self, path: str, size: int) -> IO[bytes]:
         member = zipfile.ZipInfo(path, self._time)
         member.external_attr = 0o100644 << 16
+        member.file_size = size  # From this, zipfile knows whether it needs 64-bit sizes.
         if not path.endswith(_ALREADY_COMPRESSED):
             member.compress_type = zipfile.ZIP_DEFLATED
-        return self._archive.open(member, "w", force_zip64=path.startswith("data/bundle/"))
+        return self._archive.open(member, "w")
+
+    def write(self, path: str, content: bytes) -> None:
+        with self._open(path, len(content)) as target:
+            target.write(content)
+
+    def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
+        return [self._copy(job) for job in progress.track(COPYING, copies)]
+
+    def _copy(self, job: FileJob) -> str:
+        try:
+            source = FileIO(long_path(job.source))
+        except OSError:
+            return ""
+        with source, self._open(job.target, job.size) as target:
+            return sha256_stream(source, target)
 
 
 def is_zip(path: Path) -> bool:
@@ -71,8 +106,9 @@ def is_zip(path: Path) -> bool:
 
 
 def refuse_if_taken(path: Path) -> None:
+    refuse_reserved(path)
     with refusing_os_errors(f"write {path}"):
-        is_empty_folder = path.is_dir() and not is_zip(path) and not any(path.iterdir())
+        is_empty_folder = not is_zip(path) and is_vacant(path)
         if path.is_symlink() or (path.exists() and not is_empty_folder):
             raise Refusal(
                 f"{path} already exists, and an export never overwrites. Choose a new name."
@@ -80,16 +116,21 @@ def refuse_if_taken(path: Path) -> None:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Writer]:
-    """Build under a hidden name beside `path`, and move it there when it is complete."""
+def writing(path: Path, contents: Iterable[str]) -> Iterator[Writer]:
+    """Build under a hidden name beside `path`, and move it there when it is on the disk.
+
+    `contents` are the paths in the bag that the block will write.
+    """
     path = path.absolute()
     refuse_if_taken(path)
     with refusing_os_errors(f"write {path}"), staging(path) as partial:
         path.parent.mkdir(parents=True, exist_ok=True)
         if is_zip(path):
-            with zipfile.ZipFile(partial, "x") as archive:
+            with made_durable([os.fspath(partial)]), zipfile.ZipFile(partial, "x") as archive:
                 yield _ZipWriter(archive)
         else:
-            yield _FolderWriter(partial)
+            writer = _FolderWriter(partial)
+            with made_durable(list(map(writer.place, contents))):
+                yield writer
         refuse_if_taken(path)
         put_in_place(partial, path)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from workbench import __version__
 from workbench.base import clock
-from workbench.base.errors import Refusal
-from workbench.base.files import sha256_bytes, sha256_stream
+from workbench.base.copier import FileJob
+from workbench.base.files import sha256_bytes
 from workbench.base.places import shipped
 from workbench.base.progress import Progress
 from workbench.document.report import Report
@@ -19,11 +19,23 @@ from workbench.pack.format import PACK_VERSION, About
 from workbench.pack.guards import Guard
 from workbench.pack.payload import Payload, PayloadFile
 from workbench.report.build import build_report
-from workbench.report.edition import Edition, Listed, Signatory
+from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_stand_ins
 from workbench.report.pdf import Job, render_pdf
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
 from workbench.vault.signer import Identity
+
+# bagit.txt goes last: until it is there, nothing takes the folder for a pack.
+_TOP_LEVEL = (
+    names.TAG_MANIFEST,
+    names.SIGNATURE,
+    names.MANIFEST,
+    names.BAG_INFO,
+    names.INSTRUCTIONS,
+    names.SIGNER,
+    names.REPORT,
+    names.DECLARATION,
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ def prepare(
             is_self_made(certificate),
         ),
         manifest_sha256=sha256_bytes(manifest),
-        files=[Listed(file.path, file.sha256, file.size) for file in files],
+        files=files,
         left_out=payload.left_out,
         logo=logo,
     )
@@ -103,24 +115,18 @@ def write(
     """Returns the signed PDF. Nothing is signed until every stored file has been hashed again."""
     from workbench.pack.signatures import sign_detached, sign_pdf
 
-    paths = {file.sha256: file.path for file in originals}
-    copied = {file.sha256 for file in unsigned.files if file.content is None}
-    for sha256 in progress.track("Checking the evidence", paths.keys() - copied):
-        if not store.holds(sha256):
-            raise _changed(paths[sha256], store.path(sha256))
+    copied = [file for file in unsigned.files if file.content is None]
+    in_pack = {file.sha256 for file in copied}
+    store.refuse_if_changed([f for f in originals if f.sha256 not in in_pack], progress)
 
-    with bag.writing(out) as writer:
-        for file in progress.track("Writing the pack", unsigned.files):
-            with writer.open(file.path) as target:
-                if file.content is not None:
-                    target.write(file.content)
-                    continue
-                stored = store.path(file.sha256)
-                if not stored.is_file():
-                    raise _changed(paths[file.sha256], stored)
-                with stored.open("rb", buffering=0) as source:
-                    if sha256_stream(source, target) != file.sha256:
-                        raise _changed(paths[file.sha256], stored)
+    with bag.writing(out, [*(file.path for file in unsigned.files), *_TOP_LEVEL]) as writer:
+        derived = [file for file in unsigned.files if file.content is not None]
+        for file in progress.track("Writing the pack", derived):
+            writer.write(file.path, file.content or b"")
+        jobs = [FileJob(store.place(file.sha256), file.size, file.path) for file in copied]
+        for file, sha256 in zip(copied, writer.copy(jobs, progress), strict=True):
+            if sha256 != file.sha256:
+                raise store.changed(next(f for f in originals if f.sha256 == file.sha256))
 
         progress.report("Signing")
         tags = {
@@ -133,18 +139,8 @@ def write(
         }
         listed = bag.tag_manifest_of(tags)
         signature = sign_detached(listed, unsigned.identity)
-        # bagit.txt goes last: until it is there, nothing takes the folder for a pack.
-        for name, content in (
-            {names.TAG_MANIFEST: listed, names.SIGNATURE: signature} | tags
-        ).items():
-            with writer.open(name) as target:
-                target.write(content)
+        top_level = tags | {names.TAG_MANIFEST: listed, names.SIGNATURE: signature}
+        for name in _TOP_LEVEL:
+            writer.write(name, top_level[name])
         progress.check()
     return tags[names.REPORT]
-
-
-def _changed(original: str, stored: Path) -> Refusal:
-    return Refusal(
-        f"The project's copy of {original} ({stored}) is gone or has changed since it was "
-        "imported. Nothing was signed. Import the original again to restore it."
-    )

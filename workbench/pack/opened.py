@@ -2,10 +2,12 @@
 
 import re
 import zipfile
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.base.tree import FolderTree, Tree, ZipTree
 from workbench.pack import format as names
 
@@ -70,6 +72,9 @@ class OpenedPack:
         if path not in self.paths:
             raise Refusal(f"{path}: it is missing.")
         return self._tree.read(self._prefix + path)
+
+    def hashing_ahead(self, progress: Progress) -> AbstractContextManager[None]:
+        return self._tree.hashing_ahead(self._tree.sizes, progress)
 
     def sha256(self, path: str) -> str:
         return self._tree.sha256(self._prefix + path)

@@ -3,29 +3,28 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
+from workbench.base.portable import is_reserved
 from workbench.decision.assessment import Assessment
 from workbench.decision.summary import to_json
 from workbench.evidence.batch import FileRole, StoredFile
 from workbench.pack import format as names
+from workbench.pack.facts_file import facts_to_json
 from workbench.pack.format import About
 from workbench.project.decision import Recommendation
 from workbench.project.journal import Entry, Event, to_lines
-from workbench.report.edition import LeftOut
+from workbench.report.edition import LeftOut, Listed
 from workbench.report.sheets import Sheet, coverage_sheet, to_csv, trials_sheet
 
 _PLAIN_PART = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]")
-_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _SHIPS_THE_BUNDLE = (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
 
 
 @dataclass(frozen=True, slots=True)
-class PayloadFile:
-    path: str
-    sha256: str
-    size: int
+class PayloadFile(Listed):
     content: bytes | None = None
     """None for a file that is copied from the project's store."""
 
@@ -46,12 +45,10 @@ class Payload:
 
     def complete(self, about: About) -> list[PayloadFile]:
         assessment = self.assessment
-        never_packed = {"project": {"scrub", "retention"}}
-        facts = assessment.facts.model_dump_json(exclude_defaults=True, exclude=never_packed)
         derived = {
             names.ABOUT: readable(about.model_dump(mode="json")),
             names.ASSESSMENT: readable(to_json(assessment)),
-            names.FACTS: facts.encode(),
+            names.FACTS: facts_to_json(assessment.facts),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),
             "data/coverage-matrix.csv": to_csv(coverage_sheet(assessment.sprint)),
@@ -85,11 +82,11 @@ def raw_payload(
         assessment, entries, originals=[("original", "sha256", "bytes", "in_pack", "withheld")]
     )
     current, superseded = current_files(files)
-    used: set[str] = set()
+    paths = _Paths()
     fates = [(file, _why_withheld(file, assessment)) for file in current]
     fates += [(file, "Withheld: a later import replaced it") for file in superseded]
     for file, reason in fates:
-        path = "" if reason else _unique(_raw_path(file), used)
+        path = "" if reason else paths.claim(_raw_path(file))
         if reason:
             payload.left_out.append(LeftOut(file.path, reason, file.sha256))
         else:
@@ -112,7 +109,7 @@ def _why_withheld(file: StoredFile, assessment: Assessment) -> str:
 
 
 def _raw_path(file: StoredFile) -> str:
-    name = "/".join(map(_portable, file.name.split("/")))
+    name = _portable_path(file.name)
     if file.role is FileRole.BUNDLE:
         return f"data/bundle/{name}"
     if file.role is FileRole.CAMPAIGN_RECORD:
@@ -122,20 +119,38 @@ def _raw_path(file: StoredFile) -> str:
     return f"{run_folder(file.owner)}/{name}"
 
 
+@lru_cache(maxsize=1024)
+def _portable_path(name: str) -> str:
+    return "/".join(map(_portable, name.split("/")))
+
+
 def _portable(part: str) -> str:
     """A name that every file system and checksum tool takes; files.csv keeps the original."""
-    if _PLAIN_PART.fullmatch(part) and not _RESERVED_ON_WINDOWS.fullmatch(part):
+    if _PLAIN_PART.fullmatch(part) and not is_reserved(part):
         return part
     suffix = re.search(r"\.[A-Za-z0-9]{1,8}$", part)
     return f"file-{sha256_bytes(part.encode())[:10]}{suffix[0] if suffix else ''}"
 
 
-def _unique(path: str, used: set[str]) -> str:
+class _Paths:
     """Names that differ only in letter case are one name on Windows and macOS."""
-    folder, _, name = path.rpartition("/")
-    copy = 1
-    while path.lower() in used:
-        copy += 1
-        path = f"{folder}/{copy}-{name}"
-    used.add(path.lower())
-    return path
+
+    def __init__(self) -> None:
+        self._files: set[str] = set()
+        self._folders = {"": ""}
+
+    def claim(self, path: str) -> str:
+        folder, _, name = path.rpartition("/")
+        folder = self._first_spelling(folder)
+        path, copy = f"{folder}/{name}", 1
+        while path.lower() in self._files:
+            copy += 1
+            path = f"{folder}/{copy}-{name}"
+        self._files.add(path.lower())
+        return path
+
+    def _first_spelling(self, folder: str) -> str:
+        if folder.lower() not in self._folders:
+            above, slash, name = folder.rpartition("/")
+            self._folders[folder.lower()] = self._first_spelling(above) + slash + name
+        return self._folders[folder.lower()]

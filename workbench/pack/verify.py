@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from cryptography import x509
 from pydantic import ValidationError
@@ -12,26 +13,26 @@ from pydantic import ValidationError
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import parse_json
-from workbench.base.limits import MAX_DOCUMENT_BYTES
+from workbench.base.limits import OverLimit, naming, read_document
+from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.base.records import describe_invalid
 from workbench.decision.assessment import RULES, Assessment, assess
 from workbench.decision.summary import to_json
 from workbench.pack import format as names
+from workbench.pack.facts_file import facts_from
 from workbench.pack.format import PACK_VERSION, About
+from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
 from workbench.pack.reproduce import differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.verdict import Verification
-from workbench.project.facts import Facts
 from workbench.project.journal import from_lines
 from workbench.project.versions import NewerFormat
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint, holder, parse_certificates
 
-_LINE = re.compile(r"([0-9a-f]{64})  (.+)")
-_NEEDED = (names.DECLARATION, names.MANIFEST, names.REPORT, names.SIGNER)
 _MOST_NAMED = 20
 
 
@@ -46,6 +47,8 @@ def verify(
             return _verify_report(path, trusted)
         try:
             pack = OpenedPack(path)
+        except OverLimit:
+            raise
         except Refusal as refusal:
             if not _starts_with(path, b"PK") or "not an evidence pack" in str(refusal):
                 raise
@@ -70,6 +73,8 @@ def _failing(result: Verification, answer: str) -> Iterator[None]:
     """What cannot be read fails the check that needed it, and the other checks go on."""
     try:
         yield
+    except OverLimit:
+        raise
     except NewerFormat as refusal:
         result.fail("reproduced", str(refusal))  # It is no sign of a change.
     except Refusal as refusal:
@@ -77,9 +82,7 @@ def _failing(result: Verification, answer: str) -> Iterator[None]:
 
 
 def _verify_report(path: Path, trusted: Sequence[x509.Certificate]) -> Verification:
-    if path.stat().st_size > MAX_DOCUMENT_BYTES:
-        raise Refusal(f"{path} is too large to be a report.")
-    content = path.read_bytes()
+    content = read_document(path)
     pdf = check_pdf(content)
     result = Verification(signed=True, report_sha256=sha256_bytes(content))
     _take_pdf(result, pdf, path.name)
@@ -97,9 +100,25 @@ def _verify_report(path: Path, trusted: Sequence[x509.Certificate]) -> Verificat
 def verify_opened(
     pack: OpenedPack, trusted: Sequence[x509.Certificate], progress: Progress
 ) -> Verification:
-    result = Verification(intact=True, signed=True)
-    listed = _check_hashes(pack, result, progress)
-    progress.report("Checking the signatures")
+    result = Verification(intact=True, signed=True, reproduced=True)
+    with collector_paused(), pack.hashing_ahead(progress):
+        manifests = Manifests(pack)
+        progress.report("Checking the signatures")
+        _check_signatures(pack, result, trusted)
+        progress.report("Computing the assessment again")
+        with _failing(result, "reproduced"):
+            _reproduce(pack, result, manifests.listed)
+        changed = manifests.problems(progress)
+    # A changed file explains most other problems, so it is named first.
+    others, result.problems = result.problems, []
+    _fail_with(result, "intact", changed)
+    result.problems += [problem for problem in others if problem not in result.problems]
+    return result
+
+
+def _check_signatures(
+    pack: OpenedPack, result: Verification, trusted: Sequence[x509.Certificate]
+) -> None:
     certificates: list[x509.Certificate] = []
     with _failing(result, "signed"):
         certificates = parse_certificates(pack.read(names.SIGNER), names.SIGNER)
@@ -112,61 +131,6 @@ def verify_opened(
     with _failing(result, "signed"):
         _check_report(pack, result)
     _check_trust(result, certificates, trusted)
-
-    progress.report("Computing the assessment again")
-    result.reproduced = True
-    with _failing(result, "reproduced"):
-        _reproduce(pack, result, listed)
-    return result
-
-
-def _read_manifest(pack: OpenedPack, name: str) -> dict[str, str]:
-    hashes = {}
-    for number, line in enumerate(pack.read(name).decode(errors="replace").splitlines(), start=1):
-        match = _LINE.fullmatch(line)
-        if match is None or match[2] in hashes:
-            raise Refusal(f"{name}, line {number}: it is not a hash and a file name.")
-        # The report is bound to the manifest alone, so nothing else may speak for the payload.
-        if match[2].startswith("data/") != (name == names.MANIFEST):
-            raise Refusal(f"{name}, line {number}: {match[2]} does not belong in this list.")
-        hashes[match[2]] = match[1]
-    return hashes
-
-
-def _check_hashes(pack: OpenedPack, result: Verification, progress: Progress) -> dict[str, str]:
-    listers: dict[str, str] = {}
-    listed: dict[str, str] = {}
-    whole = True
-    for name in (names.MANIFEST, names.TAG_MANIFEST):
-        try:
-            hashes = _read_manifest(pack, name)
-        except Refusal as refusal:
-            result.fail("intact", str(refusal))
-            whole = False
-            continue
-        listed |= hashes
-        listers |= dict.fromkeys(hashes, name)
-
-    problems = [f"{path}: {reason}." for path, reason in pack.strays.items()]
-    for path in progress.track("Checking hashes", listed):
-        try:
-            if path not in pack.paths:
-                problems.append(f"{path}: it is missing.")
-            elif pack.sha256(path) != listed[path]:
-                problems.append(
-                    f"{path}: it has changed; its hash is not the one in {listers[path]}."
-                )
-        except Refusal as refusal:
-            problems.append(str(refusal))
-    if whole:
-        added = pack.paths - listed.keys() - {names.TAG_MANIFEST, names.SIGNATURE}
-        problems += [f"{path}: it was added; no manifest lists it." for path in sorted(added)]
-        unsigned = (name for name in _NEEDED if listers.get(name) != names.TAG_MANIFEST)
-        problems += [f"{name}: {names.TAG_MANIFEST} does not list it." for name in unsigned]
-    if names.SIGNATURE not in pack.paths:
-        problems.append(f"{names.SIGNATURE}: it is missing.")
-    _fail_with(result, "intact", problems)
-    return listed
 
 
 def _fail_with(result: Verification, answer: str, problems: Sequence[str]) -> None:
@@ -222,11 +186,15 @@ def _check_trust(
         result.trusted = True
 
 
-def _about(content: bytes) -> About:
+def _parsed(name: str, content: bytes) -> Any:
     try:
-        data = parse_json(content)
+        return parse_json(content)
     except Refusal as error:
-        raise Refusal(f"{names.ABOUT}: {error}.") from error
+        raise naming(name, error) from error
+
+
+def _about(content: bytes) -> About:
+    data = _parsed(names.ABOUT, content)
     version = data.get("format_version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > PACK_VERSION:
         raise NewerFormat(f"The pack has format version {version}. It needs a newer workbench.")
@@ -242,8 +210,9 @@ def _recompute(pack: OpenedPack, about: About) -> Assessment:
             f"The pack was assessed under rules version {about.rules_version}, which this "
             "workbench does not know. It needs a newer workbench."
         )
+    data = _parsed(names.FACTS, pack.read(names.FACTS))
     try:
-        return assess(Facts.model_validate_json(pack.read(names.FACTS)), about.rules_version)
+        return assess(facts_from(data), about.rules_version)
     except ValidationError as error:
         raise Refusal(f"{names.FACTS}: {describe_invalid(error)}.") from error
     except (ArithmeticError, LookupError, ValueError) as error:
@@ -254,11 +223,7 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     result.about = about = _about(pack.read(names.ABOUT))
     result.assessment = assessment = _recompute(pack, about)
     from_lines(pack.read(names.JOURNAL), names.JOURNAL)
-    content = pack.read(names.ASSESSMENT)
-    try:
-        packed = parse_json(content)
-    except Refusal as error:
-        raise Refusal(f"{names.ASSESSMENT}: {error}.") from error
+    packed = _parsed(names.ASSESSMENT, pack.read(names.ASSESSMENT))
     found = itertools.islice(differences(packed, to_json(assessment)), 10 * _MOST_NAMED)
     problems = [f"{names.ASSESSMENT} does not follow from the facts: {item}." for item in found]
 

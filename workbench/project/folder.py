@@ -7,13 +7,12 @@ evidence/        imported files and the records read from them, each under its h
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 import filelock
-from pydantic import TypeAdapter
 
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -23,6 +22,7 @@ from workbench.base.staging import clear_abandoned
 from workbench.base.wording import listing
 from workbench.evidence.batch import Batch, Evidence, Import, StoredFile
 from workbench.evidence.store import Store
+from workbench.evidence.stored import batch_from_lines, files_from_lines
 from workbench.project import copies, leftovers
 from workbench.project.copies import LAST_GOOD, NEXT, Copies, Copy, content_of
 from workbench.project.journal import Entry, Event, Journal
@@ -32,7 +32,6 @@ from workbench.project.versions import FORMAT_VERSION, NewerFormat
 PROJECT_FILE = copies.PROJECT_FILE
 JOURNAL = "journal.jsonl"
 REGISTRATIONS = "registrations"
-_FILE_LIST = TypeAdapter(list[StoredFile])
 _STATED_EVENTS = (Event.ROUND, Event.PLAN, Event.RULING, Event.SIGN_OFF, Event.ACCEPTANCE)
 _TRIES_TO_READ = 20
 
@@ -56,10 +55,6 @@ def _is_nothing(entry: Path) -> bool:
         is_empty = not entry.stat().st_size
         return is_empty or (entry.with_name(NEXT).exists() and not Journal(entry).entries)
     return entry.name == NEXT or leftovers.is_own_partial(entry) or is_clutter(entry.name)
-
-
-def file_list(files: Iterable[StoredFile]) -> bytes:
-    return _FILE_LIST.dump_json(list(files), exclude_defaults=True)
 
 
 class ProjectFolder:
@@ -267,7 +262,7 @@ class ProjectFolder:
         evidence = Evidence()
         for entry in self.journal.entries[:entries]:
             if entry.event is Event.IMPORT:
-                batch = Batch.model_validate_json(self.store.read(entry.get("records")))
+                batch = batch_from_lines(self.store.read(entry.get("records")))
                 evidence = evidence.plus(batch, [Import.model_validate(entry.get("import"))])
             elif entry.event is Event.CHECK:
                 evidence = evidence.plus(Batch.model_validate(entry.get("records")))
@@ -276,4 +271,4 @@ class ProjectFolder:
     def files(self) -> list[StoredFile]:
         """Every imported file with its original path, in order of import."""
         lists = [e.get("files") for e in self.journal.entries if e.event is Event.IMPORT]
-        return [file for name in lists for file in _FILE_LIST.validate_json(self.store.read(name))]
+        return [file for name in lists for file in files_from_lines(self.store.read(name))]

@@ -5,6 +5,8 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
+from workbench.base.limits import OverLimit, naming
+from workbench.base.portable import is_clutter
 from workbench.base.tree import Tree, UnreadableFile
 from workbench.evidence.batch import FileRole
 from workbench.evidence.problem import Problem, ProblemKind
@@ -26,6 +28,11 @@ def is_key_file(path: str) -> bool:
     return path.lower().endswith(_KEY_SUFFIXES)
 
 
+def _is_left_by_a_desktop(path: str) -> bool:
+    """Such files come and go as folders are looked at, and must change no digest."""
+    return "__MACOSX/" in path or is_clutter(path.rpartition("/")[2])
+
+
 class Source:
     def __init__(self, tree: Tree, reading: Reading, label: str, above: tuple[str, ...] = ()):
         """`above` names the folders that lead to the tree, where they are known."""
@@ -33,12 +40,19 @@ class Source:
         self.reading = reading
         self.above = above
         self._label = label
-        self._paths = sorted(path for path in tree.sizes if "__MACOSX/" not in path)
+        self._paths = sorted(path for path in tree.sizes if not _is_left_by_a_desktop(path))
+        self._by_name: dict[str, list[str]] = {}
+        self._index()
         self._taken: set[str] = set()
         self.problem_indexes: dict[tuple[ProblemKind, str], int] = {}
         """Where each problem of this source is in the reading."""
         self.listed: dict[str, str] = {}
         """The hash that the evidence itself gives for a file."""
+
+    def _index(self) -> None:
+        self._by_name.clear()
+        for path in self._paths:
+            self._by_name.setdefault(path.rpartition("/")[2], []).append(path)
 
     def shown(self, path: str) -> str:
         return f"{self._label}/{path}".strip("/")
@@ -49,14 +63,15 @@ class Source:
         return self._paths[start:end]
 
     def folders_holding(self, *names: str) -> list[str]:
-        endings = tuple("/" + name for name in names)
-        holders = (folder_of(p) for p in self._paths if p in names or p.endswith(endings))
-        return list(dict.fromkeys(holders))
+        paths = sorted(path for name in names for path in self._by_name.get(name, ()))
+        return list(dict.fromkeys(map(folder_of, paths)))
 
     def json(self, path: str) -> Any:
         content = self.tree.read(path)
         try:
             return parse_json(content)
+        except OverLimit as error:
+            raise naming(self.shown(path), error) from error
         except Refusal as error:
             raise UnreadableFile(path, str(error)) from error
 
@@ -94,6 +109,7 @@ class Source:
 
     def skip_folder(self, folder: str, reason: str) -> None:
         self._paths = [path for path in self._paths if not path.startswith(folder)]
+        self._index()
         self.reading.skipped.append(Skipped(self.shown(folder), reason))
 
     def leave_out(self, path: str) -> None:

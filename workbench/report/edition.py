@@ -13,14 +13,14 @@ class Signatory:
     self_made: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Listed:
     path: str
     sha256: str
     size: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class LeftOut:
     """An imported file that is not in the pack as it was."""
 

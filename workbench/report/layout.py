@@ -1,7 +1,6 @@
 """The child process that lays out the PDF. It can load nothing but the report's own parts."""
 
 import json
-import mimetypes
 import pickle
 import sys
 from dataclasses import replace
@@ -15,6 +14,8 @@ from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import SCHEME, Pages
 from workbench.report.pdf import REFUSED, Job
 
+# Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
+_TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
 
 
@@ -40,7 +41,7 @@ def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
         def fetch(self, url: str, headers: Any = None) -> Any:
             name = url.removeprefix(SCHEME)
             if url.startswith(SCHEME) and name in assets:
-                kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+                kind = _TYPES.get(name.rpartition(".")[2], "application/octet-stream")
                 return URLFetcherResponse(url, assets[name], {"Content-Type": kind})
             refused.append(url)
             raise ValueError("not a part of the report")

@@ -115,7 +115,7 @@ class _BundleReader:
         return ReadBundle(bundle, self._home, qualification.trusted_fault_driver_keys)
 
     def _file(self, name: str) -> str:
-        return self._folder + name.replace("\\", "/")
+        return self._source.tree.spelled(self._folder, name)
 
     def _check_digest(self) -> None:
         stated = self._manifest.content_digest
@@ -197,7 +197,7 @@ class _BundleReader:
         relative = relative.replace("\\", "/")
         if not self._folder.startswith(self._home + "artifacts/"):
             relative = relative.removeprefix("artifacts/")  # A pack's inner folder, on its own.
-        return self._home + relative
+        return self._source.tree.spelled(self._home, relative)
 
     def _setting(self) -> Setting:
         qualification = self._workflow.qualification

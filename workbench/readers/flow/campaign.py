@@ -90,7 +90,7 @@ def _check_pack_manifest(source: Source, campaign: Campaign) -> None:
     if path not in source.tree:
         return
     manifest = raw.read_as(raw.PackManifest, source.json(path), path)
-    files = [(folder + file.path.replace("\\", "/"), file.sha256) for file in manifest.files]
+    files = [(source.tree.spelled(folder, file.path), file.sha256) for file in manifest.files]
     check_list(source, files, path, "the pack's manifest", contract)
     campaign.listed = [path for path, _ in files]
     runtime = manifest.provenance.runtime

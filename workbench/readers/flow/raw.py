@@ -10,7 +10,13 @@ from workbench.base.tree import UnreadableFile
 
 
 class Raw(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True, frozen=True
+    )
+
+    def __hash__(self) -> int:
+        """Pydantic makes a deep copy of any default that it cannot hash, for every report."""
+        return id(self)
 
     @model_validator(mode="before")
     @classmethod
@@ -218,10 +224,10 @@ class StepResult(Raw):
     delivery_receipt: Any = None
     delivery_uncertainty: Uncertainty = Uncertainty()
     input_retried: bool | None = None
-    effect_evidence: list[EffectEvidence] = []
-    effect_results: list[str] = []
+    effect_evidence: tuple[EffectEvidence, ...] = ()
+    effect_results: tuple[str, ...] = ()
     heal: Any = None
-    program_scope: list[Scope] = []
+    program_scope: tuple[Scope, ...] = ()
     before_png: str = ""
     after_png: str = ""
     elapsed_ms: float | None = None
@@ -263,9 +269,9 @@ class Report(Raw):
     governed_qualification_case_kind: str = ""
     governed_qualification_case_id_sha256: str = ""
     governed_qualification_fault_driver_id: str = ""
-    qualification_fault_mutations: list[dict[str, Any]] = []
+    qualification_fault_mutations: tuple[dict[str, Any], ...] = ()
     params: dict[str, Any] = {}
-    loop_iterations: list[Iteration] = []
+    loop_iterations: tuple[Iteration, ...] = ()
     model_calls: int | None = Field(default=None, ge=0)
     self_repair: SelfRepair = SelfRepair()
     est_model_cost_usd: float | None = Field(default=None, ge=0)

@@ -1,13 +1,12 @@
 """Finding bundles, campaigns and runs anywhere in a folder or archive."""
 
-from workbench.base.errors import Refusal
-from workbench.base.limits import MAX_RUNS
+from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.progress import Progress
 from workbench.base.tree import UnreadableFile
 from workbench.readers.flow.bundle import read_bundle
 from workbench.readers.flow.campaign import Campaign, read_campaigns, take_campaign_files
 from workbench.readers.flow.landmarks import locate_problems
-from workbench.readers.flow.run import RunReader, has_run_seal
+from workbench.readers.flow.run import RunReader, case_ids_by_hash, files_of_trial, has_run_seal
 from workbench.readers.source import Source, folder_of, name_of
 
 
@@ -15,8 +14,13 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
     """`report_name` lets a report be read that someone has renamed."""
     run_folders = _run_folders(source, report_name)
     if len(source.reading.runs) + len(run_folders) > MAX_RUNS:
-        raise Refusal(f"{source.shown('')}: it holds more than {MAX_RUNS:,} runs.")
+        raise OverLimit(f"{source.shown('')}: {TOO_MANY_RUNS}.")
+    trial_files = (path for folder in run_folders for path in files_of_trial(source, folder))
+    with source.tree.hashing_ahead(trial_files, progress):
+        _read(source, run_folders, progress, report_name)
 
+
+def _read(source: Source, run_folders: list[str], progress: Progress, report_name: str) -> None:
     progress.report("Checking hashes and signatures")
     bundles = [read for folder in _bundle_folders(source) if (read := read_bundle(source, folder))]
     campaigns = read_campaigns(source, bundles)
@@ -24,9 +28,10 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
         _add_runtime(campaign)
     source.reading.bundles += [read.bundle for read in bundles]
 
+    case_ids = case_ids_by_hash(source.reading.bundles)
     for folder in progress.track("Reading runs", run_folders):
         own = next((c for c in campaigns if folder.startswith(c.folder)), None)
-        RunReader(source, folder, own, report_name).read()
+        RunReader(source, folder, own, report_name, case_ids).read()
     for campaign in campaigns:
         take_campaign_files(source, campaign)
     locate_problems(source)

@@ -1,11 +1,13 @@
 """A run folder, with the trial folder around it where there is one."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import digest_of
 from workbench.base.tree import UnreadableFile
 from workbench.evidence.batch import FileRole
+from workbench.evidence.bundle import Bundle
 from workbench.evidence.problem import ProblemKind
 from workbench.evidence.run import CheckSource, RecordCheck, Run
 from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
@@ -39,14 +41,41 @@ def has_run_seal(source: Source, folder: str) -> bool:
     return not isinstance(seal, dict) or seal.get("subject_kind") in (None, "run-report")
 
 
+def _trial_folder(folder: str) -> str:
+    return folder_of(folder) if name_of(folder) == "run" else folder
+
+
+def files_of_trial(source: Source, folder: str) -> Iterator[str]:
+    """Those that reading the run will hash, apart from rarer side files."""
+    yield from source.under(folder + "steps/")
+    yield from source.under(folder + "heals/")
+    beside = (_trial_folder(folder) + name for name in _TRIAL_RECORDS)
+    inside = (folder + name for name in ("report.json", *_RECORDS))
+    yield from filter(source.tree.__contains__, (*inside, *beside))
+
+
+def case_ids_by_hash(bundles: Iterable[Bundle]) -> dict[str, str]:
+    """A report names its case only by a hash, so the likely names are tried against it."""
+    declared = [case.id for bundle in bundles for case in bundle.cases]
+    return {sha256_bytes(name.encode()): name for name in (*declared, *_USUAL_CASE_IDS)}
+
+
 class RunReader:
-    def __init__(self, source: Source, folder: str, campaign: Campaign | None, name: str) -> None:
+    def __init__(
+        self,
+        source: Source,
+        folder: str,
+        campaign: Campaign | None,
+        name: str,
+        case_ids: Mapping[str, str],
+    ) -> None:
+        self._case_ids = case_ids
         self._source = source
         self._folder = folder
         self._campaign = campaign
         self._contract = campaign.contract if campaign else ""
         self._path = folder + name
-        self._trial = folder_of(folder) if name_of(folder) == "run" else folder
+        self._trial = _trial_folder(folder)
         self._id = source.reading.next_run_id()
 
     def read(self) -> None:
@@ -97,8 +126,8 @@ class RunReader:
         self._source.problem(kind, path, cause, contract=self._contract)
 
     def _image_hash(self, name: str) -> str:
-        name = name.replace("\\", "/")
-        return self._source.sha256(self._folder + name) if name.startswith("steps/") else ""
+        path = self._source.tree.spelled(self._folder, name)
+        return self._source.sha256(path) if path.startswith(self._folder + "steps/") else ""
 
     def _side_file(self, model: type[raw.R], name: str) -> raw.R | None:
         source, path = self._source, self._trial + name
@@ -159,15 +188,13 @@ class RunReader:
         }
 
     def _case_in_report(self, report: raw.Report, hint: str) -> str:
-        """A report names its case only by a hash, so the likely names are tried against it."""
         wanted = report.governed_qualification_case_id_sha256
         if not wanted:
             return ""
-        declared = [case.id for bundle in self._source.reading.bundles for case in bundle.cases]
-        for name in (hint, *declared, *_USUAL_CASE_IDS):
-            if sha256_bytes(name.encode()) == wanted:
-                return name
-        return f"{report.governed_qualification_case_kind or 'case'}-{wanted[:8]}"
+        if sha256_bytes(hint.encode()) == wanted:
+            return hint
+        unknown = f"{report.governed_qualification_case_kind or 'case'}-{wanted[:8]}"
+        return self._case_ids.get(wanted, unknown)
 
     def _add_check(self, run: Run, outcome: raw.TrialOutcome) -> None:
         oracle = self._side_file(raw.Oracle, "oracle.json")

@@ -1,0 +1,74 @@
+"""Holding a pack's files against its two manifests."""
+
+import re
+
+from workbench.base.errors import Refusal
+from workbench.base.limits import OverLimit
+from workbench.base.portable import is_clutter
+from workbench.base.progress import Progress
+from workbench.pack import format as names
+from workbench.pack.opened import OpenedPack
+
+_LINE = re.compile(r"([0-9a-f]{64})  (.+)")
+_NEEDED = (names.DECLARATION, names.MANIFEST, names.REPORT, names.SIGNER)
+
+
+class Manifests:
+    def __init__(self, pack: OpenedPack) -> None:
+        self._pack = pack
+        self.listed: dict[str, str] = {}
+        self._unreadable: list[str] = []
+        for name in (names.MANIFEST, names.TAG_MANIFEST):
+            try:
+                self.listed |= self._read(name)
+            except OverLimit:
+                raise
+            except Refusal as refusal:
+                self._unreadable.append(str(refusal))
+
+    def _read(self, name: str) -> dict[str, str]:
+        hashes = {}
+        lines = self._pack.read(name).decode(errors="replace").splitlines()
+        for number, line in enumerate(lines, start=1):
+            match = _LINE.fullmatch(line)
+            if match is None or match[2] in hashes:
+                raise Refusal(f"{name}, line {number}: it is not a hash and a file name.")
+            # The report is bound to the manifest alone, so nothing else may speak for the payload.
+            if _lister(match[2]) != name:
+                raise Refusal(f"{name}, line {number}: {match[2]} does not belong in this list.")
+            hashes[match[2]] = match[1]
+        return hashes
+
+    def problems(self, progress: Progress) -> list[str]:
+        pack, listed = self._pack, self.listed
+        problems = [*self._unreadable, *(f"{path}: {why}." for path, why in pack.strays.items())]
+        problems += filter(None, map(self._problem, progress.track("Checking hashes", listed)))
+        if not self._unreadable:
+            added = pack.paths - listed.keys() - {names.TAG_MANIFEST, names.SIGNATURE}
+            problems += map(_was_added, sorted(added))
+            unsigned = (name for name in _NEEDED if name not in listed)
+            problems += [f"{name}: {names.TAG_MANIFEST} does not list it." for name in unsigned]
+        if names.SIGNATURE not in pack.paths:
+            problems.append(f"{names.SIGNATURE}: it is missing.")
+        return problems
+
+    def _problem(self, path: str) -> str:
+        if path not in self._pack.paths:
+            return f"{path}: it is missing."
+        try:
+            if self._pack.sha256(path) == self.listed[path]:
+                return ""
+        except Refusal as refusal:
+            return str(refusal)
+        return f"{path}: it has changed; its hash is not the one in {_lister(path)}."
+
+
+def _lister(path: str) -> str:
+    return names.MANIFEST if path.startswith("data/") else names.TAG_MANIFEST
+
+
+def _was_added(path: str) -> str:
+    problem = f"{path}: it was added; no manifest lists it."
+    if is_clutter(path.rpartition("/")[2]):
+        return f"{problem} Finder and Explorer leave such files: delete it, or check the ZIP."
+    return problem
