@@ -74,7 +74,7 @@ def stored_batches(folder):
 def assert_every_record_is_held(session):
     held, files = session.evidence.stated(), session.folder.files()
     assert len(files) == sum(each.files for each in session.evidence.imports)
-    assert all(session.folder.store.holds(file.sha256) for file in files)
+    assert all(len(session.folder.store.read(file.sha256)) == file.size for file in files)
     written = {}
     for batch in stored_batches(session.folder):
         for part in ("bundles", "runs", "checks", "tables", "problems", "replaced"):
