@@ -1,7 +1,7 @@
 """A project that a release saved opens whole in this one, in any year."""
 
 import json
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import keyring
 import pytest
@@ -18,8 +18,9 @@ from workbench.actions.session import Session
 from workbench.actions.signing_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
+from workbench.decision.assessment import RULES_VERSION
 from workbench.decision.summary import to_json
-from workbench.pack.reproduce import differences
+from workbench.pack.reproduce import definition_of, differences
 from workbench.project.journal import Event
 from workbench.readers.tables.mapping import load_mapping
 from workbench.vault import secrets, signer, trust
@@ -39,7 +40,7 @@ def test_there_are_releases_to_keep_to():
 
 
 @pytest.mark.parametrize(("release", "name"), KEPT, ids=str)
-def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path):
+def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch):
     folder = release.unpack(f"projects/{name}", tmp_path / name)
     expected, untouched = release.promised(f"{name}.results"), fingerprint(folder / "evidence")
     stated, journal = stated_in(folder), (folder / "journal.jsonl").read_bytes()
@@ -48,12 +49,17 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path):
         assert list(differences(expected["status"], to_json(assessment))) == []
         assert (assessment.digest, assessment.is_draft) == (expected["digest"], False)
         check("assessment", to_json(assessment))
+        newest = definition_of(RULES_VERSION)
+        unlisted = [each for each in assessment.metrics if not newest.has_key("metrics", each)]
+        assert not unlisted, "List these in rules.toml, under a new rules version"
         if name == "closed":
             assert "closed out" in session.read_only
             return
         assert (session.read_only, session.notice) == ("", "")
         assert_every_record_is_held(session)
 
+        # An edit brings the project up to today, by when a pilot's decisions may have lapsed.
+        monkeypatch.setattr(clock, "now", lambda: release.made)
         session.edit("Edit", {"decision.boundary": "Another boundary"})
         assert session.assessment.sign_off_is_void
         session.undo()
@@ -134,8 +140,7 @@ def test_the_users_own_files_still_serve(release, private_home, monkeypatch, wor
     memory = MemoryKeyring()
     memory.kept = json.loads((private_home / "keyring.json").read_bytes())
     monkeypatch.setattr(keyring, "get_keyring", lambda: memory)
-    made = datetime.fromisoformat(release.promised("release")["made"])
-    monkeypatch.setattr(clock, "now", lambda: made)  # An expired signer is rightly refused.
+    monkeypatch.setattr(clock, "now", lambda: release.made)  # An expired signer is refused.
 
     assert trust.is_remembered(signer.load_signer().certificate)
     assert secrets.all_values() == {"ledger": "a-synthetic-secret"}

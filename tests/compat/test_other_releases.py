@@ -14,7 +14,7 @@ from workbench.decision import assessment as deciding
 from workbench.decision.assessment import RULES_VERSION
 from workbench.methods.finding import Finding, Severity, Topic
 from workbench.methods.metric import Metric
-from workbench.pack.reproduce import definition_of, differences
+from workbench.pack.reproduce import differences
 from workbench.project import versions
 from workbench.project.decision import Recommendation
 from workbench.vault.certificates import to_pem
@@ -65,12 +65,6 @@ def test_nothing_can_be_added_to_a_pack_or_taken_out(forge, cause, status):
 def test_a_later_finding_that_decides_is_no_addition(status):
     later = status | {"findings": [*status["findings"], note("later") | {"severity": "gap"}]}
     assert list(differences(status, later))
-
-
-def test_the_newest_rules_define_every_metric():
-    defined = definition_of(RULES_VERSION)
-    names = RELEASE.promised("assistant.results")["status"]["metrics"]
-    assert [name for name in names if not defined.has_key("metrics", name)] == []
 
 
 def test_stricter_rules_leave_a_sign_off_and_a_pack_standing(tmp_path, monkeypatch, workbench):

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from workbench.decision.assessment import RULES_VERSION
@@ -41,6 +42,10 @@ class Release:
         text = self.promised_text(f"{name}.json")
         return text and json.loads(text)
 
+    @property
+    def made(self):
+        return datetime.fromisoformat(self.promised("release")["made"])
+
     def names(self, part):
         return sorted(path.stem for path in (self.folder / part).glob("*.zip"))
 
@@ -54,4 +59,6 @@ class Release:
 
 
 def releases():
-    return [Release(path.parent) for path in sorted(RELEASES.glob("*/promised.zip"))]
+    """The oldest first."""
+    found = (Release(path.parent) for path in RELEASES.glob("*/promised.zip"))
+    return sorted(found, key=lambda release: release.made)
