@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from release_app import build_app, pack_app, try_app
+from release_wheel import build_wheel, release_tools, try_installs
 from setup_system import in_ci, install_system_packages
 from setup_venv import Environment
 from setup_verapdf import provide_verapdf
@@ -20,8 +22,12 @@ Usage: python3 packaging/bootstrap.py COMMAND
   demo [ARGS]  Install what is missing, then run `workbench demo ARGS`
   test [ARGS]  Install the test tools too, then run the checks and `pytest ARGS`
   install      Install what is missing and say how to start the workbench
-  pin          Rewrite packaging/constraints.txt from the versions in .venv.
+  wheel        Build the wheel into dist/, then try it and an install from git
+  app          Build the application that needs no Python into dist/, and try it
+  pin          Rewrite packaging/constraints.txt and docs/licences.md from .venv.
                Use Python 3.11 on Linux: newer Pythons need fewer packages"""
+
+RELEASE_PURPOSES = ("setup", "report", "window", "display", "release")
 
 STATIC_CHECKS = (
     ("ruff", "check", "."),
@@ -51,6 +57,10 @@ def _dispatch(environment: Environment, arguments: list[str]) -> int:
             return test(environment, rest)
         case ["install"]:
             return install(environment)
+        case ["wheel"]:
+            return wheel(environment.root)
+        case ["app"]:
+            return app(environment.root)
         case ["pin"]:
             return pin(environment)
         case ["-h" | "--help"]:
@@ -123,13 +133,31 @@ def _check(environment: Environment, arguments: list[str]) -> int:
     return 0 if tests.returncode == 0 and not failed else 1
 
 
+def wheel(root: Path) -> int:
+    install_system_packages(RELEASE_PURPOSES)
+    built = build_wheel(release_tools(root))
+    try_installs(root, built)
+    print(f"\nBuilt and tried {built}")
+    return 0
+
+
+def app(root: Path) -> int:
+    install_system_packages(RELEASE_PURPOSES)
+    tools = release_tools(root)
+    built = build_app(tools, build_wheel(tools))
+    try_app(built)
+    print(f"\nBuilt and tried {pack_app(built)}")
+    return 0
+
+
 def pin(environment: Environment) -> int:
     if not environment.is_usable():
         raise Refusal(
             "There is no working .venv to read versions from. Run the test command first."
         )
-    script = Path(__file__).with_name("setup_pins.py")
-    return subprocess.call([environment.program("python"), script, environment.root])
+    python, here = environment.program("python"), Path(__file__).parent
+    status = subprocess.call([python, here / "setup_pins.py", environment.root])
+    return status or subprocess.call([python, here / "licences.py"])
 
 
 def _prepare(environment: Environment, purposes: set[str]) -> None:

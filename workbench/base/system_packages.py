@@ -22,8 +22,7 @@ PURPOSES = {
     "window": "run the window",
     "display": "show the window on X11",
     "test": "run the tests",
-    "build": "build the application",
-    "trial": "try a build in a real window",
+    "release": "build and try a release",
     "setup": "make a virtual environment",
 }
 
@@ -160,10 +159,12 @@ NEEDS = (
     _program("test", "gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
     _office("writer"),
     _office("calc"),
-    _program("build", "objdump", "binutils", "binutils"),
-    _program("trial", "Xvfb", "xvfb", "xorg-server-xvfb"),
-    _program("trial", "xdotool", "xdotool", "xdotool"),
-    _program("trial", "desktop-file-validate", "desktop-file-utils", "desktop-file-utils"),
+    _program("release", "dbus-run-session", "dbus", "dbus"),
+    _program("release", "gnome-keyring-daemon", "gnome-keyring", "gnome-keyring"),
+    _program("release", "objdump", "binutils", "binutils"),
+    _program("release", "Xvfb", "xvfb", "xorg-server-xvfb"),
+    _program("release", "xdotool", "xdotool", "xdotool"),
+    _program("release", "desktop-file-validate", "desktop-file-utils", "desktop-file-utils"),
     Need(
         "ensurepip",
         "setup",

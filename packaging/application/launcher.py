@@ -1,0 +1,37 @@
+"""The entry point of the built application."""
+
+import ctypes
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+import surroundings
+
+from workbench.base.children import RENDER_REPORT
+
+_FONTS = str(Path(__file__).with_name("fonts.conf"))
+
+
+def _set_up_fonts() -> None:
+    if sys.argv[1:] == [RENDER_REPORT]:
+        # The report then looks the same whatever fonts the machine has.
+        os.environ["FONTCONFIG_FILE"] = _FONTS
+    elif sys.platform == "linux" and not _has_font_settings():
+        os.environ["FONTCONFIG_FILE"] = _FONTS
+        ctypes.CDLL("libfontconfig.so.1").FcInit()
+        del os.environ["FONTCONFIG_FILE"]
+
+
+def _has_font_settings() -> bool:
+    return "FONTCONFIG_FILE" in os.environ or Path("/etc/fonts/fonts.conf").exists()
+
+
+if __name__ == "__main__":
+    surroundings.restore()
+    multiprocessing.freeze_support()
+    _set_up_fonts()
+
+    from workbench.cli.main import main
+
+    main()

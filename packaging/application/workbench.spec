@@ -1,0 +1,80 @@
+# The application, for all three systems. `python3 packaging/bootstrap.py app` runs this where
+# the wheel is installed. The Windows and macOS branches have never been run.
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+
+here = Path(SPECPATH)
+sys.path.append(str(here))
+sys.path.append(str(here.parent))
+
+from icons import write_icon
+from licence_notice import write_notice
+from workbench import __version__
+from workbench.base.places import LICENCE_NOTICE, shipped
+
+TITLE = "Qualification Workbench"
+# Every Linux desktop has these, and its graphics drivers need its own, newer ones.
+FROM_THE_SYSTEM = ("libstdc++.so.6", "libgcc_s.so.1")
+
+found = Analysis(
+    [str(here / "launcher.py")],
+    # Pages and commands are loaded by name, and so are matplotlib's writers.
+    hiddenimports=[
+        *collect_submodules("workbench", lambda name: name != "workbench.__main__", "raise"),
+        *collect_submodules("tzdata"),
+    ],
+    datas=[*collect_data_files("workbench"), (str(here / "fonts.conf"), ".")],
+    hookspath=[str(here / "hooks")],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
+    runtime_hooks=[str(here / "first.py")],
+    # The first three link GPL libraries. The rest are imported only by code that never runs.
+    excludes=["readline", "_gdbm", "_dbm", "tkinter", "curses", "setuptools", "pkg_resources"],
+    module_collection_mode={
+        # Plain files, so that a user can replace them, as their licence requires.
+        "stdnum": "py",
+        "pyphen": "py",
+        "docx": "pyz+py",  # It reaches its templates through its modules' folders.
+    },
+)
+found.binaries = [entry for entry in found.binaries if entry[0] not in FROM_THE_SYSTEM]
+found.datas = [entry for entry in found.datas if not entry[0].endswith(".qm")]  # Qt's translations
+
+notice = Path(workpath, LICENCE_NOTICE)
+write_notice(notice, [name for name, *_ in found.pure], found.binaries)
+found.datas.append((LICENCE_NOTICE, str(notice), "DATA"))
+
+icon = None
+if ending := {"win32": ".ico", "darwin": ".icns"}.get(sys.platform):
+    drawing = shipped("resources", "icons", "workbench.svg")
+    icon = str(write_icon(drawing, Path(workpath, "workbench" + ending)))
+
+modules = PYZ(found.pure)
+
+
+def program(name, *, console):
+    return EXE(
+        modules, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon
+    )
+
+
+# Windows and macOS need one program for the terminal, and another that opens none.
+programs = [program(TITLE, console=False)] if icon else []
+programs.append(program("workbench", console=True))
+folder = COLLECT(*programs, found.binaries, found.datas, name="qualification-workbench")
+
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{TITLE}.app",
+        icon=icon,
+        version=__version__,
+        bundle_identifier="local.qualification-workbench",
+        info_plist={
+            "CFBundleExecutable": TITLE,
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+        },
+    )
