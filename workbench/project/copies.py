@@ -99,7 +99,8 @@ class Copies:
                 "If the folder is being copied or synced, wait until that has finished."
             )
         name = max(usable, key=lambda name: usable[name].revision)
-        if self._damage:
+        was_being_made = name == NEXT and usable[name].revision == 1
+        if self._damage and not was_being_made:
             return usable[name], f"{self._damage} The last good copy was opened instead."
         if name == LAST_GOOD:
             return usable[name], (

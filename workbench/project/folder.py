@@ -37,7 +37,11 @@ _TRIES_TO_READ = 20
 
 
 def is_project(path: Path) -> bool:
-    return (path / JOURNAL).is_file() and any((path / name).is_file() for name in copies.NAMES)
+    if not (path / JOURNAL).is_file():
+        return False
+    if (path / PROJECT_FILE).is_file() or (path / LAST_GOOD).is_file():
+        return True
+    return (path / NEXT).is_file() and not _is_nothing(path / JOURNAL)
 
 
 def refuse_if_occupied(path: Path) -> None:
@@ -52,8 +56,7 @@ def _is_nothing(entry: Path) -> bool:
     if not entry.is_file():
         return False
     if entry.name == JOURNAL:
-        is_empty = not entry.stat().st_size
-        return is_empty or (entry.with_name(NEXT).exists() and not Journal(entry).entries)
+        return entry.with_name(NEXT).exists() and b"\n" not in (content_of(entry) or b"")
     return entry.name == NEXT or leftovers.is_own_partial(entry) or is_clutter(entry.name)
 
 
@@ -81,6 +84,7 @@ class ProjectFolder:
         )
         with refusing_os_errors(f"make the project {path}"):
             path.mkdir(parents=True, exist_ok=True)
+            (path / JOURNAL).unlink(missing_ok=True)
             folder.journal = Journal(path / JOURNAL)
         # The salt hides withheld files in a scrubbed pack. It never leaves the project.
         folder.save(project, [(Event.CREATED, {"by": by, "salt": secrets.token_hex(32)})])

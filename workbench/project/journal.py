@@ -144,7 +144,9 @@ class Journal:
                 self._seen = self._on_disk()
                 self._lines = before
                 del self.entries[count:]
-                if self._seen.startswith(before) and self._seen != before:
+                if not before:
+                    self._path.unlink(missing_ok=True)
+                elif self._seen.startswith(before) and self._seen != before:
                     os.truncate(self._path, len(before))
             raise
 

@@ -1,0 +1,95 @@
+"""The program as a user starts it, ended from outside."""
+
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from workbench.actions.session import Session
+from workbench.base.places import shipped
+
+ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+TYPING = """
+import sys
+from PySide6.QtWidgets import QLineEdit
+from workbench.cli.main import main
+from workbench.gui.widgets import fields
+from workbench.gui.window import MainWindow
+
+def open_and_type(window, session, opened=MainWindow.open_session):
+    opened(window, session)
+    window.findChild(QLineEdit, "identification.customer").insert("Half typed")
+    print("typed", flush=True)
+
+fields._SAVE_AFTER_MS = 10**6
+MainWindow.open_session = open_and_type
+main()
+"""
+
+
+@contextmanager
+def running(*arguments):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, *arguments], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def eventually(find):
+    for _ in range(1200):
+        if found := find():
+            return found
+        time.sleep(0.05)
+    raise AssertionError("it never happened")
+
+
+def laying_out(parent):
+    """The child, once it has its job and has loaded Pango."""
+    for child in psutil.Process(parent.pid).children():
+        with suppress(psutil.Error):
+            if any("pango" in part.path for part in child.memory_maps()):
+                return child
+    assert parent.poll() is None, parent.stderr.read()
+    return None
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.mark.parametrize(("by", "code"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+def test_the_layout_does_not_outlive_its_export(by, code, session, tmp_path):
+    (templates := tmp_path / "templates").mkdir()
+    for template in shipped("report_templates").glob("*.html*"):
+        (templates / template.name).write_text(ENDLESS)
+    session.edit("Edit", {"branding.templates": str(templates)})
+    session.close()
+    export = ("export", session.folder.path, "--out", tmp_path / "pack", "--raw", "--one-time-key")
+    with running("-m", "workbench", *export) as parent:
+        child = eventually(lambda: laying_out(parent))
+        try:
+            parent.send_signal(by)
+            assert (parent.wait(60), parent.stderr.read()) == (code, b"")
+            eventually(lambda: has_ended(child))
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+    assert {path.name for path in tmp_path.iterdir()} == {"project", "templates"}
+
+
+def test_a_window_that_is_told_to_end_saves_what_is_being_typed(session):
+    session.close()
+    with running("-c", TYPING, session.folder.path) as window:
+        assert window.stdout.readline() == b"typed\n", window.stderr.read()
+        window.terminate()
+        assert window.wait(60) == 0
+    with Session.open(session.folder.path) as again:
+        assert (again.project.identification.customer, again.read_only) == ("Half typed", "")

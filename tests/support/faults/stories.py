@@ -1,0 +1,235 @@
+"""Pieces of a consultant's work, as steps that must each happen whole or not at all."""
+
+import hashlib
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from support import engine
+from support.disk import copy_of, files_in, zip_of
+from support.packs import Specimen, go_specimen
+from workbench.actions.exporting import (
+    Exported,
+    ExportOptions,
+    prepare_export,
+    record_export,
+    write_export,
+)
+from workbench.actions.session import Session
+from workbench.actions.signing_off import withdraw_sign_off
+from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
+from workbench.cli.main import run
+from workbench.pack.opened import looks_like_pack
+from workbench.pack.verify import verify
+from workbench.project import closed
+from workbench.project.folder import is_project, refuse_if_occupied
+
+NAMES = (
+    "create",
+    "save",
+    "sign-off",
+    "import-folder",
+    "import-zip",
+    "import-table",
+    "export-folder",
+    "export-zip",
+    "side-output",
+    "new-round",
+    "close-out",
+)
+_TRIALS = "case_id,trial,outcome,record_correct\nA,1,success,yes\nA,2,halt,yes\nB,1,success,no\n"
+_RULING = {"by": "First Person", "reason": "Not in this workflow"}
+_OF_THE_MOMENT = {"id", "at", "covers", "as_of"}
+
+
+def command(*arguments):
+    """The command line in this process. Its refusals and interruptions are raised again."""
+    said = io.StringIO()
+    with redirect_stdout(said), redirect_stderr(said):
+        code = run([str(argument) for argument in arguments])
+    if code == 130:
+        raise KeyboardInterrupt
+    if code == 2:
+        raise Refusal(said.getvalue())
+    assert code == 0, said.getvalue()
+
+
+def on_project(name, *arguments):
+    return lambda home: command(name, home / "project", *arguments)
+
+
+def in_session(act):
+    def step(home):
+        with Session.open(home / "project") as session:
+            act(session, home)
+
+    return step
+
+
+@cache
+def scrubbed_specimen(base):
+    """The go's project with a scrubbed pack on record."""
+    root = base / "scrubbed-specimen"
+    with Session.open(copy_of(go_specimen(base).project, root / "project")) as session:
+        prepared = prepare_export(session, ExportOptions(one_time_key=True), Progress())
+        record_export(session, write_export(session, prepared, root / "pack", Progress()))
+    return Specimen(root / "project", prepared, root / "pack")
+
+
+def _exporting(specimen, name):
+    """An export but for laying out its PDF, which writes nothing and takes seconds."""
+
+    def write(session, home):
+        write_export(session, specimen.prepared, home / name, Progress())
+
+    def record(session, home):
+        pack = zipfile.Path(home / name) if name.endswith(".zip") else home / name
+        report = hashlib.sha256((pack / "report.pdf").read_bytes()).hexdigest()
+        record_export(session, Exported(home / name, specimen.prepared, report))
+
+    return [in_session(write), in_session(record)]
+
+
+def _saving():
+    both = {"plan.targets.verified_rate": 0.97, "waivers.focus_theft": _RULING}
+    return [
+        on_project("set", "identification.customer", "Żabka 商店"),
+        on_project("set", "plan.targets.verified_rate", "0.95"),
+        on_project("freeze"),
+        in_session(lambda session, _: session.edit("Two journal entries at once", both)),
+        on_project("set", "decision.summary", "Kept"),
+    ]
+
+
+def _blank(root):
+    Session.create(root / "blank").close()
+    return root / "blank"
+
+
+def _importing(name, root):
+    """The project holds a run already, which shares a picture with those to come."""
+    engine.write_run(root / "earlier", engine.report())
+    command("import", project := _blank(root), root / "earlier")
+    if name == "import-table":
+        (source := root / "trials.csv").write_text(_TRIALS)
+    else:
+        engine.write_campaign(source := root / "campaign")
+    if name == "import-zip":
+        source = zip_of(source, root / "campaign.zip")
+    return project, [on_project("import", source)]
+
+
+def _start_and_steps(name, root, base):
+    if name == "create":
+        return None, [on_project("new")]
+    if name == "save":
+        return _blank(root), _saving()
+    if name.startswith("import"):
+        return _importing(name, root)
+    if name == "close-out":
+        scrubbed = scrubbed_specimen(base)
+        confirmed = ("--delete-raw-evidence", "--one-time-key")
+        return scrubbed.project, [on_project("close-out", "--pack", scrubbed.pack, *confirmed)]
+    go = go_specimen(base)
+    write = ("coverage-csv", "--raw", "--out")
+    return go.project, {
+        "sign-off": [
+            in_session(lambda session, _: withdraw_sign_off(session)),
+            on_project("sign-off", "--name", "Second Person"),
+        ],
+        "export-folder": _exporting(go, "pack"),
+        "export-zip": _exporting(go, "pack.zip"),
+        "side-output": [lambda home: on_project("write", *write, home / "coverage.csv")(home)],
+        "new-round": [lambda home: on_project("new-round", home / "second")(home)],
+    }[name]
+
+
+@dataclass(frozen=True)
+class Story:
+    start: Path | None
+    steps: list[Callable[[Path], None]]
+    states: list[dict]
+    """Before the first step, and after each, when nothing goes wrong."""
+    listings: list[Counter]
+
+    def begin(self, home):
+        """Returns the steps, to be done in this new folder."""
+        home.mkdir()
+        if self.start:
+            copy_of(self.start, home / "project")
+        return [partial(step, home) for step in self.steps]
+
+
+@cache
+def story(name, base):
+    """`base` is pytest's own temporary folder."""
+    (root := base / f"story-{name}").mkdir()
+    told, home = Story(*_start_and_steps(name, root, base), [], []), root / "undisturbed"
+    for step in [lambda: None, *told.begin(home)]:
+        step()
+        state = state_of(home)
+        assert state not in told.states, "a step that changes nothing"
+        told.states.append(state)
+        told.listings.append(listing_of(home))
+    return told
+
+
+def state_of(home):
+    """All that a user finds in the folder. It only reads."""
+    found = {path.name: _describe(path) for path in home.iterdir() if path.name[0] != "."}
+    return {name: state for name, state in found.items() if state is not None}
+
+
+def _describe(path):
+    if is_project(path):
+        return _project_state(path)
+    if looks_like_pack(path):
+        return {"verifies": verify(path).passed}
+    if path.is_file():
+        return path.read_bytes()
+    with suppress(Refusal):
+        refuse_if_occupied(path)
+        return None  # As good as empty: a project can be made here.
+    return "neither a project nor a pack"
+
+
+def _project_state(path):
+    with Session.open(path, write=False) as session:
+        folder, assessment = session.folder, session.assessment
+        return {
+            "notice": "closed" if closed.is_closed(path) else session.notice,
+            "stated": _timeless(session.project.stated()),
+            "journal": [entry.event.value for entry in folder.journal.entries],
+            "files": {file.path: folder.store.holds(file.sha256) for file in folder.files()},
+            "runs": len(session.evidence.runs),
+            "result": (assessment.recommendation, assessment.is_draft),
+        }
+
+
+def _timeless(value):
+    if not isinstance(value, dict):
+        return value
+    return {key: _timeless(inner) for key, inner in value.items() if key not in _OF_THE_MOMENT}
+
+
+def listing_of(home):
+    """Every file, hidden ones too, counted by its name without the hashes."""
+    names = (path.relative_to(home).as_posix() for path in files_in(home) if path.name != ".lock")
+    kept = (name for name in names if "/cache/" not in name)
+    return Counter(re.sub(r"[0-9a-f]{2}/[0-9a-f]{64}$", "#", name) for name in kept)
+
+
+def come_back(home):
+    """Open each project to work on it, as the user does next."""
+    for path in filter(is_project, list(home.glob("[!.]*"))):
+        if closed.is_unfinished(path):
+            command("close-out", path)
+        with Session.open(path) as session:
+            assert not session.read_only or closed.is_closed(path)
