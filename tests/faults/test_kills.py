@@ -49,15 +49,15 @@ def end_and_come_back(told, moment, home, by=signal.SIGKILL):
 
 
 def chosen(name, told, tmp_path, count, **options):
-    changes = survey(told.begin(tmp_path / "survey"))
-    return enumerate(islice(moments(changes, Random(f"{SEED} {name}"), **options), count))
+    changes = survey(told.begin(tmp_path / "try-0"))
+    return enumerate(islice(moments(changes, Random(f"{SEED} {name}"), **options), count), start=1)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_kill_at_a_seeded_moment_loses_nothing(name, base, tmp_path):
     told = story(name, base)
     for number, moment in chosen(name, told, tmp_path, max(1, share_of(name))):
-        end_and_come_back(told, moment, tmp_path / str(number))
+        end_and_come_back(told, moment, tmp_path / f"try-{number}")
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_an_export_that_is_stopped_clears_up_by_itself(name, by, base, tmp_path)
 def test_ctrl_c_at_a_seeded_moment_loses_nothing(name, base, tmp_path):
     told = story(name, base)
     for number, moment in chosen(name, told, tmp_path, max(1, share_of(name) // 2), torn=False):
-        end_and_come_back(told, moment, tmp_path / str(number), signal.SIGINT)
+        end_and_come_back(told, moment, tmp_path / f"try-{number}", signal.SIGINT)
 
 
 def test_what_a_live_process_is_building_is_not_cleared(tmp_path, private_home):
