@@ -186,12 +186,13 @@ def _stored(file: TakenFile, run_ids: dict[str, str]) -> StoredFile:
 def _new_files(files: list[StoredFile], held: Sequence[StoredFile]) -> list[StoredFile]:
     latest = {file.place: file.sha256 for file in held}
     seen = {(file.place, file.sha256) for file in held}
-    final = {file.place: file.sha256 for file in files}
+    placed = [(file.place, file) for file in files]
+    final = {place: file.sha256 for place, file in placed}
     new = []
-    for file in files:
-        is_old_news = (file.place, file.sha256) in seen and final[file.place] != file.sha256
-        if latest.get(file.place) != file.sha256 and not is_old_news:
-            latest[file.place] = file.sha256
+    for place, file in placed:
+        is_old_news = final[place] != file.sha256 and (place, file.sha256) in seen
+        if latest.get(place) != file.sha256 and not is_old_news:
+            latest[place] = file.sha256
             new.append(file)
     return new
 

@@ -42,8 +42,8 @@ class FileWork:
         self._children: list[subprocess.Popen[bytes]] = []
         self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
         self._pool = ThreadPoolExecutor(_CHILDREN)
-        self._places: list[tuple[Future[list[Outcome]], int]] = []
-        """For each job, the share that it is in and its place there."""
+        self._shares: list[Future[list[Outcome]]] = []
+        self._finished: list[Outcome] = []
         if len(jobs) > FEW_FILES or sum(job.size for job in jobs) > FEW_BYTES:
             try:
                 self._share_out()
@@ -68,14 +68,14 @@ class FileWork:
 
     def outcome(self, index: int) -> Outcome:
         """Ask once for each job."""
-        self._progress.check()
-        if not self._places:
-            return self._copier.do(self._jobs[index])
-        share, place = self._places[index]
-        while not share.done():
-            wait([share], _POLL_SECONDS)
+        if not self._children:
             self._progress.check()
-        return share.result()[place]
+            return self._copier.do(self._jobs[index])
+        while index >= len(self._finished):
+            self._progress.check()
+            if wait(self._shares[:1], _POLL_SECONDS).done:
+                self._finished += self._shares.pop(0).result()
+        return self._finished[index]
 
     def outcomes(self, stage: str) -> Iterator[Outcome]:
         return map(self.outcome, self._progress.track(stage, range(len(self._jobs))))
@@ -84,9 +84,7 @@ class FileWork:
         for _ in range(_CHILDREN):
             self._children.append(start_child(COPY_FILES))
             self._idle.put(self._children[-1])
-        for jobs in _shares(self._jobs):
-            share = self._pool.submit(self._ask_a_child, jobs)
-            self._places += [(share, place) for place in range(len(jobs))]
+        self._shares = [self._pool.submit(self._ask_a_child, jobs) for jobs in _shares(self._jobs)]
 
     def _ask_a_child(self, jobs: list[FileJob]) -> list[Outcome]:
         child = self._idle.get()

@@ -25,10 +25,11 @@ class FileRole(Labelled):
     OTHER = "other", "Other file"
 
 
+# A Record would take five times the memory, and a project may list a million of these.
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class StoredFile:
-    """No Record, which would take five times the memory: a project may list a million."""
+    """An imported file."""
 
     path: Observed
     """Where it was when imported, from the name of the imported folder or archive."""

@@ -67,7 +67,7 @@ def step_fingerprint(step: Mapping[str, Any]) -> str:
 
 def _prune(node: Any, held_by: str) -> Any:
     """An object's type is told by the key that holds it."""
-    if held_by in _USER_DATA:
+    if isinstance(node, str) or held_by in _USER_DATA:
         return node
     if isinstance(node, list):
         return [_prune(item, held_by) for item in node]
