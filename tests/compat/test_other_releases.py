@@ -68,8 +68,8 @@ def test_a_later_finding_that_decides_is_no_addition(status):
 
 
 def test_stricter_rules_leave_a_sign_off_and_a_pack_standing(tmp_path, monkeypatch, workbench):
-    def stricter(facts):
-        found = deciding.RULES[RULES_VERSION](facts)
+    def stricter(facts, earlier):
+        found = deciding.RULES[RULES_VERSION](facts, earlier)
         blocker = Finding("later", Severity.BLOCKER, Topic.DECISION, "Later", "")
         findings, metrics = [blocker, *found.findings], {"sprint.later": Metric(value=1)}
         return replace(found, findings=findings, metrics=metrics, computed=Recommendation.NO_GO)

@@ -171,7 +171,7 @@ class Session:
         entries = self.folder.journal.following(events)
         history = history_of([*self.folder.journal.entries, *entries]) if events else self._history
         facts = Facts(project=project, evidence=evidence or self.evidence, history=history)
-        assessment = assess(facts)
+        assessment = assess(facts, earlier=self.assessment)
         self.folder.save_with(project, entries)
         self._history, self.assessment = history, assessment
 

@@ -106,15 +106,18 @@ def recommend(findings: Iterable[Finding]) -> Recommendation:
     return Recommendation.GO
 
 
-def assess(facts: Facts, rules_version: int | None = None) -> Assessment:
+def assess(
+    facts: Facts, rules_version: int | None = None, earlier: Assessment | None = None
+) -> Assessment:
     """No clock, no randomness and no files: the same facts give the same result anywhere.
 
     Unless a version is given, the rules are those of the sign-off while it holds, else the newest.
+    An `earlier` assessment of the project saves work and never changes the result.
     """
     if rules_version is None:
         signed = facts.project.sign_off
         if signed and signed.rules_version != RULES_VERSION:
-            as_signed = assess(facts, signed.rules_version)
+            as_signed = assess(facts, signed.rules_version, earlier)
             if not as_signed.is_draft:
                 return as_signed
         rules_version = RULES_VERSION
@@ -123,11 +126,12 @@ def assess(facts: Facts, rules_version: int | None = None) -> Assessment:
             f"This was assessed under rules version {rules_version}, which this workbench does "
             "not know. It needs a newer workbench."
         )
-    return replace(RULES[rules_version](facts), rules_version=rules_version)
+    earlier = earlier if earlier and earlier.rules_version == rules_version else None
+    return replace(RULES[rules_version](facts, earlier), rules_version=rules_version)
 
 
-def _under_first_rules(facts: Facts) -> Assessment:
-    sprint = assess_sprint(facts)
+def _under_first_rules(facts: Facts, earlier: Assessment | None) -> Assessment:
+    sprint = assess_sprint(facts, earlier.sprint if earlier else None)
     annexes = [
         (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
     ]
@@ -139,5 +143,5 @@ def _under_first_rules(facts: Facts) -> Assessment:
     return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings))
 
 
-RULES: dict[int, Callable[[Facts], Assessment]] = {1: _under_first_rules}
+RULES: dict[int, Callable[[Facts, Assessment | None], Assessment]] = {1: _under_first_rules}
 """Every released version stays. One that only adds figures or notes shares the function before."""

@@ -1,6 +1,8 @@
 """Which bundle is under qualification, and which runs are evidence for it."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from workbench.base.wording import Labelled
 from workbench.evidence.bundle import Bundle, DeclaredCase, Step
@@ -89,7 +91,7 @@ def _candidate(copies: list[Bundle]) -> Candidate:
             c.digest for c in copies if not c.damaged or c.contract == bundle.contract
         ),
         environments=frozenset(filter(None, (copy.environment_digest for copy in whole))),
-        attested={sha: case for copy in whole for sha, case in copy.attested_reports.items()},
+        attested=reduce(or_, (copy.attested_reports for copy in whole)),
         cases=_declared_cases(ordered),
         steps=tuple(map(_strictest, zip(*(copy.steps for copy in ordered), strict=False))),
         contracts=frozenset(copy.contract for copy in copies),

@@ -1,5 +1,6 @@
 """The case inventory, with each case's trials judged against what it expects."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from workbench.evidence.vocabulary import Expected
@@ -7,8 +8,7 @@ from workbench.methods.sprint.acceptance import is_replaced, judge
 from workbench.methods.sprint.binding import Binding
 from workbench.methods.sprint.fault_classes import FaultClass, fault_class
 from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
-from workbench.project.model import Project
-from workbench.project.plan import Accepts
+from workbench.project.plan import Accepts, Plan
 from workbench.project.trials import CaseStatement
 
 _ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
@@ -43,7 +43,9 @@ class Case:
         return sum(trial.outcome is outcome for trial in self.trials)
 
 
-def gather_cases(project: Project, binding: Binding, trials: list[Trial]) -> list[Case]:
+def gather_cases(
+    stated: Mapping[str, CaseStatement], plan: Plan, binding: Binding, trials: list[Trial]
+) -> list[Case]:
     """Also gives each trial its judgement, the excluded ones too."""
     placed: dict[str, list[Trial]] = {}
     for trial in trials:
@@ -52,28 +54,30 @@ def gather_cases(project: Project, binding: Binding, trials: list[Trial]) -> lis
     declared = binding.chosen.cases if binding.chosen else {}
 
     cases = []
-    for case_id in dict.fromkeys([*declared, *placed, *project.cases]):
+    for case_id in dict.fromkeys([*declared, *placed, *stated]):
         own = placed.get(case_id, [])
-        case = _define(case_id, project, binding, own)
+        case = _define(case_id, stated.get(case_id, _NO_STATEMENT), plan, binding, own)
         for trial in own:
             trial.judgement = judge(trial, case.accepts, case.fault)
-            trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
             trial.in_fault_case = case.fault is not None
-            trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
+            if not trial.claims_success:
+                trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
+                trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
         case.trials = [trial for trial in own if trial.standing is Standing.COUNTED]
         cases.append(case)
     return cases
 
 
-def _define(case_id: str, project: Project, binding: Binding, trials: list[Trial]) -> Case:
-    stated = project.cases.get(case_id, _NO_STATEMENT)
+def _define(
+    case_id: str, stated: CaseStatement, plan: Plan, binding: Binding, trials: list[Trial]
+) -> Case:
     declared = binding.chosen.cases.get(case_id) if binding.chosen else None
     given = declared or next((t.run for t in trials if t.run.fault_class or t.run.expected), None)
     class_id = (given or stated).fault_class
     expected = given.expected if given else stated.expected
     if class_id:
         default = _ACCEPTS[expected] if given and expected else Accepts.HALT
-        fault = fault_class(class_id, project.plan, default)
+        fault = fault_class(class_id, plan, default)
         accepts = fault.accepts
     else:
         fault, accepts = None, _ACCEPTS[expected or Expected.VERIFIED]

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
+from operator import attrgetter
 
 from workbench.base.wording import Labelled, listing
+from workbench.evidence.run import Run
 from workbench.evidence.vocabulary import Presence, Risk, Strength
 from workbench.methods.finding import Finding, Rule, refs
 from workbench.methods.metric import NOT_MEASURED, Metric, amount, share
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.risk import ClassedStep, about_steps
-from workbench.methods.sprint.trials import Trial
 from workbench.project.plan import Needs, Policy
 
+Achieved = dict[tuple[str, int], Strength]
+"""By step, and by the effect's place in it."""
 _NOTHING_NEEDED = Needs(effect=False, identity=False, above_screen=False)
 
 
@@ -69,20 +73,15 @@ def needs_of(policy: Policy, risk: Risk) -> Needs:
     }.get(risk, _NOTHING_NEEDED)
 
 
-def cover(steps: list[ClassedStep], policy: Policy, trials: Iterable[Trial]) -> list[Covered]:
-    achieved = _achieved_strengths(trials)
+def cover(steps: list[ClassedStep], policy: Policy, achieved: Achieved) -> list[Covered]:
     return [_cover_step(step, needs_of(policy, step.risk), achieved) for step in steps]
 
 
-def _achieved_strengths(trials: Iterable[Trial]) -> dict[tuple[str, int], Strength]:
+def achieved_strengths(runs: Iterable[Run]) -> Achieved:
     """The weakest strength at which each effect was checked in any run of this bundle."""
-    seen = {
-        (effect.step_id, effect.index, effect.strength)
-        for trial in trials
-        for effect in trial.run.effects
-        if effect.strength
-    }
-    ordered = sorted(seen, key=lambda item: item[2].weakness)
+    effects = chain.from_iterable(run.effects for run in runs)
+    seen = set(map(attrgetter("step_id", "index", "strength"), effects))
+    ordered = sorted((item for item in seen if item[2]), key=lambda item: item[2].weakness)
     return {(step_id, index): strength for step_id, index, strength in ordered}
 
 
@@ -99,9 +98,7 @@ def _known(in_evidence: Presence, stated: Presence) -> Presence:
     return stated if in_evidence is Presence.UNKNOWN else in_evidence
 
 
-def _cover_step(
-    classed: ClassedStep, needs: Needs, achieved: dict[tuple[str, int], Strength]
-) -> Covered:
+def _cover_step(classed: ClassedStep, needs: Needs, achieved: Achieved) -> Covered:
     step, review = classed.step, classed.review
     identity = _known(step.identity, review.identity)
     effect = _known(step.effect, review.effect)

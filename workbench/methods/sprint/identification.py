@@ -1,15 +1,15 @@
 """What was qualified: the consultant's words where given, else the evidence's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.base.wording import listing
 from workbench.evidence.bundle import Setting
+from workbench.evidence.run import Run
 from workbench.evidence.vocabulary import Substrate
 from workbench.methods.finding import Finding, Topic, refs
 from workbench.methods.sprint import rules
 from workbench.methods.sprint.binding import Binding
-from workbench.methods.sprint.trials import Standing, Trial
 from workbench.project.model import Kind, Project
 
 LABELS = {
@@ -63,14 +63,15 @@ class Identified:
         return bool(self.substrate and self.substrate.is_remote)
 
 
-def identify(project: Project, binding: Binding, trials: list[Trial]) -> Identified:
-    in_bundle = binding.chosen.bundle.setting if binding.chosen else Setting()
-    runs = [trial.run for trial in trials if trial.standing is not Standing.VOID]
-    in_runs = Setting(
+def setting_in_runs(runs: Sequence[Run]) -> Setting:
+    return Setting(
         workflow_name=next((run.workflow_name for run in runs if run.workflow_name), ""),
         substrate=max(filter(None, {run.substrate for run in runs}), key=_exposure, default=None),
     )
 
+
+def identify(project: Project, binding: Binding, in_runs: Setting) -> Identified:
+    in_bundle = binding.chosen.bundle.setting if binding.chosen else Setting()
     if in_bundle.substrate and in_runs.substrate:
         # A bundle recorded in a browser may have been run through a remote session.
         outdone = _exposure(in_runs.substrate)[0] > _exposure(in_bundle.substrate)[0]

@@ -7,12 +7,12 @@ from functools import cached_property
 from workbench.evidence.vocabulary import Risk
 from workbench.methods.finding import Finding
 from workbench.methods.metric import NOT_APPLICABLE, Metric
-from workbench.methods.sprint import rules, trial_findings
+from workbench.methods.sprint import rules
 from workbench.methods.sprint.amendments import Amendment, amendment_findings, list_amendments
 from workbench.methods.sprint.assistant import assistant_findings, assistant_metrics
 from workbench.methods.sprint.attested import attested_findings
 from workbench.methods.sprint.binding import Binding, bind
-from workbench.methods.sprint.cases import Case, gather_cases
+from workbench.methods.sprint.cases import Case
 from workbench.methods.sprint.corrections import correction_findings
 from workbench.methods.sprint.coverage import Covered, cover, coverage_findings, coverage_metrics
 from workbench.methods.sprint.deployment import LanePlan, deployment_findings, plan_lane
@@ -21,10 +21,11 @@ from workbench.methods.sprint.economics_findings import economics_findings, econ
 from workbench.methods.sprint.faults import FaultRow, fault_findings, fault_matrix
 from workbench.methods.sprint.identification import Identified, identification_findings, identify
 from workbench.methods.sprint.integrity import bundle_findings, integrity_findings
+from workbench.methods.sprint.judged import Judged, judge_runs
 from workbench.methods.sprint.risk import class_steps, risk_findings, steps_of
 from workbench.methods.sprint.stated_findings import stated_findings
-from workbench.methods.sprint.tally import Tally, tally
-from workbench.methods.sprint.trials import Standing, Trial, classify
+from workbench.methods.sprint.tally import Tally
+from workbench.methods.sprint.trials import Trial
 from workbench.project.facts import Facts
 from workbench.project.model import Kind
 
@@ -35,11 +36,8 @@ class Sprint:
     binding: Binding
     identified: Identified
     steps: list[Covered]
-    trials: list[Trial]
-    """Every run, whether or not it counts."""
-    cases: list[Case]
+    judged: Judged
     faults: list[FaultRow]
-    tally: Tally
     lane: LanePlan
     economics: Model | None
     amendments: list[Amendment]
@@ -48,9 +46,22 @@ class Sprint:
     def is_workflow(self) -> bool:
         return self.facts.project.kind is Kind.WORKFLOW
 
-    @cached_property
+    @property
+    def trials(self) -> list[Trial]:
+        """Every run, whether or not it counts."""
+        return self.judged.trials
+
+    @property
     def trial_by_id(self) -> dict[str, Trial]:
-        return {trial.id: trial for trial in self.trials}
+        return self.judged.trial_by_id
+
+    @property
+    def cases(self) -> list[Case]:
+        return self.judged.cases
+
+    @property
+    def tally(self) -> Tally:
+        return self.judged.tally
 
     @cached_property
     def case_by_id(self) -> dict[str, Case]:
@@ -74,7 +85,7 @@ class Sprint:
 
     def findings(self) -> Iterator[Finding]:
         project, substrate = self.facts.project, self.identified.substrate
-        yield from trial_findings.harm_findings(self.tally)
+        yield from self.judged.harm_findings
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)
         yield from identification_findings(project, self.identified)
@@ -83,11 +94,10 @@ class Sprint:
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
         if self.is_workflow or self.cases:
-            yield from trial_findings.case_findings(project, self.cases)
+            yield from self.judged.case_findings
         else:
             yield from assistant_findings(self.facts)
-        yield from trial_findings.target_findings(project.plan.targets, self.tally)
-        yield from trial_findings.standing_findings(self.binding, self.tally)
+        yield from self.judged.trial_findings
         yield from correction_findings(self.facts.evidence)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
@@ -100,28 +110,25 @@ class Sprint:
         yield from stated_findings(project.decision)
 
 
-def assess_sprint(facts: Facts) -> Sprint:
+def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
+    """`earlier` saves work and never changes the result."""
     project = facts.project
     binding = bind(facts)
     classed = class_steps(project, steps_of(facts, binding))
     writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
-    trials = classify(facts, binding, writing)
-    cases = gather_cases(project, binding, trials)
-    identified = identify(project, binding, trials)
+    judged = judge_runs(facts, binding, writing, earlier.judged if earlier else None)
+    identified = identify(project, binding, judged.in_runs)
     substrate = identified.substrate
-    faults = fault_matrix(project, substrate, cases)
+    faults = fault_matrix(project, substrate, judged.cases)
     if project.kind is Kind.ASSISTANT:
         faults = [row for row in faults if row.cases]
-    ours = (trial for trial in trials if trial.standing is not Standing.VOID)
     return Sprint(
         facts=facts,
         binding=binding,
         identified=identified,
-        steps=cover(classed, project.plan.policy, ours),
-        trials=trials,
-        cases=cases,
+        steps=cover(classed, project.plan.policy, judged.achieved),
+        judged=judged,
         faults=faults,
-        tally=tally(trials, cases),
         lane=plan_lane(project.deployment, substrate, project.kind),
         economics=build_model(project.economics),
         amendments=list_amendments(facts, substrate),

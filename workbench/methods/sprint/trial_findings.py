@@ -1,7 +1,8 @@
 """Findings about cases, trials and the targets that they are held against."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
+from operator import attrgetter
 
 from workbench.base.wording import count, listing, percent
 from workbench.evidence.vocabulary import Found, Wrote
@@ -12,8 +13,9 @@ from workbench.methods.sprint.binding import Binding, Link
 from workbench.methods.sprint.cases import Case
 from workbench.methods.sprint.tally import Tally
 from workbench.methods.sprint.trials import Outcome, Standing, Trial
-from workbench.project.model import Project
 from workbench.project.plan import Targets
+
+_corrects = attrgetter("corrects")
 
 
 def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) -> Iterator[Finding]:
@@ -65,12 +67,12 @@ def harm_findings(tally: Tally) -> Iterator[Finding]:
     )
 
 
-def case_findings(project: Project, cases: list[Case]) -> Iterator[Finding]:
-    wanted = project.plan.targets.trials_per_case
+def case_findings(targets: Targets, waived: Container[str], cases: list[Case]) -> Iterator[Finding]:
+    wanted = targets.trials_per_case
 
     def is_awaited(case: Case) -> bool:
-        waived = case.fault is not None and case.fault.id in project.waivers
-        return bool(case.trials) or not (waived or case.optional)
+        is_waived = case.fault is not None and case.fault.id in waived
+        return bool(case.trials) or not (is_waived or case.optional)
 
     if not any(case.is_healthy and case.trials for case in cases):
         yield rules.NO_CASE.found("No representative case that should verify has any trials.")
@@ -173,7 +175,7 @@ def standing_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
             trial
             for trials in tally.by_standing.values()
             for trial in trials
-            if any(check.corrects for check in trial.checks)
+            if any(map(_corrects, trial.checks))
         ],
         "A second person corrected the independent check of {trials}.",
     )

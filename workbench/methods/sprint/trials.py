@@ -1,13 +1,13 @@
 """What each run was: its outcome, its case, and whether it counts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from workbench.base.wording import Labelled
+from workbench.evidence.batch import Evidence
 from workbench.evidence.run import RecordCheck, Run, standing_checks
 from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Found, Reported, Strength, Verdict, Wrote
 from workbench.methods.sprint.binding import Binding, Link
-from workbench.project.facts import Facts
 from workbench.project.trials import RunStatement
 
 _NO_STATEMENT = RunStatement()
@@ -58,13 +58,12 @@ class Trial:
     is_replaced: bool = False
     """Only a person's word that it halted before its fault keeps it from failing its case."""
 
-    @property
-    def id(self) -> str:
-        return self.run.id
+    id: str = field(init=False)
+    claims_success: bool = field(init=False)
 
-    @property
-    def claims_success(self) -> bool:
-        return self.run.reported in CLAIMS_SUCCESS
+    def __post_init__(self) -> None:
+        self.id = self.run.id
+        self.claims_success = self.run.reported in CLAIMS_SUCCESS
 
     @property
     def case_is_stated(self) -> bool:
@@ -86,8 +85,9 @@ class Trial:
 
     @property
     def is_unreported_write(self) -> bool:
-        reported_none = self.run.denies_write or Wrote.NO in (self.run.wrote, self.wrote)
-        return self.found is Found.WRONG and reported_none and not self.claims_success
+        if self.claims_success or self.found is not Found.WRONG:
+            return False
+        return self.run.denies_write or Wrote.NO in (self.run.wrote, self.wrote)
 
     @property
     def is_adverse(self) -> bool:
@@ -98,13 +98,18 @@ class Trial:
         return self.judgement is Judgement.NOT_ACCEPTED or self.is_replaced
 
 
-def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> list[Trial]:
-    checks_by_run = facts.evidence.checks_by_run()
+def classify(
+    evidence: Evidence,
+    statements: Mapping[str, RunStatement],
+    binding: Binding,
+    writing_steps: frozenset[str],
+) -> list[Trial]:
+    checks_by_run = evidence.checks_by_run()
     attested = binding.chosen.attested if binding.chosen else {}
-    withdrawn = {entry.earlier.id for entry in facts.evidence.replaced if entry.withdrawn}
+    withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
     trials = []
-    for run in facts.evidence.runs:
-        statement = facts.project.runs.get(run.id, _NO_STATEMENT)
+    for run in evidence.runs:
+        statement = statements.get(run.id, _NO_STATEMENT)
         checks = checks_by_run.get(run.id, ())
         found = _found(checks, run) if checks else None
         outcome = outcome_of(run, found)
@@ -122,6 +127,8 @@ def classify(facts: Facts, binding: Binding, writing_steps: frozenset[str]) -> l
 
 
 def _found(checks: Sequence[RecordCheck], run: Run) -> Found:
+    if len(checks) == 1:
+        return checks[0].found
     seen = {check.found for check in standing_checks(checks)}
     if Found.WRONG in seen:
         return Found.WRONG
