@@ -7,6 +7,7 @@ from workbench.base.lifetime import child_environment
 
 RENDER_REPORT = "--render-report"
 COPY_FILES = "--copy-files"
+DRAW_CHARTS = "--draw-charts"
 
 
 def start_child(flag: str, *, hear_errors: bool = False) -> "subprocess.Popen[bytes]":

@@ -3,7 +3,7 @@
 import sys
 from typing import NoReturn
 
-from workbench.base.children import COPY_FILES, RENDER_REPORT
+from workbench.base.children import COPY_FILES, DRAW_CHARTS, RENDER_REPORT
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.lifetime import stop_as_on_ctrl_c
 from workbench.base.streams import prepare_streams
@@ -42,6 +42,10 @@ def run(arguments: list[str]) -> int:
         from workbench.base import copier
 
         return copier.child_main()
+    if arguments == [DRAW_CHARTS]:
+        from workbench.report import chart_child
+
+        return chart_child.child_main()
 
     try:
         return _dispatch(arguments)

@@ -12,6 +12,7 @@ from workbench.gui.widgets.basic import (
     Card,
     Text,
     column,
+    discard,
     icon_label,
     plain_tip,
     row,
@@ -80,8 +81,7 @@ class FindingsPanel(QWidget):
         kept = {f: self.cards.get(f) or self._card(f) for f in assessment.findings}
         for gone in set(self.cards.values()) - set(kept.values()):
             self._list.removeWidget(gone)
-            gone.hide()
-            gone.deleteLater()
+            discard(gone)
         self.cards = kept
         for place, card in enumerate(kept.values()):
             if self._list.indexOf(card) != place:

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench import __version__
+from workbench.base.places import licence_notice
 from workbench.gui.dialogs.form import tell
 from workbench.gui.widgets.help import glossary
 
@@ -119,6 +121,9 @@ class Menus:
             "under the Open Font License, and the Lucide icons under the ISC licence."
         )
         self._add(menu, "&Terms", lambda: tell(window, "Terms", terms), "F1")
+        if notice := licence_notice():
+            address = QUrl.fromLocalFile(notice)
+            self._add(menu, "Third-party &licences", lambda: QDesktopServices.openUrl(address))
         self._add(menu, "&About", lambda: tell(window, "Qualification Workbench", about))
 
     def update(self) -> None:

@@ -175,11 +175,13 @@ class MainWindow(QMainWindow):
             return
         if not path.exists():
             self.preferences.forget(path)
-        self._once_saved(
-            lambda: run_task(
-                self, "Opening the project", lambda _: Session.open(path), self.open_session
-            )
-        )
+
+        def load(_: Progress) -> Session:
+            session = Session.open(path)
+            session.assessment.digest  # noqa: B018  Slow the first time, so not left to the window.
+            return session
+
+        self._once_saved(lambda: run_task(self, "Opening the project", load, self.open_session))
 
     def _review(self, path: Path) -> None:
         from workbench.gui.review import review_pack

@@ -15,7 +15,7 @@ from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
 from workbench.gui.slices import Pausing, Slices
-from workbench.gui.unsaved import unsaved_in
+from workbench.gui.unsaved import Holder, unsaved_in
 from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
 from workbench.methods.finding import Topic
 
@@ -28,6 +28,8 @@ class Workspace(QSplitter):
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
         self._turning = Slices(self)
+        self._unsaved: list[Holder] = []
+        self._standings: dict[Topic, tuple[Tone, str]] = {}
         self._stack = QStackedWidget()
         self.findings = FindingsPanel(context)
         self.addWidget(self._sidebar())
@@ -37,7 +39,7 @@ class Workspace(QSplitter):
         self.setSizes([214, 870, 280])
         self.restoreState(context.preferences.state("panes"))
         context.changed.connect(self._load)
-        context.unsaved_changed.connect(self._show_status)
+        context.unsaved_changed.connect(self._find_unsaved)
         context.widget_wanted.connect(self.show_widget)
         context.go_to.connect(self.go_to)
         self._load()
@@ -108,20 +110,28 @@ class Workspace(QSplitter):
             is_first, self.topics = not self.topics, topics
             self.steps.blockSignals(True)
             self.steps.clear()
+            self._standings.clear()
             for topic in topics:
                 self.steps.addItem(QListWidgetItem(topic.label))
             self.steps.blockSignals(False)
             if not is_first:
                 self.go_to(self.topic if self.topic in topics else topics[0])
         for place, topic in enumerate(topics):
-            tone, words = catalog.standing_of(topic, self.context)
+            tone, words = standing = catalog.standing_of(topic, self.context)
+            if standing == self._standings.get(topic):
+                continue
+            self._standings[topic] = standing
             item = self.steps.item(place)
             item.setIcon(theme.tone_icon(tone))
             item.setToolTip(plain_tip(words))
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{topic.label}. {words}")
 
+    def _find_unsaved(self) -> None:
+        self._unsaved = unsaved_in(self)
+        self._show_status()
+
     def _show_status(self) -> None:
-        read_only, holders = self.context.read_only, unsaved_in(self)
+        read_only, holders = self.context.read_only, [h for h in self._unsaved if h.unsaved]
         text = f"Read-only: {read_only}." if read_only else "Every change is saved as you make it."
         self.status.setText(shorten(f"Not saved. {holders[0].unsaved}", 150) if holders else text)
         self.status.set_tone(Tone.BAD if holders else Tone.PLAIN)
@@ -163,7 +173,11 @@ class Workspace(QSplitter):
             page = catalog.make_page(topic, self.context)
             yield
             self._stack.addWidget(page)
+            yield
+            yield from page.build_more()
             self._pages[topic] = page
+            yield
+            page.catch_up()
             yield
         return self._pages[topic]
 

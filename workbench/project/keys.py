@@ -5,6 +5,7 @@ import re
 import types
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -63,6 +64,7 @@ def _is_model(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, BaseModel)
 
 
+@lru_cache(maxsize=1024)  # Every field of the window asks after each edit.
 def slot_at(key: Key) -> Slot:
     kind: Any = Project
     optional = False

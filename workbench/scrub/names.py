@@ -11,6 +11,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
@@ -35,6 +36,7 @@ _RECORD_NUMBER = re.compile(
 _DAY = re.compile(r"20\d\d[-/]?[01]\d[-/]?[0-3]\d")
 _CELL_TEXT = re.compile(r"<(?:\w+:)?t(?: [^>]*)?>([^<]+)")
 _SHEETS = ("xl/sharedStrings.xml", "xl/worksheets/")
+_SEARCHED_AT_ONCE = 20_000
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
@@ -42,11 +44,22 @@ def is_capitalised(text: str) -> bool:
     return not any(word[0].islower() for word in text.replace("_", " ").split())
 
 
+def _found(pattern: re.Pattern[str], text: str) -> dict[Any, None]:
+    """Each distinct match. None spans lines, and one long search would hold up the window."""
+    found: dict[Any, None] = {}
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _SEARCHED_AT_ONCE) + 1 or len(text)
+        found |= dict.fromkeys(pattern.findall(text, start, end))
+        start = end
+    return found
+
+
 def names_in(text: str) -> Iterator[str]:
-    for pair in dict.fromkeys(_PAIR.findall(text)):
+    for pair in _found(_PAIR, text):
         if all(word[0].isupper() and not FILLER.fullmatch(word) for word in pair):
             yield " ".join(pair)
-    for number in dict.fromkeys(_RECORD_NUMBER.findall(text)):
+    for number in _found(_RECORD_NUMBER, text):
         if not _DAY.search(number):
             yield number
 

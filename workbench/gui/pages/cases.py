@@ -9,6 +9,7 @@ from workbench.gui.pages.campaign import CampaignTabs
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
+from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Banner, button, scrolling
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.tiles import TileRow
@@ -85,10 +86,23 @@ class CasesPage(Page):
             context, "Runs", "No runs yet. Drop a run or campaign folder on this window."
         )
         self.add_tab("All runs", self.runs)
-        self._latency = ChartView()
-        self.add_tab("Latency", scrolling(self._latency))
+
+    def build_more(self) -> Pausing[None]:
+        context, self._latency = self.context, ChartView()
+        self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
         self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
-        self.campaign = None if context.read_only else CampaignTabs(self)
+        self.campaign = None
+        if not context.read_only:
+            yield
+            self.campaign = CampaignTabs(self)
+            yield
+            self.campaign.add_plan_tab()
+
+    def _draw_latency(self) -> None:
+        self._latency.present(
+            figures.latency_figure(self.context.sprint),
+            "No representative trial has a latency yet.",
+        )
 
     def _show_loose(self) -> None:
         loose = self.context.sprint.tally.by_standing[Standing.UNASSIGNED]
@@ -105,11 +119,6 @@ class CasesPage(Page):
         self.tiles.present([make(sprint) for make in makers])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
-        if self.campaign:
-            self.campaign.refresh()
-        self._latency.present(
-            figures.latency_figure(sprint), "No representative trial has a latency yet."
-        )
         loose = sprint.tally.by_standing[Standing.UNASSIGNED]
         self._loose.setHidden(not loose)
         self._loose.present(

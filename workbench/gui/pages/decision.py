@@ -10,6 +10,7 @@ from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
+from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
@@ -72,8 +73,12 @@ class DecisionPage(Page):
         self.add_tab(
             "Basis", scrolling(self.tiles, heading("Findings", "severity"), self._basis, gap=6)
         )
+
+    def build_more(self) -> Pausing[None]:
         self.add_tab("Boundary and limits", scrolling(self._text_form()))
+        yield
         self._build_conditions()
+        yield
         self._build_acceptance()
 
     def _text_form(self) -> Form:

@@ -7,6 +7,7 @@ from workbench.base import clock
 from workbench.document.blocks import Paragraph
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.pages.page import Page
+from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Text, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
@@ -46,9 +47,11 @@ class EconomicsPage(Page):
         self.body.addWidget(self._charts)
         self.body.setSpacing(8)
         self._ranges: dict[str, Text] = {}
-        self.add_tab("Inputs", scrolling(self._input_grid()))
+        self._inputs = QGridLayout()
+        self.add_tab("Inputs", scrolling(self._inputs))
         self._results = BlockView(context)
-        self.add_tab("Results and break-even", scrolling(self._results))
+        results = self.add_tab("Results and break-even", scrolling(self._results))
+        self.refresh_in_view(results, self._list_results)
 
         def field(key: str, label: str, hint: str = "") -> TypedField:
             return TypedField(context, f"economics.{key}", label, placeholder=hint)
@@ -77,8 +80,8 @@ class EconomicsPage(Page):
             self.tabs.hide()
             self.body.addStretch(1)
 
-    def _input_grid(self) -> QGridLayout:
-        grid = QGridLayout()
+    def build_more(self) -> Pausing[None]:
+        grid = self._inputs
         grid.setHorizontalSpacing(6)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(4, 1)
@@ -102,7 +105,7 @@ class EconomicsPage(Page):
                     field.box.setFixedWidth(width)
                 field.explain_in(self._message_line(grid, name, down + 1))
                 grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
-        return grid
+            yield
 
     def _message_line(self, grid: QGridLayout, name: str, down: int) -> QGridLayout:
         """Under each row, as wide as the row: a narrow field has no room for a sentence."""
@@ -131,6 +134,16 @@ class EconomicsPage(Page):
 
         dialog.ask(fill)
 
+    def _list_results(self) -> None:
+        model, given = self.context.sprint.economics, self.context.project.economics
+        self._results.present(
+            [
+                results_table(model, given.currency)
+                if model
+                else Paragraph("Some inputs are missing.")
+            ]
+        )
+
     def refresh(self) -> None:
         sprint, given = self.context.sprint, self.context.project.economics
         model = sprint.economics
@@ -149,13 +162,6 @@ class EconomicsPage(Page):
             else None
         )
         self.sensitivity.present(swings, waiting.format("sensitivity"), caption=False)
-        self._results.present(
-            [
-                results_table(model, given.currency)
-                if model
-                else Paragraph("Some inputs are missing.")
-            ]
-        )
         for name, item in inputs_of(given).items():
             ordered = [end for end in (item.low, item.value, item.high) if end is not None]
             advice = "Low, expected and high are out of order; the model uses the widest range."

@@ -15,8 +15,7 @@ class MethodPage(Page):
     def build(self) -> None:
         """A method's page calls this first, then adds its own tabs."""
         self.results = BlockView(self.context)
-        self._results_tab = self.add_tab("Results", scrolling(self.results))
-        self.tabs.currentChanged.connect(self._draw_results)
+        self.refresh_in_view(self.add_tab("Results", scrolling(self.results)), self._draw_results)
 
     @property
     def annex(self) -> Annex | None:
@@ -25,9 +24,8 @@ class MethodPage(Page):
         return next((annex for method, annex in annexes if method.topic is self.topic), None)
 
     def refresh(self) -> None:
-        self._draw_results()
+        """The results need nothing here."""
 
     def _draw_results(self) -> None:
-        """Only while they are in view, so that typing on another tab stays quick."""
-        if self.annex and self.tabs.currentWidget() is self._results_tab:
+        if self.annex:
             self.results.present(self.annex.blocks())

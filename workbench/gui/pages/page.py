@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QTabWidget, QWidget
 
 from workbench.gui.context import Context
+from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Item, Text, add, button, column, holding, row
 from workbench.gui.widgets.table import RowTable
 
@@ -23,6 +24,7 @@ class Page(QWidget):
         self.tables: dict[str, RowTable[Any]] = {}
         """The table that shows each kind of reference."""
         self._stale = True
+        self._tab_refreshers: dict[QWidget, Callable[[], object]] = {}
         self.subtitle = Text(self.lead, "muted")
         self.header = row()
         self.header.addLayout(column(Text(title, "title"), self.subtitle, gap=0), 1)
@@ -32,9 +34,14 @@ class Page(QWidget):
         self.build()
         self.arrange()
         context.changed.connect(self._changed)
+        self.tabs.currentChanged.connect(self._refresh_tab)
 
     def build(self) -> None:
         raise NotImplementedError
+
+    def build_more(self) -> Pausing[None]:
+        """The rest of a page that has too many parts to build at once."""
+        yield
 
     def arrange(self) -> None:
         self.body.addWidget(self.tabs, 1)
@@ -42,15 +49,28 @@ class Page(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def refresh_in_view(self, tab: QWidget, refresh: Callable[[], object]) -> None:
+        """For a tab that is costly to fill, so that an edit on another stays quick."""
+        self._tab_refreshers[tab] = refresh
+
     def _changed(self) -> None:
         """A hidden page catches up when it is next shown."""
-        self._stale = not self.isVisible()
-        if not self._stale:
+        self._stale = True
+        if self.isVisible():
+            self.catch_up()
+
+    def catch_up(self) -> None:
+        if self._stale:
+            self._stale = False
             self.refresh()
+            self._refresh_tab()
+
+    def _refresh_tab(self) -> None:
+        if refresh := self._tab_refreshers.get(self.tabs.currentWidget()):
+            refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self._changed()
+        self.catch_up()
 
     def add_tab(self, title: str, *items: Item) -> QWidget:
         layout = column(gap=10)

@@ -150,11 +150,15 @@ def scrolling(*items: Item, gap: int = 12) -> QScrollArea:
     return area
 
 
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         elif inner := item.layout():
             clear(inner)
 
@@ -198,6 +202,7 @@ class Banner(QFrame):
         super().__init__()
         self.setProperty("callout", True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._shown: tuple[Tone, str, str] | None = None
         self._size = {"figure": 26, "verdict": 24}.get(role, 20)
         self._icon = icon_label(theme.tone_icon(Tone.PLAIN), self._size)
         self.title, self.body = Text(role=role), Text()
@@ -206,6 +211,9 @@ class Banner(QFrame):
         self.setLayout(self.line)
 
     def present(self, tone: Tone, title: str, body: str = "") -> "Banner":
+        if (tone, title, body) == self._shown:
+            return self  # A new symbol would have Qt lay out the whole window again.
+        self._shown = (tone, title, body)
         restyle(self, "tone", tone.value)
         size = QSize(self._size, self._size)
         self._icon.setPixmap(theme.tone_icon(tone).pixmap(size, self.devicePixelRatioF()))

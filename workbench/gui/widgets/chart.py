@@ -1,6 +1,7 @@
 """A chart, drawn off the GUI thread. A drawing that a newer one has overtaken is dropped."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import fields
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
@@ -11,21 +12,15 @@ from workbench.document.charts import Chart
 from workbench.gui import theme
 from workbench.gui.widgets.basic import Text, column, plain_tip
 from workbench.gui.widgets.picture import Picture
+from workbench.report.chart_child import ChartChild, Order
 from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 
 _PIXELS_AN_INCH = 100
 _POLL_MS = 30
 _HEIGHT_WHEN_EMPTY = 160
-# One thread, as matplotlib shares its font and text caches.
+_CHILD = ChartChild()
 _PAINTER = ThreadPoolExecutor(1, thread_name_prefix="workbench charts")
-
-
-def _draw(chart: Chart, colours: Colours, size: QSize, scale: float) -> bytes:
-    from workbench.report.charts import draw
-
-    width, height = size.width() / _PIXELS_AN_INCH, size.height() / _PIXELS_AN_INCH
-    return draw(chart, colours, width, "png", _PIXELS_AN_INCH * scale, height)
 
 
 class _Canvas(QWidget):
@@ -55,10 +50,15 @@ class _Canvas(QWidget):
             self.update()
         if self.chart and self.isVisible() and (self.chart, self.size()) != self._drawn:
             self._drawn = (self.chart, self.size())
-            scale = self.devicePixelRatioF()
-            self._drawing = _PAINTER.submit(_draw, self.chart, theme.current(), self.size(), scale)
+            self._drawing = _PAINTER.submit(_CHILD.draw, self._order(self.chart))
         else:
             self._timer.stop()
+
+    def _order(self, chart: Chart) -> Order:
+        # As plain colours, because the child does not load Qt.
+        colours = Colours(**{f.name: getattr(theme.current(), f.name) for f in fields(Colours)})
+        width, height = self.width() / _PIXELS_AN_INCH, self.height() / _PIXELS_AN_INCH
+        return Order(chart, colours, width, height, _PIXELS_AN_INCH * self.devicePixelRatioF())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()

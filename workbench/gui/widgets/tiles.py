@@ -1,6 +1,8 @@
 """A row of headline figures. A click on one goes to the trials or steps behind it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -8,7 +10,7 @@ from workbench.document.blocks import Tile
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Card, Text, clear, column, icon_label, row
+from workbench.gui.widgets.basic import Card, Text, column, discard, icon_label, row
 from workbench.gui.widgets.help import HelpButton, glossary
 
 
@@ -18,23 +20,30 @@ class TileRow(QWidget):
         self._context = context
         self._across = across
         self.tiles: Sequence[Tile] = ()
+        self._looks: list[Tile] = []
+        self._cards: dict[int, Card] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(10)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
 
     def present(self, tiles: Sequence[Tile]) -> "TileRow":
-        if tiles != self.tiles:
-            self.tiles = tiles
-            clear(self._grid)
-            for place, tile in enumerate(tiles):
-                self._grid.addWidget(self._card(tile), *divmod(place, self._across))
-                self._grid.setColumnStretch(place % self._across, 1)
+        """A card that looks as it did is kept."""
+        looks = [replace(tile, refs=tile.refs[:1]) for tile in tiles]
+        for place, (was, now) in enumerate(zip_longest(self._looks, looks)):
+            down, across = divmod(place, self._across)
+            if was and was != now:
+                discard(self._cards.pop(place))
+            if now and was != now:
+                self._cards[place] = self._card(now, place)
+                self._grid.addWidget(self._cards[place], down, across)
+                self._grid.setColumnStretch(across, 1)
+        self.tiles, self._looks = tiles, looks
         return self
 
-    def _card(self, tile: Tile) -> Card:
+    def _card(self, tile: Tile, place: int) -> Card:
         card = Card(f"{tile.label}: {tile.value}, {tile.detail}", clickable=bool(tile.refs))
-        card.clicked.connect(lambda: self._context.go_to.emit(None, tile.refs))
+        card.clicked.connect(lambda: self._context.go_to.emit(None, self.tiles[place].refs))
         top = row(Text(tile.label, "small", wrap=False), gap=2)
         if tile.term in glossary():
             top.addWidget(HelpButton(tile.term))
