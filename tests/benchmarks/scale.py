@@ -1,0 +1,161 @@
+"""Measure the workbench at 500 and 5,000 runs, each figure beside its baseline.
+
+    python tests/benchmarks/scale.py [--runs 500 5000] [--repeats 3] [--in FOLDER] [--no-window]
+
+Needs about 25 GB in FOLDER, and a machine that does nothing else. Exits 1 where a target is missed.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1]
+WORKBENCH = Path(sys.executable).with_name("workbench")
+BAGIT = (sys.executable, "-m", "bagit", "--quiet", "--validate")
+STEP = (sys.executable, "-m", "benchmarks.scale_steps")
+BASELINES = ("hashing", "cp -r", "bagit")
+
+
+class Bench:
+    """Stays small: a child's peak memory counts from its parent's size."""
+
+    def __init__(self, folder, runs):
+        self.folder, self.runs = folder / str(runs), runs
+        self.evidence = self.folder / "evidence"
+        self.times, self.megabytes = defaultdict(list), defaultdict(int)
+        self.pages, self.window = 0, {}
+        self._env = os.environ | {
+            "WORKBENCH_HOME": str(folder / "home"),
+            "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+            "PYTHONPATH": str(TESTS),
+        }
+        self._env.pop("PYTHONDONTWRITEBYTECODE", None)
+
+    def seconds(self, name):
+        return statistics.median(self.times[name])
+
+    def run(self, *command):
+        """Gives what it printed, its time, and the peak memory of its largest process."""
+        began = time.perf_counter()
+        child = subprocess.Popen(command, stdout=subprocess.PIPE, env=self._env, text=True)
+        with child.stdout:
+            printed = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            raise SystemExit(f"Failed: {' '.join(map(str, command))}\n{printed}")
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        return printed, time.perf_counter() - began, round(peak / 1e6)
+
+    def measure(self, name, reads, *command):
+        """What it reads is in the system's cache, and nothing waits to be written."""
+        os.sync()
+        self.run(*STEP, "hash_every_file", reads)
+        printed, seconds, megabytes = self.run(*command)
+        self.times[name].append(seconds)
+        self.megabytes[name] = max(self.megabytes[name], megabytes)
+        print(f"{self.runs:,} runs, {name}: {seconds:.2f} s, {megabytes} MB", file=sys.stderr)
+        return printed
+
+    def generate(self):
+        self.run(sys.executable, "-m", "benchmarks.large_campaign", str(self.runs), self.evidence)
+
+    def one_round(self, number):
+        """Nothing is deleted meanwhile: a file system is slow to reuse what was just freed."""
+        here, evidence = self.folder / f"round-{number}", self.evidence
+        self.project = project = here / "project"
+        self.run(WORKBENCH, "new", project)
+        self.measure("hashing", evidence, *STEP, "hash_every_file", evidence)
+        self.measure("cp -r", evidence, "cp", "-r", evidence, here / "copy")
+        self.measure("import", evidence, WORKBENCH, "import", project, evidence)
+        self.run(*STEP, "sign", project)
+        self.measure("status", project, WORKBENCH, "status", project)
+        printed = self.export("raw export", here / "raw", "--raw")
+        self.times["PDF"].append(float(printed.splitlines()[-1]))
+        self.measure("bagit", here / "raw", *BAGIT, here / "raw")
+        self.measure("verify", here / "raw", WORKBENCH, "verify", here / "raw")
+        self.pages = int(self.run(*STEP, "count_pages", here / "raw/report.pdf")[0])
+
+    def export(self, name, out, *options):
+        command = (*STEP, "export", self.project, "--out", out, "--one-time-key", *options)
+        return self.measure(name, self.project, *command)
+
+    def other_packs(self):
+        """They have no baseline, and count towards memory and growth."""
+        zipped = self.folder / "zipped"
+        zipped.mkdir()
+        self.export("scrubbed export", self.folder / "scrubbed")
+        self.export("raw export as ZIP", zipped / "raw.zip", "--raw")
+        self.measure("verify the ZIP", zipped, WORKBENCH, "verify", zipped / "raw.zip")
+
+    def use_window(self):
+        for folder in (self.evidence, self.project):
+            self.run(*STEP, "hash_every_file", folder)
+        program = (sys.executable, "-m", "benchmarks.window_speed")
+        self.window = json.loads(self.run(*program, self.evidence, self.project)[0])
+        self.megabytes["window"] = self.window["peak_mb"]
+
+
+def targets(small, large):
+    """Each gives its name, the figure, and the most that it may be."""
+    at = large.seconds
+    copy_and_hash = at("cp -r") + at("hashing")
+    ours = [name for name in large.times if name not in BASELINES]
+    yield "import / (cp -r + hashing)", at("import") / copy_and_hash, 1.5
+    yield "verify / bagit", at("verify") / at("bagit"), 0.6
+    export_alone = at("raw export") - at("PDF")
+    yield "(raw export - PDF) / (cp -r + hashing)", export_alone / copy_and_hash, 1.5
+    yield "PDF / PDF of the small project", at("PDF") / small.seconds("PDF"), 1.5
+    yield "pages", large.pages, 59
+    yield "status / import", at("status") / at("import"), 0.15
+    if large.window:
+        yield "start page / bare window", large.window["start_ratio"], 5
+        yield "slowest edit, ms", large.window["worst_edit_ms"], 100
+        yield "longest freeze, ms", large.window["worst_freeze_ms"], 100
+    peaks = [peak for name, peak in large.megabytes.items() if name not in BASELINES]
+    yield "peak memory, MB", max(peaks), 600
+    growth = max(at(name) / small.seconds(name) for name in ours)
+    yield "steepest growth in time", growth, 1.1 * large.runs / small.runs
+
+
+def report(small, large):
+    print(f"{'':24}{small.runs:>8,} runs{large.runs:>8,} runs   least to most   peak memory")
+    for name, times in large.times.items():
+        medians = f"{small.seconds(name):11.2f} s{large.seconds(name):11.2f} s"
+        peak = f"{large.megabytes[name]:8} MB" if name in large.megabytes else ""
+        print(f"{name:24}{medians}{min(times):8.2f} to{max(times):6.2f}{peak}")
+    print(f"\nThe window at {large.runs:,} runs: {json.dumps(large.window, indent=2)}\n")
+    figures = list(targets(small, large))
+    for name, figure, most in figures:
+        print(f"{name:42}{figure:8.3g}   at most {most:<5g}{'met' if figure <= most else 'MISSED'}")
+    return all(figure <= most for _, figure, most in figures)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--runs", type=int, nargs=2, default=[500, 5000])
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--in", dest="folder", type=Path, help="else the temporary folder")
+    parser.add_argument("--no-window", action="store_true")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory(dir=given.folder) as folder:
+        small, large = (Bench(Path(folder).resolve(), runs) for runs in given.runs)
+        for bench in (small, large):
+            bench.generate()
+            for number in range(given.repeats):
+                bench.one_round(number)
+            bench.other_packs()
+        if not given.no_window:
+            large.use_window()
+        return 0 if report(small, large) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
