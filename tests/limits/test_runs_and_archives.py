@@ -49,6 +49,13 @@ def test_a_report_that_is_named(refused, capped, project, tmp_path):
     assert capped("import", project, path, "--json").json["new_runs"] == 1
 
 
+@pytest.fixture
+def set_free_disk(project, monkeypatch):
+    """Claimed, so that a guard that fails cannot fill the real disk."""
+    usage = shutil.disk_usage(project)
+    return lambda free: monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=free))
+
+
 @pytest.mark.parametrize("in_a_folder", [False, True])
 @pytest.mark.parametrize(
     ("stated", "free", "cause"),
@@ -60,17 +67,17 @@ def test_a_report_that_is_named(refused, capped, project, tmp_path):
     ids=["entry", "whole", "disk"],
 )
 def test_what_a_zip_says_it_holds(
-    stated, free, cause, in_a_folder, campaign, refused, project, monkeypatch
+    stated, free, cause, in_a_folder, campaign, refused, project, set_free_disk
 ):
-    usage = shutil.disk_usage(project)._replace(free=free)
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    set_free_disk(free)
     members = {"run/report.json": REPORT, "run/steps/a.png": b"picture"}
     sent = archive(campaign / "sent.zip", members, stated)
     assert cause in refused("import", project, campaign if in_a_folder else sent)
 
 
-def test_a_bundle_larger_than_the_free_disk_is_not_hashed_first(refused, project, tmp_path):
-    bundle = sparse(tmp_path / "robot.nupkg", size=shutil.disk_usage(project).free + 50 * GIB)
+def test_a_bundle_larger_than_the_free_disk(refused, project, tmp_path, set_free_disk):
+    set_free_disk(2**20)
+    bundle = sparse(tmp_path / "robot.nupkg", size=2**21)
     assert "robot.nupkg: it needs" in refused("import", project, bundle, "--as", "bundle")
 
 
@@ -84,7 +91,7 @@ def test_a_zip_that_understates_an_entry(refused, project, tmp_path):
 @pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
 def test_a_method_that_would_unpack_without_bound(method, refused, project, tmp_path):
     sent = archive(tmp_path / "sent.zip", {"run/report.json": REPORT}, method=method)
-    assert "report.json: it is not packed with deflate" in refused("import", project, sent)
+    assert "report.json: it is not packed by the usual method" in refused("import", project, sent)
 
 
 @pytest.mark.parametrize("name", ["../report.json", "/run/report.json", "C:\\run\\report.json"])
