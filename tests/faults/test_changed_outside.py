@@ -124,3 +124,27 @@ def test_a_scrubbed_pack_is_not_signed_over_damaged_evidence(damage, base, proje
         with pytest.raises(Refusal, match="Nothing was signed"):
             write_export(session, prepared, tmp_path / "pack", Progress())
     assert [path.name for path in tmp_path.iterdir()] == ["project"]
+
+
+def test_nobody_signs_off_over_a_changed_file(project, workbench, user):
+    with Session.open(project) as session:
+        withdraw_sign_off(session)
+        file = session.folder.files()[-1]
+        stored = session.folder.store.path(file.sha256)
+    content = stored.read_bytes()
+    stored.unlink()
+    stored.write_bytes(flipped(content, 3))
+
+    refused = workbench("sign-off", project, "--name", "Second Person")
+    assert refused.code == 2 and f"copy of {file.path}" in " ".join(refused.err.split())
+    user.open(project)
+    user.go("Decision")
+    user.click("Sign off")
+    assert f"copy of {file.path}" in user.text()
+    user.click("Close")
+    assert user.assessment.is_draft
+
+    stored.write_bytes(content)
+    user.click("Sign off")
+    user.click("Sign off")
+    assert not user.assessment.is_draft

@@ -53,7 +53,9 @@ def test_a_report_that_is_named(refused, capped, project, tmp_path):
 def set_free_disk(project, monkeypatch):
     """Claimed, so that a guard that fails cannot fill the real disk."""
     usage = shutil.disk_usage(project)
-    return lambda free: monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=free))
+    return lambda free: monkeypatch.setattr(
+        shutil, "disk_usage", lambda _: usage._replace(free=free)
+    )
 
 
 @pytest.mark.parametrize("in_a_folder", [False, True])

@@ -24,7 +24,6 @@ TAG_FILES += ["bagit.txt", "report.pdf"]
 DATA_FILES = ["data/facts.json", "data/pack.json", "data/assessment.json", "data/journal.jsonl"]
 
 
-
 @pytest.fixture(scope="module")
 def go(tmp_path_factory):
     return go_specimen(tmp_path_factory.getbasetemp()).pack

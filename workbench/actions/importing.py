@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
@@ -25,6 +26,7 @@ from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.base.tree import Tree
 from workbench.base.wording import count, listing
+from workbench.decision.assessment import Assessment
 from workbench.evidence.batch import Batch, Import
 from workbench.evidence.run import Run
 from workbench.evidence.store import Addition
@@ -40,6 +42,7 @@ from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Question
 
+_ASSIGNING = "Assign imported runs"
 _CASE_NOT_USED = "Every run names its own case, so the case given was not used."
 
 
@@ -268,24 +271,33 @@ def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
 def commit_import(session: Session, plan: ImportPlan) -> None:
     if plan.compared_with not in (None, session.evidence.imports):
         raise Refusal("Other evidence was imported in the meantime. Import this again.")
-    if plan.adds_evidence:
-        if not plan.stored:
-            raise Refusal("The import's files were not stored, so it cannot be recorded.")
-        record = Import(
-            sources=tuple(plan.reading.sources),
-            at=clock.now(),
-            by=session.user,
-            files=len(plan.reconciled.files),
-            size=sum(file.size for file in plan.reconciled.files),
-        )
-        detail: dict[str, Any] = {"by": session.user, "import": record.stated(), **plan.stored}
-        if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
-            detail["tables"] = sorted(kinds)
-        if plan.batch.runs or kinds:
-            detail["terms"] = Terms.of(session.project).stated()
-        session.record([(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record]))
-    trials = session.assessment.sprint.trial_by_id
-    # A run that came loose may turn out to have a case, through a bundle that lists it.
+    if not plan.adds_evidence:
+        session.edit(_ASSIGNING, _statements_needed(plan, session.assessment))
+        return
+    if not plan.stored:
+        raise Refusal("The import's files were not stored, so it cannot be recorded.")
+    record = Import(
+        sources=tuple(plan.reading.sources),
+        at=clock.now(),
+        by=session.user,
+        files=len(plan.reconciled.files),
+        size=sum(file.size for file in plan.reconciled.files),
+    )
+    detail: dict[str, Any] = {"by": session.user, "import": record.stated(), **plan.stored}
+    if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
+        detail["tables"] = sorted(kinds)
+    if plan.batch.runs or kinds:
+        detail["terms"] = Terms.of(session.project).stated()
+    events, evidence = [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
+    if plan.statements:
+        session.record_and_edit(events, evidence, _ASSIGNING, partial(_statements_needed, plan))
+    else:
+        session.record(events, evidence)
+
+
+def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:
+    """A run that came loose may turn out to have a case, through a bundle that lists it."""
+    trials = imported.sprint.trial_by_id
     statements = {
         key: value
         for key, value in plan.statements.items()
@@ -293,8 +305,8 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
     }
     if statements.keys() != plan.statements.keys() and all(k[0] != "runs" for k in statements):
         plan.warnings.append(_CASE_NOT_USED)  # An empty case would stay behind as a gap.
-    elif statements:
-        session.edit("Assign imported runs", statements)
+        return {}
+    return statements
 
 
 @collector_paused()

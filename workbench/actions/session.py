@@ -17,7 +17,7 @@ from workbench.project import closed
 from workbench.project.facts import Facts
 from workbench.project.folder import ProjectFolder
 from workbench.project.history import history_of
-from workbench.project.journal import Event
+from workbench.project.journal import Entry, Event
 from workbench.project.keys import Key, changed, to_key
 from workbench.project.model import UNASSESSED, Kind, Project
 
@@ -48,7 +48,6 @@ class Session:
             self.notice = folder.recovered
             history = history_of(folder.journal.entries)
             facts = Facts(project=project, evidence=folder.evidence(), history=history)
-        self._history = facts.history
         self.assessment: Assessment = assess(facts)
         self._undo: list[Change] = []
         self._redo: list[Change] = []
@@ -120,9 +119,12 @@ class Session:
         joins = typing and self._undo and not self._redo and self._undo[-1].keys == tuple(keyed)
         if joins:
             before = self._undo.pop().before
-        self._undo = [*self._undo[-_UNDO_DEPTH:], Change(label, tuple(keyed), before, after)]
-        self._redo.clear()
+        self._remember(Change(label, tuple(keyed), before, after))
         self._announce()
+
+    def _remember(self, change: Change) -> None:
+        self._undo = [*self._undo[-_UNDO_DEPTH:], change]
+        self._redo.clear()
 
     @property
     def undoable(self) -> Change | None:
@@ -166,14 +168,43 @@ class Session:
         self._announce()
 
     @collector_paused()
+    def record_and_edit(
+        self,
+        events: Events,
+        evidence: Evidence,
+        label: str,
+        changes_for: Callable[[Assessment], Mapping[Key, Any]],
+    ) -> None:
+        """Add evidence and say something about it in one save, so that a kill cannot part them.
+
+        `changes_for` is given the assessment as it would be with the evidence alone.
+        """
+        self.refuse_if_read_only()
+        before = self.project.model_copy(update={"as_of": clock.today()})
+        foreseen = self._assess(before, self.folder.journal.following(events), evidence)
+        changes = changes_for(foreseen)
+        after = changed(before, with_fingerprints(changes, foreseen))
+        check_edit(foreseen, after)
+        self._save(after, [*events, *events_for(before, after, self.user)], evidence)
+        if after != before:
+            self._remember(Change(label, tuple(changes), before, after))
+        self._announce()
+
+    @collector_paused()
     def _save(self, project: Project, events: Events, evidence: Evidence | None = None) -> None:
         # Assessed first: what cannot be assessed must not be saved, or the project would not open.
         entries = self.folder.journal.following(events)
-        history = history_of([*self.folder.journal.entries, *entries]) if events else self._history
-        facts = Facts(project=project, evidence=evidence or self.evidence, history=history)
-        assessment = assess(facts, earlier=self.assessment)
+        assessment = self._assess(project, entries, evidence or self.evidence)
         self.folder.save_with(project, entries)
-        self._history, self.assessment = history, assessment
+        self.assessment = assessment
+
+    def _assess(self, project: Project, entries: Sequence[Entry], evidence: Evidence) -> Assessment:
+        """As it would be with these entries added to the journal."""
+        history = self.assessment.facts.history
+        if entries:
+            history = history_of([*self.folder.journal.entries, *entries])
+        facts = Facts(project=project, evidence=evidence, history=history)
+        return assess(facts, earlier=self.assessment)
 
     def _announce(self) -> None:
         for listener in list(self._listeners):

@@ -6,6 +6,7 @@ from workbench.actions.running_left import held_back
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.base.wording import day, listing
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
@@ -43,12 +44,20 @@ def obstacle_in(session: Session, recommendation: Recommendation) -> str:
     return unfinished or obstacle_to_signing(session.assessment, recommendation)
 
 
+def check_stored_evidence(session: Session, progress: Progress) -> None:
+    """It reads every imported file, so the window does it on a worker thread."""
+    session.folder.store.refuse_if_changed(session.folder.files(), progress)
+
+
 def sign_off(
     session: Session,
     name: str,
     role: str = "",
     recommendation: Recommendation | None = None,
     reason: str = "",
+    *,
+    evidence_is_checked: bool = False,
+    progress: Progress | None = None,
 ) -> None:
     assessment = session.assessment
     recommendation = recommendation or assessment.computed
@@ -57,6 +66,8 @@ def sign_off(
     overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
     if overrules and not reason.strip():
         raise Refusal("Say why the recommendation is stricter than the evidence gives.")
+    if not evidence_is_checked:
+        check_stored_evidence(session, progress or Progress())
     excused = {"change_reason": assessment.project.decision.change_reason.strip()}
     signed = {
         "name": name,

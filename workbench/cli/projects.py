@@ -159,7 +159,7 @@ def sign_off(
 
     if not name.strip():
         raise Refusal("--name cannot be empty.")
-    with open_project(folder) as session:
+    with open_project(folder) as session, showing_progress() as progress:
         chosen = Recommendation(recommendation) if recommendation else None
-        signing_off.sign_off(session, name, role, chosen, reason)
+        signing_off.sign_off(session, name, role, chosen, reason, progress=progress)
     say(f"Signed off: {session.assessment.recommendation.label.lower()}.")

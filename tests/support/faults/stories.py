@@ -38,6 +38,7 @@ NAMES = (
     "import-folder",
     "import-zip",
     "import-table",
+    "import-loose-run",
     "export-folder",
     "export-zip",
     "side-output",
@@ -117,6 +118,9 @@ def _importing(name, root):
     """The project holds a run already, which shares a picture with those to come."""
     engine.write_run(root / "earlier", engine.report())
     command("import", project := _blank(root), root / "earlier")
+    if name == "import-loose-run":
+        engine.write_run(root / "run", engine.report(ending="halt"))
+        return project, [on_project("import", root / "run", "--fault", "wrong_record")]
     if name == "import-table":
         (source := root / "trials.csv").write_text(_TRIALS)
     else:

@@ -1,5 +1,7 @@
 """The recommendation and its basis, the decision's text, and the sign-off."""
 
+from functools import partial
+
 from workbench.actions import signing_off
 from workbench.base import clock
 from workbench.base.wording import count, day, moment
@@ -11,6 +13,7 @@ from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
 from workbench.gui.slices import Pausing
+from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
@@ -206,6 +209,10 @@ class DecisionPage(Page):
 
     def _sign_off(self) -> None:
         self.context.flush()
+        check = partial(signing_off.check_stored_evidence, self.context.session)
+        run_task(self, "Checking the evidence", check, lambda _: self._ask_who_signs())
+
+    def _ask_who_signs(self) -> None:
         session, assessment = self.context.session, self.context.assessment
         intro = "If the evidence or your statements change later, you will need to sign off again."
         if assessment.computed is Recommendation.INCOMPLETE:
@@ -229,7 +236,12 @@ class DecisionPage(Page):
         warn()
         dialog.ask(
             lambda: signing_off.sign_off(
-                session, name.text(), role.text(), choice.value, reason.text()
+                session,
+                name.text(),
+                role.text(),
+                choice.value,
+                reason.text(),
+                evidence_is_checked=True,
             )
         )
 
