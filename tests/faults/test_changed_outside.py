@@ -138,7 +138,7 @@ def test_nobody_signs_off_over_a_changed_file(project, workbench, user):
     refused = workbench("sign-off", project, "--name", "Second Person")
     assert refused.code == 2 and f"copy of {file.path}" in " ".join(refused.err.split())
     user.open(project)
-    user.go("Decision")
+    user.step("Decision")
     user.click("Sign off")
     assert f"copy of {file.path}" in user.text()
     user.click("Close")

@@ -21,8 +21,7 @@ def test_over_100_000_runs(refused, project, tmp_path, monkeypatch):
         monkeypatch.setattr(reader, "MAX_RUNS", 100)
     reports = {f"{number}/report.json": b"" for number in range(reader.MAX_RUNS + 1)}
     sent = archive(tmp_path / "sent.zip", reports, method=zipfile.ZIP_STORED)
-    message = refused("import", project, sent)
-    assert f"sent.zip: it holds more than {100_000 if LONG else 100:,} runs" in message
+    assert "sent.zip: it holds more than 100,000 runs" in refused("import", project, sent)
 
 
 @pytest.fixture
