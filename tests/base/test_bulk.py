@@ -72,7 +72,7 @@ def test_an_import_stores_what_one_process_would(session, tmp_path, request):
         import_paths(other, [tmp_path / "campaign"])
         assert other.folder.files() == session.folder.files()
         assert other.evidence.runs == session.evidence.runs
-        assert all(other.folder.store.holds(file.sha256) for file in other.folder.files())
+        assert fingerprint(other.folder.store.root) == fingerprint(session.folder.store.root)
 
 
 def test_a_file_that_changes_before_it_is_copied_stops_the_import(children, session, tmp_path):

@@ -207,11 +207,13 @@ def _describe(path):
 def _project_state(path):
     with Session.open(path, write=False) as session:
         folder, assessment = session.folder, session.assessment
+        sizes = {file.sha256: file.size for file in folder.files()}
         return {
             "notice": "closed" if closed.is_closed(path) else session.notice,
             "stated": _timeless(session.project.stated()),
             "journal": [entry.event.value for entry in folder.journal.entries],
-            "files": {file.path: folder.store.holds(file.sha256) for file in folder.files()},
+            "files": [file.path for file in folder.files()],
+            "damaged": folder.store.not_intact(sizes, Progress()),
             "runs": len(session.evidence.runs),
             "result": (assessment.recommendation, assessment.is_draft),
         }
