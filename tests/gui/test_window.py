@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from support.window import User
 
 from workbench.actions.session import Session
-from workbench.gui import theme
+from workbench.gui import slices, theme
 from workbench.gui.mishaps import report_mishaps
 from workbench.gui.tasks import run_task
 from workbench.methods.registry import METHODS
@@ -25,7 +25,8 @@ from workbench.methods.registry import METHODS
 _CONTROLS = (QAbstractButton, QLineEdit, QPlainTextEdit, QComboBox, QAbstractItemView)
 
 
-def test_a_project_is_remembered_with_its_page(qtbot, tmp_path):
+def test_a_project_is_remembered_with_its_page(qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(slices, "_SLICE_S", 0)  # As on a slow machine: the page is built in turns.
     with User(qtbot) as user:
         user.new_project(tmp_path)
         user.type("Workflow name", "Pay claims")

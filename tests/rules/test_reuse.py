@@ -25,7 +25,7 @@ def test_reuse_across_any_change_of_statements_gives_the_fresh_result(rows):
     ("change", "is_reused"),
     [
         ({"identification.customer": "Another"}, True),
-        ({"economics.runs_per_month": 7}, True),
+        ({"economics.runs_per_month.value": 7}, True),
         ({("runs", "R-0001"): {"exclusion": RULING}}, False),
         ({"plan.targets.trials_per_case": 9}, False),
     ],

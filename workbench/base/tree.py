@@ -22,7 +22,7 @@ from workbench.base.progress import Progress
 
 COPYING = "Copying evidence"
 _NAME_IS_UTF8 = 0x800
-_DAMAGE = (
+ZIP_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     struct.error,
@@ -75,12 +75,12 @@ class Tree:
             stream = self._open(path)
         except OSError as error:
             raise UnreadableFile(path, f"it cannot be opened ({error.strerror})") from error
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise UnreadableFile(path, f"the archive cannot give it ({error})") from error
         try:
             with stream:
                 yield stream
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise UnreadableFile(path, f"it is damaged in the archive ({error})") from error
 
     @contextmanager
@@ -207,7 +207,7 @@ class ZipTree(Tree):
             self._archive = zipfile.ZipFile(location)
         except OSError as error:
             raise Refusal(f"{location}: {error.strerror or error}.") from error
-        except _DAMAGE as error:
+        except ZIP_DAMAGE as error:
             raise Refusal(f"{location}: it is cut short, or is not a ZIP file.") from error
         self._members: dict[str, zipfile.ZipInfo] = {}
         for member in sorted(self._archive.infolist(), key=lambda info: info.filename):

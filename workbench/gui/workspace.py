@@ -31,6 +31,7 @@ class Workspace(QSplitter):
         self._unsaved: list[Holder] = []
         self._standings: dict[Topic, tuple[Tone, str]] = {}
         self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())  # Or the first page would show while it is half built.
         self.findings = FindingsPanel(context)
         self.addWidget(self._sidebar())
         self.addWidget(holding(column(self._stack, self._footer(), gap=0)))

@@ -1,15 +1,14 @@
 """An Inspect .eval archive, put into the shape of the same log as JSON."""
 
 import re
-import struct
 import sys
-import zlib
 from typing import IO, Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, OverLimit
 from workbench.base.progress import Progress
+from workbench.base.tree import ZIP_DAMAGE
 from workbench.readers.results.inspect_log import essentials
 from workbench.readers.results.model import items, part, refuse_if_too_many
 
@@ -20,16 +19,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports.zstd import ZstdError, zipfile
 
-_DAMAGE = (
-    zipfile.BadZipFile,
-    ZstdError,
-    zlib.error,
-    struct.error,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    OverflowError,
-)
+_DAMAGE = (*ZIP_DAMAGE, zipfile.BadZipFile, ZstdError)
 _SAMPLE = re.compile(r"samples/.+_epoch_\d+(?:/sample)?\.json")
 _JOURNAL = re.compile(r"_journal/summaries/(\d+)\.json")
 # Only deflate is unpacked to a given length; of other methods, all that was read is unpacked.

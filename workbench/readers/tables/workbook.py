@@ -1,15 +1,14 @@
 """The sheets of an XLSX workbook."""
 
 import io
-import zipfile
-import zlib
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.tree import ZIP_DAMAGE
 from workbench.readers.tables.grid import Grid, refuse_if_too_many_cells
 from workbench.readers.tables.workbook_scan import Oddities, scan_workbook
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError)
+_DAMAGE = (*ZIP_DAMAGE, KeyError)
 
 
 def read_workbook(content: bytes) -> list[Grid]:
