@@ -27,7 +27,8 @@ def test_reuse_across_any_change_of_statements_gives_the_fresh_result(rows):
         ({"identification.customer": "Another"}, True),
         ({"economics.runs_per_month.value": 7}, True),
         ({("runs", "R-0001"): {"exclusion": RULING}}, False),
-        ({"plan.targets.trials_per_case": 9}, False),
+        ({"plan.targets.trials_per_case": 9}, True),
+        ({"plan.faults.own.accepts": "halt"}, False),
     ],
 )
 def test_only_an_edit_that_bears_on_the_runs_judges_them_again(change, is_reused):

@@ -131,7 +131,7 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
     refuse_if_closed(session)
     refuse_if_held_back(session)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
-    originals, store = session.folder.files(), session.folder.store
+    originals, store = session.folder.files(progress), session.folder.store
     contents = gather_contents(
         assessment, journal, originals, store, options, progress, holder(identity.certificate)
     )

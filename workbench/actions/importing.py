@@ -158,7 +158,7 @@ def plan_import(
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
-        reconciled = reconcile(reading, evidence, session.folder.files())
+        reconciled = reconcile(reading, evidence, session.folder.files(progress))
         if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
             too_many = f"a project holds at most {MAX_RUNS:,} runs"
             raise OverLimit(f"{listing(reading.sources)}: {too_many}.")

@@ -240,7 +240,7 @@ def _masked_words(
     from workbench.scrub.text import ValueKind
 
     folder, assessment = old.folder, old.assessment
-    values = sensitive_values(old.evidence, folder.files(), folder.store, progress)
+    values = sensitive_values(old.evidence, folder.files(progress), folder.store, progress)
     lookout = make_lookout(assessment.facts, folder.journal.entries, values, ())
     rules = text_rules(assessment, folder.journal.entries, lookout)
     rebuild(Facts(project=project, history=History(earlier=earlier)), rules)

@@ -89,12 +89,12 @@ def survey(session: Session, progress: Progress, earlier: Survey | None = None) 
             values = secrets.all_values()
         except Refusal as refusal:
             values, warnings = {}, [str(refusal)]
-        files, store = session.folder.files(), session.folder.store
+        files, store = session.folder.files(progress), session.folder.store
         seen = sensitive_values(facts.evidence, files, store, progress)
         lookout = make_lookout(facts, journal, seen, values.values())
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, lookout)
-    rebuild(facts, rules)
+    rebuild(facts, rules, progress)
 
     groups = []
     for value in progress.track("Grouping values", rules.values.values()):

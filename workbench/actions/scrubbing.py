@@ -38,7 +38,7 @@ def scrubbed_copy(
     progress.report("Scrubbing")
     lookout = make_lookout(assessment.facts, journal, values, secrets.values())
     rules = text_rules(assessment, journal, lookout, picture)
-    return scrub_assessment(assessment, rules, economics=economics)
+    return scrub_assessment(assessment, rules, progress, economics=economics)
 
 
 def masking_warnings(scrubbed: Scrubbed) -> list[str]:

@@ -46,7 +46,7 @@ def obstacle_in(session: Session, recommendation: Recommendation) -> str:
 
 def check_stored_evidence(session: Session, progress: Progress) -> None:
     """It reads every imported file, so the window does it on a worker thread."""
-    session.folder.store.refuse_if_changed(session.folder.files(), progress)
+    session.folder.store.refuse_if_changed(session.folder.files(progress), progress)
 
 
 def sign_off(

@@ -4,6 +4,7 @@ Each text field says where its text comes from. Scrubbing acts on that alone, so
 says nothing cannot leave the customer.
 """
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Annotated, Any
 
@@ -47,6 +48,15 @@ class Record(BaseModel):
     def stated(self) -> dict[str, Any]:
         """The fields that differ from their defaults, so that adding a field changes no digest."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+_NO_FIELDS: set[str] = set()
+
+
+def slim(records: Iterable[Record]) -> None:
+    """Drop pydantic's note of which fields were given: a third of the memory, and never read."""
+    for record in records:
+        object.__setattr__(record, "__pydantic_fields_set__", _NO_FIELDS)
 
 
 def first_error(error: ValidationError) -> tuple[str, str]:

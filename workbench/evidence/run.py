@@ -12,6 +12,7 @@ from workbench.base.records import (
     Name,
     Observed,
     Record,
+    slim,
 )
 from workbench.base.wording import Labelled
 from workbench.evidence.vocabulary import (
@@ -105,6 +106,12 @@ class Run(Record):
     """Failed attempts before this one. They are no trials."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
+
+
+def slimmed(run: Run) -> Run:
+    """For where thousands are kept."""
+    slim([run, *run.effects, *run.steps, *(e for step in run.steps for e in step.effects)])
+    return run
 
 
 class CheckSource(Labelled):

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from workbench.base.progress import Progress
 from workbench.evidence.batch import Batch, StoredFile
+from workbench.evidence.run import slimmed
 
 T = TypeVar("T")
 _RECORDS_IN_A_LINE = 100
@@ -34,7 +36,7 @@ def batch_from_lines(content: bytes) -> Batch:
     fields: dict[str, list[Any]] = {name: [] for name in Batch.model_fields}
     for line in content.splitlines():
         for name, records in Batch.model_validate_json(line):
-            fields[name] += records
+            fields[name] += map(slimmed, records) if name == "runs" else records
     return Batch().model_copy(update={name: tuple(records) for name, records in fields.items()})
 
 
@@ -49,5 +51,9 @@ def files_to_lines(files: Sequence[StoredFile]) -> bytes:
     return b"".join(_file_list().dump_json(list(p), exclude_defaults=True) + b"\n" for p in pieces)
 
 
-def files_from_lines(content: bytes) -> list[StoredFile]:
-    return [file for line in content.splitlines() for file in _file_list().validate_json(line)]
+def files_from_lines(content: bytes, progress: Progress) -> list[StoredFile]:
+    files: list[StoredFile] = []
+    for line in content.splitlines():
+        progress.check()
+        files += _file_list().validate_json(line)
+    return files

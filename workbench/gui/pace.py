@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 from workbench.base.memory import collect_everything, keep_collections_short
@@ -12,6 +12,8 @@ from workbench.gui.tasks import is_any_running
 # Painting a table makes hundreds of them, so Python's own 5 ms would add up to seconds.
 _SWITCH_INTERVAL_S = 0.0001
 _UNWATCHED_MS = 30_000
+_MANY_RUNS = 1_000
+_PAGES_GONE_MS = 50
 
 
 def keep_pace(app: QGuiApplication) -> None:
@@ -30,3 +32,9 @@ def keep_pace(app: QGuiApplication) -> None:
 
     tidying.timeout.connect(tidy)
     app.applicationStateChanged.connect(lambda: tidying.start())
+
+
+def reclaim_memory_of(runs: int, window: QObject) -> None:
+    """Closed pages hold on to their project. A large one is worth the pause that frees it."""
+    if runs > _MANY_RUNS:
+        QTimer.singleShot(_PAGES_GONE_MS, window, collect_everything)

@@ -43,6 +43,11 @@ class Slices(QObject):
         self._job = (work, done)
         self._advance()
 
+    def start_soon(self, work: Pausing[T], done: Callable[[T], object]) -> None:
+        """For a caller that has kept the window waiting already."""
+        self._job = (work, done)
+        self._timer.start()
+
     def finish(self) -> None:
         while self._job:
             self._advance()

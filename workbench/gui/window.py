@@ -19,6 +19,7 @@ from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.menus import Menus
+from workbench.gui.pace import reclaim_memory_of
 from workbench.gui.preferences import Preferences
 from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
@@ -136,6 +137,7 @@ class MainWindow(QMainWindow):
             self._remember()
             stop_all_tasks()
             self.context.close()
+            reclaim_memory_of(len(self.context.sprint.trials), self)
             self.context = None
 
     def open_session(self, session: Session) -> None:

@@ -165,7 +165,8 @@ class Workspace(QSplitter):
         following = self.topics[place + 1 : place + 2]
         self.next.setHidden(not following)
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
-        self._turning.start(self._making(self.topic), lambda page: self._show(page, refs))
+        start = self._turning.start if self._pages else self._turning.start_soon
+        start(self._making(self.topic), lambda page: self._show(page, refs))
 
     def _making(self, topic: Topic) -> Pausing[Page]:
         """Building a page, styling it and filling it each take a good part of a moment."""

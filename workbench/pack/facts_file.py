@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.evidence.run import Run
+from workbench.evidence.run import Run, slimmed
 from workbench.project.facts import Facts
 
 _NEVER_PACKED = {"scrub", "retention"}
@@ -33,5 +33,5 @@ def facts_from(data: Any) -> Facts:
     with suppress(ValidationError, LookupError, TypeError):
         runs = data["evidence"]["runs"]
         for index, run in enumerate(runs if isinstance(runs, list) else ()):
-            runs[index] = Run.model_validate(run)
+            runs[index] = slimmed(Run.model_validate(run))
     return Facts.model_validate(data)

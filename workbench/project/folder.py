@@ -18,6 +18,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import move_over, write_atomically
 from workbench.base.portable import is_clutter, refuse_reserved
+from workbench.base.progress import Progress
 from workbench.base.staging import clear_abandoned
 from workbench.base.wording import listing
 from workbench.evidence.batch import Batch, Evidence, Import, StoredFile
@@ -272,7 +273,8 @@ class ProjectFolder:
                 evidence = evidence.plus(Batch.model_validate(entry.get("records")))
         return evidence
 
-    def files(self) -> list[StoredFile]:
+    def files(self, progress: Progress | None = None) -> list[StoredFile]:
         """Every imported file with its original path, in order of import."""
         lists = [e.get("files") for e in self.journal.entries if e.event is Event.IMPORT]
-        return [file for name in lists for file in files_from_lines(self.store.read(name))]
+        contents, progress = map(self.store.read, lists), progress or Progress()
+        return [file for content in contents for file in files_from_lines(content, progress)]

@@ -1,5 +1,6 @@
 """The scrubbed copy of the facts. All that a scrubbed pack holds is computed from it."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -8,12 +9,14 @@ from typing import Any
 from pydantic import ValidationError
 
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.base.records import Origin, describe_invalid
 from workbench.base.wording import listing
 from workbench.decision.assessment import Assessment, assess
+from workbench.evidence.batch import Evidence
 from workbench.evidence.bundle import Step
 from workbench.evidence.problem import Problem
-from workbench.evidence.run import RecordCheck, Run, Stop
+from workbench.evidence.run import RecordCheck, Run, Stop, slimmed
 from workbench.evidence.table import StoredTable
 from workbench.methods.registry import before_scrubbing
 from workbench.project.decision import Branding
@@ -74,8 +77,17 @@ def text_rules(
     )
 
 
-def rebuild(facts: Facts, rules: TextRules) -> Facts:
+def rebuild(
+    facts: Facts,
+    rules: TextRules,
+    progress: Progress | None = None,
+    finish: Callable[[Run], Run] = slimmed,
+) -> Facts:
     """The walk, and the few fields that need more than their origin says."""
+
+    def runs(evidence: Evidence, place: Place) -> tuple[Run, ...]:
+        tracked = enumerate((progress or Progress()).track("Scrubbing", evidence.runs))
+        return tuple(finish(walk.rebuild(run, (*place, number))) for number, run in tracked)
 
     def led_by(lead: str, text: str, place: Place) -> str:
         """A placeholder alone explains nothing, so the typed field beside it leads."""
@@ -95,6 +107,7 @@ def rebuild(facts: Facts, rules: TextRules) -> Facts:
         (Project, "running"): lambda *_: Running(),
         (Branding, "templates"): lambda *_: "",
         (Branding, "logo"): lambda *_: "",
+        (Evidence, "runs"): runs,
         (Run, "inputs"): lambda run, _: tuple(rules.placeholder(d, "input") for d in run.inputs),
         (Step, "description"): lambda step, at: led_by(action_of(step), step.description, at),
         (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),
@@ -128,18 +141,32 @@ def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:
     return scrubbed.model_copy(update={"workflow": workflow, "steps": reviews})
 
 
-def scrub_assessment(raw: Assessment, rules: TextRules, *, economics: bool = True) -> Scrubbed:
-    rebuilt = rebuild(raw.facts if economics else without_economics(raw), rules)
+def _as_read(record: Run | Facts, left_out: Any = None) -> Any:
+    return json.loads(record.model_dump_json(exclude_defaults=True, exclude=left_out))
+
+
+def _run_as_read(run: Run) -> Run:
+    return slimmed(Run.model_validate(_as_read(run)))
+
+
+def scrub_assessment(
+    raw: Assessment, rules: TextRules, progress: Progress | None = None, *, economics: bool = True
+) -> Scrubbed:
+    given = raw.facts if economics else without_economics(raw)
     try:
-        # As the reviewer will read them.
-        facts = Facts.model_validate_json(rebuilt.model_dump_json(exclude_defaults=True))
+        # As the reviewer will read them. The runs go one by one, which saves a copy of them all.
+        rebuilt = rebuild(given, rules, progress, _run_as_read)
+        data = _as_read(rebuilt, {"evidence": {"runs"}})
+        data.setdefault("evidence", {})["runs"] = rebuilt.evidence.runs
+        facts = Facts.model_validate(data)
     except ValidationError as error:
         raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
     scrubbed = assess(facts, raw.rules_version)
     if raw.sign_off and facts.project.sign_off:
         signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.digest})
         project = facts.project.model_copy(update={"sign_off": signed})
-        scrubbed = assess(facts.model_copy(update={"project": project}), raw.rules_version)
+        facts = facts.model_copy(update={"project": project})
+        scrubbed = assess(facts, raw.rules_version, scrubbed)
     if changed := list(_differences(raw, scrubbed)):
         raise Refusal(
             f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "

@@ -33,7 +33,7 @@ class Page(QWidget):
         self.setLayout(self.body)
         self.build()
         self.arrange()
-        context.changed.connect(self._changed)
+        context.changed.connect(self.mark_stale)
         self.tabs.currentChanged.connect(self._refresh_tab)
 
     def build(self) -> None:
@@ -53,7 +53,7 @@ class Page(QWidget):
         """For a tab that is costly to fill, so that an edit on another stays quick."""
         self._tab_refreshers[tab] = refresh
 
-    def _changed(self) -> None:
+    def mark_stale(self) -> None:
         """A hidden page catches up when it is next shown."""
         self._stale = True
         if self.isVisible():

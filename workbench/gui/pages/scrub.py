@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QHideEvent
+
 from workbench.actions import scrub_review as review
 from workbench.actions.scrub_review import Survey, TextHit, ValueGroup
 from workbench.base.wording import count, listing, sentence
@@ -141,6 +143,11 @@ class ScrubPage(Page):
         self.pictures.refresh()
         self.values.present(self.values.model.every)
         self.surveying.start(lambda progress: review.survey(session, progress, earlier))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.surveying.is_busy:
+            self.surveying.stop()
+            self.mark_stale()
 
     def _surveyed(self, survey: Survey) -> None:
         self.survey = survey

@@ -14,7 +14,8 @@ from workbench.methods.sprint.identification import setting_in_runs
 from workbench.methods.sprint.tally import Tally, tally
 from workbench.methods.sprint.trials import Standing, Trial, classify
 from workbench.project.facts import Facts
-from workbench.project.plan import Plan
+from workbench.project.model import Project
+from workbench.project.plan import FaultPlan, Targets
 from workbench.project.trials import CaseStatement, RunStatement
 
 
@@ -26,8 +27,7 @@ class Given:
     writing_steps: frozenset[str]
     runs: Mapping[str, RunStatement]
     cases: tuple[tuple[str, CaseStatement], ...]
-    plan: Plan
-    waived: frozenset[str]
+    faults: Mapping[str, FaultPlan]
 
 
 @dataclass(frozen=True)
@@ -41,26 +41,32 @@ class Judged:
     in_runs: Setting
     achieved: Achieved
     harm_findings: list[Finding]
+    standing_findings: list[Finding]
+
+
+@dataclass(frozen=True)
+class Held:
+    """The judged runs against the targets."""
+
+    targets: Targets
+    waived: frozenset[str]
     case_findings: list[Finding]
-    trial_findings: list[Finding]
+    target_findings: list[Finding]
 
 
 def judge_runs(
     facts: Facts, binding: Binding, writing_steps: frozenset[str], earlier: Judged | None = None
 ) -> Judged:
     """Gives `earlier` back if it was worked out from the same."""
-    project = facts.project
+    project, evidence = facts.project, facts.evidence
     bundle = binding.chosen.contracts if binding.chosen else None
-    cases, waived = tuple(project.cases.items()), frozenset(project.waivers)
-    given = Given(bundle, writing_steps, project.runs, cases, project.plan, waived)
-    if earlier and earlier.evidence is facts.evidence and earlier.given == given:
+    stated_cases = tuple(project.cases.items())
+    given = Given(bundle, writing_steps, project.runs, stated_cases, project.plan.faults)
+    if earlier and earlier.evidence is evidence and earlier.given == given:
         return earlier
-    return _judge(facts.evidence, binding, given)
 
-
-def _judge(evidence: Evidence, binding: Binding, given: Given) -> Judged:
-    trials = classify(evidence, given.runs, binding, given.writing_steps)
-    cases = gather_cases(dict(given.cases), given.plan, binding, trials)
+    trials = classify(evidence, given.runs, binding, writing_steps)
+    cases = gather_cases(project.cases, project.plan, binding, trials)
     counts = tally(trials, cases)
     our_runs = [trial.run for trial in trials if trial.standing is not Standing.VOID]
     return Judged(
@@ -73,9 +79,18 @@ def _judge(evidence: Evidence, binding: Binding, given: Given) -> Judged:
         in_runs=setting_in_runs(our_runs),
         achieved=achieved_strengths(our_runs),
         harm_findings=list(trial_findings.harm_findings(counts)),
-        case_findings=list(trial_findings.case_findings(given.plan.targets, given.waived, cases)),
-        trial_findings=[
-            *trial_findings.target_findings(given.plan.targets, counts),
-            *trial_findings.standing_findings(binding, counts),
-        ],
+        standing_findings=list(trial_findings.standing_findings(binding, counts)),
+    )
+
+
+def hold_to_targets(project: Project, judged: Judged, earlier: Held | None = None) -> Held:
+    """`earlier` must be of these same judged runs."""
+    targets, waived = project.plan.targets, frozenset(project.waivers)
+    if earlier and (earlier.targets, earlier.waived) == (targets, waived):
+        return earlier
+    return Held(
+        targets,
+        waived,
+        list(trial_findings.case_findings(targets, waived, judged.cases)),
+        list(trial_findings.target_findings(targets, judged.tally)),
     )

@@ -21,7 +21,7 @@ from workbench.methods.sprint.economics_findings import economics_findings, econ
 from workbench.methods.sprint.faults import FaultRow, fault_findings, fault_matrix
 from workbench.methods.sprint.identification import Identified, identification_findings, identify
 from workbench.methods.sprint.integrity import bundle_findings, integrity_findings
-from workbench.methods.sprint.judged import Judged, judge_runs
+from workbench.methods.sprint.judged import Held, Judged, hold_to_targets, judge_runs
 from workbench.methods.sprint.risk import class_steps, risk_findings, steps_of
 from workbench.methods.sprint.stated_findings import stated_findings
 from workbench.methods.sprint.tally import Tally
@@ -37,6 +37,7 @@ class Sprint:
     identified: Identified
     steps: list[Covered]
     judged: Judged
+    held: Held
     faults: list[FaultRow]
     lane: LanePlan
     economics: Model | None
@@ -94,10 +95,11 @@ class Sprint:
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
         if self.is_workflow or self.cases:
-            yield from self.judged.case_findings
+            yield from self.held.case_findings
         else:
             yield from assistant_findings(self.facts)
-        yield from self.judged.trial_findings
+        yield from self.held.target_findings
+        yield from self.judged.standing_findings
         yield from correction_findings(self.facts.evidence)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
@@ -117,6 +119,7 @@ def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
     classed = class_steps(project, steps_of(facts, binding))
     writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
     judged = judge_runs(facts, binding, writing, earlier.judged if earlier else None)
+    held = earlier.held if earlier and earlier.judged is judged else None
     identified = identify(project, binding, judged.in_runs)
     substrate = identified.substrate
     faults = fault_matrix(project, substrate, judged.cases)
@@ -128,6 +131,7 @@ def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
         identified=identified,
         steps=cover(classed, project.plan.policy, judged.achieved),
         judged=judged,
+        held=hold_to_targets(project, judged, held),
         faults=faults,
         lane=plan_lane(project.deployment, substrate, project.kind),
         economics=build_model(project.economics),
