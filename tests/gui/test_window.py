@@ -1,6 +1,7 @@
 """Opening, remembering, read-only projects, themes, and what every page owes its users."""
 
 import sys
+import weakref
 
 import pytest
 from PySide6.QtCore import Qt
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 from support.window import User
 
 from workbench.actions.session import Session
+from workbench.base.memory import collector_paused
 from workbench.gui import slices, theme
 from workbench.gui.mishaps import report_mishaps
 from workbench.gui.tasks import run_task
@@ -171,3 +173,15 @@ def test_text_has_enough_contrast(colours):
             assert _contrast(ink, getattr(colours, f"{tone}_tint")) >= 4.5, tone
     assert _contrast(colours.muted, colours.panel) >= 4.5
     assert _contrast("#ffffff", colours.button) >= 4.5
+
+
+def test_a_closed_project_is_freed_without_a_collection(user):
+    user.window.open_sample("invoice-posting")
+    user.settle()
+    for topic in user.window.workspace.topics[:-1]:
+        user.step(topic.label)
+    sprint = weakref.ref(user.assessment.sprint)
+    with collector_paused():
+        user.press("Ctrl+W")
+        user.wait_for(lambda: sprint() is None)
+    assert user.window.workspace is None

@@ -1,10 +1,12 @@
 """Making very many small objects without the garbage collector walking them over and over."""
 
 import gc
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 _OLDEST = 2
+_M_ARENA_MAX = -8
 
 
 @contextmanager
@@ -39,3 +41,12 @@ def _set_survivors_aside(phase: str, info: dict[str, int]) -> None:
 def collect_everything() -> None:
     gc.unfreeze()
     gc.collect()
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, where no other can reuse what it freed."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # Other C libraries have no such setting.
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -54,21 +54,16 @@ class Assessment:
     @cached_property
     def digest(self) -> str:
         """What a sign-off covers: the statements, the evidence, and the result of both."""
-        evidence, project = self.facts.evidence, self.project
         deciding = [f for f in self.findings if f.severity is not Severity.NOTE]
         return digest_of(
             {
-                "stated": project.model_dump(
+                "stated": self.project.model_dump(
                     mode="json", exclude=set(UNASSESSED), exclude_defaults=True
                 ),
                 "history": self.facts.history.model_dump(
                     mode="json", include={"frozen", "earlier"}, exclude_defaults=True
                 ),
-                "bundles": [bundle.digest for bundle in evidence.bundles],
-                "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
-                "checks": [(check.run_id, check.found) for check in evidence.checks],
-                "tables": [table.sha256 for table in evidence.tables],
-                "problems": [len(evidence.problems), len(evidence.settled)],
+                "evidence": self.sprint.judged.evidence_digest,
                 "findings": sorted(finding.code for finding in deciding),
                 "computed": self.computed,
             }

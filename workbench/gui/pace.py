@@ -5,20 +5,19 @@ import sys
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-from workbench.base.memory import collect_everything, keep_collections_short
+from workbench.base.memory import collect_everything, keep_collections_short, share_one_heap
 from workbench.gui.tasks import is_any_running
 
 # While a worker computes, each call from Qt into Python waits this long for the interpreter.
 # Painting a table makes hundreds of them, so Python's own 5 ms would add up to seconds.
 _SWITCH_INTERVAL_S = 0.0001
 _UNWATCHED_MS = 30_000
-_MANY_RUNS = 1_000
-_PAGES_GONE_MS = 50
 
 
 def keep_pace(app: QGuiApplication) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     keep_collections_short()
+    share_one_heap()
     tidying = QTimer(app, singleShot=True, interval=_UNWATCHED_MS)
 
     def tidy() -> None:
@@ -34,7 +33,15 @@ def keep_pace(app: QGuiApplication) -> None:
     app.applicationStateChanged.connect(lambda: tidying.start())
 
 
-def reclaim_memory_of(runs: int, window: QObject) -> None:
-    """Closed pages hold on to their project. A large one is worth the pause that frees it."""
-    if runs > _MANY_RUNS:
-        QTimer.singleShot(_PAGES_GONE_MS, window, collect_everything)
+def free_with(leaving: QObject) -> None:
+    """Once Qt has deleted it, free all that it and its parts refer to, such as their project.
+
+    They refer to each other too, and so would wait for a whole collection.
+    """
+    parts = [leaving, *leaving.findChildren(QObject)]
+
+    def free() -> None:
+        while parts:
+            vars(parts.pop()).clear()
+
+    leaving.destroyed.connect(lambda: QTimer.singleShot(0, free))

@@ -19,7 +19,7 @@ from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.menus import Menus
-from workbench.gui.pace import reclaim_memory_of
+from workbench.gui.pace import free_with
 from workbench.gui.preferences import Preferences
 from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
@@ -58,6 +58,8 @@ class MainWindow(QMainWindow):
         self._lay_out()
 
     def _lay_out(self, page: str = "") -> None:
+        if self.workspace:
+            free_with(self.workspace)
         if self.context:
             from workbench.gui.workspace import Workspace
 
@@ -137,7 +139,6 @@ class MainWindow(QMainWindow):
             self._remember()
             stop_all_tasks()
             self.context.close()
-            reclaim_memory_of(len(self.context.sprint.trials), self)
             self.context = None
 
     def open_session(self, session: Session) -> None:

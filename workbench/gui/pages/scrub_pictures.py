@@ -1,6 +1,6 @@
 """Reviewing screenshots: the original beside what would leave, with boxes and approval."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -69,7 +69,7 @@ class PictureReview(QWidget):
         table.add_action(
             "Withdraw",
             lambda rows: review.revoke_pictures(session, _hashes(rows)),
-            lambda rows: any(map(self._is_approved, rows)),
+            lambda rows: any(self._approved_among(_hashes(rows))),
             key="W",
         )
         table.add_action("Enlarge", lambda _: self._enlarge(), lambda rows: len(rows) == 1)
@@ -110,10 +110,13 @@ class PictureReview(QWidget):
             return Cell("Approved", Tone.GOOD)
         return Cell("Stays behind", Tone.MUTED)
 
+    def _approved_among(self, hashes: Sequence[str]) -> Iterator[str]:
+        scrub = self._context.project.scrub
+        return filter(scrub.approves_picture, filter(scrub.pictures.__contains__, hashes))
+
     def how_many_approved(self) -> str:
-        scrub, ids = self._context.project.scrub, self.table.model.ids
-        reviewed = filter(scrub.pictures.__contains__, ids)
-        return f"{sum(map(scrub.approves_picture, reviewed)):,} of {len(ids):,}"
+        ids = self.table.model.ids
+        return f"{len(list(self._approved_among(ids))):,} of {len(ids):,}"
 
     def refresh(self) -> None:
         session = self._context.session

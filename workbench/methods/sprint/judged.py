@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from workbench.base.jsonio import digest_of
 from workbench.evidence.batch import Evidence
 from workbench.evidence.bundle import Setting
 from workbench.methods.finding import Finding
@@ -42,6 +44,20 @@ class Judged:
     achieved: Achieved
     harm_findings: list[Finding]
     standing_findings: list[Finding]
+
+    @cached_property
+    def evidence_digest(self) -> str:
+        """The evidence's part in what a sign-off covers. It is kept here, to outlast most edits."""
+        evidence = self.evidence
+        return digest_of(
+            {
+                "bundles": [bundle.digest for bundle in evidence.bundles],
+                "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
+                "checks": [(check.run_id, check.found) for check in evidence.checks],
+                "tables": [table.sha256 for table in evidence.tables],
+                "problems": [len(evidence.problems), len(evidence.settled)],
+            }
+        )
 
 
 @dataclass(frozen=True)
