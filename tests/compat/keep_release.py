@@ -65,7 +65,6 @@ def make_release(work, out):
     for project in (work / "projects").iterdir():
         with Session.open(project, write=False) as session:
             (promised / f"{project.name}.results.json").write_bytes(readable(results_of(session)))
-        shutil.rmtree(project / "cache", ignore_errors=True)
         (project / ".lock").unlink(missing_ok=True)
         zip_of(project, out / "projects" / f"{project.name}.zip")
     zip_of(promised, out / "promised.zip")

@@ -3,15 +3,20 @@
 import shutil
 
 import pytest
+from support import engine
 from support.disk import copy_of, truncate
 from support.faults.stories import scrubbed_specimen
 from support.packs import flipped
 
+from workbench.actions.audit import events_for
 from workbench.actions.exporting import write_export
+from workbench.actions.importing import commit_import, plan_import, store_files
 from workbench.actions.session import Session
-from workbench.actions.signing_off import withdraw_sign_off
+from workbench.actions.signing_off import sign_off, withdraw_sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.project.keys import Remove
+from workbench.samples.build import create_sample
 
 CUSTOMER, SUMMARY, RATE = (
     "identification.customer",
@@ -148,3 +153,65 @@ def test_nobody_signs_off_over_a_changed_file(project, workbench, user):
     user.click("Sign off")
     user.click("Sign off")
     assert not user.assessment.is_draft
+
+
+def test_older_copies_do_not_loosen_the_plan_again(go, project, workbench):
+    workbench("set", project, "plan.targets.trials_per_case", "50")
+    sync(go.project, project, "project.json", "project.last-good.json")
+    assert workbench("status", project, "--require", "go").code == 1
+    assert workbench("set", project, "branding.firm", "Firm").code == 0
+    assert workbench("get", project, "plan.targets.trials_per_case").out == "50\n"
+    assert workbench("sign-off", project, "--name", "Second Person").code == 2
+
+
+@pytest.mark.parametrize("sample", ["claims-citrix", "support-assistant"])
+def test_all_that_the_journal_records_comes_back(sample, tmp_path):
+    create_sample(sample, project := tmp_path / "project", Progress())
+    with Session.open(project) as session:
+        whole = session.project
+        ruled = [(s, key) for s in ("steps", "runs", "waivers") for key in getattr(whole, s)]
+        terms = [("plan",), ("index",), ("pilot",), ("harness",), ("beis",)]
+        session.edit("Take away", dict.fromkeys([*ruled, *terms], Remove))
+        bare = copy_of(project, tmp_path / "bare")
+        assert "ruling" in dict(events_for(whole, session.project, ""))
+        session.undo()
+    sync(bare, project, "project.json", "project.last-good.json")
+    with Session.open(project) as session:
+        assert list(dict(events_for(whole, session.project, ""))) == ["sign-off"]
+
+
+def test_another_laptops_version_with_fewer_saves_is_kept_too(session, tmp_path):
+    project = session.folder.path
+    with Session.open(copy_of(project, tmp_path / "theirs")) as theirs:
+        theirs.edit("Edit", {SUMMARY: "Theirs"})
+    session.edit("Edit", {RATE: 0.75})
+    session.edit("Edit", {CUSTOMER: "Ours"})
+    sync(theirs.folder.path, project, "project.json", "project.last-good.json", "journal.jsonl")
+    with pytest.raises(Refusal, match="yours is back in its place"):
+        session.edit("Edit", {RATE: 0.25})
+    assert b"Theirs" in kept_aside(project)
+    with Session.open(project, write=False) as again:
+        assert (again.project, again.notice) == (session.project, "")
+    session.edit("Edit", {RATE: 0.25})
+
+
+def test_an_import_that_is_still_being_synced_is_not_cleared_away(session, tmp_path):
+    engine.write_campaign(tmp_path / "campaign")
+    with plan_import(session, [tmp_path / "campaign"], Progress()) as plan:
+        store_files(session, plan, Progress())
+        Session.open(there := copy_of(session.folder.path, tmp_path / "there")).close()
+        commit_import(session, plan)
+    sync(session.folder.path, there, "project.json", "project.last-good.json", "journal.jsonl")
+    with Session.open(there) as arrived:
+        arrived.folder.store.refuse_if_changed(arrived.folder.files(), Progress())
+        assert len(arrived.evidence.runs) == 3
+
+
+def test_nothing_is_signed_over_changed_records(go, project, tmp_path):
+    with Session.open(project) as session:
+        name = next(filter(None, (e.get("records") for e in session.folder.journal.entries)))
+        session.folder.store.path(name).unlink()
+        with pytest.raises(Refusal, match=name):
+            write_export(session, go.prepared, tmp_path / "pack", Progress())
+        with pytest.raises(Refusal, match=name):
+            sign_off(session, "Second Person")

@@ -160,6 +160,7 @@ def refuse_unless_free(session: Session, out: Path) -> None:
 @collector_paused()
 def write_export(session: Session, prepared: Prepared, out: Path, progress: Progress) -> Exported:
     refuse_unless_free(session, out)
+    session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
     store, url = session.folder.store, prepared.options.timestamp_url
     pdf = export.write(prepared.unsigned, out, store, prepared.originals, progress, url)
     return Exported(out, prepared, sha256_bytes(pdf))

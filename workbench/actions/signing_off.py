@@ -46,6 +46,7 @@ def obstacle_in(session: Session, recommendation: Recommendation) -> str:
 
 def check_stored_evidence(session: Session, progress: Progress) -> None:
     """It reads every imported file, so the window does it on a worker thread."""
+    session.folder.refuse_if_records_changed(session.evidence)
     session.folder.store.refuse_if_changed(session.folder.files(progress), progress)
 
 

@@ -32,7 +32,7 @@ RECORD = "record"
 
 _KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
 _DELETED = re.compile(
-    r"evidence|cache|running|\.importing|\..+\.partial"
+    r"evidence|running|\.importing|\..+\.partial"
     r"|project\.(next|last-good|(damaged|set-aside)-[\d-]+)\.json"
 )
 

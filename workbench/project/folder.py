@@ -28,12 +28,12 @@ from workbench.project import copies, leftovers
 from workbench.project.copies import LAST_GOOD, NEXT, Copies, Copy, content_of
 from workbench.project.journal import Entry, Event, Journal
 from workbench.project.model import Kind, Project
+from workbench.project.replay import STATED_EVENTS, replayed
 from workbench.project.versions import FORMAT_VERSION, NewerFormat
 
 PROJECT_FILE = copies.PROJECT_FILE
 JOURNAL = "journal.jsonl"
 REGISTRATIONS = "registrations"
-_STATED_EVENTS = (Event.ROUND, Event.PLAN, Event.RULING, Event.SIGN_OFF, Event.ACCEPTANCE)
 _TRIES_TO_READ = 20
 
 
@@ -68,6 +68,8 @@ class ProjectFolder:
         self.recovered = ""
         """Says what happened, where the last good copy had to be used."""
         self._saved: Copy | None = None
+        self._own_versions: set[int] = set()
+        """Hashes of each `project.json` that was found here on opening, or written since."""
         self._unrecorded_imports = 0
         self._lock = filelock.FileLock(path / ".lock", thread_local=False)
         self.journal: Journal
@@ -125,20 +127,22 @@ class ProjectFolder:
     def load(self) -> Project:
         self.refuse_unless_project()
         self._saved, self.recovered = self._read_at_one_moment()
+        self._own_versions.add(hash(self._saved.content))
         if self._lock.is_locked:
             self._tidy()
         entries = self.journal.entries
         known = [entry.hash for entry in entries].index(self._saved.head) + 1
-        lacking = [e.event.label.lower() for e in entries[known:] if e.event in _STATED_EVENTS]
+        lacking = [entry for entry in entries[known:] if entry.event in STATED_EVENTS]
         if not lacking:
             return self._saved.project
+        events = listing(dict.fromkeys(entry.event.label.lower() for entry in lacking))
         self.recovered = (
-            f"{self.recovered} {self.path / PROJECT_FILE} is older than the journal, and lacks "
-            f"what that records last: {listing(dict.fromkeys(lacking))}. If the folder is being "
-            "copied or synced, close it and wait. Otherwise make those changes again, and sign off."
+            f"{self.recovered} {self.path / PROJECT_FILE} is older than the journal, whose last "
+            f"entries it lacks: {events}. The plan, rulings and acceptances are as the journal has "
+            "them. Other later edits are missing, so no sign-off counts. If the folder is being "
+            "copied or synced, close it and wait."
         ).strip()
-        # What is lacking may have withdrawn or voided it.
-        return self._saved.project.model_copy(update={"sign_off": None})
+        return replayed(self._saved.project, lacking)
 
     def _read_at_one_moment(self) -> tuple[Copy, str]:
         """A reader holds no lock, so the writer may save between its reading of two files."""
@@ -149,6 +153,7 @@ class ProjectFolder:
             found = Copies(self.path)
             if content_of(self.path / PROJECT_FILE) == before:
                 break
+        self._own_versions.add(hash(before))
         return found.newest({entry.hash for entry in self.journal.entries})
 
     def _tidy(self) -> None:
@@ -157,7 +162,11 @@ class ProjectFolder:
         with suppress(OSError, Refusal):
             leftovers.clear_partials(self.path)
             marker = self.path / leftovers.IMPORTING
-            if self._saved and marker.exists() and not self.journal.has_entries_of_others():
+            # One that was synced from elsewhere may be of an import that is still arriving.
+            is_ours = marker.exists() and leftovers.mark_of(self.path).startswith(
+                marker.read_bytes()
+            )
+            if self._saved and is_ours and not self.journal.has_entries_of_others():
                 leftovers.clear_unrecorded(self.store, self.journal.entries, self._saved.content)
                 marker.unlink()
                 self._unrecorded_imports = 0
@@ -188,6 +197,7 @@ class ProjectFolder:
             self._finish_last_save()
             self._write(new, entries)
         self._saved, self.recovered = new, ""
+        self._own_versions.add(hash(new.content))
         with suppress(OSError):  # It is saved, and the next save finishes this.
             move_over(self.path / NEXT, self.path / LAST_GOOD)
         if any(entry.event is Event.IMPORT for entry in entries):
@@ -228,8 +238,21 @@ class ProjectFolder:
             return
         if not is_older:
             self._refuse_to_overwrite(PROJECT_FILE, saved)
+        if hash(content_of(main)) not in self._own_versions:
+            self._refuse_after_setting_aside(saved)
         if content_of(main) != content_of(self.path / LAST_GOOD):
             move_over(main, copies.aside_name(self.path, "set-aside"))
+
+    def _refuse_after_setting_aside(self, saved: Copy) -> NoReturn:
+        """It has had fewer saves, but may hold edits that ours lacks."""
+        kept = copies.aside_name(self.path, "set-aside")
+        write_atomically(kept, (self.path / PROJECT_FILE).read_bytes())
+        self._write(saved, [])
+        move_over(self.path / NEXT, self.path / LAST_GOOD)
+        raise Refusal(
+            f"Another program, perhaps a sync client, put another version of {PROJECT_FILE} here. "
+            f"That is kept as {kept.name}, and yours is back in its place. Repeat your last step."
+        )
 
     def _refuse_to_overwrite(self, name: str, saved: Copy) -> NoReturn:
         earlier = self.path.glob("project.set-aside-*.json")
@@ -248,9 +271,9 @@ class ProjectFolder:
 
         Until an import entry names them, a marker tells the next writer to clear them away.
         """
-        (self.path / leftovers.IMPORTING).touch()
         self._unrecorded_imports += 1
         try:
+            (self.path / leftovers.IMPORTING).write_bytes(leftovers.mark_of(self.path))
             yield
         except BaseException:
             self._import_ended()
@@ -272,6 +295,12 @@ class ProjectFolder:
             elif entry.event is Event.CHECK:
                 evidence = evidence.plus(Batch.model_validate(entry.get("records")))
         return evidence
+
+    def refuse_if_records_changed(self, evidence: Evidence) -> None:
+        """They were checked on opening. Without them, what is signed now would not open again."""
+        names = [e.get("records") for e in self.journal.entries if e.event is Event.IMPORT]
+        for name in filter(None, [*names, *(table.rows_sha256 for table in evidence.tables)]):
+            self.store.read(name)
 
     def files(self, progress: Progress | None = None) -> list[StoredFile]:
         """Every imported file with its original path, in order of import."""

@@ -1,9 +1,12 @@
 """What a writer that was killed leaves in a project. Only the next writer may clear it."""
 
+import os
+import platform
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from workbench.base.files import sha256_bytes
 from workbench.base.portable import is_link
 from workbench.base.staging import delete
 from workbench.evidence.store import Store
@@ -15,6 +18,11 @@ IMPORTING = ".importing"
 # An export by another process may be under way in the same folder, under another name.
 _OWN_PARTIAL = re.compile(r"\.(project\.[\w.-]*json|journal\.jsonl|close-out)\.\w+\.partial")
 _SHA256 = re.compile(rb"[0-9a-f]{64}")
+
+
+def mark_of(project: Path) -> bytes:
+    """What the marker holds: it tells this folder on this machine from any copy of it."""
+    return sha256_bytes(os.fsencode(f"{platform.node()}\0{project.resolve()}")).encode()
 
 
 def is_own_partial(path: Path) -> bool:

@@ -228,8 +228,7 @@ def _timeless(value):
 def listing_of(home):
     """Every file, hidden ones too, counted by its name without the hashes."""
     names = (path.relative_to(home).as_posix() for path in files_in(home) if path.name != ".lock")
-    kept = (name for name in names if "/cache/" not in name)
-    return Counter(re.sub(r"[0-9a-f]{2}/[0-9a-f]{64}$", "#", name) for name in kept)
+    return Counter(re.sub(r"[0-9a-f]{2}/[0-9a-f]{64}$", "#", name) for name in names)
 
 
 def come_back(home):
