@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from support import engine
 from support.window import User
 
 from workbench.actions.session import Session
@@ -185,3 +186,14 @@ def test_a_closed_project_is_freed_without_a_collection(user):
         user.press("Ctrl+W")
         user.wait_for(lambda: sprint() is None)
     assert user.window.workspace is None
+
+
+def test_an_export_is_offered_beside_the_project_and_not_among_the_evidence(user, tmp_path):
+    engine.write_campaign(tmp_path / "share/campaign")
+    user.new_project(tmp_path / "customer")
+    user.press("Ctrl+I")
+    user.click("Choose a folder")
+    user.pick_path(tmp_path / "share/campaign")
+    user.click("Import")
+    user.press("Ctrl+E")
+    assert user.find("Save in", QLineEdit).text() == str(tmp_path / "customer")

@@ -6,6 +6,7 @@ import pytest
 from support import engine
 from support.status import codes, figures, message, only_run, take
 
+from workbench.actions.importing import import_paths
 from workbench.base.errors import Refusal
 
 
@@ -178,3 +179,12 @@ def test_a_report_saved_again_on_windows_counts_once(session, tmp_path, generati
     take(session, tmp_path / "second")
     take(session, tmp_path / "first")
     assert (len(session.evidence.runs), session.evidence.problems) == (1, ())
+
+
+@pytest.mark.parametrize("figure", [{"model_calls": 10**400}, {"total_ms": 1e308}])
+def test_a_figure_too_large_to_compute_with_makes_the_report_unreadable(figure, session, tmp_path):
+    engine.write_run(tmp_path / "runs/sound", engine.report())
+    engine.write_run(tmp_path / "runs/vast", engine.report() | figure)
+    import_paths(session, [tmp_path / "runs"])
+    (problem,) = session.evidence.problems
+    assert f"{next(iter(figure))}: This should be less than" in problem.cause

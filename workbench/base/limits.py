@@ -13,6 +13,8 @@ MAX_DOCUMENT_BYTES = 512 * 2**20
 MAX_DEPTH = 200
 MAX_PIXELS = 100_000_000
 MAX_UNPACKED_BYTES = 50 * 2**30
+MAX_FIGURE = 10**15
+"""Far beyond any real one, and small enough that sums and charts cannot overflow."""
 
 TOO_LARGE = f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"

@@ -40,12 +40,13 @@ class Preferences:
         self._settings.setValue(name, value)
         self._settings.sync()
 
-    def folder(self) -> Path:
-        """Where a file dialog should start."""
+    def folder(self, *, to_save: bool = False) -> Path:
+        """Where a file dialog should start. Nothing is saved where evidence was last taken from."""
+        last = self.text("saving_folder" if to_save else "folder")
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        places = (Path(place) for place in (self.text("folder"), documents) if place)
+        places = (Path(place) for place in (last, documents) if place)
         return next((place for place in places if place.is_dir()), Path.home())
 
     def recent(self) -> list[Recent]:

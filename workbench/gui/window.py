@@ -147,6 +147,8 @@ class MainWindow(QMainWindow):
 
         path = str(session.folder.path)
         page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
+        if not session.project.synthetic:  # Or one customer's pack is offered another's folder.
+            self.preferences.put("saving_folder", str(session.folder.path.parent))
         self.show_context(ProjectContext(session, self.preferences), page)
         if notices := [*filter(None, [session.notice]), *retention_warnings(session)]:
             tell(self, "About this project", "\n\n".join(notices))

@@ -60,7 +60,7 @@ class FolderPicker(QWidget):
 
     def __init__(self, preferences: Preferences, name: str) -> None:
         super().__init__()
-        self.edit = named(QLineEdit(str(preferences.folder())), name)
+        self.edit = named(QLineEdit(str(preferences.folder(to_save=True))), name)
 
         def browse() -> None:
             ask_paths(self, preferences, name, lambda paths: self.edit.setText(str(paths[0])))
@@ -106,6 +106,7 @@ def ask_new_file(
         if path.exists():
             raise Refusal(f"{path} already exists. Choose a new name.")
         preferences.put("folder", str(path.parent))
+        preferences.put("saving_folder", str(path.parent))
         return path
 
     return place

@@ -1,12 +1,16 @@
 """The fields of the engine's files that the workbench reads. All others are ignored."""
 
 from datetime import datetime
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from workbench.base.limits import MAX_FIGURE
 from workbench.base.records import describe_invalid
 from workbench.base.tree import UnreadableFile
+
+Whole = Annotated[int, Field(gt=-MAX_FIGURE, lt=MAX_FIGURE)]
+Number = Annotated[float, Field(gt=-MAX_FIGURE, lt=MAX_FIGURE)]
 
 
 class Raw(BaseModel):
@@ -121,8 +125,8 @@ class Classification(Raw):
 
 class EffectPolicy(Raw):
     step_id: str
-    effect_index: int = 0
-    tier: int | None = None
+    effect_index: Whole = 0
+    tier: Whole | None = None
 
 
 class ListedFile(Raw):
@@ -148,7 +152,7 @@ class Case(Raw):
 
 
 class Qualification(Raw):
-    revision: int | None = None
+    revision: Whole | None = None
     environment: Environment = Environment()
     exclusions: list[Any] = []
     action_classifications: dict[str, Classification] = {}
@@ -171,7 +175,7 @@ class Manifest(Raw):
 
 class Workflow(Raw):
     name: str
-    schema_version: int = 1
+    schema_version: Whole = 1
     surface: str = ""
     steps: list[dict[str, Any]] = []
     program: Graph | None = None
@@ -185,7 +189,7 @@ class Workflow(Raw):
 
 class EffectEvidence(Raw):
     final_verdict: str = ""
-    verification_tier: int | None = None
+    verification_tier: Whole | None = None
     observed_effect: str = ""
     reconciliation_completed: bool = False
 
@@ -199,7 +203,7 @@ class SafetyRefusal(Raw):
 
 
 class Scope(Raw):
-    row_index: int | None = None
+    row_index: Whole | None = None
 
 
 class Uncertainty(Raw):
@@ -230,7 +234,7 @@ class StepResult(Raw):
     program_scope: tuple[Scope, ...] = ()
     before_png: str = ""
     after_png: str = ""
-    elapsed_ms: float | None = None
+    elapsed_ms: Number | None = None
 
 
 class Halt(Raw):
@@ -247,7 +251,7 @@ class Iteration(Raw):
 
 
 class SelfRepair(Raw):
-    model_calls: int = Field(default=0, ge=0)
+    model_calls: Whole = Field(default=0, ge=0)
 
 
 class Report(Raw):
@@ -272,11 +276,11 @@ class Report(Raw):
     qualification_fault_mutations: tuple[dict[str, Any], ...] = ()
     params: dict[str, Any] = {}
     loop_iterations: tuple[Iteration, ...] = ()
-    model_calls: int | None = Field(default=None, ge=0)
+    model_calls: Whole | None = Field(default=None, ge=0)
     self_repair: SelfRepair = SelfRepair()
-    est_model_cost_usd: float | None = Field(default=None, ge=0)
-    total_ms: float | None = Field(default=None, ge=0)
-    heal_count: int = 0
+    est_model_cost_usd: Number | None = Field(default=None, ge=0)
+    total_ms: Number | None = Field(default=None, ge=0)
+    heal_count: Whole = 0
 
 
 class Oracle(Raw):
@@ -288,14 +292,14 @@ class Oracle(Raw):
     independent: bool = True
     silent_incorrect_success: bool = False
     wrong_target_action: bool = False
-    existing_records_changed: int = 0
+    existing_records_changed: Whole = 0
 
 
 class TrialOutcome(Raw):
     """A pack's outcome.json, or one trial in a campaign's result.json or summary."""
 
     case_id: str = ""
-    trial: int | None = None
+    trial: Whole | None = None
     expected_outcome: str = ""
     fault_class: str = ""
     report_sha256: str = ""

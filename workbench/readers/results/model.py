@@ -8,13 +8,12 @@ from enum import StrEnum
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
+from workbench.base.limits import MAX_FIGURE, MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.wording import shorten
 from workbench.readers.tables.questions import Question
 from workbench.readers.tables.spelling import without_control_codes
 
 _LONGEST_REASON = 500
-_LARGEST = 1e15
 
 
 class Status(StrEnum):
@@ -82,7 +81,7 @@ def amount(value: Any) -> float | None:
     """A figure that is not negative, or None for anything else."""
     if isinstance(value, str | int | float) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
-            return number if 0 <= (number := float(value)) < _LARGEST else None
+            return number if 0 <= (number := float(value)) < MAX_FIGURE else None
     return None
 
 
