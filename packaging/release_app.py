@@ -55,10 +55,11 @@ def try_app(built: Path) -> None:
         trial.demo()
         trial.samples()
         trial.large_import()
+        # Before there is a signer, whose keyring the window would not reach.
+        trial.window("--sample", "support-assistant")
         if sys.platform == "linux":
             trial.signing()
             trial.surroundings()
-        trial.window("--sample", "support-assistant")
 
 
 def pack_app(built: Path) -> Path:

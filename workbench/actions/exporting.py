@@ -81,7 +81,8 @@ def signing_identity(one_time_key: bool) -> Identity:
         return load_signer()
     except NoKeyring as refusal:
         raise Refusal(
-            f"{refusal} Or sign with a key that is never stored: --one-time-key."
+            f"{refusal} Or sign with a key that is never stored: --one-time-key, or under "
+            "‘Pack and key’ in the window."
         ) from None
 
 
