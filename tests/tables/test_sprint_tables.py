@@ -164,3 +164,8 @@ def test_a_sprint_of_spreadsheets_reaches_signed_packs_that_reproduce(tmp_path, 
     assert "Replaces T-0002: 1 changed" in text
     assert "Changed: duration" in text
     assert "Quillfeather" not in text
+
+
+def test_cases_that_are_spelled_almost_alike_are_pointed_out(session):
+    plan = give(session, "case_id,outcome\npost,success\nPost.,success\nrefund,halt")
+    assert "spelled almost alike: Post. and post." in " ".join(plan.warnings)

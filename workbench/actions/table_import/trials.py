@@ -19,6 +19,7 @@ from workbench.methods.sprint.fault_classes import BUILT_IN
 from workbench.methods.sprint.trials import Outcome, Trial
 from workbench.project.plan import Accepts
 from workbench.readers.results.selection import TEST_NAME
+from workbench.readers.tables.spelling import fold
 
 _DECIDING = ("reported", "case_id", "fault_class", "expected", "bundle_digest", "effects", "wrote")
 _WHOLE_DIGEST = 64
@@ -159,9 +160,9 @@ def _note_doubts(change: Change, ledger: Ledger, digests: dict[Any, Any]) -> Non
         )
     spellings = defaultdict(list)
     for case in filter(None, set(rows["case_id"])):
-        spellings[case.casefold()].append(case)
+        spellings[fold(case)].append(case)
     if alike := sorted(" and ".join(sorted(s)) for s in spellings.values() if len(s) > 1):
-        change.notes.append(f"Different cases, though only capitals differ: {listing(alike)}.")
+        change.notes.append(f"Different cases, though spelled almost alike: {listing(alike)}.")
 
 
 def _is_overruled(fault: str, expected: str | None) -> bool:
