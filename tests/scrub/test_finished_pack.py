@@ -181,7 +181,6 @@ def assert_closed(copy):
 
 
 def test_close_out_deletes_all_raw_text_and_keeps_the_pack_and_a_signed_record(copy):
-    (copy / "project/cache").mkdir()
     for name in ("project.damaged-20260105-120000.json", ".x.ab12.partial"):
         (copy / "project" / name).write_text(PERSON)
     assert close_out(copy, *CONFIRMED) == 0
