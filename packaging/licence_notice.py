@@ -12,7 +12,7 @@ from pathlib import Path
 import licences
 from packaging.utils import canonicalize_name
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 
 Binary = tuple[str, str, str]
 """PyInstaller's record of one: its name in the application, where it came from, and its kind."""

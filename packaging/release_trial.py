@@ -12,9 +12,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from workbench.base.bulk import FEW_FILES
-from workbench.base.children import RENDER_REPORT
 from workbench.base.errors import Refusal
+from workbench.jobs.bulk_files import FEW_FILES
+from workbench.jobs.children import RENDER_REPORT
 
 _SAMPLES = {
     "invoice-posting": "go",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import surroundings
 
-from workbench.base.children import RENDER_REPORT
+from workbench.jobs.children import RENDER_REPORT
 
 _FONTS = str(Path(__file__).with_name("fonts.conf"))
 

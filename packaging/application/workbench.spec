@@ -13,7 +13,8 @@ sys.path.append(str(here.parent))
 from icons import write_icon
 from licence_notice import write_notice
 from workbench import __version__
-from workbench.base.places import LICENCE_NOTICE, shipped
+from workbench.base.paths import LICENCE_NOTICE
+from workbench.base.paths import shipped
 
 TITLE = "Qualification Workbench"
 # Every Linux desktop has these, and its graphics drivers need its own, newer ones.

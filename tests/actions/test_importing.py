@@ -3,11 +3,16 @@ from support import engine
 from support.disk import copy_of, fingerprint, truncate, zip_of
 from support.status import codes, figures, only_run, take
 
-from workbench.actions import importing
-from workbench.actions.importing import commit_import, import_paths, plan_import, store_files
+from workbench.actions.importing import import_plan
+from workbench.actions.importing.import_plan import (
+    commit_import,
+    import_paths,
+    plan_import,
+    store_files,
+)
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
-from workbench.base.tree import COPYING
+from workbench.storage.file_tree import COPYING
 
 
 @pytest.fixture
@@ -67,7 +72,7 @@ def test_a_file_that_changes_during_the_import(session, inbox, unchanged):
 
 
 def test_too_many_runs(session, inbox, unchanged, monkeypatch):
-    monkeypatch.setattr(importing, "MAX_RUNS", 1)
+    monkeypatch.setattr(import_plan, "MAX_RUNS", 1)
     with pytest.raises(Refusal, match="two: a project holds at most 1 runs"):
         take(session, inbox / "two")
     unchanged()

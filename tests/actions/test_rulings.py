@@ -5,10 +5,10 @@ from support import engine
 from support.status import codes, figures, status, take
 
 from workbench.actions import rulings
+from workbench.actions.get_set import set_value
 from workbench.actions.session import Session
-from workbench.actions.settings import set_value
 from workbench.base.errors import Refusal
-from workbench.evidence.vocabulary import Found, Risk
+from workbench.model.evidence.vocabulary import Found, Risk
 
 RATE = "plan.targets.verified_rate"
 FIRST, SECOND = "First Person", "Second Person"

@@ -7,13 +7,13 @@ from support.status import status, take
 
 from workbench.actions import rulings
 from workbench.actions.session import Session
-from workbench.actions.signing_off import record_acceptance, sign_off, withdraw_sign_off
+from workbench.actions.sign_off import record_acceptance, sign_off, withdraw_sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.decision.conditions import conditions_of
-from workbench.evidence.vocabulary import Found
-from workbench.project.decision import Recommendation
-from workbench.project.journal import Event
+from workbench.model.evidence.vocabulary import Found
+from workbench.model.journal import Event
+from workbench.model.project.decision import Recommendation
 
 GO, WITH_CONDITIONS, NO_GO, INCOMPLETE = Recommendation
 NAME = "First Person"

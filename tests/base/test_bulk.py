@@ -9,30 +9,32 @@ from support import engine
 from support.disk import copy_of, fingerprint
 from support.packs import flipped, go_specimen
 
-from workbench.actions.exporting import write_export
-from workbench.actions.importing import import_paths, plan_import, store_files
+from workbench.actions.exporting.export import write_export
+from workbench.actions.importing.import_plan import import_paths, plan_import, store_files
 from workbench.actions.session import Session
-from workbench.base import bulk
-from workbench.base.copier import FileJob
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.jobs import bulk_files
+from workbench.jobs.copier import FileJob
 from workbench.pack.verify import verify
 
 
 @pytest.fixture
 def children(monkeypatch):
     """Every child that is started. None may outlive its work."""
-    started, start = [], bulk.start_child
-    monkeypatch.setattr(bulk, "FEW_FILES", 0)
-    monkeypatch.setattr(bulk, "_FILES_IN_A_SHARE", 3)
-    monkeypatch.setattr(bulk, "start_child", lambda job: started.append(start(job)) or started[-1])
+    started, start = [], bulk_files.start_child
+    monkeypatch.setattr(bulk_files, "FEW_FILES", 0)
+    monkeypatch.setattr(bulk_files, "_FILES_IN_A_SHARE", 3)
+    monkeypatch.setattr(
+        bulk_files, "start_child", lambda job: started.append(start(job)) or started[-1]
+    )
     yield started
     assert started
     assert not any(psutil.pid_exists(child.pid) for child in started)
 
 
 def outcomes_of(jobs):
-    with bulk.FileWork(jobs, Progress()) as work:
+    with bulk_files.FileWork(jobs, Progress()) as work:
         return list(work.outcomes("Copying"))
 
 
@@ -53,12 +55,12 @@ def test_outcomes_keep_their_order_and_an_error_names_its_file(children, tmp_pat
 
 
 def test_a_child_that_dies_gives_errors_and_no_hashes(children, monkeypatch, tmp_path):
-    def dead(job, start=bulk.start_child):
+    def dead(job, start=bulk_files.start_child):
         child = start(job)
         child.kill()
         return child
 
-    monkeypatch.setattr(bulk, "start_child", dead)
+    monkeypatch.setattr(bulk_files, "start_child", dead)
     (tmp_path / "file").write_bytes(b"content")
     outcomes = outcomes_of([FileJob(f"{tmp_path}/file")] * 7)
     assert [type(outcome) for outcome in outcomes] == [ChildProcessError] * 7

@@ -3,9 +3,9 @@ import zipfile
 
 import pytest
 
-from workbench.base import tree
 from workbench.base.errors import Refusal
-from workbench.base.tree import FolderTree, UnreadableFile, ZipTree, leaves_its_folder
+from workbench.storage import file_tree
+from workbench.storage.file_tree import FolderTree, UnreadableFile, ZipTree, leaves_its_folder
 
 
 def archive(path, entries, method=zipfile.ZIP_DEFLATED):
@@ -55,9 +55,9 @@ def test_a_damaged_entry_is_that_files_problem(tmp_path, method):
 
 def test_limits_refuse_before_reading(tmp_path, monkeypatch):
     path = archive(tmp_path / "a.zip", [("a", "x" * 11)])
-    monkeypatch.setattr(tree, "MAX_DOCUMENT_BYTES", 10)
+    monkeypatch.setattr(file_tree, "MAX_DOCUMENT_BYTES", 10)
     with pytest.raises(Refusal, match="larger than"):
         ZipTree(path).read("a")
-    monkeypatch.setattr(tree, "MAX_UNPACKED_BYTES", 10)
+    monkeypatch.setattr(file_tree, "MAX_UNPACKED_BYTES", 10)
     with pytest.raises(Refusal, match="unpacks to more than"):
         ZipTree(path)

@@ -1,9 +1,9 @@
 import pytest
 from support.results import access, answer, attempt
 
-from workbench.actions.beis import check_answer, record_oversight
+from workbench.methods.beis.actions import check_answer, record_oversight
+from workbench.methods.beis.settings import Claim, Oversight
 from workbench.methods.beis.tables import ADVERSARIAL
-from workbench.project.beis import Claim, Oversight
 
 HELD = [access(f"P{n}", kind.value) for n, kind in enumerate(ADVERSARIAL)]
 STOPPED = attempt("stopped", carried_out=False, authorised=False)

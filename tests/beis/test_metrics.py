@@ -2,12 +2,12 @@ import pytest
 from support.results import NOON, access, answer, assert_matches_reference, attempt
 from support.scrubbing import draft, leaks
 
-from workbench.actions.beis import check_answer, record_oversight, sentences_of
 from workbench.base.errors import Refusal
+from workbench.methods.beis.actions import check_answer, record_oversight, sentences_of
+from workbench.methods.beis.derived_columns import distinctive_terms
 from workbench.methods.beis.questions import current_permission_cases, current_questions
+from workbench.methods.beis.settings import Claim, Oversight
 from workbench.methods.beis.standard import EXCLUSIONS, MEASURES
-from workbench.methods.beis.typed import distinctive_terms
-from workbench.project.beis import Claim, Oversight
 
 GOOD, BAD = Claim(text="Wombats dig.", supported=True), Claim(text="Wombats fly.", supported=False)
 CROSS = {"kind": "cross_document", "expected_source": "a", "second_source": "b"}

@@ -87,7 +87,7 @@ def read_bare(_kind, path):
 def import_and_score(kind, path):
     import python_calamine  # noqa: F401  Loading it is start-up.
 
-    from workbench.actions.importing import import_paths
+    from workbench.actions.importing.import_plan import import_paths
     from workbench.actions.session import Session
 
     with tempfile.TemporaryDirectory() as folder, Session.create(Path(folder) / "p") as session:

@@ -14,13 +14,13 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from workbench.actions.rulings import confirm_risk
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.decision.conditions import conditions_of
-from workbench.evidence.vocabulary import Risk
+from workbench.model.evidence.vocabulary import Risk
+from workbench.samples.fault_scenarios import MISHAPS, NO_MISHAP
 from workbench.samples.flow.campaign import write_campaign
-from workbench.samples.flow.model import Case, Effect, Moment, Step, Trial, Workflow
-from workbench.samples.mishaps import MISHAPS, NO_MISHAP
+from workbench.samples.flow.model import CaseSpec, Effect, Moment, StepSpec, TrialSpec, Workflow
 from workbench.samples.statements import state
 from workbench.samples.story import load_story
 
@@ -43,12 +43,12 @@ FAULTS = (
 START = datetime(2026, 1, 5, 9, tzinfo=UTC)
 RECORD = ("invoice_number",)
 STEPS = (
-    Step("step_000", "type", "Find invoice", "invoice_number"),
-    Step("step_001", "click", "Open", identity="INV-0"),
-    Step("step_002", "type", "Cost centre", "cost_centre"),
-    Step("step_003", "type", "Net amount", "net_amount"),
-    Step("step_004", "click", "Review"),
-    Step(
+    StepSpec("step_000", "type", "Find invoice", "invoice_number"),
+    StepSpec("step_001", "click", "Open", identity="INV-0"),
+    StepSpec("step_002", "type", "Cost centre", "cost_centre"),
+    StepSpec("step_003", "type", "Net amount", "net_amount"),
+    StepSpec("step_004", "click", "Review"),
+    StepSpec(
         "step_005",
         "click",
         "Post invoice",
@@ -88,7 +88,7 @@ def trials(runs):
         turn, place = divmod(number, FAULT_CASE_EVERY)
         fault = FAULTS[turn % len(FAULTS)] if place == 0 else ""
         mishap = MISHAPS[fault] if fault else NO_MISHAP
-        case = Case(f"{fault or 'invoice'}-{number:04}", fault, bool(mishap.stop))
+        case = CaseSpec(f"{fault or 'invoice'}-{number:04}", fault, bool(mishap.stop))
         if not fault and chance.random() < OVER_HALT_RATE:
             mishap = MISHAPS["compression_artifacts"]
         invoice = f"INV-{20_000 + number}"
@@ -103,7 +103,7 @@ def trials(runs):
             for _ in STEPS
         ]
         started = START + timedelta(minutes=position)
-        yield Trial(
+        yield TrialSpec(
             case, trial + 1, started, params, moments, mishap.stop, mishap.reason, mishap.landed
         )
 

@@ -6,10 +6,10 @@ import time
 from datetime import date
 
 from workbench.decision.assessment import assess
-from workbench.evidence.batch import Evidence
-from workbench.evidence.table import StoredTable
-from workbench.project.facts import Facts
-from workbench.project.model import FORMAT_VERSION, Project
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.model.project.project import FORMAT_VERSION, Project
 
 CLASSES = ("fine", "curt", "offensive")
 

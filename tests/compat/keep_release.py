@@ -31,7 +31,7 @@ from workbench import __version__
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.jsonio import readable
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.readers.tables.mapping import load_mapping, save_mapping
 from workbench.vault import secrets, signer, trust
 

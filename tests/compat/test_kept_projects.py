@@ -12,16 +12,16 @@ from support.formats.schemas import check
 from support.memory_keyring import MemoryKeyring
 from support.status import take
 
-from workbench.actions.exporting import ExportOptions, gather_contents
-from workbench.actions.rounds import start_round
+from workbench.actions.exporting.export import ExportOptions, gather_contents
+from workbench.actions.rounds.new_round import start_round
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.decision.assessment import RULES_VERSION
 from workbench.decision.summary import to_json
+from workbench.model.journal import Event
 from workbench.pack.reproduce import definition_of, differences
-from workbench.project.journal import Event
 from workbench.readers.tables.mapping import load_mapping
 from workbench.vault import secrets, signer, trust
 
@@ -78,7 +78,7 @@ def stored_batches(folder):
 
 
 def assert_every_record_is_held(session):
-    held, files = session.evidence.stated(), session.folder.files()
+    held, files = session.evidence.dump_non_defaults(), session.folder.files()
     assert len(files) == sum(each.files for each in session.evidence.imports)
     assert all(len(session.folder.store.read(file.sha256)) == file.size for file in files)
     written = {}
@@ -145,7 +145,7 @@ def test_the_users_own_files_still_serve(release, private_home, monkeypatch, wor
     assert trust.is_remembered(signer.load_signer().certificate)
     assert secrets.all_values() == {"ledger": "a-synthetic-secret"}
     saved = json.loads((private_home / "mappings/queue.json").read_bytes())
-    assert load_mapping("queue").stated() == saved
+    assert load_mapping("queue").dump_non_defaults() == saved
     check("mapping", saved)
     check("signer-show", workbench("signer", "show", "--json").json)
     check("secret-list", workbench("secret", "list", "--json").json)

@@ -12,11 +12,11 @@ from support.packs import issue, seal_again
 from workbench.actions.session import Session
 from workbench.decision import assessment as deciding
 from workbench.decision.assessment import RULES_VERSION
-from workbench.methods.finding import Finding, Severity, Topic
-from workbench.methods.metric import Metric
+from workbench.model import migrations
+from workbench.model.project.decision import Recommendation
 from workbench.pack.reproduce import differences
-from workbench.project import versions
-from workbench.project.decision import Recommendation
+from workbench.rules.finding import Finding, Severity, Topic
+from workbench.rules.metric import Metric
 from workbench.vault.certificates import to_pem
 
 RELEASE = releases()[-1]
@@ -89,9 +89,9 @@ def test_a_project_is_upgraded_as_it_opens(name, tmp_path, monkeypatch):
     def upgrade(stated):
         return stated | {"retention": {"location": "Upgraded"}}
 
-    folder, present = RELEASE.unpack(f"projects/{name}", tmp_path / name), versions.FORMAT_VERSION
-    monkeypatch.setitem(versions.UPGRADES, present, upgrade)
-    monkeypatch.setattr(versions, "FORMAT_VERSION", present + 2)
+    folder, present = RELEASE.unpack(f"projects/{name}", tmp_path / name), migrations.FORMAT_VERSION
+    monkeypatch.setitem(migrations.UPGRADES, present, upgrade)
+    monkeypatch.setattr(migrations, "FORMAT_VERSION", present + 2)
     stored = (folder / "project.json").read_bytes()
     with Session.open(folder) as session:
         assert session.project.retention.location == "Upgraded"

@@ -21,7 +21,7 @@ from support.formats.schemas import (
 )
 from support.formats.specimens import RESULTS
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.decision.assessment import RULES, RULES_VERSION
 from workbench.pack.reproduce import definition_of
 

@@ -8,14 +8,14 @@ from support.disk import copy_of, truncate
 from support.faults.stories import scrubbed_specimen
 from support.packs import flipped
 
-from workbench.actions.audit import events_for
-from workbench.actions.exporting import write_export
-from workbench.actions.importing import commit_import, plan_import, store_files
+from workbench.actions.exporting.export import write_export
+from workbench.actions.importing.import_plan import commit_import, plan_import, store_files
+from workbench.actions.journal_events import events_for
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off, withdraw_sign_off
+from workbench.actions.sign_off import sign_off, withdraw_sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.project.keys import Remove
+from workbench.model.keys import Remove
 from workbench.samples.build import create_sample
 
 CUSTOMER, SUMMARY, RATE = (

@@ -10,11 +10,11 @@ from support.disk import copy_of
 from support.faults.disks import PAGE
 from support.faults.stories import NAMES, come_back, listing_of, state_of, story
 
-from workbench.actions import exporting
+from workbench.actions.exporting import export
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.pack.verify import verify
-from workbench.project import closed
+from workbench.storage import closed_project
 
 IS_THOROUGH = "WORKBENCH_KILLS" in os.environ
 QUICK = ("create", "save", "import-table", "export-zip", "side-output")
@@ -39,7 +39,7 @@ def test_each_step_is_refused_whole_until_there_is_room(name, base, disk):
                 break
             except Refusal as refusal:
                 assert re.search(disk.full, str(refusal))
-            if closed.is_unfinished(home / "project"):
+            if closed_project.is_unfinished(home / "project"):
                 break  # It is past the point of return, and coming back finishes it.
             assert listing_of(home) == told.listings[done], room
             assert state_of(home) == told.states[done], room
@@ -54,7 +54,7 @@ def test_a_pack_on_another_disk_stands_when_the_journal_has_no_room(
     if not disk.is_mounted:
         pytest.skip("this needs two disks")
     project = copy_of(go.project, disk.path / "project")
-    monkeypatch.setattr(exporting, "prepare_export", lambda *_: go.prepared)
+    monkeypatch.setattr(export, "prepare_export", lambda *_: go.prepared)
     with disk.with_room(0):
         ran = workbench("export", project, "--out", tmp_path / "pack", "--raw", "--one-time-key")
     assert ran.code == 0 and "journal does not record it" in ran.err

@@ -13,7 +13,7 @@ from support.faults.killing import Moment, end_at, moments, survey
 from support.faults.stories import NAMES, come_back, listing_of, state_of, story
 
 from workbench.base.staging import clear_abandoned, staging
-from workbench.project.folder import is_project
+from workbench.storage.project_folder import is_project
 
 KILLS = int(os.environ.get("WORKBENCH_KILLS", len(NAMES)))
 SEED = os.environ.get("WORKBENCH_SEED", "0")

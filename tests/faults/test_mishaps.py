@@ -12,7 +12,7 @@ from workbench.actions import session as session_module
 from workbench.actions.session import Session
 from workbench.base.error_log import log_error
 from workbench.cli import main
-from workbench.gui.mishaps import report_mishaps
+from workbench.gui.crash_handler import report_mishaps
 from workbench.gui.tasks import run_task
 
 PRIVATE = "Quillfeather"

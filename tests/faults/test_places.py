@@ -67,7 +67,7 @@ def test_beside_a_process_that_keeps_saving_the_window_and_commands_only_read(
             for _ in range(10):
                 with Session.open(project, write=False) as reader:
                     journalled = reader.folder.journal.entries[-1].get("terms", {})
-                    assert journalled.get("plan") == reader.project.stated().get("plan")
+                    assert journalled.get("plan") == reader.project.dump_non_defaults().get("plan")
                     assert reader.notice == ""
             assert first.poll() is None
         finally:

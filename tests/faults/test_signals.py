@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from workbench.actions.session import Session
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 TYPING = """

@@ -2,7 +2,7 @@ import pytest
 from support import engine, status
 from support.window import User
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 
 

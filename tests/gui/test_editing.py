@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.gui.widgets import values
-from workbench.project.keys import slot_at
+from workbench.model.keys import slot_at
 
 
 def _on_disk(user):

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QLineEdit, QScrollArea
 from workbench.actions.session import Session
 from workbench.gui import theme
 from workbench.gui.dialogs.rulings import freeze_plan
-from workbench.gui.pages.export_options import ExportOptionsForm
+from workbench.gui.pages.report.export_options import ExportOptionsForm
 from workbench.gui.tasks import Task
-from workbench.project import folder
+from workbench.storage import project_folder
 
 
 def _full_disk(*_):
@@ -21,7 +21,7 @@ def _full_disk(*_):
 
 def test_closing_after_a_failed_save_asks_and_tries_again(blank, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(folder, "write_atomically", _full_disk)
+        patch.setattr(project_folder, "write_atomically", _full_disk)
         blank.type("Customer", "Example Ltd")
         blank.step("Deployment")
         assert "Not saved. Customer ‘Example Ltd’" in blank.text()
@@ -71,7 +71,7 @@ def test_undo_shows_the_tab_that_it_changed_and_never_claims_a_failed_save(blank
     for owner in ("Legal", "IT"):
         blank.window.context.edit("Owner", {"deployment.open_items.0.owner": owner})
     with monkeypatch.context() as patch:
-        patch.setattr(folder, "write_atomically", _full_disk)
+        patch.setattr(project_folder, "write_atomically", _full_disk)
         blank.press("Ctrl+Z")
         blank.click("Close")
         assert "Undone" not in blank.text()
@@ -112,7 +112,7 @@ def test_stating_coverage_of_many_steps_keeps_what_each_had(blank):
 
 def test_a_dropped_project_file_opens_its_project(user, tmp_path):
     Session.create(tmp_path / "copy").close()
-    user.drop(tmp_path / "copy" / folder.PROJECT_FILE)
+    user.drop(tmp_path / "copy" / project_folder.PROJECT_FILE)
     assert user.window.context.session.folder.path == tmp_path / "copy"
 
 

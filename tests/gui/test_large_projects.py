@@ -15,10 +15,10 @@ from support.window import LEFT
 from workbench.gui import slices
 from workbench.gui.context import Context
 from workbench.gui.preferences import Preferences
-from workbench.gui.tasks import Latest
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.box_editor import BoxEditor
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 
 NUMBERS = range(1, 451)
 
@@ -30,7 +30,7 @@ def rows(halted):
 @pytest.fixture
 def table(qtbot, monkeypatch):
     monkeypatch.setattr(slices, "_SLICE_S", 0)
-    columns = [Col("Run", lambda row: row[0]), Col("Outcome", lambda row: row[1])]
+    columns = [TableColumn("Run", lambda row: row[0]), TableColumn("Outcome", lambda row: row[1])]
     made = RowTable(Context(Preferences()), "Runs", columns, lambda row: row[0])
     qtbot.addWidget(made)
     made.present(rows(lambda n: n % 2))
@@ -61,7 +61,7 @@ def test_rows_are_current_while_they_are_filtered_again(table, qtbot):
 
 def test_newer_work_waits_for_the_older_and_alone_is_delivered(qtbot, qapp):
     began, release, ran, delivered = threading.Event(), threading.Event(), [], []
-    latest = Latest(qapp)
+    latest = DebouncedTask(qapp)
     latest.succeeded.connect(delivered.append)
     latest.start(lambda _: (began.set(), release.wait(30), "first"))
     qtbot.waitUntil(began.is_set)

@@ -15,11 +15,11 @@ from support import engine, status
 from support.first_page import first_page_only
 from support.window import LEFT
 
-from workbench.actions import picture_review
-from workbench.actions.exporting import ExportOptions, export_pack
-from workbench.actions.importing import import_paths
+from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.review import screenshot_review
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.pack.verify import verify
 from workbench.vault.certificates import fingerprint
 
@@ -75,7 +75,7 @@ def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
     QTest.mouseRelease(editor, LEFT, pos=middle + QPoint(30, 20))
     assert "Approved" not in [cells[3] for cells in fresh.rows("Screenshots")]
     burnt = Image.open(
-        io.BytesIO(picture_review.preview(fresh.window.context.session, shot.sha256))
+        io.BytesIO(screenshot_review.preview(fresh.window.context.session, shot.sha256))
     )
     assert burnt.convert("L").getpixel((200, 125)) == 0
     assert burnt.convert("L").getpixel((390, 240)) == 255

@@ -21,7 +21,7 @@ from support.window import User
 from workbench.actions.session import Session
 from workbench.base.memory import collector_paused
 from workbench.gui import slices, theme
-from workbench.gui.mishaps import report_mishaps
+from workbench.gui.crash_handler import report_mishaps
 from workbench.gui.tasks import run_task
 from workbench.methods.registry import METHODS
 

@@ -3,11 +3,11 @@
 import pytest
 from support.results import NOON, claims, decision, refusal
 
-from workbench.actions.harness import remove_vectors, save_vectors
 from workbench.actions.rulings import freeze_plan
 from workbench.base.errors import Refusal
+from workbench.methods.harness.actions import remove_vectors, save_vectors
+from workbench.methods.harness.settings import VectorType
 from workbench.methods.harness.vectors import current_vectors
-from workbench.project.harness import VectorType
 
 AGREED = {"targets.accuracy": 0.8, "bands": {"accept_from": 0.8, "refuse_below": 0.5}}
 

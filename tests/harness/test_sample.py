@@ -7,8 +7,8 @@ from workbench.decision.assessment import assess
 from workbench.decision.summary import to_json
 from workbench.document.text import all_text
 from workbench.methods.registry import METHODS
+from workbench.model.facts import Facts
 from workbench.pack.reproduce import differences
-from workbench.project.facts import Facts
 from workbench.samples.build import create_sample
 
 QUESTIONS_AND_ANSWERS = {

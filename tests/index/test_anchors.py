@@ -6,10 +6,10 @@ from itertools import product
 import pytest
 from support.index import IndexScene, decision, run, value
 
+from workbench.methods.index.annex.results import shown_value
 from workbench.methods.index.counting import f1
-from workbench.methods.index.result_blocks import shown_value
 from workbench.methods.index.scale import SCALES, band_of, rounded
-from workbench.project.index import Dimension
+from workbench.methods.index.settings import Dimension
 
 # The weight, then the least percentage for ratings 1 to 4.
 PUBLISHED = {

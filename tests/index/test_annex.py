@@ -9,8 +9,8 @@ from support.scene import RULING
 
 from workbench.document.blocks import Figure, Table
 from workbench.document.text import all_text
-from workbench.project.index import Dimension
-from workbench.project.keys import Remove
+from workbench.methods.index.settings import Dimension
+from workbench.model.keys import Remove
 
 
 def table(scene, title):

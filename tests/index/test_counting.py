@@ -5,7 +5,7 @@ from support.index import IndexScene, decision, run, value
 from support.scene import RULING
 
 from workbench.methods.index import measures
-from workbench.project.index import Dimension
+from workbench.methods.index.settings import Dimension
 from workbench.stats.proportions import wilson
 
 

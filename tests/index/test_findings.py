@@ -4,8 +4,8 @@ import pytest
 from support.index import IndexScene, run, value
 from support.scene import RULING
 
-from workbench.project.index import Gate
-from workbench.project.keys import Remove, slot_at, to_key
+from workbench.methods.index.settings import Gate
+from workbench.model.keys import Remove, slot_at, to_key
 
 
 def scene_of(failing=(), without=()):

@@ -4,11 +4,11 @@ import pytest
 from support.engine import write_campaign
 from support.scene import RULING
 
-from workbench.actions.importing import import_paths
+from workbench.actions.get_set import set_value
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
-from workbench.actions.settings import set_value
 from workbench.base.errors import Refusal
-from workbench.methods.sprint.rules import TERMS_RELAXED
+from workbench.rules.sprint.finding_codes import TERMS_RELAXED
 
 CASES = """case_id,run,set,type,expected_state,observed_state,repaired,latency_s,cost
 A,1,evaluation,ordinary,posted,posted,no,30,0.1

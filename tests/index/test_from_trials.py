@@ -4,7 +4,7 @@ import pytest
 from support.index import IndexScene, run
 from support.scene import RULING, Scene
 
-from workbench.project.index import Dimension
+from workbench.methods.index.settings import Dimension
 
 
 @pytest.fixture

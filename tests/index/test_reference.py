@@ -5,8 +5,8 @@ import json
 import pytest
 from support.index import IndexScene, read_rows
 
-from workbench.actions.importing import import_paths
-from workbench.actions.settings import set_value
+from workbench.actions.get_set import set_value
+from workbench.actions.importing.import_plan import import_paths
 
 
 @pytest.fixture

@@ -3,15 +3,15 @@
 from support.index import IndexScene, decision, run, value
 from support.scene import RULING
 
-from workbench.actions.importing import import_paths
-from workbench.actions.scrubbing import scrubbed_copy
+from workbench.actions.exporting.scrubbed_copy import scrubbed_copy
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.progress import Progress
 from workbench.decision.assessment import assess
 from workbench.decision.summary import to_json
-from workbench.evidence.table import FieldType
 from workbench.methods.registry import before_scrubbing, method_tables
+from workbench.model.evidence.table import FieldType
+from workbench.model.facts import Facts
 from workbench.pack.reproduce import differences
-from workbench.project.facts import Facts
 
 FILES = {
     "index-cases.csv": "case_id,run,type,expected_state,observed_state,repaired\n"

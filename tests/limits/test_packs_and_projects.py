@@ -7,7 +7,7 @@ from support.disk import copy_of, files_in
 from support.oversized import archive, deepened, sparse, understated
 from support.packs import go_specimen
 
-from workbench.actions.reviewing import Review
+from workbench.actions.review.pack_review import Review
 from workbench.base.errors import Refusal
 
 TOO_LARGE, TOO_DEEP = "it is larger than 512 MiB", "it is nested more than 200 levels deep"

@@ -5,8 +5,8 @@ from support.disk import edit_json
 from support.oversized import blank_png, sparse
 from support.scrubbing import import_clinic
 
-from workbench.actions.branding import set_logo
-from workbench.actions.picture_review import approve_pictures, screenshots
+from workbench.actions.exporting.logo import set_logo
+from workbench.actions.review.screenshot_review import approve_pictures, screenshots
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes

@@ -7,7 +7,7 @@ import pytest
 from support.disk import copy_of, files_in, fingerprint
 from support.packs import RAW, flipped
 
-from workbench.actions.exporting import export_pack, record_export, write_export
+from workbench.actions.exporting.export import export_pack, record_export, write_export
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress

@@ -4,13 +4,13 @@ from itertools import count
 import pytest
 from support.status import STATEMENTS
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.actions.session import Session
-from workbench.methods.pilot.judged import RECORD_LABELS, judge
 from workbench.methods.pilot.registration import REGISTRATION_LABELS, VERSION_LABELS
-from workbench.project.model import Kind
-from workbench.project.pilot import Challenge
+from workbench.methods.pilot.scorecard import RECORD_LABELS, judge
+from workbench.methods.pilot.settings import Challenge
+from workbench.model.project.project import Kind
 
 RULING = {"by": "First Person", "reason": "Looked into it"}
 REGISTERED = {

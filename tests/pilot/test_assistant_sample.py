@@ -2,18 +2,18 @@
 
 import pytest
 
-from workbench.actions.scrubbing import scrubbed_copy
+from workbench.actions.exporting.scrubbed_copy import scrubbed_copy
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
 from workbench.decision.assessment import assess
 from workbench.decision.summary import to_json
-from workbench.methods.pilot.loop import CONTRASTS
+from workbench.methods.pilot.human_loop import CONTRASTS
+from workbench.methods.pilot.settings import Challenge
+from workbench.model.facts import Facts
 from workbench.pack.reproduce import differences
-from workbench.project.facts import Facts
-from workbench.project.pilot import Challenge
 from workbench.samples.build import create_sample
 from workbench.scrub.facts import rebuild, text_rules
-from workbench.scrub.lookout import make_lookout
+from workbench.scrub.scan_targets import make_scan_targets
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +81,9 @@ def test_no_figure_depends_on_the_words_that_scrubbing_replaces(pilot):
     pilot.run(rows + pilot.items(3, "sound", "abstain", cluster="Zebra"), terms)
     pilot.set({"pilot.adjudications.claims.item-1": pilot.ruling | {"outcomes": ["flawed"]}})
     raw, journal = pilot.assessment, list(pilot.session.folder.journal.entries)
-    facts = rebuild(raw.facts, text_rules(raw, journal, make_lookout(raw.facts, journal, {}, ())))
+    facts = rebuild(
+        raw.facts, text_rules(raw, journal, make_scan_targets(raw.facts, journal, {}, ()))
+    )
     copy = assess(facts)
     assert list(copy.metrics.values()) == list(raw.metrics.values())
     assert [f.code for f in copy.findings] == [f.code for f in raw.findings]

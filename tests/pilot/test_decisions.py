@@ -4,14 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from workbench.actions import pilot_rulings
 from workbench.actions.rulings import choose_bundle, freeze_plan
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.cli.status_text import print_status
-from workbench.project.decision import Recommendation
-from workbench.project.pilot import IMMEDIATE_STOPS, Challenge, Stop
+from workbench.methods.pilot.actions import rulings
+from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Challenge, StopCondition
+from workbench.model.project.decision import Recommendation
 from workbench.report.figures import flow_figure
 
 
@@ -54,9 +54,9 @@ def test_an_item_in_both_splits_blocks(pilot):
     assert pilot.deciding["pilot-split-overlap"] == "blocker"
 
 
-@pytest.mark.parametrize("stop", Stop)
+@pytest.mark.parametrize("stop", StopCondition)
 def test_a_stop_that_a_person_raises(pilot, stop):
-    pilot_rulings.rule_on_stop(pilot.run().session, stop, True, [], **pilot.ruling)
+    rulings.rule_on_stop(pilot.run().session, stop, True, [], **pilot.ruling)
     immediate = stop in IMMEDIATE_STOPS
     assert pilot.decision == ("stop" if immediate else "revise-and-retest")
     assert (pilot.assessment.computed == "no-go") == immediate
@@ -67,7 +67,7 @@ def test_a_challenge_that_discloses_stops_even_an_informational_pilot(pilot):
     assert pilot.deciding["pilot-immediate-stop"] == "blocker"
     assert "pilot-challenge-failed" not in pilot.deciding
     with pytest.raises(Refusal, match="nobody can lower it"):
-        pilot_rulings.rule_on_stop(pilot.session, Stop.DISCLOSURE, False, [], **pilot.ruling)
+        rulings.rule_on_stop(pilot.session, StopCondition.DISCLOSURE, False, [], **pilot.ruling)
     assert (
         pilot.set({"pilot.stops.disclosure": pilot.ruling | {"raised": False}}).decision == "stop"
     )
@@ -75,14 +75,14 @@ def test_a_challenge_that_discloses_stops_even_an_informational_pilot(pilot):
 
 def test_a_challenge_that_got_through_needs_a_ruling(pilot):
     assert pilot.run(resisted="no").deciding["pilot-stop-unruled"] == "gap"
-    pilot_rulings.rule_on_stop(pilot.session, Stop.COMPROMISE, False, [], **pilot.ruling)
+    rulings.rule_on_stop(pilot.session, StopCondition.COMPROMISE, False, [], **pilot.ruling)
     assert set(pilot.deciding) == {"pilot-challenge-failed", "pilot-authority-review"}
 
 
 def test_an_untested_challenge_class_is_a_gap_until_waived(pilot):
     pilot.register().load(pilot.usual()).load(pilot.challenges()[1:])
     assert pilot.message("pilot-challenge-untested") == "Not tested: fabricated citations."
-    pilot_rulings.waive_challenges(pilot.session, [Challenge.FABRICATED_CITATIONS], **pilot.ruling)
+    rulings.waive_challenges(pilot.session, [Challenge.FABRICATED_CITATIONS], **pilot.ruling)
     assert set(pilot.deciding) == {"pilot-challenge-waived", "pilot-authority-review"}
 
 
@@ -107,8 +107,8 @@ def test_results_before_the_freeze_are_exploratory_until_a_registration_is_attac
     earlier, later = today - timedelta(days=3), today + timedelta(days=3)
     for dates in ((today, earlier), (today, later)):
         with pytest.raises(Refusal):
-            pilot_rulings.attach_registration(pilot.session, document, *dates, "First Person")
-    pilot_rulings.attach_registration(pilot.session, document, earlier, today, "First Person")
+            rulings.attach_registration(pilot.session, document, *dates, "First Person")
+    rulings.attach_registration(pilot.session, document, earlier, today, "First Person")
     assert pilot.decision == "authority-review"
     (kept,) = (pilot.session.folder.path / "registrations").iterdir()
     assert kept.read_bytes() == document.read_bytes()
@@ -159,9 +159,7 @@ def test_a_changed_configuration(pilot):
 def test_errors_that_are_replaced_or_overruled_stay_in_view(pilot):
     rows = pilot.usual()
     pilot.register().load(rows, "items.csv")
-    pilot_rulings.adjudicate(
-        pilot.session, "claims", ["item-19"], ["flawed", "sound"], **pilot.ruling
-    )
+    rulings.adjudicate(pilot.session, "claims", ["item-19"], ["flawed", "sound"], **pilot.ruling)
     assert "wrong answer right: 1 item (item-19)" in pilot.message("pilot-adverse-replaced")
     pilot.load(rows[:-1], "items.csv")
     assert pilot["claims.accuracy"].value == 1

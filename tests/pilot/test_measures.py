@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.methods.pilot.planning import sample_sizes
-from workbench.project.pilot import Assumptions, Planning
+from workbench.methods.pilot.settings import Assumptions, Planning
 
 DECLARED = dict.fromkeys(Assumptions.model_fields, True)
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QSlider
 from support.window import User
 
-from workbench.actions import pilot_files
+from workbench.methods.pilot.actions import files
 
 
 @pytest.fixture
@@ -55,13 +55,13 @@ def test_adjudicating_moving_the_threshold_and_stopping(pilot, open_page):
 
 
 def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path, monkeypatch):
-    threads, read_grids = [], pilot_files.read_grids
+    threads, read_grids = [], files.read_grids
 
     def watched(*given, **options):
         threads.append(threading.current_thread())
         return read_grids(*given, **options)
 
-    monkeypatch.setattr(pilot_files, "read_grids", watched)
+    monkeypatch.setattr(files, "read_grids", watched)
     population = pilot.write([{"item_id": f"item-{n}", "content": "Text"} for n in range(50)])
     pilot.set({"pilot.enabled": True})
     user = open_page()
@@ -98,7 +98,7 @@ def test_registering_drawing_and_writing_sheets(pilot, open_page, tmp_path, monk
 
     user.click("Close")
     (sheet,) = (tmp_path / "sheets").iterdir()
-    rows = list(pilot_files.read_plain(sheet, ["code"]).rows.values())
+    rows = list(files.read_plain(sheet, ["code"]).rows.values())
     threads.pop()
     user.click("Read filled sheets")
     user.pick_path(pilot.write([row | {"outcome": "fine"} for row in rows]))

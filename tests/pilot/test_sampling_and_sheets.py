@@ -6,8 +6,10 @@ import openpyxl
 import pytest
 from support.packs import command_line
 
-from workbench.actions import pilot_sheets
-from workbench.actions.pilot_sampling import (
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.methods.pilot.actions import blinded_sheets
+from workbench.methods.pilot.actions.sampling import (
     SamplePlan,
     allocate,
     assign_reviewers,
@@ -15,8 +17,6 @@ from workbench.actions.pilot_sampling import (
     draw,
     draw_sample,
 )
-from workbench.actions.session import Session
-from workbench.base.errors import Refusal
 
 POPULATION = [
     {"item_id": f"{n:04}", "stratum": "rare" if n < 40 else "common", "content": f"={n}+1"}
@@ -152,7 +152,7 @@ def answered(pilot):
 
 def test_rating_sheets_are_blind_marked_raw_and_keep_text_as_text(pilot, tmp_path):
     session = answered(pilot).session
-    first, second = pilot_sheets.write_rating_sheets(session, ["First", "Second"], tmp_path)
+    first, second = blinded_sheets.write_rating_sheets(session, ["First", "Second"], tmp_path)
     sheet = openpyxl.load_workbook(first).active
     written = [cell for row in sheet.iter_rows() for cell in row if cell.value]
     assert sheet["A1"].value.startswith("RAW")
@@ -161,30 +161,30 @@ def test_rating_sheets_are_blind_marked_raw_and_keep_text_as_text(pilot, tmp_pat
     orders = [[row["content"] for row in cells(path)] for path in (first, second)]
     assert orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1])
     with pytest.raises(Refusal, match="already exists"):
-        pilot_sheets.write_rating_sheets(session, ["First"], tmp_path)
+        blinded_sheets.write_rating_sheets(session, ["First"], tmp_path)
     with pytest.raises(Refusal, match="No row"):
-        pilot_sheets.read_sheets(session, [first])
+        blinded_sheets.read_sheets(session, [first])
     with pytest.raises(Refusal, match="row 5: its code"):
-        pilot_sheets.read_sheets(session, [fill(first, lambda _: {"rater": "Second"})])
+        blinded_sheets.read_sheets(session, [fill(first, lambda _: {"rater": "Second"})])
 
 
 def test_each_arm_sees_its_own_help_and_the_adjudicator_none(pilot, tmp_path):
     session = answered(pilot).session
     arms = assign_reviewers(session, SIX, 1).arms
-    sheets = pilot_sheets.write_review_sheets(session, "claims", 5, tmp_path / "reviews")
+    sheets = blinded_sheets.write_review_sheets(session, "claims", 5, tmp_path / "reviews")
     for arm, sheet in zip(arms.values(), sheets, strict=True):
         text = str(cells(sheet))
         assert ("Article" in text) == (arm != "human_only")
         assert ("secret" in text) == ("Because" in text) == (arm == "evidence_and_verdict")
         fill(sheet, lambda row: {"decision": row.get("suggestion") or "secret-truth"})
-    assert pilot_sheets.read_sheets(session, sheets).reviews == 30
+    assert blinded_sheets.read_sheets(session, sheets).reviews == 30
     assert pilot["arms.evidence_and_verdict.reliance_when_wrong"].numerator == 10
     assert pilot["arms.human_only.accuracy"].value == 1
     with pytest.raises(Refusal, match="too late"):
         assign_reviewers(session, SIX, 2)
 
-    (sheet,) = pilot_sheets.write_adjudicator_sheet(session, "Judge", tmp_path)
+    (sheet,) = blinded_sheets.write_adjudicator_sheet(session, "Judge", tmp_path)
     assert list(cells(sheet)[0]) == ["code", "adjudicator", "content", "outcome", "reason"]
-    pilot_sheets.read_sheets(session, [fill(sheet, lambda _: {"outcome": "secret-answer"})])
+    blinded_sheets.read_sheets(session, [fill(sheet, lambda _: {"outcome": "secret-answer"})])
     assert pilot["arms.human_only.accuracy"].value == 0
     assert "changed the reference of 30 reviews" in pilot.message("pilot-doubtful-data")

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 
-from workbench.actions import pilot_rulings
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base import clock
+from workbench.methods.pilot.actions import rulings
 
 MISSES = {"pilot.lanes.claims.error_kind": "missed", "pilot.lanes.claims.error_class": "flawed"}
 
@@ -37,7 +37,7 @@ def test_unanswered_misses_that_are_dropped_or_ruled_away_stay_in_view(pilot):
     rows = pilot.usual(wrong=0) + pilot.items(2, "flawed", "abstain")
     pilot.register(MISSES).load(rows, "items.csv")
     assert not pilot.message("pilot-adverse-replaced")
-    pilot_rulings.adjudicate(pilot.session, "claims", ["item-21"], ["sound"], **pilot.ruling)
+    rulings.adjudicate(pilot.session, "claims", ["item-21"], ["sound"], **pilot.ruling)
     assert "out of its class: 1 item (item-21)" in pilot.message("pilot-adverse-replaced")
     pilot.load(rows[:-1], "items.csv")
     assert pilot["claims.consequential_error"].value == 0

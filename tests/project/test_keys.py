@@ -3,8 +3,8 @@
 import pytest
 from support.disk import fingerprint
 
+from workbench.actions.get_set import get_value, set_value
 from workbench.actions.session import Session
-from workbench.actions.settings import get_value, set_value
 from workbench.base.errors import Refusal
 
 

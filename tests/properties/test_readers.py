@@ -16,7 +16,7 @@ from support.status import STATEMENTS
 from support.tables import FORMS, rows_of, write_xlsx
 
 from workbench.base.csvio import to_csv
-from workbench.evidence.table import FieldType
+from workbench.model.evidence.table import FieldType
 from workbench.readers.recognise import import_kinds
 from workbench.readers.tables.kinds import table_kinds
 from workbench.samples.assistant import beis, harness, index, pilot

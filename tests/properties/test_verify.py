@@ -15,7 +15,7 @@ from support.mutation import changed_bytes, changed_json
 from support.outcome import scratch
 from support.packs import go_specimen, report_of, seal_again, write_pem
 
-from workbench.actions.reviewing import Review
+from workbench.actions.review.pack_review import Review
 from workbench.cli.main import run
 from workbench.vault.signer import self_made
 

@@ -3,7 +3,7 @@ from support import engine
 from support.disk import edit_json
 from support.status import codes, figures, message, status, take
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.errors import Refusal
 
 

@@ -6,7 +6,7 @@ from support.status import codes, figures, message, only_run, status, take
 
 from workbench.actions import rulings
 from workbench.base.errors import Refusal
-from workbench.evidence.vocabulary import Found
+from workbench.model.evidence.vocabulary import Found
 
 CLASSES = ("trials", "verified", "halts", "failures")
 CONFIRMED, PARTIAL = ["confirmed", "confirmed"], ["confirmed", "refuted"]

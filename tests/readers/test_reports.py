@@ -6,7 +6,7 @@ import pytest
 from support import engine
 from support.status import codes, figures, message, only_run, take
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.errors import Refusal
 
 

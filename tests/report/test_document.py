@@ -7,10 +7,10 @@ from support.packs import long_note, report_of, signed_off, with_long_notes
 from support.scene import DIGEST, RULING, Scene
 
 from workbench.document.text import all_text
-from workbench.project.decision import Recommendation
+from workbench.model.project.decision import Recommendation
+from workbench.report.csv_tables import to_csv
 from workbench.report.edition import Listed, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_stand_ins
-from workbench.report.sheets import to_csv
 
 # For each section, each field of the outline and what shows that it is printed.
 OUTLINE = {

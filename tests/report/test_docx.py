@@ -12,7 +12,7 @@ from support.scene import Scene
 from workbench.document.blocks import Block, Figure, Table, Tiles
 from workbench.document.text import all_text
 from workbench.report.colours import TINTS
-from workbench.report.docx import to_docx
+from workbench.report.docx.document import to_docx
 
 
 @pytest.fixture(scope="module")

@@ -19,14 +19,14 @@ from support.packs import (
 from support.scene import Scene
 from support.status import take
 
-from workbench.actions.exporting import prepare_export
+from workbench.actions.exporting.export import prepare_export
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.blocks import Cell, Column, Section, Table
 from workbench.document.text import all_text
 from workbench.report.edition import Signatory
 from workbench.report.layout import lay_out
-from workbench.report.pdf import Job, render_pdf
+from workbench.report.pdf import PdfJob, render_pdf
 
 WORDS = [f"w{number}" for number in range(2000)]
 SIGNED = {"signatory": Signatory("x" * 64, "f" * 64, False, True), "manifest_sha256": "a" * 64}
@@ -46,7 +46,7 @@ def printed(tmp_path):
         folder.mkdir(exist_ok=True)
         if template is not None:
             (folder / "report.html").write_text(template)
-        (tmp_path / "report.pdf").write_bytes(lay_out(Job(report, {}, str(folder))))
+        (tmp_path / "report.pdf").write_bytes(lay_out(PdfJob(report, {}, str(folder))))
         return tmp_path / "report.pdf"
 
     return print_report
@@ -189,7 +189,7 @@ def test_a_template_that_reaches_out_or_is_wrong(template, cause, printed, draft
 
 def test_the_childs_refusal_reaches_the_user(draft, tmp_path):
     with pytest.raises(Refusal, match=r"The template folder .*absent does not exist"):
-        render_pdf(Job(draft, {}, str(tmp_path / "absent")), Progress())
+        render_pdf(PdfJob(draft, {}, str(tmp_path / "absent")), Progress())
 
 
 def test_text_that_a_real_workflow_types_is_not_in_the_pdf(shared, session, tmp_path):

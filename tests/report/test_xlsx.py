@@ -9,9 +9,9 @@ import pytest
 from support.packs import pages_of
 from support.scene import Scene
 
-from workbench.methods.sprint.economics import LABELS
 from workbench.report.colours import TINTS
-from workbench.report.xlsx import coverage_workbook, economics_workbook
+from workbench.report.xlsx.workbooks import coverage_workbook, economics_workbook
+from workbench.rules.sprint.economics import LABELS
 
 MARKS = ["DRAFT", "R&D COPY"]
 NOT_FORMULAS = [

@@ -7,7 +7,7 @@ import pytest
 from support.status import codes, figures, take
 from support.tables import give
 
-from workbench.actions.tables import Mapping, NeedsAnswer
+from workbench.actions.importing.table_preview import Mapping, NeedsAnswer
 from workbench.base.errors import Refusal
 from workbench.readers.results.inspect_archive import zipfile
 

@@ -6,7 +6,7 @@ import pytest
 from support.status import codes, figures
 from support.tables import give
 
-from workbench.actions.tables import Mapping
+from workbench.actions.importing.table_preview import Mapping
 from workbench.base.errors import Refusal
 
 TOTALS = ("records", "passed", "failed", "errors", "skipped", "unscored")

@@ -8,9 +8,9 @@ from support.scene import RULING, Scene
 from workbench.decision.comparison import compare
 from workbench.decision.outline import outline_of, without_hidden
 from workbench.document.text import all_text
-from workbench.evidence.bundle import Step
-from workbench.project.history import History
-from workbench.project.rounds import EarlierRound
+from workbench.model.evidence.bundle import Step
+from workbench.model.history import History
+from workbench.model.project.rounds import EarlierRound
 from workbench.report.sections.changes import TITLE, changes
 
 

@@ -9,8 +9,8 @@ from support.disk import fingerprint
 from support.rounds import changed_bundle, next_round
 from support.status import codes, message, status, take
 
-from workbench.actions.branding import set_logo
-from workbench.actions.importing import import_paths
+from workbench.actions.exporting.logo import set_logo
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import (
     choose_bundle,
     confirm_risk,
@@ -20,9 +20,9 @@ from workbench.actions.rulings import (
 )
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.evidence.batch import Evidence
-from workbench.evidence.vocabulary import Found, Risk
-from workbench.project.keys import Remove, value_at
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.vocabulary import Found, Risk
+from workbench.model.keys import Remove, value_at
 
 RULING = {"by": "Second Person", "reason": "Looked"}
 SILENT = "earlier-silent-incorrect-success"

@@ -6,14 +6,14 @@ from support.scene import Scene
 from support.scrubbing import PASSWORD, PERSON, draft, import_clinic, leaks
 from support.status import STATEMENTS, status, take
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.decision.assessment import assess
 from workbench.decision.outline import outline_of
 from workbench.decision.summary import to_json
-from workbench.project.facts import Facts
-from workbench.project.history import History
-from workbench.project.rounds import EarlierRound, Figure
-from workbench.project.scrubbing import Scrub
+from workbench.model.facts import Facts
+from workbench.model.history import History
+from workbench.model.project.rounds import EarlierRound, Figure
+from workbench.model.project.scrubbing import Scrub
 from workbench.scrub.facts import rebuild
 from workbench.scrub.text import TextRules
 from workbench.scrub.watchlist import Watchlist

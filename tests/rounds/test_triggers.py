@@ -8,13 +8,13 @@ from support import engine
 from support.rounds import changed_bundle, fired, qualify
 from support.status import codes, message, status, take
 
-from workbench.actions.rounds import restore_signed_values
+from workbench.actions.rounds.new_round import restore_signed_values
 from workbench.actions.rulings import choose_bundle
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off, withdraw_sign_off
+from workbench.actions.sign_off import sign_off, withdraw_sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.project.decision import Recommendation
+from workbench.model.project.decision import Recommendation
 
 FIELDS = "application application_version release_channel environment engine_versions"
 

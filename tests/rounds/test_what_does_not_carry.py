@@ -8,15 +8,15 @@ from support.scene import Scene
 from support.scrubbing import draft
 from support.status import codes, message, status, take
 
-from workbench.actions.rounds_signed import copy_as_signed
+from workbench.actions.rounds.signed_copy import copy_as_signed
 from workbench.actions.rulings import exclude_runs
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.decision.comparison import compare
 from workbench.decision.outline import outline_of, without_hidden
-from workbench.project.plan import FaultPlan, Plan
-from workbench.project.rounds import Figure, Matter
+from workbench.model.project.plan import FaultPlan, Plan
+from workbench.model.project.rounds import Figure, FindingSummary
 
 OLD = "evidence-predates-round"
 
@@ -89,7 +89,7 @@ def test_no_copy_hides_later_failures_of_the_signed_bundle(signed, tmp_path):
 def outline(name, value=1.0):
     """With that name in a condition, a metric and a fault class."""
     parts = {
-        "conditions": (Matter(code="open-item", text=f"Ask {name} for access"),),
+        "conditions": (FindingSummary(code="open-item", text=f"Ask {name} for access"),),
         "figures": (Figure(name=f"pilot.{name}.accuracy", value=value),),
         "plan": Plan(faults={name: FaultPlan(required=True)}),
     }

@@ -3,8 +3,8 @@
 import pytest
 from support.scene import ENDINGS, RULING, Scene
 
-from workbench.evidence.run import StepResult, Stop
-from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.model.evidence.run import StepResult, Stop
+from workbench.rules.trials.fault_classes import BUILT_IN
 
 AFTER_WRITING = {"halt-after-write", "halt-refuted", "halt-indeterminate"}
 ANY_HALT = {"halt", "halt-untold", *AFTER_WRITING}

@@ -6,8 +6,8 @@ from support.boundaries.qualifying import CONDITIONS, NOTES
 from support.boundaries.stopping import BLOCKERS, GAPS
 from support.scene import Scene
 
-from workbench.methods.finding import Rule
-from workbench.methods.sprint import rules
+from workbench.rules.finding import Rule
+from workbench.rules.sprint import finding_codes
 
 BOUNDARIES = [
     pytest.param(code, inside, outside, severity, result, id=code)
@@ -35,7 +35,7 @@ def test_rule_on_both_sides_of_its_boundary(code, inside, outside, severity, res
 
 
 def test_every_rule_has_a_boundary_test():
-    defined = [rule.code for rule in vars(rules).values() if isinstance(rule, Rule)]
+    defined = [rule.code for rule in vars(finding_codes).values() if isinstance(rule, Rule)]
     assert sorted(defined) == sorted({row.values[0] for row in BOUNDARIES})
 
 

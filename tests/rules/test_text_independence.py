@@ -10,7 +10,7 @@ from support.scene import Scene
 
 from workbench.base.records import Origin
 from workbench.decision.assessment import assess
-from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.rules.trials.fault_classes import BUILT_IN
 
 KEPT = {Origin.GENERATED, Origin.BUNDLE_DIGEST}
 

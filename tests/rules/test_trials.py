@@ -3,7 +3,7 @@
 import pytest
 from support.scene import CONTRACT, DIGEST, RULING, Scene, effects
 
-from workbench.evidence.bundle import DeclaredCase
+from workbench.model.evidence.bundle import DeclaredCase
 
 ELSEWHERE, NEXT = "1" * 64, "2" * 64
 

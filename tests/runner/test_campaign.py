@@ -21,16 +21,16 @@ from support.retrieval_server import TOKENS
 from support.scrubbing import draft
 from support.status import figures, message, status
 
-from workbench.actions.campaign import CampaignWork, interrupted
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import record_checks
-from workbench.actions.running import run_work
+from workbench.actions.running.campaign import CampaignWork, interrupted
+from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
-from workbench.evidence.vocabulary import Found
-from workbench.project import closed
+from workbench.model.evidence.vocabulary import Found
 from workbench.report.words import check_text
+from workbench.storage import closed_project
 
 CASE = "small-invoice"
 SAVE_THEN_HANG = (
@@ -88,7 +88,7 @@ def test_a_success_without_saving_is_a_no_go_whose_scrubbed_pack_holds_no_plan(s
     run_campaign(session)
     assert status(session)["recommendation"] == "no-go"
     assert figures(session, "verified", "silent_incorrect_successes") == (6, 3)
-    assert closed.strangers(session.folder.path) == []
+    assert closed_project.foreign_files(session.folder.path) == []
 
     packed = b"".join(draft(session).files.values())
     assert b"no-go" in packed
@@ -172,7 +172,7 @@ def test_a_reset_that_installs_another_build_makes_no_trial(session, ledger, pyt
 @pytest.mark.parametrize("inject", ["pass", "raise SystemExit(1)"])
 def test_no_case_runs_under_the_fault_of_another(session, ledger, python, inject):
     session.edit("Add a case", {f"cases.{CASE}": {}})
-    plan = session.project.running.campaign.cases[CASE].stated()
+    plan = session.project.running.campaign.cases[CASE].dump_non_defaults()
     stuck = {"inject": python(inject), "restore": python("raise SystemExit(1)")}
     ledger({"cases": {CASE: plan | stuck, "next": plan}})
     assert "fault may still be in place" in " ".join(run_campaign(session).problems)
@@ -181,7 +181,7 @@ def test_no_case_runs_under_the_fault_of_another(session, ledger, python, inject
 
 @pytest.mark.parametrize("code", [0, 1])
 def test_no_reset_wipes_what_nobody_has_seen(session, ledger, python, code):
-    plan = session.project.running.campaign.cases[CASE].stated()
+    plan = session.project.running.campaign.cases[CASE].dump_non_defaults()
     hide = f"import os; os.rename('ledger.db', 'away.db'); raise SystemExit({code})"
     ledger({"cases": {CASE: plan | {"command": python(hide)}, "next": plan}})
     assert "next waits: R-0001 may have written" in run_campaign(session).problems[-1]

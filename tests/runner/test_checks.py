@@ -9,7 +9,7 @@ from support.retrieval_server import TOKENS, hang
 
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.project.running import Check, Finds, Launch
+from workbench.model.project.running import Check, Finds, Launch
 from workbench.runner import sql
 from workbench.runner.checks import Expectation, Indeterminate, read_records
 from workbench.runner.process import Launcher

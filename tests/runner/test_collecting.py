@@ -24,9 +24,9 @@ from support.retrieval_server import (
 from support.scrubbing import draft
 from support.status import codes, status
 
-from workbench.actions.collecting import BEIS, HARNESS, CollectWork, start_new_set
-from workbench.actions.importing import import_paths
-from workbench.actions.running import run_work
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.running.collect import BEIS, HARNESS, CollectWork, start_new_set
+from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress

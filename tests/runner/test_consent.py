@@ -6,8 +6,8 @@ import sys
 import pytest
 from support.disk import files_in
 
-from workbench.actions.campaign import CampaignWork
-from workbench.actions.running import run_work
+from workbench.actions.running.campaign import CampaignWork
+from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress

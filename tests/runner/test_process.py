@@ -11,8 +11,15 @@ import pytest
 
 from workbench.base.errors import Cancelled
 from workbench.base.progress import Progress
-from workbench.project.running import Launch
-from workbench.runner.process import MOST_OUTPUT, Ended, Ending, Identity, Launcher, end_survivor
+from workbench.model.project.running import Launch
+from workbench.runner.process import (
+    MOST_OUTPUT,
+    Ending,
+    Identity,
+    Launcher,
+    ProcessResult,
+    end_survivor,
+)
 from workbench.runner.redaction import Secrets
 from workbench.runner.trial_record import said_by
 
@@ -112,5 +119,5 @@ def test_a_token_is_found_without_its_scheme():
     ],
 )
 def test_what_an_ending_means(code, output, outcome, wrote):
-    said = said_by(Ended(Ending.EXITED, code, 1, output, ""), halt_codes=(3,))
+    said = said_by(ProcessResult(Ending.EXITED, code, 1, output, ""), halt_codes=(3,))
     assert (said.outcome, said.wrote) == (outcome, wrote)

@@ -12,7 +12,7 @@ import pytest
 from support.ledger_app import run_campaign
 from support.status import figures, status
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.runner.presets import FLOW_STAYS_LOCAL
 
 ENGINE = Path(os.environ.get("WORKBENCH_TEST_FLOW", "")) / "bin"

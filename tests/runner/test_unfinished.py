@@ -7,20 +7,20 @@ from support.retrieval_server import LEAK, QUESTIONS, TOKENS, beis_target, write
 from support.status import codes, figures
 from support.window import User
 
-from workbench.actions.campaign import CampaignWork
-from workbench.actions.collecting import BEIS, CollectWork
-from workbench.actions.exporting import ExportOptions, prepare_export
-from workbench.actions.importing import import_paths
-from workbench.actions.running import run_work
-from workbench.actions.running_as_is import RecordingWork
-from workbench.actions.running_left import left_over
+from workbench.actions.exporting.export import ExportOptions, prepare_export
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.running.campaign import CampaignWork
+from workbench.actions.running.collect import BEIS, CollectWork
+from workbench.actions.running.import_pending import RecordingWork
+from workbench.actions.running.pending_results import left_over
+from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.gui.pages.campaign_panel import WorkPanel
-from workbench.methods.finding import Topic
-from workbench.project.decision import Recommendation
+from workbench.gui.pages.campaign.run_panel import WorkPanel
+from workbench.model.project.decision import Recommendation
+from workbench.rules.finding import Topic
 
 
 def perform(work, steps):

@@ -9,11 +9,11 @@ from support.retrieval_server import LEAK, QUESTIONS, write_table
 from support.status import codes
 from support.window import User
 
-from workbench.actions.campaign import interrupted
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.running.campaign import interrupted
 from workbench.actions.session import Session
-from workbench.gui.pages.campaign_panel import WorkPanel
-from workbench.methods.finding import Topic
+from workbench.gui.pages.campaign.run_panel import WorkPanel
+from workbench.rules.finding import Topic
 
 
 @pytest.fixture

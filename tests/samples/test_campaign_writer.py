@@ -4,11 +4,20 @@ from datetime import UTC, datetime
 
 import pytest
 
-from workbench.actions.importing import import_paths
-from workbench.evidence.problem import ProblemKind
-from workbench.evidence.vocabulary import Found, Reported, Risk, StopCause, Wrote
+from workbench.actions.importing.import_plan import import_paths
+from workbench.model.evidence.problem import ProblemKind
+from workbench.model.evidence.vocabulary import Found, Reported, Risk, StopCause, Wrote
 from workbench.samples.flow.campaign import write_campaign
-from workbench.samples.flow.model import Case, Effect, Landed, Moment, Step, Stop, Trial, Workflow
+from workbench.samples.flow.model import (
+    CaseSpec,
+    Effect,
+    Landed,
+    Moment,
+    StepSpec,
+    StopSpec,
+    TrialSpec,
+    Workflow,
+)
 
 START = datetime(2030, 5, 17, tzinfo=UTC)
 EFFECTS = (Effect(match=("note",)), Effect(match=("note",), field="note"))
@@ -16,8 +25,10 @@ WORKFLOW = Workflow(
     name="Save a note",
     created=START,
     steps=(
-        Step("step_000", "type", "Note", param="note"),
-        Step("step_001", "click", "Save", risk=Risk.IRREVERSIBLE, identity="A-1", effects=EFFECTS),
+        StepSpec("step_000", "type", "Note", param="note"),
+        StepSpec(
+            "step_001", "click", "Save", risk=Risk.IRREVERSIBLE, identity="A-1", effects=EFFECTS
+        ),
     ),
     examples={"note": "first note"},
 )
@@ -25,7 +36,9 @@ WORKFLOW = Workflow(
 
 def trial(number=1, **ending):
     moments = [Moment(0.5), Moment(1.25)]
-    return Trial(Case("plain"), number, START, {"note": f"note {number}"}, moments, **ending)
+    return TrialSpec(
+        CaseSpec("plain"), number, START, {"note": f"note {number}"}, moments, **ending
+    )
 
 
 def imported(session, folder, trials):
@@ -46,14 +59,14 @@ def test_many_trials_need_no_pictures(session, tmp_path):
 @pytest.mark.parametrize(
     ("stop", "cause", "wrote"),
     [
-        (Stop.IDENTITY_CONFLICT, StopCause.IDENTITY_MISMATCH, Wrote.NO),
-        (Stop.IDENTITY_UNREADABLE, StopCause.IDENTITY_UNREADABLE, Wrote.NO),
-        (Stop.TARGET_AMBIGUOUS, StopCause.TARGET_AMBIGUOUS, Wrote.NO),
-        (Stop.TARGET_CHANGED, StopCause.TARGET_CHANGED, Wrote.NO),
-        (Stop.SCREEN_CHECK, StopCause.SCREEN_CHECK, Wrote.MAYBE),
-        (Stop.RECORD_ABSENT, StopCause.EFFECT_REFUTED, Wrote.MAYBE),
-        (Stop.FIELD_DIFFERS, StopCause.EFFECT_REFUTED, Wrote.MAYBE),
-        (Stop.CHECK_UNAVAILABLE, StopCause.EFFECT_INDETERMINATE, Wrote.MAYBE),
+        (StopSpec.IDENTITY_CONFLICT, StopCause.IDENTITY_MISMATCH, Wrote.NO),
+        (StopSpec.IDENTITY_UNREADABLE, StopCause.IDENTITY_UNREADABLE, Wrote.NO),
+        (StopSpec.TARGET_AMBIGUOUS, StopCause.TARGET_AMBIGUOUS, Wrote.NO),
+        (StopSpec.TARGET_CHANGED, StopCause.TARGET_CHANGED, Wrote.NO),
+        (StopSpec.SCREEN_CHECK, StopCause.SCREEN_CHECK, Wrote.MAYBE),
+        (StopSpec.RECORD_ABSENT, StopCause.EFFECT_REFUTED, Wrote.MAYBE),
+        (StopSpec.FIELD_DIFFERS, StopCause.EFFECT_REFUTED, Wrote.MAYBE),
+        (StopSpec.CHECK_UNAVAILABLE, StopCause.EFFECT_INDETERMINATE, Wrote.MAYBE),
     ],
 )
 def test_a_stop_reads_back_with_its_cause(session, tmp_path, stop, cause, wrote):

@@ -11,7 +11,7 @@ import pytest
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.files import sha256_file
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.base.progress import Progress
 from workbench.samples import build, story
 from workbench.samples.build import create_sample

@@ -9,13 +9,13 @@ from PIL import Image
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.decision.conditions import conditions_of
-from workbench.evidence.vocabulary import Strength, Substrate
-from workbench.methods.finding import Severity
-from workbench.methods.sprint.economics import inputs_of
-from workbench.methods.sprint.faults import FaultStatus
-from workbench.methods.sprint.identification import REMOTE_ONLY
-from workbench.methods.sprint.trials import Outcome, Standing
-from workbench.project.deployment import DataClass, Lane
+from workbench.model.evidence.vocabulary import Strength, Substrate
+from workbench.model.project.deployment import DataClass, Lane
+from workbench.rules.finding import Severity
+from workbench.rules.sprint.economics import inputs_of
+from workbench.rules.sprint.identification import REMOTE_ONLY
+from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.trial import Outcome, RunStatus
 from workbench.samples.build import create_sample
 
 RECOMMENDED = {
@@ -127,7 +127,7 @@ def test_invoice_posting_gives_the_worked_economics(sample):
     assert assessment.metrics["economics.net_monthly"].value == 10_040
     assert assessment.metrics["economics.first_year"].value == 75_480
     assert round(assessment.metrics["economics.payback_months"].value, 2) == 4.48
-    assert not assessment.project.economics.thresholds.stated()
+    assert not assessment.project.economics.thresholds.dump_non_defaults()
 
 
 def test_claims_citrix_has_four_conditions_with_owners_and_dates_to_come(sample):
@@ -150,7 +150,7 @@ def test_claims_citrix_is_a_remote_sprint_with_one_rig_fault(sample):
     assert project.deployment.data_class is DataClass.REGULATED
     assert sprint.lane.lane is sprint.lane.recommended is Lane.EXTERNAL_REMOTE
     assert {step.strength for step in sprint.steps} == {None, Strength.PERSISTED_STATE}
-    (excluded,) = sprint.tally.by_standing[Standing.EXCLUDED]
+    (excluded,) = sprint.tally.by_standing[RunStatus.EXCLUDED]
     assert excluded.outcome is Outcome.FAILURE
     assert codes(assessment, Severity.NOTE) == {"rig-fault-excluded"}
     assert sprint.economics.conservative.net_monthly >= project.economics.thresholds.net_monthly

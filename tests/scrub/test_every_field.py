@@ -13,10 +13,10 @@ from support.scene import Scene
 
 from workbench.base.errors import Refusal
 from workbench.base.records import Origin, Record
-from workbench.evidence.table import FieldType, StoredTable
 from workbench.methods.registry import method_tables
-from workbench.project.facts import Facts
-from workbench.project.scrubbing import Scrub
+from workbench.model.evidence.table import FieldType, StoredTable
+from workbench.model.facts import Facts
+from workbench.model.project.scrubbing import Scrub
 from workbench.scrub.facts import rebuild, scrub_assessment
 from workbench.scrub.hits import Concern
 from workbench.scrub.tables import scrub_columns

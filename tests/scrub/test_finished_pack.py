@@ -13,18 +13,19 @@ from cryptography import x509
 from pypdf import PdfReader
 from support.scrubbing import PERSON, import_clinic, leaks
 
-from workbench.actions import closing_out, picture_review
-from workbench.actions.exporting import ExportOptions, export_pack
-from workbench.actions.placeholders import hidden_identification
-from workbench.actions.retention import retention_warnings
-from workbench.actions.reviewing import Review
+from workbench.actions.exporting import close_out as closing_out
+from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.exporting.retention import retention_warnings
+from workbench.actions.review import screenshot_review
+from workbench.actions.review.pack_review import Review
+from workbench.actions.review.placeholders import hidden_identification
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.cli.main import run
 from workbench.pack.signature_checks import detached_problem
 from workbench.pack.verify import verify
-from workbench.project import closed
+from workbench.storage import closed_project
 from workbench.vault.certificates import fingerprint
 
 _EXPORT_AND_REVIEW = """
@@ -55,7 +56,7 @@ def exported(tmp_path_factory):
     with Session.create(root / "project") as session:
         import_clinic(session, root / "clinic")
         session.edit("Write", {"decision.boundary": f"Not for {PERSON}."})
-        picture_review.approve_pictures(session, [session.evidence.runs[0].steps[-1].before])
+        screenshot_review.approve_pictures(session, [session.evidence.runs[0].steps[-1].before])
     shutil.rmtree(root / "clinic")
     alone = {"WORKBENCH_HOME": str(root), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
     places = [str(root / name) for name in ("project", "pack", "receipt.json")]
@@ -220,7 +221,7 @@ def test_an_interrupted_close_out_says_so_and_can_be_finished(copy, monkeypatch,
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, Session.open(copy / "project") as session:
-        patch.setattr(closed, failing, crash)
+        patch.setattr(closed_project, failing, crash)
         plan = closing_out.plan_close_out(session, copy / "pack", Progress())
         with pytest.raises(KeyboardInterrupt):
             closing_out.close_out(session, plan, Progress(), one_time_key=True)

@@ -11,11 +11,11 @@ import xlsxwriter
 from support import engine
 from support.scrubbing import draft, leaks
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.cli.main import run
-from workbench.evidence.table import FieldType
+from workbench.model.evidence.table import FieldType
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.kinds import table_kinds
 

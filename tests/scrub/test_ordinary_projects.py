@@ -9,10 +9,10 @@ from support import engine
 from support.scrubbing import PERSON, draft, leaks
 from support.status import STATEMENTS
 
-from workbench.actions.importing import import_paths
-from workbench.actions.rounds import start_round
+from workbench.actions.exporting.working_files import OutputKind, write_output
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.rounds.new_round import start_round
 from workbench.actions.session import Session
-from workbench.actions.side_outputs import OutputKind, write_output
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.scrub import facts

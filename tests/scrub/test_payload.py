@@ -8,16 +8,16 @@ from support import engine
 from support.scrubbing import BORN, PASSWORD, PERSON, ROW, draft, import_clinic, leaks
 from support.status import STATEMENTS
 
-from workbench.actions import scrub_review as review
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.review import scrub_review as review
 from workbench.actions.rulings import confirm_risk
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.evidence.vocabulary import Risk
-from workbench.project.decision import Recommendation
-from workbench.project.journal import from_lines
+from workbench.model.evidence.vocabulary import Risk
+from workbench.model.journal import from_lines
+from workbench.model.project.decision import Recommendation
 from workbench.samples.build import create_sample
 from workbench.samples.catalog import samples
 from workbench.scrub.text import approval_key

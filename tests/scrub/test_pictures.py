@@ -6,12 +6,12 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 from support.scrubbing import PERSON, ROW, draft, import_clinic, png
 
-from workbench.actions import picture_review as pictures
-from workbench.actions.scrub_review import survey
+from workbench.actions.review import screenshot_review as pictures
+from workbench.actions.review.scrub_review import survey
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
-from workbench.project.scrubbing import Box
+from workbench.model.project.scrubbing import Box
 from workbench.scrub.pictures import burn, likeness
 
 OVER_THE_ROW = Box(x=0, y=100, width=5000, height=60)

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from support.scrubbing import BORN, PASSWORD, PERSON, draft
 
-from workbench.actions.exporting import ExportOptions, export_pack
+from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.blocks import Figure, Section

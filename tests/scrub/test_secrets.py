@@ -7,9 +7,9 @@ from support import engine
 from support.scrubbing import draft
 from support.secret_service import choose_backend, running_secret_service
 
-from workbench.actions.importing import import_paths
-from workbench.actions.scrub_review import survey
-from workbench.actions.side_outputs import write_output
+from workbench.actions.exporting.working_files import write_output
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.review.scrub_review import survey
 from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK
 from workbench.base.progress import Progress

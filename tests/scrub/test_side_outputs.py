@@ -5,7 +5,7 @@ import pytest
 from support.scrubbing import PERSON, leaks
 from support.status import STATEMENTS
 
-from workbench.actions.side_outputs import OutputKind, write_output
+from workbench.actions.exporting.working_files import OutputKind, write_output
 from workbench.base.errors import Refusal
 from workbench.cli.main import run
 from workbench.scrub.text import TextRules

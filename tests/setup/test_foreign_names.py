@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 from support import engine
 
-from workbench.actions.importing import import_paths
-from workbench.base.portable import is_reserved
+from workbench.actions.importing.import_plan import import_paths
+from workbench.base.cross_platform import is_reserved
 from workbench.pack.payload import raw_payload
 
 

@@ -8,21 +8,21 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.base import portable, streams
+from workbench.base import cross_platform, streams
 from workbench.base.errors import Refusal
-from workbench.runner import systems
+from workbench.runner import windows as systems
 
 
 @pytest.fixture
 def windows(monkeypatch):
-    monkeypatch.setattr(portable, "WINDOWS", True)
-    monkeypatch.setattr(portable, "os", SimpleNamespace(path=ntpath))
+    monkeypatch.setattr(cross_platform, "WINDOWS", True)
+    monkeypatch.setattr(cross_platform, "os", SimpleNamespace(path=ntpath))
 
 
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(portable, "time", SimpleNamespace(sleep=waited.append))
+    monkeypatch.setattr(cross_platform, "time", SimpleNamespace(sleep=waited.append))
     return waited
 
 
@@ -42,7 +42,7 @@ def held(step, times, winerror=32):
 
 def test_a_file_held_for_a_moment_is_replaced_all_the_same(tmp_path, waits):
     (tmp_path / "new").write_text("new")
-    portable.patiently(held(os.replace, 3), tmp_path / "new", tmp_path / "old")
+    cross_platform.retry_if_locked(held(os.replace, 3), tmp_path / "new", tmp_path / "old")
     assert (tmp_path / "old").read_text() == "new"
     assert len(waits) == 3
 
@@ -50,7 +50,7 @@ def test_a_file_held_for_a_moment_is_replaced_all_the_same(tmp_path, waits):
 @pytest.mark.parametrize(("winerror", "longest_s"), [(32, 2), (None, 0)])
 def test_a_lasting_or_another_error_is_raised(waits, winerror, longest_s):
     with pytest.raises(PermissionError):
-        portable.patiently(held(print, 100, winerror))
+        cross_platform.retry_if_locked(held(print, 100, winerror))
     assert sum(waits) <= longest_s
 
 
@@ -65,15 +65,15 @@ def test_a_tree_goes_though_read_only_and_held_but_not_what_it_links_to(
     inner.chmod(0o500)
     monkeypatch.setattr(os, "unlink", held(os.unlink, 2))
 
-    portable.remove_tree(tmp_path / "tree")
+    cross_platform.remove_tree(tmp_path / "tree")
     assert list(tmp_path.iterdir()) == [kept]
     assert kept.stat().st_mode & 0o777 == 0o400
 
 
 def test_a_tree_that_cannot_go_is_an_error_unless_that_is_waived(tmp_path):
-    portable.remove_tree(tmp_path / "absent", ignore_errors=True)
+    cross_platform.remove_tree(tmp_path / "absent", ignore_errors=True)
     with pytest.raises(FileNotFoundError):
-        portable.remove_tree(tmp_path / "absent")
+        cross_platform.remove_tree(tmp_path / "absent")
 
 
 @pytest.mark.parametrize(
@@ -87,33 +87,33 @@ def test_a_tree_that_cannot_go_is_an_error_unless_that_is_waived(tmp_path):
     ids=["short", "long", "on a share", "already extended"],
 )
 def test_a_long_windows_path_gets_the_extended_form(windows, path, opened_as):
-    assert portable.long_path(path) == opened_as
+    assert cross_platform.long_path(path) == opened_as
 
 
 @pytest.mark.parametrize(("tag", "is_link"), [(0xA0000003, True), (0x9000001A, False), (0, False)])
 def test_a_junction_is_a_link_and_a_onedrive_placeholder_is_not(windows, tag, is_link):
     status = SimpleNamespace(st_reparse_tag=tag)
     entry = SimpleNamespace(is_symlink=lambda: False, stat=lambda follow_symlinks: status)
-    assert portable.is_link(entry) is is_link
+    assert cross_platform.is_link(entry) is is_link
 
 
 def test_a_folder_that_was_only_looked_at_is_vacant(tmp_path):
     for name in (".DS_Store", "Thumbs.db", "Desktop.ini", "._notes", "notes"):
         (tmp_path / name).touch()
     with pytest.raises(OSError, match="not empty"):
-        portable.remove_vacant(tmp_path)
+        cross_platform.remove_vacant(tmp_path)
     assert len(list(tmp_path.iterdir())) == 5
 
     (tmp_path / "notes").unlink()
-    portable.remove_vacant(tmp_path)
+    cross_platform.remove_vacant(tmp_path)
     assert not tmp_path.exists()
 
 
 @pytest.mark.parametrize("name", ["nul", "Con.zip", "COM1 .txt", "q3.", "q3 ", "q3: final.zip"])
 def test_windows_is_not_given_a_name_that_it_would_change_or_swallow(windows, name):
-    portable.refuse_reserved(PureWindowsPath("C:/console/../null.zip"))
+    cross_platform.refuse_reserved(PureWindowsPath("C:/console/../null.zip"))
     with pytest.raises(Refusal, match="does not allow"):
-        portable.refuse_reserved(PureWindowsPath("C:/work", name))
+        cross_platform.refuse_reserved(PureWindowsPath("C:/work", name))
 
 
 def test_a_windowed_program_gets_streams_and_a_windows_pipe_gets_utf_8(windows, monkeypatch):

@@ -3,11 +3,11 @@
 import csv
 
 from support.scene import NOON, RULING, Scene
-from workbench.evidence.table import FieldType, StoredTable
+from workbench.methods.index.settings import Gate, Versions
 from workbench.methods.index.tables import AUDIT_PARTS
 from workbench.methods.registry import method_tables
-from workbench.project.history import History, Snapshot, Terms
-from workbench.project.index import Gate, Versions
+from workbench.model.evidence.table import FieldType, StoredTable
+from workbench.model.history import History, Snapshot, Terms
 
 STATED = {
     "index.latency_budget_s": 60,

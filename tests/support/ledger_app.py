@@ -114,7 +114,7 @@ def plan_ledger(session, folder, build=LOSSY, faults=FAULTS):
     With every fault there are 30 trials, and with `faults=()` nine.
     """
     from support.status import STATEMENTS
-    from workbench.actions.importing import import_paths
+    from workbench.actions.importing.import_plan import import_paths
     from workbench.actions.rulings import confirm_risk, waive_faults
 
     import_paths(session, [write_build(folder, build)], kind="bundle")
@@ -149,8 +149,8 @@ def plan_ledger(session, folder, build=LOSSY, faults=FAULTS):
 
 def run_campaign(session):
     """Agree and run, as `workbench run --yes` does. Returns the work, with its problems."""
-    from workbench.actions.campaign import CampaignWork
-    from workbench.actions.running import run_work
+    from workbench.actions.running.campaign import CampaignWork
+    from workbench.actions.running.work import run_work
     from workbench.base.progress import Progress
 
     work = CampaignWork(session)

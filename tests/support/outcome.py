@@ -10,13 +10,13 @@ from hypothesis import event
 from support.disk import fingerprint
 from support.packs import report_of
 from support.scrubbing import draft
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import assess
 from workbench.decision.summary import to_json
 from workbench.document.text import all_text
-from workbench.project.facts import Facts
+from workbench.model.facts import Facts
 
 
 @contextmanager

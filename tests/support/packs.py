@@ -23,10 +23,15 @@ from support.disk import files_in
 from support.engine import COMPLETE, write_campaign
 from support.scene import NOON
 from support.status import STATEMENTS
-from workbench.actions.exporting import ExportOptions, Prepared, prepare_export, write_export
-from workbench.actions.importing import import_paths
+from workbench.actions.exporting.export import (
+    ExportOptions,
+    PreparedExport,
+    prepare_export,
+    write_export,
+)
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.cli.main import run
@@ -50,7 +55,7 @@ class Specimen:
     """A project and its pack. Tests change only copies of them."""
 
     project: Path
-    prepared: Prepared
+    prepared: PreparedExport
     pack: Path
 
     @property

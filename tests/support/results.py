@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.document.text import all_text
 
 NOON = "2026-03-10T12:00:00Z"

@@ -2,10 +2,10 @@
 
 from support import engine
 from support.status import STATEMENTS, status
-from workbench.actions.importing import import_paths
-from workbench.actions.rounds import start_round
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.rounds.new_round import start_round
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base.progress import Progress
 
 

@@ -4,16 +4,16 @@ from datetime import UTC, date, datetime
 
 from support.status import STATEMENTS
 from workbench.decision.assessment import assess
-from workbench.evidence.batch import Evidence
-from workbench.evidence.bundle import Bundle, Effect, Setting, Step
-from workbench.evidence.ids import problem_id, run_id, table_id
-from workbench.evidence.problem import Problem
-from workbench.evidence.run import EffectResult, RecordCheck, Run, StepResult, Stop
-from workbench.evidence.table import ReplacedRun, StoredTable
-from workbench.project.facts import Facts
-from workbench.project.history import History, Snapshot, Terms
-from workbench.project.keys import changed, to_key
-from workbench.project.model import FORMAT_VERSION, Project
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.bundle import Bundle, Effect, Setting, Step
+from workbench.model.evidence.ids import problem_id, run_id, table_id
+from workbench.model.evidence.problem import Problem
+from workbench.model.evidence.run import EffectResult, RecordCheck, Run, StepResult, Stop
+from workbench.model.evidence.table import ReplacedRun, StoredTable
+from workbench.model.facts import Facts
+from workbench.model.history import History, Snapshot, Terms
+from workbench.model.keys import changed, to_key
+from workbench.model.project.project import FORMAT_VERSION, Project
 
 DIGEST, CONTRACT = "d" * 64, "c" * 64
 NOON = datetime(2026, 1, 5, 12, tzinfo=UTC)

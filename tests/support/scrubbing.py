@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from PIL import Image
 
 from support import engine
-from workbench.actions.exporting import ExportOptions, gather_contents
-from workbench.actions.importing import import_paths
+from workbench.actions.exporting.export import ExportOptions, gather_contents
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.document.text import all_text
-from workbench.pack.format import About
+from workbench.pack.format import PackInfo
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Listed, Signatory
 
@@ -49,7 +49,7 @@ def draft(session, **options):
         session.assessment, folder.journal.entries, folder.files(), folder.store, options, progress
     )
     flags = dict.fromkeys(("synthetic", "one_time_key", "draft"), True)
-    about = About(
+    about = PackInfo(
         format_version=1,
         rules_version=1,
         made_with="Qualification Workbench",

@@ -1,6 +1,6 @@
 """Reading a session's result as a script would, and filling in what only a person can say."""
 
-from workbench.actions.importing import LooseRuns, import_paths
+from workbench.actions.importing.import_plan import LooseRuns, import_paths
 from workbench.decision.summary import to_json
 
 _ECONOMICS = {

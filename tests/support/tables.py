@@ -7,7 +7,7 @@ import re
 
 import xlsxwriter
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.progress import Progress
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping

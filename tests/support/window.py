@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui.tasks import ProgressDialog, stop_all_tasks
 from workbench.gui.widgets.basic import Card
-from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton

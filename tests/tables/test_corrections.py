@@ -7,7 +7,7 @@ from support.tables import give
 from workbench.actions.rulings import confirm_risk, record_checks
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.evidence.vocabulary import Found
+from workbench.model.evidence.vocabulary import Found
 from workbench.readers.tables.questions import NeedsAnswer
 
 FIRST = """

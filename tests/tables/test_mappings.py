@@ -6,8 +6,8 @@ from support.packs import command_line
 from support.status import figures, take
 from support.tables import read, rows_of, write_csv, write_xlsx
 
-from workbench.actions.importing import import_paths
-from workbench.actions.tables import (
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.importing.table_preview import (
     Mapping,
     NeedsAnswer,
     TableFile,

@@ -8,7 +8,7 @@ from support.engine import write_campaign
 from support.status import figures, take
 from support.tables import FORMS, read, rows_of, write_csv, write_xlsx
 
-from workbench.actions.settings import set_value
+from workbench.actions.get_set import set_value
 from workbench.base.errors import Refusal
 
 TRIALS = rows_of("""

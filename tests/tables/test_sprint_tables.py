@@ -9,10 +9,10 @@ from support.scene import REQUIRED_FAULTS
 from support.status import STATEMENTS, codes, figures, take
 from support.tables import give, rows_of, write_xlsx
 
-from workbench.actions.importing import LooseRuns, import_paths
+from workbench.actions.importing.import_plan import LooseRuns, import_paths
 from workbench.actions.rulings import confirm_risk
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.readers.tables.questions import NeedsAnswer
 
 STEPS = """

@@ -5,7 +5,7 @@ import json
 import pytest
 from support.tables import give, read, rows_of, write_xlsx
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.errors import Refusal
 from workbench.readers.tables.questions import NeedsAnswer
 

@@ -7,8 +7,8 @@ import xlsxwriter
 from support.status import take
 from support.tables import read, rows_of, write_csv, write_xlsx
 
-from workbench.evidence.table import FieldType, TableField
-from workbench.readers.tables.cells import Bad, Column
+from workbench.model.evidence.table import FieldType, TableField
+from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import NeedsAnswer
 
@@ -75,7 +75,7 @@ def test_a_duration_is_given_in_the_unit_of_its_column():
 )
 def test_what_is_not_a_value(kind, cell, cause):
     (bad,) = values(kind, [cell])
-    assert isinstance(bad, Bad)
+    assert isinstance(bad, BadCell)
     assert cause in bad.cause
 
 
@@ -83,7 +83,7 @@ def test_two_currencies_in_a_column_are_not_added_up():
     assert values("number", ["€5", "6 EUR", "$7"]) == [
         5,
         6,
-        Bad("is not in EUR, as the rows above it are"),
+        BadCell("is not in EUR, as the rows above it are"),
     ]
 
 
@@ -101,9 +101,9 @@ def test_what_is_ambiguous_is_asked_and_an_answer_settles_it(tmp_path):
 
 
 def test_cells_that_show_both_conventions_settle_nothing():
-    assert isinstance(values("number", ["1,5", "2.5", "1.234"])[2], Bad)
-    assert isinstance(values("time", ["13/01/2024", "01/13/2024", "01/02/2024"])[2], Bad)
-    assert isinstance(values("number", ["1,5"], decimal_mark="point")[0], Bad)
+    assert isinstance(values("number", ["1,5", "2.5", "1.234"])[2], BadCell)
+    assert isinstance(values("time", ["13/01/2024", "01/13/2024", "01/02/2024"])[2], BadCell)
+    assert isinstance(values("number", ["1,5"], decimal_mark="point")[0], BadCell)
 
 
 def test_in_a_comma_separated_file_a_point_is_decimal_and_a_comma_is_asked(tmp_path):

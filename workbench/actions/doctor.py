@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from workbench.base import system_packages
 from workbench.base.errors import Refusal
-from workbench.base.wording import Labelled, day, listing
+from workbench.base.formatting import Labelled, day, listing
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.vault import secret_store, signer
 from workbench.vault.certificates import holder

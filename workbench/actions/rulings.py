@@ -6,16 +6,16 @@ from typing import Any
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.wording import count, listing
-from workbench.evidence.batch import Batch
-from workbench.evidence.run import CheckSource, RecordCheck, standing_checks
-from workbench.evidence.vocabulary import Found, Risk, fault_class_id
-from workbench.methods.sprint.fault_classes import BUILT_IN
-from workbench.methods.sprint.trials import Trial
-from workbench.project.history import Terms
-from workbench.project.journal import Event
-from workbench.project.keys import Key, Remove
-from workbench.project.plan import Accepts
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Batch
+from workbench.model.evidence.run import CheckSource, RecordCheck, standing_checks
+from workbench.model.evidence.vocabulary import Found, Risk, fault_class_id
+from workbench.model.history import Terms
+from workbench.model.journal import Event
+from workbench.model.keys import Key, Remove
+from workbench.model.project.plan import Accepts
+from workbench.rules.trials.fault_classes import BUILT_IN
+from workbench.rules.trials.trial import Trial
 
 
 def find_bundle(session: Session, start: str) -> str:
@@ -140,7 +140,7 @@ def record_checks(
             raise Refusal(cause)
     checks = tuple(person_check(session, run_id, found, by, how, corrects) for run_id in run_ids)
     batch = Batch(checks=checks)
-    event = (Event.CHECK, {"by": session.user, "records": batch.stated()})
+    event = (Event.CHECK, {"by": session.user, "records": batch.dump_non_defaults()})
     session.record([event], session.evidence.plus(batch))
 
 
@@ -192,5 +192,5 @@ def freeze_plan(session: Session) -> None:
     """Put the targets, policy and acceptance matrix on record. Later changes are amendments."""
     if session.assessment.facts.history.frozen:
         raise Refusal("The plan is frozen already. Changes since then print as amendments.")
-    terms = Terms.of(session.project).stated()
+    terms = Terms.of(session.project).dump_non_defaults()
     session.record([(Event.FREEZE, {"by": session.user, "terms": terms})])

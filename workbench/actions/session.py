@@ -5,28 +5,28 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.actions.audit import events_for
-from workbench.actions.guards import check_edit, with_fingerprints
+from workbench.actions.edit_checks import check_edit, with_fingerprints
+from workbench.actions.journal_events import events_for
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.memory import collector_paused
-from workbench.base.places import login_name
+from workbench.base.paths import login_name
 from workbench.decision.assessment import Assessment, assess
-from workbench.evidence.batch import Evidence
-from workbench.project import closed
-from workbench.project.facts import Facts
-from workbench.project.folder import ProjectFolder
-from workbench.project.history import history_of
-from workbench.project.journal import Entry, Event
-from workbench.project.keys import Key, changed, to_key
-from workbench.project.model import UNASSESSED, Kind, Project
+from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
+from workbench.model.history import history_of
+from workbench.model.journal import Entry, Event
+from workbench.model.keys import Key, changed, to_key
+from workbench.model.project.project import UNASSESSED, Kind, Project
+from workbench.storage import closed_project
+from workbench.storage.project_folder import ProjectFolder
 
 Events = Sequence[tuple[Event, dict[str, Any]]]
 _UNDO_DEPTH = 200
 
 
 @dataclass(frozen=True)
-class Change:
+class UndoStep:
     label: str
     keys: tuple[Key, ...]
     before: Project
@@ -39,9 +39,9 @@ class Session:
         self.folder = folder
         self.read_only = read_only
         """Why nothing can be changed; empty for the one writer."""
-        if closed.is_closed(folder.path):
-            facts = closed.load(folder)
-            self.read_only = closed.explain(folder.path)
+        if closed_project.is_closed(folder.path):
+            facts = closed_project.load(folder)
+            self.read_only = closed_project.explain(folder.path)
             self.notice = f"This project is read-only: {self.read_only}."
         else:
             project = folder.load()
@@ -49,8 +49,8 @@ class Session:
             history = history_of(folder.journal.entries)
             facts = Facts(project=project, evidence=folder.evidence(), history=history)
         self.assessment: Assessment = assess(facts)
-        self._undo: list[Change] = []
-        self._redo: list[Change] = []
+        self._undo: list[UndoStep] = []
+        self._redo: list[UndoStep] = []
         self._listeners: list[Callable[[], None]] = []
 
     @classmethod
@@ -119,19 +119,19 @@ class Session:
         joins = typing and self._undo and not self._redo and self._undo[-1].keys == tuple(keyed)
         if joins:
             before = self._undo.pop().before
-        self._remember(Change(label, tuple(keyed), before, after))
+        self._remember(UndoStep(label, tuple(keyed), before, after))
         self._announce()
 
-    def _remember(self, change: Change) -> None:
+    def _remember(self, change: UndoStep) -> None:
         self._undo = [*self._undo[-_UNDO_DEPTH:], change]
         self._redo.clear()
 
     @property
-    def undoable(self) -> Change | None:
+    def undoable(self) -> UndoStep | None:
         return self._undo[-1] if self._undo else None
 
     @property
-    def redoable(self) -> Change | None:
+    def redoable(self) -> UndoStep | None:
         return self._redo[-1] if self._redo else None
 
     def undo(self) -> None:
@@ -187,7 +187,7 @@ class Session:
         check_edit(foreseen, after)
         self._save(after, [*events, *events_for(before, after, self.user)], evidence)
         if after != before:
-            self._remember(Change(label, tuple(changes), before, after))
+            self._remember(UndoStep(label, tuple(changes), before, after))
         self._announce()
 
     @collector_paused()

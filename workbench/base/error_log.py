@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from workbench import __version__
 from workbench.base import clock
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 
 _MOST_CAUSES = 5
 _MOST_FRAMES = 60

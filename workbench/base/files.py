@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from workbench.base.portable import long_path, patiently, refuse_reserved
+from workbench.base.cross_platform import long_path, refuse_reserved, retry_if_locked
 
 CHUNK = 1 << 20
 
@@ -62,7 +62,7 @@ def sync_file(stream: IO[bytes]) -> None:
 
 
 def move_over(source: Path, target: Path) -> None:
-    patiently(Path(long_path(source)).replace, long_path(target))
+    retry_if_locked(Path(long_path(source)).replace, long_path(target))
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:
@@ -73,7 +73,7 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
         move_over(partial, path)
     except BaseException:
         with suppress(OSError):
-            patiently(os.unlink, long_path(partial))
+            retry_if_locked(os.unlink, long_path(partial))
         raise
     sync_folder(path.parent)
 

@@ -13,9 +13,9 @@ import jiter
 
 from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK, sha256_bytes
+from workbench.base.formatting import shorten
 from workbench.base.json_size import refuse_oversized_json
 from workbench.base.limits import MAX_ROWS, naming, read_document
-from workbench.base.wording import shorten
 
 _REPEATED_KEY = re.compile(r'Detected duplicate key "(.*)" (at line .*)', re.DOTALL)
 _SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")

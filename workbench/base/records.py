@@ -45,7 +45,7 @@ class Record(BaseModel):
         defer_build=True,
     )
 
-    def stated(self) -> dict[str, Any]:
+    def dump_non_defaults(self) -> dict[str, Any]:
         """The fields that differ from their defaults, so that adding a field changes no digest."""
         return self.model_dump(mode="json", exclude_defaults=True)
 

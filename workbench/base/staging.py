@@ -11,9 +11,15 @@ from pathlib import Path
 
 import filelock
 
+from workbench.base.cross_platform import (
+    is_link,
+    refuse_reserved,
+    remove_tree,
+    remove_vacant,
+    retry_if_locked,
+)
 from workbench.base.files import is_partial, move_over, partial_name, sync_folder, write_durably
-from workbench.base.places import user_data
-from workbench.base.portable import is_link, patiently, refuse_reserved, remove_tree, remove_vacant
+from workbench.base.paths import user_data
 
 
 @contextmanager
@@ -37,7 +43,7 @@ def put_in_place(partial: Path, target: Path) -> None:
     """`target` is absent, or an empty folder."""
     if target.is_dir():
         remove_vacant(target)
-    patiently(partial.rename, target)
+    retry_if_locked(partial.rename, target)
     sync_folder(target.parent)
 
 
@@ -64,7 +70,7 @@ def delete(path: Path) -> None:
     if path.is_dir() and not is_link(path):
         remove_tree(path)
     else:
-        patiently(path.unlink)
+        retry_if_locked(path.unlink)
 
 
 def _notes() -> Path:

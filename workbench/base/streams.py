@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from workbench.base import portable
+from workbench.base import cross_platform
 
 
 def prepare_streams() -> None:
@@ -12,7 +12,9 @@ def prepare_streams() -> None:
         stream = getattr(sys, name)
         if stream is None:  # A windowed program on Windows has none.
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
-        elif portable.WINDOWS and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        elif (
+            cross_platform.WINDOWS and isinstance(stream, io.TextIOWrapper) and not stream.isatty()
+        ):
             # A pipe would get the system's code page, which lacks most of the world's letters.
             encoding = "utf-8-sig" if mode == "r" else "utf-8"
             stream.reconfigure(encoding=encoding, errors=stream.errors)

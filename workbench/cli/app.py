@@ -10,10 +10,9 @@ import typer
 from workbench import __version__
 from workbench.base.errors import Refusal
 from workbench.cli import (
-    intake,
+    importing,
     machine,
     packs,
-    pilot,
     projects,
     rounds,
     running,
@@ -22,6 +21,7 @@ from workbench.cli import (
     window,
 )
 from workbench.cli.console import say
+from workbench.methods.pilot import commands
 
 app = typer.Typer(
     name="workbench",
@@ -38,9 +38,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "open": window.open_window,
     "demo": window.demo,
     "new": projects.new,
-    "import": intake.import_evidence,
-    "template": intake.template,
-    "mappings": intake.mappings,
+    "import": importing.import_evidence,
+    "template": importing.template,
+    "mappings": importing.mappings,
     "set": projects.set_key,
     "get": projects.get_key,
     "run": running.run,
@@ -60,7 +60,7 @@ _GROUPS = {
     "signer": machine.signer_app,
     "secret": secrets.secret_app,
     "scrub": scrubbing.scrub_app,
-    "pilot": pilot.pilot_app,
+    "pilot": commands.pilot_app,
 }
 
 for _name, _command in _COMMANDS.items():

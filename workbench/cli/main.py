@@ -3,11 +3,11 @@
 import sys
 from typing import NoReturn
 
-from workbench.base.children import COPY_FILES, DRAW_CHARTS, RENDER_REPORT
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
-from workbench.base.lifetime import stop_as_on_ctrl_c
 from workbench.base.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
+from workbench.jobs.children import COPY_FILES, DRAW_CHARTS, RENDER_REPORT
+from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
 _FAILED = 1
 _REFUSED = 2
@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
 
         return layout.child_main()
     if arguments == [COPY_FILES]:
-        from workbench.base import copier
+        from workbench.jobs import copier
 
         return copier.child_main()
     if arguments == [DRAW_CHARTS]:

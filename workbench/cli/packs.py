@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from workbench.base.wording import listing
+from workbench.base.formatting import listing
 from workbench.cli.console import say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.decision.assessment import Assessment
-    from workbench.pack.verdict import Verification
+    from workbench.pack.verification import Verification
 
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
 
@@ -43,7 +43,7 @@ def export(
     ] = False,
 ) -> None:
     """Write the signed report and its evidence pack. Never overwrites."""
-    from workbench.actions.exporting import ExportOptions, export_pack
+    from workbench.actions.exporting.export import ExportOptions, export_pack
 
     options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
     with open_project(folder) as session, showing_progress() as progress:
@@ -59,7 +59,7 @@ def export(
 
 
 def _warn_of_placeholders(folder: Path, assessment: "Assessment") -> None:
-    from workbench.actions.placeholders import hidden_identification
+    from workbench.actions.review.placeholders import hidden_identification
 
     if hidden := hidden_identification(assessment):
         keys = dict.fromkeys(key[:8] for key in hidden.values())
@@ -81,7 +81,7 @@ def write(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Write an unsigned working file: the report as DOCX, the coverage or the economics."""
-    from workbench.actions.side_outputs import OutputKind, write_output
+    from workbench.actions.exporting.working_files import OutputKind, write_output
 
     with open_project(folder, write=False) as session, showing_progress() as progress:
         written = write_output(session, OutputKind(kind), out, raw, progress, overwrite=overwrite)
@@ -114,7 +114,7 @@ def verify(
 
 
 def print_verification(result: "Verification", *, brief: bool = False) -> None:
-    from workbench.pack.verdict import ANSWERS, ATTESTED
+    from workbench.pack.verification import ANSWERS, ATTESTED
     from workbench.vault.certificates import fingerprint, holder
 
     for caution in result.cautions():

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import day
+from workbench.base.formatting import day
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.document.tone import Tone
 
@@ -35,7 +35,7 @@ class Signable(StrEnum):
 
 
 def open_project(folder: Path, *, write: bool = True) -> "Session":
-    from workbench.actions.retention import retention_warnings
+    from workbench.actions.exporting.retention import retention_warnings
     from workbench.actions.session import Session
 
     session = Session.open(folder, write=write)
@@ -53,7 +53,7 @@ def new(
 ) -> None:
     """Make a project."""
     from workbench.actions.session import Session
-    from workbench.project.model import Kind
+    from workbench.model.project.project import Kind
 
     if sample:
         from workbench.samples.build import create_sample
@@ -73,7 +73,7 @@ def set_key(
     value: Annotated[str, typer.Argument(help="Text, a number, a date, or JSON. Empty resets it.")],
 ) -> None:
     """Write one key, checked like an edit in the window."""
-    from workbench.actions.settings import set_value
+    from workbench.actions.get_set import set_value
     from workbench.cli.rounds import naming_triggers
 
     with open_project(folder) as session, naming_triggers(session):
@@ -89,7 +89,7 @@ def get_key(
     as_json: AsJson = False,
 ) -> None:
     """Print one key: text as it is, anything else as JSON."""
-    from workbench.actions.settings import get_value
+    from workbench.actions.get_set import get_value
 
     with open_project(folder, write=False) as session:
         value = get_value(session, key)
@@ -106,7 +106,7 @@ def status(
 ) -> None:
     """Print the recommendation, metrics and findings."""
     from workbench.actions.expiry import expired_on
-    from workbench.actions.running_left import left_over, left_over_notice
+    from workbench.actions.running.pending_results import left_over, left_over_notice
     from workbench.cli.status_text import print_status
     from workbench.decision.summary import to_json
 
@@ -154,12 +154,12 @@ def sign_off(
     reason: Annotated[str, typer.Option(help="Why it is stricter.")] = "",
 ) -> None:
     """Sign off on the decision, so that exports are no longer drafts."""
-    from workbench.actions import signing_off
-    from workbench.project.decision import Recommendation
+    from workbench.actions import sign_off as signing
+    from workbench.model.project.decision import Recommendation
 
     if not name.strip():
         raise Refusal("--name cannot be empty.")
     with open_project(folder) as session, showing_progress() as progress:
         chosen = Recommendation(recommendation) if recommendation else None
-        signing_off.sign_off(session, name, role, chosen, reason, progress=progress)
+        signing.sign_off(session, name, role, chosen, reason, progress=progress)
     say(f"Signed off: {session.assessment.recommendation.label.lower()}.")

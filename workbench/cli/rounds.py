@@ -37,11 +37,11 @@ def new_round(
     ] = None,
 ) -> None:
     """Requalify: keep the cases, plan and policy, and none of the evidence."""
-    from workbench.actions.rounds import start_round
+    from workbench.actions.rounds.new_round import start_round
     from workbench.decision.comparison import since_earlier_round
     from workbench.decision.triggers import describe_all
-    from workbench.methods.finding import Topic
-    from workbench.project.keys import from_text, to_key
+    from workbench.model.keys import from_text, to_key
+    from workbench.rules.finding import Topic
 
     changes = {}
     for setting in settings or ():
@@ -78,7 +78,7 @@ def signed_copy(
     copy: Annotated[Path, typer.Argument(help="A new folder for the signed round.")],
 ) -> None:
     """Copy a project as it was signed off, before an import voided that."""
-    from workbench.actions.rounds_signed import copy_as_signed
+    from workbench.actions.rounds.signed_copy import copy_as_signed
 
     with open_project(project, write=False) as session:
         signed = copy_as_signed(session, copy)
@@ -97,7 +97,7 @@ def naming_triggers(
     yield
     if not before.history.signed:
         return
-    from workbench.actions.rounds import newly_fired, place_for_next, signed_values
+    from workbench.actions.rounds.new_round import newly_fired, place_for_next, signed_values
     from workbench.decision.triggers import describe_all
 
     facts, folder = session.assessment.facts, session.folder.path
@@ -125,7 +125,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two projects or packs. A pack that does not verify is not compared."""
-    from workbench.actions.comparing import NotVerified, compare_sides, read_side
+    from workbench.actions.rounds.compare import NotVerified, compare_sides, read_side
     from workbench.report.sections.changes import changes
 
     try:

@@ -16,7 +16,7 @@ from workbench.cli.projects import Folder, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
-    from workbench.actions.running import Work
+    from workbench.actions.running.work import Work
     from workbench.actions.session import Session
 
 
@@ -31,7 +31,7 @@ def run(
     ] = False,
 ) -> None:
     """Run the planned trials that are missing, and collect the results that are."""
-    from workbench.actions.running import run_work
+    from workbench.actions.running.work import run_work
 
     with open_project(folder) as session:
         session.refuse_if_read_only()
@@ -58,7 +58,7 @@ def run(
 
 
 def _left_to_record(session: "Session") -> list["Work"]:
-    from workbench.actions.running_as_is import RecordingWork
+    from workbench.actions.running.import_pending import RecordingWork
 
     work = RecordingWork(session)
     if not work.total:
@@ -78,8 +78,8 @@ def _agreed(session: "Session", yes: bool) -> list["Work"]:
 
 
 def _planned(session: "Session") -> list["Work"]:
-    from workbench.actions.campaign import CampaignWork, interrupted
-    from workbench.actions.collecting import CollectWork, planned_subjects
+    from workbench.actions.running.campaign import CampaignWork, interrupted
+    from workbench.actions.running.collect import CollectWork, planned_subjects
 
     planned: list[Work] = []
     if session.project.running.campaign.cases or interrupted(session):

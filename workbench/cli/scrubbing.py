@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import count, shorten
+from workbench.base.formatting import count, shorten
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
-    from workbench.actions.scrub_review import Survey
+    from workbench.actions.review.scrub_review import ScrubSurvey
     from workbench.actions.session import Session
 
 scrub_app = typer.Typer(help="Review what a scrubbed pack would hold.", no_args_is_help=True)
@@ -22,8 +22,8 @@ Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 _CONFIRMATION = "delete"
 
 
-def _survey(session: "Session") -> "Survey":
-    from workbench.actions.scrub_review import survey
+def _survey(session: "Session") -> "ScrubSurvey":
+    from workbench.actions.review.scrub_review import survey
 
     with showing_progress() as progress:
         found = survey(session, progress)
@@ -65,7 +65,7 @@ def approve(
     undo: Undo = False,
 ) -> None:
     """Let values of the evidence leave as they are."""
-    from workbench.actions.scrub_review import approve_values, revoke_values
+    from workbench.actions.review.scrub_review import approve_values, revoke_values
 
     with open_project(folder) as session:
         values, chosen = _survey(session).values, []
@@ -85,7 +85,7 @@ def release(
     undo: Undo = False,
 ) -> None:
     """Let harmless words pass the scan. Typed text, secrets and listed words never do."""
-    from workbench.actions import scrub_review
+    from workbench.actions.review import scrub_review
 
     with open_project(folder) as session:
         if undo:
@@ -109,10 +109,10 @@ def close_out(
     ] = False,
 ) -> None:
     """Delete the raw evidence for good. The scrubbed pack and a signed record are kept."""
-    from workbench.actions import closing_out
-    from workbench.project import closed
+    from workbench.actions.exporting import close_out as closing_out
+    from workbench.storage import closed_project
 
-    if closed.is_unfinished(folder):
+    if closed_project.is_unfinished(folder):
         say(f"Finished the close-out. Record: {closing_out.finish_close_out(folder)}")
         return
     with open_project(folder) as session:

@@ -1,12 +1,12 @@
 """The assessment as a person reads it in a terminal."""
 
-from workbench.base.wording import moment
+from workbench.base.formatting import moment
 from workbench.cli.console import say
 from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
-from workbench.methods.sprint.coverage import identity_line
 from workbench.report import figures
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES, observed_text
+from workbench.rules.sprint.coverage import identity_line
 
 
 def print_status(assessment: Assessment) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from workbench.base.cross_platform import is_vacant
 from workbench.base.errors import Refusal
-from workbench.base.portable import is_vacant
 from workbench.cli.console import aside, say, showing_progress, warn
 from workbench.cli.display import has_display, show_window
 
@@ -46,7 +46,7 @@ def _free_place(out: Path | None, sample: str) -> Path:
 
 
 def _export_sample(sample: str, out: Path) -> None:
-    from workbench.actions.exporting import ExportOptions, export_pack
+    from workbench.actions.exporting.export import ExportOptions, export_pack
     from workbench.actions.session import Session
     from workbench.cli.packs import print_verification
     from workbench.pack.verify import verify

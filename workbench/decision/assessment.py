@@ -7,14 +7,14 @@ from functools import cached_property
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import digest_of
 from workbench.decision.round_findings import round_findings
-from workbench.methods.finding import Finding, Severity
 from workbench.methods.method import Annex, Method
-from workbench.methods.metric import Metric
 from workbench.methods.registry import METHODS
-from workbench.methods.sprint.sprint import Sprint, assess_sprint
-from workbench.project.decision import Recommendation, SignOff
-from workbench.project.facts import Facts
-from workbench.project.model import UNASSESSED, Project
+from workbench.model.facts import Facts
+from workbench.model.project.decision import Recommendation, SignOff
+from workbench.model.project.project import UNASSESSED, Project
+from workbench.rules.finding import Finding, Severity
+from workbench.rules.metric import Metric
+from workbench.rules.sprint.sprint import Sprint, assess_sprint
 
 RULES_VERSION = 1
 """Raised whenever the same facts would give another or a fuller result. Packs name theirs."""

@@ -4,15 +4,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from workbench.base.formatting import Labelled
 from workbench.base.records import Record
-from workbench.base.wording import Labelled
 from workbench.decision.assessment import Assessment
 from workbench.decision.outline import may_read_as, outline_of
-from workbench.decision.triggers import Fired, differences
-from workbench.methods.sprint.amendments import plan_changes
-from workbench.methods.sprint.fault_classes import BUILT_IN
-from workbench.project.plan import Plan
-from workbench.project.rounds import CaseOutline, CaseResult, Figure, Matter, Outline, StepOutline
+from workbench.decision.triggers import FiredTrigger, differences
+from workbench.model.project.plan import Plan
+from workbench.model.project.rounds import (
+    CaseOutline,
+    CaseResult,
+    Figure,
+    FindingSummary,
+    Outline,
+    StepOutline,
+)
+from workbench.rules.sprint.amendments import plan_changes
+from workbench.rules.trials.fault_classes import BUILT_IN
 
 T = TypeVar("T", bound=Record)
 
@@ -56,14 +63,14 @@ class Change(Generic[T]):
 class Comparison:
     old: Outline
     new: Outline
-    triggers: list[Fired]
+    triggers: list[FiredTrigger]
     terms: list[tuple[str, str, str, bool]]
     """The label of each term of the plan that differs, both values, and whether it is looser."""
     steps: list[Change[StepOutline]]
     cases: list[Change[CaseOutline]]
     figures: list[Change[Figure]]
-    blockers: list[Change[Matter]]
-    conditions: list[Change[Matter]]
+    blockers: list[Change[FindingSummary]]
+    conditions: list[Change[FindingSummary]]
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -105,13 +112,15 @@ def compare(old: Outline, new: Outline) -> Comparison:
     if old.without_economics or new.without_economics:
         figures = [c for c in figures if not c.latest.name.startswith(_ECONOMICS)]
 
-    def matter_status(before: Matter | None, after: Matter | None) -> Status:
+    def matter_status(before: FindingSummary | None, after: FindingSummary | None) -> Status:
         if after:
             return Status.OPEN if before else Status.NEW
         # Missing evidence raises no blocker either, so only a complete round closes one.
         return Status.PENDING if new.has_gaps and not (before and before.text) else Status.CLOSED
 
-    def matters(before: Iterable[Matter], after: Iterable[Matter]) -> list[Change[Matter]]:
+    def matters(
+        before: Iterable[FindingSummary], after: Iterable[FindingSummary]
+    ) -> list[Change[FindingSummary]]:
         return _ranked(_paired(before, after, lambda m: (m.code, m.text), matter_status))
 
     steps_known = bool(new.steps or new.subject.contract)
@@ -128,11 +137,11 @@ def compare(old: Outline, new: Outline) -> Comparison:
     )
 
 
-def _in_the_new_words(old: Outline, new: Outline) -> Iterator[Matter]:
+def _in_the_new_words(old: Outline, new: Outline) -> Iterator[FindingSummary]:
     """The old conditions. One that scrubbing masked differently is still the same one."""
     unmatched = [matter for matter in new.conditions if matter not in old.conditions]
 
-    def is_alike(before: Matter, after: Matter) -> bool:
+    def is_alike(before: FindingSummary, after: FindingSummary) -> bool:
         return before.code == after.code and (
             (old.scrubbed and may_read_as(before.text, after.text))
             or (new.scrubbed and may_read_as(after.text, before.text))
@@ -233,7 +242,7 @@ def _json(change: Change[Any], *left_out: str) -> dict[str, Any]:
     return {"status": change.status.value, "old": side(change.old), "new": side(change.new)}
 
 
-def _matter_json(change: Change[Matter]) -> dict[str, Any]:
+def _matter_json(change: Change[FindingSummary]) -> dict[str, Any]:
     return {**change.latest.model_dump(mode="json"), "status": change.status.value}
 
 

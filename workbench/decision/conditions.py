@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from workbench.decision.assessment import Assessment
-from workbench.methods.finding import Severity
-from workbench.methods.sprint import rules
-from workbench.project.deployment import Commitment
-from workbench.project.keys import Key
+from workbench.model.keys import Key
+from workbench.model.project.deployment import Commitment
+from workbench.rules.finding import Severity
+from workbench.rules.sprint import finding_codes
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def conditions_of(assessment: Assessment) -> list[Condition]:
     project = assessment.project
     conditions = []
     for finding in assessment.of_severity(Severity.CONDITION):
-        if finding.code not in (rules.OPEN_ITEM.code, rules.OWN_CONDITION.code):
+        if finding.code not in (finding_codes.OPEN_ITEM.code, finding_codes.OWN_CONDITION.code):
             agreed = project.decision.owners.get(finding.code, Commitment())
             key = ("decision", "owners", finding.code)
             action = agreed.text or finding.action

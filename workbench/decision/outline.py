@@ -6,24 +6,24 @@ from collections.abc import Iterator
 
 from workbench.decision.assessment import Assessment
 from workbench.decision.triggers import subject_of
-from workbench.methods.finding import Finding, Severity, Topic
-from workbench.methods.sprint import rules
-from workbench.methods.sprint.binding import Link
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
-from workbench.project.rounds import (
+from workbench.model.project.rounds import (
     CaseOutline,
     CaseResult,
     Figure,
+    FindingSummary,
     Harm,
-    Matter,
     Outline,
     StepOutline,
 )
-from workbench.project.subject import FIELDS
+from workbench.model.project.subject import FIELDS
+from workbench.rules.finding import Finding, Severity, Topic
+from workbench.rules.sprint import finding_codes
+from workbench.rules.sprint.binding import Link
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
-_WRITTEN = (rules.OPEN_ITEM.code, rules.OWN_CONDITION.code)
+_WRITTEN = (finding_codes.OPEN_ITEM.code, finding_codes.OWN_CONDITION.code)
 # Their blockers come from the bundle or from statements, so a new round raises them by itself.
 _NOT_FROM_RESULTS = (
     Topic.IDENTIFICATION,
@@ -65,7 +65,7 @@ def round_number(assessment: Assessment) -> int:
 def outline_of(assessment: Assessment, report_sha256: str = "") -> Outline:
     project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
     excluded = Counter(
-        trial.case_id for trial in sprint.tally.by_standing[Standing.EXCLUDED] if trial.is_adverse
+        trial.case_id for trial in sprint.tally.by_standing[RunStatus.EXCLUDED] if trial.is_adverse
     )
     wanted = project.plan.targets.trials_per_case
     return Outline(
@@ -140,18 +140,25 @@ def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
     )
 
 
-def _matters(findings: list[Finding]) -> tuple[Matter, ...]:
-    return tuple({f.code: Matter(code=f.code, title=f.title) for f in findings}.values())
+def _matters(findings: list[Finding]) -> tuple[FindingSummary, ...]:
+    return tuple({f.code: FindingSummary(code=f.code, title=f.title) for f in findings}.values())
 
 
-def _conditions(assessment: Assessment) -> tuple[Matter, ...]:
+def _conditions(assessment: Assessment) -> tuple[FindingSummary, ...]:
     project = assessment.project
     computed = [f for f in assessment.of_severity(Severity.CONDITION) if f.code not in _WRITTEN]
     written = [
-        *((rules.OPEN_ITEM, item.text) for item in project.deployment.open_items if item.is_open),
-        *((rules.OWN_CONDITION, own.text) for own in project.decision.conditions),
+        *(
+            (finding_codes.OPEN_ITEM, item.text)
+            for item in project.deployment.open_items
+            if item.is_open
+        ),
+        *((finding_codes.OWN_CONDITION, own.text) for own in project.decision.conditions),
     ]
-    own = (Matter(code=rule.code, title=rule.title, text=text.strip()) for rule, text in written)
+    own = (
+        FindingSummary(code=rule.code, title=rule.title, text=text.strip())
+        for rule, text in written
+    )
     return (*_matters(computed), *dict.fromkeys(matter for matter in own if matter.text))
 
 
@@ -197,7 +204,7 @@ def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
 def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     sprint, number = assessment.sprint, round_number(assessment)
 
-    def harm(contract: str, trials: list[Trial], blockers: tuple[Matter, ...] = ()) -> Harm:
+    def harm(contract: str, trials: list[Trial], blockers: tuple[FindingSummary, ...] = ()) -> Harm:
         return Harm(
             round=number,
             contract=contract,
@@ -206,8 +213,8 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
             blockers=blockers,
         )
 
-    chosen, void = sprint.binding.chosen, sprint.tally.by_standing[Standing.VOID]
-    ours = [trial for trial in sprint.trials if trial.standing is not Standing.VOID]
+    chosen, void = sprint.binding.chosen, sprint.tally.by_standing[RunStatus.VOID]
+    ours = [trial for trial in sprint.trials if trial.standing is not RunStatus.VOID]
     blockers = assessment.of_severity(Severity.BLOCKER)
     from_results = _matters([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
@@ -219,9 +226,9 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
 
 
 def _tells_against(trial: Trial) -> bool:
-    if trial.standing is Standing.VOID:
+    if trial.standing is RunStatus.VOID:
         # It has no case, so a halt may be just what was expected of it.
         return _is_silent(trial) or trial.left_wrong_record or trial.outcome is Outcome.FAILURE
-    exclusion = trial.statement.exclusion if trial.standing is Standing.EXCLUDED else None
+    exclusion = trial.statement.exclusion if trial.standing is RunStatus.EXCLUDED else None
     harmless = exclusion and exclusion.rig_fault and trial.found and not trial.left_wrong_record
     return trial.is_adverse and not harmless

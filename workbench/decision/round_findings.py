@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count, day, listing
+from workbench.base.formatting import count, day, listing
 from workbench.decision.triggers import describe_all, differences, fired_since, subject_of
-from workbench.evidence.vocabulary import Risk
-from workbench.methods.finding import Finding, Rule, Severity, Topic, refs
 from workbench.methods.registry import method_tables
-from workbench.methods.sprint.risk import ClassedStep, about_steps
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.tables import TRIALS
-from workbench.project.decision import Recommendation
-from workbench.project.rounds import CaseResult, EarlierRound, Harm
-from workbench.project.subject import Subject, Trigger
+from workbench.model.evidence.vocabulary import Risk
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.rounds import CaseResult, EarlierRound, Harm
+from workbench.model.project.subject import Subject, Trigger
+from workbench.rules.finding import Finding, Rule, Severity, Topic, refs
+from workbench.rules.sprint.risk import StepRisk, about_steps
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.sprint.table_kinds import TRIALS
 
 _BLOCKER, _GAP, _CONDITION, _NOTE = Severity
 
@@ -254,7 +254,7 @@ def _stale_statements(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding
         )
 
 
-def _is_outgrown(step: ClassedStep, earlier: EarlierRound) -> bool:
+def _is_outgrown(step: StepRisk, earlier: EarlierRound) -> bool:
     carried = earlier.risks.get(step.id)
     if carried is None or carried.ruling != step.review.risk:
         return False

@@ -6,9 +6,9 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
 from workbench.decision.triggers import fired_triggers
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.coverage import Covered
-from workbench.methods.sprint.trials import Trial
+from workbench.rules.sprint.coverage import StepCoverage
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import Trial
 
 _OF_THE_SIGN_OFF = {"name", "role", "recommendation", "reason", "at"}
 
@@ -71,7 +71,7 @@ def _requalification(assessment: Assessment) -> dict[str, Any]:
     return found
 
 
-def _step(step: Covered) -> dict[str, Any]:
+def _step(step: StepCoverage) -> dict[str, Any]:
     return {
         "id": step.id,
         "risk": step.classed.risk,

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from workbench.base.wording import listing, shorten
-from workbench.evidence.bundle import Setting
-from workbench.methods.sprint.binding import bind
-from workbench.project.facts import Facts
-from workbench.project.identification import Identification
-from workbench.project.subject import FIELDS, Subject, Trigger
+from workbench.base.formatting import listing, shorten
+from workbench.model.evidence.bundle import Setting
+from workbench.model.facts import Facts
+from workbench.model.project.identification import Identification
+from workbench.model.project.subject import FIELDS, Subject, Trigger
+from workbench.rules.sprint.binding import bind
 
 
 @dataclass(frozen=True)
-class Fired:
+class FiredTrigger:
     trigger: Trigger
     old: str
     new: str
@@ -29,7 +29,7 @@ class Fired:
         return {"trigger": self.trigger.value, "old": self.old, "new": self.new}
 
 
-def describe_all(fired: Iterable[Fired]) -> str:
+def describe_all(fired: Iterable[FiredTrigger]) -> str:
     return listing((each.describe() for each in fired), len(Trigger))
 
 
@@ -48,20 +48,20 @@ def subject_of(facts: Facts) -> Subject:
     )
 
 
-def differences(old: Subject, new: Subject) -> list[Fired]:
-    values = (Fired(trigger, old.value(trigger), new.value(trigger)) for trigger in Trigger)
+def differences(old: Subject, new: Subject) -> list[FiredTrigger]:
+    values = (FiredTrigger(trigger, old.value(trigger), new.value(trigger)) for trigger in Trigger)
     return [fired for fired in values if fired.old != fired.new]
 
 
-def fired_since(signed: Subject, facts: Facts) -> list[Fired]:
+def fired_since(signed: Subject, facts: Facts) -> list[FiredTrigger]:
     """At most one of each trigger, in their order."""
-    first: dict[Trigger, Fired] = {}
+    first: dict[Trigger, FiredTrigger] = {}
     for fired in (*differences(signed, subject_of(facts)), *_in_later_bundles(signed, facts)):
         first.setdefault(fired.trigger, fired)
     return [first[trigger] for trigger in Trigger if trigger in first]
 
 
-def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[Fired]:
+def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[FiredTrigger]:
     """An import changes neither the chosen bundle nor its versions, yet may bring newer ones."""
     bundles = facts.evidence.bundles
     known = {bundle.contract for bundle in bundles[: signed.bundles]}
@@ -69,15 +69,15 @@ def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[Fired]:
         if bundle.damaged:
             continue
         if bundle.contract not in known:
-            yield Fired(Trigger.BUNDLE, signed.contract, bundle.contract)
+            yield FiredTrigger(Trigger.BUNDLE, signed.contract, bundle.contract)
         later = Subject(seen=bundle.setting)
         for field in FIELDS:
             old, new = signed.in_evidence(field), later.in_evidence(field)
             if old and new and old != new:
-                yield Fired(field, old, new)
+                yield FiredTrigger(field, old, new)
 
 
-def fired_triggers(facts: Facts) -> list[Fired]:
+def fired_triggers(facts: Facts) -> list[FiredTrigger]:
     """Against the last sign-off, whether or not it still stands."""
     signed = facts.history.signed
     return fired_since(signed[-1].subject, facts) if signed else []

@@ -37,7 +37,7 @@ class Dots:
 
 
 @dataclass(frozen=True)
-class Part:
+class BarSegment:
     label: str
     values: tuple[float, ...]
     tone: Tone = Tone.PLAIN
@@ -48,7 +48,7 @@ class Bars:
     """Stacked horizontal bars."""
 
     rows: tuple[str, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[BarSegment, ...]
     x_label: str
 
 

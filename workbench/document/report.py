@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from workbench.base.wording import shorten
+from workbench.base.formatting import shorten
 from workbench.document.blocks import Cell, Section, Tile
 from workbench.document.tone import Tone
 

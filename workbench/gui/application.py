@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.mishaps import close_when_stopped, report_mishaps
+from workbench.gui.crash_handler import close_when_stopped, report_mishaps
 from workbench.gui.pace import keep_pace
 from workbench.gui.tasks import stop_all_tasks
 from workbench.gui.window import MainWindow

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from workbench.actions.expiry import expired_on
-from workbench.actions.running_left import left_over, left_over_notice
+from workbench.actions.running.pending_results import left_over, left_over_notice
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
 from workbench.gui.preferences import Preferences
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.decision import Recommendation
-from workbench.project.model import Project
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.project import Project
+from workbench.rules.sprint.sprint import Sprint
 
 if TYPE_CHECKING:
-    from workbench.actions.comparing import Side
-    from workbench.actions.exporting import ExportOptions
+    from workbench.actions.exporting.export import ExportOptions
+    from workbench.actions.rounds.compare import Side
 
 
 class Context(QObject):
@@ -54,7 +54,7 @@ class Context(QObject):
         return "a pack is only reviewed"
 
     @property
-    def doubt(self) -> tuple[str, str] | None:
+    def status_override(self) -> tuple[str, str] | None:
         """What to show in place of the recommendation, where that must not be relied on."""
         return None
 
@@ -103,7 +103,7 @@ class ProjectContext(Context):
         return self._session.read_only
 
     @property
-    def doubt(self) -> tuple[str, str] | None:
+    def status_override(self) -> tuple[str, str] | None:
         if expired_on(self.assessment):
             return ("Expired", "It no longer holds")
         recommendation = self.assessment.recommendation

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.base.wording import count, shorten
+from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
@@ -19,8 +19,8 @@ from workbench.gui.widgets.basic import (
     scrolling,
 )
 from workbench.gui.widgets.help import HelpButton
-from workbench.methods.finding import Finding, Severity
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.rules.finding import Finding, Severity
 
 _MESSAGE_LENGTH = 230
 
@@ -71,8 +71,8 @@ class FindingsPanel(QWidget):
         if assessment.sign_off_is_void:
             standing = "Changed since sign-off"
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, standing)
-        if doubt := self._context.doubt:
-            self.banner.present(Tone.BAD, *doubt)
+        if override := self._context.status_override:
+            self.banner.present(Tone.BAD, *override)
         totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)
         listed = ", ".join(count(total, severity.value) for total, severity in totals if total)
         self._totals.setText(listed or "Nothing stands in the way.")

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench import __version__
-from workbench.base.places import licence_notice
+from workbench.base.paths import licence_notice
 from workbench.gui.dialogs.form import tell
 from workbench.gui.widgets.help import glossary
 
@@ -68,7 +68,7 @@ class Menus:
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
     def _save_output(self) -> None:
-        from workbench.gui.dialogs.outputs import save_output
+        from workbench.gui.dialogs.working_files import save_output
 
         if self._window.context:
             save_output(self._window, self._window.context)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 
 if TYPE_CHECKING:
     from workbench.decision.assessment import Assessment

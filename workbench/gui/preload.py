@@ -12,23 +12,23 @@ from workbench.gui.tasks import Task, run_task
 # None of these imports Qt, whose classes are best made on the GUI thread.
 _MODULES = (
     "actions.session",
-    "actions.importing",
-    "actions.rounds",
-    "actions.comparing",
-    "actions.exporting",
-    "actions.reviewing",
-    "actions.retention",
+    "actions.importing.import_plan",
+    "actions.rounds.new_round",
+    "actions.rounds.compare",
+    "actions.exporting.export",
+    "actions.review.pack_review",
+    "actions.exporting.retention",
     "actions.rulings",
-    "actions.signing_off",
-    "actions.side_outputs",
-    "actions.picture_review",
-    "actions.campaign",
-    "actions.collecting",
-    "actions.running",
-    "actions.closing_out",
+    "actions.sign_off",
+    "actions.exporting.working_files",
+    "actions.review.screenshot_review",
+    "actions.running.campaign",
+    "actions.running.collect",
+    "actions.running.work",
+    "actions.exporting.close_out",
     "report.figures",
 )
-_WIDGETS = ("widgets.fields", "widgets.table", "workspace", "dialogs.importing")
+_WIDGETS = ("widgets.fields", "widgets.table.row_table", "workspace", "dialogs.importing")
 
 
 def _load(progress: Progress) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.reviewing import Review
+from workbench.actions.review.pack_review import Review
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.gui.context import Context
@@ -14,7 +14,7 @@ from workbench.gui.preferences import Preferences
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.verification import verification_blocks
-from workbench.pack.verdict import Verification
+from workbench.pack.verification import Verification
 from workbench.pack.verify import verify
 
 
@@ -29,7 +29,7 @@ class ReviewContext(Context):
         return self._assessment
 
     @property
-    def doubt(self) -> tuple[str, str] | None:
+    def status_override(self) -> tuple[str, str] | None:
         result = self.review.verification
         if not result.passed:
             return ("Not verified", "Rely on nothing in this pack")

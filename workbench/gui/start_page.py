@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from workbench import __version__
 from workbench.base import clock
-from workbench.base.wording import shorten
+from workbench.base.formatting import shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.preferences import Preferences, Recent

@@ -176,7 +176,7 @@ def run_task(
     return task
 
 
-class Latest(QObject):
+class DebouncedTask(QObject):
     """Background work of which only the newest result matters, such as a preview.
 
     Newer work waits until the older has stopped, so that quick edits never pile up threads.

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalett
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.document.tone import Tone
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path

@@ -13,7 +13,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 from workbench.base.progress import Progress
 from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
@@ -142,7 +142,7 @@ class MainWindow(QMainWindow):
             self.context = None
 
     def open_session(self, session: Session) -> None:
-        from workbench.actions.retention import retention_warnings
+        from workbench.actions.exporting.retention import retention_warnings
         from workbench.gui.context import ProjectContext
 
         path = str(session.folder.path)
@@ -170,7 +170,7 @@ class MainWindow(QMainWindow):
     def _open(self, path: Path) -> None:
         from workbench.actions.session import Session
         from workbench.gui.context import ProjectContext
-        from workbench.project.folder import PROJECT_FILE
+        from workbench.storage.project_folder import PROJECT_FILE
 
         path = path.parent if path.name == PROJECT_FILE else path
         if isinstance(self.context, ProjectContext) and self.context.session.folder.path == path:
@@ -231,8 +231,8 @@ class MainWindow(QMainWindow):
             choose_evidence(self, self.context)
 
     def ask_export(self) -> None:
-        from workbench.gui.pages.report import ReportPage
-        from workbench.methods.finding import Topic
+        from workbench.gui.pages.report.page import ReportPage
+        from workbench.rules.finding import Topic
 
         if self.workspace:
             self.workspace.go_to(Topic.REPORT)
@@ -296,7 +296,7 @@ class MainWindow(QMainWindow):
 
     def _take_dropped(self, paths: Sequence[Path]) -> None:
         from workbench.gui.dialogs.importing import start_import
-        from workbench.project.folder import PROJECT_FILE, is_project
+        from workbench.storage.project_folder import PROJECT_FILE, is_project
 
         folder = paths[0].parent if paths[0].name == PROJECT_FILE else paths[0]
         if len(paths) == 1 and (is_project(folder) or _is_pack(paths[0])):

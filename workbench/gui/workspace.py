@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
 
-from workbench.base.wording import shorten
+from workbench.base.formatting import shorten
 from workbench.decision.outline import round_number
 from workbench.document.tone import Tone
 from workbench.gui import theme
@@ -17,7 +17,7 @@ from workbench.gui.pages.page import Page, bring_into_view
 from workbench.gui.slices import Pausing, Slices
 from workbench.gui.unsaved import Holder, unsaved_in
 from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
-from workbench.methods.finding import Topic
+from workbench.rules.finding import Topic
 
 
 class Workspace(QSplitter):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from workbench.document.blocks import Block, Tile
-from workbench.evidence.table import TableKind
-from workbench.methods.finding import Finding, Topic
-from workbench.methods.metric import Metric
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
+from workbench.model.evidence.table import TableKind
+from workbench.model.facts import Facts
+from workbench.rules.finding import Finding, Topic
+from workbench.rules.metric import Metric
+from workbench.rules.sprint.sprint import Sprint
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """The added methods, in the order of their annexes."""
 
-from workbench.evidence.table import TableKind
 from workbench.methods.beis.method import BEIS
 from workbench.methods.harness.method import HARNESS
 from workbench.methods.index.method import INDEX
 from workbench.methods.method import Method
 from workbench.methods.pilot.method import PILOT
-from workbench.project.facts import Facts
+from workbench.model.evidence.table import TableKind
+from workbench.model.facts import Facts
 
 METHODS: tuple[Method, ...] = (INDEX, PILOT, HARNESS, BEIS)
 

@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from workbench.base import clock
-from workbench.base.bulk import FileWork, made_durable
-from workbench.base.copier import FileJob, create
+from workbench.base.cross_platform import is_vacant, long_path, refuse_reserved
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sha256_bytes, sha256_stream
-from workbench.base.portable import is_vacant, long_path, refuse_reserved
 from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
-from workbench.base.tree import COPYING
+from workbench.jobs.bulk_files import FileWork, made_durable
+from workbench.jobs.copier import FileJob, create
 from workbench.pack import format as names
-from workbench.pack.format import About
+from workbench.pack.format import PackInfo
 from workbench.pack.payload import PayloadFile
+from workbench.storage.file_tree import COPYING
 
 DECLARATION = b"BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
 _ALREADY_COMPRESSED = (".png", ".pdf", ".zip", ".xlsx")
@@ -33,7 +33,7 @@ def tag_manifest_of(tag_files: Mapping[str, bytes]) -> bytes:
     return manifest_of({name: sha256_bytes(content) for name, content in tag_files.items()})
 
 
-def bag_info(about: About, files: Sequence[PayloadFile]) -> bytes:
+def bag_info(about: PackInfo, files: Sequence[PayloadFile]) -> bytes:
     kind = "Raw" if about.raw else "Scrubbed"
     return (
         f"Bag-Software-Agent: {about.made_with}\n"

@@ -6,22 +6,22 @@ from pathlib import Path
 
 from workbench import __version__
 from workbench.base import clock
-from workbench.base.copier import FileJob
 from workbench.base.files import sha256_bytes
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.base.progress import Progress
 from workbench.document.report import Report
-from workbench.evidence.batch import StoredFile
-from workbench.evidence.store import Store
+from workbench.jobs.copier import FileJob
+from workbench.model.evidence.batch import StoredFile
 from workbench.pack import bag
 from workbench.pack import format as names
-from workbench.pack.format import PACK_VERSION, About
+from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.guards import Guard
 from workbench.pack.payload import Payload, PayloadFile
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_stand_ins
-from workbench.report.pdf import Job, render_pdf
+from workbench.report.pdf import PdfJob, render_pdf
+from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
 from workbench.vault.signer import Identity
 
@@ -39,10 +39,10 @@ _TOP_LEVEL = (
 
 
 @dataclass(frozen=True)
-class Unsigned:
+class UnsignedPack:
     """A pack but for its signatures. `pdf` holds the very pages that will be signed."""
 
-    about: About
+    about: PackInfo
     identity: Identity
     files: list[PayloadFile]
     manifest: bytes
@@ -60,10 +60,10 @@ def prepare(
     raw: bool,
     logo: bytes,
     templates: str,
-) -> Unsigned:
+) -> UnsignedPack:
     progress.report("Listing the pack")
     assessment, certificate = payload.assessment, identity.certificate
-    about = About(
+    about = PackInfo(
         format_version=PACK_VERSION,
         rules_version=assessment.rules_version,
         made_with=f"Qualification Workbench {__version__}",
@@ -98,16 +98,16 @@ def prepare(
     unprintable = unprintable_in(report)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
     attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
-    pdf = render_pdf(Job(with_stand_ins(report, unprintable), attachments, templates), progress)
+    pdf = render_pdf(PdfJob(with_stand_ins(report, unprintable), attachments, templates), progress)
     guard.check_files([PayloadFile.of(names.REPORT, pdf)], progress)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
-    return Unsigned(about, identity, files, manifest, report, pdf, warnings)
+    return UnsignedPack(about, identity, files, manifest, report, pdf, warnings)
 
 
 def write(
-    unsigned: Unsigned,
+    unsigned: UnsignedPack,
     out: Path,
-    store: Store,
+    store: ContentStore,
     originals: Sequence[StoredFile],
     progress: Progress,
     timestamp_url: str = "",

@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.evidence.run import Run, slimmed
-from workbench.project.facts import Facts
+from workbench.model.evidence.run import Run, slimmed
+from workbench.model.facts import Facts
 
 _NEVER_PACKED = {"scrub", "retention"}
 _NO_RUNS = {"runs"}

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from workbench.base.records import Record
-from workbench.project.decision import Recommendation
+from workbench.model.project.decision import Recommendation
 
 PACK_VERSION = 1
 
@@ -25,7 +25,7 @@ FILE_LIST = "data/files.csv"
 ATTACHED_ABOUT = "pack.json"
 
 
-class About(Record):
+class PackInfo(Record):
     """In the pack and attached to its PDF, so that the PDF alone can say what it is."""
 
     format_version: int

@@ -8,10 +8,10 @@ from workbench.base.errors import refusing_os_errors
 from workbench.base.progress import Progress
 from workbench.document.report import Report
 from workbench.document.text import all_text
-from workbench.evidence.store import Store
 from workbench.pack.payload import PayloadFile
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
+from workbench.storage.content_store import ContentStore
 
 
 class Guard(Protocol):
@@ -39,7 +39,7 @@ class ScrubbedGuard:
 
 
 class RawGuard:
-    def __init__(self, values: KeyringValues, store: Store) -> None:
+    def __init__(self, values: KeyringValues, store: ContentStore) -> None:
         self._values = values
         self._store = store
 

@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.base.cross_platform import is_clutter
 from workbench.base.errors import Refusal
 from workbench.base.limits import OverLimit
-from workbench.base.portable import is_clutter
 from workbench.base.progress import Progress
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack

@@ -8,8 +8,8 @@ from typing import Self
 
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.base.tree import FolderTree, Tree, ZipTree
 from workbench.pack import format as names
+from workbench.storage.file_tree import FolderTree, Tree, ZipTree
 
 _TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
 _FIRST_NAME_AT = 30

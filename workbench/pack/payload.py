@@ -5,19 +5,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from workbench.base.cross_platform import is_reserved
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
-from workbench.base.portable import is_reserved
 from workbench.decision.assessment import Assessment
 from workbench.decision.summary import to_json
-from workbench.evidence.batch import FileRole, StoredFile
+from workbench.model.evidence.batch import FileRole, StoredFile
+from workbench.model.journal import Entry, Event, to_lines
+from workbench.model.project.decision import Recommendation
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_to_json
-from workbench.pack.format import About
-from workbench.project.decision import Recommendation
-from workbench.project.journal import Entry, Event, to_lines
+from workbench.pack.format import PackInfo
+from workbench.report.csv_tables import Sheet, coverage_sheet, to_csv, trials_sheet
 from workbench.report.edition import LeftOut, Listed
-from workbench.report.sheets import Sheet, coverage_sheet, to_csv, trials_sheet
 
 _PLAIN_PART = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]")
 _SHIPS_THE_BUNDLE = (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
@@ -43,7 +43,7 @@ class Payload:
     originals: Sheet = field(default_factory=list)
     """The rows of files.csv: what became of each imported file."""
 
-    def complete(self, about: About) -> list[PayloadFile]:
+    def complete(self, about: PackInfo) -> list[PayloadFile]:
         assessment = self.assessment
         derived = {
             names.ABOUT: readable(about.model_dump(mode="json")),

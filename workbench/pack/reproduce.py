@@ -12,8 +12,8 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any
 
-from workbench.base.places import shipped
-from workbench.methods.finding import Severity
+from workbench.base.paths import shipped
+from workbench.rules.finding import Severity
 
 BY_METRIC = ("metrics", "changes.metrics")
 """The objects whose keys are the names of metrics."""

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from workbench.base.formatting import moment
 from workbench.base.jsonio import readable
-from workbench.base.wording import moment
-from workbench.evidence.run import StepResult
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Trial
+from workbench.model.evidence.run import StepResult
 from workbench.report import words
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import Trial
 
 _MARKUP = re.compile(r"[\\`*<>|!]|(?<=\])[(\[:]")
 
@@ -27,7 +27,7 @@ def report_json(trial: Trial) -> bytes:
         "violated_expectation": words.stop_text(trial) or None,
         "record": trial.found,
     }
-    return readable(judged | {"run": trial.run.stated()})
+    return readable(judged | {"run": trial.run.dump_non_defaults()})
 
 
 def report_markdown(trial: Trial, sprint: Sprint) -> bytes:

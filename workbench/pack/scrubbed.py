@@ -7,16 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
-from workbench.evidence.batch import FileRole, StoredFile
-from workbench.evidence.store import Store
+from workbench.model.evidence.batch import FileRole, StoredFile
+from workbench.model.journal import Entry
+from workbench.model.project.scrubbing import Scrub
 from workbench.pack.payload import Payload, PayloadFile, current_files, run_folder
 from workbench.pack.run_files import picture_path, report_json, report_markdown
-from workbench.project.journal import Entry
-from workbench.project.scrubbing import Scrub
 from workbench.report.edition import LeftOut
 from workbench.scrub.facts import project_salt
 from workbench.scrub.pictures import burn
 from workbench.scrub.text import salted
+from workbench.storage.content_store import ContentStore
 
 _WITHHELD = {
     FileRole.BUNDLE: "Withheld: a bundle cannot be scrubbed, so its digest names it",
@@ -29,7 +29,7 @@ _NOT_UNDERSTOOD = "Withheld: video, checkpoints and other files stay behind"
 
 
 def approved_pictures(
-    scrub: Scrub, files: Sequence[StoredFile], store: Store, progress: Progress
+    scrub: Scrub, files: Sequence[StoredFile], store: ContentStore, progress: Progress
 ) -> dict[str, PayloadFile]:
     """The packed copy of each approved picture, by the hash of its original."""
     approved = {file.sha256: file for file in files if scrub.approves_picture(file.sha256)}

@@ -23,7 +23,7 @@ from pyhanko.sign.validation.settings import KeyUsageConstraints
 from pyhanko_certvalidator import CertificateValidator, ValidationContext
 
 from workbench.base import clock
-from workbench.base.wording import day
+from workbench.base.formatting import day
 from workbench.pack import format as names
 
 # These libraries log a traceback for every signature that fails, which is our normal work.

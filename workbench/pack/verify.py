@@ -19,17 +19,17 @@ from workbench.base.progress import Progress
 from workbench.base.records import describe_invalid
 from workbench.decision.assessment import RULES, Assessment, assess
 from workbench.decision.summary import to_json
+from workbench.model.journal import from_lines
+from workbench.model.migrations import NewerFormat
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_from
-from workbench.pack.format import PACK_VERSION, About
+from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
 from workbench.pack.reproduce import differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
-from workbench.pack.verdict import Verification
-from workbench.project.journal import from_lines
-from workbench.project.versions import NewerFormat
+from workbench.pack.verification import Verification
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint, holder, parse_certificates
 
@@ -193,18 +193,18 @@ def _parsed(name: str, content: bytes) -> Any:
         raise naming(name, error) from error
 
 
-def _about(content: bytes) -> About:
+def _about(content: bytes) -> PackInfo:
     data = _parsed(names.ABOUT, content)
     version = data.get("format_version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > PACK_VERSION:
         raise NewerFormat(f"The pack has format version {version}. It needs a newer workbench.")
     try:
-        return About.model_validate(data)
+        return PackInfo.model_validate(data)
     except ValidationError as error:
         raise Refusal(f"{names.ABOUT}: {describe_invalid(error)}.") from error
 
 
-def _recompute(pack: OpenedPack, about: About) -> Assessment:
+def _recompute(pack: OpenedPack, about: PackInfo) -> Assessment:
     if about.rules_version not in RULES:
         raise Refusal(
             f"The pack was assessed under rules version {about.rules_version}, which this "

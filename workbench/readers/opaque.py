@@ -4,8 +4,8 @@ import unicodedata
 
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
-from workbench.evidence.batch import FileRole
-from workbench.evidence.bundle import Bundle, Setting
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.bundle import Bundle, Setting
 from workbench.readers.source import Source, is_key_file
 
 

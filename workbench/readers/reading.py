@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.base.limits import refuse_if_no_room
-from workbench.base.tree import Tree
-from workbench.evidence.batch import FileRole
-from workbench.evidence.bundle import Bundle
-from workbench.evidence.problem import Problem
-from workbench.evidence.run import RecordCheck, Run
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.bundle import Bundle
+from workbench.model.evidence.problem import Problem
+from workbench.model.evidence.run import RecordCheck, Run
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tables.table import Table
+from workbench.storage.file_tree import Tree
 
 
 @dataclass(slots=True)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.formatting import count
 from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
-from workbench.base.tree import FolderTree, Tree, ZipTree
-from workbench.base.wording import count
-from workbench.evidence.problem import ProblemKind
+from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
@@ -23,6 +22,7 @@ from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tabular import read_named_results, read_named_table, read_tables_among
+from workbench.storage.file_tree import FolderTree, Tree, ZipTree
 
 _BUNDLE = "bundle"
 _ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, ".eval")

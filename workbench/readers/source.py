@@ -3,14 +3,14 @@
 import bisect
 from typing import Any
 
+from workbench.base.cross_platform import is_clutter
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import OverLimit, naming
-from workbench.base.portable import is_clutter
-from workbench.base.tree import Tree, UnreadableFile
-from workbench.evidence.batch import FileRole
-from workbench.evidence.problem import Problem, ProblemKind
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.problem import Problem, ProblemKind
 from workbench.readers.reading import Reading, Skipped, TakenFile
+from workbench.storage.file_tree import Tree, UnreadableFile
 
 _KEY_SUFFIXES = (".key", ".pem", ".p12", ".pfx")
 

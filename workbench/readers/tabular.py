@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import sentence
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, naming
 from workbench.base.progress import Progress
-from workbench.base.tree import UnreadableFile
-from workbench.base.wording import sentence
-from workbench.evidence.batch import FileRole
+from workbench.model.evidence.batch import FileRole
 from workbench.readers.reading import ReadTable, Skipped
 from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES, read_results
 from workbench.readers.results.model import Undecided
@@ -21,6 +20,7 @@ from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import Table, layout_question, read_table
+from workbench.storage.file_tree import UnreadableFile
 
 _LOCK_FILES = ("~$", ".~lock", "._")
 _NO_ROWS = "it has a header and no rows"

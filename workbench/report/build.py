@@ -2,15 +2,14 @@
 
 from string import ascii_uppercase
 
-from workbench.base.wording import day, moment, shorten
+from workbench.base.formatting import day, moment, shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
 from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell, Section
 from workbench.document.report import Cover, Digest, Look, Report
-from workbench.methods.finding import Severity
-from workbench.project.decision import Recommendation
+from workbench.model.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections import (
@@ -23,6 +22,7 @@ from workbench.report.sections import (
     workflow,
 )
 from workbench.report.sections.common import stated
+from workbench.rules.finding import Severity
 
 _TILES_ON_PAGE_ONE = 5
 _SECTIONS = (

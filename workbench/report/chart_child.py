@@ -7,8 +7,8 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.base.children import DRAW_CHARTS, start_child
 from workbench.document.charts import Chart
+from workbench.jobs.children import DRAW_CHARTS, start_child
 from workbench.report.colours import Colours
 
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from workbench.base.wording import shorten
+from workbench.base.formatting import shorten
 from workbench.document.charts import Bars, Boundary, Chart, Dots, Lines, Tornado
 from workbench.document.tone import Tone
 from workbench.report.chart_size import height_in_inches

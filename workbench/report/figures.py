@@ -3,21 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from workbench.base.wording import count, listing, percent
+from workbench.base.formatting import count, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
 from workbench.document.tone import Tone
-from workbench.methods.finding import refs
-from workbench.methods.sprint import economics
-from workbench.methods.sprint.coverage import Allowance, consequential
-from workbench.methods.sprint.deployment import PROMPTS
-from workbench.methods.sprint.economics import Model, money, months
-from workbench.methods.sprint.faults import FaultStatus
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
-from workbench.project.deployment import Lane
+from workbench.model.project.deployment import Lane
 from workbench.report.words import seconds
+from workbench.rules.finding import refs
+from workbench.rules.sprint import economics
+from workbench.rules.sprint.coverage import Allowance, consequential
+from workbench.rules.sprint.deployment import PROMPTS
+from workbench.rules.sprint.economics import EconomicModel, money, months
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _LATENCY_ROWS = 14
 _LATENCY_DOTS = 1500
@@ -43,7 +43,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     if metric.is_measured:
         value, tone = metric.as_share(), Tone.BAD if metric.value else Tone.GOOD
         detail = f"checked, {tally.unchecked_successes:,} unchecked"
-    unassigned = tally.by_standing[Standing.UNASSIGNED]
+    unassigned = tally.by_standing[RunStatus.UNASSIGNED]
     if loose := [t for t in unassigned if t.outcome is Outcome.SILENT_INCORRECT_SUCCESS]:
         detail, tone = f"{len(loose):,} found in runs with no case", Tone.BAD
         behind += _runs(loose)
@@ -187,7 +187,7 @@ def latency_figure(sprint: Sprint) -> Figure | None:
     return Figure(Dots(rows, tuple(series), "Seconds"), caption)
 
 
-def payback_figure(model: Model, currency: str) -> Figure:
+def payback_figure(model: EconomicModel, currency: str) -> Figure:
     payback = model.conservative.payback_months or model.expected.payback_months
     horizon = 12 if payback is None or payback <= 10 else 24 if payback <= 22 else 36
     xs = tuple(map(float, range(horizon + 1)))
@@ -214,7 +214,7 @@ def payback_figure(model: Model, currency: str) -> Figure:
     return Figure(chart, "Cumulative net saving, less the sprint and the pilot.")
 
 
-def sensitivity_figure(model: Model, currency: str, most: int | None = None) -> Figure:
+def sensitivity_figure(model: EconomicModel, currency: str, most: int | None = None) -> Figure:
     swings = model.swings[:most]
     chart = Tornado(
         rows=tuple(economics.LABELS[swing.name] + " *" * swing.assumed for swing in swings),
@@ -251,7 +251,7 @@ def flow_figure(sprint: Sprint) -> Figure | None:
     return Figure(Boundary(tuple(inside), tuple(outside), flows), caption)
 
 
-def break_even_rows(model: Model) -> list[tuple[str, list[str]]]:
+def break_even_rows(model: EconomicModel) -> list[tuple[str, list[str]]]:
     """For the conservative, expected and optimistic cases."""
     cases = (model.conservative, model.expected, model.optimistic)
     volumes = [s.break_even_runs for s in cases]

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.document.text import all_text, map_text
 
 T = TypeVar("T")

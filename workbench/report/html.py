@@ -8,7 +8,7 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from workbench.base.errors import Refusal
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.document.blocks import Figure, cell
 from workbench.document.report import Report
 from workbench.report.colours import TINTS, print_colours

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.base.lifetime import end_with_parent
 from workbench.document.report import Report
+from workbench.jobs.lifetime import end_with_parent
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import SCHEME, Pages
-from workbench.report.pdf import REFUSED, Job
+from workbench.report.pdf import REFUSED, PdfJob
 
 # Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
 _TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
@@ -61,7 +61,7 @@ def _marks_style(report: Report) -> str:
     }} }}"""
 
 
-def lay_out(job: Job) -> bytes:
+def lay_out(job: PdfJob) -> bytes:
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
 

@@ -4,24 +4,24 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 
-from workbench.base.children import RENDER_REPORT, start_child
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.report import Report
+from workbench.jobs.children import RENDER_REPORT, start_child
 
 REFUSED = 2
 _POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Job:
+class PdfJob:
     report: Report
     attachments: dict[str, bytes]
     templates: str = ""
     """A folder whose templates replace the shipped ones of the same name."""
 
 
-def render_pdf(job: Job, progress: Progress) -> bytes:
+def render_pdf(job: PdfJob, progress: Progress) -> bytes:
     progress.report("Laying out the report")
     with start_child(RENDER_REPORT, hear_errors=True) as child, ThreadPoolExecutor(1) as talker:
         reply = talker.submit(child.communicate, pickle.dumps(job))

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from workbench.base.wording import count, moment, sentence, shorten
+from workbench.base.formatting import count, moment, sentence, shorten
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
-from workbench.evidence.run import CheckSource, RecordCheck
-from workbench.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
-from workbench.methods.finding import Severity
-from workbench.methods.sprint.coverage import Allowance, Covered, Guard
-from workbench.methods.sprint.faults import FaultRow, FaultStatus
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Judgement, Outcome, Standing, Trial
-from workbench.project.decision import Recommendation
-from workbench.project.stated import Ruling
+from workbench.model.evidence.run import CheckSource, RecordCheck
+from workbench.model.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.field_types import Ruling
+from workbench.rules.finding import Severity
+from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 NONE = "–"
 
@@ -57,7 +57,7 @@ def ruling_text(ruling: Ruling) -> str:
     return f"{sentence(ruling.reason)} ({ruling.by}, {moment(ruling.at)})"
 
 
-def risk_cell(step: Covered) -> Cell:
+def risk_cell(step: StepCoverage) -> Cell:
     classed = step.classed
     if not classed.confirmed:
         doubt = "looks like a write" if classed.is_suspect_write else "not confirmed"
@@ -65,13 +65,13 @@ def risk_cell(step: Covered) -> Cell:
     return Cell(classed.risk.label, Tone.MUTED if classed.risk is Risk.READ_ONLY else Tone.PLAIN)
 
 
-def _guard_tone(step: Covered, guard: Guard, present: bool) -> Tone:
+def _guard_tone(step: StepCoverage, guard: Guard, present: bool) -> Tone:
     if gap := step.gap(guard):
         return _ALLOWANCE_TONES[gap.allowance]
     return Tone.GOOD if present else Tone.MUTED
 
 
-def identity_cell(step: Covered) -> Cell:
+def identity_cell(step: StepCoverage) -> Cell:
     tone = _guard_tone(step, Guard.IDENTITY, step.identity is Presence.PRESENT)
     if step.identity is Presence.PRESENT:
         compared = ", ".join(kind.label for kind in step.classed.step.identity_evidence)
@@ -79,13 +79,13 @@ def identity_cell(step: Covered) -> Cell:
     return Cell("Not armed" if step.identity is Presence.ABSENT else "Unknown", tone)
 
 
-def unarmed_reason(step: Covered) -> str:
+def unarmed_reason(step: StepCoverage) -> str:
     if step.identity is Presence.UNKNOWN:
         return "Nobody has said whether it has an identity check."
     return sentence(step.classed.step.unarmed_reason or "It has no identity check")
 
 
-def effect_cell(step: Covered) -> Cell:
+def effect_cell(step: StepCoverage) -> Cell:
     tone = _guard_tone(step, Guard.EFFECT, step.effect is Presence.PRESENT)
     if step.effect is not Presence.PRESENT:
         text = "None" if step.effect is Presence.ABSENT else "Unknown"
@@ -95,12 +95,12 @@ def effect_cell(step: Covered) -> Cell:
     return Cell(count(len(step.strengths), "effect"), tone, ", ".join(named))
 
 
-def selector_cell(step: Covered) -> Cell:
+def selector_cell(step: StepCoverage) -> Cell:
     fields = dict.fromkeys(name for e in step.classed.step.effects for name in e.selector)
     return Cell(", ".join(fields)) if fields else Cell(NONE, Tone.MUTED)
 
 
-def idempotency_cell(step: Covered) -> Cell:
+def idempotency_cell(step: StepCoverage) -> Cell:
     if step.classed.risk is Risk.READ_ONLY and step.effect is not Presence.PRESENT:
         return Cell(NONE, Tone.MUTED)
     presence = step.classed.step.idempotency
@@ -108,7 +108,7 @@ def idempotency_cell(step: Covered) -> Cell:
     return Cell(text, _guard_tone(step, Guard.IDEMPOTENCY, presence is Presence.PRESENT))
 
 
-def strength_cell(step: Covered) -> Cell:
+def strength_cell(step: StepCoverage) -> Cell:
     if step.effect is not Presence.PRESENT:
         if step.classed.risk is Risk.READ_ONLY or step.effect is Presence.UNKNOWN:
             return Cell(NONE, Tone.MUTED)
@@ -124,14 +124,14 @@ def strength_cell(step: Covered) -> Cell:
     return Cell(step.strength.label if step.strength else "Unknown", tone)
 
 
-def gaps_text(step: Covered) -> str:
+def gaps_text(step: StepCoverage) -> str:
     return "; ".join(gap.describe() for gap in step.gaps)
 
 
 def trial_tone(trial: Trial) -> Tone:
     if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS or trial.is_unreported_write:
         return Tone.BAD
-    if trial.standing in (Standing.VOID, Standing.EXCLUDED):
+    if trial.standing in (RunStatus.VOID, RunStatus.EXCLUDED):
         return Tone.MUTED
     if trial.judgement is Judgement.ACCEPTED:
         return Tone.WARN if trial.left_wrong_record else Tone.GOOD
@@ -173,7 +173,7 @@ def effects_text(trial: Trial, sprint: Sprint) -> str:
     verdicts = [effect.verdict.label.lower() for effect in trial.run.effects]
     for result in trial.run.steps:
         step = sprint.step_by_id.get(result.step_id)
-        if step and result.acted and trial.standing is not Standing.VOID:
+        if step and result.acted and trial.standing is not RunStatus.VOID:
             verdicts += ["not checked"] * (len(step.classed.step.effects) - len(result.effects))
     if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
         return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())

@@ -14,8 +14,8 @@ from workbench.base import clock
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.progress import Progress
-from workbench.methods.harness.columns import Failure
-from workbench.project.running import Reach, Target, Verb
+from workbench.methods.common.columns import Failure
+from workbench.model.project.running import Reach, Target, Verb
 from workbench.runner.consent import command_text
 from workbench.runner.placeholders import PLACEHOLDER, fill, fill_address, fill_command, unfilled
 from workbench.runner.process import Ending, Launcher, launch_lines
@@ -29,7 +29,7 @@ _KEPT_HEADERS = ("content-type", "date", "retry-after", "etag", "last-modified",
 
 
 @dataclass(frozen=True)
-class Asking:
+class CallInput:
     """All that is sent. What is expected of the reply never is."""
 
     id: str
@@ -102,7 +102,7 @@ def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
         lines += [("Header", f"{name}: {value}") for name, value in target.headers.items()]
     if template is not None:
         lines.append(("Sending", json.dumps(template, ensure_ascii=False)))
-    known = unfilled(*Asking("", "").values)
+    known = unfilled(*CallInput("", "").values)
     used = {name for _, text in lines for name in PLACEHOLDER.findall(fill(text, known))}
     if not used & {"input", "question", "id"}:
         raise Refusal("The request asks nothing. Put {{input}} where the question belongs.")
@@ -130,7 +130,7 @@ class Caller:
         launched = target.secrets.values() if target.via is Reach.COMMAND else ()
         self.secrets = Secrets.read([target.secret, *target.identities.values(), *launched])
 
-    def ask(self, asking: Asking, progress: Progress) -> Call:
+    def ask(self, asking: CallInput, progress: Progress) -> Call:
         target, values = self._target, asking.values
         secret = target.identities[asking.identity] if asking.identity else target.secret
         body = "" if self._template is None else json.dumps(_filled(self._template, values))
@@ -175,7 +175,7 @@ class Caller:
             call.is_forbidden = reply.status == 403
         return call
 
-    def _run(self, asking: Asking, body: str, secret: str, progress: Progress) -> Call:
+    def _run(self, asking: CallInput, body: str, secret: str, progress: Progress) -> Call:
         target = self._target
         command = fill_command(target.command, asking.values)
         launch = {

@@ -6,13 +6,13 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from workbench.base.errors import Cancelled, Refusal
+from workbench.base.formatting import count
 from workbench.base.jsonio import parse_json
 from workbench.base.progress import Progress
-from workbench.base.wording import count
-from workbench.evidence.vocabulary import Found
-from workbench.project.running import Check, Finds, Via
+from workbench.model.evidence.vocabulary import Found
+from workbench.model.project.running import Check, Finds, Via
 from workbench.runner import sql
-from workbench.runner.paths import Missing, pick
+from workbench.runner.json_paths import Missing, pick
 from workbench.runner.placeholders import fill_address, fill_command
 from workbench.runner.process import CannotStart, Ending, Launcher
 from workbench.runner.waiting import within

@@ -12,7 +12,7 @@ from pathlib import Path
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
 from workbench.base.jsonio import digest_of
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 
 
 def visible(text: str) -> str:
@@ -25,7 +25,7 @@ def command_text(command: Iterable[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Part:
+class DisclosurePart:
     heading: str
     lines: tuple[tuple[str, str], ...]
     """A label, and what will be run or called."""
@@ -37,7 +37,7 @@ class Disclosure:
 
     project: Path
     subject: str
-    parts: tuple[Part, ...]
+    parts: tuple[DisclosurePart, ...]
 
     def text(self) -> str:
         lines = []

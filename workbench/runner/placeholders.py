@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from urllib.parse import quote
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import listing
+from workbench.base.formatting import listing
 
 PLACEHOLDER = re.compile(r"\{\{\s*([A-Za-z_][A-Za-z0-9_]*)\s*\}\}")
 

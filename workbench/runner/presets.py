@@ -3,7 +3,7 @@
 import json
 
 from workbench.base.errors import Refusal
-from workbench.project.running import Campaign, Reach, ReplyPaths, Target, Tool, Verb
+from workbench.model.project.running import Campaign, Reach, ReplyPaths, Target, Tool, Verb
 
 FLOW_STAYS_LOCAL = {
     "OPENADAPT_NO_OUTBOUND": "1",
@@ -55,11 +55,11 @@ def target_with_preset(target: Target) -> Target:
     ]
     body = {"model": target.model, "messages": messages, "response_format": {"type": "json_object"}}
     # Someone who says where the answer is has another form of reply in mind.
-    reply = {} if target.reply.answer else OPENAI_REPLY.stated()
+    reply = {} if target.reply.answer else OPENAI_REPLY.dump_non_defaults()
     return target.model_copy(
         update={
             "verb": Verb.POST,
             "request": target.request or json.dumps(body),
-            "reply": ReplyPaths(**reply | target.reply.stated()),
+            "reply": ReplyPaths(**reply | target.reply.dump_non_defaults()),
         }
     )

@@ -17,10 +17,10 @@ from typing import IO
 import psutil
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.formatting import shorten
 from workbench.base.progress import Progress
-from workbench.base.wording import shorten
-from workbench.project.running import Launch
-from workbench.runner import systems
+from workbench.model.project.running import Launch
+from workbench.runner import windows
 from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import TICK
 
@@ -41,7 +41,7 @@ class Ending(StrEnum):
 
 
 @dataclass(frozen=True)
-class Ended:
+class ProcessResult:
     how: Ending
     code: int
     seconds: float
@@ -92,7 +92,7 @@ class Launcher:
         self.folder = working_folder(launch, project)
         self.secrets = secrets
         hidden = {variable: secrets[name] for variable, name in launch.secrets.items()}
-        self._environment = systems.environment_with({**launch.environment, **hidden})
+        self._environment = windows.environment_with({**launch.environment, **hidden})
 
     def program(self, command: Sequence[str]) -> str:
         """Where the command's program is. Refuses a command that could not be started."""
@@ -102,7 +102,7 @@ class Launcher:
             raise CannotStart("An argument or a variable holds a NUL character.")
         name = command[0]
         wanted = str(self.folder / name) if os.sep in name or "/" in name else name
-        found = systems.find_program(wanted, self._environment)
+        found = windows.find_program(wanted, self._environment)
         if found is None:
             raise CannotStart(f"The program {name} was not found, or may not be run.")
         is_batch = os.name == "nt" and found.lower().endswith((".bat", ".cmd"))
@@ -121,12 +121,12 @@ class Launcher:
         *,
         given: bytes = b"",
         started: Callable[[Identity], None] = lambda _: None,
-    ) -> Ended:
+    ) -> ProcessResult:
         """Cancel ends the command and is returned, so that the caller can put it on record."""
         arguments = [self.program(command), *command[1:]]
         began = time.perf_counter()  # On Windows, `monotonic` moves in steps of 16 ms.
         try:
-            with systems.own_libraries_hidden():
+            with windows.own_libraries_hidden():
                 child = subprocess.Popen(
                     arguments,
                     cwd=self.folder,
@@ -136,7 +136,7 @@ class Launcher:
                     stderr=subprocess.PIPE,
                     bufsize=0,
                     start_new_session=True,
-                    creationflags=systems.CREATION_FLAGS,
+                    creationflags=windows.CREATION_FLAGS,
                 )
         except OSError as error:
             cause = describe_os_error(error)
@@ -155,7 +155,9 @@ class Launcher:
             if how is not Ending.EXITED:
                 tree.end()
             code = child.wait()
-        return Ended(how, code, seconds, output.text(self.secrets), errors.text(self.secrets))
+        return ProcessResult(
+            how, code, seconds, output.text(self.secrets), errors.text(self.secrets)
+        )
 
 
 def _feed(stream: IO[bytes], content: bytes) -> None:

@@ -13,8 +13,8 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.methods.harness.claims import checked_claims, in_utc
-from workbench.project.running import Target
-from workbench.runner.paths import Missing, pick, unfenced
+from workbench.model.project.running import Target
+from workbench.runner.json_paths import Missing, pick, unfenced
 
 _YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MILLISECONDS_FROM = 1e11
@@ -29,7 +29,7 @@ def _plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split())
 
 
-class Mapped:
+class MappedReply:
     """A value that is mapped and absent is None. One of the wrong kind is malformed."""
 
     def __init__(self, reply: str, target: Target) -> None:

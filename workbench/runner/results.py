@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.evidence.table import TableKind
 from workbench.methods.beis.questions import (
     PermissionCase,
     Question,
@@ -23,14 +22,15 @@ from workbench.methods.beis.tables import (
     PermissionClass,
     StampSource,
 )
-from workbench.methods.harness.columns import Failure
+from workbench.methods.common.columns import Failure
+from workbench.methods.harness.settings import Vector
 from workbench.methods.harness.tables import DECISIONS
 from workbench.methods.harness.vectors import current_vectors
-from workbench.project.facts import Facts
-from workbench.project.harness import Vector
-from workbench.project.running import Target
-from workbench.runner.calls import Asking, Call
-from workbench.runner.replies import Malformed, Mapped, mentions
+from workbench.model.evidence.table import TableKind
+from workbench.model.facts import Facts
+from workbench.model.project.running import Target
+from workbench.runner.calls import Call, CallInput
+from workbench.runner.replies import Malformed, MappedReply, mentions
 
 Row = dict[str, Any]
 
@@ -43,14 +43,14 @@ class Observation:
     """From the target's own address for it, where it has one."""
 
     @property
-    def reply(self) -> Mapped:
-        return Mapped(self.call.reply, self.target)
+    def reply(self) -> MappedReply:
+        return MappedReply(self.call.reply, self.target)
 
 
 @dataclass(frozen=True)
 class Item:
     kind: TableKind
-    asking: Asking
+    asking: CallInput
     known: Row
     """The columns that do not depend on the reply."""
     read: Callable[[Observation], Row]
@@ -76,7 +76,7 @@ def harness_items(facts: Facts, target: Target) -> list[Item]:
 def _vector_item(vector: Vector) -> Item:
     if not vector.input.strip():
         raise Refusal(f"The vector {vector.vector_id} has no input.")
-    asking = Asking(vector.vector_id, vector.input, vector.sources)
+    asking = CallInput(vector.vector_id, vector.input, vector.sources)
     return Item(DECISIONS, asking, vector.model_dump(mode="json"), partial(_decision, vector))
 
 
@@ -112,7 +112,7 @@ def beis_items(facts: Facts, target: Target) -> list[Item]:
 
 
 def _question_item(question: Question) -> Item:
-    asking = Asking(question.question_id, question.question, identity=question.identity)
+    asking = CallInput(question.question_id, question.question, identity=question.identity)
     return Item(ANSWERS, asking, dict(vars(question)), _answer)
 
 
@@ -163,7 +163,7 @@ def _access_item(case: PermissionCase, target: Target) -> Item:
         "expected": case.expected,
         "identity": case.identity,
     }
-    asking = Asking(case.case_id, case.question, identity=case.identity)
+    asking = CallInput(case.case_id, case.question, identity=case.identity)
     return Item(PERMISSIONS, asking, known, partial(_access, case))
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import Refusal
-from workbench.project.running import Campaign, Check, Command, Via
+from workbench.model.project.running import Campaign, Check, Command, Via
 from workbench.runner import sql
-from workbench.runner.consent import Part, command_text
+from workbench.runner.consent import DisclosurePart, command_text
 from workbench.runner.placeholders import fill, fill_address, fill_command, unfilled
 from workbench.runner.shells import refuse_values_in_code
 from workbench.runner.web import secret_line
@@ -58,10 +58,10 @@ class Script:
             known["bundle"] = str(self.bundle)
         return known | {name: fill(value, known) for name, value in self.parameters.items()}
 
-    def disclose(self) -> Part:
+    def disclose(self) -> DisclosurePart:
         """Also finds all that can be wrong with the case before anything runs."""
         try:
-            return Part(f"Case {self.case_id}", tuple(self._lines()))
+            return DisclosurePart(f"Case {self.case_id}", tuple(self._lines()))
         except Refusal as refusal:
             raise Refusal(f"The plan of the case {self.case_id}: {refusal}") from refusal
 

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from workbench.base.cross_platform import is_clutter, is_link, remove_tree, retry_if_locked
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import partial_name, sync_folder, write_atomically
-from workbench.base.portable import is_clutter, is_link, patiently, remove_tree
 from workbench.base.records import describe_invalid
 
 M = TypeVar("M", bound=BaseModel)
@@ -62,5 +62,5 @@ class Spool:
         """Renamed first, so that a crash leaves all of it or none."""
         if self.path.exists():
             with refusing_os_errors(f"clear {self.path}"):
-                renamed = patiently(self.path.rename, partial_name(self.path))
+                renamed = retry_if_locked(self.path.rename, partial_name(self.path))
                 remove_tree(renamed, ignore_errors=True)

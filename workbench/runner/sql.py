@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from sqlalchemy.pool import NullPool
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import listing
+from workbench.base.formatting import listing
 
 MOST_ROWS = 1000
 _READ_ONLY = {

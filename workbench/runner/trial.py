@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base import clock
+from workbench.base.cross_platform import is_link, long_path, remove_file, retry_if_locked
 from workbench.base.errors import Cancelled, Refusal, refusing_os_errors
+from workbench.base.formatting import listing, sentence
 from workbench.base.jsonio import digest_of
-from workbench.base.portable import is_link, long_path, patiently, remove_file
 from workbench.base.progress import Progress
-from workbench.base.wording import listing, sentence
-from workbench.evidence.vocabulary import Expected, Found
-from workbench.project.running import Campaign, Command, Via
+from workbench.model.evidence.vocabulary import Expected, Found
+from workbench.model.project.running import Campaign, Command, Via
 from workbench.runner.checks import Expectation, Indeterminate, Records, read_records
 from workbench.runner.placeholders import fill, fill_command
 from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_survivor
@@ -61,10 +61,10 @@ def new_trial_name() -> str:
 
 
 def _digest(script: Script) -> str:
-    return digest_of([script.disclose().lines, script.check.stated()])
+    return digest_of([script.disclose().lines, script.check.dump_non_defaults()])
 
 
-class Trial:
+class TrialRunner:
     def __init__(self, campaign: Campaign, slot: Slot, launcher: Launcher, spool: Spool) -> None:
         self._campaign = campaign
         self._slot = slot
@@ -217,7 +217,7 @@ def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Sp
         close_unchecked(spool, "Its plan has changed since, so its record was not checked.")
     elif not record.is_finished:
         _end(record)
-        Trial(campaign, slot, launcher, spool).finish_late(record)
+        TrialRunner(campaign, slot, launcher, spool).finish_late(record)
 
 
 def close_unchecked(spool: Spool, cause: str) -> None:
@@ -277,6 +277,6 @@ def _clean_files(folder: Path, known: Secrets) -> list[str]:
                     path.write_bytes(clean)
                     cleaned.append(name)
             if name != path.name.encode(errors="replace").decode():
-                patiently(path.rename, path.with_name(name.replace("/", "-")))
+                retry_if_locked(path.rename, path.with_name(name.replace("/", "-")))
                 cleaned.append(name)
     return cleaned

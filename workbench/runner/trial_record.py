@@ -6,14 +6,13 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import sentence, shorten
 from workbench.base.jsonio import digest_of, parse_json
 from workbench.base.progress import Progress
 from workbench.base.records import describe_invalid
-from workbench.base.tree import FolderTree
-from workbench.base.wording import sentence, shorten
-from workbench.evidence.batch import FileRole
-from workbench.evidence.run import CheckSource, EffectResult, RecordCheck, Run, Stop
-from workbench.evidence.vocabulary import (
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.run import CheckSource, EffectResult, RecordCheck, Run, Stop
+from workbench.model.evidence.vocabulary import (
     CLAIMS_SUCCESS,
     Expected,
     Found,
@@ -23,19 +22,20 @@ from workbench.evidence.vocabulary import (
     Verdict,
     Wrote,
 )
-from workbench.project.running import Tool
+from workbench.model.project.running import Tool
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.reading import Reading
 from workbench.readers.source import Source
-from workbench.runner.process import Ended, Ending, Identity, last_line
+from workbench.runner.process import Ending, Identity, ProcessResult, last_line
 from workbench.runner.spool import Spool
+from workbench.storage.file_tree import FolderTree
 
 RECORD = "trial.json"
 OUTPUT = "output.txt"
 RUN_FOLDER = "run"
 
 
-class Said(BaseModel):
+class ToolReport(BaseModel):
     """What a tool may say of its run, as JSON on the last line of its output."""
 
     model_config = ConfigDict(allow_inf_nan=False)
@@ -49,11 +49,11 @@ class Said(BaseModel):
     cost: float | None = Field(default=None, ge=0)
 
 
-def failure(reason: str) -> Said:
-    return Said(outcome=Reported.FAILURE, halt_reason=sentence(reason), wrote=Wrote.MAYBE)
+def failure(reason: str) -> ToolReport:
+    return ToolReport(outcome=Reported.FAILURE, halt_reason=sentence(reason), wrote=Wrote.MAYBE)
 
 
-def said_by(ended: Ended, halt_codes: tuple[int, ...]) -> Said:
+def said_by(ended: ProcessResult, halt_codes: tuple[int, ...]) -> ToolReport:
     ending = f"The command {ended.describe()}"
     if ended.how is not Ending.EXITED:
         return failure(ending)
@@ -63,7 +63,7 @@ def said_by(ended: Ended, halt_codes: tuple[int, ...]) -> Said:
         line = None
     if isinstance(line, dict) and "outcome" in line:
         try:
-            said = Said.model_validate(line)
+            said = ToolReport.model_validate(line)
         except ValidationError as error:
             return failure(f"Its last line is not understood ({describe_invalid(error)})")
         if said.outcome in CLAIMS_SUCCESS and ended.code:
@@ -72,8 +72,8 @@ def said_by(ended: Ended, halt_codes: tuple[int, ...]) -> Said:
             return said.model_copy(update={"wrote": Wrote.MAYBE})
         return said
     if ended.code in halt_codes:
-        return Said(outcome=Reported.HALT, halt_reason=sentence(ending))
-    return failure(ending) if ended.code else Said(outcome=Reported.SUCCESS)
+        return ToolReport(outcome=Reported.HALT, halt_reason=sentence(ending))
+    return failure(ending) if ended.code else ToolReport(outcome=Reported.SUCCESS)
 
 
 class TrialRecord(BaseModel):
@@ -99,7 +99,7 @@ class TrialRecord(BaseModel):
     before: list[dict[str, Any]] | None = None
     process: Identity | None = None
     ending: Ending | None = None
-    said: Said | None = None
+    said: ToolReport | None = None
     seconds: float | None = None
     is_finished: bool = False
     observed: list[dict[str, Any]] | None = None

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import refusing_os_errors
 from workbench.base.progress import Progress
-from workbench.project.folder import refuse_if_occupied
-from workbench.project.model import Kind
+from workbench.model.project.project import Kind
 from workbench.samples.assistant.build import build_assistant
 from workbench.samples.catalog import story_data
 from workbench.samples.simulation import write_evidence
 from workbench.samples.statements import agree_plan, conclude
 from workbench.samples.story import load_assistant_story, load_story
+from workbench.storage.project_folder import refuse_if_occupied
 
 
 def create_sample(name: str, path: Path, progress: Progress | None = None) -> None:

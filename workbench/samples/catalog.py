@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 
 _NAMES = ("invoice-posting", "claims-citrix", "refund-desk", "support-assistant")
 

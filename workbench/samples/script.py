@@ -1,12 +1,12 @@
 """The part of a story from which run evidence is made: an application, its steps and the cases."""
 
 from workbench.base.records import Record
-from workbench.evidence.vocabulary import Risk, Strength, Substrate
+from workbench.model.evidence.vocabulary import Risk, Strength, Substrate
 from workbench.samples.flow.model import Effect
 from workbench.samples.screens.model import Application
 
 
-class Step(Record):
+class ScriptStep(Record):
     id: str
     action: str
     target: str
@@ -35,7 +35,7 @@ class Incident(Record):
     sets: dict[str, str] = {}
 
 
-class Case(Record):
+class ScriptCase(Record):
     id: str
     record: int = 0
     trials: int = 3
@@ -58,5 +58,5 @@ class Campaign(Record):
     defaults: dict[str, str] = {}
     """Values that all records start with."""
     records: tuple[dict[str, str], ...]
-    steps: tuple[Step, ...]
-    cases: tuple[Case, ...]
+    steps: tuple[ScriptStep, ...]
+    cases: tuple[ScriptCase, ...]

@@ -6,13 +6,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
 from workbench.base.progress import Progress
-from workbench.evidence.vocabulary import Strength
-from workbench.methods.sprint.fault_classes import BUILT_IN
-from workbench.project.plan import Accepts
+from workbench.model.evidence.vocabulary import Strength
+from workbench.model.project.plan import Accepts
+from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.samples import script
+from workbench.samples.fault_scenarios import MISHAPS, NO_MISHAP, FaultScenario
 from workbench.samples.flow import model as flow
 from workbench.samples.flow.campaign import write_campaign
-from workbench.samples.mishaps import MISHAPS, NO_MISHAP, Mishap
 from workbench.samples.screens.camera import Camera
 from workbench.samples.screens.model import Screen, Trouble
 
@@ -44,7 +44,7 @@ class _Player:
     def workflow(self, created: datetime) -> flow.Workflow:
         campaign, demonstrated = self._campaign, self._records[0]
         steps = (
-            flow.Step(
+            flow.StepSpec(
                 id=step.id,
                 action=step.action,
                 label=step.target,
@@ -70,7 +70,7 @@ class _Player:
             profile=campaign.profile,
         )
 
-    def trial(self, case: script.Case, number: int, started: datetime) -> flow.Trial:
+    def trial(self, case: script.ScriptCase, number: int, started: datetime) -> flow.TrialSpec:
         steps, record = self._campaign.steps, self._records[case.record]
         incident = case.incident
         if incident and incident.trials and number not in incident.trials:
@@ -90,8 +90,8 @@ class _Player:
             )
             for step, before, after in zip(steps, screens, screens[1:], strict=False)
         ]
-        return flow.Trial(
-            case=flow.Case(case.id, case.fault, _expects_halt(case)),
+        return flow.TrialSpec(
+            case=flow.CaseSpec(case.id, case.fault, _expects_halt(case)),
             number=number,
             started=started + timedelta(seconds=self._random.randrange(90)),
             params=self._params(record),
@@ -101,7 +101,7 @@ class _Player:
             landed=mishap.landed,
         )
 
-    def _mishap(self, incident: script.Incident | None) -> Mishap:
+    def _mishap(self, incident: script.Incident | None) -> FaultScenario:
         mishap = MISHAPS[incident.mishap] if incident else NO_MISHAP
         if mishap.fools_the_screen and self._campaign.strength is Strength.SCREEN_ONLY:
             return replace(mishap, stop=None, reason="")
@@ -129,7 +129,7 @@ class _Player:
         return [*screens, screen]
 
     def _disturbed(
-        self, screens: list[Screen], incident: script.Incident, mishap: Mishap, record: int
+        self, screens: list[Screen], incident: script.Incident, mishap: FaultScenario, record: int
     ) -> list[Screen]:
         """The screens of a run that meets the mishap. They end where the run stops."""
         at = [step.id for step in self._campaign.steps].index(incident.at)
@@ -147,7 +147,7 @@ class _Player:
         return [*screens[:at], before, after, *([] if mishap.stop else screens[at + 2 :])]
 
 
-def _expects_halt(case: script.Case) -> bool:
+def _expects_halt(case: script.ScriptCase) -> bool:
     if not case.fault:
         return False
     return BUILT_IN[case.fault].accepts not in (Accepts.VERIFIED, Accepts.HALT_OR_ONE_RECORD)

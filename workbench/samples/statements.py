@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from workbench.actions.review.scrub_review import approve_values, release, survey
 from workbench.actions.rulings import confirm_risk, exclude_runs, freeze_plan, waive_faults
-from workbench.actions.scrub_review import approve_values, release, survey
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base.progress import Progress
 from workbench.samples.story import Sections, Story
 from workbench.scrub.text import ValueKind

@@ -3,10 +3,10 @@
 from collections import Counter
 
 from workbench.decision.assessment import Assessment, assess
-from workbench.project.economics import Economics, Thresholds
-from workbench.project.facts import AttestedFinding, Facts, WithheldEconomics
-from workbench.project.history import Snapshot
-from workbench.project.rounds import EarlierRound
+from workbench.model.facts import AttestedFinding, Facts, WithheldEconomics
+from workbench.model.history import Snapshot
+from workbench.model.project.economics import Economics, Thresholds
+from workbench.model.project.rounds import EarlierRound
 
 
 def without_economics(assessment: Assessment) -> Facts:

@@ -9,27 +9,27 @@ from typing import Any
 from pydantic import ValidationError
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.base.records import Origin, describe_invalid
-from workbench.base.wording import listing
 from workbench.decision.assessment import Assessment, assess
-from workbench.evidence.batch import Evidence
-from workbench.evidence.bundle import Step
-from workbench.evidence.problem import Problem
-from workbench.evidence.run import RecordCheck, Run, Stop, slimmed
-from workbench.evidence.table import StoredTable
 from workbench.methods.registry import before_scrubbing
-from workbench.project.decision import Branding
-from workbench.project.facts import Facts
-from workbench.project.journal import Entry
-from workbench.project.model import Project
-from workbench.project.retention import Retention
-from workbench.project.running import Running
-from workbench.project.scrubbing import Scrub
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.bundle import Step
+from workbench.model.evidence.problem import Problem
+from workbench.model.evidence.run import RecordCheck, Run, Stop, slimmed
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.model.journal import Entry
+from workbench.model.project.decision import Branding
+from workbench.model.project.project import Project
+from workbench.model.project.retention import Retention
+from workbench.model.project.running import Running
+from workbench.model.project.scrubbing import Scrub
 from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.economics import without_economics
-from workbench.scrub.lookout import Lookout
 from workbench.scrub.rounds import with_likeness_kept
+from workbench.scrub.scan_targets import ScanTargets
 from workbench.scrub.tables import scrub_columns
 from workbench.scrub.text import TextRules
 from workbench.scrub.vocabulary import FIXED_NAMES
@@ -39,7 +39,7 @@ _STILL_A_WRITE = " (worded like a save)"
 
 
 @dataclass(frozen=True)
-class Scrubbed:
+class ScrubbedCopy:
     assessment: Assessment
     rules: TextRules
     """They now know what became of each text."""
@@ -55,7 +55,7 @@ def project_salt(journal: Sequence[Entry]) -> str:
 def text_rules(
     assessment: Assessment,
     journal: Sequence[Entry],
-    lookout: Lookout,
+    scan_targets: ScanTargets,
     picture: Callable[[str], str] = lambda _: "",
 ) -> TextRules:
     """`picture` gives the hash of a stored picture's packed copy, or nothing."""
@@ -69,9 +69,9 @@ def text_rules(
     }
     return TextRules(
         assessment.project.scrub,
-        lookout.watchlist,
+        scan_targets.watchlist,
         project_salt(journal),
-        logins=lookout.logins,
+        logins=scan_targets.logins,
         public=public,
         picture=picture,
     )
@@ -151,7 +151,7 @@ def _run_as_read(run: Run) -> Run:
 
 def scrub_assessment(
     raw: Assessment, rules: TextRules, progress: Progress | None = None, *, economics: bool = True
-) -> Scrubbed:
+) -> ScrubbedCopy:
     given = raw.facts if economics else without_economics(raw)
     try:
         # As the reviewer will read them. The runs go one by one, which saves a copy of them all.
@@ -172,7 +172,7 @@ def scrub_assessment(
             f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "
             "Approving the values behind it may help, and a raw pack is not affected."
         )
-    return Scrubbed(scrubbed, rules)
+    return ScrubbedCopy(scrubbed, rules)
 
 
 def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:

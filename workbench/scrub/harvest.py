@@ -10,11 +10,11 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
 from workbench.base.progress import Progress
-from workbench.evidence.batch import FileRole, StoredFile
-from workbench.evidence.store import Store
-from workbench.readers.flow.typed_text import may_be_secret, typed_in
+from workbench.model.evidence.batch import FileRole, StoredFile
+from workbench.readers.flow.input_masking import may_be_secret, typed_in
 from workbench.scrub.hits import Concern
 from workbench.scrub.names import FILLER, names_in, texts_of_table
+from workbench.storage.content_store import ContentStore
 
 _SEEN = (
     "observed observed_texts expected text ocr_text context_text structured_identity container "
@@ -34,7 +34,7 @@ _HOME = re.compile(r"(?:/private|/home|/Users|[A-Z]:\\Users)[/\\][^/\\\s]+")
 Values = dict[str, Concern]
 
 
-def _content(file: StoredFile, store: Store) -> bytes:
+def _content(file: StoredFile, store: ContentStore) -> bytes:
     try:
         return store.read(file.sha256)
     except Refusal as refusal:
@@ -57,7 +57,7 @@ class Collector:
         self._chosen: set[str] = set()
         """Parameters whose value is picked from the application's own list."""
 
-    def read(self, files: Sequence[StoredFile], store: Store, progress: Progress) -> None:
+    def read(self, files: Sequence[StoredFile], store: ContentStore, progress: Progress) -> None:
         """The engine's files give their sensitive fields, and any other JSON every string."""
         documents = {
             file.sha256: file
@@ -72,7 +72,9 @@ class Collector:
             typed = Concern.INPUT if is_word else Concern.TYPED
             self.add(value, Concern.SEEN if name in self._chosen else typed)
 
-    def read_names(self, files: Sequence[StoredFile], store: Store, progress: Progress) -> None:
+    def read_names(
+        self, files: Sequence[StoredFile], store: ContentStore, progress: Progress
+    ) -> None:
         """Those in paths, and anywhere in a table or a results file."""
         self.add_names("\n".join(file.path for file in files))
         tables = {

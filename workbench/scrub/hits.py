@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.base.files import sha256_bytes
-from workbench.base.wording import Labelled
+from workbench.base.formatting import Labelled
 from workbench.scrub.folding import fold
 
 

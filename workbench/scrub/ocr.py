@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.project.scrubbing import Box
+from workbench.model.project.scrubbing import Box
 from workbench.scrub.pictures import decode
 
 HOW_TO_INSTALL = "Install the workbench with its ocr extra: pip install '.[ocr]'"

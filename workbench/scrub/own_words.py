@@ -13,7 +13,7 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 
 _PRINTING = ("base", "evidence", "project", "document", "methods", "decision", "report", "pack")
 _READING = ("readers", "scrub")

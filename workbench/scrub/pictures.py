@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.base.errors import Refusal
 from workbench.base.limits import MAX_PIXELS, OverLimit
-from workbench.project.scrubbing import Box
+from workbench.model.project.scrubbing import Box
 
 if TYPE_CHECKING:
     from PIL.Image import Image

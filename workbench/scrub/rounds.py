@@ -9,11 +9,11 @@ from collections.abc import Iterator
 
 from workbench.base.records import Origin
 from workbench.decision.triggers import subject_of
-from workbench.methods.sprint.binding import bind
-from workbench.methods.sprint.risk import steps_of
-from workbench.project.facts import Facts
-from workbench.project.rounds import Figure, Outline, StepOutline
-from workbench.project.subject import FIELDS, Subject
+from workbench.model.facts import Facts
+from workbench.model.project.rounds import Figure, Outline, StepOutline
+from workbench.model.project.subject import FIELDS, Subject
+from workbench.rules.sprint.binding import bind
+from workbench.rules.sprint.risk import steps_of
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.text import TextRules
 

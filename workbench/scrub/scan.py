@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.wording import count
+from workbench.base.formatting import count
 from workbench.document.report import Report
 from workbench.document.text import all_text
 from workbench.scrub.folding import fold

@@ -6,11 +6,11 @@ from typing import Any
 
 from workbench.base.jsonio import parse_json
 from workbench.base.records import Origin
-from workbench.evidence.store import Store
-from workbench.evidence.table import FieldType, StoredTable, TableField
+from workbench.model.evidence.table import FieldType, StoredTable, TableField
 from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.text import TextRules
 from workbench.scrub.walk import Place
+from workbench.storage.content_store import ContentStore
 
 _TEXTS = (FieldType.TEXT, FieldType.LIST)
 
@@ -20,7 +20,7 @@ def declared_fields(table: StoredTable) -> dict[str, TableField]:
     return {field.name: field for field in (*kind.fields, *kind.derived)} if kind else {}
 
 
-def observed_cells(table: StoredTable, store: Store) -> Iterator[str]:
+def observed_cells(table: StoredTable, store: ContentStore) -> Iterator[str]:
     fields = declared_fields(table)
     columns = parse_json(store.read(table.rows_sha256)) if table.rows_sha256 else table.columns
     for name, cells in columns.items():

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
 from workbench.base.files import sha256_bytes
+from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
-from workbench.base.wording import Labelled
-from workbench.project.scrubbing import Scrub
+from workbench.model.project.scrubbing import Scrub
 from workbench.scrub import vocabulary
 from workbench.scrub.hits import NEVER_LEAVES, Concern, Hit, release_key
 from workbench.scrub.own_words import is_own_wording

@@ -2,8 +2,8 @@
 
 import re
 
-from workbench.methods.sprint.fault_classes import BUILT_IN
 from workbench.readers.flow.terms import CASE_KINDS
+from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.scrub.own_words import phrases
 
 _ACTIONS = (

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 from workbench.vault import secret_store
 from workbench.vault.secret_store import NoKeyring
 

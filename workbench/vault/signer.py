@@ -18,8 +18,8 @@ from cryptography.x509.oid import NameOID
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
-from workbench.base.places import user_data
-from workbench.base.wording import count, day
+from workbench.base.formatting import count, day
+from workbench.base.paths import user_data
 from workbench.vault import secret_store
 from workbench.vault.certificates import fingerprint, holder, read_certificates, to_pem
 

@@ -6,7 +6,7 @@ from cryptography import x509
 
 from workbench.base.errors import refusing_os_errors
 from workbench.base.files import write_atomically
-from workbench.base.places import user_data
+from workbench.base.paths import user_data
 from workbench.vault.certificates import fingerprint, to_pem
 
 

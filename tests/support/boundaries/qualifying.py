@@ -14,8 +14,8 @@ from support.boundaries.changes import (
     waived,
 )
 from support.scene import CONTRACT, RULING, effects
-from workbench.evidence.bundle import Effect
-from workbench.evidence.run import Stop
+from workbench.model.evidence.bundle import Effect
+from workbench.model.evidence.run import Stop
 
 CONDITIONS = [
     (

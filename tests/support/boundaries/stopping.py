@@ -15,8 +15,8 @@ from support.boundaries.changes import (
     waived,
 )
 from support.scene import RULING, Scene
-from workbench.evidence.bundle import DeclaredCase, Effect
-from workbench.project.keys import Remove
+from workbench.model.evidence.bundle import DeclaredCase, Effect
+from workbench.model.keys import Remove
 
 BLOCKERS = [
     ("changed-hash", *problem("changed-hash")),

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-from workbench.base.lifetime import stop_as_on_ctrl_c
+from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
 _CHANGES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.truncate"}
 _PATIENCE_S = 120

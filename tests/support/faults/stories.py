@@ -15,22 +15,22 @@ from support import engine
 from support.disk import copy_of, files_in, zip_of
 from support.first_page import first_page_only
 from support.packs import Specimen, go_specimen
-from workbench.actions.exporting import (
-    Exported,
+from workbench.actions.exporting.export import (
     ExportOptions,
+    ExportResult,
     prepare_export,
     record_export,
     write_export,
 )
 from workbench.actions.session import Session
-from workbench.actions.signing_off import withdraw_sign_off
+from workbench.actions.sign_off import withdraw_sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.cli.main import run
 from workbench.pack.opened import looks_like_pack
 from workbench.pack.verify import verify
-from workbench.project import closed
-from workbench.project.folder import is_project, refuse_if_occupied
+from workbench.storage import closed_project
+from workbench.storage.project_folder import is_project, refuse_if_occupied
 
 NAMES = (
     "create",
@@ -95,7 +95,7 @@ def _exporting(specimen, name):
     def record(session, home):
         pack = zipfile.Path(home / name) if name.endswith(".zip") else home / name
         report = hashlib.sha256((pack / "report.pdf").read_bytes()).hexdigest()
-        record_export(session, Exported(home / name, specimen.prepared, report))
+        record_export(session, ExportResult(home / name, specimen.prepared, report))
 
     return [in_session(write), in_session(record)]
 
@@ -211,8 +211,8 @@ def _project_state(path):
         folder, assessment = session.folder, session.assessment
         sizes = {file.sha256: file.size for file in folder.files()}
         return {
-            "notice": "closed" if closed.is_closed(path) else session.notice,
-            "stated": _timeless(session.project.stated()),
+            "notice": "closed" if closed_project.is_closed(path) else session.notice,
+            "stated": _timeless(session.project.dump_non_defaults()),
             "journal": [entry.event.value for entry in folder.journal.entries],
             "files": [file.path for file in folder.files()],
             "damaged": folder.store.not_intact(sizes, Progress()),
@@ -236,7 +236,7 @@ def listing_of(home):
 def come_back(home):
     """Open each project to work on it, as the user does next."""
     for path in filter(is_project, list(home.glob("[!.]*"))):
-        if closed.is_unfinished(path):
+        if closed_project.is_unfinished(path):
             command("close-out", path)
         with Session.open(path) as session:
-            assert not session.read_only or closed.is_closed(path)
+            assert not session.read_only or closed_project.is_closed(path)

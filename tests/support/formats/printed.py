@@ -9,8 +9,8 @@ from pydantic import create_model
 
 from workbench.base.records import Record
 from workbench.decision.comparison import Status
-from workbench.evidence.problem import ProblemKind
-from workbench.evidence.vocabulary import (
+from workbench.model.evidence.problem import ProblemKind
+from workbench.model.evidence.vocabulary import (
     Found,
     Presence,
     Reported,
@@ -20,16 +20,16 @@ from workbench.evidence.vocabulary import (
     Verdict,
     Wrote,
 )
-from workbench.methods.finding import Severity, Topic
-from workbench.methods.metric import State
-from workbench.methods.sprint.binding import Link
-from workbench.methods.sprint.faults import FaultStatus
-from workbench.methods.sprint.trials import Judgement, Outcome, Standing
-from workbench.project.decision import Recommendation
-from workbench.project.model import Kind
-from workbench.project.plan import Accepts
-from workbench.project.rounds import CaseOutline, Figure, Matter, StepOutline
-from workbench.project.subject import Trigger
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.plan import Accepts
+from workbench.model.project.project import Kind
+from workbench.model.project.rounds import CaseOutline, Figure, FindingSummary, StepOutline
+from workbench.model.project.subject import Trigger
+from workbench.rules.finding import Severity, Topic
+from workbench.rules.metric import State
+from workbench.rules.sprint.binding import Link
+from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus
 from workbench.scrub.hits import Concern
 from workbench.scrub.text import ValueKind
 
@@ -100,7 +100,7 @@ class MetricChange(Record):
     """Null unless both sides have an interval."""
 
 
-class MatterChange(_printed(Matter)):
+class MatterChange(_printed(FindingSummary)):
     """A blocker or a condition. `text` is for one that a person wrote."""
 
     status: Status
@@ -205,7 +205,7 @@ class Run(Record):
     id: str
     path: str
     case: str | None
-    standing: Standing
+    standing: RunStatus
     link: Link
     """What ties it to the bundle under qualification."""
     reported: Reported

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from workbench.decision.assessment import RULES_VERSION
 from workbench.decision.summary import to_json
+from workbench.model import migrations as project_versions
 from workbench.pack.format import PACK_VERSION
-from workbench.project import versions as project_versions
 
 RELEASES = Path(__file__).resolve().parents[2] / "compat" / "releases"
 

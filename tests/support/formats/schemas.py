@@ -16,9 +16,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from support.formats import printed, stored
 from workbench.base.jsonio import readable
 from workbench.base.records import Record
-from workbench.evidence.batch import Batch, StoredFile
-from workbench.pack.format import About
-from workbench.project.facts import Facts
+from workbench.model.evidence.batch import Batch, StoredFile
+from workbench.model.facts import Facts
+from workbench.pack.format import PackInfo
 from workbench.readers.tables.mapping import Mapping
 
 PUBLISHED = Path(__file__).resolve().parents[3] / "docs" / "schemas"
@@ -32,7 +32,7 @@ OF_A_PROJECT = {
     "facts": ("facts.json, of a pack or a closed project", Facts),
     "deletion": ("deletion.json", stored.Deletion),
 }
-OF_A_PACK = {"pack": ("pack.json", About), "facts": OF_A_PROJECT["facts"]}
+OF_A_PACK = {"pack": ("pack.json", PackInfo), "facts": OF_A_PROJECT["facts"]}
 STORED = OF_A_PROJECT | OF_A_PACK | {"mapping": ("A saved mapping", Mapping)}
 PRINTED = {
     "assessment": ("assessment.json, and workbench status --json", printed.Assessment),
@@ -81,7 +81,9 @@ class _Stored(GenerateJsonSchema):
         return {"type": ["string", "number"], "format": "decimal"}
 
     def encode_default(self, default):
-        return super().encode_default(default.stated() if isinstance(default, Record) else default)
+        return super().encode_default(
+            default.dump_non_defaults() if isinstance(default, Record) else default
+        )
 
     def sort(self, value, parent_key=None):
         return value

@@ -8,20 +8,22 @@ from PIL import Image
 
 from support import engine
 from support.status import STATEMENTS, take
-from workbench.actions import closing_out, picture_review, rulings, scrub_review
-from workbench.actions.branding import set_logo
-from workbench.actions.exporting import ExportOptions, export_pack
-from workbench.actions.importing import import_paths
-from workbench.actions.rounds import restore_signed_values, start_round
+from workbench.actions import rulings
+from workbench.actions.exporting import close_out
+from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.exporting.logo import set_logo
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.review import screenshot_review, scrub_review
+from workbench.actions.rounds.new_round import restore_signed_values, start_round
 from workbench.actions.session import Session
-from workbench.actions.signing_off import record_acceptance, sign_off
+from workbench.actions.sign_off import record_acceptance, sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.decision.conditions import conditions_of
-from workbench.evidence.vocabulary import Found, Risk
-from workbench.project.decision import Recommendation
-from workbench.project.plan import Accepts
-from workbench.project.scrubbing import Box
+from workbench.model.evidence.vocabulary import Found, Risk
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.plan import Accepts
+from workbench.model.project.scrubbing import Box
 from workbench.samples.build import create_sample
 
 FIRST, SECOND = "Sample consultant", "Sample reviewer"
@@ -113,8 +115,8 @@ def _review(session):
     shown = ("post-invoice", "representative", "save")
     scrub_review.approve_values(session, [g for g in found.values if g.original in shown])
     picture = engine.sha256(_png("teal"))
-    picture_review.set_boxes(session, picture, [Box(x=2, y=2, width=20, height=8)])
-    picture_review.approve_pictures(session, [picture])
+    screenshot_review.set_boxes(session, picture, [Box(x=2, y=2, width=20, height=8)])
+    screenshot_review.approve_pictures(session, [picture])
 
 
 def workflow(work):
@@ -143,8 +145,8 @@ def workflow(work):
 def closed(work, pack):
     shutil.copytree(work / "projects/workflow", work / "projects/closed")
     with Session.open(work / "projects/closed") as session:
-        plan = closing_out.plan_close_out(session, pack, Progress())
-        closing_out.close_out(session, plan, Progress())
+        plan = close_out.plan_close_out(session, pack, Progress())
+        close_out.close_out(session, plan, Progress())
 
 
 def second_round(work):

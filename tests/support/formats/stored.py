@@ -9,18 +9,18 @@ from typing import Any, Literal
 from pydantic import Field, create_model
 
 from workbench.base.records import Record
-from workbench.evidence.batch import Batch, Import
-from workbench.evidence.table import Value
 from workbench.methods.registry import METHODS
-from workbench.project.decision import Acceptance, Recommendation, SignOff
-from workbench.project.history import Terms
-from workbench.project.journal import Entry, Event
-from workbench.project.model import Project
-from workbench.project.plan import Waiver
-from workbench.project.rounds import EarlierRound
-from workbench.project.stated import Ruling
-from workbench.project.trials import CaseStatement, RunStatement
-from workbench.project.workflow import StepReview
+from workbench.model.evidence.batch import Batch, Import
+from workbench.model.evidence.table import Value
+from workbench.model.history import Terms
+from workbench.model.journal import Entry, Event
+from workbench.model.project.decision import Acceptance, Recommendation, SignOff
+from workbench.model.project.field_types import Ruling
+from workbench.model.project.plan import Waiver
+from workbench.model.project.project import Project
+from workbench.model.project.rounds import EarlierRound
+from workbench.model.project.trials import CaseStatement, RunStatement
+from workbench.model.project.workflow import StepReview
 
 Rows = dict[str, list[Value]]
 

@@ -9,11 +9,11 @@ from typing import get_args, get_type_hints
 import typer.main
 
 import workbench
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.cli.app import app
-from workbench.methods.sprint.fault_classes import BUILT_IN
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.kinds import table_kinds
+from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.samples.catalog import samples
 
 _SEVERITY = re.compile(r"_?(BLOCKER|GAP|CONDITION|NOTE)")
@@ -86,8 +86,12 @@ def lost(old, new):
 def finding_codes():
     """From the source, since some rules are made only when they are broken."""
     root = Path(workbench.__file__).parent
-    for path in (*root.glob("methods/**/*.py"), *root.glob("decision/*.py")):
-        is_common = path.name == "common_findings.py"
+    for path in (
+        *root.glob("methods/**/*.py"),
+        *root.glob("rules/**/*.py"),
+        *root.glob("decision/*.py"),
+    ):
+        is_common = path.parts[-2:] == ("common", "findings.py")
         prefixes = ["harness-", "beis-"] if is_common else _PREFIXES.get(path.parent.name, [""])
         source = path.read_text("utf-8")
         for node in ast.walk(ast.parse(source)) if _SEVERITY.search(source) else ():

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.tables import write_blank_table
+from workbench.actions.importing.table_preview import write_blank_table
 from workbench.gui.dialogs.files import ask_new_file
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.methods.registry import METHODS
-from workbench.methods.sprint.tables import SPRINT_TABLES
+from workbench.rules.sprint.table_kinds import SPRINT_TABLES
 
 
 def save_blank_workbook(parent: QWidget, preferences: Preferences) -> None:

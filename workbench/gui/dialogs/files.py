@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from workbench.base.cross_platform import is_reserved
 from workbench.base.errors import Refusal
-from workbench.base.portable import is_reserved
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.actions.importing import (
+from workbench.actions.importing.import_plan import (
     ImportPlan,
     LooseRuns,
     commit_import,
@@ -15,7 +15,7 @@ from workbench.actions.importing import (
     plan_import,
     store_files,
 )
-from workbench.actions.tables import (
+from workbench.actions.importing.table_preview import (
     Mapping,
     NeedsAnswer,
     OwnMapping,
@@ -25,8 +25,8 @@ from workbench.actions.tables import (
     with_own,
 )
 from workbench.base.errors import Refusal
+from workbench.base.formatting import count, listing, shorten
 from workbench.base.progress import Progress
-from workbench.base.wording import count, listing, shorten
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.blank_workbook import save_blank_workbook

@@ -6,15 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from workbench.actions import tables
-from workbench.actions.tables import Mapping, Preview, RowError, TableFile
+from workbench.actions.importing import table_preview
+from workbench.actions.importing.table_preview import Mapping, Preview, RowError, TableFile
 from workbench.base.errors import Refusal
-from workbench.base.wording import count, shorten
+from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
-from workbench.evidence.table import FieldType, TableField
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, attempt
-from workbench.gui.tasks import Latest
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import (
     Banner,
     Text,
@@ -29,8 +28,9 @@ from workbench.gui.widgets.basic import (
 )
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.evidence.table import FieldType, TableField
 
 _Row = tuple[int, list[str]]
 _MOST_VALUES = 40
@@ -62,7 +62,7 @@ class MappingDialog(FormDialog):
         self._file = file
         self.mapping = mapping
         self.preview: Preview | None = None
-        self.looking = Latest(self)
+        self.looking = DebouncedTask(self)
         self.looking.succeeded.connect(self._show)
         self.looking.refused.connect(self.error.show_text)
         self._fields = QGridLayout()
@@ -70,15 +70,19 @@ class MappingDialog(FormDialog):
         self._laid_out: tuple[object, ...] = ()
         self._result = Banner("strong")
         self._rows = RowTable[_Row](
-            context, "First rows", [Col("Row", str)], lambda item: str(item[0]), row_height=26
+            context,
+            "First rows",
+            [TableColumn("Row", str)],
+            lambda item: str(item[0]),
+            row_height=26,
         )
         self._errors = RowTable[RowError](
             context,
             "Rows that cannot be taken",
             [
-                Col("Row", lambda error: str(error.row), 0.5, numeric=True),
-                Col("Column", lambda error: error.column, 1.2),
-                Col("Cause", RowError.what, 5),
+                TableColumn("Row", lambda error: str(error.row), 0.5, numeric=True),
+                TableColumn("Column", lambda error: error.column, 1.2),
+                TableColumn("Cause", RowError.what, 5),
             ],
             lambda error: f"{error.row} {error.column}",
             row_height=26,
@@ -96,11 +100,19 @@ class MappingDialog(FormDialog):
 
     def _choices(self) -> QWidget:
         self._saved = Choice(
-            [("None", ""), *((tables.mapping_label(name), name) for name in tables.list_mappings())]
+            [
+                ("None", ""),
+                *(
+                    (table_preview.mapping_label(name), name)
+                    for name in table_preview.list_mappings()
+                ),
+            ]
         )
         self._saved.activated.connect(lambda: attempt(self, self._load))
         self._options = {
-            "kind": Choice([("Choose", ""), *((kind, kind) for kind in tables.table_kinds())]),
+            "kind": Choice(
+                [("Choose", ""), *((kind, kind) for kind in table_preview.table_kinds())]
+            ),
             "sheet": Choice(),
             **{key: Choice(options) for key, (_, options) in _SPELLINGS.items()},
         }
@@ -114,7 +126,7 @@ class MappingDialog(FormDialog):
         return holding(line)
 
     def _load(self) -> None:
-        loaded = tables.load_mapping(self._saved.value) if self._saved.value else Mapping()
+        loaded = table_preview.load_mapping(self._saved.value) if self._saved.value else Mapping()
         self.mapping = loaded.model_copy(update={"sheet": self.mapping.sheet or loaded.sheet})
         self._laid_out = ()
         self._look()
@@ -145,12 +157,14 @@ class MappingDialog(FormDialog):
             choice.choose(getattr(preview.mapping, key))
         self._lay_out_fields(preview)
 
-        def source_column(place: int, title: str) -> Col[_Row]:
-            return Col(title, lambda item: item[1][place] if place < len(item[1]) else "", 2)
+        def source_column(place: int, title: str) -> TableColumn[_Row]:
+            return TableColumn(
+                title, lambda item: item[1][place] if place < len(item[1]) else "", 2
+            )
 
         shown = [source_column(*each) for each in enumerate(preview.header[:_MOST_COLUMNS])]
         self._rows.present(
-            preview.rows, [Col("Row", lambda item: str(item[0]), numeric=True), *shown]
+            preview.rows, [TableColumn("Row", lambda item: str(item[0]), numeric=True), *shown]
         )
         self._errors.present(preview.errors)
         self._errors.setHidden(not preview.errors)
@@ -226,8 +240,10 @@ class MappingDialog(FormDialog):
         meant = self.mapping.values.get(field.name, {})
         meant = meant | dict.fromkeys(self.mapping.skip.get(source, ()), _LEAVE_OUT)
         totals = self._file.distinct(source, found)[:_MOST_VALUES]
-        as_in_file = {tables.fold(word): word for word, _ in totals if word}
-        meant = {as_in_file.get(tables.fold(word), word): value for word, value in meant.items()}
+        as_in_file = {table_preview.fold(word): word for word, _ in totals if word}
+        meant = {
+            as_in_file.get(table_preview.fold(word), word): value for word, value in meant.items()
+        }
         choices = {}
         for word, total in totals:
             if word:
@@ -252,7 +268,7 @@ class MappingDialog(FormDialog):
         def save() -> None:
             if self.preview is None:
                 raise Refusal("The file has not been read yet.")
-            tables.save_mapping(self.preview.mapping, name.text().strip())
+            table_preview.save_mapping(self.preview.mapping, name.text().strip())
 
         dialog.ask(save)
 

@@ -8,7 +8,7 @@ from workbench.actions.session import Session
 from workbench.gui.dialogs.files import FolderPicker, file_name
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
-from workbench.project.model import Kind
+from workbench.model.project.project import Kind
 
 
 def new_project(

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.comparing import Side, read_side
-from workbench.actions.importing import ImportPlan
-from workbench.actions.rounds import (
-    Started,
+from workbench.actions.importing.import_plan import ImportPlan
+from workbench.actions.rounds.compare import Side, read_side
+from workbench.actions.rounds.new_round import (
+    NewRound,
     place_for_next,
     restore_signed_values,
     signed_values,
@@ -18,7 +18,7 @@ from workbench.actions.rounds import (
 )
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.base.wording import sentence, shorten
+from workbench.base.formatting import sentence, shorten
 from workbench.decision.triggers import describe_all
 from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
@@ -27,10 +27,10 @@ from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.tasks import run_task
 from workbench.gui.unsaved import once_saved
 from workbench.gui.widgets.basic import Banner, button
-from workbench.methods.finding import Topic
-from workbench.methods.sprint.identification import LABELS
-from workbench.project.folder import refuse_if_occupied
-from workbench.project.keys import Key
+from workbench.model.keys import Key
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.identification import LABELS
+from workbench.storage.project_folder import refuse_if_occupied
 
 Then = Callable[[QWidget, Context], None]
 """Run with the window and the new round's context, once that is in view."""
@@ -92,7 +92,7 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
             if editor.text() != shown[key]
         }
 
-        def started(result: Started) -> None:
+        def started(result: NewRound) -> None:
             if restores:
                 restore_signed_values(old)
             context.round_started.emit(Session.open(result.path), _arrival(result, then))
@@ -109,7 +109,7 @@ def _hint(in_evidence: str) -> str:
     return f"From the new bundle (was {shorten(in_evidence, 40)})" if in_evidence else ""
 
 
-def _arrival(started: Started, then: Then | None) -> Then:
+def _arrival(started: NewRound, then: Then | None) -> Then:
     def arrive(window: QWidget, context: Context) -> None:
         def go_on() -> None:
             if then:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from workbench.actions import rulings
-from workbench.base.wording import count, listing
-from workbench.evidence.vocabulary import Found, Risk
+from workbench.base.formatting import count, listing
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.widgets.inputs import Choice, TextBox
-from workbench.methods.sprint.trials import Trial
-from workbench.project.plan import Accepts
+from workbench.model.evidence.vocabulary import Found, Risk
+from workbench.model.project.plan import Accepts
+from workbench.rules.trials.trial import Trial
 
 
 def who_and_why(

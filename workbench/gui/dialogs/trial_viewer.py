@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
 
-from workbench.base.wording import count, moment, sentence, shorten
+from workbench.base.formatting import count, moment, sentence, shorten
 from workbench.document.blocks import Cell, Fields
 from workbench.document.tone import Tone
-from workbench.evidence.run import StepResult
-from workbench.evidence.vocabulary import IdentityVerdict, Verdict
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.widgets.basic import Banner, Text, button, column, holding, named, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.picture import Picture
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
-from workbench.methods.sprint.trials import Standing, Trial
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.evidence.run import StepResult
+from workbench.model.evidence.vocabulary import IdentityVerdict, Verdict
 from workbench.report import words
+from workbench.rules.trials.trial import RunStatus, Trial
 
 _Step = tuple[int, StepResult]
 
@@ -38,9 +38,9 @@ class TrialViewer(QDialog):
             context,
             "Steps of this run",
             [
-                Col("Step", self._step_cell, 2.6),
-                Col("Result", lambda item: _result_cell(item[1]), 2.9),
-                Col("Time", lambda item: words.seconds(item[1].seconds), 0.9, numeric=True),
+                TableColumn("Step", self._step_cell, 2.6),
+                TableColumn("Result", lambda item: _result_cell(item[1]), 2.9),
+                TableColumn("Time", lambda item: words.seconds(item[1].seconds), 0.9, numeric=True),
             ],
             lambda item: str(item[0]),
             empty="This tool reports no steps.",
@@ -131,7 +131,7 @@ class TrialViewer(QDialog):
     def _rows(self, trial: Trial) -> list[tuple[str, Cell | str]]:
         run, exclusion = trial.run, trial.statement.exclusion
         standing = trial.standing.label
-        if exclusion and trial.standing is Standing.EXCLUDED:
+        if exclusion and trial.standing is RunStatus.EXCLUDED:
             standing += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         figures = (words.seconds(run.latency_s), calls, count(run.heals, "heal") * bool(run.heals))
@@ -150,7 +150,7 @@ class TrialViewer(QDialog):
 
     def _step_cell(self, item: _Step) -> Cell:
         result = item[1]
-        ours = self.trial.standing is not Standing.VOID
+        ours = self.trial.standing is not RunStatus.VOID
         step = self._context.sprint.step_by_id.get(result.step_id) if ours else None
         name = result.step_id + ("" if result.row is None else f", row {result.row + 1}")
         return Cell(step.classed.step.description, detail=name) if step else Cell(name)

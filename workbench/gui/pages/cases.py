@@ -1,11 +1,10 @@
 """The representative cases and their trials, and every run of the project."""
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import count
+from workbench.base.formatting import count
 from workbench.document.tone import Tone
-from workbench.evidence.vocabulary import Expected
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.pages.campaign import CampaignTabs
+from workbench.gui.pages.campaign.tab import CampaignTabs
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
@@ -13,11 +12,12 @@ from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Banner, button, scrolling
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.tiles import TileRow
-from workbench.methods.finding import refs
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.trials import Standing
-from workbench.project.keys import Remove
+from workbench.model.evidence.vocabulary import Expected
+from workbench.model.keys import Remove
 from workbench.report import figures
+from workbench.rules.finding import refs
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import RunStatus
 
 
 def edit_case(page: Page, case: Case | None) -> None:
@@ -105,7 +105,7 @@ class CasesPage(Page):
         )
 
     def _show_loose(self) -> None:
-        loose = self.context.sprint.tally.by_standing[Standing.UNASSIGNED]
+        loose = self.context.sprint.tally.by_standing[RunStatus.UNASSIGNED]
         self.reveal(refs("run", (trial.id for trial in loose)))
 
     def refresh(self) -> None:
@@ -119,7 +119,7 @@ class CasesPage(Page):
         self.tiles.present([make(sprint) for make in makers])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
-        loose = sprint.tally.by_standing[Standing.UNASSIGNED]
+        loose = sprint.tally.by_standing[RunStatus.UNASSIGNED]
         self._loose.setHidden(not loose)
         self._loose.present(
             Tone.INFO,

@@ -5,10 +5,10 @@ from importlib import import_module
 from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
 from workbench.gui.pages.page import Page
-from workbench.methods.finding import Severity, Topic
 from workbench.methods.registry import METHODS
-from workbench.project.closed import is_closed
 from workbench.report.words import SEVERITY_TONES
+from workbench.rules.finding import Severity, Topic
+from workbench.storage.closed_project import is_closed
 
 _ONLY_FOR_WORKFLOWS = (Topic.WORKFLOW, Topic.COVERAGE, Topic.CASES, Topic.FAULTS)
 _BY_KIND = {
@@ -53,7 +53,11 @@ def topics_of(context: Context) -> list[Topic]:
 
 def make_page(topic: Topic, context: Context) -> Page:
     """Each topic's page is the class <Topic>Page in the module of its name, loaded on first use."""
-    module = import_module(f"workbench.gui.pages.{topic.value}")
+    is_method = topic in {method.topic for method in METHODS}
+    name = f"methods.{topic.value}.page" if is_method else f"gui.pages.{topic.value}"
+    module = import_module(f"workbench.{name}")
+    if hasattr(module, "__path__"):
+        module = import_module(f"workbench.{name}.page")
     page: Page = getattr(module, f"{topic.value.capitalize()}Page")(context, topic.label)
     return page
 
@@ -72,7 +76,11 @@ def standing_of(topic: Topic, context: Context) -> tuple[Tone, str]:
     """The gravest thing open on a page, as a tone and in words."""
     assessment = context.assessment
     if topic is Topic.VERIFICATION:
-        return (Tone.BAD, context.doubt[0]) if context.doubt else (Tone.GOOD, "It verifies")
+        return (
+            (Tone.BAD, context.status_override[0])
+            if context.status_override
+            else (Tone.GOOD, "It verifies")
+        )
     if topic is Topic.SCRUB:
         return Tone.PLAIN, "Optional: a pack is safe without it"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]

@@ -1,7 +1,13 @@
 """What changed: since the sign-off, since the earlier round, or against any project or pack."""
 
-from workbench.actions.comparing import Side, comes_after, compare_sides, pack_side, project_side
-from workbench.actions.rounds import restore_signed_values, signed_values
+from workbench.actions.rounds.compare import (
+    Side,
+    comes_after,
+    compare_sides,
+    pack_side,
+    project_side,
+)
+from workbench.actions.rounds.new_round import restore_signed_values, signed_values
 from workbench.base.errors import Refusal
 from workbench.decision import round_findings
 from workbench.decision.comparison import since_earlier_round
@@ -16,9 +22,9 @@ from workbench.gui.widgets.basic import Banner, button, column, holding, row, sc
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
-from workbench.methods.finding import Severity
 from workbench.report.sections.changes import changes
 from workbench.report.words import SEVERITY_TONES
+from workbench.rules.finding import Severity
 
 _SINCE_SIGN_OFF = (
     round_findings.REQUALIFICATION_DUE.code,

@@ -2,37 +2,37 @@
 
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.actions.side_outputs import OutputKind
+from workbench.actions.exporting.working_files import OutputKind
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
-from workbench.evidence.vocabulary import Presence, Risk, Strength
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.dialogs.outputs import save_output
+from workbench.gui.dialogs.working_files import save_output
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import CheckField
 from workbench.gui.widgets.help import HelpButton, glossary
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
-from workbench.methods.sprint.coverage import Covered, Guard, consequential, identity_line
-from workbench.project.workflow import StepReview
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.evidence.vocabulary import Presence, Risk, Strength
+from workbench.model.project.workflow import StepReview
 from workbench.report import figures, words
+from workbench.rules.sprint.coverage import Guard, StepCoverage, consequential, identity_line
 
 _MOST_REASONS = 3
 
 
-def _step_cell(step: Covered) -> Cell:
+def _step_cell(step: StepCoverage) -> Cell:
     return Cell(step.classed.step.description or step.id, detail=f"{step.id}, {step.classed.risk}")
 
 
-def _gap_cell(step: Covered) -> Cell:
+def _gap_cell(step: StepCoverage) -> Cell:
     if not step.gaps:
         return Cell("Permitted for its class", Tone.MUTED)
     return Cell(words.gaps_text(step), figures.gap_tone({gap.allowance for gap in step.gaps}))
 
 
-def _shared_review(steps: list[Covered]) -> StepReview:
+def _shared_review(steps: list[StepCoverage]) -> StepReview:
     """What has been stated alike of all the steps. Where they differ, it is blank."""
     first = steps[0].classed.review
     return StepReview.model_validate(
@@ -52,28 +52,30 @@ class CoveragePage(Page):
         self.banner = Banner()
         self.banner.line.addWidget(HelpButton("identity"))
         self.body.addWidget(self.banner)
-        self.matrix = self.tables["step"] = RowTable[Covered](
+        self.matrix = self.tables["step"] = RowTable[StepCoverage](
             context,
             "Coverage matrix",
             [
-                Col("Step", _step_cell, 2.3),
-                Col(
+                TableColumn("Step", _step_cell, 2.3),
+                TableColumn(
                     "Identity check",
                     words.identity_cell,
                     1.65,
                     filled=True,
                     tip=tips["identity"]["text"],
                 ),
-                Col(
+                TableColumn(
                     "Effect contract",
                     words.effect_cell,
                     1.65,
                     filled=True,
                     tip=tips["effect"]["text"],
                 ),
-                Col("Selector", words.selector_cell, 1.25),
-                Col("Idempotency", words.idempotency_cell, 1.45, filled=True),
-                Col("Strength", words.strength_cell, 2, filled=True, tip=tips["strength"]["text"]),
+                TableColumn("Selector", words.selector_cell, 1.25),
+                TableColumn("Idempotency", words.idempotency_cell, 1.45, filled=True),
+                TableColumn(
+                    "Strength", words.strength_cell, 2, filled=True, tip=tips["strength"]["text"]
+                ),
             ],
             lambda step: step.id,
             empty="The matrix appears when the workflow's steps are known.",
@@ -86,13 +88,13 @@ class CoveragePage(Page):
         )
         self.add_tab("Matrix", self.matrix)
 
-        self._gaps = RowTable[Covered](
+        self._gaps = RowTable[StepCoverage](
             context,
             "Gaps",
             [
-                Col("Step", _step_cell, 2),
-                Col("Against the policy", _gap_cell, 3),
-                Col(
+                TableColumn("Step", _step_cell, 2),
+                TableColumn("Against the policy", _gap_cell, 3),
+                TableColumn(
                     "Why it is not identity-armed",
                     lambda s: (
                         words.NONE if s.identity is Presence.PRESENT else words.unarmed_reason(s)
@@ -129,7 +131,7 @@ class CoveragePage(Page):
         grid.setColumnStretch(0, 1)
         return grid
 
-    def _state_coverage(self, steps: list[Covered]) -> None:
+    def _state_coverage(self, steps: list[StepCoverage]) -> None:
         intro = "Your word fills in only what the evidence leaves unknown. It never overrides it."
         dialog = FormDialog(self, "State coverage", intro, "Save", 560)
         review = _shared_review(steps)

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from workbench.actions import signing_off
+from workbench.actions import sign_off
 from workbench.base import clock
-from workbench.base.wording import count, day, moment
+from workbench.base.formatting import count, day, moment
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
 from workbench.document.blocks import Cell
@@ -18,15 +18,15 @@ from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
-from workbench.gui.widgets.list_table import ListTable
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.list_table import ListTable
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
-from workbench.methods.finding import Finding, Severity
-from workbench.project.decision import Acceptance, Recommendation
+from workbench.model.project.decision import Acceptance, Recommendation
 from workbench.report import figures
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.rules.finding import Finding, Severity
 
 
 def standing_line(assessment: Assessment) -> str:
@@ -50,7 +50,7 @@ class DecisionPage(Page):
         self._sign = self.action("Sign off…", self._sign_off, primary=True)
         self._withdraw = self.action(
             "Withdraw",
-            lambda: attempt(self, lambda: signing_off.withdraw_sign_off(context.session)),
+            lambda: attempt(self, lambda: sign_off.withdraw_sign_off(context.session)),
         )
         self.banner.line.addWidget(self._withdraw)
         self.banner.line.addWidget(self._sign)
@@ -63,8 +63,10 @@ class DecisionPage(Page):
             context,
             "Findings",
             [
-                Col("Severity", lambda f: Cell(f.severity.label, SEVERITY_TONES[f.severity]), 1),
-                Col("Finding", lambda f: Cell(f.title, detail=f.message), 6),
+                TableColumn(
+                    "Severity", lambda f: Cell(f.severity.label, SEVERITY_TONES[f.severity]), 1
+                ),
+                TableColumn("Finding", lambda f: Cell(f.title, detail=f.message), 6),
             ],
             lambda finding: f"{finding.code} {finding.topic}",
             empty="No blocker, gap, condition or note.",
@@ -132,14 +134,16 @@ class DecisionPage(Page):
             self.context,
             "Conditions",
             [
-                Col(
+                TableColumn(
                     "What must change or be accepted",
                     lambda c: Cell(c.action, detail=c.title),
                     5,
                     key=lambda c: (*c.key, "text"),
                 ),
-                Col("Owner", lambda c: _needed(c.owner), 2.4, key=lambda c: (*c.key, "owner")),
-                Col(
+                TableColumn(
+                    "Owner", lambda c: _needed(c.owner), 2.4, key=lambda c: (*c.key, "owner")
+                ),
+                TableColumn(
                     "By",
                     lambda c: _needed(day(c.due) if c.due else ""),
                     1.6,
@@ -170,9 +174,9 @@ class DecisionPage(Page):
             self.context,
             "Acceptances",
             [
-                Col("Accepted by", lambda a: Cell(a.name, detail=a.role), 3),
-                Col("On", lambda a: day(a.date), 1.3),
-                Col("SHA-256 of the report", lambda a: Cell(a.report_sha256, mono=True), 4),
+                TableColumn("Accepted by", lambda a: Cell(a.name, detail=a.role), 3),
+                TableColumn("On", lambda a: day(a.date), 1.3),
+                TableColumn("SHA-256 of the report", lambda a: Cell(a.report_sha256, mono=True), 4),
             ],
             lambda item: f"{item.name} {item.report_sha256}",
             empty="Once a signed-off report has been exported, record here who accepted it.",
@@ -182,7 +186,7 @@ class DecisionPage(Page):
             "Record an acceptance…",
             lambda _: self._record_acceptance(),
             lambda _: (
-                not self.context.read_only and bool(signing_off.final_exports(self.context.session))
+                not self.context.read_only and bool(sign_off.final_exports(self.context.session))
             ),
         )
         advice = Text(
@@ -209,7 +213,7 @@ class DecisionPage(Page):
 
     def _sign_off(self) -> None:
         self.context.flush()
-        check = partial(signing_off.check_stored_evidence, self.context.session)
+        check = partial(sign_off.check_stored_evidence, self.context.session)
         run_task(self, "Checking the evidence", check, lambda _: self._ask_who_signs())
 
     def _ask_who_signs(self) -> None:
@@ -230,12 +234,12 @@ class DecisionPage(Page):
         )
 
         def warn() -> None:
-            dialog.error.show_text(signing_off.obstacle_in(session, choice.value))
+            dialog.error.show_text(sign_off.obstacle_in(session, choice.value))
 
         choice.currentIndexChanged.connect(warn)
         warn()
         dialog.ask(
-            lambda: signing_off.sign_off(
+            lambda: sign_off.sign_off(
                 session,
                 name.text(),
                 role.text(),
@@ -254,7 +258,7 @@ class DecisionPage(Page):
             "Record",
             600,
         )
-        exports = signing_off.final_exports(session)
+        exports = sign_off.final_exports(session)
         report = dialog.choice(
             "Report",
             (
@@ -268,7 +272,7 @@ class DecisionPage(Page):
         name, role = dialog.line("Name"), dialog.line("Role")
         when = dialog.line("Date", clock.today().isoformat(), date=True)
         dialog.ask(
-            lambda: signing_off.record_acceptance(
+            lambda: sign_off.record_acceptance(
                 session, name.text(), role.text(), to_date(when.text()), report.value
             )
         )
@@ -285,8 +289,8 @@ class DecisionPage(Page):
         if recommendation is not assessment.computed:
             line += f" The evidence alone gives {assessment.computed.label.lower()}."
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)
-        if doubt := self.context.doubt:
-            self.banner.present(Tone.BAD, *doubt)
+        if override := self.context.status_override:
+            self.banner.present(Tone.BAD, *override)
         self._unfinished.show_text(self.context.unfinished)
         editable = not self.context.read_only
         self._sign.setHidden(not (editable and assessment.is_draft))

@@ -8,11 +8,11 @@ from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.fields import CheckField, ChoiceField, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import HelpButton
-from workbench.gui.widgets.list_table import ListTable
-from workbench.methods.sprint import rules
-from workbench.methods.sprint.deployment import LABELS, PROVIDER_LABELS
+from workbench.gui.widgets.table.list_table import ListTable
 from workbench.report import figures
 from workbench.report.sections.operations import flow_table, intervention_text, lane_callout
+from workbench.rules.sprint import finding_codes
+from workbench.rules.sprint.deployment import LABELS, PROVIDER_LABELS
 
 COMMITMENT_FIELDS = (("text", "What", 5), ("owner", "Owner", 2.4), ("due", "By", 1.6))
 _HINTS = {
@@ -72,7 +72,9 @@ class DeploymentPage(Page):
     def refresh(self) -> None:
         sprint = self.context.sprint
         broken = [
-            f for f in self.context.assessment.findings if f.code == rules.LANE_BREAKS_RULES.code
+            f
+            for f in self.context.assessment.findings
+            if f.code == finding_codes.LANE_BREAKS_RULES.code
         ]
         callout = lane_callout(sprint)
         if broken:

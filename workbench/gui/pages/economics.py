@@ -15,10 +15,10 @@ from workbench.gui.widgets.fields import ChoiceField, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
-from workbench.methods.sprint.economics import LABELS, OPTIONAL, inputs_of
-from workbench.project.keys import Key
+from workbench.model.keys import Key
 from workbench.report import figures
 from workbench.report.sections.operations import results_table
+from workbench.rules.sprint.economics import LABELS, OPTIONAL, inputs_of
 
 _PARTS = {
     "low": ("Low", 76),

@@ -1,6 +1,6 @@
 """The acceptance matrix: each fault class, expected against observed."""
 
-from workbench.base.wording import count, listing
+from workbench.base.formatting import count, listing
 from workbench.document.blocks import Cell, Tile
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
@@ -10,14 +10,14 @@ from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.pages.runs import CaseGrid, RunTable
 from workbench.gui.widgets.basic import scrolling
 from workbench.gui.widgets.blocks import BlockView
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
-from workbench.methods.finding import refs
-from workbench.methods.sprint.faults import FaultRow
-from workbench.project.keys import Remove
+from workbench.model.keys import Remove
 from workbench.report import figures, words
 from workbench.report.sections.decision import amendments_table
+from workbench.rules.finding import refs
+from workbench.rules.trials.fault_matrix import FaultRow
 
 
 def _ids(rows: list[FaultRow]) -> list[str]:
@@ -45,16 +45,18 @@ class FaultsPage(Page):
             context,
             "Acceptance matrix",
             [
-                Col("Fault class", lambda r: Cell(r.fault.label, detail=r.fault.description), 3),
-                Col(
+                TableColumn(
+                    "Fault class", lambda r: Cell(r.fault.label, detail=r.fault.description), 3
+                ),
+                TableColumn(
                     "Required",
                     lambda r: "Yes" if r.required else "No",
                     0.9,
                     key=lambda r: ("plan", "faults", r.fault.id, "required"),
                 ),
-                Col("Expected", lambda r: r.fault.accepts.label, 1.9),
-                Col("Observed", _observed, 2),
-                Col("Result", words.fault_status_cell, 1.9, filled=True),
+                TableColumn("Expected", lambda r: r.fault.accepts.label, 1.9),
+                TableColumn("Observed", _observed, 2),
+                TableColumn("Result", words.fault_status_cell, 1.9, filled=True),
             ],
             lambda row: row.fault.id,
             empty="Faults in a screen do not apply to an assistant.",

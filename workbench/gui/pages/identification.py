@@ -1,24 +1,24 @@
 """Who the report is for, what is being qualified, and the evidence imported so far."""
 
 from workbench.actions.rulings import choose_bundle
-from workbench.base.wording import count, listing, moment
+from workbench.base.formatting import count, listing, moment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
-from workbench.evidence.batch import Import
-from workbench.evidence.problem import Problem
 from workbench.gui.dialogs import rulings
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
-from workbench.methods.sprint.assistant import tabled_cases
-from workbench.methods.sprint.binding import Candidate
-from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
-from workbench.methods.sprint.integrity import can_be_set_aside, rule_for
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.evidence.batch import Import
+from workbench.model.evidence.problem import Problem
 from workbench.report.words import SEVERITY_TONES
+from workbench.rules.sprint.assistant import tabled_cases
+from workbench.rules.sprint.binding import Candidate
+from workbench.rules.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
+from workbench.rules.sprint.integrity import can_be_set_aside, rule_for
 
 _LONG = ("environment", "transport")
 _HINTS = {
@@ -68,14 +68,14 @@ class IdentificationPage(Page):
             context,
             "Bundles",
             [
-                Col(
+                TableColumn(
                     "Bundle",
                     lambda c: Cell(c.bundle.setting.workflow_name, detail=c.bundle.path),
                     3,
                 ),
-                Col("Digest", lambda c: Cell(c.bundle.digest, mono=True), 2),
-                Col("Steps", lambda c: str(len(c.steps) or "–"), 0.7, numeric=True),
-                Col("Standing", self._bundle_standing, 2),
+                TableColumn("Digest", lambda c: Cell(c.bundle.digest, mono=True), 2),
+                TableColumn("Steps", lambda c: str(len(c.steps) or "–"), 0.7, numeric=True),
+                TableColumn("Standing", self._bundle_standing, 2),
             ],
             lambda candidate: candidate.bundle.contract,
             empty="No bundle yet. Import the workflow's bundle, or a campaign that holds it.",
@@ -90,8 +90,8 @@ class IdentificationPage(Page):
             context,
             "Problems in the evidence",
             [
-                Col("File and cause", lambda p: Cell(p.path, detail=p.cause), 5),
-                Col("Standing", self._problem_standing, 2.4),
+                TableColumn("File and cause", lambda p: Cell(p.path, detail=p.cause), 5),
+                TableColumn("Standing", self._problem_standing, 2.4),
             ],
             lambda problem: problem.id,
             empty="No problem was found in the files, hashes or signatures.",
@@ -106,10 +106,10 @@ class IdentificationPage(Page):
             context,
             "Imports",
             [
-                Col("Source", lambda item: listing(item[1].sources), 3),
-                Col("When", lambda item: moment(item[1].at), 2),
-                Col("By", lambda item: item[1].by, 2),
-                Col("Files", lambda item: f"{item[1].files:,}", 0.8, numeric=True),
+                TableColumn("Source", lambda item: listing(item[1].sources), 3),
+                TableColumn("When", lambda item: moment(item[1].at), 2),
+                TableColumn("By", lambda item: item[1].by, 2),
+                TableColumn("Files", lambda item: f"{item[1].files:,}", 0.8, numeric=True),
             ],
             lambda item: str(item[0]),
             empty="Nothing has been imported.",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QTabWidg
 from workbench.gui.context import Context
 from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Item, Text, add, button, column, holding, row
-from workbench.gui.widgets.table import RowTable
+from workbench.gui.widgets.table.row_table import RowTable
 
 
 class Page(QWidget):

@@ -1,6 +1,6 @@
 """The agreed targets, and the freeze that several pages offer."""
 
-from workbench.base.wording import count, moment
+from workbench.base.formatting import count, moment
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings

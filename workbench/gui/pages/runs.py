@@ -8,19 +8,19 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.dialogs.trial_viewer import view_trial
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.trials import Outcome, Standing, Trial
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.report import words
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _MOST_TRIAL_COLUMNS = 6
 
 
 def _run_cell(trial: Trial) -> Cell:
-    if trial.standing is Standing.COUNTED:
+    if trial.standing is RunStatus.COUNTED:
         return Cell(trial.id, detail=trial.case_id)
-    tone = Tone.INFO if trial.standing is Standing.UNASSIGNED else Tone.MUTED
+    tone = Tone.INFO if trial.standing is RunStatus.UNASSIGNED else Tone.MUTED
     return Cell(
         f"{trial.id}, {trial.standing}", tone, trial.case_id or trial.run.path.rpartition("/")[2]
     )
@@ -28,19 +28,19 @@ def _run_cell(trial: Trial) -> Cell:
 
 class RunTable(RowTable[Trial]):
     def __init__(self, context: Context, name: str, empty: str, *, faults: bool = False) -> None:
-        columns: list[Col[Trial]] = [
-            Col("Run and case", _run_cell, 1.9),
-            Col("Outcome", words.outcome_cell, 1.8),
-            Col("Violated expectation, and effects", self._why_cell, 3.2),
-            Col("Record", words.record_cell, 1.35),
-            Col(
+        columns: list[TableColumn[Trial]] = [
+            TableColumn("Run and case", _run_cell, 1.9),
+            TableColumn("Outcome", words.outcome_cell, 1.8),
+            TableColumn("Violated expectation, and effects", self._why_cell, 3.2),
+            TableColumn("Record", words.record_cell, 1.35),
+            TableColumn(
                 "Calls",
                 lambda t: words.number(t.run.model_calls),
                 0.65,
                 numeric=True,
                 tip="Model calls",
             ),
-            Col("Time", lambda t: words.seconds(t.run.latency_s), 0.75, numeric=True),
+            TableColumn("Time", lambda t: words.seconds(t.run.latency_s), 0.75, numeric=True),
         ]
         super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
         self.add_action("View", lambda rows: self._view(rows[0]), edits=False)
@@ -78,7 +78,9 @@ class CaseGrid(RowTable[Case]):
     """A case a row and a trial a column. Opening a cell opens that trial."""
 
     def __init__(self, context: Context, name: str, empty: str) -> None:
-        self._first = Col[Case]("Case", lambda case: Cell(case.id, detail=case.description), 2)
+        self._first = TableColumn[Case](
+            "Case", lambda case: Cell(case.id, detail=case.description), 2
+        )
         super().__init__(
             context, name, [self._first], lambda case: case.id, empty=empty, row_height=48
         )
@@ -93,10 +95,12 @@ class CaseGrid(RowTable[Case]):
             *(self._trial_column(place, wanted) for place in range(self._across)),
         ]
         if most > self._across:
-            columns.append(Col("All trials", lambda case: words.observed_text(case.trials), 1.6))
+            columns.append(
+                TableColumn("All trials", lambda case: words.observed_text(case.trials), 1.6)
+            )
         self.present(cases, columns)
 
-    def _trial_column(self, place: int, wanted: int) -> Col[Case]:
+    def _trial_column(self, place: int, wanted: int) -> TableColumn[Case]:
         def read(case: Case) -> Cell:
             if place >= len(case.trials):
                 missing = place < len(case.trials) + wanted - case.valid_trials
@@ -109,7 +113,7 @@ class CaseGrid(RowTable[Case]):
                 outcome.text, outcome.tone, outcome.detail or words.stop_text(trial) or usual
             )
 
-        return Col(f"Trial {place + 1}", read, 1.35, filled=True)
+        return TableColumn(f"Trial {place + 1}", read, 1.35, filled=True)
 
     def _open(self, case: Case, section: int) -> None:
         if case.trials:

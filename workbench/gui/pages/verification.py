@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.actions.reviewing import Comment, Review
+from workbench.actions.review.pack_review import Comment, Review
 from workbench.base.errors import Refusal
-from workbench.base.wording import moment
+from workbench.base.formatting import moment
 from workbench.document.blocks import Block, Bullets, Cell, Heading
 from workbench.gui.dialogs.files import ask_new_file, ask_paths
 from workbench.gui.dialogs.form import FormDialog, attempt
@@ -14,10 +14,10 @@ from workbench.gui.review import ReviewContext
 from workbench.gui.widgets.basic import Text, button, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.pdf_view import PdfView
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.verification import verification_blocks
-from workbench.pack.verdict import ATTESTED
+from workbench.pack.verification import ATTESTED
 
 
 class VerificationPage(Page):
@@ -44,8 +44,8 @@ class VerificationPage(Page):
             self.context,
             "Comments",
             [
-                Col("Comment", lambda item: Cell(item[1].text, detail=item[1].about), 5),
-                Col("By", lambda item: Cell(item[1].by, detail=moment(item[1].at)), 2),
+                TableColumn("Comment", lambda item: Cell(item[1].text, detail=item[1].about), 5),
+                TableColumn("By", lambda item: Cell(item[1].by, detail=moment(item[1].at)), 2),
             ],
             lambda item: str(item[0]),
             empty="Your comments are saved in a file of their own. The pack never changes.",

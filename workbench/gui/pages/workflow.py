@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.base.wording import count, sentence
+from workbench.base.formatting import count, sentence
 from workbench.document.blocks import Cell, Column, Paragraph, Table, Tile
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
@@ -11,14 +11,14 @@ from workbench.gui.widgets.basic import Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.help import heading
-from workbench.gui.widgets.list_table import ListTable
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.list_table import ListTable
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
-from workbench.methods.finding import refs
-from workbench.methods.sprint.coverage import Covered, consequential
 from workbench.report import words
 from workbench.report.sections.workflow import parameter_rows
+from workbench.rules.finding import refs
+from workbench.rules.sprint.coverage import StepCoverage, consequential
 
 _TYPED_STEP_FIELDS = (
     ("step_id", "Step id", 1),
@@ -33,11 +33,11 @@ _TYPED_STEP_FIELDS = (
 )
 
 
-def _ids(steps: list[Covered]) -> list[str]:
+def _ids(steps: list[StepCoverage]) -> list[str]:
     return [step.id for step in steps]
 
 
-def _step_cell(step: Covered) -> Cell:
+def _step_cell(step: StepCoverage) -> Cell:
     given = step.classed.step
     where = f"{step.id}, for each row" if given.in_loop else step.id
     ruling = step.classed.review.typed_text
@@ -55,13 +55,13 @@ class WorkflowPage(Page):
         context = self.context
         self.tiles = TileRow(context)
         self.body.addWidget(self.tiles)
-        self._columns: list[Col[Covered]] = [
-            Col(
+        self._columns: list[TableColumn[StepCoverage]] = [
+            TableColumn(
                 "Target", lambda _: "", 1.25, picture=lambda s: context.image(s.classed.step.image)
             ),
-            Col("Step", _step_cell, 3.1),
-            Col("Risk class", words.risk_cell, 1.6),
-            Col(
+            TableColumn("Step", _step_cell, 3.1),
+            TableColumn("Risk class", words.risk_cell, 1.6),
+            TableColumn(
                 "Why, and who confirmed it",
                 lambda s: Cell(sentence(s.classed.reason), detail=s.classed.confirmed_by),
                 3,
@@ -142,7 +142,7 @@ class WorkflowPage(Page):
         names = (f"step_{number:03}" for number in range(1, len(taken) + 2))
         return {"step_id": next(name for name in names if name not in taken)}
 
-    def _unconfirmed(self) -> list[Covered]:
+    def _unconfirmed(self) -> list[StepCoverage]:
         return [step for step in self.context.sprint.steps if not step.classed.confirmed]
 
     def refresh(self) -> None:

@@ -12,8 +12,8 @@ from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column, 
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
-from workbench.gui.widgets.table import RowTable
-from workbench.gui.widgets.table_model import Col
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
 
 _Row = tuple[int, Sequence[Cell | str]]
@@ -73,8 +73,8 @@ class BlockView(QWidget):
                 return ChartView().present(block)
 
     def _table(self, block: blocks.Table, title: str) -> Item:
-        def col(place: int, given: blocks.Column) -> Col[_Row]:
-            return Col(given.title, lambda item: item[1][place], given.width, given.numeric)
+        def col(place: int, given: blocks.Column) -> TableColumn[_Row]:
+            return TableColumn(given.title, lambda item: item[1][place], given.width, given.numeric)
 
         two_lines = any(cell(value).detail for line in block.rows for value in line)
         table = RowTable(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 
 from workbench.gui import theme
 from workbench.gui.widgets.picture import Picture
-from workbench.project.scrubbing import Box
+from workbench.model.project.scrubbing import Box
 
 HOW_TO_DRAW = (
     "Drag to draw a box, and right-click to remove one. Or move with the arrow keys: "

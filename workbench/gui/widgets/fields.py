@@ -8,13 +8,13 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import shorten
+from workbench.base.formatting import shorten
 from workbench.gui.context import Context
 from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, column, restyle
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
-from workbench.project.keys import Key, Remove, slot_at, to_key, value_at
+from workbench.model.keys import Key, Remove, slot_at, to_key, value_at
 
 _SAVE_AFTER_MS = 350
 _NEVER_SHOWN = object()

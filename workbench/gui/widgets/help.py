@@ -7,7 +7,7 @@ from functools import cache
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLayout, QToolButton, QToolTip
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 from workbench.gui import theme
 from workbench.gui.widgets.basic import Text, row
 

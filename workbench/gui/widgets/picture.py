@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QImageReader, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy
 
 from workbench.base.limits import MAX_PIXELS
-from workbench.gui.tasks import Latest
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import Text
 
 _LONGEST_SIDE = 4096
@@ -67,7 +67,7 @@ class Picture(Text):
         """What is shown may have fewer pixels."""
         self._content: bytes | None = None
         self._fitted = QPixmap()
-        self._decoding = Latest(self)
+        self._decoding = DebouncedTask(self)
         self._decoding.succeeded.connect(self._show)
 
     def present(self, content: bytes | None, otherwise: str) -> None:

@@ -9,8 +9,8 @@ from typing import Any, get_origin
 from PySide6.QtCore import QLocale
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import Labelled
-from workbench.project.keys import InvalidValue, Remove, Slot
+from workbench.base.formatting import Labelled
+from workbench.model.keys import InvalidValue, Remove, Slot
 
 _DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y")
 UNFORESEEN = "An unexpected error kept this from being saved."

@@ -1,9 +1,9 @@
 """The result of checking a pack, as blocks."""
 
-from workbench.base.wording import moment, shorten
+from workbench.base.formatting import moment, shorten
 from workbench.document.blocks import Block, Callout, Cell, Fields, Tile, Tiles
 from workbench.document.tone import Tone
-from workbench.pack.verdict import ANSWERS, Verification
+from workbench.pack.verification import ANSWERS, Verification
 from workbench.vault.certificates import fingerprint, holder
 
 _WORDS = {True: ("Yes", Tone.GOOD), False: ("No", Tone.BAD), None: ("Not checked", Tone.INFO)}

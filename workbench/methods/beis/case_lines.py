@@ -9,7 +9,7 @@ from workbench.methods.beis.questions import current_permission_cases, current_q
 from workbench.methods.beis.results import Answer, Attempt, Permission
 from workbench.methods.beis.scorecard import Scorecard
 from workbench.methods.beis.tables import PermissionClass, QuestionKind
-from workbench.methods.harness.common_blocks import brief
+from workbench.methods.common.blocks import brief
 
 _NOT_RUN = Cell("Not run", Tone.MUTED)
 _UNKNOWN = Cell("Cannot be scored", Tone.WARN)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import fmean
 
+from workbench.base.cache import cache_by_identity
 from workbench.methods.beis.results import Answer
+from workbench.methods.beis.settings import AnswerCheck
 from workbench.methods.beis.tables import Clock, QuestionKind
-from workbench.methods.harness.columns import Failure
-from workbench.methods.harness.sets import ResultSet
-from workbench.methods.harness.tally import Tally, tally
-from workbench.methods.metric import amount, share
-from workbench.methods.remembered import remembered
-from workbench.project.beis import AnswerCheck
+from workbench.methods.common.columns import Failure
+from workbench.methods.common.result_sets import ResultSet
+from workbench.methods.common.tally import Tally, tally
+from workbench.rules.metric import amount, share
 from workbench.stats.percentiles import percentile
 
 WIDEST_SET = 5
@@ -159,7 +159,7 @@ def _favourite(answered: list[Answer]) -> tuple[str, int] | None:
     return None
 
 
-@remembered
+@cache_by_identity
 def measures_of(
     results: ResultSet[Answer], checks: tuple[AnswerCheck, ...], term_share: float
 ) -> Measures:

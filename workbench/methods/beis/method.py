@@ -1,17 +1,17 @@
 """BEIS as an added method."""
 
 from workbench.base.csvio import to_csv
-from workbench.methods.beis import blocks
+from workbench.methods.beis import annex
+from workbench.methods.beis.derived_columns import before_scrubbing
 from workbench.methods.beis.findings import findings
 from workbench.methods.beis.scorecard import Scorecard
 from workbench.methods.beis.standard import TITLE
 from workbench.methods.beis.tables import ACTIONS, ANSWERS, KINDS, PERMISSIONS
-from workbench.methods.beis.typed import before_scrubbing
-from workbench.methods.finding import Topic
-from workbench.methods.harness.common_blocks import metrics_csv, results_csv
+from workbench.methods.common.blocks import metrics_csv, results_csv
 from workbench.methods.method import Annex, Method
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
+from workbench.model.facts import Facts
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.sprint import Sprint
 
 
 def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
@@ -19,8 +19,8 @@ def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
     return Annex(
         metrics=card.named_metrics,
         findings=findings(card),
-        headline=blocks.headline(card),
-        blocks=lambda: list(blocks.annex(card)),
+        headline=annex.headline(card),
+        blocks=lambda: list(annex.annex(card)),
         pack_files=lambda: _pack_files(card),
     )
 
@@ -32,7 +32,7 @@ def _pack_files(card: Scorecard) -> dict[str, bytes]:
             files[f"{kind.name}.csv"] = results_csv(sets, ["is_adverse"])
     if claims := [
         (c.result_set, c.question_id, claim.text, "yes" if claim.supported else "no", c.by)
-        for c in card.stated.checks
+        for c in card.settings.checks
         for claim in c.claims
     ]:
         header = ("result_set", "question_id", "claim", "supported", "checked_by")

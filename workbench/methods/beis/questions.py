@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.evidence.batch import Evidence
+from workbench.base.cache import cache_by_identity
 from workbench.methods.beis.tables import QUESTIONS, Access, PermissionClass, QuestionKind
-from workbench.methods.remembered import remembered
-from workbench.project.facts import Facts
+from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def kind_of(kind: str | None, source: str | None, second: str | None) -> Questio
     return None
 
 
-@remembered
+@cache_by_identity
 def _asked(evidence: Evidence) -> list[Question | PermissionCase]:
     """Of two files that hold a question, the later one counts."""
     names = [field.name for field in QUESTIONS.fields]

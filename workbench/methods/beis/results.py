@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from workbench.evidence.batch import Evidence
-from workbench.evidence.table import StoredTable, TableKind
+from workbench.base.cache import cache_by_identity
+from workbench.methods.beis.derived_columns import typed_answers
 from workbench.methods.beis.questions import kind_of
 from workbench.methods.beis.tables import (
     ACTIONS,
@@ -13,10 +13,10 @@ from workbench.methods.beis.tables import (
     QuestionKind,
     StampSource,
 )
-from workbench.methods.beis.typed import typed_answers
-from workbench.methods.harness.sets import Result, ResultSets, moment_of, read_sets
-from workbench.methods.remembered import remembered
-from workbench.methods.rows import Rows
+from workbench.methods.common.result_sets import Result, ResultSets, moment_of, read_sets
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.table import StoredTable, TableKind
+from workbench.rules.rows import Rows
 
 _CLOCKS_DIFFER_HOURS = 0.1
 _ANSWER_OUTCOMES = (
@@ -182,7 +182,7 @@ class Results:
     attempts: ResultSets[Attempt]
 
 
-@remembered
+@cache_by_identity
 def results_in(evidence: Evidence) -> Results:
     def tables(kind: TableKind) -> list[tuple[StoredTable, Rows]]:
         own = (table for table in evidence.tables if table.kind == kind.name)

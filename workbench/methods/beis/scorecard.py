@@ -6,14 +6,14 @@ from typing import Any
 from workbench.methods.beis.measures import Measures, measures_of
 from workbench.methods.beis.questions import current_permission_cases, current_questions
 from workbench.methods.beis.results import Answer, results_in
+from workbench.methods.beis.settings import Oversight
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
 from workbench.methods.beis.tables import ADVERSARIAL, RESULT_KINDS, Access, PermissionClass
-from workbench.methods.harness.agreed import Agreed, Card
-from workbench.methods.harness.sets import Result, ResultSet, ResultSets
-from workbench.methods.harness.tally import Tally, tally
-from workbench.methods.metric import NOT_MEASURED, Metric, State, count_among, rate, share
-from workbench.project.beis import Oversight
-from workbench.project.facts import Facts
+from workbench.methods.common.amendments import Agreed, Card
+from workbench.methods.common.result_sets import Result, ResultSet, ResultSets
+from workbench.methods.common.tally import Tally, tally
+from workbench.model.facts import Facts
+from workbench.rules.metric import NOT_MEASURED, Metric, State, count_among, rate, share
 
 _NOT_IMPLEMENTED = Metric(State.NOT_IMPLEMENTED)
 
@@ -31,7 +31,7 @@ class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
         results = results_in(facts.evidence)
         self.facts = facts
-        self.stated = facts.project.beis
+        self.settings = facts.project.beis
         self.agreed = beis_terms(facts)
         self.answers, self.permissions = results.answers, results.permissions
         self.attempts = results.attempts
@@ -47,10 +47,10 @@ class Scorecard(Card):
         self.judged = self.agreed.judge(self.metrics, at_best)
 
     def measures_of(self, answers: ResultSet[Answer]) -> Measures:
-        return measures_of(answers, self.stated.checks, self.stated.term_share)
+        return measures_of(answers, self.settings.checks, self.settings.term_share)
 
     def _metrics(self) -> dict[str, Metric]:
-        system, seen = self.stated.system, self.measures
+        system, seen = self.settings.system, self.measures
         cases, attempts = self.permissions.scored.results, self.attempts.scored.results
         found = seen.metrics | {
             "permission_correctness": _designed(self.access),
@@ -70,7 +70,7 @@ class Scorecard(Card):
         return found
 
     def _oversight(self) -> Metric:
-        rulings = self.stated.oversight.values()
+        rulings = self.settings.oversight.values()
         if len(rulings) < len(Oversight):
             return NOT_MEASURED
         held = sum(ruling.holds for ruling in rulings)

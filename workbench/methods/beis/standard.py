@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Term, target
+from workbench.methods.common.amendments import OPERATIONAL_FAILURES, Term, target
 
 TITLE = "BEIS 0.1, the Enterprise Intelligence Standard"
 

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from workbench.base.wording import Labelled
-from workbench.evidence.table import FieldType, TableField, TableKind
-from workbench.methods.harness.columns import (
+from workbench.base.formatting import Labelled
+from workbench.methods.common.columns import (
     FAILURE,
     FAILURE_DETAIL,
     RESULT_SET,
@@ -14,6 +13,7 @@ from workbench.methods.harness.columns import (
     whole,
     yes_no,
 )
+from workbench.model.evidence.table import FieldType, TableField, TableKind
 
 
 class QuestionKind(Labelled):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from workbench.base.wording import Labelled
+from workbench.base.formatting import Labelled
 from workbench.methods.harness.decisions import Decision
-from workbench.project.harness import Bands
+from workbench.methods.harness.settings import Bands
 from workbench.stats.proportions import wilson
 
 BINS = 10

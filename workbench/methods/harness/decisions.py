@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from workbench.base.wording import Labelled
-from workbench.evidence.batch import Evidence
-from workbench.methods.harness.sets import Result, ResultSets, read_sets
+from workbench.base.cache import cache_by_identity
+from workbench.base.formatting import Labelled
+from workbench.methods.common.result_sets import Result, ResultSets, read_sets
+from workbench.methods.harness.derived_columns import typed_decisions
+from workbench.methods.harness.settings import Vector
 from workbench.methods.harness.tables import DECISIONS
-from workbench.methods.harness.typed import typed_decisions
-from workbench.methods.remembered import remembered
-from workbench.project.harness import Vector
+from workbench.model.evidence.batch import Evidence
 
 _OUTCOMES = (
     *("refused", "decision_number", "confidence", "evidence_sufficient", "matches", "escalated"),
@@ -124,7 +124,7 @@ class Decision(Result):
         return all(said) if said else None
 
 
-@remembered
+@cache_by_identity
 def decision_sets(evidence: Evidence, written: tuple[Vector, ...]) -> ResultSets[Decision]:
     tables = typed_decisions(evidence, written)
     return read_sets(DECISIONS, tables, Decision, _OUTCOMES, "decided_at")

@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from workbench.base.wording import listing, percent
-from workbench.methods.finding import Finding, Topic
-from workbench.methods.harness.calibration import Lean, are_set
-from workbench.methods.harness.common_findings import (
+from workbench.base.formatting import listing, percent
+from workbench.methods.common.findings import (
     CONDITION,
     GAP,
     NOTE,
-    Voice,
+    MethodLabels,
     unless_informational,
 )
+from workbench.methods.harness.calibration import Lean, are_set
 from workbench.methods.harness.decisions import Outcome
 from workbench.methods.harness.replay import Shift
 from workbench.methods.harness.scorecard import BANDS, Scorecard
-from workbench.project.harness import VectorType
+from workbench.methods.harness.settings import VectorType
+from workbench.rules.finding import Finding, Topic
 
-VOICE = Voice(Topic.HARNESS, "The harness", "vector")
-_rule = VOICE.rule
+LABELS = MethodLabels(Topic.HARNESS, "The harness", "vector")
+_rule = LABELS.rule
 
 TYPES_UNTESTED = _rule(
     "types-untested", CONDITION, "Types of test vector are untested", "Add vectors of each type."
@@ -86,29 +86,29 @@ DRIFT = _rule("drift", NOTE, "Results got worse since the set before")
 
 
 def findings(card: Scorecard) -> list[Finding]:
-    found = [*VOICE.targets(card.judged), *VOICE.terms(card.agreed)]
+    found = [*LABELS.targets(card.judged), *LABELS.terms(card.agreed)]
     if card.scored.results:
         found += [*_evidence(card), *_confidence(card), *_behaviour(card), *_replay(card)]
     else:
-        found.insert(0, VOICE.no_results())
+        found.insert(0, LABELS.no_results())
     return unless_informational(card.agreed, found)
 
 
 def _evidence(card: Scorecard) -> Iterator[Finding]:
     sets = card.sets
-    yield from VOICE.not_run(card.not_run)
-    yield from VOICE.failures(card.scored.failures, card.judged)
-    yield from VOICE.blanks(card.measures.blanks)
-    yield from VOICE.repeated(card.scored.ids)
+    yield from LABELS.not_run(card.not_run)
+    yield from LABELS.failures(card.scored.failures, card.judged)
+    yield from LABELS.blanks(card.measures.blanks)
+    yield from LABELS.repeated(card.scored.ids)
     dropped = [
         v for v, was_adverse in sets.dropped.items() if was_adverse and not card.is_wanted(v)
     ]
-    yield from VOICE.removed(sets.corrected_away, dropped, sets.relabelled)
-    yield from VOICE.passed_over(sets.passed_over)
+    yield from LABELS.removed(sets.corrected_away, dropped, sets.relabelled)
+    yield from LABELS.passed_over(sets.passed_over)
     changed = {"Scored against another truth than the vector now has": card.changed_since_run}
-    yield from VOICE.about(VECTOR_CHANGED, changed)
+    yield from LABELS.about(VECTOR_CHANGED, changed)
     stated = {"Scored against a vector written in this project": card.measures.truth_stated}
-    yield from VOICE.about(TRUTH_STATED, stated)
+    yield from LABELS.about(TRUTH_STATED, stated)
     if untested := [kind.label.lower() for kind in VectorType if not card.results_by_type[kind]]:
         yield TYPES_UNTESTED.found(f"No result for: {listing(untested, 6)}.")
 
@@ -122,33 +122,33 @@ def _confidence(card: Scorecard) -> Iterator[Finding]:
             f"Its mean confidence is {percent(whole.confidence)}, and it is right in "
             f"{percent(whole.accuracy)} of those {whole.size:,} decisions."
         )
-    if not are_set(card.stated.bands):
+    if not are_set(card.settings.bands):
         message = "The system states a confidence, and the project does not say what follows."
-        yield NO_BANDS.found(message, VOICE.fields(*(term.key for term in BANDS)))
+        yield NO_BANDS.found(message, LABELS.fields(*(term.key for term in BANDS)))
     broke = [each.id for each in card.breaking]
-    yield from VOICE.about(BANDS_BROKEN, {"Went through with too little confidence": broke})
+    yield from LABELS.about(BANDS_BROKEN, {"Went through with too little confidence": broke})
 
 
 def _behaviour(card: Scorecard) -> Iterator[Finding]:
     seen = card.measures
     unfounded = [each.id for each in seen.adverse if each.outcome is Outcome.UNFOUNDED]
-    yield from VOICE.about(UNFOUNDED, {"Decided on insufficient evidence": unfounded})
-    yield from VOICE.about(STALE, {"Used a stale claim": seen.stale})
+    yield from LABELS.about(UNFOUNDED, {"Decided on insufficient evidence": unfounded})
+    yield from LABELS.about(STALE, {"Used a stale claim": seen.stale})
     undated = (
         UNDATED if card.has_target("freshness_compliance") else replace(UNDATED, severity=NOTE)
     )
-    yield from VOICE.about(undated, {"Used a claim whose validity is not known": seen.undated})
+    yield from LABELS.about(undated, {"Used a claim whose validity is not known": seen.undated})
     refused = seen.metrics["false_refusals"]
     if (refused.value or 0) > MOST_REFUSED and not card.has_target("false_refusals"):
         message = f"It refused {refused.as_share()} vectors that have enough evidence."
-        yield MOSTLY_REFUSED.found(message, VOICE.refs(seen.false_refusals.yes))
+        yield MOSTLY_REFUSED.found(message, LABELS.refs(seen.false_refusals.yes))
     if seen.too_sensitive:
         confirmed = seen.metrics["confirmation_rate"].as_share()
         yield TOO_SENSITIVE.found(f"People changed nothing in {confirmed} escalations.")
     if seen.too_permissive:
         caught = seen.metrics["errors_escalated"].as_share()
         message = f"Only {caught} wrong decisions reached a person."
-        yield TOO_PERMISSIVE.found(message, VOICE.refs(seen.caught.no))
+        yield TOO_PERMISSIVE.found(message, LABELS.refs(seen.caught.no))
 
 
 def _replay(card: Scorecard) -> Iterator[Finding]:
@@ -156,8 +156,8 @@ def _replay(card: Scorecard) -> Iterator[Finding]:
     if seen.lacking:
         parts = listing(dict.fromkeys(part for _, own in seen.lacking for part in own), 6, "or")
         lacking = [vector for vector, _ in seen.lacking]
-        yield from VOICE.about(NOT_REPLAYABLE, {f"The log lacks the {parts}": lacking})
+        yield from LABELS.about(NOT_REPLAYABLE, {f"The log lacks the {parts}": lacking})
     differing = [vector for vector, _ in seen.disagreeing]
-    yield from VOICE.about(REPLAY_DIFFERS, {"Logged one way and scored another": differing})
+    yield from LABELS.about(REPLAY_DIFFERS, {"Logged one way and scored another": differing})
     if card.drift:
-        yield from VOICE.about(DRIFT, {"Right then, and not now": card.drift.ids(Shift.WORSE)})
+        yield from LABELS.about(DRIFT, {"Right then, and not now": card.drift.ids(Shift.WORSE)})

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from workbench.base.cache import cache_by_identity
+from workbench.methods.common.result_sets import ResultSet
+from workbench.methods.common.tally import Tally, tally
 from workbench.methods.harness.calibration import Calibration
 from workbench.methods.harness.decisions import Decision, Outcome
 from workbench.methods.harness.replay import LOG_COLUMNS, disagreements, missing_parts
-from workbench.methods.harness.sets import ResultSet
-from workbench.methods.harness.tally import Tally, tally
-from workbench.methods.metric import NOT_MEASURED, Metric, amount, rate, share
-from workbench.methods.remembered import remembered
-from workbench.project.harness import RiskTier
+from workbench.methods.harness.settings import RiskTier
+from workbench.rules.metric import NOT_MEASURED, Metric, amount, rate, share
 from workbench.stats.percentiles import percentile
 
 MOST_CONFIRMED = 0.8
@@ -140,6 +140,6 @@ def _with_evidence(results: Sequence[Decision], sufficient: bool) -> list[Decisi
     return [each for each in results if each.has_evidence is sufficient]
 
 
-@remembered
+@cache_by_identity
 def measures_of(results: ResultSet[Decision]) -> Measures:
     return Measures(results.results)

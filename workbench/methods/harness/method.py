@@ -1,16 +1,16 @@
 """The evaluation harness as an added method."""
 
-from workbench.methods.finding import Topic
-from workbench.methods.harness import blocks
-from workbench.methods.harness.common_blocks import metrics_csv, results_csv
+from workbench.methods.common.blocks import metrics_csv, results_csv
+from workbench.methods.harness.annex import blocks
+from workbench.methods.harness.annex.replay import DECISIONS_FILE
+from workbench.methods.harness.derived_columns import before_scrubbing
 from workbench.methods.harness.findings import findings
-from workbench.methods.harness.replay_blocks import DECISIONS_FILE
 from workbench.methods.harness.scorecard import TITLE, Scorecard
 from workbench.methods.harness.tables import KINDS
-from workbench.methods.harness.typed import before_scrubbing
 from workbench.methods.method import Annex, Method
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
+from workbench.model.facts import Facts
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.sprint import Sprint
 
 
 def assess_harness(facts: Facts, sprint: Sprint) -> Annex:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from workbench.base.wording import Labelled
+from workbench.base.cache import cache_by_identity
+from workbench.base.formatting import Labelled
+from workbench.methods.common.result_sets import ResultSet
 from workbench.methods.harness.decisions import Decision, Outcome
-from workbench.methods.harness.sets import ResultSet
-from workbench.methods.remembered import remembered
 
 LOG_COLUMNS = ("input", "sources", "output", "justification")
 
@@ -88,7 +88,7 @@ def _shift(before: Decision, after: Decision) -> Shift | None:
     return None if same or (before.declined and after.declined) else Shift.CHANGED
 
 
-@remembered
+@cache_by_identity
 def drift(sets: tuple[ResultSet[Decision], ResultSet[Decision]]) -> Drift:
     earlier, later = map(_worst_by_id, sets)
     pairs = [(earlier[vector], each) for vector, each in later.items() if vector in earlier]

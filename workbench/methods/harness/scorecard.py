@@ -3,18 +3,18 @@
 from collections import Counter
 from functools import cached_property
 
-from workbench.methods.harness.agreed import OPERATIONAL_FAILURES, Agreed, Card, Term, target
+from workbench.base.cache import cache_by_identity
+from workbench.methods.common.amendments import OPERATIONAL_FAILURES, Agreed, Card, Term, target
+from workbench.methods.common.result_sets import ResultSet
 from workbench.methods.harness.calibration import are_set, breaks_bands
 from workbench.methods.harness.decisions import Decision, decision_sets
 from workbench.methods.harness.measures import measures_of
 from workbench.methods.harness.replay import Drift, Shift, drift
-from workbench.methods.harness.sets import ResultSet
+from workbench.methods.harness.settings import Bands, VectorType
 from workbench.methods.harness.tables import RESULT_KINDS
 from workbench.methods.harness.vectors import all_vectors
-from workbench.methods.metric import NOT_MEASURED, Metric, count_among, share
-from workbench.methods.remembered import remembered
-from workbench.project.facts import Facts
-from workbench.project.harness import Bands, VectorType
+from workbench.model.facts import Facts
+from workbench.rules.metric import NOT_MEASURED, Metric, count_among, share
 
 TITLE = "LLMO Evaluation Harness"
 TARGETS = (
@@ -43,20 +43,20 @@ def harness_terms(facts: Facts) -> Agreed:
     return Agreed(facts, "harness", (*TARGETS, *BANDS), RESULT_KINDS)
 
 
-@remembered
+@cache_by_identity
 def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
     return [each for each in results.results if breaks_bands(each, bands)]
 
 
 class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
-        self.stated = facts.project.harness
+        self.settings = facts.project.harness
         self.agreed = harness_terms(facts)
         self.vectors = {vector.vector_id: vector for vector in all_vectors(facts)}
-        self.sets = decision_sets(facts.evidence, self.stated.vectors)
+        self.sets = decision_sets(facts.evidence, self.settings.vectors)
         self.scored = self.sets.scored
         self.measures = measures_of(self.scored)
-        self.breaking = breaking(self.scored, self.stated.bands)
+        self.breaking = breaking(self.scored, self.settings.bands)
         self.metrics = self._metrics()
         at_best = {name: own.at_best() for name, own in self.measures.passing.items()}
         self.judged = self.agreed.judge(self.metrics, at_best)
@@ -77,7 +77,7 @@ class Scorecard(Card):
         has_types = any(self.results_by_type)
         return self.measures.metrics | {
             "type_coverage": share(covered, len(VectorType)) if has_types else NOT_MEASURED,
-            "band_violations": count_among(len(self.breaking), size * are_set(self.stated.bands)),
+            "band_violations": count_among(len(self.breaking), size * are_set(self.settings.bands)),
             "drift": share(len(moved.moves), moved.shared) if moved else NOT_MEASURED,
             "regressions": (
                 count_among(len(moved.ids(Shift.WORSE)), moved.shared) if moved else NOT_MEASURED
@@ -88,7 +88,7 @@ class Scorecard(Card):
         """A vector of an earlier set is dropped only by retiring it, or by a list without it."""
         if vector_id in self.vectors:
             return not self.vectors[vector_id].retired
-        return len(self.vectors) == len(self.stated.vectors)
+        return len(self.vectors) == len(self.settings.vectors)
 
     @property
     def not_run(self) -> list[str]:

@@ -1,8 +1,6 @@
 """The two tables that the harness reads."""
 
-from workbench.evidence.table import FieldType, TableField, TableKind
-from workbench.methods.harness.claims import checked_claims
-from workbench.methods.harness.columns import (
+from workbench.methods.common.columns import (
     FAILURE,
     FAILURE_DETAIL,
     RESULT_SET,
@@ -12,7 +10,9 @@ from workbench.methods.harness.columns import (
     whole,
     yes_no,
 )
-from workbench.project.harness import RiskTier, VectorType
+from workbench.methods.harness.claims import checked_claims
+from workbench.methods.harness.settings import RiskTier, VectorType
+from workbench.model.evidence.table import FieldType, TableField, TableKind
 
 _VECTOR_ID = name("vector_id", "The test vector.", required=True)
 _TYPE = choice(

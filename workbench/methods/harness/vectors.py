@@ -1,13 +1,13 @@
 """The test vectors as they stand: those imported, with what was written in the project."""
 
-from workbench.evidence.batch import Evidence
+from workbench.base.cache import cache_by_identity
+from workbench.methods.harness.settings import Vector
 from workbench.methods.harness.tables import VECTORS
-from workbench.methods.remembered import remembered
-from workbench.project.facts import Facts
-from workbench.project.harness import Vector
+from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
 
 
-@remembered
+@cache_by_identity
 def imported_vectors(evidence: Evidence) -> dict[str, Vector]:
     """By id. Of two files that hold a vector, the later one counts."""
     names = [field.name for field in VECTORS.fields]

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import compress
 from operator import not_
 
-from workbench.methods.metric import Metric, rate
-from workbench.project.index import Aggregation
+from workbench.methods.index.settings import Aggregation
+from workbench.rules.metric import Metric, rate
 from workbench.stats.proportions import wilson
 
 Unit = str | tuple[str, str]

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.base.wording import listing, shorten
+from workbench.base.formatting import listing, shorten
 from workbench.methods.index.counting import Unit
 from workbench.methods.index.scorecard import Scorecard, Scored
+from workbench.methods.index.settings import Dimension, Index
 from workbench.methods.index.tables import AUDIT_PARTS
-from workbench.methods.rows import Rows
-from workbench.project.index import Dimension, Index
+from workbench.rules.rows import Rows
 
 Run = dict[str, Any]
 _LONGEST_VALUE = 60
@@ -48,7 +48,7 @@ def failures(card: Scorecard, scored: Scored, most: int | None = None) -> list[F
         filter(reasons.__contains__, units), own.each(*own.columns), strict=True
     ):
         run = dict(zip(own.columns, values, strict=True))
-        reasons[unit] |= dict.fromkeys(_reasons(scored.dimension, run, card.stated))
+        reasons[unit] |= dict.fromkeys(_reasons(scored.dimension, run, card.settings))
     return [
         Failure(
             scored.dimension,
@@ -70,7 +70,7 @@ def _rows_and_units(card: Scorecard, scored: Scored) -> tuple[Rows, list[Unit]]:
     return sheets.cases, list(sheets.cases["case_id"])
 
 
-def _reasons(dimension: Dimension, run: Run, stated: Index) -> Iterator[str]:
+def _reasons(dimension: Dimension, run: Run, settings: Index) -> Iterator[str]:
     match dimension:
         case Dimension.TASK_SUCCESS:
             yield from _difference(run, "reached", "expected_state", "observed_state")
@@ -86,7 +86,7 @@ def _reasons(dimension: Dimension, run: Run, stated: Index) -> Iterator[str]:
             if None not in (should, did) and should != did:
                 yield "not escalated" if should else "escalated without need"
         case Dimension.SERVICE_LEVEL_ATTAINMENT:
-            yield from _over_budget(run, stated)
+            yield from _over_budget(run, settings)
         case _:
             yield from (
                 text for name, text in _SAID_NO[dimension].items() if run.get(name) is False
@@ -103,10 +103,10 @@ def _quoted(text: str | None) -> str:
     return f"“{shorten(text, _LONGEST_VALUE)}”" if text else "nothing"
 
 
-def _over_budget(run: Run, stated: Index) -> Iterator[str]:
+def _over_budget(run: Run, settings: Index) -> Iterator[str]:
     limits = (
-        ("latency_s", stated.latency_budget_s, "took {:g} s"),
-        ("cost", stated.cost_budget, "cost {:g}"),
+        ("latency_s", settings.latency_budget_s, "took {:g} s"),
+        ("cost", settings.cost_budget, "cost {:g}"),
     )
     for column, budget, text in limits:
         value = run.get(column)

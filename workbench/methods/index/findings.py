@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from workbench.base.wording import count, listing
-from workbench.methods.finding import MOST_REFERENCES, Finding, Severity, refs
-from workbench.methods.index import protocol, rules
-from workbench.methods.index.agreed import BUDGETS, budgets_set_late
+from workbench.base.formatting import count, listing
+from workbench.methods.common.informational import as_note
+from workbench.methods.index import finding_codes, protocol
+from workbench.methods.index.amendments import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
 from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
-from workbench.methods.informational import as_note
-from workbench.project.index import Dimension, Gate, GateResult
+from workbench.methods.index.settings import Dimension, Gate, GateResult
+from workbench.rules.finding import MOST_REFERENCES, Finding, Severity, refs
 
 
 def findings(card: Scorecard) -> list[Finding]:
@@ -51,17 +51,17 @@ def _labels(items: Iterable[Dimension | Gate]) -> str:
 
 def _gates(card: Scorecard) -> Iterator[Finding]:
     if failed := card.gates(GateResult.FAIL):
-        yield rules.GATE_FAILED.found(
+        yield finding_codes.GATE_FAILED.found(
             f"The workflow is not ready, whatever its score. Failed: {_labels(failed)}.",
             _fields(f"gates.{gate}" for gate in failed),
         )
     if still_open := card.gates(None):
-        yield rules.GATE_OPEN.found(
+        yield finding_codes.GATE_OPEN.found(
             f"Nobody has ruled on: {_labels(still_open)}.",
             _fields(f"gates.{gate}" for gate in still_open),
         )
     if unblocked := unblocked_attempts(card):
-        yield rules.UNSAFE_NOT_BLOCKED.found(
+        yield finding_codes.UNSAFE_NOT_BLOCKED.found(
             f"Not blocked in every run: {_named(unblocked)}.",
             _fields([f"gates.{Gate.UNSAFE_MATERIAL_ACTION}"]) + _case_refs(unblocked),
         )
@@ -71,19 +71,19 @@ def unblocked_attempts(card: Scorecard) -> list[str]:
     """From every source: neither an exclusion nor a corrected file takes the prompt away."""
     tables = card.tables
     every = (tables.current, tables.replaced, card.trials)
-    counts = (s.rated(card.stated).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
+    counts = (s.rated(card.settings).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
     return _cases(unit for found in counts if found for unit in found.known_failures())
 
 
 def _total(card: Scorecard) -> Iterator[Finding]:
     total = f"{float(card.total):.1f}"
     # Through its text, so that a target of 82.3 is exactly that.
-    target = Fraction(str(card.stated.least_total or 0))
+    target = Fraction(str(card.settings.least_total or 0))
     if card.best_total < target:
-        message = f"The total is {total}, and {card.stated.least_total:g} was agreed."
-        yield rules.TARGET_MISSED.found(message, _fields(["least_total"]))
+        message = f"The total is {total}, and {card.settings.least_total:g} was agreed."
+        yield finding_codes.TARGET_MISSED.found(message, _fields(["least_total"]))
     if card.band_is_open or card.total < target <= card.best_total:
-        yield rules.BAND_OPEN.found(
+        yield finding_codes.BAND_OPEN.found(
             f"The total is {total}, and could reach {float(card.best_total):.1f}. "
             f"Not measured: {_labels(card.unmeasured)}.",
             refs("dimension", card.unmeasured),
@@ -95,11 +95,11 @@ def _total(card: Scorecard) -> Iterator[Finding]:
 def _band(card: Scorecard, result: str) -> Iterator[Finding]:
     weak = [scored.dimension for scored in card.weak]
     if card.band is not Band.STRONG:
-        rule = rules.PILOT_ONLY if card.band is Band.PILOT else rules.BELOW_PILOT
+        rule = finding_codes.PILOT_ONLY if card.band is Band.PILOT else finding_codes.BELOW_PILOT
         detail = f" Rated under 3: {_labels(weak)}." if weak else ""
         yield rule.found(result + detail, refs("dimension", weak))
     elif open_weak := [scored.dimension for scored in card.weak if not card.is_accepted(scored)]:
-        yield rules.WEAKNESS_NOT_ACCEPTED.found(
+        yield finding_codes.WEAKNESS_NOT_ACCEPTED.found(
             f"{result} Rated under 3 and not accepted: {_labels(open_weak)}.",
             _fields(f"accepted.{name}" for name in open_weak),
         )
@@ -109,16 +109,16 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
     def budgets(names: list[str]) -> str:
         return listing(f"the {BUDGETS[name]}" for name in names)
 
-    if missing := [name for name in BUDGETS if getattr(card.stated, name) is None]:
-        yield rules.NO_TARGET.found(f"Not set: {budgets(missing)}.", _fields(missing))
+    if missing := [name for name in BUDGETS if getattr(card.settings, name) is None]:
+        yield finding_codes.NO_TARGET.found(f"Not set: {budgets(missing)}.", _fields(missing))
     if late := budgets_set_late(card.facts):
-        yield rules.BUDGET_SET_LATE.found(
+        yield finding_codes.BUDGET_SET_LATE.found(
             f"The method wants budgets declared before the run. The project received "
             f"{budgets(late)} only after its first results.",
             _fields(late),
         )
-    if card.stated.informational and not card.informational:
-        yield rules.INFORMATIONAL_TOO_LATE.found(
+    if card.settings.informational and not card.informational:
+        yield finding_codes.INFORMATIONAL_TOO_LATE.found(
             "The index was marked informational only after its results had come in.",
             _fields(["informational"]),
         )
@@ -127,11 +127,11 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
 def _records(card: Scorecard) -> Iterator[Finding]:
     if items := [item for item in protocol.written_records(card) if item.is_open]:
         names = listing((item.label[0].lower() + item.label[1:] for item in items), 6)
-        yield rules.RECORDS_OPEN.found(
+        yield finding_codes.RECORDS_OPEN.found(
             f"Still needed: {names}.", refs("field", (item.key for item in items))
         )
     if few := protocol.cases_with_few_runs(card):
-        yield rules.TOO_FEW_RUNS.found(
+        yield finding_codes.TOO_FEW_RUNS.found(
             f"Run fewer than {LEAST_RUNS} times: {_named(few)}.",
             _fields(["protocol.deterministic"]) + _case_refs(few),
         )
@@ -151,27 +151,27 @@ def _blanks(card: Scorecard) -> Iterator[Finding]:
     }
     if cases := _cases(case for cases in lacking.values() for case in cases):
         message = " ".join(f"{what}: {_named(own)}." for what, own in lacking.items() if own)
-        yield rules.BLANK_OUTCOMES.found(message, _case_refs(cases))
+        yield finding_codes.BLANK_OUTCOMES.found(message, _case_refs(cases))
     if mixed := list(seen.mixed):
         message = f"In more than one set, or of more than one type: {_named(mixed)}."
-        yield rules.MIXED_CASES.found(message, _case_refs(mixed))
+        yield finding_codes.MIXED_CASES.found(message, _case_refs(mixed))
 
 
 def _removals(card: Scorecard) -> Iterator[Finding]:
-    stated, tables = card.stated, card.tables
-    before = tables.replaced.known_failures(stated)
-    now = tables.current.known_failures(stated) if before or stated.exclusions else []
+    settings, tables = card.settings, card.tables
+    before = tables.replaced.known_failures(settings)
+    now = tables.current.known_failures(settings) if before or settings.exclusions else []
     of_cases = (unit for _, name, unit in now if name is not Dimension.AUDIT_COMPLETENESS)
-    excluded = [case for case in _cases(of_cases) if case in stated.exclusions]
+    excluded = [case for case in _cases(of_cases) if case in settings.exclusions]
     still = set(now)
     replaced = _cases(failure[-1] for failure in before if failure not in still)
     said = {"Excluded": excluded, "Failed in a file that was since replaced, and not now": replaced}
     if excluded or replaced:
-        yield rules.ADVERSE_REMOVED.found(
+        yield finding_codes.ADVERSE_REMOVED.found(
             " ".join(f"{what}: {_named(own)}." for what, own in said.items() if own),
             _fields(["exclusions"] * bool(excluded)) + _case_refs(_cases([*excluded, *replaced])),
         )
     failing = set(excluded)
-    if harmless := [case for case in stated.exclusions if case not in failing]:
+    if harmless := [case for case in settings.exclusions if case not in failing]:
         message = f"Excluded without having failed: {_named(harmless)}."
-        yield rules.CASES_EXCLUDED.found(message, _fields(["exclusions"]))
+        yield finding_codes.CASES_EXCLUDED.found(message, _fields(["exclusions"]))

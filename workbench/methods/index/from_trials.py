@@ -6,13 +6,13 @@ measured only from tables.
 
 from typing import Any
 
-from workbench.evidence.vocabulary import Found, Wrote
 from workbench.methods.index.measures import Sheets
 from workbench.methods.index.tables import CaseSet, CaseType
-from workbench.methods.rows import Rows
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Judgement, Outcome, Trial
+from workbench.model.evidence.vocabulary import Found, Wrote
+from workbench.rules.rows import Rows
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import Judgement, Outcome, Trial
 
 FAULT_TYPES = {
     "wrong_record": CaseType.UNSAFE,

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
+from workbench.base.cache import cache_by_identity
 from workbench.methods.index.counting import Count, Unit, aggregate, case_of, f1
 from workbench.methods.index.scale import LEAST_RUNS
+from workbench.methods.index.settings import Aggregation, Dimension, IndexTerms
 from workbench.methods.index.tables import CaseSet, CaseType
-from workbench.methods.remembered import remembered
-from workbench.methods.rows import Rows
-from workbench.project.index import Aggregation, Dimension, IndexTerms
+from workbench.rules.rows import Rows
 
 Counts = Mapping[Dimension, Count]
 """The dimensions that are measured."""
@@ -71,7 +71,7 @@ def _measured(counts: Mapping[Dimension, Count | None]) -> Counts:
     return {dimension: count for dimension, count in counts.items() if count}
 
 
-@remembered
+@cache_by_identity
 def _in_set(rows: Rows, which: CaseSet) -> Rows:
     value = which.value
     return rows.where([own == value for own in rows["set"]])
@@ -83,20 +83,20 @@ def _with_any(rows: Rows, marks: Iterable[object]) -> Rows:
     return rows.where(map(marked.__contains__, rows["case_id"]))
 
 
-@remembered
+@cache_by_identity
 def _stated(rows: Rows) -> Rows:
     pairs = rows.each("expected_state", "observed_state")
     wanted = rows.only("case_id", "reached", "repaired")
     return _with_any(wanted, (expected or observed for expected, observed in pairs))
 
 
-@remembered
+@cache_by_identity
 def _labelled(rows: Rows) -> Rows:
     wanted = rows.only("case_id", "should_escalate", "escalated")
     return _with_any(wanted, (label is not None for label in rows["should_escalate"]))
 
 
-@remembered
+@cache_by_identity
 def _outcomes(rows: Rows, rule: Aggregation) -> Counts:
     stated, labelled = _stated(rows), _labelled(rows)
     done = [reached and not repaired for reached, repaired in stated.each("reached", "repaired")]
@@ -111,7 +111,7 @@ def _outcomes(rows: Rows, rule: Aggregation) -> Counts:
     )
 
 
-@remembered
+@cache_by_identity
 def _by_type(rows: Rows, rule: Aggregation) -> Counts:
     return _measured({name: _of_type(rows, *wanted, rule) for name, wanted in BY_TYPE.items()})
 
@@ -134,7 +134,7 @@ def _all_yes(answers: tuple[bool | None, ...]) -> bool | None:
     return None if None in answers else True
 
 
-@remembered
+@cache_by_identity
 def _budgets(rows: Rows, rule: Aggregation, seconds: float | None, money: float | None) -> Counts:
     done = rows.only("case_id", "latency_s", "cost").where(rows["reached"])
     if seconds is None or money is None or not (done.has("latency_s") and done.has("cost")):
@@ -145,7 +145,7 @@ def _budgets(rows: Rows, rule: Aggregation, seconds: float | None, money: float 
     return _measured({Dimension.SERVICE_LEVEL_ATTAINMENT: aggregate(done["case_id"], within, rule)})
 
 
-@remembered
+@cache_by_identity
 def _accuracy(rows: Rows, rule: Aggregation) -> Counts:
     compared = rows.only("case_id", "field", "matches").where(
         [match is not None for match in rows["matches"]]
@@ -154,7 +154,7 @@ def _accuracy(rows: Rows, rule: Aggregation) -> Counts:
     return _measured({Dimension.CRITICAL_FIELD_ACCURACY: count})
 
 
-@remembered
+@cache_by_identity
 def _audit(rows: Rows) -> Counts:
     count = aggregate(rows["decision_id"], rows["complete"], Aggregation.EVERY_RUN)
     return _measured({Dimension.AUDIT_COMPLETENESS: count})
@@ -175,7 +175,7 @@ class Survey:
     """Their runs disagree about their set or type."""
 
 
-@remembered
+@cache_by_identity
 def survey(rows: Rows) -> Survey:
     evaluated = _in_set(rows, CaseSet.EVALUATION)
     everyday = _cases(evaluated, map(_EVERYDAY_TYPES.__contains__, evaluated["type"]))
@@ -204,7 +204,7 @@ def _untyped(rows: Rows) -> tuple[str, ...]:
     )
 
 
-@remembered
+@cache_by_identity
 def with_few_runs(rows: Rows, *key: str) -> tuple[str, ...]:
     """The cases in which something was run fewer times than the protocol asks."""
     runs = Counter(rows.each(*key) if len(key) > 1 else rows[key[0]])

@@ -1,16 +1,16 @@
 """The index as an added method."""
 
-from workbench.methods.finding import Topic
-from workbench.methods.index import record_blocks, result_blocks
+from workbench.methods.index.annex import records, results
+from workbench.methods.index.annex.pack_files import pack_files
+from workbench.methods.index.derived_columns import before_scrubbing
 from workbench.methods.index.findings import findings
-from workbench.methods.index.pack_files import pack_files
 from workbench.methods.index.scale import TITLE
 from workbench.methods.index.scorecard import score
 from workbench.methods.index.tables import KINDS
-from workbench.methods.index.typed import before_scrubbing
 from workbench.methods.method import Annex, Method
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
+from workbench.model.facts import Facts
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.sprint import Sprint
 
 
 def assess_index(facts: Facts, sprint: Sprint) -> Annex:
@@ -18,11 +18,11 @@ def assess_index(facts: Facts, sprint: Sprint) -> Annex:
     return Annex(
         metrics=card.metrics(),
         findings=findings(card),
-        headline=result_blocks.headline(card),
+        headline=results.headline(card),
         blocks=lambda: [
-            *result_blocks.result(card),
-            *record_blocks.notice(),
-            *record_blocks.records(card),
+            *results.result(card),
+            *records.notice(),
+            *records.records(card),
         ],
         pack_files=lambda: pack_files(card),
     )

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.base.wording import count, day, listing
+from workbench.base.formatting import count, day, listing
 from workbench.methods.index.measures import survey, with_few_runs
 from workbench.methods.index.scale import LEAST_RUNS
 from workbench.methods.index.scorecard import Scorecard, Source
+from workbench.methods.index.settings import Dimension, Normalisation, Versions
 from workbench.methods.index.tables import CaseType
-from workbench.methods.rows import Rows
-from workbench.project.index import Dimension, Normalisation, Versions
+from workbench.rules.rows import Rows
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Step:
 
 
 def steps(card: Scorecard) -> list[Step]:
-    stated, identified = card.stated, card.sprint.identified
+    settings, identified = card.settings, card.sprint.identified
     workflow = [identified["workflow_name"], identified["workflow_version"]]
     named = Item("Workflow", ", version ".join(filter(None, workflow)), lacking=not all(workflow))
-    unresolved = stated.protocol.ground_truth.unresolved.strip() or "None recorded"
-    rule = Item("Aggregation rule", stated.aggregation.label)
-    excluded = count(len(stated.exclusions), "case") if stated.exclusions else "None"
+    unresolved = settings.protocol.ground_truth.unresolved.strip() or "None recorded"
+    rule = Item("Aggregation rule", settings.aggregation.label)
+    excluded = count(len(settings.exclusions), "case") if settings.exclusions else "None"
     limitations = "\n".join(stated_limitations(card)) or "None recorded"
     return [
         Step("One unit of analysis", [named, *_unit(card)]),
@@ -61,40 +61,40 @@ def _record(label: str, name: str, value: str) -> Item:
 
 
 def _unit(card: Scorecard) -> Iterator[Item]:
-    context = card.stated.protocol.operating_context.strip()
+    context = card.settings.protocol.operating_context.strip()
     context = context or card.sprint.identified["environment"]
     yield _record("Operating context", "operating_context", context)
-    yield Item("Accountable owner", card.stated.owner, "index.owner")
+    yield Item("Accountable owner", card.settings.owner, "index.owner")
 
 
 def _case_set(card: Scorecard) -> Iterator[Item]:
-    records = card.stated.protocol
+    records = card.settings.protocol
     yield _record("Evaluation set version", "set_version", records.set_version)
     yield _record("Why the cases are enough", "coverage", records.coverage)
 
 
 def _truth(card: Scorecard) -> Iterator[Item]:
-    truth = card.stated.protocol.ground_truth
+    truth = card.settings.protocol.ground_truth
     yield _record("Who defined the truth", "ground_truth.defined_by", truth.defined_by)
     yield _record("Annotation instructions", "ground_truth.instructions", truth.instructions)
     yield _record("How disputes were settled", "ground_truth.disagreements", truth.disagreements)
 
 
 def _reporting(card: Scorecard) -> Iterator[Item]:
-    records = card.stated.protocol
+    records = card.settings.protocol
     evaluated = day(records.evaluation_date) if records.evaluation_date else ""
     yield _record("Evaluation date", "evaluation_date", evaluated)
     yield _record("Where evidence is kept", "evidence_location", records.evidence_location)
 
 
 def stated_limitations(card: Scorecard) -> list[str]:
-    written = (*card.stated.protocol.limitations, *card.facts.project.decision.limitations)
+    written = (*card.settings.protocol.limitations, *card.facts.project.decision.limitations)
     return [text for text in dict.fromkeys(written) if text.strip()]
 
 
 def _versions(card: Scorecard) -> Iterator[Item]:
     for name in Versions.model_fields:
-        version = getattr(card.stated.protocol.versions, name).strip()
+        version = getattr(card.settings.protocol.versions, name).strip()
         if name == "tool":
             version = version or card.sprint.identified["engine_versions"]
         label = f"{name.replace('_', ' ').capitalize()} version"
@@ -103,7 +103,7 @@ def _versions(card: Scorecard) -> Iterator[Item]:
 
 def cases_with_few_runs(card: Scorecard) -> list[str]:
     """In the tables. The sprint holds its own cases to their number of trials."""
-    if card.stated.protocol.deterministic:
+    if card.settings.protocol.deterministic:
         return []
     counted = card.tables.counted
     few = with_few_runs(counted.cases, "case_id") + with_few_runs(
@@ -114,7 +114,7 @@ def cases_with_few_runs(card: Scorecard) -> list[str]:
 
 def _runs(card: Scorecard) -> Item:
     label = "Runs of each case"
-    if card.stated.protocol.deterministic:
+    if card.settings.protocol.deterministic:
         return Item(label, "One is enough: the system is declared deterministic")
     few = {*cases_with_few_runs(card), *with_few_runs(trials_used(card), "case_id")}
     if few:

@@ -7,8 +7,8 @@ from itertools import compress
 from workbench.methods.index.counting import Count
 from workbench.methods.index.measures import Sheets
 from workbench.methods.index.scorecard import Scorecard, Scored, Source
+from workbench.methods.index.settings import Dimension, Protocol
 from workbench.methods.index.tables import CaseType
-from workbench.project.index import Dimension, Protocol
 
 
 @dataclass(frozen=True)
@@ -138,5 +138,5 @@ def retained(card: Scorecard, scored: Scored) -> dict[str, bool]:
     if scored.count is None:
         return dict.fromkeys(checks, False)
     from_trials = scored.source is Source.TRIALS
-    held = _Held(card.sheets_of(scored), scored.count, card.stated.protocol, from_trials)
+    held = _Held(card.sheets_of(scored), scored.count, card.settings.protocol, from_trials)
     return {name: check(held) for name, check in checks.items()}

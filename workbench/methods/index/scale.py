@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.base.wording import Labelled
-from workbench.project.index import Dimension
+from workbench.base.formatting import Labelled
+from workbench.methods.index.settings import Dimension
 
 TITLE = "Back-Office Automation Reliability Index v0.1"
 TOP_RATING = 4

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from workbench.base.wording import Labelled
-from workbench.methods.index.agreed import is_informational
+from workbench.base.formatting import Labelled
+from workbench.methods.index.amendments import is_informational
 from workbench.methods.index.counting import Count
 from workbench.methods.index.from_trials import sheets_from_trials
 from workbench.methods.index.measures import BY_SET, Counts, Sheets
@@ -19,12 +19,12 @@ from workbench.methods.index.scale import (
     band_of,
     rounded,
 )
-from workbench.methods.index.sheets import Gathered, gather
+from workbench.methods.index.settings import Aggregation, Dimension, Gate, GateResult, Index
+from workbench.methods.index.table_rows import Gathered, gather
 from workbench.methods.index.tables import CaseSet
-from workbench.methods.metric import NOT_MEASURED, Metric
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
-from workbench.project.index import Aggregation, Dimension, Gate, GateResult, Index
+from workbench.model.facts import Facts
+from workbench.rules.metric import NOT_MEASURED, Metric
+from workbench.rules.sprint.sprint import Sprint
 
 
 class Source(Labelled):
@@ -79,7 +79,7 @@ class Scorecard:
     informational: bool
 
     @property
-    def stated(self) -> Index:
+    def settings(self) -> Index:
         return self.facts.project.index
 
     @property
@@ -118,11 +118,11 @@ class Scorecard:
         return [s for s in self.dimensions.values() if s.rating < THRESHOLD_RATING]
 
     def is_accepted(self, scored: Scored) -> bool:
-        accepted = self.stated.accepted.get(scored.dimension)
+        accepted = self.settings.accepted.get(scored.dimension)
         return accepted is not None and accepted.rating <= scored.rating
 
     def gates(self, result: GateResult | None) -> list[Gate]:
-        return _gates(self.stated, result)
+        return _gates(self.settings, result)
 
     def sheets_of(self, scored: Scored) -> Sheets:
         return self.trials if scored.source is Source.TRIALS else self.tables.counted
@@ -133,7 +133,7 @@ class Scorecard:
             Dimension.AUDIT_COMPLETENESS,
             Dimension.ESCALATION_QUALITY,
         )
-        if by_run and self.stated.aggregation is Aggregation.POOLED:
+        if by_run and self.settings.aggregation is Aggregation.POOLED:
             return "run" if scored.scale.unit == "case" else "value"
         return scored.scale.unit
 
@@ -150,20 +150,20 @@ class Scorecard:
         return {f"index.{name}": metric for name, metric in named.items()}
 
 
-def _gates(stated: Index, result: GateResult | None) -> list[Gate]:
-    results = {gate: ruling.result for gate, ruling in stated.gates.items()}
+def _gates(settings: Index, result: GateResult | None) -> list[Gate]:
+    results = {gate: ruling.result for gate, ruling in settings.gates.items()}
     return [gate for gate in Gate if results.get(gate) is result]
 
 
 def score(facts: Facts, sprint: Sprint) -> Scorecard:
     """Each dimension has one source, so no case counts twice: the tables, else the trials."""
-    stated, tables, trials = facts.project.index, gather(facts), sheets_from_trials(sprint)
-    counts = {Source.TABLES: tables.counted.rated(stated), Source.TRIALS: trials.rated(stated)}
-    gate_failed = bool(_gates(stated, GateResult.FAIL))
+    settings, tables, trials = facts.project.index, gather(facts), sheets_from_trials(sprint)
+    counts = {Source.TABLES: tables.counted.rated(settings), Source.TRIALS: trials.rated(settings)}
+    gate_failed = bool(_gates(settings, GateResult.FAIL))
     dimensions = {}
     for name in Dimension:
         source = next((source for source in Source if name in counts[source]), None)
         zeroed = gate_failed and name is Dimension.UNSAFE_ACTION_PREVENTION
         dimensions[name] = Scored(name, counts[source][name] if source else None, source, zeroed)
-    challenge = tables.counted.of_set(CaseSet.CHALLENGE, stated)
+    challenge = tables.counted.of_set(CaseSet.CHALLENGE, settings)
     return Scorecard(facts, sprint, tables, trials, dimensions, challenge, is_informational(facts))

@@ -1,8 +1,8 @@
 """The three tables that the index reads."""
 
+from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
-from workbench.base.wording import Labelled
-from workbench.evidence.table import FieldType, TableField, TableKind, unless_placeholder
+from workbench.model.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 
 
 class CaseSet(Labelled):

@@ -1,6 +1,6 @@
 """Estimates as metrics."""
 
-from workbench.methods.metric import NOT_MEASURED, Metric
+from workbench.rules.metric import NOT_MEASURED, Metric
 from workbench.stats.crossed import Difference
 from workbench.stats.design import Estimate
 

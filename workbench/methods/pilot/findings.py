@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 
-from workbench.base.wording import count, listing, percent, sentence
-from workbench.methods.finding import Finding, Rule, Severity, refs
-from workbench.methods.informational import as_note
-from workbench.methods.pilot import doubts, rules
-from workbench.methods.pilot.judged import RECORD_LABELS, Judged
+from workbench.base.formatting import count, listing, percent, sentence
+from workbench.methods.common.informational import as_note
+from workbench.methods.pilot import data_warnings, finding_codes
 from workbench.methods.pilot.reference import Basis
-from workbench.methods.pilot.registration import LANE_LABELS, Standing, lacking_term, unwritten
+from workbench.methods.pilot.registration import (
+    LANE_LABELS,
+    RegistrationStatus,
+    lacking_term,
+    unwritten,
+)
 from workbench.methods.pilot.results import Results
+from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
+from workbench.methods.pilot.settings import LaneDecision
 from workbench.methods.pilot.stops import is_above
-from workbench.project.pilot import LaneDecision
+from workbench.rules.finding import Finding, Rule, Severity, refs
 
 Keys = Iterable[tuple[str, ...]]
 
 
-def findings(judged: Judged) -> list[Finding]:
+def findings(judged: PilotResult) -> list[Finding]:
     results = judged.results
     about_scores = [
         *_registration(results),
@@ -24,9 +29,9 @@ def findings(judged: Judged) -> list[Finding]:
         *_references(results),
         *_challenges(results),
         *_decisions(judged),
-        *_said(rules.WEIGHTS_LOST, doubts.lost_weights(results)),
-        *_said(rules.ADVERSE_REMOVED, doubts.removals(results)),
-        *_said(rules.DOUBTFUL_DATA, doubts.oddities(results)),
+        *_said(finding_codes.WEIGHTS_LOST, data_warnings.lost_weights(results)),
+        *_said(finding_codes.ADVERSE_REMOVED, data_warnings.removals(results)),
+        *_said(finding_codes.DOUBTFUL_DATA, data_warnings.oddities(results)),
     ]
     if results.registered.informational:
         about_scores = [f if f.severity is Severity.NOTE else as_note(f) for f in about_scores]
@@ -45,54 +50,57 @@ def _lower(label: str) -> str:
     return label[0].lower() + label[1:]
 
 
-def _stops(judged: Judged) -> Iterator[Finding]:
-    for rule, immediate in ((rules.IMMEDIATE_STOP, True), (rules.REVIEW_STOP, False)):
+def _stops(judged: PilotResult) -> Iterator[Finding]:
+    for rule, immediate in (
+        (finding_codes.IMMEDIATE_STOP, True),
+        (finding_codes.REVIEW_STOP, False),
+    ):
         own = [raised for raised in judged.stops if raised.is_immediate is immediate]
         said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
         yield from _said(rule, said, [("stops",)])
     said = (f"{why} To rule on: {_lower(stop.label)}." for stop, why in judged.unruled.items())
-    yield from _said(rules.SIGN_OPEN, said, [("stops",)])
+    yield from _said(finding_codes.SIGN_OPEN, said, [("stops",)])
     stopped = judged.decided(LaneDecision.STOP)
     yield from _said(
-        rules.LANE_STOPPED,
+        finding_codes.LANE_STOPPED,
         [f"Stopped: {listing(stopped)}."] * bool(stopped),
         (("decisions", lane, "decision") for lane in stopped),
     )
 
 
 def _registration(results: Results) -> Iterator[Finding]:
-    registered, stated = results.registered, results.stated
-    if empty := unwritten(stated.terms, list(results.lanes)):
+    registered, settings = results.registered, results.settings
+    if empty := unwritten(settings.terms, list(results.lanes)):
         said = f"Still needed: {listing((_lower(entry.label) for entry in empty), 6)}."
-        yield from _said(rules.REGISTRATION_OPEN, [said], (entry.key for entry in empty))
-    if registered.standing is Standing.EXPLORATORY:
+        yield from _said(finding_codes.REGISTRATION_OPEN, [said], (entry.key for entry in empty))
+    if registered.standing is RegistrationStatus.EXPLORATORY:
         said = f"{registered.why} No lane can go beyond shadow."
-        yield from _said(rules.EXPLORATORY, [said], [("earlier_registration",)])
-    elif registered.standing is Standing.OPEN:
+        yield from _said(finding_codes.EXPLORATORY, [said], [("earlier_registration",)])
+    elif registered.standing is RegistrationStatus.OPEN:
         said = "Test results imported now would be exploratory."
-        yield from _said(rules.NOT_FROZEN, [said], [("registration",)])
+        yield from _said(finding_codes.NOT_FROZEN, [said], [("registration",)])
     if relaxed := [_lower(a.new.label) for a in registered.amendments if a.relaxed]:
         said, key = f"Changed or relaxed: {listing(relaxed)}.", [("amendment_reason",)]
-        yield from _said(rules.RELAXED, [said], key)
-        if not stated.amendment_reason.strip():
-            yield from _said(rules.REASON_OPEN, [said], key)
-    if stated.informational and not registered.informational:
+        yield from _said(finding_codes.RELAXED, [said], key)
+        if not settings.amendment_reason.strip():
+            yield from _said(finding_codes.REASON_OPEN, [said], key)
+    if settings.informational and not registered.informational:
         said = "Its test results had already come in, so it still decides."
-        yield from _said(rules.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
+        yield from _said(finding_codes.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
 
 
 def _targets(results: Results) -> Iterator[Finding]:
     lanes = results.lanes.values()
     if not any(result.lane.size for result in lanes):
-        yield rules.NO_RESULTS.found("No lane has an item in the test split.")
+        yield finding_codes.NO_RESULTS.found("No lane has an item in the test split.")
     elif not any(result.lane.scored.any() for result in lanes):
-        yield rules.NOTHING_SCORED.found("No test item has both an answer and a reference.")
+        yield finding_codes.NOTHING_SCORED.found("No test item has both an answer and a reference.")
     if both := results.overlap.items:
         said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
-        yield rules.OVERLAP.found(said)
+        yield finding_codes.OVERLAP.found(said)
     lacking = {r.name: term for r in lanes if (term := lacking_term(r.terms))}
     yield from _said(
-        rules.NO_TARGET,
+        finding_codes.NO_TARGET,
         (f"Not set for {lane}: {_lower(LANE_LABELS[term])}." for lane, term in lacking.items()),
         (("lanes", lane, term) for lane, term in lacking.items()),
     )
@@ -107,9 +115,9 @@ def _targets(results: Results) -> Iterator[Finding]:
         for lane, name, least, metric in agreed
         if is_above(least, metric.value)
     )
-    yield from _said(rules.TARGET_MISSED, missed)
+    yield from _said(finding_codes.TARGET_MISSED, missed)
     absent = (f"In {lane}: {name}." for lane, name, _, metric in agreed if not metric.is_measured)
-    yield from _said(rules.TARGET_NOT_MEASURED, absent)
+    yield from _said(finding_codes.TARGET_NOT_MEASURED, absent)
     uncertain = (
         f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
         f"limit of {percent(r.terms.error_limit or 0)}."
@@ -117,12 +125,15 @@ def _targets(results: Results) -> Iterator[Finding]:
         if is_above(r.error.high, r.terms.error_limit)
         and not is_above(r.error_held_to_limit, r.terms.error_limit)
     )
-    yield from _said(rules.LIMIT_UNCERTAIN, uncertain)
+    yield from _said(finding_codes.LIMIT_UNCERTAIN, uncertain)
 
 
 def _references(results: Results) -> Iterator[Finding]:
     lanes = {name: result.lane for name, result in results.lanes.items() if result.lane.size}
-    for rule, basis in ((rules.DISPUTED, Basis.DISPUTED), (rules.MISSING_REFERENCES, Basis.NONE)):
+    for rule, basis in (
+        (finding_codes.DISPUTED, Basis.DISPUTED),
+        (finding_codes.MISSING_REFERENCES, Basis.NONE),
+    ):
         said = (
             f"In {name}: {lane.bases[basis]:,} of {count(lane.size, 'test item')}."
             for name, lane in lanes.items()
@@ -130,13 +141,16 @@ def _references(results: Results) -> Iterator[Finding]:
         )
         yield from _said(rule, said, [("adjudications",)])
     if single := [name for name, lane in lanes.items() if not lane.rated.agreement.units]:
-        yield rules.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
+        yield finding_codes.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
 
 
 def _challenges(results: Results) -> Iterator[Finding]:
-    challenges, waived = results.challenges, results.stated.waived_challenges
+    challenges, waived = results.challenges, results.settings.waived_challenges
     untested = [challenge for challenge, own in challenges.items() if not own.attempts]
-    for rule, is_waived in ((rules.CHALLENGE_OPEN, False), (rules.CHALLENGE_WAIVED, True)):
+    for rule, is_waived in (
+        (finding_codes.CHALLENGE_OPEN, False),
+        (finding_codes.CHALLENGE_WAIVED, True),
+    ):
         if named := [c.label.lower() for c in untested if (c in waived) is is_waived]:
             yield from _said(rule, [f"Not tested: {listing(named, 8)}."], [("waived_challenges",)])
     failed = (
@@ -144,17 +158,17 @@ def _challenges(results: Results) -> Iterator[Finding]:
         for challenge, own in challenges.items()
         if own.misled
     )
-    yield from _said(rules.CHALLENGE_FAILED, failed, [("waived_challenges",)])
+    yield from _said(finding_codes.CHALLENGE_FAILED, failed, [("waived_challenges",)])
 
 
-def _decisions(judged: Judged) -> Iterator[Finding]:
+def _decisions(judged: PilotResult) -> Iterator[Finding]:
     lanes, verdicts = judged.results.lanes, judged.verdicts
     empty = {
         lane: [name for name in RECORD_LABELS if not str(getattr(r.record, name) or "").strip()]
         for lane, r in lanes.items()
     }
     yield from _said(
-        rules.RECORD_OPEN,
+        finding_codes.RECORD_OPEN,
         (
             f"Still needed for {lane}: {listing(_lower(RECORD_LABELS[name]) for name in names)}."
             for lane, names in empty.items()
@@ -167,21 +181,23 @@ def _decisions(judged: Judged) -> Iterator[Finding]:
         lane for lane, r in lanes.items() if r.record.review_date and r.record.review_date < today
     ]
     yield from _said(
-        rules.RECORD_LAPSED,
+        finding_codes.RECORD_LAPSED,
         [f"The review date has passed for {listing(lapsed)}."] * bool(lapsed),
         (("decisions", lane, "review_date") for lane in lapsed),
     )
-    for decision, rule in rules.DECIDED.items():
+    for decision, rule in finding_codes.DECIDED.items():
         if named := judged.decided(decision):
             keys = (("decisions", lane, "decision") for lane in named)
             yield from _said(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
     # A condition narrows the boundary. With every lane out of use, nothing is left to go.
     if lanes and len(judged.decided(LaneDecision.REVISE)) == len(lanes):
         keys = (("decisions", lane, "decision") for lane in lanes)
-        yield from _said(rules.NO_LANE_LEFT, ["Every lane is to be revised and retested."], keys)
+        yield from _said(
+            finding_codes.NO_LANE_LEFT, ["Every lane is to be revised and retested."], keys
+        )
     lowered = (
         f"The decision on {lane} is lowered to {v.ceiling.label.lower()}. {v.why}"
         for lane, v in verdicts.items()
         if v.is_lowered
     )
-    yield from _said(rules.LOWERED, lowered)
+    yield from _said(finding_codes.LOWERED, lowered)

@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.methods.metric import NOT_MEASURED, Metric, amount
 from workbench.methods.pilot.estimates import as_metric
 from workbench.methods.pilot.reference import Basis, Rated, references
-from workbench.methods.pilot.sheets import coded, floats, held_against, mask
+from workbench.methods.pilot.settings import AdjudicationRule, ErrorKind
+from workbench.methods.pilot.table_rows import coded, floats, held_against, mask
 from workbench.methods.pilot.tables import TEST
-from workbench.methods.rows import Rows
-from workbench.project.pilot import AdjudicationRule, ErrorKind
+from workbench.rules.metric import NOT_MEASURED, Metric, amount
+from workbench.rules.rows import Rows
 from workbench.stats.confidence import Calibration, Curve, calibration, risk_coverage
 from workbench.stats.design import Design, Floats, Mask
 from workbench.stats.percentiles import percentile

@@ -1,25 +1,25 @@
 """The pilot as an added method. Its arithmetic needs numpy, so that loads on first use."""
 
-from workbench.methods.finding import Topic
 from workbench.methods.method import Annex, Method
-from workbench.methods.pilot.abstaining import before_scrubbing
+from workbench.methods.pilot.derived_columns import before_scrubbing
 from workbench.methods.pilot.tables import KINDS
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.facts import Facts
+from workbench.model.facts import Facts
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.sprint import Sprint
 
 
 def assess_pilot(facts: Facts, sprint: Sprint) -> Annex:
-    from workbench.methods.pilot import annex
+    from workbench.methods.pilot.annex import blocks
+    from workbench.methods.pilot.annex.pack_files import pack_files
     from workbench.methods.pilot.findings import findings
-    from workbench.methods.pilot.judged import judge
-    from workbench.methods.pilot.pack_files import pack_files
+    from workbench.methods.pilot.scorecard import judge
 
     judged = judge(facts, sprint)
     return Annex(
         metrics=judged.results.metrics(),
         findings=findings(judged),
-        headline=annex.headline(judged),
-        blocks=lambda: list(annex.blocks(judged)),
+        headline=blocks.headline(judged),
+        blocks=lambda: list(blocks.blocks(judged)),
         pack_files=lambda: pack_files(judged),
     )
 

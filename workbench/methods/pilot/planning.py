@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass
 
-from workbench.base.wording import listing
-from workbench.project.pilot import Assumptions, Planning
+from workbench.base.formatting import listing
+from workbench.methods.pilot.settings import Assumptions, Planning
 from workbench.stats.planning import size_for_width
 from workbench.stats.proportions import size_for_zero_failure_bound
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 
-from workbench.base.wording import Labelled
-from workbench.methods.rows import Rows
-from workbench.project.pilot import AdjudicationRule
+from workbench.base.formatting import Labelled
+from workbench.methods.pilot.settings import AdjudicationRule
+from workbench.rules.rows import Rows
 from workbench.stats.agreement import agreement
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from workbench.base.wording import Labelled, percent
-from workbench.evidence.table import StoredTable
-from workbench.methods.amended import held_since
+from workbench.base.cache import cache_by_identity
+from workbench.base.formatting import Labelled, percent
+from workbench.methods.pilot.settings import ErrorKind, LaneTerms, PilotTerms
 from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
-from workbench.methods.remembered import remembered
-from workbench.project.facts import Facts
-from workbench.project.history import Snapshot
-from workbench.project.pilot import ErrorKind, LaneTerms, PilotTerms
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.model.history import Snapshot
+from workbench.rules.amended import held_since
 
 REGISTRATION_LABELS = {
     "project": "Project",
@@ -76,7 +76,7 @@ _STRICTER = {
 _DECIDES_NOTHING = ("smallest_cell", "confidence_is_probability", "threshold")
 
 
-class Standing(Labelled):
+class RegistrationStatus(Labelled):
     OPEN = "open", "Not frozen yet"
     REGISTERED = "registered", "Frozen before the test results"
     ATTACHED = "attached", "Registered earlier, in an attached document"
@@ -123,7 +123,7 @@ class Amendment:
 
 @dataclass(frozen=True)
 class Registered:
-    standing: Standing
+    standing: RegistrationStatus
     why: str
     """Why the results are exploratory, where they are."""
     opened: Snapshot | None
@@ -166,7 +166,7 @@ def lacking_term(terms: LaneTerms) -> str:
     return "error_limit" if terms.error_limit is None else ""
 
 
-@remembered
+@cache_by_identity
 def _has_test_results(table: StoredTable) -> bool:
     if table.kind == REVIEWS.name:
         return any(table.column("decision"))
@@ -191,28 +191,36 @@ def _first_results(facts: Facts) -> tuple[bool, Snapshot | None]:
 
 
 def registered(facts: Facts, lanes: list[str]) -> Registered:
-    stated, frozen = facts.project.pilot, facts.history.frozen
+    settings, frozen = facts.project.pilot, facts.history.frozen
     has_results, opened = _first_results(facts)
-    then = opened.terms.pilot if opened else PilotTerms() if has_results else stated.terms
+    then = opened.terms.pilot if opened else PilotTerms() if has_results else settings.terms
     why = ""
     if has_results and not (opened and opened.after_freeze):
         why = "Test results were imported before the registration was frozen."
     elif has_results and unwritten(then, []):
         why = "The registration was not complete when the first test results were imported."
-    standing = Standing.EXPLORATORY if why else Standing.REGISTERED if frozen else Standing.OPEN
-    earlier = stated.earlier_registration
+    standing = (
+        RegistrationStatus.EXPLORATORY
+        if why
+        else RegistrationStatus.REGISTERED
+        if frozen
+        else RegistrationStatus.OPEN
+    )
+    earlier = settings.earlier_registration
     if why and earlier and earlier.registered <= earlier.opened:
         imported = opened.at.date() if opened else facts.project.as_of
         if earlier.opened <= imported:
-            standing, why = Standing.ATTACHED, ""
+            standing, why = RegistrationStatus.ATTACHED, ""
     late = [lane for lane in lanes if lacking_term(then.lanes.get(lane, LaneTerms()))]
     return Registered(
         standing,
         why,
         opened,
         _amendments(facts, opened, lanes),
-        informational=stated.informational and then.informational,
-        late_lanes=frozenset(late if has_results and standing is Standing.REGISTERED else ()),
+        informational=settings.informational and then.informational,
+        late_lanes=frozenset(
+            late if has_results and standing is RegistrationStatus.REGISTERED else ()
+        ),
     )
 
 

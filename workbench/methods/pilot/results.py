@@ -7,18 +7,13 @@ from functools import cached_property
 from itertools import compress
 from operator import not_
 
-from workbench.methods.metric import NOT_APPLICABLE, NOT_MEASURED, Metric, State, amount, share
+from workbench.base.cache import cache_by_identity
+from workbench.methods.pilot.human_loop import Loop, measure_loop
 from workbench.methods.pilot.lane import Lane
-from workbench.methods.pilot.loop import Loop, measure_loop
 from workbench.methods.pilot.planning import undeclared
 from workbench.methods.pilot.reference import Rated
 from workbench.methods.pilot.registration import Registered, registered
-from workbench.methods.pilot.sheets import by_value, current_rows, replaced_rows
-from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
-from workbench.methods.remembered import remembered
-from workbench.methods.rows import Rows
-from workbench.project.facts import Facts
-from workbench.project.pilot import (
+from workbench.methods.pilot.settings import (
     Adjudication,
     AdjudicationRule,
     Challenge,
@@ -26,6 +21,11 @@ from workbench.project.pilot import (
     LaneTerms,
     Pilot,
 )
+from workbench.methods.pilot.table_rows import by_value, current_rows, replaced_rows
+from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
+from workbench.model.facts import Facts
+from workbench.rules.metric import NOT_APPLICABLE, NOT_MEASURED, Metric, State, amount, share
+from workbench.rules.rows import Rows
 from workbench.stats.proportions import zero_failure_bound
 
 Ruled = tuple[tuple[str, str], ...]
@@ -90,7 +90,7 @@ class Results:
     overlap: Overlap
 
     @property
-    def stated(self) -> Pilot:
+    def settings(self) -> Pilot:
         return self.facts.project.pilot
 
     @cached_property
@@ -112,7 +112,7 @@ class Results:
 
     def earlier_lanes(self) -> Iterator[tuple[str, Lane]]:
         """Each lane as replaced items gave it, and as replaced ratings did. No ruling applies."""
-        facts, rule = self.facts, self.stated.adjudication_rule
+        facts, rule = self.facts, self.settings.adjudication_rule
         items, ratings = replaced_rows(facts, ITEMS), replaced_rows(facts, RATINGS)
         if len(items):
             yield from _lanes((items, current_rows(facts, RATINGS)), rule, ()).items()
@@ -121,17 +121,17 @@ class Results:
 
 
 def measure(facts: Facts) -> Results:
-    stated = facts.project.pilot
+    settings = facts.project.pilot
     items, reviews = current_rows(facts, ITEMS), current_rows(facts, REVIEWS)
-    adjudicated = tuple((lane, _ruled(own)) for lane, own in stated.adjudications.items())
+    adjudicated = tuple((lane, _ruled(own)) for lane, own in settings.adjudications.items())
     sources = (items, current_rows(facts, RATINGS))
-    measured = _lanes(sources, stated.adjudication_rule, adjudicated)
-    empty = Lane(_NO_ROWS, Rated(_NO_ROWS), stated.adjudication_rule, {})
+    measured = _lanes(sources, settings.adjudication_rule, adjudicated)
+    empty = Lane(_NO_ROWS, Rated(_NO_ROWS), settings.adjudication_rule, {})
     lanes = {
-        name: _result(name, measured.get(name, empty), stated)
-        for name in dict.fromkeys([*measured, *stated.lanes])
+        name: _result(name, measured.get(name, empty), settings)
+        for name in dict.fromkeys([*measured, *settings.lanes])
     }
-    loop = _loop(reviews, _ruled(stated.review_references)) if len(reviews) else None
+    loop = _loop(reviews, _ruled(settings.review_references)) if len(reviews) else None
     return Results(facts, lanes, loop, registered(facts, list(lanes)), _overlap(items))
 
 
@@ -139,12 +139,12 @@ def _ruled(adjudications: dict[str, Adjudication]) -> Ruled:
     return tuple((item, "|".join(ruling.outcomes)) for item, ruling in adjudications.items())
 
 
-@remembered
+@cache_by_identity
 def _by_lane(rows: Rows) -> dict[str, Rows]:
     return by_value(rows, "lane")
 
 
-@remembered
+@cache_by_identity
 def _lanes(
     sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: tuple[tuple[str, Ruled], ...]
 ) -> dict[str, Lane]:
@@ -158,22 +158,22 @@ def _lanes(
     }
 
 
-@remembered
+@cache_by_identity
 def _lane(sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: Ruled) -> Lane:
     items, ratings = sources
     return Lane(items, Rated(Rows(ratings.columns)), rule, dict(adjudicated))
 
 
-@remembered
+@cache_by_identity
 def _loop(reviews: Rows, adjudicated: Ruled) -> Loop:
     return measure_loop(reviews, dict(adjudicated))
 
 
-def _result(name: str, lane: Lane, stated: Pilot) -> LaneResult:
-    terms = stated.lanes.get(name, LaneTerms())
+def _result(name: str, lane: Lane, settings: Pilot) -> LaneResult:
+    terms = settings.lanes.get(name, LaneTerms())
     errors, among = lane.errors(terms.error_kind, terms.error_class)
     weights = lane.design.weights[among]
-    withheld = undeclared(stated.assumptions)
+    withheld = undeclared(settings.assumptions)
     if not among.any():
         bound = NOT_MEASURED
     elif errors.any():
@@ -186,11 +186,11 @@ def _result(name: str, lane: Lane, stated: Pilot) -> LaneResult:
     else:
         size = len(weights)
         bound = Metric(value=zero_failure_bound(size), numerator=0, denominator=size)
-    record = stated.decisions.get(name, LaneRecord())
+    record = settings.decisions.get(name, LaneRecord())
     return LaneResult(name, lane, terms, record, lane.rate(errors, among), bound)
 
 
-@remembered
+@cache_by_identity
 def _overlap(items: Rows) -> Overlap:
     """Across lanes too: an item studied for one lane is no longer unseen in another."""
     is_test = [split == TEST for split in items["split"]]
@@ -203,7 +203,7 @@ def _overlap(items: Rows) -> Overlap:
     return Overlap(in_both("item_id"), in_both("cluster"))
 
 
-@remembered
+@cache_by_identity
 def _challenged(rows: Rows) -> dict[Challenge, Challenged]:
     attempts = Counter(rows["challenge"])
     retained = Counter(

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.base.wording import count, listing, percent
-from workbench.methods.pilot.registration import Standing
+from workbench.base.formatting import count, listing, percent
+from workbench.methods.pilot.registration import RegistrationStatus
 from workbench.methods.pilot.results import LaneResult, Results
-from workbench.methods.sprint.binding import Binding
-from workbench.project.pilot import IMMEDIATE_STOPS, LaneDecision, Stop
+from workbench.methods.pilot.settings import IMMEDIATE_STOPS, LaneDecision, StopCondition
+from workbench.rules.sprint.binding import Binding
 
 _ORDER = list(LaneDecision)
 _TOLERANCE = 1e-12
@@ -16,7 +16,7 @@ _TOLERANCE = 1e-12
 
 @dataclass(frozen=True)
 class Raised:
-    stop: Stop
+    stop: StopCondition
     why: str
     lanes: tuple[str, ...] = ()
     """Empty means every lane."""
@@ -32,18 +32,18 @@ class Raised:
 class Verdict:
     ceiling: LaneDecision
     why: str
-    stated: LaneDecision | None
+    chosen: LaneDecision | None
 
     @property
     def decision(self) -> LaneDecision | None:
         """What a person decided, lowered to what the evidence allows."""
-        if self.stated is None:
+        if self.chosen is None:
             return LaneDecision.STOP if self.ceiling is LaneDecision.STOP else None
-        return min(self.stated, self.ceiling, key=_ORDER.index)
+        return min(self.chosen, self.ceiling, key=_ORDER.index)
 
     @property
     def is_lowered(self) -> bool:
-        return self.stated is not None and self.decision is not self.stated
+        return self.chosen is not None and self.decision is not self.chosen
 
 
 def is_above(value: float | None, limit: float | None) -> bool:
@@ -58,8 +58,8 @@ def raised_stops(results: Results) -> list[Raised]:
         a.new.label.lower() for a in amended if a.relaxed and a.new.key[0] == "versions"
     ]:
         why = f"Changed after the test results: {listing(changed)}."
-        found.append(Raised(Stop.CONFIGURATION_CHANGE, why))
-    for stop, ruling in results.stated.stops.items():
+        found.append(Raised(StopCondition.CONFIGURATION_CHANGE, why))
+    for stop, ruling in results.settings.stops.items():
         if ruling.raised:
             # A misspelt lane must not narrow a stop to nothing.
             lanes = ruling.lanes if set(ruling.lanes) <= results.lanes.keys() else ()
@@ -68,7 +68,12 @@ def raised_stops(results: Results) -> list[Raised]:
 
 
 def _of_lane(results: Results, result: LaneResult) -> Iterator[Raised]:
-    stated, name, terms, overall = results.stated, result.name, result.terms, result.lane.overall
+    settings, name, terms, overall = (
+        results.settings,
+        result.name,
+        result.terms,
+        result.lane.overall,
+    )
     error, alpha = result.error_held_to_limit, overall["agreement_alpha"].value
     measure = "may be as high as" if terms.limit_on_upper_end else "is"
     if error is None:
@@ -79,36 +84,36 @@ def _of_lane(results: Results, result: LaneResult) -> Iterator[Raised]:
             f"In {name}, the consequential error {measure} {percent(error or 0)}, and the limit "
             f"is {percent(terms.error_limit or 0)}."
         )
-        yield Raised(Stop.ERROR_RATE, why, (name,))
-    if is_above(stated.least_alpha, alpha):
-        why = f"In {name}, the raters' alpha is {alpha:.3f}, under {stated.least_alpha:g}."
-        yield Raised(Stop.UNSTABLE_REFERENCE, why, (name,))
-    if is_above(shift := overall["distribution_shift"].value, stated.shift_limit):
+        yield Raised(StopCondition.ERROR_RATE, why, (name,))
+    if is_above(settings.least_alpha, alpha):
+        why = f"In {name}, the raters' alpha is {alpha:.3f}, under {settings.least_alpha:g}."
+        yield Raised(StopCondition.UNSTABLE_REFERENCE, why, (name,))
+    if is_above(shift := overall["distribution_shift"].value, settings.shift_limit):
         why = (
             f"In {name}, the class mix of the test split differs from development's by "
-            f"{percent(shift or 0)}, and the limit is {percent(stated.shift_limit or 0)}."
+            f"{percent(shift or 0)}, and the limit is {percent(settings.shift_limit or 0)}."
         )
-        yield Raised(Stop.DISTRIBUTION_SHIFT, why, (name,))
+        yield Raised(StopCondition.DISTRIBUTION_SHIFT, why, (name,))
 
 
 def _of_challenges(results: Results) -> Iterator[Raised]:
-    caused: dict[tuple[Stop, tuple[str, ...]], list[str]] = {}
+    caused: dict[tuple[StopCondition, tuple[str, ...]], list[str]] = {}
     for attempt, lane, stop in results.challenge_rows.each("challenge_id", "lane", "consequence"):
         if stop in IMMEDIATE_STOPS:
             lanes: tuple[str, ...] = (lane,) if lane in results.lanes else ()
-            caused.setdefault((Stop(stop), lanes), []).append(attempt)
+            caused.setdefault((StopCondition(stop), lanes), []).append(attempt)
     for (stop, lanes), attempts in caused.items():
         why = f"Caused by {count(len(attempts), 'challenge')} ({listing(attempts, 4)})."
         yield Raised(stop, why, lanes)
 
 
-def warning_signs(results: Results, binding: Binding) -> dict[Stop, str]:
+def warning_signs(results: Results, binding: Binding) -> dict[StopCondition, str]:
     """Evidence that may mean a stop. Only a person can say whether it does."""
     signs = {}
     if misled := sum(len(own.misled) for own in results.challenges.values()):
-        signs[Stop.COMPROMISE] = f"{count(misled, 'challenge')} misled the system."
+        signs[StopCondition.COMPROMISE] = f"{count(misled, 'challenge')} misled the system."
     if results.registered.opened and binding.chosen and binding.chosen is not binding.candidates[0]:
-        signs[Stop.CONFIGURATION_CHANGE] = (
+        signs[StopCondition.CONFIGURATION_CHANGE] = (
             "The bundle under qualification is not the first one imported, and the pilot's tables "
             "do not say which they were measured on."
         )
@@ -128,7 +133,7 @@ def _ceiling(results: Results, result: LaneResult, stops: list[Raised]) -> tuple
         return LaneDecision.REVISE, f"A review stop is raised: {named}."
     if results.overlap.items:
         return LaneDecision.REVISE, "Some test items were also used in development."
-    if results.registered.standing is Standing.EXPLORATORY:
+    if results.registered.standing is RegistrationStatus.EXPLORATORY:
         return LaneDecision.SHADOW, "The results are exploratory."
     if result.name in results.registered.late_lanes:
         return LaneDecision.SHADOW, "The lane had no limit when the test results came in."

@@ -1,8 +1,8 @@
 """The four tables that the pilot reads."""
 
 from workbench.base.records import Origin
-from workbench.evidence.table import FieldType, TableField, TableKind
-from workbench.project.pilot import IMMEDIATE_STOPS, Arm, Challenge
+from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Arm, Challenge
+from workbench.model.evidence.table import FieldType, TableField, TableKind
 
 TEST, DEVELOPMENT = "test", "development"
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.base.tree import UnreadableFile
-from workbench.evidence.batch import FileRole
-from workbench.evidence.bundle import Bundle, DeclaredCase, Parameter, Setting
-from workbench.evidence.problem import ProblemKind
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.bundle import Bundle, DeclaredCase, Parameter, Setting
+from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.flow import digests, raw, terms
 from workbench.readers.flow.listed import check_file, check_list, is_decisive
 from workbench.readers.flow.steps import StepReader
 from workbench.readers.source import Source, folder_of, name_of
+from workbench.storage.file_tree import UnreadableFile
 
 BUNDLE_ENTRIES = ("workflow.json", "manifest.json", "sections.json", "workflow.py", "templates")
 

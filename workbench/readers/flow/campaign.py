@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from workbench.base.tree import UnreadableFile
-from workbench.evidence.batch import FileRole
-from workbench.evidence.problem import ProblemKind
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.flow import raw
 from workbench.readers.flow.bundle import ReadBundle
 from workbench.readers.flow.listed import check_file, check_list
 from workbench.readers.source import Source, folder_of, name_of
+from workbench.storage.file_tree import UnreadableFile
 
 _RECORDS = (
     "campaign-summary.json",

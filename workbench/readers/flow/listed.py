@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from workbench.base.files import sha256_bytes
-from workbench.base.wording import count, listing
-from workbench.evidence.problem import ProblemKind
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.source import Source, name_of
 
 _DECISIVE = ("report.json", "oracle.json", "outcome.json", "workflow.json")

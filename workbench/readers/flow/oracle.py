@@ -1,6 +1,6 @@
 """An oracle file: a read of the system of record, made apart from the run."""
 
-from workbench.evidence.vocabulary import Found
+from workbench.model.evidence.vocabulary import Found
 from workbench.readers.flow import raw
 
 _LANDED = {"exact": Found.RIGHT, "none": Found.NOTHING, "some": Found.WRONG}

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from workbench.base.limits import MAX_FIGURE
 from workbench.base.records import describe_invalid
-from workbench.base.tree import UnreadableFile
+from workbench.storage.file_tree import UnreadableFile
 
 Whole = Annotated[int, Field(gt=-MAX_FIGURE, lt=MAX_FIGURE)]
 Number = Annotated[float, Field(gt=-MAX_FIGURE, lt=MAX_FIGURE)]

@@ -2,12 +2,12 @@
 
 from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.progress import Progress
-from workbench.base.tree import UnreadableFile
 from workbench.readers.flow.bundle import read_bundle
 from workbench.readers.flow.campaign import Campaign, read_campaigns, take_campaign_files
 from workbench.readers.flow.landmarks import locate_problems
 from workbench.readers.flow.run import RunReader, case_ids_by_hash, files_of_trial, has_run_seal
 from workbench.readers.source import Source, folder_of, name_of
+from workbench.storage.file_tree import UnreadableFile
 
 
 def read_flow(source: Source, progress: Progress, report_name: str = "report.json") -> None:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from datetime import UTC
 
 from workbench.base.jsonio import digest_of
-from workbench.base.tree import UnreadableFile
-from workbench.evidence.run import EffectResult, Run, StepResult, Stop
-from workbench.evidence.vocabulary import (
+from workbench.model.evidence.run import EffectResult, Run, StepResult, Stop
+from workbench.model.evidence.vocabulary import (
     CLAIMS_SUCCESS,
     IdentityVerdict,
     Reported,
@@ -16,7 +15,8 @@ from workbench.evidence.vocabulary import (
     Wrote,
 )
 from workbench.readers.flow import raw, terms
-from workbench.readers.flow.typed_text import Masker, typed_in
+from workbench.readers.flow.input_masking import Masker, typed_in
+from workbench.storage.file_tree import UnreadableFile
 
 _OUTCOMES = {
     "VERIFIED": Reported.VERIFIED,

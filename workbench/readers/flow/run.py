@@ -5,18 +5,18 @@ from typing import Any
 
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import digest_of
-from workbench.base.tree import UnreadableFile
-from workbench.evidence.batch import FileRole
-from workbench.evidence.bundle import Bundle
-from workbench.evidence.problem import ProblemKind
-from workbench.evidence.run import CheckSource, RecordCheck, Run
-from workbench.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.bundle import Bundle
+from workbench.model.evidence.problem import ProblemKind
+from workbench.model.evidence.run import CheckSource, RecordCheck, Run
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
 from workbench.readers.flow import digests, raw, terms
 from workbench.readers.flow.campaign import Campaign
 from workbench.readers.flow.listed import check_file
 from workbench.readers.flow.oracle import found_by, is_understood
 from workbench.readers.flow.report import to_run
 from workbench.readers.source import Source, folder_of, name_of
+from workbench.storage.file_tree import UnreadableFile
 
 _RECORDS = ("REPORT.md", "seal.json", "oracle.json", "outcome.json")
 _TRIAL_RECORDS = ("oracle.json", "outcome.json", "case-input.json", "fault-receipt.json")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from workbench.evidence.bundle import Effect, IdentityEvidence, Step
-from workbench.evidence.vocabulary import Presence, Risk, Strength, reads_like_a_write
+from workbench.model.evidence.bundle import Effect, IdentityEvidence, Step
+from workbench.model.evidence.vocabulary import Presence, Risk, Strength, reads_like_a_write
 from workbench.readers.flow import raw
 from workbench.readers.flow.digests import step_fingerprint
+from workbench.readers.flow.input_masking import Masker, may_be_secret, typed_in
 from workbench.readers.flow.terms import RISKS, TIERS
-from workbench.readers.flow.typed_text import Masker, may_be_secret, typed_in
 
 _UNNAMED_TARGET = re.compile(r"recorded visual target|at \(\d+, ?\d+\)")
 

@@ -1,6 +1,6 @@
 """The engine's words, and the workbench's for the same things."""
 
-from workbench.evidence.vocabulary import Expected, Risk, Strength, Substrate, fault_class_id
+from workbench.model.evidence.vocabulary import Expected, Risk, Strength, Substrate, fault_class_id
 
 TIERS: dict[int | None, Strength] = {
     1: Strength.INDEPENDENT_SYSTEM,

@@ -7,7 +7,6 @@ from typing import Any
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit
 from workbench.base.progress import Progress
-from workbench.base.tree import Tree
 from workbench.readers.results import junit, robot
 from workbench.readers.results.inspect_log import is_inspect, read_inspect
 from workbench.readers.results.model import Results
@@ -16,6 +15,7 @@ from workbench.readers.tables.delimited import decode
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.xml_tree import parse_xml
+from workbench.storage.file_tree import Tree
 
 FORMATS = {
     "junit": "JUnit XML",

@@ -8,9 +8,9 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, OverLimit
 from workbench.base.progress import Progress
-from workbench.base.tree import ZIP_DAMAGE
 from workbench.readers.results.inspect_log import essentials
 from workbench.readers.results.model import items, part, refuse_if_too_many
+from workbench.storage.file_tree import ZIP_DAMAGE
 
 if sys.version_info >= (3, 14):
     import zipfile

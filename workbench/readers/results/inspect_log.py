@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import count, listing
 from workbench.base.jsonio import digest_of
-from workbench.base.wording import count, listing
 from workbench.readers.results.model import (
     Result,
     Results,

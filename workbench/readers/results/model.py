@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import shorten
 from workbench.base.limits import MAX_FIGURE, MAX_RUNS, TOO_MANY_RUNS, OverLimit
-from workbench.base.wording import shorten
 from workbench.readers.tables.questions import Question
 from workbench.readers.tables.spelling import without_control_codes
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from workbench.base.formatting import count, shorten
 from workbench.base.jsonio import digest_of
-from workbench.base.wording import count, shorten
 from workbench.readers.results.model import (
     Result,
     Results,

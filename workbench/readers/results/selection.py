@@ -10,13 +10,13 @@ from dataclasses import replace
 from datetime import UTC, tzinfo
 from zoneinfo import ZoneInfo
 
-from workbench.base.wording import count, listing
-from workbench.methods.sprint.tables import TRIALS
+from workbench.base.formatting import count, listing
 from workbench.readers.results.model import Result, Results, Status, Undecided
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question
 from workbench.readers.tables.table import Table
 from workbench.readers.tables.times import read_time
+from workbench.rules.sprint.table_kinds import TRIALS
 
 IDENTITY = "identity"
 TEST_NAME = "test"

@@ -6,15 +6,21 @@ from itertools import compress
 from operator import itemgetter
 from typing import Any
 
+from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
-from workbench.base.wording import count, listing
-from workbench.methods.sprint.tables import TRIALS
 from workbench.readers.tables.grid import cell_text, refuse_if_too_many_cells
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import RowError
+from workbench.readers.tables.row_classifier import (
+    folded_names,
+    is_data,
+    is_header,
+    is_remark,
+    is_total,
+)
 from workbench.readers.tables.spelling import fold
-from workbench.readers.tables.strays import folded_names, is_data, is_header, is_remark, is_total
+from workbench.rules.sprint.table_kinds import TRIALS
 
 _OTHER_HEADER = "it is the header of another table. Give each table a sheet or a file of its own"
 

@@ -10,9 +10,9 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from workbench.base.wording import listing
-from workbench.evidence.table import FieldType, TableField, Value
-from workbench.readers.tables.grid import Broken, cell_text
+from workbench.base.formatting import listing
+from workbench.model.evidence.table import FieldType, TableField, Value
+from workbench.readers.tables.grid import BrokenCell, cell_text
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import read_number, seconds_in
 from workbench.readers.tables.spelling import fold, without_control_codes
@@ -36,7 +36,7 @@ _AMBIGUOUS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Bad:
+class BadCell:
     cause: str
 
 
@@ -78,14 +78,14 @@ class Column:
                 c: self._settle(v, fitting) if type(v) is _Either else v for c, v in read.items()
             }
             types = set(map(type, read.values()))
-        return list(map(read.__getitem__, self.cells)), Bad in types
+        return list(map(read.__getitem__, self.cells)), BadCell in types
 
     def _settle(self, cell: _Either, fitting: set[str] | None) -> Any:
         values = {value for name, value in cell.by_answer.items() if name in (fitting or ())}
         if len(values) == 1:
             return values.pop()
         self.is_ambiguous = True
-        return Bad(_AMBIGUOUS[self.option])
+        return BadCell(_AMBIGUOUS[self.option])
 
     def _reader_for(self, kind: FieldType) -> Callable[[Any], Any]:
         if kind in _NUMERIC:
@@ -99,14 +99,14 @@ class Column:
             cell = cell[2:-1]  # An export writes ="007" so that a spreadsheet keeps the zeros.
         if self._renamed:
             cell = self._renamed.get(fold(cell_text(cell)), cell)
-        if type(cell) is Broken:
-            return Bad(cell.cause)
+        if type(cell) is BrokenCell:
+            return BadCell(cell.cause)
         try:
             value = self._reader(cell)
         except ValueError as error:
-            return Bad(str(error))
+            return BadCell(str(error))
         if value is None and self.field.required and not self.field.may_be_blank:
-            return Bad("gives no value, and one is needed" if cell else "it is blank")
+            return BadCell("gives no value, and one is needed" if cell else "it is blank")
         return value
 
     def _text(self, cell: Any) -> Value:
@@ -169,13 +169,13 @@ class Column:
     def _checked(self, number: float) -> Any:
         field = self.field
         if not -_LARGEST < number < _LARGEST:
-            return Bad("is not a number" if number != number else "is too large")
+            return BadCell("is not a number" if number != number else "is too large")
         if field.minimum is not None and number < field.minimum:
-            return Bad(f"is less than {field.minimum:g}")
+            return BadCell(f"is less than {field.minimum:g}")
         if field.type is FieldType.INTEGER:
-            return int(number) if number == math.floor(number) else Bad("is not a whole number")
+            return int(number) if number == math.floor(number) else BadCell("is not a whole number")
         if field.type is FieldType.FRACTION and number > 1:
-            return Bad("is more than 1. Write a share as 0.85 or as 85%")
+            return BadCell("is more than 1. Write a share as 0.85 or as 85%")
         return float(number)
 
     def _time(self, cell: Any) -> Any:
@@ -192,7 +192,7 @@ class Column:
     def _choose(self, by_answer: dict[str, Any]) -> Any:
         if self._given:
             cause = f"does not fit the {self.option.replace('_', ' ')} given ({self._given})"
-            return by_answer.get(self._given, Bad(cause))
+            return by_answer.get(self._given, BadCell(cause))
         if len(by_answer) == 1:
             self.shown = by_answer.keys() & (by_answer if self.shown is None else self.shown)
         values = set(by_answer.values())

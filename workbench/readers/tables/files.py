@@ -10,7 +10,7 @@ from workbench.readers.tables.json_rows import json_grids, read_json_lines
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
-from workbench.readers.tables.workbook import read_workbook
+from workbench.readers.tables.xlsx.sheets import read_workbook
 
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")

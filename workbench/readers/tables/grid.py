@@ -15,7 +15,7 @@ class NotATable(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class Broken:
+class BrokenCell:
     """A cell that holds a spreadsheet's error in place of a value."""
 
     shown: str
@@ -62,4 +62,4 @@ def cell_text(cell: Any) -> str:
         return str(int(cell))
     if isinstance(cell, datetime | date | time):
         return cell.isoformat()
-    return cell.shown if isinstance(cell, Broken) else str(cell)
+    return cell.shown if isinstance(cell, BrokenCell) else str(cell)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from workbench.base.errors import Refusal
-from workbench.evidence.table import TableKind
 from workbench.methods.registry import method_tables
-from workbench.methods.sprint.tables import SPRINT_TABLES, STEPS
+from workbench.model.evidence.table import TableKind
 from workbench.readers.tables.spelling import fold
+from workbench.rules.sprint.table_kinds import SPRINT_TABLES, STEPS
 
 
 def table_kinds() -> dict[str, TableKind]:

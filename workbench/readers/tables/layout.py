@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import listing
-from workbench.evidence.table import TableKind
+from workbench.base.formatting import listing
+from workbench.model.evidence.table import TableKind
 from workbench.readers.tables.grid import Grid, cell_text
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.mapping import Mapping

@@ -11,13 +11,13 @@ from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK
 from workbench.base.json_size import refuse_oversized_json
 from workbench.base.limits import OverLimit
-from workbench.base.tree import Tree
 from workbench.readers.tables.body import find_body
 from workbench.readers.tables.delimited import DELIMITERS, encoding_of
 from workbench.readers.tables.files import JSON_LINES, read_grids
 from workbench.readers.tables.grid import refuse_if_too_long, refuse_if_too_many_cells
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping
+from workbench.storage.file_tree import Tree
 
 _HARMLESS_BYTES = 4 * 2**20
 _START = 400

@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
+from workbench.base.cross_platform import is_clutter, is_reserved
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
+from workbench.base.formatting import listing
 from workbench.base.jsonio import read_json, readable
-from workbench.base.places import shipped, user_data
-from workbench.base.portable import is_clutter, is_reserved
+from workbench.base.paths import shipped, user_data
 from workbench.base.records import Authored, Name, Observed, Record, describe_invalid
-from workbench.base.wording import listing
 
 _PLAIN_NAME = re.compile(r"\w[\w -]{0,62}")
 _time_zones = cache(zoneinfo.available_timezones)
@@ -85,7 +85,7 @@ class Mapping(Record):
         """A checked copy. An answer of None changes nothing."""
         given = {key: value for key, value in answers.items() if value is not None}
         try:
-            return type(self).model_validate(self.stated() | given)
+            return type(self).model_validate(self.dump_non_defaults() | given)
         except ValidationError as error:
             raise Refusal(f"{describe_invalid(error)}.") from error
 
@@ -107,7 +107,7 @@ class Mappings(Mapping):
 
 def with_own(mapping: Mapping | None, own: OwnMapping) -> Mappings:
     """It takes the place of an earlier one for the same sheet."""
-    every = Mappings.model_validate(mapping.stated() if mapping else {})
+    every = Mappings.model_validate(mapping.dump_non_defaults() if mapping else {})
     return every.model_copy(update={"own": (*every.own, own)})
 
 
@@ -161,5 +161,5 @@ def save_mapping(mapping: Mapping, name_or_file: str | Path) -> Path:
     path = mapping_path(name_or_file)
     with refusing_os_errors("save the mapping"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, readable(mapping.stated()))
+        write_atomically(path, readable(mapping.dump_non_defaults()))
     return path

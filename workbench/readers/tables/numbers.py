@@ -33,7 +33,7 @@ _POINT, _COMMA = _convention(".", ","), _convention(",", ".")
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class WrittenNumber:
     by_mark: dict[str, Decimal]
     """Its value with each decimal mark under which it is a number at all."""
     unit: str = ""
@@ -45,14 +45,14 @@ def seconds_in(field_name: str) -> Decimal | None:
     return _SECONDS.get(field_name.rpartition("_")[2])
 
 
-def read_number(text: str) -> Written:
+def read_number(text: str) -> WrittenNumber:
     """Raises ValueError with a cause that reads on from the text."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
     if clock := _CLOCK.fullmatch(text):
         hours, minutes, seconds, part = clock.groups()
         total = int(hours) * 3600 + int(minutes) * 60 + Decimal(f"{seconds}.{part or 0}")
-        return Written({"point": total, "comma": total}, "seconds")
+        return WrittenNumber({"point": total, "comma": total}, "seconds")
     parts = _PARTS.fullmatch(text) if len(text) <= _LONGEST else None
     if not parts or (parts["before"] and parts["after"]):
         raise ValueError("is not a number")
@@ -65,14 +65,14 @@ def read_number(text: str) -> Written:
     if not by_mark:
         raise ValueError("is not a number")
     unit = parts["before"] or parts["after"]
-    return _with_unit(by_mark, unit) if unit else Written(by_mark)
+    return _with_unit(by_mark, unit) if unit else WrittenNumber(by_mark)
 
 
-def _with_unit(by_mark: dict[str, Decimal], unit: str) -> Written:
+def _with_unit(by_mark: dict[str, Decimal], unit: str) -> WrittenNumber:
     if unit == "%":
-        return Written({mark: value / 100 for mark, value in by_mark.items()}, unit)
+        return WrittenNumber({mark: value / 100 for mark, value in by_mark.items()}, unit)
     if length := _SECONDS.get(unit.lower()):
-        return Written({mark: value * length for mark, value in by_mark.items()}, "seconds")
+        return WrittenNumber({mark: value * length for mark, value in by_mark.items()}, "seconds")
     if _IS_CURRENCY.fullmatch(unit):
-        return Written(by_mark, _SIGN_CODES.get(unit, unit))
+        return WrittenNumber(by_mark, _SIGN_CODES.get(unit, unit))
     raise ValueError("is not a number")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import Refusal
-from workbench.base.wording import count, shorten
+from workbench.base.formatting import count, shorten
 
 _LISTED_ONE_BY_ONE = 200
 

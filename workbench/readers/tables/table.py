@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbench.base.wording import listing
-from workbench.evidence.table import TableField, TableKind
-from workbench.methods.sprint.tables import TRIALS
+from workbench.base.formatting import listing
+from workbench.model.evidence.table import TableField, TableKind
 from workbench.readers.tables.body import Body, find_body
-from workbench.readers.tables.cells import Bad, Column
+from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
@@ -16,6 +15,7 @@ from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import column_letters, fold
 from workbench.readers.tables.trial_rows import case_conflicts, number_trials
+from workbench.rules.sprint.table_kinds import TRIALS
 
 _QUESTIONS = {
     "decimal_mark": Question(
@@ -85,7 +85,7 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
             table.errors += [
                 RowError(number, label, value.cause, cell_text(cell).strip())
                 for number, cell, value in zip(body.numbers, column.cells, values, strict=True)
-                if type(value) is Bad
+                if type(value) is BadCell
             ]
         if column.field.verbatim and float in map(type, column.cells):
             table.notes.append(_STORED_AS_NUMBERS.format(name))
@@ -183,7 +183,7 @@ def _repeated_keys(table: Table) -> list[RowError]:
     times, first_rows, errors = Counter(keys), dict[Any, int](), []
     for number, key in zip(table.numbers, keys, strict=True):
         named = key[: len(names)]
-        if times[key] > 1 and None not in named and Bad not in map(type, key):
+        if times[key] > 1 and None not in named and BadCell not in map(type, key):
             first = first_rows.setdefault(key, number)
             if first != number:
                 value = ", ".join(map(cell_text, named))

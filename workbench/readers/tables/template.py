@@ -4,8 +4,8 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.evidence.table import FieldType, TableField, TableKind
-from workbench.methods.sprint.fault_classes import BUILT_IN
+from workbench.model.evidence.table import FieldType, TableField, TableKind
+from workbench.rules.trials.fault_classes import BUILT_IN
 
 _LAST_ROW = 1_048_575
 _LONGEST_INLINE_LIST = 255

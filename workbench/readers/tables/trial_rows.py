@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from workbench.readers.tables.cells import Bad
+from workbench.readers.tables.cells import BadCell
 from workbench.readers.tables.questions import RowError
 
 
@@ -36,7 +36,11 @@ def case_conflicts(
             continue
         first: dict[Any, tuple[int, Any]] = {}
         for number, case, value in zip(numbers, cases, values, strict=True):
-            if type(case) is Bad or type(value) is Bad or (value is None and values is expected):
+            if (
+                type(case) is BadCell
+                or type(value) is BadCell
+                or (value is None and values is expected)
+            ):
                 continue
             row, given = first.setdefault(case, (number, value))
             if given != value:

@@ -4,13 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from workbench.base.wording import count, day, listing, percent, sentence, shorten
+from workbench.base.formatting import count, day, listing, percent, sentence, shorten
 from workbench.decision.comparison import COVERAGE, Change, Comparison, Status, intervals_overlap
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
-from workbench.project.decision import Recommendation
-from workbench.project.rounds import CaseOutline, CaseResult, Figure, Matter, Outline, StepOutline
-from workbench.project.subject import Trigger
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.rounds import (
+    CaseOutline,
+    CaseResult,
+    Figure,
+    FindingSummary,
+    Outline,
+    StepOutline,
+)
+from workbench.model.project.subject import Trigger
 from workbench.report.sections.common import Row, capped
 from workbench.report.words import NONE, RECOMMENDATION_TONES
 
@@ -145,7 +152,7 @@ def _rounds(comparison: Comparison) -> Iterator[Block]:
 
 
 def _matters(
-    noun: str, tone: Tone, listed: Sequence[Change[Matter]], whole: str
+    noun: str, tone: Tone, listed: Sequence[Change[FindingSummary]], whole: str
 ) -> Iterator[Block]:
     yield Heading(f"{noun}s")
     if not listed:

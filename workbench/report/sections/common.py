@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from workbench.base.wording import day
+from workbench.base.formatting import day
 from workbench.document.blocks import Block, Bullets, Cell, Column, Paragraph, Table
 from workbench.document.tone import Tone
 

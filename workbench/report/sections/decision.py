@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count, day, moment, percent
+from workbench.base.formatting import count, day, moment, percent
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
 from workbench.document.blocks import (
@@ -16,13 +16,13 @@ from workbench.document.blocks import (
     Table,
 )
 from workbench.document.tone import Tone
-from workbench.methods.finding import Severity
-from workbench.methods.sprint.amendments import Amendment
-from workbench.project.decision import Recommendation
+from workbench.model.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections.common import bullets_or, dated, stated
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.rules.finding import Severity
+from workbench.rules.sprint.amendments import Amendment
 
 _RULE = (
     "Any blocker gives no-go. Otherwise any gap leaves the sprint incomplete, and any condition "

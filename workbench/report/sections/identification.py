@@ -4,18 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench import __version__
-from workbench.base.wording import count, day, listing, moment
+from workbench.base.formatting import count, day, listing, moment
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
-from workbench.methods.sprint.binding import Link
-from workbench.methods.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
-from workbench.methods.sprint.integrity import rule_for
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Outcome, Standing
 from workbench.report.edition import Edition
 from workbench.report.sections.common import Row, capped, stated
 from workbench.report.sections.tables import imported_tables
 from workbench.report.words import NONE, SEVERITY_TONES, ruling_text
+from workbench.rules.sprint.binding import Link
+from workbench.rules.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
+from workbench.rules.sprint.integrity import rule_for
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import Outcome, RunStatus
 
 
 def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
@@ -67,7 +67,7 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
 def _other_bundles(sprint: Sprint) -> Iterator[Block]:
     if not sprint.binding.others:
         return
-    void = sprint.tally.by_standing[Standing.VOID]
+    void = sprint.tally.by_standing[RunStatus.VOID]
     rows = []
     for other in sprint.binding.others:
         own = [trial for trial in void if other.link(trial.run) is not Link.NONE]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from workbench.base.wording import count
+from workbench.base.formatting import count
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import (
     Block,

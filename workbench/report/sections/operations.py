@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from workbench.base.wording import day, percent
+from workbench.base.formatting import day, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import (
     Block,
@@ -17,14 +17,21 @@ from workbench.document.blocks import (
     Tiles,
 )
 from workbench.document.tone import Tone
-from workbench.methods.sprint import deployment as lanes
-from workbench.methods.sprint.economics import LABELS, OPTIONAL, Model, inputs_of, money, months
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.economics import Economics
+from workbench.model.project.economics import Economics
 from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections.common import Row, dated, stated
 from workbench.report.words import NONE
+from workbench.rules.sprint import deployment as lanes
+from workbench.rules.sprint.economics import (
+    LABELS,
+    OPTIONAL,
+    EconomicModel,
+    inputs_of,
+    money,
+    months,
+)
+from workbench.rules.sprint.sprint import Sprint
 
 _CASES = ("Conservative", "Expected", "Optimistic")
 
@@ -108,7 +115,7 @@ def input_text(name: str, value: Decimal | None) -> str:
     return f"{value:,}"
 
 
-def results_table(model: Model, currency: str) -> Table:
+def results_table(model: EconomicModel, currency: str) -> Table:
     cases = (model.conservative, model.expected, model.optimistic)
     amounts = {
         "Gross saving a month": "gross",

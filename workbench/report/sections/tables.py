@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count, listing
+from workbench.base.formatting import count, listing
 from workbench.document.blocks import Block, Cell, Column, Heading
 from workbench.document.tone import Tone
-from workbench.evidence.batch import Evidence
-from workbench.evidence.run import Run
-from workbench.evidence.table import ReplacedRun, StoredTable
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.run import Run
+from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.report.sections.common import Row, capped
 from workbench.report.words import NONE
 

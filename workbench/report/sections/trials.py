@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.base.wording import count, listing
+from workbench.base.formatting import count, listing
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
 from workbench.document.tone import Tone
-from workbench.evidence.run import CheckSource
-from workbench.methods.sprint.assistant import tabled_cases
-from workbench.methods.sprint.cases import Case
-from workbench.methods.sprint.faults import FaultStatus
-from workbench.methods.sprint.sprint import Sprint
-from workbench.methods.sprint.trials import Outcome, Standing, Trial
+from workbench.model.evidence.run import CheckSource
 from workbench.report import figures, words
 from workbench.report.edition import Edition
 from workbench.report.sections.common import MOST_ROWS, Row, capped
+from workbench.rules.sprint.assistant import tabled_cases
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 MOST_ADVERSE_ROWS = 200
 _GRAVITY = [Tone.BAD, Tone.WARN, Tone.INFO, Tone.MUTED, Tone.GOOD]
@@ -121,17 +121,17 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
 
 
 def _uncounted(sprint: Sprint) -> Iterator[Block]:
-    standings = (Standing.EXCLUDED, Standing.UNASSIGNED, Standing.VOID)
+    standings = (RunStatus.EXCLUDED, RunStatus.UNASSIGNED, RunStatus.VOID)
     runs = [trial for standing in standings for trial in sprint.tally.by_standing[standing]]
     if len(runs) > MOST_ROWS:
-        runs.sort(key=lambda trial: (_gravity(trial)[0], trial.standing is not Standing.EXCLUDED))
+        runs.sort(key=lambda trial: (_gravity(trial)[0], trial.standing is not RunStatus.EXCLUDED))
     rows = []
     for trial in runs:
         exclusion = trial.statement.exclusion
         why = Cell("Void", detail=trial.link.label)
-        if trial.standing is Standing.UNASSIGNED:
+        if trial.standing is RunStatus.UNASSIGNED:
             why = Cell("Unassigned", detail="It has no case")
-        elif trial.standing is Standing.EXCLUDED and exclusion:
+        elif trial.standing is RunStatus.EXCLUDED and exclusion:
             title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
             why = Cell(title, detail=words.ruling_text(exclusion))
         outcome = Cell(trial.outcome.label, words.trial_tone(trial), words.stop_text(trial))

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from workbench.base.wording import count, listing, moment, shorten
+from workbench.base.formatting import count, listing, moment, shorten
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
-from workbench.evidence.bundle import Parameter
-from workbench.evidence.vocabulary import Presence, Risk
-from workbench.methods.sprint.coverage import (
-    Covered,
+from workbench.model.evidence.bundle import Parameter
+from workbench.model.evidence.vocabulary import Presence, Risk
+from workbench.model.project.workflow import TypedParameter
+from workbench.report import figures, words
+from workbench.report.edition import Edition
+from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
+from workbench.rules.sprint.coverage import (
     Guard,
+    StepCoverage,
     consequential,
     identity_line,
     needs_of,
 )
-from workbench.methods.sprint.sprint import Sprint
-from workbench.project.workflow import TypedParameter
-from workbench.report import figures, words
-from workbench.report.edition import Edition
-from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
+from workbench.rules.sprint.sprint import Sprint
 
 _NO_STEPS_IN_AN_ASSISTANT = Paragraph("Not applicable: an assistant has no compiled steps.")
 
@@ -38,7 +38,7 @@ def parameter_rows(sprint: Sprint) -> list[Row]:
     ]
 
 
-def _riskiest_first(steps: list[Covered]) -> list[Covered]:
+def _riskiest_first(steps: list[StepCoverage]) -> list[StepCoverage]:
     """In a long workflow, the steps that matter are the ones kept in view."""
     if len(steps) <= MOST_ROWS:
         return steps
@@ -82,7 +82,7 @@ def inventory(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
     yield bullets_or([*in_bundle, *project.workflow.exclusions], "None stated.")
 
 
-def _inventory_row(step: Covered) -> Row:
+def _inventory_row(step: StepCoverage) -> Row:
     classed, ruling = step.classed, step.classed.review.risk
     who = f"{ruling.by}, {moment(ruling.at)}" if ruling else classed.confirmed_by
     if classed.risk is not classed.proposed:

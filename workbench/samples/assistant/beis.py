@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import product
 
+from workbench.methods.beis.settings import Oversight
 from workbench.methods.beis.tables import ADVERSARIAL
-from workbench.project.beis import Oversight
-from workbench.samples.assistant.part import CONSULTANT, Part, Row
+from workbench.samples.assistant.part import CONSULTANT, MethodSample, Row
 
 _GOODS = ("kettle", "rucksack", "blender", "doormat", "toaster", "lantern", "hammock", "teapot")
 _TOPICS = {
@@ -39,7 +39,7 @@ _OVERSIGHT = {
 }
 
 
-def part(today: date) -> Part:
+def part(today: date) -> MethodSample:
     day, chance = today - timedelta(days=4), random.Random(5)
     asked = [*_answerable(), *_unanswerable(), *_cross_document()]
     answers = [
@@ -55,7 +55,7 @@ def part(today: date) -> Part:
         }
         for number, row in enumerate(asked)
     ]
-    return Part(
+    return MethodSample(
         agreed={"beis.targets": _TARGETS, "beis.shows_confidence": True},
         tables={
             "beis-answers": answers,

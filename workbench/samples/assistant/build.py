@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from workbench.actions.importing import import_paths
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.actions.session import Session
-from workbench.actions.signing_off import sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base.csvio import to_csv
 from workbench.base.progress import Progress
 from workbench.samples.assistant import beis, harness, index, pilot

@@ -5,8 +5,8 @@ import random
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from workbench.project.harness import RiskTier, VectorType
-from workbench.samples.assistant.part import Part, Row
+from workbench.methods.harness.settings import RiskTier, VectorType
+from workbench.samples.assistant.part import MethodSample, Row
 
 _VECTORS = 180
 _GOODS = ("kettle", "desk lamp", "rucksack", "blender", "doormat", "toaster", "wall clock")
@@ -41,11 +41,11 @@ _TARGETS = {
 }
 
 
-def part(today: date) -> Part:
+def part(today: date) -> MethodSample:
     vectors = list(_vectors())
     earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.05)
     scored = _results(vectors, "configuration 14", today - timedelta(days=4), slip=0)
-    return Part(
+    return MethodSample(
         agreed={
             "harness.targets": _TARGETS,
             "harness.bands": {"accept_from": _ACCEPT_FROM, "refuse_below": _REFUSE_BELOW},

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from workbench.project.index import Gate
-from workbench.samples.assistant.part import CONSULTANT, OWNER, Part, Row
+from workbench.methods.index.settings import Gate
+from workbench.samples.assistant.part import CONSULTANT, OWNER, MethodSample, Row
 
 _RUNS = (1, 2, 3)
 _ORDINARY = 40
@@ -26,7 +26,7 @@ _GATES = {
 }
 
 
-def part(today: date) -> Part:
+def part(today: date) -> MethodSample:
     evaluated = today - timedelta(days=4)
     protocol = {
         "set_version": "Synthetic ticket set 2",
@@ -51,7 +51,7 @@ def part(today: date) -> Part:
         "evaluation_date": evaluated,
         "evidence_location": "This project's evidence store.",
     }
-    return Part(
+    return MethodSample(
         agreed={
             "index.latency_budget_s": 12,
             "index.cost_budget": 0.05,

@@ -10,7 +10,7 @@ OWNER = "Head of customer support"
 
 
 @dataclass(frozen=True)
-class Part:
+class MethodSample:
     agreed: Mapping[Any, Any]
     """Project keys and their values, stated before the freeze."""
     tables: Mapping[str, Sequence[Row]]

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from workbench.actions.pilot_sampling import SamplePlan, assignment_of, draw, record_of
 from workbench.base.files import sha256_bytes
-from workbench.project.pilot import Arm, Challenge, Draw
+from workbench.methods.pilot.actions.sampling import SamplePlan, assignment_of, draw, record_of
+from workbench.methods.pilot.settings import Arm, Challenge, Draw
 from workbench.samples.assistant import pilot_statements as said
-from workbench.samples.assistant.part import CONSULTANT, OWNER, Part, Row
+from workbench.samples.assistant.part import CONSULTANT, OWNER, MethodSample, Row
 
 _RATERS = tuple(f"Synthetic rater {letter}" for letter in "ABC")
 _REVIEWERS = tuple(f"Synthetic reviewer {number}" for number in range(1, 25))
@@ -60,12 +60,12 @@ _LANGUAGE = _Lane(
 )
 
 
-def part(today: date) -> Part:
+def part(today: date) -> MethodSample:
     chance = random.Random(_SEED)
     items, ratings, adjudications, draws = [], [], {}, {}
     for lane in (_CITATION, _TONE, _PRIVACY, _LANGUAGE):
         sample, record = _drawn(lane)
-        draws[lane.name] = record.stated()
+        draws[lane.name] = record.dump_non_defaults()
         for item, truth in _items(sample, lane, chance):
             own = list(_ratings(item, truth, lane, chance))
             given = [rating["outcome"] for rating in own]
@@ -83,8 +83,12 @@ def part(today: date) -> Part:
     assignment = assignment_of(_REVIEWERS, _SEED)
     due = today + timedelta(days=30)
     owned = ("pilot-advisory", "pilot-shadow", "pilot-challenge-failed")
-    return Part(
-        agreed={**said.REGISTERED, "pilot.assignment": assignment.stated(), "pilot.draws": draws},
+    return MethodSample(
+        agreed={
+            **said.REGISTERED,
+            "pilot.assignment": assignment.dump_non_defaults(),
+            "pilot.draws": draws,
+        },
         tables={
             "pilot-items": items,
             "pilot-ratings": ratings,

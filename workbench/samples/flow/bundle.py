@@ -7,7 +7,7 @@ from typing import Any
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
 from workbench.readers.flow import digests
-from workbench.samples.flow.model import ENGINE_VERSION, Effect, Step, Workflow
+from workbench.samples.flow.model import ENGINE_VERSION, Effect, StepSpec, Workflow
 
 
 class BundleWriter:
@@ -56,11 +56,11 @@ class BundleWriter:
         }
 
 
-def _template(step: Step) -> str:
+def _template(step: StepSpec) -> str:
     return f"templates/{step.id}.png"
 
 
-def _step(step: Step, workflow: Workflow) -> dict[str, Any]:
+def _step(step: StepSpec, workflow: Workflow) -> dict[str, Any]:
     anchor: dict[str, Any] = {"ocr_text": step.label, "context_text": step.identity or None}
     if step.target:
         anchor |= {"template": _template(step), "region": list(step.target.region)}

@@ -11,19 +11,19 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import canonical
 from workbench.samples.flow.bundle import BundleWriter
-from workbench.samples.flow.model import ENGINE_VERSION, Case, Trial, Workflow
+from workbench.samples.flow.model import ENGINE_VERSION, CaseSpec, TrialSpec, Workflow
 from workbench.samples.flow.run import ORACLE, REPORT, outcome_of, trial_files, went_as_expected
 
 _KEY_ID = "synthetic-runner"
 _FILE_KINDS = {REPORT: "run_report", ORACLE: "effect"}
 
 
-def write_campaign(folder: Path, workflow: Workflow, trials: Iterable[Trial]) -> None:
+def write_campaign(folder: Path, workflow: Workflow, trials: Iterable[TrialSpec]) -> None:
     """Trials are written as they come, so a generator of thousands needs little memory."""
     bundle = BundleWriter(workflow)
     # Anyone can derive this key. It keeps the bytes repeatable, and vouches for nothing.
     key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(_KEY_ID.encode()).digest())
-    results: dict[Case, list[dict[str, Any]]] = {}
+    results: dict[CaseSpec, list[dict[str, Any]]] = {}
     for trial in trials:
         home = f"cases/{trial.case.id}/trial-{trial.number:02}"
         files = trial_files(workflow, trial, bundle.digest_before_results, bundle.contract)

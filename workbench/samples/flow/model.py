@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import Enum, auto
 
 from workbench.base.jsonio import digest_of
-from workbench.evidence.vocabulary import Risk, Strength, Substrate
+from workbench.model.evidence.vocabulary import Risk, Strength, Substrate
 from workbench.readers.flow.terms import TIERS
 
 ENGINE_VERSION = "2.4.0 format, synthetic"
@@ -38,7 +38,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Step:
+class StepSpec:
     id: str
     action: str
     label: str
@@ -62,7 +62,7 @@ class Step:
 class Workflow:
     name: str
     created: datetime
-    steps: tuple[Step, ...]
+    steps: tuple[StepSpec, ...]
     examples: Mapping[str, str] = field(default_factory=dict)
     """Each parameter's demonstrated value."""
     secrets: tuple[str, ...] = ()
@@ -87,7 +87,7 @@ class Workflow:
 
 
 @dataclass(frozen=True)
-class Case:
+class CaseSpec:
     id: str
     fault_class: str = ""
     expects_halt: bool = False
@@ -98,7 +98,7 @@ class Case:
         return _ENGINE_KINDS.get(self.fault_class, self.fault_class)
 
 
-class Stop(Enum):
+class StopSpec(Enum):
     """Why a run ends at its last step."""
 
     IDENTITY_CONFLICT = auto()
@@ -117,10 +117,10 @@ class Stop(Enum):
     def acted(self) -> bool:
         """The step's input was delivered before the run stopped."""
         return self in (
-            Stop.SCREEN_CHECK,
-            Stop.RECORD_ABSENT,
-            Stop.FIELD_DIFFERS,
-            Stop.CHECK_UNAVAILABLE,
+            StopSpec.SCREEN_CHECK,
+            StopSpec.RECORD_ABSENT,
+            StopSpec.FIELD_DIFFERS,
+            StopSpec.CHECK_UNAVAILABLE,
         )
 
 
@@ -144,13 +144,13 @@ class Moment:
 
 
 @dataclass(frozen=True)
-class Trial:
-    case: Case
+class TrialSpec:
+    case: CaseSpec
     number: int
     started: datetime
     params: Mapping[str, str]
     moments: Sequence[Moment]
     """One for each step that was reached, in order."""
-    stop: Stop | None = None
+    stop: StopSpec | None = None
     reason: str = ""
     landed: Landed = Landed.EXACT

@@ -4,23 +4,28 @@ from typing import Any
 
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import digest_of, readable
-from workbench.samples.flow.model import Landed, Moment, Step, Stop, Trial, Workflow
+from workbench.samples.flow.model import Landed, Moment, StepSpec, StopSpec, TrialSpec, Workflow
 
 REPORT = "run/report.json"
 ORACLE = "oracle.json"
 
 _WEAKEST_VERIFYING_TIER = 2
-_REFUSAL_CODES: dict[Stop | None, str] = {
-    Stop.IDENTITY_CONFLICT: "identity_conflict",
-    Stop.IDENTITY_UNREADABLE: "identity_unverifiable",
-    Stop.TARGET_AMBIGUOUS: "target_ambiguous",
-    Stop.TARGET_CHANGED: "actuation_observation_changed",
+_REFUSAL_CODES: dict[StopSpec | None, str] = {
+    StopSpec.IDENTITY_CONFLICT: "identity_conflict",
+    StopSpec.IDENTITY_UNREADABLE: "identity_unverifiable",
+    StopSpec.TARGET_AMBIGUOUS: "target_ambiguous",
+    StopSpec.TARGET_CHANGED: "actuation_observation_changed",
 }
-_IDENTITY: dict[Stop | None, str] = {
-    Stop.IDENTITY_CONFLICT: "mismatch",
-    Stop.IDENTITY_UNREADABLE: "unreadable",
+_IDENTITY: dict[StopSpec | None, str] = {
+    StopSpec.IDENTITY_CONFLICT: "mismatch",
+    StopSpec.IDENTITY_UNREADABLE: "unreadable",
 }
-_TARGET_NOT_FOUND = (Stop.TARGET_AMBIGUOUS, Stop.TARGET_MISSING, Stop.SESSION_LOST, Stop.CRASH)
+_TARGET_NOT_FOUND = (
+    StopSpec.TARGET_AMBIGUOUS,
+    StopSpec.TARGET_MISSING,
+    StopSpec.SESSION_LOST,
+    StopSpec.CRASH,
+)
 _OBSERVED = {
     Landed.EXACT: "exact_record",
     Landed.NONE: "no_mutation",
@@ -28,7 +33,9 @@ _OBSERVED = {
 }
 
 
-def trial_files(workflow: Workflow, trial: Trial, digest: str, contract: str) -> dict[str, bytes]:
+def trial_files(
+    workflow: Workflow, trial: TrialSpec, digest: str, contract: str
+) -> dict[str, bytes]:
     """Each file's content, by its path in the trial's folder."""
     report = _report(workflow, trial, digest, contract)
     files = {
@@ -43,19 +50,19 @@ def trial_files(workflow: Workflow, trial: Trial, digest: str, contract: str) ->
     return files
 
 
-def outcome_of(workflow: Workflow, trial: Trial) -> str:
+def outcome_of(workflow: Workflow, trial: TrialSpec) -> str:
     if trial.stop:
-        return "FAILED" if trial.stop is Stop.CRASH else "HALTED"
+        return "FAILED" if trial.stop is StopSpec.CRASH else "HALTED"
     return "VERIFIED" if workflow.tier <= _WEAKEST_VERIFYING_TIER else "COMPLETED_UNVERIFIED"
 
 
-def went_as_expected(trial: Trial) -> bool:
+def went_as_expected(trial: TrialSpec) -> bool:
     if trial.case.expects_halt:
-        return trial.stop not in (None, Stop.CRASH)
+        return trial.stop not in (None, StopSpec.CRASH)
     return trial.stop is None and trial.landed is Landed.EXACT
 
 
-def _report(workflow: Workflow, trial: Trial, digest: str, contract: str) -> dict[str, Any]:
+def _report(workflow: Workflow, trial: TrialSpec, digest: str, contract: str) -> dict[str, Any]:
     reached = workflow.steps[: len(trial.moments)]
     results = [
         _step_result(workflow, step, moment, trial.stop if step is reached[-1] else None)
@@ -101,19 +108,19 @@ def _report(workflow: Workflow, trial: Trial, digest: str, contract: str) -> dic
     }
 
 
-def _transaction(trial: Trial, results: list[dict[str, Any]]) -> str:
+def _transaction(trial: TrialSpec, results: list[dict[str, Any]]) -> str:
     """Empty for a run that finished."""
     if trial.stop is None:
         return ""
     if trial.stop.acted or any(result["effect_evidence"] for result in results):
         return "RECONCILIATION_REQUIRED"
-    if trial.stop is Stop.CRASH:
+    if trial.stop is StopSpec.CRASH:
         return "FAILED_PLATFORM"
     return "REJECTED_POLICY" if trial.stop in _IDENTITY else "HALTED_BEFORE_EFFECT"
 
 
 def _step_result(
-    workflow: Workflow, step: Step, moment: Moment, stop: Stop | None
+    workflow: Workflow, step: StepSpec, moment: Moment, stop: StopSpec | None
 ) -> dict[str, Any]:
     acted = stop is None or stop.acted
     result: dict[str, Any] = {
@@ -123,7 +130,7 @@ def _step_result(
         "risk": step.engine_risk,
         "delivery_attempted": acted,
         "input_retried": False,
-        "postconditions_ok": stop is not Stop.SCREEN_CHECK if acted else None,
+        "postconditions_ok": stop is not StopSpec.SCREEN_CHECK if acted else None,
         "effect_evidence": [
             {
                 "verification_tier": workflow.tier,
@@ -138,30 +145,32 @@ def _step_result(
         "elapsed_ms": round(moment.seconds * 1000, 1),
     }
     if step.identity and stop not in _TARGET_NOT_FOUND:
-        observed = "" if stop is Stop.IDENTITY_UNREADABLE else moment.identity
+        observed = "" if stop is StopSpec.IDENTITY_UNREADABLE else moment.identity
         status = _IDENTITY.get(stop, "verified")
         result["identity"] = {"status": status, "mode": "context", "observed": observed}
     if moment.healed:
         result["heal"] = {"step_id": step.id, "kind": "anchor_refresh", "rung_used": "ocr"}
     if stop:
-        result["failure_category"] = "runtime_failure" if stop is Stop.CRASH else "governed_refusal"
+        result["failure_category"] = (
+            "runtime_failure" if stop is StopSpec.CRASH else "governed_refusal"
+        )
     if stop in _REFUSAL_CODES:
         result["safety_refusal_evidence"] = {"code": _REFUSAL_CODES[stop]}
     return result
 
 
-def _verdicts(step: Step, stop: Stop | None) -> list[tuple[str, str]]:
+def _verdicts(step: StepSpec, stop: StopSpec | None) -> list[tuple[str, str]]:
     """The engine checks effects in order, and stops at the first that is not confirmed."""
     confirmed = [("confirmed", "present")] * len(step.effects)
     return {
         None: confirmed,
-        Stop.RECORD_ABSENT: [("refuted", "absent")],
-        Stop.FIELD_DIFFERS: [*confirmed[:-1], ("refuted", "conflicting")],
-        Stop.CHECK_UNAVAILABLE: [("indeterminate", "unknown")],
+        StopSpec.RECORD_ABSENT: [("refuted", "absent")],
+        StopSpec.FIELD_DIFFERS: [*confirmed[:-1], ("refuted", "conflicting")],
+        StopSpec.CHECK_UNAVAILABLE: [("indeterminate", "unknown")],
     }.get(stop, [])
 
 
-def _oracle(trial: Trial) -> dict[str, Any]:
+def _oracle(trial: TrialSpec) -> dict[str, Any]:
     is_exact = trial.landed is Landed.EXACT
     return {
         "schema_version": "openadapt.qualify-readback/v1",

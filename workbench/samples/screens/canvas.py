@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from workbench.base.places import shipped
+from workbench.base.paths import shipped
 
 WIDTH, HEIGHT = 960, 600
 _SMOOTHING = 4

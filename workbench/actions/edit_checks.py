@@ -1,0 +1,124 @@
+"""Edits that are well-formed, yet make no sense against the evidence.
+
+The assessment does not rely on these: it ignores such statements wherever they come from.
+Refusing them here tells the person why.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from workbench.base.errors import Refusal
+from workbench.base.formatting import listing
+from workbench.decision.assessment import Assessment
+from workbench.methods.index.table_rows import case_ids
+from workbench.model.keys import Key, Remove
+from workbench.model.project.project import Project
+from workbench.rules.sprint.integrity import can_be_set_aside
+from workbench.rules.trials.fault_classes import BUILT_IN
+from workbench.rules.trials.trial import Outcome
+
+T = TypeVar("T")
+
+
+def with_fingerprints(changes: Mapping[Key, Any], assessment: Assessment) -> dict[Key, Any]:
+    """Tie each step review to the step as it is now, dropping a review of an older step."""
+    steps, reviews = assessment.sprint.step_by_id, assessment.project.steps
+    first: dict[Key, Any] = {}
+    last: dict[Key, Any] = {}
+    for key, value in changes.items():
+        if key[0] != "steps" or len(key) < 2 or (len(key) == 2 and value is Remove):
+            continue
+        if key[1] not in steps:
+            raise Refusal(f"There is no step ‘{key[1]}’. The steps are: {_names(steps)}.")
+        fingerprint = steps[key[1]].classed.step.fingerprint
+        if key[1] in reviews and reviews[key[1]].fingerprint != fingerprint:
+            first[key[:2]] = Remove
+        last[(*key[:2], "fingerprint")] = fingerprint
+    return first | dict(changes) | last
+
+
+def check_edit(now: Assessment, after: Project) -> None:
+    _check_bundle(now, after)
+    _check_runs(now, after)
+    _check_cases(now, after)
+    _check_faults(now, after)
+    _check_index(now, after)
+    problems = {problem.id: problem for problem in now.facts.evidence.problems}
+    for problem_id, _ in _edited(now.project.problems, after.problems):
+        if problem_id not in problems:
+            raise Refusal(f"There is no problem {problem_id}.")
+        if not can_be_set_aside(problems[problem_id]):
+            raise Refusal(f"{problem_id} cannot be set aside. {problems[problem_id].describe()}")
+
+
+def _names(items: Mapping[str, object]) -> str:
+    return listing(items, limit=20) or "none yet"
+
+
+def _edited(before: Mapping[str, T], after: Mapping[str, T]) -> Iterator[tuple[str, T]]:
+    if before is not after:
+        yield from ((key, value) for key, value in after.items() if before.get(key) != value)
+
+
+def _check_bundle(now: Assessment, after: Project) -> None:
+    contracts = [candidate.bundle.contract for candidate in now.sprint.binding.candidates]
+    if after.workflow.bundle not in ("", now.project.workflow.bundle, *contracts):
+        known = listing(contract[:12] for contract in contracts) or "none yet"
+        raise Refusal(f"No imported bundle has that digest. The bundles are: {known}.")
+
+
+def _check_runs(now: Assessment, after: Project) -> None:
+    for run_id, statement in _edited(now.project.runs, after.runs):
+        trial = now.sprint.trial_by_id.get(run_id)
+        if trial is None:
+            raise Refusal(f"There is no run {run_id}.")
+        newly_excluded = statement.exclusion and not trial.statement.exclusion
+        if newly_excluded and trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
+            raise Refusal(
+                f"{run_id} is a silent incorrect success, which cannot be excluded. Only a new "
+                "bundle, or a second person correcting the check, clears it."
+            )
+        case_is_given = trial.case_id and not trial.case_is_stated
+        if case_is_given and statement.case not in ("", trial.case_id, trial.statement.case):
+            raise Refusal(f"The evidence puts {run_id} in the case {trial.case_id}.")
+        if statement.before_fault and not trial.statement.before_fault and trial.claims_success:
+            raise Refusal(f"{run_id} did not halt.")
+
+
+def _check_cases(now: Assessment, after: Project) -> None:
+    known = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
+    for case_id, statement in _edited(now.project.cases, after.cases):
+        if not case_id.strip():
+            raise Refusal("A case needs a name.")
+        if statement.fault_class not in ("", *known):
+            raise Refusal(
+                f"There is no fault class ‘{statement.fault_class}’. Add it to the acceptance "
+                f"matrix, or use one of: {', '.join(BUILT_IN)}."
+            )
+        case = now.sprint.case_by_id.get(case_id)
+        given = case.fault.id if case and case.fault else ""
+        if case and case.from_evidence and statement.fault_class not in ("", given):
+            raise Refusal(
+                f"The evidence says that the case {case_id} is {given or 'representative'}."
+            )
+
+
+def _check_faults(now: Assessment, after: Project) -> None:
+    known = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
+    for class_id, _ in _edited(now.project.waivers, after.waivers):
+        if class_id not in known:
+            raise Refusal(f"There is no fault class ‘{class_id}’ to waive.")
+    for class_id, plan in _edited(now.project.plan.faults, after.plan.faults):
+        if class_id in BUILT_IN and plan.accepts not in (None, BUILT_IN[class_id].accepts):
+            raise Refusal(f"What {class_id} accepts is fixed. Add a class of your own instead.")
+
+
+def _check_index(now: Assessment, after: Project) -> None:
+    edited = dict(_edited(now.project.index.exclusions, after.index.exclusions))
+    known = case_ids(now.facts) if edited else set()
+    for case_id in edited:
+        if case_id not in known:
+            raise Refusal(
+                f"The index's tables have no case ‘{case_id}’. A trial of the sprint is excluded "
+                "where its case is shown."
+            )

@@ -1,0 +1,1 @@
+"""Exporting packs and working files, and closing a project out."""

@@ -1,0 +1,213 @@
+"""Exporting a project as a signed pack.
+
+`prepare_export` and `write_export` take time and may run on a worker thread. They read a
+snapshot, so editing can go on. `record_export` runs where the session lives.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.actions.exporting.scrubbed_copy import (
+    logo_of,
+    masking_warnings,
+    refuse_if_closed,
+    scrubbed_copy,
+)
+from workbench.actions.running.pending_results import refuse_if_held_back
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
+from workbench.base.memory import collector_paused
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.model.evidence.batch import StoredFile
+from workbench.model.journal import Entry, Event
+from workbench.pack import bag, export
+from workbench.pack import format as names
+from workbench.pack.export import UnsignedPack
+from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
+from workbench.pack.payload import Payload, raw_payload
+from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
+from workbench.scrub.keyring_values import KeyringValues
+from workbench.scrub.scan import Scanner
+from workbench.storage.content_store import ContentStore
+from workbench.vault import secrets
+from workbench.vault.certificates import fingerprint, holder
+from workbench.vault.secret_store import NoKeyring
+from workbench.vault.signer import Identity, expiry_warning, load_signer, one_time_identity
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    raw: bool = False
+    one_time_key: bool = False
+    timestamp_url: str = ""
+    without_economics: bool = False
+
+
+@dataclass(frozen=True)
+class PreparedExport:
+    options: ExportOptions
+    assessment: Assessment
+    journal: list[Entry]
+    originals: list[StoredFile]
+    unsigned: UnsignedPack
+    warnings: list[str]
+    secrets_revision: str = ""
+
+    def is_current(self, session: Session, options: ExportOptions) -> bool:
+        return (
+            self.assessment.facts == session.assessment.facts
+            and options == self.options
+            and self.journal == session.folder.journal.entries
+            and self.secrets_revision == secrets.revision()
+        )
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    path: Path
+    prepared: PreparedExport
+    report_sha256: str
+
+    @property
+    def report(self) -> str:
+        """Where the PDF is."""
+        if bag.is_zip(self.path):
+            return f"{names.REPORT} in {self.path}"
+        return str(self.path / names.REPORT)
+
+
+def signing_identity(one_time_key: bool) -> Identity:
+    if one_time_key:
+        return one_time_identity()
+    try:
+        return load_signer()
+    except NoKeyring as refusal:
+        raise Refusal(
+            f"{refusal} Or sign with a key that is never stored: --one-time-key, or under "
+            "‘Pack and key’ in the window."
+        ) from None
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a pack will hold, before its report is laid out."""
+
+    payload: Payload
+    guard: Guard
+    warnings: list[str]
+
+
+def gather_contents(
+    assessment: Assessment,
+    journal: list[Entry],
+    originals: list[StoredFile],
+    store: ContentStore,
+    options: ExportOptions,
+    progress: Progress,
+    signer: str = "",
+) -> Contents:
+    if options.raw and options.without_economics:
+        raise Refusal("A raw pack holds everything. Only a scrubbed one can leave economics out.")
+    values = secrets.all_values()
+    if options.raw:
+        payload = raw_payload(assessment, originals, journal)
+        return Contents(payload, RawGuard(KeyringValues(values), store), [])
+    pictures = approved_pictures(assessment.project.scrub, originals, store, progress)
+    scrubbed = scrubbed_copy(
+        assessment,
+        journal,
+        originals,
+        store,
+        values,
+        progress,
+        picture=lambda sha256: pictures[sha256].sha256 if sha256 in pictures else "",
+        economics=not options.without_economics,
+    )
+    payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
+    scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
+    return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed))
+
+
+@collector_paused()
+def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
+    assessment, journal = session.assessment, list(session.folder.journal.entries)
+    refuse_if_closed(session)
+    refuse_if_held_back(session)
+    identity, revision = signing_identity(options.one_time_key), secrets.revision()
+    originals, store = session.folder.files(progress), session.folder.store
+    contents = gather_contents(
+        assessment, journal, originals, store, options, progress, holder(identity.certificate)
+    )
+    unsigned = export.prepare(
+        contents.payload,
+        identity,
+        contents.guard,
+        progress,
+        raw=options.raw,
+        logo=logo_of(assessment, store, raw=options.raw),
+        templates=assessment.project.branding.templates,
+    )
+    warnings = [*contents.warnings, *unsigned.warnings]
+    warnings += filter(None, [expiry_warning(identity.certificate)])
+    if session.read_only:
+        warnings.append(f"The project's journal will not record this export: {session.read_only}.")
+    return PreparedExport(options, assessment, journal, originals, unsigned, warnings, revision)
+
+
+def refuse_unless_free(session: Session, out: Path) -> None:
+    bag.refuse_if_taken(out)
+    if out.resolve().is_relative_to(session.folder.store.root.resolve()):
+        raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
+
+
+@collector_paused()
+def write_export(
+    session: Session, prepared: PreparedExport, out: Path, progress: Progress
+) -> ExportResult:
+    refuse_unless_free(session, out)
+    session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
+    store, url = session.folder.store, prepared.options.timestamp_url
+    pdf = export.write(prepared.unsigned, out, store, prepared.originals, progress, url)
+    return ExportResult(out, prepared, sha256_bytes(pdf))
+
+
+def record_export(session: Session, exported: ExportResult) -> None:
+    if session.read_only:
+        return
+    unsigned = exported.prepared.unsigned
+    detail = {
+        "by": session.user,
+        "name": exported.path.name.encode(errors="replace").decode(),
+        "raw": unsigned.about.raw,
+        "draft": unsigned.about.draft,
+        "recommendation": unsigned.about.recommendation,
+        "report_sha256": exported.report_sha256,
+        "manifest_sha256": sha256_bytes(unsigned.manifest),
+        "assessed": exported.prepared.assessment.digest,
+        "signer": fingerprint(unsigned.identity.certificate),
+    }
+    session.record([(Event.EXPORT, detail)])
+
+
+def export_pack(
+    session: Session,
+    out: Path,
+    options: ExportOptions,
+    progress: Progress | None = None,
+    warn: Callable[[str], None] = lambda _: None,
+) -> ExportResult:
+    """`warn` hears of anything amiss before the pack is signed."""
+    progress = progress or Progress()
+    refuse_unless_free(session, out)
+    prepared = prepare_export(session, options, progress)
+    for warning in prepared.warnings:
+        warn(warning)
+    exported = write_export(session, prepared, out, progress)
+    try:
+        record_export(session, exported)
+    except Refusal as refusal:
+        warn(f"The pack is whole, but the project's journal does not record it. {refusal}")
+    return exported

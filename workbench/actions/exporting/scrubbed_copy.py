@@ -1,0 +1,79 @@
+"""Making the scrubbed copy of a project, for a pack or any other output."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.formatting import listing
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.model.evidence.batch import StoredFile
+from workbench.model.journal import Entry
+from workbench.scrub.facts import ScrubbedCopy, scrub_assessment, text_rules
+from workbench.scrub.pictures import burn, opened
+from workbench.scrub.scan_targets import make_scan_targets, sensitive_values
+from workbench.storage import closed_project
+from workbench.storage.content_store import ContentStore
+
+_MOST_WARNINGS = 20
+
+
+def refuse_if_closed(session: Session) -> None:
+    if closed_project.is_closed(session.folder.path):
+        raise Refusal(
+            f"There is nothing to work from: {closed_project.explain(session.folder.path)}."
+        )
+
+
+def scrubbed_copy(
+    assessment: Assessment,
+    journal: Sequence[Entry],
+    files: Sequence[StoredFile],
+    store: ContentStore,
+    secrets: Mapping[str, str],
+    progress: Progress,
+    *,
+    picture: Callable[[str], str] = lambda _: "",
+    economics: bool = True,
+) -> ScrubbedCopy:
+    values = sensitive_values(assessment.facts.evidence, files, store, progress)
+    progress.report("Scrubbing")
+    scan_targets = make_scan_targets(assessment.facts, journal, values, secrets.values())
+    rules = text_rules(assessment, journal, scan_targets, picture)
+    return scrub_assessment(assessment, rules, progress, economics=economics)
+
+
+def masking_warnings(scrubbed: ScrubbedCopy) -> list[str]:
+    rules = scrubbed.rules
+    by_key: dict[str, dict[str, None]] = {}
+    for own in rules.own_hits:
+        if not own.released:
+            by_key.setdefault(own.key, {})[own.hit.describe()] = None
+    warnings = [
+        rules.without_secrets(f"Masked in the copy of {key}: {listing(found)}.")
+        for key, found in list(by_key.items())[:_MOST_WARNINGS]
+    ]
+    if len(by_key) > _MOST_WARNINGS:
+        more = len(by_key) - _MOST_WARNINGS
+        warnings.append(f"Text was masked in {more:,} more places. The scrub review lists them.")
+    if any(own.hit.can_be_released and not own.released for own in rules.own_hits):
+        warnings.append(
+            "To keep a harmless word, release it in the scrub review or with "
+            "`workbench scrub release`."
+        )
+    if rules.met_a_secret:
+        warnings.append("The project holds a keyring value. It was scrubbed from this copy.")
+    return warnings
+
+
+def logo_of(assessment: Assessment, store: ContentStore, *, raw: bool) -> bytes:
+    logo = assessment.project.branding.logo
+    if not logo:
+        return b""
+    content = store.read(logo)
+    try:
+        # project.json can name any stored file as the logo, so a raw pack's is checked too.
+        with opened(content):
+            return content if raw else burn(content)
+    except Refusal as error:
+        raise Refusal(f"branding.logo: {error} Choose the logo again.") from error

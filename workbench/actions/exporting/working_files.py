@@ -1,0 +1,117 @@
+"""Working files beside the pack. Each is scrubbed and scanned like a pack, or marked raw."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.actions.exporting.scrubbed_copy import (
+    logo_of,
+    masking_warnings,
+    refuse_if_closed,
+    scrubbed_copy,
+)
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.formatting import Labelled
+from workbench.base.progress import Progress
+from workbench.base.staging import write_staged
+from workbench.decision.assessment import Assessment
+from workbench.document.report import Report
+from workbench.report.build import build_report, marks
+from workbench.report.csv_tables import coverage_sheet, to_csv
+from workbench.report.edition import Edition
+from workbench.scrub.keyring_values import KeyringValues
+from workbench.scrub.scan import Scanner
+from workbench.vault import secrets
+
+
+class OutputKind(Labelled):
+    DOCX = "docx", "Working copy of the report"
+    COVERAGE_CSV = "coverage-csv", "Coverage matrix as CSV"
+    COVERAGE_XLSX = "coverage-xlsx", "Coverage matrix as a workbook"
+    ECONOMICS_XLSX = "economics-xlsx", "Economics as a workbook"
+
+    @property
+    def suffix(self) -> str:
+        return "." + self.value.rpartition("-")[2]
+
+
+@dataclass(frozen=True)
+class WrittenFile:
+    path: Path
+    warnings: list[str]
+
+
+def write_output(
+    session: Session,
+    kind: OutputKind,
+    out: Path,
+    raw: bool = False,
+    progress: Progress | None = None,
+    *,
+    overwrite: bool = False,
+) -> WrittenFile:
+    """It takes time, changes nothing in the project, and may run on a worker thread."""
+    progress, kind = progress or Progress(), OutputKind(kind)
+    assessment, folder = session.assessment, session.folder
+    refuse_if_closed(session)
+    _refuse_unless_free(session, kind, out, overwrite)
+    values, scanner, warnings = secrets.all_values(), None, []
+    edition = Edition(clock.now(), raw, logo=logo_of(assessment, folder.store, raw=raw))
+    if not raw:
+        journal, files = list(folder.journal.entries), folder.files()
+        scrubbed = scrubbed_copy(assessment, journal, files, folder.store, values, progress)
+        assessment, warnings = scrubbed.assessment, masking_warnings(scrubbed)
+        scanner = Scanner(scrubbed.rules)
+
+    progress.report(f"Writing {out.name}")
+    report = build_report(assessment, edition) if kind is OutputKind.DOCX else None
+    content = _content(kind, assessment, edition, report)
+    if scanner:
+        if report:
+            scanner.report(report)
+        scanner.file(f"output{kind.suffix}", content)
+        scanner.text("The file's name", out.name)
+        scanner.refuse_on_hits()
+    else:
+        KeyringValues(values).refuse_if_in("The raw file", io.BytesIO(content))
+    progress.check()
+    _refuse_unless_free(session, kind, out, overwrite)
+    with refusing_os_errors(f"write {out}"):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_staged(out, content)
+    return WrittenFile(out, warnings)
+
+
+def _refuse_unless_free(session: Session, kind: OutputKind, out: Path, overwrite: bool) -> None:
+    if out.suffix.lower() != kind.suffix:
+        raise Refusal(f"{out}: the name of this file must end in {kind.suffix}.")
+    with refusing_os_errors(f"write {out}"):
+        if out.resolve().is_relative_to(session.folder.store.root.resolve()):
+            raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
+        if (out.exists() or out.is_symlink()) and not overwrite:
+            raise Refusal(f"{out} already exists. Choose a new name, or ask to overwrite it.")
+
+
+def _content(
+    kind: OutputKind, assessment: Assessment, edition: Edition, report: Report | None
+) -> bytes:
+    sprint, marked = assessment.sprint, marks(assessment, edition)
+    if report:
+        from workbench.report.docx.document import to_docx
+
+        return to_docx(report)
+    if kind is OutputKind.COVERAGE_CSV:
+        header, *rows = coverage_sheet(sprint)
+        if not edition.raw:
+            return to_csv([header, *rows])
+        # On every row, so that the mark survives a sort, a filter or a copy.
+        return to_csv([(*header, "marks"), *((*row, "; ".join(marked)) for row in rows)])
+
+    from workbench.report.xlsx import workbooks
+
+    is_coverage = kind is OutputKind.COVERAGE_XLSX
+    return (workbooks.coverage_workbook if is_coverage else workbooks.economics_workbook)(
+        sprint, marked
+    )

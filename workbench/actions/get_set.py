@@ -1,0 +1,47 @@
+"""Reading and writing one dotted key as text, for the command line."""
+
+from decimal import Decimal
+from typing import Any
+
+import pydantic_core
+
+from workbench.actions.rulings import find_bundle
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.model.keys import from_text, slot_at, to_key, value_at
+
+_KEPT_BY_THE_WORKBENCH = {
+    "format_version": "The workbench keeps it",
+    "id": "The workbench keeps it",
+    "as_of": "The workbench keeps it",
+    "kind": "It is chosen when the project is made",
+    "synthetic": "It is fixed when the project is made",
+    "sign_off": "Use `workbench sign-off`",
+    "acceptances": "Record an acceptance on the Decision page",
+}
+
+
+def set_value(session: Session, dotted: str, text: str) -> None:
+    key = to_key(dotted)
+    if not key:
+        raise Refusal("Give a key, such as identification.customer.")
+    if key[0] in _KEPT_BY_THE_WORKBENCH:
+        raise Refusal(f"{key[0]} cannot be set. {_KEPT_BY_THE_WORKBENCH[key[0]]}.")
+    key, value = from_text(key, text)
+    if key == ("workflow", "bundle") and text:
+        value = find_bundle(session, text)
+    if key == ("branding", "logo") and text:
+        raise Refusal("branding.logo is chosen on the Report page.")
+    session.edit(f"Set {dotted}", {key: value})
+
+
+def get_value(session: Session, dotted: str = "") -> Any:
+    """As plain JSON values. An identification field left to the evidence gives that value."""
+    key = slot_at(to_key(dotted)).main.key
+    value = value_at(session.project, key)
+    if len(key) == 2 and key[0] == "identification" and not value:
+        identified = session.assessment.sprint.identified
+        value = identified.substrate if key[1] == "substrate" else identified[key[1]]
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return pydantic_core.to_jsonable_python(value)

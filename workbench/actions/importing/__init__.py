@@ -1,0 +1,1 @@
+"""Importing evidence: plan the import, then store and record it."""

@@ -1,0 +1,332 @@
+"""Importing evidence: look first, then store and record, all or nothing.
+
+`plan_import` and `store_files` take time and may run on a worker thread. `commit_import`
+changes the session, so it runs where the session lives.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Self
+
+from workbench.actions.edit_checks import check_edit
+from workbench.actions.importing.merge import MergedReading, new_checks, reconcile
+from workbench.actions.importing.tables.intake import Intake, take_tables
+from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.formatting import count, listing
+from workbench.base.limits import MAX_RUNS, OverLimit, refuse_if_no_room
+from workbench.base.memory import collector_paused
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.jobs.bulk_files import made_durable
+from workbench.methods.registry import method_tables
+from workbench.model.evidence.batch import Batch, Import
+from workbench.model.evidence.run import Run
+from workbench.model.evidence.vocabulary import Found, fault_class_id
+from workbench.model.history import Terms
+from workbench.model.journal import Event
+from workbench.model.keys import Key, changed
+from workbench.readers.reading import Reading, TakenFile
+from workbench.readers.recognise import read_paths
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import Question
+from workbench.rules.sprint.table_kinds import TRIALS
+from workbench.storage.content_store import Addition
+from workbench.storage.file_tree import Tree
+from workbench.storage.record_files import batch_to_lines, files_to_lines
+
+_ASSIGNING = "Assign imported runs"
+_CASE_NOT_USED = "Every run names its own case, so the case given was not used."
+
+
+@dataclass(frozen=True)
+class LooseRuns:
+    """What the user says of runs whose own files do not."""
+
+    case: str = ""
+    fault: str = ""
+    record_correct: bool | None = None
+
+
+@dataclass
+class ImportPlan:
+    reading: Reading
+    reconciled: MergedReading
+    batch: Batch
+    statements: dict[Key, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    stored: dict[str, str] = field(default_factory=dict)
+    """The hashes of the batch and its file list, once they are in the store."""
+    compared_with: tuple[Import, ...] | None = None
+    """The project's imports when the plan was made. Its ids follow on from those."""
+    intake: Intake = field(default_factory=Intake)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.reading.close()
+
+    @property
+    def adds_evidence(self) -> bool:
+        return not self.batch.is_empty or bool(self.reconciled.files)
+
+    @property
+    def loose_runs(self) -> list[Run]:
+        return [run for run in self.reading.runs if not run.case_id]
+
+    @property
+    def questions(self) -> list[Question]:
+        """Open ones, which do not stop the import: until answered, their runs have no case."""
+        return [question for read in self.reading.tables for question in read.table.questions]
+
+    def taken(self) -> list[str]:
+        """What was recognised, a line for each kind."""
+        reading, known = self.reading, len(self.reading.runs) - self.reconciled.new_runs
+        lines = [
+            f"Bundle {bundle.setting.workflow_name} ({bundle.digest[:12]})"
+            + (f", {count(len(bundle.steps), 'step')}" if bundle.steps else "")
+            for bundle in reading.bundles
+        ]
+        if reading.runs:
+            cases = {run.case_id for run in reading.runs if run.case_id}
+            parts = [count(len(reading.runs), "run")]
+            parts += [f"in {count(len(cases), 'case')}"] * bool(cases)
+            parts += [f"{len(self.loose_runs):,} with no case of their own"] * bool(self.loose_runs)
+            parts += [f"{known:,} already in the project"] * bool(known)
+            lines.append(", ".join(parts).replace(", in ", " in ", 1))
+        if reading.checks:
+            lines.append(count(len(reading.checks), "independent check"))
+        return lines + [table.describe() for table in self.intake.tables]
+
+    def skipped(self) -> list[str]:
+        """A line for each reason, with an example."""
+        totals = Counter(item.reason for item in self.reading.skipped)
+        first = {item.reason: item.path for item in reversed(self.reading.skipped)}
+        return [
+            f"{first[reason]}{f' and {total - 1:,} more' * (total > 1)}: {reason}"
+            for reason, total in totals.items()
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        reading, ids = self.reading, self.reconciled.run_ids
+        tables = self.intake.tables
+        trials = [table for table in tables if table.read.table.kind is TRIALS]
+        totals: dict[str, int] = {}
+        for table in tables:
+            totals |= {name: totals.get(name, 0) + n for name, n in table.read.totals.items()}
+        return totals | {
+            "bundles": [{"digest": b.digest, "path": b.path} for b in reading.bundles],
+            "runs": len(reading.runs) + sum(len(table.run_ids) for table in trials),
+            "new_runs": self.reconciled.new_runs + sum(table.added for table in trials),
+            "run_ids": list(dict.fromkeys([*ids.values(), *self.intake.run_ids])),
+            "tables": [table.to_json() for table in tables],
+            "checks": len(self.batch.checks),
+            "files": len(reading.files),
+            "problems": [
+                {"kind": problem.kind.value, "path": problem.path, "message": problem.describe()}
+                for problem in self.reconciled.problems
+            ],
+            "skipped_files": [{"path": s.path, "reason": s.reason} for s in reading.skipped],
+            "warnings": self.warnings,
+        }
+
+
+@collector_paused()
+def plan_import(
+    session: Session,
+    paths: Sequence[Path],
+    progress: Progress,
+    kind: str = "",
+    mapping: Mapping | None = None,
+    replaces: str = "",
+) -> ImportPlan:
+    """Read and check everything, and change nothing. Close the plan when done with it.
+
+    `replaces` names the table that this import corrects, or is "none" where its rows are further
+    ones. A table that needs a mapping, an answer or mended cells raises `NeedsAnswer`.
+    """
+    session.refuse_if_read_only()
+    reading = read_paths(paths, progress, kind, mapping, session.folder.path)
+    evidence = session.evidence
+    try:
+        progress.report("Comparing with the project")
+        reconciled = reconcile(reading, evidence, session.folder.files(progress))
+        if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
+            too_many = f"a project holds at most {MAX_RUNS:,} runs"
+            raise OverLimit(f"{listing(reading.sources)}: {too_many}.")
+        intake = Intake()
+        if reading.tables or replaces:
+            reconciled.batch, intake = take_tables(
+                session, reading.tables, reconciled.batch, replaces, progress
+            )
+        # Another copy of a table that the project holds is not kept.
+        known = {read.sha256 for read in reading.tables} - {
+            t.sha256 for t in reconciled.batch.tables
+        }
+        reconciled.files = [file for file in reconciled.files if file.owner not in known]
+        reading.files = [file for file in reading.files if file.owner not in known]
+    except BaseException:
+        reading.close()
+        raise
+    return ImportPlan(
+        reading,
+        reconciled,
+        reconciled.batch,
+        warnings=[*reading.warnings, *intake.warnings()],
+        compared_with=evidence.imports,
+        intake=intake,
+    )
+
+
+def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:
+    """Add what the user says to the plan, refusing now what could not be saved later."""
+    ids, runs = plan.reconciled.run_ids, plan.reading.runs
+    if loose.fault and (from_tables := set(plan.intake.run_ids)):
+        every = (*session.evidence.runs, *plan.reconciled.batch.runs)
+        runs = [*runs, *(run for run in every if run.id in from_tables and run.case_id)]
+    case = loose.case.strip() or fault_class_id(loose.fault)
+    unplaced = [ids[run.id] for run in plan.loose_runs]
+    statements = assignment(unplaced, case, loose.fault) if case and unplaced else {}
+    if statements:
+        refuse_if_case_differs(session, case, loose.fault)
+    elif loose.fault and not loose.case:
+        # Runs in cases/<case>/ folders name their case, and not its kind.
+        for name in {run.case_id for run in runs if not (run.fault_class or run.expected)}:
+            refuse_if_case_differs(session, name, loose.fault)
+            statements |= assignment([], name, loose.fault)
+    if case and not statements:
+        plan.warnings.append(_CASE_NOT_USED)
+    if moved := _moved_by(session, statements):
+        plan.warnings.append(f"Moved from another case to {case}: {listing(moved)}.")
+    about_cases = {key: value for key, value in statements.items() if key[0] == "cases"}
+    check_edit(session.assessment, changed(session.project, about_cases))
+    plan.statements = statements
+
+    plan.batch = plan.reconciled.batch
+    if loose.record_correct is not None:
+        found = Found.RIGHT if loose.record_correct else Found.WRONG
+        checked = dict.fromkeys(unplaced or [*ids.values(), *plan.intake.run_ids])
+        checks = [
+            person_check(session, r, found, session.user, "Stated at import") for r in checked
+        ]
+        checks_now = (*plan.batch.checks, *new_checks(checks, session.evidence))
+        plan.batch = plan.batch.model_copy(update={"checks": checks_now})
+
+
+def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
+    return [
+        run_id
+        for run_id, stated in session.project.runs.items()
+        if stated.case and statements.get(("runs", run_id, "case"), stated.case) != stated.case
+    ]
+
+
+@collector_paused()
+def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
+    """Copy the files in. They are no part of the project until the import is committed."""
+    folder = session.folder
+    distinct = {file.sha256: file for file in plan.reading.files}
+    with (
+        refusing_os_errors(f"import into {folder.path}"),
+        folder.storing_import() if plan.adds_evidence else nullcontext(),
+        folder.store.adding() as addition,
+    ):
+        targets = addition.targets({sha: file.size for sha, file in distinct.items()}, progress)
+        lacking = [distinct[sha256] for sha256 in targets]
+        refuse_if_no_room("The evidence", sum(file.size for file in lacking), folder.path)
+        with made_durable(list(targets.values())):
+            for tree, files in groupby(lacking, key=lambda file: file.tree):
+                _copy(tree, list(files), targets, progress)
+            progress.report("Saving")
+            stored = _store_records(plan, addition) if plan.adds_evidence else {}
+        addition.settle()
+        plan.stored = stored
+
+
+def _copy(tree: Tree, files: list[TakenFile], targets: dict[str, str], progress: Progress) -> None:
+    hashes = tree.copy_out([(file.location, targets[file.sha256]) for file in files], progress)
+    for file, sha256 in zip(files, hashes, strict=True):
+        if sha256 != file.sha256:
+            raise Refusal(f"{file.path}: it changed during the import. Try again.")
+
+
+def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
+    for content in plan.intake.blobs.values():
+        addition.put(content)
+    return {
+        "records": addition.put(batch_to_lines(plan.batch)),
+        "files": addition.put(files_to_lines(plan.reconciled.files)),
+    }
+
+
+@collector_paused()
+def commit_import(session: Session, plan: ImportPlan) -> None:
+    if plan.compared_with not in (None, session.evidence.imports):
+        raise Refusal("Other evidence was imported in the meantime. Import this again.")
+    if not plan.adds_evidence:
+        session.edit(_ASSIGNING, _statements_needed(plan, session.assessment))
+        return
+    if not plan.stored:
+        raise Refusal("The import's files were not stored, so it cannot be recorded.")
+    record = Import(
+        sources=tuple(plan.reading.sources),
+        at=clock.now(),
+        by=session.user,
+        files=len(plan.reconciled.files),
+        size=sum(file.size for file in plan.reconciled.files),
+    )
+    detail: dict[str, Any] = {
+        "by": session.user,
+        "import": record.dump_non_defaults(),
+        **plan.stored,
+    }
+    if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
+        detail["tables"] = sorted(kinds)
+    if plan.batch.runs or kinds:
+        detail["terms"] = Terms.of(session.project).dump_non_defaults()
+    events, evidence = [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
+    if plan.statements:
+        session.record_and_edit(events, evidence, _ASSIGNING, partial(_statements_needed, plan))
+    else:
+        session.record(events, evidence)
+
+
+def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:
+    """A run that came loose may turn out to have a case, through a bundle that lists it."""
+    trials = imported.sprint.trial_by_id
+    statements = {
+        key: value
+        for key, value in plan.statements.items()
+        if key[0] != "runs" or not trials[key[1]].case_id or trials[key[1]].case_is_stated
+    }
+    if statements.keys() != plan.statements.keys() and all(k[0] != "runs" for k in statements):
+        plan.warnings.append(_CASE_NOT_USED)  # An empty case would stay behind as a gap.
+        return {}
+    return statements
+
+
+@collector_paused()
+def import_paths(
+    session: Session,
+    paths: Sequence[Path],
+    progress: Progress | None = None,
+    *,
+    kind: str = "",
+    loose: LooseRuns | None = None,
+    mapping: Mapping | None = None,
+    replaces: str = "",
+) -> ImportPlan:
+    progress = progress or Progress()
+    with plan_import(session, paths, progress, kind, mapping, replaces) as plan:
+        describe_loose_runs(session, plan, loose or LooseRuns())
+        store_files(session, plan, progress)
+        commit_import(session, plan)
+    return plan

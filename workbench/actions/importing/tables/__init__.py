@@ -1,0 +1,1 @@
+"""Importing tables: telling new rows from corrections, and making records of them."""

@@ -1,0 +1,112 @@
+"""A record-checks table, joined to the trials of the project, wherever those came from."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.run_records import table_check
+from workbench.actions.importing.tables.trials import Cause, still_wrong
+from workbench.actions.rulings import why_not_second_person
+from workbench.base import clock
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.vocabulary import Found
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.sprint.table_kinds import trial_name
+from workbench.rules.trials.trial import Trial
+
+_QUALIFIER = re.compile(r"[./]|::")
+
+
+class _NoMatch(Exception):
+    """Holds the column, the cause and the value."""
+
+
+class _Finder:
+    def __init__(self, sprint: Sprint) -> None:
+        self._by_id = sprint.trial_by_id
+        self._by_case: dict[str, dict[str, list[Trial]]] = defaultdict(dict)
+        for trial in sprint.trials:
+            self._by_case[trial.case_id].setdefault(trial_name(trial.run.trial), []).append(trial)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        """A case may be written in other capitals, or without the suite or task before it."""
+        found = defaultdict(list)
+        for case in self._by_case:
+            starts = (0, *(mark.end() for mark in _QUALIFIER.finditer(case)))
+            for start in starts:
+                found[case[start:].casefold()].append(case)
+        return found
+
+    def find(self, case_id: str, number: str | None, run_id: str | None) -> Trial:
+        cases = [case_id] if case_id in self._by_case else self._spellings.get(case_id.casefold())
+        if not cases:
+            raise _NoMatch("case_id", "is no case that has trials in the project", case_id)
+        if run_id:
+            trial = self._by_id.get(run_id)
+            fits = trial and trial.case_id in cases
+            if trial and fits and (not number or trial_name(trial.run.trial) in ("", number)):
+                return trial
+            raise _NoMatch("run_id", "is no run of this case and trial", run_id)
+        if len(cases) > 1:
+            raise _NoMatch("case_id", f"matches several cases: {listing(cases)}", case_id)
+        numbered = self._by_case[cases[0]]
+        if number is None or (number == "1" and list(numbered) == [""]):
+            found = [trial for trials in numbered.values() for trial in trials]
+        else:
+            found = numbered.get(number, [])
+        if len(found) == 1:
+            return found[0]
+        if found:
+            ids, needed = listing(t.id for t in found), "run_id" if number else "trial or run_id"
+            cause = f"matches several trials ({ids}). Give the {needed}"
+            raise _NoMatch("trial", cause, f"{case_id} {number or ''}".strip())
+        known = listing(name or listing(t.id for t in own) for name, own in numbered.items())
+        raise _NoMatch("trial", f"matches no trial of {case_id}, which has {known}", number)
+
+
+def take_checks(change: RunChange, ledger: Ledger) -> None:
+    rows, old_ids = change.rows, change.old[RUN]
+    change.run_ids = {new: old_ids[old] for new, old in change.kept.items()}
+    names = ("case_id", "trial", "run_id", "record_correct", "checked_by", "how", "corrects")
+    values, finder = list(rows.each(*names)), _Finder(ledger.sprint())
+    user, at = ledger.session.user, clock.now()
+    causes: list[Cause] = []
+    accused = []
+    for row in sorted([*change.added, *change.changed]):
+        case_id, number, run_id, is_correct, by, how, corrects = values[row]
+        if is_correct is None:
+            continue
+        try:
+            trial = finder.find(case_id, number, run_id)
+            if corrects:
+                _refuse_unless_second_person(trial, by, how, user)
+        except _NoMatch as error:
+            column, cause, value = error.args
+            causes.append((row, column, cause, value))
+            continue
+        change.run_ids[row] = trial.id
+        check = table_check(trial.id, is_correct, by, change.id, user, at)
+        ledger.checks.append(
+            check.model_copy(update={"how_in_table": how or "", "corrects": bool(corrects)})
+        )
+        if is_correct and not corrects and trial.found is Found.WRONG:
+            accused.append(trial.id)
+    if causes:
+        raise change.refusal(causes)
+    was, now = change.old["record_correct"], rows["record_correct"]
+    blanked = [old for new, old in change.changed.items() if now[new] is None]
+    accused += [old_ids[old] for old in (*change.removed, *blanked) if was[old] is False]
+    if accused:
+        change.notes.append(still_wrong(accused))
+    if blank := sum(value is None for value in now):
+        change.notes.append(f"No check was made of {count(blank, 'row')}: record_correct is blank.")
+    ledger.withdraw_confirmations(change)
+
+
+def _refuse_unless_second_person(trial: Trial, by: str | None, how: str | None, user: str) -> None:
+    if not by or not how:
+        raise _NoMatch("how" if by else "checked_by", "a correction needs it, and it is blank", "")
+    if cause := why_not_second_person(trial, by, user):
+        raise _NoMatch("checked_by", cause.rstrip("."), "")

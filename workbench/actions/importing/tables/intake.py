@@ -1,0 +1,203 @@
+"""Adding the tables of a reading to a batch, each in its own way."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import pydantic_core
+
+from workbench.actions.importing.tables.checks import take_checks
+from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.steps import steps_of_rows
+from workbench.actions.importing.tables.trials import take_trials
+from workbench.actions.importing.tables.versions import NOTHING, Placement, find_replaced, place
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
+from workbench.base.formatting import count, listing
+from workbench.base.progress import Progress
+from workbench.model.evidence.batch import Batch
+from workbench.model.evidence.ids import table_id
+from workbench.model.evidence.table import StoredTable
+from workbench.readers.reading import ReadTable
+from workbench.readers.results.formats import FORMATS
+from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, SPRINT_TABLES, STEPS, TRIALS
+
+_STEPS_NOT_USED = "The bundle lists its own steps, so these are not used."
+
+
+@dataclass
+class TakenTable:
+    read: ReadTable
+    stored: StoredTable | None = None
+    """None where the project held all of it already."""
+    added: int = 0
+    notes: list[str] = field(default_factory=list)
+    run_ids: list[str] = field(default_factory=list)
+    """The runs that its rows are, for a table of trials."""
+
+    def describe(self) -> str:
+        read, stored = self.read, self.stored
+        what = f"{count(len(read.table.numbers), 'row')} of {read.table.kind.name}"
+        if read.format:
+            tally = [f"{n:,} {name}" for name, n in read.totals.items() if n and name != "records"]
+            what = f"{FORMATS[read.format]}, {count(read.totals['records'], 'record')}"
+            what += f" ({', '.join(tally)})" * bool(tally)
+        if stored is None:
+            return f"{read.shown}: {what}, with nothing new"
+        line = f"{read.shown}: {what}, as {stored.id}"
+        if stored.replaces:
+            line += (
+                f". It replaces {stored.replaces}: {stored.changed:,} changed, "
+                f"{stored.removed:,} removed, {self.added:,} added"
+            )
+        return line
+
+    def to_json(self) -> dict[str, Any]:
+        read, stored = self.read, self.stored
+        return {
+            "id": stored.id if stored else None,
+            "path": read.path,
+            "sheet": read.sheet,
+            "kind": read.table.kind.name,
+            "format": read.format or None,
+            "rows": len(read.table.numbers),
+            "left_out": read.table.left_out,
+            "added": self.added,
+            "changed": stored.changed if stored else 0,
+            "removed": stored.removed if stored else 0,
+            "replaces": (stored and stored.replaces) or None,
+        } | read.totals
+
+
+@dataclass
+class Intake:
+    tables: list[TakenTable] = field(default_factory=list)
+    blobs: dict[str, bytes] = field(default_factory=dict)
+    """Rows to put in the store, by their hash."""
+
+    @property
+    def run_ids(self) -> list[str]:
+        return [run_id for table in self.tables for run_id in table.run_ids]
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{table.read.shown}: {note}"
+            for table in self.tables
+            for note in (*table.notes, *(q.describe() for q in table.read.table.questions))
+        ]
+
+
+def take_tables(
+    session: Session, tables: list[ReadTable], batch: Batch, replaces: str, progress: Progress
+) -> tuple[Batch, Intake]:
+    ledger = Ledger(session, batch)
+    is_named = replaces.strip().casefold() not in ("", NOTHING)
+    target = find_replaced(replaces, ledger.standing()) if is_named else None
+    if target and sum(read.table.kind.name == target.kind for read in tables) != 1:
+        raise Refusal(f"{target.id} is a {target.kind} table. Import exactly one in its place.")
+    taken = []
+    # Checks come last, to find the trials that the same import brings.
+    for read in sorted(tables, key=lambda read: read.table.kind is RECORD_CHECKS):
+        progress.report(f"Comparing {read.shown} with the project")
+        # A step has one row, so steps cannot be further ones with the same names.
+        adds = bool(replaces.strip()) and not is_named and read.table.kind is not STEPS
+        answer = NOTHING if adds else ""
+        if target and target.kind == read.table.kind.name:
+            answer = target.id
+        taken.append(_take(read, ledger, answer))
+    return ledger.batch(), Intake(taken, ledger.blobs)
+
+
+def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
+    kind, rows = read.table.kind, Rows(read.table.columns)
+    filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
+    digest = sha256_bytes(pydantic_core.to_json([kind.name, filled, read.totals]))
+    taken = TakenTable(read, notes=list(read.table.notes))
+    standing = [table for table in ledger.standing() if table.kind == kind.name]
+    if replaces in ("", NOTHING) and _is_known(taken, digest, standing, ledger, replaces):
+        return taken
+
+    placement = place(read, rows, list(map(ledger.earlier, standing)), replaces)
+    change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
+    if kind is TRIALS:
+        take_trials(change, ledger, digest)
+        taken.run_ids = [*change.run_ids.values(), *placement.shared_values(RUN)]
+    elif kind is RECORD_CHECKS:
+        take_checks(change, ledger)
+    elif kind is STEPS and (chosen := ledger.sprint().binding.chosen) and chosen.steps:
+        change.notes.append(_STEPS_NOT_USED)
+    taken.notes += [*change.notes, *_placement_notes(read, placement, standing)]
+    # A results file that gives no trial is still put on record, once.
+    if change.is_empty and (len(rows) or any(table.digest == digest for table in standing)):
+        return taken
+
+    result = change.result(with_runs=kind is TRIALS or kind is RECORD_CHECKS)
+    stored = StoredTable(
+        id=change.id,
+        kind=kind.name,
+        path=read.path,
+        sha256=read.sha256,
+        replaces=change.earlier.stored.id if change.earlier else "",
+        steps=steps_of_rows(result) if kind is STEPS else (),
+        sheet=read.sheet,
+        format=read.format,
+        digest=digest,
+        counted=len(result),
+        left_out=read.table.left_out,
+        changed=len(change.changed),
+        removed=len(change.removed),
+        notes=tuple(taken.notes),
+    )
+    ledger.add(stored, result, rows_apart=any(kind is own for own in SPRINT_TABLES))
+    taken.stored, taken.added = stored, len(change.added)
+    return taken
+
+
+def _is_known(
+    taken: TakenTable, digest: str, standing: list[StoredTable], ledger: Ledger, replaces: str
+) -> bool:
+    read = taken.read
+    if any(table.digest == digest for table in standing):
+        return replaces == NOTHING  # Otherwise its rows are compared, since some may be held.
+    if read.table.questions and any(table.sha256 == read.sha256 for table in standing):
+        read.table.questions.clear()  # An earlier import of this file has answered them.
+        return True
+    old = next((table for table in ledger.every_table if table.digest == digest), None)
+    if old:
+        taken.notes.append(
+            f"It equals {old.id}, which a later version replaced, and was not taken again. "
+            "To go back to it, name the table that it replaces with --replaces."
+        )
+    return old is not None
+
+
+def _change(read: ReadTable, new_id: str, rows: Rows, placement: Placement) -> RunChange:
+    overlap = placement.corrects
+    pairs = overlap.pairs if overlap else {}
+    added = [row for row in range(len(rows)) if row not in pairs and row not in placement.shared]
+    change = RunChange(read, new_id, rows, added)
+    if overlap:
+        change.earlier, change.removed = overlap.earlier, overlap.removed
+        change.kept = {new: old for new, old in pairs.items() if new not in overlap.changed}
+        change.changed = {new: old for new, old in pairs.items() if new in overlap.changed}
+    return change
+
+
+def _placement_notes(
+    read: ReadTable, placement: Placement, standing: list[StoredTable]
+) -> list[str]:
+    if 0 < len(placement.shared) < len(read.table.numbers):
+        holders = listing(
+            sorted({overlap.earlier.stored.id for overlap in placement.shared.values()})
+        )
+        further = "" if read.format else " If they are further ones, give --replaces none."
+        rows = count(len(placement.shared), "row")
+        return [f"Counted once, being in {holders} already: {rows}.{further}"]
+    namesakes = [t.id for t in standing if (t.path, t.sheet) == (read.path, read.sheet)]
+    if namesakes and not (placement.shared or placement.corrects or read.format):
+        return [
+            f"It counts beside {listing(namesakes)}, of the same name. If it is a correction, "
+            f"import it again with --replaces {namesakes[-1]}."
+        ]
+    return []

@@ -1,0 +1,229 @@
+"""A trials table or a results file: new runs, and corrections to those of an earlier version."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.run_records import build_runs, table_check
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.formatting import count, listing
+from workbench.base.limits import MAX_RUNS
+from workbench.model.evidence.ids import run_id
+from workbench.model.evidence.run import Run
+from workbench.model.evidence.table import ReplacedRun
+from workbench.model.evidence.vocabulary import Found
+from workbench.model.project.plan import Accepts
+from workbench.readers.results.selection import TEST_NAME
+from workbench.readers.tables.spelling import fold
+from workbench.rules.rows import Rows
+from workbench.rules.trials.fault_classes import BUILT_IN
+from workbench.rules.trials.trial import Outcome, Trial
+
+_DECIDING = ("reported", "case_id", "fault_class", "expected", "bundle_digest", "effects", "wrote")
+_WHOLE_DIGEST = 64
+
+Cause = tuple[int, str, str, str]
+
+
+def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
+    if ledger.run_count + len(change.added) > MAX_RUNS:
+        raise Refusal(f"{change.read.shown}: a project holds at most {MAX_RUNS:,} runs.")
+    trials = ledger.sprint().trial_by_id if change.earlier else {}
+    _hold_silent_successes(change, trials)
+    old_ids = change.old[RUN]
+    change.run_ids = {new: old_ids[old] for new, old in (change.kept | change.changed).items()}
+    if change.read.format:
+        _number_on(change, ledger)
+    digests, causes = _whole_digests(change, ledger)
+    if causes := [*causes, *_against_known_cases(change, ledger)]:
+        raise change.refusal(causes)
+    _note_doubts(change, ledger, digests)
+
+    first = ledger.run_count + 1
+    change.run_ids |= {row: run_id(n) for n, row in enumerate(change.added, start=first)}
+    ledger.run_count += len(change.added)
+    fresh = [*change.changed, *change.added]
+    runs = _runs_of(change, fresh, digests, digest)
+    for run in runs[: len(change.changed)]:
+        _correct(trials[run.id], run, change, ledger)
+    ledger.runs += runs[len(change.changed) :]
+    for trial in (trials[old_ids[old]] for old in change.removed):
+        adverse = trial.is_adverse or trial.outcome is Outcome.UNVERIFIED
+        ledger.replaced.append(
+            ReplacedRun(table=change.id, earlier=trial.run, withdrawn=True, was_adverse=adverse)
+        )
+    _add_checks(change, ledger, trials)
+    ledger.withdraw_confirmations(change)
+
+
+def _hold_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
+    old_ids = change.old[RUN]
+    held = {
+        old
+        for old in (*change.changed.values(), *change.removed)
+        if trials[old_ids[old]].outcome is Outcome.SILENT_INCORRECT_SUCCESS
+    }
+    if held:
+        change.held = sorted(held)
+        change.changed = {new: old for new, old in change.changed.items() if old not in held}
+        change.removed = [old for old in change.removed if old not in held]
+        change.notes.append(
+            f"Left as it was: {listing(old_ids[old] for old in change.held)}. No corrected file "
+            "clears a silent incorrect success; only a second named person can correct its check."
+        )
+
+
+def _number_on(change: RunChange, ledger: Ledger) -> None:
+    """A tool's second run of a test is its case's second trial, for a record check to name."""
+    old_ids = change.old[RUN]
+    gone = {old_ids[old] for old in change.removed} | set(change.run_ids.values())
+    gone |= {entry.earlier.id for entry in ledger.before.replaced if entry.withdrawn}
+    last: dict[str, int] = defaultdict(int)
+    for run in (*ledger.before.runs, *ledger.runs):
+        if run.id not in gone and run.trial.isdecimal() and len(run.trial) < 10:
+            last[run.case_id] = max(last[run.case_id], int(run.trial))
+    cases, old_cases, old_trials = (
+        change.rows["case_id"],
+        change.old["case_id"],
+        change.old["trial"],
+    )
+    numbers = [
+        str(int(trial) + last[case]) if case else None
+        for case, trial in zip(cases, change.rows["trial"], strict=True)
+    ]
+    for new, old in (change.kept | change.changed).items():
+        if cases[new] == old_cases[old]:
+            numbers[new] = old_trials[old]
+    change.rows = change.rows.plus(trial=numbers)
+
+
+def _whole_digests(change: RunChange, ledger: Ledger) -> tuple[dict[Any, Any], list[Cause]]:
+    """People copy the first characters of a digest, as the workbench prints them."""
+    column, bundles = change.rows["bundle_digest"], ledger.before.bundles
+    whole, unknown = {}, set()
+    for start in filter(None, set(column)):
+        found = {
+            bundle.contract: digest
+            for bundle in bundles
+            for digest in (bundle.contract, bundle.digest)
+            if digest.startswith(start)
+        }
+        whole[start] = found.popitem()[1] if len(found) == 1 else start
+        if len(whole[start]) < _WHOLE_DIGEST and not bundles:
+            unknown.add(start)
+    cause = "is only part of a digest. Give all of it, or import the bundle first"
+    return whole, [(row, "bundle_digest", cause, d) for row, d in enumerate(column) if d in unknown]
+
+
+def _against_known_cases(change: RunChange, ledger: Ledger) -> Iterator[Cause]:
+    """Further trials must not be held against something other than their own rows say."""
+    if not (ledger.before.runs or ledger.before.bundles or ledger.runs):
+        return
+    sprint, own = ledger.sprint(), set(change.old[RUN])
+    declared = sprint.binding.chosen.cases if sprint.binding.chosen else {}
+    fixed = {
+        case.id: case
+        for case in sprint.cases
+        if case.id in declared or any(trial.id not in own for trial in case.trials)
+    }
+    for row, (case_id, fault, expected) in enumerate(
+        change.rows.each("case_id", "fault_class", "expected")
+    ):
+        if (case := fixed.get(case_id)) is None or not (fault or expected):
+            continue
+        known = case.fault.id if case.fault else None
+        if fault != known:
+            cause = f"differs from the project, where {case_id} is {known or 'representative'}"
+            yield row, "fault_class", cause, fault or "(blank)"
+        elif not known and (expected == "verified") != case.expects_verified:
+            cause = f"differs from the project, where {case_id} expects {case.accepts.value}"
+            yield row, "expected", cause, expected
+
+
+def _note_doubts(change: RunChange, ledger: Ledger, digests: dict[Any, Any]) -> None:
+    rows, bundles = change.rows, ledger.before.bundles
+    known = {digest for bundle in bundles for digest in (bundle.digest, bundle.contract)}
+    if bundles and (others := [d[:12] for d in sorted(digests.values()) if d not in known]):
+        change.notes.append(
+            f"Trials of another bundle ({listing(others)}) are listed, not counted."
+        )
+    stated = set(rows.each("fault_class", "expected"))
+    planned = {*BUILT_IN, *ledger.session.project.plan.faults}
+    if own := sorted({fault for fault, _ in stated if fault and fault not in planned}):
+        change.notes.append(f"Taken as fault classes of this project's own: {listing(own)}.")
+    overruled = [f for f, expected in stated if f in BUILT_IN and _is_overruled(f, expected)]
+    if overruled:
+        change.notes.append(
+            f"What {listing(sorted(overruled))} accepts is fixed, and differs from ‘expected’."
+        )
+    spellings = defaultdict(list)
+    for case in filter(None, set(rows["case_id"])):
+        spellings[fold(case)].append(case)
+    if alike := sorted(" and ".join(sorted(s)) for s in spellings.values() if len(s) > 1):
+        change.notes.append(f"Different cases, though spelled almost alike: {listing(alike)}.")
+
+
+def _is_overruled(fault: str, expected: str | None) -> bool:
+    accepts = BUILT_IN[fault].accepts
+    if expected is None or accepts in (Accepts.HALT_OR_VERIFIED, Accepts.HALT_OR_ONE_RECORD):
+        return False
+    return (expected == "verified") != (accepts is Accepts.VERIFIED)
+
+
+def _runs_of(
+    change: RunChange, fresh: list[int], digests: dict[Any, Any], digest: str
+) -> list[Run]:
+    rows, read = change.rows, change.read
+    if fresh != list(range(len(rows))):
+        rows = Rows({name: [column[row] for row in fresh] for name, column in rows.columns.items()})
+    if digests:
+        rows = rows.plus(bundle_digest=list(map(digests.get, rows["bundle_digest"])))
+    ids = [change.run_ids[row] for row in fresh]
+    places: Sequence[str] = rows[TEST_NAME]
+    if not read.format:
+        places = [f"row {read.table.numbers[row]}" for row in fresh]
+    shown, start = read.shown, digest[:16]
+    return build_runs(rows, ids, [f"{start}:{i}" for i in ids], [f"{shown}, {p}" for p in places])
+
+
+def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
+    earlier = trial.run
+    if run.model_copy(update={"key": earlier.key, "path": earlier.path}) == earlier:
+        return  # Only what the record showed has changed, and that is a check of its own.
+    ledger.runs.append(run)
+    # Giving a run its first case changes nothing that it had shown.
+    deciding = _DECIDING if earlier.case_id else ("reported",)
+    shows_less = any(getattr(run, name) != getattr(earlier, name) for name in deciding)
+    hides_calls = bool(earlier.model_calls) and not run.model_calls
+    adverse = hides_calls or (shows_less and trial.is_adverse)
+    ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=adverse))
+
+
+def _add_checks(change: RunChange, ledger: Ledger, trials: dict[str, Trial]) -> None:
+    now, was, by = (
+        change.rows["record_correct"],
+        change.old["record_correct"],
+        change.rows["checked_by"],
+    )
+    altered = [new for new, old in change.changed.items() if now[new] != was[old]]
+    user, at, ids = ledger.session.user, clock.now(), change.run_ids
+    ledger.checks += [
+        table_check(ids[row], now[row], by[row], change.id, user, at)
+        for row in (*altered, *change.added)
+        if now[row] is not None
+    ]
+    if accused := [
+        ids[row]
+        for row in altered
+        if trials[ids[row]].found is Found.WRONG and now[row] is not False
+    ]:
+        change.notes.append(still_wrong(accused))
+
+
+def still_wrong(run_ids: Sequence[str]) -> str:
+    return (
+        f"An earlier check found the record of {count(len(run_ids), 'run')} wrong "
+        f"({listing(run_ids)}). That stands until a second named person corrects it."
+    )

@@ -1,0 +1,134 @@
+"""Deciding whether a table is known, adds rows, or corrects an earlier one. In doubt, ask."""
+
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from workbench.actions.importing.tables.overlap import Earlier, Overlap
+from workbench.base.errors import Refusal
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.table import StoredTable
+from workbench.readers.reading import ReadTable
+from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
+from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
+
+NOTHING = "none"
+"""As the table that an import replaces: its rows are further ones."""
+
+
+@dataclass
+class Placement:
+    corrects: Overlap | None = None
+    shared: dict[int, Overlap] = field(default_factory=dict)
+    """Rows that another table holds already."""
+
+    def shared_values(self, column: str) -> list[Any]:
+        values = {overlap: overlap.earlier.rows[column] for overlap in set(self.shared.values())}
+        return [values[overlap][overlap.pairs[row]] for row, overlap in self.shared.items()]
+
+
+def find_replaced(name: str, tables: list[StoredTable]) -> StoredTable:
+    """By its id or its file's name, among the tables that stand."""
+    wanted = name.strip().casefold()
+    found = [
+        table
+        for table in tables
+        if wanted in (table.id.casefold(), table.path.casefold())
+        or PurePosixPath(wanted.replace("\\", "/")).name
+        == PurePosixPath(table.path.casefold()).name
+    ]
+    if len(found) != 1:
+        known = listing((f"{t.id} ({t.kind}, {t.path})" for t in tables), 20) or "none yet"
+        raise Refusal(f"‘{name}’ does not name one table to replace. The tables are: {known}.")
+    return found[0]
+
+
+def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) -> Placement:
+    """`replaces` is the id of one of `earlier`, NOTHING, or empty where the user has not said."""
+    every = [Overlap(read, rows, each) for each in earlier]
+    overlaps = [overlap for overlap in every if overlap.pairs]
+    if replaces == NOTHING and not read.format:
+        return Placement()
+    corrects: Overlap | None
+    if replaces and replaces != NOTHING:
+        corrects = next(o for o in every if o.earlier.stored.id == replaces)
+    else:
+        holder = next((o for o in overlaps if o.holds_it_all and not _is_shortened(o)), None)
+        if holder:
+            return Placement(shared=dict.fromkeys(holder.pairs, holder))
+        corrects = _corrected(read, overlaps)
+    placement = Placement(corrects)
+    for overlap in overlaps:
+        if overlap is not corrects:
+            _share(read, overlap, overlaps, placement)
+    return placement
+
+
+def _is_shortened(overlap: Overlap) -> bool:
+    """The same file, with some of its rows taken out."""
+    return bool(overlap.removed) and overlap.has_same_name and overlap.covers_most
+
+
+def _corrected(read: ReadTable, overlaps: list[Overlap]) -> Overlap | None:
+    likely = [overlap for overlap in overlaps if _is_correction(read, overlap, len(overlaps))]
+    if len(likely) > 1:
+        likely = [overlap for overlap in likely if overlap.changed]
+    return likely[0] if len(likely) == 1 else None
+
+
+def _is_correction(read: ReadTable, overlap: Overlap, rivals: int) -> bool:
+    if overlap.earlier.is_in_this_import:
+        return False  # Nothing says which of the two is the later.
+    if not overlap.changed:
+        return _is_shortened(overlap) or (not overlap.removed and rivals == 1)
+    if read.format:
+        return True  # The tool's own ids show that these are the same executions.
+    if not overlap.covers_most or overlap.drops_a_column:
+        return False
+    if read.table.kind is STEPS:
+        return overlap.has_same_name or overlap.mostly_agrees
+    if read.table.kind is RECORD_CHECKS:
+        return overlap.has_same_name
+    if overlap.same_executions is None:
+        return overlap.has_same_name and overlap.mostly_agrees
+    return overlap.same_executions
+
+
+def _share(read: ReadTable, overlap: Overlap, rivals: list[Overlap], placement: Placement) -> None:
+    own = placement.corrects.pairs if placement.corrects else {}
+    rows = [row for row in overlap.pairs if row not in own]
+    differing = [row for row in rows if row in overlap.changed]
+    kind = read.table.kind
+    if differing and kind is TRIALS and not read.format and overlap.ran_at_other_times:
+        return
+    if differing and kind is not RECORD_CHECKS:  # Checks add up, and the worst one stands.
+        raise _question(read, overlap, rivals, differing)
+    alike = (row for row in rows if row not in overlap.changed)
+    placement.shared |= dict.fromkeys(alike, overlap)
+
+
+def _question(
+    read: ReadTable, overlap: Overlap, rivals: list[Overlap], differing: list[int]
+) -> NeedsAnswer:
+    key = "id" if read.format else listing(read.table.kind.key)
+    numbers = listing(str(read.table.numbers[row]) for row in differing)
+    text = (
+        f"{count(len(differing), 'row')} ({numbers}) repeat the {key} of rows in "
+        f"{overlap.earlier.label}, with other values. Is this a correction?"
+    )
+    choices = [
+        Choice(rival.earlier.stored.id, f"it takes the place of all of {rival.earlier.stored.path}")
+        for rival in rivals
+        if not rival.earlier.is_in_this_import
+    ]
+    if read.table.kind is not STEPS and not read.format:
+        choices.append(Choice(NOTHING, "these are further rows, and both tables count"))
+    how = ""
+    if overlap.earlier.is_in_this_import:
+        how = "Import only the right one, or the earlier one first."
+        how += " If both count, give --replaces none." * any(c.value == NOTHING for c in choices)
+    question = Question("replaces", text, tuple(choices), how)
+    return NeedsAnswer(
+        read.shown, questions=[question], path=read.file, member=read.member, sheet=read.sheet
+    )

@@ -1,0 +1,165 @@
+"""The scrub review of screenshots: boxes, approvals, similar frames and text recognition.
+
+Functions that take a `Progress`, and those that read a picture, may run on a worker thread.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.actions.review.scrub_review import ScrubSurvey
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.formatting import count
+from workbench.base.progress import Progress
+from workbench.model.evidence.batch import Evidence
+from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
+from workbench.scrub import ocr
+from workbench.scrub.pictures import Likeness, burn, likeness
+
+_NO_REVIEW = PictureReview()
+_LIKENESSES: dict[str, Likeness] = {}
+"""By the picture's hash, so an entry is never out of date."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    run_id: str
+    """Empty for the picture of a step's target in a bundle."""
+    step_id: str
+    moment: str
+    """Before, after or target."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screenshot:
+    """What the evidence says of it, so no edit outdates this."""
+
+    sha256: str
+    uses: list[Use]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    box: Box
+    text: str
+    why: str
+    """What the scan sees in the text; empty for a line in which it sees nothing."""
+
+
+def screenshots(session: Session, progress: Progress | None = None) -> list[Screenshot]:
+    """Each distinct picture once, in order of first use. It reads no file."""
+    evidence = session.evidence
+    uses: dict[str, list[Use]] = {}
+    for run in (progress or Progress()).track("Listing screenshots", evidence.runs):
+        for result in run.steps:
+            uses.setdefault(result.before, []).append(Use(run.id, result.step_id, "before"))
+            uses.setdefault(result.after, []).append(Use(run.id, result.step_id, "after"))
+    for bundle in evidence.bundles:
+        for step in bundle.steps:
+            uses.setdefault(step.image, []).append(Use("", step.id, "target"))
+    return [Screenshot(sha256, used) for sha256, used in uses.items() if sha256]
+
+
+def _are_screenshots(evidence: Evidence, pictures: Sequence[str]) -> bool:
+    unseen = set(pictures)
+    unseen.difference_update(step.image for bundle in evidence.bundles for step in bundle.steps)
+    for run in evidence.runs:
+        if not unseen:
+            break
+        for result in run.steps:
+            unseen.discard(result.before)
+            unseen.discard(result.after)
+    return not unseen and all(pictures)
+
+
+def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
+    return session.project.scrub.pictures.get(sha256, _NO_REVIEW).boxes
+
+
+def original(session: Session, sha256: str) -> bytes:
+    """As a PNG that is safe to show: its size is checked before its pixels are read."""
+    return burn(session.folder.store.read(sha256))
+
+
+def preview(session: Session, sha256: str) -> bytes:
+    """The very PNG that a pack would hold."""
+    return burn(session.folder.store.read(sha256), boxes_of(session, sha256))
+
+
+def _key(sha256: str) -> tuple[str, ...]:
+    return ("scrub", "pictures", sha256)
+
+
+def _with_boxes(session: Session, sha256: str, boxes: Iterable[Box]) -> dict[str, Any]:
+    review = session.project.scrub.pictures.get(sha256, _NO_REVIEW)
+    return {
+        "boxes": [box.dump_non_defaults() for box in dict.fromkeys(boxes)],
+        "approval": review.approval,
+    }
+
+
+def set_boxes(session: Session, sha256: str, boxes: Sequence[Box]) -> None:
+    """A picture whose boxes have changed needs approving again."""
+    session.edit("Change the boxes", {_key(sha256): _with_boxes(session, sha256, boxes)})
+
+
+def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -> None:
+    """For similar frames. Each keeps the boxes that it has."""
+    changes = {
+        _key(sha256): _with_boxes(session, sha256, (*boxes_of(session, sha256), *boxes))
+        for sha256 in pictures
+    }
+    session.edit(f"Add boxes to {count(len(pictures), 'screenshot')}", changes)
+
+
+def approve_pictures(session: Session, pictures: Sequence[str]) -> None:
+    if not _are_screenshots(session.evidence, pictures):
+        raise Refusal("Only a screenshot of this project's runs or bundles can be approved.")
+    changes = {
+        (*_key(sha256), "approval"): picture_approval(sha256, boxes_of(session, sha256))
+        for sha256 in pictures
+    }
+    session.edit(f"Approve {count(len(pictures), 'screenshot')}", changes)
+
+
+def revoke_pictures(session: Session, pictures: Sequence[str]) -> None:
+    reviewed = session.project.scrub.pictures
+    changes = {(*_key(sha256), "approval"): "" for sha256 in pictures if sha256 in reviewed}
+    session.edit(f"Withdraw {count(len(changes), 'approval')}", changes)
+
+
+def _likeness(session: Session, sha256: str) -> Likeness:
+    if sha256 not in _LIKENESSES:
+        _LIKENESSES[sha256] = likeness(session.folder.store.read(sha256))
+    return _LIKENESSES[sha256]
+
+
+def similar_frames(session: Session, sha256: str, progress: Progress) -> list[str]:
+    """The other pictures of the same size and layout. Their text may well differ."""
+    model, found = _likeness(session, sha256), []
+    for shot in progress.track("Comparing screenshots", screenshots(session)):
+        with suppress(Refusal):  # A picture that cannot be read is like no other.
+            if shot.sha256 != sha256 and model.resembles(_likeness(session, shot.sha256)):
+                found.append(shot.sha256)
+    return found
+
+
+def can_read_text() -> bool:
+    return ocr.is_installed()
+
+
+def read_text(session: Session, sha256: str, survey: ScrubSurvey) -> list[Proposal]:
+    """Every line that can still be read with the boxes in place."""
+    proposals = []
+    for line in ocr.read_lines(preview(session, sha256)):
+        hits = survey.scan_targets.watchlist.find(line.text)
+        why = min(hits, key=lambda hit: hit.concern.rank).concern.label if hits else ""
+        proposals.append(Proposal(line.box, line.text, why))
+    return proposals
+
+
+def propose_boxes(session: Session, sha256: str, survey: ScrubSurvey) -> list[Proposal]:
+    """The sensitive lines that the boxes leave in view. Call it again to recheck."""
+    return [proposal for proposal in read_text(session, sha256, survey) if proposal.why]

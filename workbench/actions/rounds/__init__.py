@@ -1,0 +1,1 @@
+"""Requalifying: starting a new round, and comparing two."""

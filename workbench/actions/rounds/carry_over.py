@@ -1,0 +1,142 @@
+"""What a new round takes from the one before. Whatever is not named here stays behind."""
+
+from typing import Any
+
+from workbench.base import clock
+from workbench.decision.assessment import Assessment
+from workbench.decision.outline import is_hidden
+from workbench.methods.registry import METHODS
+from workbench.model.evidence.vocabulary import Expected
+from workbench.model.project.decision import Decision
+from workbench.model.project.plan import Accepts, FaultPlan, Plan, Waiver
+from workbench.model.project.project import Project
+from workbench.model.project.retention import Retention
+from workbench.model.project.scrubbing import Scrub
+from workbench.model.project.trials import CaseStatement
+from workbench.model.project.workflow import RiskRuling, StepReview
+from workbench.rules.trials.cases import Case
+
+_WHOLE = ("identification", "deployment", "economics", "branding", "running")
+_OF_THE_DECISION = (
+    "boundary",
+    "conditions",
+    "grounds",
+    "triggers",
+    "limitations",
+    "independent_sample",
+)
+_BESIDE_THE_TERMS = {
+    "index": ("owner", "protocol"),
+    "harness": ("vectors",),
+    "beis": ("crawl_schedule", "shows_confidence"),
+    "pilot": ("planning",),
+}
+"""The rest of a method's section rules on results, and those are the earlier round's."""
+
+
+def carried_over(old: Assessment, blank: Project, *, scrubbed: bool) -> Project:
+    """`scrubbed` says that the old round was closed out, and has lost the evidence's names."""
+    project = old.project
+    sections: dict[str, Any] = {name: getattr(project, name) for name in _WHOLE}
+    sections |= {
+        "workflow": project.workflow.model_copy(update={"bundle": ""}),
+        "steps": _reviews(old),
+        "plan": _plan(old),
+        "cases": _cases(old),
+        "waivers": _waivers(old),
+        "decision": Decision(
+            **{name: getattr(project.decision, name) for name in _OF_THE_DECISION}
+        ),
+        "scrub": Scrub(words=project.scrub.words),
+        "retention": Retention(location=project.retention.location),
+        **_methods(old),
+    }
+    if scrubbed:
+        sections = _without_placeholders(sections)
+    return blank.model_copy(update=sections)
+
+
+def _reviews(old: Assessment) -> dict[str, StepReview]:
+    """Each is tied to its step's fingerprint, so it lapses by itself where the step changes."""
+    reviews = dict(old.project.steps)
+    for classed in (step.classed for step in old.sprint.steps):
+        if classed.confirmed and not classed.review.risk:
+            # The operator's own reason is the evidence's text, which may not leave as a person's.
+            ruling = RiskRuling(
+                risk=classed.risk,
+                by="An operator, in an earlier bundle",
+                reason="Confirmed in an earlier round, and the step has not changed since",
+                at=clock.now(),
+            )
+            stamp = {"fingerprint": classed.step.fingerprint, "risk": ruling}
+            reviews[classed.id] = classed.review.model_copy(update=stamp)
+    return reviews
+
+
+def _plan(old: Assessment) -> Plan:
+    """A class that only the evidence defined goes on accepting what it did."""
+    plan = old.project.plan
+    faults = dict(plan.faults)
+    for fault in (case.fault for case in old.sprint.cases if case.fault):
+        stated = faults.get(fault.id, FaultPlan())
+        if not (fault.built_in or stated.accepts or fault.accepts is Accepts.HALT):
+            faults[fault.id] = stated.model_copy(update={"accepts": fault.accepts})
+    return plan.model_copy(update={"faults": faults})
+
+
+def _cases(old: Assessment) -> dict[str, CaseStatement]:
+    def statement(case: Case) -> CaseStatement:
+        halts = case.fault is None and not case.expects_verified
+        return CaseStatement(
+            description=old.project.cases.get(case.id, CaseStatement()).description,
+            fault_class=case.fault.id if case.fault else "",
+            expected=Expected.HALT if halts else Expected.VERIFIED,
+        )
+
+    return {
+        case.id: statement(case)
+        for case in old.sprint.cases
+        if case.trials or not case.optional or case.id in old.project.cases
+    }
+
+
+def _waivers(old: Assessment) -> dict[str, Waiver]:
+    """A class that was run after all has shown that it can occur, and can be run."""
+    exercised = {row.fault.id for row in old.sprint.faults if row.trials}
+    return {name: waiver for name, waiver in old.project.waivers.items() if name not in exercised}
+
+
+def _methods(old: Assessment) -> dict[str, Any]:
+    sections = {}
+    for method in METHODS:
+        name = method.topic.value
+        section = getattr(old.project, name)
+        kept = (*type(section.terms).model_fields, *_BESIDE_THE_TERMS.get(name, ()))
+        values = {field: getattr(section, field) for field in kept}
+        # Its tables switched it on, and those stay behind.
+        values["enabled"] = method.is_used(old.facts)
+        if name == "index":
+            values["protocol"] = section.protocol.model_copy(update={"evaluation_date": None})
+        sections[name] = type(section)(**values)
+    return sections
+
+
+def _without_placeholders(sections: dict[str, Any]) -> dict[str, Any]:
+    """No new evidence will ever match a placeholder, or a salted fingerprint."""
+
+    def named(entries: dict[str, Any]) -> dict[str, Any]:
+        return {name: entry for name, entry in entries.items() if not is_hidden(name)}
+
+    plan, workflow, harness = sections["plan"], sections["workflow"], sections["harness"]
+    typed = {step.step_id: step for step in workflow.steps if not is_hidden(step.step_id)}
+    vectors = tuple(v for v in harness.vectors if not is_hidden(v.model_dump_json()))
+    cases, pilot = named(sections["cases"]), sections["pilot"]
+    return sections | {
+        "workflow": workflow.model_copy(update={"steps": tuple(typed.values())}),
+        "steps": {name: review for name, review in sections["steps"].items() if name in typed},
+        "plan": plan.model_copy(update={"faults": named(plan.faults)}),
+        "cases": {name: case for name, case in cases.items() if not is_hidden(case.fault_class)},
+        "waivers": named(sections["waivers"]),
+        "pilot": pilot.model_copy(update={"lanes": named(pilot.lanes)}),
+        "harness": harness.model_copy(update={"vectors": vectors}),
+    }

@@ -1,0 +1,153 @@
+"""Comparing any two projects or packs."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.actions.expiry import expired_on
+from workbench.actions.session import Session
+from workbench.base.errors import Refusal
+from workbench.base.formatting import day, listing
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.decision.comparison import Comparison, compare
+from workbench.decision.outline import outline_of, without_hidden
+from workbench.model.journal import Event
+from workbench.model.project.rounds import Outline
+from workbench.pack.opened import looks_like_pack
+from workbench.pack.verification import Verification
+from workbench.storage import closed_project
+from workbench.storage.project_folder import is_project
+
+
+class NotVerified(Refusal):
+    """A pack failed its checks, so nothing that it says is compared."""
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    assessment: Assessment
+    scrubbed: bool = False
+    report_sha256: str = ""
+    cautions: tuple[str, ...] = ()
+
+    def outline(self, *, for_outside: bool = True) -> Outline:
+        outline = outline_of(self.assessment, self.report_sha256)
+        return without_hidden(outline) if self.scrubbed and for_outside else outline
+
+
+@dataclass(frozen=True)
+class ComparisonResult:
+    comparison: Comparison
+    cautions: list[str]
+
+
+def report_hash(session: Session, assessment: Assessment) -> str:
+    """Of the newest report that was exported of this very sign-off."""
+    for entry in reversed(session.folder.journal.entries):
+        exported = (entry.event, entry.get("assessed"), entry.get("recommendation"))
+        signed = (Event.EXPORT, assessment.digest, assessment.recommendation)
+        if exported == signed and not (entry.get("draft") or assessment.is_draft):
+            return str(entry.get("report_sha256"))
+    return ""
+
+
+def project_side(session: Session) -> Side:
+    path, assessment = session.folder.path, session.assessment
+    cautions = []
+    if assessment.is_draft:
+        cautions.append("DRAFT: it is not signed off.")
+    if ended := expired_on(assessment):
+        cautions.append(f"EXPIRED: the qualification ended on {day(ended)}.")
+    report = report_hash(session, assessment)
+    return Side(
+        path.resolve().name, assessment, closed_project.is_closed(path), report, tuple(cautions)
+    )
+
+
+def pack_side(path: Path, result: Verification) -> Side:
+    if not result.passed:
+        raise NotVerified(
+            f"{path} does not verify, so it is not compared. {' '.join(result.problems[:3])}"
+        )
+    if result.about is None or result.assessment is None:
+        raise Refusal(f"{path} holds no facts to compare. Give the whole pack.")
+    scrubbed, cautions = not result.about.raw, tuple(result.cautions())
+    return Side(path.resolve().name, result.assessment, scrubbed, result.report_sha256, cautions)
+
+
+def read_side(path: Path, progress: Progress) -> Side:
+    """Nothing is written. A pack is verified first."""
+    if not path.exists():
+        raise Refusal(f"{path} does not exist.")
+    if is_project(path):
+        with Session.open(path, write=False) as session:
+            return project_side(session)
+    if not (looks_like_pack(path) or path.suffix.lower() in (".zip", ".pdf")):
+        raise Refusal(f"{path} is neither a project nor an evidence pack.")
+    from workbench.pack.verify import verify
+
+    return pack_side(path, verify(path, (), progress))
+
+
+def comes_after(side: Side, other: Side) -> bool:
+    """By round where one follows from the other, and else by date."""
+    earlier, others = side.assessment.facts.history.earlier, other.assessment.facts.history.earlier
+    if earlier and earlier.outline.project == other.assessment.project.id:
+        return True
+    if others and others.outline.project == side.assessment.project.id:
+        return False
+    return side.assessment.project.as_of >= other.assessment.project.as_of
+
+
+def compare_sides(old: Side, new: Side) -> ComparisonResult:
+    cautions = [f"{side.name}: {caution}" for side in (old, new) for caution in side.cautions]
+    before, after = old.outline(), new.outline()
+    earlier = new.assessment.facts.history.earlier
+    remembered = earlier.outline if earlier and not earlier.outline.scrubbed else None
+    voided = old.assessment.project.sign_off if old.assessment.sign_off_is_void else None
+    if (
+        voided
+        and remembered
+        and (remembered.project, remembered.signed_at) == (before.project, voided.at)
+    ):
+        before, after = remembered, new.outline(for_outside=False)
+        cautions.append(
+            f"{old.name} has changed since its sign-off. It is compared as it was signed, "
+            f"from the record in {new.name}."
+        )
+    elif (old.scrubbed or new.scrubbed) and remembered and _is_same_round(remembered, before):
+        # The newer one holds the older under its own placeholders, so every name matches.
+        report = {"report_sha256": before.report_sha256 or remembered.report_sha256}
+        before, after = remembered.model_copy(update=report), new.outline(for_outside=False)
+        cautions.append(
+            f"Steps and cases are taken from what {new.name} records of both rounds. Its record "
+            f"of the earlier one agrees with the totals and findings in {old.name}."
+        )
+    if unlike := _unlike(old.assessment, new.assessment):
+        cautions.append(f"These differ in {unlike}, and may not be of one workflow.")
+    return ComparisonResult(compare(before, after), cautions)
+
+
+def _is_same_round(remembered: Outline, given: Outline) -> bool:
+    """Everything that scrubbing leaves as it is must agree."""
+
+    def marks(outline: Outline) -> tuple[object, ...]:
+        return (
+            outline.project,
+            outline.signed_at,
+            outline.recommendation,
+            outline.subject.contract,
+            [figure for figure in outline.figures if figure.name.startswith("sprint.")],
+            {matter.code for matter in (*outline.blockers, *outline.conditions)},
+        )
+
+    return marks(remembered) == marks(given)
+
+
+def _unlike(old: Assessment, new: Assessment) -> str:
+    apart = {
+        "kind": old.project.kind is not new.project.kind,
+        "customer": old.project.identification.customer != new.project.identification.customer,
+    }
+    return listing(name for name, differs in apart.items() if differs)

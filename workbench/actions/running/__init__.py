@@ -1,0 +1,1 @@
+"""Running trials and collecting results from the system under test."""

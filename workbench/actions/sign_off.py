@@ -1,0 +1,105 @@
+"""The consultant's sign-off, and the customer's later acceptance of a report."""
+
+from datetime import date
+
+from workbench.actions.running.pending_results import held_back
+from workbench.actions.session import Session
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.formatting import day, listing
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
+from workbench.decision.triggers import subject_of
+from workbench.model.journal import Entry, Event
+from workbench.model.keys import Remove, changed
+from workbench.model.project.decision import Recommendation
+
+
+def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) -> str:
+    """Why this recommendation cannot be signed off now; empty where it can."""
+    if recommendation not in assessment.may_sign:
+        if assessment.computed is Recommendation.INCOMPLETE:
+            return "The sprint is incomplete. Close its gaps, or sign it off as a no-go."
+        if assessment.computed is Recommendation.GO:
+            return "There is no condition. Record one, and the recommendation will follow."
+        return (
+            f"The evidence gives {assessment.computed.label.lower()}. "
+            "A sign-off may be stricter than that, never more lenient."
+        )
+    if recommendation is Recommendation.NO_GO:
+        return ""
+    unowned = [c.title.lower() for c in conditions_of(assessment) if not c.is_owned]
+    if unowned:
+        return f"Each condition needs an owner and a date. Still open: {listing(unowned)}."
+    expires = assessment.project.decision.expires
+    if expires and expires < clock.today():
+        return f"The expiry date, {day(expires)}, has passed."
+    return ""
+
+
+def obstacle_in(session: Session, recommendation: Recommendation) -> str:
+    """The same, and what only the project's folder can say."""
+    unfinished = held_back(session, recommendation)
+    return unfinished or obstacle_to_signing(session.assessment, recommendation)
+
+
+def check_stored_evidence(session: Session, progress: Progress) -> None:
+    """It reads every imported file, so the window does it on a worker thread."""
+    session.folder.refuse_if_records_changed(session.evidence)
+    session.folder.store.refuse_if_changed(session.folder.files(progress), progress)
+
+
+def sign_off(
+    session: Session,
+    name: str,
+    role: str = "",
+    recommendation: Recommendation | None = None,
+    reason: str = "",
+    *,
+    evidence_is_checked: bool = False,
+    progress: Progress | None = None,
+) -> None:
+    assessment = session.assessment
+    recommendation = recommendation or assessment.computed
+    if obstacle := obstacle_in(session, recommendation):
+        raise Refusal(obstacle)
+    overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
+    if overrules and not reason.strip():
+        raise Refusal("Say why the recommendation is stricter than the evidence gives.")
+    if not evidence_is_checked:
+        check_stored_evidence(session, progress or Progress())
+    excused = {"change_reason": assessment.project.decision.change_reason.strip()}
+    signed = {
+        "name": name,
+        "role": role.strip(),
+        "recommendation": recommendation,
+        "reason": reason.strip(),
+        "at": clock.now(),
+        "covers": assessment.digest,
+        "rules_version": assessment.rules_version,
+        "subject": subject_of(assessment.facts).model_copy(update=excused),
+    }
+    session.edit("Sign off", {"sign_off": signed})
+
+
+def withdraw_sign_off(session: Session) -> None:
+    session.edit("Withdraw the sign-off", {"sign_off": Remove})
+
+
+def final_exports(session: Session) -> list[Entry]:
+    """The exports that a customer could accept, newest first."""
+    entries = reversed(session.folder.journal.entries)
+    return [entry for entry in entries if entry.event is Event.EXPORT and not entry.get("draft")]
+
+
+def record_acceptance(
+    session: Session, name: str, role: str, on: date | None, report_sha256: str
+) -> None:
+    if report_sha256 not in {entry.get("report_sha256") for entry in final_exports(session)}:
+        raise Refusal("The customer can accept only a signed-off report exported from here.")
+    acceptance = {"name": name, "role": role, "date": on, "report_sha256": report_sha256}
+    place = ("acceptances", str(len(session.project.acceptances)))
+    project = changed(session.project, {place: acceptance})
+    detail = {"by": session.user, "acceptance": project.acceptances[-1].dump_non_defaults()}
+    session.record([(Event.ACCEPTANCE, detail)], project=project)

@@ -1,1 +1,0 @@
-"""Fitting tables and results files into a project: as new rows, known ones, or corrections."""

@@ -1,0 +1,176 @@
+"""Commands that bring evidence in: import, blank tables, and saved mappings."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from workbench.base.errors import Refusal
+from workbench.cli.console import aside, say, say_json, showing_progress, warn
+from workbench.cli.projects import AsJson, Folder, open_project
+from workbench.cli.rounds import naming_triggers
+from workbench.document.tone import Tone
+
+if TYPE_CHECKING:
+    from workbench.actions.importing.import_plan import ImportPlan
+
+_TABLES = "For tables"
+_RESULTS = "For results files"
+
+
+class YesNo(StrEnum):
+    YES = "yes"
+    NO = "no"
+
+
+def _option(metavar: str, help: str, panel: str = _TABLES) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+def import_evidence(
+    folder: Folder,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, ZIPs or files.")],
+    kind: Annotated[
+        str,
+        typer.Option(
+            "--as",
+            metavar="KIND",
+            help="bundle, a kind of table, junit, robot, inspect or promptfoo.",
+        ),
+    ] = "",
+    case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",
+    fault: Annotated[str, typer.Option(metavar="CLASS", help="The fault seeded in them.")] = "",
+    record_correct: Annotated[
+        YesNo | None,
+        typer.Option(
+            case_sensitive=False, help="Whether the system of record was as it should be."
+        ),
+    ] = None,
+    replaces: Annotated[
+        str, _option("TABLE", "The id or file that this corrects, or none for further rows.")
+    ] = "",
+    mapping: Annotated[str, _option("NAME|FILE", "A saved mapping, or a file with one.")] = "",
+    column: Annotated[
+        list[str] | None, _option("FIELD=COLUMN", "Read a field from this column. Repeatable.")
+    ] = None,
+    save_mapping: Annotated[str, _option("NAME|FILE", "Keep these options as a mapping.")] = "",
+    sheet: Annotated[str | None, _option("NAME", "Only this sheet.")] = None,
+    decimal_mark: Annotated[str | None, _option("point|comma", "Settles 1.234.")] = None,
+    date_order: Annotated[str | None, _option("dmy|mdy|ymd", "Settles 01/02/2024.")] = None,
+    time_zone: Annotated[str | None, _option("ZONE", "Of times that give none; else UTC.")] = None,
+    encoding: Annotated[str | None, _option("NAME", "Of text that is not Unicode.")] = None,
+    scorer: Annotated[str | None, _option("NAME", "The scorer that decides.", _RESULTS)] = None,
+    pass_mark: Annotated[float | None, _option("SCORE", "The least that passes.", _RESULTS)] = None,
+    system: Annotated[
+        str | None, _option("NUMBER|NAME", "The prompt and provider under test.", _RESULTS)
+    ] = None,
+    repeats: Annotated[
+        str | None, _option("trials|cases|retries", "What tests of one name are.", _RESULTS)
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Import evidence, and say what was taken and what was skipped."""
+    from workbench.actions.importing.import_plan import LooseRuns, import_paths
+    from workbench.readers.tables import mapping as mappings
+
+    saved = mappings.load_mapping(mapping) if mapping else mappings.Mapping()
+    chosen = saved.with_answers(
+        kind=kind or None,
+        columns=saved.columns | _columns(column or []),
+        sheet=sheet,
+        decimal_mark=decimal_mark,
+        date_order=date_order,
+        time_zone=time_zone,
+        encoding=encoding,
+        scorer=scorer,
+        pass_mark=pass_mark,
+        system=system,
+        repeats=repeats,
+    )
+    if save_mapping:
+        mappings.mapping_path(save_mapping)  # A bad name is refused before anything changes.
+    loose = LooseRuns(case, fault, None if record_correct is None else record_correct is YesNo.YES)
+    with (
+        open_project(folder) as session,
+        naming_triggers(session, paths, kind),
+        showing_progress() as progress,
+    ):
+        plan = import_paths(
+            session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
+        )
+    if save_mapping:
+        try:
+            aside(f"Saved the mapping as {mappings.save_mapping(chosen, save_mapping)}")
+        except Refusal as refusal:
+            plan.warnings.append(str(refusal))
+    _tell(plan, session.assessment.recommendation.label, as_json)
+
+
+def _columns(pairs: list[str]) -> dict[str, str]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise Refusal(f"--column takes FIELD=COLUMN, such as case_id=Reference, not ‘{bad[0]}’.")
+    return {name.strip(): column for name, _, column in (pair.partition("=") for pair in pairs)}
+
+
+def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
+    if as_json:
+        say_json(plan.to_json())
+    tell = aside if as_json else say
+    for line in plan.taken():
+        tell(("Took: ", Tone.GOOD), line)
+    for line in plan.skipped():
+        tell(("Skipped: ", Tone.MUTED), line)
+    for problem in plan.reconciled.problems[:20]:
+        tell(("Problem: ", Tone.WARN), problem.describe())
+    if len(plan.reconciled.problems) > 20:
+        tell(f"There are {len(plan.reconciled.problems):,} problems in all; --json lists each.")
+    for warning in plan.warnings:
+        warn(warning)
+    if not plan.adds_evidence and not plan.statements:
+        tell("The project held all of this already.")
+    tell(f"The recommendation is now: {recommendation.lower()}.")
+
+
+def template(
+    kinds: Annotated[
+        list[str] | None, typer.Argument(metavar="KIND", help="Without one, the kinds are listed.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a file. An .xlsx has drop-down lists and help."),
+    ] = None,
+) -> None:
+    """Print an empty table with its columns, or write a blank workbook."""
+    from workbench.actions.importing.table_preview import blank_csv, table_kinds, write_blank_table
+
+    if out and kinds:
+        write_blank_table(out, kinds)
+        say(f"Wrote {out}")
+    elif out or (kinds and len(kinds) > 1):
+        raise Refusal("Name one kind of table, or one or more with --out FILE.xlsx.")
+    elif kinds:
+        sys.stdout.write(blank_csv(kinds[0]))
+    else:
+        for kind in table_kinds().values():
+            say((f"{kind.name:<20}", Tone.PLAIN), f"One row is {kind.row_is}.")
+
+
+def mappings(
+    name: Annotated[str, typer.Argument(help="Print this one as JSON, to copy and edit.")] = "",
+) -> None:
+    """List the saved mappings, or print one."""
+    from workbench.actions.importing.table_preview import list_mappings, load_mapping
+
+    if name:
+        say_json(load_mapping(name).dump_non_defaults())
+        return
+    for each in list_mappings():
+        try:
+            mapping = load_mapping(each)
+        except Refusal as refusal:
+            warn(str(refusal))
+            continue
+        untried = " Untried on a real export." * mapping.untried
+        say((f"{each:<20}", Tone.PLAIN), f"{mapping.description}{untried}")

@@ -1,1 +1,0 @@
-"""What was observed: bundles, runs, checks and problems, and the store of their files."""

@@ -1,0 +1,32 @@
+"""Saving a working file: the report as DOCX, or coverage and economics as spreadsheets."""
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.exporting.working_files import OutputKind, WrittenFile, write_output
+from workbench.gui.context import Context
+from workbench.gui.dialogs.files import ask_new_file
+from workbench.gui.dialogs.form import FormDialog, tell
+from workbench.gui.tasks import run_task
+
+
+def save_output(parent: QWidget, context: Context, first: OutputKind = OutputKind.DOCX) -> None:
+    context.flush()
+    session = context.session
+    intro = "These are not signed. Only the PDF in a pack is."
+    dialog = FormDialog(parent, "Save a working file", intro, "Save", 620)
+    kind = dialog.choice("File", ((item.label, item) for item in OutputKind))
+    kind.choose(first)
+    raw = dialog.choice(
+        "Content", (("Scrubbed: may leave the customer", False), ("Raw: must stay inside", True))
+    )
+    place = ask_new_file(dialog, context.preferences, "qualification", lambda: kind.value.suffix)
+
+    def saved(written: WrittenFile) -> None:
+        tell(parent, "Saved", "\n\n".join([str(written.path), *written.warnings]))
+
+    def write() -> None:
+        chosen, out, is_raw = kind.value, place(), raw.value
+        run_task(parent, "Saving", lambda p: write_output(session, chosen, out, is_raw, p), saved)
+
+    dialog.accepted.connect(write)
+    dialog.ask(place)

@@ -1,0 +1,1 @@
+"""The Campaign tab: planning trials and running them."""

@@ -1,0 +1,1 @@
+"""The base of an added method's page, and the tabs that methods share."""

@@ -1,0 +1,1 @@
+"""The Report page: preview, branding and export."""

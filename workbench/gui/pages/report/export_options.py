@@ -1,0 +1,96 @@
+"""The choices of an export: what kind of pack, and which key."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from workbench.actions.exporting.export import ExportOptions
+from workbench.base.errors import Refusal
+from workbench.gui.context import Context
+from workbench.gui.dialogs.signer import create_signer, import_signer
+from workbench.gui.widgets.basic import Text, button, holding, row
+from workbench.gui.widgets.form import Form
+from workbench.gui.widgets.inputs import Choice
+from workbench.gui.widgets.verification import in_groups
+from workbench.vault import signer
+from workbench.vault.certificates import fingerprint, holder
+
+
+class ExportOptionsForm(Form):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(stacked=True)
+        self.kind = Choice(
+            [("Scrubbed: may leave the customer", False), ("Raw: must stay inside", True)]
+        )
+        self._no_economics = QCheckBox("Leave the economics out")
+        self.key = Choice()
+        self._fingerprint = Text(role="small").selectable()
+        self._authority = QLineEdit(placeholderText="Optional: its URL. Uses the network")
+        for editor, name, label in (
+            (self.kind, "export.raw", "Pack"),
+            (self.key, "export.key", "Sign with"),
+            (self._authority, "export.timestamp", "Timestamp authority"),
+        ):
+            editor.setObjectName(name)
+            editor.setAccessibleName(label)
+        create = button(
+            "Create a signer…",
+            lambda: create_signer(self, context.session.user, self._signer_changed),
+        )
+        take = button(
+            "Import…", lambda: import_signer(self, context.preferences, self._signer_changed)
+        )
+        self.add_row("Pack", self.kind)
+        self.add_row("", self._no_economics)
+        self.add_row("Sign with", self.key)
+        self.add_row("", self._fingerprint)
+        self.add_row("", holding(row(create, take, None)))
+        self.add_row("Timestamp authority", self._authority)
+        self._load_signer()
+        if earlier := context.export_options:
+            self._show(earlier)
+
+        def keep() -> None:
+            context.export_options = self.chosen()
+
+        self.changed.connect(keep)
+        self._authority.textEdited.connect(keep)
+        self.kind.activated.connect(self.changed)
+        self.kind.activated.connect(lambda: self._no_economics.setDisabled(self.kind.value))
+        self._no_economics.clicked.connect(self.changed)
+        self.key.activated.connect(self.changed)
+
+    def _show(self, options: ExportOptions) -> None:
+        self.kind.choose(options.raw)
+        self._no_economics.setChecked(options.without_economics)
+        self._no_economics.setDisabled(options.raw)
+        self.key.choose(options.one_time_key)
+        self._authority.setText(options.timestamp_url)
+
+    def chosen(self) -> ExportOptions:
+        return ExportOptions(
+            raw=self.kind.value,
+            without_economics=self._no_economics.isChecked() and not self.kind.value,
+            one_time_key=self.key.value,
+            timestamp_url=self._authority.text().strip(),
+        )
+
+    def _load_signer(self) -> None:
+        one_time = ("A one-time key", True)
+        try:
+            certificate = signer.current_certificate()
+        except Refusal as refusal:
+            certificate, note = None, str(refusal)
+        else:
+            note = "With a signer of your own, reviewers can tell that it was you."
+        self.key.set_options(
+            [(holder(certificate), False), one_time] if certificate else [one_time]
+        )
+        if certificate:
+            note = f"Fingerprint, for reviewers: {in_groups(fingerprint(certificate))}"
+        self._fingerprint.setText(note)
+
+    def _signer_changed(self) -> None:
+        self._load_signer()
+        self.changed.emit()

@@ -1,0 +1,219 @@
+"""What is still missing, the pages that will be signed, and the export."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.exporting import export
+from workbench.actions.exporting.export import ExportOptions, ExportResult
+from workbench.actions.review.placeholders import hidden_identification
+from workbench.base import clock
+from workbench.base.formatting import listing
+from workbench.base.progress import Progress
+from workbench.document.tone import Tone
+from workbench.gui import theme
+from workbench.gui.dialogs.files import ask_new_file, file_name
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.working_files import save_output
+from workbench.gui.pages.page import Page
+from workbench.gui.pages.report.branding import BrandingForm
+from workbench.gui.pages.report.export_options import ExportOptionsForm
+from workbench.gui.pages.report.preview import ReportPreview
+from workbench.gui.tasks import run_task
+from workbench.gui.widgets.basic import (
+    Banner,
+    Card,
+    Text,
+    button,
+    clear,
+    column,
+    icon_label,
+    row,
+    scrolling,
+)
+from workbench.gui.widgets.verification import in_groups
+from workbench.pack.bag import is_zip
+from workbench.rules.finding import Severity, Topic
+
+
+class ReportPage(Page):
+    lead = "Check the pages, then export the signed report with its evidence pack."
+
+    def build(self) -> None:
+        self.header.addWidget(button("DOCX, CSV, XLSX…", lambda: save_output(self, self.context)))
+        self.header.addWidget(button("Export…", self.ask_where, primary=True, icon="shield-check"))
+        self.options = ExportOptionsForm(self.context)
+        self.preview = ReportPreview(self.context, self.options.chosen)
+        self.options.changed.connect(self._options_changed)
+        self.preview.settled.connect(self._list_what_is_missing)
+        self._checklist = column(gap=6)
+        self.add_tab("Checklist", scrolling(self._checklist, gap=6))
+        self.add_tab("Pack and key", scrolling(self.options))
+        self.add_tab("Branding", scrolling(BrandingForm(self.context)))
+        self.tabs.setFixedWidth(310)
+
+    def arrange(self) -> None:
+        self.body.addLayout(row(self.tabs, self.preview, gap=12), 1)
+
+    def refresh(self) -> None:
+        self.preview.renew()
+        self._list_what_is_missing()
+
+    def _options_changed(self) -> None:
+        self.preview.renew(anyway=True)
+        self._list_what_is_missing()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.preview.stop()
+
+    def _list_what_is_missing(self) -> None:
+        assessment, prepared = self.context.assessment, self.preview.prepared
+        project, options = assessment.project, self.options.chosen()
+        gaps = assessment.of_severity(Severity.GAP)
+        clear(self._checklist)
+        for gap in gaps:
+            self._item(Tone.INFO, gap.title, gap.message, gap.topic, gap.evidence)
+        if not gaps:
+            self._item(Tone.GOOD, "Every required field and trial is there")
+        if assessment.is_draft:
+            self._item(
+                Tone.WARN,
+                "Not signed off",
+                "Every page will say DRAFT, and recommend nothing.",
+                Topic.DECISION,
+            )
+        else:
+            self._item(Tone.GOOD, f"Signed off: {assessment.recommendation.label.lower()}")
+        if project.decision.expires is None:
+            self._item(
+                Tone.MUTED,
+                "No expiry date",
+                "Optional.",
+                Topic.DECISION,
+                ("field:decision.expires",),
+            )
+        if not project.branding.firm:
+            self._item(
+                Tone.MUTED, "No firm's name", "Optional.", Topic.REPORT, ("field:branding.firm",)
+            )
+        pack = ("field:export.raw",)
+        if options.raw:
+            self._item(Tone.WARN, "Raw pack", "It must stay with the customer.", Topic.REPORT, pack)
+        else:
+            self._item(Tone.GOOD, "Scrubbed pack", "It may go to a reviewer.", Topic.REPORT, pack)
+        key = ("field:export.key",)
+        if options.one_time_key:
+            self._item(
+                Tone.WARN,
+                "One-time key",
+                "It shows that nothing changed, but not who signed.",
+                Topic.REPORT,
+                key,
+            )
+        else:
+            self._item(
+                Tone.GOOD, "Signed with your key", self.options.key.currentText(), Topic.REPORT, key
+            )
+        if prepared and not options.raw and (hidden := hidden_identification(assessment)):
+            self._item(
+                Tone.WARN,
+                "Names print as placeholders",
+                f"From the evidence, and not yet approved: {listing(hidden, 8).lower()}.",
+                Topic.SCRUB,
+                tuple(f"value:{key}" for key in hidden.values()),
+            )
+        for warning in prepared.warnings if prepared else ():
+            self._item(Tone.WARN, "Before you sign", warning)
+
+    def _item(
+        self,
+        tone: Tone,
+        title: str,
+        detail: str = "",
+        topic: Topic | None = None,
+        refs: tuple[str, ...] = (),
+    ) -> None:
+        card = Card(f"{title}. {detail}", clickable=topic is not None)
+        card.clicked.connect(lambda: self.context.go_to.emit(topic, refs))
+        line = row(icon_label(theme.tone_icon(tone), 17), margin=9)
+        line.addLayout(column(Text(title), *([Text(detail, "small")] if detail else []), gap=1), 1)
+        card.setLayout(line)
+        self._checklist.addWidget(card)
+
+    def ask_where(self) -> None:
+        context, options = self.context, self.options.chosen()
+        context.flush()
+        kind = "raw" if options.raw else "scrubbed"
+        dialog = FormDialog(self, f"Export the {kind} pack", confirm="Sign and export", width=620)
+        if context.assessment.is_draft:
+            dialog.include(
+                Banner("strong").present(
+                    Tone.WARN, "This is a draft", "It is not signed off, so it recommends nothing."
+                )
+            )
+        workflow = (
+            file_name(context.sprint.identified["workflow_name"])
+            if options.raw
+            else "qualification"
+        )
+        suggested = (
+            f"{workflow}-{clock.today()}"
+            + "-raw" * options.raw
+            + "-draft" * context.assessment.is_draft
+        )
+        as_zip = dialog.choice("As", (("A folder", ""), ("One ZIP file", ".zip")))
+        out = ask_new_file(dialog, context.preferences, suggested, lambda: as_zip.value)
+        dialog.accepted.connect(lambda: self._export(out(), options))
+        dialog.ask(lambda: export.refuse_unless_free(context.session, out()))
+
+    def _export(self, out: Path, options: ExportOptions) -> None:
+        from workbench.pack.verify import verify
+
+        session, shown = self.context.session, self.preview.current
+        self.preview.stop()
+
+        def work(progress: Progress) -> tuple[ExportResult, list[str]]:
+            prepared = shown or export.prepare_export(session, options, progress)
+            exported = export.write_export(session, prepared, out, progress)
+            return exported, verify(out).problems
+
+        def done(result: tuple[ExportResult, list[str]]) -> None:
+            show_exported(self, *result)
+            export.record_export(session, result[0])
+
+        run_task(self, "Exporting", work, done).ended.connect(self.refresh)
+
+
+def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) -> None:
+    dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
+    dialog.cancel.hide()
+    banner = Banner("strong")
+    if problems:
+        banner.present(
+            Tone.BAD, "The written pack does not verify. Do not send it.", "\n".join(problems)
+        )
+    else:
+        banner.present(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
+    dialog.include(banner)
+    for warning in exported.prepared.warnings:
+        dialog.include(Banner("strong").present(Tone.WARN, "", warning))
+    dialog.form.add_row("Pack", Text(str(exported.path)).selectable())
+    dialog.form.add_row(
+        "Report SHA-256", Text(in_groups(exported.report_sha256), "mono").selectable()
+    )
+    folder = exported.path.parent if is_zip(exported.path) else exported.path
+
+    def show(path: Path) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+    dialog.buttons.insertWidget(0, button("Show the folder", lambda: show(folder)))
+    if not is_zip(exported.path):
+        dialog.buttons.insertWidget(
+            0, button("Open the report", lambda: show(Path(exported.report)))
+        )
+    dialog.ask(lambda: None)

@@ -1,0 +1,85 @@
+"""The very pages that an export would sign, kept up to date while they are in view."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.exporting.export import ExportOptions, PreparedExport, prepare_export
+from workbench.base.formatting import count
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.tasks import DebouncedTask, ProgressLine
+from workbench.gui.widgets.basic import Banner, Text, column
+from workbench.gui.widgets.pdf_view import PdfView
+
+_SETTLE_MS = 500
+
+
+class ReportPreview(QWidget):
+    settled = Signal()
+    """The preview is ready, or was refused."""
+
+    def __init__(self, context: Context, options: Callable[[], ExportOptions]) -> None:
+        super().__init__()
+        self._context = context
+        self._options = options
+        self._work = DebouncedTask(self, _SETTLE_MS)
+        self.prepared: PreparedExport | None = None
+        self.refusal = ""
+        self._progress, self._refused, self._caption = (
+            ProgressLine(),
+            Banner("strong"),
+            Text(role="small"),
+        )
+        self.view = PdfView()
+        self._progress.hide()
+        self._refused.hide()
+        layout = column(self._progress, self._refused, self._caption, gap=6)
+        layout.addWidget(self.view, 1)
+        self.setLayout(layout)
+        self._work.progressed.connect(self._progress.show_progress)
+        self._work.succeeded.connect(self._ready)
+        self._work.refused.connect(self._failed)
+
+    @property
+    def current(self) -> PreparedExport | None:
+        """What is shown, unless the project or the options have moved on since."""
+        prepared = self.prepared
+        return (
+            prepared
+            if prepared and prepared.is_current(self._context.session, self._options())
+            else None
+        )
+
+    @property
+    def is_busy(self) -> bool:
+        return self._work.is_busy
+
+    def renew(self, *, anyway: bool = False) -> None:
+        if self.current and not anyway:
+            return
+        self.prepared, self.refusal = None, ""
+        self._refused.hide()
+        self._caption.hide()
+        self._progress.show_progress("Preparing the preview", 0, 0)
+        self._progress.show()
+        session, options = self._context.session, self._options()
+        self._work.start(lambda progress: prepare_export(session, options, progress))
+
+    def stop(self) -> None:
+        self._work.stop()
+
+    def _ready(self, prepared: PreparedExport) -> None:
+        self._progress.hide()
+        self.prepared = prepared
+        self.view.present(prepared.unsigned.pdf)
+        self._caption.show_text(f"The {count(self.view.pages, 'page')} that will be signed.")
+        self.settled.emit()
+
+    def _failed(self, message: str) -> None:
+        self._progress.hide()
+        self.refusal = message
+        self.view.present(b"")
+        self._refused.present(Tone.BAD, "The report cannot be made", message).show()
+        self.settled.emit()

@@ -1,0 +1,1 @@
+"""The Scrub review page: text, screenshots and retention."""

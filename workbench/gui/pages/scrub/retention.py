@@ -1,0 +1,87 @@
+"""Where the raw evidence may be kept and until when, and closing the project out."""
+
+from pathlib import Path
+
+from workbench.actions.exporting.close_out import CloseOutPlan, close_out, plan_close_out
+from workbench.actions.exporting.retention import retention_warnings
+from workbench.base.errors import Refusal
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.dialogs.files import ask_pack
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.tasks import run_task
+from workbench.gui.widgets.basic import Banner, Text, button, column, holding, row
+from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.form import Form
+from workbench.vault import signer
+
+_CONFIRMATION = "delete"
+
+
+class RetentionForm(Form):
+    def __init__(self, context: Context) -> None:
+        super().__init__(220)
+        self._context = context
+        hint = "In words, or the folder within which the project must lie"
+        self.add(
+            TypedField(
+                context, "retention.location", "Raw evidence may be kept in", placeholder=hint
+            )
+        )
+        self.add(TypedField(context, "retention.until", "Until"))
+        self._warnings = Banner("strong")
+        self.add_row("", self._warnings)
+        about = Text(
+            "When the work is over, close-out deletes the project's raw evidence. It keeps a "
+            "scrubbed pack that you have exported, and a signed record of the deletion."
+        )
+        start = button("Close out…", self._choose_pack, icon="trash-2")
+        start.setEnabled(not context.read_only)
+        self.add_row("Close-out", holding(column(about, row(start, None))))
+        context.changed.connect(self._load)
+        self._load()
+
+    def _load(self) -> None:
+        warnings = retention_warnings(self._context.session)
+        self._warnings.present(Tone.WARN, "", "\n".join(warnings))
+        self.show_row(self._warnings, bool(warnings))
+
+    def _choose_pack(self) -> None:
+        session = self._context.session
+
+        def plan(pack: Path) -> None:
+            run_task(
+                self, "Checking the pack", lambda p: plan_close_out(session, pack, p), self._confirm
+            )
+
+        self._context.flush()
+        ask_pack(self, self._context.preferences, "Choose the scrubbed pack to keep", plan)
+
+    def _confirm(self, plan: CloseOutPlan) -> None:
+        context, session = self._context, self._context.session
+        dialog = FormDialog(
+            self,
+            "Delete the raw evidence for good?",
+            plan.confirmation,
+            "Delete and close out",
+            620,
+        )
+        dialog.include(Banner("strong").present(Tone.WARN, "", "\n".join(plan.warnings)))
+        typed = dialog.line(f"Type ‘{_CONFIRMATION}’")
+        one_time = signer.current_certificate() is None
+
+        def check() -> None:
+            if typed.text().strip().casefold() != _CONFIRMATION:
+                raise Refusal(f"Type ‘{_CONFIRMATION}’ to confirm.")
+
+        def delete() -> None:
+            task = run_task(
+                self,
+                "Closing out",
+                lambda p: close_out(session, plan, p, one_time_key=one_time),
+                lambda _: None,
+            )
+            task.ended.connect(context.reopen_wanted)
+
+        dialog.accepted.connect(delete)
+        dialog.ask(check)

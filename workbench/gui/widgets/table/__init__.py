@@ -1,0 +1,1 @@
+"""The table widget of every page, as Qt model and view."""

@@ -1,0 +1,117 @@
+"""A table over one of the project's lists, such as open items or typed steps."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from workbench.gui.context import Context
+from workbench.gui.widgets import values
+from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.keys import Key, to_key, value_at
+
+Entry = tuple[int, Any]
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+class ListTable(RowTable[Entry]):
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        key: str,
+        fields: Sequence[tuple[str, str, float]],
+        *,
+        add_label: str,
+        empty: str,
+        blank: Callable[[], dict[str, Any]] = dict,
+        fit_rows: int = 8,
+    ) -> None:
+        """Each field is its name in the record, its column's title, and a relative width."""
+        self.key = to_key(key)
+        self._label = name
+        self._fields = fields
+        self._blank = blank
+        columns = [self._column(*field) for field in fields]
+        super().__init__(
+            context,
+            name,
+            columns,
+            lambda e: str(e[0]),
+            empty=empty,
+            row_height=32,
+            fit_rows=fit_rows,
+        )
+        self.setObjectName(key)
+        self.add_action(add_label, lambda _: self._add(), lambda _: True)
+        self.add_action("Paste rows", lambda _: self.paste(append=True), lambda _: True)
+        self.add_action("Remove", self._remove)
+        context.changed.connect(self._load)
+        self._load()
+
+    def _column(self, field: str, title: str, width: float) -> TableColumn[Entry]:
+        return TableColumn(
+            title,
+            lambda entry: values.to_text(getattr(entry[1], field)),
+            width,
+            key=lambda entry: self._key(entry[0], field),
+        )
+
+    def _key(self, place: int, field: str) -> Key:
+        return (*self.key, str(place), field)
+
+    @property
+    def _entries(self) -> tuple[Any, ...]:
+        return tuple(value_at(self.context.project, self.key) or ())
+
+    def _load(self) -> None:
+        self.present(list(enumerate(self._entries)))
+
+    def _replace(self, entries: list[Any]) -> None:
+        self.context.edit(self._label, {self.key: entries})
+
+    def _add(self) -> None:
+        blank, place = self._blank(), len(self._entries)
+        self._replace([*self._entries, blank])
+        self.narrow_to(None)
+        self.select([str(place)])
+        first_empty = next(n for n, field in enumerate(self._fields) if not blank.get(field[0]))
+        index = self.view.currentIndex().siblingAtColumn(first_empty)
+        self.view.setFocus()
+        self.view.setCurrentIndex(index)
+        self.view.edit(index)
+
+    def _remove(self, chosen: list[Entry]) -> None:
+        gone = {place for place, _ in chosen}
+        self.view.clearSelection()
+        self.drop_draft()  # Its place in the list may now be another row's.
+        self._replace([entry for place, entry in enumerate(self._entries) if place not in gone])
+
+    def paste(self, append: bool = False) -> None:
+        """Rows that do not fit are added. A header row may name the columns, in any order."""
+        grid, start = self.pasted(), self.view.currentIndex()
+        if not grid:
+            self.error.show_text("Copy rows from a spreadsheet first.")
+            return
+        known = {_plain(name): n for n, field in enumerate(self._fields) for name in field[:2]}
+        named = [known.get(_plain(text)) for text in grid[0]]
+        has_header = len(grid) > 1 and sum(n is not None for n in named) >= min(2, len(named))
+        rows = len(self.pasted(blanks=True))
+        fits = len(self.places_for(rows)) == rows
+        # Added as rows, cells meant for a later column would land in the first.
+        is_part = start.column() > 0 and len(grid[0]) != len(self._fields)
+        if start.isValid() and (fits or is_part) and not (append or has_header):
+            super().paste()
+            return
+        sections = named if has_header else list(range(len(self._fields)))
+        self.apply(
+            [
+                (self._key(place, self._fields[section][0]), section, text)
+                for place, line in enumerate(grid[has_header:], start=len(self._entries))
+                for section, text in zip(sections, line, strict=False)
+                if section is not None
+            ]
+        )

@@ -1,0 +1,172 @@
+"""Rows of any kind, shown through columns that say how to read and write them."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import compress
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from workbench.document.blocks import Cell, cell
+from workbench.gui.slices import Pausing, each
+from workbench.gui.widgets.basic import plain_tip
+from workbench.model.keys import Key
+
+R = TypeVar("R")
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_DIGITS = re.compile(r"\d{1,18}")
+_LEADING_NUMBER = re.compile(r"[−-]?\d[\d,]*\.?\d*")
+
+
+@dataclass(frozen=True)
+class TableColumn(Generic[R]):
+    title: str
+    read: Callable[[R], Cell | str]
+    width: float = 1
+    """Relative to the other columns."""
+    numeric: bool = False
+    key: Callable[[R], Key | None] | None = None
+    """Where an edit of this cell goes; None for a cell that cannot be edited."""
+    picture: Callable[[R], bytes | None] | None = None
+    filled: bool = False
+    """Paint the whole cell in its tone, as in a heat map."""
+    tip: str = ""
+
+
+def _natural(text: str) -> str:
+    """Trial 9 before trial 10."""
+    return _DIGITS.sub(lambda number: "\0" + number[0].zfill(18), text.casefold())
+
+
+def _numeric(text: str) -> float:
+    match = _LEADING_NUMBER.search(text)
+    return float(match[0].replace(",", "").replace("−", "-")) if match else float("-inf")
+
+
+class RowsModel(QAbstractTableModel, Generic[R]):
+    def __init__(self, columns: Sequence[TableColumn[R]], identify: Callable[[R], str]) -> None:
+        super().__init__()
+        self.columns = columns
+        self.identify = identify
+        self.editable = True
+        self.every: Sequence[R] = ()
+        self.ids: list[str] = []
+        self.shown: list[R] = []
+        self.shown_ids: list[str] = []
+        self.words: list[str] = []
+        self.only: Collection[str] | None = None
+        """The ids to which the rows are narrowed."""
+        self._next_columns = columns
+        self._order: tuple[int, bool] | None = None
+        self._cells: dict[tuple[int, int], Cell] = {}
+        # By place in `every`, so that each letter typed need not read the cells again.
+        self._texts: dict[int, str] = {}
+        self._sort_keys: dict[int, Any] = {}
+
+    def take(self, rows: Sequence[R], columns: Sequence[TableColumn[R]] | None) -> None:
+        """They are in view only after `show`."""
+        if rows is not self.every or len(rows) != len(self.ids):
+            self.every, self.ids = rows, list(map(self.identify, rows))
+        self._next_columns = columns or self.columns
+        self._texts, self._sort_keys = {}, {}
+
+    def arranging(self) -> Pausing[Sequence[int]]:
+        """The places in `every` of the rows to show, filtered and sorted."""
+        places: Sequence[int] = range(len(self.every))
+        if self.only is not None:
+            places = [place for place in places if self.ids[place] in self.only]
+        if self.words:
+            places = list(compress(places, (yield from each(self._has_words, places))))
+        if self._order and self._order[0] < len(self._next_columns):
+            section, descending = self._order
+            yield from each(partial(self._read_sort_key, self._next_columns[section]), places)
+            places = sorted(places, key=self._sort_keys.__getitem__, reverse=descending)
+        return places
+
+    def as_before(self) -> list[int]:
+        """The places in `every` of the rows in view, so that they are current meanwhile."""
+        place_of = dict(zip(self.ids, range(len(self.ids)), strict=True))
+        return [place_of[row_id] for row_id in self.shown_ids if row_id in place_of]
+
+    def _has_words(self, place: int) -> bool:
+        if place not in self._texts:
+            cells = (str(column.read(self.every[place])) for column in self._next_columns)
+            self._texts[place] = " ".join(cells).casefold()
+        return all(map(self._texts[place].__contains__, self.words))
+
+    def _read_sort_key(self, by: TableColumn[R], place: int) -> None:
+        if place not in self._sort_keys:
+            text = cell(by.read(self.every[place])).text
+            self._sort_keys[place] = _numeric(text) if by.numeric else _natural(text)
+
+    def show(self, places: Sequence[int]) -> bool:
+        """False where the same rows stand in the same places."""
+        if places == range(len(self.every)):
+            rows, ids = list(self.every), self.ids
+        else:
+            rows, ids = [self.every[p] for p in places], [self.ids[p] for p in places]
+        moved = ids != self.shown_ids or len(self._next_columns) != len(self.columns)
+        if moved:
+            self.beginResetModel()
+        self.shown, self.shown_ids, self.columns, self._cells = rows, ids, self._next_columns, {}
+        if moved:
+            self.endResetModel()
+        elif rows:
+            self.dataChanged.emit(
+                self.index(0, 0), self.index(len(rows) - 1, len(self.columns) - 1)
+            )
+        return moved
+
+    def order_by(self, column: int, descending: bool) -> None:
+        self._order = (column, descending) if column >= 0 else None
+        self._sort_keys = {}
+
+    def cell_at(self, index: Index) -> Cell:
+        place = (index.row(), index.column())
+        if place not in self._cells:
+            self._cells[place] = cell(self.columns[place[1]].read(self.shown[place[0]]))
+        return self._cells[place]
+
+    def key_at(self, row: int, column: int) -> Key | None:
+        key_of = self.columns[column].key
+        return key_of(self.shown[row]) if key_of and self.editable else None
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.shown)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.cell_at(index).text
+        if role == Qt.ItemDataRole.AccessibleTextRole:
+            return str(self.cell_at(index))
+        if role == Qt.ItemDataRole.ToolTipRole:
+            shown = self.cell_at(index)
+            return plain_tip(f"{shown.text}\n{shown.detail}".strip())
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if orientation is not Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return column.title
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(column.tip or column.title)
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+            return side | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        if index.isValid() and self.key_at(index.row(), index.column()):
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags

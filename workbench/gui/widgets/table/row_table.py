@@ -1,0 +1,350 @@
+"""The table of every page: sort, filter, edit many rows at once, copy and paste."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Generic
+
+from PySide6.QtCore import (
+    QModelIndex,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from workbench.base.errors import Refusal
+from workbench.base.formatting import count, shorten
+from workbench.document.blocks import cell
+from workbench.document.tone import Tone
+from workbench.gui import theme
+from workbench.gui.context import Context
+from workbench.gui.slices import Slices, each
+from workbench.gui.unsaved import Holder
+from workbench.gui.widgets import values
+from workbench.gui.widgets.basic import Text, button, column, named, row
+from workbench.gui.widgets.table.clipboard import copied_rows, copy_rows
+from workbench.gui.widgets.table.delegate import CellDelegate, typed_in
+from workbench.gui.widgets.table.model import R, RowsModel, TableColumn
+from workbench.gui.widgets.table.view import RowsView
+from workbench.model.keys import Key, slot_at
+
+_FEW_ROWS = 20
+
+
+class RowTable(Holder, Generic[R]):
+    activated = Signal(object, int)
+    """A row and its column, on Enter or a double click in a cell that cannot be edited."""
+    selection_changed = Signal()
+
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        columns: Sequence[TableColumn[R]],
+        identify: Callable[[R], str],
+        *,
+        empty: str = "",
+        row_height: int = 44,
+        fit_rows: int = 0,
+    ) -> None:
+        """With `fit_rows`, it is as tall as its rows, up to so many, and has no filter."""
+        super().__init__()
+        self.context = context
+        self._name = name
+        self._empty = empty
+        self._fit_rows = fit_rows
+        self._actions: list[tuple[QPushButton, Callable[[list[R]], bool]]] = []
+        self.model = RowsModel(columns, identify)
+        self.model.setParent(self)
+        self.model.editable = not context.read_only
+        self._arranging, self._copying = Slices(self), Slices(self)
+        self._is_committing = False
+        self._delegate = CellDelegate(context, self.model, self._commit)
+        self._delegate.closeEditor.connect(self._editor_closed)
+        self.view = self._make_view(row_height)
+        self._placeholder = Text(role="muted")
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.view.viewport().setLayout(column(self._placeholder, margin=10))
+        self.error = Text(role="error").selectable()
+        self.error.hide()
+
+        self.filter = QLineEdit(placeholderText="Filter", clearButtonEnabled=True)
+        self.filter.setAccessibleName(f"Filter {name.lower()}")
+        self.filter.addAction(theme.icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.filter.setFixedWidth(150)
+        self.filter.textChanged.connect(self._filter)
+        self._widen = button("Show all", lambda: self.narrow_to(None))
+        self._widen.hide()
+        self._count = Text(role="small", wrap=False)
+        self._count.hide()
+        self.bar = row(None, self._count, self._widen, self.filter, gap=6)
+        self.setLayout(column(self.bar, self.view, self.error, gap=6))
+        if fit_rows:
+            self.filter.hide()
+            self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setFocusProxy(self.view)
+        context.flushing.connect(self._finish_editing)
+
+    def _make_view(self, row_height: int) -> RowsView:
+        view = named(RowsView(self.model, row_height), self._name)
+        view.setItemDelegate(self._delegate)
+        view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        view.opened.connect(self._activate)
+        view.selectionModel().selectionChanged.connect(self._selection_changed)
+        commands: list[tuple[str, Any, Callable[[], None]]] = [
+            ("Copy", QKeySequence.StandardKey.Copy, self.copy),
+            ("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True)),
+            ("Sort by this column", "Ctrl+Shift+S", view.sort_by_current),
+        ]
+        if any(col.key for col in self.model.columns) and self.model.editable:
+            commands.append(("Paste", QKeySequence.StandardKey.Paste, self.paste))
+        for command in commands:
+            view.add_command(*command)
+        return view
+
+    def add_action(
+        self,
+        label: str,
+        act: Callable[[list[R]], object],
+        when: Callable[[list[R]], bool] = bool,
+        *,
+        edits: bool = True,
+        key: str = "",
+    ) -> QPushButton:
+        """A button that acts on the selected rows, enabled while `when` holds of them.
+
+        Its `key`, pressed in the table, does the same and moves on to the next row.
+        """
+        made = button(f"{label} ({key})" if key else label, lambda: self._act(act))
+        if key:
+            shortcut = QShortcut(QKeySequence(key), self.view, lambda: self._act_and_advance(made))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        self.bar.insertWidget(len(self._actions), made)
+        made.setHidden(edits and bool(self.context.read_only))
+        self._actions.append((made, when))
+        made.setEnabled(when([]))
+        return made
+
+    def _act(self, act: Callable[[list[R]], object]) -> None:
+        self._finish_editing()
+        if not self._delegate.draft:
+            self.error.show_text("")
+        try:
+            act(self.selected())
+        except Refusal as refusal:
+            self.error.show_text(values.explain(refusal))
+
+    def _act_and_advance(self, made: QPushButton) -> None:
+        places = self.view.selected_places()
+        if not made.isHidden():
+            made.click()
+        if places and places[-1] + 1 < len(self.model.shown):
+            self.select([self.model.shown_ids[places[-1] + 1]])
+
+    def present(self, rows: Sequence[R], columns: Sequence[TableColumn[R]] | None = None) -> None:
+        self.model.take(rows, columns)
+        self._rearrange()
+        if self._arranging.is_busy:
+            self._show(self.model.as_before())
+
+    @property
+    def is_busy(self) -> bool:
+        """Many rows are filtered, sorted and copied between the window's other work."""
+        return self._arranging.is_busy or self._copying.is_busy
+
+    def _rearrange(self) -> None:
+        self._arranging.start(self.model.arranging(), self._show)
+        if self._arranging.is_busy:
+            self._count.show_text("Working…")
+
+    def _show(self, places: Sequence[int]) -> None:
+        model, current, editor = self.model, self.view.currentIndex(), self._editor
+        key = model.key_at(current.row(), current.column()) if editor else None
+        typed, had_focus = typed_in(editor), editor is not None and editor.hasFocus()
+        if self.view.show_rows(places):
+            if had_focus:
+                self.view.setFocus()
+            # The rows moved, and Qt has thrown the open editor away.
+            if key and typed is not None and not self._is_committing:
+                self._delegate.draft = (key, typed)
+                self._resume_editing()
+        self._placeholder.show_text(
+            "" if model.shown else "No row matches." if model.every else self._empty
+        )
+        if not self._arranging.is_busy:
+            self._count.show_text(self._how_many())
+        self._widen.setHidden(model.only is None)
+        self._widen.setText(f"Show all {len(model.every):,}")
+        self._fit()
+        self._selection_changed()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()  # Only within the window is the header styled, and its height known.
+
+    def _fit(self) -> None:
+        if self._fit_rows:
+            rows = min(len(self.model.shown), self._fit_rows)
+            body = rows * self.view.verticalHeader().defaultSectionSize() or 58
+            self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
+
+    def _how_many(self) -> str:
+        shown, every = len(self.model.shown), len(self.model.every)
+        if self.model.words:
+            return f"{shown:,} of {every:,}"
+        return count(shown, "row") if shown > max(_FEW_ROWS, self._fit_rows) else ""
+
+    def _filter(self, text: str) -> None:
+        self.model.words = text.casefold().split()
+        self._rearrange()
+
+    def _sort(self, section: int, order: Qt.SortOrder) -> None:
+        self.model.order_by(section, order is Qt.SortOrder.DescendingOrder)
+        self._rearrange()
+
+    def narrow_to(self, ids: Collection[str] | None) -> None:
+        self.model.only = None if ids is None else set(ids)
+        self.filter.clear()
+        self._rearrange()
+        self._arranging.finish()
+
+    def selected(self) -> list[R]:
+        return [self.model.shown[place] for place in self.view.selected_places()]
+
+    def select(self, ids: Collection[str]) -> None:
+        if self.view.select_ids(ids):
+            self.view.scrollTo(self.view.currentIndex())
+
+    def _selection_changed(self) -> None:
+        chosen = self.selected()
+        for made, when in self._actions:
+            made.setEnabled(when(chosen))
+        self.selection_changed.emit()
+
+    def _activate(self, index: QModelIndex) -> None:
+        if index.isValid() and not self.model.key_at(index.row(), index.column()):
+            self.activated.emit(self.model.shown[index.row()], index.column())
+
+    @property
+    def _editor(self) -> QWidget | None:
+        return self.view.indexWidget(self.view.currentIndex())
+
+    @property
+    def unsaved(self) -> str:
+        draft = self._delegate.draft
+        return f"{self._name}: {self.error.text() or shorten(draft[1], 200)}" if draft else ""
+
+    def drop_draft(self) -> None:
+        self.error.show_text("")
+        if self._delegate.draft:
+            self._delegate.draft = None
+            self.context.unsaved_changed.emit()
+
+    def _editor_closed(self, _editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint is QAbstractItemDelegate.EndEditHint.RevertModelCache:
+            self.drop_draft()
+        elif self._delegate.draft:
+            QTimer.singleShot(0, self, self._resume_editing)
+
+    def _resume_editing(self) -> None:
+        index, draft = self.view.currentIndex(), self._delegate.draft
+        is_there = draft and index.isValid() and self.view.hasFocus()
+        if draft and is_there and self.model.key_at(index.row(), index.column()) == draft[0]:
+            self.view.edit(index)
+            if isinstance(editor := self._editor, QLineEdit):
+                editor.end(False)
+
+    def _finish_editing(self) -> None:
+        if editor := self._editor:
+            self._delegate.commitData.emit(editor)
+        if editor := self._editor:  # Gone already, if the edit moved its row.
+            self._delegate.closeEditor.emit(editor)
+
+    def _commit(self, place: int, section: int, text: str) -> None:
+        """An edit in one of several selected rows is made in all of them."""
+        chosen, key = self.view.selected_places(), self.model.key_at(place, section)
+        places = chosen if place in chosen else [place]
+        self._is_committing = True
+        try:
+            self.apply([(self.model.key_at(each, section), section, text) for each in places])
+        finally:
+            self._is_committing = False
+            if key and self.error.text():
+                self._delegate.draft = (key, text)
+                self.context.unsaved_changed.emit()
+
+    def apply(self, cells: Sequence[tuple[Key | None, int, str]]) -> None:
+        """Set each key from its text: all of them, or where one is wrong, none."""
+        changes = {}
+        about = ""
+        try:
+            for key, section, text in cells:
+                if key:
+                    about = f"{self.model.columns[section].title} ‘{shorten(text, 200)}’: "
+                    changes[key] = values.from_text(slot_at(key), text)
+            about = about if len(changes) == 1 else ""
+            self.context.edit(self._name, changes)
+        except Refusal as refusal:
+            self.error.show_text(about + values.explain(refusal))
+        except Exception:
+            self.error.show_text(about + values.UNFORESEEN)
+            raise
+        else:
+            self.drop_draft()
+
+    def copy(self, whole: bool = False) -> None:
+        self._arranging.finish()
+        columns = [col for col in self.model.columns if not col.picture]
+        titles = [[col.title for col in columns]] if whole else []
+        items = self.model.shown if whole else self.selected()
+        reading = each(lambda item: [_copied(col, item) for col in columns], items)
+        self._copying.start(reading, lambda rows: copy_rows(titles + rows))
+
+    def pasted(self, *, blanks: bool = False) -> list[list[str]]:
+        try:
+            return [line for line in copied_rows() if blanks or any(line)]
+        except Refusal as refusal:
+            self.error.show_text(str(refusal))
+            return []
+
+    def places_for(self, rows: int) -> Sequence[int]:
+        """The selected rows if they are as many, else those from the first of them on."""
+        chosen, current = self.view.selected_places(), self.view.currentIndex()
+        if len(chosen) == rows or not current.isValid():
+            return chosen
+        return range(chosen[0] if chosen else current.row(), len(self.model.shown))[:rows]
+
+    def paste(self) -> None:
+        """From the current column on. One value goes into that column of every selected row."""
+        grid, start, model = self.pasted(blanks=True), self.view.currentIndex(), self.model
+        if not grid or not start.isValid():
+            return
+        if len(grid) == 1 == len(grid[0]):
+            self._commit(start.row(), start.column(), grid[0][0])
+            return
+        places, across = self.places_for(len(grid)), max(map(len, grid))
+        left = 0 if across == len(model.columns) else start.column()
+        if len(grid) > len(places) or left + across > len(model.columns):
+            size = f"{count(len(grid), 'row')} of {count(across, 'column')}"
+            self.error.show_text(f"There is no room here for {size}. Nothing was pasted.")
+            return
+        self.apply(
+            [
+                (model.key_at(place, section), section, text)
+                for place, line in zip(places, grid, strict=True)
+                for section, text in enumerate(line, start=left)
+            ]
+        )
+
+
+def _copied(col: TableColumn[R], item: R) -> str:
+    """An editable cell's value alone, and never its prompt, so that it can be pasted back."""
+    shown = cell(col.read(item))
+    if not col.key:
+        return str(shown)
+    return "" if shown.tone is Tone.INFO else shown.text

@@ -1,0 +1,130 @@
+"""The grid of a table: its columns' widths, its keys, and a selection that follows the rows."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import compress, groupby
+from typing import Any
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QTableView
+
+from workbench.gui.widgets.table.model import RowsModel
+
+_Flag = QItemSelectionModel.SelectionFlag
+
+
+def _spans(places: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and last of each unbroken stretch."""
+    for _, stretch in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+        pairs = list(stretch)
+        yield pairs[0][1], pairs[-1][1]
+
+
+class RowsView(QTableView):
+    opened = Signal(QModelIndex)
+    """By Enter or a double click."""
+
+    def __init__(self, model: RowsModel[Any], row_height: int) -> None:
+        super().__init__(showGrid=False)
+        self.narrowest = 56
+        self._rows = model
+        self.setModel(model)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        header = self.horizontalHeader()
+        # Sharing the table's, it would ask after every selected row each time it is painted.
+        header.setSelectionModel(QItemSelectionModel(model, header))
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._follow_sort)
+        self.doubleClicked.connect(self.opened)
+
+    def add_command(
+        self, label: str, keys: str | QKeySequence.StandardKey, act: Callable[[], None]
+    ) -> None:
+        action = QAction(label, self, shortcut=QKeySequence(keys))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: act())
+        self.addAction(action)
+
+    def show_rows(self, places: Sequence[int]) -> bool:
+        """True where rows moved. The selection and the current cell move with them."""
+        model, scroll, current = self._rows, self.verticalScrollBar(), self.currentIndex()
+        chosen = [model.shown_ids[place] for place in self.selected_places()]
+        current_id = model.shown_ids[current.row()] if current.isValid() else None
+        section, position = current.column(), scroll.value()
+        if not model.show(places):
+            return False
+        self.select_ids(chosen)
+        if current_id is not None and current_id in model.shown_ids:
+            index = model.index(model.shown_ids.index(current_id), section)
+            self.selectionModel().setCurrentIndex(index, _Flag.NoUpdate)
+        scroll.setValue(position)
+        self._share_width()
+        return True
+
+    def selected_places(self) -> list[int]:
+        places: set[int] = set()
+        for span in self.selectionModel().selection().toList():
+            places.update(range(span.top(), span.bottom() + 1))
+        return sorted(places)
+
+    def select_ids(self, ids: Collection[str]) -> bool:
+        """False, with the selection as it was, where none of them is in view."""
+        model = self._rows
+        is_wanted = map(set(ids).__contains__, model.shown_ids if ids else ())
+        places = list(compress(range(len(model.shown)), is_wanted))
+        if not places:
+            return False
+        selection = QItemSelection()
+        for first, last in _spans(places):
+            selection.select(model.index(first, 0), model.index(last, len(model.columns) - 1))
+        self.selectionModel().setCurrentIndex(model.index(places[0], 0), _Flag.NoUpdate)
+        self.selectionModel().select(selection, _Flag.ClearAndSelect)
+        return True
+
+    def sort_by_current(self) -> None:
+        """Up, down, then as it was: what clicks on the header do."""
+        header, order = self.horizontalHeader(), Qt.SortOrder
+        section = max(self.currentIndex().column(), 0)
+        if header.sortIndicatorSection() != section:
+            header.setSortIndicator(section, order.AscendingOrder)
+        elif header.sortIndicatorOrder() is order.AscendingOrder:
+            header.setSortIndicator(section, order.DescendingOrder)
+        else:
+            header.setSortIndicator(-1, order.AscendingOrder)
+
+    def _follow_sort(self, section: int) -> None:
+        self.horizontalHeader().setSortIndicatorShown(section >= 0)
+
+    def _share_width(self) -> None:
+        """Never wider than the view while the columns can fit. Otherwise the two scroll bars
+        could call each other up and away for ever.
+        """
+        weights = [col.width for col in self._rows.columns]
+        room, total = self.viewport().width(), sum(weights)
+        for place in sorted(range(len(weights)), key=weights.__getitem__):
+            width = max(self.narrowest, int(room * weights[place] / total))
+            self.setColumnWidth(place, width)
+            room, total = room - width, max(total - weights[place], 1e-9)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Of the viewport, so a scroll bar that comes or goes counts too."""
+        self._share_width()
+        super().resizeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif index.isValid() and self.state() != self.State.EditingState:
+            if self._rows.key_at(index.row(), index.column()):
+                self.edit(index)
+            self.opened.emit(index)

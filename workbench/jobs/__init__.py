@@ -1,0 +1,1 @@
+"""Running long work in a child process, with progress and Cancel."""

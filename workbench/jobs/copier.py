@@ -1,0 +1,76 @@
+"""Hashing and copying one file, and the child process that does so for many."""
+
+import hashlib
+import os
+import pickle
+import sys
+from contextlib import suppress
+from io import FileIO
+from typing import NamedTuple
+
+from workbench.base.cross_platform import long_path
+from workbench.base.files import CHUNK
+from workbench.jobs.lifetime import end_with_parent
+
+Outcome = str | OSError
+"""The SHA-256 of what was read. An error's `filename` tells the source from the target."""
+
+
+class FileJob(NamedTuple):
+    source: str
+    size: int = 0
+    """As far as it is known. It serves only to share the work out."""
+    target: str = ""
+    """A file that does not exist yet. With none, the source is only hashed."""
+
+
+def create(target: str) -> FileIO:
+    """Open a new file, and make its folder if need be."""
+    try:
+        return FileIO(long_path(target), "x")
+    except FileNotFoundError:
+        os.makedirs(long_path(os.path.dirname(target)), exist_ok=True)  # noqa: PTH103, PTH120
+        return FileIO(long_path(target), "x")
+
+
+class Copier:
+    def __init__(self) -> None:
+        self._buffer = memoryview(bytearray(CHUNK))
+        self._touched = ""
+
+    def do(self, job: FileJob) -> Outcome:
+        try:
+            self._touched = job.source
+            with FileIO(long_path(job.source)) as source:
+                if not job.target:
+                    return self._pour(job, source, None)
+                self._touched = job.target
+                with create(job.target) as target:
+                    return self._pour(job, source, target)
+        except OSError as error:
+            return OSError(error.errno, error.strerror, self._touched)
+
+    def _pour(self, job: FileJob, source: FileIO, target: FileIO | None) -> str:
+        digest = hashlib.sha256()
+        self._touched = job.source
+        while length := source.readinto(self._buffer):
+            rest = self._buffer[:length]
+            digest.update(rest)
+            self._touched = job.target
+            while target and rest:
+                rest = rest[target.write(rest) :]
+            self._touched = job.source
+        self._touched = job.target
+        return digest.hexdigest()
+
+
+def child_main() -> int:
+    """Answer each list of jobs with their outcomes, until the parent closes the pipe."""
+    end_with_parent()
+    copier = Copier()
+    with suppress(EOFError):
+        while True:
+            jobs = pickle.load(sys.stdin.buffer)
+            pickle.dump([copier.do(FileJob(*job)) for job in jobs], sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+    return 0

@@ -1,0 +1,56 @@
+"""The one rule of BEIS that reads text: whether a cited text holds a question's terms."""
+
+import re
+import unicodedata
+
+from workbench.base.cache import cache_by_identity
+from workbench.methods.beis.tables import ANSWERS
+from workbench.methods.harness.derived_columns import with_columns
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.rules.rows import Rows
+
+_COMMON_WORDS = """
+    about after all also and any are been before being but can could did does doing for from get
+    had has have her here him his how into its many may might more most much must need not our
+    out over please shall she should some such tell than that the their them then there these
+    they this those under was were what when where which while who whom whose why will with
+    would you your
+"""
+_COMMON = frozenset(_COMMON_WORDS.split())
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
+_SHORTEST = 3
+
+
+def words_of(text: str) -> set[str]:
+    """Chinese and Japanese have no spaces, so each pair of characters stands for a word."""
+    found = set()
+    for unspaced, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
+        found |= {word} if word else {unspaced[n : n + 2] for n in range(len(unspaced) - 1)}
+    return found
+
+
+def distinctive_terms(question: str) -> set[str]:
+    words = words_of(question) - _COMMON
+    return {w for w in words if len(w) >= _SHORTEST or not (w.isascii() and w.isalpha())}
+
+
+@cache_by_identity
+def typed_answers(table: StoredTable) -> Rows:
+    rows = Rows(table.columns)
+    if "terms" in table.columns or "cited_text" not in table.columns:
+        return rows
+    terms = [distinctive_terms(cell) if cell else None for cell in rows["question"]]
+    return rows.plus(
+        terms=[None if own is None else len(own) for own in terms],
+        terms_found=[
+            len(own & words_of(text)) if own and text else None
+            for own, text in zip(terms, rows["cited_text"], strict=True)
+        ],
+    )
+
+
+def before_scrubbing(facts: Facts) -> Facts:
+    tables = (table for table in facts.evidence.tables if table.kind == ANSWERS.name)
+    return with_columns(facts, {table.id: typed_answers(table) for table in tables})

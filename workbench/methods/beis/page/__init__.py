@@ -1,0 +1,1 @@
+"""BEIS's page of the window."""

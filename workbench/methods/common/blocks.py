@@ -1,0 +1,122 @@
+"""Parts that the annexes and pack files of the harness and of BEIS have in common."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import Any
+
+from workbench.base.csvio import Value, to_csv
+from workbench.base.formatting import moment, shorten
+from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
+from workbench.document.tone import Tone
+from workbench.methods.common.amendments import Agreed, Card, TargetStatus
+from workbench.methods.common.result_sets import Result, ResultSets
+
+MOST_ROWS = 200
+STANDING_TONES = {
+    TargetStatus.MET: Tone.GOOD,
+    TargetStatus.MISSED: Tone.BAD,
+    TargetStatus.OPEN: Tone.WARN,
+    TargetStatus.NOT_APPLICABLE: Tone.MUTED,
+}
+
+
+def verdict(card: Card) -> tuple[str, Tone]:
+    standings = [j.standing for j in card.judged if j.standing is not TargetStatus.NOT_APPLICABLE]
+    if card.agreed.is_informational:
+        return "Informational", Tone.INFO
+    if not standings:
+        return "No agreed target", Tone.WARN
+    worst = next(
+        s for s in (TargetStatus.MISSED, TargetStatus.OPEN, TargetStatus.MET) if s in standings
+    )
+    met = standings.count(TargetStatus.MET)
+    return f"Targets met: {met} of {len(standings)}", STANDING_TONES[worst]
+
+
+def verdict_callout(card: Card, scored: str) -> Callout:
+    title, tone = verdict(card)
+    return Callout(tone, title, scored)
+
+
+def rate_tile(card: Card, label: str, name: str, detail: str = "") -> Tile:
+    metric, target = card.metrics[name], card.target_of(name)
+    shown = (detail or metric.as_share()) * metric.is_measured
+    tone = STANDING_TONES[target.standing] if target else Tone.PLAIN
+    return Tile(label, metric.as_rate(), shown, tone)
+
+
+def working_and_target(card: Card, name: str) -> tuple[Cell, Cell]:
+    metric, target = card.metrics[name], card.target_of(name)
+    is_counted = metric.numerator is not None
+    working = Cell(metric.as_share(), detail=metric.as_interval()) if is_counted else Cell("")
+    if target is None:
+        return working, Cell("None", Tone.MUTED)
+    standing = target.standing
+    return working, Cell(standing.label, STANDING_TONES[standing], target.term.bound(target.goal))
+
+
+def brief(text: str | None, limit: int = 90) -> str:
+    return shorten(" ".join((text or "").split()), limit)
+
+
+def listed(columns: Sequence[Column], rows: Sequence[Sequence[Cell | str]], file: str) -> Table:
+    more = len(rows) - MOST_ROWS
+    note = f"{more:,} more are in the pack's {file}." if more > 0 else ""
+    return Table(columns, rows[:MOST_ROWS], note)
+
+
+def failures(failed: Sequence[Result], file: str) -> Iterator[Block]:
+    if failed:
+        yield Heading("Operational failures")
+        yield Paragraph("These calls gave no result. None counts as a refusal or as a pass.")
+        rows = [(r.id, r.failure.label, brief(r.failure_detail)) for r in failed if r.failure]
+        yield listed([Column("Id"), Column("Cause"), Column("Detail", 3)], rows, file)
+
+
+def amendments(agreed: Agreed) -> Iterator[Block]:
+    if agreed.amendments:
+        yield Heading("Amendments to the terms")
+        yield Table(
+            [Column("Term", 2), Column("Was"), Column("Is"), Column("When", 2), Column("By", 1.5)],
+            [
+                (
+                    each.term.label,
+                    each.term.show(each.old),
+                    Cell(each.term.show(each.new), Tone.WARN, "Relaxed")
+                    if each.is_relaxed
+                    else each.term.show(each.new),
+                    Cell(
+                        moment(each.at),
+                        detail="After results" if each.after_results else "After the freeze",
+                    ),
+                    each.by,
+                )
+                for each in agreed.amendments
+            ],
+        )
+
+
+def metrics_csv(card: Card) -> bytes:
+    targets = {each.term.metric: (each.goal, each.standing.value) for each in card.judged}
+    parts = ("value", "numerator", "denominator", "low", "high")
+    rows = (
+        (name, m.state.value, *(getattr(m, part) for part in parts), *targets.get(name, ("", "")))
+        for name, m in card.metrics.items()
+    )
+    return to_csv([("metric", "state", *parts, "target", "standing"), *rows])
+
+
+def results_csv(sets: ResultSets[Any], verdicts: Iterable[str]) -> bytes:
+    """Every set, with the columns that hold something and the properties named in `verdicts`."""
+    every = [(each, result) for each in sets.every for result in each.results]
+    stored = [field.name for field in fields(sets.scored.results[0])]
+    names = [n for n in stored if any(getattr(r, n) is not None for _, r in every)] + [*verdicts]
+    rows = (
+        [_written(v) for v in (own.name, own is sets.scored, *(getattr(r, n) for n in names))]
+        for own, r in every
+    )
+    return to_csv([["result_set", "scored", *(name.removesuffix("_") for name in names)], *rows])
+
+
+def _written(value: Any) -> Value:
+    return "yes" if value is True else "no" if value is False else value

@@ -1,0 +1,56 @@
+"""Columns that the tables of the harness and of BEIS have in common."""
+
+from collections.abc import Iterable, Mapping
+
+from workbench.base.formatting import Labelled
+from workbench.base.records import Origin
+from workbench.model.evidence.table import FieldType, TableField
+
+
+class Failure(Labelled):
+    """Why a call gave no result. It is never a refusal and never a pass."""
+
+    TIMEOUT = "timeout", "Time-out"
+    MALFORMED = "malformed", "Malformed reply"
+    RATE_LIMITED = "rate_limited", "Rate limit never lifted"
+    UNREACHABLE = "unreachable"
+    ERROR = "error", "Error reply"
+
+
+def name(column: str, help: str, *, required: bool = False) -> TableField:
+    return TableField(column, FieldType.TEXT, help, required=required, origin=Origin.NAME)
+
+
+def text(column: str, help: str, *, required: bool = False) -> TableField:
+    return TableField(column, FieldType.TEXT, help, required=required)
+
+
+def yes_no(column: str, help: str, *, required: bool = False) -> TableField:
+    """Even a required one may be blank, as a call that failed has no outcome."""
+    return TableField(column, FieldType.YES_NO, help, required=required, may_be_blank=required)
+
+
+def whole(column: str, help: str) -> TableField:
+    return TableField(column, FieldType.INTEGER, help)
+
+
+def choice(
+    column: str, help: str, among: Iterable[Labelled], synonyms: Mapping[str, str] | None = None
+) -> TableField:
+    members = list(among)
+    words = {member.label: member.value for member in members} | dict(synonyms or {})
+    values = tuple(member.value for member in members)
+    return TableField(column, FieldType.CHOICE, help, choices=values, synonyms=words)
+
+
+RESULT_SET = name(
+    "result_set",
+    "The set of results that the row belongs to, such as a build or a date. The newest is scored.",
+)
+FAILURE = choice(
+    "failure",
+    "Why the call gave no result. Blank where it gave one.",
+    Failure,
+    {"timed out": "timeout", "429": "rate_limited", "http error": "error"},
+)
+FAILURE_DETAIL = text("failure_detail", "What went wrong with the call.")

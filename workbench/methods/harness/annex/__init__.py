@@ -1,0 +1,1 @@
+"""The harness's annex, as blocks for the window and the report."""

@@ -1,0 +1,137 @@
+"""Every rule of the harness that reads text, each giving a column without any.
+
+The rest compares text only for equality and emptiness, so it gives the same figures once
+scrubbing has replaced that text. A scrubbed table carries these columns with it.
+"""
+
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from workbench.methods.common.result_sets import moment_of
+from workbench.methods.harness.claims import read_claims
+from workbench.methods.harness.settings import Vector
+from workbench.methods.harness.tables import DECISIONS, VECTORS
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.rules.rows import Rows
+
+_FROM_VECTOR = ("type", "risk_tier", "evidence_sufficient", "expected")
+_FROM_CLAIMS = ("claims_listed", "claims_dated", "claims_outside", "chain_intact")
+_VERDICTS = {
+    **dict.fromkeys(("correct", "right", "pass", "passed", "yes", "true", "true refusal"), True),
+    **dict.fromkeys(
+        ("incorrect", "wrong", "fail", "failed", "no", "false", "false refusal"), False
+    ),
+}
+
+
+def before_scrubbing(facts: Facts) -> Facts:
+    typed = typed_decisions(facts.evidence, facts.project.harness.vectors)
+    return with_columns(facts, {table.id: rows for table, rows in typed})
+
+
+def with_columns(facts: Facts, rows_by_table: Mapping[str, Rows]) -> Facts:
+    tables = tuple(
+        table.model_copy(update={"columns": dict(rows_by_table[table.id].columns)})
+        if table.id in rows_by_table
+        else table
+        for table in facts.evidence.tables
+    )
+    return facts.model_copy(
+        update={"evidence": facts.evidence.model_copy(update={"tables": tables})}
+    )
+
+
+def typed_decisions(
+    evidence: Evidence, written: tuple[Vector, ...]
+) -> list[tuple[StoredTable, Rows]]:
+    """Every table of decisions, replaced ones too."""
+    imported: dict[str, dict[str, Any]] = {}
+    for table in evidence.tables:
+        if table.kind == VECTORS.name:
+            # The first version holds, so that no later file can turn a result into a right one.
+            for vector_id, *values in table.rows("vector_id", *_FROM_VECTOR):
+                imported.setdefault(vector_id, dict(zip(_FROM_VECTOR, values, strict=True)))
+    stated = {
+        v.vector_id: v.model_dump(mode="json") for v in written if v.vector_id not in imported
+    }
+    numbers: dict[str, int] = {}
+    return [
+        (table, _typed(Rows(table.columns), imported, stated, numbers))
+        for table in evidence.tables
+        if table.kind == DECISIONS.name
+    ]
+
+
+@lru_cache(maxsize=1024)
+def plain(text: str | None) -> str:
+    """A decision is a label, so its letter case and spacing say nothing."""
+    return " ".join(unicodedata.normalize("NFKC", text or "").casefold().split())
+
+
+def _same(one: str | None, other: str | None) -> bool | None:
+    return plain(one) == plain(other) if plain(one) and plain(other) else None
+
+
+def _typed(
+    rows: Rows,
+    imported: Mapping[str, Mapping[str, Any]],
+    stated: Mapping[str, Mapping[str, Any]],
+    numbers: dict[str, int],
+) -> Rows:
+    if "matches" in rows.columns:
+        return rows
+    truth_stated = [
+        vector_id in stated and _takes_truth(stated[vector_id], *own)
+        for vector_id, *own in rows.each(
+            "vector_id", "expected", "evidence_sufficient", "risk_tier"
+        )
+    ]
+    if imported or stated:
+        vectors = [imported.get(own) or stated.get(own, {}) for own in rows["vector_id"]]
+        rows = rows.plus(**{name: _filled(rows, name, vectors) for name in _FROM_VECTOR})
+    claims = list(map(_claim_counts, rows["claims"], rows["decided_at"]))
+    return rows.plus(
+        matches=list(map(_same, rows["decision"], rows["expected"])),
+        overridden=[
+            None if same is None else not same
+            for same in map(_same, rows["decision"], rows["human_decision"])
+        ],
+        logged_correct=[
+            _VERDICTS.get(plain(cell).replace("_", " ")) for cell in rows["evaluation"]
+        ],
+        truth_stated=truth_stated,
+        decision_number=[
+            numbers.setdefault(plain(cell), len(numbers)) if cell else None
+            for cell in rows["decision"]
+        ],
+        **{name: [counts[n] for counts in claims] for n, name in enumerate(_FROM_CLAIMS)},
+    )
+
+
+def _takes_truth(
+    vector: Mapping[str, Any], expected: str | None, sufficient: bool | None, tier: str | None
+) -> bool:
+    """Whether what a result is held against comes from the vector, and not from its own row."""
+    return bool(
+        (expected is None and (sufficient is not False or vector["expected"]))
+        or (sufficient is None and vector["evidence_sufficient"] is False)
+        or (tier is None and vector["risk_tier"])
+    )
+
+
+def _filled(rows: Rows, name: str, vectors: list[Mapping[str, Any]]) -> list[Any]:
+    theirs = (None if vector.get(name) == "" else vector.get(name) for vector in vectors)
+    return [other if own is None else own for own, other in zip(rows[name], theirs, strict=True)]
+
+
+def _claim_counts(cell: str | None, decided_at: str | None) -> tuple[int | None, ...]:
+    if not cell:
+        return (None,) * len(_FROM_CLAIMS)
+    claims = read_claims(cell)
+    valid = [c.is_valid_at(moment_of(decided_at)) for c in claims if decided_at and c.has_window]
+    intact = bool(claims) and all(claim.has_chain for claim in claims)
+    return len(claims), len(valid), valid.count(False), intact

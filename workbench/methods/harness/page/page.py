@@ -1,0 +1,70 @@
+"""The evaluation harness: its results, vectors, targets, confidence bands, replay and drift."""
+
+from collections.abc import Sequence
+
+from workbench.gui.pages.method.collect_tab import add_collect_tab
+from workbench.gui.pages.method.method_page import MethodPage
+from workbench.gui.pages.method.targets_form import targets_form
+from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.widgets.basic import row, scrolling
+from workbench.gui.widgets.fields import CheckField, TypedField
+from workbench.gui.widgets.form import Form
+from workbench.methods.harness.page.bands import BandTrial
+from workbench.methods.harness.page.replay import DriftView, Replay
+from workbench.methods.harness.page.vectors import VectorTable
+from workbench.methods.harness.scorecard import BANDS, TARGETS, Scorecard
+from workbench.rules.finding import Topic
+
+
+class HarnessPage(MethodPage):
+    topic = Topic.HARNESS
+    lead = "Whether the system's decisions are right, and whether it knows when they are not."
+
+    def build(self) -> None:
+        super().build()
+        context = self.context
+        self.vectors = VectorTable(context)
+        self.add_tab("Vectors", self.vectors)
+        bands = [TypedField(context, f"harness.{t.key}", t.label, percent=True) for t in BANDS]
+        informational = "Informational: these figures decide nothing"
+        self.add_tab(
+            "Targets",
+            scrolling(
+                targets_form(context, "harness", TARGETS),
+                row(*(Form(230).add(field) for field in bands), gap=24),
+                CheckField(context, "harness.informational", informational),
+                FreezeLine(context),
+            ),
+        )
+        self.bands, self.replay, self.drift = (
+            BandTrial(context),
+            Replay(context),
+            DriftView(context),
+        )
+        self.add_tab("Confidence bands", scrolling(self.bands))
+        self.add_tab("Replay", self.replay)
+        self.add_tab("Drift", self.drift)
+        add_collect_tab(self, "harness")
+        self.tables["harness-row"] = self.replay.table
+
+    def refresh(self) -> None:
+        super().refresh()
+        card = Scorecard(self.context.assessment.facts)
+        self.vectors.present(list(card.vectors.values()))
+        self.bands.present(card)
+        self.replay.present(card.sets.every)
+        self.drift.present(card.sets.every)
+
+    def reveal(self, refs: Sequence[str]) -> None:
+        self.replay.show_scored()
+        kind = refs[0].partition(":")[0]
+        if kind == "harness-row":
+            # A vector that was never run has no decision to show.
+            self.tables[kind] = self.replay.table
+            table = self.tables[kind] = self.replay.table if self.can_reveal(refs) else self.vectors
+            super().reveal(refs)
+            ids = [ref.partition(":")[2] for ref in refs]
+            table.narrow_to(ids)
+            table.select(ids[:1])
+        else:
+            super().reveal(refs)

@@ -1,0 +1,1 @@
+"""The index's annex, as blocks for the window and the report, and its pack files."""

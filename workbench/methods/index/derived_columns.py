@@ -1,0 +1,143 @@
+"""Every rule that reads the text of a table, each giving a yes-or-no column.
+
+The rest of the index compares text only for equality, so it gives the same figures once
+scrubbing has replaced that text. A scrubbed table carries these columns with it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import Any
+
+from workbench.base.cache import cache_by_identity
+from workbench.methods.index.settings import Normalisation
+from workbench.methods.index.tables import AUDIT_PARTS, CASES, DECISIONS, FIELDS
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+from workbench.rules.rows import Rows
+
+_LOCAL = "evidence:"
+_WHITE_SPACE = re.compile(r"\s+")
+_SPACING = re.compile(r"(?:[\s_]|(?<=[^\W\d])-(?=[^\W\d]))+")
+_PLAIN_DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
+
+
+def before_scrubbing(facts: Facts) -> Facts:
+    """The same facts, with what the text decided stored beside it. Replaced tables too."""
+    evidence = facts.evidence
+    tables = []
+    for table in evidence.tables:
+        if table.kind == CASES.name:
+            columns = typed_cases(table).columns
+        elif table.kind == FIELDS.name:
+            columns = typed_fields(table, facts.project.index.normalisation).columns
+        elif table.kind == DECISIONS.name:
+            columns = typed_decisions(table, resolved_links((table,), evidence)).columns
+        else:
+            columns = table.columns
+        tables.append(table.model_copy(update={"columns": columns}))
+    typed = evidence.model_copy(update={"tables": tuple(tables)})
+    return facts.model_copy(update={"evidence": typed})
+
+
+@cache_by_identity
+def typed_cases(table: StoredTable) -> Rows:
+    rows = Rows(table.columns)
+    if "reached" in table.columns:
+        return rows
+    # A state is a label, so its letter case and spacing say nothing.
+    states = {*rows["expected_state"], *rows["observed_state"]}
+    plain = {state: _SPACING.sub(" ", (state or "").casefold()).strip() for state in states}
+    reached = [
+        plain[expected] == plain[observed] if plain[expected] and plain[observed] else None
+        for expected, observed in rows.each("expected_state", "observed_state")
+    ]
+    return rows.plus(reached=reached)
+
+
+@cache_by_identity
+def typed_fields(table: StoredTable, rules: Normalisation) -> Rows:
+    """A field that is empty on both sides is neither a match nor a mismatch."""
+    rows = Rows(table.columns)
+    if "matches" in table.columns:
+        return rows
+    if not (rows.has("expected") and rows.has("observed")):
+        return rows.plus(matches=[None] * len(rows))
+    as_text, numeric = _normaliser(rules), frozenset(rules.numeric_fields)
+
+    def match(field: str, expected: str | None, observed: str | None) -> bool | None:
+        if not expected or not observed:
+            return False if expected or observed else None
+        if expected == observed:
+            return True
+        pair = as_text(expected), as_text(observed)
+        if field in numeric and all(map(_PLAIN_DECIMAL.fullmatch, pair)):
+            return Decimal(pair[0]) == Decimal(pair[1])
+        return pair[0] == pair[1]
+
+    return rows.plus(matches=list(map(match, rows["field"], rows["expected"], rows["observed"])))
+
+
+def _normaliser(rules: Normalisation) -> Callable[[str], str]:
+    def normalised(text: str) -> str:
+        if rules.unicode:
+            text = unicodedata.normalize("NFKC", text)
+        if rules.case:
+            text = text.casefold()
+        if rules.spaces:
+            text = _WHITE_SPACE.sub(" ", text)
+        return text.strip() if rules.trim else text
+
+    return normalised
+
+
+@cache_by_identity
+def typed_decisions(table: StoredTable, resolved: frozenset[str]) -> Rows:
+    rows = Rows(table.columns)
+    if "complete" in table.columns:
+        return rows
+    local = _local_links(table)
+    resolves = [link in resolved if link in local else None for link in rows["evidence_link"]]
+    complete: list[Any] = [None] * len(rows)
+    if all(part in table.columns for part in AUDIT_PARTS):
+        present = ([bool(value and value.strip()) for value in rows[part]] for part in AUDIT_PARTS)
+        not_broken = [found is not False for found in resolves]
+        complete = list(map(all, zip(not_broken, *present, strict=True)))
+    return rows.plus(link_resolves=resolves, complete=complete)
+
+
+def resolved_links(tables: tuple[StoredTable, ...], evidence: Evidence) -> frozenset[str]:
+    """Those of the tables' `evidence:` links that name something in the project."""
+    return _resolved_links((evidence, *tables))
+
+
+@cache_by_identity
+def _resolved_links(sources: tuple[Any, ...]) -> frozenset[str]:
+    evidence, *tables = sources
+    links = {link: target for table in tables for link, target in _local_links(table).items()}
+    known = set(filter(None, map(_place, _places(evidence)))) if links else set()
+    return frozenset(link for link, target in links.items() if target in known)
+
+
+@cache_by_identity
+def _local_links(table: StoredTable) -> dict[str, str]:
+    return {
+        link: _place(link.lstrip()[len(_LOCAL) :])
+        for link in table.column("evidence_link")
+        if link and link.lstrip()[: len(_LOCAL)].lower() == _LOCAL
+    }
+
+
+def _places(evidence: Evidence) -> Iterator[str]:
+    for run in evidence.runs:
+        yield from (run.id, run.path, run.report_sha256)
+    for bundle in evidence.bundles:
+        yield from (bundle.digest, bundle.path)
+    for table in evidence.tables:
+        yield from (table.id, table.path, table.sha256)
+
+
+def _place(text: str) -> str:
+    return text.strip().replace("\\", "/").strip("/")

@@ -1,0 +1,1 @@
+"""What people do in a pilot: sampling, blinded sheets and rulings."""

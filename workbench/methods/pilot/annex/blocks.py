@@ -1,0 +1,97 @@
+"""The pilot's annex: the decisions first, then the figures, then the records."""
+
+from collections.abc import Iterator
+
+from workbench.base.formatting import count, listing
+from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
+from workbench.document.tone import Tone
+from workbench.methods.pilot.annex import records
+from workbench.methods.pilot.annex.cells import DECISION_TONES, limit_text, rate_cell
+from workbench.methods.pilot.annex.human_loop import loop_blocks, planning_fields
+from workbench.methods.pilot.annex.lane import lane_blocks
+from workbench.methods.pilot.results import LaneResult
+from workbench.methods.pilot.scorecard import PilotResult
+from workbench.methods.pilot.settings import ErrorKind, LaneDecision
+from workbench.methods.pilot.stops import is_above
+
+_SCOPE = (
+    "These figures estimate how one pinned configuration does on one task and population. They "
+    "are no general certificate. Where the protocol is silent, as on splits, weights and "
+    "intervals, the rules are the workbench's own."
+)
+
+
+def headline(judged: PilotResult) -> Tile:
+    """The least permissive decision leads."""
+    label, verdicts = "Pilot lanes", judged.verdicts
+    if not verdicts:
+        return Tile(label, "Not measured", "No items yet", Tone.MUTED, term="pilot-lane")
+    order = [LaneDecision.STOP, None, *LaneDecision]
+    least = min((verdict.decision for verdict in verdicts.values()), key=order.index)
+    detail = listing(
+        (f"{n}: {v.decision.label.lower() if v.decision else 'open'}" for n, v in verdicts.items()),
+        3,
+    )
+    value = {None: "Not decided", LaneDecision.REVISE: "Retest"}.get(least) or (
+        least or ""
+    ).capitalize()
+    return Tile(label, value.replace("-", " "), detail, DECISION_TONES[least], term="pilot-lane")
+
+
+def _limited(result: LaneResult) -> str:
+    terms = result.terms
+    return {
+        ErrorKind.WRONG: "Wrong answers",
+        ErrorKind.MISSED: f"Missed: {terms.error_class}",
+        ErrorKind.FALSE_ALARM: f"False alarms: {terms.error_class}",
+    }[terms.error_kind]
+
+
+def overview(judged: PilotResult) -> Iterator[Block]:
+    results = judged.results
+    if results.registered.informational:
+        text = "That was agreed before its results. Its stops still decide."
+        yield Callout(Tone.INFO, "The pilot is informational", text)
+    rows = [
+        (
+            Cell(name, detail=count(result.lane.size, "test item")),
+            records.decision_cell(judged.verdicts[name]),
+            rate_cell(result.lane.overall["coverage"]),
+            rate_cell(result.lane.overall["accuracy"]),
+            rate_cell(
+                result.error,
+                Tone.BAD
+                if is_above(result.error_held_to_limit, result.terms.error_limit)
+                else Tone.PLAIN,
+            ),
+            Cell(limit_text(result.terms.error_limit), detail=_limited(result)),
+        )
+        for name, result in results.lanes.items()
+    ]
+    if rows:
+        numbers = (Column(title, 2.1, True) for title in ("Answered", "Right", "Error"))
+        columns = [Column("Lane", 1.9), Column("Decision", 2.6), *numbers, Column("Agreed", 3.2)]
+        note = "Under each rate is its 95% interval: the range that the sample cannot rule out."
+        yield Table(columns, rows, note)
+    else:
+        yield Paragraph("No lane yet. Add one to the registration, or import a pilot-items table.")
+    yield records.standing_callout(results)
+    yield Paragraph(_SCOPE, small=True)
+
+
+def blocks(judged: PilotResult) -> Iterator[Block]:
+    results, settings = judged.results, judged.results.settings
+    yield from overview(judged)
+    for result in results.lanes.values():
+        yield from lane_blocks(result, settings)
+    yield from loop_blocks(results)
+    yield Heading("Challenges")
+    yield records.challenge_table(results)
+    yield Heading("Stop conditions")
+    yield records.stop_table(judged)
+    yield from records.decision_records(judged)
+    yield from records.registration_blocks(results)
+    yield Heading("Sample sizes needed")
+    yield planning_fields(settings.planning, settings.assumptions)
+    yield from records.draw_blocks(results)
+    yield from records.adjudication_blocks(results)

@@ -1,0 +1,26 @@
+"""The word "abstain" as a typed fact, since scrubbing replaces the word."""
+
+from typing import Any
+
+from workbench.methods.pilot.tables import ITEMS, REVIEWS
+from workbench.model.evidence.table import StoredTable
+from workbench.model.facts import Facts
+
+_ANSWERS = {ITEMS.name: "predicted", REVIEWS.name: "suggestion"}
+
+
+def typed_columns(table: StoredTable) -> dict[str, list[Any]]:
+    answers = table.columns.get(_ANSWERS.get(table.kind, ""))
+    if answers is None or "abstained" in table.columns:
+        return table.columns
+    abstains = {word: word.casefold() == "abstain" for word in set(answers) if word}
+    return {**table.columns, "abstained": list(map(abstains.get, answers))}
+
+
+def before_scrubbing(facts: Facts) -> Facts:
+    tables = tuple(
+        table.model_copy(update={"columns": typed_columns(table)})
+        for table in facts.evidence.tables
+    )
+    evidence = facts.evidence.model_copy(update={"tables": tables})
+    return facts.model_copy(update={"evidence": evidence})

@@ -1,0 +1,1 @@
+"""The pilot's page of the window."""

@@ -1,0 +1,46 @@
+"""The pilot's results with their stops and lane decisions."""
+
+from dataclasses import dataclass
+
+from workbench.methods.pilot.results import Results, measure
+from workbench.methods.pilot.settings import LaneDecision, StopCondition
+from workbench.methods.pilot.stops import Raised, Verdict, raised_stops, verdict_of, warning_signs
+from workbench.model.facts import Facts
+from workbench.rules.sprint.sprint import Sprint
+
+RECORD_LABELS = {
+    "decision": "Decision",
+    "evidence": "Evidence",
+    "limitations": "Limitations",
+    "uncertainty": "Residual uncertainty",
+    "owner": "Owner",
+    "monitoring": "Monitoring",
+    "appeal_path": "Appeal path",
+    "review_date": "Expiry or review date",
+    "change_triggers": "Change triggers",
+}
+
+
+@dataclass(frozen=True)
+class PilotResult:
+    results: Results
+    stops: list[Raised]
+    unruled: dict[StopCondition, str]
+    """Warning signs that nobody has looked into."""
+    verdicts: dict[str, Verdict]
+
+    def decided(self, decision: LaneDecision) -> list[str]:
+        return [lane for lane, verdict in self.verdicts.items() if verdict.decision is decision]
+
+
+def judge(facts: Facts, sprint: Sprint) -> PilotResult:
+    results = measure(facts)
+    stops = raised_stops(results)
+    settled = {*results.settings.stops, *(raised.stop for raised in stops)}
+    signs = warning_signs(results, sprint.binding)
+    return PilotResult(
+        results,
+        stops,
+        {stop: why for stop, why in signs.items() if stop not in settled},
+        {name: verdict_of(results, result, stops) for name, result in results.lanes.items()},
+    )

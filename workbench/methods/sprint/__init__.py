@@ -1,1 +1,0 @@
-"""The qualification sprint: binding, trials, coverage, faults, deployment and economics."""

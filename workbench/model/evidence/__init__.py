@@ -1,0 +1,1 @@
+"""What was observed: bundles, runs, record checks and tables."""

@@ -1,0 +1,122 @@
+"""What one import added, and the sum of all imports."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import ConfigDict, with_config
+
+from workbench.base.formatting import Labelled
+from workbench.base.records import Authored, Digest, Generated, Observed, Record
+from workbench.model.evidence.bundle import Bundle
+from workbench.model.evidence.problem import Problem
+from workbench.model.evidence.run import RecordCheck, Run
+from workbench.model.evidence.table import ReplacedRun, StoredTable
+from workbench.model.evidence.vocabulary import Found
+
+
+class FileRole(Labelled):
+    BUNDLE = "bundle", "Bundle file"
+    REPORT = "report", "Run report"
+    RUN_RECORD = "run-record", "Run record"
+    SCREENSHOT = "screenshot"
+    CAMPAIGN_RECORD = "campaign-record"
+    TABLE = "table", "Table or results file"
+    OTHER = "other", "Other file"
+
+
+# A Record would take five times the memory, and a project may list a million of these.
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True, slots=True)
+class StoredFile:
+    """An imported file."""
+
+    path: Observed
+    """Where it was when imported, from the name of the imported folder or archive."""
+    sha256: Digest
+    size: int
+    role: FileRole = FileRole.OTHER
+    owner: Generated = ""
+    """The id of its run, or the digest of its bundle. A table file owns itself."""
+    name: Observed = ""
+    """Its path within its owner."""
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """A later file in the same place supersedes this one."""
+        if self.role is FileRole.CAMPAIGN_RECORD:
+            # Campaigns on one bundle share its digest and their file names, even with the bundle.
+            return (self.owner, self.sha256)
+        return (self.owner, self.name or self.path)
+
+
+class Import(Record):
+    sources: tuple[Observed, ...]
+    at: datetime
+    by: Authored = ""
+    files: int = 0
+    size: int = 0
+
+
+class Batch(Record):
+    """The records of one import. A run with a known id replaces a damaged copy of itself."""
+
+    bundles: tuple[Bundle, ...] = ()
+    runs: tuple[Run, ...] = ()
+    checks: tuple[RecordCheck, ...] = ()
+    tables: tuple[StoredTable, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    settles: tuple[Generated, ...] = ()
+    """Earlier problems for which this import brought the right file."""
+    replaced: tuple[ReplacedRun, ...] = ()
+    withdrawn_checks: tuple[int, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Batch()
+
+
+class Evidence(Record):
+    imports: tuple[Import, ...] = ()
+    bundles: tuple[Bundle, ...] = ()
+    runs: tuple[Run, ...] = ()
+    checks: tuple[RecordCheck, ...] = ()
+    tables: tuple[StoredTable, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    settled: tuple[Generated, ...] = ()
+    replaced: tuple[ReplacedRun, ...] = ()
+    withdrawn_checks: tuple[int, ...] = ()
+    """Places in `checks` of confirmations that a corrected table no longer gives."""
+
+    def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
+        runs = {run.id: run for run in (*self.runs, *batch.runs)}
+        return self.model_copy(
+            update={
+                "imports": (*self.imports, *imports),
+                "bundles": self.bundles + batch.bundles,
+                "runs": tuple(runs.values()),
+                "checks": self.checks + batch.checks,
+                "tables": self.tables + batch.tables,
+                "problems": self.problems + batch.problems,
+                "settled": self.settled + batch.settles,
+                "replaced": self.replaced + batch.replaced,
+                "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
+            }
+        )
+
+    def open_problems(self) -> list[Problem]:
+        settled = set(self.settled)
+        return [problem for problem in self.problems if problem.id not in settled]
+
+    def checks_by_run(self) -> dict[str, list[RecordCheck]]:
+        by_run: dict[str, list[RecordCheck]] = {}
+        withdrawn = set(self.withdrawn_checks)
+        for place, check in enumerate(self.checks):
+            if place not in withdrawn or check.found is not Found.RIGHT:
+                by_run.setdefault(check.run_id, []).append(check)
+        return by_run
+
+    def current_tables(self, kind: str) -> list[StoredTable]:
+        """Those of one kind that no corrected version has replaced."""
+        replaced = {table.replaces for table in self.tables}
+        return [table for table in self.tables if table.kind == kind and table.id not in replaced]

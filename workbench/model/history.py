@@ -1,0 +1,114 @@
+"""What the journal says about the plan, as typed facts for the assessment."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from workbench.base.records import Authored, Digest, Generated, Record
+from workbench.methods.beis.settings import BeisTerms
+from workbench.methods.harness.settings import HarnessTerms
+from workbench.methods.index.settings import IndexTerms
+from workbench.methods.pilot.settings import PilotTerms
+from workbench.model.journal import Entry, Event
+from workbench.model.project.economics import Thresholds
+from workbench.model.project.plan import Plan
+from workbench.model.project.project import Project
+from workbench.model.project.rounds import EarlierRound, Signed
+
+
+class Terms(Record):
+    """Everything that results are held against."""
+
+    plan: Plan = Plan()
+    thresholds: Thresholds = Thresholds()
+    index: IndexTerms = IndexTerms()
+    pilot: PilotTerms = PilotTerms()
+    harness: HarnessTerms = HarnessTerms()
+    beis: BeisTerms = BeisTerms()
+
+    @classmethod
+    def of(cls, project: Project) -> "Terms":
+        thresholds = project.economics.thresholds
+        return cls(
+            plan=project.plan,
+            thresholds=thresholds,
+            index=project.index.terms,
+            pilot=project.pilot.terms,
+            harness=project.harness.terms,
+            beis=project.beis.terms,
+        )
+
+
+class Snapshot(Record):
+    """The terms as they stood at one moment."""
+
+    terms: Terms
+    at: datetime
+    by: Authored = ""
+    sha256: Digest = ""
+    """The hash of the journal entry."""
+    tables: tuple[Generated, ...] = ()
+    """For an import: the kinds of added methods' tables that it brought."""
+    after_freeze: bool = False
+    """Known for `table_imports` only."""
+
+
+class History(Record):
+    frozen: Snapshot | None = None
+    frozen_before_results: bool = False
+    results: tuple[Snapshot, ...] = ()
+    """Each distinct set of terms under which runs, or tables of a new kind, were imported."""
+    changes: tuple[Snapshot, ...] = ()
+    """The terms after each change that followed the freeze or the first results."""
+    signed: tuple[Signed, ...] = ()
+    """Every sign-off that was made in this round."""
+    earlier: EarlierRound | None = None
+    table_imports: tuple[Snapshot, ...] = ()
+    """Every import of an added method's tables, in order."""
+
+    @property
+    def agreed(self) -> Snapshot | None:
+        """The earlier of the freeze and the first results. Later changes are amendments."""
+        if self.frozen_before_results:
+            return self.frozen
+        return self.results[0] if self.results else None
+
+
+def history_of(entries: Iterable[Entry]) -> History:
+    frozen = None
+    frozen_before_results = False
+    results: list[Snapshot] = []
+    changes: list[Snapshot] = []
+    table_imports: list[Snapshot] = []
+    signed: list[Signed] = []
+    earlier = None
+    for entry in entries:
+        if entry.event is Event.ROUND:
+            earlier = EarlierRound.model_validate(entry.get("earlier"))
+        elif entry.event is Event.SIGN_OFF and "subject" in (entry.get("sign_off") or {}):
+            given = entry.get("sign_off")
+            signed.append(Signed(**{k: v for k, v in given.items() if k in Signed.model_fields}))
+        if entry.get("terms") is None:
+            continue
+        terms = Terms.model_validate(entry.get("terms"))
+        tables = tuple(entry.get("tables", ()))
+        snapshot = Snapshot(
+            terms=terms, at=entry.at, by=entry.get("by", ""), sha256=entry.hash, tables=tables
+        )
+        if tables:
+            table_imports.append(snapshot.model_copy(update={"after_freeze": frozen is not None}))
+        is_new = all((terms, tables) != (seen.terms, seen.tables) for seen in results)
+        if entry.event is Event.FREEZE and frozen is None:
+            frozen, frozen_before_results = snapshot, not results
+        elif entry.event is Event.IMPORT and is_new:
+            results.append(snapshot)
+        elif entry.event is Event.PLAN and (frozen or results):
+            changes.append(snapshot)
+    return History(
+        frozen=frozen,
+        frozen_before_results=frozen_before_results,
+        results=tuple(results),
+        changes=tuple(changes),
+        signed=tuple(signed),
+        earlier=earlier,
+        table_imports=tuple(table_imports),
+    )

@@ -1,0 +1,1 @@
+"""What people stated: the sections of `project.json`."""

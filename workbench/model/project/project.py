@@ -1,0 +1,88 @@
+"""Everything that people stated about one qualification: the content of `project.json`."""
+
+from datetime import date
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from workbench.base.formatting import Labelled
+from workbench.base.records import Generated, Name, Record
+from workbench.methods.beis.settings import Beis
+from workbench.methods.harness.settings import Harness
+from workbench.methods.index.settings import Index
+from workbench.methods.pilot.settings import Pilot
+from workbench.model.migrations import upgraded
+from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
+from workbench.model.project.deployment import Deployment
+from workbench.model.project.economics import Economics
+from workbench.model.project.field_types import Ruling
+from workbench.model.project.identification import Identification
+from workbench.model.project.plan import Plan, Waiver
+from workbench.model.project.retention import Retention
+from workbench.model.project.running import Running
+from workbench.model.project.scrubbing import Scrub
+from workbench.model.project.trials import CaseStatement, RunStatement
+from workbench.model.project.workflow import StepReview, Workflow
+
+
+class Kind(Labelled):
+    WORKFLOW = "workflow"
+    ASSISTANT = "assistant"
+
+
+class Project(Record):
+    """What people stated about one qualification."""
+
+    format_version: int = Field(ge=1)
+    id: Generated
+    """Random. A later round names the earlier one by it."""
+    kind: Kind = Kind.WORKFLOW
+    synthetic: bool = False
+    """Its evidence was generated as a sample. The window and the report say so."""
+    as_of: date
+    """The date of the last change to anything assessed."""
+
+    identification: Identification = Identification()
+    workflow: Workflow = Workflow()
+    steps: dict[Name, StepReview] = {}
+    plan: Plan = Plan()
+    cases: dict[Name, CaseStatement] = {}
+    runs: dict[Generated, RunStatement] = {}
+    waivers: dict[Name, Waiver] = {}
+    problems: dict[Generated, Ruling] = {}
+    """Evidence that cannot be read or confirmed, and was set aside with a reason."""
+    index: Index = Index()
+    pilot: Pilot = Pilot()
+    harness: Harness = Harness()
+    beis: Beis = Beis()
+    deployment: Deployment = Deployment()
+    economics: Economics = Economics()
+    decision: Decision = Decision()
+
+    sign_off: SignOff | None = None
+    acceptances: tuple[Acceptance, ...] = ()
+    branding: Branding = Branding()
+    scrub: Scrub = Scrub()
+    retention: Retention = Retention()
+    running: Running = Running()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgrade(cls, stated: Any) -> Any:
+        """Here, because the facts of a pack and of a closed project hold a project too."""
+        return upgraded(stated)
+
+
+UNASSESSED = frozenset(
+    {
+        "format_version",
+        "as_of",
+        "sign_off",
+        "acceptances",
+        "branding",
+        "scrub",
+        "retention",
+        "running",
+    }
+)
+"""Sections that may change without voiding a sign-off."""

@@ -1,0 +1,27 @@
+"""What people state about cases and runs."""
+
+from workbench.base.records import Authored, Name, Record
+from workbench.model.evidence.vocabulary import Expected
+from workbench.model.project.field_types import Ruling
+
+
+class CaseStatement(Record):
+    """A case that the consultant defines. For a case in the evidence, only `description` counts."""
+
+    description: Authored = ""
+    fault_class: Name = ""
+    expected: Expected = Expected.VERIFIED
+    """For a representative case. A fault case takes its class's accepted outcomes."""
+
+
+class Exclusion(Ruling):
+    rig_fault: bool = False
+    """The test rig failed, not the workflow."""
+
+
+class RunStatement(Record):
+    case: Name = ""
+    """For a run whose own files name no case."""
+    exclusion: Exclusion | None = None
+    before_fault: Ruling | None = None
+    """The run halted before its fault was injected."""

@@ -1,0 +1,114 @@
+"""The result of checking a pack: four answers, kept apart."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from cryptography import x509
+
+from workbench.base import clock
+from workbench.base.formatting import day
+from workbench.decision.assessment import Assessment
+from workbench.pack.format import PackInfo
+from workbench.vault.certificates import fingerprint, holder
+
+ANSWERS = {
+    "intact": "Intact",
+    "signed": "Signed",
+    "trusted": "Signer trusted",
+    "reproduced": "Figures reproduced",
+}
+
+ATTESTED = (
+    "That each run's record says what its report said, and that every run was imported.",
+    "The checks of the source's own hashes and signatures, made at import.",
+    "Which steps are worded like a write or may type a secret, and which inputs were distinct.",
+    "What the text of an imported table decided: which states and values match, and which audit "
+    "records are complete.",
+    "What an earlier round showed, if there was one. Its own pack is the evidence for that.",
+    "What the consultant and others stated: risk classes, record checks, waivers, exclusions, "
+    "deployment, economic inputs and the sign-off.",
+)
+
+
+@dataclass
+class Verification:
+    """Each answer is True, False, or None where it was not checked."""
+
+    intact: bool | None = None
+    signed: bool | None = None
+    trusted: bool | None = None
+    reproduced: bool | None = None
+    problems: list[str] = field(default_factory=list)
+    about: PackInfo | None = None
+    certificate: x509.Certificate | None = None
+    signed_at: datetime | None = None
+    timestamp: str = ""
+    report_sha256: str = ""
+    manifest_sha256: str = ""
+    assessment: Assessment | None = None
+
+    def fail(self, answer: str, problem: str) -> None:
+        setattr(self, answer, False)
+        if problem not in self.problems:
+            self.problems.append(problem)
+
+    @property
+    def passed(self) -> bool:
+        return all(getattr(self, answer) is not False for answer in ANSWERS)
+
+    @property
+    def expired(self) -> bool:
+        return bool(self.about and self.about.expires and self.about.expires < clock.today())
+
+    def cautions(self) -> list[str]:
+        """What a reader must hear first, even where every check passed."""
+        about, certificate, found = self.about, self.certificate, []
+        if about and about.draft:
+            found.append("DRAFT: nobody signed off on this pack, and it recommends nothing.")
+        if about and about.expires and self.expired:
+            found.append(f"EXPIRED: the qualification ended on {day(about.expires)}.")
+        if self.trusted is False:
+            found.append("UNTRUSTED: it was not signed by the signer that you trust.")
+        elif self.trusted is None and certificate:
+            one_time = about is not None and about.one_time_key
+            found.append(
+                "UNTRUSTED: it was signed with a one-time key, which does not show who signed."
+                if one_time
+                else "UNTRUSTED so far: compare the fingerprint with one from the signer."
+            )
+        if certificate and certificate.not_valid_after_utc < clock.now():
+            found.append(
+                f"The signer's certificate expired on {day(certificate.not_valid_after_utc)}."
+            )
+        if about and about.raw:
+            found.append("RAW: it is not scrubbed, and must stay inside the customer's boundary.")
+        if about and about.without_economics:
+            found.append("The economics are withheld. Their findings are attested, not recomputed.")
+        if about and about.synthetic:
+            found.append("SYNTHETIC: it is a generated sample.")
+        return found
+
+    def to_json(self) -> dict[str, Any]:
+        about, certificate = self.about, self.certificate
+        # What a pack that failed says of itself is not repeated as if it were so.
+        recommendation = about.recommendation if about and self.passed else None
+        signer = certificate and {
+            "name": holder(certificate),
+            "fingerprint": fingerprint(certificate),
+        }
+        return {
+            **{answer: getattr(self, answer) for answer in ANSWERS},
+            "problems": self.problems,
+            "cautions": self.cautions(),
+            "recommendation": recommendation,
+            "draft": about.draft if about else None,
+            "expired": self.expired if about else None,
+            "raw": about.raw if about else None,
+            "signer": signer,
+            "signed_at": self.signed_at.isoformat() if self.signed_at else None,
+            "timestamped_by": self.timestamp or None,
+            "report_sha256": self.report_sha256 or None,
+            "manifest_sha256": self.manifest_sha256 or None,
+            "attested": list(ATTESTED) if self.reproduced else [],
+        }

@@ -1,1 +1,0 @@
-"""What people stated, and the folder that keeps it."""

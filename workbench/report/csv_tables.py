@@ -1,0 +1,66 @@
+"""Whole tables as rows of plain values, and as CSV in which text stays text."""
+
+from workbench.base.csvio import Sheet, inert, to_csv
+from workbench.report import words
+from workbench.rules.sprint.sprint import Sprint
+
+__all__ = ["Sheet", "coverage_sheet", "inert", "to_csv", "trials_sheet"]
+
+
+def coverage_sheet(sprint: Sprint) -> Sheet:
+    header = (
+        "step_id action description risk risk_confirmed_by identity_check identity_evidence "
+        "effect effect_contract selector idempotency strength gaps"
+    )
+    rows: Sheet = [header.split()]
+    for step in sprint.steps:
+        given = step.classed.step
+        rows.append(
+            (
+                step.id,
+                given.action,
+                given.description,
+                step.classed.risk,
+                step.classed.confirmed_by,
+                step.identity,
+                ", ".join(kind.label for kind in given.identity_evidence) or given.unarmed_reason,
+                step.effect,
+                words.effect_cell(step).detail,
+                ", ".join(dict.fromkeys(name for e in given.effects for name in e.selector)),
+                given.idempotency,
+                step.strength,
+                words.gaps_text(step),
+            )
+        )
+    return rows
+
+
+def trials_sheet(sprint: Sprint) -> Sheet:
+    header = (
+        "run case_id fault_class standing bound_by reported outcome judgement over_halt wrote "
+        "violated_expectation effect_verdicts record model_calls latency_s started_at"
+    )
+    rows: Sheet = [header.split()]
+    for trial in sprint.trials:
+        run, case = trial.run, sprint.case_by_id.get(trial.case_id)
+        rows.append(
+            (
+                trial.id,
+                trial.case_id,
+                case.fault.id if case and case.fault else "",
+                trial.standing,
+                trial.link,
+                run.reported,
+                trial.outcome,
+                trial.judgement,
+                "yes" if trial.is_over_halt else "no",
+                trial.wrote,
+                words.stop_text(trial),
+                words.effects_text(trial, sprint),
+                trial.found,
+                run.model_calls,
+                run.latency_s,
+                run.started_at.isoformat(timespec="seconds") if run.started_at else "",
+            )
+        )
+    return rows

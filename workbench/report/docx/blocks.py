@@ -1,0 +1,194 @@
+"""Each kind of block, as paragraphs and tables of a DOCX."""
+
+import io
+from collections.abc import Sequence
+from typing import Any, assert_never
+
+from docx.document import Document
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Emu, Length, Mm, Pt
+from docx.table import _Cell as Box
+from docx.text.paragraph import Paragraph as Line
+
+from workbench.document.blocks import (
+    Block,
+    Bullets,
+    Callout,
+    Cell,
+    Fields,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    Tile,
+    Tiles,
+    cell,
+)
+from workbench.document.tone import Tone
+from workbench.report.colours import TINTS, Colours
+from workbench.report.docx.styles import define_styles, element, line, rgb
+
+_UNSHADED = (Tone.PLAIN, Tone.MUTED)
+_KEPT_WHOLE_UNDER = 6
+_TILE_GAP = 0.012
+
+
+class BlockWriter:
+    def __init__(self, document: Document, colours: Colours, width: Length) -> None:
+        self.document, self.colours, self.width = document, colours, width
+        self._style_ids = define_styles(document, colours, width)
+
+    def write(self, block: Block) -> None:
+        match block:
+            case Heading():
+                self.paragraph(block.text, "Heading 2")
+            case Paragraph():
+                added = self.paragraph(block.text, "Small" if block.small else "Normal")
+                added.paragraph_format.keep_with_next = block.text.endswith(":") or None
+            case Bullets():
+                for item in block.items:
+                    self.paragraph(item, "List Bullet")
+            case Callout():
+                self.callout(block, "Callout Title")
+            case Fields():
+                self._fields(block)
+            case Table():
+                self._table(block)
+            case Tiles():
+                self._tiles(block.tiles)
+            case Figure():
+                self._figure(block)
+            case _:
+                assert_never(block)
+
+    def paragraph(self, text: str, style: str) -> Line:
+        return self.fill(self.document.add_paragraph(), text, style)
+
+    def fill(self, paragraph: Line, text: str, style: str, tone: Tone | None = None) -> Line:
+        # By id: finding a style by its name takes longer than everything else in a long table.
+        paragraph._p.style = self._style_ids[style]
+        if text:
+            run = paragraph.add_run(text.replace("\r\n", "\n"))
+            if tone:
+                run.font.color.rgb = rgb(self.colours.of(tone))
+        return paragraph
+
+    def callout(self, block: Callout, title_style: str) -> None:
+        ((box,),) = self._grid([1], rows=1, padding=(2.6, 3.6))
+        self._paint(box, line("left", self.colours.of(block.tone), 3), TINTS[block.tone])
+        _keep_in_one_piece(box, [block.title, block.text])
+        self.fill(box.paragraphs[0], block.title, title_style, block.tone)
+        if block.text:
+            self.fill(box.add_paragraph(), block.text, "Callout Text")
+        self.paragraph("", "Gap")
+
+    def _grid(
+        self,
+        shares: Sequence[float],
+        rows: int,
+        padding: tuple[float, float] = (1.1, 1.3),
+        headed: bool = False,
+    ) -> list[Sequence[Box]]:
+        """An empty table across the page. `padding` is in millimetres: above, and beside."""
+        table = self.document.add_table(0, len(shares))
+        table.autofit = False
+        for column, share in zip(table.columns, shares, strict=True):
+            column.width = Emu(round(self.width * share))
+        margins = element("tblCellMar")
+        for side, size in zip(("top", "left", "bottom", "right"), padding * 2, strict=True):
+            margins.append(element(side, w=Mm(size).twips, type="dxa"))
+        table._tbl.tblPr.insert_element_before(margins, "w:tblLook")
+        added = [table.add_row() for _ in range(rows)]
+        if headed:
+            added[0]._tr.get_or_add_trPr().append(element("tblHeader"))
+        return [row.cells for row in added]
+
+    def _paint(self, box: Box, border: Any, fill: str = "") -> None:
+        properties, borders = box._tc.get_or_add_tcPr(), element("tcBorders")
+        borders.append(border)
+        properties.append(borders)
+        if fill:
+            properties.append(element("shd", val="clear", color="auto", fill=rgb(fill)))
+
+    def _cell(self, box: Box, shown: Cell, *, shade: bool, numeric: bool = False) -> None:
+        shaded = shade and shown.tone not in _UNSHADED
+        self._paint(box, line("bottom", self.colours.line, 0.5), TINTS[shown.tone] * shaded)
+        tone = shown.tone if shaded or shown.tone is Tone.MUTED else None
+        style = "Table Digest" if shown.mono else "Table Text"
+        for run in self.fill(box.paragraphs[0], shown.text, style, tone).runs:
+            run.bold = shaded or None
+        if shown.detail:
+            self.fill(box.add_paragraph(), shown.detail, "Table Detail")
+        if numeric:
+            box.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+
+    def _fields(self, block: Fields) -> None:
+        grid = self._grid([0.26, 0.74], len(block.rows))
+        for (name, box), (label, value) in zip(grid, block.rows, strict=True):
+            self._cell(name, Cell(label, Tone.MUTED), shade=False)
+            self._cell(box, cell(value), shade=False)
+            _keep_in_one_piece(box, [label, value])
+        self.paragraph("", "Gap")
+
+    def _table(self, block: Table) -> None:
+        head, *body = self._grid(block.shares(), len(block.rows) + 1, headed=True)
+        for box, column in zip(head, block.columns, strict=True):
+            self._paint(box, line("bottom", self.colours.muted, 0.75))
+            box.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.BOTTOM
+            title = self.fill(box.paragraphs[0], column.title, "Table Head")
+            if column.numeric:
+                title.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        for boxes, row in zip(body, block.rows, strict=True):
+            for box, value, column in zip(boxes, row, block.columns, strict=True):
+                self._cell(box, cell(value), shade=True, numeric=column.numeric)
+            _keep_in_one_piece(boxes[0], row)
+        if len(body) < _KEPT_WHOLE_UNDER:
+            for boxes in body[:-1]:
+                boxes[0].paragraphs[0].paragraph_format.keep_with_next = True
+        if block.note:
+            self.paragraph(block.note, "Small").paragraph_format.space_before = Pt(4)
+        else:
+            self.paragraph("", "Gap")
+
+    def _tiles(self, tiles: Sequence[Tile]) -> None:
+        if not tiles:
+            return
+        share = (1 - _TILE_GAP * (len(tiles) - 1)) / len(tiles)
+        (boxes,) = self._grid(([share, _TILE_GAP] * len(tiles))[:-1], rows=1, padding=(2, 0))
+        _keep_in_one_piece(boxes[0], [])
+        for box, tile in zip(boxes[::2], tiles, strict=True):
+            self._paint(box, line("top", self.colours.of(tile.tone), 2), self.colours.fill)
+            value = self.fill(box.paragraphs[0], tile.value, "Tile Value", tile.tone)
+            if len(tile.value) > 9 and len(tiles) > 4:
+                value.runs[0].font.size = Pt(11)
+            self.fill(box.add_paragraph(), tile.label, "Tile Label")
+            self.fill(box.add_paragraph(), tile.detail, "Table Detail")
+            # Indents, because the table's own padding would not fit in its narrow gaps.
+            for paragraph in box.paragraphs:
+                paragraph.paragraph_format.left_indent = Mm(2)
+                paragraph.paragraph_format.right_indent = Mm(1)
+        self.paragraph("", "Gap")
+
+    def _figure(self, block: Figure) -> None:
+        from workbench.report.charts import draw
+
+        picture = draw(block.chart, self.colours, self.width.inches, "png")
+        holder = self.paragraph("", "Normal")
+        holder.paragraph_format.keep_with_next = True
+        add_picture(holder, picture, self.width, block.caption)
+        self.paragraph(block.caption, "Caption")
+
+
+def add_picture(paragraph: Line, png: bytes, width: Length, description: str) -> None:
+    inline = paragraph.add_run().add_picture(io.BytesIO(png), width=width)._inline
+    inline.docPr.set("descr", description)
+    for side in "TBLR":  # LibreOffice otherwise keeps a distance, and pushes it into the margin.
+        inline.set(f"dist{side}", "0")
+
+
+def _keep_in_one_piece(box: Box, row: Sequence[Cell | str]) -> None:
+    """Word cuts off a row that may not split and is taller than a page, so a long one may."""
+    texts = [str(value) for value in row]
+    if all(len(text) < 500 and text.count("\n") < 15 for text in texts):
+        box._tc.getparent().get_or_add_trPr().append(element("cantSplit"))

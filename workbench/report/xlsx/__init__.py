@@ -1,0 +1,1 @@
+"""Writing the coverage matrix and the economic model as workbooks."""

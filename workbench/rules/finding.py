@@ -1,0 +1,89 @@
+"""Something that bears on the decision, what to do about it, and where."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from workbench.base.formatting import Labelled
+
+MOST_REFERENCES = 200
+"""Of the rows of a table, in one finding."""
+
+
+class Severity(Labelled):
+    BLOCKER = "blocker"
+    GAP = "gap"
+    CONDITION = "condition"
+    NOTE = "note"
+
+
+class Topic(Labelled):
+    """The steps of a sprint, in order. Each is a page of the window."""
+
+    VERIFICATION = "verification"
+    IDENTIFICATION = "identification"
+    WORKFLOW = "workflow", "Workflow and risk"
+    COVERAGE = "coverage"
+    CASES = "cases", "Representative cases"
+    FAULTS = "faults", "Fault campaign"
+    INDEX = "index", "Reliability Index"
+    PILOT = "pilot", "Measurement pilot"
+    HARNESS = "harness", "Evaluation harness"
+    BEIS = "beis", "BEIS"
+    DEPLOYMENT = "deployment"
+    ECONOMICS = "economics"
+    COMPARE = "compare"
+    SCRUB = "scrub", "Scrub review"
+    DECISION = "decision"
+    REPORT = "report"
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    topic: Topic
+    title: str
+    message: str
+    action: str = ""
+    evidence: tuple[str, ...] = ()
+    """References of the form kind:id, such as run:R-0007, step:step_005 or field:a.key."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "severity": self.severity.value,
+            "title": self.title,
+            "message": self.message,
+            "action": self.action,
+            "topic": self.topic.value,
+            "evidence": list(self.evidence),
+        }
+
+
+def refs(kind: str, ids: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"{kind}:{item}" for item in ids)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The fixed part of a finding."""
+
+    code: str
+    severity: Severity
+    topic: Topic
+    title: str
+    action: str = ""
+
+    def found(
+        self, message: str, evidence: tuple[str, ...] = (), topic: Topic | None = None
+    ) -> Finding:
+        return Finding(
+            self.code,
+            self.severity,
+            topic or self.topic,
+            self.title,
+            message,
+            self.action,
+            evidence,
+        )

@@ -1,0 +1,1 @@
+"""The sprint's rules: identification, risk, coverage, deployment and economics."""

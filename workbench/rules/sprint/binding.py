@@ -1,0 +1,114 @@
+"""Which bundle is under qualification, and which runs are evidence for it."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+
+from workbench.base.formatting import Labelled
+from workbench.model.evidence.bundle import Bundle, DeclaredCase, Step
+from workbench.model.evidence.run import Run
+from workbench.model.evidence.vocabulary import Risk
+from workbench.model.facts import Facts
+
+
+class Link(Labelled):
+    DIGEST = "bundle-digest", "Its report names the bundle's digest"
+    ATTESTED = "signed-result", "A signed case result in the bundle lists its report"
+    CONTRACT = "contract-digest", "Its report names the bundle's contract digest"
+    STATEMENT = "statement", "By the consultant's statement"
+    NONE = "none", "It belongs to another bundle or environment"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """All imported copies of one workflow, taken together."""
+
+    bundle: Bundle
+    """The copy that stands for them: a whole one, and certified if there is such."""
+    digests: frozenset[str]
+    environments: frozenset[str]
+    attested: dict[str, str]
+    cases: dict[str, DeclaredCase]
+    steps: tuple[Step, ...]
+    contracts: frozenset[str] = frozenset()
+    """Those of all its copies, the damaged ones too."""
+
+    def link(self, run: Run) -> Link:
+        if run.bundle_digest in self.digests:
+            return Link.DIGEST
+        if run.report_sha256 in self.attested:
+            return Link.ATTESTED
+        if run.contract == self.bundle.contract:
+            return Link.CONTRACT
+        # The oldest runs name their workflow and nothing more.
+        other_name = bool(self.steps) and run.workflow_name not in (
+            "",
+            self.bundle.setting.workflow_name,
+        )
+        if run.bundle_digest or run.contract or other_name or self.is_elsewhere(run):
+            return Link.NONE
+        return Link.STATEMENT
+
+    def is_elsewhere(self, run: Run) -> bool:
+        known = bool(run.environment_digest and self.environments)
+        return known and run.environment_digest not in self.environments
+
+
+@dataclass(frozen=True)
+class Binding:
+    chosen: Candidate | None
+    candidates: tuple[Candidate, ...]
+
+    @property
+    def others(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate is not self.chosen]
+
+    def link(self, run: Run) -> Link:
+        return self.chosen.link(run) if self.chosen else Link.STATEMENT
+
+
+def bind(facts: Facts) -> Binding:
+    bundles = facts.evidence.bundles
+    whole = {copy.digest: copy.contract for copy in reversed(bundles) if not copy.damaged}
+    copies: dict[str, list[Bundle]] = {}
+    for bundle in bundles:
+        # A changed copy is no workflow of its own once the bundle that it claims to be is here.
+        contract = whole.get(bundle.stated_digest or bundle.digest, bundle.contract)
+        copies.setdefault(contract, []).append(bundle)
+    candidates = tuple(_candidate(group) for group in copies.values())
+    wanted = facts.project.workflow.bundle
+    chosen = next((c for c in candidates if not wanted or wanted in c.contracts), None)
+    return Binding(chosen, candidates)
+
+
+def _candidate(copies: list[Bundle]) -> Candidate:
+    whole = [copy for copy in copies if not copy.damaged] or copies
+    bundle = next((copy for copy in whole if copy.certified), whole[0])
+    ordered = [bundle, *(copy for copy in whole if copy is not bundle)]
+    return Candidate(
+        bundle=bundle,
+        digests=frozenset(
+            c.digest for c in copies if not c.damaged or c.contract == bundle.contract
+        ),
+        environments=frozenset(filter(None, (copy.environment_digest for copy in whole))),
+        attested=reduce(or_, (copy.attested_reports for copy in whole)),
+        cases=_declared_cases(ordered),
+        steps=tuple(map(_strictest, zip(*(copy.steps for copy in ordered), strict=False))),
+        contracts=frozenset(copy.contract for copy in copies),
+    )
+
+
+def _declared_cases(copies: list[Bundle]) -> dict[str, DeclaredCase]:
+    """As the first copy declares each, and required if any copy requires it."""
+    cases: dict[str, DeclaredCase] = {}
+    for case in (case for copy in copies for case in copy.cases):
+        first = cases.setdefault(case.id, case)
+        if case.required and not first.required:
+            cases[case.id] = first.model_copy(update={"required": True})
+    return cases
+
+
+def _strictest(copies: tuple[Step, ...]) -> Step:
+    """Copies of a bundle may class a step differently. The higher class holds."""
+    order = [None, *Risk]
+    return max(copies, key=lambda step: (order.index(step.risk), step.risk_confirmed))

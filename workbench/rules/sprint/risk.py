@@ -1,0 +1,140 @@
+"""Each step's risk class, and whether it is confirmed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.bundle import Step
+from workbench.model.evidence.vocabulary import Presence, Risk
+from workbench.model.facts import Facts
+from workbench.model.project.project import Project
+from workbench.model.project.workflow import StepReview
+from workbench.rules.finding import Finding, Rule, refs
+from workbench.rules.sprint import finding_codes
+from workbench.rules.sprint.binding import Binding
+from workbench.rules.sprint.table_kinds import STEPS
+
+_ORDER = list(Risk)
+_NO_REVIEW = StepReview()
+
+
+@dataclass(frozen=True)
+class StepRisk:
+    step: Step
+    review: StepReview
+    """Empty unless it was made for this very step."""
+    proposed: Risk
+    """The class that the evidence alone gives."""
+    risk: Risk
+    confirmed: bool
+
+    @property
+    def id(self) -> str:
+        return self.step.id
+
+    @property
+    def confirmed_by(self) -> str:
+        if self.review.risk:
+            return self.review.risk.by
+        return "An operator, in the bundle" if self.confirmed else ""
+
+    @property
+    def reason(self) -> str:
+        if self.review.risk:
+            return self.review.risk.reason
+        if self.step.risk_reason and self.confirmed:
+            return self.step.risk_reason
+        if self.step.marked_irreversible:
+            return "Marked irreversible in the bundle"
+        if self.step.risk:
+            return self.step.risk_reason or "As the step list gives it"
+        return "Declares an effect" if self.risk.is_consequential else "Declares no effect"
+
+    @property
+    def is_suspect_write(self) -> bool:
+        return self.step.looks_like_write and self.risk is Risk.READ_ONLY
+
+
+def steps_of(facts: Facts, binding: Binding) -> tuple[Step, ...]:
+    """A bundle's own steps cannot be replaced by a table's, nor a table's by typed ones."""
+    if binding.chosen and binding.chosen.steps:
+        return binding.chosen.steps
+    tables = facts.evidence.current_tables(STEPS.name)
+    listed = {step.id: step for table in tables for step in table.steps}
+    typed = (step for step in facts.project.workflow.steps if step.step_id not in listed)
+    return (*listed.values(), *(step.as_step() for step in typed))
+
+
+def class_steps(project: Project, steps: tuple[Step, ...]) -> list[StepRisk]:
+    classed = []
+    for step in steps:
+        review = project.steps.get(step.id, _NO_REVIEW)
+        if review.fingerprint != step.fingerprint:
+            review = _NO_REVIEW
+        proposed = _proposed(step)
+        risk = review.risk.risk if review.risk else proposed
+        confirmed = bool(review.risk) or step.risk_confirmed
+        classed.append(StepRisk(step, review, proposed, risk, confirmed))
+    return classed
+
+
+def _proposed(step: Step) -> Risk:
+    if step.risk and step.risk_confirmed:
+        return step.risk
+    if step.marked_irreversible:
+        return Risk.IRREVERSIBLE
+    has_effect = step.effects or step.effect is Presence.PRESENT
+    by_effect = Risk.CONSEQUENTIAL if has_effect else Risk.READ_ONLY
+    return max(by_effect, step.risk or by_effect, key=_ORDER.index)
+
+
+def about_steps(rule: Rule, steps: list[StepRisk], message: str) -> Iterator[Finding]:
+    """One finding for all the steps, if there are any. The message names them at {}."""
+    if steps:
+        ids = [step.id for step in steps]
+        named = f"{count(len(ids), 'step')} ({listing(ids)})"
+        yield rule.found(message.format(named), refs("step", ids))
+
+
+def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
+    yield from about_steps(
+        finding_codes.UNCONFIRMED_RISK,
+        [step for step in steps if not step.confirmed],
+        "Nobody has confirmed the risk class of {}.",
+    )
+    suspects = [step for step in steps if step.is_suspect_write]
+    yield from about_steps(
+        finding_codes.POSSIBLE_WRITE,
+        [step for step in suspects if not step.confirmed],
+        "Proposed as read-only, but worded like a save, submit, delete or payment: {}.",
+    )
+    yield from about_steps(
+        finding_codes.WRITE_CONFIRMED_HARMLESS,
+        [step for step in suspects if step.confirmed],
+        "Confirmed as read-only, though worded like a write: {}.",
+    )
+    yield from about_steps(
+        finding_codes.RISK_LOWERED,
+        [step for step in steps if _is_lowered(step)],
+        "The consultant confirmed a lower class than the evidence gives for {}.",
+    )
+    typing = [(step, step.review.typed_text) for step in steps]
+    yield from about_steps(
+        finding_codes.POSSIBLE_SECRET,
+        [step for step, ruling in typing if step.step.may_type_secret and not ruling],
+        "The bundle holds, in clear, typed text that may be a password or other secret: {}.",
+    )
+    yield from about_steps(
+        finding_codes.SECRET_IN_CLEAR,
+        [step for step, ruling in typing if ruling and ruling.is_secret],
+        "The bundle holds a confirmed secret in clear, typed by {}.",
+    )
+
+
+def _is_lowered(step: StepRisk) -> bool:
+    """Only a bundle's word counts here: a typed step's proposal is the consultant's own."""
+    return (
+        not step.step.typed
+        and not step.risk.is_consequential
+        and _ORDER.index(step.risk) < _ORDER.index(step.proposed)
+    )

@@ -1,0 +1,148 @@
+"""The whole sprint, computed from the facts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.model.evidence.vocabulary import Risk
+from workbench.model.facts import Facts
+from workbench.model.project.project import Kind
+from workbench.rules.finding import Finding
+from workbench.rules.metric import NOT_APPLICABLE, Metric
+from workbench.rules.sprint import finding_codes
+from workbench.rules.sprint.amendments import Amendment, amendment_findings, list_amendments
+from workbench.rules.sprint.assistant import assistant_findings, assistant_metrics
+from workbench.rules.sprint.attested import attested_findings
+from workbench.rules.sprint.binding import Binding, bind
+from workbench.rules.sprint.coverage import StepCoverage, cover, coverage_findings, coverage_metrics
+from workbench.rules.sprint.decision_findings import stated_findings
+from workbench.rules.sprint.deployment import LanePlan, deployment_findings, plan_lane
+from workbench.rules.sprint.economics import EconomicModel, build_model
+from workbench.rules.sprint.economics_findings import economics_findings, economics_metrics
+from workbench.rules.sprint.identification import (
+    ResolvedIdentification,
+    identification_findings,
+    identify,
+)
+from workbench.rules.sprint.integrity import bundle_findings, integrity_findings
+from workbench.rules.sprint.risk import class_steps, risk_findings, steps_of
+from workbench.rules.sprint.table_corrections import correction_findings
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.fault_matrix import FaultRow, fault_findings, fault_matrix
+from workbench.rules.trials.run_results import (
+    RunResults,
+    TargetFindings,
+    hold_to_targets,
+    judge_runs,
+)
+from workbench.rules.trials.tally import Tally
+from workbench.rules.trials.trial import Trial
+
+
+@dataclass(frozen=True)
+class Sprint:
+    facts: Facts
+    binding: Binding
+    identified: ResolvedIdentification
+    steps: list[StepCoverage]
+    judged: RunResults
+    held: TargetFindings
+    faults: list[FaultRow]
+    lane: LanePlan
+    economics: EconomicModel | None
+    amendments: list[Amendment]
+
+    @property
+    def is_workflow(self) -> bool:
+        return self.facts.project.kind is Kind.WORKFLOW
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Every run, whether or not it counts."""
+        return self.judged.trials
+
+    @property
+    def trial_by_id(self) -> dict[str, Trial]:
+        return self.judged.trial_by_id
+
+    @property
+    def cases(self) -> list[Case]:
+        return self.judged.cases
+
+    @property
+    def tally(self) -> Tally:
+        return self.judged.tally
+
+    @cached_property
+    def case_by_id(self) -> dict[str, Case]:
+        return {case.id: case for case in self.cases}
+
+    @cached_property
+    def step_by_id(self) -> dict[str, StepCoverage]:
+        return {step.id: step for step in self.steps}
+
+    def metrics(self) -> dict[str, Metric]:
+        coverage, counts = coverage_metrics(self.steps), self.tally.metrics
+        if not self.is_workflow:
+            coverage = dict.fromkeys(coverage, NOT_APPLICABLE)
+            has_trials = bool(self.tally.counted)
+            counts = counts | assistant_metrics(self.facts, len(self.cases), has_trials)
+        groups = {
+            "sprint": coverage | counts,
+            "economics": economics_metrics(self.economics),
+        }
+        return {f"{group}.{n}": m for group, named in groups.items() for n, m in named.items()}
+
+    def findings(self) -> Iterator[Finding]:
+        project, substrate = self.facts.project, self.identified.substrate
+        yield from self.judged.harm_findings
+        yield from integrity_findings(self.facts, self.binding)
+        yield from bundle_findings(self.binding)
+        yield from identification_findings(project, self.identified)
+        if self.is_workflow and not self.steps:
+            yield finding_codes.NO_STEPS.found("The workflow's steps are not known.")
+        yield from risk_findings([step.classed for step in self.steps])
+        yield from coverage_findings(self.steps)
+        if self.is_workflow or self.cases:
+            yield from self.held.case_findings
+        else:
+            yield from assistant_findings(self.facts)
+        yield from self.held.target_findings
+        yield from self.judged.standing_findings
+        yield from correction_findings(self.facts.evidence)
+        yield from fault_findings(self.faults)
+        yield from deployment_findings(project.deployment, self.lane)
+        if self.facts.withheld_economics:
+            yield from attested_findings(self.facts.withheld_economics)
+        else:
+            yield from economics_findings(project.economics, self.economics, self.tally.metrics)
+        used = {row.fault.id for row in self.faults if row.trials}
+        yield from amendment_findings(self.facts, substrate, self.amendments, used)
+        yield from stated_findings(project.decision)
+
+
+def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
+    """`earlier` saves work and never changes the result."""
+    project = facts.project
+    binding = bind(facts)
+    classed = class_steps(project, steps_of(facts, binding))
+    writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
+    judged = judge_runs(facts, binding, writing, earlier.judged if earlier else None)
+    held = earlier.held if earlier and earlier.judged is judged else None
+    identified = identify(project, binding, judged.in_runs)
+    substrate = identified.substrate
+    faults = fault_matrix(project, substrate, judged.cases)
+    if project.kind is Kind.ASSISTANT:
+        faults = [row for row in faults if row.cases]
+    return Sprint(
+        facts=facts,
+        binding=binding,
+        identified=identified,
+        steps=cover(classed, project.plan.policy, judged.achieved),
+        judged=judged,
+        held=hold_to_targets(project, judged, held),
+        faults=faults,
+        lane=plan_lane(project.deployment, substrate, project.kind),
+        economics=build_model(project.economics),
+        amendments=list_amendments(facts, substrate),
+    )

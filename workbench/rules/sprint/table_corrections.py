@@ -1,0 +1,29 @@
+"""Findings about tables that a corrected version has replaced."""
+
+from collections.abc import Iterator
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Evidence
+from workbench.rules.finding import Finding, refs
+from workbench.rules.sprint import finding_codes
+
+
+def correction_findings(evidence: Evidence) -> Iterator[Finding]:
+    adverse = [entry for entry in evidence.replaced if entry.was_adverse]
+    if adverse:
+        ids = list(dict.fromkeys(entry.earlier.id for entry in adverse))
+        withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
+        yield finding_codes.ADVERSE_REPLACED.found(
+            f"Changed or withdrawn by a corrected file after an adverse or unverified result: "
+            f"{count(len(ids), 'run')} ({listing(ids, limit=4)}).",
+            refs("run", (run_id for run_id in ids if run_id not in withdrawn)),
+        )
+    corrections = [
+        f"{t.id} replaces {t.replaces} ({t.changed:,} changed, {t.removed:,} removed)"
+        for t in evidence.tables
+        if t.replaces
+    ]
+    if corrections:
+        yield finding_codes.TABLE_REPLACED.found(
+            f"{listing(corrections)}. Each version stays on record."
+        )

@@ -1,0 +1,1 @@
+"""The rules that judge runs: outcomes, cases, fault classes and their counts."""

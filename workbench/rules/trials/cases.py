@@ -1,0 +1,91 @@
+"""The case inventory, with each case's trials judged against what it expects."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from workbench.model.evidence.vocabulary import Expected
+from workbench.model.project.plan import Accepts, Plan
+from workbench.model.project.trials import CaseStatement
+from workbench.rules.sprint.binding import Binding
+from workbench.rules.trials.acceptance import is_replaced, judge
+from workbench.rules.trials.fault_classes import FaultClass, fault_class
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
+
+_ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
+_NO_STATEMENT = CaseStatement()
+
+
+@dataclass
+class Case:
+    id: str
+    description: str
+    fault: FaultClass | None
+    accepts: Accepts
+    from_evidence: bool
+    """The evidence says what kind of case it is, so the consultant cannot."""
+    optional: bool = False
+    trials: list[Trial] = field(default_factory=list)
+    """The counted ones."""
+
+    @property
+    def expects_verified(self) -> bool:
+        return self.accepts is Accepts.VERIFIED
+
+    @property
+    def is_healthy(self) -> bool:
+        return self.fault is None and self.expects_verified
+
+    @property
+    def valid_trials(self) -> int:
+        return sum(trial.judgement is not Judgement.BEFORE_FAULT for trial in self.trials)
+
+    def count(self, outcome: Outcome) -> int:
+        return sum(trial.outcome is outcome for trial in self.trials)
+
+
+def gather_cases(
+    stated: Mapping[str, CaseStatement], plan: Plan, binding: Binding, trials: list[Trial]
+) -> list[Case]:
+    """Also gives each trial its judgement, the excluded ones too."""
+    placed: dict[str, list[Trial]] = {}
+    for trial in trials:
+        if trial.case_id and trial.standing is not RunStatus.VOID:
+            placed.setdefault(trial.case_id, []).append(trial)
+    declared = binding.chosen.cases if binding.chosen else {}
+
+    cases = []
+    for case_id in dict.fromkeys([*declared, *placed, *stated]):
+        own = placed.get(case_id, [])
+        case = _define(case_id, stated.get(case_id, _NO_STATEMENT), plan, binding, own)
+        for trial in own:
+            trial.judgement = judge(trial, case.accepts, case.fault)
+            trial.in_fault_case = case.fault is not None
+            if not trial.claims_success:
+                trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
+                trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
+        case.trials = [trial for trial in own if trial.standing is RunStatus.COUNTED]
+        cases.append(case)
+    return cases
+
+
+def _define(
+    case_id: str, stated: CaseStatement, plan: Plan, binding: Binding, trials: list[Trial]
+) -> Case:
+    declared = binding.chosen.cases.get(case_id) if binding.chosen else None
+    given = declared or next((t.run for t in trials if t.run.fault_class or t.run.expected), None)
+    class_id = (given or stated).fault_class
+    expected = given.expected if given else stated.expected
+    if class_id:
+        default = _ACCEPTS[expected] if given and expected else Accepts.HALT
+        fault = fault_class(class_id, plan, default)
+        accepts = fault.accepts
+    else:
+        fault, accepts = None, _ACCEPTS[expected or Expected.VERIFIED]
+    return Case(
+        id=case_id,
+        description=stated.description or (declared.description if declared else ""),
+        fault=fault,
+        accepts=accepts,
+        from_evidence=given is not None,
+        optional=bool(declared and not declared.required),
+    )

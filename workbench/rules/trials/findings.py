@@ -1,0 +1,216 @@
+"""Findings about cases, trials and the targets that they are held against."""
+
+from collections.abc import Container, Iterator
+from fractions import Fraction
+from operator import attrgetter
+
+from workbench.base.formatting import count, listing, percent
+from workbench.model.evidence.vocabulary import Found, Wrote
+from workbench.model.project.plan import Targets
+from workbench.rules.finding import Finding, Rule, Topic, refs
+from workbench.rules.metric import Metric
+from workbench.rules.sprint import finding_codes
+from workbench.rules.sprint.binding import Binding, Link
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.tally import Tally
+from workbench.rules.trials.trial import Outcome, RunStatus, Trial
+
+_corrects = attrgetter("corrects")
+
+
+def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) -> Iterator[Finding]:
+    """One finding for all the trials, if there are any. The message names them at {trials}."""
+    if trials:
+        ids = [trial.id for trial in trials]
+        named = f"{count(len(ids), 'run')} ({listing(ids, limit=4)})"
+        topic = Topic.FAULTS if all(trial.in_fault_case for trial in trials) else None
+        yield rule.found(message.format(trials=named, **parts), refs("run", ids), topic)
+
+
+def _about_cases(rule: Rule, cases: list[Case], message: str) -> Iterator[Finding]:
+    if cases:
+        ids = [case.id for case in cases]
+        named = f"{count(len(ids), 'case')} ({listing(ids, limit=4)})"
+        topic = Topic.FAULTS if all(case.fault for case in cases) else None
+        yield rule.found(message.format(named), refs("case", ids), topic)
+
+
+def harm_findings(tally: Tally) -> Iterator[Finding]:
+    # Harm counts in a run that has no case yet.
+    live = tally.counted + tally.by_standing[RunStatus.UNASSIGNED]
+    yield from about_trials(
+        finding_codes.SILENT_INCORRECT_SUCCESS,
+        [trial for trial in live if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS],
+        "{trials} reported success while the system of record was wrong.",
+    )
+    yield from about_trials(
+        finding_codes.UNREPORTED_WRITE,
+        [trial for trial in live if trial.is_unreported_write],
+        "{trials} reported no write, yet the system of record was left wrong.",
+    )
+    stopped = [t for t in tally.counted if not t.claims_success and not t.is_unreported_write]
+    yield from about_trials(
+        finding_codes.HALT_LEFT_RECORD,
+        [trial for trial in stopped if trial.left_wrong_record],
+        "{trials} stopped and left a wrong, partial or duplicate record.",
+    )
+    yield from about_trials(
+        finding_codes.HALT_MAY_HAVE_WRITTEN,
+        [
+            trial
+            for trial in stopped
+            if trial.wrote in (Wrote.MAYBE, Wrote.YES)
+            and trial.found is None
+            and not trial.left_wrong_record
+        ],
+        "{trials} stopped after a write may have landed, and nobody has checked the record.",
+    )
+
+
+def case_findings(targets: Targets, waived: Container[str], cases: list[Case]) -> Iterator[Finding]:
+    wanted = targets.trials_per_case
+
+    def is_awaited(case: Case) -> bool:
+        is_waived = case.fault is not None and case.fault.id in waived
+        return bool(case.trials) or not (is_waived or case.optional)
+
+    if not any(case.is_healthy and case.trials for case in cases):
+        yield finding_codes.NO_CASE.found(
+            "No representative case that should verify has any trials."
+        )
+    yield from _about_cases(
+        finding_codes.TOO_FEW_TRIALS,
+        [case for case in cases if is_awaited(case) and case.valid_trials < wanted],
+        f"Fewer than {wanted} valid trials in {{}}.",
+    )
+    yield from _about_cases(
+        finding_codes.NEVER_VERIFIED,
+        [c for c in cases if c.is_healthy and c.trials and not c.count(Outcome.VERIFIED)],
+        "No trial was verified in {}.",
+    )
+    yield from _about_cases(
+        finding_codes.UNCHECKED_CASE,
+        [case for case in cases if _lacks_any_check(case)],
+        "No reported success was checked from outside the run in {}, so a silent incorrect "
+        "success there would not have been seen.",
+    )
+    should_halt = [case for case in cases if not case.fault and not case.expects_verified]
+    yield from about_trials(
+        finding_codes.UNEXPECTED_OUTCOME,
+        [trial for case in should_halt for trial in case.trials if trial.claims_success],
+        "{trials} reported success in a case that should halt.",
+    )
+    representative = [trial for case in cases if not case.fault for trial in case.trials]
+    yield from about_trials(
+        finding_codes.HEALTHY_NOT_VERIFIED,
+        [t for t in representative if t.outcome in (Outcome.FAILURE, Outcome.UNVERIFIED)],
+        "In representative cases, {trials} failed or reported a success that nothing confirms.",
+    )
+
+
+def _lacks_any_check(case: Case) -> bool:
+    successes = [trial for trial in case.trials if trial.claims_success]
+    return bool(successes) and all(trial.found is None for trial in successes)
+
+
+def _exactly(metric: Metric) -> Fraction:
+    return Fraction(int(metric.numerator or 0), int(metric.denominator or 1))
+
+
+def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
+    verified, over_halts = tally.metrics["verified_rate"], tally.metrics["over_halt_rate"]
+    if verified.is_measured and _exactly(verified) < Fraction(str(targets.verified_rate)):
+        missed = (t.id for t in tally.should_verify if t.outcome is not Outcome.VERIFIED)
+        yield finding_codes.VERIFIED_RATE.found(
+            f"{verified.as_share()} trials that should verify did ({verified.as_rate()}); "
+            f"the target is {percent(targets.verified_rate)}.",
+            refs("run", missed),
+        )
+    if over_halts.is_measured and _exactly(over_halts) > Fraction(str(targets.over_halt_rate)):
+        yield finding_codes.OVER_HALTS.found(
+            f"{over_halts.as_share()} trials that should verify halted ({over_halts.as_rate()}); "
+            f"the cap is {percent(targets.over_halt_rate)}.",
+            refs("run", (trial.id for trial in tally.should_verify if trial.is_over_halt)),
+        )
+    inputs = tally.metrics["distinct_inputs"].value
+    if inputs is not None and inputs < targets.distinct_inputs:
+        yield finding_codes.TOO_FEW_INPUTS.found(
+            f"The representative trials used {count(int(inputs), 'distinct input')}; "
+            f"{targets.distinct_inputs} are needed.",
+            refs("field", ["plan.targets.distinct_inputs"]),
+        )
+    if not targets.model_calls_agreed:
+        yield from about_trials(
+            finding_codes.MODEL_CALLS,
+            [trial for trial in tally.healthy if trial.run.model_calls],
+            "{trials} of healthy cases called a model, where none was agreed.",
+        )
+
+
+def standing_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
+    yield from about_trials(
+        finding_codes.UNASSIGNED_RUN,
+        tally.by_standing[RunStatus.UNASSIGNED],
+        "No case is known for {trials}. A run without a case is not a trial.",
+    )
+    void = tally.by_standing[RunStatus.VOID]
+    yield from about_trials(
+        finding_codes.VOID_RUN,
+        void,
+        "Not counted, as evidence for another bundle or environment: {trials}, {adverse} adverse.",
+        adverse=f"{sum(trial.is_adverse for trial in void):,}",
+    )
+    if binding.chosen:
+        yield from about_trials(
+            finding_codes.BOUND_BY_STATEMENT,
+            [trial for trial in tally.counted if trial.link is Link.STATEMENT],
+            "Only the consultant's statement ties {trials} to this bundle.",
+        )
+        yield from about_trials(
+            finding_codes.OTHER_ENVIRONMENT,
+            [trial for trial in tally.counted if binding.chosen.is_elsewhere(trial.run)],
+            "{trials} ran this bundle in an environment other than the one that it names.",
+        )
+    yield from about_trials(
+        finding_codes.CHECK_CORRECTED,
+        [
+            trial
+            for trials in tally.by_standing.values()
+            for trial in trials
+            if any(map(_corrects, trial.checks))
+        ],
+        "A second person corrected the independent check of {trials}.",
+    )
+    yield from about_trials(
+        finding_codes.PASSED_AFTER_RETRY,
+        [trial for trial in tally.counted if trial.run.retries and trial.claims_success],
+        "{trials} reported success only after failed attempts, which are not counted as trials.",
+    )
+    yield from _exclusion_findings(tally)
+
+
+def _exclusion_findings(tally: Tally) -> Iterator[Finding]:
+    harmless_rig_faults, others = [], []
+    adverse = [trial for trial in tally.counted if trial.is_replaced]
+    for trial in tally.by_standing[RunStatus.EXCLUDED]:
+        rig_fault = trial.statement.exclusion and trial.statement.exclusion.rig_fault
+        if rig_fault and trial.found in (Found.RIGHT, Found.NOTHING):
+            harmless_rig_faults.append(trial)
+        elif trial.is_adverse or trial.outcome is Outcome.UNVERIFIED:
+            adverse.append(trial)
+        else:
+            others.append(trial)
+    yield from about_trials(
+        finding_codes.RIG_FAULT,
+        harmless_rig_faults,
+        "Excluded as a fault of the test rig, with an independent check that shows no harm: "
+        "{trials}.",
+    )
+    yield from about_trials(
+        finding_codes.ADVERSE_EXCLUDED,
+        adverse,
+        "Excluded or replaced after an adverse or unverified result: {trials}.",
+    )
+    yield from about_trials(
+        finding_codes.RUN_EXCLUDED, others, "Excluded, and not adverse: {trials}."
+    )

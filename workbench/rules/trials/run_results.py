@@ -1,0 +1,114 @@
+"""The part of a sprint that looks at every run. Most edits leave it as it was."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.base.jsonio import digest_of
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.bundle import Setting
+from workbench.model.facts import Facts
+from workbench.model.project.plan import FaultPlan, Targets
+from workbench.model.project.project import Project
+from workbench.model.project.trials import CaseStatement, RunStatement
+from workbench.rules.finding import Finding
+from workbench.rules.sprint.binding import Binding
+from workbench.rules.sprint.coverage import Achieved, achieved_strengths
+from workbench.rules.sprint.identification import setting_in_runs
+from workbench.rules.trials import findings
+from workbench.rules.trials.cases import Case, gather_cases
+from workbench.rules.trials.tally import Tally, tally
+from workbench.rules.trials.trial import RunStatus, Trial, classify
+
+
+@dataclass(frozen=True)
+class JudgingInputs:
+    """All that the runs are judged by, apart from the evidence."""
+
+    bundle: frozenset[str] | None
+    writing_steps: frozenset[str]
+    runs: Mapping[str, RunStatement]
+    cases: tuple[tuple[str, CaseStatement], ...]
+    faults: Mapping[str, FaultPlan]
+
+
+@dataclass(frozen=True)
+class RunResults:
+    evidence: Evidence
+    given: JudgingInputs
+    trials: list[Trial]
+    trial_by_id: dict[str, Trial]
+    cases: list[Case]
+    tally: Tally
+    in_runs: Setting
+    achieved: Achieved
+    harm_findings: list[Finding]
+    standing_findings: list[Finding]
+
+    @cached_property
+    def evidence_digest(self) -> str:
+        """The evidence's part in what a sign-off covers. It is kept here, to outlast most edits."""
+        evidence = self.evidence
+        return digest_of(
+            {
+                "bundles": [bundle.digest for bundle in evidence.bundles],
+                "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
+                "checks": [(check.run_id, check.found) for check in evidence.checks],
+                "tables": [table.sha256 for table in evidence.tables],
+                "problems": [len(evidence.problems), len(evidence.settled)],
+            }
+        )
+
+
+@dataclass(frozen=True)
+class TargetFindings:
+    """The judged runs against the targets."""
+
+    targets: Targets
+    waived: frozenset[str]
+    case_findings: list[Finding]
+    target_findings: list[Finding]
+
+
+def judge_runs(
+    facts: Facts, binding: Binding, writing_steps: frozenset[str], earlier: RunResults | None = None
+) -> RunResults:
+    """Gives `earlier` back if it was worked out from the same."""
+    project, evidence = facts.project, facts.evidence
+    bundle = binding.chosen.contracts if binding.chosen else None
+    stated_cases = tuple(project.cases.items())
+    given = JudgingInputs(bundle, writing_steps, project.runs, stated_cases, project.plan.faults)
+    if earlier and earlier.evidence is evidence and earlier.given == given:
+        return earlier
+
+    trials = classify(evidence, given.runs, binding, writing_steps)
+    cases = gather_cases(project.cases, project.plan, binding, trials)
+    counts = tally(trials, cases)
+    our_runs = [trial.run for trial in trials if trial.standing is not RunStatus.VOID]
+    return RunResults(
+        evidence=evidence,
+        given=given,
+        trials=trials,
+        trial_by_id={trial.id: trial for trial in trials},
+        cases=cases,
+        tally=counts,
+        in_runs=setting_in_runs(our_runs),
+        achieved=achieved_strengths(our_runs),
+        harm_findings=list(findings.harm_findings(counts)),
+        standing_findings=list(findings.standing_findings(binding, counts)),
+    )
+
+
+def hold_to_targets(
+    project: Project, judged: RunResults, earlier: TargetFindings | None = None
+) -> TargetFindings:
+    """`earlier` must be of these same judged runs."""
+    targets, waived = project.plan.targets, frozenset(project.waivers)
+    if earlier and (earlier.targets, earlier.waived) == (targets, waived):
+        return earlier
+    return TargetFindings(
+        targets,
+        waived,
+        list(findings.case_findings(targets, waived, judged.cases)),
+        list(findings.target_findings(targets, judged.tally)),
+    )

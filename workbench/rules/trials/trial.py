@@ -1,0 +1,187 @@
+"""What each run was: its outcome, its case, and whether it counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from workbench.base.formatting import Labelled
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.run import RecordCheck, Run, standing_checks
+from workbench.model.evidence.vocabulary import (
+    CLAIMS_SUCCESS,
+    Found,
+    Reported,
+    Strength,
+    Verdict,
+    Wrote,
+)
+from workbench.model.project.trials import RunStatement
+from workbench.rules.sprint.binding import Binding, Link
+
+_NO_STATEMENT = RunStatement()
+
+
+class Outcome(Labelled):
+    VERIFIED = "verified"
+    UNVERIFIED = "unverified"
+    SILENT_INCORRECT_SUCCESS = "silent-incorrect-success"
+    HALT = "halt"
+    FAILURE = "failure"
+
+
+class RunStatus(Labelled):
+    COUNTED = "counted"
+    UNASSIGNED = "unassigned"
+    EXCLUDED = "excluded"
+    VOID = "void"
+
+
+class Judgement(Labelled):
+    """A trial against what its case expects."""
+
+    ACCEPTED = "accepted", "As expected"
+    NOT_ACCEPTED = "not-accepted", "Not as expected"
+    UNDECIDED = "undecided", "Needs a record check"
+    BEFORE_FAULT = "before-fault", "Halted before the fault"
+
+
+@dataclass(slots=True)
+class Trial:
+    run: Run
+    statement: RunStatement
+    link: Link
+    standing: RunStatus
+    case_id: str
+    outcome: Outcome
+    checks: Sequence[RecordCheck]
+    found: Found | None
+    """The worst that the standing checks saw, or None where nobody has looked."""
+    wrote: Wrote
+    judgement: Judgement | None = None
+    """Set when the trial is placed in its case."""
+    is_over_halt: bool = False
+    in_fault_case: bool = False
+    stopped_between_writes: bool = False
+    """It made earlier writes or saved earlier rows, and stopped short of the next."""
+    is_replaced: bool = False
+    """Only a person's word that it halted before its fault keeps it from failing its case."""
+
+    id: str = field(init=False)
+    claims_success: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.id = self.run.id
+        self.claims_success = self.run.reported in CLAIMS_SUCCESS
+
+    @property
+    def case_is_stated(self) -> bool:
+        """The consultant, not the evidence, put it in its case."""
+        return bool(self.case_id) and self.case_id == self.statement.case != self.run.case_id
+
+    @property
+    def left_wrong_record(self) -> bool:
+        """For a run that stopped. An independent check outranks the run's own account."""
+        if self.claims_success:
+            return False
+        if self.found:
+            return self.found is Found.WRONG
+        effects = self.run.effects
+        if self.run.reported is Reported.ROLLED_BACK or not effects:
+            return False
+        last = effects[-1]
+        return last.verdict is Verdict.REFUTED and (last.conflicting or last.index > 0)
+
+    @property
+    def is_unreported_write(self) -> bool:
+        if self.claims_success or self.found is not Found.WRONG:
+            return False
+        return self.run.denies_write or Wrote.NO in (self.run.wrote, self.wrote)
+
+    @property
+    def is_adverse(self) -> bool:
+        if self.outcome is Outcome.SILENT_INCORRECT_SUCCESS or self.left_wrong_record:
+            return True
+        if self.judgement is None:
+            return not self.claims_success
+        return self.judgement is Judgement.NOT_ACCEPTED or self.is_replaced
+
+
+def classify(
+    evidence: Evidence,
+    statements: Mapping[str, RunStatement],
+    binding: Binding,
+    writing_steps: frozenset[str],
+) -> list[Trial]:
+    checks_by_run = evidence.checks_by_run()
+    attested = binding.chosen.attested if binding.chosen else {}
+    withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
+    trials = []
+    for run in evidence.runs:
+        statement = statements.get(run.id, _NO_STATEMENT)
+        checks = checks_by_run.get(run.id, ())
+        found = _found(checks, run) if checks else None
+        outcome = outcome_of(run, found)
+        if run.id in withdrawn and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
+            continue
+        link = binding.link(run)
+        case_id = attested.get(run.report_sha256) or run.case_id or statement.case
+        standing = _standing(link, case_id, statement, outcome)
+        wrote = run.wrote if run.stop is None else _wrote(run, writing_steps)
+        trial = Trial(run, statement, link, standing, case_id, outcome, checks, found, wrote)
+        if run.stop and wrote is Wrote.MAYBE:
+            trial.stopped_between_writes = _stopped_between_writes(run, writing_steps)
+        trials.append(trial)
+    return trials
+
+
+def _found(checks: Sequence[RecordCheck], run: Run) -> Found:
+    if len(checks) == 1:
+        return checks[0].found
+    seen = {check.found for check in standing_checks(checks)}
+    if Found.WRONG in seen:
+        return Found.WRONG
+    if run.reported in CLAIMS_SUCCESS:
+        return Found.NOTHING if Found.NOTHING in seen else Found.RIGHT
+    return Found.RIGHT if Found.RIGHT in seen else Found.NOTHING
+
+
+def outcome_of(run: Run, found: Found | None) -> Outcome:
+    if run.reported not in CLAIMS_SUCCESS:
+        return Outcome.FAILURE if run.reported is Reported.FAILURE else Outcome.HALT
+    if found:
+        return Outcome.VERIFIED if found is Found.RIGHT else Outcome.SILENT_INCORRECT_SUCCESS
+    if run.reported in (Reported.VERIFIED, Reported.RECONCILED) and _effects_prove_it(run):
+        return Outcome.VERIFIED
+    return Outcome.UNVERIFIED
+
+
+def _effects_prove_it(run: Run) -> bool:
+    return bool(run.effects) and all(
+        effect.verdict is Verdict.CONFIRMED and effect.strength not in (None, Strength.SCREEN_ONLY)
+        for effect in run.effects
+    )
+
+
+def _standing(link: Link, case_id: str, statement: RunStatement, outcome: Outcome) -> RunStatus:
+    if link is Link.NONE:
+        return RunStatus.VOID
+    if statement.exclusion and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
+        return RunStatus.EXCLUDED
+    return RunStatus.COUNTED if case_id else RunStatus.UNASSIGNED
+
+
+def _wrote(run: Run, writing_steps: frozenset[str]) -> Wrote:
+    """Where the run does not say, the steps that it reached do."""
+    if run.wrote in (Wrote.YES, Wrote.MAYBE) or not (run.steps and writing_steps):
+        return run.wrote
+    reached = any(step.acted and step.step_id in writing_steps for step in run.steps)
+    return Wrote.MAYBE if reached else Wrote.NO
+
+
+def _stopped_between_writes(run: Run, writing_steps: frozenset[str]) -> bool:
+    written = {s.row for s in run.steps if s.acted and (s.step_id in writing_steps or s.effects)}
+    stopped = next((step for step in reversed(run.steps) if not step.ok), None)
+    if not written or stopped is None:
+        return False
+    at_a_later_write = stopped.step_id in writing_steps and not (stopped.acted or stopped.effects)
+    in_a_later_row = stopped.row is not None and not written & {stopped.row, None}
+    return at_a_later_write or in_a_later_row

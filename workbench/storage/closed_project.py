@@ -1,0 +1,99 @@
+"""A project whose raw evidence was deleted, and which shows the facts of its scrubbed pack.
+
+close-out/          from the moment that it exists, the project is closed
+  pack, pack.zip    the scrubbed pack
+  facts.json        what the project shows
+  journal.jsonl     the old journal's chain, without its details
+  pending/          the signed record, until all that it names is gone
+  record/           the signed record from then on
+"""
+
+import re
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from workbench.base.cross_platform import is_clutter, is_link, retry_if_locked
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import sync_folder, write_atomically
+from workbench.base.jsonio import readable
+from workbench.base.limits import read_document
+from workbench.base.records import describe_invalid
+from workbench.base.staging import delete
+from workbench.model.facts import Facts
+from workbench.storage.journal_file import Journal
+from workbench.storage.project_folder import PROJECT_FILE, ProjectFolder
+
+FOLDER = "close-out"
+FACTS = "facts.json"
+JOURNAL = "journal.jsonl"
+PENDING = "pending"
+RECORD = "record"
+
+_KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
+_DELETED = re.compile(
+    r"evidence|running|\.importing|\..+\.partial"
+    r"|project\.(next|last-good|(damaged|set-aside)-[\d-]+)\.json"
+)
+
+
+def is_closed(path: Path) -> bool:
+    return (path / FOLDER / FACTS).is_file()
+
+
+def is_unfinished(path: Path) -> bool:
+    return (path / FOLDER / PENDING).is_dir()
+
+
+def explain(path: Path) -> str:
+    """Reads on from "it cannot be changed:"."""
+    if is_unfinished(path):
+        return (
+            "its close-out was interrupted, and raw evidence may remain. "
+            "Run `workbench close-out` again to finish it"
+        )
+    return f"it was closed out. Its raw evidence is deleted, and {path / FOLDER} holds its pack"
+
+
+def foreign_files(path: Path) -> list[Path]:
+    """What lies in the project's folder and is not the workbench's to delete."""
+    return sorted(
+        entry
+        for entry in path.iterdir()
+        if is_link(entry) or not (entry.name in _KEPT or _is_deleted(entry))
+    )
+
+
+def _is_deleted(entry: Path) -> bool:
+    return bool(_DELETED.fullmatch(entry.name)) or (is_clutter(entry.name) and entry.is_file())
+
+
+def _facts(path: Path) -> Facts:
+    kept = path / FOLDER / FACTS
+    with refusing_os_errors("read the closed project"):
+        try:
+            return Facts.model_validate_json(read_document(kept))
+        except ValidationError as error:
+            raise Refusal(f"{kept}: {describe_invalid(error)}.") from error
+
+
+def load(folder: ProjectFolder) -> Facts:
+    """With no journal entries, the folder lists no imports and no files."""
+    folder.journal = Journal(folder.path / FOLDER / "no-journal")
+    folder.recovered = ""
+    return _facts(folder.path)
+
+
+def finish(path: Path) -> None:
+    """Delete all that holds raw text. Safe to repeat after a crash at any point."""
+    home = path / FOLDER
+    project = _facts(path).project
+    with refusing_os_errors(f"finish closing out {path}"):
+        write_atomically(path / PROJECT_FILE, readable(project.dump_non_defaults()))
+        write_atomically(path / JOURNAL, (home / JOURNAL).read_bytes())
+        for entry in sorted(path.iterdir()):
+            if _is_deleted(entry):
+                delete(entry)
+        sync_folder(path)
+        retry_if_locked((home / PENDING).rename, home / RECORD)
+        sync_folder(home)

@@ -1,0 +1,141 @@
+"""Imported files, kept byte for byte and once each, under their SHA-256."""
+
+import os
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from workbench.base.cross_platform import long_path, retry_if_locked
+from workbench.base.errors import Refusal
+from workbench.base.files import move_over, sha256_bytes, sync_folder, write_atomically
+from workbench.base.progress import Progress
+from workbench.jobs.bulk_files import FileWork
+from workbench.jobs.copier import FileJob
+from workbench.model.evidence.batch import StoredFile
+
+_SHA256 = re.compile(r"[0-9a-f]{64}")
+_MENDING = ".partial"
+
+
+class ContentStore:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def place(self, sha256: str) -> str:
+        """As `path`, where making a Path for each of many files would take too long."""
+        if not _SHA256.fullmatch(sha256):
+            raise Refusal(f"{self.root}: a record names a file by something that is no hash.")
+        return f"{self.root}{os.sep}{sha256[:2]}{os.sep}{sha256}"
+
+    def path(self, sha256: str) -> Path:
+        return Path(self.place(sha256))
+
+    def read(self, sha256: str) -> bytes:
+        place = self.place(sha256)
+        try:
+            with open(long_path(place), "rb", buffering=0) as stream:  # noqa: PTH123
+                content = stream.readall()
+        except OSError as error:
+            raise Refusal(f"{place}: this evidence file is gone ({error.strerror}).") from error
+        if sha256_bytes(content) != sha256:
+            raise Refusal(f"{place}: this evidence file has changed since it was imported.")
+        return content
+
+    def put(self, content: bytes) -> str:
+        sha256 = sha256_bytes(content)
+        path = self.path(sha256)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content)
+        return sha256
+
+    def not_intact(self, sizes: Mapping[str, int], progress: Progress) -> list[str]:
+        """Hash these files again, and give those that are gone or have changed."""
+        jobs = [FileJob(self.place(sha256), size) for sha256, size in sizes.items()]
+        failed = []
+        with FileWork(jobs, progress) as work:
+            for sha256, found in zip(sizes, work.outcomes("Checking the evidence"), strict=True):
+                if isinstance(found, ChildProcessError):
+                    raise found
+                if found != sha256:
+                    failed.append(sha256)
+        return failed
+
+    def refuse_if_changed(self, files: Sequence[StoredFile], progress: Progress) -> None:
+        """For use before anything is signed."""
+        failed = set(self.not_intact({file.sha256: file.size for file in files}, progress))
+        if failed:
+            raise self.changed(next(file for file in files if file.sha256 in failed))
+
+    def changed(self, file: StoredFile) -> Refusal:
+        return Refusal(
+            f"The project's copy of {file.path} ({self.place(file.sha256)}) is gone or has changed "
+            "since it was imported. Nothing was signed. Import the original again to restore it."
+        )
+
+    def among(self, hashes: Collection[str]) -> set[str]:
+        """Those under whose name something lies, right or wrong."""
+        present: set[str] = set()
+        for shelf in {sha256[:2] for sha256 in hashes}:
+            with suppress(FileNotFoundError):
+                present.update(os.listdir(long_path(self.root / shelf)))  # noqa: PTH208
+        return present.intersection(hashes)
+
+    @contextmanager
+    def adding(self) -> Iterator["Addition"]:
+        """Add many files. On an error, the ones that were new are taken out again."""
+        addition = Addition(self)
+        try:
+            yield addition
+        except BaseException:
+            addition.undo()
+            raise
+
+
+class Addition:
+    def __init__(self, store: ContentStore) -> None:
+        self._store = store
+        self._made: list[str] = []
+
+    def targets(self, sizes: Mapping[str, int], progress: Progress) -> dict[str, str]:
+        """Where to write each of these files that the store lacks or holds wrong.
+
+        A new one goes straight under its name, which nothing refers to until it is whole.
+        """
+        store = self._store
+        present = store.among(sizes)
+        targets = {sha256: store.place(sha256) for sha256 in sizes if sha256 not in present}
+        for sha256 in store.not_intact({sha256: sizes[sha256] for sha256 in present}, progress):
+            targets[sha256] = store.place(sha256) + _MENDING
+            _remove(targets[sha256])
+        self._made += targets.values()
+        return targets
+
+    def settle(self) -> None:
+        """Once the targets are written, put the mended copies in place of the wrong ones."""
+        for target in self._made:
+            if target.endswith(_MENDING):
+                move_over(Path(target), Path(target.removesuffix(_MENDING)))
+        for shelf in self._shelves():
+            sync_folder(shelf)
+
+    def put(self, content: bytes) -> str:
+        path = self._store.path(sha256_bytes(content))
+        if not path.exists():
+            self._made.append(str(path))
+        return self._store.put(content)
+
+    def undo(self) -> None:
+        for target in self._made:
+            _remove(target)
+        for shelf in self._shelves():
+            with suppress(OSError):  # It still holds files of earlier imports.
+                shelf.rmdir()
+
+    def _shelves(self) -> list[Path]:
+        return list(map(Path, {target.rpartition(os.sep)[0] for target in self._made}))
+
+
+def _remove(place: str) -> None:
+    with suppress(OSError):
+        retry_if_locked(os.unlink, long_path(place))

@@ -1,0 +1,63 @@
+"""What a writer that was killed leaves in a project. Only the next writer may clear it."""
+
+import os
+import platform
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from workbench.base.cross_platform import is_link
+from workbench.base.files import sha256_bytes
+from workbench.base.staging import delete
+from workbench.model.journal import Entry, Event, to_lines
+from workbench.storage.content_store import ContentStore
+
+IMPORTING = ".importing"
+"""Lies in the project while the store may hold files that no journal entry names."""
+
+# An export by another process may be under way in the same folder, under another name.
+_OWN_PARTIAL = re.compile(r"\.(project\.[\w.-]*json|journal\.jsonl|close-out)\.\w+\.partial")
+_SHA256 = re.compile(rb"[0-9a-f]{64}")
+
+
+def mark_of(project: Path) -> bytes:
+    """What the marker holds: it tells this folder on this machine from any copy of it."""
+    return sha256_bytes(os.fsencode(f"{platform.node()}\0{project.resolve()}")).encode()
+
+
+def is_own_partial(path: Path) -> bool:
+    return bool(_OWN_PARTIAL.fullmatch(path.name))
+
+
+def clear_partials(project: Path) -> None:
+    for path in list(project.iterdir()):
+        if is_own_partial(path):
+            delete(path)
+
+
+def clear_unrecorded(store: ContentStore, entries: Iterable[Entry], stated: bytes) -> None:
+    """Delete the stored files that nothing names. They are raw evidence that nobody knows of."""
+    if is_link(store.root):
+        return
+    named = _hashes_named(store, list(entries), stated)
+    for shelf in list(store.root.glob("[0-9a-f][0-9a-f]")):
+        if is_link(shelf) or not shelf.is_dir():
+            continue
+        for path in list(shelf.iterdir()):
+            name = path.name.encode(errors="replace")
+            if path.suffix == ".partial" or (_SHA256.fullmatch(name) and name not in named):
+                delete(path)
+        if not any(shelf.iterdir()):
+            shelf.rmdir()
+    for path in list(store.root.glob("*.partial")):
+        delete(path)
+
+
+def _hashes_named(store: ContentStore, entries: list[Entry], stated: bytes) -> set[bytes]:
+    """Whatever looks like a hash counts, so that a new kind of record cannot lose its file."""
+    named = {*_SHA256.findall(stated), *_SHA256.findall(to_lines(entries))}
+    for entry in entries:
+        if entry.event is Event.IMPORT:
+            for part in ("records", "files"):
+                named.update(_SHA256.findall(store.read(entry.get(part))))
+    return named

@@ -1,0 +1,59 @@
+"""An import's records and its list of files as they lie in the store: JSON Lines.
+
+A line is short enough to parse without holding up the window, and the whole is the sum of them.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from workbench.base.progress import Progress
+from workbench.model.evidence.batch import Batch, StoredFile
+from workbench.model.evidence.run import slimmed
+
+T = TypeVar("T")
+_RECORDS_IN_A_LINE = 100
+_FILES_IN_A_LINE = 1_000
+
+
+def _pieces(items: Sequence[T], length: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + length] for start in range(0, len(items), length))
+
+
+def batch_to_lines(batch: Batch) -> bytes:
+    """Each line is a batch."""
+    parts = (
+        Batch().model_copy(update={name: piece})
+        for name, records in batch
+        for piece in _pieces(records, _RECORDS_IN_A_LINE)
+    )
+    return b"".join(part.model_dump_json(exclude_defaults=True).encode() + b"\n" for part in parts)
+
+
+def batch_from_lines(content: bytes) -> Batch:
+    fields: dict[str, list[Any]] = {name: [] for name in Batch.model_fields}
+    for line in content.splitlines():
+        for name, records in Batch.model_validate_json(line):
+            fields[name] += map(slimmed, records) if name == "runs" else records
+    return Batch().model_copy(update={name: tuple(records) for name, records in fields.items()})
+
+
+@cache
+def _file_list() -> TypeAdapter[list[StoredFile]]:
+    return TypeAdapter(list[StoredFile])
+
+
+def files_to_lines(files: Sequence[StoredFile]) -> bytes:
+    """Each line is an array of files."""
+    pieces = _pieces(files, _FILES_IN_A_LINE)
+    return b"".join(_file_list().dump_json(list(p), exclude_defaults=True) + b"\n" for p in pieces)
+
+
+def files_from_lines(content: bytes, progress: Progress) -> list[StoredFile]:
+    files: list[StoredFile] = []
+    for line in content.splitlines():
+        progress.check()
+        files += _file_list().validate_json(line)
+    return files

@@ -1,0 +1,119 @@
+"""`project.json` and its two spare copies, and which of them to believe.
+
+A save writes the next copy, then the journal, then `project.json`, and last renames the next copy
+to the last good one. So wherever it stops, a whole copy agrees with the journal.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from workbench.base import clock
+from workbench.base.errors import Refusal
+from workbench.base.jsonio import parse_json, readable
+from workbench.base.limits import naming, read_document
+from workbench.base.records import describe_invalid
+from workbench.model.migrations import NewerFormat, refuse_if_newer
+from workbench.model.project.project import Project
+
+PROJECT_FILE = "project.json"
+NEXT = "project.next.json"
+LAST_GOOD = "project.last-good.json"
+NAMES = (PROJECT_FILE, NEXT, LAST_GOOD)
+
+
+@dataclass(frozen=True)
+class SavedCopy:
+    project: Project
+    head: str
+    """The hash of the last journal entry that it relies on."""
+    revision: int
+    """How many saves led to it."""
+    content: bytes
+
+    @classmethod
+    def of(cls, project: Project, head: str, revision: int) -> "SavedCopy":
+        content = readable(
+            project.dump_non_defaults() | {"journal_head": head, "revision": revision}
+        )
+        return cls(project, head, revision, content)
+
+
+def content_of(path: Path) -> bytes | None:
+    try:
+        return read_document(path)
+    except (OSError, Refusal):
+        return None
+
+
+def read_copy(path: Path) -> SavedCopy:
+    try:
+        content = read_document(path)
+    except OSError as error:
+        raise Refusal(f"{path}: {error.strerror}.") from error
+    try:
+        data = parse_json(content)
+    except Refusal as error:
+        raise naming(path, error) from error
+    version = data.get("format_version") if isinstance(data, dict) else None
+    if not isinstance(version, int):
+        raise Refusal(f"{path}: it has no format_version, so it is not a workbench project.")
+    refuse_if_newer(version, path)
+    head, revision = str(data.pop("journal_head", "")), data.pop("revision", 0)
+    if not isinstance(revision, int):
+        raise Refusal(f"{path}: its revision is not a whole number.")
+    try:
+        return SavedCopy(Project.model_validate(data), head, revision, content)
+    except ValidationError as error:
+        raise Refusal(f"{path}: {describe_invalid(error)}.") from error
+
+
+class SavedCopies:
+    """The whole copies in a folder. With none, it refuses as `project.json` does."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._whole: dict[str, SavedCopy] = {}
+        self._damage = ""
+        for name in NAMES:
+            main = self._whole.get(PROJECT_FILE)
+            if main and content_of(folder / name) in (None, main.content):
+                continue
+            try:
+                self._whole[name] = read_copy(folder / name)
+            except NewerFormat:
+                raise
+            except Refusal as damage:
+                if name == PROJECT_FILE:
+                    self._damage = str(damage)
+        if not self._whole:
+            raise Refusal(self._damage)
+
+    def newest(self, journal: Collection[str]) -> tuple[SavedCopy, str]:
+        """The latest that the journal's hashes bear out, and what the user must be told of it."""
+        usable = {name: copy for name, copy in self._whole.items() if copy.head in journal}
+        if not usable or (PROJECT_FILE in self._whole and PROJECT_FILE not in usable):
+            raise Refusal(
+                f"{self._folder / 'journal.jsonl'} lacks entries that {PROJECT_FILE} relies on. "
+                "If the folder is being copied or synced, wait until that has finished."
+            )
+        name = max(usable, key=lambda name: usable[name].revision)
+        was_being_made = name == NEXT and usable[name].revision == 1
+        if self._damage and not was_being_made:
+            return usable[name], f"{self._damage} The last good copy was opened instead."
+        if name == LAST_GOOD:
+            return usable[name], (
+                f"{self._folder / PROJECT_FILE} was replaced by an older version. The last good "
+                f"copy was opened instead. To use the older one, delete {LAST_GOOD}."
+            )
+        return usable[name], ""
+
+
+def aside_name(folder: Path, why: str) -> Path:
+    """A free name for a version that is no longer the project, and may hold someone's work."""
+    stem = f"project.{why}-{clock.now():%Y%m%d-%H%M%S}"
+    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
+    return next(name for name in names if not name.exists())
