@@ -9,7 +9,8 @@ from workbench.decision.assessment import assess
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
-from workbench.model.project.project import FORMAT_VERSION, Project
+from workbench.model.migrations import FORMAT_VERSION
+from workbench.model.project.project import Project
 
 CLASSES = ("fine", "curt", "offensive")
 

@@ -31,7 +31,7 @@ from workbench.vault.certificates import fingerprint
 _EXPORT_AND_REVIEW = """
 import os, sys
 from pathlib import Path
-from workbench.actions.reviewing import Review
+from workbench.actions.review.pack_review import Review
 from workbench.cli.main import run
 
 project, pack, receipt = sys.argv[1:]

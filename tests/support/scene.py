@@ -13,7 +13,8 @@ from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.model.facts import Facts
 from workbench.model.history import History, Snapshot, Terms
 from workbench.model.keys import changed, to_key
-from workbench.model.project.project import FORMAT_VERSION, Project
+from workbench.model.migrations import FORMAT_VERSION
+from workbench.model.project.project import Project
 
 DIGEST, CONTRACT = "d" * 64, "c" * 64
 NOON = datetime(2026, 1, 5, 12, tzinfo=UTC)

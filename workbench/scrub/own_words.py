@@ -15,8 +15,10 @@ from typing import Any
 
 from workbench.base.paths import shipped
 
-_PRINTING = ("base", "evidence", "project", "document", "methods", "decision", "report", "pack")
-_READING = ("readers", "scrub")
+_PRINTING = ("base", "model", "document", "rules", "methods", "decision", "report", "pack")
+_READING = ("storage", "readers", "scrub")
+# These parts of a method speak only to the consultant, so no pack holds their words.
+_NEVER_PACKED = ("actions", "commands", "page")
 _TEXT_FILES = (".html", ".txt", ".toml", ".json")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_A_COUNT = re.compile(r"\d{5}|\d[-/.]\d+[-/.]\d")
@@ -26,7 +28,8 @@ def _modules(name: str) -> Iterator[CodeType]:
     spec: Any = importlib.util.find_spec(name)
     yield spec.loader.get_code(name)
     for inner in pkgutil.iter_modules(spec.submodule_search_locations or []):
-        yield from _modules(f"{name}.{inner.name}")
+        if inner.name not in _NEVER_PACKED:
+            yield from _modules(f"{name}.{inner.name}")
 
 
 def _texts(constant: Any) -> Iterator[str]:
