@@ -12,9 +12,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+import psutil
+
 from workbench.base.errors import Refusal
 from workbench.jobs.bulk_files import FEW_FILES
-from workbench.jobs.children import RENDER_REPORT
 
 _SAMPLES = {
     "invoice-posting": "go",
@@ -182,10 +183,10 @@ def _turn_the_pages(window: subprocess.Popen[bytes], display: str) -> None:
 
 
 def _is_rendering(parent: int) -> bool:
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):  # It has just ended.
-            is_child = f"\nPPid:\t{parent}\n".encode() in (process / "status").read_bytes()
-            if is_child and RENDER_REPORT.encode() in (process / "cmdline").read_bytes():
+    """Whether a job of the window has Pango loaded, as only the layout does."""
+    for job in psutil.Process(parent).children(recursive=True):
+        with suppress(psutil.Error):  # It has just ended.
+            if any("libpango" in part.path for part in job.memory_maps()):
                 return True
     return False
 

@@ -1,20 +1,19 @@
 """The entry point of the built application."""
 
 import ctypes
-import multiprocessing
 import os
 import sys
 from pathlib import Path
 
 import surroundings
 
-from workbench.jobs.children import RENDER_REPORT
+from workbench.jobs import child
 
 _FONTS = str(Path(__file__).with_name("fonts.conf"))
 
 
 def _set_up_fonts() -> None:
-    if sys.argv[1:] == [RENDER_REPORT]:
+    if sys.argv[1:] == [child.JOB_FLAG]:
         # The report then looks the same whatever fonts the machine has.
         os.environ["FONTCONFIG_FILE"] = _FONTS
     elif sys.platform == "linux" and not _has_font_settings():
@@ -29,8 +28,9 @@ def _has_font_settings() -> bool:
 
 if __name__ == "__main__":
     surroundings.restore()
-    multiprocessing.freeze_support()
     _set_up_fonts()
+    if sys.argv[1:] == [child.JOB_FLAG]:
+        child.main()
 
     from workbench.cli.main import main
 

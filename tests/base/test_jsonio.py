@@ -1,5 +1,4 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,7 @@ from support.mutation import json_values
 from workbench.base import limits
 from workbench.base.errors import Refusal
 from workbench.base.json_size import refuse_oversized_json
-from workbench.base.jsonio import canonical, digest_in_pieces, digest_of, parse_json
+from workbench.base.jsonio import canonical, parse_json
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
@@ -37,23 +36,7 @@ def test_refusals_name_the_cause(content, cause):
     with pytest.raises(Refusal, match=cause):
         parse_json(content)
     with pytest.raises(Refusal, match=cause):
-        parse_large_on_a_thread(content)
-
-
-def parse_large_on_a_thread(content):
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(parse_json, content + b" " * 2**21).result()
-
-
-@pytest.mark.parametrize("text", ['{"a": [5.0, 5, null, "é\\n", {}]}', '"\\ud83d\\ude00"'])
-def test_a_large_document_reads_the_same_beside_a_window(text):
-    assert repr(parse_large_on_a_thread(text.encode())) == repr(parse_json(text.encode()))
-
-
-@examples(60)
-@given(json_values, st.integers(0, 4))
-def test_a_digest_taken_in_pieces_is_the_same(value, levels):
-    assert digest_in_pieces(value, levels) == digest_of(value)
+        parse_json(content + b" " * 2**21)
 
 
 def depth_and_width(value):

@@ -46,7 +46,7 @@ def printed(tmp_path):
         folder.mkdir(exist_ok=True)
         if template is not None:
             (folder / "report.html").write_text(template)
-        (tmp_path / "report.pdf").write_bytes(lay_out(PdfJob(report, {}, str(folder))))
+        (tmp_path / "report.pdf").write_bytes(lay_out(report, {}, str(folder)))
         return tmp_path / "report.pdf"
 
     return print_report

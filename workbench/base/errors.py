@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 class Refusal(Exception):
     """The work was not done and nothing changed. The message names the place and the cause."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it whole, whatever arguments a subclass takes, so that it can leave a job."""
+        return _restored, (type(self), self.args), vars(self)
+
+
+def _restored(kind: type[Refusal], args: tuple[Any, ...]) -> Refusal:
+    return kind.__new__(kind, *args)
 
 
 class Cancelled(Exception):

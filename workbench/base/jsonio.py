@@ -1,10 +1,7 @@
 """Reading untrusted JSON, and the canonical form that digests are taken over."""
 
-import hashlib
 import json
 import re
-import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -18,9 +15,6 @@ from workbench.base.json_size import refuse_oversized_json
 from workbench.base.limits import MAX_ROWS, naming, read_document
 
 _REPEATED_KEY = re.compile(r'Detected duplicate key "(.*)" (at line .*)', re.DOTALL)
-_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
-_BRIEF = 2 * 2**20
-"""Parsing more in one call would hold up the window for long enough to be felt."""
 
 
 def read_json(path: Path) -> Any:
@@ -39,9 +33,6 @@ def parse_json(content: bytes) -> Any:
     encoding = json.detect_encoding(content)
     try:
         content = content if encoding == "utf-8" else content.decode(encoding).encode()
-        if len(content) > _BRIEF and threading.current_thread() is not threading.main_thread():
-            with suppress(ValueError):  # The usual way then says what is wrong.
-                return _parse_beside_a_window(content)
         if len(content) > MAX_ROWS and content.count(b",") + content.count(b"[") > MAX_ROWS:
             _measure(content)
         # The parser lets an empty list lie one level too deep. One more level around takes that up.
@@ -62,20 +53,6 @@ def _parse(content: bytes) -> Any:
     return jiter.from_json(content, catch_duplicate_keys=True)
 
 
-def _parse_beside_a_window(content: bytes) -> Any:
-    """Slower, but the interpreter lets other threads run at each object."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            raise ValueError("a repeated key")
-        return found
-
-    _measure(content)
-    if _SURROGATE.search(content):
-        raise ValueError("the standard parser would accept half of a pair")
-    return json.loads(content.decode(), object_pairs_hook=unique)
-
-
 def _measure(content: bytes) -> None:
     refuse_oversized_json(content[at : at + CHUNK] for at in range(0, len(content), CHUNK))
 
@@ -94,32 +71,6 @@ def canonical(value: Any) -> bytes:
 
 def digest_of(value: Any) -> str:
     return sha256_bytes(canonical(value))
-
-
-def digest_in_pieces(value: Any, levels: int) -> str:
-    """The same digest, for a value too large to encode in one call beside a window.
-
-    It is taken apart down to that many levels, and its keys down to there must be text.
-    """
-    digest = hashlib.sha256()
-    for piece in _canonical_pieces(value, levels):
-        digest.update(piece)
-    return digest.hexdigest()
-
-
-def _canonical_pieces(value: Any, levels: int) -> Iterator[bytes]:
-    if not (levels and value and isinstance(value, dict | list)):
-        yield canonical(value)
-    elif isinstance(value, dict):
-        for place, key in enumerate(sorted(value)):
-            yield (b"," if place else b"{") + canonical(key) + b":"
-            yield from _canonical_pieces(value[key], levels - 1)
-        yield b"}"
-    else:
-        for place, item in enumerate(value):
-            yield b"," if place else b"["
-            yield from _canonical_pieces(item, levels - 1)
-        yield b"]"
 
 
 def readable(value: Any) -> bytes:

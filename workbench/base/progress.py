@@ -23,8 +23,12 @@ class Progress:
         """Safe from any thread. The work stops at its next report or check."""
         self._cancelled.set()
 
+    @property
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
     def check(self) -> None:
-        if self._cancelled.is_set():
+        if self.is_cancelled:
             raise Cancelled
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:

@@ -6,7 +6,6 @@ from typing import NoReturn
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
-from workbench.jobs.children import COPY_FILES, DRAW_CHARTS, RENDER_REPORT
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
 _FAILED = 1
@@ -34,19 +33,6 @@ def main() -> NoReturn:
 
 def run(arguments: list[str]) -> int:
     expose_homebrew_libraries()
-    if arguments == [RENDER_REPORT]:
-        from workbench.report import layout
-
-        return layout.child_main()
-    if arguments == [COPY_FILES]:
-        from workbench.jobs import copier
-
-        return copier.child_main()
-    if arguments == [DRAW_CHARTS]:
-        from workbench.report import chart_child
-
-        return chart_child.child_main()
-
     try:
         return _dispatch(arguments)
     except Refusal as refusal:

@@ -5,22 +5,22 @@ Threads would spend that time passing Python's lock around, so child processes d
 
 import errno
 import os
-import pickle
 import queue
-import subprocess
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from functools import partial
 from io import FileIO
 from typing import Self
 
 from workbench.base.cross_platform import long_path, retry_if_locked
 from workbench.base.files import sync_file
 from workbench.base.progress import Progress
-from workbench.jobs.children import COPY_FILES, start_child
-from workbench.jobs.copier import Copier, FileJob, Outcome
+from workbench.jobs.child import JobFailed
+from workbench.jobs.copier import Copier, FileJob, Outcome, copy_files
+from workbench.jobs.runner import Worker
 
 FEW_FILES = 2_000
 FEW_BYTES = 256 * 2**20
@@ -39,8 +39,9 @@ class FileWork:
         self._jobs = jobs
         self._progress = progress
         self._copier = Copier()
-        self._children: list[subprocess.Popen[bytes]] = []
-        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
+        self._workers: list[Worker] = []
+        self._idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+        self._stop = Progress()
         self._pool = ThreadPoolExecutor(_CHILDREN)
         self._shares: list[Future[list[Outcome]]] = []
         self._finished: list[Outcome] = []
@@ -58,17 +59,14 @@ class FileWork:
         self.close()
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        for child in self._children:
-            child.kill()
-        self._pool.shutdown()
-        while self._children:
-            with suppress(OSError), self._children.pop():
-                pass  # Leaving the block closes its pipes and waits for its end.
+        self._stop.cancel()
+        self._pool.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
 
     def outcome(self, index: int) -> Outcome:
         """Ask once for each job."""
-        if not self._children:
+        if not self._workers:
             self._progress.check()
             return self._copier.do(self._jobs[index])
         while index >= len(self._finished):
@@ -81,23 +79,19 @@ class FileWork:
         return map(self.outcome, self._progress.track(stage, range(len(self._jobs))))
 
     def _share_out(self) -> None:
-        for _ in range(_CHILDREN):
-            self._children.append(start_child(COPY_FILES))
-            self._idle.put(self._children[-1])
+        self._workers = [Worker(grace_s=0) for _ in range(_CHILDREN)]
+        for worker in self._workers:
+            self._idle.put(worker)
         self._shares = [self._pool.submit(self._ask_a_child, jobs) for jobs in _shares(self._jobs)]
 
     def _ask_a_child(self, jobs: list[FileJob]) -> list[Outcome]:
-        child = self._idle.get()
+        worker = self._idle.get()
         try:
-            assert child.stdin and child.stdout
-            child.stdin.write(pickle.dumps([tuple(job) for job in jobs]))
-            child.stdin.flush()
-            outcomes: list[Outcome] = pickle.load(child.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+            return worker.run(partial(copy_files, jobs), self._stop)
+        except JobFailed:
             return [ChildProcessError(errno.ECHILD, "A helper process stopped")] * len(jobs)
         finally:
-            self._idle.put(child)
-        return outcomes
+            self._idle.put(worker)
 
 
 def _shares(jobs: Iterable[FileJob]) -> Iterator[list[FileJob]]:

@@ -1,16 +1,13 @@
-"""Hashing and copying one file, and the child process that does so for many."""
+"""Hashing and copying one file, and the job that does so for many."""
 
 import hashlib
 import os
-import pickle
-import sys
-from contextlib import suppress
 from io import FileIO
 from typing import NamedTuple
 
 from workbench.base.cross_platform import long_path
 from workbench.base.files import CHUNK
-from workbench.jobs.lifetime import end_with_parent
+from workbench.base.progress import Progress
 
 Outcome = str | OSError
 """The SHA-256 of what was read. An error's `filename` tells the source from the target."""
@@ -64,13 +61,5 @@ class Copier:
         return digest.hexdigest()
 
 
-def child_main() -> int:
-    """Answer each list of jobs with their outcomes, until the parent closes the pipe."""
-    end_with_parent()
-    copier = Copier()
-    with suppress(EOFError):
-        while True:
-            jobs = pickle.load(sys.stdin.buffer)
-            pickle.dump([copier.do(FileJob(*job)) for job in jobs], sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-    return 0
+def copy_files(jobs: list[FileJob], progress: Progress) -> list[Outcome]:
+    return list(map(Copier().do, jobs))

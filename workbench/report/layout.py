@@ -1,37 +1,18 @@
-"""The child process that lays out the PDF. It can load nothing but the report's own parts."""
+"""Laying out the PDF. It can load nothing but the report's own parts."""
 
 import json
-import pickle
-import sys
 from dataclasses import replace
 from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.document.report import Report
-from workbench.jobs.lifetime import end_with_parent
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import SCHEME, Pages
-from workbench.report.pdf import REFUSED, PdfJob
 
 # Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
 _TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
-
-
-def child_main() -> int:
-    """Read a job from the parent on standard input, and answer with the PDF or the refusal."""
-    end_with_parent()
-    job = pickle.load(sys.stdin.buffer)
-    answer, sys.stdout = sys.stdout.buffer, sys.stderr  # Libraries print to standard output.
-    try:
-        answer.write(lay_out(job))
-    except Refusal as refusal:
-        answer.write(str(refusal).encode())
-        return REFUSED
-    finally:
-        answer.flush()
-    return 0
 
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
@@ -61,12 +42,11 @@ def _marks_style(report: Report) -> str:
     }} }}"""
 
 
-def lay_out(job: PdfJob) -> bytes:
+def lay_out(report: Report, attachments: dict[str, bytes], templates: str) -> bytes:
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
 
-    report = job.report
-    pages = Pages(report, job.templates)
+    pages = Pages(report, templates)
     pages.assets |= {name: font_path(name).read_bytes() for name in ALL_FONTS}
     pages.assets["logo.png"] = report.look.logo
     refused: list[str] = []
@@ -93,7 +73,7 @@ def lay_out(job: PdfJob) -> bytes:
             relationship="Data",
             url_fetcher=fetcher,
         )
-        for name, content in job.attachments.items()
+        for name, content in attachments.items()
     ]
     pdf: bytes = whole.write_pdf(**options)
     if refused:

@@ -1,16 +1,16 @@
-"""Rendering the report as PDF/A-3b in a child process, which keeps the window responsive."""
+"""Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
-import pickle
-from concurrent.futures import ThreadPoolExecutor, wait
+import gc
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.base.system_packages import expose_homebrew_libraries
 from workbench.document.report import Report
-from workbench.jobs.children import RENDER_REPORT, start_child
-
-REFUSED = 2
-_POLL_SECONDS = 0.1
+from workbench.jobs.child import JobFailed
+from workbench.jobs.runner import Worker
 
 
 @dataclass(frozen=True)
@@ -23,21 +23,21 @@ class PdfJob:
 
 def render_pdf(job: PdfJob, progress: Progress) -> bytes:
     progress.report("Laying out the report")
-    with start_child(RENDER_REPORT, hear_errors=True) as child, ThreadPoolExecutor(1) as talker:
-        reply = talker.submit(child.communicate, pickle.dumps(job))
-        try:
-            while not wait([reply], _POLL_SECONDS).done:
-                progress.check()
-        except BaseException:
-            child.kill()
-            raise
-        pdf, complaints = reply.result()
-    if child.returncode == 0:
-        return pdf
-    if child.returncode == REFUSED:
-        raise Refusal(pdf.decode(errors="replace"))
-    cause = complaints.decode(errors="replace").strip().rpartition("\n")[2]
-    raise Refusal(
-        f"The report could not be laid out ({cause or f'exit status {child.returncode}'}). "
-        "`workbench doctor` checks the libraries that this needs."
-    )
+    try:
+        # The layout never looks whether it is cancelled, so it is not waited for.
+        with closing(Worker(grace_s=0)) as worker:
+            return worker.run(partial(_lay_out, job), progress)
+    except (JobFailed, OSError) as failure:
+        raise Refusal(
+            f"The report could not be laid out. {failure}\n"
+            "`workbench doctor` checks the libraries that this needs."
+        ) from failure
+
+
+def _lay_out(job: PdfJob, progress: Progress) -> bytes:
+    from workbench.report.layout import lay_out
+
+    expose_homebrew_libraries()
+    pdf = lay_out(job.report, job.attachments, job.templates)
+    gc.collect()  # WeasyPrint deletes its temporary fonts only when they are collected.
+    return pdf

@@ -1,25 +1,30 @@
 """A chart, drawn off the GUI thread. A drawing that a newer one has overtaken is dropped."""
 
+import atexit
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import fields
+from functools import partial
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from workbench.base.progress import Progress
 from workbench.document.blocks import Figure
 from workbench.document.charts import Chart
 from workbench.gui import theme
 from workbench.gui.widgets.basic import Text, column, plain_tip
 from workbench.gui.widgets.picture import Picture
-from workbench.report.chart_child import ChartChild, Order
+from workbench.jobs.runner import Job, Worker
+from workbench.report.chart_job import draw_png
 from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 
 _PIXELS_AN_INCH = 100
 _POLL_MS = 30
 _HEIGHT_WHEN_EMPTY = 160
-_CHILD = ChartChild()
+_WORKER = Worker()
+atexit.register(_WORKER.close)
 _PAINTER = ThreadPoolExecutor(1, thread_name_prefix="workbench charts")
 
 
@@ -50,15 +55,16 @@ class _Canvas(QWidget):
             self.update()
         if self.chart and self.isVisible() and (self.chart, self.size()) != self._drawn:
             self._drawn = (self.chart, self.size())
-            self._drawing = _PAINTER.submit(_CHILD.draw, self._order(self.chart))
+            self._drawing = _PAINTER.submit(_WORKER.run, self._job(self.chart), Progress())
         else:
             self._timer.stop()
 
-    def _order(self, chart: Chart) -> Order:
+    def _job(self, chart: Chart) -> Job[bytes]:
         # As plain colours, because the child does not load Qt.
         colours = Colours(**{f.name: getattr(theme.current(), f.name) for f in fields(Colours)})
         width, height = self.width() / _PIXELS_AN_INCH, self.height() / _PIXELS_AN_INCH
-        return Order(chart, colours, width, height, _PIXELS_AN_INCH * self.devicePixelRatioF())
+        dpi = _PIXELS_AN_INCH * self.devicePixelRatioF()
+        return partial(draw_png, chart, colours, width, height, dpi)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()

@@ -8,7 +8,7 @@ from typing import Any
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from workbench.base.jsonio import canonical, digest_in_pieces, digest_of
+from workbench.base.jsonio import canonical, digest_of
 
 NEWEST_KNOWN = (2, 4)
 """Later engines may leave more keys out of the content digest than are listed here."""
@@ -44,8 +44,6 @@ _EFFECT_DEFAULTS: dict[str, Any] = {
 }
 # The keys of these objects are the user's names, which may look like the engine's.
 _USER_DATA = ("params", "param_specs", "data_sources", "match", "body_template", "query", "headers")
-_DOWN_TO_A_RESULT = 6
-"""Levels to one signed case result, of which a bundle may hold thousands."""
 _NAMED_GRAPH_PARTS = ("states", "subflows")
 
 
@@ -53,7 +51,7 @@ def content_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) 
     body = _without(workflow, {"interstitials": []})
     body.pop("manifest", None)
     pruned = {key: _prune(value, key) for key, value in body.items()}
-    return digest_in_pieces({"workflow": pruned, "files": file_hashes}, _DOWN_TO_A_RESULT)
+    return digest_of({"workflow": pruned, "files": file_hashes})
 
 
 def contract_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) -> str:

@@ -14,7 +14,7 @@ from workbench.actions.importing.import_plan import import_paths, plan_import, s
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.jobs import bulk_files
+from workbench.jobs import bulk_files, runner
 from workbench.jobs.copier import FileJob
 from workbench.pack.verify import verify
 
@@ -22,12 +22,16 @@ from workbench.pack.verify import verify
 @pytest.fixture
 def children(monkeypatch):
     """Every child that is started. None may outlive its work."""
-    started, start = [], bulk_files.start_child
+    started, start = [], runner._Child
     monkeypatch.setattr(bulk_files, "FEW_FILES", 0)
     monkeypatch.setattr(bulk_files, "_FILES_IN_A_SHARE", 3)
-    monkeypatch.setattr(
-        bulk_files, "start_child", lambda job: started.append(start(job)) or started[-1]
-    )
+
+    def noted():
+        child = start()
+        started.append(child.process)
+        return child
+
+    monkeypatch.setattr(runner, "_Child", noted)
     yield started
     assert started
     assert not any(psutil.pid_exists(child.pid) for child in started)
@@ -55,12 +59,12 @@ def test_outcomes_keep_their_order_and_an_error_names_its_file(children, tmp_pat
 
 
 def test_a_child_that_dies_gives_errors_and_no_hashes(children, monkeypatch, tmp_path):
-    def dead(job, start=bulk_files.start_child):
-        child = start(job)
-        child.kill()
+    def dead(start=runner._Child):
+        child = start()
+        child.process.kill()
         return child
 
-    monkeypatch.setattr(bulk_files, "start_child", dead)
+    monkeypatch.setattr(runner, "_Child", dead)
     (tmp_path / "file").write_bytes(b"content")
     outcomes = outcomes_of([FileJob(f"{tmp_path}/file")] * 7)
     assert [type(outcome) for outcome in outcomes] == [ChildProcessError] * 7
