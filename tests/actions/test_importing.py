@@ -4,6 +4,7 @@ from support.disk import copy_of, fingerprint, truncate, zip_of
 from support.status import codes, figures, only_run, take
 
 from workbench.actions.importing import import_plan
+from workbench.actions.importing.import_json import import_json
 from workbench.actions.importing.import_plan import (
     commit_import,
     import_paths,
@@ -85,7 +86,7 @@ def test_importing_twice_changes_nothing(session, tmp_path, inbox, generation):
     take(session, inbox, case="usual", record_correct=True)
     before = fingerprint(session.folder.path)
     plan = take(session, inbox, case="usual", record_correct=True)
-    assert (plan.to_json()["runs"], plan.to_json()["new_runs"]) == (6, 0)
+    assert (import_json(plan)["runs"], import_json(plan)["new_runs"]) == (6, 0)
     assert fingerprint(session.folder.path) == before
 
 

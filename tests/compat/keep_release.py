@@ -59,7 +59,6 @@ def make_release(work, out):
     (promised / "release.json").write_bytes(
         readable({"made": clock.now().isoformat(), **versions()})
     )
-    shutil.copy(shipped("resources", "rules.toml"), promised)
     shutil.copytree(work / "packs", out / "packs")
     (out / "projects").mkdir()
     for project in (work / "projects").iterdir():

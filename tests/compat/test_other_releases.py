@@ -1,8 +1,7 @@
-"""Playing the next release: what it may add, and how this one meets what that one writes."""
+"""Playing the next release: how it upgrades projects, and how this one meets what it writes."""
 
 import copy
 import json
-from dataclasses import replace
 
 import pytest
 from support.disk import edit_json, fingerprint
@@ -10,13 +9,8 @@ from support.formats.releases import releases
 from support.packs import issue, seal_again
 
 from workbench.actions.session import Session
-from workbench.decision import assessment as deciding
-from workbench.decision.assessment import RULES_VERSION
 from workbench.model import migrations
-from workbench.model.project.decision import Recommendation
 from workbench.pack.reproduce import differences
-from workbench.rules.finding import Finding, Severity, Topic
-from workbench.rules.metric import Metric
 from workbench.vault.certificates import to_pem
 
 RELEASE = releases()[-1]
@@ -32,12 +26,10 @@ def note(code):
     return {"code": code, "severity": "note", "topic": "decision", "evidence": []}
 
 
-def test_later_keys_metrics_and_notes_are_not_asked_of_a_pack(status):
-    later = copy.deepcopy(status) | {"later": 1}
-    later["runs"][0]["later"] = later["metrics"]["sprint.trials"]["later"] = 1
-    later["metrics"]["sprint.later"] = later["changes"]["metrics"]["sprint.later"] = {"value": 1}
-    later["findings"].append(note("later"))
+def test_only_wording_may_differ_under_the_same_rules(status):
+    later = copy.deepcopy(status)
     later["findings"][0] |= {"title": "Reworded", "message": "Reworded", "action": ""}
+    later["metrics"]["sprint.trials"]["note"] = "Reworded"
     assert list(differences(status, later)) == []
 
 
@@ -60,28 +52,6 @@ def test_nothing_can_be_added_to_a_pack_or_taken_out(forge, cause, status):
     assert status["findings"][-1]["severity"] == "note"
     forge(packed := copy.deepcopy(status))
     assert cause in " ".join(differences(packed, status))
-
-
-def test_a_later_finding_that_decides_is_no_addition(status):
-    later = status | {"findings": [*status["findings"], note("later") | {"severity": "gap"}]}
-    assert list(differences(status, later))
-
-
-def test_stricter_rules_leave_a_sign_off_and_a_pack_standing(tmp_path, monkeypatch, workbench):
-    def stricter(facts, earlier):
-        found = deciding.RULES[RULES_VERSION](facts, earlier)
-        blocker = Finding("later", Severity.BLOCKER, Topic.DECISION, "Later", "")
-        findings, metrics = [blocker, *found.findings], {"sprint.later": Metric(value=1)}
-        return replace(found, findings=findings, metrics=metrics, computed=Recommendation.NO_GO)
-
-    monkeypatch.setitem(deciding.RULES, RULES_VERSION + 1, stricter)
-    monkeypatch.setattr(deciding, "RULES_VERSION", RULES_VERSION + 1)
-    assert workbench("verify", RELEASE.pack("workflow-raw")).code == 0
-    with Session.open(RELEASE.unpack("projects/workflow", tmp_path / "project")) as session:
-        assert session.assessment.sign_off.recommendation == "go-with-conditions"
-        session.edit("Edit", {"decision.summary": "Changed"})
-        now = session.assessment
-        assert (now.recommendation, now.rules_version) == ("no-go", RULES_VERSION + 1)
 
 
 @pytest.mark.parametrize("name", ["second-round", "closed"])

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 import zipfile
 
 import pytest
@@ -20,10 +19,6 @@ from support.formats.schemas import (
     schema_of,
 )
 from support.formats.specimens import RESULTS
-
-from workbench.base.paths import shipped
-from workbench.decision.assessment import RULES, RULES_VERSION
-from workbench.pack.reproduce import definition_of
 
 every_release = pytest.mark.parametrize("release", releases(), ids=str)
 
@@ -60,29 +55,6 @@ def test_a_format_that_grew_has_a_new_version(release, version, names):
 def test_commands_flags_and_columns_are_only_added(release):
     old = (release.folder / "surface.txt").read_text("utf-8").splitlines()
     assert surface.lost(old, surface.surface()) == []
-
-
-@every_release
-def test_released_rules_stay_as_they_were(release):
-    old = tomllib.loads(release.promised_text("rules.toml"))
-    new = tomllib.loads(shipped("resources", "rules.toml").read_text("utf-8"))
-    assert {version: new.get(version) for version in old} == old
-    assert set(map(int, new)) == set(RULES) == set(range(1, RULES_VERSION + 1))
-
-
-def test_the_newest_rules_define_every_key_and_finding():
-    """What they left out could be taken out of a pack unnoticed."""
-    defined = definition_of(RULES_VERSION)
-    listed = {
-        f"{shape}.{key}".lstrip(".")
-        for part in (defined.keys, defined.wording)
-        for shape, keys in part.items()
-        for key in keys
-    }
-    places = growth.places_in(schema_of("assessment"))
-    keys = {path for path in places if path and not path.endswith("*")}
-    assert keys - {"expired", "unfinished"} == listed
-    assert set(surface.finding_codes()) == set(defined.findings)
 
 
 def test_the_manual_lists_every_command_and_uses_only_real_options():

@@ -7,6 +7,7 @@ import pytest
 from support.status import codes, figures, take
 from support.tables import give
 
+from workbench.actions.importing.import_json import import_json
 from workbench.actions.importing.table_preview import Mapping, NeedsAnswer
 from workbench.base.errors import Refusal
 from workbench.readers.results.inspect_archive import zipfile
@@ -15,7 +16,7 @@ TOTALS = ("records", "passed", "failed", "errors", "skipped", "unscored")
 
 
 def totals(plan):
-    return tuple(plan.to_json()[name] for name in TOTALS)
+    return tuple(import_json(plan)[name] for name in TOTALS)
 
 
 def sample(name, epoch=1, **scores):

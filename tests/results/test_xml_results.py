@@ -6,6 +6,7 @@ import pytest
 from support.status import codes, figures
 from support.tables import give
 
+from workbench.actions.importing.import_json import import_json
 from workbench.actions.importing.table_preview import Mapping
 from workbench.base.errors import Refusal
 
@@ -17,7 +18,7 @@ REPEATED = """<testsuite name="s">
 
 
 def totals(plan):
-    return tuple(plan.to_json()[name] for name in TOTALS)
+    return tuple(import_json(plan)[name] for name in TOTALS)
 
 
 def trials(session):

@@ -6,6 +6,7 @@ from support.rounds import statuses
 from support.scene import RULING, Scene
 
 from workbench.decision.comparison import compare
+from workbench.decision.comparison_json import comparison_json
 from workbench.decision.outline import outline_of, without_hidden
 from workbench.document.text import all_text
 from workbench.model.evidence.bundle import Step
@@ -14,8 +15,12 @@ from workbench.model.project.rounds import EarlierRound
 from workbench.report.sections.changes import TITLE, changes
 
 
-def between(old, new):
+def compared(old, new):
     return compare(outline_of(old.assess()), outline_of(new.assess()))
+
+
+def between(old, new):
+    return comparison_json(compared(old, new))
 
 
 def lossy():
@@ -23,7 +28,7 @@ def lossy():
 
 
 def test_like_assessments_differ_in_nothing():
-    found = between(Scene(), Scene()).to_json()
+    found = between(Scene(), Scene())
     assert not any(found[part] for part in ("triggers", "plan", "blockers", "conditions"))
     listed = [*found["steps"], *found["cases"], *found["metrics"].values()]
     assert len(listed) > 10 and {entry["status"] for entry in listed} == {"same"}
@@ -36,7 +41,7 @@ def test_steps_are_added_removed_changed_or_only_covered_differently():
         return scene.bundle(steps=[*scene.bundles[0].steps, *more])
 
     new = with_steps(fill="b", confirm="c").step("save", identity="absent")
-    found = between(with_steps(fill="a", wait="w"), new).to_json()
+    found = between(with_steps(fill="a", wait="w"), new)
     assert statuses(found, "steps") == {
         "wait": "removed",
         "confirm": "added",
@@ -61,12 +66,12 @@ def test_steps_are_added_removed_changed_or_only_covered_differently():
 def test_a_case_is_mended_only_by_its_full_trials(before, found, times, expected):
     old = Scene().add("verified", before, case="large", times=3)
     new = Scene().add("verified", found, case="large", times=times)
-    assert statuses(between(old, new).to_json(), "cases")["large"] == expected
+    assert statuses(between(old, new), "cases")["large"] == expected
 
 
 def test_an_accepted_halt_with_a_partial_record_is_a_condition_and_no_failing_case():
     new = Scene().add("halt-refuted", "wrong", fault="duplicate_submission", case="late", times=3)
-    found = between(Scene(), new).to_json()
+    found = between(Scene(), new)
     assert statuses(found, "cases")["late"] == "added" and found["blockers"] == []
     assert statuses(found, "conditions", "code") == {"halt-left-wrong-record": "new"}
 
@@ -74,12 +79,12 @@ def test_an_accepted_halt_with_a_partial_record_is_a_condition_and_no_failing_ca
 def test_a_case_mended_by_an_exclusion_says_so():
     new = Scene().add("verified", "right", case="large", times=3)
     new.add("failure", case="large").say(exclusion=RULING)
-    assert "3 trials, 1 adverse excluded" in all_text(list(changes(between(lossy(), new))))
+    assert "3 trials, 1 adverse excluded" in all_text(list(changes(compared(lossy(), new))))
 
 
 def test_a_blocker_is_not_closed_by_missing_evidence():
     def blockers(new):
-        return statuses(between(lossy(), new).to_json(), "blockers", "code")
+        return statuses(between(lossy(), new), "blockers", "code")
 
     assert blockers(Scene())["silent-incorrect-success"] == "closed"
     assert blockers(Scene().without("healthy"))["silent-incorrect-success"] == "pending"
@@ -90,7 +95,7 @@ def test_conditions_are_closed_open_or_new():
     old = Scene().set({"deployment.open_items": [{"text": "Deputy"}, {"text": "Backup"}]})
     items = [{"text": "Deputy", "closed": True}, {"text": "Backup"}]
     new = Scene().set({"deployment.open_items": items, "decision.conditions": [{"text": "Watch"}]})
-    found = statuses(between(old, new).to_json(), "conditions", "text")
+    found = statuses(between(old, new), "conditions", "text")
     assert found == {"Deputy": "closed", "Backup": "open", "Watch": "new"}
 
 
@@ -101,17 +106,17 @@ def test_rates_come_with_their_intervals():
             scene.add(ending, found, case=f"case-{number}")
         return scene
 
-    near = between(lossy(), Scene()).to_json()["metrics"]["sprint.verified_rate"]
+    near = between(lossy(), Scene())["metrics"]["sprint.verified_rate"]
     assert (near["old"]["numerator"], near["old"]["denominator"]) == (3, 6)
     assert near["old"]["low"] == pytest.approx(0.0945, abs=1e-4)  # Wilson, for two cases.
     assert near["intervals_overlap"] is True
-    far = between(with_cases("halt", "nothing"), with_cases("verified", "right"))
-    assert far.to_json()["metrics"]["sprint.verified_rate"]["intervals_overlap"] is False
-    assert "The intervals are apart" in all_text(list(changes(far)))
+    sides = (with_cases("halt", "nothing"), with_cases("verified", "right"))
+    assert between(*sides)["metrics"]["sprint.verified_rate"]["intervals_overlap"] is False
+    assert "The intervals are apart" in all_text(list(changes(compared(*sides))))
 
 
 def test_a_relaxed_target_is_listed():
-    found = between(Scene(), Scene().set({"plan.targets.verified_rate": 0.5})).to_json()
+    found = between(Scene(), Scene().set({"plan.targets.verified_rate": 0.5}))
     assert found["plan"] == [
         {"title": "Verified rate", "old": "90%", "new": "50%", "relaxed": True}
     ]
@@ -125,7 +130,7 @@ def test_placeholders_of_two_packs_are_never_taken_for_one_name():
         return without_hidden(outline_of(scene.assess()))
 
     comparison = compare(scrubbed("wrong", "[masked 1]"), scrubbed("right", "[masked 2]"))
-    found = comparison.to_json()
+    found = comparison_json(comparison)
     assert "[name 1]" not in statuses(found, "cases") and found["triggers"] == []
     assert set(statuses(found, "steps").values()) == {"same"}
     assert "Scrubbing hid the name of 1 case" in " ".join(all_text(list(changes(comparison))))

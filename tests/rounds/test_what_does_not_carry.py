@@ -14,6 +14,7 @@ from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.decision.comparison import compare
+from workbench.decision.comparison_json import comparison_json
 from workbench.decision.outline import outline_of, without_hidden
 from workbench.model.project.plan import FaultPlan, Plan
 from workbench.model.project.rounds import Figure, FindingSummary
@@ -107,6 +108,6 @@ def outline(name, value=1.0):
     ],
 )
 def test_placeholders_close_no_condition_and_pair_no_metric(old, new):
-    found = compare(outline(old), outline(new, 0.5)).to_json()
+    found = comparison_json(compare(outline(old), outline(new, 0.5)))
     assert list(statuses(found, "conditions", "text").values()) == ["open"]
     assert (found["metrics"], found["plan"]) == ({}, [])

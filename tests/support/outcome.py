@@ -10,6 +10,7 @@ from hypothesis import event
 from support.disk import fingerprint
 from support.packs import report_of
 from support.scrubbing import draft
+from workbench.actions.importing.import_json import import_json
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -48,7 +49,7 @@ def assert_imported_or_refused(files, stated=None, **options):
             assert fingerprint(root / "project") == before
             return
         event("imported")
-        strict_json([plan.to_json(), plan.taken(), plan.skipped()])
+        strict_json([import_json(plan), plan.taken(), plan.skipped()])
         assert_usable(session)
 
 

@@ -211,7 +211,12 @@ def write_pem(path, *certificates):
 def signed_off(scene, recommendation=None):
     """The scene's assessment, once someone has signed off on it."""
     assessment = scene.assess()
-    signed = {"name": "First Person", "role": "Lead", "at": NOON, "covers": assessment.digest}
+    signed = {
+        "name": "First Person",
+        "role": "Lead",
+        "at": NOON,
+        "covers": assessment.inputs_digest,
+    }
     chosen = {"recommendation": recommendation or assessment.computed}
     return scene.set({"sign_off": signed | chosen}).assess()
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from workbench.actions.edit_checks import check_edit, with_fingerprints
 from workbench.actions.journal_events import events_for
+from workbench.actions.signed_results import SignedResults, as_closed
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.memory import collector_paused
@@ -39,8 +40,10 @@ class Session:
         self.folder = folder
         self.read_only = read_only
         """Why nothing can be changed; empty for the one writer."""
+        self.signed_results = SignedResults(folder.store)
+        self.assessment: Assessment
         if closed_project.is_closed(folder.path):
-            facts = closed_project.load(folder)
+            self.assessment = as_closed(assess(closed_project.load(folder)), folder.path)
             self.read_only = closed_project.explain(folder.path)
             self.notice = f"This project is read-only: {self.read_only}."
         else:
@@ -48,7 +51,7 @@ class Session:
             self.notice = folder.recovered
             history = history_of(folder.journal.entries)
             facts = Facts(project=project, evidence=folder.evidence(), history=history)
-        self.assessment: Assessment = assess(facts)
+            self.assessment = self.signed_results.shown_for(assess(facts))
         self._undo: list[UndoStep] = []
         self._redo: list[UndoStep] = []
         self._listeners: list[Callable[[], None]] = []
@@ -204,7 +207,7 @@ class Session:
         if entries:
             history = history_of([*self.folder.journal.entries, *entries])
         facts = Facts(project=project, evidence=evidence, history=history)
-        return assess(facts, earlier=self.assessment)
+        return self.signed_results.shown_for(assess(facts, earlier=self.assessment))
 
     def _announce(self) -> None:
         for listener in list(self._listeners):

@@ -1,19 +1,24 @@
 """The consultant's sign-off, and the customer's later acceptance of a report."""
 
 from datetime import date
+from typing import Any
+
+import pydantic_core
 
 from workbench.actions.running.pending_results import held_back
 from workbench.actions.session import Session
 from workbench.base import clock
-from workbench.base.errors import Refusal
+from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import day, listing
 from workbench.base.progress import Progress
-from workbench.decision.assessment import Assessment
+from workbench.decision.assessment import Assessment, assess
 from workbench.decision.conditions import conditions_of
+from workbench.decision.summary import to_json
 from workbench.decision.triggers import subject_of
 from workbench.model.journal import Entry, Event
 from workbench.model.keys import Remove, changed
 from workbench.model.project.decision import Recommendation
+from workbench.model.project.rounds import Signed
 
 
 def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) -> str:
@@ -41,7 +46,7 @@ def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) 
 def obstacle_in(session: Session, recommendation: Recommendation) -> str:
     """The same, and what only the project's folder can say."""
     unfinished = held_back(session, recommendation)
-    return unfinished or obstacle_to_signing(session.assessment, recommendation)
+    return unfinished or obstacle_to_signing(session.assessment.today, recommendation)
 
 
 def check_stored_evidence(session: Session, progress: Progress) -> None:
@@ -60,7 +65,9 @@ def sign_off(
     evidence_is_checked: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    assessment = session.assessment
+    """Sign off on today's result, or a stricter one, and store the assessment that was signed."""
+    session.refuse_if_read_only()
+    assessment = session.assessment.today
     recommendation = recommendation or assessment.computed
     if obstacle := obstacle_in(session, recommendation):
         raise Refusal(obstacle)
@@ -70,17 +77,29 @@ def sign_off(
     if not evidence_is_checked:
         check_stored_evidence(session, progress or Progress())
     excused = {"change_reason": assessment.project.decision.change_reason.strip()}
-    signed = {
+    signed: dict[str, Any] = {
         "name": name,
         "role": role.strip(),
         "recommendation": recommendation,
         "reason": reason.strip(),
         "at": clock.now(),
-        "covers": assessment.digest,
+        "covers": assessment.inputs_digest,
         "rules_version": assessment.rules_version,
         "subject": subject_of(assessment.facts).model_copy(update=excused),
     }
+    result = pydantic_core.to_json(to_json(_once_signed(assessment, signed)))
+    with refusing_os_errors("store the signed result"):
+        signed["result"] = session.folder.store.put(result)
     session.edit("Sign off", {"sign_off": signed})
+
+
+def _once_signed(assessment: Assessment, sign_off: dict[str, Any]) -> Assessment:
+    """Assess the project as it will stand with this sign-off on record."""
+    facts = assessment.facts
+    project = changed(facts.project, {("sign_off",): sign_off})
+    on_record = Signed(**{name: sign_off[name] for name in Signed.model_fields})
+    history = facts.history.model_copy(update={"signed": (*facts.history.signed, on_record)})
+    return assess(facts.model_copy(update={"project": project, "history": history}), assessment)
 
 
 def withdraw_sign_off(session: Session) -> None:

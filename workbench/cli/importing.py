@@ -116,7 +116,9 @@ def _columns(pairs: list[str]) -> dict[str, str]:
 
 def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
     if as_json:
-        say_json(plan.to_json())
+        from workbench.actions.importing.import_json import import_json
+
+        say_json(import_json(plan))
     tell = aside if as_json else say
     for line in plan.taken():
         tell(("Took: ", Tone.GOOD), line)

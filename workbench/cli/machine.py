@@ -49,7 +49,7 @@ def show_signer(as_json: AsJson = False) -> None:
     certificate = signer.current_certificate()
     if certificate is None:
         raise Refusal("There is no signing identity yet. See `workbench signer create --help`.")
-    facts = {
+    facts: signer.IdentityJson = {
         "name": holder(certificate),
         "issuer": "self-made" if is_self_made(certificate) else certificate.issuer.rfc4514_string(),
         "expires": certificate.not_valid_after_utc.date().isoformat(),

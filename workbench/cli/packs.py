@@ -119,6 +119,8 @@ def print_verification(result: "Verification", *, brief: bool = False) -> None:
 
     for caution in result.cautions():
         say((caution, Tone.WARN))
+    for difference in result.differences:
+        say(("Difference: ", Tone.WARN), difference)
     for answer, label in ANSWERS.items():
         say(f"{label + ':':<20}", _ANSWERS[getattr(result, answer)])
     for problem in result.problems:

@@ -116,8 +116,12 @@ def status(
     ended = expired_on(assessment)
     if as_json:
         # Only where they hold, so that this is otherwise the very JSON that a pack has.
-        cautions = {"expired": ended is not None, "unfinished": waiting}
-        say_json(to_json(assessment) | {key: value for key, value in cautions.items() if value})
+        data = to_json(assessment)
+        if ended:
+            data["expired"] = True
+        if waiting:
+            data["unfinished"] = waiting
+        say_json(data)
     else:
         if ended:
             say((f"EXPIRED: the qualification ended on {day(ended)}.", Tone.WARN))
@@ -132,6 +136,9 @@ def status(
         raise typer.Exit(1)
     if require and assessment.recommendation.value not in (Floor.GO, require):
         aside(f"Required {require}, but the recommendation is {assessment.recommendation}.")
+        raise typer.Exit(1)
+    if require and assessment.today.computed.value not in (Floor.GO, require):
+        aside(f"Required {require}, but today's rules give {assessment.today.computed}.")
         raise typer.Exit(1)
 
 

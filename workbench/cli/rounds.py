@@ -135,7 +135,9 @@ def diff(
         complain(str(failure))
         raise typer.Exit(1) from None
     if as_json:
-        say_json(compared.comparison.to_json() | {"cautions": compared.cautions})
+        from workbench.decision.comparison_json import diff_json
+
+        say_json(diff_json(compared.comparison, compared.cautions))
         return
     for caution in compared.cautions:
         say((caution, Tone.WARN))

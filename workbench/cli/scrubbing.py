@@ -1,7 +1,6 @@
 """Commands for the scrub review and for close-out."""
 
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,22 +34,16 @@ def _survey(session: "Session") -> "ScrubSurvey":
 @scrub_app.command("list")
 def list_values(folder: Folder, as_json: AsJson = False) -> None:
     """Print each value beside its placeholder, and what is masked in your own text."""
+    from workbench.actions.review.scrub_json import printable_text, scrub_list_json
+
     with open_project(folder, write=False) as session:
         found = _survey(session)
-    # What can never leave may be a password, and a terminal is often logged.
-    shown = {g.key: g.original if g.can_be_approved else f"({g.obstacle})" for g in found.values}
-    hits = [
-        {"key": h.key, "concern": h.concern, "released": h.released}
-        | {"found": h.found if h.can_be_released else None}
-        for h in found.hits
-    ]
     if as_json:
-        values = [asdict(g) | {"original": shown[g.key]} for g in found.values]
-        say_json({"values": values, "hits": hits})
+        say_json(scrub_list_json(found))
         return
     for group in found.values:
         state = ("approved ", Tone.GOOD) if group.approved else ("replaced ", Tone.MUTED)
-        text = shorten(" ".join(shown[group.key].split()), 100)
+        text = shorten(" ".join(printable_text(group).split()), 100)
         say(f"{group.key[:8]}  ", state, f"{group.placeholder:<12}{group.count:>6,}×  {text}")
     for hit in found.hits:
         state = ("released ", Tone.GOOD) if hit.released else ("masked   ", Tone.WARN)

@@ -1,10 +1,10 @@
 """The assessment as a person reads it in a terminal."""
 
-from workbench.base.formatting import moment
 from workbench.cli.console import say
 from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
 from workbench.report import figures
+from workbench.report.sign_off_words import RULES_DIFFER, sign_off_line
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES, observed_text
 from workbench.rules.sprint.coverage import identity_line
 
@@ -12,20 +12,20 @@ from workbench.rules.sprint.coverage import identity_line
 def print_status(assessment: Assessment) -> None:
     sprint, recommendation = assessment.sprint, assessment.recommendation
     name = sprint.identified["workflow_name"] or "Unnamed workflow"
-    say((name, Tone.PLAIN), " (synthetic sample)" * assessment.project.synthetic)
+    if changes := assessment.rule_changes:
+        say((f"EARLIER RULES: {RULES_DIFFER}", Tone.WARN))
+        for difference in changes.differences:
+            say(("Difference: ", Tone.WARN), difference)
+    say((name, Tone.PLAIN), " (synthetic sample)" if assessment.project.synthetic else "")
     say("Recommendation: ", (recommendation.label, RECOMMENDATION_TONES[recommendation]))
-    if signed := assessment.sign_off:
-        say(f"Signed off by {signed.name}, {moment(signed.at)}")
-    else:
-        void = ": a later change voided the sign-off" * assessment.sign_off_is_void
-        say(f"Draft, not signed off{void}")
-
+    say(sign_off_line(assessment))
     say()
-    if sprint.steps:
+    # These two lines are worked out under today's rules, so they are no part of a signed result.
+    if sprint.steps and not changes:
         say(f"  {'Steps':<28}{len(sprint.steps)}; {identity_line(sprint.steps)}")
     counted = sprint.tally.counted
-    if counted or sprint.is_workflow:
-        say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" * bool(counted))
+    if (counted or sprint.is_workflow) and not changes:
+        say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" if counted else "")
     for tile in figures.deciding_tiles(assessment):
         say(f"  {tile.label:<28}{tile.value}", (f"  {tile.detail}", Tone.MUTED))
 

@@ -1,23 +1,23 @@
 """The one pure function from facts to a recommendation."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.base.errors import Refusal
-from workbench.base.jsonio import digest_of
+from workbench.decision.digests import format_1_digest, inputs_digest
 from workbench.decision.round_findings import round_findings
 from workbench.methods.method import Annex, Method
 from workbench.methods.registry import METHODS
 from workbench.model.facts import Facts
 from workbench.model.project.decision import Recommendation, SignOff
-from workbench.model.project.project import UNASSESSED, Project
+from workbench.model.project.project import Project
 from workbench.rules.finding import Finding, Severity
 from workbench.rules.metric import Metric
 from workbench.rules.sprint.sprint import Sprint, assess_sprint
 
 RULES_VERSION = 1
-"""Raised whenever the same facts would give another or a fuller result. Packs name theirs."""
+"""Raised whenever the same facts would give another or a fuller result. tests/golden holds that."""
 
 _SEVERITY_ORDER = list(Severity)
 _MAY_SIGN = {
@@ -29,7 +29,20 @@ _MAY_SIGN = {
 
 
 @dataclass(frozen=True)
+class RuleChanges:
+    """How today's rules differ from a result that was signed."""
+
+    today: "Assessment"
+    differences: tuple[str, ...]
+    """A sentence for each, the gravest first."""
+    signed_json: bytes = b""
+    """The stored `assessment.json`. Empty where it is lost."""
+
+
+@dataclass(frozen=True)
 class Assessment:
+    """The recommendation, with the metrics and findings that it rests on."""
+
     facts: Facts
     sprint: Sprint
     annexes: list[tuple[Method, Annex]]
@@ -37,7 +50,14 @@ class Assessment:
     findings: list[Finding]
     """The gravest first."""
     computed: Recommendation
-    rules_version: int = RULES_VERSION
+    rules_version: int
+    rule_changes: RuleChanges | None = None
+    """Set where the four fields above are as signed. `sprint` and `annexes` are always today's."""
+
+    @property
+    def today(self) -> "Assessment":
+        """The assessment under today's rules, whatever was signed."""
+        return self.rule_changes.today if self.rule_changes else self
 
     @property
     def project(self) -> Project:
@@ -52,30 +72,31 @@ class Assessment:
         return _MAY_SIGN[self.computed]
 
     @cached_property
-    def digest(self) -> str:
-        """What a sign-off covers: the statements, the evidence, and the result of both."""
-        deciding = [f for f in self.findings if f.severity is not Severity.NOTE]
-        return digest_of(
-            {
-                "stated": self.project.model_dump(
-                    mode="json", exclude=set(UNASSESSED), exclude_defaults=True
-                ),
-                "history": self.facts.history.model_dump(
-                    mode="json", include={"frozen", "earlier"}, exclude_defaults=True
-                ),
-                "evidence": self.sprint.judged.evidence_digest,
-                "findings": sorted(finding.code for finding in deciding),
-                "computed": self.computed,
-            }
-        )
+    def inputs_digest(self) -> str:
+        """What a sign-off covers: the statements and the evidence."""
+        return inputs_digest(self.facts)
 
-    @property
+    def is_covered_by(self, digest: str) -> bool:
+        """Whether a sign-off or an export that recorded this digest was of these inputs."""
+        if digest == self.inputs_digest:
+            return True
+        return digest == format_1_digest(self.facts, self.findings, self.computed)
+
+    @cached_property
     def sign_off(self) -> SignOff | None:
         """The sign-off, if there is one and nothing has changed since."""
         signed = self.project.sign_off
-        if signed and signed.recommendation in self.may_sign and signed.covers == self.digest:
+        if signed and signed.recommendation in self.may_sign and self.is_covered_by(signed.covers):
             return signed
         return None
+
+    @property
+    def earlier_sign_off(self) -> SignOff | None:
+        """A sign-off of format 1 that cannot be confirmed. The inputs or the rules have changed."""
+        signed = self.project.sign_off
+        if signed is None or signed.result or not self.is_draft:
+            return None
+        return signed if signed.rules_version < self.rules_version else None
 
     @property
     def is_draft(self) -> bool:
@@ -101,31 +122,14 @@ def recommend(findings: Iterable[Finding]) -> Recommendation:
     return Recommendation.GO
 
 
-def assess(
-    facts: Facts, rules_version: int | None = None, earlier: Assessment | None = None
-) -> Assessment:
-    """No clock, no randomness and no files: the same facts give the same result anywhere.
+def assess(facts: Facts, earlier: Assessment | None = None) -> Assessment:
+    """Assess the facts under today's rules.
 
-    Unless a version is given, the rules are those of the sign-off while it holds, else the newest.
+    It uses no clock, no randomness and no files, so the same facts give the same result anywhere.
     An `earlier` assessment of the project saves work and never changes the result.
     """
-    if rules_version is None:
-        signed = facts.project.sign_off
-        if signed and signed.rules_version != RULES_VERSION:
-            as_signed = assess(facts, signed.rules_version, earlier)
-            if not as_signed.is_draft:
-                return as_signed
-        rules_version = RULES_VERSION
-    if rules_version not in RULES:
-        raise Refusal(
-            f"This was assessed under rules version {rules_version}, which this workbench does "
-            "not know. It needs a newer workbench."
-        )
-    earlier = earlier if earlier and earlier.rules_version == rules_version else None
-    return replace(RULES[rules_version](facts, earlier), rules_version=rules_version)
-
-
-def _under_first_rules(facts: Facts, earlier: Assessment | None) -> Assessment:
+    if signed := facts.project.sign_off:
+        refuse_newer_rules(signed.rules_version, "The project was signed")
     sprint = assess_sprint(facts, earlier.sprint if earlier else None)
     annexes = [
         (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
@@ -135,8 +139,12 @@ def _under_first_rules(facts: Facts, earlier: Assessment | None) -> Assessment:
         metrics |= annex.metrics
         findings += annex.findings
     findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
-    return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings))
+    return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings), RULES_VERSION)
 
 
-RULES: dict[int, Callable[[Facts, Assessment | None], Assessment]] = {1: _under_first_rules}
-"""Every released version stays. One that only adds figures or notes shares the function before."""
+def refuse_newer_rules(version: int, subject: str) -> None:
+    if version > RULES_VERSION:
+        raise Refusal(
+            f"{subject} under rules version {version}, which this workbench does not know. "
+            "It needs a newer workbench."
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Record
@@ -71,25 +71,6 @@ class Comparison:
     figures: list[Change[Figure]]
     blockers: list[Change[FindingSummary]]
     conditions: list[Change[FindingSummary]]
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "old": _round_json(self.old),
-            "new": _round_json(self.new),
-            "triggers": [fired.to_json() for fired in self.triggers],
-            "plan": [
-                {"title": label, "old": old, "new": new, "relaxed": relaxed}
-                for label, old, new, relaxed in self.terms
-            ],
-            "steps": [{"id": c.latest.id, **_json(c, "id", "fingerprint")} for c in self.steps],
-            "cases": [{"id": c.latest.id, **_json(c, "id")} for c in self.cases],
-            "metrics": {
-                c.latest.name: {**_json(c, "name"), "intervals_overlap": intervals_overlap(c)}
-                for c in self.figures
-            },
-            "blockers": list(map(_matter_json, self.blockers)),
-            "conditions": list(map(_matter_json, self.conditions)),
-        }
 
 
 def since_earlier_round(assessment: Assessment) -> Comparison | None:
@@ -233,26 +214,3 @@ def intervals_overlap(change: Change[Figure]) -> bool | None:
     if new.low is None or new.high is None:
         return None
     return old.low <= new.high and new.low <= old.high
-
-
-def _json(change: Change[Any], *left_out: str) -> dict[str, Any]:
-    def side(record: Record | None) -> dict[str, Any] | None:
-        return record.model_dump(mode="json", exclude=set(left_out)) if record else None
-
-    return {"status": change.status.value, "old": side(change.old), "new": side(change.new)}
-
-
-def _matter_json(change: Change[FindingSummary]) -> dict[str, Any]:
-    return {**change.latest.model_dump(mode="json"), "status": change.status.value}
-
-
-def _round_json(outline: Outline) -> dict[str, Any]:
-    named = {"project", "as_of", "recommendation", "signed_at", "expires", "scrubbed"}
-    hidden = {"hidden_steps", "hidden_cases", "hidden_figures", "hidden_fields"}
-    return {
-        "round": outline.number,
-        **outline.model_dump(mode="json", include=named | hidden),
-        "draft": outline.signed_at is None,
-        "bundle_digest": outline.subject.digest or None,
-        "report_sha256": outline.report_sha256 or None,
-    }

@@ -25,9 +25,6 @@ class FiredTrigger:
     def describe(self) -> str:
         return f"{self.trigger.label.lower()} from {self.shown(self.old)} to {self.shown(self.new)}"
 
-    def to_json(self) -> dict[str, str]:
-        return {"trigger": self.trigger.value, "old": self.old, "new": self.new}
-
 
 def describe_all(fired: Iterable[FiredTrigger]) -> str:
     return listing((each.describe() for each in fired), len(Trigger))

@@ -70,7 +70,12 @@ class FindingsPanel(QWidget):
         standing = "Draft, not signed off" if assessment.is_draft else "Signed off"
         if assessment.sign_off_is_void:
             standing = "Changed since sign-off"
-        self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, standing)
+        if assessment.earlier_sign_off:
+            standing = "Earlier sign-off not confirmed"
+        tone = RECOMMENDATION_TONES[recommendation]
+        if assessment.rule_changes:
+            tone, standing = Tone.WARN, "As signed. Today's rules differ: see Decision"
+        self.banner.present(tone, recommendation.label, standing)
         if override := self._context.status_override:
             self.banner.present(Tone.BAD, *override)
         totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)

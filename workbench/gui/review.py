@@ -35,6 +35,8 @@ class ReviewContext(Context):
             return ("Not verified", "Rely on nothing in this pack")
         if self._assessment.is_draft:
             return ("Draft", "It recommends nothing")
+        if result.differences:
+            return ("Not reproduced", "Today's rules give another result")
         return ("Expired", "It no longer holds") if result.expired else None
 
     def image(self, sha256: str) -> bytes | None:

@@ -183,7 +183,7 @@ class MainWindow(QMainWindow):
 
         def load(_: Progress) -> Session:
             session = Session.open(path)
-            session.assessment.digest  # noqa: B018  Slow the first time, so not left to the window.
+            session.assessment.inputs_digest  # noqa: B018  Slow the first time, so not left to the window.
             return session
 
         self._once_saved(lambda: run_task(self, "Opening the project", load, self.open_session))

@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 """Raised with any addition, so that an earlier release refuses the project by name."""
 
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}

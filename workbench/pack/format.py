@@ -5,7 +5,7 @@ from datetime import date, datetime
 from workbench.base.records import Record
 from workbench.model.project.decision import Recommendation
 
-PACK_VERSION = 1
+PACK_VERSION = 2
 
 DECLARATION = "bagit.txt"
 BAG_INFO = "bag-info.txt"

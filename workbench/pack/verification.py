@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from cryptography import x509
+from typing_extensions import TypedDict
 
 from workbench.base import clock
-from workbench.base.formatting import day
+from workbench.base.formatting import day, shorten
+from workbench.base.json_types import IsoTime
 from workbench.decision.assessment import Assessment
+from workbench.model.project.decision import Recommendation
 from workbench.pack.format import PackInfo
 from workbench.vault.certificates import fingerprint, holder
 
@@ -31,6 +33,37 @@ ATTESTED = (
 )
 
 
+class SignerJson(TypedDict):
+    name: str
+    fingerprint: str
+
+
+class VerificationJson(TypedDict):
+    """Each of the four answers is null where it was not checked."""
+
+    intact: bool | None
+    signed: bool | None
+    trusted: bool | None
+    reproduced: bool | None
+    """Also null for a pack of earlier rules, where today's give another result."""
+    problems: list[str]
+    differences: list[str]
+    """For such a pack: how today's result differs, the gravest first."""
+    cautions: list[str]
+    recommendation: Recommendation | None
+    """Null for a draft, and for a pack that failed."""
+    draft: bool | None
+    expired: bool | None
+    raw: bool | None
+    signer: SignerJson | None
+    signed_at: IsoTime | None
+    timestamped_by: str | None
+    report_sha256: str | None
+    manifest_sha256: str | None
+    attested: list[str]
+    """What is taken on the signer's word."""
+
+
 @dataclass
 class Verification:
     """Each answer is True, False, or None where it was not checked."""
@@ -40,6 +73,8 @@ class Verification:
     trusted: bool | None = None
     reproduced: bool | None = None
     problems: list[str] = field(default_factory=list)
+    differences: list[str] = field(default_factory=list)
+    """For a pack of earlier rules: where today's rules give something else, the gravest first."""
     about: PackInfo | None = None
     certificate: x509.Certificate | None = None
     signed_at: datetime | None = None
@@ -64,6 +99,12 @@ class Verification:
     def cautions(self) -> list[str]:
         """What a reader must hear first, even where every check passed."""
         about, certificate, found = self.about, self.certificate, []
+        if about and self.differences:
+            found.append(
+                f"EARLIER RULES: today's rules do not give this pack's result. "
+                f"{self.differences[0]} The pack says that it was made with "
+                f"{shorten(about.made_with, 60)}: use that release to reproduce it exactly."
+            )
         if about and about.draft:
             found.append("DRAFT: nobody signed off on this pack, and it recommends nothing.")
         if about and about.expires and self.expired:
@@ -89,17 +130,20 @@ class Verification:
             found.append("SYNTHETIC: it is a generated sample.")
         return found
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> VerificationJson:
         about, certificate = self.about, self.certificate
         # What a pack that failed says of itself is not repeated as if it were so.
         recommendation = about.recommendation if about and self.passed else None
-        signer = certificate and {
-            "name": holder(certificate),
-            "fingerprint": fingerprint(certificate),
-        }
+        signer: SignerJson | None = None
+        if certificate:
+            signer = {"name": holder(certificate), "fingerprint": fingerprint(certificate)}
         return {
-            **{answer: getattr(self, answer) for answer in ANSWERS},
+            "intact": self.intact,
+            "signed": self.signed,
+            "trusted": self.trusted,
+            "reproduced": self.reproduced,
             "problems": self.problems,
+            "differences": self.differences,
             "cautions": self.cautions(),
             "recommendation": recommendation,
             "draft": about.draft if about else None,

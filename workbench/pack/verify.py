@@ -14,10 +14,10 @@ from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import OverLimit, naming, read_document
-from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.base.records import describe_invalid
-from workbench.decision.assessment import RULES, Assessment, assess
+from workbench.decision.assessment import Assessment, assess, refuse_newer_rules
+from workbench.decision.signed_result import SignedResult, as_signed
 from workbench.decision.summary import to_json
 from workbench.model.journal import from_lines
 from workbench.model.migrations import NewerFormat
@@ -101,7 +101,7 @@ def verify_opened(
     pack: OpenedPack, trusted: Sequence[x509.Certificate], progress: Progress
 ) -> Verification:
     result = Verification(intact=True, signed=True, reproduced=True)
-    with collector_paused(), pack.hashing_ahead(progress):
+    with pack.hashing_ahead(progress):
         manifests = Manifests(pack)
         progress.report("Checking the signatures")
         _check_signatures(pack, result, trusted)
@@ -205,14 +205,10 @@ def _about(content: bytes) -> PackInfo:
 
 
 def _recompute(pack: OpenedPack, about: PackInfo) -> Assessment:
-    if about.rules_version not in RULES:
-        raise Refusal(
-            f"The pack was assessed under rules version {about.rules_version}, which this "
-            "workbench does not know. It needs a newer workbench."
-        )
+    refuse_newer_rules(about.rules_version, "The pack was assessed")
     data = _parsed(names.FACTS, pack.read(names.FACTS))
     try:
-        return assess(facts_from(data), about.rules_version)
+        return assess(facts_from(data))
     except ValidationError as error:
         raise Refusal(f"{names.FACTS}: {describe_invalid(error)}.") from error
     except (ArithmeticError, LookupError, ValueError) as error:
@@ -223,10 +219,22 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     result.about = about = _about(pack.read(names.ABOUT))
     result.assessment = assessment = _recompute(pack, about)
     from_lines(pack.read(names.JOURNAL), names.JOURNAL)
-    packed = _parsed(names.ASSESSMENT, pack.read(names.ASSESSMENT))
-    found = itertools.islice(differences(packed, to_json(assessment)), 10 * _MOST_NAMED)
-    problems = [f"{names.ASSESSMENT} does not follow from the facts: {item}." for item in found]
-
+    content = pack.read(names.ASSESSMENT)
+    packed, problems = _parsed(names.ASSESSMENT, content), []
+    if about.rules_version == assessment.rules_version:
+        found = itertools.islice(differences(packed, to_json(assessment)), 10 * _MOST_NAMED)
+        problems += [
+            f"{names.ASSESSMENT} does not follow from the facts: {item}." for item in found
+        ]
+    else:
+        assessment = as_signed(assessment, SignedResult.parse(content, names.ASSESSMENT))
+        result.assessment = assessment
+        said = (packed.get("rules_version"), packed.get("draft"), packed.get("recommendation"))
+        if said != (about.rules_version, assessment.is_draft, assessment.recommendation):
+            problems.append(f"{names.ASSESSMENT} gives another decision than the rest of the pack.")
+        if assessment.rule_changes:
+            result.reproduced = None
+            result.differences = list(assessment.rule_changes.differences)
     project = assessment.project
     claimed = (about.draft, about.recommendation, about.expires, about.synthetic)
     signed_off = None if assessment.is_draft else assessment.recommendation

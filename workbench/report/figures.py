@@ -1,7 +1,7 @@
 """The headline figures and charts of a sprint, for the window and the report alike."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from workbench.base.formatting import count, listing, percent
 from workbench.decision.assessment import Assessment
@@ -11,6 +11,7 @@ from workbench.document.tone import Tone
 from workbench.model.project.deployment import Lane
 from workbench.report.words import seconds
 from workbench.rules.finding import refs
+from workbench.rules.metric import Metric
 from workbench.rules.sprint import economics
 from workbench.rules.sprint.coverage import Allowance, consequential
 from workbench.rules.sprint.deployment import PROMPTS
@@ -27,6 +28,14 @@ _OUTCOME_TONES = {
     Outcome.HALT: Tone.WARN,
     Outcome.FAILURE: Tone.MUTED,
     Outcome.SILENT_INCORRECT_SUCCESS: Tone.BAD,
+}
+_SIGNED_TILES = {
+    "sprint.silent_incorrect_successes": "Silent incorrect successes",
+    "sprint.verified_rate": "Verified",
+    "sprint.over_halt_rate": "Over-halts",
+    "sprint.trials": "Trials",
+    "sprint.effect_coverage": "Effects checked",
+    "economics.payback_months": "Expected payback in months",
 }
 
 
@@ -148,6 +157,8 @@ def economics_tiles(sprint: Sprint) -> list[Tile]:
 
 def deciding_tiles(assessment: Assessment) -> list[Tile]:
     """The results that the decision rests on, the most telling first."""
+    if assessment.rule_changes:
+        return _signed_tiles(assessment.metrics)
     sprint = assessment.sprint
     annexes = [annex.headline for _, annex in assessment.annexes]
     payback = economics_tiles(sprint)[-1]
@@ -155,6 +166,21 @@ def deciding_tiles(assessment: Assessment) -> list[Tile]:
         return [*annexes, payback]
     main = [silent_tile(sprint), verified_tile(sprint), fault_tile(sprint), guarded_tile(sprint)]
     return [*main, payback, over_halt_tile(sprint), *annexes]
+
+
+def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
+    """Tiles from a signed result's own metrics, since the sprint is judged under today's rules."""
+    tiles = []
+    for name, label in _SIGNED_TILES.items():
+        metric = metrics.get(name)
+        if metric is None or metric.value is None:
+            continue
+        if name.endswith(("_rate", "_coverage")):
+            detail = ", ".join(filter(None, (metric.as_share(), metric.as_interval())))
+            tiles.append(Tile(label, metric.as_rate(), f"as signed: {detail}"))
+        else:
+            tiles.append(Tile(label, f"{round(metric.value, 1):,g}", "as signed"))
+    return tiles
 
 
 def adverse_kept(tiles: list[Tile], most: int) -> list[Tile]:

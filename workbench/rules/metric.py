@@ -1,7 +1,9 @@
 """A figure with its working. Absent is not zero."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import NotRequired
+
+from typing_extensions import TypedDict
 
 from workbench.base.formatting import Labelled, percent
 from workbench.stats.proportions import wilson
@@ -12,6 +14,20 @@ class State(Labelled):
     NOT_MEASURED = "not-measured"
     NOT_IMPLEMENTED = "not-implemented"
     NOT_APPLICABLE = "not-applicable"
+
+
+class MetricJson(TypedDict):
+    state: State
+    value: float | None
+    """Null unless it is measured. A rate is an unrounded fraction of 1."""
+    numerator: float | None
+    denominator: float | None
+    low: float | None
+    """With `high`, the 95% interval."""
+    high: float | None
+    rating: NotRequired[int]
+    """Where its method rates it on a scale."""
+    note: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -42,10 +58,15 @@ class Metric:
             return ""
         return f"{percent(self.low)} to {percent(self.high)}"
 
-    def to_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"state": self.state.value}
-        for key in ("value", "numerator", "denominator", "low", "high"):
-            data[key] = getattr(self, key)
+    def to_json(self) -> MetricJson:
+        data: MetricJson = {
+            "state": self.state,
+            "value": self.value,
+            "numerator": self.numerator,
+            "denominator": self.denominator,
+            "low": self.low,
+            "high": self.high,
+        }
         if self.rating is not None:
             data["rating"] = self.rating
         if self.note:

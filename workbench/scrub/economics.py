@@ -25,7 +25,7 @@ def without_economics(assessment: Assessment) -> Facts:
         }
     )
     # A relaxed threshold raises findings too, so they are found by what goes missing.
-    lost = _findings(assessment) - _findings(assess(bare, assessment.rules_version))
+    lost = _findings(assessment) - _findings(assess(bare))
     withheld = WithheldEconomics(findings=tuple(lost.elements()))
     return bare.model_copy(update={"withheld_economics": withheld})
 

@@ -152,6 +152,7 @@ def _run_as_read(run: Run) -> Run:
 def scrub_assessment(
     raw: Assessment, rules: TextRules, progress: Progress | None = None, *, economics: bool = True
 ) -> ScrubbedCopy:
+    raw = raw.today
     given = raw.facts if economics else without_economics(raw)
     try:
         # As the reviewer will read them. The runs go one by one, which saves a copy of them all.
@@ -161,12 +162,12 @@ def scrub_assessment(
         facts = Facts.model_validate(data)
     except ValidationError as error:
         raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
-    scrubbed = assess(facts, raw.rules_version)
+    scrubbed = assess(facts)
     if raw.sign_off and facts.project.sign_off:
-        signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.digest})
+        signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.inputs_digest})
         project = facts.project.model_copy(update={"sign_off": signed})
         facts = facts.model_copy(update={"project": project})
-        scrubbed = assess(facts, raw.rules_version, scrubbed)
+        scrubbed = assess(facts, scrubbed)
     if changed := list(_differences(raw, scrubbed)):
         raise Refusal(
             f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "

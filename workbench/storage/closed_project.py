@@ -3,6 +3,7 @@
 close-out/          from the moment that it exists, the project is closed
   pack, pack.zip    the scrubbed pack
   facts.json        what the project shows
+  assessment.json   the result that it was closed with
   journal.jsonl     the old journal's chain, without its details
   pending/          the signed record, until all that it names is gone
   record/           the signed record from then on
@@ -26,6 +27,9 @@ from workbench.storage.project_folder import PROJECT_FILE, ProjectFolder
 
 FOLDER = "close-out"
 FACTS = "facts.json"
+RESULT = "assessment.json"
+PACK_FOLDER = "pack"
+PACK_ZIP = "pack.zip"
 JOURNAL = "journal.jsonl"
 PENDING = "pending"
 RECORD = "record"

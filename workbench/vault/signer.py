@@ -14,11 +14,13 @@ from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import BestAvailableEncryption, pkcs12
 from cryptography.x509.oid import NameOID
+from typing_extensions import TypedDict
 
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
 from workbench.base.formatting import count, day
+from workbench.base.json_types import IsoDate
 from workbench.base.paths import user_data
 from workbench.vault import secret_store
 from workbench.vault.certificates import fingerprint, holder, read_certificates, to_pem
@@ -31,6 +33,17 @@ _ONE_TIME_LIFETIME = timedelta(days=30 * 365)
 _WARN_BEFORE = timedelta(days=60)
 _LONGEST_NAME = 64
 _SMALLEST_RSA = 2048
+
+
+class IdentityJson(TypedDict):
+    """The signing identity."""
+
+    name: str
+    issuer: str
+    expires: IsoDate
+    fingerprint: str
+    certificate: str
+    """The path of its PEM file."""
 
 
 @dataclass(frozen=True)

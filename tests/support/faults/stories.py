@@ -48,7 +48,7 @@ NAMES = (
 )
 _TRIALS = "case_id,trial,outcome,record_correct\nA,1,success,yes\nA,2,halt,yes\nB,1,success,no\n"
 _RULING = {"by": "First Person", "reason": "Not in this workflow"}
-_OF_THE_MOMENT = {"id", "at", "covers", "as_of"}
+_OF_THE_MOMENT = {"id", "at", "covers", "result", "as_of"}
 
 
 def command(*arguments):

@@ -23,7 +23,7 @@ def versions():
 
 
 def results_of(session):
-    return {"digest": session.assessment.digest, "status": to_json(session.assessment)}
+    return {"digest": session.assessment.inputs_digest, "status": to_json(session.assessment)}
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,19 @@ from jsonschema.exceptions import best_match
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from support.formats import printed, stored
+from support.formats import stored
+from workbench.actions.importing.import_json import ImportJson
+from workbench.actions.review.scrub_json import ScrubListJson
 from workbench.base.jsonio import readable
 from workbench.base.records import Record
+from workbench.decision.comparison_json import DiffJson
+from workbench.decision.summary import AssessmentJson
 from workbench.model.evidence.batch import Batch, StoredFile
 from workbench.model.facts import Facts
 from workbench.pack.format import PackInfo
+from workbench.pack.verification import VerificationJson
 from workbench.readers.tables.mapping import Mapping
+from workbench.vault.signer import IdentityJson
 
 PUBLISHED = Path(__file__).resolve().parents[3] / "docs" / "schemas"
 
@@ -35,13 +41,13 @@ OF_A_PROJECT = {
 OF_A_PACK = {"pack": ("pack.json", PackInfo), "facts": OF_A_PROJECT["facts"]}
 STORED = OF_A_PROJECT | OF_A_PACK | {"mapping": ("A saved mapping", Mapping)}
 PRINTED = {
-    "assessment": ("assessment.json, and workbench status --json", printed.Assessment),
-    "verify": ("workbench verify --json", printed.Verification),
-    "import": ("workbench import --json", printed.Imported),
-    "diff": ("workbench diff --json", printed.Diff),
-    "scrub-list": ("workbench scrub list --json", printed.ScrubList),
+    "assessment": ("assessment.json, and workbench status --json", AssessmentJson),
+    "verify": ("workbench verify --json", VerificationJson),
+    "import": ("workbench import --json", ImportJson),
+    "diff": ("workbench diff --json", DiffJson),
+    "scrub-list": ("workbench scrub list --json", ScrubListJson),
     "secret-list": ("workbench secret list --json", list[str]),
-    "signer-show": ("workbench signer show --json", printed.Signer),
+    "signer-show": ("workbench signer show --json", IdentityJson),
 }
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
@@ -59,7 +65,9 @@ def _docstrings_in(module):
 
 
 def _described(schema, model):
-    ours = [each for each in model.__mro__ if each.__module__.startswith(("workbench", "support"))]
+    bases = (*model.__mro__, *getattr(model, "__orig_bases__", ()))  # A TypedDict has only those.
+    named = [each for each in bases if isinstance(each, type)]
+    ours = [each for each in named if each.__module__.startswith(("workbench", "support"))]
     for name, field in schema.get("properties", {}).items():
         texts = (_docstrings_in(each.__module__).get((each.__name__, name)) for each in ours)
         if text := next(filter(None, texts), None):
@@ -67,12 +75,16 @@ def _described(schema, model):
     return schema
 
 
-class _Stored(GenerateJsonSchema):
+class _Generator(GenerateJsonSchema):
     def model_schema(self, schema):
         return _described(super().model_schema(schema), schema["cls"])
 
     def dataclass_schema(self, schema):
         return _described(super().dataclass_schema(schema), schema["cls"])
+
+    def typed_dict_schema(self, schema):
+        described = _described(super().typed_dict_schema(schema), schema["cls"])
+        return described | {"additionalProperties": False}
 
     def field_title_should_be_set(self, schema):
         return False
@@ -89,11 +101,6 @@ class _Stored(GenerateJsonSchema):
         return value
 
 
-class _Printed(_Stored):
-    def default_schema(self, schema):
-        return self.generate_inner(schema["schema"])
-
-
 def _tidied(node, is_open):
     if isinstance(node, list):
         return [_tidied(item, is_open) for item in node]
@@ -108,10 +115,9 @@ def _tidied(node, is_open):
 @cache
 def _generated(name):
     title, model = (STORED | PRINTED)[name]
-    generator = _Printed if name in PRINTED else _Stored
-    schema = TypeAdapter(model).json_schema(schema_generator=generator)
+    schema = TypeAdapter(model).json_schema(schema_generator=_Generator)
     definitions = dict(sorted(schema.pop("$defs", {}).items()))
-    head = {"$schema": generator.schema_dialect, "title": title}
+    head = {"$schema": _Generator.schema_dialect, "title": title}
     return head | schema | head | ({"$defs": definitions} if definitions else {})
 
 

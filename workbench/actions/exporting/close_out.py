@@ -130,7 +130,7 @@ def _refuse_unless_current(session: Session, pack: Path, result: Verification) -
         raise Refusal(f"Close-out would delete what an unfinished run left. {notice}")
     now = session.assessment
     signed = None if now.is_draft else now.recommendation
-    if (export.get("assessed"), export.get("recommendation")) != (now.digest, signed):
+    if export.get("recommendation") != signed or not now.is_covered_by(export.get("assessed")):
         raise Refusal(f"The project has changed since {pack} was exported. Export it again.")
 
 
@@ -173,14 +173,16 @@ def close_out(
 def _keep_pack(plan: CloseOutPlan, staged: Path, progress: Progress) -> None:
     progress.report("Copying the pack")
     if plan.pack.is_dir():
-        copy = staged / "pack"
+        copy = staged / closed_project.PACK_FOLDER
         source, target = (long_path(folder, always=True) for folder in (plan.pack, copy))
         shutil.copytree(source, target, symlinks=True, copy_function=_copy)
     else:
-        copy = _copy(plan.pack, staged / "pack.zip")
+        copy = _copy(plan.pack, staged / closed_project.PACK_ZIP)
     result = verify(copy, progress=progress)
     if not result.passed or result.report_sha256 != plan.verification.report_sha256:
         raise Refusal(f"The copy of {plan.pack} does not verify. Nothing was deleted.")
+    with OpenedPack(copy) as opened:
+        write_atomically(staged / closed_project.RESULT, opened.read(names.ASSESSMENT))
 
 
 def _copy(source: Path | str, target: Path | str) -> Path:

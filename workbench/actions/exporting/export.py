@@ -16,9 +16,9 @@ from workbench.actions.exporting.scrubbed_copy import (
 )
 from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
+from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
-from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import StoredFile
@@ -131,11 +131,11 @@ def gather_contents(
     return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed))
 
 
-@collector_paused()
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
     refuse_if_held_back(session)
+    refuse_if_rules_changed(assessment)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
     originals, store = session.folder.files(progress), session.folder.store
     contents = gather_contents(
@@ -163,7 +163,6 @@ def refuse_unless_free(session: Session, out: Path) -> None:
         raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
 
 
-@collector_paused()
 def write_export(
     session: Session, prepared: PreparedExport, out: Path, progress: Progress
 ) -> ExportResult:
@@ -186,7 +185,7 @@ def record_export(session: Session, exported: ExportResult) -> None:
         "recommendation": unsigned.about.recommendation,
         "report_sha256": exported.report_sha256,
         "manifest_sha256": sha256_bytes(unsigned.manifest),
-        "assessed": exported.prepared.assessment.digest,
+        "assessed": exported.prepared.assessment.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
     }
     session.record([(Event.EXPORT, detail)])

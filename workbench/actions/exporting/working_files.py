@@ -11,6 +11,7 @@ from workbench.actions.exporting.scrubbed_copy import (
     scrubbed_copy,
 )
 from workbench.actions.session import Session
+from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import Labelled
@@ -56,6 +57,7 @@ def write_output(
     progress, kind = progress or Progress(), OutputKind(kind)
     assessment, folder = session.assessment, session.folder
     refuse_if_closed(session)
+    refuse_if_rules_changed(assessment)
     _refuse_unless_free(session, kind, out, overwrite)
     values, scanner, warnings = secrets.all_values(), None, []
     edition = Edition(clock.now(), raw, logo=logo_of(assessment, folder.store, raw=raw))

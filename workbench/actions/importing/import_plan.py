@@ -37,7 +37,6 @@ from workbench.readers.reading import Reading, TakenFile
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Question
-from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.storage.content_store import Addition
 from workbench.storage.file_tree import Tree
 from workbench.storage.record_files import batch_to_lines, files_to_lines
@@ -114,29 +113,6 @@ class ImportPlan:
             f"{first[reason]}{f' and {total - 1:,} more' * (total > 1)}: {reason}"
             for reason, total in totals.items()
         ]
-
-    def to_json(self) -> dict[str, Any]:
-        reading, ids = self.reading, self.reconciled.run_ids
-        tables = self.intake.tables
-        trials = [table for table in tables if table.read.table.kind is TRIALS]
-        totals: dict[str, int] = {}
-        for table in tables:
-            totals |= {name: totals.get(name, 0) + n for name, n in table.read.totals.items()}
-        return totals | {
-            "bundles": [{"digest": b.digest, "path": b.path} for b in reading.bundles],
-            "runs": len(reading.runs) + sum(len(table.run_ids) for table in trials),
-            "new_runs": self.reconciled.new_runs + sum(table.added for table in trials),
-            "run_ids": list(dict.fromkeys([*ids.values(), *self.intake.run_ids])),
-            "tables": [table.to_json() for table in tables],
-            "checks": len(self.batch.checks),
-            "files": len(reading.files),
-            "problems": [
-                {"kind": problem.kind.value, "path": problem.path, "message": problem.describe()}
-                for problem in self.reconciled.problems
-            ],
-            "skipped_files": [{"path": s.path, "reason": s.reason} for s in reading.skipped],
-            "warnings": self.warnings,
-        }
 
 
 @collector_paused()

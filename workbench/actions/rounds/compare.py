@@ -5,13 +5,13 @@ from pathlib import Path
 
 from workbench.actions.expiry import expired_on
 from workbench.actions.session import Session
+from workbench.actions.sign_off import final_exports
 from workbench.base.errors import Refusal
 from workbench.base.formatting import day, listing
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import Comparison, compare
 from workbench.decision.outline import outline_of, without_hidden
-from workbench.model.journal import Event
 from workbench.model.project.rounds import Outline
 from workbench.pack.opened import looks_like_pack
 from workbench.pack.verification import Verification
@@ -44,10 +44,11 @@ class ComparisonResult:
 
 def report_hash(session: Session, assessment: Assessment) -> str:
     """Of the newest report that was exported of this very sign-off."""
-    for entry in reversed(session.folder.journal.entries):
-        exported = (entry.event, entry.get("assessed"), entry.get("recommendation"))
-        signed = (Event.EXPORT, assessment.digest, assessment.recommendation)
-        if exported == signed and not (entry.get("draft") or assessment.is_draft):
+    if assessment.is_draft:
+        return ""
+    for entry in final_exports(session):
+        is_same = entry.get("recommendation") == assessment.recommendation
+        if is_same and assessment.is_covered_by(entry.get("assessed")):
             return str(entry.get("report_sha256"))
     return ""
 
@@ -59,6 +60,8 @@ def project_side(session: Session) -> Side:
         cautions.append("DRAFT: it is not signed off.")
     if ended := expired_on(assessment):
         cautions.append(f"EXPIRED: the qualification ended on {day(ended)}.")
+    if changes := assessment.rule_changes:
+        cautions.append(f"EARLIER RULES: it is compared as signed. {changes.differences[0]}")
     report = report_hash(session, assessment)
     return Side(
         path.resolve().name, assessment, closed_project.is_closed(path), report, tuple(cautions)

@@ -124,7 +124,8 @@ def as_signed(session: Session) -> Assessment:
     project = changed(now.project, signed_values(now.facts))
     stated = {run: statement for run, statement in project.runs.items() if run in ids}
     project = project.model_copy(update={"runs": stated})
-    signed = assess(Facts(project=project, evidence=evidence, history=history_of(entries)))
+    facts = Facts(project=project, evidence=evidence, history=history_of(entries))
+    signed = session.signed_results.shown_for(assess(facts))
     return now if signed.is_draft else signed
 
 

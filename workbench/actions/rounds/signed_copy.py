@@ -67,7 +67,7 @@ def _found_since(now: Assessment, signed: Assessment) -> list[str]:
     whole = assess(
         now.facts.model_copy(update={"project": changed(now.project, signed_values(now.facts))})
     )
-    known = {*_OF_THE_TRIGGER, *(finding.code for finding in signed.findings)}
+    known = {*_OF_THE_TRIGGER, *(finding.code for finding in signed.today.findings)}
     deciding = (finding for finding in whole.findings if finding.severity is not Severity.NOTE)
     found = [finding.title.lower() for finding in deciding if finding.code not in known]
     before, after = (sum(t.is_adverse for t in a.sprint.tally.counted) for a in (signed, whole))

@@ -7,7 +7,7 @@ from workbench.base import clock
 from workbench.base.formatting import count, day, moment
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
-from workbench.document.blocks import Cell
+from workbench.document.blocks import Block, Bullets, Callout, Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
@@ -15,6 +15,7 @@ from workbench.gui.pages.page import Page
 from workbench.gui.slices import Pausing
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
+from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
@@ -25,16 +26,24 @@ from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
 from workbench.model.project.decision import Acceptance, Recommendation
 from workbench.report import figures
+from workbench.report.sign_off_words import RULES_DIFFER, sign_off_line
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
 from workbench.rules.finding import Finding, Severity
 
 
 def standing_line(assessment: Assessment) -> str:
-    if signed := assessment.sign_off:
-        return f"Signed off by {signed.name}, {moment(signed.at)}."
-    if assessment.sign_off_is_void:
-        return "A later change voided the sign-off. Exports are drafts."
-    return "Not signed off. Exports are drafts."
+    line = f"{sign_off_line(assessment)}."
+    return f"{line} Exports are drafts." if assessment.is_draft else line
+
+
+def _rule_changes(assessment: Assessment) -> list[Block]:
+    if assessment.rule_changes is None:
+        return []
+    advice = "The other pages use today's rules. A new export needs a new sign-off."
+    return [
+        Callout(Tone.WARN, RULES_DIFFER, advice),
+        Bullets(assessment.rule_changes.differences),
+    ]
 
 
 def _needed(text: str) -> Cell:
@@ -75,8 +84,10 @@ class DecisionPage(Page):
         self._basis.activated.connect(
             lambda finding: context.go_to.emit(finding.topic, finding.evidence)
         )
+        self._differences = BlockView(context)
+        findings = heading("Findings", "severity")
         self.add_tab(
-            "Basis", scrolling(self.tiles, heading("Findings", "severity"), self._basis, gap=6)
+            "Basis", scrolling(self._differences, self.tiles, findings, self._basis, gap=6)
         )
 
     def build_more(self) -> Pausing[None]:
@@ -295,6 +306,8 @@ class DecisionPage(Page):
         editable = not self.context.read_only
         self._sign.setHidden(not (editable and assessment.is_draft))
         self._withdraw.setHidden(not editable or assessment.is_draft)
+        self._differences.present(_rule_changes(assessment))
+        self._differences.setHidden(assessment.rule_changes is None)
         self.tiles.present(figures.deciding_tiles(assessment))
         self._basis.present(assessment.findings)
         self.conditions.present(conditions)

@@ -1,7 +1,7 @@
 """The result of checking a pack, as blocks."""
 
 from workbench.base.formatting import moment, shorten
-from workbench.document.blocks import Block, Callout, Cell, Fields, Tile, Tiles
+from workbench.document.blocks import Block, Bullets, Callout, Cell, Fields, Heading, Tile, Tiles
 from workbench.document.tone import Tone
 from workbench.pack.verification import ANSWERS, Verification
 from workbench.vault.certificates import fingerprint, holder
@@ -41,6 +41,8 @@ def verification_blocks(result: Verification, *, report_alone: bool = False) -> 
         blocks.append(Callout(Tone.BAD, "It does not verify", "\n".join(lines)))
     if cautions := result.cautions():
         blocks.append(Callout(Tone.WARN, "", "\n".join(cautions)))
+    if result.differences:
+        blocks += [Heading("Where today's rules differ"), Bullets(result.differences)]
     rows: list[tuple[str, Cell | str]] = []
     if result.certificate:
         rows.append(("Signer, by its own claim", holder(result.certificate)))

@@ -57,11 +57,13 @@ class SignOff(Record):
     """Why it is stricter than the computed recommendation."""
     at: datetime
     covers: Digest
-    """A digest of everything that was signed off. Any later change to that voids the sign-off."""
+    """A digest of the statements and the evidence. Any later change to them voids the sign-off."""
+    result: Digest = ""
+    """The SHA-256 of the assessment that was signed, in the store. Format 1 stored none."""
     subject: Subject | None = None
     """What it holds for. Requalification triggers fire against this."""
     rules_version: int = 1
-    """While the sign-off holds, later releases assess the project under these rules."""
+    """That of the rules which gave the signed result."""
 
 
 class Acceptance(Record):

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
-from workbench.base.jsonio import digest_of
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Setting
 from workbench.model.facts import Facts
@@ -44,20 +42,6 @@ class RunResults:
     achieved: Achieved
     harm_findings: list[Finding]
     standing_findings: list[Finding]
-
-    @cached_property
-    def evidence_digest(self) -> str:
-        """The evidence's part in what a sign-off covers. It is kept here, to outlast most edits."""
-        evidence = self.evidence
-        return digest_of(
-            {
-                "bundles": [bundle.digest for bundle in evidence.bundles],
-                "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
-                "checks": [(check.run_id, check.found) for check in evidence.checks],
-                "tables": [table.sha256 for table in evidence.tables],
-                "problems": [len(evidence.problems), len(evidence.settled)],
-            }
-        )
 
 
 @dataclass(frozen=True)

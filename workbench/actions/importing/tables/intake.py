@@ -1,7 +1,6 @@
 """Adding the tables of a reading to a batch, each in its own way."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import pydantic_core
 
@@ -52,22 +51,6 @@ class TakenTable:
                 f"{stored.removed:,} removed, {self.added:,} added"
             )
         return line
-
-    def to_json(self) -> dict[str, Any]:
-        read, stored = self.read, self.stored
-        return {
-            "id": stored.id if stored else None,
-            "path": read.path,
-            "sheet": read.sheet,
-            "kind": read.table.kind.name,
-            "format": read.format or None,
-            "rows": len(read.table.numbers),
-            "left_out": read.table.left_out,
-            "added": self.added,
-            "changed": stored.changed if stored else 0,
-            "removed": stored.removed if stored else 0,
-            "replaces": (stored and stored.replaces) or None,
-        } | read.totals
 
 
 @dataclass

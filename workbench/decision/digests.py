@@ -1,0 +1,54 @@
+"""The digests by which a sign-off names what it covers.
+
+Stored sign-offs hold these values, so the same facts must give the same digest in every release.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from workbench.base.cache import cache_by_identity
+from workbench.base.jsonio import digest_of
+from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
+from workbench.model.project.decision import Recommendation
+from workbench.model.project.project import UNASSESSED
+from workbench.rules.finding import Finding, Severity
+
+
+def inputs_digest(facts: Facts) -> str:
+    """Hash the statements and the evidence. No rule has a part in it."""
+    return digest_of(_inputs(facts))
+
+
+def format_1_digest(facts: Facts, findings: Iterable[Finding], computed: Recommendation) -> str:
+    """Hash the inputs together with the decision, as sign-offs of project format 1 did.
+
+    They stored no result, so they are confirmed only where the rules still decide the same.
+    """
+    codes = sorted(finding.code for finding in findings if finding.severity is not Severity.NOTE)
+    return digest_of(_inputs(facts) | {"findings": codes, "computed": computed})
+
+
+def _inputs(facts: Facts) -> dict[str, Any]:
+    return {
+        "stated": facts.project.model_dump(
+            mode="json", exclude=set(UNASSESSED), exclude_defaults=True
+        ),
+        "history": facts.history.model_dump(
+            mode="json", include={"frozen", "earlier"}, exclude_defaults=True
+        ),
+        "evidence": _evidence_digest(facts.evidence),
+    }
+
+
+@cache_by_identity
+def _evidence_digest(evidence: Evidence) -> str:
+    return digest_of(
+        {
+            "bundles": [bundle.digest for bundle in evidence.bundles],
+            "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
+            "checks": [(check.run_id, check.found) for check in evidence.checks],
+            "tables": [table.sha256 for table in evidence.tables],
+            "problems": [len(evidence.problems), len(evidence.settled)],
+        }
+    )
