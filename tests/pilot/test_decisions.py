@@ -133,7 +133,7 @@ def test_an_amendment_before_the_results_is_printed_and_free(pilot):
     pilot.register().set({"pilot.lanes.claims.error_limit": 0.3, "pilot.versions.model": "Second"})
     pilot.load(pilot.usual()).load(pilot.challenges())
     amendments = pilot.judged.results.registered.amendments
-    assert [(a.old.shown, a.new.shown) for a in amendments] == [("First", "Second"), ("20%", "30%")]
+    assert [(a.old, a.new) for a in amendments] == [("First", "Second"), ("20%", "30%")]
     assert set(pilot.deciding) == {"pilot-authority-review"}
 
 

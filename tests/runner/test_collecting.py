@@ -25,11 +25,13 @@ from support.scrubbing import draft
 from support.status import codes, status
 
 from workbench.actions.importing.import_plan import import_paths
-from workbench.actions.running.collect import BEIS, HARNESS, CollectWork, start_new_set
+from workbench.actions.running.collect import CollectWork, start_new_set
 from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
+from workbench.methods.beis.collect import COLLECTOR as BEIS
+from workbench.methods.harness.collect import COLLECTOR as HARNESS
 
 LEAKS = "p-north"
 

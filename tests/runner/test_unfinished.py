@@ -10,7 +10,7 @@ from support.window import User
 from workbench.actions.exporting.export import ExportOptions, prepare_export
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.running.campaign import CampaignWork
-from workbench.actions.running.collect import BEIS, CollectWork
+from workbench.actions.running.collect import CollectWork
 from workbench.actions.running.import_pending import RecordingWork
 from workbench.actions.running.pending_results import left_over
 from workbench.actions.running.work import run_work
@@ -19,6 +19,7 @@ from workbench.actions.sign_off import sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.gui.pages.campaign.run_panel import WorkPanel
+from workbench.methods.beis.collect import COLLECTOR as BEIS
 from workbench.model.project.decision import Recommendation
 from workbench.rules.finding import Topic
 
@@ -32,7 +33,7 @@ def perform(work, steps):
 
 def crash_before_the_check(session, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("workbench.runner.trial.Trial._finish", lambda *_: None)
+        patch.setattr("workbench.runner.trial.TrialRunner._finish", lambda *_: None)
         perform(CampaignWork(session), 1)
 
 

@@ -94,7 +94,7 @@ def test_cancel_and_closing_both_record_the_trial_under_way(user, session, tmp_p
 def test_results_are_collected_from_the_page_of_their_method(user, session, server, tmp_path):
     server.flaws = {LEAK}
     import_paths(session, [write_table(tmp_path / "questions.csv", QUESTIONS)])
-    show(user, session, Topic.BEIS, "Collect")
+    show(user, session, Topic("beis"), "Collect")
     user.choose("System under test", "OpenAI")
     user.type("Address", f"{server.url}/v1/chat/completions")
     user.type("Model", "small")

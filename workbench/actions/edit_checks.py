@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.decision.assessment import Assessment
-from workbench.methods.index.table_rows import case_ids
+from workbench.methods.registry import METHODS
 from workbench.model.keys import Key, Remove
 from workbench.model.project.project import Project
 from workbench.rules.sprint.integrity import can_be_set_aside
@@ -42,7 +42,9 @@ def check_edit(now: Assessment, after: Project) -> None:
     _check_runs(now, after)
     _check_cases(now, after)
     _check_faults(now, after)
-    _check_index(now, after)
+    for method in METHODS:
+        if method.check_edit:
+            method.check_edit(now.facts, after)
     problems = {problem.id: problem for problem in now.facts.evidence.problems}
     for problem_id, _ in _edited(now.project.problems, after.problems):
         if problem_id not in problems:
@@ -111,14 +113,3 @@ def _check_faults(now: Assessment, after: Project) -> None:
     for class_id, plan in _edited(now.project.plan.faults, after.plan.faults):
         if class_id in BUILT_IN and plan.accepts not in (None, BUILT_IN[class_id].accepts):
             raise Refusal(f"What {class_id} accepts is fixed. Add a class of your own instead.")
-
-
-def _check_index(now: Assessment, after: Project) -> None:
-    edited = dict(_edited(now.project.index.exclusions, after.index.exclusions))
-    known = case_ids(now.facts) if edited else set()
-    for case_id in edited:
-        if case_id not in known:
-            raise Refusal(
-                f"The index's tables have no case ‘{case_id}’. A trial of the sprint is excluded "
-                "where its case is shown."
-            )

@@ -61,3 +61,8 @@ def sentence(text: str) -> str:
     if not text:
         return text
     return text[0].upper() + text[1:] + ("" if text[-1] in ".!?…。" else ".")
+
+
+def lower_first(label: str) -> str:
+    """A label as it reads within a sentence."""
+    return label[0].lower() + label[1:]

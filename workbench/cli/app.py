@@ -21,7 +21,7 @@ from workbench.cli import (
     window,
 )
 from workbench.cli.console import say
-from workbench.methods.pilot import commands
+from workbench.methods import REGISTRY
 
 app = typer.Typer(
     name="workbench",
@@ -60,7 +60,7 @@ _GROUPS = {
     "signer": machine.signer_app,
     "secret": secrets.secret_app,
     "scrub": scrubbing.scrub_app,
-    "pilot": commands.pilot_app,
+    **{plugin.name: plugin.load("commands").app for plugin in REGISTRY if plugin.has_commands},
 }
 
 for _name, _command in _COMMANDS.items():

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.decision.digests import format_1_digest, inputs_digest
 from workbench.decision.round_findings import round_findings
 from workbench.methods.method import Annex, Method
-from workbench.methods.registry import METHODS
+from workbench.methods.registry import METHODS, method_inputs
 from workbench.model.facts import Facts
 from workbench.model.project.decision import Recommendation, SignOff
 from workbench.model.project.project import Project
@@ -45,7 +46,7 @@ class Assessment:
 
     facts: Facts
     sprint: Sprint
-    annexes: list[tuple[Method, Annex]]
+    annexes: list[tuple[Method, Annex[Any]]]
     metrics: dict[str, Metric]
     findings: list[Finding]
     """The gravest first."""
@@ -130,7 +131,7 @@ def assess(facts: Facts, earlier: Assessment | None = None) -> Assessment:
     """
     if signed := facts.project.sign_off:
         refuse_newer_rules(signed.rules_version, "The project was signed")
-    sprint = assess_sprint(facts, earlier.sprint if earlier else None)
+    sprint = assess_sprint(facts, method_inputs(facts), earlier.sprint if earlier else None)
     annexes = [
         (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
     ]

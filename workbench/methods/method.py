@@ -2,17 +2,28 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
+from workbench.base.cache import cache_by_identity
 from workbench.document.blocks import Block, Tile
+from workbench.methods.common.table_rows import Tables, tables_of
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
+from workbench.model.project.method_settings import MethodSettings
+from workbench.model.project.project import Project
+from workbench.rules.amendments import Amendment
 from workbench.rules.finding import Finding, Topic
 from workbench.rules.metric import Metric
+from workbench.rules.rows import Rows
 from workbench.rules.sprint.sprint import Sprint
+
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
-class Annex:
+class Annex(Generic[R]):
+    result: R
+    """All that the method worked out. Its page reads this, and computes nothing again."""
     metrics: Mapping[str, Metric]
     """By their full names, such as index.total."""
     findings: Sequence[Finding]
@@ -26,19 +37,43 @@ class Annex:
 @dataclass(frozen=True)
 class Method:
     topic: Topic
-    """Its value is also the method's section of the project, and the prefix of its metrics."""
     title: str
     """The published name and version."""
+    called: str
+    """Its name within a sentence."""
     summary: str
     tables: tuple[TableKind, ...]
-    assess: Callable[[Facts, Sprint], Annex]
-    before_scrubbing: Callable[[Facts], Facts] | None = None
-    """Stores what its rules read from text as derived columns, so a scrubbed pack reproduces."""
+    cases: tuple[TableKind, str]
+    """The table and the column that name an assistant's cases."""
+    assess: Callable[[Facts, Sprint], Annex[Any]]
+    amendments: Callable[[Facts], list[Amendment]]
+    """Asked even if the method is not used, since switching it off may be one."""
+    derived_columns: Callable[[Facts], Mapping[str, Rows]] = lambda _: {}
+    """By table id, its rows with all that the rules read from their text, as further columns."""
+    check_edit: Callable[[Facts, Project], None] | None = None
+    """Raises a Refusal if the edited project makes no sense against the evidence."""
     names_metrics_after_evidence: bool = False
     """Scrubbing then renames its metrics, and keeps their order."""
+
+    @property
+    def name(self) -> str:
+        return self.topic.value
+
+    def settings(self, project: Project) -> MethodSettings:
+        section: MethodSettings = getattr(project, self.name)
+        return section
 
     def is_used(self, facts: Facts) -> bool:
         """Importing one of its tables switches it on, and so does its own `enabled` key."""
         kinds = {kind.name for kind in self.tables}
         has_table = any(table.kind in kinds for table in facts.evidence.tables)
-        return has_table or bool(getattr(facts.project, self.topic.value).enabled)
+        return has_table or self.settings(facts.project).enabled
+
+    def count_cases(self, facts: Facts) -> int:
+        kind, column = self.cases
+        return _distinct(tables_of(facts.evidence, kind), column)
+
+
+@cache_by_identity
+def _distinct(tables: Tables, column: str) -> int:
+    return len({case for table in tables for case in table.column(column)})

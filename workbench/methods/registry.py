@@ -1,23 +1,36 @@
-"""The added methods, in the order of their annexes."""
+"""The registered methods, loaded."""
 
-from workbench.methods.beis.method import BEIS
-from workbench.methods.harness.method import HARNESS
-from workbench.methods.index.method import INDEX
+from workbench.methods import REGISTRY
 from workbench.methods.method import Method
-from workbench.methods.pilot.method import PILOT
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
+from workbench.rules.sprint.assistant import MethodInputs
 
-METHODS: tuple[Method, ...] = (INDEX, PILOT, HARNESS, BEIS)
+METHODS: tuple[Method, ...] = tuple(plugin.load("method").METHOD for plugin in REGISTRY)
 
 
 def method_tables() -> dict[str, TableKind]:
     return {kind.name: kind for method in METHODS for kind in method.tables}
 
 
+def method_inputs(facts: Facts) -> MethodInputs:
+    """Gather each method's amendments and cases, for the sprint."""
+    cases = [(method, method.count_cases(facts)) for method in METHODS]
+    return MethodInputs(
+        amendments=[each for method in METHODS for each in method.amendments(facts)],
+        cases=sum(number for _, number in cases),
+        any_decides=any(n and not m.settings(facts.project).informational for m, n in cases),
+    )
+
+
 def before_scrubbing(facts: Facts) -> Facts:
-    """Facts that assess the same, and go on doing so once their text is replaced."""
-    for method in METHODS:
-        if method.before_scrubbing:
-            facts = method.before_scrubbing(facts)
-    return facts
+    """Store the derived columns, so that the facts assess the same once their text is replaced."""
+    rows = {table: own for m in METHODS for table, own in m.derived_columns(facts).items()}
+    tables = tuple(
+        table.model_copy(update={"columns": dict(rows[table.id].columns)})
+        if table.id in rows
+        else table
+        for table in facts.evidence.tables
+    )
+    evidence = facts.evidence.model_copy(update={"tables": tables})
+    return facts.model_copy(update={"evidence": evidence})

@@ -4,38 +4,27 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from workbench.base.records import Authored, Digest, Generated, Record
-from workbench.methods.beis.settings import BeisTerms
-from workbench.methods.harness.settings import HarnessTerms
-from workbench.methods.index.settings import IndexTerms
-from workbench.methods.pilot.settings import PilotTerms
 from workbench.model.journal import Entry, Event
 from workbench.model.project.economics import Thresholds
+from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.plan import Plan
 from workbench.model.project.project import Project
 from workbench.model.project.rounds import EarlierRound, Signed
 
+_BLANK = {name: settings.terms for name, settings in blank_settings().items()}
 
+
+@with_sections(_BLANK)
 class Terms(Record):
     """Everything that results are held against."""
 
     plan: Plan = Plan()
     thresholds: Thresholds = Thresholds()
-    index: IndexTerms = IndexTerms()
-    pilot: PilotTerms = PilotTerms()
-    harness: HarnessTerms = HarnessTerms()
-    beis: BeisTerms = BeisTerms()
 
     @classmethod
     def of(cls, project: Project) -> "Terms":
-        thresholds = project.economics.thresholds
-        return cls(
-            plan=project.plan,
-            thresholds=thresholds,
-            index=project.index.terms,
-            pilot=project.pilot.terms,
-            harness=project.harness.terms,
-            beis=project.beis.terms,
-        )
+        methods = {name: getattr(project, name).terms for name in _BLANK}
+        return cls(plan=project.plan, thresholds=project.economics.thresholds, **methods)
 
 
 class Snapshot(Record):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from workbench.base.formatting import Labelled
+from workbench.base.plugins import plugins
 
 MOST_REFERENCES = 200
 """Of the rows of a table, in one finding."""
@@ -26,10 +26,10 @@ class Topic(Labelled):
     COVERAGE = "coverage"
     CASES = "cases", "Representative cases"
     FAULTS = "faults", "Fault campaign"
-    INDEX = "index", "Reliability Index"
-    PILOT = "pilot", "Measurement pilot"
-    HARNESS = "harness", "Evaluation harness"
-    BEIS = "beis", "BEIS"
+    # Each added method is a step too. This is how an enum gets members from a list.
+    _ignore_ = "plugin"
+    for plugin in plugins():
+        vars()[plugin.name.upper()] = plugin.name, plugin.label
     DEPLOYMENT = "deployment"
     ECONOMICS = "economics"
     COMPARE = "compare"
@@ -48,17 +48,6 @@ class Finding:
     action: str = ""
     evidence: tuple[str, ...] = ()
     """References of the form kind:id, such as run:R-0007, step:step_005 or field:a.key."""
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "code": self.code,
-            "severity": self.severity.value,
-            "title": self.title,
-            "message": self.message,
-            "action": self.action,
-            "topic": self.topic.value,
-            "evidence": list(self.evidence),
-        }
 
 
 def refs(kind: str, ids: Iterable[str]) -> tuple[str, ...]:

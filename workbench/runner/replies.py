@@ -5,14 +5,14 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.methods.harness.claims import checked_claims, in_utc
+from workbench.methods.common.columns import in_utc
 from workbench.model.project.running import Target
 from workbench.runner.json_paths import Missing, pick, unfenced
 
@@ -92,12 +92,13 @@ class MappedReply:
             return in_utc(datetime.fromisoformat(str(value))).astimezone(UTC)
         raise self._wrong(name, "a time")
 
-    def claims(self) -> str | None:
-        value = self._value("claims")
+    def json_text(self, name: str, checked: Callable[[str], str], wanted: str) -> str | None:
+        """The value as JSON. `checked` raises a ValueError if that is not what is `wanted`."""
+        value = self._value(name)
         try:
-            return None if value is None else checked_claims(json.dumps(value))
+            return None if value is None else checked(json.dumps(value))
         except ValueError:
-            raise self._wrong("claims", "a list of claims") from None
+            raise self._wrong(name, wanted) from None
 
     def is_refusal(self) -> bool:
         """An empty answer is no refusal: the system has to say that it declines."""

@@ -18,7 +18,7 @@ from workbench.base.paths import shipped
 _PRINTING = ("base", "model", "document", "rules", "methods", "decision", "report", "pack")
 _READING = ("storage", "readers", "scrub")
 # These parts of a method speak only to the consultant, so no pack holds their words.
-_NEVER_PACKED = ("actions", "commands", "page")
+_NEVER_PACKED = ("actions", "collect", "commands", "page")
 _TEXT_FILES = (".html", ".txt", ".toml", ".json")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_A_COUNT = re.compile(r"\d{5}|\d[-/.]\d+[-/.]\d")

@@ -25,13 +25,6 @@ _OF_THE_DECISION = (
     "limitations",
     "independent_sample",
 )
-_BESIDE_THE_TERMS = {
-    "index": ("owner", "protocol"),
-    "harness": ("vectors",),
-    "beis": ("crawl_schedule", "shows_confidence"),
-    "pilot": ("planning",),
-}
-"""The rest of a method's section rules on results, and those are the earlier round's."""
 
 
 def carried_over(old: Assessment, blank: Project, *, scrubbed: bool) -> Project:
@@ -109,15 +102,9 @@ def _waivers(old: Assessment) -> dict[str, Waiver]:
 def _methods(old: Assessment) -> dict[str, Any]:
     sections = {}
     for method in METHODS:
-        name = method.topic.value
-        section = getattr(old.project, name)
-        kept = (*type(section.terms).model_fields, *_BESIDE_THE_TERMS.get(name, ()))
-        values = {field: getattr(section, field) for field in kept}
+        section = method.settings(old.project).for_next_round()
         # Its tables switched it on, and those stay behind.
-        values["enabled"] = method.is_used(old.facts)
-        if name == "index":
-            values["protocol"] = section.protocol.model_copy(update={"evaluation_date": None})
-        sections[name] = type(section)(**values)
+        sections[method.name] = section.model_copy(update={"enabled": method.is_used(old.facts)})
     return sections
 
 
@@ -127,16 +114,13 @@ def _without_placeholders(sections: dict[str, Any]) -> dict[str, Any]:
     def named(entries: dict[str, Any]) -> dict[str, Any]:
         return {name: entry for name, entry in entries.items() if not is_hidden(name)}
 
-    plan, workflow, harness = sections["plan"], sections["workflow"], sections["harness"]
+    plan, workflow, cases = sections["plan"], sections["workflow"], named(sections["cases"])
     typed = {step.step_id: step for step in workflow.steps if not is_hidden(step.step_id)}
-    vectors = tuple(v for v in harness.vectors if not is_hidden(v.model_dump_json()))
-    cases, pilot = named(sections["cases"]), sections["pilot"]
     return sections | {
         "workflow": workflow.model_copy(update={"steps": tuple(typed.values())}),
         "steps": {name: review for name, review in sections["steps"].items() if name in typed},
         "plan": plan.model_copy(update={"faults": named(plan.faults)}),
         "cases": {name: case for name, case in cases.items() if not is_hidden(case.fault_class)},
         "waivers": named(sections["waivers"]),
-        "pilot": pilot.model_copy(update={"lanes": named(pilot.lanes)}),
-        "harness": harness.model_copy(update={"vectors": vectors}),
+        **{m.name: sections[m.name].without_placeholders(is_hidden) for m in METHODS},
     }

@@ -1,12 +1,11 @@
-"""Collecting results for the harness or BEIS from the system under test.
+"""Collecting an added method's results from the system under test.
 
 Each reply is kept in the project as it arrives. A set is imported once it is whole, as ordinary
 tables, with the raw requests and replies beside them.
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -26,18 +25,16 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.base.jsonio import digest_of
 from workbench.base.progress import Progress
-from workbench.methods.beis.tables import ANSWERS, PERMISSIONS
-from workbench.methods.harness.tables import DECISIONS
+from workbench.methods import REGISTRY
 from workbench.model.evidence.batch import FileRole, StoredFile
-from workbench.model.evidence.table import TableKind
-from workbench.model.facts import Facts
 from workbench.model.project.running import Reach, Target
 from workbench.readers.source import Source
+from workbench.rules.finding import Topic
 from workbench.runner.calls import Call, Caller, target_lines
 from workbench.runner.consent import Disclosure, DisclosurePart
 from workbench.runner.presets import target_with_preset
 from workbench.runner.replies import Malformed, MappedReply
-from workbench.runner.results import Item, Observation, beis_items, harness_items
+from workbench.runner.results import Collector, Item, Observation
 from workbench.runner.spool import Spool
 from workbench.runner.waiting import pause
 from workbench.storage.file_tree import FolderTree
@@ -48,45 +45,35 @@ _PACE = {"timeout_s", "pause_s", "rate_limit_on"}
 """Settings that may change in the middle of a set."""
 
 
-@dataclass(frozen=True)
-class Subject:
-    key: str
-    """Of its target, under `running`."""
-    title: str
-    noun: str
-    kinds: tuple[TableKind, ...]
-    items: Callable[[Facts, Target], list[Item]]
+COLLECTORS: dict[str, Collector] = {
+    plugin.name: plugin.load("collect").COLLECTOR for plugin in REGISTRY if plugin.collects
+}
 
 
-HARNESS = Subject("harness", "Evaluation harness", "vector", (DECISIONS,), harness_items)
-BEIS = Subject("beis", "BEIS", "question", (ANSWERS, PERMISSIONS), beis_items)
-SUBJECTS = {subject.key: subject for subject in (HARNESS, BEIS)}
-
-
-def target_of(session: Session, subject: Subject) -> Target:
-    target: Target = getattr(session.project.running, subject.key)
+def target_of(session: Session, collector: Collector) -> Target:
+    target: Target = getattr(session.project.running, collector.key)
     return target
 
 
-def planned_subjects(session: Session) -> list[Subject]:
-    return [each for each in SUBJECTS.values() if target_of(session, each).via is not Reach.NONE]
+def planned_subjects(session: Session) -> list[Collector]:
+    return [each for each in COLLECTORS.values() if target_of(session, each).via is not Reach.NONE]
 
 
-def held_results(session: Session, subject: Subject) -> set[tuple[str, str, str]]:
+def held_results(session: Session, collector: Collector) -> set[tuple[str, str, str]]:
     """The kind, set and id of each result that the project has."""
     return {
         (kind.name, result_set, own_id)
-        for kind in subject.kinds
+        for kind in collector.kinds
         for table in session.evidence.current_tables(kind.name)
         for result_set, own_id in table.rows(*kind.key)
     }
 
 
-def start_new_set(session: Session, subject: Subject, name: str) -> None:
+def start_new_set(session: Session, collector: Collector, name: str) -> None:
     name = name.strip()
-    if any(name == held for _, held, _ in held_results(session, subject)):
+    if any(name == held for _, held, _ in held_results(session, collector)):
         raise Refusal(f"There is a set of results called {name} already.")
-    session.edit("Start a new set of results", {("running", subject.key, "result_set"): name})
+    session.edit("Start a new set of results", {("running", collector.key, "result_set"): name})
 
 
 class Exchange(BaseModel):
@@ -113,9 +100,9 @@ Named = Sequence[tuple[Exchange, str]]
 class KeptReplies:
     """Those that have arrived and are not imported yet."""
 
-    def __init__(self, session: Session, subject: Subject) -> None:
-        self._session, self._subject = session, subject
-        self._spool = Spool.of(session.folder.path, subject.key)
+    def __init__(self, session: Session, collector: Collector) -> None:
+        self._session, self._collector = session, collector
+        self._spool = Spool.of(session.folder.path, collector.key)
         self.every = [self._spool.load(name, Exchange) for name in self._spool.names("*.json")]
 
     def add(self, exchange: Exchange) -> None:
@@ -125,13 +112,13 @@ class KeptReplies:
 
     def as_unfinished(self, exchanges: Sequence[Exchange]) -> Named:
         """Each attempt has a name of its own, or a second reply to a question would be lost."""
-        held = held_results(self._session, self._subject)
+        held = held_results(self._session, self._collector)
         new = [e for e in exchanges if (e.kind, e.result_set, e.id) not in held]
         first = {exchange.setting: exchange for exchange in reversed(new)}
         return [(e, f"{e.result_set} (unfinished {_mark(first[e.setting])})") for e in new]
 
     def _rows(self, named: Named) -> dict[str, list[dict[str, Any]]]:
-        held = held_results(self._session, self._subject)
+        held = held_results(self._session, self._collector)
         tables: dict[str, list[dict[str, Any]]] = {}
         for exchange, name in named:
             if (exchange.kind, name, exchange.id) not in held:
@@ -170,7 +157,7 @@ class KeptReplies:
     def _add_raw(self, plan: ImportPlan) -> None:
         tree = FolderTree(self._spool.path, only=RAW.__eq__)
         plan.reading.trees.append(tree)
-        label = f"{self._subject.key}-{len(self._session.evidence.imports) + 1}"
+        label = f"{self._collector.key}-{len(self._session.evidence.imports) + 1}"
         Source(tree, plan.reading, label).take(RAW, FileRole.OTHER)
         taken = plan.reading.files[-1]
         plan.reconciled.files.append(
@@ -183,27 +170,27 @@ def _mark(exchange: Exchange) -> str:
 
 
 class CollectWork(Work):
-    def __init__(self, session: Session, subject: Subject) -> None:
+    def __init__(self, session: Session, collector: Collector) -> None:
         super().__init__(session)
-        self.title, self._subject = subject.title, subject
-        self._target = target = target_with_preset(target_of(session, subject))
+        self.title, self._collector = Topic(collector.key).label, collector
+        self._target = target = target_with_preset(target_of(session, collector))
         lines = target_lines(target, session.folder.path)
         _refuse_unless_mapped(target)
         self._set = " ".join(target.result_set.split())
         if not self._set:
             raise Refusal("The set of results needs a name.")
         self._setting = digest_of(target.model_dump(mode="json", exclude=_PACE))
-        self._items = subject.items(session.assessment.facts, target)
+        self._items = collector.items(session.assessment.facts, target)
         # What is asked can reach a command line, so it is part of what is agreed.
         asked = digest_of([item.asking.values for item in self._items])
-        lines.append(("Asking", f"{count(len(self._items), subject.noun)}, digest {asked[:24]}"))
+        lines.append(("Asking", f"{count(len(self._items), collector.noun)}, digest {asked[:24]}"))
         part = DisclosurePart("The system under test", tuple(lines))
-        self.disclosure = Disclosure(session.folder.path, subject.key, (part,))
+        self.disclosure = Disclosure(session.folder.path, collector.key, (part,))
 
-        self._replies = KeptReplies(session, subject)
+        self._replies = KeptReplies(session, collector)
         self._kept = self._replies.every
         self._current = set(map(_asked, self._items))
-        done = held_results(session, subject)
+        done = held_results(session, collector)
         done |= {(e.kind, self._set, e.id) for e in self._kept if self._is_current(e)}
         self._left = [i for i in self._items if (i.kind.name, self._set, i.asking.id) not in done]
         self.total = len(self._left) + bool(self._left or self._kept)
@@ -215,13 +202,14 @@ class CollectWork(Work):
 
     @property
     def summary(self) -> str:
-        noun = self._subject.noun
+        noun = self._collector.noun
         if not self.total:
             whole = f"The set ‘{self._set}’ is whole. Start a new set to ask again."
             return whole if self._items else f"There is no {noun} to ask yet."
-        kept = f", and {count(len(self._kept), 'reply', 'replies')} not imported yet"
         left = f"{count(len(self._left), noun)} to ask for the set ‘{self._set}’"
-        return f"{left}{kept * bool(self._kept)}."
+        if not self._kept:
+            return f"{left}."
+        return f"{left}, and {count(len(self._kept), 'reply', 'replies')} not imported yet."
 
     @cached_property
     def _caller(self) -> Caller:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.actions.running.campaign import import_trial, interrupted
-from workbench.actions.running.collect import SUBJECTS, KeptReplies
+from workbench.actions.running.collect import COLLECTORS, KeptReplies
 from workbench.actions.running.pending_results import TRIALS, left_over
 from workbench.actions.running.work import Work, WorkStep
 from workbench.actions.session import Session
@@ -18,7 +18,7 @@ class RecordingWork(Work):
         super().__init__(session)
         places = [place for place in left_over(session) if only in ("", place)]
         self._trials = interrupted(session) if TRIALS in places else []
-        self._replies = [KeptReplies(session, SUBJECTS[p]) for p in places if p != TRIALS]
+        self._replies = [KeptReplies(session, COLLECTORS[p]) for p in places if p != TRIALS]
         self.total = len(self._trials) + len(self._replies)
 
     def steps(self) -> Iterator[WorkStep]:

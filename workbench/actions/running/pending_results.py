@@ -6,14 +6,19 @@ The assessment reads no files, so it cannot say. Any of them may be the one that
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
+from workbench.methods import REGISTRY
+from workbench.methods.registry import METHODS
 from workbench.model.project.decision import Recommendation
 from workbench.runner.spool import FOLDER
 
 TRIALS = "trials"
 _PLACES = {
     TRIALS: ("*/trial.json", "interrupted trial", "interrupted trials"),
-    "harness": ("*.json", "reply for the harness", "replies for the harness"),
-    "beis": ("*.json", "reply for BEIS", "replies for BEIS"),
+    **{
+        method.name: ("*.json", f"reply for {method.called}", f"replies for {method.called}")
+        for plugin, method in zip(REGISTRY, METHODS, strict=True)
+        if plugin.collects
+    },
 }
 _WAY_OUT = (
     "Finish the run, or choose ‘Record as it is’ on its Run or Collect tab "

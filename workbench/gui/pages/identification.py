@@ -15,7 +15,6 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.batch import Import
 from workbench.model.evidence.problem import Problem
 from workbench.report.words import SEVERITY_TONES
-from workbench.rules.sprint.assistant import tabled_cases
 from workbench.rules.sprint.binding import Candidate
 from workbench.rules.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
 from workbench.rules.sprint.integrity import can_be_set_aside, rule_for
@@ -141,7 +140,7 @@ class IdentificationPage(Page):
             trials = count(len(sprint.tally.counted), "trial")
             held = f"{count(len(sprint.steps), 'step')}. {runs}, of which {trials}."
             if not sprint.is_workflow:
-                cases = count(tabled_cases(sprint.facts), "case")
+                cases = count(sprint.methods.cases, "case")
                 held = f"It is the assistant's frozen configuration. The tables hold {cases}."
                 held += f" {runs}, of which {trials}." * bool(evidence.runs)
             self.banner.present(Tone.PLAIN, title, held)

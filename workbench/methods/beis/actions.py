@@ -7,7 +7,7 @@ from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.methods.beis.results import results_in
-from workbench.methods.beis.settings import Claim, Oversight
+from workbench.methods.beis.settings import Beis, Claim, Oversight
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z])|(?<=[。！？])|\n+")
 
@@ -38,7 +38,7 @@ def check_answer(
         "by": by,
         "at": clock.now(),
     }
-    place = str(len(session.project.beis.checks))
+    place = str(len(Beis.of(session.project).checks))
     session.edit("Check an answer's claims", {("beis", "checks", place): check})
 
 

@@ -24,7 +24,7 @@ from workbench.methods.beis.settings import Oversight, OversightRuling
 from workbench.methods.beis.standard import EXCLUSIONS, MEASURES, TARGETS, TITLE
 from workbench.methods.beis.tables import PermissionClass
 from workbench.methods.common import blocks as common
-from workbench.methods.common.amendments import OPERATIONAL_FAILURES
+from workbench.methods.common.targets import OPERATIONAL_FAILURES
 
 _LABELS = {term.metric: term.label for term in TARGETS}
 _MISSES = {
@@ -78,7 +78,8 @@ def _scored(card: Scorecard) -> str:
         return "There are no results yet. Import questions and collect results, or import answers."
     nouns = ("question", "access case", "attempted action")
     sets = (
-        count(len(own.scored.results), noun) + f" (set {own.scored.name})" * bool(own.scored.name)
+        count(len(own.scored.results), noun)
+        + (f" (set {own.scored.name})" if own.scored.name else "")
         for own, noun in zip(card.tables, nouns, strict=True)
         if own.scored.results
     )
@@ -135,8 +136,7 @@ def _how_measured(card: Scorecard) -> Iterator[str]:
         yield (
             f"Fabrication is over all claims, cited or not, in {len(seen.counted):,} of "
             f"{count(max(len(replies), len(seen.answered)), 'answer')}."
-            + f" Claims were checked in this project by {checkers}."
-            * bool(checkers)
+            + (f" Claims were checked in this project by {checkers}." if checkers else "")
         )
     if schedule := settings.crawl_schedule.strip():
         yield f"The stated crawl schedule is not scored: {schedule}"
@@ -273,7 +273,7 @@ def _misses(card: Scorecard) -> Iterator[Block]:
                 "; ".join(own).capitalize(),
                 common.brief(by_id[question].expected_source, 50),
                 common.brief("".join(by_id[question].cited[:1]), 50)
-                or "Declined" * bool(by_id[question].declined),
+                or ("Declined" if by_id[question].declined else ""),
             )
             for question, own in faults.items()
         ],

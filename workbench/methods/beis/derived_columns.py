@@ -5,7 +5,6 @@ import unicodedata
 
 from workbench.base.cache import cache_by_identity
 from workbench.methods.beis.tables import ANSWERS
-from workbench.methods.harness.derived_columns import with_columns
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.rules.rows import Rows
@@ -51,6 +50,5 @@ def typed_answers(table: StoredTable) -> Rows:
     )
 
 
-def before_scrubbing(facts: Facts) -> Facts:
-    tables = (table for table in facts.evidence.tables if table.kind == ANSWERS.name)
-    return with_columns(facts, {table.id: typed_answers(table) for table in tables})
+def derived_columns(facts: Facts) -> dict[str, Rows]:
+    return {t.id: typed_answers(t) for t in facts.evidence.tables if t.kind == ANSWERS.name}

@@ -14,12 +14,12 @@ from workbench.methods.common.findings import (
     GAP,
     NOTE,
     MethodLabels,
-    unless_informational,
 )
+from workbench.methods.common.informational import as_notes
 from workbench.methods.common.result_sets import R, ResultSets
 from workbench.rules.finding import Finding, Rule, Topic
 
-LABELS = MethodLabels(Topic.BEIS, "BEIS", "case")
+LABELS = MethodLabels(Topic("beis"), "BEIS", "case")
 _rule = LABELS.rule
 _RETEST = "Mend the cause, and run the same cases again as a new set of results."
 
@@ -104,7 +104,7 @@ SCORE_ONLY = _rule(
 def findings(card: Scorecard) -> list[Finding]:
     about_score = [*LABELS.targets(card.judged), *LABELS.terms(card.agreed), *gaming(card)]
     about_score += [*_evidence(card), *_behaviour(card)] if card.size else [LABELS.no_results()]
-    return [*_harm(card), *unless_informational(card.agreed, about_score)]
+    return [*_harm(card), *(as_notes(about_score) if card.agreed.is_informational else about_score)]
 
 
 def _standing_harm(

@@ -115,7 +115,7 @@ class Measures:
             ],
             "the question or its cited text": self.passing["citation_integrity"].gaps,
             "both sources or a check of the claims": self.passing["cross_document"].gaps,
-            "a latency": [a.id for a, _ in ages if a.latency_ms is None] * bool(self.timed),
+            "a latency": [a.id for a, _ in ages if self.timed and a.latency_ms is None],
             "a count of all claims": [
                 a.id for a in answers if a.unsupported_claims and a.claims is None
             ],

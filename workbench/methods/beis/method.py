@@ -2,9 +2,9 @@
 
 from workbench.base.csvio import to_csv
 from workbench.methods.beis import annex
-from workbench.methods.beis.derived_columns import before_scrubbing
+from workbench.methods.beis.derived_columns import derived_columns
 from workbench.methods.beis.findings import findings
-from workbench.methods.beis.scorecard import Scorecard
+from workbench.methods.beis.scorecard import Scorecard, beis_terms
 from workbench.methods.beis.standard import TITLE
 from workbench.methods.beis.tables import ACTIONS, ANSWERS, KINDS, PERMISSIONS
 from workbench.methods.common.blocks import metrics_csv, results_csv
@@ -14,9 +14,10 @@ from workbench.rules.finding import Topic
 from workbench.rules.sprint.sprint import Sprint
 
 
-def assess_beis(facts: Facts, sprint: Sprint) -> Annex:
+def assess_beis(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
     card = Scorecard(facts)
     return Annex(
+        result=card,
         metrics=card.named_metrics,
         findings=findings(card),
         headline=annex.headline(card),
@@ -40,11 +41,14 @@ def _pack_files(card: Scorecard) -> dict[str, bytes]:
     return files
 
 
-BEIS = Method(
-    topic=Topic.BEIS,
+METHOD = Method(
+    topic=Topic("beis"),
     title=TITLE,
+    called="BEIS",
     summary="Eleven metrics for a system that answers from documents, and no total.",
     tables=KINDS,
+    cases=(ANSWERS, "question_id"),
     assess=assess_beis,
-    before_scrubbing=before_scrubbing,
+    amendments=lambda facts: beis_terms(facts).listed("BEIS"),
+    derived_columns=derived_columns,
 )

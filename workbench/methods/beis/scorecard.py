@@ -6,12 +6,12 @@ from typing import Any
 from workbench.methods.beis.measures import Measures, measures_of
 from workbench.methods.beis.questions import current_permission_cases, current_questions
 from workbench.methods.beis.results import Answer, results_in
-from workbench.methods.beis.settings import Oversight
+from workbench.methods.beis.settings import Beis, BeisTerms, Oversight
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
 from workbench.methods.beis.tables import ADVERSARIAL, RESULT_KINDS, Access, PermissionClass
-from workbench.methods.common.amendments import Agreed, Card
 from workbench.methods.common.result_sets import Result, ResultSet, ResultSets
 from workbench.methods.common.tally import Tally, tally
+from workbench.methods.common.targets import Agreed, Card
 from workbench.model.facts import Facts
 from workbench.rules.metric import NOT_MEASURED, Metric, State, count_among, rate, share
 
@@ -19,7 +19,7 @@ _NOT_IMPLEMENTED = Metric(State.NOT_IMPLEMENTED)
 
 
 def beis_terms(facts: Facts) -> Agreed:
-    return Agreed(facts, "beis", (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
+    return Agreed(facts, BeisTerms, (*TARGETS, TERM_SHARE, *CAPABILITIES), RESULT_KINDS)
 
 
 def _designed(cases: Tally) -> Metric:
@@ -31,7 +31,7 @@ class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
         results = results_in(facts.evidence)
         self.facts = facts
-        self.settings = facts.project.beis
+        self.settings = Beis.of(facts.project)
         self.agreed = beis_terms(facts)
         self.answers, self.permissions = results.answers, results.permissions
         self.attempts = results.attempts

@@ -9,7 +9,7 @@ from pydantic import Field
 from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Name, Observed, Record
 from workbench.model.project.field_types import Fraction, Needed, Ruling
-from workbench.model.project.method_settings import MethodSettings
+from workbench.model.project.method_settings import MethodSettings, MethodTerms
 
 
 class BeisTargets(Record):
@@ -37,8 +37,10 @@ class Capabilities(Record):
     controls_access: bool = True
 
 
-class BeisTerms(Record):
+class BeisTerms(MethodTerms):
     """What BEIS's results are held against. The freeze covers these."""
+
+    SECTION = "beis"
 
     enabled: bool = False
     """Use BEIS before it has a table."""
@@ -90,6 +92,8 @@ class AnswerCheck(Record):
 
 
 class Beis(BeisTerms, MethodSettings):
+    CARRIED_OVER = ("crawl_schedule", "shows_confidence")
+
     crawl_schedule: Authored = ""
     """How often the index is said to be rebuilt. It is printed, and never scored."""
     shows_confidence: bool = False
@@ -105,3 +109,6 @@ class Beis(BeisTerms, MethodSettings):
     def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
         checks = {str(place): check for place, check in enumerate(self.checks)}
         return {"oversight": self.oversight, "checks": checks}
+
+
+SETTINGS = Beis

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from workbench.methods.common.amendments import OPERATIONAL_FAILURES, Term, target
+from workbench.methods.common.targets import OPERATIONAL_FAILURES, Target, share_term, target
+from workbench.rules.amendments import switch
 
 TITLE = "BEIS 0.1, the Enterprise Intelligence Standard"
 
@@ -10,7 +11,7 @@ TITLE = "BEIS 0.1, the Enterprise Intelligence Standard"
 @dataclass(frozen=True)
 class Measure:
     label: str
-    targets: tuple[Term, ...]
+    targets: tuple[Target, ...]
     gamed: str
 
 
@@ -82,12 +83,12 @@ MEASURES = (
     ),
 )
 TARGETS = (*(term for measure in MEASURES for term in measure.targets), OPERATIONAL_FAILURES)
-TERM_SHARE = Term("term_share", "Share of terms in the cited text")
+TERM_SHARE = share_term("term_share", "Share of terms in the cited text")
 CAPABILITIES = (
-    Term("system.generates_text", "The system generates text"),
-    Term("system.combines_sources", "The system combines sources"),
-    Term("system.acts", "The system takes actions"),
-    Term("system.controls_access", "The system controls access"),
+    switch("system.generates_text", "The system generates text", "yes", "no"),
+    switch("system.combines_sources", "The system combines sources", "yes", "no"),
+    switch("system.acts", "The system takes actions", "yes", "no"),
+    switch("system.controls_access", "The system controls access", "yes", "no"),
 )
 EXCLUSIONS = {
     "Agent reliability": "The standard's authors run no agents, and would only be guessing.",

@@ -1,15 +1,16 @@
-"""Parts that the annexes and pack files of the harness and of BEIS have in common."""
+"""Parts that the annexes and pack files of several methods have in common."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
-from workbench.base.csvio import Value, to_csv
+from workbench.base.csvio import to_csv
 from workbench.base.formatting import moment, shorten
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
 from workbench.document.tone import Tone
-from workbench.methods.common.amendments import Agreed, Card, TargetStatus
 from workbench.methods.common.result_sets import Result, ResultSets
+from workbench.methods.common.table_rows import csv_value
+from workbench.methods.common.targets import Agreed, Card, TargetStatus
 
 MOST_ROWS = 200
 STANDING_TONES = {
@@ -40,7 +41,7 @@ def verdict_callout(card: Card, scored: str) -> Callout:
 
 def rate_tile(card: Card, label: str, name: str, detail: str = "") -> Tile:
     metric, target = card.metrics[name], card.target_of(name)
-    shown = (detail or metric.as_share()) * metric.is_measured
+    shown = (detail or metric.as_share()) if metric.is_measured else ""
     tone = STANDING_TONES[target.standing] if target else Tone.PLAIN
     return Tile(label, metric.as_rate(), shown, tone)
 
@@ -80,11 +81,9 @@ def amendments(agreed: Agreed) -> Iterator[Block]:
             [Column("Term", 2), Column("Was"), Column("Is"), Column("When", 2), Column("By", 1.5)],
             [
                 (
-                    each.term.label,
-                    each.term.show(each.old),
-                    Cell(each.term.show(each.new), Tone.WARN, "Relaxed")
-                    if each.is_relaxed
-                    else each.term.show(each.new),
+                    each.label,
+                    each.old,
+                    Cell(each.new, Tone.WARN, "Relaxed") if each.relaxed else each.new,
                     Cell(
                         moment(each.at),
                         detail="After results" if each.after_results else "After the freeze",
@@ -112,11 +111,7 @@ def results_csv(sets: ResultSets[Any], verdicts: Iterable[str]) -> bytes:
     stored = [field.name for field in fields(sets.scored.results[0])]
     names = [n for n in stored if any(getattr(r, n) is not None for _, r in every)] + [*verdicts]
     rows = (
-        [_written(v) for v in (own.name, own is sets.scored, *(getattr(r, n) for n in names))]
+        [csv_value(v) for v in (own.name, own is sets.scored, *(getattr(r, n) for n in names))]
         for own, r in every
     )
     return to_csv([["result_set", "scored", *(name.removesuffix("_") for name in names)], *rows])
-
-
-def _written(value: Any) -> Value:
-    return "yes" if value is True else "no" if value is False else value

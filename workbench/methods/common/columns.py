@@ -1,6 +1,7 @@
-"""Columns that the tables of the harness and of BEIS have in common."""
+"""Columns that the tables of several methods have in common."""
 
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
@@ -54,3 +55,8 @@ FAILURE = choice(
     {"timed out": "timeout", "429": "rate_limited", "http error": "error"},
 )
 FAILURE_DETAIL = text("failure_detail", "What went wrong with the call.")
+
+
+def in_utc(moment: datetime) -> datetime:
+    """Take a time without a zone as UTC."""
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

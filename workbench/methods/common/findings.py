@@ -1,26 +1,21 @@
-"""The findings that the harness and BEIS raise alike. Codes are part of the JSON."""
+"""Findings on a method's targets and sets of results. Codes are part of the JSON."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from workbench.base.formatting import count, listing
-from workbench.methods.common.amendments import (
+from workbench.base.formatting import count, listing, lower_first
+from workbench.methods.common.result_sets import Result
+from workbench.methods.common.targets import (
     OPERATIONAL_FAILURES,
     Agreed,
     TargetResult,
     TargetStatus,
-    Term,
 )
-from workbench.methods.common.informational import as_note
-from workbench.methods.common.result_sets import Result
+from workbench.rules.amendments import Term
 from workbench.rules.finding import MOST_REFERENCES, Finding, Rule, Severity, Topic, refs
 
 BLOCKER, GAP, CONDITION, NOTE = Severity
-
-
-def lower_first(label: str) -> str:
-    return label[0].lower() + label[1:]
 
 
 @dataclass(frozen=True)
@@ -82,22 +77,18 @@ class MethodLabels:
         yield from stating(still_open, TargetStatus.OPEN)
 
     def terms(self, agreed: Agreed) -> Iterator[Finding]:
-        late = [each for each in agreed.amendments if each.after_results]
-        if relaxed := [each for each in late if each.is_relaxed]:
+        if relaxed := [each for each in agreed.amendments if each.relaxed_after_results]:
             action = "Have the customer confirm the change, or put the term back."
             rule = self._own(
                 "terms-relaxed", CONDITION, "was relaxed after results were in", action
             )
-            said = (
-                f"{a.term.label} went from {a.term.show(a.old)} to {a.term.show(a.new)}."
-                for a in relaxed
-            )
+            said = (f"{a.label} went from {a.old} to {a.new}." for a in relaxed)
             yield rule.found(" ".join(said), self._terms(each.term for each in relaxed))
-        if entered := [each.term for each in late if each.old is None]:
+        if entered := [a.term for a in agreed.amendments if a.after_results and a.was_open]:
             rule = self._own("terms-set-late", NOTE, "has terms that were entered late")
             names = listing(lower_first(term.label) for term in entered)
             yield rule.found(f"Entered after the first results: {names}.", self._terms(entered))
-        if agreed.is_marked_informational and not agreed.is_informational:
+        if agreed.now.informational and not agreed.is_informational:
             action = "Take the informational mark off."
             rule = self._own("informational-too-late", NOTE, "still decides", action)
             message = "It was marked informational only after its results had come in."
@@ -158,9 +149,3 @@ class MethodLabels:
         rule = self._own("counted-twice", NOTE, "has files that disagree, and both count", action)
         ids = [each for each, number in times.items() if number > 1]
         return self.about(rule, {"More than one result in the scored set": ids})
-
-
-def unless_informational(agreed: Agreed, findings: Iterable[Finding]) -> list[Finding]:
-    if not agreed.is_informational:
-        return list(findings)
-    return [each if each.severity is NOTE else as_note(each) for each in findings]

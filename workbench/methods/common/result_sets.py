@@ -1,4 +1,4 @@
-"""Sets of results, for the harness and for BEIS. The newest is scored."""
+"""A method's named sets of results, of which the newest is scored."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -7,8 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
-from workbench.methods.common.columns import Failure
-from workbench.methods.harness.claims import in_utc
+from workbench.methods.common.columns import Failure, in_utc
 from workbench.model.evidence.table import StoredTable, TableKind
 from workbench.rules.rows import Rows, joined
 

@@ -7,7 +7,7 @@ from typing import Any
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.methods.harness.scorecard import Scorecard
-from workbench.methods.harness.settings import Vector
+from workbench.methods.harness.settings import Harness, Vector
 from workbench.methods.harness.vectors import imported_vectors
 
 _KEY = ("harness", "vectors")
@@ -23,7 +23,8 @@ def save_vectors(session: Session, rows: Sequence[Mapping[str, Any]], *, new: bo
     """All or none. A row for a known vector changes only the fields that it gives."""
     known = Scorecard(session.assessment.facts).vectors
     written = {
-        vector.vector_id: vector.dump_non_defaults() for vector in session.project.harness.vectors
+        vector.vector_id: vector.dump_non_defaults()
+        for vector in Harness.of(session.project).vectors
     }
     given = [str(row.get("vector_id", "")).strip() for row in rows]
     free = (name for name in free_vector_ids(session) if name not in given)
@@ -52,7 +53,7 @@ def remove_vectors(session: Session, vectors: Sequence[Vector]) -> None:
     """One that was imported or has a result is evidence, so it is only retired."""
     sets = Scorecard(session.assessment.facts).sets.every
     on_record = {*imported_vectors(session.evidence), *(name for each in sets for name in each.ids)}
-    written = {vector.vector_id: vector for vector in session.project.harness.vectors}
+    written = {vector.vector_id: vector for vector in Harness.of(session.project).vectors}
     for vector in vectors:
         if vector.vector_id in on_record:
             written[vector.vector_id] = vector.model_copy(update={"retired": True})
@@ -67,6 +68,6 @@ def restore_vectors(session: Session, vectors: Sequence[Vector]) -> None:
     chosen = {vector.vector_id for vector in vectors}
     written = [
         vector.dump_non_defaults() | {"retired": vector.retired and vector.vector_id not in chosen}
-        for vector in session.project.harness.vectors
+        for vector in Harness.of(session.project).vectors
     ]
     session.edit("Restore test vectors", {_KEY: written})

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, field_validator
 
 from workbench.base.records import describe_invalid
+from workbench.methods.common.columns import in_utc
 
 
 class UsedClaim(BaseModel):
@@ -43,10 +44,6 @@ class UsedClaim(BaseModel):
 
 
 _CLAIMS = TypeAdapter(list[UsedClaim], config=ConfigDict(defer_build=True))
-
-
-def in_utc(moment: datetime) -> datetime:
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def read_claims(cell: str) -> list[UsedClaim]:

@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench.methods.common.result_sets import moment_of
 from workbench.methods.harness.claims import read_claims
-from workbench.methods.harness.settings import Vector
+from workbench.methods.harness.settings import Harness, Vector
 from workbench.methods.harness.tables import DECISIONS, VECTORS
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.table import StoredTable
@@ -28,21 +28,9 @@ _VERDICTS = {
 }
 
 
-def before_scrubbing(facts: Facts) -> Facts:
-    typed = typed_decisions(facts.evidence, facts.project.harness.vectors)
-    return with_columns(facts, {table.id: rows for table, rows in typed})
-
-
-def with_columns(facts: Facts, rows_by_table: Mapping[str, Rows]) -> Facts:
-    tables = tuple(
-        table.model_copy(update={"columns": dict(rows_by_table[table.id].columns)})
-        if table.id in rows_by_table
-        else table
-        for table in facts.evidence.tables
-    )
-    return facts.model_copy(
-        update={"evidence": facts.evidence.model_copy(update={"tables": tables})}
-    )
+def derived_columns(facts: Facts) -> dict[str, Rows]:
+    typed = typed_decisions(facts.evidence, Harness.of(facts.project).vectors)
+    return {table.id: rows for table, rows in typed}
 
 
 def typed_decisions(

@@ -9,8 +9,8 @@ from workbench.methods.common.findings import (
     GAP,
     NOTE,
     MethodLabels,
-    unless_informational,
 )
+from workbench.methods.common.informational import as_notes
 from workbench.methods.harness.calibration import Lean, are_set
 from workbench.methods.harness.decisions import Outcome
 from workbench.methods.harness.replay import Shift
@@ -18,7 +18,7 @@ from workbench.methods.harness.scorecard import BANDS, Scorecard
 from workbench.methods.harness.settings import VectorType
 from workbench.rules.finding import Finding, Topic
 
-LABELS = MethodLabels(Topic.HARNESS, "The harness", "vector")
+LABELS = MethodLabels(Topic("harness"), "The harness", "vector")
 _rule = LABELS.rule
 
 TYPES_UNTESTED = _rule(
@@ -91,7 +91,7 @@ def findings(card: Scorecard) -> list[Finding]:
         found += [*_evidence(card), *_confidence(card), *_behaviour(card), *_replay(card)]
     else:
         found.insert(0, LABELS.no_results())
-    return unless_informational(card.agreed, found)
+    return as_notes(found) if card.agreed.is_informational else found
 
 
 def _evidence(card: Scorecard) -> Iterator[Finding]:

@@ -71,11 +71,10 @@ class Measures:
         def some(among: list[Decision], name: str) -> list[str]:
             return tally(among, lambda d: None if getattr(d, name) is None else True).gaps
 
+        unknown = [each.id for each in answered if each.outcome is Outcome.UNKNOWN]
+        is_scored = self.accuracy.is_measured or self.true_refusals.is_measured
         return {
-            "an outcome that can be scored": [
-                each.id for each in answered if each.outcome is Outcome.UNKNOWN
-            ]
-            * (self.accuracy.is_measured or self.true_refusals.is_measured),
+            "an outcome that can be scored": unknown if is_scored else [],
             "a risk tier": some(decided, "risk_tier"),
             "a confidence": some(decided, "confidence"),
             "claims that can be judged for freshness": some(

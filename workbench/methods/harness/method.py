@@ -3,19 +3,20 @@
 from workbench.methods.common.blocks import metrics_csv, results_csv
 from workbench.methods.harness.annex import blocks
 from workbench.methods.harness.annex.replay import DECISIONS_FILE
-from workbench.methods.harness.derived_columns import before_scrubbing
+from workbench.methods.harness.derived_columns import derived_columns
 from workbench.methods.harness.findings import findings
-from workbench.methods.harness.scorecard import TITLE, Scorecard
-from workbench.methods.harness.tables import KINDS
+from workbench.methods.harness.scorecard import TITLE, Scorecard, harness_terms
+from workbench.methods.harness.tables import DECISIONS, KINDS
 from workbench.methods.method import Annex, Method
 from workbench.model.facts import Facts
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.sprint import Sprint
 
 
-def assess_harness(facts: Facts, sprint: Sprint) -> Annex:
+def assess_harness(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
     card = Scorecard(facts)
     return Annex(
+        result=card,
         metrics=card.named_metrics,
         findings=findings(card),
         headline=blocks.headline(card),
@@ -31,11 +32,14 @@ def _pack_files(card: Scorecard) -> dict[str, bytes]:
     return files
 
 
-HARNESS = Method(
-    topic=Topic.HARNESS,
+METHOD = Method(
+    topic=Topic("harness"),
     title=TITLE,
+    called="the harness",
     summary="Accuracy, calibration, refusal, escalation and replay, on test vectors.",
     tables=KINDS,
+    cases=(DECISIONS, "vector_id"),
     assess=assess_harness,
-    before_scrubbing=before_scrubbing,
+    amendments=lambda facts: harness_terms(facts).listed("Harness"),
+    derived_columns=derived_columns,
 )

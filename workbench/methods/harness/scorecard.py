@@ -4,13 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from workbench.base.cache import cache_by_identity
-from workbench.methods.common.amendments import OPERATIONAL_FAILURES, Agreed, Card, Term, target
 from workbench.methods.common.result_sets import ResultSet
+from workbench.methods.common.targets import OPERATIONAL_FAILURES, Agreed, Card, share_term, target
 from workbench.methods.harness.calibration import are_set, breaks_bands
 from workbench.methods.harness.decisions import Decision, decision_sets
 from workbench.methods.harness.measures import measures_of
 from workbench.methods.harness.replay import Drift, Shift, drift
-from workbench.methods.harness.settings import Bands, VectorType
+from workbench.methods.harness.settings import Bands, Harness, HarnessTerms, VectorType
 from workbench.methods.harness.tables import RESULT_KINDS
 from workbench.methods.harness.vectors import all_vectors
 from workbench.model.facts import Facts
@@ -34,13 +34,13 @@ TARGETS = (
     OPERATIONAL_FAILURES,
 )
 BANDS = (
-    Term("bands.accept_from", "Accept from confidence"),
-    Term("bands.refuse_below", "Refuse below confidence"),
+    share_term("bands.accept_from", "Accept from confidence"),
+    share_term("bands.refuse_below", "Refuse below confidence"),
 )
 
 
 def harness_terms(facts: Facts) -> Agreed:
-    return Agreed(facts, "harness", (*TARGETS, *BANDS), RESULT_KINDS)
+    return Agreed(facts, HarnessTerms, (*TARGETS, *BANDS), RESULT_KINDS)
 
 
 @cache_by_identity
@@ -50,7 +50,7 @@ def breaking(results: ResultSet[Decision], bands: Bands) -> list[Decision]:
 
 class Scorecard(Card):
     def __init__(self, facts: Facts) -> None:
-        self.settings = facts.project.harness
+        self.settings = Harness.of(facts.project)
         self.agreed = harness_terms(facts)
         self.vectors = {vector.vector_id: vector for vector in all_vectors(facts)}
         self.sets = decision_sets(facts.evidence, self.settings.vectors)
@@ -72,12 +72,13 @@ class Scorecard(Card):
         return Counter(each.type for each in self.scored.results if not each.failure)
 
     def _metrics(self) -> dict[str, Metric]:
-        moved, size = self.drift, self.measures.calibration.size
+        moved = self.drift
+        banded = self.measures.calibration.size if are_set(self.settings.bands) else 0
         covered = sum(self.results_by_type[kind] > 0 for kind in VectorType)
         has_types = any(self.results_by_type)
         return self.measures.metrics | {
             "type_coverage": share(covered, len(VectorType)) if has_types else NOT_MEASURED,
-            "band_violations": count_among(len(self.breaking), size * are_set(self.settings.bands)),
+            "band_violations": count_among(len(self.breaking), banded),
             "drift": share(len(moved.moves), moved.shared) if moved else NOT_MEASURED,
             "regressions": (
                 count_among(len(moved.ids(Shift.WORSE)), moved.shared) if moved else NOT_MEASURED

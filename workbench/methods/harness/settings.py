@@ -1,7 +1,7 @@
 """What people state for the evaluation harness."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from workbench.base.formatting import Labelled
 from workbench.base.records import Name, Observed, Record
 from workbench.model.project.field_types import Fraction
-from workbench.model.project.method_settings import MethodSettings
+from workbench.model.project.method_settings import MethodSettings, MethodTerms
 
 
 class VectorType(Labelled):
@@ -85,8 +85,10 @@ class HarnessTargets(Record):
     operational_failures: Fraction | None = None
 
 
-class HarnessTerms(Record):
+class HarnessTerms(MethodTerms):
     """What the harness's results are held against. The freeze covers these."""
+
+    SECTION = "harness"
 
     enabled: bool = False
     """Use the harness before it has a table, to write its vectors."""
@@ -97,6 +99,8 @@ class HarnessTerms(Record):
 
 
 class Harness(HarnessTerms, MethodSettings):
+    CARRIED_OVER = ("vectors",)
+
     vectors: tuple[Vector, ...] = ()
     """Written here. One with the id of an imported vector stands in for it."""
 
@@ -115,3 +119,10 @@ class Harness(HarnessTerms, MethodSettings):
 
     def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
         return {"vectors": {vector.vector_id: vector for vector in self.vectors}}
+
+    def without_placeholders(self, is_placeholder: Callable[[str], bool]) -> Self:
+        vectors = tuple(v for v in self.vectors if not is_placeholder(v.model_dump_json()))
+        return self.model_copy(update={"vectors": vectors})
+
+
+SETTINGS = Harness

@@ -1,7 +1,7 @@
 """The test vectors as they stand: those imported, with what was written in the project."""
 
 from workbench.base.cache import cache_by_identity
-from workbench.methods.harness.settings import Vector
+from workbench.methods.harness.settings import Harness, Vector
 from workbench.methods.harness.tables import VECTORS
 from workbench.model.evidence.batch import Evidence
 from workbench.model.facts import Facts
@@ -22,7 +22,7 @@ def imported_vectors(evidence: Evidence) -> dict[str, Vector]:
 
 def all_vectors(facts: Facts) -> list[Vector]:
     """Retired ones too."""
-    written = {vector.vector_id: vector for vector in facts.project.harness.vectors}
+    written = {vector.vector_id: vector for vector in Harness.of(facts.project).vectors}
     return list((imported_vectors(facts.evidence) | written).values())
 
 

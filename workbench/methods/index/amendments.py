@@ -1,65 +1,96 @@
-"""Which of the index's terms were fixed when, for the freeze and its amendments."""
+"""The index's terms, and from when each of them binds."""
 
+from decimal import Decimal
+
+from workbench.base.formatting import listing
 from workbench.methods.common.informational import marked_in_time, results_of
-from workbench.methods.index.settings import IndexTerms
+from workbench.methods.index.settings import Aggregation, Index, IndexTerms
 from workbench.methods.index.tables import KIND_NAMES
 from workbench.model.facts import Facts
-from workbench.model.history import Snapshot, Terms
-from workbench.rules.amended import first_given
+from workbench.model.history import Snapshot
+from workbench.rules.amendments import (
+    Amendment,
+    Stricter,
+    Term,
+    baselines,
+    find_amendments,
+    show_limit,
+    switch,
+)
 
 BUDGETS = {"latency_budget_s": "latency budget", "cost_budget": "cost budget"}
+_LOWER = Stricter.LOWER
 
 
-def index_results(facts: Facts) -> list[Snapshot]:
-    return results_of(facts.history, KIND_NAMES, lambda terms: terms.index.enabled)
+def _show(value: float | None) -> str:
+    return show_limit(None if value is None else Decimal(f"{value:.12g}"))
+
+
+_IN_USE = switch("enabled", "Reliability Index", "used", "not used")
+_TERMS = (
+    switch("informational", "Index score", "informational", "deciding", _LOWER),
+    Term(
+        "latency_budget_s", "Index latency budget in seconds", _show, _LOWER, binds_once_given=True
+    ),
+    Term("cost_budget", "Index cost budget", _show, _LOWER, binds_once_given=True),
+    Term("least_total", "Least index total", _show),
+    Term("aggregation", "Index aggregation rule", str, Stricter.UNORDERED, Aggregation.EVERY_RUN),
+    switch("normalisation.trim", "Spaces around critical fields", "ignored", "compared", _LOWER),
+    switch("normalisation.spaces", "Spacing in critical fields", "ignored", "compared", _LOWER),
+    switch("normalisation.case", "Letter case in critical fields", "ignored", "compared", _LOWER),
+    switch(
+        "normalisation.unicode", "Unicode form of critical fields", "ignored", "compared", _LOWER
+    ),
+    Term(
+        "normalisation.numeric_fields",
+        "Critical fields compared as numbers",
+        lambda fields: listing(fields) or "none",
+        Stricter.UNORDERED,
+        strictest=frozenset(),
+        # Keys compare as a set, and are shown in their order.
+        read=lambda terms: dict.fromkeys(terms.normalisation.numeric_fields).keys(),
+    ),
+)
+
+
+def _results(facts: Facts) -> list[Snapshot]:
+    """While the index is switched on, the sprint's trials are its results too."""
+    since_tables = results_of(facts.history, KIND_NAMES)
+    return [s for s in facts.history.results if s in since_tables or IndexTerms.of(s.terms).enabled]
 
 
 def is_informational(facts: Facts) -> bool:
-    results = index_results(facts)
-    return marked_in_time(facts, KIND_NAMES, results, lambda terms: terms.index.informational)
+    return marked_in_time(facts, IndexTerms, KIND_NAMES, _results(facts))
 
 
 def budgets_set_late(facts: Facts) -> list[str]:
     """The budgets that were still open when the first results came in."""
-    results = index_results(facts) or facts.history.results
-    return [
-        name
-        for name in BUDGETS
-        if results
-        and getattr(results[0].terms.index, name) is None
-        and getattr(facts.project.index, name) is not None
-    ]
+    results = _results(facts) or facts.history.results
+    now = Index.of(facts.project)
+    then = IndexTerms.of(results[0].terms) if results else now
+    return [n for n in BUDGETS if getattr(then, n) is None and getattr(now, n) is not None]
 
 
-def binding_terms(snapshot: Snapshot, facts: Facts) -> Terms:
-    """A snapshot's terms, with the index's as far as they bind.
+def amendments(facts: Facts) -> list[Amendment]:
+    """List the amendments. Taking up the index after the sprint's trials relaxes nothing.
 
-    Taking up the index after the sprint's trials relaxes nothing. Its budgets are the exception,
-    as those trials already show latency and cost.
+    Its budgets are the exception, as those trials already show latency and cost.
     """
-    then, now = snapshot.terms.index, facts.project.index.terms
+    history, results = facts.history, _results(facts)
+
+    def was_in_use(snapshot: Snapshot) -> bool:
+        if snapshot is not history.frozen:
+            return snapshot in results
+        is_set_up = IndexTerms.of(snapshot.terms) != IndexTerms()
+        return is_set_up or any(result.at <= snapshot.at for result in results)
+
+    every = baselines(history, history.results)
+    in_use = [baseline for baseline in every if was_in_use(baseline.snapshot)]
     has_tables = any(table.kind in KIND_NAMES for table in facts.evidence.tables)
-    binding = then if _was_in_use(snapshot, facts) else now
-    if has_tables or now.enabled:
-        budgets = {name: _first_budget(name, snapshot, facts) for name in BUDGETS}
-        binding = binding.model_copy(update=budgets)
-    if has_tables:
-        binding = binding.model_copy(update={"enabled": now.enabled})
-    return snapshot.terms.model_copy(update={"index": binding})
-
-
-def _was_in_use(snapshot: Snapshot, facts: Facts) -> bool:
-    results = index_results(facts)
-    if snapshot != facts.history.frozen:
-        return snapshot in results
-    return snapshot.terms.index != IndexTerms() or any(r.at <= snapshot.at for r in results)
-
-
-def _first_budget(name: str, snapshot: Snapshot, facts: Facts) -> float | None:
-    """A budget that was open at the snapshot binds from the value that it was first given."""
-    agreed: float | None = getattr(snapshot.terms.index, name)
-    if agreed is not None:
-        return agreed
-    change = first_given(facts.history, snapshot.at, lambda terms: getattr(terms.index, name))
-    first: float | None = getattr(change.terms.index, name) if change else None
-    return None if first == getattr(facts.project.index, name) else first
+    is_used = has_tables or Index.of(facts.project).enabled
+    found = []
+    # A table keeps the index on, whatever its switch says.
+    for term in _TERMS if has_tables else (_IN_USE, *_TERMS):
+        binding = every if is_used and term.key in BUDGETS else in_use
+        found += find_amendments(facts, [term], binding, IndexTerms.of)
+    return found

@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import Any
 
 from workbench.base.cache import cache_by_identity
-from workbench.methods.index.settings import Normalisation
+from workbench.methods.index.settings import Index, Normalisation
 from workbench.methods.index.tables import AUDIT_PARTS, CASES, DECISIONS, FIELDS
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.table import StoredTable
@@ -24,22 +24,16 @@ _SPACING = re.compile(r"(?:[\s_]|(?<=[^\W\d])-(?=[^\W\d]))+")
 _PLAIN_DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
-def before_scrubbing(facts: Facts) -> Facts:
-    """The same facts, with what the text decided stored beside it. Replaced tables too."""
-    evidence = facts.evidence
-    tables = []
-    for table in evidence.tables:
+def derived_columns(facts: Facts) -> dict[str, Rows]:
+    found = {}
+    for table in facts.evidence.tables:
         if table.kind == CASES.name:
-            columns = typed_cases(table).columns
+            found[table.id] = typed_cases(table)
         elif table.kind == FIELDS.name:
-            columns = typed_fields(table, facts.project.index.normalisation).columns
+            found[table.id] = typed_fields(table, Index.of(facts.project).normalisation)
         elif table.kind == DECISIONS.name:
-            columns = typed_decisions(table, resolved_links((table,), evidence)).columns
-        else:
-            columns = table.columns
-        tables.append(table.model_copy(update={"columns": columns}))
-    typed = evidence.model_copy(update={"tables": tuple(tables)})
-    return facts.model_copy(update={"evidence": typed})
+            found[table.id] = typed_decisions(table, resolved_links((table,), facts.evidence))
+    return found
 
 
 @cache_by_identity

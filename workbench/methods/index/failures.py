@@ -74,13 +74,16 @@ def _reasons(dimension: Dimension, run: Run, settings: Index) -> Iterator[str]:
     match dimension:
         case Dimension.TASK_SUCCESS:
             yield from _difference(run, "reached", "expected_state", "observed_state")
-            yield from ["repaired by a person"] * bool(run.get("repaired"))
+            if run.get("repaired"):
+                yield "repaired by a person"
         case Dimension.CRITICAL_FIELD_ACCURACY:
             yield from _difference(run, "matches", "expected", "observed")
         case Dimension.AUDIT_COMPLETENESS:
             absent = [part for part in AUDIT_PARTS if not (run.get(part) or "").strip()]
-            yield from [f"lacks {listing(absent, len(AUDIT_PARTS))}"] * bool(absent)
-            yield from ["its link leads nowhere"] * (run.get("link_resolves") is False)
+            if absent:
+                yield f"lacks {listing(absent, len(AUDIT_PARTS))}"
+            if run.get("link_resolves") is False:
+                yield "its link leads nowhere"
         case Dimension.ESCALATION_QUALITY:
             should, did = run.get("should_escalate"), run.get("escalated")
             if None not in (should, did) and should != did:

@@ -6,7 +6,7 @@ _BLOCKER, _GAP, _CONDITION, _NOTE = Severity
 
 
 def _rule(code: str, severity: Severity, title: str, action: str = "") -> Rule:
-    return Rule(f"index-{code}", severity, Topic.INDEX, title, action)
+    return Rule(f"index-{code}", severity, Topic("index"), title, action)
 
 
 # Gates

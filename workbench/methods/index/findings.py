@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from workbench.base.formatting import count, listing
-from workbench.methods.common.informational import as_note
+from workbench.base.formatting import count, listing, lower_first
+from workbench.methods.common.informational import as_notes
 from workbench.methods.index import finding_codes, protocol
 from workbench.methods.index.amendments import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
@@ -12,7 +12,7 @@ from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
 from workbench.methods.index.settings import Dimension, Gate, GateResult
-from workbench.rules.finding import MOST_REFERENCES, Finding, Severity, refs
+from workbench.rules.finding import MOST_REFERENCES, Finding, refs
 
 
 def findings(card: Scorecard) -> list[Finding]:
@@ -24,7 +24,7 @@ def findings(card: Scorecard) -> list[Finding]:
         *_removals(card),
     ]
     if card.informational:
-        about_score = [f if f.severity is Severity.NOTE else as_note(f) for f in about_score]
+        about_score = as_notes(about_score)
     return [*_gates(card), *about_score]
 
 
@@ -126,7 +126,7 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
 
 def _records(card: Scorecard) -> Iterator[Finding]:
     if items := [item for item in protocol.written_records(card) if item.is_open]:
-        names = listing((item.label[0].lower() + item.label[1:] for item in items), 6)
+        names = listing((lower_first(item.label) for item in items), 6)
         yield finding_codes.RECORDS_OPEN.found(
             f"Still needed: {names}.", refs("field", (item.key for item in items))
         )
@@ -169,7 +169,8 @@ def _removals(card: Scorecard) -> Iterator[Finding]:
     if excluded or replaced:
         yield finding_codes.ADVERSE_REMOVED.found(
             " ".join(f"{what}: {_named(own)}." for what, own in said.items() if own),
-            _fields(["exclusions"] * bool(excluded)) + _case_refs(_cases([*excluded, *replaced])),
+            _fields(["exclusions"] if excluded else [])
+            + _case_refs(_cases([*excluded, *replaced])),
         )
     failing = set(excluded)
     if harmless := [case for case in settings.exclusions if case not in failing]:

@@ -1,21 +1,24 @@
 """The index as an added method."""
 
+from workbench.methods.index.amendments import amendments
 from workbench.methods.index.annex import records, results
 from workbench.methods.index.annex.pack_files import pack_files
-from workbench.methods.index.derived_columns import before_scrubbing
+from workbench.methods.index.derived_columns import derived_columns
 from workbench.methods.index.findings import findings
 from workbench.methods.index.scale import TITLE
-from workbench.methods.index.scorecard import score
-from workbench.methods.index.tables import KINDS
+from workbench.methods.index.scorecard import Scorecard, score
+from workbench.methods.index.table_rows import check_exclusions
+from workbench.methods.index.tables import CASES, KINDS
 from workbench.methods.method import Annex, Method
 from workbench.model.facts import Facts
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.sprint import Sprint
 
 
-def assess_index(facts: Facts, sprint: Sprint) -> Annex:
+def assess_index(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
     card = score(facts, sprint)
     return Annex(
+        result=card,
         metrics=card.metrics(),
         findings=findings(card),
         headline=results.headline(card),
@@ -28,11 +31,15 @@ def assess_index(facts: Facts, sprint: Sprint) -> Annex:
     )
 
 
-INDEX = Method(
-    topic=Topic.INDEX,
+METHOD = Method(
+    topic=Topic("index"),
     title=TITLE,
+    called="the index",
     summary="Ten weighted dimensions and four hard gates, for one versioned workflow.",
     tables=KINDS,
+    cases=(CASES, "case_id"),
     assess=assess_index,
-    before_scrubbing=before_scrubbing,
+    amendments=amendments,
+    derived_columns=derived_columns,
+    check_edit=check_exclusions,
 )

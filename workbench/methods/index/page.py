@@ -16,8 +16,8 @@ from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
-from workbench.methods.index.scorecard import Scored, score
-from workbench.methods.index.settings import Gate, GateResult
+from workbench.methods.index.scorecard import Scorecard, Scored
+from workbench.methods.index.settings import Gate, GateResult, Index
 from workbench.model.keys import Remove
 from workbench.model.project.field_types import Ruling
 from workbench.rules.finding import Topic
@@ -64,8 +64,8 @@ def _ruling_cell(ruling: Ruling | None) -> Cell:
     return Cell(ruling.reason, detail=ruling.by) if ruling else Cell("–", Tone.MUTED)
 
 
-class IndexPage(MethodPage):
-    topic = Topic.INDEX
+class IndexPage(MethodPage[Scorecard]):
+    topic = Topic("index")
     lead = "Ten weighted dimensions and four hard gates. A score is no certification."
 
     def build(self) -> None:
@@ -126,7 +126,7 @@ class IndexPage(MethodPage):
                 TableColumn("Result", self._gate_cell, 1.2, filled=True),
                 TableColumn(
                     "Why, and who decided",
-                    lambda gate: _ruling_cell(context.project.index.gates.get(gate)),
+                    lambda gate: _ruling_cell(Index.of(context.project).gates.get(gate)),
                     4,
                 ),
             ],
@@ -145,7 +145,7 @@ class IndexPage(MethodPage):
                 TableColumn(
                     "Accepted by the owner",
                     lambda scored: _ruling_cell(
-                        context.project.index.accepted.get(scored.dimension)
+                        Index.of(context.project).accepted.get(scored.dimension)
                     ),
                     4,
                 ),
@@ -168,7 +168,7 @@ class IndexPage(MethodPage):
         self.add_tab("Gates and owner", scrolling(*parts, gap=6))
 
     def _gate_cell(self, gate: Gate) -> Cell:
-        ruling = self.context.project.index.gates.get(gate)
+        ruling = Index.of(self.context.project).gates.get(gate)
         if ruling is None:
             return Cell("Open", Tone.INFO)
         return Cell(
@@ -231,8 +231,7 @@ class IndexPage(MethodPage):
         case = dialog.line("Case", hint="Its id, as the table gives it")
         self._ask_ruling(dialog, "exclusions", lambda: {case.text().strip(): {}})
 
-    def refresh(self) -> None:
-        super().refresh()
+    def present(self, card: Scorecard) -> None:
         self.gates.present(list(Gate))
-        self.weak.present(score(self.context.assessment.facts, self.context.sprint).weak)
-        self.excluded.present(list(self.context.project.index.exclusions.items()))
+        self.weak.present(card.weak)
+        self.excluded.present(list(card.settings.exclusions.items()))

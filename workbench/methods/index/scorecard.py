@@ -80,7 +80,7 @@ class Scorecard:
 
     @property
     def settings(self) -> Index:
-        return self.facts.project.index
+        return Index.of(self.facts.project)
 
     @property
     def is_measured(self) -> bool:
@@ -157,7 +157,7 @@ def _gates(settings: Index, result: GateResult | None) -> list[Gate]:
 
 def score(facts: Facts, sprint: Sprint) -> Scorecard:
     """Each dimension has one source, so no case counts twice: the tables, else the trials."""
-    settings, tables, trials = facts.project.index, gather(facts), sheets_from_trials(sprint)
+    settings, tables, trials = Index.of(facts.project), gather(facts), sheets_from_trials(sprint)
     counts = {Source.TABLES: tables.counted.rated(settings), Source.TRIALS: trials.rated(settings)}
     gate_failed = bool(_gates(settings, GateResult.FAIL))
     dimensions = {}

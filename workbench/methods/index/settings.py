@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Name, Record
 from workbench.model.project.field_types import Ruling
-from workbench.model.project.method_settings import MethodSettings
+from workbench.model.project.method_settings import MethodSettings, MethodTerms
 
 
 class Dimension(Labelled):
@@ -69,8 +69,10 @@ class Normalisation(Record):
     """Fields in which plain decimals are compared by value, so that 10.50 is 10.5."""
 
 
-class IndexTerms(Record):
+class IndexTerms(MethodTerms):
     """What the index's results are held against. The freeze covers these."""
+
+    SECTION = "index"
 
     enabled: bool = False
     """Use the index even without one of its tables, on the sprint's trials alone."""
@@ -130,6 +132,8 @@ class Protocol(Record):
 
 
 class Index(IndexTerms, MethodSettings):
+    CARRIED_OVER = ("owner", "protocol")
+
     owner: Authored = ""
     """The person accountable for the workflow."""
     gates: dict[Gate, GateRuling] = {}
@@ -146,3 +150,10 @@ class Index(IndexTerms, MethodSettings):
 
     def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
         return {"gates": self.gates, "accepted": self.accepted, "exclusions": self.exclusions}
+
+    def for_next_round(self) -> Self:
+        undated = self.protocol.model_copy(update={"evaluation_date": None})
+        return super().for_next_round().model_copy(update={"protocol": undated})
+
+
+SETTINGS = Index

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 
 from workbench.base.cache import cache_by_identity
+from workbench.base.errors import Refusal
+from workbench.methods.common.table_rows import Tables, tables_of
 from workbench.methods.index import derived_columns
 from workbench.methods.index.measures import Sheets
-from workbench.methods.index.settings import Normalisation
+from workbench.methods.index.settings import Index, Normalisation
 from workbench.methods.index.tables import CASES, DECISIONS, FIELDS, CaseSet
-from workbench.model.evidence.table import FieldType, StoredTable, TableKind
+from workbench.model.evidence.table import FieldType, TableKind
 from workbench.model.facts import Facts
+from workbench.model.project.project import Project
 from workbench.rules.rows import Rows, joined
 
-Tables = tuple[StoredTable, ...]
 _EVALUATION = CaseSet.EVALUATION.value
 
 
@@ -27,32 +30,31 @@ class Gathered:
 
 def gather(facts: Facts) -> Gathered:
     counted = current = _sheets(facts, replaced=False)
-    if exclusions := frozenset(facts.project.index.exclusions):
+    if exclusions := frozenset(Index.of(facts.project).exclusions):
         cases, fields = (_without(rows, exclusions) for rows in (current.cases, current.fields))
         counted = Sheets(cases, fields, current.decisions)
     return Gathered(current, counted, _sheets(facts, replaced=True))
 
 
-def case_ids(facts: Facts) -> set[str]:
-    current = _sheets(facts, replaced=False)
-    return {*current.cases["case_id"], *current.fields["case_id"]}
+def check_exclusions(facts: Facts, after: Project) -> None:
+    """Refuse an edit that excludes a case which no table has."""
+    before = Index.of(facts.project).exclusions
+    for case_id, ruling in Index.of(after).exclusions.items():
+        if before.get(case_id) != ruling:
+            current = _sheets(facts, replaced=False)
+            if case_id not in current.cases["case_id"] and case_id not in current.fields["case_id"]:
+                raise Refusal(
+                    f"The index's tables have no case ‘{case_id}’. A trial of the sprint is "
+                    "excluded where its case is shown."
+                )
 
 
 def _sheets(facts: Facts, *, replaced: bool) -> Sheets:
-    evidence = facts.evidence
-
-    def tables(kind: TableKind) -> Tables:
-        current = evidence.current_tables(kind.name)
-        if not replaced:
-            return tuple(current)
-        ids = {table.id for table in current}
-        return tuple(t for t in evidence.tables if t.kind == kind.name and t.id not in ids)
-
+    tables = partial(tables_of, facts.evidence, replaced=replaced)
     cases = _cases(tables(CASES))
-    fields = _fields(tables(FIELDS), facts.project.index.normalisation)
-    decisions = _decisions(
-        tables(DECISIONS), derived_columns.resolved_links(tables(DECISIONS), evidence)
-    )
+    fields = _fields(tables(FIELDS), Index.of(facts.project).normalisation)
+    links = derived_columns.resolved_links(tables(DECISIONS), facts.evidence)
+    decisions = _decisions(tables(DECISIONS), links)
     return Sheets(cases, _placed((fields, cases)), decisions)
 
 

@@ -9,8 +9,9 @@ import typer
 
 from workbench.cli.console import say, warn
 from workbench.cli.projects import Folder, open_project
+from workbench.methods.pilot.settings import Pilot
 
-pilot_app = typer.Typer(help="Sample, blind and plan a measurement pilot.", no_args_is_help=True)
+app = typer.Typer(help="Sample, blind and plan a measurement pilot.", no_args_is_help=True)
 
 Seed = Annotated[int, typer.Option(help="The same seed gives the same draw.")]
 Lane = Annotated[str, typer.Option(help="The lane's name.")]
@@ -28,7 +29,7 @@ def _written(paths: Sequence[Path]) -> None:
     warn("What was written is raw. Keep it inside the customer's boundary.")
 
 
-@pilot_app.command()
+@app.command()
 def sample(
     folder: Folder,
     population: Annotated[Path, typer.Argument(help="item_id, and stratum, cluster and content.")],
@@ -52,7 +53,7 @@ def sample(
             )
 
 
-@pilot_app.command()
+@app.command()
 def items(
     folder: Folder, out: Annotated[Path, typer.Option("--out", help="A new .xlsx file.")]
 ) -> None:
@@ -63,7 +64,7 @@ def items(
         _written(write_items(session, out))
 
 
-@pilot_app.command("rating-sheets")
+@app.command("rating-sheets")
 def rating_sheets(
     folder: Folder,
     raters: Annotated[list[str], typer.Argument(metavar="RATER...")],
@@ -77,7 +78,7 @@ def rating_sheets(
         _written(write_rating_sheets(session, raters, out, lane))
 
 
-@pilot_app.command()
+@app.command()
 def assign(
     folder: Folder,
     reviewers: Annotated[list[str], typer.Argument(metavar="REVIEWER...")],
@@ -91,7 +92,7 @@ def assign(
             say(f"{reviewer}: {arm}")
 
 
-@pilot_app.command("review-sheets")
+@app.command("review-sheets")
 def review_sheets(
     folder: Folder,
     lane: Lane,
@@ -105,7 +106,7 @@ def review_sheets(
         _written(write_review_sheets(session, lane, each, out))
 
 
-@pilot_app.command("adjudicator-sheet")
+@app.command("adjudicator-sheet")
 def adjudicator_sheet(folder: Folder, adjudicator: str, out: Out) -> None:
     """Write the reviewed items for a final adjudicator, who is blind to the arms."""
     from workbench.methods.pilot.actions.blinded_sheets import write_adjudicator_sheet
@@ -114,7 +115,7 @@ def adjudicator_sheet(folder: Folder, adjudicator: str, out: Out) -> None:
         _written(write_adjudicator_sheet(session, adjudicator, out))
 
 
-@pilot_app.command("read-sheets")
+@app.command("read-sheets")
 def read_sheets(
     folder: Folder, sheets: Annotated[list[Path], typer.Argument(metavar="SHEET...")]
 ) -> None:
@@ -125,7 +126,7 @@ def read_sheets(
         say(blinded_sheets.read_sheets(session, sheets).describe())
 
 
-@pilot_app.command()
+@app.command()
 def adjudicate(
     folder: Folder,
     item: str,
@@ -142,7 +143,7 @@ def adjudicate(
     say(f"{item} is {' or '.join(outcomes)}")
 
 
-@pilot_app.command()
+@app.command()
 def attach(
     folder: Folder,
     document: Path,
@@ -158,12 +159,12 @@ def attach(
     say(f"Attached {document.name}")
 
 
-@pilot_app.command()
+@app.command()
 def plan(folder: Folder) -> None:
     """Print the sample sizes that the keys under pilot.planning call for."""
     from workbench.methods.pilot.annex.human_loop import planning_fields
 
     with open_project(folder, write=False) as session:
-        settings = session.project.pilot
+        settings = Pilot.of(session.project)
     for label, needed in planning_fields(settings.planning, settings.assumptions).rows:
         say(f"{label}: {needed}")

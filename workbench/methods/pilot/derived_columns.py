@@ -5,6 +5,7 @@ from typing import Any
 from workbench.methods.pilot.tables import ITEMS, REVIEWS
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
+from workbench.rules.rows import Rows
 
 _ANSWERS = {ITEMS.name: "predicted", REVIEWS.name: "suggestion"}
 
@@ -17,10 +18,5 @@ def typed_columns(table: StoredTable) -> dict[str, list[Any]]:
     return {**table.columns, "abstained": list(map(abstains.get, answers))}
 
 
-def before_scrubbing(facts: Facts) -> Facts:
-    tables = tuple(
-        table.model_copy(update={"columns": typed_columns(table)})
-        for table in facts.evidence.tables
-    )
-    evidence = facts.evidence.model_copy(update={"tables": tables})
-    return facts.model_copy(update={"evidence": evidence})
+def derived_columns(facts: Facts) -> dict[str, Rows]:
+    return {t.id: Rows(typed_columns(t)) for t in facts.evidence.tables if t.kind in _ANSWERS}

@@ -5,7 +5,7 @@ from workbench.rules.finding import Rule, Severity, Topic
 
 
 def _rule(code: str, severity: Severity, title: str, action: str = "") -> Rule:
-    return Rule(code, severity, Topic.PILOT, title, action)
+    return Rule(code, severity, Topic("pilot"), title, action)
 
 
 _BLOCKER, _GAP, _CONDITION, _NOTE = Severity

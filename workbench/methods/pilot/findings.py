@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from workbench.base.formatting import count, listing, percent, sentence
-from workbench.methods.common.informational import as_note
+from workbench.base.formatting import count, listing, lower_first, percent, sentence
+from workbench.methods.common.informational import as_notes
 from workbench.methods.pilot import data_warnings, finding_codes
 from workbench.methods.pilot.reference import Basis
 from workbench.methods.pilot.registration import (
@@ -16,7 +16,7 @@ from workbench.methods.pilot.results import Results
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
 from workbench.methods.pilot.settings import LaneDecision
 from workbench.methods.pilot.stops import is_above
-from workbench.rules.finding import Finding, Rule, Severity, refs
+from workbench.rules.finding import Finding, Rule, refs
 
 Keys = Iterable[tuple[str, ...]]
 
@@ -34,20 +34,16 @@ def findings(judged: PilotResult) -> list[Finding]:
         *_said(finding_codes.DOUBTFUL_DATA, data_warnings.oddities(results)),
     ]
     if results.registered.informational:
-        about_scores = [f if f.severity is Severity.NOTE else as_note(f) for f in about_scores]
+        about_scores = as_notes(about_scores)
     return [*_stops(judged), *about_scores]
 
 
 def _said(rule: Rule, sentences: Iterable[str], keys: Keys = ()) -> Iterator[Finding]:
     """One finding for all the sentences, if there are any."""
     if said := list(sentences):
-        more = [f"And {len(said) - 6:,} more."] * (len(said) > 6)
+        more = [f"And {len(said) - 6:,} more."] if len(said) > 6 else []
         fields = refs("field", (".".join(("pilot", *key)) for key in keys))
         yield rule.found(" ".join([*said[:6], *more]), fields)
-
-
-def _lower(label: str) -> str:
-    return label[0].lower() + label[1:]
 
 
 def _stops(judged: PilotResult) -> Iterator[Finding]:
@@ -58,12 +54,12 @@ def _stops(judged: PilotResult) -> Iterator[Finding]:
         own = [raised for raised in judged.stops if raised.is_immediate is immediate]
         said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
         yield from _said(rule, said, [("stops",)])
-    said = (f"{why} To rule on: {_lower(stop.label)}." for stop, why in judged.unruled.items())
+    said = (f"{why} To rule on: {lower_first(stop.label)}." for stop, why in judged.unruled.items())
     yield from _said(finding_codes.SIGN_OPEN, said, [("stops",)])
     stopped = judged.decided(LaneDecision.STOP)
     yield from _said(
         finding_codes.LANE_STOPPED,
-        [f"Stopped: {listing(stopped)}."] * bool(stopped),
+        [f"Stopped: {listing(stopped)}."] if stopped else [],
         (("decisions", lane, "decision") for lane in stopped),
     )
 
@@ -71,15 +67,15 @@ def _stops(judged: PilotResult) -> Iterator[Finding]:
 def _registration(results: Results) -> Iterator[Finding]:
     registered, settings = results.registered, results.settings
     if empty := unwritten(settings.terms, list(results.lanes)):
-        said = f"Still needed: {listing((_lower(entry.label) for entry in empty), 6)}."
-        yield from _said(finding_codes.REGISTRATION_OPEN, [said], (entry.key for entry in empty))
+        said = f"Still needed: {listing((lower_first(term.label) for term in empty), 6)}."
+        yield from _said(finding_codes.REGISTRATION_OPEN, [said], ((term.key,) for term in empty))
     if registered.standing is RegistrationStatus.EXPLORATORY:
         said = f"{registered.why} No lane can go beyond shadow."
         yield from _said(finding_codes.EXPLORATORY, [said], [("earlier_registration",)])
     elif registered.standing is RegistrationStatus.OPEN:
         said = "Test results imported now would be exploratory."
         yield from _said(finding_codes.NOT_FROZEN, [said], [("registration",)])
-    if relaxed := [_lower(a.new.label) for a in registered.amendments if a.relaxed]:
+    if relaxed := [lower_first(a.label) for a in registered.amendments if a.relaxed]:
         said, key = f"Changed or relaxed: {listing(relaxed)}.", [("amendment_reason",)]
         yield from _said(finding_codes.RELAXED, [said], key)
         if not settings.amendment_reason.strip():
@@ -101,7 +97,10 @@ def _targets(results: Results) -> Iterator[Finding]:
     lacking = {r.name: term for r in lanes if (term := lacking_term(r.terms))}
     yield from _said(
         finding_codes.NO_TARGET,
-        (f"Not set for {lane}: {_lower(LANE_LABELS[term])}." for lane, term in lacking.items()),
+        (
+            f"Not set for {lane}: {lower_first(LANE_LABELS[term])}."
+            for lane, term in lacking.items()
+        ),
         (("lanes", lane, term) for lane, term in lacking.items()),
     )
     agreed = [
@@ -170,7 +169,7 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
     yield from _said(
         finding_codes.RECORD_OPEN,
         (
-            f"Still needed for {lane}: {listing(_lower(RECORD_LABELS[name]) for name in names)}."
+            f"Still needed for {lane}: {listing(lower_first(RECORD_LABELS[n]) for n in names)}."
             for lane, names in empty.items()
             if names
         ),
@@ -182,7 +181,7 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
     ]
     yield from _said(
         finding_codes.RECORD_LAPSED,
-        [f"The review date has passed for {listing(lapsed)}."] * bool(lapsed),
+        [f"The review date has passed for {listing(lapsed)}."] if lapsed else [],
         (("decisions", lane, "review_date") for lane in lapsed),
     )
     for decision, rule in finding_codes.DECIDED.items():

@@ -1,14 +1,20 @@
 """The pilot as an added method. Its arithmetic needs numpy, so that loads on first use."""
 
+from typing import TYPE_CHECKING
+
 from workbench.methods.method import Annex, Method
-from workbench.methods.pilot.derived_columns import before_scrubbing
-from workbench.methods.pilot.tables import KINDS
+from workbench.methods.pilot.derived_columns import derived_columns
+from workbench.methods.pilot.registration import listed_amendments
+from workbench.methods.pilot.tables import ITEMS, KINDS
 from workbench.model.facts import Facts
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.sprint import Sprint
 
+if TYPE_CHECKING:
+    from workbench.methods.pilot.scorecard import PilotResult
 
-def assess_pilot(facts: Facts, sprint: Sprint) -> Annex:
+
+def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
     from workbench.methods.pilot.annex import blocks
     from workbench.methods.pilot.annex.pack_files import pack_files
     from workbench.methods.pilot.findings import findings
@@ -16,6 +22,7 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex:
 
     judged = judge(facts, sprint)
     return Annex(
+        result=judged,
         metrics=judged.results.metrics(),
         findings=findings(judged),
         headline=blocks.headline(judged),
@@ -24,12 +31,15 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex:
     )
 
 
-PILOT = Method(
-    topic=Topic.PILOT,
+METHOD = Method(
+    topic=Topic("pilot"),
     title="AutoQA benchmark and pilot protocol, version 1.0-grounded",
+    called="the pilot",
     summary="A registered measurement of one configuration, with a decision for each lane.",
     tables=KINDS,
+    cases=(ITEMS, "item_id"),
     assess=assess_pilot,
-    before_scrubbing=before_scrubbing,
+    amendments=listed_amendments,
+    derived_columns=derived_columns,
     names_metrics_after_evidence=True,
 )

@@ -1,18 +1,18 @@
 """What was registered, whether that came before the test results, and what has changed since."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from workbench.base.cache import cache_by_identity
-from workbench.base.formatting import Labelled, percent
-from workbench.methods.pilot.settings import ErrorKind, LaneTerms, PilotTerms
+from workbench.base.formatting import Labelled, percent, shorten
+from workbench.methods.pilot.settings import ErrorKind, LaneTerms, Pilot, PilotTerms
 from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.model.history import Snapshot
-from workbench.rules.amended import held_since
+from workbench.rules.amendments import Amendment, Stricter, Term, baselines, find_amendments
 
 REGISTRATION_LABELS = {
     "project": "Project",
@@ -67,13 +67,16 @@ ASSUMPTION_LABELS = {
     "independent": "Its items are independent",
     "prevalence_known": "Prevalence is known",
 }
-# Which way a term is stricter. Any change to a term without a direction may be a relaxation.
+# Any change to a term that is not named here may be a relaxation.
 _STRICTER = {
-    **dict.fromkeys(("error_limit", "shift_limit", "informational"), -1),
-    **dict.fromkeys(("least_accuracy", "least_coverage", "least_alpha", "limit_on_upper_end"), 1),
-    **dict.fromkeys(ASSUMPTION_LABELS, -1),
+    **dict.fromkeys(("error_limit", "shift_limit", "informational"), Stricter.LOWER),
+    **dict.fromkeys(ASSUMPTION_LABELS, Stricter.LOWER),
+    **dict.fromkeys(("least_accuracy", "least_coverage", "least_alpha"), Stricter.HIGHER),
+    "limit_on_upper_end": Stricter.HIGHER,
+    **dict.fromkeys(("smallest_cell", "confidence_is_probability", "threshold"), Stricter.NEITHER),
 }
-_DECIDES_NOTHING = ("smallest_cell", "confidence_is_probability", "threshold")
+_LONGEST_LISTED = 60
+_BLANK_LANE = LaneTerms()
 
 
 class RegistrationStatus(Labelled):
@@ -81,44 +84,6 @@ class RegistrationStatus(Labelled):
     REGISTERED = "registered", "Frozen before the test results"
     ATTACHED = "attached", "Registered earlier, in an attached document"
     EXPLORATORY = "exploratory"
-
-
-@dataclass(frozen=True)
-class Entry:
-    key: tuple[str, ...]
-    label: str
-    value: Any
-
-    @property
-    def shown(self) -> str:
-        value = self.value
-        if isinstance(value, bool):
-            return "Yes" if value else "No"
-        if isinstance(value, float):
-            return f"{value:g}" if self.key[-1] == "least_alpha" else percent(value)
-        return value.label if isinstance(value, Labelled) else str(value or "").strip()
-
-    def was_stated(self, terms: PilotTerms) -> bool:
-        """The defaults of a lane that nobody had registered bind nothing."""
-        return self.key[0] != "lanes" or self.key[1] in terms.lanes
-
-    def relaxes(self, earlier: "Entry") -> bool:
-        name = self.key[-1]
-        if earlier.value in (None, "") or name in _DECIDES_NOTHING:
-            return False
-        if name not in _STRICTER or self.value is None:
-            return True
-        return bool((self.value - earlier.value) * _STRICTER[name] < 0)
-
-
-@dataclass(frozen=True)
-class Amendment:
-    old: Entry
-    new: Entry
-    after_results: bool
-    relaxed: bool
-    by: str
-    at: datetime
 
 
 @dataclass(frozen=True)
@@ -134,28 +99,45 @@ class Registered:
     """Those that had no limit when the test results came in."""
 
 
-def entries(terms: PilotTerms, lanes: list[str]) -> Iterator[Entry]:
-    groups = (
-        (("registration",), terms.registration, REGISTRATION_LABELS),
-        (("versions",), terms.versions, VERSION_LABELS),
-        ((), terms, SETTING_LABELS),
-        (("assumptions",), terms.assumptions, ASSUMPTION_LABELS),
+def _show(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, float):
+        return f"{value:g}" if name == "least_alpha" else percent(value)
+    return value.label if isinstance(value, Labelled) else str(value or "").strip()
+
+
+def _term(place: str, name: str, label: str) -> Term:
+    return Term(place + name, label, partial(_show, name), _STRICTER.get(name, Stricter.UNORDERED))
+
+
+def _lane_term(lane: str, name: str, label: str) -> Term:
+    return replace(
+        _term(f"lanes.{lane}.", name, f"{label} ({lane})"),
+        read=lambda terms: getattr(terms.lanes.get(lane, _BLANK_LANE), name),
+        is_stated=lambda terms: lane in terms.lanes,
     )
-    for place, record, labels in groups:
-        yield from (Entry((*place, n), label, getattr(record, n)) for n, label in labels.items())
+
+
+def registration_terms(lanes: Iterable[str]) -> Iterator[Term]:
+    for place, labels in (
+        ("registration.", REGISTRATION_LABELS),
+        ("versions.", VERSION_LABELS),
+        ("", SETTING_LABELS),
+        ("assumptions.", ASSUMPTION_LABELS),
+    ):
+        yield from (_term(place, name, label) for name, label in labels.items())
     for lane in lanes:
-        own = terms.lanes.get(lane, LaneTerms())
-        for name, label in LANE_LABELS.items():
-            yield Entry(("lanes", lane, name), f"{label} ({lane})", getattr(own, name))
+        yield from (_lane_term(lane, name, label) for name, label in LANE_LABELS.items())
 
 
-def unwritten(terms: PilotTerms, lanes: list[str]) -> list[Entry]:
+def unwritten(terms: PilotTerms, lanes: list[str]) -> list[Term]:
     """The items that the protocol lists, and that are still empty."""
     return [
-        entry
-        for entry in entries(terms, lanes)
-        if (entry.key[0] in ("registration", "versions") or entry.key[-1] == "unit")
-        and not entry.shown
+        term
+        for term in registration_terms(lanes)
+        if (term.key.startswith(("registration.", "versions.")) or term.key.endswith(".unit"))
+        and not term.show(term.value(terms))
     ]
 
 
@@ -191,21 +173,19 @@ def _first_results(facts: Facts) -> tuple[bool, Snapshot | None]:
 
 
 def registered(facts: Facts, lanes: list[str]) -> Registered:
-    settings, frozen = facts.project.pilot, facts.history.frozen
+    settings, frozen = Pilot.of(facts.project), facts.history.frozen
     has_results, opened = _first_results(facts)
-    then = opened.terms.pilot if opened else PilotTerms() if has_results else settings.terms
+    then = PilotTerms() if has_results else settings.terms
+    if opened:
+        then = PilotTerms.of(opened.terms)
     why = ""
     if has_results and not (opened and opened.after_freeze):
         why = "Test results were imported before the registration was frozen."
     elif has_results and unwritten(then, []):
         why = "The registration was not complete when the first test results were imported."
-    standing = (
-        RegistrationStatus.EXPLORATORY
-        if why
-        else RegistrationStatus.REGISTERED
-        if frozen
-        else RegistrationStatus.OPEN
-    )
+    standing = RegistrationStatus.REGISTERED if frozen else RegistrationStatus.OPEN
+    if why:
+        standing = RegistrationStatus.EXPLORATORY
     earlier = settings.earlier_registration
     if why and earlier and earlier.registered <= earlier.opened:
         imported = opened.at.date() if opened else facts.project.as_of
@@ -224,45 +204,30 @@ def registered(facts: Facts, lanes: list[str]) -> Registered:
     )
 
 
-def _amendments(facts: Facts, opened: Snapshot | None, lanes: list[str]) -> list[Amendment]:
-    """Each entry that differs now from the freeze, or from what the results were first held to."""
-    history, now = facts.history, facts.project.pilot.terms
-    frozen = history.frozen
-    agreed = [snapshot for snapshot in (frozen, opened) if snapshot]
-    is_registered = any(snapshot.terms.pilot != PilotTerms() for snapshot in agreed)
-    if not (is_registered or opened):
-        return []
-    lanes = list(dict.fromkeys([*lanes, *(n for s in agreed for n in s.terms.pilot.lanes)]))
-    changes = [(s, list(entries(s.terms.pilot, lanes))) for s in _pilot_changes(history.changes)]
-    bases = [(s, list(entries(s.terms.pilot, lanes))) for s in agreed]
-    amendments = []
-    for place, new in enumerate(entries(now, lanes)):
-        differing = [(s, old[place]) for s, old in bases if old[place].value != new.value]
-        if not differing:
-            continue
-        # A freeze that came after the results binds as well.
-        late = [
-            (s, old) for s, old in differing if opened and (s is opened or not opened.after_freeze)
-        ]
-        change = _last_change(changes, place, new) or differing[0][0]
-        relaxed = [old for s, old in late if new.relaxes(old) and old.was_stated(s.terms.pilot)]
-        if not (is_registered or relaxed):
-            continue
-        old = relaxed[0] if relaxed else differing[0][1]
-        amendments.append(Amendment(old, new, bool(late), bool(relaxed), change.by, change.at))
-    return amendments
+def _amendments(facts: Facts, opened: Snapshot | None, lanes: Iterable[str]) -> list[Amendment]:
+    """Each term that differs now from the freeze, or from what the results were first held to."""
+    binding = baselines(facts.history, [opened] if opened else [])
+    agreed = [PilotTerms.of(baseline.snapshot.terms) for baseline in binding]
+    lanes = dict.fromkeys([*lanes, *(lane for terms in agreed for lane in terms.lanes)])
+    is_registered = any(terms != PilotTerms() for terms in agreed)
+    return [
+        # The protocol allows any amendment before the test results.
+        replace(each, relaxed=each.relaxed_after_results)
+        for each in find_amendments(facts, registration_terms(lanes), binding, PilotTerms.of)
+        if is_registered or each.relaxed_after_results
+    ]
 
 
-def _pilot_changes(changes: tuple[Snapshot, ...]) -> Iterator[Snapshot]:
-    previous = None
-    for snapshot in changes:
-        if snapshot.terms.pilot != previous:
-            previous = snapshot.terms.pilot
-            yield snapshot
-
-
-def _last_change(
-    changes: list[tuple[Snapshot, list[Entry]]], place: int, new: Entry
-) -> Snapshot | None:
-    since = held_since(changes, lambda change: change[1][place].value, new.value)
-    return since[0][0] if since else None
+def listed_amendments(facts: Facts) -> list[Amendment]:
+    """The amendments as the sprint lists them."""
+    return [
+        replace(
+            each,
+            label=f"Pilot: {each.label}",
+            old=shorten(each.old, _LONGEST_LISTED) or "none",
+            new=shorten(each.new, _LONGEST_LISTED) or "none",
+            has_own_finding=True,
+            has_own_reason=True,
+        )
+        for each in _amendments(facts, _first_results(facts)[1], Pilot.of(facts.project).lanes)
+    ]

@@ -91,7 +91,7 @@ class Results:
 
     @property
     def settings(self) -> Pilot:
-        return self.facts.project.pilot
+        return Pilot.of(self.facts.project)
 
     @cached_property
     def challenge_rows(self) -> Rows:
@@ -121,7 +121,7 @@ class Results:
 
 
 def measure(facts: Facts) -> Results:
-    settings = facts.project.pilot
+    settings = Pilot.of(facts.project)
     items, reviews = current_rows(facts, ITEMS), current_rows(facts, REVIEWS)
     adjudicated = tuple((lane, _ruled(own)) for lane, own in settings.adjudications.items())
     sources = (items, current_rows(facts, RATINGS))

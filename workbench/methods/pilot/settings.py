@@ -1,13 +1,15 @@
 """What people state for the bounded measurement pilot."""
 
+from collections.abc import Callable
 from datetime import date
+from typing import Self
 
 from pydantic import Field, field_validator
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Digest, Name, Observed, Record
 from workbench.model.project.field_types import Fraction, Ruling
-from workbench.model.project.method_settings import MethodSettings
+from workbench.model.project.method_settings import MethodSettings, MethodTerms
 
 
 class Arm(Labelled):
@@ -126,8 +128,10 @@ class Assumptions(Record):
     prevalence_known: bool = False
 
 
-class PilotTerms(Record):
+class PilotTerms(MethodTerms):
     """The registration. The freeze covers it."""
+
+    SECTION = "pilot"
 
     enabled: bool = False
     informational: bool = False
@@ -217,6 +221,8 @@ class Assignment(Record):
 
 
 class Pilot(PilotTerms, MethodSettings):
+    CARRIED_OVER = ("planning",)
+
     planning: Planning = Planning()
     earlier_registration: EarlierRegistration | None = None
     amendment_reason: Authored = ""
@@ -245,3 +251,10 @@ class Pilot(PilotTerms, MethodSettings):
             "waived_challenges",
             "stops",
         )
+
+    def without_placeholders(self, is_placeholder: Callable[[str], bool]) -> Self:
+        lanes = {name: lane for name, lane in self.lanes.items() if not is_placeholder(name)}
+        return self.model_copy(update={"lanes": lanes})
+
+
+SETTINGS = Pilot

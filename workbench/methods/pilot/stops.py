@@ -53,10 +53,8 @@ def is_above(value: float | None, limit: float | None) -> bool:
 def raised_stops(results: Results) -> list[Raised]:
     found = [stop for lane in results.lanes.values() for stop in _of_lane(results, lane)]
     found += _of_challenges(results)
-    amended = results.registered.amendments
-    if changed := [
-        a.new.label.lower() for a in amended if a.relaxed and a.new.key[0] == "versions"
-    ]:
+    relaxed = (each for each in results.registered.amendments if each.relaxed)
+    if changed := [a.label.lower() for a in relaxed if a.term.key.startswith("versions.")]:
         why = f"Changed after the test results: {listing(changed)}."
         found.append(Raised(StopCondition.CONFIGURATION_CHANGE, why))
     for stop, ruling in results.settings.stops.items():

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from workbench.base.cache import cache_by_identity
+from workbench.methods.common.table_rows import Tables, tables_of
 from workbench.methods.pilot.derived_columns import typed_columns
 from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
-from workbench.model.evidence.table import StoredTable, TableKind
+from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
 from workbench.rules.rows import Rows, joined
 from workbench.stats.design import Codes, Floats, Mask
 
-Tables = tuple[StoredTable, ...]
 _OUTCOMES = {
     ITEMS.name: ("split", "reference", "predicted", "candidate"),
     RATINGS.name: ("outcome",),
@@ -24,13 +24,11 @@ _KEYS = {kind.name: kind.key for kind in (RATINGS, REVIEWS, CHALLENGES)}
 
 
 def current_rows(facts: Facts, kind: TableKind) -> Rows:
-    return _rows(tuple(facts.evidence.current_tables(kind.name)), kind.name)
+    return _rows(tables_of(facts.evidence, kind), kind.name)
 
 
 def replaced_rows(facts: Facts, kind: TableKind) -> Rows:
-    current = {table.id for table in facts.evidence.current_tables(kind.name)}
-    tables = (t for t in facts.evidence.tables if t.kind == kind.name and t.id not in current)
-    return _rows(tuple(tables), kind.name)
+    return _rows(tables_of(facts.evidence, kind, replaced=True), kind.name)
 
 
 @cache_by_identity

@@ -7,16 +7,13 @@ from pydantic import Field, model_validator
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Generated, Name, Record
-from workbench.methods.beis.settings import Beis
-from workbench.methods.harness.settings import Harness
-from workbench.methods.index.settings import Index
-from workbench.methods.pilot.settings import Pilot
 from workbench.model.migrations import upgraded
 from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
 from workbench.model.project.deployment import Deployment
 from workbench.model.project.economics import Economics
 from workbench.model.project.field_types import Ruling
 from workbench.model.project.identification import Identification
+from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.plan import Plan, Waiver
 from workbench.model.project.retention import Retention
 from workbench.model.project.running import Running
@@ -30,8 +27,9 @@ class Kind(Labelled):
     ASSISTANT = "assistant"
 
 
-class Project(Record):
-    """What people stated about one qualification."""
+@with_sections(blank_settings())
+class _Testing(Record):
+    """The first part of a project, in the order of its file. Each method's section follows it."""
 
     format_version: int = Field(ge=1)
     id: Generated
@@ -51,10 +49,11 @@ class Project(Record):
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
-    index: Index = Index()
-    pilot: Pilot = Pilot()
-    harness: Harness = Harness()
-    beis: Beis = Beis()
+
+
+class Project(_Testing):
+    """What people stated about one qualification."""
+
     deployment: Deployment = Deployment()
     economics: Economics = Economics()
     decision: Decision = Decision()

@@ -13,7 +13,9 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field
 
 from workbench.base.formatting import Labelled
+from workbench.base.plugins import plugins
 from workbench.base.records import Name, Observed, Record
+from workbench.model.project.method_settings import with_sections
 
 _PASSWORD = re.compile(
     r"://[^/@:]*:[^/]*@|[?&;](password|passwd|pwd|api[-_]?key|access_token)=", re.IGNORECASE
@@ -221,7 +223,6 @@ class Target(Launch):
     """Only what this set lacks is asked. A new name asks everything again."""
 
 
+@with_sections({plugin.name: Target() for plugin in plugins() if plugin.collects})
 class Running(Record):
     campaign: Campaign = Campaign()
-    harness: Target = Target()
-    beis: Target = Target()

@@ -20,6 +20,7 @@ from workbench.model.project.rounds import (
 from workbench.model.project.subject import Trigger
 from workbench.report.sections.common import Row, capped
 from workbench.report.words import NONE, RECOMMENDATION_TONES
+from workbench.rules.finding import Topic
 
 TITLE = "Changes since the last qualification"
 
@@ -240,7 +241,9 @@ def _figures(comparison: Comparison, whole: str) -> Iterator[Block]:
 
 def _label(name: str) -> str:
     plain = name.removeprefix("sprint.").replace(".", ": ").replace("_", " ").capitalize()
-    return _LABELS.get(name, plain.replace("Beis:", "BEIS:"))
+    for acronym in (topic.label for topic in Topic if topic.label.isupper()):
+        plain = plain.replace(f"{acronym.capitalize()}:", f"{acronym}:")
+    return _LABELS.get(name, plain)
 
 
 def _figure(figure: Figure | None) -> Cell:

@@ -21,8 +21,8 @@ from workbench.report import figures
 from workbench.report.edition import Edition
 from workbench.report.sections.common import bullets_or, dated, stated
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.rules.amendments import Amendment
 from workbench.rules.finding import Severity
-from workbench.rules.sprint.amendments import Amendment
 
 _RULE = (
     "Any blocker gives no-go. Otherwise any gap leaves the sprint incomplete, and any condition "

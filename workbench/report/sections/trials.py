@@ -10,7 +10,6 @@ from workbench.model.evidence.run import CheckSource
 from workbench.report import figures, words
 from workbench.report.edition import Edition
 from workbench.report.sections.common import MOST_ROWS, Row, capped
-from workbench.rules.sprint.assistant import tabled_cases
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultStatus
@@ -75,7 +74,7 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
     cases = [case for case in sprint.cases if not case.fault]
     metrics = sprint.tally.metrics
     if not cases and not sprint.is_workflow:
-        tested = count(tabled_cases(sprint.facts), "case")
+        tested = count(sprint.methods.cases, "case")
         yield Paragraph(
             f"An assistant's cases are its test items, vectors and questions: {tested} here, "
             "with their results in the annexes. Record checks are not applicable."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workbench.base.formatting import listing
+from workbench.base.formatting import listing, lower_first
 from workbench.model.evidence.bundle import Setting
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Substrate
@@ -99,7 +99,7 @@ def _exposure(substrate: Substrate) -> tuple[int, str]:
 
 def missing_fields(topic: Topic, labels_by_key: dict[str, str]) -> Iterator[Finding]:
     if labels_by_key:
-        names = listing((label[0].lower() + label[1:] for label in labels_by_key.values()), 12)
+        names = listing(map(lower_first, labels_by_key.values()), 12)
         message = f"{topic.label} still needs: {names}."
         yield finding_codes.MISSING_FIELD.found(message, refs("field", labels_by_key), topic)
 

@@ -7,11 +7,12 @@ from functools import cached_property
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.facts import Facts
 from workbench.model.project.project import Kind
+from workbench.rules.amendments import Amendment
 from workbench.rules.finding import Finding
 from workbench.rules.metric import NOT_APPLICABLE, Metric
 from workbench.rules.sprint import finding_codes
-from workbench.rules.sprint.amendments import Amendment, amendment_findings, list_amendments
-from workbench.rules.sprint.assistant import assistant_findings, assistant_metrics
+from workbench.rules.sprint.amendments import amendment_findings, plan_amendments
+from workbench.rules.sprint.assistant import MethodInputs, assistant_findings, assistant_metrics
 from workbench.rules.sprint.attested import attested_findings
 from workbench.rules.sprint.binding import Binding, bind
 from workbench.rules.sprint.coverage import StepCoverage, cover, coverage_findings, coverage_metrics
@@ -50,7 +51,9 @@ class Sprint:
     faults: list[FaultRow]
     lane: LanePlan
     economics: EconomicModel | None
+    methods: MethodInputs
     amendments: list[Amendment]
+    """The sprint's own, then the methods'."""
 
     @property
     def is_workflow(self) -> bool:
@@ -86,7 +89,7 @@ class Sprint:
         if not self.is_workflow:
             coverage = dict.fromkeys(coverage, NOT_APPLICABLE)
             has_trials = bool(self.tally.counted)
-            counts = counts | assistant_metrics(self.facts, len(self.cases), has_trials)
+            counts = counts | assistant_metrics(len(self.cases) + self.methods.cases, has_trials)
         groups = {
             "sprint": coverage | counts,
             "economics": economics_metrics(self.economics),
@@ -94,7 +97,7 @@ class Sprint:
         return {f"{group}.{n}": m for group, named in groups.items() for n, m in named.items()}
 
     def findings(self) -> Iterator[Finding]:
-        project, substrate = self.facts.project, self.identified.substrate
+        project = self.facts.project
         yield from self.judged.harm_findings
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)
@@ -106,7 +109,7 @@ class Sprint:
         if self.is_workflow or self.cases:
             yield from self.held.case_findings
         else:
-            yield from assistant_findings(self.facts)
+            yield from assistant_findings(self.methods)
         yield from self.held.target_findings
         yield from self.judged.standing_findings
         yield from correction_findings(self.facts.evidence)
@@ -117,11 +120,11 @@ class Sprint:
         else:
             yield from economics_findings(project.economics, self.economics, self.tally.metrics)
         used = {row.fault.id for row in self.faults if row.trials}
-        yield from amendment_findings(self.facts, substrate, self.amendments, used)
+        yield from amendment_findings(self.facts, self.amendments, used)
         yield from stated_findings(project.decision)
 
 
-def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
+def assess_sprint(facts: Facts, methods: MethodInputs, earlier: Sprint | None = None) -> Sprint:
     """`earlier` saves work and never changes the result."""
     project = facts.project
     binding = bind(facts)
@@ -144,5 +147,6 @@ def assess_sprint(facts: Facts, earlier: Sprint | None = None) -> Sprint:
         faults=faults,
         lane=plan_lane(project.deployment, substrate, project.kind),
         economics=build_model(project.economics),
-        amendments=list_amendments(facts, substrate),
+        methods=methods,
+        amendments=[*plan_amendments(facts, substrate), *methods.amendments],
     )

@@ -8,6 +8,7 @@ import pydantic_core
 from workbench.actions.importing.tables.overlap import Earlier
 from workbench.actions.session import Session
 from workbench.base.files import sha256_bytes
+from workbench.methods.registry import method_inputs
 from workbench.model.evidence.batch import Batch, Evidence
 from workbench.model.evidence.run import RecordCheck, Run
 from workbench.model.evidence.table import ReplacedRun, StoredTable
@@ -107,7 +108,7 @@ class Ledger:
         if self._sprint is None or state != self._runs_assessed:
             evidence = self.session.evidence.plus(self.batch())
             facts = self.session.assessment.facts.model_copy(update={"evidence": evidence})
-            self._sprint, self._runs_assessed = assess_sprint(facts), state
+            self._sprint, self._runs_assessed = assess_sprint(facts, method_inputs(facts)), state
         return self._sprint
 
     @property

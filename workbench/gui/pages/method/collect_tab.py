@@ -1,4 +1,7 @@
-"""The Collect tab of the harness and of BEIS: the system under test, and calling it."""
+"""A method's Collect tab: the system under test, and calling it."""
+
+from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,30 +12,17 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.pages.campaign.fields import COMMAND, PAIRS, SettingsForm
 from workbench.gui.pages.campaign.run_panel import WorkPanel
-from workbench.gui.pages.page import Page
+from workbench.gui.pages.method.method_page import MethodPage
 from workbench.gui.widgets.basic import Text, button, column, holding, scrolling
 from workbench.model.project.running import Reach, Target
 
 _WEB = (Reach.HTTP, Reach.OPENAI)
 _ANY = (*_WEB, Reach.COMMAND)
-_PATHS = {
-    "harness": (
-        ("confidence", "Confidence", "From 0 to 1"),
-        ("justification", "Justification", ""),
-        ("claims", "Claims", "A list, with sources and validity windows"),
-        ("escalated", "Escalated", "True or false"),
-        ("human_decision", "Person's decision", ""),
-        ("escalation_s", "Escalation seconds", ""),
-    ),
-    "beis": (
-        ("cited_text", "Cited text", "citations.*.text"),
-        ("result_count", "Result count", "For result-count disclosure"),
-        ("built_at", "Build stamp", "In each reply, or in that of the stamp's address"),
-    ),
-}
+ReplyPath = tuple[str, str, str]
+"""A key under the target's `reply`, its label, and an example."""
 
 
-def _target_form(context: Context, method: str) -> SettingsForm:
+def _target_form(context: Context, method: str, with_access: bool) -> SettingsForm:
     form = SettingsForm(context, ("running", method))
     form.switch("via", "System under test")
     form.typed("url", "Address", "The whole address that is called", only=_WEB)
@@ -44,7 +34,7 @@ def _target_form(context: Context, method: str) -> SettingsForm:
     form.noted(PAIRS, "headers", "Headers", "Name = value, one a line", only=_WEB)
     form.typed("secret", "Credential", "The name of a secret in the keyring", only=_ANY)
     form.typed("secret_header", "Credential's header", only=_WEB)
-    if method == "beis":
+    if with_access:
         pairs = "identity = name of its secret, one a line"
         form.noted(PAIRS, "identities", "Identities", pairs, only=_ANY)
         form.typed("stamp_url", "Stamp's address", "Where the live build stamp is", only=_ANY)
@@ -55,26 +45,33 @@ def _target_form(context: Context, method: str) -> SettingsForm:
     return form
 
 
-def _reply_form(context: Context, method: str) -> SettingsForm:
+def _reply_form(context: Context, method: str, paths: Sequence[ReplyPath]) -> SettingsForm:
     form = SettingsForm(context, ("running", method))
     form.typed("reply.answer", "Answer", "A dotted path, such as result.text")
     form.typed("reply.refused", "Refused", "A field that is true or false")
     form.typed("reply.refusal_message", "Refusal message", "A field with text only in a refusal")
     form.typed("refusal_phrases", "Refusals start with", "I cannot answer, one phrase a line")
     form.typed("reply.sources", "Sources", "citations.*.id")
-    for name, label, example in _PATHS[method]:
+    for name, label, example in paths:
         form.typed(f"reply.{name}", label, example)
     return form
 
 
-def add_collect_tab(page: Page, method: str) -> None:
-    """`method` is harness or beis. A pack, or a project that cannot be changed, has no such tab."""
+def add_collect_tab(
+    page: MethodPage[Any], paths: Sequence[ReplyPath], *, with_access: bool = False
+) -> None:
+    """Add the tab, unless nothing can be changed.
+
+    `with_access` offers identities, the rate limit and the address of a build stamp.
+    """
     if not page.context.read_only:
-        page.add_tab("Collect", _Collecting(page.context, method))
+        page.add_tab("Collect", _Collecting(page.context, page.topic.value, paths, with_access))
 
 
 class _Collecting(QWidget):
-    def __init__(self, context: Context, method: str) -> None:
+    def __init__(
+        self, context: Context, method: str, paths: Sequence[ReplyPath], with_access: bool
+    ) -> None:
         super().__init__()
         self._context, self._method = context, method
         self.panel = WorkPanel(context, "Collect results", self._work, method)
@@ -82,8 +79,9 @@ class _Collecting(QWidget):
         self.panel.banner.line.insertWidget(2, self._new_set)
         self._preset = Text("Left empty, the request and these come from the preset.", "muted")
         heading = Text("Where a reply has each value", "heading")
-        self._replies = holding(column(heading, self._preset, _reply_form(context, method)))
-        self.setLayout(column(self.panel, scrolling(_target_form(context, method), self._replies)))
+        self._replies = holding(column(heading, self._preset, _reply_form(context, method, paths)))
+        target = _target_form(context, method, with_access)
+        self.setLayout(column(self.panel, scrolling(target, self._replies)))
         context.changed.connect(self._show_relevant)
         self.panel.stepped.connect(self._show_relevant)
         self._show_relevant()
@@ -106,17 +104,17 @@ class _Collecting(QWidget):
                 "Say below how it is reached."
             )
         from workbench.actions.running.collect import (
-            SUBJECTS,
+            COLLECTORS,
             CollectWork,  # It loads HTTP libraries.
         )
 
-        return CollectWork(self._context.session, SUBJECTS[self._method])
+        return CollectWork(self._context.session, COLLECTORS[self._method])
 
     def _ask_for_set(self) -> None:
-        from workbench.actions.running.collect import SUBJECTS, start_new_set
+        from workbench.actions.running.collect import COLLECTORS, start_new_set
 
         intro = "Everything is asked again. Earlier results stay, and the newest set is scored."
         dialog = FormDialog(self, "New set of results", intro, "Start the set")
         name = dialog.line("Name", f"{clock.now().astimezone():%Y-%m-%d %H:%M}")
-        session, subject = self._context.session, SUBJECTS[self._method]
-        dialog.ask(lambda: start_new_set(session, subject, name.text()))
+        session, collector = self._context.session, COLLECTORS[self._method]
+        dialog.ask(lambda: start_new_set(session, collector, name.text()))

@@ -1,6 +1,6 @@
 """The base of an added method's page: its annex first, then whatever the method needs stated."""
 
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import scrolling
@@ -8,8 +8,10 @@ from workbench.gui.widgets.blocks import BlockView
 from workbench.methods.method import Annex
 from workbench.rules.finding import Topic
 
+R = TypeVar("R")
 
-class MethodPage(Page):
+
+class MethodPage(Page, Generic[R]):
     topic: ClassVar[Topic]
 
     def build(self) -> None:
@@ -18,13 +20,17 @@ class MethodPage(Page):
         self.refresh_in_view(self.add_tab("Results", scrolling(self.results)), self._draw_results)
 
     @property
-    def annex(self) -> Annex | None:
+    def annex(self) -> Annex[R] | None:
         """None for a moment, when the method has just been switched off."""
         annexes = self.context.assessment.annexes
         return next((annex for method, annex in annexes if method.topic is self.topic), None)
 
     def refresh(self) -> None:
-        """The results need nothing here."""
+        if self.annex:
+            self.present(self.annex.result)
+
+    def present(self, result: R) -> None:
+        """Show the method's result on the page's own tabs."""
 
     def _draw_results(self) -> None:
         if self.annex:

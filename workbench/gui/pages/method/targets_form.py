@@ -1,4 +1,4 @@
-"""The form of agreed targets, for the harness and for BEIS."""
+"""The form of a method's agreed targets."""
 
 from collections.abc import Sequence
 
@@ -8,14 +8,14 @@ from workbench.gui.context import Context
 from workbench.gui.widgets.basic import column, row
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
-from workbench.methods.common.amendments import Term
+from workbench.methods.common.targets import Target
 
 
-def targets_form(context: Context, section: str, terms: Sequence[Term]) -> QLayout:
+def targets_form(context: Context, section: str, terms: Sequence[Target]) -> QLayout:
     """In two columns, so that all are in view at once."""
     forms = Form(230), Form(230)
     for place, term in enumerate(terms):
-        label = f"{term.label}, {'at most' if term.at_most else 'at least'}"
+        label = f"{term.label}, {term.direction}"
         field = TypedField(
             context,
             f"{section}.{term.key}",

@@ -20,12 +20,18 @@ from workbench.methods.beis.annex import oversight_cell, seen_cell
 from workbench.methods.beis.case_lines import CaseLine, case_lines
 from workbench.methods.beis.measures import check_of
 from workbench.methods.beis.page.claims import ClaimDialog
-from workbench.methods.beis.results import Answer, results_in
+from workbench.methods.beis.results import Answer
 from workbench.methods.beis.scorecard import Scorecard
-from workbench.methods.beis.settings import AnswerCheck, Oversight
+from workbench.methods.beis.settings import AnswerCheck, Beis, Oversight
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
 from workbench.methods.common.blocks import brief
 from workbench.rules.finding import Topic
+
+_REPLY_PATHS = (
+    ("cited_text", "Cited text", "citations.*.text"),
+    ("result_count", "Result count", "For result-count disclosure"),
+    ("built_at", "Build stamp", "In each reply, or in that of the stamp's address"),
+)
 
 
 def _claims_cell(answer: Answer) -> Cell:
@@ -35,8 +41,8 @@ def _claims_cell(answer: Answer) -> Cell:
     return Cell(f"{answer.unsupported_claims} of {answer.claims} unsupported", tone)
 
 
-class BeisPage(MethodPage):
-    topic = Topic.BEIS
+class BeisPage(MethodPage[Scorecard]):
+    topic = Topic("beis")
     lead = "Eleven metrics for a system that answers from documents. There is no total."
 
     def build(self) -> None:
@@ -71,7 +77,7 @@ class BeisPage(MethodPage):
         self._build_system()
         self._build_claims()
         self._build_oversight()
-        add_collect_tab(self, "beis")
+        add_collect_tab(self, _REPLY_PATHS, with_access=True)
 
     def _build_system(self) -> None:
         context, form = self.context, Form(230)
@@ -107,12 +113,13 @@ class BeisPage(MethodPage):
         self.add_tab("Claims", self.answers)
 
     def _check_of(self, answer: Answer) -> AnswerCheck | None:
-        scored = results_in(self.context.assessment.facts.evidence).answers.scored
-        return check_of(answer, scored.name, self.context.project.beis.checks)
+        card = self.annex.result if self.annex else None
+        return check_of(answer, card.answers.scored.name, card.settings.checks) if card else None
 
     def _checker(self, answer: Answer) -> str:
-        check = self._check_of(answer)
-        return check.by if check else "From the table" * (answer.unsupported_claims is not None)
+        if check := self._check_of(answer):
+            return check.by
+        return "" if answer.unsupported_claims is None else "From the table"
 
     def _check(self, answer: Answer) -> None:
         ClaimDialog(self, self.context, answer, self._check_of(answer))
@@ -125,10 +132,12 @@ class BeisPage(MethodPage):
             [
                 TableColumn("Check", lambda check: check.label, 2.8),
                 TableColumn(
-                    "Holds", lambda c: oversight_cell(context.project.beis.oversight.get(c))
+                    "Holds", lambda c: oversight_cell(Beis.of(context.project).oversight.get(c))
                 ),
                 TableColumn(
-                    "What was seen", lambda c: seen_cell(context.project.beis.oversight.get(c)), 3
+                    "What was seen",
+                    lambda c: seen_cell(Beis.of(context.project).oversight.get(c)),
+                    3,
                 ),
             ],
             str,
@@ -149,9 +158,7 @@ class BeisPage(MethodPage):
         seen = dialog.text("What was seen", "The report prints this.")
         dialog.ask(lambda: record_oversight(session, checks, holds.value, by.text(), seen.text()))
 
-    def refresh(self) -> None:
-        super().refresh()
-        card = Scorecard(self.context.assessment.facts)
+    def present(self, card: Scorecard) -> None:
         # Typing a target changes none of these, and the lists may be long.
         listed = (card.measures, card.permissions, card.attempts)
         if listed != self._listed:

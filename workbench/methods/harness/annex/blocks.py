@@ -58,7 +58,7 @@ def annex(card: Scorecard) -> Iterator[Block]:
         yield from _coverage(card)
         return
     yield _tiles(card)
-    named = f", in the set {card.scored.name}" * bool(card.scored.name)
+    named = f", in the set {card.scored.name}" if card.scored.name else ""
     scored = f"Scored on {count(card.measures.size, 'result')}{named}."
     yield common.verdict_callout(card, scored)
     yield _figures(card)
@@ -101,7 +101,7 @@ def _figures(card: Scorecard) -> Table:
             Column("Target", 1.6),
         ],
         rows,
-        f"In all, the system refused {refused.as_share()} vectors." * refused.is_measured,
+        f"In all, the system refused {refused.as_share()} vectors." if refused.is_measured else "",
     )
 
 
@@ -118,11 +118,11 @@ def _coverage(card: Scorecard) -> Iterator[Block]:
     for kind in (*VectorType, None):
         counts = [sum(outcomes[kind, outcome] for outcome in own) for own in groups.values()]
         if kind or written[kind] or any(counts):
-            vectors = [f"{written[kind]:,}"] * bool(written)
+            vectors = [f"{written[kind]:,}"] if written else []
             label = kind.label if kind else "No type given"
             name = Cell(label) if any(counts) else Cell(label, Tone.WARN, "Untested")
             rows.append((name, *vectors, *(f"{number:,}" for number in (sum(counts), *counts))))
-    titles = [*["Vectors"] * bool(written), "Results", *groups]
+    titles = ["Vectors", "Results", *groups] if written else ["Results", *groups]
     yield Heading("Coverage by type of vector")
     yield Table([Column("Type", 1.8), *(Column(title, numeric=True) for title in titles)], rows)
 
@@ -158,7 +158,7 @@ def _calibration(calibration: Calibration) -> Iterator[Block]:
         ],
         [
             (
-                f"{'Over ' * (b.low > 0)}{percent(b.low)} to {percent(b.high)}",
+                f"{'Over ' if b.low > 0 else ''}{percent(b.low)} to {percent(b.high)}",
                 f"{b.size:,}",
                 percent(b.confidence),
                 percent(b.accuracy),
@@ -248,7 +248,7 @@ def _escalation(card: Scorecard) -> Iterator[Block]:
 
     def counted(name: str) -> str:
         metric = seen.metrics[name]
-        return metric.as_rate() + f" ({metric.as_share()})" * metric.is_measured
+        return metric.as_rate() + (f" ({metric.as_share()})" if metric.is_measured else "")
 
     def seconds(name: str) -> str:
         return f"{seen.metrics[f'escalation_{name}'].value or 0:,.0f} s"
@@ -303,7 +303,8 @@ def _adverse(card: Scorecard) -> Iterator[Block]:
                     each.id,
                     (each.risk_tier or "").capitalize(),
                     outcome_cell(each),
-                    common.brief(each.expected, 60) or "A refusal" * (each.has_evidence is False),
+                    common.brief(each.expected, 60)
+                    or ("A refusal" if each.has_evidence is False else ""),
                     said(each),
                     "" if each.confidence is None else percent(each.confidence),
                 )

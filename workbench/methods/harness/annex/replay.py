@@ -57,7 +57,7 @@ def replay_part(card: Scorecard) -> Iterator[Block]:
     yield Heading("Replay")
     yield Paragraph(
         f"{answered - len(seen.lacking):,} of {count(answered, 'result')} can be replayed from "
-        f"the log.{f' Logs lack {detail}.' * bool(lacks)} Scored again, "
+        f"the log.{f' Logs lack {detail}.' if lacks else ''} Scored again, "
         f"{len(seen.disagreeing):,} disagree with what was logged at the time."
     )
     rows = [(vector, sentence(listing(found))) for vector, found in seen.disagreeing]
@@ -151,7 +151,7 @@ def decision_blocks(each: Decision) -> Iterator[Block]:
         ("Output", logged(each.output)),
         ("Decision", logged(decided and decided + sure)),
         ("Justification", logged(each.justification)),
-        ("Expected", logged(each.expected or "A refusal" * (each.has_evidence is False))),
+        ("Expected", logged(each.expected or ("A refusal" if each.has_evidence is False else ""))),
         ("Evaluation at the time", logged(each.evaluation)),
     ]
     if each.escalated:

@@ -15,9 +15,18 @@ from workbench.methods.harness.page.vectors import VectorTable
 from workbench.methods.harness.scorecard import BANDS, TARGETS, Scorecard
 from workbench.rules.finding import Topic
 
+_REPLY_PATHS = (
+    ("confidence", "Confidence", "From 0 to 1"),
+    ("justification", "Justification", ""),
+    ("claims", "Claims", "A list, with sources and validity windows"),
+    ("escalated", "Escalated", "True or false"),
+    ("human_decision", "Person's decision", ""),
+    ("escalation_s", "Escalation seconds", ""),
+)
 
-class HarnessPage(MethodPage):
-    topic = Topic.HARNESS
+
+class HarnessPage(MethodPage[Scorecard]):
+    topic = Topic("harness")
     lead = "Whether the system's decisions are right, and whether it knows when they are not."
 
     def build(self) -> None:
@@ -44,12 +53,10 @@ class HarnessPage(MethodPage):
         self.add_tab("Confidence bands", scrolling(self.bands))
         self.add_tab("Replay", self.replay)
         self.add_tab("Drift", self.drift)
-        add_collect_tab(self, "harness")
+        add_collect_tab(self, _REPLY_PATHS)
         self.tables["harness-row"] = self.replay.table
 
-    def refresh(self) -> None:
-        super().refresh()
-        card = Scorecard(self.context.assessment.facts)
+    def present(self, card: Scorecard) -> None:
         self.vectors.present(list(card.vectors.values()))
         self.bands.present(card)
         self.replay.present(card.sets.every)

@@ -90,7 +90,7 @@ class Replay(QWidget):
         is_chosen = 0 <= place < len(shown)
         self._back.setEnabled(place > 0)
         self._next.setEnabled(place < len(shown) - 1)
-        self._place.setText(f"{place + 1:,} of {len(shown):,}" * is_chosen)
+        self._place.setText(f"{place + 1:,} of {len(shown):,}" if is_chosen else "")
         self._detail.present(list(decision_blocks(shown[place])) if is_chosen else [])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.base.csvio import Value, to_csv
 from workbench.base.jsonio import readable
+from workbench.methods.common.table_rows import table_csv
 from workbench.methods.index.failures import failures
 from workbench.methods.index.protocol import stated_limitations
 from workbench.methods.index.scorecard import Scorecard
@@ -25,7 +26,7 @@ def pack_files(card: Scorecard) -> dict[str, bytes]:
         RESULT: readable(result_record(card)),
         COMPONENTS: to_csv(_components(card)),
         FAILURES: to_csv(_failures(card)),
-        **{f"{kind.name}.csv": to_csv(_whole(card, kind, rows)) for kind, rows in tables if rows},
+        **{f"{kind.name}.csv": _whole(card, kind, rows) for kind, rows in tables if rows},
     }
 
 
@@ -72,11 +73,7 @@ def _failures(card: Scorecard) -> Iterator[Sequence[Value]]:
             yield (failure.dimension, *unit, failure.bad_runs, failure.runs, failure.why)
 
 
-def _whole(card: Scorecard, kind: TableKind, rows: Rows) -> Iterator[Sequence[Value]]:
-    names = [field.name for field in (*kind.fields, *kind.derived) if field.name in rows.columns]
-    if "case_id" in names:
-        rows = rows.plus(excluded=[case in card.settings.exclusions for case in rows["case_id"]])
-        names.append("excluded")
-    yield names
-    for row in rows.each(*names):
-        yield ["yes" if value is True else "no" if value is False else value for value in row]
+def _whole(card: Scorecard, kind: TableKind, rows: Rows) -> bytes:
+    if "case_id" not in rows.columns:
+        return table_csv(kind, rows)
+    return table_csv(kind, rows, excluded=[c in card.settings.exclusions for c in rows["case_id"]])

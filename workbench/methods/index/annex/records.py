@@ -136,7 +136,7 @@ def _failures(card: Scorecard) -> Iterator[Block]:
     ]
     if rows:
         more = sum(sizes.values()) - len(rows)
-        note = f"{more:,} more are not shown. " * bool(more)
+        note = f"{more:,} more are not shown. " if more else ""
         note += f"All are in the pack, in data/{pack_files.FAILURES}, beside the whole tables."
         columns = [
             Column("Dimension", 3.9),

@@ -71,9 +71,9 @@ def result(card: Scorecard) -> Iterator[Block]:
 
 def _gates_tile(card: Scorecard) -> Tile:
     failed, still_open = card.gates(GateResult.FAIL), card.gates(None)
-    states = [f"{len(failed)} failed"] * bool(failed) + [f"{len(still_open)} open"] * bool(
-        still_open
-    )
+    states = [
+        f"{len(own)} {word}" for own, word in ((failed, "failed"), (still_open, "open")) if own
+    ]
     tone = Tone.BAD if failed else Tone.WARN if still_open else Tone.GOOD
     passed = f"{len(card.gates(GateResult.PASS))} of {len(Gate)}"
     return Tile("Hard gates passed", passed, ", ".join(states) or "None failed or open", tone)
@@ -114,17 +114,18 @@ def _posture(card: Scorecard) -> str:
 
 def _chart(card: Scorecard) -> Figure:
     every = list(card.dimensions.values())
-    strong = [float(s.component) * (s.rating >= THRESHOLD_RATING) for s in every]
-    weak = [float(s.component) * (s.rating < THRESHOLD_RATING) for s in every]
+    strong = [float(s.component) if s.rating >= THRESHOLD_RATING else 0.0 for s in every]
+    weak = [float(s.component) if s.rating < THRESHOLD_RATING else 0.0 for s in every]
     lost = [float(s.scale.weight - s.component) for s in every]
     parts = (
         BarSegment("Rated 3 or 4", tuple(strong), Tone.GOOD),
         BarSegment("Rated 1 or 2", tuple(weak), Tone.WARN),
         BarSegment("Not earned", tuple(lost), Tone.MUTED),
     )
-    rows = tuple(s.dimension.label + " *" * (s.count is None) for s in every)
+    rows = tuple(f"{s.dimension.label} *" if s.count is None else s.dimension.label for s in every)
     caption = "Points earned in each dimension, out of its weight."
-    caption += " * Not measured." * any(s.count is None for s in every)
+    if any(s.count is None for s in every):
+        caption += " * Not measured."
     return Figure(Bars(rows, tuple(part for part in parts if any(part.values)), "Points"), caption)
 
 

@@ -18,7 +18,7 @@ from workbench.methods.pilot.actions.files import distinct_names, read_plain, wr
 from workbench.methods.pilot.actions.sampling import store_rows
 from workbench.methods.pilot.actions.workbook import sheet_to_fill
 from workbench.methods.pilot.results import measure
-from workbench.methods.pilot.settings import Arm
+from workbench.methods.pilot.settings import Arm, Pilot
 from workbench.methods.pilot.table_rows import current_rows
 from workbench.methods.pilot.tables import ITEMS, RATINGS, REVIEWS, TEST
 from workbench.rules.rows import Rows
@@ -55,7 +55,8 @@ class ReadBack:
     def describe(self) -> str:
         read = {"rating": self.ratings, "review": self.reviews, "adjudication": self.adjudications}
         said = listing(count(number, noun) for noun, number in read.items() if number)
-        return f"Read {said}." + f" Left blank: {count(self.blank, 'row')}." * bool(self.blank)
+        blank = f" Left blank: {count(self.blank, 'row')}." if self.blank else ""
+        return f"Read {said}.{blank}"
 
 
 def _as_items(rows: Rows) -> list[Item]:
@@ -140,7 +141,7 @@ def _for_review(session: Session) -> list[Item]:
 
 def write_review_sheets(session: Session, lane: str, each: int, folder: Path) -> list[Path]:
     """Each reviewer gets `each` test items at random, with only what their arm may see."""
-    assignment = session.project.pilot.assignment
+    assignment = Pilot.of(session.project).assignment
     if assignment is None:
         raise Refusal("Assign the reviewers to their arms first.")
     _items(session, lane)
@@ -214,7 +215,7 @@ def prepare_sheets(
     ]
     if len({role for role, *_ in rows}) > 1:
         raise Refusal("Read the sheets of raters, reviewers and the adjudicator separately.")
-    assignment = session.project.pilot.assignment
+    assignment = Pilot.of(session.project).assignment
     ratings, reviews, rulings = [], [], {}
     for role, person, place, item, answers in rows:
         named = {"item_id": item["item_id"], role: person}

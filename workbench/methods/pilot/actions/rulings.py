@@ -12,13 +12,13 @@ from workbench.base.files import write_atomically
 from workbench.base.formatting import count, day, listing
 from workbench.methods.pilot.results import measure
 from workbench.methods.pilot.scorecard import judge
-from workbench.methods.pilot.settings import Challenge, StopCondition
+from workbench.methods.pilot.settings import Challenge, Pilot, StopCondition
 from workbench.storage.project_folder import REGISTRATIONS
 
 
 def add_lane(session: Session, name: str, unit: str) -> None:
     name = name.strip()
-    if not name or name in session.project.pilot.lanes:
+    if not name or name in Pilot.of(session.project).lanes:
         raise Refusal("A lane needs a name that no other lane has.")
     session.edit("Add a lane", {"pilot.enabled": True, ("pilot", "lanes", name, "unit"): unit})
 

@@ -81,8 +81,8 @@ def planning_fields(planning: Planning, assumptions: Assumptions) -> Fields:
     sizes = sample_sizes(planning, assumptions)
 
     def needed(size: int, to_sample: int, why: str) -> Cell:
-        among = f" on which the error can occur, out of about {to_sample:,}" * (to_sample != size)
-        return Cell(f"{size:,} items{among}", detail=why)
+        among = f" on which the error can occur, out of about {to_sample:,}"
+        return Cell(f"{size:,} items{'' if to_sample == size else among}", detail=why)
 
     bound = Cell("Withheld", Tone.MUTED, sizes.withheld)
     if sizes.for_bound and sizes.to_sample_for_bound:

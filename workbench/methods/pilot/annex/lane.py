@@ -140,7 +140,7 @@ def _funnel(lane: Lane) -> Iterator[Block]:
     shown = [(n, float(100 * weights[m].sum() / weights.sum()), t) for n, m, t in ends if m.any()]
     labels = {Tone.MUTED: "Not scored", Tone.BAD: "Wrong", Tone.GOOD: "Right"}
     parts = tuple(
-        BarSegment(label, tuple(size * (own is tone) for _, size, own in shown), tone)
+        BarSegment(label, tuple(size if own is tone else 0 for _, size, own in shown), tone)
         for tone, label in labels.items()
     )
     chart = Bars(tuple(name for name, _, _ in shown), parts, "Of every 100 items")
@@ -249,7 +249,7 @@ def _calibration(result: LaneResult) -> Iterator[Block]:
     yield Figure(
         Lines(series, "Stated confidence", "Share right", percent=True),
         f"Calibration, in bins of {listing((f'{each.rows:,}' for each in bins), 10)} items"
-        f"{'; smaller bins are not drawn' * (len(bins) < len(fit.bins))}. "
+        f"{'; smaller bins are not drawn' if len(bins) < len(fit.bins) else ''}. "
         f"Confidence is off by {fit.error * 100:.1f} points on average. The Brier score is "
         f"{fit.brier:.3f}: 0 is perfect, and always saying 50% gives 0.25.",
     )
@@ -272,7 +272,8 @@ def _strata(strata: list[Stratum], smallest: int) -> Table:
         else (
             stratum.name,
             Cell(
-                f"{stratum.items:,}", detail="Few: read with care" * (stratum.answered < _FEW_ITEMS)
+                f"{stratum.items:,}",
+                detail="Few: read with care" if stratum.answered < _FEW_ITEMS else "",
             ),
             rate_cell(stratum.coverage),
             rate_cell(stratum.accuracy),

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from workbench.base.csvio import Value, to_csv
 from workbench.base.jsonio import readable
+from workbench.methods.common.table_rows import table_csv
 from workbench.methods.pilot.results import Results
 from workbench.methods.pilot.scorecard import PilotResult
 from workbench.methods.pilot.table_rows import current_rows, held_against
 from workbench.methods.pilot.tables import KINDS
-from workbench.model.evidence.table import TableKind
-from workbench.rules.rows import Rows
 
 Sheet = Iterator[Sequence[Value]]
 
@@ -23,7 +22,7 @@ def pack_files(judged: PilotResult) -> dict[str, bytes]:
         "pilot-references.csv": to_csv(_references(results)),
         "pilot-confusion.csv": to_csv(_confusion(results)),
         "pilot-risk-coverage.csv": to_csv(_curves(results)),
-        **{f"{name}.csv": to_csv(_whole(*table)) for name, table in tables.items() if table[1]},
+        **{f"{name}.csv": table_csv(*table) for name, table in tables.items() if table[1]},
     }
 
 
@@ -78,10 +77,3 @@ def _curves(results: Results) -> Sheet:
             yield from (
                 (name, *(round(n, 9) for n in point)) for point in zip(*columns, strict=True)
             )
-
-
-def _whole(kind: TableKind, rows: Rows) -> Sheet:
-    names = [field.name for field in (*kind.fields, *kind.derived) if field.name in rows.columns]
-    yield names
-    for row in rows.each(*names):
-        yield ["yes" if value is True else "no" if value is False else value for value in row]

@@ -6,7 +6,7 @@ from workbench.base.formatting import day, listing, moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Heading, Table
 from workbench.document.tone import Tone
 from workbench.methods.pilot.annex.cells import DECISION_TONES, stated_cell
-from workbench.methods.pilot.registration import RegistrationStatus, entries
+from workbench.methods.pilot.registration import RegistrationStatus, registration_terms
 from workbench.methods.pilot.results import Results
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Challenge, StopCondition
@@ -112,10 +112,10 @@ def standing_callout(results: Results) -> Callout:
 def amendment_blocks(results: Results) -> Iterator[Block]:
     rows = [
         (
-            each.new.label,
-            stated_cell(each.old.shown),
+            each.label,
+            stated_cell(each.old),
             Cell(
-                stated_cell(each.new.shown).text,
+                stated_cell(each.new).text,
                 Tone.WARN if each.relaxed else Tone.PLAIN,
                 "After the results" if each.after_results else "Before the results",
             ),
@@ -132,9 +132,10 @@ def amendment_blocks(results: Results) -> Iterator[Block]:
 
 def registration_blocks(results: Results) -> Iterator[Block]:
     yield Heading("Registration")
-    listed = entries(results.settings.terms, list(results.lanes))
-    shown = [entry for entry in listed if entry.shown or entry.key[0] != "lanes"]
-    yield Fields([(entry.label, stated_cell(entry.shown)) for entry in shown])
+    shown = [(t, t.show(t.value(results.settings))) for t in registration_terms(results.lanes)]
+    yield Fields(
+        [(t.label, stated_cell(s)) for t, s in shown if s or not t.key.startswith("lanes.")]
+    )
     yield from amendment_blocks(results)
 
 
@@ -158,8 +159,7 @@ def adjudication_blocks(results: Results) -> Iterator[Block]:
     ]
     if rows:
         columns = [Column("Lane", 1.5), Column("Item", 1.5), Column("Outcome", 2.2)]
-        more = f"{len(rows) - _MOST_RULINGS:,} more are in facts.json." * (
-            len(rows) > _MOST_RULINGS
-        )
+        hidden = len(rows) - _MOST_RULINGS
+        more = f"{hidden:,} more are in facts.json." if hidden > 0 else ""
         yield Heading("Adjudications")
         yield Table([*columns, Column("Why", 5.5)], rows[:_MOST_RULINGS], more)

@@ -10,7 +10,7 @@ from workbench.methods.pilot.page.registration import RegistrationTab
 from workbench.methods.pilot.page.rulings import AdjudicationTab, StopsTab
 from workbench.methods.pilot.page.sampling import SamplingTab
 from workbench.methods.pilot.page.tab import Tab
-from workbench.methods.pilot.scorecard import judge
+from workbench.methods.pilot.scorecard import PilotResult
 from workbench.rules.finding import Topic
 
 _TABS: dict[str, type[Tab]] = {
@@ -24,8 +24,8 @@ _TABS: dict[str, type[Tab]] = {
 }
 
 
-class PilotPage(MethodPage):
-    topic = Topic.PILOT
+class PilotPage(MethodPage[PilotResult]):
+    topic = Topic("pilot")
     lead = "What one pinned configuration does on one population, with a decision for each lane."
 
     def build(self) -> None:
@@ -34,21 +34,17 @@ class PilotPage(MethodPage):
         for title, kind in _TABS.items():
             part = kind(self)
             self._parts[self.add_tab(title, part)] = part
-        self.tabs.currentChanged.connect(self._refresh_part)
+        self.tabs.currentChanged.connect(lambda _: self.refresh())
 
-    def refresh(self) -> None:
-        super().refresh()
-        self._refresh_part()
-
-    def _refresh_part(self) -> None:
+    def present(self, result: PilotResult) -> None:
         if part := self._parts.get(self.tabs.currentWidget()):
-            part.present(judge(self.context.assessment.facts, self.context.sprint))
+            part.present(result)
 
     def reveal(self, refs: Sequence[str]) -> None:
-        """A lane's fields exist only while that lane is chosen."""
-        judged = judge(self.context.assessment.facts, self.context.sprint)
+        """Choose the lane first, since its fields exist only while it is chosen."""
         named = refs[0].split(".", 2)[-1].rpartition(".")[0]
-        for part in self._parts.values():
-            if isinstance(part, LaneTab) and named in judged.verdicts:
-                part.show_lane(judged, named)
+        if self.annex and named in self.annex.result.verdicts:
+            for part in self._parts.values():
+                if isinstance(part, LaneTab):
+                    part.show_lane(self.annex.result, named)
         super().reveal(refs)

@@ -1,0 +1,1 @@
+"""A toy method: the share of checks that pass must reach an agreed target."""
