@@ -18,6 +18,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import keyring
+from golden.golden_file import PIN, read_golden
 from pypdf import PdfReader
 from support.disk import files_in, zip_of
 from support.formats import specimens
@@ -68,6 +69,7 @@ def make_release(work, out):
         zip_of(project, out / "projects" / f"{project.name}.zip")
     zip_of(promised, out / "promised.zip")
     zip_of(work / "home", out / "home.zip")
+    (out / PIN).write_bytes(readable(read_golden().pin()))
     (out / "surface.txt").write_bytes("".join(f"{line}\n" for line in surface()).encode())
 
 

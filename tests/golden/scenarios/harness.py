@@ -97,7 +97,9 @@ def every_measure(project):
         **dict.fromkeys(("accuracy_high", "accuracy_medium", "accuracy_low"), 0.9),
         **dict.fromkeys(("true_refusals", "provenance_completeness", "replayability"), 0.95),
         **dict.fromkeys(("ece", "false_refusals", "escalation_rate", "override_rate"), 0.05),
-        "freshness_compliance": 0.75, "escalation_p95_s": 89, "operational_failures": 0.1,
+        "freshness_compliance": 0.75,
+        "escalation_p95_s": 89,
+        "operational_failures": 0.1,
     }
     project.set({f"harness.targets.{name}": limit for name, limit in limits.items()})
     yield "every target"

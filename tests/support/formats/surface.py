@@ -1,9 +1,6 @@
 """The names that scripts rely on, beside the keys of the JSON. Each is a line of text."""
 
-import ast
-import re
 from enum import EnumType
-from pathlib import Path
 from typing import get_args, get_type_hints
 
 import typer.main
@@ -15,9 +12,6 @@ from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.kinds import table_kinds
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.samples.catalog import samples
-
-_SEVERITY = re.compile(r"_?(BLOCKER|GAP|CONDITION|NOTE)")
-_PREFIXES = {"index": ["index-"], "harness": ["harness-"], "beis": ["beis-"]}
 
 
 def commands(command=None, name="workbench"):
@@ -81,21 +75,3 @@ def lost(old, new):
         # A new command or kind of table may require what it likes.
         *(f"Newly so: {line}" for line in demands if line.rsplit(" ", 3)[0] in known),
     ]
-
-
-def finding_codes():
-    """From the source, since some rules are made only when they are broken."""
-    root = Path(workbench.__file__).parent
-    for path in (
-        *root.glob("methods/**/*.py"),
-        *root.glob("rules/**/*.py"),
-        *root.glob("decision/*.py"),
-    ):
-        is_common = path.parts[-2:] == ("common", "findings.py")
-        prefixes = ["harness-", "beis-"] if is_common else _PREFIXES.get(path.parent.name, [""])
-        source = path.read_text("utf-8")
-        for node in ast.walk(ast.parse(source)) if _SEVERITY.search(source) else ():
-            match node:
-                case ast.Call(args=[ast.Constant(str(code)), severity, _, *_]):
-                    if _SEVERITY.search(ast.unparse(severity)):
-                        yield from (prefix + code for prefix in prefixes)
