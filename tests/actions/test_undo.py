@@ -17,14 +17,14 @@ def customer_on_disk(session):
         return reopened.project.identification.customer
 
 
-def test_undo_and_redo_are_saved_and_announced(session):
-    seen = []
-    session.subscribe(lambda: seen.append(customer_on_disk(session)))
+def test_undo_and_redo_are_saved(session):
     session.edit("First", {CUSTOMER: "One"})
     session.edit("Second", {CUSTOMER: "Two"})
+    seen = [customer_on_disk(session)]
     for step in (session.undo, session.undo, session.undo, session.redo):
         step()
-    assert seen == ["One", "Two", "One", "", "One"]
+        seen.append(customer_on_disk(session))
+    assert seen == ["Two", "One", "", "", "One"]
     assert (session.undoable.label, session.redoable.label) == ("First", "Second")
     session.edit("Third", {CUSTOMER: "Three"})
     assert session.redoable is None

@@ -106,7 +106,6 @@ def use_tables(user):
     work_table(user, "Runs", "verified")
     with user.doing("copy the whole of Runs"):
         user.table("Runs").copy(whole=True)
-        user.wait_for(lambda: not user.table("Runs").is_busy)
     with user.doing("open and walk through trials"):
         select_first(user.table("Runs"), 1)
         user.click("View")
@@ -126,8 +125,8 @@ def type_into(user, name, field, text):
 
 
 def undo_and_redo(user, what):
-    user.edit(f"undo {what}", user.window.menus.undo.trigger)
-    user.edit(f"redo {what}", user.window.menus.redo.trigger)
+    user.edit(f"undo {what}", user.menus.undo.trigger)
+    user.edit(f"redo {what}", user.menus.redo.trigger)
 
 
 def rule_on_runs(user, rows, many):
@@ -181,7 +180,7 @@ def make_edits(user):
     type_into(user, "type on Decision", "Boundary", "Invoices under the limit")
     type_into(user, "give a ground for a no-go", "Own grounds", "The owner has left")
     assert user.assessment.recommendation == "no-go"
-    user.edit("undo the no-go", user.window.menus.undo.trigger)
+    user.edit("undo the no-go", user.menus.undo.trigger)
 
 
 def review_scrub(user):
@@ -225,7 +224,7 @@ def export_and_review(user, scratch):
     export_as(user, "Scrubbed", scratch / "scrubbed")
     export_as(user, "Raw", scratch / "raw")
     with user.doing("compare with a pack"):
-        user.window.menus.compare()
+        user.menus.compare()
         user.click("Choose a folder")
         user.pick_path(scratch / "raw")
         rest(user)

@@ -8,6 +8,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from support.window import User
 
+from workbench.gui.menus import Menus
+
 BEAT_MS = 5
 
 
@@ -33,6 +35,7 @@ class TimedUser(User):
 
     def __init__(self, window):
         self.qtbot, self.window = Waiter(), window
+        self.menus = window.findChild(Menus)
         self.activity = "loading behind the start page"
         self.freezes, self.edits = {}, {}
         self._last_beat = time.perf_counter()
@@ -65,6 +68,10 @@ class TimedUser(User):
         with self.doing(f"edit: {name}"):
             before, began = self.assessment, time.perf_counter()
             act()
+            worker, saved = self.window.context.worker, QEventLoop()
+            worker.drained.connect(saved.quit)
+            if worker.is_busy:
+                saved.exec()
             QApplication.processEvents()  # Layouts.
             QApplication.processEvents()  # Painting.
             _keep_worst(self.edits, name, time.perf_counter() - began)

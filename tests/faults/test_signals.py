@@ -15,15 +15,13 @@ from workbench.base.paths import shipped
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 TYPING = """
 import sys
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 from workbench.cli.main import main
 from workbench.gui.widgets import fields
 from workbench.gui.window import MainWindow
 
 def open_and_type(window, session, opened=MainWindow.open_session):
     opened(window, session)
-    while window.workspace.is_turning:
-        QApplication.processEvents()
     window.findChild(QLineEdit, "identification.customer").insert("Half typed")
     print("typed", flush=True)
 

@@ -35,7 +35,7 @@ def test_closing_after_a_failed_save_asks_and_tries_again(blank, monkeypatch):
 
 
 def test_a_refused_cell_can_be_left_behind_on_purpose(blank):
-    blank.window.context.edit("List", {"deployment.open_items.0.text": "Legal"})
+    blank.edit("List", {"deployment.open_items.0.text": "Legal"})
     blank.step("Deployment")
     blank.tab("Open items")
     blank.select("Open items", "Legal", column=2)
@@ -69,7 +69,7 @@ def test_the_theme_waits_for_a_dialog_and_for_running_work(blank):
 
 def test_undo_shows_the_tab_that_it_changed_and_never_claims_a_failed_save(blank, monkeypatch):
     for owner in ("Legal", "IT"):
-        blank.window.context.edit("Owner", {"deployment.open_items.0.owner": owner})
+        blank.edit("Owner", {"deployment.open_items.0.owner": owner})
     with monkeypatch.context() as patch:
         patch.setattr(project_folder, "write_atomically", _full_disk)
         blank.press("Ctrl+Z")
@@ -98,8 +98,8 @@ def test_economics_stay_left_out_when_the_pages_are_made_anew(blank):
 def test_stating_coverage_of_many_steps_keeps_what_each_had(blank):
     context = blank.window.context
     steps = [{"step_id": name, "risk": "consequential"} for name in ("pay", "post")]
-    context.edit("Steps", {"workflow.steps": steps})
-    context.edit("State", {"steps.post.reconciliation": "Nightly ledger match"})
+    blank.edit("Steps", {"workflow.steps": steps})
+    blank.edit("State", {"steps.post.reconciliation": "Nightly ledger match"})
     blank.step("Coverage")
     blank.select("Coverage matrix", "pay", "post")
     blank.click("State coverage")
@@ -131,7 +131,7 @@ def test_a_new_round_asks_about_a_wrong_value(blank):
     blank.step("Representative cases")
     blank.tab("Targets")
     blank.type("Valid trials a case", "several")
-    blank.window.menus._start_round()
+    blank.menus._start_round()
     blank.settle()
     assert "‘several’" in blank.text()
     blank.click("Leave without it")

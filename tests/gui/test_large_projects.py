@@ -10,13 +10,13 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from support.window import LEFT
+from support.window import LEFT, PATIENCE_MS
 
-from workbench.gui import slices
 from workbench.gui.context import Context
 from workbench.gui.preferences import Preferences
 from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.box_editor import BoxEditor
+from workbench.gui.widgets.table import row_table
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 
@@ -29,7 +29,7 @@ def rows(halted):
 
 @pytest.fixture
 def table(qtbot, monkeypatch):
-    monkeypatch.setattr(slices, "_SLICE_S", 0)
+    monkeypatch.setattr(row_table, "_ARRANGED_AT_ONCE", 100)
     columns = [TableColumn("Run", lambda row: row[0]), TableColumn("Outcome", lambda row: row[1])]
     made = RowTable(Context(Preferences()), "Runs", columns, lambda row: row[0])
     qtbot.addWidget(made)
@@ -44,19 +44,32 @@ def test_many_rows_are_filtered_and_sorted_with_their_selection(table, qtbot):
     table.view.sort_by_current()
     table.view.sort_by_current()
     assert table.is_busy
-    qtbot.waitUntil(lambda: not table.is_busy)
+    qtbot.waitUntil(lambda: not table.is_busy, timeout=PATIENCE_MS)
     assert table.model.shown_ids == [f"run {n}" for n in range(449, 0, -2)]
     assert table.selected() == [("run 11", "halt"), ("run 9", "halt")]
 
 
 def test_rows_are_current_while_they_are_filtered_again(table, qtbot):
     table.filter.setText("halt")
-    qtbot.waitUntil(lambda: not table.is_busy)
+    qtbot.waitUntil(lambda: not table.is_busy, timeout=PATIENCE_MS)
     table.present(rows(lambda n: n == 2)[1:])
     assert table.is_busy
     assert table.model.shown[0] == ("run 3", "verified")
     table.copy(whole=True)
     assert QApplication.clipboard().text() == "Run\tOutcome\nrun 2\thalt\n"
+
+
+def test_only_the_rows_in_view_are_read_and_a_sort_key_reads_none(qtbot):
+    read = set()
+    column = TableColumn("Time", lambda n: read.add(n) or "a while", sort_key=lambda n: -n or None)
+    table = RowTable(Context(Preferences()), "Runs", [column], str)
+    qtbot.addWidget(table)
+    table.present(range(100_000))
+    table.view.sort_by_current()
+    qtbot.waitUntil(lambda: not table.is_busy, timeout=PATIENCE_MS)
+    table.grab()
+    assert table.model.shown[:3] == [0, 99_999, 99_998]
+    assert 0 < len(read) < 100
 
 
 def test_newer_work_waits_for_the_older_and_alone_is_delivered(qtbot, qapp):

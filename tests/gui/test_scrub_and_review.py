@@ -87,7 +87,7 @@ def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
 
 
 def test_secrets_need_a_keyring(user):
-    user.window.menus._manage_secrets()
+    user.menus._manage_secrets()
     user.settle()
     user.click("Add or replace")
     user.type("Name", "ledger")

@@ -11,7 +11,7 @@ ITEMS = "Open items"
 @pytest.fixture
 def listed(blank):
     rows = [{"text": text, "owner": f"{text} lead"} for text in ("Legal", "Access", "Security")]
-    blank.window.context.edit("List", {"deployment.open_items": rows})
+    blank.edit("List", {"deployment.open_items": rows})
     blank.step("Deployment")
     blank.tab(ITEMS)
     return blank
@@ -86,7 +86,7 @@ def test_typing_survives_rows_that_move_beneath_it(listed):
     listed.select(ITEMS, "Legal", column=1)
     listed.press("F2")
     _type("General ")
-    listed.window.context.edit("Elsewhere", {"deployment.open_items.3.text": "Audit"})
+    listed.edit("Elsewhere", {"deployment.open_items.3.text": "Audit"})
     listed.settle()
     _type("counsel")
     listed.press("Return")
@@ -123,7 +123,7 @@ def test_a_paste_that_does_not_fit_changes_nothing(listed, text):
 
 
 def test_a_copied_row_pastes_back_as_it_was(listed):
-    listed.window.context.edit("Reword", {"deployment.open_items.0.text": "-5% on licences"})
+    listed.edit("Reword", {"deployment.open_items.0.text": "-5% on licences"})
     listed.select(ITEMS, "licences")
     listed.press("Ctrl+C")
     listed.click("Paste rows")

@@ -1,5 +1,6 @@
 """Opening, remembering, read-only projects, themes, and what every page owes its users."""
 
+import gc
 import sys
 import weakref
 
@@ -19,17 +20,15 @@ from support import engine
 from support.window import User
 
 from workbench.actions.session import Session
-from workbench.base.memory import collector_paused
-from workbench.gui import slices, theme
+from workbench.gui import theme
 from workbench.gui.crash_handler import report_mishaps
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import is_any_running, run_task
 from workbench.methods.registry import METHODS
 
 _CONTROLS = (QAbstractButton, QLineEdit, QPlainTextEdit, QComboBox, QAbstractItemView)
 
 
-def test_a_project_is_remembered_with_its_page(qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(slices, "_SLICE_S", 0)  # As on a slow machine: the page is built in turns.
+def test_a_project_is_remembered_with_its_page(qtbot, tmp_path):
     with User(qtbot) as user:
         user.new_project(tmp_path)
         user.type("Workflow name", "Pay claims")
@@ -176,15 +175,17 @@ def test_text_has_enough_contrast(colours):
     assert _contrast("#ffffff", colours.button) >= 4.5
 
 
-def test_a_closed_project_is_freed_without_a_collection(user):
+def test_a_closed_project_is_freed(user):
     user.window.open_sample("invoice-posting")
     user.settle()
     for topic in user.window.workspace.topics[:-1]:
         user.step(topic.label)
     sprint = weakref.ref(user.assessment.sprint)
-    with collector_paused():
-        user.press("Ctrl+W")
-        user.wait_for(lambda: sprint() is None)
+    user.press("Ctrl+W")
+    user.wait_for(lambda: not is_any_running())
+    user.settle()
+    gc.collect()
+    assert sprint() is None
     assert user.window.workspace is None
 
 

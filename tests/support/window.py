@@ -17,8 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.gui.context import ProjectContext
+from workbench.gui.menus import Menus
 from workbench.gui.tasks import ProgressDialog, stop_all_tasks
 from workbench.gui.widgets.basic import Card
+from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.window import MainWindow
 
@@ -32,6 +35,7 @@ class User:
     def __init__(self, qtbot):
         self.qtbot = qtbot
         self.window = MainWindow()
+        self.menus = Menus(self.window)
         self.window.resize(1366, 730)
         self.window.show()
         qtbot.waitExposed(self.window)
@@ -67,19 +71,30 @@ class User:
         return self.dialog or self.window
 
     def settle(self):
-        """Wait out any progress dialog, and the building of a page."""
+        """Wait out any progress dialog, queued change and picture that is being decoded."""
         for _ in range(3):
             QApplication.processEvents()
-            self.qtbot.waitUntil(
-                lambda: not isinstance(self.dialog, ProgressDialog), timeout=PATIENCE_MS
-            )
-        while self.window.workspace and self.window.workspace.is_turning:
-            QApplication.processEvents()
+            self.qtbot.waitUntil(lambda: not self._is_busy(), timeout=PATIENCE_MS)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if not self.front.isActiveWindow():
             self.front.activateWindow()
             QApplication.processEvents()
+
+    def _is_busy(self):
+        context = self.window.context
+        return (
+            isinstance(self.dialog, ProgressDialog)
+            or (isinstance(context, ProjectContext) and context.worker.is_busy)
+            or any(part.is_busy for part in self.window.findChildren(RowTable))
+            or any(part.is_busy for part in self.window.findChildren(Picture))
+        )
+
+    def edit(self, label, changes):
+        """Change the project behind the scenes, as another part of the window would."""
+        change = self.window.context.edit(label, changes)
+        self.settle()
+        change.future.result()
 
     def wait_for(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)

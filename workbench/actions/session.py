@@ -1,5 +1,6 @@
 """An open project. Every edit goes through `Session.edit`, which saves, journals and can undo."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,6 @@ from workbench.actions.journal_events import events_for
 from workbench.actions.signed_results import SignedResults, as_closed
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.memory import collector_paused
 from workbench.base.paths import login_name
 from workbench.decision.assessment import Assessment, assess
 from workbench.model.evidence.batch import Evidence
@@ -35,7 +35,6 @@ class UndoStep:
 
 
 class Session:
-    @collector_paused()
     def __init__(self, folder: ProjectFolder, read_only: str) -> None:
         self.folder = folder
         self.read_only = read_only
@@ -54,7 +53,8 @@ class Session:
             self.assessment = self.signed_results.shown_for(assess(facts))
         self._undo: list[UndoStep] = []
         self._redo: list[UndoStep] = []
-        self._listeners: list[Callable[[], None]] = []
+        self.writer: threading.Thread | None = None
+        """The only thread that may change the project, where the window has set one."""
 
     @classmethod
     def open(cls, path: Path, *, write: bool = True) -> Self:
@@ -74,7 +74,6 @@ class Session:
         return cls.open(path)
 
     def close(self) -> None:
-        self._listeners.clear()
         self.read_only = "it was closed"
         self.folder.unlock()
 
@@ -96,9 +95,6 @@ class Session:
     def user(self) -> str:
         """The name that goes on what is done in this session."""
         return self.project.identification.consultant.strip() or login_name()
-
-    def subscribe(self, listener: Callable[[], None]) -> None:
-        self._listeners.append(listener)
 
     def refuse_if_read_only(self) -> None:
         if self.read_only:
@@ -123,7 +119,6 @@ class Session:
         if joins:
             before = self._undo.pop().before
         self._remember(UndoStep(label, tuple(keyed), before, after))
-        self._announce()
 
     def _remember(self, change: UndoStep) -> None:
         self._undo = [*self._undo[-_UNDO_DEPTH:], change]
@@ -137,18 +132,21 @@ class Session:
     def redoable(self) -> UndoStep | None:
         return self._redo[-1] if self._redo else None
 
-    def undo(self) -> None:
-        """Evidence, checks, freezes and acceptances are on record, and are never undone."""
-        if self._undo:
-            self._restore(self._undo[-1].before)
-            self._redo.append(self._undo.pop())
-            self._announce()
+    def undo(self) -> UndoStep | None:
+        """Take back the last edit, if any, and return it.
 
-    def redo(self) -> None:
-        if self._redo:
-            self._restore(self._redo[-1].after)
+        Evidence, checks, freezes and acceptances are on record, and are never undone.
+        """
+        if step := self.undoable:
+            self._restore(step.before)
+            self._redo.append(self._undo.pop())
+        return step
+
+    def redo(self) -> UndoStep | None:
+        if step := self.redoable:
+            self._restore(step.after)
             self._undo.append(self._redo.pop())
-            self._announce()
+        return step
 
     def _restore(self, project: Project) -> None:
         self.refuse_if_read_only()
@@ -168,9 +166,7 @@ class Session:
         if evidence is not None:
             project = project.model_copy(update={"as_of": clock.today()})
         self._save(project, events, evidence)
-        self._announce()
 
-    @collector_paused()
     def record_and_edit(
         self,
         events: Events,
@@ -191,10 +187,10 @@ class Session:
         self._save(after, [*events, *events_for(before, after, self.user)], evidence)
         if after != before:
             self._remember(UndoStep(label, tuple(changes), before, after))
-        self._announce()
 
-    @collector_paused()
     def _save(self, project: Project, events: Events, evidence: Evidence | None = None) -> None:
+        if self.writer not in (None, threading.current_thread()):
+            raise RuntimeError("Only the window's worker may change this project.")
         # Assessed first: what cannot be assessed must not be saved, or the project would not open.
         entries = self.folder.journal.following(events)
         assessment = self._assess(project, entries, evidence or self.evidence)
@@ -208,7 +204,3 @@ class Session:
             history = history_of([*self.folder.journal.entries, *entries])
         facts = Facts(project=project, evidence=evidence, history=history)
         return self.signed_results.shown_for(assess(facts, earlier=self.assessment))
-
-    def _announce(self) -> None:
-        for listener in list(self._listeners):
-            listener()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.crash_handler import close_when_stopped, report_mishaps
-from workbench.gui.pace import keep_pace
+from workbench.gui.menus import Menus
 from workbench.gui.tasks import stop_all_tasks
 from workbench.gui.window import MainWindow
 
@@ -33,8 +33,8 @@ def run_window(path: Path | None = None, sample: str = "") -> int:
     app.setDesktopFileName("qualification-workbench")
     # Qt has just taken the desktop's locale, which would put its month names into the report.
     locale.setlocale(locale.LC_TIME, "C")
-    keep_pace(app)
     window = MainWindow()
+    Menus(window)
     report_mishaps(window)
     close_when_stopped(window)
     window.show()

@@ -1,7 +1,8 @@
 """What every page is given: the assessment to show, and the one way to change it."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +11,9 @@ from workbench.actions.running.pending_results import left_over, left_over_notic
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
+from workbench.gui.edit_worker import Change, EditWorker
 from workbench.gui.preferences import Preferences
+from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project
 from workbench.rules.sprint.sprint import Sprint
@@ -18,6 +21,9 @@ from workbench.rules.sprint.sprint import Sprint
 if TYPE_CHECKING:
     from workbench.actions.exporting.export import ExportOptions
     from workbench.actions.rounds.compare import Side
+
+P = ParamSpec("P")
+ROWS_MOVED = "Rows were added or removed in the meantime, so this was not saved."
 
 
 class Context(QObject):
@@ -28,6 +34,11 @@ class Context(QObject):
     """Fields save what is still being typed."""
     unsaved_changed = Signal()
     """Something typed was refused, or no longer is."""
+    saving_slowly = Signal()
+    saved = Signal()
+    """No change is queued any more."""
+    refused = Signal(object)
+    """A refused change that no field, table or form is waiting to show."""
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
     widget_wanted = Signal(QObject)
@@ -65,6 +76,7 @@ class Context(QObject):
 
     @property
     def session(self) -> Session:
+        """For reading. Changing it other than through `change` or `edit` is an error."""
         raise Refusal("A pack cannot be changed.")
 
     def image(self, sha256: str) -> bytes | None:
@@ -81,22 +93,38 @@ class Context(QObject):
     def sprint(self) -> Sprint:
         return self.assessment.sprint
 
-    def flush(self) -> None:
-        self.flushing.emit()
+    def flush(self) -> bool:
+        """Save what is being typed and wait for every queued change. False if one failed."""
+        return True
 
-    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> None:
-        self.session.edit(label, changes, typing=typing)
+    def change(
+        self, action: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> Change:
+        """Queue `action(session, *args, **kwargs)` for the worker. It must touch no widget."""
+        raise Refusal("A pack cannot be changed.")
+
+    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> Change:
+        """Queue `Session.edit`. It is refused if an earlier change moves a row that it names."""
+        raise Refusal("A pack cannot be changed.")
 
 
 class ProjectContext(Context):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(preferences)
         self._session = session
-        session.subscribe(self.changed.emit)
+        self._assessment = session.assessment
+        self._unseen: list[Project] = []
+        """The project after each change that is made and not shown yet."""
+        self.worker = EditWorker(self)
+        self.worker.drained.connect(self._catch_up)
+        self.worker.slow.connect(self.saving_slowly)
+        self.worker.refused.connect(self.refused)
+        session.writer = self.worker.worker_thread
 
     @property
     def assessment(self) -> Assessment:
-        return self._session.assessment
+        """The one in view. The session's own may be ahead while changes are queued."""
+        return self._assessment
 
     @property
     def read_only(self) -> str:
@@ -126,6 +154,48 @@ class ProjectContext(Context):
         except Refusal:
             return None
 
+    def flush(self) -> bool:
+        self.flushing.emit()
+        return self.worker.wait()
+
+    def change(
+        self, action: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
+    ) -> Change:
+        def work() -> object:
+            try:
+                return action(self._session, *args, **kwargs)
+            finally:
+                self._unseen.append(self._session.project)
+
+        self._session.refuse_if_read_only()
+        return self.worker.submit(work)
+
+    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> Change:
+        def edit_as_seen(session: Session) -> None:
+            parents = {key[:end] for key in map(to_key, changes) for end in range(1, len(key))}
+            for before, after in pairwise([self.project, *self._unseen]):
+                if any(_has_moved(key, before, after) for key in parents):
+                    raise Refusal(ROWS_MOVED)
+            session.edit(label, changes, typing=typing)
+
+        return self.change(edit_as_seen)
+
+    def _catch_up(self) -> None:
+        self._unseen.clear()
+        if self._assessment is not self._session.assessment:
+            self._assessment = self._session.assessment
+            self.changed.emit()
+        self.saved.emit()
+
     def close(self) -> None:
         self.flush()
+        self.worker.close()
         self._session.close()
+
+
+def _has_moved(key: Key, before: Project, after: Project) -> bool:
+    """Whether the entry at this key has gone, or the list there has another length."""
+    old, new = value_at(before, key), value_at(after, key)
+    if new is None:
+        return old is not None
+    return isinstance(old, tuple) and len(old) != len(new)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.base.error_log import describe_code, log_error
 from workbench.base.errors import Refusal
-from workbench.gui.dialogs.form import tell
+from workbench.gui.dialogs.form import tell, tell_refusal
 from workbench.gui.unsaved import unsaved_in
 from workbench.gui.window import MainWindow
 from workbench.jobs.lifetime import STOP_SIGNALS
@@ -39,7 +39,7 @@ class _Reporter(QObject):
 
     def _report(self, error: BaseException) -> None:
         if isinstance(error, Refusal):
-            tell(self._window, "That could not be done", str(error))
+            tell_refusal(self._window, error)
             return
         if self._is_saving:
             self._saving_failed = True
@@ -56,9 +56,8 @@ class _Reporter(QObject):
         """An error in saving does not reach us as an exception: Qt hands it to the hook."""
         self._is_saving, self._saving_failed = True, False
         try:
-            if self._window.context:
-                self._window.context.flush()
-            return not (self._saving_failed or unsaved_in(self._window))
+            all_saved = self._window.context is None or self._window.context.flush()
+            return all_saved and not (self._saving_failed or unsaved_in(self._window))
         finally:
             self._is_saving = False
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QAction, QActionGroup, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -12,15 +11,14 @@ from workbench import __version__
 from workbench.base.paths import licence_notice
 from workbench.gui.dialogs.form import tell
 from workbench.gui.widgets.help import glossary
-
-if TYPE_CHECKING:
-    from workbench.gui.window import MainWindow
+from workbench.gui.window import MainWindow
 
 _Keys = QKeySequence.StandardKey
 
 
-class Menus:
-    def __init__(self, window: "MainWindow") -> None:
+class Menus(QObject):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
         self._window = window
         self._when_open: list[QAction] = []
         self._when_editable: list[QAction] = []
@@ -32,6 +30,8 @@ class Menus:
         self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         self._view(bar.addMenu("&View"))
         self._help(bar.addMenu("&Help"))
+        window.project_changed.connect(self._update)
+        self._update()
 
     def _add(
         self,
@@ -126,7 +126,7 @@ class Menus:
             self._add(menu, "Third-party &licences", lambda: QDesktopServices.openUrl(address))
         self._add(menu, "&About", lambda: tell(window, "Qualification Workbench", about))
 
-    def update(self) -> None:
+    def _update(self) -> None:
         context = self._window.context
         editable = context is not None and not context.read_only
         for action in self._when_open:

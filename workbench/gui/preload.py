@@ -6,7 +6,6 @@ from importlib import import_module
 from PySide6.QtWidgets import QWidget
 
 from workbench.base.progress import Progress
-from workbench.gui.slices import Pausing, Slices
 from workbench.gui.tasks import Task, run_task
 
 # None of these imports Qt, whose classes are best made on the GUI thread.
@@ -28,7 +27,6 @@ _MODULES = (
     "actions.exporting.close_out",
     "report.figures",
 )
-_WIDGETS = ("widgets.fields", "widgets.table.row_table", "workspace", "dialogs.importing")
 
 
 def _load(progress: Progress) -> None:
@@ -36,22 +34,14 @@ def _load(progress: Progress) -> None:
         import_module(f"workbench.{name}")
 
 
-def _load_widgets() -> Pausing[None]:
-    for name in _WIDGETS:
-        import_module(f"workbench.gui.{name}")
-        yield
-
-
 class Preload:
     def __init__(self, window: QWidget) -> None:
         self._window = window
         self._task: Task | None = None
-        self._slices = Slices(window)
 
     def start(self) -> None:
         self._task = Task(_load, only_reads=True)
         self._task.ended.connect(self._forget)
-        self._task.succeeded.connect(lambda: self._slices.start(_load_widgets(), lambda _: None))
         self._task.start()
 
     def _forget(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
@@ -18,16 +18,15 @@ from workbench.base.progress import Progress
 from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
-from workbench.gui.menus import Menus
-from workbench.gui.pace import free_with
+from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
 from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
 from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
-from workbench.gui.unsaved import once_saved, unsaved_in
+from workbench.gui.unsaved import unsaved_in
 
 if TYPE_CHECKING:
-    from workbench.actions.session import Session
+    from workbench.actions.session import Session, UndoStep
     from workbench.gui.context import Context
     from workbench.gui.workspace import Workspace
 
@@ -40,6 +39,9 @@ def _local_paths(data: QMimeData) -> list[Path]:
 
 
 class MainWindow(QMainWindow):
+    project_changed = Signal()
+    """Another project or pack is open, or none, or the open one has changed."""
+
     def __init__(self) -> None:
         self.preferences = Preferences()
         theme.load_fonts()
@@ -48,7 +50,6 @@ class MainWindow(QMainWindow):
         self.context: Context | None = None
         self.workspace: Workspace | None = None
         self.preload = Preload(self)
-        self.menus = Menus(self)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.state("geometry")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
@@ -58,8 +59,6 @@ class MainWindow(QMainWindow):
         self._lay_out()
 
     def _lay_out(self, page: str = "") -> None:
-        if self.workspace:
-            free_with(self.workspace)
         if self.context:
             from workbench.gui.workspace import Workspace
 
@@ -78,7 +77,7 @@ class MainWindow(QMainWindow):
     def _follow_project(self) -> None:
         name = self.context.sprint.identified["workflow_name"] if self.context else ""
         self.setWindowTitle(f"{name[:80]} – {_TITLE}" if name else _TITLE)
-        self.menus.update()
+        self.project_changed.emit()
 
     def choose_theme(self, choice: str) -> None:
         self.preferences.put("theme", choice)
@@ -259,25 +258,19 @@ class MainWindow(QMainWindow):
         context, workspace = self.context, self.workspace
         if context is None or workspace is None:
             return
-        context.flush()
-        session = context.session
-        change = session.undoable if undo else session.redoable
-        if change is None:
-            return
 
-        def turn() -> None:
+        def show(step: UndoStep | None) -> None:
             from workbench.gui.pages.catalog import topic_of_key
 
-            if undo:
-                session.undo()
-            else:
-                session.redo()
-            key = change.keys[0]
-            workspace.go_to(topic_of_key(".".join(key)))
-            workspace.page.show_key(key)
-            workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {change.label}")
+            if step:
+                key = step.keys[0]
+                workspace.go_to(topic_of_key(".".join(key)))
+                workspace.page.show_key(key)
+                workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {step.label}")
 
-        attempt(self, turn)
+        context.flushing.emit()
+        change = context.change(lambda session: session.undo() if undo else session.redo())
+        change.then(workspace, show)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_paths(event.mimeData()):
@@ -313,12 +306,11 @@ class MainWindow(QMainWindow):
             self._new(import_into)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.context and self.workspace:
-            self.context.flush()
-            if unsaved_in(self.workspace):
-                event.ignore()
+        if self.context and (not self.context.flush() or unsaved_in(self)):
+            event.ignore()
+            if unsaved_in(self):
                 self._once_saved(self._close_anyway)
-                return
+            return
         self.preferences.put("geometry", self.saveGeometry())
         self._theme_timer.stop()
         self.hide()  # At once: work in hand may take a moment to stop.

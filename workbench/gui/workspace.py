@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
 
+from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.decision.outline import round_number
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.dialogs.form import tell_refusal
 from workbench.gui.dialogs.methods import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
-from workbench.gui.slices import Pausing, Slices
 from workbench.gui.unsaved import Holder, unsaved_in
 from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
 from workbench.rules.finding import Topic
@@ -27,11 +28,9 @@ class Workspace(QSplitter):
         self.topics: list[Topic] = []
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
-        self._turning = Slices(self)
         self._unsaved: list[Holder] = []
         self._standings: dict[Topic, tuple[Tone, str]] = {}
         self._stack = QStackedWidget()
-        self._stack.addWidget(QWidget())  # Or the first page would show while it is half built.
         self.findings = FindingsPanel(context)
         self.addWidget(self._sidebar())
         self.addWidget(holding(column(self._stack, self._footer(), gap=0)))
@@ -41,9 +40,13 @@ class Workspace(QSplitter):
         self.restoreState(context.preferences.state("panes"))
         context.changed.connect(self._load)
         context.unsaved_changed.connect(self._find_unsaved)
+        context.saving_slowly.connect(self._show_saving)
+        context.saved.connect(self._show_status)
+        context.refused.connect(self._show_refusal)
         context.widget_wanted.connect(self.show_widget)
         context.go_to.connect(self.go_to)
         self._load()
+        self._show_status()
         self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
 
     def _sidebar(self) -> QWidget:
@@ -85,12 +88,7 @@ class Workspace(QSplitter):
         return footer
 
     @property
-    def is_turning(self) -> bool:
-        return self._turning.is_busy
-
-    @property
     def page(self) -> Page:
-        self._turning.finish()
         return self._pages[self.topic]
 
     def _load(self) -> None:
@@ -104,7 +102,6 @@ class Workspace(QSplitter):
         if assessment.facts.history.earlier:
             marks.insert(0, f"Round {round_number(assessment)}")
         self._marks.show_text(" · ".join(marks))
-        self._show_status()
 
         topics = catalog.topics_of(self.context)
         if topics != self.topics:
@@ -137,6 +134,12 @@ class Workspace(QSplitter):
         self.status.setText(shorten(f"Not saved. {holders[0].unsaved}", 150) if holders else text)
         self.status.set_tone(Tone.BAD if holders else Tone.PLAIN)
 
+    def _show_saving(self) -> None:
+        self.status.setText("Saving…")
+
+    def _show_refusal(self, refusal: Refusal) -> None:
+        tell_refusal(self, refusal)
+
     def show_widget(self, widget: QWidget) -> None:
         pages = self._pages.items()
         self.go_to(next((topic for topic, page in pages if page.isAncestorOf(widget)), None))
@@ -153,8 +156,7 @@ class Workspace(QSplitter):
 
     def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
         """With no topic, the page in view is kept if it can show the references."""
-        self._turning.finish()
-        self.context.flush()
+        self.context.flushing.emit()
         if topic is None and refs and not self.page.can_reveal(refs):
             topic = catalog.topic_of_ref(refs[0])
         if topic in self.topics:
@@ -165,25 +167,10 @@ class Workspace(QSplitter):
         following = self.topics[place + 1 : place + 2]
         self.next.setHidden(not following)
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
-        start = self._turning.start if self._pages else self._turning.start_soon
-        start(self._making(self.topic), lambda page: self._show(page, refs))
-
-    def _making(self, topic: Topic) -> Pausing[Page]:
-        """Building a page, styling it and filling it each take a good part of a moment."""
-        if topic not in self._pages:
-            yield
-            page = catalog.make_page(topic, self.context)
-            yield
-            self._stack.addWidget(page)
-            yield
-            yield from page.build_more()
-            self._pages[topic] = page
-            yield
-            page.catch_up()
-            yield
-        return self._pages[topic]
-
-    def _show(self, page: Page, refs: Sequence[str]) -> None:
-        self._stack.setCurrentWidget(page)
+        if self.topic not in self._pages:
+            self._pages[self.topic] = catalog.make_page(self.topic, self.context)
+            self._stack.addWidget(self.page)
+        self.page.catch_up()
+        self._stack.setCurrentWidget(self.page)
         if refs:
-            page.reveal(refs)
+            self.page.reveal(refs)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
+from workbench.gui.edit_worker import Change, follow
 from workbench.gui.widgets.basic import (
     Item,
     Text,
@@ -34,6 +35,7 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self._width = width
         self._act: Callable[[], object] = lambda: None
+        self._is_waiting = False
         self._needed: list[QLineEdit | TextBox] = []
         self.form = Form(130)
         self.error = Text(role="error").selectable()
@@ -89,7 +91,10 @@ class FormDialog(QDialog):
         return editor
 
     def ask(self, act: Callable[[], object]) -> None:
-        """Open. `act` runs on confirming, and the dialog closes unless it is refused."""
+        """Open. `act` runs on confirming, and the dialog closes unless it is refused.
+
+        If `act` queues a change it must return that, so that the dialog waits for it.
+        """
         self._act = act
         self.setMinimumWidth(self._width)
         height, room = (
@@ -103,7 +108,13 @@ class FormDialog(QDialog):
         empty = [editor for editor in self._needed if not editor.text() and editor.isVisible()]
         (empty[0] if empty else self.confirm).setFocus()
 
+    def reject(self) -> None:
+        if not self._is_waiting:  # A queued change cannot be called off.
+            super().reject()
+
     def _submit(self) -> None:
+        if self._is_waiting:
+            return
         empty = [e for e in self._needed if not e.text().strip() and e.isVisibleTo(self)]
         for editor in self._needed:
             restyle(editor, "invalid", editor in empty)
@@ -111,15 +122,23 @@ class FormDialog(QDialog):
             self.error.show_text(f"‘{empty[0].accessibleName()}’ cannot be left empty.")
             empty[0].setFocus()
             return
-        try:
-            self._act()
-        except Refusal as refusal:
-            from workbench.gui.widgets.values import explain  # Too heavy for the start page.
+        follow(self, self._start, self._done, self._refused)
 
-            self.error.show_text(explain(refusal))
-        else:
-            if self.isVisible():
-                self.accept()
+    def _start(self) -> object:
+        result = self._act()
+        self._is_waiting = isinstance(result, Change)
+        return result
+
+    def _done(self, _result: object) -> None:
+        self._is_waiting = False
+        if self.isVisible():
+            self.accept()
+
+    def _refused(self, refusal: Refusal) -> None:
+        from workbench.gui.widgets.values import explain  # Too heavy for the start page.
+
+        self._is_waiting = False
+        self.error.show_text(explain(refusal))
 
 
 def tell(parent: QWidget, title: str, message: str) -> FormDialog:
@@ -131,7 +150,8 @@ def tell(parent: QWidget, title: str, message: str) -> FormDialog:
 
 def attempt(parent: QWidget, act: Callable[[], object]) -> None:
     """Do something that has no form of its own, and say why if it is refused."""
-    try:
-        act()
-    except Refusal as refusal:
-        tell(parent, "That could not be done", str(refusal))
+    follow(parent, act, None, lambda refusal: tell_refusal(parent, refusal))
+
+
+def tell_refusal(parent: QWidget, refusal: Refusal) -> None:
+    tell(parent, "That could not be done", str(refusal))

@@ -203,7 +203,7 @@ def preview_import(parent: QWidget, context: Context, plan: ImportPlan, request:
             store_files(session, plan, progress)
 
     dialog.accepted.connect(
-        lambda: run_task(parent, "Importing", store, lambda _: commit_import(session, plan))
+        lambda: run_task(parent, "Importing", store, lambda _: context.change(commit_import, plan))
     )
     dialog.rejected.connect(plan.reading.close)
     dialog.ask(lambda: describe_loose_runs(session, plan, described()))

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.basic import Text, column, named
 from workbench.methods.registry import METHODS
 
@@ -22,10 +23,10 @@ def choose_methods(parent: QWidget, context: Context) -> None:
         dialog.include(column(box, summary, gap=0))
         boxes[method.topic.value] = box
 
-    def save() -> None:
+    def save() -> Change:
         changes = {
             (name, "enabled"): box.isChecked() for name, box in boxes.items() if box.isEnabled()
         }
-        context.edit("Choose methods", changes)
+        return context.edit("Choose methods", changes)
 
     dialog.ask(save)

@@ -24,8 +24,8 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
 from workbench.gui.dialogs.files import FolderPicker, ask_pack, ask_paths
 from workbench.gui.dialogs.form import FormDialog, tell
+from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.tasks import run_task
-from workbench.gui.unsaved import once_saved
 from workbench.gui.widgets.basic import Banner, button
 from workbench.model.keys import Key
 from workbench.rules.finding import Topic
@@ -94,7 +94,7 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
 
         def started(result: NewRound) -> None:
             if restores:
-                restore_signed_values(old)
+                context.change(restore_signed_values)
             context.round_started.emit(Session.open(result.path), _arrival(result, then))
 
         run_task(

@@ -35,9 +35,7 @@ def confirm_risk(parent: QWidget, context: Context, step_ids: list[str]) -> None
     risk = dialog.choice("Risk class", [(keep, None), *((risk.label, risk) for risk in Risk)])
     by, reason = who_and_why(dialog, context, "Agreed by")
     dialog.ask(
-        lambda: rulings.confirm_risk(
-            context.session, step_ids, risk.value, by.text(), reason.text()
-        )
+        lambda: context.change(rulings.confirm_risk, step_ids, risk.value, by.text(), reason.text())
     )
 
 
@@ -52,8 +50,8 @@ def rule_on_typed_text(parent: QWidget, context: Context, step_ids: list[str]) -
     )
     by, reason = who_and_why(dialog, context)
     dialog.ask(
-        lambda: rulings.rule_on_typed_text(
-            context.session, step_ids, answer.value, by.text(), reason.text()
+        lambda: context.change(
+            rulings.rule_on_typed_text, step_ids, answer.value, by.text(), reason.text()
         )
     )
 
@@ -81,7 +79,7 @@ def assign_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> N
         parent, f"Assign {count(len(trials), 'run')} to a case", listing(_ids(trials), 8), "Assign"
     )
     name, kind = case_fields(dialog, context, needed=True)
-    dialog.ask(lambda: rulings.assign_runs(context.session, _ids(trials), name.text(), kind.value))
+    dialog.ask(lambda: context.change(rulings.assign_runs, _ids(trials), name.text(), kind.value))
 
 
 def record_check(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
@@ -98,8 +96,8 @@ def record_check(parent: QWidget, context: Context, trials: Sequence[Trial]) -> 
     dialog.confirm.setEnabled(False)
     found.currentIndexChanged.connect(lambda: dialog.confirm.setEnabled(found.value is not None))
     dialog.ask(
-        lambda: rulings.record_checks(
-            context.session,
+        lambda: context.change(
+            rulings.record_checks,
             _ids(trials),
             found.value,
             by.text(),
@@ -120,8 +118,8 @@ def exclude_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> 
     by, reason = who_and_why(dialog, context)
     rig = dialog.check("The test rig failed, not the workflow")
     dialog.ask(
-        lambda: rulings.exclude_runs(
-            context.session, _ids(trials), by.text(), reason.text(), rig.isChecked()
+        lambda: context.change(
+            rulings.exclude_runs, _ids(trials), by.text(), reason.text(), rig.isChecked()
         )
     )
 
@@ -131,7 +129,7 @@ def flag_before_fault(parent: QWidget, context: Context, trials: Sequence[Trial]
     dialog = FormDialog(parent, "Halted before the fault was injected", intro, "Flag")
     by, reason = who_and_why(dialog, context)
     dialog.ask(
-        lambda: rulings.flag_before_fault(context.session, _ids(trials), by.text(), reason.text())
+        lambda: context.change(rulings.flag_before_fault, _ids(trials), by.text(), reason.text())
     )
 
 
@@ -144,8 +142,8 @@ def waive_faults(parent: QWidget, context: Context, class_ids: list[str]) -> Non
     by, reason = who_and_why(dialog, context)
     impossible = dialog.check("This fault cannot occur here")
     dialog.ask(
-        lambda: rulings.waive_faults(
-            context.session, class_ids, by.text(), reason.text(), impossible.isChecked()
+        lambda: context.change(
+            rulings.waive_faults, class_ids, by.text(), reason.text(), impossible.isChecked()
         )
     )
 
@@ -157,8 +155,12 @@ def add_fault_class(parent: QWidget, context: Context) -> None:
     accepts = dialog.choice("Accepts", ((item.label, item) for item in Accepts))
     required = dialog.check("Required for a go", checked=True)
     dialog.ask(
-        lambda: rulings.add_fault_class(
-            context.session, name.text(), accepts.value, description.text(), required.isChecked()
+        lambda: context.change(
+            rulings.add_fault_class,
+            name.text(),
+            accepts.value,
+            description.text(),
+            required.isChecked(),
         )
     )
 
@@ -167,7 +169,7 @@ def set_aside(parent: QWidget, context: Context, problem_ids: list[str]) -> None
     intro = "Its result stays unknown, so this becomes a condition that the customer must accept."
     dialog = FormDialog(parent, f"Set aside {listing(problem_ids)}", intro, "Set aside")
     by, reason = who_and_why(dialog, context)
-    dialog.ask(lambda: rulings.set_aside(context.session, problem_ids, by.text(), reason.text()))
+    dialog.ask(lambda: context.change(rulings.set_aside, problem_ids, by.text(), reason.text()))
 
 
 def freeze_plan(parent: QWidget, context: Context) -> None:
@@ -178,5 +180,5 @@ def freeze_plan(parent: QWidget, context: Context) -> None:
         "change as an amendment. Freezing cannot be undone."
     )
     FormDialog(parent, "Freeze the plan", intro, "Freeze").ask(
-        lambda: rulings.freeze_plan(context.session)
+        lambda: context.change(rulings.freeze_plan)
     )

@@ -40,7 +40,13 @@ class TrialViewer(QDialog):
             [
                 TableColumn("Step", self._step_cell, 2.6),
                 TableColumn("Result", lambda item: _result_cell(item[1]), 2.9),
-                TableColumn("Time", lambda item: words.seconds(item[1].seconds), 0.9, numeric=True),
+                TableColumn(
+                    "Time",
+                    lambda item: words.seconds(item[1].seconds),
+                    0.9,
+                    numeric=True,
+                    sort_key=lambda item: item[1].seconds,
+                ),
             ],
             lambda item: str(item[0]),
             empty="This tool reports no steps.",

@@ -4,11 +4,11 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.campaign.tab import CampaignTabs
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
-from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Banner, button, scrolling
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.tiles import TileRow
@@ -43,21 +43,21 @@ def edit_case(page: Page, case: Case | None) -> None:
         )
         kind.setEnabled(not case.from_evidence)
 
-    def save() -> None:
+    def save() -> Change:
         case_id = name.text().strip()
         if case is None and case_id in context.sprint.case_by_id:
             raise Refusal(f"There is a case {case_id} already.")
         stated = {"description": description.text().strip()}
         if kind.isEnabled():
             stated["fault_class"], stated["expected"] = kind.value
-        context.edit("Edit a case", {("cases", case_id): stated})
+        return context.edit("Edit a case", {("cases", case_id): stated})
 
     dialog.ask(save)
 
 
 def add_case_actions(page: Page, grid: CaseGrid) -> None:
-    def remove(cases: list[Case]) -> None:
-        page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases})
+    def remove(cases: list[Case]) -> Change:
+        return page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases})
 
     grid.add_action("Add a case…", lambda _: edit_case(page, None), lambda _: True)
     grid.add_action("Edit…", lambda rows: edit_case(page, rows[0]), lambda rows: len(rows) == 1)
@@ -86,16 +86,12 @@ class CasesPage(Page):
             context, "Runs", "No runs yet. Drop a run or campaign folder on this window."
         )
         self.add_tab("All runs", self.runs)
-
-    def build_more(self) -> Pausing[None]:
-        context, self._latency = self.context, ChartView()
+        self._latency = ChartView()
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
         self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
         self.campaign = None
         if not context.read_only:
-            yield
             self.campaign = CampaignTabs(self)
-            yield
             self.campaign.add_plan_tab()
 
     def _draw_latency(self) -> None:

@@ -14,7 +14,6 @@ from workbench.decision.comparison import since_earlier_round
 from workbench.document.blocks import Block, Callout, Paragraph
 from workbench.document.tone import Tone
 from workbench.gui.context import ProjectContext
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.dialogs.rounds import choose_other, new_round
 from workbench.gui.pages.page import Page
 from workbench.gui.review import ReviewContext
@@ -46,7 +45,7 @@ class ComparePage(Page):
         self.banner = Banner("strong")
         self._restore = self.action(
             "Put the signed values back",
-            lambda: attempt(self, lambda: restore_signed_values(context.session)),
+            lambda: context.change(restore_signed_values),
         )
         start = button("Start a new round…", lambda: new_round(self, context), primary=True)
         self._offers = holding(row(start, self._restore, None))

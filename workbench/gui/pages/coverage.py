@@ -7,6 +7,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.working_files import save_output
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import Banner, Text, scrolling
@@ -159,11 +160,11 @@ class CoveragePage(Page):
                 "reconciliation": reconciliation.text().strip(),
             }
 
-        def save() -> None:
+        def save() -> Change:
             """Only what was changed, so that each step keeps whatever else was said of it."""
             new = {name: value for name, value in stated().items() if value != at_first[name]}
             changes = {("steps", s.id, name): value for s in steps for name, value in new.items()}
-            self.context.edit("State coverage", changes)
+            return self.context.edit("State coverage", changes)
 
         at_first = stated()
         dialog.ask(save)

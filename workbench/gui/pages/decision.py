@@ -4,15 +4,16 @@ from functools import partial
 
 from workbench.actions import sign_off
 from workbench.base import clock
+from workbench.base.errors import Refusal
 from workbench.base.formatting import count, day, moment
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
 from workbench.document.blocks import Block, Bullets, Callout, Cell
 from workbench.document.tone import Tone
-from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
-from workbench.gui.slices import Pausing
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
@@ -59,7 +60,7 @@ class DecisionPage(Page):
         self._sign = self.action("Sign off…", self._sign_off, primary=True)
         self._withdraw = self.action(
             "Withdraw",
-            lambda: attempt(self, lambda: sign_off.withdraw_sign_off(context.session)),
+            lambda: context.change(sign_off.withdraw_sign_off),
         )
         self.banner.line.addWidget(self._withdraw)
         self.banner.line.addWidget(self._sign)
@@ -89,12 +90,8 @@ class DecisionPage(Page):
         self.add_tab(
             "Basis", scrolling(self._differences, self.tiles, findings, self._basis, gap=6)
         )
-
-    def build_more(self) -> Pausing[None]:
         self.add_tab("Boundary and limits", scrolling(self._text_form()))
-        yield
         self._build_conditions()
-        yield
         self._build_acceptance()
 
     def _text_form(self) -> Form:
@@ -215,10 +212,12 @@ class DecisionPage(Page):
         owner = dialog.line("Owner", conditions[0].owner)
         due = dialog.line("By", date=True)
 
-        def save() -> None:
+        def save() -> Change:
+            if not all(each in conditions_of(self.context.assessment) for each in conditions):
+                raise Refusal("These conditions have changed. Cancel, and choose them again.")
             stated = {"owner": owner.text().strip(), "due": to_date(due.text())}
             changes = {(*c.key, name): value for c in conditions for name, value in stated.items()}
-            self.context.edit("Give conditions an owner", changes)
+            return self.context.edit("Give conditions an owner", changes)
 
         dialog.ask(save)
 
@@ -250,8 +249,8 @@ class DecisionPage(Page):
         choice.currentIndexChanged.connect(warn)
         warn()
         dialog.ask(
-            lambda: sign_off.sign_off(
-                session,
+            lambda: self.context.change(
+                sign_off.sign_off,
                 name.text(),
                 role.text(),
                 choice.value,
@@ -283,8 +282,12 @@ class DecisionPage(Page):
         name, role = dialog.line("Name"), dialog.line("Role")
         when = dialog.line("Date", clock.today().isoformat(), date=True)
         dialog.ask(
-            lambda: sign_off.record_acceptance(
-                session, name.text(), role.text(), to_date(when.text()), report.value
+            lambda: self.context.change(
+                sign_off.record_acceptance,
+                name.text(),
+                role.text(),
+                to_date(when.text()),
+                report.value,
             )
         )
 

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout
 from workbench.base import clock
 from workbench.document.blocks import Paragraph
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
-from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Text, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
@@ -47,8 +47,7 @@ class EconomicsPage(Page):
         self.body.addWidget(self._charts)
         self.body.setSpacing(8)
         self._ranges: dict[str, Text] = {}
-        self._inputs = QGridLayout()
-        self.add_tab("Inputs", scrolling(self._inputs))
+        self.add_tab("Inputs", scrolling(self._input_grid()))
         self._results = BlockView(context)
         results = self.add_tab("Results and break-even", scrolling(self._results))
         self.refresh_in_view(results, self._list_results)
@@ -80,8 +79,8 @@ class EconomicsPage(Page):
             self.tabs.hide()
             self.body.addStretch(1)
 
-    def build_more(self) -> Pausing[None]:
-        grid = self._inputs
+    def _input_grid(self) -> QGridLayout:
+        grid = QGridLayout()
         grid.setHorizontalSpacing(6)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(4, 1)
@@ -105,7 +104,7 @@ class EconomicsPage(Page):
                     field.box.setFixedWidth(width)
                 field.explain_in(self._message_line(grid, name, down + 1))
                 grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
-            yield
+        return grid
 
     def _message_line(self, grid: QGridLayout, name: str, down: int) -> QGridLayout:
         """Under each row, as wide as the row: a narrow field has no room for a sentence."""
@@ -124,13 +123,13 @@ class EconomicsPage(Page):
         source = dialog.line("Source", hint="Who or what the figures came from")
         when = dialog.line("Date", clock.today().isoformat(), date=True)
 
-        def fill() -> None:
+        def fill() -> Change:
             changes: dict[Key, object] = {}
             for name, given in inputs_of(self.context.project.economics).items():
                 if given.value is not None:
                     changes["economics", name, "source"] = given.source or source.text().strip()
                     changes["economics", name, "date"] = given.date or to_date(when.text())
-            self.context.edit("Attribute inputs", changes)
+            return self.context.edit("Attribute inputs", changes)
 
         dialog.ask(fill)
 

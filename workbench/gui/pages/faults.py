@@ -4,6 +4,7 @@ from workbench.base.formatting import count, listing
 from workbench.document.blocks import Cell, Tile
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.cases import add_case_actions
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine
@@ -94,9 +95,9 @@ class FaultsPage(Page):
         if ids := [trial.id for row in rows for trial in row.trials]:
             self.reveal(refs("run", ids))
 
-    def _withdraw(self, rows: list[FaultRow]) -> None:
+    def _withdraw(self, rows: list[FaultRow]) -> Change:
         changes = {("waivers", class_id): Remove for class_id in _ids(rows)}
-        self.context.edit("Withdraw a waiver", changes)
+        return self.context.edit("Withdraw a waiver", changes)
 
     def refresh(self) -> None:
         sprint = self.context.sprint

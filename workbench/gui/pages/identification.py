@@ -82,7 +82,7 @@ class IdentificationPage(Page):
         )
         self.bundles.add_action(
             "Qualify this bundle",
-            lambda rows: choose_bundle(context.session, rows[0].bundle.contract),
+            lambda rows: context.change(choose_bundle, rows[0].bundle.contract),
             lambda rows: len(rows) == 1 and rows[0] is not context.sprint.binding.chosen,
         )
         self.problems = self.tables["problem"] = RowTable[Problem](
@@ -108,7 +108,13 @@ class IdentificationPage(Page):
                 TableColumn("Source", lambda item: listing(item[1].sources), 3),
                 TableColumn("When", lambda item: moment(item[1].at), 2),
                 TableColumn("By", lambda item: item[1].by, 2),
-                TableColumn("Files", lambda item: f"{item[1].files:,}", 0.8, numeric=True),
+                TableColumn(
+                    "Files",
+                    lambda item: f"{item[1].files:,}",
+                    0.8,
+                    numeric=True,
+                    sort_key=lambda item: item[1].files,
+                ),
             ],
             lambda item: str(item[0]),
             empty="Nothing has been imported.",

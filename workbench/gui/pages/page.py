@@ -7,7 +7,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QTabWidget, QWidget
 
 from workbench.gui.context import Context
-from workbench.gui.slices import Pausing
 from workbench.gui.widgets.basic import Item, Text, add, button, column, holding, row
 from workbench.gui.widgets.table.row_table import RowTable
 
@@ -38,10 +37,6 @@ class Page(QWidget):
 
     def build(self) -> None:
         raise NotImplementedError
-
-    def build_more(self) -> Pausing[None]:
-        """The rest of a page that has too many parts to build at once."""
-        yield
 
     def arrange(self) -> None:
         self.body.addWidget(self.tabs, 1)

@@ -39,8 +39,15 @@ class RunTable(RowTable[Trial]):
                 0.65,
                 numeric=True,
                 tip="Model calls",
+                sort_key=lambda t: t.run.model_calls,
             ),
-            TableColumn("Time", lambda t: words.seconds(t.run.latency_s), 0.75, numeric=True),
+            TableColumn(
+                "Time",
+                lambda t: words.seconds(t.run.latency_s),
+                0.75,
+                numeric=True,
+                sort_key=lambda t: t.run.latency_s,
+            ),
         ]
         super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
         self.add_action("View", lambda rows: self._view(rows[0]), edits=False)
@@ -60,7 +67,7 @@ class RunTable(RowTable[Trial]):
         self.add_action("Exclude…", lambda rows: rulings.exclude_runs(self, context, rows))
         self.add_action(
             "Restore",
-            lambda rows: restore_runs(context.session, [t.id for t in rows]),
+            lambda rows: context.change(restore_runs, [t.id for t in rows]),
             lambda rows: any(t.statement.exclusion or t.statement.before_fault for t in rows),
         )
         self.activated.connect(self._view)

@@ -1,5 +1,6 @@
 """The report's blocks, drawn in the window."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -74,7 +75,13 @@ class BlockView(QWidget):
 
     def _table(self, block: blocks.Table, title: str) -> Item:
         def col(place: int, given: blocks.Column) -> TableColumn[_Row]:
-            return TableColumn(given.title, lambda item: item[1][place], given.width, given.numeric)
+            return TableColumn(
+                given.title,
+                lambda item: item[1][place],
+                given.width,
+                given.numeric,
+                sort_key=(lambda item: _first_number(item[1][place])) if given.numeric else None,
+            )
 
         two_lines = any(cell(value).detail for line in block.rows for value in line)
         table = RowTable(
@@ -87,6 +94,12 @@ class BlockView(QWidget):
         )
         table.present(list(enumerate(block.rows)))
         return column(table, *([Text(block.note, "small")] if block.note else []), gap=4)
+
+
+def _first_number(value: blocks.Cell | str) -> float | None:
+    """A document's table holds only text, so this is all that there is to sort by."""
+    match = re.search(r"[−-]?\d[\d,]*\.?\d*", cell(value).text)
+    return float(match[0].replace(",", "").replace("−", "-")) if match else None
 
 
 def _fields(block: blocks.Fields) -> Form:

@@ -1,5 +1,7 @@
 """Inputs bound to keys. They save as you type, and explain a wrong value in place."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, get_origin
 
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.gui.context import Context
+from workbench.gui.edit_worker import follow
 from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, column, restyle
@@ -18,6 +21,15 @@ from workbench.model.keys import Key, Remove, slot_at, to_key, value_at
 
 _SAVE_AFTER_MS = 350
 _NEVER_SHOWN = object()
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a value that has no usual form, such as a command, is written and read."""
+
+    write: Callable[[Any], str]
+    read: Callable[[str], Any]
+    is_one_line: bool = True
 
 
 class Field(Holder):
@@ -34,7 +46,8 @@ class Field(Holder):
         editor.setObjectName(".".join(self.slot.key))
         self.setLayout(column(editor, self.error, self.hint, gap=2))
         self.setFocusProxy(editor)
-        context.changed.connect(self.load)
+        self._queued = 0
+        context.changed.connect(self._refresh)
 
     @property
     def stored(self) -> Any:
@@ -43,16 +56,28 @@ class Field(Holder):
     def load(self) -> None:
         raise NotImplementedError
 
+    def _refresh(self) -> None:
+        if not self._queued:
+            self.load()
+
     def save(self, value: Any, typing: bool = False) -> None:
-        try:
-            self.context.edit(self.label, {self.slot.key: value}, typing=typing)
-        except Refusal as refusal:
-            self.complain(values.explain(refusal))
-        except Exception:
-            self.complain(values.UNFORESEEN)
-            raise
-        else:
-            self.complain("")
+        def answered(why_not: str) -> None:
+            self._queued -= 1
+            if not self._queued:
+                self._show_outcome(why_not)
+
+        self._queued += 1
+        follow(
+            self,
+            lambda: self.context.edit(self.label, {self.slot.key: value}, typing=typing),
+            lambda _: answered(""),
+            lambda refusal: answered(values.explain(refusal)),
+        )
+
+    def _show_outcome(self, why_not: str) -> None:
+        """The last value sent is saved, or else refused for this reason."""
+        self.complain(why_not)
+        self.load()
 
     def explain_in(self, layout: QLayout) -> None:
         """Show a wrong value's explanation there, for a field too narrow to hold it."""
@@ -80,21 +105,24 @@ class TypedField(Field):
         percent: bool = False,
         placeholder: str = "",
         live: bool = False,
+        notation: Notation | None = None,
     ) -> None:
         """Text saves as it is typed. A number does so only if `live`: on its way to 60, a
         target passes through 6, and that must not go on record as a change of plan.
         """
         kind = slot_at(to_key(key)).type
         self.box: QLineEdit | TextBox
-        if lines > 1 or get_origin(kind) is tuple:
+        is_tall = not notation.is_one_line if notation else lines > 1 or get_origin(kind) is tuple
+        if is_tall:
             self.box = TextBox(lines)
         else:
             self.box = DateEdit() if kind is date else QLineEdit(maxLength=2**24)
         super().__init__(context, key, label, self.box)
         self._percent = percent
-        self._live = live or kind is str or isinstance(self.box, TextBox)
+        self._notation = notation
+        self._live = not notation and (live or kind is str or is_tall)
         self._shown: Any = _NEVER_SHOWN
-        self._unsaved = False
+        self._is_unsent = False
         self._timer = QTimer(self, singleShot=True, interval=_SAVE_AFTER_MS)
         self._timer.timeout.connect(self._save_while_typing)
         if placeholder and not context.read_only:
@@ -121,36 +149,58 @@ class TypedField(Field):
         self.box.setPlaceholderText(value or ("" if self.context.read_only else hint))
         restyle(self.box, "prefilled", bool(value))
 
+    def _read(self) -> Any:
+        if self._notation:
+            return self._notation.read(self.box.text())
+        return values.from_text(self.slot, self.box.text(), self._percent)
+
+    def _write(self, value: Any) -> str:
+        if self._notation:
+            return self._notation.write(value) if value else ""
+        return values.to_text(value, self._percent)
+
     def load(self) -> None:
-        """What the user typed stays, right or wrong, until the stored value itself changes."""
-        stored = self.stored
+        """Typing is never overwritten. A wrong value stays until the stored one changes."""
+        stored, is_wrong = self.stored, bool(self.error.text())
         if stored == self._shown:
             return
         self._shown = stored
+        if self._is_unsent and not is_wrong:
+            return
         if not (self.box.hasFocus() and self._says(stored)):
-            self.box.setText(values.to_text(stored, self._percent))
+            self.box.setText(self._write(stored))
             if isinstance(self.box, QLineEdit):
                 self.box.setCursorPosition(0)
-            self._unsaved = False
-            self._timer.stop()
-            self.complain("")
+        self._is_unsent = False
+        self._timer.stop()
+        self.complain("")
+
+    def _show_outcome(self, why_not: str) -> None:
+        if why_not:
+            self._is_unsent = True
+            self.complain(why_not)
+        if self._is_unsent:
+            self._shown = self.stored
+        else:
+            self._shown = _NEVER_SHOWN  # So that an emptied field shows its default again.
+            self.load()
 
     def _says(self, stored: Any) -> bool:
         try:
-            typed = values.from_text(self.slot, self.box.text(), self._percent)
+            typed = self._read()
         except Refusal:
             return False
         return bool(typed == stored or (typed is Remove and stored is None))
 
     def _typed(self) -> None:
-        self._unsaved = True
+        self._is_unsent = True
         if self._live:
             self._timer.start()
 
     def _save_while_typing(self) -> None:
         """Half a date is not yet wrong, and an emptied number is not yet its default."""
         try:
-            value = values.from_text(self.slot, self.box.text(), self._percent)
+            value = self._read()
         except Refusal:
             return
         if value is not Remove or self.slot.optional:
@@ -158,16 +208,15 @@ class TypedField(Field):
 
     def commit(self) -> None:
         self._timer.stop()
-        if not self._unsaved or self.context.read_only:
+        if not self._is_unsent or self.context.read_only:
             return
         try:
-            self.save(values.from_text(self.slot, self.box.text(), self._percent), typing=True)
+            value = self._read()
         except Refusal as refusal:
             self.complain(str(refusal))
-        self._unsaved = not self.error.isHidden()
-        if not (self._unsaved or self.box.text().strip()) and self.stored:
-            self._shown = _NEVER_SHOWN  # Emptied, so the default is back and should show.
-            self.load()
+        else:
+            self._is_unsent = False
+            self.save(value, typing=True)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
@@ -186,15 +235,11 @@ class ChoiceField(Field):
         options = [(item.label, item) for item in values.choices_of(self.slot)]
         self.choice.set_options([(blank, None)] * self.slot.optional + options)
         self.choice.setEnabled(not context.read_only)
-        self.choice.activated.connect(self._chosen)
+        self.choice.activated.connect(lambda: self.save(self.choice.value))
         self.load()
 
     def load(self) -> None:
         self.choice.choose(self.stored)
-
-    def _chosen(self) -> None:
-        self.save(self.choice.value)
-        self.load()
 
 
 class CheckField(Field):
@@ -203,12 +248,8 @@ class CheckField(Field):
         super().__init__(context, key, label, self.box)
         self.label_beside = ""  # The box has its own.
         self.box.setEnabled(not context.read_only)
-        self.box.clicked.connect(self._clicked)
+        self.box.clicked.connect(lambda: self.save(self.box.isChecked()))
         self.load()
 
     def load(self) -> None:
         self.box.setChecked(bool(self.stored))
-
-    def _clicked(self) -> None:
-        self.save(self.box.isChecked())
-        self.load()

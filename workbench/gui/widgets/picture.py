@@ -70,6 +70,10 @@ class Picture(Text):
         self._decoding = DebouncedTask(self)
         self._decoding.succeeded.connect(self._show)
 
+    @property
+    def is_busy(self) -> bool:
+        return self._decoding.is_busy
+
     def present(self, content: bytes | None, otherwise: str) -> None:
         self.update()
         if content and content == self._content:

@@ -13,7 +13,6 @@ from workbench.base.formatting import Labelled
 from workbench.model.keys import InvalidValue, Remove, Slot
 
 _DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y")
-UNFORESEEN = "An unexpected error kept this from being saved."
 _YES = ("yes", "y", "true", "1", "x")
 _NO = ("no", "n", "false", "0")
 

@@ -8,6 +8,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.rulings import who_and_why
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.method.method_page import MethodPage
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import scrolling
@@ -180,10 +181,10 @@ class IndexPage(MethodPage[Scorecard]):
     ) -> None:
         by, reason = who_and_why(dialog, self.context)
 
-        def save() -> None:
+        def save() -> Change:
             ruling = {"by": by.text(), "reason": reason.text()}
             changes = {("index", section, key): ruling | extra for key, extra in entries().items()}
-            self.context.edit(dialog.windowTitle(), changes)
+            return self.context.edit(dialog.windowTitle(), changes)
 
         dialog.ask(save)
 

@@ -1,26 +1,15 @@
 """Bound inputs for commands and for lists of names with values."""
 
 import shlex
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection
 
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
-from workbench.gui.widgets.fields import CheckField, ChoiceField, Field, TypedField
+from workbench.gui.widgets.fields import CheckField, ChoiceField, Field, Notation, TypedField
 from workbench.gui.widgets.form import Form
-from workbench.gui.widgets.inputs import TextBox
 from workbench.model.keys import Key
-
-
-@dataclass(frozen=True)
-class Notation:
-    write: Callable[[Any], str]
-    read: Callable[[str], Any]
-    is_one_line: bool = True
 
 
 def _read_command(text: str) -> tuple[str, ...]:
@@ -59,44 +48,6 @@ PAIRS = Notation(
     is_one_line=False,
 )
 CODES = Notation(lambda codes: ", ".join(map(str, codes)), _read_codes)
-
-
-class NotedField(Field):
-    """Saved on leaving it, since half a command is not worth keeping."""
-
-    def __init__(
-        self, context: Context, key: Key, label: str, notation: Notation, placeholder: str
-    ) -> None:
-        self.box: QLineEdit | TextBox = QLineEdit() if notation.is_one_line else TextBox(1)
-        super().__init__(context, key, label, self.box)
-        self._notation = notation
-        self._shown = ""
-        self.box.setPlaceholderText(placeholder)
-        self.box.setReadOnly(bool(context.read_only))
-        self.box.installEventFilter(self)
-        context.flushing.connect(self.commit)
-        self.load()
-
-    def load(self) -> None:
-        text = self._notation.write(self.stored) if self.stored else ""
-        if text != self._shown:
-            self._shown = text
-            self.box.setText(text)
-            self.complain("")
-
-    def commit(self) -> None:
-        if self.box.text() == self._shown:
-            self.complain("")
-            return
-        try:
-            self.save(self._notation.read(self.box.text()))
-        except Refusal as refusal:
-            self.complain(str(refusal))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusOut:
-            self.commit()
-        return False
 
 
 class SettingsForm(Form):
@@ -146,7 +97,10 @@ class SettingsForm(Form):
         hint: str = "",
         only: Collection[object] = (),
     ) -> None:
-        self.put(NotedField(self.context, self._key(name), label, notation, example), hint, only)
+        field = TypedField(
+            self.context, self._key(name), label, placeholder=example, notation=notation
+        )
+        self.put(field, hint, only)
 
     def chosen(self, name: str, label: str, blank: str = "", only: Collection[object] = ()) -> None:
         self.put(ChoiceField(self.context, self._key(name), label, blank), "", only)

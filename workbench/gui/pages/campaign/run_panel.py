@@ -134,17 +134,32 @@ class WorkPanel(QWidget):
             self._steps = enumerate(work.steps())
         except Refusal as refusal:
             self._fail(str(refusal))
+        self._refresh()
         self._advance()
 
     def _advance(self) -> None:
-        work, self.step = self._work, None
+        """Asking for a step may change the project, so the worker asks."""
+        steps = self._steps
+        if self._is_stopping:
+            self._take((0, None))
+        else:
+            change = self.context.change(lambda _: next(steps, (0, None)))
+            change.then(self, self._take, self._give_up)
+
+    def _give_up(self, refusal: Refusal) -> None:
+        self._note(refusal)
+        self._take((0, None))
+
+    def _note(self, refusal: Refusal) -> None:
+        self._is_stopping = True
+        if self._work:
+            self._work.problems.append(str(refusal))
+
+    def _take(self, numbered: tuple[int, WorkStep | None]) -> None:
+        work, (done, step) = self._work, numbered
         if work is None:
             return
-        try:
-            if not (self._is_stopping or self.context.read_only):
-                done, self.step = next(self._steps, (0, None))
-        except Refusal as refusal:
-            work.problems.append(str(refusal))
+        self.step = None if self._is_stopping else step
         if self.step:
             self._progress.show_progress(self.step.label, done, work.total)
             self._task = Task(self._perform)
@@ -152,7 +167,7 @@ class WorkPanel(QWidget):
             self._task.ended.connect(self._ended)
             self._task.start()
         else:
-            self._work = self._task = None
+            self._work = None
             self._show_problems(work.problems)
             self.context.changed.emit()  # What waits to be imported is no edit, yet it is shown.
         self._refresh()
@@ -171,17 +186,21 @@ class WorkPanel(QWidget):
 
     def _record(self) -> None:
         """Also when the project is being closed, so that a trial that has ended is in it."""
-        if self._is_performed and self.step and self._work:
+        step = self.step
+        if step and self._is_performed:
             self._is_performed = False
-            try:
-                self._last = self.step.record() or self._last
-            except Refusal as refusal:
-                self._work.problems.append(str(refusal))
-                self._is_stopping = True
+            self.context.change(lambda _: step.record()).then(self, self._recorded, self._note)
+
+    def _recorded(self, line: str) -> None:
+        self._last = line or self._last
 
     def _ended(self) -> None:
+        self._task = None
+        if self.context.read_only:  # The project was closed meanwhile.
+            return
         self._record()
-        self._advance()
+        # The next step waits to hear whether this one could be recorded.
+        self.context.change(lambda _: None).then(self, lambda _: self._advance())
 
     def _fail(self, message: str) -> None:
         self._problems.show_text("\n".join(filter(None, (self._problems.text(), message))))

@@ -11,6 +11,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.campaign.fields import CODES, COMMAND, PAIRS, SettingsForm
 from workbench.gui.pages.campaign.run_panel import WorkPanel
 from workbench.gui.pages.page import Page
@@ -64,11 +65,12 @@ def _check_form(context: Context, key: Key) -> SettingsForm:
     return form
 
 
-def _plan_case(page: Page, case: Case) -> None:
+def _plan_case(page: Page, case: Case) -> Change | None:
     context, key = page.context, (*_CAMPAIGN, "cases", case.id)
     campaign = context.project.running.campaign
     if case.id not in campaign.cases:
-        context.edit("Plan a case", {key: CasePlan()})
+        change = context.edit("Plan a case", {key: CasePlan()})
+        return change.then(page, lambda _: _plan_case(page, case))
     form = SettingsForm(context, key)
     form.noted(PAIRS, "parameters", "Parameters", "invoice = INV-{{trial_id}}, one a line")
     form.noted(COMMAND, "reset", "Reset command", _AS_CAMPAIGN)
@@ -80,7 +82,7 @@ def _plan_case(page: Page, case: Case) -> None:
     form.ticked("met_before", "The check is met before the run, as for a case that only reads")
     own, own_form = QCheckBox("Use a check of its own"), _check_form(context, (*key, "check"))
     form.add_row("", own)
-    own.setChecked(context.project.running.campaign.cases[case.id].check is not None)
+    own.setChecked(campaign.cases[case.id].check is not None)
     own_form.setHidden(not own.isChecked())
 
     def choose_check(is_own: bool) -> None:
@@ -95,6 +97,7 @@ def _plan_case(page: Page, case: Case) -> None:
     dialog.include(area, 1)
     dialog.finished.connect(context.flush)
     dialog.ask(context.flush)
+    return None
 
 
 class _LiveGrid(CaseGrid):
@@ -151,9 +154,9 @@ class CampaignTabs:
     def _any_planned(self, cases: list[Case]) -> bool:
         return any(c.id in self._page.context.project.running.campaign.cases for c in cases)
 
-    def _unplan(self, cases: list[Case]) -> None:
+    def _unplan(self, cases: list[Case]) -> Change:
         changes = {(*_CAMPAIGN, "cases", case.id): Remove for case in cases}
-        self._page.context.edit("Take out of the plan", changes)
+        return self._page.context.edit("Take out of the plan", changes)
 
     def refresh(self) -> None:
         self.grid.present_cases(self._page.context.sprint.cases)

@@ -116,5 +116,5 @@ class _Collecting(QWidget):
         intro = "Everything is asked again. Earlier results stay, and the newest set is scored."
         dialog = FormDialog(self, "New set of results", intro, "Start the set")
         name = dialog.line("Name", f"{clock.now().astimezone():%Y-%m-%d %H:%M}")
-        session, collector = self._context.session, COLLECTORS[self._method]
-        dialog.ask(lambda: start_new_set(session, collector, name.text()))
+        collector = COLLECTORS[self._method]
+        dialog.ask(lambda: self._context.change(start_new_set, collector, name.text()))

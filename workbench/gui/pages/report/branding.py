@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QColorDialog, QSizePolicy
 from workbench.actions.exporting.logo import set_logo
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_paths
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.widgets.basic import button, holding, row
 from workbench.gui.widgets.fields import ChoiceField, TypedField
 from workbench.gui.widgets.form import Form
@@ -24,7 +23,7 @@ class BrandingForm(Form):
         self._colour = TypedField(context, "branding.colour", "Colour")
         self._remove = button(
             "Remove",
-            lambda: attempt(self, lambda: context.edit("Remove the logo", {"branding.logo": ""})),
+            lambda: context.edit("Remove the logo", {"branding.logo": ""}),
         )
         hint = "Optional: a folder of your own templates"
         self.add(TypedField(context, "branding.firm", "Firm"))
@@ -50,7 +49,7 @@ class BrandingForm(Form):
             self,
             context.preferences,
             "Choose a logo",
-            lambda paths: attempt(self, lambda: set_logo(context.session, paths[0])),
+            lambda paths: context.change(set_logo, paths[0]),
             kinds="Pictures (*.png *.jpg *.jpeg)",
         )
 

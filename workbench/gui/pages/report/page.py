@@ -184,7 +184,7 @@ class ReportPage(Page):
 
         def done(result: tuple[ExportResult, list[str]]) -> None:
             show_exported(self, *result)
-            export.record_export(session, result[0])
+            self.context.change(export.record_export, result[0])
 
         run_task(self, "Exporting", work, done).ended.connect(self.refresh)
 

@@ -34,7 +34,7 @@ class ScrubPage(Page):
     lead = "With no review at all, a pack is safe. Approve only what a reviewer needs to read."
 
     def build(self) -> None:
-        context, session = self.context, self.context.session
+        context = self.context
         self.survey: ScrubSurvey | None = None
         self._to_reveal: Sequence[str] = ()
         self._approved: set[str] = set()
@@ -59,13 +59,15 @@ class ScrubPage(Page):
         )
         self.values.add_action(
             "Approve",
-            lambda rows: review.approve_values(session, [g for g in rows if g.can_be_approved]),
+            lambda rows: self.context.change(
+                review.approve_values, [g for g in rows if g.can_be_approved]
+            ),
             lambda rows: any(group.can_be_approved for group in rows),
             key="A",
         )
         self.values.add_action(
             "Withdraw",
-            lambda rows: review.revoke_values(session, rows),
+            lambda rows: self.context.change(review.revoke_values, rows),
             lambda rows: any(group.key in self._approved for group in rows),
             key="W",
         )
@@ -84,7 +86,6 @@ class ScrubPage(Page):
         self.add_tab("Retention", scrolling(RetentionForm(context)))
 
     def _build_own_text(self) -> None:
-        session = self.context.session
         self.hits = RowTable[TextHit](
             self.context,
             "Found in your text",
@@ -108,13 +109,13 @@ class ScrubPage(Page):
         )
         self.hits.add_action(
             "Release",
-            lambda rows: review.release(session, _found(rows)),
+            lambda rows: self.context.change(review.release, _found(rows)),
             lambda rows: bool(rows) and all(hit.can_be_released for hit in rows),
             key="A",
         )
         self.hits.add_action(
             "Mask again",
-            lambda rows: review.unrelease(session, _found(rows)),
+            lambda rows: self.context.change(review.unrelease, _found(rows)),
             lambda rows: any(hit.released for hit in rows),
             key="W",
         )

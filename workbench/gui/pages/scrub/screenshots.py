@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.actions.review import screenshot_review as review
 from workbench.actions.review.screenshot_review import Proposal, Screenshot
 from workbench.actions.review.scrub_review import ScrubSurvey
+from workbench.actions.session import Session
 from workbench.base.formatting import count, listing
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.dialogs.form import FormDialog, attempt, tell
+from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets.basic import Text, button, column, row
 from workbench.gui.widgets.box_editor import HOW_TO_DRAW, BoxEditor
@@ -54,7 +55,13 @@ class PictureReview(QWidget):
             "Screenshots",
             [
                 TableColumn("First used", _where, 3),
-                TableColumn("Uses", lambda shot: f"{len(shot.uses):,}", 0.8, numeric=True),
+                TableColumn(
+                    "Uses",
+                    lambda shot: f"{len(shot.uses):,}",
+                    0.8,
+                    numeric=True,
+                    sort_key=lambda shot: len(shot.uses),
+                ),
                 TableColumn("Boxes", lambda shot: str(len(self._boxes(shot))), 0.8, numeric=True),
                 TableColumn("In the pack", self._standing, 1.6),
             ],
@@ -62,13 +69,13 @@ class PictureReview(QWidget):
             empty="The evidence has no screenshots.",
             row_height=28,
         )
-        session, table = context.session, self.table
+        table = self.table
         table.add_action(
-            "Approve", lambda rows: review.approve_pictures(session, _hashes(rows)), key="A"
+            "Approve", lambda rows: context.change(review.approve_pictures, _hashes(rows)), key="A"
         )
         table.add_action(
             "Withdraw",
-            lambda rows: review.revoke_pictures(session, _hashes(rows)),
+            lambda rows: context.change(review.revoke_pictures, _hashes(rows)),
             lambda rows: any(self._approved_among(_hashes(rows))),
             key="W",
         )
@@ -152,8 +159,17 @@ class PictureReview(QWidget):
         self._show_current()
 
     def _set_boxes(self, boxes: list[Box]) -> None:
-        if shot := self._current:
-            attempt(self, lambda: review.set_boxes(self._context.session, shot.sha256, boxes))
+        """Only the difference is sent, since a box drawn just before may not be shown yet."""
+        if (shot := self._current) is None:
+            return
+        shown = self.editor.boxes
+
+        def redraw(session: Session) -> None:
+            stored = review.boxes_of(session, shot.sha256)
+            kept = [box for box in stored if box in boxes or box not in shown]
+            review.set_boxes(session, shot.sha256, kept + [b for b in boxes if b not in shown])
+
+        self._context.change(redraw)
 
     def _enlarge(self) -> None:
         dialog, editor = QDialog(self.window()), BoxEditor()
@@ -184,7 +200,7 @@ class PictureReview(QWidget):
                 self, f"Add these boxes to {count(len(similar), 'frame')}", intro, "Add the boxes"
             )
             dialog.accepted.connect(lambda: self.table.narrow_to([shot.sha256, *similar]))
-            dialog.ask(lambda: review.add_boxes(session, similar, self._boxes(shot)))
+            dialog.ask(lambda: self._context.change(review.add_boxes, similar, self._boxes(shot)))
 
         run_task(
             self,
@@ -210,7 +226,11 @@ class PictureReview(QWidget):
             lines = listing((f"‘{line.text}’ ({line.why})" for line in found), 8)
             dialog = FormDialog(self, f"Cover {count(len(found), 'line')}", lines, "Add the boxes")
             dialog.accepted.connect(lambda: self._find_text(shots))  # Recheck the result.
-            dialog.ask(lambda: review.add_boxes(session, [sha256], [line.box for line in found]))
+            dialog.ask(
+                lambda: self._context.change(
+                    review.add_boxes, [sha256], [line.box for line in found]
+                )
+            )
 
         if survey:
             run_task(

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from workbench.gui.context import Context
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets import values
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
-from workbench.model.keys import Key, to_key, value_at
+from workbench.model.keys import Key, Remove, to_key, value_at
 
 Entry = tuple[int, Any]
 
@@ -32,7 +33,6 @@ class ListTable(RowTable[Entry]):
     ) -> None:
         """Each field is its name in the record, its column's title, and a relative width."""
         self.key = to_key(key)
-        self._label = name
         self._fields = fields
         self._blank = blank
         columns = [self._column(*field) for field in fields]
@@ -68,27 +68,33 @@ class ListTable(RowTable[Entry]):
         return tuple(value_at(self.context.project, self.key) or ())
 
     def _load(self) -> None:
-        self.present(list(enumerate(self._entries)))
-
-    def _replace(self, entries: list[Any]) -> None:
-        self.context.edit(self._label, {self.key: entries})
+        shown, entries = tuple(entry for _, entry in self.model.every), self._entries
+        if len(shown) != len(entries) and shown != entries[: len(shown)]:
+            self.forget_place()
+        self.present(list(enumerate(entries)))
 
     def _add(self) -> None:
-        blank, place = self._blank(), len(self._entries)
-        self._replace([*self._entries, blank])
+        """Waits for the new row, so that the very next key is typed into it."""
+        self.context.flush()
+        blank, place = self._blank(), str(len(self._entries))
+        change = self.context.edit(self._name, {(*self.key, place): blank})
+        change.then(self, lambda _: self._open_row(place, blank), self._show_refusal)
+        self.context.flush()
+
+    def _open_row(self, place: str, blank: dict[str, Any]) -> None:
         self.narrow_to(None)
-        self.select([str(place)])
+        self.select([place])
         first_empty = next(n for n, field in enumerate(self._fields) if not blank.get(field[0]))
         index = self.view.currentIndex().siblingAtColumn(first_empty)
         self.view.setFocus()
         self.view.setCurrentIndex(index)
         self.view.edit(index)
 
-    def _remove(self, chosen: list[Entry]) -> None:
-        gone = {place for place, _ in chosen}
+    def _remove(self, chosen: list[Entry]) -> Change:
         self.view.clearSelection()
-        self.drop_draft()  # Its place in the list may now be another row's.
-        self._replace([entry for place, entry in enumerate(self._entries) if place not in gone])
+        self.drop_draft()
+        last_first = sorted((place for place, _ in chosen), reverse=True)
+        return self.context.edit(self._name, {(*self.key, str(n)): Remove for n in last_first})
 
     def paste(self, append: bool = False) -> None:
         """Rows that do not fit are added. A header row may name the columns, in any order."""

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import compress
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
+from workbench.base.progress import Progress
 from workbench.document.blocks import Cell, cell
-from workbench.gui.slices import Pausing, each
 from workbench.gui.widgets.basic import plain_tip
 from workbench.model.keys import Key
 
@@ -18,7 +16,6 @@ R = TypeVar("R")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 _DIGITS = re.compile(r"\d{1,18}")
-_LEADING_NUMBER = re.compile(r"[−-]?\d[\d,]*\.?\d*")
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,14 @@ class TableColumn(Generic[R]):
     filled: bool = False
     """Paint the whole cell in its tone, as in a heat map."""
     tip: str = ""
+    sort_key: Callable[[R], Any] | None = None
+    """What the rows are sorted by, where not by the cell's text. None comes first."""
+
+    def rank(self, row: R) -> Any:
+        if self.sort_key is None:
+            return _natural(cell(self.read(row)).text)
+        value = self.sort_key(row)
+        return (value is not None, value)
 
 
 def _natural(text: str) -> str:
@@ -41,12 +46,9 @@ def _natural(text: str) -> str:
     return _DIGITS.sub(lambda number: "\0" + number[0].zfill(18), text.casefold())
 
 
-def _numeric(text: str) -> float:
-    match = _LEADING_NUMBER.search(text)
-    return float(match[0].replace(",", "").replace("−", "-")) if match else float("-inf")
-
-
 class RowsModel(QAbstractTableModel, Generic[R]):
+    """A cell is read only when it is painted, filtered or sorted."""
+
     def __init__(self, columns: Sequence[TableColumn[R]], identify: Callable[[R], str]) -> None:
         super().__init__()
         self.columns = columns
@@ -64,43 +66,47 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         self._cells: dict[tuple[int, int], Cell] = {}
         # By place in `every`, so that each letter typed need not read the cells again.
         self._texts: dict[int, str] = {}
-        self._sort_keys: dict[int, Any] = {}
 
     def take(self, rows: Sequence[R], columns: Sequence[TableColumn[R]] | None) -> None:
         """They are in view only after `show`."""
         if rows is not self.every or len(rows) != len(self.ids):
             self.every, self.ids = rows, list(map(self.identify, rows))
         self._next_columns = columns or self.columns
-        self._texts, self._sort_keys = {}, {}
+        self._texts = {}
 
-    def arranging(self) -> Pausing[Sequence[int]]:
-        """The places in `every` of the rows to show, filtered and sorted."""
-        places: Sequence[int] = range(len(self.every))
-        if self.only is not None:
-            places = [place for place in places if self.ids[place] in self.only]
-        if self.words:
-            places = list(compress(places, (yield from each(self._has_words, places))))
-        if self._order and self._order[0] < len(self._next_columns):
-            section, descending = self._order
-            yield from each(partial(self._read_sort_key, self._next_columns[section]), places)
-            places = sorted(places, key=self._sort_keys.__getitem__, reverse=descending)
-        return places
+    @property
+    def reads_every_row(self) -> bool:
+        return bool(self.words or self._order)
+
+    def arranging(self) -> Callable[[Progress], Sequence[int]]:
+        """Work for any thread. It gives the places in `every` of the rows to show, in order."""
+        rows, ids, columns, texts = self.every, self.ids, self._next_columns, self._texts
+        only, words, order = self.only, self.words, self._order
+
+        def has_words(place: int) -> bool:
+            if place not in texts:
+                cells = (str(column.read(rows[place])) for column in columns)
+                texts[place] = " ".join(cells).casefold()
+            return all(word in texts[place] for word in words)
+
+        def arrange(progress: Progress) -> Sequence[int]:
+            places: Sequence[int] = range(len(rows))
+            if only is not None:
+                places = [place for place in places if ids[place] in only]
+            if words:
+                places = list(filter(has_words, progress.track("Filtering", places)))
+            if order and order[0] < len(columns):
+                by, descending = columns[order[0]], order[1]
+                ranks = {p: by.rank(rows[p]) for p in progress.track("Sorting", places)}
+                places = sorted(places, key=ranks.__getitem__, reverse=descending)
+            return places
+
+        return arrange
 
     def as_before(self) -> list[int]:
         """The places in `every` of the rows in view, so that they are current meanwhile."""
         place_of = dict(zip(self.ids, range(len(self.ids)), strict=True))
         return [place_of[row_id] for row_id in self.shown_ids if row_id in place_of]
-
-    def _has_words(self, place: int) -> bool:
-        if place not in self._texts:
-            cells = (str(column.read(self.every[place])) for column in self._next_columns)
-            self._texts[place] = " ".join(cells).casefold()
-        return all(map(self._texts[place].__contains__, self.words))
-
-    def _read_sort_key(self, by: TableColumn[R], place: int) -> None:
-        if place not in self._sort_keys:
-            text = cell(by.read(self.every[place])).text
-            self._sort_keys[place] = _numeric(text) if by.numeric else _natural(text)
 
     def show(self, places: Sequence[int]) -> bool:
         """False where the same rows stand in the same places."""
@@ -122,7 +128,6 @@ class RowsModel(QAbstractTableModel, Generic[R]):
 
     def order_by(self, column: int, descending: bool) -> None:
         self._order = (column, descending) if column >= 0 else None
-        self._sort_keys = {}
 
     def cell_at(self, index: Index) -> Cell:
         place = (index.row(), index.column())

@@ -20,11 +20,13 @@ from PySide6.QtWidgets import (
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
+from workbench.base.progress import Progress
 from workbench.document.blocks import cell
 from workbench.document.tone import Tone
 from workbench.gui import theme
-from workbench.gui.context import Context
-from workbench.gui.slices import Slices, each
+from workbench.gui.context import ROWS_MOVED, Context
+from workbench.gui.edit_worker import follow
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Text, button, column, named, row
@@ -35,6 +37,7 @@ from workbench.gui.widgets.table.view import RowsView
 from workbench.model.keys import Key, slot_at
 
 _FEW_ROWS = 20
+_ARRANGED_AT_ONCE = 1000
 
 
 class RowTable(Holder, Generic[R]):
@@ -63,8 +66,8 @@ class RowTable(Holder, Generic[R]):
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
         self.model.editable = not context.read_only
-        self._arranging, self._copying = Slices(self), Slices(self)
-        self._is_committing = False
+        self._arranging = DebouncedTask(self)
+        self._arranging.succeeded.connect(self._show)
         self._delegate = CellDelegate(context, self.model, self._commit)
         self._delegate.closeEditor.connect(self._editor_closed)
         self.view = self._make_view(row_height)
@@ -119,6 +122,7 @@ class RowTable(Holder, Generic[R]):
     ) -> QPushButton:
         """A button that acts on the selected rows, enabled while `when` holds of them.
 
+        A refusal shows under the table, so `act` must return any change that it queues.
         Its `key`, pressed in the table, does the same and moves on to the next row.
         """
         made = button(f"{label} ({key})" if key else label, lambda: self._act(act))
@@ -135,10 +139,10 @@ class RowTable(Holder, Generic[R]):
         self._finish_editing()
         if not self._delegate.draft:
             self.error.show_text("")
-        try:
-            act(self.selected())
-        except Refusal as refusal:
-            self.error.show_text(values.explain(refusal))
+        follow(self, lambda: act(self.selected()), None, self._show_refusal)
+
+    def _show_refusal(self, refusal: Refusal) -> None:
+        self.error.show_text(values.explain(refusal))
 
     def _act_and_advance(self, made: QPushButton) -> None:
         places = self.view.selected_places()
@@ -155,12 +159,16 @@ class RowTable(Holder, Generic[R]):
 
     @property
     def is_busy(self) -> bool:
-        """Many rows are filtered, sorted and copied between the window's other work."""
-        return self._arranging.is_busy or self._copying.is_busy
+        """Many rows are filtered and sorted in the background."""
+        return self._arranging.is_busy
 
-    def _rearrange(self) -> None:
-        self._arranging.start(self.model.arranging(), self._show)
-        if self._arranging.is_busy:
+    def _rearrange(self, *, at_once: bool = False) -> None:
+        model = self.model
+        if at_once or len(model.every) <= _ARRANGED_AT_ONCE or not model.reads_every_row:
+            self._arranging.stop()
+            self._show(model.arranging()(Progress()))
+        else:
+            self._arranging.start(model.arranging())
             self._count.show_text("Working…")
 
     def _show(self, places: Sequence[int]) -> None:
@@ -171,7 +179,7 @@ class RowTable(Holder, Generic[R]):
             if had_focus:
                 self.view.setFocus()
             # The rows moved, and Qt has thrown the open editor away.
-            if key and typed is not None and not self._is_committing:
+            if key and typed is not None:
                 self._delegate.draft = (key, typed)
                 self._resume_editing()
         self._placeholder.show_text(
@@ -210,8 +218,7 @@ class RowTable(Holder, Generic[R]):
     def narrow_to(self, ids: Collection[str] | None) -> None:
         self.model.only = None if ids is None else set(ids)
         self.filter.clear()
-        self._rearrange()
-        self._arranging.finish()
+        self._rearrange(at_once=True)
 
     def selected(self) -> list[R]:
         return [self.model.shown[place] for place in self.view.selected_places()]
@@ -245,6 +252,22 @@ class RowTable(Holder, Generic[R]):
             self._delegate.draft = None
             self.context.unsaved_changed.emit()
 
+    def _keep_draft(self, key: Key, text: str) -> None:
+        self._delegate.draft = (key, text)
+        self.context.unsaved_changed.emit()
+        QTimer.singleShot(0, self, self._resume_editing)
+
+    def forget_place(self) -> None:
+        """For when ids now mean other rows. What was typed is kept, but for no cell."""
+        editor, draft = self._editor, self._delegate.draft
+        typed = typed_in(editor) or (draft[1] if draft else "")
+        if editor:
+            self._delegate.closeEditor.emit(editor)
+        self.view.clearSelection()
+        if typed:
+            self.error.show_text(f"‘{shorten(typed, 200)}’: {ROWS_MOVED}")
+            self._keep_draft((), typed)
+
     def _editor_closed(self, _editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         if hint is QAbstractItemDelegate.EndEditHint.RevertModelCache:
             self.drop_draft()
@@ -262,48 +285,53 @@ class RowTable(Holder, Generic[R]):
     def _finish_editing(self) -> None:
         if editor := self._editor:
             self._delegate.commitData.emit(editor)
-        if editor := self._editor:  # Gone already, if the edit moved its row.
             self._delegate.closeEditor.emit(editor)
 
     def _commit(self, place: int, section: int, text: str) -> None:
         """An edit in one of several selected rows is made in all of them."""
         chosen, key = self.view.selected_places(), self.model.key_at(place, section)
         places = chosen if place in chosen else [place]
-        self._is_committing = True
-        try:
-            self.apply([(self.model.key_at(each, section), section, text) for each in places])
-        finally:
-            self._is_committing = False
-            if key and self.error.text():
-                self._delegate.draft = (key, text)
-                self.context.unsaved_changed.emit()
+        cells = [(self.model.key_at(each, section), section, text) for each in places]
+        item = self.model.shown[place]
 
-    def apply(self, cells: Sequence[tuple[Key | None, int, str]]) -> None:
+        def keep() -> None:
+            # If the row has gone or moved, its key may now be another row's.
+            self._keep_draft(key if key and item in self.model.every else (), text)
+
+        self.apply(cells, keep)
+
+    def apply(
+        self,
+        cells: Sequence[tuple[Key | None, int, str]],
+        if_refused: Callable[[], object] = lambda: None,
+    ) -> None:
         """Set each key from its text: all of them, or where one is wrong, none."""
-        changes = {}
         about = ""
-        try:
+
+        def edit() -> object:
+            nonlocal about
+            changes = {}
             for key, section, text in cells:
                 if key:
                     about = f"{self.model.columns[section].title} ‘{shorten(text, 200)}’: "
                     changes[key] = values.from_text(slot_at(key), text)
             about = about if len(changes) == 1 else ""
-            self.context.edit(self._name, changes)
-        except Refusal as refusal:
-            self.error.show_text(about + values.explain(refusal))
-        except Exception:
-            self.error.show_text(about + values.UNFORESEEN)
-            raise
-        else:
             self.drop_draft()
+            return self.context.edit(self._name, changes)
+
+        def refused(refusal: Refusal) -> None:
+            self.error.show_text(about + values.explain(refusal))
+            if_refused()
+
+        follow(self, edit, None, refused)
 
     def copy(self, whole: bool = False) -> None:
-        self._arranging.finish()
+        if self.is_busy:
+            self._rearrange(at_once=True)
         columns = [col for col in self.model.columns if not col.picture]
         titles = [[col.title for col in columns]] if whole else []
         items = self.model.shown if whole else self.selected()
-        reading = each(lambda item: [_copied(col, item) for col in columns], items)
-        self._copying.start(reading, lambda rows: copy_rows(titles + rows))
+        copy_rows(titles + [[_copied(col, item) for col in columns] for item in items])
 
     def pasted(self, *, blanks: bool = False) -> list[list[str]]:
         try:

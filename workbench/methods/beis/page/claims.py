@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.basic import Text, button, column, named, row, scrolling
 from workbench.gui.widgets.inputs import Choice
 from workbench.methods.beis.actions import check_answer, sentences_of
@@ -86,7 +87,7 @@ class ClaimDialog(FormDialog):
         self._lines.addLayout(row(claim, verdict))
         return claim
 
-    def _record(self) -> None:
+    def _record(self) -> Change:
         claims = []
         if not any(claim.text().strip() for claim, _ in self._claims):
             raise Refusal("Type the answer's claims first.")
@@ -97,4 +98,4 @@ class ClaimDialog(FormDialog):
                     raise Refusal(f"Claim {number} is not checked yet.")
                 claims.append(Claim(text=claim.text().strip(), supported=verdict.value))
         correct = self._correct.value if self._correct else None
-        check_answer(self._context.session, self._answer.id, claims, self._by.text(), correct)
+        return self._context.change(check_answer, self._answer.id, claims, self._by.text(), correct)

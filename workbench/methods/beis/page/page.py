@@ -156,7 +156,11 @@ class BeisPage(MethodPage[Scorecard]):
         holds = dialog.choice("Result", (("Holds", True), ("Does not hold", False)))
         by = dialog.line("Checked by", session.user)
         seen = dialog.text("What was seen", "The report prints this.")
-        dialog.ask(lambda: record_oversight(session, checks, holds.value, by.text(), seen.text()))
+        dialog.ask(
+            lambda: self.context.change(
+                record_oversight, checks, holds.value, by.text(), seen.text()
+            )
+        )
 
     def present(self, card: Scorecard) -> None:
         # Typing a target changes none of these, and the lists may be long.

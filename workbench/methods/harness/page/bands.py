@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from workbench.base.formatting import percent
 from workbench.gui.context import Context
-from workbench.gui.dialogs.form import attempt
 from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
@@ -38,7 +37,7 @@ class BandTrial(QWidget):
         self._accept.valueChanged.connect(
             lambda to: self._moved(self._refuse, to, self._refuse.value() > to)
         )
-        self._use = button("Agree these bands", lambda: attempt(self, self._agree))
+        self._use = button("Agree these bands", self._agree)
         self._use.setHidden(bool(context.read_only))
         self._effect, self._table, self._chart = (
             Text(role="muted"),

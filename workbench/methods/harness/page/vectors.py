@@ -7,6 +7,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets import values
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
@@ -52,10 +53,10 @@ class VectorTable(RowTable[Vector]):
         self.add_action("Add a vector…", lambda _: self._edit(None), lambda _: True)
         self.add_action("Edit…", lambda rows: self._edit(rows[0]), lambda rows: len(rows) == 1)
         self.add_action("Paste rows", lambda _: self._paste(), lambda _: True)
-        self.add_action("Remove", lambda rows: remove_vectors(context.session, rows))
+        self.add_action("Remove", lambda rows: context.change(remove_vectors, rows))
         self.add_action(
             "Restore",
-            lambda rows: restore_vectors(context.session, rows),
+            lambda rows: context.change(restore_vectors, rows),
             lambda rows: any(vector.retired for vector in rows),
         )
         if not context.read_only:
@@ -92,7 +93,7 @@ class VectorTable(RowTable[Vector]):
         expected.setDisabled(refuses.isChecked())
         refuses.toggled.connect(expected.setDisabled)
 
-        def save() -> None:
+        def save() -> Change:
             row = {
                 "vector_id": name.text(),
                 "type": kind.value,
@@ -102,18 +103,18 @@ class VectorTable(RowTable[Vector]):
                 "evidence_sufficient": not refuses.isChecked(),
                 "expected": "" if refuses.isChecked() else expected.text(),
             }
-            save_vectors(session, [row], new=known is None)
-            self.select([name.text().strip()])
+            change = self.context.change(save_vectors, [row], new=known is None)
+            return change.then(self, lambda _: self.select([name.text().strip()]))
 
         dialog.ask(save)
 
-    def _paste(self) -> None:
+    def _paste(self) -> Change:
         grid = self.pasted()
         header = ["_".join(text.casefold().split()) for text in grid[0]] if grid else []
         if len(grid) < 2 or not set(header) & set(_FIELDS):
             raise Refusal(f"Copy rows with a header first. The columns are: {', '.join(_FIELDS)}.")
         rows = [_vector_row(n, header, line) for n, line in enumerate(grid[1:], start=2)]
-        save_vectors(self.context.session, rows, new=False)
+        return self.context.change(save_vectors, rows, new=False)
 
 
 def _vector_row(number: int, header: list[str], line: list[str]) -> dict[str, Any]:

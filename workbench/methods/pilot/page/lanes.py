@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSlider
 
 from workbench.document.blocks import Callout, Paragraph, Tile
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.basic import Text, clear, column, named, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
@@ -98,9 +99,9 @@ class TermsTab(_FormTab):
         dialog = FormDialog(self, "Add a lane", intro, "Add")
         name, unit = dialog.line("Name"), dialog.line("Unit of analysis", hint="What one item is")
 
-        def add() -> None:
-            add_lane(self.context.session, name.text(), unit.text())
-            self.show_lane(self.judged, name.text().strip())
+        def add() -> Change:
+            change = self.context.change(add_lane, name.text(), unit.text())
+            return change.then(self, lambda _: self.show_lane(self.judged, name.text().strip()))
 
         dialog.ask(add)
 

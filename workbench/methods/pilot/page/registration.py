@@ -77,7 +77,11 @@ class RegistrationTab(Tab):
         session = self.context.session
         by = dialog.line("Stated by", session.user)
         dialog.ask(
-            lambda: attach_registration(
-                session, document, _day(registered.text()), _day(opened.text()), by.text()
+            lambda: self.context.change(
+                attach_registration,
+                document,
+                _day(registered.text()),
+                _day(opened.text()),
+                by.text(),
             )
         )

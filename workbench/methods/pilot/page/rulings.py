@@ -8,6 +8,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.rulings import who_and_why
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.basic import column, scrolling
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
@@ -91,9 +92,9 @@ class AdjudicationTab(LaneTab):
     def draw(self, result: LaneResult | None) -> None:
         self.items.present(_doubted(result) if result else [])
 
-    def _withdraw(self, rows: list[Doubted]) -> None:
+    def _withdraw(self, rows: list[Doubted]) -> Change:
         keys = (("pilot", "adjudications", self.lane.value, row.id) for row in rows)
-        self.context.edit("Withdraw an adjudication", dict.fromkeys(keys, Remove))
+        return self.context.edit("Withdraw an adjudication", dict.fromkeys(keys, Remove))
 
     def _adjudicate(self, rows: list[Doubted]) -> None:
         (row,), result = rows, self.judged.results.lanes[self.lane.value]
@@ -113,11 +114,11 @@ class AdjudicationTab(LaneTab):
         also = {name: dialog.check(f"Also acceptable: {name}") for name in classes[:8]}
         by, reason = who_and_why(dialog, self.context)
 
-        def record() -> None:
+        def record() -> Change:
             first = other.text().strip() or best.value or ""
             outcomes = [first, *(name for name, box in also.items() if box.isChecked())]
-            rulings.adjudicate(
-                self.context.session, result.name, [row.id], outcomes, by.text(), reason.text()
+            return self.context.change(
+                rulings.adjudicate, result.name, [row.id], outcomes, by.text(), reason.text()
             )
 
         dialog.ask(record)
@@ -176,8 +177,8 @@ class StopsTab(Tab):
         )
         by, reason = who_and_why(dialog, self.context)
         dialog.ask(
-            lambda: rulings.rule_on_stop(
-                self.context.session, stops[0], raised.value, lanes.value, by.text(), reason.text()
+            lambda: self.context.change(
+                rulings.rule_on_stop, stops[0], raised.value, lanes.value, by.text(), reason.text()
             )
         )
 
@@ -185,5 +186,6 @@ class StopsTab(Tab):
         intro = "A class that stays untested becomes a condition of the decision."
         dialog = FormDialog(self, "Waive challenge classes", intro, "Waive")
         by, reason = who_and_why(dialog, self.context)
-        session = self.context.session
-        dialog.ask(lambda: rulings.waive_challenges(session, classes, by.text(), reason.text()))
+        dialog.ask(
+            lambda: self.context.change(rulings.waive_challenges, classes, by.text(), reason.text())
+        )

@@ -98,8 +98,7 @@ class SamplingTab(Tab):
             editor.setText(text)
 
         def done(commit: Callable[[], object]) -> None:
-            commit()
-            self._typed = []
+            self.context.change(lambda _: commit()).then(self, lambda _: self._typed.clear())
 
         def draw() -> None:
             self._typed = [editor.text() for editor in editors]
@@ -120,9 +119,10 @@ class SamplingTab(Tab):
             self, "Assign reviewers", "At random, to three arms of even size.", "Assign"
         )
         names, seed = dialog.text("Reviewers", "One a line"), dialog.line("Seed", hint=_SEED)
-        session = self.context.session
         dialog.ask(
-            lambda: sampling.assign_reviewers(session, names.text().splitlines(), _whole(seed))
+            lambda: self.context.change(
+                sampling.assign_reviewers, names.text().splitlines(), _whole(seed)
+            )
         )
 
     def _write(self, dialog: FormDialog, job: Callable[[Path], Callable[[], list[Path]]]) -> None:
@@ -206,6 +206,7 @@ class SamplingTab(Tab):
             )
 
         def done(commit: Callable[[], blinded_sheets.ReadBack]) -> None:
-            tell(self, "Sheets read", commit().describe())
+            change = self.context.change(lambda _: commit())
+            change.then(self, lambda read: tell(self, "Sheets read", read.describe()))
 
         ask_paths(self, self.context.preferences, "Filled sheets", read, kinds=_TABLES, many=True)

@@ -1,0 +1,43 @@
+"""Leaving a project, after asking where that would lose something typed."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.document.tone import Tone
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.unsaved import Holder, unsaved_in
+from workbench.gui.widgets.basic import Banner, button
+
+if TYPE_CHECKING:
+    from workbench.gui.context import Context
+
+_MOST_LISTED = 5
+
+
+def once_saved(window: QWidget, context: "Context | None", leave: Callable[[], object]) -> None:
+    """Wait for queued changes, then `leave`. If one is refused, stay, so that it can be read."""
+    all_saved = context is None or context.flush()
+    if context and (holders := unsaved_in(window)):
+        _ask_before_losing(holders, context.widget_wanted.emit, leave)
+    elif all_saved:
+        leave()
+
+
+def _ask_before_losing(
+    holders: list[Holder], show: Callable[[QWidget], None], leave: Callable[[], object]
+) -> None:
+    intro = "Everything else is saved. If you leave now, this is lost:"
+    dialog = FormDialog(holders[0], "Something you typed is not saved", intro, "Go back to it")
+    for holder in holders[:_MOST_LISTED]:
+        dialog.include(Banner("strong").present(Tone.WARN, "", holder.unsaved))
+
+    def discard() -> None:
+        dialog.reject()
+        leave()
+
+    dialog.cancel.hide()
+    dialog.buttons.insertWidget(1, button("Leave without it", discard))
+    dialog.accepted.connect(lambda: show(holders[0]))
+    dialog.ask(lambda: None)
