@@ -7,12 +7,13 @@ from typing import Any, Literal, get_args, get_origin
 
 import pytest
 from pydantic import BaseModel
+from pydantic.dataclasses import is_pydantic_dataclass
 from support.boundaries.qualifying import CONDITIONS, NOTES
 from support.boundaries.stopping import BLOCKERS, GAPS
 from support.scene import Scene
 
 from workbench.base.errors import Refusal
-from workbench.base.records import Origin, Record
+from workbench.base.records import Origin, Record, light_record
 from workbench.methods.registry import method_tables
 from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.model.facts import Facts
@@ -50,6 +51,8 @@ def filled(annotated, texts, place="facts"):
     if issubclass(kind, BaseModel):
         fields = fields_of(kind).items()
         return kind.model_construct(**{n: filled(k, texts, f"{place}.{n}") for n, k in fields})
+    if is_pydantic_dataclass(kind):
+        return kind(**{n: filled(k, texts, f"{place}.{n}") for n, k in fields_of(kind).items()})
     return next(iter(kind)) if issubclass(kind, enum.Enum) else PLAIN[kind]
 
 
@@ -75,15 +78,23 @@ def test_no_field_but_the_consultants_own_keeps_its_text():
     assert MARK not in rebuild(facts, rules(MARK)).model_dump_json()
 
 
-def test_a_field_with_no_origin_fails_closed():
-    class Careless(Record):
-        note: str = ""
-        anything: Any = None
+class CarelessRecord(Record):
+    note: str = ""
+    anything: Any = None
 
+
+@light_record
+class CarelessLightRecord:
+    note: str = ""
+    anything: Any = None
+
+
+@pytest.mark.parametrize("careless", [CarelessRecord, CarelessLightRecord])
+def test_a_field_with_no_origin_fails_closed(careless):
     walk = Walk(rules(), {})
-    assert walk.rebuild(Careless(note="click")).note == "[text 1]"
+    assert walk.rebuild(careless(note="click")).note == "[text 1]"
     with pytest.raises(Refusal, match="no rule for scrubbing anything"):
-        walk.rebuild(Careless(anything={"name": MARK}))
+        walk.rebuild(careless(anything={"name": MARK}))
 
 
 @pytest.mark.parametrize("kind", [*method_tables(), "unheard-of"])

@@ -4,11 +4,13 @@ Each text field says where its text comes from. Scrubbing acts on that alone, so
 says nothing cannot leave the customer.
 """
 
-from collections.abc import Iterable
 from enum import Enum, auto
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.dataclasses import dataclass
+
+T = TypeVar("T")
 
 
 class Origin(Enum):
@@ -37,26 +39,25 @@ Image = Annotated[str, Origin.IMAGE]
 Generated = Annotated[str, Origin.GENERATED]
 
 
+RECORD_CONFIG = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
 class Record(BaseModel):
-    model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        allow_inf_nan=False,
-        defer_build=True,
-    )
+    model_config = ConfigDict(**RECORD_CONFIG, frozen=True)
 
     def dump_non_defaults(self) -> dict[str, Any]:
         """The fields that differ from their defaults, so that adding a field changes no digest."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-_NO_FIELDS: set[str] = set()
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def light_record(cls: type[T]) -> type[T]:
+    """Make a validated dataclass with slots, for records that a project holds very many of.
 
-
-def slim(records: Iterable[Record]) -> None:
-    """Drop pydantic's note of which fields were given: a third of the memory, and never read."""
-    for record in records:
-        object.__setattr__(record, "__pydantic_fields_set__", _NO_FIELDS)
+    It takes a fifth of the memory of a `Record`. Copy one with `dataclasses.replace`.
+    """
+    made = dataclass(cls, frozen=True, slots=True, kw_only=True, config=RECORD_CONFIG)
+    return cast(type[T], made)
 
 
 def first_error(error: ValidationError) -> tuple[str, str]:
@@ -65,7 +66,7 @@ def first_error(error: ValidationError) -> tuple[str, str]:
     place = ".".join(str(part) for part in detail["loc"])
     cause = detail["msg"].removeprefix("Value error, ").replace("Input should", "This should")
     cause = cause.replace("a valid tuple", "a list")
-    if detail["type"] == "extra_forbidden":
+    if detail["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         cause = "There is no such key"
     elif detail["type"] == "missing":
         cause = "This is needed"

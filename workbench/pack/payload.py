@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import pydantic_core
+
 from workbench.base.cross_platform import is_reserved
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
@@ -47,7 +49,7 @@ class Payload:
         assessment = self.assessment
         derived = {
             names.ABOUT: readable(about.model_dump(mode="json")),
-            names.ASSESSMENT: readable(to_json(assessment)),
+            names.ASSESSMENT: pydantic_core.to_json(to_json(assessment), indent=2) + b"\n",
             names.FACTS: facts_to_json(assessment.facts),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),

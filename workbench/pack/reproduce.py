@@ -6,6 +6,8 @@ The two must be equal in everything but wording.
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic_core import to_json
+
 from workbench.decision.signed_result import is_close
 
 # In these paths, * is any entry of a list, or any metric.
@@ -42,6 +44,8 @@ def differences(packed: Any, recomputed: Any, place: str = "", path: str = "") -
     elif isinstance(packed, list) and isinstance(recomputed, list):
         if len(packed) != len(recomputed):
             yield f"{place} has {len(packed)} entries, and the facts give {len(recomputed)}"
+            return
+        if to_json(packed) == to_json(recomputed):  # Quick, and unlike == it tells true from 1.
             return
         for index, (ours, theirs) in enumerate(zip(packed, recomputed, strict=True)):
             yield from differences(ours, theirs, f"{place}[{index}]", f"{path}.*")

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from pydantic import TypeAdapter
+
 from workbench.base.formatting import moment
 from workbench.base.jsonio import readable
-from workbench.model.evidence.run import StepResult
+from workbench.model.evidence.run import Run, StepResult
 from workbench.report import words
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.trial import Trial
 
+_RUN = TypeAdapter(Run)
 _MARKUP = re.compile(r"[\\`*<>|!]|(?<=\])[(\[:]")
 
 
@@ -27,7 +30,9 @@ def report_json(trial: Trial) -> bytes:
         "violated_expectation": words.stop_text(trial) or None,
         "record": trial.found,
     }
-    return readable(judged | {"run": trial.run.dump_non_defaults()})
+    return readable(
+        judged | {"run": _RUN.dump_python(trial.run, mode="json", exclude_defaults=True)}
+    )
 
 
 def report_markdown(trial: Trial, sprint: Sprint) -> bytes:

@@ -61,7 +61,8 @@ def scrubbed_payload(
     payload = Payload(assessment, entries, originals=[header])
     payload.files += {picture.path: picture for picture in pictures.values()}.values()
     sprint = assessment.sprint
-    for trial in progress.track("Writing the run reports", sprint.trials):
+    with_reports = [trial for trial in sprint.trials if not trial.run.is_table_row]
+    for trial in progress.track("Writing the run reports", with_reports):
         folder = run_folder(trial.id)
         payload.files.append(PayloadFile.of(f"{folder}/report.json", report_json(trial)))
         payload.files.append(PayloadFile.of(f"{folder}/REPORT.md", report_markdown(trial, sprint)))

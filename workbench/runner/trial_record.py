@@ -1,5 +1,6 @@
 """What the workbench writes down of a trial that it runs, and how that becomes evidence."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -119,7 +120,7 @@ def read_trial(spool: Spool) -> Reading:
     source = Source(tree, reading, f"campaign/{spool.path.name}")
     if record.tool is Tool.FLOW and record.ending is Ending.EXITED:
         read_flow(source, Progress())
-    placing = {
+    placing: dict[str, Any] = {
         "case_id": record.case_id,
         "trial": str(record.trial),
         "fault_class": record.fault_class,
@@ -132,7 +133,7 @@ def read_trial(spool: Spool) -> Reading:
     is_own = not reading.runs
     if is_own:
         reading.runs.append(_run(record, source))
-    run = reading.runs[0] = reading.runs[0].model_copy(update=placing)
+    run = reading.runs[0] = replace(reading.runs[0], **placing)
     source.take(RECORD, FileRole.REPORT if is_own else FileRole.RUN_RECORD, run.id, RECORD)
     source.take(OUTPUT, FileRole.RUN_RECORD, run.id, OUTPUT)
     for path in source.untaken():

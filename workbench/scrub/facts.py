@@ -17,7 +17,7 @@ from workbench.methods.registry import before_scrubbing
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.problem import Problem
-from workbench.model.evidence.run import RecordCheck, Run, Stop, slimmed
+from workbench.model.evidence.run import RecordCheck, Run, Stop
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.model.journal import Entry
@@ -77,17 +77,12 @@ def text_rules(
     )
 
 
-def rebuild(
-    facts: Facts,
-    rules: TextRules,
-    progress: Progress | None = None,
-    finish: Callable[[Run], Run] = slimmed,
-) -> Facts:
+def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) -> Facts:
     """The walk, and the few fields that need more than their origin says."""
 
     def runs(evidence: Evidence, place: Place) -> tuple[Run, ...]:
         tracked = enumerate((progress or Progress()).track("Scrubbing", evidence.runs))
-        return tuple(finish(walk.rebuild(run, (*place, number))) for number, run in tracked)
+        return tuple(walk.rebuild(run, (*place, number)) for number, run in tracked)
 
     def led_by(lead: str, text: str, place: Place) -> str:
         """A placeholder alone explains nothing, so the typed field beside it leads."""
@@ -141,12 +136,13 @@ def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:
     return scrubbed.model_copy(update={"workflow": workflow, "steps": reviews})
 
 
-def _as_read(record: Run | Facts, left_out: Any = None) -> Any:
-    return json.loads(record.model_dump_json(exclude_defaults=True, exclude=left_out))
-
-
-def _run_as_read(run: Run) -> Run:
-    return slimmed(Run.model_validate(_as_read(run)))
+def _as_read(facts: Facts) -> Facts:
+    """Validate the facts as a reviewer's copy will be. Runs and checks were, on being rebuilt."""
+    validated = {"runs": facts.evidence.runs, "checks": facts.evidence.checks}
+    others = facts.model_dump_json(exclude_defaults=True, exclude={"evidence": set(validated)})
+    data = json.loads(others)
+    data["evidence"] = data.get("evidence", {}) | validated
+    return Facts.model_validate(data)
 
 
 def scrub_assessment(
@@ -155,11 +151,7 @@ def scrub_assessment(
     raw = raw.today
     given = raw.facts if economics else without_economics(raw)
     try:
-        # As the reviewer will read them. The runs go one by one, which saves a copy of them all.
-        rebuilt = rebuild(given, rules, progress, _run_as_read)
-        data = _as_read(rebuilt, {"evidence": {"runs"}})
-        data.setdefault("evidence", {})["runs"] = rebuilt.evidence.runs
-        facts = Facts.model_validate(data)
+        facts = _as_read(rebuild(given, rules, progress))
     except ValidationError as error:
         raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
     scrubbed = assess(facts)

@@ -22,6 +22,11 @@ _KNOWN_TOKEN = re.compile(
     r"|(?i:(?:password|passwd|pwd|secret|token|api[_-]?key)=)[^\s&]{4,}"
 )
 _RANDOM = re.compile(r"[A-Za-z0-9+/_-]{24,}={0,2}")
+# No shape fits into a placeholder, a run's id, a time or a digest, and each trial brings several.
+_SHAPELESS = re.compile(
+    r"\[[a-z]{1,12} [0-9]{1,7}\]|(?:run:)?R-[0-9]{4,7}"
+    r"|[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(?:Z|\+00:00)|[0-9a-f]{64}"
+)
 _CHANGE_OF_KIND = re.compile(r"(?=[a-z][A-Z0-9]|[0-9][A-Za-z]|[A-Z][0-9])")
 
 
@@ -71,6 +76,8 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
 
 
 def find_shapes(text: str) -> Iterator[Hit]:
+    if _SHAPELESS.fullmatch(text):
+        return
     for concern, pattern, holds in _SHAPES:
         for match in pattern.finditer(text):
             found = match[0]

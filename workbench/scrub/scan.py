@@ -3,11 +3,12 @@
 import csv
 import html
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+from pydantic_core import from_json
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -36,7 +37,8 @@ class Scanner:
     def __init__(self, rules: TextRules, also_cleared: Iterable[str] = ()) -> None:
         self._rules = rules
         today = {clock.today().isoformat(), clock.now().date().isoformat()}
-        self._cleared = "\0".join(map(fold, {*rules.cleared, *also_cleared, *today}))
+        self._cleared = set(map(fold, {*rules.cleared, *also_cleared, *today}))
+        self._all_cleared = "\0".join(self._cleared)
         self._seen: set[str] = set()
         self._found: dict[str, None] = {}
 
@@ -54,10 +56,16 @@ class Scanner:
     def _is_harmless(self, hit: Hit, in_digest: bool) -> bool:
         if hit.concern is Concern.SECRET:
             return is_own_wording(hit.found) and not in_digest
-        if in_digest or self._rules.is_released(hit) or fold(hit.found) in self._cleared:
+        if in_digest or self._rules.is_released(hit) or self._is_cleared(fold(hit.found)):
             return True
         is_shape = hit.concern in (Concern.PHONE, Concern.CARD)
         return not is_shape and is_own_wording(hit.found)
+
+    def _is_cleared(self, folded: str) -> bool:
+        """Whether it is a cleared text, or part of one. The search for a part is slow."""
+        if folded not in self._cleared and folded in self._all_cleared:
+            self._cleared.add(folded)
+        return folded in self._cleared
 
     def file(self, path: str, content: bytes) -> None:
         self.text("The name of a file", path)
@@ -97,10 +105,10 @@ class Scanner:
 
 def _fields(path: str, text: str) -> Iterator[tuple[str, str]]:
     if path.endswith(".json"):
-        yield from _strings(json.loads(text), "the top")
+        yield from _strings(from_json(text), "the top")
     elif path.endswith(".jsonl"):
         for line in filter(None, text.split("\n")):
-            yield from _strings(json.loads(line), "the top")
+            yield from _strings(from_json(line), "the top")
     elif path.endswith(".csv"):
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
         for number, row in enumerate(csv.reader(io.StringIO(text, newline="")), start=1):

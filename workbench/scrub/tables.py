@@ -6,7 +6,7 @@ from typing import Any
 
 from workbench.base.jsonio import parse_json
 from workbench.base.records import Origin
-from workbench.model.evidence.table import FieldType, StoredTable, TableField
+from workbench.model.evidence.table import RUN_ID_COLUMN, FieldType, StoredTable, TableField
 from workbench.readers.tables.kinds import table_kinds
 from workbench.scrub.text import TextRules
 from workbench.scrub.walk import Place
@@ -24,6 +24,8 @@ def observed_cells(table: StoredTable, store: ContentStore) -> Iterator[str]:
     fields = declared_fields(table)
     columns = parse_json(store.read(table.rows_sha256)) if table.rows_sha256 else table.columns
     for name, cells in columns.items():
+        if name == RUN_ID_COLUMN:
+            continue
         field = fields.get(name)
         if field is None or (field.type in _TEXTS and field.origin is Origin.OBSERVED):
             texts = (cell for cell in cells if isinstance(cell, str))

@@ -29,7 +29,7 @@ class ValueKind(Labelled):
     USER = "user", "Login name"
 
 
-@dataclass
+@dataclass(slots=True)
 class Value:
     """One distinct text of the evidence, with all its uses."""
 

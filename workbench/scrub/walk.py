@@ -1,19 +1,31 @@
 """Rebuilding a record with each text passed through a function, by the origin of its field."""
 
+import dataclasses
 import types
 from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from pydantic import BaseModel
+from pydantic.dataclasses import is_pydantic_dataclass
 
 from workbench.base.errors import Refusal
 from workbench.base.records import Origin
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M")
 Place = tuple[str | int, ...]
 OnText = Callable[[str, Origin | None, Place], str]
 """The origin is None where the field names none."""
@@ -22,9 +34,9 @@ _HOLDS_NO_TEXT = (bool, int, float, Decimal, Enum, date, types.NoneType)
 
 
 @cache
-def fields_of(model: type[BaseModel]) -> dict[str, Any]:
+def fields_of(model: Any) -> dict[str, Any]:
     hints = get_type_hints(model, include_extras=True)
-    return {name: hints[name] for name in model.model_fields}
+    return {name: hints[name] for name in model.__pydantic_fields__}
 
 
 def unwrap(kind: Any) -> tuple[Any, Origin | None]:
@@ -48,16 +60,16 @@ class Walk:
     def __init__(
         self,
         on_text: OnText,
-        special: Mapping[tuple[type[BaseModel], str], Callable[[Any, Place], Any]],
+        special: Mapping[tuple[type, str], Callable[[Any, Place], Any]],
     ) -> None:
         self._on_text = on_text
         self._special = special
-        self._plans: dict[type[BaseModel], list[tuple[str, _Step, bool]]] = {}
+        self._plans: dict[type, list[tuple[str, _Step, bool]]] = {}
         self.dates: set[date] = set()
         """Those that it met. They leave as they are."""
 
     def rebuild(self, record: M, place: Place = ()) -> M:
-        model = type(record)
+        model: Any = type(record)
         if model not in self._plans:
             self._plans[model] = self._plan(model)
         update = {}
@@ -65,9 +77,14 @@ class Walk:
             value = getattr(record, name)
             if value:
                 update[name] = step(record if takes_record else value, (*place, name))
-        return record.model_copy(update=update)
+        copy: Any = record
+        if isinstance(record, BaseModel):
+            copy = record.model_copy(update=update)
+        elif update:
+            copy = dataclasses.replace(copy, **update)
+        return cast(M, copy)
 
-    def _plan(self, model: type[BaseModel]) -> list[tuple[str, _Step, bool]]:
+    def _plan(self, model: type) -> list[tuple[str, _Step, bool]]:
         plan = []
         for name, kind in fields_of(model).items():
             special = self._special.get((model, name))
@@ -93,7 +110,7 @@ class Walk:
         return self._by_value
 
     def _by_value(self, value: Any, place: Place) -> Any:
-        if isinstance(value, BaseModel):
+        if isinstance(value, BaseModel) or is_pydantic_dataclass(type(value)):
             return self.rebuild(value, place)
         if isinstance(value, date):
             self.dates.add(date(value.year, value.month, value.day))
@@ -103,7 +120,8 @@ class Walk:
 
 
 def field_name(place: Place) -> str:
-    return next(part for part in reversed(place) if isinstance(part, str))
+    last = place[-1]
+    return last if isinstance(last, str) else field_name(place[:-1])
 
 
 def dotted(place: Place) -> str:

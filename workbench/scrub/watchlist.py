@@ -46,6 +46,8 @@ class Watchlist:
         hits = [*self._inside(text), *(find_shapes(text) if shapes else ())]
         if concern := self._whole_fields.get(text.strip().casefold()):
             hits.append(Hit(0, len(text), text, concern))
+        if not hits:
+            return hits
         # Among other words an input such as a category may be chance. Alone, it is what was typed.
         hits = [
             replace(hit, concern=Concern.TYPED)
@@ -64,7 +66,9 @@ class Watchlist:
     def _inside(self, text: str) -> Iterator[Hit]:
         for unescape, folded in readings(text).items():
             matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
-            places = spans(text, unescape) if matches else []
+            if not matches:
+                continue
+            places = spans(text, unescape)
             for index, first, _ in matches:
                 for value, concern in self._by_head[self._heads[index]].items():
                     length = _shared_length(value, folded[first : first + len(value)])

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Batch, StoredFile
-from workbench.model.evidence.run import slimmed
+from workbench.model.evidence.run import CHECK_COLUMNS, RUN_COLUMNS
 
 T = TypeVar("T")
 _RECORDS_IN_A_LINE = 100
@@ -23,20 +23,22 @@ def _pieces(items: Sequence[T], length: int) -> Iterator[Sequence[T]]:
 
 
 def batch_to_lines(batch: Batch) -> bytes:
-    """Each line is a batch."""
-    parts = (
-        Batch().model_copy(update={name: piece})
-        for name, records in batch
-        for piece in _pieces(records, _RECORDS_IN_A_LINE)
-    )
-    return b"".join(part.model_dump_json(exclude_defaults=True).encode() + b"\n" for part in parts)
+    """Each line is a batch. What came from tables is written by column."""
+    lines = [b'{"runs":[%b]}' % entry for entry in RUN_COLUMNS.to_json(batch.runs)]
+    lines += [b'{"checks":[%b]}' % entry for entry in CHECK_COLUMNS.to_json(batch.checks)]
+    for name, records in batch:
+        if name not in ("runs", "checks"):
+            for piece in _pieces(records, _RECORDS_IN_A_LINE):
+                part = Batch().model_copy(update={name: piece})
+                lines.append(part.model_dump_json(exclude_defaults=True).encode())
+    return b"".join(line + b"\n" for line in lines)
 
 
 def batch_from_lines(content: bytes) -> Batch:
     fields: dict[str, list[Any]] = {name: [] for name in Batch.model_fields}
     for line in content.splitlines():
         for name, records in Batch.model_validate_json(line):
-            fields[name] += map(slimmed, records) if name == "runs" else records
+            fields[name] += records
     return Batch().model_copy(update={name: tuple(records) for name, records in fields.items()})
 
 

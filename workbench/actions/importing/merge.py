@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.model.evidence.batch import Batch, Evidence, FileRole, StoredFile
 from workbench.model.evidence.bundle import Bundle
@@ -51,7 +51,7 @@ def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) 
     ]
     new_problems = _new_problems(problems, evidence)
     disputes = (problem for problem in new_problems if problem.disputed_run)
-    checks = [c.model_copy(update={"run_id": runs.ids[c.run_id]}) for c in reading.checks]
+    checks = [replace(c, run_id=runs.ids[c.run_id]) for c in reading.checks]
     batch = Batch(
         bundles=tuple(bundles.values()),
         runs=tuple(runs.added.values()),
@@ -127,7 +127,7 @@ class _Runs:
         if project_id in self._counted_copy:
             self.set_aside.add(self._counted_copy[project_id])
         self._counted_copy[project_id] = run.id
-        self._keep(run.model_copy(update={"id": project_id}))
+        self._keep(replace(run, id=project_id))
 
     def _complete(self, known: Run, run: Run) -> None:
         """The same run may come again with its case folder, its screenshots or its seal."""
@@ -142,7 +142,7 @@ class _Runs:
             elif run.damaged and not known.damaged and not self._is_vouched(known):
                 update |= {"listed_sha256": run.listed_sha256, "damaged": True}
         if update:
-            self._keep(known.model_copy(update=update))
+            self._keep(replace(known, **update))
 
     def _keep(self, run: Run) -> None:
         for name in _names(self._by_id[run.id]) if run.id in self._by_id else ():

@@ -10,7 +10,7 @@ from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
-from workbench.model.evidence.run import RecordCheck, Run
+from workbench.model.evidence.run import RecordCheck, RecordChecks, Runs
 from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.model.evidence.vocabulary import Found
 
@@ -62,8 +62,8 @@ class Batch(Record):
     """The records of one import. A run with a known id replaces a damaged copy of itself."""
 
     bundles: tuple[Bundle, ...] = ()
-    runs: tuple[Run, ...] = ()
-    checks: tuple[RecordCheck, ...] = ()
+    runs: Runs = ()
+    checks: RecordChecks = ()
     tables: tuple[StoredTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     settles: tuple[Generated, ...] = ()
@@ -79,8 +79,8 @@ class Batch(Record):
 class Evidence(Record):
     imports: tuple[Import, ...] = ()
     bundles: tuple[Bundle, ...] = ()
-    runs: tuple[Run, ...] = ()
-    checks: tuple[RecordCheck, ...] = ()
+    runs: Runs = ()
+    checks: RecordChecks = ()
     tables: tuple[StoredTable, ...] = ()
     problems: tuple[Problem, ...] = ()
     settled: tuple[Generated, ...] = ()

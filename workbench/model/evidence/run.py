@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Annotated
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import (
@@ -12,9 +13,9 @@ from workbench.base.records import (
     Image,
     Name,
     Observed,
-    Record,
-    slim,
+    light_record,
 )
+from workbench.model.evidence.columns import ByColumn
 from workbench.model.evidence.vocabulary import (
     Expected,
     Found,
@@ -28,7 +29,8 @@ from workbench.model.evidence.vocabulary import (
 )
 
 
-class EffectResult(Record):
+@light_record
+class EffectResult:
     step_id: Name = ""
     index: int = 0
     """Its place among the step's declared effects."""
@@ -38,7 +40,8 @@ class EffectResult(Record):
     """A record exists, and differs from what was meant."""
 
 
-class StepResult(Record):
+@light_record
+class StepResult:
     step_id: Name
     ok: bool = True
     skipped: bool = False
@@ -55,7 +58,8 @@ class StepResult(Record):
     after: Image = ""
 
 
-class Stop(Record):
+@light_record
+class Stop:
     """Where and why a run ended without success."""
 
     cause: StopCause = StopCause.OTHER
@@ -69,7 +73,8 @@ class Stop(Record):
     """A fault was planned for this run, and had not been injected yet."""
 
 
-class Run(Record):
+@light_record
+class Run:
     id: Generated = ""
     """R-0001 and onwards, given at import."""
     key: Digest
@@ -107,11 +112,10 @@ class Run(Record):
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
 
-
-def slimmed(run: Run) -> Run:
-    """For where thousands are kept."""
-    slim([run, *run.effects, *run.steps, *(e for step in run.steps for e in step.effects)])
-    return run
+    @property
+    def is_table_row(self) -> bool:
+        """It came from a table or a results file, and has no report or folder of its own."""
+        return not self.report_sha256
 
 
 class CheckSource(Labelled):
@@ -120,7 +124,8 @@ class CheckSource(Labelled):
     TABLE = "table", "Imported table"
 
 
-class RecordCheck(Record):
+@light_record
+class RecordCheck:
     """A look at the system of record from outside the run. Checks are added, never changed."""
 
     run_id: Generated = ""
@@ -136,6 +141,12 @@ class RecordCheck(Record):
     at: datetime | None = None
     corrects: bool = False
     """A second person says that the earlier checks of this run were mistaken."""
+
+
+RUN_COLUMNS = ByColumn(Run, lambda run: run.is_table_row)
+CHECK_COLUMNS = ByColumn(RecordCheck, lambda check: bool(check.table))
+Runs = Annotated[tuple[Run, ...], RUN_COLUMNS]
+RecordChecks = Annotated[tuple[RecordCheck, ...], CHECK_COLUMNS]
 
 
 def standing_checks(checks: Sequence[RecordCheck]) -> Sequence[RecordCheck]:

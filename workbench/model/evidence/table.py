@@ -12,6 +12,9 @@ from workbench.model.evidence.run import Run
 Value = str | bool | int | float | None
 """A blank is None, which is unknown. A time is ISO 8601 text, and a list is text joined by |."""
 
+RUN_ID_COLUMN = "project_run"
+"""The column that the workbench adds to stored rows, with the id of each row's run."""
+
 _PLACEHOLDERS = frozenset(("n/a", "n.a.", "#n/a", "nan", "null", "?", "-", "--", "–", "—"))
 
 

@@ -1,6 +1,7 @@
 """A run folder, with the trial folder around it where there is one."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from workbench.base.files import sha256_bytes
@@ -92,11 +93,11 @@ class RunReader:
             return
         if run.key == run.report_sha256:
             # With no id of its own, it is known by what it says, however that was saved.
-            run = run.model_copy(update={"key": digest_of(source.json(self._path))})
+            run = replace(run, key=digest_of(source.json(self._path)))
         if self._campaign and not outcome.case_id:
             outcome = self._campaign.trials.get(run.report_sha256, outcome)
         self._check_fault_receipts(report)
-        run = run.model_copy(update=self._placing(report, outcome))
+        run = replace(run, **self._placing(report, outcome))
         source.reading.runs.append(run)
         self._add_check(run, outcome)
         self._take_files()

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
@@ -88,9 +89,7 @@ def take_checks(change: RunChange, ledger: Ledger) -> None:
             continue
         change.run_ids[row] = trial.id
         check = table_check(trial.id, is_correct, by, change.id, user, at)
-        ledger.checks.append(
-            check.model_copy(update={"how_in_table": how or "", "corrects": bool(corrects)})
-        )
+        ledger.checks.append(replace(check, how_in_table=how or "", corrects=bool(corrects)))
         if is_correct and not corrects and trial.found is Found.WRONG:
             accused.append(trial.id)
     if causes:

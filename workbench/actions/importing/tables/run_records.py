@@ -5,10 +5,15 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from workbench.base.jsonio import digest_of
-from workbench.model.evidence.run import CheckSource, EffectResult, RecordCheck, Run, Stop
+from workbench.model.evidence.run import (
+    RUN_COLUMNS,
+    CheckSource,
+    EffectResult,
+    RecordCheck,
+    Run,
+    Stop,
+)
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
 from workbench.rules.rows import Rows
 
@@ -18,18 +23,12 @@ _FIELD_OF_COLUMN = {
     **{name: name for name in ("case_id", "trial", "fault_class", "expected", "wrote", "retries")},
     **{name: name for name in ("model_calls", "cost", "latency_s", "started_at")},
 }
-_AT_A_TIME = 5_000
-
-
-@cache
-def _runs() -> TypeAdapter[list[Run]]:
-    return TypeAdapter(list[Run])
 
 
 def build_runs(
     rows: Rows, ids: Sequence[str], keys: Sequence[str], paths: Sequence[str]
 ) -> list[Run]:
-    """By column, with each distinct part made once: a table may hold 100,000 trials."""
+    """Make a run of each row. Rows that say the same share their stop, effects and inputs."""
     columns: dict[str, Sequence[Any]] = {"id": ids, "key": keys, "path": paths}
     columns |= {field: rows[name] for name, field in _FIELD_OF_COLUMN.items() if rows.has(name)}
     columns["stop"] = list(map(cache(_stop), rows["outcome"], rows["halt_reason"]))
@@ -41,20 +40,7 @@ def build_runs(
         columns["denies_write"] = [wrote == "no" or None for wrote in rows["wrote"]]
     if rows.has("bundle_digest"):  # A person cannot tell which of a bundle's two digests it is.
         columns["contract"] = rows["bundle_digest"]
-    runs = []
-    for start in range(0, len(ids), _AT_A_TIME):
-        runs += _runs().validate_python(_given(columns, slice(start, start + _AT_A_TIME)))
-    return runs
-
-
-def _given(columns: dict[str, Sequence[Any]], part: slice) -> list[dict[str, Any]]:
-    """Blanks are left out, so that they take the field's default."""
-    given: list[dict[str, Any]] = [{} for _ in columns["id"][part]]
-    for name, column in columns.items():
-        for fields, value in zip(given, column[part], strict=True):
-            if value is not None:
-                fields[name] = value
-    return given
+    return RUN_COLUMNS.from_columns(columns) if ids else []
 
 
 def _stop(outcome: str, reason: str | None) -> Stop | None:

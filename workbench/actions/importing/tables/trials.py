@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
@@ -190,7 +191,7 @@ def _runs_of(
 
 def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
     earlier = trial.run
-    if run.model_copy(update={"key": earlier.key, "path": earlier.path}) == earlier:
+    if replace(run, key=earlier.key, path=earlier.path) == earlier:
         return  # Only what the record showed has changed, and that is a check of its own.
     ledger.runs.append(run)
     # Giving a run its first case changes nothing that it had shown.
