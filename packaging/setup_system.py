@@ -1,61 +1,107 @@
-"""Install missing system packages, with consent, or say how to."""
+"""Install missing system packages with apt, with consent, or say what is needed."""
 
-import importlib
+import importlib.util
 import os
+import platform
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Collection
+from pathlib import Path
 
 from workbench.base import system_packages
 from workbench.base.errors import Refusal
 from workbench.base.system_packages import Need
+
+PURPOSES = {
+    "report": "write the PDF report",
+    "window": "run the window",
+    "display": "show the window on X11",
+    "test": "run the tests",
+    "release": "build and try a release",
+    "setup": "make a virtual environment",
+}
+
+_ENSUREPIP = Need("ensurepip", f"python3.{sys.version_info.minor}-venv")
+_WRITER = Need("LibreOffice Writer", "libreoffice-writer")
+_CALC = Need("LibreOffice Calc", "libreoffice-calc")
+_OFFICE_PARTS = {_WRITER: "swriter", _CALC: "scalc"}
+_KEYRING = (Need("dbus-run-session", "dbus"), Need("gnome-keyring-daemon", "gnome-keyring"))
+_TOOLS = {
+    "setup": (_ENSUREPIP,),
+    "test": (
+        Need("pdfsig", "poppler-utils"),
+        Need("openssl", "openssl"),
+        *_KEYRING,
+        _WRITER,
+        _CALC,
+    ),
+    "release": (
+        *_KEYRING,
+        Need("objdump", "binutils"),
+        Need("Xvfb", "xvfb"),
+        Need("xdotool", "xdotool"),
+        Need("desktop-file-validate", "desktop-file-utils"),
+    ),
+}
 
 
 def in_ci() -> bool:
     return os.environ.get("CI", "").lower() not in ("", "0", "false")
 
 
+def has_tool(tool: Need) -> bool:
+    if tool == _ENSUREPIP:
+        importlib.invalidate_caches()  # It may have just arrived.
+        return importlib.util.find_spec(tool.name) is not None
+    if part := _OFFICE_PARTS.get(tool):
+        # Writer and Calc are packaged apart from the program that starts them.
+        office = shutil.which("soffice")
+        return office is not None and Path(office).resolve().with_name(part).exists()
+    return shutil.which(tool.name) is not None
+
+
+def missing(purposes: Collection[str]) -> list[Need]:
+    """The libraries and tools for these purposes that this system lacks."""
+    needs = []
+    for purpose in sorted(purposes):
+        if purpose not in _TOOLS:
+            needs += system_packages.missing([purpose])
+        elif platform.system() == "Linux":
+            needs += [tool for tool in _TOOLS[purpose] if not has_tool(tool)]
+    return needs
+
+
 def install_system_packages(purposes: Collection[str], optional: Collection[str] = ()) -> None:
     """Refuse if anything is still missing afterwards, unless its purpose is optional."""
-    needs = system_packages.missing(purposes)
+    needs = missing(purposes)
     if not needs:
         return
-    print(_describe(needs), flush=True)
+    for purpose in sorted(purposes):
+        if names := ", ".join(need.name for need in missing([purpose])):
+            print(f"Needed to {PURPOSES[purpose]}: {names}", flush=True)
     obstacle = _obstacle(needs) or _install(needs)
 
-    importlib.invalidate_caches()  # ensurepip may have just arrived
-    remaining = system_packages.missing(purposes)
+    remaining = missing(purposes)
     if not remaining:
         return
     names = ", ".join(dict.fromkeys(need.name for need in remaining))
     advice = (
-        f"{obstacle or 'The package manager reported success, but something is still missing.'}\n"
+        f"{obstacle or 'apt reported success, but something is still missing.'}\n"
         f"Missing: {names}\nRun this, then try again:\n\n"
         f"    {system_packages.install_command(remaining)}\n"
     )
-    if any(need.purpose not in optional for need in remaining):
+    if missing(set(purposes) - set(optional)):
         raise Refusal(advice)
     print(f"{advice}\nGoing on without them. Tests that use them will skip or fail.", flush=True)
 
 
-def _describe(needs: list[Need]) -> str:
-    lines = []
-    for purpose, job in system_packages.PURPOSES.items():
-        if names := [need.name for need in needs if need.purpose == purpose]:
-            lines.append(f"Needed to {job}: {', '.join(names)}")
-    return "\n".join(lines)
-
-
 def _obstacle(needs: list[Need]) -> str | None:
     """Why the packages may not be installed from here, if there is a reason."""
-    steps = system_packages.install_steps(needs)
-    if system_packages.package_manager() == "msys2":
-        return "On Windows these libraries come from MSYS2."
-    if not steps or not shutil.which(steps[0][0]):
-        return "No package manager that can install them was found."
-    if system_packages.needs_elevation() and not shutil.which("sudo"):
+    if platform.system() != "Linux" or not shutil.which("apt-get"):
+        return "Only apt is used to install them, and this system has none."
+    if not system_packages.is_root() and not shutil.which("sudo"):
         return "Installing them needs root, and there is no sudo."
     if system_packages.is_root() or in_ci():
         return None
@@ -73,12 +119,12 @@ def _agrees(needs: list[Need]) -> bool:
 
 
 def _install(needs: list[Need]) -> str | None:
-    """Run the package manager, and say what failed, if anything."""
-    sudo = ["sudo"] if system_packages.needs_elevation() else []
+    """Run apt, and say what failed, if anything."""
+    sudo = [] if system_packages.is_root() else ["sudo"]
     variables = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
     status = 0
     # Only the last step counts: one unreachable source fails an update but seldom the install.
-    for step in system_packages.install_steps(needs):
+    for step in system_packages.apt_steps(needs):
         print(f"\n$ {shlex.join([*sudo, *step])}", flush=True)
         status = subprocess.call([*sudo, *step], env=variables)
     return f"The installation failed with exit status {status}." if status else None

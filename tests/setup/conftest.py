@@ -5,7 +5,6 @@ import os
 import platform
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,17 +40,18 @@ class Machine:
         self.runs("Linux")
         self.lacks()
 
-    def runs(self, system, **release):
+    def runs(self, system):
         self._monkeypatch.setattr(platform, "system", lambda: system)
-        self._monkeypatch.setattr(platform, "freedesktop_os_release", lambda: release)
 
     def lacks(self, *names):
         """These stay missing until a package manager has installed something."""
-        needs = [
-            replace(need, is_present=self._installed.exists if need.name in names else lambda: True)
-            for need in system_packages.NEEDS
-        ]
-        self._monkeypatch.setattr(system_packages, "NEEDS", needs)
+        import setup_system
+
+        def has(name):
+            return name not in names or self._installed.exists()
+
+        self._monkeypatch.setattr(system_packages, "loads", lambda stem, _: has(f"lib{stem}"))
+        self._monkeypatch.setattr(setup_system, "has_tool", lambda tool: has(tool.name))
 
     def become_root(self):
         self._monkeypatch.setattr(os, "geteuid", lambda: 0)

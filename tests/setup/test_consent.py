@@ -98,5 +98,5 @@ def test_windows_gets_advice_and_nothing_is_run(machine, monkeypatch):
     machine.runs("Windows")
     machine.add_package_manager("pacman")
     machine.lacks("libpango-1.0")
-    assert "pacman -S --needed mingw-w64-ucrt-x86_64-pango  # in the UCRT64 shell" in refusal()
+    assert "pacman -S mingw-w64-ucrt-x86_64-pango  # in the UCRT64 shell" in refusal()
     assert machine.calls() == []

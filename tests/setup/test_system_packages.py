@@ -2,67 +2,40 @@ import subprocess
 import sys
 
 import pytest
+from setup_system import PURPOSES, missing
 
-from workbench.base import system_packages
-from workbench.base.system_packages import install_command, missing
+from workbench.base.system_packages import install_command
 
 APT = "apt-get install -y --no-install-recommends"
-RPM = "/usr/bin/pdfsig 'libpango-1.0.so.0()(64bit)' 'libxcb-icccm.so.4()(64bit)'"
-EVERY_PURPOSE = list(system_packages.PURPOSES)
 
 
-@pytest.mark.parametrize(
-    ("manager", "command"),
-    [
-        (
-            "apt-get",
-            f"sudo apt-get update && sudo {APT} libpango-1.0-0 libxcb-icccm4 poppler-utils",
-        ),
-        ("dnf", f"sudo dnf install -y --setopt=install_weak_deps=False {RPM}"),
-        ("zypper", f"sudo zypper --non-interactive install --no-recommends {RPM}"),
-        ("pacman", "sudo pacman -S --needed --noconfirm pango poppler xcb-util-wm"),
-    ],
-)
-def test_each_linux_package_manager_has_a_command_that_a_shell_runs(machine, manager, command):
-    machine.add_package_manager(manager)
+def test_the_apt_command_is_one_that_a_shell_runs(machine):
+    machine.add_package_manager("apt-get")
     machine.add_sudo()
     machine.lacks("libpango-1.0", "libxcb-icccm", "pdfsig")
 
-    assert install_command(missing(EVERY_PURPOSE)) == command
+    command = install_command(missing(PURPOSES))
+    assert (
+        command == f"sudo apt-get update && sudo {APT} libpango-1.0-0 libxcb-icccm4 poppler-utils"
+    )
     subprocess.run(["/bin/sh", "-c", command], check=True)
-    assert missing(EVERY_PURPOSE) == []
+    assert missing(PURPOSES) == []
 
 
-def test_homebrew_is_asked_only_for_what_a_mac_needs_and_without_sudo(machine):
+def test_a_mac_is_told_only_of_pango(machine):
     machine.runs("Darwin")
-    machine.add_sudo()
-    machine.lacks("libpango-1.0", "libharfbuzz", "libEGL", "pdfsig", "gnome-keyring-daemon")
+    machine.lacks("libpango-1.0", "libharfbuzz", "libEGL", "Xvfb", "gnome-keyring-daemon")
 
-    needs = missing(EVERY_PURPOSE)
-    assert [need.name for need in needs] == ["libpango-1.0", "libharfbuzz", "pdfsig"]
-    assert "after installing Homebrew" in install_command(needs)
-    machine.add_package_manager("brew")
-    assert install_command(needs) == "brew install pango poppler"
-
-
-def test_the_distributions_own_package_manager_goes_first(machine):
-    machine.add_package_manager("apt-get")
-    machine.add_package_manager("dnf")
-    machine.runs("Linux", ID="rocky", ID_LIKE="rhel centos fedora")
-    assert system_packages.package_manager() == "dnf"
-
-
-def test_every_linux_package_manager_has_a_package_for_every_need():
-    for need in system_packages.NEEDS:
-        if need.purpose != "setup":
-            assert {"apt-get", "dnf", "zypper", "pacman"} <= need.packages.keys(), need.name
+    needs = missing(PURPOSES)
+    assert [need.name for need in needs] == ["libpango-1.0", "libharfbuzz"]
+    assert install_command(needs).startswith("brew install pango  # ")
 
 
 def test_only_the_purposes_asked_for_are_reported(machine):
     machine.lacks("libpango-1.0", "libEGL")
-    assert [(need.name, need.purpose) for need in missing(["window"])] == [("libEGL", "window")]
-    assert install_command(missing(["test"])) == ""
-    with pytest.raises(ValueError, match="windows"):
+    assert missing(["window"]) == [("libEGL", "libegl1")]
+    assert missing(["test"]) == []
+    with pytest.raises(KeyError, match="windows"):
         missing(["windows"])
 
 

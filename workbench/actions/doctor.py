@@ -3,6 +3,7 @@
 import importlib.metadata
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ _REINSTALL = (
     else "python3 packaging/bootstrap.py install  # in a clone of the workbench"
 )
 _PROBE = "doctor-probe"
+_KEYRING = system_packages.Need("gnome-keyring-daemon", "gnome-keyring")
 
 
 class Health(Labelled):
@@ -92,13 +94,17 @@ def _keyring() -> Diagnosis:
         secret_store.put(_PROBE, "kept")
         secret_store.remove(_PROBE)
     except Refusal as refusal:
-        absent = [need for need in system_packages.missing(["test"]) if "keyring" in need.name]
-        remedy = system_packages.install_command(absent) if absent else ""
-        if not remedy and sys.platform == "linux":
-            remedy = "gnome-keyring-daemon --start --components=secrets"
         detail = f"{refusal} Without one, exports need --one-time-key."
-        return Diagnosis("Keyring", Health.LIMITED, detail, remedy)
+        return Diagnosis("Keyring", Health.LIMITED, detail, _keyring_remedy())
     return Diagnosis("Keyring", Health.OK, f"{secret_store.backend().name} keeps what is stored")
+
+
+def _keyring_remedy() -> str:
+    if sys.platform != "linux":
+        return ""
+    if shutil.which(_KEYRING.name):
+        return f"{_KEYRING.name} --start --components=secrets"
+    return system_packages.install_command([_KEYRING])
 
 
 def _signer() -> Diagnosis:

@@ -5,7 +5,7 @@ from pathlib import Path
 from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import collect_data_files
 
-from workbench.base.system_packages import REPORT_LIBRARIES, library_files
+from workbench.base.system_packages import LIBRARIES, library_files
 
 
 def _located(stem, version):
@@ -18,4 +18,4 @@ def _located(stem, version):
 
 
 datas = collect_data_files("weasyprint")
-binaries = [(_located(stem, version), ".") for stem, version, *_ in REPORT_LIBRARIES]
+binaries = [(_located(stem, version), ".") for stem, version, _ in LIBRARIES["report"]]
