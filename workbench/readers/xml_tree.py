@@ -1,9 +1,13 @@
 """Parsing untrusted XML as a stream, and keeping only the elements that are wanted."""
 
+import io
 from collections.abc import Callable
-from typing import IO, NoReturn, TypeVar
+from typing import IO, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from xml.sax import ContentHandler, SAXParseException
+from xml.sax.xmlreader import AttributesImpl
+
+from defusedxml import DefusedXmlException, sax
 
 from workbench.base import limits
 from workbench.base.errors import Refusal
@@ -19,11 +23,29 @@ Keep = Callable[[str, str], bool]
 _LONGEST_TAG = 32 * 2**20
 
 
-class Visitor:
-    """Is shown each part of a document in turn. Tags have lost their prefix."""
+class Visitor(ContentHandler):
+    """Is shown each part of a document in turn, by `start`, `end` and `text`."""
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        pass
+    _depth = 0
+    unparsed = 0
+    """The bytes read since the parser last showed something."""
+
+    def startElement(self, name: str, attributes: AttributesImpl) -> None:
+        self._depth, self.unparsed = self._depth + 1, 0
+        if self._depth > limits.MAX_DEPTH:
+            raise OverLimit(limits.TOO_DEEP)
+        self.start(name.rpartition(":")[2], attributes)
+
+    def endElement(self, name: str) -> None:
+        self._depth -= 1
+        self.end()
+
+    def characters(self, content: str) -> None:
+        self.unparsed = 0
+        self.text(content)
+
+    def start(self, tag: str, attributes: AttributesImpl) -> None:
+        """The tag has lost its prefix."""
 
     def end(self) -> None:
         pass
@@ -42,18 +64,19 @@ class _Pruner(Visitor):
         self._open: list[str] = []
         self._dropped = self._kept = self._records = 0
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: AttributesImpl) -> None:
         if self._dropped or (self._open and not self._keep(self._open[-1], tag)):
             self._dropped += 1
             return
         self._kept += 1
-        self._records += tag == self._record
+        if tag == self._record:
+            self._records += 1
         if self._records > limits.MAX_RUNS:
             raise OverLimit(limits.TOO_MANY_RUNS)
         if self._kept > limits.MAX_ROWS:
             raise OverLimit(limits.TOO_MANY_ROWS)
         self._open.append(tag)
-        self.builder.start(tag, attributes)
+        self.builder.start(tag, dict(attributes.items()))
 
     def end(self) -> None:
         if self._dropped:
@@ -66,47 +89,34 @@ class _Pruner(Visitor):
             self.builder.data(text)
 
 
-def _refuse_dtd(*_: object) -> NoReturn:
-    raise Refusal(NO_DTD)
+class _Pieces(io.RawIOBase):
+    """Gives the parser large pieces of a stream, and stops at a tag that does not end."""
+
+    def __init__(self, stream: IO[bytes], visitor: Visitor) -> None:
+        self._stream, self._visitor = stream, visitor
+
+    def read(self, size: int = -1) -> bytes:
+        if self._visitor.unparsed > _LONGEST_TAG:
+            raise OverLimit(f"one of its tags is longer than {_LONGEST_TAG >> 20} MiB")
+        piece = self._stream.read(CHUNK if size else 0)
+        self._visitor.unparsed += len(piece)
+        return piece
 
 
 def visit_xml(stream: IO[bytes], visitor: _Visitor) -> _Visitor:
-    """The refusal gives the cause, for the caller to add the file."""
-    depth = 0
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > limits.MAX_DEPTH:
-            raise OverLimit(limits.TOO_DEEP)
-        visitor.start(name.rpartition(":")[2], attributes)
-
-    def end(_name: str) -> None:
-        nonlocal depth
-        depth -= 1
-        visitor.end()
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.StartDoctypeDeclHandler = _refuse_dtd
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = visitor.text
-    given = 0
+    """Show a document to the visitor. A refusal gives the cause, for the caller to add the file."""
     try:
-        while piece := stream.read(CHUNK):
-            parser.Parse(piece)
-            given += len(piece)
-            if given - parser.CurrentByteIndex > _LONGEST_TAG:
-                raise OverLimit(f"one of its tags is longer than {_LONGEST_TAG >> 20} MiB")
-        parser.Parse(b"", True)
-    except (expat.ExpatError, LookupError, ValueError) as error:
-        raise Refusal(f"it is cut short, or is not valid XML ({error})") from error
+        sax.parse(_Pieces(stream, visitor), visitor, forbid_dtd=True)
+    except DefusedXmlException as error:
+        raise Refusal(NO_DTD) from error
+    except (SAXParseException, LookupError, ValueError) as error:
+        cause = error.getException() if isinstance(error, SAXParseException) else error
+        raise Refusal(f"it is cut short, or is not valid XML ({cause})") from error
     return visitor
 
 
 def parse_xml(
     stream: IO[bytes], keep: Keep = lambda _parent, _tag: True, record: str = ""
 ) -> Element:
-    """`record` is the tag of the elements that each stand for a run."""
+    """Parse a document into a tree. Each element with the tag `record` counts as a run."""
     return visit_xml(stream, _Pruner(keep, record)).builder.close()

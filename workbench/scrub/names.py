@@ -13,10 +13,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
-from workbench.readers.tables.delimited import decode
+from workbench.readers.text import decode
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -83,7 +82,4 @@ def texts_of_table(content: bytes) -> Iterator[str]:
 
 
 def _decoded(content: bytes) -> str:
-    try:
-        return decode(content)[0]
-    except Refusal:
-        return content.decode("latin-1")
+    return decode(content, errors="replace")[0]

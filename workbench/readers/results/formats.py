@@ -11,9 +11,9 @@ from workbench.readers.results import junit, robot
 from workbench.readers.results.inspect_log import is_inspect, read_inspect
 from workbench.readers.results.model import Results
 from workbench.readers.results.promptfoo import is_promptfoo, read_promptfoo
-from workbench.readers.tables.delimited import decode
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.text import decode
 from workbench.readers.xml_tree import parse_xml
 from workbench.storage.file_tree import Tree
 
@@ -26,22 +26,22 @@ FORMATS = {
 RESULT_SUFFIXES = (".xml", ".eval", ".json")
 
 _START = 1 << 16
-_XML_ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
-_XML_COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
-_JSON_SIGNS = re.compile(rb'"(?:eval|evalId|generator)"\s*:|"results"\s*:\s*\{')
+_XML_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
+_XML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_JSON_SIGNS = re.compile(r'"(?:eval|evalId|generator)"\s*:|"results"\s*:\s*\{')
 
 
 def read_results(tree: Tree, path: str, mapping: Mapping, progress: Progress) -> Results | None:
     """None where the file is of none of these formats. A refusal gives only the cause."""
     with tree.open(path) as stream:
-        start = stream.read(_START).replace(b"\0", b"")  # Enough of UTF-16 to know it by.
-    text = start.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        start = stream.read(_START)
+    text = decode(start, errors="replace")[0].lstrip()
     if path.lower().endswith(".eval") or (mapping.kind == "inspect" and start.startswith(b"PK")):
         return _read_eval(tree, path, mapping, progress)
-    if text.startswith(b"<"):
-        root = _XML_ROOT.search(_XML_COMMENT.sub(b"", text))
-        return _read_xml(tree, path, root[1].decode() if root else "")
-    if text.startswith(b"{") and (mapping.kind or _JSON_SIGNS.search(text)):
+    if text.startswith("<"):
+        root = _XML_ROOT.search(_XML_COMMENT.sub("", text))
+        return _read_xml(tree, path, root[1] if root else "")
+    if text.startswith("{") and (mapping.kind or _JSON_SIGNS.search(text)):
         content, _ = decode(read_within_limits(tree, path, mapping), mapping.encoding)
         return _read_json(parse_json(content.encode(errors="replace")), mapping)
     return None

@@ -1,6 +1,5 @@
 """CSV and TSV, in whatever encoding and with whatever separator they were saved."""
 
-import codecs
 import csv
 import io
 import re
@@ -17,48 +16,12 @@ from workbench.readers.tables.grid import (
     refuse_if_too_many_cells,
 )
 from workbench.readers.tables.spelling import fold
+from workbench.readers.text import decode
 
 DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _SAMPLE_ROWS = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_WINDOWS_NOTE = (
-    "It is not UTF-8, and was read as Windows-1252. If letters look wrong, give --encoding."
-)
-
-
-def encoding_of(content: bytes, given: str = "") -> str:
-    """Empty where neither the start of the file nor the user names one."""
-    marked = next((name for mark, name in _MARKS if content.startswith(mark)), "")
-    return marked or given or _unmarked_utf16(content[:400])
-
-
-def decode(content: bytes, encoding: str = "") -> tuple[str, list[str]]:
-    """The text, and a note where its encoding had to be assumed."""
-    encoding = encoding_of(content, encoding)
-    try:
-        return content.decode(encoding or "utf-8").lstrip("\ufeff"), []
-    except UnicodeError as error:
-        if encoding:
-            raise Refusal(f"it is not valid {encoding} text") from error
-    try:
-        return content.decode("cp1252"), [_WINDOWS_NOTE]
-    except UnicodeError as error:
-        raise Refusal("it is neither UTF-8, UTF-16 nor Windows-1252. Give --encoding") from error
-
-
-def _unmarked_utf16(start: bytes) -> str:
-    even, odd = start[0::2].count(0), start[1::2].count(0)
-    if max(even, odd) * 4 <= len(start):
-        return ""
-    return "utf-16-be" if even > odd else "utf-16-le"
 
 
 def read_delimited(content: bytes, encoding: str, known_headers: Collection[str]) -> Grid:

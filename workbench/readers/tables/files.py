@@ -4,13 +4,14 @@ import re
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.readers.tables.delimited import decode, read_delimited
+from workbench.readers.tables.delimited import read_delimited
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.json_rows import json_grids, read_json_lines
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.xlsx.sheets import read_workbook
+from workbench.readers.text import decode
 
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -49,7 +50,7 @@ def starts_as_evidence(name: str, content: bytes) -> bool:
     if name.endswith((".json", *WORKBOOKS, *OTHER_WORKBOOKS)):
         return False
     names_in = _KEY.findall if name.endswith(JSON_LINES) else _SEPARATOR.split
-    lines = content[:_START].replace(b"\0", b"").decode("ascii", "ignore").splitlines()
+    lines = decode(content[:_START], errors="ignore")[0].replace("\0", "").splitlines()
     return any(are_columns_of_evidence(names_in(line)) for line in lines)
 
 

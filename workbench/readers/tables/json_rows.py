@@ -7,10 +7,10 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_CELLS, OverLimit
-from workbench.readers.tables.delimited import decode
 from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.spelling import fold
+from workbench.readers.text import decode
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
 _LINES_NAMED = 20

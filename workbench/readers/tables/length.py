@@ -12,11 +12,12 @@ from workbench.base.files import CHUNK
 from workbench.base.json_size import refuse_oversized_json
 from workbench.base.limits import OverLimit
 from workbench.readers.tables.body import find_body
-from workbench.readers.tables.delimited import DELIMITERS, encoding_of
+from workbench.readers.tables.delimited import DELIMITERS
 from workbench.readers.tables.files import JSON_LINES, read_grids
 from workbench.readers.tables.grid import refuse_if_too_long, refuse_if_too_many_cells
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.text import encoding_of
 from workbench.storage.file_tree import Tree
 
 _HARMLESS_BYTES = 4 * 2**20
@@ -33,7 +34,7 @@ def read_within_limits(tree: Tree, path: str, mapping: Mapping) -> bytes:
         with tree.open(path) as stream:
             start = stream.read(_START)
             if not start.startswith(_ZIP):
-                encoding = encoding_of(start, mapping.encoding) or "utf-8"
+                encoding = encoding_of(start, mapping.encoding)
                 with suppress(UnicodeError):  # Reading it whole says which encoding it is not.
                     _measure(path.lower(), stream, encoding, mapping)
     return tree.read(path)

@@ -7,6 +7,7 @@ shared string for each cell that uses it. Where it cannot, it ends the process.
 import re
 import zipfile
 from collections.abc import Iterator
+from xml.sax.xmlreader import AttributesImpl
 
 from workbench.base import limits
 from workbench.base.errors import Refusal
@@ -101,7 +102,7 @@ class _Strings(Visitor):
     def __init__(self) -> None:
         self.lengths: list[int] = []
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: AttributesImpl) -> None:
         if tag == "si":
             self.lengths.append(0)
 
@@ -119,7 +120,7 @@ class _Sheet(Visitor):
         self._row = self._column = self._rows = self._columns = 0
         self._is_shared = False
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
+    def start(self, tag: str, attributes: AttributesImpl) -> None:
         place = attributes.get("r", "")
         if tag == "row":
             self._row, self._column = int(place) if place else self._row + 1, 0
