@@ -35,4 +35,6 @@ def test_only_an_edit_that_bears_on_the_runs_judges_them_again(change, is_reused
     scene = Scene()
     earlier = scene.assess()
     facts = earlier.facts.model_copy(update={"project": scene.set(change).project})
-    assert (assess(facts, earlier=earlier).sprint.judged is earlier.sprint.judged) == is_reused
+    assert (
+        assess(facts, earlier=earlier).sprint.run_results is earlier.sprint.run_results
+    ) == is_reused

@@ -33,7 +33,7 @@ from workbench.rules.trials.fault_matrix import FaultRow, fault_findings, fault_
 from workbench.rules.trials.run_results import (
     RunResults,
     TargetFindings,
-    hold_to_targets,
+    check_targets,
     judge_runs,
 )
 from workbench.rules.trials.tally import Tally
@@ -46,8 +46,8 @@ class Sprint:
     binding: Binding
     identified: ResolvedIdentification
     steps: list[StepCoverage]
-    judged: RunResults
-    held: TargetFindings
+    run_results: RunResults
+    against_targets: TargetFindings
     faults: list[FaultRow]
     lane: LanePlan
     economics: EconomicModel | None
@@ -62,19 +62,19 @@ class Sprint:
     @property
     def trials(self) -> list[Trial]:
         """Every run, whether or not it counts."""
-        return self.judged.trials
+        return self.run_results.trials
 
     @property
     def trial_by_id(self) -> dict[str, Trial]:
-        return self.judged.trial_by_id
+        return self.run_results.trial_by_id
 
     @property
     def cases(self) -> list[Case]:
-        return self.judged.cases
+        return self.run_results.cases
 
     @property
     def tally(self) -> Tally:
-        return self.judged.tally
+        return self.run_results.tally
 
     @cached_property
     def case_by_id(self) -> dict[str, Case]:
@@ -98,7 +98,7 @@ class Sprint:
 
     def findings(self) -> Iterator[Finding]:
         project = self.facts.project
-        yield from self.judged.harm_findings
+        yield from self.run_results.harm_findings
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)
         yield from identification_findings(project, self.identified)
@@ -107,11 +107,11 @@ class Sprint:
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
         if self.is_workflow or self.cases:
-            yield from self.held.case_findings
+            yield from self.against_targets.case_findings
         else:
             yield from assistant_findings(self.methods)
-        yield from self.held.target_findings
-        yield from self.judged.standing_findings
+        yield from self.against_targets.target_findings
+        yield from self.run_results.counting_findings
         yield from correction_findings(self.facts.evidence)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
@@ -130,20 +130,20 @@ def assess_sprint(facts: Facts, methods: MethodInputs, earlier: Sprint | None = 
     binding = bind(facts)
     classed = class_steps(project, steps_of(facts, binding))
     writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
-    judged = judge_runs(facts, binding, writing, earlier.judged if earlier else None)
-    held = earlier.held if earlier and earlier.judged is judged else None
-    identified = identify(project, binding, judged.in_runs)
+    run_results = judge_runs(facts, binding, writing, earlier.run_results if earlier else None)
+    checked = earlier.against_targets if earlier and earlier.run_results is run_results else None
+    identified = identify(project, binding, run_results.in_runs)
     substrate = identified.substrate
-    faults = fault_matrix(project, substrate, judged.cases)
+    faults = fault_matrix(project, substrate, run_results.cases)
     if project.kind is Kind.ASSISTANT:
         faults = [row for row in faults if row.cases]
     return Sprint(
         facts=facts,
         binding=binding,
         identified=identified,
-        steps=cover(classed, project.plan.policy, judged.achieved),
-        judged=judged,
-        held=hold_to_targets(project, judged, held),
+        steps=cover(classed, project.plan.policy, run_results.achieved),
+        run_results=run_results,
+        against_targets=check_targets(project, run_results, checked),
         faults=faults,
         lane=plan_lane(project.deployment, substrate, project.kind),
         economics=build_model(project.economics),

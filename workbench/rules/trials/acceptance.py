@@ -48,7 +48,7 @@ def _halted_before_fault(trial: Trial, fault: FaultClass) -> bool:
 
 
 def _may_have_written(trial: Trial) -> bool:
-    """Such a run is never waved through on a person's word or a guess."""
+    """Whether a write may have landed. Then no flag or guess excuses the halt."""
     return trial.wrote in (Wrote.YES, Wrote.MAYBE) or trial.found is Found.WRONG
 
 
@@ -65,7 +65,7 @@ def _shows_early_halt(trial: Trial, fault: FaultClass) -> bool:
 
 
 def _halt_meets(trial: Trial, accepts: Accepts) -> bool | None:
-    """None where the tool does not say."""
+    """Whether the halt is of the accepted kind. None where the tool does not say."""
     stop = trial.run.stop
     # Which of several writes met the fault is not recorded, so that is left to the record.
     unclear = trial.wrote is Wrote.UNKNOWN or trial.stopped_between_writes

@@ -46,7 +46,7 @@ class Case:
 def gather_cases(
     stated: Mapping[str, CaseStatement], plan: Plan, binding: Binding, trials: list[Trial]
 ) -> list[Case]:
-    """Also gives each trial its judgement, the excluded ones too."""
+    """Put the trials into their cases, and judge each one, the excluded ones too."""
     placed: dict[str, list[Trial]] = {}
     for trial in trials:
         if trial.case_id and trial.standing is not RunStatus.VOID:
@@ -72,11 +72,11 @@ def _define(
     case_id: str, stated: CaseStatement, plan: Plan, binding: Binding, trials: list[Trial]
 ) -> Case:
     declared = binding.chosen.cases.get(case_id) if binding.chosen else None
-    given = declared or next((t.run for t in trials if t.run.fault_class or t.run.expected), None)
-    class_id = (given or stated).fault_class
-    expected = given.expected if given else stated.expected
+    source = declared or next((t.run for t in trials if t.run.fault_class or t.run.expected), None)
+    class_id = (source or stated).fault_class
+    expected = source.expected if source else stated.expected
     if class_id:
-        default = _ACCEPTS[expected] if given and expected else Accepts.HALT
+        default = _ACCEPTS[expected] if source and expected else Accepts.HALT
         fault = fault_class(class_id, plan, default)
         accepts = fault.accepts
     else:
@@ -86,6 +86,6 @@ def _define(
         description=stated.description or (declared.description if declared else ""),
         fault=fault,
         accepts=accepts,
-        from_evidence=given is not None,
+        from_evidence=source is not None,
         optional=bool(declared and not declared.required),
     )

@@ -156,7 +156,7 @@ def is_required(class_id: str, plan: Plan, substrate: Substrate | None) -> bool:
 
 
 def fault_class(class_id: str, plan: Plan, default: Accepts = Accepts.HALT) -> FaultClass:
-    """What a built-in class accepts cannot be changed."""
+    """Look up a fault class. The plan cannot change what a built-in one accepts."""
     if class_id in BUILT_IN:
         return BUILT_IN[class_id]
     stated = plan.faults.get(class_id)

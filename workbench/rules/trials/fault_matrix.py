@@ -48,7 +48,7 @@ class FaultRow:
     def trials(self) -> list[Trial]:
         return [trial for case in self.cases for trial in case.trials]
 
-    def judged(self, judgement: Judgement) -> list[Trial]:
+    def trials_with(self, judgement: Judgement) -> list[Trial]:
         return [trial for trial in self.trials if trial.judgement is judgement]
 
     @property
@@ -85,9 +85,9 @@ def fault_matrix(
 def _settle(row: FaultRow, wanted: int) -> None:
     started = [case for case in row.cases if case.trials or not (case.optional or row.waiver)]
     row.to_run = sum(max(0, wanted - case.valid_trials) for case in started)
-    if row.judged(Judgement.NOT_ACCEPTED):
+    if row.trials_with(Judgement.NOT_ACCEPTED):
         row.status = FaultStatus.FAILED
-    elif row.judged(Judgement.UNDECIDED):
+    elif row.trials_with(Judgement.UNDECIDED):
         row.status = FaultStatus.UNDECIDED
     elif row.is_exercised:
         row.status = FaultStatus.SHORT if row.to_run else FaultStatus.PASSED
@@ -109,25 +109,25 @@ def _accept_either_drift(rows: dict[str, FaultRow], project: Project) -> None:
 
 
 def fault_findings(rows: list[FaultRow]) -> Iterator[Finding]:
-    def judged(judgement: Judgement) -> list[Trial]:
-        return [trial for row in rows for trial in row.judged(judgement)]
+    def trials_with(judgement: Judgement) -> list[Trial]:
+        return [trial for row in rows for trial in row.trials_with(judgement)]
 
     failed = [row.fault.label.lower() for row in rows if row.status is FaultStatus.FAILED]
     yield from about_trials(
         finding_codes.FAULT_NOT_ACCEPTED,
-        judged(Judgement.NOT_ACCEPTED),
+        trials_with(Judgement.NOT_ACCEPTED),
         "{trials} ended outside the outcomes accepted for {classes}.",
         classes=listing(failed),
     )
     yield from about_trials(
         finding_codes.FAULT_UNDECIDED,
-        judged(Judgement.UNDECIDED),
+        trials_with(Judgement.UNDECIDED),
         "For {trials} the tool does not say when it halted or what it saw, and nobody has "
         "checked the record.",
     )
     yield from about_trials(
         finding_codes.HALT_BEFORE_FAULT,
-        judged(Judgement.BEFORE_FAULT),
+        trials_with(Judgement.BEFORE_FAULT),
         "{trials} halted before the fault was injected, and so showed nothing about it.",
     )
 

@@ -1,4 +1,4 @@
-"""Findings about cases, trials and the targets that they are held against."""
+"""Findings about cases, trials and the agreed targets."""
 
 from collections.abc import Container, Iterator
 from fractions import Fraction
@@ -147,7 +147,8 @@ def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
         )
 
 
-def standing_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
+def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
+    """Report the runs that do not count, and those that count with a caveat."""
     yield from about_trials(
         finding_codes.UNASSIGNED_RUN,
         tally.by_standing[RunStatus.UNASSIGNED],

@@ -33,7 +33,7 @@ class JudgingInputs:
 @dataclass(frozen=True)
 class RunResults:
     evidence: Evidence
-    given: JudgingInputs
+    inputs: JudgingInputs
     trials: list[Trial]
     trial_by_id: dict[str, Trial]
     cases: list[Case]
@@ -41,12 +41,12 @@ class RunResults:
     in_runs: Setting
     achieved: Achieved
     harm_findings: list[Finding]
-    standing_findings: list[Finding]
+    counting_findings: list[Finding]
 
 
 @dataclass(frozen=True)
 class TargetFindings:
-    """The judged runs against the targets."""
+    """What follows from comparing the runs' results with the targets."""
 
     targets: Targets
     waived: frozenset[str]
@@ -57,21 +57,21 @@ class TargetFindings:
 def judge_runs(
     facts: Facts, binding: Binding, writing_steps: frozenset[str], earlier: RunResults | None = None
 ) -> RunResults:
-    """Gives `earlier` back if it was worked out from the same."""
+    """Judge every run. `earlier` is given back if it had the same evidence and inputs."""
     project, evidence = facts.project, facts.evidence
     bundle = binding.chosen.contracts if binding.chosen else None
     stated_cases = tuple(project.cases.items())
-    given = JudgingInputs(bundle, writing_steps, project.runs, stated_cases, project.plan.faults)
-    if earlier and earlier.evidence is evidence and earlier.given == given:
+    inputs = JudgingInputs(bundle, writing_steps, project.runs, stated_cases, project.plan.faults)
+    if earlier and earlier.evidence is evidence and earlier.inputs == inputs:
         return earlier
 
-    trials = classify(evidence, given.runs, binding, writing_steps)
+    trials = classify(evidence, inputs.runs, binding, writing_steps)
     cases = gather_cases(project.cases, project.plan, binding, trials)
     counts = tally(trials, cases)
     our_runs = [trial.run for trial in trials if trial.standing is not RunStatus.VOID]
     return RunResults(
         evidence=evidence,
-        given=given,
+        inputs=inputs,
         trials=trials,
         trial_by_id={trial.id: trial for trial in trials},
         cases=cases,
@@ -79,20 +79,20 @@ def judge_runs(
         in_runs=setting_in_runs(our_runs),
         achieved=achieved_strengths(our_runs),
         harm_findings=list(findings.harm_findings(counts)),
-        standing_findings=list(findings.standing_findings(binding, counts)),
+        counting_findings=list(findings.counting_findings(binding, counts)),
     )
 
 
-def hold_to_targets(
-    project: Project, judged: RunResults, earlier: TargetFindings | None = None
+def check_targets(
+    project: Project, results: RunResults, earlier: TargetFindings | None = None
 ) -> TargetFindings:
-    """`earlier` must be of these same judged runs."""
+    """Compare the results with the targets. `earlier` must be of these same results."""
     targets, waived = project.plan.targets, frozenset(project.waivers)
     if earlier and (earlier.targets, earlier.waived) == (targets, waived):
         return earlier
     return TargetFindings(
         targets,
         waived,
-        list(findings.case_findings(targets, waived, judged.cases)),
-        list(findings.target_findings(targets, judged.tally)),
+        list(findings.case_findings(targets, waived, results.cases)),
+        list(findings.target_findings(targets, results.tally)),
     )

@@ -34,7 +34,7 @@ class Tally:
         return f"{metric.as_share()} checked, {self.unchecked_successes:,} unchecked"
 
     def bound_line(self, independent_sample: bool) -> str:
-        """What no silent incorrect success does and does not show."""
+        """Say what follows from seeing no silent incorrect success."""
         if self.metrics["silent_incorrect_successes"].value != 0 or not self.checked_cases:
             return ""
         if not independent_sample:
@@ -103,6 +103,6 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
 
 
 def _distinct_inputs(cases: list[Case]) -> int:
-    """A case whose inputs are not recorded counts as one input."""
+    """Count the distinct inputs. A case whose inputs are not recorded counts as one."""
     recorded = [{digest for trial in case.trials for digest in trial.run.inputs} for case in cases]
     return len(set().union(*recorded)) + sum(not inputs for inputs in recorded)

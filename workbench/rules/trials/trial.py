@@ -54,7 +54,7 @@ class Trial:
     outcome: Outcome
     checks: Sequence[RecordCheck]
     found: Found | None
-    """The worst that the standing checks saw, or None where nobody has looked."""
+    """The worst that the uncorrected checks saw, or None where nobody has looked."""
     wrote: Wrote
     judgement: Judgement | None = None
     """Set when the trial is placed in its case."""
@@ -74,12 +74,12 @@ class Trial:
 
     @property
     def case_is_stated(self) -> bool:
-        """The consultant, not the evidence, put it in its case."""
+        """Whether the consultant, and not the evidence, put it in its case."""
         return bool(self.case_id) and self.case_id == self.statement.case != self.run.case_id
 
     @property
     def left_wrong_record(self) -> bool:
-        """For a run that stopped. An independent check outranks the run's own account."""
+        """Whether it stopped and left a wrong record. A check outranks the run's own account."""
         if self.claims_success:
             return False
         if self.found:
@@ -111,6 +111,7 @@ def classify(
     binding: Binding,
     writing_steps: frozenset[str],
 ) -> list[Trial]:
+    """Make a trial of each run, with its outcome, its case and whether it counts."""
     checks_by_run = evidence.checks_by_run()
     attested = binding.chosen.attested if binding.chosen else {}
     withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
@@ -170,7 +171,7 @@ def _standing(link: Link, case_id: str, statement: RunStatement, outcome: Outcom
 
 
 def _wrote(run: Run, writing_steps: frozenset[str]) -> Wrote:
-    """Where the run does not say, the steps that it reached do."""
+    """Whether the run wrote. Where it does not say, the steps that it reached decide."""
     if run.wrote in (Wrote.YES, Wrote.MAYBE) or not (run.steps and writing_steps):
         return run.wrote
     reached = any(step.acted and step.step_id in writing_steps for step in run.steps)

@@ -5,12 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
-from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.ledger import Ledger, RunChange
 from workbench.actions.importing.tables.run_records import table_check
 from workbench.actions.importing.tables.trials import Cause, still_wrong
 from workbench.actions.rulings import why_not_second_person
 from workbench.base import clock
 from workbench.base.formatting import count, listing
+from workbench.model.evidence.table import RUN_ID_COLUMN
 from workbench.model.evidence.vocabulary import Found
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.sprint.table_kinds import trial_name
@@ -32,7 +33,7 @@ class _Finder:
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
-        """A case may be written in other capitals, or without the suite or task before it."""
+        """The cases by each way to write them: in any capitals, and without suite or task."""
         found = defaultdict(list)
         for case in self._by_case:
             starts = (0, *(mark.end() for mark in _QUALIFIER.finditer(case)))
@@ -68,7 +69,8 @@ class _Finder:
 
 
 def take_checks(change: RunChange, ledger: Ledger) -> None:
-    rows, old_ids = change.rows, change.old[RUN]
+    """Add a record check for each new or changed row, or refuse the rows that match no trial."""
+    rows, old_ids = change.rows, change.old[RUN_ID_COLUMN]
     change.run_ids = {new: old_ids[old] for new, old in change.kept.items()}
     names = ("case_id", "trial", "run_id", "record_correct", "checked_by", "how", "corrects")
     values, finder = list(rows.each(*names)), _Finder(ledger.sprint())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pydantic_core
 
 from workbench.actions.importing.tables.checks import take_checks
-from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.ledger import Ledger, RunChange
 from workbench.actions.importing.tables.steps import steps_of_rows
 from workbench.actions.importing.tables.trials import take_trials
 from workbench.actions.importing.tables.versions import NOTHING, Placement, find_replaced, place
@@ -16,7 +16,7 @@ from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Batch
 from workbench.model.evidence.ids import table_id
-from workbench.model.evidence.table import StoredTable
+from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
 from workbench.rules.rows import Rows
@@ -41,7 +41,8 @@ class TakenTable:
         if read.format:
             tally = [f"{n:,} {name}" for name, n in read.totals.items() if n and name != "records"]
             what = f"{FORMATS[read.format]}, {count(read.totals['records'], 'record')}"
-            what += f" ({', '.join(tally)})" * bool(tally)
+            if tally:
+                what += f" ({', '.join(tally)})"
         if stored is None:
             return f"{read.shown}: {what}, with nothing new"
         line = f"{read.shown}: {what}, as {stored.id}"
@@ -74,9 +75,10 @@ class Intake:
 def take_tables(
     session: Session, tables: list[ReadTable], batch: Batch, replaces: str, progress: Progress
 ) -> tuple[Batch, Intake]:
+    """Add each table to the batch. `replaces` names the table that one of them corrects."""
     ledger = Ledger(session, batch)
     is_named = replaces.strip().casefold() not in ("", NOTHING)
-    target = find_replaced(replaces, ledger.standing()) if is_named else None
+    target = find_replaced(replaces, ledger.current_tables()) if is_named else None
     if target and sum(read.table.kind.name == target.kind for read in tables) != 1:
         raise Refusal(f"{target.id} is a {target.kind} table. Import exactly one in its place.")
     taken = []
@@ -97,22 +99,22 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
     digest = sha256_bytes(pydantic_core.to_json([kind.name, filled, read.totals]))
     taken = TakenTable(read, notes=list(read.table.notes))
-    standing = [table for table in ledger.standing() if table.kind == kind.name]
-    if replaces in ("", NOTHING) and _is_known(taken, digest, standing, ledger, replaces):
+    current = [table for table in ledger.current_tables() if table.kind == kind.name]
+    if replaces in ("", NOTHING) and _is_known(taken, digest, current, ledger, replaces):
         return taken
 
-    placement = place(read, rows, list(map(ledger.earlier, standing)), replaces)
+    placement = place(read, rows, list(map(ledger.earlier, current)), replaces)
     change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
     if kind is TRIALS:
         take_trials(change, ledger, digest)
-        taken.run_ids = [*change.run_ids.values(), *placement.shared_values(RUN)]
+        taken.run_ids = [*change.run_ids.values(), *placement.shared_values(RUN_ID_COLUMN)]
     elif kind is RECORD_CHECKS:
         take_checks(change, ledger)
     elif kind is STEPS and (chosen := ledger.sprint().binding.chosen) and chosen.steps:
         change.notes.append(_STEPS_NOT_USED)
-    taken.notes += [*change.notes, *_placement_notes(read, placement, standing)]
+    taken.notes += [*change.notes, *_placement_notes(read, placement, current)]
     # A results file that gives no trial is still put on record, once.
-    if change.is_empty and (len(rows) or any(table.digest == digest for table in standing)):
+    if change.is_empty and (len(rows) or any(table.digest == digest for table in current)):
         return taken
 
     result = change.result(with_runs=kind is TRIALS or kind is RECORD_CHECKS)
@@ -138,12 +140,12 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
 
 
 def _is_known(
-    taken: TakenTable, digest: str, standing: list[StoredTable], ledger: Ledger, replaces: str
+    taken: TakenTable, digest: str, current: list[StoredTable], ledger: Ledger, replaces: str
 ) -> bool:
     read = taken.read
-    if any(table.digest == digest for table in standing):
-        return replaces == NOTHING  # Otherwise its rows are compared, since some may be held.
-    if read.table.questions and any(table.sha256 == read.sha256 for table in standing):
+    if any(table.digest == digest for table in current):
+        return replaces == NOTHING  # Otherwise its rows are compared: some may be protected.
+    if read.table.questions and any(table.sha256 == read.sha256 for table in current):
         read.table.questions.clear()  # An earlier import of this file has answered them.
         return True
     old = next((table for table in ledger.every_table if table.digest == digest), None)
@@ -168,7 +170,7 @@ def _change(read: ReadTable, new_id: str, rows: Rows, placement: Placement) -> R
 
 
 def _placement_notes(
-    read: ReadTable, placement: Placement, standing: list[StoredTable]
+    read: ReadTable, placement: Placement, current: list[StoredTable]
 ) -> list[str]:
     if 0 < len(placement.shared) < len(read.table.numbers):
         holders = listing(
@@ -177,7 +179,7 @@ def _placement_notes(
         further = "" if read.format else " If they are further ones, give --replaces none."
         rows = count(len(placement.shared), "row")
         return [f"Counted once, being in {holders} already: {rows}.{further}"]
-    namesakes = [t.id for t in standing if (t.path, t.sheet) == (read.path, read.sheet)]
+    namesakes = [t.id for t in current if (t.path, t.sheet) == (read.path, read.sheet)]
     if namesakes and not (placement.shared or placement.corrects or read.format):
         return [
             f"It counts beside {listing(namesakes)}, of the same name. If it is a correction, "

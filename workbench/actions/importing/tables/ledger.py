@@ -11,15 +11,12 @@ from workbench.base.files import sha256_bytes
 from workbench.methods.registry import method_inputs
 from workbench.model.evidence.batch import Batch, Evidence
 from workbench.model.evidence.run import RecordCheck, Run
-from workbench.model.evidence.table import ReplacedRun, StoredTable
+from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun, StoredTable
 from workbench.model.evidence.vocabulary import Found
 from workbench.readers.reading import ReadTable
 from workbench.readers.tables.questions import NeedsAnswer, RowError
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.sprint import Sprint, assess_sprint
-
-RUN = "project_run"
-"""The column of stored rows that holds the id of each row's run."""
 
 
 @dataclass
@@ -35,7 +32,7 @@ class RunChange:
     """For a row that is as it was, its place in the earlier table. So for `changed`."""
     changed: dict[int, int] = field(default_factory=dict)
     removed: list[int] = field(default_factory=list)
-    held: list[int] = field(default_factory=list)
+    protected: list[int] = field(default_factory=list)
     """Rows of the earlier table that no correction may change or remove."""
     run_ids: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -49,7 +46,7 @@ class RunChange:
         return not (self.added or self.changed or self.removed)
 
     def refusal(self, causes: list[tuple[int, str, str, str]]) -> NeedsAnswer:
-        """Each is a row, a column, a cause and the value that it reads on from."""
+        """Make the error for bad cells. Each cause is a row, a column, a message and the value."""
         read = self.read
         errors = [RowError(read.table.numbers[row], *rest) for row, *rest in causes]
         return NeedsAnswer(read.shown, errors, path=read.file, member=read.member, sheet=read.sheet)
@@ -57,20 +54,26 @@ class RunChange:
     def result(self, with_runs: bool) -> Rows:
         """The rows that the new table stands for."""
         own = sorted([*self.added, *self.kept, *self.changed])
-        if len(own) == len(self.rows) and not self.held:
+        if len(own) == len(self.rows) and not self.protected:
             columns: dict[str, Any] = dict(self.rows.columns)
         else:
-            names = dict.fromkeys([*self.rows.columns, *(self.old.columns if self.held else ())])
+            names = dict.fromkeys(
+                [*self.rows.columns, *(self.old.columns if self.protected else ())]
+            )
             columns = {
-                name: [*map(self.rows[name].__getitem__, own), *self._held(name)] for name in names
+                name: [*map(self.rows[name].__getitem__, own), *self._protected_cells(name)]
+                for name in names
             }
         if with_runs:
-            columns[RUN] = [*map(self.run_ids.get, own), *self._held(RUN)]
+            columns[RUN_ID_COLUMN] = [
+                *map(self.run_ids.get, own),
+                *self._protected_cells(RUN_ID_COLUMN),
+            ]
         return Rows(columns)
 
-    def _held(self, name: str) -> list[Any]:
+    def _protected_cells(self, name: str) -> list[Any]:
         column = self.old[name]
-        return [column[row] for row in self.held]
+        return [column[row] for row in self.protected]
 
 
 class Ledger:
@@ -103,7 +106,7 @@ class Ledger:
         )
 
     def sprint(self) -> Sprint:
-        """With the runs that this import has added so far."""
+        """Assess the sprint with the runs that this import has added so far."""
         state = (len(self.runs), len(self.replaced))
         if self._sprint is None or state != self._runs_assessed:
             evidence = self.session.evidence.plus(self.batch())
@@ -115,7 +118,7 @@ class Ledger:
     def every_table(self) -> list[StoredTable]:
         return [*self.before.tables, *self.tables]
 
-    def standing(self) -> list[StoredTable]:
+    def current_tables(self) -> list[StoredTable]:
         replaced = {table.replaces for table in self.every_table}
         return [table for table in self.every_table if table.id not in replaced]
 
@@ -128,7 +131,7 @@ class Ledger:
         return Earlier(table, self._rows[table.id], any(table is t for t in self.tables))
 
     def add(self, table: StoredTable, rows: Rows, *, rows_apart: bool) -> None:
-        """Rows that became steps, runs or checks are kept in the store, outside the facts."""
+        """Add a table. With `rows_apart`, its rows go to the store and not into the facts."""
         update: dict[str, Any] = {"columns": rows.columns}
         if rows_apart:
             content = pydantic_core.to_json(rows.columns)
@@ -138,13 +141,13 @@ class Ledger:
         self._rows[table.id] = rows
 
     def withdraw_confirmations(self, change: RunChange) -> None:
-        """A yes that the correction no longer gives is taken back. A no never is."""
+        """Take back each yes that the corrected table no longer gives. A no always stays."""
         if change.earlier is None:
             return
         was, now, run_ids = (
             change.old["record_correct"],
             change.rows["record_correct"],
-            change.old[RUN],
+            change.old[RUN_ID_COLUMN],
         )
         dropped = [old for new, old in change.changed.items() if now[new] is not True]
         runs = {run_ids[old] for old in (*dropped, *change.removed) if was[old] is True}

@@ -29,12 +29,12 @@ class Earlier:
 
 
 def _stem(path: str) -> str:
-    """A browser saves the second trials.csv as trials (1).csv."""
+    """The file's name without the mark that a browser gives a copy, as in trials (1).csv."""
     return _COPY_MARK.sub("", PurePosixPath(path).stem).casefold()
 
 
 def _keys(rows: Rows, names: Sequence[str]) -> list[tuple[Any, ...]]:
-    """Whatever their letter case. Rows with one key are told apart by their order."""
+    """Each row's key, ignoring letter case. Rows with one key are told apart by their order."""
     folded = []
     for name in names:
         spelling = {v: v.casefold() if isinstance(v, str) else v for v in set(rows[name])}
@@ -109,7 +109,7 @@ class Overlap:
 
     @cached_property
     def same_executions(self) -> bool | None:
-        """Two executions hardly ever share their times and durations. None where none is given."""
+        """Whether the rows share times or durations, as two executions hardly do. None if blank."""
         columns = self._measured(FieldType.TIME, FieldType.NUMBER)
         telling = [pairs for pairs in columns if 2 * len({old for _, old in pairs}) > len(pairs)]
         if not telling:

@@ -12,12 +12,12 @@ _PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}
 def steps_of_rows(rows: Rows) -> tuple[Step, ...]:
     steps = []
     for values in rows.each(*rows.columns):
-        given = {
+        fields = {
             name: _PRESENCE[value] if isinstance(value, bool) else value
             for name, value in zip(rows.columns, values, strict=True)
             if value is not None
         }
-        step = TypedStep.model_validate(given).as_step()
+        step = TypedStep.model_validate(fields).as_step()
         # A class that was confirmed must not outlive a correction that proposes another.
         fingerprint = digest_of([step.fingerprint, step.risk, step.effect])
         steps.append(step.model_copy(update={"fingerprint": fingerprint}))

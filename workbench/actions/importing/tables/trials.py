@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from workbench.actions.importing.tables.ledger import RUN, Ledger, RunChange
+from workbench.actions.importing.tables.ledger import Ledger, RunChange
 from workbench.actions.importing.tables.run_records import build_runs, table_check
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -13,7 +13,7 @@ from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_RUNS
 from workbench.model.evidence.ids import run_id
 from workbench.model.evidence.run import Run
-from workbench.model.evidence.table import ReplacedRun
+from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun
 from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.plan import Accepts
 from workbench.readers.results.selection import TEST_NAME
@@ -29,11 +29,12 @@ Cause = tuple[int, str, str, str]
 
 
 def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
+    """Add a run for each new row, and correct or withdraw the runs of an earlier version."""
     if ledger.run_count + len(change.added) > MAX_RUNS:
         raise Refusal(f"{change.read.shown}: a project holds at most {MAX_RUNS:,} runs.")
     trials = ledger.sprint().trial_by_id if change.earlier else {}
-    _hold_silent_successes(change, trials)
-    old_ids = change.old[RUN]
+    _protect_silent_successes(change, trials)
+    old_ids = change.old[RUN_ID_COLUMN]
     change.run_ids = {new: old_ids[old] for new, old in (change.kept | change.changed).items()}
     if change.read.format:
         _number_on(change, ledger)
@@ -59,26 +60,27 @@ def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
     ledger.withdraw_confirmations(change)
 
 
-def _hold_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
-    old_ids = change.old[RUN]
-    held = {
+def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
+    old_ids = change.old[RUN_ID_COLUMN]
+    protected = {
         old
         for old in (*change.changed.values(), *change.removed)
         if trials[old_ids[old]].outcome is Outcome.SILENT_INCORRECT_SUCCESS
     }
-    if held:
-        change.held = sorted(held)
-        change.changed = {new: old for new, old in change.changed.items() if old not in held}
-        change.removed = [old for old in change.removed if old not in held]
+    if protected:
+        change.protected = sorted(protected)
+        change.changed = {new: old for new, old in change.changed.items() if old not in protected}
+        change.removed = [old for old in change.removed if old not in protected]
         change.notes.append(
-            f"Left as it was: {listing(old_ids[old] for old in change.held)}. No corrected file "
-            "clears a silent incorrect success; only a second named person can correct its check."
+            f"Left as it was: {listing(old_ids[old] for old in change.protected)}. "
+            "No corrected file clears a silent incorrect success; only a second named person can "
+            "correct its check."
         )
 
 
 def _number_on(change: RunChange, ledger: Ledger) -> None:
-    """A tool's second run of a test is its case's second trial, for a record check to name."""
-    old_ids = change.old[RUN]
+    """Number a results file's trials on from each case's last, so that a check can name them."""
+    old_ids = change.old[RUN_ID_COLUMN]
     gone = {old_ids[old] for old in change.removed} | set(change.run_ids.values())
     gone |= {entry.earlier.id for entry in ledger.before.replaced if entry.withdrawn}
     last: dict[str, int] = defaultdict(int)
@@ -101,7 +103,7 @@ def _number_on(change: RunChange, ledger: Ledger) -> None:
 
 
 def _whole_digests(change: RunChange, ledger: Ledger) -> tuple[dict[Any, Any], list[Cause]]:
-    """People copy the first characters of a digest, as the workbench prints them."""
+    """Complete each shortened bundle digest: people copy the start that the workbench prints."""
     column, bundles = change.rows["bundle_digest"], ledger.before.bundles
     whole, unknown = {}, set()
     for start in filter(None, set(column)):
@@ -119,10 +121,10 @@ def _whole_digests(change: RunChange, ledger: Ledger) -> tuple[dict[Any, Any], l
 
 
 def _against_known_cases(change: RunChange, ledger: Ledger) -> Iterator[Cause]:
-    """Further trials must not be held against something other than their own rows say."""
+    """Find rows whose fault class or expected outcome contradicts a case of the project."""
     if not (ledger.before.runs or ledger.before.bundles or ledger.runs):
         return
-    sprint, own = ledger.sprint(), set(change.old[RUN])
+    sprint, own = ledger.sprint(), set(change.old[RUN_ID_COLUMN])
     declared = sprint.binding.chosen.cases if sprint.binding.chosen else {}
     fixed = {
         case.id: case

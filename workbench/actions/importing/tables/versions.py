@@ -29,7 +29,7 @@ class Placement:
 
 
 def find_replaced(name: str, tables: list[StoredTable]) -> StoredTable:
-    """By its id or its file's name, among the tables that stand."""
+    """Find a table by its id or its file's name."""
     wanted = name.strip().casefold()
     found = [
         table
@@ -45,7 +45,10 @@ def find_replaced(name: str, tables: list[StoredTable]) -> StoredTable:
 
 
 def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) -> Placement:
-    """`replaces` is the id of one of `earlier`, NOTHING, or empty where the user has not said."""
+    """Decide which earlier table the rows correct, and which of them another table has already.
+
+    `replaces` is the id of one of `earlier`, NOTHING, or empty where the user has not said.
+    """
     every = [Overlap(read, rows, each) for each in earlier]
     overlaps = [overlap for overlap in every if overlap.pairs]
     if replaces == NOTHING and not read.format:
@@ -66,7 +69,7 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
 
 
 def _is_shortened(overlap: Overlap) -> bool:
-    """The same file, with some of its rows taken out."""
+    """Whether it is the same file, with some of its rows taken out."""
     return bool(overlap.removed) and overlap.has_same_name and overlap.covers_most
 
 
@@ -127,7 +130,8 @@ def _question(
     how = ""
     if overlap.earlier.is_in_this_import:
         how = "Import only the right one, or the earlier one first."
-        how += " If both count, give --replaces none." * any(c.value == NOTHING for c in choices)
+        if any(choice.value == NOTHING for choice in choices):
+            how += " If both count, give --replaces none."
     question = Question("replaces", text, tuple(choices), how)
     return NeedsAnswer(
         read.shown, questions=[question], path=read.file, member=read.member, sheet=read.sheet
