@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -205,3 +206,11 @@ def test_a_pack_of_format_1_stays_intact_and_signed(name, workbench, later_relea
     assert (ran.code, answers) == (0, [True, True, None, []])
     assert any("later-rule" in line for line in ran.json["differences"])
     assert workbench("verify", FIRST_RELEASE.pack(name)).out.startswith("EARLIER RULES")
+
+
+def test_the_signed_result_survives_the_way_back_from_a_job(signed, later_release):
+    later_release(LATER)
+    with Session.open(signed) as session:
+        back = pickle.loads(pickle.dumps(session.assessment))
+    assert (back.recommendation, back.is_draft, back.today.computed) == (SIGNED, False, "no-go")
+    assert back.rule_changes.differences == session.assessment.rule_changes.differences

@@ -7,8 +7,9 @@ from support.disk import copy_of, files_in
 from support.oversized import archive, deepened, sparse, understated
 from support.packs import go_specimen
 
-from workbench.actions.review.pack_review import Review
+from workbench.actions.review.pack_review import check_pack
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 
 TOO_LARGE, TOO_DEEP = "it is larger than 512 MiB", "it is nested more than 200 levels deep"
 FACTS = "data/facts.json"
@@ -29,7 +30,7 @@ def refused_everywhere(refused, project):
         assert message in refused("verify", pack)
         assert message in refused("diff", pack, project)
         with pytest.raises(Refusal, match=message):
-            Review(pack)
+            check_pack(pack, Progress())
 
     return check
 

@@ -17,6 +17,7 @@ from support.packs import go_specimen, report_of, seal_again, write_pem
 
 from workbench.actions.review.pack_review import Review
 from workbench.cli.main import run
+from workbench.pack.verify import verify
 from workbench.vault.signer import self_made
 
 TAG_FILES = ["signature.p7s", "signer.pem", "manifest-sha256.txt", "tagmanifest-sha256.txt"]
@@ -121,7 +122,7 @@ def test_changed_data_that_another_key_has_signed(go, name, data):
         said = verdict(pack, "--trust", go / "signer.pem")
         assert (said["intact"], said["signed"], said["trusted"]) == (True, True, False)
         event(f"reproduced: {said['reproduced']}")
-        with Review(pack) as review:
+        with Review(pack, verify(pack)) as review:
             if review.assessment:
                 report_of(review.assessment)
 

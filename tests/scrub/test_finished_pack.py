@@ -33,10 +33,11 @@ import os, sys
 from pathlib import Path
 from workbench.actions.review.pack_review import Review
 from workbench.cli.main import run
+from workbench.pack.verify import verify
 
 project, pack, receipt = sys.argv[1:]
 assert run(["export", project, "--out", pack, "--one-time-key"]) == 0
-with Review(Path(pack)) as review:
+with Review(Path(pack), verify(Path(pack))) as review:
     review.save_receipt(Path(receipt))
 print(os.path.realpath("/proc/self/ns/net").rpartition("/")[2])
 """
@@ -106,7 +107,7 @@ def test_a_review_shows_the_assessment_pictures_and_report(copy, zipped):
         Path(shutil.make_archive(copy / "pack", "zip", copy / "pack")) if zipped else copy / "pack"
     )
     before = contents(copy)
-    with Review(pack) as review:
+    with Review(pack, verify(pack)) as review:
         assert review.verification.passed and review.assessment.metrics["sprint.halts"].value == 1
         shown = review.assessment.facts.evidence.runs[0].steps[-1].before
         assert review.image(shown).startswith(b"\x89PNG")
@@ -118,7 +119,7 @@ def test_a_review_shows_the_assessment_pictures_and_report(copy, zipped):
 def test_a_changed_picture_is_not_shown_and_the_receipt_says_so(copy):
     (picture,) = (copy / "pack/data/images").iterdir()
     picture.write_bytes(picture.read_bytes() + b" ")
-    with Review(copy / "pack") as review:
+    with Review(copy / "pack", verify(copy / "pack")) as review:
         assert review.image(picture.stem) is None
         review.save_receipt(copy / "failed.json", "Second Person")
     receipt = json.loads((copy / "failed.json").read_text())
@@ -128,7 +129,7 @@ def test_a_changed_picture_is_not_shown_and_the_receipt_says_so(copy):
 def test_comments_and_receipts_are_saved_only_outside_the_pack(copy):
     (copy / "link").symlink_to(copy / "pack/data")
     before = contents(copy / "pack")
-    with Review(copy / "pack") as review:
+    with Review(copy / "pack", verify(copy / "pack")) as review:
         review.add_comment("Why did it halt?", about="run:R-0002")
         for inside in ("pack/c.json", "pack/data/facts.json", "link/c.json", "project/../pack/c"):
             for save in (review.save_comments, review.save_receipt):
@@ -137,14 +138,14 @@ def test_comments_and_receipts_are_saved_only_outside_the_pack(copy):
         review.save_comments(copy / "comments.json")
         with pytest.raises(Refusal, match="already exists"):
             review.save_receipt(copy / "comments.json")
-    with Review(copy / "pack") as again:
+    with Review(copy / "pack", verify(copy / "pack")) as again:
         again.load_comments(copy / "comments.json")
         assert again.comments == review.comments
     assert contents(copy / "pack") == before
 
 
 def test_a_signer_is_remembered_only_by_the_whole_fingerprint(exported):
-    with Review(exported / "pack") as review:
+    with Review(exported / "pack", verify(exported / "pack")) as review:
         digits = fingerprint(review.verification.certificate)
         with pytest.raises(Refusal, match="not the fingerprint"):
             review.remember_signer(digits[:32])

@@ -1,7 +1,7 @@
 """The one pure function from facts to a recommendation."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -110,6 +110,15 @@ class Assessment:
     @property
     def recommendation(self) -> Recommendation:
         return self.sign_off.recommendation if self.sign_off else self.computed
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it without `sprint` and `annexes`, which hold code and follow from the facts."""
+        names = {field.name for field in fields(self)} - {"sprint", "annexes"}
+        return _unpickled, ({name: getattr(self, name) for name in names},)
+
+
+def _unpickled(kept: dict[str, Any]) -> Assessment:
+    return replace(assess(kept["facts"]), **kept)
 
 
 def recommend(findings: Iterable[Finding]) -> Recommendation:

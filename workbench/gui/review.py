@@ -1,11 +1,12 @@
 """Opening a pack for review: the same pages, read-only, with no project, keyring or network."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.review.pack_review import Review
+from workbench.actions.review.pack_review import Review, check_pack
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.gui.context import Context
@@ -14,8 +15,8 @@ from workbench.gui.preferences import Preferences
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.verification import verification_blocks
+from workbench.jobs.runner import run_job
 from workbench.pack.verification import Verification
-from workbench.pack.verify import verify
 
 
 class ReviewContext(Context):
@@ -52,15 +53,14 @@ def review_pack(
     alone = path.suffix.lower() == ".pdf"
 
     def check(progress: Progress) -> Review | Verification:
-        return verify(path) if alone else Review(path, (), progress)
+        result = run_job(partial(check_pack, path), progress)
+        return Review(path, result) if result.assessment else result
 
     def done(result: Review | Verification) -> None:
-        if isinstance(result, Review) and result.assessment:
+        if isinstance(result, Review):
+            assert result.assessment
             show(ReviewContext(result, result.assessment, preferences))
             return
-        if isinstance(result, Review):
-            result.close()
-            result = result.verification
         # A report alone, or a pack whose facts cannot be read, has no pages to show.
         dialog = FormDialog(parent, path.name, confirm="Close", width=860)
         dialog.cancel.hide()

@@ -1,49 +1,23 @@
-"""Long work off the GUI thread, with progress and Cancel."""
+"""The bridge from long work to Qt's signals, with progress and Cancel.
+
+A task's thread mostly waits: for a job in a child process, for the disk, or for the network.
+"""
 
 import threading
-import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
-from workbench.base.progress import Listener, Progress
+from workbench.base.progress import Progress
 from workbench.gui.dialogs.form import tell
 from workbench.gui.widgets.basic import Text, button, column, named, row
+from workbench.jobs.runner import Job, Worker, run_job
 
 T = TypeVar("T")
-_BEAT_MS = 10
-_OVERDUE_S = 0.015
-_LONGEST_PAUSE_S = 0.3
-
-
-class _GivingWay(Progress):
-    """Work pauses at its next check while the GUI thread is busy, and so never slows that down.
-
-    Only one thread runs Python at a time. The GUI thread is busy when `beat` is overdue.
-    """
-
-    def __init__(self, listener: Listener) -> None:
-        super().__init__(listener)
-        self._beaten = threading.Event()
-        self._last_beat = time.monotonic()
-
-    def beat(self) -> None:
-        self._last_beat = time.monotonic()
-        self._beaten.set()
-
-    def cancel(self) -> None:
-        super().cancel()
-        self._beaten.set()
-
-    def check(self) -> None:
-        if _OVERDUE_S < time.monotonic() - self._last_beat < _LONGEST_PAUSE_S:
-            self._beaten.clear()
-            super().check()
-            self._beaten.wait(_LONGEST_PAUSE_S)
-        super().check()
 
 
 class Task(QObject):
@@ -62,14 +36,11 @@ class Task(QObject):
         super().__init__(QApplication.instance())
         self._work = work
         self.only_reads = only_reads
-        self._progress = _GivingWay(self.progressed.emit)
-        self._heart = QTimer(self, interval=_BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._heart.timeout.connect(self._progress.beat)
+        self._progress = Progress(self.progressed.emit)
         self._thread = threading.Thread(target=self._run, name="workbench task")
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self) -> None:
-        self._heart.start()
         self._thread.start()
 
     def cancel(self) -> None:
@@ -174,6 +145,18 @@ def run_task(
     ProgressDialog(window, title, task).open()
     task.start()
     return task
+
+
+def run_in_child(parent: QWidget, title: str, job: Job[T], done: Callable[[T], object]) -> Task:
+    """As `run_task`, for a job."""
+    return run_task(parent, title, partial(run_job, job), done)
+
+
+def worker_of(owner: QObject) -> Worker:
+    """A worker whose child ends when its owner is deleted."""
+    worker = Worker()
+    owner.destroyed.connect(lambda: worker.close())
+    return worker
 
 
 class DebouncedTask(QObject):

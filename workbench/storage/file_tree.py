@@ -204,7 +204,7 @@ class ZipTree(Tree):
     def __init__(self, location: Path) -> None:
         super().__init__(location)
         try:
-            self._archive = zipfile.ZipFile(location)
+            self._archive: zipfile.ZipFile | None = zipfile.ZipFile(location)
         except OSError as error:
             raise Refusal(f"{location}: {error.strerror or error}.") from error
         except ZIP_DAMAGE as error:
@@ -237,10 +237,16 @@ class ZipTree(Tree):
             self.sizes[path] = member.file_size
 
     def _open(self, path: str) -> IO[bytes]:
+        self._archive = self._archive or zipfile.ZipFile(self.location)
         return self._archive.open(self._members[path])
 
     def close(self) -> None:
-        self._archive.close()
+        if self._archive:
+            self._archive.close()
+
+    def __getstate__(self) -> dict[str, object]:
+        """An open file cannot leave a job, so the copy opens the archive again."""
+        return vars(self) | {"_archive": None}
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:

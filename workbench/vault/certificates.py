@@ -1,5 +1,6 @@
 """Reading and describing X.509 certificates."""
 
+import copyreg
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -28,6 +29,14 @@ def is_self_made(certificate: x509.Certificate) -> bool:
 
 def to_pem(certificates: Iterable[x509.Certificate]) -> bytes:
     return b"".join(certificate.public_bytes(Encoding.PEM) for certificate in certificates)
+
+
+def _from_pem(content: bytes) -> x509.Certificate:
+    return x509.load_pem_x509_certificate(content)
+
+
+# So that a verification can leave a job.
+copyreg.pickle(x509.Certificate, lambda certificate: (_from_pem, (to_pem([certificate]),)))
 
 
 def parse_certificates(content: bytes, where: str) -> list[x509.Certificate]:

@@ -5,7 +5,7 @@ session is closed; opened again, the project is read-only.
 """
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +26,6 @@ from workbench.model.journal import Event, to_lines
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack
 from workbench.pack.verification import Verification
-from workbench.pack.verify import verify, verify_opened
 from workbench.report.sections.manifest import size_text
 from workbench.scrub.facts import project_salt
 from workbench.scrub.text import salted
@@ -63,6 +62,8 @@ class CloseOutPlan:
 
 
 def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOutPlan:
+    from workbench.pack.verify import verify_opened
+
     session.refuse_if_read_only()
     folder, entries = session.folder, session.folder.journal.entries
     with refusing_os_errors(f"read {pack}"):
@@ -85,7 +86,7 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
     sizes = {file.sha256: file.size for file in folder.files()}
     return CloseOutPlan(
         pack=pack,
-        verification=result,
+        verification=replace(result, assessment=None),
         facts=facts.model_copy(update={"project": project}),
         journal_head=entries[-1].hash,
         files=len(sizes),
@@ -138,6 +139,12 @@ def close_out(
     session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_key: bool = False
 ) -> Path:
     """Returns the signed record. It can be cancelled until the first file is deleted."""
+    seal(session, plan, progress, one_time_key=one_time_key)
+    return delete_raw_evidence(session)
+
+
+def seal(session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_key: bool) -> None:
+    """Put the pack and the signed record in the project, which is closed from then on."""
     from workbench.pack.signatures import sign_detached
 
     session.refuse_if_read_only()
@@ -163,14 +170,20 @@ def close_out(
             write_atomically(staged / name, content)
         progress.report("Deleting the raw evidence")
         put_in_place(staged, path / closed_project.FOLDER)
+
+
+def delete_raw_evidence(session: Session) -> Path:
+    """The last step, once the project is sealed. Returns the signed record."""
     try:
-        closed_project.finish(path)
+        closed_project.finish(session.folder.path)
     finally:
         session.close()
-    return record_path(path)
+    return record_path(session.folder.path)
 
 
 def _keep_pack(plan: CloseOutPlan, staged: Path, progress: Progress) -> None:
+    from workbench.pack.verify import verify
+
     progress.report("Copying the pack")
     if plan.pack.is_dir():
         copy = staged / closed_project.PACK_FOLDER

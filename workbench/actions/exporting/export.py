@@ -1,12 +1,13 @@
 """Exporting a project as a signed pack.
 
-`prepare_export` and `write_export` take time and may run on a worker thread. They read a
-snapshot, so editing can go on. `record_export` runs where the session lives.
+`prepare_export` and `write_export` take time and only read the project. The window runs them
+through `export_jobs`. `record_export` changes the session.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from workbench.actions.exporting.scrubbed_copy import (
     logo_of,
@@ -174,10 +175,13 @@ def write_export(
 
 
 def record_export(session: Session, exported: ExportResult) -> None:
-    if session.read_only:
-        return
+    if not session.read_only:
+        session.record([(Event.EXPORT, journal_detail(session, exported))])
+
+
+def journal_detail(session: Session, exported: ExportResult) -> dict[str, Any]:
     unsigned = exported.prepared.unsigned
-    detail = {
+    return {
         "by": session.user,
         "name": exported.path.name.encode(errors="replace").decode(),
         "raw": unsigned.about.raw,
@@ -188,7 +192,6 @@ def record_export(session: Session, exported: ExportResult) -> None:
         "assessed": exported.prepared.assessment.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
     }
-    session.record([(Event.EXPORT, detail)])
 
 
 def export_pack(

@@ -1,7 +1,7 @@
 """Importing evidence: look first, then store and record, all or nothing.
 
-`plan_import` and `store_files` take time and may run on a worker thread. `commit_import`
-changes the session, so it runs where the session lives.
+In the window, `plan_import` is a job in a child process, so a plan must pickle. `store_files`
+runs on a thread of the process that holds the lock. `commit_import` changes the session.
 """
 
 from collections import Counter
@@ -22,7 +22,6 @@ from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_RUNS, OverLimit, refuse_if_no_room
-from workbench.base.memory import collector_paused
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
@@ -115,7 +114,6 @@ class ImportPlan:
         ]
 
 
-@collector_paused()
 def plan_import(
     session: Session,
     paths: Sequence[Path],
@@ -205,7 +203,6 @@ def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
     ]
 
 
-@collector_paused()
 def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
     """Copy the files in. They are no part of the project until the import is committed."""
     folder = session.folder
@@ -243,7 +240,6 @@ def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
     }
 
 
-@collector_paused()
 def commit_import(session: Session, plan: ImportPlan) -> None:
     if plan.compared_with not in (None, session.evidence.imports):
         raise Refusal("Other evidence was imported in the meantime. Import this again.")
@@ -289,7 +285,6 @@ def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]
     return statements
 
 
-@collector_paused()
 def import_paths(
     session: Session,
     paths: Sequence[Path],

@@ -1,17 +1,21 @@
 """Looking at a table before importing it, keeping mappings, and writing blank tables.
 
-Nothing here needs a project. `TableFile` and its methods may run on a worker thread.
+Nothing here needs a project.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
+from uuid import UUID, uuid4
 
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import write_atomically
 from workbench.base.limits import OverLimit, naming
+from workbench.base.progress import Progress
+from workbench.jobs.runner import Worker
 from workbench.model.evidence.table import TableKind
 from workbench.readers.tables.body import find_body
 from workbench.readers.tables.files import read_grids
@@ -43,6 +47,7 @@ __all__ = [
     "Question",
     "RowError",
     "TableFile",
+    "TableInChild",
     "blank_csv",
     "fold",
     "for_file",
@@ -152,6 +157,42 @@ class TableFile:
             return (has_rows and layout.is_recognised, len(layout.places), len(layout.grid.rows))
 
         return max((find_layout(grid, mapping) for grid in grids), key=promise)
+
+
+class TableInChild:
+    """A `TableFile` that a child process reads and holds, until this is closed."""
+
+    def __init__(self, path: Path, member: str = "") -> None:
+        self.name = member or path.name
+        self._key = (path, member, uuid4())
+        self._worker = Worker()
+
+    def look(self, mapping: Mapping, progress: Progress) -> Preview:
+        return self._worker.run(partial(_look, self._key, mapping), progress)
+
+    def commonest(
+        self, column: str, mapping: Mapping, most: int, progress: Progress
+    ) -> list[tuple[str, int]]:
+        return self._worker.run(partial(_commonest, self._key, column, mapping, most), progress)
+
+    def close(self) -> None:
+        self._worker.close()
+
+
+@lru_cache(maxsize=1)
+def _held(path: Path, member: str, opening: UUID) -> TableFile:
+    return TableFile(path, member)
+
+
+def _look(key: tuple[Path, str, UUID], mapping: Mapping, progress: Progress) -> Preview:
+    progress.report(f"Reading {key[1] or key[0].name}")
+    return _held(*key).look(mapping)
+
+
+def _commonest(
+    key: tuple[Path, str, UUID], column: str, mapping: Mapping, most: int, progress: Progress
+) -> list[tuple[str, int]]:
+    return _held(*key).distinct(column, mapping)[:most]
 
 
 def list_mappings() -> list[str]:

@@ -2,12 +2,10 @@
 
 import re
 import threading
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from cryptography import x509
 from pydantic import ValidationError
 
 from workbench import __version__
@@ -20,7 +18,7 @@ from workbench.base.records import Record, describe_invalid
 from workbench.decision.assessment import Assessment
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack
-from workbench.pack.verify import verify_opened
+from workbench.pack.verification import Verification
 from workbench.scrub.pictures import burn
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint
@@ -41,28 +39,26 @@ class _Comments(Record):
     comments: tuple[Comment, ...]
 
 
-class Review:
-    """An open pack. Its pages show `assessment`, which was computed here from the pack's facts."""
+def check_pack(path: Path, progress: Progress) -> Verification:
+    """`verify` as a job. Only the child loads the libraries that check signatures."""
+    from workbench.pack.verify import verify
 
-    def __init__(
-        self,
-        path: Path,
-        trusted: Sequence[x509.Certificate] = (),
-        progress: Progress | None = None,
-    ) -> None:
+    return verify(path, (), progress)
+
+
+class Review:
+    """An open pack. Its pages show `assessment`, which `verify` computed from the pack's facts."""
+
+    def __init__(self, path: Path, verification: Verification) -> None:
         self.path = path
+        self.verification = verification
         self.comments: list[Comment] = []
         self._reading = threading.Lock()
         with refusing_os_errors(f"read {path}"):
-            if not path.exists():
-                raise Refusal(f"{path} does not exist.")
             self._pack = OpenedPack(path)
-            try:
-                self.verification = verify_opened(self._pack, trusted, progress or Progress())
-            except BaseException:
-                self.close()
-                raise
-        manifest = (self._read(names.MANIFEST) or b"").decode(errors="replace")
+        content = self._read(names.MANIFEST) or b""
+        is_as_checked = sha256_bytes(content) == verification.manifest_sha256
+        manifest = content.decode(errors="replace") if is_as_checked else ""
         self._pictures: dict[str, str] = dict(_LISTED_PICTURE.findall(manifest))
 
     def __enter__(self) -> Self:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.actions.review.scrub_review import ScrubSurvey
+from workbench.actions.review.scrub_review import ScrubSurvey, last_surveys, survey
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
@@ -163,3 +163,10 @@ def read_text(session: Session, sha256: str, survey: ScrubSurvey) -> list[Propos
 def propose_boxes(session: Session, sha256: str, survey: ScrubSurvey) -> list[Proposal]:
     """The sensitive lines that the boxes leave in view. Call it again to recheck."""
     return [proposal for proposal in read_text(session, sha256, survey) if proposal.why]
+
+
+def find_sensitive_text(session: Session, sha256: str, progress: Progress) -> list[Proposal]:
+    """`propose_boxes` as a job of the worker that made the survey."""
+    found = last_surveys.get(session.folder.path) or survey(session, progress)
+    progress.report("Reading the screenshot")
+    return propose_boxes(session, sha256, found)

@@ -1,11 +1,12 @@
 """The scrub review: what would leave, and the consultant's approvals.
 
-`survey` takes time and may run on a worker thread. The edits run where the session lives, and
-can be undone. Screenshots are in `picture_review`.
+`survey` takes time and may run as a job. The edits run where the session lives, and
+can be undone. Screenshots are in `screenshot_review`.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from workbench.actions.exporting.scrubbed_copy import refuse_if_closed
@@ -69,11 +70,15 @@ class TextHit:
 
 
 @dataclass(frozen=True)
-class ScrubSurvey:
+class ScrubListing:
     values: list[ValueGroup]
     hits: list[TextHit]
     words: tuple[str, ...]
     warnings: list[str]
+
+
+@dataclass(frozen=True)
+class ScrubSurvey(ScrubListing):
     scan_targets: ScanTargets
     basis: tuple[Any, ...]
     """What the scan_targets was made from."""
@@ -111,6 +116,17 @@ def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = N
     hide = rules.without_secrets
     hits = [_hit(own, hide(own.key), hide(own.text)) for own in rules.own_hits]
     return ScrubSurvey(groups, hits, project.scrub.words, warnings, scan_targets, basis)
+
+
+last_surveys: dict[Path, ScrubSurvey] = {}
+"""By project. They stay in the worker's process, as the scan targets hold the keyring's values."""
+
+
+def list_for_review(session: Session, progress: Progress) -> ScrubListing:
+    """The survey as a job."""
+    path = session.folder.path
+    found = last_surveys[path] = survey(session, progress, last_surveys.get(path))
+    return ScrubListing(found.values, found.hits, found.words, found.warnings)
 
 
 def _group(value: Value, evidence: Evidence, scan_targets: ScanTargets) -> ValueGroup:

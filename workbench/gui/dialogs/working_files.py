@@ -1,12 +1,15 @@
 """Saving a working file: the report as DOCX, or coverage and economics as spreadsheets."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting.working_files import OutputKind, WrittenFile, write_output
+from workbench.actions.snapshot import session_job
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_new_file
 from workbench.gui.dialogs.form import FormDialog, tell
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import run_in_child
 
 
 def save_output(parent: QWidget, context: Context, first: OutputKind = OutputKind.DOCX) -> None:
@@ -25,8 +28,8 @@ def save_output(parent: QWidget, context: Context, first: OutputKind = OutputKin
         tell(parent, "Saved", "\n\n".join([str(written.path), *written.warnings]))
 
     def write() -> None:
-        chosen, out, is_raw = kind.value, place(), raw.value
-        run_task(parent, "Saving", lambda p: write_output(session, chosen, out, is_raw, p), saved)
+        action = partial(write_output, kind=kind.value, out=place(), raw=raw.value)
+        run_in_child(parent, "Saving", session_job(session, action), saved)
 
     dialog.accepted.connect(write)
     dialog.ask(place)

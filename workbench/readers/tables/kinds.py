@@ -1,5 +1,6 @@
 """Every kind of table: the sprint's own, and those that the added methods declare."""
 
+import copyreg
 from collections.abc import Iterable
 
 from workbench.base.errors import Refusal
@@ -33,3 +34,7 @@ def table_kind(name: str) -> TableKind:
     if kind is None:
         raise Refusal(f"There is no table ‘{name}’. The tables are: {', '.join(table_kinds())}.")
     return kind
+
+
+# Kinds are compared by identity, so one leaves a job by its name.
+copyreg.pickle(TableKind, lambda kind: (table_kind, (kind.name,)))

@@ -1,18 +1,27 @@
 """Where the raw evidence may be kept and until when, and closing the project out."""
 
+from functools import partial
 from pathlib import Path
 
-from workbench.actions.exporting.close_out import CloseOutPlan, close_out, plan_close_out
+from workbench.actions.exporting.close_out import (
+    CloseOutPlan,
+    delete_raw_evidence,
+    plan_close_out,
+    seal,
+)
 from workbench.actions.exporting.retention import retention_warnings
+from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_pack
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import run_in_child, run_task
 from workbench.gui.widgets.basic import Banner, Text, button, column, holding, row
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
+from workbench.jobs.runner import run_job
 from workbench.vault import signer
 
 _CONFIRMATION = "delete"
@@ -50,9 +59,8 @@ class RetentionForm(Form):
         session = self._context.session
 
         def plan(pack: Path) -> None:
-            run_task(
-                self, "Checking the pack", lambda p: plan_close_out(session, pack, p), self._confirm
-            )
+            job = session_job(session, partial(plan_close_out, pack=pack))
+            run_in_child(self, "Checking the pack", job, self._confirm)
 
         self._context.flush()
         ask_pack(self, self._context.preferences, "Choose the scrubbed pack to keep", plan)
@@ -75,13 +83,13 @@ class RetentionForm(Form):
                 raise Refusal(f"Type ‘{_CONFIRMATION}’ to confirm.")
 
         def delete() -> None:
-            task = run_task(
-                self,
-                "Closing out",
-                lambda p: close_out(session, plan, p, one_time_key=one_time),
-                lambda _: None,
-            )
-            task.ended.connect(context.reopen_wanted)
+            job = session_job(session, partial(seal, plan=plan, one_time_key=one_time))
+
+            def work(progress: Progress) -> None:
+                run_job(job, progress)
+                delete_raw_evidence(session)  # Not in the child, which Cancel may end.
+
+            run_task(self, "Closing out", work, lambda _: None).ended.connect(context.reopen_wanted)
 
         dialog.accepted.connect(delete)
         dialog.ask(check)

@@ -1,0 +1,83 @@
+"""What the window hands to a child, and what comes back."""
+
+import shutil
+from contextlib import closing
+from functools import partial
+
+import pytest
+from support import engine
+from support.disk import fingerprint
+
+from workbench.actions.exporting.export import ExportOptions
+from workbench.actions.exporting.export_jobs import export_previewed, preview_export
+from workbench.actions.importing.import_plan import commit_import, plan_import, store_files
+from workbench.actions.review.pack_review import check_pack
+from workbench.actions.session import Session
+from workbench.actions.snapshot import Snapshot, session_job
+from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
+from workbench.decision.summary import to_json
+from workbench.jobs.runner import Worker
+from workbench.pack.verify import verify
+from workbench.readers.tables.questions import NeedsAnswer
+
+RAW = ExportOptions(raw=True, one_time_key=True)
+
+
+@pytest.fixture
+def run():
+    with closing(Worker()) as worker:
+        yield partial(worker.run, progress=Progress())
+
+
+def test_a_snapshot_stays_as_it_was_and_saves_nothing(session):
+    session.edit("Name", {"identification.customer": "First"})
+    snapshot = Snapshot.of(session)
+    session.edit("Name", {"identification.customer": "Second"})
+    before, opened = fingerprint(session.folder.path), snapshot.open()
+    assert opened.project.identification.customer == "First"
+    with pytest.raises(RuntimeError):
+        opened.edit("Name", {"identification.customer": "Third"})
+    assert fingerprint(session.folder.path) == before
+
+
+def test_a_plan_from_a_child_imports_what_one_made_here_does(run, session, tmp_path):
+    engine.write_campaign(tmp_path / "sent")
+    (tmp_path / "sent/trials.csv").write_text("case_id,outcome\nfrom-table,halt\n")
+    paths = [tmp_path / shutil.make_archive(tmp_path / "sent", "zip", tmp_path / "sent")]
+    with Session.create(tmp_path / "other") as other:
+        plans = {
+            session: run(session_job(session, partial(plan_import, paths=paths))),
+            other: plan_import(other, paths, Progress()),
+        }
+        for into, plan in plans.items():
+            with plan:
+                store_files(into, plan, Progress())
+            commit_import(into, plan)
+        assert plans[session].taken() == plans[other].taken()
+        assert session.folder.files() == other.folder.files()
+        assert session.assessment.metrics == other.assessment.metrics
+
+    (tmp_path / "bad.csv").write_text("case_id,outcome\nA,perhaps\n")
+    with pytest.raises(NeedsAnswer) as needs:
+        run(session_job(session, partial(plan_import, paths=[tmp_path / "bad.csv"])))
+    assert (needs.value.path.name, needs.value.errors[0].value) == ("bad.csv", "perhaps")
+
+
+def test_the_previewed_pages_are_signed_until_the_project_changes(run, session, tmp_path):
+    shown = run(session_job(session, partial(preview_export, options=RAW))).pdf
+
+    def export(name):
+        action = partial(export_previewed, options=RAW, shown=shown, out=tmp_path / name)
+        return (run(session_job(session, action)).path / "report.pdf").read_bytes()
+
+    assert export("same").startswith(shown)
+    session.edit("Name", {"identification.customer": "Changed since"})
+    assert not export("later").startswith(shown)
+    with pytest.raises(Refusal, match="already exists"):
+        export("same")
+
+    checked, here = run(partial(check_pack, tmp_path / "later")), verify(tmp_path / "later")
+    assert checked.passed and checked.to_json() == here.to_json()
+    assert to_json(checked.assessment) == to_json(here.assessment)
+    assert checked.assessment.project.identification.customer == "Changed since"
