@@ -36,7 +36,7 @@ class TimedUser(User):
     def __init__(self, window):
         self.qtbot, self.window = Waiter(), window
         self.menus = window.findChild(Menus)
-        self.activity = "loading behind the start page"
+        self.activity = "starting"
         self.freezes, self.edits = {}, {}
         self._last_beat = time.perf_counter()
         self._heart = QTimer(interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)

@@ -108,3 +108,18 @@ def test_the_start_page_needs_neither_the_rules_nor_the_command_line():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "workbench.gui.start_page" in loaded
     assert not {"pydantic", "typer", "numpy", "workbench.methods"} & set(loaded)
+
+
+_EVERY_PART = """
+import importlib, pkgutil, sys, workbench
+for found in pkgutil.walk_packages(workbench.__path__, "workbench."):
+    if {"gui", "page"} & set(found.name.split(".")):
+        importlib.import_module(found.name)
+print(*sys.modules)
+"""
+
+
+def test_no_part_of_the_window_loads_the_libraries_of_its_jobs():
+    loaded = set(subprocess.check_output([sys.executable, "-c", _EVERY_PART], text=True).split())
+    assert "workbench.gui.pages.report.page" in loaded
+    assert not {"pyhanko", "weasyprint", "matplotlib", "sqlalchemy", "httpx"} & loaded

@@ -15,6 +15,7 @@ from support import engine, status
 from support.first_page import first_page_only
 from support.window import LEFT
 
+from workbench.actions.exporting import export_jobs
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.review import screenshot_review
@@ -73,6 +74,7 @@ def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
     middle = editor.frame().center().toPoint()
     QTest.mousePress(editor, LEFT, pos=middle - QPoint(30, 20))
     QTest.mouseRelease(editor, LEFT, pos=middle + QPoint(30, 20))
+    fresh.settle()
     assert "Approved" not in [cells[3] for cells in fresh.rows("Screenshots")]
     burnt = Image.open(
         io.BytesIO(screenshot_review.preview(fresh.window.context.session, shot.sha256))
@@ -226,5 +228,6 @@ def test_the_checklist_leads_to_names_that_would_print_as_placeholders(complete)
     complete.click("Approve")
     complete.step("Report")
     complete.wait_for(lambda: not complete.page.preview.is_busy)
-    assert complete.page.preview.prepared.unsigned.report.cover.workflow == "post-invoice"
+    prepared = export_jobs._previewed[complete.page.preview.prepared.pdf]
+    assert prepared.unsigned.report.cover.workflow == "post-invoice"
     assert "placeholders" not in complete.text()

@@ -2,7 +2,9 @@
 
 import subprocess
 
+import pytest
 from support import engine
+from support.window import User
 
 from workbench.pack.verify import verify
 
@@ -59,7 +61,7 @@ def _export(user, folder, raw):
     preview = user.page.preview
     user.wait_for(lambda: not preview.is_busy)
     assert preview.view.pages >= 9, preview.refusal
-    shown = preview.prepared.unsigned.pdf
+    shown = preview.prepared.pdf
     user.click("Export")
     user.type("Save in", str(folder))
     user.type("Name", "pack")
@@ -72,6 +74,12 @@ def _export(user, folder, raw):
 
 def _pdf_text(pack):
     return subprocess.check_output(["pdftotext", pack / "report.pdf", "-"], text=True)
+
+
+@pytest.fixture
+def user(qtbot):
+    with User(qtbot, real_children=True) as person:
+        yield person
 
 
 def test_own_campaign_from_a_new_project_to_a_verified_go(fresh, tmp_path):

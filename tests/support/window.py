@@ -1,5 +1,7 @@
 """Drives the real window as a person does: by clicks and keys, finding things by their names."""
 
+from contextlib import ExitStack
+
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
@@ -17,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from support.jobs import jobs_in_this_process
 from workbench.gui.context import ProjectContext
 from workbench.gui.menus import Menus
 from workbench.gui.tasks import ProgressDialog, stop_all_tasks
@@ -32,7 +35,10 @@ PATIENCE_MS = 180_000
 class User:
     """Use it as a context manager, or call `quit`."""
 
-    def __init__(self, qtbot):
+    def __init__(self, qtbot, *, real_children=False):
+        self._patches = ExitStack()
+        if not real_children:
+            self._patches.enter_context(jobs_in_this_process())
         self.qtbot = qtbot
         self.window = MainWindow()
         self.menus = Menus(self.window)
@@ -50,6 +56,7 @@ class User:
     def quit(self):
         self.window.close()
         stop_all_tasks(wait_for_readers=True)
+        self._patches.close()
         self.window.deleteLater()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -62,7 +62,7 @@ class Menus(QObject):
             self._add(menu, "Co&mpare with…", self.compare),
         ]
         menu.addSeparator()
-        self._add(menu, "&Secrets…", lambda: window.preload.then(self._manage_secrets))
+        self._add(menu, "&Secrets…", lambda: window.once_loaded(self._manage_secrets))
         menu.addSeparator()
         self._when_open.append(self._add(menu, "&Close", window.show_start, "Ctrl+W"))
         self._add(menu, "&Quit", window.close, "Ctrl+Q")

@@ -5,7 +5,10 @@ The start page shows before the rules are loaded, so whatever needs them is impo
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,10 +23,10 @@ from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
-from workbench.gui.preload import Preload
 from workbench.gui.start_page import StartPage
 from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
 from workbench.gui.unsaved import unsaved_in
+from workbench.jobs.runner import run_job
 
 if TYPE_CHECKING:
     from workbench.actions.session import Session, UndoStep
@@ -32,6 +35,7 @@ if TYPE_CHECKING:
 
 _TITLE = "Qualification Workbench"
 _RETRY_THEME_MS = 300
+_RULES = "workbench.actions.session"
 
 
 def _local_paths(data: QMimeData) -> list[Path]:
@@ -49,7 +53,6 @@ class MainWindow(QMainWindow):
         theme.apply_theme(self, self.preferences.text("theme", "system"))
         self.context: Context | None = None
         self.workspace: Workspace | None = None
-        self.preload = Preload(self)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.state("geometry")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
@@ -103,6 +106,13 @@ class MainWindow(QMainWindow):
         if self.context:
             self.context.flush()
         return bool(unsaved_in(self))
+
+    def once_loaded(self, act: Callable[[], object]) -> None:
+        """Act once the rules are imported. The first time, that would freeze the window."""
+        if _RULES in sys.modules:
+            act()
+        else:
+            run_task(self, "Starting", lambda _: import_module(_RULES), lambda _: act())
 
     def _once_saved(self, leave: Callable[[], object]) -> None:
         once_saved(self, self.context, leave)
@@ -164,7 +174,7 @@ class MainWindow(QMainWindow):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        self.preload.then(lambda: self._open(path.absolute()))
+        self.once_loaded(lambda: self._open(path.absolute()))
 
     def _open(self, path: Path) -> None:
         from workbench.actions.session import Session
@@ -200,15 +210,13 @@ class MainWindow(QMainWindow):
             from workbench.actions.session import Session
             from workbench.samples.build import create_sample
 
-            create_sample(name, path, progress)
+            run_job(partial(create_sample, name, path), progress)
             return Session.open(path)
 
-        self.preload.then(
-            lambda: run_task(self, "Making a copy of the sample", make, self.open_session)
-        )
+        run_task(self, "Making a copy of the sample", make, self.open_session)
 
     def ask_new(self) -> None:
-        self.preload.then(lambda: self._once_saved(lambda: self._new(self.open_session)))
+        self.once_loaded(lambda: self._once_saved(lambda: self._new(self.open_session)))
 
     def _new(self, made: Callable[[Session], object]) -> None:
         from workbench.gui.dialogs.new_project import new_project
@@ -221,7 +229,7 @@ class MainWindow(QMainWindow):
         )
 
     def ask_verify(self) -> None:
-        self.preload.then(lambda: ask_pack(self, self.preferences, "Choose a pack", self._review))
+        self.once_loaded(lambda: ask_pack(self, self.preferences, "Choose a pack", self._review))
 
     def ask_import(self) -> None:
         from workbench.gui.dialogs.importing import choose_evidence
@@ -285,7 +293,7 @@ class MainWindow(QMainWindow):
             attempt(self, lambda: self._take_dropped(paths))
 
         # Later, so that the file manager is not kept waiting on our dialogs.
-        QTimer.singleShot(0, self, lambda: self.preload.then(take))
+        QTimer.singleShot(0, self, lambda: self.once_loaded(take))
 
     def _take_dropped(self, paths: Sequence[Path]) -> None:
         from workbench.gui.dialogs.importing import start_import

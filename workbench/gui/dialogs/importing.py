@@ -20,10 +20,11 @@ from workbench.actions.importing.table_preview import (
     NeedsAnswer,
     OwnMapping,
     Question,
-    TableFile,
+    TableInChild,
     for_file,
     with_own,
 )
+from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing, shorten
 from workbench.base.progress import Progress
@@ -38,6 +39,7 @@ from workbench.gui.dialogs.rulings import case_fields
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, button, named
 from workbench.gui.widgets.inputs import Choice
+from workbench.jobs.runner import run_job
 
 _MOST_LINES = 12
 _SETTLED_BY_MAPPING = {"kind", "columns", "decimal_mark", "date_order"}
@@ -87,13 +89,18 @@ class _Request:
     replaces: str = ""
 
     def start(self) -> None:
-        session = self.context.session
+        action = partial(
+            plan_import,
+            paths=self.paths,
+            kind=self.kind,
+            mapping=self.mapping,
+            replaces=self.replaces,
+        )
+        job = session_job(self.context.session, action)
 
         def look(progress: Progress) -> ImportPlan | NeedsAnswer:
             try:
-                return plan_import(
-                    session, self.paths, progress, self.kind, self.mapping, self.replaces
-                )
+                return run_job(job, progress)
             except NeedsAnswer as needs:
                 return needs
 
@@ -112,12 +119,13 @@ class _Request:
         _, by_sheet = for_file(self.mapping or Mapping(), path, member)
         first = by_sheet.get(sheet) or Mapping(sheet=sheet, kind=self.kind)
 
-        def read(_: Progress) -> TableFile:
+        def read(progress: Progress) -> TableInChild:
+            file = TableInChild(path, member)
             try:
-                file = TableFile(path, member)
-                file.look(first, first_rows=1)
-            except Refusal:
-                if why:
+                file.look(first, progress)
+            except BaseException as error:
+                file.close()
+                if why and isinstance(error, Refusal):
                     raise Refusal(why) from None
                 raise
             return file

@@ -7,13 +7,13 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.actions.importing import table_preview
-from workbench.actions.importing.table_preview import Mapping, Preview, RowError, TableFile
+from workbench.actions.importing.table_preview import Mapping, Preview, RowError, TableInChild
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, attempt
-from workbench.gui.tasks import DebouncedTask
+from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets.basic import (
     Banner,
     Text,
@@ -50,7 +50,7 @@ _SPELLINGS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
 
 class MappingDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, context: Context, file: TableFile, mapping: Mapping
+        self, parent: QWidget, context: Context, file: TableInChild, mapping: Mapping
     ) -> None:
         room = parent.window().size()
         super().__init__(
@@ -96,7 +96,12 @@ class MappingDialog(FormDialog):
         self.include(self._choices())
         self.include(row(fields, column(self._result, self._errors, self._rows)), 1)
         self.buttons.insertWidget(0, button("Save this mapping…", self._save))
+        self.finished.connect(self._stop_looking)
         self._look()
+
+    def _stop_looking(self) -> None:
+        self.looking.stop()
+        self._file.close()
 
     def _choices(self) -> QWidget:
         self._saved = Choice(
@@ -146,7 +151,7 @@ class MappingDialog(FormDialog):
         mapping = self.mapping
         self.confirm.setEnabled(False)
         self.error.show_text("")
-        self.looking.start(lambda _: self._file.look(mapping))
+        self.looking.start(partial(self._file.look, mapping))
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview
@@ -234,12 +239,15 @@ class MappingDialog(FormDialog):
         if not source:
             self.error.show_text(f"Choose the column for {field.name} first.")
             return
+        work = partial(self._file.commonest, source, found, _MOST_VALUES)
+        run_task(self, "Listing the words", work, partial(self._ask_meanings, field, source))
+
+    def _ask_meanings(self, field: TableField, source: str, totals: list[tuple[str, int]]) -> None:
         dialog = FormDialog(self, f"What the words in ‘{source}’ mean", field.help, "Use these")
         meanings = [("As it is", ""), *((word, word) for word in field.choices or ("yes", "no"))]
         meanings.append(("No evidence: leave these rows out", _LEAVE_OUT))
         meant = self.mapping.values.get(field.name, {})
         meant = meant | dict.fromkeys(self.mapping.skip.get(source, ()), _LEAVE_OUT)
-        totals = self._file.distinct(source, found)[:_MOST_VALUES]
         as_in_file = {table_preview.fold(word): word for word, _ in totals if word}
         meant = {
             as_in_file.get(table_preview.fold(word), word): value for word, value in meant.items()
@@ -276,7 +284,7 @@ class MappingDialog(FormDialog):
 def ask_mapping(
     parent: QWidget,
     context: Context,
-    file: TableFile,
+    file: TableInChild,
     mapping: Mapping,
     done: Callable[[Mapping], object],
 ) -> None:

@@ -1,6 +1,7 @@
 """Starting a new round, and choosing what to compare with."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -17,6 +18,7 @@ from workbench.actions.rounds.new_round import (
     triggers_of_import,
 )
 from workbench.actions.session import Session
+from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import sentence, shorten
 from workbench.decision.triggers import describe_all
@@ -25,7 +27,7 @@ from workbench.gui.context import Context, ProjectContext
 from workbench.gui.dialogs.files import FolderPicker, ask_pack, ask_paths
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.dialogs.unsaved import once_saved
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import run_in_child
 from workbench.gui.widgets.basic import Banner, button
 from workbench.model.keys import Key
 from workbench.rules.finding import Topic
@@ -97,9 +99,8 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
                 context.change(restore_signed_values)
             context.round_started.emit(Session.open(result.path), _arrival(result, then))
 
-        run_task(
-            parent, "Starting the round", lambda p: start_round(old, path, p, changes), started
-        )
+        job = session_job(old, partial(start_round, path=path, changes=changes))
+        run_in_child(parent, "Starting the round", job, started)
 
     dialog.accepted.connect(start)
     dialog.ask(chosen)
@@ -161,7 +162,7 @@ def choose_other(parent: QWidget, context: Context) -> None:
         context.go_to.emit(Topic.COMPARE, ())
 
     def read(path: Path) -> None:
-        run_task(window, "Comparing", lambda progress: read_side(path, progress), show)
+        run_in_child(window, "Comparing", partial(read_side, path), show)
 
     def choose_folder() -> None:
         dialog.accept()

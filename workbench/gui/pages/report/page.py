@@ -1,5 +1,6 @@
 """What is still missing, the pages that will be signed, and the export."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -7,9 +8,17 @@ from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting import export
-from workbench.actions.exporting.export import ExportOptions, ExportResult
+from workbench.actions.exporting.export import ExportOptions
+from workbench.actions.exporting.export_jobs import (
+    ExportedPack,
+    export_previewed,
+    problems_of_pack,
+    record_exported,
+)
 from workbench.actions.review.placeholders import hidden_identification
+from workbench.actions.snapshot import session_job
 from workbench.base import clock
+from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
@@ -172,24 +181,26 @@ class ReportPage(Page):
         dialog.ask(lambda: export.refuse_unless_free(context.session, out()))
 
     def _export(self, out: Path, options: ExportOptions) -> None:
-        from workbench.pack.verify import verify
-
-        session, shown = self.context.session, self.preview.current
+        session, shown, worker = self.context.session, self.preview.current, self.preview.worker
         self.preview.stop()
+        pages = shown.pdf if shown else b""
+        job = session_job(session, partial(export_previewed, options=options, shown=pages, out=out))
 
-        def work(progress: Progress) -> tuple[ExportResult, list[str]]:
-            prepared = shown or export.prepare_export(session, options, progress)
-            exported = export.write_export(session, prepared, out, progress)
-            return exported, verify(out).problems
+        def work(progress: Progress) -> tuple[ExportedPack, list[str]]:
+            exported = worker.run(job, progress)
+            try:  # The pack exists now, so neither Cancel nor a failure may hide it.
+                return exported, worker.run(partial(problems_of_pack, out), Progress())
+            except Refusal as refusal:
+                return exported, [str(refusal)]
 
-        def done(result: tuple[ExportResult, list[str]]) -> None:
+        def done(result: tuple[ExportedPack, list[str]]) -> None:
             show_exported(self, *result)
-            self.context.change(export.record_export, result[0])
+            self.context.change(record_exported, result[0])
 
         run_task(self, "Exporting", work, done).ended.connect(self.refresh)
 
 
-def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) -> None:
+def show_exported(parent: QWidget, exported: ExportedPack, problems: list[str]) -> None:
     dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
     dialog.cancel.hide()
     banner = Banner("strong")
@@ -200,7 +211,7 @@ def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) 
     else:
         banner.present(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
     dialog.include(banner)
-    for warning in exported.prepared.warnings:
+    for warning in exported.warnings:
         dialog.include(Banner("strong").present(Tone.WARN, "", warning))
     dialog.form.add_row("Pack", Text(str(exported.path)).selectable())
     dialog.form.add_row(

@@ -1,17 +1,21 @@
 """The very pages that an export would sign, kept up to date while they are in view."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.exporting.export import ExportOptions, PreparedExport, prepare_export
+from workbench.actions.exporting.export import ExportOptions
+from workbench.actions.exporting.export_jobs import ExportPreview, preview_export
+from workbench.actions.snapshot import session_job
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.tasks import DebouncedTask, ProgressLine
+from workbench.gui.tasks import DebouncedTask, ProgressLine, worker_of
 from workbench.gui.widgets.basic import Banner, Text, column
 from workbench.gui.widgets.pdf_view import PdfView
+from workbench.vault import secrets
 
 _SETTLE_MS = 500
 
@@ -25,7 +29,10 @@ class ReportPreview(QWidget):
         self._context = context
         self._options = options
         self._work = DebouncedTask(self, _SETTLE_MS)
-        self.prepared: PreparedExport | None = None
+        self.worker = worker_of(self)
+        """It holds the pack whose pages are shown."""
+        self.prepared: ExportPreview | None = None
+        self._made_from: object = None
         self.refusal = ""
         self._progress, self._refused, self._caption = (
             ProgressLine(),
@@ -41,16 +48,22 @@ class ReportPreview(QWidget):
         self._work.progressed.connect(self._progress.show_progress)
         self._work.succeeded.connect(self._ready)
         self._work.refused.connect(self._failed)
+        context.changed.connect(self._free_if_outdated)
 
     @property
-    def current(self) -> PreparedExport | None:
+    def current(self) -> ExportPreview | None:
         """What is shown, unless the project or the options have moved on since."""
-        prepared = self.prepared
-        return (
-            prepared
-            if prepared and prepared.is_current(self._context.session, self._options())
-            else None
-        )
+        return self.prepared if self.prepared and self._made_from == self._inputs() else None
+
+    def _inputs(self) -> object:
+        session = self._context.session
+        head = session.folder.journal.entries[-1].hash
+        return session.project, head, self._options(), secrets.revision()
+
+    def _free_if_outdated(self) -> None:
+        if self.prepared and not self.isVisible() and not self.current:
+            self.prepared = None
+            self.worker.close()
 
     @property
     def is_busy(self) -> bool:
@@ -64,16 +77,17 @@ class ReportPreview(QWidget):
         self._caption.hide()
         self._progress.show_progress("Preparing the preview", 0, 0)
         self._progress.show()
-        session, options = self._context.session, self._options()
-        self._work.start(lambda progress: prepare_export(session, options, progress))
+        self._made_from = self._inputs()
+        job = session_job(self._context.session, partial(preview_export, options=self._options()))
+        self._work.start(partial(self.worker.run, job))
 
     def stop(self) -> None:
         self._work.stop()
 
-    def _ready(self, prepared: PreparedExport) -> None:
+    def _ready(self, prepared: ExportPreview) -> None:
         self._progress.hide()
         self.prepared = prepared
-        self.view.present(prepared.unsigned.pdf)
+        self.view.present(prepared.pdf)
         self._caption.show_text(f"The {count(self.view.pages, 'page')} that will be signed.")
         self.settled.emit()
 

@@ -1,18 +1,20 @@
 """What may leave the customer: evidence text, screenshots, and the consultant's own text."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
 from workbench.actions.review import scrub_review as review
-from workbench.actions.review.scrub_review import ScrubSurvey, TextHit, ValueGroup
+from workbench.actions.review.scrub_review import ScrubListing, TextHit, ValueGroup
+from workbench.actions.snapshot import session_job
 from workbench.base.formatting import count, listing, sentence
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.scrub.retention import RetentionForm
 from workbench.gui.pages.scrub.screenshots import PictureReview
-from workbench.gui.tasks import DebouncedTask
+from workbench.gui.tasks import DebouncedTask, worker_of
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.table.model import TableColumn
@@ -35,10 +37,11 @@ class ScrubPage(Page):
 
     def build(self) -> None:
         context = self.context
-        self.survey: ScrubSurvey | None = None
+        self.survey: ScrubListing | None = None
         self._to_reveal: Sequence[str] = ()
         self._approved: set[str] = set()
         self.banner = Banner("strong").present(Tone.PLAIN, "Reading the evidence")
+        self._worker = worker_of(self)
         self.surveying = DebouncedTask(self, _SETTLE_MS)
         self.surveying.succeeded.connect(self._surveyed)
         self.surveying.refused.connect(
@@ -72,7 +75,7 @@ class ScrubPage(Page):
             key="W",
         )
         self.add_tab("Text from the evidence", self.values)
-        self.pictures = PictureReview(context, lambda: self.survey)
+        self.pictures = PictureReview(context, self._worker)
         self.pictures.listed.connect(self._summarise)
         self.add_tab("Screenshots", self.pictures)
         self._build_own_text()
@@ -139,18 +142,20 @@ class ScrubPage(Page):
         super().reveal(refs)
 
     def refresh(self) -> None:
-        session, earlier = self.context.session, self.survey
         self._approved = set(self.context.project.scrub.approved)
         self.pictures.refresh()
         self.values.present(self.values.model.every)
-        self.surveying.start(lambda progress: review.survey(session, progress, earlier))
+        job = session_job(self.context.session, review.list_for_review)
+        self.surveying.start(partial(self._worker.run, job))
 
     def hideEvent(self, event: QHideEvent) -> None:
         if self.surveying.is_busy:
             self.surveying.stop()
             self.mark_stale()
+        if not event.spontaneous():  # As it is when the window is only minimised.
+            self._worker.close()
 
-    def _surveyed(self, survey: ScrubSurvey) -> None:
+    def _surveyed(self, survey: ScrubListing) -> None:
         self.survey = survey
         self.values.present(survey.values)
         self.hits.present(survey.hits)

@@ -1,6 +1,7 @@
 """Reviewing screenshots: the original beside what would leave, with boxes and approval."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -8,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.actions.review import screenshot_review as review
 from workbench.actions.review.screenshot_review import Proposal, Screenshot
-from workbench.actions.review.scrub_review import ScrubSurvey
 from workbench.actions.session import Session
+from workbench.actions.snapshot import session_job
 from workbench.base.formatting import count, listing
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
@@ -21,6 +22,7 @@ from workbench.gui.widgets.box_editor import HOW_TO_DRAW, BoxEditor
 from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
+from workbench.jobs.runner import Worker
 from workbench.model.project.scrubbing import Box
 
 
@@ -36,10 +38,10 @@ def _where(shot: Screenshot) -> str:
 class PictureReview(QWidget):
     listed = Signal()
 
-    def __init__(self, context: Context, survey: Callable[[], ScrubSurvey | None]) -> None:
+    def __init__(self, context: Context, worker: Worker) -> None:
         super().__init__()
         self._context = context
-        self._survey = survey
+        self._worker = worker
         self._editors = [BoxEditor()]
         self.editor, self.burnt = self._editors[0], Picture("The screenshot as it would leave")
         self._listed_for: object = None
@@ -202,15 +204,11 @@ class PictureReview(QWidget):
             dialog.accepted.connect(lambda: self.table.narrow_to([shot.sha256, *similar]))
             dialog.ask(lambda: self._context.change(review.add_boxes, similar, self._boxes(shot)))
 
-        run_task(
-            self,
-            "Finding similar frames",
-            lambda p: review.similar_frames(session, shot.sha256, p),
-            offer,
-        )
+        job = session_job(session, partial(review.similar_frames, sha256=shot.sha256))
+        run_task(self, "Finding similar frames", partial(self._worker.run, job), offer)
 
     def _find_text(self, shots: list[Screenshot]) -> None:
-        session, sha256, survey = self._context.session, shots[0].sha256, self._survey()
+        session, sha256 = self._context.session, shots[0].sha256
         if not review.can_read_text():
             how = 'Install the optional text recognition with: pip install ".[ocr]"'
             tell(self, "Text recognition is not installed", how)
@@ -232,10 +230,5 @@ class PictureReview(QWidget):
                 )
             )
 
-        if survey:
-            run_task(
-                self,
-                "Reading the screenshot",
-                lambda _: review.propose_boxes(session, sha256, survey),
-                offer,
-            )
+        job = session_job(session, partial(review.find_sensitive_text, sha256=sha256))
+        run_task(self, "Reading the screenshot", partial(self._worker.run, job), offer)
