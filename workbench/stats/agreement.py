@@ -8,7 +8,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Agreement:
     units: int
-    """Those with two ratings or more. No other says anything of agreement."""
+    """The items with two ratings or more. No other says anything of agreement."""
     unanimous: int
     raw: float | None
     """The chance that two ratings of one unit agree, with every rating counting alike."""
@@ -24,7 +24,8 @@ def agreement(units: Iterable[Sequence[Hashable]]) -> Agreement:
         counts, size = Counter(ratings), len(ratings)
         totals.update({outcome: number * times for outcome, number in counts.items()})
         disagreeing += times * (size**2 - sum(n * n for n in counts.values())) / (size - 1)
-        unanimous += times * (len(counts) == 1)
+        if len(counts) == 1:
+            unanimous += times
     size = totals.total()
     if not size:
         return Agreement(0, 0, None, None)

@@ -11,7 +11,7 @@ _BINS = 10
 
 @dataclass(frozen=True)
 class Curve:
-    """One point for each distinct confidence, from the highest threshold down."""
+    """A risk-coverage curve: a point for each distinct confidence, from the highest down."""
 
     thresholds: Floats
     coverage: Floats
@@ -19,7 +19,7 @@ class Curve:
 
 
 def risk_coverage(confidence: Floats, right: Mask, weights: Floats, whole: float) -> Curve:
-    """`whole` is the weight of everything that could have been answered."""
+    """Compute the curve. `whole` is the weight of everything that could have been answered."""
     order = np.argsort(-confidence, kind="stable")
     ranked = confidence[order]
     ends = np.append(ranked[1:] != ranked[:-1], True)
@@ -48,7 +48,7 @@ class Calibration:
 
 
 def calibration(confidence: Floats, right: Mask, weights: Floats) -> Calibration:
-    """Ten equal bins, each (low, high], with zero in the first."""
+    """Compute calibration over ten equal bins, each (low, high], with zero in the first."""
     places = np.searchsorted(np.arange(1, _BINS) / _BINS, confidence, side="left")
     bins = [
         Bin(

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.stats.design import Codes, Estimate, Floats, Mask, compacted, effective_count, t_95
+from workbench.stats.design import Codes, Estimate, Floats, Mask, effective_count, renumbered, t_95
 from workbench.stats.proportions import wilson
 
-_NO_SPREAD = 1e-18
+_NO_VARIANCE = 1e-18
 
 
 @dataclass(frozen=True)
@@ -23,20 +23,22 @@ class Difference:
 
 
 class Crossed:
+    """Estimates with two-way cluster-robust intervals, by reviewer and by item."""
+
     def __init__(self, reviewers: Codes, items: Codes) -> None:
         pairs = reviewers * (int(items.max(initial=0)) + 1) + items
-        self._ways = (compacted(reviewers), compacted(items), compacted(pairs))
+        self._ways = (renumbered(reviewers), renumbered(items), renumbered(pairs))
 
     def rate(self, hit: Mask, among: Mask) -> Estimate | None:
         rows, events = int(among.sum()), int((hit & among).sum())
         if not rows:
             return None
         value = events / rows
-        spread = self._spread(hit.astype(float), [(among, 1)])
+        spread = self._variance(hit.astype(float), [(among, 1)])
         if spread is None:
             return Estimate(value, events, rows, rows)
         variance, degrees = spread
-        if variance < _NO_SPREAD:
+        if variance < _NO_VARIANCE:
             units = min(effective_count(self._sizes(way, among)) for way in self._ways)
             return Estimate(value, events, rows, rows, *wilson(value, units))
         size = min(value * (1 - value) / variance, rows)
@@ -47,8 +49,8 @@ class Crossed:
         if not (first.any() and second.any()):
             return None
         value = float(values[first].mean() - values[second].mean())
-        spread = self._spread(values, [(first, 1), (second, -1)])
-        if spread is None or spread[0] < _NO_SPREAD:
+        spread = self._variance(values, [(first, 1), (second, -1)])
+        if spread is None or spread[0] < _NO_VARIANCE:
             return Difference(value)
         half = t_95(spread[1]) * math.sqrt(spread[0])
         return Difference(value, value - half, value + half)
@@ -61,7 +63,7 @@ class Crossed:
         if one.low is None or one.high is None or other.low is None or other.high is None:
             return Difference(found.value)
         if found.low is None or found.high is None or {one.value, other.value} & {0.0, 1.0}:
-            # A group without spread would seem certain. Newcombe's interval keeps its doubt.
+            # A group without spread would seem certain. Newcombe's interval keeps its uncertainty.
             below = math.hypot(one.value - one.low, other.high - other.value)
             above = math.hypot(one.high - one.value, other.value - other.low)
             return Difference(found.value, found.value - below, found.value + above)
@@ -71,7 +73,9 @@ class Crossed:
     def _sizes(way: Codes, among: Mask) -> Floats:
         return np.bincount(way, among.astype(float)).astype(float)
 
-    def _spread(self, values: Floats, groups: list[tuple[Mask, int]]) -> tuple[float, float] | None:
+    def _variance(
+        self, values: Floats, groups: list[tuple[Mask, int]]
+    ) -> tuple[float, float] | None:
         """The variance and its degrees of freedom. None with one reviewer or item in a group."""
         variances, degrees = [], []
         for way in self._ways:
@@ -88,7 +92,7 @@ class Crossed:
             degrees.append(max(effective_count(leverage) - len(groups), 1.0))
         by_reviewer, by_item, by_both = variances
         variance = max(by_reviewer + by_item - by_both, min(by_reviewer, by_item))
-        if variance < _NO_SPREAD:
+        if variance < _NO_VARIANCE:
             return 0.0, min(degrees)
-        doubt = by_reviewer**2 / degrees[0] + by_item**2 / degrees[1]
-        return variance, min(variance**2 / doubt, max(degrees[:2]))
+        denominator = by_reviewer**2 / degrees[0] + by_item**2 / degrees[1]
+        return variance, min(variance**2 / denominator, max(degrees[:2]))

@@ -29,6 +29,7 @@ class Estimate:
 
 
 def t_95(degrees: float) -> float:
+    """The critical value of Student's t for a two-sided 95% interval."""
     from scipy.special import stdtrit
 
     return float(stdtrit(max(degrees, 1.0), 0.975))
@@ -39,12 +40,14 @@ def effective_count(sizes: Floats) -> float:
     return float(sizes.sum() ** 2 / (sizes**2).sum())
 
 
-def compacted(codes: Codes) -> Codes:
-    """The same groups, numbered from zero without holes."""
+def renumbered(codes: Codes) -> Codes:
+    """Renumber the groups from zero, without holes."""
     return np.unique(codes, return_inverse=True)[1].astype(np.intp)
 
 
 class Design:
+    """A sampling design: each row's weight, stratum and cluster."""
+
     def __init__(
         self, weights: Floats, strata: Codes | None = None, clusters: Codes | None = None
     ) -> None:
@@ -52,7 +55,7 @@ class Design:
         self.weights = weights
         # A rate does not depend on the weights' scale, and their squares must not overflow.
         self._relative = weights / weights.max() if size else weights
-        self._unit = np.arange(size) if clusters is None else compacted(clusters)
+        self._unit = np.arange(size) if clusters is None else renumbered(clusters)
         self.units = int(self._unit.max()) + 1 if size else 0
         self.is_clustered = self.units < size
         self.is_weighted = bool(size and weights.min() != weights.max())
@@ -60,11 +63,11 @@ class Design:
         self.is_stratified = bool(self._stratum.any())
 
     def _strata_of_units(self, strata: Codes | None) -> Codes:
-        """Strata narrow an interval only where the sample was evidently drawn within them."""
+        """Each unit's stratum, or one for all unless the sample was clearly drawn by strata."""
         pooled = np.zeros(self.units, np.intp)
         if strata is None or not self.is_weighted:
             return pooled
-        strata = compacted(strata)
+        strata = renumbered(strata)
         of_unit, weight_of = pooled.copy(), np.zeros(strata.max() + 1)
         of_unit[self._unit], weight_of[strata] = strata, self.weights
         nested = (of_unit[self._unit] == strata).all()
@@ -72,7 +75,7 @@ class Design:
         return of_unit if nested and one_weight_each and np.bincount(of_unit).min() > 1 else pooled
 
     def rate(self, hit: Mask, among: Mask) -> Estimate | None:
-        """None where there is nothing to count among."""
+        """Estimate the share of `among` that is `hit`. None where `among` is empty."""
         rows, hit = int(among.sum()), hit & among
         if not rows:
             return None

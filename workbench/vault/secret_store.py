@@ -17,7 +17,7 @@ class NoKeyring(Refusal):
     pass
 
 
-def _objection(backend: "KeyringBackend") -> str:
+def _why_unsafe(backend: "KeyringBackend") -> str:
     name = f"{type(backend).__module__}.{type(backend).__name__}"
     if name.startswith("keyring.backends.fail"):
         return "This machine has no keyring"
@@ -29,6 +29,7 @@ def _objection(backend: "KeyringBackend") -> str:
 
 
 def backend() -> "KeyringBackend":
+    """Choose the first keyring backend that is safe, or refuse."""
     import keyring
     from keyring.backends.chainer import ChainerBackend
 
@@ -39,16 +40,16 @@ def backend() -> "KeyringBackend":
         raise NoKeyring(
             f"The configured keyring cannot start ({error}). {HOW_TO_GET_ONE}"
         ) from error
-    safe = next((candidate for candidate in candidates if not _objection(candidate)), None)
+    safe = next((candidate for candidate in candidates if not _why_unsafe(candidate)), None)
     if safe is None:
-        raise NoKeyring(f"{_objection(candidates[0])}. {HOW_TO_GET_ONE}")
+        raise NoKeyring(f"{_why_unsafe(candidates[0])}. {HOW_TO_GET_ONE}")
     if hasattr(safe, "persist"):
         safe.persist = "local machine"  # Windows would otherwise copy it to every domain machine.
     return safe
 
 
 @contextmanager
-def _talking() -> Iterator["KeyringBackend"]:
+def _open_keyring() -> Iterator["KeyringBackend"]:
     from keyring.errors import KeyringLocked
 
     chosen = backend()
@@ -63,12 +64,12 @@ def _talking() -> Iterator["KeyringBackend"]:
 
 
 def get(name: str) -> str | None:
-    with _talking() as store:
+    with _open_keyring() as store:
         return store.get_password(SERVICE, name)
 
 
 def put(name: str, value: str) -> None:
-    with _talking() as store:
+    with _open_keyring() as store:
         store.set_password(SERVICE, name, value)
     if get(name) != value:
         raise NoKeyring("The keyring accepted a value and did not keep it.")
@@ -77,5 +78,5 @@ def put(name: str, value: str) -> None:
 def remove(name: str) -> None:
     from keyring.errors import PasswordDeleteError
 
-    with _talking() as store, suppress(PasswordDeleteError):
+    with _open_keyring() as store, suppress(PasswordDeleteError):
         store.delete_password(SERVICE, name)

@@ -35,7 +35,7 @@ def _index() -> _Index:
             raise Refusal(f"{_path()} is damaged. Delete it, and set each secret again.") from None
 
 
-def _keep_names(kept: set[str]) -> None:
+def _store_names(kept: set[str]) -> None:
     index = _Index(names=sorted(kept), revision=uuid.uuid4().hex)
     with refusing_os_errors("store the names of the secrets"):
         _path().parent.mkdir(parents=True, exist_ok=True)
@@ -47,12 +47,12 @@ def _entry(name: str) -> str:
 
 
 def names() -> list[str]:
-    """Known without the keyring."""
+    """List the secrets' names, without asking the keyring."""
     return _index().names
 
 
 def revision() -> str:
-    """Changes whenever a secret is set or deleted."""
+    """A token that changes whenever a secret is set or deleted."""
     return _index().revision
 
 
@@ -67,11 +67,11 @@ def set_secret(name: str, value: str) -> None:
     secret_store.get(_entry(name))  # A missing or locked keyring refuses before anything changes.
     # The name goes first: a value with no name would be one that no export looks for.
     before = set(names())
-    _keep_names(before | {name})
+    _store_names(before | {name})
     try:
         secret_store.put(_entry(name), value)
     except NoKeyring:
-        _keep_names(before)
+        _store_names(before)
         raise
 
 
@@ -89,21 +89,21 @@ def read_secret(name: str) -> str:
 
 
 def check_secret(name: str) -> str:
-    """Says, without the value, that it can be read. Refuses with the cause where it cannot."""
+    """Confirm that a secret can be read, without showing it. Refuse with the cause if not."""
     read_secret(name)
     return f"The keyring holds the secret {name}, and it can be read."
 
 
 def delete_secret(name: str, *, name_only: bool = False) -> None:
-    """`name_only` is for a keyring that is gone for good."""
+    """Delete a secret. `name_only` is for a keyring that is gone for good."""
     _refuse_unless_named(name)
     if not name_only:
         secret_store.remove(_entry(name))
-    _keep_names(set(names()) - {name})
+    _store_names(set(names()) - {name})
 
 
 def all_values() -> dict[str, str]:
-    """For an export to look for. With no names, the keyring is not asked."""
+    """Read every secret, for an export to look for. With no names, the keyring is not asked."""
     try:
         return {name: read_secret(name) for name in names()}
     except NoKeyring as refusal:

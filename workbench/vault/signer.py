@@ -71,11 +71,12 @@ def _entry(certificate: x509.Certificate) -> str:
 
 
 def current_certificate() -> x509.Certificate | None:
-    """Known without the keyring."""
+    """Read the signer's certificate, if there is one, without asking the keyring."""
     return read_certificates(certificate_path())[0] if certificate_path().exists() else None
 
 
 def self_made(name: str, lifetime: timedelta = _LIFETIME) -> Identity:
+    """Make a new key with a self-signed certificate. Nothing is stored."""
     name = name.strip()
     has_controls = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)
     if has_controls or not 0 < len(name.encode()) <= _LONGEST_NAME:
@@ -104,7 +105,7 @@ def one_time_identity() -> Identity:
 
 
 def create_signer(name: str, *, replace: bool = False) -> Identity:
-    return _keep(self_made(name), replace)
+    return _store(self_made(name), replace)
 
 
 def import_signer(path: Path, passphrase: str, *, replace: bool = False) -> Identity:
@@ -117,7 +118,7 @@ def import_signer(path: Path, passphrase: str, *, replace: bool = False) -> Iden
             usage.digital_signature or usage.content_commitment
         ):
             raise Refusal(f"{path}: its certificate is not issued for signing.")
-    return _keep(identity, replace)
+    return _store(identity, replace)
 
 
 def _unpack(content: bytes, passphrase: str, path: Path) -> Identity:
@@ -136,8 +137,8 @@ def _unpack(content: bytes, passphrase: str, path: Path) -> Identity:
     return Identity(key, tuple(dict.fromkeys([certificate, *others])))
 
 
-def _keep(identity: Identity, replace: bool) -> Identity:
-    """A replaced key stays on disk, so that replacing one by mistake loses nothing."""
+def _store(identity: Identity, replace: bool) -> Identity:
+    """Store the signer. A replaced key stays on disk, so that a mistake loses nothing."""
     existing = None if replace else current_certificate()
     if existing:
         raise Refusal(
