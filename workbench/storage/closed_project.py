@@ -50,7 +50,7 @@ def is_unfinished(path: Path) -> bool:
 
 
 def explain(path: Path) -> str:
-    """Reads on from "it cannot be changed:"."""
+    """Say why the project is read-only, in words that follow "it cannot be changed:"."""
     if is_unfinished(path):
         return (
             "its close-out was interrupted, and raw evidence may remain. "
@@ -82,7 +82,7 @@ def _facts(path: Path) -> Facts:
 
 
 def load(folder: ProjectFolder) -> Facts:
-    """With no journal entries, the folder lists no imports and no files."""
+    """Load a closed project's facts. Its journal is left empty, so it lists no imports."""
     folder.journal = Journal(folder.path / FOLDER / "no-journal")
     folder.recovered = ""
     return _facts(folder.path)

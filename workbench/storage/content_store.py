@@ -15,7 +15,7 @@ from workbench.jobs.copier import FileJob
 from workbench.model.evidence.batch import StoredFile
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
-_MENDING = ".partial"
+_REPAIR_SUFFIX = ".partial"
 
 
 class ContentStore:
@@ -23,7 +23,7 @@ class ContentStore:
         self.root = root
 
     def place(self, sha256: str) -> str:
-        """As `path`, where making a Path for each of many files would take too long."""
+        """A stored file's path as a string, since a Path for each of many files is slow."""
         if not _SHA256.fullmatch(sha256):
             raise Refusal(f"{self.root}: a record names a file by something that is no hash.")
         return f"{self.root}{os.sep}{sha256[:2]}{os.sep}{sha256}"
@@ -62,23 +62,24 @@ class ContentStore:
         return failed
 
     def refuse_if_changed(self, files: Sequence[StoredFile], progress: Progress) -> None:
-        """For use before anything is signed."""
+        """Refuse if a stored file is gone or has changed. Call it before anything is signed."""
         failed = set(self.not_intact({file.sha256: file.size for file in files}, progress))
         if failed:
             raise self.changed(next(file for file in files if file.sha256 in failed))
 
     def changed(self, file: StoredFile) -> Refusal:
+        """Make the refusal for a stored file that is gone or has changed."""
         return Refusal(
             f"The project's copy of {file.path} ({self.place(file.sha256)}) is gone or has changed "
             "since it was imported. Nothing was signed. Import the original again to restore it."
         )
 
     def among(self, hashes: Collection[str]) -> set[str]:
-        """Those under whose name something lies, right or wrong."""
+        """Select the hashes that have a file in the store, whether or not it is intact."""
         present: set[str] = set()
-        for shelf in {sha256[:2] for sha256 in hashes}:
+        for subfolder in {sha256[:2] for sha256 in hashes}:
             with suppress(FileNotFoundError):
-                present.update(os.listdir(long_path(self.root / shelf)))  # noqa: PTH208
+                present.update(os.listdir(long_path(self.root / subfolder)))  # noqa: PTH208
         return present.intersection(hashes)
 
     @contextmanager
@@ -93,6 +94,8 @@ class ContentStore:
 
 
 class Addition:
+    """The files being added by one import, which can be taken out again."""
+
     def __init__(self, store: ContentStore) -> None:
         self._store = store
         self._made: list[str] = []
@@ -106,7 +109,7 @@ class Addition:
         present = store.among(sizes)
         targets = {sha256: store.place(sha256) for sha256 in sizes if sha256 not in present}
         for sha256 in store.not_intact({sha256: sizes[sha256] for sha256 in present}, progress):
-            targets[sha256] = store.place(sha256) + _MENDING
+            targets[sha256] = store.place(sha256) + _REPAIR_SUFFIX
             _remove(targets[sha256])
         self._made += targets.values()
         return targets
@@ -114,10 +117,10 @@ class Addition:
     def settle(self) -> None:
         """Once the targets are written, put the mended copies in place of the wrong ones."""
         for target in self._made:
-            if target.endswith(_MENDING):
-                move_over(Path(target), Path(target.removesuffix(_MENDING)))
-        for shelf in self._shelves():
-            sync_folder(shelf)
+            if target.endswith(_REPAIR_SUFFIX):
+                move_over(Path(target), Path(target.removesuffix(_REPAIR_SUFFIX)))
+        for subfolder in self._subfolders():
+            sync_folder(subfolder)
 
     def put(self, content: bytes) -> str:
         path = self._store.path(sha256_bytes(content))
@@ -128,11 +131,11 @@ class Addition:
     def undo(self) -> None:
         for target in self._made:
             _remove(target)
-        for shelf in self._shelves():
+        for subfolder in self._subfolders():
             with suppress(OSError):  # It still holds files of earlier imports.
-                shelf.rmdir()
+                subfolder.rmdir()
 
-    def _shelves(self) -> list[Path]:
+    def _subfolders(self) -> list[Path]:
         return list(map(Path, {target.rpartition(os.sep)[0] for target in self._made}))
 
 

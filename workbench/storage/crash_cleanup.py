@@ -20,8 +20,8 @@ _OWN_PARTIAL = re.compile(r"\.(project\.[\w.-]*json|journal\.jsonl|close-out)\.\
 _SHA256 = re.compile(rb"[0-9a-f]{64}")
 
 
-def mark_of(project: Path) -> bytes:
-    """What the marker holds: it tells this folder on this machine from any copy of it."""
+def import_marker(project: Path) -> bytes:
+    """The import marker's content, which tells this folder on this machine from any copy."""
     return sha256_bytes(os.fsencode(f"{platform.node()}\0{project.resolve()}")).encode()
 
 
@@ -40,21 +40,21 @@ def clear_unrecorded(store: ContentStore, entries: Iterable[Entry], stated: byte
     if is_link(store.root):
         return
     named = _hashes_named(store, list(entries), stated)
-    for shelf in list(store.root.glob("[0-9a-f][0-9a-f]")):
-        if is_link(shelf) or not shelf.is_dir():
+    for subfolder in list(store.root.glob("[0-9a-f][0-9a-f]")):
+        if is_link(subfolder) or not subfolder.is_dir():
             continue
-        for path in list(shelf.iterdir()):
+        for path in list(subfolder.iterdir()):
             name = path.name.encode(errors="replace")
             if path.suffix == ".partial" or (_SHA256.fullmatch(name) and name not in named):
                 delete(path)
-        if not any(shelf.iterdir()):
-            shelf.rmdir()
+        if not any(subfolder.iterdir()):
+            subfolder.rmdir()
     for path in list(store.root.glob("*.partial")):
         delete(path)
 
 
 def _hashes_named(store: ContentStore, entries: list[Entry], stated: bytes) -> set[bytes]:
-    """Whatever looks like a hash counts, so that a new kind of record cannot lose its file."""
+    """Find every hash in use. Any text like one counts, so no new record can lose its file."""
     named = {*_SHA256.findall(stated), *_SHA256.findall(to_lines(entries))}
     for entry in entries:
         if entry.event is Event.IMPORT:

@@ -35,13 +35,13 @@ class Journal:
         except FileNotFoundError:
             return b""
 
-    def has_entries_of_others(self) -> bool:
+    def was_changed_externally(self) -> bool:
         """Whether something else, such as a sync client, has added to the file or rewritten it."""
         content = self._on_disk()
         return content != self._seen and not self._lines.startswith(content)
 
     def following(self, events: Iterable[tuple[Event, dict[str, Any]]]) -> list[Entry]:
-        """The entries that would record these events. Nothing is written."""
+        """Make the entries that would record these events. Nothing is written."""
         entries = list(self.entries)
         for event, detail in events:
             entries.append(next_entry(entries, event, detail))

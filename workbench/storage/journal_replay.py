@@ -14,7 +14,7 @@ _Changes = Iterator[tuple[Key, Any]]
 
 
 def replayed(project: Project, entries: Iterable[Entry]) -> Project:
-    """It keeps no sign-off, since an edit that the journal does not record may have voided it."""
+    """Apply the entries to the project. The sign-off goes, as a lost edit may have voided it."""
     for entry in entries:
         project = changed(project, dict(_changes(project, entry)))
     return project.model_copy(update={"sign_off": None})

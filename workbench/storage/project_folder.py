@@ -43,18 +43,18 @@ def is_project(path: Path) -> bool:
         return False
     if (path / PROJECT_FILE).is_file() or (path / LAST_GOOD).is_file():
         return True
-    return (path / NEXT).is_file() and not _is_nothing(path / JOURNAL)
+    return (path / NEXT).is_file() and not _is_leftover(path / JOURNAL)
 
 
 def refuse_if_occupied(path: Path) -> None:
     refuse_reserved(path)
     with refusing_os_errors(f"make the project {path}"):
-        if path.exists() and not (path.is_dir() and all(map(_is_nothing, path.iterdir()))):
+        if path.exists() and not (path.is_dir() and all(map(_is_leftover, path.iterdir()))):
             raise Refusal(f"{path} already exists and is not empty. Choose a new folder.")
 
 
-def _is_nothing(entry: Path) -> bool:
-    """Clutter, or what an interrupted `create` leaves before the first entry is whole."""
+def _is_leftover(entry: Path) -> bool:
+    """Whether it is clutter, or what an interrupted `create` left before its first entry."""
     if not entry.is_file():
         return False
     if entry.name == JOURNAL:
@@ -111,7 +111,7 @@ class ProjectFolder:
 
     def unlock(self) -> None:
         if self._lock.is_locked and self._unrecorded_imports:
-            self._tidy()
+            self._clean_up_after_crash()
         self._lock.release(force=True)
 
     def refuse_unless_project(self) -> None:
@@ -121,16 +121,17 @@ class ProjectFolder:
             raise Refusal(f"{self.path} is not a project: it has no {PROJECT_FILE}.")
 
     def refuse_unless_readable(self) -> None:
-        """For use before `lock`, which would leave its file in a folder that is not ours."""
+        """Refuse what is no readable project. Call it before `lock`, which leaves a file."""
         self.refuse_unless_project()
         SavedCopies(self.path)
 
     def load(self) -> Project:
+        """Read the project, and replay any journal entries that its saved copy lacks."""
         self.refuse_unless_project()
-        self._saved, self.recovered = self._read_at_one_moment()
+        self._saved, self.recovered = self._read_consistently()
         self._own_versions.add(hash(self._saved.content))
         if self._lock.is_locked:
-            self._tidy()
+            self._clean_up_after_crash()
         entries = self.journal.entries
         known = [entry.hash for entry in entries].index(self._saved.head) + 1
         lacking = [entry for entry in entries[known:] if entry.event in STATED_EVENTS]
@@ -145,8 +146,8 @@ class ProjectFolder:
         ).strip()
         return replayed(self._saved.project, lacking)
 
-    def _read_at_one_moment(self) -> tuple[SavedCopy, str]:
-        """A reader holds no lock, so the writer may save between its reading of two files."""
+    def _read_consistently(self) -> tuple[SavedCopy, str]:
+        """Read the journal and the project, and again if the writer saved between the two."""
         for _ in range(_TRIES_TO_READ):
             before = content_of(self.path / PROJECT_FILE)
             with refusing_os_errors("read the journal"):
@@ -157,17 +158,17 @@ class ProjectFolder:
         self._own_versions.add(hash(before))
         return found.newest({entry.hash for entry in self.journal.entries})
 
-    def _tidy(self) -> None:
-        """What cannot be cleared now does no harm, and the next writer tries again."""
+    def _clean_up_after_crash(self) -> None:
+        """Clear what a crash left. What cannot go now is harmless, and is tried again later."""
         clear_abandoned()
         with suppress(OSError, Refusal):
             crash_cleanup.clear_partials(self.path)
             marker = self.path / crash_cleanup.IMPORTING
             # One that was synced from elsewhere may be of an import that is still arriving.
-            is_ours = marker.exists() and crash_cleanup.mark_of(self.path).startswith(
+            is_ours = marker.exists() and crash_cleanup.import_marker(self.path).startswith(
                 marker.read_bytes()
             )
-            if self._saved and is_ours and not self.journal.has_entries_of_others():
+            if self._saved and is_ours and not self.journal.was_changed_externally():
                 crash_cleanup.clear_unrecorded(
                     self.store, self.journal.entries, self._saved.content
                 )
@@ -177,7 +178,7 @@ class ProjectFolder:
             self._finish_last_save()
 
     def _finish_last_save(self) -> None:
-        """The next copy is the project if the journal got its entries, and otherwise nothing."""
+        """Finish an interrupted save if the journal got its entries, and otherwise drop it."""
         main, following, last_good = (self.path / name for name in recovery.NAMES)
         if not following.exists():
             return
@@ -196,7 +197,7 @@ class ProjectFolder:
         head = (entries or self.journal.entries)[-1].hash
         new = SavedCopy.of(project, head, self._saved.revision + 1 if self._saved else 1)
         with refusing_os_errors(f"save the project {self.path}"):
-            self._spare_others_work()
+            self._protect_external_changes()
             self._finish_last_save()
             self._write(new, entries)
         self._saved, self.recovered = new, ""
@@ -221,14 +222,15 @@ class ProjectFolder:
             if not isinstance(error, OSError):
                 raise
 
-    def _spare_others_work(self) -> None:
-        """The lock does not stop an editor, or a sync client with another laptop's version."""
+    def _protect_external_changes(self) -> None:
+        """Keep a save from overwriting what another program wrote."""
+        # The lock does not stop an editor, or a sync client with another laptop's version.
         main, saved = self.path / PROJECT_FILE, self._saved
         if saved is None:
             return
         if not self.path.is_dir():
             raise Refusal(f"{self.path} is gone. Put it back, or open the project where it is now.")
-        if self.journal.has_entries_of_others():
+        if self.journal.was_changed_externally():
             self._refuse_to_overwrite(JOURNAL, saved)
         if not main.exists() or content_of(main) == saved.content:
             return
@@ -237,18 +239,18 @@ class ProjectFolder:
         except NewerFormat:
             raise
         except Refusal:
-            move_over(main, recovery.aside_name(self.path, "damaged"))
+            move_over(main, recovery.backup_name(self.path, "damaged"))
             return
         if not is_older:
             self._refuse_to_overwrite(PROJECT_FILE, saved)
         if hash(content_of(main)) not in self._own_versions:
             self._refuse_after_setting_aside(saved)
         if content_of(main) != content_of(self.path / LAST_GOOD):
-            move_over(main, recovery.aside_name(self.path, "set-aside"))
+            move_over(main, recovery.backup_name(self.path, "set-aside"))
 
     def _refuse_after_setting_aside(self, saved: SavedCopy) -> NoReturn:
-        """It has had fewer saves, but may hold edits that ours lacks."""
-        kept = recovery.aside_name(self.path, "set-aside")
+        """Set aside a foreign version and refuse. It has had fewer saves, but may hold edits."""
+        kept = recovery.backup_name(self.path, "set-aside")
         write_atomically(kept, (self.path / PROJECT_FILE).read_bytes())
         self._write(saved, [])
         move_over(self.path / NEXT, self.path / LAST_GOOD)
@@ -261,7 +263,7 @@ class ProjectFolder:
         earlier = self.path.glob("project.set-aside-*.json")
         kept = next((path for path in earlier if content_of(path) == saved.content), None)
         if kept is None:
-            kept = recovery.aside_name(self.path, "set-aside")
+            kept = recovery.backup_name(self.path, "set-aside")
             write_atomically(kept, saved.content)
         raise Refusal(
             f"Another program, perhaps a sync client, changed {self.path / name}. Close the "
@@ -276,7 +278,9 @@ class ProjectFolder:
         """
         self._unrecorded_imports += 1
         try:
-            (self.path / crash_cleanup.IMPORTING).write_bytes(crash_cleanup.mark_of(self.path))
+            (self.path / crash_cleanup.IMPORTING).write_bytes(
+                crash_cleanup.import_marker(self.path)
+            )
             yield
         except BaseException:
             self._import_ended()
@@ -289,7 +293,7 @@ class ProjectFolder:
         self._unrecorded_imports = max(0, self._unrecorded_imports - 1)
 
     def evidence(self, entries: int | None = None) -> Evidence:
-        """All of it, or as it was when the journal had that many entries."""
+        """Load all the evidence, or what there was when the journal had that many entries."""
         evidence = Evidence()
         for entry in self.journal.entries[:entries]:
             if entry.event is Event.IMPORT:
@@ -300,7 +304,8 @@ class ProjectFolder:
         return evidence
 
     def refuse_if_records_changed(self, evidence: Evidence) -> None:
-        """They were checked on opening. Without them, what is signed now would not open again."""
+        """Refuse if the stored records are gone or have changed."""
+        # They were checked on opening, but what is signed without them would not open again.
         names = [e.get("records") for e in self.journal.entries if e.event is Event.IMPORT]
         for name in filter(None, [*names, *(table.rows_sha256 for table in evidence.tables)]):
             self.store.read(name)

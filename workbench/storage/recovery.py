@@ -43,6 +43,7 @@ class SavedCopy:
 
 
 def content_of(path: Path) -> bytes | None:
+    """Read a file, or give None if it cannot be read."""
     try:
         return read_document(path)
     except (OSError, Refusal):
@@ -93,7 +94,7 @@ class SavedCopies:
             raise Refusal(self._damage)
 
     def newest(self, journal: Collection[str]) -> tuple[SavedCopy, str]:
-        """The latest that the journal's hashes bear out, and what the user must be told of it."""
+        """Choose the latest copy that the journal bears out, with what to tell the user."""
         usable = {name: copy for name, copy in self._whole.items() if copy.head in journal}
         if not usable or (PROJECT_FILE in self._whole and PROJECT_FILE not in usable):
             raise Refusal(
@@ -112,8 +113,8 @@ class SavedCopies:
         return usable[name], ""
 
 
-def aside_name(folder: Path, why: str) -> Path:
+def backup_name(folder: Path, why: str) -> Path:
     """A free name for a version that is no longer the project, and may hold someone's work."""
     stem = f"project.{why}-{clock.now():%Y%m%d-%H%M%S}"
-    names = (folder / f"{stem}{f'-{n}' * (n > 1)}.json" for n in count(1))
+    names = (folder / (f"{stem}-{n}.json" if n > 1 else f"{stem}.json") for n in count(1))
     return next(name for name in names if not name.exists())
