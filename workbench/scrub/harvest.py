@@ -11,7 +11,7 @@ from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import FileRole, StoredFile
-from workbench.readers.flow.input_masking import may_be_secret, typed_in
+from workbench.readers.flow.input_masking import may_be_secret, typed_text_in
 from workbench.scrub.hits import Concern
 from workbench.scrub.names import FILLER, names_in, texts_of_table
 from workbench.storage.content_store import ContentStore
@@ -131,7 +131,7 @@ class Collector:
                 self._walk(text, Concern.FRAGMENT)
             elif text not in self._prose:
                 self._prose.add(text)
-                self.add(typed_in(text), Concern.TYPED)
+                self.add(typed_text_in(text), Concern.TYPED)
                 for _, quoted in _QUOTED.findall(text):
                     self.add(quoted, Concern.FRAGMENT)
                 for part in _identifiers(text):

@@ -38,7 +38,7 @@ class Campaign:
 
 
 def read_campaigns(source: Source, bundles: list[ReadBundle]) -> list[Campaign]:
-    """Innermost first, so that the first to contain a run is its own."""
+    """Find and check the campaigns, innermost first: the first to contain a run is its own."""
     folders = {
         *source.folders_holding("campaign-summary.json", "manifest.sha256"),
         *(
@@ -67,6 +67,7 @@ def read_campaigns(source: Source, bundles: list[ReadBundle]) -> list[Campaign]:
 
 
 def take_campaign_files(source: Source, campaign: Campaign) -> None:
+    """Mark the campaign's own files for copying into the project."""
     owner = campaign.bundle.bundle.digest if campaign.bundle else ""
     for name in _RECORDS:
         source.take(campaign.folder + name, FileRole.CAMPAIGN_RECORD, owner, name)
@@ -107,7 +108,8 @@ def _check_result(source: Source, campaign: Campaign) -> None:
 
 
 def _check_summary(source: Source, campaign: Campaign) -> None:
-    """A refused campaign signs nothing, so its summary alone may show that a trial is gone."""
+    """Check that each trial in the campaign's summary is there."""
+    # A refused campaign signs nothing, so its summary alone may show that a trial is gone.
     path = campaign.folder + "campaign-summary.json"
     if path in source.tree:
         for trial in raw.read_as(raw.CampaignResult, {"cases": source.json(path)}, path).cases:

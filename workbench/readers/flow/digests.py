@@ -48,6 +48,7 @@ _NAMED_GRAPH_PARTS = ("states", "subflows")
 
 
 def content_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) -> str:
+    """Compute the digest that a bundle's manifest states, which covers its results too."""
     body = _without(workflow, {"interstitials": []})
     body.pop("manifest", None)
     pruned = {key: _prune(value, key) for key, value in body.items()}
@@ -55,6 +56,7 @@ def content_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) 
 
 
 def contract_digest(workflow: Mapping[str, Any], file_hashes: Mapping[str, str]) -> str:
+    """Compute the digest of the steps and their files, which certifying does not change."""
     body = {k: v for k, v in workflow.items() if k not in ("manifest", "qualification")}
     return digest_of({"workflow": body, "file_hashes": file_hashes})
 
@@ -64,7 +66,7 @@ def step_fingerprint(step: Mapping[str, Any]) -> str:
 
 
 def _prune(node: Any, held_by: str) -> Any:
-    """An object's type is told by the key that holds it."""
+    """Drop the keys that the digest leaves out. An object's type is told by the key over it."""
     if isinstance(node, str) or held_by in _USER_DATA:
         return node
     if isinstance(node, list):

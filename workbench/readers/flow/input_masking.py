@@ -13,13 +13,15 @@ _SECRET_WORD = re.compile(
 )
 
 
-def typed_in(intent: str) -> str:
+def typed_text_in(intent: str) -> str:
     """The text in an intent such as "type 'abc'". The engine may have cut it short."""
     match = _TYPED_IN_INTENT.match(intent)
     return match[2].removesuffix("...").removesuffix("…") if match else ""
 
 
 class Masker:
+    """Replaces typed values with a mask, wherever a message quotes them."""
+
     def __init__(self, values: Iterable[Any]) -> None:
         texts = {str(value) for value in values if value is not None and str(value).strip()}
         # Messages quote values as Python does, so escaped forms are masked too.
@@ -36,7 +38,7 @@ class Masker:
 
 
 def may_be_secret(text: str, labels: Iterable[str]) -> bool:
-    """`labels` are whatever names the field. With none, fixed text cannot be told from a secret."""
+    """Whether typed text may be a secret. With no `labels` to name its field, any text may."""
     named = " ".join(labels).strip()
     if not named or _SECRET_WORD.search(named) or _SECRET_WORD.search(text):
         return True

@@ -37,7 +37,7 @@ def found_by(oracle: raw.Oracle, claims_success: bool) -> Found | None:
 
 
 def is_understood(oracle: raw.Oracle) -> bool:
-    """False where it may have seen something, in words that the workbench does not know."""
+    """Whether the oracle can be read. False where it may have seen something, in new words."""
     return _seen(oracle) is not None or _is_indeterminate(oracle) or not oracle.independent
 
 

@@ -14,12 +14,14 @@ Number = Annotated[float, Field(gt=-MAX_FIGURE, lt=MAX_FIGURE)]
 
 
 class Raw(BaseModel):
+    """The base of these models. A null counts as an absent field."""
+
     model_config = ConfigDict(
         coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True, frozen=True
     )
 
     def __hash__(self) -> int:
-        """Pydantic makes a deep copy of any default that it cannot hash, for every report."""
+        """Hash by identity, or Pydantic would deep-copy each default for every report."""
         return id(self)
 
     @model_validator(mode="before")
@@ -34,6 +36,7 @@ R = TypeVar("R", bound=Raw)
 
 
 def read_as(model: type[R], data: Any, path: str) -> R:
+    """Validate a file's JSON as the model, or refuse the file."""
     if not isinstance(data, dict):
         raise UnreadableFile(path, "it does not hold a JSON object")
     try:

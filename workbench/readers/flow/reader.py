@@ -11,7 +11,7 @@ from workbench.storage.file_tree import UnreadableFile
 
 
 def read_flow(source: Source, progress: Progress, report_name: str = "report.json") -> None:
-    """`report_name` lets a report be read that someone has renamed."""
+    """Read every bundle, campaign and run in the source. `report_name` is for a renamed one."""
     run_folders = _run_folders(source, report_name)
     if len(source.reading.runs) + len(run_folders) > MAX_RUNS:
         raise OverLimit(f"{source.shown('')}: {TOO_MANY_RUNS}.")
@@ -72,7 +72,7 @@ def _run_folders(source: Source, report_name: str) -> list[str]:
 
 
 def _is_campaign_verdict(source: Source, folder: str, report_name: str) -> bool:
-    """The engine also calls its verdict on a whole campaign report.json."""
+    """Whether this report.json is the engine's verdict on a whole campaign, and not a run."""
     if name_of(folder) != "qualification" or folder + report_name not in source.tree:
         return False
     try:

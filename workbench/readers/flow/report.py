@@ -15,7 +15,7 @@ from workbench.model.evidence.vocabulary import (
     Wrote,
 )
 from workbench.readers.flow import raw, terms
-from workbench.readers.flow.input_masking import Masker, typed_in
+from workbench.readers.flow.input_masking import Masker, typed_text_in
 from workbench.storage.file_tree import UnreadableFile
 
 _OUTCOMES = {
@@ -207,7 +207,7 @@ def _reason(report: raw.Report, failed: raw.StepResult | None) -> str:
 
 def _stop(report: raw.Report, failed: raw.StepResult | None) -> Stop:
     params = [report.params, *(row.params for row in report.loop_iterations)]
-    typed = [typed_in(step.intent) for step in report.results]
+    typed = [typed_text_in(step.intent) for step in report.results]
     mask = Masker([*typed, *(value for group in params for value in group.values())])
     writes = [step for step in report.results if _tried_to_write(step)]
     fault_planned = bool(report.governed_qualification_fault_driver_id)

@@ -8,7 +8,7 @@ from workbench.model.evidence.bundle import Effect, IdentityEvidence, Step
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength, reads_like_a_write
 from workbench.readers.flow import raw
 from workbench.readers.flow.digests import step_fingerprint
-from workbench.readers.flow.input_masking import Masker, may_be_secret, typed_in
+from workbench.readers.flow.input_masking import Masker, may_be_secret, typed_text_in
 from workbench.readers.flow.terms import RISKS, TIERS
 
 _UNNAMED_TARGET = re.compile(r"recorded visual target|at \(\d+, ?\d+\)")
@@ -29,11 +29,13 @@ class StepReader:
             ).items()
             if value not in (None, "")
         }
-        typed = [text for step, _, _ in self._steps for text in (step.text, typed_in(step.intent))]
+        typed = [
+            text for step, _, _ in self._steps for text in (step.text, typed_text_in(step.intent))
+        ]
         self.mask = Masker([*typed, *self._examples.values()])
 
     def _walk(self) -> Iterator[tuple[dict[str, Any], bool]]:
-        """A program is what runs; its bundle repeats the same steps in `steps`."""
+        """Yield each step, and whether it is in a loop. A program outranks the list `steps`."""
         workflow = self._workflow
         if workflow.program is None:
             yield from ((step, False) for step in workflow.steps)
@@ -126,7 +128,7 @@ class StepReader:
         return TIERS.get(max(tiers, default=None))
 
     def _may_type_secret(self, step: raw.Step, previous: raw.Step | None) -> bool:
-        text = step.text or self._examples.get(step.param, "") or typed_in(step.intent)
+        text = step.text or self._examples.get(step.param, "") or typed_text_in(step.intent)
         if step.action != "type" or not text:
             return False
         if step.secret or step.param in self._workflow.secret_params:
@@ -177,7 +179,7 @@ def _effect_presence(effects: tuple[Effect, ...]) -> Presence:
 
 
 def _literal(value: Any) -> str | None:
-    """A value is `{literal, param}` or, in older bundles, a bare string."""
+    """The fixed text of a value, which is `{literal, param}` or, in older bundles, a string."""
     if isinstance(value, dict):
         value = None if value.get("param") else value.get("literal")
     return None if value is None else str(value)

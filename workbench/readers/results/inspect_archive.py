@@ -8,7 +8,7 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, OverLimit
 from workbench.base.progress import Progress
-from workbench.readers.results.inspect_log import essentials
+from workbench.readers.results.inspect_log import without_transcript
 from workbench.readers.results.model import items, part, refuse_if_too_many
 from workbench.storage.file_tree import ZIP_DAMAGE
 
@@ -61,7 +61,7 @@ def _read(archive: zipfile.ZipFile, progress: Progress) -> dict[str, Any]:
 
 def _merge(samples: dict[str, dict[str, Any]], sample: dict[str, Any]) -> None:
     key = repr((sample.get("id"), sample.get("epoch")))
-    samples.setdefault(key, {}).update(essentials(sample))
+    samples.setdefault(key, {}).update(without_transcript(sample))
     refuse_if_too_many(samples)
 
 

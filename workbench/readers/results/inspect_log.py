@@ -33,8 +33,8 @@ def is_inspect(document: Any) -> bool:
     return "task" in part(document, "eval") and ("version" in document or "status" in document)
 
 
-def essentials(sample: dict[str, Any]) -> dict[str, Any]:
-    """A sample without its transcript, which is most of its size."""
+def without_transcript(sample: dict[str, Any]) -> dict[str, Any]:
+    """Strip a sample of its transcript, which is most of its size."""
     kept = {key: sample[key] for key in _KEPT if key in sample}
     if events := items(sample, "events"):
         kept["model_calls"] = sum(event.get("event") == "model" for event in events)
@@ -48,7 +48,9 @@ def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
     names = [about.get(key) for key in ("run_id", "task_id", "created")]
     execution, task = digest_of(names)[:16], brief(about.get("task"))
     # A sample that was logged twice counts once, as its last entry.
-    latest = {repr((s.get("id"), s.get("epoch"))): essentials(s) for s in items(log, "samples")}
+    latest = {
+        repr((s.get("id"), s.get("epoch"))): without_transcript(s) for s in items(log, "samples")
+    }
     samples = list(latest.values())
     refuse_if_too_many(samples)
     scores = [_scores(sample) for sample in samples]
@@ -59,12 +61,12 @@ def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
     ]
     results = Results("inspect", sorted(records, key=lambda record: record.trial or 0))
     results.compare({"records": part(log, "results").get("total_samples")})
-    results.notes += _doubts(log, samples)
+    results.notes += _warnings(log, samples)
     return results
 
 
 def _scores(sample: dict[str, Any]) -> dict[str, Any]:
-    """By scorer. A score that has parts gives one for each, named scorer.part."""
+    """A sample's scores by scorer. One that has parts gives a score for each, as scorer.part."""
     found: dict[str, Any] = {}
     for scorer, score in part(sample, "scores").items():
         value = part(score).get("value")
@@ -136,7 +138,7 @@ def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) 
     )
 
 
-def _doubts(log: dict[str, Any], samples: list[dict[str, Any]]) -> list[str]:
+def _warnings(log: dict[str, Any], samples: list[dict[str, Any]]) -> list[str]:
     notes = []
     if (status := log.get("status")) != "success":
         notes.append(f"The run did not finish: its status is {brief(status) or 'not given'}.")

@@ -27,6 +27,7 @@ _TOTALS = {"records": "tests", "failed": "failures", "errors": "errors", "skippe
 
 
 def keeps(parent: str, tag: str) -> bool:
+    """Whether the XML parser should keep this element."""
     if parent == "testcase":
         return tag in _ENDINGS or tag in _ATTEMPTS
     return tag in ("testcase", *ROOTS, "error", "failure") and parent in ROOTS
@@ -46,7 +47,7 @@ def read_junit(root: Element) -> Results:
         seen[record.case] += 1
         record.identity = f"{execution}/{record.case}/{seen[record.case]}"
     results = Results("junit", records)
-    results.compare({name: _stated(root, attribute) for name, attribute in _TOTALS.items()})
+    results.compare({name: _declared_total(root, attribute) for name, attribute in _TOTALS.items()})
     suites = (suite for tag in ROOTS for suite in root.iter(tag))
     if any(child.tag in _ENDINGS for suite in suites for child in suite):
         results.notes.append("A suite reports a failure of its own, outside any test.")
@@ -83,7 +84,7 @@ def _record(suite: Element, case: Element, *, by_host: bool) -> Result:
 
 
 def _seconds(text: str) -> float | None:
-    """Surefire writes 1,234.5, and some tools follow the machine's decimal comma."""
+    """Parse a duration. Surefire writes 1,234.5, and some tools write a decimal comma."""
     if (plain := amount(text)) is not None:
         return plain
     try:
@@ -93,9 +94,9 @@ def _seconds(text: str) -> float | None:
     return amount(float(readings.pop())) if len(readings) == 1 else None
 
 
-def _stated(suite: Element, attribute: str) -> float | None:
-    """A suite's total takes in those of the suites inside it."""
+def _declared_total(suite: Element, attribute: str) -> float | None:
+    """A total as the suite declares it, or else the sum of those of the suites inside it."""
     if (own := amount(suite.get(attribute))) is not None:
         return own
-    inner = [_stated(child, attribute) for child in suite if child.tag in ROOTS]
+    inner = [_declared_total(child, attribute) for child in suite if child.tag in ROOTS]
     return sum(filter(None, inner)) if inner and None not in inner else None

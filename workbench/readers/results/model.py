@@ -70,7 +70,7 @@ class Results:
 
 
 class Undecided(Refusal):
-    """The records cannot be told apart as passed or failed until the user answers."""
+    """A refusal with the question whose answer tells passed records from failed ones."""
 
     def __init__(self, question: Question) -> None:
         super().__init__(question.describe())
@@ -86,6 +86,7 @@ def amount(value: Any) -> float | None:
 
 
 def brief(text: Any) -> str:
+    """Make text one short line, without control codes."""
     start = without_control_codes(str(text or "")[: 4 * _LONGEST_REASON])
     return shorten(" ".join(start.split()), _LONGEST_REASON)
 

@@ -54,12 +54,12 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
         found["failed"] += found["errors"]
     stated = {"passed": "successes", "failed": "failures", "errors": "errors"}
     results.compare({name: stats.get(key) for name, key in stated.items()}, found)
-    results.notes += _doubts(rows)
+    results.notes += _warnings(rows)
     return results
 
 
 def _test_of(row: dict[str, Any]) -> str:
-    """A repeated test has a new index each time, so it is known by what it holds."""
+    """Identify a test by its content, since a repeated test has a new index each time."""
     test = part(row, "testCase")
     return digest_of([row.get("vars"), test.get("assert") or [], test.get("description")])[:8]
 
@@ -77,7 +77,7 @@ def _case_names(rows: list[dict[str, Any]], tests: list[str]) -> dict[str, str]:
 
 
 def _system_of(row: dict[str, Any]) -> str:
-    """`promptId` will not do, since providers share it."""
+    """Name the row's provider and prompt. `promptId` will not do, since providers share it."""
     provider, prompt = part(row, "provider"), part(row, "prompt")
     label = prompt.get("label") or prompt.get("display") or ""
     column = row.get("promptIdx")
@@ -99,7 +99,7 @@ def _status(row: dict[str, Any]) -> Status:
     return Status.ERROR if row.get("error") and not was_graded else Status.FAILED
 
 
-def _doubts(rows: list[dict[str, Any]]) -> list[str]:
+def _warnings(rows: list[dict[str, Any]]) -> list[str]:
     unasserted = by_hand = 0
     for row in rows:
         grading = part(row, "gradingResult")

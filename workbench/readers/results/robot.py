@@ -38,6 +38,7 @@ _OLD_TIME = re.compile(r"(\d{4})(\d\d)(\d\d) (\d\d:\d\d:\d\d\.\d+)")
 
 
 def keeps(parent: str, tag: str) -> bool:
+    """Whether the XML parser should keep this element."""
     return tag in _KEPT.get(parent, ())
 
 
@@ -59,7 +60,7 @@ def read_robot_json(document: dict[str, Any]) -> Results:
 
 
 def _suite_of(suite: Element) -> dict[str, Any]:
-    """In the shape that the JSON output has."""
+    """Convert a suite from XML to the shape that the JSON output has."""
     teardowns = (kw for kw in suite.findall("kw") if kw.get("type", "").upper() == "TEARDOWN")
     return {
         "name": suite.get("name", ""),

@@ -31,8 +31,9 @@ _UNTIL_THEN = "Until then they are runs with no case."
 
 
 def trials_of(results: Results, mapping: Mapping) -> Table:
+    """Turn a tool's records into a trials table, with a question for each open choice."""
     table = Table(TRIALS, {}, [], notes=list(results.notes))
-    records = _fresh_and_scored(results.records, table)
+    records = _uncached_and_scored(results.records, table)
     records, unplaced = _of_one_system(records, results, mapping, table)
     records, repeated = _settle_repeats(records, mapping, table)
     unplaced |= repeated
@@ -66,7 +67,7 @@ def _instant(text: str, zone: tzinfo) -> str | None:
     return None
 
 
-def _fresh_and_scored(records: list[Result], table: Table) -> list[Result]:
+def _uncached_and_scored(records: list[Result], table: Table) -> list[Result]:
     why = Counter(
         "cached" if r.status in _SCORED else r.status.value
         for r in records
