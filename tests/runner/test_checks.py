@@ -80,7 +80,7 @@ def test_a_value_is_bound_and_never_part_of_the_query(read):
 @pytest.mark.parametrize("is_vetted", [True, False])
 def test_no_query_writes_even_past_the_vetting(read, tmp_path, monkeypatch, query, is_vetted):
     if not is_vetted:
-        monkeypatch.setattr(sql, "vet", lambda *_: None)
+        monkeypatch.setattr(sql, "validate_query", lambda *_: None)
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     with pytest.raises((Refusal, Indeterminate)):
         read(query=query.format(other=tmp_path / "other.db"))

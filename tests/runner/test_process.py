@@ -18,7 +18,7 @@ from workbench.runner.process import (
     Identity,
     Launcher,
     ProcessResult,
-    end_survivor,
+    end_orphan,
 )
 from workbench.runner.redaction import Secrets
 from workbench.runner.trial_record import said_by
@@ -57,9 +57,9 @@ def test_the_whole_tree_is_ended(launcher, python, tmp_path, how, monkeypatch):
 
 def test_a_process_that_took_over_the_id_is_left_alone(python):
     with psutil.Popen(python("import time; time.sleep(60)")) as other:
-        assert not end_survivor(Identity(other.pid, other.create_time() - 5))
+        assert not end_orphan(Identity(other.pid, other.create_time() - 5))
         assert other.poll() is None
-        assert end_survivor(Identity(other.pid, other.create_time()))
+        assert end_orphan(Identity(other.pid, other.create_time()))
 
 
 def test_a_flood_of_output_keeps_its_end_and_no_part_of_a_secret(launcher, python):

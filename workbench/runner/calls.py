@@ -30,7 +30,7 @@ _KEPT_HEADERS = ("content-type", "date", "retry-after", "etag", "last-modified",
 
 @dataclass(frozen=True)
 class CallInput:
-    """All that is sent. What is expected of the reply never is."""
+    """What is sent to the system under test. What is expected of the reply never is."""
 
     id: str
     input: str
@@ -62,7 +62,7 @@ class Call(BaseModel):
 
 
 def _template(target: Target) -> Any:
-    """None where nothing is sent beside the address."""
+    """Parse the request's JSON template. None where nothing is sent beside the address."""
     if target.via is not Reach.COMMAND and target.verb is Verb.GET:
         return None
     text = target.request or (_ALL_VALUES if target.via is Reach.COMMAND else "")
@@ -75,7 +75,7 @@ def _template(target: Target) -> Any:
 
 
 def _filled(node: Any, values: Mapping[str, str]) -> Any:
-    """The JSON is parsed first, so that no value can change its shape."""
+    """Fill the placeholders in parsed JSON, so that no value can change its shape."""
     if isinstance(node, dict):
         return {key: _filled(value, values) for key, value in node.items()}
     if isinstance(node, list):
@@ -88,7 +88,7 @@ def _same_host(one: str, other: str) -> bool:
 
 
 def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
-    """What the user is shown. Refuses a target that could not be called."""
+    """Describe a target for the user's consent. Refuses one that could not be called."""
     is_command, template = target.via is Reach.COMMAND, _template(target)
     if not (target.command if is_command else target.url):
         raise Refusal(f"The target has no {'command' if is_command else 'address'}.")
@@ -123,6 +123,8 @@ def _secret_lines(target: Target) -> Iterator[tuple[str, str]]:
 
 
 class Caller:
+    """Sends questions to one target, with the credential of each identity."""
+
     def __init__(self, target: Target, project: Path) -> None:
         self._target = target
         self._project = project
@@ -140,17 +142,20 @@ class Caller:
         if body and "content-type" not in map(str.lower, headers):
             headers["Content-Type"] = "application/json"
         url = fill_address(target.url, values)
-        request = Request(target.verb.label, url, body.encode(), headers, self._hidden(secret))
+        request = Request(
+            target.verb.label, url, body.encode(), headers, self._credential_header(secret)
+        )
         return self._send(request, asking.identity, progress)
 
     def stamp(self, progress: Progress) -> Call:
+        """Fetch the build stamp of the system's index."""
         url = self._target.stamp_url
         is_own = self._target.via is not Reach.COMMAND and _same_host(url, self._target.url)
-        hidden = self._hidden(self._target.secret) if is_own else {}
+        hidden = self._credential_header(self._target.secret) if is_own else {}
         request = Request("GET", url, headers={"Cache-Control": "no-cache"}, credentials=hidden)
         return self._send(request, "", progress)
 
-    def _hidden(self, secret: str) -> dict[str, str]:
+    def _credential_header(self, secret: str) -> dict[str, str]:
         return credential(self._target.secret_header, self.secrets[secret]) if secret else {}
 
     def _begin(self, sent_to: str, body: str, identity: str) -> Call:

@@ -58,7 +58,7 @@ def _by_query(
 
 
 def _plain(value: Any) -> Any:
-    """As JSON holds it, so that a record compares alike before and after a restart."""
+    """Convert a database value to JSON, so that a record compares alike after a restart."""
     if isinstance(value, Decimal) and value.is_finite():
         return {"decimal": str(value)}
     if value is None or isinstance(value, str | int | float):
@@ -112,7 +112,7 @@ def _records_in(content: bytes, path: str) -> Records:
 
 
 def _holds(record: dict[str, Any], field: str, wanted: str) -> bool:
-    """Text is compared as text, so 007 is not 7. A number is compared as a number."""
+    """Whether a field has the wanted value. Text is compared as text, so 007 is not 7."""
     try:
         value = pick(record, field)
     except Missing:
@@ -130,16 +130,19 @@ def _holds(record: dict[str, Any], field: str, wanted: str) -> bool:
 
 @dataclass(frozen=True)
 class Expectation:
+    """What a case should leave in the system of record."""
+
     finds: Finds
     fields: Mapping[str, str]
     should_verify: bool
-    """For such a case, finding no record can be the work done, as after a deletion."""
+    """The case expects success, so finding no record can be right, as after a deletion."""
 
     def differing(self, records: Records) -> list[str]:
         fields = {} if self.finds is Finds.NONE else self.fields
         return [n for n, v in fields.items() if not all(_holds(r, n, v) for r in records)]
 
     def judge(self, records: Records, before: Records | None = None) -> Found:
+        """Say whether the records are right, wrong, or show that nothing was written."""
         if not records:
             if self.finds is Finds.NONE:
                 return Found.RIGHT if self.should_verify else Found.NOTHING
@@ -152,7 +155,7 @@ class Expectation:
         return Found.NOTHING if records == before else Found.WRONG
 
     def account(self, via: Via, records: Records) -> str:
-        """It names no field and no value, since the report prints it."""
+        """Describe what the check found. It names no field or value, as the report prints it."""
         differing = len(self.differing(records))
         wrong = f", with {count(differing, 'field')} wrong" if differing else ""
         return (

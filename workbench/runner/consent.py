@@ -16,7 +16,7 @@ from workbench.base.paths import user_data
 
 
 def visible(text: str) -> str:
-    """Line breaks, controls and direction marks are spelt out, so that they can hide nothing."""
+    """Escape line breaks, controls and direction marks, so that they can hide nothing."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

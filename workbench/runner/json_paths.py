@@ -13,12 +13,13 @@ class Missing(LookupError):
     pass
 
 
-def unfenced(text: str) -> str:
+def without_code_fence(text: str) -> str:
+    """Strip a Markdown code fence from around the text."""
     return _FENCED.sub(r"\1", text)
 
 
 def pick(node: Any, path: str) -> Any:
-    """An empty path is the whole. A `*` takes the rest of the path from each entry of a list.
+    """Get the value at a dotted path. An empty path is the whole, and `*` maps over a list.
 
     A path may lead on into text that is itself JSON, as a chat model's message often is.
     """
@@ -26,7 +27,7 @@ def pick(node: Any, path: str) -> Any:
         return node
     if isinstance(node, str):
         try:
-            node = parse_json(unfenced(node).encode(errors="replace"))
+            node = parse_json(without_code_fence(node).encode(errors="replace"))
         except Refusal:
             raise Missing(path) from None
     if isinstance(node, dict) and path in node:

@@ -21,7 +21,7 @@ def fill(text: str, values: Mapping[str, str], escape: Callable[[str], str] = st
 
 
 def fill_command(command: Iterable[str], values: Mapping[str, str]) -> tuple[str, ...]:
-    """Each argument stays one argument, whatever its value holds."""
+    """Fill a command's placeholders. Each argument stays one, whatever its value holds."""
     return tuple(fill(argument, values) for argument in command)
 
 

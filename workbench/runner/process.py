@@ -53,7 +53,7 @@ class ProcessResult:
         return self.how is Ending.EXITED and self.code == 0
 
     def describe(self) -> str:
-        """Reads on from the command's name."""
+        """Say how the command ended, in words that follow its name."""
         if self.how is Ending.TIMED_OUT:
             return f"was ended at its time limit, after {self.seconds:.1f} s"
         if self.how is Ending.CANCELLED:
@@ -68,7 +68,7 @@ def last_line(text: str) -> str:
 
 @dataclass(frozen=True)
 class Identity:
-    """A process id alone may have gone to another process since."""
+    """A process's id and start time. The id alone may have gone to another process since."""
 
     pid: int
     created: float
@@ -79,7 +79,7 @@ def working_folder(launch: Launch, project: Path) -> Path:
 
 
 def launch_lines(launch: Launch, project: Path) -> list[tuple[str, str]]:
-    """What the user is shown of how commands are started."""
+    """Describe, for the user's consent, the folder and variables that commands start with."""
     return [
         ("Folder", str(working_folder(launch, project))),
         *(("Variable", f"{name}={value}") for name, value in launch.environment.items()),
@@ -88,6 +88,8 @@ def launch_lines(launch: Launch, project: Path) -> list[tuple[str, str]]:
 
 
 class Launcher:
+    """Starts commands in a plan's folder, with its variables and secrets."""
+
     def __init__(self, launch: Launch, project: Path, secrets: Secrets) -> None:
         self.folder = working_folder(launch, project)
         self.secrets = secrets
@@ -95,7 +97,7 @@ class Launcher:
         self._environment = windows.environment_with({**launch.environment, **hidden})
 
     def program(self, command: Sequence[str]) -> str:
-        """Where the command's program is. Refuses a command that could not be started."""
+        """Find the command's program. Refuses a command that could not be started."""
         if not self.folder.is_dir():
             raise CannotStart(f"The folder {self.folder}, where commands start, does not exist.")
         if any("\0" in text for text in (*command, *self._environment.values())):
@@ -122,7 +124,7 @@ class Launcher:
         given: bytes = b"",
         started: Callable[[Identity], None] = lambda _: None,
     ) -> ProcessResult:
-        """Cancel ends the command and is returned, so that the caller can put it on record."""
+        """Run a command to its end. Cancel is returned, not raised, so it can go on record."""
         arguments = [self.program(command), *command[1:]]
         began = time.perf_counter()  # On Windows, `monotonic` moves in steps of 16 ms.
         try:
@@ -186,7 +188,7 @@ def _wait(child: subprocess.Popen[bytes], tree: "_Tree", end: float, progress: P
 
 
 class _Tree:
-    """Descendants are noted while they can be seen: one whose parent ends is no longer linked."""
+    """A process and its descendants, noted early: one whose parent ends is no longer linked."""
 
     def __init__(self, pid: int) -> None:
         self._pid = pid
@@ -234,7 +236,7 @@ def _is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def end_survivor(identity: Identity) -> bool:
+def end_orphan(identity: Identity) -> bool:
     """End a command that outlived the workbench that started it. True if it was still running."""
     try:
         process = psutil.Process(identity.pid)

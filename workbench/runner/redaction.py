@@ -11,23 +11,23 @@ from workbench.base.errors import Refusal
 from workbench.vault import secrets
 
 # Shorter than this, a value turns up in a plan by chance.
-_TELLING = 8
+_SHORTEST_DISTINCTIVE = 8
 _WIDEST = 9
 """The most bytes in which one byte of a secret is spelt."""
 
 
 def _in_base64(value: str) -> set[str]:
-    """Alone, and the part that is the same wherever it falls in longer text, as after `user:`."""
+    """A value's Base64 forms: alone, and wherever it falls in longer text, as after `user:`."""
     content = value.encode()
     texts = {base64.b64encode(content).decode().rstrip("=")}
-    for skipped in range(3 if len(content) >= _TELLING else 0):
+    for skipped in range(3 if len(content) >= _SHORTEST_DISTINCTIVE else 0):
         whole_groups = content[skipped:][: (len(content) - skipped) // 3 * 3]
         texts.add(base64.b64encode(whole_groups).decode())
     return texts
 
 
 def _escaped(character: str) -> bytes:
-    """A pattern. Each library escapes its own choice of characters, so each may go either way."""
+    """A pattern for a character, plain or escaped, since each library escapes different ones."""
     plain = re.escape(character.encode())
     if character.isascii() and character.isalnum():
         return plain
@@ -46,7 +46,7 @@ def _escaped(character: str) -> bytes:
 
 
 def _pattern(value: str) -> re.Pattern[bytes]:
-    """As a program is likely to print it."""
+    """A pattern for a secret, in each form in which a program is likely to print it."""
     token = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
     texts = sorted({value, token} - {""}, key=len, reverse=True)
     encoded = sorted({each for text in texts for each in _in_base64(text)}, key=len, reverse=True)
@@ -67,7 +67,7 @@ class Secrets:
 
     @classmethod
     def read(cls, names: Iterable[str]) -> "Secrets":
-        """With no names, the keyring is not asked."""
+        """Read these secrets from the keyring. With no names, it is not asked."""
         wanted = sorted(set(names) - {""})
         if not set(wanted) <= set(secrets.names() if wanted else ()):
             # It is not quoted: a name that is unknown may be a value in the wrong place.
@@ -81,10 +81,11 @@ class Secrets:
         return self._values[name]
 
     def clean(self, content: bytes) -> bytes:
+        """Replace each secret's value with a mark that names the secret."""
         return self._without(content, list(self._patterns))
 
     def _without(self, content: bytes, names: list[str]) -> bytes:
-        """Only what lies between the marks is searched for the next secret."""
+        """Redact one secret, then the others in what lies between its marks."""
         if not names:
             return content
         name, *others = names
@@ -98,7 +99,7 @@ class Secrets:
         return self.clean(text.encode(errors="replace")).decode(errors="replace")
 
     def clean_json(self, node: Any) -> Any:
-        """After parsing, since JSON has more ways to spell a value than can be listed."""
+        """Redact parsed JSON. As text, it has more ways to spell a value than can be listed."""
         if isinstance(node, dict):
             return {self.clean_text(key): self.clean_json(value) for key, value in node.items()}
         if isinstance(node, list):
@@ -107,7 +108,7 @@ class Secrets:
 
     def refuse_if_in(self, plan: str) -> None:
         for name, pattern in self._patterns.items():
-            if len(self._values[name]) >= _TELLING and pattern.search(plan.encode()):
+            if len(self._values[name]) >= _SHORTEST_DISTINCTIVE and pattern.search(plan.encode()):
                 raise Refusal(
                     f"The plan holds the value of the secret {name} in clear. Take it out: a "
                     "secret reaches a command only through its environment."

@@ -14,7 +14,7 @@ from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.methods.common.columns import in_utc
 from workbench.model.project.running import Target
-from workbench.runner.json_paths import Missing, pick, unfenced
+from workbench.runner.json_paths import Missing, pick, without_code_fence
 
 _YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MILLISECONDS_FROM = 1e11
@@ -22,7 +22,7 @@ _HIGHLIGHTING = re.compile(r"</?[A-Za-z][^<>]*>|[*`\u00ad\u200b]")
 
 
 class Malformed(Exception):
-    """The message reads on from "The reply", and quotes none of it."""
+    """A reply that cannot be read. The message follows "The reply", and quotes none of it."""
 
 
 def _plain(text: str) -> str:
@@ -30,7 +30,7 @@ def _plain(text: str) -> str:
 
 
 class MappedReply:
-    """A value that is mapped and absent is None. One of the wrong kind is malformed."""
+    """A reply's values by field. One that is absent is None; one of the wrong kind raises."""
 
     def __init__(self, reply: str, target: Target) -> None:
         self._target = target
@@ -81,7 +81,7 @@ class MappedReply:
         raise self._wrong(name, f"a number from 0 to {most:g}")
 
     def moment(self, name: str) -> datetime | None:
-        """ISO 8601, or seconds or milliseconds since 1970."""
+        """Read a time, given as ISO 8601 or as seconds or milliseconds since 1970."""
         value = self._value(name)
         if value is None:
             return None
@@ -101,7 +101,7 @@ class MappedReply:
             raise self._wrong(name, wanted) from None
 
     def is_refusal(self) -> bool:
-        """An empty answer is no refusal: the system has to say that it declines."""
+        """Whether the system declined. An empty answer is no refusal: it has to say so."""
         if self.text("refusal_message") or self.yes_no("refused", needed=True):
             return True
         answer = self.text("answer")
@@ -116,7 +116,7 @@ def _strings(node: Any) -> Iterator[str]:
         yield node
         yield html.unescape(_HIGHLIGHTING.sub("", node))
         with suppress(Refusal):
-            if (inner := unfenced(node).lstrip("\ufeff \t\r\n")).startswith(("{", "[")):
+            if (inner := without_code_fence(node).lstrip("\ufeff \t\r\n")).startswith(("{", "[")):
                 yield from _strings(parse_json(inner.encode(errors="replace")))
     elif isinstance(node, dict | list):
         for item in [*node, *node.values()] if isinstance(node, dict) else node:
@@ -124,7 +124,7 @@ def _strings(node: Any) -> Iterator[str]:
 
 
 def mentions(reply: str, text: str, *, as_name: bool = False) -> bool:
-    """Anywhere in the reply, mapped or not. As a name, doc-1 is not found in doc-12."""
+    """Whether the text is anywhere in the reply. As a name, doc-1 is not found in doc-12."""
     wanted = re.escape(_plain(text))
     pattern = re.compile(rf"(?<![\w-]){wanted}(?![\w-])" if as_name else wanted)
     return bool(wanted) and any(pattern.search(_plain(part)) for part in _strings(reply))

@@ -20,7 +20,7 @@ class Observation:
     call: Call
     target: Target
     stamp: datetime | None
-    """From the target's own address for it, where it has one."""
+    """The index's build time, from the target's own address for it, where it has one."""
 
     @property
     def reply(self) -> MappedReply:
@@ -29,12 +29,14 @@ class Observation:
 
 @dataclass(frozen=True)
 class Item:
+    """One question to ask, and how its reply becomes a row."""
+
     kind: TableKind
     asking: CallInput
     known: Row
     """The columns that do not depend on the reply."""
     read: Callable[[Observation], Row]
-    """Gives nothing for a call that failed."""
+    """Reads the other columns from the reply. It gives nothing for a call that failed."""
 
     def row(self, seen: Observation) -> Row:
         call = seen.call

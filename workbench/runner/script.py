@@ -18,6 +18,8 @@ _BUILT_IN = ("case", "bundle", *_BY_TRIAL)
 
 @dataclass(frozen=True)
 class Script:
+    """One case's commands and check, with the campaign's defaults filled in."""
+
     case_id: str
     parameters: Mapping[str, str]
     reset: Command
@@ -52,14 +54,14 @@ class Script:
         )
 
     def values(self, by_trial: Mapping[str, str] | None = None) -> dict[str, str]:
-        """Without `by_trial`, what differs from trial to trial stays a placeholder."""
+        """The placeholders' values. Without `by_trial`, those that vary by trial stay open."""
         known = {"case": self.case_id, **(by_trial or unfilled(*_BY_TRIAL))}
         if self.bundle:
             known["bundle"] = str(self.bundle)
         return known | {name: fill(value, known) for name, value in self.parameters.items()}
 
     def disclose(self) -> DisclosurePart:
-        """Also finds all that can be wrong with the case before anything runs."""
+        """Describe the case for the user's consent. Refuses a plan that could not be run."""
         try:
             return DisclosurePart(f"Case {self.case_id}", tuple(self._lines()))
         except Refusal as refusal:
@@ -94,7 +96,7 @@ class Script:
             if not getattr(check, name):
                 raise Refusal(f"Its check has no {name}.")
         if check.via is Via.SQL:
-            sql.vet(check.query, values)
+            sql.validate_query(check.query, values)
             url = sql.address(check.database, self.folder)
             is_file = url.get_backend_name() == "sqlite"
             yield "Check", check.query

@@ -17,7 +17,7 @@ _READERS = (
 
 
 def _code_in(command: Sequence[str]) -> Iterator[tuple[str, Sequence[str]]]:
-    """The program may come after another, as in `env sh -c` or `docker exec app sh -c`."""
+    """Yield each interpreter with its code, also after another program, as in `env sh -c`."""
     for place, argument in enumerate(command):
         program = re.split(r"[/\\]", argument)[-1].lower().removesuffix(".exe")
         rest = command[place + 1 :]

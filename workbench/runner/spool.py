@@ -15,12 +15,14 @@ FOLDER = "running"
 
 
 class Spool:
+    """A folder of results that are not yet imported."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
     @classmethod
     def of(cls, project: Path, *names: str) -> "Spool":
-        """A project may come from someone else, so a link in place of a folder is not followed."""
+        """Locate a spool folder. A link is refused, as a project may come from someone else."""
         path = project.absolute()
         for name in (FOLDER, *names):
             path /= name
@@ -59,7 +61,7 @@ class Spool:
                 ) from error
 
     def discard(self) -> None:
-        """Renamed first, so that a crash leaves all of it or none."""
+        """Delete the folder. It is renamed first, so that a crash leaves all of it or none."""
         if self.path.exists():
             with refusing_os_errors(f"clear {self.path}"):
                 renamed = retry_if_locked(self.path.rename, partial_name(self.path))

@@ -33,8 +33,9 @@ class QueryFailed(Exception):
     pass
 
 
-def vet(query: str, known: Mapping[str, str]) -> None:
-    """Quoting differs by database, so a semicolon or INTO is refused even inside quotes."""
+def validate_query(query: str, known: Mapping[str, str]) -> None:
+    """Refuse a query that is not one SELECT with known parameters."""
+    # Quoting differs by database, so a semicolon or INTO is refused even inside quotes.
     statement = query.strip().removesuffix(";")
     is_select = re.match(r"[\s(]*(select|with)\b", statement, re.IGNORECASE)
     if not is_select or re.search(r";|\binto\b", statement, re.IGNORECASE):
@@ -49,7 +50,7 @@ def vet(query: str, known: Mapping[str, str]) -> None:
 
 
 def address(database: str, folder: Path) -> sqlalchemy.URL:
-    """Refuses a database that cannot be made read-only."""
+    """Make the database's URL. Refuses a database that cannot be made read-only."""
     if "://" not in database:
         return sqlalchemy.URL.create("sqlite", database=str(folder / database))
     try:
@@ -74,8 +75,8 @@ def address(database: str, folder: Path) -> sqlalchemy.URL:
 def select(
     url: sqlalchemy.URL, query: str, values: Mapping[str, str], password: str, timeout_s: float
 ) -> tuple[list[str], list[dict[str, Any]]]:
-    """The columns and the rows. Nothing is ever committed."""
-    vet(query, values)
+    """Run the query, and return its columns and rows. Nothing is ever committed."""
+    validate_query(query, values)
     kind = url.get_backend_name()
     try:
         if kind == "sqlite":

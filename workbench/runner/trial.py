@@ -16,7 +16,7 @@ from workbench.model.evidence.vocabulary import Expected, Found
 from workbench.model.project.running import Campaign, Command, Via
 from workbench.runner.checks import Expectation, Indeterminate, Records, read_records
 from workbench.runner.placeholders import fill, fill_command
-from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_survivor
+from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_orphan
 from workbench.runner.redaction import Secrets
 from workbench.runner.script import Script
 from workbench.runner.spool import Spool
@@ -84,11 +84,11 @@ class TrialRunner:
         """Why the fault could not be taken away, where the trial was not started."""
 
     def run(self, bundle_digest: Callable[[], str], progress: Progress) -> None:
-        """Once the workflow has started, this leaves a finished record, even on Cancel."""
+        """Run the trial. Once the workflow starts, it leaves a whole record, even on Cancel."""
         script = self._script
         digest = bundle_digest()
         self._prepare("reset", script.reset, progress)
-        before = self._look_before(progress)
+        before = self._check_before_run(progress)
         try:
             self._prepare("fault injection", script.inject, progress)
             if script.reset or script.inject:  # Either may have put another build in place.
@@ -101,7 +101,7 @@ class TrialRunner:
         self._finish(record)
 
     def _restore(self) -> str:
-        """What went wrong, if anything did."""
+        """Run the command that removes the fault, and return what went wrong, if anything."""
         try:
             self._prepare("restore", self._script.restore, Progress())
         except NotStarted as error:
@@ -126,8 +126,9 @@ class TrialRunner:
         streams = {"output": output, "errors": errors}
         self._log += [f"--- {name}: {kind}\n{text}\n" for kind, text in streams.items() if text]
 
-    def _look_before(self, progress: Progress) -> Records | None:
-        """A record that is there already would make a run that saves nothing look right."""
+    def _check_before_run(self, progress: Progress) -> Records | None:
+        """Read the system of record before the run, and refuse if the check is met already."""
+        # A record that is there already would make a run that saves nothing look right.
         if self._script.check.via is Via.NONE:
             return None
         try:
@@ -180,7 +181,8 @@ class TrialRunner:
         return record
 
     def _finish(self, record: TrialRecord, late: str = "") -> None:
-        """Cancel does not reach this: what the run left must be seen before anything resets it."""
+        """Remove the fault, check the system of record, and close the trial's record."""
+        # Cancel does not reach this: what the run left must be seen before anything resets it.
         check, progress = self._script.check, Progress()
         if trouble := self._restore():
             record.troubles.append(trouble)
@@ -195,7 +197,9 @@ class TrialRunner:
                 record.found = self._expectation.judge(record.observed, record.before)
                 record.differing = self._expectation.differing(record.observed)
                 record.account = self._expectation.account(check.via, record.observed)
-                record.account += " It was met before the run." * self._was_met(record) + late
+                if self._was_met(record):
+                    record.account += " It was met before the run."
+                record.account += late
                 record.checked_at = clock.now()
         if self._log:
             self._spool.write(OUTPUT, "".join(self._log).encode())
@@ -225,19 +229,22 @@ def close_unchecked(spool: Spool, cause: str) -> None:
     record = spool.load(RECORD, TrialRecord)
     if not record.is_finished:
         _end(record)
-        record.troubles += [cause, *[FAULT_LEFT] * record.may_leave_fault]
+        record.troubles.append(cause)
+        if record.may_leave_fault:
+            record.troubles.append(FAULT_LEFT)
         _close(record, spool, Secrets({}))
 
 
 def _end(record: TrialRecord) -> None:
-    survived = record.process is not None and end_survivor(record.process)
+    survived = record.process is not None and end_orphan(record.process)
     record.process = None
     if record.said is None:
-        record.said = failure(_PROCESS_GONE + ", and its command was ended later" * survived)
+        later = ", and its command was ended later" if survived else ""
+        record.said = failure(_PROCESS_GONE + later)
 
 
 def _close(record: TrialRecord, spool: Spool, known: Secrets) -> None:
-    """What the tool left in its run folder is imported too."""
+    """Redact the tool's run folder, which is imported too, and mark the record finished."""
     folder = spool.path / RUN_FOLDER
     if record.secrets and folder.is_dir() and not is_link(folder):
         if not set(record.secrets) <= set(known.names):
@@ -258,7 +265,7 @@ def _secrets_of(record: TrialRecord, folder: Path) -> Secrets:
 
 
 def _inside(folder: Path) -> Iterator[Path]:
-    """A folder comes after its files. No link is followed, as `rglob` would follow a junction."""
+    """Walk a folder, its files before itself. Unlike `rglob`, it follows no junction."""
     for path in sorted(folder.iterdir(), reverse=True):
         if path.is_dir() and not is_link(path):
             yield from _inside(path)

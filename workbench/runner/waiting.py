@@ -20,7 +20,7 @@ def pause(seconds: float, progress: Progress) -> None:
 
 
 def within(seconds: float, progress: Progress, call: Callable[[], T]) -> T:
-    """Raises TimeoutError. A call that is given up is left to end by its own time-outs."""
+    """Call with a time limit, or raise TimeoutError. A call given up ends by its own limits."""
     result: Future[T] = Future()
 
     def work() -> None:

@@ -27,7 +27,7 @@ _LONGEST_WAIT_S = 300
 
 
 class NoReply(Exception):
-    """The message reads on from the name of what was called, and holds no secret."""
+    """A call got no reply. The message follows the name of what was called, with no secret."""
 
 
 class TimedOut(NoReply):
@@ -58,7 +58,7 @@ class Reply:
 
 
 def credential(header: str, value: str) -> dict[str, str]:
-    """A bare token in the Authorization header is a bearer token."""
+    """Make the header that carries a secret. A bare token in Authorization is a bearer token."""
     value = value.strip()
     is_bare = header.lower() == "authorization" and " " not in value
     return {header: f"Bearer {value}" if is_bare else value}
@@ -73,17 +73,18 @@ def is_loopback(url: str) -> bool:
 
 def secret_line(url: str, header: str, name: str) -> str:
     exposed = url.lower().startswith("http:") and not is_loopback(url)
-    return f"{header} gets the secret {name}" + ", which travels UNENCRYPTED" * exposed
+    warning = ", which travels UNENCRYPTED" if exposed else ""
+    return f"{header} gets the secret {name}{warning}"
 
 
 @cache
 def _trusted_authorities() -> ssl.SSLContext:
-    """Loading them takes longer than many a request."""
+    """Load the trusted certificate authorities once, as that takes longer than many a call."""
     return httpx.create_ssl_context()
 
 
 class Web:
-    """Use one for each asker: it keeps cookies and connections."""
+    """An HTTP client. Use one for each identity, since it keeps cookies and connections."""
 
     def __init__(self, url: str, secrets: Secrets, timeout_s: float) -> None:
         self._secrets = secrets
@@ -108,7 +109,7 @@ class Web:
         self._client.close()
 
     def send(self, request: Request, progress: Progress) -> Reply:
-        """Waits as long as a busy server asks. Its last refusal is returned like any reply."""
+        """Send a request, waiting as a busy server asks. Its last refusal is the reply."""
         waited = 0.0
         for attempt in range(_MOST_RETRIES + 1):
             reply = self._attempt(request, progress)

@@ -19,13 +19,13 @@ _PROGRAM_ENDINGS = ".COM;.EXE;.BAT;.CMD"
 
 
 def environment_with(variables: Mapping[str, str]) -> dict[str, str]:
-    """To Windows, `Path` and `PATH` are one variable, and Python spells them all in capitals."""
+    """Add variables to the environment. On Windows, `Path` and `PATH` are one variable."""
     spell = str.upper if cross_platform.WINDOWS else str
     return {spell(name): value for name, value in (*os.environ.items(), *variables.items())}
 
 
 def find_program(name: str, environment: Mapping[str, str]) -> str | None:
-    """`name` is a whole path, or is looked for on the environment's PATH alone."""
+    """Find a program by its whole path, or else on the environment's PATH alone."""
     if not cross_platform.WINDOWS:
         return shutil.which(name, path=environment.get("PATH"))
     # There, `which` tries the current folder first, and before 3.12 adds no ending to a path.
@@ -39,7 +39,7 @@ def find_program(name: str, environment: Mapping[str, str]) -> str | None:
 
 @contextmanager
 def own_libraries_hidden() -> Iterator[None]:
-    """Programs that the built application starts on Windows would inherit its folder of DLLs."""
+    """Keep the programs that the built application starts on Windows from inheriting its DLLs."""
     if sys.platform == "win32" and hasattr(sys, "_MEIPASS"):
         ctypes.windll.kernel32.SetDllDirectoryW(None)
         try:
