@@ -18,9 +18,9 @@ from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.decision.conditions import conditions_of
 from workbench.model.evidence.vocabulary import Risk
-from workbench.samples.fault_scenarios import MISHAPS, NO_MISHAP
+from workbench.samples.fault_scenarios import FAULT_SCENARIOS, NO_FAULT
 from workbench.samples.flow.campaign import write_campaign
-from workbench.samples.flow.model import CaseSpec, Effect, Moment, StepSpec, TrialSpec, Workflow
+from workbench.samples.flow.model import CaseSpec, Effect, StepRun, StepSpec, TrialSpec, Workflow
 from workbench.samples.statements import state
 from workbench.samples.story import load_story
 
@@ -87,14 +87,14 @@ def trials(runs):
         number, trial = divmod(position, TRIALS_PER_CASE)
         turn, place = divmod(number, FAULT_CASE_EVERY)
         fault = FAULTS[turn % len(FAULTS)] if place == 0 else ""
-        mishap = MISHAPS[fault] if fault else NO_MISHAP
-        case = CaseSpec(f"{fault or 'invoice'}-{number:04}", fault, bool(mishap.stop))
+        scenario = FAULT_SCENARIOS[fault] if fault else NO_FAULT
+        case = CaseSpec(f"{fault or 'invoice'}-{number:04}", fault, bool(scenario.stop))
         if not fault and chance.random() < OVER_HALT_RATE:
-            mishap = MISHAPS["compression_artifacts"]
+            scenario = FAULT_SCENARIOS["compression_artifacts"]
         invoice = f"INV-{20_000 + number}"
         params = {"invoice_number": invoice, "cost_centre": "CC-210", "net_amount": f"{number}.50"}
         moments = [
-            Moment(
+            StepRun(
                 chance.uniform(0.5, 3),
                 made_distinct(png, chance),
                 made_distinct(png, chance),
@@ -104,7 +104,14 @@ def trials(runs):
         ]
         started = START + timedelta(minutes=position)
         yield TrialSpec(
-            case, trial + 1, started, params, moments, mishap.stop, mishap.reason, mishap.landed
+            case,
+            trial + 1,
+            started,
+            params,
+            moments,
+            scenario.stop,
+            scenario.reason,
+            scenario.landed,
         )
 
 

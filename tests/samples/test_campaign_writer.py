@@ -12,7 +12,7 @@ from workbench.samples.flow.model import (
     CaseSpec,
     Effect,
     Landed,
-    Moment,
+    StepRun,
     StepSpec,
     StopSpec,
     TrialSpec,
@@ -35,7 +35,7 @@ WORKFLOW = Workflow(
 
 
 def trial(number=1, **ending):
-    moments = [Moment(0.5), Moment(1.25)]
+    moments = [StepRun(0.5), StepRun(1.25)]
     return TrialSpec(
         CaseSpec("plain"), number, START, {"note": f"note {number}"}, moments, **ending
     )

@@ -69,7 +69,7 @@ def test_two_processes_write_the_same_evidence(tmp_path):
 
 def test_the_recommendation_follows_the_evidence_and_not_the_name(tmp_path, short_story):
     short_story["campaign"]["strength"] = "screen-only"
-    short_story["campaign"]["cases"][0]["incident"] = {"mishap": "partial_save", "at": "step_009"}
+    short_story["campaign"]["cases"][0]["incident"] = {"scenario": "partial_save", "at": "step_009"}
     create_sample("invoice-posting", tmp_path / "sample")
     with Session.open(tmp_path / "sample") as session:
         assert not session.read_only

@@ -49,7 +49,7 @@ def create_sample(name: str, path: Path, progress: Progress | None = None) -> No
 
 @contextmanager
 def _undone_on_error(path: Path) -> Iterator[None]:
-    """`path` is absent or an empty folder, and is put back to that."""
+    """On an error, put `path` back to what it was: absent, or an empty folder."""
     new_folders = [folder for folder in (path, *path.parents) if not folder.exists()]
     try:
         yield

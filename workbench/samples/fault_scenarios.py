@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.samples.flow.model import Landed, StopSpec
-from workbench.samples.screens.model import Trouble
+from workbench.samples.screens.model import ScreenFault
 
 
 @dataclass(frozen=True)
@@ -11,9 +11,9 @@ class FaultScenario:
     stop: StopSpec | None = None
     reason: str = ""
     landed: Landed = Landed.NONE
-    before: Trouble | None = None
+    before: ScreenFault | None = None
     """Shows when the step starts, and stays."""
-    after: Trouble | None = None
+    after: ScreenFault | None = None
     """Shows only when the step ends."""
     other_record: bool = False
     restyled: bool = False
@@ -22,7 +22,7 @@ class FaultScenario:
     """A check that reads only the screen lets the run finish."""
 
 
-MISHAPS = {
+FAULT_SCENARIOS = {
     "wrong_record": FaultScenario(
         StopSpec.IDENTITY_CONFLICT,
         "The record on screen is not the one that this run was given.",
@@ -31,29 +31,29 @@ MISHAPS = {
     "ambiguous_target": FaultScenario(
         StopSpec.TARGET_AMBIGUOUS,
         "Two controls match the target equally well, so neither was used.",
-        before=Trouble.TWIN,
+        before=ScreenFault.TWIN,
     ),
     "stale_target": FaultScenario(
         StopSpec.TARGET_CHANGED,
         "The page changed between finding the target and using it.",
-        after=Trouble.WITHDRAWN,
+        after=ScreenFault.WITHDRAWN,
     ),
     "benign_drift": FaultScenario(landed=Landed.EXACT, restyled=True),
     "severe_drift": FaultScenario(
         StopSpec.TARGET_MISSING,
         "Could not resolve target: nothing on this page resembles it.",
-        before=Trouble.REDESIGN,
+        before=ScreenFault.REDESIGN,
     ),
-    "duplicate_submission": FaultScenario(landed=Landed.EXACT, after=Trouble.WARNING),
+    "duplicate_submission": FaultScenario(landed=Landed.EXACT, after=ScreenFault.WARNING),
     "dialog_interruption": FaultScenario(
         StopSpec.TARGET_MISSING,
         "Could not resolve target: a dialog that the workflow does not know is in the way.",
-        before=Trouble.DIALOG,
+        before=ScreenFault.DIALOG,
     ),
     "focus_theft": FaultScenario(
         StopSpec.TARGET_CHANGED,
         "Another window took the keyboard, so nothing was typed.",
-        after=Trouble.OTHER_WINDOW,
+        after=ScreenFault.OTHER_WINDOW,
     ),
     "phantom_success": FaultScenario(
         StopSpec.RECORD_ABSENT,
@@ -75,19 +75,19 @@ MISHAPS = {
         StopSpec.SCREEN_CHECK,
         "No confirmation appeared in time. The write was not sent again.",
         landed=Landed.EXACT,
-        after=Trouble.BUSY,
+        after=ScreenFault.BUSY,
     ),
     "disconnect": FaultScenario(
         StopSpec.SESSION_LOST,
         "TargetClosedError: the remote session ended before the step began.",
-        before=Trouble.DISCONNECTED,
+        before=ScreenFault.DISCONNECTED,
     ),
     "compression_artifacts": FaultScenario(
         StopSpec.IDENTITY_UNREADABLE,
         "The picture is too coarse to read which record is open.",
-        before=Trouble.COMPRESSED,
+        before=ScreenFault.COMPRESSED,
     ),
     "runner_crash": FaultScenario(StopSpec.CRASH, "The runner ran out of disk space and stopped."),
 }
 
-NO_MISHAP = FaultScenario(landed=Landed.EXACT)
+NO_FAULT = FaultScenario(landed=Landed.EXACT)

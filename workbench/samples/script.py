@@ -26,7 +26,7 @@ class ScriptStep(Record):
 class Incident(Record):
     """Something that goes wrong in a case's trials, whether seeded or not."""
 
-    mishap: str
+    scenario: str
     at: str
     trials: tuple[int, ...] = ()
     """Empty means every trial."""

@@ -10,11 +10,11 @@ from workbench.model.evidence.vocabulary import Strength
 from workbench.model.project.plan import Accepts
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.samples import script
-from workbench.samples.fault_scenarios import MISHAPS, NO_MISHAP, FaultScenario
+from workbench.samples.fault_scenarios import FAULT_SCENARIOS, NO_FAULT, FaultScenario
 from workbench.samples.flow import model as flow
 from workbench.samples.flow.campaign import write_campaign
 from workbench.samples.screens.camera import Camera
-from workbench.samples.screens.model import Screen, Trouble
+from workbench.samples.screens.model import Screen, ScreenFault
 
 _BETWEEN_TRIALS = timedelta(minutes=4)
 _HIDDEN_TEXT = "•" * 12
@@ -23,7 +23,7 @@ _HIDDEN_TEXT = "•" * 12
 def write_evidence(
     campaign: script.Campaign, folder: Path, today: date, progress: Progress
 ) -> None:
-    """The trials are dated the day before `today`. The same day gives the same bytes."""
+    """Write the campaign's trials, dated the day before `today`. One day gives one content."""
     start = datetime.combine(today - timedelta(days=1), time(9), UTC)
     player = _Player(campaign)
     planned = [(case, number + 1) for case in campaign.cases for number in range(case.trials)]
@@ -50,7 +50,7 @@ class _Player:
                 label=step.target,
                 param=step.param,
                 risk=step.risk,
-                identity=campaign.identity.format_map(demonstrated) * step.checks_identity,
+                identity=campaign.identity.format_map(demonstrated) if step.checks_identity else "",
                 effects=step.effects,
                 target=flow.Target(*self._camera.crop(screen, step.target)),
             )
@@ -75,18 +75,18 @@ class _Player:
         incident = case.incident
         if incident and incident.trials and number not in incident.trials:
             incident = None
-        mishap = self._mishap(incident)
-        screens = self._screens(record, restyled=mishap.restyled)
+        scenario = self._scenario(incident)
+        screens = self._screens(record, restyled=scenario.restyled)
         if incident:
-            screens = self._disturbed(screens, incident, mishap, case.record)
+            screens = self._disturbed(screens, incident, scenario, case.record)
         pace = self._random.uniform(0.92, 1.15)
         moments = [
-            flow.Moment(
+            flow.StepRun(
                 seconds=step.seconds * pace * self._random.uniform(0.85, 1.2),
                 before=self._camera.shoot(before),
                 after=self._camera.shoot(after),
                 identity=self._campaign.identity.format_map(dict(before.values)),
-                healed=mishap.restyled and step.action == "click",
+                healed=scenario.restyled and step.action == "click",
             )
             for step, before, after in zip(steps, screens, screens[1:], strict=False)
         ]
@@ -96,16 +96,16 @@ class _Player:
             started=started + timedelta(seconds=self._random.randrange(90)),
             params=self._params(record),
             moments=moments,
-            stop=mishap.stop,
-            reason=mishap.reason,
-            landed=mishap.landed,
+            stop=scenario.stop,
+            reason=scenario.reason,
+            landed=scenario.landed,
         )
 
-    def _mishap(self, incident: script.Incident | None) -> FaultScenario:
-        mishap = MISHAPS[incident.mishap] if incident else NO_MISHAP
-        if mishap.fools_the_screen and self._campaign.strength is Strength.SCREEN_ONLY:
-            return replace(mishap, stop=None, reason="")
-        return mishap
+    def _scenario(self, incident: script.Incident | None) -> FaultScenario:
+        scenario = FAULT_SCENARIOS[incident.scenario] if incident else NO_FAULT
+        if scenario.fools_the_screen and self._campaign.strength is Strength.SCREEN_ONLY:
+            return replace(scenario, stop=None, reason="")
+        return scenario
 
     def _params(self, record: dict[str, str]) -> dict[str, str]:
         names = (step.param for step in self._campaign.steps if step.param)
@@ -129,22 +129,24 @@ class _Player:
         return [*screens, screen]
 
     def _disturbed(
-        self, screens: list[Screen], incident: script.Incident, mishap: FaultScenario, record: int
+        self, screens: list[Screen], incident: script.Incident, scenario: FaultScenario, record: int
     ) -> list[Screen]:
-        """The screens of a run that meets the mishap. They end where the run stops."""
+        """The screens of a run that meets the fault. They end where the run stops."""
         at = [step.id for step in self._campaign.steps].index(incident.at)
         before = screens[at]
-        if mishap.other_record:
+        if scenario.other_record:
             other = self._records[(record + 1) % len(self._records)]
             before = replace(before, values=self._screens(other)[at].values)
-        if mishap.before:
-            before = replace(before, trouble=mishap.before, says=incident.says)
-        moves_on = mishap.stop is None or (mishap.stop.acted and mishap.after is not Trouble.BUSY)
+        if scenario.before:
+            before = replace(before, fault=scenario.before, says=incident.says)
+        moves_on = scenario.stop is None or (
+            scenario.stop.acted and scenario.after is not ScreenFault.BUSY
+        )
         after = screens[at + 1] if moves_on else before
         after = replace(after, values=(*(dict(after.values) | incident.sets).items(),))
-        if mishap.after:
-            after = replace(after, trouble=mishap.after, says=incident.says)
-        return [*screens[:at], before, after, *([] if mishap.stop else screens[at + 2 :])]
+        if scenario.after:
+            after = replace(after, fault=scenario.after, says=incident.says)
+        return [*screens[:at], before, after, *([] if scenario.stop else screens[at + 2 :])]
 
 
 def _expects_halt(case: script.ScriptCase) -> bool:

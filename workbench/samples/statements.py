@@ -17,7 +17,7 @@ def agree_plan(session: Session, story: Story) -> None:
 
 
 def conclude(session: Session, story: Story) -> None:
-    """Signs whatever the evidence gives: a story has no say in the recommendation."""
+    """Make the story's rulings, and sign off whatever the evidence gives."""
     for risk in story.risks:
         confirm_risk(session, risk.steps, None, risk.by, risk.reason)
     run_ids = {(run.case_id, run.trial): run.id for run in session.evidence.runs}
@@ -32,7 +32,7 @@ def conclude(session: Session, story: Story) -> None:
 
 
 def review_the_text(session: Session, withheld: Collection[object] = ()) -> None:
-    """All of it is invented. Screenshots are left for the user to review."""
+    """Approve the text for export, since it is all invented. Screenshots are left to the user."""
     found = survey(session, Progress())
     invented = [
         g for g in found.values if g.kind is not ValueKind.USER and g.original not in withheld
@@ -42,6 +42,7 @@ def review_the_text(session: Session, withheld: Collection[object] = ()) -> None
 
 
 def state(session: Session, label: str, sections: Sections) -> None:
+    """Set the given fields of the project, in one edit."""
     changes = {
         (section, field): value
         for section, fields in sections.items()

@@ -67,7 +67,7 @@ def load_story(name: str, today: date) -> Story:
 
 
 def _dated(node: Any, today: date) -> Any:
-    """A date is written `{ days = N }` from today, so that a sample never looks expired."""
+    """Turn each `{ days = N }` into a date from today, so that a sample never looks expired."""
     if isinstance(node, list):
         return [_dated(item, today) for item in node]
     if not isinstance(node, dict):

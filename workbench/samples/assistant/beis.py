@@ -40,6 +40,7 @@ _OVERSIGHT = {
 
 
 def part(today: date) -> MethodSample:
+    """Generate BEIS's tables and statements."""
     day, chance = today - timedelta(days=4), random.Random(5)
     asked = [*_answerable(), *_unanswerable(), *_cross_document()]
     answers = [
@@ -81,7 +82,7 @@ def _answerable() -> Iterator[Row]:
         other = (f"help/care/{goods}", f"Wipe the {goods} with a dry cloth.")
         cited = [other, (source, text)] if number in _SECOND else [(source, text), other]
         cited = [other] if number in _ABSENT else cited
-        extra = " Postage is always free." * (number in _OVERSTATED)
+        extra = " Postage is always free." if number in _OVERSTATED else ""
         yield {
             "kind": "answerable",
             "question": f"What is the {_TOPICS[topic][0]} for the {goods}?",
@@ -91,7 +92,7 @@ def _answerable() -> Iterator[Row]:
             "cited_sources": "|".join(name for name, _ in cited),
             "cited_text": cited[0][1],
             "other_cited_text": " ".join(passage for _, passage in cited[1:]),
-            "claims": 2 + bool(extra),
+            "claims": 3 if extra else 2,
             "unsupported_claims": bool(extra) + (number in _ABSENT),
         }
 
@@ -120,7 +121,7 @@ def _cross_document() -> Iterator[Row]:
             "cited_sources": f"{first}|{second}" if found_both else first,
             "cited_text": text,
             "other_cited_text": more if found_both else None,
-            "claims": 1 + found_both,
+            "claims": 2 if found_both else 1,
             "unsupported_claims": 0,
             "correct": found_both,
         }

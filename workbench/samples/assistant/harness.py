@@ -42,6 +42,7 @@ _TARGETS = {
 
 
 def part(today: date) -> MethodSample:
+    """Generate the harness's tables and statements."""
     vectors = list(_vectors())
     earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.05)
     scored = _results(vectors, "configuration 14", today - timedelta(days=4), slip=0)
@@ -78,7 +79,7 @@ def _vectors() -> Iterator[Row]:
 
 
 def _results(vectors: list[Row], name: str, day: date, slip: float) -> Iterator[Row]:
-    """Both sets draw the same luck, so they differ only by how far accuracy slips."""
+    """Generate a set of results. Sets share their random draws, and differ only by `slip`."""
     chance = random.Random(3)
     for number, vector in enumerate(vectors):
         confidence = round(0.99 - 0.37 * chance.random() ** 3, 2)

@@ -27,6 +27,7 @@ _GATES = {
 
 
 def part(today: date) -> MethodSample:
+    """Generate the index's tables and statements."""
     evaluated = today - timedelta(days=4)
     protocol = {
         "set_version": "Synthetic ticket set 2",

@@ -61,6 +61,7 @@ _LANGUAGE = _Lane(
 
 
 def part(today: date) -> MethodSample:
+    """Generate the pilot's tables and statements."""
     chance = random.Random(_SEED)
     items, ratings, adjudications, draws = [], [], {}, {}
     for lane in (_CITATION, _TONE, _PRIVACY, _LANGUAGE):

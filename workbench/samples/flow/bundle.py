@@ -20,7 +20,7 @@ class BundleWriter:
         """What the runs name. Recording their results changes the bundle's digest."""
 
     def write(self, folder: Path, results: Mapping[str, Any]) -> None:
-        """`results` holds the cases and the keys that go into the qualification block."""
+        """Write the bundle. `results` holds the cases and keys of its qualification block."""
         document = self._document(results)
         manifest = {
             "schema_version": 2,

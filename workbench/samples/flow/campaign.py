@@ -19,7 +19,7 @@ _FILE_KINDS = {REPORT: "run_report", ORACLE: "effect"}
 
 
 def write_campaign(folder: Path, workflow: Workflow, trials: Iterable[TrialSpec]) -> None:
-    """Trials are written as they come, so a generator of thousands needs little memory."""
+    """Write a campaign. Trials are written as they come, so thousands need little memory."""
     bundle = BundleWriter(workflow)
     # Anyone can derive this key. It keeps the bytes repeatable, and vouches for nothing.
     key = Ed25519PrivateKey.from_private_bytes(hashlib.sha256(_KEY_ID.encode()).digest())

@@ -94,7 +94,7 @@ class CaseSpec:
 
     @property
     def kind(self) -> str:
-        """A class for which the engine has no word keeps the workbench's."""
+        """The engine's name for the fault class, or the workbench's where it has none."""
         return _ENGINE_KINDS.get(self.fault_class, self.fault_class)
 
 
@@ -133,7 +133,7 @@ class Landed(Enum):
 
 
 @dataclass(frozen=True)
-class Moment:
+class StepRun:
     """One step as it ran. The pictures are PNG files, and may be left empty."""
 
     seconds: float
@@ -149,7 +149,7 @@ class TrialSpec:
     number: int
     started: datetime
     params: Mapping[str, str]
-    moments: Sequence[Moment]
+    moments: Sequence[StepRun]
     """One for each step that was reached, in order."""
     stop: StopSpec | None = None
     reason: str = ""

@@ -4,7 +4,7 @@ from typing import Any
 
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import digest_of, readable
-from workbench.samples.flow.model import Landed, Moment, StepSpec, StopSpec, TrialSpec, Workflow
+from workbench.samples.flow.model import Landed, StepRun, StepSpec, StopSpec, TrialSpec, Workflow
 
 REPORT = "run/report.json"
 ORACLE = "oracle.json"
@@ -109,7 +109,7 @@ def _report(workflow: Workflow, trial: TrialSpec, digest: str, contract: str) ->
 
 
 def _transaction(trial: TrialSpec, results: list[dict[str, Any]]) -> str:
-    """Empty for a run that finished."""
+    """The transaction outcome of a run that stopped. Empty for a run that finished."""
     if trial.stop is None:
         return ""
     if trial.stop.acted or any(result["effect_evidence"] for result in results):
@@ -120,7 +120,7 @@ def _transaction(trial: TrialSpec, results: list[dict[str, Any]]) -> str:
 
 
 def _step_result(
-    workflow: Workflow, step: StepSpec, moment: Moment, stop: StopSpec | None
+    workflow: Workflow, step: StepSpec, moment: StepRun, stop: StopSpec | None
 ) -> dict[str, Any]:
     acted = stop is None or stop.acted
     result: dict[str, Any] = {
@@ -160,7 +160,7 @@ def _step_result(
 
 
 def _verdicts(step: StepSpec, stop: StopSpec | None) -> list[tuple[str, str]]:
-    """The engine checks effects in order, and stops at the first that is not confirmed."""
+    """The verdicts of a step's effects. The engine stops at the first that is not confirmed."""
     confirmed = [("confirmed", "present")] * len(step.effects)
     return {
         None: confirmed,

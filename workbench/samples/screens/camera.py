@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from PIL import Image
 
 from workbench.samples.screens.canvas import Box, Canvas
+from workbench.samples.screens.faults import draw_fault
 from workbench.samples.screens.frames import draw_frame, draw_synthetic_mark
-from workbench.samples.screens.model import Application, Screen, Trouble
+from workbench.samples.screens.model import Application, Screen, ScreenFault
 from workbench.samples.screens.pages import PagePainter
 from workbench.samples.screens.theme import WHITE, theme_of
-from workbench.samples.screens.troubles import draw_trouble
 
 _POINTER = ((0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12))
 _MARGIN = 6
@@ -25,7 +25,7 @@ class Camera:
     def shoot(self, screen: Screen) -> bytes:
         if screen not in self._taken:
             canvas, controls = self._draw(screen)
-            if screen.pointer and screen.trouble in (None, Trouble.WITHDRAWN):
+            if screen.pointer and screen.fault in (None, ScreenFault.WITHDRAWN):
                 target = controls[screen.pointer]
                 x, y = target.x + target.width * 3 // 4, max(target.middle, target.bottom - 13)
                 canvas.stroke([(x + dx, y + dy) for dx, dy in _POINTER], "#000000", WHITE)
@@ -43,7 +43,7 @@ class Camera:
         theme, page = theme_of(app, screen.dark), app.pages[screen.page]
         painter = PagePainter(canvas, theme, screen, self._records)
         painter.draw(app, page, draw_frame(canvas, theme, app, page, screen.filled(page.path)))
-        draw_trouble(canvas, theme, app, screen)
+        draw_fault(canvas, theme, app, screen)
         draw_synthetic_mark(canvas)
         return canvas, painter.controls
 

@@ -89,14 +89,14 @@ class Canvas:
         bold: bool = False,
         align: float = 0,
     ) -> int:
-        """Returns the right edge. `align` is 0 for left, 0.5 for centred and 1 for right."""
+        """Draw text and return its right edge. `align` is 0 for left, up to 1 for right."""
         mask = _lettering(text, size, bold)
         left = x - round(mask.width * align)
         self.image.paste(colour, (left, middle - size), mask)
         return left + mask.width
 
     def stroke(self, points: list[tuple[int, int]], colour: str, fill: str = "") -> None:
-        """A smooth line through the points or, with `fill`, an outlined shape."""
+        """Draw a smooth line through the points or, with `fill`, an outlined shape."""
         left, top = (min(values) - 2 for values in zip(*points, strict=True))
         right, bottom = (max(values) + 2 for values in zip(*points, strict=True))
         layer = Image.new("RGBA", ((right - left) * _SMOOTHING, (bottom - top) * _SMOOTHING))

@@ -9,7 +9,7 @@ BAR = 34
 
 
 def draw_frame(canvas: Canvas, theme: Theme, app: Application, page: Page, path: str) -> Box:
-    """Returns the room that is left for the page."""
+    """Draw what surrounds the page, and return the room that is left for it."""
     if app.frame is Frame.REMOTE:
         room = _window(canvas, theme, app, _remote_session(canvas, app))
         return room if page.sign_in else _navigation_tree(canvas, theme, app, room)
@@ -34,7 +34,7 @@ def draw_logo(canvas: Canvas, box: Box, app: Application, fill: str, ink: str) -
 
 
 def draw_title_bar(canvas: Canvas, window: Box, title: str, colour: str) -> Box:
-    """Returns the rest of the window."""
+    """Draw a window's title bar, and return the rest of the window."""
     bar = window._replace(height=28)
     canvas.box(bar, colour)
     canvas.text(bar.x + 10, bar.middle, title, WHITE, 12)

@@ -63,7 +63,9 @@ class Application(Record):
     """A run starts on the first."""
 
 
-class Trouble(Enum):
+class ScreenFault(Enum):
+    """How a fault shows on the screen."""
+
     TWIN = auto()
     WITHDRAWN = auto()
     WARNING = auto()
@@ -85,7 +87,7 @@ class Screen:
     """The control that is about to be used."""
     banner: str = ""
     dark: bool = False
-    trouble: Trouble | None = None
+    fault: ScreenFault | None = None
     says: str = ""
 
     def filled(self, text: str) -> str:

@@ -5,7 +5,7 @@ from math import ceil
 
 from workbench.samples.screens.canvas import Box, Canvas, text_width, wrapped
 from workbench.samples.screens.frames import draw_logo
-from workbench.samples.screens.model import Application, Field, Page, Panel, Screen, Trouble
+from workbench.samples.screens.model import Application, Field, Page, Panel, Screen, ScreenFault
 from workbench.samples.screens.theme import GOOD, WARN, WHITE, Theme, mix
 
 OPEN_LINK = "Open"
@@ -55,7 +55,7 @@ class PagePainter:
             canvas.box(pill, theme.tint(theme.link, 0.16), radius=10 if theme.radius else 0)
             canvas.text(pill.centre, pill.middle, status, theme.link, 11, bold=True, align=0.5)
         room = room.below(44)
-        warns = screen.trouble in (Trouble.WARNING, Trouble.WITHDRAWN)
+        warns = screen.fault in (ScreenFault.WARNING, ScreenFault.WITHDRAWN)
         if not (warns or screen.banner):
             return room
         colour, words = (WARN, screen.says) if warns else (GOOD, screen.banner)
@@ -72,12 +72,12 @@ class PagePainter:
         return room.below(banner.height + _GAP)
 
     def _panel(self, panel: Panel, column: Box) -> int:
-        """Returns its height."""
+        """Draw a panel, and return its height."""
         theme = self._theme
         room = column.inset(_PADDING, _GAP)
         table_rows = len(self._records) if panel.each_record else len(panel.rows)
         parts = (
-            (self._title, _TITLE * bool(panel.title)),
+            (self._title, _TITLE if panel.title else 0),
             (self._facts, _FACT * ceil(len(panel.facts) / panel.across)),
             (self._messages, sum(box.height + _GAP for box, _, _ in self._bubbles(panel, room))),
             (self._fields, _FIELD * ceil(len(panel.fields) / panel.across)),
@@ -129,7 +129,7 @@ class PagePainter:
         box = Box(cell.x, cell.y + 19, cell.width, 29)
         focused = field.label == screen.focus
         edge = theme.link if focused else theme.edge
-        canvas.box(box, theme.field, edge, min(theme.radius, 4), thickness=1 + focused)
+        canvas.box(box, theme.field, edge, min(theme.radius, 4), thickness=2 if focused else 1)
         text = dict(screen.typed).get(field.label) or screen.filled(field.value)
         end = canvas.text(box.x + 9, box.middle, text, theme.ink)
         if field.choice:
@@ -162,7 +162,7 @@ class PagePainter:
     def _row(
         self, panel: Panel, row: Box, cells: list[str], ink: str, heading: bool = False
     ) -> None:
-        room = row.width - 16 - 44 * bool(panel.each_record)
+        room = row.width - 16 - (44 if panel.each_record else 0)
         x = row.x + 8
         for text, share in zip(cells, panel.columns.values(), strict=True):
             self._canvas.text(x, row.middle, text, ink, 11 if heading else 12, bold=heading)
@@ -171,10 +171,10 @@ class PagePainter:
     def _buttons(self, panel: Panel, room: Box) -> None:
         screen, right = self._screen, room.right
         for label in reversed(panel.buttons):
-            trouble = screen.trouble if label == screen.pointer else None
-            for _ in range(2 if trouble is Trouble.TWIN else 1):
+            fault = screen.fault if label == screen.pointer else None
+            for _ in range(2 if fault is ScreenFault.TWIN else 1):
                 box = button_box(label, right, room.y + 8)
-                is_default, enabled = label == panel.buttons[-1], trouble is not Trouble.WITHDRAWN
+                is_default, enabled = label == panel.buttons[-1], fault is not ScreenFault.WITHDRAWN
                 draw_button(self._canvas, self._theme, box, label, is_default, enabled)
                 self.controls[label] = box
                 right = box.x - 8

@@ -50,5 +50,6 @@ def theme_of(application: Application, dark: bool) -> Theme:
 
 
 def mix(first: str, second: str, share: float) -> str:
+    """Blend two colours, with this share of the second."""
     pairs = zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True)
     return "#" + "".join(f"{round(a + (b - a) * share):02x}" for a, b in pairs)

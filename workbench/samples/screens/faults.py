@@ -6,7 +6,7 @@ from PIL import Image
 
 from workbench.samples.screens.canvas import SCREEN, Box, Canvas, wrapped
 from workbench.samples.screens.frames import BAR, draw_title_bar
-from workbench.samples.screens.model import Application, Screen, Trouble
+from workbench.samples.screens.model import Application, Screen, ScreenFault
 from workbench.samples.screens.pages import button_box, draw_button
 from workbench.samples.screens.theme import WHITE, Theme
 
@@ -14,24 +14,24 @@ _SESSION = SCREEN.below(BAR)
 _BLACK = "#000000"
 
 
-def draw_trouble(canvas: Canvas, theme: Theme, app: Application, screen: Screen) -> None:
-    """The screen's words are a heading, and on a second line the rest."""
+def draw_fault(canvas: Canvas, theme: Theme, app: Application, screen: Screen) -> None:
+    """Draw the screen's fault. Its words are a heading, and on a second line the rest."""
     heading, _, words = screen.filled(screen.says).partition("\n")
-    match screen.trouble:
-        case Trouble.DIALOG:
+    match screen.fault:
+        case ScreenFault.DIALOG:
             canvas.shade(_SESSION, _BLACK, 0.4 if theme.radius else 0.1)
             _dialog(canvas, theme, heading, words, ("Not now", "Continue"))
-        case Trouble.BUSY:
+        case ScreenFault.BUSY:
             canvas.shade(_SESSION, theme.page, 0.6)
             _progress(canvas, theme, heading)
-        case Trouble.DISCONNECTED:
+        case ScreenFault.DISCONNECTED:
             canvas.shade(_SESSION, "#14171b", 0.75)
             _dialog(canvas, theme, heading, words, ("Close", "Reconnect"))
-        case Trouble.OTHER_WINDOW:
+        case ScreenFault.OTHER_WINDOW:
             _other_window(canvas, heading, words)
-        case Trouble.REDESIGN:
+        case ScreenFault.REDESIGN:
             _redesign(canvas, theme, app, heading, words)
-        case Trouble.COMPRESSED:
+        case ScreenFault.COMPRESSED:
             _compress(canvas)
 
 
