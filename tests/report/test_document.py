@@ -10,7 +10,7 @@ from workbench.document.text import all_text
 from workbench.model.project.decision import Recommendation
 from workbench.report.csv_tables import to_csv
 from workbench.report.edition import Listed, Signatory
-from workbench.report.fonts import describe_unprintable, unprintable_in, with_stand_ins
+from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 
 # For each section, each field of the outline and what shows that it is printed.
 OUTLINE = {
@@ -174,7 +174,7 @@ def test_a_character_that_no_font_has_is_named_and_shown_by_its_code():
     found = unprintable_in(report)
     assert found == ["\x07", "\u05e9", "\u202e"]
     assert "U+05E9 hebrew letter shin" in describe_unprintable(found)
-    assert "Żółć Ω Ж 請 [U+05E9][U+202E][U+0007]" in with_stand_ins(report, found).cover.subtitle
+    assert "Żółć Ω Ж 請 [U+05E9][U+202E][U+0007]" in with_code_points(report, found).cover.subtitle
 
 
 def test_the_reports_own_wording_is_all_printable(full):

@@ -41,6 +41,8 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Callout:
+    """A boxed, coloured message."""
+
     tone: Tone
     title: str
     text: str = ""
@@ -48,6 +50,8 @@ class Callout:
 
 @dataclass(frozen=True)
 class Fields:
+    """A list of labels with their values."""
+
     rows: Sequence[tuple[str, Cell | str]]
 
 
@@ -72,6 +76,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Tile:
+    """One headline figure."""
+
     label: str
     value: str
     detail: str = ""

@@ -14,20 +14,23 @@ def _line(text: str, limit: int) -> str:
 
 
 @dataclass(frozen=True)
-class Digest:
+class CoverList:
     """A short list on page one, whose whole is in the Decision section."""
 
     title: str
     items: Sequence[Cell]
     more: int = 0
 
-    def within(self, items: int, characters: int) -> "Digest":
+    def within(self, items: int, characters: int) -> "CoverList":
+        """Cut the list to so many items of so many characters, and count the rest."""
         kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]
-        return Digest(self.title, kept, self.more + len(self.items) - len(kept))
+        return CoverList(self.title, kept, self.more + len(self.items) - len(kept))
 
 
 @dataclass(frozen=True)
 class Cover:
+    """Page one of the report."""
+
     workflow: str
     subtitle: str
     verdict: str
@@ -36,11 +39,11 @@ class Cover:
     summary: str
     tiles: Sequence[Tile]
     boundary: str
-    lists: Sequence[Digest]
+    lists: Sequence[CoverList]
     signer: Sequence[tuple[str, Cell]]
 
     def within(self, room: float) -> "Cover":
-        """Shortened to fit one page. `room` is 1 for the most that might fit."""
+        """Shorten the cover to fit one page. `room` is 1 for the most that might fit."""
         items, characters = max(1, round(6 * room)), max(90, round(320 * room))
         return replace(
             self,
@@ -56,6 +59,8 @@ class Cover:
 
 @dataclass(frozen=True)
 class Look:
+    """The firm's branding."""
+
     firm: str
     colour: str
     paper: str

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def map_text(node: T, change: Callable[[str], str]) -> T:
-    """A copy with `change` applied to each string. Enumerations are not text."""
+    """Copy a document with `change` applied to each string. Enumerations are not text."""
     if type(node) is str:
         return cast(T, change(str(node)))
     if isinstance(node, list | tuple):

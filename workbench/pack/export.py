@@ -19,7 +19,7 @@ from workbench.pack.guards import Guard
 from workbench.pack.payload import Payload, PayloadFile
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Signatory
-from workbench.report.fonts import describe_unprintable, unprintable_in, with_stand_ins
+from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.pdf import PdfJob, render_pdf
 from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
@@ -98,7 +98,9 @@ def prepare(
     unprintable = unprintable_in(report)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
     attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
-    pdf = render_pdf(PdfJob(with_stand_ins(report, unprintable), attachments, templates), progress)
+    pdf = render_pdf(
+        PdfJob(with_code_points(report, unprintable), attachments, templates), progress
+    )
     guard.check_files([PayloadFile.of(names.REPORT, pdf)], progress)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
     return UnsignedPack(about, identity, files, manifest, report, pdf, warnings)

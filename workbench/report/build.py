@@ -8,7 +8,7 @@ from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
 from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell, Section
-from workbench.document.report import Cover, Digest, Look, Report
+from workbench.document.report import Cover, CoverList, Look, Report
 from workbench.model.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
@@ -65,6 +65,7 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
 
 
 def marks(assessment: Assessment, edition: Edition) -> list[str]:
+    """The warnings that are printed on every page, such as DRAFT."""
     applies = {
         "DRAFT": assessment.is_draft,
         "UNSIGNED WORKING COPY": edition.signatory is None,
@@ -89,28 +90,31 @@ def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
         tone=verdict.tone,
         verdict_detail=verdict.text,
         summary="" if assessment.is_draft else assessment.project.decision.summary,
-        tiles=figures.adverse_kept(figures.deciding_tiles(assessment), _TILES_ON_PAGE_ONE),
+        tiles=figures.keep_adverse_tiles(figures.deciding_tiles(assessment), _TILES_ON_PAGE_ONE),
         boundary=stated(assessment.project.decision.boundary).text,
         lists=[digest for digest in _lists(assessment) if digest.items],
         signer=_signer(assessment, edition),
     )
 
 
-def _lists(assessment: Assessment) -> list[Digest]:
+def _lists(assessment: Assessment) -> list[CoverList]:
     def findings(severity: Severity) -> list[Cell]:
         return [Cell(f"{f.title}. {f.message}") for f in assessment.of_severity(severity)]
 
     signed = assessment.sign_off
-    limits = Digest("Limitations", [Cell(text) for text in decision.limitations(assessment)])
+    limits = CoverList("Limitations", [Cell(text) for text in decision.limitations(assessment)])
     if signed is None:
         return [
-            Digest("Blockers", findings(Severity.BLOCKER)),
-            Digest("Still open", findings(Severity.GAP)),
+            CoverList("Blockers", findings(Severity.BLOCKER)),
+            CoverList("Still open", findings(Severity.GAP)),
             limits,
         ]
     if signed.recommendation is Recommendation.NO_GO:
         own = [Cell(signed.reason)] if signed.reason else []
-        return [Digest("Why", own + (findings(Severity.BLOCKER) or findings(Severity.GAP))), limits]
+        return [
+            CoverList("Why", own + (findings(Severity.BLOCKER) or findings(Severity.GAP))),
+            limits,
+        ]
     conditions = [
         Cell(
             f"{c.title}: {c.action}",
@@ -118,7 +122,7 @@ def _lists(assessment: Assessment) -> list[Digest]:
         )
         for c in conditions_of(assessment)
     ]
-    return [Digest("Conditions", conditions or [Cell("None.")]), limits]
+    return [CoverList("Conditions", conditions or [Cell("None.")]), limits]
 
 
 def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:

@@ -8,7 +8,7 @@ from workbench.report.colours import Colours
 def draw_png(
     chart: Chart, colours: Colours, width: float, height: float, dpi: float, progress: Progress
 ) -> bytes:
-    """The width and height are in inches."""
+    """Draw a chart as a PNG. The width and height are in inches."""
     from workbench.report.charts import draw
 
     return draw(chart, colours, width, "png", dpi, height)

@@ -39,7 +39,7 @@ _LABEL_LENGTH = 34
 def draw(
     chart: Chart, colours: Colours, width: float, kind: str, dpi: float = 200, height: float = 0
 ) -> bytes:
-    """The chart as "svg" or "png", `width` inches wide."""
+    """Draw the chart as "svg" or "png", `width` inches wide."""
     figure = Figure(figsize=(width, height or height_in_inches(chart)), layout="constrained")
     _Drawing(figure, figure.add_subplot(), colours).draw(chart)
     content = io.BytesIO()

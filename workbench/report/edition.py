@@ -15,6 +15,8 @@ class Signatory:
 
 @dataclass(frozen=True, slots=True)
 class Listed:
+    """A file in the pack's manifest."""
+
     path: str
     sha256: str
     size: int
@@ -32,6 +34,8 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Edition:
+    """The facts of one export: when, raw or scrubbed, its signer and its files."""
+
     created: datetime
     raw: bool
     signatory: Signatory | None = None

@@ -44,6 +44,7 @@ def _runs(trials: Iterable[Trial]) -> tuple[str, ...]:
 
 
 def silent_tile(sprint: Sprint) -> Tile:
+    """The tile for silent incorrect successes."""
     tally = sprint.tally
     metric = tally.metrics["silent_incorrect_successes"]
     behind = _runs(trial for trial in tally.counted if trial.claims_success)
@@ -108,6 +109,7 @@ def fault_tile(sprint: Sprint) -> Tile:
 
 
 def guarded_tile(sprint: Sprint) -> Tile:
+    """The tile for consequential steps that have every guard."""
     steps = consequential(sprint.steps)
     gaps = {gap.allowance for step in sprint.steps for gap in step.gaps}
     if not steps:
@@ -119,7 +121,7 @@ def guarded_tile(sprint: Sprint) -> Tile:
 
 
 def effects_line(sprint: Sprint) -> str:
-    """Such as "2 effects at independent-system strength"."""
+    """Sum up the effect checks, as in "2 effects at independent-system strength"."""
     totals = Counter(strength for step in sprint.steps for strength in step.strengths)
     parts = [
         f"{count(n, 'effect')} at {strength or 'unknown'} strength"
@@ -169,7 +171,7 @@ def deciding_tiles(assessment: Assessment) -> list[Tile]:
 
 
 def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
-    """Tiles from a signed result's own metrics, since the sprint is judged under today's rules."""
+    """Make tiles from a signed result's own metrics, as the sprint follows today's rules."""
     tiles = []
     for name, label in _SIGNED_TILES.items():
         metric = metrics.get(name)
@@ -183,8 +185,8 @@ def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
     return tiles
 
 
-def adverse_kept(tiles: list[Tile], most: int) -> list[Tile]:
-    """So many of the tiles, in their order. A good result makes room for an adverse one."""
+def keep_adverse_tiles(tiles: list[Tile], most: int) -> list[Tile]:
+    """Keep at most so many tiles, in order. A good result makes room for an adverse one."""
     gravity = {Tone.BAD: 0, Tone.WARN: 1}
     places = sorted(range(len(tiles)), key=lambda place: gravity.get(tiles[place].tone, 2))
     return [tiles[place] for place in sorted(places[:most])]
@@ -243,7 +245,9 @@ def payback_figure(model: EconomicModel, currency: str) -> Figure:
 def sensitivity_figure(model: EconomicModel, currency: str, most: int | None = None) -> Figure:
     swings = model.swings[:most]
     chart = Tornado(
-        rows=tuple(economics.LABELS[swing.name] + " *" * swing.assumed for swing in swings),
+        rows=tuple(
+            economics.LABELS[swing.name] + (" *" if swing.assumed else "") for swing in swings
+        ),
         at_low=tuple(float(swing.at_low) for swing in swings),
         at_high=tuple(float(swing.at_high) for swing in swings),
         centre=float(model.expected.first_year),
@@ -256,11 +260,12 @@ def sensitivity_figure(model: EconomicModel, currency: str, most: int | None = N
 
 
 def flow_figure(sprint: Sprint) -> Figure | None:
+    """The diagram of which data crosses the customer's boundary."""
     lane = sprint.lane.lane
     if lane is None:
         return None
     leaving = {flow.data for flow in sprint.lane.flows if flow.leaves}
-    outside = ["Control plane"] * ("Control metadata" in leaving) + ["Reviewers"]
+    outside = ["Control plane", "Reviewers"] if "Control metadata" in leaving else ["Reviewers"]
     if lane is Lane.MANAGED_BROWSER:
         inside, outside = ["Operators", "Work queue"], ["Vendor's browser", "Application", *outside]
     elif lane is Lane.EXTERNAL_REMOTE:
@@ -278,7 +283,7 @@ def flow_figure(sprint: Sprint) -> Figure | None:
 
 
 def break_even_rows(model: EconomicModel) -> list[tuple[str, list[str]]]:
-    """For the conservative, expected and optimistic cases."""
+    """The break-even volume and rate, for the conservative, expected and optimistic cases."""
     cases = (model.conservative, model.expected, model.optimistic)
     volumes = [s.break_even_runs for s in cases]
     rates = [s.break_even_intervention_rate for s in cases]

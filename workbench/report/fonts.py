@@ -47,15 +47,15 @@ def unprintable_in(document: object) -> list[str]:
     return sorted(c for c in set("".join(all_text(document))) if not _is_printable(c))
 
 
-def with_stand_ins(document: T, characters: list[str]) -> T:
-    """Each character printed as its code point: an empty box would hide what was written."""
+def with_code_points(document: T, characters: list[str]) -> T:
+    """Replace these characters by their code points: an empty box would hide what was written."""
     table = {ord(character): f"[U+{ord(character):04X}]" for character in characters}
     return map_text(document, lambda text: text.translate(table)) if table else document
 
 
 def without_controls(document: T) -> T:
-    """For a file that is opened with the reader's own fonts, which may have any real letter."""
-    return with_stand_ins(document, list(filter(_is_control, set("".join(all_text(document))))))
+    """Replace only control characters, for a file that is opened with the reader's own fonts."""
+    return with_code_points(document, list(filter(_is_control, set("".join(all_text(document))))))
 
 
 def describe_unprintable(characters: list[str]) -> str:

@@ -19,7 +19,7 @@ _CHART_WIDTH = 6.9
 
 
 class _OwnFolder(jinja2.FileSystemLoader):
-    """Jinja refuses `..` in a template's name, but would follow a link out of the folder."""
+    """Loads a firm's templates, and refuses a link out of their folder, which Jinja allows."""
 
     def get_source(
         self, environment: jinja2.Environment, template: str
@@ -32,6 +32,8 @@ class _OwnFolder(jinja2.FileSystemLoader):
 
 
 class Pages:
+    """Renders a report as HTML, and keeps the charts that it draws as assets."""
+
     def __init__(self, report: Report, override: str) -> None:
         self.assets: dict[str, bytes] = {}
         self._colours = print_colours(report.look.colour)

@@ -169,7 +169,7 @@ def stop_text(trial: Trial) -> str:
 
 
 def effects_text(trial: Trial, sprint: Sprint) -> str:
-    """A run stops checking at the first effect that is not confirmed; the rest are named so."""
+    """List a run's effect verdicts. Those after the first unconfirmed one are "not checked"."""
     verdicts = [effect.verdict.label.lower() for effect in trial.run.effects]
     for result in trial.run.steps:
         step = sprint.step_by_id.get(result.step_id)

@@ -113,7 +113,9 @@ class BlockWriter:
 
     def _cell(self, box: Box, shown: Cell, *, shade: bool, numeric: bool = False) -> None:
         shaded = shade and shown.tone not in _UNSHADED
-        self._paint(box, line("bottom", self.colours.line, 0.5), TINTS[shown.tone] * shaded)
+        self._paint(
+            box, line("bottom", self.colours.line, 0.5), TINTS[shown.tone] if shaded else ""
+        )
         tone = shown.tone if shaded or shown.tone is Tone.MUTED else None
         style = "Table Digest" if shown.mono else "Table Text"
         for run in self.fill(box.paragraphs[0], shown.text, style, tone).runs:
@@ -188,7 +190,8 @@ def add_picture(paragraph: Line, png: bytes, width: Length, description: str) ->
 
 
 def _keep_in_one_piece(box: Box, row: Sequence[Cell | str]) -> None:
-    """Word cuts off a row that may not split and is taller than a page, so a long one may."""
+    """Keep a short table row from splitting across pages."""
+    # Word cuts off a row that may not split and is taller than a page, so a long one may.
     texts = [str(value) for value in row]
     if all(len(text) < 500 and text.count("\n") < 15 for text in texts):
         box._tc.getparent().get_or_add_trPr().append(element("cantSplit"))

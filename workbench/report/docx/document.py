@@ -67,7 +67,7 @@ def _start_field(paragraph: Line, instruction: str) -> None:
 
 
 def _field(paragraph: Line, instruction: str) -> None:
-    """Its value is left to the word processor, which alone knows where the pages break."""
+    """Add a field, whose value the word processor fills: it alone knows the page breaks."""
     _start_field(paragraph, instruction)
     _field_part(paragraph, "end")
 
@@ -88,20 +88,20 @@ def _header_and_footer(writer: BlockWriter, report: Report) -> None:
 
 
 def _fitted(cover: Cover, paper: str) -> Cover:
-    """The fonts are the reader's, so the room that the text needs can only be estimated."""
+    """Shorten the cover to one page. The fonts are the reader's, so this is an estimate."""
     shortened = [cover.within(room) for room in _COVER_ROOM]
     return next((c for c in shortened if _lines_of(c) <= _COVER_LINES[paper]), shortened[-1])
 
 
 def _lines_of(cover: Cover) -> float:
     def lines(text: str, size: float = 1) -> float:
-        letters = sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+        letters = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
         return size * (math.ceil(letters * size / _LETTERS_A_LINE) + text.count("\n"))
 
     texts = [cover.subtitle, cover.verdict_detail, cover.summary, cover.boundary]
     texts += [str(value) for _, value in cover.signer]
     for digest in cover.lists:
-        texts += [digest.title, *map(str, digest.items), "more" * bool(digest.more)]
+        texts += [digest.title, *map(str, digest.items), "more" if digest.more else ""]
     return lines(cover.workflow, 2.4) + sum(lines(text) + 0.2 for text in texts if text)
 
 
@@ -130,7 +130,8 @@ def _page_one(writer: BlockWriter, cover: Cover, look: Look) -> None:
     for digest in cover.lists:
         writer.paragraph(digest.title, "Summary Heading")
         items = [(item.text, f" ({item.detail})" if item.detail else "") for item in digest.items]
-        items += [("", f"{digest.more} more in section 2.")] * bool(digest.more)
+        if digest.more:
+            items.append(("", f"{digest.more} more in section 2."))
         for text, aside in items:
             run = writer.paragraph(text, "List Bullet").add_run(aside)
             run.font.color.rgb = rgb(writer.colours.muted)

@@ -61,7 +61,7 @@ _STYLES = {
 
 
 def element(tag: str, **attributes: object) -> Any:
-    """For what python-docx has no call for."""
+    """Make a Word XML element, for what python-docx has no call for."""
     return OxmlElement(f"w:{tag}", {qn(f"w:{k}"): str(v) for k, v in attributes.items()})
 
 
@@ -70,11 +70,12 @@ def rgb(colour: str) -> RGBColor:
 
 
 def line(side: str, colour: str, points: float, space: int = 0) -> Any:
+    """Make the XML element for one border."""
     return element(side, val="single", sz=round(points * 8), space=space, color=rgb(colour))
 
 
 def set_up_page(document: Document, paper: str) -> Length:
-    """Returns the width between the margins."""
+    """Set the paper and margins, and return the width between the margins."""
     page, (width, height) = document.sections[0], _PAPERS[paper]
     page.page_width, page.page_height = Mm(width), Mm(height)
     page.left_margin = page.right_margin = Mm(_SIDE_MARGIN)
@@ -88,7 +89,7 @@ def set_up_page(document: Document, paper: str) -> Length:
 
 
 def define_styles(document: Document, colours: Colours, width: Length) -> dict[str, str]:
-    """Returns each style's id by its name."""
+    """Define the document's styles, and return each one's id by its name."""
     styles = {name: _define(document, name, look, colours) for name, look in _STYLES.items()}
     for name, points in (("Heading 1", 1.25), ("TOC Heading", 1.25), ("Masthead", 2)):
         borders = element("pBdr")

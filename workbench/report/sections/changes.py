@@ -64,14 +64,14 @@ _WHOLE = "assessment.json"
 
 
 def changes(comparison: Comparison, whole: str = _WHOLE) -> Iterator[Block]:
-    """`whole` says where the rest of a long table is."""
+    """Yield the section's blocks. `whole` says where the rest of a long table is."""
     yield headline(comparison)
     yield from _rounds(comparison)
-    yield from _matters("Blocker", Tone.BAD, comparison.blockers, whole)
+    yield from _finding_changes("Blocker", Tone.BAD, comparison.blockers, whole)
     yield from _cases(comparison, whole)
     yield from _steps(comparison, whole)
     yield from _figures(comparison, whole)
-    yield from _matters("Condition", Tone.WARN, comparison.conditions, whole)
+    yield from _finding_changes("Condition", Tone.WARN, comparison.conditions, whole)
     yield from _terms(comparison, whole)
 
 
@@ -107,7 +107,7 @@ def headline(comparison: Comparison) -> Callout:
 
 
 def _verdict(outline: Outline) -> str:
-    """A draft recommends nothing, so its computed result is not given as if it did."""
+    """Name a round's decision. A draft recommends nothing, so it is only called a draft."""
     if outline.signed_at:
         return outline.recommendation.label.lower()
     return (
@@ -120,7 +120,7 @@ def _sides(first: Column, last: Column | None = None) -> list[Column]:
 
 
 def _status(change: Change[Any], standing: Tone = Tone.WARN) -> Cell:
-    """`standing` is the tone of what is new or still open."""
+    """The cell for a change's status. `standing` is the tone of what is new or still open."""
     stands = change.status in (Status.NEW, Status.OPEN)
     return Cell(change.status.label, standing if stands else _TONES.get(change.status, Tone.PLAIN))
 
@@ -152,7 +152,7 @@ def _rounds(comparison: Comparison) -> Iterator[Block]:
         )
 
 
-def _matters(
+def _finding_changes(
     noun: str, tone: Tone, listed: Sequence[Change[FindingSummary]], whole: str
 ) -> Iterator[Block]:
     yield Heading(f"{noun}s")
@@ -160,7 +160,7 @@ def _matters(
         yield Paragraph("None, before or now.")
     rows = [(shorten(c.latest.text or c.latest.title, 300), _status(c, tone)) for c in listed]
     pending = any(change.status is Status.PENDING for change in listed)
-    note = "One that is no longer raised counts as closed once no gap is left." * pending
+    note = "One that is no longer raised counts as closed once no gap is left." if pending else ""
     yield from capped([Column(noun, 7), Column("Change", 2.2)], rows, whole, note)
 
 
@@ -210,7 +210,7 @@ def _steps(comparison: Comparison, whole: str) -> Iterator[Block]:
 
 
 def _step(step: StepOutline | None, other: StepOutline | None) -> Cell:
-    """Its class, and the guards in which it differs from the other."""
+    """The cell for a step: its class, and the guards in which it differs from the other."""
     if step is None:
         return Cell(NONE)
     if other is None:

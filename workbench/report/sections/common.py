@@ -12,10 +12,12 @@ Row = Sequence[Cell | str]
 
 
 def stated(text: str) -> Cell:
+    """A cell with the text, or with "Not stated" if it is blank."""
     return Cell(text) if text.strip() else Cell("Not stated", Tone.MUTED)
 
 
 def dated(value: date | None) -> Cell:
+    """A cell with the date, or with "Not stated"."""
     return stated(day(value) if value else "")
 
 
@@ -27,7 +29,7 @@ def bullets_or(items: Sequence[str], otherwise: str) -> Block:
 def capped(
     columns: Sequence[Column], rows: Sequence[Row], whole: str, note: str = ""
 ) -> Iterator[Table]:
-    """A table if there are rows. `whole` names the file of the pack that has all of them."""
+    """Yield a table of the first rows, if any. `whole` names the pack's file that has all."""
     if len(rows) > MOST_ROWS:
         note = f"{len(rows) - MOST_ROWS:,} more rows are in {whole}. {note}".strip()
     if rows:

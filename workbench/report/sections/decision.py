@@ -60,7 +60,7 @@ def _meaning(assessment: Assessment) -> str:
 
 
 def limitations(assessment: Assessment) -> list[str]:
-    """The consultant's own, then those that the evidence itself carries."""
+    """List the limitations: the consultant's own, then those that the evidence carries."""
     project, tally = assessment.project, assessment.sprint.tally
     found = [text for text in project.decision.limitations if text.strip()]
     if project.synthetic:

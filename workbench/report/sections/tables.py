@@ -79,8 +79,10 @@ def _what_changed(entry: ReplacedRun, now: Run) -> str:
     changed = [
         word for name, word in _PARTS.items() if getattr(now, name) != getattr(entry.earlier, name)
     ]
-    parts = [f"Changed: {listing(changed)}."] * bool(changed)
-    return " ".join(parts + ["The earlier result was adverse."] * entry.was_adverse)
+    parts = [f"Changed: {listing(changed)}."] if changed else []
+    if entry.was_adverse:
+        parts.append("The earlier result was adverse.")
+    return " ".join(parts)
 
 
 def _as_given(run: Run, tone: Tone) -> Cell:

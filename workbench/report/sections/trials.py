@@ -16,20 +16,20 @@ from workbench.rules.trials.fault_matrix import FaultStatus
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 MOST_ADVERSE_ROWS = 200
-_GRAVITY = [Tone.BAD, Tone.WARN, Tone.INFO, Tone.MUTED, Tone.GOOD]
+_WORST_FIRST = [Tone.BAD, Tone.WARN, Tone.INFO, Tone.MUTED, Tone.GOOD]
 
 
-def _gravity(trial: Trial) -> tuple[bool, int]:
+def _severity_rank(trial: Trial) -> tuple[bool, int]:
     silent = trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
-    return (not silent, _GRAVITY.index(words.trial_tone(trial)))
+    return (not silent, _WORST_FIRST.index(words.trial_tone(trial)))
 
 
 def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
-    """Every trial where they are few; otherwise the worst, with the rest counted."""
+    """Tabulate every trial where they are few; otherwise the worst, with the rest counted."""
     shown, note = trials, ""
     if len(trials) > MOST_ROWS:
         adverse = [trial for trial in trials if words.trial_tone(trial) is not Tone.GOOD]
-        shown = sorted(adverse, key=_gravity)[:MOST_ADVERSE_ROWS]
+        shown = sorted(adverse, key=_severity_rank)[:MOST_ADVERSE_ROWS]
         note = (
             f"Not shown: {count(len(trials) - len(adverse), 'trial')} that ended as expected, and "
             f"{len(adverse) - len(shown):,} more that did not. All are in trials.csv."
@@ -48,7 +48,9 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
     ]
     rows = [
         (
-            Cell(trial.id, detail=trial.case_id + ", as assigned" * trial.case_is_stated),
+            Cell(
+                trial.id, detail=trial.case_id + (", as assigned" if trial.case_is_stated else "")
+            ),
             words.outcome_cell(trial),
             words.stop_text(trial) or words.NONE,
             words.effects_text(trial, sprint) or words.NONE,
@@ -62,7 +64,7 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
 
 
 def _case_row(case: Case) -> Row:
-    worst = min(case.trials, key=_gravity, default=None)
+    worst = min(case.trials, key=_severity_rank, default=None)
     tone = words.trial_tone(worst) if worst else Tone.INFO
     observed = Cell(words.observed_text(case.trials) or "No trials", tone)
     name = Cell(case.id, detail=case.description)
@@ -103,7 +105,7 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
             )
         yield Heading("Case inventory")
         if len(cases) > MOST_ROWS:
-            cases.sort(key=lambda case: min(map(_gravity, case.trials), default=(False, 0)))
+            cases.sort(key=lambda case: min(map(_severity_rank, case.trials), default=(False, 0)))
         columns = [
             Column("Case", 5.5),
             Column("Expects", 1.3),
@@ -123,7 +125,9 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
     standings = (RunStatus.EXCLUDED, RunStatus.UNASSIGNED, RunStatus.VOID)
     runs = [trial for standing in standings for trial in sprint.tally.by_standing[standing]]
     if len(runs) > MOST_ROWS:
-        runs.sort(key=lambda trial: (_gravity(trial)[0], trial.standing is not RunStatus.EXCLUDED))
+        runs.sort(
+            key=lambda trial: (_severity_rank(trial)[0], trial.standing is not RunStatus.EXCLUDED)
+        )
     rows = []
     for trial in runs:
         exclusion = trial.statement.exclusion

@@ -25,7 +25,7 @@ _NO_STEPS_IN_AN_ASSISTANT = Paragraph("Not applicable: an assistant has no compi
 
 
 def parameter_rows(sprint: Sprint) -> list[Row]:
-    """Names only. No value of a parameter or secret is ever kept."""
+    """List the parameters by name. No value of a parameter or secret is ever kept."""
     chosen = sprint.binding.chosen
     parameters: tuple[Parameter | TypedParameter, ...] = (
         *(chosen.bundle.parameters if chosen else ()),
@@ -39,7 +39,7 @@ def parameter_rows(sprint: Sprint) -> list[Row]:
 
 
 def _riskiest_first(steps: list[StepCoverage]) -> list[StepCoverage]:
-    """In a long workflow, the steps that matter are the ones kept in view."""
+    """Sort a long workflow's steps by risk, so that those that matter stay in view."""
     if len(steps) <= MOST_ROWS:
         return steps
     return sorted(steps, key=lambda step: (not step.gaps, step.classed.risk is Risk.READ_ONLY))

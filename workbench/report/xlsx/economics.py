@@ -1,4 +1,4 @@
-"""The economic model as live formulas. They mirror methods/sprint/economics.py step by step."""
+"""The economic model as live formulas. They mirror rules/sprint/economics.py step by step."""
 
 import itertools
 from collections.abc import Sequence
@@ -110,7 +110,7 @@ class _Writer:
     def _compute(
         self, sheet: Worksheet, place: str, formula: str, result: Decimal | str, style: Style
     ) -> None:
-        """While an input is missing nothing is computed: a blank is not a zero."""
+        """Write a formula that computes nothing while an input is missing: blank is not zero."""
         guarded = f'IF({_IS_COMPLETE},{formula},"{_NOT_MEASURED}")'
         shown = result if self.cases else _NOT_MEASURED
         sheet.formula(place, guarded, shown, sheet.ruled | {"align": "right"} | style)
@@ -183,7 +183,8 @@ class _Writer:
                 self._compute(sheet, f"{column}{row}", formula, taken, style)
 
     def corners(self) -> None:
-        """Volume and hourly rate help only while a run saves time, so both their ends are tried."""
+        """Write the net saving at each pair of ends of the volume and the hourly rate."""
+        # Volume and hourly rate help only while a run saves time, so both their ends are tried.
         sheet, whole = self.workings, {"num_format": _WHOLE}
         titles = (
             "Net a month at each end",

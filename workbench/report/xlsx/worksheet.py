@@ -78,7 +78,7 @@ class Worksheet:
             self.page.set_column(column, column, width)
 
     def fit(self, row: int, texts: Sequence[str]) -> None:
-        """Room for each column's wrapped text. Not every program works this out on opening."""
+        """Set a row's height for its wrapped text. Not every program works it out on opening."""
         lines = max(
             sum(len(textwrap.wrap(line, width - 2)) or 1 for line in text.split("\n"))
             for text, width in zip(texts, self._widths, strict=False)
@@ -108,6 +108,6 @@ class Worksheet:
         self.page.write(place, value, self._format(style))
 
     def formula(self, place: str, formula: str, result: Decimal | str, style: Style) -> None:
-        """`result` is what previews and protected views show, as they do not calculate."""
+        """Write a formula. Previews and protected views do not calculate, and show `result`."""
         cached = result if isinstance(result, str) else float(result)
         self.page.write_formula(place, f"={formula}", self._format(style), cached)
