@@ -27,18 +27,13 @@ ROWS_MOVED = "Rows were added or removed in the meantime, so this was not saved.
 
 
 class Context(QObject):
-    """Read-only by itself. `ProjectContext` adds editing."""
+    """Read-only by itself. `ProjectContext` adds a session to change."""
 
     changed = Signal()
     flushing = Signal()
     """Fields save what is still being typed."""
     unsaved_changed = Signal()
     """Something typed was refused, or no longer is."""
-    saving_slowly = Signal()
-    saved = Signal()
-    """No change is queued any more."""
-    refused = Signal(object)
-    """A refused change that no field, table or form is waiting to show."""
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
     widget_wanted = Signal(QObject)
@@ -51,6 +46,9 @@ class Context(QObject):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
+        self.worker = EditWorker(self)
+        self._unseen: list[Project] = []
+        """The project after each change that is made and not shown yet."""
         self.compared: Side | None = None
         """The project or pack that the user chose to compare this one with."""
         self.export_options: ExportOptions | None = None
@@ -95,17 +93,35 @@ class Context(QObject):
 
     def flush(self) -> bool:
         """Save what is being typed and wait for every queued change. False if one failed."""
-        return True
+        self.flushing.emit()
+        return self.worker.wait()
 
     def change(
         self, action: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
     ) -> Change:
         """Queue `action(session, *args, **kwargs)` for the worker. It must touch no widget."""
-        raise Refusal("A pack cannot be changed.")
+        session = self.session
+
+        def work() -> object:
+            try:
+                return action(session, *args, **kwargs)
+            finally:
+                self._unseen.append(session.project)
+
+        session.refuse_if_read_only()
+        return self.worker.submit(work)
 
     def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> Change:
         """Queue `Session.edit`. It is refused if an earlier change moves a row that it names."""
-        raise Refusal("A pack cannot be changed.")
+
+        def edit_as_seen(session: Session) -> None:
+            parents = {key[:end] for key in map(to_key, changes) for end in range(1, len(key))}
+            for before, after in pairwise([self.project, *self._unseen]):
+                if any(_has_moved(key, before, after) for key in parents):
+                    raise Refusal(ROWS_MOVED)
+            session.edit(label, changes, typing=typing)
+
+        return self.change(edit_as_seen)
 
 
 class ProjectContext(Context):
@@ -113,13 +129,8 @@ class ProjectContext(Context):
         super().__init__(preferences)
         self._session = session
         self._assessment = session.assessment
-        self._unseen: list[Project] = []
-        """The project after each change that is made and not shown yet."""
-        self.worker = EditWorker(self)
         self.worker.drained.connect(self._catch_up)
-        self.worker.slow.connect(self.saving_slowly)
-        self.worker.refused.connect(self.refused)
-        session.writer = self.worker.worker_thread
+        session.writer = self.worker.start()
 
     @property
     def assessment(self) -> Assessment:
@@ -154,38 +165,11 @@ class ProjectContext(Context):
         except Refusal:
             return None
 
-    def flush(self) -> bool:
-        self.flushing.emit()
-        return self.worker.wait()
-
-    def change(
-        self, action: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
-    ) -> Change:
-        def work() -> object:
-            try:
-                return action(self._session, *args, **kwargs)
-            finally:
-                self._unseen.append(self._session.project)
-
-        self._session.refuse_if_read_only()
-        return self.worker.submit(work)
-
-    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> Change:
-        def edit_as_seen(session: Session) -> None:
-            parents = {key[:end] for key in map(to_key, changes) for end in range(1, len(key))}
-            for before, after in pairwise([self.project, *self._unseen]):
-                if any(_has_moved(key, before, after) for key in parents):
-                    raise Refusal(ROWS_MOVED)
-            session.edit(label, changes, typing=typing)
-
-        return self.change(edit_as_seen)
-
     def _catch_up(self) -> None:
         self._unseen.clear()
         if self._assessment is not self._session.assessment:
             self._assessment = self._session.assessment
             self.changed.emit()
-        self.saved.emit()
 
     def close(self) -> None:
         self.flush()

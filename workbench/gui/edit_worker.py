@@ -73,11 +73,13 @@ class EditWorker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._executor = ThreadPoolExecutor(1, "workbench edits")
-        self.worker_thread = self._executor.submit(threading.current_thread).result()
         self._queued: list[Change] = []
         self._patience = QTimer(self, singleShot=True, interval=_SLOW_MS)
         self._patience.timeout.connect(self.slow)
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self) -> threading.Thread:
+        return self._executor.submit(threading.current_thread).result()
 
     @property
     def is_busy(self) -> bool:
