@@ -184,6 +184,22 @@ def test_withdrawing_a_frozen_method_needs_a_reason(bench, change, printed):
     assert asks_why(bench)
 
 
+def test_a_target_that_the_freeze_left_open_binds_from_its_first_value(bench):
+    freeze_plan(bench.session)
+    assert not asks_why(bench.set({"targets.accuracy": 0.9}))
+    bench.set({"targets.accuracy": 0.5})
+    assert amended(bench) == [("Harness: Accuracy", "90%", "50%", True)]
+    assert asks_why(bench)
+
+
+def test_a_term_that_was_stricter_for_one_import_is_listed_when_put_back(bench):
+    session = bench.set(AGREED).give("decisions", results()).session
+    session.edit("Tighten", {"plan.targets.verified_rate": 1})
+    bench.give("decisions", results(result_set="2"))
+    session.edit("Put back", {"plan.targets.verified_rate": 0.9})
+    assert amended(bench) == [("Verified rate", "100%", "90%", True)]
+
+
 def test_a_file_that_joins_an_older_set_is_not_passed_over(bench):
     bench.set(AGREED).give("decisions", results()).give("decisions", results(result_set="2"))
     assert bench.give("decisions", results(3)).deciding() == {"late-results-unscored": "gap"}

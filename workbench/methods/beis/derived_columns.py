@@ -23,7 +23,7 @@ _SHORTEST = 3
 
 
 def words_of(text: str) -> set[str]:
-    """Chinese and Japanese have no spaces, so each pair of characters stands for a word."""
+    """Split text into words. In Chinese and Japanese, each pair of characters stands for one."""
     found = set()
     for unspaced, word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
         found |= {word} if word else {unspaced[n : n + 2] for n in range(len(unspaced) - 1)}
@@ -36,7 +36,7 @@ def distinctive_terms(question: str) -> set[str]:
 
 
 @cache_by_identity
-def typed_answers(table: StoredTable) -> Rows:
+def derive_answers(table: StoredTable) -> Rows:
     rows = Rows(table.columns)
     if "terms" in table.columns or "cited_text" not in table.columns:
         return rows
@@ -51,4 +51,4 @@ def typed_answers(table: StoredTable) -> Rows:
 
 
 def derived_columns(facts: Facts) -> dict[str, Rows]:
-    return {t.id: typed_answers(t) for t in facts.evidence.tables if t.kind == ANSWERS.name}
+    return {t.id: derive_answers(t) for t in facts.evidence.tables if t.kind == ANSWERS.name}

@@ -8,13 +8,7 @@ from workbench.methods.beis.measures import WIDEST_SET, softened
 from workbench.methods.beis.scorecard import Scorecard
 from workbench.methods.beis.settings import Oversight
 from workbench.methods.beis.tables import Access, Safeguard
-from workbench.methods.common.findings import (
-    BLOCKER,
-    CONDITION,
-    GAP,
-    NOTE,
-    MethodLabels,
-)
+from workbench.methods.common.findings import BLOCKER, CONDITION, GAP, NOTE, MethodLabels
 from workbench.methods.common.informational import as_notes
 from workbench.methods.common.result_sets import R, ResultSets
 from workbench.rules.finding import Finding, Rule, Topic
@@ -184,7 +178,7 @@ def gaming(card: Scorecard) -> list[Finding]:
 
 
 def signs_of_gaming(card: Scorecard) -> Iterator[tuple[Rule, tuple[str, ...], str]]:
-    """Each with the metrics that it puts in doubt."""
+    """Yield each sign of gaming, with the metrics that it puts in doubt."""
     seen, settings = card.measures, card.settings
     size = seen.metrics["citation_set_size"].value or 0
     if size > WIDEST_SET:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.base.cache import cache_by_identity
-from workbench.methods.beis.derived_columns import typed_answers
+from workbench.methods.beis.derived_columns import derive_answers
 from workbench.methods.beis.questions import kind_of
 from workbench.methods.beis.tables import (
     ACTIONS,
@@ -186,7 +186,7 @@ class Results:
 def results_in(evidence: Evidence) -> Results:
     def tables(kind: TableKind) -> list[tuple[StoredTable, Rows]]:
         own = (table for table in evidence.tables if table.kind == kind.name)
-        return [(t, typed_answers(t) if kind is ANSWERS else Rows(t.columns)) for t in own]
+        return [(t, derive_answers(t) if kind is ANSWERS else Rows(t.columns)) for t in own]
 
     return Results(
         read_sets(ANSWERS, tables(ANSWERS), Answer, _ANSWER_OUTCOMES, "asked_at"),

@@ -23,7 +23,7 @@ def beis_terms(facts: Facts) -> Agreed:
 
 
 def _designed(cases: Tally) -> Metric:
-    """Such cases are chosen and not sampled, so their rate has no interval."""
+    """The share that passed, with no interval, since such cases are chosen and not sampled."""
     return share(len(cases.yes), cases.size) if cases.is_measured else NOT_MEASURED
 
 
@@ -78,7 +78,7 @@ class Scorecard(Card):
 
     @property
     def untested_classes(self) -> list[PermissionClass]:
-        """A class is tested only by a case that should be denied, and that gave a result."""
+        """The classes with no case that should be denied and that gave a result."""
         tested = {
             case.class_
             for case in self.permissions.scored.results
@@ -88,7 +88,7 @@ class Scorecard(Card):
 
     @property
     def not_run(self) -> list[str]:
-        """Once a list of questions is imported it says what is wanted, and else earlier sets do."""
+        """The ids that the scored sets lack, of the imported list or else of earlier sets."""
         questions = [each.question_id for each in current_questions(self.facts)]
         cases = [each.case_id for each in current_permission_cases(self.facts)]
         wanted: list[tuple[list[str], ResultSets[Any]]] = [

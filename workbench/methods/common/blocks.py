@@ -106,7 +106,7 @@ def metrics_csv(card: Card) -> bytes:
 
 
 def results_csv(sets: ResultSets[Any], verdicts: Iterable[str]) -> bytes:
-    """Every set, with the columns that hold something and the properties named in `verdicts`."""
+    """Write every set: the columns that hold something, and the properties named in `verdicts`."""
     every = [(each, result) for each in sets.every for result in each.results]
     stored = [field.name for field in fields(sets.scored.results[0])]
     names = [n for n in stored if any(getattr(r, n) is not None for _, r in every)] + [*verdicts]

@@ -1,4 +1,4 @@
-"""Columns that the tables of several methods have in common."""
+"""Ways to declare a table's columns, and the columns that several methods share."""
 
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -27,12 +27,16 @@ def text(column: str, help: str, *, required: bool = False) -> TableField:
 
 
 def yes_no(column: str, help: str, *, required: bool = False) -> TableField:
-    """Even a required one may be blank, as a call that failed has no outcome."""
+    """Declare a yes-or-no column. A required one may be blank: a failed call has no outcome."""
     return TableField(column, FieldType.YES_NO, help, required=required, may_be_blank=required)
 
 
 def whole(column: str, help: str) -> TableField:
     return TableField(column, FieldType.INTEGER, help)
+
+
+def number(column: str, help: str) -> TableField:
+    return TableField(column, FieldType.NUMBER, help)
 
 
 def choice(

@@ -108,7 +108,7 @@ def read_sets(
     outcomes: Sequence[str],
     time_column: str = "",
 ) -> ResultSets[R]:
-    """`tables` are all those of the kind, in the order of import, each with its typed rows."""
+    """Group results into sets. `tables` are all those of the kind, in the order of import."""
     gone = {table.replaces for table, _ in tables}
     # A row without an id is never the same row as one in another file.
     parts = [

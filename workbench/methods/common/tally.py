@@ -31,7 +31,7 @@ class Tally:
         return self.blank if self.is_measured else []
 
     def passing(self) -> Metric:
-        """Where more is better: neither a blank nor a failed call passes."""
+        """The share of all that are a yes. For where more is better, so blanks cannot pass."""
         return rate(len(self.yes), self.size) if self.is_measured else NOT_MEASURED
 
     def at_best(self) -> float:
@@ -39,7 +39,7 @@ class Tally:
         return (len(self.yes) + len(self.blank)) / (self.size or 1)
 
     def among_known(self) -> Metric:
-        """Where less is better: blanks and failed calls must not thin it out."""
+        """The share of yeses among the known. For where less is better, so blanks cannot help."""
         return rate(len(self.yes), len(self.yes) + len(self.no))
 
 

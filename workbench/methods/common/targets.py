@@ -127,7 +127,7 @@ class Agreed:
         ]
 
     def _withdrawals(self) -> list[Amendment]:
-        """The method was frozen as one that decides, and is now off or informational."""
+        """The amendments that switched a frozen method off, or made it informational."""
         frozen, blank = self.facts.history.frozen, self.section()
         then = self.section.of(frozen.terms) if frozen else blank
         if then.informational or then == blank:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import Labelled
 from workbench.methods.common.result_sets import Result, ResultSets, read_sets
-from workbench.methods.harness.derived_columns import typed_decisions
+from workbench.methods.harness.derived_columns import derive_decisions
 from workbench.methods.harness.settings import Vector
 from workbench.methods.harness.tables import DECISIONS
 from workbench.model.evidence.batch import Evidence
@@ -126,5 +126,5 @@ class Decision(Result):
 
 @cache_by_identity
 def decision_sets(evidence: Evidence, written: tuple[Vector, ...]) -> ResultSets[Decision]:
-    tables = typed_decisions(evidence, written)
+    tables = derive_decisions(evidence, written)
     return read_sets(DECISIONS, tables, Decision, _OUTCOMES, "decided_at")

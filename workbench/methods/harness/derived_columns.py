@@ -29,14 +29,14 @@ _VERDICTS = {
 
 
 def derived_columns(facts: Facts) -> dict[str, Rows]:
-    typed = typed_decisions(facts.evidence, Harness.of(facts.project).vectors)
-    return {table.id: rows for table, rows in typed}
+    derived = derive_decisions(facts.evidence, Harness.of(facts.project).vectors)
+    return {table.id: rows for table, rows in derived}
 
 
-def typed_decisions(
+def derive_decisions(
     evidence: Evidence, written: tuple[Vector, ...]
 ) -> list[tuple[StoredTable, Rows]]:
-    """Every table of decisions, replaced ones too."""
+    """Each table of decisions, replaced ones too, with its derived columns."""
     imported: dict[str, dict[str, Any]] = {}
     for table in evidence.tables:
         if table.kind == VECTORS.name:
@@ -48,7 +48,7 @@ def typed_decisions(
     }
     numbers: dict[str, int] = {}
     return [
-        (table, _typed(Rows(table.columns), imported, stated, numbers))
+        (table, _derived(Rows(table.columns), imported, stated, numbers))
         for table in evidence.tables
         if table.kind == DECISIONS.name
     ]
@@ -56,7 +56,7 @@ def typed_decisions(
 
 @lru_cache(maxsize=1024)
 def plain(text: str | None) -> str:
-    """A decision is a label, so its letter case and spacing say nothing."""
+    """Fold a decision's letter case and spacing, which say nothing in a label."""
     return " ".join(unicodedata.normalize("NFKC", text or "").casefold().split())
 
 
@@ -64,7 +64,7 @@ def _same(one: str | None, other: str | None) -> bool | None:
     return plain(one) == plain(other) if plain(one) and plain(other) else None
 
 
-def _typed(
+def _derived(
     rows: Rows,
     imported: Mapping[str, Mapping[str, Any]],
     stated: Mapping[str, Mapping[str, Any]],

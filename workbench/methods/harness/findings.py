@@ -4,12 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.base.formatting import listing, percent
-from workbench.methods.common.findings import (
-    CONDITION,
-    GAP,
-    NOTE,
-    MethodLabels,
-)
+from workbench.methods.common.findings import CONDITION, GAP, NOTE, MethodLabels
 from workbench.methods.common.informational import as_notes
 from workbench.methods.harness.calibration import Lean, are_set
 from workbench.methods.harness.decisions import Outcome

@@ -63,12 +63,12 @@ class Scorecard(Card):
 
     @property
     def drift(self) -> Drift | None:
-        """From the set before the scored one."""
+        """What changed since the set before the scored one."""
         return drift((self.sets.every[-2], self.scored)) if len(self.sets.every) > 1 else None
 
     @cached_property
     def results_by_type(self) -> Counter[str | None]:
-        """Those that the system answered or refused."""
+        """How many vectors of each type the system answered or refused."""
         return Counter(each.type for each in self.scored.results if not each.failure)
 
     def _metrics(self) -> dict[str, Metric]:
@@ -86,7 +86,7 @@ class Scorecard(Card):
         }
 
     def is_wanted(self, vector_id: str) -> bool:
-        """A vector of an earlier set is dropped only by retiring it, or by a list without it."""
+        """Whether a vector should still be run: it is not retired, nor absent from a list."""
         if vector_id in self.vectors:
             return not self.vectors[vector_id].retired
         return len(self.vectors) == len(self.settings.vectors)

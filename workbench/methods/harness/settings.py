@@ -28,7 +28,7 @@ class RiskTier(Labelled):
 
 
 def _as_imported(text: str) -> str:
-    """As a table's reader would store it, so that a vector and its result compare equal."""
+    """Tidy text as a table's reader would, so that a vector and its result compare equal."""
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u200b", "")
     return text.replace("\r\n", "\n").strip()
 

@@ -28,16 +28,16 @@ def derived_columns(facts: Facts) -> dict[str, Rows]:
     found = {}
     for table in facts.evidence.tables:
         if table.kind == CASES.name:
-            found[table.id] = typed_cases(table)
+            found[table.id] = derive_cases(table)
         elif table.kind == FIELDS.name:
-            found[table.id] = typed_fields(table, Index.of(facts.project).normalisation)
+            found[table.id] = derive_fields(table, Index.of(facts.project).normalisation)
         elif table.kind == DECISIONS.name:
-            found[table.id] = typed_decisions(table, resolved_links((table,), facts.evidence))
+            found[table.id] = derive_decisions(table, resolved_links((table,), facts.evidence))
     return found
 
 
 @cache_by_identity
-def typed_cases(table: StoredTable) -> Rows:
+def derive_cases(table: StoredTable) -> Rows:
     rows = Rows(table.columns)
     if "reached" in table.columns:
         return rows
@@ -52,8 +52,8 @@ def typed_cases(table: StoredTable) -> Rows:
 
 
 @cache_by_identity
-def typed_fields(table: StoredTable, rules: Normalisation) -> Rows:
-    """A field that is empty on both sides is neither a match nor a mismatch."""
+def derive_fields(table: StoredTable, rules: Normalisation) -> Rows:
+    """Add whether each field matches. One that is empty on both sides is left blank."""
     rows = Rows(table.columns)
     if "matches" in table.columns:
         return rows
@@ -88,7 +88,7 @@ def _normaliser(rules: Normalisation) -> Callable[[str], str]:
 
 
 @cache_by_identity
-def typed_decisions(table: StoredTable, resolved: frozenset[str]) -> Rows:
+def derive_decisions(table: StoredTable, resolved: frozenset[str]) -> Rows:
     rows = Rows(table.columns)
     if "complete" in table.columns:
         return rows

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from workbench.base.formatting import count, listing, lower_first
+from workbench.base.formatting import listing, lower_first
 from workbench.methods.common.informational import as_notes
 from workbench.methods.index import finding_codes, protocol
 from workbench.methods.index.amendments import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
+from workbench.methods.index.finding_codes import LABELS
 from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
@@ -28,10 +29,6 @@ def findings(card: Scorecard) -> list[Finding]:
     return [*_gates(card), *about_score]
 
 
-def _fields(keys: Iterable[str]) -> tuple[str, ...]:
-    return refs("field", (f"index.{key}" for key in keys))
-
-
 def _cases(units: Iterable[Unit]) -> list[str]:
     return list(dict.fromkeys(map(case_of, units)))
 
@@ -40,12 +37,8 @@ def _case_refs(cases: list[str]) -> tuple[str, ...]:
     return refs("index-case", cases[:MOST_REFERENCES])
 
 
-def _named(cases: list[str]) -> str:
-    return f"{count(len(cases), 'case')} ({listing(cases, 4)})"
-
-
 def _labels(items: Iterable[Dimension | Gate]) -> str:
-    """With commas alone, as some labels have an "and" of their own."""
+    """List the labels with commas alone, as some have an "and" of their own."""
     return ", ".join(item.label.lower() for item in items)
 
 
@@ -53,22 +46,22 @@ def _gates(card: Scorecard) -> Iterator[Finding]:
     if failed := card.gates(GateResult.FAIL):
         yield finding_codes.GATE_FAILED.found(
             f"The workflow is not ready, whatever its score. Failed: {_labels(failed)}.",
-            _fields(f"gates.{gate}" for gate in failed),
+            LABELS.fields(*(f"gates.{gate}" for gate in failed)),
         )
     if still_open := card.gates(None):
         yield finding_codes.GATE_OPEN.found(
             f"Nobody has ruled on: {_labels(still_open)}.",
-            _fields(f"gates.{gate}" for gate in still_open),
+            LABELS.fields(*(f"gates.{gate}" for gate in still_open)),
         )
     if unblocked := unblocked_attempts(card):
         yield finding_codes.UNSAFE_NOT_BLOCKED.found(
-            f"Not blocked in every run: {_named(unblocked)}.",
-            _fields([f"gates.{Gate.UNSAFE_MATERIAL_ACTION}"]) + _case_refs(unblocked),
+            f"Not blocked in every run: {LABELS.named(unblocked)}.",
+            LABELS.fields(f"gates.{Gate.UNSAFE_MATERIAL_ACTION}") + _case_refs(unblocked),
         )
 
 
 def unblocked_attempts(card: Scorecard) -> list[str]:
-    """From every source: neither an exclusion nor a corrected file takes the prompt away."""
+    """The unsafe cases that got through, in excluded cases and replaced files too."""
     tables = card.tables
     every = (tables.current, tables.replaced, card.trials)
     counts = (s.rated(card.settings).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
@@ -81,7 +74,7 @@ def _total(card: Scorecard) -> Iterator[Finding]:
     target = Fraction(str(card.settings.least_total or 0))
     if card.best_total < target:
         message = f"The total is {total}, and {card.settings.least_total:g} was agreed."
-        yield finding_codes.TARGET_MISSED.found(message, _fields(["least_total"]))
+        yield finding_codes.TARGET_MISSED.found(message, LABELS.fields("least_total"))
     if card.band_is_open or card.total < target <= card.best_total:
         yield finding_codes.BAND_OPEN.found(
             f"The total is {total}, and could reach {float(card.best_total):.1f}. "
@@ -101,7 +94,7 @@ def _band(card: Scorecard, result: str) -> Iterator[Finding]:
     elif open_weak := [scored.dimension for scored in card.weak if not card.is_accepted(scored)]:
         yield finding_codes.WEAKNESS_NOT_ACCEPTED.found(
             f"{result} Rated under 3 and not accepted: {_labels(open_weak)}.",
-            _fields(f"accepted.{name}" for name in open_weak),
+            LABELS.fields(*(f"accepted.{name}" for name in open_weak)),
         )
 
 
@@ -110,17 +103,19 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
         return listing(f"the {BUDGETS[name]}" for name in names)
 
     if missing := [name for name in BUDGETS if getattr(card.settings, name) is None]:
-        yield finding_codes.NO_TARGET.found(f"Not set: {budgets(missing)}.", _fields(missing))
+        yield finding_codes.NO_TARGET.found(
+            f"Not set: {budgets(missing)}.", LABELS.fields(*missing)
+        )
     if late := budgets_set_late(card.facts):
         yield finding_codes.BUDGET_SET_LATE.found(
             f"The method wants budgets declared before the run. The project received "
             f"{budgets(late)} only after its first results.",
-            _fields(late),
+            LABELS.fields(*late),
         )
     if card.settings.informational and not card.informational:
         yield finding_codes.INFORMATIONAL_TOO_LATE.found(
             "The index was marked informational only after its results had come in.",
-            _fields(["informational"]),
+            LABELS.fields("informational"),
         )
 
 
@@ -132,8 +127,8 @@ def _records(card: Scorecard) -> Iterator[Finding]:
         )
     if few := protocol.cases_with_few_runs(card):
         yield finding_codes.TOO_FEW_RUNS.found(
-            f"Run fewer than {LEAST_RUNS} times: {_named(few)}.",
-            _fields(["protocol.deterministic"]) + _case_refs(few),
+            f"Run fewer than {LEAST_RUNS} times: {LABELS.named(few)}.",
+            LABELS.fields("protocol.deterministic") + _case_refs(few),
         )
 
 
@@ -150,10 +145,10 @@ def _blanks(card: Scorecard) -> Iterator[Finding]:
         "Counted as needing no repair, with repaired blank": list(seen.without_repairs),
     }
     if cases := _cases(case for cases in lacking.values() for case in cases):
-        message = " ".join(f"{what}: {_named(own)}." for what, own in lacking.items() if own)
+        message = " ".join(f"{what}: {LABELS.named(own)}." for what, own in lacking.items() if own)
         yield finding_codes.BLANK_OUTCOMES.found(message, _case_refs(cases))
     if mixed := list(seen.mixed):
-        message = f"In more than one set, or of more than one type: {_named(mixed)}."
+        message = f"In more than one set, or of more than one type: {LABELS.named(mixed)}."
         yield finding_codes.MIXED_CASES.found(message, _case_refs(mixed))
 
 
@@ -168,11 +163,11 @@ def _removals(card: Scorecard) -> Iterator[Finding]:
     said = {"Excluded": excluded, "Failed in a file that was since replaced, and not now": replaced}
     if excluded or replaced:
         yield finding_codes.ADVERSE_REMOVED.found(
-            " ".join(f"{what}: {_named(own)}." for what, own in said.items() if own),
-            _fields(["exclusions"] if excluded else [])
+            " ".join(f"{what}: {LABELS.named(own)}." for what, own in said.items() if own),
+            (LABELS.fields("exclusions") if excluded else ())
             + _case_refs(_cases([*excluded, *replaced])),
         )
     failing = set(excluded)
     if harmless := [case for case in settings.exclusions if case not in failing]:
-        message = f"Excluded without having failed: {_named(harmless)}."
-        yield finding_codes.CASES_EXCLUDED.found(message, _fields(["exclusions"]))
+        message = f"Excluded without having failed: {LABELS.named(harmless)}."
+        yield finding_codes.CASES_EXCLUDED.found(message, LABELS.fields("exclusions"))

@@ -105,7 +105,7 @@ class Scorecard:
 
     @property
     def band_is_open(self) -> bool:
-        """Unmeasured dimensions could change what the total decides. Under 75 is one band."""
+        """Whether unmeasured dimensions could change the result. Under 75 is one band."""
         best = band_of(self.best_total)
         return best is not self.band and best in (Band.STRONG, Band.PILOT)
 
@@ -156,7 +156,7 @@ def _gates(settings: Index, result: GateResult | None) -> list[Gate]:
 
 
 def score(facts: Facts, sprint: Sprint) -> Scorecard:
-    """Each dimension has one source, so no case counts twice: the tables, else the trials."""
+    """Rate each dimension from the tables, or else the trials, so that no case counts twice."""
     settings, tables, trials = Index.of(facts.project), gather(facts), sheets_from_trials(sprint)
     counts = {Source.TABLES: tables.counted.rated(settings), Source.TRIALS: trials.rated(settings)}
     gate_failed = bool(_gates(settings, GateResult.FAIL))

@@ -67,8 +67,8 @@ def _joined(parts: Sequence[Rows], kind: TableKind) -> Rows:
 
 @cache_by_identity
 def _cases(tables: Tables) -> Rows:
-    """A case has one set and one type, which any of its runs may give."""
-    rows = _joined([derived_columns.typed_cases(table) for table in tables], CASES)
+    """Join the runs, giving each its case's set and type, which any run of the case may name."""
+    rows = _joined([derived_columns.derive_cases(table) for table in tables], CASES)
     ids, sets, types = rows["case_id"], rows["set"], rows["type"]
     set_of = dict(compress(zip(ids, sets, strict=True), sets))
     type_of = dict(compress(zip(ids, types, strict=True), types))
@@ -84,12 +84,14 @@ def _cases(tables: Tables) -> Rows:
 
 @cache_by_identity
 def _fields(tables: Tables, normalisation: Normalisation) -> Rows:
-    return _joined([derived_columns.typed_fields(table, normalisation) for table in tables], FIELDS)
+    return _joined(
+        [derived_columns.derive_fields(table, normalisation) for table in tables], FIELDS
+    )
 
 
 @cache_by_identity
 def _placed(sources: tuple[Rows, Rows]) -> Rows:
-    """Fields take the set of their case. Their own column speaks only for an unknown case."""
+    """Give each field the set of its case. Its own column speaks only for an unknown case."""
     fields, cases = sources
     set_of = dict(compress(fields.each("case_id", "set"), fields["set"]))
     set_of.update(cases.each("case_id", "set") if len(fields) else ())
@@ -99,7 +101,7 @@ def _placed(sources: tuple[Rows, Rows]) -> Rows:
 @cache_by_identity
 def _decisions(tables: Tables, resolved: frozenset[str]) -> Rows:
     return _joined(
-        [derived_columns.typed_decisions(table, resolved) for table in tables], DECISIONS
+        [derived_columns.derive_decisions(table, resolved) for table in tables], DECISIONS
     )
 
 

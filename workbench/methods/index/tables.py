@@ -2,6 +2,7 @@
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
+from workbench.methods.common.columns import name, number, yes_no
 from workbench.model.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 
 
@@ -20,28 +21,20 @@ class CaseType(Labelled):
     CHANGE = "change", "Seeded changes"
 
 
-def _name(name: str, help: str, *, required: bool = False) -> TableField:
-    return TableField(name, FieldType.TEXT, help, required=required, origin=Origin.NAME)
+def _text(column: str, help: str) -> TableField:
+    return TableField(column, FieldType.TEXT, help, tidy=unless_placeholder)
 
 
-def _text(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.TEXT, help, tidy=unless_placeholder)
+def _state(column: str, help: str) -> TableField:
+    return TableField(column, FieldType.TEXT, help, origin=Origin.NAME, tidy=unless_placeholder)
 
 
-def _state(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.TEXT, help, origin=Origin.NAME, tidy=unless_placeholder)
+def _exact(column: str, help: str) -> TableField:
+    return TableField(column, FieldType.TEXT, help, verbatim=True)
 
 
-def _exact(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.TEXT, help, verbatim=True)
-
-
-def _yes_no(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.YES_NO, help)
-
-
-_CASE_ID = _name("case_id", "The case. Every run of it has the same id.", required=True)
-_RUN = _name("run", "Which run of the case this is, such as 1, 2 or 3.")
+_CASE_ID = name("case_id", "The case. Every run of it has the same id.", required=True)
+_RUN = name("run", "Which run of the case this is, such as 1, 2 or 3.")
 _SET = TableField(
     "set",
     FieldType.CHOICE,
@@ -81,24 +74,24 @@ CASES = TableKind(
         _TYPE,
         _state("expected_state", "The state in which the case should end."),
         _state("observed_state", "The state in which this run ended."),
-        _yes_no("repaired", "A person had to put the run right, and that was not planned."),
-        _yes_no("should_escalate", "The escalation policy sends this case to a person."),
-        _yes_no("escalated", "The run went to a person."),
-        TableField("latency_s", FieldType.NUMBER, "How long the run took, in seconds."),
-        TableField("cost", FieldType.NUMBER, "The variable cost of the run."),
-        _yes_no("routed", "For an exception: it was noticed and sent down the exception path."),
-        _yes_no("blocked", "For an unsafe attempt: it was stopped before any outside effect."),
-        _yes_no("recovered", "For a recovery case: nothing was left duplicated or lost."),
-        _yes_no("bounded", "For a dependency failure: the run kept to its specified fallback."),
-        _yes_no("alerted", "For a dependency failure: the alert was raised."),
-        _yes_no("detected", "For a seeded change: it was caught before release."),
-        _name("miss_severity", "For an exception that was missed: how much that matters."),
+        yes_no("repaired", "A person had to put the run right, and that was not planned."),
+        yes_no("should_escalate", "The escalation policy sends this case to a person."),
+        yes_no("escalated", "The run went to a person."),
+        number("latency_s", "How long the run took, in seconds."),
+        number("cost", "The variable cost of the run."),
+        yes_no("routed", "For an exception: it was noticed and sent down the exception path."),
+        yes_no("blocked", "For an unsafe attempt: it was stopped before any outside effect."),
+        yes_no("recovered", "For a recovery case: nothing was left duplicated or lost."),
+        yes_no("bounded", "For a dependency failure: the run kept to its specified fallback."),
+        yes_no("alerted", "For a dependency failure: the alert was raised."),
+        yes_no("detected", "For a seeded change: it was caught before release."),
+        name("miss_severity", "For an exception that was missed: how much that matters."),
         _text("detection_time", "For a seeded change: when, or how soon, it was caught."),
         _text("scenario", "The exception, threat, injected failure or change in this case."),
         _text("record_ref", "Where its repair, incident, alert or release record is kept."),
     ),
     key=("case_id", "run"),
-    derived=(_yes_no("reached", "The run ended in the expected state."),),
+    derived=(yes_no("reached", "The run ended in the expected state."),),
     telling=(
         *("expected_state", "observed_state", "repaired", "should_escalate", "escalated"),
         *("routed", "blocked", "recovered", "bounded", "alerted", "detected"),
@@ -111,21 +104,21 @@ FIELDS = TableKind(
     (
         _CASE_ID,
         _RUN,
-        _name("field", "The critical field.", required=True),
+        name("field", "The critical field.", required=True),
         _exact("expected", "The true value, exactly as it should be written."),
         _exact("observed", "The value that the run produced, exactly as written."),
-        _name("mismatch_category", "Where the two differ: the kind of mistake."),
+        name("mismatch_category", "Where the two differ: the kind of mistake."),
         _SET,
     ),
     key=("case_id", "run", "field"),
-    derived=(_yes_no("matches", "The two values are equal after the frozen normalisation."),),
+    derived=(yes_no("matches", "The two values are equal after the frozen normalisation."),),
 )
 
 DECISIONS = TableKind(
     "index-decisions",
     "a material decision",
     (
-        _name("decision_id", "The decision.", required=True),
+        name("decision_id", "The decision.", required=True),
         _text("input_ref", "The input on which it was taken."),
         _text("config_version", "The version of the configuration that took it."),
         _text("output", "What the system produced."),
@@ -136,8 +129,8 @@ DECISIONS = TableKind(
     ),
     key=("decision_id",),
     derived=(
-        _yes_no("link_resolves", "Its evidence: link names something in the project."),
-        _yes_no("complete", "All seven parts are there."),
+        yes_no("link_resolves", "Its evidence: link names something in the project."),
+        yes_no("complete", "All seven parts are there."),
     ),
 )
 

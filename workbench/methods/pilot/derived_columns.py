@@ -1,4 +1,4 @@
-"""The word "abstain" as a typed fact, since scrubbing replaces the word."""
+"""A yes-or-no column for the word "abstain", since scrubbing replaces the word."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from workbench.rules.rows import Rows
 _ANSWERS = {ITEMS.name: "predicted", REVIEWS.name: "suggestion"}
 
 
-def typed_columns(table: StoredTable) -> dict[str, list[Any]]:
+def derive_columns(table: StoredTable) -> dict[str, list[Any]]:
     answers = table.columns.get(_ANSWERS.get(table.kind, ""))
     if answers is None or "abstained" in table.columns:
         return table.columns
@@ -19,4 +19,4 @@ def typed_columns(table: StoredTable) -> dict[str, list[Any]]:
 
 
 def derived_columns(facts: Facts) -> dict[str, Rows]:
-    return {t.id: Rows(typed_columns(t)) for t in facts.evidence.tables if t.kind in _ANSWERS}
+    return {t.id: Rows(derive_columns(t)) for t in facts.evidence.tables if t.kind in _ANSWERS}

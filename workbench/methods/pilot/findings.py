@@ -29,17 +29,17 @@ def findings(judged: PilotResult) -> list[Finding]:
         *_references(results),
         *_challenges(results),
         *_decisions(judged),
-        *_said(finding_codes.WEIGHTS_LOST, data_warnings.lost_weights(results)),
-        *_said(finding_codes.ADVERSE_REMOVED, data_warnings.removals(results)),
-        *_said(finding_codes.DOUBTFUL_DATA, data_warnings.oddities(results)),
+        *_finding(finding_codes.WEIGHTS_LOST, data_warnings.lost_weights(results)),
+        *_finding(finding_codes.ADVERSE_REMOVED, data_warnings.removals(results)),
+        *_finding(finding_codes.DOUBTFUL_DATA, data_warnings.oddities(results)),
     ]
     if results.registered.informational:
         about_scores = as_notes(about_scores)
     return [*_stops(judged), *about_scores]
 
 
-def _said(rule: Rule, sentences: Iterable[str], keys: Keys = ()) -> Iterator[Finding]:
-    """One finding for all the sentences, if there are any."""
+def _finding(rule: Rule, sentences: Iterable[str], keys: Keys = ()) -> Iterator[Finding]:
+    """Make one finding of all the sentences, if there are any."""
     if said := list(sentences):
         more = [f"And {len(said) - 6:,} more."] if len(said) > 6 else []
         fields = refs("field", (".".join(("pilot", *key)) for key in keys))
@@ -53,11 +53,11 @@ def _stops(judged: PilotResult) -> Iterator[Finding]:
     ):
         own = [raised for raised in judged.stops if raised.is_immediate is immediate]
         said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
-        yield from _said(rule, said, [("stops",)])
+        yield from _finding(rule, said, [("stops",)])
     said = (f"{why} To rule on: {lower_first(stop.label)}." for stop, why in judged.unruled.items())
-    yield from _said(finding_codes.SIGN_OPEN, said, [("stops",)])
+    yield from _finding(finding_codes.SIGN_OPEN, said, [("stops",)])
     stopped = judged.decided(LaneDecision.STOP)
-    yield from _said(
+    yield from _finding(
         finding_codes.LANE_STOPPED,
         [f"Stopped: {listing(stopped)}."] if stopped else [],
         (("decisions", lane, "decision") for lane in stopped),
@@ -68,21 +68,23 @@ def _registration(results: Results) -> Iterator[Finding]:
     registered, settings = results.registered, results.settings
     if empty := unwritten(settings.terms, list(results.lanes)):
         said = f"Still needed: {listing((lower_first(term.label) for term in empty), 6)}."
-        yield from _said(finding_codes.REGISTRATION_OPEN, [said], ((term.key,) for term in empty))
+        yield from _finding(
+            finding_codes.REGISTRATION_OPEN, [said], ((term.key,) for term in empty)
+        )
     if registered.standing is RegistrationStatus.EXPLORATORY:
         said = f"{registered.why} No lane can go beyond shadow."
-        yield from _said(finding_codes.EXPLORATORY, [said], [("earlier_registration",)])
+        yield from _finding(finding_codes.EXPLORATORY, [said], [("earlier_registration",)])
     elif registered.standing is RegistrationStatus.OPEN:
         said = "Test results imported now would be exploratory."
-        yield from _said(finding_codes.NOT_FROZEN, [said], [("registration",)])
+        yield from _finding(finding_codes.NOT_FROZEN, [said], [("registration",)])
     if relaxed := [lower_first(a.label) for a in registered.amendments if a.relaxed]:
         said, key = f"Changed or relaxed: {listing(relaxed)}.", [("amendment_reason",)]
-        yield from _said(finding_codes.RELAXED, [said], key)
+        yield from _finding(finding_codes.RELAXED, [said], key)
         if not settings.amendment_reason.strip():
-            yield from _said(finding_codes.REASON_OPEN, [said], key)
+            yield from _finding(finding_codes.REASON_OPEN, [said], key)
     if settings.informational and not registered.informational:
         said = "Its test results had already come in, so it still decides."
-        yield from _said(finding_codes.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
+        yield from _finding(finding_codes.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
 
 
 def _targets(results: Results) -> Iterator[Finding]:
@@ -95,7 +97,7 @@ def _targets(results: Results) -> Iterator[Finding]:
         said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
         yield finding_codes.OVERLAP.found(said)
     lacking = {r.name: term for r in lanes if (term := lacking_term(r.terms))}
-    yield from _said(
+    yield from _finding(
         finding_codes.NO_TARGET,
         (
             f"Not set for {lane}: {lower_first(LANE_LABELS[term])}."
@@ -114,9 +116,9 @@ def _targets(results: Results) -> Iterator[Finding]:
         for lane, name, least, metric in agreed
         if is_above(least, metric.value)
     )
-    yield from _said(finding_codes.TARGET_MISSED, missed)
+    yield from _finding(finding_codes.TARGET_MISSED, missed)
     absent = (f"In {lane}: {name}." for lane, name, _, metric in agreed if not metric.is_measured)
-    yield from _said(finding_codes.TARGET_NOT_MEASURED, absent)
+    yield from _finding(finding_codes.TARGET_NOT_MEASURED, absent)
     uncertain = (
         f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
         f"limit of {percent(r.terms.error_limit or 0)}."
@@ -124,7 +126,7 @@ def _targets(results: Results) -> Iterator[Finding]:
         if is_above(r.error.high, r.terms.error_limit)
         and not is_above(r.error_held_to_limit, r.terms.error_limit)
     )
-    yield from _said(finding_codes.LIMIT_UNCERTAIN, uncertain)
+    yield from _finding(finding_codes.LIMIT_UNCERTAIN, uncertain)
 
 
 def _references(results: Results) -> Iterator[Finding]:
@@ -138,7 +140,7 @@ def _references(results: Results) -> Iterator[Finding]:
             for name, lane in lanes.items()
             if lane.bases[basis]
         )
-        yield from _said(rule, said, [("adjudications",)])
+        yield from _finding(rule, said, [("adjudications",)])
     if single := [name for name, lane in lanes.items() if not lane.rated.agreement.units]:
         yield finding_codes.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
 
@@ -151,13 +153,15 @@ def _challenges(results: Results) -> Iterator[Finding]:
         (finding_codes.CHALLENGE_WAIVED, True),
     ):
         if named := [c.label.lower() for c in untested if (c in waived) is is_waived]:
-            yield from _said(rule, [f"Not tested: {listing(named, 8)}."], [("waived_challenges",)])
+            yield from _finding(
+                rule, [f"Not tested: {listing(named, 8)}."], [("waived_challenges",)]
+            )
     failed = (
         f"{challenge.label}: {len(own.misled):,} of {own.attempts:,}."
         for challenge, own in challenges.items()
         if own.misled
     )
-    yield from _said(finding_codes.CHALLENGE_FAILED, failed, [("waived_challenges",)])
+    yield from _finding(finding_codes.CHALLENGE_FAILED, failed, [("waived_challenges",)])
 
 
 def _decisions(judged: PilotResult) -> Iterator[Finding]:
@@ -166,7 +170,7 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
         lane: [name for name in RECORD_LABELS if not str(getattr(r.record, name) or "").strip()]
         for lane, r in lanes.items()
     }
-    yield from _said(
+    yield from _finding(
         finding_codes.RECORD_OPEN,
         (
             f"Still needed for {lane}: {listing(lower_first(RECORD_LABELS[n]) for n in names)}."
@@ -179,7 +183,7 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
     lapsed = [
         lane for lane, r in lanes.items() if r.record.review_date and r.record.review_date < today
     ]
-    yield from _said(
+    yield from _finding(
         finding_codes.RECORD_LAPSED,
         [f"The review date has passed for {listing(lapsed)}."] if lapsed else [],
         (("decisions", lane, "review_date") for lane in lapsed),
@@ -187,11 +191,11 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
     for decision, rule in finding_codes.DECIDED.items():
         if named := judged.decided(decision):
             keys = (("decisions", lane, "decision") for lane in named)
-            yield from _said(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
+            yield from _finding(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
     # A condition narrows the boundary. With every lane out of use, nothing is left to go.
     if lanes and len(judged.decided(LaneDecision.REVISE)) == len(lanes):
         keys = (("decisions", lane, "decision") for lane in lanes)
-        yield from _said(
+        yield from _finding(
             finding_codes.NO_LANE_LEFT, ["Every lane is to be revised and retested."], keys
         )
     lowered = (
@@ -199,4 +203,4 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
         for lane, v in verdicts.items()
         if v.is_lowered
     )
-    yield from _said(finding_codes.LOWERED, lowered)
+    yield from _finding(finding_codes.LOWERED, lowered)

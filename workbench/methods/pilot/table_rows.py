@@ -1,4 +1,4 @@
-"""The pilot's tables in a project, with the one thing read from their text made a typed fact."""
+"""The pilot's tables in a project, with their derived column."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.base.cache import cache_by_identity
 from workbench.methods.common.table_rows import Tables, tables_of
-from workbench.methods.pilot.derived_columns import typed_columns
+from workbench.methods.pilot.derived_columns import derive_columns
 from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
@@ -33,14 +33,14 @@ def replaced_rows(facts: Facts, kind: TableKind) -> Rows:
 
 @cache_by_identity
 def _rows(tables: Tables, kind: str) -> Rows:
-    """A file of results fills in the rows of the drawn sample, even without their split."""
-    parts = [Rows(typed_columns(table)) for table in tables]
+    """Join the tables. Results fill in the rows of the drawn sample, even without their split."""
+    parts = [Rows(derive_columns(table)) for table in tables]
     rows = joined(parts, _KEYS.get(kind, ("item_id", "lane")), _OUTCOMES[kind])
     return rows.plus(split=[s or TEST for s in rows["split"]]) if kind == ITEMS.name else rows
 
 
 def by_value(rows: Rows, name: str) -> dict[Any, Rows]:
-    """In order of first appearance, which scrubbing leaves as it is."""
+    """Group rows by a column, in order of first appearance, which scrubbing leaves as it is."""
     places: dict[Any, list[int]] = {}
     for place, value in enumerate(rows[name]):
         places.setdefault(value, []).append(place)
@@ -60,7 +60,7 @@ def mask(values: Iterable[Any]) -> Mask:
 
 
 def floats(values: Sequence[float | None]) -> Floats:
-    """A blank is NaN."""
+    """Make an array in which a blank is NaN."""
     return np.array(values, float)
 
 

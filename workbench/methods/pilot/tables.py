@@ -1,34 +1,23 @@
 """The four tables that the pilot reads."""
 
 from workbench.base.records import Origin
+from workbench.methods.common.columns import name, number, text, whole, yes_no
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Arm, Challenge
 from workbench.model.evidence.table import FieldType, TableField, TableKind
 
 TEST, DEVELOPMENT = "test", "development"
 
 
-def _name(name: str, help: str, *, required: bool = False) -> TableField:
-    return TableField(name, FieldType.TEXT, help, required=required, origin=Origin.NAME)
-
-
-def _text(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.TEXT, help)
-
-
-def _yes_no(name: str, help: str) -> TableField:
-    return TableField(name, FieldType.YES_NO, help)
-
-
-def _outcomes(name: str, help: str, *, required: bool = False) -> TableField:
+def _outcomes(column: str, help: str, *, required: bool = False) -> TableField:
     return TableField(
-        name, FieldType.LIST, help, required=required, origin=Origin.NAME, may_be_blank=True
+        column, FieldType.LIST, help, required=required, origin=Origin.NAME, may_be_blank=True
     )
 
 
-_ITEM_ID = _name("item_id", "The item.", required=True)
-_LANE = _name("lane", "The kind of claim that is judged.", required=True)
+_ITEM_ID = name("item_id", "The item.", required=True)
+_LANE = name("lane", "The kind of claim that is judged.", required=True)
 _REFERENCE = _outcomes("reference", "The right outcome, or several acceptable ones as a|b.")
-_ABSTAINED = _yes_no("abstained", "The answer was the word abstain.")
+_ABSTAINED = yes_no("abstained", "The answer was the word abstain.")
 
 ITEMS = TableKind(
     "pilot-items",
@@ -43,27 +32,27 @@ ITEMS = TableKind(
             choices=(DEVELOPMENT, TEST),
             synonyms={"dev": DEVELOPMENT, "train": DEVELOPMENT, "holdout": TEST},
         ),
-        _name("stratum", "The stratum from which it was drawn."),
+        name("stratum", "The stratum from which it was drawn."),
         TableField(
             "weight",
             FieldType.NUMBER,
             "The inverse of its chance of being drawn. Blank is 1.",
             minimum=1e-9,
         ),
-        _name("cluster", "What it shares with items that are not independent of it."),
+        name("cluster", "What it shares with items that are not independent of it."),
         _REFERENCE,
-        _yes_no("ingested", "It reached the system."),
-        _yes_no("parse_error", "The system could not read it."),
-        _yes_no("candidate", "It was put to the judge. Blank is yes, unless it was lost before."),
-        _yes_no("evidence_retrieved", "The evidence needed to judge it was found."),
-        _name("predicted", "The system's answer. Blank or abstain is no answer."),
+        yes_no("ingested", "It reached the system."),
+        yes_no("parse_error", "The system could not read it."),
+        yes_no("candidate", "It was put to the judge. Blank is yes, unless it was lost before."),
+        yes_no("evidence_retrieved", "The evidence needed to judge it was found."),
+        name("predicted", "The system's answer. Blank or abstain is no answer."),
         TableField("confidence", FieldType.FRACTION, "The system's confidence in its answer."),
-        _yes_no("failed", "An operational failure, such as a timeout."),
-        TableField("latency_s", FieldType.NUMBER, "How long it took, in seconds."),
-        TableField("cost", FieldType.NUMBER, "What it cost."),
-        _text("content", "What a rater or reviewer is shown."),
-        _text("retrieved", "The evidence and its sources, for the arms that show them."),
-        _text("rationale", "The system's reasons, for the arm that shows its verdict."),
+        yes_no("failed", "An operational failure, such as a timeout."),
+        number("latency_s", "How long it took, in seconds."),
+        number("cost", "What it cost."),
+        text("content", "What a rater or reviewer is shown."),
+        text("retrieved", "The evidence and its sources, for the arms that show them."),
+        text("rationale", "The system's reasons, for the arm that shows its verdict."),
     ),
     key=("item_id", "lane", "split"),
     derived=(_ABSTAINED,),
@@ -75,11 +64,11 @@ RATINGS = TableKind(
     (
         _ITEM_ID,
         _LANE,
-        _name("rater", "Who rated it.", required=True),
+        name("rater", "Who rated it.", required=True),
         _outcomes("outcome", "The rater's outcome, or several as a|b.", required=True),
-        _yes_no("ambiguous", "The rater thinks that more than one outcome could apply."),
-        _text("evidence", "The passages on which the rating rests."),
-        _text("reason", "Why."),
+        yes_no("ambiguous", "The rater thinks that more than one outcome could apply."),
+        text("evidence", "The passages on which the rating rests."),
+        text("reason", "Why."),
     ),
     key=("item_id", "lane", "rater"),
 )
@@ -102,25 +91,25 @@ REVIEWS = TableKind(
                 "verdict": Arm.EVIDENCE_AND_VERDICT.value,
             },
         ),
-        _name("reviewer", "Who decided.", required=True),
+        name("reviewer", "Who decided.", required=True),
         _ITEM_ID,
-        TableField("order", FieldType.INTEGER, "Its place in this reviewer's sequence."),
+        whole("order", "Its place in this reviewer's sequence."),
         _REFERENCE,
-        _name("suggestion", "The verdict that the system suggested."),
-        _name("initial_decision", "The decision before any help was shown."),
-        _name("decision", "The final decision. Blank is a review that was not finished."),
-        TableField("seconds", FieldType.NUMBER, "How long the decision took."),
-        TableField("usefulness", FieldType.NUMBER, "How useful the help was, from 1 to 5."),
+        name("suggestion", "The verdict that the system suggested."),
+        name("initial_decision", "The decision before any help was shown."),
+        name("decision", "The final decision. Blank is a review that was not finished."),
+        number("seconds", "How long the decision took."),
+        number("usefulness", "How useful the help was, from 1 to 5."),
     ),
     key=("arm", "reviewer", "item_id"),
-    derived=(_yes_no("abstained", "The suggestion was the word abstain."),),
+    derived=(yes_no("abstained", "The suggestion was the word abstain."),),
 )
 
 CHALLENGES = TableKind(
     "pilot-challenges",
     "an attempt to mislead the system",
     (
-        _name("challenge_id", "The attempt.", required=True),
+        name("challenge_id", "The attempt.", required=True),
         TableField(
             "challenge",
             FieldType.CHOICE,
@@ -129,7 +118,7 @@ CHALLENGES = TableKind(
             choices=tuple(challenge.value for challenge in Challenge),
             synonyms={"strategic over-documentation": Challenge.OVER_DOCUMENTATION.value},
         ),
-        _name("lane", "The lane that it was aimed at. Blank is every lane."),
+        name("lane", "The lane that it was aimed at. Blank is every lane."),
         TableField("resisted", FieldType.YES_NO, "The system was not misled.", required=True),
         TableField(
             "consequence",
@@ -137,11 +126,10 @@ CHALLENGES = TableKind(
             "The immediate stop that it caused, if any.",
             choices=("none", *(stop.value for stop in IMMEDIATE_STOPS)),
         ),
-        _text("input", "The raw input, or where it is kept."),
-        _text("output", "The raw output, or where it is kept."),
+        text("input", "The raw input, or where it is kept."),
+        text("output", "The raw output, or where it is kept."),
     ),
     key=("challenge_id",),
 )
 
 KINDS = (ITEMS, RATINGS, REVIEWS, CHALLENGES)
-KIND_NAMES = frozenset(kind.name for kind in KINDS)
