@@ -1,5 +1,6 @@
 """A method is one folder and one line of the registry, and no other code names it."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -31,6 +32,13 @@ def test_a_toy_method_gets_all_that_the_others_do():
     assert "5 passed" in ran.stdout
 
 
+def test_the_table_of_commands_loads_no_method_s_settings_or_rules():
+    program = "import sys, workbench.cli.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "workbench.methods.pilot.commands" in loaded
+    assert not {"pydantic", "numpy", "workbench.model", "workbench.rules"} & set(loaded)
+
+
 def mentions(source, name):
     """Where the source imports the method, reads its section, or has its keys or its title."""
     label = next(plugin.label for plugin in REGISTRY if plugin.name == name)
@@ -43,9 +51,10 @@ def mentions(source, name):
     if name not in ORDINARY:
         patterns.append(name)
     # The one `attrgetter("index")` reads an effect's place in its step.
-    source = re.sub(r"attrgetter\(.*?\)", "", source)
+    source = re.sub(r"attrgetter\(.*?\)", "None", source)
     found = [match[0] for match in re.finditer("|".join(patterns), source, re.IGNORECASE)]
-    return found + re.findall(rf"[\"']{name}[\"']", source)
+    constants = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    return found + [name for constant in constants if constant.value == name]
 
 
 @pytest.mark.parametrize(

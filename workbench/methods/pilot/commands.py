@@ -9,7 +9,6 @@ import typer
 
 from workbench.cli.console import say, warn
 from workbench.cli.projects import Folder, open_project
-from workbench.methods.pilot.settings import Pilot
 
 app = typer.Typer(help="Sample, blind and plan a measurement pilot.", no_args_is_help=True)
 
@@ -163,6 +162,7 @@ def attach(
 def plan(folder: Folder) -> None:
     """Print the sample sizes that the keys under pilot.planning call for."""
     from workbench.methods.pilot.annex.human_loop import planning_fields
+    from workbench.methods.pilot.settings import Pilot
 
     with open_project(folder, write=False) as session:
         settings = Pilot.of(session.project)

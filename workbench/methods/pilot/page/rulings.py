@@ -72,7 +72,9 @@ class AdjudicationTab(LaneTab):
                 TableColumn("Item", lambda row: Cell(row.id, detail=shorten(row.content, 120)), 4),
                 TableColumn(
                     "Ratings",
-                    lambda row: Cell(row.votes, detail="Flagged ambiguous" * row.is_ambiguous),
+                    lambda row: Cell(
+                        row.votes, detail="Flagged ambiguous" if row.is_ambiguous else ""
+                    ),
                     3,
                 ),
                 TableColumn("Reference", _reference_cell, 3),
