@@ -29,7 +29,7 @@ def rows(halted):
 
 @pytest.fixture
 def table(qtbot, monkeypatch):
-    monkeypatch.setattr(row_table, "_ARRANGED_AT_ONCE", 100)
+    monkeypatch.setattr(row_table, "_READ_AT_ONCE", 100)
     columns = [TableColumn("Run", lambda row: row[0]), TableColumn("Outcome", lambda row: row[1])]
     made = RowTable(Context(Preferences()), "Runs", columns, lambda row: row[0])
     qtbot.addWidget(made)
@@ -57,6 +57,14 @@ def test_rows_are_current_while_they_are_filtered_again(table, qtbot):
     assert table.model.shown[0] == ("run 3", "verified")
     table.copy(whole=True)
     assert QApplication.clipboard().text() == "Run\tOutcome\nrun 2\thalt\n"
+
+
+def test_many_rows_are_copied_whole(table, qtbot):
+    table.copy(whole=True)
+    qtbot.waitUntil(lambda: not table.is_busy, timeout=PATIENCE_MS)
+    assert QApplication.clipboard().text().splitlines()[1:] == [
+        "\t".join(row) for row in table.model.every
+    ]
 
 
 def test_only_the_rows_in_view_are_read_and_a_sort_key_reads_none(qtbot):

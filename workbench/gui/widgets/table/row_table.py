@@ -37,7 +37,7 @@ from workbench.gui.widgets.table.view import RowsView
 from workbench.model.keys import Key, slot_at
 
 _FEW_ROWS = 20
-_ARRANGED_AT_ONCE = 1000
+_READ_AT_ONCE = 1000
 
 
 class RowTable(Holder, Generic[R]):
@@ -68,6 +68,8 @@ class RowTable(Holder, Generic[R]):
         self.model.editable = not context.read_only
         self._arranging = DebouncedTask(self)
         self._arranging.succeeded.connect(self._show)
+        self._copying = DebouncedTask(self)
+        self._copying.succeeded.connect(self._copy_ready)
         self._delegate = CellDelegate(context, self.model, self._commit)
         self._delegate.closeEditor.connect(self._editor_closed)
         self.view = self._make_view(row_height)
@@ -159,12 +161,12 @@ class RowTable(Holder, Generic[R]):
 
     @property
     def is_busy(self) -> bool:
-        """Many rows are filtered and sorted in the background."""
-        return self._arranging.is_busy
+        """Many rows are filtered, sorted and copied in the background."""
+        return self._arranging.is_busy or self._copying.is_busy
 
     def _rearrange(self, *, at_once: bool = False) -> None:
         model = self.model
-        if at_once or len(model.every) <= _ARRANGED_AT_ONCE or not model.reads_every_row:
+        if at_once or len(model.every) <= _READ_AT_ONCE or not model.reads_every_row:
             self._arranging.stop()
             self._show(model.arranging()(Progress()))
         else:
@@ -326,12 +328,26 @@ class RowTable(Holder, Generic[R]):
         follow(self, edit, None, refused)
 
     def copy(self, whole: bool = False) -> None:
-        if self.is_busy:
+        if self._arranging.is_busy:
             self._rearrange(at_once=True)
         columns = [col for col in self.model.columns if not col.picture]
         titles = [[col.title for col in columns]] if whole else []
         items = self.model.shown if whole else self.selected()
-        copy_rows(titles + [[_copied(col, item) for col in columns] for item in items])
+
+        def read(progress: Progress) -> list[list[str]]:
+            tracked = progress.track("Copying", items)
+            return titles + [[_copied(col, item) for col in columns] for item in tracked]
+
+        if len(items) <= _READ_AT_ONCE:
+            self._copying.stop()
+            self._copy_ready(read(Progress()))
+        else:
+            self._copying.start(read)
+            self._count.show_text("Copying…")
+
+    def _copy_ready(self, rows: list[list[str]]) -> None:
+        copy_rows(rows)
+        self._count.show_text(self._how_many())
 
     def pasted(self, *, blanks: bool = False) -> list[list[str]]:
         try:
