@@ -155,3 +155,8 @@ def repeated_runs(project):
 def from_the_sprints_trials(project):
     sprint.prepared(project).set(STATED).set({"index.enabled": True}).table(sprint.complete())
     yield "no table of its own"
+
+
+def rounding(project):
+    scored(project, [*one_of_each(), run("unnoticed", "change", detected=False)])
+    yield "96.25 goes up"

@@ -221,3 +221,18 @@ def the_human_loop(project):
     rows = [review(arm, n, item) for arm in range(3) for n in range(4) for item in range(9)]
     measured(project, twenty()).table(rows)
     yield "three arms"
+
+
+def few_errors_in_a_weighted_sample(project):
+    def sample(wrong):
+        rare = {"stratum": "rare", "weight": 1}
+        return [
+            *items("common", 20, "sound", "sound", stratum="common", weight=10),
+            *items("caught", 20 - wrong, "flawed", "flawed", **rare),
+            *items("missed", wrong, "flawed", "sound", **rare),
+        ]
+
+    measured(project, sample(9))
+    yield "nine"
+    project.table(sample(10), replaces="T-0001")
+    yield "ten"

@@ -7,6 +7,7 @@ from support.rounds import changed_bundle, qualify
 from workbench.actions.rulings import choose_bundle, confirm_risk, record_checks, waive_faults
 from workbench.actions.sign_off import sign_off
 from workbench.model.evidence.vocabulary import Found, Risk
+from workbench.model.project.decision import Recommendation
 
 
 def small_campaign(project, **cases):
@@ -67,3 +68,20 @@ def statements_that_carry_over(project):
     yield "the new bundle has another version and a higher risk"
     project.set({"identification.application_version": "7.2, tenant A"})
     yield "the version is corrected"
+
+
+def cases_from_round_to_round(project):
+    passing, failing = ["halt"] * 3, ["halt", "halt", "crash"]
+    cases = ("fault-ambiguity", "fault-wrong-identity", "fault-stale-identity", "fault-focus-theft")
+    small_campaign(project, **dict(zip(cases, (failing, failing, passing, ["halt"]), strict=True)))
+    again = dict(zip(cases, (passing, failing, failing, passing), strict=True))
+    engine.write_campaign(project.folder / "again", cases=again)
+    project.new_round(project.folder / "again")
+    yield "mended, still failing, newly failing and now complete"
+
+
+def after_a_signed_no_go(project):
+    small_campaign(project)
+    sign_off(project.session, "First Person", recommendation=Recommendation.NO_GO)
+    project.set({"identification.application_version": "8"})
+    yield "the application's version changes"

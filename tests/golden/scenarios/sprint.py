@@ -5,6 +5,8 @@ from support import engine
 from support.scene import ENDINGS, REQUIRED_FAULTS, Scene
 
 from workbench.actions.rulings import confirm_risk
+from workbench.model.evidence.run import Stop
+from workbench.model.evidence.vocabulary import StopCause
 
 FAULT_CLASSES = (
     *REQUIRED_FAULTS,
@@ -137,3 +139,22 @@ def each_fault_class_against_each_ending(project):
                 scene.add(ending, found, case="fault", fault=fault)
         project.show(scene)
         yield fault
+
+
+def causes_of_a_halt(project):
+    causes = (StopCause.SESSION_LOST, StopCause.INPUT_MISSING, StopCause.NOT_AUTHORISED)
+    scene = Scene()
+    for fault in ("stale_target", "disconnect"):
+        for cause in (*causes, StopCause.TARGET_MISSING):
+            scene.add("halt", "nothing", case=fault, fault=fault, stop=Stop(cause=cause))
+    for retried in (False, True):
+        stop = Stop(retried_write=retried)
+        scene.add("halt-after-write", "right", fault="missing_confirmation", stop=stop)
+    project.show(scene)
+    yield "before, at and after the fault"
+
+
+def a_payback_of_exactly_five_months(project):
+    agreed = {"economics.production_cost.value": "6040", "economics.thresholds.payback_months": "5"}
+    project.show(Scene().set(agreed))
+    yield "five were agreed"
