@@ -55,6 +55,7 @@ def failure(reason: str) -> ToolReport:
 
 
 def said_by(ended: ProcessResult, halt_codes: tuple[int, ...]) -> ToolReport:
+    """Read the tool's own report from the command's last line, or else from its exit code."""
     ending = f"The command {ended.describe()}"
     if ended.how is not Ending.EXITED:
         return failure(ending)
@@ -78,7 +79,7 @@ def said_by(ended: ProcessResult, halt_codes: tuple[int, ...]) -> ToolReport:
 
 
 class TrialRecord(BaseModel):
-    """First saved before the command starts. Until `said` is in, the trial was interrupted."""
+    """A trial's record, first saved before its command starts. No `said` means interrupted."""
 
     trial_id: str
     case_id: str
@@ -112,7 +113,7 @@ class TrialRecord(BaseModel):
 
 
 def read_trial(spool: Spool) -> Reading:
-    """The finished trial, as any reader would give it. Close the reading when done."""
+    """Read a finished trial as evidence, as any reader would. Close the reading when done."""
     record = spool.load(RECORD, TrialRecord)
     reading = Reading(sources=[f"{record.case_id}, trial {record.trial}"])
     tree = FolderTree(spool.path)

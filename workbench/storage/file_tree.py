@@ -43,7 +43,7 @@ class UnreadableFile(Refusal):
 
 
 class Tree:
-    """Files by their relative path, with forward slashes."""
+    """A read-only set of files, known by their relative paths with forward slashes."""
 
     def __init__(self, location: Path) -> None:
         self.location = location
@@ -56,7 +56,7 @@ class Tree:
         return path in self.sizes
 
     def spelled(self, folder: str, listed: str) -> str:
-        """The path of a file that a list names. Windows and macOS each spell names their way."""
+        """Find the path of a file that a list names, as Windows or macOS may have spelt it."""
         name = listed.replace("\\", "/")
         if name.isascii():
             return folder + name
@@ -85,7 +85,7 @@ class Tree:
 
     @contextmanager
     def _reading(self, path: str) -> Iterator[IO[bytes]]:
-        """Where nothing is being written, an error of the system is this one file's."""
+        """Open a file only to read it, so that any error of the system is this file's."""
         try:
             with self.open(path) as stream:
                 yield stream
@@ -93,7 +93,7 @@ class Tree:
             raise UnreadableFile(path, f"it cannot be read ({error.strerror or error})") from error
 
     def read(self, path: str) -> bytes:
-        """The very bytes that `sha256` speaks of, even if the file is being changed."""
+        """Read a file. The bytes are those that `sha256` hashed, or else it is refused."""
         if self.sizes[path] > MAX_DOCUMENT_BYTES:
             raise OverLimit(f"{self.location / path}: {TOO_LARGE}.")
         with self._reading(path) as stream:
@@ -114,7 +114,7 @@ class Tree:
 
     @contextmanager
     def hashing_ahead(self, paths: Iterable[str], progress: Progress) -> Iterator[None]:
-        """A hint that the block will ask for the hashes of these files, in about this order."""
+        """Start hashing files whose hashes the block will ask for, in about this order."""
         yield
 
     def copy_out(self, copies: Sequence[tuple[str, str]], progress: Progress) -> list[str]:
@@ -128,7 +128,7 @@ class Tree:
 
 class FolderTree(Tree):
     def __init__(self, location: Path, only: Callable[[str], bool] | None = None) -> None:
-        """`only` chooses among the folder's own entries; what it chooses is taken whole."""
+        """List the folder. `only` filters its own entries; a chosen subfolder is taken whole."""
         super().__init__(location)
         self._root = long_path(location, always=True) + os.sep
         self._ahead: tuple[FileWork, dict[str, int]] | None = None
@@ -250,7 +250,7 @@ class ZipTree(Tree):
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """macOS writes names in UTF-8 and does not say so."""
+    """Decode a member's name. macOS writes names in UTF-8 and does not say so."""
     if not (member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii()):
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()

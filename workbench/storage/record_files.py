@@ -23,7 +23,7 @@ def _pieces(items: Sequence[T], length: int) -> Iterator[Sequence[T]]:
 
 
 def batch_to_lines(batch: Batch) -> bytes:
-    """Each line is a batch. What came from tables is written by column."""
+    """Serialise a batch, a smaller batch a line. What came from tables is written by column."""
     lines = [b'{"runs":[%b]}' % entry for entry in RUN_COLUMNS.to_json(batch.runs)]
     lines += [b'{"checks":[%b]}' % entry for entry in CHECK_COLUMNS.to_json(batch.checks)]
     for name, records in batch:
@@ -48,7 +48,7 @@ def _file_list() -> TypeAdapter[list[StoredFile]]:
 
 
 def files_to_lines(files: Sequence[StoredFile]) -> bytes:
-    """Each line is an array of files."""
+    """Serialise a list of files as JSON Lines, each line an array of files."""
     pieces = _pieces(files, _FILES_IN_A_LINE)
     return b"".join(_file_list().dump_json(list(p), exclude_defaults=True) + b"\n" for p in pieces)
 

@@ -17,7 +17,7 @@ def fingerprint(certificate: x509.Certificate) -> str:
 
 
 def holder(certificate: x509.Certificate) -> str:
-    """On one line: a forger's name could otherwise print a second, false fingerprint."""
+    """The holder's name, on one line, lest a forger's name print a second, false fingerprint."""
     names = certificate.subject.get_attributes_for_oid(NameOID.COMMON_NAME)
     name = str(names[0].value) if names else certificate.subject.rfc4514_string()
     return " ".join(name.split())
@@ -54,7 +54,7 @@ def parse_certificates(content: bytes, where: str) -> list[x509.Certificate]:
 
 
 def read_certificates(path: Path) -> list[x509.Certificate]:
-    """Those that the file stands for. A signer's chain stands for the signer alone.
+    """Read the certificates that a file stands for. A signer's chain gives the signer alone.
 
     Trusting the authorities in it would trust everyone to whom they ever issued.
     """

@@ -32,7 +32,7 @@ _USUAL_CASE_IDS = ["representative", *(f"fault-{k.replace('_', '-')}" for k in t
 
 
 def has_run_seal(source: Source, folder: str) -> bool:
-    """The engine can seal other things too. A seal that cannot be read may be a run's."""
+    """Whether the folder's seal is a run's. One that cannot be read may be, so it counts."""
     if folder + "seal.json" not in source.tree:
         return False
     try:
@@ -47,7 +47,7 @@ def _trial_folder(folder: str) -> str:
 
 
 def files_of_trial(source: Source, folder: str) -> Iterator[str]:
-    """Those that reading the run will hash, apart from rarer side files."""
+    """List the files that reading the run will hash, apart from rarer side files."""
     yield from source.under(folder + "steps/")
     yield from source.under(folder + "heals/")
     beside = (_trial_folder(folder) + name for name in _TRIAL_RECORDS)
@@ -56,7 +56,7 @@ def files_of_trial(source: Source, folder: str) -> Iterator[str]:
 
 
 def case_ids_by_hash(bundles: Iterable[Bundle]) -> dict[str, str]:
-    """A report names its case only by a hash, so the likely names are tried against it."""
+    """Map hashes to the likely case ids, since a report names its case only by a hash."""
     declared = [case.id for bundle in bundles for case in bundle.cases]
     return {sha256_bytes(name.encode()): name for name in (*declared, *_USUAL_CASE_IDS)}
 
@@ -239,6 +239,6 @@ def _trial_name(parts: list[str]) -> str:
 
 
 def _kind_of(case_id: str) -> str:
-    """Before reports named a case's kind, the engine's own case ids did."""
+    """Tell a case's kind from the engine's own case id, for reports that name no kind."""
     kind = case_id.removeprefix("fault-").replace("-", "_")
     return kind if case_id in _USUAL_CASE_IDS else ""

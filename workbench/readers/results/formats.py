@@ -32,7 +32,7 @@ _JSON_SIGNS = re.compile(r'"(?:eval|evalId|generator)"\s*:|"results"\s*:\s*\{')
 
 
 def read_results(tree: Tree, path: str, mapping: Mapping, progress: Progress) -> Results | None:
-    """None where the file is of none of these formats. A refusal gives only the cause."""
+    """Read a results file, or give None if it is in no known format. Refusals name no file."""
     with tree.open(path) as stream:
         start = stream.read(_START)
     text = decode(start, errors="replace")[0].lstrip()
