@@ -134,7 +134,9 @@ def test_withdrawal_is_on_record(signed):
 
 def test_acceptance_is_of_a_final_report_and_outlasts_undo(signed):
     for name, draft in (("draft", True), ("final", False)):
-        signed.record([(Event.EXPORT, {"report_sha256": name, "draft": draft})])
+        texts = dict.fromkeys(("by", "name", "manifest_sha256", "assessed", "signer"), "")
+        detail = texts | {"report_sha256": name, "draft": draft, "raw": False}
+        signed.record([(Event.EXPORT, detail | {"recommendation": None})])
     with pytest.raises(Refusal, match="signed-off report"):
         record_acceptance(signed, "Customer", "Director", date(2026, 2, 1), "draft")
     record_acceptance(signed, "Customer", "Director", date(2026, 2, 1), "final")

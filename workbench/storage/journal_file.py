@@ -10,6 +10,7 @@ from workbench.base.errors import Refusal
 from workbench.base.files import sync_file, write_atomically
 from workbench.base.limits import read_document
 from workbench.model.journal import Entry, Event, from_lines, next_entry, to_lines
+from workbench.model.journal_details import DETAILS
 
 
 class Journal:
@@ -45,6 +46,7 @@ class Journal:
         entries = list(self.entries)
         for event, detail in events:
             entries.append(next_entry(entries, event, detail))
+            DETAILS[event].model_validate(entries[-1].detail)
         return entries[len(self.entries) :]
 
     @contextmanager

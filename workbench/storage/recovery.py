@@ -15,7 +15,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json, readable
 from workbench.base.limits import naming, read_document
-from workbench.base.records import describe_invalid
+from workbench.base.records import Record, describe_invalid
 from workbench.model.migrations import NewerFormat, refuse_if_newer
 from workbench.model.project.project import Project
 
@@ -23,6 +23,15 @@ PROJECT_FILE = "project.json"
 NEXT = "project.next.json"
 LAST_GOOD = "project.last-good.json"
 NAMES = (PROJECT_FILE, NEXT, LAST_GOOD)
+
+
+class SaveStamp(Record):
+    """What `project.json` holds beside the project."""
+
+    journal_head: str = ""
+    """The hash of the last journal entry that this relies on. A closed project has none."""
+    revision: int = 0
+    """Counts the saves."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +45,8 @@ class SavedCopy:
 
     @classmethod
     def of(cls, project: Project, head: str, revision: int) -> "SavedCopy":
-        content = readable(
-            project.dump_non_defaults() | {"journal_head": head, "revision": revision}
-        )
+        stamp = SaveStamp(journal_head=head, revision=revision)
+        content = readable(project.dump_non_defaults() | stamp.model_dump())
         return cls(project, head, revision, content)
 
 
@@ -63,11 +71,9 @@ def read_copy(path: Path) -> SavedCopy:
     if not isinstance(version, int):
         raise Refusal(f"{path}: it has no format_version, so it is not a workbench project.")
     refuse_if_newer(version, path)
-    head, revision = str(data.pop("journal_head", "")), data.pop("revision", 0)
-    if not isinstance(revision, int):
-        raise Refusal(f"{path}: its revision is not a whole number.")
     try:
-        return SavedCopy(Project.model_validate(data), head, revision, content)
+        stamp = SaveStamp(**{key: data.pop(key) for key in SaveStamp.model_fields if key in data})
+        return SavedCopy(Project.model_validate(data), stamp.journal_head, stamp.revision, content)
     except ValidationError as error:
         raise Refusal(f"{path}: {describe_invalid(error)}.") from error
 

@@ -6,11 +6,11 @@ import sys
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Union
+from typing import Literal, Union
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
 from support.formats import stored
@@ -21,20 +21,40 @@ from workbench.base.records import Record
 from workbench.decision.comparison_json import DiffJson
 from workbench.decision.summary import AssessmentJson
 from workbench.model.evidence.batch import Batch, StoredFile
+from workbench.model.evidence.table import Value
 from workbench.model.facts import Facts
+from workbench.model.journal import Entry, Event
+from workbench.model.journal_details import DETAILS
+from workbench.model.project.project import Project
 from workbench.pack.format import PackInfo
 from workbench.pack.verification import VerificationJson
 from workbench.readers.tables.mapping import Mapping
+from workbench.storage.recovery import SaveStamp
 from workbench.vault.signer import IdentityJson
 
 PUBLISHED = Path(__file__).resolve().parents[3] / "docs" / "schemas"
 
+_ENTRIES = tuple(
+    create_model(
+        f"{event.name.title().replace('_', '')}Entry",
+        __base__=Entry,
+        event=Literal[event.value],
+        detail=(DETAILS[event] | None, None),
+    )
+    for event in Event
+)
+
+
+class ProjectFile(SaveStamp, Project):
+    """What people stated about one qualification."""
+
+
 OF_A_PROJECT = {
-    "project": ("project.json", stored.ProjectFile),
-    "journal-entry": ("A line of journal.jsonl", Union[stored.ENTRIES]),  # noqa: UP007
+    "project": ("project.json", ProjectFile),
+    "journal-entry": ("A line of journal.jsonl", Union[_ENTRIES]),  # noqa: UP007
     "records": ("A line of the records of one import", Batch),
     "files": ("A line of the file list of one import", list[StoredFile]),
-    "rows": ("The rows of a table of steps, trials or checks, by column", stored.Rows),
+    "rows": ("The rows of a table of steps, trials or checks, by column", dict[str, list[Value]]),
     "facts": ("facts.json, of a pack or a closed project", Facts),
     "deletion": ("deletion.json", stored.Deletion),
 }
