@@ -20,7 +20,8 @@ USAGE = """\
 Usage: python3 packaging/bootstrap.py COMMAND
 
   demo [ARGS]  Install what is missing, then run `workbench demo ARGS`
-  test [ARGS]  Install the test tools too, then run the checks and `pytest ARGS`
+  test [ARGS]  Install the test tools too, then run the checks and `pytest ARGS`.
+               With --quick: rules, readers, scrubbing and storage, and no mypy
   install      Install what is missing and say how to start the workbench
   wheel        Build the wheel into dist/, then try it and an install from git
   app          Build the application that needs no Python into dist/, and try it
@@ -29,7 +30,7 @@ Usage: python3 packaging/bootstrap.py COMMAND
 
 RELEASE_PURPOSES = ("setup", "report", "window", "display", "release")
 
-STATIC_CHECKS = (
+STATIC_CHECKS: tuple[tuple[str, ...], ...] = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
     ("mypy",),
@@ -113,7 +114,12 @@ def _install_for_tests(environment: Environment, purposes: set[str], optional: s
 
 def _check(environment: Environment, arguments: list[str]) -> int:
     """The static checks run beside pytest. Its output is held back, so that its summary is last."""
-    pytest = ["pytest", "-n", "2", "--dist", "worksteal", *arguments]
+    pytest = ["pytest", "-n", "2", "--dist", "worksteal"]
+    checks = list(STATIC_CHECKS)
+    if "--quick" in arguments:
+        pytest += ["-m", "quick"]
+        checks.remove(("mypy",))  # Without its cache, it would take longer than these tests.
+    pytest += [argument for argument in arguments if argument != "--quick"]
     with subprocess.Popen(
         [environment.program("pytest"), *pytest[1:]],
         cwd=environment.root,
@@ -122,7 +128,7 @@ def _check(environment: Environment, arguments: list[str]) -> int:
         stderr=subprocess.STDOUT,
         bufsize=0,
     ) as tests:
-        failed = [check for check in STATIC_CHECKS if not _passes(environment, *check)]
+        failed = [check for check in checks if not _passes(environment, *check)]
         for check in failed:
             print(f"FAILED: {shlex.join(check)}")
         print(f"\n$ {shlex.join(pytest)}", flush=True)

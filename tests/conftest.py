@@ -1,13 +1,43 @@
-"""Fixtures for every test: a private home, no real keyring, and the optional outside evidence."""
+"""Fixtures for every test: a private home, no real keyring, samples, and the outside evidence."""
 
+import gc
 import os
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
+from support import tiers
+from support.disk import copy_of
+from support.pdf import rendering
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 _SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.hookimpl(tryfirst=True)  # Before -m chooses by the markers.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        name = item.nodeid.removeprefix("tests/")
+        if name.startswith(tiers.PDF):
+            item.add_marker("pdf")
+        is_slow = name.startswith(tiers.SLOW) or "qtbot" in item.fixturenames
+        if name.startswith(tiers.QUICK) and not is_slow and not item.get_closest_marker("pdf"):
+            item.add_marker("quick")
+    # Side by side, these go to one worker, which lays out their shared specimens once.
+    of_the_pdf = {item.path for item in items if item.get_closest_marker("pdf")}
+    items.sort(key=lambda item: item.path not in of_the_pdf)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Each full collection would otherwise go through every imported library.
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """Unlike a fixture, this also covers the setting up of wider fixtures."""
+    with rendering(real=item.get_closest_marker("pdf") is not None):
+        return (yield)
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +54,24 @@ def shared():
     if not _SHARED.is_dir():
         pytest.skip("the outside evidence is not beside this checkout")
     return _SHARED
+
+
+@pytest.fixture(scope="session")
+def copy_sample(tmp_path_factory):
+    """Copies a sample project to a path. Each is built once a run, whichever worker asks first."""
+    from workbench.samples.build import create_sample
+
+    base = tmp_path_factory.getbasetemp()
+    built = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built-samples"
+    built.mkdir(exist_ok=True)
+
+    def copy(name, target):
+        with FileLock(built / f"{name}.lock"):
+            if not (built / name).exists():
+                create_sample(name, built / name)
+        return copy_of(built / name, target)
+
+    return copy
 
 
 @pytest.fixture

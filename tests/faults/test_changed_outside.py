@@ -16,7 +16,6 @@ from workbench.actions.sign_off import sign_off, withdraw_sign_off
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.model.keys import Remove
-from workbench.samples.build import create_sample
 
 CUSTOMER, SUMMARY, RATE = (
     "identification.customer",
@@ -165,8 +164,8 @@ def test_older_copies_do_not_loosen_the_plan_again(go, project, workbench):
 
 
 @pytest.mark.parametrize("sample", ["claims-citrix", "support-assistant"])
-def test_all_that_the_journal_records_comes_back(sample, tmp_path):
-    create_sample(sample, project := tmp_path / "project", Progress())
+def test_all_that_the_journal_records_comes_back(sample, tmp_path, copy_sample):
+    project = copy_sample(sample, tmp_path / "project")
     with Session.open(project) as session:
         whole = session.project
         ruled = [(s, key) for s in ("steps", "runs", "waivers") for key in getattr(whole, s)]

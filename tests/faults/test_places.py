@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLineEdit
 from support import engine
 from support.disk import copy_of, files_in, fingerprint, zip_of
 from support.faults.stories import state_of
-from support.first_page import first_page_only
 
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -37,7 +36,6 @@ with Session.open(Path(sys.argv[1])) as session:
 """
 
 
-@first_page_only()
 def test_a_read_only_project_can_be_read_and_exported_and_says_why(go, disk, workbench, user):
     project = copy_of(go.project, disk.path / "project")
     with disk.read_only():

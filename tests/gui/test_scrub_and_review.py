@@ -12,7 +12,6 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from support import engine, status
-from support.first_page import first_page_only
 from support.window import LEFT
 
 from workbench.actions.exporting import export_jobs
@@ -219,7 +218,6 @@ def test_close_out_needs_its_word_and_leaves_a_read_only_project(user, exported,
     assert user.assessment.recommendation == "go"
 
 
-@first_page_only()
 def test_the_checklist_leads_to_names_that_would_print_as_placeholders(complete):
     complete.step("Report")
     complete.wait_for(lambda: not complete.page.preview.is_busy)

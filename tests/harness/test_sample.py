@@ -9,7 +9,6 @@ from workbench.document.text import all_text
 from workbench.methods.registry import METHODS
 from workbench.model.facts import Facts
 from workbench.pack.reproduce import differences
-from workbench.samples.build import create_sample
 
 QUESTIONS_AND_ANSWERS = {
     "harness-decisions": ("input", "output", "decision", "expected", "justification", "claims"),
@@ -17,9 +16,9 @@ QUESTIONS_AND_ANSWERS = {
 }
 
 
-def test_its_pack_shows_every_method_and_reproduces_without_the_text(tmp_path):
+def test_its_pack_shows_every_method_and_reproduces_without_the_text(tmp_path, copy_sample):
     project = tmp_path / "sample"
-    create_sample("support-assistant", project)
+    copy_sample("support-assistant", project)
     with Session.open(project, write=False) as session:
         raw, packed = session.assessment, draft(session)
         texts = {

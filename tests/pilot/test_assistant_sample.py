@@ -11,15 +11,14 @@ from workbench.methods.pilot.human_loop import CONTRASTS
 from workbench.methods.pilot.settings import Challenge
 from workbench.model.facts import Facts
 from workbench.pack.reproduce import differences
-from workbench.samples.build import create_sample
 from workbench.scrub.facts import rebuild, text_rules
 from workbench.scrub.scan_targets import make_scan_targets
 
 
 @pytest.fixture(scope="module")
-def sample(tmp_path_factory):
+def sample(tmp_path_factory, copy_sample):
     path = tmp_path_factory.mktemp("sample") / "support-assistant"
-    create_sample("support-assistant", path)
+    copy_sample("support-assistant", path)
     with Session.open(path, write=False) as session:
         yield session
 

@@ -11,6 +11,7 @@ import pytest
 from support.disk import copy_of, edit_json, fingerprint
 from support.ledger_app import LOSSY, MENDED, plan_ledger, write_build
 from support.packs import pages_of
+from support.pdf import rendering
 from support.rounds import statuses
 
 from workbench.actions.session import Session
@@ -48,7 +49,8 @@ def story(tmp_path_factory):
         first_round = [fingerprint(root / name) for name in ("one", "pack-one")]
         workbench("new-round", "one", "same", "ledger/post-invoice.json", "--as", "bundle")
         workbench("new-round", "one", "two", write_build(root / "ledger", MENDED), "--as", "bundle")
-        finish("two", "pack-two")
+        with rendering(real=True):
+            finish("two", "pack-two")
     return Story(root, first_round)
 
 

@@ -16,7 +16,6 @@ from workbench.rules.sprint.economics import inputs_of
 from workbench.rules.sprint.identification import REMOTE_ONLY
 from workbench.rules.trials.fault_matrix import FaultStatus
 from workbench.rules.trials.trial import Outcome, RunStatus
-from workbench.samples.build import create_sample
 
 RECOMMENDED = {
     "invoice-posting": "go",
@@ -27,12 +26,12 @@ each_sample = pytest.mark.parametrize("name", RECOMMENDED)
 
 
 @pytest.fixture(scope="module")
-def sample(tmp_path_factory):
+def sample(tmp_path_factory, copy_sample):
     root = tmp_path_factory.mktemp("samples")
 
     def opened(name):
         if not (root / name).exists():
-            create_sample(name, root / name)
+            copy_sample(name, root / name)
         return Session.open(root / name, write=False)
 
     return opened

@@ -18,7 +18,6 @@ from workbench.base.progress import Progress
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.journal import from_lines
 from workbench.model.project.decision import Recommendation
-from workbench.samples.build import create_sample
 from workbench.samples.catalog import samples
 from workbench.scrub.text import approval_key
 
@@ -235,8 +234,8 @@ def test_an_approval_is_the_plain_hash_of_its_text(clinic):
 
 
 @pytest.mark.parametrize("name", [sample.name for sample in samples()])
-def test_each_sample_exports_with_nothing_masked(name, tmp_path):
-    create_sample(name, tmp_path / name)
+def test_each_sample_exports_with_nothing_masked(name, tmp_path, copy_sample):
+    copy_sample(name, tmp_path / name)
     with Session.open(tmp_path / name) as session:
         packed = draft(session)
         assert packed.contents.warnings == [] and not packed.assessment.is_draft

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from setup_commands import main
+from support import tiers
 
 PIP = "python -m pip install --quiet -c packaging/constraints.txt"
 PYTEST = "pytest -n 2 --dist worksteal"
@@ -61,6 +62,18 @@ def test_every_check_runs_once_all_is_installed(machine, root, programs, monkeyp
     assert main(root, ["test", "-k", "pack"]) == 0
     assert machine.calls()[-6] == f"{PIP} --no-compile -e .[test]"
     assert set(machine.calls()[-5:]) == {*CHECKS, f"{PYTEST} -k pack"}
+
+
+def test_the_quick_tier_chooses_by_its_marker_and_leaves_out_mypy(machine, root, programs):
+    assert main(root, ["test", "--quick", "-x"]) == 0
+    assert set(machine.calls()[-4:]) == {*CHECKS, f"{PYTEST} -m quick -x"} - {"mypy"}
+
+
+def test_each_entry_of_the_tiers_names_a_test(checkout):
+    for entry in (*tiers.PDF, *tiers.QUICK, *tiers.SLOW):
+        path, _, name = entry.partition("::")
+        assert (checkout / "tests" / path).exists(), entry
+        assert not name or f"def {name}" in (checkout / "tests" / path).read_text("utf-8"), entry
 
 
 @pytest.mark.parametrize("failing", ["ruff", "mypy", "lint-imports", "pytest"])

@@ -1,7 +1,7 @@
 """Signed packs to check, and ways to change them as a forger would.
 
-Laying out a PDF takes seconds, so each specimen is prepared once a process. Writing and signing
-it again is quick.
+Each specimen is prepared once a process for the tests of the PDF, and once with a blank page for
+the others. Writing and signing it again is quick.
 """
 
 import hashlib
@@ -21,6 +21,7 @@ from cryptography.hazmat.primitives.serialization import pkcs12
 
 from support.disk import files_in
 from support.engine import COMPLETE, write_campaign
+from support.pdf import is_rendering
 from support.scene import NOON
 from support.status import STATEMENTS
 from workbench.actions.exporting.export import (
@@ -79,10 +80,21 @@ def _specimen(session, root):
     return specimen
 
 
-@cache
+def _root(base, name):
+    return base / f"{name}-specimen-{'laid-out' if is_rendering() else 'blank'}"
+
+
 def go_specimen(base):
     """`base` is pytest's own temporary folder."""
-    root = base / "go-specimen"
+    return _go_specimen(_root(base, "go"))
+
+
+def empty_specimen(base):
+    return _empty_specimen(_root(base, "empty"))
+
+
+@cache
+def _go_specimen(root):
     write_campaign(root / "evidence", cases=COMPLETE)
     with Session.create(root / "project") as session:
         import_paths(session, [root / "evidence"])
@@ -94,8 +106,7 @@ def go_specimen(base):
 
 
 @cache
-def empty_specimen(base):
-    root = base / "empty-specimen"
+def _empty_specimen(root):
     with Session.create(root / "project") as session:
         return _specimen(session, root)
 
@@ -133,6 +144,7 @@ def tool(name, *arguments, **options):
 def pages_of(pdf):
     """Each page's text as poppler reads it, with runs of white space as one space."""
     text = tool("pdftotext", "-raw", pdf, "-", check=True).stdout
+    assert text.strip(), "a blank page stood in for the report: see support/tiers.py"
     return [" ".join(page.split()) for page in text.split("\f")[:-1]]
 
 

@@ -5,6 +5,7 @@ import hashlib
 import pytest
 from support.engine import report, write_campaign, write_run
 from support.packs import command_line, pages_of
+from support.pdf import rendering
 from support.scene import REQUIRED_FAULTS
 from support.status import STATEMENTS, codes, figures, take
 from support.tables import give, rows_of, write_xlsx
@@ -151,9 +152,10 @@ def test_a_sprint_of_spreadsheets_reaches_signed_packs_that_reproduce(tmp_path, 
     workbench = command_line(capsys)
     for pack, options in (("raw", ["--raw"]), ("scrubbed", [])):
         out = tmp_path / pack
-        exported = workbench(
-            "export", tmp_path / "project", "--out", out, "--one-time-key", *options
-        )
+        with rendering(real=pack == "scrubbed"):
+            exported = workbench(
+                "export", tmp_path / "project", "--out", out, "--one-time-key", *options
+            )
         assert exported.code == 0, exported.err
         verified = workbench("verify", out, "--json").json
         assert (verified["intact"], verified["signed"], verified["reproduced"]) == (True,) * 3

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from support import engine
 from support.disk import copy_of, files_in, zip_of
-from support.first_page import first_page_only
 from support.packs import Specimen, go_specimen
 from workbench.actions.exporting.export import (
     ExportOptions,
@@ -76,7 +75,6 @@ def in_session(act):
 
 
 @cache
-@first_page_only()
 def scrubbed_specimen(base):
     """The go's project with a scrubbed pack on record."""
     root = base / "scrubbed-specimen"

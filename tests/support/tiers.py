@@ -1,0 +1,35 @@
+"""Which tests lay out real reports, and which are quick. Each entry starts a test's id."""
+
+PDF = (
+    "compat/test_kept_projects.py::test_work_goes_on_to_a_new_pack",
+    "gui/test_whole_sprint.py",
+    "pack/",
+    "properties/test_verify.py",
+    "report/test_pdf.py",
+    "scrub/test_scan.py::test_text_that_only_a_template_adds",
+    "vault/test_signer.py::test_create_export_and_verify",
+)
+
+QUICK = (
+    "actions/",
+    "base/",
+    "beis/",
+    "harness/",
+    "index/",
+    "pilot/",
+    "project/",
+    "readers/",
+    "results/",
+    "rules/",
+    "scrub/",
+    "tables/",
+)
+
+# Left out of the quick tier, as are the tests that open a window or lay out a report.
+SLOW = (
+    "readers/test_mutations.py",
+    "scrub/test_finished_pack.py",
+    "scrub/test_markers.py::test_a_marker_in_each_string_field",
+    "scrub/test_payload.py::test_each_sample_exports",
+    "tables/test_sprint_tables.py::test_a_sprint_of_spreadsheets",
+)
