@@ -72,9 +72,10 @@ def test_a_file_that_changes_during_the_import(session, inbox, unchanged):
     unchanged()
 
 
-def test_too_many_runs(session, inbox, unchanged, monkeypatch):
-    monkeypatch.setattr(import_plan, "MAX_RUNS", 1)
-    with pytest.raises(Refusal, match="two: a project holds at most 1 runs"):
+@pytest.mark.parametrize(("limit", "what"), [("MAX_RUNS", "run folders"), ("MAX_TRIALS", "trials")])
+def test_too_many_runs(limit, what, session, inbox, unchanged, monkeypatch):
+    monkeypatch.setattr(import_plan, limit, 1)
+    with pytest.raises(Refusal, match=f"two: a project holds at most 1 {what}"):
         take(session, inbox / "two")
     unchanged()
 

@@ -8,11 +8,12 @@ from support.effort import LONG
 from support.oversized import archive, deepened, members_of, sparse, understated
 from support.tables import write_xlsx
 
-ROWS, RUNS = 2_000_000, 100_000
+ROWS, TRIALS, RUNS = 2_000_000, 500_000, 100_000
 TRIAL = {"case_id": "A", "outcome": "success"}
 INSPECT = {"version": 2, "status": "success", "eval": {"task": "t"}}
 SHEET, STRINGS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
 TOO_LONG, TOO_MANY, TOO_DEEP = "2,000,000 rows", "100,000 runs", "200 levels deep"
+TOO_MANY_TRIALS = "500,000 trials"
 
 
 def listed(item, times):
@@ -34,8 +35,11 @@ TEXTS = {
         lambda: "step_id,action" + "," * 5000 + "\n" + "s1,click\n" * 20_000,
         "40 million values",
     ),
-    "runs.csv": (lambda: "case_id,outcome\n" + "A,success\n" * (RUNS + 1), TOO_MANY),
-    "far-more-runs.csv": (lambda: "case_id,outcome\n" + "AB,success\n" * (ROWS - 1), TOO_MANY),
+    "runs.csv": (lambda: "case_id,outcome\n" + "A,success\n" * (TRIALS + 1), TOO_MANY_TRIALS),
+    "far-more-runs.csv": (
+        lambda: "case_id,outcome\n" + "AB,success\n" * (ROWS - 1),
+        TOO_MANY_TRIALS,
+    ),
     "runs.json": (lambda: listed(json.dumps(TRIAL), RUNS + 1), TOO_MANY),
     "junit.xml": (lambda: "<testsuite>" + '<testcase name="a"/>' * ROWS, TOO_MANY),
     "robot.xml": (lambda: "<robot><suite>" + '<test name="a"/>' * ROWS, TOO_MANY),

@@ -6,6 +6,9 @@ from pathlib import Path
 from workbench.base.errors import Refusal
 
 MAX_RUNS = 100_000
+"""Of run folders, and of the records in one JSON or XML file, which is parsed whole."""
+MAX_TRIALS = 500_000
+"""Of a project, and of one CSV file or sheet."""
 MAX_ROWS = 2_000_000
 MAX_CELLS = 40_000_000
 """Of one table, or values of one JSON file: a cell takes far more memory than disk."""
@@ -21,6 +24,7 @@ TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 TOO_MANY_ROWS = f"it has more than {MAX_ROWS:,} rows"
 TOO_MANY_CELLS = f"it has more than {MAX_CELLS // 10**6} million values"
 TOO_MANY_RUNS = f"it holds more than {MAX_RUNS:,} runs"
+TOO_MANY_TRIALS = f"it holds more than {MAX_TRIALS:,} trials"
 
 
 class OverLimit(Refusal):

@@ -21,12 +21,12 @@ from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import count, listing
-from workbench.base.limits import MAX_RUNS, OverLimit, refuse_if_no_room
+from workbench.base.limits import MAX_RUNS, MAX_TRIALS, OverLimit, refuse_if_no_room
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
 from workbench.methods.registry import method_tables
-from workbench.model.evidence.batch import Batch, Import
+from workbench.model.evidence.batch import Batch, Evidence, Import
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Found, fault_class_id
 from workbench.model.history import Terms
@@ -133,9 +133,7 @@ def plan_import(
     try:
         progress.report("Comparing with the project")
         reconciled = reconcile(reading, evidence, session.folder.files(progress))
-        if len(evidence.runs) + reconciled.new_runs > MAX_RUNS:
-            too_many = f"a project holds at most {MAX_RUNS:,} runs"
-            raise OverLimit(f"{listing(reading.sources)}: {too_many}.")
+        _refuse_too_many_runs(reading, evidence, reconciled.new_runs)
         intake = Intake()
         if reading.tables or replaces:
             reconciled.batch, intake = take_tables(
@@ -158,6 +156,14 @@ def plan_import(
         compared_with=evidence.imports,
         intake=intake,
     )
+
+
+def _refuse_too_many_runs(reading: Reading, evidence: Evidence, new_runs: int) -> None:
+    refusal = f"{listing(reading.sources)}: a project holds at most"
+    if sum(not run.is_table_row for run in evidence.runs) + new_runs > MAX_RUNS:
+        raise OverLimit(f"{refusal} {MAX_RUNS:,} run folders.")
+    if len(evidence.runs) + new_runs > MAX_TRIALS:
+        raise OverLimit(f"{refusal} {MAX_TRIALS:,} trials.")
 
 
 def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:

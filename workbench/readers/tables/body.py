@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from workbench.base.formatting import count, listing
-from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
+from workbench.base.limits import MAX_RUNS, MAX_TRIALS, TOO_MANY_RUNS, TOO_MANY_TRIALS, OverLimit
 from workbench.readers.tables.grid import cell_text, refuse_if_too_many_cells
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
@@ -59,8 +59,11 @@ def find_body(layout: Layout, mapping: Mapping) -> Body:
         body.rows.pop()
     for label, values in mapping.skip.items():
         _skip(body, layout, label, values)
-    if layout.kind is TRIALS and layout.is_recognised and len(body.rows) > MAX_RUNS:
-        raise OverLimit(TOO_MANY_RUNS)
+    if layout.kind is TRIALS and layout.is_recognised:
+        if layout.grid.has_fixed_header and len(body.rows) > MAX_RUNS:
+            raise OverLimit(TOO_MANY_RUNS)
+        if len(body.rows) > MAX_TRIALS:
+            raise OverLimit(TOO_MANY_TRIALS)
     return body
 
 

@@ -18,12 +18,14 @@ from workbench.readers.tables.grid import refuse_if_too_long, refuse_if_too_many
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.text import encoding_of
+from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.storage.file_tree import Tree
 
 _HARMLESS_BYTES = 4 * 2**20
 _START = 400
 _ZIP = b"PK"
-_LINES_ENOUGH_FOR_TRIALS = limits.MAX_RUNS + 1_000
+_TOP_LINES = 1_000
+"""Enough to hold the header."""
 
 
 def read_within_limits(tree: Tree, path: str, mapping: Mapping) -> bytes:
@@ -57,9 +59,10 @@ def _measure(name: str, stream: IO[bytes], encoding: str, mapping: Mapping) -> N
         refuse_oversized_json(pieces())
     else:
         rows = _count_delimited(pieces())
-    if rows > 2 * limits.MAX_RUNS:
+    most = limits.MAX_RUNS if name.endswith((".json", *JSON_LINES)) else limits.MAX_TRIALS
+    if rows > 2 * most:
         text.seek(0)
-        _refuse_too_many_trials(name, "".join(islice(text, _LINES_ENOUGH_FOR_TRIALS)), mapping)
+        _refuse_too_many_trials(name, text, mapping)
 
 
 def _count_delimited(pieces: Iterator[bytes]) -> int:
@@ -76,13 +79,24 @@ def _count_delimited(pieces: Iterator[bytes]) -> int:
     return rows
 
 
-def _refuse_too_many_trials(name: str, top: str, mapping: Mapping) -> None:
-    """The top of a table of trials is enough to show that no project could hold it."""
+def _refuse_too_many_trials(name: str, lines: Iterator[str], mapping: Mapping) -> None:
+    """Count a table's trials a part at a time, each part under the top of the file."""
+    as_utf8 = mapping.model_copy(update={"encoding": ""})
+
+    def trials_in(text: str) -> int:
+        grids = read_grids(name, text.encode(errors="replace"), as_utf8, any_list=False)
+        layouts = [find_layout(grid, mapping) for grid in grids]
+        of_trials = [each for each in layouts if each.kind is TRIALS and each.is_recognised]
+        return sum(len(find_body(layout, mapping).rows) for layout in of_trials)
+
+    top = "".join(islice(lines, _TOP_LINES))
     try:
-        as_utf8 = mapping.model_copy(update={"encoding": ""})
-        for grid in read_grids(name, top.encode(errors="replace"), as_utf8, any_list=False):
-            find_body(find_layout(grid, mapping), mapping)
+        total = in_top = trials_in(top)
+        while in_top and (part := "".join(islice(lines, limits.MAX_RUNS))):
+            total += trials_in(top + part) - in_top
+            if total > limits.MAX_TRIALS:
+                raise OverLimit(limits.TOO_MANY_TRIALS)
     except OverLimit:
         raise
     except Refusal:
-        return  # The top may end within a cell. A real fault shows again in the whole file.
+        return  # A part may end within a cell. A real fault shows again in the whole file.

@@ -10,7 +10,7 @@ from workbench.actions.importing.tables.run_records import build_runs, table_che
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
-from workbench.base.limits import MAX_RUNS
+from workbench.base.limits import MAX_TRIALS
 from workbench.model.evidence.ids import run_id
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun
@@ -30,8 +30,8 @@ Cause = tuple[int, str, str, str]
 
 def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
     """Add a run for each new row, and correct or withdraw the runs of an earlier version."""
-    if ledger.run_count + len(change.added) > MAX_RUNS:
-        raise Refusal(f"{change.read.shown}: a project holds at most {MAX_RUNS:,} runs.")
+    if ledger.run_count + len(change.added) > MAX_TRIALS:
+        raise Refusal(f"{change.read.shown}: a project holds at most {MAX_TRIALS:,} trials.")
     trials = ledger.sprint().trial_by_id if change.earlier else {}
     _protect_silent_successes(change, trials)
     old_ids = change.old[RUN_ID_COLUMN]
