@@ -16,16 +16,12 @@ def facts_to_json(facts: Facts) -> bytes:
         "runs": RUN_COLUMNS.to_json(facts.evidence.runs),
         "checks": CHECK_COLUMNS.to_json(facts.evidence.checks),
     }
-    evidence = facts.evidence.model_dump_json(exclude_defaults=True, exclude=set(lists)).encode()
+    rest = facts.evidence.model_dump_json(exclude_defaults=True, exclude=set(lists)).encode()
+    members = [rest[1:-1]]
     for name, entries in lists.items():
-        if lines := b",\n".join(entries):
-            evidence = _with_member(evidence, name.encode(), b"[\n%b\n]" % lines)
-    return _with_member(others.encode(), b"evidence", evidence) + b"\n"
-
-
-def _with_member(json_object: bytes, key: bytes, value: bytes) -> bytes:
-    comma = b"" if json_object == b"{}" else b","
-    return b'%b%b"%b":%b}' % (json_object[:-1], comma, key, value)
+        if getattr(facts.evidence, name):
+            members.append(b'"%b":[\n%b\n]' % (name.encode(), b",\n".join(entries)))
+    return b'%b,"evidence":{%b}}\n' % (others.encode()[:-1], b",".join(filter(None, members)))
 
 
 def facts_from(data: Any) -> Facts:

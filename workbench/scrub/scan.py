@@ -3,12 +3,11 @@
 import csv
 import html
 import io
+import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
-
-from pydantic_core import from_json
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -27,6 +26,7 @@ _XML_TEXT = re.compile(r">([^<>]+)<")
 # What the libraries write into every Office file, and the workbench's own formulas.
 _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
 _MOST_NAMED = 5
+_MOST_REMEMBERED = 50_000
 _REMEDY = (
     "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
     "`workbench scrub release`."
@@ -45,6 +45,8 @@ class Scanner:
     def text(self, where: str, text: str, *, shapes: bool = True) -> None:
         if text in self._seen:
             return
+        if len(self._seen) == _MOST_REMEMBERED:
+            self._seen.clear()
         self._seen.add(text)
         digests = None
         for hit in self._rules.watchlist.find(text, shapes=shapes):
@@ -78,9 +80,25 @@ class Scanner:
         elif path.endswith((".docx", ".xlsx")):
             for part, text in _office_texts(content):
                 self.text(f"{path}, in {part},", text)
+        elif path.endswith((".json", ".jsonl")):
+            whole = content.decode("utf-8-sig", errors="replace")
+            for document in filter(None, whole.split("\n")) if path.endswith(".jsonl") else [whole]:
+                self._json(path, document)
         else:
-            for place, text in _fields(path, content.decode("utf-8-sig", errors="replace")):
+            for place, text in _fields(path, content):
                 self.text(f"{path}, {place},", text)
+
+    def _json(self, path: str, document: str) -> None:
+        """Scan each object as it is parsed, so that a large file is never held as objects."""
+
+        def scan(members: list[tuple[str, Any]]) -> list[str]:
+            for key, value in members:
+                for text in _strings(value):
+                    self.text(f"{path}, under {key},", text)
+            # Keys that may be someone's text take the object's place, to be scanned in turn.
+            return [key for key, _ in members if not key.isidentifier()]
+
+        scan([("the top", json.loads(document, object_pairs_hook=scan))])
 
     def report(self, report: Report) -> None:
         """Before it is laid out, which also reaches the labels that charts draw as shapes."""
@@ -103,31 +121,23 @@ class Scanner:
             raise Refusal(f"The last scan stopped the export. {'. '.join(named)}. {_REMEDY}")
 
 
-def _fields(path: str, text: str) -> Iterator[tuple[str, str]]:
-    if path.endswith(".json"):
-        yield from _strings(from_json(text), "the top")
-    elif path.endswith(".jsonl"):
-        for line in filter(None, text.split("\n")):
-            yield from _strings(from_json(line), "the top")
-    elif path.endswith(".csv"):
-        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        for number, row in enumerate(csv.reader(io.StringIO(text, newline="")), start=1):
+def _fields(path: str, content: bytes) -> Iterator[tuple[str, str]]:
+    if path.endswith(".csv"):
+        csv.field_size_limit(max(csv.field_size_limit(), len(content)))
+        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace", newline="")
+        for number, row in enumerate(csv.reader(lines), start=1):
             yield from ((f"row {number}", cell) for cell in row if not _NUMBER.fullmatch(cell))
     else:
+        text = content.decode("utf-8-sig", errors="replace")
         yield from ((f"line {n}", line) for n, line in enumerate(text.split("\n"), start=1))
 
 
-def _strings(node: Any, key: str) -> Iterator[tuple[str, str]]:
+def _strings(node: Any) -> Iterator[str]:
     if isinstance(node, str):
-        yield f"under {key}", node
+        yield node
     elif isinstance(node, list):
         for item in node:
-            yield from _strings(item, key)
-    elif isinstance(node, dict):
-        for name, item in node.items():
-            if not name.isidentifier():
-                yield f"under {key}", name
-            yield from _strings(item, name)
+            yield from _strings(item)
 
 
 def _pdf_texts(content: bytes) -> Iterator[tuple[str, str]]:

@@ -24,6 +24,7 @@ from workbench.base.staging import put_in_place, staging
 from workbench.model.facts import Facts
 from workbench.model.journal import Event, to_lines
 from workbench.pack import format as names
+from workbench.pack.facts_file import facts_to_json
 from workbench.pack.opened import OpenedPack
 from workbench.pack.verification import Verification
 from workbench.report.sections.manifest import size_text
@@ -155,7 +156,7 @@ def seal(session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_k
     identity = signing_identity(one_time_key)
     record = readable(_record(session, plan))
     kept = {
-        closed_project.FACTS: plan.facts.model_dump_json(exclude_defaults=True).encode(),
+        closed_project.FACTS: facts_to_json(plan.facts),
         closed_project.JOURNAL: to_lines(
             entry.model_copy(update={"detail": None}) for entry in entries
         ),
