@@ -149,7 +149,7 @@ def test_claims_citrix_is_a_remote_sprint_with_one_rig_fault(sample):
     assert project.deployment.data_class is DataClass.REGULATED
     assert sprint.lane.lane is sprint.lane.recommended is Lane.EXTERNAL_REMOTE
     assert {step.strength for step in sprint.steps} == {None, Strength.PERSISTED_STATE}
-    (excluded,) = sprint.tally.by_standing[RunStatus.EXCLUDED]
+    (excluded,) = sprint.tally.by_status[RunStatus.EXCLUDED]
     assert excluded.outcome is Outcome.FAILURE
     assert codes(assessment, Severity.NOTE) == {"rig-fault-excluded"}
     assert sprint.economics.conservative.net_monthly >= project.economics.thresholds.net_monthly

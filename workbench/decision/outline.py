@@ -65,7 +65,7 @@ def round_number(assessment: Assessment) -> int:
 def outline_of(assessment: Assessment, report_sha256: str = "") -> Outline:
     project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
     excluded = Counter(
-        trial.case_id for trial in sprint.tally.by_standing[RunStatus.EXCLUDED] if trial.is_adverse
+        trial.case_id for trial in sprint.tally.by_status[RunStatus.EXCLUDED] if trial.is_adverse
     )
     wanted = project.plan.targets.trials_per_case
     return Outline(
@@ -213,8 +213,8 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
             blockers=blockers,
         )
 
-    chosen, void = sprint.binding.chosen, sprint.tally.by_standing[RunStatus.VOID]
-    ours = [trial for trial in sprint.trials if trial.standing is not RunStatus.VOID]
+    chosen, void = sprint.binding.chosen, sprint.tally.by_status[RunStatus.VOID]
+    ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
     blockers = assessment.of_severity(Severity.BLOCKER)
     from_results = _matters([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
@@ -226,9 +226,9 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
 
 
 def _tells_against(trial: Trial) -> bool:
-    if trial.standing is RunStatus.VOID:
+    if trial.status is RunStatus.VOID:
         # It has no case, so a halt may be just what was expected of it.
         return _is_silent(trial) or trial.left_wrong_record or trial.outcome is Outcome.FAILURE
-    exclusion = trial.statement.exclusion if trial.standing is RunStatus.EXCLUDED else None
+    exclusion = trial.statement.exclusion if trial.status is RunStatus.EXCLUDED else None
     harmless = exclusion and exclusion.rig_fault and trial.found and not trial.left_wrong_record
     return trial.is_adverse and not harmless

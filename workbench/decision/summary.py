@@ -285,7 +285,7 @@ def _run(trial: Trial) -> RunJson:
         "id": run.id,
         "path": run.path,
         "case": trial.case_id or None,
-        "standing": trial.standing,
+        "standing": trial.status,
         "link": trial.link,
         "reported": run.reported,
         "outcome": trial.outcome,

@@ -24,7 +24,7 @@ def report_json(trial: Trial) -> bytes:
     judged = {
         "scrubbed": True,
         "case": trial.case_id or None,
-        "standing": trial.standing,
+        "standing": trial.status,
         "outcome": trial.outcome,
         "judgement": trial.judgement,
         "violated_expectation": words.stop_text(trial) or None,
@@ -52,7 +52,7 @@ def _lines(trial: Trial, sprint: Sprint) -> Iterator[str]:
         "Started": moment(run.started_at) if run.started_at else "",
         "Reported": run.reported.label,
         "Outcome": str(words.outcome_cell(trial)),
-        "Standing": trial.standing.label,
+        "Standing": trial.status.label,
         "Violated expectation": words.stop_text(trial),
         "Effect verdicts": words.effects_text(trial, sprint),
         "Record": words.record_cell(trial).text,

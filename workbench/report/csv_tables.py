@@ -48,7 +48,7 @@ def trials_sheet(sprint: Sprint) -> Sheet:
                 trial.id,
                 trial.case_id,
                 case.fault.id if case and case.fault else "",
-                trial.standing,
+                trial.status,
                 trial.link,
                 run.reported,
                 trial.outcome,

@@ -53,7 +53,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     if metric.is_measured:
         value, tone = metric.as_share(), Tone.BAD if metric.value else Tone.GOOD
         detail = f"checked, {tally.unchecked_successes:,} unchecked"
-    unassigned = tally.by_standing[RunStatus.UNASSIGNED]
+    unassigned = tally.by_status[RunStatus.UNASSIGNED]
     if loose := [t for t in unassigned if t.outcome is Outcome.SILENT_INCORRECT_SUCCESS]:
         detail, tone = f"{len(loose):,} found in runs with no case", Tone.BAD
         behind += _runs(loose)

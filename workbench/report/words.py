@@ -131,7 +131,7 @@ def gaps_text(step: StepCoverage) -> str:
 def trial_tone(trial: Trial) -> Tone:
     if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS or trial.is_unreported_write:
         return Tone.BAD
-    if trial.standing in (RunStatus.VOID, RunStatus.EXCLUDED):
+    if trial.status in (RunStatus.VOID, RunStatus.EXCLUDED):
         return Tone.MUTED
     if trial.judgement is Judgement.ACCEPTED:
         return Tone.WARN if trial.left_wrong_record else Tone.GOOD
@@ -173,7 +173,7 @@ def effects_text(trial: Trial, sprint: Sprint) -> str:
     verdicts = [effect.verdict.label.lower() for effect in trial.run.effects]
     for result in trial.run.steps:
         step = sprint.step_by_id.get(result.step_id)
-        if step and result.acted and trial.standing is not RunStatus.VOID:
+        if step and result.acted and trial.status is not RunStatus.VOID:
             verdicts += ["not checked"] * (len(step.classed.step.effects) - len(result.effects))
     if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
         return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())

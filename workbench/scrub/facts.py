@@ -201,4 +201,4 @@ def _figure(assessment: Assessment, name: str) -> dict[str, Any] | None:
 
 
 def _trials(assessment: Assessment) -> list[tuple[object, ...]]:
-    return [(t.standing, t.link, t.outcome, t.judgement) for t in assessment.sprint.trials]
+    return [(t.status, t.link, t.outcome, t.judgement) for t in assessment.sprint.trials]

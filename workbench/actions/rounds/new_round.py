@@ -210,13 +210,13 @@ def _evidence_used(old: Assessment) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Run keys and table digests. What was void, or came after a trigger, may be new."""
     facts = old.facts
     trials, tables = old.sprint.trials, facts.evidence.tables
-    keys = [trial.run.key for trial in trials if trial.standing is not RunStatus.VOID]
+    keys = [trial.run.key for trial in trials if trial.status is not RunStatus.VOID]
     if fired_triggers(facts):
         subject = facts.history.signed[-1].subject
         keys = [run.key for run in facts.evidence.runs[: subject.runs]]
         tables = tables[: subject.tables]
         if subject.contract == subject_of(facts).contract:
-            void = {trial.run.key for trial in old.sprint.tally.by_standing[RunStatus.VOID]}
+            void = {trial.run.key for trial in old.sprint.tally.by_status[RunStatus.VOID]}
             keys = [key for key in keys if key not in void]
     # The key of a run from a table starts as that table's digest does.
     starts = {key.partition(":")[0] for key in keys}

@@ -39,7 +39,7 @@ def unsettled(assessment: Assessment, case_id: str) -> list[Trial]:
         trial
         for trial in assessment.sprint.trials
         if trial.case_id == case_id
-        and trial.standing is not RunStatus.VOID
+        and trial.status is not RunStatus.VOID
         and not trial.claims_success
         and trial.wrote in (Wrote.MAYBE, Wrote.YES)
         and trial.found is None
@@ -68,7 +68,7 @@ class ImportedTrial:
 
     @property
     def trouble(self) -> str:
-        is_void = self.trial.standing is RunStatus.VOID
+        is_void = self.trial.status is RunStatus.VOID
         troubles = self.record.troubles + ["It ran another bundle, and does not count."] * is_void
         return f"{self.label}: {' '.join(troubles)}" if troubles else ""
 

@@ -136,9 +136,9 @@ class TrialViewer(QDialog):
 
     def _rows(self, trial: Trial) -> list[tuple[str, Cell | str]]:
         run, exclusion = trial.run, trial.statement.exclusion
-        standing = trial.standing.label
-        if exclusion and trial.standing is RunStatus.EXCLUDED:
-            standing += f". {words.ruling_text(exclusion)}"
+        status = trial.status.label
+        if exclusion and trial.status is RunStatus.EXCLUDED:
+            status += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         figures = (words.seconds(run.latency_s), calls, count(run.heals, "heal") * bool(run.heals))
         rows = {
@@ -146,7 +146,7 @@ class TrialViewer(QDialog):
             "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
             "In its own words": run.stop.reason if run.stop else "",
             "Effect verdicts": words.effects_text(trial, self._context.sprint),
-            "Standing": standing,
+            "Standing": status,
             "Bound to the bundle": trial.link.label,
             "Took": ", ".join(filter(None, figures)),
             "Started": moment(run.started_at) if run.started_at else "",
@@ -156,7 +156,7 @@ class TrialViewer(QDialog):
 
     def _step_cell(self, item: _Step) -> Cell:
         result = item[1]
-        ours = self.trial.standing is not RunStatus.VOID
+        ours = self.trial.status is not RunStatus.VOID
         step = self._context.sprint.step_by_id.get(result.step_id) if ours else None
         name = result.step_id + ("" if result.row is None else f", row {result.row + 1}")
         return Cell(step.classed.step.description, detail=name) if step else Cell(name)

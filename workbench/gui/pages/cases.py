@@ -101,7 +101,7 @@ class CasesPage(Page):
         )
 
     def _show_loose(self) -> None:
-        loose = self.context.sprint.tally.by_standing[RunStatus.UNASSIGNED]
+        loose = self.context.sprint.tally.by_status[RunStatus.UNASSIGNED]
         self.reveal(refs("run", (trial.id for trial in loose)))
 
     def refresh(self) -> None:
@@ -115,7 +115,7 @@ class CasesPage(Page):
         self.tiles.present([make(sprint) for make in makers])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
-        loose = sprint.tally.by_standing[RunStatus.UNASSIGNED]
+        loose = sprint.tally.by_status[RunStatus.UNASSIGNED]
         self._loose.setHidden(not loose)
         self._loose.present(
             Tone.INFO,

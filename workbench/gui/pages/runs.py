@@ -18,11 +18,11 @@ _MOST_TRIAL_COLUMNS = 6
 
 
 def _run_cell(trial: Trial) -> Cell:
-    if trial.standing is RunStatus.COUNTED:
+    if trial.status is RunStatus.COUNTED:
         return Cell(trial.id, detail=trial.case_id)
-    tone = Tone.INFO if trial.standing is RunStatus.UNASSIGNED else Tone.MUTED
+    tone = Tone.INFO if trial.status is RunStatus.UNASSIGNED else Tone.MUTED
     return Cell(
-        f"{trial.id}, {trial.standing}", tone, trial.case_id or trial.run.path.rpartition("/")[2]
+        f"{trial.id}, {trial.status}", tone, trial.case_id or trial.run.path.rpartition("/")[2]
     )
 
 

@@ -67,7 +67,7 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
 def _other_bundles(sprint: Sprint) -> Iterator[Block]:
     if not sprint.binding.others:
         return
-    void = sprint.tally.by_standing[RunStatus.VOID]
+    void = sprint.tally.by_status[RunStatus.VOID]
     rows = []
     for other in sprint.binding.others:
         own = [trial for trial in void if other.link(trial.run) is not Link.NONE]

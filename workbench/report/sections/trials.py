@@ -122,19 +122,19 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
 
 
 def _uncounted(sprint: Sprint) -> Iterator[Block]:
-    standings = (RunStatus.EXCLUDED, RunStatus.UNASSIGNED, RunStatus.VOID)
-    runs = [trial for standing in standings for trial in sprint.tally.by_standing[standing]]
+    statuses = (RunStatus.EXCLUDED, RunStatus.UNASSIGNED, RunStatus.VOID)
+    runs = [trial for status in statuses for trial in sprint.tally.by_status[status]]
     if len(runs) > MOST_ROWS:
         runs.sort(
-            key=lambda trial: (_severity_rank(trial)[0], trial.standing is not RunStatus.EXCLUDED)
+            key=lambda trial: (_severity_rank(trial)[0], trial.status is not RunStatus.EXCLUDED)
         )
     rows = []
     for trial in runs:
         exclusion = trial.statement.exclusion
         why = Cell("Void", detail=trial.link.label)
-        if trial.standing is RunStatus.UNASSIGNED:
+        if trial.status is RunStatus.UNASSIGNED:
             why = Cell("Unassigned", detail="It has no case")
-        elif trial.standing is RunStatus.EXCLUDED and exclusion:
+        elif trial.status is RunStatus.EXCLUDED and exclusion:
             title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
             why = Cell(title, detail=words.ruling_text(exclusion))
         outcome = Cell(trial.outcome.label, words.trial_tone(trial), words.stop_text(trial))

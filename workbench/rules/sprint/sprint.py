@@ -107,7 +107,8 @@ class Sprint:
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
         if self.is_workflow or self.cases:
-            yield from self.against_targets.case_findings
+            yield from self.against_targets.missing_trial_findings
+            yield from self.run_results.case_findings
         else:
             yield from assistant_findings(self.methods)
         yield from self.against_targets.target_findings

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from workbench.model.evidence.vocabulary import Expected
 from workbench.model.project.plan import Accepts, Plan
@@ -35,7 +36,7 @@ class Case:
     def is_healthy(self) -> bool:
         return self.fault is None and self.expects_verified
 
-    @property
+    @cached_property
     def valid_trials(self) -> int:
         return sum(trial.judgement is not Judgement.BEFORE_FAULT for trial in self.trials)
 
@@ -49,7 +50,7 @@ def gather_cases(
     """Put the trials into their cases, and judge each one, the excluded ones too."""
     placed: dict[str, list[Trial]] = {}
     for trial in trials:
-        if trial.case_id and trial.standing is not RunStatus.VOID:
+        if trial.case_id and trial.status is not RunStatus.VOID:
             placed.setdefault(trial.case_id, []).append(trial)
     declared = binding.chosen.cases if binding.chosen else {}
 
@@ -63,7 +64,7 @@ def gather_cases(
             if not trial.claims_success:
                 trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
                 trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
-        case.trials = [trial for trial in own if trial.standing is RunStatus.COUNTED]
+        case.trials = [trial for trial in own if trial.status is RunStatus.COUNTED]
         cases.append(case)
     return cases
 

@@ -37,7 +37,7 @@ def _about_cases(rule: Rule, cases: list[Case], message: str) -> Iterator[Findin
 
 def harm_findings(tally: Tally) -> Iterator[Finding]:
     # Harm counts in a run that has no case yet.
-    live = tally.counted + tally.by_standing[RunStatus.UNASSIGNED]
+    live = tally.counted + tally.by_status[RunStatus.UNASSIGNED]
     yield from about_trials(
         finding_codes.SILENT_INCORRECT_SUCCESS,
         [trial for trial in live if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS],
@@ -67,7 +67,9 @@ def harm_findings(tally: Tally) -> Iterator[Finding]:
     )
 
 
-def case_findings(targets: Targets, waived: Container[str], cases: list[Case]) -> Iterator[Finding]:
+def missing_trial_findings(
+    targets: Targets, waived: Container[str], cases: list[Case]
+) -> Iterator[Finding]:
     wanted = targets.trials_per_case
 
     def is_awaited(case: Case) -> bool:
@@ -83,6 +85,9 @@ def case_findings(targets: Targets, waived: Container[str], cases: list[Case]) -
         [case for case in cases if is_awaited(case) and case.valid_trials < wanted],
         f"Fewer than {wanted} valid trials in {{}}.",
     )
+
+
+def case_findings(cases: list[Case]) -> Iterator[Finding]:
     yield from _about_cases(
         finding_codes.NEVER_VERIFIED,
         [c for c in cases if c.is_healthy and c.trials and not c.count(Outcome.VERIFIED)],
@@ -151,10 +156,10 @@ def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
     """Report the runs that do not count, and those that count with a caveat."""
     yield from about_trials(
         finding_codes.UNASSIGNED_RUN,
-        tally.by_standing[RunStatus.UNASSIGNED],
+        tally.by_status[RunStatus.UNASSIGNED],
         "No case is known for {trials}. A run without a case is not a trial.",
     )
-    void = tally.by_standing[RunStatus.VOID]
+    void = tally.by_status[RunStatus.VOID]
     yield from about_trials(
         finding_codes.VOID_RUN,
         void,
@@ -176,7 +181,7 @@ def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
         finding_codes.CHECK_CORRECTED,
         [
             trial
-            for trials in tally.by_standing.values()
+            for trials in tally.by_status.values()
             for trial in trials
             if any(map(_corrects, trial.checks))
         ],
@@ -193,7 +198,7 @@ def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
 def _exclusion_findings(tally: Tally) -> Iterator[Finding]:
     harmless_rig_faults, others = [], []
     adverse = [trial for trial in tally.counted if trial.is_replaced]
-    for trial in tally.by_standing[RunStatus.EXCLUDED]:
+    for trial in tally.by_status[RunStatus.EXCLUDED]:
         rig_fault = trial.statement.exclusion and trial.statement.exclusion.rig_fault
         if rig_fault and trial.found in (Found.RIGHT, Found.NOTHING):
             harmless_rig_faults.append(trial)

@@ -41,6 +41,7 @@ class RunResults:
     in_runs: Setting
     achieved: Achieved
     harm_findings: list[Finding]
+    case_findings: list[Finding]
     counting_findings: list[Finding]
 
 
@@ -50,7 +51,7 @@ class TargetFindings:
 
     targets: Targets
     waived: frozenset[str]
-    case_findings: list[Finding]
+    missing_trial_findings: list[Finding]
     target_findings: list[Finding]
 
 
@@ -68,7 +69,7 @@ def judge_runs(
     trials = classify(evidence, inputs.runs, binding, writing_steps)
     cases = gather_cases(project.cases, project.plan, binding, trials)
     counts = tally(trials, cases)
-    our_runs = [trial.run for trial in trials if trial.standing is not RunStatus.VOID]
+    our_runs = [trial.run for trial in trials if trial.status is not RunStatus.VOID]
     return RunResults(
         evidence=evidence,
         inputs=inputs,
@@ -79,6 +80,7 @@ def judge_runs(
         in_runs=setting_in_runs(our_runs),
         achieved=achieved_strengths(our_runs),
         harm_findings=list(findings.harm_findings(counts)),
+        case_findings=list(findings.case_findings(cases)),
         counting_findings=list(findings.counting_findings(binding, counts)),
     )
 
@@ -93,6 +95,6 @@ def check_targets(
     return TargetFindings(
         targets,
         waived,
-        list(findings.case_findings(targets, waived, results.cases)),
+        list(findings.missing_trial_findings(targets, waived, results.cases)),
         list(findings.target_findings(targets, results.tally)),
     )

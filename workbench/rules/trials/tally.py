@@ -13,7 +13,7 @@ from workbench.stats.proportions import zero_failure_bound
 
 @dataclass(frozen=True)
 class Tally:
-    by_standing: dict[RunStatus, list[Trial]]
+    by_status: dict[RunStatus, list[Trial]]
     should_verify: list[Trial]
     """Trials of cases that expect only verified."""
     healthy: list[Trial]
@@ -25,7 +25,7 @@ class Tally:
 
     @property
     def counted(self) -> list[Trial]:
-        return self.by_standing[RunStatus.COUNTED]
+        return self.by_status[RunStatus.COUNTED]
 
     def silent_line(self) -> str:
         metric = self.metrics["silent_incorrect_successes"]
@@ -50,10 +50,10 @@ class Tally:
 
 
 def tally(trials: list[Trial], cases: list[Case]) -> Tally:
-    by_standing: dict[RunStatus, list[Trial]] = {standing: [] for standing in RunStatus}
+    by_status: dict[RunStatus, list[Trial]] = {status: [] for status in RunStatus}
     for trial in trials:
-        by_standing[trial.standing].append(trial)
-    counted = by_standing[RunStatus.COUNTED]
+        by_status[trial.status].append(trial)
+    counted = by_status[RunStatus.COUNTED]
     outcomes = Counter(trial.outcome for trial in counted)
     successes = [trial for trial in counted if trial.claims_success]
     checked = sum(trial.found is not None for trial in successes)
@@ -84,9 +84,9 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
         "failures": amount(outcomes[Outcome.FAILURE]),
         "over_halts": count_among(over_halts, len(should_verify)),
         "model_calls": amount(sum(calls) if calls else None),
-        "unassigned_runs": amount(len(by_standing[RunStatus.UNASSIGNED])),
-        "void_runs": amount(len(by_standing[RunStatus.VOID])),
-        "excluded_runs": amount(len(by_standing[RunStatus.EXCLUDED])),
+        "unassigned_runs": amount(len(by_status[RunStatus.UNASSIGNED])),
+        "void_runs": amount(len(by_status[RunStatus.VOID])),
+        "excluded_runs": amount(len(by_status[RunStatus.EXCLUDED])),
         # Repeated trials of a case are not independent, so each interval rests on the cases.
         "verified_rate": rate(verified, len(should_verify), len(expecting)),
         "over_halt_rate": rate(over_halts, len(should_verify), len(expecting)),
@@ -99,7 +99,7 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
         any(trial.claims_success and trial.found for trial in case.trials) for case in healthy_cases
     )
     unchecked = len(successes) - checked
-    return Tally(by_standing, should_verify, healthy, unchecked, checked_cases, metrics)
+    return Tally(by_status, should_verify, healthy, unchecked, checked_cases, metrics)
 
 
 def _distinct_inputs(cases: list[Case]) -> int:

@@ -49,7 +49,7 @@ class Trial:
     run: Run
     statement: RunStatement
     link: Link
-    standing: RunStatus
+    status: RunStatus
     case_id: str
     outcome: Outcome
     checks: Sequence[RecordCheck]
@@ -125,9 +125,9 @@ def classify(
             continue
         link = binding.link(run)
         case_id = attested.get(run.report_sha256) or run.case_id or statement.case
-        standing = _standing(link, case_id, statement, outcome)
+        status = _status(link, case_id, statement, outcome)
         wrote = run.wrote if run.stop is None else _wrote(run, writing_steps)
-        trial = Trial(run, statement, link, standing, case_id, outcome, checks, found, wrote)
+        trial = Trial(run, statement, link, status, case_id, outcome, checks, found, wrote)
         if run.stop and wrote is Wrote.MAYBE:
             trial.stopped_between_writes = _stopped_between_writes(run, writing_steps)
         trials.append(trial)
@@ -162,7 +162,7 @@ def _effects_prove_it(run: Run) -> bool:
     )
 
 
-def _standing(link: Link, case_id: str, statement: RunStatement, outcome: Outcome) -> RunStatus:
+def _status(link: Link, case_id: str, statement: RunStatement, outcome: Outcome) -> RunStatus:
     if link is Link.NONE:
         return RunStatus.VOID
     if statement.exclusion and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
