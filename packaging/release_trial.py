@@ -12,10 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-import psutil
-
 from workbench.base.errors import Refusal
-from workbench.jobs.bulk_files import FEW_FILES
 
 _SAMPLES = {
     "invoice-posting": "go",
@@ -23,6 +20,8 @@ _SAMPLES = {
     "refund-desk": "no-go",
     "support-assistant": None,
 }
+MANY_FILES = 2_001
+"""More than `bulk_files.FEW_FILES`, which cannot be imported before anything is installed."""
 _WORKING_FILES = {"docx": "docx", "coverage-xlsx": "xlsx", "economics-xlsx": "xlsx"}
 _TITLE = "Qualification Workbench"
 _MOST_PAGES = 20
@@ -109,12 +108,12 @@ class Trial:
         """So many files are copied by child processes, which the program must be able to start."""
         folder = self.home / "many"
         folder.mkdir()
-        for number in range(FEW_FILES + 1):
+        for number in range(MANY_FILES):
             (folder / f"{number}.txt").write_text(f"Synthetic file {number}", "ascii")
         self._run("new", "large")
         self._run("import", "large", "many", "--as", "bundle")
         stored = list(self.home.glob("large/evidence/*/*"))
-        _expect(len(stored) > FEW_FILES, "a large import is stored")
+        _expect(len(stored) >= MANY_FILES, "a large import is stored")
 
     def signing(self) -> None:
         """Through a GNOME Keyring of its own, so that the user's is not touched."""
@@ -184,9 +183,12 @@ def _turn_the_pages(window: subprocess.Popen[bytes], display: str) -> None:
 
 def _is_rendering(parent: int) -> bool:
     """Whether a job of the window has Pango loaded, as only the layout does."""
-    for job in psutil.Process(parent).children(recursive=True):
-        with suppress(psutil.Error):  # It has just ended.
-            if any("libpango" in part.path for part in job.memory_maps()):
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):  # It has just ended.
+            is_child = f"\nPPid:\t{parent}\n".encode() in (process / "status").read_bytes()
+            if is_child and (
+                b"libpango" in (process / "maps").read_bytes() or _is_rendering(int(process.name))
+            ):
                 return True
     return False
 

@@ -11,6 +11,9 @@ from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 from PIL import Image
 from release_app import add_desktop_files
+from release_trial import MANY_FILES
+
+from workbench.jobs.bulk_files import FEW_FILES
 
 NAME = "qualification-workbench"
 DATA = ("resources", "report_templates", "sample_projects")
@@ -116,3 +119,7 @@ def test_another_program_named_workbench_is_left_alone(installer, home):
     installer()
     installer("--uninstall")
     assert other.read_text() == "mine"
+
+
+def test_the_trial_imports_enough_files_to_start_the_copiers():
+    assert MANY_FILES > FEW_FILES
