@@ -1,5 +1,6 @@
 """Scrubbing swaps text for consistent placeholders, and the result must not notice."""
 
+from dataclasses import fields, is_dataclass, replace
 from typing import Annotated, get_args, get_origin, get_type_hints
 
 import pytest
@@ -19,6 +20,10 @@ def masked(value, kind, seen):
     if isinstance(value, BaseModel):
         hints = get_type_hints(type(value), include_extras=True)
         return value.model_copy(update={n: masked(v, hints[n], seen) for n, v in value})
+    if is_dataclass(value):
+        hints = get_type_hints(type(value), include_extras=True)
+        names = [field.name for field in fields(value)]
+        return replace(value, **{n: masked(getattr(value, n), hints[n], seen) for n in names})
     if isinstance(value, tuple):
         return tuple(masked(item, get_args(kind)[0], seen) for item in value)
     if isinstance(value, dict):
