@@ -10,7 +10,7 @@ import pytest
 
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
-from workbench.base.files import sha256_file
+from workbench.base.files import sha256_bytes
 from workbench.base.paths import shipped
 from workbench.base.progress import Progress
 from workbench.samples import build, story
@@ -60,7 +60,10 @@ def test_two_processes_write_the_same_evidence(tmp_path):
     def written(seed):
         folder = tmp_path / seed
         python(WRITE_EVIDENCE, str(folder), PYTHONHASHSEED=seed)
-        return {path.relative_to(folder): sha256_file(path) for path in folder.rglob("*.*")}
+        return {
+            path.relative_to(folder): sha256_bytes(path.read_bytes())
+            for path in folder.rglob("*.*")
+        }
 
     first = written("1")
     assert len(first) > 500

@@ -28,11 +28,6 @@ def sha256_stream(source: IO[bytes], copy_to: IO[bytes] | None = None) -> str:
     return digest.hexdigest()
 
 
-def sha256_file(path: Path) -> str:
-    with path.open("rb", buffering=0) as source:
-        return sha256_stream(source)
-
-
 def partial_name(path: Path) -> Path:
     """A hidden sibling of `path` to build in before renaming."""
     return path.with_name(f".{path.name[:60]}.{secrets.token_hex(4)}.partial")
