@@ -105,6 +105,8 @@ def status(
     require: Annotated[Floor | None, typer.Option(help="Exit 1 on anything less.")] = None,
 ) -> None:
     """Print the recommendation, metrics and findings."""
+    import pydantic_core
+
     from workbench.actions.expiry import expired_on
     from workbench.actions.running.pending_results import left_over, left_over_notice
     from workbench.cli.status_text import print_status
@@ -121,7 +123,8 @@ def status(
             data["expired"] = True
         if waiting:
             data["unfinished"] = waiting
-        say_json(data)
+        # The standard library takes seconds to indent 100,000 runs.
+        print(pydantic_core.to_json(data, indent=2, ensure_ascii=True).decode(), flush=True)
     else:
         if ended:
             say((f"EXPIRED: the qualification ended on {day(ended)}.", Tone.WARN))
