@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.cli.main import run
-from workbench.gui.tasks import is_any_running
+from workbench.gui.tasks import DebouncedTask, is_any_running
 from workbench.gui.window import MainWindow
 
 MANY_ROWS = 100
@@ -33,6 +33,7 @@ def rest(user):
     from workbench.gui.widgets.chart import ChartView
 
     charts = [view.canvas for view in user.window.findChildren(ChartView)]
+    user.wait_for(lambda: not any(task.is_busy for task in user.window.findChildren(DebouncedTask)))
     user.wait_for(lambda: not is_any_running() and all(chart.is_current for chart in charts))
 
 
