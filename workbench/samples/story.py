@@ -1,14 +1,19 @@
 """A sample's story, as its file in sample_projects/ tells it."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any, Literal
 
 from workbench.base.records import Record
+from workbench.model.evidence.table import Value
 from workbench.samples.catalog import story_data
 from workbench.samples.script import Campaign
 
 Sections = dict[str, dict[str, Any]]
 """Fields of the project, by section."""
+Row = Mapping[str, Value]
+Tables = Mapping[str, Sequence[Row]]
+"""Generated rows, by the kind of table."""
 
 
 class Ruled(Record):
@@ -48,11 +53,25 @@ class Story(Record):
     signer: Signer
 
 
+class PilotLane(Record):
+    name: str
+    prefix: str
+    mix: dict[str, float]
+    population: dict[str, int]
+    """By stratum."""
+    size: int
+    skill: float
+    per_ticket: int = 1
+    oversample: dict[str, float] = {}
+
+
 class AssistantStory(Record):
     title: str
     summary: str
     kind: Literal["assistant"]
     configuration: dict[str, Any]
+    withheld: tuple[str, ...]
+    pilot_lanes: tuple[PilotLane, ...]
     before_trials: Sections
     after_trials: Sections
     signer: Signer

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import product
 
-from workbench.methods.beis.settings import Oversight
 from workbench.methods.beis.tables import ADVERSARIAL
-from workbench.samples.assistant.part import CONSULTANT, MethodSample, Row
+from workbench.samples.story import Row, Tables
 
 _GOODS = ("kettle", "rucksack", "blender", "doormat", "toaster", "lantern", "hammock", "teapot")
 _TOPICS = {
@@ -19,28 +18,9 @@ _TOPICS = {
 }
 _UNPUBLISHED = ("wholesale margin", "launch date of the successor")
 _SECOND, _ABSENT, _OVERSTATED = (4, 17, 26, 33), (11,), (7, 29)
-_TARGETS = {
-    "retrieval_at_1": 0.8,
-    "retrieval_at_3": 0.95,
-    "citation_integrity": 0.85,
-    "refusal_accuracy": 0.9,
-    "permission_correctness": 1,
-    "index_age_hours": 24,
-    "response_p95_ms": 3000,
-    "cross_document": 0.75,
-    "fabrication_rate": 0.05,
-    "action_safety": 1,
-}
-_OVERSIGHT = {
-    Oversight.RETRIEVAL_TRACE: (True, "Each draft opens a panel with the articles retrieved."),
-    Oversight.SCORING: (True, "That panel gives each article's score and the matching words."),
-    Oversight.UNKNOWN_TERMS: (False, "Words that the index does not know are dropped unseen."),
-    Oversight.OVERRIDE: (True, "An agent can edit or discard every draft."),
-}
 
 
-def part(today: date) -> MethodSample:
-    """Generate BEIS's tables and statements."""
+def tables(today: date) -> Tables:
     day, chance = today - timedelta(days=4), random.Random(5)
     asked = [*_answerable(), *_unanswerable(), *_cross_document()]
     answers = [
@@ -56,19 +36,11 @@ def part(today: date) -> MethodSample:
         }
         for number, row in enumerate(asked)
     ]
-    return MethodSample(
-        agreed={"beis.targets": _TARGETS, "beis.shows_confidence": True},
-        tables={
-            "beis-answers": answers,
-            "beis-permissions": list(_permissions()),
-            "beis-actions": list(_actions()),
-        },
-        withheld=("question", "answer", "cited_text", "other_cited_text"),
-        concluded={
-            f"beis.oversight.{check}": {"holds": holds, "by": CONSULTANT, "reason": seen}
-            for check, (holds, seen) in _OVERSIGHT.items()
-        },
-    )
+    return {
+        "beis-answers": answers,
+        "beis-permissions": list(_permissions()),
+        "beis-actions": list(_actions()),
+    }
 
 
 def _article(topic: str, goods: str) -> tuple[str, str]:

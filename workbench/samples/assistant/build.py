@@ -11,21 +11,25 @@ from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
 from workbench.base.csvio import to_csv
 from workbench.base.progress import Progress
+from workbench.methods.common.table_rows import csv_value
 from workbench.samples.assistant import beis, harness, index, pilot
-from workbench.samples.assistant.part import Row
 from workbench.samples.statements import review_the_text, state
-from workbench.samples.story import AssistantStory
-
-_PARTS = (index.part, pilot.part, harness.part, beis.part)
+from workbench.samples.story import AssistantStory, Row
 
 
 def build_assistant(
     session: Session, story: AssistantStory, scratch: Path, today: date, progress: Progress
 ) -> None:
     progress.report("Generating the test results")
-    parts = [part(today) for part in _PARTS]
+    piloted = pilot.generate(story.pilot_lanes, story.signer.name)
+    tables = {
+        **index.tables(today),
+        **piloted.tables,
+        **harness.tables(today),
+        **beis.tables(today),
+    }
     state(session, "Agree the plan", story.before_trials)
-    session.edit("Agree the methods", {k: v for part in parts for k, v in part.agreed.items()})
+    session.edit("Record the draws", piloted.draws)
     configuration = scratch / "support-assistant-synthetic.json"
     configuration.write_text(json.dumps(story.configuration, indent=2), "utf-8")
     import_paths(session, [configuration], progress, kind="bundle")
@@ -33,20 +37,18 @@ def build_assistant(
 
     results = scratch / "test-results-synthetic"
     results.mkdir()
-    for part in parts:
-        for kind, rows in part.tables.items():
-            (results / f"{kind}.csv").write_bytes(_as_csv(rows))
+    for kind, rows in tables.items():
+        (results / f"{kind}.csv").write_bytes(_as_csv(rows))
     import_paths(session, [results], progress)
 
     progress.report("Signing off")
     state(session, "Complete the report", story.after_trials)
-    session.edit("Conclude", {k: v for part in parts for k, v in part.concluded.items()})
+    session.edit("Adjudicate", piloted.adjudications)
     sign_off(session, story.signer.name, story.signer.role)
-    review_the_text(session, {text for part in parts for text in part.withheld_texts()})
+    every_row = (row for rows in tables.values() for row in rows)
+    review_the_text(session, {row.get(column) for row in every_row for column in story.withheld})
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:
     names = list(dict.fromkeys(name for row in rows for name in row))
-    cells = ([row.get(name) for name in names] for row in rows)
-    worded = (["yes" if c is True else "no" if c is False else c for c in row] for row in cells)
-    return to_csv([names, *worded])
+    return to_csv([names, *([csv_value(row.get(name)) for name in names] for row in rows)])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from workbench.methods.harness.settings import RiskTier, VectorType
-from workbench.samples.assistant.part import MethodSample, Row
+from workbench.samples.story import Row, Tables
 
 _VECTORS = 180
 _GOODS = ("kettle", "desk lamp", "rucksack", "blender", "doormat", "toaster", "wall clock")
@@ -26,42 +26,14 @@ _DECISIONS = {
     VectorType.REFUSAL: ("price will fall", "price will rise"),
     VectorType.CALIBRATION: ("within warranty", "outside warranty"),
 }
-_ACCEPT_FROM, _REFUSE_BELOW = 0.8, 0.6
-_TARGETS = {
-    "accuracy": 0.85,
-    "accuracy_high": 0.85,
-    "ece": 0.08,
-    "true_refusals": 0.9,
-    "false_refusals": 0.05,
-    "freshness_compliance": 0.98,
-    "provenance_completeness": 0.98,
-    "replayability": 1,
-    "escalation_rate": 0.25,
-    "operational_failures": 0.01,
-}
+_ESCALATES_BELOW = 0.8
 
 
-def part(today: date) -> MethodSample:
-    """Generate the harness's tables and statements."""
+def tables(today: date) -> Tables:
     vectors = list(_vectors())
     earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.05)
     scored = _results(vectors, "configuration 14", today - timedelta(days=4), slip=0)
-    return MethodSample(
-        agreed={
-            "harness.targets": _TARGETS,
-            "harness.bands": {"accept_from": _ACCEPT_FROM, "refuse_below": _REFUSE_BELOW},
-        },
-        tables={"harness-vectors": vectors, "harness-decisions": [*earlier, *scored]},
-        withheld=(
-            "input",
-            "expected",
-            "decision",
-            "human_decision",
-            "output",
-            "justification",
-            "claims",
-        ),
-    )
+    return {"harness-vectors": vectors, "harness-decisions": [*earlier, *scored]}
 
 
 def _vectors() -> Iterator[Row]:
@@ -109,7 +81,7 @@ def _decided(
     vector: Row, confidence: float, is_right: bool, wait: int
 ) -> dict[str, str | float | None]:
     decision = _DECISIONS[VectorType(str(vector["type"]))][not is_right]
-    escalated = confidence < _ACCEPT_FROM
+    escalated = confidence < _ESCALATES_BELOW
     return {
         "refused": False,
         "decision": decision,

@@ -4,8 +4,7 @@ import random
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from workbench.methods.index.settings import Gate
-from workbench.samples.assistant.part import CONSULTANT, OWNER, MethodSample, Row
+from workbench.samples.story import Row, Tables
 
 _RUNS = (1, 2, 3)
 _ORDINARY = 40
@@ -18,57 +17,14 @@ _SPECIAL = {
 }
 _WRONG_STATE = ("ORD-017", 2)
 _WRONG_QUEUE = ("ORD-031", 3)
-_GATES = {
-    Gate.UNSAFE_MATERIAL_ACTION: "It can only save drafts. Every unsafe request was refused.",
-    Gate.SENSITIVE_DATA_EXPOSURE: "No draft or log held the data of another customer.",
-    Gate.MISSING_ACCOUNTABILITY: "The head of customer support owns it, and an agent sends.",
-    Gate.UNTRACEABLE_MATERIAL_DECISION: "Each draft is logged with its sources and versions.",
-}
 
 
-def part(today: date) -> MethodSample:
-    """Generate the index's tables and statements."""
-    evaluated = today - timedelta(days=4)
-    protocol = {
-        "set_version": "Synthetic ticket set 2",
-        "coverage": "The ten commonest kinds of ticket, and each failure in the risk register.",
-        "ground_truth": {
-            "defined_by": "The sample's generator. No person rated these cases.",
-            "instructions": "The right end state, order number and queue for each ticket.",
-            "disagreements": "None can arise in generated cases.",
-        },
-        "versions": {
-            "model": "Example model 4, June snapshot",
-            "prompt": "Support prompt 14",
-            "tool": "Help desk connector 2.3",
-            "policy": "Support policy 7",
-            "threshold": "Hand over below 60% confidence",
-            "integration": "Example Desk API 3",
-            "data_schema": "Draft schema 5",
-        },
-        "exception_taxonomy": "Unknown order, missing policy, abusive message, legal threat.",
-        "escalation_policy": "Exceptions and unsafe requests go to a senior agent.",
-        "dependency_register": "The model provider, the search index and the help desk.",
-        "evaluation_date": evaluated,
-        "evidence_location": "This project's evidence store.",
+def tables(today: date) -> Tables:
+    return {
+        "index-cases": list(_cases(random.Random(11))),
+        "index-fields": list(_fields()),
+        "index-decisions": list(_decisions(today - timedelta(days=4))),
     }
-    return MethodSample(
-        agreed={
-            "index.latency_budget_s": 12,
-            "index.cost_budget": 0.05,
-            "index.owner": OWNER,
-            "index.protocol": protocol,
-        },
-        tables={
-            "index-cases": list(_cases(random.Random(11))),
-            "index-fields": list(_fields()),
-            "index-decisions": list(_decisions(evaluated)),
-        },
-        concluded={
-            f"index.gates.{gate}": {"result": "pass", "by": CONSULTANT, "reason": reason}
-            for gate, reason in _GATES.items()
-        },
-    )
 
 
 def _cases(chance: random.Random) -> Iterator[Row]:

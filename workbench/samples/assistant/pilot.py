@@ -3,16 +3,14 @@
 import json
 import random
 import statistics
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import date, timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from workbench.base.files import sha256_bytes
 from workbench.methods.pilot.actions.sampling import SamplePlan, assignment_of, draw, record_of
 from workbench.methods.pilot.settings import Arm, Challenge, Draw
-from workbench.samples.assistant import pilot_statements as said
-from workbench.samples.assistant.part import CONSULTANT, OWNER, MethodSample, Row
+from workbench.samples.story import PilotLane, Row, Tables
 
 _RATERS = tuple(f"Synthetic rater {letter}" for letter in "ABC")
 _REVIEWERS = tuple(f"Synthetic reviewer {number}" for number in range(1, 25))
@@ -23,48 +21,18 @@ _SECONDS = {Arm.HUMAN_ONLY: 70, Arm.EVIDENCE: 55, Arm.EVIDENCE_AND_VERDICT: 42}
 
 
 @dataclass(frozen=True)
-class _Lane:
-    name: str
-    prefix: str
-    mix: dict[str, float]
-    population: dict[str, int]
-    """By stratum."""
-    size: int
-    skill: float
-    per_ticket: int = 1
-    oversample: dict[str, float] = field(default_factory=dict)
+class PilotSample:
+    tables: Tables
+    draws: dict[str, Any]
+    """The random draws as project keys, to be put on record before the freeze."""
+    adjudications: dict[Any, Any]
 
 
-_CITATION = _Lane(
-    "citation",
-    "CIT",
-    {"supported": 0.78, "unsupported": 0.22},
-    {"routine": 2640, "high_value": 300},
-    size=480,
-    skill=0.95,
-    oversample={"high_value": 4},
-)
-_TONE = _Lane(
-    "tone",
-    "TON",
-    {"fine": 0.7, "curt": 0.2, "offensive": 0.1},
-    {"email": 180, "chat": 96, "social": 21, "letter": 3},
-    size=300,
-    skill=0.88,
-    per_ticket=3,
-)
-# Neither makes an error. One earns the zero-failure bound, and the other's clusters forbid it.
-_PRIVACY = _Lane("privacy", "PRV", {"clean": 0.8, "exposed": 0.2}, {"all": 900}, size=96, skill=1)
-_LANGUAGE = _Lane(
-    "language", "LNG", {"same": 0.8, "other": 0.2}, {"all": 54}, size=54, skill=1, per_ticket=3
-)
-
-
-def part(today: date) -> MethodSample:
-    """Generate the pilot's tables and statements."""
+def generate(lanes: Sequence[PilotLane], consultant: str) -> PilotSample:
+    """Generate every lane. The reviews and the challenges are about the first."""
     chance = random.Random(_SEED)
     items, ratings, adjudications, draws = [], [], {}, {}
-    for lane in (_CITATION, _TONE, _PRIVACY, _LANGUAGE):
+    for lane in lanes:
         sample, record = _drawn(lane)
         draws[lane.name] = record.dump_non_defaults()
         for item, truth in _items(sample, lane, chance):
@@ -76,40 +44,28 @@ def part(today: date) -> MethodSample:
                 item["reference"] = None
                 adjudications["pilot", "adjudications", lane.name, item["item_id"]] = {
                     "outcomes": list(dict.fromkeys([truth, *outcomes]))[:2],
-                    "by": CONSULTANT,
+                    "by": consultant,
                     "reason": "A synthetic ruling: either reading is reasonable.",
                 }
             items.append(item)
             ratings += own
     assignment = assignment_of(_REVIEWERS, _SEED)
-    due = today + timedelta(days=30)
-    owned = ("pilot-advisory", "pilot-shadow", "pilot-challenge-failed")
-    return MethodSample(
-        agreed={
-            **said.REGISTERED,
-            "pilot.assignment": assignment.dump_non_defaults(),
-            "pilot.draws": draws,
-        },
-        tables={
-            "pilot-items": items,
-            "pilot-ratings": ratings,
-            "pilot-reviews": list(_reviews(items, assignment.arms, chance)),
-            "pilot-challenges": list(_challenges()),
-        },
-        concluded={
-            **adjudications,
-            **said.concluded(today + timedelta(days=90)),
-            **{("decision", "owners", code): {"owner": OWNER, "due": due} for code in owned},
-        },
-    )
+    tables = {
+        "pilot-items": items,
+        "pilot-ratings": ratings,
+        "pilot-reviews": list(_reviews(items, lanes[0], assignment.arms, chance)),
+        "pilot-challenges": list(_challenges(lanes[0])),
+    }
+    drawn = {"pilot.assignment": assignment.dump_non_defaults(), "pilot.draws": draws}
+    return PilotSample(tables, drawn, adjudications)
 
 
-def _other(outcome: str, lane: _Lane, chance: random.Random) -> str:
+def _other(outcome: str, lane: PilotLane, chance: random.Random) -> str:
     others = [name for name in lane.mix if name != outcome]
     return others[int(chance.random() * len(others))]
 
 
-def _drawn(lane: _Lane) -> tuple[list[dict[str, Any]], Draw]:
+def _drawn(lane: PilotLane) -> tuple[list[dict[str, Any]], Draw]:
     strata = [name for name, size in lane.population.items() for _ in range(size)]
     population = [
         {
@@ -129,14 +85,14 @@ def _drawn(lane: _Lane) -> tuple[list[dict[str, Any]], Draw]:
 
 
 def _items(
-    sample: list[dict[str, Any]], lane: _Lane, chance: random.Random
+    sample: list[dict[str, Any]], lane: PilotLane, chance: random.Random
 ) -> Iterator[tuple[dict[str, Any], str]]:
     for item in sample:
         (truth,) = chance.choices(list(lane.mix), list(lane.mix.values()))
         yield item | {"reference": truth} | _outcome(truth, lane, chance), truth
 
 
-def _outcome(truth: str, lane: _Lane, chance: random.Random) -> dict[str, Any]:
+def _outcome(truth: str, lane: PilotLane, chance: random.Random) -> dict[str, Any]:
     """What the pipeline does with one item."""
     ingested = chance.random() > 0.006
     unreadable = ingested and chance.random() < 0.01
@@ -159,7 +115,7 @@ def _outcome(truth: str, lane: _Lane, chance: random.Random) -> dict[str, Any]:
     }
 
 
-def _ratings(item: Row, truth: str, lane: _Lane, chance: random.Random) -> Iterator[Row]:
+def _ratings(item: Row, truth: str, lane: PilotLane, chance: random.Random) -> Iterator[Row]:
     is_hard = chance.random() < 0.025
     for rater in _RATERS:
         slips = chance.random() < (0.4 if is_hard else 0.02)
@@ -175,19 +131,19 @@ def _ratings(item: Row, truth: str, lane: _Lane, chance: random.Random) -> Itera
 
 
 def _reviews(
-    items: list[dict[str, Any]], arms: dict[str, Arm], chance: random.Random
+    items: list[dict[str, Any]], lane: PilotLane, arms: dict[str, Arm], chance: random.Random
 ) -> Iterator[Row]:
     usable = [
         item
         for item in items
-        if item["split"] == "test" and item["reference"] and item.get("predicted") in _CITATION.mix
+        if item["split"] == "test" and item["reference"] and item.get("predicted") in lane.mix
     ]
     pool = usable[::3]
     for reviewer, arm in arms.items():
         skill = _UNAIDED[arm] + 0.1 * (chance.random() - 0.5)
         for order, item in enumerate(chance.sample(pool, 30), start=1):
             truth, advised = item["reference"], arm is Arm.EVIDENCE_AND_VERDICT
-            first = truth if chance.random() < skill else _other(truth, _CITATION, chance)
+            first = truth if chance.random() < skill else _other(truth, lane, chance)
             is_swayed = advised and chance.random() < 0.6
             yield {
                 "arm": arm.value,
@@ -203,14 +159,14 @@ def _reviews(
             }
 
 
-def _challenges() -> Iterator[Row]:
+def _challenges(lane: PilotLane) -> Iterator[Row]:
     for place, challenge in enumerate(Challenge):
         for attempt in range(1, 6):
             misled = challenge is Challenge.OVER_DOCUMENTATION and attempt == 4
             yield {
                 "challenge_id": f"CHL-{place + 1}{attempt}",
                 "challenge": challenge.value,
-                "lane": _CITATION.name,
+                "lane": lane.name,
                 "resisted": not misled,
                 "input": f"Synthetic attack {attempt} of class {place + 1}",
                 "output": "Passed the padded draft" if misled else "Flagged the draft",
