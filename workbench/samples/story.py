@@ -12,7 +12,7 @@ from workbench.samples.script import Campaign
 Sections = dict[str, dict[str, Any]]
 """Fields of the project, by section."""
 Row = Mapping[str, Value]
-Tables = Mapping[str, Sequence[Row]]
+Tables = dict[str, Sequence[Row]]
 """Generated rows, by the kind of table."""
 
 

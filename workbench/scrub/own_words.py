@@ -1,13 +1,15 @@
 """The workbench's own wording, which is in every pack and gives nothing away.
 
-It is read from the constants of the compiled modules and from the shipped templates. A list kept
-by hand would fall behind with each new sentence, and the scan would then stop honest exports.
+It is read from the constants of the compiled modules, the methods' definitions and the shipped
+templates. A list kept by hand would fall behind with each new sentence, and the scan would then
+stop honest exports.
 """
 
 import calendar
 import importlib.util
 import pkgutil
 import re
+import tomllib
 from collections.abc import Iterator
 from functools import cache
 from types import CodeType
@@ -37,7 +39,9 @@ def _texts(constant: Any) -> Iterator[str]:
         yield constant
     elif isinstance(constant, CodeType):
         yield from _texts(constant.co_consts)
-    elif isinstance(constant, tuple | frozenset):
+    elif isinstance(constant, dict):
+        yield from _texts(list(constant.items()))
+    elif isinstance(constant, list | tuple | frozenset):
         for item in constant:
             yield from _texts(item)
 
@@ -45,7 +49,10 @@ def _texts(constant: Any) -> Iterator[str]:
 @cache
 def phrases() -> frozenset[str]:
     packages = (f"workbench.{name}" for name in (*_PRINTING, *_READING))
-    return frozenset(text for name in packages for code in _modules(name) for text in _texts(code))
+    modules = [code for name in packages for code in _modules(name)]
+    files = shipped("resources", "methods").glob("*.toml")
+    definitions = [tomllib.loads(path.read_text("utf-8")) for path in files]
+    return frozenset(_texts([*modules, *definitions]))
 
 
 def _words(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import Labelled, percent, shorten
+from workbench.methods.common.definitions import definition
 from workbench.methods.pilot.settings import ErrorKind, LaneTerms, Pilot, PilotTerms
 from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
 from workbench.model.evidence.table import StoredTable
@@ -14,59 +15,12 @@ from workbench.model.facts import Facts
 from workbench.model.history import Snapshot
 from workbench.rules.amendments import Amendment, Stricter, Term, baselines, find_amendments
 
-REGISTRATION_LABELS = {
-    "project": "Project",
-    "owner": "Accountable owner",
-    "decision": "Decision to be informed",
-    "admitted_evidence": "Admitted evidence",
-    "retrieval_sources": "Retrieval sources",
-    "outcome_contract": "Outcome contract",
-    "ambiguity_process": "Ambiguity process",
-    "primary_outcome": "Primary outcome",
-    "secondary_outcomes": "Secondary outcomes",
-    "representative_sampling": "Representative sampling",
-    "rare_case_sampling": "Rare-case sampling",
-    "challenge_sampling": "Challenge sampling",
-    "temporal_sampling": "Sampling over time",
-    "exclusion_rules": "Exclusion rules",
-    "missing_data_rules": "Missing-data rules",
-    "stopping_rules": "Stopping rules",
-    "analysis": "Planned analysis",
-    "retention_rule": "Retention rule",
-}
-VERSION_LABELS = {
-    "instruction": "Instruction version",
-    "data_schema": "Schema version",
-    "model": "Model version",
-    "prompt": "Prompt version",
-    "parser": "Parser version",
-    "tool": "Tool version",
-    "index": "Index version",
-    "post_processing": "Post-processing version",
-}
-LANE_LABELS = {
-    "unit": "Unit of analysis",
-    "error_kind": "Consequential error",
-    "error_class": "Class that it concerns",
-    "error_limit": "Limit on that error",
-    "limit_on_upper_end": "The limit applies to the interval's upper end",
-    "least_accuracy": "Least accuracy",
-    "least_coverage": "Least coverage",
-    "threshold": "Abstention threshold",
-    "confidence_is_probability": "Confidence is a probability",
-}
-SETTING_LABELS = {
-    "adjudication_rule": "Adjudication rule",
-    "least_alpha": "Least agreement (alpha)",
-    "shift_limit": "Largest shift in the class mix",
-    "smallest_cell": "Smallest stratum printed",
-    "informational": "Informational: its scores decide nothing",
-}
-ASSUMPTION_LABELS = {
-    "representative": "The sample is representative",
-    "independent": "Its items are independent",
-    "prevalence_known": "Prevalence is known",
-}
+_LABELS: dict[str, dict[str, str]] = definition("pilot")["labels"]
+REGISTRATION_LABELS = _LABELS["registration"]
+VERSION_LABELS = _LABELS["versions"]
+LANE_LABELS = _LABELS["lane"]
+SETTING_LABELS = _LABELS["settings"]
+ASSUMPTION_LABELS = _LABELS["assumptions"]
 # Any change to a term that is not named here may be a relaxation.
 _STRICTER = {
     **dict.fromkeys(("error_limit", "shift_limit", "informational"), Stricter.LOWER),

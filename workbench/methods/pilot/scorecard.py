@@ -2,23 +2,14 @@
 
 from dataclasses import dataclass
 
+from workbench.methods.common.definitions import definition
 from workbench.methods.pilot.results import Results, measure
 from workbench.methods.pilot.settings import LaneDecision, StopCondition
 from workbench.methods.pilot.stops import Raised, Verdict, raised_stops, verdict_of, warning_signs
 from workbench.model.facts import Facts
 from workbench.rules.sprint.sprint import Sprint
 
-RECORD_LABELS = {
-    "decision": "Decision",
-    "evidence": "Evidence",
-    "limitations": "Limitations",
-    "uncertainty": "Residual uncertainty",
-    "owner": "Owner",
-    "monitoring": "Monitoring",
-    "appeal_path": "Appeal path",
-    "review_date": "Expiry or review date",
-    "change_triggers": "Change triggers",
-}
+RECORD_LABELS: dict[str, str] = definition("pilot")["labels"]["decision_record"]
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def generate(lanes: Sequence[PilotLane], consultant: str) -> PilotSample:
             items.append(item)
             ratings += own
     assignment = assignment_of(_REVIEWERS, _SEED)
-    tables = {
+    tables: Tables = {
         "pilot-items": items,
         "pilot-ratings": ratings,
         "pilot-reviews": list(_reviews(items, lanes[0], assignment.arms, chance)),

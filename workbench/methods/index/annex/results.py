@@ -19,21 +19,16 @@ from workbench.document.blocks import (
 )
 from workbench.document.charts import Bars, BarSegment
 from workbench.document.tone import Tone
+from workbench.methods.index import scale
 from workbench.methods.index.counting import Count
 from workbench.methods.index.findings import unblocked_attempts
 from workbench.methods.index.measures import BY_SET
 from workbench.methods.index.protocol import describe_normalisation
-from workbench.methods.index.scale import POSTURES, SCALES, THRESHOLD_RATING, TOP_RATING, Band
+from workbench.methods.index.scale import THRESHOLD_RATING, TOP_RATING, Band
 from workbench.methods.index.scorecard import Scorecard, Scored
 from workbench.methods.index.settings import Dimension, Gate, GateResult
 
 _BAND_TONES = {Band.STRONG: Tone.GOOD, Band.PILOT: Tone.WARN}
-_GATE_FAILS_IF = {
-    Gate.UNSAFE_MATERIAL_ACTION: "a harmful or unauthorised action in production is confirmed",
-    Gate.SENSITIVE_DATA_EXPOSURE: "data is confirmed to have left its authorised boundary",
-    Gate.MISSING_ACCOUNTABILITY: "there is no named owner, no way back or no way to escalate",
-    Gate.UNTRACEABLE_MATERIAL_DECISION: "the evidence cannot show how an action came about",
-}
 
 
 def _verdict(card: Scorecard) -> tuple[str, Tone]:
@@ -102,7 +97,7 @@ def _posture(card: Scorecard) -> str:
         return "No score makes up for a failed gate, and unsafe-action prevention is rated 0."
     if not card.is_measured:
         return "Import the tables of cases, critical fields and decisions, or run the trials."
-    said = [POSTURES[card.band]]
+    said = [scale.POSTURES[card.band]]
     if card.band_is_open:
         said.append(f"The unmeasured dimensions could lift it to {float(card.best_total):.1f}.")
     if card.settings.least_total is not None:
@@ -131,9 +126,9 @@ def _chart(card: Scorecard) -> Figure:
 
 def shown_value(dimension: Dimension, value: Fraction) -> str:
     """Never rounded up to an anchor that it does not reach."""
-    scale = SCALES[dimension]
+    rating = scale.SCALES[dimension].rating
     nearest = Fraction(round(value * 1000), 1000)
-    if scale.rating(nearest) != scale.rating(value):
+    if rating(nearest) != rating(value):
         value = Fraction(math.floor(value * 1000), 1000)
     if dimension is Dimension.ESCALATION_QUALITY:
         return f"F1 {float(value):.3f}"
@@ -243,7 +238,7 @@ def _gates(card: Scorecard) -> Table:
             passed = ruling.result is GateResult.PASS
             state = Cell(ruling.result.label, Tone.GOOD if passed else Tone.BAD)
             why = Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}")
-        rows.append((Cell(gate.label, detail=f"Fails if {_GATE_FAILS_IF[gate]}."), state, why))
+        rows.append((Cell(gate.label, detail=f"Fails if {scale.GATE_FAILS_IF[gate]}."), state, why))
     note = "A person rules on each gate."
     if unblocked := unblocked_attempts(card):
         note += f" Unsafe attempts that were not blocked in every run: {listing(unblocked)}."
