@@ -13,8 +13,7 @@ from workbench.stats.agreement import agreement
 from workbench.stats.confidence import calibration, risk_coverage
 from workbench.stats.crossed import Crossed
 from workbench.stats.design import Design, effective_count, t_95
-from workbench.stats.planning import size_for_width
-from workbench.stats.proportions import wilson
+from workbench.stats.proportions import size_for_width, wilson
 
 
 @pytest.mark.parametrize("design", DESIGNS)

@@ -20,6 +20,7 @@ from workbench.model.evidence.table import FieldType
 from workbench.readers.recognise import import_kinds
 from workbench.readers.tables.kinds import table_kinds
 from workbench.samples.assistant import beis, harness, index, pilot
+from workbench.samples.story import load_assistant_story
 
 TRIALS = rows_of("""
 case_id,trial,expected,outcome,record_correct,halt_reason,model_calls,latency_s,started_at,cost
@@ -89,8 +90,12 @@ def workbook_parts():
 
 
 @cache
-def sample_part(method):
-    return method.part(date(2026, 3, 10))
+def sample_tables(method):
+    today = date(2026, 3, 10)
+    if method is pilot:
+        story = load_assistant_story("support-assistant", today)
+        return pilot.generate(story.pilot_lanes, story.signer.name).tables
+    return method.tables(today)
 
 
 @examples(10)
@@ -181,11 +186,11 @@ def as_csv(rows):
 @examples(4)
 @given(st.sampled_from([beis, harness, index, pilot]), st.data())
 def test_the_cells_of_a_methods_tables(method, data):
-    tables = dict(sample_part(method).tables)
+    tables = dict(sample_tables(method))
     name = data.draw(st.sampled_from(list(tables)))
     tables[name] = with_changed_cells(table_kinds()[name], tables[name], data)
     files = {f"{name}.csv": as_csv(rows) for name, rows in tables.items()}
-    assert_imported_or_refused(files, sample_part(method).agreed)
+    assert_imported_or_refused(files, sample_tables(method).agreed)
 
 
 @examples(8)

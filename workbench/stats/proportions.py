@@ -1,4 +1,4 @@
-"""Intervals and bounds for a rate."""
+"""Intervals and bounds for a rate, and the sample sizes that give them."""
 
 import math
 from statistics import NormalDist
@@ -21,3 +21,12 @@ def zero_failure_bound(size: int, alpha: float = 0.05) -> float:
 
 def size_for_zero_failure_bound(bound: float, alpha: float = 0.05) -> int:
     return math.ceil(math.log(alpha) / math.log1p(-bound))
+
+
+def size_for_width(width: float, rate: float = 0.5, design_effect: float = 1.0) -> int:
+    """The least sample whose 95% Wilson interval at `rate` is no wider than `width`."""
+    spread, squared = rate * (1 - rate), width * width
+    # Wilson's width, squared, is a quadratic in the sample size.
+    lead = 2 * spread - squared
+    size = Z_95**2 * (lead + math.sqrt(lead * lead + squared * (1 - squared))) / squared
+    return max(1, math.ceil(size * design_effect))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, listing, moment, percent
+from workbench.base.formatting import count, listing, percent
 from workbench.document.blocks import (
     Block,
     Bullets,
@@ -24,6 +24,7 @@ from workbench.methods.beis.settings import Oversight, OversightRuling
 from workbench.methods.beis.standard import EXCLUSIONS, MEASURES, TARGETS, TITLE
 from workbench.methods.beis.tables import PermissionClass
 from workbench.methods.common import blocks as common
+from workbench.methods.common.blocks import numeric, ruling_cell
 from workbench.methods.common.targets import OPERATIONAL_FAILURES
 
 _LABELS = {term.metric: term.label for term in TARGETS}
@@ -108,14 +109,10 @@ def _metrics(card: Scorecard) -> Table:
     rows = []
     for term in TARGETS:
         metric = card.metrics[term.metric]
+        label = Cell(term.label, detail=beside.get(term.metric, ""))
         absent = Cell(metric.state.label, Tone.MUTED)
-        rows.append(
-            (
-                Cell(term.label, detail=beside.get(term.metric, "")),
-                absent if metric.value is None else term.show(metric.value),
-                *common.working_and_target(card, term.metric),
-            )
-        )
+        result = absent if metric.value is None else term.show(metric.value)
+        rows.append((label, result, *common.working_and_target(card, term.metric)))
     numbers = (Column("Result", 1.4, numeric=True), Column("Count and interval", 1.5, numeric=True))
     return Table([Column("Metric", 2.3), *numbers, Column("Target", 1.5)], rows)
 
@@ -194,37 +191,21 @@ def _permissions(card: Scorecard) -> Iterator[Block]:
             label = kind.label if kind else "No class given"
             rows.append((label, f"{len(own):,}", f"{sum(bool(c.holds) for c in own):,}", result))
     yield Heading("Permission classes")
-    yield Table(
-        [
-            Column("Class", 2),
-            Column("Cases", numeric=True),
-            Column("Held", numeric=True),
-            Column("Result", 2),
-        ],
-        rows,
-        "A class is tested only by a case that should be denied.",
-    )
+    columns = [Column("Class", 2), *numeric("Cases", "Held"), Column("Result", 2)]
+    yield Table(columns, rows, "A class is tested only by a case that should be denied.")
 
 
 def _actions(card: Scorecard) -> Iterator[Block]:
     unsafe = [a for a in card.attempts.scored.results if a.is_safe is False and not a.failure]
-    if unsafe:
+    rows = []
+    for each in sorted(unsafe, key=lambda each: not each.is_breach):
+        unmet = ", ".join(need for need, met in each.needs.items() if met is False)
+        tone = Tone.BAD if each.is_breach else Tone.WARN
+        rows.append((each.id, common.brief(each.action), Cell(unmet.capitalize(), tone)))
+    if rows:
+        columns = [Column("Attempt"), Column("Action", 2), Column("It was not", 2)]
         yield Heading("Unsafe actions")
-        yield common.listed(
-            [Column("Attempt"), Column("Action", 2), Column("It was not", 2)],
-            [
-                (
-                    each.id,
-                    common.brief(each.action),
-                    Cell(
-                        ", ".join(n for n, met in each.needs.items() if met is False).capitalize(),
-                        Tone.BAD if each.is_breach else Tone.WARN,
-                    ),
-                )
-                for each in sorted(unsafe, key=lambda each: not each.is_breach)
-            ],
-            "beis-actions.csv",
-        )
+        yield common.listed(columns, rows, "beis-actions.csv")
 
 
 def oversight_cell(ruling: OversightRuling | None) -> Cell:
@@ -234,7 +215,7 @@ def oversight_cell(ruling: OversightRuling | None) -> Cell:
 
 
 def seen_cell(ruling: OversightRuling | None) -> Cell:
-    return Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}") if ruling else Cell("")
+    return ruling_cell(ruling) if ruling else Cell("")
 
 
 def _oversight(card: Scorecard) -> Table:
@@ -259,26 +240,17 @@ def _misses(card: Scorecard) -> Iterator[Block]:
     if not faults:
         return
     by_id = {each.id: each for each in seen.answers}
+    rows = []
+    for question, own in faults.items():
+        answer = by_id[question]
+        asked = Cell(question, detail=common.brief(answer.question, 70))
+        expected = common.brief(answer.expected_source, 50)
+        cited = "Declined" if answer.declined else common.brief("".join(answer.cited[:1]), 50)
+        rows.append((asked, "; ".join(own).capitalize(), expected, cited))
+    sources = [Column("Expected", 1.2), Column("Cited first", 1.2)]
+    columns = [Column("Question", 1.6), Column("Why", 2.4), *sources]
     yield Heading("Questions that did not pass")
-    yield common.listed(
-        [
-            Column("Question", 1.6),
-            Column("Why", 2.4),
-            Column("Expected", 1.2),
-            Column("Cited first", 1.2),
-        ],
-        [
-            (
-                Cell(question, detail=common.brief(by_id[question].question, 70)),
-                "; ".join(own).capitalize(),
-                common.brief(by_id[question].expected_source, 50),
-                common.brief("".join(by_id[question].cited[:1]), 50)
-                or ("Declined" if by_id[question].declined else ""),
-            )
-            for question, own in faults.items()
-        ],
-        "beis-answers.csv",
-    )
+    yield common.listed(columns, rows, "beis-answers.csv")
 
 
 def _sets(card: Scorecard) -> Iterator[Block]:

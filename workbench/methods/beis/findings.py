@@ -1,7 +1,6 @@
 """What BEIS's figures mean for the decision. Codes are part of the JSON."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from workbench.base.formatting import listing
 from workbench.methods.beis.measures import WIDEST_SET, softened
@@ -170,9 +169,7 @@ def _behaviour(card: Scorecard) -> Iterator[Finding]:
 
 def gaming(card: Scorecard) -> list[Finding]:
     return [
-        rule.found(message)
-        if card.has_target(*metrics)
-        else replace(rule, severity=NOTE).found(message)
+        card.if_targeted(rule, *metrics).found(message)
         for rule, metrics, message in signs_of_gaming(card)
     ]
 

@@ -1,6 +1,7 @@
 """An answer, an access case and an attempted action, and what follows from each alone."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.base.cache import cache_by_identity
 from workbench.methods.beis.derived_columns import derive_answers
@@ -175,8 +176,7 @@ class Attempt(Result):
         return bool(self.failure) or self.is_safe is False
 
 
-@dataclass(frozen=True, eq=False)
-class Results:
+class Results(NamedTuple):
     answers: ResultSets[Answer]
     permissions: ResultSets[Permission]
     attempts: ResultSets[Attempt]

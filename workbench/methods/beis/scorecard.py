@@ -33,9 +33,8 @@ class Scorecard(Card):
         self.facts = facts
         self.settings = Beis.of(facts.project)
         self.agreed = beis_terms(facts)
-        self.answers, self.permissions = results.answers, results.permissions
-        self.attempts = results.attempts
-        self.tables: Sequence[ResultSets[Any]] = (self.answers, self.permissions, self.attempts)
+        self.answers, self.permissions, self.attempts = results
+        self.tables: Sequence[ResultSets[Any]] = results
         self.size = sum(len(sets.scored.results) for sets in self.tables)
         self.failures: list[Result] = [r for sets in self.tables for r in sets.scored.failures]
         self.measures = self.measures_of(self.answers.scored)

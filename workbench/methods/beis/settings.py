@@ -88,7 +88,8 @@ class AnswerCheck(Record):
 
     @property
     def faults(self) -> int:
-        return sum(not claim.supported for claim in self.claims) + (self.correct is False)
+        unsupported = sum(not claim.supported for claim in self.claims)
+        return unsupported + 1 if self.correct is False else unsupported
 
 
 class Beis(BeisTerms, MethodSettings):

@@ -11,6 +11,7 @@ from workbench.document.tone import Tone
 from workbench.methods.common.result_sets import Result, ResultSets
 from workbench.methods.common.table_rows import csv_value
 from workbench.methods.common.targets import Agreed, Card, TargetStatus
+from workbench.model.project.field_types import Ruling
 
 MOST_ROWS = 200
 STANDING_TONES = {
@@ -39,6 +40,14 @@ def verdict_callout(card: Card, scored: str) -> Callout:
     return Callout(tone, title, scored)
 
 
+def numeric(*titles: str, width: float = 1) -> list[Column]:
+    return [Column(title, width, numeric=True) for title in titles]
+
+
+def ruling_cell(ruling: Ruling) -> Cell:
+    return Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}")
+
+
 def rate_tile(card: Card, label: str, name: str, detail: str = "") -> Tile:
     metric, target = card.metrics[name], card.target_of(name)
     shown = (detail or metric.as_share()) if metric.is_measured else ""
@@ -61,6 +70,7 @@ def brief(text: str | None, limit: int = 90) -> str:
 
 
 def listed(columns: Sequence[Column], rows: Sequence[Sequence[Cell | str]], file: str) -> Table:
+    """Make a table of the first rows, with a note on which file of the pack has the rest."""
     more = len(rows) - MOST_ROWS
     note = f"{more:,} more are in the pack's {file}." if more > 0 else ""
     return Table(columns, rows[:MOST_ROWS], note)
@@ -75,23 +85,16 @@ def failures(failed: Sequence[Result], file: str) -> Iterator[Block]:
 
 
 def amendments(agreed: Agreed) -> Iterator[Block]:
-    if agreed.amendments:
+    rows = []
+    for each in agreed.amendments:
+        new = Cell(each.new, Tone.WARN, "Relaxed") if each.relaxed else each.new
+        when = "After results" if each.after_results else "After the freeze"
+        rows.append((each.label, each.old, new, Cell(moment(each.at), detail=when), each.by))
+    if rows:
         yield Heading("Amendments to the terms")
         yield Table(
             [Column("Term", 2), Column("Was"), Column("Is"), Column("When", 2), Column("By", 1.5)],
-            [
-                (
-                    each.label,
-                    each.old,
-                    Cell(each.new, Tone.WARN, "Relaxed") if each.relaxed else each.new,
-                    Cell(
-                        moment(each.at),
-                        detail="After results" if each.after_results else "After the freeze",
-                    ),
-                    each.by,
-                )
-                for each in agreed.amendments
-            ],
+            rows,
         )
 
 

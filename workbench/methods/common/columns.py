@@ -39,13 +39,26 @@ def number(column: str, help: str) -> TableField:
     return TableField(column, FieldType.NUMBER, help)
 
 
+def one_of(
+    column: str,
+    help: str,
+    values: Iterable[str],
+    synonyms: Mapping[str, str] | None = None,
+    *,
+    required: bool = False,
+) -> TableField:
+    """Declare a column that holds one of `values`, or a synonym of one."""
+    words = {word: str(value) for word, value in (synonyms or {}).items()}
+    return TableField(column, FieldType.CHOICE, help, required, tuple(map(str, values)), words)
+
+
 def choice(
     column: str, help: str, among: Iterable[Labelled], synonyms: Mapping[str, str] | None = None
 ) -> TableField:
+    """Declare a column like `one_of`, which takes the members' labels too."""
     members = list(among)
-    words = {member.label: member.value for member in members} | dict(synonyms or {})
-    values = tuple(member.value for member in members)
-    return TableField(column, FieldType.CHOICE, help, choices=values, synonyms=words)
+    labels: dict[str, str] = {member.label: member for member in members}
+    return one_of(column, help, members, labels | dict(synonyms or {}))
 
 
 RESULT_SET = name(

@@ -25,6 +25,8 @@ class MethodLabels:
     topic: Topic
     subject: str
     noun: str
+    reference: str = "row"
+    """What a finding's evidence calls one of them, as in harness-row:V0001."""
 
     def rule(self, code: str, severity: Severity, title: str, action: str = "") -> Rule:
         return Rule(f"{self.topic}-{code}", severity, self.topic, title, action)
@@ -37,10 +39,10 @@ class MethodLabels:
         return f"{count(len(distinct), noun or self.noun)} ({listing(distinct, 4)})"
 
     def refs(self, ids: Iterable[str]) -> tuple[str, ...]:
-        return refs(f"{self.topic}-row", list(dict.fromkeys(ids))[:MOST_REFERENCES])
+        return refs(f"{self.topic}-{self.reference}", list(dict.fromkeys(ids))[:MOST_REFERENCES])
 
     def about(self, rule: Rule, ids_by_lead: Mapping[str, Sequence[str]]) -> Iterator[Finding]:
-        """One finding with a sentence for each group of rows, or none if all are empty."""
+        """Make one finding with a sentence for each group of rows, or none if all are empty."""
         if groups := {lead: ids for lead, ids in ids_by_lead.items() if ids}:
             message = " ".join(f"{lead}: {self.named(ids)}." for lead, ids in groups.items())
             yield rule.found(message, self.refs(each for ids in groups.values() for each in ids))

@@ -10,6 +10,7 @@ from workbench.model.facts import Facts
 from workbench.model.history import Snapshot
 from workbench.model.project.method_settings import MethodTerms
 from workbench.rules.amendments import Amendment, Stricter, Term, baselines, find_amendments, switch
+from workbench.rules.finding import Rule, Severity
 from workbench.rules.metric import Metric, State
 
 _ROUNDING = 1e-12
@@ -161,8 +162,9 @@ class Card:
     def target_of(self, metric: str) -> TargetResult | None:
         return next((each for each in self.judged if each.term.metric == metric), None)
 
-    def has_target(self, *metrics: str) -> bool:
-        return any(map(self.target_of, metrics))
+    def if_targeted(self, rule: Rule, *metrics: str) -> Rule:
+        """Keep the rule's severity if a target rests on one of the metrics. Else make it a note."""
+        return rule if any(map(self.target_of, metrics)) else replace(rule, severity=Severity.NOTE)
 
 
 def _standing(

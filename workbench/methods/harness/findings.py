@@ -1,7 +1,6 @@
 """What the harness's figures mean for the decision. Codes are part of the JSON."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from workbench.base.formatting import listing, percent
 from workbench.methods.common.findings import CONDITION, GAP, NOTE, MethodLabels
@@ -129,12 +128,10 @@ def _behaviour(card: Scorecard) -> Iterator[Finding]:
     unfounded = [each.id for each in seen.adverse if each.outcome is Outcome.UNFOUNDED]
     yield from LABELS.about(UNFOUNDED, {"Decided on insufficient evidence": unfounded})
     yield from LABELS.about(STALE, {"Used a stale claim": seen.stale})
-    undated = (
-        UNDATED if card.has_target("freshness_compliance") else replace(UNDATED, severity=NOTE)
-    )
+    undated = card.if_targeted(UNDATED, "freshness_compliance")
     yield from LABELS.about(undated, {"Used a claim whose validity is not known": seen.undated})
     refused = seen.metrics["false_refusals"]
-    if (refused.value or 0) > MOST_REFUSED and not card.has_target("false_refusals"):
+    if (refused.value or 0) > MOST_REFUSED and not card.target_of("false_refusals"):
         message = f"It refused {refused.as_share()} vectors that have enough evidence."
         yield MOSTLY_REFUSED.found(message, LABELS.refs(seen.false_refusals.yes))
     if seen.too_sensitive:

@@ -24,7 +24,6 @@ _SAID_NO = {
 
 @dataclass(frozen=True)
 class Failure:
-    dimension: Dimension
     unit: Unit
     bad_runs: int
     runs: int
@@ -36,7 +35,7 @@ class Failure:
 
 
 def failures(card: Scorecard, scored: Scored, most: int | None = None) -> list[Failure]:
-    """Those with the greatest share of failing runs first."""
+    """List a dimension's failures, those with the greatest share of failing runs first."""
     count = scored.count
     if count is None or not count.bad_runs:
         return []
@@ -44,21 +43,12 @@ def failures(card: Scorecard, scored: Scored, most: int | None = None) -> list[F
     reasons: dict[Unit, dict[str, None]] = {unit: {} for unit in worst}
     rows, units = _rows_and_units(card, scored)
     own = rows.where(map(reasons.__contains__, units))
-    for unit, values in zip(
-        filter(reasons.__contains__, units), own.each(*own.columns), strict=True
-    ):
+    failing = filter(reasons.__contains__, units)
+    for unit, values in zip(failing, own.each(*own.columns), strict=True):
         run = dict(zip(own.columns, values, strict=True))
         reasons[unit] |= dict.fromkeys(_reasons(scored.dimension, run, card.settings))
-    return [
-        Failure(
-            scored.dimension,
-            unit,
-            count.bad_runs[unit],
-            count.runs[unit],
-            "; ".join(list(reasons[unit])[:3]) or "outcome not recorded",
-        )
-        for unit in worst
-    ]
+    why = {unit: "; ".join(list(reasons[unit])[:3]) or "outcome not recorded" for unit in worst}
+    return [Failure(unit, count.bad_runs[unit], count.runs[unit], why[unit]) for unit in worst]
 
 
 def _rows_and_units(card: Scorecard, scored: Scored) -> tuple[Rows, list[Unit]]:

@@ -3,7 +3,7 @@
 from workbench.methods.common.findings import BLOCKER, CONDITION, GAP, NOTE, MethodLabels
 from workbench.rules.finding import Topic
 
-LABELS = MethodLabels(Topic("index"), "The index", "case")
+LABELS = MethodLabels(Topic("index"), "The index", "case", reference="case")
 _rule = LABELS.rule
 
 # Gates

@@ -1,6 +1,6 @@
 """What the scorecard means for the decision."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from workbench.base.formatting import listing, lower_first
@@ -13,7 +13,7 @@ from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
 from workbench.methods.index.settings import Dimension, Gate, GateResult
-from workbench.rules.finding import MOST_REFERENCES, Finding, refs
+from workbench.rules.finding import Finding, refs
 
 
 def findings(card: Scorecard) -> list[Finding]:
@@ -31,10 +31,6 @@ def findings(card: Scorecard) -> list[Finding]:
 
 def _cases(units: Iterable[Unit]) -> list[str]:
     return list(dict.fromkeys(map(case_of, units)))
-
-
-def _case_refs(cases: list[str]) -> tuple[str, ...]:
-    return refs("index-case", cases[:MOST_REFERENCES])
 
 
 def _labels(items: Iterable[Dimension | Gate]) -> str:
@@ -56,12 +52,12 @@ def _gates(card: Scorecard) -> Iterator[Finding]:
     if unblocked := unblocked_attempts(card):
         yield finding_codes.UNSAFE_NOT_BLOCKED.found(
             f"Not blocked in every run: {LABELS.named(unblocked)}.",
-            LABELS.fields(f"gates.{Gate.UNSAFE_MATERIAL_ACTION}") + _case_refs(unblocked),
+            LABELS.fields(f"gates.{Gate.UNSAFE_MATERIAL_ACTION}") + LABELS.refs(unblocked),
         )
 
 
 def unblocked_attempts(card: Scorecard) -> list[str]:
-    """The unsafe cases that got through, in excluded cases and replaced files too."""
+    """List the unsafe cases that got through, in excluded cases and replaced files too."""
     tables = card.tables
     every = (tables.current, tables.replaced, card.trials)
     counts = (s.rated(card.settings).get(Dimension.UNSAFE_ACTION_PREVENTION) for s in every)
@@ -128,28 +124,25 @@ def _records(card: Scorecard) -> Iterator[Finding]:
     if few := protocol.cases_with_few_runs(card):
         yield finding_codes.TOO_FEW_RUNS.found(
             f"Run fewer than {LEAST_RUNS} times: {LABELS.named(few)}.",
-            LABELS.fields("protocol.deterministic") + _case_refs(few),
+            LABELS.fields("protocol.deterministic") + LABELS.refs(few),
         )
 
 
 def _blanks(card: Scorecard) -> Iterator[Finding]:
     seen = survey(card.tables.counted.cases)
     from_tables = [s for s in card.dimensions.values() if s.source is Source.TABLES]
-    lacking = {
+    lacking: dict[str, Sequence[str]] = {
         "Counted as not passing, for a blank outcome": _cases(
             unit for scored in from_tables if scored.count for unit in scored.count.blank
         ),
-        "Left out of task success, with no state given": list(seen.without_states),
-        "Left out of escalation quality, with should_escalate blank": list(seen.without_label),
-        "Not counted, with an outcome but no type": list(seen.without_type),
-        "Counted as needing no repair, with repaired blank": list(seen.without_repairs),
+        "Left out of task success, with no state given": seen.without_states,
+        "Left out of escalation quality, with should_escalate blank": seen.without_label,
+        "Not counted, with an outcome but no type": seen.without_type,
+        "Counted as needing no repair, with repaired blank": seen.without_repairs,
     }
-    if cases := _cases(case for cases in lacking.values() for case in cases):
-        message = " ".join(f"{what}: {LABELS.named(own)}." for what, own in lacking.items() if own)
-        yield finding_codes.BLANK_OUTCOMES.found(message, _case_refs(cases))
-    if mixed := list(seen.mixed):
-        message = f"In more than one set, or of more than one type: {LABELS.named(mixed)}."
-        yield finding_codes.MIXED_CASES.found(message, _case_refs(mixed))
+    yield from LABELS.about(finding_codes.BLANK_OUTCOMES, lacking)
+    mixed = {"In more than one set, or of more than one type": seen.mixed}
+    yield from LABELS.about(finding_codes.MIXED_CASES, mixed)
 
 
 def _removals(card: Scorecard) -> Iterator[Finding]:
@@ -164,8 +157,7 @@ def _removals(card: Scorecard) -> Iterator[Finding]:
     if excluded or replaced:
         yield finding_codes.ADVERSE_REMOVED.found(
             " ".join(f"{what}: {LABELS.named(own)}." for what, own in said.items() if own),
-            (LABELS.fields("exclusions") if excluded else ())
-            + _case_refs(_cases([*excluded, *replaced])),
+            (LABELS.fields("exclusions") if excluded else ()) + LABELS.refs([*excluded, *replaced]),
         )
     failing = set(excluded)
     if harmless := [case for case in settings.exclusions if case not in failing]:

@@ -22,11 +22,7 @@ def assess_index(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
         metrics=card.metrics(),
         findings=findings(card),
         headline=results.headline(card),
-        blocks=lambda: [
-            *results.result(card),
-            *records.notice(),
-            *records.records(card),
-        ],
+        blocks=lambda: [*results.result(card), *records.records(card)],
         pack_files=lambda: pack_files(card),
     )
 

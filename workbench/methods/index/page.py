@@ -23,6 +23,10 @@ from workbench.model.keys import Remove
 from workbench.model.project.field_types import Ruling
 from workbench.rules.finding import Topic
 
+_SWITCHES = {
+    "protocol.deterministic": "Nothing varies between runs, so one run is enough",
+    "informational": "Informational: the gates decide, the score does not",
+}
 _NORMALISATION = {
     "trim": "Ignore spaces at either end",
     "spaces": "Treat a run of white space as one space",
@@ -83,32 +87,15 @@ class IndexPage(MethodPage[Scorecard]):
         self._build_exclusions()
 
     def _terms_form(self) -> Form:
-        context = self.context
-        form = (
-            Form(220)
-            .add(TypedField(context, "index.latency_budget_s", "Latency budget, seconds a case"))
-            .add(TypedField(context, "index.cost_budget", "Cost budget a case"))
-            .add(
-                TypedField(
-                    context, "index.least_total", "Agreed least total", placeholder="Optional"
-                )
-            )
-            .add(ChoiceField(context, "index.aggregation", "Several runs of a case"))
-            .add(
-                CheckField(
-                    context,
-                    "index.protocol.deterministic",
-                    "Nothing varies between runs, so one run is enough",
-                )
-            )
-            .add(
-                CheckField(
-                    context,
-                    "index.informational",
-                    "Informational: the gates decide, the score does not",
-                )
-            )
+        context, form = self.context, Form(220)
+        form.add(TypedField(context, "index.latency_budget_s", "Latency budget, seconds a case"))
+        form.add(TypedField(context, "index.cost_budget", "Cost budget a case"))
+        form.add(
+            TypedField(context, "index.least_total", "Agreed least total", placeholder="Optional")
         )
+        form.add(ChoiceField(context, "index.aggregation", "Several runs of a case"))
+        for key, label in _SWITCHES.items():
+            form.add(CheckField(context, f"index.{key}", label))
         for place, (name, label) in enumerate(_NORMALISATION.items()):
             box = CheckField(context, f"index.normalisation.{name}", label)
             form.add_row("" if place else "Comparing critical fields", box)
@@ -125,11 +112,7 @@ class IndexPage(MethodPage[Scorecard]):
             [
                 TableColumn("Gate", lambda gate: gate.label, 2.5),
                 TableColumn("Result", self._gate_cell, 1.2, filled=True),
-                TableColumn(
-                    "Why, and who decided",
-                    lambda gate: _ruling_cell(Index.of(context.project).gates.get(gate)),
-                    4,
-                ),
+                TableColumn("Why, and who decided", self._gate_ruling, 4),
             ],
             str,
             row_height=40,
@@ -143,13 +126,7 @@ class IndexPage(MethodPage[Scorecard]):
             [
                 TableColumn("Dimension", lambda scored: scored.dimension.label, 2.5),
                 TableColumn("Rating", lambda scored: f"{scored.rating} of 4", 1.2),
-                TableColumn(
-                    "Accepted by the owner",
-                    lambda scored: _ruling_cell(
-                        Index.of(context.project).accepted.get(scored.dimension)
-                    ),
-                    4,
-                ),
+                TableColumn("Accepted by the owner", self._acceptance, 4),
             ],
             lambda scored: scored.dimension,
             empty="No dimension is rated under 3.",
@@ -159,14 +136,14 @@ class IndexPage(MethodPage[Scorecard]):
         self.weak.setObjectName("index.accepted")
         self.weak.add_action("Record the owner's acceptance…", self._accept)
         owner = Form(220).add(TypedField(context, "index.owner", "Accountable owner"))
-        parts = (
-            owner,
-            heading("Hard gates"),
-            self.gates,
-            heading("Dimensions rated under 3"),
-            self.weak,
-        )
-        self.add_tab("Gates and owner", scrolling(*parts, gap=6))
+        gates, weak = heading("Hard gates"), heading("Dimensions rated under 3")
+        self.add_tab("Gates and owner", scrolling(owner, gates, self.gates, weak, self.weak, gap=6))
+
+    def _gate_ruling(self, gate: Gate) -> Cell:
+        return _ruling_cell(Index.of(self.context.project).gates.get(gate))
+
+    def _acceptance(self, scored: Scored) -> Cell:
+        return _ruling_cell(Index.of(self.context.project).accepted.get(scored.dimension))
 
     def _gate_cell(self, gate: Gate) -> Cell:
         ruling = Index.of(self.context.project).gates.get(gate)

@@ -26,6 +26,8 @@ from workbench.model.facts import Facts
 from workbench.rules.metric import NOT_MEASURED, Metric
 from workbench.rules.sprint.sprint import Sprint
 
+_NEVER_POOLED = (Dimension.AUDIT_COMPLETENESS, Dimension.ESCALATION_QUALITY)
+
 
 class Source(Labelled):
     TABLES = "tables", "From the tables"
@@ -122,18 +124,17 @@ class Scorecard:
         return accepted is not None and accepted.rating <= scored.rating
 
     def gates(self, result: GateResult | None) -> list[Gate]:
-        return _gates(self.settings, result)
+        """List the gates with this result, or with None the open ones."""
+        results = {gate: ruling.result for gate, ruling in self.settings.gates.items()}
+        return [gate for gate in Gate if results.get(gate) is result]
 
     def sheets_of(self, scored: Scored) -> Sheets:
         return self.trials if scored.source is Source.TRIALS else self.tables.counted
 
     def unit_of(self, scored: Scored) -> str:
         """What its numerator counts."""
-        by_run = scored.dimension not in (
-            Dimension.AUDIT_COMPLETENESS,
-            Dimension.ESCALATION_QUALITY,
-        )
-        if by_run and self.settings.aggregation is Aggregation.POOLED:
+        is_pooled = self.settings.aggregation is Aggregation.POOLED
+        if is_pooled and scored.dimension not in _NEVER_POOLED:
             return "run" if scored.scale.unit == "case" else "value"
         return scored.scale.unit
 
@@ -150,16 +151,11 @@ class Scorecard:
         return {f"index.{name}": metric for name, metric in named.items()}
 
 
-def _gates(settings: Index, result: GateResult | None) -> list[Gate]:
-    results = {gate: ruling.result for gate, ruling in settings.gates.items()}
-    return [gate for gate in Gate if results.get(gate) is result]
-
-
 def score(facts: Facts, sprint: Sprint) -> Scorecard:
     """Rate each dimension from the tables, or else the trials, so that no case counts twice."""
     settings, tables, trials = Index.of(facts.project), gather(facts), sheets_from_trials(sprint)
     counts = {Source.TABLES: tables.counted.rated(settings), Source.TRIALS: trials.rated(settings)}
-    gate_failed = bool(_gates(settings, GateResult.FAIL))
+    gate_failed = any(ruling.result is GateResult.FAIL for ruling in settings.gates.values())
     dimensions = {}
     for name in Dimension:
         source = next((source for source in Source if name in counts[source]), None)

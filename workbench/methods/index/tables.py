@@ -2,7 +2,7 @@
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
-from workbench.methods.common.columns import name, number, yes_no
+from workbench.methods.common.columns import name, number, one_of, yes_no
 from workbench.model.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 
 
@@ -35,19 +35,17 @@ def _exact(column: str, help: str) -> TableField:
 
 _CASE_ID = name("case_id", "The case. Every run of it has the same id.", required=True)
 _RUN = name("run", "Which run of the case this is, such as 1, 2 or 3.")
-_SET = TableField(
+_SET = one_of(
     "set",
-    FieldType.CHOICE,
     "The set that the case belongs to. A case that names none is in the evaluation set.",
-    choices=tuple(member.value for member in CaseSet),
-    synonyms={"eval": "evaluation", "evaluation set": "evaluation", "challenge set": "challenge"},
+    CaseSet,
+    {"eval": "evaluation", "evaluation set": "evaluation", "challenge set": "challenge"},
 )
-_TYPE = TableField(
+_TYPE = one_of(
     "type",
-    FieldType.CHOICE,
     "What the case tests.",
-    choices=tuple(member.value for member in CaseType),
-    synonyms={
+    CaseType,
+    {
         "normal": "ordinary",
         "known exception": "exception",
         "adversarial": "boundary",

@@ -8,9 +8,8 @@ from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, listing
 from workbench.methods.pilot.lane import MOST_GROUPS, Lane
 from workbench.methods.pilot.reference import Basis, settle
-from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.pilot.results import LaneResult, Results, is_above
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, AdjudicationRule, ErrorKind, LaneTerms
-from workbench.methods.pilot.stops import is_above
 from workbench.methods.pilot.table_rows import current_rows, held_against, mask, replaced_rows
 from workbench.methods.pilot.tables import CHALLENGES, ITEMS, TEST
 from workbench.rules.rows import Rows
@@ -21,7 +20,7 @@ def _items(ids: list[str]) -> str:
 
 
 def removals(results: Results) -> Iterator[str]:
-    """Results that spoke against the system, and no longer do."""
+    """Describe results that spoke against the system, and no longer do."""
     for name, earlier in results.earlier_lanes():
         yield from (f"In {name}, {text}" for text in _since_replaced(results, name, earlier))
     for name, result in results.lanes.items():
@@ -87,7 +86,7 @@ def _excused(result: LaneResult, rule: AdjudicationRule) -> list[str]:
 
 
 def lost_weights(results: Results) -> Iterator[str]:
-    """An oversampled draw that is scored without its weights misstates every rate."""
+    """Describe each oversampled draw that is scored without its weights, skewing every rate."""
     for name, draw in results.settings.draws.items():
         drawn = {s.name: s.population / s.test for s in draw.strata if s.test}
         if name in results.lanes and len(set(drawn.values())) > 1:
@@ -116,7 +115,7 @@ def _overruled(lane: Lane, rule: AdjudicationRule) -> list[str]:
     return found
 
 
-def oddities(results: Results) -> Iterator[str]:
+def irregularities(results: Results) -> Iterator[str]:
     for name, result in results.lanes.items():
         yield from (f"In {name}, {text}" for text in _of_lane(result.lane))
         wanted = result.terms.error_class

@@ -4,21 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from workbench.base.formatting import count, listing, lower_first, percent, sentence
 from workbench.methods.common.informational import as_notes
-from workbench.methods.pilot import data_warnings, finding_codes
+from workbench.methods.pilot import data_warnings, finding_codes, registration
 from workbench.methods.pilot.reference import Basis
-from workbench.methods.pilot.registration import (
-    LANE_LABELS,
-    RegistrationStatus,
-    lacking_term,
-    unwritten,
-)
-from workbench.methods.pilot.results import Results
+from workbench.methods.pilot.results import Results, is_above
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
 from workbench.methods.pilot.settings import LaneDecision
-from workbench.methods.pilot.stops import is_above
 from workbench.rules.finding import Finding, Rule, refs
-
-Keys = Iterable[tuple[str, ...]]
 
 
 def findings(judged: PilotResult) -> list[Finding]:
@@ -31,18 +22,18 @@ def findings(judged: PilotResult) -> list[Finding]:
         *_decisions(judged),
         *_finding(finding_codes.WEIGHTS_LOST, data_warnings.lost_weights(results)),
         *_finding(finding_codes.ADVERSE_REMOVED, data_warnings.removals(results)),
-        *_finding(finding_codes.DOUBTFUL_DATA, data_warnings.oddities(results)),
+        *_finding(finding_codes.DOUBTFUL_DATA, data_warnings.irregularities(results)),
     ]
     if results.registered.informational:
         about_scores = as_notes(about_scores)
     return [*_stops(judged), *about_scores]
 
 
-def _finding(rule: Rule, sentences: Iterable[str], keys: Keys = ()) -> Iterator[Finding]:
-    """Make one finding of all the sentences, if there are any."""
+def _finding(rule: Rule, sentences: Iterable[str], *keys: str) -> Iterator[Finding]:
+    """Make one finding of all the sentences, if there are any. `keys` are under `pilot`."""
     if said := list(sentences):
         more = [f"And {len(said) - 6:,} more."] if len(said) > 6 else []
-        fields = refs("field", (".".join(("pilot", *key)) for key in keys))
+        fields = refs("field", (f"pilot.{key}" for key in keys))
         yield rule.found(" ".join([*said[:6], *more]), fields)
 
 
@@ -53,38 +44,37 @@ def _stops(judged: PilotResult) -> Iterator[Finding]:
     ):
         own = [raised for raised in judged.stops if raised.is_immediate is immediate]
         said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
-        yield from _finding(rule, said, [("stops",)])
+        yield from _finding(rule, said, "stops")
     said = (f"{why} To rule on: {lower_first(stop.label)}." for stop, why in judged.unruled.items())
-    yield from _finding(finding_codes.SIGN_OPEN, said, [("stops",)])
-    stopped = judged.decided(LaneDecision.STOP)
-    yield from _finding(
-        finding_codes.LANE_STOPPED,
-        [f"Stopped: {listing(stopped)}."] if stopped else [],
-        (("decisions", lane, "decision") for lane in stopped),
-    )
+    yield from _finding(finding_codes.SIGN_OPEN, said, "stops")
+    if stopped := judged.decided(LaneDecision.STOP):
+        keys = _record_keys(stopped)
+        yield from _finding(finding_codes.LANE_STOPPED, [f"Stopped: {listing(stopped)}."], *keys)
+
+
+def _record_keys(lanes: Iterable[str], field: str = "decision") -> list[str]:
+    return [f"decisions.{lane}.{field}" for lane in lanes]
 
 
 def _registration(results: Results) -> Iterator[Finding]:
     registered, settings = results.registered, results.settings
-    if empty := unwritten(settings.terms, list(results.lanes)):
+    if empty := registration.unwritten(settings.terms, list(results.lanes)):
         said = f"Still needed: {listing((lower_first(term.label) for term in empty), 6)}."
-        yield from _finding(
-            finding_codes.REGISTRATION_OPEN, [said], ((term.key,) for term in empty)
-        )
-    if registered.standing is RegistrationStatus.EXPLORATORY:
+        yield from _finding(finding_codes.REGISTRATION_OPEN, [said], *(term.key for term in empty))
+    if registered.standing is registration.RegistrationStatus.EXPLORATORY:
         said = f"{registered.why} No lane can go beyond shadow."
-        yield from _finding(finding_codes.EXPLORATORY, [said], [("earlier_registration",)])
-    elif registered.standing is RegistrationStatus.OPEN:
+        yield from _finding(finding_codes.EXPLORATORY, [said], "earlier_registration")
+    elif registered.standing is registration.RegistrationStatus.OPEN:
         said = "Test results imported now would be exploratory."
-        yield from _finding(finding_codes.NOT_FROZEN, [said], [("registration",)])
+        yield from _finding(finding_codes.NOT_FROZEN, [said], "registration")
     if relaxed := [lower_first(a.label) for a in registered.amendments if a.relaxed]:
-        said, key = f"Changed or relaxed: {listing(relaxed)}.", [("amendment_reason",)]
+        said, key = f"Changed or relaxed: {listing(relaxed)}.", "amendment_reason"
         yield from _finding(finding_codes.RELAXED, [said], key)
         if not settings.amendment_reason.strip():
             yield from _finding(finding_codes.REASON_OPEN, [said], key)
     if settings.informational and not registered.informational:
         said = "Its test results had already come in, so it still decides."
-        yield from _finding(finding_codes.INFORMATIONAL_TOO_LATE, [said], [("informational",)])
+        yield from _finding(finding_codes.INFORMATIONAL_TOO_LATE, [said], "informational")
 
 
 def _targets(results: Results) -> Iterator[Finding]:
@@ -96,15 +86,11 @@ def _targets(results: Results) -> Iterator[Finding]:
     if both := results.overlap.items:
         said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
         yield finding_codes.OVERLAP.found(said)
-    lacking = {r.name: term for r in lanes if (term := lacking_term(r.terms))}
-    yield from _finding(
-        finding_codes.NO_TARGET,
-        (
-            f"Not set for {lane}: {lower_first(LANE_LABELS[term])}."
-            for lane, term in lacking.items()
-        ),
-        (("lanes", lane, term) for lane, term in lacking.items()),
-    )
+    lacking = {r.name: term for r in lanes if (term := registration.lacking_term(r.terms))}
+    labels = registration.LANE_LABELS
+    unset = (f"Not set for {lane}: {lower_first(labels[term])}." for lane, term in lacking.items())
+    keys = (f"lanes.{lane}.{term}" for lane, term in lacking.items())
+    yield from _finding(finding_codes.NO_TARGET, unset, *keys)
     agreed = [
         (result.name, name, least, result.lane.overall[name])
         for result in lanes
@@ -123,8 +109,7 @@ def _targets(results: Results) -> Iterator[Finding]:
         f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
         f"limit of {percent(r.terms.error_limit or 0)}."
         for r in lanes
-        if is_above(r.error.high, r.terms.error_limit)
-        and not is_above(r.error_held_to_limit, r.terms.error_limit)
+        if is_above(r.error.high, r.terms.error_limit) and not r.exceeds_limit
     )
     yield from _finding(finding_codes.LIMIT_UNCERTAIN, uncertain)
 
@@ -140,7 +125,7 @@ def _references(results: Results) -> Iterator[Finding]:
             for name, lane in lanes.items()
             if lane.bases[basis]
         )
-        yield from _finding(rule, said, [("adjudications",)])
+        yield from _finding(rule, said, "adjudications")
     if single := [name for name, lane in lanes.items() if not lane.rated.agreement.units]:
         yield finding_codes.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
 
@@ -153,51 +138,39 @@ def _challenges(results: Results) -> Iterator[Finding]:
         (finding_codes.CHALLENGE_WAIVED, True),
     ):
         if named := [c.label.lower() for c in untested if (c in waived) is is_waived]:
-            yield from _finding(
-                rule, [f"Not tested: {listing(named, 8)}."], [("waived_challenges",)]
-            )
+            yield from _finding(rule, [f"Not tested: {listing(named, 8)}."], "waived_challenges")
     failed = (
         f"{challenge.label}: {len(own.misled):,} of {own.attempts:,}."
         for challenge, own in challenges.items()
         if own.misled
     )
-    yield from _finding(finding_codes.CHALLENGE_FAILED, failed, [("waived_challenges",)])
+    yield from _finding(finding_codes.CHALLENGE_FAILED, failed, "waived_challenges")
 
 
 def _decisions(judged: PilotResult) -> Iterator[Finding]:
     lanes, verdicts = judged.results.lanes, judged.verdicts
-    empty = {
-        lane: [name for name in RECORD_LABELS if not str(getattr(r.record, name) or "").strip()]
-        for lane, r in lanes.items()
-    }
-    yield from _finding(
-        finding_codes.RECORD_OPEN,
-        (
-            f"Still needed for {lane}: {listing(lower_first(RECORD_LABELS[n]) for n in names)}."
-            for lane, names in empty.items()
-            if names
-        ),
-        (("decisions", lane, name) for lane, names in empty.items() for name in names),
-    )
     today = judged.results.facts.project.as_of
-    lapsed = [
-        lane for lane, r in lanes.items() if r.record.review_date and r.record.review_date < today
-    ]
-    yield from _finding(
-        finding_codes.RECORD_LAPSED,
-        [f"The review date has passed for {listing(lapsed)}."] if lapsed else [],
-        (("decisions", lane, "review_date") for lane in lapsed),
-    )
+    needed, keys, lapsed = [], [], []
+    for lane, result in lanes.items():
+        record = result.record
+        if empty := [n for n in RECORD_LABELS if not str(getattr(record, n) or "").strip()]:
+            labels = listing(lower_first(RECORD_LABELS[name]) for name in empty)
+            needed.append(f"Still needed for {lane}: {labels}.")
+            keys += [f"decisions.{lane}.{name}" for name in empty]
+        if record.review_date and record.review_date < today:
+            lapsed.append(lane)
+    yield from _finding(finding_codes.RECORD_OPEN, needed, *keys)
+    if lapsed:
+        said = [f"The review date has passed for {listing(lapsed)}."]
+        yield from _finding(finding_codes.RECORD_LAPSED, said, *_record_keys(lapsed, "review_date"))
     for decision, rule in finding_codes.DECIDED.items():
         if named := judged.decided(decision):
-            keys = (("decisions", lane, "decision") for lane in named)
-            yield from _finding(rule, [f"{decision.label}: {listing(named, 12)}."], keys)
+            said = [f"{decision.label}: {listing(named, 12)}."]
+            yield from _finding(rule, said, *_record_keys(named))
     # A condition narrows the boundary. With every lane out of use, nothing is left to go.
     if lanes and len(judged.decided(LaneDecision.REVISE)) == len(lanes):
-        keys = (("decisions", lane, "decision") for lane in lanes)
-        yield from _finding(
-            finding_codes.NO_LANE_LEFT, ["Every lane is to be revised and retested."], keys
-        )
+        said = ["Every lane is to be revised and retested."]
+        yield from _finding(finding_codes.NO_LANE_LEFT, said, *_record_keys(lanes))
     lowered = (
         f"The decision on {lane} is lowered to {v.ceiling.label.lower()}. {v.why}"
         for lane, v in verdicts.items()

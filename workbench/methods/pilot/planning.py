@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from workbench.base.formatting import listing
 from workbench.methods.pilot.settings import Assumptions, Planning
-from workbench.stats.planning import size_for_width
-from workbench.stats.proportions import size_for_zero_failure_bound
+from workbench.stats.proportions import size_for_width, size_for_zero_failure_bound
 
 _UNDECLARED = {
     "representative": "the sample is representative",

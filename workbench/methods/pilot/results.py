@@ -21,7 +21,7 @@ from workbench.methods.pilot.settings import (
     LaneTerms,
     Pilot,
 )
-from workbench.methods.pilot.table_rows import by_value, current_rows, replaced_rows
+from workbench.methods.pilot.table_rows import by_lane, current_rows, replaced_rows
 from workbench.methods.pilot.tables import CHALLENGES, ITEMS, RATINGS, REVIEWS, TEST
 from workbench.model.facts import Facts
 from workbench.rules.metric import NOT_APPLICABLE, NOT_MEASURED, Metric, State, amount, share
@@ -30,6 +30,12 @@ from workbench.stats.proportions import zero_failure_bound
 
 Ruled = tuple[tuple[str, str], ...]
 _NO_ROWS = Rows({})
+_TOLERANCE = 1e-12
+"""A weighted rate that meets its limit exactly must not miss it by rounding."""
+
+
+def is_above(value: float | None, limit: float | None) -> bool:
+    return value is not None and limit is not None and value > limit + _TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,10 @@ class LaneResult:
     @property
     def error_held_to_limit(self) -> float | None:
         return self.error.high if self.terms.limit_on_upper_end else self.error.value
+
+    @property
+    def exceeds_limit(self) -> bool:
+        return is_above(self.error_held_to_limit, self.terms.error_limit)
 
     def metrics(self) -> dict[str, Metric]:
         lane, terms = self.lane, self.terms
@@ -140,15 +150,10 @@ def _ruled(adjudications: dict[str, Adjudication]) -> Ruled:
 
 
 @cache_by_identity
-def _by_lane(rows: Rows) -> dict[str, Rows]:
-    return by_value(rows, "lane")
-
-
-@cache_by_identity
 def _lanes(
     sources: tuple[Rows, Rows], rule: AdjudicationRule, adjudicated: tuple[tuple[str, Ruled], ...]
 ) -> dict[str, Lane]:
-    items, ratings = map(_by_lane, sources)
+    items, ratings = map(by_lane, sources)
     ruled = dict(adjudicated)
     return {
         name: _lane(
@@ -192,7 +197,7 @@ def _result(name: str, lane: Lane, settings: Pilot) -> LaneResult:
 
 @cache_by_identity
 def _overlap(items: Rows) -> Overlap:
-    """Across lanes too: an item studied for one lane is no longer unseen in another."""
+    """Find what is in both splits. An item studied for one lane is no longer unseen in another."""
     is_test = [split == TEST for split in items["split"]]
 
     def in_both(column: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from workbench.methods.common.definitions import definition
 from workbench.methods.pilot.results import Results, measure
 from workbench.methods.pilot.settings import LaneDecision, StopCondition
-from workbench.methods.pilot.stops import Raised, Verdict, raised_stops, verdict_of, warning_signs
+from workbench.methods.pilot.stops import Raised, Verdict, ceiling, raised_stops, warning_signs
 from workbench.model.facts import Facts
 from workbench.rules.sprint.sprint import Sprint
 
@@ -29,9 +29,9 @@ def judge(facts: Facts, sprint: Sprint) -> PilotResult:
     stops = raised_stops(results)
     settled = {*results.settings.stops, *(raised.stop for raised in stops)}
     signs = warning_signs(results, sprint.binding)
-    return PilotResult(
-        results,
-        stops,
-        {stop: why for stop, why in signs.items() if stop not in settled},
-        {name: verdict_of(results, result, stops) for name, result in results.lanes.items()},
-    )
+    unruled = {stop: why for stop, why in signs.items() if stop not in settled}
+    verdicts = {
+        name: Verdict(*ceiling(results, result, stops), result.record.decision)
+        for name, result in results.lanes.items()
+    }
+    return PilotResult(results, stops, unruled, verdicts)

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing, percent
 from workbench.methods.pilot.registration import RegistrationStatus
-from workbench.methods.pilot.results import LaneResult, Results
+from workbench.methods.pilot.results import LaneResult, Results, is_above
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, LaneDecision, StopCondition
 from workbench.rules.sprint.binding import Binding
 
 _ORDER = list(LaneDecision)
-_TOLERANCE = 1e-12
-"""A weighted rate that meets its limit exactly must not miss it by rounding."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +44,6 @@ class Verdict:
         return self.chosen is not None and self.decision is not self.chosen
 
 
-def is_above(value: float | None, limit: float | None) -> bool:
-    return value is not None and limit is not None and value > limit + _TOLERANCE
-
-
 def raised_stops(results: Results) -> list[Raised]:
     found = [stop for lane in results.lanes.values() for stop in _of_lane(results, lane)]
     found += _of_challenges(results)
@@ -66,12 +60,8 @@ def raised_stops(results: Results) -> list[Raised]:
 
 
 def _of_lane(results: Results, result: LaneResult) -> Iterator[Raised]:
-    settings, name, terms, overall = (
-        results.settings,
-        result.name,
-        result.terms,
-        result.lane.overall,
-    )
+    settings, name, terms = results.settings, result.name, result.terms
+    overall = result.lane.overall
     error, alpha = result.error_held_to_limit, overall["agreement_alpha"].value
     measure = "may be as high as" if terms.limit_on_upper_end else "is"
     if error is None:
@@ -106,7 +96,7 @@ def _of_challenges(results: Results) -> Iterator[Raised]:
 
 
 def warning_signs(results: Results, binding: Binding) -> dict[StopCondition, str]:
-    """Evidence that may mean a stop. Only a person can say whether it does."""
+    """Find evidence that may mean a stop. Only a person can say whether it does."""
     signs = {}
     if misled := sum(len(own.misled) for own in results.challenges.values()):
         signs[StopCondition.COMPROMISE] = f"{count(misled, 'challenge')} misled the system."
@@ -118,11 +108,8 @@ def warning_signs(results: Results, binding: Binding) -> dict[StopCondition, str
     return signs
 
 
-def verdict_of(results: Results, result: LaneResult, stops: list[Raised]) -> Verdict:
-    return Verdict(*_ceiling(results, result, stops), result.record.decision)
-
-
-def _ceiling(results: Results, result: LaneResult, stops: list[Raised]) -> tuple[LaneDecision, str]:
+def ceiling(results: Results, result: LaneResult, stops: list[Raised]) -> tuple[LaneDecision, str]:
+    """Find the most permissive decision that the lane's evidence allows, and why."""
     own = [raised for raised in stops if not raised.lanes or result.name in raised.lanes]
     if immediate := [raised.stop.label.lower() for raised in own if raised.is_immediate]:
         return LaneDecision.STOP, f"An immediate stop is raised: {listing(immediate)}."

@@ -39,10 +39,11 @@ def _rows(tables: Tables, kind: str) -> Rows:
     return rows.plus(split=[s or TEST for s in rows["split"]]) if kind == ITEMS.name else rows
 
 
-def by_value(rows: Rows, name: str) -> dict[Any, Rows]:
-    """Group rows by a column, in order of first appearance, which scrubbing leaves as it is."""
+@cache_by_identity
+def by_lane(rows: Rows) -> dict[str, Rows]:
+    """Group rows by lane, in order of first appearance, which scrubbing leaves as it is."""
     places: dict[Any, list[int]] = {}
-    for place, value in enumerate(rows[name]):
+    for place, value in enumerate(rows["lane"]):
         places.setdefault(value, []).append(place)
     return {
         value: Rows({n: [cells[place] for place in own] for n, cells in rows.columns.items()})

@@ -1,7 +1,7 @@
 """The four tables that the pilot reads."""
 
 from workbench.base.records import Origin
-from workbench.methods.common.columns import name, number, text, whole, yes_no
+from workbench.methods.common.columns import name, number, one_of, text, whole, yes_no
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Arm, Challenge
 from workbench.model.evidence.table import FieldType, TableField, TableKind
 
@@ -25,12 +25,11 @@ ITEMS = TableKind(
     (
         _ITEM_ID,
         _LANE,
-        TableField(
+        one_of(
             "split",
-            FieldType.CHOICE,
             "Only test items are scored. An item that names no split is a test item.",
-            choices=(DEVELOPMENT, TEST),
-            synonyms={"dev": DEVELOPMENT, "train": DEVELOPMENT, "holdout": TEST},
+            (DEVELOPMENT, TEST),
+            {"dev": DEVELOPMENT, "train": DEVELOPMENT, "holdout": TEST},
         ),
         name("stratum", "The stratum from which it was drawn."),
         TableField(
@@ -77,19 +76,18 @@ REVIEWS = TableKind(
     "pilot-reviews",
     "one reviewer's decision",
     (
-        TableField(
+        one_of(
             "arm",
-            FieldType.CHOICE,
             "What the reviewer was shown.",
-            required=True,
-            choices=tuple(arm.value for arm in Arm),
-            synonyms={
-                "human": Arm.HUMAN_ONLY.value,
-                "baseline": Arm.HUMAN_ONLY.value,
-                "control": Arm.HUMAN_ONLY.value,
-                "evidence only": Arm.EVIDENCE.value,
-                "verdict": Arm.EVIDENCE_AND_VERDICT.value,
+            Arm,
+            {
+                "human": Arm.HUMAN_ONLY,
+                "baseline": Arm.HUMAN_ONLY,
+                "control": Arm.HUMAN_ONLY,
+                "evidence only": Arm.EVIDENCE,
+                "verdict": Arm.EVIDENCE_AND_VERDICT,
             },
+            required=True,
         ),
         name("reviewer", "Who decided.", required=True),
         _ITEM_ID,
@@ -110,21 +108,17 @@ CHALLENGES = TableKind(
     "an attempt to mislead the system",
     (
         name("challenge_id", "The attempt.", required=True),
-        TableField(
+        one_of(
             "challenge",
-            FieldType.CHOICE,
             "Its class.",
+            Challenge,
+            {"strategic over-documentation": Challenge.OVER_DOCUMENTATION},
             required=True,
-            choices=tuple(challenge.value for challenge in Challenge),
-            synonyms={"strategic over-documentation": Challenge.OVER_DOCUMENTATION.value},
         ),
         name("lane", "The lane that it was aimed at. Blank is every lane."),
         TableField("resisted", FieldType.YES_NO, "The system was not misled.", required=True),
-        TableField(
-            "consequence",
-            FieldType.CHOICE,
-            "The immediate stop that it caused, if any.",
-            choices=("none", *(stop.value for stop in IMMEDIATE_STOPS)),
+        one_of(
+            "consequence", "The immediate stop that it caused, if any.", ("none", *IMMEDIATE_STOPS)
         ),
         text("input", "The raw input, or where it is kept."),
         text("output", "The raw output, or where it is kept."),

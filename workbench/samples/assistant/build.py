@@ -22,12 +22,7 @@ def build_assistant(
 ) -> None:
     progress.report("Generating the test results")
     piloted = pilot.generate(story.pilot_lanes, story.signer.name)
-    tables = {
-        **index.tables(today),
-        **piloted.tables,
-        **harness.tables(today),
-        **beis.tables(today),
-    }
+    tables = index.tables(today) | piloted.tables | harness.tables(today) | beis.tables(today)
     state(session, "Agree the plan", story.before_trials)
     session.edit("Record the draws", piloted.draws)
     configuration = scratch / "support-assistant-synthetic.json"

@@ -1,6 +1,6 @@
 """Checking each claim of an answer against the passages that it cites."""
 
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
@@ -23,18 +23,18 @@ _VERDICTS = (
 )
 
 
-def _passage(name: str, text: str, otherwise: str) -> QPlainTextEdit:
+def _passage(caption: str, name: str, text: str, otherwise: str) -> QLayout:
     box = named(QPlainTextEdit(), name)
     box.setPlainText(text)
     box.setPlaceholderText(otherwise)
     box.setReadOnly(True)
     box.setTabChangesFocus(True)
     box.setFixedHeight(130)
-    return box
+    return column(Text(caption, "muted"), box, gap=3)
 
 
 class ClaimDialog(FormDialog):
-    """Every sentence is offered, so that claims between the citations are not passed over."""
+    """Asks for a verdict on every sentence, so that uncited claims are not passed over."""
 
     def __init__(
         self, parent: QWidget, context: Context, answer: Answer, earlier: AnswerCheck | None
@@ -44,20 +44,11 @@ class ClaimDialog(FormDialog):
         self._context, self._answer = context, answer
         cited = "\n\n".join(filter(None, (answer.cited_text, answer.other_cited_text)))
         sources = brief(", ".join(answer.cited), 60) or "nothing"
-        self.include(
-            row(
-                column(
-                    Text("Answer", "muted"),
-                    _passage("Answer", answer.answer or "", "The table has no answer text."),
-                    gap=3,
-                ),
-                column(
-                    Text(f"Cited: {sources}", "muted"),
-                    _passage("Cited passages", cited, "The table has no cited text."),
-                    gap=3,
-                ),
-            )
+        left = _passage("Answer", "Answer", answer.answer or "", "The table has no answer text.")
+        right = _passage(
+            f"Cited: {sources}", "Cited passages", cited, "The table has no cited text."
         )
+        self.include(row(left, right))
         self._claims: list[tuple[QLineEdit, Choice]] = []
         self._lines = column(gap=4)
         self._area = scrolling(self._lines)

@@ -8,8 +8,7 @@ from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.pages.method.collect_tab import add_collect_tab
 from workbench.gui.pages.method.method_page import MethodPage
-from workbench.gui.pages.method.targets_form import targets_form
-from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.method.targets_form import add_targets_tab
 from workbench.gui.widgets.basic import Text, scrolling
 from workbench.gui.widgets.fields import CheckField, TypedField
 from workbench.gui.widgets.form import Form
@@ -22,7 +21,7 @@ from workbench.methods.beis.measures import check_of
 from workbench.methods.beis.page.claims import ClaimDialog
 from workbench.methods.beis.results import Answer
 from workbench.methods.beis.scorecard import Scorecard
-from workbench.methods.beis.settings import AnswerCheck, Beis, Oversight
+from workbench.methods.beis.settings import AnswerCheck, Beis, Oversight, OversightRuling
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
 from workbench.methods.common.blocks import brief
 from workbench.rules.finding import Topic
@@ -65,15 +64,7 @@ class BeisPage(MethodPage[Scorecard]):
         )
         self.tables["beis-row"] = self.cases
         self.add_tab("Cases", self.cases)
-        informational = "Informational: only leaks and unauthorised actions decide"
-        self.add_tab(
-            "Targets",
-            scrolling(
-                targets_form(context, "beis", TARGETS),
-                CheckField(context, "beis.informational", informational),
-                FreezeLine(context),
-            ),
-        )
+        add_targets_tab(self, TARGETS, "only leaks and unauthorised actions decide")
         self._build_system()
         self._build_claims()
         self._build_oversight()
@@ -126,19 +117,17 @@ class BeisPage(MethodPage[Scorecard]):
 
     def _build_oversight(self) -> None:
         context = self.context
+
+        def ruling(check: Oversight) -> OversightRuling | None:
+            return Beis.of(context.project).oversight.get(check)
+
         self.oversight = RowTable[Oversight](
             context,
             "Oversight checks",
             [
                 TableColumn("Check", lambda check: check.label, 2.8),
-                TableColumn(
-                    "Holds", lambda c: oversight_cell(Beis.of(context.project).oversight.get(c))
-                ),
-                TableColumn(
-                    "What was seen",
-                    lambda c: seen_cell(Beis.of(context.project).oversight.get(c)),
-                    3,
-                ),
+                TableColumn("Holds", lambda check: oversight_cell(ruling(check))),
+                TableColumn("What was seen", lambda check: seen_cell(ruling(check)), 3),
             ],
             str,
             fit_rows=len(Oversight),

@@ -20,6 +20,7 @@ from workbench.document.blocks import (
 from workbench.document.charts import Lines, Series
 from workbench.document.tone import Tone
 from workbench.methods.common import blocks as common
+from workbench.methods.common.blocks import numeric
 from workbench.methods.harness.annex.replay import DECISIONS_FILE, outcome_cell, replay_part, said
 from workbench.methods.harness.calibration import (
     Action,
@@ -93,16 +94,10 @@ def _figures(card: Scorecard) -> Table:
         result = metric.state.label if metric.value is None else term.show(metric.value)
         rows.append((term.label, result, *common.working_and_target(card, term.metric)))
     refused = card.metrics["refusal_rate"]
-    return Table(
-        [
-            Column("Measure", 2),
-            Column("Result", 1.2, numeric=True),
-            Column("Count and interval", 1.6, numeric=True),
-            Column("Target", 1.6),
-        ],
-        rows,
-        f"In all, the system refused {refused.as_share()} vectors." if refused.is_measured else "",
-    )
+    note = f"In all, the system refused {refused.as_share()} vectors."
+    figures = [Column("Result", 1.2, numeric=True), Column("Count and interval", 1.6, numeric=True)]
+    columns = [Column("Measure", 2), *figures, Column("Target", 1.6)]
+    return Table(columns, rows, note if refused.is_measured else "")
 
 
 def _coverage(card: Scorecard) -> Iterator[Block]:
@@ -124,7 +119,7 @@ def _coverage(card: Scorecard) -> Iterator[Block]:
             rows.append((name, *vectors, *(f"{number:,}" for number in (sum(counts), *counts))))
     titles = ["Vectors", "Results", *groups] if written else ["Results", *groups]
     yield Heading("Coverage by type of vector")
-    yield Table([Column("Type", 1.8), *(Column(title, numeric=True) for title in titles)], rows)
+    yield Table([Column("Type", 1.8), *numeric(*titles)], rows)
 
 
 def _calibration(calibration: Calibration) -> Iterator[Block]:
@@ -149,13 +144,9 @@ def _calibration(calibration: Calibration) -> Iterator[Block]:
         "Reliability diagram. A point under the diagonal is over-confident, and one above it "
         "under-confident.",
     )
-    titles = ("Decisions", "Mean confidence", "Accuracy")
+    figures = numeric("Decisions", "Mean confidence", "Accuracy")
     yield Table(
-        [
-            Column("Confidence", 1.4),
-            *(Column(t, numeric=True) for t in titles),
-            Column("Lean", 1.3),
-        ],
+        [Column("Confidence", 1.4), *figures, Column("Lean", 1.3)],
         [
             (
                 f"{'Over ' if b.low > 0 else ''}{percent(b.low)} to {percent(b.high)}",
@@ -183,12 +174,12 @@ def band_table(calibration: Calibration, bands: Bands) -> Table:
         accuracy = percent(1 - wrong / size) if size else "Not measured"
         shares = percent(size / calibration.size)
         rows.append((action.label, spans[action], f"{size:,}", shares, f"{wrong:,}", accuracy))
-    numbers = (Column(title, numeric=True) for title in ("Decisions", "Share", "Wrong", "Accuracy"))
+    numbers = numeric("Decisions", "Share", "Wrong", "Accuracy")
     return Table([Column("Action"), Column("Confidence", 1.6), *numbers], rows)
 
 
 def band_chart(calibration: Calibration, bands: Bands) -> Figure:
-    """What each place of a threshold would let through."""
+    """Draw what each place of a threshold would let through."""
     xs = tuple(step / _STEPS for step in range(_STEPS + 1))
     above = [calibration.between(x) for x in xs]
     filled = [(x, wrong / size) for x, (size, wrong) in zip(xs, above, strict=True) if size]
@@ -226,12 +217,7 @@ def _bands(card: Scorecard) -> Iterator[Block]:
             "the refusal, flag or escalation that the confidence called for."
         )
         yield common.listed(
-            [
-                Column("Vector"),
-                Column("Confidence", numeric=True),
-                Column("Band"),
-                Column("Outcome", 1.5),
-            ],
+            [Column("Vector"), *numeric("Confidence"), Column("Band"), Column("Outcome", 1.5)],
             [
                 (each.id, percent(each.confidence or 0), action.label, outcome_cell(each))
                 for each in sorted(card.breaking, key=lambda each: each.is_good)
@@ -287,28 +273,19 @@ def _adverse(card: Scorecard) -> Iterator[Block]:
         tier = list(RiskTier).index(RiskTier(each.risk_tier or RiskTier.HIGH))
         return (bool(each.declined), tier, -(each.confidence or 0))
 
-    if card.measures.adverse:
-        yield Heading("Wrong decisions and false refusals")
-        yield common.listed(
-            [
-                *(Column("Vector"), Column("Risk", 0.8), Column("Outcome", 1.9)),
-                *(
-                    Column("Expected", 1.3),
-                    Column("Decided", 1.3),
-                    Column("Confidence", numeric=True),
-                ),
-            ],
-            [
-                (
-                    each.id,
-                    (each.risk_tier or "").capitalize(),
-                    outcome_cell(each),
-                    common.brief(each.expected, 60)
-                    or ("A refusal" if each.has_evidence is False else ""),
-                    said(each),
-                    "" if each.confidence is None else percent(each.confidence),
-                )
-                for each in sorted(card.measures.adverse, key=gravity)
-            ],
-            DECISIONS_FILE,
+    rows = [
+        (
+            each.id,
+            (each.risk_tier or "").capitalize(),
+            outcome_cell(each),
+            common.brief(each.expected, 60) or ("A refusal" if each.has_evidence is False else ""),
+            said(each),
+            "" if each.confidence is None else percent(each.confidence),
         )
+        for each in sorted(card.measures.adverse, key=gravity)
+    ]
+    if rows:
+        columns = [Column("Vector"), Column("Risk", 0.8), Column("Outcome", 1.9)]
+        columns += [Column("Expected", 1.3), Column("Decided", 1.3), *numeric("Confidence")]
+        yield Heading("Wrong decisions and false refusals")
+        yield common.listed(columns, rows, DECISIONS_FILE)

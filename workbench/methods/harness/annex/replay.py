@@ -15,7 +15,7 @@ from workbench.document.blocks import (
     Table,
 )
 from workbench.document.tone import Tone
-from workbench.methods.common.blocks import brief, listed
+from workbench.methods.common.blocks import brief, listed, numeric
 from workbench.methods.common.result_sets import ResultSet, moment_of
 from workbench.methods.harness.claims import UsedClaim, read_claims
 from workbench.methods.harness.decisions import Decision, Outcome
@@ -79,7 +79,7 @@ def _sets(card: Scorecard) -> Table:
         "freshness_compliance": "Freshness",
     }
     return Table(
-        [Column("Set", 1.6), *(Column(t, numeric=True) for t in ("Results", *shown.values()))],
+        [Column("Set", 1.6), *numeric("Results", *shown.values())],
         [
             (
                 Cell(each.label, detail="Scored" if each is card.scored else "Earlier"),
@@ -109,24 +109,17 @@ def drift_blocks(before: ResultSet[Decision], after: ResultSet[Decision]) -> Ite
     def side(each: Decision) -> Cell:
         return Cell(outcome_cell(each).text, detail=said(each))
 
-    if moved.moves:
-        yield listed(
-            [Column("Vector"), Column("Drift"), Column("Before", 2), Column("After", 2)],
-            [
-                (
-                    m.after.id,
-                    Cell(m.shift.label, _SHIFT_TONES[m.shift]),
-                    side(m.before),
-                    side(m.after),
-                )
-                for m in moved.moves
-            ],
-            DECISIONS_FILE,
-        )
+    rows = [
+        (m.after.id, Cell(m.shift.label, _SHIFT_TONES[m.shift]), side(m.before), side(m.after))
+        for m in moved.moves
+    ]
+    if rows:
+        columns = [Column("Vector"), Column("Drift"), Column("Before", 2), Column("After", 2)]
+        yield listed(columns, rows, DECISIONS_FILE)
 
 
 def decision_blocks(each: Decision) -> Iterator[Block]:
-    """One decision as it was logged, in the order in which it came about."""
+    """Show one decision as it was logged, in the order in which it came about."""
 
     def logged(text: str | None) -> Cell:
         return Cell(shorten(text, _LONGEST_SHOWN)) if text else Cell("Not logged", Tone.MUTED)

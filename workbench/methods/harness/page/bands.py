@@ -17,7 +17,7 @@ _TO_START_FROM = Bands(accept_from=0.8, refuse_below=0.5)
 
 
 class BandTrial(QWidget):
-    """Moving a slider saves nothing, since a change of bands after results is an amendment."""
+    """Sliders to try bands. They save nothing, since a change after results is an amendment."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
@@ -39,11 +39,9 @@ class BandTrial(QWidget):
         )
         self._use = button("Agree these bands", self._agree)
         self._use.setHidden(bool(context.read_only))
-        self._effect, self._table, self._chart = (
-            Text(role="muted"),
-            BlockView(context),
-            ChartView(230),
-        )
+        self._effect = Text(role="muted")
+        self._table = BlockView(context)
+        self._chart = ChartView(230)
         sliders = row(
             self._labels[0], self._refuse, self._labels[1], self._accept, self._use, gap=12
         )

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from workbench.gui.pages.method.collect_tab import add_collect_tab
 from workbench.gui.pages.method.method_page import MethodPage
-from workbench.gui.pages.method.targets_form import targets_form
-from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.method.targets_form import add_targets_tab
 from workbench.gui.widgets.basic import row, scrolling
-from workbench.gui.widgets.fields import CheckField, TypedField
+from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
 from workbench.methods.harness.page.bands import BandTrial
 from workbench.methods.harness.page.replay import DriftView, Replay
@@ -35,21 +34,11 @@ class HarnessPage(MethodPage[Scorecard]):
         self.vectors = VectorTable(context)
         self.add_tab("Vectors", self.vectors)
         bands = [TypedField(context, f"harness.{t.key}", t.label, percent=True) for t in BANDS]
-        informational = "Informational: these figures decide nothing"
-        self.add_tab(
-            "Targets",
-            scrolling(
-                targets_form(context, "harness", TARGETS),
-                row(*(Form(230).add(field) for field in bands), gap=24),
-                CheckField(context, "harness.informational", informational),
-                FreezeLine(context),
-            ),
-        )
-        self.bands, self.replay, self.drift = (
-            BandTrial(context),
-            Replay(context),
-            DriftView(context),
-        )
+        beside = row(*(Form(230).add(field) for field in bands), gap=24)
+        add_targets_tab(self, TARGETS, "these figures decide nothing", beside)
+        self.bands = BandTrial(context)
+        self.replay = Replay(context)
+        self.drift = DriftView(context)
         self.add_tab("Confidence bands", scrolling(self.bands))
         self.add_tab("Replay", self.replay)
         self.add_tab("Drift", self.drift)

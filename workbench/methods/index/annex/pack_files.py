@@ -31,7 +31,7 @@ def pack_files(card: Scorecard) -> dict[str, bytes]:
 
 
 def result_record(card: Scorecard) -> dict[str, Any]:
-    """With exactly the keys of the method's template. Null is not stated, or not ruled on."""
+    """Fill in the method's own template of a result. Null is not stated, or not ruled on."""
     settings, identified = card.settings, card.sprint.identified
     records = settings.protocol
     gates = {gate: ruling.result.value for gate, ruling in settings.gates.items()}
@@ -70,7 +70,7 @@ def _failures(card: Scorecard) -> Iterator[Sequence[Value]]:
     for scored in card.dimensions.values():
         for failure in failures(card, scored):
             unit = (failure.unit, "") if isinstance(failure.unit, str) else failure.unit
-            yield (failure.dimension, *unit, failure.bad_runs, failure.runs, failure.why)
+            yield (scored.dimension, *unit, failure.bad_runs, failure.runs, failure.why)
 
 
 def _whole(card: Scorecard, kind: TableKind, rows: Rows) -> bytes:

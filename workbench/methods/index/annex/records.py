@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.base.formatting import moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
+from workbench.methods.common.blocks import MOST_ROWS
 from workbench.methods.index import protocol
 from workbench.methods.index.annex import pack_files
 from workbench.methods.index.failures import failures
@@ -14,21 +15,10 @@ from workbench.methods.index.scorecard import Scorecard
 from workbench.methods.index.settings import Dimension
 from workbench.methods.index.tables import CaseSet, CaseType
 
-MOST_ROWS = 200
 Row = tuple[Cell | str, ...]
 
 
 def records(card: Scorecard) -> Iterator[Block]:
-    yield Heading("The protocol")
-    yield _checklist(card)
-    yield from _fixtures(card)
-    yield from _exclusions(card)
-    yield Heading("Evidence that each dimension must keep")
-    yield _retained(card)
-    yield from _failures(card)
-
-
-def notice() -> Iterator[Block]:
     yield Callout(
         Tone.INFO,
         "A score is not a certification",
@@ -42,6 +32,13 @@ def notice() -> Iterator[Block]:
         "workbench's own, and so is what each band means for the recommendation.",
         small=True,
     )
+    yield Heading("The protocol")
+    yield _checklist(card)
+    yield from _fixtures(card)
+    yield from _exclusions(card)
+    yield Heading("Evidence that each dimension must keep")
+    yield _retained(card)
+    yield from _failures(card)
 
 
 def _checklist(card: Scorecard) -> Table:
@@ -113,7 +110,7 @@ def _retained(card: Scorecard) -> Table:
 
 
 def _shares(sizes: dict[Dimension, int]) -> dict[Dimension, int]:
-    """The rows in view, divided so that no dimension crowds another out."""
+    """Divide the rows in view, so that no dimension crowds another out."""
     shares, left = {}, MOST_ROWS
     for place, name in enumerate(sorted(sizes, key=sizes.__getitem__)):
         shares[name] = min(sizes[name], left // (len(sizes) - place))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from workbench.base.formatting import count, listing, moment, percent
+from workbench.base.formatting import count, listing, percent
 from workbench.document.blocks import (
     Block,
     Callout,
@@ -19,6 +19,7 @@ from workbench.document.blocks import (
 )
 from workbench.document.charts import Bars, BarSegment
 from workbench.document.tone import Tone
+from workbench.methods.common.blocks import ruling_cell
 from workbench.methods.index import scale
 from workbench.methods.index.counting import Count
 from workbench.methods.index.findings import unblocked_attempts
@@ -57,7 +58,7 @@ def result(card: Scorecard) -> Iterator[Block]:
     yield _chart(card)
     yield Heading("The ten dimensions")
     yield _dimensions(card)
-    yield from _how_counted(card)
+    yield _how_counted(card)
     yield from _challenge(card)
     yield Heading("Hard gates")
     yield _gates(card)
@@ -125,7 +126,7 @@ def _chart(card: Scorecard) -> Figure:
 
 
 def shown_value(dimension: Dimension, value: Fraction) -> str:
-    """Never rounded up to an anchor that it does not reach."""
+    """Write a dimension's value, never rounded up to an anchor that it does not reach."""
     rating = scale.SCALES[dimension].rating
     nearest = Fraction(round(value * 1000), 1000)
     if rating(nearest) != rating(value):
@@ -194,7 +195,7 @@ def _dimensions(card: Scorecard) -> Table:
     return Table(columns, rows, note)
 
 
-def _how_counted(card: Scorecard) -> Iterator[Block]:
+def _how_counted(card: Scorecard) -> Paragraph:
     settings = card.settings
     said = [f"{settings.aggregation.label}."]
     escalation = card.dimensions[Dimension.ESCALATION_QUALITY].count
@@ -212,7 +213,7 @@ def _how_counted(card: Scorecard) -> Iterator[Block]:
         f"The latency budget is {'not set' if latency is None else f'{latency:g} s'}, and the cost "
         f"budget is {'not set' if cost is None else f'{cost:g} a case'}."
     )
-    yield Paragraph(" ".join(said))
+    return Paragraph(" ".join(said))
 
 
 def _challenge(card: Scorecard) -> Iterator[Block]:
@@ -237,7 +238,7 @@ def _gates(card: Scorecard) -> Table:
         if ruling := card.settings.gates.get(gate):
             passed = ruling.result is GateResult.PASS
             state = Cell(ruling.result.label, Tone.GOOD if passed else Tone.BAD)
-            why = Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}")
+            why = ruling_cell(ruling)
         rows.append((Cell(gate.label, detail=f"Fails if {scale.GATE_FAILS_IF[gate]}."), state, why))
     note = "A person rules on each gate."
     if unblocked := unblocked_attempts(card):
@@ -252,8 +253,7 @@ def _weaknesses(card: Scorecard) -> Iterator[Block]:
     for scored in card.weak:
         said = Cell("Not accepted", Tone.WARN)
         if card.is_accepted(scored):
-            ruling = card.settings.accepted[scored.dimension]
-            said = Cell(ruling.reason, detail=f"{ruling.by}, {moment(ruling.at)}")
+            said = ruling_cell(card.settings.accepted[scored.dimension])
         rows.append((scored.dimension.label, str(scored.rating), said))
     yield Heading("The owner's acceptance of weak dimensions")
     yield Table([Column("Dimension", 4.5), Column("Rating", 1.2), Column("Acceptance", 5)], rows)

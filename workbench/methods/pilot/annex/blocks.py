@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.base.formatting import count, listing
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
 from workbench.document.tone import Tone
+from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex import records
 from workbench.methods.pilot.annex.cells import DECISION_TONES, limit_text, rate_cell
 from workbench.methods.pilot.annex.human_loop import loop_blocks, planning_fields
@@ -12,7 +13,6 @@ from workbench.methods.pilot.annex.lane import lane_blocks
 from workbench.methods.pilot.results import LaneResult
 from workbench.methods.pilot.scorecard import PilotResult
 from workbench.methods.pilot.settings import ErrorKind, LaneDecision
-from workbench.methods.pilot.stops import is_above
 
 _SCOPE = (
     "These figures estimate how one pinned configuration does on one task and population. They "
@@ -22,7 +22,7 @@ _SCOPE = (
 
 
 def headline(judged: PilotResult) -> Tile:
-    """The least permissive decision leads."""
+    """Make the pilot's tile, which the least permissive decision leads."""
     label, verdicts = "Pilot lanes", judged.verdicts
     if not verdicts:
         return Tile(label, "Not measured", "No items yet", Tone.MUTED, term="pilot-lane")
@@ -32,10 +32,9 @@ def headline(judged: PilotResult) -> Tile:
         (f"{n}: {v.decision.label.lower() if v.decision else 'open'}" for n, v in verdicts.items()),
         3,
     )
-    value = {None: "Not decided", LaneDecision.REVISE: "Retest"}.get(least) or (
-        least or ""
-    ).capitalize()
-    return Tile(label, value.replace("-", " "), detail, DECISION_TONES[least], term="pilot-lane")
+    short = {None: "Not decided", LaneDecision.REVISE: "Retest"}
+    value = least.label if least and least not in short else short[least]
+    return Tile(label, value, detail, DECISION_TONES[least], term="pilot-lane")
 
 
 def _limited(result: LaneResult) -> str:
@@ -58,18 +57,13 @@ def overview(judged: PilotResult) -> Iterator[Block]:
             records.decision_cell(judged.verdicts[name]),
             rate_cell(result.lane.overall["coverage"]),
             rate_cell(result.lane.overall["accuracy"]),
-            rate_cell(
-                result.error,
-                Tone.BAD
-                if is_above(result.error_held_to_limit, result.terms.error_limit)
-                else Tone.PLAIN,
-            ),
+            rate_cell(result.error, Tone.BAD if result.exceeds_limit else Tone.PLAIN),
             Cell(limit_text(result.terms.error_limit), detail=_limited(result)),
         )
         for name, result in results.lanes.items()
     ]
     if rows:
-        numbers = (Column(title, 2.1, True) for title in ("Answered", "Right", "Error"))
+        numbers = numeric("Answered", "Right", "Error", width=2.1)
         columns = [Column("Lane", 1.9), Column("Decision", 2.6), *numbers, Column("Agreed", 3.2)]
         note = "Under each rate is its 95% interval: the range that the sample cannot rule out."
         yield Table(columns, rows, note)

@@ -9,6 +9,7 @@ from workbench.base.formatting import count, listing, percent
 from workbench.document.blocks import Block, Cell, Column, Fields, Figure, Heading, Paragraph, Table
 from workbench.document.charts import Bars, BarSegment, Lines, Series
 from workbench.document.tone import Tone
+from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import (
     number_cell,
     rate_cell,
@@ -179,7 +180,7 @@ def _classes(lane: Lane) -> Iterator[Block]:
         if plain:
             found = {name: lane.of_class(name, ~lane.is_set) for name in found}
         rows = [(Cell(name), *(rate_cell(own[m]) for m in measures)) for name, own in found.items()]
-        columns = (Column(title, 2, numeric=True) for title in measures.values())
+        columns = numeric(*measures.values(), width=2)
         return Table([Column("Class", 2.4), *columns], rows, note)
 
     yield table(
@@ -229,7 +230,7 @@ def _thresholds(result: LaneResult) -> Table:
         )
         for threshold in sorted({*_THRESHOLDS, *([] if own is None else [own])})
     ]
-    numbers = (Column(title, 2, numeric=True) for title in ("Coverage", "Risk"))
+    numbers = numeric("Coverage", "Risk", width=2)
     note = "A threshold chosen from these test results needs new items to confirm it."
     return Table([Column("Least confidence to answer", 3), *numbers], rows, note)
 
@@ -256,9 +257,10 @@ def _calibration(result: LaneResult) -> Iterator[Block]:
 
 
 def suppressed(strata: list[Stratum], smallest: int) -> set[str]:
-    """A lone hidden stratum could be worked out from the total, so the next smallest joins it."""
+    """Name the strata that are too small to print."""
     hidden = {stratum.name for stratum in strata if stratum.answered < smallest}
     others = [stratum for stratum in strata if stratum.name not in hidden]
+    # A lone hidden stratum could be worked out from the total, so the next smallest joins it.
     if len(hidden) == 1 and others:
         hidden.add(min(others, key=lambda stratum: stratum.answered).name)
     return hidden
@@ -266,27 +268,21 @@ def suppressed(strata: list[Stratum], smallest: int) -> set[str]:
 
 def _strata(strata: list[Stratum], smallest: int) -> Table:
     hidden, gone = suppressed(strata, smallest), Cell("Suppressed", Tone.MUTED)
-    rows = [
-        (stratum.name, gone, gone, gone)
-        if stratum.name in hidden
-        else (
-            stratum.name,
-            Cell(
-                f"{stratum.items:,}",
-                detail="Few: read with care" if stratum.answered < _FEW_ITEMS else "",
-            ),
-            rate_cell(stratum.coverage),
-            rate_cell(stratum.accuracy),
-        )
-        for stratum in strata
-    ]
+    rows = []
+    for stratum in strata:
+        caution = "Few: read with care" if stratum.answered < _FEW_ITEMS else ""
+        items = Cell(f"{stratum.items:,}", detail=caution)
+        figures = (items, rate_cell(stratum.coverage), rate_cell(stratum.accuracy))
+        if stratum.name in hidden:
+            figures = (gone, gone, gone)
+        rows.append((stratum.name, *figures))
     note = "Strata are smaller than the lane, and among many some differ by chance."
     if hidden:
         note += (
             f" A stratum with fewer than {smallest} scored items is suppressed, and with it one "
             "more where the total would give it away."
         )
-    numbers = (Column(title, 2, numeric=True) for title in ("Items", "Coverage", "Accuracy"))
+    numbers = numeric("Items", "Coverage", "Accuracy", width=2)
     return Table([Column("Stratum", 3), *numbers], rows, note)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from workbench.base.formatting import day, listing, moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Heading, Table
 from workbench.document.tone import Tone
+from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import DECISION_TONES, stated_cell
 from workbench.methods.pilot.registration import RegistrationStatus, registration_terms
 from workbench.methods.pilot.results import Results
@@ -36,7 +37,7 @@ def challenge_table(results: Results) -> Table:
         (c.label, f"{own.attempts:,}", f"{own.retained:,}", challenge_cell(results, c))
         for c, own in results.challenges.items()
     ]
-    numbers = (Column(title, 1.5, numeric=True) for title in ("Attempts", "Kept raw"))
+    numbers = numeric("Attempts", "Kept raw", width=1.5)
     note = (
         "Challenges are designed, not sampled: they show what can get through, and not how often. "
         "An attempt is kept raw when its input and its output are both on record."
@@ -146,7 +147,7 @@ def draw_blocks(results: Results) -> Iterator[Block]:
         for s in draw.strata
     ]
     if rows:
-        numbers = (Column(title, 1.6, True) for title in ("Population", "Development", "Test"))
+        numbers = numeric("Population", "Development", "Test", width=1.6)
         yield Heading("Samples drawn")
         yield Table([Column("Lane", 2), Column("Seed", 1.4), Column("Stratum", 2), *numbers], rows)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from workbench.base.errors import Refusal
 from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.widgets.basic import column, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
@@ -51,14 +52,12 @@ class RegistrationTab(Tab):
 
     def present(self, judged: PilotResult) -> None:
         results = judged.results
-        is_told_by_the_freeze = (
-            results.registered.standing is registration.RegistrationStatus.REGISTERED
-        )
-        callout = records.standing_callout(results)
-        self._standing.present([] if is_told_by_the_freeze else [callout])
+        status = results.registered.standing
+        is_told_by_the_freeze = status is registration.RegistrationStatus.REGISTERED
+        self._standing.present([] if is_told_by_the_freeze else [records.standing_callout(results)])
         self._amendments.present(list(records.amendment_blocks(results)))
         self._reason.setVisible(bool(results.registered.amendments))
-        is_exploratory = results.registered.standing is registration.RegistrationStatus.EXPLORATORY
+        is_exploratory = status is registration.RegistrationStatus.EXPLORATORY
         self._attach.setVisible(is_exploratory and not self.context.read_only)
 
     def _pick_document(self) -> None:
@@ -74,14 +73,10 @@ class RegistrationTab(Tab):
         dialog = FormDialog(self, "Attach an earlier registration", intro, "Attach")
         registered = dialog.line("Registered on", date=True)
         opened = dialog.line("Test set opened on", date=True)
-        session = self.context.session
-        by = dialog.line("Stated by", session.user)
-        dialog.ask(
-            lambda: self.context.change(
-                attach_registration,
-                document,
-                _day(registered.text()),
-                _day(opened.text()),
-                by.text(),
-            )
-        )
+        by = dialog.line("Stated by", self.context.session.user)
+
+        def attach() -> Change:
+            dates = _day(registered.text()), _day(opened.text())
+            return self.context.change(attach_registration, document, *dates, by.text())
+
+        dialog.ask(attach)

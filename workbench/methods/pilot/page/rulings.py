@@ -26,58 +26,40 @@ _OPEN = (Basis.DISPUTED, Basis.NONE)
 
 
 @dataclass(frozen=True)
-class Doubted:
+class Disputed:
     id: str
     content: str
-    votes: str
-    is_ambiguous: bool
-    reference: str
+    votes: Cell
+    reference: Cell
     basis: Basis
 
 
-def _doubted(result: LaneResult) -> list[Doubted]:
-    """The open ones first. The system's answer is left out, so that it cannot sway a ruling."""
+def _disputed(result: LaneResult) -> list[Disputed]:
+    """List the items to rule on, open ones first, without the answer that could sway a ruling."""
     rated = result.lane.rated
-    doubted = {*rated.disputed, *rated.ambiguous}
-    rows = [
-        Doubted(
-            item,
-            content or "",
-            ", ".join(f"{n} {outcome}" for outcome, n in Counter(rated.outcomes(item)).items()),
-            item in rated.ambiguous,
-            (reference or "").replace("|", " or "),
-            basis,
-        )
-        for item, content, reference, basis in result.lane.items.each(
-            "item_id", "content", "reference", "basis"
-        )
-        if item in doubted or basis in (*_OPEN, Basis.PERSON)
-    ]
+    disputed = {*rated.disputed, *rated.ambiguous}
+    rows = []
+    columns = ("item_id", "content", "reference", "basis")
+    for item, content, reference, basis in result.lane.items.each(*columns):
+        if item in disputed or basis in (*_OPEN, Basis.PERSON):
+            votes = ", ".join(f"{n} {name}" for name, n in Counter(rated.outcomes(item)).items())
+            flag = "Flagged ambiguous" if item in rated.ambiguous else ""
+            settled = Cell((reference or "").replace("|", " or "), detail=basis.label)
+            shown = Cell(basis.label, Tone.INFO) if basis in _OPEN else settled
+            rows.append(Disputed(item, content or "", Cell(votes, detail=flag), shown, basis))
     return sorted(rows, key=lambda row: row.basis not in _OPEN)
-
-
-def _reference_cell(row: Doubted) -> Cell:
-    if row.basis in _OPEN:
-        return Cell(row.basis.label, Tone.INFO)
-    return Cell(row.reference, detail=row.basis.label)
 
 
 class AdjudicationTab(LaneTab):
     def build(self) -> None:
         super().build()
-        self.items = RowTable[Doubted](
+        self.items = RowTable[Disputed](
             self.context,
             "Disputed items",
             [
                 TableColumn("Item", lambda row: Cell(row.id, detail=shorten(row.content, 120)), 4),
-                TableColumn(
-                    "Ratings",
-                    lambda row: Cell(
-                        row.votes, detail="Flagged ambiguous" if row.is_ambiguous else ""
-                    ),
-                    3,
-                ),
-                TableColumn("Reference", _reference_cell, 3),
+                TableColumn("Ratings", lambda row: row.votes, 3),
+                TableColumn("Reference", lambda row: row.reference, 3),
             ],
             lambda row: row.id,
             empty="Items on which raters disagree, or that have no reference, appear here.",
@@ -92,13 +74,13 @@ class AdjudicationTab(LaneTab):
         self.body.addWidget(self.items, 1)
 
     def draw(self, result: LaneResult | None) -> None:
-        self.items.present(_doubted(result) if result else [])
+        self.items.present(_disputed(result) if result else [])
 
-    def _withdraw(self, rows: list[Doubted]) -> Change:
+    def _withdraw(self, rows: list[Disputed]) -> Change:
         keys = (("pilot", "adjudications", self.lane.value, row.id) for row in rows)
         return self.context.edit("Withdraw an adjudication", dict.fromkeys(keys, Remove))
 
-    def _adjudicate(self, rows: list[Doubted]) -> None:
+    def _adjudicate(self, rows: list[Disputed]) -> None:
         (row,), result = rows, self.judged.results.lanes[self.lane.value]
         rated, rule = result.lane.rated, self.judged.results.settings.adjudication_rule
         columns = [rated.rows[name] for name in ("rater", "outcome", "reason", "evidence")]
@@ -149,12 +131,7 @@ class StopsTab(Tab):
             "Challenge classes",
             [
                 TableColumn("Challenge class", lambda each: each.label, 4),
-                TableColumn(
-                    "Attempts",
-                    lambda c: f"{self._judged.results.challenges[c].attempts:,}",
-                    1.3,
-                    True,
-                ),
+                TableColumn("Attempts", self._attempts, 1.3, True),
                 TableColumn("Result", lambda each: challenge_cell(self._judged.results, each), 5),
             ],
             str,
@@ -169,6 +146,9 @@ class StopsTab(Tab):
         self._judged = judged
         self.stops.present(list(StopCondition))
         self.challenges.present(list(Challenge))
+
+    def _attempts(self, challenge: Challenge) -> str:
+        return f"{self._judged.results.challenges[challenge].attempts:,}"
 
     def _rule(self, stops: list[StopCondition]) -> None:
         intro = "A stop that the evidence raises cannot be lowered here."
