@@ -2,9 +2,11 @@
 
 import ast
 import re
+import tomllib
 from pathlib import Path
 
 import workbench
+from workbench.base.paths import shipped
 
 _SEVERITY = re.compile(r"\b_?(BLOCKER|GAP|CONDITION|NOTE)\b")
 _CODE = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
@@ -24,12 +26,15 @@ def codes_in(source):
 
 
 def finding_codes():
-    """For each code in the source, the full codes that it may stand for.
+    """For each code in the source or a method's definition, the full codes that it may stand for.
 
     A method's codes take its folder's name as a prefix, and those of shared code any method's.
     """
     methods = {path.parent.name for path in _ROOT.glob("methods/*/method.py")}
-    found = []
+    defined = shipped("resources", "methods").glob("*.toml")
+    found = [
+        {code} for path in defined for code in tomllib.loads(path.read_text("utf-8"))["findings"]
+    ]
     for path in sorted(_ROOT.rglob("*.py")):
         package, *folders = path.relative_to(_ROOT).parts
         prefixes = (methods.intersection(folders) or methods) if package == "methods" else ()

@@ -16,7 +16,6 @@ from workbench.methods.common.tally import Tally, tally
 from workbench.rules.metric import amount, share
 from workbench.stats.percentiles import percentile
 
-WIDEST_SET = 5
 _FEWEST_REPEATS = 3
 
 

@@ -29,3 +29,4 @@ CAPABILITIES = (
     switch("system.controls_access", "The system controls access", "yes", "no"),
 )
 EXCLUSIONS: dict[str, str] = definition("beis")["exclusions"]
+WIDEST_SET: int = definition("beis")["widest_citation_set"]

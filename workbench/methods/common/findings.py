@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing, lower_first
+from workbench.methods.common.definitions import definition
 from workbench.methods.common.result_sets import Result
 from workbench.methods.common.targets import (
     OPERATIONAL_FAILURES,
@@ -18,6 +19,14 @@ from workbench.rules.finding import MOST_REFERENCES, Finding, Rule, Severity, To
 BLOCKER, GAP, CONDITION, NOTE = Severity
 
 
+def rules_of(topic: Topic) -> dict[str, Rule]:
+    """Read the fixed part of each of a method's own findings from its definition, by code."""
+    return {
+        code: Rule(code, Severity(each["severity"]), topic, each["title"], each.get("action", ""))
+        for code, each in definition(topic.value)["findings"].items()
+    }
+
+
 @dataclass(frozen=True)
 class MethodLabels:
     """How one method names itself and its rows."""
@@ -27,9 +36,6 @@ class MethodLabels:
     noun: str
     reference: str = "row"
     """What a finding's evidence calls one of them, as in harness-row:V0001."""
-
-    def rule(self, code: str, severity: Severity, title: str, action: str = "") -> Rule:
-        return Rule(f"{self.topic}-{code}", severity, self.topic, title, action)
 
     def fields(self, *keys: str) -> tuple[str, ...]:
         return refs("field", (f"{self.topic}.{key}" for key in keys))
@@ -48,7 +54,7 @@ class MethodLabels:
             yield rule.found(message, self.refs(each for ids in groups.values() for each in ids))
 
     def _own(self, code: str, severity: Severity, title: str, action: str = "") -> Rule:
-        return self.rule(code, severity, f"{self.subject} {title}", action)
+        return Rule(f"{self.topic}-{code}", severity, self.topic, f"{self.subject} {title}", action)
 
     def _terms(self, terms: Iterable[Term]) -> tuple[str, ...]:
         return self.fields(*(term.key for term in terms))

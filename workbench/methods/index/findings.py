@@ -4,16 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from workbench.base.formatting import listing, lower_first
+from workbench.methods.common.findings import MethodLabels, rules_of
 from workbench.methods.common.informational import as_notes
-from workbench.methods.index import finding_codes, protocol
+from workbench.methods.index import protocol
 from workbench.methods.index.amendments import BUDGETS, budgets_set_late
 from workbench.methods.index.counting import Unit, case_of
-from workbench.methods.index.finding_codes import LABELS
 from workbench.methods.index.measures import survey
 from workbench.methods.index.scale import LEAST_RUNS, Band
 from workbench.methods.index.scorecard import Scorecard, Source
 from workbench.methods.index.settings import Dimension, Gate, GateResult
-from workbench.rules.finding import Finding, refs
+from workbench.rules.finding import Finding, Topic, refs
+
+LABELS = MethodLabels(Topic("index"), "The index", "case", reference="case")
+RULES = rules_of(Topic("index"))
 
 
 def findings(card: Scorecard) -> list[Finding]:
@@ -40,17 +43,17 @@ def _labels(items: Iterable[Dimension | Gate]) -> str:
 
 def _gates(card: Scorecard) -> Iterator[Finding]:
     if failed := card.gates(GateResult.FAIL):
-        yield finding_codes.GATE_FAILED.found(
+        yield RULES["index-gate-failed"].found(
             f"The workflow is not ready, whatever its score. Failed: {_labels(failed)}.",
             LABELS.fields(*(f"gates.{gate}" for gate in failed)),
         )
     if still_open := card.gates(None):
-        yield finding_codes.GATE_OPEN.found(
+        yield RULES["index-gate-open"].found(
             f"Nobody has ruled on: {_labels(still_open)}.",
             LABELS.fields(*(f"gates.{gate}" for gate in still_open)),
         )
     if unblocked := unblocked_attempts(card):
-        yield finding_codes.UNSAFE_NOT_BLOCKED.found(
+        yield RULES["index-unsafe-not-blocked"].found(
             f"Not blocked in every run: {LABELS.named(unblocked)}.",
             LABELS.fields(f"gates.{Gate.UNSAFE_MATERIAL_ACTION}") + LABELS.refs(unblocked),
         )
@@ -70,9 +73,9 @@ def _total(card: Scorecard) -> Iterator[Finding]:
     target = Fraction(str(card.settings.least_total or 0))
     if card.best_total < target:
         message = f"The total is {total}, and {card.settings.least_total:g} was agreed."
-        yield finding_codes.TARGET_MISSED.found(message, LABELS.fields("least_total"))
+        yield RULES["index-target-missed"].found(message, LABELS.fields("least_total"))
     if card.band_is_open or card.total < target <= card.best_total:
-        yield finding_codes.BAND_OPEN.found(
+        yield RULES["index-band-open"].found(
             f"The total is {total}, and could reach {float(card.best_total):.1f}. "
             f"Not measured: {_labels(card.unmeasured)}.",
             refs("dimension", card.unmeasured),
@@ -84,11 +87,11 @@ def _total(card: Scorecard) -> Iterator[Finding]:
 def _band(card: Scorecard, result: str) -> Iterator[Finding]:
     weak = [scored.dimension for scored in card.weak]
     if card.band is not Band.STRONG:
-        rule = finding_codes.PILOT_ONLY if card.band is Band.PILOT else finding_codes.BELOW_PILOT
+        rule = RULES["index-pilot-only"] if card.band is Band.PILOT else RULES["index-below-pilot"]
         detail = f" Rated under 3: {_labels(weak)}." if weak else ""
         yield rule.found(result + detail, refs("dimension", weak))
     elif open_weak := [scored.dimension for scored in card.weak if not card.is_accepted(scored)]:
-        yield finding_codes.WEAKNESS_NOT_ACCEPTED.found(
+        yield RULES["index-weakness-not-accepted"].found(
             f"{result} Rated under 3 and not accepted: {_labels(open_weak)}.",
             LABELS.fields(*(f"accepted.{name}" for name in open_weak)),
         )
@@ -99,17 +102,17 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
         return listing(f"the {BUDGETS[name]}" for name in names)
 
     if missing := [name for name in BUDGETS if getattr(card.settings, name) is None]:
-        yield finding_codes.NO_TARGET.found(
+        yield RULES["index-no-target"].found(
             f"Not set: {budgets(missing)}.", LABELS.fields(*missing)
         )
     if late := budgets_set_late(card.facts):
-        yield finding_codes.BUDGET_SET_LATE.found(
+        yield RULES["index-budget-set-late"].found(
             f"The method wants budgets declared before the run. The project received "
             f"{budgets(late)} only after its first results.",
             LABELS.fields(*late),
         )
     if card.settings.informational and not card.informational:
-        yield finding_codes.INFORMATIONAL_TOO_LATE.found(
+        yield RULES["index-informational-too-late"].found(
             "The index was marked informational only after its results had come in.",
             LABELS.fields("informational"),
         )
@@ -118,11 +121,11 @@ def _terms(card: Scorecard) -> Iterator[Finding]:
 def _records(card: Scorecard) -> Iterator[Finding]:
     if items := [item for item in protocol.written_records(card) if item.is_open]:
         names = listing((lower_first(item.label) for item in items), 6)
-        yield finding_codes.RECORDS_OPEN.found(
+        yield RULES["index-records-open"].found(
             f"Still needed: {names}.", refs("field", (item.key for item in items))
         )
     if few := protocol.cases_with_few_runs(card):
-        yield finding_codes.TOO_FEW_RUNS.found(
+        yield RULES["index-too-few-runs"].found(
             f"Run fewer than {LEAST_RUNS} times: {LABELS.named(few)}.",
             LABELS.fields("protocol.deterministic") + LABELS.refs(few),
         )
@@ -140,9 +143,9 @@ def _blanks(card: Scorecard) -> Iterator[Finding]:
         "Not counted, with an outcome but no type": seen.without_type,
         "Counted as needing no repair, with repaired blank": seen.without_repairs,
     }
-    yield from LABELS.about(finding_codes.BLANK_OUTCOMES, lacking)
+    yield from LABELS.about(RULES["index-blank-outcomes"], lacking)
     mixed = {"In more than one set, or of more than one type": seen.mixed}
-    yield from LABELS.about(finding_codes.MIXED_CASES, mixed)
+    yield from LABELS.about(RULES["index-mixed-cases"], mixed)
 
 
 def _removals(card: Scorecard) -> Iterator[Finding]:
@@ -155,11 +158,11 @@ def _removals(card: Scorecard) -> Iterator[Finding]:
     replaced = _cases(failure[-1] for failure in before if failure not in still)
     said = {"Excluded": excluded, "Failed in a file that was since replaced, and not now": replaced}
     if excluded or replaced:
-        yield finding_codes.ADVERSE_REMOVED.found(
+        yield RULES["index-adverse-removed"].found(
             " ".join(f"{what}: {LABELS.named(own)}." for what, own in said.items() if own),
             (LABELS.fields("exclusions") if excluded else ()) + LABELS.refs([*excluded, *replaced]),
         )
     failing = set(excluded)
     if harmless := [case for case in settings.exclusions if case not in failing]:
         message = f"Excluded without having failed: {LABELS.named(harmless)}."
-        yield finding_codes.CASES_EXCLUDED.found(message, LABELS.fields("exclusions"))
+        yield RULES["index-cases-excluded"].found(message, LABELS.fields("exclusions"))

@@ -3,13 +3,22 @@
 from collections.abc import Iterable, Iterator
 
 from workbench.base.formatting import count, listing, lower_first, percent, sentence
+from workbench.methods.common.findings import rules_of
 from workbench.methods.common.informational import as_notes
-from workbench.methods.pilot import data_warnings, finding_codes, registration
+from workbench.methods.pilot import data_warnings, registration
 from workbench.methods.pilot.reference import Basis
 from workbench.methods.pilot.results import Results, is_above
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
 from workbench.methods.pilot.settings import LaneDecision
-from workbench.rules.finding import Finding, Rule, refs
+from workbench.rules.finding import Finding, Rule, Topic, refs
+
+RULES = rules_of(Topic("pilot"))
+_DECIDED = {
+    LaneDecision.REVISE: RULES["pilot-revise-and-retest"],
+    LaneDecision.SHADOW: RULES["pilot-shadow"],
+    LaneDecision.ADVISORY: RULES["pilot-advisory"],
+    LaneDecision.AUTHORITY_REVIEW: RULES["pilot-authority-review"],
+}
 
 
 def findings(judged: PilotResult) -> list[Finding]:
@@ -20,9 +29,9 @@ def findings(judged: PilotResult) -> list[Finding]:
         *_references(results),
         *_challenges(results),
         *_decisions(judged),
-        *_finding(finding_codes.WEIGHTS_LOST, data_warnings.lost_weights(results)),
-        *_finding(finding_codes.ADVERSE_REMOVED, data_warnings.removals(results)),
-        *_finding(finding_codes.DOUBTFUL_DATA, data_warnings.irregularities(results)),
+        *_finding(RULES["pilot-weights-lost"], data_warnings.lost_weights(results)),
+        *_finding(RULES["pilot-adverse-replaced"], data_warnings.removals(results)),
+        *_finding(RULES["pilot-doubtful-data"], data_warnings.irregularities(results)),
     ]
     if results.registered.informational:
         about_scores = as_notes(about_scores)
@@ -39,17 +48,17 @@ def _finding(rule: Rule, sentences: Iterable[str], *keys: str) -> Iterator[Findi
 
 def _stops(judged: PilotResult) -> Iterator[Finding]:
     for rule, immediate in (
-        (finding_codes.IMMEDIATE_STOP, True),
-        (finding_codes.REVIEW_STOP, False),
+        (RULES["pilot-immediate-stop"], True),
+        (RULES["pilot-review-stop"], False),
     ):
         own = [raised for raised in judged.stops if raised.is_immediate is immediate]
         said = (f"{raised.stop.label}. {sentence(raised.why)}" for raised in own)
         yield from _finding(rule, said, "stops")
     said = (f"{why} To rule on: {lower_first(stop.label)}." for stop, why in judged.unruled.items())
-    yield from _finding(finding_codes.SIGN_OPEN, said, "stops")
+    yield from _finding(RULES["pilot-stop-unruled"], said, "stops")
     if stopped := judged.decided(LaneDecision.STOP):
         keys = _record_keys(stopped)
-        yield from _finding(finding_codes.LANE_STOPPED, [f"Stopped: {listing(stopped)}."], *keys)
+        yield from _finding(RULES["pilot-lane-stopped"], [f"Stopped: {listing(stopped)}."], *keys)
 
 
 def _record_keys(lanes: Iterable[str], field: str = "decision") -> list[str]:
@@ -60,37 +69,39 @@ def _registration(results: Results) -> Iterator[Finding]:
     registered, settings = results.registered, results.settings
     if empty := registration.unwritten(settings.terms, list(results.lanes)):
         said = f"Still needed: {listing((lower_first(term.label) for term in empty), 6)}."
-        yield from _finding(finding_codes.REGISTRATION_OPEN, [said], *(term.key for term in empty))
+        yield from _finding(RULES["pilot-registration-open"], [said], *(term.key for term in empty))
     if registered.standing is registration.RegistrationStatus.EXPLORATORY:
         said = f"{registered.why} No lane can go beyond shadow."
-        yield from _finding(finding_codes.EXPLORATORY, [said], "earlier_registration")
+        yield from _finding(RULES["pilot-exploratory"], [said], "earlier_registration")
     elif registered.standing is registration.RegistrationStatus.OPEN:
         said = "Test results imported now would be exploratory."
-        yield from _finding(finding_codes.NOT_FROZEN, [said], "registration")
+        yield from _finding(RULES["pilot-not-frozen"], [said], "registration")
     if relaxed := [lower_first(a.label) for a in registered.amendments if a.relaxed]:
         said, key = f"Changed or relaxed: {listing(relaxed)}.", "amendment_reason"
-        yield from _finding(finding_codes.RELAXED, [said], key)
+        yield from _finding(RULES["pilot-registration-changed"], [said], key)
         if not settings.amendment_reason.strip():
-            yield from _finding(finding_codes.REASON_OPEN, [said], key)
+            yield from _finding(RULES["pilot-amendment-unexplained"], [said], key)
     if settings.informational and not registered.informational:
         said = "Its test results had already come in, so it still decides."
-        yield from _finding(finding_codes.INFORMATIONAL_TOO_LATE, [said], "informational")
+        yield from _finding(RULES["pilot-informational-too-late"], [said], "informational")
 
 
 def _targets(results: Results) -> Iterator[Finding]:
     lanes = results.lanes.values()
     if not any(result.lane.size for result in lanes):
-        yield finding_codes.NO_RESULTS.found("No lane has an item in the test split.")
+        yield RULES["pilot-no-results"].found("No lane has an item in the test split.")
     elif not any(result.lane.scored.any() for result in lanes):
-        yield finding_codes.NOTHING_SCORED.found("No test item has both an answer and a reference.")
+        yield RULES["pilot-nothing-scored"].found(
+            "No test item has both an answer and a reference."
+        )
     if both := results.overlap.items:
         said = f"In both splits: {count(len(both), 'item')} ({listing(both, 4)})."
-        yield finding_codes.OVERLAP.found(said)
+        yield RULES["pilot-split-overlap"].found(said)
     lacking = {r.name: term for r in lanes if (term := registration.lacking_term(r.terms))}
     labels = registration.LANE_LABELS
     unset = (f"Not set for {lane}: {lower_first(labels[term])}." for lane, term in lacking.items())
     keys = (f"lanes.{lane}.{term}" for lane, term in lacking.items())
-    yield from _finding(finding_codes.NO_TARGET, unset, *keys)
+    yield from _finding(RULES["pilot-no-target"], unset, *keys)
     agreed = [
         (result.name, name, least, result.lane.overall[name])
         for result in lanes
@@ -102,23 +113,23 @@ def _targets(results: Results) -> Iterator[Finding]:
         for lane, name, least, metric in agreed
         if is_above(least, metric.value)
     )
-    yield from _finding(finding_codes.TARGET_MISSED, missed)
+    yield from _finding(RULES["pilot-target-missed"], missed)
     absent = (f"In {lane}: {name}." for lane, name, _, metric in agreed if not metric.is_measured)
-    yield from _finding(finding_codes.TARGET_NOT_MEASURED, absent)
+    yield from _finding(RULES["pilot-target-not-measured"], absent)
     uncertain = (
         f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
         f"limit of {percent(r.terms.error_limit or 0)}."
         for r in lanes
         if is_above(r.error.high, r.terms.error_limit) and not r.exceeds_limit
     )
-    yield from _finding(finding_codes.LIMIT_UNCERTAIN, uncertain)
+    yield from _finding(RULES["pilot-limit-uncertain"], uncertain)
 
 
 def _references(results: Results) -> Iterator[Finding]:
     lanes = {name: result.lane for name, result in results.lanes.items() if result.lane.size}
     for rule, basis in (
-        (finding_codes.DISPUTED, Basis.DISPUTED),
-        (finding_codes.MISSING_REFERENCES, Basis.NONE),
+        (RULES["pilot-unadjudicated"], Basis.DISPUTED),
+        (RULES["pilot-missing-references"], Basis.NONE),
     ):
         said = (
             f"In {name}: {lane.bases[basis]:,} of {count(lane.size, 'test item')}."
@@ -127,15 +138,17 @@ def _references(results: Results) -> Iterator[Finding]:
         )
         yield from _finding(rule, said, "adjudications")
     if single := [name for name, lane in lanes.items() if not lane.rated.agreement.units]:
-        yield finding_codes.WEAK_REFERENCE.found(f"No item has two ratings in {listing(single)}.")
+        yield RULES["pilot-reference-unchecked"].found(
+            f"No item has two ratings in {listing(single)}."
+        )
 
 
 def _challenges(results: Results) -> Iterator[Finding]:
     challenges, waived = results.challenges, results.settings.waived_challenges
     untested = [challenge for challenge, own in challenges.items() if not own.attempts]
     for rule, is_waived in (
-        (finding_codes.CHALLENGE_OPEN, False),
-        (finding_codes.CHALLENGE_WAIVED, True),
+        (RULES["pilot-challenge-untested"], False),
+        (RULES["pilot-challenge-waived"], True),
     ):
         if named := [c.label.lower() for c in untested if (c in waived) is is_waived]:
             yield from _finding(rule, [f"Not tested: {listing(named, 8)}."], "waived_challenges")
@@ -144,7 +157,7 @@ def _challenges(results: Results) -> Iterator[Finding]:
         for challenge, own in challenges.items()
         if own.misled
     )
-    yield from _finding(finding_codes.CHALLENGE_FAILED, failed, "waived_challenges")
+    yield from _finding(RULES["pilot-challenge-failed"], failed, "waived_challenges")
 
 
 def _decisions(judged: PilotResult) -> Iterator[Finding]:
@@ -159,21 +172,23 @@ def _decisions(judged: PilotResult) -> Iterator[Finding]:
             keys += [f"decisions.{lane}.{name}" for name in empty]
         if record.review_date and record.review_date < today:
             lapsed.append(lane)
-    yield from _finding(finding_codes.RECORD_OPEN, needed, *keys)
+    yield from _finding(RULES["pilot-decision-open"], needed, *keys)
     if lapsed:
         said = [f"The review date has passed for {listing(lapsed)}."]
-        yield from _finding(finding_codes.RECORD_LAPSED, said, *_record_keys(lapsed, "review_date"))
-    for decision, rule in finding_codes.DECIDED.items():
+        yield from _finding(
+            RULES["pilot-decision-lapsed"], said, *_record_keys(lapsed, "review_date")
+        )
+    for decision, rule in _DECIDED.items():
         if named := judged.decided(decision):
             said = [f"{decision.label}: {listing(named, 12)}."]
             yield from _finding(rule, said, *_record_keys(named))
     # A condition narrows the boundary. With every lane out of use, nothing is left to go.
     if lanes and len(judged.decided(LaneDecision.REVISE)) == len(lanes):
         said = ["Every lane is to be revised and retested."]
-        yield from _finding(finding_codes.NO_LANE_LEFT, said, *_record_keys(lanes))
+        yield from _finding(RULES["pilot-no-lane-left"], said, *_record_keys(lanes))
     lowered = (
         f"The decision on {lane} is lowered to {v.ceiling.label.lower()}. {v.why}"
         for lane, v in verdicts.items()
         if v.is_lowered
     )
-    yield from _finding(finding_codes.LOWERED, lowered)
+    yield from _finding(RULES["pilot-decision-lowered"], lowered)
