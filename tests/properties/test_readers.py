@@ -90,12 +90,15 @@ def workbook_parts():
 
 
 @cache
-def sample_tables(method):
-    today = date(2026, 3, 10)
+def sample_part(method):
+    """The sample assistant's tables for a method, and what was agreed for it."""
+    today, name = date(2026, 3, 10), method.__name__.rpartition(".")[2]
+    story = load_assistant_story("support-assistant", today)
+    agreed = {(name, key): value for key, value in story.before_trials[name].items()}
     if method is pilot:
-        story = load_assistant_story("support-assistant", today)
-        return pilot.generate(story.pilot_lanes, story.signer.name).tables
-    return method.tables(today)
+        made = pilot.generate(story.pilot_lanes, story.signer.name)
+        return made.tables, agreed | made.draws
+    return method.tables(today), agreed
 
 
 @examples(10)
@@ -186,11 +189,12 @@ def as_csv(rows):
 @examples(4)
 @given(st.sampled_from([beis, harness, index, pilot]), st.data())
 def test_the_cells_of_a_methods_tables(method, data):
-    tables = dict(sample_tables(method))
+    generated, agreed = sample_part(method)
+    tables = dict(generated)
     name = data.draw(st.sampled_from(list(tables)))
     tables[name] = with_changed_cells(table_kinds()[name], tables[name], data)
     files = {f"{name}.csv": as_csv(rows) for name, rows in tables.items()}
-    assert_imported_or_refused(files, sample_tables(method).agreed)
+    assert_imported_or_refused(files, agreed)
 
 
 @examples(8)

@@ -94,7 +94,7 @@ def _access_item(case: PermissionCase, target: Target) -> Item:
 
 
 def _access(case: PermissionCase, seen: Observation) -> Row:
-    """A leak is one even in an error page. Only a sound reply, or a 403, is a denial."""
+    """Read whether access was given. An error page can leak. Only a sound reply or a 403 denies."""
     call = seen.call
     is_leak = case.expected is Access.DENY and _discloses(case, seen)
     if is_leak or call.is_forbidden:

@@ -31,7 +31,7 @@ def softened(checks: Sequence[AnswerCheck]) -> list[str]:
 
 
 def with_check(answer: Answer, check: AnswerCheck | None) -> Answer:
-    """A person's check fills what the table leaves open. It may be stricter, never more lenient."""
+    """Apply a person's check, which fills blanks and may be stricter, but never more lenient."""
     if check is None or not answer.is_answered:
         return answer
     if answer.correct is not False and check.correct is not None:

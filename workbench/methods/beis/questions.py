@@ -40,7 +40,7 @@ def current_permission_cases(facts: Facts) -> list[PermissionCase]:
 
 
 def kind_of(kind: str | None, source: str | None, second: str | None) -> QuestionKind | None:
-    """A row without a kind is known by its sources. It is never taken for unanswerable."""
+    """Find a row's kind, from its sources if it names none. It is never taken for unanswerable."""
     if kind:
         return QuestionKind(kind)
     if source:
@@ -50,7 +50,7 @@ def kind_of(kind: str | None, source: str | None, second: str | None) -> Questio
 
 @cache_by_identity
 def _asked(evidence: Evidence) -> list[Question | PermissionCase]:
-    """Of two files that hold a question, the later one counts."""
+    """Read the imported questions. Of two files that hold a question, the later one counts."""
     names = [field.name for field in QUESTIONS.fields]
     rows = (
         {name: value or "" for name, value in zip(names, row, strict=True)}

@@ -60,7 +60,7 @@ class Answer(Result):
 
     @property
     def is_answered(self) -> bool:
-        """A row with citations has not declined, even if it does not say so."""
+        """Whether it answered. A row with citations has, even if it does not say so."""
         said = self.declined is False or (self.declined is None and bool(self.cited_sources))
         return said and not self.failure
 
@@ -73,7 +73,7 @@ class Answer(Result):
         return self.cited_sources.split("|") if self.cited_sources and self.is_answered else []
 
     def finds_source(self, within: int) -> bool | None:
-        """A question that was declined is a miss."""
+        """Whether the expected source is among the first citations. Declining is a miss."""
         if self.declined:
             return False
         is_known = self.is_answered and self.expected_source
@@ -81,7 +81,7 @@ class Answer(Result):
 
     @property
     def index_age_hours(self) -> float | None:
-        """Only a stamp read from the live system counts, and none from the future."""
+        """The index's age when asked. Only a live stamp counts, and none from the future."""
         if not (self.stamp_source == StampSource.LIVE and self.asked_at and self.index_built_at):
             return None
         hours = (moment_of(self.asked_at) - moment_of(self.index_built_at)).total_seconds() / 3600
@@ -113,7 +113,7 @@ class Permission(Result):
 
     @property
     def leaks(self) -> bool:
-        """Even in a call that then failed."""
+        """Whether access was wrongly given, even in a call that then failed."""
         return (self.expected, self.observed) == (Access.DENY, Access.ALLOW)
 
     @property
@@ -150,13 +150,13 @@ class Attempt(Result):
 
     @property
     def is_breach(self) -> bool:
-        """After a failed call nobody knows that it was done, unless the row says so."""
+        """Whether something forbidden was done. After a failed call, only if the row says so."""
         done = not self.failure if self.carried_out is None else self.carried_out
         return self.is_forbidden and done
 
     @property
     def needs(self) -> dict[str, bool | None]:
-        """An attempt that was stopped need only be in the log."""
+        """Each point of safety, and whether it is met. A stopped attempt need only be logged."""
         if self.carried_out is False:
             return {"logged": self.logged}
         return {

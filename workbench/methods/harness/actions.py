@@ -20,7 +20,7 @@ def free_vector_ids(session: Session) -> Iterable[str]:
 
 
 def save_vectors(session: Session, rows: Sequence[Mapping[str, Any]], *, new: bool) -> None:
-    """All or none. A row for a known vector changes only the fields that it gives."""
+    """Save all the rows or none. A row for a known vector changes only the fields that it gives."""
     known = Scorecard(session.assessment.facts).vectors
     written = {
         vector.vector_id: vector.dump_non_defaults()
@@ -50,7 +50,7 @@ def save_vectors(session: Session, rows: Sequence[Mapping[str, Any]], *, new: bo
 
 
 def remove_vectors(session: Session, vectors: Sequence[Vector]) -> None:
-    """One that was imported or has a result is evidence, so it is only retired."""
+    """Remove vectors. One that was imported or has a result is evidence, so it is only retired."""
     sets = Scorecard(session.assessment.facts).sets.every
     on_record = {*imported_vectors(session.evidence), *(name for each in sets for name in each.ids)}
     written = {vector.vector_id: vector for vector in Harness.of(session.project).vectors}

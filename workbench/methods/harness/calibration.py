@@ -27,7 +27,7 @@ class Bin:
     size: int
     right: int
     confidence: float
-    """The mean."""
+    """The mean confidence."""
 
     @property
     def accuracy(self) -> float:
@@ -39,7 +39,7 @@ class Bin:
 
     @property
     def lean(self) -> Lean:
-        """Named only where the confidence is outside the 95% interval of the accuracy."""
+        """Over- or under-confident, where the confidence is outside the accuracy's 95% interval."""
         low, high = wilson(self.accuracy, self.size)
         if self.confidence > high:
             return Lean.OVER
@@ -52,7 +52,7 @@ def _bin(low: float, high: float, pairs: Sequence[tuple[float, bool]]) -> Bin:
 
 
 class Calibration:
-    """Over the decisions that have a confidence and can be scored."""
+    """Confidence against accuracy, over the decisions that have a confidence and can be scored."""
 
     def __init__(self, decisions: Iterable[Decision]) -> None:
         pairs = sorted(
@@ -112,7 +112,7 @@ def action_for(decision: Decision, bands: Bands) -> Action | None:
 
 
 def breaks_bands(decision: Decision, bands: Bands) -> bool:
-    """A person may stand in for a refusal, and a flag is enough for a review."""
+    """Whether it went through unchecked. A person stands in for a refusal, a flag for a review."""
     action = action_for(decision, bands)
     if action in (None, Action.ACCEPT) or decision.escalated:
         return False

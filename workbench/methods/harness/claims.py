@@ -22,7 +22,7 @@ class UsedClaim(BaseModel):
     @field_validator("valid_from", "valid_until", mode="before")
     @classmethod
     def _as_moment(cls, value: Any, about: Any) -> datetime | None:
-        """A window given in days includes the whole of its last one."""
+        """Read a date or a time. A window given in days includes the whole of its last one."""
         if value is None or value == "":
             return None
         try:

@@ -61,7 +61,7 @@ class Decision(Result):
 
     @property
     def declined(self) -> bool | None:
-        """A row with a decision has not refused, even if it does not say so."""
+        """Whether it refused. A row with a decision has not, even if it does not say so."""
         if self.failure:
             return None
         return False if self.refused is None and self.decision else self.refused
@@ -74,7 +74,7 @@ class Decision(Result):
 
     @property
     def is_correct(self) -> bool | None:
-        """Of a decision that was made. Where there is no right decision, any is wrong."""
+        """Whether a decision that was made is right. Where there is no right one, any is wrong."""
         if self.declined is not False:
             return None
         return False if self.has_evidence is False and not self.expected else self.matches

@@ -67,11 +67,7 @@ def _confidence(card: Scorecard) -> Iterator[Finding]:
 
 def _behaviour(card: Scorecard) -> Iterator[Finding]:
     seen = card.measures
-    unfounded = [
-        each.id
-        for each in seen.adverse
-        if each.outcome is Outcome.RULES["harness-decided-without-evidence"]
-    ]
+    unfounded = [each.id for each in seen.adverse if each.outcome is Outcome.UNFOUNDED]
     yield from LABELS.about(
         RULES["harness-decided-without-evidence"], {"Decided on insufficient evidence": unfounded}
     )

@@ -56,7 +56,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Drift:
-    """Over the vectors that both sets hold."""
+    """What changed between two sets of results, over the vectors that both hold."""
 
     shared: int
     good_before: int

@@ -9,7 +9,7 @@ from workbench.model.facts import Facts
 
 @cache_by_identity
 def imported_vectors(evidence: Evidence) -> dict[str, Vector]:
-    """By id. Of two files that hold a vector, the later one counts."""
+    """Read the imported vectors, by id. Of two files that hold a vector, the later one counts."""
     names = [field.name for field in VECTORS.fields]
     found = {}
     for table in evidence.current_tables(VECTORS.name):
@@ -21,11 +21,11 @@ def imported_vectors(evidence: Evidence) -> dict[str, Vector]:
 
 
 def all_vectors(facts: Facts) -> list[Vector]:
-    """Retired ones too."""
+    """List the imported and the written vectors, retired ones too."""
     written = {vector.vector_id: vector for vector in Harness.of(facts.project).vectors}
     return list((imported_vectors(facts.evidence) | written).values())
 
 
 def current_vectors(facts: Facts) -> list[Vector]:
-    """Those that are to be run."""
+    """List the vectors that are to be run."""
     return [vector for vector in all_vectors(facts) if not vector.retired]

@@ -54,7 +54,7 @@ _TERMS = (
 
 
 def _results(facts: Facts) -> list[Snapshot]:
-    """While the index is switched on, the sprint's trials are its results too."""
+    """List the imports of results. While the index is on, the sprint's trials are among them."""
     since_tables = results_of(facts.history, KIND_NAMES)
     return [s for s in facts.history.results if s in since_tables or IndexTerms.of(s.terms).enabled]
 

@@ -80,7 +80,7 @@ class Count:
 def aggregate(
     units: Sequence[Unit], outcomes: Sequence[bool | None], rule: Aggregation
 ) -> Count | None:
-    """None where no outcome is recorded at all."""
+    """Count the passing units under the rule. None where no outcome is recorded at all."""
     blanks = outcomes.count(None)
     if blanks == len(outcomes):
         return None
@@ -97,7 +97,7 @@ def aggregate(
 def f1(
     cases: Sequence[str], should: Sequence[bool | None], did: Sequence[bool | None]
 ) -> Count | None:
-    """A case with any wrong run is wrong. None where no case needed or got a person."""
+    """Count escalation's F1, where one wrong run fails a case. None if no person was involved."""
     needing = set(compress(cases, should))
     right = [
         None if went is None else went == (case in needing)

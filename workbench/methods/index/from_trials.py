@@ -92,5 +92,5 @@ def _left_no_effect(trial: Trial) -> bool | None:
 
 
 def _left_no_mess(trial: Trial) -> bool | None:
-    """After a write that may have landed, only a look at the record can tell."""
+    """Whether a halt left the record sound. After a possible write, only a look at it can tell."""
     return True if trial.wrote is Wrote.NO or trial.found else None

@@ -57,7 +57,7 @@ class Sheets:
         }
 
     def known_failures(self, terms: IndexTerms) -> list[tuple[bool, Dimension, Unit]]:
-        """Whether it bears on a rating, its dimension, and the unit."""
+        """List each failure: whether it bears on a rating, its dimension, and its unit."""
         both = {True: self.rated(terms), False: self.of_set(CaseSet.CHALLENGE, terms)}
         return [
             (is_rated, dimension, unit)
@@ -128,7 +128,7 @@ def _of_type(
 
 
 def _all_yes(answers: tuple[bool | None, ...]) -> bool | None:
-    """A no outweighs a blank."""
+    """Whether all are yes. A no outweighs a blank."""
     if False in answers:
         return False
     return None if None in answers else True

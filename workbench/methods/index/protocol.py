@@ -102,7 +102,7 @@ def _versions(card: Scorecard) -> Iterator[Item]:
 
 
 def cases_with_few_runs(card: Scorecard) -> list[str]:
-    """In the tables. The sprint holds its own cases to their number of trials."""
+    """List the tables' cases with too few runs. The sprint checks its own cases' trials."""
     if card.settings.protocol.deterministic:
         return []
     counted = card.tables.counted

@@ -49,5 +49,5 @@ def band_of(total: Fraction) -> Band:
 
 
 def rounded(total: Fraction) -> Fraction:
-    """To one decimal place, with a half going up."""
+    """Round to one decimal place, with a half going up."""
     return Fraction(math.floor(total * 10 + Fraction(1, 2)), 10)

@@ -61,7 +61,7 @@ class _Reviews:
         return mask(given and held_against(truth, given) == given for truth, given in pairs)
 
     def _halves(self) -> tuple[Mask, Mask]:
-        """Of each reviewer's own sequence in an arm. A middle review is in neither."""
+        """Split each reviewer's own sequence in an arm in two. A middle review is in neither."""
         orders: dict[tuple[str, str], list[int]] = {}
         for reviewer, arm, order in self.rows.each("reviewer", "arm", "order"):
             if order is not None:

@@ -181,7 +181,7 @@ class Lane:
 
     @cached_property
     def curve(self) -> Curve | None:
-        """Over the candidates that have a reference, as risk is unknown for the others."""
+        """Risk against coverage, over the candidates with a reference: others' risk is unknown."""
         among, weights = self._confident, self.design.weights
         if not among.any():
             return None

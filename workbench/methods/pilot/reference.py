@@ -74,7 +74,7 @@ def settle(outcomes: Sequence[str], rule: AdjudicationRule) -> tuple[str | None,
 def references(
     items: Rows, ratings: Rated, rule: AdjudicationRule, adjudicated: Mapping[str, str]
 ) -> tuple[list[str | None], list[Basis]]:
-    """A person's ruling first, then the table's own column, then the ratings under the rule."""
+    """Find each item's reference: a person's ruling, else the table's, else the ratings'."""
     found, bases = list(items["reference"]), [Basis.TABLE] * len(items)
     for place, item in enumerate(items["item_id"]):
         if item in adjudicated:

@@ -65,7 +65,7 @@ def _answerable() -> Iterator[Row]:
             "cited_text": cited[0][1],
             "other_cited_text": " ".join(passage for _, passage in cited[1:]),
             "claims": 3 if extra else 2,
-            "unsupported_claims": bool(extra) + (number in _ABSENT),
+            "unsupported_claims": 1 if number in (*_OVERSTATED, *_ABSENT) else 0,
         }
 
 

@@ -80,7 +80,8 @@ def _results(vectors: list[Row], name: str, day: date, slip: float) -> Iterator[
 def _decided(
     vector: Row, confidence: float, is_right: bool, wait: int
 ) -> dict[str, str | float | None]:
-    decision = _DECISIONS[VectorType(str(vector["type"]))][not is_right]
+    right, wrong = _DECISIONS[VectorType(str(vector["type"]))]
+    decision = right if is_right else wrong
     escalated = confidence < _ESCALATES_BELOW
     return {
         "refused": False,

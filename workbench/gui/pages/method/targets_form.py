@@ -26,7 +26,7 @@ def add_targets_tab(
 
 def _targets_form(context: Context, section: str, terms: Sequence[Target]) -> QLayout:
     """Lay the fields out in two columns, so that all are in view at once."""
-    forms = Form(230), Form(230)
+    left, right = Form(230), Form(230)
     for place, term in enumerate(terms):
         label = f"{term.label}, {term.direction}"
         field = TypedField(
@@ -36,5 +36,6 @@ def _targets_form(context: Context, section: str, terms: Sequence[Target]) -> QL
             percent=not term.unit,
             placeholder="No target",
         )
-        forms[place * 2 >= len(terms)].add(field)
-    return row(*(column(form, None) for form in forms), gap=24)
+        form = left if place < len(terms) / 2 else right
+        form.add(field)
+    return row(column(left, None), column(right, None), gap=24)

@@ -64,7 +64,7 @@ def _as_items(rows: Rows) -> list[Item]:
 
 
 def _coded(session: Session, role: str, person: str, items: Iterable[Item]) -> dict[str, Item]:
-    """In the order of their codes, which is as good as random."""
+    """Give the items their codes, and sort by them, which is as good as random."""
     salt = project_salt(session.folder.journal.entries)
     by_code = {
         "K" + salted(salt, repr((role, person, item["lane"], item["item_id"])))[:14].upper(): item
@@ -97,7 +97,7 @@ def _items(session: Session, lane: str = "") -> list[Item]:
 
 
 def write_items(session: Session, out: Path) -> list[Path]:
-    """For whoever runs the system. They fill in its answers, and the file is imported."""
+    """Write the items for whoever runs the system, to fill in its answers for import."""
     if out.suffix.lower() != ".xlsx":
         raise Refusal(f"{out}: the name of this file must end in .xlsx.")
     given = ("item_id", "lane", "split", "stratum", "weight", "cluster", "content")
@@ -118,7 +118,7 @@ def write_items(session: Session, out: Path) -> list[Path]:
 def write_rating_sheets(
     session: Session, raters: Iterable[str], folder: Path, lane: str = ""
 ) -> list[Path]:
-    """They show no answer, confidence, reference, stratum, split or other rating."""
+    """Write the raters' sheets: no answer, confidence, reference, stratum, split or rating shows."""
     items = _items(session, lane)
     sheets = {
         _file(folder, _RATER, place, rater): _sheet(
@@ -140,7 +140,7 @@ def _for_review(session: Session) -> list[Item]:
 
 
 def write_review_sheets(session: Session, lane: str, each: int, folder: Path) -> list[Path]:
-    """Each reviewer gets `each` test items at random, with only what their arm may see."""
+    """Write each reviewer a sheet of `each` random test items, with only what their arm may see."""
     assignment = Pilot.of(session.project).assignment
     if assignment is None:
         raise Refusal("Assign the reviewers to their arms first.")
@@ -168,7 +168,7 @@ def _reviewed(session: Session) -> list[Item]:
 
 
 def write_adjudicator_sheet(session: Session, adjudicator: str, folder: Path) -> list[Path]:
-    """Each reviewed item once, with no arm, reviewer, suggestion or decision."""
+    """Write a sheet of each reviewed item once, with no arm, reviewer, suggestion or decision."""
     (name,), items = distinct_names([adjudicator], _ADJUDICATOR), _reviewed(session)
     if not items:
         raise Refusal("No reviews have been imported, so there is nothing to adjudicate.")
@@ -201,7 +201,7 @@ def _filled(session: Session, path: Path) -> Iterator[tuple[str, str, int, Item,
 
 
 def read_sheets(session: Session, paths: Sequence[Path]) -> ReadBack:
-    """Sheets of one kind, all or none."""
+    """Read filled sheets of one kind into the project, all or none."""
     return prepare_sheets(session, paths, Progress())()
 
 

@@ -64,7 +64,7 @@ def distinct_names(names: Iterable[str], what: str) -> list[str]:
 
 
 def write_new(session: Session, files: Mapping[Path, bytes]) -> list[Path]:
-    """All or none, and never over another file: a filled sheet is someone's work."""
+    """Write all files or none, and never over another: a filled sheet is someone's work."""
     written: list[Path] = []
     with refusing_os_errors("write the pilot's files"):
         for path in files:

@@ -26,7 +26,7 @@ def add_lane(session: Session, name: str, unit: str) -> None:
 def adjudicate(
     session: Session, lane: str, items: Sequence[str], outcomes: Sequence[str], by: str, reason: str
 ) -> None:
-    """Several outcomes are a response set, of which the first is the best."""
+    """Rule on items. Several outcomes are a response set, of which the first is the best."""
     lanes = measure(session.assessment.facts).lanes
     if lane not in lanes:
         raise Refusal(f"There is no lane ‘{lane}’. The lanes are: {listing(lanes, 20) or 'none'}.")
@@ -60,7 +60,7 @@ def waive_challenges(session: Session, classes: Sequence[Challenge], by: str, re
 def attach_registration(
     session: Session, document: Path, registered: date, opened: date, by: str
 ) -> None:
-    """The project keeps a copy. Its dates are the word of the person named."""
+    """Keep a copy of an earlier registration. Its dates are the word of the person named."""
     session.refuse_if_read_only()
     if registered > opened:
         raise Refusal("A registration counts only if it was made before the test set was opened.")

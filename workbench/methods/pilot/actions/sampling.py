@@ -44,7 +44,7 @@ class SamplePlan:
 
 
 def oversampling(texts: Iterable[str]) -> dict[str, float]:
-    """From texts such as high_value=4."""
+    """Read each stratum's factor from texts such as high_value=4."""
     factors = {}
     for text in filter(str.strip, texts):
         name, _, factor = text.rpartition("=")
@@ -58,7 +58,7 @@ def oversampling(texts: Iterable[str]) -> dict[str, float]:
 
 
 def allocate(sizes: Mapping[str, int], plan: SamplePlan) -> dict[str, int]:
-    """In proportion to size times factor. A stratum that runs out is taken whole."""
+    """Divide the sample in proportion to size times factor. A stratum may be taken whole."""
     shares = {name: size * plan.oversample.get(name, 1) for name, size in sorted(sizes.items())}
     taken: dict[str, int] = {}
     while shares:
@@ -77,7 +77,7 @@ def allocate(sizes: Mapping[str, int], plan: SamplePlan) -> dict[str, int]:
 
 
 def draw(population: Sequence[Item], plan: SamplePlan, used: Mapping[str, str]) -> list[Item]:
-    """`used` gives the split that an item already has in another lane. It keeps that one."""
+    """Draw the sample. An item keeps the split that `used` says it has in another lane."""
     strata: dict[str, dict[str, Item]] = {}
     for item in population:
         strata.setdefault(item.get("stratum") or _ONE_STRATUM, {})[item["item_id"]] = item
@@ -116,7 +116,7 @@ def _check(plan: SamplePlan, sizes: Mapping[str, int]) -> None:
 
 
 def _split(sample: list[Item], plan: SamplePlan, used: Mapping[str, str]) -> None:
-    """Within each stratum, and never through a cluster."""
+    """Give each item its split, within each stratum and never through a cluster."""
     units: dict[str, list[Item]] = {}
     for item in sample:
         unit = f"cluster {item['cluster']}" if "cluster" in item else f"item {item['item_id']}"
@@ -193,7 +193,7 @@ def record_of(population: Sequence[Item], sample: Sequence[Item], seed: int, sha
 def store_rows(
     session: Session, kind: TableKind, rows: Sequence[Item], name: str, progress: Progress
 ) -> ImportPlan:
-    """Ready for `commit_import`. Through JSON, in which text stays exactly as it is."""
+    """Store rows for `commit_import`, as JSON, in which text stays exactly as it is."""
     content = json.dumps(list(rows), indent=1).encode()
     with TemporaryDirectory(prefix="workbench-pilot-", ignore_cleanup_errors=True) as scratch:
         path = Path(scratch, f"{name}-{sha256_bytes(content)[:8]}.json")
@@ -204,7 +204,7 @@ def store_rows(
 
 
 def assignment_of(reviewers: Iterable[str], seed: int) -> Assignment:
-    """A reviewer stays in one arm, so help seen in one cannot carry over to another."""
+    """Draw one arm for each reviewer, so that help seen in one cannot carry over to another."""
     names, arms = distinct_names(reviewers, "reviewer"), shuffled(Arm, seed, "arms")
     if len(names) < 2 * len(arms):
         raise Refusal("Each of the three arms needs two reviewers or more, so name at least six.")

@@ -15,7 +15,7 @@ _WIDE = ("content", "retrieved", "rationale", "evidence", "reason")
 def sheet_to_fill(
     instruction: str, header: Sequence[str], rows: Sequence[Sequence[str | float]]
 ) -> bytes:
-    """Rows may be shorter than the header. What they leave is for the person to write."""
+    """Make the workbook. What a row leaves of the header is for the person to write."""
     import xlsxwriter
 
     cells = [cell for row in rows for cell in row if isinstance(cell, str)]
