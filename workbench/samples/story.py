@@ -70,7 +70,8 @@ class AssistantStory(Record):
     summary: str
     kind: Literal["assistant"]
     configuration: dict[str, Any]
-    withheld: tuple[str, ...]
+    withheld: dict[str, tuple[str, ...]]
+    """By the kind of table, the columns whose text is not approved for export."""
     pilot_lanes: tuple[PilotLane, ...]
     before_trials: Sections
     after_trials: Sections

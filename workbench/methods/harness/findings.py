@@ -59,18 +59,15 @@ def _confidence(card: Scorecard) -> Iterator[Finding]:
     if not are_set(card.settings.bands):
         message = "The system states a confidence, and the project does not say what follows."
         yield RULES["harness-no-bands"].found(message, LABELS.fields(*(term.key for term in BANDS)))
-    broke = [each.id for each in card.breaking]
-    yield from LABELS.about(
-        RULES["harness-bands-broken"], {"Went through with too little confidence": broke}
-    )
+    broke = {"Went through with too little confidence": [each.id for each in card.breaking]}
+    yield from LABELS.about(RULES["harness-bands-broken"], broke)
 
 
 def _behaviour(card: Scorecard) -> Iterator[Finding]:
     seen = card.measures
     unfounded = [each.id for each in seen.adverse if each.outcome is Outcome.UNFOUNDED]
-    yield from LABELS.about(
-        RULES["harness-decided-without-evidence"], {"Decided on insufficient evidence": unfounded}
-    )
+    decided = {"Decided on insufficient evidence": unfounded}
+    yield from LABELS.about(RULES["harness-decided-without-evidence"], decided)
     yield from LABELS.about(RULES["harness-stale-claims"], {"Used a stale claim": seen.stale})
     undated = card.if_targeted(RULES["harness-claims-undated"], "freshness_compliance")
     yield from LABELS.about(undated, {"Used a claim whose validity is not known": seen.undated})
@@ -93,15 +90,10 @@ def _replay(card: Scorecard) -> Iterator[Finding]:
     seen = card.measures
     if seen.lacking:
         parts = listing(dict.fromkeys(part for _, own in seen.lacking for part in own), 6, "or")
-        lacking = [vector for vector, _ in seen.lacking]
-        yield from LABELS.about(
-            RULES["harness-not-replayable"], {f"The log lacks the {parts}": lacking}
-        )
-    differing = [vector for vector, _ in seen.disagreeing]
-    yield from LABELS.about(
-        RULES["harness-replay-differs"], {"Logged one way and scored another": differing}
-    )
+        lacking = {f"The log lacks the {parts}": [vector for vector, _ in seen.lacking]}
+        yield from LABELS.about(RULES["harness-not-replayable"], lacking)
+    differing = {"Logged one way and scored another": [vector for vector, _ in seen.disagreeing]}
+    yield from LABELS.about(RULES["harness-replay-differs"], differing)
     if card.drift:
-        yield from LABELS.about(
-            RULES["harness-drift"], {"Right then, and not now": card.drift.ids(Shift.WORSE)}
-        )
+        worse = {"Right then, and not now": card.drift.ids(Shift.WORSE)}
+        yield from LABELS.about(RULES["harness-drift"], worse)

@@ -40,8 +40,9 @@ def build_assistant(
     state(session, "Complete the report", story.after_trials)
     session.edit("Adjudicate", piloted.adjudications)
     sign_off(session, story.signer.name, story.signer.role)
-    every_row = (row for rows in tables.values() for row in rows)
-    review_the_text(session, {row.get(column) for row in every_row for column in story.withheld})
+    withheld = story.withheld.items()
+    texts = {row.get(name) for kind, names in withheld for row in tables[kind] for name in names}
+    review_the_text(session, texts)
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:

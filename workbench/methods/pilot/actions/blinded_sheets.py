@@ -118,7 +118,7 @@ def write_items(session: Session, out: Path) -> list[Path]:
 def write_rating_sheets(
     session: Session, raters: Iterable[str], folder: Path, lane: str = ""
 ) -> list[Path]:
-    """Write the raters' sheets: no answer, confidence, reference, stratum, split or rating shows."""
+    """Write raters' sheets, with no answer, confidence, reference, stratum, split or rating."""
     items = _items(session, lane)
     sheets = {
         _file(folder, _RATER, place, rater): _sheet(
@@ -140,7 +140,7 @@ def _for_review(session: Session) -> list[Item]:
 
 
 def write_review_sheets(session: Session, lane: str, each: int, folder: Path) -> list[Path]:
-    """Write each reviewer a sheet of `each` random test items, with only what their arm may see."""
+    """Write each reviewer a sheet of `each` random test items, as their arm may see them."""
     assignment = Pilot.of(session.project).assignment
     if assignment is None:
         raise Refusal("Assign the reviewers to their arms first.")
