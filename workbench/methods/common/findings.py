@@ -35,7 +35,7 @@ class MethodLabels:
     subject: str
     noun: str
     reference: str = "row"
-    """What a finding's evidence calls one of them, as in harness-row:V0001."""
+    """What a finding's evidence calls one of them, after the topic and a hyphen."""
 
     def fields(self, *keys: str) -> tuple[str, ...]:
         return refs("field", (f"{self.topic}.{key}" for key in keys))
