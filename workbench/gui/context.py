@@ -43,6 +43,9 @@ class Context(QObject):
     round_started = Signal(object, object)
     """The new round's session, and what to do with its context once it is in view."""
 
+    assessment: Assessment
+    """The one in view. A session's own may be ahead while changes are queued."""
+
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
@@ -53,10 +56,6 @@ class Context(QObject):
         """The project or pack that the user chose to compare this one with."""
         self.export_options: ExportOptions | None = None
         """As last chosen. Kept here because a change of theme makes the pages anew."""
-
-    @property
-    def assessment(self) -> Assessment:
-        raise NotImplementedError
 
     @property
     def read_only(self) -> str:
@@ -128,14 +127,9 @@ class ProjectContext(Context):
     def __init__(self, session: Session, preferences: Preferences) -> None:
         super().__init__(preferences)
         self._session = session
-        self._assessment = session.assessment
+        self.assessment = session.assessment
         self.worker.drained.connect(self._catch_up)
         session.writer = self.worker.start()
-
-    @property
-    def assessment(self) -> Assessment:
-        """The one in view. The session's own may be ahead while changes are queued."""
-        return self._assessment
 
     @property
     def read_only(self) -> str:
@@ -167,8 +161,8 @@ class ProjectContext(Context):
 
     def _catch_up(self) -> None:
         self._unseen.clear()
-        if self._assessment is not self._session.assessment:
-            self._assessment = self._session.assessment
+        if self.assessment is not self._session.assessment:
+            self.assessment = self._session.assessment
             self.changed.emit()
 
     def close(self) -> None:

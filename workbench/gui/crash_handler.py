@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.base.error_log import describe_code, log_error
 from workbench.base.errors import Refusal
 from workbench.gui.dialogs.form import tell, tell_refusal
-from workbench.gui.unsaved import unsaved_in
+from workbench.gui.widgets.basic import unsaved_in
 from workbench.gui.window import MainWindow
 from workbench.jobs.lifetime import STOP_SIGNALS
 

@@ -7,17 +7,8 @@ from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import (
-    Banner,
-    Card,
-    Text,
-    column,
-    discard,
-    icon_label,
-    plain_tip,
-    row,
-    scrolling,
-)
+from workbench.gui.widgets import basic
+from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
 from workbench.rules.finding import Finding, Severity
@@ -56,11 +47,8 @@ class FindingsPanel(QWidget):
         self._totals = Text(role="small")
         self._list = column(gap=8)
         title = row(Text("Findings", "heading", wrap=False), HelpButton("severity"), None, gap=4)
-        top = column(self.banner, column(title, self._totals, gap=0), gap=12)
-        top.setContentsMargins(0, 0, 12, 0)
-        layout = column(top, scrolling(self._list))
-        layout.setContentsMargins(12, 14, 2, 0)
-        self.setLayout(layout)
+        top = column(self.banner, column(title, self._totals, gap=0), margin=(0, 0, 12, 0), gap=12)
+        self.setLayout(column(top, basic.scrolling(self._list), margin=(12, 14, 2, 0)))
         context.changed.connect(self._load)
         self._load()
 
@@ -86,7 +74,7 @@ class FindingsPanel(QWidget):
         kept = {f: self.cards.get(f) or self._card(f) for f in assessment.findings}
         for gone in set(self.cards.values()) - set(kept.values()):
             self._list.removeWidget(gone)
-            discard(gone)
+            basic.discard(gone)
         self.cards = kept
         for place, card in enumerate(kept.values()):
             if self._list.indexOf(card) != place:

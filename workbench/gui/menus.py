@@ -14,6 +14,7 @@ from workbench.gui.widgets.help import glossary
 from workbench.gui.window import MainWindow
 
 _Keys = QKeySequence.StandardKey
+_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Menus(QObject):
@@ -103,11 +104,7 @@ class Menus(QObject):
             window.addAction(jump)
         menu.addSeparator()
         themes = QActionGroup(menu)
-        for label, choice in (
-            ("Follow the &system", "system"),
-            ("&Light", "light"),
-            ("&Dark", "dark"),
-        ):
+        for choice, label in _THEMES.items():
             action = self._add(menu, label, partial(window.choose_theme, choice))
             action.setCheckable(True)
             action.setChecked(choice == window.preferences.text("theme", "system"))
@@ -134,10 +131,8 @@ class Menus(QObject):
         for action in self._when_editable:
             action.setEnabled(editable)
         session = context.session if context and editable else None
-        changes = (session.undoable, session.redoable) if session else (None, None)
-        for action, verb, change in zip(
-            (self.undo, self.redo), ("&Undo", "&Redo"), changes, strict=True
-        ):
+        undoable, redoable = (session.undoable, session.redoable) if session else (None, None)
+        for action, verb, change in (self.undo, "&Undo", undoable), (self.redo, "&Redo", redoable):
             action.setText(f"{verb}: {change.label.replace('&', '&&')}" if change else verb)
             # Undo stays on with nothing to undo, since what is being typed may not be saved yet.
             action.setEnabled(bool(change) or (editable and action is self.undo))

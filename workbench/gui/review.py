@@ -23,18 +23,14 @@ class ReviewContext(Context):
     def __init__(self, review: Review, assessment: Assessment, preferences: Preferences) -> None:
         super().__init__(preferences)
         self.review = review
-        self._assessment = assessment
-
-    @property
-    def assessment(self) -> Assessment:
-        return self._assessment
+        self.assessment = assessment
 
     @property
     def status_override(self) -> tuple[str, str] | None:
         result = self.review.verification
         if not result.passed:
             return ("Not verified", "Rely on nothing in this pack")
-        if self._assessment.is_draft:
+        if self.assessment.is_draft:
             return ("Draft", "It recommends nothing")
         if result.differences:
             return ("Not reproduced", "Today's rules give another result")
@@ -63,9 +59,8 @@ def review_pack(
             return
         # A report alone, or a pack whose facts cannot be read, has no pages to show.
         dialog = FormDialog(parent, path.name, confirm="Close", width=860)
-        dialog.cancel.hide()
         blocks = verification_blocks(result, report_alone=alone)
         dialog.include(BlockView(Context(preferences)).present(blocks))
-        dialog.ask(lambda: None)
+        dialog.inform()
 
     run_task(parent, "Checking the pack", check, done)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from workbench import __version__
@@ -12,21 +11,14 @@ from workbench.base import clock
 from workbench.base.formatting import shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
-from workbench.gui.preferences import Preferences, Recent
-from workbench.gui.widgets.basic import (
-    Card,
-    Text,
-    clear,
-    column,
-    holding,
-    icon_label,
-    row,
-    scrolling,
-)
+from workbench.gui.preferences import Recent
+from workbench.gui.widgets import basic
+from workbench.gui.widgets.basic import Card, Stretch, Text, column, icon_label, row
 from workbench.samples.catalog import samples
 
+_NONE_RECENT = "Projects that you open are listed here. To look around, open a sample."
 # By their stored names, so that the start page shows before the rules are loaded.
-_STANDINGS = {
+_STATUSES = {
     "go": (Tone.GOOD, "Go"),
     "go-with-conditions": (Tone.WARN, "Go with conditions"),
     "no-go": (Tone.BAD, "No-go"),
@@ -38,105 +30,62 @@ def _card(icon: str, title: str, text: str, act: Callable[[], object]) -> Card:
     card = Card(title, clickable=True)
     card.setAccessibleDescription(text)
     card.clicked.connect(act)
-    line = row(icon_label(theme.icon(icon, theme.current().accent), 22), margin=14, gap=12)
-    line.addLayout(column(Text(title, "heading"), Text(text, "muted"), None, gap=2), 1)
-    card.setLayout(line)
+    symbol = icon_label(theme.icon(icon, theme.current().accent), 22)
+    words = column(Text(title, "heading"), Text(text, "muted"), None, gap=2)
+    card.setLayout(row(symbol, Stretch(words), margin=14, gap=12))
     return card
 
 
-class StartPage(QWidget):
-    new_wanted = Signal()
-    open_wanted = Signal()
-    verify_wanted = Signal()
-    path_chosen = Signal(object)
-    sample_chosen = Signal(str)
+def _recent_card(entry: Recent, open_path: Callable[[Path], object]) -> Card:
+    tone, status = _STATUSES.get(entry.recommendation, (Tone.MUTED, ""))
+    if entry.draft:
+        status += ", draft"
+    if entry.expires and entry.expires < clock.today().isoformat():
+        tone, status = Tone.BAD, "Expired"
+    card = Card(f"{entry.name}: {status}", clickable=True)
+    card.clicked.connect(lambda: open_path(Path(entry.path)))
+    word = Text(status, "small", wrap=False)
+    word.set_tone(tone)
+    place = entry.path if len(entry.path) <= 52 else "…" + entry.path[-51:]
+    names = column(Text(shorten(entry.name, 70), "strong"), Text(place, "small"), gap=0)
+    card.setLayout(row(icon_label(theme.tone_icon(tone)), Stretch(names), word, margin=10, gap=10))
+    return card
 
-    def __init__(self, preferences: Preferences) -> None:
-        super().__init__()
-        self._preferences = preferences
-        title = row(icon_label(QApplication.windowIcon(), 54), gap=16)
-        lead = "Decide, on evidence, whether one automated workflow may go into production."
-        title.addLayout(
-            column(Text("Qualification Workbench", "display"), Text(lead, "muted"), gap=0), 1
-        )
-        actions = row(gap=12)
-        for card in (
-            _card(
-                "folder-plus", "New project", "Start a qualification sprint.", self.new_wanted.emit
-            ),
-            _card(
-                "folder-open",
-                "Open a project",
-                "Carry on where you left off.",
-                self.open_wanted.emit,
-            ),
-            _card(
-                "shield-check",
-                "Verify a pack",
-                "Check a signed pack, offline.",
-                self.verify_wanted.emit,
-            ),
-        ):
-            actions.addWidget(card, 1)
 
-        self._recent = column(gap=8)
-        offered = column(gap=8)
-        for sample in samples():
-            offered.addWidget(
-                _card(
-                    "flask-conical",
-                    sample.title,
-                    sample.summary,
-                    partial(self.sample_chosen.emit, sample.name),
-                )
-            )
-        lists = QGridLayout()
-        lists.setHorizontalSpacing(28)
-        lists.setVerticalSpacing(8)
-        for across, (name, cards) in enumerate(
-            (("Recent projects", self._recent), ("Synthetic samples", offered))
-        ):
-            lists.addWidget(Text(name, "heading"), 0, across)
-            lists.addLayout(column(cards, None), 1, across)
-            lists.setColumnStretch(across, 1)
-        version = Text(
-            f"Version {__version__}. Nothing leaves this machine unless you export it.", "small"
-        )
-        body = holding(column(title, actions, lists, version, margin=24, gap=26))
-        body.setMaximumWidth(1040)
-        centred = row(None, None)
-        centred.insertWidget(1, body, 100)
-        centred.setContentsMargins(10, 22, 0, 0)
-        self.setLayout(column(scrolling(centred)))
-        self.load()
-
-    def load(self) -> None:
-        clear(self._recent)
-        recent = self._preferences.recent()
-        for entry in recent:
-            self._recent.addWidget(self._recent_card(entry))
-        if not recent:
-            self._recent.addWidget(
-                Text(
-                    "Projects that you open are listed here. To look around, open a sample.",
-                    "muted",
-                )
-            )
-
-    def _recent_card(self, entry: Recent) -> Card:
-        tone, standing = _STANDINGS.get(entry.recommendation, (Tone.MUTED, ""))
-        if entry.draft:
-            standing += ", draft"
-        if entry.expires and entry.expires < clock.today().isoformat():
-            tone, standing = Tone.BAD, "Expired"
-        card = Card(f"{entry.name}: {standing}", clickable=True)
-        card.clicked.connect(lambda: self.path_chosen.emit(Path(entry.path)))
-        word = Text(standing, "small", wrap=False)
-        word.set_tone(tone)
-        place = entry.path if len(entry.path) <= 52 else "…" + entry.path[-51:]
-        line = row(icon_label(theme.tone_icon(tone)), word, margin=10, gap=10)
-        line.insertLayout(
-            1, column(Text(shorten(entry.name, 70), "strong"), Text(place, "small"), gap=0), 1
-        )
-        card.setLayout(line)
-        return card
+def start_page(
+    recent: list[Recent],
+    *,
+    new: Callable[[], object],
+    browse: Callable[[], object],
+    verify: Callable[[], object],
+    open_path: Callable[[Path], object],
+    open_sample: Callable[[str], object],
+) -> QWidget:
+    lead = "Decide, on evidence, whether one automated workflow may go into production."
+    names = column(Text("Qualification Workbench", "display"), Text(lead, "muted"), gap=0)
+    title = row(icon_label(QApplication.windowIcon(), 54), Stretch(names), gap=16)
+    actions = row(
+        Stretch(_card("folder-plus", "New project", "Start a qualification sprint.", new)),
+        Stretch(_card("folder-open", "Open a project", "Carry on where you left off.", browse)),
+        Stretch(_card("shield-check", "Verify a pack", "Check a signed pack, offline.", verify)),
+        gap=12,
+    )
+    opened = column(*(_recent_card(entry, open_path) for entry in recent))
+    if not recent:
+        opened.addWidget(Text(_NONE_RECENT, "muted"))
+    offered = column()
+    for sample in samples():
+        copy = partial(open_sample, sample.name)
+        offered.addWidget(_card("flask-conical", sample.title, sample.summary, copy))
+    lists = QGridLayout()
+    lists.setHorizontalSpacing(28)
+    lists.setVerticalSpacing(8)
+    groups = {"Recent projects": opened, "Synthetic samples": offered}
+    for across, (name, cards) in enumerate(groups.items()):
+        lists.addWidget(Text(name, "heading"), 0, across)
+        lists.addLayout(column(cards, None), 1, across)
+        lists.setColumnStretch(across, 1)
+    version = f"Version {__version__}. Nothing leaves this machine unless you export it."
+    body = basic.holding(column(title, actions, lists, Text(version, "small"), margin=24, gap=26))
+    body.setMaximumWidth(1040)
+    return basic.scrolling(row(None, Stretch(body, 100), None, margin=(10, 22, 0, 0)))

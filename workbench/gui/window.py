@@ -23,9 +23,9 @@ from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
-from workbench.gui.start_page import StartPage
+from workbench.gui.start_page import start_page
 from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
-from workbench.gui.unsaved import unsaved_in
+from workbench.gui.widgets.basic import unsaved_in
 from workbench.jobs.runner import run_job
 
 if TYPE_CHECKING:
@@ -68,12 +68,15 @@ class MainWindow(QMainWindow):
             self.workspace = Workspace(self.context, page)
             self.setCentralWidget(self.workspace)
         else:
-            self.workspace, start = None, StartPage(self.preferences)
-            start.new_wanted.connect(self.ask_new)
-            start.open_wanted.connect(self.ask_open)
-            start.verify_wanted.connect(self.ask_verify)
-            start.path_chosen.connect(self.open_path)
-            start.sample_chosen.connect(self.open_sample)
+            self.workspace = None
+            start = start_page(
+                self.preferences.recent(),
+                new=self.ask_new,
+                browse=self.ask_open,
+                verify=self.ask_verify,
+                open_path=self.open_path,
+                open_sample=self.open_sample,
+            )
             self.setCentralWidget(start)
         self._follow_project()
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
@@ -16,8 +16,18 @@ from workbench.gui.dialogs.methods import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
-from workbench.gui.unsaved import Holder, unsaved_in
-from workbench.gui.widgets.basic import Text, button, column, holding, named, plain_tip, row
+from workbench.gui.widgets.basic import (
+    Holder,
+    Stretch,
+    Text,
+    button,
+    column,
+    holding,
+    named,
+    plain_tip,
+    row,
+    unsaved_in,
+)
 from workbench.rules.finding import Topic
 
 
@@ -50,19 +60,15 @@ class Workspace(QSplitter):
         self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
 
     def _sidebar(self) -> QWidget:
-        self._name, self._customer, self._marks = (
-            Text(role="heading"),
-            Text(role="small"),
-            Text(role="small"),
-        )
+        self._name = Text(role="heading")
+        self._customer, self._marks = Text(role="small"), Text(role="small")
         self._marks.set_tone(Tone.WARN)
         self.steps = named(QListWidget(), "Steps of the sprint")
         self.steps.setIconSize(QSize(17, 17))
         self.steps.setSpacing(1)
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.steps.currentRowChanged.connect(self._step_chosen)
-        names = column(self._name, self._customer, self._marks, gap=2)
-        names.setContentsMargins(9, 8, 4, 6)
+        names = column(self._name, self._customer, self._marks, margin=(9, 8, 4, 6), gap=2)
         layout = column(names, self.steps, margin=8)
         if not self.context.read_only:
             layout.addWidget(
@@ -71,8 +77,7 @@ class Workspace(QSplitter):
             layout.addWidget(
                 button("Import evidence…", self.context.import_wanted.emit, icon="import")
             )
-        sidebar = holding(layout)
-        sidebar.setObjectName("sidebar")
+        sidebar = holding(layout, "sidebar")
         sidebar.setMinimumWidth(200)
         return sidebar
 
@@ -80,12 +85,8 @@ class Workspace(QSplitter):
         self.back = button("Back", lambda: self.step_by(-1), icon="chevron-left")
         self.next = button("Next", lambda: self.step_by(1))
         self.status = Text(role="small")
-        line = row(self.back, self.next, gap=14)
-        line.insertWidget(1, self.status, 1)
-        line.setContentsMargins(22, 8, 22, 8)
-        footer = holding(line)
-        footer.setObjectName("footer")
-        return footer
+        line = row(self.back, Stretch(self.status), self.next, margin=(22, 8, 22, 8), gap=14)
+        return holding(line, "footer")
 
     @property
     def page(self) -> Page:
@@ -96,11 +97,11 @@ class Workspace(QSplitter):
         identified = assessment.sprint.identified
         self._name.setText(shorten(identified["workflow_name"] or "New qualification", 60))
         self._customer.show_text(shorten(identified["customer"], 70))
-        marks = ["Synthetic sample"] * assessment.project.synthetic + ["Read-only"] * bool(
-            read_only
-        )
-        if assessment.facts.history.earlier:
-            marks.insert(0, f"Round {round_number(assessment)}")
+        marks = [f"Round {round_number(assessment)}"] if assessment.facts.history.earlier else []
+        if assessment.project.synthetic:
+            marks.append("Synthetic sample")
+        if read_only:
+            marks.append("Read-only")
         self._marks.show_text(" · ".join(marks))
 
         topics = catalog.topics_of(self.context)
@@ -109,8 +110,7 @@ class Workspace(QSplitter):
             self.steps.blockSignals(True)
             self.steps.clear()
             self._standings.clear()
-            for topic in topics:
-                self.steps.addItem(QListWidgetItem(topic.label))
+            self.steps.addItems([topic.label for topic in topics])
             self.steps.blockSignals(False)
             if not is_first:
                 self.go_to(self.topic if self.topic in topics else topics[0])
@@ -155,7 +155,7 @@ class Workspace(QSplitter):
             self.go_to(self.topics[place])
 
     def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
-        """With no topic, the page in view is kept if it can show the references."""
+        """Show a page and reveal references on it. With no topic, stay here if that will do."""
         self.context.flushing.emit()
         if topic is None and refs and not self.page.can_reveal(refs):
             topic = catalog.topic_of_ref(refs[0])

@@ -108,6 +108,10 @@ def fault_tile(sprint: Sprint) -> Tile:
     return Tile("Fault trials accepted", value, detail, tone, _runs(trials), "fault")
 
 
+def fault_tiles(sprint: Sprint) -> list[Tile]:
+    return [fault_tile(sprint), silent_tile(sprint), over_halt_tile(sprint)]
+
+
 def guarded_tile(sprint: Sprint) -> Tile:
     """The tile for consequential steps that have every guard."""
     steps = consequential(sprint.steps)

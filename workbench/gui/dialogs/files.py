@@ -22,7 +22,7 @@ def ask_paths(
     kinds: str = "",
     many: bool = False,
 ) -> None:
-    """A folder, or with `kinds` (a name filter) one file or several."""
+    """Ask for a folder, or with `kinds` (a name filter) one file or several."""
     dialog = QFileDialog(parent.window(), title, str(preferences.folder()), kinds)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     mode = QFileDialog.FileMode
@@ -41,7 +41,7 @@ def ask_paths(
 
 
 def unused(path: Path) -> Path:
-    """The path, or the first like it that nothing has."""
+    """Return the path, with a number added if it exists already."""
     candidate, copy = path, 1
     while candidate.exists():
         copy += 1
@@ -58,9 +58,9 @@ def file_name(text: str) -> str:
 class FolderPicker(QWidget):
     """A folder, typed or browsed for."""
 
-    def __init__(self, preferences: Preferences, name: str) -> None:
+    def __init__(self, preferences: Preferences, name: str, start: Path | None = None) -> None:
         super().__init__()
-        self.edit = named(QLineEdit(str(preferences.folder(to_save=True))), name)
+        self.edit = named(QLineEdit(str(start or preferences.folder(to_save=True))), name)
 
         def browse() -> None:
             ask_paths(self, preferences, name, lambda paths: self.edit.setText(str(paths[0])))
@@ -76,7 +76,7 @@ class FolderPicker(QWidget):
 def ask_pack(
     parent: QWidget, preferences: Preferences, title: str, chosen: Callable[[Path], object]
 ) -> None:
-    """A pack's ZIP, or the report in its folder, which stands for the folder."""
+    """Ask for a pack's ZIP, or the report in its folder, which stands for the folder."""
 
     def take(paths: list[Path]) -> None:
         from workbench.pack.opened import looks_like_pack
@@ -95,9 +95,7 @@ def ask_new_file(
     start: Path | None = None,
 ) -> Callable[[], Path]:
     """Add a folder and a name to a form. The function returned refuses a place that is taken."""
-    folder = FolderPicker(preferences, "Save in")
-    if start:
-        folder.edit.setText(str(start))
+    folder = FolderPicker(preferences, "Save in", start)
     dialog.form.add_row("Save in", folder)
     name = dialog.line("Name", unused(folder.path / (stem + suffix())).name.removesuffix(suffix()))
 

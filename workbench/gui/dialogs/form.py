@@ -7,19 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
+from workbench.document.tone import Tone
 from workbench.gui.edit_worker import Change, follow
-from workbench.gui.widgets.basic import (
-    Item,
-    Text,
-    add,
-    button,
-    column,
-    holding,
-    named,
-    restyle,
-    row,
-    scrolling,
-)
+from workbench.gui.widgets import basic
+from workbench.gui.widgets.basic import Banner, Item, Text, button, column, named, row
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
 
@@ -47,24 +38,39 @@ class FormDialog(QDialog):
         self.body = column(Text(title, "heading"), gap=12)
         if intro:
             self.body.addWidget(Text(intro).selectable())
-        self._content = holding(column(self.body, self.form, gap=12))
+        self._content = basic.holding(column(self.body, self.form, gap=12))
         self._frame = column(self._content, self.error, self.buttons, margin=20, gap=12)
         self.setLayout(self._frame)
 
     def include(self, item: Item, stretch: int = 0) -> None:
-        add(self.body, item, stretch)
+        basic.add(self.body, item, stretch)
 
-    def _named(self, label: str, editor: QWidget) -> None:
-        editor.setAccessibleName(label)
-        self.form.add_row(label, editor)
+    def notice(self, tone: Tone, title: str, body: str = "") -> None:
+        self.include(Banner("strong").present(tone, title, body))
+
+    def add_button(self, label: str, act: Callable[[], object], place: int = 0) -> None:
+        self.buttons.insertWidget(place, button(label, act))
+
+    def add_alternative(self, label: str, act: Callable[[], object], place: int = 0) -> None:
+        """Add a button that cancels the dialog and does something else instead."""
+
+        def instead() -> None:
+            self.reject()
+            act()
+
+        self.add_button(label, instead, place)
+
+    def _add_input(self, label: str, editor: QLineEdit | TextBox, needed: bool) -> None:
+        self.form.add_row(label, named(editor, label))
+        if needed:
+            self._needed.append(editor)
 
     def line(
         self, label: str, text: str = "", hint: str = "", *, needed: bool = True, date: bool = False
     ) -> QLineEdit:
         editor = DateEdit() if date else QLineEdit(placeholderText=hint)
         editor.setText(text)
-        self._named(label, editor)
-        self._needed += [editor] * needed
+        self._add_input(label, editor, needed)
         return editor
 
     def secret(self, label: str, *, needed: bool = True) -> QLineEdit:
@@ -75,13 +81,12 @@ class FormDialog(QDialog):
     def text(self, label: str, hint: str = "", *, needed: bool = True) -> TextBox:
         editor = TextBox(3)
         editor.setPlaceholderText(hint)
-        self._named(label, editor)
-        self._needed += [editor] * needed
+        self._add_input(label, editor, needed)
         return editor
 
     def choice(self, label: str, options: Iterable[tuple[str, Any]]) -> Choice:
         editor = Choice(options)
-        self._named(label, editor)
+        self.form.add_row(label, named(editor, label))
         return editor
 
     def check(self, label: str, checked: bool = False) -> QCheckBox:
@@ -90,6 +95,11 @@ class FormDialog(QDialog):
         self.form.add_row("", editor)
         return editor
 
+    def inform(self) -> None:
+        """Open with nothing to confirm, and so with no Cancel."""
+        self.cancel.hide()
+        self.ask(lambda: None)
+
     def ask(self, act: Callable[[], object]) -> None:
         """Open. `act` runs on confirming, and the dialog closes unless it is refused.
 
@@ -97,12 +107,10 @@ class FormDialog(QDialog):
         """
         self._act = act
         self.setMinimumWidth(self._width)
-        height, room = (
-            self.heightForWidth(self._width),
-            self.screen().availableSize().height() - _DECORATION,
-        )
+        height = self.heightForWidth(self._width)
+        room = self.screen().availableSize().height() - _DECORATION
         if height > room:  # The buttons must stay on the screen.
-            self._frame.insertWidget(0, scrolling(self._content), 1)
+            self._frame.insertWidget(0, basic.scrolling(self._content), 1)
         self.resize(self._width, min(height, room))
         self.open()
         empty = [editor for editor in self._needed if not editor.text() and editor.isVisible()]
@@ -117,7 +125,7 @@ class FormDialog(QDialog):
             return
         empty = [e for e in self._needed if not e.text().strip() and e.isVisibleTo(self)]
         for editor in self._needed:
-            restyle(editor, "invalid", editor in empty)
+            basic.restyle(editor, "invalid", editor in empty)
         if empty:
             self.error.show_text(f"‘{empty[0].accessibleName()}’ cannot be left empty.")
             empty[0].setFocus()
@@ -143,8 +151,7 @@ class FormDialog(QDialog):
 
 def tell(parent: QWidget, title: str, message: str) -> FormDialog:
     dialog = FormDialog(parent, title, message, "Close")
-    dialog.cancel.hide()
-    dialog.ask(lambda: None)
+    dialog.inform()
     return dialog
 
 

@@ -23,6 +23,7 @@ from workbench.actions.importing.table_preview import (
     TableInChild,
     for_file,
     with_own,
+    write_blank_table,
 )
 from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
@@ -30,16 +31,17 @@ from workbench.base.formatting import count, listing, shorten
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.dialogs.blank_workbook import save_blank_workbook
-from workbench.gui.dialogs.files import ask_paths
+from workbench.gui.dialogs.files import ask_new_file, ask_paths
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.mapping import ask_mapping
 from workbench.gui.dialogs.rounds import offer_new_round
 from workbench.gui.dialogs.rulings import case_fields
 from workbench.gui.tasks import run_task
-from workbench.gui.widgets.basic import Banner, Text, button, named
+from workbench.gui.widgets.basic import Text, named
 from workbench.gui.widgets.inputs import Choice
 from workbench.jobs.runner import run_job
+from workbench.methods.registry import METHODS
+from workbench.rules.sprint.table_kinds import SPRINT_TABLES
 
 _MOST_LINES = 12
 _SETTLED_BY_MAPPING = {"kind", "columns", "decimal_mark", "date_order"}
@@ -52,7 +54,7 @@ def _lines(lines: Sequence[str]) -> str:
 
 
 def choose_evidence(parent: QWidget, context: Context) -> None:
-    """No system's file dialog takes both folders and files, so this asks which first."""
+    """Ask what to import: a folder or files first, since no system's dialog takes both."""
     intro = "You can also drop folders and files anywhere in the window."
     dialog = FormDialog(parent, "Import evidence", intro, "Choose a folder…", 640)
     kinds = (
@@ -62,19 +64,23 @@ def choose_evidence(parent: QWidget, context: Context) -> None:
     kind = dialog.choice("Take it as", kinds)
 
     def choose(files: str) -> None:
-        taken_as = kind.value
-
-        def chosen(paths: list[Path]) -> None:
-            start_import(parent, context, paths, taken_as)
+        chosen = partial(start_import, parent, context, kind=kind.value)
 
         dialog.accept()
         ask_paths(parent, context.preferences, "Import evidence", chosen, kinds=files, many=True)
 
-    dialog.buttons.insertWidget(2, button("Choose files…", lambda: choose("Any file (*)")))
-    dialog.buttons.insertWidget(
-        0, button("Blank workbook…", lambda: save_blank_workbook(dialog, context.preferences))
-    )
+    dialog.add_button("Choose files…", lambda: choose("Any file (*)"), place=2)
+    dialog.add_button("Blank workbook…", lambda: _save_blank_workbook(dialog, context))
     dialog.ask(lambda: choose(""))
+
+
+def _save_blank_workbook(parent: QWidget, context: Context) -> None:
+    intro = "A sheet for each table, with drop-down lists and help. Import it once it is filled in."
+    dialog = FormDialog(parent, "Save a blank workbook", intro, "Save", 620)
+    groups = [("The sprint: steps, trials and record checks", SPRINT_TABLES)]
+    kinds = dialog.choice("For", [*groups, *((method.title, method.tables) for method in METHODS)])
+    place = ask_new_file(dialog, context.preferences, "evidence-workbook", lambda: ".xlsx")
+    dialog.ask(lambda: write_blank_table(place(), [kind.name for kind in kinds.value]))
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,7 @@ class _Request:
 
     def _looked(self, result: ImportPlan | NeedsAnswer) -> None:
         if isinstance(result, ImportPlan):
-            preview_import(self.parent, self.context, result, self)
+            _preview_import(self, result)
         elif result.errors or {q.option for q in result.questions} & _SETTLED_BY_MAPPING:
             self.map_table(result.path, result.member, result.sheet, str(result))
         else:
@@ -147,7 +153,7 @@ class _Request:
         dialog = FormDialog(
             self.parent, "A question about this file", confirm="Continue", width=640
         )
-        readers: dict[str, Callable[[], str]] = {}
+        editors = {}
         for question in {question.option: question for question in questions}.values():
             dialog.include(Text(question.text))
             editor: Choice | QLineEdit = QLineEdit()
@@ -156,10 +162,10 @@ class _Request:
                 offered = [(c.label or c.value, c.value) for c in question.choices]
                 editor = Choice([("Choose", ""), *offered])
             dialog.include(named(editor, question.text))
-            readers[question.option] = partial(_answer_in, editor)
+            editors[question.option] = editor
 
         def answered() -> "_Request":
-            answers = {option: read() for option, read in readers.items()}
+            answers = {option: _answer_in(editor) for option, editor in editors.items()}
             if not all(answers.values()):
                 raise Refusal("Answer each question.")
             replaces = answers.pop("replaces", self.replaces)
@@ -181,22 +187,26 @@ def start_import(parent: QWidget, context: Context, paths: Sequence[Path], kind:
     _Request(parent, context, paths, kind).start()
 
 
-def preview_import(parent: QWidget, context: Context, plan: ImportPlan, request: _Request) -> None:
+def _preview_import(request: _Request, plan: ImportPlan) -> None:
+    parent, context = request.parent, request.context
     title = f"Import {shorten(listing(plan.reading.sources, 3), 60)}"
     dialog = FormDialog(parent, title, confirm="Import", width=660)
     recognised = "Recognised" if plan.adds_evidence else "The project holds all of this already"
     tone = Tone.GOOD if plan.adds_evidence else Tone.MUTED
-    dialog.include(Banner("strong").present(tone, recognised, _lines(plan.taken())))
+    dialog.notice(tone, recognised, _lines(plan.taken()))
     problems = [problem.describe() for problem in plan.reconciled.problems]
     if problems or plan.warnings:
         heading = "These will show as findings" if problems else "Take note"
-        dialog.include(
-            Banner("strong").present(Tone.WARN, heading, _lines(problems + plan.warnings))
-        )
+        dialog.notice(Tone.WARN, heading, _lines(problems + plan.warnings))
     if skipped := plan.skipped():
         left = f"{count(len(plan.reading.skipped), 'file')} will be left out"
-        dialog.include(Banner("strong").present(Tone.MUTED, left, _lines(skipped)))
-    _offer_to_read_again(dialog, plan, request)
+        dialog.notice(Tone.MUTED, left, _lines(skipped))
+    if plan.questions:
+        dialog.add_alternative("Answer its questions…", lambda: request.ask(plan.questions))
+    tables = plan.reading.tables
+    if len(tables) == 1 and not tables[0].totals:
+        map_it = partial(request.map_table, tables[0].file, tables[0].member, tables[0].sheet)
+        dialog.add_alternative("See the rows and columns…", map_it)
     offer_new_round(
         dialog,
         context,
@@ -215,25 +225,6 @@ def preview_import(parent: QWidget, context: Context, plan: ImportPlan, request:
     )
     dialog.rejected.connect(plan.reading.close)
     dialog.ask(lambda: describe_loose_runs(session, plan, described()))
-
-
-def _offer_to_read_again(dialog: FormDialog, plan: ImportPlan, request: _Request) -> None:
-    def offer(label: str, act: Callable[[], None]) -> None:
-        def instead() -> None:
-            dialog.reject()
-            act()
-
-        dialog.buttons.insertWidget(0, button(label, instead))
-
-    if plan.questions:
-        offer("Answer its questions…", lambda: request.ask(plan.questions))
-    tables = plan.reading.tables
-    if len(tables) == 1 and not tables[0].totals:
-        only = tables[0]
-        offer(
-            "See the rows and columns…",
-            lambda: request.map_table(only.file, only.member, only.sheet),
-        )
 
 
 def _ask_about_loose_runs(

@@ -14,18 +14,8 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.tasks import DebouncedTask, run_task
-from workbench.gui.widgets.basic import (
-    Banner,
-    Text,
-    button,
-    clear,
-    column,
-    holding,
-    named,
-    plain_tip,
-    row,
-    scrolling,
-)
+from workbench.gui.widgets import basic
+from workbench.gui.widgets.basic import Banner, Text, button, column, named, row
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.table.model import TableColumn
@@ -38,14 +28,9 @@ _MOST_COLUMNS = 30
 _HAS_WORDS = (FieldType.CHOICE, FieldType.YES_NO)
 _HOW_TO_BEGIN = "Choose a saved mapping, or the kind of table and then a column for each field."
 _LEAVE_OUT = "leave out"
-_SPELLINGS: dict[str, tuple[str, list[tuple[str, Any]]]] = {
-    "header_row": ("Header", [("As found", None), *((f"Row {n}", n) for n in range(1, 31))]),
-    "decimal_mark": ("Numbers", [("As found", None), ("1,234.5", "point"), ("1.234,5", "comma")]),
-    "date_order": (
-        "Dates",
-        [("As found", None), ("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")],
-    ),
-}
+_HEADER_ROWS = [(f"Row {number}", number) for number in range(1, 31)]
+_DECIMAL_MARKS = [("1,234.5", "point"), ("1.234,5", "comma")]
+_DATE_ORDERS = [("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")]
 
 
 class MappingDialog(FormDialog):
@@ -53,12 +38,8 @@ class MappingDialog(FormDialog):
         self, parent: QWidget, context: Context, file: TableInChild, mapping: Mapping
     ) -> None:
         room = parent.window().size()
-        super().__init__(
-            parent,
-            f"Read {shorten(file.name, 70)}",
-            confirm="Continue",
-            width=min(1180, room.width() - 60),
-        )
+        title, width = f"Read {shorten(file.name, 70)}", min(1180, room.width() - 60)
+        super().__init__(parent, title, confirm="Continue", width=width)
         self._file = file
         self.mapping = mapping
         self.preview: Preview | None = None
@@ -69,13 +50,7 @@ class MappingDialog(FormDialog):
         self._fields.setVerticalSpacing(4)
         self._laid_out: tuple[object, ...] = ()
         self._result = Banner("strong")
-        self._rows = RowTable[_Row](
-            context,
-            "First rows",
-            [TableColumn("Row", str)],
-            lambda item: str(item[0]),
-            row_height=26,
-        )
+        self._rows = RowTable[_Row](context, "First rows", [TableColumn("Row", str)], row_height=26)
         self._errors = RowTable[RowError](
             context,
             "Rows that cannot be taken",
@@ -90,12 +65,12 @@ class MappingDialog(FormDialog):
         )
         self._rows.filter.hide()
         self._rows.view.narrowest = 96
-        fields = scrolling(self._fields)
+        fields = basic.scrolling(self._fields)
         fields.setFixedWidth(470)
         fields.setMinimumHeight(min(440, room.height() - 290))
         self.include(self._choices())
         self.include(row(fields, column(self._result, self._errors, self._rows)), 1)
-        self.buttons.insertWidget(0, button("Save this mapping…", self._save))
+        self.add_button("Save this mapping…", self._save)
         self.finished.connect(self._stop_looking)
         self._look()
 
@@ -104,31 +79,27 @@ class MappingDialog(FormDialog):
         self._file.close()
 
     def _choices(self) -> QWidget:
-        self._saved = Choice(
-            [
-                ("None", ""),
-                *(
-                    (table_preview.mapping_label(name), name)
-                    for name in table_preview.list_mappings()
-                ),
-            ]
-        )
+        saved = [(table_preview.mapping_label(n), n) for n in table_preview.list_mappings()]
+        kinds = [(kind, kind) for kind in table_preview.table_kinds()]
+        line, as_found = row(), ("As found", None)
+
+        def choice(label: str, *options: tuple[str, Any]) -> Choice:
+            made = named(Choice(options), label)
+            line.addWidget(Form(stacked=True).add_row(label, made))
+            return made
+
+        self._saved = choice("Saved mapping", ("None", ""), *saved)
         self._saved.activated.connect(lambda: attempt(self, self._load))
         self._options = {
-            "kind": Choice(
-                [("Choose", ""), *((kind, kind) for kind in table_preview.table_kinds())]
-            ),
-            "sheet": Choice(),
-            **{key: Choice(options) for key, (_, options) in _SPELLINGS.items()},
+            "kind": choice("Kind of table", ("Choose", ""), *kinds),
+            "sheet": choice("Sheet"),
+            "header_row": choice("Header", as_found, *_HEADER_ROWS),
+            "decimal_mark": choice("Numbers", as_found, *_DECIMAL_MARKS),
+            "date_order": choice("Dates", as_found, *_DATE_ORDERS),
         }
-        labels = {"kind": "Kind of table", "sheet": "Sheet"} | {
-            k: v[0] for k, v in _SPELLINGS.items()
-        }
-        line = row(Form(stacked=True).add_row("Saved mapping", named(self._saved, "Saved mapping")))
-        for key, choice in self._options.items():
-            choice.activated.connect(partial(self._option_chosen, key))
-            line.addWidget(Form(stacked=True).add_row(labels[key], named(choice, labels[key])))
-        return holding(line)
+        for key, option in self._options.items():
+            option.activated.connect(partial(self._option_chosen, key))
+        return basic.holding(line)
 
     def _load(self) -> None:
         loaded = table_preview.load_mapping(self._saved.value) if self._saved.value else Mapping()
@@ -137,21 +108,19 @@ class MappingDialog(FormDialog):
         self._look()
 
     def _option_chosen(self, key: str, _place: int) -> None:
-        # Columns and words belong to one kind of table.
-        start_over: dict[str, Any] = (
-            {"columns": {}, "values": {}, "constants": {}} if key == "kind" else {}
-        )
-        self._change(**start_over, **{key: self._options[key].value})
+        changes = {key: self._options[key].value}
+        if key == "kind":  # Columns and words belong to one kind of table.
+            changes |= {"columns": {}, "values": {}, "constants": {}}
+        self._change(**changes)
 
     def _change(self, **changes: Any) -> None:
         self.mapping = self.mapping.model_copy(update=changes)
         self._look()
 
     def _look(self) -> None:
-        mapping = self.mapping
         self.confirm.setEnabled(False)
         self.error.show_text("")
-        self.looking.start(partial(self._file.look, mapping))
+        self.looking.start(partial(self._file.look, self.mapping))
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview
@@ -189,34 +158,26 @@ class MappingDialog(FormDialog):
         self.confirm.setEnabled(preview.is_ready)
 
     def _lay_out_fields(self, preview: Preview) -> None:
-        """Only when the table itself changes, so that the keyboard keeps its place."""
+        """Make the fields anew only if the table changed, so that the keyboard keeps its place."""
         table = (preview.mapping.kind, preview.mapping.sheet, preview.header)
         if table == self._laid_out:
             return
         self._laid_out = table
-        clear(self._fields)
+        basic.clear(self._fields)
         if preview.kind is None:
             self._fields.addWidget(Text(_HOW_TO_BEGIN, "muted"), 0, 0, 1, 4)
         for place, field in enumerate(preview.kind.fields if preview.kind else ()):
-            name = Text(
-                field.name + " *" * field.required,
-                "strong" if field.required else "muted",
-                wrap=False,
-            )
-            name.setToolTip(plain_tip(field.help))
-            source = named(
-                Choice([("No column", ""), *((title, title) for title in preview.header)]),
-                f"Column for {field.name}",
-            )
+            mark, role = (" *", "strong") if field.required else ("", "muted")
+            name = Text(field.name + mark, role, wrap=False)
+            name.setToolTip(basic.plain_tip(field.help))
+            titles = [("No column", ""), *((title, title) for title in preview.header)]
+            source = named(Choice(titles), f"Column for {field.name}")
             source.choose(preview.mapping.columns.get(field.name, ""))
             source.activated.connect(
                 lambda _, n=field.name, c=source: self._put("columns", n, c.value)
             )
-            constant = named(
-                QLineEdit(self.mapping.constants.get(field.name, "")),
-                f"Fixed value of {field.name}",
-            )
-            constant.setPlaceholderText("If blank")
+            constant = named(QLineEdit(placeholderText="If blank"), f"Fixed value of {field.name}")
+            constant.setText(self.mapping.constants.get(field.name, ""))
             constant.setFixedWidth(84)
             constant.textEdited.connect(
                 lambda text, n=field.name: self._put("constants", n, text.strip() or None)

@@ -28,7 +28,7 @@ from workbench.gui.dialogs.files import FolderPicker, ask_pack, ask_paths
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.tasks import run_in_child
-from workbench.gui.widgets.basic import Banner, button
+from workbench.gui.widgets.basic import button
 from workbench.model.keys import Key
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.identification import LABELS
@@ -63,8 +63,7 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
     old, place = context.session, place_for_next(context.session)
     dialog = FormDialog(parent, "Start a new round", _INTRO, "Start the round", 660)
     name = dialog.line("Name", place.name)
-    folder = FolderPicker(context.preferences, "Keep it in")
-    folder.edit.setText(str(place.parent))
+    folder = FolderPicker(context.preferences, "Keep it in", place.parent)
     dialog.form.add_row("Keep it in", folder)
     fields = context.sprint.identified.fields
     editors = {
@@ -125,7 +124,7 @@ def _arrival(started: NewRound, then: Then | None) -> Then:
 
 
 def offer_new_round(dialog: FormDialog, context: Context, plan: ImportPlan, then: Then) -> None:
-    """In the preview of an import that fires a trigger. `then` imports it into the new round."""
+    """Offer a new round if this import fires a trigger. `then` imports it into that round."""
     if not (fired := triggers_of_import(context.session, plan)):
         return
     window = dialog.parentWidget()
@@ -134,7 +133,7 @@ def offer_new_round(dialog: FormDialog, context: Context, plan: ImportPlan, then
         f"{sentence(describe_all(fired))} The evidence that was signed off does not cover this. "
         "Importing it here voids the sign-off for good. A new round leaves this one as it is."
     )
-    dialog.include(Banner("strong").present(Tone.WARN, "Requalification triggers fired", text))
+    dialog.notice(Tone.WARN, "Requalification triggers fired", text)
 
     def instead() -> None:
         dialog.reject()
@@ -151,7 +150,7 @@ def offer_new_round(dialog: FormDialog, context: Context, plan: ImportPlan, then
 
 
 def choose_other(parent: QWidget, context: Context) -> None:
-    """No system's file dialog takes both folders and files, so this asks which first."""
+    """Ask what to compare with: a folder or a ZIP first, since no system's dialog takes both."""
     intro = "Any project or pack. A pack is verified first, and is not compared if it fails."
     dialog = FormDialog(parent, "Compare with", intro, "Choose a folder…", 560)
     window = parent.window()
@@ -168,9 +167,6 @@ def choose_other(parent: QWidget, context: Context) -> None:
         dialog.accept()
         ask_paths(window, context.preferences, "Choose a project or pack", lambda p: read(p[0]))
 
-    def choose_zip() -> None:
-        dialog.accept()
-        ask_pack(window, context.preferences, "Choose a pack", read)
-
-    dialog.buttons.insertWidget(2, button("Choose a pack's ZIP…", choose_zip))
+    choose_zip = partial(ask_pack, window, context.preferences, "Choose a pack", read)
+    dialog.add_alternative("Choose a pack's ZIP…", choose_zip, place=2)
     dialog.ask(choose_folder)

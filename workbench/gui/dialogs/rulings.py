@@ -25,12 +25,8 @@ def _ids(trials: Sequence[Trial]) -> list[str]:
 
 
 def confirm_risk(parent: QWidget, context: Context, step_ids: list[str]) -> None:
-    dialog = FormDialog(
-        parent,
-        f"Confirm the risk of {count(len(step_ids), 'step')}",
-        listing(step_ids, 8),
-        "Confirm",
-    )
+    title = f"Confirm the risk of {count(len(step_ids), 'step')}"
+    dialog = FormDialog(parent, title, listing(step_ids, 8), "Confirm")
     keep = "Keep the class that each has" if len(step_ids) > 1 else "Keep its class"
     risk = dialog.choice("Risk class", [(keep, None), *((risk.label, risk) for risk in Risk)])
     by, reason = who_and_why(dialog, context, "Agreed by")
@@ -57,7 +53,7 @@ def rule_on_typed_text(parent: QWidget, context: Context, step_ids: list[str]) -
 
 
 def case_fields(dialog: FormDialog, context: Context, *, needed: bool) -> tuple[QLineEdit, Choice]:
-    """A case's name and kind. Naming a case that exists shows the kind that it has."""
+    """Add a case's name and kind to a form. Naming a case that exists shows its kind."""
     sprint = context.sprint
     name = dialog.line("Case", hint="An existing case, or a new name", needed=needed)
     name.setCompleter(QCompleter([case.id for case in sprint.cases], name))

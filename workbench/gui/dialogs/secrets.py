@@ -15,7 +15,6 @@ class SecretsDialog(FormDialog):
             "name, and every export is checked for them."
         )
         super().__init__(parent, "Secrets", intro, "Close")
-        self.cancel.hide()
         self._names = named(QListWidget(), "Names of the secrets")
         self._names.setFixedHeight(170)
         self._said = Text(role="muted")
@@ -57,4 +56,4 @@ class SecretsDialog(FormDialog):
 
 
 def manage_secrets(parent: QWidget) -> None:
-    SecretsDialog(parent).ask(lambda: None)
+    SecretsDialog(parent).inform()

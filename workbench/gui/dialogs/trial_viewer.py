@@ -10,17 +10,25 @@ from workbench.document.blocks import Cell, Fields
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
-from workbench.gui.widgets.basic import Banner, Text, button, column, holding, named, row, scrolling
+from workbench.gui.widgets.basic import (
+    Banner,
+    Stretch,
+    Text,
+    button,
+    column,
+    holding,
+    named,
+    row,
+    scrolling,
+)
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.picture import Picture
-from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.run import StepResult
 from workbench.model.evidence.vocabulary import IdentityVerdict, Verdict
 from workbench.report import words
 from workbench.rules.trials.trial import RunStatus, Trial
-
-_Step = tuple[int, StepResult]
 
 
 class TrialViewer(QDialog):
@@ -39,34 +47,21 @@ class TrialViewer(QDialog):
             "Steps of this run",
             [
                 TableColumn("Step", self._step_cell, 2.6),
-                TableColumn("Result", lambda item: _result_cell(item[1]), 2.9),
-                TableColumn(
-                    "Time",
-                    lambda item: words.seconds(item[1].seconds),
-                    0.9,
-                    numeric=True,
-                    sort_key=lambda item: item[1].seconds,
-                ),
+                TableColumn("Result", _result_cell, 2.9),
+                number_column("Time", lambda step: step.seconds, 0.9, words.seconds),
             ],
-            lambda item: str(item[0]),
             empty="This tool reports no steps.",
         )
         self.steps.filter.hide()
         self.steps.selection_changed.connect(self._show_pictures)
-        self.before, self.after = (
-            Picture("Screen before the step"),
-            Picture("Screen after the step"),
-        )
+        self.before = Picture("Screen before the step")
+        self.after = Picture("Screen after the step")
         self._before = button("Previous", lambda: self._move(-1), icon="chevron-left")
         self._next = button("Next", lambda: self._move(1), icon="chevron-right")
         self._position = Text(role="muted", wrap=False)
 
-        left = column(self.steps, scrolling(self._facts), gap=12)
-        left.setStretch(0, 3)
-        left.setStretch(1, 2)
-        body = row(gap=16)
-        body.addLayout(left, 10)
-        body.addWidget(self._screens(), 11)
+        left = column(Stretch(self.steps, 3), Stretch(scrolling(self._facts), 2), gap=12)
+        body = row(Stretch(left, 10), Stretch(self._screens(), 11), gap=16)
         self.setLayout(column(self.banner, body, self._buttons(), margin=16, gap=12))
         room = parent.window().size()
         self.resize(min(1240, room.width() - 60), min(820, room.height() - 40))
@@ -74,22 +69,17 @@ class TrialViewer(QDialog):
         self._move(0)
 
     def _screens(self) -> QWidget:
-        tabs, stack = (
-            named(QTabBar(drawBase=False, expanding=False), "Screens"),
-            QStackedWidget(),
-        )
+        tabs = self._tabs = named(QTabBar(drawBase=False, expanding=False), "Screens")
+        stack = QStackedWidget()
         self._large = Picture("Screen, enlarged")
-        both = column(Text("Before", "small"), gap=3)
-        both.addWidget(self.before, 1)
-        both.addWidget(Text("After", "small"))
-        both.addWidget(self.after, 1)
+        before, after = Text("Before", "small"), Text("After", "small")
+        both = column(before, Stretch(self.before), after, Stretch(self.after), gap=3)
         stack.addWidget(holding(both))
         stack.addWidget(self._large)
         for label in ("Both", "Before", "After"):
             tabs.addTab(label)
         tabs.currentChanged.connect(lambda tab: stack.setCurrentIndex(min(tab, 1)))
         tabs.currentChanged.connect(self._show_pictures)
-        self._tabs = tabs
         return holding(column(tabs, stack, gap=6))
 
     def _buttons(self) -> QWidget:
@@ -127,7 +117,7 @@ class TrialViewer(QDialog):
         )
         body = " ".join(sentence(line) for line in dict.fromkeys(lines) if line)
         self.banner.present(outcome.tone, f"{trial.id}{where}: {outcome.text.lower()}", body)
-        self.steps.present(list(enumerate(trial.run.steps)))
+        self.steps.present(trial.run.steps)
         self._facts.present([Fields(self._rows(trial))])
         self._before.setEnabled(self._place > 0)
         self._next.setEnabled(self._place < len(self._ids) - 1)
@@ -140,7 +130,8 @@ class TrialViewer(QDialog):
         if exclusion and trial.status is RunStatus.EXCLUDED:
             status += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
-        figures = (words.seconds(run.latency_s), calls, count(run.heals, "heal") * bool(run.heals))
+        heals = count(run.heals, "heal") if run.heals else ""
+        figures = (words.seconds(run.latency_s), calls, heals)
         rows = {
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
             "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
@@ -154,8 +145,7 @@ class TrialViewer(QDialog):
         }
         return [(label, text) for label, text in rows.items() if text]
 
-    def _step_cell(self, item: _Step) -> Cell:
-        result = item[1]
+    def _step_cell(self, result: StepResult) -> Cell:
         ours = self.trial.status is not RunStatus.VOID
         step = self._context.sprint.step_by_id.get(result.step_id) if ours else None
         name = result.step_id + ("" if result.row is None else f", row {result.row + 1}")
@@ -163,12 +153,8 @@ class TrialViewer(QDialog):
 
     def _show_pictures(self) -> None:
         chosen = self.steps.selected()
-        step = chosen[0][1] if chosen else None
-        before, after = (
-            (self._context.image(step.before), self._context.image(step.after))
-            if step
-            else (None, None)
-        )
+        before = self._context.image(chosen[0].before) if chosen else None
+        after = self._context.image(chosen[0].after) if chosen else None
         otherwise = "No screenshot is held for this step."
         self.before.present(before, otherwise)
         self.after.present(after, otherwise)
@@ -183,7 +169,10 @@ def _result_cell(step: StepResult) -> Cell:
         last = step.effects[-1].verdict
         confirmed = f"{count(len(step.effects), 'effect')} confirmed"
         notes.append(confirmed if last is Verdict.CONFIRMED else f"effect {last}")
-    notes += ["screen check failed"] * (step.screen_ok is False) + ["healed"] * step.healed
+    if step.screen_ok is False:
+        notes.append("screen check failed")
+    if step.healed:
+        notes.append("healed")
     detail = ", ".join(notes).capitalize()
     if step.skipped:
         return Cell("Skipped", Tone.MUTED)

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.unsaved import Holder, unsaved_in
-from workbench.gui.widgets.basic import Banner, button
+from workbench.gui.widgets.basic import Holder, unsaved_in
 
 if TYPE_CHECKING:
     from workbench.gui.context import Context
@@ -31,13 +30,7 @@ def _ask_before_losing(
     intro = "Everything else is saved. If you leave now, this is lost:"
     dialog = FormDialog(holders[0], "Something you typed is not saved", intro, "Go back to it")
     for holder in holders[:_MOST_LISTED]:
-        dialog.include(Banner("strong").present(Tone.WARN, "", holder.unsaved))
-
-    def discard() -> None:
-        dialog.reject()
-        leave()
-
-    dialog.cancel.hide()
-    dialog.buttons.insertWidget(1, button("Leave without it", discard))
+        dialog.notice(Tone.WARN, "", holder.unsaved)
+    dialog.add_alternative("Leave without it", leave, place=1)
     dialog.accepted.connect(lambda: show(holders[0]))
-    dialog.ask(lambda: None)
+    dialog.inform()

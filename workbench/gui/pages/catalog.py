@@ -76,11 +76,8 @@ def standing_of(topic: Topic, context: Context) -> tuple[Tone, str]:
     """The gravest thing open on a page, as a tone and in words."""
     assessment = context.assessment
     if topic is Topic.VERIFICATION:
-        return (
-            (Tone.BAD, context.status_override[0])
-            if context.status_override
-            else (Tone.GOOD, "It verifies")
-        )
+        override = context.status_override
+        return (Tone.BAD, override[0]) if override else (Tone.GOOD, "It verifies")
     if topic is Topic.SCRUB:
         return Tone.PLAIN, "Optional: a pack is safe without it"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]

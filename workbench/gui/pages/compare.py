@@ -96,10 +96,10 @@ class ComparePage(Page):
         if other:
             old, new = (other, own) if comes_after(own, other) else (own, other)
             compared = compare_sides(old, new)
-            cautions = [Callout(Tone.WARN, "Take note", "\n".join(compared.cautions))]
-            headline, *rest = changes(compared.comparison, _WHOLE)
-            lead = f"Before is {old.name}, and now is {new.name}."
-            return lead, [headline, *cautions * bool(compared.cautions), *rest]
+            shown = list(changes(compared.comparison, _WHOLE))
+            if compared.cautions:
+                shown.insert(1, Callout(Tone.WARN, "Take note", "\n".join(compared.cautions)))
+            return f"Before is {old.name}, and now is {new.name}.", shown
         if comparison := since_earlier_round(own.assessment):
             lead = f"What changed since round {comparison.old.number}. The report prints this too."
             return lead, list(changes(comparison, _WHOLE))

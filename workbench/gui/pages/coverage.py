@@ -1,5 +1,7 @@
 """The coverage matrix as a heat map, its gaps, and the policy that they are held against."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QGridLayout
 
 from workbench.actions.exporting.working_files import OutputKind
@@ -27,6 +29,17 @@ def _step_cell(step: StepCoverage) -> Cell:
     return Cell(step.classed.step.description or step.id, detail=f"{step.id}, {step.classed.risk}")
 
 
+def _guard_column(
+    title: str, read: Callable[[StepCoverage], Cell], width: float, term: str = ""
+) -> TableColumn[StepCoverage]:
+    tip = glossary()[term]["text"] if term else ""
+    return TableColumn(title, read, width, filled=True, tip=tip)
+
+
+def _unarmed_reason(step: StepCoverage) -> str:
+    return words.NONE if step.identity is Presence.PRESENT else words.unarmed_reason(step)
+
+
 def _gap_cell(step: StepCoverage) -> Cell:
     if not step.gaps:
         return Cell("Permitted for its class", Tone.MUTED)
@@ -49,7 +62,7 @@ class CoveragePage(Page):
     lead = "What guards each step: a check of the record before it, and of the effect after it."
 
     def build(self) -> None:
-        context, tips = self.context, glossary()
+        context = self.context
         self.banner = Banner()
         self.banner.line.addWidget(HelpButton("identity"))
         self.body.addWidget(self.banner)
@@ -58,34 +71,18 @@ class CoveragePage(Page):
             "Coverage matrix",
             [
                 TableColumn("Step", _step_cell, 2.3),
-                TableColumn(
-                    "Identity check",
-                    words.identity_cell,
-                    1.65,
-                    filled=True,
-                    tip=tips["identity"]["text"],
-                ),
-                TableColumn(
-                    "Effect contract",
-                    words.effect_cell,
-                    1.65,
-                    filled=True,
-                    tip=tips["effect"]["text"],
-                ),
+                _guard_column("Identity check", words.identity_cell, 1.65, "identity"),
+                _guard_column("Effect contract", words.effect_cell, 1.65, "effect"),
                 TableColumn("Selector", words.selector_cell, 1.25),
-                TableColumn("Idempotency", words.idempotency_cell, 1.45, filled=True),
-                TableColumn(
-                    "Strength", words.strength_cell, 2, filled=True, tip=tips["strength"]["text"]
-                ),
+                _guard_column("Idempotency", words.idempotency_cell, 1.45),
+                _guard_column("Strength", words.strength_cell, 2, "strength"),
             ],
             lambda step: step.id,
             empty="The matrix appears when the workflow's steps are known.",
         )
         self.matrix.add_action("State coverage…", self._state_coverage)
-        self.matrix.add_action(
-            "Save as a file…",
-            lambda _: save_output(self, context, OutputKind.COVERAGE_XLSX),
-            lambda _: True,
+        self.matrix.add_button(
+            "Save as a file…", lambda: save_output(self, context, OutputKind.COVERAGE_XLSX)
         )
         self.add_tab("Matrix", self.matrix)
 
@@ -95,13 +92,7 @@ class CoveragePage(Page):
             [
                 TableColumn("Step", _step_cell, 2),
                 TableColumn("Against the policy", _gap_cell, 3),
-                TableColumn(
-                    "Why it is not identity-armed",
-                    lambda s: (
-                        words.NONE if s.identity is Presence.PRESENT else words.unarmed_reason(s)
-                    ),
-                    3,
-                ),
+                TableColumn("Why it is not identity-armed", _unarmed_reason, 3),
             ],
             lambda step: step.id,
             empty="No step lacks a guard.",
@@ -122,11 +113,8 @@ class CoveragePage(Page):
             grid.setColumnStretch(across, 1)
             for down, risk in enumerate(list(Risk)[1:], start=1):
                 key = ("plan", "policy", risk.name.lower(), guard.value)
-                grid.addWidget(
-                    CheckField(self.context, key, f"{risk.label}: {guard.label}", "Required"),
-                    down,
-                    across,
-                )
+                field = CheckField(self.context, key, f"{risk.label}: {guard.label}", "Required")
+                grid.addWidget(field, down, across)
         for down, risk in enumerate(list(Risk)[1:], start=1):
             grid.addWidget(Text(risk.label, "muted"), down, 0)
         grid.setColumnStretch(0, 1)
@@ -137,16 +125,12 @@ class CoveragePage(Page):
         dialog = FormDialog(self, "State coverage", intro, "Save", 560)
         review = _shared_review(steps)
         presences = [(item.label, item) for item in reversed(Presence)]
-        identity, effect = (
-            dialog.choice(name, presences) for name in ("Identity check", "Effect contract")
-        )
+        identity = dialog.choice("Identity check", presences)
+        effect = dialog.choice("Effect contract", presences)
         strength = dialog.choice("Strength", [("Unknown", None), *((s.label, s) for s in Strength)])
-        for choice, value in (
-            (identity, review.identity),
-            (effect, review.effect),
-            (strength, review.strength),
-        ):
-            choice.choose(value)
+        identity.choose(review.identity)
+        effect.choose(review.effect)
+        strength.choose(review.strength)
         identity.setEnabled(any(s.classed.step.identity is Presence.UNKNOWN for s in steps))
         effect.setEnabled(any(s.classed.step.effect is Presence.UNKNOWN for s in steps))
         hint = "A downstream check that stands in for an effect contract"

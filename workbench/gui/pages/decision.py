@@ -1,5 +1,6 @@
 """The recommendation and its basis, the decision's text, and the sign-off."""
 
+from collections.abc import Callable
 from functools import partial
 
 from workbench.actions import sign_off
@@ -17,7 +18,7 @@ from workbench.gui.pages.page import Page
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
-from workbench.gui.widgets.fields import TypedField
+from workbench.gui.widgets.fields import Field, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.gui.widgets.table.list_table import ListTable
@@ -32,11 +33,6 @@ from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
 from workbench.rules.finding import Finding, Severity
 
 
-def standing_line(assessment: Assessment) -> str:
-    line = f"{sign_off_line(assessment)}."
-    return f"{line} Exports are drafts." if assessment.is_draft else line
-
-
 def _rule_changes(assessment: Assessment) -> list[Block]:
     if assessment.rule_changes is None:
         return []
@@ -49,6 +45,16 @@ def _rule_changes(assessment: Assessment) -> list[Block]:
 
 def _needed(text: str) -> Cell:
     return Cell(text) if text else Cell("Needed", Tone.INFO)
+
+
+def _action_cell(condition: Condition) -> Cell:
+    return Cell(condition.action, detail=condition.title)
+
+
+def _editable(
+    title: str, read: Callable[[Condition], Cell], width: float, name: str
+) -> TableColumn[Condition]:
+    return TableColumn(title, read, width, key=lambda condition: (*condition.key, name))
 
 
 class DecisionPage(Page):
@@ -95,68 +101,34 @@ class DecisionPage(Page):
         self._build_acceptance()
 
     def _text_form(self) -> Form:
-        def field(name: str, label: str, hint: str = "", lines: int = 2) -> TypedField:
-            return TypedField(
-                self.context, ("decision", name), label, lines=lines, placeholder=hint
-            )
+        form = self._form = Form(170)
 
-        self._reason = field(
-            "amendment_reason", "Why the plan changed", "Printed beside the amendments"
-        )
-        self._form = (
-            Form(170)
-            .add(
-                field(
-                    "boundary",
-                    "Boundary",
-                    "Which work, in which application and environment, under what supervision",
-                    3,
-                ),
-                "boundary",
-            )
-            .add(self._reason)
-            .add(
-                field("summary", "Summary for page one", "Optional: the decision in your own words")
-            )
-            .add(field("expires", "Expires on", lines=1))
-            .add(
-                field(
-                    "limitations",
-                    "Limitations",
-                    "One a line: what this qualification does not show",
-                )
-            )
-            .add(field("triggers", "Requalification triggers", "One a line"))
-            .add(
-                field(
-                    "grounds",
-                    "Own grounds for a no-go",
-                    "One a line. Any ground makes the recommendation no-go",
-                )
-            )
-        )
-        return self._form
+        def field(name: str, label: str, hint: str = "", lines: int = 2, term: str = "") -> Field:
+            key = ("decision", name)
+            made = TypedField(self.context, key, label, lines=lines, placeholder=hint)
+            form.add(made, term)
+            return made
+
+        scope = "Which work, in which application and environment, under what supervision"
+        field("boundary", "Boundary", scope, lines=3, term="boundary")
+        printed = "Printed beside the amendments"
+        self._reason = field("amendment_reason", "Why the plan changed", printed)
+        field("summary", "Summary for page one", "Optional: the decision in your own words")
+        field("expires", "Expires on", lines=1)
+        field("limitations", "Limitations", "One a line: what this qualification does not show")
+        field("triggers", "Requalification triggers", "One a line")
+        effect = "One a line. Any ground makes the recommendation no-go"
+        field("grounds", "Own grounds for a no-go", effect)
+        return form
 
     def _build_conditions(self) -> None:
         self.conditions = RowTable[Condition](
             self.context,
             "Conditions",
             [
-                TableColumn(
-                    "What must change or be accepted",
-                    lambda c: Cell(c.action, detail=c.title),
-                    5,
-                    key=lambda c: (*c.key, "text"),
-                ),
-                TableColumn(
-                    "Owner", lambda c: _needed(c.owner), 2.4, key=lambda c: (*c.key, "owner")
-                ),
-                TableColumn(
-                    "By",
-                    lambda c: _needed(day(c.due) if c.due else ""),
-                    1.6,
-                    key=lambda c: (*c.key, "due"),
-                ),
+                _editable("What must change or be accepted", _action_cell, 5, "text"),
+                _editable("Owner", lambda c: _needed(c.owner), 2.4, "owner"),
+                _editable("By", lambda c: _needed(day(c.due) if c.due else ""), 1.6, "due"),
             ],
             lambda condition: ".".join(condition.key),
             empty="There are no conditions.",
@@ -260,25 +232,13 @@ class DecisionPage(Page):
         )
 
     def _record_acceptance(self) -> None:
-        session = self.context.session
-        dialog = FormDialog(
-            self,
-            "Record the customer's acceptance",
-            "This goes on record, and cannot be undone.",
-            "Record",
-            600,
-        )
-        exports = sign_off.final_exports(session)
-        report = dialog.choice(
-            "Report",
-            (
-                (
-                    f"{e.get('name')}, {moment(e.at)} ({e.get('report_sha256')[:12]})",
-                    e.get("report_sha256"),
-                )
-                for e in exports
-            ),
-        )
+        intro = "This goes on record, and cannot be undone."
+        dialog = FormDialog(self, "Record the customer's acceptance", intro, "Record", 600)
+        reports = []
+        for export in sign_off.final_exports(self.context.session):
+            sha256 = export.get("report_sha256")
+            reports.append((f"{export.get('name')}, {moment(export.at)} ({sha256[:12]})", sha256))
+        report = dialog.choice("Report", reports)
         name, role = dialog.line("Name"), dialog.line("Role")
         when = dialog.line("Date", clock.today().isoformat(), date=True)
         dialog.ask(
@@ -294,12 +254,12 @@ class DecisionPage(Page):
     def refresh(self) -> None:
         assessment = self.context.assessment
         recommendation, conditions = assessment.recommendation, conditions_of(assessment)
-        line = standing_line(assessment)
-        if assessment.is_draft and recommendation is Recommendation.GO_WITH_CONDITIONS:
+        line = f"{sign_off_line(assessment)}."
+        if assessment.is_draft:
+            line += " Exports are drafts."
             unowned = sum(not condition.is_owned for condition in conditions)
-            line += f" An owner and a date are needed for {count(unowned, 'condition')}." * bool(
-                unowned
-            )
+            if unowned and recommendation is Recommendation.GO_WITH_CONDITIONS:
+                line += f" An owner and a date are needed for {count(unowned, 'condition')}."
         if recommendation is not assessment.computed:
             line += f" The evidence alone gives {assessment.computed.label.lower()}."
         self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)

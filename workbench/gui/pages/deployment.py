@@ -71,14 +71,10 @@ class DeploymentPage(Page):
 
     def refresh(self) -> None:
         sprint = self.context.sprint
-        broken = [
-            f
-            for f in self.context.assessment.findings
-            if f.code == finding_codes.LANE_BREAKS_RULES.code
-        ]
+        findings, code = self.context.assessment.findings, finding_codes.LANE_BREAKS_RULES.code
         callout = lane_callout(sprint)
-        if broken:
-            self.banner.present(Tone.BAD, broken[0].title, broken[0].message)
+        if broken := next((finding for finding in findings if finding.code == code), None):
+            self.banner.present(Tone.BAD, broken.title, broken.message)
         else:
             self.banner.present(Tone.PLAIN, callout.title, callout.text)
         self._diagram.present(

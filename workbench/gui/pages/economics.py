@@ -8,7 +8,7 @@ from workbench.document.blocks import Paragraph
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
-from workbench.gui.widgets.basic import Text, holding, row, scrolling
+from workbench.gui.widgets.basic import Stretch, Text, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.fields import ChoiceField, TypedField
@@ -39,10 +39,9 @@ class EconomicsPage(Page):
         self.header.addWidget(self.action("Attribute inputs…", self._attribute))
         self.tiles = TileRow(context)
         self.payback, self.sensitivity = ChartView(_CHART_HEIGHT), ChartView(_CHART_HEIGHT)
-        charts = row(gap=12)
-        charts.addWidget(self.payback, 1)
-        charts.addWidget(self.sensitivity, 1)
-        self._charts = holding(charts)
+        self._charts = holding(row(Stretch(self.payback), Stretch(self.sensitivity), gap=12))
+        # The charts keep their room when empty, so that no field moves while it is typed in.
+        self._charts.setFixedHeight(_CHART_HEIGHT)
         self.body.addWidget(self.tiles)
         self.body.addWidget(self._charts)
         self.body.setSpacing(8)
@@ -57,18 +56,12 @@ class EconomicsPage(Page):
 
         currency = field("currency", "Currency")
         currency.box.setMaximumWidth(170)
-        terms = (
-            Form(290)
-            .add(currency)
-            .add(
-                field("thresholds.net_monthly", "Agreed least net saving a month", "None"),
-                "conservative",
-            )
-            .add(field("thresholds.first_year", "Agreed least first year", "None"))
-            .add(field("thresholds.payback_months", "Agreed longest payback, in months", "None"))
-            .add(field("runner_hours", "Runner hours available a month"))
-            .add(ChoiceField(context, "economics.recovered_stage", "Stage of the recovered value"))
-        )
+        least_net = field("thresholds.net_monthly", "Agreed least net saving a month", "None")
+        terms = Form(290).add(currency).add(least_net, "conservative")
+        terms.add(field("thresholds.first_year", "Agreed least first year", "None"))
+        terms.add(field("thresholds.payback_months", "Agreed longest payback, in months", "None"))
+        terms.add(field("runner_hours", "Runner hours available a month"))
+        terms.add(ChoiceField(context, "economics.recovered_stage", "Stage of the recovered value"))
         self.add_tab("Currency and thresholds", scrolling(terms))
 
     def arrange(self) -> None:
@@ -89,9 +82,14 @@ class EconomicsPage(Page):
         for place, (name, label) in enumerate(LABELS.items()):
             down = 1 + 2 * place
             grid.addWidget(Text(label, "muted", wrap=False), down, 0)
+            # Messages go under the whole row: a narrow field has no room for a sentence.
+            messages, self._ranges[name] = QGridLayout(), Text(role="small")
+            self._ranges[name].hide()
+            messages.addWidget(self._ranges[name])
+            grid.addLayout(messages, down + 1, 1, 1, 5)
             for across, (part, (title, width)) in enumerate(_PARTS.items(), start=1):
                 is_rate = name == "intervention_rate" and part in ("low", "value", "high")
-                hint = "Optional" * (name in OPTIONAL and part == "value")
+                hint = "Optional" if name in OPTIONAL and part == "value" else ""
                 field = TypedField(
                     self.context,
                     ("economics", name, part),
@@ -102,19 +100,9 @@ class EconomicsPage(Page):
                 )
                 if width:
                     field.box.setFixedWidth(width)
-                field.explain_in(self._message_line(grid, name, down + 1))
+                field.explain_in(messages)
                 grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
         return grid
-
-    def _message_line(self, grid: QGridLayout, name: str, down: int) -> QGridLayout:
-        """Under each row, as wide as the row: a narrow field has no room for a sentence."""
-        if name not in self._ranges:
-            self._ranges[name] = Text(role="small")
-            self._ranges[name].hide()
-            self._messages = QGridLayout()
-            self._messages.addWidget(self._ranges[name])
-            grid.addLayout(self._messages, down, 1, 1, 5)
-        return self._messages
 
     def _attribute(self) -> None:
         self.context.flush()
@@ -135,31 +123,20 @@ class EconomicsPage(Page):
 
     def _list_results(self) -> None:
         model, given = self.context.sprint.economics, self.context.project.economics
-        self._results.present(
-            [
-                results_table(model, given.currency)
-                if model
-                else Paragraph("Some inputs are missing.")
-            ]
-        )
+        missing = Paragraph("Some inputs are missing.")
+        self._results.present([results_table(model, given.currency) if model else missing])
 
     def refresh(self) -> None:
         sprint, given = self.context.sprint, self.context.project.economics
         model = sprint.economics
         self.tiles.present(figures.economics_tiles(sprint))
-        # The charts keep their room when empty, so that no field moves while it is typed in.
-        self._charts.setFixedHeight(_CHART_HEIGHT)
+        payback = swings = None
+        if model:
+            payback = figures.payback_figure(model, given.currency)
+        if model and model.swings:
+            swings = figures.sensitivity_figure(model, given.currency, _MOST_SWINGS)
         waiting = "The {} chart appears when every input has an expected value."
-        self.payback.present(
-            figures.payback_figure(model, given.currency) if model else None,
-            waiting.format("payback"),
-            caption=False,
-        )
-        swings = (
-            figures.sensitivity_figure(model, given.currency, _MOST_SWINGS)
-            if model and model.swings
-            else None
-        )
+        self.payback.present(payback, waiting.format("payback"), caption=False)
         self.sensitivity.present(swings, waiting.format("sensitivity"), caption=False)
         for name, item in inputs_of(given).items():
             ordered = [end for end in (item.low, item.value, item.high) if end is not None]

@@ -28,11 +28,9 @@ def _ids(rows: list[FaultRow]) -> list[str]:
 def _observed(row: FaultRow) -> Cell:
     if row.trials:
         return Cell(words.observed_text(row.trials), detail=listing((t.id for t in row.trials), 3))
-    return (
-        Cell(row.waiver.reason, Tone.MUTED, row.waiver.by)
-        if row.waiver
-        else Cell(words.NONE, Tone.MUTED)
-    )
+    if row.waiver:
+        return Cell(row.waiver.reason, Tone.MUTED, row.waiver.by)
+    return Cell(words.NONE, Tone.MUTED)
 
 
 class FaultsPage(Page):
@@ -74,9 +72,7 @@ class FaultsPage(Page):
         self.matrix.add_action(
             "Withdraw waiver", self._withdraw, lambda rows: any(r.waiver for r in rows)
         )
-        self.matrix.add_action(
-            "Add a class…", lambda _: rulings.add_fault_class(self, context), lambda _: True
-        )
+        self.matrix.add_button("Add a class…", lambda: rulings.add_fault_class(self, context))
         self.add_tab("Acceptance matrix", self.matrix)
 
         self.grid = self.tables["case"] = CaseGrid(
@@ -102,23 +98,15 @@ class FaultsPage(Page):
     def refresh(self) -> None:
         sprint = self.context.sprint
         waiting = [row for row in sprint.faults if row.to_run]
+        either = sum("drift" in row.fault.id for row in waiting) > 1
         to_run = Tile(
             "Still to run",
             count(len(waiting), "class", "classes") if waiting else "Nothing",
-            "either drift class will do"
-            if sum("drift" in r.fault.id for r in waiting) > 1
-            else "of what is required",
+            "either drift class will do" if either else "of what is required",
             Tone.INFO if waiting else Tone.GOOD,
             refs("fault", _ids(waiting)),
         )
-        self.tiles.present(
-            [
-                figures.fault_tile(sprint),
-                figures.silent_tile(sprint),
-                figures.over_halt_tile(sprint),
-                to_run,
-            ]
-        )
+        self.tiles.present([*figures.fault_tiles(sprint), to_run])
         self.matrix.present(sprint.faults)
         self.grid.present_cases([case for case in sprint.cases if case.fault])
         self.runs.present([trial for trial in sprint.trials if trial.in_fault_case])

@@ -10,7 +10,7 @@ from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
-from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.batch import Import
 from workbench.model.evidence.problem import Problem
@@ -101,22 +101,15 @@ class IdentificationPage(Page):
             lambda rows: rulings.set_aside(self, context, [problem.id for problem in rows]),
             lambda rows: bool(rows) and all(map(can_be_set_aside, rows)),
         )
-        self._imports = RowTable[tuple[int, Import]](
+        self._imports = RowTable[Import](
             context,
             "Imports",
             [
-                TableColumn("Source", lambda item: listing(item[1].sources), 3),
-                TableColumn("When", lambda item: moment(item[1].at), 2),
-                TableColumn("By", lambda item: item[1].by, 2),
-                TableColumn(
-                    "Files",
-                    lambda item: f"{item[1].files:,}",
-                    0.8,
-                    numeric=True,
-                    sort_key=lambda item: item[1].files,
-                ),
+                TableColumn("Source", lambda item: listing(item.sources), 3),
+                TableColumn("When", lambda item: moment(item.at), 2),
+                TableColumn("By", lambda item: item.by, 2),
+                number_column("Files", lambda item: item.files, 0.8),
             ],
-            lambda item: str(item[0]),
             empty="Nothing has been imported.",
             row_height=30,
             fit_rows=6,
@@ -148,20 +141,19 @@ class IdentificationPage(Page):
             if not sprint.is_workflow:
                 cases = count(sprint.methods.cases, "case")
                 held = f"It is the assistant's frozen configuration. The tables hold {cases}."
-                held += f" {runs}, of which {trials}." * bool(evidence.runs)
+                if evidence.runs:
+                    held += f" {runs}, of which {trials}."
             self.banner.present(Tone.PLAIN, title, held)
         else:
-            title = (
-                f"{runs.capitalize()}, and no bundle yet"
-                if evidence.runs
-                else "Start with the evidence"
-            )
+            title = "Start with the evidence"
+            if evidence.runs:
+                title = f"{runs.capitalize()}, and no bundle yet"
             advice = "Drop a bundle, runs, a campaign or a spreadsheet anywhere in this window."
             self.banner.present(Tone.INFO, title, advice)
         self._refresh_fields()
         self.bundles.present(sprint.binding.candidates)
         self.problems.present(evidence.problems)
-        self._imports.present(list(enumerate(evidence.imports)))
+        self._imports.present(evidence.imports)
 
     def _refresh_fields(self) -> None:
         identified = self.context.sprint.identified
@@ -174,12 +166,8 @@ class IdentificationPage(Page):
             if isinstance(field, TypedField):
                 field.offer(given.in_evidence, _HINTS.get(name, ""))
             elif isinstance(field, ChoiceField):
-                field.choice.setItemText(
-                    0,
-                    f"{given.in_evidence}, as the evidence says"
-                    if given.in_evidence
-                    else "Not stated",
-                )
+                found = f"{given.in_evidence}, as the evidence says"
+                field.choice.setItemText(0, found if given.in_evidence else "Not stated")
             if name in NOT_FOR_ASSISTANTS and not self.context.sprint.is_workflow:
                 self._form.show_row(field, bool(given.value))
             elif name in REMOTE_ONLY:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QStackedWidget, QTabWidget, QWidget
 
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Item, Text, add, button, column, holding, row
+from workbench.gui.widgets.basic import Item, Stretch, Text, button, column, holding, row
 from workbench.gui.widgets.table.row_table import RowTable
 
 
@@ -25,10 +25,8 @@ class Page(QWidget):
         self._stale = True
         self._tab_refreshers: dict[QWidget, Callable[[], object]] = {}
         self.subtitle = Text(self.lead, "muted")
-        self.header = row()
-        self.header.addLayout(column(Text(title, "title"), self.subtitle, gap=0), 1)
-        self.body = column(self.header, gap=12)
-        self.body.setContentsMargins(22, 14, 22, 10)
+        self.header = row(Stretch(column(Text(title, "title"), self.subtitle, gap=0)))
+        self.body = column(self.header, margin=(22, 14, 22, 10), gap=12)
         self.setLayout(self.body)
         self.build()
         self.arrange()
@@ -45,7 +43,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def refresh_in_view(self, tab: QWidget, refresh: Callable[[], object]) -> None:
-        """For a tab that is costly to fill, so that an edit on another stays quick."""
+        """Fill a costly tab only while it is in view, so that an edit on another stays quick."""
         self._tab_refreshers[tab] = refresh
 
     def mark_stale(self) -> None:
@@ -68,11 +66,7 @@ class Page(QWidget):
         self.catch_up()
 
     def add_tab(self, title: str, *items: Item) -> QWidget:
-        layout = column(gap=10)
-        layout.setContentsMargins(0, 10, 0, 0)
-        for item in items:
-            add(layout, item)
-        tab = holding(layout)
+        tab = holding(column(*items, margin=(0, 10, 0, 0), gap=10))
         self.tabs.addTab(tab, title)
         return tab
 

@@ -23,12 +23,10 @@ class FreezeLine(Banner):
         self._load()
 
     def _load(self) -> None:
-        history, amendments = (
-            self._context.assessment.facts.history,
-            self._context.sprint.amendments,
-        )
+        history = self._context.assessment.facts.history
+        amendments = self._context.sprint.amendments
         self._freeze.setHidden(bool(history.frozen or self._context.read_only))
-        amended = f" {count(len(amendments), 'amendment')} will be printed." * bool(amendments)
+        amended = f" {count(len(amendments), 'amendment')} will be printed." if amendments else ""
         if history.frozen:
             when = "before" if history.frozen_before_results else "after"
             detail = f"{moment(history.frozen.at)}, {when} results were imported.{amended}"
@@ -48,18 +46,11 @@ def targets_form(context: Context) -> Form:
         return TypedField(context, ("plan", "targets", name), label, percent=percent)
 
     sampled = "The cases are a random, independent sample of production work"
-    return (
-        Form(220)
-        .add(target("trials_per_case", "Valid trials a case, at least"))
-        .add(target("distinct_inputs", "Distinct inputs, at least"))
-        .add(target("verified_rate", "Verified rate, at least", percent=True), "verified")
-        .add(target("over_halt_rate", "Over-halts, at most", percent=True), "over-halt")
-        .add(
-            CheckField(
-                context,
-                "plan.targets.model_calls_agreed",
-                "The customer agrees to model calls on healthy runs",
-            )
-        )
-        .add(CheckField(context, "decision.independent_sample", sampled))
-    )
+    calls = "The customer agrees to model calls on healthy runs"
+    form = Form(220)
+    form.add(target("trials_per_case", "Valid trials a case, at least"))
+    form.add(target("distinct_inputs", "Distinct inputs, at least"))
+    form.add(target("verified_rate", "Verified rate, at least", percent=True), "verified")
+    form.add(target("over_halt_rate", "Over-halts, at most", percent=True), "over-halt")
+    form.add(CheckField(context, "plan.targets.model_calls_agreed", calls))
+    return form.add(CheckField(context, "decision.independent_sample", sampled))

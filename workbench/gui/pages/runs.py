@@ -8,7 +8,7 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.dialogs.trial_viewer import view_trial
-from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.report import words
 from workbench.rules.trials.cases import Case
@@ -33,21 +33,8 @@ class RunTable(RowTable[Trial]):
             TableColumn("Outcome", words.outcome_cell, 1.8),
             TableColumn("Violated expectation, and effects", self._why_cell, 3.2),
             TableColumn("Record", words.record_cell, 1.35),
-            TableColumn(
-                "Calls",
-                lambda t: words.number(t.run.model_calls),
-                0.65,
-                numeric=True,
-                tip="Model calls",
-                sort_key=lambda t: t.run.model_calls,
-            ),
-            TableColumn(
-                "Time",
-                lambda t: words.seconds(t.run.latency_s),
-                0.75,
-                numeric=True,
-                sort_key=lambda t: t.run.latency_s,
-            ),
+            number_column("Calls", lambda t: t.run.model_calls, 0.65, words.number, "Model calls"),
+            number_column("Time", lambda t: t.run.latency_s, 0.75, words.seconds),
         ]
         super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
         self.add_action("View", lambda rows: self._view(rows[0]), edits=False)

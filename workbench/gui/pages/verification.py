@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.actions.review.pack_review import Comment, Review
 from workbench.base.errors import Refusal
 from workbench.base.formatting import moment
-from workbench.document.blocks import Block, Bullets, Cell, Heading
+from workbench.document.blocks import Bullets, Cell, Heading
 from workbench.gui.dialogs.files import ask_new_file, ask_paths
 from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.pages.page import Page
@@ -40,33 +40,25 @@ class VerificationPage(Page):
         self.add_tab("Report", self.report if pdf else Text("The pack has no readable report."))
 
         self._comments_file: Path | None = None
-        self.comments = RowTable[tuple[int, Comment]](
+        self.comments = RowTable[Comment](
             self.context,
             "Comments",
             [
-                TableColumn("Comment", lambda item: Cell(item[1].text, detail=item[1].about), 5),
-                TableColumn("By", lambda item: Cell(item[1].by, detail=moment(item[1].at)), 2),
+                TableColumn("Comment", lambda comment: Cell(comment.text, detail=comment.about), 5),
+                TableColumn("By", lambda comment: Cell(comment.by, detail=moment(comment.at)), 2),
             ],
-            lambda item: str(item[0]),
             empty="Your comments are saved in a file of their own. The pack never changes.",
         )
-        self.comments.add_action(
-            "Add a comment…", lambda _: self._add_comment(), lambda _: True, edits=False
-        )
-        self.comments.add_action(
-            "Open comments…", lambda _: self._open_comments(), lambda _: True, edits=False
-        )
+        self.comments.add_button("Add a comment…", self._add_comment, edits=False)
+        self.comments.add_button("Open comments…", self._open_comments, edits=False)
         self.add_tab("Comments", self.comments)
 
     def refresh(self) -> None:
         result = self.review.verification
-        attested: list[Block] = [
-            Heading("Attested by the signer, and not recomputed"),
-            Bullets(ATTESTED),
-        ]
-        self._checks.present([*verification_blocks(result), *attested])
+        attested = Heading("Attested by the signer, and not recomputed")
+        self._checks.present([*verification_blocks(result), attested, Bullets(ATTESTED)])
         self._compare.setEnabled(bool(result.signed and not result.trusted))
-        self.comments.present(list(enumerate(self.review.comments)))
+        self.comments.present(list(self.review.comments))
 
     def _ask_fingerprint(self) -> None:
         intro = (
@@ -78,38 +70,28 @@ class VerificationPage(Page):
         dialog.accepted.connect(self.context.changed)
         dialog.ask(lambda: self.review.remember_signer(given.text()))
 
+    def _ask_file(self, dialog: FormDialog, what: str) -> Callable[[], Path]:
+        """Add to a form the place of a new JSON file, by default beside the pack."""
+        pack, preferences = self.review.path, self.context.preferences
+        name = f"{pack.stem}-{what}"
+        return ask_new_file(dialog, preferences, name, lambda: ".json", pack.parent)
+
     def _save_receipt(self) -> None:
         preferences = self.context.preferences
         intro = "What was checked, when, and with what result. It is saved outside the pack."
         dialog = FormDialog(self, "Save a verification receipt", intro, "Save", 620)
         by = dialog.line("Checked by", preferences.text("consultant"), needed=False)
-        place = ask_new_file(
-            dialog,
-            preferences,
-            f"{self.review.path.stem}-receipt",
-            lambda: ".json",
-            self.review.path.parent,
-        )
+        place = self._ask_file(dialog, "receipt")
         dialog.ask(lambda: self.review.save_receipt(place(), by.text()))
 
     def _add_comment(self) -> None:
         """Each comment is on disk as soon as it is made; the first one chooses the file."""
-        review, preferences, known = self.review, self.context.preferences, self._comments_file
+        review, known = self.review, self._comments_file
         dialog = FormDialog(self, "Add a comment", confirm="Save", width=620)
         text = dialog.text("Comment")
         about = dialog.line("About", hint="Optional: a run, step or section", needed=False)
         by = dialog.line("By", review.comments[-1].by if review.comments else "", needed=False)
-        place: Callable[[], Path] = (
-            (lambda: known)
-            if known
-            else ask_new_file(
-                dialog,
-                preferences,
-                f"{review.path.stem}-comments",
-                lambda: ".json",
-                review.path.parent,
-            )
-        )
+        place: Callable[[], Path] = (lambda: known) if known else self._ask_file(dialog, "comments")
 
         def save() -> None:
             out, before = place(), list(review.comments)

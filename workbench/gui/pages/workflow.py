@@ -37,6 +37,10 @@ def _ids(steps: list[StepCoverage]) -> list[str]:
     return [step.id for step in steps]
 
 
+def _types_text(step: StepCoverage) -> bool:
+    return step.classed.step.may_type_secret or step.classed.step.action == "type"
+
+
 def _step_cell(step: StepCoverage) -> Cell:
     given = step.classed.step
     where = f"{step.id}, for each row" if given.in_loop else step.id
@@ -86,12 +90,7 @@ class WorkflowPage(Page):
         self.steps.add_action(
             "Rule on typed text…",
             lambda rows: rulings.rule_on_typed_text(self, context, _ids(rows)),
-            lambda rows: (
-                bool(rows)
-                and all(
-                    s.classed.step.may_type_secret or s.classed.step.action == "type" for s in rows
-                )
-            ),
+            lambda rows: bool(rows) and all(map(_types_text, rows)),
         )
         if not context.read_only:
             self.steps.activated.connect(
@@ -172,7 +171,7 @@ class WorkflowPage(Page):
             ]
         )
         has_pictures = any(step.classed.step.image for step in steps)
-        self.steps.present(steps, self._columns[not has_pictures :])
+        self.steps.present(steps, self._columns if has_pictures else self._columns[1:])
         chosen = sprint.binding.chosen
         self.show_tab(self._typed_tab, all(step.classed.step.typed for step in steps))
         table = Table([Column("Name", 3), Column("Type", 2), Column("Kind", 2)], parameters)

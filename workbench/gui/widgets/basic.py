@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent
@@ -23,8 +23,32 @@ from workbench.document.tone import Tone
 from workbench.gui import theme
 
 W = TypeVar("W", bound=QWidget)
-Item = QWidget | QLayout | None
+
+
+class Stretch(NamedTuple):
+    """An item of a row or column that takes this share of the spare room."""
+
+    item: QWidget | QLayout
+    share: int = 1
+
+
+Item = QWidget | QLayout | Stretch | None
 """None is empty space that stretches."""
+Margin = int | tuple[int, int, int, int]
+"""The same on every side, or left, top, right and bottom."""
+
+
+class Holder(QWidget):
+    """A widget that can hold unsaved input: a wrong value, or one whose save failed."""
+
+    @property
+    def unsaved(self) -> str:
+        """What was typed here and has not reached the project, and why; else empty."""
+        return ""
+
+
+def unsaved_in(parent: QWidget) -> list[Holder]:
+    return [holder for holder in parent.findChildren(Holder) if holder.unsaved]
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
@@ -35,13 +59,13 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def named(widget: W, name: str) -> W:
-    """With the name that a screen reader says."""
+    """Give a widget the name that a screen reader says."""
     widget.setAccessibleName(name)
     return widget
 
 
 def plain_tip(text: str) -> str:
-    """Tool tips guess at markup, so text is escaped into markup that shows it as it is."""
+    """Escape text for a tool tip, which would otherwise guess at markup in it."""
     return f'<p style="white-space: pre-wrap">{html.escape(text[:1500])}</p>' if text else ""
 
 
@@ -63,7 +87,7 @@ class Text(QLabel):
         restyle(self, "tone", tone.value)
 
     def show_text(self, text: str) -> None:
-        """With no text, it takes no room."""
+        """Set the text, and hide the label while there is none."""
         self.setText(text)
         self.setHidden(not text)
 
@@ -98,8 +122,9 @@ def icon_label(icon: QIcon, size: int = 18) -> QLabel:
     return label
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: int, gap: int) -> None:
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: Margin, gap: int) -> None:
+    sides = (margin, margin, margin, margin) if isinstance(margin, int) else margin
+    layout.setContentsMargins(*sides)
     layout.setSpacing(gap)
     for item in items:
         add(layout, item)
@@ -108,26 +133,30 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: int, gap: int) ->
 def add(layout: QBoxLayout, item: Item, stretch: int = 0) -> None:
     if item is None:
         layout.addStretch(1)
+    elif isinstance(item, Stretch):
+        add(layout, item.item, item.share)
     elif isinstance(item, QLayout):
         layout.addLayout(item, stretch)
     else:
         layout.addWidget(item, stretch)
 
 
-def row(*items: Item, margin: int = 0, gap: int = 8) -> QHBoxLayout:
+def row(*items: Item, margin: Margin = 0, gap: int = 8) -> QHBoxLayout:
     layout = QHBoxLayout()
     _fill(layout, items, margin, gap)
     return layout
 
 
-def column(*items: Item, margin: int = 0, gap: int = 8) -> QVBoxLayout:
+def column(*items: Item, margin: Margin = 0, gap: int = 8) -> QVBoxLayout:
     layout = QVBoxLayout()
     _fill(layout, items, margin, gap)
     return layout
 
 
-def holding(layout: QLayout) -> QWidget:
+def holding(layout: QLayout, name: str = "") -> QWidget:
+    """Wrap a layout in a widget. The style sheet finds it by its `name`."""
     widget = QWidget()
+    widget.setObjectName(name)
     widget.setLayout(layout)
     return widget
 
@@ -139,14 +168,12 @@ class _Scrolling(QScrollArea):
 
 
 def scrolling(*items: Item, gap: int = 12) -> QScrollArea:
-    layout = column(*items, None, gap=gap)
-    layout.setContentsMargins(0, 0, 10, 8)
     area = _Scrolling(widgetResizable=True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.verticalScrollBar().rangeChanged.connect(area.follow_range)
     area.setAccessibleName("Scrolling area")
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(holding(layout))
+    area.setWidget(holding(column(*items, None, margin=(0, 0, 10, 8), gap=gap)))
     return area
 
 
@@ -172,10 +199,7 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("card", True)
         self.setAccessibleName(name)
-        self.set_clickable(clickable)
-
-    def set_clickable(self, clickable: bool) -> None:
-        restyle(self, "clickable", clickable)
+        self.setProperty("clickable", clickable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if clickable else Qt.FocusPolicy.NoFocus)
         shape = Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor
         self.setCursor(shape)
@@ -206,8 +230,8 @@ class Banner(QFrame):
         self._size = {"figure": 26, "verdict": 24}.get(role, 20)
         self._icon = icon_label(theme.tone_icon(Tone.PLAIN), self._size)
         self.title, self.body = Text(role=role), Text()
-        self.line = row(self._icon, margin=11, gap=10)
-        self.line.addLayout(column(self.title, self.body, gap=2), 1)
+        words = column(self.title, self.body, gap=2)
+        self.line = row(self._icon, Stretch(words), margin=11, gap=10)
         self.setLayout(self.line)
 
     def present(self, tone: Tone, title: str, body: str = "") -> "Banner":

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Banner, Item, Text, add, clear, column, row
+from workbench.gui.widgets.basic import Banner, Item, Stretch, Text, add, clear, column, row
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
@@ -17,8 +17,8 @@ from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
 
-_Row = tuple[int, Sequence[Cell | str]]
-_MOST_ROWS_IN_VIEW = 14
+_Row = Sequence[Cell | str]
+_MOST_ROWS = 14
 
 
 class BlockView(QWidget):
@@ -75,24 +75,16 @@ class BlockView(QWidget):
 
     def _table(self, block: blocks.Table, title: str) -> Item:
         def col(place: int, given: blocks.Column) -> TableColumn[_Row]:
+            order = (lambda line: _first_number(line[place])) if given.numeric else None
             return TableColumn(
-                given.title,
-                lambda item: item[1][place],
-                given.width,
-                given.numeric,
-                sort_key=(lambda item: _first_number(item[1][place])) if given.numeric else None,
+                given.title, lambda line: line[place], given.width, given.numeric, sort_key=order
             )
 
         two_lines = any(cell(value).detail for line in block.rows for value in line)
-        table = RowTable(
-            self._context,
-            title,
-            [col(place, given) for place, given in enumerate(block.columns)],
-            lambda item: str(item[0]),
-            row_height=44 if two_lines else 30,
-            fit_rows=_MOST_ROWS_IN_VIEW,
-        )
-        table.present(list(enumerate(block.rows)))
+        columns = [col(place, given) for place, given in enumerate(block.columns)]
+        height = 44 if two_lines else 30
+        table = RowTable(self._context, title, columns, row_height=height, fit_rows=_MOST_ROWS)
+        table.present(block.rows)
         return column(table, *([Text(block.note, "small")] if block.note else []), gap=4)
 
 
@@ -106,7 +98,8 @@ def _fields(block: blocks.Fields) -> Form:
     form = Form()
     for label, value in block.rows:
         shown = cell(value)
-        text = Text("\n".join(filter(None, (shown.text, shown.detail))), "mono" * shown.mono)
+        role = "mono" if shown.mono else ""
+        text = Text("\n".join(filter(None, (shown.text, shown.detail))), role)
         text.set_tone(shown.tone)
         form.add_row(label, text.selectable())
     return form
@@ -115,6 +108,4 @@ def _fields(block: blocks.Fields) -> Form:
 def _bullet(text: str) -> Item:
     mark = Text("•", wrap=False)
     mark.setAlignment(Qt.AlignmentFlag.AlignTop)
-    line = row(mark)
-    line.addWidget(Text(text).selectable(), 1)
-    return line
+    return row(mark, Stretch(Text(text).selectable()))

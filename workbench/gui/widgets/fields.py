@@ -13,9 +13,8 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.gui.context import Context
 from workbench.gui.edit_worker import follow
-from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
-from workbench.gui.widgets.basic import Text, column, restyle
+from workbench.gui.widgets.basic import Holder, Text, column, restyle
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
 from workbench.model.keys import Key, Remove, slot_at, to_key, value_at
 
@@ -233,7 +232,7 @@ class ChoiceField(Field):
         self.choice = Choice()
         super().__init__(context, key, label, self.choice)
         options = [(item.label, item) for item in values.choices_of(self.slot)]
-        self.choice.set_options([(blank, None)] * self.slot.optional + options)
+        self.choice.set_options([(blank, None), *options] if self.slot.optional else options)
         self.choice.setEnabled(not context.read_only)
         self.choice.activated.connect(lambda: self.save(self.choice.value))
         self.load()

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.gui.widgets.basic import Text, row
+from workbench.gui.widgets.basic import Text, holding, row
 from workbench.gui.widgets.help import HelpButton
 
 if TYPE_CHECKING:
@@ -36,9 +36,8 @@ class Form(QWidget):
         line = grid.rowCount()
         name = Text(label, "muted", wrap=not term)
         name.setBuddy(widget)
-        names: QLayout = row(name, HelpButton(term), None, gap=2) if term else row(name)
-        holder = QWidget()
-        holder.setLayout(names)
+        names = row(name, HelpButton(term), None, gap=2) if term else row(name)
+        holder = holding(names)
         if self._stacked:
             grid.addWidget(holder, line, 0)
             grid.addWidget(widget, line + 1, 0)

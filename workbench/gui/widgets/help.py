@@ -34,8 +34,5 @@ class HelpButton(QToolButton):
 
 
 def heading(title: str, term: str = "") -> QLayout:
-    line = row(
-        Text(title, "heading", wrap=False), *([HelpButton(term)] if term else []), None, gap=4
-    )
-    line.setContentsMargins(0, 6, 0, 0)
-    return line
+    help_button = [HelpButton(term)] if term else []
+    return row(Text(title, "heading", wrap=False), *help_button, None, margin=(0, 6, 0, 0), gap=4)

@@ -108,10 +108,8 @@ class Picture(Text):
             return
         place = self.frame()
         pixels = (place.size() * self.devicePixelRatioF()).toSize()
-        keep, smooth = (
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
+        keep = Qt.AspectRatioMode.KeepAspectRatio
+        smooth = Qt.TransformationMode.SmoothTransformation
         if self._fitted.size() != self.shown.size().scaled(pixels, keep):
             self._fitted = self.shown.scaled(pixels, keep, smooth)
         with QPainter(self) as painter:

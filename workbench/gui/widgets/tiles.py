@@ -57,8 +57,7 @@ class TileRow(QWidget):
             symbol.setContentsMargins(0, 6, 0, 0)
             middle.insertWidget(0, symbol)
             middle.setSpacing(6)
-        layout = column(top, middle, Text(tile.detail or " ", "small"), None, gap=0)
-        layout.setContentsMargins(12, 7, 8, 9)
-        card.setLayout(layout)
+        detail = Text(tile.detail or " ", "small")
+        card.setLayout(column(top, middle, detail, None, margin=(12, 7, 8, 9), gap=0))
         card.setMinimumWidth(120)
         return card

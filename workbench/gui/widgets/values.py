@@ -31,14 +31,14 @@ def to_text(value: Any, percent: bool = False) -> str:
         return "Yes" if value else "No"
     if isinstance(value, Decimal | float | int):
         number = (Decimal(str(value)) * (100 if percent else 1)).normalize()
-        return f"{number:f}".replace(".", QLocale().decimalPoint()) + "%" * percent
+        return f"{number:f}".replace(".", QLocale().decimalPoint()) + ("%" if percent else "")
     if isinstance(value, tuple):
         return "\n".join(value)
     return str(value)
 
 
 def from_text(slot: Slot, text: str, percent: bool = False) -> Any:
-    """Blank puts the default back. A refusal says, in a sentence, what to type instead."""
+    """Parse what was typed. Blank puts the default back, and a refusal says what to type."""
     if get_origin(slot.type) is tuple:
         return tuple(line.strip() for line in text.splitlines() if line.strip())
     text = text.strip()
@@ -74,13 +74,17 @@ def _to_bool(text: str) -> bool:
     return text.casefold() in _YES
 
 
-def _to_choice(text: str, choices: list[Labelled]) -> Labelled:
-    def plain(words: str) -> str:
-        return re.sub(r"[\W_]+", "", words.casefold())
+def fold(words: str) -> str:
+    """Drop case, spaces and punctuation, so that two spellings of a name compare equal."""
+    return re.sub(r"[\W_]+", "", words.casefold())
 
-    wanted = {plain(text), "yes" * (plain(text) in _YES), "no" * (plain(text) in _NO)}
+
+def _to_choice(text: str, choices: list[Labelled]) -> Labelled:
+    wanted = {fold(text)}
+    if fold(text) in (*_YES, *_NO):
+        wanted.add("yes" if fold(text) in _YES else "no")
     for choice in choices:
-        if {plain(choice.value), plain(choice.label)} & wanted:
+        if {fold(choice.value), fold(choice.label)} & wanted:
             return choice
     raise Refusal(f"Choose one of: {', '.join(choice.label for choice in choices)}.")
 

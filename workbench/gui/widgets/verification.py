@@ -35,9 +35,8 @@ def verification_blocks(result: Verification, *, report_alone: bool = False) -> 
     blocks: list[Block] = [Tiles(tiles)]
     if result.problems:
         lines = [shorten(problem, 300) for problem in result.problems[:_MOST_PROBLEMS]]
-        lines += ["There are more; the receipt lists them."] * (
-            len(result.problems) > _MOST_PROBLEMS
-        )
+        if len(result.problems) > _MOST_PROBLEMS:
+            lines.append("There are more; the receipt lists them.")
         blocks.append(Callout(Tone.BAD, "It does not verify", "\n".join(lines)))
     if cautions := result.cautions():
         blocks.append(Callout(Tone.WARN, "", "\n".join(cautions)))

@@ -83,22 +83,16 @@ class SettingsForm(Form):
         example: str = "",
         hint: str = "",
         only: Collection[object] = (),
+        notation: Notation | None = None,
     ) -> None:
         lines = 2 if name in ("query", "request") else 1
-        field = TypedField(self.context, self._key(name), label, lines=lines, placeholder=example)
-        self.put(field, hint, only)
-
-    def noted(
-        self,
-        notation: Notation,
-        name: str,
-        label: str,
-        example: str = "",
-        hint: str = "",
-        only: Collection[object] = (),
-    ) -> None:
         field = TypedField(
-            self.context, self._key(name), label, placeholder=example, notation=notation
+            self.context,
+            self._key(name),
+            label,
+            lines=lines,
+            placeholder=example,
+            notation=notation,
         )
         self.put(field, hint, only)
 
@@ -110,9 +104,13 @@ class SettingsForm(Form):
 
     def launch(self, only: Collection[object] = ()) -> None:
         self.typed("folder", "Start in folder", "The project's folder", only=only)
-        self.noted(PAIRS, "environment", "Variables", "NAME = value, one a line", only=only)
+        self.typed(
+            "environment", "Variables", "NAME = value, one a line", only=only, notation=PAIRS
+        )
         hint = "Values come from the keyring, and reach commands only as variables."
-        self.noted(PAIRS, "secrets", "Secrets", "VARIABLE = name of the secret", hint, only)
+        self.typed(
+            "secrets", "Secrets", "VARIABLE = name of the secret", hint, only, notation=PAIRS
+        )
 
     def show_relevant(self) -> None:
         for field, only in self._only.items():

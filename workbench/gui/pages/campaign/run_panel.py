@@ -20,7 +20,9 @@ _MOST_PROBLEMS = 3
 
 
 def ask_agreement(parent: QWidget, work: Work, then: Callable[[], None]) -> None:
-    changed = "This has changed since you last agreed to it. " * work.disclosure.has_changed
+    changed = (
+        "This has changed since you last agreed to it. " if work.disclosure.has_changed else ""
+    )
     intro = (
         f"{changed}{work.summary} What is listed here will run with your rights on this "
         "computer, and may change the systems that it names."
@@ -115,9 +117,8 @@ class WorkPanel(QWidget):
             ask_agreement(self, work, lambda: self._begin(work))
 
     def _ask_to_record(self) -> None:
-        from workbench.actions.running.import_pending import (
-            RecordingWork,  # It loads HTTP libraries.
-        )
+        # Imported late, since it loads HTTP libraries.
+        from workbench.actions.running.import_pending import RecordingWork
 
         intro = (
             "Nothing is run or called. What the unfinished run left becomes evidence, and this "
@@ -207,9 +208,10 @@ class WorkPanel(QWidget):
         self._is_stopping = True
 
     def _show_problems(self, problems: list[str]) -> None:
-        more = [f"And {len(problems) - _MOST_PROBLEMS} more."] * (len(problems) > _MOST_PROBLEMS)
-        if problems:
-            self._fail("\n".join([*problems[:_MOST_PROBLEMS], *more]))
+        for problem in problems[:_MOST_PROBLEMS]:
+            self._fail(problem)
+        if len(problems) > _MOST_PROBLEMS:
+            self._fail(f"And {len(problems) - _MOST_PROBLEMS} more.")
 
     def _stop(self) -> None:
         self._is_stopping = True

@@ -28,15 +28,21 @@ def _target_form(context: Context, method: str, with_access: bool) -> SettingsFo
     form.typed("url", "Address", "The whole address that is called", only=_WEB)
     form.chosen("verb", "Method", only=[Reach.HTTP])
     form.typed("model", "Model", only=[Reach.OPENAI])
-    form.noted(COMMAND, "command", "Command", "It reads JSON and prints JSON", only=[Reach.COMMAND])
+    form.typed(
+        "command",
+        "Command",
+        "It reads JSON and prints JSON",
+        only=[Reach.COMMAND],
+        notation=COMMAND,
+    )
     hint = "JSON. Its strings may hold {{input}}, {{sources}}, {{id}} and {{identity}}."
     form.typed("request", "Request", '{"question": "{{input}}"}', hint, _ANY)
-    form.noted(PAIRS, "headers", "Headers", "Name = value, one a line", only=_WEB)
+    form.typed("headers", "Headers", "Name = value, one a line", only=_WEB, notation=PAIRS)
     form.typed("secret", "Credential", "The name of a secret in the keyring", only=_ANY)
     form.typed("secret_header", "Credential's header", only=_WEB)
     if with_access:
         pairs = "identity = name of its secret, one a line"
-        form.noted(PAIRS, "identities", "Identities", pairs, only=_ANY)
+        form.typed("identities", "Identities", pairs, only=_ANY, notation=PAIRS)
         form.typed("stamp_url", "Stamp's address", "Where the live build stamp is", only=_ANY)
         form.ticked("rate_limit_on", "An ordinary user's rate limit applies", _ANY)
     form.launch([Reach.COMMAND])
@@ -103,10 +109,7 @@ class _Collecting(QWidget):
                 "The workbench can ask the system itself, and time and keep each reply. "
                 "Say below how it is reached."
             )
-        from workbench.actions.running.collect import (
-            COLLECTORS,
-            CollectWork,  # It loads HTTP libraries.
-        )
+        from workbench.actions.running.collect import COLLECTORS, CollectWork  # It loads HTTP.
 
         return CollectWork(self._context.session, COLLECTORS[self._method])
 

@@ -7,7 +7,7 @@ from workbench.actions.exporting.export import ExportOptions
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.dialogs.signer import create_signer, import_signer
-from workbench.gui.widgets.basic import Text, button, holding, row
+from workbench.gui.widgets.basic import Text, button, holding, named, row
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.verification import in_groups
@@ -27,13 +27,9 @@ class ExportOptionsForm(Form):
         self.key = Choice()
         self._fingerprint = Text(role="small").selectable()
         self._authority = QLineEdit(placeholderText="Optional: its URL. Uses the network")
-        for editor, name, label in (
-            (self.kind, "export.raw", "Pack"),
-            (self.key, "export.key", "Sign with"),
-            (self._authority, "export.timestamp", "Timestamp authority"),
-        ):
-            editor.setObjectName(name)
-            editor.setAccessibleName(label)
+        self.kind.setObjectName("export.raw")
+        self.key.setObjectName("export.key")
+        self._authority.setObjectName("export.timestamp")
         create = button(
             "Create a signer…",
             lambda: create_signer(self, context.session.user, self._signer_changed),
@@ -41,12 +37,12 @@ class ExportOptionsForm(Form):
         take = button(
             "Import…", lambda: import_signer(self, context.preferences, self._signer_changed)
         )
-        self.add_row("Pack", self.kind)
+        self.add_row("Pack", named(self.kind, "Pack"))
         self.add_row("", self._no_economics)
-        self.add_row("Sign with", self.key)
+        self.add_row("Sign with", named(self.key, "Sign with"))
         self.add_row("", self._fingerprint)
         self.add_row("", holding(row(create, take, None)))
-        self.add_row("Timestamp authority", self._authority)
+        self.add_row("Timestamp authority", named(self._authority, "Timestamp authority"))
         self._load_signer()
         if earlier := context.export_options:
             self._show(earlier)

@@ -26,22 +26,14 @@ from workbench.gui import theme
 from workbench.gui.dialogs.files import ask_new_file, file_name
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.working_files import save_output
+from workbench.gui.pages.catalog import topic_of_key
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.report.branding import BrandingForm
 from workbench.gui.pages.report.export_options import ExportOptionsForm
 from workbench.gui.pages.report.preview import ReportPreview
 from workbench.gui.tasks import run_task
-from workbench.gui.widgets.basic import (
-    Banner,
-    Card,
-    Text,
-    button,
-    clear,
-    column,
-    icon_label,
-    row,
-    scrolling,
-)
+from workbench.gui.widgets import basic
+from workbench.gui.widgets.basic import Card, Stretch, Text, button, column, row, scrolling
 from workbench.gui.widgets.verification import in_groups
 from workbench.pack.bag import is_zip
 from workbench.rules.finding import Severity, Topic
@@ -84,50 +76,30 @@ class ReportPage(Page):
         assessment, prepared = self.context.assessment, self.preview.prepared
         project, options = assessment.project, self.options.chosen()
         gaps = assessment.of_severity(Severity.GAP)
-        clear(self._checklist)
+        basic.clear(self._checklist)
         for gap in gaps:
             self._item(Tone.INFO, gap.title, gap.message, gap.topic, gap.evidence)
         if not gaps:
             self._item(Tone.GOOD, "Every required field and trial is there")
         if assessment.is_draft:
-            self._item(
-                Tone.WARN,
-                "Not signed off",
-                "Every page will say DRAFT, and recommend nothing.",
-                Topic.DECISION,
-            )
+            effect = "Every page will say DRAFT, and recommend nothing."
+            self._item(Tone.WARN, "Not signed off", effect, Topic.DECISION)
         else:
             self._item(Tone.GOOD, f"Signed off: {assessment.recommendation.label.lower()}")
         if project.decision.expires is None:
-            self._item(
-                Tone.MUTED,
-                "No expiry date",
-                "Optional.",
-                Topic.DECISION,
-                ("field:decision.expires",),
-            )
+            self._field_item(Tone.MUTED, "No expiry date", "Optional.", "decision.expires")
         if not project.branding.firm:
-            self._item(
-                Tone.MUTED, "No firm's name", "Optional.", Topic.REPORT, ("field:branding.firm",)
-            )
-        pack = ("field:export.raw",)
+            self._field_item(Tone.MUTED, "No firm's name", "Optional.", "branding.firm")
         if options.raw:
-            self._item(Tone.WARN, "Raw pack", "It must stay with the customer.", Topic.REPORT, pack)
+            self._field_item(Tone.WARN, "Raw pack", "It must stay with the customer.", "export.raw")
         else:
-            self._item(Tone.GOOD, "Scrubbed pack", "It may go to a reviewer.", Topic.REPORT, pack)
-        key = ("field:export.key",)
+            self._field_item(Tone.GOOD, "Scrubbed pack", "It may go to a reviewer.", "export.raw")
         if options.one_time_key:
-            self._item(
-                Tone.WARN,
-                "One-time key",
-                "It shows that nothing changed, but not who signed.",
-                Topic.REPORT,
-                key,
-            )
+            effect = "It shows that nothing changed, but not who signed."
+            self._field_item(Tone.WARN, "One-time key", effect, "export.key")
         else:
-            self._item(
-                Tone.GOOD, "Signed with your key", self.options.key.currentText(), Topic.REPORT, key
-            )
+            signer = self.options.key.currentText()
+            self._field_item(Tone.GOOD, "Signed with your key", signer, "export.key")
         if prepared and not options.raw and (hidden := hidden_identification(assessment)):
             self._item(
                 Tone.WARN,
@@ -139,6 +111,9 @@ class ReportPage(Page):
         for warning in prepared.warnings if prepared else ():
             self._item(Tone.WARN, "Before you sign", warning)
 
+    def _field_item(self, tone: Tone, title: str, detail: str, key: str) -> None:
+        self._item(tone, title, detail, topic_of_key(key) or Topic.REPORT, (f"field:{key}",))
+
     def _item(
         self,
         tone: Tone,
@@ -149,9 +124,8 @@ class ReportPage(Page):
     ) -> None:
         card = Card(f"{title}. {detail}", clickable=topic is not None)
         card.clicked.connect(lambda: self.context.go_to.emit(topic, refs))
-        line = row(icon_label(theme.tone_icon(tone), 17), margin=9)
-        line.addLayout(column(Text(title), *([Text(detail, "small")] if detail else []), gap=1), 1)
-        card.setLayout(line)
+        words = column(Text(title), *([Text(detail, "small")] if detail else []), gap=1)
+        card.setLayout(row(basic.icon_label(theme.tone_icon(tone), 17), Stretch(words), margin=9))
         self._checklist.addWidget(card)
 
     def ask_where(self) -> None:
@@ -159,22 +133,14 @@ class ReportPage(Page):
         context.flush()
         kind = "raw" if options.raw else "scrubbed"
         dialog = FormDialog(self, f"Export the {kind} pack", confirm="Sign and export", width=620)
+        suggested = f"qualification-{clock.today()}"
+        if options.raw:
+            workflow = file_name(context.sprint.identified["workflow_name"])
+            suggested = f"{workflow}-{clock.today()}-raw"
         if context.assessment.is_draft:
-            dialog.include(
-                Banner("strong").present(
-                    Tone.WARN, "This is a draft", "It is not signed off, so it recommends nothing."
-                )
-            )
-        workflow = (
-            file_name(context.sprint.identified["workflow_name"])
-            if options.raw
-            else "qualification"
-        )
-        suggested = (
-            f"{workflow}-{clock.today()}"
-            + "-raw" * options.raw
-            + "-draft" * context.assessment.is_draft
-        )
+            suggested += "-draft"
+            effect = "It is not signed off, so it recommends nothing."
+            dialog.notice(Tone.WARN, "This is a draft", effect)
         as_zip = dialog.choice("As", (("A folder", ""), ("One ZIP file", ".zip")))
         out = ask_new_file(dialog, context.preferences, suggested, lambda: as_zip.value)
         dialog.accepted.connect(lambda: self._export(out(), options))
@@ -202,29 +168,24 @@ class ReportPage(Page):
 
 def show_exported(parent: QWidget, exported: ExportedPack, problems: list[str]) -> None:
     dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
-    dialog.cancel.hide()
-    banner = Banner("strong")
     if problems:
-        banner.present(
-            Tone.BAD, "The written pack does not verify. Do not send it.", "\n".join(problems)
-        )
+        title = "The written pack does not verify. Do not send it."
+        dialog.notice(Tone.BAD, title, "\n".join(problems))
     else:
-        banner.present(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
-    dialog.include(banner)
+        dialog.notice(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
     for warning in exported.warnings:
-        dialog.include(Banner("strong").present(Tone.WARN, "", warning))
+        dialog.notice(Tone.WARN, "", warning)
     dialog.form.add_row("Pack", Text(str(exported.path)).selectable())
     dialog.form.add_row(
         "Report SHA-256", Text(in_groups(exported.report_sha256), "mono").selectable()
     )
-    folder = exported.path.parent if is_zip(exported.path) else exported.path
 
-    def show(path: Path) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    def offer(label: str, path: Path) -> None:
+        dialog.add_button(label, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
-    dialog.buttons.insertWidget(0, button("Show the folder", lambda: show(folder)))
-    if not is_zip(exported.path):
-        dialog.buttons.insertWidget(
-            0, button("Open the report", lambda: show(Path(exported.report)))
-        )
-    dialog.ask(lambda: None)
+    if is_zip(exported.path):
+        offer("Show the folder", exported.path.parent)
+    else:
+        offer("Show the folder", exported.path)
+        offer("Open the report", Path(exported.report))
+    dialog.inform()

@@ -13,7 +13,7 @@ from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.tasks import DebouncedTask, ProgressLine, worker_of
-from workbench.gui.widgets.basic import Banner, Text, column
+from workbench.gui.widgets.basic import Banner, Stretch, Text, column
 from workbench.gui.widgets.pdf_view import PdfView
 from workbench.vault import secrets
 
@@ -34,17 +34,13 @@ class ReportPreview(QWidget):
         self.prepared: ExportPreview | None = None
         self._made_from: object = None
         self.refusal = ""
-        self._progress, self._refused, self._caption = (
-            ProgressLine(),
-            Banner("strong"),
-            Text(role="small"),
-        )
+        self._progress = ProgressLine()
+        self._refused, self._caption = Banner("strong"), Text(role="small")
         self.view = PdfView()
         self._progress.hide()
         self._refused.hide()
-        layout = column(self._progress, self._refused, self._caption, gap=6)
-        layout.addWidget(self.view, 1)
-        self.setLayout(layout)
+        notes = (self._progress, self._refused, self._caption)
+        self.setLayout(column(*notes, Stretch(self.view), gap=6))
         self._work.progressed.connect(self._progress.show_progress)
         self._work.succeeded.connect(self._ready)
         self._work.refused.connect(self._failed)

@@ -28,6 +28,14 @@ def _original(group: ValueGroup) -> Cell:
     return Cell(group.original, detail=uses)
 
 
+def _found_cell(hit: TextHit) -> Cell:
+    return Cell(hit.found, detail=sentence(hit.concern.label))
+
+
+def _released_cell(hit: TextHit) -> Cell:
+    return Cell("Released", Tone.GOOD) if hit.released else Cell("Masked", Tone.WARN)
+
+
 def _found(hits: list[TextHit]) -> list[str]:
     return [hit.found for hit in hits]
 
@@ -94,18 +102,8 @@ class ScrubPage(Page):
             "Found in your text",
             [
                 TableColumn("Your text", lambda hit: Cell(hit.text, detail=hit.key), 4),
-                TableColumn(
-                    "Found in it",
-                    lambda hit: Cell(hit.found, detail=sentence(hit.concern.label)),
-                    3,
-                ),
-                TableColumn(
-                    "In the pack",
-                    lambda hit: (
-                        Cell("Released", Tone.GOOD) if hit.released else Cell("Masked", Tone.WARN)
-                    ),
-                    1.3,
-                ),
+                TableColumn("Found in it", _found_cell, 3),
+                TableColumn("In the pack", _released_cell, 1.3),
             ],
             lambda hit: f"{hit.key} {hit.found}",
             empty="Nothing sensitive was found in what you wrote.",
@@ -129,11 +127,8 @@ class ScrubPage(Page):
 
     def _leaves_as(self, group: ValueGroup) -> Cell:
         if group.key in self._approved and group.can_be_approved:
-            return Cell(
-                group.original,
-                Tone.WARN if group.caution else Tone.GOOD,
-                f"Approved. {group.caution}",
-            )
+            tone = Tone.WARN if group.caution else Tone.GOOD
+            return Cell(group.original, tone, f"Approved. {group.caution}")
         note = f"Cannot be approved. {group.obstacle}" if group.obstacle else group.caution
         return Cell(group.placeholder, Tone.MUTED, note)
 
@@ -171,6 +166,7 @@ class ScrubPage(Page):
         values = f"{sum(group.approved for group in survey.values):,} of {len(survey.values):,}"
         pictures = self.pictures.how_many_approved()
         summary = f"Approved to leave: {values} values, {pictures} screenshots."
-        summary += f" {count(masked, 'passage')} of your text will be masked." * bool(masked)
+        if masked:
+            summary += f" {count(masked, 'passage')} of your text will be masked."
         tone = Tone.WARN if masked or survey.warnings else Tone.PLAIN
         self.banner.present(tone, summary, " ".join(survey.warnings))

@@ -67,14 +67,9 @@ class RetentionForm(Form):
 
     def _confirm(self, plan: CloseOutPlan) -> None:
         context, session = self._context, self._context.session
-        dialog = FormDialog(
-            self,
-            "Delete the raw evidence for good?",
-            plan.confirmation,
-            "Delete and close out",
-            620,
-        )
-        dialog.include(Banner("strong").present(Tone.WARN, "", "\n".join(plan.warnings)))
+        title = "Delete the raw evidence for good?"
+        dialog = FormDialog(self, title, plan.confirmation, "Delete and close out", 620)
+        dialog.notice(Tone.WARN, "", "\n".join(plan.warnings))
         typed = dialog.line(f"Type ‘{_CONFIRMATION}’")
         one_time = signer.current_certificate() is None
 

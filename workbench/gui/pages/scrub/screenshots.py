@@ -17,10 +17,10 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.tasks import DebouncedTask, run_task
-from workbench.gui.widgets.basic import Text, button, column, row
+from workbench.gui.widgets.basic import Stretch, Text, button, column, row
 from workbench.gui.widgets.box_editor import HOW_TO_DRAW, BoxEditor
 from workbench.gui.widgets.picture import Picture
-from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.jobs.runner import Worker
 from workbench.model.project.scrubbing import Box
@@ -57,14 +57,8 @@ class PictureReview(QWidget):
             "Screenshots",
             [
                 TableColumn("First used", _where, 3),
-                TableColumn(
-                    "Uses",
-                    lambda shot: f"{len(shot.uses):,}",
-                    0.8,
-                    numeric=True,
-                    sort_key=lambda shot: len(shot.uses),
-                ),
-                TableColumn("Boxes", lambda shot: str(len(self._boxes(shot))), 0.8, numeric=True),
+                number_column("Uses", lambda shot: len(shot.uses), 0.8),
+                number_column("Boxes", lambda shot: len(self._boxes(shot)), 0.8),
                 TableColumn("In the pack", self._standing, 1.6),
             ],
             lambda shot: shot.sha256,
@@ -91,18 +85,10 @@ class PictureReview(QWidget):
         table.selection_changed.connect(self._show_current)
         table.activated.connect(self._enlarge)
 
-        pair = row(gap=10)
-        for caption, picture in (
-            ("Original: drag to draw a box", self.editor),
-            ("As it would leave", self.burnt),
-        ):
-            side = column(Text(caption, "small"), gap=2)
-            side.addWidget(picture, 1)
-            pair.addLayout(side, 1)
-        layout = column()
-        layout.addLayout(pair, 6)
-        layout.addWidget(table, 5)
-        self.setLayout(layout)
+        left = column(Text("Original: drag to draw a box", "small"), Stretch(self.editor), gap=2)
+        right = column(Text("As it would leave", "small"), Stretch(self.burnt), gap=2)
+        pair = row(Stretch(left), Stretch(right), gap=10)
+        self.setLayout(column(Stretch(pair, 6), Stretch(table, 5)))
 
     @property
     def _current(self) -> Screenshot | None:
@@ -111,11 +97,8 @@ class PictureReview(QWidget):
     def _boxes(self, shot: Screenshot) -> tuple[Box, ...]:
         return review.boxes_of(self._context.session, shot.sha256)
 
-    def _is_approved(self, shot: Screenshot) -> bool:
-        return self._context.project.scrub.approves_picture(shot.sha256)
-
     def _standing(self, shot: Screenshot) -> Cell:
-        if self._is_approved(shot):
+        if self._context.project.scrub.approves_picture(shot.sha256):
             return Cell("Approved", Tone.GOOD)
         return Cell("Stays behind", Tone.MUTED)
 
@@ -176,11 +159,9 @@ class PictureReview(QWidget):
     def _enlarge(self) -> None:
         dialog, editor = QDialog(self.window()), BoxEditor()
         dialog.setWindowTitle("Draw boxes")
-        footer = row(button("Done", dialog.accept, primary=True))
-        footer.insertWidget(0, Text(HOW_TO_DRAW, "small"), 1)
-        layout = column(footer, margin=12)
-        layout.insertWidget(0, editor, 1)
-        dialog.setLayout(layout)
+        done = button("Done", dialog.accept, primary=True)
+        footer = row(Stretch(Text(HOW_TO_DRAW, "small")), done)
+        dialog.setLayout(column(Stretch(editor), footer, margin=12))
         dialog.resize(self.window().size() * 0.94)
         editor.edited.connect(self._set_boxes)
         self._editors.append(editor)

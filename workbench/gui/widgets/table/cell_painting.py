@@ -107,7 +107,7 @@ def _paint_picture(painter: QPainter, box: QRect, picture: QPixmap) -> None:
 
 def _paint_text(painter: QPainter, box: QRect, shown: Cell, right: bool) -> None:
     colours, left, width = theme.current(), box.left(), box.width()
-    indent = (_SYMBOL + 5) * bool(colours.tint(shown.tone) and shown.text)
+    indent = _SYMBOL + 5 if colours.tint(shown.tone) and shown.text else 0
     text, detail = shown.text[:_LONGEST_TEXT], shown.detail[:_LONGEST_TEXT]
     face: _Face = "mono" if shown.mono else "text"
     lines = _lines(text, detail, face, width, indent, box.height() >= 2 * _LINE)

@@ -64,7 +64,7 @@ class CellDelegate(QStyledItemDelegate):
         draft = self.draft[1] if self.draft and self.draft[0] == key else None
         text = stored if draft is None else draft
         if labels:
-            blank = [("Not stated", "")] * (slot.optional and slot.type is not bool)
+            blank = [("Not stated", "")] if slot.optional and slot.type is not bool else []
             editor = choice = _CellChoice([*blank, *((label, label) for label in labels)])
             choice.choose(text or self._model.cell_at(index).text)
             choice.is_touched = draft is not None

@@ -1,6 +1,5 @@
 """A table over one of the project's lists, such as open items or typed steps."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,10 +11,6 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.keys import Key, Remove, to_key, value_at
 
 Entry = tuple[int, Any]
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
 
 
 class ListTable(RowTable[Entry]):
@@ -36,18 +31,10 @@ class ListTable(RowTable[Entry]):
         self._fields = fields
         self._blank = blank
         columns = [self._column(*field) for field in fields]
-        super().__init__(
-            context,
-            name,
-            columns,
-            lambda e: str(e[0]),
-            empty=empty,
-            row_height=32,
-            fit_rows=fit_rows,
-        )
+        super().__init__(context, name, columns, empty=empty, row_height=32, fit_rows=fit_rows)
         self.setObjectName(key)
-        self.add_action(add_label, lambda _: self._add(), lambda _: True)
-        self.add_action("Paste rows", lambda _: self.paste(append=True), lambda _: True)
+        self.add_button(add_label, self._add)
+        self.add_button("Paste rows", lambda: self.paste(append=True))
         self.add_action("Remove", self._remove)
         context.changed.connect(self._load)
         self._load()
@@ -102,8 +89,8 @@ class ListTable(RowTable[Entry]):
         if not grid:
             self.error.show_text("Copy rows from a spreadsheet first.")
             return
-        known = {_plain(name): n for n, field in enumerate(self._fields) for name in field[:2]}
-        named = [known.get(_plain(text)) for text in grid[0]]
+        known = {values.fold(name): n for n, field in enumerate(self._fields) for name in field[:2]}
+        named = [known.get(values.fold(text)) for text in grid[0]]
         has_header = len(grid) > 1 and sum(n is not None for n in named) >= min(2, len(named))
         rows = len(self.pasted(blanks=True))
         fits = len(self.places_for(rows)) == rows
@@ -112,11 +99,12 @@ class ListTable(RowTable[Entry]):
         if start.isValid() and (fits or is_part) and not (append or has_header):
             super().paste()
             return
+        rows_given = grid[1:] if has_header else grid
         sections = named if has_header else list(range(len(self._fields)))
         self.apply(
             [
                 (self._key(place, self._fields[section][0]), section, text)
-                for place, line in enumerate(grid[has_header:], start=len(self._entries))
+                for place, line in enumerate(rows_given, start=len(self._entries))
                 for section, text in zip(sections, line, strict=False)
                 if section is not None
             ]

@@ -41,15 +41,28 @@ class TableColumn(Generic[R]):
         return (value is not None, value)
 
 
+def number_column(
+    title: str,
+    value: Callable[[R], float | None],
+    width: float,
+    write: Callable[[float | None], str] = "{:,}".format,
+    tip: str = "",
+) -> TableColumn[R]:
+    """Make a column that is sorted by its numbers, and not by how they are written."""
+    return TableColumn(title, lambda row: write(value(row)), width, True, tip=tip, sort_key=value)
+
+
 def _natural(text: str) -> str:
-    """Trial 9 before trial 10."""
+    """Make a sort key that puts trial 9 before trial 10."""
     return _DIGITS.sub(lambda number: "\0" + number[0].zfill(18), text.casefold())
 
 
 class RowsModel(QAbstractTableModel, Generic[R]):
     """A cell is read only when it is painted, filtered or sorted."""
 
-    def __init__(self, columns: Sequence[TableColumn[R]], identify: Callable[[R], str]) -> None:
+    def __init__(
+        self, columns: Sequence[TableColumn[R]], identify: Callable[[R], str] | None
+    ) -> None:
         super().__init__()
         self.columns = columns
         self.identify = identify
@@ -68,9 +81,10 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         self._texts: dict[int, str] = {}
 
     def take(self, rows: Sequence[R], columns: Sequence[TableColumn[R]] | None) -> None:
-        """They are in view only after `show`."""
+        """Store new rows and columns. They are in view only after `show`."""
         if rows is not self.every or len(rows) != len(self.ids):
-            self.every, self.ids = rows, list(map(self.identify, rows))
+            ids = map(self.identify, rows) if self.identify else map(str, range(len(rows)))
+            self.every, self.ids = rows, list(ids)
         self._next_columns = columns or self.columns
         self._texts = {}
 
@@ -79,7 +93,7 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         return bool(self.words or self._order)
 
     def arranging(self) -> Callable[[Progress], Sequence[int]]:
-        """Work for any thread. It gives the places in `every` of the rows to show, in order."""
+        """Return work, for any thread, that lists the places in `every` of the rows to show."""
         rows, ids, columns, texts = self.every, self.ids, self._next_columns, self._texts
         only, words, order = self.only, self.words, self._order
 
@@ -109,7 +123,7 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         return [place_of[row_id] for row_id in self.shown_ids if row_id in place_of]
 
     def show(self, places: Sequence[int]) -> bool:
-        """False where the same rows stand in the same places."""
+        """Show the rows at these places. Return whether any row moved."""
         if places == range(len(self.every)):
             rows, ids = list(self.every), self.ids
         else:

@@ -1,22 +1,11 @@
 """The table of every page: sort, filter, edit many rows at once, copy and paste."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, Generic
+from typing import Generic
 
-from PySide6.QtCore import (
-    QModelIndex,
-    Qt,
-    QTimer,
-    Signal,
-)
+from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import (
-    QAbstractItemDelegate,
-    QLineEdit,
-    QPushButton,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
@@ -27,9 +16,8 @@ from workbench.gui import theme
 from workbench.gui.context import ROWS_MOVED, Context
 from workbench.gui.edit_worker import follow
 from workbench.gui.tasks import DebouncedTask
-from workbench.gui.unsaved import Holder
 from workbench.gui.widgets import values
-from workbench.gui.widgets.basic import Text, button, column, named, row
+from workbench.gui.widgets.basic import Holder, Text, button, column, named, row
 from workbench.gui.widgets.table.clipboard import copied_rows, copy_rows
 from workbench.gui.widgets.table.delegate import CellDelegate, typed_in
 from workbench.gui.widgets.table.model import R, RowsModel, TableColumn
@@ -50,13 +38,16 @@ class RowTable(Holder, Generic[R]):
         context: Context,
         name: str,
         columns: Sequence[TableColumn[R]],
-        identify: Callable[[R], str],
+        identify: Callable[[R], str] | None = None,
         *,
         empty: str = "",
         row_height: int = 44,
         fit_rows: int = 0,
     ) -> None:
-        """With `fit_rows`, it is as tall as its rows, up to so many, and has no filter."""
+        """Without `identify`, a row's id is its position.
+
+        With `fit_rows`, the table is as tall as its rows, up to so many, and has no filter.
+        """
         super().__init__()
         self.context = context
         self._name = name
@@ -102,15 +93,11 @@ class RowTable(Holder, Generic[R]):
         view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         view.opened.connect(self._activate)
         view.selectionModel().selectionChanged.connect(self._selection_changed)
-        commands: list[tuple[str, Any, Callable[[], None]]] = [
-            ("Copy", QKeySequence.StandardKey.Copy, self.copy),
-            ("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True)),
-            ("Sort by this column", "Ctrl+Shift+S", view.sort_by_current),
-        ]
+        view.add_command("Copy", QKeySequence.StandardKey.Copy, self.copy)
+        view.add_command("Copy the whole table", "Ctrl+Shift+C", lambda: self.copy(whole=True))
+        view.add_command("Sort by this column", "Ctrl+Shift+S", view.sort_by_current)
         if any(col.key for col in self.model.columns) and self.model.editable:
-            commands.append(("Paste", QKeySequence.StandardKey.Paste, self.paste))
-        for command in commands:
-            view.add_command(*command)
+            view.add_command("Paste", QKeySequence.StandardKey.Paste, self.paste)
         return view
 
     def add_action(
@@ -122,7 +109,7 @@ class RowTable(Holder, Generic[R]):
         edits: bool = True,
         key: str = "",
     ) -> QPushButton:
-        """A button that acts on the selected rows, enabled while `when` holds of them.
+        """Add a button that acts on the selected rows, enabled while `when` holds of them.
 
         A refusal shows under the table, so `act` must return any change that it queues.
         Its `key`, pressed in the table, does the same and moves on to the next row.
@@ -136,6 +123,10 @@ class RowTable(Holder, Generic[R]):
         self._actions.append((made, when))
         made.setEnabled(when([]))
         return made
+
+    def add_button(self, label: str, act: Callable[[], object], *, edits: bool = True) -> None:
+        """Add a button that needs no selection."""
+        self.add_action(label, lambda _: act(), lambda _: True, edits=edits)
 
     def _act(self, act: Callable[[list[R]], object]) -> None:
         self._finish_editing()
@@ -260,7 +251,7 @@ class RowTable(Holder, Generic[R]):
         QTimer.singleShot(0, self, self._resume_editing)
 
     def forget_place(self) -> None:
-        """For when ids now mean other rows. What was typed is kept, but for no cell."""
+        """Drop the selection when ids come to mean other rows. Typing is kept, for no cell."""
         editor, draft = self._editor, self._delegate.draft
         typed = typed_in(editor) or (draft[1] if draft else "")
         if editor:
@@ -364,7 +355,7 @@ class RowTable(Holder, Generic[R]):
         return range(chosen[0] if chosen else current.row(), len(self.model.shown))[:rows]
 
     def paste(self) -> None:
-        """From the current column on. One value goes into that column of every selected row."""
+        """Paste from the current column on. One value fills that column of every selected row."""
         grid, start, model = self.pasted(blanks=True), self.view.currentIndex(), self.model
         if not grid or not start.isValid():
             return
