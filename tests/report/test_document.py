@@ -6,9 +6,9 @@ import pytest
 from support.packs import long_note, report_of, signed_off, with_long_notes
 from support.scene import DIGEST, RULING, Scene
 
+from workbench.base.csvio import to_csv
 from workbench.document.text import all_text
 from workbench.model.project.decision import Recommendation
-from workbench.report.csv_tables import to_csv
 from workbench.report.edition import Listed, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 

@@ -33,6 +33,11 @@ def listing(items: Iterable[str], limit: int = 5, joiner: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}"
 
 
+def joined(*parts: str, by: str = ", ") -> str:
+    """Join the parts that are not empty."""
+    return by.join(part for part in parts if part)
+
+
 def percent(fraction: float) -> str:
     """One decimal place, and never rounded to a false 0% or 100%."""
     if 0 < fraction < 0.0005:

@@ -9,17 +9,7 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import (
-    importing,
-    machine,
-    packs,
-    projects,
-    rounds,
-    running,
-    scrubbing,
-    secrets,
-    window,
-)
+from workbench.cli import importing, machine, packs, projects, rounds, running, scrubbing, window
 from workbench.cli.console import say
 from workbench.methods import REGISTRY
 
@@ -58,7 +48,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 }
 _GROUPS = {
     "signer": machine.signer_app,
-    "secret": secrets.secret_app,
+    "secret": machine.secret_app,
     "scrub": scrubbing.scrub_app,
     **{plugin.name: plugin.load("commands").app for plugin in REGISTRY if plugin.has_commands},
 }

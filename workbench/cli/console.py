@@ -45,8 +45,9 @@ def aside(*parts: Part) -> None:
     _write(sys.stderr, parts)
 
 
-def warn(message: str) -> None:
-    aside(("Warning: ", Tone.WARN), message)
+def warn(*messages: str) -> None:
+    for message in messages:
+        aside(("Warning: ", Tone.WARN), message)
 
 
 def complain(message: str) -> None:
@@ -60,7 +61,7 @@ def say_json(value: Any) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """A bar on a terminal, and nothing in a log."""
+    """Show a progress bar on a terminal, and nothing in a log."""
     if not sys.stderr.isatty():
         yield Progress()
         return
@@ -77,7 +78,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 def read_secret(prompt: str) -> str:
-    """From a hidden prompt or standard input. Never from an argument, which others can see."""
+    """Read from a hidden prompt or standard input. An argument could be seen by others."""
     if sys.stdin is not None and sys.stdin.isatty():
         import getpass
 

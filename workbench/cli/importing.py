@@ -1,16 +1,15 @@
 """Commands that bring evidence in: import, blank tables, and saved mappings."""
 
 import sys
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from workbench.base.errors import Refusal
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, open_project
-from workbench.cli.rounds import naming_triggers
+from workbench.cli.projects import AsJson, Folder, naming_triggers, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -18,11 +17,6 @@ if TYPE_CHECKING:
 
 _TABLES = "For tables"
 _RESULTS = "For results files"
-
-
-class YesNo(StrEnum):
-    YES = "yes"
-    NO = "no"
 
 
 def _option(metavar: str, help: str, panel: str = _TABLES) -> Any:
@@ -43,7 +37,7 @@ def import_evidence(
     case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",
     fault: Annotated[str, typer.Option(metavar="CLASS", help="The fault seeded in them.")] = "",
     record_correct: Annotated[
-        YesNo | None,
+        Literal["yes", "no"] | None,
         typer.Option(
             case_sensitive=False, help="Whether the system of record was as it should be."
         ),
@@ -91,7 +85,7 @@ def import_evidence(
     )
     if save_mapping:
         mappings.mapping_path(save_mapping)  # A bad name is refused before anything changes.
-    loose = LooseRuns(case, fault, None if record_correct is None else record_correct is YesNo.YES)
+    loose = LooseRuns(case, fault, None if record_correct is None else record_correct == "yes")
     with (
         open_project(folder) as session,
         naming_triggers(session, paths, kind),
@@ -114,22 +108,25 @@ def _columns(pairs: list[str]) -> dict[str, str]:
     return {name.strip(): column for name, _, column in (pair.partition("=") for pair in pairs)}
 
 
+def tell_taken(plan: "ImportPlan", tell: Callable[..., None]) -> None:
+    for line in plan.taken():
+        tell(("Took: ", Tone.GOOD), line)
+    for line in plan.skipped():
+        tell(("Skipped: ", Tone.MUTED), line)
+
+
 def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
     if as_json:
         from workbench.actions.importing.import_json import import_json
 
         say_json(import_json(plan))
     tell = aside if as_json else say
-    for line in plan.taken():
-        tell(("Took: ", Tone.GOOD), line)
-    for line in plan.skipped():
-        tell(("Skipped: ", Tone.MUTED), line)
+    tell_taken(plan, tell)
     for problem in plan.reconciled.problems[:20]:
         tell(("Problem: ", Tone.WARN), problem.describe())
     if len(plan.reconciled.problems) > 20:
         tell(f"There are {len(plan.reconciled.problems):,} problems in all; --json lists each.")
-    for warning in plan.warnings:
-        warn(warning)
+    warn(*plan.warnings)
     if not plan.adds_evidence and not plan.statements:
         tell("The project held all of this already.")
     tell(f"The recommendation is now: {recommendation.lower()}.")
@@ -174,5 +171,5 @@ def mappings(
         except Refusal as refusal:
             warn(str(refusal))
             continue
-        untried = " Untried on a real export." * mapping.untried
+        untried = " Untried on a real export." if mapping.untried else ""
         say((f"{each:<20}", Tone.PLAIN), f"{mapping.description}{untried}")

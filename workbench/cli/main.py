@@ -36,14 +36,17 @@ def run(arguments: list[str]) -> int:
     try:
         return _dispatch(arguments)
     except Refusal as refusal:
-        _complain(str(refusal))
+        message = str(refusal)
     except BrokenPipeError:
         sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
         return _FAILED  # The check that was being printed may have failed.
     except OSError as error:
-        _complain(describe_os_error(error))
+        message = describe_os_error(error)
     except (Cancelled, KeyboardInterrupt):
         return _INTERRUPTED
+    from workbench.cli.console import complain
+
+    complain(message)
     return _REFUSED
 
 
@@ -56,9 +59,3 @@ def _dispatch(arguments: list[str]) -> int:
     from workbench.cli.app import dispatch
 
     return dispatch(arguments)
-
-
-def _complain(message: str) -> None:
-    from workbench.cli.console import complain
-
-    complain(message)

@@ -1,15 +1,14 @@
 """Commands that write and check packs."""
 
 import shlex
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from workbench.base.formatting import listing
 from workbench.cli.console import say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, open_project
+from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -18,12 +17,7 @@ if TYPE_CHECKING:
 
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
 
-
-class OutputChoice(StrEnum):
-    DOCX = "docx"
-    COVERAGE_CSV = "coverage-csv"
-    COVERAGE_XLSX = "coverage-xlsx"
-    ECONOMICS_XLSX = "economics-xlsx"
+OutputChoice = Literal["docx", "coverage-csv", "coverage-xlsx", "economics-xlsx"]
 
 
 def export(
@@ -32,9 +26,7 @@ def export(
     raw: Annotated[
         bool, typer.Option("--raw", help="Do not scrub. The pack must stay with the customer.")
     ] = False,
-    one_time_key: Annotated[
-        bool, typer.Option("--one-time-key", help="Sign with a key that is never stored.")
-    ] = False,
+    one_time_key: OneTimeKey = False,
     timestamp_url: Annotated[
         str, typer.Option(metavar="URL", help="Ask this RFC 3161 authority for a timestamp.")
     ] = "",
@@ -85,8 +77,7 @@ def write(
 
     with open_project(folder, write=False) as session, showing_progress() as progress:
         written = write_output(session, OutputKind(kind), out, raw, progress, overwrite=overwrite)
-    for warning in written.warnings:
-        warn(warning)
+    warn(*written.warnings)
     say(f"Wrote the {'raw' if raw else 'scrubbed'} file {out}")
 
 

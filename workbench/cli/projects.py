@@ -1,8 +1,10 @@
 """Commands that make, fill and read a project."""
 
-from enum import StrEnum
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -16,22 +18,12 @@ if TYPE_CHECKING:
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
-
-
-class KindChoice(StrEnum):
-    WORKFLOW = "workflow"
-    ASSISTANT = "assistant"
-
-
-class Floor(StrEnum):
-    GO = "go"
-    GO_WITH_CONDITIONS = "go-with-conditions"
-
-
-class Signable(StrEnum):
-    GO = "go"
-    GO_WITH_CONDITIONS = "go-with-conditions"
-    NO_GO = "no-go"
+OneTimeKey = Annotated[
+    bool, typer.Option("--one-time-key", help="Sign with a key that is never stored.")
+]
+KindChoice = Literal["workflow", "assistant"]
+Floor = Literal["go", "go-with-conditions"]
+Signable = Literal["go", "go-with-conditions", "no-go"]
 
 
 def open_project(folder: Path, *, write: bool = True) -> "Session":
@@ -41,9 +33,41 @@ def open_project(folder: Path, *, write: bool = True) -> "Session":
     session = Session.open(folder, write=write)
     if session.notice:
         warn(session.notice)
-    for warning in retention_warnings(session):
-        warn(warning)
+    warn(*retention_warnings(session))
     return session
+
+
+@contextmanager
+def naming_triggers(
+    session: "Session", paths: Sequence[Path] = (), kind: str = ""
+) -> Iterator[None]:
+    """Warn of each trigger that the change within fires, with the commands that follow from it."""
+    before, was_signed = session.assessment.facts, not session.assessment.is_draft
+    yield
+    if not before.history.signed:
+        return
+    from workbench.actions.rounds.new_round import newly_fired, place_for_next, signed_values
+    from workbench.decision.triggers import describe_all
+
+    facts, folder = session.assessment.facts, session.folder.path
+    if not (fired := newly_fired(before, facts)):
+        return
+    command = ["workbench", "new-round", folder, place_for_next(session), *paths]
+    if kind and paths:
+        command += ["--as", kind]
+    warn(
+        f"Requalification triggers fired: {describe_all(fired)}. The evidence that was signed "
+        "off does not cover this. To start a new round:"
+    )
+    aside("  ", shlex.join(map(str, command)))
+    if paths and was_signed:
+        aside("The import has voided the sign-off here. To have the round as it was signed:")
+        copy = f"{folder.resolve()}-signed"
+        aside("  ", shlex.join(["workbench", "signed-copy", str(folder), copy]))
+    if restored := signed_values(facts):
+        aside("After that, to put the signed values back here:")
+        for key, value in restored.items():
+            aside("  ", shlex.join(["workbench", "set", str(folder), ".".join(key), value]))
 
 
 def new(
@@ -74,7 +98,6 @@ def set_key(
 ) -> None:
     """Write one key, checked like an edit in the window."""
     from workbench.actions.get_set import set_value
-    from workbench.cli.rounds import naming_triggers
 
     with open_project(folder) as session, naming_triggers(session):
         was_signed = not session.assessment.is_draft
@@ -131,18 +154,20 @@ def status(
         if notice:
             say((f"UNFINISHED RUN: {notice}", Tone.WARN))
         print_status(assessment)
-    if require and notice:
-        aside(f"Required {require}, but a run is unfinished.")
-        raise typer.Exit(1)
-    if require and ended:
-        aside(f"Required {require}, but the qualification expired on {day(ended)}.")
-        raise typer.Exit(1)
-    if require and assessment.recommendation.value not in (Floor.GO, require):
-        aside(f"Required {require}, but the recommendation is {assessment.recommendation}.")
-        raise typer.Exit(1)
-    if require and assessment.today.computed.value not in (Floor.GO, require):
-        aside(f"Required {require}, but today's rules give {assessment.today.computed}.")
-        raise typer.Exit(1)
+    if not require:
+        return
+    if notice:
+        shortfall = "a run is unfinished"
+    elif ended:
+        shortfall = f"the qualification expired on {day(ended)}"
+    elif assessment.recommendation.value not in ("go", require):
+        shortfall = f"the recommendation is {assessment.recommendation}"
+    elif assessment.today.computed.value not in ("go", require):
+        shortfall = f"today's rules give {assessment.today.computed}"
+    else:
+        return
+    aside(f"Required {require}, but {shortfall}.")
+    raise typer.Exit(1)
 
 
 def freeze(folder: Folder) -> None:

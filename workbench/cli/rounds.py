@@ -1,20 +1,19 @@
 """Commands for requalifying: a new round, and what changed between two."""
 
-import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from workbench.base.errors import Refusal
-from workbench.cli.console import aside, complain, say, say_json, showing_progress, warn
+from workbench.base.formatting import joined
+from workbench.cli.console import complain, say, say_json, showing_progress, warn
+from workbench.cli.importing import tell_taken
 from workbench.cli.projects import AsJson, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
-    from workbench.actions.session import Session
     from workbench.document.blocks import Block, Table
 
 
@@ -62,14 +61,10 @@ def new_round(
         say(f"Triggers that fired: {describe_all(comparison.triggers)}.")
     warnings = list(started.warnings)
     if plan := started.imported:
-        for line in plan.taken():
-            say(("Took: ", Tone.GOOD), line)
-        for line in plan.skipped():
-            say(("Skipped: ", Tone.MUTED), line)
+        tell_taken(plan, say)
         warnings += [*plan.warnings, *(p.describe() for p in plan.reconciled.problems[:20])]
     warnings += [f.message for f in started.assessment.findings if f.topic is Topic.COMPARE]
-    for warning in warnings:
-        warn(warning)
+    warn(*warnings)
     say(f"The recommendation is now: {started.assessment.recommendation.label.lower()}.")
 
 
@@ -86,37 +81,6 @@ def signed_copy(
         f"{copy} holds the signed {signed.recommendation.label.lower()}. {project} was not changed."
     )
     warn("The copy holds raw evidence too. Close out or delete both when the time comes.")
-
-
-@contextmanager
-def naming_triggers(
-    session: "Session", paths: Sequence[Path] = (), kind: str = ""
-) -> Iterator[None]:
-    """Warn of each trigger that the change within fires, with the commands that follow from it."""
-    before, was_signed = session.assessment.facts, not session.assessment.is_draft
-    yield
-    if not before.history.signed:
-        return
-    from workbench.actions.rounds.new_round import newly_fired, place_for_next, signed_values
-    from workbench.decision.triggers import describe_all
-
-    facts, folder = session.assessment.facts, session.folder.path
-    if not (fired := newly_fired(before, facts)):
-        return
-    command = ["workbench", "new-round", folder, place_for_next(session), *paths]
-    warn(
-        f"Requalification triggers fired: {describe_all(fired)}. The evidence that was signed "
-        "off does not cover this. To start a new round:"
-    )
-    aside("  ", shlex.join(map(str, command + ["--as", kind] * bool(kind and paths))))
-    if paths and was_signed:
-        aside("The import has voided the sign-off here. To have the round as it was signed:")
-        copy = f"{folder.resolve()}-signed"
-        aside("  ", shlex.join(["workbench", "signed-copy", str(folder), copy]))
-    if restored := signed_values(facts):
-        aside("After that, to put the signed values back here:")
-        for key, value in restored.items():
-            aside("  ", shlex.join(["workbench", "set", str(folder), ".".join(key), value]))
 
 
 def diff(
@@ -163,7 +127,7 @@ def _print_blocks(shown: Iterable["Block"]) -> None:
 
 
 def _print_table(table: "Table") -> None:
-    """A line a row, with an arrow from before to now, which stays readable at any width."""
+    """Print each row as one line, with an arrow from before to now, readable at any width."""
     from workbench.document.blocks import cell
 
     has_verdict = table.columns[-1].title == "Change"
@@ -171,8 +135,9 @@ def _print_table(table: "Table") -> None:
         name, *values = map(cell, row)
         verdict = values.pop() if has_verdict else None
         moved = " → ".join(f"{v.text} [{v.detail}]" if v.detail else v.text for v in values)
-        said = ", ".join(filter(None, (verdict.text, verdict.detail.lower()))) if verdict else ""
-        line = f"  {name.text}: {moved}{'  ' * bool(moved and said)}"
+        said = joined(verdict.text, verdict.detail.lower()) if verdict else ""
+        gap = "  " if moved and said else ""
+        line = f"  {name.text}: {moved}{gap}"
         say(line, (said, verdict.tone if verdict else Tone.PLAIN))
     if table.note:
         say((f"  {table.note}", Tone.MUTED))

@@ -50,8 +50,7 @@ def run(
             left[-1].problems.append(str(refusal))  # Exit 2 would say that nothing changed.
         finally:
             problems = [problem for work in left for problem in work.problems]
-            for problem in problems:
-                warn(problem)
+            warn(*problems)
         say(("Recommendation: ", Tone.PLAIN), session.assessment.recommendation.label)
     if problems:
         raise typer.Exit(1)
@@ -73,7 +72,10 @@ def _agreed(session: "Session", yes: bool) -> list["Work"]:
         if work.total:
             say(work.disclosure.text())
     left = [work for work in planned if work.total]
-    _agree(left, yes)
+    if left and not yes:
+        _ask_to_agree(left)
+    for work in left:
+        work.disclosure.agree()
     return left
 
 
@@ -93,16 +95,13 @@ def _planned(session: "Session") -> list["Work"]:
     return planned
 
 
-def _agree(left: list["Work"], yes: bool) -> None:
-    if left and not yes:
-        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-            raise Refusal("Nothing was run. To agree to the above, run again with --yes.")
-        if any(work.disclosure.has_changed for work in left):
-            warn("This has changed since you last agreed to it.")
-        if not all(work.disclosure.is_agreed for work in left) and not _confirmed():
-            raise Refusal("Nothing was run.")
-    for work in left:
-        work.disclosure.agree()
+def _ask_to_agree(left: list["Work"]) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("Nothing was run. To agree to the above, run again with --yes.")
+    if any(work.disclosure.has_changed for work in left):
+        warn("This has changed since you last agreed to it.")
+    if not all(work.disclosure.is_agreed for work in left) and not _confirmed():
+        raise Refusal("Nothing was run.")
 
 
 def _confirmed() -> bool:

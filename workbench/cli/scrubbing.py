@@ -9,7 +9,7 @@ import typer
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, open_project
+from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -26,8 +26,7 @@ def _survey(session: "Session") -> "ScrubSurvey":
 
     with showing_progress() as progress:
         found = survey(session, progress)
-    for warning in found.warnings:
-        warn(warning)
+    warn(*found.warnings)
     return found
 
 
@@ -97,9 +96,7 @@ def close_out(
     confirmed: Annotated[
         bool, typer.Option("--delete-raw-evidence", help="Confirm without being asked.")
     ] = False,
-    one_time_key: Annotated[
-        bool, typer.Option("--one-time-key", help="Sign with a key that is never stored.")
-    ] = False,
+    one_time_key: OneTimeKey = False,
 ) -> None:
     """Delete the raw evidence for good. The scrubbed pack and a signed record are kept."""
     from workbench.actions.exporting import close_out as closing_out
@@ -114,8 +111,7 @@ def close_out(
             raise Refusal("Name the scrubbed pack to keep: --pack PATH.")
         with showing_progress() as progress:
             plan = closing_out.plan_close_out(session, pack, progress)
-        for warning in plan.warnings:
-            warn(warning)
+        warn(*plan.warnings)
         aside(plan.confirmation)
         if not (confirmed or _confirms()):
             raise Refusal("Nothing was deleted. To confirm in a script: --delete-raw-evidence.")

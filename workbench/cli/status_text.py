@@ -4,8 +4,13 @@ from workbench.cli.console import say
 from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
 from workbench.report import figures
-from workbench.report.sign_off_words import RULES_DIFFER, sign_off_line
-from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES, observed_text
+from workbench.report.words import (
+    RECOMMENDATION_TONES,
+    RULES_DIFFER,
+    SEVERITY_TONES,
+    observed_text,
+    sign_off_line,
+)
 from workbench.rules.sprint.coverage import identity_line
 
 

@@ -73,3 +73,9 @@ class Boundary:
 
 
 Chart = Lines | Dots | Bars | Tornado | Boundary
+
+
+def height_in_inches(chart: Chart) -> float:
+    if isinstance(chart, Lines | Boundary):
+        return 2.6
+    return 0.95 + 0.22 * max(2, len(chart.rows))

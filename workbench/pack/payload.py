@@ -8,6 +8,7 @@ from functools import lru_cache
 import pydantic_core
 
 from workbench.base.cross_platform import is_reserved
+from workbench.base.csvio import Sheet, to_csv
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
 from workbench.decision.assessment import Assessment
@@ -18,7 +19,7 @@ from workbench.model.project.decision import Recommendation
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_to_json
 from workbench.pack.format import PackInfo
-from workbench.report.csv_tables import Sheet, coverage_sheet, to_csv, trials_sheet
+from workbench.report.csv_tables import coverage_sheet, trials_sheet
 from workbench.report.edition import LeftOut, Listed
 
 _PLAIN_PART = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]")

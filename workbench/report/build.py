@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from workbench.base.formatting import day, moment, shorten
+from workbench.base.formatting import day, joined, moment, shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
@@ -25,30 +25,29 @@ from workbench.report.sections.common import stated
 from workbench.rules.finding import Severity
 
 _TILES_ON_PAGE_ONE = 5
-_SECTIONS = (
-    ("Identification and provenance", identification.identification),
-    ("Decision", decision.decision),
-    ("Workflow and risk inventory", workflow.inventory),
-    ("Coverage matrix", workflow.coverage),
-    ("Representative case results", trials.representative),
-    ("Fault campaign results", trials.fault_campaign),
-    ("Deployment analysis", operations.deployment),
-    ("Economics", operations.economics),
-    ("Evidence pack manifest", manifest.manifest),
-)
 
 
 def build_report(assessment: Assessment, edition: Edition) -> Report:
     project, identified = assessment.project, assessment.sprint.identified
     branding, signed = project.branding, assessment.sign_off
     name = identified["workflow_name"] or "Unnamed workflow"
-    sections = [
-        Section(str(number), title, list(blocks(assessment, edition)))
-        for number, (title, blocks) in enumerate(_SECTIONS, start=1)
-    ]
+    contents = {
+        "Identification and provenance": identification.identification(assessment, edition),
+        "Decision": decision.decision(assessment),
+        "Workflow and risk inventory": workflow.inventory(assessment.sprint),
+        "Coverage matrix": workflow.coverage(assessment.sprint),
+        "Representative case results": trials.representative(assessment.sprint),
+        "Fault campaign results": trials.fault_campaign(assessment.sprint),
+        "Deployment analysis": operations.deployment(assessment.sprint),
+        "Economics": operations.economics(assessment.sprint),
+        "Evidence pack manifest": manifest.manifest(edition),
+    }
     if comparison := since_earlier_round(assessment):
-        blocks_of_changes = list(changes.changes(comparison))
-        sections.append(Section(str(len(sections) + 1), changes.TITLE, blocks_of_changes))
+        contents[changes.TITLE] = changes.changes(comparison)
+    sections = [
+        Section(str(number), title, list(blocks))
+        for number, (title, blocks) in enumerate(contents.items(), start=1)
+    ]
     annexes = [
         Section(letter, f"Annex: {method.title}", annex.blocks())
         for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False)
@@ -77,15 +76,13 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
 
 def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
     identified, verdict = assessment.sprint.identified, decision.verdict(assessment)
-    application = " ".join(
-        filter(None, (identified["application"], shorten(identified["application_version"], 40)))
-    )
+    version = shorten(identified["application_version"], 40)
+    application = joined(identified["application"], version, by=" ")
     customer = f"for {identified['customer']}" if identified["customer"] else ""
     number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
-    parts = (identified["workflow_version"], application, customer, number)
     return Cover(
         workflow=name,
-        subtitle=" · ".join(filter(None, parts)),
+        subtitle=joined(identified["workflow_version"], application, customer, number, by=" · "),
         verdict=verdict.title,
         tone=verdict.tone,
         verdict_detail=verdict.text,
@@ -104,24 +101,16 @@ def _lists(assessment: Assessment) -> list[CoverList]:
     signed = assessment.sign_off
     limits = CoverList("Limitations", [Cell(text) for text in decision.limitations(assessment)])
     if signed is None:
-        return [
-            CoverList("Blockers", findings(Severity.BLOCKER)),
-            CoverList("Still open", findings(Severity.GAP)),
-            limits,
-        ]
+        blockers = CoverList("Blockers", findings(Severity.BLOCKER))
+        return [blockers, CoverList("Still open", findings(Severity.GAP)), limits]
     if signed.recommendation is Recommendation.NO_GO:
         own = [Cell(signed.reason)] if signed.reason else []
-        return [
-            CoverList("Why", own + (findings(Severity.BLOCKER) or findings(Severity.GAP))),
-            limits,
-        ]
-    conditions = [
-        Cell(
-            f"{c.title}: {c.action}",
-            detail=f"{shorten(c.owner, 50)}, by {day(c.due)}" if c.due else "",
-        )
-        for c in conditions_of(assessment)
-    ]
+        found = findings(Severity.BLOCKER) or findings(Severity.GAP)
+        return [CoverList("Why", own + found), limits]
+    conditions = []
+    for condition in conditions_of(assessment):
+        due = f"{shorten(condition.owner, 50)}, by {day(condition.due)}" if condition.due else ""
+        conditions.append(Cell(f"{condition.title}: {condition.action}", detail=due))
     return [CoverList("Conditions", conditions or [Cell("None.")]), limits]
 
 
@@ -129,7 +118,7 @@ def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:
     signed, signatory = assessment.sign_off, edition.signatory
     who = Cell("Not signed off")
     if signed:
-        who = Cell(f"{', '.join(filter(None, (signed.name, signed.role)))}, {moment(signed.at)}")
+        who = Cell(f"{joined(signed.name, signed.role)}, {moment(signed.at)}")
     rows = [("Signed off by", who)]
     if signatory:
         rows.append(("Signed with", Cell(manifest.key_text(signatory))))

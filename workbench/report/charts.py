@@ -13,9 +13,8 @@ from matplotlib.patches import FancyBboxPatch
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from workbench.base.formatting import shorten
-from workbench.document.charts import Bars, Boundary, Chart, Dots, Lines, Tornado
+from workbench.document.charts import Bars, Boundary, Chart, Dots, Lines, Tornado, height_in_inches
 from workbench.document.tone import Tone
-from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 from workbench.report.fonts import TEXT_FONTS, font_path
 
@@ -34,6 +33,7 @@ matplotlib.rcParams.update(
 
 _MARKERS = {Tone.GOOD: "o", Tone.WARN: "^", Tone.BAD: "X", Tone.INFO: "s"}
 _LABEL_LENGTH = 34
+_STOP = "-[, widthB=0.45, lengthB=0"  # An arrow that ends in a bar.
 
 
 def draw(
@@ -95,7 +95,10 @@ class _Drawing:
                 handletextpad=0.5,
             )
 
-    def _rows(self, rows: tuple[str, ...]) -> None:
+    def _frame_rows(self, chart: Dots | Bars | Tornado) -> None:
+        """Frame a chart that has one named row for each thing."""
+        rows = chart.rows
+        self._frame(chart.x_label, "x")
         self.axes.set_yticks(range(len(rows)), [shorten(row, _LABEL_LENGTH) for row in rows])
         self.axes.set_ylim(len(rows) - 0.4, -0.6)
         self.axes.tick_params(axis="y", labelcolor=self.colours.text)
@@ -152,8 +155,7 @@ class _Drawing:
             )
         longest = max((x for series in chart.series for x in series.xs), default=1)
         self.axes.set_xlim(0, longest * 1.08 or 1)
-        self._frame(chart.x_label, "x")
-        self._rows(chart.rows)
+        self._frame_rows(chart)
 
     def _bars(self, chart: Bars) -> None:
         starts = [0.0] * len(chart.rows)
@@ -164,26 +166,18 @@ class _Drawing:
             )
             starts = [start + value for start, value in zip(starts, part.values, strict=True)]
         self.axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
-        self._frame(chart.x_label, "x")
-        self._rows(chart.rows)
+        self._frame_rows(chart)
 
     def _tornado(self, chart: Tornado) -> None:
         ends = (("Input low", chart.at_low, Tone.WARN), ("Input high", chart.at_high, Tone.PLAIN))
         for label, values, tone in ends:
             widths = [value - chart.centre for value in values]
-            self.axes.barh(
-                range(len(widths)),
-                widths,
-                0.6,
-                chart.centre,
-                label=label,
-                color=self.colours.of(tone),
-            )
+            colour = self.colours.of(tone)
+            self.axes.barh(range(len(widths)), widths, 0.6, chart.centre, label=label, color=colour)
         self.axes.axvline(chart.centre, color=self.colours.text, linewidth=0.8)
         self.axes.use_sticky_edges = False
         self.axes.xaxis.set_major_formatter(FuncFormatter(_compact))
-        self._frame(chart.x_label, "x")
-        self._rows(chart.rows)
+        self._frame_rows(chart)
 
     def _box(self, left: float, top: float, width: float, height: float, **style: object) -> None:
         shape = "round,pad=0,rounding_size=0.8"
@@ -209,19 +203,15 @@ class _Drawing:
                 axes.text(*middle, name, color=colours.text, ha="center", va="center")
         for place, (name, leaves) in enumerate(chart.flows):
             level = 10.5 + place * 23.5 / max(1, len(chart.flows) - 1)
-            colour = colours.of(Tone.WARN if leaves else Tone.GOOD)
-            arrow = {"arrowstyle": "-|>" if leaves else "-[, widthB=0.45, lengthB=0"}
-            axes.annotate(
-                "",
-                (71 if leaves else 54, level),
-                (28, level),
-                arrowprops=arrow | {"color": colour, "linewidth": 1.4},
-            )
-            axes.text(29, level - 1.1, name, color=colours.text)
-            axes.text(
-                60 if leaves else 53,
-                level - 1.1,
-                "crosses" if leaves else "stays",
-                color=colour,
-                ha="left" if leaves else "right",
-            )
+            self._flow(name, leaves, level)
+
+    def _flow(self, name: str, leaves: bool, level: float) -> None:
+        if leaves:
+            tone, head, end, word, word_at, side = Tone.WARN, "-|>", 71, "crosses", 60, "left"
+        else:
+            tone, head, end, word, word_at, side = Tone.GOOD, _STOP, 54, "stays", 53, "right"
+        colour = self.colours.of(tone)
+        arrow = {"arrowstyle": head, "color": colour, "linewidth": 1.4}
+        self.axes.annotate("", (end, level), (28, level), arrowprops=arrow)
+        self.axes.text(29, level - 1.1, name, color=self.colours.text)
+        self.axes.text(word_at, level - 1.1, word, color=colour, ha=side)

@@ -1,10 +1,8 @@
 """Whole tables as rows of plain values, and as CSV in which text stays text."""
 
-from workbench.base.csvio import Sheet, inert, to_csv
+from workbench.base.csvio import Sheet
 from workbench.report import words
 from workbench.rules.sprint.sprint import Sprint
-
-__all__ = ["Sheet", "coverage_sheet", "inert", "to_csv", "trials_sheet"]
 
 
 def coverage_sheet(sprint: Sprint) -> Sheet:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from workbench.base.formatting import count, listing, percent
+from workbench.base.formatting import count, joined, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
@@ -182,7 +182,7 @@ def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
         if metric is None or metric.value is None:
             continue
         if name.endswith(("_rate", "_coverage")):
-            detail = ", ".join(filter(None, (metric.as_share(), metric.as_interval())))
+            detail = joined(metric.as_share(), metric.as_interval())
             tiles.append(Tile(label, metric.as_rate(), f"as signed: {detail}"))
         else:
             tiles.append(Tile(label, f"{round(metric.value, 1):,g}", "as signed"))
@@ -223,16 +223,15 @@ def payback_figure(model: EconomicModel, currency: str) -> Figure:
     payback = model.conservative.payback_months or model.expected.payback_months
     horizon = 12 if payback is None or payback <= 10 else 24 if payback <= 22 else 36
     xs = tuple(map(float, range(horizon + 1)))
-    cases = (
-        ("Conservative", model.conservative, Tone.PLAIN, False),
-        ("Expected", model.expected, Tone.GOOD, True),
-        ("Optimistic", model.optimistic, Tone.MUTED, True),
-    )
-    series = tuple(
-        Series(
-            label, xs, tuple(x * float(s.net_monthly) - float(s.investment) for x in xs), tone, d
-        )
-        for label, s, tone, d in cases
+
+    def line(label: str, case: economics.Scenario, tone: Tone, *, dashed: bool) -> Series:
+        ys = tuple(x * float(case.net_monthly) - float(case.investment) for x in xs)
+        return Series(label, xs, ys, tone, dashed)
+
+    series = (
+        line("Conservative", model.conservative, Tone.PLAIN, dashed=False),
+        line("Expected", model.expected, Tone.GOOD, dashed=True),
+        line("Optimistic", model.optimistic, Tone.MUTED, dashed=True),
     )
     marked = model.conservative.payback_months
     chart = Lines(
@@ -284,17 +283,3 @@ def flow_figure(sprint: Sprint) -> Figure | None:
     flows = tuple((flow.data, flow.leaves) for flow in sprint.lane.flows)
     caption = f"{lane.label}: what crosses the customer's boundary."
     return Figure(Boundary(tuple(inside), tuple(outside), flows), caption)
-
-
-def break_even_rows(model: EconomicModel) -> list[tuple[str, list[str]]]:
-    """The break-even volume and rate, for the conservative, expected and optimistic cases."""
-    cases = (model.conservative, model.expected, model.optimistic)
-    volumes = [s.break_even_runs for s in cases]
-    rates = [s.break_even_intervention_rate for s in cases]
-    return [
-        ("Break-even runs a month", ["None" if v is None else f"{v:,.0f}" for v in volumes]),
-        (
-            "Break-even intervention rate",
-            ["None" if r is None else "Over 100%" if r > 1 else percent(float(r)) for r in rates],
-        ),
-    ]

@@ -3,20 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from workbench.base.formatting import count, moment, sentence, shorten
+from workbench.base.formatting import count, day, joined, moment, sentence, shorten
+from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.model.evidence.run import CheckSource, RecordCheck
 from workbench.model.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.field_types import Ruling
-from workbench.rules.finding import Severity
+from workbench.rules.finding import Finding, Severity
 from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 NONE = "–"
+RULES_DIFFER = "This is the result as it was signed. Assessed again today, it differs."
 
 RECOMMENDATION_TONES = {
     Recommendation.GO: Tone.GOOD,
@@ -51,6 +53,26 @@ _PLURALS = {
     "silent incorrect success": "silent incorrect successes",
 }
 _EXPLAINED_BY_PROSE = (StopCause.OTHER, StopCause.BUSINESS_RULE)
+
+
+def sign_off_line(assessment: Assessment) -> str:
+    if signed := assessment.sign_off:
+        line = f"Signed off by {signed.name}, {moment(signed.at)}"
+        if not signed.result and signed.rules_version < assessment.rules_version:
+            return f"{line}. That release stored no figures, so these follow today's rules"
+        return line
+    if earlier := assessment.earlier_sign_off:
+        return (
+            f"Draft. The {earlier.recommendation.label.lower()} that {earlier.name} signed off on "
+            f"{day(earlier.at)} cannot be confirmed: the rules or the project have changed since"
+        )
+    if assessment.sign_off_is_void:
+        return "Draft, not signed off: a later change voided the sign-off"
+    return "Draft, not signed off"
+
+
+def severity_cell(finding: Finding) -> Cell:
+    return Cell(finding.severity.label, SEVERITY_TONES[finding.severity])
 
 
 def ruling_text(ruling: Ruling) -> str:
@@ -192,18 +214,10 @@ def check_text(check: RecordCheck) -> str:
     if check.source is CheckSource.ORACLE and not check.how:
         return f"{_FOUND[check.found]}, by the trial's oracle file"
     how = check.how or check.how_in_table
-    who = ", ".join(
-        filter(
-            None,
-            (
-                check.checked_by,
-                check.table and f"in {check.table}",
-                moment(check.at) if check.at else "",
-            ),
-        )
-    )
+    table = f"in {check.table}" if check.table else ""
+    who = joined(check.checked_by, table, moment(check.at) if check.at else "")
     verb = "Corrected to " + _FOUND[check.found].lower() if check.corrects else _FOUND[check.found]
-    return " ".join(filter(None, (f"{verb}.", sentence(how), f"({who})" if who else "")))
+    return joined(f"{verb}.", sentence(how), f"({who})" if who else "", by=" ")
 
 
 def seconds(value: float | None) -> str:

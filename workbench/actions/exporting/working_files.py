@@ -13,6 +13,7 @@ from workbench.actions.exporting.scrubbed_copy import (
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base import clock
+from workbench.base.csvio import to_csv
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import Labelled
 from workbench.base.progress import Progress
@@ -20,7 +21,7 @@ from workbench.base.staging import write_staged
 from workbench.decision.assessment import Assessment
 from workbench.document.report import Report
 from workbench.report.build import build_report, marks
-from workbench.report.csv_tables import coverage_sheet, to_csv
+from workbench.report.csv_tables import coverage_sheet
 from workbench.report.edition import Edition
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner

@@ -33,7 +33,7 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_new_file, ask_paths
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.dialogs.mapping import ask_mapping
+from workbench.gui.dialogs.mapping import MappingDialog
 from workbench.gui.dialogs.rounds import offer_new_round
 from workbench.gui.dialogs.rulings import case_fields
 from workbench.gui.tasks import run_task
@@ -142,12 +142,10 @@ class _Request:
             )
             replace(self, mapping=with_own(self.mapping, own)).start()
 
-        run_task(
-            self.parent,
-            "Reading the table",
-            read,
-            lambda file: ask_mapping(self.parent, self.context, file, first, mapped),
-        )
+        def ask(file: TableInChild) -> None:
+            MappingDialog(self.parent, self.context, file, first).ask_mapping(mapped)
+
+        run_task(self.parent, "Reading the table", read, ask)
 
     def ask(self, questions: Sequence[Question]) -> None:
         dialog = FormDialog(
@@ -207,12 +205,11 @@ def _preview_import(request: _Request, plan: ImportPlan) -> None:
     if len(tables) == 1 and not tables[0].totals:
         map_it = partial(request.map_table, tables[0].file, tables[0].member, tables[0].sheet)
         dialog.add_alternative("See the rows and columns…", map_it)
-    offer_new_round(
-        dialog,
-        context,
-        plan,
-        lambda window, new: replace(request, parent=window, context=new).start(),
-    )
+
+    def import_into(window: QWidget, new: Context) -> None:
+        replace(request, parent=window, context=new).start()
+
+    offer_new_round(dialog, context, plan, import_into)
     described = _ask_about_loose_runs(dialog, context, plan)
     session = context.session
 

@@ -74,6 +74,10 @@ class MappingDialog(FormDialog):
         self.finished.connect(self._stop_looking)
         self._look()
 
+    def ask_mapping(self, done: Callable[[Mapping], object]) -> None:
+        self.accepted.connect(lambda: done(self.preview.mapping if self.preview else self.mapping))
+        self.ask(lambda: None)
+
     def _stop_looking(self) -> None:
         self.looking.stop()
         self._file.close()
@@ -240,15 +244,3 @@ class MappingDialog(FormDialog):
             table_preview.save_mapping(self.preview.mapping, name.text().strip())
 
         dialog.ask(save)
-
-
-def ask_mapping(
-    parent: QWidget,
-    context: Context,
-    file: TableInChild,
-    mapping: Mapping,
-    done: Callable[[Mapping], object],
-) -> None:
-    dialog = MappingDialog(parent, context, file, mapping)
-    dialog.accepted.connect(lambda: done(dialog.preview.mapping if dialog.preview else mapping))
-    dialog.ask(lambda: None)

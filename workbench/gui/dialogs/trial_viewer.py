@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar, QWidget
 
-from workbench.base.formatting import count, moment, sentence, shorten
+from workbench.base.formatting import count, joined, moment, sentence, shorten
 from workbench.document.blocks import Cell, Fields
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
@@ -110,11 +110,8 @@ class TrialViewer(QDialog):
         outcome = words.outcome_cell(trial)
         where = f" in {shorten(trial.case_id, 60)}" if trial.case_id else ""
         self.setWindowTitle(f"Run {trial.id}")
-        lines = (
-            trial.judgement.label if trial.judgement else "",
-            words.stop_text(trial),
-            outcome.detail,
-        )
+        judgement = trial.judgement.label if trial.judgement else ""
+        lines = (judgement, words.stop_text(trial), outcome.detail)
         body = " ".join(sentence(line) for line in dict.fromkeys(lines) if line)
         self.banner.present(outcome.tone, f"{trial.id}{where}: {outcome.text.lower()}", body)
         self.steps.present(trial.run.steps)
@@ -131,7 +128,6 @@ class TrialViewer(QDialog):
             status += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         heals = count(run.heals, "heal") if run.heals else ""
-        figures = (words.seconds(run.latency_s), calls, heals)
         rows = {
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
             "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
@@ -139,7 +135,7 @@ class TrialViewer(QDialog):
             "Effect verdicts": words.effects_text(trial, self._context.sprint),
             "Standing": status,
             "Bound to the bundle": trial.link.label,
-            "Took": ", ".join(filter(None, figures)),
+            "Took": joined(words.seconds(run.latency_s), calls, heals),
             "Started": moment(run.started_at) if run.started_at else "",
             "Source": run.path,
         }
@@ -177,12 +173,10 @@ def _result_cell(step: StepResult) -> Cell:
     if step.skipped:
         return Cell("Skipped", Tone.MUTED)
     if not step.ok:
-        return Cell(
-            "Stopped after acting" if step.acted else "Stopped before acting", Tone.WARN, detail
-        )
-    return Cell(
-        "Done", Tone.WARN if step.identity is IdentityVerdict.MISMATCH else Tone.GOOD, detail
-    )
+        when = "after" if step.acted else "before"
+        return Cell(f"Stopped {when} acting", Tone.WARN, detail)
+    tone = Tone.WARN if step.identity is IdentityVerdict.MISMATCH else Tone.GOOD
+    return Cell("Done", tone, detail)
 
 
 def view_trial(parent: QWidget, context: Context, run_id: str, among: Sequence[str] = ()) -> None:

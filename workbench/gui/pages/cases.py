@@ -30,11 +30,9 @@ def edit_case(page: Page, case: Case | None) -> None:
     kinds = [
         ("Representative: should verify", ("", Expected.VERIFIED)),
         ("Representative: should halt", ("", Expected.HALT)),
-        *(
-            (f"Fault: {r.fault.label.lower()}", (r.fault.id, Expected.VERIFIED))
-            for r in context.sprint.faults
-        ),
     ]
+    for row in context.sprint.faults:
+        kinds.append((f"Fault: {row.fault.label.lower()}", (row.fault.id, Expected.VERIFIED)))
     kind = dialog.choice("Kind of case", kinds)
     if case:
         halts = not case.fault and not case.expects_verified
@@ -59,7 +57,7 @@ def add_case_actions(page: Page, grid: CaseGrid) -> None:
     def remove(cases: list[Case]) -> Change:
         return page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases})
 
-    grid.add_action("Add a case…", lambda _: edit_case(page, None), lambda _: True)
+    grid.add_button("Add a case…", lambda: edit_case(page, None))
     grid.add_action("Edit…", lambda rows: edit_case(page, rows[0]), lambda rows: len(rows) == 1)
     grid.add_action(
         "Remove",
@@ -89,10 +87,7 @@ class CasesPage(Page):
         self._latency = ChartView()
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
         self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
-        self.campaign = None
-        if not context.read_only:
-            self.campaign = CampaignTabs(self)
-            self.campaign.add_plan_tab()
+        self.campaign = None if context.read_only else CampaignTabs(self)
 
     def _draw_latency(self) -> None:
         self._latency.present(
@@ -106,13 +101,9 @@ class CasesPage(Page):
 
     def refresh(self) -> None:
         sprint = self.context.sprint
-        makers = (
-            figures.verified_tile,
-            figures.silent_tile,
-            figures.over_halt_tile,
-            figures.latency_tile,
-        )
-        self.tiles.present([make(sprint) for make in makers])
+        verified, silent = figures.verified_tile(sprint), figures.silent_tile(sprint)
+        over_halts, latency = figures.over_halt_tile(sprint), figures.latency_tile(sprint)
+        self.tiles.present([verified, silent, over_halts, latency])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
         loose = sprint.tally.by_status[RunStatus.UNASSIGNED]

@@ -28,8 +28,12 @@ from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
 from workbench.model.project.decision import Acceptance, Recommendation
 from workbench.report import figures
-from workbench.report.sign_off_words import RULES_DIFFER, sign_off_line
-from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.report.words import (
+    RECOMMENDATION_TONES,
+    RULES_DIFFER,
+    severity_cell,
+    sign_off_line,
+)
 from workbench.rules.finding import Finding, Severity
 
 
@@ -79,9 +83,7 @@ class DecisionPage(Page):
             context,
             "Findings",
             [
-                TableColumn(
-                    "Severity", lambda f: Cell(f.severity.label, SEVERITY_TONES[f.severity]), 1
-                ),
+                TableColumn("Severity", severity_cell),
                 TableColumn("Finding", lambda f: Cell(f.title, detail=f.message), 6),
             ],
             lambda finding: f"{finding.code} {finding.topic}",

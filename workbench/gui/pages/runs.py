@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.actions.rulings import restore_runs
+from workbench.base.formatting import joined
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
@@ -83,12 +84,10 @@ class CaseGrid(RowTable[Case]):
     def present_cases(self, cases: Sequence[Case]) -> None:
         wanted = self.context.project.plan.targets.trials_per_case
         most = max([wanted, *(len(case.trials) for case in cases)])
-        self._across = min(most, _MOST_TRIAL_COLUMNS)
-        columns = [
-            self._first,
-            *(self._trial_column(place, wanted) for place in range(self._across)),
-        ]
-        if most > self._across:
+        across = min(most, _MOST_TRIAL_COLUMNS)
+        columns = [self._first]
+        columns += [self._trial_column(place, wanted) for place in range(across)]
+        if most > across:
             columns.append(
                 TableColumn("All trials", lambda case: words.observed_text(case.trials), 1.6)
             )
@@ -102,7 +101,7 @@ class CaseGrid(RowTable[Case]):
             trial = case.trials[place]
             outcome, run = words.outcome_cell(trial), trial.run
             calls = f"{run.model_calls} model calls" if run.model_calls else ""
-            usual = ", ".join(filter(None, (trial.id, words.seconds(run.latency_s), calls)))
+            usual = joined(trial.id, words.seconds(run.latency_s), calls)
             return Cell(
                 outcome.text, outcome.tone, outcome.detail or words.stop_text(trial) or usual
             )

@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.base.progress import Progress
 from workbench.document.blocks import Figure
-from workbench.document.charts import Chart
+from workbench.document.charts import Chart, height_in_inches
 from workbench.gui import theme
 from workbench.gui.widgets.basic import Text, column, plain_tip
 from workbench.gui.widgets.picture import Picture
 from workbench.jobs.runner import Job, Worker
 from workbench.report.chart_job import draw_png
-from workbench.report.chart_size import height_in_inches
 from workbench.report.colours import Colours
 
 _PIXELS_AN_INCH = 100

@@ -9,22 +9,10 @@ from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.shared import Emu, Length, Mm, Pt
 from docx.table import _Cell as Box
-from docx.text.paragraph import Paragraph as Line
+from docx.text.paragraph import Paragraph
 
-from workbench.document.blocks import (
-    Block,
-    Bullets,
-    Callout,
-    Cell,
-    Fields,
-    Figure,
-    Heading,
-    Paragraph,
-    Table,
-    Tile,
-    Tiles,
-    cell,
-)
+from workbench.document import blocks
+from workbench.document.blocks import Block, Cell, Tile, cell
 from workbench.document.tone import Tone
 from workbench.report.colours import TINTS, Colours
 from workbench.report.docx.styles import define_styles, element, line, rgb
@@ -41,31 +29,33 @@ class BlockWriter:
 
     def write(self, block: Block) -> None:
         match block:
-            case Heading():
+            case blocks.Heading():
                 self.paragraph(block.text, "Heading 2")
-            case Paragraph():
+            case blocks.Paragraph():
                 added = self.paragraph(block.text, "Small" if block.small else "Normal")
                 added.paragraph_format.keep_with_next = block.text.endswith(":") or None
-            case Bullets():
+            case blocks.Bullets():
                 for item in block.items:
                     self.paragraph(item, "List Bullet")
-            case Callout():
+            case blocks.Callout():
                 self.callout(block, "Callout Title")
-            case Fields():
+            case blocks.Fields():
                 self._fields(block)
-            case Table():
+            case blocks.Table():
                 self._table(block)
-            case Tiles():
+            case blocks.Tiles():
                 self._tiles(block.tiles)
-            case Figure():
+            case blocks.Figure():
                 self._figure(block)
             case _:
                 assert_never(block)
 
-    def paragraph(self, text: str, style: str) -> Line:
+    def paragraph(self, text: str, style: str) -> Paragraph:
         return self.fill(self.document.add_paragraph(), text, style)
 
-    def fill(self, paragraph: Line, text: str, style: str, tone: Tone | None = None) -> Line:
+    def fill(
+        self, paragraph: Paragraph, text: str, style: str, tone: Tone | None = None
+    ) -> Paragraph:
         # By id: finding a style by its name takes longer than everything else in a long table.
         paragraph._p.style = self._style_ids[style]
         if text:
@@ -74,7 +64,7 @@ class BlockWriter:
                 run.font.color.rgb = rgb(self.colours.of(tone))
         return paragraph
 
-    def callout(self, block: Callout, title_style: str) -> None:
+    def callout(self, block: blocks.Callout, title_style: str) -> None:
         ((box,),) = self._grid([1], rows=1, padding=(2.6, 3.6))
         self._paint(box, line("left", self.colours.of(block.tone), 3), TINTS[block.tone])
         _keep_in_one_piece(box, [block.title, block.text])
@@ -125,7 +115,7 @@ class BlockWriter:
         if numeric:
             box.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
 
-    def _fields(self, block: Fields) -> None:
+    def _fields(self, block: blocks.Fields) -> None:
         grid = self._grid([0.26, 0.74], len(block.rows))
         for (name, box), (label, value) in zip(grid, block.rows, strict=True):
             self._cell(name, Cell(label, Tone.MUTED), shade=False)
@@ -133,7 +123,7 @@ class BlockWriter:
             _keep_in_one_piece(box, [label, value])
         self.paragraph("", "Gap")
 
-    def _table(self, block: Table) -> None:
+    def _table(self, block: blocks.Table) -> None:
         head, *body = self._grid(block.shares(), len(block.rows) + 1, headed=True)
         for box, column in zip(head, block.columns, strict=True):
             self._paint(box, line("bottom", self.colours.muted, 0.75))
@@ -172,7 +162,7 @@ class BlockWriter:
                 paragraph.paragraph_format.right_indent = Mm(1)
         self.paragraph("", "Gap")
 
-    def _figure(self, block: Figure) -> None:
+    def _figure(self, block: blocks.Figure) -> None:
         from workbench.report.charts import draw
 
         picture = draw(block.chart, self.colours, self.width.inches, "png")
@@ -182,7 +172,7 @@ class BlockWriter:
         self.paragraph(block.caption, "Caption")
 
 
-def add_picture(paragraph: Line, png: bytes, width: Length, description: str) -> None:
+def add_picture(paragraph: Paragraph, png: bytes, width: Length, description: str) -> None:
     inline = paragraph.add_run().add_picture(io.BytesIO(png), width=width)._inline
     inline.docPr.set("descr", description)
     for side in "TBLR":  # LibreOffice otherwise keeps a distance, and pushes it into the margin.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from workbench.base.formatting import count, day, listing, percent, sentence, shorten
+from workbench.base.formatting import count, day, joined, listing, percent, sentence, shorten
 from workbench.decision.comparison import COVERAGE, Change, Comparison, Status, intervals_overlap
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
@@ -77,15 +77,10 @@ def changes(comparison: Comparison, whole: str = _WHOLE) -> Iterator[Block]:
 
 def headline(comparison: Comparison) -> Callout:
     old, new = (_verdict(side) for side in (comparison.old, comparison.new))
-    cases, blockers, conditions, steps = (
-        Counter(change.status for change in listed)
-        for listed in (
-            comparison.cases,
-            comparison.blockers,
-            comparison.conditions,
-            comparison.steps,
-        )
-    )
+    cases = Counter(change.status for change in comparison.cases)
+    blockers = Counter(change.status for change in comparison.blockers)
+    conditions = Counter(change.status for change in comparison.conditions)
+    steps = Counter(change.status for change in comparison.steps)
     totals = (
         (blockers[Status.NEW], "new blocker", ""),
         (cases[Status.NEWLY_FAILING], "case", " newly failing"),
@@ -192,9 +187,9 @@ def _case(case: CaseOutline | None) -> Cell:
         detail = f"{case.silent:,} of {case.trials:,} silently incorrect"
     elif case.adverse:
         detail = f"{case.adverse:,} of {case.trials:,} not as expected"
-    parts = (detail, f"{case.excluded:,} adverse excluded" if case.excluded else "")
+    excluded = f"{case.excluded:,} adverse excluded" if case.excluded else ""
     tone = _RESULT_TONES.get(case.result, Tone.PLAIN)
-    return Cell(case.result.label, tone, ", ".join(filter(None, parts)))
+    return Cell(case.result.label, tone, joined(detail, excluded))
 
 
 def _steps(comparison: Comparison, whole: str) -> Iterator[Block]:
@@ -276,10 +271,9 @@ def _movement(change: Change[Figure]) -> Cell:
 
 
 def _terms(comparison: Comparison, whole: str) -> Iterator[Block]:
-    if comparison.terms:
-        yield Heading("Targets and policy")
     rows = [
         (label, old, new, Cell("Relaxed", Tone.WARN) if relaxed else Cell("Stricter"))
         for label, old, new, relaxed in comparison.terms
     ]
-    yield from capped(_sides(Column("Term", 4), Column("Change", 2.2)), rows, whole)
+    columns = _sides(Column("Term", 4), Column("Change", 2.2))
+    yield from capped(columns, rows, whole, title="Targets and policy")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, day, moment, percent
+from workbench.base.formatting import count, day, joined, moment, percent
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
 from workbench.document.blocks import (
@@ -18,9 +18,8 @@ from workbench.document.blocks import (
 from workbench.document.tone import Tone
 from workbench.model.project.decision import Recommendation
 from workbench.report import figures
-from workbench.report.edition import Edition
 from workbench.report.sections.common import bullets_or, dated, stated
-from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
+from workbench.report.words import RECOMMENDATION_TONES, severity_cell
 from workbench.rules.amendments import Amendment
 from workbench.rules.finding import Severity
 
@@ -44,14 +43,11 @@ def verdict(assessment: Assessment) -> Callout:
 def _meaning(assessment: Assessment) -> str:
     recommendation, expires = assessment.recommendation, assessment.project.decision.expires
     until = f", until {day(expires)}" if expires else ""
+    may_go = f"The workflow may go into production within the stated boundary{until}"
     if recommendation is Recommendation.GO:
-        return f"The workflow may go into production within the stated boundary{until}."
+        return f"{may_go}."
     if recommendation is Recommendation.GO_WITH_CONDITIONS:
-        conditions = count(len(conditions_of(assessment)), "condition")
-        return (
-            f"The workflow may go into production within the stated boundary{until}, "
-            f"subject to {conditions}."
-        )
+        return f"{may_go}, subject to {count(len(conditions_of(assessment)), 'condition')}."
     if assessment.computed is Recommendation.INCOMPLETE:
         return "The workflow should not go into production: the evidence is not enough to decide."
     if assessment.computed is not Recommendation.NO_GO:
@@ -71,7 +67,7 @@ def limitations(assessment: Assessment) -> list[str]:
     return [*found, *filter(None, [tally.bound_line(project.decision.independent_sample)])]
 
 
-def decision(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
+def decision(assessment: Assessment) -> Iterator[Block]:
     stated_decision, signed = assessment.project.decision, assessment.sign_off
     yield verdict(assessment)
     if signed and stated_decision.summary.strip():
@@ -95,15 +91,12 @@ def decision(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
     yield from _targets(assessment)
     if signed:
         yield Heading("Sign-off")
-        who = ", ".join(filter(None, (signed.name, signed.role)))
+        who = joined(signed.name, signed.role)
         yield Fields([("Signed off by", who), ("When", moment(signed.at))])
 
 
 def _basis(assessment: Assessment) -> Iterator[Block]:
-    rows = [
-        (Cell(f.severity.label, SEVERITY_TONES[f.severity]), Cell(f.title, detail=f.message))
-        for f in assessment.findings
-    ]
+    rows = [(severity_cell(f), Cell(f.title, detail=f.message)) for f in assessment.findings]
     results = [
         (t.label, Cell(t.value, t.tone), t.detail) for t in figures.deciding_tiles(assessment)
     ]

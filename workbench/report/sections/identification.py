@@ -65,8 +65,6 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
 
 
 def _other_bundles(sprint: Sprint) -> Iterator[Block]:
-    if not sprint.binding.others:
-        return
     void = sprint.tally.by_status[RunStatus.VOID]
     rows = []
     for other in sprint.binding.others:
@@ -74,43 +72,28 @@ def _other_bundles(sprint: Sprint) -> Iterator[Block]:
         silent = sum(trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS for trial in own)
         name = Cell(other.bundle.setting.workflow_name, detail=other.bundle.digest[:16])
         rows.append((name, f"{len(own):,}", f"{sum(t.is_adverse for t in own):,}", f"{silent:,}"))
-    yield Heading("Other candidate bundles")
     numbers = ("Runs", "Halts, failures or harm", "Silent incorrect successes")
     columns = [Column("Bundle", 3), *(Column(title, 1.6, numeric=True) for title in numbers)]
     note = "Their runs are not evidence for the bundle under qualification."
-    yield from capped(columns, rows, "assessment.json", note)
+    yield from capped(columns, rows, "assessment.json", note, "Other candidate bundles")
 
 
 def _imports(assessment: Assessment) -> Iterator[Block]:
     facts = assessment.facts
-    if facts.evidence.imports:
-        yield Heading("Imported evidence")
     rows: list[Row] = [
         (listing(item.sources), moment(item.at), item.by, count(item.files, "file"))
         for item in facts.evidence.imports
     ]
-    columns = [
-        Column("Source", 4),
-        Column("When", 2.6),
-        Column("By", 2.4),
-        Column("Added", 1.3, True),
-    ]
-    yield from capped(columns, rows, "facts.json")
+    added = Column("Added", 1.3, numeric=True)
+    columns = [Column("Source", 4), Column("When", 2.6), Column("By", 2.4), added]
+    yield from capped(columns, rows, "facts.json", title="Imported evidence")
 
     rows = []
     for problem in facts.evidence.problems:
         rule = rule_for(problem, facts, assessment.sprint.binding)
         ruling = facts.project.problems.get(problem.id)
         status = Cell(rule.title, SEVERITY_TONES[rule.severity])
-        rows.append(
-            (
-                problem.id,
-                Cell(problem.describe(), detail=ruling_text(ruling) if ruling else ""),
-                status,
-            )
-        )
-    if rows:
-        yield Heading("Problems in the evidence")
-    yield from capped(
-        [Column("Id", 1), Column("Problem", 7), Column("Standing", 2.6)], rows, "facts.json"
-    )
+        described = Cell(problem.describe(), detail=ruling_text(ruling) if ruling else "")
+        rows.append((problem.id, described, status))
+    columns = [Column("Id", 1), Column("Problem", 7), Column("Standing", 2.6)]
+    yield from capped(columns, rows, "facts.json", title="Problems in the evidence")

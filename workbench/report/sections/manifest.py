@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.base.formatting import count
-from workbench.decision.assessment import Assessment
 from workbench.document.blocks import (
     Block,
     Callout,
@@ -46,23 +45,21 @@ def size_text(size: int) -> str:
     return f"{size / 2**20:,.1f} MiB" if size >= 2**20 else f"{max(1, round(size / 1024)):,} KiB"
 
 
-def manifest(_assessment: Assessment, edition: Edition) -> Iterator[Block]:
+def manifest(edition: Edition) -> Iterator[Block]:
     if edition.signatory is None:
         yield Paragraph("A working copy has no evidence pack. The signed PDF lists its own.")
         return
     yield _RAW if edition.raw else _SCRUBBED
     total = size_text(sum(file.size for file in edition.files))
     attached = "It lists every file with its hash, and is attached to this PDF."
+    how = "Run the command workbench verify, or the standard tools that VERIFY.txt lists."
     yield Fields(
         [
             ("Contents", f"{count(len(edition.files), 'file')}, {total}, as a BagIt 1.0 bag"),
             ("Manifest SHA-256", Cell(edition.manifest_sha256, mono=True, detail=attached)),
             ("Signed with", key_text(edition.signatory)),
             ("Certificate SHA-256", Cell(edition.signatory.fingerprint, mono=True)),
-            (
-                "To check it",
-                "Run the command workbench verify, or the standard tools that VERIFY.txt lists.",
-            ),
+            ("To check it", how),
         ]
     )
     columns = [Column("File", 3.7), Column("SHA-256", 6.9)]

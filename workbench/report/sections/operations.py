@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from workbench.base.formatting import day, percent
-from workbench.decision.assessment import Assessment
 from workbench.document.blocks import (
     Block,
     Callout,
@@ -19,7 +18,6 @@ from workbench.document.blocks import (
 from workbench.document.tone import Tone
 from workbench.model.project.economics import Economics
 from workbench.report import figures
-from workbench.report.edition import Edition
 from workbench.report.sections.common import Row, dated, stated
 from workbench.report.words import NONE
 from workbench.rules.sprint import deployment as lanes
@@ -65,19 +63,15 @@ def intervention_text(sprint: Sprint) -> str:
     return "; ".join(parts)
 
 
-def deployment(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    sprint, given = assessment.sprint, assessment.project.deployment
+def deployment(sprint: Sprint) -> Iterator[Block]:
+    given = sprint.facts.project.deployment
     yield lane_callout(sprint)
-    yield Fields(
-        [
-            ("Chosen lane", stated(sprint.lane.lane.label if sprint.lane.lane else "")),
-            (
-                lanes.LABELS["data_class"],
-                stated(given.data_class.label if given.data_class else ""),
-            ),
-            (lanes.LABELS["reach"], stated(given.reach.label if given.reach else "")),
-        ]
-    )
+    chosen = {
+        "Chosen lane": sprint.lane.lane,
+        lanes.LABELS["data_class"]: given.data_class,
+        lanes.LABELS["reach"]: given.reach,
+    }
+    yield Fields([(label, stated(value.label if value else "")) for label, value in chosen.items()])
     if sprint.lane.has_model:
         provider = ("model_provider", "provider_terms")
         yield Fields([(lanes.PROVIDER_LABELS[n], stated(getattr(given, n))) for n in provider])
@@ -115,6 +109,12 @@ def input_text(name: str, value: Decimal | None) -> str:
     return f"{value:,}"
 
 
+def _break_even_rate(rate: Decimal | None) -> str:
+    if rate is None:
+        return "None"
+    return "Over 100%" if rate > 1 else percent(float(rate))
+
+
 def results_table(model: EconomicModel, currency: str) -> Table:
     cases = (model.conservative, model.expected, model.optimistic)
     amounts = {
@@ -132,7 +132,10 @@ def results_table(model: EconomicModel, currency: str) -> Table:
         if name != "recovered_value" or model.optimistic.recovered_value
     ]
     rows.append(("Payback", *(months(case.payback_months) for case in cases)))
-    rows += [(label, *values) for label, values in figures.break_even_rows(model)]
+    runs = [case.break_even_runs for case in cases]
+    rows.append(("Break-even runs a month", *("None" if n is None else f"{n:,.0f}" for n in runs)))
+    rates = [case.break_even_intervention_rate for case in cases]
+    rows.append(("Break-even intervention rate", *map(_break_even_rate, rates)))
     columns = [Column("Figure", 1.7), *(Column(case, numeric=True) for case in _CASES)]
     note = (
         "The conservative case takes every input at its worse end together. Recovered value "
@@ -141,13 +144,13 @@ def results_table(model: EconomicModel, currency: str) -> Table:
     return Table(columns, rows, note)
 
 
-def economics(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    given, model = assessment.project.economics, assessment.sprint.economics
-    if assessment.facts.withheld_economics:
+def economics(sprint: Sprint) -> Iterator[Block]:
+    given, model = sprint.facts.project.economics, sprint.economics
+    if sprint.facts.withheld_economics:
         yield Paragraph("Withheld from this copy. Any finding that they give is in section 2.")
         return
     if model:
-        yield Tiles(figures.economics_tiles(assessment.sprint))
+        yield Tiles(figures.economics_tiles(sprint))
         yield figures.payback_figure(model, given.currency)
         yield Heading("Modelled savings and costs")
         yield results_table(model, given.currency)

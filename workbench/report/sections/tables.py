@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, listing
-from workbench.document.blocks import Block, Cell, Column, Heading
+from workbench.base.formatting import count, joined, listing
+from workbench.document.blocks import Block, Cell, Column
 from workbench.document.tone import Tone
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.run import Run
@@ -30,19 +30,16 @@ _PARTS = {
 
 
 def imported_tables(evidence: Evidence) -> Iterator[Block]:
-    if not evidence.tables:
-        return
     successors = {table.replaces: table.id for table in evidence.tables}
-    yield Heading("Imported tables and results")
     columns = [Column("Id", 1), Column("File", 5.4), Column("Rows", 1.8), Column("Standing", 2.4)]
     rows = [_table_row(table, successors.get(table.id, "")) for table in evidence.tables]
-    yield from capped(columns, rows, "facts.json")
+    yield from capped(columns, rows, "facts.json", title="Imported tables and results")
     yield from _replaced_runs(evidence)
 
 
 def _table_row(table: StoredTable, successor: str) -> Row:
     kind = f"{table.format} results" if table.format else table.kind
-    name = ", ".join(filter(None, (table.path, table.sheet)))
+    name = joined(table.path, table.sheet)
     left_out = f"{count(table.left_out, 'other')} left out" if table.left_out else ""
     correction = ""
     if table.replaces:
@@ -70,9 +67,8 @@ def _replaced_runs(evidence: Evidence) -> Iterator[Block]:
         )
         for entry in sorted(evidence.replaced, key=lambda entry: not entry.was_adverse)
     ]
-    yield Heading("Trials that a corrected file changed")
     columns = [Column("Run", 1), Column("Was", 3.5), Column("Is now", 3.5), Column("By", 2.6)]
-    yield from capped(columns, rows, "facts.json")
+    yield from capped(columns, rows, "facts.json", title="Trials that a corrected file changed")
 
 
 def _what_changed(entry: ReplacedRun, now: Run) -> str:
@@ -87,7 +83,5 @@ def _what_changed(entry: ReplacedRun, now: Run) -> str:
 
 def _as_given(run: Run, tone: Tone) -> Cell:
     expects = run.fault_class or (f"expects {run.expected}" if run.expected else "")
-    place = ", ".join(
-        filter(None, (run.case_id or NONE, run.trial and f"trial {run.trial}", expects))
-    )
+    place = joined(run.case_id or NONE, f"trial {run.trial}" if run.trial else "", expects)
     return Cell(run.reported.label, tone, place)

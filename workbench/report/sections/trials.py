@@ -3,12 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.base.formatting import count, listing
-from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
 from workbench.document.tone import Tone
 from workbench.model.evidence.run import CheckSource
 from workbench.report import figures, words
-from workbench.report.edition import Edition
 from workbench.report.sections.common import MOST_ROWS, Row, capped
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
@@ -71,8 +69,7 @@ def _case_row(case: Case) -> Row:
     return (name, case.accepts.label, f"{case.valid_trials:,}", observed)
 
 
-def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    sprint = assessment.sprint
+def representative(sprint: Sprint) -> Iterator[Block]:
     cases = [case for case in sprint.cases if not case.fault]
     metrics = sprint.tally.metrics
     if not cases and not sprint.is_workflow:
@@ -84,13 +81,8 @@ def representative(assessment: Assessment, _edition: Edition) -> Iterator[Block]
     elif not cases:
         yield Paragraph("No representative case has been run.")
     else:
-        yield Tiles(
-            [
-                figures.verified_tile(sprint),
-                figures.over_halt_tile(sprint),
-                figures.latency_tile(sprint),
-            ]
-        )
+        tiles = (figures.verified_tile, figures.over_halt_tile, figures.latency_tile)
+        yield Tiles([tile(sprint) for tile in tiles])
         if metrics["verified_rate"].is_measured:
             calls = [
                 t.run.model_calls for t in sprint.tally.healthy if t.run.model_calls is not None
@@ -139,8 +131,6 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
             why = Cell(title, detail=words.ruling_text(exclusion))
         outcome = Cell(trial.outcome.label, words.trial_tone(trial), words.stop_text(trial))
         rows.append((trial.id, trial.case_id or words.NONE, outcome, words.record_cell(trial), why))
-    if rows:
-        yield Heading("Runs that are not counted")
     columns = [
         Column("Run", 1.1),
         Column("Case", 2),
@@ -148,28 +138,32 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
         Column("Record", 1.3),
         Column("Why", 4.4),
     ]
-    yield from capped(columns, rows, "trials.csv")
+    yield from capped(columns, rows, "trials.csv", title="Runs that are not counted")
 
 
 def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
     checked = [t for t in sprint.trials if any(c.source is CheckSource.PERSON for c in t.checks)]
     checked.sort(key=lambda trial: not any(check.corrects for check in trial.checks))
     rows = [(t.id, "\n".join(words.check_text(check) for check in t.checks)) for t in checked]
-    if rows:
-        yield Heading("Record checks made by people")
-    yield from capped(
-        [Column("Run", 1), Column("What was found, how and by whom", 9)], rows, "facts.json"
-    )
+    columns = [Column("Run", 1), Column("What was found, how and by whom", 9)]
+    yield from capped(columns, rows, "facts.json", title="Record checks made by people")
 
 
-def fault_campaign(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    sprint = assessment.sprint
+def _rulings(sprint: Sprint) -> Iterator[Row]:
+    for row in sprint.faults:
+        if waiver := row.waiver:
+            what = "Cannot occur" if waiver.cannot_occur else "Waived"
+            yield row.fault.label, Cell(what, detail=words.ruling_text(waiver))
+    for trial in sprint.tally.counted:
+        if early := trial.statement.before_fault:
+            yield trial.id, Cell("Halted before its fault", detail=words.ruling_text(early))
+
+
+def fault_campaign(sprint: Sprint) -> Iterator[Block]:
     if not sprint.faults:
         yield Paragraph("Not applicable: an assistant drives no screen in which to seed a fault.")
         return
-    yield Tiles(
-        [figures.fault_tile(sprint), figures.silent_tile(sprint), figures.over_halt_tile(sprint)]
-    )
+    yield Tiles(figures.fault_tiles(sprint))
     yield Paragraph(
         "Silent incorrect successes are counted over all trials; the target is none. The faults "
         "were designed, not sampled: the results show how the workflow meets each fault, and "
@@ -202,24 +196,7 @@ def fault_campaign(assessment: Assessment, _edition: Edition) -> Iterator[Block]
     ]
     yield Table(columns, rows, note)
 
-    rulings = [
-        (
-            row.fault.label,
-            Cell(
-                "Cannot occur" if row.waiver.cannot_occur else "Waived",
-                detail=words.ruling_text(row.waiver),
-            ),
-        )
-        for row in sprint.faults
-        if row.waiver
-    ]
-    rulings += [
-        (trial.id, Cell("Halted before its fault", detail=words.ruling_text(early)))
-        for trial in sprint.tally.counted
-        if (early := trial.statement.before_fault)
-    ]
-    if rulings:
-        yield Heading("Waivers and rulings")
-    yield from capped([Column("Concerns", 2.5), Column("Ruling", 8)], rulings, "facts.json")
+    columns = [Column("Concerns", 2.5), Column("Ruling", 8)]
+    yield from capped(columns, list(_rulings(sprint)), "facts.json", title="Waivers and rulings")
     yield Heading("Trials")
     yield from _trial_table([trial for row in sprint.faults for trial in row.trials], sprint)

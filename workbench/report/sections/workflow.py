@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 
 from workbench.base.formatting import count, listing, moment, shorten
-from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.evidence.bundle import Parameter
 from workbench.model.evidence.vocabulary import Presence, Risk
 from workbench.model.project.workflow import TypedParameter
 from workbench.report import figures, words
-from workbench.report.edition import Edition
 from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
 from workbench.rules.sprint.coverage import (
     Guard,
@@ -45,8 +43,7 @@ def _riskiest_first(steps: list[StepCoverage]) -> list[StepCoverage]:
     return sorted(steps, key=lambda step: (not step.gaps, step.classed.risk is Risk.READ_ONLY))
 
 
-def inventory(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    sprint, project = assessment.sprint, assessment.project
+def inventory(sprint: Sprint) -> Iterator[Block]:
     if not sprint.is_workflow:
         yield _NO_STEPS_IN_AN_ASSISTANT
     elif not sprint.steps:
@@ -79,7 +76,7 @@ def inventory(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
 
     yield Heading("Exclusions")
     in_bundle = sprint.binding.chosen.bundle.exclusions if sprint.binding.chosen else ()
-    yield bullets_or([*in_bundle, *project.workflow.exclusions], "None stated.")
+    yield bullets_or([*in_bundle, *sprint.facts.project.workflow.exclusions], "None stated.")
 
 
 def _inventory_row(step: StepCoverage) -> Row:
@@ -97,14 +94,10 @@ def _inventory_row(step: StepCoverage) -> Row:
     )
 
 
-def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
-    sprint = assessment.sprint
+def coverage(sprint: Sprint) -> Iterator[Block]:
     if not sprint.steps:
-        yield (
-            Paragraph("Not measured: no steps are known.")
-            if sprint.is_workflow
-            else _NO_STEPS_IN_AN_ASSISTANT
-        )
+        unknown = Paragraph("Not measured: no steps are known.")
+        yield unknown if sprint.is_workflow else _NO_STEPS_IN_AN_ASSISTANT
         return
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
     reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
@@ -139,11 +132,11 @@ def coverage(assessment: Assessment, _edition: Edition) -> Iterator[Block]:
         text = f"Also without an identity check, as their class permits: {listing(others, 30)}."
         yield Paragraph(text, small=True)
     yield Heading("Policy")
-    yield _policy(assessment)
+    yield _policy(sprint)
 
 
-def _policy(assessment: Assessment) -> Table:
-    policy = assessment.project.plan.policy
+def _policy(sprint: Sprint) -> Table:
+    policy = sprint.facts.project.plan.policy
 
     def need(risk: Risk, guard: Guard) -> Cell:
         needed = getattr(needs_of(policy, risk), guard.value)

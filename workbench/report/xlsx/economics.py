@@ -186,15 +186,8 @@ class _Writer:
         """Write the net saving at each pair of ends of the volume and the hourly rate."""
         # Volume and hourly rate help only while a run saves time, so both their ends are tried.
         sheet, whole = self.workings, {"num_format": _WHOLE}
-        titles = (
-            "Net a month at each end",
-            _CASES[0],
-            "",
-            _CASES[2],
-            "Runs a month",
-            "Hourly rate",
-        )
-        sheet.head(_SECOND_HEAD, titles, range(1, 6))
+        titles = ("Conservative", "", "Optimistic", "Runs a month", "Hourly rate")
+        sheet.head(_SECOND_HEAD, ("Net a month at each end", *titles), range(1, 6))
         for row, ends in zip(_CORNER_ROWS, itertools.product((0, 1), repeat=2), strict=True):
             runs, rate = (("lowest", "highest")[end] for end in ends)
             sheet.text(f"A{row}", f"The {runs} volume, the {rate} hourly rate", sheet.ruled)
@@ -218,10 +211,8 @@ class _Writer:
         for month, row in enumerate(range(_MONTH_HEAD + 1, _MONTH_HEAD + _MONTHS + 2)):
             sheet.value(f"A{row}", month, sheet.ruled | {"align": "left"})
             for column in _CASE_COLUMNS:
-                net, spent = (
-                    f"{_MODEL}!{column}${_RESULT_ROWS[name]}"
-                    for name in ("net_monthly", "investment")
-                )
+                net = f"{_MODEL}!{column}${_RESULT_ROWS['net_monthly']}"
+                spent = f"{_MODEL}!{column}${_RESULT_ROWS['investment']}"
                 case = self.cases.get(column)
                 value = month * case.net_monthly - case.investment if case else _NOT_MEASURED
                 self._compute(sheet, f"{column}{row}", f"$A{row}*{net}-{spent}", value, whole)

@@ -1,14 +1,14 @@
 """The coverage matrix and the economic model as workbooks."""
 
-import io
 from collections.abc import Sequence
 from string import ascii_uppercase
+from typing import Any
 
 from workbench.document.blocks import Cell
 from workbench.model.evidence.vocabulary import Presence
 from workbench.report import words
 from workbench.report.xlsx.economics import write_economics
-from workbench.report.xlsx.worksheet import FIRST_FREE_ROW, Worksheet, workbook
+from workbench.report.xlsx.worksheet import FIRST_FREE_ROW, Worksheet, to_xlsx
 from workbench.rules.sprint.coverage import StepCoverage, identity_line
 from workbench.rules.sprint.sprint import Sprint
 
@@ -30,30 +30,28 @@ _COVERAGE_COLUMNS = {
 
 
 def coverage_workbook(sprint: Sprint, marks: Sequence[str]) -> bytes:
-    content = io.BytesIO()
-    with workbook(content) as book:
-        sheet = Worksheet(book, "Coverage matrix", sprint, marks)
-        sheet.text("A3", _coverage_note(sprint), sheet.muted)
-        sheet.widths(*_COVERAGE_COLUMNS.values())
-        sheet.head(FIRST_FREE_ROW, list(_COVERAGE_COLUMNS))
-        for row, step in enumerate(sprint.steps, start=FIRST_FREE_ROW + 1):
-            cells = _coverage_row(step)
-            sheet.fit(row, [cell.text for cell in cells])
-            for column, cell in zip(ascii_uppercase, cells, strict=False):
-                style = sheet.ruled | {"text_wrap": True} | sheet.toned(cell.tone)
-                sheet.text(f"{column}{row}", cell.text, style)
-        head = FIRST_FREE_ROW - 1
-        sheet.page.autofilter(head, 0, head + len(sprint.steps), len(_COVERAGE_COLUMNS) - 1)
-        sheet.page.freeze_panes(FIRST_FREE_ROW, 1)
-        sheet.page.repeat_rows(head)
-    return content.getvalue()
+    return to_xlsx(lambda book: _write_coverage(book, sprint, marks))
 
 
 def economics_workbook(sprint: Sprint, marks: Sequence[str]) -> bytes:
-    content = io.BytesIO()
-    with workbook(content) as book:
-        write_economics(book, sprint, marks)
-    return content.getvalue()
+    return to_xlsx(lambda book: write_economics(book, sprint, marks))
+
+
+def _write_coverage(book: Any, sprint: Sprint, marks: Sequence[str]) -> None:
+    sheet = Worksheet(book, "Coverage matrix", sprint, marks)
+    sheet.text("A3", _coverage_note(sprint), sheet.muted)
+    sheet.widths(*_COVERAGE_COLUMNS.values())
+    sheet.head(FIRST_FREE_ROW, list(_COVERAGE_COLUMNS))
+    for row, step in enumerate(sprint.steps, start=FIRST_FREE_ROW + 1):
+        cells = _coverage_row(step)
+        sheet.fit(row, [cell.text for cell in cells])
+        for column, cell in zip(ascii_uppercase, cells, strict=False):
+            style = sheet.ruled | {"text_wrap": True} | sheet.toned(cell.tone)
+            sheet.text(f"{column}{row}", cell.text, style)
+    head = FIRST_FREE_ROW - 1
+    sheet.page.autofilter(head, 0, head + len(sprint.steps), len(_COVERAGE_COLUMNS) - 1)
+    sheet.page.freeze_panes(FIRST_FREE_ROW, 1)
+    sheet.page.repeat_rows(head)
 
 
 def _coverage_note(sprint: Sprint) -> str:
@@ -66,12 +64,8 @@ def _coverage_note(sprint: Sprint) -> str:
 
 
 def _coverage_row(step: StepCoverage) -> list[Cell]:
-    classed = step.classed
-    risk, identity, effect = (
-        words.risk_cell(step),
-        words.identity_cell(step),
-        words.effect_cell(step),
-    )
+    classed, risk = step.classed, words.risk_cell(step)
+    identity, effect = words.identity_cell(step), words.effect_cell(step)
     armed = step.identity is Presence.PRESENT
     return [
         Cell(step.id),

@@ -2,8 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from string import ascii_uppercase
@@ -28,12 +27,14 @@ _LINE_POINTS, _TALLEST_ROW = 13, 409
 _PAPER_CODES = {Paper.LETTER: 1, Paper.A4: 9}
 
 
-@contextmanager
-def workbook(content: io.BytesIO) -> Iterator[Any]:
-    font = {"font_name": "Arial", "font_size": 10}
-    options = {"in_memory": True, "default_format_properties": font}
-    with xlsxwriter.Workbook(content, options) as book:
-        yield book
+def to_xlsx(write: Callable[[Any], object]) -> bytes:
+    """Make a workbook, which `write` fills."""
+    content, font = io.BytesIO(), {"font_name": "Arial", "font_size": 10}
+    with xlsxwriter.Workbook(
+        content, {"in_memory": True, "default_format_properties": font}
+    ) as book:
+        write(book)
+    return content.getvalue()
 
 
 class Worksheet:

@@ -141,9 +141,6 @@ class CampaignTabs:
         self.grid.add_action("Take out of the plan", self._unplan, self._any_planned)
         self.panel.stepped.connect(self._follow)
         page.refresh_in_view(page.add_tab("Run", self.panel, self.grid), self.refresh)
-
-    def add_plan_tab(self) -> None:
-        page, context = self._page, self._page.context
         checking = Text("Check in the system of record", "heading")
         check_form = _check_form(context, (*_CAMPAIGN, "check"))
         page.add_tab("Run plan", scrolling(_campaign_form(context), checking, check_form))

@@ -1,12 +1,15 @@
 """The choices of an export: what kind of pack, and which key."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from workbench.actions.exporting.export import ExportOptions
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
-from workbench.gui.dialogs.signer import create_signer, import_signer
+from workbench.gui.dialogs.files import ask_paths
+from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.widgets.basic import Text, button, holding, named, row
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.inputs import Choice
@@ -30,13 +33,9 @@ class ExportOptionsForm(Form):
         self.kind.setObjectName("export.raw")
         self.key.setObjectName("export.key")
         self._authority.setObjectName("export.timestamp")
-        create = button(
-            "Create a signer…",
-            lambda: create_signer(self, context.session.user, self._signer_changed),
-        )
-        take = button(
-            "Import…", lambda: import_signer(self, context.preferences, self._signer_changed)
-        )
+        self._context = context
+        create = button("Create a signer…", self._create_signer)
+        take = button("Import…", self._choose_key_file)
         self.add_row("Pack", named(self.kind, "Pack"))
         self.add_row("", self._no_economics)
         self.add_row("Sign with", named(self.key, "Sign with"))
@@ -87,6 +86,30 @@ class ExportOptionsForm(Form):
             note = f"Fingerprint, for reviewers: {in_groups(fingerprint(certificate))}"
         self._fingerprint.setText(note)
 
-    def _signer_changed(self) -> None:
-        self._load_signer()
-        self.changed.emit()
+    def _signer_dialog(self, title: str, intro: str, confirm: str) -> FormDialog:
+        if present := signer.current_certificate():
+            intro += f" It takes the place of the present signer, {holder(present)}."
+        dialog = FormDialog(self, title, intro, confirm)
+        dialog.accepted.connect(self._load_signer)
+        dialog.accepted.connect(self.changed)
+        return dialog
+
+    def _create_signer(self) -> None:
+        intro = (
+            "This makes a key and a self-made certificate on this machine, with the passphrase in "
+            "its keyring. Give reviewers the fingerprint, so that they can tell that it was you."
+        )
+        dialog = self._signer_dialog("Create a signer", intro, "Create")
+        name = dialog.line("Name", self._context.session.user)
+        dialog.ask(lambda: signer.create_signer(name.text(), replace=True))
+
+    def _choose_key_file(self) -> None:
+        title, kinds = "Choose a PKCS#12 file", "PKCS#12 (*.p12 *.pfx)"
+        ask_paths(self, self._context.preferences, title, self._import_signer, kinds=kinds)
+
+    def _import_signer(self, paths: list[Path]) -> None:
+        intro = f"{paths[0].name} is copied and encrypted anew. Its passphrase is not kept."
+        dialog = self._signer_dialog("Import the firm's key", intro, "Import")
+        passphrase = dialog.secret("Passphrase", needed=False)
+        dialog.ask(lambda: signer.import_signer(paths[0], passphrase.text(), replace=True))
+        passphrase.setFocus()
