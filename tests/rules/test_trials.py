@@ -50,7 +50,8 @@ def test_silent_successes_are_measured_only_among_checked_runs():
     scene = Scene().without("healthy").add("verified", times=5)
     assert scene.assess().metrics["sprint.silent_incorrect_successes"].state == "not-measured"
     tally = scene.add("verified", "right", times=3).assess().sprint.tally
-    assert tally.silent_line() == "0 of 3 checked, 5 unchecked"
+    assert tally.metrics["silent_incorrect_successes"].as_share() == "0 of 3"
+    assert tally.unchecked_successes == 5
 
 
 def test_repeating_one_case_does_not_narrow_the_interval():

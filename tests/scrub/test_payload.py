@@ -136,7 +136,7 @@ def test_a_common_word_is_released_once_for_every_field(clinic):
 
 def test_the_word_list_masks_own_text_outranks_an_approval_and_stays_behind(clinic):
     review.approve_values(clinic, [group(clinic, "post-invoice")])
-    review.set_words(clinic, ["Invoice", " invoice", "Zorba", ""])
+    clinic.edit("List", {"scrub.words": ["Invoice", " invoice", "Zorba"]})
     clinic.edit("Agree", {"retention.location": "The Quarry Lane safe"})
     assert summary(clinic, "Project Zorba")[0] == "Project [masked 1]"
     assert leaks(draft(clinic).text, ["Zorba", "post-invoice", "Quarry Lane"]) == []

@@ -7,11 +7,11 @@ from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 from support.scrubbing import PERSON, ROW, draft, import_clinic, png
 
 from workbench.actions.review import screenshot_review as pictures
-from workbench.actions.review.scrub_review import survey
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.model.project.scrubbing import Box
+from workbench.scrub import ocr
 from workbench.scrub.pictures import burn, likeness
 
 OVER_THE_ROW = Box(x=0, y=100, width=5000, height=60)
@@ -107,9 +107,8 @@ def test_an_approved_file_that_is_no_picture_stops_the_export(session, shots):
 
 @pytest.mark.skipif(not pictures.can_read_text(), reason="the ocr extra is not installed")
 def test_text_recognition_proposes_boxes_and_rechecks_them(session, shots):
-    found = survey(session, Progress())
-    proposals = pictures.propose_boxes(session, shots[0], found)
+    proposals = pictures.find_sensitive_text(session, shots[0], Progress())
     assert "Quenneville" in " ".join(proposal.text for proposal in proposals)
     pictures.set_boxes(session, shots[0], [proposal.box for proposal in proposals])
-    assert pictures.propose_boxes(session, shots[0], found) == []
-    assert "Cancel" in [line.text for line in pictures.read_text(session, shots[0], found)]
+    assert pictures.find_sensitive_text(session, shots[0], Progress()) == []
+    assert "Cancel" in [line.text for line in ocr.read_lines(pictures.preview(session, shots[0]))]

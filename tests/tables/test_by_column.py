@@ -14,7 +14,8 @@ from workbench.decision.digests import inputs_digest
 from workbench.model.evidence import columns
 from workbench.model.evidence.batch import Batch
 from workbench.model.evidence.run import Run
-from workbench.pack.facts_file import facts_from, facts_to_json
+from workbench.model.facts import Facts
+from workbench.pack.facts_file import facts_to_json
 from workbench.storage.record_files import batch_from_lines, batch_to_lines
 
 TABLE = """case_id,outcome,record_correct,halt_reason,input_id,started_at,latency_s
@@ -42,13 +43,15 @@ def test_records_come_back_as_they_were_and_in_their_order(mixed, monkeypatch):
     for name in ("runs", "checks"):
         blocks = ["values" in entry for entry in packed["evidence"][name]]
         assert blocks[-4:] == [False, True, True, False]
-    assert facts_from(packed) == mixed
+    assert Facts.model_validate(packed) == mixed
 
 
 def test_format_1_and_columns_give_the_same_facts_and_digest(mixed):
     one_by_one = mixed.model_dump_json(exclude_defaults=True)
     assert '"values"' not in one_by_one
-    old, new = (facts_from(json.loads(form)) for form in (one_by_one, facts_to_json(mixed)))
+    old, new = (
+        Facts.model_validate(json.loads(form)) for form in (one_by_one, facts_to_json(mixed))
+    )
     assert old == new
     assert inputs_digest(old) == inputs_digest(new)
 

@@ -40,8 +40,9 @@ def with_fingerprints(changes: Mapping[Key, Any], assessment: Assessment) -> dic
 def check_edit(now: Assessment, after: Project) -> None:
     _check_bundle(now, after)
     _check_runs(now, after)
-    _check_cases(now, after)
-    _check_faults(now, after)
+    fault_classes = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
+    _check_cases(now, after, fault_classes)
+    _check_faults(now, after, fault_classes)
     for method in METHODS:
         if method.check_edit:
             method.check_edit(now.facts, after)
@@ -87,8 +88,7 @@ def _check_runs(now: Assessment, after: Project) -> None:
             raise Refusal(f"{run_id} did not halt.")
 
 
-def _check_cases(now: Assessment, after: Project) -> None:
-    known = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
+def _check_cases(now: Assessment, after: Project, known: set[str]) -> None:
     for case_id, statement in _edited(now.project.cases, after.cases):
         if not case_id.strip():
             raise Refusal("A case needs a name.")
@@ -105,8 +105,7 @@ def _check_cases(now: Assessment, after: Project) -> None:
             )
 
 
-def _check_faults(now: Assessment, after: Project) -> None:
-    known = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
+def _check_faults(now: Assessment, after: Project, known: set[str]) -> None:
     for class_id, _ in _edited(now.project.waivers, after.waivers):
         if class_id not in known:
             raise Refusal(f"There is no fault class ‘{class_id}’ to waive.")

@@ -36,7 +36,7 @@ def set_value(session: Session, dotted: str, text: str) -> None:
 
 
 def get_value(session: Session, dotted: str = "") -> Any:
-    """As plain JSON values. An identification field left to the evidence gives that value."""
+    """Read a key as plain JSON. An identification field left to the evidence gives that value."""
     key = slot_at(to_key(dotted)).main.key
     value = value_at(session.project, key)
     if len(key) == 2 and key[0] == "identification" and not value:

@@ -38,7 +38,7 @@ def choose_bundle(session: Session, contract: str) -> None:
 def confirm_risk(
     session: Session, step_ids: Sequence[str], risk: Risk | None, by: str, reason: str
 ) -> None:
-    """With no `risk`, each step is confirmed in the class that it has."""
+    """Confirm the steps' risk class. With no `risk`, each keeps the class that it has."""
     steps = session.assessment.sprint.step_by_id
     session.edit(
         f"Confirm the risk of {count(len(step_ids), 'step')}",
@@ -70,7 +70,7 @@ def assignment(run_ids: Iterable[str], case_id: str, fault_class: str | None) ->
 
 
 def refuse_if_case_differs(session: Session, case_id: str, fault_class: str) -> None:
-    """Adding a run must not quietly change what the case's other trials are held against."""
+    """Refuse a fault class that would change what the case's other trials are held against."""
     case = session.assessment.sprint.case_by_id.get(case_id)
     current = case.fault.id if case and case.fault else ""
     if case and case.trials and fault_class and fault_class_id(fault_class) != current:
@@ -129,7 +129,10 @@ def record_checks(
     *,
     corrects: bool = False,
 ) -> None:
-    """A check is evidence: it cannot be undone, only corrected by a second person."""
+    """Record a person's check of each run.
+
+    A check is evidence: it cannot be undone, only corrected by a second person.
+    """
     if not by.strip() or not how.strip():
         raise Refusal("A check needs the name of who looked, and how they looked.")
     for run_id in run_ids:

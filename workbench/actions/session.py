@@ -11,6 +11,7 @@ from workbench.actions.journal_events import events_for
 from workbench.actions.signed_results import SignedResults, as_closed
 from workbench.base import clock
 from workbench.base.errors import Refusal
+from workbench.base.files import Closable
 from workbench.base.paths import login_name
 from workbench.decision.assessment import Assessment, assess
 from workbench.model.evidence.batch import Evidence
@@ -34,7 +35,7 @@ class UndoStep:
     after: Project
 
 
-class Session:
+class Session(Closable):
     def __init__(self, folder: ProjectFolder, read_only: str) -> None:
         self.folder = folder
         self.read_only = read_only
@@ -58,7 +59,7 @@ class Session:
 
     @classmethod
     def open(cls, path: Path, *, write: bool = True) -> Self:
-        """A second writer gets the project read-only."""
+        """Open a project. A second writer gets it read-only."""
         folder = ProjectFolder(path)
         folder.refuse_unless_readable()
         read_only = folder.lock() if write else "it was opened for reading"
@@ -76,12 +77,6 @@ class Session:
     def close(self) -> None:
         self.read_only = "it was closed"
         self.folder.unlock()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     @property
     def project(self) -> Project:
@@ -198,7 +193,7 @@ class Session:
         self.assessment = assessment
 
     def _assess(self, project: Project, entries: Sequence[Entry], evidence: Evidence) -> Assessment:
-        """As it would be with these entries added to the journal."""
+        """Assess the project as it would be with these entries added to the journal."""
         history = self.assessment.facts.history
         if entries:
             history = history_of([*self.folder.journal.entries, *entries])

@@ -21,8 +21,11 @@ from workbench.model.project.decision import Recommendation
 from workbench.model.project.rounds import Signed
 
 
-def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) -> str:
-    """Why this recommendation cannot be signed off now; empty where it can."""
+def obstacle_in(session: Session, recommendation: Recommendation) -> str:
+    """Say why this recommendation cannot be signed off now; empty where it can."""
+    if unfinished := held_back(session, recommendation):
+        return unfinished
+    assessment = session.assessment.today
     if recommendation not in assessment.may_sign:
         if assessment.computed is Recommendation.INCOMPLETE:
             return "The sprint is incomplete. Close its gaps, or sign it off as a no-go."
@@ -43,16 +46,10 @@ def obstacle_to_signing(assessment: Assessment, recommendation: Recommendation) 
     return ""
 
 
-def obstacle_in(session: Session, recommendation: Recommendation) -> str:
-    """The same, and what only the project's folder can say."""
-    unfinished = held_back(session, recommendation)
-    return unfinished or obstacle_to_signing(session.assessment.today, recommendation)
-
-
 def check_stored_evidence(session: Session, progress: Progress) -> None:
-    """It reads every imported file, so the window does it on a worker thread."""
+    """Refuse if a stored file has changed. It reads them all, so the window uses a worker."""
     session.folder.refuse_if_records_changed(session.evidence)
-    session.folder.store.refuse_if_changed(session.folder.files(progress), progress)
+    session.folder.store.refuse_if_changed(session.folder.files(), progress)
 
 
 def sign_off(

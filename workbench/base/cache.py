@@ -18,7 +18,7 @@ def cache_by_identity(function: Function) -> Function:
     by_sources: dict[tuple[int, ...], dict[Hashable, Any]] = {}
 
     @wraps(function)
-    def remembering(source: Any, *settings: Hashable) -> Any:
+    def cached(source: Any, *settings: Hashable) -> Any:
         sources = source if isinstance(source, tuple) else (source,)
         key = tuple(map(id, sources))
         if key not in by_sources:
@@ -35,4 +35,4 @@ def cache_by_identity(function: Function) -> Function:
         result = results[settings] = function(source, *settings)
         return result
 
-    return cast(Function, remembering)
+    return cast(Function, cached)

@@ -28,7 +28,10 @@ _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 
 
 def retry_if_locked(step: Callable[..., T], *arguments: object) -> T:
-    """Windows cannot rename or delete a file while a virus scanner or a sync client reads it."""
+    """Call a step, and again while its file is locked.
+
+    Windows cannot rename or delete a file while a virus scanner or a sync client reads it.
+    """
     for wait in _WAITS_S:
         try:
             return step(*arguments)
@@ -63,14 +66,14 @@ def is_link(entry: Path | os.DirEntry[str]) -> bool:
 
 
 def remove_file(path: Path) -> None:
-    """Windows deletes no file that is marked read-only."""
+    """Delete a file, even one that is marked read-only, which Windows would refuse."""
     if WINDOWS and not os.access(path, os.W_OK):
         path.chmod(stat.S_IWRITE)
     retry_if_locked(path.unlink)
 
 
 def remove_tree(folder: Path, *, ignore_errors: bool = False) -> None:
-    """Also where files are read-only, briefly held by another program, or very deep."""
+    """Delete a folder, also where files are read-only, briefly locked, or very deep."""
 
     def again(step: Callable[[str], object], path: str, failure: tuple[object, ...]) -> None:
         try:
@@ -90,7 +93,7 @@ def remove_tree(folder: Path, *, ignore_errors: bool = False) -> None:
 
 
 def is_clutter(name: str) -> bool:
-    """What Finder and Explorer leave in any folder that someone looks at."""
+    """Whether it is a file that Finder or Explorer leaves in any folder that someone looks at."""
     return _CLUTTER.fullmatch(name) is not None
 
 
@@ -102,7 +105,7 @@ def is_vacant(folder: Path) -> bool:
 
 
 def remove_vacant(folder: Path) -> None:
-    """Fails, like `rmdir`, where the folder holds anything of a person's."""
+    """Delete a folder that holds only clutter. Like `rmdir`, it fails on any other."""
     if is_vacant(folder):
         for entry in list(folder.iterdir()):
             if is_clutter(entry.name):
@@ -116,7 +119,10 @@ def is_reserved(name: str) -> bool:
 
 
 def refuse_reserved(path: Path) -> None:
-    """Windows would accept some of these names, and keep nothing of what is written to them."""
+    """Refuse a path that Windows reserves.
+
+    Windows would accept some of these names, and keep nothing of what is written to them.
+    """
     for name in path.parts[bool(path.anchor) :] if WINDOWS else ():
         if is_reserved(name):
             raise Refusal(f"{path}: Windows does not allow the name ‘{name}’. Choose another.")

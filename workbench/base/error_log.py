@@ -18,13 +18,13 @@ _MOST_FRAMES = 60
 
 
 def describe_code(error: BaseException) -> str:
-    """The same text for the same fault, whatever the data."""
+    """List an error's types and code lines: the same text for the same fault, whatever the data."""
     lines: list[str] = []
     cause: BaseException | None = error
     for depth in range(_MOST_CAUSES):
         if cause is None:
             break
-        lines.append(f"{'after ' * bool(depth)}{type(cause).__name__}")
+        lines.append(f"after {type(cause).__name__}" if depth else type(cause).__name__)
         lines += list(_frames(cause))[-_MOST_FRAMES:]
         cause = cause.__cause__ or cause.__context__
     return "\n".join(lines)
@@ -39,7 +39,7 @@ def _frames(error: BaseException) -> Iterator[str]:
 
 
 def log_error(error: BaseException) -> str:
-    """Returns a sentence that tells the user where the log is, or why there is none."""
+    """Log an error, and return a sentence that says where the log is, or why there is none."""
     path = user_data() / "errors.log"
     system = f"Python {platform.python_version()} on {sys.platform}"
     try:

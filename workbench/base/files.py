@@ -7,11 +7,25 @@ import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from workbench.base.cross_platform import long_path, refuse_reserved, retry_if_locked
+from workbench.base.errors import refusing_os_errors
 
 CHUNK = 1 << 20
+
+
+class Closable:
+    """Something that a `with` block closes at its end."""
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def sha256_bytes(content: bytes) -> str:
@@ -84,3 +98,20 @@ def sync_folder(folder: Path) -> None:
         pass  # Some network file systems cannot sync a folder; the rename still happened.
     finally:
         os.close(descriptor)
+
+
+def read_start(path: Path, length: int) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(length)
+
+
+def save_file(doing: str, path: Path, content: bytes, *, private: bool = False) -> None:
+    """Write a file atomically, making its folder if need be. A refusal says what it was `doing`."""
+    with refusing_os_errors(doing):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content, private=private)
+
+
+def valid_text(name: str) -> str:
+    """Replace with ? each part of a file's name that is not valid Unicode."""
+    return name.encode(errors="replace").decode()

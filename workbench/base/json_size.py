@@ -15,7 +15,7 @@ _INNERMOST = re.compile(rb"\[,*+\]")
 
 
 def refuse_oversized_json(pieces: Iterable[bytes]) -> None:
-    """Too deep, too long a list, or too many values. Other faults are left to the parser."""
+    """Refuse JSON that is too deep, too long or too large. Other faults are left to the parser."""
     too_long = b"," * limits.MAX_ROWS
     still_open, values = b"", 0
     for marks in _punctuation(pieces):

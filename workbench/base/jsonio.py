@@ -12,18 +12,17 @@ from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK, sha256_bytes
 from workbench.base.formatting import shorten
 from workbench.base.json_size import refuse_oversized_json
-from workbench.base.limits import MAX_ROWS, naming, read_document
+from workbench.base.limits import MAX_ROWS, naming
 
 _REPEATED_KEY = re.compile(r'Detected duplicate key "(.*)" (at line .*)', re.DOTALL)
 
 
-def read_json(path: Path) -> Any:
-    """The refusal names the file. An error of the system is left to the caller."""
-    content = read_document(path)
+def parse_json_file(content: bytes, name: str | Path) -> Any:
+    """Parse a file's JSON. The refusal names the file."""
     try:
         return parse_json(content)
     except Refusal as error:
-        raise naming(path, error) from error
+        raise naming(name, error) from error
 
 
 def parse_json(content: bytes) -> Any:

@@ -32,13 +32,13 @@ class OverLimit(Refusal):
 
 
 def naming(file: str | Path, cause: Refusal) -> Refusal:
-    """For a refusal that gives only its cause. One over a limit stays so."""
+    """Put the file's name before a refusal that gives only its cause. An `OverLimit` stays one."""
     kind = OverLimit if isinstance(cause, OverLimit) else Refusal
     return kind(f"{file}: {cause}.")
 
 
 def read_document(path: Path) -> bytes:
-    """A file that is to be parsed whole."""
+    """Read a file that is to be parsed whole, unless it is too large."""
     if path.stat().st_size > MAX_DOCUMENT_BYTES:
         raise OverLimit(f"{path}: {TOO_LARGE}.")
     return path.read_bytes()

@@ -20,7 +20,7 @@ class Progress:
         self._cancelled = threading.Event()
 
     def cancel(self) -> None:
-        """Safe from any thread. The work stops at its next report or check."""
+        """Stop the work at its next report or check. Safe from any thread."""
         self._cancelled.set()
 
     @property

@@ -4,11 +4,15 @@ Each text field says where its text comes from. Scrubbing acts on that alone, so
 says nothing cannot leave the customer.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Annotated, Any, TypeVar, cast, dataclass_transform
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.dataclasses import dataclass
+
+from workbench.base.errors import Refusal
 
 T = TypeVar("T")
 
@@ -76,3 +80,12 @@ def first_error(error: ValidationError) -> tuple[str, str]:
 def describe_invalid(error: ValidationError) -> str:
     place, cause = first_error(error)
     return f"{place}: {cause}" if place else cause
+
+
+@contextmanager
+def refusing_invalid(where: object) -> Iterator[None]:
+    """Turn a validation error into a refusal that names the file and the place in it."""
+    try:
+        yield
+    except ValidationError as error:
+        raise Refusal(f"{where}: {describe_invalid(error)}.") from error

@@ -40,7 +40,7 @@ def staging(target: Path) -> Iterator[Path]:
 
 
 def put_in_place(partial: Path, target: Path) -> None:
-    """`target` is absent, or an empty folder."""
+    """Move finished work to `target`, which is absent or an empty folder."""
     if target.is_dir():
         remove_vacant(target)
     retry_if_locked(partial.rename, target)
@@ -48,7 +48,7 @@ def put_in_place(partial: Path, target: Path) -> None:
 
 
 def write_staged(target: Path, content: bytes) -> None:
-    """As `write_atomically`, for a file outside the project, where no later writer tidies up."""
+    """Write a file atomically outside the project, where no later writer tidies up."""
     with staging(target) as partial:
         write_durably(partial, content)
         move_over(partial, target)
@@ -66,7 +66,7 @@ def clear_abandoned() -> None:
 
 
 def delete(path: Path) -> None:
-    """A file, or a folder with all that it holds. A link is not followed."""
+    """Delete a file, or a folder with all that it holds. A link is not followed."""
     if path.is_dir() and not is_link(path):
         remove_tree(path)
     else:

@@ -29,7 +29,7 @@ _DIGITS = 12
 
 
 class Status(Labelled):
-    """The gravest first, which is the order of every list."""
+    """How an item has changed. The gravest is first, which is the order of every list."""
 
     NEWLY_FAILING = "newly-failing"
     STILL_FAILING = "still-failing"
@@ -93,16 +93,16 @@ def compare(old: Outline, new: Outline) -> Comparison:
     if old.without_economics or new.without_economics:
         figures = [c for c in figures if not c.latest.name.startswith(_ECONOMICS)]
 
-    def matter_status(before: FindingSummary | None, after: FindingSummary | None) -> Status:
+    def finding_status(before: FindingSummary | None, after: FindingSummary | None) -> Status:
         if after:
             return Status.OPEN if before else Status.NEW
         # Missing evidence raises no blocker either, so only a complete round closes one.
         return Status.PENDING if new.has_gaps and not (before and before.text) else Status.CLOSED
 
-    def matters(
+    def finding_changes(
         before: Iterable[FindingSummary], after: Iterable[FindingSummary]
     ) -> list[Change[FindingSummary]]:
-        return _ranked(_paired(before, after, lambda m: (m.code, m.text), matter_status))
+        return _ranked(_paired(before, after, lambda m: (m.code, m.text), finding_status))
 
     steps_known = bool(new.steps or new.subject.contract)
     return Comparison(
@@ -113,14 +113,14 @@ def compare(old: Outline, new: Outline) -> Comparison:
         steps=_ranked(_certain(steps, old.hidden_steps, new.hidden_steps or not steps_known)),
         cases=_ranked(_certain(cases, old.hidden_cases, new.hidden_cases)),
         figures=figures,
-        blockers=matters(old.blockers, new.blockers),
-        conditions=matters(_in_the_new_words(old, new), new.conditions),
+        blockers=finding_changes(old.blockers, new.blockers),
+        conditions=finding_changes(_in_the_new_words(old, new), new.conditions),
     )
 
 
 def _in_the_new_words(old: Outline, new: Outline) -> Iterator[FindingSummary]:
     """The old conditions. One that scrubbing masked differently is still the same one."""
-    unmatched = [matter for matter in new.conditions if matter not in old.conditions]
+    unmatched = [finding for finding in new.conditions if finding not in old.conditions]
 
     def is_alike(before: FindingSummary, after: FindingSummary) -> bool:
         return before.code == after.code and (
@@ -128,17 +128,17 @@ def _in_the_new_words(old: Outline, new: Outline) -> Iterator[FindingSummary]:
             or (new.scrubbed and may_read_as(after.text, before.text))
         )
 
-    for matter in old.conditions:
-        alike = [other for other in unmatched if is_alike(matter, other)]
-        if alike and matter not in new.conditions:
+    for finding in old.conditions:
+        alike = [other for other in unmatched if is_alike(finding, other)]
+        if alike and finding not in new.conditions:
             unmatched.remove(alike[0])
             yield alike[0]
         else:
-            yield matter
+            yield finding
 
 
 def _plans(old: Outline, new: Outline) -> tuple[Plan, Plan]:
-    """Without the terms of a custom fault class that the other side may only be hiding."""
+    """Give both plans, without the custom fault classes that the other side may only be hiding."""
 
     def shared(side: Outline, other: Outline) -> Plan:
         if not other.hidden_faults:
@@ -162,7 +162,7 @@ def _paired(
 
 
 def _certain(changes: list[Change[T]], old_hides: int, new_hides: int) -> Iterator[Change[T]]:
-    """What one side lacks may only be hidden there."""
+    """Drop additions and removals that may only be hidden on the other side."""
     return (c for c in changes if (c.old or not old_hides) and (c.new or not new_hides))
 
 
@@ -202,12 +202,12 @@ def _figure_status(old: Figure | None, new: Figure | None) -> Status:
 
 
 def _rounded(figure: Figure) -> list[str]:
-    """Sums may be taken in another order on another machine."""
+    """Round a figure's parts, since sums may be taken in another order on another machine."""
     return [f"{part:.{_DIGITS}g}" if isinstance(part, float) else str(part) for _, part in figure]
 
 
 def intervals_overlap(change: Change[Figure]) -> bool | None:
-    """None unless both sides have an interval."""
+    """Whether the two confidence intervals overlap. None unless both sides have one."""
     old, new = change.old, change.new
     if not (old and new) or old.low is None or old.high is None:
         return None

@@ -2,7 +2,8 @@
 
 from typing_extensions import TypedDict
 
-from workbench.base.json_types import IsoDate, IsoTime, iso_date, iso_time
+from workbench.base.json_types import IsoDate, IsoTime, Shape, copied_as, iso_date, iso_time
+from workbench.base.records import Record
 from workbench.decision.comparison import Change, Comparison, Status, intervals_overlap
 from workbench.decision.triggers import FiredTrigger
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
@@ -133,14 +134,8 @@ def comparison_json(comparison: Comparison) -> ComparisonJson:
             {"title": label, "old": old, "new": new, "relaxed": relaxed}
             for label, old, new, relaxed in comparison.terms
         ],
-        "steps": [
-            {"id": c.latest.id, "status": c.status, "old": _step(c.old), "new": _step(c.new)}
-            for c in comparison.steps
-        ],
-        "cases": [
-            {"id": c.latest.id, "status": c.status, "old": _case(c.old), "new": _case(c.new)}
-            for c in comparison.cases
-        ],
+        "steps": list(map(_step, comparison.steps)),
+        "cases": list(map(_case, comparison.cases)),
         "metrics": {change.latest.name: _metric(change) for change in comparison.figures},
         "blockers": list(map(_finding, comparison.blockers)),
         "conditions": list(map(_finding, comparison.conditions)),
@@ -174,47 +169,25 @@ def _round(outline: Outline) -> RoundJson:
     }
 
 
-def _step(step: StepOutline | None) -> StepStateJson | None:
-    if step is None:
-        return None
-    return {
-        "risk": step.risk,
-        "identity": step.identity,
-        "effect": step.effect,
-        "strength": step.strength,
-        "idempotency": step.idempotency,
-    }
+def _side(shape: type[Shape], record: Record | None) -> Shape | None:
+    return None if record is None else copied_as(shape, record)
 
 
-def _case(case: CaseOutline | None) -> CaseStateJson | None:
-    if case is None:
-        return None
-    return {
-        "result": case.result,
-        "trials": case.trials,
-        "adverse": case.adverse,
-        "silent": case.silent,
-        "excluded": case.excluded,
-    }
+def _step(change: Change[StepOutline]) -> StepChangeJson:
+    old, new = _side(StepStateJson, change.old), _side(StepStateJson, change.new)
+    return {"id": change.latest.id, "status": change.status, "old": old, "new": new}
 
 
-def _figure(figure: Figure | None) -> FigureJson | None:
-    if figure is None:
-        return None
-    return {
-        "value": figure.value,
-        "numerator": figure.numerator,
-        "denominator": figure.denominator,
-        "low": figure.low,
-        "high": figure.high,
-    }
+def _case(change: Change[CaseOutline]) -> CaseChangeJson:
+    old, new = _side(CaseStateJson, change.old), _side(CaseStateJson, change.new)
+    return {"id": change.latest.id, "status": change.status, "old": old, "new": new}
 
 
 def _metric(change: Change[Figure]) -> MetricChangeJson:
     return {
         "status": change.status,
-        "old": _figure(change.old),
-        "new": _figure(change.new),
+        "old": _side(FigureJson, change.old),
+        "new": _side(FigureJson, change.new),
         "intervals_overlap": intervals_overlap(change),
     }
 

@@ -37,7 +37,7 @@ _NOT_FROM_RESULTS = (
 
 
 def is_hidden(text: str) -> bool:
-    """For scrubbed facts only. A placeholder means nothing outside its own pack."""
+    """Whether scrubbed text holds a placeholder, which means nothing outside its own pack."""
     return _PLACEHOLDER.search(text) is not None
 
 
@@ -105,7 +105,7 @@ def outline_of(assessment: Assessment, report_sha256: str = "") -> Outline:
             for name, metric in assessment.metrics.items()
             if metric.value is not None
         ),
-        blockers=_matters(assessment.of_severity(Severity.BLOCKER)),
+        blockers=_summaries(assessment.of_severity(Severity.BLOCKER)),
         conditions=_conditions(assessment),
         without_economics=assessment.facts.withheld_economics is not None,
     )
@@ -116,7 +116,10 @@ def _is_silent(trial: Trial) -> bool:
 
 
 def _fails_its_case(trial: Trial) -> bool:
-    """An accepted halt that owns up to a partial record is a condition, and no failure."""
+    """Whether a trial fails its case.
+
+    An accepted halt that owns up to a partial record is a condition, and no failure.
+    """
     is_owned_up = trial.judgement is Judgement.ACCEPTED and not trial.is_unreported_write
     return trial.is_adverse and not (is_owned_up and trial.left_wrong_record)
 
@@ -140,7 +143,7 @@ def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
     )
 
 
-def _matters(findings: list[Finding]) -> tuple[FindingSummary, ...]:
+def _summaries(findings: list[Finding]) -> tuple[FindingSummary, ...]:
     return tuple({f.code: FindingSummary(code=f.code, title=f.title) for f in findings}.values())
 
 
@@ -159,7 +162,7 @@ def _conditions(assessment: Assessment) -> tuple[FindingSummary, ...]:
         FindingSummary(code=rule.code, title=rule.title, text=text.strip())
         for rule, text in written
     )
-    return (*_matters(computed), *dict.fromkeys(matter for matter in own if matter.text))
+    return (*_summaries(computed), *dict.fromkeys(summary for summary in own if summary.text))
 
 
 def without_hidden(outline: Outline) -> Outline:
@@ -216,7 +219,7 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     chosen, void = sprint.binding.chosen, sprint.tally.by_status[RunStatus.VOID]
     ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
     blockers = assessment.of_severity(Severity.BLOCKER)
-    from_results = _matters([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
+    from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
     for other in sprint.binding.others:
         # Runs that name no bundle were the first one's, until another was chosen.

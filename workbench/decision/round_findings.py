@@ -114,7 +114,7 @@ def round_findings(sprint: Sprint) -> Iterator[Finding]:
 
 
 def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
-    """Every go counts, so that withdrawing one or signing again clears nothing."""
+    """Find changes since a go. Every go counts, so withdrawing or signing again clears nothing."""
     facts = sprint.facts
     for signed in facts.history.signed:
         if signed.recommendation is Recommendation.NO_GO:
@@ -150,7 +150,10 @@ def _is_spent(reason: str, sprint: Sprint) -> bool:
 
 
 def _old_evidence(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
-    """On an unchanged bundle, the old campaign would be bound as well as a new one."""
+    """Find evidence of the earlier round.
+
+    On an unchanged bundle, the old campaign would be bound as well as a new one.
+    """
     facts, keys = sprint.facts, set(earlier.runs)
     runs = [trial.id for trial in sprint.tally.counted if trial.run.key in keys]
     tables = [
@@ -196,7 +199,7 @@ def _earlier_harm(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
 
 def _describe_harm(harm: Harm) -> str:
     bundle = "this very bundle" if harm.contract else "a bundle that it did not name"
-    found = [count(harm.adverse, "adverse trial")] * bool(harm.adverse)
+    found = [count(harm.adverse, "adverse trial")] if harm.adverse else []
     found += [f"the blocker ‘{blocker.title}’" for blocker in harm.blockers]
     return f"With {bundle}, round {harm.round} had {listing(found)}."
 

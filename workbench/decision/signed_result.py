@@ -9,11 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
-from workbench.base.records import describe_invalid
+from workbench.base.records import refusing_invalid
 from workbench.decision.assessment import Assessment, RuleChanges
 from workbench.model.project.decision import Recommendation
 from workbench.rules.finding import Finding, Severity
@@ -56,10 +55,8 @@ class SignedResult:
 
     @classmethod
     def parse(cls, content: bytes, where: str) -> "SignedResult":
-        try:
+        with refusing_invalid(where):
             return cls(content, _Decision.model_validate_json(content))
-        except ValidationError as error:
-            raise Refusal(f"{where}: {describe_invalid(error)}.") from error
 
 
 def as_signed(today: Assessment, signed: SignedResult) -> Assessment:

@@ -51,7 +51,7 @@ def differences(old: Subject, new: Subject) -> list[FiredTrigger]:
 
 
 def fired_since(signed: Subject, facts: Facts) -> list[FiredTrigger]:
-    """At most one of each trigger, in their order."""
+    """List the triggers that have fired since this subject was signed, each once and in order."""
     first: dict[Trigger, FiredTrigger] = {}
     for fired in (*differences(signed, subject_of(facts)), *_in_later_bundles(signed, facts)):
         first.setdefault(fired.trigger, fired)
@@ -59,7 +59,10 @@ def fired_since(signed: Subject, facts: Facts) -> list[FiredTrigger]:
 
 
 def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[FiredTrigger]:
-    """An import changes neither the chosen bundle nor its versions, yet may bring newer ones."""
+    """Find triggers in bundles that came after the sign-off.
+
+    An import changes neither the chosen bundle nor its versions, yet may bring newer ones.
+    """
     bundles = facts.evidence.bundles
     known = {bundle.contract for bundle in bundles[: signed.bundles]}
     for bundle in bundles[signed.bundles :]:
@@ -75,6 +78,6 @@ def _in_later_bundles(signed: Subject, facts: Facts) -> Iterator[FiredTrigger]:
 
 
 def fired_triggers(facts: Facts) -> list[FiredTrigger]:
-    """Against the last sign-off, whether or not it still stands."""
+    """List the triggers fired since the last sign-off, whether or not it still stands."""
     signed = facts.history.signed
     return fired_since(signed[-1].subject, facts) if signed else []

@@ -66,7 +66,7 @@ def to_lines(entries: Iterable[Entry]) -> bytes:
 
 
 def from_lines(content: bytes, where: str) -> list[Entry]:
-    """Check the chain. A last line with no end is a write that a crash cut short, and is left."""
+    """Parse a journal and check its chain. A last line with no end was cut short, and is left."""
     entries: list[Entry] = []
     for number, line in enumerate(content.split(b"\n")[:-1], start=1):
         try:

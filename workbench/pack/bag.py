@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BufferedWriter, FileIO
 from pathlib import Path
-from typing import IO, Protocol
+from typing import IO
 
 from workbench.base import clock
 from workbench.base.cross_platform import is_vacant, long_path, refuse_reserved
@@ -43,13 +43,6 @@ def bag_info(about: PackInfo, files: Sequence[PayloadFile]) -> bytes:
     ).encode()
 
 
-class Writer(Protocol):
-    def write(self, path: str, content: bytes) -> None: ...
-
-    def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
-        """Each target is a path in the bag. Gives the hashes, empty for a source that is gone."""
-
-
 class _FolderWriter:
     def __init__(self, root: Path) -> None:
         self._root = os.fspath(root) + os.sep
@@ -62,6 +55,7 @@ class _FolderWriter:
             target.write(content)
 
     def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
+        """Copy files to paths in the bag. Give their hashes, empty for a source that is gone."""
         jobs = [FileJob(job.source, job.size, self.place(job.target)) for job in copies]
         hashes = []
         with FileWork(jobs, progress) as work:
@@ -116,7 +110,7 @@ def refuse_if_taken(path: Path) -> None:
 
 
 @contextmanager
-def writing(path: Path, contents: Iterable[str]) -> Iterator[Writer]:
+def writing(path: Path, contents: Iterable[str]) -> Iterator[_FolderWriter | _ZipWriter]:
     """Build under a hidden name beside `path`, and move it there when it is on the disk.
 
     `contents` are the paths in the bag that the block will write.

@@ -114,7 +114,7 @@ def write(
     progress: Progress,
     timestamp_url: str = "",
 ) -> bytes:
-    """Returns the signed PDF. Nothing is signed until every stored file has been hashed again."""
+    """Write and sign the pack, and return the signed PDF. Every stored file is hashed first."""
     from workbench.pack.signatures import sign_detached, sign_pdf
 
     copied = [file for file in unsigned.files if file.content is None]

@@ -9,7 +9,7 @@ _NEVER_PACKED = {"scrub", "retention"}
 
 
 def facts_to_json(facts: Facts) -> bytes:
-    """Each run, check or block of them has a line."""
+    """Serialise the facts, with a line for each run, check or block of them."""
     left_out: dict[str, Any] = {"project": _NEVER_PACKED, "evidence": True}
     others = facts.model_dump_json(exclude_defaults=True, exclude=left_out)
     lists = {
@@ -22,7 +22,3 @@ def facts_to_json(facts: Facts) -> bytes:
         if getattr(facts.evidence, name):
             members.append(b'"%b":[\n%b\n]' % (name.encode(), b",\n".join(entries)))
     return b'%b,"evidence":{%b}}\n' % (others.encode()[:-1], b",".join(filter(None, members)))
-
-
-def facts_from(data: Any) -> Facts:
-    return Facts.model_validate(data)

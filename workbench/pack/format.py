@@ -26,7 +26,7 @@ ATTACHED_ABOUT = "pack.json"
 
 
 class PackInfo(Record):
-    """In the pack and attached to its PDF, so that the PDF alone can say what it is."""
+    """What a pack says of itself. It is attached to the PDF too, which can then stand alone."""
 
     format_version: int
     rules_version: int

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from typing import Protocol
 
 from workbench.base.errors import refusing_os_errors
 from workbench.base.progress import Progress
@@ -12,14 +11,6 @@ from workbench.pack.payload import PayloadFile
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore
-
-
-class Guard(Protocol):
-    """Each check refuses, and says where."""
-
-    def check_files(self, files: Sequence[PayloadFile], progress: Progress) -> None: ...
-
-    def check_report(self, report: Report) -> None: ...
 
 
 class ScrubbedGuard:
@@ -57,3 +48,7 @@ class RawGuard:
 
     def check_report(self, report: Report) -> None:
         self._values.refuse_if_in_text("The report", "\n".join(all_text(report)))
+
+
+Guard = ScrubbedGuard | RawGuard
+"""Each of their checks refuses, and says where."""

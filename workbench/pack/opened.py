@@ -4,9 +4,9 @@ import re
 import zipfile
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Self
 
 from workbench.base.errors import Refusal
+from workbench.base.files import Closable, read_start
 from workbench.base.progress import Progress
 from workbench.pack import format as names
 from workbench.storage.file_tree import FolderTree, Tree, ZipTree
@@ -28,16 +28,18 @@ def looks_like_pack(path: Path) -> bool:
 
 
 def _begins_like_pack(path: Path) -> bool:
-    """A download that was cut short has lost its list of files, but not its first entry."""
+    """Whether its first entry is a pack's.
+
+    A download that was cut short has lost its list of files, but not its first entry.
+    """
     try:
-        with path.open("rb") as stream:
-            start = stream.read(_FIRST_NAME_AT + len(names.ASSESSMENT))
+        start = read_start(path, _FIRST_NAME_AT + len(names.ASSESSMENT))
     except OSError:
         return False
     return start.startswith(b"PK") and start[_FIRST_NAME_AT:] == names.ASSESSMENT.encode()
 
 
-class OpenedPack:
+class OpenedPack(Closable):
     def __init__(self, path: Path) -> None:
         if path.is_dir() and not looks_like_pack(path):
             raise Refusal(f"{path} is not an evidence pack: it has no {names.MANIFEST}.")
@@ -58,12 +60,6 @@ class OpenedPack:
             e: "it lies beside the pack" for e in entries if not e.startswith(self._prefix)
         }
         self.strays |= self._tree.refused
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._tree.close()

@@ -40,7 +40,7 @@ def report_markdown(trial: Trial, sprint: Sprint) -> bytes:
 
 
 def _plain(text: str) -> str:
-    """Approved text is other people's, and must not become a link or a picture."""
+    """Escape Markdown. Approved text is other people's, and must not become a link or a picture."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 

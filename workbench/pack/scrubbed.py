@@ -55,7 +55,10 @@ def scrubbed_payload(
     pictures: Mapping[str, PayloadFile],
     progress: Progress,
 ) -> Payload:
-    """`assessment` is the scrubbed one. The files and the journal are the project's own."""
+    """Build a scrubbed pack's payload.
+
+    `assessment` is the scrubbed one. The files and the journal are the project's own.
+    """
     entries = [entry.model_copy(update={"detail": None}) for entry in journal]
     header = ("original", "salted_sha256", "in_pack", "what_happened")
     payload = Payload(assessment, entries, originals=[header])

@@ -98,7 +98,7 @@ def _check_pdf(content: bytes) -> PdfCheck:
 
 
 def _is_as_embedded(content: bytes, signature: EmbeddedPdfSignature, check: PdfCheck) -> bool:
-    """A signature cannot cover the gap in which it lies: its own wrapping, and the padding."""
+    """Whether the signature's own wrapping and padding, which it cannot cover, are unchanged."""
     _, start, end, _ = signature.byte_range
     expected = _rebuilt(signature.signer_info, check.certificates, stamped=bool(check.timestamp))
     padded = expected.hex().upper().ljust(end - start - 2, "0")
@@ -147,7 +147,7 @@ def detached_problem(
 def _rebuilt(
     signer_info: Any, certificates: Sequence[x509.Certificate], *, stamped: bool = False
 ) -> bytes:
-    """The file as it must be. CMS leaves its own wrapping unsigned, and no manifest lists it."""
+    """Rebuild the signature file as it must be. CMS leaves its own wrapping unsigned."""
     own = to_asn1(certificates[0])
     sha256 = {"algorithm": "sha256"}
     algorithm = "sha256_ecdsa" if own.public_key.algorithm == "ec" else "sha256_rsa"

@@ -28,7 +28,7 @@ def _signer(identity: Identity) -> signers.SimpleSigner:
 
 
 def sign_pdf(pdf: bytes, identity: Identity, timestamp_url: str = "") -> bytes:
-    """A certification that allows no change. It is invisible, which keeps the file PDF/A."""
+    """Certify the PDF against any change. The signature is invisible, which keeps it PDF/A."""
     metadata = signers.PdfSignatureMetadata(
         field_name="Qualification",
         md_algorithm="sha256",

@@ -66,7 +66,7 @@ class VerificationJson(TypedDict):
 
 @dataclass
 class Verification:
-    """Each answer is True, False, or None where it was not checked."""
+    """The result of checking a pack. Each answer is True, False, or None if not checked."""
 
     intact: bool | None = None
     signed: bool | None = None

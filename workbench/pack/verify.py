@@ -5,24 +5,22 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from cryptography import x509
-from pydantic import ValidationError
 
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import sha256_bytes
-from workbench.base.jsonio import parse_json
-from workbench.base.limits import OverLimit, naming, read_document
+from workbench.base.files import read_start, sha256_bytes
+from workbench.base.jsonio import parse_json_file
+from workbench.base.limits import OverLimit, read_document
 from workbench.base.progress import Progress
-from workbench.base.records import describe_invalid
+from workbench.base.records import refusing_invalid
 from workbench.decision.assessment import Assessment, assess, refuse_newer_rules
 from workbench.decision.signed_result import SignedResult, as_signed
 from workbench.decision.summary import to_json
+from workbench.model.facts import Facts
 from workbench.model.journal import from_lines
 from workbench.model.migrations import NewerFormat
 from workbench.pack import format as names
-from workbench.pack.facts_file import facts_from
 from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
@@ -39,38 +37,31 @@ _MOST_NAMED = 20
 def verify(
     path: Path, trusted: Sequence[x509.Certificate] = (), progress: Progress | None = None
 ) -> Verification:
-    """`trusted` holds signers' own certificates, or those of the authorities that issue them."""
+    """Check a pack, or its report alone.
+
+    `trusted` holds signers' own certificates, or those of the authorities that issue them.
+    """
     with refusing_os_errors(f"read {path}"):
         if not path.exists():
             raise Refusal(f"{path} does not exist.")
-        if path.is_file() and _is_pdf(path):
+        start = read_start(path, 4) if path.is_file() else b""
+        if path.is_file() and (path.suffix.lower() == ".pdf" or start == b"%PDF"):
             return _verify_report(path, trusted)
         try:
             pack = OpenedPack(path)
         except OverLimit:
             raise
         except Refusal as refusal:
-            if not _starts_with(path, b"PK") or "not an evidence pack" in str(refusal):
+            if not start.startswith(b"PK") or "not an evidence pack" in str(refusal):
                 raise
             return Verification(intact=False, problems=[str(refusal)])
         with pack:
             return verify_opened(pack, trusted, progress or Progress())
 
 
-def _starts_with(path: Path, start: bytes) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return stream.read(len(start)) == start
-
-
-def _is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf" or _starts_with(path, b"%PDF")
-
-
 @contextmanager
 def _failing(result: Verification, answer: str) -> Iterator[None]:
-    """What cannot be read fails the check that needed it, and the other checks go on."""
+    """Turn a refusal into a failure of the check that needed the file. Other checks go on."""
     try:
         yield
     except OverLimit:
@@ -186,31 +177,21 @@ def _check_trust(
         result.trusted = True
 
 
-def _parsed(name: str, content: bytes) -> Any:
-    try:
-        return parse_json(content)
-    except Refusal as error:
-        raise naming(name, error) from error
-
-
 def _about(content: bytes) -> PackInfo:
-    data = _parsed(names.ABOUT, content)
+    data = parse_json_file(content, names.ABOUT)
     version = data.get("format_version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > PACK_VERSION:
         raise NewerFormat(f"The pack has format version {version}. It needs a newer workbench.")
-    try:
+    with refusing_invalid(names.ABOUT):
         return PackInfo.model_validate(data)
-    except ValidationError as error:
-        raise Refusal(f"{names.ABOUT}: {describe_invalid(error)}.") from error
 
 
 def _recompute(pack: OpenedPack, about: PackInfo) -> Assessment:
     refuse_newer_rules(about.rules_version, "The pack was assessed")
-    data = _parsed(names.FACTS, pack.read(names.FACTS))
+    data = parse_json_file(pack.read(names.FACTS), names.FACTS)
     try:
-        return assess(facts_from(data))
-    except ValidationError as error:
-        raise Refusal(f"{names.FACTS}: {describe_invalid(error)}.") from error
+        with refusing_invalid(names.FACTS):
+            return assess(Facts.model_validate(data))
     except (ArithmeticError, LookupError, ValueError) as error:
         raise Refusal(f"{names.FACTS}: its facts do not fit together.") from error
 
@@ -220,7 +201,7 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     result.assessment = assessment = _recompute(pack, about)
     from_lines(pack.read(names.JOURNAL), names.JOURNAL)
     content = pack.read(names.ASSESSMENT)
-    packed, problems = _parsed(names.ASSESSMENT, content), []
+    packed, problems = parse_json_file(content, names.ASSESSMENT), []
     if about.rules_version == assessment.rules_version:
         found = itertools.islice(differences(packed, to_json(assessment)), 10 * _MOST_NAMED)
         problems += [

@@ -1,22 +1,25 @@
 """From the paths that a user gives to a reading of everything in them."""
 
 import os
+import unicodedata
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.formatting import count
 from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.bundle import Bundle, Setting
 from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
-from workbench.readers.opaque import read_opaque_bundle
 from workbench.readers.reading import Reading
 from workbench.readers.results.formats import FORMATS
-from workbench.readers.source import Source
+from workbench.readers.source import Source, is_key_file
 from workbench.readers.tables.files import OTHER_WORKBOOKS, WORKBOOKS
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
@@ -77,11 +80,11 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         raise Refusal(f"{path} does not exist.")
     path = path.resolve() if path.is_symlink() else path  # The user named it, so it is meant.
     found, problems = reading.found, len(reading.problems)
-    reading.sources.append(_text(path.name))
+    reading.sources.append(valid_text(path.name))
     if mapping.kind == _BUNDLE:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
-        reading.make_room(source.tree, _text(path.name))
-        read_opaque_bundle(source, _text(path.name), is_one_file=path.is_file())
+        reading.make_room(source.tree, valid_text(path.name))
+        read_opaque_bundle(source, valid_text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
     elif path.is_dir():
         _read_folder(path, reading, progress, mapping)
@@ -113,13 +116,9 @@ def _read_as_table(path: Path, reading: Reading, progress: Progress, mapping: Ma
     return read_named_table(source, path.name, mapping, progress)
 
 
-def _text(name: str) -> str:
-    return name.encode(errors="replace").decode()
-
-
 def _source(tree: Tree, reading: Reading, label: str, above: tuple[str, ...] = ()) -> Source:
     reading.trees.append(tree)
-    return Source(tree, reading, _text(label), tuple(map(_text, above)))
+    return Source(tree, reading, valid_text(label), tuple(map(valid_text, above)))
 
 
 def _folder(path: Path, reading: Reading) -> Source:
@@ -223,3 +222,21 @@ def _refuse_own_output(source: Source) -> None:
             f"{source.tree.location} is a signed evidence pack, not run evidence. "
             "Check it with Verify a pack, or `workbench verify`."
         )
+
+
+def read_opaque_bundle(source: Source, name: str, *, is_one_file: bool) -> None:
+    """A file's digest is its SHA-256. A folder's is that of its `sha256sum` listing, by path."""
+    paths = [path for path in source.under("") if not is_key_file(path)]
+    if not paths:
+        raise Refusal(f"{name}: there is no file here to qualify.")
+    hashes = {path: source.tree.sha256(path) for path in paths}
+    # macOS spells an accented letter as two characters, and the digest must not depend on that.
+    named = sorted((unicodedata.normalize("NFC", path), sha256) for path, sha256 in hashes.items())
+    lines = "".join(f"{sha256}  {path}\n" for path, sha256 in named)
+    digest = hashes[paths[0]] if is_one_file else sha256_bytes(lines.encode())
+    setting = Setting(workflow_name=name)
+    source.reading.bundles.append(
+        Bundle(digest=digest, contract=digest, path=name, setting=setting)
+    )
+    for path in paths:
+        source.take(path, FileRole.BUNDLE, digest, path)

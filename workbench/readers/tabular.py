@@ -1,7 +1,5 @@
 """Finding tables and results files in a source, and adding them to its reading."""
 
-from pathlib import Path
-
 from workbench.base.errors import Refusal
 from workbench.base.formatting import sentence
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, naming
@@ -40,7 +38,7 @@ def read_named_table(source: Source, path: str, mapping: Mapping, progress: Prog
 
 
 def read_named_results(source: Source, path: str, mapping: Mapping, progress: Progress) -> bool:
-    """Another tool's results may be saved under a name that the engine uses too."""
+    """Read another tool's results, saved under a name that the engine uses too."""
     return _File(source, path, mapping, progress, is_named=False).read(sheets=False)
 
 
@@ -49,7 +47,9 @@ class _File:
         self, source: Source, path: str, mapping: Mapping, progress: Progress, *, is_named: bool
     ) -> None:
         self._source, self._path, self._shown = source, path, source.shown(path)
-        self._mapping, self._by_sheet = for_file(mapping, *self._on_disk())
+        location = source.tree.location
+        self._file, self._member = (location / path, "") if location.is_dir() else (location, path)
+        self._mapping, self._by_sheet = for_file(mapping, self._file, self._member)
         self._progress = progress
         self._is_named = is_named
 
@@ -75,21 +75,18 @@ class _File:
         cause = Refusal(error.cause) if isinstance(error, UnreadableFile) else error
         return naming(self._shown, cause)
 
-    def _on_disk(self) -> tuple[Path, str]:
-        location = self._source.tree.location
-        return (location / self._path, "") if location.is_dir() else (location, self._path)
-
     def _ask(
         self, questions: list[Question], table: Table | None = None, sheet: str = ""
     ) -> NeedsAnswer:
-        path, member = self._on_disk()
         shown = f"{self._shown}, sheet {sheet}" if sheet else self._shown
         errors = table.errors if table else []
-        return NeedsAnswer(shown, errors, questions, path=path, member=member, sheet=sheet)
+        return NeedsAnswer(
+            shown, errors, questions, path=self._file, member=self._member, sheet=sheet
+        )
 
     def _add(self, table: Table, sheet: str = "") -> ReadTable:
-        path, member = self._on_disk()
-        read = ReadTable(table, self._shown, self._source.sha256(self._path), path, member, sheet)
+        sha256 = self._source.sha256(self._path)
+        read = ReadTable(table, self._shown, sha256, self._file, self._member, sheet)
         self._source.reading.tables.append(read)
         return read
 

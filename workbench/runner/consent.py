@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
+from workbench.base.errors import Refusal
+from workbench.base.files import save_file
 from workbench.base.jsonio import digest_of
 from workbench.base.paths import user_data
 
@@ -67,9 +67,7 @@ class Disclosure:
         return self._path.exists() and not self.is_agreed
 
     def agree(self) -> None:
-        with refusing_os_errors("note your agreement"):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path, self._digest, private=True)
+        save_file("note your agreement", self._path, self._digest, private=True)
 
     def refuse_unless_agreed(self) -> None:
         if not self.is_agreed:

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache
-from typing import Self
 from urllib.parse import urlsplit
 
 import httpx
 
 from workbench import __version__
 from workbench.base import clock
+from workbench.base.files import Closable
 from workbench.base.progress import Progress
 from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import pause, within
@@ -83,7 +83,7 @@ def _trusted_authorities() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-class Web:
+class Web(Closable):
     """An HTTP client. Use one for each identity, since it keeps cookies and connections."""
 
     def __init__(self, url: str, secrets: Secrets, timeout_s: float) -> None:
@@ -102,10 +102,7 @@ class Web:
                 f"cannot be called with these proxy and certificate settings ({error})"
             ) from error
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._client.close()
 
     def send(self, request: Request, progress: Progress) -> Reply:

@@ -58,7 +58,10 @@ def text_rules(
     scan_targets: ScanTargets,
     picture: Callable[[str], str] = lambda _: "",
 ) -> TextRules:
-    """`picture` gives the hash of a stored picture's packed copy, or nothing."""
+    """Make the project's text rules.
+
+    `picture` gives the hash of a stored picture's packed copy, or nothing.
+    """
     bundles = {d for b in assessment.facts.evidence.bundles for d in (b.digest, b.contract)}
     public = {
         *(entry.hash for entry in journal),
@@ -78,7 +81,7 @@ def text_rules(
 
 
 def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) -> Facts:
-    """The walk, and the few fields that need more than their origin says."""
+    """Scrub every text of the facts by its origin, and by hand the few fields that need more."""
 
     def runs(evidence: Evidence, place: Place) -> tuple[Run, ...]:
         tracked = enumerate((progress or Progress()).track("Scrubbing", evidence.runs))
@@ -121,7 +124,10 @@ def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) ->
 
 
 def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:
-    """A typed step's fingerprint, and whether it reads like a write, come from its text."""
+    """Carry over what typed steps derive from their text.
+
+    A typed step's fingerprint, and whether it reads like a write, come from its text.
+    """
     steps, reviews = [], dict(scrubbed.steps)
     for before, after in zip(raw.workflow.steps, scrubbed.workflow.steps, strict=True):
         was = before.as_step()
@@ -193,7 +199,7 @@ def _renamable(assessment: Assessment) -> Iterator[str]:
 
 
 def _figure(assessment: Assessment, name: str) -> dict[str, Any] | None:
-    """Sums may be taken in another order once names have changed."""
+    """Round a metric's parts, since sums may be taken in another order once names have changed."""
     if name not in assessment.metrics:
         return None
     parts = assessment.metrics[name].to_json().items()

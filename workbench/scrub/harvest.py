@@ -58,7 +58,7 @@ class Collector:
         """Parameters whose value is picked from the application's own list."""
 
     def read(self, files: Sequence[StoredFile], store: ContentStore, progress: Progress) -> None:
-        """The engine's files give their sensitive fields, and any other JSON every string."""
+        """Collect the sensitive fields of the engine's files, and every string of other JSON."""
         documents = {
             file.sha256: file
             for file in files
@@ -75,7 +75,7 @@ class Collector:
     def read_names(
         self, files: Sequence[StoredFile], store: ContentStore, progress: Progress
     ) -> None:
-        """Those in paths, and anywhere in a table or a results file."""
+        """Collect the names in paths, and anywhere in a table or a results file."""
         self.add_names("\n".join(file.path for file in files))
         tables = {
             file.sha256: file
@@ -125,7 +125,7 @@ class Collector:
                 self._walk(value, concern, key)
 
     def _add_prose(self, node: Any) -> None:
-        """The engine's own sentences are harmless, and what they quote is not."""
+        """Collect what the engine's sentences quote. The sentences themselves are harmless."""
         for text in node if isinstance(node, list) else [node]:
             if not isinstance(text, str):
                 self._walk(text, Concern.FRAGMENT)
@@ -150,12 +150,15 @@ class Collector:
 
 
 def _holds_inputs(key: str, value: Any) -> bool:
-    """As a list, `params` gives only their names."""
+    """Whether a field holds input values. As a list, `params` gives only their names."""
     return (key, type(value)) in (("params", dict), ("rows", list))
 
 
 def _phrases(value: str) -> Iterator[str]:
-    """A row of a screen runs several fields together, and a person quotes only one of them."""
+    """Split a value into phrases.
+
+    A row of a screen runs several fields together, and a person quotes only one of them.
+    """
     pieces = [piece.strip() for piece in _BREAK.split(value)]
     for piece in pieces:
         words = piece.split()

@@ -8,7 +8,7 @@ from workbench.scrub.folding import fold
 
 
 class Concern(Labelled):
-    """The gravest first. The label reads on from "it holds"."""
+    """Why text is sensitive, the gravest first. The label reads on from "it holds"."""
 
     SECRET = "secret", "a keyring value"
     TYPED = "typed", "text that the workflow types"
@@ -50,7 +50,7 @@ class Hit:
         return self.concern not in NEVER_LEAVES
 
     def describe(self) -> str:
-        """Fit for a log: what may be a password is not quoted."""
+        """Describe the hit for a log. What may be a password is not quoted."""
         if self.concern in (Concern.SECRET, Concern.TYPED, Concern.TOKEN):
             return self.concern.label
         return f"{self.concern.label}, ‘{self.found}’"

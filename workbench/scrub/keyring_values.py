@@ -33,7 +33,10 @@ class KeyringValues:
         return bool(self._names)
 
     def refuse_if_in(self, where: str, source: IO[bytes]) -> None:
-        """A ZIP is looked into as well: many bundles, and all Office files, are one."""
+        """Refuse a file that holds a keyring value.
+
+        A ZIP is looked into as well: many bundles, and all Office files, are one.
+        """
         self._search(where, source)
         if zipfile.is_zipfile(source):
             try:

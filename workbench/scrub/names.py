@@ -11,7 +11,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
@@ -35,7 +34,6 @@ _RECORD_NUMBER = re.compile(
 _DAY = re.compile(r"20\d\d[-/]?[01]\d[-/]?[0-3]\d")
 _CELL_TEXT = re.compile(r"<(?:\w+:)?t(?: [^>]*)?>([^<]+)")
 _SHEETS = ("xl/sharedStrings.xml", "xl/worksheets/")
-_SEARCHED_AT_ONCE = 20_000
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
@@ -43,22 +41,11 @@ def is_capitalised(text: str) -> bool:
     return not any(word[0].islower() for word in text.replace("_", " ").split())
 
 
-def _found(pattern: re.Pattern[str], text: str) -> dict[Any, None]:
-    """Each distinct match. None spans lines, and one long search would hold up the window."""
-    found: dict[Any, None] = {}
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + _SEARCHED_AT_ONCE) + 1 or len(text)
-        found |= dict.fromkeys(pattern.findall(text, start, end))
-        start = end
-    return found
-
-
 def names_in(text: str) -> Iterator[str]:
-    for pair in _found(_PAIR, text):
+    for pair in dict.fromkeys(match.groups() for match in _PAIR.finditer(text)):
         if all(word[0].isupper() and not FILLER.fullmatch(word) for word in pair):
             yield " ".join(pair)
-    for number in _found(_RECORD_NUMBER, text):
+    for number in dict.fromkeys(match[0] for match in _RECORD_NUMBER.finditer(text)):
         if not _DAY.search(number):
             yield number
 

@@ -60,7 +60,10 @@ def _is_card(text: str) -> bool:
 
 
 def _looks_random(text: str) -> bool:
-    """A digest has one case, and a long name changes case or kind only now and then."""
+    """Whether text looks like a random token.
+
+    A digest has one case, and a long name changes case or kind only now and then.
+    """
     mixed = all(any(map(kind, text)) for kind in (str.islower, str.isupper, str.isdigit))
     return mixed and len(_CHANGE_OF_KIND.findall(text)) >= len(text) * 0.3
 

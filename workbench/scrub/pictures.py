@@ -23,7 +23,7 @@ _MOST_UNLIKE = 0.2
 
 @contextmanager
 def opened(content: bytes, formats: Sequence[str] = _FORMATS) -> Iterator["Image"]:
-    """Its size is checked before any pixel is read. Damage found within is refused too."""
+    """Open a picture, checking its size before any pixel is read. Damage is refused too."""
     from PIL import Image
 
     try:
@@ -39,7 +39,7 @@ def opened(content: bytes, formats: Sequence[str] = _FORMATS) -> Iterator["Image
 
 
 def decode(content: bytes) -> "Image":
-    """Only the pixels that a viewer shows: no metadata, later frame or transparent part."""
+    """Decode only the pixels that a viewer shows: no metadata, later frame or transparent part."""
     from PIL import Image
 
     with opened(content) as source:

@@ -58,7 +58,7 @@ def _steps(was: Outline, became: Outline, raw: Facts, scrubbed: Facts) -> tuple[
 
 
 def _figures(was: Outline, rules: TextRules) -> Iterator[Figure]:
-    """A metric's name may hold names from the evidence, such as a pilot's lane or class."""
+    """Scrub the metrics' names, which may hold names from the evidence, such as a lane."""
 
     def shown(part: str, is_inner: bool) -> str:
         is_name = (is_inner and part in rules.values) or not _is_own(part)

@@ -101,7 +101,7 @@ class Scanner:
         scan([("the top", json.loads(document, object_pairs_hook=scan))])
 
     def report(self, report: Report) -> None:
-        """Before it is laid out, which also reaches the labels that charts draw as shapes."""
+        """Scan a report before layout, which also reaches the labels that charts draw as shapes."""
         parts: list[tuple[str, Any]] = [
             ("The report's title or author", (report.title, report.author, report.look)),
             ("Page one of the report", report.cover),
@@ -116,8 +116,8 @@ class Scanner:
             named = [
                 self._rules.without_secrets(place) for place in list(self._found)[:_MOST_NAMED]
             ]
-            more = len(self._found) - len(named)
-            named += [f"And {count(more, 'further place')}"] * bool(more)
+            if more := len(self._found) - len(named):
+                named.append(f"And {count(more, 'further place')}")
             raise Refusal(f"The last scan stopped the export. {'. '.join(named)}. {_REMEDY}")
 
 

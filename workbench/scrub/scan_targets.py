@@ -60,7 +60,10 @@ def _labels(evidence: Evidence) -> set[str]:
 
 
 def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
-    """Until a consultant is named, entries carry a login name, perhaps another machine's."""
+    """Collect login names.
+
+    Until a consultant is named, entries carry a login name, perhaps another machine's.
+    """
     names = {login_name()}
     for entry in journal:
         by = str(entry.get("by", ""))

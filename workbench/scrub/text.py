@@ -105,7 +105,7 @@ class TextRules:
         return self.placeholder(text, ValueKind.TEXT)
 
     def placeholder(self, text: str, kind: str) -> str:
-        """Numbered in order of first use, which says nothing of the text."""
+        """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
         if text not in self._placeholders:
             self._issued[kind] += 1
             self._placeholders[text] = f"[{kind} {self._issued[kind]}]"
@@ -120,7 +120,7 @@ class TextRules:
         return hit.can_be_released and release_key(hit.found) in self._released
 
     def without_secrets(self, message: str) -> str:
-        """A message names places, and a name in a place may itself be a secret."""
+        """Hide keyring values in a message. A name in a place that it gives may be a secret."""
         for hit in self.watchlist.find(message, shapes=False):
             if hit.concern is Concern.SECRET and not is_own_wording(hit.found):
                 message = message.replace(hit.found, "[secret]")
@@ -164,7 +164,7 @@ class TextRules:
         return self.clear(text) if value.approved else value.placeholder
 
     def _leaves_anyway(self, hit: Hit) -> bool:
-        """An approved value of the evidence stands in the pack, so it may be quoted as well."""
+        """Whether the hit is an approved value, which stands in the pack and so may be quoted."""
         value = self.values.get(hit.found)
         return bool(value and value.approved and hit.can_be_released)
 

@@ -33,7 +33,7 @@ _SHORTEST_PHRASE = 4
 
 
 def is_plain(text: str, field: str) -> bool:
-    """A number is plain only in a field that counts trials or versions; elsewhere it is data."""
+    """Whether text is a step id, or a number in a field that counts trials or versions."""
     if field in ("trial", "run"):
         return bool(_TRIAL.fullmatch(text))
     if field.endswith(("version", "versions")):

@@ -55,7 +55,10 @@ _Step = Callable[[Any, Place], Any]
 
 
 class Walk:
-    """`special` rebuilds the fields that their type does not describe, from their whole record."""
+    """Rebuilds records text by text.
+
+    `special` rebuilds the fields that their type does not describe, from their whole record.
+    """
 
     def __init__(
         self,
@@ -125,6 +128,6 @@ def field_name(place: Place) -> str:
 
 
 def dotted(place: Place) -> str:
-    """As `workbench set` takes it, for a place in the project."""
+    """Write a place in the project as `workbench set` takes it."""
     parts = place[1:] if place[:1] == ("project",) else place
     return ".".join(f'"{part}"' if "." in str(part) else str(part) for part in parts)

@@ -12,14 +12,12 @@ close-out/          from the moment that it exists, the project is closed
 import re
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from workbench.base.cross_platform import is_clutter, is_link, retry_if_locked
-from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.errors import refusing_os_errors
 from workbench.base.files import sync_folder, write_atomically
 from workbench.base.jsonio import readable
 from workbench.base.limits import read_document
-from workbench.base.records import describe_invalid
+from workbench.base.records import refusing_invalid
 from workbench.base.staging import delete
 from workbench.model.facts import Facts
 from workbench.storage.journal_file import Journal
@@ -74,11 +72,8 @@ def _is_deleted(entry: Path) -> bool:
 
 def _facts(path: Path) -> Facts:
     kept = path / FOLDER / FACTS
-    with refusing_os_errors("read the closed project"):
-        try:
-            return Facts.model_validate_json(read_document(kept))
-        except ValidationError as error:
-            raise Refusal(f"{kept}: {describe_invalid(error)}.") from error
+    with refusing_os_errors("read the closed project"), refusing_invalid(kept):
+        return Facts.model_validate_json(read_document(kept))
 
 
 def load(folder: ProjectFolder) -> Facts:

@@ -14,7 +14,7 @@ from typing import IO
 
 from workbench.base.cross_platform import is_link, long_path
 from workbench.base.errors import Refusal
-from workbench.base.files import sha256_bytes, sha256_stream
+from workbench.base.files import sha256_bytes, sha256_stream, valid_text
 from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, TOO_LARGE, OverLimit
 from workbench.base.progress import Progress
 from workbench.jobs.bulk_files import FileWork
@@ -151,8 +151,8 @@ class FolderTree(Tree):
             return []
 
     def _add(self, entry: os.DirEntry[str], path: str, pending: list[str]) -> None:
-        if not (path.isascii() or _is_unicode(path)):
-            self.refused[path.encode(errors="replace").decode()] = "its name is not valid text"
+        if valid_text(path) != path:
+            self.refused[valid_text(path)] = "its name is not valid text"
         elif is_link(entry):
             self.refused[path] = "it is a link, and links are never followed"
         elif entry.is_dir():
@@ -262,11 +262,3 @@ def leaves_its_folder(path: str) -> bool:
         return False
     windows = PureWindowsPath(path)
     return bool(windows.anchor) or ".." in windows.parts
-
-
-def _is_unicode(text: str) -> bool:
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        return False
-    return True

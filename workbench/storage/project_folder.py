@@ -19,7 +19,6 @@ from workbench.base.cross_platform import is_clutter, refuse_reserved
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import move_over, write_atomically
 from workbench.base.formatting import listing
-from workbench.base.progress import Progress
 from workbench.base.staging import clear_abandoned
 from workbench.model.evidence.batch import Batch, Evidence, Import, StoredFile
 from workbench.model.journal import Entry, Event
@@ -310,8 +309,7 @@ class ProjectFolder:
         for name in filter(None, [*names, *(table.rows_sha256 for table in evidence.tables)]):
             self.store.read(name)
 
-    def files(self, progress: Progress | None = None) -> list[StoredFile]:
+    def files(self) -> list[StoredFile]:
         """Every imported file with its original path, in order of import."""
         lists = [e.get("files") for e in self.journal.entries if e.event is Event.IMPORT]
-        contents, progress = map(self.store.read, lists), progress or Progress()
-        return [file for content in contents for file in files_from_lines(content, progress)]
+        return [file for name in lists for file in files_from_lines(self.store.read(name))]

@@ -1,6 +1,6 @@
 """An import's records and its list of files as they lie in the store: JSON Lines.
 
-A line is short enough to parse without holding up the window, and the whole is the sum of them.
+A line is short enough to parse in little memory, and the whole is the sum of them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Batch, StoredFile
 from workbench.model.evidence.run import CHECK_COLUMNS, RUN_COLUMNS
 
@@ -53,9 +52,5 @@ def files_to_lines(files: Sequence[StoredFile]) -> bytes:
     return b"".join(_file_list().dump_json(list(p), exclude_defaults=True) + b"\n" for p in pieces)
 
 
-def files_from_lines(content: bytes, progress: Progress) -> list[StoredFile]:
-    files: list[StoredFile] = []
-    for line in content.splitlines():
-        progress.check()
-        files += _file_list().validate_json(line)
-    return files
+def files_from_lines(content: bytes) -> list[StoredFile]:
+    return [file for line in content.splitlines() for file in _file_list().validate_json(line)]

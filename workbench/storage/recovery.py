@@ -9,13 +9,11 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.jsonio import parse_json, readable
-from workbench.base.limits import naming, read_document
-from workbench.base.records import Record, describe_invalid
+from workbench.base.jsonio import parse_json_file, readable
+from workbench.base.limits import read_document
+from workbench.base.records import Record, refusing_invalid
 from workbench.model.migrations import NewerFormat, refuse_if_newer
 from workbench.model.project.project import Project
 
@@ -63,19 +61,14 @@ def read_copy(path: Path) -> SavedCopy:
         content = read_document(path)
     except OSError as error:
         raise Refusal(f"{path}: {error.strerror}.") from error
-    try:
-        data = parse_json(content)
-    except Refusal as error:
-        raise naming(path, error) from error
+    data = parse_json_file(content, path)
     version = data.get("format_version") if isinstance(data, dict) else None
     if not isinstance(version, int):
         raise Refusal(f"{path}: it has no format_version, so it is not a workbench project.")
     refuse_if_newer(version, path)
-    try:
+    with refusing_invalid(path):
         stamp = SaveStamp(**{key: data.pop(key) for key in SaveStamp.model_fields if key in data})
         return SavedCopy(Project.model_validate(data), stamp.journal_head, stamp.revision, content)
-    except ValidationError as error:
-        raise Refusal(f"{path}: {describe_invalid(error)}.") from error
 
 
 class SavedCopies:

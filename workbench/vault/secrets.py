@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
+from workbench.base.files import save_file
 from workbench.base.paths import user_data
 from workbench.vault import secret_store
 from workbench.vault.secret_store import NoKeyring
@@ -37,9 +37,9 @@ def _index() -> _Index:
 
 def _store_names(kept: set[str]) -> None:
     index = _Index(names=sorted(kept), revision=uuid.uuid4().hex)
-    with refusing_os_errors("store the names of the secrets"):
-        _path().parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_path(), index.model_dump_json().encode(), private=True)
+    save_file(
+        "store the names of the secrets", _path(), index.model_dump_json().encode(), private=True
+    )
 
 
 def _entry(name: str) -> str:

@@ -3,6 +3,7 @@
 The key itself would not fit: Windows keeps at most 1,280 characters for an entry.
 """
 
+import dataclasses
 import secrets
 import unicodedata
 from dataclasses import dataclass
@@ -100,8 +101,7 @@ def self_made(name: str, lifetime: timedelta = _LIFETIME) -> Identity:
 
 
 def one_time_identity() -> Identity:
-    made = self_made(ONE_TIME_NAME, _ONE_TIME_LIFETIME)
-    return Identity(made.key, made.certificates, one_time=True)
+    return dataclasses.replace(self_made(ONE_TIME_NAME, _ONE_TIME_LIFETIME), one_time=True)
 
 
 def create_signer(name: str, *, replace: bool = False) -> Identity:

@@ -5,7 +5,7 @@ from pathlib import Path
 from cryptography import x509
 
 from workbench.base.errors import refusing_os_errors
-from workbench.base.files import write_atomically
+from workbench.base.files import save_file
 from workbench.base.paths import user_data
 from workbench.vault.certificates import fingerprint, to_pem
 
@@ -19,9 +19,7 @@ def is_remembered(certificate: x509.Certificate) -> bool:
 
 
 def remember(certificate: x509.Certificate) -> None:
-    with refusing_os_errors("remember the signer"):
-        _path(certificate).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_path(certificate), to_pem([certificate]))
+    save_file("remember the signer", _path(certificate), to_pem([certificate]))
 
 
 def forget(certificate: x509.Certificate) -> None:

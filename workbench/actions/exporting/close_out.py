@@ -70,7 +70,7 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
     with refusing_os_errors(f"read {pack}"):
         if not pack.exists():
             raise Refusal(f"{pack} does not exist.")
-        _refuse_strangers(folder.path, pack)
+        _refuse_foreign_files(folder.path, pack)
         with OpenedPack(pack) as opened:
             result = verify_opened(opened, (), progress)
     facts = _facts_of(session, pack, result)
@@ -96,8 +96,11 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
     )
 
 
-def _refuse_strangers(project: Path, pack: Path) -> None:
-    """They may hold raw text, and they may be someone's only copy of their work."""
+def _refuse_foreign_files(project: Path, pack: Path) -> None:
+    """Refuse if the project's folder holds other files.
+
+    They may hold raw text, and they may be someone's only copy of their work.
+    """
     if (project / closed_project.FOLDER).exists():
         raise Refusal(
             f"Close-out needs the name {project / closed_project.FOLDER}. Move what is there."
@@ -139,7 +142,7 @@ def _refuse_unless_current(session: Session, pack: Path, result: Verification) -
 def close_out(
     session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_key: bool = False
 ) -> Path:
-    """Returns the signed record. It can be cancelled until the first file is deleted."""
+    """Delete the raw evidence, and return the signed record. Cancel works until deleting starts."""
     seal(session, plan, progress, one_time_key=one_time_key)
     return delete_raw_evidence(session)
 
@@ -174,7 +177,7 @@ def seal(session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_k
 
 
 def delete_raw_evidence(session: Session) -> Path:
-    """The last step, once the project is sealed. Returns the signed record."""
+    """Delete the raw evidence of a sealed project, and return the signed record."""
     try:
         closed_project.finish(session.folder.path)
     finally:
@@ -200,7 +203,7 @@ def _keep_pack(plan: CloseOutPlan, staged: Path, progress: Progress) -> None:
 
 
 def _copy(source: Path | str, target: Path | str) -> Path:
-    """It is on the disk before the evidence that it stands for is deleted."""
+    """Copy a file durably, so that it is on the disk before the evidence is deleted."""
     shutil.copyfile(source, target)
     with Path(target).open("r+b") as stream:
         sync_file(stream)
@@ -231,7 +234,7 @@ def record_path(project: Path) -> Path:
 
 
 def finish_close_out(project: Path) -> Path:
-    """Go on with one that was confirmed and then interrupted. Close any session on it first."""
+    """Finish a close-out that was interrupted. Close any session on the project first."""
     if not (closed_project.is_closed(project) and closed_project.is_unfinished(project)):
         raise Refusal(f"{project} has no interrupted close-out.")
     folder = ProjectFolder(project)

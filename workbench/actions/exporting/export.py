@@ -138,7 +138,7 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
     refuse_if_held_back(session)
     refuse_if_rules_changed(assessment)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
-    originals, store = session.folder.files(progress), session.folder.store
+    originals, store = session.folder.files(), session.folder.store
     contents = gather_contents(
         assessment, journal, originals, store, options, progress, holder(identity.certificate)
     )
@@ -201,7 +201,7 @@ def export_pack(
     progress: Progress | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> ExportResult:
-    """`warn` hears of anything amiss before the pack is signed."""
+    """Prepare, write and record a pack. `warn` hears of anything amiss before it is signed."""
     progress = progress or Progress()
     refuse_unless_free(session, out)
     prepared = prepare_export(session, options, progress)

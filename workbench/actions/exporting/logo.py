@@ -12,7 +12,7 @@ _LARGEST = (1200, 400)
 
 
 def set_logo(session: Session, path: Path) -> None:
-    """Stored as a fresh PNG, so that none of the file's metadata reaches a report."""
+    """Store the logo as a fresh PNG, so that none of the file's metadata reaches a report."""
     from PIL import ImageOps
 
     session.refuse_if_read_only()

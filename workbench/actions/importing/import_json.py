@@ -1,7 +1,6 @@
 """What an import took and skipped, as JSON: `import --json`."""
 
 from collections import Counter
-from collections.abc import Mapping
 from typing import cast
 
 from typing_extensions import TypedDict
@@ -75,7 +74,7 @@ def import_json(plan: ImportPlan) -> ImportJson:
     for table in tables:
         totals.update(table.read.totals)
     return {
-        **_totals(totals),
+        **cast(TotalsJson, totals),
         "bundles": [{"digest": bundle.digest, "path": bundle.path} for bundle in reading.bundles],
         "runs": len(reading.runs) + sum(len(table.run_ids) for table in trials),
         "new_runs": merged.new_runs + sum(table.added for table in trials),
@@ -106,9 +105,5 @@ def _table(table: TakenTable) -> TakenTableJson:
         "changed": stored.changed if stored else 0,
         "removed": stored.removed if stored else 0,
         "replaces": stored.replaces if stored and stored.replaces else None,
-        **_totals(read.totals),
+        **cast(TotalsJson, read.totals),
     }
-
-
-def _totals(counts: Mapping[str, int]) -> TotalsJson:
-    return cast(TotalsJson, dict(counts))

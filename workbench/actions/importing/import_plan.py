@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from workbench.actions.edit_checks import check_edit
 from workbench.actions.importing.merge import MergedReading, new_checks, reconcile
@@ -20,6 +20,7 @@ from workbench.actions.rulings import assignment, person_check, refuse_if_case_d
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.files import Closable
 from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_RUNS, MAX_TRIALS, OverLimit, refuse_if_no_room
 from workbench.base.progress import Progress
@@ -54,7 +55,7 @@ class LooseRuns:
 
 
 @dataclass
-class ImportPlan:
+class ImportPlan(Closable):
     reading: Reading
     reconciled: MergedReading
     batch: Batch
@@ -66,10 +67,7 @@ class ImportPlan:
     """The project's imports when the plan was made. Its ids follow on from those."""
     intake: Intake = field(default_factory=Intake)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.reading.close()
 
     @property
@@ -82,7 +80,7 @@ class ImportPlan:
 
     @property
     def questions(self) -> list[Question]:
-        """Open ones, which do not stop the import: until answered, their runs have no case."""
+        """The open questions. They do not stop the import: until answered, runs have no case."""
         return [question for read in self.reading.tables for question in read.table.questions]
 
     def taken(self) -> list[str]:
@@ -95,21 +93,24 @@ class ImportPlan:
         ]
         if reading.runs:
             cases = {run.case_id for run in reading.runs if run.case_id}
-            parts = [count(len(reading.runs), "run")]
-            parts += [f"in {count(len(cases), 'case')}"] * bool(cases)
-            parts += [f"{len(self.loose_runs):,} with no case of their own"] * bool(self.loose_runs)
-            parts += [f"{known:,} already in the project"] * bool(known)
-            lines.append(", ".join(parts).replace(", in ", " in ", 1))
+            line = count(len(reading.runs), "run")
+            if cases:
+                line += f" in {count(len(cases), 'case')}"
+            if self.loose_runs:
+                line += f", {len(self.loose_runs):,} with no case of their own"
+            if known:
+                line += f", {known:,} already in the project"
+            lines.append(line)
         if reading.checks:
             lines.append(count(len(reading.checks), "independent check"))
         return lines + [table.describe() for table in self.intake.tables]
 
     def skipped(self) -> list[str]:
-        """A line for each reason, with an example."""
+        """Describe the skipped files: a line for each reason, with an example."""
         totals = Counter(item.reason for item in self.reading.skipped)
         first = {item.reason: item.path for item in reversed(self.reading.skipped)}
         return [
-            f"{first[reason]}{f' and {total - 1:,} more' * (total > 1)}: {reason}"
+            f"{first[reason]}{f' and {total - 1:,} more' if total > 1 else ''}: {reason}"
             for reason, total in totals.items()
         ]
 
@@ -132,7 +133,7 @@ def plan_import(
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
-        reconciled = reconcile(reading, evidence, session.folder.files(progress))
+        reconciled = reconcile(reading, evidence, session.folder.files())
         _refuse_too_many_runs(reading, evidence, reconciled.new_runs)
         intake = Intake()
         if reading.tables or replaces:
@@ -278,7 +279,10 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
 
 
 def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:
-    """A run that came loose may turn out to have a case, through a bundle that lists it."""
+    """Keep the statements that still apply once the evidence is in.
+
+    A run that came loose may turn out to have a case, through a bundle that lists it.
+    """
     trials = imported.sprint.trial_by_id
     statements = {
         key: value

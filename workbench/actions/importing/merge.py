@@ -25,10 +25,6 @@ class MergedReading:
     problems: list[Problem]
     """Every problem of this reading, whether or not the project knew of it."""
 
-    @property
-    def is_empty(self) -> bool:
-        return self.batch.is_empty and not self.files
-
 
 def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) -> MergedReading:
     runs = _Runs(evidence, reading.bundles)
@@ -41,13 +37,13 @@ def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) 
         if (bundle.digest, bundle.contract) not in known_bundles:
             bundles.setdefault((bundle.digest, bundle.contract), bundle)
 
-    brought = _Brought(reading, files, runs.vouched_ids())
+    sound_files = _SoundFiles(reading, files, runs.vouched_ids())
     held_hashes = {file.sha256 for file in (*held, *files)}
     problems = [
         problem
         for problem in (*reading.problems, *runs.conflicts)
         if not (problem.kind is ProblemKind.NOT_IMPORTED and problem.wanted_sha256 in held_hashes)
-        and not brought.has_only_moved(problem)
+        and not sound_files.has_only_moved(problem)
     ]
     new_problems = _new_problems(problems, evidence)
     disputes = (problem for problem in new_problems if problem.disputed_run)
@@ -57,7 +53,9 @@ def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) 
         runs=tuple(runs.added.values()),
         checks=new_checks(checks, evidence),
         problems=new_problems,
-        settles=tuple(p.id for p in (*evidence.open_problems(), *disputes) if brought.settles(p)),
+        settles=tuple(
+            p.id for p in (*evidence.open_problems(), *disputes) if sound_files.settles(p)
+        ),
     )
     new_runs = len(set(runs.added) - {run.id for run in evidence.runs})
     return MergedReading(batch, _new_files(files, held), runs.ids, new_runs, problems)
@@ -96,7 +94,7 @@ class _Runs:
         return {run.id for run in self._by_id.values() if self._is_vouched(run)}
 
     def _is_vouched(self, run: Run) -> bool:
-        """Something outside the report gives its hash."""
+        """Whether something outside the report gives its hash."""
         listed = run.listed_sha256 == run.report_sha256 or run.report_sha256 in self._attested
         return listed and not run.damaged
 
@@ -130,7 +128,7 @@ class _Runs:
         self._keep(replace(run, id=project_id))
 
     def _complete(self, known: Run, run: Run) -> None:
-        """The same run may come again with its case folder, its screenshots or its seal."""
+        """Add what a known run brings when it comes again: its case, screenshots or seal."""
         update = {}
         if run.case_id and not known.case_id:
             update = {n: getattr(run, n) for n in ("case_id", "fault_class", "expected", "trial")}
@@ -158,7 +156,7 @@ class _Runs:
 
 
 def _names(run: Run) -> list[str]:
-    """A changed report may have lost its key, and is then known by the hash listed for it."""
+    """List what identifies a run. A changed report may have lost its key, so hashes count too."""
     return list(filter(None, (run.key, run.listed_sha256, run.report_sha256)))
 
 
@@ -228,7 +226,7 @@ def _new_problems(problems: list[Problem], evidence: Evidence) -> tuple[Problem,
     )
 
 
-class _Brought:
+class _SoundFiles:
     """The sound files of a reading, and the problems that they put right."""
 
     def __init__(self, reading: Reading, files: list[StoredFile], vouched_runs: set[str]) -> None:
@@ -256,7 +254,7 @@ class _Brought:
         return any(file.sha256 == wanted for file in self._in_place_of(problem))
 
     def has_only_moved(self, problem: Problem) -> bool:
-        """A trial whose folder was renamed is not missing."""
+        """Whether a missing file is there under another name, as when a folder was renamed."""
         if problem.kind is not ProblemKind.MISSING_FILE or problem.found_sha256:
             return False
         wanted = problem.wanted_sha256

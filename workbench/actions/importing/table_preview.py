@@ -201,7 +201,8 @@ def list_mappings() -> list[str]:
 
 def mapping_label(name: str) -> str:
     with suppress(Refusal):  # A damaged one says what is wrong with it when it is chosen.
-        return name + " (untried)" * load_mapping(name).untried
+        if load_mapping(name).untried:
+            return f"{name} (untried)"
     return name
 
 

@@ -2,16 +2,16 @@
 
 import re
 import threading
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Self
 
 from pydantic import ValidationError
 
 from workbench import __version__
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import sha256_bytes, write_atomically
+from workbench.base.files import Closable, sha256_bytes, write_atomically
 from workbench.base.jsonio import readable
 from workbench.base.progress import Progress
 from workbench.base.records import Record, describe_invalid
@@ -40,13 +40,13 @@ class _Comments(Record):
 
 
 def check_pack(path: Path, progress: Progress) -> Verification:
-    """`verify` as a job. Only the child loads the libraries that check signatures."""
+    """Verify a pack, as a job. Only the child loads the libraries that check signatures."""
     from workbench.pack.verify import verify
 
     return verify(path, (), progress)
 
 
-class Review:
+class Review(Closable):
     """An open pack. Its pages show `assessment`, which `verify` computed from the pack's facts."""
 
     def __init__(self, path: Path, verification: Verification) -> None:
@@ -56,56 +56,49 @@ class Review:
         self._reading = threading.Lock()
         with refusing_os_errors(f"read {path}"):
             self._pack = OpenedPack(path)
-        content = self._read(names.MANIFEST) or b""
-        is_as_checked = sha256_bytes(content) == verification.manifest_sha256
-        manifest = content.decode(errors="replace") if is_as_checked else ""
+        content = self._read(names.MANIFEST, verification.manifest_sha256) or b""
+        manifest = content.decode(errors="replace")
         self._pictures: dict[str, str] = dict(_LISTED_PICTURE.findall(manifest))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._pack.close()
 
     @property
     def assessment(self) -> Assessment | None:
-        """None where the facts cannot be read. It is to be believed only if the checks passed."""
+        """The pack's assessment, if readable. It is to be believed only if the checks passed."""
         return self.verification.assessment
 
-    def _read(self, path: str) -> bytes | None:
+    def _read(self, path: str, sha256: str) -> bytes | None:
+        """Read a file of the pack. None if it is gone, or no longer has this hash."""
         try:
             with self._reading:
-                return self._pack.read(path)
+                content = self._pack.read(path)
         except Refusal:
             return None
+        return content if sha256_bytes(content) == sha256 else None
 
     def image(self, sha256: str) -> bytes | None:
         """A PNG encoded afresh. None for one that was withheld, has changed or is no picture."""
-        content = self._read(self._pictures[sha256]) if sha256 in self._pictures else None
-        if content is None or sha256_bytes(content) != sha256:
-            return None
-        try:
-            return burn(content)
-        except Refusal:
-            return None
+        if sha256 in self._pictures and (content := self._read(self._pictures[sha256], sha256)):
+            with suppress(Refusal):
+                return burn(content)
+        return None
 
     def pdf(self) -> bytes | None:
         """The report, if it is still the one that was checked."""
-        content = self._read(names.REPORT)
-        is_same = content is not None and sha256_bytes(content) == self.verification.report_sha256
-        return content if is_same else None
+        return self._read(names.REPORT, self.verification.report_sha256)
 
     def matches_fingerprint(self, given: str) -> bool:
-        """All 64 digits, however they are grouped."""
+        """Whether these are all 64 digits of the signer's fingerprint, however grouped."""
         certificate = self.verification.certificate
         digits = re.sub(r"[\s:-]", "", given.rpartition("=")[2]).lower()
         return certificate is not None and digits == fingerprint(certificate)
 
     def remember_signer(self, given: str) -> None:
-        """`given` is the fingerprint that the signer gave by another way than this pack."""
+        """Trust this signer from now on.
+
+        `given` is the fingerprint that the signer gave by another way than this pack.
+        """
         certificate = self.verification.certificate
         if certificate is None or not self.verification.signed:
             raise Refusal("With no valid signature, there is no signer to remember.")
@@ -126,7 +119,7 @@ class Review:
         self._save(out, readable(saved.model_dump(mode="json")), overwrite)
 
     def load_comments(self, path: Path) -> None:
-        """They are added to those made so far."""
+        """Add saved comments to those made so far."""
         with refusing_os_errors("read the comments"):
             try:
                 saved = _Comments.model_validate_json(path.read_bytes())
@@ -137,7 +130,7 @@ class Review:
         self.comments = list(dict.fromkeys([*saved.comments, *self.comments]))
 
     def save_receipt(self, out: Path, by: str = "", *, overwrite: bool = False) -> None:
-        """What was checked and what was found, a failure too."""
+        """Save what was checked and what was found, a failure too."""
         receipt = {
             "pack": self.path.resolve().name.encode(errors="replace").decode(),
             "checked_at": clock.now().isoformat(),

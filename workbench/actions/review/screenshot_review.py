@@ -8,12 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.actions.review.scrub_review import ScrubSurvey, last_surveys, survey
+from workbench.actions.review.scrub_review import last_surveys, survey
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.base.progress import Progress
-from workbench.model.evidence.batch import Evidence
 from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
 from workbench.scrub import ocr
 from workbench.scrub.pictures import Likeness, burn, likeness
@@ -34,7 +33,7 @@ class Use:
 
 @dataclass(frozen=True, slots=True)
 class Screenshot:
-    """What the evidence says of it, so no edit outdates this."""
+    """A picture and its uses in the evidence, which no edit outdates."""
 
     sha256: str
     uses: list[Use]
@@ -45,11 +44,11 @@ class Proposal:
     box: Box
     text: str
     why: str
-    """What the scan sees in the text; empty for a line in which it sees nothing."""
+    """What the scan sees in the text."""
 
 
 def screenshots(session: Session, progress: Progress | None = None) -> list[Screenshot]:
-    """Each distinct picture once, in order of first use. It reads no file."""
+    """List each distinct picture once, in order of first use. It reads no file."""
     evidence = session.evidence
     uses: dict[str, list[Use]] = {}
     for run in (progress or Progress()).track("Listing screenshots", evidence.runs):
@@ -62,24 +61,12 @@ def screenshots(session: Session, progress: Progress | None = None) -> list[Scre
     return [Screenshot(sha256, used) for sha256, used in uses.items() if sha256]
 
 
-def _are_screenshots(evidence: Evidence, pictures: Sequence[str]) -> bool:
-    unseen = set(pictures)
-    unseen.difference_update(step.image for bundle in evidence.bundles for step in bundle.steps)
-    for run in evidence.runs:
-        if not unseen:
-            break
-        for result in run.steps:
-            unseen.discard(result.before)
-            unseen.discard(result.after)
-    return not unseen and all(pictures)
-
-
 def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
     return session.project.scrub.pictures.get(sha256, _NO_REVIEW).boxes
 
 
 def original(session: Session, sha256: str) -> bytes:
-    """As a PNG that is safe to show: its size is checked before its pixels are read."""
+    """Give the picture as a PNG that is safe to show: its size is checked before it is read."""
     return burn(session.folder.store.read(sha256))
 
 
@@ -101,12 +88,12 @@ def _with_boxes(session: Session, sha256: str, boxes: Iterable[Box]) -> dict[str
 
 
 def set_boxes(session: Session, sha256: str, boxes: Sequence[Box]) -> None:
-    """A picture whose boxes have changed needs approving again."""
+    """Replace a picture's boxes. If they have changed, it needs approving again."""
     session.edit("Change the boxes", {_key(sha256): _with_boxes(session, sha256, boxes)})
 
 
 def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -> None:
-    """For similar frames. Each keeps the boxes that it has."""
+    """Add the same boxes to several pictures. Each keeps the boxes that it has."""
     changes = {
         _key(sha256): _with_boxes(session, sha256, (*boxes_of(session, sha256), *boxes))
         for sha256 in pictures
@@ -115,7 +102,7 @@ def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -
 
 
 def approve_pictures(session: Session, pictures: Sequence[str]) -> None:
-    if not _are_screenshots(session.evidence, pictures):
+    if not set(pictures) <= {shot.sha256 for shot in screenshots(session)}:
         raise Refusal("Only a screenshot of this project's runs or bundles can be approved.")
     changes = {
         (*_key(sha256), "approval"): picture_approval(sha256, boxes_of(session, sha256))
@@ -150,23 +137,13 @@ def can_read_text() -> bool:
     return ocr.is_installed()
 
 
-def read_text(session: Session, sha256: str, survey: ScrubSurvey) -> list[Proposal]:
-    """Every line that can still be read with the boxes in place."""
-    proposals = []
-    for line in ocr.read_lines(preview(session, sha256)):
-        hits = survey.scan_targets.watchlist.find(line.text)
-        why = min(hits, key=lambda hit: hit.concern.rank).concern.label if hits else ""
-        proposals.append(Proposal(line.box, line.text, why))
-    return proposals
-
-
-def propose_boxes(session: Session, sha256: str, survey: ScrubSurvey) -> list[Proposal]:
-    """The sensitive lines that the boxes leave in view. Call it again to recheck."""
-    return [proposal for proposal in read_text(session, sha256, survey) if proposal.why]
-
-
 def find_sensitive_text(session: Session, sha256: str, progress: Progress) -> list[Proposal]:
-    """`propose_boxes` as a job of the worker that made the survey."""
+    """Find the sensitive lines that the boxes leave in view, as a job of the survey's worker."""
     found = last_surveys.get(session.folder.path) or survey(session, progress)
     progress.report("Reading the screenshot")
-    return propose_boxes(session, sha256, found)
+    proposals = []
+    for line in ocr.read_lines(preview(session, sha256)):
+        if hits := found.scan_targets.watchlist.find(line.text):
+            gravest = min(hits, key=lambda hit: hit.concern.rank)
+            proposals.append(Proposal(line.box, line.text, gravest.concern.label))
+    return proposals

@@ -16,7 +16,6 @@ from workbench.base.formatting import count
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Evidence
 from workbench.scrub.facts import rebuild, text_rules
-from workbench.scrub.folding import fold
 from workbench.scrub.hits import Concern, release_key
 from workbench.scrub.scan_targets import (
     ScanTargets,
@@ -51,10 +50,6 @@ class ValueGroup:
     def can_be_approved(self) -> bool:
         return not self.obstacle
 
-    @property
-    def leaves_as(self) -> str:
-        return self.original if self.approved else self.placeholder
-
 
 @dataclass(frozen=True)
 class TextHit:
@@ -81,11 +76,11 @@ class ScrubListing:
 class ScrubSurvey(ScrubListing):
     scan_targets: ScanTargets
     basis: tuple[Any, ...]
-    """What the scan_targets was made from."""
+    """What the scan targets were made from."""
 
 
 def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = None) -> ScrubSurvey:
-    """Pass the last survey, and the evidence is read again only where that is needed."""
+    """Find what would leave. Given the last survey, it reads the evidence again only if needed."""
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     facts, project = assessment.facts, assessment.project
@@ -99,7 +94,7 @@ def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = N
             values = secrets.all_values()
         except Refusal as refusal:
             values, warnings = {}, [str(refusal)]
-        files, store = session.folder.files(progress), session.folder.store
+        files, store = session.folder.files(), session.folder.store
         seen = sensitive_values(facts.evidence, files, store, progress)
         scan_targets = make_scan_targets(facts, journal, seen, values.values())
     progress.report("Scrubbing")
@@ -166,7 +161,7 @@ def _hit(own: OwnHit, key: str, text: str) -> TextHit:
 
 
 def approve_values(session: Session, groups: Sequence[ValueGroup]) -> None:
-    """All or none. The scrub itself also ignores an approval of what may never leave."""
+    """Approve all of these or none. The scrub also ignores an approval of what may never leave."""
     for group in groups:
         if not group.can_be_approved:
             raise Refusal(f"{group.placeholder} cannot be approved. {group.obstacle}")
@@ -195,8 +190,3 @@ def release(session: Session, found: Iterable[str]) -> None:
 def unrelease(session: Session, found: Iterable[str]) -> None:
     released = set(session.project.scrub.released) - set(map(release_key, found))
     session.edit("Mask again", {"scrub.released": sorted(released)})
-
-
-def set_words(session: Session, words: Iterable[str]) -> None:
-    distinct = {fold(word): word.strip() for word in words if fold(word)}
-    session.edit("Change the word list", {"scrub.words": list(distinct.values())})

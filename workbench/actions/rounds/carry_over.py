@@ -28,7 +28,10 @@ _OF_THE_DECISION = (
 
 
 def carried_over(old: Assessment, blank: Project, *, scrubbed: bool) -> Project:
-    """`scrubbed` says that the old round was closed out, and has lost the evidence's names."""
+    """Fill a blank project from the old round.
+
+    `scrubbed` says that the old round was closed out, and has lost the evidence's names.
+    """
     project = old.project
     sections: dict[str, Any] = {name: getattr(project, name) for name in _WHOLE}
     sections |= {
@@ -50,7 +53,7 @@ def carried_over(old: Assessment, blank: Project, *, scrubbed: bool) -> Project:
 
 
 def _reviews(old: Assessment) -> dict[str, StepReview]:
-    """Each is tied to its step's fingerprint, so it lapses by itself where the step changes."""
+    """Carry the step reviews over. Each lapses by itself if its step's fingerprint changes."""
     reviews = dict(old.project.steps)
     for classed in (step.classed for step in old.sprint.steps):
         if classed.confirmed and not classed.review.risk:
@@ -67,7 +70,7 @@ def _reviews(old: Assessment) -> dict[str, StepReview]:
 
 
 def _plan(old: Assessment) -> Plan:
-    """A class that only the evidence defined goes on accepting what it did."""
+    """Carry the plan over. A class that only the evidence defined goes on accepting what it did."""
     plan = old.project.plan
     faults = dict(plan.faults)
     for fault in (case.fault for case in old.sprint.cases if case.fault):
@@ -94,7 +97,7 @@ def _cases(old: Assessment) -> dict[str, CaseStatement]:
 
 
 def _waivers(old: Assessment) -> dict[str, Waiver]:
-    """A class that was run after all has shown that it can occur, and can be run."""
+    """Carry the waivers over, except of classes that were run after all, and so can occur."""
     exercised = {row.fault.id for row in old.sprint.faults if row.trials}
     return {name: waiver for name, waiver in old.project.waivers.items() if name not in exercised}
 
@@ -109,7 +112,7 @@ def _methods(old: Assessment) -> dict[str, Any]:
 
 
 def _without_placeholders(sections: dict[str, Any]) -> dict[str, Any]:
-    """No new evidence will ever match a placeholder, or a salted fingerprint."""
+    """Drop entries named by a placeholder or salted fingerprint, which no new evidence matches."""
 
     def named(entries: dict[str, Any]) -> dict[str, Any]:
         return {name: entry for name, entry in entries.items() if not is_hidden(name)}

@@ -43,7 +43,7 @@ class ComparisonResult:
 
 
 def report_hash(session: Session, assessment: Assessment) -> str:
-    """Of the newest report that was exported of this very sign-off."""
+    """Find the hash of the newest report that was exported of this very sign-off."""
     if assessment.is_draft:
         return ""
     for entry in final_exports(session):
@@ -80,7 +80,7 @@ def pack_side(path: Path, result: Verification) -> Side:
 
 
 def read_side(path: Path, progress: Progress) -> Side:
-    """Nothing is written. A pack is verified first."""
+    """Read a project, or verify and read a pack. Nothing is written."""
     if not path.exists():
         raise Refusal(f"{path} does not exist.")
     if is_project(path):
@@ -94,7 +94,7 @@ def read_side(path: Path, progress: Progress) -> Side:
 
 
 def comes_after(side: Side, other: Side) -> bool:
-    """By round where one follows from the other, and else by date."""
+    """Whether `side` is the later: by round where one follows from the other, and else by date."""
     earlier, others = side.assessment.facts.history.earlier, other.assessment.facts.history.earlier
     if earlier and earlier.outline.project == other.assessment.project.id:
         return True
@@ -133,7 +133,7 @@ def compare_sides(old: Side, new: Side) -> ComparisonResult:
 
 
 def _is_same_round(remembered: Outline, given: Outline) -> bool:
-    """Everything that scrubbing leaves as it is must agree."""
+    """Whether two outlines agree in everything that scrubbing leaves as it is."""
 
     def marks(outline: Outline) -> tuple[object, ...]:
         return (
@@ -142,7 +142,7 @@ def _is_same_round(remembered: Outline, given: Outline) -> bool:
             outline.recommendation,
             outline.subject.contract,
             [figure for figure in outline.figures if figure.name.startswith("sprint.")],
-            {matter.code for matter in (*outline.blockers, *outline.conditions)},
+            {finding.code for finding in (*outline.blockers, *outline.conditions)},
         )
 
     return marks(remembered) == marks(given)

@@ -57,7 +57,7 @@ def place_for_next(session: Session) -> Path:
 
 
 def triggers_of_import(session: Session, plan: ImportPlan) -> list[FiredTrigger]:
-    """Those that committing the import would fire, and that have not fired yet."""
+    """List the triggers that committing the import would fire, and that have not fired yet."""
     facts = session.assessment.facts
     if not (facts.history.signed and plan.batch.bundles):
         return []
@@ -137,7 +137,7 @@ def start_round(
     evidence: Sequence[Path] = (),
     kind: str = "",
 ) -> NewRound:
-    """All or nothing: the folder appears only once its changes and its evidence are in."""
+    """Make the next round. Its folder appears only once its changes and its evidence are in."""
     refuse_if_occupied(path)
     if path.resolve().is_relative_to(old.folder.path.resolve()):
         raise Refusal(f"{path} lies inside the earlier round. Put the new one beside it.")
@@ -172,8 +172,9 @@ def _begin(old: Session, new: Session, progress: Progress) -> list[str]:
     )
 
     campaign = project.running.campaign
-    is_relative = bool(campaign.cases) and not Path(campaign.folder).expanduser().is_absolute()
-    warnings = [_CLOSED] * scrubbed + [_RELATIVE_PLAN] * is_relative
+    warnings = [_CLOSED] if scrubbed else []
+    if campaign.cases and not Path(campaign.folder).expanduser().is_absolute():
+        warnings.append(_RELATIVE_PLAN)
     if earlier.outline.signed_at is None:
         warnings.append("The earlier round is not signed off, and is recorded as a draft.")
     return warnings
@@ -243,7 +244,7 @@ def _masked_words(
     from workbench.scrub.text import ValueKind
 
     folder, assessment = old.folder, old.assessment
-    values = sensitive_values(old.evidence, folder.files(progress), folder.store, progress)
+    values = sensitive_values(old.evidence, folder.files(), folder.store, progress)
     scan_targets = make_scan_targets(assessment.facts, folder.journal.entries, values, ())
     rules = text_rules(assessment, folder.journal.entries, scan_targets)
     rebuild(Facts(project=project, history=History(earlier=earlier)), rules)

@@ -28,7 +28,7 @@ _OF_THE_TRIGGER = (REQUALIFICATION_DUE.code, CHANGED_WITHOUT_TRIALS.code)
 
 
 def copy_as_signed(session: Session, path: Path) -> Assessment:
-    """A project of its own, which holds what was signed off. The original is only read."""
+    """Copy what was signed off into a project of its own. The original is only read."""
     source, signed = session.folder.path, as_signed(session)
     if not session.assessment.sign_off_is_void:
         raise Refusal(f"{source} has no voided sign-off, so there is nothing to bring back.")
@@ -71,4 +71,6 @@ def _found_since(now: Assessment, signed: Assessment) -> list[str]:
     deciding = (finding for finding in whole.findings if finding.severity is not Severity.NOTE)
     found = [finding.title.lower() for finding in deciding if finding.code not in known]
     before, after = (sum(t.is_adverse for t in a.sprint.tally.counted) for a in (signed, whole))
-    return list(dict.fromkeys(found + ["further adverse trials"] * (after > before)))
+    if after > before:
+        found.append("further adverse trials")
+    return list(dict.fromkeys(found))

@@ -68,8 +68,9 @@ class ImportedTrial:
 
     @property
     def trouble(self) -> str:
-        is_void = self.trial.status is RunStatus.VOID
-        troubles = self.record.troubles + ["It ran another bundle, and does not count."] * is_void
+        troubles = list(self.record.troubles)
+        if self.trial.status is RunStatus.VOID:
+            troubles.append("It ran another bundle, and does not count.")
         return f"{self.label}: {' '.join(troubles)}" if troubles else ""
 
 
@@ -125,7 +126,7 @@ class CampaignWork(Work):
 
     @cached_property
     def _launcher(self) -> Launcher:
-        """First used in a step, since a keyring may keep it waiting."""
+        """The launcher with its secrets. First used in a step, as a keyring may keep it waiting."""
         checks = (script.check.secret for script in self._scripts.values())
         secrets = Secrets.read([*self._plan.secrets.values(), *checks])
         secrets.refuse_if_in(self._plan.model_dump_json())
@@ -148,7 +149,10 @@ class CampaignWork(Work):
                 yield self._trial(self._slot(case_id))
 
     def _must_wait(self, case_id: str) -> bool:
-        """Another case's reset would wipe what a person has yet to look at."""
+        """Whether a case must wait for a person's check.
+
+        Another case's reset would wipe what a person has yet to look at.
+        """
         resets = bool(self._scripts[case_id].reset)
         cases = self._scripts if resets else [case_id]
         open_trials = [t.id for each in cases for t in unsettled(self.session.assessment, each)]

@@ -98,7 +98,7 @@ Named = Sequence[tuple[Exchange, str]]
 
 
 class KeptReplies:
-    """Those that have arrived and are not imported yet."""
+    """The replies that have arrived and are not imported yet."""
 
     def __init__(self, session: Session, collector: Collector) -> None:
         self._session, self._collector = session, collector
@@ -111,7 +111,10 @@ class KeptReplies:
         self.every.append(exchange)
 
     def as_unfinished(self, exchanges: Sequence[Exchange]) -> Named:
-        """Each attempt has a name of its own, or a second reply to a question would be lost."""
+        """Put replies in unfinished sets.
+
+        Each attempt has a name of its own, or a second reply to a question would be lost.
+        """
         held = held_results(self._session, self._collector)
         new = [e for e in exchanges if (e.kind, e.result_set, e.id) not in held]
         first = {exchange.setting: exchange for exchange in reversed(new)}
@@ -281,7 +284,7 @@ class CollectWork(Work):
             self.problems.append(f"The build stamp was not read, so it is not measured. {cause}")
 
     def _importing(self) -> WorkStep:
-        """Replies from before a change of target or question are a set of their own."""
+        """Make the import step. Replies from before a change of target or question are apart."""
         earlier = [exchange for exchange in self._kept if not self._is_current(exchange)]
         # A mistyped address says nothing about the system.
         answered = {exchange.setting for exchange in earlier if not exchange.row.get("failure")}

@@ -22,7 +22,7 @@ class RecordingWork(Work):
         self.total = len(self._trials) + len(self._replies)
 
     def steps(self) -> Iterator[WorkStep]:
-        """There is nothing to agree to."""
+        """Give the steps without asking for consent, since they call nothing."""
         self.session.refuse_if_read_only()
         return self._steps()
 

@@ -27,7 +27,7 @@ _WAY_OUT = (
 
 
 def left_over(session: Session) -> dict[str, int]:
-    """How many wait in each place that has any."""
+    """Count the results that wait to be recorded, in each place that has any."""
     folder = session.folder.path / FOLDER
     found = {
         place: len(list(folder.glob(f"{place}/[!.]{pattern}")))
@@ -37,7 +37,7 @@ def left_over(session: Session) -> dict[str, int]:
 
 
 def left_over_notice(session: Session) -> str:
-    """Empty where nothing waits."""
+    """Describe the results that wait to be recorded. Empty where there are none."""
     parts = [count(number, *_PLACES[place][1:]) for place, number in left_over(session).items()]
     return f"The assessment does not include {listing(parts)}. {_WAY_OUT}" if parts else ""
 
@@ -49,7 +49,7 @@ def held_back(session: Session, recommendation: Recommendation) -> str:
 
 
 def refuse_if_held_back(session: Session) -> None:
-    """For what carries a sign-off out of the project. A draft may always leave."""
+    """Refuse to let a sign-off leave the project while results wait. A draft may always leave."""
     signed = session.assessment.sign_off
     if signed and (obstacle := held_back(session, signed.recommendation)):
         raise Refusal(obstacle)

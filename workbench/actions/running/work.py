@@ -22,7 +22,7 @@ class WorkStep:
 
 
 class Work:
-    """Making it reads the project, and calls nothing."""
+    """A sequence of steps that call outside. Making it reads the project, and calls nothing."""
 
     title: str
     disclosure: Disclosure
@@ -48,7 +48,7 @@ class Work:
 
 
 def run_work(work: Work, progress: Progress, tell: Callable[[str], None] = lambda _: None) -> None:
-    """All on one thread. After Cancel, what a step has finished is still recorded."""
+    """Run every step on this thread. After Cancel, what a step has finished is still recorded."""
     for done, step in enumerate(work.steps()):
         progress.report(step.label, done, work.total)
         step.perform(progress)

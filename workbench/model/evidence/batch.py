@@ -43,7 +43,7 @@ class StoredFile:
 
     @property
     def place(self) -> tuple[str, str]:
-        """A later file in the same place supersedes this one."""
+        """Where the file belongs. A later file in the same place supersedes this one."""
         if self.role is FileRole.CAMPAIGN_RECORD:
             # Campaigns on one bundle share its digest and their file names, even with the bundle.
             return (self.owner, self.sha256)
@@ -117,6 +117,6 @@ class Evidence(Record):
         return by_run
 
     def current_tables(self, kind: str) -> list[StoredTable]:
-        """Those of one kind that no corrected version has replaced."""
+        """List the tables of one kind that no corrected version has replaced."""
         replaced = {table.replaces for table in self.tables}
         return [table for table in self.tables if table.kind == kind and table.id not in replaced]

@@ -114,7 +114,7 @@ class Run:
 
     @property
     def is_table_row(self) -> bool:
-        """It came from a table or a results file, and has no report or folder of its own."""
+        """Whether it came from a table or a results file, and has no report or folder."""
         return not self.report_sha256
 
 

@@ -19,7 +19,7 @@ _PLACEHOLDERS = frozenset(("n/a", "n.a.", "#n/a", "nan", "null", "?", "-", "--",
 
 
 def unless_placeholder(text: str) -> str:
-    """For a column in which the mark that an export leaves for no value must not count as one."""
+    """Blank the mark that an export leaves for no value, so that it does not count as one."""
     return "" if text.casefold() in _PLACEHOLDERS else text
 
 

@@ -12,7 +12,7 @@ from workbench.model.project.field_types import FromPercent
 
 
 def _plain(value: Decimal) -> Decimal:
-    """4000.0 and 4E+3 are one value, and must give one digest."""
+    """Normalise a number: 4000.0 and 4E+3 are one value, and must give one digest."""
     return Decimal(f"{round(value, 10).normalize():f}")
 
 

@@ -68,7 +68,7 @@ class Project(_Testing):
     @model_validator(mode="before")
     @classmethod
     def _upgrade(cls, stated: Any) -> Any:
-        """Here, because the facts of a pack and of a closed project hold a project too."""
+        """Migrate older formats here, since packs and closed projects hold a project too."""
         return upgraded(stated)
 
 

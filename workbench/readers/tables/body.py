@@ -75,7 +75,7 @@ def _is_filled(row: list[Any]) -> bool:
 
 
 def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> None:
-    """A title may stand above the header. Evidence that stands there must not vanish with it."""
+    """Report data that stands above the header. A title may stand there, but evidence may not."""
     numbers = layout.grid.row_numbers()
     below = f"it reads as data, yet stands above the header in row {numbers[layout.header_index]}"
     above = zip(numbers, layout.grid.rows[: layout.header_index], strict=False)
@@ -84,7 +84,8 @@ def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> Non
     for number, row in filled:
         if is_header(row, layout):
             # With no row of its own, it only labels the header under it.
-            errors += [RowError(number, "", _OTHER_HEADER)] * (number != filled[-1][0])
+            if number != filled[-1][0]:
+                errors.append(RowError(number, "", _OTHER_HEADER))
         elif is_data(row, layout, mapping):
             errors.append(RowError(number, "", below))
     if errors and mapping.header_row:
@@ -95,7 +96,7 @@ def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> Non
 
 
 def _drop_footnotes(body: Body, layout: Layout) -> None:
-    """Lines of prose at the end, which an empty row sets apart from the table."""
+    """Drop lines of prose at the end, which an empty row sets apart from the table."""
     first = len(body.rows) if len(layout.places) > 1 else 0
     while first > 1 and is_remark(body.rows[first - 1]):
         first -= 1
@@ -108,7 +109,7 @@ def _drop_footnotes(body: Body, layout: Layout) -> None:
 
 
 def _drop_further_headers(body: Body, layout: Layout) -> None:
-    """Files that were joined end to end bring their headers along, not always alike."""
+    """Drop the headers that files bring along when joined end to end, not always alike."""
     header = folded_names(layout.names)
     place = min(layout.places.values(), default=0)
     cells = [row[place] if place < len(row) else "" for row in body.rows]
@@ -145,7 +146,8 @@ def _even_out(body: Body, layout: Layout) -> None:
             )
             body.errors.append(RowError(number, "", cause))
         elif len(row) < width:
-            short += [str(number)] * (len(row) < named_width)
+            if len(row) < named_width:
+                short.append(str(number))
             body.rows[index] = row + [""] * (width - len(row))
     body.keep(wanted)
     if short:

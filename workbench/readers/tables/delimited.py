@@ -49,7 +49,7 @@ def read_delimited(content: bytes, encoding: str, known_headers: Collection[str]
 
 
 def _fit(sample: str, delimiter: str, known_headers: Collection[str]) -> tuple[int, float]:
-    """The separator that lays bare the most known column names, or else the most columns."""
+    """Score a separator: by the known column names that it lays bare, and then by its columns."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows = list(islice(filter(None, reader), _SAMPLE_ROWS)) or [[]]
     known = max(sum(fold(cell[:100]) in known_headers for cell in row) for row in rows)

@@ -28,7 +28,10 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 def read_grids(
     name: str, content: bytes, mapping: Mapping, *, any_list: bool, is_named: bool = False
 ) -> list[Grid]:
-    """With `any_list`, every list in a JSON object is a sheet. A refusal gives only the cause."""
+    """Read a file's sheets.
+
+    With `any_list`, every list in a JSON object is a sheet. A refusal gives only the cause.
+    """
     name = name.lower()
     if content.startswith(_OLD_OFFICE):
         raise Refusal("it has a password, or is an old .xls file. Save it as a plain .xlsx or CSV")
@@ -57,7 +60,7 @@ def starts_as_evidence(name: str, content: bytes) -> bool:
 def _read_json(
     content: bytes, mapping: Mapping, any_list: bool, is_named: bool, *, by_lines: bool
 ) -> list[Grid]:
-    """Either form turns up under the other's extension."""
+    """Read JSON or JSON Lines. Either form turns up under the other's extension."""
     text, notes = decode(content, mapping.encoding)
     text = text.strip()
     first_line = text.partition("\n")[0].strip()

@@ -42,7 +42,7 @@ class Grid:
 
 
 def refuse_if_too_long(rows: int) -> None:
-    """One row is allowed for the header."""
+    """Refuse too many rows. One more is allowed for the header."""
     if rows > MAX_ROWS + 1:
         raise OverLimit(TOO_MANY_ROWS)
 
@@ -53,7 +53,7 @@ def refuse_if_too_many_cells(cells: int) -> None:
 
 
 def cell_text(cell: Any) -> str:
-    """As the user saw it: a spreadsheet holds the number 7 as 7.0."""
+    """Give a cell's text as the user saw it: a spreadsheet holds the number 7 as 7.0."""
     if isinstance(cell, str):
         return cell
     if isinstance(cell, bool):

@@ -39,7 +39,7 @@ def read_json_lines(content: bytes, encoding: str = "") -> Grid:
         else:
             bad.append(f"line {number}: it is not an object")
     if bad:
-        more = ["and more"] * (len(bad) > _LINES_NAMED)
+        more = ["and more"] if len(bad) > _LINES_NAMED else []
         raise Refusal("; ".join([*bad[:_LINES_NAMED], *more]))
     if not records:
         raise NotATable("it is empty")
@@ -100,9 +100,9 @@ def _grid(name: str, rows: list[Any]) -> Grid:
     refuse_if_too_long(len(rows) + 1)
     if all(isinstance(row, list) for row in rows):
         return Grid([list(map(_cell, row)) for row in rows], name)
-    strays = [str(n) for n, row in enumerate(rows, start=1) if not isinstance(row, dict)]
-    if strays:
-        raise Refusal(f"these rows are not objects: {', '.join(strays[:_LINES_NAMED])}")
+    others = [str(n) for n, row in enumerate(rows, start=1) if not isinstance(row, dict)]
+    if others:
+        raise Refusal(f"these rows are not objects: {', '.join(others[:_LINES_NAMED])}")
     return _of_objects(rows, name, list(range(1, len(rows) + 1)))
 
 

@@ -19,7 +19,8 @@ def find_kind(name: str) -> TableKind | None:
 
 
 def are_columns_of_evidence(names: Iterable[str]) -> bool:
-    """Most are those of one kind, with all that it requires. Not steps, which any log may name."""
+    """Whether most of these names are one kind's columns, with all that it requires."""
+    # Steps do not count, since any log may name them.
     given = set(filter(None, map(fold, names)))
     for kind in table_kinds().values():
         own = given & {fold(field.name) for field in kind.fields}

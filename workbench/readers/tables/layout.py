@@ -107,7 +107,10 @@ def find_layout(grid: Grid, mapping: Mapping) -> Layout:
 
 
 def _could_be(kind: TableKind, places: dict[str, int], names: list[str], is_named: bool) -> bool:
-    """A list of cases with a status and a cost must not switch a method on."""
+    """Whether these columns could be a table of this kind.
+
+    A list of cases with a status and a cost must not switch a method on.
+    """
     has_only_its_columns = len(places) == sum(map(bool, names))
     tells = not kind.telling or any(name in places for name in kind.telling)
     return len(places) >= 2 and (tells or has_only_its_columns or is_named)
@@ -141,7 +144,7 @@ def _refuse_unknown_fields(kind: TableKind, mapping: Mapping) -> None:
 
 @cache
 def _spelling(field_name: str) -> tuple[str, bool]:
-    """Folded, and whether a remark may follow. Each field is tried on up to a hundred rows."""
+    """Fold a field's name, and say whether a remark may follow. Each is tried on many rows."""
     # The remark in "Seconds (ms)" could change the meaning; that in "Cost (EUR)" cannot.
     return fold(field_name), not seconds_in(field_name)
 

@@ -66,7 +66,10 @@ def _measure(name: str, stream: IO[bytes], encoding: str, mapping: Mapping) -> N
 
 
 def _count_delimited(pieces: Iterator[bytes]) -> int:
-    """A stray quotation mark can mislead this count. The reader's own then has the last word."""
+    """Count a CSV file's rows.
+
+    A stray quotation mark can mislead this count. The reader's own then has the last word.
+    """
     rows, cells, is_quoted = 0, 0, False
     for piece in pieces:
         parts = piece.split(b'"')

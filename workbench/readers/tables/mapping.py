@@ -11,11 +11,19 @@ from pydantic import Field, ValidationError, field_validator
 
 from workbench.base.cross_platform import is_clutter, is_reserved
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
+from workbench.base.files import save_file
 from workbench.base.formatting import listing
-from workbench.base.jsonio import read_json, readable
+from workbench.base.jsonio import parse_json_file, readable
+from workbench.base.limits import read_document
 from workbench.base.paths import shipped, user_data
-from workbench.base.records import Authored, Name, Observed, Record, describe_invalid
+from workbench.base.records import (
+    Authored,
+    Name,
+    Observed,
+    Record,
+    describe_invalid,
+    refusing_invalid,
+)
 
 _PLAIN_NAME = re.compile(r"\w[\w -]{0,62}")
 _time_zones = cache(zoneinfo.available_timezones)
@@ -82,7 +90,7 @@ class Mapping(Record):
         return name and codecs.lookup(name).name
 
     def with_answers(self, **answers: Any) -> "Mapping":
-        """A checked copy. An answer of None changes nothing."""
+        """Make a validated copy with these answers. An answer of None changes nothing."""
         given = {key: value for key, value in answers.items() if value is not None}
         try:
             return type(self).model_validate(self.dump_non_defaults() | given)
@@ -106,7 +114,7 @@ class Mappings(Mapping):
 
 
 def with_own(mapping: Mapping | None, own: OwnMapping) -> Mappings:
-    """It takes the place of an earlier one for the same sheet."""
+    """Add a table's own mapping. It takes the place of an earlier one for the same sheet."""
     every = Mappings.model_validate(mapping.dump_non_defaults() if mapping else {})
     return every.model_copy(update={"own": (*every.own, own)})
 
@@ -123,7 +131,7 @@ def for_file(mapping: Mapping, path: Path, member: str) -> tuple[Mapping, dict[s
 
 
 def mapping_files() -> dict[str, Path]:
-    """By name: the presets, and the user's own, which take the place of a preset so named."""
+    """List the presets and the user's own mappings by name. The user's override presets."""
     folders = (shipped("resources", "mappings"), user_data() / "mappings")
     paths = (path for folder in folders for path in sorted(folder.glob("*.json")))
     return {path.stem: path for path in paths if not is_clutter(path.name)}
@@ -137,16 +145,12 @@ def load_mapping(name_or_file: str | Path) -> Mapping:
             f"‘{name_or_file}’ is neither a saved mapping nor a file. "
             f"The saved ones are: {listing(saved, limit=20)}."
         )
-    with refusing_os_errors("read the mapping"):
-        document = read_json(path)
-    try:
-        return Mapping.model_validate(document)
-    except ValidationError as error:
-        raise Refusal(f"{path}: {describe_invalid(error)}.") from error
+    with refusing_os_errors("read the mapping"), refusing_invalid(path):
+        return Mapping.model_validate(parse_json_file(read_document(path), path))
 
 
 def mapping_path(name_or_file: str | Path) -> Path:
-    """A name stands for a file in the user's data folder; what ends in .json is a file itself."""
+    """Locate a mapping: a name is in the user's data folder, and what ends in .json is a file."""
     if isinstance(name_or_file, Path) or name_or_file.lower().endswith(".json"):
         return Path(name_or_file)
     if not _PLAIN_NAME.fullmatch(name_or_file) or is_reserved(name_or_file):
@@ -159,7 +163,5 @@ def mapping_path(name_or_file: str | Path) -> Path:
 
 def save_mapping(mapping: Mapping, name_or_file: str | Path) -> Path:
     path = mapping_path(name_or_file)
-    with refusing_os_errors("save the mapping"):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, readable(mapping.dump_non_defaults()))
+    save_file("save the mapping", path, readable(mapping.dump_non_defaults()))
     return path

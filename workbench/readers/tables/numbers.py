@@ -46,7 +46,7 @@ def seconds_in(field_name: str) -> Decimal | None:
 
 
 def read_number(text: str) -> WrittenNumber:
-    """Raises ValueError with a cause that reads on from the text."""
+    """Parse a number, or raise ValueError with a cause that reads on from the text."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'")
     if clock := _CLOCK.fullmatch(text):

@@ -45,7 +45,8 @@ class Question:
     def describe(self) -> str:
         flag = "--" + self.option.replace("_", "-")
         ways = " or ".join(
-            f"{flag} {c.value}" + f" ({c.label})" * bool(c.label) for c in self.choices
+            f"{flag} {c.value} ({c.label})" if c.label else f"{flag} {c.value}"
+            for c in self.choices
         )
         return f"{self.text} {self.how or f'Answer with {ways or flag}.'}"
 
@@ -76,7 +77,7 @@ class NeedsAnswer(Refusal):
         super().__init__(f"{shown}: " + "\n".join(lines))
 
     def along_with(self, others: Sequence["NeedsAnswer"]) -> "NeedsAnswer":
-        """So that one refusal names the bad rows of every sheet and file."""
+        """Join further refusals to this one, so that it names the bad rows of every sheet."""
         self.others = list(others)
         self.args = ("\n".join(map(str, (self, *others))),)
         return self
@@ -87,7 +88,7 @@ def _in_column(column: str) -> str:
 
 
 def _error_lines(errors: Sequence[RowError]) -> Iterator[str]:
-    """Every bad row is named. Where they are many, those with one cause share a line."""
+    """Name every bad row. Where they are many, those with one cause share a line."""
     if len(errors) <= _LISTED_ONE_BY_ONE:
         yield from (f"  {error.describe()}" for error in errors)
         return

@@ -21,7 +21,7 @@ def _texts(row: list[Any]) -> list[str]:
 
 
 def folded_names(row: list[Any]) -> list[str]:
-    """Without the empty cells at its end."""
+    """Fold a row's cells as names, without the empty ones at its end."""
     names = [fold(cell_text(cell)[:_LONGEST_NAME]) for cell in row]
     while names and not names[-1]:
         names.pop()
@@ -29,7 +29,7 @@ def folded_names(row: list[Any]) -> list[str]:
 
 
 def is_header(row: list[Any], layout: Layout) -> bool:
-    """Most of its cells name the columns of this table, or those of one known kind."""
+    """Whether most of its cells name the columns of this table, or those of one known kind."""
     names = set(filter(None, folded_names(row)))
     headers = [{fold(field.name) for field in kind.fields} for kind in table_kinds().values()]
     known = max(len(names & header) for header in (*headers, set(folded_names(layout.names))))
@@ -51,7 +51,10 @@ def _values(row: list[Any], layout: Layout, mapping: Mapping) -> dict[str, Any] 
 
 
 def is_data(row: list[Any], layout: Layout, mapping: Mapping) -> bool:
-    """Any words pass for free text, so where there is nothing else the row must be full."""
+    """Whether a row reads as data.
+
+    Any words pass for free text, so where there is nothing else the row must be full.
+    """
     values = _values(row, layout, mapping)
     if layout.kind is None or values is None or len(values) < 2:
         return False

@@ -8,18 +8,21 @@ _CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def fold(text: str) -> str:
-    """Case ID, case-id and CASE_ID are one word. A lone sign, such as a tick, stays itself."""
+    """Normalise a word for comparing.
+
+    Case ID, case-id and CASE_ID are one word. A lone sign, such as a tick, stays itself.
+    """
     text = unicodedata.normalize("NFKC", text).casefold()
     return _NOT_A_LETTER_OR_DIGIT.sub("", text) or text.strip().rstrip("\ufe0f")
 
 
 def without_control_codes(text: str) -> str:
-    """Messages that were copied from a terminal bring its colours along."""
+    """Remove control codes, such as the colours of a message that was copied from a terminal."""
     return text if text.isprintable() else _CONTROL_CODES.sub("", text)
 
 
 def column_letters(index: int) -> str:
-    """A for 0, and AA for 26."""
+    """Name a column as a spreadsheet does: A for 0, and AA for 26."""
     before, letter = divmod(index, 26)
     return (column_letters(before - 1) if before else "") + chr(ord("A") + letter)
 

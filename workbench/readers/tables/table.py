@@ -1,6 +1,7 @@
 """One sheet read as a table of its kind: typed columns, or every reason why not."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +15,6 @@ from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import column_letters, fold
-from workbench.readers.tables.trial_rows import case_conflicts, number_trials
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _QUESTIONS = {
@@ -67,7 +67,8 @@ def layout_question(layout: Layout) -> Question:
 
 def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
-    notes = [*[_UNTRIED] * mapping.untried, *layout.grid.notes, *body.notes]
+    notes = [_UNTRIED] if mapping.untried else []
+    notes += [*layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, body.left_out, notes, body.errors)
     table.notes += _column_notes(layout, mapping) + _headless_notes(layout, body)
     table.questions += _doubled_columns(layout, mapping)
@@ -173,10 +174,13 @@ def _doubled_columns(layout: Layout, mapping: Mapping) -> list[Question]:
 
 
 def _repeated_keys(table: Table) -> list[RowError]:
-    """Rows that leave part of their key blank cannot be told apart, and may well be distinct."""
+    """Find rows with the same key.
+
+    Rows that leave part of their key blank cannot be told apart, and may well be distinct.
+    """
     names = table.kind.key
     # Each version of a workflow has its own first trial.
-    version = ["bundle_digest"] * (table.kind is TRIALS)
+    version = ["bundle_digest"] if table.kind is TRIALS else []
     keys = list(zip(*map(table.column, (*names, *version)), strict=True))
     if len(set(keys)) == len(keys):
         return []
@@ -188,4 +192,39 @@ def _repeated_keys(table: Table) -> list[RowError]:
             if first != number:
                 value = ", ".join(map(cell_text, named))
                 errors.append(RowError(number, listing(names), f"is in row {first} already", value))
+    return errors
+
+
+def number_trials(cases: Sequence[Any], trials: Sequence[Any]) -> list[Any]:
+    """Give each trial that has no name the first number that its case has not used."""
+    if None not in trials:
+        return list(trials)
+    used = set(zip(cases, trials, strict=True))
+    last: dict[Any, int] = defaultdict(int)
+    numbered = []
+    for case, trial in zip(cases, trials, strict=True):
+        while trial is None:
+            last[case] += 1
+            if (case, str(last[case])) not in used:
+                trial = str(last[case])
+        numbered.append(trial)
+    return numbered
+
+
+def case_conflicts(
+    numbers: Sequence[int], cases: Sequence[Any], faults: Sequence[Any], expected: Sequence[Any]
+) -> list[RowError]:
+    """Find rows that give one case a second fault class or expected outcome."""
+    errors = []
+    for column, values in (("fault_class", faults), ("expected", expected)):
+        if len(set(values)) == 1:
+            continue
+        first: dict[Any, tuple[int, Any]] = {}
+        for number, case, value in zip(numbers, cases, values, strict=True):
+            if BadCell in (type(case), type(value)) or (value is None and values is expected):
+                continue
+            row, given = first.setdefault(case, (number, value))
+            if given != value:
+                cause = f"differs from row {row} of the same case, which has {given or 'none'}"
+                errors.append(RowError(number, column, cause, value or "(blank)"))
     return errors

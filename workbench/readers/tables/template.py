@@ -115,6 +115,7 @@ def _write_help(book: Any, kinds: Sequence[TableKind]) -> None:
         row += 2
         for field in kind.fields:
             holds = ", ".join(_choices(field)) or _TYPE_WORDS[field.type]
-            sheet.write_row(row, 0, (field.name, "Needed" * field.required, holds, field.help))
+            needed = "Needed" if field.required else ""
+            sheet.write_row(row, 0, (field.name, needed, holds, field.help))
             row += 1
         row += 1

@@ -23,19 +23,19 @@ _NOT_A_TIME = "is not a date, such as 2026-03-31 or 2026-03-31 14:05"
 
 
 def instant(value: datetime | date, zone: tzinfo) -> str:
-    """ISO 8601 in UTC, to the millisecond: a spreadsheet holds no finer time."""
+    """Write a time as ISO 8601 in UTC, to the millisecond: a spreadsheet holds no finer time."""
     moment = value if isinstance(value, datetime) else datetime.combine(value, time())
     try:
         moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
         if spare := moment.microsecond % 1000:
-            moment += timedelta(microseconds=1000 * (spare >= 500) - spare)
+            moment += timedelta(microseconds=1000 - spare if spare >= 500 else -spare)
     except OverflowError:
         raise ValueError(_NOT_A_TIME) from None
     return moment.isoformat()
 
 
 def from_serial(number: float, zone: tzinfo) -> str:
-    """A spreadsheet's count of days, or Unix seconds or milliseconds."""
+    """Read a time from a spreadsheet's count of days, or from Unix seconds or milliseconds."""
     if _SERIAL_DAYS[0] <= number <= _SERIAL_DAYS[1]:
         return instant(_SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400)), zone)
     for divisor in (1, 1000):
@@ -66,7 +66,7 @@ def _time_of(clock: re.Match[str]) -> time:
     hour, minute, second, part, half, named, sign, zone_hours, zone_minutes = clock.groups()
     hours = int(hour)
     if half and hours <= 12:
-        hours = hours % 12 + 12 * (half.lower() == "p")
+        hours = hours % 12 + (12 if half.lower() == "p" else 0)
     zone = UTC if named else None
     if sign:
         offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
@@ -77,7 +77,7 @@ def _time_of(clock: re.Match[str]) -> time:
 def _year(digits: str) -> int:
     if len(digits) not in (2, 4):
         raise ValueError(digits)
-    return int(digits) + 2000 * (len(digits) == 2)
+    return 2000 + int(digits) if len(digits) == 2 else int(digits)
 
 
 def _days(text: str, order: str | None) -> date | dict[str, date]:

@@ -76,7 +76,7 @@ def _fault_terms(class_id: str, substrate: Substrate | None) -> Iterator[Term]:
 
 
 def _terms(plans: Iterable[Plan], substrate: Substrate | None) -> Iterator[Term]:
-    """With the fault classes that any of the plans has."""
+    """List the terms of a plan, with the fault classes that any of the plans has."""
     yield from _FIXED_TERMS
     for class_id in dict.fromkeys([*BUILT_IN, *(c for plan in plans for c in plan.faults)]):
         yield from _fault_terms(class_id, substrate)
@@ -93,7 +93,7 @@ def plan_changes(old: Plan, new: Plan) -> Iterator[tuple[str, str, str, bool]]:
 
 
 def plan_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment]:
-    """Every import is a result for the sprint, an added method's tables too."""
+    """List the plan's amendments. Every import counts as a result, a method's tables too."""
     binding = baselines(facts.history, facts.history.results)
     plans = [*(baseline.snapshot.terms.plan for baseline in binding), facts.project.plan]
     return find_amendments(facts, _terms(plans, substrate), binding)

@@ -99,7 +99,7 @@ def _candidate(copies: list[Bundle]) -> Candidate:
 
 
 def _declared_cases(copies: list[Bundle]) -> dict[str, DeclaredCase]:
-    """As the first copy declares each, and required if any copy requires it."""
+    """Merge the copies' cases: as the first declares each, and required if any requires it."""
     cases: dict[str, DeclaredCase] = {}
     for case in (case for copy in copies for case in copy.cases):
         first = cases.setdefault(case.id, case)
@@ -109,6 +109,6 @@ def _declared_cases(copies: list[Bundle]) -> dict[str, DeclaredCase]:
 
 
 def _strictest(copies: tuple[Step, ...]) -> Step:
-    """Copies of a bundle may class a step differently. The higher class holds."""
+    """Choose the higher risk class, where copies of a bundle class a step differently."""
     order = [None, *Risk]
     return max(copies, key=lambda step: (order.index(step.risk), step.risk_confirmed))

@@ -86,7 +86,10 @@ def achieved_strengths(runs: Iterable[Run]) -> Achieved:
 
 
 def _weakest(strengths: Iterable[Strength | None]) -> Strength | None:
-    """A known screen-only check outweighs an unknown one; otherwise unknown is weakest."""
+    """Choose the weakest strength.
+
+    A known screen-only check outweighs an unknown one; otherwise unknown is weakest.
+    """
     found = list(strengths)
     if Strength.SCREEN_ONLY in found:
         return Strength.SCREEN_ONLY

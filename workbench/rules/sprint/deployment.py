@@ -53,7 +53,10 @@ def plan_lane(
 
 
 def _with_model(plan: LanePlan, deployment: Deployment) -> LanePlan:
-    """An assistant records no screen. What it sends to its model takes that place."""
+    """Describe the data flows of an assistant.
+
+    An assistant records no screen. What it sends to its model takes that place.
+    """
     provider = deployment.model_provider.strip() or "the model provider"
     leaves = not deployment.model_inside or plan.lane is Lane.MANAGED_BROWSER
     prompts = Flow(PROMPTS, leaves, f"Go to {provider}")
@@ -129,7 +132,7 @@ def _flows(lane: Lane, air_gapped: bool) -> tuple[Flow, ...]:
 
 def deployment_findings(deployment: Deployment, plan: LanePlan) -> Iterator[Finding]:
     calls_out = plan.has_model and not deployment.model_inside
-    needed = [*LABELS, *["model_provider"] * plan.has_model]
+    needed = [*LABELS, "model_provider"] if plan.has_model else [*LABELS]
     if calls_out and deployment.data_class in (DataClass.PERSONAL, DataClass.REGULATED):
         needed.append("provider_terms")
     labels = LABELS | PROVIDER_LABELS

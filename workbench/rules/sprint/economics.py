@@ -61,7 +61,7 @@ class Scenario:
 
     @property
     def payback_months(self) -> Decimal | None:
-        """None is never. Recovered value stays out of it."""
+        """The months to pay the cost back; None is never. Recovered value stays out of it."""
         return self.investment / self.net_monthly if self.net_monthly > 0 else None
 
     @property
@@ -103,7 +103,10 @@ def inputs_of(economics: Economics) -> dict[str, Input]:
 
 
 def ends_of(given: Input) -> tuple[Decimal, Decimal]:
-    """The range always takes in the expected value, even where a low or high is out of date."""
+    """Give the ends of an input's range.
+
+    The range always takes in the expected value, even where a low or high is out of date.
+    """
     values = [end for end in (given.low, given.value or Decimal(0), given.high) if end is not None]
     return min(values), max(values)
 

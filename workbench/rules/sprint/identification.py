@@ -93,7 +93,7 @@ def _text(value: str | None) -> str:
 
 
 def _exposure(substrate: Substrate) -> tuple[int, str]:
-    """Remote substrates bring more rules than native ones, and those more than a browser."""
+    """Rank a substrate by its rules: remote above native, and native above a browser."""
     return (2 if substrate.is_remote else int(substrate is not Substrate.BROWSER), substrate.value)
 
 

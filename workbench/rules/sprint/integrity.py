@@ -24,7 +24,10 @@ _NAMED_IN_FULL = 3
 
 
 def can_be_set_aside(problem: Problem) -> bool:
-    """What cannot be read may be; what is known to be changed or missing may not."""
+    """Whether a problem may be set aside.
+
+    What cannot be read may be; what is known to be changed or missing may not.
+    """
     return _RULES[problem.kind].severity is Severity.GAP
 
 
@@ -54,7 +57,10 @@ def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
 
 
 def _damaged_runs(facts: Facts, binding: Binding) -> Iterator[Finding]:
-    """A run of this bundle may lie in the folder of another, whose problems are only notes."""
+    """Find the damaged runs of this bundle.
+
+    A run of this bundle may lie in the folder of another, whose problems are only notes.
+    """
     ids = [r.id for r in facts.evidence.runs if r.damaged and binding.link(r) is not Link.NONE]
     if ids:
         message = f"The report of {listing(ids)} differs from the hash or signature given for it."

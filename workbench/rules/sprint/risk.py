@@ -56,7 +56,7 @@ class StepRisk:
 
 
 def steps_of(facts: Facts, binding: Binding) -> tuple[Step, ...]:
-    """A bundle's own steps cannot be replaced by a table's, nor a table's by typed ones."""
+    """Choose the workflow's steps: the bundle's own, or else a table's, or else typed ones."""
     if binding.chosen and binding.chosen.steps:
         return binding.chosen.steps
     tables = facts.evidence.current_tables(STEPS.name)
@@ -132,7 +132,10 @@ def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
 
 
 def _is_lowered(step: StepRisk) -> bool:
-    """Only a bundle's word counts here: a typed step's proposal is the consultant's own."""
+    """Whether a step's class was lowered.
+
+    Only a bundle's word counts here: a typed step's proposal is the consultant's own.
+    """
     return (
         not step.step.typed
         and not step.risk.is_consequential

@@ -126,7 +126,7 @@ class Sprint:
 
 
 def assess_sprint(facts: Facts, methods: MethodInputs, earlier: Sprint | None = None) -> Sprint:
-    """`earlier` saves work and never changes the result."""
+    """Assess the sprint. `earlier` saves work and never changes the result."""
     project = facts.project
     binding = bind(facts)
     classed = class_steps(project, steps_of(facts, binding))

@@ -12,7 +12,7 @@ _GUARD_WORDS = {"present": "yes", "armed": "yes", "absent": "no", "unarmed": "no
 
 
 def trial_name(text: str) -> str:
-    """1, 01, 1.0 and trial-01 are the same trial."""
+    """Normalise a trial's name: 1, 01, 1.0 and trial-01 are the same trial."""
     numbered = _NUMBERED_TRIAL.fullmatch(text)
     return numbered[1] if numbered else text
 

@@ -27,12 +27,6 @@ class Tally:
     def counted(self) -> list[Trial]:
         return self.by_status[RunStatus.COUNTED]
 
-    def silent_line(self) -> str:
-        metric = self.metrics["silent_incorrect_successes"]
-        if not metric.is_measured:
-            return f"Not measured: {self.unchecked_successes:,} reported, none checked"
-        return f"{metric.as_share()} checked, {self.unchecked_successes:,} unchecked"
-
     def bound_line(self, independent_sample: bool) -> str:
         """Say what follows from seeing no silent incorrect success."""
         if self.metrics["silent_incorrect_successes"].value != 0 or not self.checked_cases:

@@ -6,7 +6,7 @@ import pydantic_core
 
 from workbench.actions.importing.tables.checks import take_checks
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
-from workbench.actions.importing.tables.steps import steps_of_rows
+from workbench.actions.importing.tables.run_records import steps_of_rows
 from workbench.actions.importing.tables.trials import take_trials
 from workbench.actions.importing.tables.versions import NOTHING, Placement, find_replaced, place
 from workbench.actions.session import Session

@@ -1,4 +1,4 @@
-"""Rows of a trials table as the same records that an engine's runs become."""
+"""Rows of tables as the same runs, checks and steps that an engine's files become."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from workbench.base.jsonio import digest_of
+from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.run import (
     RUN_COLUMNS,
     CheckSource,
@@ -14,9 +15,11 @@ from workbench.model.evidence.run import (
     Run,
     Stop,
 )
-from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
+from workbench.model.project.workflow import TypedStep
 from workbench.rules.rows import Rows
 
+_PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}
 _FIELD_OF_COLUMN = {
     "outcome": "reported",
     "bundle_digest": "bundle_digest",
@@ -67,3 +70,18 @@ def table_check(
         at=at,
         table=table,
     )
+
+
+def steps_of_rows(rows: Rows) -> tuple[Step, ...]:
+    steps = []
+    for values in rows.each(*rows.columns):
+        fields = {
+            name: _PRESENCE[value] if isinstance(value, bool) else value
+            for name, value in zip(rows.columns, values, strict=True)
+            if value is not None
+        }
+        step = TypedStep.model_validate(fields).as_step()
+        # A class that was confirmed must not outlive a correction that proposes another.
+        fingerprint = digest_of([step.fingerprint, step.risk, step.effect])
+        steps.append(step.model_copy(update={"fingerprint": fingerprint}))
+    return tuple(steps)

@@ -41,7 +41,7 @@ def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
     digests, causes = _whole_digests(change, ledger)
     if causes := [*causes, *_against_known_cases(change, ledger)]:
         raise change.refusal(causes)
-    _note_doubts(change, ledger, digests)
+    _add_warnings(change, ledger, digests)
 
     first = ledger.run_count + 1
     change.run_ids |= {row: run_id(n) for n, row in enumerate(change.added, start=first)}
@@ -145,7 +145,7 @@ def _against_known_cases(change: RunChange, ledger: Ledger) -> Iterator[Cause]:
             yield row, "expected", cause, expected
 
 
-def _note_doubts(change: RunChange, ledger: Ledger, digests: dict[Any, Any]) -> None:
+def _add_warnings(change: RunChange, ledger: Ledger, digests: dict[Any, Any]) -> None:
     rows, bundles = change.rows, ledger.before.bundles
     known = {digest for bundle in bundles for digest in (bundle.digest, bundle.contract)}
     if bundles and (others := [d[:12] for d in sorted(digests.values()) if d not in known]):

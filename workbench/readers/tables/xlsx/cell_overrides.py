@@ -29,7 +29,7 @@ Place = tuple[int, int]
 
 @dataclass
 class CellOverrides:
-    """By row and column, each counted from zero."""
+    """A sheet's cells that the library misreads, by row and column, each counted from zero."""
 
     broken: dict[Place, BrokenCell] = field(default_factory=dict)
     padded: dict[Place, int] = field(default_factory=dict)
@@ -37,7 +37,7 @@ class CellOverrides:
 
 
 def scan_workbook(content: bytes) -> dict[str, CellOverrides]:
-    """For each sheet by name. Refuses what would exhaust the memory."""
+    """Find each sheet's cell overrides. Refuses what would exhaust the memory."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         refuse_large_parts(archive)
         if "xl/workbook.xml" not in archive.namelist():
@@ -75,11 +75,11 @@ def _scan_sheet(archive: zipfile.ZipFile, path: str, widths: dict[bytes, int]) -
     marks = [b' t="e"', *(b' s="%b"' % style for style in widths)]
     for chunk in chunks(archive, path):
         if any(mark in chunk for mark in marks) or _NO_RESULT.search(chunk):
-            _note_oddities(chunk, widths, found)
+            _note_overrides(chunk, widths, found)
     return found
 
 
-def _note_oddities(chunk: bytes, widths: dict[bytes, int], found: CellOverrides) -> None:
+def _note_overrides(chunk: bytes, widths: dict[bytes, int], found: CellOverrides) -> None:
     for attributes, inside in _CELL.findall(chunk):
         if not (reference := _PLACE.search(attributes)):
             continue

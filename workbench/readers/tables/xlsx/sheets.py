@@ -15,7 +15,7 @@ def read_workbook(content: bytes) -> list[Grid]:
     import python_calamine as calamine
 
     try:
-        oddities = scan_workbook(content)
+        overrides = scan_workbook(content)
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             grids, cells = [], 0
             for about in book.sheets_metadata:
@@ -25,7 +25,7 @@ def read_workbook(content: bytes) -> list[Grid]:
                     cells += (last_row + 1) * (last_column + 1)
                     refuse_if_too_many_cells(cells)
                     rows = sheet.to_python(skip_empty_area=False)
-                    _mend(rows, oddities.get(about.name, CellOverrides()))
+                    _apply_overrides(rows, overrides.get(about.name, CellOverrides()))
                     _fill_merged(rows, sheet.merged_cell_ranges or [])
                     hidden = about.visible != calamine.SheetVisibleEnum.Visible
                     grids.append(Grid(rows, about.name, hidden=hidden))
@@ -39,14 +39,14 @@ def read_workbook(content: bytes) -> list[Grid]:
         raise
 
 
-def _mend(rows: list[list[Any]], oddities: CellOverrides) -> None:
+def _apply_overrides(rows: list[list[Any]], overrides: CellOverrides) -> None:
     def exists(row: int, column: int) -> bool:
         return 0 <= row < len(rows) and column < len(rows[row])
 
-    for (row, column), broken in oddities.broken.items():
+    for (row, column), broken in overrides.broken.items():
         if exists(row, column):
             rows[row][column] = broken
-    for (row, column), digits in oddities.padded.items():
+    for (row, column), digits in overrides.padded.items():
         cell = rows[row][column] if exists(row, column) else None
         if isinstance(cell, float) and cell.is_integer():
             rows[row][column] = str(int(cell)).zfill(digits)
@@ -55,7 +55,7 @@ def _mend(rows: list[list[Any]], oddities: CellOverrides) -> None:
 def _fill_merged(
     rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]
 ) -> None:
-    """A cell merged down over several rows speaks for each of them."""
+    """Copy a cell that is merged down over several rows into each of them."""
     for (top, left), (bottom, _) in ranges:
         for row in rows[top + 1 : bottom + 1]:
             if left < len(row):

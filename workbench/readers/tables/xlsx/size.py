@@ -56,7 +56,7 @@ def refuse_large_parts(archive: zipfile.ZipFile) -> None:
 
 
 def refuse_large_sheets(archive: zipfile.ZipFile, sheets: dict[str, str]) -> None:
-    """`sheets` gives each one's path by its name."""
+    """Refuse sheets that would exhaust the memory. `sheets` gives each one's path by its name."""
     lengths: list[int] = []
     for name in set(archive.namelist()) - set(sheets.values()):
         if name.lower().endswith((".xml", ".rels")):
@@ -72,7 +72,7 @@ def refuse_large_sheets(archive: zipfile.ZipFile, sheets: dict[str, str]) -> Non
 
 
 def _read_through(archive: zipfile.ZipFile, name: str) -> int:
-    """That proves the part's stated size. Gives a bound on the length of its longest string."""
+    """Read a part to prove its stated size, and give a bound on its longest string."""
     longest, current = 0, 0
     for chunk in chunks(archive, name):
         stated = _STATED_COUNT.search(chunk)
@@ -112,7 +112,7 @@ class _Strings(Visitor):
 
 
 class _Sheet(Visitor):
-    """A row or a cell that gives no place follows on from the one before it."""
+    """Measures a sheet. A row or a cell that gives no place follows on from the one before it."""
 
     def __init__(self, name: str, lengths: list[int], text_length: int) -> None:
         self.text_length = text_length
