@@ -12,7 +12,7 @@ from workbench.actions import session as session_module
 from workbench.actions.session import Session
 from workbench.base.error_log import log_error
 from workbench.cli import main
-from workbench.gui.crash_handler import report_mishaps
+from workbench.gui.crash_handler import install_crash_handler
 from workbench.gui.tasks import run_task
 
 PRIVATE = "Quillfeather"
@@ -63,7 +63,7 @@ def typist(user, tmp_path, monkeypatch):
     """Still typing: the text has not been saved yet."""
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    report_mishaps(user.window)
+    install_crash_handler(user.window)
     user.window.open_session(Session.create(tmp_path / PRIVATE))
     user.settle()
     user.find("Customer", QLineEdit).insert("Half typed")

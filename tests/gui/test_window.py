@@ -21,7 +21,7 @@ from support.window import User
 
 from workbench.actions.session import Session
 from workbench.gui import theme
-from workbench.gui.crash_handler import report_mishaps
+from workbench.gui.crash_handler import install_crash_handler
 from workbench.gui.tasks import is_any_running, run_task
 from workbench.methods.registry import METHODS
 
@@ -97,7 +97,7 @@ def test_cancel_stops_long_work(user):
 
 def test_an_unforeseen_error_saves_the_work_and_logs_no_text(fresh, private_home, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    report_mishaps(fresh.window)
+    install_crash_handler(fresh.window)
     editor = fresh.find("Customer", QLineEdit)
     editor.insert("Half typed")
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.crash_handler import close_when_stopped, report_mishaps
+from workbench.gui.crash_handler import close_when_stopped, install_crash_handler
 from workbench.gui.menus import Menus
 from workbench.gui.tasks import stop_all_tasks
 from workbench.gui.window import MainWindow
@@ -20,7 +20,7 @@ def run_window(path: Path | None = None, sample: str = "") -> int:
     locale.setlocale(locale.LC_TIME, "C")
     window = MainWindow()
     Menus(window)
-    report_mishaps(window)
+    install_crash_handler(window)
     close_when_stopped(window)
     window.show()
     if sample:

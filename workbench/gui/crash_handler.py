@@ -62,7 +62,7 @@ class _Reporter(QObject):
             self._is_saving = False
 
 
-def report_mishaps(window: MainWindow) -> None:
+def install_crash_handler(window: MainWindow) -> None:
     reporter = _Reporter(window)
 
     def report(error: BaseException) -> None:

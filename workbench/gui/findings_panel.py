@@ -55,15 +55,15 @@ class FindingsPanel(QWidget):
     def _load(self) -> None:
         assessment = self._context.assessment
         recommendation = assessment.recommendation
-        standing = "Draft, not signed off" if assessment.is_draft else "Signed off"
+        status = "Draft, not signed off" if assessment.is_draft else "Signed off"
         if assessment.sign_off_is_void:
-            standing = "Changed since sign-off"
+            status = "Changed since sign-off"
         if assessment.earlier_sign_off:
-            standing = "Earlier sign-off not confirmed"
+            status = "Earlier sign-off not confirmed"
         tone = RECOMMENDATION_TONES[recommendation]
         if assessment.rule_changes:
-            tone, standing = Tone.WARN, "As signed. Today's rules differ: see Decision"
-        self.banner.present(tone, recommendation.label, standing)
+            tone, status = Tone.WARN, "As signed. Today's rules differ: see Decision"
+        self.banner.present(tone, recommendation.label, status)
         if override := self._context.status_override:
             self.banner.present(Tone.BAD, *override)
         totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)

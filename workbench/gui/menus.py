@@ -87,9 +87,9 @@ class Menus(QObject):
             choose_other(self._window, self._window.context)
 
     def _manage_secrets(self) -> None:
-        from workbench.gui.dialogs.secrets import manage_secrets
+        from workbench.gui.dialogs.secrets import SecretsDialog
 
-        manage_secrets(self._window)
+        SecretsDialog(self._window).inform()
 
     def _view(self, menu: QMenu) -> None:
         window = self._window

@@ -93,7 +93,7 @@ def load_fonts() -> None:
 
 
 def apply_theme(window: QWidget, choice: str) -> bool:
-    """`choice` is "light", "dark" or "system". True where the colours changed.
+    """Apply the "light", "dark" or "system" theme, and return whether the colours changed.
 
     The style sheet is the window's. Were it the application's, Qt would style each widget anew
     for every layout that it is nested in, and a page would take three times as long to build.
@@ -148,5 +148,5 @@ def icon(name: str, colour: str = "") -> QIcon:
 
 
 def tone_icon(tone: Tone) -> QIcon:
-    """Each tone has a shape of its own, so that state is never colour alone."""
+    """Return a tone's symbol. Each has its own shape, so that state is never colour alone."""
     return _icon(TONE_ICONS[tone], _current.of(tone))

@@ -222,7 +222,7 @@ class MainWindow(QMainWindow):
         self.once_loaded(lambda: self._once_saved(lambda: self._new(self.open_session)))
 
     def _new(self, made: Callable[[Session], object]) -> None:
-        from workbench.gui.dialogs.new_project import new_project
+        from workbench.gui.dialogs.project import new_project
 
         new_project(self, self.preferences, made)
 

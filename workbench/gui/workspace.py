@@ -1,6 +1,7 @@
 """An open project or pack: its steps, the page in view, and the findings."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
@@ -12,7 +13,7 @@ from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import tell_refusal
-from workbench.gui.dialogs.methods import choose_methods
+from workbench.gui.dialogs.project import choose_methods
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
@@ -39,7 +40,7 @@ class Workspace(QSplitter):
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
         self._unsaved: list[Holder] = []
-        self._standings: dict[Topic, tuple[Tone, str]] = {}
+        self._statuses: dict[Topic, tuple[Tone, str]] = {}
         self._stack = QStackedWidget()
         self.findings = FindingsPanel(context)
         self.addWidget(self._sidebar())
@@ -70,13 +71,11 @@ class Workspace(QSplitter):
         self.steps.currentRowChanged.connect(self._step_chosen)
         names = column(self._name, self._customer, self._marks, margin=(9, 8, 4, 6), gap=2)
         layout = column(names, self.steps, margin=8)
-        if not self.context.read_only:
-            layout.addWidget(
-                button("Add a method…", lambda: choose_methods(self, self.context), icon="plus")
-            )
-            layout.addWidget(
-                button("Import evidence…", self.context.import_wanted.emit, icon="import")
-            )
+        context = self.context
+        if not context.read_only:
+            add_method = partial(choose_methods, self, context)
+            layout.addWidget(button("Add a method…", add_method, icon="plus"))
+            layout.addWidget(button("Import evidence…", context.import_wanted.emit, icon="import"))
         sidebar = holding(layout, "sidebar")
         sidebar.setMinimumWidth(200)
         return sidebar
@@ -109,16 +108,16 @@ class Workspace(QSplitter):
             is_first, self.topics = not self.topics, topics
             self.steps.blockSignals(True)
             self.steps.clear()
-            self._standings.clear()
+            self._statuses.clear()
             self.steps.addItems([topic.label for topic in topics])
             self.steps.blockSignals(False)
             if not is_first:
                 self.go_to(self.topic if self.topic in topics else topics[0])
         for place, topic in enumerate(topics):
-            tone, words = standing = catalog.standing_of(topic, self.context)
-            if standing == self._standings.get(topic):
+            tone, words = status = catalog.status_of(topic, self.context)
+            if status == self._statuses.get(topic):
                 continue
-            self._standings[topic] = standing
+            self._statuses[topic] = status
             item = self.steps.item(place)
             item.setIcon(theme.tone_icon(tone))
             item.setToolTip(plain_tip(words))

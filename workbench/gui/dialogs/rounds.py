@@ -52,9 +52,8 @@ _INTRO = (
 
 def new_round(parent: QWidget, context: Context, then: Then | None = None) -> None:
     if not isinstance(context, ProjectContext):
-        tell(
-            parent, "Start a new round", "A round starts from a project. Open this pack's project."
-        )
+        advice = "A round starts from a project. Open this pack's project."
+        tell(parent, "Start a new round", advice)
         return
     once_saved(parent.window(), context, lambda: _ask_for_round(parent, context, then))
 
@@ -111,14 +110,13 @@ def _hint(in_evidence: str) -> str:
 
 def _arrival(started: NewRound, then: Then | None) -> Then:
     def arrive(window: QWidget, context: Context) -> None:
-        def go_on() -> None:
-            if then:
-                then(window, context)
-
+        notice = None
         if started.warnings:
-            tell(window, "About this round", "\n\n".join(started.warnings)).finished.connect(go_on)
-        else:
-            go_on()
+            notice = tell(window, "About this round", "\n\n".join(started.warnings))
+        if then and notice:
+            notice.finished.connect(lambda: then(window, context))
+        elif then:
+            then(window, context)
 
     return arrive
 

@@ -53,7 +53,3 @@ class SecretsDialog(FormDialog):
         )
         dialog.accepted.connect(self._load)
         dialog.ask(lambda: secrets.delete_secret(name))
-
-
-def manage_secrets(parent: QWidget) -> None:
-    SecretsDialog(parent).inform()

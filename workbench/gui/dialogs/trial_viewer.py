@@ -177,7 +177,3 @@ def _result_cell(step: StepResult) -> Cell:
         return Cell(f"Stopped {when} acting", Tone.WARN, detail)
     tone = Tone.WARN if step.identity is IdentityVerdict.MISMATCH else Tone.GOOD
     return Cell("Done", tone, detail)
-
-
-def view_trial(parent: QWidget, context: Context, run_id: str, among: Sequence[str] = ()) -> None:
-    TrialViewer(parent, context, run_id, among).open()

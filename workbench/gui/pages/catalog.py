@@ -52,7 +52,7 @@ def topics_of(context: Context) -> list[Topic]:
 
 
 def make_page(topic: Topic, context: Context) -> Page:
-    """Each topic's page is the class <Topic>Page in the module of its name, loaded on first use."""
+    """Make a topic's page: the class <Topic>Page in the module of its name, loaded on first use."""
     is_method = topic in {method.topic for method in METHODS}
     name = f"methods.{topic.value}.page" if is_method else f"gui.pages.{topic.value}"
     module = import_module(f"workbench.{name}")
@@ -72,8 +72,8 @@ def topic_of_ref(ref: str) -> Topic | None:
     return topic_of_key(name) if kind == "field" else _BY_KIND.get(kind)
 
 
-def standing_of(topic: Topic, context: Context) -> tuple[Tone, str]:
-    """The gravest thing open on a page, as a tone and in words."""
+def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
+    """Return the most severe open finding of a page, as a tone and in words."""
     assessment = context.assessment
     if topic is Topic.VERIFICATION:
         override = context.status_override

@@ -49,13 +49,12 @@ def _gap_cell(step: StepCoverage) -> Cell:
 def _shared_review(steps: list[StepCoverage]) -> StepReview:
     """What has been stated alike of all the steps. Where they differ, it is blank."""
     first = steps[0].classed.review
-    return StepReview.model_validate(
-        {
-            name: getattr(first, name)
-            for name in ("identity", "effect", "strength", "reconciliation")
-            if all(getattr(s.classed.review, name) == getattr(first, name) for s in steps)
-        }
-    )
+    alike = {
+        name: getattr(first, name)
+        for name in ("identity", "effect", "strength", "reconciliation")
+        if all(getattr(step.classed.review, name) == getattr(first, name) for step in steps)
+    }
+    return StepReview.model_validate(alike)
 
 
 class CoveragePage(Page):

@@ -68,10 +68,7 @@ class DecisionPage(Page):
         context = self.context
         self.banner = Banner("figure")
         self._sign = self.action("Sign off…", self._sign_off, primary=True)
-        self._withdraw = self.action(
-            "Withdraw",
-            lambda: context.change(sign_off.withdraw_sign_off),
-        )
+        self._withdraw = self.action("Withdraw", lambda: context.change(sign_off.withdraw_sign_off))
         self.banner.line.addWidget(self._withdraw)
         self.banner.line.addWidget(self._sign)
         self.body.addWidget(self.banner)
@@ -165,17 +162,16 @@ class DecisionPage(Page):
             fit_rows=6,
         )
         self._accepted.add_action(
-            "Record an acceptance…",
-            lambda _: self._record_acceptance(),
-            lambda _: (
-                not self.context.read_only and bool(sign_off.final_exports(self.context.session))
-            ),
+            "Record an acceptance…", lambda _: self._record_acceptance(), self._can_be_accepted
         )
         advice = Text(
             "The customer accepts one exact report. That is kept apart, and changes nothing in it.",
             "muted",
         )
         self.add_tab("Customer's acceptance", scrolling(advice, self._accepted))
+
+    def _can_be_accepted(self, _chosen: list[Acceptance]) -> bool:
+        return not self.context.read_only and bool(sign_off.final_exports(self.context.session))
 
     def _assign(self, chosen: list[Condition]) -> None:
         every = list(self.conditions.model.every)
@@ -243,15 +239,12 @@ class DecisionPage(Page):
         report = dialog.choice("Report", reports)
         name, role = dialog.line("Name"), dialog.line("Role")
         when = dialog.line("Date", clock.today().isoformat(), date=True)
-        dialog.ask(
-            lambda: self.context.change(
-                sign_off.record_acceptance,
-                name.text(),
-                role.text(),
-                to_date(when.text()),
-                report.value,
-            )
-        )
+
+        def record() -> Change:
+            who, date = (name.text(), role.text()), to_date(when.text())
+            return self.context.change(sign_off.record_acceptance, *who, date, report.value)
+
+        dialog.ask(record)
 
     def refresh(self) -> None:
         assessment = self.context.assessment

@@ -100,7 +100,7 @@ class EconomicsPage(Page):
                 )
                 if width:
                     field.box.setFixedWidth(width)
-                field.explain_in(messages)
+                messages.addWidget(field.error)
                 grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
         return grid
 

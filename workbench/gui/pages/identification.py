@@ -31,16 +31,18 @@ _HINTS = {
 }
 
 
+def _bundle_cell(candidate: Candidate) -> Cell:
+    return Cell(candidate.bundle.setting.workflow_name, detail=candidate.bundle.path)
+
+
 class IdentificationPage(Page):
     lead = "Exactly what is being qualified. Whatever the evidence says is filled in for you."
 
     def build(self) -> None:
         self.banner = Banner()
-        self.banner.line.addWidget(
-            self.action(
-                "Import evidence…", self.context.import_wanted.emit, primary=True, icon="import"
-            )
-        )
+        start = self.context.import_wanted.emit
+        importing = self.action("Import evidence…", start, primary=True, icon="import")
+        self.banner.line.addWidget(importing)
         self.body.addWidget(self.banner)
         self.add_tab("Details", scrolling(self._build_form()))
         self._build_evidence()
@@ -67,11 +69,7 @@ class IdentificationPage(Page):
             context,
             "Bundles",
             [
-                TableColumn(
-                    "Bundle",
-                    lambda c: Cell(c.bundle.setting.workflow_name, detail=c.bundle.path),
-                    3,
-                ),
+                TableColumn("Bundle", _bundle_cell, 3),
                 TableColumn("Digest", lambda c: Cell(c.bundle.digest, mono=True), 2),
                 TableColumn("Steps", lambda c: str(len(c.steps) or "–"), 0.7, numeric=True),
                 TableColumn("Standing", self._bundle_standing, 2),
@@ -114,12 +112,9 @@ class IdentificationPage(Page):
             row_height=30,
             fit_rows=6,
         )
-        parts = (
-            *(heading("Bundles", "binding"), self.bundles),
-            *(heading("Problems"), self.problems),
-            *(heading("Imports"), self._imports),
-        )
-        self.add_tab("Evidence", scrolling(*parts, gap=6))
+        bundles = heading("Bundles", "binding")
+        parts = (bundles, self.bundles, heading("Problems"), self.problems, heading("Imports"))
+        self.add_tab("Evidence", scrolling(*parts, self._imports, gap=6))
 
     def _bundle_standing(self, candidate: Candidate) -> Cell:
         if candidate is self.context.sprint.binding.chosen:

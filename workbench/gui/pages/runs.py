@@ -8,7 +8,7 @@ from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
-from workbench.gui.dialogs.trial_viewer import view_trial
+from workbench.gui.dialogs.trial_viewer import TrialViewer
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.report import words
@@ -66,7 +66,7 @@ class RunTable(RowTable[Trial]):
         return Cell(stop, detail=effects) if stop else Cell(effects or words.NONE, Tone.MUTED)
 
     def _view(self, trial: Trial) -> None:
-        view_trial(self, self.context, trial.id, self.model.shown_ids)
+        TrialViewer(self, self.context, trial.id, self.model.shown_ids).open()
 
 
 class CaseGrid(RowTable[Case]):
@@ -112,4 +112,4 @@ class CaseGrid(RowTable[Case]):
         if case.trials:
             trial = case.trials[min(max(section - 1, 0), len(case.trials) - 1)]
             among = [each.id for shown in self.model.shown for each in shown.trials]
-            view_trial(self, self.context, trial.id, among)
+            TrialViewer(self, self.context, trial.id, among).open()

@@ -112,10 +112,7 @@ class VerificationPage(Page):
             self._comments_file = path
             self.refresh()
 
-        ask_paths(
-            self,
-            self.context.preferences,
-            "Open comments",
-            lambda paths: attempt(self, lambda: load(paths[0])),
-            kinds="Comments (*.json)",
-        )
+        def take(paths: list[Path]) -> None:
+            attempt(self, lambda: load(paths[0]))
+
+        ask_paths(self, self.context.preferences, "Open comments", take, kinds="Comments (*.json)")

@@ -147,29 +147,20 @@ class WorkflowPage(Page):
     def refresh(self) -> None:
         sprint = self.context.sprint
         steps, waiting = sprint.steps, self._unconfirmed()
-        weighty, parameters = consequential(steps), parameter_rows(sprint)
+        risky, parameters = consequential(steps), parameter_rows(sprint)
         secrets = sum("Secret" in str(line[2]) for line in parameters)
         confirmed = f"{len(steps) - len(waiting)} of {len(steps)}" if steps else "None"
-        self.tiles.present(
-            [
-                Tile("Steps", str(len(steps)), "in the workflow"),
-                Tile(
-                    "Consequential",
-                    str(len(weighty)),
-                    "irreversible included",
-                    refs=refs("step", _ids(weighty)),
-                    term="consequential",
-                ),
-                Tile(
-                    "Risk confirmed",
-                    confirmed,
-                    "steps",
-                    Tone.INFO if waiting or not steps else Tone.GOOD,
-                    refs("step", _ids(waiting)),
-                ),
-                Tile("Parameters", str(len(parameters)), count(secrets, "secret") + " among them"),
-            ]
-        )
+        tone = Tone.INFO if waiting or not steps else Tone.GOOD
+        total, behind = str(len(risky)), refs("step", _ids(risky))
+        tiles = [
+            Tile("Steps", str(len(steps)), "in the workflow"),
+            Tile(
+                "Consequential", total, "irreversible included", refs=behind, term="consequential"
+            ),
+            Tile("Risk confirmed", confirmed, "steps", tone, refs("step", _ids(waiting))),
+            Tile("Parameters", str(len(parameters)), count(secrets, "secret") + " among them"),
+        ]
+        self.tiles.present(tiles)
         has_pictures = any(step.classed.step.image for step in steps)
         self.steps.present(steps, self._columns if has_pictures else self._columns[1:])
         chosen = sprint.binding.chosen

@@ -7,7 +7,7 @@ from typing import Any, get_origin
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
@@ -77,10 +77,6 @@ class Field(Holder):
         """The last value sent is saved, or else refused for this reason."""
         self.complain(why_not)
         self.load()
-
-    def explain_in(self, layout: QLayout) -> None:
-        """Show a wrong value's explanation there, for a field too narrow to hold it."""
-        layout.addWidget(self.error)
 
     def complain(self, message: str) -> None:
         is_news = message != self.error.text()

@@ -18,7 +18,7 @@ _TOO_LARGE = "This picture is too large to show."
 
 
 def _reader(buffer: QBuffer, content: bytes) -> QImageReader:
-    """Of a PNG or JPEG alone. SVG could refer to other files."""
+    """Make a reader for PNG or JPEG alone. SVG could refer to other files."""
     buffer.setData(QByteArray(content))
     reader = QImageReader(buffer, b"png" if content.startswith(b"\x89PNG") else b"jpeg")
     reader.setAutoDetectImageFormat(False)
@@ -35,7 +35,7 @@ def _pixels(size: QSize) -> int:
 
 
 def _decode(content: bytes, longest: int = _LONGEST_SIDE) -> QImage:
-    """Null unless it is whole, and within the limit. For any thread."""
+    """Decode a picture, on any thread. A damaged or oversized one gives a null image."""
     buffer = QBuffer()
     reader = _reader(buffer, content)
     size = reader.size()

@@ -54,22 +54,13 @@ def _describe(writer: BlockWriter, report: Report) -> None:
     properties.created = properties.modified = report.created
 
 
-def _field_part(paragraph: Line, kind: str) -> None:
-    paragraph.add_run().element.append(element("fldChar", fldCharType=kind))
-
-
-def _start_field(paragraph: Line, instruction: str) -> None:
-    _field_part(paragraph, "begin")
-    code = element("instrText")
-    code.text = instruction
-    paragraph.add_run().element.append(code)
-    _field_part(paragraph, "separate")
-
-
 def _field(paragraph: Line, instruction: str) -> None:
     """Add a field, whose value the word processor fills: it alone knows the page breaks."""
-    _start_field(paragraph, instruction)
-    _field_part(paragraph, "end")
+    code = element("instrText")
+    code.text = instruction
+    begin, separate, end = (element("fldChar", fldCharType=t) for t in ("begin", "separate", "end"))
+    for part in (begin, code, separate, end):
+        paragraph.add_run().element.append(part)
 
 
 def _header_and_footer(writer: BlockWriter, report: Report) -> None:

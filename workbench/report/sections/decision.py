@@ -153,15 +153,9 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
 
 
 def amendments_table(amendments: list[Amendment]) -> Table:
-    rows = [
-        (
-            amendment.label,
-            amendment.old,
-            Cell(amendment.new, Tone.WARN, "Relaxed") if amendment.relaxed else Cell(amendment.new),
-            Cell(amendment.by, detail=moment(amendment.at)),
-        )
-        for amendment in amendments
-    ]
-    return Table(
-        [Column("Term", 4), Column("Agreed", 2), Column("Now", 2), Column("By", 2.8)], rows
-    )
+    rows = []
+    for each in amendments:
+        new = Cell(each.new, Tone.WARN, "Relaxed") if each.relaxed else Cell(each.new)
+        rows.append((each.label, each.old, new, Cell(each.by, detail=moment(each.at))))
+    columns = [Column("Term", 4), Column("Agreed", 2), Column("Now", 2), Column("By", 2.8)]
+    return Table(columns, rows)

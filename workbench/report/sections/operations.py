@@ -42,14 +42,8 @@ def lane_callout(sprint: Sprint) -> Callout:
 
 
 def flow_table(sprint: Sprint) -> Table:
-    rows = [
-        (
-            flow.data,
-            Cell("Crosses", Tone.WARN) if flow.leaves else Cell("Stays inside", Tone.GOOD),
-            flow.route,
-        )
-        for flow in sprint.lane.flows
-    ]
+    crosses, stays = Cell("Crosses", Tone.WARN), Cell("Stays inside", Tone.GOOD)
+    rows = [(f.data, crosses if f.leaves else stays, f.route) for f in sprint.lane.flows]
     return Table([Column("Data", 2), Column("Customer's boundary", 2.2), Column("Route", 5)], rows)
 
 
@@ -87,16 +81,11 @@ def deployment(sprint: Sprint) -> Iterator[Block]:
     yield Fields([*rows, ("Expected intervention rate", intervention_text(sprint))])
 
     yield Heading("Open items")
-    items = [
-        (
-            item.text,
-            stated(item.owner),
-            dated(item.due),
-            Cell("Closed", Tone.GOOD) if item.closed else Cell("Open", Tone.WARN),
-        )
-        for item in given.open_items
-        if item.text.strip()
-    ]
+    items = []
+    for item in given.open_items:
+        if item.text.strip():
+            state = Cell("Closed", Tone.GOOD) if item.closed else Cell("Open", Tone.WARN)
+            items.append((item.text, stated(item.owner), dated(item.due), state))
     columns = [Column("Item", 6), Column("Owner", 2.6), Column("By", 1.6), Column("State", 1.1)]
     yield Table(columns, items) if items else Paragraph("None.")
 
@@ -166,13 +155,11 @@ def economics(sprint: Sprint) -> Iterator[Block]:
 
 def _thresholds(given: Economics) -> Iterator[Block]:
     agreed = given.thresholds
-    terms = []
+    terms, currency = [], given.currency
     if agreed.net_monthly is not None:
-        terms.append(
-            f"a net saving of at least {money(agreed.net_monthly, given.currency)} a month"
-        )
+        terms.append(f"a net saving of at least {money(agreed.net_monthly, currency)} a month")
     if agreed.first_year is not None:
-        terms.append(f"a first year of at least {money(agreed.first_year, given.currency)}")
+        terms.append(f"a first year of at least {money(agreed.first_year, currency)}")
     if agreed.payback_months is not None:
         terms.append(f"payback within {agreed.payback_months:,} months")
     if terms:

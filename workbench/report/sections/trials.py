@@ -10,7 +10,7 @@ from workbench.report import figures, words
 from workbench.report.sections.common import MOST_ROWS, Row, capped
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
-from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 MOST_ADVERSE_ROWS = 200
@@ -149,6 +149,16 @@ def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
     yield from capped(columns, rows, "facts.json", title="Record checks made by people")
 
 
+def _fault_row(row: FaultRow) -> Row:
+    ids = listing((trial.id for trial in row.trials), 4)
+    return (
+        Cell(row.fault.label, detail=row.fault.description),
+        Cell(row.fault.accepts.label, detail="Required" if row.required else "Optional"),
+        Cell(words.observed_text(row.trials) or words.NONE, detail=ids),
+        words.fault_status_cell(row),
+    )
+
+
 def _rulings(sprint: Sprint) -> Iterator[Row]:
     for row in sprint.faults:
         if waiver := row.waiver:
@@ -171,23 +181,13 @@ def fault_campaign(sprint: Sprint) -> Iterator[Block]:
         small=True,
     )
     yield Heading("Acceptance matrix")
-    optional = [row for row in sprint.faults if row.status is FaultStatus.OFFERED]
-    rows = [
-        (
-            Cell(row.fault.label, detail=row.fault.description),
-            Cell(row.fault.accepts.label, detail="Required" if row.required else "Optional"),
-            Cell(
-                words.observed_text(row.trials) or words.NONE,
-                detail=listing((t.id for t in row.trials), 4),
-            ),
-            words.fault_status_cell(row),
-        )
-        for row in sprint.faults
-        if row.status is not FaultStatus.OFFERED
-    ]
-    note = ""
-    if optional:
-        note = f"Optional and not run: {listing((r.fault.label.lower() for r in optional), 30)}."
+    rows, optional = [], []
+    for row in sprint.faults:
+        if row.status is FaultStatus.OFFERED:
+            optional.append(row.fault.label.lower())
+        else:
+            rows.append(_fault_row(row))
+    note = f"Optional and not run: {listing(optional, 30)}." if optional else ""
     columns = [
         Column("Fault class", 4),
         Column("Expected", 2.6),

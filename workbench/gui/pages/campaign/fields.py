@@ -41,20 +41,26 @@ def _read_codes(text: str) -> tuple[int, ...]:
         raise Refusal("Type whole numbers, such as 3, 4.") from None
 
 
-COMMAND = Notation(shlex.join, _read_command, is_one_line=False)
-PAIRS = Notation(
-    lambda pairs: "\n".join(f"{name} = {value}" for name, value in pairs.items()),
-    _read_pairs,
-    is_one_line=False,
-)
-CODES = Notation(lambda codes: ", ".join(map(str, codes)), _read_codes)
+def _write_pairs(pairs: dict[str, str]) -> str:
+    return "\n".join(f"{name} = {value}" for name, value in pairs.items())
+
+
+_COMMAND = Notation(shlex.join, _read_command, is_one_line=False)
+_PAIRS = Notation(_write_pairs, _read_pairs, is_one_line=False)
+# By the name of the setting. Any other is plain text or a number.
+_NOTATIONS = {
+    **dict.fromkeys(("command", "reset", "inject", "restore"), _COMMAND),
+    **dict.fromkeys(("environment", "secrets", "parameters", "fields"), _PAIRS),
+    **dict.fromkeys(("headers", "identities"), _PAIRS),
+    "halt_codes": Notation(lambda codes: ", ".join(map(str, codes)), _read_codes),
+}
 
 
 class SettingsForm(Form):
     """The fields under one key. Each row may be for some choices only."""
 
-    def __init__(self, context: Context, key: Key, label_width: int = 170) -> None:
-        super().__init__(label_width)
+    def __init__(self, context: Context, key: Key) -> None:
+        super().__init__(170)
         self.context = context
         self.key = key
         self._switch: ChoiceField | None = None
@@ -83,16 +89,11 @@ class SettingsForm(Form):
         example: str = "",
         hint: str = "",
         only: Collection[object] = (),
-        notation: Notation | None = None,
     ) -> None:
         lines = 2 if name in ("query", "request") else 1
+        key, notation = self._key(name), _NOTATIONS.get(name)
         field = TypedField(
-            self.context,
-            self._key(name),
-            label,
-            lines=lines,
-            placeholder=example,
-            notation=notation,
+            self.context, key, label, lines=lines, placeholder=example, notation=notation
         )
         self.put(field, hint, only)
 
@@ -104,13 +105,9 @@ class SettingsForm(Form):
 
     def launch(self, only: Collection[object] = ()) -> None:
         self.typed("folder", "Start in folder", "The project's folder", only=only)
-        self.typed(
-            "environment", "Variables", "NAME = value, one a line", only=only, notation=PAIRS
-        )
+        self.typed("environment", "Variables", "NAME = value, one a line", only=only)
         hint = "Values come from the keyring, and reach commands only as variables."
-        self.typed(
-            "secrets", "Secrets", "VARIABLE = name of the secret", hint, only, notation=PAIRS
-        )
+        self.typed("secrets", "Secrets", "VARIABLE = name of the secret", hint, only)
 
     def show_relevant(self) -> None:
         for field, only in self._only.items():

@@ -41,7 +41,7 @@ def ask_agreement(parent: QWidget, work: Work, then: Callable[[], None]) -> None
 
 
 class WorkPanel(QWidget):
-    """The rest of the window stays in use while the work runs."""
+    """Starts, follows and stops the work. The rest of the window stays in use meanwhile."""
 
     stepped = Signal()
 
@@ -139,7 +139,7 @@ class WorkPanel(QWidget):
         self._advance()
 
     def _advance(self) -> None:
-        """Asking for a step may change the project, so the worker asks."""
+        """Fetch the next step on the edit worker, since that may change the project."""
         steps = self._steps
         if self._is_stopping:
             self._take((0, None))
@@ -175,7 +175,7 @@ class WorkPanel(QWidget):
         self.stepped.emit()
 
     def _perform(self, progress: Progress) -> None:
-        """On the worker thread."""
+        """Perform the current step. This runs on the task's thread."""
         assert self.step
         try:
             self.step.perform(progress)
@@ -186,7 +186,7 @@ class WorkPanel(QWidget):
             raise
 
     def _record(self) -> None:
-        """Also when the project is being closed, so that a trial that has ended is in it."""
+        """Record the step that has ended. Closing the project calls this too, so none is lost."""
         step = self.step
         if step and self._is_performed:
             self._is_performed = False

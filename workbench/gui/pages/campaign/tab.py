@@ -12,7 +12,7 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
-from workbench.gui.pages.campaign.fields import CODES, COMMAND, PAIRS, SettingsForm
+from workbench.gui.pages.campaign.fields import SettingsForm
 from workbench.gui.pages.campaign.run_panel import WorkPanel
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.runs import CaseGrid
@@ -36,18 +36,10 @@ def _campaign_form(context: Context) -> SettingsForm:
         "A program and its arguments; no shell reads them. {{name}} is a case's parameter. "
         "{{case}}, {{trial}}, {{trial_id}}, {{run_dir}} and {{bundle}} are always there."
     )
-    form.typed(
-        "command",
-        "Run command",
-        "robot --variable N:{{invoice}} post.robot",
-        hint,
-        notation=COMMAND,
-    )
-    form.typed(
-        "halt_codes", "Exit codes of a halt", "Such as 3, 4", only=[Tool.ANY], notation=CODES
-    )
+    form.typed("command", "Run command", "robot --variable N:{{invoice}} post.robot", hint)
+    form.typed("halt_codes", "Exit codes of a halt", "Such as 3, 4", only=[Tool.ANY])
     form.typed("bundle", "Bundle", "The file or folder that the command runs")
-    form.typed("reset", "Reset command", "Runs before each trial", notation=COMMAND)
+    form.typed("reset", "Reset command", "Runs before each trial")
     form.typed("timeout_s", "Time limit, seconds")
     form.launch()
     return form
@@ -61,15 +53,13 @@ def _check_form(context: Context, key: Key) -> SettingsForm:
     form.typed("query", "Query", query, only=[Via.SQL])
     form.typed("url", "Address", "It may hold {{name}}", only=[Via.HTTP])
     form.ticked("not_found_is_absent", "A 404 means that there is no record", [Via.HTTP])
-    form.typed("command", "Check command", "It prints JSON", only=[Via.COMMAND], notation=COMMAND)
+    form.typed("command", "Check command", "It prints JSON", only=[Via.COMMAND])
     path = "Such as data.items. Empty if the reply is the records"
     form.typed("records", "Records are at", path, only=[Via.HTTP, Via.COMMAND])
     form.typed("secret", "Secret", "Its name in the keyring", only=[Via.SQL, Via.HTTP])
     form.typed("secret_header", "Secret's header", only=[Via.HTTP])
     form.chosen("finds", "Must find", only=_CHECKED)
-    form.typed(
-        "fields", "With fields", "amount = {{amount}}, one a line", only=_CHECKED, notation=PAIRS
-    )
+    form.typed("fields", "With fields", "amount = {{amount}}, one a line", only=_CHECKED)
     form.typed("wait_s", "Wait first, seconds", only=_CHECKED)
     form.typed("timeout_s", "Check's limit, seconds", only=_CHECKED)
     return form
@@ -82,13 +72,13 @@ def _plan_case(page: Page, case: Case) -> Change | None:
         change = context.edit("Plan a case", {key: CasePlan()})
         return change.then(page, lambda _: _plan_case(page, case))
     form = SettingsForm(context, key)
-    form.typed("parameters", "Parameters", "invoice = INV-{{trial_id}}, one a line", notation=PAIRS)
-    form.typed("reset", "Reset command", _AS_CAMPAIGN, notation=COMMAND)
-    form.typed("inject", "Inject the fault", "Runs after the reset", notation=COMMAND)
-    form.typed("command", "Run command", _AS_CAMPAIGN, notation=COMMAND)
-    form.typed("restore", "Take the fault away", "Runs before the check", notation=COMMAND)
+    form.typed("parameters", "Parameters", "invoice = INV-{{trial_id}}, one a line")
+    form.typed("reset", "Reset command", _AS_CAMPAIGN)
+    form.typed("inject", "Inject the fault", "Runs after the reset")
+    form.typed("command", "Run command", _AS_CAMPAIGN)
+    form.typed("restore", "Take the fault away", "Runs before the check")
     form.chosen("finds", "The case must leave", "What the check says")
-    form.typed("fields", "Further fields", "status = posted, one a line", notation=PAIRS)
+    form.typed("fields", "Further fields", "status = posted, one a line")
     form.ticked("met_before", "The check is met before the run, as for a case that only reads")
     own, own_form = QCheckBox("Use a check of its own"), _check_form(context, (*key, "check"))
     form.add_row("", own)

@@ -10,7 +10,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
-from workbench.gui.pages.campaign.fields import COMMAND, PAIRS, SettingsForm
+from workbench.gui.pages.campaign.fields import SettingsForm
 from workbench.gui.pages.campaign.run_panel import WorkPanel
 from workbench.gui.pages.method.method_page import MethodPage
 from workbench.gui.widgets.basic import Text, button, column, holding, scrolling
@@ -28,21 +28,15 @@ def _target_form(context: Context, method: str, with_access: bool) -> SettingsFo
     form.typed("url", "Address", "The whole address that is called", only=_WEB)
     form.chosen("verb", "Method", only=[Reach.HTTP])
     form.typed("model", "Model", only=[Reach.OPENAI])
-    form.typed(
-        "command",
-        "Command",
-        "It reads JSON and prints JSON",
-        only=[Reach.COMMAND],
-        notation=COMMAND,
-    )
+    form.typed("command", "Command", "It reads JSON and prints JSON", only=[Reach.COMMAND])
     hint = "JSON. Its strings may hold {{input}}, {{sources}}, {{id}} and {{identity}}."
     form.typed("request", "Request", '{"question": "{{input}}"}', hint, _ANY)
-    form.typed("headers", "Headers", "Name = value, one a line", only=_WEB, notation=PAIRS)
+    form.typed("headers", "Headers", "Name = value, one a line", only=_WEB)
     form.typed("secret", "Credential", "The name of a secret in the keyring", only=_ANY)
     form.typed("secret_header", "Credential's header", only=_WEB)
     if with_access:
         pairs = "identity = name of its secret, one a line"
-        form.typed("identities", "Identities", pairs, only=_ANY, notation=PAIRS)
+        form.typed("identities", "Identities", pairs, only=_ANY)
         form.typed("stamp_url", "Stamp's address", "Where the live build stamp is", only=_ANY)
         form.ticked("rate_limit_on", "An ordinary user's rate limit applies", _ANY)
     form.launch([Reach.COMMAND])

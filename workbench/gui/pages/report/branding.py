@@ -1,5 +1,7 @@
 """The firm's name, logo, colour and paper."""
 
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QSizePolicy
@@ -21,16 +23,11 @@ class BrandingForm(Form):
         self._logo.setFixedSize(110, 52)
         self._logo.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._colour = TypedField(context, "branding.colour", "Colour")
-        self._remove = button(
-            "Remove",
-            lambda: context.edit("Remove the logo", {"branding.logo": ""}),
-        )
+        self._remove = button("Remove", self._remove_logo)
         hint = "Optional: a folder of your own templates"
         self.add(TypedField(context, "branding.firm", "Firm"))
-        self.add_row(
-            "Logo",
-            holding(row(self._logo, button("Choose…", self._choose_logo), self._remove, None)),
-        )
+        choose = button("Choose…", self._choose_logo)
+        self.add_row("Logo", holding(row(self._logo, choose, self._remove, None)))
         self.add_row("Colour", holding(row(self._colour, button("Pick…", self._pick_colour))))
         self.add(ChoiceField(context, "branding.paper", "Paper"))
         self.add(TypedField(context, "branding.templates", "Templates", placeholder=hint))
@@ -43,15 +40,15 @@ class BrandingForm(Form):
         self._logo.present(self._context.image(logo), "None")
         self._remove.setEnabled(bool(logo))
 
+    def _remove_logo(self) -> None:
+        self._context.edit("Remove the logo", {"branding.logo": ""})
+
     def _choose_logo(self) -> None:
-        context = self._context
-        ask_paths(
-            self,
-            context.preferences,
-            "Choose a logo",
-            lambda paths: context.change(set_logo, paths[0]),
-            kinds="Pictures (*.png *.jpg *.jpeg)",
-        )
+        def take(paths: list[Path]) -> None:
+            self._context.change(set_logo, paths[0])
+
+        kinds = "Pictures (*.png *.jpg *.jpeg)"
+        ask_paths(self, self._context.preferences, "Choose a logo", take, kinds=kinds)
 
     def _pick_colour(self) -> None:
         dialog = QColorDialog(QColor(self._context.project.branding.colour), self)

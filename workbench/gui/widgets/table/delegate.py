@@ -29,7 +29,7 @@ class _CellChoice(Choice):
 
 
 def typed_in(editor: QWidget | None) -> str | None:
-    """None where an editor was only opened: that must not spread its value over other rows."""
+    """Return an editor's input, or None if it was only opened and must not fill other rows."""
     if isinstance(editor, _CellChoice) and editor.is_touched:
         return str(editor.value)
     if isinstance(editor, QLineEdit) and (

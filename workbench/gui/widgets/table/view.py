@@ -55,7 +55,7 @@ class RowsView(QTableView):
         self.addAction(action)
 
     def show_rows(self, places: Sequence[int]) -> bool:
-        """True where rows moved. The selection and the current cell move with them."""
+        """Show these rows, and return whether any moved. The selection follows them."""
         model, scroll, current = self._rows, self.verticalScrollBar(), self.currentIndex()
         chosen = [model.shown_ids[place] for place in self.selected_places()]
         current_id = model.shown_ids[current.row()] if current.isValid() else None
@@ -77,7 +77,7 @@ class RowsView(QTableView):
         return sorted(places)
 
     def select_ids(self, ids: Collection[str]) -> bool:
-        """False, with the selection as it was, where none of them is in view."""
+        """Select these rows. If none is in view, keep the selection and return False."""
         model = self._rows
         is_wanted = map(set(ids).__contains__, model.shown_ids if ids else ())
         places = list(compress(range(len(model.shown)), is_wanted))
@@ -91,7 +91,7 @@ class RowsView(QTableView):
         return True
 
     def sort_by_current(self) -> None:
-        """Up, down, then as it was: what clicks on the header do."""
+        """Sort by the current column as clicks on its header do: up, down, then not at all."""
         header, order = self.horizontalHeader(), Qt.SortOrder
         section = max(self.currentIndex().column(), 0)
         if header.sortIndicatorSection() != section:
@@ -105,8 +105,8 @@ class RowsView(QTableView):
         self.horizontalHeader().setSortIndicatorShown(section >= 0)
 
     def _share_width(self) -> None:
-        """Never wider than the view while the columns can fit. Otherwise the two scroll bars
-        could call each other up and away for ever.
+        """Share the width among the columns, never exceeding it while they can fit.
+        Otherwise the two scroll bars could call each other up and away for ever.
         """
         weights = [col.width for col in self._rows.columns]
         room, total = self.viewport().width(), sum(weights)
