@@ -8,6 +8,7 @@ from workbench.actions import rulings
 from workbench.base.formatting import count, listing
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.inputs import Choice, TextBox
 from workbench.model.evidence.vocabulary import Found, Risk
 from workbench.model.project.plan import Accepts
@@ -91,16 +92,13 @@ def record_check(parent: QWidget, context: Context, trials: Sequence[Trial]) -> 
     dialog.form.show_row(corrects, all(trial.checks for trial in trials))
     dialog.confirm.setEnabled(False)
     found.currentIndexChanged.connect(lambda: dialog.confirm.setEnabled(found.value is not None))
-    dialog.ask(
-        lambda: context.change(
-            rulings.record_checks,
-            _ids(trials),
-            found.value,
-            by.text(),
-            how.text(),
-            corrects=corrects.isChecked(),
-        )
-    )
+
+    def record() -> Change:
+        check = (found.value, by.text(), how.text())
+        is_correction = corrects.isChecked()
+        return context.change(rulings.record_checks, _ids(trials), *check, corrects=is_correction)
+
+    dialog.ask(record)
     found.setFocus()
 
 
@@ -150,15 +148,12 @@ def add_fault_class(parent: QWidget, context: Context) -> None:
     description = dialog.line("The fault", needed=False)
     accepts = dialog.choice("Accepts", ((item.label, item) for item in Accepts))
     required = dialog.check("Required for a go", checked=True)
-    dialog.ask(
-        lambda: context.change(
-            rulings.add_fault_class,
-            name.text(),
-            accepts.value,
-            description.text(),
-            required.isChecked(),
-        )
-    )
+
+    def add() -> Change:
+        fault = (name.text(), accepts.value, description.text(), required.isChecked())
+        return context.change(rulings.add_fault_class, *fault)
+
+    dialog.ask(add)
 
 
 def set_aside(parent: QWidget, context: Context, problem_ids: list[str]) -> None:

@@ -99,13 +99,10 @@ class Page(QWidget):
         """Bring the first reference's kind into view: its field, or its rows."""
         kind, _, first = refs[0].partition(":")
         if kind == "field":
-            named = (
-                w
-                for w in self.findChildren(QWidget)
-                if f"{w.objectName()}.".startswith(f"{first}.")
-            )
-            if widget := next(named, None):
-                bring_into_view(widget)
+            for widget in self.findChildren(QWidget):
+                if f"{widget.objectName()}.".startswith(f"{first}."):
+                    bring_into_view(widget)
+                    return
         elif kind in self.tables:
             ids = [ref.partition(":")[2] for ref in refs if ref.startswith(f"{kind}:")]
             table = self.tables[kind]

@@ -60,10 +60,9 @@ _INTERVALS = (
     "Intervals are at 95%. Where two overlap, these trials alone do not show that the rate moved. "
     "Other figures are listed only where they differ."
 )
-_WHOLE = "assessment.json"
 
 
-def changes(comparison: Comparison, whole: str = _WHOLE) -> Iterator[Block]:
+def changes(comparison: Comparison, whole: str = "assessment.json") -> Iterator[Block]:
     """Yield the section's blocks. `whole` says where the rest of a long table is."""
     yield headline(comparison)
     yield from _rounds(comparison)
@@ -105,13 +104,12 @@ def _verdict(outline: Outline) -> str:
     """Name a round's decision. A draft recommends nothing, so it is only called a draft."""
     if outline.signed_at:
         return outline.recommendation.label.lower()
-    return (
-        "an incomplete draft" if outline.recommendation is Recommendation.INCOMPLETE else "a draft"
-    )
+    is_incomplete = outline.recommendation is Recommendation.INCOMPLETE
+    return "an incomplete draft" if is_incomplete else "a draft"
 
 
-def _sides(first: Column, last: Column | None = None) -> list[Column]:
-    return [first, Column("Before", 3.2), Column("Now", 3.2), *filter(None, [last])]
+def _sides(first: Column, *last: Column) -> list[Column]:
+    return [first, Column("Before", 3.2), Column("Now", 3.2), *last]
 
 
 def _status(change: Change[Any], standing: Tone = Tone.WARN) -> Cell:

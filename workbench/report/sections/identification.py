@@ -131,11 +131,8 @@ def _table_row(table: StoredTable, successor: str) -> Row:
     kind = f"{table.format} results" if table.format else table.kind
     name = joined(table.path, table.sheet)
     left_out = f"{count(table.left_out, 'other')} left out" if table.left_out else ""
-    correction = ""
-    if table.replaces:
-        correction = (
-            f"Replaces {table.replaces}: {table.changed:,} changed, {table.removed:,} removed"
-        )
+    changes = f"{table.changed:,} changed, {table.removed:,} removed"
+    correction = f"Replaces {table.replaces}: {changes}" if table.replaces else ""
     return (
         table.id,
         Cell(f"{name} ({kind})", detail=" ".join(table.notes)),
@@ -148,15 +145,12 @@ def _replaced_runs(evidence: Evidence) -> Iterator[Block]:
     if not evidence.replaced:
         return
     latest = {run.id: run for run in evidence.runs}
-    rows: list[Row] = [
-        (
-            entry.earlier.id,
-            _as_given(entry.earlier, Tone.WARN if entry.was_adverse else Tone.PLAIN),
-            "Withdrawn" if entry.withdrawn else _as_given(latest[entry.earlier.id], Tone.PLAIN),
-            Cell(entry.table, detail=_what_changed(entry, latest[entry.earlier.id])),
-        )
-        for entry in sorted(evidence.replaced, key=lambda entry: not entry.was_adverse)
-    ]
+    rows = []
+    for entry in sorted(evidence.replaced, key=lambda entry: not entry.was_adverse):
+        was = _as_given(entry.earlier, Tone.WARN if entry.was_adverse else Tone.PLAIN)
+        run = latest[entry.earlier.id]
+        now = Cell("Withdrawn") if entry.withdrawn else _as_given(run, Tone.PLAIN)
+        rows.append((run.id, was, now, Cell(entry.table, detail=_what_changed(entry, run))))
     columns = [Column("Run", 1), Column("Was", 3.5), Column("Is now", 3.5), Column("By", 2.6)]
     yield from capped(columns, rows, "facts.json", title="Trials that a corrected file changed")
 

@@ -86,12 +86,8 @@ def _inventory_row(step: StepCoverage) -> Row:
         who += f". The evidence gave {classed.proposed.label.lower()}"
     action = classed.step.action + (", for each row" if classed.step.in_loop else "")
     reason = classed.reason[:1].upper() + classed.reason[1:]
-    return (
-        step.id,
-        Cell(classed.step.description, detail=action),
-        words.risk_cell(step),
-        Cell(reason, detail=who),
-    )
+    described = Cell(classed.step.description, detail=action)
+    return (step.id, described, words.risk_cell(step), Cell(reason, detail=who))
 
 
 def coverage(sprint: Sprint) -> Iterator[Block]:

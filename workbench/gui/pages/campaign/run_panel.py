@@ -90,9 +90,8 @@ class WorkPanel(QWidget):
         self._cancel.setEnabled(not self._is_stopping)
         self._progress.setHidden(not self.is_running)
         if self.is_running:
-            self.banner.present(
-                Tone.INFO, "Stopping" if self._is_stopping else "Running", self._last
-            )
+            title = "Stopping" if self._is_stopping else "Running"
+            self.banner.present(Tone.INFO, title, self._last)
             return
         try:
             work = self._make()

@@ -101,11 +101,9 @@ class ListTable(RowTable[Entry]):
             return
         rows_given = grid[1:] if has_header else grid
         sections = named if has_header else list(range(len(self._fields)))
-        self.apply(
-            [
-                (self._key(place, self._fields[section][0]), section, text)
-                for place, line in enumerate(rows_given, start=len(self._entries))
-                for section, text in zip(sections, line, strict=False)
-                if section is not None
-            ]
-        )
+        cells = []
+        for place, line in enumerate(rows_given, start=len(self._entries)):
+            for section, text in zip(sections, line, strict=False):
+                if section is not None:
+                    cells.append((self._key(place, self._fields[section][0]), section, text))
+        self.apply(cells)

@@ -175,9 +175,8 @@ class RowTable(Holder, Generic[R]):
             if key and typed is not None:
                 self._delegate.draft = (key, typed)
                 self._resume_editing()
-        self._placeholder.show_text(
-            "" if model.shown else "No row matches." if model.every else self._empty
-        )
+        why_empty = "No row matches." if model.every else self._empty
+        self._placeholder.show_text("" if model.shown else why_empty)
         if not self._arranging.is_busy:
             self._count.show_text(self._how_many())
         self._widen.setHidden(model.only is None)
@@ -368,13 +367,11 @@ class RowTable(Holder, Generic[R]):
             size = f"{count(len(grid), 'row')} of {count(across, 'column')}"
             self.error.show_text(f"There is no room here for {size}. Nothing was pasted.")
             return
-        self.apply(
-            [
-                (model.key_at(place, section), section, text)
-                for place, line in zip(places, grid, strict=True)
-                for section, text in enumerate(line, start=left)
-            ]
-        )
+        cells = []
+        for place, line in zip(places, grid, strict=True):
+            for section, text in enumerate(line, start=left):
+                cells.append((model.key_at(place, section), section, text))
+        self.apply(cells)
 
 
 def _copied(col: TableColumn[R], item: R) -> str:
