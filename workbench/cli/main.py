@@ -34,7 +34,13 @@ def main() -> NoReturn:
 def run(arguments: list[str]) -> int:
     expose_homebrew_libraries()
     try:
-        return _dispatch(arguments)
+        if not arguments:  # The start page does not wait for the table of commands.
+            from workbench.cli.display import show_window
+
+            return show_window()
+        from workbench.cli.app import dispatch
+
+        return dispatch(arguments)
     except Refusal as refusal:
         message = str(refusal)
     except BrokenPipeError:
@@ -48,14 +54,3 @@ def run(arguments: list[str]) -> int:
 
     complain(message)
     return _REFUSED
-
-
-def _dispatch(arguments: list[str]) -> int:
-    if not arguments:  # The start page does not wait for the table of commands.
-        from workbench.cli.display import show_window
-
-        return show_window()
-
-    from workbench.cli.app import dispatch
-
-    return dispatch(arguments)

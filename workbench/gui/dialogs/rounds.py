@@ -73,9 +73,8 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
     }
     shown = {key: editor.text() for key, editor in editors.items()}
     can_restore = signed_values(context.assessment.facts) and not old.read_only
-    restore = (
-        dialog.check("Put the signed values back in this round", True) if can_restore else None
-    )
+    restore = dialog.check("Put the signed values back in this round", checked=bool(can_restore))
+    dialog.form.show_row(restore, bool(can_restore))
 
     def chosen() -> Path:
         path = folder.path / name.text().strip()
@@ -85,7 +84,7 @@ def _ask_for_round(parent: QWidget, context: ProjectContext, then: Then | None) 
         return path
 
     def start() -> None:
-        path, restores = chosen(), restore is not None and restore.isChecked()
+        path, restores = chosen(), restore.isChecked()
         changes: dict[Key, str] = {
             ("identification", key): editor.text().strip()
             for key, editor in editors.items()

@@ -17,13 +17,13 @@ class SecretsDialog(FormDialog):
         super().__init__(parent, "Secrets", intro, "Close")
         self._names = named(QListWidget(), "Names of the secrets")
         self._names.setFixedHeight(170)
-        self._said = Text(role="muted")
+        self._result = Text(role="muted")
         self._test, self._remove = button("Test", self._check), button("Remove…", self._ask_remove)
         self.include(self._names)
         self.include(
             row(button("Add or replace…", self._ask_value), self._test, self._remove, None)
         )
-        self.include(self._said)
+        self.include(self._result)
         self._load()
 
     def _load(self) -> None:
@@ -32,7 +32,7 @@ class SecretsDialog(FormDialog):
         self._names.setCurrentRow(0)
         for needs_one in (self._test, self._remove):
             needs_one.setEnabled(bool(self._names.count()))
-        self._said.setText("" if self._names.count() else "There are no secrets yet.")
+        self._result.setText("" if self._names.count() else "There are no secrets yet.")
 
     def _ask_value(self) -> None:
         dialog = FormDialog(self, "Store a secret", confirm="Store")
@@ -42,9 +42,9 @@ class SecretsDialog(FormDialog):
 
     def _check(self) -> None:
         try:
-            self._said.setText(secrets.check_secret(self._names.currentItem().text()))
+            self._result.setText(secrets.check_secret(self._names.currentItem().text()))
         except Refusal as refusal:
-            self._said.setText(str(refusal))
+            self._result.setText(str(refusal))
 
     def _ask_remove(self) -> None:
         name = self._names.currentItem().text()

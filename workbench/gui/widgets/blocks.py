@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from workbench.base.formatting import joined
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
 from workbench.gui.context import Context
@@ -98,8 +99,7 @@ def _fields(block: blocks.Fields) -> Form:
     form = Form()
     for label, value in block.rows:
         shown = cell(value)
-        role = "mono" if shown.mono else ""
-        text = Text("\n".join(filter(None, (shown.text, shown.detail))), role)
+        text = Text(joined(shown.text, shown.detail, by="\n"), "mono" if shown.mono else "")
         text.set_tone(shown.tone)
         form.add_row(label, text.selectable())
     return form

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from workbench.actions.running.pending_results import left_over
 from workbench.actions.running.work import Work, WorkStep
 from workbench.base.errors import Refusal
+from workbench.base.formatting import joined
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
@@ -203,7 +204,7 @@ class WorkPanel(QWidget):
         self.context.change(lambda _: None).then(self, lambda _: self._advance())
 
     def _fail(self, message: str) -> None:
-        self._problems.show_text("\n".join(filter(None, (self._problems.text(), message))))
+        self._problems.show_text(joined(self._problems.text(), message, by="\n"))
         self._is_stopping = True
 
     def _show_problems(self, problems: list[str]) -> None:

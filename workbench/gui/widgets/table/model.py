@@ -74,8 +74,9 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         self.words: list[str] = []
         self.only: Collection[str] | None = None
         """The ids to which the rows are narrowed."""
+        self.order: tuple[int, bool] | None = None
+        """The column to sort by, and whether descending."""
         self._next_columns = columns
-        self._order: tuple[int, bool] | None = None
         self._cells: dict[tuple[int, int], Cell] = {}
         # By place in `every`, so that each letter typed need not read the cells again.
         self._texts: dict[int, str] = {}
@@ -90,12 +91,12 @@ class RowsModel(QAbstractTableModel, Generic[R]):
 
     @property
     def reads_every_row(self) -> bool:
-        return bool(self.words or self._order)
+        return bool(self.words or self.order)
 
     def arranging(self) -> Callable[[Progress], Sequence[int]]:
         """Return work, for any thread, that lists the places in `every` of the rows to show."""
         rows, ids, columns, texts = self.every, self.ids, self._next_columns, self._texts
-        only, words, order = self.only, self.words, self._order
+        only, words, order = self.only, self.words, self.order
 
         def has_words(place: int) -> bool:
             if place not in texts:
@@ -139,9 +140,6 @@ class RowsModel(QAbstractTableModel, Generic[R]):
                 self.index(0, 0), self.index(len(rows) - 1, len(self.columns) - 1)
             )
         return moved
-
-    def order_by(self, column: int, descending: bool) -> None:
-        self._order = (column, descending) if column >= 0 else None
 
     def cell_at(self, index: Index) -> Cell:
         place = (index.row(), index.column())

@@ -204,7 +204,8 @@ class RowTable(Holder, Generic[R]):
         self._rearrange()
 
     def _sort(self, section: int, order: Qt.SortOrder) -> None:
-        self.model.order_by(section, order is Qt.SortOrder.DescendingOrder)
+        is_descending = order is Qt.SortOrder.DescendingOrder
+        self.model.order = (section, is_descending) if section >= 0 else None
         self._rearrange()
 
     def narrow_to(self, ids: Collection[str] | None) -> None:
