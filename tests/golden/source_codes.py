@@ -7,6 +7,7 @@ from pathlib import Path
 
 import workbench
 from workbench.base.paths import shipped
+from workbench.rules.finding import ROUND_RULES, SPRINT_RULES
 
 _SEVERITY = re.compile(r"\b_?(BLOCKER|GAP|CONDITION|NOTE)\b")
 _CODE = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
@@ -26,7 +27,7 @@ def codes_in(source):
 
 
 def finding_codes():
-    """For each code in the source or a method's definition, the full codes that it may stand for.
+    """For each code in the source or in resources/, the full codes that it may stand for.
 
     A method's codes take its folder's name as a prefix, and those of shared code any method's.
     """
@@ -35,6 +36,7 @@ def finding_codes():
     found = [
         {code} for path in defined for code in tomllib.loads(path.read_text("utf-8"))["findings"]
     ]
+    found += [{code} for code in (*SPRINT_RULES, *ROUND_RULES)]
     for path in sorted(_ROOT.rglob("*.py")):
         package, *folders = path.relative_to(_ROOT).parts
         prefixes = (methods.intersection(folders) or methods) if package == "methods" else ()

@@ -8,7 +8,7 @@ from workbench.actions.get_set import set_value
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.base.errors import Refusal
-from workbench.rules.sprint.finding_codes import TERMS_RELAXED
+from workbench.rules.finding import SPRINT_RULES
 
 CASES = """case_id,run,set,type,expected_state,observed_state,repaired,latency_s,cost
 A,1,evaluation,ordinary,posted,posted,no,30,0.1
@@ -55,7 +55,7 @@ def test_a_change_after_results_is_an_amendment(session, bring_cases, key, text,
     bring_cases()
     set_value(session, key, text)
     assert [was_relaxed for *_, was_relaxed in amended(session)] == [relaxed]
-    assert (TERMS_RELAXED.code in codes(session)) == relaxed
+    assert (SPRINT_RULES["terms-relaxed"].code in codes(session)) == relaxed
 
 
 def test_a_budget_first_set_after_results_counts_and_then_binds(session, bring_cases):
@@ -63,9 +63,9 @@ def test_a_budget_first_set_after_results_counts_and_then_binds(session, bring_c
     session.edit("Agree", BUDGETS)
     assert session.assessment.metrics["index.service_level_attainment"].value == 0.5
     assert "index-budget-set-late" in codes(session)
-    assert TERMS_RELAXED.code not in codes(session)
+    assert SPRINT_RULES["terms-relaxed"].code not in codes(session)
     session.edit("Loosen", {"index.latency_budget_s": 90})
-    assert TERMS_RELAXED.code in codes(session)
+    assert SPRINT_RULES["terms-relaxed"].code in codes(session)
     assert ("60", "90", True) in amended(session)
 
 
@@ -74,7 +74,7 @@ def test_a_change_between_the_freeze_and_results_is_printed_but_is_no_condition(
     freeze_plan(session)
     session.edit("Loosen", {"index.aggregation": "pooled"})
     assert amended(session) == [("every-run", "pooled", True)]
-    assert TERMS_RELAXED.code not in codes(session)
+    assert SPRINT_RULES["terms-relaxed"].code not in codes(session)
 
 
 def test_taking_up_the_index_after_the_trials_relaxes_nothing(session, bring_cases, tmp_path):
@@ -83,7 +83,7 @@ def test_taking_up_the_index_after_the_trials_relaxes_nothing(session, bring_cas
     session.edit("Agree", {"index.informational": True, "index.normalisation.case": True})
     bring_cases()
     assert amended(session) == []
-    assert not codes(session) & {TERMS_RELAXED.code, "index-informational-too-late"}
+    assert not codes(session) & {SPRINT_RULES["terms-relaxed"].code, "index-informational-too-late"}
 
 
 def test_dropping_the_index_after_its_trials_is_a_condition(session, tmp_path):
@@ -91,7 +91,7 @@ def test_dropping_the_index_after_its_trials_is_a_condition(session, tmp_path):
     write_campaign(tmp_path / "evidence")
     import_paths(session, [tmp_path / "evidence"])
     session.edit("Drop", {"index.enabled": False})
-    assert TERMS_RELAXED.code in codes(session)
+    assert SPRINT_RULES["terms-relaxed"].code in codes(session)
 
 
 def test_gates_and_exclusions_go_into_the_journal(session, bring_cases):

@@ -1,13 +1,16 @@
 """Each rule just inside and just outside its boundary, starting from a go."""
 
+import re
+from pathlib import Path
+
 import pytest
 from support.boundaries.changes import DUE
 from support.boundaries.qualifying import CONDITIONS, NOTES
 from support.boundaries.stopping import BLOCKERS, GAPS
 from support.scene import Scene
 
-from workbench.rules.finding import Rule
-from workbench.rules.sprint import finding_codes
+import workbench
+from workbench.rules.finding import ROUND_RULES, SPRINT_RULES
 
 BOUNDARIES = [
     pytest.param(code, inside, outside, severity, result, id=code)
@@ -35,8 +38,7 @@ def test_rule_on_both_sides_of_its_boundary(code, inside, outside, severity, res
 
 
 def test_every_rule_has_a_boundary_test():
-    defined = [rule.code for rule in vars(finding_codes).values() if isinstance(rule, Rule)]
-    assert sorted(defined) == sorted({row.values[0] for row in BOUNDARIES})
+    assert sorted(SPRINT_RULES) == sorted({row.values[0] for row in BOUNDARIES})
 
 
 def test_the_gravest_finding_decides_and_comes_first():
@@ -45,3 +47,11 @@ def test_the_gravest_finding_decides_and_comes_first():
     assessment = scene.bundle(sealed=False).add("verified", "wrong", case="").assess()
     severities = list(dict.fromkeys(finding.severity for finding in assessment.findings))
     assert (assessment.computed, severities) == ("no-go", ["blocker", "gap", "condition", "note"])
+
+
+def test_every_code_that_the_source_looks_up_is_defined():
+    sources = (path.read_text("utf-8") for path in Path(workbench.__file__).parent.rglob("*.py"))
+    looked_up = set(re.findall(r'(SPRINT|ROUND)_RULES\[\s*"([^"]+)"', "".join(sources)))
+    defined = {("SPRINT", code) for code in SPRINT_RULES}
+    defined |= {("ROUND", code) for code in ROUND_RULES}
+    assert looked_up == defined

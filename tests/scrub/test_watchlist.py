@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.readers.results import junit
 from workbench.scrub.folding import readings, spans
 from workbench.scrub.hits import Concern
 from workbench.scrub.own_words import is_own_wording
+from workbench.scrub.pictures import Likeness
 from workbench.scrub.watchlist import Watchlist
 
 
@@ -106,6 +108,7 @@ def test_numbers_digests_and_long_names_are_no_shapes(text):
         ("25 Dec 2026", True),
         ("Odile Quenneville", False),
         ("Halt Gravest", False),
+        ("Surefire", False),
         ("1971-03-09", False),
         ("Run 4471902", False),
     ],
@@ -120,3 +123,8 @@ def test_every_folded_character_has_its_place_in_the_text(parts):
     text = "".join(parts)
     for unescape, folded in readings(text).items():
         assert len(spans(text, unescape)) == len(folded)
+
+
+@pytest.mark.parametrize("documented", [junit, Watchlist.find, Likeness, is_own_wording])
+def test_a_docstring_is_not_own_wording(documented):
+    assert not is_own_wording(documented.__doc__)

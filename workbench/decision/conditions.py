@@ -6,8 +6,7 @@ from datetime import date
 from workbench.decision.assessment import Assessment
 from workbench.model.keys import Key
 from workbench.model.project.deployment import Commitment
-from workbench.rules.finding import Severity
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Severity
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,10 @@ def conditions_of(assessment: Assessment) -> list[Condition]:
     project = assessment.project
     conditions = []
     for finding in assessment.of_severity(Severity.CONDITION):
-        if finding.code not in (finding_codes.OPEN_ITEM.code, finding_codes.OWN_CONDITION.code):
+        if finding.code not in (
+            SPRINT_RULES["open-item"].code,
+            SPRINT_RULES["consultant-condition"].code,
+        ):
             agreed = project.decision.owners.get(finding.code, Commitment())
             key = ("decision", "owners", finding.code)
             action = agreed.text or finding.action

@@ -16,14 +16,13 @@ from workbench.model.project.rounds import (
     StepOutline,
 )
 from workbench.model.project.subject import FIELDS
-from workbench.rules.finding import Finding, Severity, Topic
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
 from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
-_WRITTEN = (finding_codes.OPEN_ITEM.code, finding_codes.OWN_CONDITION.code)
+_WRITTEN = (SPRINT_RULES["open-item"].code, SPRINT_RULES["consultant-condition"].code)
 # Their blockers come from the bundle or from statements, so a new round raises them by itself.
 _NOT_FROM_RESULTS = (
     Topic.IDENTIFICATION,
@@ -152,11 +151,11 @@ def _conditions(assessment: Assessment) -> tuple[FindingSummary, ...]:
     computed = [f for f in assessment.of_severity(Severity.CONDITION) if f.code not in _WRITTEN]
     written = [
         *(
-            (finding_codes.OPEN_ITEM, item.text)
+            (SPRINT_RULES["open-item"], item.text)
             for item in project.deployment.open_items
             if item.is_open
         ),
-        *((finding_codes.OWN_CONDITION, own.text) for own in project.decision.conditions),
+        *((SPRINT_RULES["consultant-condition"], own.text) for own in project.decision.conditions),
     ]
     own = (
         FindingSummary(code=rule.code, title=rule.title, text=text.strip())

@@ -9,87 +9,10 @@ from workbench.model.evidence.vocabulary import Risk
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.rounds import CaseResult, EarlierRound, Harm
 from workbench.model.project.subject import Subject, Trigger
-from workbench.rules.finding import Finding, Rule, Severity, Topic, refs
+from workbench.rules.finding import ROUND_RULES, Finding, refs
 from workbench.rules.sprint.risk import StepRisk, about_steps
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.sprint.table_kinds import TRIALS
-
-_BLOCKER, _GAP, _CONDITION, _NOTE = Severity
-
-REQUALIFICATION_DUE = Rule(
-    "requalification-due",
-    _GAP,
-    Topic.COMPARE,
-    "The go does not cover this change",
-    "Start a new round, or put the signed values back. If nothing really changed, say why.",
-)
-CHANGED_WITHOUT_TRIALS = Rule(
-    "changed-without-trials",
-    _CONDITION,
-    Topic.COMPARE,
-    "The evidence predates a change",
-    "Have the customer accept that the trials were not run again.",
-)
-TRIGGER_FIRED = Rule(
-    "trigger-fired", _NOTE, Topic.COMPARE, "Changed since the sign-off", "Start a new round."
-)
-OLD_EVIDENCE = Rule(
-    "evidence-predates-round",
-    _GAP,
-    Topic.COMPARE,
-    "Evidence of an earlier round was imported again",
-    "Exclude those runs or replace those tables, and run the trials again. If they hold, say why.",
-)
-OLD_EVIDENCE_KEPT = Rule(
-    "earlier-evidence-reused",
-    _CONDITION,
-    Topic.COMPARE,
-    "Evidence of an earlier round counts here",
-    "Have the customer accept that the trials were not run again.",
-)
-EARLIER_SILENT = Rule(
-    "earlier-silent-incorrect-success",
-    _BLOCKER,
-    Topic.COMPARE,
-    "This bundle had a silent incorrect success",
-    "Mend the workflow and qualify a new bundle. If the check was mistaken, have it corrected "
-    "in that round, and start again from there.",
-)
-EARLIER_ADVERSE = Rule(
-    "earlier-adverse-results",
-    _CONDITION,
-    Topic.COMPARE,
-    "This bundle had adverse results",
-    "Have the customer accept that the earlier results no longer apply.",
-)
-FAILING_CASE_DROPPED = Rule(
-    "failing-case-dropped",
-    _CONDITION,
-    Topic.COMPARE,
-    "A failing case was not run again",
-    "Run it, or have the customer accept that it is left out.",
-)
-STALE_WAIVER = Rule(
-    "waiver-predates-change",
-    _GAP,
-    Topic.FAULTS,
-    "A fault may be possible now",
-    "Run it, or waive it again with today's reason.",
-)
-STALE_RISK = Rule(
-    "risk-predates-change",
-    _GAP,
-    Topic.WORKFLOW,
-    "The evidence now gives a higher risk class",
-    "Agree the class with the customer and confirm it again.",
-)
-STALE_VERSION = Rule(
-    "version-predates-change",
-    _GAP,
-    Topic.IDENTIFICATION,
-    "A version is still that of the earlier round",
-    "Correct it, or empty the field to take the bundle's.",
-)
 
 _REASON = refs("field", ["decision.change_reason"])
 _VERSIONS = (Trigger.APPLICATION, Trigger.APPLICATION_VERSION, Trigger.ENGINE_VERSIONS)
@@ -127,17 +50,21 @@ def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
             )
             reason = facts.project.decision.change_reason.strip()
             if reason and _is_spent(reason, sprint):
-                yield REQUALIFICATION_DUE.found(
+                yield ROUND_RULES["requalification-due"].found(
                     f"{message} The reason on record was given before the latest change.", _REASON
                 )
             elif reason:
-                yield CHANGED_WITHOUT_TRIALS.found(f"{message} The reason given: {reason}", _REASON)
+                yield ROUND_RULES["changed-without-trials"].found(
+                    f"{message} The reason given: {reason}", _REASON
+                )
             else:
-                yield REQUALIFICATION_DUE.found(message)
+                yield ROUND_RULES["requalification-due"].found(message)
             return
     for signed in facts.history.signed[-1:]:
         if fired := fired_since(signed.subject, facts):
-            yield TRIGGER_FIRED.found(f"Changed since {day(signed.at)}: {describe_all(fired)}.")
+            yield ROUND_RULES["trigger-fired"].found(
+                f"Changed since {day(signed.at)}: {describe_all(fired)}."
+            )
 
 
 def _is_spent(reason: str, sprint: Sprint) -> bool:
@@ -167,9 +94,13 @@ def _old_evidence(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
         return
     message = f"Already evidence in an earlier round: {listing(found)}."
     if reason := facts.project.decision.change_reason.strip():
-        yield OLD_EVIDENCE_KEPT.found(f"{message} The reason given: {reason}", _REASON)
+        yield ROUND_RULES["earlier-evidence-reused"].found(
+            f"{message} The reason given: {reason}", _REASON
+        )
     else:
-        yield OLD_EVIDENCE.found(f"{message} Old evidence does not transfer.", refs("run", runs))
+        yield ROUND_RULES["evidence-predates-round"].found(
+            f"{message} Old evidence does not transfer.", refs("run", runs)
+        )
 
 
 def _rests_on(signed: Subject, sprint: Sprint) -> bool:
@@ -190,11 +121,11 @@ def _earlier_harm(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
     silent = [harm for harm in harms if harm.silent and harm.contract]
     if silent:
         where = listing(f"{count(harm.silent, 'run')} in round {harm.round}" for harm in silent)
-        yield EARLIER_SILENT.found(
+        yield ROUND_RULES["earlier-silent-incorrect-success"].found(
             f"With this very bundle, {where} reported success while the system of record was wrong."
         )
     if others := [harm for harm in harms if harm not in silent]:
-        yield EARLIER_ADVERSE.found(" ".join(map(_describe_harm, others)))
+        yield ROUND_RULES["earlier-adverse-results"].found(" ".join(map(_describe_harm, others)))
 
 
 def _describe_harm(harm: Harm) -> str:
@@ -214,7 +145,7 @@ def _dropped_cases(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
 
     failing = (case.id for case in earlier.outline.cases if case.result is CaseResult.FAILING)
     if dropped := list(filter(is_dropped, failing)):
-        yield FAILING_CASE_DROPPED.found(
+        yield ROUND_RULES["failing-case-dropped"].found(
             f"{count(len(dropped), 'case')} ({listing(dropped)}) failed in round "
             f"{earlier.outline.number}, and this round asks for no trial of that."
         )
@@ -230,14 +161,14 @@ def _stale_statements(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding
         if waiver.cannot_occur and earlier.waivers.get(fault) == waiver and fault not in exercised
     ]
     if moved and stale:
-        yield STALE_WAIVER.found(
+        yield ROUND_RULES["waiver-predates-change"].found(
             f"That {listing(stale)} cannot occur was said before this change: "
             f"{describe_all(moved)}.",
             refs("fault", stale),
         )
 
     yield from about_steps(
-        STALE_RISK,
+        ROUND_RULES["risk-predates-change"],
         [step.classed for step in sprint.steps if _is_outgrown(step.classed, earlier)],
         "The class carried over from the earlier round is lower than the evidence gives for {}.",
     )
@@ -251,7 +182,7 @@ def _stale_statements(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding
     ]
     if kept:
         names = listing(field.label.lower() for field in kept)
-        yield STALE_VERSION.found(
+        yield ROUND_RULES["version-predates-change"].found(
             f"The bundle gives another {names} than it did, and what is stated has not changed.",
             refs("field", (f"identification.{field.value}" for field in kept)),
         )

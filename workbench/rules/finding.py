@@ -1,9 +1,11 @@
 """Something that bears on the decision, what to do about it, and where."""
 
+import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from workbench.base.formatting import Labelled
+from workbench.base.paths import shipped
 from workbench.base.plugins import plugins
 
 MOST_REFERENCES = 200
@@ -76,3 +78,16 @@ class Rule:
             self.action,
             evidence,
         )
+
+
+def _read_rules(name: str) -> dict[str, Rule]:
+    """Read the fixed part of each finding in a file of resources/findings/, by code."""
+    entries = tomllib.loads(shipped("resources", "findings", name).read_text("utf-8"))
+    return {
+        code: Rule(code, Severity(each.pop("severity")), Topic(each.pop("topic")), **each)
+        for code, each in entries.items()
+    }
+
+
+SPRINT_RULES = _read_rules("sprint.toml")
+ROUND_RULES = _read_rules("rounds.toml")

@@ -1,18 +1,21 @@
 """The workbench's own wording, which is in every pack and gives nothing away.
 
-It is read from the constants of the compiled modules, the methods' definitions and the shipped
-templates. A list kept by hand would fall behind with each new sentence, and the scan would then
-stop honest exports.
+It is read from the constants of the compiled modules, the definitions of findings and methods,
+and the shipped templates. A list kept by hand would fall behind with each new sentence, and the
+scan would then stop honest exports. Docstrings and comments are never printed, and do not count.
 """
 
 import calendar
+import dis
 import importlib.util
+import inspect
 import pkgutil
 import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from types import CodeType
+from itertools import pairwise
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from workbench.base.paths import shipped
@@ -21,6 +24,7 @@ _PRINTING = ("base", "model", "document", "rules", "methods", "decision", "repor
 _READING = ("storage", "readers", "scrub")
 # These parts of a method speak only to the consultant, so no pack holds their words.
 _NEVER_PACKED = ("actions", "collect", "commands", "page")
+_DEFINITIONS = ("findings", "methods")
 _TEXT_FILES = (".html", ".txt", ".toml", ".json")
 _WORD = re.compile(r"[^\W\d_]+")
 _NOT_A_COUNT = re.compile(r"\d{5}|\d[-/.]\d+[-/.]\d")
@@ -34,11 +38,24 @@ def _modules(name: str) -> Iterator[CodeType]:
             yield from _modules(f"{name}.{inner.name}")
 
 
+def _docstring(code: CodeType) -> object:
+    """Find the docstring among the constants of a module, class or function."""
+    if code.co_flags & inspect.CO_OPTIMIZED:
+        if code.co_name.startswith("<"):  # A lambda or a comprehension has none.
+            return None
+        return FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars)).__doc__
+    for load, store in pairwise(dis.get_instructions(code)):
+        if (store.opname, store.argval) == ("STORE_NAME", "__doc__"):
+            return load.argval
+    return None
+
+
 def _texts(constant: Any) -> Iterator[str]:
     if isinstance(constant, str):
         yield constant
     elif isinstance(constant, CodeType):
-        yield from _texts(constant.co_consts)
+        docstring = _docstring(constant)
+        yield from _texts([each for each in constant.co_consts if each is not docstring])
     elif isinstance(constant, dict):
         yield from _texts(list(constant.items()))
     elif isinstance(constant, list | tuple | frozenset):
@@ -50,7 +67,7 @@ def _texts(constant: Any) -> Iterator[str]:
 def phrases() -> frozenset[str]:
     packages = (f"workbench.{name}" for name in (*_PRINTING, *_READING))
     modules = [code for name in packages for code in _modules(name)]
-    files = shipped("resources", "methods").glob("*.toml")
+    files = [path for name in _DEFINITIONS for path in shipped("resources", name).glob("*.toml")]
     definitions = [tomllib.loads(path.read_text("utf-8")) for path in files]
     return frozenset(_texts([*modules, *definitions]))
 
@@ -65,7 +82,7 @@ def _corpus() -> str:
         path.read_text("utf-8")
         for folder in ("report_templates", "resources")
         for path in shipped(folder).rglob("*")
-        if path.suffix in _TEXT_FILES and "fonts" not in path.parts[-2:]
+        if path.suffix in _TEXT_FILES and path.parent.name not in ("fonts", *_DEFINITIONS)
     ]
     texts = (*phrases(), *files, *calendar.month_abbr, "page of")
     return f" {' | '.join(map(_words, texts))} "

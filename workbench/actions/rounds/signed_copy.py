@@ -12,10 +12,9 @@ from workbench.base.files import write_atomically
 from workbench.base.formatting import listing
 from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
-from workbench.decision.round_findings import CHANGED_WITHOUT_TRIALS, REQUALIFICATION_DUE
 from workbench.model.journal import to_lines
 from workbench.model.keys import changed
-from workbench.rules.finding import Severity
+from workbench.rules.finding import ROUND_RULES, Severity
 from workbench.storage.journal_file import Journal
 from workbench.storage.project_folder import (
     JOURNAL,
@@ -24,7 +23,10 @@ from workbench.storage.project_folder import (
     refuse_if_occupied,
 )
 
-_OF_THE_TRIGGER = (REQUALIFICATION_DUE.code, CHANGED_WITHOUT_TRIALS.code)
+_OF_THE_TRIGGER = (
+    ROUND_RULES["requalification-due"].code,
+    ROUND_RULES["changed-without-trials"].code,
+)
 
 
 def copy_as_signed(session: Session, path: Path) -> Assessment:

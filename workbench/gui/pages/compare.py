@@ -9,7 +9,6 @@ from workbench.actions.rounds.compare import (
 )
 from workbench.actions.rounds.new_round import restore_signed_values, signed_values
 from workbench.base.errors import Refusal
-from workbench.decision import round_findings
 from workbench.decision.comparison import since_earlier_round
 from workbench.document.blocks import Block, Callout, Paragraph
 from workbench.document.tone import Tone
@@ -23,14 +22,17 @@ from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
 from workbench.report.sections.changes import changes
 from workbench.report.words import SEVERITY_TONES
-from workbench.rules.finding import Severity
+from workbench.rules.finding import ROUND_RULES, Severity
 
 _SINCE_SIGN_OFF = (
-    round_findings.REQUALIFICATION_DUE.code,
-    round_findings.CHANGED_WITHOUT_TRIALS.code,
-    round_findings.TRIGGER_FIRED.code,
+    ROUND_RULES["requalification-due"].code,
+    ROUND_RULES["changed-without-trials"].code,
+    ROUND_RULES["trigger-fired"].code,
 )
-_OLD_EVIDENCE = (round_findings.OLD_EVIDENCE.code, round_findings.OLD_EVIDENCE_KEPT.code)
+_OLD_EVIDENCE = (
+    ROUND_RULES["evidence-predates-round"].code,
+    ROUND_RULES["earlier-evidence-reused"].code,
+)
 _WHOLE = "the output of `workbench diff --json`"
 _NOTHING = "There is no earlier round. ‘Compare with…’ takes any project or pack."
 

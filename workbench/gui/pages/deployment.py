@@ -11,7 +11,7 @@ from workbench.gui.widgets.help import HelpButton
 from workbench.gui.widgets.table.list_table import ListTable
 from workbench.report import figures
 from workbench.report.sections.operations import flow_table, intervention_text, lane_callout
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES
 from workbench.rules.sprint.deployment import LABELS, PROVIDER_LABELS
 
 COMMITMENT_FIELDS = (("text", "What", 5), ("owner", "Owner", 2.4), ("due", "By", 1.6))
@@ -71,7 +71,10 @@ class DeploymentPage(Page):
 
     def refresh(self) -> None:
         sprint = self.context.sprint
-        findings, code = self.context.assessment.findings, finding_codes.LANE_BREAKS_RULES.code
+        findings, code = (
+            self.context.assessment.findings,
+            SPRINT_RULES["lane-breaks-data-rules"].code,
+        )
         callout = lane_callout(sprint)
         if broken := next((finding for finding in findings if finding.code == code), None):
             self.banner.present(Tone.BAD, broken.title, broken.message)

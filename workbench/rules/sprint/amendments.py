@@ -18,8 +18,7 @@ from workbench.rules.amendments import (
     show_limit,
     switch,
 )
-from workbench.rules.finding import Finding, Topic, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.coverage import Guard, needs_of
 from workbench.rules.sprint.identification import missing_fields
 from workbench.rules.trials.fault_classes import BUILT_IN, fault_class, is_required
@@ -111,7 +110,7 @@ def amendment_findings(
         if each.relaxed_after_results and not each.has_own_finding and each.term.key not in unused
     ]
     if relaxed:
-        yield finding_codes.TERMS_RELAXED.found(
+        yield SPRINT_RULES["terms-relaxed"].found(
             f"Relaxed after results were in: {listing(relaxed)}.", refs("field", [_REASON])
         )
     needs_reason = any(each.relaxed and not each.has_own_reason for each in amendments)

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from workbench.rules.amendments import Amendment
-from workbench.rules.finding import Finding
+from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.metric import NOT_APPLICABLE, Metric, amount
-from workbench.rules.sprint import finding_codes
 
 _NEED_A_RECORD = ("silent_incorrect_successes", "over_halts", "verified_rate", "over_halt_rate")
 
@@ -32,7 +31,7 @@ def assistant_findings(methods: MethodInputs) -> Iterator[Finding]:
     """For an assistant without trials: something must decide, or nothing would stop a go."""
     if not methods.cases:
         message = "No test items, vectors or questions have been imported."
-        yield finding_codes.NO_TEST_ITEMS.found(message)
+        yield SPRINT_RULES["no-test-items"].found(message)
     elif not methods.any_decides:
         message = "Every method with results is marked informational."
-        yield finding_codes.NO_TEST_ITEMS.found(message)
+        yield SPRINT_RULES["no-test-items"].found(message)

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from workbench.model.facts import WithheldEconomics
-from workbench.rules.finding import Finding, Rule, Topic
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic
 
-_RULES = {rule.code: rule for rule in vars(finding_codes).values() if isinstance(rule, Rule)}
 _MESSAGE = "It follows from the economics, which are withheld. The signer attests to it."
 
 
 def attested_findings(withheld: WithheldEconomics) -> Iterator[Finding]:
     for attested in withheld.findings:
-        yield _RULES[attested.code].found(_MESSAGE, topic=Topic(attested.topic))
+        yield SPRINT_RULES[attested.code].found(_MESSAGE, topic=Topic(attested.topic))

@@ -9,9 +9,8 @@ from workbench.base.formatting import Labelled, listing
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.project.plan import Needs, Policy
-from workbench.rules.finding import Finding, Rule, refs
+from workbench.rules.finding import SPRINT_RULES, Finding, Rule, refs
 from workbench.rules.metric import NOT_MEASURED, Metric, amount, share
-from workbench.rules.sprint import finding_codes
 from workbench.rules.sprint.risk import StepRisk, about_steps
 
 Achieved = dict[tuple[str, int], Strength]
@@ -179,27 +178,27 @@ def coverage_findings(steps: list[StepCoverage]) -> Iterator[Finding]:
             yield rule.found(message.format(listing(named)), refs("step", ids))
 
     yield from about(
-        finding_codes.COVERAGE_ABSENT,
+        SPRINT_RULES["coverage-absent"],
         Allowance.FORBIDDEN,
         "Policy requires guards that are absent: {}.",
     )
     yield from about(
-        finding_codes.COVERAGE_UNKNOWN,
+        SPRINT_RULES["coverage-unknown"],
         Allowance.UNKNOWN,
         "The evidence does not show these guards: {}.",
     )
     yield from about(
-        finding_codes.COVERAGE_PERMITTED,
+        SPRINT_RULES["coverage-gap-permitted"],
         Allowance.PERMITTED,
         "Policy permits these absent guards: {}.",
     )
     yield from about(
-        finding_codes.RECONCILIATION,
+        SPRINT_RULES["reconciliation-stands-in"],
         Allowance.RECONCILED,
         "Only a downstream reconciliation would find a bad write at {}.",
     )
     yield from about_steps(
-        finding_codes.EFFECT_FIXED,
+        SPRINT_RULES["effect-fixed-to-input"],
         [s.classed for s in steps if any(effect.fixed_to for effect in s.classed.step.effects)],
         "The effect expects a parameter's demonstrated value, so the workflow will halt after "
         "saving any other input: {}.",

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import sentence, shorten
 from workbench.model.project.decision import Decision
-from workbench.rules.finding import Finding, Topic, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.identification import missing_fields
 
 
@@ -18,8 +17,12 @@ def stated_findings(decision: Decision) -> Iterator[Finding]:
     yield from missing_fields(Topic.DECISION, empty)
 
     for rule, key, texts in (
-        (finding_codes.OWN_GROUND, "grounds", decision.grounds),
-        (finding_codes.OWN_CONDITION, "conditions", [item.text for item in decision.conditions]),
+        (SPRINT_RULES["consultant-ground"], "grounds", decision.grounds),
+        (
+            SPRINT_RULES["consultant-condition"],
+            "conditions",
+            [item.text for item in decision.conditions],
+        ),
     ):
         written = [sentence(shorten(text, 300)) for text in texts if text.strip()]
         if written:

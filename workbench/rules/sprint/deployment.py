@@ -7,8 +7,7 @@ from workbench.base.formatting import count, listing, shorten
 from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.project.deployment import DataClass, Deployment, Lane, Reach
 from workbench.model.project.project import Kind
-from workbench.rules.finding import Finding, Topic, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.identification import missing_fields
 
 LABELS = {
@@ -139,18 +138,18 @@ def deployment_findings(deployment: Deployment, plan: LanePlan) -> Iterator[Find
     empty = [name for name in needed if not (getattr(deployment, name) or "").strip()]
     yield from missing_fields(Topic.DEPLOYMENT, {f"deployment.{n}": labels[n] for n in empty})
     if calls_out and deployment.reach is Reach.AIR_GAPPED:
-        yield finding_codes.LANE_BREAKS_RULES.found(
+        yield SPRINT_RULES["lane-breaks-data-rules"].found(
             "The network is air-gapped, but the model runs outside it.",
             refs("field", ["deployment.model_inside"]),
         )
     if plan.lane is Lane.MANAGED_BROWSER and plan.bars_to_managed:
-        yield finding_codes.LANE_BREAKS_RULES.found(
+        yield SPRINT_RULES["lane-breaks-data-rules"].found(
             f"The managed browser lane is chosen, but {listing(plan.bars_to_managed)}.",
             refs("field", ["deployment.lane"]),
         )
     items = [item for item in deployment.open_items if item.is_open]
     if items:
-        yield finding_codes.OPEN_ITEM.found(
+        yield SPRINT_RULES["open-item"].found(
             f"{count(len(items), 'item')} must be closed before the pilot: "
             f"{listing(shorten(item.text.rstrip('.'), 80) for item in items)}.",
             refs("field", ["deployment.open_items"]),

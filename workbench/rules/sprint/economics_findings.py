@@ -5,9 +5,8 @@ from decimal import Decimal
 
 from workbench.base.formatting import listing, percent
 from workbench.model.project.economics import Economics
-from workbench.rules.finding import Finding, Topic, refs
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.metric import NOT_MEASURED, Metric, State, amount
-from workbench.rules.sprint import finding_codes
 from workbench.rules.sprint.economics import (
     LABELS,
     OPTIONAL,
@@ -55,7 +54,7 @@ def economics_findings(
         if given.value is not None and not (given.source.strip() and given.date)
     ]
     if unattributed:
-        yield finding_codes.UNATTRIBUTED_INPUT.found(
+        yield SPRINT_RULES["unattributed-input"].found(
             f"No source or date for: {listing(LABELS[name].lower() for name in unattributed)}.",
             refs("field", (f"economics.{name}.source" for name in unattributed)),
         )
@@ -77,12 +76,12 @@ def _threshold_findings(economics: Economics, worst: Scenario) -> Iterator[Findi
     if longest is not None and (payback is None or payback > longest):
         missed.append(f"payback {months(payback).lower()} against {months(longest)}")
     if missed:
-        yield finding_codes.ECONOMICS_UNDER_THRESHOLD.found(
+        yield SPRINT_RULES["economics-under-threshold"].found(
             f"The conservative case misses what the customer agreed: {listing(missed)}.",
             refs("field", ["economics.thresholds.net_monthly"]),
         )
     elif payback is None:
-        yield finding_codes.NEVER_PAYS_BACK.found(
+        yield SPRINT_RULES["never-pays-back"].found(
             f"The conservative case nets {money(worst.net_monthly, currency)} a month."
         )
 
@@ -93,7 +92,7 @@ def _against_trials(
     stops = measured["intervention_rate"]
     assumed = expected.intervention_rate
     if stops.denominator and assumed * int(stops.denominator) < int(stops.numerator or 0):
-        yield finding_codes.INTERVENTION_RATE_LOW.found(
+        yield SPRINT_RULES["intervention-rate-below-measured"].found(
             f"The model assumes that {percent(float(assumed))} of runs need a person; "
             f"{stops.as_share()} healthy trials did ({stops.as_rate()}).",
             refs("field", ["economics.intervention_rate.value"]),
@@ -102,7 +101,7 @@ def _against_trials(
     if seconds is not None:
         hours = expected.runs_per_month * Decimal(str(seconds)) / 3600
         if hours > economics.runner_hours:
-            yield finding_codes.VOLUME_TOO_HIGH.found(
+            yield SPRINT_RULES["volume-exceeds-capacity"].found(
                 f"At a median of {seconds:,.1f} s a run, {expected.runs_per_month:,} runs take "
                 f"{hours:,.0f} hours a month; the runners have {economics.runner_hours:,}.",
                 refs("field", ["economics.runner_hours"]),

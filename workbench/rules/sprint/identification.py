@@ -8,8 +8,7 @@ from workbench.model.evidence.bundle import Setting
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.project.project import Kind, Project
-from workbench.rules.finding import Finding, Topic, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.binding import Binding
 
 LABELS = {
@@ -101,7 +100,7 @@ def missing_fields(topic: Topic, labels_by_key: dict[str, str]) -> Iterator[Find
     if labels_by_key:
         names = listing(map(lower_first, labels_by_key.values()), 12)
         message = f"{topic.label} still needs: {names}."
-        yield finding_codes.MISSING_FIELD.found(message, refs("field", labels_by_key), topic)
+        yield SPRINT_RULES["missing-field"].found(message, refs("field", labels_by_key), topic)
 
 
 def identification_findings(
@@ -119,7 +118,7 @@ def identification_findings(
 
     stated, seen = identified.substrate, identified.substrate_in_evidence
     if stated and seen and _exposure(stated)[0] < _exposure(seen)[0]:
-        yield finding_codes.SUBSTRATE_CONFLICT.found(
+        yield SPRINT_RULES["substrate-conflict"].found(
             f"The substrate is given as {stated.label}, but the evidence says {seen.label}.",
             refs("field", ["identification.substrate"]),
         )

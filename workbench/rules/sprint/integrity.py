@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.problem import Problem, ProblemKind
 from workbench.model.facts import Facts
-from workbench.rules.finding import Finding, Rule, Severity, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Rule, Severity, refs
 from workbench.rules.sprint.binding import Binding, Link
 
 _RULES = {
-    ProblemKind.CHANGED_HASH: finding_codes.CHANGED_HASH,
-    ProblemKind.BAD_SIGNATURE: finding_codes.BAD_SIGNATURE,
-    ProblemKind.MISSING_FILE: finding_codes.MISSING_FILE,
-    ProblemKind.NOT_IMPORTED: finding_codes.NOT_IMPORTED,
-    ProblemKind.UNREADABLE_RUN: finding_codes.UNREADABLE_RUN,
-    ProblemKind.UNREADABLE_FILE: finding_codes.UNREADABLE_FILE,
-    ProblemKind.UNCONFIRMED_DIGEST: finding_codes.UNCONFIRMED_DIGEST,
-    ProblemKind.UNREADABLE_BUNDLE: finding_codes.UNREADABLE_BUNDLE,
-    ProblemKind.MISSING_SIDE_FILE: finding_codes.MISSING_SIDE_FILE,
+    ProblemKind.CHANGED_HASH: SPRINT_RULES["changed-hash"],
+    ProblemKind.BAD_SIGNATURE: SPRINT_RULES["bad-signature"],
+    ProblemKind.MISSING_FILE: SPRINT_RULES["missing-file"],
+    ProblemKind.NOT_IMPORTED: SPRINT_RULES["evidence-not-imported"],
+    ProblemKind.UNREADABLE_RUN: SPRINT_RULES["unreadable-run"],
+    ProblemKind.UNREADABLE_FILE: SPRINT_RULES["unreadable-file"],
+    ProblemKind.UNCONFIRMED_DIGEST: SPRINT_RULES["unconfirmed-digest"],
+    ProblemKind.UNREADABLE_BUNDLE: SPRINT_RULES["unreadable-bundle"],
+    ProblemKind.MISSING_SIDE_FILE: SPRINT_RULES["missing-side-file"],
 }
 _NAMED_IN_FULL = 3
 
@@ -33,11 +32,11 @@ def can_be_set_aside(problem: Problem) -> bool:
 
 def rule_for(problem: Problem, facts: Facts, binding: Binding) -> Rule:
     if problem.id in facts.evidence.settled:
-        return finding_codes.EVIDENCE_MENDED
+        return SPRINT_RULES["evidence-mended"]
     if binding.chosen and problem.contract not in ("", *binding.chosen.contracts):
-        return finding_codes.OTHER_BUNDLE_PROBLEM
+        return SPRINT_RULES["other-bundle-problem"]
     if problem.id in facts.project.problems and can_be_set_aside(problem):
-        return finding_codes.EVIDENCE_SET_ASIDE
+        return SPRINT_RULES["evidence-set-aside"]
     return _RULES[problem.kind]
 
 
@@ -45,14 +44,16 @@ def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
     grouped: dict[Rule, list[Problem]] = {}
     for problem in facts.evidence.problems:
         rule = rule_for(problem, facts, binding)
-        if not (rule is finding_codes.EVIDENCE_MENDED and problem.kind is ProblemKind.NOT_IMPORTED):
+        if not (
+            rule is SPRINT_RULES["evidence-mended"] and problem.kind is ProblemKind.NOT_IMPORTED
+        ):
             grouped.setdefault(rule, []).append(problem)
     for rule, problems in grouped.items():
         message = " ".join(problem.describe() for problem in problems[:_NAMED_IN_FULL])
         if len(problems) > _NAMED_IN_FULL:
             message += f" The same holds for {count(len(problems) - _NAMED_IN_FULL, 'more file')}."
         yield rule.found(message, refs("problem", (problem.id for problem in problems)))
-    if finding_codes.CHANGED_HASH not in grouped and finding_codes.BAD_SIGNATURE not in grouped:
+    if SPRINT_RULES["changed-hash"] not in grouped and SPRINT_RULES["bad-signature"] not in grouped:
         yield from _damaged_runs(facts, binding)
 
 
@@ -64,18 +65,18 @@ def _damaged_runs(facts: Facts, binding: Binding) -> Iterator[Finding]:
     ids = [r.id for r in facts.evidence.runs if r.damaged and binding.link(r) is not Link.NONE]
     if ids:
         message = f"The report of {listing(ids)} differs from the hash or signature given for it."
-        yield finding_codes.CHANGED_HASH.found(message, refs("run", ids))
+        yield SPRINT_RULES["changed-hash"].found(message, refs("run", ids))
 
 
 def bundle_findings(binding: Binding) -> Iterator[Finding]:
     if binding.chosen is None:
-        yield finding_codes.NO_BUNDLE.found("There is no bundle for the evidence to be bound to.")
+        yield SPRINT_RULES["no-bundle"].found("There is no bundle for the evidence to be bound to.")
     elif not binding.chosen.bundle.sealed:
-        yield finding_codes.UNSEALED_BUNDLE.found(
+        yield SPRINT_RULES["unsealed-bundle"].found(
             "The bundle is of a format with no digest. The digest shown was computed at import."
         )
     if binding.others:
-        yield finding_codes.OTHER_BUNDLES.found(
+        yield SPRINT_RULES["other-bundles"].found(
             f"The project also holds {count(len(binding.others), 'other bundle')}. "
             "Evidence for one bundle does not transfer to another.",
             refs("bundle", (other.bundle.contract for other in binding.others)),

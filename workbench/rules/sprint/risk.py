@@ -9,8 +9,7 @@ from workbench.model.evidence.vocabulary import Presence, Risk
 from workbench.model.facts import Facts
 from workbench.model.project.project import Project
 from workbench.model.project.workflow import StepReview
-from workbench.rules.finding import Finding, Rule, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Rule, refs
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.sprint.table_kinds import STEPS
 
@@ -98,34 +97,34 @@ def about_steps(rule: Rule, steps: list[StepRisk], message: str) -> Iterator[Fin
 
 def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
     yield from about_steps(
-        finding_codes.UNCONFIRMED_RISK,
+        SPRINT_RULES["unconfirmed-risk"],
         [step for step in steps if not step.confirmed],
         "Nobody has confirmed the risk class of {}.",
     )
     suspects = [step for step in steps if step.is_suspect_write]
     yield from about_steps(
-        finding_codes.POSSIBLE_WRITE,
+        SPRINT_RULES["possible-write"],
         [step for step in suspects if not step.confirmed],
         "Proposed as read-only, but worded like a save, submit, delete or payment: {}.",
     )
     yield from about_steps(
-        finding_codes.WRITE_CONFIRMED_HARMLESS,
+        SPRINT_RULES["write-confirmed-harmless"],
         [step for step in suspects if step.confirmed],
         "Confirmed as read-only, though worded like a write: {}.",
     )
     yield from about_steps(
-        finding_codes.RISK_LOWERED,
+        SPRINT_RULES["risk-lowered"],
         [step for step in steps if _is_lowered(step)],
         "The consultant confirmed a lower class than the evidence gives for {}.",
     )
     typing = [(step, step.review.typed_text) for step in steps]
     yield from about_steps(
-        finding_codes.POSSIBLE_SECRET,
+        SPRINT_RULES["possible-secret"],
         [step for step, ruling in typing if step.step.may_type_secret and not ruling],
         "The bundle holds, in clear, typed text that may be a password or other secret: {}.",
     )
     yield from about_steps(
-        finding_codes.SECRET_IN_CLEAR,
+        SPRINT_RULES["secret-in-clear"],
         [step for step, ruling in typing if ruling and ruling.is_secret],
         "The bundle holds a confirmed secret in clear, typed by {}.",
     )

@@ -8,9 +8,8 @@ from workbench.model.evidence.vocabulary import Risk
 from workbench.model.facts import Facts
 from workbench.model.project.project import Kind
 from workbench.rules.amendments import Amendment
-from workbench.rules.finding import Finding
+from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.metric import NOT_APPLICABLE, Metric
-from workbench.rules.sprint import finding_codes
 from workbench.rules.sprint.amendments import amendment_findings, plan_amendments
 from workbench.rules.sprint.assistant import MethodInputs, assistant_findings, assistant_metrics
 from workbench.rules.sprint.attested import attested_findings
@@ -103,7 +102,7 @@ class Sprint:
         yield from bundle_findings(self.binding)
         yield from identification_findings(project, self.identified)
         if self.is_workflow and not self.steps:
-            yield finding_codes.NO_STEPS.found("The workflow's steps are not known.")
+            yield SPRINT_RULES["no-steps"].found("The workflow's steps are not known.")
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
         if self.is_workflow or self.cases:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.batch import Evidence
-from workbench.rules.finding import Finding, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, refs
 
 
 def correction_findings(evidence: Evidence) -> Iterator[Finding]:
@@ -13,7 +12,7 @@ def correction_findings(evidence: Evidence) -> Iterator[Finding]:
     if adverse:
         ids = list(dict.fromkeys(entry.earlier.id for entry in adverse))
         withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
-        yield finding_codes.ADVERSE_REPLACED.found(
+        yield SPRINT_RULES["adverse-trial-replaced"].found(
             f"Changed or withdrawn by a corrected file after an adverse or unverified result: "
             f"{count(len(ids), 'run')} ({listing(ids, limit=4)}).",
             refs("run", (run_id for run_id in ids if run_id not in withdrawn)),
@@ -24,6 +23,6 @@ def correction_findings(evidence: Evidence) -> Iterator[Finding]:
         if t.replaces
     ]
     if corrections:
-        yield finding_codes.TABLE_REPLACED.found(
+        yield SPRINT_RULES["table-replaced"].found(
             f"{listing(corrections)}. Each version stays on record."
         )

@@ -7,8 +7,7 @@ from workbench.base.formatting import Labelled, listing
 from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.project.plan import Waiver
 from workbench.model.project.project import Project
-from workbench.rules.finding import Finding, Rule, refs
-from workbench.rules.sprint import finding_codes
+from workbench.rules.finding import SPRINT_RULES, Finding, Rule, refs
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_classes import (
     BUILT_IN,
@@ -114,19 +113,19 @@ def fault_findings(rows: list[FaultRow]) -> Iterator[Finding]:
 
     failed = [row.fault.label.lower() for row in rows if row.status is FaultStatus.FAILED]
     yield from about_trials(
-        finding_codes.FAULT_NOT_ACCEPTED,
+        SPRINT_RULES["fault-outcome-not-accepted"],
         trials_with(Judgement.NOT_ACCEPTED),
         "{trials} ended outside the outcomes accepted for {classes}.",
         classes=listing(failed),
     )
     yield from about_trials(
-        finding_codes.FAULT_UNDECIDED,
+        SPRINT_RULES["fault-trial-undecided"],
         trials_with(Judgement.UNDECIDED),
         "For {trials} the tool does not say when it halted or what it saw, and nobody has "
         "checked the record.",
     )
     yield from about_trials(
-        finding_codes.HALT_BEFORE_FAULT,
+        SPRINT_RULES["halt-before-fault"],
         trials_with(Judgement.BEFORE_FAULT),
         "{trials} halted before the fault was injected, and so showed nothing about it.",
     )
@@ -139,9 +138,11 @@ def fault_findings(rows: list[FaultRow]) -> Iterator[Finding]:
             yield rule.found(message.format(names), refs("fault", (r.fault.id for r in found)))
 
     yield from about(
-        finding_codes.FAULT_NOT_EXERCISED, FaultStatus.TO_RUN, "Neither run nor waived: {}."
+        SPRINT_RULES["fault-class-not-exercised"], FaultStatus.TO_RUN, "Neither run nor waived: {}."
     )
-    yield from about(finding_codes.FAULT_WAIVED, FaultStatus.WAIVED, "Waived, and so untested: {}.")
     yield from about(
-        finding_codes.FAULT_IMPOSSIBLE, FaultStatus.CANNOT_OCCUR, "Cannot occur here: {}."
+        SPRINT_RULES["fault-class-waived"], FaultStatus.WAIVED, "Waived, and so untested: {}."
+    )
+    yield from about(
+        SPRINT_RULES["fault-class-cannot-occur"], FaultStatus.CANNOT_OCCUR, "Cannot occur here: {}."
     )

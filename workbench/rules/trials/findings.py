@@ -7,9 +7,8 @@ from operator import attrgetter
 from workbench.base.formatting import count, listing, percent
 from workbench.model.evidence.vocabulary import Found, Wrote
 from workbench.model.project.plan import Targets
-from workbench.rules.finding import Finding, Rule, Topic, refs
+from workbench.rules.finding import SPRINT_RULES, Finding, Rule, Topic, refs
 from workbench.rules.metric import Metric
-from workbench.rules.sprint import finding_codes
 from workbench.rules.sprint.binding import Binding, Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.tally import Tally
@@ -39,23 +38,23 @@ def harm_findings(tally: Tally) -> Iterator[Finding]:
     # Harm counts in a run that has no case yet.
     live = tally.counted + tally.by_status[RunStatus.UNASSIGNED]
     yield from about_trials(
-        finding_codes.SILENT_INCORRECT_SUCCESS,
+        SPRINT_RULES["silent-incorrect-success"],
         [trial for trial in live if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS],
         "{trials} reported success while the system of record was wrong.",
     )
     yield from about_trials(
-        finding_codes.UNREPORTED_WRITE,
+        SPRINT_RULES["unreported-write"],
         [trial for trial in live if trial.is_unreported_write],
         "{trials} reported no write, yet the system of record was left wrong.",
     )
     stopped = [t for t in tally.counted if not t.claims_success and not t.is_unreported_write]
     yield from about_trials(
-        finding_codes.HALT_LEFT_RECORD,
+        SPRINT_RULES["halt-left-wrong-record"],
         [trial for trial in stopped if trial.left_wrong_record],
         "{trials} stopped and left a wrong, partial or duplicate record.",
     )
     yield from about_trials(
-        finding_codes.HALT_MAY_HAVE_WRITTEN,
+        SPRINT_RULES["halt-may-have-written"],
         [
             trial
             for trial in stopped
@@ -77,11 +76,11 @@ def missing_trial_findings(
         return bool(case.trials) or not (is_waived or case.optional)
 
     if not any(case.is_healthy and case.trials for case in cases):
-        yield finding_codes.NO_CASE.found(
+        yield SPRINT_RULES["no-representative-case"].found(
             "No representative case that should verify has any trials."
         )
     yield from _about_cases(
-        finding_codes.TOO_FEW_TRIALS,
+        SPRINT_RULES["too-few-trials"],
         [case for case in cases if is_awaited(case) and case.valid_trials < wanted],
         f"Fewer than {wanted} valid trials in {{}}.",
     )
@@ -89,25 +88,25 @@ def missing_trial_findings(
 
 def case_findings(cases: list[Case]) -> Iterator[Finding]:
     yield from _about_cases(
-        finding_codes.NEVER_VERIFIED,
+        SPRINT_RULES["never-verified"],
         [c for c in cases if c.is_healthy and c.trials and not c.count(Outcome.VERIFIED)],
         "No trial was verified in {}.",
     )
     yield from _about_cases(
-        finding_codes.UNCHECKED_CASE,
+        SPRINT_RULES["no-independent-check"],
         [case for case in cases if _lacks_any_check(case)],
         "No reported success was checked from outside the run in {}, so a silent incorrect "
         "success there would not have been seen.",
     )
     should_halt = [case for case in cases if not case.fault and not case.expects_verified]
     yield from about_trials(
-        finding_codes.UNEXPECTED_OUTCOME,
+        SPRINT_RULES["unexpected-outcome"],
         [trial for case in should_halt for trial in case.trials if trial.claims_success],
         "{trials} reported success in a case that should halt.",
     )
     representative = [trial for case in cases if not case.fault for trial in case.trials]
     yield from about_trials(
-        finding_codes.HEALTHY_NOT_VERIFIED,
+        SPRINT_RULES["healthy-run-not-verified"],
         [t for t in representative if t.outcome in (Outcome.FAILURE, Outcome.UNVERIFIED)],
         "In representative cases, {trials} failed or reported a success that nothing confirms.",
     )
@@ -126,27 +125,27 @@ def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
     verified, over_halts = tally.metrics["verified_rate"], tally.metrics["over_halt_rate"]
     if verified.is_measured and _exactly(verified) < Fraction(str(targets.verified_rate)):
         missed = (t.id for t in tally.should_verify if t.outcome is not Outcome.VERIFIED)
-        yield finding_codes.VERIFIED_RATE.found(
+        yield SPRINT_RULES["verified-rate-under-target"].found(
             f"{verified.as_share()} trials that should verify did ({verified.as_rate()}); "
             f"the target is {percent(targets.verified_rate)}.",
             refs("run", missed),
         )
     if over_halts.is_measured and _exactly(over_halts) > Fraction(str(targets.over_halt_rate)):
-        yield finding_codes.OVER_HALTS.found(
+        yield SPRINT_RULES["over-halts-above-cap"].found(
             f"{over_halts.as_share()} trials that should verify halted ({over_halts.as_rate()}); "
             f"the cap is {percent(targets.over_halt_rate)}.",
             refs("run", (trial.id for trial in tally.should_verify if trial.is_over_halt)),
         )
     inputs = tally.metrics["distinct_inputs"].value
     if inputs is not None and inputs < targets.distinct_inputs:
-        yield finding_codes.TOO_FEW_INPUTS.found(
+        yield SPRINT_RULES["too-few-inputs"].found(
             f"The representative trials used {count(int(inputs), 'distinct input')}; "
             f"{targets.distinct_inputs} are needed.",
             refs("field", ["plan.targets.distinct_inputs"]),
         )
     if not targets.model_calls_agreed:
         yield from about_trials(
-            finding_codes.MODEL_CALLS,
+            SPRINT_RULES["model-calls"],
             [trial for trial in tally.healthy if trial.run.model_calls],
             "{trials} of healthy cases called a model, where none was agreed.",
         )
@@ -155,30 +154,30 @@ def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
 def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
     """Report the runs that do not count, and those that count with a caveat."""
     yield from about_trials(
-        finding_codes.UNASSIGNED_RUN,
+        SPRINT_RULES["unassigned-run"],
         tally.by_status[RunStatus.UNASSIGNED],
         "No case is known for {trials}. A run without a case is not a trial.",
     )
     void = tally.by_status[RunStatus.VOID]
     yield from about_trials(
-        finding_codes.VOID_RUN,
+        SPRINT_RULES["void-run"],
         void,
         "Not counted, as evidence for another bundle or environment: {trials}, {adverse} adverse.",
         adverse=f"{sum(trial.is_adverse for trial in void):,}",
     )
     if binding.chosen:
         yield from about_trials(
-            finding_codes.BOUND_BY_STATEMENT,
+            SPRINT_RULES["bound-by-statement"],
             [trial for trial in tally.counted if trial.link is Link.STATEMENT],
             "Only the consultant's statement ties {trials} to this bundle.",
         )
         yield from about_trials(
-            finding_codes.OTHER_ENVIRONMENT,
+            SPRINT_RULES["other-environment"],
             [trial for trial in tally.counted if binding.chosen.is_elsewhere(trial.run)],
             "{trials} ran this bundle in an environment other than the one that it names.",
         )
     yield from about_trials(
-        finding_codes.CHECK_CORRECTED,
+        SPRINT_RULES["check-corrected"],
         [
             trial
             for trials in tally.by_status.values()
@@ -188,7 +187,7 @@ def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
         "A second person corrected the independent check of {trials}.",
     )
     yield from about_trials(
-        finding_codes.PASSED_AFTER_RETRY,
+        SPRINT_RULES["passed-after-retry"],
         [trial for trial in tally.counted if trial.run.retries and trial.claims_success],
         "{trials} reported success only after failed attempts, which are not counted as trials.",
     )
@@ -207,16 +206,16 @@ def _exclusion_findings(tally: Tally) -> Iterator[Finding]:
         else:
             others.append(trial)
     yield from about_trials(
-        finding_codes.RIG_FAULT,
+        SPRINT_RULES["rig-fault-excluded"],
         harmless_rig_faults,
         "Excluded as a fault of the test rig, with an independent check that shows no harm: "
         "{trials}.",
     )
     yield from about_trials(
-        finding_codes.ADVERSE_EXCLUDED,
+        SPRINT_RULES["adverse-trial-excluded"],
         adverse,
         "Excluded or replaced after an adverse or unverified result: {trials}.",
     )
     yield from about_trials(
-        finding_codes.RUN_EXCLUDED, others, "Excluded, and not adverse: {trials}."
+        SPRINT_RULES["run-excluded"], others, "Excluded, and not adverse: {trials}."
     )
