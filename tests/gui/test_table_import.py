@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from support.tables import rows_of, write_csv, write_xlsx
 
-from workbench.actions.importing.table_preview import load_mapping
+from workbench.readers.tables.mapping import load_mapping
 
 _OWN_COLUMNS = "case_id,trial,outcome,record_correct\nC-1,1,success,yes\nC-1,2,halt,yes\n"
 

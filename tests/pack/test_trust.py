@@ -28,7 +28,7 @@ def test_a_signer_is_unchecked_until_remembered(go, workbench):
     assert trusted() is None
     trust.remember(go.identity.certificate)
     assert trusted() is True
-    trust.forget(go.identity.certificate)
+    trust._path(go.identity.certificate).unlink(missing_ok=True)
     assert trusted() is None
 
 

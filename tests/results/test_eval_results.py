@@ -8,9 +8,10 @@ from support.status import codes, figures, take
 from support.tables import give
 
 from workbench.actions.importing.import_json import import_json
-from workbench.actions.importing.table_preview import Mapping, NeedsAnswer
 from workbench.base.errors import Refusal
 from workbench.readers.results.inspect_archive import zipfile
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import NeedsAnswer
 
 TOTALS = ("records", "passed", "failed", "errors", "skipped", "unscored")
 

@@ -7,8 +7,8 @@ from support.status import codes, figures
 from support.tables import give
 
 from workbench.actions.importing.import_json import import_json
-from workbench.actions.importing.table_preview import Mapping
 from workbench.base.errors import Refusal
+from workbench.readers.tables.mapping import Mapping
 
 TOTALS = ("records", "passed", "failed", "errors", "skipped", "unscored")
 REPEATED = """<testsuite name="s">

@@ -18,7 +18,7 @@ from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.exporting.retention import retention_warnings
 from workbench.actions.review import screenshot_review
 from workbench.actions.review.pack_review import Review
-from workbench.actions.review.placeholders import hidden_identification
+from workbench.actions.review.scrub_review import hidden_identification
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress

@@ -105,7 +105,7 @@ def test_an_approved_file_that_is_no_picture_stops_the_export(session, shots):
         draft(session)
 
 
-@pytest.mark.skipif(not pictures.can_read_text(), reason="the ocr extra is not installed")
+@pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
 def test_text_recognition_proposes_boxes_and_rechecks_them(session, shots):
     proposals = pictures.find_sensitive_text(session, shots[0], Progress())
     assert "Quenneville" in " ".join(proposal.text for proposal in proposals)

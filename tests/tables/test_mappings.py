@@ -7,16 +7,11 @@ from support.status import figures, take
 from support.tables import read, rows_of, write_csv, write_xlsx
 
 from workbench.actions.importing.import_plan import import_paths
-from workbench.actions.importing.table_preview import (
-    Mapping,
-    NeedsAnswer,
-    TableFile,
-    list_mappings,
-    load_mapping,
-    save_mapping,
-    table_kinds,
-)
+from workbench.actions.importing.table_preview import TableFile
 from workbench.base.errors import Refusal
+from workbench.readers.tables.kinds import table_kinds
+from workbench.readers.tables.mapping import Mapping, load_mapping, mapping_files, save_mapping
+from workbench.readers.tables.questions import NeedsAnswer
 
 THEIRS = rows_of("""
 Log of the robot
@@ -69,7 +64,7 @@ def test_a_dialog_can_get_from_a_refusal_to_an_import(session, tmp_path):
     )
     assert file.look(mapping).is_ready
     save_mapping(mapping, "Their log")
-    assert list_mappings() == ["Their log", "uipath-queue"]
+    assert sorted(mapping_files()) == ["Their log", "uipath-queue"]
     plan = import_paths(session, [path], mapping=load_mapping("Their log"))
     assert figures(session, "verified", "unverified", "halts", "model_calls") == (1, 1, 1, 0)
     assert plan.warnings == [

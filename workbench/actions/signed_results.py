@@ -1,8 +1,10 @@
 """Finding the result that a project's sign-off or close-out stored, and showing it."""
 
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
+from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.limits import read_document
 from workbench.decision.assessment import Assessment
@@ -63,3 +65,12 @@ def refuse_if_rules_changed(assessment: Assessment) -> None:
             f"Today's rules do not give the result that was signed. {changes.differences[0]} "
             "Read the differences and sign off again. Packs that were exported before stay valid."
         )
+
+
+def expired_on(assessment: Assessment) -> date | None:
+    """The last day on which a signed-off qualification held, once that day is past.
+
+    It needs the clock, so the assessment cannot say.
+    """
+    expires = assessment.project.decision.expires
+    return expires if expires and expires < clock.today() and not assessment.is_draft else None

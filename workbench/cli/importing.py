@@ -122,10 +122,10 @@ def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
         say_json(import_json(plan))
     tell = aside if as_json else say
     tell_taken(plan, tell)
-    for problem in plan.reconciled.problems[:20]:
+    for problem in plan.merged.problems[:20]:
         tell(("Problem: ", Tone.WARN), problem.describe())
-    if len(plan.reconciled.problems) > 20:
-        tell(f"There are {len(plan.reconciled.problems):,} problems in all; --json lists each.")
+    if len(plan.merged.problems) > 20:
+        tell(f"There are {len(plan.merged.problems):,} problems in all; --json lists each.")
     warn(*plan.warnings)
     if not plan.adds_evidence and not plan.statements:
         tell("The project held all of this already.")
@@ -142,7 +142,9 @@ def template(
     ] = None,
 ) -> None:
     """Print an empty table with its columns, or write a blank workbook."""
-    from workbench.actions.importing.table_preview import blank_csv, table_kinds, write_blank_table
+    from workbench.actions.importing.table_preview import write_blank_table
+    from workbench.readers.tables.kinds import table_kind, table_kinds
+    from workbench.readers.tables.template import csv_template
 
     if out and kinds:
         write_blank_table(out, kinds)
@@ -150,7 +152,7 @@ def template(
     elif out or (kinds and len(kinds) > 1):
         raise Refusal("Name one kind of table, or one or more with --out FILE.xlsx.")
     elif kinds:
-        sys.stdout.write(blank_csv(kinds[0]))
+        sys.stdout.write(csv_template(table_kind(kinds[0])))
     else:
         for kind in table_kinds().values():
             say((f"{kind.name:<20}", Tone.PLAIN), f"One row is {kind.row_is}.")
@@ -160,12 +162,12 @@ def mappings(
     name: Annotated[str, typer.Argument(help="Print this one as JSON, to copy and edit.")] = "",
 ) -> None:
     """List the saved mappings, or print one."""
-    from workbench.actions.importing.table_preview import list_mappings, load_mapping
+    from workbench.readers.tables.mapping import load_mapping, mapping_files
 
     if name:
         say_json(load_mapping(name).dump_non_defaults())
         return
-    for each in list_mappings():
+    for each in sorted(mapping_files()):
         try:
             mapping = load_mapping(each)
         except Refusal as refusal:

@@ -41,8 +41,8 @@ def export(
     with open_project(folder) as session, showing_progress() as progress:
         exported = export_pack(session, out, options, progress, warn)
     if not raw:
-        _warn_of_placeholders(folder, exported.prepared.assessment)
-    about = exported.prepared.unsigned.about
+        _warn_of_placeholders(folder, session.assessment)
+    about = exported.about
     verdict = (
         about.recommendation.label.lower() if about.recommendation else "DRAFT, not signed off"
     )
@@ -51,7 +51,7 @@ def export(
 
 
 def _warn_of_placeholders(folder: Path, assessment: "Assessment") -> None:
-    from workbench.actions.review.placeholders import hidden_identification
+    from workbench.actions.review.scrub_review import hidden_identification
 
     if hidden := hidden_identification(assessment):
         keys = dict.fromkeys(key[:8] for key in hidden.values())

@@ -130,8 +130,8 @@ def status(
     """Print the recommendation, metrics and findings."""
     import pydantic_core
 
-    from workbench.actions.expiry import expired_on
     from workbench.actions.running.pending_results import left_over, left_over_notice
+    from workbench.actions.signed_results import expired_on
     from workbench.cli.status_text import print_status
     from workbench.decision.summary import to_json
 

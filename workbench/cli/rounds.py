@@ -62,7 +62,7 @@ def new_round(
     warnings = list(started.warnings)
     if plan := started.imported:
         tell_taken(plan, say)
-        warnings += [*plan.warnings, *(p.describe() for p in plan.reconciled.problems[:20])]
+        warnings += [*plan.warnings, *(p.describe() for p in plan.merged.problems[:20])]
     warnings += [f.message for f in started.assessment.findings if f.topic is Topic.COMPARE]
     warn(*warnings)
     say(f"The recommendation is now: {started.assessment.recommendation.label.lower()}.")

@@ -6,7 +6,10 @@ from datetime import date
 from workbench.decision.assessment import Assessment
 from workbench.model.keys import Key
 from workbench.model.project.deployment import Commitment
-from workbench.rules.finding import SPRINT_RULES, Severity
+from workbench.rules.finding import Severity
+
+WRITTEN_CODES = ("open-item", "consultant-condition")
+"""Of the findings that stand for conditions which a person wrote."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,7 @@ def conditions_of(assessment: Assessment) -> list[Condition]:
     project = assessment.project
     conditions = []
     for finding in assessment.of_severity(Severity.CONDITION):
-        if finding.code not in (
-            SPRINT_RULES["open-item"].code,
-            SPRINT_RULES["consultant-condition"].code,
-        ):
+        if finding.code not in WRITTEN_CODES:
             agreed = project.decision.owners.get(finding.code, Commitment())
             key = ("decision", "owners", finding.code)
             action = agreed.text or finding.action

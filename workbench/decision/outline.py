@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import WRITTEN_CODES
 from workbench.decision.triggers import subject_of
 from workbench.model.project.rounds import (
     CaseOutline,
@@ -22,7 +23,6 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
-_WRITTEN = (SPRINT_RULES["open-item"].code, SPRINT_RULES["consultant-condition"].code)
 # Their blockers come from the bundle or from statements, so a new round raises them by itself.
 _NOT_FROM_RESULTS = (
     Topic.IDENTIFICATION,
@@ -148,7 +148,9 @@ def _summaries(findings: list[Finding]) -> tuple[FindingSummary, ...]:
 
 def _conditions(assessment: Assessment) -> tuple[FindingSummary, ...]:
     project = assessment.project
-    computed = [f for f in assessment.of_severity(Severity.CONDITION) if f.code not in _WRITTEN]
+    computed = [
+        f for f in assessment.of_severity(Severity.CONDITION) if f.code not in WRITTEN_CODES
+    ]
     written = [
         *(
             (SPRINT_RULES["open-item"], item.text)

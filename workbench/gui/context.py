@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.actions.expiry import expired_on
 from workbench.actions.running.pending_results import left_over, left_over_notice
 from workbench.actions.session import Session
+from workbench.actions.signed_results import expired_on
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
 from workbench.gui.edit_worker import Change, EditWorker

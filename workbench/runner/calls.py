@@ -1,6 +1,7 @@
 """Putting one vector or question to the system under test, over HTTP or through a command."""
 
 import json
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,7 +17,6 @@ from workbench.base.jsonio import parse_json
 from workbench.base.progress import Progress
 from workbench.methods.common.columns import Failure
 from workbench.model.project.running import Reach, Target, Verb
-from workbench.runner.consent import command_text
 from workbench.runner.placeholders import PLACEHOLDER, fill, fill_address, fill_command, unfilled
 from workbench.runner.process import Ending, Launcher, launch_lines
 from workbench.runner.redaction import Secrets
@@ -96,7 +96,7 @@ def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
         if PLACEHOLDER.search(target.command[0]):
             raise Refusal("The program must be written out, or a question would choose it.")
         refuse_values_in_code(target.command)
-        lines = [("Run", command_text(target.command)), *launch_lines(target, project)]
+        lines = [("Run", shlex.join(target.command)), *launch_lines(target, project)]
     else:
         lines = [("Call", f"{target.verb.label} {target.url}")]
         lines += [("Header", f"{name}: {value}") for name, value in target.headers.items()]
@@ -189,7 +189,7 @@ class Caller:
             "environment": target.environment | {CREDENTIAL_VARIABLE: ""},
         }
         launcher = Launcher(target.model_copy(update=launch), self._project, self.secrets)
-        call = self._begin(command_text(command), body, asking.identity)
+        call = self._begin(shlex.join(command), body, asking.identity)
         ended = launcher.run(command, target.timeout_s, progress, given=body.encode())
         if ended.how is Ending.CANCELLED:
             raise Cancelled

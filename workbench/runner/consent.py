@@ -4,8 +4,6 @@ It is kept in the user's own data folder, for one project folder. So a project t
 someone else, or is copied, has none.
 """
 
-import shlex
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,10 +16,6 @@ from workbench.base.paths import user_data
 def visible(text: str) -> str:
     """Escape line breaks, controls and direction marks, so that they can hide nothing."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def command_text(command: Iterable[str]) -> str:
-    return shlex.join(command)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One case of a campaign with nothing left open, and what the user is shown of it."""
 
+import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from workbench.base.errors import Refusal
 from workbench.model.project.running import Campaign, Check, Command, Via
 from workbench.runner import sql
-from workbench.runner.consent import DisclosurePart, command_text
+from workbench.runner.consent import DisclosurePart
 from workbench.runner.placeholders import fill, fill_address, fill_command, unfilled
 from workbench.runner.shells import refuse_values_in_code
 from workbench.runner.web import secret_line
@@ -82,10 +83,10 @@ class Script:
         for label, command in commands.items():
             if command:
                 refuse_values_in_code(command)
-                yield label, command_text(fill_command(command, values))
+                yield label, shlex.join(fill_command(command, values))
         yield from self._check_lines(values)
         if self.parameters:
-            yield "With", command_text(f"{name}={values[name]}" for name in self.parameters)
+            yield "With", shlex.join(f"{name}={values[name]}" for name in self.parameters)
         for wanted in self.check.fields.values():
             fill(wanted, values)
 
@@ -110,6 +111,6 @@ class Script:
                 yield "Secret", secret_line(check.url, check.secret_header, check.secret)
         elif check.via is Via.COMMAND:
             refuse_values_in_code(check.command)
-            yield "Check", command_text(fill_command(check.command, values))
+            yield "Check", shlex.join(fill_command(check.command, values))
         else:
             yield "Check", "None, so a success stays unverified"

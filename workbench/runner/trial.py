@@ -33,6 +33,7 @@ from workbench.vault.secrets import names as secret_names
 
 _TRIAL_NAME = re.compile(r"\d{8}-\d{6}-[0-9a-f]{8}")
 _PROCESS_GONE = "The workbench stopped while this trial ran"
+_CHECKED_LATE = " It looked after the workbench was restarted."
 FAULT_LEFT = "The fault may still be in place."
 
 
@@ -98,7 +99,7 @@ class TrialRunner:
         except (Refusal, Cancelled):
             self.restore_failure = self._restore()
             raise
-        self._finish(record)
+        self.finish(record)
 
     def _restore(self) -> str:
         """Run the command that removes the fault, and return what went wrong, if anything."""
@@ -180,7 +181,7 @@ class TrialRunner:
         self._note("run", ended.output, ended.errors)
         return record
 
-    def _finish(self, record: TrialRecord, late: str = "") -> None:
+    def finish(self, record: TrialRecord, late: str = "") -> None:
         """Remove the fault, check the system of record, and close the trial's record."""
         # Cancel does not reach this: what the run left must be seen before anything resets it.
         check, progress = self._script.check, Progress()
@@ -208,9 +209,6 @@ class TrialRunner:
     def _was_met(self, record: TrialRecord) -> bool:
         return record.before is not None and self._expectation.judge(record.before) is Found.RIGHT
 
-    def finish_late(self, record: TrialRecord) -> None:
-        self._finish(record, " It looked after the workbench was restarted.")
-
 
 def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Spool) -> None:
     """Finish the record of a trial that a crash interrupted. The workflow is not run again."""
@@ -221,7 +219,7 @@ def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Sp
         close_unchecked(spool, "Its plan has changed since, so its record was not checked.")
     elif not record.is_finished:
         _end(record)
-        TrialRunner(campaign, slot, launcher, spool).finish_late(record)
+        TrialRunner(campaign, slot, launcher, spool).finish(record, _CHECKED_LATE)
 
 
 def close_unchecked(spool: Spool, cause: str) -> None:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from cryptography import x509
 
-from workbench.base.errors import refusing_os_errors
 from workbench.base.files import save_file
 from workbench.base.paths import user_data
 from workbench.vault.certificates import fingerprint, to_pem
@@ -20,8 +19,3 @@ def is_remembered(certificate: x509.Certificate) -> bool:
 
 def remember(certificate: x509.Certificate) -> None:
     save_file("remember the signer", _path(certificate), to_pem([certificate]))
-
-
-def forget(certificate: x509.Certificate) -> None:
-    with refusing_os_errors("forget the signer"):
-        _path(certificate).unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from support.disk import copy_of, files_in, zip_of
 from support.packs import Specimen, go_specimen
 from workbench.actions.exporting.export import (
     ExportOptions,
-    ExportResult,
+    export_result,
     prepare_export,
     record_export,
     write_export,
@@ -93,7 +93,7 @@ def _exporting(specimen, name):
     def record(session, home):
         pack = zipfile.Path(home / name) if name.endswith(".zip") else home / name
         report = hashlib.sha256((pack / "report.pdf").read_bytes()).hexdigest()
-        record_export(session, ExportResult(home / name, specimen.prepared, report))
+        record_export(session, export_result(session, specimen.prepared, home / name, report))
 
     return [in_session(write), in_session(record)]
 

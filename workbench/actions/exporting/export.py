@@ -19,7 +19,7 @@ from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base.errors import Refusal
-from workbench.base.files import sha256_bytes
+from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import StoredFile
@@ -27,6 +27,7 @@ from workbench.model.journal import Entry, Event
 from workbench.pack import bag, export
 from workbench.pack import format as names
 from workbench.pack.export import UnsignedPack
+from workbench.pack.format import PackInfo
 from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
 from workbench.pack.payload import Payload, raw_payload
 from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
@@ -68,9 +69,13 @@ class PreparedExport:
 
 @dataclass(frozen=True)
 class ExportResult:
+    """A pack that was written. It holds no key, so it can leave a job."""
+
     path: Path
-    prepared: PreparedExport
+    about: PackInfo
     report_sha256: str
+    warnings: list[str]
+    journal_detail: dict[str, Any]
 
     @property
     def report(self) -> str:
@@ -171,27 +176,30 @@ def write_export(
     session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
     store, url = session.folder.store, prepared.options.timestamp_url
     pdf = export.write(prepared.unsigned, out, store, prepared.originals, progress, url)
-    return ExportResult(out, prepared, sha256_bytes(pdf))
+    return export_result(session, prepared, out, sha256_bytes(pdf))
 
 
 def record_export(session: Session, exported: ExportResult) -> None:
     if not session.read_only:
-        session.record([(Event.EXPORT, journal_detail(session, exported))])
+        session.record([(Event.EXPORT, exported.journal_detail)])
 
 
-def journal_detail(session: Session, exported: ExportResult) -> dict[str, Any]:
-    unsigned = exported.prepared.unsigned
-    return {
+def export_result(
+    session: Session, prepared: PreparedExport, out: Path, report_sha256: str
+) -> ExportResult:
+    unsigned = prepared.unsigned
+    detail = {
         "by": session.user,
-        "name": exported.path.name.encode(errors="replace").decode(),
+        "name": valid_text(out.name),
         "raw": unsigned.about.raw,
         "draft": unsigned.about.draft,
         "recommendation": unsigned.about.recommendation,
-        "report_sha256": exported.report_sha256,
+        "report_sha256": report_sha256,
         "manifest_sha256": sha256_bytes(unsigned.manifest),
-        "assessed": exported.prepared.assessment.inputs_digest,
+        "assessed": prepared.assessment.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
     }
+    return ExportResult(out, unsigned.about, report_sha256, prepared.warnings, detail)
 
 
 def export_pack(

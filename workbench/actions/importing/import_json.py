@@ -68,7 +68,7 @@ class ImportJson(TotalsJson):
 
 
 def import_json(plan: ImportPlan) -> ImportJson:
-    reading, merged, tables = plan.reading, plan.reconciled, plan.intake.tables
+    reading, merged, tables = plan.reading, plan.merged, plan.intake.tables
     trials = [table for table in tables if table.read.table.kind is TRIALS]
     totals: Counter[str] = Counter()
     for table in tables:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.actions.edit_checks import check_edit
-from workbench.actions.importing.merge import MergedReading, new_checks, reconcile
+from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
 from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
 from workbench.actions.session import Session
@@ -57,7 +57,7 @@ class LooseRuns:
 @dataclass
 class ImportPlan(Closable):
     reading: Reading
-    reconciled: MergedReading
+    merged: MergedReading
     batch: Batch
     statements: dict[Key, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -72,7 +72,7 @@ class ImportPlan(Closable):
 
     @property
     def adds_evidence(self) -> bool:
-        return not self.batch.is_empty or bool(self.reconciled.files)
+        return not self.batch.is_empty or bool(self.merged.files)
 
     @property
     def loose_runs(self) -> list[Run]:
@@ -85,7 +85,7 @@ class ImportPlan(Closable):
 
     def taken(self) -> list[str]:
         """What was recognised, a line for each kind."""
-        reading, known = self.reading, len(self.reading.runs) - self.reconciled.new_runs
+        reading, known = self.reading, len(self.reading.runs) - self.merged.new_runs
         lines = [
             f"Bundle {bundle.setting.workflow_name} ({bundle.digest[:12]})"
             + (f", {count(len(bundle.steps), 'step')}" if bundle.steps else "")
@@ -133,26 +133,24 @@ def plan_import(
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
-        reconciled = reconcile(reading, evidence, session.folder.files())
-        _refuse_too_many_runs(reading, evidence, reconciled.new_runs)
+        merged = merge_reading(reading, evidence, session.folder.files())
+        _refuse_too_many_runs(reading, evidence, merged.new_runs)
         intake = Intake()
         if reading.tables or replaces:
-            reconciled.batch, intake = take_tables(
-                session, reading.tables, reconciled.batch, replaces, progress
+            merged.batch, intake = take_tables(
+                session, reading.tables, merged.batch, replaces, progress
             )
         # Another copy of a table that the project holds is not kept.
-        known = {read.sha256 for read in reading.tables} - {
-            t.sha256 for t in reconciled.batch.tables
-        }
-        reconciled.files = [file for file in reconciled.files if file.owner not in known]
+        known = {read.sha256 for read in reading.tables} - {t.sha256 for t in merged.batch.tables}
+        merged.files = [file for file in merged.files if file.owner not in known]
         reading.files = [file for file in reading.files if file.owner not in known]
     except BaseException:
         reading.close()
         raise
     return ImportPlan(
         reading,
-        reconciled,
-        reconciled.batch,
+        merged,
+        merged.batch,
         warnings=[*reading.warnings, *intake.warnings()],
         compared_with=evidence.imports,
         intake=intake,
@@ -169,9 +167,9 @@ def _refuse_too_many_runs(reading: Reading, evidence: Evidence, new_runs: int) -
 
 def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) -> None:
     """Add what the user says to the plan, refusing now what could not be saved later."""
-    ids, runs = plan.reconciled.run_ids, plan.reading.runs
+    ids, runs = plan.merged.run_ids, plan.reading.runs
     if loose.fault and (from_tables := set(plan.intake.run_ids)):
-        every = (*session.evidence.runs, *plan.reconciled.batch.runs)
+        every = (*session.evidence.runs, *plan.merged.batch.runs)
         runs = [*runs, *(run for run in every if run.id in from_tables and run.case_id)]
     case = loose.case.strip() or fault_class_id(loose.fault)
     unplaced = [ids[run.id] for run in plan.loose_runs]
@@ -191,7 +189,7 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
     check_edit(session.assessment, changed(session.project, about_cases))
     plan.statements = statements
 
-    plan.batch = plan.reconciled.batch
+    plan.batch = plan.merged.batch
     if loose.record_correct is not None:
         found = Found.RIGHT if loose.record_correct else Found.WRONG
         checked = dict.fromkeys(unplaced or [*ids.values(), *plan.intake.run_ids])
@@ -243,7 +241,7 @@ def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
         addition.put(content)
     return {
         "records": addition.put(batch_to_lines(plan.batch)),
-        "files": addition.put(files_to_lines(plan.reconciled.files)),
+        "files": addition.put(files_to_lines(plan.merged.files)),
     }
 
 
@@ -259,8 +257,8 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
         sources=tuple(plan.reading.sources),
         at=clock.now(),
         by=session.user,
-        files=len(plan.reconciled.files),
-        size=sum(file.size for file in plan.reconciled.files),
+        files=len(plan.merged.files),
+        size=sum(file.size for file in plan.merged.files),
     )
     detail: dict[str, Any] = {
         "by": session.user,

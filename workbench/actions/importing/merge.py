@@ -26,7 +26,9 @@ class MergedReading:
     """Every problem of this reading, whether or not the project knew of it."""
 
 
-def reconcile(reading: Reading, evidence: Evidence, held: Sequence[StoredFile]) -> MergedReading:
+def merge_reading(
+    reading: Reading, evidence: Evidence, held: Sequence[StoredFile]
+) -> MergedReading:
     runs = _Runs(evidence, reading.bundles)
     for run in reading.runs:
         runs.add(run)

@@ -20,45 +20,18 @@ from workbench.model.evidence.table import TableKind
 from workbench.readers.tables.body import find_body
 from workbench.readers.tables.files import read_grids
 from workbench.readers.tables.grid import Grid, cell_text
-from workbench.readers.tables.kinds import table_kind, table_kinds
+from workbench.readers.tables.kinds import table_kind
 from workbench.readers.tables.layout import Layout, find_layout
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import (
     Mapping,
-    OwnMapping,
-    for_file,
     load_mapping,
-    mapping_files,
-    save_mapping,
-    with_own,
 )
-from workbench.readers.tables.questions import Choice, NeedsAnswer, Question, RowError
+from workbench.readers.tables.questions import Question, RowError
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import layout_question, read_table
 from workbench.readers.tables.template import csv_template, workbook_template
 from workbench.storage.file_tree import FolderTree, UnreadableFile, ZipTree
-
-__all__ = [
-    "Choice",
-    "Mapping",
-    "NeedsAnswer",
-    "OwnMapping",
-    "Preview",
-    "Question",
-    "RowError",
-    "TableFile",
-    "TableInChild",
-    "blank_csv",
-    "fold",
-    "for_file",
-    "list_mappings",
-    "load_mapping",
-    "mapping_label",
-    "save_mapping",
-    "table_kinds",
-    "with_own",
-    "write_blank_table",
-]
 
 
 @dataclass
@@ -195,10 +168,6 @@ def _commonest(
     return _held(*key).distinct(column, mapping)[:most]
 
 
-def list_mappings() -> list[str]:
-    return sorted(mapping_files())
-
-
 def mapping_label(name: str) -> str:
     with suppress(Refusal):  # A damaged one says what is wrong with it when it is chosen.
         if load_mapping(name).untried:
@@ -206,13 +175,9 @@ def mapping_label(name: str) -> str:
     return name
 
 
-def blank_csv(kind: str) -> str:
-    return csv_template(table_kind(kind))
-
-
 def write_blank_table(path: Path, kinds: Sequence[str], *, overwrite: bool = False) -> None:
     """A workbook with a sheet for each kind, or for one kind a CSV file, by the path's ending."""
-    chosen = list({name: table_kind(name) for name in (table_kind(k).name for k in kinds)}.values())
+    chosen = list({kind.name: kind for kind in map(table_kind, kinds)}.values())
     if path.suffix.lower() == ".xlsx":
         content = workbook_template(chosen)
     elif path.suffix.lower() == ".csv" and len(chosen) == 1:

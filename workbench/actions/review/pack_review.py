@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from workbench import __version__
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import Closable, sha256_bytes, write_atomically
+from workbench.base.files import Closable, sha256_bytes, valid_text, write_atomically
 from workbench.base.jsonio import readable
 from workbench.base.progress import Progress
 from workbench.base.records import Record, describe_invalid
@@ -132,7 +132,7 @@ class Review(Closable):
     def save_receipt(self, out: Path, by: str = "", *, overwrite: bool = False) -> None:
         """Save what was checked and what was found, a failure too."""
         receipt = {
-            "pack": self.path.resolve().name.encode(errors="replace").decode(),
+            "pack": valid_text(self.path.resolve().name),
             "checked_at": clock.now().isoformat(),
             "checked_by": by.strip() or None,
             "checked_with": f"Qualification Workbench {__version__}",

@@ -133,10 +133,6 @@ def similar_frames(session: Session, sha256: str, progress: Progress) -> list[st
     return found
 
 
-def can_read_text() -> bool:
-    return ocr.is_installed()
-
-
 def find_sensitive_text(session: Session, sha256: str, progress: Progress) -> list[Proposal]:
     """Find the sensitive lines that the boxes leave in view, as a job of the survey's worker."""
     found = last_surveys.get(session.folder.path) or survey(session, progress)

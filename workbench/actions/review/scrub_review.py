@@ -14,7 +14,9 @@ from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import Evidence
+from workbench.rules.sprint.identification import LABELS
 from workbench.scrub.facts import rebuild, text_rules
 from workbench.scrub.hits import Concern, release_key
 from workbench.scrub.scan_targets import (
@@ -24,8 +26,11 @@ from workbench.scrub.scan_targets import (
     sensitive_values,
 )
 from workbench.scrub.text import OwnHit, Value, ValueKind, approval_key
+from workbench.scrub.vocabulary import is_plain
 from workbench.scrub.walk import Place, dotted, field_name
 from workbench.vault import secrets
+
+_ON_PAGE_ONE = ("workflow_name", "workflow_version", "application", "application_version")
 
 
 @dataclass(frozen=True)
@@ -190,3 +195,17 @@ def release(session: Session, found: Iterable[str]) -> None:
 def unrelease(session: Session, found: Iterable[str]) -> None:
     released = set(session.project.scrub.released) - set(map(release_key, found))
     session.edit("Mask again", {"scrub.released": sorted(released)})
+
+
+def hidden_identification(assessment: Assessment) -> dict[str, str]:
+    """Find the fields that page one would print as placeholders: by label, each approval key."""
+    approved = set(assessment.project.scrub.approved)
+    fields = {name: assessment.sprint.identified.fields[name] for name in _ON_PAGE_ONE}
+    return {
+        LABELS[name]: approval_key(given.in_evidence)
+        for name, given in fields.items()
+        if given.in_evidence
+        and not given.stated
+        and not is_plain(given.in_evidence, name)
+        and approval_key(given.in_evidence) not in approved
+    }

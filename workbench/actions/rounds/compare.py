@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.actions.expiry import expired_on
 from workbench.actions.session import Session
 from workbench.actions.sign_off import final_exports
+from workbench.actions.signed_results import expired_on
 from workbench.base.errors import Refusal
 from workbench.base.formatting import day, listing
 from workbench.base.progress import Progress

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from workbench.actions.importing.import_plan import ImportPlan, commit_import, store_files
-from workbench.actions.importing.merge import reconcile
+from workbench.actions.importing.merge import merge_reading
 from workbench.actions.running.pending_results import TRIALS
 from workbench.actions.running.work import Work, WorkStep
 from workbench.actions.session import Session
@@ -78,12 +78,12 @@ def import_trial(session: Session, spool: Spool) -> ImportedTrial:
     record = spool.load(RECORD, TrialRecord)
     session.refuse_if_read_only()
     reading = read_trial(spool)
-    reconciled = reconcile(reading, session.evidence, session.folder.files())
-    with ImportPlan(reading, reconciled, reconciled.batch) as plan:
+    merged = merge_reading(reading, session.evidence, session.folder.files())
+    with ImportPlan(reading, merged, merged.batch) as plan:
         store_files(session, plan, Progress())
         commit_import(session, plan)
     spool.discard()
-    run_id = reconciled.run_ids[reading.runs[0].id]
+    run_id = merged.run_ids[reading.runs[0].id]
     return ImportedTrial(record, session.assessment.sprint.trial_by_id[run_id])
 
 

@@ -163,9 +163,7 @@ class KeptReplies:
         label = f"{self._collector.key}-{len(self._session.evidence.imports) + 1}"
         Source(tree, plan.reading, label).take(RAW, FileRole.OTHER)
         taken = plan.reading.files[-1]
-        plan.reconciled.files.append(
-            StoredFile(path=taken.path, sha256=taken.sha256, size=taken.size)
-        )
+        plan.merged.files.append(StoredFile(path=taken.path, sha256=taken.sha256, size=taken.size))
 
 
 def _mark(exchange: Exchange) -> str:

@@ -15,16 +15,7 @@ from workbench.actions.importing.import_plan import (
     plan_import,
     store_files,
 )
-from workbench.actions.importing.table_preview import (
-    Mapping,
-    NeedsAnswer,
-    OwnMapping,
-    Question,
-    TableInChild,
-    for_file,
-    with_own,
-    write_blank_table,
-)
+from workbench.actions.importing.table_preview import TableInChild, write_blank_table
 from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing, shorten
@@ -41,6 +32,8 @@ from workbench.gui.widgets.basic import Text, named
 from workbench.gui.widgets.inputs import Choice
 from workbench.jobs.runner import run_job
 from workbench.methods.registry import METHODS
+from workbench.readers.tables.mapping import Mapping, OwnMapping, for_file, with_own
+from workbench.readers.tables.questions import NeedsAnswer, Question
 from workbench.rules.sprint.table_kinds import SPRINT_TABLES
 
 _MOST_LINES = 12
@@ -192,7 +185,7 @@ def _preview_import(request: _Request, plan: ImportPlan) -> None:
     recognised = "Recognised" if plan.adds_evidence else "The project holds all of this already"
     tone = Tone.GOOD if plan.adds_evidence else Tone.MUTED
     dialog.notice(tone, recognised, _lines(plan.taken()))
-    problems = [problem.describe() for problem in plan.reconciled.problems]
+    problems = [problem.describe() for problem in plan.merged.problems]
     if problems or plan.warnings:
         heading = "These will show as findings" if problems else "Take note"
         dialog.notice(Tone.WARN, heading, _lines(problems + plan.warnings))

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.actions.importing import table_preview
-from workbench.actions.importing.table_preview import Mapping, Preview, RowError, TableInChild
+from workbench.actions.importing.table_preview import Preview, TableInChild
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
@@ -21,6 +21,10 @@ from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.table import FieldType, TableField
+from workbench.readers.tables.kinds import table_kinds
+from workbench.readers.tables.mapping import Mapping, load_mapping, mapping_files, save_mapping
+from workbench.readers.tables.questions import RowError
+from workbench.readers.tables.spelling import fold
 
 _Row = tuple[int, list[str]]
 _MOST_VALUES = 40
@@ -83,8 +87,8 @@ class MappingDialog(FormDialog):
         self._file.close()
 
     def _choices(self) -> QWidget:
-        saved = [(table_preview.mapping_label(n), n) for n in table_preview.list_mappings()]
-        kinds = [(kind, kind) for kind in table_preview.table_kinds()]
+        saved = [(table_preview.mapping_label(n), n) for n in sorted(mapping_files())]
+        kinds = [(kind, kind) for kind in table_kinds()]
         line, as_found = row(), ("As found", None)
 
         def choice(label: str, *options: tuple[str, Any]) -> Choice:
@@ -106,7 +110,7 @@ class MappingDialog(FormDialog):
         return basic.holding(line)
 
     def _load(self) -> None:
-        loaded = table_preview.load_mapping(self._saved.value) if self._saved.value else Mapping()
+        loaded = load_mapping(self._saved.value) if self._saved.value else Mapping()
         self.mapping = loaded.model_copy(update={"sheet": self.mapping.sheet or loaded.sheet})
         self._laid_out = ()
         self._look()
@@ -213,10 +217,8 @@ class MappingDialog(FormDialog):
         meanings.append(("No evidence: leave these rows out", _LEAVE_OUT))
         meant = self.mapping.values.get(field.name, {})
         meant = meant | dict.fromkeys(self.mapping.skip.get(source, ()), _LEAVE_OUT)
-        as_in_file = {table_preview.fold(word): word for word, _ in totals if word}
-        meant = {
-            as_in_file.get(table_preview.fold(word), word): value for word, value in meant.items()
-        }
+        as_in_file = {fold(word): word for word, _ in totals if word}
+        meant = {as_in_file.get(fold(word), word): value for word, value in meant.items()}
         choices = {}
         for word, total in totals:
             if word:
@@ -241,6 +243,6 @@ class MappingDialog(FormDialog):
         def save() -> None:
             if self.preview is None:
                 raise Refusal("The file has not been read yet.")
-            table_preview.save_mapping(self.preview.mapping, name.text().strip())
+            save_mapping(self.preview.mapping, name.text().strip())
 
         dialog.ask(save)

@@ -144,11 +144,8 @@ class Ledger:
         """Take back each yes that the corrected table no longer gives. A no always stays."""
         if change.earlier is None:
             return
-        was, now, run_ids = (
-            change.old["record_correct"],
-            change.rows["record_correct"],
-            change.old[RUN_ID_COLUMN],
-        )
+        was, now = change.old["record_correct"], change.rows["record_correct"]
+        run_ids = change.old[RUN_ID_COLUMN]
         dropped = [old for new, old in change.changed.items() if now[new] is not True]
         runs = {run_ids[old] for old in (*dropped, *change.removed) if was[old] is True}
         runs -= {run for row, run in change.run_ids.items() if now[row] is True}

@@ -87,11 +87,8 @@ def _number_on(change: RunChange, ledger: Ledger) -> None:
     for run in (*ledger.before.runs, *ledger.runs):
         if run.id not in gone and run.trial.isdecimal() and len(run.trial) < 10:
             last[run.case_id] = max(last[run.case_id], int(run.trial))
-    cases, old_cases, old_trials = (
-        change.rows["case_id"],
-        change.old["case_id"],
-        change.old["trial"],
-    )
+    cases = change.rows["case_id"]
+    old_cases, old_trials = change.old["case_id"], change.old["trial"]
     numbers = [
         str(int(trial) + last[case]) if case else None
         for case, trial in zip(cases, change.rows["trial"], strict=True)
@@ -205,11 +202,8 @@ def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
 
 
 def _add_checks(change: RunChange, ledger: Ledger, trials: dict[str, Trial]) -> None:
-    now, was, by = (
-        change.rows["record_correct"],
-        change.old["record_correct"],
-        change.rows["checked_by"],
-    )
+    was, now = change.old["record_correct"], change.rows["record_correct"]
+    by = change.rows["checked_by"]
     altered = [new for new, old in change.changed.items() if now[new] != was[old]]
     user, at, ids = ledger.session.user, clock.now(), change.run_ids
     ledger.checks += [

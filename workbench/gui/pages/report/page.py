@@ -8,14 +8,9 @@ from PySide6.QtGui import QDesktopServices, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting import export
-from workbench.actions.exporting.export import ExportOptions
-from workbench.actions.exporting.export_jobs import (
-    ExportedPack,
-    export_previewed,
-    problems_of_pack,
-    record_exported,
-)
-from workbench.actions.review.placeholders import hidden_identification
+from workbench.actions.exporting.export import ExportOptions, ExportResult, record_export
+from workbench.actions.exporting.export_jobs import export_previewed, problems_of_pack
+from workbench.actions.review.scrub_review import hidden_identification
 from workbench.actions.snapshot import session_job
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -152,21 +147,21 @@ class ReportPage(Page):
         pages = shown.pdf if shown else b""
         job = session_job(session, partial(export_previewed, options=options, shown=pages, out=out))
 
-        def work(progress: Progress) -> tuple[ExportedPack, list[str]]:
+        def work(progress: Progress) -> tuple[ExportResult, list[str]]:
             exported = worker.run(job, progress)
             try:  # The pack exists now, so neither Cancel nor a failure may hide it.
                 return exported, worker.run(partial(problems_of_pack, out), Progress())
             except Refusal as refusal:
                 return exported, [str(refusal)]
 
-        def done(result: tuple[ExportedPack, list[str]]) -> None:
+        def done(result: tuple[ExportResult, list[str]]) -> None:
             show_exported(self, *result)
-            self.context.change(record_exported, result[0])
+            self.context.change(record_export, result[0])
 
         run_task(self, "Exporting", work, done).ended.connect(self.refresh)
 
 
-def show_exported(parent: QWidget, exported: ExportedPack, problems: list[str]) -> None:
+def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) -> None:
     dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
     if problems:
         title = "The written pack does not verify. Do not send it."

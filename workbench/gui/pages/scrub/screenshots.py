@@ -24,6 +24,7 @@ from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.jobs.runner import Worker
 from workbench.model.project.scrubbing import Box
+from workbench.scrub import ocr
 
 
 def _hashes(shots: Sequence[Screenshot]) -> list[str]:
@@ -190,7 +191,7 @@ class PictureReview(QWidget):
 
     def _find_text(self, shots: list[Screenshot]) -> None:
         session, sha256 = self._context.session, shots[0].sha256
-        if not review.can_read_text():
+        if not ocr.is_installed():
             how = 'Install the optional text recognition with: pip install ".[ocr]"'
             tell(self, "Text recognition is not installed", how)
             return
