@@ -33,7 +33,7 @@ def perform(work, steps):
 
 def crash_before_the_check(session, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("workbench.runner.trial.TrialRunner._finish", lambda *_: None)
+        patch.setattr("workbench.runner.trial.TrialRunner.finish", lambda *_: None)
         perform(CampaignWork(session), 1)
 
 
