@@ -18,7 +18,7 @@ from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.model.journal import Event
 from workbench.pack.reproduce import differences
 from workbench.readers.tables.mapping import load_mapping

@@ -14,7 +14,7 @@ from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.actions.session import Session
 from workbench.base import clock
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.model.project.project import Kind
 
 RULING = {"by": "Second Person", "reason": "Looked into it"}

@@ -4,7 +4,7 @@ from support.scrubbing import draft, leaks
 
 from workbench.actions.session import Session
 from workbench.decision.assessment import assess
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.document.text import all_text
 from workbench.methods.registry import METHODS
 from workbench.model.facts import Facts

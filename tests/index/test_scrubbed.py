@@ -7,7 +7,7 @@ from workbench.actions.exporting.scrubbed_copy import scrubbed_copy
 from workbench.actions.importing.import_plan import import_paths
 from workbench.base.progress import Progress
 from workbench.decision.assessment import assess
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.methods.registry import before_scrubbing, method_tables
 from workbench.model.evidence.table import FieldType
 from workbench.model.facts import Facts

@@ -16,7 +16,7 @@ from workbench.actions.session import Session
 from workbench.actions.snapshot import Snapshot, session_job
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.jobs.runner import Worker
 from workbench.pack.verify import verify
 from workbench.readers.tables.questions import NeedsAnswer

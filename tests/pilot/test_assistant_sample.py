@@ -6,7 +6,7 @@ from workbench.actions.exporting.scrubbed_copy import scrubbed_copy
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
 from workbench.decision.assessment import assess
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.methods.pilot.human_loop import CONTRASTS
 from workbench.methods.pilot.settings import Challenge
 from workbench.model.facts import Facts

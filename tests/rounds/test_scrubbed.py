@@ -8,8 +8,8 @@ from support.status import STATEMENTS, status, take
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.decision.assessment import assess
+from workbench.decision.assessment_json import to_json
 from workbench.decision.outline import outline_of
-from workbench.decision.summary import to_json
 from workbench.model.facts import Facts
 from workbench.model.history import History
 from workbench.model.project.rounds import EarlierRound, Figure

@@ -6,7 +6,7 @@ from support.boundaries.stopping import BLOCKERS, GAPS
 from support.scene import RULING, Scene
 
 from workbench.decision.assessment import assess
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 
 
 @pytest.mark.parametrize("rows", [BLOCKERS, GAPS, CONDITIONS, NOTES])

@@ -15,7 +15,7 @@ from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import assess
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.document.text import all_text
 from workbench.model.facts import Facts
 

@@ -1,7 +1,7 @@
 """Reading a session's result as a script would, and filling in what only a person can say."""
 
 from workbench.actions.importing.import_plan import LooseRuns, import_paths
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 
 _ECONOMICS = {
     "runs_per_month": "4000",

@@ -12,8 +12,8 @@ from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import day, listing
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment, assess
+from workbench.decision.assessment_json import to_json
 from workbench.decision.conditions import conditions_of
-from workbench.decision.summary import to_json
 from workbench.decision.triggers import subject_of
 from workbench.model.journal import Entry, Event
 from workbench.model.keys import Remove, changed

@@ -133,7 +133,7 @@ def status(
     from workbench.actions.running.pending_results import left_over, left_over_notice
     from workbench.actions.signed_results import expired_on
     from workbench.cli.status_text import print_status
-    from workbench.decision.summary import to_json
+    from workbench.decision.assessment_json import to_json
 
     with open_project(folder, write=False) as session:
         assessment = session.assessment

@@ -12,7 +12,7 @@ from workbench.base.csvio import Sheet, to_csv
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
 from workbench.decision.assessment import Assessment
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.model.evidence.batch import FileRole, StoredFile
 from workbench.model.journal import Entry, Event, to_lines
 from workbench.model.project.decision import Recommendation

@@ -15,8 +15,8 @@ from workbench.base.limits import OverLimit, read_document
 from workbench.base.progress import Progress
 from workbench.base.records import refusing_invalid
 from workbench.decision.assessment import Assessment, assess, refuse_newer_rules
+from workbench.decision.assessment_json import to_json
 from workbench.decision.signed_result import SignedResult, as_signed
-from workbench.decision.summary import to_json
 from workbench.model.facts import Facts
 from workbench.model.journal import from_lines
 from workbench.model.migrations import NewerFormat

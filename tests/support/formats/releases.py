@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from workbench.decision.assessment import RULES_VERSION
-from workbench.decision.summary import to_json
+from workbench.decision.assessment_json import to_json
 from workbench.model import migrations as project_versions
 from workbench.pack.format import PACK_VERSION
 

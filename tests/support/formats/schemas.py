@@ -13,13 +13,13 @@ from jsonschema.exceptions import best_match
 from pydantic import TypeAdapter, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-from support.formats import stored
+from workbench.actions.exporting.close_out import DeletionJson
 from workbench.actions.importing.import_json import ImportJson
 from workbench.actions.review.scrub_json import ScrubListJson
 from workbench.base.jsonio import readable
 from workbench.base.records import Record
+from workbench.decision.assessment_json import AssessmentJson
 from workbench.decision.comparison_json import DiffJson
-from workbench.decision.summary import AssessmentJson
 from workbench.model.evidence.batch import Batch, StoredFile
 from workbench.model.evidence.table import Value
 from workbench.model.facts import Facts
@@ -56,7 +56,7 @@ OF_A_PROJECT = {
     "files": ("A line of the file list of one import", list[StoredFile]),
     "rows": ("The rows of a table of steps, trials or checks, by column", dict[str, list[Value]]),
     "facts": ("facts.json, of a pack or a closed project", Facts),
-    "deletion": ("deletion.json", stored.Deletion),
+    "deletion": ("deletion.json", DeletionJson),
 }
 OF_A_PACK = {"pack": ("pack.json", PackInfo), "facts": OF_A_PROJECT["facts"]}
 STORED = OF_A_PROJECT | OF_A_PACK | {"mapping": ("A saved mapping", Mapping)}

@@ -7,7 +7,8 @@ session is closed; opened again, the project is read-only.
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+
+from typing_extensions import TypedDict
 
 from workbench.actions.exporting.export import signing_identity
 from workbench.actions.exporting.retention import synced_folder
@@ -18,6 +19,7 @@ from workbench.base.cross_platform import long_path
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sync_file, write_atomically
 from workbench.base.formatting import count, listing
+from workbench.base.json_types import IsoDate, IsoTime
 from workbench.base.jsonio import readable
 from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
@@ -40,6 +42,26 @@ _NOT_REACHED = (
     "Close-out does not reach the folders that the evidence was imported from, raw exports, "
     "backups, or what a disk keeps of a deleted file."
 )
+
+
+class DeletionJson(TypedDict):
+    """The signed record of a close-out."""
+
+    statement: str
+    limits: str
+    """What a close-out does not reach."""
+    project: str
+    at: IsoTime
+    by: str | None
+    retain_until: IsoDate | None
+    report_sha256: str
+    """Of the pack that was kept, as is `manifest_sha256`."""
+    manifest_sha256: str
+    journal_head: str
+    files: int
+    bytes: int
+    salted_sha256: list[str]
+    """Each deleted file, as that pack lists it."""
 
 
 @dataclass(frozen=True)
@@ -210,7 +232,7 @@ def _copy(source: Path | str, target: Path | str) -> Path:
     return Path(target)
 
 
-def _record(session: Session, plan: CloseOutPlan) -> dict[str, Any]:
+def _record(session: Session, plan: CloseOutPlan) -> DeletionJson:
     salt, until = project_salt(session.folder.journal.entries), session.project.retention.until
     hashes = {salted(salt, file.sha256) for file in session.folder.files()}
     return {
