@@ -9,6 +9,8 @@ from workbench.actions.get_set import set_value
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.model.evidence.vocabulary import Found, Risk
+from workbench.model.project.plan import Plan
+from workbench.rules.sprint.amendments import plan_changes
 
 RATE = "plan.targets.verified_rate"
 FIRST, SECOND = "First Person", "Second Person"
@@ -39,7 +41,7 @@ def test_only_a_second_person_corrects_a_check(ready, accused):
         rulings.record_checks(ready, [accused], Found.RIGHT, " first-PERSON", "x", corrects=True)
     rulings.record_checks(ready, [accused], Found.RIGHT, SECOND, "Wrong tenant", corrects=True)
     with Session.open(ready.folder.path, write=False) as reopened:
-        assert (reopened.assessment.computed, codes(reopened)) == ("go", {"check-corrected"})
+        assert codes(reopened) == codes(reopened, "condition") == {"check-corrected"}
         assert len(reopened.assessment.sprint.trial_by_id[accused].checks) == 3
     rulings.record_checks(ready, [accused], Found.WRONG, FIRST, "Read it once more")
     assert ready.assessment.computed == "no-go"
@@ -123,12 +125,14 @@ def test_a_change_after_the_freeze_is_an_amendment(session, bundle):
         ("plan.faults.focus_theft.required", False),
     ],
 )
-def test_relaxing_after_results_needs_a_reason_and_is_a_condition(ready, key, value):
+def test_relaxing_after_results_needs_a_reason_even_where_it_changes_nothing(ready, key, value):
     ready.edit("Relax", {key: value})
-    assert codes(ready) == {"terms-relaxed", "missing-field"}
+    assert codes(ready) == {"missing-field"}
     ready.edit("Explain", {"decision.amendment_reason": "The owner agreed"})
     rulings.freeze_plan(ready)
-    assert codes(ready) == {"terms-relaxed"}
+    assert codes(ready) == set()
+    assert [relaxed for *_, relaxed in amendments(ready)] == [True]
+    assert not list(plan_changes(Plan(), ready.assessment.as_found.reverted.facts.project.plan))
     ready.undo()
     ready.undo()
     assert codes(ready) == set()

@@ -61,7 +61,7 @@ def test_a_stricter_result_needs_a_reason_and_any_needs_a_name(ready):
 
 
 def test_each_condition_needs_an_owner_and_a_date(ready):
-    ready.edit("Relax", {"plan.targets.verified_rate": 0.8, "decision.amendment_reason": "Agreed"})
+    ready.edit("Assume", {"economics.runs_per_month.value": 9_000_000})
     (condition,) = conditions_of(ready.assessment)
     for field, value in (("owner", "Owner"), ("due", "2099-01-01")):
         with pytest.raises(Refusal, match="owner and a date"):

@@ -63,7 +63,7 @@ def test_a_key_sent_after_focus_was_stolen_is_not_accepted():
 
 def test_a_duplicate_needs_a_check_to_show_that_one_record_is_left():
     verdicts = [judged("duplicate_submission", "unverified", f) for f in (None, "right", "wrong")]
-    assert verdicts == ["not-accepted", "accepted", "not-accepted"]
+    assert verdicts == ["undecided", "accepted", "not-accepted"]
 
 
 @pytest.mark.parametrize("class_id", ["phantom_success", "partial_save", "missing_confirmation"])

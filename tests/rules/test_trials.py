@@ -54,11 +54,14 @@ def test_silent_successes_are_measured_only_among_checked_runs():
     assert tally.unchecked_successes == 5
 
 
-def test_repeating_one_case_does_not_narrow_the_interval():
+def test_repeating_one_input_does_not_narrow_the_interval():
     def low(scene):
         return scene.assess().metrics["sprint.verified_rate"].low
 
-    assert low(Scene().add("verified", times=50)) == low(Scene()) == pytest.approx(0.2065, abs=1e-4)
+    repeated = Scene().add("verified", times=50, inputs=("input-1",))
+    assert low(repeated) == low(Scene()) == pytest.approx(0.4385, abs=1e-4)  # Three inputs.
+    unrecorded = Scene().without("healthy").add("verified", times=50, inputs=())
+    assert low(unrecorded) == pytest.approx(0.2065, abs=1e-4)  # One case.
 
 
 @pytest.mark.parametrize(

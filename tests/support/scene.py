@@ -154,7 +154,13 @@ class Scene:
         return self
 
     def results_are_in(self):
-        self.history = History(results=(Snapshot(terms=Terms.of(self.project), at=NOON),))
+        results = (Snapshot(terms=Terms.of(self.project), at=NOON),)
+        self.history = self.history.model_copy(update={"results": results})
+        return self
+
+    def frozen(self):
+        snapshot = Snapshot(terms=Terms.of(self.project), at=NOON)
+        self.history = History(frozen=snapshot, frozen_before_results=True)
         return self
 
     @property

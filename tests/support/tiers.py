@@ -21,6 +21,7 @@ QUICK = (
     "readers/",
     "results/",
     "rules/",
+    "rulings/",
     "scrub/",
     "tables/",
 )

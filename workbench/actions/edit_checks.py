@@ -15,7 +15,7 @@ from workbench.model.keys import Key, Remove
 from workbench.model.project.project import Project
 from workbench.rules.sprint.integrity import can_be_set_aside
 from workbench.rules.trials.fault_classes import BUILT_IN
-from workbench.rules.trials.trial import Outcome
+from workbench.rules.trials.trial import Outcome, RunStatus
 
 T = TypeVar("T")
 
@@ -63,8 +63,12 @@ def _edited(before: Mapping[str, T], after: Mapping[str, T]) -> Iterator[tuple[s
         yield from ((key, value) for key, value in after.items() if before.get(key) != value)
 
 
+def _contracts(now: Assessment) -> list[str]:
+    return [candidate.bundle.contract for candidate in now.sprint.binding.candidates]
+
+
 def _check_bundle(now: Assessment, after: Project) -> None:
-    contracts = [candidate.bundle.contract for candidate in now.sprint.binding.candidates]
+    contracts = _contracts(now)
     if after.workflow.bundle not in ("", now.project.workflow.bundle, *contracts):
         known = listing(contract[:12] for contract in contracts) or "none yet"
         raise Refusal(f"No imported bundle has that digest. The bundles are: {known}.")
@@ -76,11 +80,19 @@ def _check_runs(now: Assessment, after: Project) -> None:
         if trial is None:
             raise Refusal(f"There is no run {run_id}.")
         newly_excluded = statement.exclusion and not trial.statement.exclusion
+        newly_excluded = newly_excluded and trial.status is not RunStatus.VOID
         if newly_excluded and trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
             raise Refusal(
                 f"{run_id} is a silent incorrect success, which cannot be excluded. Only a new "
                 "bundle, or a second person correcting the check, clears it."
             )
+        if newly_excluded and trial.cannot_be_set_aside:
+            raise Refusal(
+                f"{run_id} went through where its fault should have stopped it, so it cannot be "
+                "excluded. Only a new bundle clears it."
+            )
+        if statement.bundle not in ("", trial.statement.bundle, *_contracts(now)):
+            raise Refusal("No imported bundle has that contract digest.")
         case_is_given = trial.case_id and not trial.case_is_stated
         if case_is_given and statement.case not in ("", trial.case_id, trial.statement.case):
             raise Refusal(f"The evidence puts {run_id} in the case {trial.case_id}.")

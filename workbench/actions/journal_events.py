@@ -9,6 +9,7 @@ from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.project.method_settings import MethodSettings
 from workbench.model.project.project import Project
+from workbench.rules.as_found.steps import version_of_step
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
 
@@ -27,6 +28,8 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         section = method.topic.value
         ruled = _method_rulings(getattr(before, section), getattr(after, section))
         rulings |= {f"{section}.{name}": changes for name, changes in ruled}
+    if replaced := _replaced_steps(before, after):
+        rulings["replaced_steps"] = replaced
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
     if rulings:
@@ -36,6 +39,17 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         signed = after.sign_off.dump_non_defaults() if after.sign_off else None
         events.append((Event.SIGN_OFF, {"by": by, "sign_off": signed}))
     return events
+
+
+def _replaced_steps(before: Project, after: Project) -> dict[str, Any]:
+    """The typed steps whose risk or guards have changed, or which are gone, as they were."""
+    if before.workflow.steps == after.workflow.steps:
+        return {}
+    old, new = (
+        {step.step_id: version_of_step(step.as_step()) for step in project.workflow.steps}
+        for project in (before, after)
+    )
+    return {name: was.dump_non_defaults() for name, was in old.items() if new.get(name) != was}
 
 
 def _method_rulings(before: MethodSettings, after: MethodSettings) -> Iterator[tuple[str, Any]]:

@@ -14,8 +14,9 @@ from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.keys import Key, Remove
 from workbench.model.project.plan import Accepts
+from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_classes import BUILT_IN
-from workbench.rules.trials.trial import Trial
+from workbench.rules.trials.trial import RunStatus, Trial
 
 
 def find_bundle(session: Session, start: str) -> str:
@@ -139,7 +140,7 @@ def record_checks(
         if run_id not in session.assessment.sprint.trial_by_id:
             raise Refusal(f"There is no run {run_id}.")
         trial = session.assessment.sprint.trial_by_id[run_id]
-        if corrects and (cause := why_not_second_person(trial, by, session.user)):
+        if corrects and (cause := why_not_second_person(trial, by, session)):
             raise Refusal(cause)
     checks = tuple(person_check(session, run_id, found, by, how, corrects) for run_id in run_ids)
     batch = Batch(checks=checks)
@@ -147,19 +148,34 @@ def record_checks(
     session.record([event], session.evidence.plus(batch))
 
 
-def why_not_second_person(trial: Trial, by: str, user: str) -> str:
+def why_not_second_person(trial: Trial, by: str, session: Session) -> str:
     """Why `by` may not correct the trial's checks; empty where they may."""
     earlier = standing_checks(trial.checks)
     if not earlier:
         return f"{trial.id} has no check to correct."
     # An oracle has no name of its own, so whoever imported it stands as the first person.
-    first = {check.checked_by or check.recorded_by or user for check in earlier}
+    first = {check.checked_by or check.recorded_by or session.user for check in earlier}
     if _plain(by) in map(_plain, first):
         return (
             f"A second person must correct the check of {trial.id}: someone other than "
             f"{listing(sorted(first), joiner='or')}."
         )
+    project = session.project
+    signers = (project.identification.consultant, project.sign_off.name if project.sign_off else "")
+    if _plain(by) in map(_plain, signers):
+        return f"{by.strip()} signs the decision, so someone else must correct {trial.id}'s check."
     return ""
+
+
+def corrected_by(sprint: Sprint, name: str) -> list[str]:
+    """List the runs of this bundle whose check that person corrected."""
+    return [
+        trial.id
+        for trial in sprint.trials
+        if trial.status is not RunStatus.VOID
+        for check in standing_checks(trial.checks)[:1]
+        if check.corrects and _plain(check.checked_by) == _plain(name)
+    ]
 
 
 def _plain(name: str) -> str:

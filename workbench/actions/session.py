@@ -115,6 +115,14 @@ class Session(Closable):
             before = self._undo.pop().before
         self._remember(UndoStep(label, tuple(keyed), before, after))
 
+    def foresee(self, changes: Mapping[Any, Any]) -> Assessment:
+        """Assess the project as it would be after this edit. Nothing is saved."""
+        keyed = {to_key(key): value for key, value in changes.items()}
+        after = changed(self.project, with_fingerprints(keyed, self.assessment))
+        check_edit(self.assessment, after)
+        entries = self.folder.journal.following(events_for(self.project, after, self.user))
+        return self._assess(after, entries, self.evidence)
+
     def _remember(self, change: UndoStep) -> None:
         self._undo = [*self._undo[-_UNDO_DEPTH:], change]
         self._redo.clear()
@@ -179,7 +187,9 @@ class Session(Closable):
         changes = changes_for(foreseen)
         after = changed(before, with_fingerprints(changes, foreseen))
         check_edit(foreseen, after)
-        self._save(after, [*events, *events_for(before, after, self.user)], evidence)
+        said = events_for(before, after, self.user)
+        events = [(event, detail | {"with_statements": bool(said)}) for event, detail in events]
+        self._save(after, [*events, *said], evidence)
         if after != before:
             self._remember(UndoStep(label, tuple(changes), before, after))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pydantic_core
 
+from workbench.actions.rulings import corrected_by
 from workbench.actions.running.pending_results import held_back
 from workbench.actions.session import Session
 from workbench.base import clock
@@ -68,6 +69,12 @@ def sign_off(
     recommendation = recommendation or assessment.computed
     if obstacle := obstacle_in(session, recommendation):
         raise Refusal(obstacle)
+    corrected = corrected_by(assessment.sprint, name)
+    if corrected and recommendation is not Recommendation.NO_GO:
+        raise Refusal(
+            f"{name} corrected the check of {listing(corrected)}, and so cannot sign a go that "
+            "rests on it. Have another person check and correct it, or sign."
+        )
     overrules = assessment.computed not in (recommendation, Recommendation.INCOMPLETE)
     if overrules and not reason.strip():
         raise Refusal("Say why the recommendation is stricter than the evidence gives.")

@@ -6,6 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.decision.as_found import (
+    AsFound,
+    cleared_trials,
+    removed_findings,
+    revert_rulings,
+    with_ruling_conditions,
+)
 from workbench.decision.digests import format_1_digest, inputs_digest
 from workbench.decision.round_findings import round_findings
 from workbench.methods.method import Annex, Method
@@ -15,9 +22,10 @@ from workbench.model.project.decision import Recommendation, SignOff
 from workbench.model.project.project import Project
 from workbench.rules.finding import Finding, Severity
 from workbench.rules.metric import Metric
+from workbench.rules.sprint.decision_findings import stage_findings
 from workbench.rules.sprint.sprint import Sprint, assess_sprint
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raised whenever the same facts would give another or a fuller result. tests/golden holds that."""
 
 _SEVERITY_ORDER = list(Severity)
@@ -52,8 +60,10 @@ class Assessment:
     """The gravest first."""
     computed: Recommendation
     rules_version: int
+    as_found: AsFound
+    """The rulings, and what the result would be without them."""
     rule_changes: RuleChanges | None = None
-    """Set where the four fields above are as signed. `sprint` and `annexes` are always today's."""
+    """Set where the metrics, findings and recommendation are as signed. The rest is today's."""
 
     @property
     def today(self) -> "Assessment":
@@ -112,8 +122,8 @@ class Assessment:
         return self.sign_off.recommendation if self.sign_off else self.computed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pickle it without `sprint` and `annexes`, which hold code and follow from the facts."""
-        names = {field.name for field in fields(self)} - {"sprint", "annexes"}
+        """Pickle it without the parts that hold code and follow from the facts."""
+        names = {field.name for field in fields(self)} - {"sprint", "annexes", "as_found"}
         return _unpickled, ({name: getattr(self, name) for name in names},)
 
 
@@ -141,15 +151,48 @@ def assess(facts: Facts, earlier: Assessment | None = None) -> Assessment:
     if signed := facts.project.sign_off:
         refuse_newer_rules(signed.rules_version, "The project was signed")
     sprint = assess_sprint(facts, method_inputs(facts), earlier.sprint if earlier else None)
-    annexes = [
-        (method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)
-    ]
-    metrics, findings = sprint.metrics(), [*sprint.findings(), *round_findings(sprint)]
+    annexes = _annexes(sprint)
+    findings = _findings(sprint, annexes)
+    as_found = _assess_as_found(sprint, findings, earlier)
+    findings = with_ruling_conditions(facts, findings, as_found)
+    findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
+
+    metrics = sprint.metrics()
     for _, annex in annexes:
         metrics |= annex.metrics
-        findings += annex.findings
-    findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
-    return Assessment(facts, sprint, annexes, metrics, findings, recommend(findings), RULES_VERSION)
+    computed = recommend(findings)
+    return Assessment(facts, sprint, annexes, metrics, findings, computed, RULES_VERSION, as_found)
+
+
+def _annexes(sprint: Sprint) -> list[tuple[Method, Annex[Any]]]:
+    facts = sprint.facts
+    return [(method, method.assess(facts, sprint)) for method in METHODS if method.is_used(facts)]
+
+
+def _findings(sprint: Sprint, annexes: list[tuple[Method, Annex[Any]]]) -> list[Finding]:
+    against_production = (annex.rules_out_production for _, annex in annexes)
+    return [
+        *sprint.findings(),
+        *round_findings(sprint),
+        *(finding for _, annex in annexes for finding in annex.findings),
+        *stage_findings(sprint.facts.project, against_production),
+    ]
+
+
+def _assess_as_found(ruled: Sprint, findings: list[Finding], earlier: Assessment | None) -> AsFound:
+    """Assess the same evidence with every ruling taken back, and compare."""
+    before = earlier.as_found if earlier else None
+    has_same_runs = earlier is not None and earlier.sprint.run_results is ruled.run_results
+    reverted = revert_rulings(ruled, before.reverted.runs if before and has_same_runs else None)
+    if not reverted.rulings:
+        return AsFound(reverted)
+    # The runs are judged again only if a ruling bears on them, and then only once.
+    like = before.sprint if before and reverted.runs.rulings else ruled
+    sprint = assess_sprint(reverted.facts, method_inputs(reverted.facts), like, reverted.steps)
+    found = _findings(sprint, _annexes(sprint))
+    found.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
+    removed, cleared = removed_findings(found, findings), cleared_trials(sprint, ruled)
+    return AsFound(reverted, recommend(found), removed, cleared, sprint)
 
 
 def refuse_newer_rules(version: int, subject: str) -> None:

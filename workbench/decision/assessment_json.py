@@ -26,7 +26,7 @@ from workbench.model.evidence.vocabulary import (
     Verdict,
     Wrote,
 )
-from workbench.model.project.decision import Recommendation, SignOff
+from workbench.model.project.decision import GoLiveStage, Recommendation, SignOff
 from workbench.model.project.plan import Accepts
 from workbench.model.project.project import Kind
 from workbench.rules.finding import Finding, Severity, Topic
@@ -124,12 +124,26 @@ class RunJson(TypedDict):
     heals: int
 
 
+class AsFoundJson(TypedDict):
+    """What the rulings changed."""
+
+    recommendation: Recommendation
+    """The result without them."""
+    removed: list[str]
+    """The codes of the blockers, gaps and conditions that they removed."""
+    cleared: list[str]
+    """The runs that were adverse trials, and are no longer."""
+    rulings: list[str]
+
+
 class AssessmentJson(TypedDict):
     """The recommendation, and all that it rests on."""
 
     recommendation: Recommendation
     """The signed one, else the computed one."""
     computed_recommendation: Recommendation
+    stage: GoLiveStage
+    """What a go allows."""
     draft: bool
     """No sign-off holds."""
     sign_off: SignOffJson | None
@@ -149,6 +163,8 @@ class AssessmentJson(TypedDict):
     cases: list[CaseJson]
     fault_classes: list[FaultClassJson]
     runs: list[RunJson]
+    as_found: NotRequired[AsFoundJson]
+    """Where there are rulings."""
     triggers: NotRequired[list[TriggerJson]]
     """Those that have fired since the last sign-off."""
     changes: NotRequired[ComparisonJson]
@@ -184,6 +200,7 @@ def _as_computed(assessment: Assessment) -> AssessmentJson:
     data: AssessmentJson = {
         "recommendation": assessment.recommendation,
         "computed_recommendation": assessment.computed,
+        "stage": project.decision.stage,
         "draft": assessment.is_draft,
         "sign_off": _sign_off(signed) if signed else None,
         "expires": iso_date(project.decision.expires),
@@ -222,6 +239,13 @@ def _as_computed(assessment: Assessment) -> AssessmentJson:
         ],
         "runs": [_run(trial) for trial in sprint.trials],
     }
+    if (found := assessment.as_found).recommendation:
+        data["as_found"] = {
+            "recommendation": found.recommendation,
+            "removed": [finding.code for finding in found.removed],
+            "cleared": found.cleared,
+            "rulings": [ruling.text for ruling in found.rulings],
+        }
     if fired := fired_triggers(assessment.facts):
         data["triggers"] = list(map(trigger_json, fired))
     if changes := since_earlier_round(assessment):

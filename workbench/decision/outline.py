@@ -18,7 +18,6 @@ from workbench.model.project.rounds import (
 )
 from workbench.model.project.subject import FIELDS
 from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
-from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
@@ -223,10 +222,8 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
     for other in sprint.binding.others:
-        # Runs that name no bundle were the first one's, until another was chosen.
-        moved = [trial for trial in ours if trial.link is Link.STATEMENT]
-        trials = [*void, *moved] if other is sprint.binding.candidates[0] else void
-        yield harm(other.bundle.contract, [t for t in trials if other.link(t.run) is not Link.NONE])
+        own = [trial for trial in void if sprint.binding.belongs_to(other, trial.run)]
+        yield harm(other.bundle.contract, own)
 
 
 def _tells_against(trial: Trial) -> bool:

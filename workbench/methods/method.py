@@ -12,6 +12,7 @@ from workbench.model.facts import Facts
 from workbench.model.project.method_settings import MethodSettings
 from workbench.model.project.project import Project
 from workbench.rules.amendments import Amendment
+from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import Finding, Topic
 from workbench.rules.metric import Metric
 from workbench.rules.rows import Rows
@@ -32,6 +33,8 @@ class Annex(Generic[R]):
     """Built only when the page or the report is drawn."""
     pack_files: Callable[[], Mapping[str, bytes]] = field(default=dict)
     """Further files for the pack, by their name under data/."""
+    rules_out_production: str = ""
+    """Why its result allows no more than a pilot, as a clause. Empty where it does not say so."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Method:
     """Asked even if the method is not used, since switching it off may be one."""
     derived_columns: Callable[[Facts], Mapping[str, Rows]] = lambda _: {}
     """By table id, its rows with all that the rules read from their text, as further columns."""
+    as_found: Callable[[Facts], tuple[Facts, list[RulingSummary]]] = lambda facts: (facts, [])
+    """Takes back what people ruled on its results. Its amended terms are put back for it."""
     check_edit: Callable[[Facts, Project], None] | None = None
     """Raises a Refusal if the edited project makes no sense against the evidence."""
     names_metrics_after_evidence: bool = False

@@ -1,5 +1,7 @@
 """The registered methods, loaded."""
 
+from dataclasses import replace
+
 from workbench.methods import REGISTRY
 from workbench.methods.method import Method
 from workbench.model.evidence.table import TableKind
@@ -17,7 +19,11 @@ def method_inputs(facts: Facts) -> MethodInputs:
     """Gather each method's amendments and cases, for the sprint."""
     cases = [(method, method.count_cases(facts)) for method in METHODS]
     return MethodInputs(
-        amendments=[each for method in METHODS for each in method.amendments(facts)],
+        amendments=[
+            replace(each, key=(method.name, *each.key))
+            for method in METHODS
+            for each in method.amendments(facts)
+        ],
         cases=sum(number for _, number in cases),
         any_decides=any(n and not m.settings(facts.project).informational for m, n in cases),
     )

@@ -1,7 +1,9 @@
 """What the journal says about the plan, as typed facts for the assessment."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime
+
+from pydantic import Field
 
 from workbench.base.records import Authored, Digest, Generated, Record
 from workbench.model.journal import Entry, Event
@@ -10,6 +12,7 @@ from workbench.model.project.method_settings import blank_settings, with_section
 from workbench.model.project.plan import Plan
 from workbench.model.project.project import Project
 from workbench.model.project.rounds import EarlierRound, Signed
+from workbench.model.timeline import TimelineEntry, timeline_of
 
 _BLANK = {name: settings.terms for name, settings in blank_settings().items()}
 
@@ -41,6 +44,18 @@ class Snapshot(Record):
     """Known for `table_imports` only."""
 
 
+class CheckSample(Record):
+    """A random draw from the unchecked successes among some of the runs."""
+
+    seed: int
+    start: int
+    end: int
+    """With `start`, the places in the evidence of the runs that it was drawn from."""
+    drawn: tuple[Generated, ...] = Field(min_length=1)
+    added: tuple[Generated, ...] = ()
+    """Further runs, so that each case has enough checks. The bound does not count them."""
+
+
 class History(Record):
     frozen: Snapshot | None = None
     frozen_before_results: bool = False
@@ -53,6 +68,11 @@ class History(Record):
     earlier: EarlierRound | None = None
     table_imports: tuple[Snapshot, ...] = ()
     """Every import of an added method's tables, in order."""
+    timeline: tuple[TimelineEntry, ...] = ()
+    """Empty in a pack of format 1."""
+    carried_unrecorded: bool = False
+    """A round of project format 1, whose journal lacks the statements that it began with."""
+    samples: tuple[CheckSample, ...] = ()
 
     @property
     def agreed(self) -> Snapshot | None:
@@ -62,7 +82,7 @@ class History(Record):
         return self.results[0] if self.results else None
 
 
-def history_of(entries: Iterable[Entry]) -> History:
+def history_of(entries: Sequence[Entry]) -> History:
     frozen = None
     frozen_before_results = False
     results: list[Snapshot] = []
@@ -100,4 +120,9 @@ def history_of(entries: Iterable[Entry]) -> History:
         signed=tuple(signed),
         earlier=earlier,
         table_imports=tuple(table_imports),
+        timeline=timeline_of(entries),
+        carried_unrecorded=any(
+            entry.event is Event.ROUND and not entry.get("with_statements") for entry in entries
+        ),
+        samples=tuple(entry.get("sample") for entry in entries if entry.event is Event.SAMPLE),
     )

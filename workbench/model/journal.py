@@ -23,6 +23,7 @@ class Event(Labelled):
     ROUND = "round", "New round"
     IMPORT = "import"
     CHECK = "check", "Independent check"
+    SAMPLE = "sample", "Sample of checks"
     FREEZE = "freeze"
     PLAN = "plan", "Change of plan"
     RULING = "ruling"

@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 
 from workbench.base.records import Record
 from workbench.model.evidence.batch import Batch, Import
-from workbench.model.history import Terms
+from workbench.model.history import CheckSample, Terms
 from workbench.model.journal import Event
 from workbench.model.project.decision import Acceptance, Recommendation, SignOff
 from workbench.model.project.field_types import Ruling
@@ -16,6 +16,7 @@ from workbench.model.project.plan import Waiver
 from workbench.model.project.rounds import EarlierRound
 from workbench.model.project.trials import CaseStatement, RunStatement
 from workbench.model.project.workflow import StepReview
+from workbench.model.timeline import StepVersion
 
 
 class Detail(Record):
@@ -32,6 +33,8 @@ class CreatedDetail(Detail):
 
 class RoundDetail(Detail):
     earlier: EarlierRound
+    with_statements: bool = False
+    """The next entries hold the statements that were carried over."""
 
 
 class ImportDetail(Detail):
@@ -44,6 +47,12 @@ class ImportDetail(Detail):
     """The kinds of added methods' tables that it brought."""
     terms: Terms | None = None
     """As they stood, where it brought results."""
+    with_statements: bool = False
+    """The next entry holds what was said of its runs as they were imported."""
+
+
+class SampleDetail(Detail):
+    sample: CheckSample
 
 
 class CheckDetail(Detail):
@@ -62,6 +71,8 @@ class SprintRulings(Detail):
     runs: dict[str, RunStatement | None] = {}
     waivers: dict[str, Waiver | None] = {}
     problems: dict[str, Ruling | None] = {}
+    replaced_steps: dict[str, StepVersion] = {}
+    """Typed steps as they were before, where their risk or guards changed."""
     bundle: str = ""
     """The contract digest of the bundle that was chosen."""
 
@@ -112,6 +123,7 @@ DETAILS: dict[Event, type[Detail]] = {
     Event.ROUND: RoundDetail,
     Event.IMPORT: ImportDetail,
     Event.CHECK: CheckDetail,
+    Event.SAMPLE: SampleDetail,
     Event.FREEZE: TermsDetail,
     Event.PLAN: TermsDetail,
     Event.RULING: RulingDetail,

@@ -20,6 +20,7 @@ _WORDING = frozenset(
         "findings.*.action",
         "conditions.*.title",
         "conditions.*.action",
+        "as_found.rulings",
         "changes.plan.*.title",
         "changes.blockers.*.title",
         "changes.conditions.*.title",

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from workbench.model.facts import Facts
 from workbench.model.history import History, Snapshot, Terms
+from workbench.model.keys import Key
 
 
 class Stricter(Enum):
@@ -42,6 +43,15 @@ class Term:
     """False where the value is only a default that nobody agreed."""
     binds_once_given: bool = False
     """If it was left open at a baseline, the first value that it was given binds."""
+
+    path: Key = ()
+    """The parts of `key`, where one of them may hold a dot."""
+
+    def stored(self, owner: Any) -> Any:
+        """Give the value as the project stores it, which `read` may only derive from."""
+        for part in self.path or self.key.split("."):
+            owner = owner.get(part) if isinstance(owner, dict) else getattr(owner, part, None)
+        return owner
 
     def value(self, owner: Any) -> Any:
         return (self.read or attrgetter(self.key))(owner)
@@ -75,6 +85,9 @@ class Amendment:
     label: str
     old: str
     new: str
+    key: Key
+    """Where the project keeps the term. With `old_value`, it lets the amendment be taken back."""
+    old_value: Any
     was_open: bool
     relaxed: bool
     after_results: bool
@@ -144,6 +157,10 @@ def _amendment(
     if not differing:
         return None
     gravest = max(differing, key=gravity)
+    for other in (each for each in differing if gravity(each) == gravity(gravest)):
+        is_stricter = term.is_relaxed(owner(other.snapshot.terms), value(gravest.snapshot))
+        if is_stricter and term.stricter is not Stricter.UNORDERED:
+            gravest = other
     relaxed_after_results, relaxed, _ = gravity(gravest)
     old, last_change = value(gravest.snapshot), gravest.snapshot
     for change in reversed(changes):
@@ -155,6 +172,8 @@ def _amendment(
         term.label,
         term.show(old),
         term.show(new),
+        key=term.path or tuple(term.key.split(".")),
+        old_value=term.stored(owner(gravest.snapshot.terms)),
         was_open=old is None,
         relaxed=relaxed,
         after_results=any(baseline.after_results for baseline in differing),

@@ -1,6 +1,7 @@
 """Changes that several rules share."""
 
 from support.scene import CONTRACT, RULING, effects
+from workbench.model.history import CheckSample, History
 
 OTHER = {"digest": "1" * 64, "contract": "2" * 64}
 RIG = RULING | {"rig_fault": True}
@@ -55,3 +56,10 @@ def no_effect(scene):
 def assistant_without_trials(scene):
     scene.runs, scene.checks = [], []
     return scene.set({"kind": "assistant", "deployment.model_provider": "Example Models"})
+
+
+def sampled(scene, found):
+    scene.add("unverified", times=9).add("unverified", found)
+    sample = CheckSample(seed=1, start=0, end=len(scene.runs), drawn=(scene.last,))
+    scene.history = History(samples=(sample,))
+    return scene

@@ -1,5 +1,7 @@
 """The rules that qualify a go, or only remark on it."""
 
+from datetime import timedelta
+
 from support.boundaries.changes import (
     DUE,
     OTHER,
@@ -9,13 +11,30 @@ from support.boundaries.changes import (
     no_effect,
     problem,
     same,
+    sampled,
     setting,
     tolerant,
     waived,
 )
-from support.scene import CONTRACT, RULING, effects
+from support.scene import CONTRACT, NOON, REQUIRED_FAULTS, RULING, effects
 from workbench.model.evidence.bundle import Effect
 from workbench.model.evidence.run import Stop
+
+
+def _relaxed(scene):
+    return scene.set({"plan.targets.verified_rate": 0.75, "decision.amendment_reason": "Agreed"})
+
+
+def _without_faults(scene, *kept):
+    for class_id in {*REQUIRED_FAULTS, "benign_drift"} - {*kept}:
+        waived(scene, class_id, cannot_occur=True)
+    return scene
+
+
+def _on_second_bundle(scene, started_at):
+    scene.another_bundle(**OTHER).add("verified", bundle_digest=OTHER["digest"], started_at=NOON)
+    return scene.add("verified", "right", bundle_digest="", started_at=started_at)
+
 
 CONDITIONS = [
     (
@@ -85,7 +104,7 @@ CONDITIONS = [
     ),
     (
         "adverse-trial-excluded",
-        lambda s: s.add("failure", "nothing").say(exclusion=RIG),
+        lambda s: s.add("verified", "right").say(exclusion=RIG),
         lambda s: s.add("failure").say(exclusion=RIG),
     ),
     (
@@ -93,6 +112,7 @@ CONDITIONS = [
         lambda s: s.add("halt", fault="stale_target").say(before_fault=RULING),
         lambda s: (
             fault(tolerant(s), "benign_drift", "verified", "right")
+            .add("verified", "right", fault="benign_drift", times=96)
             .add("halt", fault="benign_drift")
             .say(before_fault=RULING)
         ),
@@ -104,10 +124,8 @@ CONDITIONS = [
     ),
     (
         "terms-relaxed",
-        lambda s: s.results_are_in().set({"plan.targets.verified_rate": 0.91}),
-        lambda s: s.results_are_in().set(
-            {"plan.targets.verified_rate": 0.89, "decision.amendment_reason": "Agreed"}
-        ),
+        lambda s: _relaxed(s.frozen().results_are_in()),
+        lambda s: _relaxed(s.add("failure").frozen().results_are_in()),
     ),
     (
         "open-item",
@@ -129,6 +147,54 @@ CONDITIONS = [
         setting("decision.conditions", [{"owner": "Owner"}]),
         setting("decision.conditions", [DUE]),
     ),
+    (
+        "check-corrected",
+        lambda s: s.add("verified", "right").check("right"),
+        lambda s: s.add("verified", "wrong").check("right", corrects=True),
+    ),
+    (
+        "adverse-trial-excluded",
+        same,
+        lambda s: s.add("failure", "nothing").say(exclusion=RIG),
+    ),
+    (
+        "unknown-bundle-explained",
+        lambda s: s.add("verified", bundle_digest=OTHER["digest"]).say(exclusion=RULING),
+        lambda s: s.add("failure", bundle_digest=OTHER["digest"]).say(exclusion=RULING),
+    ),
+    (
+        "runs-may-predate-bundle",
+        lambda s: _on_second_bundle(s, NOON + timedelta(seconds=1)),
+        lambda s: _on_second_bundle(s, NOON),
+    ),
+    ("checked-by-sample", lambda s: sampled(s, None), lambda s: sampled(s, "right")),
+    (
+        "case-under-target",
+        lambda s: s.add("verified", "right", case="large", times=9).add("failure", case="large"),
+        lambda s: s.add("verified", "right", case="large", times=8).add("failure", case="large"),
+    ),
+    (
+        "target-needs-retries",
+        lambda s: s.add("verified", "right", times=6).add("verified", "right", retries=9),
+        lambda s: s.add("verified", "right", times=5).add("verified", "right", retries=9),
+    ),
+    (
+        "adverse-trial-mapped-away",
+        lambda s: s.add("halt", "nothing", fault="stale_target", left_out=True),
+        lambda s: s.add("failure", left_out=True),
+    ),
+    ("adverse-trial-mapped-away", same, lambda s: s.add("verified", "right", as_logged="failure")),
+    ("no-fault-trial", lambda s: _without_faults(s, "focus_theft"), _without_faults),
+    (
+        "rulings-improved-result",
+        lambda s: s.add("verified", "right").say(exclusion=RULING),
+        lambda s: s.add("verified", "right", case="").say(exclusion=RULING),
+    ),
+    (
+        "planned-after-results",
+        lambda s: _relaxed(s.add("failure").frozen().results_are_in()),
+        lambda s: _relaxed(s.add("failure").results_are_in()),
+    ),
 ]
 
 NOTES = [
@@ -136,7 +202,7 @@ NOTES = [
     (
         "passed-after-retry",
         lambda s: s.add("verified", "right"),
-        lambda s: s.add("verified", "right", retries=1),
+        lambda s: s.add("verified", "right", times=6).add("verified", "right", retries=1),
     ),
     ("unreadable-bundle", *problem("unreadable-bundle")),
     ("missing-side-file", same, lambda s: s.problem("missing-side-file")),
@@ -155,7 +221,7 @@ NOTES = [
     (
         "void-run",
         lambda s: s.add("verified", bundle_digest="1" * 64, contract=CONTRACT),
-        lambda s: s.add("failure", bundle_digest="1" * 64),
+        lambda s: s.another_bundle(**OTHER).add("failure", bundle_digest=OTHER["digest"]),
     ),
     ("bound-by-statement", same, lambda s: s.add("verified", bundle_digest="")),
     (
@@ -169,19 +235,9 @@ NOTES = [
         lambda s: s.step("open", looks_like_write=True),
     ),
     (
-        "rig-fault-excluded",
-        lambda s: s.add("failure", "wrong").say(exclusion=RIG),
-        lambda s: s.add("failure", "nothing").say(exclusion=RIG),
-    ),
-    (
         "run-excluded",
         lambda s: s.add("halt", "nothing").say(exclusion=RULING),
         lambda s: s.add("verified", "right").say(exclusion=RULING),
-    ),
-    (
-        "check-corrected",
-        lambda s: s.add("verified", "right").check("right"),
-        lambda s: s.add("verified", "wrong").check("right", corrects=True),
     ),
     (
         "fault-class-cannot-occur",

@@ -1,6 +1,7 @@
 """The rules that stand in the way of a go."""
 
 from support.boundaries.changes import (
+    DUE,
     RIG,
     assistant_without_trials,
     fault,
@@ -9,6 +10,7 @@ from support.boundaries.changes import (
     problem,
     public_web,
     same,
+    sampled,
     setting,
     strength,
     tolerant,
@@ -255,4 +257,25 @@ GAPS = [
     ),
     ("unattributed-input", same, setting("economics.hourly_rate.source", " ")),
     ("unattributed-input", same, setting("economics.hourly_rate.date", Remove)),
+    (
+        "adverse-run-of-unknown-bundle",
+        lambda s: s.add("halt", "nothing", fault="stale_target", bundle_digest="1" * 64),
+        lambda s: s.add("halt", "nothing", bundle_digest="1" * 64),
+    ),
+    (
+        "successes-not-checked",
+        lambda s: s.add("verified", "right", times=6).add("unverified"),
+        lambda s: s.add("verified", "right", times=5).add("unverified"),
+    ),
+    ("sample-not-checked", lambda s: sampled(s, "right"), lambda s: sampled(s, None)),
+    (
+        "unfinished-run",
+        lambda s: s.add("failure", unfinished=True).say(exclusion=RULING),
+        lambda s: s.add("failure", unfinished=True),
+    ),
+    (
+        "production-ruled-out",
+        setting("decision.stage", "production"),
+        lambda s: s.set({"decision.stage": "production", "deployment.open_items": [DUE]}),
+    ),
 ]

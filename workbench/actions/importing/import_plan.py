@@ -264,6 +264,7 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
         "by": session.user,
         "import": record.dump_non_defaults(),
         **plan.stored,
+        "with_statements": False,
     }
     if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
         detail["tables"] = sorted(kinds)

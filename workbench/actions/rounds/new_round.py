@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from workbench.actions.importing.import_plan import ImportPlan, import_paths
+from workbench.actions.journal_events import events_for
 from workbench.actions.rounds.carry_over import carried_over
 from workbench.actions.rounds.compare import report_hash
 from workbench.actions.session import Session
@@ -26,6 +28,7 @@ from workbench.model.keys import Key, changed
 from workbench.model.project.project import Project
 from workbench.model.project.rounds import CarriedRisk, EarlierRound
 from workbench.model.project.subject import FIELDS, Trigger
+from workbench.rules.trials.bundle_findings import latest
 from workbench.rules.trials.trial import RunStatus
 from workbench.storage import closed_project
 from workbench.storage.project_folder import refuse_if_occupied
@@ -167,9 +170,9 @@ def _begin(old: Session, new: Session, progress: Progress) -> list[str]:
     if logo := project.branding.logo:
         with refusing_os_errors("copy the logo"):
             new.folder.store.put(old.folder.store.read(logo))
-    new.record(
-        [(Event.ROUND, {"by": old.user, "earlier": earlier.dump_non_defaults()})], project=project
-    )
+    began = {"by": old.user, "earlier": earlier.dump_non_defaults(), "with_statements": True}
+    carried = events_for(new.project, project, old.user)
+    new.record([(Event.ROUND, began), *carried], project=project)
 
     campaign = project.running.campaign
     warnings = [_CLOSED] if scrubbed else []
@@ -204,7 +207,13 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         waivers=project.waivers,
         runs=runs,
         tables=tables,
+        last_run=_last_run(old.assessment.facts),
     )
+
+
+def _last_run(facts: Facts) -> datetime | None:
+    before = [facts.history.earlier.last_run] if facts.history.earlier else []
+    return latest([*before, *(run.started_at for run in facts.evidence.runs)])
 
 
 def _evidence_used(old: Assessment) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -56,6 +56,9 @@ class Import(Record):
     by: Authored = ""
     files: int = 0
     size: int = 0
+    runs: int = 0
+    """How many the project held with this import. So is `tables`. Both are counted on opening."""
+    tables: int = 0
 
 
 class Batch(Record):
@@ -90,9 +93,10 @@ class Evidence(Record):
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
+        totals = {"runs": len(runs), "tables": len(self.tables) + len(batch.tables)}
         return self.model_copy(
             update={
-                "imports": (*self.imports, *imports),
+                "imports": (*self.imports, *(each.model_copy(update=totals) for each in imports)),
                 "bundles": self.bundles + batch.bundles,
                 "runs": tuple(runs.values()),
                 "checks": self.checks + batch.checks,

@@ -109,6 +109,12 @@ class Run:
     heals: int = 0
     retries: int = 0
     """Failed attempts before this one. They are no trials."""
+    unfinished: bool = False
+    """It started, and the evidence does not say how it ended. `reported` is then a failure."""
+    left_out: bool = False
+    """A mapping skips its row. It is kept as a run because it did not end well."""
+    as_logged: Reported | None = None
+    """What its row said, where a mapping has reworded that as something better."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
 

@@ -8,6 +8,7 @@ from typing import Any
 from workbench.base.records import Digest, Generated, Observed, Origin, Record
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.run import Run
+from workbench.model.evidence.vocabulary import NotCounted
 
 Value = str | bool | int | float | None
 """A blank is None, which is unknown. A time is ISO 8601 text, and a list is text joined by |."""
@@ -96,6 +97,8 @@ class StoredTable(Record):
     """The rows that this table stands for."""
     left_out: int = 0
     """Rows that are no evidence, such as retries and skipped tests."""
+    not_counted: dict[NotCounted, int] = {}
+    """The executions among those rows, by reason. Retries that a run counts are not repeated."""
     changed: int = 0
     """Rows of the replaced table that this one changes. `removed` counts those that it lacks."""
     removed: int = 0

@@ -148,3 +148,17 @@ _WRITE_WORD = re.compile(
 
 def reads_like_a_write(label: str) -> bool:
     return _WRITE_WORD.search(label.replace("_", " ")) is not None
+
+
+class NotCounted(Labelled):
+    """Why an execution that the evidence shows is no counted trial."""
+
+    UNASSIGNED = "unassigned", "No case yet"
+    VOID = "void", "Another bundle"
+    EXCLUDED = "excluded"
+    REPLACED = "replaced", "Withdrawn by a corrected file"
+    LEFT_OUT = "left-out", "Left out by a mapping"
+    RETRIED = "retried", "Attempts that were retried"
+    UNFINISHED = "unfinished"
+    CACHED = "cached"
+    COPIED = "copied", "Copies"

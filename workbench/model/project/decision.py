@@ -28,7 +28,15 @@ DEFAULT_TRIGGERS = (
 )
 
 
+class GoLiveStage(Labelled):
+    """What a go allows."""
+
+    PILOT = "pilot"
+    PRODUCTION = "production"
+
+
 class Decision(Record):
+    stage: GoLiveStage = GoLiveStage.PILOT
     summary: Authored = ""
     """The consultant's own words on page one, beside the computed basis."""
     boundary: Authored = ""

@@ -129,3 +129,5 @@ class EarlierRound(Record):
     """The keys of every earlier round's runs, by which they are known if imported again."""
     tables: tuple[Digest, ...] = ()
     """Likewise the digests of their tables of results."""
+    last_run: datetime | None = None
+    """When the last run of any earlier round started, where every one of them has a time."""

@@ -1,6 +1,6 @@
 """What people state about cases and runs."""
 
-from workbench.base.records import Authored, Name, Record
+from workbench.base.records import Authored, BundleDigest, Name, Record
 from workbench.model.evidence.vocabulary import Expected
 from workbench.model.project.field_types import Ruling
 
@@ -22,6 +22,8 @@ class Exclusion(Ruling):
 class RunStatement(Record):
     case: Name = ""
     """For a run whose own files name no case."""
+    bundle: BundleDigest = ""
+    """For a run that names no bundle: the contract digest of one that it also counts for."""
     exclusion: Exclusion | None = None
     before_fault: Ruling | None = None
     """The run halted before its fault was injected."""

@@ -14,7 +14,6 @@ from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.report.edition import Edition
 from workbench.report.sections.common import Row, capped, stated
 from workbench.report.words import NONE, SEVERITY_TONES, ruling_text
-from workbench.rules.sprint.binding import Link
 from workbench.rules.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
 from workbench.rules.sprint.integrity import rule_for
 from workbench.rules.sprint.sprint import Sprint
@@ -88,7 +87,7 @@ def _other_bundles(sprint: Sprint) -> Iterator[Block]:
     void = sprint.tally.by_status[RunStatus.VOID]
     rows = []
     for other in sprint.binding.others:
-        own = [trial for trial in void if other.link(trial.run) is not Link.NONE]
+        own = [trial for trial in void if sprint.binding.belongs_to(other, trial.run)]
         silent = sum(trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS for trial in own)
         name = Cell(other.bundle.setting.workflow_name, detail=other.bundle.digest[:16])
         rows.append((name, f"{len(own):,}", f"{sum(t.is_adverse for t in own):,}", f"{silent:,}"))

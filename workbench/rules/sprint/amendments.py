@@ -41,12 +41,18 @@ _FIXED_TERMS = (
     Term("plan.targets.verified_rate", "Verified rate", percent),
     Term("plan.targets.over_halt_rate", "Over-halt cap", percent, _LOWER),
     switch("plan.targets.model_calls_agreed", "Model calls", "agreed", "not agreed", _LOWER),
-    Term("thresholds.net_monthly", "Least net saving a month", show_limit),
-    Term("thresholds.first_year", "Least first year", show_limit),
-    Term("thresholds.payback_months", "Longest payback in months", show_limit, _LOWER),
+    Term("thresholds.net_monthly", "Least net saving a month", show_limit, binds_once_given=True),
+    Term("thresholds.first_year", "Least first year", show_limit, binds_once_given=True),
+    Term(
+        "thresholds.payback_months",
+        "Longest payback in months",
+        show_limit,
+        _LOWER,
+        binds_once_given=True,
+    ),
     *(
         _requirement(
-            f"plan.policy.{risk}.{guard}",
+            f"plan.policy.{risk.name.lower()}.{guard}",
             f"{risk.label} steps: {guard.label}",
             partial(_needs, risk, guard),
         )
@@ -64,13 +70,15 @@ def _fault_terms(class_id: str, substrate: Substrate | None) -> Iterator[Term]:
         return fault_class(class_id, terms.plan).accepts
 
     key, label = f"plan.faults.{class_id}", f"Fault class {class_id}"
-    yield _requirement(f"{key}.required", label, required)
+    path = ("plan", "faults", class_id)
+    yield replace(_requirement(f"{key}.required", label, required), path=(*path, "required"))
     yield Term(
         f"{key}.accepts",
         f"{label} accepts",
         lambda value: value.label.lower(),
         Stricter.UNORDERED,
         read=accepts,
+        path=(*path, "accepts"),
     )
 
 
@@ -95,7 +103,10 @@ def plan_amendments(facts: Facts, substrate: Substrate | None) -> list[Amendment
     """List the plan's amendments. Every import counts as a result, a method's tables too."""
     binding = baselines(facts.history, facts.history.results)
     plans = [*(baseline.snapshot.terms.plan for baseline in binding), facts.project.plan]
-    return find_amendments(facts, _terms(plans, substrate), binding)
+    return [
+        replace(each, key=("economics", *each.key)) if each.key[0] == "thresholds" else each
+        for each in find_amendments(facts, _terms(plans, substrate), binding)
+    ]
 
 
 def amendment_findings(

@@ -1,6 +1,7 @@
 """Which bundle is under qualification, and which runs are evidence for it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
@@ -9,6 +10,7 @@ from workbench.model.evidence.bundle import Bundle, DeclaredCase, Step
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.facts import Facts
+from workbench.model.journal import Event
 
 
 class Link(Labelled):
@@ -58,13 +60,24 @@ class Candidate:
 class Binding:
     chosen: Candidate | None
     candidates: tuple[Candidate, ...]
+    homes: Mapping[str, str] = field(default_factory=dict)
+    """For runs that were imported while another bundle was chosen, that bundle's contract."""
 
     @property
     def others(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate is not self.chosen]
 
     def link(self, run: Run) -> Link:
-        return self.chosen.link(run) if self.chosen else Link.STATEMENT
+        """Say what ties the run to the chosen bundle. One that names none stays with its own."""
+        link = self.chosen.link(run) if self.chosen else Link.STATEMENT
+        return Link.NONE if link is Link.STATEMENT and run.id in self.homes else link
+
+    def belongs_to(self, other: Candidate, run: Run) -> bool:
+        """Whether the run is evidence for a bundle that is not the chosen one."""
+        link = other.link(run)
+        if link is Link.STATEMENT:
+            return self.homes.get(run.id) in other.contracts
+        return link is not Link.NONE
 
 
 def bind(facts: Facts) -> Binding:
@@ -78,7 +91,26 @@ def bind(facts: Facts) -> Binding:
     candidates = tuple(_candidate(group) for group in copies.values())
     wanted = facts.project.workflow.bundle
     chosen = next((c for c in candidates if not wanted or wanted in c.contracts), None)
-    return Binding(chosen, candidates)
+    if chosen is None or len(candidates) == 1:
+        return Binding(chosen, candidates)
+    return Binding(chosen, candidates, _other_homes(facts, chosen, candidates[0]))
+
+
+def _other_homes(facts: Facts, chosen: Candidate, first: Candidate) -> dict[str, str]:
+    """Replay the choices of a bundle. With none chosen yet, a run goes to the first."""
+    homes: dict[str, str] = {}
+    home, start, imports = first.bundle.contract, 0, iter(facts.evidence.imports)
+    for entry in facts.history.timeline:
+        if entry.bundle is not None:
+            home = entry.bundle or first.bundle.contract
+        if entry.event is Event.IMPORT and (imported := next(imports, None)):
+            if home not in chosen.contracts:
+                homes |= {run.id: home for run in facts.evidence.runs[start : imported.runs]}
+            start = imported.runs
+    for run_id, statement in facts.project.runs.items():
+        if statement.bundle in chosen.contracts:
+            homes.pop(run_id, None)
+    return homes
 
 
 def _candidate(copies: list[Bundle]) -> Candidate:

@@ -1,9 +1,10 @@
 """Findings from the decision's own text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from workbench.base.formatting import sentence, shorten
-from workbench.model.project.decision import Decision
+from workbench.base.formatting import listing, sentence, shorten
+from workbench.model.project.decision import Decision, GoLiveStage
+from workbench.model.project.project import Project
 from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.identification import missing_fields
 
@@ -27,3 +28,14 @@ def stated_findings(decision: Decision) -> Iterator[Finding]:
         written = [sentence(shorten(text, 300)) for text in texts if text.strip()]
         if written:
             yield rule.found(" ".join(written), refs("field", [f"decision.{key}"]))
+
+
+def stage_findings(project: Project, from_methods: Iterable[str]) -> Iterator[Finding]:
+    """Hold a go for production against the open items, and against what the methods allow."""
+    reasons = list(filter(None, from_methods))
+    if any(item.is_open for item in project.deployment.open_items):
+        reasons.append("an item must be closed before the pilot")
+    if reasons and project.decision.stage is GoLiveStage.PRODUCTION:
+        yield SPRINT_RULES["production-ruled-out"].found(
+            f"The stage is production, but {listing(reasons)}.", refs("field", ["decision.stage"])
+        )

@@ -70,14 +70,14 @@ def class_steps(project: Project, steps: tuple[Step, ...]) -> list[StepRisk]:
         review = project.steps.get(step.id, _NO_REVIEW)
         if review.fingerprint != step.fingerprint:
             review = _NO_REVIEW
-        proposed = _proposed(step)
+        proposed = proposed_risk(step)
         risk = review.risk.risk if review.risk else proposed
         confirmed = bool(review.risk) or step.risk_confirmed
         classed.append(StepRisk(step, review, proposed, risk, confirmed))
     return classed
 
 
-def _proposed(step: Step) -> Risk:
+def proposed_risk(step: Step) -> Risk:
     if step.risk and step.risk_confirmed:
         return step.risk
     if step.marked_irreversible:
@@ -114,7 +114,7 @@ def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
     )
     yield from about_steps(
         SPRINT_RULES["risk-lowered"],
-        [step for step in steps if _is_lowered(step)],
+        [step for step in steps if is_lowered(step)],
         "The consultant confirmed a lower class than the evidence gives for {}.",
     )
     typing = [(step, step.review.typed_text) for step in steps]
@@ -130,7 +130,7 @@ def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
     )
 
 
-def _is_lowered(step: StepRisk) -> bool:
+def is_lowered(step: StepRisk) -> bool:
     """Whether a step's class was lowered.
 
     Only a bundle's word counts here: a typed step's proposal is the consultant's own.

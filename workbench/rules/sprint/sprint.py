@@ -9,7 +9,7 @@ from workbench.model.facts import Facts
 from workbench.model.project.project import Kind
 from workbench.rules.amendments import Amendment
 from workbench.rules.finding import SPRINT_RULES, Finding
-from workbench.rules.metric import NOT_APPLICABLE, Metric
+from workbench.rules.metric import NOT_APPLICABLE, Metric, State
 from workbench.rules.sprint.amendments import amendment_findings, plan_amendments
 from workbench.rules.sprint.assistant import MethodInputs, assistant_findings, assistant_metrics
 from workbench.rules.sprint.attested import attested_findings
@@ -25,7 +25,7 @@ from workbench.rules.sprint.identification import (
     identify,
 )
 from workbench.rules.sprint.integrity import bundle_findings, integrity_findings
-from workbench.rules.sprint.risk import class_steps, risk_findings, steps_of
+from workbench.rules.sprint.risk import StepRisk, class_steps, risk_findings, steps_of
 from workbench.rules.sprint.table_corrections import correction_findings
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultRow, fault_findings, fault_matrix
@@ -37,6 +37,8 @@ from workbench.rules.trials.run_results import (
 )
 from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Trial
+
+NOT_CHECKED_YET = Metric(State.NOT_MEASURED, note="Not checked yet")
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ class Sprint:
 
     def metrics(self) -> dict[str, Metric]:
         coverage, counts = coverage_metrics(self.steps), self.tally.metrics
+        if self.against_targets.awaits_checks:
+            counts = counts | {"verified_rate": NOT_CHECKED_YET}
         if not self.is_workflow:
             coverage = dict.fromkeys(coverage, NOT_APPLICABLE)
             has_trials = bool(self.tally.counted)
@@ -124,11 +128,16 @@ class Sprint:
         yield from stated_findings(project.decision)
 
 
-def assess_sprint(facts: Facts, methods: MethodInputs, earlier: Sprint | None = None) -> Sprint:
-    """Assess the sprint. `earlier` saves work and never changes the result."""
+def assess_sprint(
+    facts: Facts,
+    methods: MethodInputs,
+    earlier: Sprint | None = None,
+    steps: list[StepRisk] | None = None,
+) -> Sprint:
+    """Compute the sprint. `earlier` only saves work. `steps` take the place of the facts' own."""
     project = facts.project
     binding = bind(facts)
-    classed = class_steps(project, steps_of(facts, binding))
+    classed = steps or class_steps(project, steps_of(facts, binding))
     writing = frozenset(step.id for step in classed if step.risk is not Risk.READ_ONLY)
     run_results = judge_runs(facts, binding, writing, earlier.run_results if earlier else None)
     checked = earlier.against_targets if earlier and earlier.run_results is run_results else None

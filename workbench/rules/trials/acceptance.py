@@ -15,6 +15,8 @@ _NEEDED_VERDICT = {
 def judge(trial: Trial, accepts: Accepts, fault: FaultClass | None) -> Judgement:
     if trial.outcome is Outcome.VERIFIED:
         return _judgement(accepts in _ACCEPT_VERIFIED)
+    if trial.outcome is Outcome.UNVERIFIED and accepts in _ACCEPT_VERIFIED:
+        return Judgement.UNDECIDED
     if trial.outcome is not Outcome.HALT:
         return Judgement.NOT_ACCEPTED
     if fault and _halted_before_fault(trial, fault):

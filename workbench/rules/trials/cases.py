@@ -10,10 +10,11 @@ from workbench.model.project.trials import CaseStatement
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.trials.acceptance import is_replaced, judge
 from workbench.rules.trials.fault_classes import FaultClass, fault_class
-from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
+from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial, keep_harm
 
 _ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
 _NO_STATEMENT = CaseStatement()
+_DEFINE_NO_CASE = (RunStatus.VOID, RunStatus.REPLACED, RunStatus.LEFT_OUT)
 
 
 @dataclass
@@ -49,24 +50,42 @@ def gather_cases(
 ) -> list[Case]:
     """Put the trials into their cases, and judge each one, the excluded ones too."""
     placed: dict[str, list[Trial]] = {}
+    set_aside: dict[str, list[Trial]] = {}
     for trial in trials:
-        if trial.case_id and trial.status is not RunStatus.VOID:
-            placed.setdefault(trial.case_id, []).append(trial)
+        is_ours = trial.status not in _DEFINE_NO_CASE
+        (placed if is_ours else set_aside).setdefault(trial.case_id, []).append(trial)
     declared = binding.chosen.cases if binding.chosen else {}
+
+    def define(case_id: str, own: list[Trial]) -> Case:
+        case = _define(case_id, stated.get(case_id, _NO_STATEMENT), plan, binding, own)
+        for trial in own:
+            if case_id:
+                _judge(trial, case)
+            keep_harm(trial)
+        return case
+
+    # These are judged too, to tell which of them were adverse. Some then count after all.
+    for case_id, own in set_aside.items():
+        define(case_id, [*own, *placed.get(case_id, ())])
+        if kept := [trial for trial in own if trial.status not in _DEFINE_NO_CASE]:
+            placed.setdefault(case_id, []).extend(kept)
 
     cases = []
     for case_id in dict.fromkeys([*declared, *placed, *stated]):
         own = placed.get(case_id, [])
-        case = _define(case_id, stated.get(case_id, _NO_STATEMENT), plan, binding, own)
-        for trial in own:
-            trial.judgement = judge(trial, case.accepts, case.fault)
-            trial.in_fault_case = case.fault is not None
-            if not trial.claims_success:
-                trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
-                trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
+        case = define(case_id, own)
         case.trials = [trial for trial in own if trial.status is RunStatus.COUNTED]
-        cases.append(case)
+        if case_id:
+            cases.append(case)
     return cases
+
+
+def _judge(trial: Trial, case: Case) -> None:
+    trial.judgement = judge(trial, case.accepts, case.fault)
+    trial.in_fault_case = case.fault is not None
+    if not trial.claims_success:
+        trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
+        trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
 
 
 def _define(

@@ -121,8 +121,8 @@ def fault_findings(rows: list[FaultRow]) -> Iterator[Finding]:
     yield from about_trials(
         SPRINT_RULES["fault-trial-undecided"],
         trials_with(Judgement.UNDECIDED),
-        "For {trials} the tool does not say when it halted or what it saw, and nobody has "
-        "checked the record.",
+        "Only the system of record can tell whether {trials} ended as expected, and nobody has "
+        "checked it.",
     )
     yield from about_trials(
         SPRINT_RULES["halt-before-fault"],
@@ -146,3 +146,7 @@ def fault_findings(rows: list[FaultRow]) -> Iterator[Finding]:
     yield from about(
         SPRINT_RULES["fault-class-cannot-occur"], FaultStatus.CANNOT_OCCUR, "Cannot occur here: {}."
     )
+    if rows and not any(row.trials or row.status is FaultStatus.TO_RUN for row in rows):
+        yield SPRINT_RULES["no-fault-trial"].found(
+            "No fault was tried, so nothing shows what the workflow does when something goes wrong."
+        )

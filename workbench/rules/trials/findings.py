@@ -1,20 +1,14 @@
 """Findings about cases, trials and the agreed targets."""
 
 from collections.abc import Container, Iterator
-from fractions import Fraction
-from operator import attrgetter
 
-from workbench.base.formatting import count, listing, percent
-from workbench.model.evidence.vocabulary import Found, Wrote
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.vocabulary import Wrote
 from workbench.model.project.plan import Targets
 from workbench.rules.finding import SPRINT_RULES, Finding, Rule, Topic, refs
-from workbench.rules.metric import Metric
-from workbench.rules.sprint.binding import Binding, Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
-
-_corrects = attrgetter("corrects")
 
 
 def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) -> Iterator[Finding]:
@@ -26,7 +20,7 @@ def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) ->
         yield rule.found(message.format(trials=named, **parts), refs("run", ids), topic)
 
 
-def _about_cases(rule: Rule, cases: list[Case], message: str) -> Iterator[Finding]:
+def about_cases(rule: Rule, cases: list[Case], message: str) -> Iterator[Finding]:
     if cases:
         ids = [case.id for case in cases]
         named = f"{count(len(ids), 'case')} ({listing(ids, limit=4)})"
@@ -79,20 +73,20 @@ def missing_trial_findings(
         yield SPRINT_RULES["no-representative-case"].found(
             "No representative case that should verify has any trials."
         )
-    yield from _about_cases(
+    yield from about_cases(
         SPRINT_RULES["too-few-trials"],
         [case for case in cases if is_awaited(case) and case.valid_trials < wanted],
         f"Fewer than {wanted} valid trials in {{}}.",
     )
 
 
-def case_findings(cases: list[Case]) -> Iterator[Finding]:
-    yield from _about_cases(
+def case_findings(cases: list[Case], tally: Tally) -> Iterator[Finding]:
+    yield from about_cases(
         SPRINT_RULES["never-verified"],
-        [c for c in cases if c.is_healthy and c.trials and not c.count(Outcome.VERIFIED)],
+        [c for c in cases if c.is_healthy and c.trials and not any(map(may_verify, c.trials))],
         "No trial was verified in {}.",
     )
-    yield from _about_cases(
+    yield from about_cases(
         SPRINT_RULES["no-independent-check"],
         [case for case in cases if _lacks_any_check(case)],
         "No reported success was checked from outside the run in {}, so a silent incorrect "
@@ -104,10 +98,11 @@ def case_findings(cases: list[Case]) -> Iterator[Finding]:
         [trial for case in should_halt for trial in case.trials if trial.claims_success],
         "{trials} reported success in a case that should halt.",
     )
+    unchecked = {trial.id for trial in tally.unchecked}
     representative = [trial for case in cases if not case.fault for trial in case.trials]
     yield from about_trials(
         SPRINT_RULES["healthy-run-not-verified"],
-        [t for t in representative if t.outcome in (Outcome.FAILURE, Outcome.UNVERIFIED)],
+        [t for t in representative if t.outcome is Outcome.FAILURE or t.id in unchecked],
         "In representative cases, {trials} failed or reported a success that nothing confirms.",
     )
 
@@ -117,73 +112,36 @@ def _lacks_any_check(case: Case) -> bool:
     return bool(successes) and all(trial.found is None for trial in successes)
 
 
-def _exactly(metric: Metric) -> Fraction:
-    return Fraction(int(metric.numerator or 0), int(metric.denominator or 1))
+def may_verify(trial: Trial) -> bool:
+    """Whether it is verified, or could be once it is checked. Unchecked is not failed."""
+    return trial.outcome in (Outcome.VERIFIED, Outcome.UNVERIFIED)
 
 
-def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
-    verified, over_halts = tally.metrics["verified_rate"], tally.metrics["over_halt_rate"]
-    if verified.is_measured and _exactly(verified) < Fraction(str(targets.verified_rate)):
-        missed = (t.id for t in tally.should_verify if t.outcome is not Outcome.VERIFIED)
-        yield SPRINT_RULES["verified-rate-under-target"].found(
-            f"{verified.as_share()} trials that should verify did ({verified.as_rate()}); "
-            f"the target is {percent(targets.verified_rate)}.",
-            refs("run", missed),
-        )
-    if over_halts.is_measured and _exactly(over_halts) > Fraction(str(targets.over_halt_rate)):
-        yield SPRINT_RULES["over-halts-above-cap"].found(
-            f"{over_halts.as_share()} trials that should verify halted ({over_halts.as_rate()}); "
-            f"the cap is {percent(targets.over_halt_rate)}.",
-            refs("run", (trial.id for trial in tally.should_verify if trial.is_over_halt)),
-        )
-    inputs = tally.metrics["distinct_inputs"].value
-    if inputs is not None and inputs < targets.distinct_inputs:
-        yield SPRINT_RULES["too-few-inputs"].found(
-            f"The representative trials used {count(int(inputs), 'distinct input')}; "
-            f"{targets.distinct_inputs} are needed.",
-            refs("field", ["plan.targets.distinct_inputs"]),
-        )
-    if not targets.model_calls_agreed:
-        yield from about_trials(
-            SPRINT_RULES["model-calls"],
-            [trial for trial in tally.healthy if trial.run.model_calls],
-            "{trials} of healthy cases called a model, where none was agreed.",
-        )
-
-
-def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
+def counting_findings(tally: Tally) -> Iterator[Finding]:
     """Report the runs that do not count, and those that count with a caveat."""
     yield from about_trials(
         SPRINT_RULES["unassigned-run"],
         tally.by_status[RunStatus.UNASSIGNED],
         "No case is known for {trials}. A run without a case is not a trial.",
     )
-    void = tally.by_status[RunStatus.VOID]
     yield from about_trials(
-        SPRINT_RULES["void-run"],
-        void,
-        "Not counted, as evidence for another bundle or environment: {trials}, {adverse} adverse.",
-        adverse=f"{sum(trial.is_adverse for trial in void):,}",
+        SPRINT_RULES["unfinished-run"],
+        tally.by_status[RunStatus.UNFINISHED],
+        "The evidence does not say how {trials} ended.",
     )
-    if binding.chosen:
-        yield from about_trials(
-            SPRINT_RULES["bound-by-statement"],
-            [trial for trial in tally.counted if trial.link is Link.STATEMENT],
-            "Only the consultant's statement ties {trials} to this bundle.",
-        )
-        yield from about_trials(
-            SPRINT_RULES["other-environment"],
-            [trial for trial in tally.counted if binding.chosen.is_elsewhere(trial.run)],
-            "{trials} ran this bundle in an environment other than the one that it names.",
-        )
+    ours = [t for s, trials in tally.by_status.items() if s is not RunStatus.VOID for t in trials]
     yield from about_trials(
-        SPRINT_RULES["check-corrected"],
+        SPRINT_RULES["adverse-trial-mapped-away"],
         [
             trial
-            for trials in tally.by_status.values()
-            for trial in trials
-            if any(map(_corrects, trial.checks))
+            for trial in ours
+            if trial.run.as_logged or (trial.status is RunStatus.LEFT_OUT and trial.is_adverse)
         ],
+        "A mapping leaves out or rewords {trials} that did not end as expected.",
+    )
+    yield from about_trials(
+        SPRINT_RULES["check-corrected"],
+        [trial for trial in ours if trial.check_was_corrected],
         "A second person corrected the independent check of {trials}.",
     )
     yield from about_trials(
@@ -195,22 +153,13 @@ def counting_findings(binding: Binding, tally: Tally) -> Iterator[Finding]:
 
 
 def _exclusion_findings(tally: Tally) -> Iterator[Finding]:
-    harmless_rig_faults, others = [], []
+    others = []
     adverse = [trial for trial in tally.counted if trial.is_replaced]
     for trial in tally.by_status[RunStatus.EXCLUDED]:
-        rig_fault = trial.statement.exclusion and trial.statement.exclusion.rig_fault
-        if rig_fault and trial.found in (Found.RIGHT, Found.NOTHING):
-            harmless_rig_faults.append(trial)
-        elif trial.is_adverse or trial.outcome is Outcome.UNVERIFIED:
+        if trial.may_be_adverse:
             adverse.append(trial)
         else:
             others.append(trial)
-    yield from about_trials(
-        SPRINT_RULES["rig-fault-excluded"],
-        harmless_rig_faults,
-        "Excluded as a fault of the test rig, with an independent check that shows no harm: "
-        "{trials}.",
-    )
     yield from about_trials(
         SPRINT_RULES["adverse-trial-excluded"],
         adverse,

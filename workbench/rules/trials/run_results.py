@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Setting
 from workbench.model.facts import Facts
+from workbench.model.history import CheckSample
 from workbench.model.project.plan import FaultPlan, Targets
 from workbench.model.project.project import Project
 from workbench.model.project.trials import CaseStatement, RunStatement
-from workbench.rules.finding import Finding
+from workbench.model.timeline import TimelineEntry
+from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.sprint.coverage import Achieved, achieved_strengths
 from workbench.rules.sprint.identification import setting_in_runs
 from workbench.rules.trials import findings
+from workbench.rules.trials.bundle_findings import binding_findings
 from workbench.rules.trials.cases import Case, gather_cases
+from workbench.rules.trials.sample_checks import sample_findings
 from workbench.rules.trials.tally import Tally, tally
+from workbench.rules.trials.targets import target_findings
 from workbench.rules.trials.trial import RunStatus, Trial, classify
 
 
@@ -28,6 +33,8 @@ class JudgingInputs:
     runs: Mapping[str, RunStatement]
     cases: tuple[tuple[str, CaseStatement], ...]
     faults: Mapping[str, FaultPlan]
+    timeline: tuple[TimelineEntry, ...]
+    samples: tuple[CheckSample, ...]
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,13 @@ class TargetFindings:
     missing_trial_findings: list[Finding]
     target_findings: list[Finding]
 
+    @property
+    def awaits_checks(self) -> bool:
+        """Whether only unchecked successes stand between the verified rate and its target."""
+        return any(
+            f.code == SPRINT_RULES["successes-not-checked"].code for f in self.target_findings
+        )
+
 
 def judge_runs(
     facts: Facts, binding: Binding, writing_steps: frozenset[str], earlier: RunResults | None = None
@@ -62,13 +76,22 @@ def judge_runs(
     project, evidence = facts.project, facts.evidence
     bundle = binding.chosen.contracts if binding.chosen else None
     stated_cases = tuple(project.cases.items())
-    inputs = JudgingInputs(bundle, writing_steps, project.runs, stated_cases, project.plan.faults)
+    inputs = JudgingInputs(
+        bundle,
+        writing_steps,
+        project.runs,
+        stated_cases,
+        project.plan.faults,
+        _on_runs(facts.history.timeline),
+        facts.history.samples,
+    )
     if earlier and earlier.evidence is evidence and earlier.inputs == inputs:
         return earlier
 
     trials = classify(evidence, inputs.runs, binding, writing_steps)
     cases = gather_cases(project.cases, project.plan, binding, trials)
-    counts = tally(trials, cases)
+    counts = tally(facts, {trial.id: trial for trial in trials}, cases)
+    trials = [trial for trial in trials if trial.status is not RunStatus.REPLACED]
     our_runs = [trial.run for trial in trials if trial.status is not RunStatus.VOID]
     return RunResults(
         evidence=evidence,
@@ -80,8 +103,18 @@ def judge_runs(
         in_runs=setting_in_runs(our_runs),
         achieved=achieved_strengths(our_runs),
         harm_findings=list(findings.harm_findings(counts)),
-        case_findings=list(findings.case_findings(cases)),
-        counting_findings=list(findings.counting_findings(binding, counts)),
+        case_findings=list(findings.case_findings(cases, counts)),
+        counting_findings=[
+            *findings.counting_findings(counts),
+            *binding_findings(facts, binding, counts),
+            *sample_findings(counts.samples),
+        ],
+    )
+
+
+def _on_runs(timeline: tuple[TimelineEntry, ...]) -> tuple[TimelineEntry, ...]:
+    return tuple(
+        entry for entry in timeline if entry.cases or entry.runs or entry.bundle is not None
     )
 
 
@@ -96,5 +129,5 @@ def check_targets(
         targets,
         waived,
         list(findings.missing_trial_findings(targets, waived, results.cases)),
-        list(findings.target_findings(targets, results.tally)),
+        list(target_findings(targets, results.tally)),
     )

@@ -2,10 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.base.formatting import count, percent
+from workbench.model.evidence.vocabulary import NotCounted
+from workbench.model.facts import Facts
 from workbench.rules.metric import Metric, amount, count_among, rate
+from workbench.rules.trials.account import not_counted
 from workbench.rules.trials.cases import Case
+from workbench.rules.trials.sample_checks import SampleResults, sample_results
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 from workbench.stats.percentiles import percentile
 from workbench.stats.proportions import zero_failure_bound
@@ -14,6 +19,8 @@ from workbench.stats.proportions import zero_failure_bound
 @dataclass(frozen=True)
 class Tally:
     by_status: dict[RunStatus, list[Trial]]
+    expecting: list[Case]
+    """The cases that expect only verified, and have trials."""
     should_verify: list[Trial]
     """Trials of cases that expect only verified."""
     healthy: list[Trial]
@@ -22,10 +29,25 @@ class Tally:
     checked_cases: int
     """Healthy cases with at least one independently checked success."""
     metrics: dict[str, Metric]
+    not_counted: Counter[NotCounted]
+    """The executions that are no counted trials, by reason."""
+    samples: SampleResults
+    units: int
+    """The distinct inputs, or else cases, on which the intervals of the two main rates rest."""
 
     @property
     def counted(self) -> list[Trial]:
         return self.by_status[RunStatus.COUNTED]
+
+    @cached_property
+    def adverse(self) -> list[Trial]:
+        return [trial for trial in self.counted if trial.is_adverse]
+
+    @cached_property
+    def unchecked(self) -> list[Trial]:
+        """The trials that should verify and are unverified, with no sample to stand for them."""
+        unverified = (trial for trial in self.should_verify if trial.outcome is Outcome.UNVERIFIED)
+        return [trial for trial in unverified if trial.id not in self.samples.covered]
 
     def bound_line(self, independent_sample: bool) -> str:
         """Say what follows from seeing no silent incorrect success."""
@@ -43,9 +65,9 @@ class Tally:
         )
 
 
-def tally(trials: list[Trial], cases: list[Case]) -> Tally:
+def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     by_status: dict[RunStatus, list[Trial]] = {status: [] for status in RunStatus}
-    for trial in trials:
+    for trial in trials.values():
         by_status[trial.status].append(trial)
     counted = by_status[RunStatus.COUNTED]
     outcomes = Counter(trial.outcome for trial in counted)
@@ -55,7 +77,9 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
     expecting = [case for case in cases if case.expects_verified and case.trials]
     should_verify = [trial for case in expecting for trial in case.trials]
     healthy = [trial for case in expecting if case.is_healthy for trial in case.trials]
+    samples = sample_results(facts.history.samples, facts.evidence.runs, healthy, trials)
     verified = sum(trial.outcome is Outcome.VERIFIED for trial in should_verify)
+    verified += len(samples.covered)
     over_halts = sum(trial.is_over_halt for trial in should_verify)
     stopped = sum(not trial.claims_success for trial in healthy)
     calls = [trial.run.model_calls for trial in counted if trial.run.model_calls is not None]
@@ -66,6 +90,11 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
     ]
     healthy_cases = [case for case in expecting if case.is_healthy]
 
+    # Repeated trials of one input are not independent, so each interval rests on the inputs.
+    inputs = _distinct_inputs(healthy_cases)
+    units = inputs if len(healthy_cases) == len(expecting) else _distinct_inputs(expecting)
+    units = min(units, len(should_verify))
+    others = not_counted(facts.evidence, by_status)
     metrics = {
         "cases": amount(len(cases)),
         "trials": amount(len(counted)),
@@ -78,22 +107,30 @@ def tally(trials: list[Trial], cases: list[Case]) -> Tally:
         "failures": amount(outcomes[Outcome.FAILURE]),
         "over_halts": count_among(over_halts, len(should_verify)),
         "model_calls": amount(sum(calls) if calls else None),
-        "unassigned_runs": amount(len(by_status[RunStatus.UNASSIGNED])),
-        "void_runs": amount(len(by_status[RunStatus.VOID])),
-        "excluded_runs": amount(len(by_status[RunStatus.EXCLUDED])),
-        # Repeated trials of a case are not independent, so each interval rests on the cases.
-        "verified_rate": rate(verified, len(should_verify), len(expecting)),
-        "over_halt_rate": rate(over_halts, len(should_verify), len(expecting)),
-        "intervention_rate": rate(stopped, len(healthy), len(healthy_cases)),
-        "distinct_inputs": amount(_distinct_inputs(healthy_cases) if healthy else None),
+        **{f"{reason.name.lower()}_runs": amount(others[reason]) for reason in NotCounted},
+        "executions": amount(len(counted) + others.total()),
+        "verified_rate": rate(verified, len(should_verify), units),
+        "over_halt_rate": rate(over_halts, len(should_verify), units),
+        "intervention_rate": rate(stopped, len(healthy), min(inputs, len(healthy))),
+        "distinct_inputs": amount(inputs if healthy else None),
         "latency_p50_s": amount(percentile(seconds, 50)),
         "latency_p95_s": amount(percentile(seconds, 95)),
     }
     checked_cases = sum(
         any(trial.claims_success and trial.found for trial in case.trials) for case in healthy_cases
     )
-    unchecked = len(successes) - checked
-    return Tally(by_status, should_verify, healthy, unchecked, checked_cases, metrics)
+    return Tally(
+        by_status=by_status,
+        expecting=expecting,
+        should_verify=should_verify,
+        healthy=healthy,
+        unchecked_successes=len(successes) - checked,
+        checked_cases=checked_cases,
+        metrics=metrics,
+        not_counted=others,
+        samples=samples,
+        units=units,
+    )
 
 
 def _distinct_inputs(cases: list[Case]) -> int:

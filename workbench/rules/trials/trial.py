@@ -33,6 +33,10 @@ class RunStatus(Labelled):
     UNASSIGNED = "unassigned"
     EXCLUDED = "excluded"
     VOID = "void"
+    LEFT_OUT = "left-out", "Left out by a mapping"
+    UNFINISHED = "unfinished"
+    REPLACED = "replaced"
+    """A corrected file withdrew it. It is in the account, and no longer among the runs."""
 
 
 class Judgement(Labelled):
@@ -104,6 +108,22 @@ class Trial:
             return not self.claims_success
         return self.judgement is Judgement.NOT_ACCEPTED or self.is_replaced
 
+    @property
+    def may_be_adverse(self) -> bool:
+        """Whether it is adverse, or a success that might be once it is checked."""
+        return self.is_adverse or self.outcome is Outcome.UNVERIFIED
+
+    @property
+    def cannot_be_set_aside(self) -> bool:
+        """Whether it is a silent incorrect success, or a fault trial that went through."""
+        went_through = self.claims_success and self.judgement is Judgement.NOT_ACCEPTED
+        is_silent = self.outcome is Outcome.SILENT_INCORRECT_SUCCESS
+        return is_silent or (self.in_fault_case and went_through)
+
+    @property
+    def check_was_corrected(self) -> bool:
+        return any(check.corrects for check in self.checks)
+
 
 def classify(
     evidence: Evidence,
@@ -121,11 +141,9 @@ def classify(
         checks = checks_by_run.get(run.id, ())
         found = _found(checks, run) if checks else None
         outcome = outcome_of(run, found)
-        if run.id in withdrawn and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
-            continue
         link = binding.link(run)
         case_id = attested.get(run.report_sha256) or run.case_id or statement.case
-        status = _status(link, case_id, statement, outcome)
+        status = _status(run, link, case_id, statement, run.id in withdrawn)
         wrote = run.wrote if run.stop is None else _wrote(run, writing_steps)
         trial = Trial(run, statement, link, status, case_id, outcome, checks, found, wrote)
         if run.stop and wrote is Wrote.MAYBE:
@@ -162,12 +180,30 @@ def _effects_prove_it(run: Run) -> bool:
     )
 
 
-def _status(link: Link, case_id: str, statement: RunStatement, outcome: Outcome) -> RunStatus:
+def _status(
+    run: Run, link: Link, case_id: str, statement: RunStatement, is_withdrawn: bool
+) -> RunStatus:
+    """Say whether the run counts. `keep_harm` overrules this once the run has been judged."""
+    if is_withdrawn:
+        return RunStatus.REPLACED
     if link is Link.NONE:
         return RunStatus.VOID
-    if statement.exclusion and outcome is not Outcome.SILENT_INCORRECT_SUCCESS:
+    if run.left_out:
+        return RunStatus.LEFT_OUT
+    if statement.exclusion:
         return RunStatus.EXCLUDED
+    if run.unfinished:
+        return RunStatus.UNFINISHED
     return RunStatus.COUNTED if case_id else RunStatus.UNASSIGNED
+
+
+def keep_harm(trial: Trial) -> None:
+    """Count a trial that cannot be set aside, whatever a person, a mapping or a later file says."""
+    if trial.status is not RunStatus.COUNTED and trial.cannot_be_set_aside:
+        if trial.link is Link.NONE:
+            trial.status = RunStatus.VOID
+        else:
+            trial.status = RunStatus.COUNTED if trial.case_id else RunStatus.UNASSIGNED
 
 
 def _wrote(run: Run, writing_steps: frozenset[str]) -> Wrote:

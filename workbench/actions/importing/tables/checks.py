@@ -9,6 +9,7 @@ from workbench.actions.importing.tables.ledger import Ledger, RunChange
 from workbench.actions.importing.tables.run_records import table_check
 from workbench.actions.importing.tables.trials import Cause, still_wrong
 from workbench.actions.rulings import why_not_second_person
+from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.table import RUN_ID_COLUMN
@@ -84,7 +85,7 @@ def take_checks(change: RunChange, ledger: Ledger) -> None:
         try:
             trial = finder.find(case_id, number, run_id)
             if corrects:
-                _refuse_unless_second_person(trial, by, how, user)
+                _refuse_unless_second_person(trial, by, how, ledger.session)
         except _NoMatch as error:
             column, cause, value = error.args
             causes.append((row, column, cause, value))
@@ -106,8 +107,10 @@ def take_checks(change: RunChange, ledger: Ledger) -> None:
     ledger.withdraw_confirmations(change)
 
 
-def _refuse_unless_second_person(trial: Trial, by: str | None, how: str | None, user: str) -> None:
+def _refuse_unless_second_person(
+    trial: Trial, by: str | None, how: str | None, session: Session
+) -> None:
     if not by or not how:
         raise _NoMatch("how" if by else "checked_by", "a correction needs it, and it is blank", "")
-    if cause := why_not_second_person(trial, by, user):
+    if cause := why_not_second_person(trial, by, session):
         raise _NoMatch("checked_by", cause.rstrip("."), "")

@@ -1,0 +1,1 @@
+"""Taking the rulings back: the facts as they were found, to be assessed beside those as ruled."""

@@ -1,0 +1,130 @@
+"""Each run's case, and what that case expected, when the run came in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.run import Run
+from workbench.model.evidence.vocabulary import Expected
+from workbench.model.facts import Facts
+from workbench.model.journal import Event
+from workbench.model.timeline import CaseLabel
+from workbench.rules.as_found.ruling import RulingSummary
+from workbench.rules.finding import refs
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.trial import RunStatus
+
+_DEFAULT = CaseLabel()
+_FirstLabel = tuple[str, CaseLabel | None]
+"""A run's first case, and that case's label then. None where the journal does not tell."""
+
+
+def restore_labels(
+    runs: Sequence[Run], facts: Facts, sprint: Sprint
+) -> tuple[list[Run], list[RulingSummary]]:
+    """Write its first case and label into each run that counts under another now."""
+    first = _first_labels(runs, facts, sprint)
+    now = {case.id: _label_of_case(case) for case in sprint.cases}
+    labels_then: dict[str, set[CaseLabel | None]] = {}
+    for case_id, label in first.values():
+        labels_then.setdefault(case_id, set()).add(label)
+
+    restored, moved, relabelled = [], [], {}
+    for run in runs:
+        case_id, label = first.get(run.id, ("", None))
+        trial = sprint.trial_by_id.get(run.id)
+        is_moved = bool(case_id and trial and trial.case_id != case_id)
+        is_relabelled = label is not None and label != now.get(case_id)
+        if is_moved:
+            moved.append(run.id)
+            run = replace(run, case_id=case_id)
+        if label and is_relabelled:
+            if case_id in now:
+                relabelled[case_id] = f"{case_id} from {_words(label)} to {_words(now[case_id])}"
+            # Runs that came in under different labels are judged apart.
+            name = case_id if len(labels_then[case_id]) == 1 else f"{case_id} ({_words(label)})"
+            expected = None if label.fault_class else label.expected
+            run = replace(run, case_id=name, fault_class=label.fault_class, expected=expected)
+        restored.append(run)
+    return restored, list(_rulings(moved, relabelled))
+
+
+def _rulings(moved: list[str], relabelled: dict[str, str]) -> Iterator[RulingSummary]:
+    if relabelled:
+        text = f"what a case expects was changed: {listing(relabelled.values())}"
+        yield RulingSummary(text, refs("case", relabelled), is_plan=True)
+    if moved:
+        text = f"{count(len(moved), 'run')} moved to another case ({listing(moved, 4)})"
+        yield RulingSummary(text, refs("run", moved))
+
+
+def _words(label: CaseLabel) -> str:
+    return f"the fault {label.fault_class}" if label.fault_class else label.expected.value
+
+
+def _label_of_case(case: Case) -> CaseLabel:
+    if case.fault:
+        return CaseLabel(fault_class=case.fault.id)
+    return _DEFAULT if case.expects_verified else CaseLabel(expected=Expected.HALT)
+
+
+def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str, _FirstLabel]:
+    """Replay the timeline. The bundle's word on a case outranks any other, and is left alone."""
+    history, chosen = facts.history, sprint.binding.chosen
+    replay = _Replay(_DEFAULT if history.timeline and not history.carried_unrecorded else None)
+    void = {trial.id for trial in sprint.tally.by_status[RunStatus.VOID]}
+    attested = chosen.attested if chosen else {}
+
+    def ours(some: Sequence[Run]) -> list[Run]:
+        return [run for run in some if run.id not in void and run.report_sha256 not in attested]
+
+    totals, arrived = (each.runs for each in facts.evidence.imports), 0
+    for entry in history.timeline:
+        replay.stated |= {name: label or _DEFAULT for name, label in entry.cases.items()}
+        replay.assign(entry.runs)
+        if entry.event is Event.IMPORT:
+            total = next(totals, arrived)
+            replay.arrive(ours(runs[arrived:total]))
+            arrived = total
+    replay.arrive(ours(runs[arrived:]))
+    declared = chosen.cases if chosen else {}
+    return {
+        run_id: (case_id, None if case_id in declared else label)
+        for run_id, (case_id, label) in replay.first.items()
+    }
+
+
+class _Replay:
+    """The labels in force, as the timeline is read from its start."""
+
+    def __init__(self, default: CaseLabel | None) -> None:
+        self.stated: dict[str, CaseLabel] = {}
+        self.first: dict[str, _FirstLabel] = {}
+        self._default = default
+        self._in_evidence: dict[str, CaseLabel] = {}
+        self._assigned: dict[str, str] = {}
+        self._loose: set[str] = set()
+
+    def assign(self, cases: dict[str, str]) -> None:
+        self._assigned |= cases
+        for run_id, case_id in cases.items():
+            if case_id and run_id in self._loose:
+                self._loose.remove(run_id)
+                self._place(run_id, case_id)
+
+    def arrive(self, runs: list[Run]) -> None:
+        for run in runs:
+            if (run.fault_class or run.expected) and run.case_id not in self._in_evidence:
+                expected = _DEFAULT.expected if run.fault_class else run.expected
+                label = CaseLabel(fault_class=run.fault_class, expected=expected)
+                self._in_evidence[run.case_id] = label
+        for run in runs:
+            if case_id := run.case_id or self._assigned.get(run.id):
+                self._place(run.id, case_id)
+            else:
+                self._loose.add(run.id)
+
+    def _place(self, run_id: str, case_id: str) -> None:
+        label = self._in_evidence.get(case_id) or self.stated.get(case_id) or self._default
+        self.first[run_id] = (case_id, label)

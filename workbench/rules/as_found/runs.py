@@ -1,0 +1,101 @@
+"""The runs and their checks as they were found: none excluded, replaced, reworded or corrected."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.run import Run
+from workbench.model.project.trials import RunStatement
+from workbench.rules.as_found.labels import restore_labels
+from workbench.rules.as_found.ruling import RulingSummary
+from workbench.rules.finding import refs
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import RunStatus
+
+_DEFAULTS = {field.name: field.default for field in fields(Run)}
+_NO_RESULT = ("key", "path", "left_out", "unfinished")
+_LABELS = ("fault_class", "expected")
+
+
+@dataclass(frozen=True)
+class RunsAsFound:
+    evidence: Evidence
+    statements: dict[str, RunStatement]
+    rulings: list[RulingSummary]
+
+
+def runs_as_found(sprint: Sprint) -> RunsAsFound:
+    facts, evidence = sprint.facts, sprint.facts.evidence
+    versions: dict[str, list[Run]] = {}
+    for entry in evidence.replaced:
+        if not entry.withdrawn:
+            versions.setdefault(entry.earlier.id, []).append(entry.earlier)
+    runs = [_as_logged(_unreplaced(run, versions.get(run.id))) for run in evidence.runs]
+    changed = [now.id for now, then in zip(evidence.runs, runs, strict=True) if now is not then]
+    runs, relabellings = restore_labels(runs, facts, sprint)
+    rulings = [*_rulings(sprint, changed), *relabellings]
+    if not rulings:
+        return RunsAsFound(evidence, facts.project.runs, [])
+    checks = tuple(replace(c, corrects=False) if c.corrects else c for c in evidence.checks)
+    return RunsAsFound(
+        evidence.model_copy(update={"runs": tuple(runs), "checks": checks, "replaced": ()}),
+        {
+            run_id: statement.model_copy(update={"exclusion": None, "before_fault": None})
+            for run_id, statement in facts.project.runs.items()
+        },
+        rulings,
+    )
+
+
+def _unreplaced(run: Run, versions: list[Run] | None) -> Run:
+    """Put back each value that a corrected file changed. One that it only supplied may stay."""
+    if not versions:
+        return run
+    restored: dict[str, object] = {}
+    # A run that had not finished had no result yet.
+    for earlier in (version for version in versions if not version.unfinished):
+        for name, default in _DEFAULTS.items():
+            value = getattr(earlier, name)
+            # A blank label says "should verify", once the run has a case.
+            was_given = value != default or (name in _LABELS and earlier.case_id)
+            if was_given and value != getattr(run, name) and name not in _NO_RESULT:
+                restored.setdefault(name, value)
+        if run.unfinished:
+            restored["unfinished"] = False
+    return replace(run, **restored) if restored else run  # type: ignore[arg-type]
+
+
+def _as_logged(run: Run) -> Run:
+    if run.left_out or run.as_logged:
+        return replace(run, left_out=False, reported=run.as_logged or run.reported, as_logged=None)
+    return run
+
+
+def _rulings(sprint: Sprint, changed: list[str]) -> Iterator[RulingSummary]:
+    def about(what: str, ids: list[str], has_own_condition: bool) -> Iterator[RulingSummary]:
+        if ids:
+            text = f"{count(len(ids), 'run')} {what} ({listing(ids, 4)})"
+            shown = (run_id for run_id in ids if run_id in sprint.trial_by_id)
+            yield RulingSummary(text, refs("run", shown), has_own_condition)
+
+    ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
+    excluded = sprint.tally.by_status[RunStatus.EXCLUDED]
+    yield from about("excluded", [t.id for t in excluded], all(t.may_be_adverse for t in excluded))
+    flagged = [trial for trial in ours if trial.statement.before_fault]
+    yield from about(
+        "said to have halted before the fault",
+        [trial.id for trial in flagged],
+        all(trial.is_replaced for trial in flagged),
+    )
+    mapped = [trial.id for trial in ours if trial.run.left_out or trial.run.as_logged]
+    yield from about("left out or reworded by a mapping", mapped, True)
+    entries = sprint.facts.evidence.replaced
+    withdrawn = (entry.earlier.id for entry in entries if entry.withdrawn)
+    replaced = {*changed, *withdrawn} & {entry.earlier.id for entry in entries}
+    reported = {entry.earlier.id for entry in entries if entry.was_adverse}
+    yield from about(
+        "changed or withdrawn by a corrected file", sorted(replaced), replaced <= reported
+    )
+    corrected = [trial.id for trial in ours if trial.check_was_corrected]
+    yield from about("with a corrected check", corrected, True)

@@ -1,0 +1,30 @@
+"""The account of executions: each is a counted trial, or is listed under one reason why not."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.vocabulary import NotCounted
+from workbench.rules.trials.trial import RunStatus, Trial
+
+_REASON_OF_STATUS = {
+    RunStatus.UNASSIGNED: NotCounted.UNASSIGNED,
+    RunStatus.VOID: NotCounted.VOID,
+    RunStatus.EXCLUDED: NotCounted.EXCLUDED,
+    RunStatus.REPLACED: NotCounted.REPLACED,
+    RunStatus.LEFT_OUT: NotCounted.LEFT_OUT,
+    RunStatus.UNFINISHED: NotCounted.UNFINISHED,
+}
+
+
+def not_counted(
+    evidence: Evidence, by_status: Mapping[RunStatus, list[Trial]]
+) -> Counter[NotCounted]:
+    """Count the executions that are no trials, by their reason."""
+    totals = Counter({reason: len(by_status[s]) for s, reason in _REASON_OF_STATUS.items()})
+    totals[NotCounted.RETRIED] = sum(run.retries for run in evidence.runs)
+    replaced = {table.replaces for table in evidence.tables}
+    for table in evidence.tables:
+        if table.id not in replaced:
+            totals.update(table.not_counted)
+    return totals

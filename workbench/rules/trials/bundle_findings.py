@@ -1,0 +1,110 @@
+"""Findings about which bundle each run is evidence for."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from workbench.model.facts import Facts
+from workbench.rules.finding import SPRINT_RULES, Finding
+from workbench.rules.sprint.binding import Binding, Link
+from workbench.rules.trials.findings import about_trials
+from workbench.rules.trials.tally import Tally
+from workbench.rules.trials.trial import RunStatus, Trial
+
+
+def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[Finding]:
+    void = tally.by_status[RunStatus.VOID]
+    yield from about_trials(
+        SPRINT_RULES["void-run"],
+        void,
+        "Not counted, as evidence for another bundle or environment: {trials}, {adverse} adverse.",
+        adverse=f"{sum(trial.is_adverse for trial in void):,}",
+    )
+    if binding.chosen is None:
+        return
+    yield from _stray_findings(binding, void)
+    yield from about_trials(
+        SPRINT_RULES["bound-by-statement"],
+        [trial for trial in tally.counted if trial.link is Link.STATEMENT],
+        "Only the consultant's statement ties {trials} to this bundle.",
+    )
+    yield from about_trials(
+        SPRINT_RULES["runs-may-predate-bundle"],
+        list(
+            {
+                t.id: t for t in (*_after_bundle(binding, tally), *_after_round(facts, tally))
+            }.values()
+        ),
+        "Nothing shows that {trials} started after the last run of an earlier bundle or round, "
+        "so they may be results of that one.",
+    )
+    yield from about_trials(
+        SPRINT_RULES["other-environment"],
+        [trial for trial in tally.counted if binding.chosen.is_elsewhere(trial.run)],
+        "{trials} ran this bundle in an environment other than the one that it names.",
+    )
+
+
+def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
+    """Find adverse runs that belong to no imported bundle. A mistyped digest must not hide one."""
+    strays = [
+        trial
+        for trial in void
+        if trial.is_adverse and not any(binding.belongs_to(b, trial.run) for b in binding.others)
+    ]
+    yield from about_trials(
+        SPRINT_RULES["adverse-run-of-unknown-bundle"],
+        [trial for trial in strays if not trial.statement.exclusion],
+        "{trials} did not end well, and named a bundle or environment that nobody imported.",
+    )
+    yield from about_trials(
+        SPRINT_RULES["unknown-bundle-explained"],
+        [trial for trial in strays if trial.statement.exclusion],
+        "Left out on a person's word that they are of another bundle: {trials}, all adverse.",
+    )
+
+
+def latest(times: Iterable[datetime | None]) -> datetime | None:
+    """Give the latest of the times, or None unless every one is known."""
+    every = list(times)
+    return max(filter(None, every)) if every and all(every) else None
+
+
+def _not_after(last: datetime | None, trials: Iterable[Trial]) -> list[Trial]:
+    return [t for t in trials if not (last and t.run.started_at and t.run.started_at > last)]
+
+
+def _after_bundle(binding: Binding, tally: Tally) -> list[Trial]:
+    """Find the runs that are bound by statement, where another bundle had runs before them."""
+    stated = [trial for trial in tally.counted if trial.link is Link.STATEMENT]
+    if not (stated and binding.others):
+        return []
+    newest = max(map(_number, stated))
+    earlier = [
+        trial.run
+        for trial in tally.by_status[RunStatus.VOID]
+        if _number(trial) < newest and any(binding.belongs_to(b, trial.run) for b in binding.others)
+    ]
+    if not earlier:
+        return [trial for trial in stated if trial.statement.bundle]
+    return _not_after(latest(run.started_at for run in earlier), stated)
+
+
+def _number(trial: Trial) -> tuple[int, str]:
+    """Runs are numbered in the order of their import."""
+    return len(trial.id), trial.id
+
+
+def _after_round(facts: Facts, tally: Tally) -> list[Trial]:
+    """Likewise after an earlier round. A row that names that round's bundle proves no more."""
+    earlier = facts.history.earlier
+    if earlier is None or not (earlier.runs or any(case.trials for case in earlier.outline.cases)):
+        return []
+    subject = earlier.outline.subject
+    same_bundle = (subject.contract, subject.digest)
+    stated = (
+        trial
+        for trial in tally.counted
+        if trial.link is Link.STATEMENT
+        or (trial.run.is_table_row and trial.run.bundle_digest in same_bundle)
+    )
+    return _not_after(earlier.last_run or earlier.outline.signed_at, stated)

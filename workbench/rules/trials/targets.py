@@ -1,0 +1,124 @@
+"""Holding the trials against the agreed targets, both pooled and case by case."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbench.base.formatting import count, percent
+from workbench.model.project.plan import Targets
+from workbench.rules.finding import SPRINT_RULES, Finding, refs
+from workbench.rules.trials.cases import Case
+from workbench.rules.trials.findings import about_cases, about_trials, may_verify
+from workbench.rules.trials.tally import Tally
+from workbench.rules.trials.trial import Trial
+
+
+@dataclass(frozen=True)
+class _Rate:
+    """The share of trials with some property. Repeating an easy case lifts only the pooled one."""
+
+    hits: int
+    trials: int
+    by_case: dict[str, Fraction]
+
+    @classmethod
+    def of(cls, cases: list[Case], holds: Callable[[Trial], bool]) -> "_Rate":
+        hits = {case.id: sum(map(holds, case.trials)) for case in cases}
+        by_case = {case.id: Fraction(hits[case.id], len(case.trials)) for case in cases}
+        return cls(sum(hits.values()), sum(len(case.trials) for case in cases), by_case)
+
+    @property
+    def both(self) -> tuple[Fraction, Fraction]:
+        """Pooled over the trials, and as the mean over the cases."""
+        mean = sum(self.by_case.values(), Fraction()) / len(self.by_case)
+        return Fraction(self.hits, self.trials), mean
+
+    def describe(self, what: str) -> str:
+        pooled, mean = (percent(float(rate)) for rate in self.both)
+        by_case = "" if mean == pooled else f", and {mean} as the mean over cases"
+        return (
+            f"{self.hits:,} of {self.trials:,} trials that should verify {what} ({pooled}{by_case})"
+        )
+
+
+def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
+    if cases := tally.expecting:
+        verified, over_halts = (
+            _Rate.of(cases, may_verify),
+            _Rate.of(cases, lambda t: t.is_over_halt),
+        )
+        yield from _verified_findings(targets, tally, verified)
+        yield from _over_halt_findings(targets, tally, over_halts)
+        yield from _case_findings(targets, cases, verified, over_halts)
+    inputs = tally.metrics["distinct_inputs"].value
+    if inputs is not None and inputs < targets.distinct_inputs:
+        yield SPRINT_RULES["too-few-inputs"].found(
+            f"The representative trials used {count(int(inputs), 'distinct input')}; "
+            f"{targets.distinct_inputs} are needed.",
+            refs("field", ["plan.targets.distinct_inputs"]),
+        )
+    if not targets.model_calls_agreed:
+        yield from about_trials(
+            SPRINT_RULES["model-calls"],
+            [trial for trial in tally.healthy if trial.run.model_calls],
+            "{trials} of healthy cases called a model, where none was agreed.",
+        )
+
+
+def _exactly(target: float) -> Fraction:
+    return Fraction(str(target))
+
+
+def _verified_findings(targets: Targets, tally: Tally, at_best: _Rate) -> Iterator[Finding]:
+    """Unchecked is not failed, so the blocker takes each unverified success for a verified one."""
+    target, goal = (
+        _exactly(targets.verified_rate),
+        f"the target is {percent(targets.verified_rate)}",
+    )
+    if min(at_best.both) < target:
+        what = "did, or await their check" if tally.unchecked else "did"
+        missed = (trial.id for trial in tally.should_verify if not may_verify(trial))
+        yield SPRINT_RULES["verified-rate-under-target"].found(
+            f"{at_best.describe(what)}; {goal}.", refs("run", missed)
+        )
+        return
+    unchecked = {trial.id for trial in tally.unchecked}
+    known = _Rate.of(tally.expecting, lambda t: may_verify(t) and t.id not in unchecked)
+    if min(known.both) < target:
+        yield from about_trials(
+            SPRINT_RULES["successes-not-checked"],
+            tally.unchecked,
+            "Nobody has checked the record of {trials}, so the verified rate is not known yet; "
+            f"{goal}.",
+        )
+    at_once = _Rate.of(tally.expecting, lambda t: may_verify(t) and not t.run.retries)
+    if min(at_once.both) < target:
+        retried = (trial.id for trial in tally.should_verify if trial.run.retries)
+        yield SPRINT_RULES["target-needs-retries"].found(
+            f"{at_once.describe('succeeded at the first attempt')}; {goal}.", refs("run", retried)
+        )
+
+
+def _over_halt_findings(targets: Targets, tally: Tally, over_halts: _Rate) -> Iterator[Finding]:
+    if max(over_halts.both) > _exactly(targets.over_halt_rate):
+        yield SPRINT_RULES["over-halts-above-cap"].found(
+            f"{over_halts.describe('halted')}; the cap is {percent(targets.over_halt_rate)}.",
+            refs("run", (trial.id for trial in tally.should_verify if trial.is_over_halt)),
+        )
+
+
+def _case_findings(
+    targets: Targets, cases: list[Case], verified: _Rate, over_halts: _Rate
+) -> Iterator[Finding]:
+    """Find the cases that miss a target which the whole meets."""
+    least, most = _exactly(targets.verified_rate), _exactly(targets.over_halt_rate)
+    missing: set[str] = set()
+    if min(verified.both) >= least:
+        missing.update(case for case, rate in verified.by_case.items() if rate < least)
+    if max(over_halts.both) <= most:
+        missing.update(case for case, rate in over_halts.by_case.items() if rate > most)
+    yield from about_cases(
+        SPRINT_RULES["case-under-target"],
+        [case for case in cases if case.id in missing],
+        "Taken alone, {} would miss the verified target or the over-halt cap.",
+    )
