@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from datetime import datetime, time, timedelta
 
 import pytest
 from support.disk import copy_of, files_in, fingerprint
@@ -9,8 +10,11 @@ from support.packs import RAW, flipped
 
 from workbench.actions.exporting.export import export_pack, record_export, write_export
 from workbench.actions.session import Session
+from workbench.base import clock
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
+from workbench.report.build import build_report
+from workbench.report.edition import Edition
 
 
 def cancelling_at(stage):
@@ -92,3 +96,22 @@ def test_the_journal_records_the_report_and_the_sign_off_stands(go, tmp_path):
         recorded = session.folder.journal.entries[-1].get("report_sha256")
         assert not session.assessment.is_draft
     assert recorded == hashlib.sha256((tmp_path / "pack/report.pdf").read_bytes()).hexdigest()
+
+
+@pytest.mark.parametrize(("days_late", "is_expired"), [(0, False), (1, True)])
+def test_a_report_written_after_the_expiry_says_so(days_late, is_expired, go):
+    assessment = go.prepared.assessment
+    day = assessment.project.decision.expires + timedelta(days=days_late)
+    report = build_report(assessment, Edition(datetime.combine(day, time(12)).astimezone(), True))
+    assert ("EXPIRED" in report.marks) == is_expired
+    assert ("expired" in report.cover.verdict) == is_expired
+    assert ("This decision expired on" in report.cover.verdict_detail) == is_expired
+
+
+def test_an_export_after_the_expiry_says_so(go, workbench, tmp_path, monkeypatch):
+    later = clock.now() + timedelta(days=400)
+    monkeypatch.setattr(clock, "now", lambda: later)
+    project = copy_of(go.project, tmp_path / "project")
+    ran = workbench("export", project, "--out", tmp_path / "pack", "--raw", "--one-time-key")
+    assert (ran.code, "(go, EXPIRED)" in ran.out) == (0, True)
+    assert "This decision expired on" in ran.err

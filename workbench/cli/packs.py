@@ -36,6 +36,7 @@ def export(
 ) -> None:
     """Write the signed report and its evidence pack. Never overwrites."""
     from workbench.actions.exporting.export import ExportOptions, export_pack
+    from workbench.actions.signed_results import expired_on
 
     options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
     with open_project(folder) as session, showing_progress() as progress:
@@ -46,6 +47,8 @@ def export(
     verdict = (
         about.recommendation.label.lower() if about.recommendation else "DRAFT, not signed off"
     )
+    if expired_on(session.assessment):
+        verdict += ", EXPIRED"
     say(f"Wrote the {'raw' if raw else 'scrubbed'} pack {out} ({verdict})")
     say(f"Report: {exported.report}")
 

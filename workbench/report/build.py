@@ -1,5 +1,6 @@
 """From an assessment to the report as a document."""
 
+from datetime import datetime
 from string import ascii_uppercase
 
 from workbench.base.formatting import day, joined, moment, shorten
@@ -7,8 +8,9 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.decision.conditions import conditions_of
 from workbench.decision.outline import round_number
-from workbench.document.blocks import Cell, Section
+from workbench.document.blocks import Callout, Cell, Section
 from workbench.document.report import Cover, CoverList, Look, Report
+from workbench.document.tone import Tone
 from workbench.model.project.decision import Recommendation
 from workbench.report import figures
 from workbench.report.edition import Edition
@@ -67,6 +69,7 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
     """The warnings that are printed on every page, such as DRAFT."""
     applies = {
         "DRAFT": assessment.is_draft,
+        "EXPIRED": bool(expiry_notice(assessment, edition.created)),
         "UNSIGNED WORKING COPY": edition.signatory is None,
         "RAW: keep inside the customer's boundary": edition.raw,
         "SYNTHETIC SAMPLE": assessment.project.synthetic,
@@ -74,8 +77,19 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
     return [mark for mark, holds in applies.items() if holds]
 
 
+def expiry_notice(assessment: Assessment, written: datetime) -> str:
+    """Say that the decision had expired when the report was written. Empty if it had not."""
+    expires = assessment.project.decision.expires
+    if assessment.is_draft or expires is None or expires >= written.astimezone().date():
+        return ""
+    return f"This decision expired on {day(expires)}, before this report was written."
+
+
 def _cover(assessment: Assessment, edition: Edition, name: str) -> Cover:
     identified, verdict = assessment.sprint.identified, decision.verdict(assessment)
+    if expired := expiry_notice(assessment, edition.created):
+        tone = Tone.WARN if verdict.tone is Tone.GOOD else verdict.tone
+        verdict = Callout(tone, f"{verdict.title} (expired)", f"{expired} It allows nothing now.")
     version = shorten(identified["application_version"], 40)
     application = joined(identified["application"], version, by=" ")
     customer = f"for {identified['customer']}" if identified["customer"] else ""

@@ -31,6 +31,7 @@ from workbench.pack.format import PackInfo
 from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
 from workbench.pack.payload import Payload, raw_payload
 from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
+from workbench.report.build import expiry_notice
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore
@@ -157,7 +158,8 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
         templates=assessment.project.branding.templates,
     )
     warnings = [*contents.warnings, *unsigned.warnings]
-    warnings += filter(None, [expiry_warning(identity.certificate)])
+    expired = expiry_notice(assessment, unsigned.about.created)
+    warnings += filter(None, [expired, expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
     return PreparedExport(options, assessment, journal, originals, unsigned, warnings, revision)
