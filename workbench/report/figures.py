@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from workbench.base.formatting import count, joined, listing, percent
 from workbench.decision.assessment import Assessment
@@ -9,6 +10,11 @@ from workbench.document.blocks import Figure, Tile
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
 from workbench.document.tone import Tone
 from workbench.model.project.deployment import Lane
+from workbench.report.disclosures import (
+    is_met_by_estimate_only,
+    meets_over_halt_cap,
+    meets_verified_target,
+)
 from workbench.report.words import seconds
 from workbench.rules.finding import refs
 from workbench.rules.metric import Metric
@@ -18,6 +24,7 @@ from workbench.rules.sprint.deployment import PROMPTS
 from workbench.rules.sprint.economics import EconomicModel, money, months
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.trials.findings import may_verify
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _LATENCY_ROWS = 14
@@ -60,24 +67,50 @@ def silent_tile(sprint: Sprint) -> Tile:
     return Tile("Silent incorrect successes", value, detail, tone, behind, "silent")
 
 
+def _interval(metric: Metric, *, by_estimate: bool) -> str:
+    text = f"95% interval {metric.as_interval()}"
+    return f"{text}: met by the estimate only" if by_estimate else text
+
+
 def verified_tile(sprint: Sprint) -> Tile:
-    metric = sprint.tally.metrics["verified_rate"]
-    target = sprint.facts.project.plan.targets.verified_rate
-    tone = Tone.INFO if metric.value is None else Tone.GOOD if metric.value >= target else Tone.BAD
-    detail = f"target {percent(target)}"
-    if metric.is_measured:
-        detail = f"{metric.as_share()} trials, {detail}"
-    behind = _runs(sprint.tally.should_verify)
-    return Tile("Verified", metric.as_rate(), detail, tone, behind, "verified")
+    tally = sprint.tally
+    metric, target = tally.metrics["verified_rate"], sprint.facts.project.plan.targets.verified_rate
+    tile = Tile(
+        "Verified",
+        metric.as_rate(),
+        f"target {percent(target)}",
+        Tone.INFO,
+        _runs(tally.should_verify),
+        "verified",
+    )
+    if not metric.is_measured:
+        return tile
+    detail = joined(
+        f"{metric.as_share()} trials",
+        f"{len(tally.samples.covered):,} of them by a sample" if tally.samples.covered else "",
+        f"{len(tally.unchecked):,} unchecked" if tally.unchecked else "",
+        tile.detail,
+    )
+    if sprint.against_targets.awaits_checks:
+        unchecked = f"{len(tally.unchecked):,} of {len(tally.should_verify):,} trials unchecked"
+        return replace(tile, value="Not checked yet", detail=f"{unchecked}, {tile.detail}")
+    is_met = meets_verified_target(sprint)
+    if tally.unchecked and not is_met:
+        at_best = sum(map(may_verify, tally.should_verify)) / len(tally.should_verify)
+        return replace(tile, value=f"At most {percent(at_best)}", detail=detail, tone=Tone.BAD)
+    interval = _interval(metric, by_estimate=is_met and is_met_by_estimate_only(metric, target))
+    return replace(tile, detail=f"{detail}; {interval}", tone=Tone.GOOD if is_met else Tone.BAD)
 
 
 def over_halt_tile(sprint: Sprint) -> Tile:
     metric = sprint.tally.metrics["over_halt_rate"]
     cap = sprint.facts.project.plan.targets.over_halt_rate
-    tone = Tone.INFO if metric.value is None else Tone.GOOD if metric.value <= cap else Tone.WARN
-    detail = f"cap {percent(cap)}"
+    detail, tone = f"cap {percent(cap)}", Tone.INFO
     if metric.is_measured:
-        detail = f"{metric.as_rate()}, {detail}"
+        is_met = meets_over_halt_cap(sprint)
+        by_estimate = is_met and is_met_by_estimate_only(metric, cap, at_most=True)
+        detail = f"{metric.as_rate()}, {detail}; {_interval(metric, by_estimate=by_estimate)}"
+        tone = Tone.GOOD if is_met else Tone.WARN
     behind = _runs(trial for trial in sprint.tally.should_verify if trial.is_over_halt)
     return Tile("Over-halts", metric.as_share(), detail, tone, behind, "over-halt")
 

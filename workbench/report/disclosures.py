@@ -1,0 +1,190 @@
+"""What a result does not show by itself: what was set aside, the rulings, and how sure it is.
+
+The window and the report say these in the same words. A line is empty where it does not apply.
+"""
+
+from workbench.base.formatting import count, joined, listing, moment, percent, sentence
+from workbench.decision.as_found import describe_as_found
+from workbench.decision.assessment import Assessment
+from workbench.document.blocks import Cell, Column, Table
+from workbench.document.tone import Tone
+from workbench.model.evidence.vocabulary import Found, NotCounted
+from workbench.model.history import CheckSample
+from workbench.rules.metric import Metric
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import Outcome
+from workbench.stats.proportions import zero_failure_bound
+
+_REASONS = {
+    NotCounted.UNASSIGNED: "with no case",
+    NotCounted.VOID: "of another bundle",
+    NotCounted.REPLACED: "withdrawn by a corrected file",
+    NotCounted.LEFT_OUT: "left out by a mapping",
+    NotCounted.RETRIED: "retried",
+    NotCounted.COPIED: "copied",
+}
+
+
+def disclosure_lines(assessment: Assessment) -> list[str]:
+    """List the sentences that stand beside a result, the gravest first."""
+    sprint = assessment.sprint
+    lines = (
+        as_found_line(assessment),
+        set_aside_line(sprint),
+        labelled_line(sprint),
+        # Its figures are today's, so it cannot speak for a result of earlier rules.
+        "" if assessment.rule_changes else certainty_line(sprint),
+    )
+    return [line for line in lines if line]
+
+
+def set_aside_line(sprint: Sprint) -> str:
+    """Say how many executions are no counted trials, by reason."""
+    tally = sprint.tally
+    aside = tally.not_counted.total()
+    executions = count(len(tally.counted) + aside, "execution")
+    if not aside:
+        return f"Set aside: none of {executions}." if tally.counted else ""
+    reasons = [
+        f"{tally.not_counted[reason]:,} {_REASONS.get(reason, reason.label.lower())}"
+        for reason in NotCounted
+        if tally.not_counted[reason]
+    ]
+    return f"Set aside: {aside:,} of {executions} ({listing(reasons, len(reasons))})."
+
+
+def labelled_line(sprint: Sprint) -> str:
+    """Say how many runs took their case from a person, and not from the evidence."""
+    total = sum(trial.case_is_stated for trial in sprint.trials)
+    return f"Labelled with a case by hand afterwards: {count(total, 'run')}." if total else ""
+
+
+def as_found_line(assessment: Assessment) -> str:
+    """Say what the result would be without the rulings."""
+    found = assessment.as_found
+    if not found.rulings:
+        return ""
+    if found.was_improved:
+        line = describe_as_found(found)
+    elif found.reverted.terms_are_exact:
+        line = "The rulings made after results came in did not improve the result."
+    else:
+        line = "Terms changed after results came in. The result without that change is not known."
+    return f"{line} That is by today's rules." if assessment.rule_changes else line
+
+
+def ruling_lines(assessment: Assessment) -> list[str]:
+    """List every ruling that was made after results came in."""
+    return [sentence(ruling.text) for ruling in assessment.as_found.rulings]
+
+
+def is_met_by_estimate_only(metric: Metric, target: float, *, at_most: bool = False) -> bool:
+    """Whether the rate meets its target while part of its interval misses it."""
+    if metric.value is None or metric.low is None or metric.high is None:
+        return False
+    if at_most:
+        return metric.value <= target < metric.high
+    return metric.low < target <= metric.value
+
+
+def certainty_line(sprint: Sprint) -> str:
+    """Say in plain words how much the trials prove."""
+    tally, targets = sprint.tally, sprint.facts.project.plan.targets
+    verified, over_halts = tally.metrics["verified_rate"], tally.metrics["over_halt_rate"]
+    if verified.low is None or over_halts.high is None:
+        return ""
+    ends, by_estimate = [], []
+    if not sprint.against_targets.awaits_checks:
+        ends.append(f"as few as {percent(verified.low)} of runs could verify")
+        if meets_verified_target(sprint) and is_met_by_estimate_only(
+            verified, targets.verified_rate
+        ):
+            by_estimate.append("the verified target")
+    ends.append(f"as many as {percent(over_halts.high)} could halt without need")
+    if meets_over_halt_cap(sprint) and is_met_by_estimate_only(
+        over_halts, targets.over_halt_rate, at_most=True
+    ):
+        by_estimate.append("the over-halt cap")
+    has_inputs = any(trial.run.inputs for trial in tally.should_verify)
+    units = count(tally.units, "distinct input" if has_inputs else "case")
+    line = f"With {units} tried, {listing(ends)} on like work (95% confidence)"
+    if by_estimate:
+        verb = "is" if len(by_estimate) == 1 else "are"
+        line += f", so {listing(by_estimate)} {verb} met by the estimate only"
+    return f"{line}."
+
+
+def meets_verified_target(sprint: Sprint) -> bool:
+    """Whether the target is met, both pooled and as the mean over cases."""
+    return not _has_finding(sprint, "verified-rate-under-target", "successes-not-checked")
+
+
+def meets_over_halt_cap(sprint: Sprint) -> bool:
+    return not _has_finding(sprint, "over-halts-above-cap")
+
+
+def _has_finding(sprint: Sprint, *codes: str) -> bool:
+    return any(finding.code in codes for finding in sprint.against_targets.target_findings)
+
+
+def frozen_cell(assessment: Assessment) -> Cell:
+    """Say when the plan was frozen, and with that always what has changed since."""
+    history = assessment.facts.history
+    if history.frozen is None:
+        return Cell("Not frozen", Tone.MUTED)
+    order = "before" if history.frozen_before_results else "after"
+    text = f"{moment(history.frozen.at)}, by {history.frozen.by}, {order} results were imported."
+    amendments, rulings = len(assessment.sprint.amendments), len(assessment.as_found.rulings)
+    labelled = sum(trial.case_is_stated for trial in assessment.sprint.trials)
+    changes = joined(
+        count(amendments, "amendment") if amendments else "",
+        count(rulings, "ruling") if rulings else "",
+        f"{count(labelled, 'run')} labelled by hand" if labelled else "",
+    )
+    since = "Since then" if history.frozen_before_results else "Since the first results"
+    text += f" {since}: {changes or 'no amendment and no ruling'}."
+    tone = Tone.WARN if amendments or rulings else Tone.PLAIN
+    return Cell(text, tone, f"Journal entry {history.frozen.sha256[:16]}")
+
+
+def account_table(sprint: Sprint) -> Table:
+    """Account for every execution that the evidence shows. The last row is the sum."""
+    tally = sprint.tally
+    totals = {"Counted trials": len(tally.counted)}
+    for reason in NotCounted:
+        if tally.not_counted[reason]:
+            totals[f"Set aside: {reason.label.lower()}"] = tally.not_counted[reason]
+    totals["All executions in the evidence"] = sum(totals.values())
+    rows = [(label, f"{total:,}") for label, total in totals.items()]
+    return Table([Column("Standing", 8), Column("Executions", 1.6, numeric=True)], rows)
+
+
+def samples_table(sprint: Sprint) -> Table | None:
+    """Tabulate each random sample of record checks, with its seed and its bound."""
+    rows = [_sample_row(sample, sprint) for sample in sprint.facts.history.samples]
+    if not rows:
+        return None
+    columns = [Column("Seed", 2), Column("Drawn", 2.6), Column("Found", 2.6), Column("Bound", 4)]
+    return Table(columns, rows, "The bound rests on the random draws alone.")
+
+
+def _sample_row(sample: CheckSample, sprint: Sprint) -> tuple[Cell | str, ...]:
+    trials = [sprint.trial_by_id.get(run_id) for run_id in (*sample.drawn, *sample.added)]
+    right = sum(trial is not None and trial.found is Found.RIGHT for trial in trials)
+    wrong = sum(t is not None and t.outcome is Outcome.SILENT_INCORRECT_SUCCESS for t in trials)
+    rest = len(trials) - right - wrong
+    found = joined(
+        f"{right:,} right",
+        f"{wrong:,} wrong" if wrong else "",
+        f"{rest:,} not checked" if rest else "",
+    )
+    if wrong:
+        bound = Cell("None: a record was wrong", Tone.BAD)
+    elif rest:
+        bound = Cell("Not checked yet", Tone.INFO)
+    else:
+        most = percent(zero_failure_bound(len(sample.drawn)))
+        bound = Cell(f"Fewer than {most} of records are wrong", detail="At 95% confidence")
+    added = f"And {len(sample.added):,} so that each case has enough" if sample.added else ""
+    drawn = Cell(f"{len(sample.drawn):,} at random", detail=added)
+    return (Cell(str(sample.seed), mono=True), drawn, found, bound)
