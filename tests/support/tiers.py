@@ -29,6 +29,7 @@ QUICK = (
 # Left out of the quick tier, as are the tests that open a window or lay out a report.
 SLOW = (
     "readers/test_mutations.py",
+    "rulings/test_any_sequence.py",
     "scrub/test_finished_pack.py",
     "scrub/test_markers.py::test_a_marker_in_each_string_field",
     "scrub/test_payload.py::test_each_sample_exports",
