@@ -1,7 +1,7 @@
 """The names that scripts rely on, beside the keys of the JSON. Each is a line of text."""
 
 from enum import EnumType
-from typing import get_args, get_type_hints
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import typer.main
 
@@ -42,6 +42,8 @@ def _facts_of(parameter, annotation):
     for kind in (annotation, *get_args(annotation)):
         if isinstance(kind, EnumType):
             yield from (f" takes {choice.value}" for choice in kind)
+        elif get_origin(kind) is Literal:
+            yield from (f" takes {choice}" for choice in get_args(kind))
 
 
 def _table_lines():
