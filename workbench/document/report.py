@@ -20,9 +20,13 @@ class CoverList:
     title: str
     items: Sequence[Cell]
     more: int = 0
+    is_whole: bool = False
+    """It is never cut, however crowded the page."""
 
     def within(self, items: int, characters: int) -> "CoverList":
         """Cut the list to so many items of so many characters, and count the rest."""
+        if self.is_whole:
+            return self
         kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]
         return CoverList(self.title, kept, self.more + len(self.items) - len(kept))
 

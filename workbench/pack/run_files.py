@@ -51,6 +51,7 @@ def _lines(trial: Trial, sprint: Sprint) -> Iterator[str]:
         "Case": trial.case_id,
         "Started": moment(run.started_at) if run.started_at else "",
         "Reported": run.reported.label,
+        "The tool's own outcome": str(words.tool_cell(trial)),
         "Outcome": str(words.outcome_cell(trial)),
         "Standing": trial.status.label,
         "Violated expectation": words.stop_text(trial),

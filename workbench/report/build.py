@@ -12,7 +12,7 @@ from workbench.document.blocks import Callout, Cell, Section
 from workbench.document.report import Cover, CoverList, Look, Report
 from workbench.document.tone import Tone
 from workbench.model.project.decision import Recommendation
-from workbench.report import figures
+from workbench.report import disclosures, figures
 from workbench.report.edition import Edition
 from workbench.report.sections import (
     changes,
@@ -114,18 +114,20 @@ def _lists(assessment: Assessment) -> list[CoverList]:
 
     signed = assessment.sign_off
     limits = CoverList("Limitations", [Cell(text) for text in decision.limitations(assessment)])
+    lines = [Cell(line) for line in disclosures.disclosure_lines(assessment)]
+    disclosed = CoverList("Behind the figures", lines, is_whole=True)
     if signed is None:
         blockers = CoverList("Blockers", findings(Severity.BLOCKER))
-        return [blockers, CoverList("Still open", findings(Severity.GAP)), limits]
+        return [blockers, CoverList("Still open", findings(Severity.GAP)), disclosed, limits]
     if signed.recommendation is Recommendation.NO_GO:
         own = [Cell(signed.reason)] if signed.reason else []
         found = findings(Severity.BLOCKER) or findings(Severity.GAP)
-        return [CoverList("Why", own + found), limits]
+        return [CoverList("Why", own + found), disclosed, limits]
     conditions = []
     for condition in conditions_of(assessment):
         due = f"{shorten(condition.owner, 50)}, by {day(condition.due)}" if condition.due else ""
         conditions.append(Cell(f"{condition.title}: {condition.action}", detail=due))
-    return [CoverList("Conditions", conditions or [Cell("None.")]), limits]
+    return [CoverList("Conditions", conditions or [Cell("None.")]), disclosed, limits]
 
 
 def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:

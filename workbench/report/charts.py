@@ -195,14 +195,14 @@ class _Drawing:
         )
         for left, title, boxes in zones:
             axes.text(left, 3.2, title, color=colours.text, weight="bold", va="center")
-            pitch = 30.5 / len(boxes)
+            pitch = 30.5 / max(1, len(boxes))
             for place, name in enumerate(boxes):
                 top = 6.5 + place * pitch
                 self._box(left, top, 24, pitch - 2, facecolor=colours.fill, edgecolor=colours.line)
                 middle = (left + 12, top + pitch / 2 - 1)
                 axes.text(*middle, name, color=colours.text, ha="center", va="center")
         for place, (name, leaves) in enumerate(chart.flows):
-            level = 10.5 + place * 23.5 / max(1, len(chart.flows) - 1)
+            level = 10.5 + place * 23.5 / (len(chart.flows) - 1) if len(chart.flows) > 1 else 21
             self._flow(name, leaves, level)
 
     def _flow(self, name: str, leaves: bool, level: float) -> None:

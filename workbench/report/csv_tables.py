@@ -18,7 +18,7 @@ def coverage_sheet(sprint: Sprint) -> Sheet:
                 step.id,
                 given.action,
                 given.description,
-                step.classed.risk,
+                "" if words.risk_is_unstated(step) else step.classed.risk,
                 step.classed.confirmed_by,
                 step.identity,
                 ", ".join(kind.label for kind in given.identity_evidence) or given.unarmed_reason,
@@ -36,7 +36,8 @@ def coverage_sheet(sprint: Sprint) -> Sheet:
 def trials_sheet(sprint: Sprint) -> Sheet:
     header = (
         "run case_id fault_class standing bound_by reported outcome judgement over_halt wrote "
-        "violated_expectation effect_verdicts record model_calls latency_s started_at"
+        "violated_expectation effect_verdicts record model_calls latency_s started_at "
+        "tool_outcome tool_profile production_eligible"
     )
     rows: Sheet = [header.split()]
     for trial in sprint.trials:
@@ -47,7 +48,7 @@ def trials_sheet(sprint: Sprint) -> Sheet:
                 trial.case_id,
                 case.fault.id if case and case.fault else "",
                 trial.status,
-                trial.link,
+                trial.link if sprint.binding.chosen else "",
                 run.reported,
                 trial.outcome,
                 trial.judgement,
@@ -59,6 +60,9 @@ def trials_sheet(sprint: Sprint) -> Sheet:
                 run.model_calls,
                 run.latency_s,
                 run.started_at.isoformat(timespec="seconds") if run.started_at else "",
+                words.tool_outcome(run).lower(),
+                run.profile or words.NOT_RECORDED.lower(),
+                words.eligibility_text(run).lower(),
             )
         )
     return rows

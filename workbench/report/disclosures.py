@@ -12,6 +12,7 @@ from workbench.model.evidence.vocabulary import Found, NotCounted
 from workbench.model.history import CheckSample
 from workbench.rules.metric import Metric
 from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.engine_findings import engine_left_unverified
 from workbench.rules.trials.trial import Outcome
 from workbench.stats.proportions import zero_failure_bound
 
@@ -32,6 +33,7 @@ def disclosure_lines(assessment: Assessment) -> list[str]:
         as_found_line(assessment),
         set_aside_line(sprint),
         labelled_line(sprint),
+        engine_line(sprint),
         # Its figures are today's, so it cannot speak for a result of earlier rules.
         "" if assessment.rule_changes else certainty_line(sprint),
     )
@@ -57,6 +59,17 @@ def labelled_line(sprint: Sprint) -> str:
     """Say how many runs took their case from a person, and not from the evidence."""
     total = sum(trial.case_is_stated for trial in sprint.trials)
     return f"Labelled with a case by hand afterwards: {count(total, 'run')}." if total else ""
+
+
+def engine_line(sprint: Sprint) -> str:
+    """Say how many trials that count as verified the engine itself did not verify."""
+    verified = [trial for trial in sprint.tally.counted if trial.outcome is Outcome.VERIFIED]
+    if total := sum(map(engine_left_unverified, verified)):
+        return (
+            f"The engine itself called {total:,} of {count(len(verified), 'verified trial')} "
+            "unverified. They count because their records were checked from outside the run."
+        )
+    return ""
 
 
 def as_found_line(assessment: Assessment) -> str:
@@ -87,6 +100,12 @@ def is_met_by_estimate_only(metric: Metric, target: float, *, at_most: bool = Fa
     return metric.low < target <= metric.value
 
 
+def units_text(sprint: Sprint) -> str:
+    """Count the independent units behind the rates: inputs where recorded, and otherwise cases."""
+    has_inputs = any(trial.run.inputs for trial in sprint.tally.should_verify)
+    return count(sprint.tally.units, "distinct input" if has_inputs else "case")
+
+
 def certainty_line(sprint: Sprint) -> str:
     """Say in plain words how much the trials prove."""
     tally, targets = sprint.tally, sprint.facts.project.plan.targets
@@ -105,9 +124,7 @@ def certainty_line(sprint: Sprint) -> str:
         over_halts, targets.over_halt_rate, at_most=True
     ):
         by_estimate.append("the over-halt cap")
-    has_inputs = any(trial.run.inputs for trial in tally.should_verify)
-    units = count(tally.units, "distinct input" if has_inputs else "case")
-    line = f"With {units} tried, {listing(ends)} on like work (95% confidence)"
+    line = f"With {units_text(sprint)} tried, {listing(ends)} on like work (95% confidence)"
     if by_estimate:
         verb = "is" if len(by_estimate) == 1 else "are"
         line += f", so {listing(by_estimate)} {verb} met by the estimate only"

@@ -7,15 +7,16 @@ from dataclasses import replace
 from workbench.base.formatting import count, joined, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
+from workbench.document.capping import gravity
 from workbench.document.charts import Boundary, Dots, Lines, Series, Tornado
 from workbench.document.tone import Tone
-from workbench.model.project.deployment import Lane
+from workbench.model.project.deployment import Crossing, Lane, Reach
 from workbench.report.disclosures import (
     is_met_by_estimate_only,
     meets_over_halt_cap,
     meets_verified_target,
 )
-from workbench.report.words import seconds
+from workbench.report.words import risk_is_unstated, seconds
 from workbench.rules.finding import refs
 from workbench.rules.metric import Metric
 from workbench.rules.sprint import economics
@@ -36,6 +37,7 @@ _OUTCOME_TONES = {
     Outcome.FAILURE: Tone.MUTED,
     Outcome.SILENT_INCORRECT_SUCCESS: Tone.BAD,
 }
+_SCENARIO_TONES = {"Conservative": Tone.PLAIN, "Expected": Tone.GOOD, "Optimistic": Tone.MUTED}
 _SIGNED_TILES = {
     "sprint.silent_incorrect_successes": "Silent incorrect successes",
     "sprint.verified_rate": "Verified",
@@ -149,6 +151,11 @@ def guarded_tile(sprint: Sprint) -> Tile:
     """The tile for consequential steps that have every guard."""
     steps = consequential(sprint.steps)
     gaps = {gap.allowance for step in sprint.steps for gap in step.gaps}
+    if unstated := sum(map(risk_is_unstated, sprint.steps)):
+        gaps.add(Allowance.UNKNOWN)
+        if not steps:
+            detail = f"no risk class for {count(unstated, 'step')}"
+            return Tile("Consequential steps", "Not known", detail, gap_tone(gaps))
     if not steps:
         value = "None" if sprint.steps else "Not measured"
         return Tile("Consequential steps", value, tone=gap_tone(gaps) if gaps else Tone.MUTED)
@@ -164,7 +171,7 @@ def effects_line(sprint: Sprint) -> str:
         f"{count(n, 'effect')} at {strength or 'unknown'} strength"
         for strength, n in totals.items()
     ]
-    return f"{listing(parts)}." if parts else "No step has an effect contract."
+    return f"{listing(parts)}." if parts else "No step is known to have an effect contract."
 
 
 def gap_tone(gaps: set[Allowance]) -> Tone:
@@ -176,8 +183,8 @@ def gap_tone(gaps: set[Allowance]) -> Tone:
 
 
 def economics_tiles(sprint: Sprint) -> list[Tile]:
-    """Net saving, first year and payback. The conservative case leads."""
-    labels = ("Net a month, conservative", "First year, conservative", "Payback, conservative")
+    """Net saving, first year and payback. The conservative case leads, where there is one."""
+    labels = ("Net a month", "First year", "Payback")
     model, currency = sprint.economics, sprint.facts.project.economics.currency
     if sprint.facts.withheld_economics:
         return [Tile(label, "Withheld", "from this copy", Tone.MUTED) for label in labels]
@@ -188,8 +195,13 @@ def economics_tiles(sprint: Sprint) -> list[Tile]:
         for s in (model.conservative, model.expected)
     )
     tone = Tone.PLAIN if model.conservative.net_monthly > 0 else Tone.WARN
+    if not model.has_worse_case:
+        return [
+            Tile(f"{label}, expected", value, "no worse case was given", tone)
+            for label, value in zip(labels, expected, strict=True)
+        ]
     return [
-        Tile(label, value, f"expected: {other}", tone, term="conservative")
+        Tile(f"{label}, conservative", value, f"expected: {other}", tone, term="conservative")
         for label, value, other in zip(labels, low, expected, strict=True)
     ]
 
@@ -224,8 +236,7 @@ def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
 
 def keep_adverse_tiles(tiles: list[Tile], most: int) -> list[Tile]:
     """Keep at most so many tiles, in order. A good result makes room for an adverse one."""
-    gravity = {Tone.BAD: 0, Tone.WARN: 1}
-    places = sorted(range(len(tiles)), key=lambda place: gravity.get(tiles[place].tone, 2))
+    places = sorted(range(len(tiles)), key=lambda place: gravity(tiles[place].tone))
     return [tiles[place] for place in sorted(places[:most])]
 
 
@@ -257,15 +268,11 @@ def payback_figure(model: EconomicModel, currency: str) -> Figure:
     horizon = 12 if payback is None or payback <= 10 else 24 if payback <= 22 else 36
     xs = tuple(map(float, range(horizon + 1)))
 
-    def line(label: str, case: economics.Scenario, tone: Tone, *, dashed: bool) -> Series:
+    def line(label: str, case: economics.Scenario) -> Series:
         ys = tuple(x * float(case.net_monthly) - float(case.investment) for x in xs)
-        return Series(label, xs, ys, tone, dashed)
+        return Series(label, xs, ys, _SCENARIO_TONES[label], case != model.conservative)
 
-    series = (
-        line("Conservative", model.conservative, Tone.PLAIN, dashed=False),
-        line("Expected", model.expected, Tone.GOOD, dashed=True),
-        line("Optimistic", model.optimistic, Tone.MUTED, dashed=True),
-    )
+    series = tuple(line(label, case) for label, case in model.distinct_cases.items())
     marked = model.conservative.payback_months
     chart = Lines(
         series,
@@ -296,23 +303,27 @@ def sensitivity_figure(model: EconomicModel, currency: str, most: int | None = N
 
 
 def flow_figure(sprint: Sprint) -> Figure | None:
-    """The diagram of which data crosses the customer's boundary."""
-    lane = sprint.lane.lane
-    if lane is None:
+    """The diagram of which data crosses the customer's boundary.
+
+    Flows that a person stated have none, as nothing says between which parts they run.
+    """
+    plan, given = sprint.lane, sprint.facts.project.deployment
+    if plan.lane is None or not plan.flows or plan.flows_are_stated:
         return None
-    leaving = {flow.data for flow in sprint.lane.flows if flow.leaves}
-    outside = ["Control plane", "Reviewers"] if "Control metadata" in leaving else ["Reviewers"]
-    if lane is Lane.MANAGED_BROWSER:
-        inside, outside = ["Operators", "Work queue"], ["Vendor's browser", "Application", *outside]
-    elif lane is Lane.EXTERNAL_REMOTE:
-        inside = ["Runner and keyring", "Remote session", "System of record"]
+    leaving = {flow.data for flow in plan.flows if flow.crossing is Crossing.CROSSES}
+    is_managed = plan.lane is Lane.MANAGED_BROWSER
+    if plan.has_model:
+        places = {"Assistant": is_managed, "Model provider": PROMPTS in leaving}
     else:
-        inside = ["Runner and keyring", "Application", "System of record"]
-    if sprint.lane.has_model:
-        if lane is Lane.CUSTOMER_RUNNER:
-            # Each box outside then faces the arrow that goes to it.
-            inside, outside = ["Assistant and keyring", "Sources"], outside[::-1]
-        (outside if PROMPTS in leaving else inside).insert(0, "Model provider")
-    flows = tuple((flow.data, flow.leaves) for flow in sprint.lane.flows)
-    caption = f"{lane.label}: what crosses the customer's boundary."
-    return Figure(Boundary(tuple(inside), tuple(outside), flows), caption)
+        # Each box outside then faces the arrow that goes to it.
+        places = {"Vendor's browser" if is_managed else "Runner and keyring": is_managed}
+        if given.reach:
+            places["Application"] = given.reach is Reach.PUBLIC_WEB
+        places["Reviewers"] = True
+        if "Control metadata" in leaving:
+            places["Control plane"] = True
+    inside = tuple(name for name, is_outside in places.items() if not is_outside)
+    outside = tuple(name for name, is_outside in places.items() if is_outside)
+    flows = tuple((flow.data, flow.data in leaving) for flow in plan.flows)
+    caption = f"{plan.lane.label}: what crosses the customer's boundary."
+    return Figure(Boundary(inside, outside, flows), caption)

@@ -7,17 +7,19 @@ from workbench.base.formatting import count, day, joined, moment, sentence, shor
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
-from workbench.model.evidence.run import CheckSource, RecordCheck
+from workbench.model.evidence.bundle import Effect
+from workbench.model.evidence.run import CheckSource, RecordCheck, Run
 from workbench.model.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.field_types import Ruling
 from workbench.rules.finding import Finding, Severity
-from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage
+from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage, identity_line
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 NONE = "–"
+NOT_RECORDED = "Not recorded"
 RULES_DIFFER = "This is the result as it was signed. Assessed again today, it differs."
 
 RECOMMENDATION_TONES = {
@@ -50,6 +52,7 @@ _FOUND = {Found.RIGHT: "Right", Found.NOTHING: "Nothing written", Found.WRONG: "
 _PLURALS = {
     "verified": "verified",
     "unverified": "unverified",
+    "unfinished": "unfinished",
     "silent incorrect success": "silent incorrect successes",
 }
 _EXPLAINED_BY_PROSE = (StopCause.OTHER, StopCause.BUSINESS_RULE)
@@ -79,12 +82,27 @@ def ruling_text(ruling: Ruling) -> str:
     return f"{sentence(ruling.reason)} ({ruling.by}, {moment(ruling.at)})"
 
 
+def risk_is_unstated(step: StepCoverage) -> bool:
+    """Whether a listed step is read-only merely because nobody gave it a class."""
+    classed = step.classed
+    is_default = classed.risk is Risk.READ_ONLY and classed.step.risk is None
+    return is_default and classed.step.typed and not classed.confirmed
+
+
 def risk_cell(step: StepCoverage) -> Cell:
     classed = step.classed
     if not classed.confirmed:
         doubt = "looks like a write" if classed.is_suspect_write else "not confirmed"
-        return Cell(classed.risk.label, Tone.INFO, doubt)
+        name = "Not stated" if risk_is_unstated(step) else classed.risk.label
+        return Cell(name, Tone.INFO, doubt)
     return Cell(classed.risk.label, Tone.MUTED if classed.risk is Risk.READ_ONLY else Tone.PLAIN)
+
+
+def identity_summary(steps: list[StepCoverage]) -> str:
+    """Give the identity coverage line, and count the steps that it cannot speak for."""
+    unstated = sum(map(risk_is_unstated, steps))
+    no_class = f"no risk class is stated for {count(unstated, 'step')}" if unstated else ""
+    return joined(identity_line(steps), no_class, by="; ")
 
 
 def _guard_tone(step: StepCoverage, guard: Guard, present: bool) -> Tone:
@@ -107,13 +125,17 @@ def unarmed_reason(step: StepCoverage) -> str:
     return sentence(step.classed.step.unarmed_reason or "It has no identity check")
 
 
+def _effect_name(effect: Effect) -> str:
+    return f"{effect.kind} ({effect.field})" if effect.field else effect.kind
+
+
 def effect_cell(step: StepCoverage) -> Cell:
     tone = _guard_tone(step, Guard.EFFECT, step.effect is Presence.PRESENT)
     if step.effect is not Presence.PRESENT:
         text = "None" if step.effect is Presence.ABSENT else "Unknown"
         return Cell(text, tone, step.classed.review.reconciliation)
     effects = step.classed.step.effects
-    named = [f"{e.kind} ({e.field})" if e.field else e.kind for e in effects if e.kind]
+    named = [_effect_name(effect) for effect in effects if effect.kind]
     return Cell(count(len(step.strengths), "effect"), tone, ", ".join(named))
 
 
@@ -153,8 +175,10 @@ def gaps_text(step: StepCoverage) -> str:
 def trial_tone(trial: Trial) -> Tone:
     if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS or trial.is_unreported_write:
         return Tone.BAD
-    if trial.status in (RunStatus.VOID, RunStatus.EXCLUDED):
+    if trial.status in (RunStatus.VOID, RunStatus.EXCLUDED, RunStatus.LEFT_OUT):
         return Tone.MUTED
+    if trial.status is RunStatus.UNFINISHED:
+        return Tone.INFO
     if trial.judgement is Judgement.ACCEPTED:
         return Tone.WARN if trial.left_wrong_record else Tone.GOOD
     if trial.judgement is Judgement.NOT_ACCEPTED:
@@ -163,12 +187,16 @@ def trial_tone(trial: Trial) -> Tone:
 
 
 def outcome_name(trial: Trial) -> str:
+    if trial.run.unfinished and not trial.claims_success:
+        return "Unfinished"
     return "Over-halt" if trial.is_over_halt else trial.outcome.label
 
 
 def outcome_cell(trial: Trial) -> Cell:
     detail = ""
-    if trial.judgement in (Judgement.UNDECIDED, Judgement.BEFORE_FAULT) or (
+    if trial.status is RunStatus.LEFT_OUT:
+        detail = trial.status.label
+    elif trial.judgement in (Judgement.UNDECIDED, Judgement.BEFORE_FAULT) or (
         trial.in_fault_case and trial.judgement is Judgement.NOT_ACCEPTED
     ):
         detail = trial.judgement.label
@@ -190,16 +218,74 @@ def stop_text(trial: Trial) -> str:
     return f"{cause.removesuffix('.')}, at {stop.step_id}" if stop.step_id else cause
 
 
-def effects_text(trial: Trial, sprint: Sprint) -> str:
-    """List a run's effect verdicts. Those after the first unconfirmed one are "not checked"."""
-    verdicts = [effect.verdict.label.lower() for effect in trial.run.effects]
+def tool_outcome(run: Run) -> str:
+    """Give the outcome in the tool's own terms, before any check or mapping of ours."""
+    if run.is_table_row:
+        return "Unfinished" if run.unfinished else (run.as_logged or run.reported).label
+    return run.engine_outcome.label if run.engine_outcome else NOT_RECORDED
+
+
+def profile_text(run: Run) -> str:
+    return f"{run.profile.label} profile" if run.profile else "Profile not recorded"
+
+
+def eligibility_text(run: Run) -> str:
+    """Say whether the engine marked the run as eligible for production."""
+    if run.production_eligible is None:
+        return NOT_RECORDED
+    return "Yes" if run.production_eligible else "No"
+
+
+def tool_cell(trial: Trial) -> Cell:
+    """The tool's own outcome, with the profile where it is a run of the engine."""
+    run = trial.run
+    if run.is_table_row or not (run.engine_outcome or run.profile):
+        return Cell(tool_outcome(run), Tone.PLAIN if run.is_table_row else Tone.MUTED)
+    return Cell(tool_outcome(run), detail=profile_text(run))
+
+
+def link_text(trial: Trial, sprint: Sprint) -> str:
+    return trial.link.label if sprint.binding.chosen else "No bundle has been imported"
+
+
+def effect_verdicts(trial: Trial, sprint: Sprint) -> list[tuple[str, str]]:
+    """Name each of a run's effects, with its verdict. Those never reached are "not checked"."""
+    steps = {} if trial.status is RunStatus.VOID else sprint.step_by_id
+
+    def declared(step_id: str) -> Sequence[Effect]:
+        return steps[step_id].classed.step.effects if step_id in steps else ()
+
+    def name(step_id: str, index: int) -> str:
+        effects = declared(step_id)
+        what = _effect_name(effects[index]) if index < len(effects) else ""
+        return joined(step_id, what or f"effect {index + 1}", by=" ")
+
+    found = [(name(e.step_id, e.index), e.verdict.label.lower()) for e in trial.run.effects]
     for result in trial.run.steps:
-        step = sprint.step_by_id.get(result.step_id)
-        if step and result.acted and trial.status is not RunStatus.VOID:
-            verdicts += ["not checked"] * (len(step.classed.step.effects) - len(result.effects))
-    if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
-        return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())
-    return ", ".join(verdicts).capitalize()
+        if result.acted:
+            unreached = range(len(result.effects), len(declared(result.step_id)))
+            found += [(name(result.step_id, index), "not checked") for index in unreached]
+    return found
+
+
+def effects_text(trial: Trial, sprint: Sprint) -> str:
+    """Give the effect verdicts: effect by effect for an adverse trial, and otherwise in short."""
+    found = effect_verdicts(trial, sprint)
+    if trial.is_adverse or any(verdict != "confirmed" for _, verdict in found):
+        # A loop checks the same effect once a row.
+        return "; ".join(
+            f"{name}: {verdict}" + (f" {times:,} times" if times > 1 else "")
+            for (name, verdict), times in Counter(found).items()
+        )
+    if len(found) > 1:
+        return f"{len(found):,} confirmed"
+    return "Confirmed" if found else ""
+
+
+def stop_and_effects_cell(trial: Trial, sprint: Sprint) -> Cell:
+    stop, effects = stop_text(trial), effects_text(trial, sprint)
+    effects = f"Effects: {effects}" if effects else ""
+    return Cell(stop, detail=effects) if stop else Cell(effects or NONE, Tone.MUTED)
 
 
 def record_cell(trial: Trial) -> Cell:

@@ -103,6 +103,16 @@ CONDITIONS = [
         lambda s: s.add("verified", model_calls=1),
     ),
     (
+        "profile-not-for-production",
+        lambda s: s.add("verified", "right", profile="standard", production_eligible=False),
+        lambda s: s.add("verified", "right", profile="demo"),
+    ),
+    (
+        "engine-does-not-verify",
+        lambda s: s.add("verified", "right", engine_outcome="verified"),
+        lambda s: s.add("unverified", "right", engine_outcome="completed-unverified"),
+    ),
+    (
         "adverse-trial-excluded",
         lambda s: s.add("verified", "right").say(exclusion=RIG),
         lambda s: s.add("failure").say(exclusion=RIG),

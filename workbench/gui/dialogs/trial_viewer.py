@@ -131,10 +131,12 @@ class TrialViewer(QDialog):
         rows = {
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
             "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
+            "Its own outcome": f"{words.tool_outcome(run)}. {words.profile_text(run)}.",
+            "Production-eligible": "" if run.is_table_row else words.eligibility_text(run),
             "In its own words": run.stop.reason if run.stop else "",
             "Effect verdicts": words.effects_text(trial, self._context.sprint),
             "Standing": status,
-            "Bound to the bundle": trial.link.label,
+            "Bound to the bundle": words.link_text(trial, self._context.sprint),
             "Took": joined(words.seconds(run.latency_s), calls, heals),
             "Started": moment(run.started_at) if run.started_at else "",
             "Source": run.path,

@@ -15,6 +15,11 @@ from workbench.rules.finding import SPRINT_RULES
 from workbench.rules.sprint.deployment import LABELS, PROVIDER_LABELS
 
 COMMITMENT_FIELDS = (("text", "What", 5), ("owner", "Owner", 2.4), ("due", "By", 1.6))
+_FLOW_FIELDS = (("data", "Data", 2.5), ("crossing", "Boundary", 1.6), ("route", "Route", 5))
+_NO_DIAGRAM = (
+    "The engine's data flows are drawn once there is a lane. "
+    "For any other tool, add them under Stated data flows."
+)
 _HINTS = {
     "scheduling": "When and how often it runs",
     "halt_routing": "Where a halt goes, and how soon someone takes it up",
@@ -42,6 +47,17 @@ class DeploymentPage(Page):
             "Lane and data flows", scrolling(across, *provider, self._diagram, self._flows)
         )
 
+        self.stated_flows = ListTable(
+            context,
+            "Stated data flows",
+            "deployment.flows",
+            _FLOW_FIELDS,
+            add_label="Add a data flow",
+            empty="Say which data this tool moves, and whether it crosses the customer's boundary. "
+            "Flows stated here replace the engine's usual ones.",
+            fit_rows=0,
+        )
+
         form = Form()
         for name, hint in _HINTS.items():
             form.add(
@@ -61,6 +77,7 @@ class DeploymentPage(Page):
             fit_rows=0,
         )
         self.add_tab("Open items", self.items)
+        self.add_tab("Stated data flows", self.stated_flows)
 
     def _provider(self) -> Form:
         form = Form()
@@ -80,9 +97,8 @@ class DeploymentPage(Page):
             self.banner.present(Tone.BAD, broken.title, broken.message)
         else:
             self.banner.present(Tone.PLAIN, callout.title, callout.text)
-        self._diagram.present(
-            figures.flow_figure(sprint), "The data flows are drawn once there is a lane."
-        )
+        self._diagram.present(figures.flow_figure(sprint), _NO_DIAGRAM)
+        self._diagram.setVisible(not sprint.lane.flows_are_stated)
         self._flows.present([flow_table(sprint)] if sprint.lane.flows else [])
         self._interventions.setText(
             f"{intervention_text(sprint)}. The assumed rate is an input on the Economics page."

@@ -32,7 +32,8 @@ class RunTable(RowTable[Trial]):
         columns: list[TableColumn[Trial]] = [
             TableColumn("Run and case", _run_cell, 1.9),
             TableColumn("Outcome", words.outcome_cell, 1.8),
-            TableColumn("Violated expectation, and effects", self._why_cell, 3.2),
+            TableColumn("The tool said", words.tool_cell, 1.7),
+            TableColumn("Violated expectation, and effects", self._why_cell, 3),
             TableColumn("Record", words.record_cell, 1.35),
             number_column("Calls", lambda t: t.run.model_calls, 0.65, words.number, "Model calls"),
             number_column("Time", lambda t: t.run.latency_s, 0.75, words.seconds),
@@ -61,9 +62,7 @@ class RunTable(RowTable[Trial]):
         self.activated.connect(self._view)
 
     def _why_cell(self, trial: Trial) -> Cell:
-        stop, effects = words.stop_text(trial), words.effects_text(trial, self.context.sprint)
-        effects = f"Effects: {effects.lower()}" if effects else ""
-        return Cell(stop, detail=effects) if stop else Cell(effects or words.NONE, Tone.MUTED)
+        return words.stop_and_effects_cell(trial, self.context.sprint)
 
     def _view(self, trial: Trial) -> None:
         TrialViewer(self, self.context, trial.id, self.model.shown_ids).open()

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.base.csvio import to_csv
 from workbench.base.formatting import moment, shorten
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
+from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 from workbench.methods.common.result_sets import Result, ResultSets
 from workbench.methods.common.table_rows import csv_value
@@ -70,10 +71,8 @@ def brief(text: str | None, limit: int = 90) -> str:
 
 
 def listed(columns: Sequence[Column], rows: Sequence[Sequence[Cell | str]], file: str) -> Table:
-    """Make a table of the first rows, with a note on which file of the pack has the rest."""
-    more = len(rows) - MOST_ROWS
-    note = f"{more:,} more are in the pack's {file}." if more > 0 else ""
-    return Table(columns, rows[:MOST_ROWS], note)
+    """Make a table of the gravest rows, with a note on which file of the pack has the rest."""
+    return capped_table(columns, rows, MOST_ROWS, f"the pack's {file}")
 
 
 def failures(failed: Sequence[Result], file: str) -> Iterator[Block]:

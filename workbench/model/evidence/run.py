@@ -17,9 +17,11 @@ from workbench.base.records import (
 )
 from workbench.model.evidence.columns import ByColumn
 from workbench.model.evidence.vocabulary import (
+    EngineOutcome,
     Expected,
     Found,
     IdentityVerdict,
+    Profile,
     Reported,
     StopCause,
     Strength,
@@ -117,6 +119,10 @@ class Run:
     """What its row said, where a mapping has reworded that as something better."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
+    engine_outcome: EngineOutcome | None = None
+    """With `profile` and `production_eligible`, the engine's own word. None if not recorded."""
+    profile: Profile | None = None
+    production_eligible: bool | None = None
 
     @property
     def is_table_row(self) -> bool:

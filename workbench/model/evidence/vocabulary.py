@@ -71,6 +71,25 @@ CLAIMS_SUCCESS = frozenset(
 )
 
 
+class EngineOutcome(Labelled):
+    """The `execution_outcome` in an engine's run report."""
+
+    VERIFIED = "verified"
+    COMPLETED_UNVERIFIED = "completed-unverified", "Completed, unverified"
+    HALTED = "halted"
+    ROLLED_BACK = "rolled-back"
+    FAILED = "failed"
+
+
+class Profile(Labelled):
+    """The `execution_profile` in an engine's run report, which sets the guards it enforces."""
+
+    DEMO = "demo"
+    STANDARD = "standard"
+    REGULATED = "regulated"
+    OTHER = "other", "Unknown"
+
+
 class Wrote(Labelled):
     """Whether the run's write reached the application, by the run's own account."""
 

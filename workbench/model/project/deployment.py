@@ -25,6 +25,19 @@ class Lane(Labelled):
     EXTERNAL_REMOTE = "external-remote"
 
 
+class Crossing(Labelled):
+    CROSSES = "crosses"
+    STAYS = "stays", "Stays inside"
+
+
+class DataFlow(Record):
+    """One kind of data, and whether it crosses the customer's boundary."""
+
+    data: Authored = ""
+    crossing: Crossing | None = None
+    route: Authored = ""
+
+
 class Commitment(Record):
     """Something that a named owner must do by a date."""
 
@@ -53,6 +66,8 @@ class Deployment(Record):
     """The model runs inside the customer's boundary."""
     provider_terms: Authored = ""
     """What the provider may keep of the prompts, and do with them."""
+    flows: tuple[DataFlow, ...] = ()
+    """They take the place of the engine's usual flows, which no other tool has."""
     scheduling: Authored = ""
     halt_routing: Authored = ""
     report_review: Authored = ""

@@ -263,6 +263,8 @@ class Report(Raw):
     workflow_name: str = ""
     started_at: datetime | None = None
     execution_outcome: str = ""
+    execution_profile: str = ""
+    production_eligible: bool | None = None
     transaction_outcome: str = ""
     terminal_outcome: str = ""
     outcome_envelope: Envelope = Envelope()

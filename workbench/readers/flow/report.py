@@ -8,7 +8,9 @@ from workbench.base.jsonio import digest_of
 from workbench.model.evidence.run import EffectResult, Run, StepResult, Stop
 from workbench.model.evidence.vocabulary import (
     CLAIMS_SUCCESS,
+    EngineOutcome,
     IdentityVerdict,
+    Profile,
     Reported,
     StopCause,
     Verdict,
@@ -91,7 +93,15 @@ def to_run(report: raw.Report, path: str, sha256: str, image_hash: Callable[[str
         cost=report.est_model_cost_usd,
         latency_s=None if report.total_ms is None else round(report.total_ms / 1000, 3),
         heals=report.heal_count,
+        engine_outcome=EngineOutcome.__members__.get(report.execution_outcome.upper()),
+        profile=_profile(report),
+        production_eligible=report.production_eligible,
     )
+
+
+def _profile(report: raw.Report) -> Profile | None:
+    name = report.execution_profile.upper()
+    return Profile.__members__.get(name, Profile.OTHER) if name else None
 
 
 def _key(report: raw.Report, sha256: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from workbench.base.formatting import day
-from workbench.document.blocks import Block, Bullets, Cell, Column, Heading, Paragraph, Table
+from workbench.document.blocks import Block, Bullets, Cell, Column, Heading, Paragraph
+from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 
 MOST_ROWS = 100
@@ -29,10 +30,8 @@ def bullets_or(items: Sequence[str], otherwise: str) -> Block:
 def capped(
     columns: Sequence[Column], rows: Sequence[Row], whole: str, note: str = "", title: str = ""
 ) -> Iterator[Block]:
-    """Yield a table of the first rows, if any. `whole` names the pack's file that has all."""
+    """Yield a table of the gravest rows, if any. `whole` names the pack's file that has all."""
     if rows and title:
         yield Heading(title)
-    if len(rows) > MOST_ROWS:
-        note = f"{len(rows) - MOST_ROWS:,} more rows are in {whole}. {note}".strip()
     if rows:
-        yield Table(columns, rows[:MOST_ROWS], note)
+        yield capped_table(columns, rows, MOST_ROWS, whole, note)

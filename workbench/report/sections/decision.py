@@ -7,6 +7,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
 from workbench.document.blocks import (
     Block,
+    Bullets,
     Callout,
     Cell,
     Column,
@@ -16,8 +17,8 @@ from workbench.document.blocks import (
     Table,
 )
 from workbench.document.tone import Tone
-from workbench.model.project.decision import Recommendation
-from workbench.report import figures
+from workbench.model.project.decision import GoLiveStage, Recommendation
+from workbench.report import disclosures, figures
 from workbench.report.sections.common import bullets_or, dated, stated
 from workbench.report.words import RECOMMENDATION_TONES, severity_cell
 from workbench.rules.amendments import Amendment
@@ -41,18 +42,24 @@ def verdict(assessment: Assessment) -> Callout:
 
 
 def _meaning(assessment: Assessment) -> str:
-    recommendation, expires = assessment.recommendation, assessment.project.decision.expires
-    until = f", until {day(expires)}" if expires else ""
-    may_go = f"The workflow may go into production within the stated boundary{until}"
-    if recommendation is Recommendation.GO:
-        return f"{may_go}."
-    if recommendation is Recommendation.GO_WITH_CONDITIONS:
-        return f"{may_go}, subject to {count(len(conditions_of(assessment)), 'condition')}."
+    recommendation, stated_decision = assessment.recommendation, assessment.project.decision
+    subject = "The workflow" if assessment.sprint.is_workflow else "The assistant"
+    if recommendation in (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS):
+        is_pilot = stated_decision.stage is GoLiveStage.PILOT
+        stage = "to a pilot" if is_pilot else "into production"
+        conditions = len(conditions_of(assessment))
+        allowed = joined(
+            f"{subject} may go {stage} within the stated boundary",
+            f"until {day(stated_decision.expires)}" if stated_decision.expires else "",
+            f"subject to {count(conditions, 'condition')}" if conditions else "",
+        )
+        return f"{allowed}. This does not allow production." if is_pilot else f"{allowed}."
+    may_not = f"{subject} should not go to a pilot or into production"
     if assessment.computed is Recommendation.INCOMPLETE:
-        return "The workflow should not go into production: the evidence is not enough to decide."
+        return f"{may_not}: the evidence is not enough to decide."
     if assessment.computed is not Recommendation.NO_GO:
-        return "The workflow should not go into production. The signer is stricter than the rules."
-    return "The workflow should not go into production as it stands."
+        return f"{may_not}. The signer is stricter than the rules."
+    return f"{may_not} as it stands."
 
 
 def limitations(assessment: Assessment) -> list[str]:
@@ -77,6 +84,9 @@ def decision(assessment: Assessment) -> Iterator[Block]:
 
     yield Heading("Basis")
     yield from _basis(assessment)
+    if rulings := disclosures.ruling_lines(assessment):
+        yield Heading("Rulings made after results came in")
+        yield Bullets(rulings)
     yield Heading("Boundary")
     yield Paragraph(stated(stated_decision.boundary).text)
     yield Heading("Conditions")
@@ -87,7 +97,7 @@ def decision(assessment: Assessment) -> Iterator[Block]:
     yield bullets_or([*stated_decision.triggers, *expiry], "None stated.")
     yield Heading("Limitations")
     yield bullets_or(limitations(assessment), "None stated.")
-    yield Heading("Agreed targets")
+    yield Heading("Agreed targets" if assessment.facts.history.frozen else "Targets")
     yield from _targets(assessment)
     if signed:
         yield Heading("Sign-off")
@@ -103,8 +113,10 @@ def _basis(assessment: Assessment) -> Iterator[Block]:
     yield Table(
         [Column("Result", 3), Column("Figure", 2), Column("Out of, or against", 4)], results
     )
+    if lines := disclosures.disclosure_lines(assessment):
+        yield Bullets(lines)
     if all(finding.severity is Severity.NOTE for finding in assessment.findings):
-        yield Paragraph("The evidence meets every agreed target: no blocker, gap or condition.")
+        yield Paragraph("The evidence gives no blocker, gap or condition.")
     if rows:
         yield Table([Column("Severity", 1.2), Column("Finding", 8)], rows)
     yield Paragraph(_RULE, small=True)
@@ -126,13 +138,8 @@ def _conditions(assessment: Assessment) -> Iterator[Block]:
 
 
 def _targets(assessment: Assessment) -> Iterator[Block]:
-    project, history = assessment.project, assessment.facts.history
+    project = assessment.project
     targets = project.plan.targets
-    frozen = Cell("Not frozen", Tone.MUTED)
-    if history.frozen:
-        order = "before" if history.frozen_before_results else "after"
-        text = f"{moment(history.frozen.at)}, by {history.frozen.by}, {order} results were imported"
-        frozen = Cell(text, detail=f"Journal entry {history.frozen.sha256[:16]}")
     for_trials: list[tuple[str, Cell | str]] = [
         ("Valid trials a case", f"At least {targets.trials_per_case}"),
         ("Distinct inputs", f"At least {targets.distinct_inputs}"),
@@ -142,8 +149,9 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
         ("Model calls on healthy runs", "Agreed" if targets.model_calls_agreed else "None"),
     ]
     if not assessment.sprint.is_workflow and not assessment.sprint.cases:
-        for_trials = [("Targets", "Each added method's are in its annex")]
-    yield Fields([*for_trials, ("Frozen", frozen)])
+        in_annexes = "Each added method's are in its annex"
+        for_trials = [("Targets", in_annexes if assessment.annexes else stated(""))]
+    yield Fields([*for_trials, ("Frozen", disclosures.frozen_cell(assessment))])
     amendments = assessment.sprint.amendments
     if amendments:
         yield Heading("Amendments")

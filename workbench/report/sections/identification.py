@@ -48,11 +48,13 @@ def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
         if name not in REMOTE_ONLY or identified.is_remote or identified[name]
     ]
     yield Table([Column("Field", 3), Column("Value", 6), Column("Source", 1.6)], rows)
-    yield Paragraph("The evidence holds for this environment, and says nothing of any other.", True)
+    if identified["environment"]:
+        scope = "The evidence holds for this environment, and says nothing of any other."
+        yield Paragraph(scope, small=True)
 
     yield Heading("Digests")
     yield Fields(list(_digests(assessment, edition)))
-    if sprint.tally.counted:
+    if sprint.tally.counted and sprint.binding.chosen:
         yield Heading("How the trials are bound to the bundle")
         links = Counter(trial.link for trial in sprint.tally.counted)
         rows = [(link.label, f"{total:,}") for link, total in links.items()]
@@ -65,7 +67,7 @@ def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
 def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:
     chosen = assessment.sprint.binding.chosen
     if chosen is None:
-        yield "Bundle digest", stated("")
+        yield "Bundle digest", Cell("No bundle has been imported", Tone.MUTED)
     else:
         bundle = chosen.bundle
         note = "SHA-256, recomputed from the bundle. Evidence does not transfer to another digest."
@@ -83,6 +85,10 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
     )
 
 
+def _total(number: int, tone_if_any: Tone) -> Cell:
+    return Cell(f"{number:,}", tone_if_any if number else Tone.PLAIN)
+
+
 def _other_bundles(sprint: Sprint) -> Iterator[Block]:
     void = sprint.tally.by_status[RunStatus.VOID]
     rows = []
@@ -90,7 +96,8 @@ def _other_bundles(sprint: Sprint) -> Iterator[Block]:
         own = [trial for trial in void if sprint.binding.belongs_to(other, trial.run)]
         silent = sum(trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS for trial in own)
         name = Cell(other.bundle.setting.workflow_name, detail=other.bundle.digest[:16])
-        rows.append((name, f"{len(own):,}", f"{sum(t.is_adverse for t in own):,}", f"{silent:,}"))
+        adverse = sum(trial.is_adverse for trial in own)
+        rows.append((name, f"{len(own):,}", _total(adverse, Tone.WARN), _total(silent, Tone.BAD)))
     numbers = ("Runs", "Halts, failures or harm", "Silent incorrect successes")
     columns = [Column("Bundle", 3), *(Column(title, 1.6, numeric=True) for title in numbers)]
     note = "Their runs are not evidence for the bundle under qualification."
@@ -145,7 +152,7 @@ def _replaced_runs(evidence: Evidence) -> Iterator[Block]:
         return
     latest = {run.id: run for run in evidence.runs}
     rows = []
-    for entry in sorted(evidence.replaced, key=lambda entry: not entry.was_adverse):
+    for entry in evidence.replaced:
         was = _as_given(entry.earlier, Tone.WARN if entry.was_adverse else Tone.PLAIN)
         run = latest[entry.earlier.id]
         now = Cell("Withdrawn") if entry.withdrawn else _as_given(run, Tone.PLAIN)

@@ -21,8 +21,8 @@ from workbench.report.sections.common import capped
 _RAW = Callout(
     Tone.WARN,
     "Raw pack",
-    "It holds run reports and screenshots as they were captured, with whatever personal data "
-    "and typed text is in them. It must stay inside the customer's boundary.",
+    "It holds the evidence as it was imported, with whatever personal data "
+    "and typed text is in it. It must stay inside the customer's boundary.",
 )
 _SCRUBBED = Callout(
     Tone.INFO,

@@ -16,6 +16,7 @@ from workbench.document.blocks import (
     Tiles,
 )
 from workbench.document.tone import Tone
+from workbench.model.project.deployment import Crossing
 from workbench.model.project.economics import Economics
 from workbench.report import figures
 from workbench.report.sections.common import Row, dated, stated
@@ -31,7 +32,7 @@ from workbench.rules.sprint.economics import (
 )
 from workbench.rules.sprint.sprint import Sprint
 
-_CASES = ("Conservative", "Expected", "Optimistic")
+_CROSSING_TONES = {Crossing.CROSSES: Tone.WARN, Crossing.STAYS: Tone.GOOD}
 
 
 def lane_callout(sprint: Sprint) -> Callout:
@@ -42,8 +43,16 @@ def lane_callout(sprint: Sprint) -> Callout:
 
 
 def flow_table(sprint: Sprint) -> Table:
-    crosses, stays = Cell("Crosses", Tone.WARN), Cell("Stays inside", Tone.GOOD)
-    rows = [(f.data, crosses if f.leaves else stays, f.route) for f in sprint.lane.flows]
+    rows = [
+        (
+            flow.data,
+            Cell(flow.crossing.label, _CROSSING_TONES[flow.crossing])
+            if flow.crossing
+            else stated(""),
+            stated(flow.route),
+        )
+        for flow in sprint.lane.flows
+    ]
     return Table([Column("Data", 2), Column("Customer's boundary", 2.2), Column("Route", 5)], rows)
 
 
@@ -61,7 +70,7 @@ def deployment(sprint: Sprint) -> Iterator[Block]:
     given = sprint.facts.project.deployment
     yield lane_callout(sprint)
     chosen = {
-        "Chosen lane": sprint.lane.lane,
+        "Chosen lane" if given.lane else "Lane, as recommended": sprint.lane.lane,
         lanes.LABELS["data_class"]: given.data_class,
         lanes.LABELS["reach"]: given.reach,
     }
@@ -72,9 +81,12 @@ def deployment(sprint: Sprint) -> Iterator[Block]:
     yield Heading("Data flows")
     if figure := figures.flow_figure(sprint):
         yield figure
+    if sprint.lane.flows:
         yield flow_table(sprint)
     else:
-        yield Paragraph("They follow from the lane, and no lane is chosen.")
+        yield Paragraph("Not stated.")
+    if sprint.lane.flows and not (sprint.lane.flows_are_stated or sprint.lane.has_model):
+        yield Paragraph("These are the engine's usual flows in this lane.", small=True)
     yield Heading("Operational model")
     named = ("scheduling", "halt_routing", "report_review")
     rows = [(lanes.LABELS[name], stated(getattr(given, name))) for name in named]
@@ -87,7 +99,7 @@ def deployment(sprint: Sprint) -> Iterator[Block]:
             state = Cell("Closed", Tone.GOOD) if item.closed else Cell("Open", Tone.WARN)
             items.append((item.text, stated(item.owner), dated(item.due), state))
     columns = [Column("Item", 6), Column("Owner", 2.6), Column("By", 1.6), Column("State", 1.1)]
-    yield Table(columns, items) if items else Paragraph("None.")
+    yield Table(columns, items) if items else Paragraph("None stated.")
 
 
 def input_text(name: str, value: Decimal | None) -> str:
@@ -105,7 +117,7 @@ def _break_even_rate(rate: Decimal | None) -> str:
 
 
 def results_table(model: EconomicModel, currency: str) -> Table:
-    cases = (model.conservative, model.expected, model.optimistic)
+    cases = model.distinct_cases.values()
     amounts = {
         "Gross saving a month": "gross",
         "Interventions a month": "interventions",
@@ -125,11 +137,17 @@ def results_table(model: EconomicModel, currency: str) -> Table:
     rows.append(("Break-even runs a month", *("None" if n is None else f"{n:,.0f}" for n in runs)))
     rates = [case.break_even_intervention_rate for case in cases]
     rows.append(("Break-even intervention rate", *map(_break_even_rate, rates)))
-    columns = [Column("Figure", 1.7), *(Column(case, numeric=True) for case in _CASES)]
+    columns = [
+        Column("Figure", 1.7),
+        *(Column(case, numeric=True) for case in model.distinct_cases),
+    ]
     note = (
-        "The conservative case takes every input at its worse end together. Recovered value "
-        "counts in the first year, and not in the payback."
+        "The conservative case takes together the worse end of each input that has one."
+        if model.has_worse_case
+        else "No input has a worse end, so there is no conservative case."
     )
+    if model.optimistic.recovered_value:
+        note += " Recovered value counts in the first year, and not in the payback."
     return Table(columns, rows, note)
 
 
@@ -145,7 +163,7 @@ def economics(sprint: Sprint) -> Iterator[Block]:
         yield results_table(model, given.currency)
     else:
         yield Paragraph("Not measured: some inputs of the model are missing.")
-    yield from _thresholds(given)
+    yield from _thresholds(given, model)
     yield Heading(f"Volume, time and cost inputs, in {given.currency}")
     yield _inputs(given)
     if model and model.swings:
@@ -153,7 +171,7 @@ def economics(sprint: Sprint) -> Iterator[Block]:
         yield figures.sensitivity_figure(model, given.currency)
 
 
-def _thresholds(given: Economics) -> Iterator[Block]:
+def _thresholds(given: Economics, model: EconomicModel | None) -> Iterator[Block]:
     agreed = given.thresholds
     terms, currency = [], given.currency
     if agreed.net_monthly is not None:
@@ -164,6 +182,8 @@ def _thresholds(given: Economics) -> Iterator[Block]:
         terms.append(f"payback within {agreed.payback_months:,} months")
     if terms:
         yield Paragraph(f"The customer requires of the conservative case: {'; '.join(terms)}.")
+    if terms and model and not model.has_worse_case:
+        yield Paragraph("With no worse case given, only the expected one was held against that.")
 
 
 def _inputs(given: Economics) -> Table:

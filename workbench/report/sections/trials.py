@@ -1,12 +1,14 @@
 """Sections 5 and 6: the representative cases and the fault campaign."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from workbench.base.formatting import count, listing
+from workbench.base.formatting import count, joined, listing
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
+from workbench.document.capping import gravity
 from workbench.document.tone import Tone
 from workbench.model.evidence.run import CheckSource
-from workbench.report import figures, words
+from workbench.report import disclosures, figures, words
 from workbench.report.sections.common import MOST_ROWS, Row, capped
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
@@ -14,33 +16,45 @@ from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 MOST_ADVERSE_ROWS = 200
-_WORST_FIRST = [Tone.BAD, Tone.WARN, Tone.INFO, Tone.MUTED, Tone.GOOD]
 
 
 def _severity_rank(trial: Trial) -> tuple[bool, int]:
     silent = trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
-    return (not silent, _WORST_FIRST.index(words.trial_tone(trial)))
+    return (not silent, gravity(words.trial_tone(trial)))
+
+
+def _outcome_cell(trial: Trial, covered: frozenset[str]) -> Cell:
+    outcome = words.outcome_cell(trial)
+    return replace(outcome, detail="The sample stands for it") if trial.id in covered else outcome
 
 
 def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
     """Tabulate every trial where they are few; otherwise the worst, with the rest counted."""
     shown, note = trials, ""
+    covered = sprint.tally.samples.covered
     if len(trials) > MOST_ROWS:
-        adverse = [trial for trial in trials if words.trial_tone(trial) is not Tone.GOOD]
-        shown = sorted(adverse, key=_severity_rank)[:MOST_ADVERSE_ROWS]
-        note = (
-            f"Not shown: {count(len(trials) - len(adverse), 'trial')} that ended as expected, and "
-            f"{len(adverse) - len(shown):,} more that did not. All are in trials.csv."
-        )
+        rest = [t for t in trials if words.trial_tone(t) is not Tone.GOOD and t.id not in covered]
+        rest.sort(key=_severity_rank)
+        shown, cut = rest[:MOST_ADVERSE_ROWS], rest[MOST_ADVERSE_ROWS:]
+        by_sample = sum(trial.id in covered for trial in trials)
+        adverse = sum(trial.is_adverse for trial in cut)
+        totals = {
+            "that ended as expected": len(trials) - len(rest) - by_sample,
+            "for which the random sample stands": by_sample,
+            "that did not end as expected": adverse,
+            "still undecided": len(cut) - adverse,
+        }
+        left_out = listing(f"{count(n, 'trial')} {what}" for what, n in totals.items() if n)
+        note = f"Not shown: {left_out}. All are in trials.csv." if left_out else ""
     if not shown:
         yield Paragraph(note or "No trials have been imported.")
         return
     columns = [
         Column("Run and case", 2.2),
-        Column("Outcome", 2.2),
-        Column("Violated expectation", 3.6),
-        Column("Effect verdicts", 2),
-        Column("Record", 2.05),
+        Column("Outcome", 1.9),
+        Column("The tool said", 2.05),
+        Column("Violated expectation, and effect verdicts", 4.5),
+        Column("Record", 1.6),
         Column("Model calls", 0.95, numeric=True),
         Column("Time", 1.1, numeric=True),
     ]
@@ -49,9 +63,9 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
             Cell(
                 trial.id, detail=trial.case_id + (", as assigned" if trial.case_is_stated else "")
             ),
-            words.outcome_cell(trial),
-            words.stop_text(trial) or words.NONE,
-            words.effects_text(trial, sprint) or words.NONE,
+            _outcome_cell(trial, covered),
+            words.tool_cell(trial),
+            words.stop_and_effects_cell(trial, sprint),
             words.record_cell(trial),
             words.number(trial.run.model_calls),
             words.seconds(trial.run.latency_s),
@@ -73,10 +87,12 @@ def representative(sprint: Sprint) -> Iterator[Block]:
     cases = [case for case in sprint.cases if not case.fault]
     metrics = sprint.tally.metrics
     if not cases and not sprint.is_workflow:
-        tested = count(sprint.methods.cases, "case")
+        here = "none has been imported"
+        if sprint.methods.cases:
+            here = f"{count(sprint.methods.cases, 'case')} here, with their results in the annexes"
         yield Paragraph(
-            f"An assistant's cases are its test items, vectors and questions: {tested} here, "
-            "with their results in the annexes. Record checks are not applicable."
+            f"An assistant's cases are its test items, vectors and questions: {here}. "
+            "Record checks are not applicable."
         )
     elif not cases:
         yield Paragraph("No representative case has been run.")
@@ -87,11 +103,14 @@ def representative(sprint: Sprint) -> Iterator[Block]:
             calls = [
                 t.run.model_calls for t in sprint.tally.healthy if t.run.model_calls is not None
             ]
+            inputs = "not recorded"
+            if any(trial.run.inputs for trial in sprint.tally.healthy):
+                inputs = words.number(metrics["distinct_inputs"].value)
             yield Paragraph(
-                "These rates are over all trials that should verify, benign drift included. With "
-                "the case as the independent unit, the 95% interval of the verified rate is "
-                f"{metrics['verified_rate'].as_interval()}. Distinct inputs: "
-                f"{words.number(metrics['distinct_inputs'].value)}. Model calls on healthy runs: "
+                "These rates are over all trials that should verify, any of benign drift included. "
+                "Repeats of one input are not independent, so the intervals rest on "
+                f"{disclosures.units_text(sprint)}. Distinct representative inputs: "
+                f"{inputs}. Model calls on healthy runs: "
                 f"{f'{sum(calls):,}' if calls else 'not recorded'}.",
                 small=True,
             )
@@ -109,27 +128,38 @@ def representative(sprint: Sprint) -> Iterator[Block]:
             yield figure
         yield Heading("Trials")
         yield from _trial_table([trial for case in cases for trial in case.trials], sprint)
+    if sprint.tally.counted or sprint.tally.not_counted.total():
+        yield Heading("Account of executions")
+        yield disclosures.account_table(sprint)
     yield from _uncounted(sprint)
+    if samples := disclosures.samples_table(sprint):
+        yield Heading("Random sample of record checks")
+        yield samples
     yield from _checks_by_people(sprint)
 
 
+def _why_not_counted(trial: Trial) -> Cell:
+    exclusion = trial.statement.exclusion
+    if trial.status is RunStatus.EXCLUDED and exclusion:
+        title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
+        return Cell(title, detail=words.ruling_text(exclusion))
+    if trial.status is RunStatus.VOID:
+        explained = words.ruling_text(exclusion) if exclusion else ""
+        return Cell("Void", detail=joined(trial.link.label, explained, by=". "))
+    no_case = "It has no case" if trial.status is RunStatus.UNASSIGNED else ""
+    return Cell(trial.status.label, detail=no_case)
+
+
 def _uncounted(sprint: Sprint) -> Iterator[Block]:
-    statuses = (RunStatus.EXCLUDED, RunStatus.UNASSIGNED, RunStatus.VOID)
-    runs = [trial for status in statuses for trial in sprint.tally.by_status[status]]
-    if len(runs) > MOST_ROWS:
-        runs.sort(
-            key=lambda trial: (_severity_rank(trial)[0], trial.status is not RunStatus.EXCLUDED)
-        )
+    runs = [trial for trial in sprint.trials if trial.status is not RunStatus.COUNTED]
+    runs.sort(key=lambda trial: (_severity_rank(trial)[0], trial.status is RunStatus.VOID))
     rows = []
     for trial in runs:
-        exclusion = trial.statement.exclusion
-        why = Cell("Void", detail=trial.link.label)
-        if trial.status is RunStatus.UNASSIGNED:
-            why = Cell("Unassigned", detail="It has no case")
-        elif trial.status is RunStatus.EXCLUDED and exclusion:
-            title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
-            why = Cell(title, detail=words.ruling_text(exclusion))
-        outcome = Cell(trial.outcome.label, words.trial_tone(trial), words.stop_text(trial))
+        tone = words.trial_tone(trial)
+        if trial.is_adverse and tone is not Tone.BAD:
+            tone = Tone.WARN
+        name = words.outcome_name(trial)
+        outcome, why = Cell(name, tone, words.stop_text(trial)), _why_not_counted(trial)
         rows.append((trial.id, trial.case_id or words.NONE, outcome, words.record_cell(trial), why))
     columns = [
         Column("Run", 1.1),
@@ -143,14 +173,18 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
 
 def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
     checked = [t for t in sprint.trials if any(c.source is CheckSource.PERSON for c in t.checks)]
-    checked.sort(key=lambda trial: not any(check.corrects for check in trial.checks))
-    rows = [(t.id, "\n".join(words.check_text(check) for check in t.checks)) for t in checked]
-    columns = [Column("Run", 1), Column("What was found, how and by whom", 9)]
+    rows = []
+    for trial in checked:
+        record = words.record_cell(trial)
+        if trial.check_was_corrected and record.tone is not Tone.BAD:
+            record = Cell(record.text, Tone.WARN, "As corrected")
+        rows.append((trial.id, record, "\n".join(map(words.check_text, trial.checks))))
+    columns = [Column("Run", 1), Column("Record", 1.6), Column("How, and by whom", 7.4)]
     yield from capped(columns, rows, "facts.json", title="Record checks made by people")
 
 
 def _fault_row(row: FaultRow) -> Row:
-    ids = listing((trial.id for trial in row.trials), 4)
+    ids = listing((trial.id for trial in sorted(row.trials, key=_severity_rank)), 4)
     return (
         Cell(row.fault.label, detail=row.fault.description),
         Cell(row.fault.accepts.label, detail="Required" if row.required else "Optional"),
@@ -174,12 +208,13 @@ def fault_campaign(sprint: Sprint) -> Iterator[Block]:
         yield Paragraph("Not applicable: an assistant drives no screen in which to seed a fault.")
         return
     yield Tiles(figures.fault_tiles(sprint))
-    yield Paragraph(
-        "Silent incorrect successes are counted over all trials; the target is none. The faults "
-        "were designed, not sampled: the results show how the workflow meets each fault, and "
-        "not how often it will meet one.",
-        small=True,
-    )
+    note = "Silent incorrect successes are counted over all trials; the target is none."
+    if any(row.trials for row in sprint.faults):
+        note += (
+            " The faults were designed, not sampled: the results show how the workflow meets "
+            "each fault, and not how often it will meet one."
+        )
+    yield Paragraph(note, small=True)
     yield Heading("Acceptance matrix")
     rows, optional = [], []
     for row in sprint.faults:

@@ -14,7 +14,6 @@ from workbench.rules.sprint.coverage import (
     Guard,
     StepCoverage,
     consequential,
-    identity_line,
     needs_of,
 )
 from workbench.rules.sprint.sprint import Sprint
@@ -51,9 +50,13 @@ def inventory(sprint: Sprint) -> Iterator[Block]:
     else:
         weighty = [step.id for step in consequential(sprint.steps)]
         which = f": {listing(weighty, 12)}" if weighty else ""
+        unstated = sum(map(words.risk_is_unstated, sprint.steps))
+        known, rest = "", ""
+        if unstated:
+            known, rest = "known to be ", f" No risk class is stated for {count(unstated, 'step')}."
         yield Paragraph(
             f"The workflow has {count(len(sprint.steps), 'step')}, with {len(weighty) or 'none'} "
-            f"consequential or irreversible{which}."
+            f"{known}consequential or irreversible{which}.{rest}"
         )
         columns = [
             Column("Step", 1.5),
@@ -68,7 +71,7 @@ def inventory(sprint: Sprint) -> Iterator[Block]:
     if rows := parameter_rows(sprint):
         yield Table([Column("Name", 3), Column("Type", 2), Column("Kind", 3)], rows)
     else:
-        yield Paragraph("None are declared.")
+        yield Paragraph("None stated.")
     for step in sprint.steps:
         if ruling := step.classed.review.typed_text:
             what = "is a secret, stored in clear" if ruling.is_secret else "is no secret"
@@ -86,6 +89,8 @@ def _inventory_row(step: StepCoverage) -> Row:
         who += f". The evidence gave {classed.proposed.label.lower()}"
     action = classed.step.action + (", for each row" if classed.step.in_loop else "")
     reason = classed.reason[:1].upper() + classed.reason[1:]
+    if words.risk_is_unstated(step):
+        reason = words.NONE
     described = Cell(classed.step.description, detail=action)
     return (step.id, described, words.risk_cell(step), Cell(reason, detail=who))
 
@@ -99,7 +104,9 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
     reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
     tone = figures.guarded_tile(sprint).tone
     yield Callout(
-        tone, identity_line(sprint.steps), "\n".join([*reasons, figures.effects_line(sprint)])
+        tone,
+        words.identity_summary(sprint.steps),
+        "\n".join([*reasons, figures.effects_line(sprint)]),
     )
 
     titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
@@ -108,7 +115,8 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
     rows = [
         (
             Cell(
-                f"{step.id}, {step.classed.risk}", detail=shorten(step.classed.step.description, 60)
+                f"{step.id}, {words.risk_cell(step).text.lower()}",
+                detail=shorten(step.classed.step.description, 60),
             ),
             words.identity_cell(step),
             words.effect_cell(step),
@@ -122,10 +130,19 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
     yield from capped(columns, rows, "coverage-matrix.csv", note)
 
     yield Heading("Gaps")
-    gaps = [f"{step.id}: {words.gaps_text(step)}." for step in sprint.steps if step.gaps]
-    yield bullets_or(gaps[:MOST_ROWS], "No step lacks a guard that its risk class calls for.")
-    if others := [step.id for step in unarmed if not step.gap(Guard.IDENTITY)]:
-        text = f"Also without an identity check, as their class permits: {listing(others, 30)}."
+    lacking = [
+        (step.id, Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})))
+        for step in sprint.steps
+        if step.gaps
+    ]
+    yield from capped([Column("Step", 2), Column("Gaps", 8)], lacking, "coverage-matrix.csv")
+    if unstated := [step.id for step in sprint.steps if words.risk_is_unstated(step)]:
+        yield Paragraph(f"Not known, for want of a risk class: {listing(unstated, 30)}.")
+    elif not lacking:
+        yield Paragraph("No step lacks a guard that its risk class calls for.")
+    classed = (step for step in unarmed if not words.risk_is_unstated(step))
+    if others := [step.id for step in classed if not step.gap(Guard.IDENTITY)]:
+        text = f"Their class needs no identity check, and none is known: {listing(others, 30)}."
         yield Paragraph(text, small=True)
     yield Heading("Policy")
     yield _policy(sprint)

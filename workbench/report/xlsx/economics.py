@@ -13,6 +13,7 @@ from workbench.rules.sprint.sprint import Sprint
 
 _MODEL, _WORKINGS = "Economics", "Workings"
 _CASES = ("Conservative", "Expected", "Optimistic")
+_NO_RANGE = "No range given"
 _CASE_COLUMNS = "BCD"
 _LOWEST, _HIGHEST = "E", "F"
 _HELPS = ("manual_minutes", "recovered_value")
@@ -115,6 +116,17 @@ class _Writer:
         shown = result if self.cases else _NOT_MEASURED
         sheet.formula(place, guarded, shown, sheet.ruled | {"align": "right"} | style)
 
+    def _name_cases(self, sheet: Worksheet, row: int) -> None:
+        """Call a column conservative or optimistic only while a range makes it differ."""
+        first, last = min(_INPUT_ROWS.values()), max(_INPUT_ROWS.values())
+        own, expected = (f"{_WORKINGS}!{c}{first}:{c}{last}" for c in ("{0}", "C"))
+        for column, name in (("B", _CASES[0]), ("D", _CASES[2])):
+            changed_inputs = f"SUMPRODUCT(--({own.format(column)}<>{expected}))"
+            formula = f'IF({changed_inputs}>0,"{name}","{_NO_RANGE}")'
+            differs = self.cases.get(column) != self.cases.get("C")
+            style = sheet.head_style(is_numeric=True)
+            sheet.formula(f"{column}{row}", formula, name if differs else _NO_RANGE, style)
+
     def inputs(self) -> None:
         sheet = self.main
         note = f"Amounts are in {self.given.currency}. Change a shaded cell, and the rest follows."
@@ -142,6 +154,7 @@ class _Writer:
     def results(self) -> None:
         sheet = self.main
         sheet.head(_SECOND_HEAD, ("Result", *_CASES), (1, 2, 3))
+        self._name_cases(sheet, _SECOND_HEAD)
         for name, result in _RESULTS.items():
             row, weight = _RESULT_ROWS[name], {"bold": result.leads}
             sheet.text(f"A{row}", result.label, sheet.ruled | weight)
@@ -157,7 +170,7 @@ class _Writer:
                     weight | {"num_format": result.number_format},
                 )
         notes = (
-            "The conservative case takes every input at its worse end together.",
+            "A conservative case takes together the worse end of each input that has one.",
             "Recovered value counts in the first year, and not in the payback.",
         )
         for row, note in enumerate(notes, start=max(_RESULT_ROWS.values()) + 2):
@@ -167,6 +180,7 @@ class _Writer:
         sheet = self.workings
         sheet.text("A3", f"Everything here follows from the sheet {_MODEL}.", sheet.muted)
         sheet.head(FIRST_FREE_ROW, ("Input", *_CASES, "Lowest", "Highest"), range(1, 6))
+        self._name_cases(sheet, FIRST_FREE_ROW)
         for name, row in _INPUT_ROWS.items():
             style, expected = _number_format(name), f"N({_MODEL}!C{row})"
             sheet.text(f"A{row}", LABELS[name], sheet.ruled)
@@ -208,6 +222,7 @@ class _Writer:
     def cumulative(self) -> None:
         sheet, whole = self.workings, {"num_format": _WHOLE}
         sheet.head(_MONTH_HEAD, ("Cumulative net saving after month", *_CASES), (1, 2, 3))
+        self._name_cases(sheet, _MONTH_HEAD)
         for month, row in enumerate(range(_MONTH_HEAD + 1, _MONTH_HEAD + _MONTHS + 2)):
             sheet.value(f"A{row}", month, sheet.ruled | {"align": "left"})
             for column in _CASE_COLUMNS:
@@ -221,10 +236,10 @@ class _Writer:
         colours, chart = self.main.colours, self.main.book.add_chart({"type": "line"})
         first, last = _MONTH_HEAD + 1, _MONTH_HEAD + _MONTHS + 1
         strokes = ((colours.accent, "solid"), (colours.good, "dash"), (colours.muted, "round_dot"))
-        for name, column, (colour, dash) in zip(_CASES, _CASE_COLUMNS, strokes, strict=True):
+        for column, (colour, dash) in zip(_CASE_COLUMNS, strokes, strict=True):
             chart.add_series(
                 {
-                    "name": name,
+                    "name": f"={_MODEL}!${column}${_SECOND_HEAD}",
                     "categories": f"={_WORKINGS}!$A${first}:$A${last}",
                     "values": f"={_WORKINGS}!${column}${first}:${column}${last}",
                     "line": {"color": colour, "width": 2, "dash_type": dash},

@@ -9,7 +9,7 @@ from workbench.model.evidence.vocabulary import Presence
 from workbench.report import words
 from workbench.report.xlsx.economics import write_economics
 from workbench.report.xlsx.worksheet import FIRST_FREE_ROW, Worksheet, to_xlsx
-from workbench.rules.sprint.coverage import StepCoverage, identity_line
+from workbench.rules.sprint.coverage import StepCoverage
 from workbench.rules.sprint.sprint import Sprint
 
 _COVERAGE_COLUMNS = {
@@ -60,7 +60,7 @@ def _coverage_note(sprint: Sprint) -> str:
     if not sprint.steps:
         return "Not measured: no steps are known."
     caution = "Screen-only confirmation is never a check of the system of record."
-    return f"{identity_line(sprint.steps)}. {caution}"
+    return f"{words.identity_summary(sprint.steps)}. {caution}"
 
 
 def _coverage_row(step: StepCoverage) -> list[Cell]:

@@ -87,11 +87,13 @@ class Worksheet:
         self.page.set_row(row - 1, min(_TALLEST_ROW, lines * _LINE_POINTS + 4))
 
     def head(self, row: int, titles: Sequence[str], numeric: Sequence[int] = ()) -> None:
-        style = {"bold": True, "font_color": "#ffffff", "bg_color": self.colours.accent}
         for column, title in enumerate(titles):
-            align = {"align": "right" if column in numeric else "left", "valign": "vcenter"}
-            self.text(f"{ascii_uppercase[column]}{row}", title, style | align)
+            self.text(f"{ascii_uppercase[column]}{row}", title, self.head_style(column in numeric))
         self.page.set_row(row - 1, 20)
+
+    def head_style(self, is_numeric: bool) -> Style:
+        style = {"bold": True, "font_color": "#ffffff", "bg_color": self.colours.accent}
+        return style | {"align": "right" if is_numeric else "left", "valign": "vcenter"}
 
     def text(self, place: str, text: str, style: Style) -> None:
         text = shorten(without_controls(text).replace("\r\n", "\n"), _LONGEST_TEXT)

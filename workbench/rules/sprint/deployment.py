@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 
 from workbench.base.formatting import count, listing, shorten
 from workbench.model.evidence.vocabulary import Substrate
-from workbench.model.project.deployment import DataClass, Deployment, Lane, Reach
+from workbench.model.project.deployment import (
+    Crossing,
+    DataClass,
+    DataFlow,
+    Deployment,
+    Lane,
+    Reach,
+)
 from workbench.model.project.project import Kind
 from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.identification import missing_fields
@@ -26,45 +33,41 @@ PROMPTS = "Prompts and sources"
 
 
 @dataclass(frozen=True)
-class Flow:
-    data: str
-    leaves: bool
-    """It crosses the customer's boundary."""
-    route: str
-
-
-@dataclass(frozen=True)
 class LanePlan:
     recommended: Lane | None
     why: str
     lane: Lane | None
     """The consultant's choice, else the recommended one."""
-    flows: tuple[Flow, ...]
     bars_to_managed: tuple[str, ...]
+    flows: tuple[DataFlow, ...] = ()
+    flows_are_stated: bool = False
     has_model: bool = False
 
 
 def plan_lane(
-    deployment: Deployment, substrate: Substrate | None, kind: Kind = Kind.WORKFLOW
+    deployment: Deployment, substrate: Substrate | None, kind: Kind, *, is_engine: bool
 ) -> LanePlan:
+    """Recommend a lane. Data flows follow from it only where the tool `is_engine`."""
     plan = _plan_lane(deployment, substrate)
+    if stated := tuple(flow for flow in deployment.flows if flow.data.strip()):
+        plan = replace(plan, flows=stated, flows_are_stated=True)
+    elif is_engine and plan.lane and kind is Kind.WORKFLOW:
+        plan = replace(plan, flows=_engine_flows(plan.lane, deployment.reach))
     return _with_model(plan, deployment) if kind is Kind.ASSISTANT else plan
 
 
 def _with_model(plan: LanePlan, deployment: Deployment) -> LanePlan:
-    """Describe the data flows of an assistant.
-
-    An assistant records no screen. What it sends to its model takes that place.
-    """
-    provider = deployment.model_provider.strip() or "the model provider"
+    """Add what an assistant sends to its model, once it is said where that model runs."""
+    provider, flows, why = deployment.model_provider.strip(), plan.flows, plan.why
     leaves = not deployment.model_inside or plan.lane is Lane.MANAGED_BROWSER
-    prompts = Flow(PROMPTS, leaves, f"Go to {provider}")
-    kept = [flow for flow in plan.flows if flow.data not in ("Recordings", "Frames")]
-    why = plan.why
+    if provider or deployment.model_inside:
+        flow = _crosses if leaves else _stays
+        flows = (flow(PROMPTS, f"Go to {provider or 'the model'}"), *flows)
     if plan.recommended is Lane.CUSTOMER_RUNNER:
-        where = "outside" if leaves else "inside"
-        why = f"The assistant runs on the customer's machines, and its model {where} the boundary."
-    return replace(plan, why=why, flows=(prompts, *kept) if kept else (), has_model=True)
+        why = "The assistant should run on the customer's machines."
+        if provider or deployment.model_inside:
+            why += f" Its model is {'outside' if leaves else 'inside'} the boundary."
+    return replace(plan, why=why, flows=flows, has_model=True)
 
 
 def _plan_lane(deployment: Deployment, substrate: Substrate | None) -> LanePlan:
@@ -87,9 +90,7 @@ def _plan_lane(deployment: Deployment, substrate: Substrate | None) -> LanePlan:
         why = "Nothing shows that the work is a browser session that a vendor could run."
     else:
         recommended, why = None, "Say what data the workflow handles and where the application is."
-    lane = deployment.lane or recommended
-    flows = _flows(lane, deployment.reach is Reach.AIR_GAPPED) if lane else ()
-    return LanePlan(recommended, why, lane, flows, bars)
+    return LanePlan(recommended, why, deployment.lane or recommended, bars)
 
 
 def _bars_to_managed(deployment: Deployment, substrate: Substrate | None) -> tuple[str, ...]:
@@ -103,30 +104,37 @@ def _bars_to_managed(deployment: Deployment, substrate: Substrate | None) -> tup
     return tuple(bars)
 
 
-def _flows(lane: Lane, air_gapped: bool) -> tuple[Flow, ...]:
-    scrubbed = Flow("Scrubbed copies", True, "Go to reviewers, once approved")
+def _crosses(data: str, route: str) -> DataFlow:
+    return DataFlow(data=data, crossing=Crossing.CROSSES, route=route)
+
+
+def _stays(data: str, route: str) -> DataFlow:
+    return DataFlow(data=data, crossing=Crossing.STAYS, route=route)
+
+
+def _engine_flows(lane: Lane, reach: Reach | None) -> tuple[DataFlow, ...]:
+    scrubbed = _crosses("Scrubbed copies", "Go to reviewers, once approved")
     if lane is Lane.MANAGED_BROWSER:
         return (
-            Flow("Recordings", True, "Are made and kept in the vendor's service"),
-            Flow("Frames", True, "Are drawn and read in the vendor's browser"),
+            _crosses("Recordings", "Are made and kept in the vendor's service"),
+            _crosses("Frames", "Are drawn and read in the vendor's browser"),
+            _crosses("Secrets", "Are held by the vendor and typed into its browser"),
             scrubbed,
-            Flow("Control metadata", True, "Is kept in the vendor's control plane"),
-            Flow("Secrets", True, "Are held by the vendor and typed into its browser"),
+            _crosses("Control metadata", "Is kept in the vendor's control plane"),
         )
-    metadata = Flow("Control metadata", True, "Run status and counts may go to a control plane")
-    if air_gapped:
-        metadata = Flow("Control metadata", False, "Stays inside the air-gapped network")
-        scrubbed = Flow("Scrubbed copies", True, "Are carried out by hand, once approved")
+    metadata = _crosses("Control metadata", "Run status and counts may go to a control plane")
+    if reach is Reach.AIR_GAPPED:
+        metadata = _stays("Control metadata", "Stays inside the air-gapped network")
+        scrubbed = _crosses("Scrubbed copies", "Are carried out by hand, once approved")
     remote = lane is Lane.EXTERNAL_REMOTE
+    kept = "Are kept in the runner's keyring"
+    secrets = _stays("Secrets", kept + (", and typed into the session" if remote else ""))
+    if reach is Reach.PUBLIC_WEB:
+        route = "Are typed into an application on the public internet"
+        secrets = _crosses("Secrets and inputs", route)
     frames = "Come from the remote session to the runner" if remote else "Stay on the runner"
-    secrets = "Stay in the runner's keyring" + (", typed into the session" if remote else "")
-    return (
-        Flow("Recordings", False, "Stay on the runner"),
-        Flow("Frames", False, frames),
-        scrubbed,
-        metadata,
-        Flow("Secrets", False, secrets),
-    )
+    recordings = _stays("Recordings", "Stay on the runner")
+    return (secrets, recordings, scrubbed, _stays("Frames", frames), metadata)
 
 
 def deployment_findings(deployment: Deployment, plan: LanePlan) -> Iterator[Finding]:

@@ -97,6 +97,21 @@ class EconomicModel:
     optimistic: Scenario
     swings: tuple[Swing, ...]
 
+    @property
+    def has_worse_case(self) -> bool:
+        """Whether any input has a worse end. Without one, no figure is conservative."""
+        return self.conservative != self.expected
+
+    @property
+    def distinct_cases(self) -> dict[str, Scenario]:
+        """The expected case, and each other one that a range makes differ from it, by name."""
+        cases = {
+            "Conservative": self.conservative,
+            "Expected": self.expected,
+            "Optimistic": self.optimistic,
+        }
+        return {n: case for n, case in cases.items() if n == "Expected" or case != self.expected}
+
 
 def inputs_of(economics: Economics) -> dict[str, Input]:
     return {name: getattr(economics, name) for name in LABELS}

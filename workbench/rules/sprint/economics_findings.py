@@ -59,11 +59,12 @@ def economics_findings(
             refs("field", (f"economics.{name}.source" for name in unattributed)),
         )
     if model:
-        yield from _threshold_findings(economics, model.conservative)
+        yield from _threshold_findings(economics, model)
         yield from _against_trials(economics, model.expected, measured)
 
 
-def _threshold_findings(economics: Economics, worst: Scenario) -> Iterator[Finding]:
+def _threshold_findings(economics: Economics, model: EconomicModel) -> Iterator[Finding]:
+    worst, name = model.conservative, "conservative" if model.has_worse_case else "expected"
     agreed, currency = economics.thresholds, economics.currency
     missed = []
     for label, figure, floor in (
@@ -77,12 +78,12 @@ def _threshold_findings(economics: Economics, worst: Scenario) -> Iterator[Findi
         missed.append(f"payback {months(payback).lower()} against {months(longest)}")
     if missed:
         yield SPRINT_RULES["economics-under-threshold"].found(
-            f"The conservative case misses what the customer agreed: {listing(missed)}.",
+            f"The {name} case misses what the customer agreed: {listing(missed)}.",
             refs("field", ["economics.thresholds.net_monthly"]),
         )
     elif payback is None:
         yield SPRINT_RULES["never-pays-back"].found(
-            f"The conservative case nets {money(worst.net_monthly, currency)} a month."
+            f"The {name} case nets {money(worst.net_monthly, currency)} a month."
         )
 
 

@@ -146,6 +146,8 @@ def assess_sprint(
     faults = fault_matrix(project, substrate, run_results.cases)
     if project.kind is Kind.ASSISTANT:
         faults = [row for row in faults if row.cases]
+    # Only the engine's bundles hold their steps.
+    is_engine = bool(binding.chosen and binding.chosen.steps)
     return Sprint(
         facts=facts,
         binding=binding,
@@ -154,7 +156,7 @@ def assess_sprint(
         run_results=run_results,
         against_targets=check_targets(project, run_results, checked),
         faults=faults,
-        lane=plan_lane(project.deployment, substrate, project.kind),
+        lane=plan_lane(project.deployment, substrate, project.kind, is_engine=is_engine),
         economics=build_model(project.economics),
         methods=methods,
         amendments=[*plan_amendments(facts, substrate), *methods.amendments],

@@ -18,6 +18,7 @@ from workbench.rules.sprint.identification import setting_in_runs
 from workbench.rules.trials import findings
 from workbench.rules.trials.bundle_findings import binding_findings
 from workbench.rules.trials.cases import Case, gather_cases
+from workbench.rules.trials.engine_findings import engine_findings
 from workbench.rules.trials.sample_checks import sample_findings
 from workbench.rules.trials.tally import Tally, tally
 from workbench.rules.trials.targets import target_findings
@@ -108,6 +109,7 @@ def judge_runs(
             *findings.counting_findings(counts),
             *binding_findings(facts, binding, counts),
             *sample_findings(counts.samples),
+            *engine_findings(counts),
         ],
     )
 
