@@ -28,6 +28,10 @@ def codes(session):
     return {finding.code for finding in session.assessment.findings}
 
 
+def terms_as_found(session):
+    return session.assessment.as_found.reverted.facts.project.index.terms
+
+
 def amended(session):
     return [(a.old, a.new, a.relaxed) for a in session.assessment.sprint.amendments]
 
@@ -53,9 +57,10 @@ def test_a_change_after_results_is_an_amendment(session, bring_cases, key, text,
     agreed = {"index.least_total": 80, "index.aggregation": "majority"}
     session.edit("Agree", BUDGETS | agreed | {"index.normalisation.trim": True})
     bring_cases()
+    agreed_terms = session.project.index.terms
     set_value(session, key, text)
     assert [was_relaxed for *_, was_relaxed in amended(session)] == [relaxed]
-    assert (SPRINT_RULES["terms-relaxed"].code in codes(session)) == relaxed
+    assert (terms_as_found(session) == agreed_terms) == relaxed
 
 
 def test_a_budget_first_set_after_results_counts_and_then_binds(session, bring_cases):
@@ -65,7 +70,7 @@ def test_a_budget_first_set_after_results_counts_and_then_binds(session, bring_c
     assert "index-budget-set-late" in codes(session)
     assert SPRINT_RULES["terms-relaxed"].code not in codes(session)
     session.edit("Loosen", {"index.latency_budget_s": 90})
-    assert SPRINT_RULES["terms-relaxed"].code in codes(session)
+    assert terms_as_found(session).latency_budget_s == 60
     assert ("60", "90", True) in amended(session)
 
 

@@ -52,6 +52,8 @@ def mentions(source, name):
         patterns.append(name)
     # The one `attrgetter("index")` reads an effect's place in its step.
     source = re.sub(r"attrgetter\(.*?\)", "None", source)
+    # A go allows a pilot or production. That stage is no method.
+    source = source.replace('PILOT = "pilot"', "PILOT = None")
     found = [match[0] for match in re.finditer("|".join(patterns), source, re.IGNORECASE)]
     constants = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
     return found + [name for constant in constants if constant.value == name]

@@ -34,7 +34,8 @@ def test_relaxing_its_term_is_an_amendment_and_a_condition(checked):
         "90%",
         "70%",
     )
-    assert codes(checked) == {"terms-relaxed"}
+    assert codes(checked) == {"planned-after-results"}
+    assert checked.assessment.as_found.recommendation == "no-go"
     checked.undo()
     assert (codes(checked), checked.assessment.sprint.amendments) == ({"toy-missed"}, [])
 

@@ -80,7 +80,7 @@ def test_both_campaigns_until_the_rig_fault_is_excluded(session, flow, order):
     rulings.exclude_runs(session, failed, "First Person", "The driver broke", rig_fault=True)
     assert figures(session, "trials", "failures", "excluded_runs") == (24, 0, 1)
     assert status(session)["recommendation"] == "incomplete"
-    assert "rig-fault-excluded" in codes(session, "note")
+    assert "adverse-trial-excluded" in codes(session, "condition")
 
 
 @pytest.mark.parametrize(

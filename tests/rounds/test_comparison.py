@@ -108,7 +108,7 @@ def test_rates_come_with_their_intervals():
 
     near = between(lossy(), Scene())["metrics"]["sprint.verified_rate"]
     assert (near["old"]["numerator"], near["old"]["denominator"]) == (3, 6)
-    assert near["old"]["low"] == pytest.approx(0.0945, abs=1e-4)  # Wilson, for two cases.
+    assert near["old"]["low"] == pytest.approx(0.1876, abs=1e-4)  # Wilson, for six inputs.
     assert near["intervals_overlap"] is True
     sides = (with_cases("halt", "nothing"), with_cases("verified", "right"))
     assert between(*sides)["metrics"]["sprint.verified_rate"]["intervals_overlap"] is False

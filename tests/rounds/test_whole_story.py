@@ -44,7 +44,7 @@ def story(tmp_path_factory):
         patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
         patch.chdir(root)
         with Session.create(root / "one") as session:
-            plan_ledger(session, root / "ledger", LOSSY, faults=())
+            plan_ledger(session, root / "ledger", LOSSY, faults=("focus_theft",))
         finish("one", "pack-one")
         first_round = [fingerprint(root / name) for name in ("one", "pack-one")]
         workbench("new-round", "one", "same", "ledger/post-invoice.json", "--as", "bundle")
@@ -69,7 +69,7 @@ def test_a_new_round_on_the_lossy_build_is_still_a_no_go(story, workbench):
 def test_the_mended_build_reaches_go_on_trials_of_its_own(story, workbench):
     ran = workbench("status", story.root / "two", "--json", "--require", "go")
     assert (ran.code, ran.json["draft"]) == (0, False)
-    assert [run["outcome"] for run in ran.json["runs"]] == ["verified"] * 9
+    assert sorted(run["outcome"] for run in ran.json["runs"]) == ["halt"] * 3 + ["verified"] * 9
 
 
 def test_the_comparison_shows_why(story, workbench):
@@ -80,6 +80,7 @@ def test_the_comparison_shows_why(story, workbench):
         "large-invoice": "mended",
         "small-invoice": "same",
         "quoted-name": "same",
+        "focus_theft": "same",
     }
     assert statuses(found, "blockers", "code")["silent-incorrect-success"] == "closed"
     silent = found["metrics"]["sprint.silent_incorrect_successes"]
@@ -90,7 +91,7 @@ def test_the_comparison_shows_why(story, workbench):
 
 def test_the_two_scrubbed_packs_compare_alike_without_a_name(story, workbench):
     ran = workbench("diff", story.root / "pack-one", story.root / "pack-two", "--json")
-    assert sorted(statuses(ran.json, "cases").values()) == ["mended", "same", "same"]
+    assert sorted(statuses(ran.json, "cases").values()) == ["mended", "same", "same", "same"]
     assert "large-invoice" not in ran.out
 
 
@@ -134,5 +135,6 @@ def test_a_round_can_follow_one_that_was_closed_out(story, workbench, tmp_path):
     assert ran.code == 0 and "was closed out" in ran.err
     found = workbench("status", "two", "--json").json
     assert found["findings"][0]["code"] == "earlier-silent-incorrect-success"
-    assert (found["cases"], found["changes"]["old"]["hidden_cases"]) == ([], 3)
+    assert [case["id"] for case in found["cases"]] == ["focus_theft"]
+    assert found["changes"]["old"]["hidden_cases"] == 3
     assert workbench("get", "two", "decision.boundary").out == "Domestic invoices only\n"

@@ -129,16 +129,18 @@ def test_invoice_posting_gives_the_worked_economics(sample):
     assert not assessment.project.economics.thresholds.dump_non_defaults()
 
 
-def test_claims_citrix_has_four_conditions_with_owners_and_dates_to_come(sample):
+def test_claims_citrix_has_conditions_with_owners_and_dates_to_come(sample):
     assessment = sample("claims-citrix").assessment
     assert codes(assessment, Severity.CONDITION) == {
         "over-halts-above-cap",
         "halt-left-wrong-record",
         "fault-class-waived",
         "open-item",
+        "case-under-target",
+        "adverse-trial-excluded",
     }
     conditions = conditions_of(assessment)
-    assert len(conditions) == 4
+    assert len(conditions) == len(codes(assessment, Severity.CONDITION))
     assert all(condition.owner and condition.due > clock.today() for condition in conditions)
 
 
@@ -151,7 +153,7 @@ def test_claims_citrix_is_a_remote_sprint_with_one_rig_fault(sample):
     assert {step.strength for step in sprint.steps} == {None, Strength.PERSISTED_STATE}
     (excluded,) = sprint.tally.by_status[RunStatus.EXCLUDED]
     assert excluded.outcome is Outcome.FAILURE
-    assert codes(assessment, Severity.NOTE) == {"rig-fault-excluded"}
+    assert codes(assessment, Severity.NOTE) == set()
     assert sprint.economics.conservative.net_monthly >= project.economics.thresholds.net_monthly
 
 

@@ -137,5 +137,5 @@ def test_a_scrub_that_would_change_the_result_is_refused():
             return f"[{kind} 1]" if kind == "input" else super().placeholder(text, kind)
 
     merging = Merging(Scrub(), Watchlist([]), "salt", logins=(), public=(), picture=str)
-    with pytest.raises(Refusal, match=r"sprint\.distinct_inputs.*too-few"):
+    with pytest.raises(Refusal, match=r"would change the result: .*sprint\.distinct_inputs"):
         scrub_assessment(Scene().assess(), merging)

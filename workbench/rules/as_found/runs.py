@@ -15,6 +15,7 @@ from workbench.rules.trials.trial import RunStatus
 
 _DEFAULTS = {field.name: field.default for field in fields(Run)}
 _NO_RESULT = ("key", "path", "left_out", "unfinished")
+_UNRULED = {"exclusion": None, "before_fault": None}
 _LABELS = ("fault_class", "expected")
 
 
@@ -34,14 +35,17 @@ def runs_as_found(sprint: Sprint) -> RunsAsFound:
     runs = [_as_logged(_unreplaced(run, versions.get(run.id))) for run in evidence.runs]
     changed = [now.id for now, then in zip(evidence.runs, runs, strict=True) if now is not then]
     runs, relabellings = restore_labels(runs, facts, sprint)
-    rulings = [*_rulings(sprint, changed), *relabellings]
+    # Excluding an earlier round's runs is what this round demands, and so is no ruling.
+    old_keys = set(facts.history.earlier.runs if facts.history.earlier else ())
+    old = {run.id for run in evidence.runs if run.key in old_keys}
+    rulings = [*_rulings(sprint, changed, old), *relabellings]
     if not rulings:
         return RunsAsFound(evidence, facts.project.runs, [])
     checks = tuple(replace(c, corrects=False) if c.corrects else c for c in evidence.checks)
     return RunsAsFound(
         evidence.model_copy(update={"runs": tuple(runs), "checks": checks, "replaced": ()}),
         {
-            run_id: statement.model_copy(update={"exclusion": None, "before_fault": None})
+            run_id: statement if run_id in old else statement.model_copy(update=_UNRULED)
             for run_id, statement in facts.project.runs.items()
         },
         rulings,
@@ -72,7 +76,7 @@ def _as_logged(run: Run) -> Run:
     return run
 
 
-def _rulings(sprint: Sprint, changed: list[str]) -> Iterator[RulingSummary]:
+def _rulings(sprint: Sprint, changed: list[str], old: set[str]) -> Iterator[RulingSummary]:
     def about(what: str, ids: list[str], has_own_condition: bool) -> Iterator[RulingSummary]:
         if ids:
             text = f"{count(len(ids), 'run')} {what} ({listing(ids, 4)})"
@@ -80,7 +84,7 @@ def _rulings(sprint: Sprint, changed: list[str]) -> Iterator[RulingSummary]:
             yield RulingSummary(text, refs("run", shown), has_own_condition)
 
     ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
-    excluded = sprint.tally.by_status[RunStatus.EXCLUDED]
+    excluded = [t for t in sprint.tally.by_status[RunStatus.EXCLUDED] if t.id not in old]
     yield from about("excluded", [t.id for t in excluded], all(t.may_be_adverse for t in excluded))
     flagged = [trial for trial in ours if trial.statement.before_fault]
     yield from about(
