@@ -13,7 +13,7 @@ from workbench.actions.exporting.export_jobs import export_previewed, preview_ex
 from workbench.actions.importing.import_plan import commit_import, plan_import, store_files
 from workbench.actions.review.pack_review import check_pack
 from workbench.actions.session import Session
-from workbench.actions.snapshot import Snapshot, session_job
+from workbench.actions.snapshot import ProjectSnapshot, session_job
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.decision.assessment_json import to_json
@@ -32,7 +32,7 @@ def run():
 
 def test_a_snapshot_stays_as_it_was_and_saves_nothing(session):
     session.edit("Name", {"identification.customer": "First"})
-    snapshot = Snapshot.of(session)
+    snapshot = ProjectSnapshot.of(session)
     session.edit("Name", {"identification.customer": "Second"})
     before, opened = fingerprint(session.folder.path), snapshot.open()
     assert opened.project.identification.customer == "First"

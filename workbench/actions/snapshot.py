@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class ProjectSnapshot:
     """One revision of a project. The evidence is not in it: the journal names that by hash."""
 
     path: Path
@@ -28,7 +28,7 @@ class Snapshot:
     read_only: str
 
     @classmethod
-    def of(cls, session: Session) -> "Snapshot":
+    def of(cls, session: Session) -> "ProjectSnapshot":
         journal = copy.copy(session.folder.journal)
         journal.entries = list(journal.entries)
         return cls(session.folder.path, session.project, journal, session.read_only)
@@ -38,7 +38,7 @@ class Snapshot:
 
 
 class _FolderAtSnapshot(ProjectFolder):
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: ProjectSnapshot) -> None:
         super().__init__(snapshot.path)
         self.journal, self._project = snapshot.journal, snapshot.project
 
@@ -51,9 +51,9 @@ class _FolderAtSnapshot(ProjectFolder):
 
 def session_job(session: Session, action: Callable[..., T]) -> Job[T]:
     """A job that calls `action(session, progress=...)` on a snapshot, which is taken now."""
-    return partial(_act, Snapshot.of(session), action)
+    return partial(_act, ProjectSnapshot.of(session), action)
 
 
-def _act(snapshot: Snapshot, action: Callable[..., T], progress: Progress) -> T:
+def _act(snapshot: ProjectSnapshot, action: Callable[..., T], progress: Progress) -> T:
     progress.report("Reading the project")
     return action(snapshot.open(), progress=progress)
