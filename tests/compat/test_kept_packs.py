@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 from datetime import timedelta
 
@@ -16,9 +17,15 @@ from workbench.pack.verify import verify
 
 ANSWERS = ("intact", "signed", "trusted", "reproduced", "recommendation", "problems")
 EXPECTED = {
-    "workflow-raw": [True, True, True, True, "go-with-conditions", []],
+    "workflow-raw": [True, True, True, None, "go-with-conditions", []],
     "assistant-scrubbed": [True, True, True, True, "go-with-conditions", []],
-    "second-round-draft": [True, True, None, True, None, []],
+    "second-round-draft": [True, True, None, None, None, []],
+}
+# The conditions that later rules have added. Without one, a pack must reproduce.
+ADDED = {
+    "workflow-raw": ["check-corrected", "rulings-improved-result"],
+    "assistant-scrubbed": [],
+    "second-round-draft": ["runs-may-predate-bundle"],
 }
 KEPT = [(release, name) for release in releases() for name in release.names("packs")]
 every_release = pytest.mark.parametrize("release", releases(), ids=str)
@@ -42,6 +49,8 @@ def test_it_verifies(release, name, private_home):
     release.unpack("home", private_home)  # It remembers the signer.
     result = verify(release.pack(name))
     assert answers(result.to_json()) == EXPECTED[name]
+    assert re.findall(r"\[(.+)\]", "\n".join(result.differences)) == ADDED[name]
+    assert result.stage is None
 
     with zipfile.ZipFile(release.pack(name)) as kept:
         for file in Payload(result.assessment, []).complete(result.about):

@@ -1,6 +1,7 @@
 """A project that a release saved opens whole in this one, in any year."""
 
 import json
+import re
 from datetime import timedelta
 
 import keyring
@@ -19,14 +20,23 @@ from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.decision.assessment_json import to_json
+from workbench.decision.digests import format_1_digest
 from workbench.model.journal import Event
-from workbench.pack.reproduce import differences
+from workbench.pack.reproduce import detail_differences, differences
 from workbench.readers.tables.mapping import load_mapping
 from workbench.vault import secrets, signer, trust
 
 every_release = pytest.mark.parametrize("release", releases(), ids=str)
 KEPT = [(release, name) for release in releases() for name in release.names("projects")]
 _OF_THE_SAVE = ("format_version", "as_of", "journal_head", "revision")
+# The conditions that later rules have added, so that a sign-off of format 1 is not confirmed.
+ADDED = {
+    "workflow": {"check-corrected", "rulings-improved-result"},
+    "second-round": {"runs-may-predate-bundle"},
+}
+# Since rules version 2, the intervals of these rates are taken in another way.
+MOVED = re.compile(r"(changes\.)?metrics\.sprint\.\w+_rate\.(\w+\.)?(low|high) is")
+OF_EARLIER_RULES = ["differences is missing", "recommendation_today is missing"]
 
 
 def stated_in(folder):
@@ -46,11 +56,11 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
     with Session.open(folder) as session:
         assessment = session.assessment
         status = to_json(assessment)
-        assert list(differences(expected["status"], status)) == []
-        assert assessment.is_covered_by(expected["digest"]) and not assessment.is_draft
+        assert_same_result(expected, status, assessment, ADDED.get(name, set()))
         check("assessment", status)
         if name == "closed":
             assert "closed out" in session.read_only
+            assert list(differences(expected["status"], status)) == OF_EARLIER_RULES
             return
         assert (session.read_only, session.notice) == ("", "")
         assert_every_record_is_held(session)
@@ -60,10 +70,32 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
         session.edit("Edit", {"decision.boundary": "Another boundary"})
         assert session.assessment.sign_off_is_void
         session.undo()
-        assert not session.assessment.is_draft
+        assert session.assessment.sign_off == assessment.sign_off
     assert stated_in(folder) == stated
     assert (folder / "journal.jsonl").read_bytes() == journal
     assert fingerprint(folder / "evidence") == untouched
+
+
+def assert_same_result(expected, status, assessment, added):
+    """All is as the release gave it, but for the added conditions and what follows from them."""
+    then = expected["status"]
+    kept = [finding for finding in assessment.findings if finding.code not in added]
+    assert added <= {finding.code for finding in assessment.findings}
+    before = [(f["code"], f["severity"]) for f in then["findings"] if f["code"] not in added]
+    assert [(finding.code, finding.severity) for finding in kept] == before
+    if not added:
+        assert (
+            list(differences({"findings": then["findings"]}, {"findings": status["findings"]}))
+            == []
+        )
+        assert assessment.is_covered_by(expected["digest"]) and not assessment.is_draft
+        assert list(detail_differences(then, status)) == []
+        return
+    assert format_1_digest(assessment.facts, kept, assessment.computed) == expected["digest"]
+    assert status["earlier_sign_off"].items() <= then["sign_off"].items()
+    conditions = [c for c in status["conditions"] if c["key"].rpartition(".")[2] not in added]
+    as_signed = status | {"draft": False, "sign_off": then["sign_off"], "conditions": conditions}
+    assert [line for line in detail_differences(then, as_signed) if not MOVED.match(line)] == []
 
 
 def stored_batches(folder):
@@ -99,6 +131,8 @@ def test_work_goes_on_to_a_new_pack(release, tmp_path, workbench):
         session.edit("Brand", {"branding.templates": str(tmp_path)})
         take(session, table)
         session.edit("Extend", {"decision.expires": clock.today() + timedelta(days=30)})
+        owner = {"owner": "An owner", "due": "2040-01-01"}
+        session.edit("Own", {f"decision.owners.{code}": owner for code in ADDED["workflow"]})
         sign_off(session, "A later consultant")
         options = ExportOptions(one_time_key=True)
         journal, files = session.folder.journal.entries, session.folder.files()

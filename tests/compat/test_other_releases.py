@@ -54,7 +54,7 @@ def test_nothing_can_be_added_to_a_pack_or_taken_out(forge, cause, status):
     assert cause in " ".join(differences(packed, status))
 
 
-@pytest.mark.parametrize("name", ["second-round", "closed"])
+@pytest.mark.parametrize("name", ["assistant", "closed"])
 def test_a_project_is_upgraded_as_it_opens(name, tmp_path, monkeypatch):
     def upgrade(stated):
         return stated | {"retention": {"location": "Upgraded"}}

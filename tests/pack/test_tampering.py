@@ -83,13 +83,6 @@ def test_a_link_in_place_of_a_file_is_not_followed(pack, failure, tmp_path):
     assert "data/trials.csv: it is a link" in failure(pack)["problems"]
 
 
-def test_a_pack_zipped_by_hand_on_a_mac_passes(go, workbench, tmp_path):
-    archive = zip_of(go.pack, tmp_path / "pack.zip", top="The pack/")
-    with zipfile.ZipFile(archive, "a") as adding:
-        adding.writestr("__MACOSX/The pack/._report.pdf", "attributes")
-    assert workbench("verify", archive).code == 0
-
-
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 @pytest.mark.parametrize(
     ("name", "cause"), [("report.pdf", "this name twice"), ("../report.pdf", "points outside")]

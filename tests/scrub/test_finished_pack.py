@@ -25,7 +25,7 @@ from workbench.base.progress import Progress
 from workbench.cli.main import run
 from workbench.pack.signature_checks import detached_problem
 from workbench.pack.verify import verify
-from workbench.storage import closed_project
+from workbench.storage import closed_project, own_files
 from workbench.vault.certificates import fingerprint
 
 _EXPORT_AND_REVIEW = """
@@ -183,7 +183,7 @@ def assert_closed(copy):
 
 
 def test_close_out_deletes_all_raw_text_and_keeps_the_pack_and_a_signed_record(copy):
-    for name in ("project.damaged-20260105-120000.json", ".x.ab12.partial"):
+    for name in ("project.damaged-20260105-120000.json", ".x.0123abcd.partial"):
         (copy / "project" / name).write_text(PERSON)
     assert close_out(copy, *CONFIRMED) == 0
     assert_closed(copy)
@@ -207,6 +207,7 @@ def another_project(copy):
         (another_project, CONFIRMED, "records no export"),
         (lambda copy: (copy / "pack/data/trials.csv").unlink(), CONFIRMED, "does not verify"),
         (lambda copy: (copy / "project/notes.txt").touch(), CONFIRMED, "also holds notes.txt"),
+        (lambda copy: (copy / "project/evidence/a.txt").touch(), CONFIRMED, "holds evidence/a.txt"),
     ],
 )
 def test_close_out_refuses_and_deletes_nothing(copy, capsys, spoil, options, said):
@@ -222,7 +223,7 @@ def test_an_interrupted_close_out_says_so_and_can_be_finished(copy, monkeypatch,
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, Session.open(copy / "project") as session:
-        patch.setattr(closed_project, failing, crash)
+        patch.setattr(own_files if failing == "delete" else closed_project, failing, crash)
         plan = closing_out.plan_close_out(session, copy / "pack", Progress())
         with pytest.raises(KeyboardInterrupt):
             closing_out.close_out(session, plan, Progress(), one_time_key=True)

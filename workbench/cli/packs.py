@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from workbench.base.formatting import listing
-from workbench.cli.console import say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
+from workbench.cli.console import aside, say, say_json, showing_progress, warn
+from workbench.cli.projects import AsJson, Floor, Folder, OneTimeKey, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -90,9 +90,14 @@ def verify(
         list[Path] | None,
         typer.Option(metavar="CERT", help="The signer's certificate, or its authority's."),
     ] = None,
+    require: Annotated[
+        Floor | None,
+        typer.Option(help="Exit 1 on anything less, or if draft, expired or not reproduced."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a pack offline: intact, signed, signer trusted, figures reproduced."""
+    from workbench.model.project.decision import Recommendation
     from workbench.pack.verify import verify as verify_pack
     from workbench.vault.certificates import read_certificates
 
@@ -103,6 +108,9 @@ def verify(
         say_json(result.to_json())
     else:
         print_verification(result)
+    if require and (shortfall := result.shortfall(Recommendation(require))):
+        aside(f"Required {require}, but {shortfall}.")
+        raise typer.Exit(1)
     if not result.passed:
         raise typer.Exit(1)
 
@@ -121,6 +129,8 @@ def print_verification(result: "Verification", *, brief: bool = False) -> None:
         say(("Problem: ", Tone.BAD), problem)
     if result.passed and result.about and result.about.recommendation:
         say(f"{'Recommendation:':<20}", (result.about.recommendation.label, Tone.PLAIN))
+    if result.stage:
+        say(f"{'Allows:':<20}{result.stage.label}")
     if brief:
         return
     if result.certificate:

@@ -142,8 +142,8 @@ class AssessmentJson(TypedDict):
     recommendation: Recommendation
     """The signed one, else the computed one."""
     computed_recommendation: Recommendation
-    stage: GoLiveStage
-    """What a go allows."""
+    stage: NotRequired[GoLiveStage]
+    """What a go allows. A result that was signed in format 1 stated none."""
     draft: bool
     """No sign-off holds."""
     sign_off: SignOffJson | None

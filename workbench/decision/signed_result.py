@@ -114,13 +114,20 @@ def _only_in(findings: list[Finding], others: list[Finding], sentence: str) -> I
 def _metric_difference(name: str, old: Metric, new: Metric) -> str:
     if old.state is not new.state:
         return f"The figure {name} was {old.state.label.lower()}, and is {new.state.label.lower()}."
+    if old.value is None and new.value is not None:
+        return f"The figure {name} was not given, and is {new.value:.6g}."
     for part, label in _PARTS_OF_A_METRIC.items():
         before, after = getattr(old, part), getattr(new, part)
         # A part that the signed result did not give is an addition.
         if before is not None and (after is None or not is_close(before, after)):
             now = "not given" if after is None else f"{after:.6g}"
-            return f"{label} {name} was {before:.6g}, and is {now}."
+            return f"{label} {name} was {_shown(before)}, and is {now}."
     return ""
+
+
+def _shown(number: float) -> str:
+    """A stored whole number may be too large for a float."""
+    return f"{number:.6g}" if isinstance(number, float) else shorten(str(number), 20)
 
 
 def is_close(one: float, other: float) -> bool:

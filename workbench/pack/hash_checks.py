@@ -25,6 +25,7 @@ class Manifests:
                 raise
             except Refusal as refusal:
                 self._unreadable.append(str(refusal))
+        self.unlisted = pack.unlisted({*self.listed, names.TAG_MANIFEST, names.SIGNATURE})
 
     def _read(self, name: str) -> dict[str, str]:
         hashes = {}
@@ -41,11 +42,11 @@ class Manifests:
 
     def problems(self, progress: Progress) -> list[str]:
         pack, listed = self._pack, self.listed
-        problems = [*self._unreadable, *(f"{path}: {why}." for path, why in pack.strays.items())]
+        problems = [*self._unreadable, *pack.form_problems(progress)]
+        problems += [f"{path}: it lies beside the pack." for path in self.unlisted.beside]
         problems += filter(None, map(self._problem, progress.track("Checking hashes", listed)))
         if not self._unreadable:
-            added = pack.paths - listed.keys() - {names.TAG_MANIFEST, names.SIGNATURE}
-            problems += map(_was_added, sorted(added))
+            problems += map(_was_added, self.unlisted.added)
             unsigned = (name for name in _NEEDED if name not in listed)
             problems += [f"{name}: {names.TAG_MANIFEST} does not list it." for name in unsigned]
         if names.SIGNATURE not in pack.paths:
@@ -70,5 +71,5 @@ def _lister(path: str) -> str:
 def _was_added(path: str) -> str:
     problem = f"{path}: it was added; no manifest lists it."
     if is_clutter(path.rpartition("/")[2]):
-        return f"{problem} Finder and Explorer leave such files: delete it, or check the ZIP."
+        return f"{problem} It is named like a file of Finder or Explorer, but is not like one."
     return problem

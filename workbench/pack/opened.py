@@ -1,19 +1,21 @@
 """A pack as a folder or ZIP, opened for reading. Nothing in it is run, fetched or unpacked."""
 
-import re
 import zipfile
+from collections.abc import Collection
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import Refusal
 from workbench.base.files import Closable, read_start
 from workbench.base.progress import Progress
 from workbench.pack import format as names
+from workbench.pack.browsing_files import left_by_browsing
+from workbench.pack.plain_zip import zip_problems
 from workbench.storage.file_tree import FolderTree, Tree, ZipTree
 
 _TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
 _FIRST_NAME_AT = 30
-_MACOS_ATTRIBUTES = re.compile(r"__MACOSX/(.*/)?\._[^/]*")
 
 
 def looks_like_pack(path: Path) -> bool:
@@ -39,15 +41,24 @@ def _begins_like_pack(path: Path) -> bool:
     return start.startswith(b"PK") and start[_FIRST_NAME_AT:] == names.ASSESSMENT.encode()
 
 
+@dataclass(frozen=True)
+class Unlisted:
+    """The files that no manifest lists."""
+
+    added: list[str]
+    beside: list[str]
+    """In the archive, outside the pack's folder."""
+    from_browsing: list[str]
+    """Left by Finder or Explorer."""
+
+
 class OpenedPack(Closable):
     def __init__(self, path: Path) -> None:
         if path.is_dir() and not looks_like_pack(path):
             raise Refusal(f"{path} is not an evidence pack: it has no {names.MANIFEST}.")
         self._tree: Tree = FolderTree(path) if path.is_dir() else ZipTree(path)
-        # A pack zipped by hand lies in one folder of the archive, often beside macOS's own.
+        # A pack zipped by hand lies in one folder of the archive.
         entries = list(self._tree.sizes)
-        if not path.is_dir():
-            entries = [entry for entry in entries if not _MACOS_ATTRIBUTES.fullmatch(entry)]
         marked = [e for e in entries if e.count("/") <= 1 and e.rpartition("/")[2] in _TELLTALES]
         if not marked:
             self._tree.close()
@@ -56,13 +67,27 @@ class OpenedPack(Closable):
         self._prefix = folder + "/" if folder else ""
         inside = (entry for entry in entries if entry.startswith(self._prefix))
         self.paths = {entry.removeprefix(self._prefix) for entry in inside}
-        self.strays = {
-            e: "it lies beside the pack" for e in entries if not e.startswith(self._prefix)
-        }
-        self.strays |= self._tree.refused
+        self._beside = {entry for entry in entries if not entry.startswith(self._prefix)}
 
     def close(self) -> None:
         self._tree.close()
+
+    def form_problems(self, progress: Progress) -> list[str]:
+        """Describe what is no plain file, and what tools could unpack in different ways."""
+        problems = [f"{path}: {why}." for path, why in self._tree.refused.items()]
+        if isinstance(self._tree, ZipTree):
+            problems += zip_problems(self._tree.location, progress)
+        return problems
+
+    def unlisted(self, listed: Collection[str]) -> Unlisted:
+        """Sort the files other than these, in the pack and beside it."""
+        inside = {self._prefix + path for path in self.paths.difference(listed)}
+        browsing = left_by_browsing(self._tree, inside | self._beside)
+        return Unlisted(
+            added=sorted(path.removeprefix(self._prefix) for path in inside - browsing),
+            beside=sorted(self._beside - browsing),
+            from_browsing=sorted(path.removeprefix(self._prefix) for path in browsing),
+        )
 
     def read(self, path: str) -> bytes:
         if path not in self.paths:

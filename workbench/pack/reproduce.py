@@ -1,6 +1,6 @@
-"""Comparing a pack's assessment with the one that its facts give under the same rules.
+"""Comparing a pack's assessment with the one that its facts give under today's rules.
 
-The two must be equal in everything but wording.
+Under the same rules, the two must be equal in everything but wording.
 """
 
 from collections.abc import Iterator
@@ -52,6 +52,25 @@ def differences(packed: Any, recomputed: Any, place: str = "", path: str = "") -
             yield from differences(ours, theirs, f"{place}[{index}]", f"{path}.*")
     elif not _same(packed, recomputed):
         yield f"{place} is {_shown(packed)}, and the facts give {_shown(recomputed)}"
+
+
+def detail_differences(packed: dict[str, Any], recomputed: Any) -> Iterator[str]:
+    """Compare all that a result of earlier rules says beside its findings. Keys may be added."""
+    said = {key: value for key, value in packed.items() if key not in ("rules_version", "findings")}
+    said["metrics"] = {
+        name: {part: value for part, value in metric.items() if value is not None}
+        for name, metric in packed["metrics"].items()
+    }
+    return differences(said, _without_added_keys(recomputed, said))
+
+
+def _without_added_keys(recomputed: Any, packed: Any) -> Any:
+    if isinstance(packed, dict) and isinstance(recomputed, dict):
+        shared = (key for key in packed if key in recomputed)
+        return {key: _without_added_keys(recomputed[key], packed[key]) for key in shared}
+    if isinstance(packed, list) and isinstance(recomputed, list) and len(packed) == len(recomputed):
+        return list(map(_without_added_keys, recomputed, packed))
+    return recomputed
 
 
 def _within(outer: str, key: str) -> str:

@@ -7,10 +7,10 @@ from cryptography import x509
 from typing_extensions import TypedDict
 
 from workbench.base import clock
-from workbench.base.formatting import day, shorten
+from workbench.base.formatting import day, listing, shorten
 from workbench.base.json_types import IsoTime
 from workbench.decision.assessment import Assessment
-from workbench.model.project.decision import Recommendation
+from workbench.model.project.decision import GoLiveStage, Recommendation
 from workbench.pack.format import PackInfo
 from workbench.vault.certificates import fingerprint, holder
 
@@ -49,9 +49,13 @@ class VerificationJson(TypedDict):
     problems: list[str]
     differences: list[str]
     """For such a pack: how today's result differs, the gravest first."""
+    not_covered: list[str]
+    """Files that Finder or Explorer left. No signature covers them, and they change no answer."""
     cautions: list[str]
     recommendation: Recommendation | None
     """Null for a draft, and for a pack that failed."""
+    stage: GoLiveStage | None
+    """What a go allows. Null for any other result, a report alone, and a pack of format 1."""
     draft: bool | None
     expired: bool | None
     raw: bool | None
@@ -75,6 +79,7 @@ class Verification:
     problems: list[str] = field(default_factory=list)
     differences: list[str] = field(default_factory=list)
     """For a pack of earlier rules: where today's rules give something else, the gravest first."""
+    not_covered: list[str] = field(default_factory=list)
     about: PackInfo | None = None
     certificate: x509.Certificate | None = None
     signed_at: datetime | None = None
@@ -95,6 +100,32 @@ class Verification:
     @property
     def expired(self) -> bool:
         return bool(self.about and self.about.expires and self.about.expires < clock.today())
+
+    @property
+    def stage(self) -> GoLiveStage | None:
+        """What the go allows, where the pack states it."""
+        about = self.about
+        if not (self.passed and self.assessment and about and about.format_version > 1):
+            return None
+        is_go = about.recommendation in (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
+        return self.assessment.project.decision.stage if is_go else None
+
+    def shortfall(self, required: Recommendation) -> str:
+        """Say why this is no standing decision of at least that kind. Empty if it is one."""
+        about = self.about
+        if not (self.passed and about):
+            return "it does not verify"
+        if about.draft or about.recommendation is None:
+            return "it is a draft"
+        if about.expires and self.expired:
+            return f"the qualification expired on {day(about.expires)}"
+        if about.recommendation not in (Recommendation.GO, required):
+            return f"the recommendation is {about.recommendation}"
+        if self.differences:
+            return "today's rules do not reproduce its result"
+        if not self.reproduced:
+            return "a report cannot be reproduced without its pack"
+        return ""
 
     def cautions(self) -> list[str]:
         """What a reader must hear first, even where every check passed."""
@@ -122,6 +153,11 @@ class Verification:
             found.append(
                 f"The signer's certificate expired on {day(certificate.not_valid_after_utc)}."
             )
+        if self.not_covered:
+            found.append(
+                "Not covered by the signature, and left by Finder or Explorer: "
+                f"{listing(self.not_covered, 10)}."
+            )
         if about and about.raw:
             found.append("RAW: it is not scrubbed, and must stay inside the customer's boundary.")
         if about and about.without_economics:
@@ -144,8 +180,10 @@ class Verification:
             "reproduced": self.reproduced,
             "problems": self.problems,
             "differences": self.differences,
+            "not_covered": self.not_covered,
             "cautions": self.cautions(),
             "recommendation": recommendation,
+            "stage": self.stage,
             "draft": about.draft if about else None,
             "expired": self.expired if about else None,
             "raw": about.raw if about else None,

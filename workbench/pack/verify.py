@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from cryptography import x509
 
@@ -25,7 +26,7 @@ from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
-from workbench.pack.reproduce import differences
+from workbench.pack.reproduce import detail_differences, differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.verification import Verification
 from workbench.vault import trust
@@ -100,6 +101,7 @@ def verify_opened(
         with _failing(result, "reproduced"):
             _reproduce(pack, result, manifests.listed)
         changed = manifests.problems(progress)
+    result.not_covered = manifests.unlisted.from_browsing
     # A changed file explains most other problems, so it is named first.
     others, result.problems = result.problems, []
     _fail_with(result, "intact", changed)
@@ -213,9 +215,12 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
         said = (packed.get("rules_version"), packed.get("draft"), packed.get("recommendation"))
         if said != (about.rules_version, assessment.is_draft, assessment.recommendation):
             problems.append(f"{names.ASSESSMENT} gives another decision than the rest of the pack.")
-        if assessment.rule_changes:
+        signed = assessment.project.sign_off
+        if signed and not about.draft and signed.rules_version > about.rules_version:
+            problems.append(f"{names.ABOUT} claims earlier rules than those of the sign-off.")
+        result.differences = _earlier_differences(packed, assessment)
+        if result.differences:
             result.reproduced = None
-            result.differences = list(assessment.rule_changes.differences)
     project = assessment.project
     claimed = (about.draft, about.recommendation, about.expires, about.synthetic)
     signed_off = None if assessment.is_draft else assessment.recommendation
@@ -230,6 +235,14 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     if about.raw:
         problems += _unaccounted_reports(assessment, listed)
     _fail_with(result, "reproduced", problems)
+
+
+def _earlier_differences(packed: dict[str, Any], assessment: Assessment) -> list[str]:
+    """Describe how today's rules depart from a result of earlier ones."""
+    if assessment.rule_changes:
+        return list(assessment.rule_changes.differences)
+    found = itertools.islice(detail_differences(packed, to_json(assessment)), _MOST_NAMED)
+    return [f"In {names.ASSESSMENT}, {item}." for item in found]
 
 
 def _unaccounted_reports(assessment: Assessment, listed: dict[str, str]) -> list[str]:

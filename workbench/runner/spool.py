@@ -9,6 +9,8 @@ from workbench.base.cross_platform import is_clutter, is_link, remove_tree, retr
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import partial_name, sync_folder, write_atomically
 from workbench.base.records import describe_invalid
+from workbench.base.staging import delete
+from workbench.storage.own_files import is_own
 
 M = TypeVar("M", bound=BaseModel)
 FOLDER = "running"
@@ -61,8 +63,19 @@ class Spool:
                 ) from error
 
     def discard(self) -> None:
-        """Delete the folder. It is renamed first, so that a crash leaves all of it or none."""
-        if self.path.exists():
-            with refusing_os_errors(f"clear {self.path}"):
-                renamed = retry_if_locked(self.path.rename, partial_name(self.path))
-                remove_tree(renamed, ignore_errors=True)
+        """Delete the folder. It is renamed first, so that a crash leaves all of it or none.
+
+        A trial's folder is imported whole. A collection's is not, so a user's file in it stays.
+        """
+        if not self.path.exists():
+            return
+        with refusing_os_errors(f"clear {self.path}"):
+            if self.path.parent.name == FOLDER:
+                entries, place = sorted(self.path.iterdir()), f"{FOLDER}/{self.path.name}/"
+                own = [entry for entry in entries if is_own(place + entry.name, entry)]
+                if own != entries:
+                    for entry in own:
+                        delete(entry)
+                    return
+            renamed = retry_if_locked(self.path.rename, partial_name(self.path))
+            remove_tree(renamed, ignore_errors=True)

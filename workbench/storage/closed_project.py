@@ -9,17 +9,16 @@ close-out/          from the moment that it exists, the project is closed
   record/           the signed record from then on
 """
 
-import re
 from pathlib import Path
 
-from workbench.base.cross_platform import is_clutter, is_link, retry_if_locked
+from workbench.base.cross_platform import is_link, retry_if_locked
 from workbench.base.errors import refusing_os_errors
 from workbench.base.files import sync_folder, write_atomically
 from workbench.base.jsonio import readable
 from workbench.base.limits import read_document
 from workbench.base.records import refusing_invalid
-from workbench.base.staging import delete
 from workbench.model.facts import Facts
+from workbench.storage import own_files
 from workbench.storage.journal_file import Journal
 from workbench.storage.project_folder import PROJECT_FILE, ProjectFolder
 
@@ -33,10 +32,6 @@ PENDING = "pending"
 RECORD = "record"
 
 _KEPT = (FOLDER, PROJECT_FILE, JOURNAL, ".lock")
-_DELETED = re.compile(
-    r"evidence|running|\.importing|\..+\.partial"
-    r"|project\.(next|last-good|(damaged|set-aside)-[\d-]+)\.json"
-)
 
 
 def is_closed(path: Path) -> bool:
@@ -57,17 +52,10 @@ def explain(path: Path) -> str:
     return f"it was closed out. Its raw evidence is deleted, and {path / FOLDER} holds its pack"
 
 
-def foreign_files(path: Path) -> list[Path]:
-    """What lies in the project's folder and is not the workbench's to delete."""
-    return sorted(
-        entry
-        for entry in path.iterdir()
-        if is_link(entry) or not (entry.name in _KEPT or _is_deleted(entry))
-    )
-
-
-def _is_deleted(entry: Path) -> bool:
-    return bool(_DELETED.fullmatch(entry.name)) or (is_clutter(entry.name) and entry.is_file())
+def foreign_files(path: Path) -> list[str]:
+    """What lies anywhere in the project's folder and is not the workbench's to delete."""
+    others = own_files.other_files(path)
+    return [name for name in others if name not in _KEPT or is_link(path / name)]
 
 
 def _facts(path: Path) -> Facts:
@@ -90,9 +78,7 @@ def finish(path: Path) -> None:
     with refusing_os_errors(f"finish closing out {path}"):
         write_atomically(path / PROJECT_FILE, readable(project.dump_non_defaults()))
         write_atomically(path / JOURNAL, (home / JOURNAL).read_bytes())
-        for entry in sorted(path.iterdir()):
-            if _is_deleted(entry):
-                delete(entry)
+        own_files.delete_own(path)
         sync_folder(path)
         retry_if_locked((home / PENDING).rename, home / RECORD)
         sync_folder(home)

@@ -11,6 +11,7 @@ from workbench.base.files import sha256_bytes
 from workbench.base.staging import delete
 from workbench.model.journal import Entry, Event, to_lines
 from workbench.storage.content_store import ContentStore
+from workbench.storage.own_files import is_own
 
 IMPORTING = ".importing"
 """Lies in the project while the store may hold files that no journal entry names."""
@@ -45,12 +46,13 @@ def clear_unrecorded(store: ContentStore, entries: Iterable[Entry], stated: byte
             continue
         for path in list(subfolder.iterdir()):
             name = path.name.encode(errors="replace")
-            if path.suffix == ".partial" or (_SHA256.fullmatch(name) and name not in named):
+            if name not in named and is_own(f"evidence/{subfolder.name}/{path.name}", path):
                 delete(path)
         if not any(subfolder.iterdir()):
             subfolder.rmdir()
     for path in list(store.root.glob("*.partial")):
-        delete(path)
+        if is_own(f"evidence/{path.name}", path):
+            delete(path)
 
 
 def _hashes_named(store: ContentStore, entries: list[Entry], stated: bytes) -> set[bytes]:

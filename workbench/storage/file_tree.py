@@ -217,7 +217,7 @@ class ZipTree(Tree):
             raise OverLimit(f"{location}: it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB.")
 
     def _add(self, member: zipfile.ZipInfo) -> None:
-        name = _name_of(member).replace("\\", "/")
+        name = name_of(member).replace("\\", "/")
         path = "/".join(part for part in name.split("/") if part not in ("", "."))
         if not path or name.endswith("/"):
             return
@@ -249,7 +249,7 @@ class ZipTree(Tree):
         return vars(self) | {"_archive": None}
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
+def name_of(member: zipfile.ZipInfo) -> str:
     """Decode a member's name. macOS writes names in UTF-8 and does not say so."""
     if not (member.flag_bits & _NAME_IS_UTF8 or member.filename.isascii()):
         with suppress(UnicodeError):

@@ -127,9 +127,8 @@ def _refuse_foreign_files(project: Path, pack: Path) -> None:
         raise Refusal(
             f"Close-out needs the name {project / closed_project.FOLDER}. Move what is there."
         )
-    foreign = [
-        e.name for e in closed_project.foreign_files(project) if e.resolve() != pack.resolve()
-    ]
+    others = closed_project.foreign_files(project)
+    foreign = [name for name in others if (project / name).resolve() != pack.resolve()]
     if foreign:
         raise Refusal(
             f"{project} also holds {listing(foreign, 10)}. Close-out deletes only what the "
@@ -178,6 +177,8 @@ def seal(session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_k
     _refuse_unless_current(session, plan.pack, plan.verification)
     if entries[-1].hash != plan.journal_head:
         raise Refusal("The project has changed since the close-out was confirmed. Start again.")
+    with refusing_os_errors(f"close out {path}"):
+        _refuse_foreign_files(path, plan.pack)
     identity = signing_identity(one_time_key)
     record = readable(_record(session, plan))
     kept = {
