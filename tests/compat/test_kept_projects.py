@@ -34,8 +34,11 @@ ADDED = {
     "workflow": {"check-corrected", "rulings-improved-result"},
     "second-round": {"runs-may-predate-bundle"},
 }
-# Since rules version 2, the intervals of these rates are taken in another way.
-MOVED = re.compile(r"(changes\.)?metrics\.sprint\.\w+_rate\.(\w+\.)?(low|high) is")
+# What else they changed: some intervals, and an unchecked pass, which is no longer a failure.
+CHANGED = {
+    "workflow": r"metrics\.sprint\.\w+_rate\.(low|high) is",
+    "second-round": r"runs\[0\]\.judgement is|changes\.(cases|conditions|new\.(draft|signed_at))",
+}
 OF_EARLIER_RULES = ["differences is missing", "recommendation_today is missing"]
 
 
@@ -56,7 +59,7 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
     with Session.open(folder) as session:
         assessment = session.assessment
         status = to_json(assessment)
-        assert_same_result(expected, status, assessment, ADDED.get(name, set()))
+        assert_same_result(expected, status, assessment, name)
         check("assessment", status)
         if name == "closed":
             assert "closed out" in session.read_only
@@ -76,9 +79,9 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
     assert fingerprint(folder / "evidence") == untouched
 
 
-def assert_same_result(expected, status, assessment, added):
+def assert_same_result(expected, status, assessment, name):
     """All is as the release gave it, but for the added conditions and what follows from them."""
-    then = expected["status"]
+    then, added = expected["status"], ADDED.get(name, set())
     kept = [finding for finding in assessment.findings if finding.code not in added]
     assert added <= {finding.code for finding in assessment.findings}
     before = [(f["code"], f["severity"]) for f in then["findings"] if f["code"] not in added]
@@ -95,7 +98,8 @@ def assert_same_result(expected, status, assessment, added):
     assert status["earlier_sign_off"].items() <= then["sign_off"].items()
     conditions = [c for c in status["conditions"] if c["key"].rpartition(".")[2] not in added]
     as_signed = status | {"draft": False, "sign_off": then["sign_off"], "conditions": conditions}
-    assert [line for line in detail_differences(then, as_signed) if not MOVED.match(line)] == []
+    changed = detail_differences(then, as_signed)
+    assert [line for line in changed if not re.match(CHANGED[name], line)] == []
 
 
 def stored_batches(folder):

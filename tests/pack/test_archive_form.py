@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 from support.disk import files_in, zip_of
-from support.packs import tool
+from support.packs import flipped, tool
 
 from workbench.base.progress import Progress
 from workbench.pack.plain_zip import zip_problems
@@ -67,6 +67,10 @@ def with_data(data, content):
     return bytes(stored)
 
 
+def in_second_volume(content):
+    return flipped(content, content.index(b"PK\x01\x02") + 34)
+
+
 def deflated(content):
     return zlib.compress(content, wbits=-15)
 
@@ -94,6 +98,7 @@ NOT_PLAIN = {
     "an archive before": (archive() + archive(), "does not start where"),
     "data after": (archive() + OTHER, "after its end"),
     "an entry in the comment": (archive(comment=archive()[:60]), "after its end"),
+    "another volume": (in_second_volume(archive()), "split archive"),
     "a wrong count": (archive()[:-14] + b"\1\0\1\0" + archive()[-10:], "end record"),
     "an entry after compressed data": (with_data(deflated(b"a") + archive(), b"a"), "holds more"),
     "more than its listed size": (with_data(deflated(b"a" + OTHER), b"a"), "holds more"),

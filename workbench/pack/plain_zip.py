@@ -121,6 +121,8 @@ def _check_kind(member: zipfile.ZipInfo) -> None:
     is_usual = member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     if not is_usual or member.flag_bits & ~_PLAIN_FLAGS or member.extract_version > _NEWEST_VERSION:
         raise _NotPlain("it is not packed by the usual method")
+    if member.volume:
+        raise _NotPlain("it is said to lie in another part of a split archive")
     kind, attributes = stat.S_IFMT(member.external_attr >> 16), member.external_attr
     if member.filename.endswith("/"):
         if member.file_size:
