@@ -99,7 +99,7 @@ class User:
 
     def edit(self, label, changes):
         """Change the project behind the scenes, as another part of the window would."""
-        change = self.window.context.edit(label, changes)
+        change = self.window.context.change_unasked(lambda session: session.edit(label, changes))
         self.settle()
         change.future.result()
 

@@ -28,7 +28,8 @@ def set_value(session: Session, dotted: str, text: str) -> None:
     if key[0] in _KEPT_BY_THE_WORKBENCH:
         raise Refusal(f"{key[0]} cannot be set. {_KEPT_BY_THE_WORKBENCH[key[0]]}.")
     key, value = from_text(key, text)
-    if key == ("workflow", "bundle") and text:
+    is_of_a_run = len(key) == 3 and (key[0], key[2]) == ("runs", "bundle")
+    if text and (key == ("workflow", "bundle") or is_of_a_run):
         value = find_bundle(session, text)
     if key == ("branding", "logo") and text:
         raise Refusal("branding.logo is chosen on the Report page.")

@@ -14,6 +14,7 @@ from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.keys import Key, Remove
 from workbench.model.project.plan import Accepts
+from workbench.rules.sprint.binding import Link
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.rules.trials.trial import RunStatus, Trial
@@ -34,6 +35,22 @@ def find_bundle(session: Session, start: str) -> str:
 
 def choose_bundle(session: Session, contract: str) -> None:
     session.edit("Choose the bundle", {"workflow.bundle": contract})
+
+
+def runs_that_stay(sprint: Sprint, contract: str) -> list[str]:
+    """List the runs that name no bundle, and would stop counting if this one were chosen."""
+    chosen = sprint.binding.chosen
+    if chosen is None or contract in chosen.contracts:
+        return []
+    stated = (trial for trial in sprint.trials if trial.link is Link.STATEMENT)
+    return [trial.id for trial in stated if trial.statement.bundle != contract]
+
+
+def describe_staying(run_ids: Sequence[str]) -> str:
+    return (
+        "Runs that name no bundle stay with the one that they were imported for, and do not "
+        f"count for another: {count(len(run_ids), 'run')} ({listing(run_ids, 4)})."
+    )
 
 
 def confirm_risk(
@@ -101,7 +118,7 @@ def flag_before_fault(session: Session, run_ids: Sequence[str], by: str, reason:
 
 
 def restore_runs(session: Session, run_ids: Sequence[str]) -> None:
-    rulings = ("exclusion", "before_fault")
+    rulings = ("exclusion", "before_fault", "bundle")
     label = f"Restore {count(len(run_ids), 'run')}"
     session.edit(label, {("runs", run_id, name): Remove for run_id in run_ids for name in rulings})
 

@@ -56,6 +56,8 @@ class Session(Closable):
         self._redo: list[UndoStep] = []
         self.writer: threading.Thread | None = None
         """The only thread that may change the project, where the window has set one."""
+        self.before_saving: Callable[[Assessment, Assessment], None] | None = None
+        """Is given the assessments before and after each change, and may refuse it."""
 
     @classmethod
     def open(cls, path: Path, *, write: bool = True) -> Self:
@@ -115,13 +117,15 @@ class Session(Closable):
             before = self._undo.pop().before
         self._remember(UndoStep(label, tuple(keyed), before, after))
 
-    def foresee(self, changes: Mapping[Any, Any]) -> Assessment:
-        """Assess the project as it would be after this edit. Nothing is saved."""
+    def foresee(
+        self, changes: Mapping[Any, Any], events: Events = (), evidence: Evidence | None = None
+    ) -> Assessment:
+        """Assess the project as it would be after this edit or record. Nothing is saved."""
         keyed = {to_key(key): value for key, value in changes.items()}
         after = changed(self.project, with_fingerprints(keyed, self.assessment))
         check_edit(self.assessment, after)
-        entries = self.folder.journal.following(events_for(self.project, after, self.user))
-        return self._assess(after, entries, self.evidence)
+        events = [*events, *events_for(self.project, after, self.user)]
+        return self._assess(after, self.folder.journal.following(events), evidence or self.evidence)
 
     def _remember(self, change: UndoStep) -> None:
         self._undo = [*self._undo[-_UNDO_DEPTH:], change]
@@ -199,6 +203,8 @@ class Session(Closable):
         # Assessed first: what cannot be assessed must not be saved, or the project would not open.
         entries = self.folder.journal.following(events)
         assessment = self._assess(project, entries, evidence or self.evidence)
+        if self.before_saving:
+            self.before_saving(self.assessment, assessment)
         self.folder.save_with(project, entries)
         self.assessment = assessment
 

@@ -9,7 +9,17 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
-from workbench.cli import importing, machine, packs, projects, rounds, running, scrubbing, window
+from workbench.cli import (
+    importing,
+    machine,
+    packs,
+    projects,
+    rounds,
+    running,
+    sampling,
+    scrubbing,
+    window,
+)
 from workbench.cli.console import say
 from workbench.methods import REGISTRY
 
@@ -34,6 +44,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "set": projects.set_key,
     "get": projects.get_key,
     "run": running.run,
+    "sample": sampling.sample,
     "status": projects.status,
     "freeze": projects.freeze,
     "sign-off": projects.sign_off,

@@ -9,7 +9,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, naming_triggers, open_project
+from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ def import_evidence(
     with (
         open_project(folder) as session,
         naming_triggers(session, paths, kind),
+        naming_rulings(session),
         showing_progress() as progress,
     ):
         plan = import_paths(

@@ -70,6 +70,25 @@ def naming_triggers(
             aside("  ", shlex.join(["workbench", "set", str(folder), ".".join(key), value]))
 
 
+@contextmanager
+def naming_rulings(session: "Session") -> Iterator[None]:
+    """Warn of what the change within costs as a ruling, and of each first answer that binds."""
+    from workbench.actions.rulings import describe_staying, runs_that_stay
+    from workbench.decision.ruling_cost import binding_answers, ruling_cost
+
+    before = session.assessment
+    yield
+    after = session.assessment
+    if cost := ruling_cost(before, after):
+        warn(f"{cost.headline}.")
+        for line in cost.describe():
+            aside("  ", line)
+    warn(*binding_answers(before, after))
+    chosen = after.sprint.binding.chosen
+    if chosen and (staying := runs_that_stay(before.sprint, chosen.bundle.contract)):
+        warn(f"{describe_staying(staying)} If one did run this bundle, set its runs.ID.bundle.")
+
+
 def new(
     folder: Folder,
     sample: Annotated[str, typer.Option(metavar="NAME", help="Start as this sample.")] = "",
@@ -99,7 +118,7 @@ def set_key(
     """Write one key, checked like an edit in the window."""
     from workbench.actions.get_set import set_value
 
-    with open_project(folder) as session, naming_triggers(session):
+    with open_project(folder) as session, naming_triggers(session), naming_rulings(session):
         was_signed = not session.assessment.is_draft
         set_value(session, key, value)
         if was_signed and session.assessment.is_draft:

@@ -1,6 +1,8 @@
 """What every page is given: the assessment to show, and the one way to change it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
@@ -11,7 +13,8 @@ from workbench.actions.session import Session
 from workbench.actions.signed_results import expired_on
 from workbench.base.errors import Refusal
 from workbench.decision.assessment import Assessment
-from workbench.gui.edit_worker import Change, EditWorker
+from workbench.decision.ruling_cost import RulingCost, binding_answers, ruling_cost
+from workbench.gui.edit_worker import Change, Declined, EditWorker
 from workbench.gui.preferences import Preferences
 from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
@@ -26,6 +29,29 @@ P = ParamSpec("P")
 ROWS_MOVED = "Rows were added or removed in the meantime, so this was not saved."
 
 
+Action = Callable[[Session], object]
+
+
+@dataclass(frozen=True)
+class HeldRuling:
+    """A change that waits, unsaved, until the user has seen its cost. Call one of the two."""
+
+    cost: RulingCost
+    make: Callable[[], None]
+    leave: Callable[[], None]
+
+
+class _CostNotAgreed(Refusal):
+    def __init__(self, cost: RulingCost) -> None:
+        super().__init__(cost.headline)
+        self.cost = cost
+
+
+def _refuse_cost(agreed: RulingCost | None, before: Assessment, after: Assessment) -> None:
+    if (cost := ruling_cost(before, after)) and cost != agreed:
+        raise _CostNotAgreed(cost)
+
+
 class Context(QObject):
     """Read-only by itself. `ProjectContext` adds a session to change."""
 
@@ -38,6 +64,10 @@ class Context(QObject):
     """A topic or None, and references to reveal."""
     widget_wanted = Signal(QObject)
     """A widget to bring into view, on whichever page it is."""
+    ruling_held = Signal(object)
+    """A `HeldRuling` to ask about. The next one comes only once it is answered."""
+    answer_bound = Signal(str)
+    """Says that a first answer is on record, and that changing it would be a ruling."""
     import_wanted = Signal()
     reopen_wanted = Signal()
     round_started = Signal(object, object)
@@ -52,6 +82,7 @@ class Context(QObject):
         self.worker = EditWorker(self)
         self._unseen: list[Project] = []
         """The project after each change that is made and not shown yet."""
+        self._held: list[HeldRuling] = []
         self.compared: Side | None = None
         """The project or pack that the user chose to compare this one with."""
         self.export_options: ExportOptions | None = None
@@ -98,29 +129,86 @@ class Context(QObject):
     def change(
         self, action: Callable[Concatenate[Session, P], object], *args: P.args, **kwargs: P.kwargs
     ) -> Change:
-        """Queue `action(session, *args, **kwargs)` for the worker. It must touch no widget."""
+        """Queue `action(session, *args, **kwargs)` for the worker. It must touch no widget.
+
+        If it turns out to be a ruling with a cost, it is stopped before it saves. The user is
+        asked, and it is then run again or refused as `Declined`.
+        """
+        return self.change_at_cost(None, lambda session: action(session, *args, **kwargs))
+
+    def change_unasked(self, action: Action) -> Change:
+        """Queue an action that is no new ruling, such as undoing or recording a trial."""
+        return self._queue(action, None)
+
+    def change_at_cost(
+        self, agreed: RulingCost | None, action: Action, again: Change | None = None
+    ) -> Change:
+        """As `change`, where the user has seen this cost already."""
+        change = self._queue(action, partial(_refuse_cost, agreed), again)
+        change.holds = partial(self._hold, action, change)
+        return change
+
+    def _queue(
+        self,
+        action: Action,
+        before_saving: Callable[[Assessment, Assessment], None] | None,
+        again: Change | None = None,
+    ) -> Change:
         session = self.session
 
         def work() -> object:
+            session.before_saving = before_saving
             try:
-                return action(session, *args, **kwargs)
+                return action(session)
             finally:
+                session.before_saving = None
                 self._unseen.append(session.project)
 
         session.refuse_if_read_only()
-        return self.worker.submit(work)
+        return self.worker.submit(work, again)
 
-    def edit(self, label: str, changes: Mapping[Any, Any], *, typing: bool = False) -> Change:
-        """Queue `Session.edit`. It is refused if an earlier change moves a row that it names."""
+    def _hold(self, action: Action, change: Change, error: BaseException) -> bool:
+        if not isinstance(error, _CostNotAgreed):
+            return False
+        cost = error.cost
+
+        def answer(make: bool) -> None:
+            if make and not self.read_only:
+                self.change_at_cost(cost, action, change)
+            else:
+                change.refuse(Declined())
+            del self._held[0]
+            if self._held:
+                self.ruling_held.emit(self._held[0])
+
+        self._held.append(HeldRuling(cost, partial(answer, True), partial(answer, False)))
+        if len(self._held) == 1:
+            self.ruling_held.emit(self._held[0])
+        return True
+
+    def edit(
+        self, label: str, changes: Mapping[Any, Any], *, typing: bool = False, ask: bool = True
+    ) -> Change:
+        """Queue `Session.edit`. It is refused if an earlier change moves a row that it names.
+
+        Without `ask`, a ruling with a cost is `Declined` at once.
+        """
+        seen = self.project
 
         def edit_as_seen(session: Session) -> None:
             parents = {key[:end] for key in map(to_key, changes) for end in range(1, len(key))}
-            for before, after in pairwise([self.project, *self._unseen]):
+            for before, after in pairwise([seen, self.project, *self._unseen]):
                 if any(_has_moved(key, before, after) for key in parents):
                     raise Refusal(ROWS_MOVED)
             session.edit(label, changes, typing=typing)
 
-        return self.change(edit_as_seen)
+        def decline(error: BaseException) -> bool:
+            return isinstance(error, _CostNotAgreed) and change.refuse(Declined())
+
+        change = self.change(edit_as_seen)
+        if not ask:
+            change.holds = decline
+        return change
 
 
 class ProjectContext(Context):
@@ -162,8 +250,10 @@ class ProjectContext(Context):
     def _catch_up(self) -> None:
         self._unseen.clear()
         if self.assessment is not self._session.assessment:
-            self.assessment = self._session.assessment
+            before, self.assessment = self.assessment, self._session.assessment
             self.changed.emit()
+            if notices := binding_answers(before, self.assessment):
+                self.answer_bound.emit(" ".join(notices))
 
     def close(self) -> None:
         self.flush()

@@ -16,11 +16,20 @@ Refused = Callable[[Refusal], object]
 _SLOW_MS = 400
 
 
+class Declined(Refusal):
+    """The change was a ruling, and was left unmade. That is no error, so nothing complains."""
+
+    def __init__(self) -> None:
+        super().__init__("The ruling was not made.")
+
+
 class Change:
     """A change that is queued for the worker."""
 
     def __init__(self, future: Future[Any]) -> None:
         self.future = future
+        self.holds: Callable[[BaseException], bool] = lambda _: False
+        """Takes over an error that is no outcome yet, and says whether it did."""
         self._followers: list[tuple[QObject, Done | None, Refused | None]] = []
 
     def then(
@@ -31,20 +40,26 @@ class Change:
         return self
 
     def deliver(self, unheeded: Refused) -> None:
-        living = [follower for follower in self._followers if isValid(follower[0])]
         error = self.future.exception()
         if error is None:
-            for done in [done for _, done, _ in living if done]:
-                done(self.future.result())
+            for owner, done, _ in list(self._followers):
+                if done and isValid(owner):
+                    done(self.future.result())
+        elif self.holds(error):
             return
-        heeding = [refused for _, _, refused in living if refused]
-        if isinstance(error, Refusal):
-            for refused in heeding or [unheeded]:
-                refused(error)
-            return
+        elif isinstance(error, Refusal):
+            if not self.refuse(error):
+                unheeded(error)
+        else:
+            self.refuse(Refusal("An unexpected error kept this from being saved."))
+            raise error
+
+    def refuse(self, refusal: Refusal) -> bool:
+        """Tell whoever waits for the change that it was not made. False if nobody does."""
+        heeding = [refused for owner, _, refused in self._followers if refused and isValid(owner)]
         for refused in heeding:
-            refused(Refusal("An unexpected error kept this from being saved."))
-        raise error
+            refused(refusal)
+        return bool(heeding)
 
 
 def follow(owner: QObject, act: Callable[[], object], done: Done | None, refused: Refused) -> None:
@@ -85,10 +100,13 @@ class EditWorker(QObject):
     def is_busy(self) -> bool:
         return bool(self._queued)
 
-    def submit(self, work: Callable[[], object]) -> Change:
+    def submit(self, work: Callable[[], object], again: Change | None = None) -> Change:
+        """Queue the work. With `again`, those who wait for that change get its result."""
         if not self._queued:
             self._patience.start()
-        change = Change(self._executor.submit(refusing_os_errors("save the change")(work)))
+        future = self._executor.submit(refusing_os_errors("save the change")(work))
+        change = again or Change(future)
+        change.future = future
         self._queued.append(change)
         change.future.add_done_callback(lambda _: self._finished.emit())
         return change

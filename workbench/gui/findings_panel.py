@@ -1,12 +1,13 @@
 """The recommendation as it stands, above the findings that give it."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.base.formatting import count, shorten
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_checks, sample_label
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
@@ -32,7 +33,8 @@ class FindingCard(Card):
         if finding.action:
             lines.append(Text(finding.action, "advice"))
         top = row(icon_label(theme.tone_icon(tone), 15), where, None, gap=5)
-        self.setLayout(column(top, *lines, margin=10, gap=3))
+        self.body = column(top, *lines, margin=10, gap=3)
+        self.setLayout(self.body)
 
 
 class FindingsPanel(QWidget):
@@ -43,6 +45,7 @@ class FindingsPanel(QWidget):
         self.setMinimumWidth(250)
         self._context = context
         self.cards: dict[Finding, FindingCard] = {}
+        self._sample_buttons: dict[Finding, QPushButton] = {}
         self.banner = Banner("verdict")
         self._totals = Text(role="small")
         self._list = column(gap=8)
@@ -76,6 +79,11 @@ class FindingsPanel(QWidget):
             self._list.removeWidget(gone)
             basic.discard(gone)
         self.cards = kept
+        self._sample_buttons = {f: made for f, made in self._sample_buttons.items() if f in kept}
+        label = sample_label(assessment.sprint) if self._sample_buttons else ""
+        for made in self._sample_buttons.values():
+            made.setText(label)
+            made.setHidden(not label)
         for place, card in enumerate(kept.values()):
             if self._list.indexOf(card) != place:
                 self._list.insertWidget(place, card)
@@ -83,4 +91,8 @@ class FindingsPanel(QWidget):
     def _card(self, finding: Finding) -> FindingCard:
         card = FindingCard(finding)
         card.clicked.connect(lambda: self._context.go_to.emit(finding.topic, finding.evidence))
+        if finding.code in FINDINGS_FOR_A_SAMPLE and not self._context.read_only:
+            made = basic.button("", lambda: sample_checks(self, self._context))
+            card.body.addWidget(made)
+            self._sample_buttons[finding] = made
         return card

@@ -280,7 +280,7 @@ class MainWindow(QMainWindow):
                 workspace.status.setText(f"{'Undone' if undo else 'Redone'}: {step.label}")
 
         context.flushing.emit()
-        change = context.change(lambda session: session.undo() if undo else session.redo())
+        change = context.change_unasked(lambda session: session.undo() if undo else session.redo())
         change.then(workspace, show)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -11,9 +11,10 @@ from workbench.base.formatting import shorten
 from workbench.decision.outline import round_number
 from workbench.document.tone import Tone
 from workbench.gui import theme
-from workbench.gui.context import Context
+from workbench.gui.context import Context, HeldRuling
 from workbench.gui.dialogs.form import tell_refusal
 from workbench.gui.dialogs.project import choose_methods
+from workbench.gui.dialogs.ruling_cost import ask_about_ruling
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
@@ -54,6 +55,9 @@ class Workspace(QSplitter):
         context.worker.slow.connect(self._show_saving)
         context.worker.drained.connect(self._show_status)
         context.worker.refused.connect(self._show_refusal)
+        context.ruling_held.connect(self._ask_about_ruling)
+        # Queued, so that it follows the status that ends every change.
+        context.answer_bound.connect(self._show_notice, Qt.ConnectionType.QueuedConnection)
         context.widget_wanted.connect(self.show_widget)
         context.go_to.connect(self.go_to)
         self._load()
@@ -135,6 +139,14 @@ class Workspace(QSplitter):
 
     def _show_saving(self) -> None:
         self.status.setText("Saving…")
+
+    def _show_notice(self, notice: str) -> None:
+        if not any(holder.unsaved for holder in self._unsaved):
+            self.status.setText(notice)
+            self.status.set_tone(Tone.WARN)
+
+    def _ask_about_ruling(self, held: HeldRuling) -> None:
+        ask_about_ruling(self, held)
 
     def _show_refusal(self, refusal: Refusal) -> None:
         tell_refusal(self, refusal)

@@ -17,7 +17,7 @@ from workbench.actions.edit_checks import check_edit
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
 from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
-from workbench.actions.session import Session
+from workbench.actions.session import Events, Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import Closable
@@ -253,6 +253,21 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
         return
     if not plan.stored:
         raise Refusal("The import's files were not stored, so it cannot be recorded.")
+    events, evidence = _as_recorded(session, plan, plan.stored)
+    if plan.statements:
+        session.record_and_edit(events, evidence, _ASSIGNING, partial(_statements_needed, plan))
+    else:
+        session.record(events, evidence)
+
+
+def foresee_import(session: Session, plan: ImportPlan) -> Assessment:
+    """Assess the project as it would be with this evidence. Nothing is stored or saved."""
+    return session.foresee({}, *_as_recorded(session, plan, {"records": "", "files": ""}))
+
+
+def _as_recorded(
+    session: Session, plan: ImportPlan, stored: dict[str, str]
+) -> tuple[Events, Evidence]:
     record = Import(
         sources=tuple(plan.reading.sources),
         at=clock.now(),
@@ -263,18 +278,14 @@ def commit_import(session: Session, plan: ImportPlan) -> None:
     detail: dict[str, Any] = {
         "by": session.user,
         "import": record.dump_non_defaults(),
-        **plan.stored,
+        **stored,
         "with_statements": False,
     }
     if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
         detail["tables"] = sorted(kinds)
     if plan.batch.runs or kinds:
         detail["terms"] = Terms.of(session.project).dump_non_defaults()
-    events, evidence = [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
-    if plan.statements:
-        session.record_and_edit(events, evidence, _ASSIGNING, partial(_statements_needed, plan))
-    else:
-        session.record(events, evidence)
+    return [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
 
 
 def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:

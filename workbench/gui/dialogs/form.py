@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.document.tone import Tone
-from workbench.gui.edit_worker import Change, follow
+from workbench.gui.edit_worker import Change, Declined, follow
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Item, Text, button, column, named, row
 from workbench.gui.widgets.form import Form
@@ -146,7 +146,7 @@ class FormDialog(QDialog):
         from workbench.gui.widgets.values import explain  # Too heavy for the start page.
 
         self._is_waiting = False
-        self.error.show_text(explain(refusal))
+        self.error.show_text("" if isinstance(refusal, Declined) else explain(refusal))
 
 
 def tell(parent: QWidget, title: str, message: str) -> FormDialog:
@@ -161,4 +161,5 @@ def attempt(parent: QWidget, act: Callable[[], object]) -> None:
 
 
 def tell_refusal(parent: QWidget, refusal: Refusal) -> None:
-    tell(parent, "That could not be done", str(refusal))
+    if not isinstance(refusal, Declined):
+        tell(parent, "That could not be done", str(refusal))

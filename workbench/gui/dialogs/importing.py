@@ -12,6 +12,7 @@ from workbench.actions.importing.import_plan import (
     LooseRuns,
     commit_import,
     describe_loose_runs,
+    foresee_import,
     plan_import,
     store_files,
 )
@@ -20,13 +21,15 @@ from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing, shorten
 from workbench.base.progress import Progress
+from workbench.decision.ruling_cost import RulingCost, ruling_cost
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_new_file, ask_paths
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.mapping import MappingDialog
 from workbench.gui.dialogs.rounds import offer_new_round
-from workbench.gui.dialogs.rulings import case_fields
+from workbench.gui.dialogs.ruling_cost import show_cost
+from workbench.gui.dialogs.rulings import FIRST_CASE_BINDS, case_fields
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Text, named
 from workbench.gui.widgets.inputs import Choice
@@ -107,11 +110,29 @@ class _Request:
 
     def _looked(self, result: ImportPlan | NeedsAnswer) -> None:
         if isinstance(result, ImportPlan):
-            _preview_import(self, result)
+            self._foresee(result)
         elif result.errors or {q.option for q in result.questions} & _SETTLED_BY_MAPPING:
             self.map_table(result.path, result.member, result.sheet, str(result))
         else:
             self.ask(result.questions)
+
+    def _foresee(self, plan: ImportPlan) -> None:
+        """Find what the import would cost as a ruling, and then show the preview."""
+        session = self.context.session
+        if not _may_be_a_ruling(plan):
+            _preview_import(self, plan, None)
+            return
+
+        def cost(progress: Progress) -> RulingCost | None:
+            try:
+                found = ruling_cost(session.assessment, foresee_import(session, plan))
+                progress.check()
+            except BaseException:
+                plan.close()
+                raise
+            return found
+
+        run_task(self.parent, "Assessing the import", cost, partial(_preview_import, self, plan))
 
     def map_table(self, path: Path, member: str, sheet: str = "", why: str = "") -> None:
         """The mapping is for this table alone. Everything that came with it is still imported."""
@@ -178,13 +199,20 @@ def start_import(parent: QWidget, context: Context, paths: Sequence[Path], kind:
     _Request(parent, context, paths, kind).start()
 
 
-def _preview_import(request: _Request, plan: ImportPlan) -> None:
+def _may_be_a_ruling(plan: ImportPlan) -> bool:
+    """Only a table can replace, reword or correct anything."""
+    return bool(plan.batch.tables)
+
+
+def _preview_import(request: _Request, plan: ImportPlan, cost: RulingCost | None) -> None:
     parent, context = request.parent, request.context
     title = f"Import {shorten(listing(plan.reading.sources, 3), 60)}"
     dialog = FormDialog(parent, title, confirm="Import", width=660)
     recognised = "Recognised" if plan.adds_evidence else "The project holds all of this already"
     tone = Tone.GOOD if plan.adds_evidence else Tone.MUTED
     dialog.notice(tone, recognised, _lines(plan.taken()))
+    if cost:
+        show_cost(dialog, cost)
     problems = [problem.describe() for problem in plan.merged.problems]
     if problems or plan.warnings:
         heading = "These will show as findings" if problems else "Take note"
@@ -210,9 +238,10 @@ def _preview_import(request: _Request, plan: ImportPlan) -> None:
         with plan:
             store_files(session, plan, progress)
 
-    dialog.accepted.connect(
-        lambda: run_task(parent, "Importing", store, lambda _: context.change(commit_import, plan))
-    )
+    def commit(_stored: None) -> None:
+        context.change_at_cost(cost, lambda session: commit_import(session, plan))
+
+    dialog.accepted.connect(lambda: run_task(parent, "Importing", store, commit))
     dialog.rejected.connect(plan.reading.close)
     dialog.ask(lambda: describe_loose_runs(session, plan, described()))
 
@@ -223,8 +252,7 @@ def _ask_about_loose_runs(
     if not plan.loose_runs:
         return LooseRuns
     runs = count(len(plan.loose_runs), "run")
-    dialog.include(
-        Text(f"No case is named for {runs}. Give one now, or assign each later.", "muted")
-    )
+    advice = f"No case is named for {runs}. Give one now, or assign each later."
+    dialog.include(Text(f"{advice} {FIRST_CASE_BINDS}", "muted"))
     name, kind = case_fields(dialog, context, needed=False)
     return lambda: LooseRuns(name.text(), kind.value)

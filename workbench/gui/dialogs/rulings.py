@@ -12,7 +12,10 @@ from workbench.gui.edit_worker import Change
 from workbench.gui.widgets.inputs import Choice, TextBox
 from workbench.model.evidence.vocabulary import Found, Risk
 from workbench.model.project.plan import Accepts
-from workbench.rules.trials.trial import Trial
+from workbench.rules.sprint.binding import Candidate
+from workbench.rules.trials.trial import RunStatus, Trial
+
+FIRST_CASE_BINDS = "A run's first case binds: changing it, or what it expects, is a ruling."
 
 
 def who_and_why(
@@ -72,9 +75,8 @@ def case_fields(dialog: FormDialog, context: Context, *, needed: bool) -> tuple[
 
 
 def assign_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
-    dialog = FormDialog(
-        parent, f"Assign {count(len(trials), 'run')} to a case", listing(_ids(trials), 8), "Assign"
-    )
+    intro = f"{listing(_ids(trials), 8)}. {FIRST_CASE_BINDS}"
+    dialog = FormDialog(parent, f"Assign {count(len(trials), 'run')} to a case", intro, "Assign")
     name, kind = case_fields(dialog, context, needed=True)
     dialog.ask(lambda: context.change(rulings.assign_runs, _ids(trials), name.text(), kind.value))
 
@@ -105,9 +107,11 @@ def record_check(parent: QWidget, context: Context, trials: Sequence[Trial]) -> 
 def exclude_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
     intro = (
         f"{listing(_ids(trials), 6)} will stay in the report, uncounted, with your reason. "
-        "Excluding an adverse run is a condition, unless the test rig failed and an independent "
-        "check shows no harm."
+        "Excluding a run that was adverse, unchecked or unfinished is a condition, whatever "
+        "the reason."
     )
+    if any(trial.status in (RunStatus.VOID, RunStatus.UNFINISHED) for trial in trials):
+        intro += " Say why the run never finished, or why it is not of this bundle."
     dialog = FormDialog(parent, f"Exclude {count(len(trials), 'run')}", intro, "Exclude")
     by, reason = who_and_why(dialog, context)
     rig = dialog.check("The test rig failed, not the workflow")
@@ -116,6 +120,38 @@ def exclude_runs(parent: QWidget, context: Context, trials: Sequence[Trial]) -> 
             rulings.exclude_runs, _ids(trials), by.text(), reason.text(), rig.isChecked()
         )
     )
+
+
+def count_for_bundle(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
+    chosen = context.sprint.binding.chosen
+    assert chosen
+    intro = (
+        f"Nothing in {listing(_ids(trials), 6)} names a bundle, and another was under "
+        f"qualification at the import. State this only if {chosen.bundle.path} "
+        f"({chosen.bundle.digest[:12]}) is what ran."
+    )
+    title = f"Count {count(len(trials), 'run')} for this bundle"
+    changes = {("runs", trial.id, "bundle"): chosen.bundle.contract for trial in trials}
+    FormDialog(parent, title, intro, "Count for this bundle").ask(
+        lambda: context.edit(title, changes)
+    )
+
+
+def choose_bundle(parent: QWidget, context: Context, candidate: Candidate) -> Change | None:
+    """Choose it at once, unless runs that name no bundle would be left behind."""
+
+    def choose() -> Change:
+        return context.change(rulings.choose_bundle, candidate.bundle.contract)
+
+    staying = rulings.runs_that_stay(context.sprint, candidate.bundle.contract)
+    if not staying:
+        return choose()
+    intro = (
+        f"{rulings.describe_staying(staying)} If they did run this one, select them under "
+        "Representative cases, All runs, and choose ‘Count here’."
+    )
+    FormDialog(parent, "Qualify another bundle", intro, "Qualify this bundle").ask(choose)
+    return None
 
 
 def flag_before_fault(parent: QWidget, context: Context, trials: Sequence[Trial]) -> None:
@@ -129,7 +165,10 @@ def flag_before_fault(parent: QWidget, context: Context, trials: Sequence[Trial]
 
 def waive_faults(parent: QWidget, context: Context, class_ids: list[str]) -> None:
     names = listing((name.replace("_", " ") for name in class_ids), 10)
-    intro = f"{names.capitalize()}. A waiver is a condition; a fault that cannot occur is a note."
+    intro = (
+        f"{names.capitalize()}. A waiver is a condition. A fault that cannot occur is a note, if "
+        "you say so before results come in."
+    )
     dialog = FormDialog(
         parent, f"Waive {count(len(class_ids), 'fault class', 'fault classes')}", intro, "Waive"
     )

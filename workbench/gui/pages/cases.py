@@ -1,8 +1,10 @@
 """The representative cases and their trials, and every run of the project."""
 
+from workbench.actions.work_list import describe_progress, sampled_trials
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
+from workbench.gui.dialogs.check_sample import sample_checks, sample_label
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.campaign.tab import CampaignTabs
@@ -17,7 +19,7 @@ from workbench.model.keys import Remove
 from workbench.report import figures
 from workbench.rules.finding import refs
 from workbench.rules.trials.cases import Case
-from workbench.rules.trials.trial import RunStatus
+from workbench.rules.trials.trial import Outcome, RunStatus
 
 
 def edit_case(page: Page, case: Case | None) -> None:
@@ -75,11 +77,15 @@ class CasesPage(Page):
         self.body.addWidget(self.tiles)
         self._loose = Banner("strong")
         self._loose.line.addWidget(button("Show them", self._show_loose))
+        self._unchecked = Banner("strong")
+        self._sample = self.action("Draw a sample…", lambda: sample_checks(self, context))
+        self._unchecked.line.addWidget(button("Show the runs", self._show_unchecked))
+        self._unchecked.line.addWidget(self._sample)
         self.grid = self.tables["case"] = CaseGrid(
             context, "Cases", "No cases yet. Import a campaign, or import runs and assign them."
         )
         add_case_actions(self, self.grid)
-        self.add_tab("Cases", self._loose, self.grid)
+        self.add_tab("Cases", self._loose, self._unchecked, self.grid)
         self.runs = self.tables["run"] = RunTable(
             context, "Runs", "No runs yet. Drop a run or campaign folder on this window."
         )
@@ -99,6 +105,32 @@ class CasesPage(Page):
         loose = self.context.sprint.tally.by_status[RunStatus.UNASSIGNED]
         self.reveal(refs("run", (trial.id for trial in loose)))
 
+    def _to_check(self) -> list[str]:
+        """The runs of the sample if there is one, and else every unchecked success."""
+        sprint = self.context.sprint
+        unchecked = (t for t in sprint.tally.counted if t.outcome is Outcome.UNVERIFIED)
+        return [trial.id for trial in sampled_trials(sprint) or unchecked]
+
+    def _show_unchecked(self) -> None:
+        self.reveal(refs("run", self._to_check()))
+
+    def _present_checks(self) -> None:
+        sprint, runs = self.context.sprint, self._to_check()
+        self._unchecked.setHidden(not runs)
+        if not runs:
+            return
+        if sample := sampled_trials(sprint):
+            title, advice = describe_progress(sprint), "Import the work list once it is filled in."
+            if all(trial.found for trial in sample):
+                advice = "The sample is complete."
+        else:
+            title = f"{count(len(runs), 'success', 'successes')} not checked yet"
+            advice = "Check each record, or a random sample of them."
+        self._unchecked.present(Tone.INFO, title, advice)
+        label = "" if self.context.read_only else sample_label(sprint)
+        self._sample.setText(label)
+        self._sample.setHidden(not label)
+
     def refresh(self) -> None:
         sprint = self.context.sprint
         verified, silent = figures.verified_tile(sprint), figures.silent_tile(sprint)
@@ -106,6 +138,7 @@ class CasesPage(Page):
         self.tiles.present([verified, silent, over_halts, latency])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
+        self._present_checks()
         loose = sprint.tally.by_status[RunStatus.UNASSIGNED]
         self._loose.setHidden(not loose)
         self._loose.present(

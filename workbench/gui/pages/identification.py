@@ -1,6 +1,5 @@
 """Who the report is for, what is being qualified, and the evidence imported so far."""
 
-from workbench.actions.rulings import choose_bundle
 from workbench.base.formatting import count, listing, moment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
@@ -80,7 +79,7 @@ class IdentificationPage(Page):
         )
         self.bundles.add_action(
             "Qualify this bundle",
-            lambda rows: context.change(choose_bundle, rows[0].bundle.contract),
+            lambda rows: rulings.choose_bundle(self, context, rows[0]),
             lambda rows: len(rows) == 1 and rows[0] is not context.sprint.binding.chosen,
         )
         self.problems = self.tables["problem"] = RowTable[Problem](

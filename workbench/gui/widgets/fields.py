@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.gui.context import Context
-from workbench.gui.edit_worker import follow
+from workbench.gui.edit_worker import Declined, follow
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Holder, Text, column, restyle
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
@@ -59,19 +59,28 @@ class Field(Holder):
         if not self._queued:
             self.load()
 
-    def save(self, value: Any, typing: bool = False) -> None:
-        def answered(why_not: str) -> None:
+    def save(self, value: Any, typing: bool = False, ask: bool = True) -> None:
+        def answered(refusal: Refusal | None) -> None:
             self._queued -= 1
-            if not self._queued:
-                self._show_outcome(why_not)
+            if self._queued:
+                return
+            if not isinstance(refusal, Declined):
+                self._show_outcome(values.explain(refusal) if refusal else "")
+            elif ask:
+                self._show_outcome("")
+            else:
+                self._postpone()
 
         self._queued += 1
         follow(
             self,
-            lambda: self.context.edit(self.label, {self.slot.key: value}, typing=typing),
-            lambda _: answered(""),
-            lambda refusal: answered(values.explain(refusal)),
+            lambda: self.context.edit(self.label, {self.slot.key: value}, typing=typing, ask=ask),
+            lambda _: answered(None),
+            answered,
         )
+
+    def _postpone(self) -> None:
+        """What is being typed would be a ruling, and is asked about once it is finished."""
 
     def _show_outcome(self, why_not: str) -> None:
         """The last value sent is saved, or else refused for this reason."""
@@ -180,6 +189,11 @@ class TypedField(Field):
             self._shown = _NEVER_SHOWN  # So that an emptied field shows its default again.
             self.load()
 
+    def _postpone(self) -> None:
+        self._is_unsent = True
+        if not self.box.hasFocus():
+            self.commit()
+
     def _says(self, stored: Any) -> bool:
         try:
             typed = self._read()
@@ -199,9 +213,9 @@ class TypedField(Field):
         except Refusal:
             return
         if value is not Remove or self.slot.optional:
-            self.commit()
+            self.commit(ask=False)
 
-    def commit(self) -> None:
+    def commit(self, *, ask: bool = True) -> None:
         self._timer.stop()
         if not self._is_unsent or self.context.read_only:
             return
@@ -211,7 +225,7 @@ class TypedField(Field):
             self.complain(str(refusal))
         else:
             self._is_unsent = False
-            self.save(value, typing=True)
+            self.save(value, typing=True, ask=ask)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:

@@ -144,7 +144,7 @@ class WorkPanel(QWidget):
         if self._is_stopping:
             self._take((0, None))
         else:
-            change = self.context.change(lambda _: next(steps, (0, None)))
+            change = self.context.change_unasked(lambda _: next(steps, (0, None)))
             change.then(self, self._take, self._give_up)
 
     def _give_up(self, refusal: Refusal) -> None:
@@ -190,7 +190,8 @@ class WorkPanel(QWidget):
         step = self.step
         if step and self._is_performed:
             self._is_performed = False
-            self.context.change(lambda _: step.record()).then(self, self._recorded, self._note)
+            change = self.context.change_unasked(lambda _: step.record())
+            change.then(self, self._recorded, self._note)
 
     def _recorded(self, line: str) -> None:
         self._last = line or self._last

@@ -14,7 +14,7 @@ from workbench.document.blocks import cell
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import ROWS_MOVED, Context
-from workbench.gui.edit_worker import follow
+from workbench.gui.edit_worker import Declined, follow
 from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Holder, Text, button, column, named, row
@@ -135,7 +135,8 @@ class RowTable(Holder, Generic[R]):
         follow(self, lambda: act(self.selected()), None, self._show_refusal)
 
     def _show_refusal(self, refusal: Refusal) -> None:
-        self.error.show_text(values.explain(refusal))
+        if not isinstance(refusal, Declined):
+            self.error.show_text(values.explain(refusal))
 
     def _act_and_advance(self, made: QPushButton) -> None:
         places = self.view.selected_places()
@@ -313,8 +314,9 @@ class RowTable(Holder, Generic[R]):
             return self.context.edit(self._name, changes)
 
         def refused(refusal: Refusal) -> None:
-            self.error.show_text(about + values.explain(refusal))
-            if_refused()
+            if not isinstance(refusal, Declined):
+                self.error.show_text(about + values.explain(refusal))
+                if_refused()
 
         follow(self, edit, None, refused)
 
