@@ -93,8 +93,8 @@ def _references(session: Session) -> dict[str, str]:
     for table in session.evidence.tables:
         if table.kind == TRIALS.name and table.rows_sha256:
             rows = Rows(pydantic_core.from_json(session.folder.store.read(table.rows_sha256)))
-            for run_id, reference, input_id in rows.each(RUN_ID_COLUMN, "reference", "input_id"):
-                found[run_id] = reference or input_id or ""
+            for run_id, input_id in rows.each(RUN_ID_COLUMN, "input_id"):
+                found[run_id] = input_id or ""
     return found
 
 

@@ -39,8 +39,8 @@ def sample_checks(parent: QWidget, context: Context) -> None:
         successes = count(population, "unchecked success", "unchecked successes")
         intro = (
             f"The sample is drawn at random from {successes}, once, and goes on record. If "
-            f"{DEFAULT_SIZE} records are all right, fewer than "
-            f"{percent(zero_failure_bound(DEFAULT_SIZE))} of all are wrong, with 95% confidence. "
+            f"{DEFAULT_SIZE} records are all right, then with 95% confidence fewer than "
+            f"{percent(zero_failure_bound(DEFAULT_SIZE))} of the records are wrong. "
             f"That bound becomes a condition. {intro}"
         )
         dialog = FormDialog(parent, "Draw a sample to check", intro, "Draw and save", 620)

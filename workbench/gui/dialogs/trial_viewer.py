@@ -124,7 +124,7 @@ class TrialViewer(QDialog):
     def _rows(self, trial: Trial) -> list[tuple[str, Cell | str]]:
         run, exclusion = trial.run, trial.statement.exclusion
         status = trial.status.label
-        if exclusion and trial.status is RunStatus.EXCLUDED:
+        if exclusion and trial.status in (RunStatus.EXCLUDED, RunStatus.VOID):
             status += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         heals = count(run.heals, "heal") if run.heals else ""

@@ -1,5 +1,6 @@
 """The table of runs, and the case-by-trial grid, with what can be done to each."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from workbench.actions.rulings import restore_runs
@@ -12,19 +13,27 @@ from workbench.gui.dialogs.trial_viewer import TrialViewer
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.report import words
+from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _MOST_TRIAL_COLUMNS = 6
+_SHOWN_BESIDE_A_CASE = (RunStatus.UNFINISHED, RunStatus.LEFT_OUT, RunStatus.EXCLUDED)
 
 
 def _run_cell(trial: Trial) -> Cell:
     if trial.status is RunStatus.COUNTED:
         return Cell(trial.id, detail=trial.case_id)
     tone = Tone.INFO if trial.status is RunStatus.UNASSIGNED else Tone.MUTED
-    return Cell(
-        f"{trial.id}, {trial.status}", tone, trial.case_id or trial.run.path.rpartition("/")[2]
-    )
+    where = trial.case_id or trial.run.path.rpartition("/")[2]
+    if trial.status in (RunStatus.LEFT_OUT, RunStatus.UNFINISHED):  # The outcome says so.
+        return Cell(trial.id, Tone.MUTED, where)
+    return Cell(f"{trial.id}, {trial.status}", tone, where)
+
+
+def _is_ruled_on(trial: Trial) -> bool:
+    stated = trial.statement
+    return bool(stated.exclusion or stated.before_fault or stated.bundle)
 
 
 class RunTable(RowTable[Trial]):
@@ -57,9 +66,26 @@ class RunTable(RowTable[Trial]):
         self.add_action(
             "Restore",
             lambda rows: context.change(restore_runs, [t.id for t in rows]),
-            lambda rows: any(t.statement.exclusion or t.statement.before_fault for t in rows),
+            lambda rows: any(map(_is_ruled_on, rows)),
         )
+        self._count_here = self.add_action(
+            "Count here…",
+            lambda rows: rulings.count_for_bundle(self, context, rows),
+            lambda rows: bool(rows) and all(map(self._could_count_here, rows)),
+        )
+        self._count_here.setToolTip("State that these ran the bundle under qualification")
+        self.selection_changed.connect(self._offer_counting)
         self.activated.connect(self._view)
+
+    def _could_count_here(self, trial: Trial) -> bool:
+        """Whether it names no bundle, and came in while another was under qualification."""
+        chosen = self.context.sprint.binding.chosen
+        is_void = trial.status is RunStatus.VOID
+        return is_void and chosen is not None and chosen.link(trial.run) is Link.STATEMENT
+
+    def _offer_counting(self) -> None:
+        """Show the button only where it applies, since it seldom does and room is short."""
+        self._count_here.setVisible(self._count_here.isEnabled() and not self.context.read_only)
 
     def _why_cell(self, trial: Trial) -> Cell:
         return words.stop_and_effects_cell(trial, self.context.sprint)
@@ -72,15 +98,27 @@ class CaseGrid(RowTable[Case]):
     """A case a row and a trial a column. Opening a cell opens that trial."""
 
     def __init__(self, context: Context, name: str, empty: str) -> None:
-        self._first = TableColumn[Case](
-            "Case", lambda case: Cell(case.id, detail=case.description), 2
-        )
+        self._first = TableColumn[Case]("Case", self._case_cell, 2)
+        self._uncounted: dict[RunStatus, Counter[str]] = {}
         super().__init__(
             context, name, [self._first], lambda case: case.id, empty=empty, row_height=48
         )
         self.activated.connect(self._open)
 
+    def _case_cell(self, case: Case) -> Cell:
+        uncounted = (
+            f"{totals[case.id]:,} {status.label.lower()}"
+            for status, totals in self._uncounted.items()
+            if totals[case.id]
+        )
+        return Cell(case.id, detail=joined(*uncounted, case.description))
+
     def present_cases(self, cases: Sequence[Case]) -> None:
+        by_status = self.context.sprint.tally.by_status
+        self._uncounted = {
+            status: Counter(trial.case_id for trial in by_status[status])
+            for status in _SHOWN_BESIDE_A_CASE
+        }
         wanted = self.context.project.plan.targets.trials_per_case
         most = max([wanted, *(len(case.trials) for case in cases)])
         across = min(most, _MOST_TRIAL_COLUMNS)
