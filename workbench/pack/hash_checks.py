@@ -42,7 +42,7 @@ class Manifests:
 
     def problems(self, progress: Progress) -> list[str]:
         pack, listed = self._pack, self.listed
-        problems = [*self._unreadable, *pack.form_problems(progress)]
+        problems = [*self._unreadable, *pack.refused_entries()]
         problems += [f"{path}: it lies beside the pack." for path in self.unlisted.beside]
         problems += filter(None, map(self._problem, progress.track("Checking hashes", listed)))
         if not self._unreadable:
@@ -51,7 +51,7 @@ class Manifests:
             problems += [f"{name}: {names.TAG_MANIFEST} does not list it." for name in unsigned]
         if names.SIGNATURE not in pack.paths:
             problems.append(f"{names.SIGNATURE}: it is missing.")
-        return problems
+        return problems + pack.archive_problems(progress)
 
     def _problem(self, path: str) -> str:
         if path not in self._pack.paths:

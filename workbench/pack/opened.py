@@ -72,12 +72,14 @@ class OpenedPack(Closable):
     def close(self) -> None:
         self._tree.close()
 
-    def form_problems(self, progress: Progress) -> list[str]:
-        """Describe what is no plain file, and what tools could unpack in different ways."""
-        problems = [f"{path}: {why}." for path, why in self._tree.refused.items()]
-        if isinstance(self._tree, ZipTree):
-            problems += zip_problems(self._tree.location, progress)
-        return problems
+    def refused_entries(self) -> list[str]:
+        """Describe what is no plain file inside the pack, such as a link."""
+        return [f"{path}: {why}." for path, why in self._tree.refused.items()]
+
+    def archive_problems(self, progress: Progress) -> list[str]:
+        """Describe what tools could unpack in different ways. A folder has no such problem."""
+        is_zip = isinstance(self._tree, ZipTree)
+        return zip_problems(self._tree.location, progress) if is_zip else []
 
     def unlisted(self, listed: Collection[str]) -> Unlisted:
         """Sort the files other than these, in the pack and beside it."""
