@@ -7,6 +7,7 @@ from typing import get_args
 import docx
 import pytest
 from support.packs import MARKUP, NAMES, pages_of, report_of, signed_off, tool, with_long_notes
+from support.ruled import with_all_disclosures
 from support.scene import Scene
 
 from workbench.document.blocks import Block, Figure, Table, Tiles
@@ -75,7 +76,7 @@ def test_characters_that_xml_forbids_are_shown_by_their_code(report):
 def test_libreoffice_prints_it_marked_numbered_and_with_one_summary_page(
     report, content, logo, libreoffice
 ):
-    scene = with_long_notes(Scene()).set({"branding.paper": "letter"})
+    scene = with_long_notes(with_all_disclosures()).set({"branding.paper": "letter"})
     long = replace(report_of(signed_off(scene), logo=logo), sections=())
     printed = libreoffice({"report.docx": content, "long.docx": to_docx(long)}, "pdf")
     pages = pages_of(printed["report"])

@@ -16,6 +16,7 @@ from support.packs import (
     tool,
     with_long_notes,
 )
+from support.ruled import with_all_disclosures
 from support.scene import Scene
 from support.status import take
 
@@ -24,6 +25,7 @@ from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.blocks import Cell, Column, Section, Table
 from workbench.document.text import all_text
+from workbench.report.disclosures import disclosure_lines
 from workbench.report.edition import Signatory
 from workbench.report.layout import lay_out
 from workbench.report.pdf import PdfJob, render_pdf
@@ -59,7 +61,7 @@ def draft():
 
 def test_a_signed_off_report_has_its_summary_contents_and_sections(go):
     pages = pages_of(go.pack / "report.pdf")
-    assert "Go The workflow may go into production" in pages[0]
+    assert "Go The workflow may go to a pilot" in pages[0]
     assert "Domestic invoices only" in pages[0]
     for number, page in enumerate(pages, start=1):
         assert f"Page {number} of {len(pages)}" in page
@@ -102,6 +104,17 @@ def test_page_one_stays_one_letter_page_with_a_logo_and_long_notes(printed, logo
     assert "a" * 64 in page
     assert "612 x 792 pts" in tool("pdfinfo", pdf).stdout
     assert " 300   120 " in tool("pdfimages", "-list", pdf).stdout
+
+
+def test_a_crowded_page_one_keeps_every_disclosure_whole(printed, logo):
+    assessment = signed_off(
+        with_long_notes(with_all_disclosures()).set({"branding.paper": "letter"})
+    )
+    report = report_of(assessment, logo=logo, **SIGNED)
+    (page,) = pages_of(printed(replace(report, sections=())))
+    lines = disclosure_lines(assessment)
+    assert len(lines) == 5
+    assert [line for line in lines if "".join(line.split()) not in "".join(page.split())] == []
 
 
 def test_line_breaks_in_a_name_do_not_push_the_verdict_off_page_one(draft):

@@ -8,6 +8,8 @@ from workbench.base.formatting import shorten
 from workbench.document.blocks import Cell, Section, Tile
 from workbench.document.tone import Tone
 
+_ROOMS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.15)
+
 
 def _line(text: str, limit: int) -> str:
     return shorten(" ".join(text.split()), limit)
@@ -45,10 +47,17 @@ class Cover:
     boundary: str
     lists: Sequence[CoverList]
     signer: Sequence[tuple[str, Cell]]
+    is_dense: bool = False
+    """It is set in smaller type."""
+
+    def ever_shorter(self) -> list["Cover"]:
+        """List the forms to try until one fits a page. The type shrinks before more is cut."""
+        dense = replace(self, is_dense=True)
+        return [self.within(1), *(dense.within(room) for room in _ROOMS)]
 
     def within(self, room: float) -> "Cover":
         """Shorten the cover to fit one page. `room` is 1 for the most that might fit."""
-        items, characters = max(1, round(6 * room)), max(90, round(320 * room))
+        items, characters = max(1, round(8 * room)), max(90, round(320 * room))
         return replace(
             self,
             workflow=_line(self.workflow, 90),

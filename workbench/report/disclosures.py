@@ -87,8 +87,8 @@ def as_found_line(assessment: Assessment) -> str:
 
 
 def ruling_lines(assessment: Assessment) -> list[str]:
-    """List every ruling that was made after results came in."""
-    return [sentence(ruling.text) for ruling in assessment.as_found.rulings]
+    """List every ruling that was made after results came in. One may start with a name."""
+    return [ruling.text for ruling in assessment.as_found.rulings]
 
 
 def is_met_by_estimate_only(metric: Metric, target: float, *, at_most: bool = False) -> bool:
@@ -113,22 +113,24 @@ def certainty_line(sprint: Sprint) -> str:
     if verified.low is None or over_halts.high is None:
         return ""
     ends, by_estimate = [], []
-    if not sprint.against_targets.awaits_checks:
-        ends.append(f"as few as {percent(verified.low)} of runs could verify")
-        if meets_verified_target(sprint) and is_met_by_estimate_only(
-            verified, targets.verified_rate
-        ):
-            by_estimate.append("the verified target")
-    ends.append(f"as many as {percent(over_halts.high)} could halt without need")
+    is_met = meets_verified_target(sprint)
+    # The rate takes an unchecked success for a miss, and says little until those cannot matter.
+    if is_met or not tally.unchecked:
+        ends.append(f"the verified rate could be as low as {percent(verified.low)}")
+        ends.append(f"over-halts as high as {percent(over_halts.high)}")
+    else:
+        ends.append(f"over-halts could be as high as {percent(over_halts.high)}")
+    if is_met and is_met_by_estimate_only(verified, targets.verified_rate):
+        by_estimate.append("the verified target")
     if meets_over_halt_cap(sprint) and is_met_by_estimate_only(
         over_halts, targets.over_halt_rate, at_most=True
     ):
         by_estimate.append("the over-halt cap")
-    line = f"With {units_text(sprint)} tried, {listing(ends)} on like work (95% confidence)"
-    if by_estimate:
-        verb = "is" if len(by_estimate) == 1 else "are"
-        line += f", so {listing(by_estimate)} {verb} met by the estimate only"
-    return f"{line}."
+    line = f"The trials cover {units_text(sprint)}, so on similar work {listing(ends)}."
+    if not by_estimate:
+        return line
+    verb = "is" if len(by_estimate) == 1 else "are"
+    return f"{line} {sentence(f'{listing(by_estimate)} {verb} met by the estimate only')}"
 
 
 def meets_verified_target(sprint: Sprint) -> bool:
@@ -151,16 +153,19 @@ def frozen_cell(assessment: Assessment) -> Cell:
         return Cell("Not frozen", Tone.MUTED)
     order = "before" if history.frozen_before_results else "after"
     text = f"{moment(history.frozen.at)}, by {history.frozen.by}, {order} results were imported."
-    amendments, rulings = len(assessment.sprint.amendments), len(assessment.as_found.rulings)
+    rulings = [ruling.text for ruling in assessment.as_found.rulings]
+    # A term that was relaxed after results is among the rulings.
+    amended = sum(not each.relaxed_after_results for each in assessment.sprint.amendments)
     labelled = sum(trial.case_is_stated for trial in assessment.sprint.trials)
     changes = joined(
-        count(amendments, "amendment") if amendments else "",
-        count(rulings, "ruling") if rulings else "",
+        *rulings,
+        f"{count(amended, 'term')} amended" if amended else "",
         f"{count(labelled, 'run')} labelled by hand" if labelled else "",
+        by="; ",
     )
     since = "Since then" if history.frozen_before_results else "Since the first results"
     text += f" {since}: {changes or 'no amendment and no ruling'}."
-    tone = Tone.WARN if amendments or rulings else Tone.PLAIN
+    tone = Tone.WARN if changes else Tone.PLAIN
     return Cell(text, tone, f"Journal entry {history.frozen.sha256[:16]}")
 
 

@@ -12,7 +12,6 @@ from workbench.report.html import SCHEME, Pages
 
 # Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
 _TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
-_COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
 
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
@@ -58,8 +57,7 @@ def lay_out(report: Report, attachments: dict[str, bytes], templates: str) -> by
         html = weasyprint.HTML(string=pages.render(shown), url_fetcher=fetcher, base_url=SCHEME)
         return html.render(font_config=fonts, **options)
 
-    for room in _COVER_ROOM:
-        cover = report.cover.within(room)
+    for cover in report.cover.ever_shorter():
         if len(document(replace(report, cover=cover, sections=())).pages) == 1:
             break
     whole = document(replace(report, cover=cover))

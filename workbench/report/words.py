@@ -271,15 +271,16 @@ def effect_verdicts(trial: Trial, sprint: Sprint) -> list[tuple[str, str]]:
 def effects_text(trial: Trial, sprint: Sprint) -> str:
     """Give the effect verdicts: effect by effect for an adverse trial, and otherwise in short."""
     found = effect_verdicts(trial, sprint)
-    if trial.is_adverse or any(verdict != "confirmed" for _, verdict in found):
+    if trial.is_adverse:
         # A loop checks the same effect once a row.
         return "; ".join(
             f"{name}: {verdict}" + (f" {times:,} times" if times > 1 else "")
             for (name, verdict), times in Counter(found).items()
         )
-    if len(found) > 1:
-        return f"{len(found):,} confirmed"
-    return "Confirmed" if found else ""
+    verdicts = [verdict for _, verdict in found]
+    if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
+        return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())
+    return ", ".join(verdicts).capitalize()
 
 
 def stop_and_effects_cell(trial: Trial, sprint: Sprint) -> Cell:

@@ -21,9 +21,9 @@ from workbench.report.fonts import without_controls
 
 _LONGEST_PROPERTY = 255
 _LOGO_MM = (40, 12)
-_COVER_ROOM = (1.0, 0.8, 0.6, 0.45, 0.3, 0.15)
-_COVER_LINES = {"A4": 39, "Letter": 35}
+_COVER_LINES = {"A4": 37, "Letter": 33}
 _LETTERS_A_LINE = 90
+_USUAL_PT, _DENSE_PT = 9.5, 8
 
 
 def to_docx(report: Report) -> bytes:
@@ -80,7 +80,7 @@ def _header_and_footer(writer: BlockWriter, report: Report) -> None:
 
 def _fitted(cover: Cover, paper: str) -> Cover:
     """Shorten the cover to one page. The fonts are the reader's, so this is an estimate."""
-    shortened = [cover.within(room) for room in _COVER_ROOM]
+    shortened = cover.ever_shorter()
     return next((c for c in shortened if _lines_of(c) <= _COVER_LINES[paper]), shortened[-1])
 
 
@@ -89,11 +89,17 @@ def _lines_of(cover: Cover) -> float:
         letters = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
         return size * (math.ceil(letters * size / _LETTERS_A_LINE) + text.count("\n"))
 
-    texts = [cover.subtitle, cover.verdict_detail, cover.summary, cover.boundary]
-    texts += [str(value) for _, value in cover.signer]
+    texts = [cover.subtitle, cover.verdict_detail, *(str(value) for _, value in cover.signer)]
+    prose = [cover.summary, cover.boundary]
     for digest in cover.lists:
-        texts += [digest.title, *map(str, digest.items), "more" if digest.more else ""]
-    return lines(cover.workflow, 2.4) + sum(lines(text) + 0.2 for text in texts if text)
+        texts.append(digest.title)
+        prose += [*map(str, digest.items), "more" if digest.more else ""]
+    size = _DENSE_PT / _USUAL_PT if cover.is_dense else 1
+    return (
+        lines(cover.workflow, 2.4)
+        + sum(lines(text) + 0.2 for text in texts if text)
+        + sum(lines(text, size) + 0.2 for text in prose if text)
+    )
 
 
 def _masthead(writer: BlockWriter, look: Look) -> None:
@@ -109,23 +115,30 @@ def _masthead(writer: BlockWriter, look: Look) -> None:
 
 
 def _page_one(writer: BlockWriter, cover: Cover, look: Look) -> None:
+    def prose(text: str, style: str, aside: str = "") -> None:
+        line = writer.paragraph(text, style)
+        if aside:
+            line.add_run(aside).font.color.rgb = rgb(writer.colours.muted)
+        if cover.is_dense:
+            for run in line.runs:
+                run.font.size = Pt(_DENSE_PT)
+
     _masthead(writer, look)
     writer.paragraph(" ".join(cover.workflow.split()), "Title")
     writer.paragraph(" ".join(cover.subtitle.split()), "Subtitle")
     writer.callout(Callout(cover.tone, cover.verdict, cover.verdict_detail), "Verdict")
     if cover.summary:
-        writer.paragraph(cover.summary, "Normal")
+        prose(cover.summary, "Normal")
     writer.write(Tiles(cover.tiles))
     writer.paragraph("Boundary", "Summary Heading")
-    writer.paragraph(cover.boundary, "Normal")
+    prose(cover.boundary, "Normal")
     for digest in cover.lists:
         writer.paragraph(digest.title, "Summary Heading")
         items = [(item.text, f" ({item.detail})" if item.detail else "") for item in digest.items]
         if digest.more:
             items.append(("", f"{digest.more} more in section 2."))
         for text, aside in items:
-            run = writer.paragraph(text, "List Bullet").add_run(aside)
-            run.font.color.rgb = rgb(writer.colours.muted)
+            prose(text, "List Bullet", aside)
     writer.paragraph("", "Gap")
     writer.write(Fields(cover.signer))
 

@@ -50,11 +50,11 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
         yield Paragraph(note or "No trials have been imported.")
         return
     columns = [
-        Column("Run and case", 2.2),
-        Column("Outcome", 1.9),
-        Column("The tool said", 2.05),
-        Column("Violated expectation, and effect verdicts", 4.5),
-        Column("Record", 1.6),
+        Column("Run and case", 2.55),
+        Column("Outcome", 1.65),
+        Column("The tool said", 2.85),
+        Column("Violated expectation, and effect verdicts", 3.9),
+        Column("Record", 1.35),
         Column("Model calls", 0.95, numeric=True),
         Column("Time", 1.1, numeric=True),
     ]

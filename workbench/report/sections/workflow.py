@@ -142,7 +142,7 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         yield Paragraph("No step lacks a guard that its risk class calls for.")
     classed = (step for step in unarmed if not words.risk_is_unstated(step))
     if others := [step.id for step in classed if not step.gap(Guard.IDENTITY)]:
-        text = f"Their class needs no identity check, and none is known: {listing(others, 30)}."
+        text = f"No identity check is known or required for {listing(others, 30)}."
         yield Paragraph(text, small=True)
     yield Heading("Policy")
     yield _policy(sprint)

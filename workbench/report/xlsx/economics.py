@@ -202,6 +202,7 @@ class _Writer:
         sheet, whole = self.workings, {"num_format": _WHOLE}
         titles = ("Conservative", "", "Optimistic", "Runs a month", "Hourly rate")
         sheet.head(_SECOND_HEAD, ("Net a month at each end", *titles), range(1, 6))
+        self._name_cases(sheet, _SECOND_HEAD)
         for row, ends in zip(_CORNER_ROWS, itertools.product((0, 1), repeat=2), strict=True):
             runs, rate = (("lowest", "highest")[end] for end in ends)
             sheet.text(f"A{row}", f"The {runs} volume, the {rate} hourly rate", sheet.ruled)

@@ -55,8 +55,8 @@ class Tally:
             return ""
         if not independent_sample:
             return (
-                "The cases were chosen, not sampled, so no bound on the production rate of "
-                "silent incorrect successes follows from them."
+                "The cases are not declared a random sample, so no bound on the production rate "
+                "of silent incorrect successes follows from them."
             )
         bound = percent(zero_failure_bound(self.checked_cases))
         return (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
+from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import MOST_ROWS
 from workbench.methods.index import protocol
@@ -81,12 +82,9 @@ def _exclusions(card: Scorecard) -> Iterator[Block]:
         for case, ruling in card.settings.exclusions.items()
     ]
     if rows:
-        more = len(rows) - MOST_ROWS
-        note = f"{more:,} more are marked in the pack's tables." if more > 0 else ""
+        columns = [Column("Case", 2), Column("Reason", 5), Column("By", 3)]
         yield Heading("Excluded cases")
-        yield Table(
-            [Column("Case", 2), Column("Reason", 5), Column("By", 3)], rows[:MOST_ROWS], note
-        )
+        yield capped_table(columns, rows, MOST_ROWS, "the pack's tables")
 
 
 def _retained(card: Scorecard) -> Table:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import day, listing, moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Heading, Table
+from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import DECISION_TONES, stated_cell
@@ -160,7 +161,5 @@ def adjudication_blocks(results: Results) -> Iterator[Block]:
     ]
     if rows:
         columns = [Column("Lane", 1.5), Column("Item", 1.5), Column("Outcome", 2.2)]
-        hidden = len(rows) - _MOST_RULINGS
-        more = f"{hidden:,} more are in facts.json." if hidden > 0 else ""
         yield Heading("Adjudications")
-        yield Table([*columns, Column("Why", 5.5)], rows[:_MOST_RULINGS], more)
+        yield capped_table([*columns, Column("Why", 5.5)], rows, _MOST_RULINGS, "facts.json")
