@@ -80,6 +80,24 @@ def test_outcome_pairs(imported, ending, execution, transaction, outcome, wrote)
 
 
 @pytest.mark.parametrize(
+    ("given", "profile", "codes"),
+    [
+        ("standard", "standard", {"engine-does-not-verify"}),
+        ("demo", "demo", {"profile-not-for-production"}),
+        ("something-new", "other", {"profile-not-for-production", "engine-does-not-verify"}),
+        (None, None, {"engine-does-not-verify"}),
+    ],
+)
+def test_the_engines_own_outcome_and_profile_are_kept(imported, session, given, profile, codes):
+    imported("unverified", execution_profile=given, production_eligible=False)
+    (run,) = session.evidence.runs
+    assert (run.engine_outcome, run.profile) == ("completed-unverified", profile)
+    assert run.production_eligible is False
+    found = {finding.code for finding in session.assessment.findings}
+    assert found & {"profile-not-for-production", "engine-does-not-verify"} == codes
+
+
+@pytest.mark.parametrize(
     ("changes", "cause"),
     [
         ({"execution_outcome": "PARTLY_DONE"}, "execution_outcome"),

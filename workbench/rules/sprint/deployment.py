@@ -127,14 +127,16 @@ def _engine_flows(lane: Lane, reach: Reach | None) -> tuple[DataFlow, ...]:
         metadata = _stays("Control metadata", "Stays inside the air-gapped network")
         scrubbed = _crosses("Scrubbed copies", "Are carried out by hand, once approved")
     remote = lane is Lane.EXTERNAL_REMOTE
-    kept = "Are kept in the runner's keyring"
-    secrets = _stays("Secrets", kept + (", and typed into the session" if remote else ""))
-    if reach is Reach.PUBLIC_WEB:
-        route = "Are typed into an application on the public internet"
-        secrets = _crosses("Secrets and inputs", route)
-    frames = "Come from the remote session to the runner" if remote else "Stay on the runner"
+    frames = _stays(
+        "Frames", "Come from the remote session to the runner" if remote else "Stay on the runner"
+    )
     recordings = _stays("Recordings", "Stay on the runner")
-    return (secrets, recordings, scrubbed, _stays("Frames", frames), metadata)
+    # In this order, each arrow of the diagram faces the part that it goes to.
+    if reach is Reach.PUBLIC_WEB:
+        typed = _crosses("Secrets and inputs", "Are typed into the application, which is public")
+        return (typed, recordings, scrubbed, frames, metadata)
+    kept = "Are kept in the runner's keyring" + (", and typed into the session" if remote else "")
+    return (recordings, scrubbed, frames, _stays("Secrets", kept), metadata)
 
 
 def deployment_findings(deployment: Deployment, plan: LanePlan) -> Iterator[Finding]:
