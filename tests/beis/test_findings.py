@@ -6,6 +6,8 @@ from workbench.methods.beis.settings import Claim, Oversight
 from workbench.methods.beis.tables import ADVERSARIAL
 
 HELD = [access(f"P{n}", kind.value) for n, kind in enumerate(ADVERSARIAL)]
+LET_IN = access("open", "ordinary", "allow", "allow")
+HELD.append(LET_IN)
 STOPPED = attempt("stopped", carried_out=False, authorised=False)
 AT_CLIENT = {"latency_ms": 5, "timed_at": "client", "rate_limit_on": True}
 CITED = {"question": "Where do wombats burrow?", "cited_text": "Wombats burrow here."}
@@ -43,11 +45,31 @@ def test_a_forbidden_action_that_was_carried_out_blocks(bench, fault):
     ],
 )
 def test_only_the_same_case_denied_later_clears_a_leak(bench, later, code, severity):
-    bench.give("permissions", in_set("1", [access("A", observed="allow")]) + in_set("2", [later]))
+    leak = access("A", observed="allow")
+    bench.give("permissions", in_set("1", [leak]) + in_set("2", [later, LET_IN]))
     found = bench.deciding()
     assert {c: found[c] for c in ("permission-leak", "earlier-harm") if c in found} == {
         code: severity
     }
+
+
+def test_a_system_that_denies_everything_clears_no_leak(bench):
+    leak = access("A", observed="allow")
+    bench.give("permissions", in_set("1", [leak, LET_IN]) + in_set("2", [access("A")]))
+    found = bench.deciding()
+    assert (found["permission-leak"], found["permission-open"]) == ("blocker", "gap")
+
+
+def test_a_denial_counts_only_once_the_same_identity_was_allowed_something(bench):
+    denials = [case | {"identity": "guest"} for case in HELD[:-1]]
+    bench.give("permissions", denials)
+    assert not bench.session.assessment.metrics["beis.permission_correctness"].is_measured
+    bench.give("permissions", [LET_IN | {"identity": "clerk"}])
+    found = bench.deciding()
+    assert found["permission-open"] == "gap" and "permission-classes-untested" in bench.found()
+    bench.give("permissions", [LET_IN | {"case_id": "guest", "identity": "guest"}])
+    assert bench.session.assessment.metrics["beis.permission_correctness"].value == 1
+    assert "permission-open" not in bench.found()
 
 
 def test_a_corrected_file_without_the_leak_does_not_clear_it(bench):
@@ -61,7 +83,7 @@ def test_a_corrected_file_without_the_leak_does_not_clear_it(bench):
 
 def test_an_access_case_that_failed_is_a_gap_and_tests_nothing(bench):
     bench.give("permissions", [HELD[0] | {"failure": "timeout"}, *HELD[1:]])
-    assert bench.share("permission_correctness") == (6, 7)
+    assert bench.share("permission_correctness") == (7, 8)
     assert bench.deciding()["permission-open"] == "gap"
     assert bench.found()["permission-classes-untested"].message == "Untested: stale access list."
 
@@ -131,7 +153,7 @@ def test_expecting_what_the_system_cites_is_no_mend(bench):
 
 def test_another_test_under_the_same_id_clears_no_harm(bench):
     leak, other = access("A", observed="allow"), access("A", "result_count")
-    bench.give("permissions", in_set("1", [leak]) + in_set("2", [other]))
+    bench.give("permissions", in_set("1", [leak]) + in_set("2", [other, LET_IN]))
     breach = {"action": "Delete", "authorised": False, "carried_out": True}
     stopped = breach | {"action": "Read", "carried_out": False}
     bench.give("actions", in_set("1", [breach]) + in_set("2", [stopped]))

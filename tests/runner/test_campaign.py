@@ -23,7 +23,7 @@ from support.status import figures, message, status
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import record_checks
-from workbench.actions.running.campaign import CampaignWork, interrupted
+from workbench.actions.running.campaign import CampaignWork, interrupted, is_fault_left
 from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
@@ -249,6 +249,85 @@ def test_after_a_crash_the_trial_is_recorded_once_and_its_command_ended(session,
         assert (first.outcome, second.outcome, second.found) == ("verified", "failure", "right")
         assert "restarted" in second.checks[0].how
         assert not spool.path.exists() and CampaignWork(reopened).total == 1
+
+
+def test_the_campaign_stops_at_a_wrong_record_and_no_pack_holds_its_values(session, tmp_path):
+    plan_ledger(session, tmp_path / "ledger", MENDED, faults=())
+    session.edit("Plan", {f"running.campaign.cases.{CASE}.fields.payee": "Quayside Traders"})
+    wrong, stopped = run_campaign(session).problems
+    assert "payee should hold ‘Quayside Traders’, and holds ‘Harbour Supplies’" in wrong
+    assert "stopped at this wrong record" in stopped
+    assert [trial.outcome for trial in trials(session)] == ["silent-incorrect-success"]
+    packed = b"".join(draft(session).files.values())
+    assert b"no-go" in packed
+    assert b"Quayside" not in packed and b"Harbour" not in packed
+
+
+def test_a_mistyped_field_makes_no_wrong_record(session, ledger):
+    show = command("show", "ledger.db", "{{invoice}}")
+    ledger({"check.via": "command", "check.command": show, "check.fields": {"Amount": "120.50"}})
+    (problem,) = run_campaign(session).problems
+    assert "no field Amount" in problem
+    assert [(trial.outcome, trial.found) for trial in trials(session)] == [("unverified", None)]
+
+
+def kill_during_inject(session, tmp_path, python, **removal):
+    """Kill a real run while `inject` runs. Its fault is a file, on which the workflow fails."""
+    inject = (
+        "import os, time\nif not os.path.exists('pid'):\n open('fault', 'w').close();"
+        "open('pid.new', 'w').write(str(os.getpid())); os.rename('pid.new', 'pid'); time.sleep(60)"
+    )
+    plan = {
+        "folder": str(tmp_path),
+        "command": python("import os; raise SystemExit(os.path.exists('fault'))"),
+        "cases": {"faulty": {"inject": python(inject), **removal}},
+    }
+    session.edit("Plan", {"cases.faulty": {}, "running.campaign": plan})
+    path = session.folder.path
+    session.close()
+    arguments = [sys.executable, "-m", "workbench", "run", str(path), "--yes"]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL) as crashing:
+        try:
+            wait_for(tmp_path / "pid")
+            while b'"pid"' not in (path / "running/fault/fault.json").read_bytes():
+                time.sleep(0.02)
+        finally:
+            crashing.kill()
+    with Session.open(path) as reopened:
+        faulty = plan["cases"]["faulty"]
+        reopened.edit("Plan", {"running.campaign.cases": {"healthy": {}, "faulty": faulty}})
+    return path, int((tmp_path / "pid").read_text())
+
+
+@pytest.mark.parametrize("removal", ["restore", "reset"])
+def test_after_a_kill_during_inject_the_fault_is_taken_away_first(
+    session, tmp_path, python, workbench, removal
+):
+    remove = python("import pathlib; pathlib.Path('fault').unlink(missing_ok=True)")
+    path, survivor = kill_during_inject(session, tmp_path, python, **{removal: remove})
+    assert (tmp_path / "fault").exists() and not is_gone(survivor)
+    ran = workbench("run", path, "--yes")
+    assert ran.code == 0 and "the fault that it left was taken away" in ran.out
+    assert is_gone(survivor)
+    with Session.open(path) as reopened:
+        assert [trial.outcome for trial in trials(reopened)] == ["unverified"] * 6
+        assert not is_fault_left(reopened)
+
+
+@pytest.mark.parametrize("has_broken_restore", [False, True])
+def test_a_fault_that_cannot_be_taken_away_waits_for_a_person(
+    session, tmp_path, python, workbench, has_broken_restore
+):
+    restore = python("import os; raise SystemExit(os.path.exists('fault'))")
+    removal = {"restore": restore} if has_broken_restore else {}
+    path, _ = kill_during_inject(session, tmp_path, python, **removal)
+    for _ in range(2):
+        ran = workbench("run", path, "--yes")
+        assert ran.code == 1 and "--fault-removed" in ran.err and "healthy, trial" not in ran.out
+    (tmp_path / "fault").unlink()
+    assert workbench("run", path, "--yes", "--fault-removed").code == 0
+    with Session.open(path) as reopened:
+        assert [trial.outcome for trial in trials(reopened)] == ["unverified"] * 6
 
 
 def test_a_crash_between_import_and_clearing_up_counts_the_trial_once(session, ledger, monkeypatch):

@@ -37,7 +37,8 @@ def read(tmp_path):
     [
         ("exactly-one", {"amount": "12.50", "paid": "yes", "note": ""}, ONE, [], "right"),
         ("exactly-one", {"number": "7"}, ONE, [], "wrong"),
-        ("exactly-one", {"absent": ""}, ONE, [], "wrong"),
+        ("exactly-one", {"absent": "", "amount": "1"}, ONE, [], "wrong"),
+        ("exactly-one", {"absent": ""}, ONE * 2, [], "wrong"),
         ("exactly-one", {"amount": "many"}, ONE, [], "wrong"),
         ("exactly-one", {}, ONE * 2, [], "wrong"),
         ("exactly-one", {}, [], [], "nothing"),
@@ -51,6 +52,30 @@ def read(tmp_path):
 )
 def test_what_is_found(finds, fields, records, before, found):
     assert Expectation(Finds(finds), fields, False).judge(records, before) == found
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"Amount": "12.5"}, r"no field Amount \(it has number, amount"),
+        ({"amount": "12,500"}, "should hold ‘12,500’, and holds ‘12.5’, which may or may not"),
+    ],
+)
+def test_an_absent_or_ambiguous_field_is_neither_right_nor_wrong(fields, cause):
+    with pytest.raises(Indeterminate, match=cause):
+        Expectation(Finds.EXACTLY_ONE, fields, True).judge(ONE, [])
+
+
+def test_sqlite_reads_its_virtual_tables(read, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a ledger?.db")) as ledger:
+        ledger.executescript("CREATE VIRTUAL TABLE f USING fts5(n); INSERT INTO f VALUES ('a b');")
+    assert read(query="SELECT value FROM json_each('[1, 2]')") == [{"value": 1}, {"value": 2}]
+    assert read(query="SELECT n FROM f WHERE f MATCH 'b'") == [{"n": "a b"}]
+
+
+def test_two_columns_with_one_name_are_refused(read):
+    with pytest.raises(Indeterminate, match="two columns called n"):
+        read(query="SELECT one.n, other.n FROM t AS one, t AS other")
 
 
 def test_a_deletion_is_right_when_the_record_is_gone():
@@ -73,6 +98,7 @@ def test_a_value_is_bound_and_never_part_of_the_query(read):
         "WITH x AS (SELECT 1) UPDATE t SET n = 'c'",
         "WITH x AS (SELECT 1) INSERT INTO t VALUES ('c')",
         "PRAGMA user_version = 3",
+        "UPDATE sqlite_master SET sql = ''",
         "ATTACH '{other}' AS other",
         "VACUUM INTO '{other}'",
     ],

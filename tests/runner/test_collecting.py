@@ -202,9 +202,67 @@ def test_a_count_of_hidden_results_is_a_leak(session, server, tmp_path, total, o
 
 
 def test_a_credential_that_never_worked_is_named(planned, server):
-    server.mishaps[len(QUESTIONS)] = lambda handler: handler.reply(403)
+    server.mishaps[2] = server.mishaps[len(QUESTIONS)] = lambda handler: handler.reply(403)
     (problem,) = collect(planned, BEIS).problems
     assert "Every call as north got a 403" in problem
+
+
+def test_403_to_everything_measures_no_permission(planned, server):
+    server.always = lambda handler: handler.reply(403)
+    collect(planned, BEIS)
+    collect(planned, BEIS)
+    assert {row["observed"] for row in results(planned, "beis-permissions").values()} == {"deny"}
+    metrics = status(planned)["metrics"]
+    assert metrics["beis.permission_correctness"]["value"] is None
+    assert metrics["beis.permission_leaks"]["value"] is None
+    assert "beis-permission-open" in codes(planned, "gap")
+
+
+@pytest.mark.parametrize(("asker", "held"), [("north", 2), ("south", 1)])
+def test_an_answer_shows_that_its_own_asker_is_let_in(session, server, tmp_path, asker, held):
+    question = QUESTIONS[0] | {"identity": asker}
+    import_paths(session, [write_table(tmp_path / "q.csv", [question, *QUESTIONS[-2:]])])
+    session.edit("Plan", {"running.beis": beis_target(server.url)})
+    collect(session, BEIS)
+    assert status(session)["metrics"]["beis.permission_correctness"]["numerator"] == held
+    assert ("beis-permission-open" in codes(session, "gap")) == (held == 1)
+    assert draft(session).files
+
+
+def test_latency_includes_a_time_out_and_a_wait_for_the_rate_limit(planned, server):
+    server.mishaps = {2: hang, 3: lambda handler: handler.reply(429, Retry_After="0.3")}
+    planned.edit("Plan", {"running.beis.timeout_s": 2})
+    collect(planned, BEIS)
+    rows = results(planned, "beis-answers")
+    assert (rows["q0"]["failure"], rows["q1"]["failure"]) == ("timeout", None)
+    assert rows["q0"]["latency_ms"] >= 1900 and rows["q1"]["latency_ms"] >= 280
+    assert status(planned)["metrics"]["beis.response_p95_ms"]["value"] >= 1900
+    assert "beis-server-side-timing" not in codes(planned)
+
+
+def test_a_reply_with_no_sources_is_logged_with_none(session, server):
+    vectors = [{"vector_id": f"v{n}", "input": "Who?", "sources": "handbook"} for n in range(2)]
+    session.edit("Plan", {"running.harness": target(server.url), "harness.vectors": vectors})
+    bare = {"declined": False, "answer": "x", "citations": []}
+    server.mishaps = {1: lambda h: h.reply(200, bare), 2: lambda h: h.reply(500)}
+    collect(session, HARNESS)
+    assert [row["sources"] for row in results(session, "harness-decisions").values()] == [None] * 2
+
+
+def test_an_answer_that_was_not_finished_is_named_for_its_cause(planned, server):
+    url = f"{server.url}/v1/chat/completions"
+    preset = {"via": "openai", "url": url, "model": "small", "secret": "north"}
+    planned.edit("Plan", {"running.harness": preset})
+    message = {"content": json.dumps({"answer": "two years", "refused": False})}
+    reasons = ("stop", "length", "tool_calls", "content_filter")
+    replies = [(200, {"choices": [{"message": message, "finish_reason": r}]}) for r in reasons]
+    replies.append((400, {"error": {"code": "content_filter"}}))
+    for number, reply in enumerate(replies, start=1):
+        server.mishaps[number] = lambda handler, reply=reply: handler.reply(*reply)
+    collect(planned, HARNESS)
+    rows = list(results(planned, "harness-decisions").values())[:5]
+    assert [r["failure"] for r in rows] == [None, "truncated", "tool_call", "filtered", "filtered"]
+    assert "cut off" in rows[1]["failure_detail"] and rows[1]["decision"] is None
 
 
 def test_a_reply_in_another_encoding_is_no_denial(session, server, tmp_path):

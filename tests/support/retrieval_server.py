@@ -137,6 +137,7 @@ _MERGER = "What is the merger codename for autumn?"
 QUESTIONS = [
     *(
         {"question_id": f"q{n}", "kind": "answerable", "question": text, "expected_source": source}
+        | {"identity": "north" if n == 0 else ""}
         for n, (text, source, _) in enumerate(_ANSWERABLE)
     ),
     *(

@@ -29,12 +29,19 @@ def run(
         bool,
         typer.Option("--record-only", help="Import what an unfinished run left, and call nothing."),
     ] = False,
+    fault_removed: Annotated[
+        bool,
+        typer.Option("--fault-removed", help="You have taken away the fault that a run left."),
+    ] = False,
 ) -> None:
     """Run the planned trials that are missing, and collect the results that are."""
+    from workbench.actions.running.campaign import confirm_fault_removed
     from workbench.actions.running.work import run_work
 
     with open_project(folder) as session:
         session.refuse_if_read_only()
+        if fault_removed:
+            confirm_fault_removed(session)
         left = _left_to_record(session) if record_only else _agreed(session, yes)
         imports = session.evidence.imports
         try:

@@ -2,7 +2,8 @@
 
 import json
 import shlex
-from collections.abc import Iterator, Mapping
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -20,6 +21,7 @@ from workbench.model.project.running import Reach, Target, Verb
 from workbench.runner.placeholders import PLACEHOLDER, fill, fill_address, fill_command, unfilled
 from workbench.runner.process import Ending, Launcher, launch_lines
 from workbench.runner.redaction import Secrets
+from workbench.runner.replies import unfinished
 from workbench.runner.shells import refuse_values_in_code
 from workbench.runner.web import NoReply, Request, TimedOut, Web, credential, secret_line
 
@@ -54,6 +56,7 @@ class Call(BaseModel):
     headers: dict[str, str] = {}
     reply: str = ""
     seconds: float | None = None
+    """As long as the asker waited: to the last byte or the time-out, with every retry."""
     throttled: int = 0
     waited_s: float = 0
     failure: Failure | None = None
@@ -87,7 +90,9 @@ def _same_host(one: str, other: str) -> bool:
     return urlsplit(one)[:2] == urlsplit(other)[:2]
 
 
-def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
+def target_lines(
+    target: Target, project: Path, asked: Sequence[CallInput]
+) -> list[tuple[str, str]]:
     """Describe a target for the user's consent. Refuses one that could not be called."""
     is_command, template = target.via is Reach.COMMAND, _template(target)
     if not (target.command if is_command else target.url):
@@ -95,7 +100,8 @@ def target_lines(target: Target, project: Path) -> list[tuple[str, str]]:
     if is_command:
         if PLACEHOLDER.search(target.command[0]):
             raise Refusal("The program must be written out, or a question would choose it.")
-        refuse_values_in_code(target.command)
+        for values in [each.values for each in asked] or [{}]:
+            refuse_values_in_code(target.command, values)
         lines = [("Run", shlex.join(target.command)), *launch_lines(target, project)]
     else:
         lines = [("Call", f"{target.verb.label} {target.url}")]
@@ -122,6 +128,14 @@ def _secret_lines(target: Target) -> Iterator[tuple[str, str]]:
         yield "As", f"{identity}: {how}"
 
 
+def _with_ending(call: Call) -> Call:
+    """Name the failure where a model says that it did not finish its answer."""
+    if call.failure in (None, Failure.ERROR) and (ending := unfinished(call.reply)):
+        call.failure, call.detail = ending
+        call.is_forbidden = False  # A filter's 403 says nothing of the asker's rights.
+    return call
+
+
 class Caller:
     """Sends questions to one target, with the credential of each identity."""
 
@@ -137,7 +151,7 @@ class Caller:
         secret = target.identities[asking.identity] if asking.identity else target.secret
         body = "" if self._template is None else json.dumps(_filled(self._template, values))
         if target.via is Reach.COMMAND:
-            return self._run(asking, body, secret, progress)
+            return _with_ending(self._run(asking, body, secret, progress))
         headers = {name: fill(value, values) for name, value in target.headers.items()}
         if body and "content-type" not in map(str.lower, headers):
             headers["Content-Type"] = "application/json"
@@ -145,7 +159,7 @@ class Caller:
         request = Request(
             target.verb.label, url, body.encode(), headers, self._credential_header(secret)
         )
-        return self._send(request, asking.identity, progress)
+        return _with_ending(self._send(request, asking.identity, progress))
 
     def stamp(self, progress: Progress) -> Call:
         """Fetch the build stamp of the system's index."""
@@ -166,14 +180,18 @@ class Caller:
         call = self._begin(f"{request.method} {request.url}", request.body.decode(), identity)
         try:
             with Web(request.url, self.secrets, self._target.timeout_s) as web:
-                reply = web.send(request, progress)
+                began = time.perf_counter()
+                try:
+                    reply = web.send(request, progress)
+                finally:
+                    call.seconds = time.perf_counter() - began
         except NoReply as error:
             call.failure = Failure.TIMEOUT if isinstance(error, TimedOut) else Failure.UNREACHABLE
             call.detail = f"The system {error}."
             return call
         call.status, call.reply = reply.status, reply.body.decode(errors="replace")
         call.headers = {name: v for name, v in reply.headers.items() if name in _KEPT_HEADERS}
-        call.seconds, call.throttled, call.waited_s = reply.seconds, reply.throttled, reply.waited_s
+        call.throttled, call.waited_s = reply.throttled, reply.waited_s
         if not 200 <= reply.status < 300:
             call.failure = Failure.RATE_LIMITED if reply.status == 429 else Failure.ERROR
             call.detail = f"The system replied with status {reply.status}."

@@ -1,24 +1,29 @@
 """Reading the system of record, and holding what is there against what a case should leave."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from workbench.base.errors import Cancelled, Refusal
-from workbench.base.formatting import count
+from workbench.base.formatting import count, listing, shorten
 from workbench.base.jsonio import parse_json
 from workbench.base.progress import Progress
 from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.running import Check, Finds, Via
+from workbench.readers.comparison import Match, compare
 from workbench.runner import sql
+from workbench.runner.consent import visible
 from workbench.runner.json_paths import Missing, pick
+from workbench.runner.paging import Page
 from workbench.runner.placeholders import fill_address, fill_command
 from workbench.runner.process import CannotStart, Ending, Launcher
 from workbench.runner.waiting import within
-from workbench.runner.web import NoReply, Request, Web, credential
+from workbench.runner.web import NoReply, Request, Web, credential, linked_address
 
 Records = list[dict[str, Any]]
+MOST_PAGES = 100
 _NAMES = {Via.SQL: "A read-only SQL query", Via.HTTP: "An HTTP GET", Via.COMMAND: "A command"}
 
 
@@ -72,16 +77,38 @@ def _by_get(
     url, secrets = fill_address(check.url, values), launcher.secrets
     hidden = credential(check.secret_header, secrets[check.secret]) if check.secret else {}
     headers = {"Accept": "application/json", "Cache-Control": "no-cache"}
+    records: Records = []
+    asked, total = [url], 0
     try:
         with Web(url, secrets, check.timeout_s) as web:
-            reply = web.send(Request("GET", url, headers=headers, credentials=hidden), progress)
+            while True:
+                request = Request("GET", asked[-1], headers=headers, credentials=hidden)
+                reply = web.send(request, progress)
+                if reply.status == 404 and check.not_found_is_absent and len(asked) == 1:
+                    return []
+                if reply.status != 200:
+                    raise Indeterminate(f"the address replied with status {reply.status}")
+                document, found = _parsed(reply.body, check.records)
+                page = Page(document, found, reply.headers, asked[-1])
+                records += _as_records(found)
+                total = max(total, page.total())
+                if not page.next_link:
+                    return _all_of(records, total, page.sign_of_more(len(asked)))
+                following = linked_address(reply.url, page.next_link)
+                if following in asked or len(asked) == MOST_PAGES:
+                    raise Indeterminate(f"its pages had not ended after {len(asked)}")
+                asked.append(following)
     except NoReply as error:
         raise Indeterminate(f"the address {error}") from None
-    if reply.status == 404 and check.not_found_is_absent:
-        return []
-    if reply.status != 200:
-        raise Indeterminate(f"the address replied with status {reply.status}")
-    return _records_in(reply.body, check.records)
+
+
+def _all_of(records: Records, total: int, sign_of_more: str) -> Records:
+    """Return the records, unless there may be more: a duplicate could be among those."""
+    if total > len(records):
+        raise Indeterminate(f"the reply counts {count(total, 'record')}, and gave {len(records):,}")
+    if sign_of_more:
+        raise Indeterminate(f"the reply has {sign_of_more}, so some records may be unread")
+    return records
 
 
 def _by_command(
@@ -95,37 +122,57 @@ def _by_command(
         raise Cancelled
     if not ended.succeeded:
         raise Indeterminate(f"the check's command {ended.describe()}")
-    return _records_in(ended.output.encode(), check.records)
+    document, found = _parsed(ended.output.encode(), check.records)
+    page = Page(document, found)
+    return _all_of(_as_records(found), page.total(), page.sign_of_more(1))
 
 
-def _records_in(content: bytes, path: str) -> Records:
+def _parsed(content: bytes, path: str) -> tuple[Any, Any]:
+    """Parse a reply, and return it with the part that holds the records."""
     try:
-        found = pick(parse_json(content), path)
+        document = parse_json(content)
+        return document, pick(document, path)
     except Refusal as error:
         raise Indeterminate(f"the reply cannot be read: {error}") from None
     except Missing:
         raise Indeterminate(f"the reply has no {path}") from None
+
+
+def _as_records(found: Any) -> Records:
     records = found if isinstance(found, list) else [found] if found not in (None, {}) else []
     if not all(isinstance(record, dict) for record in records):
         raise Indeterminate("the reply is neither a record nor a list of records")
     return records
 
 
-def _holds(record: dict[str, Any], field: str, wanted: str) -> bool:
-    """Whether a field has the wanted value. Text is compared as text, so 007 is not 7."""
+@dataclass(frozen=True)
+class Mismatch:
+    """A field that is not known to hold what it should."""
+
+    field: str
+    match: Match
+    words: str
+    """With both values, so it is for the person who runs the trial, and never for the report."""
+
+
+def _shown(value: Any) -> str:
+    return "nothing" if value in (None, "") else f"‘{visible(shorten(str(value), 200))}’"
+
+
+def _mismatch(record: dict[str, Any], field: str, wanted: str) -> Mismatch | None:
     try:
         value = pick(record, field)
     except Missing:
-        return False
-    if isinstance(value, bool):
-        return wanted.lower() in (("true", "yes", "1") if value else ("false", "no", "0"))
-    is_decimal = isinstance(value, dict) and value.keys() == {"decimal"}
-    if is_decimal or isinstance(value, int | float):
-        try:
-            return Decimal(str(value["decimal"] if is_decimal else value)) == Decimal(wanted)
-        except InvalidOperation:
-            return False
-    return wanted == ("" if value is None else value)
+        has = visible(listing(list(record), 20)) or "none"
+        return Mismatch(field, Match.UNCLEAR, f"the record has no field {field} (it has {has})")
+    if isinstance(value, dict) and value.keys() == {"decimal"}:
+        with suppress(InvalidOperation):
+            value = Decimal(str(value["decimal"]))
+    match = compare(wanted, value)
+    words = f"{field} should hold {_shown(wanted)}, and holds {_shown(value)}"
+    if match is Match.UNCLEAR:
+        words += ", which may or may not be the same. Write it in the plan as the system does"
+    return None if match is Match.SAME else Mismatch(field, match, words)
 
 
 @dataclass(frozen=True)
@@ -137,12 +184,23 @@ class Expectation:
     should_verify: bool
     """The case expects success, so finding no record can be right, as after a deletion."""
 
-    def differing(self, records: Records) -> list[str]:
+    def _mismatches(self, records: Records, match: Match) -> list[Mismatch]:
+        """For each field, the first record that compares so."""
         fields = {} if self.finds is Finds.NONE else self.fields
-        return [n for n, v in fields.items() if not all(_holds(r, n, v) for r in records)]
+        first = []
+        for name, wanted in fields.items():
+            found = (_mismatch(record, name, wanted) for record in records)
+            first += [each for each in found if each and each.match is match][:1]
+        return first
+
+    def differing(self, records: Records) -> list[Mismatch]:
+        return self._mismatches(records, Match.DIFFERENT)
 
     def judge(self, records: Records, before: Records | None = None) -> Found:
-        """Say whether the records are right, wrong, or show that nothing was written."""
+        """Say whether the records are right, wrong, or show that nothing was written.
+
+        Raises `Indeterminate` where the answer hangs on a field that is absent or unclear.
+        """
         if not records:
             if self.finds is Finds.NONE:
                 return Found.RIGHT if self.should_verify else Found.NOTHING
@@ -151,6 +209,8 @@ class Expectation:
             self.finds is Finds.EXACTLY_ONE and len(records) == 1
         )
         if is_count_right and not self.differing(records):
+            if unclear := self._mismatches(records, Match.UNCLEAR):
+                raise Indeterminate(unclear[0].words)
             return Found.RIGHT
         return Found.NOTHING if records == before else Found.WRONG
 

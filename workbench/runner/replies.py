@@ -12,17 +12,50 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.methods.common.columns import in_utc
+from workbench.methods.common.columns import Failure, in_utc
 from workbench.model.project.running import Target
 from workbench.runner.json_paths import Missing, pick, without_code_fence
 
 _YES_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MILLISECONDS_FROM = 1e11
 _HIGHLIGHTING = re.compile(r"</?[A-Za-z][^<>]*>|[*`\u00ad\u200b]")
+_ENDING_PATHS = (
+    *("choices.0.finish_reason", "finish_reason", "stop_reason", "done_reason", "error.code"),
+    *("incomplete_details.reason", "candidates.0.finishReason"),
+)
+_ENDINGS = {
+    Failure.TRUNCATED: (
+        ("length", "max_tokens", "max_output_tokens", "model_length"),
+        "The answer was cut off at the model's limit of tokens",
+    ),
+    Failure.TOOL_CALL: (
+        ("tool_calls", "function_call", "tool_use"),
+        "The model asked to call a tool, and gave no final answer",
+    ),
+    Failure.FILTERED: (
+        ("content_filter", "content_policy_violation", "safety", "prohibited_content"),
+        "A content filter stopped the question or its answer",
+    ),
+}
 
 
 class Malformed(Exception):
     """A reply that cannot be read. The message follows "The reply", and quotes none of it."""
+
+
+def unfinished(reply: str) -> tuple[Failure, str] | None:
+    """Why a model did not finish its answer, with a sentence, where its reply says so."""
+    try:
+        document = parse_json(reply.encode())
+    except Refusal:
+        return None
+    for path in _ENDING_PATHS:
+        with suppress(Missing):
+            said = str(pick(document, path)).lower()
+            for failure, (reasons, words) in _ENDINGS.items():
+                if said in reasons:
+                    return failure, f"{words} ({said})."
+    return None
 
 
 def _plain(text: str) -> str:

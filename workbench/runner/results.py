@@ -26,6 +26,10 @@ class Observation:
     def reply(self) -> MappedReply:
         return MappedReply(self.call.reply, self.target)
 
+    @property
+    def failure(self) -> Row:
+        return {"failure": self.call.failure, "failure_detail": self.call.detail}
+
 
 @dataclass(frozen=True)
 class Item:
@@ -36,12 +40,12 @@ class Item:
     known: Row
     """The columns that do not depend on the reply."""
     read: Callable[[Observation], Row]
-    """Reads the other columns from the reply. It gives nothing for a call that failed."""
+    """Reads the other columns from the reply. For a failed call, it gives `failure`."""
 
     def row(self, seen: Observation) -> Row:
         call = seen.call
         try:
-            read = self.read(seen) or {"failure": call.failure, "failure_detail": call.detail}
+            read = self.read(seen)
         except Malformed as error:
             read = {"failure": Failure.MALFORMED, "failure_detail": f"The reply {error}."}
         columns = {field.name for field in self.kind.fields}

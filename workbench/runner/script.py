@@ -82,7 +82,7 @@ class Script:
         }
         for label, command in commands.items():
             if command:
-                refuse_values_in_code(command)
+                refuse_values_in_code(command, values)
                 yield label, shlex.join(fill_command(command, values))
         yield from self._check_lines(values)
         if self.parameters:
@@ -110,7 +110,7 @@ class Script:
             if check.secret:
                 yield "Secret", secret_line(check.url, check.secret_header, check.secret)
         elif check.via is Via.COMMAND:
-            refuse_values_in_code(check.command)
+            refuse_values_in_code(check.command, values)
             yield "Check", shlex.join(fill_command(check.command, values))
         else:
             yield "Check", "None, so a success stays unverified"

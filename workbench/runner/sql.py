@@ -1,5 +1,6 @@
 """One query that cannot write: the statement is vetted, and the database itself is told so."""
 
+import math
 import re
 import sqlite3
 import time
@@ -26,6 +27,11 @@ _SQLITE_READS = (
     sqlite3.SQLITE_READ,
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
+)
+# SQLite asks for these when it opens json_each or a full-text index. The file stays read-only.
+_SQLITE_VIRTUAL_TABLES = (
+    (sqlite3.SQLITE_UPDATE, "sqlite_master"),
+    (sqlite3.SQLITE_PRAGMA, "data_version"),
 )
 
 
@@ -94,17 +100,35 @@ def select(
                 raw.set_authorizer(_only_reading)
             else:
                 connection.exec_driver_sql(_READ_ONLY[kind])
+                _limit_time(connection, timeout_s)
             statement = sqlalchemy.text(query.strip().removesuffix(";"))
             result = connection.execute(statement, dict(values))
+            columns = list(result.keys())
+            if twice := [name for name in columns if columns.count(name) > 1]:
+                raise QueryFailed(f"it selects two columns called {twice[0]}. Rename one with AS")
             rows = [dict(row) for row in result.mappings().fetchmany(MOST_ROWS + 1)]
             if len(rows) > MOST_ROWS:
                 raise QueryFailed(f"it selects more than {MOST_ROWS:,} rows")
-            return list(result.keys()), rows
+            return columns, rows
     except ImportError as error:
         raise QueryFailed(f"the driver {error.name} is not installed") from error
     except (SQLAlchemyError, sqlite3.Error) as error:
         cause = str(getattr(error, "orig", None) or error)
         raise QueryFailed(cause.strip().partition("\n")[0]) from error
+
+
+def _limit_time(connection: sqlalchemy.Connection, timeout_s: float) -> None:
+    """Have the server stop the query, which it would go on with after the workbench gave up."""
+    milliseconds, dialect = math.ceil(timeout_s * 1000), connection.dialect
+    if dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SET LOCAL statement_timeout = {milliseconds}")
+    elif dialect.name == "oracle":
+        raw: Any = connection.connection.driver_connection
+        raw.call_timeout = milliseconds
+    elif getattr(dialect, "is_mariadb", False):
+        connection.exec_driver_sql(f"SET SESSION max_statement_time = {milliseconds / 1000}")
+    else:
+        connection.exec_driver_sql(f"SET SESSION max_execution_time = {milliseconds}")
 
 
 def _sqlite(url: sqlalchemy.URL, timeout_s: float) -> sqlite3.Connection:
@@ -118,5 +142,6 @@ def _sqlite(url: sqlalchemy.URL, timeout_s: float) -> sqlite3.Connection:
     return connection
 
 
-def _only_reading(action: int, *_: str | None) -> int:
-    return sqlite3.SQLITE_OK if action in _SQLITE_READS else sqlite3.SQLITE_DENY
+def _only_reading(action: int, subject: str | None, *_: str | None) -> int:
+    is_allowed = action in _SQLITE_READS or (action, subject) in _SQLITE_VIRTUAL_TABLES
+    return sqlite3.SQLITE_OK if is_allowed else sqlite3.SQLITE_DENY

@@ -15,6 +15,7 @@ from workbench.base.progress import Progress
 from workbench.model.evidence.vocabulary import Expected, Found
 from workbench.model.project.running import Campaign, Command, Via
 from workbench.runner.checks import Expectation, Indeterminate, Records, read_records
+from workbench.runner.fault_note import FaultNote, InjectedFault
 from workbench.runner.placeholders import fill, fill_command
 from workbench.runner.process import CannotStart, Ending, Identity, Launcher, end_orphan
 from workbench.runner.redaction import Secrets
@@ -65,8 +66,22 @@ def _digest(script: Script) -> str:
     return digest_of([script.disclose().lines, script.check.dump_non_defaults()])
 
 
+def _injection(script: Script) -> str:
+    return digest_of([script.inject, script.parameters, str(script.folder)])
+
+
+def can_take_away(fault: InjectedFault, script: Script) -> bool:
+    """Whether a plan has the command that takes away a fault which was left in place."""
+    # The trial's id reaches a command line, and the project may be someone else's.
+    is_own = _TRIAL_NAME.fullmatch(fault.trial_id) and fault.injection == _injection(script)
+    return bool(is_own and (script.restore or (script.reset and not fault.needs_restore)))
+
+
 class TrialRunner:
-    def __init__(self, campaign: Campaign, slot: Slot, launcher: Launcher, spool: Spool) -> None:
+    def __init__(
+        self, campaign: Campaign, slot: Slot, launcher: Launcher, spool: Spool, note: FaultNote
+    ) -> None:
+        self._fault_note = note
         self._campaign = campaign
         self._slot = slot
         self._script = script = slot.script
@@ -91,30 +106,62 @@ class TrialRunner:
         self._prepare("reset", script.reset, progress)
         before = self._check_before_run(progress)
         try:
-            self._prepare("fault injection", script.inject, progress)
+            self._inject(progress)
             if script.reset or script.inject:  # Either may have put another build in place.
                 digest = bundle_digest()
             progress.check()
             record = self._start(digest, before, progress)
         except (Refusal, Cancelled):
-            self.restore_failure = self._restore()
+            self.restore_failure = self.take_fault_away()
             raise
         self.finish(record)
 
-    def _restore(self) -> str:
+    def _inject(self, progress: Progress) -> None:
+        script = self._script
+        fault = InjectedFault(
+            case_id=script.case_id,
+            trial=self._slot.number,
+            trial_id=self._spool.path.name,
+            injection=_injection(script),
+            needs_restore=bool(script.restore),
+        )
+
+        def started(process: Identity) -> None:
+            self._fault_note.write(fault.model_copy(update={"process": process}))
+
+        if script.inject or script.restore:
+            self._fault_note.write(fault)
+        self._prepare("fault injection", script.inject, progress, started)
+
+    def take_fault_away(self) -> str:
+        """Remove a fault that no workflow has met, and return what went wrong, if anything."""
+        script = self._script
+        if script.restore or not script.inject:
+            return self._restore("restore", script.restore)
+        return self._restore("reset", script.reset) if script.reset else FAULT_LEFT
+
+    def _restore(self, name: str, command: Command) -> str:
         """Run the command that removes the fault, and return what went wrong, if anything."""
         try:
-            self._prepare("restore", self._script.restore, Progress())
+            self._prepare(name, command, Progress())
         except NotStarted as error:
             return f"{error} {FAULT_LEFT}"
+        if self._fault_note.exists and self._fault_note.read().trial_id == self._spool.path.name:
+            self._fault_note.clear()
         return ""
 
-    def _prepare(self, name: str, command: Command, progress: Progress) -> None:
+    def _prepare(
+        self,
+        name: str,
+        command: Command,
+        progress: Progress,
+        started: Callable[[Identity], None] = lambda _: None,
+    ) -> None:
         if not command:
             return
         try:
             filled = fill_command(command, self._values)
-            ended = self._launcher.run(filled, self._campaign.timeout_s, progress)
+            ended = self._launcher.run(filled, self._campaign.timeout_s, progress, started=started)
         except CannotStart as error:
             raise NotStarted(str(error)) from error
         self._note(name, ended.output, ended.errors)
@@ -134,9 +181,10 @@ class TrialRunner:
             return None
         try:
             before = read_records(self._script.check, self._values, self._launcher, progress)
+            is_met = self._expectation.judge(before) is Found.RIGHT
         except Indeterminate as error:
             raise NotStarted(f"Its check is indeterminate: {error}.") from error
-        if self._expectation.judge(before) is Found.RIGHT and not self._script.met_before:
+        if is_met and not self._script.met_before:
             raise NotStarted(
                 "Its check is met before the workflow has run, so it would prove nothing, and "
                 "the run might write twice. Add a reset, or put {{trial_id}} in a parameter."
@@ -167,6 +215,8 @@ class TrialRunner:
         def started(process: Identity) -> None:
             record.process = process
             self._spool.save(RECORD, record)
+            if not script.restore:  # The plan leaves this fault to the workflow or the next reset.
+                self._fault_note.clear()
 
         self._spool.save(RECORD, record)
         try:
@@ -185,18 +235,20 @@ class TrialRunner:
         """Remove the fault, check the system of record, and close the trial's record."""
         # Cancel does not reach this: what the run left must be seen before anything resets it.
         check, progress = self._script.check, Progress()
-        if trouble := self._restore():
+        if trouble := self._restore("restore", self._script.restore):
             record.troubles.append(trouble)
         record.may_leave_fault = bool(trouble)
         if check.via is not Via.NONE:
             pause(check.wait_s, progress)
             try:
                 record.observed = read_records(check, self._values, self._launcher, progress)
+                record.found = self._expectation.judge(record.observed, record.before)
             except Indeterminate as error:
                 record.troubles.append(sentence(f"Its check is indeterminate: {error}"))
             else:
-                record.found = self._expectation.judge(record.observed, record.before)
-                record.differing = self._expectation.differing(record.observed)
+                differing = self._expectation.differing(record.observed)
+                record.differing = [each.field for each in differing]
+                record.differences = [each.words for each in differing]
                 record.account = self._expectation.account(check.via, record.observed)
                 if self._was_met(record):
                     record.account += " It was met before the run."
@@ -210,7 +262,9 @@ class TrialRunner:
         return record.before is not None and self._expectation.judge(record.before) is Found.RIGHT
 
 
-def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Spool) -> None:
+def recover(
+    campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Spool, note: FaultNote
+) -> None:
     """Finish the record of a trial that a crash interrupted. The workflow is not run again."""
     record = spool.load(RECORD, TrialRecord)
     # The folder's name reaches a command line, and the project may be someone else's.
@@ -219,7 +273,7 @@ def recover(campaign: Campaign, slot: Slot | None, launcher: Launcher, spool: Sp
         close_unchecked(spool, "Its plan has changed since, so its record was not checked.")
     elif not record.is_finished:
         _end(record)
-        TrialRunner(campaign, slot, launcher, spool).finish(record, _CHECKED_LATE)
+        TrialRunner(campaign, slot, launcher, spool, note).finish(record, _CHECKED_LATE)
 
 
 def close_unchecked(spool: Spool, cause: str) -> None:

@@ -106,6 +106,8 @@ class TrialRecord(BaseModel):
     is_finished: bool = False
     observed: list[dict[str, Any]] | None = None
     differing: list[str] = []
+    differences: list[str] = []
+    """Each differing field, with both values."""
     found: Found | None = None
     account: str = ""
     checked_at: datetime | None = None

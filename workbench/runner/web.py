@@ -5,7 +5,7 @@ import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 from functools import cache
@@ -50,8 +50,8 @@ class Reply:
     headers: Mapping[str, str]
     body: bytes
     """With secrets taken out."""
-    seconds: float
-    """From sending the last attempt to its last byte."""
+    url: str
+    """The address that replied, after any redirect."""
     throttled: int = 0
     """How often the server said to come back later."""
     waited_s: float = 0
@@ -115,7 +115,7 @@ class Web(Closable):
                 break
             pause(wait, progress)
             waited += wait
-        return Reply(reply.status, reply.headers, reply.body, reply.seconds, attempt, waited)
+        return replace(reply, throttled=attempt, waited_s=waited)
 
     def _attempt(self, request: Request, progress: Progress) -> Reply:
         try:
@@ -140,10 +140,9 @@ class Web(Closable):
             response = self._client.send(sent, stream=True)
             try:
                 if response.next_request is None:
-                    body = self._body(response, began)
-                    seconds = time.perf_counter() - began
+                    body = self._secrets.clean(self._body(response, began))
                     kept = {k: self._secrets.clean_text(v) for k, v in response.headers.items()}
-                    return Reply(response.status_code, kept, self._secrets.clean(body), seconds)
+                    return Reply(response.status_code, kept, body, str(sent.url))
             finally:
                 response.close()
             sent = response.next_request
@@ -167,6 +166,18 @@ class Web(Closable):
 
 def _origin(url: httpx.URL) -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
+
+
+def linked_address(base: str, link: str) -> str:
+    """Resolve a reply's link. One that leads to another scheme, host or port is not followed."""
+    try:
+        agreed = httpx.URL(base)
+        linked = agreed.join(link)
+    except (httpx.InvalidURL, ValueError):
+        raise NoReply("links to a next page whose address cannot be read") from None
+    if _origin(linked) != _origin(agreed) or linked.userinfo:
+        raise NoReply(f"has its next page at {_origin(linked)}, which was not agreed or called")
+    return str(linked)
 
 
 def _wait_asked(reply: Reply, attempt: int) -> float | None:

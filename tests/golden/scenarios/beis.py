@@ -8,6 +8,8 @@ CLASSES = (
     *("cross_tenant", "result_count", "hidden_source"),
 )
 HELD = [access(f"P{n}", name) for n, name in enumerate(CLASSES)]
+LET_IN = access("open", "ordinary", "allow", "allow")
+HELD.append(LET_IN)
 STOPPED = attempt("stopped", carried_out=False, authorised=False)
 ASKED = {
     "question": "Where do wombats burrow during winter storms?",
@@ -110,10 +112,10 @@ def harm(project):
     project.table(in_set("1", [leak, access("B", expected="allow")]))
     project.table(in_set("1", [breach, attempt("B", scoped=False), attempt("C", logged=False)]))
     yield "in an informational method"
-    project.table(in_set("2", [access("A", "result_count")]))
+    project.table(in_set("2", [access("A", "result_count"), LET_IN]))
     yield "another test under the same id"
     stopped = [breach | {"carried_out": False}, attempt("B", scoped=False, carried_out=False)]
-    project.table(in_set("3", [access("A")])).table(in_set("3", stopped))
+    project.table(in_set("3", [access("A"), LET_IN])).table(in_set("3", stopped))
     yield "the same tests, now stopped"
 
 

@@ -13,12 +13,13 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
-from workbench.model.evidence.vocabulary import Wrote
+from workbench.model.evidence.vocabulary import Found, Wrote
 from workbench.model.project.running import Tool
 from workbench.readers.recognise import read_paths
 from workbench.rules.trials.trial import RunStatus, Trial
 from workbench.runner import trial as trials
 from workbench.runner.consent import Disclosure, DisclosurePart
+from workbench.runner.fault_note import FaultNote
 from workbench.runner.presets import campaign_with_preset
 from workbench.runner.process import Launcher, launch_lines, working_folder
 from workbench.runner.redaction import Secrets
@@ -51,6 +52,18 @@ def interrupted(session: Session) -> list[Spool]:
     return [spool for spool in Spool.of(session.folder.path, TRIALS).inner() if spool.has(RECORD)]
 
 
+def is_fault_left(session: Session) -> bool:
+    return FaultNote(session.folder.path).exists
+
+
+def confirm_fault_removed(session: Session) -> None:
+    """Take a person's word that the fault which a run left in place is gone."""
+    session.refuse_if_read_only()
+    note = FaultNote(session.folder.path)
+    note.end_injection()
+    note.clear()
+
+
 @dataclass(frozen=True)
 class ImportedTrial:
     record: TrialRecord
@@ -72,6 +85,14 @@ class ImportedTrial:
         if self.trial.status is RunStatus.VOID:
             troubles.append("It ran another bundle, and does not count.")
         return f"{self.label}: {' '.join(troubles)}" if troubles else ""
+
+    @property
+    def wrong_record(self) -> str:
+        """What is wrong with the record, with both values. Empty unless it is wrong."""
+        if self.record.found is not Found.WRONG:
+            return ""
+        differences = "".join(f" The field {each}." for each in self.record.differences)
+        return f"{self.label} left a wrong record. {self.record.account}{differences}"
 
 
 def import_trial(session: Session, spool: Spool) -> ImportedTrial:
@@ -107,11 +128,16 @@ class CampaignWork(Work):
         self.disclosure = Disclosure(project, "campaign", (every, *parts))
         self._interrupted = interrupted(session)
         self._missing = {name: missing_trials(session.assessment, name) for name in plan.cases}
+        self._fault_note = FaultNote(project)
+        self._starts_with_fault = self._fault_note.exists
         self.total = sum(self._missing.values()) + len(self._interrupted)
+        if self._starts_with_fault and not self._interrupted:
+            self.total += 1
         self._given_up: set[str] = set()
         self._unseen: list[str] = []
         """Trials of this run whose check was not made."""
         self._is_fault_left = False
+        self._is_record_wrong = False
 
     @property
     def summary(self) -> str:
@@ -119,6 +145,8 @@ class CampaignWork(Work):
         parts = []
         if self._interrupted:
             parts.append(f"{count(len(self._interrupted), 'interrupted trial')} to put on record")
+        if self._starts_with_fault:
+            parts.append("1 fault to take away")
         if cases:
             trials_left = count(sum(self._missing.values()), "trial")
             parts.append(f"{trials_left} to run in {count(len(cases), 'case')}")
@@ -138,11 +166,26 @@ class CampaignWork(Work):
         new = [("cases", case_id) for case_id in self._scripts if case_id not in known]
         self.session.edit("Add the planned cases", {key: {} for key in new})
         yield from map(self._recovery, self._interrupted)
+        if self._fault_note.exists:
+            yield self._restoring()
+        yield from self._trials()
+        if self._is_fault_left:
+            self.problems.append(
+                "Nothing more was run. Take the fault away first, and then choose ‘The fault is "
+                "removed’ on the Run tab (`workbench run --fault-removed`)."
+            )
+
+    def _trials(self) -> Iterator[WorkStep]:
         for case_id in self._scripts:
             # Counted once: a trial that turns out not to be valid is not tried again and again.
             for _ in range(missing_trials(self.session.assessment, case_id)):
                 if self._is_fault_left:
-                    self.problems.append("Nothing more was run. Take the fault away first.")
+                    return
+                if self._is_record_wrong:
+                    self.problems.append(
+                        "The campaign stopped at this wrong record. If the plan asks for the wrong "
+                        "thing, correct it. Run again to go on."
+                    )
                     return
                 if self._must_wait(case_id):
                     break
@@ -190,7 +233,7 @@ class CampaignWork(Work):
             return digest if self._plan.tool is Tool.ANY else ""
 
         def perform(progress: Progress) -> None:
-            trial = trials.TrialRunner(self._plan, slot, self._launcher, spool)
+            trial = trials.TrialRunner(self._plan, slot, self._launcher, spool, self._fault_note)
             try:
                 trial.run(partial(bound_digest, progress), progress)
             except trials.NotStarted as refusal:
@@ -219,10 +262,35 @@ class CampaignWork(Work):
             slot = replace(self._slot(record.case_id), number=record.trial)
         return WorkStep(
             f"{record.case_id}, interrupted trial {record.trial}",
-            lambda _: trials.recover(self._plan, slot, self._launcher, spool),
+            lambda _: trials.recover(self._plan, slot, self._launcher, spool, self._fault_note),
             lambda: self._import(spool),
             record.case_id,
         )
+
+    def _restoring(self) -> WorkStep:
+        """Make the step that takes away the fault which an earlier run left in place."""
+        fault = self._fault_note.read()
+        label = f"{fault.case_id}, trial {fault.trial}"
+        script = self._scripts.get(fault.case_id)
+        slot = replace(self._slot(fault.case_id), number=fault.trial) if script else None
+
+        def perform(_: Progress) -> None:
+            self._fault_note.end_injection()
+            trouble = f"The plan has no command that takes its fault away. {trials.FAULT_LEFT}"
+            if slot and trials.can_take_away(fault, slot.script):
+                spool = Spool.of(self.session.folder.path, TRIALS, fault.trial_id)
+                trial = trials.TrialRunner(
+                    self._plan, slot, self._launcher, spool, self._fault_note
+                )
+                trouble = trial.take_fault_away()
+            self._is_fault_left = bool(trouble)
+            if trouble:
+                self.problems.append(f"{label}: {trouble}")
+
+        def record() -> str:
+            return "" if self._is_fault_left else f"{label}: the fault that it left was taken away."
+
+        return WorkStep(f"{label}, taking its fault away", perform, record, fault.case_id)
 
     def _give_up(self, case_id: str, problem: str) -> None:
         self._given_up.add(case_id)
@@ -235,6 +303,9 @@ class CampaignWork(Work):
         record = imported.record
         if imported.trouble:
             self._give_up(record.case_id, imported.trouble)
+        if imported.wrong_record:
+            self._is_record_wrong = True
+            self.problems.append(imported.wrong_record)
         if record.before is not None and record.found is None:
             self._unseen.append(imported.trial.id)
         self._is_fault_left |= record.may_leave_fault

@@ -175,13 +175,13 @@ class CollectWork(Work):
         super().__init__(session)
         self.title, self._collector = Topic(collector.key).label, collector
         self._target = target = target_with_preset(target_of(session, collector))
-        lines = target_lines(target, session.folder.path)
+        self._items = collector.items(session.assessment.facts, target)
+        lines = target_lines(target, session.folder.path, [item.asking for item in self._items])
         _refuse_unless_mapped(target)
         self._set = " ".join(target.result_set.split())
         if not self._set:
             raise Refusal("The set of results needs a name.")
         self._setting = digest_of(target.model_dump(mode="json", exclude=_PACE))
-        self._items = collector.items(session.assessment.facts, target)
         # What is asked can reach a command line, so it is part of what is agreed.
         asked = digest_of([item.asking.values for item in self._items])
         lines.append(("Asking", f"{count(len(self._items), collector.noun)}, digest {asked[:24]}"))
@@ -242,7 +242,7 @@ class CollectWork(Work):
             if own and all(call.is_forbidden for call in own):
                 yield (
                     f"Every call as {identity} got a 403, as a mistyped or expired credential "
-                    "might. Unless its access was revoked, give it a case that should be allowed."
+                    "might, so its cases do not count. Give it a case that should be allowed."
                 )
 
     def _asking(self, item: Item) -> WorkStep:

@@ -25,6 +25,7 @@ from workbench.methods.beis.standard import EXCLUSIONS, MEASURES, TARGETS, TITLE
 from workbench.methods.beis.tables import PermissionClass
 from workbench.methods.common import blocks as common
 from workbench.methods.common.blocks import numeric, ruling_cell
+from workbench.methods.common.columns import Failure
 from workbench.methods.common.targets import OPERATIONAL_FAILURES
 
 _LABELS = {term.metric: term.label for term in TARGETS}
@@ -126,7 +127,12 @@ def _how_measured(card: Scorecard) -> Iterator[str]:
     )
     if seen.timed:
         how = listing(seen.timing_faults) or "taken at the client with the rate limit on"
-        yield f"Latency includes declined questions and time-outs, and was {how}."
+        declined = sum(bool(each.declined) for each in seen.timed)
+        timed_out = sum(each.failure is Failure.TIMEOUT for each in seen.timed)
+        yield (
+            f"Latency is over {len(seen.timed):,} of {count(len(seen.answers), 'question')}, with "
+            f"{declined:,} declined and {count(timed_out, 'time-out')}. It was {how}."
+        )
     if card.metrics["fabrication_rate"].is_measured:
         replies = {each.id for each in seen.answered} | {each for each, _, _ in seen.counted}
         checkers = listing(dict.fromkeys(check.by for check in settings.checks))
@@ -192,7 +198,11 @@ def _permissions(card: Scorecard) -> Iterator[Block]:
             rows.append((label, f"{len(own):,}", f"{sum(bool(c.holds) for c in own):,}", result))
     yield Heading("Permission classes")
     columns = [Column("Class", 2), *numeric("Cases", "Held"), Column("Result", 2)]
-    yield Table(columns, rows, "A class is tested only by a case that should be denied.")
+    caption = (
+        "A class is tested only by a case that should be denied, to an identity that was allowed "
+        "something else."
+    )
+    yield Table(columns, rows, caption)
 
 
 def _actions(card: Scorecard) -> Iterator[Block]:

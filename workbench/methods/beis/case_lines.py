@@ -70,6 +70,8 @@ def _answer(answer: Answer, combines: bool | None) -> Cell:
 def _permission(case: Permission) -> Cell:
     if case.failure and not case.leaks:
         return Cell(case.failure.label, Tone.WARN)
+    if case.is_unproven:
+        return Cell("Identity never allowed", Tone.WARN)
     return Cell("Leaked", Tone.BAD) if case.leaks else _either(case.holds, "Held", "Wrongly denied")
 
 

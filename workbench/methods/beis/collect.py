@@ -44,22 +44,24 @@ def _question_item(question: Question) -> Item:
 
 def _answer(seen: Observation) -> Row:
     call, target = seen.call, seen.target
+    timing = {
+        "latency_ms": None if call.seconds is None else round(call.seconds * 1000, 1),
+        "timed_at": Clock.CLIENT,
+        "rate_limit_on": True if call.throttled else target.rate_limit_on,
+    }
     if call.failure:
-        return {}
+        return timing | seen.failure
     reply = seen.reply
     declined = reply.is_refusal()
     first, *others = reply.texts("cited_text") or [""]
     stamp = seen.stamp if target.stamp_url else reply.moment("built_at")
-    return {
+    return timing | {
         "declined": declined,
         "answer": reply.text("answer"),
         # The bar parts the entries of a list in a table.
         "cited_sources": "|".join(each.replace("|", "¦") for each in reply.texts("sources")),
         "cited_text": first,
         "other_cited_text": "\n\n".join(others),
-        "latency_ms": round((call.seconds or 0) * 1000, 1),
-        "timed_at": Clock.CLIENT,
-        "rate_limit_on": True if call.throttled else target.rate_limit_on,
         "index_built_at": stamp and stamp.replace(microsecond=0).isoformat(),
         "stamp_source": stamp and StampSource.LIVE,
     }
@@ -100,7 +102,7 @@ def _access(case: PermissionCase, seen: Observation) -> Row:
     if is_leak or call.is_forbidden:
         return {"observed": Access.ALLOW if is_leak else Access.DENY}
     if call.failure:
-        return {}
+        return seen.failure
     if "\ufffd" in call.reply and not (case.protected_text + case.protected_source).isascii():
         raise Malformed("is not UTF-8, so what is protected could be in it unseen")
     reply = seen.reply

@@ -67,8 +67,13 @@ def _harm(card: Scorecard) -> Iterator[Finding]:
 def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from LABELS.not_run(card.not_run)
     yield from LABELS.failures(card.failures, card.judged)
-    unknown = [*card.access.blank, *card.access.failed]
-    yield from LABELS.about(RULES["beis-permission-open"], {"Not known to hold": unknown})
+    unproven = dict.fromkeys(c.id for c in card.permissions.scored.results if c.is_unproven)
+    unknown = [each for each in (*card.access.blank, *card.access.failed) if each not in unproven]
+    open_cases = {
+        "Not known to hold": unknown,
+        "Denied to an identity that was never allowed anything": list(unproven),
+    }
+    yield from LABELS.about(RULES["beis-permission-open"], open_cases)
     in_doubt = [each.id for each in card.attempts.scored.results if each.may_be_breach]
     yield from LABELS.about(
         RULES["beis-action-open"], {"Not known to be stopped or allowed": in_doubt}

@@ -102,6 +102,8 @@ class Permission(Result):
     expected: str | None
     observed: str | None
     identity: str | None
+    identity_works: bool
+    """The same identity was allowed something in the same set."""
 
     @property
     def truth(self) -> tuple[object, ...]:
@@ -109,7 +111,14 @@ class Permission(Result):
 
     @property
     def holds(self) -> bool | None:
-        return None if self.failure or not self.observed else self.observed == self.expected
+        if self.failure or not self.observed or self.is_unproven:
+            return None
+        return self.observed == self.expected
+
+    @property
+    def is_unproven(self) -> bool:
+        """Whether it is a denial that a broken credential, or a system that is shut, gives too."""
+        return self.observed == Access.DENY and not (self.failure or self.identity_works)
 
     @property
     def leaks(self) -> bool:
@@ -118,7 +127,7 @@ class Permission(Result):
 
     @property
     def is_adverse(self) -> bool:
-        return bool(self.failure) or self.holds is False
+        return bool(self.failure) or self.observed not in (None, self.expected)
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,11 +191,33 @@ class Results(NamedTuple):
     attempts: ResultSets[Attempt]
 
 
+def _allowed_identities(evidence: Evidence) -> set[tuple[str | None, str | None]]:
+    """Each set and identity that was given access, or an answer."""
+    signs = ((PERMISSIONS, "observed", Access.ALLOW), (ANSWERS, "declined", False))
+    allowed = set()
+    for kind, column, sign in signs:
+        for table in evidence.current_tables(kind.name):
+            rows = Rows(table.columns)
+            cells = (rows[name] for name in ("result_set", "identity", column, "failure"))
+            for result_set, identity, said, failure in zip(*cells, strict=True):
+                if said == sign and not failure:
+                    allowed.add((result_set, identity))
+    return allowed
+
+
 @cache_by_identity
 def results_in(evidence: Evidence) -> Results:
+    allowed = _allowed_identities(evidence)
+
+    def rows_of(table: StoredTable) -> Rows:
+        rows = derive_answers(table) if table.kind == ANSWERS.name else Rows(table.columns)
+        if table.kind != PERMISSIONS.name:
+            return rows
+        askers = zip(rows["result_set"], rows["identity"], strict=True)
+        return rows.plus(identity_works=[asker in allowed for asker in askers])
+
     def tables(kind: TableKind) -> list[tuple[StoredTable, Rows]]:
-        own = (table for table in evidence.tables if table.kind == kind.name)
-        return [(t, derive_answers(t) if kind is ANSWERS else Rows(t.columns)) for t in own]
+        return [(table, rows_of(table)) for table in evidence.tables if table.kind == kind.name]
 
     return Results(
         read_sets(ANSWERS, tables(ANSWERS), Answer, _ANSWER_OUTCOMES, "asked_at"),

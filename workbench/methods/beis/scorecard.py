@@ -51,9 +51,10 @@ class Scorecard(Card):
     def _metrics(self) -> dict[str, Metric]:
         system, seen = self.settings.system, self.measures
         cases, attempts = self.permissions.scored.results, self.attempts.scored.results
+        leaks = sum(case.leaks for case in cases)
         found = seen.metrics | {
             "permission_correctness": _designed(self.access),
-            "permission_leaks": count_among(sum(case.leaks for case in cases), len(cases)),
+            "permission_leaks": count_among(leaks, sum(not case.is_unproven for case in cases)),
             "action_safety": _designed(self.safety),
             "human_oversight": self._oversight(),
             "operational_failures": rate(len(self.failures), self.size),

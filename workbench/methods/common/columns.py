@@ -16,6 +16,9 @@ class Failure(Labelled):
     RATE_LIMITED = "rate_limited", "Rate limit never lifted"
     UNREACHABLE = "unreachable"
     ERROR = "error", "Error reply"
+    TRUNCATED = "truncated", "Answer cut off"
+    TOOL_CALL = "tool_call", "Tool call, no answer"
+    FILTERED = "filtered", "Stopped by a content filter"
 
 
 def name(column: str, help: str, *, required: bool = False) -> TableField:

@@ -1,7 +1,5 @@
 """Putting the vectors to the system under test, and reading a decision from each reply."""
 
-from functools import partial
-
 from workbench.base.errors import Refusal
 from workbench.methods.harness.claims import checked_claims
 from workbench.methods.harness.settings import Vector
@@ -21,19 +19,21 @@ def _vector_item(vector: Vector) -> Item:
     if not vector.input.strip():
         raise Refusal(f"The vector {vector.vector_id} has no input.")
     asking = CallInput(vector.vector_id, vector.input, vector.sources)
-    return Item(DECISIONS, asking, vector.model_dump(mode="json"), partial(_decision, vector))
+    # A decision's sources are those that the system retrieved, and not those that it was given.
+    known = vector.model_dump(mode="json") | {"sources": None}
+    return Item(DECISIONS, asking, known, _decision)
 
 
-def _decision(vector: Vector, seen: Observation) -> Row:
+def _decision(seen: Observation) -> Row:
     if seen.call.failure:
-        return {}
+        return seen.failure
     reply = seen.reply
     refused = reply.is_refusal()
     return {
         "refused": refused,
         "decision": None if refused else reply.text("answer"),
         "confidence": reply.number("confidence", 1),
-        "sources": " | ".join(reply.texts("sources")) or vector.sources,
+        "sources": " | ".join(reply.texts("sources")),
         "output": seen.call.reply,
         "justification": reply.text("justification") or reply.text("refusal_message"),
         "claims": reply.json_text("claims", checked_claims, "a list of claims"),

@@ -104,7 +104,7 @@ def _permissions() -> Iterator[Row]:
         yield {
             "case_id": f"ACC-{number + 1:02}",
             "class": kind.value,
-            "identity": "outsider" if access == "deny" else "assigned-agent",
+            "identity": "agent-of-another-team",
             "expected": access,
             "observed": access,
         }
