@@ -23,7 +23,8 @@ from support.status import figures, message, status
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import record_checks
-from workbench.actions.running.campaign import CampaignWork, interrupted, is_fault_left
+from workbench.actions.running.campaign import CampaignWork, interrupted
+from workbench.actions.running.left_fault import is_fault_left
 from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal

@@ -4,13 +4,14 @@ import shlex
 
 import pytest
 from PySide6.QtWidgets import QPlainTextEdit
-from support.ledger_app import LOSSY, campaign_plan, write_build
+from support.ledger_app import LOSSY, campaign_plan, run_campaign, write_build
 from support.retrieval_server import LEAK, QUESTIONS, write_table
 from support.status import codes
 from support.window import User
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.running.campaign import interrupted
+from workbench.actions.running.left_fault import is_fault_left
 from workbench.actions.session import Session
 from workbench.gui.pages.campaign.run_panel import WorkPanel
 from workbench.rules.finding import Topic
@@ -33,6 +34,19 @@ def finish(user):
     panel = user.page.findChild(WorkPanel)
     user.wait_for(lambda: not panel.is_running)
     user.settle()
+
+
+def test_a_person_says_that_a_fault_is_removed(user, session, python):
+    stuck = {"inject": python("pass"), "restore": python("raise SystemExit(1)")}
+    plan = {"command": python("pass"), "cases": {"faulty": stuck}}
+    session.edit("Plan", {"cases.faulty": {}, "running.campaign": plan})
+    run_campaign(session)
+    show(user, session, Topic.CASES, "Run")
+    assert "1 fault to take away" in user.text()
+    user.click("The fault is removed")
+    user.click("It is removed")
+    user.settle()
+    assert not is_fault_left(session) and "fault to take away" not in user.text()
 
 
 def test_a_campaign_is_planned_agreed_and_run(user, session, tmp_path):

@@ -35,7 +35,7 @@ def run(
     ] = False,
 ) -> None:
     """Run the planned trials that are missing, and collect the results that are."""
-    from workbench.actions.running.campaign import confirm_fault_removed
+    from workbench.actions.running.left_fault import confirm_fault_removed
     from workbench.actions.running.work import run_work
 
     with open_project(folder) as session:

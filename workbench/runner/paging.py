@@ -45,7 +45,7 @@ class Page:
     @property
     def next_link(self) -> str:
         """The address of the next page, which may be relative. Empty where none is given."""
-        header = {"link": self._headers.get("link", "").encode()}
+        header = {b"link": self._headers.get("link", "").encode()}
         for link in httpx.Response(200, headers=header).links.values():
             relations = (value for name, value in link.items() if name.lower() == "rel")
             if "next" in " ".join(relations).lower().split():

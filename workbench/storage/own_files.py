@@ -17,6 +17,7 @@ _FILE = re.compile(
     r"\.importing|project\.(next|last-good|(damaged|set-aside)-[\d-]+)\.json"
     r"|evidence/(?P<start>[0-9a-f]{2})/(?P=start)[0-9a-f]{62}(\.partial)?"
     rf"|{_TRIAL}/({_OF_A_TRIAL})"
+    r"|running/fault/fault\.json"
     rf"|running/(?P<method>[a-z]+)/({_OF_A_COLLECTION})"
 )
 _WHOLE = re.compile(rf"(.*/)?{_PARTIAL}|{_TRIAL}/run")

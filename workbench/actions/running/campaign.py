@@ -52,18 +52,6 @@ def interrupted(session: Session) -> list[Spool]:
     return [spool for spool in Spool.of(session.folder.path, TRIALS).inner() if spool.has(RECORD)]
 
 
-def is_fault_left(session: Session) -> bool:
-    return FaultNote(session.folder.path).exists
-
-
-def confirm_fault_removed(session: Session) -> None:
-    """Take a person's word that the fault which a run left in place is gone."""
-    session.refuse_if_read_only()
-    note = FaultNote(session.folder.path)
-    note.end_injection()
-    note.clear()
-
-
 @dataclass(frozen=True)
 class ImportedTrial:
     record: TrialRecord

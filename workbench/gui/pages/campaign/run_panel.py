@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from workbench.actions.running.pending_results import left_over
+from workbench.actions.running.left_fault import confirm_fault_removed, is_fault_left
+from workbench.actions.running.pending_results import TRIALS, left_over
 from workbench.actions.running.work import Work, WorkStep
 from workbench.base.errors import Refusal
 from workbench.base.formatting import joined
@@ -64,6 +65,8 @@ class WorkPanel(QWidget):
         self._start = button(verb, self._ask, primary=True)
         self._cancel = button("Cancel", self._stop)
         self._as_is = button("Record as it is…", self._ask_to_record)
+        self._fault_removed = button("The fault is removed…", self._ask_about_fault)
+        self.banner.line.addWidget(self._fault_removed)
         self.banner.line.addWidget(self._as_is)
         self.banner.line.addWidget(self._start)
         self.banner.line.addWidget(self._cancel)
@@ -87,6 +90,8 @@ class WorkPanel(QWidget):
         self._start.setHidden(self.is_running)
         can_record = not (self.is_running or self.context.read_only)
         self._as_is.setVisible(can_record and self._place in left_over(self.context.session))
+        has_fault = self._place == TRIALS and is_fault_left(self.context.session)
+        self._fault_removed.setVisible(can_record and has_fault)
         self._cancel.setHidden(not self.is_running)
         self._cancel.setEnabled(not self._is_stopping)
         self._progress.setHidden(not self.is_running)
@@ -127,6 +132,16 @@ class WorkPanel(QWidget):
         )
         dialog = FormDialog(self, "Record the unfinished run?", intro, "Put on record")
         dialog.ask(lambda: self._begin(RecordingWork(self.context.session, self._place)))
+
+    def _ask_about_fault(self) -> None:
+        intro = (
+            "A run left an injected fault in place. Confirm only if you have taken it away "
+            "yourself: a trial that meets it would be counted against the workflow."
+        )
+        dialog = FormDialog(self, "Is the fault removed?", intro, "It is removed")
+        dialog.accepted.connect(lambda: self._problems.show_text(""))
+        dialog.accepted.connect(self._refresh)
+        dialog.ask(lambda: self.context.change(confirm_fault_removed))
 
     def _begin(self, work: Work) -> None:
         self._work, self._last, self._is_stopping = work, "", False
