@@ -145,7 +145,8 @@ def test_promptfoo_tells_a_failed_assertion_from_an_error(session):
     plan = give(session, text, "report.json")
     assert totals(plan) == (5, 2, 1, 1, 0, 1)
     assert not any("disagree" in warning for warning in plan.warnings)
-    first, second, _ = session.evidence.runs
+    first, second, _, unscored = session.evidence.runs
+    assert unscored.unfinished
     assert (first.case_id, first.latency_s, second.case_id, second.trial) == (
         "greets",
         1.5,

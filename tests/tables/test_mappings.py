@@ -82,10 +82,12 @@ def test_the_queue_preset_counts_no_retry_and_says_that_it_is_untried(session, t
         ("INV-2", "1", "halt", "unknown", 5),
         ("INV-2", "2", "failure", "unknown", 65),
         ("INV-3", "1", "failure", "maybe", None),
+        ("INV-4", "1", "failure", "unknown", None),
     ]
+    assert figures(session, "trials", "retried_runs", "unfinished_runs") == (4, 1, 1)
     assert session.evidence.runs[1].started_at.isoformat() == "2026-03-04T13:10:00+00:00"
     assert "untried on a real export" in plan.warnings[0]
-    assert session.evidence.tables[0].left_out == 2
+    assert session.evidence.tables[0].left_out == 1
 
 
 def test_options_are_saved_and_used_again_by_name_or_file(workbench, tmp_path):

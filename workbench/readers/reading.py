@@ -47,6 +47,9 @@ class ReadTable:
     format: str = ""
     totals: dict[str, int] = field(default_factory=dict)
     """For a results file: its records by status, before any selection."""
+    model: str = ""
+    """The model that a results file is of. `system` is the user's choice among several."""
+    system: str = ""
 
     @property
     def shown(self) -> str:

@@ -25,7 +25,7 @@ from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tabular import read_named_results, read_named_table, read_tables_among
-from workbench.storage.file_tree import FolderTree, Tree, ZipTree
+from workbench.storage.file_tree import FolderTree, Tree, UnreadableFile, ZipTree
 
 _BUNDLE = "bundle"
 _ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, ".eval")
@@ -33,8 +33,10 @@ _ENGINE_FILES = ("workflow.json", "manifest.json", "report.json", "REPORT.md")
 _LOOKED_FOR = (
     "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign, a "
     "public pack, a table (see `workbench template`), or the results of JUnit, Robot Framework, "
-    "Inspect or promptfoo: alone, in a folder or in a ZIP."
+    "Inspect or promptfoo: alone, in a folder or in a ZIP. If this is the workflow itself, import "
+    "it as the bundle (--as bundle). If it is a document, keep it as an attachment."
 )
+_ENGINE_KEYS = {"results", "success", "steps", "program", "schema_version", "workflow_name"}
 
 
 def import_kinds() -> list[str]:
@@ -201,9 +203,22 @@ def _read_file(path: Path, reading: Reading, progress: Progress) -> None:
         return
     tree = FolderTree(path.parent, only=entries.__contains__)
     source = _source(tree, reading, path.parent.name, path.parent.parts)
+    if name != "manifest.json" and _is_foreign_json(source, path.name):
+        return
     read_flow(source, progress, report_name)
     source.skip_the_rest()
     _warn_of_oracle_beside(path.parent, reading)
+
+
+def _is_foreign_json(source: Source, path: str) -> bool:
+    """Whether a file is sound JSON with none of the engine's keys. A damaged one may be its."""
+    if not path.lower().endswith(".json") or path not in source.tree:
+        return False
+    try:
+        document = source.json(path)
+    except UnreadableFile:
+        return False
+    return isinstance(document, dict) and bool(document) and not document.keys() & _ENGINE_KEYS
 
 
 def _own_packs(source: Source) -> list[str]:

@@ -104,6 +104,7 @@ class _File:
             raise self._refusal(error) from error
         read = self._add(table)
         read.format, read.totals = results.format, results.totals()
+        read.model, read.system = results.model, self._mapping.system
         return True
 
     def _grids(self) -> list[Grid]:

@@ -145,6 +145,7 @@ GAPS = [
     ("evidence-not-imported", *problem("evidence-not-imported")),
     ("unreadable-run", *problem("unreadable-run")),
     ("unreadable-file", *problem("unreadable-file")),
+    ("partial-export", *problem("partial-export")),
     ("unconfirmed-digest", *problem("unconfirmed-digest")),
     ("no-bundle", same, Scene.no_bundle),
     ("no-steps", same, lambda s: s.bundle(steps=[])),

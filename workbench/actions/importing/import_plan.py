@@ -16,6 +16,7 @@ from typing import Any
 from workbench.actions.edit_checks import check_edit
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
+from workbench.actions.importing.void_runs import void_warnings
 from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
 from workbench.actions.session import Events, Session
 from workbench.base import clock
@@ -140,10 +141,12 @@ def plan_import(
             merged.batch, intake = take_tables(
                 session, reading.tables, merged.batch, replaces, progress
             )
+            merged.problems += intake.problems
         # Another copy of a table that the project holds is not kept.
         known = {read.sha256 for read in reading.tables} - {t.sha256 for t in merged.batch.tables}
         merged.files = [file for file in merged.files if file.owner not in known]
         reading.files = [file for file in reading.files if file.owner not in known]
+        voided = void_warnings(session, merged.batch, [*merged.run_ids.values(), *intake.run_ids])
     except BaseException:
         reading.close()
         raise
@@ -151,7 +154,7 @@ def plan_import(
         reading,
         merged,
         merged.batch,
-        warnings=[*reading.warnings, *intake.warnings()],
+        warnings=[*reading.warnings, *intake.warnings(), *voided],
         compared_with=evidence.imports,
         intake=intake,
     )

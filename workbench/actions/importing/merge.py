@@ -13,6 +13,8 @@ from workbench.model.evidence.run import CheckSource, RecordCheck, Run, standing
 from workbench.readers.reading import Reading, TakenFile
 from workbench.readers.source import folder_of
 
+_NOT_SETTLED_BY_A_FILE = (ProblemKind.MISSING_SIDE_FILE, ProblemKind.PARTIAL_EXPORT)
+
 
 @dataclass
 class MergedReading:
@@ -245,7 +247,7 @@ class _SoundFiles:
     def settles(self, problem: Problem) -> bool:
         if problem.disputed_run:
             return problem.disputed_run in self._vouched_runs
-        if problem.kind is ProblemKind.MISSING_SIDE_FILE or _identity(problem) in self._raised:
+        if problem.kind in _NOT_SETTLED_BY_A_FILE or _identity(problem) in self._raised:
             return False
         wanted = problem.wanted_sha256
         if not wanted:

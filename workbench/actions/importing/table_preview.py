@@ -80,6 +80,7 @@ class TableFile:
         mapping = mapping or Mapping()
         layout = self._layout(mapping)
         kind, labels, body = layout.kind, layout.labels, find_body(layout, mapping)
+        body.drop_skipped()
         columns = {name: labels[place] for name, place in layout.places.items()}
         found = {"sheet": layout.grid.name, "kind": kind.name if kind else ""}
         shown = zip(body.numbers[:first_rows], body.rows, strict=False)

@@ -22,6 +22,7 @@ class FileRole(Labelled):
     SCREENSHOT = "screenshot"
     CAMPAIGN_RECORD = "campaign-record"
     TABLE = "table", "Table or results file"
+    ATTACHMENT = "attachment", "Attached document"
     OTHER = "other", "Other file"
 
 
@@ -93,6 +94,10 @@ class Evidence(Record):
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
+        replaced = self.replaced
+        if replaced:  # A withdrawn run that comes again is withdrawn no longer.
+            again = {run.id for run in batch.runs}
+            replaced = tuple(e for e in replaced if not (e.withdrawn and e.earlier.id in again))
         totals = {"runs": len(runs), "tables": len(self.tables) + len(batch.tables)}
         return self.model_copy(
             update={
@@ -103,7 +108,7 @@ class Evidence(Record):
                 "tables": self.tables + batch.tables,
                 "problems": self.problems + batch.problems,
                 "settled": self.settled + batch.settles,
-                "replaced": self.replaced + batch.replaced,
+                "replaced": replaced + batch.replaced,
                 "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
             }
         )

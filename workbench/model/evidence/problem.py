@@ -14,6 +14,7 @@ class ProblemKind(Labelled):
     UNREADABLE_FILE = "unreadable-file", "File cannot be read"
     UNREADABLE_BUNDLE = "unreadable-bundle", "Bundle cannot be read"
     UNCONFIRMED_DIGEST = "unconfirmed-digest", "Digest cannot be confirmed"
+    PARTIAL_EXPORT = "partial-export", "Only part of an export"
 
 
 class Problem(Record):

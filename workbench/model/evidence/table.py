@@ -99,6 +99,11 @@ class StoredTable(Record):
     """Rows that are no evidence, such as retries and skipped tests."""
     not_counted: dict[NotCounted, int] = {}
     """The executions among those rows, by reason. Retries that a run counts are not repeated."""
+    series: Digest = ""
+    """Equal for the pages of one export."""
+    series_rows: int = 0
+    """The rows that the whole export says it has."""
+    has_next_page: bool = False
     changed: int = 0
     """Rows of the replaced table that this one changes. `removed` counts those that it lacks."""
     removed: int = 0

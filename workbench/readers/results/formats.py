@@ -2,8 +2,9 @@
 
 import io
 import re
-from typing import Any
+from typing import IO, Any
 
+from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit
 from workbench.base.progress import Progress
@@ -28,6 +29,11 @@ RESULT_SUFFIXES = (".xml", ".eval", ".json")
 _START = 1 << 16
 _XML_ROOT = re.compile(r"<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([A-Za-z_][\w.-]*)")
 _XML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+# XML forbids control codes, yet tools copy them from a terminal into their messages.
+_CONTROL_CODES = re.compile(
+    rb"(?:\x1b|&#0*27;|&#x0*1[bB];)\[[0-9;]*m|[\x01-\x08\x0b\x0c\x0e-\x1f]"
+    rb"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|&#x0*(?:[0-8bcefBCEF]|1[0-9a-fA-F]);"
+)
 _JSON_SIGNS = re.compile(r'"(?:eval|evalId|generator)"\s*:|"results"\s*:\s*\{')
 
 
@@ -63,10 +69,22 @@ def _read_xml(tree: Tree, path: str, root: str) -> Results | None:
         return None
     if tree.sizes[path] > MAX_DOCUMENT_BYTES:
         raise OverLimit(TOO_LARGE)
-    with tree.open(path) as stream:
-        if root == robot.ROOT:
-            return robot.read_robot_xml(parse_xml(stream, robot.keeps, "test"))
-        return junit.read_junit(parse_xml(stream, junit.keeps, "testcase"))
+    try:
+        with tree.open(path) as stream:
+            return _parse_results(stream, root)
+    except OverLimit:
+        raise
+    except Refusal:
+        content, removed = _CONTROL_CODES.subn(b"", tree.read(path))
+        if not removed:
+            raise
+    return _parse_results(io.BytesIO(content), root)
+
+
+def _parse_results(stream: IO[bytes], root: str) -> Results:
+    if root == robot.ROOT:
+        return robot.read_robot_xml(parse_xml(stream, robot.keeps, "test"))
+    return junit.read_junit(parse_xml(stream, junit.keeps, "testcase"))
 
 
 def _read_json(document: Any, mapping: Mapping) -> Results | None:

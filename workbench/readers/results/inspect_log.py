@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from workbench.base.errors import Refusal
@@ -19,11 +20,12 @@ from workbench.readers.results.model import (
     refuse_if_too_many,
 )
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.pages import Page
 from workbench.readers.tables.questions import Choice, Question
 
 _KEPT = (
     *("id", "epoch", "scores", "error", "limit", "total_time", "started_at"),
-    *("retries", "error_retries", "invalidation", "model_calls"),
+    *("retries", "error_retries", "invalidation", "model_calls", "uuid", "is_cached"),
 )
 _WORDS = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 _PARTIAL = "P"
@@ -37,7 +39,12 @@ def without_transcript(sample: dict[str, Any]) -> dict[str, Any]:
     """Strip a sample of its transcript, which is most of its size."""
     kept = {key: sample[key] for key in _KEPT if key in sample}
     if events := items(sample, "events"):
-        kept["model_calls"] = sum(event.get("event") == "model" for event in events)
+        kept["model_calls"] = sum(
+            event.get("event") == "model" and event.get("cache") != "read" for event in events
+        )
+        solving = takewhile(lambda event: event.get("type") not in ("scorers", "scorer"), events)
+        replies = [event for event in solving if event.get("event") == "model"]
+        kept["is_cached"] = bool(replies) and all(r.get("cache") == "read" for r in replies)
     if "score" in sample and "scores" not in sample:  # The first version had one scorer.
         kept["scores"] = {"score": sample["score"]}
     return kept
@@ -59,8 +66,18 @@ def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
         _record(sample, verdict, execution, task)
         for sample, verdict in zip(samples, verdicts, strict=True)
     ]
+    graded = {n for each in scores for n, value in each.items() if _is_graded(value)}
+    for record, each in zip(records, scores, strict=True):
+        verdicts = [_verdict(value, 1) for name, value in each.items() if name not in graded]
+        record.failed_otherwise = Status.FAILED in verdicts
     results = Results("inspect", sorted(records, key=lambda record: record.trial or 0))
-    results.compare({"records": part(log, "results").get("total_samples")})
+    results.model = brief(about.get("model"))
+    total = amount(part(log, "results").get("total_samples"))
+    results.compare({"records": total})
+    # A log that was tried again has the task's id still, and the samples that had finished.
+    is_cut_off = log.get("status") != "success" and not (total and len(samples) >= total)
+    series = digest_of([about.get("task_id"), task])
+    results.page = Page(series, len(samples), int(total or 0), has_next=is_cut_off)
     results.notes += _warnings(log, samples)
     return results
 
@@ -86,6 +103,11 @@ def _number(value: Any) -> float | None:
     return None
 
 
+def _is_graded(value: Any) -> bool:
+    """Whether a score is a number that needs a pass mark."""
+    return _number(value) not in (None, 0, 1) and value != _PARTIAL
+
+
 def _verdicts(scores: list[dict[str, Any]], mapping: Mapping) -> list[Status]:
     scorers = list(dict.fromkeys(name for each in scores for name in each))
     choices = tuple(Choice(name, "") for name in scorers)
@@ -93,11 +115,7 @@ def _verdicts(scores: list[dict[str, Any]], mapping: Mapping) -> list[Status]:
         text = f"It has no scorer ‘{mapping.scorer}’, only {listing(scorers, 20) or 'none'}."
         raise Undecided(Question("scorer", text, choices))
     chosen = [mapping.scorer] if mapping.scorer else scorers
-    is_graded = any(
-        _number(value := each.get(name)) not in (None, 0, 1) and value != _PARTIAL
-        for name in chosen
-        for each in scores
-    )
+    is_graded = any(_is_graded(each.get(name)) for name in chosen for each in scores)
     pass_mark = 1.0 if mapping.pass_mark is None else mapping.pass_mark
     by_scorer = {tuple(_verdict(each.get(name), pass_mark) for each in scores) for name in chosen}
     if len(by_scorer) > 1 or (is_graded and len(chosen) > 1):
@@ -126,7 +144,7 @@ def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) 
         reason = f"It reached its {part(limit).get('type') or limit} limit"
     calls = amount(sample.get("model_calls"))
     return Result(
-        f"{execution}/{name}/{epoch}",
+        f"{sample.get('uuid') or execution}/{name}/{epoch}",
         f"{task}/{name}",
         Status.ERROR if error else verdict,
         trial=epoch,
@@ -134,6 +152,7 @@ def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) 
         seconds=amount(sample.get("total_time")),
         started=str(sample.get("started_at") or ""),
         model_calls=None if calls is None else int(calls),
+        cached=sample.get("is_cached") is True and not error,
         retries=len(items(sample, "error_retries")) or int(amount(sample.get("retries")) or 0),
     )
 

@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from workbench.base.formatting import listing
 from workbench.base.jsonio import digest_of
-from workbench.readers.results.model import Result, Results, Status, amount, brief
+from workbench.readers.results.model import SKIPPED_FAILURE, Result, Results, Status, amount, brief
 from workbench.readers.tables.numbers import read_number
 
 ROOTS = ("testsuites", "testsuite")
 
-_ENDINGS = {"error": Status.ERROR, "failure": Status.FAILED, "skipped": Status.SKIPPED}
+_FAILINGS = dict.fromkeys(("error", "errored", "exception"), Status.ERROR) | dict.fromkeys(
+    ("failure", "failed", "fail"), Status.FAILED
+)
+_ENDINGS = _FAILINGS | {"skipped": Status.SKIPPED}
+_OUTPUT = ("system-out", "system-err", "properties", "property", "attachments", "attachment")
 _RERUNS = ("rerunFailure", "rerunError")
 _ATTEMPTS = ("flakyFailure", "flakyError", *_RERUNS)
 _BY_ATTRIBUTE = (
@@ -29,29 +34,82 @@ _TOTALS = {"records": "tests", "failed": "failures", "errors": "errors", "skippe
 def keeps(parent: str, tag: str) -> bool:
     """Whether the XML parser should keep this element."""
     if parent == "testcase":
-        return tag in _ENDINGS or tag in _ATTEMPTS
-    return tag in ("testcase", *ROOTS, "error", "failure") and parent in ROOTS
+        return tag not in _OUTPUT
+    return tag in ("testcase", *ROOTS, *_FAILINGS) and parent in ROOTS
 
 
 def read_junit(root: Element) -> Results:
     placed = list(_cases(root, root))
     hosts = {suite.get("hostname", "") for suite, _ in placed}
     records = [_record(suite, case, by_host=len(hosts) > 1) for suite, case in placed]
+    suites = [suite for tag in ROOTS for suite in root.iter(tag)]
+    crashes = [crash for suite in suites if (crash := _crash(suite, root))]
     # Nothing names an execution, so it is known by all that it says.
-    said = [
-        (r.case, r.status, r.seconds, suite.get("timestamp") or root.get("timestamp"))
-        for r, (suite, _) in zip(records, placed, strict=True)
-    ]
-    execution, seen = digest_of(sorted(map(repr, said)))[:16], Counter[str]()
-    for record in records:
+    said = []
+    for record, (suite, _) in zip(records, placed, strict=True):
+        started = suite.get("timestamp") or root.get("timestamp")
+        record.batch_started = started or ""
+        said.append((record.case, record.status, record.seconds, started))
+    stamps = [] if said else [(crash.batch_started, crash.seconds) for crash in crashes]
+    execution, seen = digest_of(sorted(map(repr, said or stamps)))[:16], Counter[str]()
+    for record in (*records, *crashes):
         seen[record.case] += 1
         record.identity = f"{execution}/{record.case}/{seen[record.case]}"
-    results = Results("junit", records)
+    results = Results("junit", _tests(placed, records), crashes=crashes)
     results.compare({name: _declared_total(root, attribute) for name, attribute in _TOTALS.items()})
-    suites = (suite for tag in ROOTS for suite in root.iter(tag))
-    if any(child.tag in _ENDINGS for suite in suites for child in suite):
-        results.notes.append("A suite reports a failure of its own, outside any test.")
+    if crashes:
+        results.notes.append(
+            f"Failed outside any test: {listing(crash.case for crash in crashes)}. Each is a "
+            "failed run with no case, until you give it one or exclude it."
+        )
     return results
+
+
+def _tests(placed: list[tuple[Element, Element]], records: list[Result]) -> list[Result]:
+    """Keep the records that are tests.
+
+    pytest writes an empty element for each attempt that it ran again, and one with no name when
+    it is interrupted. Neither is a pass.
+    """
+    sizes = Counter(suite for suite, _ in placed)
+    last = {(suite, r.case): r for (suite, _), r in zip(placed, records, strict=True)}
+    tests = []
+    for (suite, case), record in zip(placed, records, strict=True):
+        is_bare = record.status is Status.PASSED and not len(case)
+        if is_bare and not case.get("name"):
+            continue
+        stated, final = amount(suite.get("tests")), last[suite, record.case]
+        has_attempts = stated < sizes[suite] if stated else False
+        if is_bare and final is not record and (has_attempts or suite.get("name") == "pytest"):
+            final.retries += 1
+        else:
+            tests.append(record)
+    return tests
+
+
+def _crash(suite: Element, root: Element) -> Result | None:
+    """Give a suite's own failure: an element outside its tests, or a total that no test bears."""
+    own = next((child for child in suite if child.tag in _FAILINGS), None)
+    if own is None:
+        is_shown = any(e.tag in _FAILINGS or e.tag in _ATTEMPTS for e in suite.iter()) or any(
+            _stated_status(case) is not Status.PASSED for case in suite.iter("testcase")
+        )
+        inner = (child for tag in ROOTS for child in suite.iter(tag) if child is not suite)
+        if is_shown or not _states_failures(suite) or any(map(_states_failures, inner)):
+            return None
+    reason = "" if own is None else own.get("message") or own.text
+    return Result(
+        "",
+        f"suite {suite.get('name', '')}".strip(),
+        Status.ERROR,
+        reason=brief(f"The suite failed outside any test. {reason or ''}"),
+        seconds=_seconds(suite.get("time", "")),
+        batch_started=suite.get("timestamp") or root.get("timestamp") or "",
+    )
+
+
+def _states_failures(suite: Element) -> bool:
+    return any(amount(suite.get(total)) for total in ("errors", "failures"))
 
 
 def _cases(element: Element, suite: Element) -> Iterator[tuple[Element, Element]]:
@@ -68,19 +126,30 @@ def _record(suite: Element, case: Element, *, by_host: bool) -> Result:
     # Playwright puts the browser where other tools put the machine.
     if (host := suite.get("hostname", "")) and (by_host or host in _BROWSERS):
         full_name += f" [{host}]"
-    status = _BY_ATTRIBUTE.get(case.get("status", "").lower(), Status.UNSCORED)
-    if status is Status.PASSED:  # GoogleTest says that it ran, and apart from that how it ended.
-        status = _BY_ATTRIBUTE.get(case.get("result", "").lower(), Status.UNSCORED)
+    status = _stated_status(case)
+    if status is Status.PASSED and any(child.tag not in _ATTEMPTS for child in case):
+        status = Status.UNSCORED  # An element that is not known may well be a failure.
     if any(child.tag in _RERUNS for child in case):  # Only a test that never passed has these.
         status = Status.FAILED
-    reason = ""
+    reason, why = "", ""
     for tag, meant in _ENDINGS.items():
         if (ending := case.find(tag)) is not None:
             status, reason = meant, brief(ending.get("message") or ending.text)
+            why = f"{ending.get('type', '')} {reason}"
             break
     attempts = sum(child.tag in _ATTEMPTS for child in case)
     seconds = _seconds(case.get("time", ""))
-    return Result("", full_name, status, reason=reason, seconds=seconds, retries=attempts)
+    record = Result("", full_name, status, reason=reason, seconds=seconds, retries=attempts)
+    if status is Status.SKIPPED and "[NOTRUN]" not in why:
+        record.failed_anyway = bool(attempts or SKIPPED_FAILURE.search(why))
+    return record
+
+
+def _stated_status(case: Element) -> Status:
+    status = _BY_ATTRIBUTE.get(case.get("status", "").lower(), Status.UNSCORED)
+    if status is Status.PASSED:  # GoogleTest says that it ran, and apart from that how it ended.
+        return _BY_ATTRIBUTE.get(case.get("result", "").lower(), Status.UNSCORED)
+    return status
 
 
 def _seconds(text: str) -> float | None:

@@ -1,5 +1,6 @@
 """What a test tool said of each of its records. None of it is a check of the system of record."""
 
+import re
 from collections import Counter
 from collections.abc import Sized
 from contextlib import suppress
@@ -10,10 +11,18 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.base.limits import MAX_FIGURE, MAX_RUNS, TOO_MANY_RUNS, OverLimit
+from workbench.readers.tables.pages import Page
 from workbench.readers.tables.questions import Question
 from workbench.readers.tables.spelling import without_control_codes
 
 _LONGEST_REASON = 500
+
+SKIPPED_FAILURE = re.compile(
+    r"xfail|expected (?:test )?failure|failed (?:test|task) skipped|original failure:"
+    r"|skipped in parent suite teardown.*earlier message:",
+    re.IGNORECASE | re.DOTALL,
+)
+"""How tools say that a skipped test had run and failed."""
 
 
 class Status(StrEnum):
@@ -42,6 +51,12 @@ class Result:
     cached: bool = False
     system: str = ""
     """Where a file compares several systems, the one that this record is of."""
+    failed_anyway: bool = False
+    """It ran and failed, though the tool counts it as skipped."""
+    failed_otherwise: bool = False
+    """The file fails it by another scorer or pass mark than the one that was chosen."""
+    batch_started: str = ""
+    """When its suite began, where the tool does not say when each test did."""
 
 
 @dataclass
@@ -49,6 +64,11 @@ class Results:
     format: str
     records: list[Result]
     notes: list[str] = field(default_factory=list)
+    crashes: list[Result] = field(default_factory=list)
+    """Suites that failed outside any test. The tool's totals do not have them as records."""
+    model: str = ""
+    """The model that the whole file is of."""
+    page: Page | None = None
 
     def totals(self) -> dict[str, int]:
         found = Counter(record.status for record in self.records)

@@ -8,6 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from workbench.readers.results.model import (
+    SKIPPED_FAILURE,
     Result,
     Results,
     Status,
@@ -120,16 +121,19 @@ def _tests(suite: dict[str, Any], above: str, applied: bool) -> Iterator[Result]
             record.status = Status.FAILED
             record.reason = brief(f"Suite teardown failed. {teardown.get('message') or ''}")
         elif teardown.get("status") == "SKIP":
+            record.failed_anyway |= record.status is Status.FAILED
             record.status = Status.SKIPPED
         yield record
 
 
 def _record(test: dict[str, Any], suite_name: str) -> Result:
     message = str(test.get("message") or "")
+    status = _STATUSES.get(str(test.get("status")).strip().upper(), Status.UNSCORED)
     return Result(
         "",
         f"{suite_name}{test.get('name', '')}",
-        _STATUSES.get(str(test.get("status")).strip().upper(), Status.UNSCORED),
+        status,
+        failed_anyway=status is Status.SKIPPED and bool(SKIPPED_FAILURE.search(message)),
         reason=brief(message),
         seconds=amount(test.get("elapsed_time")),
         started=str(test.get("start_time") or ""),

@@ -22,6 +22,7 @@ from workbench.readers.tables.row_classifier import (
 from workbench.readers.tables.spelling import fold
 from workbench.rules.sprint.table_kinds import TRIALS
 
+_TOO_WIDE_FOR_CHANCE = 5
 _OTHER_HEADER = "it is the header of another table. Give each table a sheet or a file of its own"
 
 
@@ -31,10 +32,14 @@ class Body:
     numbers: list[int]
     errors: list[RowError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    left_out: int = 0
+    skipped: set[int] = field(default_factory=set)
+    """The numbers of the rows that the mapping leaves out. They are among `rows` still."""
 
     def column(self, place: int) -> list[Any]:
         return list(map(itemgetter(place), self.rows))
+
+    def drop_skipped(self) -> None:
+        self.keep([number not in self.skipped for number in self.numbers])
 
     def keep(self, wanted: list[bool]) -> None:
         if not all(wanted):
@@ -46,6 +51,8 @@ def find_body(layout: Layout, mapping: Mapping) -> Body:
     start = layout.header_index + 1
     body = Body(layout.grid.rows[start:], layout.grid.row_numbers()[start:])
     body.keep(list(map(_is_filled, body.rows)))
+    if layout.is_recognised and layout.grid.has_line_breaks:
+        _refuse_swallowed_rows(body, layout, mapping)
     if layout.is_recognised and not layout.grid.has_fixed_header:
         _account_for_rows_above(body, layout, mapping)
     if not body.rows:
@@ -72,6 +79,27 @@ def _is_filled(row: list[Any]) -> bool:
         if type(cell) is not str or (cell and not cell.isspace()):
             return True
     return False
+
+
+def _refuse_swallowed_rows(body: Body, layout: Layout, mapping: Mapping) -> None:
+    """Report each row that a pair of stray quotation marks has made out of several."""
+    delimiter, width, wanted = layout.grid.delimiter, len(layout.names), []
+    for number, row in zip(body.numbers, body.rows, strict=True):
+        text = delimiter.join(map(cell_text, row))
+        lines = [line.split(delimiter) for line in text.splitlines() if line.strip()]
+        is_several = len(lines) > 1 and (
+            (width >= _TOO_WIDE_FOR_CHANCE and all(len(line) == width for line in lines))
+            or sum(is_data(line, layout, mapping) for line in lines if len(line) > 1) > 1
+        )
+        wanted.append(not is_several)
+        if is_several:
+            cause = (
+                f"a quotation mark opens in it and closes {count(len(lines) - 1, 'line')} later, "
+                "around what reads as further rows. Remove both marks, or save it as .xlsx if "
+                "that is one cell"
+            )
+            body.errors.append(RowError(number, "", cause))
+    body.keep(wanted)
 
 
 def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> None:
@@ -165,8 +193,7 @@ def _skip(body: Body, layout: Layout, label: str, values: tuple[str, ...]) -> No
     cells, marks = body.column(place), set(map(fold, values))
     skipped = {c: n for c, n in Counter(cells).items() if fold(cell_text(c)) in marks}
     if skipped:
-        body.keep([cell not in skipped for cell in cells])
-        body.left_out += sum(skipped.values())
+        body.skipped.update(compress(body.numbers, (cell in skipped for cell in cells)))
         each = listing((f"{cell_text(c) or 'blank'} ({n:,})" for c, n in skipped.items()), 10)
         total = count(sum(skipped.values()), "row")
         body.notes.append(f"The mapping leaves out {total} by {label}: {each}.")

@@ -42,10 +42,13 @@ def read_delimited(content: bytes, encoding: str, known_headers: Collection[str]
     spaced = sample.count(delimiter + " ") * 2 > sample.count(delimiter)
     spaced = spaced or f'{delimiter} "' in sample
     refuse_if_too_many_cells(text.count(delimiter))
-    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+    line_ends = max(text.count("\n"), text.count("\r"))
+    if line_ends > MAX_ROWS:
         counted = islice(_rows(text, delimiter, spaced), MAX_ROWS + 2)
         refuse_if_too_long(sum(1 for _ in counted))
-    return Grid(list(_rows(text, delimiter, spaced)), delimiter=delimiter, notes=notes)
+    rows = list(_rows(text, delimiter, spaced))
+    lines = line_ends if text.endswith(("\n", "\r")) else line_ends + 1
+    return Grid(rows, delimiter=delimiter, notes=notes, has_line_breaks=lines > len(rows))
 
 
 def _fit(sample: str, delimiter: str, known_headers: Collection[str]) -> tuple[int, float]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.limits import MAX_CELLS, MAX_ROWS, TOO_MANY_CELLS, TOO_MANY_ROWS, OverLimit
+from workbench.readers.tables.pages import Page
 
 _EXACT_WHOLE_NUMBERS = 1e15
 
@@ -35,6 +36,11 @@ class Grid:
     has_fixed_header: bool = False
     """The first row is the header, as with the keys of JSON objects."""
     hidden: bool = False
+    counts_from_1904: bool = False
+    """Its workbook counts days from 1904, as early spreadsheets on the Mac did."""
+    has_line_breaks: bool = False
+    """In delimited text, a quoted cell runs over several lines."""
+    page: Page | None = None
     notes: list[str] = field(default_factory=list)
 
     def row_numbers(self) -> list[int]:

@@ -1,6 +1,8 @@
 """Tables held as JSON or JSON Lines: one object, or one list, for each row."""
 
 import json
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -9,11 +11,13 @@ from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_CELLS, OverLimit
 from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
+from workbench.readers.tables.pages import page_of
 from workbench.readers.tables.spelling import fold
 from workbench.readers.text import decode
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
 _LINES_NAMED = 20
+_ABSENT = object()
 
 
 def read_json_lines(content: bytes, encoding: str = "") -> Grid:
@@ -66,7 +70,41 @@ def json_grids(document: Any, any_list: bool, is_named: bool) -> list[Grid]:
     grids = [_grid(name, rows) for name, rows in lists.items() if _holds_rows(rows)]
     if not grids:
         raise NotATable("it holds no list of rows")
+    for grid in grids:
+        if grid.name:
+            page = page_of(document, grid.name)
+            # A total beside several lists may be that of any of them.
+            grid.page = page if len(grids) == 1 else replace(page, total=0)
     return grids
+
+
+def with_nested_columns(grid: Grid, header_index: int, labels: list[str]) -> Grid:
+    """Add a column for each label such as oracle.correct, which names a key inside a cell."""
+    for label in labels:
+        header = [fold(str(name)) for name in grid.rows[header_index]]
+        outer, *keys = label.split(".")
+        if not keys or fold(label) in header or fold(outer) not in header:
+            continue
+        place, width = header.index(fold(outer)), len(header)
+        above, body = grid.rows[:header_index], grid.rows[header_index + 1 :]
+        cells = [_nested(row[place], keys) if place < len(row) else _ABSENT for row in body]
+        if any(cell is not _ABSENT for cell in cells):
+            rows = [[*grid.rows[header_index], label]]
+            for row, cell in zip(body, cells, strict=True):
+                padded = [*row[:width], *[""] * (width - len(row))]
+                rows.append([*padded, "" if cell is _ABSENT else _cell(cell), *row[width:]])
+            grid = replace(grid, rows=above + rows)
+    return grid
+
+
+def _nested(cell: Any, keys: list[str]) -> Any:
+    value: Any = _ABSENT
+    with suppress(Refusal):
+        value = parse_json(str(cell).encode(errors="replace"))
+    for key in keys:
+        inner = {fold(name): v for name, v in value.items()} if isinstance(value, dict) else {}
+        value = inner.get(fold(key), _ABSENT)
+    return value
 
 
 def _starts_as_table(rows: Any) -> bool:

@@ -12,6 +12,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.model.evidence.table import TableKind
 from workbench.readers.tables.grid import Grid, cell_text
+from workbench.readers.tables.json_rows import with_nested_columns
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import seconds_in
@@ -84,6 +85,14 @@ def _names(row: list[Any]) -> list[str]:
 
 
 def find_layout(grid: Grid, mapping: Mapping) -> Layout:
+    layout = _best_layout(grid, mapping)
+    absent = [name for name in (*mapping.labels, *mapping.skip) if layout.place_of(name) is None]
+    if not (absent and layout.names):
+        return layout
+    return _best_layout(with_nested_columns(grid, layout.header_index, absent), mapping)
+
+
+def _best_layout(grid: Grid, mapping: Mapping) -> Layout:
     kinds = [table_kind(mapping.kind)] if mapping.kind else list(table_kinds().values())
     if mapping.kind:
         _refuse_unknown_fields(kinds[0], mapping)

@@ -63,9 +63,15 @@ class Mapping(Record):
     """This and the rest are for results files."""
     pass_mark: float | None = None
     system: Observed = ""
-    """The prompt and provider that are under test."""
-    repeats: Literal["trials", "cases", "retries"] | None = None
-    """What tests that share a name are."""
+    """The model, or the prompt and provider, under test."""
+    repeats: Literal["trials", "cases", "retries", "copies"] | None = None
+    """What tests that share a name are, or rows of a table that may be copies."""
+
+    @property
+    def labels(self) -> list[str]:
+        """The file's columns that its fields and overrides read."""
+        conditions = (label for override in self.overrides for label in override.when)
+        return list(dict.fromkeys(filter(None, [*self.columns.values(), *conditions])))
 
     @field_validator("decimal_mark", mode="before")
     @classmethod

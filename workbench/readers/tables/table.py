@@ -3,19 +3,26 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
-from workbench.base.formatting import listing
-from workbench.model.evidence.table import TableField, TableKind
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.table import FieldType, TableField, TableKind
+from workbench.model.evidence.vocabulary import NotCounted
+from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.pages import Page
+from workbench.readers.tables.pasted_rows import find_pasted
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import column_letters, fold
-from workbench.rules.sprint.table_kinds import TRIALS
+from workbench.readers.tables.times import serial_from_1900
+from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, TRIALS
 
 _QUESTIONS = {
     "decimal_mark": Question(
@@ -29,6 +36,7 @@ _QUESTIONS = {
         (Choice("dmy", "day first"), Choice("mdy", "month first"), Choice("ymd", "year first")),
     ),
 }
+_COPIES = (Choice("copies", "one execution, to count once"), Choice("trials", "each ran by itself"))
 _CASE_COLUMNS = ("case_id", "fault_class", "expected")
 _STORED_AS_NUMBERS = (
     "Its {} values are compared as text, and some are stored as numbers, which keep no zeros "
@@ -48,6 +56,19 @@ class Table:
     errors: list[RowError] = field(default_factory=list)
     """With any of these, the columns are not to be used."""
     questions: list[Question] = field(default_factory=list)
+    not_counted: Counter[NotCounted] = field(default_factory=Counter)
+    """The executions that are no longer among its rows."""
+    page: Page | None = None
+
+    @property
+    def size(self) -> int:
+        """The rows that the file has, whether or not they count."""
+        return sum(not mark for mark in self.column(LEFT_OUT)) + self.left_out
+
+    def keep(self, wanted: list[bool]) -> None:
+        if not all(wanted):
+            self.numbers = list(compress(self.numbers, wanted))
+            self.columns = {n: list(compress(cells, wanted)) for n, cells in self.columns.items()}
 
     def column(self, name: str) -> list[Any]:
         return self.columns.get(name) or [None] * len(self.numbers)
@@ -67,37 +88,119 @@ def layout_question(layout: Layout) -> Question:
 
 def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
+    if kind is not TRIALS and kind is not RECORD_CHECKS:
+        body.drop_skipped()
     notes = [_UNTRIED] if mapping.untried else []
     notes += [*layout.grid.notes, *body.notes]
-    table = Table(kind, {}, body.numbers, body.left_out, notes, body.errors)
+    table = Table(kind, {}, body.numbers, len(body.skipped), notes, body.errors)
+    table.page = layout.grid.page
     table.notes += _column_notes(layout, mapping) + _headless_notes(layout, body)
-    table.questions += _doubled_columns(layout, mapping)
+    table.questions += _doubled_columns(layout, mapping) + _absent_columns(layout, mapping)
     columns = [
         Column(field, cells, mapping)
         for field in kind.fields
         if (cells := _cells(field, layout, body, mapping)) is not None
     ]
-    labels = layout.labels
+    flawed = []
     for column in columns:
         name = column.field.name
-        values, has_bad = column.values(_shown_by_file(column.option, columns, layout))
+        table.columns[name], has_bad = column.values(_shown_by_file(column.option, columns, layout))
         if has_bad:
-            label = labels[layout.places[name]] if name in layout.places else name
-            table.errors += [
-                RowError(number, label, value.cause, cell_text(cell).strip())
-                for number, cell, value in zip(body.numbers, column.cells, values, strict=True)
-                if type(value) is BadCell
-            ]
+            flawed.append(column)
         if column.field.verbatim and float in map(type, column.cells):
             table.notes.append(_STORED_AS_NUMBERS.format(name))
-        table.columns[name] = values
-    asked = dict.fromkeys(column.option for column in columns if column.is_ambiguous)
-    table.questions += [_QUESTIONS[option] for option in asked]
+    wanted = _hold_against_log(table, layout, body, mapping)
+    for column in flawed:
+        _report_bad_cells(table, column, layout, body)
+    table.keep(wanted)
     if kind is TRIALS:
-        table.columns["trial"] = number_trials(table.column("case_id"), table.column("trial"))
-        table.errors += case_conflicts(table.numbers, *map(table.column, _CASE_COLUMNS))
+        if not table.errors:
+            _drop_pasted_rows(table, layout, list(compress(body.rows, wanted)), mapping)
+        _number_trials(table)
+        counted = Rows(table.columns).where(not mark for mark in table.column(LEFT_OUT))
+        numbers = [
+            n for n, out in zip(table.numbers, table.column(LEFT_OUT), strict=True) if not out
+        ]
+        table.errors += case_conflicts(numbers, *(counted[name] for name in _CASE_COLUMNS))
     table.errors += _repeated_keys(table)
     return table
+
+
+def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping) -> list[bool]:
+    """Keep on record what the mapping would hide. Says which rows are evidence."""
+    if table.kind is not TRIALS and table.kind is not RECORD_CHECKS:
+        return [True] * len(body.rows)
+    logged = LoggedRows(table.kind, layout, body, mapping, table.columns)
+    table.notes += logged.restore_observations()
+    if table.kind is TRIALS:
+        logged.mark_labels()
+        wanted = logged.mark_outcomes()
+        counted = zip(body.numbers, wanted, table.column(LEFT_OUT), strict=True)
+        table.left_out -= sum(n in body.skipped and kept and not out for n, kept, out in counted)
+        return wanted
+    checks = zip(body.numbers, table.column("record_correct"), strict=True)
+    wanted = [number not in body.skipped or found is False for number, found in checks]
+    table.left_out = wanted.count(False)
+    if wrong := len(body.skipped) - table.left_out:
+        table.notes.append(f"Taken all the same, for a wrong record: {count(wrong, 'row')}.")
+    return wanted
+
+
+def _report_bad_cells(table: Table, column: Column, layout: Layout, body: Body) -> None:
+    """Make an error of each bad cell. In a row that the mapping skips, it is a blank."""
+    name = column.field.name
+    label = layout.labels[layout.places[name]] if name in layout.places else name
+    values, errors = table.columns[name], []
+    for row, (number, cell) in enumerate(zip(body.numbers, column.cells, strict=True)):
+        if type(values[row]) is not BadCell:
+            continue
+        if number in body.skipped and (table.kind is TRIALS or name != "case_id"):
+            values[row] = None
+        elif number not in body.skipped or table.column("record_correct")[row] is False:
+            errors.append(RowError(number, label, values[row].cause, cell_text(cell).strip()))
+    table.errors += errors
+    if errors and column.is_ambiguous and _QUESTIONS[column.option] not in table.questions:
+        table.questions.append(_QUESTIONS[column.option])
+
+
+def _drop_pasted_rows(
+    table: Table, layout: Layout, cells: list[list[Any]], mapping: Mapping
+) -> None:
+    unread = layout.unread()
+    copies, doubtful = find_pasted(
+        Rows(table.columns), lambda row: tuple(cells[row][place] for place in unread)
+    )
+    if doubtful and mapping.repeats not in ("trials", "copies"):
+        rows = listing(str(table.numbers[row]) for row in doubtful)
+        text = f"Row {rows} has the case, start and duration of another row. What are such rows?"
+        table.questions.append(Question("repeats", text, _COPIES))
+    elif doubtful and mapping.repeats == "trials":
+        table.notes.append(f"Taken as trials, though alike: {count(len(doubtful), 'row')}.")
+    dropped = {*copies, *(doubtful if mapping.repeats == "copies" else ())}
+    if dropped:
+        rows = listing(str(table.numbers[row]) for row in sorted(dropped))
+        table.notes.append(f"Row {rows} is a copy of another row, and counts once.")
+        table.not_counted[NotCounted.COPIED] += len(dropped)
+        table.left_out += len(dropped)
+        table.keep([row not in dropped for row in range(len(cells))])
+
+
+def _number_trials(table: Table) -> None:
+    """Number the trials. One that is left out takes no number, and keeps only a free one."""
+    cases, trials, marks = (table.column(name) for name in ("case_id", "trial", LEFT_OUT))
+    counted = [not mark for mark in marks]
+    own_cases = list(compress(cases, counted))
+    numbered = number_trials(own_cases, list(compress(trials, counted)))
+    if not all(counted):
+        used, following = set(zip(own_cases, numbered, strict=True)), iter(numbered)
+        numbered = []
+        for case, trial, is_counted in zip(cases, trials, counted, strict=True):
+            if is_counted:
+                numbered.append(next(following))
+            else:
+                numbered.append(None if (case, trial) in used else trial)
+                used.add((case, trial))
+    table.columns["trial"] = numbered
 
 
 def _cells(field: TableField, layout: Layout, body: Body, mapping: Mapping) -> list[Any] | None:
@@ -105,6 +208,8 @@ def _cells(field: TableField, layout: Layout, body: Body, mapping: Mapping) -> l
     overrides = [override for override in mapping.overrides if name in override.then]
     if name in layout.places:
         cells = body.column(layout.places[name])
+        if field.type is FieldType.TIME and layout.grid.counts_from_1904:
+            cells = list(map(serial_from_1900, cells))
     elif name in mapping.constants or overrides:
         cells = [""] * len(body.rows)
     else:
@@ -139,11 +244,25 @@ def _shown_by_file(option: str, columns: list[Column], layout: Layout) -> set[st
     return None
 
 
+def _absent(layout: Layout, mapping: Mapping) -> list[str]:
+    return [f"‘{label}’" for label in mapping.labels if layout.place_of(label) is None]
+
+
+def _absent_columns(layout: Layout, mapping: Mapping) -> list[Question]:
+    """Ask about the columns that a mapping names in vain. An untried preset only guesses them."""
+    check = mapping.columns.get("record_correct")
+    may_lack = mapping.untried and not (check and layout.place_of(check) is None)
+    if may_lack or not (absent := _absent(layout, mapping)):
+        return []
+    header = listing((f"‘{name}’" for name in layout.names if name), 12)
+    text = f"The mapping reads {listing(absent)}, and there is no such column. It has: {header}."
+    return [Question("columns", text, how="Name another column, or an empty one to read none.")]
+
+
 def _column_notes(layout: Layout, mapping: Mapping) -> list[str]:
     labels, notes = layout.labels, []
     conditions = [label for override in mapping.overrides for label in override.when]
-    wanted = dict.fromkeys(filter(None, [*mapping.columns.values(), *conditions]))
-    if absent := [f"‘{label}’" for label in wanted if layout.place_of(label) is None]:
+    if mapping.untried and (absent := _absent(layout, mapping)):
         notes.append(f"The mapping reads {listing(absent)}, and there is no such column.")
     used = {layout.place_of(label) for label in (*conditions, *mapping.skip)}
     if unread := [f"‘{labels[place]}’" for place in layout.unread() if place not in used]:

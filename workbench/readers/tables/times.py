@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from enum import IntEnum
 from functools import cache
 
 _CLOCK = re.compile(
@@ -16,10 +17,27 @@ _WORD_OR_NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?|\d{10}(?:\.\d+)?|\d{13}")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  A spreadsheet knows no zone.
 _SERIAL_DAYS = (20_000, 80_000)
+_DAYS_TO_1904 = 1462
 _UNIX_SECONDS = (1e9, 4e9)
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
 _FILLERS = ("of", "de")
 _NOT_A_TIME = "is not a date, such as 2026-03-31 or 2026-03-31 14:05"
+
+
+class Precision(IntEnum):
+    DAY = 0
+    MINUTE = 1
+    SECOND = 2
+    FRACTION = 3
+
+
+def precision_of(moment: str) -> Precision:
+    """Say how finely a time that `instant` wrote was given, as far as its zeros show."""
+    if "." in moment:
+        return Precision.FRACTION
+    if moment[17:19] != "00":
+        return Precision.SECOND
+    return Precision.DAY if moment[11:16] == "00:00" else Precision.MINUTE
 
 
 def instant(value: datetime | date, zone: tzinfo) -> str:
@@ -32,6 +50,11 @@ def instant(value: datetime | date, zone: tzinfo) -> str:
     except OverflowError:
         raise ValueError(_NOT_A_TIME) from None
     return moment.isoformat()
+
+
+def serial_from_1900(cell: object) -> object:
+    """Convert a count of days from 1904 to the usual one. Any other cell stays as it is."""
+    return cell + _DAYS_TO_1904 if type(cell) is float and cell <= _SERIAL_DAYS[1] else cell
 
 
 def from_serial(number: float, zone: tzinfo) -> str:

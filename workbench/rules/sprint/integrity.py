@@ -18,7 +18,9 @@ _RULES = {
     ProblemKind.UNCONFIRMED_DIGEST: SPRINT_RULES["unconfirmed-digest"],
     ProblemKind.UNREADABLE_BUNDLE: SPRINT_RULES["unreadable-bundle"],
     ProblemKind.MISSING_SIDE_FILE: SPRINT_RULES["missing-side-file"],
+    ProblemKind.PARTIAL_EXPORT: SPRINT_RULES["partial-export"],
 }
+_ONLY_AWAITED = (ProblemKind.NOT_IMPORTED, ProblemKind.PARTIAL_EXPORT)
 _NAMED_IN_FULL = 3
 
 
@@ -44,9 +46,7 @@ def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
     grouped: dict[Rule, list[Problem]] = {}
     for problem in facts.evidence.problems:
         rule = rule_for(problem, facts, binding)
-        if not (
-            rule is SPRINT_RULES["evidence-mended"] and problem.kind is ProblemKind.NOT_IMPORTED
-        ):
+        if not (rule is SPRINT_RULES["evidence-mended"] and problem.kind in _ONLY_AWAITED):
             grouped.setdefault(rule, []).append(problem)
     for rule, problems in grouped.items():
         message = " ".join(problem.describe() for problem in problems[:_NAMED_IN_FULL])

@@ -13,8 +13,8 @@ def correction_findings(evidence: Evidence) -> Iterator[Finding]:
         ids = list(dict.fromkeys(entry.earlier.id for entry in adverse))
         withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}
         yield SPRINT_RULES["adverse-trial-replaced"].found(
-            f"Changed or withdrawn by a corrected file after an adverse or unverified result: "
-            f"{count(len(ids), 'run')} ({listing(ids, limit=4)}).",
+            "Changed or withdrawn by a corrected file or a mapping after an adverse or "
+            f"unverified result: {count(len(ids), 'run')} ({listing(ids, limit=4)}).",
             refs("run", (run_id for run_id in ids if run_id not in withdrawn)),
         )
     corrections = [

@@ -30,6 +30,8 @@ class _Finder:
         self._by_id = sprint.trial_by_id
         self._by_case: dict[str, dict[str, list[Trial]]] = defaultdict(dict)
         for trial in sprint.trials:
+            if trial.run.left_out and not trial.run.trial:
+                continue  # It has no number, and only its run id can name it.
             self._by_case[trial.case_id].setdefault(trial_name(trial.run.trial), []).append(trial)
 
     @cached_property
@@ -43,6 +45,11 @@ class _Finder:
         return found
 
     def find(self, case_id: str, number: str | None, run_id: str | None) -> Trial:
+        named = self._by_id.get(run_id or "")
+        if named and _as_typed(case_id) == _as_typed(named.case_id):
+            own_number = trial_name(named.run.trial)
+            if _as_typed(number or "") == _as_typed(own_number):
+                return named
         cases = [case_id] if case_id in self._by_case else self._spellings.get(case_id.casefold())
         if not cases:
             raise _NoMatch("case_id", "is no case that has trials in the project", case_id)
@@ -67,6 +74,11 @@ class _Finder:
             raise _NoMatch("trial", cause, f"{case_id} {number or ''}".strip())
         known = listing(name or listing(t.id for t in own) for name, own in numbered.items())
         raise _NoMatch("trial", f"matches no trial of {case_id}, which has {known}", number)
+
+
+def _as_typed(name: str) -> str:
+    """Drop what a spreadsheet may add to the start of a name, or take from it."""
+    return name.removeprefix("'").lstrip("0")
 
 
 def take_checks(change: RunChange, ledger: Ledger) -> None:

@@ -1,12 +1,19 @@
 """Adding the tables of a reading to a batch, each in its own way."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import pydantic_core
 
 from workbench.actions.importing.tables.checks import take_checks
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
+from workbench.actions.importing.tables.overlap import SOURCE_ROW, Overlap
+from workbench.actions.importing.tables.partial_exports import (
+    raise_if_partial,
+    settle_partial_exports,
+)
 from workbench.actions.importing.tables.run_records import steps_of_rows
+from workbench.actions.importing.tables.selection import choose_model, drop_harmless_rows
 from workbench.actions.importing.tables.trials import take_trials
 from workbench.actions.importing.tables.versions import NOTHING, Placement, find_replaced, place
 from workbench.actions.session import Session
@@ -16,9 +23,12 @@ from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Batch
 from workbench.model.evidence.ids import table_id
+from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
+from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
+from workbench.readers.tables.as_logged import LEFT_OUT
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, SPRINT_TABLES, STEPS, TRIALS
 
@@ -34,6 +44,8 @@ class TakenTable:
     notes: list[str] = field(default_factory=list)
     run_ids: list[str] = field(default_factory=list)
     """The runs that its rows are, for a table of trials."""
+    outgrows: list[str] = field(default_factory=list)
+    """The shorter tables whose rows it has all of."""
 
     def describe(self) -> str:
         read, stored = self.read, self.stored
@@ -59,6 +71,7 @@ class Intake:
     tables: list[TakenTable] = field(default_factory=list)
     blobs: dict[str, bytes] = field(default_factory=dict)
     """Rows to put in the store, by their hash."""
+    problems: list[Problem] = field(default_factory=list)
 
     @property
     def run_ids(self) -> list[str]:
@@ -81,6 +94,7 @@ def take_tables(
     target = find_replaced(replaces, ledger.current_tables()) if is_named else None
     if target and sum(read.table.kind.name == target.kind for read in tables) != 1:
         raise Refusal(f"{target.id} is a {target.kind} table. Import exactly one in its place.")
+    choose_model(tables, ledger, target)
     taken = []
     # Checks come last, to find the trials that the same import brings.
     for read in sorted(tables, key=lambda read: read.table.kind is RECORD_CHECKS):
@@ -91,21 +105,33 @@ def take_tables(
         if target and target.kind == read.table.kind.name:
             answer = target.id
         taken.append(_take(read, ledger, answer))
-    return ledger.batch(), Intake(taken, ledger.blobs)
+    lengths = {i: t.read.table.size for t in taken for i in t.outgrows}
+    settle_partial_exports(ledger, lengths)
+    problems = [problem for problem in ledger.problems if problem.id not in ledger.settles]
+    return ledger.batch(), Intake(taken, ledger.blobs, problems)
 
 
 def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
-    kind, rows = read.table.kind, Rows(read.table.columns)
+    if read.table.kind is TRIALS:
+        drop_harmless_rows(read.table, ledger)
+    kind, rows, page = read.table.kind, Rows(read.table.columns), read.table.page
     filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
-    digest = sha256_bytes(pydantic_core.to_json([kind.name, filled, read.totals]))
+    # Files that give no trial are told apart by their bytes, so that each is in the account.
+    content = filled or read.sha256
+    digest = sha256_bytes(pydantic_core.to_json([kind.name, content, read.totals]))
     taken = TakenTable(read, notes=list(read.table.notes))
     current = [table for table in ledger.current_tables() if table.kind == kind.name]
     if replaces in ("", NOTHING) and _is_known(taken, digest, current, ledger, replaces):
         return taken
 
+    if kind is TRIALS and not read.format:
+        rows = rows.plus(**{SOURCE_ROW: read.table.numbers})
     placement = place(read, rows, list(map(ledger.earlier, current)), replaces)
     change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
+    overlaps = filter(None, {placement.corrects, *placement.shared.values()})
+    taken.outgrows = [o.earlier.stored.id for o in overlaps if change.added and not o.removed]
     if kind is TRIALS:
+        change.returned = _withdrawn_runs(change, ledger, are_further=replaces == NOTHING)
         take_trials(change, ledger, digest)
         taken.run_ids = [*change.run_ids.values(), *placement.shared_values(RUN_ID_COLUMN)]
     elif kind is RECORD_CHECKS:
@@ -118,6 +144,9 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         return taken
 
     result = change.result(with_runs=kind is TRIALS or kind is RECORD_CHECKS)
+    not_counted = read.table.not_counted
+    if kind is TRIALS:
+        not_counted = not_counted + Counter({NotCounted.COPIED: len(placement.shared)})
     stored = StoredTable(
         id=change.id,
         kind=kind.name,
@@ -128,15 +157,32 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         sheet=read.sheet,
         format=read.format,
         digest=digest,
-        counted=len(result),
+        counted=len(result) - sum(map(bool, result[LEFT_OUT])),
         left_out=read.table.left_out,
+        not_counted=dict(not_counted) if kind is TRIALS else {},
+        series=page.series if page else "",
+        series_rows=page.total if page else 0,
+        has_next_page=bool(page and page.has_next),
         changed=len(change.changed),
         removed=len(change.removed),
         notes=tuple(taken.notes),
     )
     ledger.add(stored, result, rows_apart=any(kind is own for own in SPRINT_TABLES))
+    raise_if_partial(read, ledger)
     taken.stored, taken.added = stored, len(change.added)
     return taken
+
+
+def _withdrawn_runs(change: RunChange, ledger: Ledger, *, are_further: bool) -> dict[int, str]:
+    """Find the added rows that are withdrawn runs, so that each comes back as itself."""
+    found: dict[int, str] = {}
+    added = set(change.added)
+    for earlier in ledger.withdrawn():
+        overlap, run_ids = Overlap(change.read, change.rows, earlier), earlier.rows[RUN_ID_COLUMN]
+        unchanged = {new: old for new, old in overlap.pairs.items() if new not in overlap.changed}
+        pairs = overlap.copies if are_further else overlap.copies | unchanged
+        found |= {new: run_ids[old] for new, old in pairs.items() if new in added}
+    return found
 
 
 def _is_known(
@@ -176,7 +222,10 @@ def _placement_notes(
         holders = listing(
             sorted({overlap.earlier.stored.id for overlap in placement.shared.values()})
         )
-        further = "" if read.format else " If they are further ones, give --replaces none."
+        are_copies = read.table.kind is TRIALS and all(
+            row in overlap.copies for row, overlap in placement.shared.items()
+        )
+        further = "" if are_copies else " If they are further ones, give --replaces none."
         rows = count(len(placement.shared), "row")
         return [f"Counted once, being in {holders} already: {rows}.{further}"]
     namesakes = [t.id for t in current if (t.path, t.sheet) == (read.path, read.sheet)]

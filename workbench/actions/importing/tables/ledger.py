@@ -5,11 +5,12 @@ from typing import Any
 
 import pydantic_core
 
-from workbench.actions.importing.tables.overlap import Earlier
+from workbench.actions.importing.tables.overlap import SOURCE_ROW, Earlier
 from workbench.actions.session import Session
 from workbench.base.files import sha256_bytes
 from workbench.methods.registry import method_inputs
 from workbench.model.evidence.batch import Batch, Evidence
+from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run
 from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun, StoredTable
 from workbench.model.evidence.vocabulary import Found
@@ -32,8 +33,10 @@ class RunChange:
     """For a row that is as it was, its place in the earlier table. So for `changed`."""
     changed: dict[int, int] = field(default_factory=dict)
     removed: list[int] = field(default_factory=list)
-    protected: list[int] = field(default_factory=list)
-    """Rows of the earlier table that no correction may change or remove."""
+    protected: dict[int, int | None] = field(default_factory=dict)
+    """Rows of the earlier table that no correction may change or remove, each with its new row."""
+    returned: dict[int, str] = field(default_factory=dict)
+    """Those of the added rows that are runs which an earlier version withdrew."""
     run_ids: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -72,6 +75,9 @@ class RunChange:
         return Rows(columns)
 
     def _protected_cells(self, name: str) -> list[Any]:
+        if name == SOURCE_ROW:
+            numbers = self.rows[name]
+            return [None if new is None else numbers[new] for new in self.protected.values()]
         column = self.old[name]
         return [column[row] for row in self.protected]
 
@@ -88,6 +94,8 @@ class Ledger:
         self.checks: list[RecordCheck] = []
         self.replaced: list[ReplacedRun] = []
         self.withdrawn_checks: list[int] = []
+        self.problems: list[Problem] = []
+        self.settles: list[str] = []
         self.blobs: dict[str, bytes] = {}
         self._rows: dict[str, Rows] = {}
         self._sprint = None if batch.runs or batch.bundles else session.assessment.sprint
@@ -100,6 +108,8 @@ class Ledger:
             "checks": self.checks,
             "replaced": self.replaced,
             "withdrawn_checks": self.withdrawn_checks,
+            "problems": self.problems,
+            "settles": self.settles,
         }
         return self._batch.model_copy(
             update={name: (*getattr(self._batch, name), *more) for name, more in added.items()}
@@ -129,6 +139,20 @@ class Ledger:
                 columns = pydantic_core.from_json(self.session.folder.store.read(table.rows_sha256))
             self._rows[table.id] = Rows(columns)
         return Earlier(table, self._rows[table.id], any(table is t for t in self.tables))
+
+    def withdrawn(self) -> list[Earlier]:
+        """For each replaced table, its rows whose runs are withdrawn still."""
+        back = {run.id for run in self.runs}
+        by_table: dict[str, set[str]] = {}
+        for entry in self.before.replaced:
+            if entry.withdrawn and entry.earlier.id not in back:
+                by_table.setdefault(entry.table, set()).add(entry.earlier.id)
+        tables, found = {table.id: table for table in self.before.tables}, []
+        for table_id, run_ids in by_table.items():
+            held = self.earlier(tables[tables[table_id].replaces])
+            rows = held.rows.where(run_id in run_ids for run_id in held.rows[RUN_ID_COLUMN])
+            found.append(Earlier(held.stored, rows))
+        return found
 
     def add(self, table: StoredTable, rows: Rows, *, rows_apart: bool) -> None:
         """Add a table. With `rows_apart`, its rows go to the store and not into the facts."""

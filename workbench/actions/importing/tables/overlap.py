@@ -8,12 +8,23 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
+from workbench.actions.importing.tables.same_executions import (
+    Match,
+    match_by_duration,
+    match_by_start,
+)
 from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.selection import IDENTITY
+from workbench.readers.tables.as_logged import MARKS
 from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import TRIALS
 
-_RESULT = ["case_id", "outcome"]
+SOURCE_ROW = "source_row"
+"""The column that is added to stored trials, with each row's number in its file."""
+
+_RESULT = ["case_id", "outcome", *MARKS]
+_FORM = ("trial", "started_at", "latency_s")
 _COPY_MARK = re.compile(r"\s*\(\d+\)$")
 
 
@@ -53,27 +64,99 @@ class Overlap:
         self._rows, self._fields = rows, read.table.kind.fields
         every = [field.name for field in self._fields]
         key = (IDENTITY,) if read.format else read.table.kind.key or every
-        # A tool's two forms of one log differ in how much else they keep.
-        self._compared = _RESULT if read.format else [name for name in every if name not in key]
+        self.has_same_format = read.format == earlier.stored.format
+        self.is_same_file = (read.sha256, read.sheet) == (
+            earlier.stored.sha256,
+            earlier.stored.sheet,
+        )
         self.pairs: dict[int, int] = {}
-        """For a new row, the earlier one with its key."""
-        if read.format == earlier.stored.format:
+        """For a new row, the earlier one with its key, or that shows the same execution."""
+        if self.has_same_format:
             old = {key: index for index, key in enumerate(_keys(earlier.rows, key))}
             self.pairs = {n: old[k] for n, k in enumerate(_keys(rows, key)) if k in old}
+        self._match = Match()
+        self._compared = [name for name in every if name not in key]
+        if read.table.kind is TRIALS:
+            self._compared += MARKS
+            self._match = self._find_executions(read)
+            self._pair_by_execution()
+        if read.format or earlier.stored.format:
+            self._compared = _RESULT  # Two forms of one log differ in how much else they keep.
         self.changed: set[int] = set()
         """New rows that differ from their earlier ones."""
         self.contradicting: set[int] = set()
         """Those of them that do more than fill blanks."""
+        self.differing: set[int] = set()
+        """Those of them that differ in more than how the same execution was written down."""
         for name in self._compared:
             if name in rows.columns or name in earlier.rows.columns:
-                self._compare(rows[name], earlier.rows[name])
+                self._compare(name)
+        if not self.has_same_format and rows.has("record_correct"):
+            self._compare("record_correct")
 
-    def _compare(self, new: Sequence[Any], old: Sequence[Any]) -> None:
+    def _find_executions(self, read: ReadTable) -> Match:
+        rows, old = self._rows, self.earlier.rows
+        if read.format and self.pairs:
+            return Match(self.pairs)  # The tool's own ids show it.
+        if self.is_same_file and self.has_same_format and not read.format and old.has(SOURCE_ROW):
+            places = {number: row for row, number in enumerate(old[SOURCE_ROW])}
+            return Match({n: places[k] for n, k in enumerate(rows[SOURCE_ROW]) if k in places})
+        are_results = bool(read.format and self.earlier.stored.format)
+        if are_results and (match := match_by_duration(rows, old)).pairs:
+            return match
+        if are_results and self.has_same_format and not self.is_same_file:
+            return Match()
+        return match_by_start(rows, old, any_zone=not are_results)
+
+    def _pair_by_execution(self) -> None:
+        """Pair by execution first. Keys pair the other rows, unless the rows were renumbered."""
+        found, by_key = self._match.pairs, self.pairs
+        if not found or found is by_key:
+            return
+        is_renumbered = any(by_key.get(new) != old for new, old in found.items())
+        starts, old_starts = self._rows["started_at"], self.earlier.rows["started_at"]
+        taken = set(found.values())
+        self.pairs = found | {
+            new: old
+            for new, old in by_key.items()
+            if new not in found
+            and old not in taken
+            and not (is_renumbered and starts[new] and old_starts[old])
+        }
+        self._compared += ["trial"]
+        cases, old_cases = self._rows["case_id"], self.earlier.rows["case_id"]
+        if any(
+            (cases[n] or "").casefold() != (old_cases[o] or "").casefold() for n, o in found.items()
+        ):
+            self._compared += ["case_id"]
+
+    def _compare(self, name: str) -> None:
+        new, old = self._rows[name], self.earlier.rows[name]
+        is_form = name in _FORM and self._match.is_certain
         for row, earlier_row in self.pairs.items():
             if new[row] != old[earlier_row]:
                 self.changed.add(row)
                 if old[earlier_row] is not None:
                     self.contradicting.add(row)
+                if not (is_form and row in self._match.pairs):
+                    self.differing.add(row)
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its rows may as well be copies as repeats."""
+        return bool(self._match.pairs) and not self._match.is_certain
+
+    @cached_property
+    def copies(self) -> dict[int, int]:
+        """The pairs that are one execution, whatever the user says."""
+        if self._match.pairs:
+            return self._match.pairs if self._match.is_certain else {}
+        if not self.same_executions:
+            return {}
+        new, old = (
+            list(r.each("started_at", "latency_s")) for r in (self._rows, self.earlier.rows)
+        )
+        return {n: o for n, o in self.pairs.items() if new[n] == old[o] and new[n][1] is not None}
 
     @cached_property
     def removed(self) -> list[int]:
@@ -82,7 +165,9 @@ class Overlap:
 
     @property
     def holds_it_all(self) -> bool:
-        return len(self.pairs) == len(self._rows) and not self.changed
+        is_version = self.is_same_file or self.has_same_name
+        news = self.changed if is_version else self.differing
+        return len(self.pairs) == len(self._rows) and not news and not self.is_doubtful
 
     @property
     def covers_most(self) -> bool:
@@ -94,7 +179,7 @@ class Overlap:
 
     @property
     def drops_a_column(self) -> bool:
-        absent = (name for name in self._compared if name not in self._rows.columns)
+        absent = (name for name in self._compared if name not in (*self._rows.columns, *MARKS))
         return any(map(self.earlier.rows.has, absent))
 
     def _measured(self, *types: FieldType) -> list[list[tuple[Any, Any]]]:
@@ -110,6 +195,8 @@ class Overlap:
     @cached_property
     def same_executions(self) -> bool | None:
         """Whether the rows share times or durations, as two executions hardly do. None if blank."""
+        if self._match.pairs and self._match.is_certain:
+            return True
         columns = self._measured(FieldType.TIME, FieldType.NUMBER)
         telling = [pairs for pairs in columns if 2 * len({old for _, old in pairs}) > len(pairs)]
         if not telling:
@@ -120,4 +207,4 @@ class Overlap:
     def ran_at_other_times(self) -> bool:
         times = self._measured(FieldType.TIME)
         differ = bool(times) and all(new != old for pairs in times for new, old in pairs)
-        return differ and not self.same_executions
+        return differ and not self.same_executions and not self.is_doubtful

@@ -17,6 +17,7 @@ from workbench.model.evidence.run import (
 )
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
 from workbench.model.project.workflow import TypedStep
+from workbench.readers.tables.as_logged import MARKS
 from workbench.rules.rows import Rows
 
 _PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}
@@ -24,7 +25,7 @@ _FIELD_OF_COLUMN = {
     "outcome": "reported",
     "bundle_digest": "bundle_digest",
     **{name: name for name in ("case_id", "trial", "fault_class", "expected", "wrote", "retries")},
-    **{name: name for name in ("model_calls", "cost", "latency_s", "started_at")},
+    **{name: name for name in ("model_calls", "cost", "latency_s", "started_at", *MARKS)},
 }
 
 

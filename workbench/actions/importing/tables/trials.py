@@ -14,13 +14,14 @@ from workbench.base.limits import MAX_TRIALS
 from workbench.model.evidence.ids import run_id
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun
-from workbench.model.evidence.vocabulary import Found
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
 from workbench.model.project.plan import Accepts
 from workbench.readers.results.selection import TEST_NAME
+from workbench.readers.tables.as_logged import LEFT_OUT, OWN_LABELS, STATED_DIGEST
 from workbench.readers.tables.spelling import fold
 from workbench.rules.rows import Rows
 from workbench.rules.trials.fault_classes import BUILT_IN
-from workbench.rules.trials.trial import Outcome, Trial
+from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _DECIDING = ("reported", "case_id", "fault_class", "expected", "bundle_digest", "effects", "wrote")
 _WHOLE_DIGEST = 64
@@ -32,7 +33,10 @@ def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
     """Add a run for each new row, and correct or withdraw the runs of an earlier version."""
     if ledger.run_count + len(change.added) > MAX_TRIALS:
         raise Refusal(f"{change.read.shown}: a project holds at most {MAX_TRIALS:,} trials.")
-    trials = ledger.sprint().trial_by_id if change.earlier else {}
+    trials: dict[str, Trial] = {}
+    if change.earlier or change.returned:
+        sprint = ledger.sprint()
+        trials = sprint.trial_by_id | {t.id: t for t in sprint.tally.by_status[RunStatus.REPLACED]}
     _protect_silent_successes(change, trials)
     old_ids = change.old[RUN_ID_COLUMN]
     change.run_ids = {new: old_ids[old] for new, old in (change.kept | change.changed).items()}
@@ -41,16 +45,23 @@ def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
     digests, causes = _whole_digests(change, ledger)
     if causes := [*causes, *_against_known_cases(change, ledger)]:
         raise change.refusal(causes)
-    _add_warnings(change, ledger, digests)
+    _add_warnings(change, ledger)
 
-    first = ledger.run_count + 1
-    change.run_ids |= {row: run_id(n) for n, row in enumerate(change.added, start=first)}
-    ledger.run_count += len(change.added)
+    new = [row for row in change.added if row not in change.returned]
+    change.run_ids |= change.returned
+    change.run_ids |= {row: run_id(n) for n, row in enumerate(new, start=ledger.run_count + 1)}
+    ledger.run_count += len(new)
     fresh = [*change.changed, *change.added]
     runs = _runs_of(change, fresh, digests, digest)
-    for run in runs[: len(change.changed)]:
-        _correct(trials[run.id], run, change, ledger)
-    ledger.runs += runs[len(change.changed) :]
+    if change.rows.has(STATED_DIGEST):
+        runs = _bound_by_statement(runs, [change.rows[STATED_DIGEST][r] for r in fresh], ledger)
+    for run in runs:
+        if run.id not in trials:
+            ledger.runs.append(run)
+        else:
+            _correct(trials[run.id], run, change, ledger)
+    if change.rows.has(OWN_LABELS):
+        _keep_own_labels(dict(zip(fresh, runs, strict=True)), change, ledger)
     for trial in (trials[old_ids[old]] for old in change.removed):
         adverse = trial.is_adverse or trial.outcome is Outcome.UNVERIFIED
         ledger.replaced.append(
@@ -58,6 +69,41 @@ def take_trials(change: RunChange, ledger: Ledger, digest: str) -> None:
         )
     _add_checks(change, ledger, trials)
     ledger.withdraw_confirmations(change)
+
+
+def _bound_by_statement(runs: list[Run], is_stated: list[Any], ledger: Ledger) -> list[Run]:
+    """Take off a digest of the chosen bundle that a mapping gave: it is only a person's word."""
+    chosen = ledger.sprint().binding.chosen
+    ours = chosen.digests | chosen.contracts if chosen else frozenset()
+    return [
+        replace(run, bundle_digest="", contract="") if stated and run.bundle_digest in ours else run
+        for run, stated in zip(runs, is_stated, strict=True)
+    ]
+
+
+def _keep_own_labels(runs: dict[int, Run], change: RunChange, ledger: Ledger) -> None:
+    """Record each adverse run that a mapping relabels, as it stood in the file."""
+    planned = ledger.session.project.cases
+    own_labels, checks = change.rows[OWN_LABELS], change.rows["record_correct"]
+    for row, run in runs.items():
+        own: dict[str, Any] = {name: value or "" for name, value in (own_labels[row] or {}).items()}
+        if "bundle_digest" in own:
+            own["contract"] = own["bundle_digest"]
+        if "expected" in own:
+            own["expected"] = Expected(own["expected"]) if own["expected"] else None
+        earlier = replace(run, **own)
+        plan = planned.get(earlier.case_id)
+        fault = earlier.fault_class or (plan.fault_class if plan else "")
+        expected = earlier.expected or (plan.expected if plan else None)
+        if fault in BUILT_IN:
+            should_verify = BUILT_IN[fault].accepts is Accepts.VERIFIED
+        else:
+            should_verify = expected == "verified" or not (fault or expected)
+        as_expected = run.reported != "failure" and should_verify == (
+            run.reported in CLAIMS_SUCCESS
+        )
+        if earlier != run and (not as_expected or checks[row] is False):
+            ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=True))
 
 
 def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
@@ -68,7 +114,8 @@ def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> No
         if trials[old_ids[old]].outcome is Outcome.SILENT_INCORRECT_SUCCESS
     }
     if protected:
-        change.protected = sorted(protected)
+        new_rows = {old: new for new, old in change.changed.items()}
+        change.protected = {old: new_rows.get(old) for old in sorted(protected)}
         change.changed = {new: old for new, old in change.changed.items() if old not in protected}
         change.removed = [old for old in change.removed if old not in protected]
         change.notes.append(
@@ -90,11 +137,11 @@ def _number_on(change: RunChange, ledger: Ledger) -> None:
     cases = change.rows["case_id"]
     old_cases, old_trials = change.old["case_id"], change.old["trial"]
     numbers = [
-        str(int(trial) + last[case]) if case else None
-        for case, trial in zip(cases, change.rows["trial"], strict=True)
+        str(int(trial) + last[case]) if case and not is_left_out else None
+        for case, trial, is_left_out in change.rows.each("case_id", "trial", LEFT_OUT)
     ]
     for new, old in (change.kept | change.changed).items():
-        if cases[new] == old_cases[old]:
+        if cases[new] == old_cases[old] and old_trials[old]:
             numbers[new] = old_trials[old]
     change.rows = change.rows.plus(trial=numbers)
 
@@ -128,10 +175,10 @@ def _against_known_cases(change: RunChange, ledger: Ledger) -> Iterator[Cause]:
         for case in sprint.cases
         if case.id in declared or any(trial.id not in own for trial in case.trials)
     }
-    for row, (case_id, fault, expected) in enumerate(
-        change.rows.each("case_id", "fault_class", "expected")
+    for row, (case_id, fault, expected, is_left_out) in enumerate(
+        change.rows.each("case_id", "fault_class", "expected", LEFT_OUT)
     ):
-        if (case := fixed.get(case_id)) is None or not (fault or expected):
+        if (case := fixed.get(case_id)) is None or is_left_out or not (fault or expected):
             continue
         known = case.fault.id if case.fault else None
         if fault != known:
@@ -142,13 +189,8 @@ def _against_known_cases(change: RunChange, ledger: Ledger) -> Iterator[Cause]:
             yield row, "expected", cause, expected
 
 
-def _add_warnings(change: RunChange, ledger: Ledger, digests: dict[Any, Any]) -> None:
-    rows, bundles = change.rows, ledger.before.bundles
-    known = {digest for bundle in bundles for digest in (bundle.digest, bundle.contract)}
-    if bundles and (others := [d[:12] for d in sorted(digests.values()) if d not in known]):
-        change.notes.append(
-            f"Trials of another bundle ({listing(others)}) are listed, not counted."
-        )
+def _add_warnings(change: RunChange, ledger: Ledger) -> None:
+    rows = change.rows
     stated = set(rows.each("fault_class", "expected"))
     planned = {*BUILT_IN, *ledger.session.project.plan.faults}
     if own := sorted({fault for fault, _ in stated if fault and fault not in planned}):
@@ -191,13 +233,17 @@ def _runs_of(
 def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
     earlier = trial.run
     if replace(run, key=earlier.key, path=earlier.path) == earlier:
-        return  # Only what the record showed has changed, and that is a check of its own.
+        if trial.status is RunStatus.REPLACED:
+            ledger.runs.append(earlier)
+        return  # At most what the record showed has changed, and that is a check of its own.
     ledger.runs.append(run)
     # Giving a run its first case changes nothing that it had shown.
     deciding = _DECIDING if earlier.case_id else ("reported",)
     shows_less = any(getattr(run, name) != getattr(earlier, name) for name in deciding)
     hides_calls = bool(earlier.model_calls) and not run.model_calls
-    adverse = hides_calls or (shows_less and trial.is_adverse)
+    # To say how an unfinished run ended is to supply what was missing.
+    adverse = hides_calls or (shows_less and trial.is_adverse and not earlier.unfinished)
+    adverse |= run.unfinished and not earlier.unfinished and trial.is_adverse
     ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=adverse))
 
 

@@ -52,7 +52,7 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
     every = [Overlap(read, rows, each) for each in earlier]
     overlaps = [overlap for overlap in every if overlap.pairs]
     if replaces == NOTHING and not read.format:
-        return Placement()
+        return _without_copies(read, overlaps)
     corrects: Overlap | None
     if replaces and replaces != NOTHING:
         corrects = next(o for o in every if o.earlier.stored.id == replaces)
@@ -65,6 +65,16 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
     for overlap in overlaps:
         if overlap is not corrects:
             _share(read, overlap, overlaps, placement)
+    return placement
+
+
+def _without_copies(read: ReadTable, overlaps: list[Overlap]) -> Placement:
+    """Place rows that the user calls further ones. A trial that is a copy counts once even so."""
+    placement = Placement()
+    for overlap in overlaps if read.table.kind is TRIALS else ():
+        if differing := sorted(overlap.differing.intersection(overlap.copies)):
+            raise _question(read, overlap, overlaps, differing)
+        placement.shared |= dict.fromkeys(overlap.copies, overlap)
     return placement
 
 
@@ -83,7 +93,9 @@ def _corrected(read: ReadTable, overlaps: list[Overlap]) -> Overlap | None:
 def _is_correction(read: ReadTable, overlap: Overlap, rivals: int) -> bool:
     if overlap.earlier.is_in_this_import:
         return False  # Nothing says which of the two is the later.
-    if not overlap.changed:
+    if not overlap.has_same_format or (overlap.is_doubtful and overlap.changed):
+        return False
+    if not overlap.differing:
         return _is_shortened(overlap) or (not overlap.removed and rivals == 1)
     if read.format:
         return True  # The tool's own ids show that these are the same executions.
@@ -101,13 +113,13 @@ def _is_correction(read: ReadTable, overlap: Overlap, rivals: int) -> bool:
 def _share(read: ReadTable, overlap: Overlap, rivals: list[Overlap], placement: Placement) -> None:
     own = placement.corrects.pairs if placement.corrects else {}
     rows = [row for row in overlap.pairs if row not in own]
-    differing = [row for row in rows if row in overlap.changed]
+    differing = [row for row in rows if row in overlap.differing or overlap.is_doubtful]
     kind = read.table.kind
     if differing and kind is TRIALS and not read.format and overlap.ran_at_other_times:
         return
     if differing and kind is not RECORD_CHECKS:  # Checks add up, and the worst one stands.
         raise _question(read, overlap, rivals, differing)
-    alike = (row for row in rows if row not in overlap.changed)
+    alike = (row for row in rows if row not in overlap.differing)
     placement.shared |= dict.fromkeys(alike, overlap)
 
 
@@ -120,12 +132,19 @@ def _question(
         f"{count(len(differing), 'row')} ({numbers}) repeat the {key} of rows in "
         f"{overlap.earlier.label}, with other values. Is this a correction?"
     )
+    are_copies = read.table.kind is TRIALS and any(row in overlap.copies for row in differing)
+    if are_copies or overlap.is_doubtful:
+        text = (
+            f"{count(len(differing), 'row')} ({numbers}) {'are' if are_copies else 'may be'} "
+            f"executions that {overlap.earlier.label} holds too, written down otherwise. "
+            "Is this a correction?"
+        )
     choices = [
         Choice(rival.earlier.stored.id, f"it takes the place of all of {rival.earlier.stored.path}")
         for rival in rivals
         if not rival.earlier.is_in_this_import
     ]
-    if read.table.kind is not STEPS and not read.format:
+    if read.table.kind is not STEPS and not read.format and not are_copies:
         choices.append(Choice(NOTHING, "these are further rows, and both tables count"))
     how = ""
     if overlap.earlier.is_in_this_import:

@@ -25,10 +25,13 @@ def read_workbook(content: bytes) -> list[Grid]:
                     cells += (last_row + 1) * (last_column + 1)
                     refuse_if_too_many_cells(cells)
                     rows = sheet.to_python(skip_empty_area=False)
-                    _apply_overrides(rows, overrides.get(about.name, CellOverrides()))
+                    own = overrides.get(about.name, CellOverrides())
+                    _apply_overrides(rows, own)
                     _fill_merged(rows, sheet.merged_cell_ranges or [])
                     hidden = about.visible != calamine.SheetVisibleEnum.Visible
-                    grids.append(Grid(rows, about.name, hidden=hidden))
+                    grids.append(
+                        Grid(rows, about.name, hidden=hidden, counts_from_1904=own.counts_from_1904)
+                    )
             return grids
     except (calamine.CalamineError, *_DAMAGE) as error:
         raise Refusal(f"the workbook is cut short or damaged ({error})") from error

@@ -1,0 +1,121 @@
+"""One execution counts once, however it was saved, pasted or imported again."""
+
+import pytest
+from support.honest import CONSULTANT, give_package, plan
+from support.status import codes, figures
+from support.tables import give
+
+from workbench.actions.rulings import exclude_runs
+from workbench.actions.session import Session
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import NeedsAnswer
+
+HEADER = "case_id,trial,outcome,started_at\n"
+LOG = f"""{HEADER}A,1,success,2026-03-02 09:01:11
+A,2,success,2026-03-02 09:05:42
+B,1,failure,2026-03-02 09:09:23
+B,2,success,2026-03-02 09:15:54"""
+COPIES = {
+    "no seconds": "\n".join(line.rsplit(":", 1)[0] for line in LOG.splitlines()),
+    "another zone": LOG.replace(" 09:", " 14:"),
+    "renumbered": LOG.replace(",1,", ",3,").replace(",2,", ",4,"),
+    "one row": HEADER + "A,7,success,2026-03-02 09:05:42",
+}
+
+
+@pytest.fixture
+def logged(session):
+    give(session, LOG)
+    return session
+
+
+@pytest.mark.parametrize("replaces", ["", "none"])
+@pytest.mark.parametrize("name", ["trials.csv", "copy.csv"])
+@pytest.mark.parametrize("copy", COPIES)
+def test_a_copy_adds_no_trial(logged, copy, name, replaces):
+    give(logged, COPIES[copy], name, replaces=replaces)
+    assert figures(logged, "executions", "trials", "failures") == (4, 4, 1)
+    assert "adverse-trial-replaced" not in codes(logged)
+
+
+@pytest.mark.parametrize(("replaces", "hour"), [("", 8), ("none", 9)])
+def test_the_same_file_in_another_zone_is_at_most_a_correction(logged, replaces, hour):
+    give(logged, LOG, mapping=Mapping(time_zone="Europe/Berlin"), replaces=replaces)
+    assert [run.started_at.hour for run in logged.evidence.runs] == [hour] * 4
+
+
+def test_the_same_file_under_another_case_adds_no_trial(session):
+    text = "Order,outcome\n1,success\n2,success"
+    for case in "AB":
+        give(session, text, mapping=Mapping(kind="trials", constants={"case_id": case}))
+    assert figures(session, "executions", "trials") == (2, 2)
+
+
+def test_a_copy_that_says_something_else_cannot_be_further_rows(logged):
+    with pytest.raises(NeedsAnswer, match="Is this a correction") as refused:
+        give(logged, LOG.replace("failure", "success"), "b.csv", replaces="none")
+    assert [choice.value for choice in refused.value.questions[0].choices] == ["T-0001"]
+
+
+def test_a_schedule_cannot_be_told_from_another_zone_and_is_asked_about(session):
+    hourly = HEADER + "A,1,success,2026-03-02 {}:30"
+    give(session, hourly.format("09"))
+    with pytest.raises(NeedsAnswer, match="may be executions that T-0001"):
+        give(session, hourly.format("10"), "later.csv")
+    give(session, hourly.format("10"), "later.csv", replaces="none")
+    assert figures(session, "trials") == (2,)
+
+
+def test_a_withdrawn_run_comes_back_as_itself(logged):
+    give(logged, "\n".join(line for line in LOG.splitlines() if "failure" not in line))
+    assert figures(logged, "trials", "replaced_runs") == (3, 1)
+    give(logged, HEADER + "B,1,failure,2026-03-02 09:09:23", "again.csv", replaces="none")
+    assert figures(logged, "executions", "trials", "failures") == (4, 4, 1)
+    with Session.open(logged.folder.path, write=False) as reopened:
+        assert "adverse-trial-replaced" not in codes(reopened)
+
+
+def test_an_excluded_run_stays_excluded(logged):
+    exclude_runs(logged, ["R-0001"], CONSULTANT, "Rig", True)
+    give(logged, COPIES["renumbered"], "copy.csv", replaces="none")
+    assert figures(logged, "executions", "trials") == (4, 3)
+
+
+def test_a_run_of_an_earlier_bundle_stays_with_it_and_the_import_says_so(session):
+    give(plan(session), LOG)
+    session.edit("Choose", {"workflow.bundle": give_package(session, 2)})
+    taken = give(session, COPIES["no seconds"], "new.csv", replaces="none")
+    assert figures(session, "trials", "void_runs") == (0, 4)
+    assert "Listed and not counted: 4 runs" in taken.warnings[-1]
+
+
+def pasted(trials, start, latency):
+    lines = (f"A,{trial},success,{start},{latency}" for trial in trials)
+    return "\n".join(["case_id,trial,outcome,started_at,latency_s", *lines])
+
+
+@pytest.mark.parametrize("trials", ["123", "111", "   "])
+def test_a_pasted_row_counts_once(session, trials):
+    give(session, pasted(trials, "2026-03-02 09:01:11", 12))
+    assert figures(session, "executions", "trials", "copied_runs") == (3, 1, 2)
+
+
+@pytest.mark.parametrize(("answer", "trials"), [("copies", 1), ("trials", 3)])
+@pytest.mark.parametrize("text", [pasted("123", "2026-03-02 09:01", ""), pasted("   ", "", 12.34)])
+def test_rows_that_may_be_copies_are_asked_about(session, text, answer, trials):
+    with pytest.raises(NeedsAnswer, match=r"Row 3 and 4 .* --repeats copies"):
+        give(session, text)
+    give(session, text, mapping=Mapping(repeats=answer))
+    assert figures(session, "trials") == (trials,)
+
+
+@pytest.mark.parametrize("start", ["", "2026-03-02"])
+def test_numbered_rows_with_no_start_time_are_repeats(session, start):
+    give(session, pasted("123", start, 12.34))
+    assert figures(session, "trials") == (3,)
+
+
+def test_rows_with_ids_of_their_own_are_no_copies(session):
+    row = "A,success,2026-03-02 09:01:11,12"
+    give(session, f"Id,case_id,outcome,started_at,latency_s\n1,{row}\n2,{row}")
+    assert figures(session, "trials") == (2,)

@@ -1,0 +1,50 @@
+"""Rows of one trials table that show the same execution."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from workbench.readers.tables.as_logged import MARKS
+from workbench.readers.tables.times import Precision, precision_of
+from workbench.rules.rows import Rows
+
+_ALIKE = ("started_at", "latency_s", "case_id", "input_id", "bundle_digest", "outcome", *MARKS)
+
+
+def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], list[int]]:
+    """Give the rows that are copies of an earlier one, and those that may be.
+
+    `unread` gives a row's other cells, among which the tool's own id for it may be.
+    """
+    if not (rows.has("started_at") or rows.has("latency_s")):
+        return [], []
+    groups = defaultdict(list)
+    for row, said in enumerate(rows.each(*_ALIKE)):
+        groups[said].append(row)
+    checks, trials = rows["record_correct"], rows["trial"]
+    copies: list[int] = []
+    doubtful: list[int] = []
+    for (started, latency, *_), group in groups.items():
+        if len(group) == 1:
+            continue
+        # The row that is kept is the one whose check says the worst, or says anything.
+        group.sort(key=lambda row: (False, True, None).index(checks[row]))
+        precision = precision_of(started) if started else Precision.DAY
+        is_fine = precision is Precision.FRACTION or bool(latency and latency % 1)
+        if precision is Precision.DAY:
+            if is_fine:
+                doubtful += _repeated((row for row in group if trials[row] is None), unread)
+            continue
+        alike = _repeated(group, unread)
+        is_certain = precision is Precision.FRACTION or (
+            latency is not None and (precision is Precision.SECOND or is_fine)
+        )
+        (copies if is_certain else doubtful).extend(alike)
+        if is_fine:
+            doubtful += set(group[1:]) - set(alike)
+    return sorted(copies), sorted(doubtful)
+
+
+def _repeated(group: Iterable[int], key: Callable[[int], Any]) -> list[int]:
+    first: dict[Any, int] = {}
+    return [row for row in group if first.setdefault(key(row), row) != row]
