@@ -72,6 +72,7 @@ def test_a_link_beside_nested_records_is_followed(read):
         ({"done": False}, {}),
         ({"nextPageToken": "abc"}, {}),
         ({"next_page": 2}, {}),
+        ({"truncated": False, "next_cursor": "abc"}, {}),
         ({"pageInfo": {"hasNextPage": True, "endCursor": "abc"}}, {}),
         ({"continuationToken": "abc"}, {}),
         ({"offset": "itr1/rec2"}, {}),
@@ -104,6 +105,11 @@ def test_a_last_page_is_whole(read, beside):
 
 def test_a_records_own_fields_say_nothing_of_pages(read):
     assert read(FIRST, records="") == [FIRST]
+
+
+def test_a_count_is_held_against_a_single_record_too(read):
+    with pytest.raises(Indeterminate, match="counts 2 records"):
+        read({"value": [FIRST, SECOND], "@odata.count": 2}, records="value.0")
 
 
 def test_an_address_that_cuts_the_records_short_is_indeterminate(read):

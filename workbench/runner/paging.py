@@ -10,7 +10,8 @@ import httpx
 # Names are matched in lower case, without their punctuation.
 _STANDARD_NEXT = re.compile(r"(odata)?nextlink|nextrecordsurl")
 _NEXT = re.compile(r"(x|odata)?next(?!js).*")
-_MORE = re.compile(r"x?(has|is)?(more.*|next(page)?|truncated|partial)|.*morerecords|incomplete.*")
+_MORE = re.compile(r"x?(has|is)?(more.*|truncated|partial)|x?hasnext.*|.*morerecords|incomplete.*")
+_HAS_MORE = re.compile(r"x?has(more|next).*")
 _LAST = re.compile(r"(is)?(done|last(page)?|complete)")
 _TOKEN = re.compile(
     r"(?!prev|start|before).*(cursor|continuation.*|pag(e|ing)(token|cookie)|skiptoken|scrollid)"
@@ -33,8 +34,7 @@ class Page:
     ) -> None:
         """`records` is the part of `document` that holds them, whose own fields say nothing."""
         self._headers = headers or {}
-        self._is_list = isinstance(records, list)
-        self._size = len(records) if self._is_list else 0
+        self._size = len(records) if isinstance(records, list) else 0
         self._said = list(_entries(document, records))
         self._said += [(_folded(name), value) for name, value in self._headers.items()]
         if document is records and isinstance(document, dict):
@@ -59,27 +59,33 @@ class Page:
 
     def total(self) -> int:
         """The number of records that it says there are, or 0."""
-        return max(self._numbers(_TOTAL), default=0) if self._is_list else 0
+        return max(self._numbers(_TOTAL), default=0)
 
     def sign_of_more(self, pages_read: int) -> str:
         """What suggests that this is not the last page, apart from a total. Empty if nothing."""
         if self.next_link:
             return "a link to a next page"
-        more = [(name, _truth(value)) for name, value in self._named(_MORE)]
-        more += [(name, not value) for name, value in self._named(_LAST) if type(value) is bool]
-        more += [(name, n > pages_read) for name, v in self._named(_PAGES) for n in _whole(v)]
-        onward = [name for name, is_so in more if is_so]
-        if not more:  # A last page may still carry a cursor, but then it says that it is the last.
+        onward = [name for name, value in self._named(_MORE) if _truth(value)]
+        onward += [name for name, value in self._named(_LAST) if value is False]
+        if max(self._numbers(_PAGES), default=0) > pages_read:
+            onward.append("the number of pages")
+        # A last page may still carry a cursor, but then it says that there is no more.
+        says_if_more = bool(self._named(_HAS_MORE))
+        if not says_if_more:
             tokens = [*self._named(_NEXT), *self._named(_TOKEN)]
+            tokens += [(n, v) for n, v in self._said if n == "offset" and not _whole(v)]
             onward += [name for name, value in tokens if _truth(value)]
-            onward += [n for n, v in self._said if n == "offset" and v and not _whole(v)]
         if onward:
             return f"a sign of more records ({onward[0]})"
-        says_its_end = more or self._numbers(_TOTAL) or self._named(_NEXT)
+        is_counted = says_if_more or self._numbers(_TOTAL) or self._numbers(_PAGES)
+        return "a page that is full" if self._is_full() and not is_counted else ""
+
+    def _is_full(self) -> bool:
+        """Whether it holds as many records as the address asks for, or as a page can."""
         sizes = [n for name, v in self._asked if _PAGE_SIZE.fullmatch(name) for n in _whole(v)]
-        is_cut = self._size in sizes and not self._numbers(_TOTAL)
-        is_full = self._size in self._numbers(_PAGE_SIZE) and not says_its_end
-        return "a page that is full" if self._size and ((is_cut and not more) or is_full) else ""
+        if not self._named(_NEXT):  # An empty next link marks the last page.
+            sizes += self._numbers(_PAGE_SIZE)
+        return self._size > 0 and self._size in sizes
 
     def _named(self, names: re.Pattern[str]) -> list[tuple[str, Any]]:
         return [(name, value) for name, value in self._said if names.fullmatch(name)]

@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -259,7 +260,10 @@ class TrialRunner:
         _close(record, self._spool, self._launcher.secrets)
 
     def _was_met(self, record: TrialRecord) -> bool:
-        return record.before is not None and self._expectation.judge(record.before) is Found.RIGHT
+        before = record.before
+        with suppress(Indeterminate):
+            return before is not None and self._expectation.judge(before) is Found.RIGHT
+        return False
 
 
 def recover(
