@@ -118,3 +118,16 @@ def test_nothing_is_drawn_where_the_list_cannot_be_written(workbench, out):
     assert workbench("sample", "project", "--out", out).code == 2
     assert "sample-not-checked" not in result()[1]
     assert Path("taken.csv").read_text() == "mine"
+
+
+def test_status_gives_the_stage_the_account_and_the_rulings(workbench):
+    make(passes() + rows("large", "halt") + faults())
+    assert "Stage" not in workbench("status", "project").out
+    workbench("set", "project", "cases.large.expected", "halt")
+    workbench("set", "project", "runs.R-0001.exclusion", '{"by": "A", "reason": "Twice"}')
+    Path("more.csv").write_text(as_csv(rows("invoice-1", times=1, first=4)))
+    workbench("import", "project", "more.csv")
+    out = workbench("status", "project").out
+    assert "Stage: pilot" in out and WITHOUT in out and "95% interval" in out
+    assert "Set aside: 1 of 34 executions (1 excluded)." in out
+    assert "\n  1 run excluded (R-0001).\n" in out

@@ -83,12 +83,13 @@ def test_a_field_asks_once_and_goes_back_if_the_ruling_is_left(opened):
     assert user.dialog is None
     user.press("Tab")
     assert is_asked(user) and WITHOUT in user.text()
+    assert "to incomplete" in user.text() and "It leaves a gap to close." in user.text()
     user.click("Leave it")
     assert (field.text(), saved(user).computed) == ("90%", "no-go")
     assert "Not saved" not in user.text()
     user.type(field.accessibleName(), "50")
     user.click("Make the ruling")
-    assert (field.text(), saved(user).computed) == ("50%", "go-with-conditions")
+    assert (field.text(), saved(user).computed) == ("50%", "incomplete")
     user.type(field.accessibleName(), "90")
     assert user.dialog is None and saved(user).computed == "no-go"
 

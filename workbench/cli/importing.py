@@ -58,10 +58,16 @@ def import_evidence(
     scorer: Annotated[str | None, _option("NAME", "The scorer that decides.", _RESULTS)] = None,
     pass_mark: Annotated[float | None, _option("SCORE", "The least that passes.", _RESULTS)] = None,
     system: Annotated[
-        str | None, _option("NUMBER|NAME", "The prompt and provider under test.", _RESULTS)
+        str | None,
+        _option("NUMBER|NAME", "The model, or the prompt and provider, under test.", _RESULTS),
     ] = None,
     repeats: Annotated[
-        str | None, _option("trials|cases|retries", "What tests of one name are.", _RESULTS)
+        str | None,
+        _option(
+            "trials|cases|retries|copies",
+            "What tests of one name, or rows that are alike, are.",
+            _RESULTS,
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -210,10 +210,11 @@ def sign_off(
     """Sign off on the decision, so that exports are no longer drafts."""
     from workbench.actions import sign_off as signing
     from workbench.model.project.decision import Recommendation
+    from workbench.report.stage_words import verdict_with_stage
 
     if not name.strip():
         raise Refusal("--name cannot be empty.")
     with open_project(folder) as session, showing_progress() as progress:
         chosen = Recommendation(recommendation) if recommendation else None
         signing.sign_off(session, name, role, chosen, reason, progress=progress)
-    say(f"Signed off: {session.assessment.recommendation.label.lower()}.")
+    say(f"Signed off: {verdict_with_stage(session.assessment).lower()}.")

@@ -3,15 +3,16 @@
 from workbench.cli.console import say
 from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
-from workbench.report import figures
+from workbench.report import disclosures, figures
+from workbench.report.stage_words import stage_allowed, stage_line
 from workbench.report.words import (
     RECOMMENDATION_TONES,
     RULES_DIFFER,
     SEVERITY_TONES,
+    identity_summary,
     observed_text,
     sign_off_line,
 )
-from workbench.rules.sprint.coverage import identity_line
 
 
 def print_status(assessment: Assessment) -> None:
@@ -23,16 +24,19 @@ def print_status(assessment: Assessment) -> None:
             say(("Difference: ", Tone.WARN), difference)
     say((name, Tone.PLAIN), " (synthetic sample)" if assessment.project.synthetic else "")
     say("Recommendation: ", (recommendation.label, RECOMMENDATION_TONES[recommendation]))
+    if stage_allowed(assessment):
+        say(f"Stage: {assessment.project.decision.stage}. {stage_line(assessment.project)}")
     say(sign_off_line(assessment))
     say()
     # These two lines are worked out under today's rules, so they are no part of a signed result.
     if sprint.steps and not changes:
-        say(f"  {'Steps':<28}{len(sprint.steps)}; {identity_line(sprint.steps)}")
+        say(f"  {'Steps':<28}{len(sprint.steps)}; {identity_summary(sprint.steps)}")
     counted = sprint.tally.counted
     if (counted or sprint.is_workflow) and not changes:
         say(f"  {'Trials':<28}{len(counted):,}", f"; {observed_text(counted)}" if counted else "")
     for tile in figures.deciding_tiles(assessment):
         say(f"  {tile.label:<28}{tile.value}", (f"  {tile.detail}", Tone.MUTED))
+    _print_disclosures(assessment)
 
     for finding in assessment.findings:
         say()
@@ -44,3 +48,14 @@ def print_status(assessment: Assessment) -> None:
         keys = [ref.removeprefix("field:") for ref in finding.evidence if ref.startswith("field:")]
         if keys:
             say((f"  Keys: {', '.join(keys)}", Tone.MUTED))
+
+
+def _print_disclosures(assessment: Assessment) -> None:
+    if lines := disclosures.disclosure_lines(assessment):
+        say()
+        say("\n".join(lines))
+    if rulings := disclosures.ruling_lines(assessment):
+        say()
+        say(("Rulings made after results were in:", Tone.PLAIN))
+        for ruling in rulings:
+            say(f"  {ruling}")

@@ -37,6 +37,8 @@ class RulingCost:
     """The conditions that a ruling adds, and what it does to the recommendation."""
 
     conditions: tuple[Finding, ...]
+    gaps: tuple[Finding, ...]
+    """What must be supplied because of it, such as the reason for an amendment."""
     before: Recommendation
     after: Recommendation
     as_found: str
@@ -55,6 +57,7 @@ class RulingCost:
         for condition in self.conditions:
             message = condition.message.removesuffix(self.as_found).strip()
             lines.append(f"{condition.title}. {message}")
+        lines += [f"It leaves a gap to close. {gap.title}. {gap.message}" for gap in self.gaps]
         if self.as_found:
             lines.append(f"Page one of the report will say: “{self.as_found}”")
         undoing = "Taking the ruling back removes its condition."
@@ -81,6 +84,9 @@ def ruling_cost(before: Assessment, after: Assessment) -> RulingCost | None:
         return None
     return RulingCost(
         conditions=tuple(added),
+        gaps=tuple(
+            gap for gap in after.of_severity(Severity.GAP) if _is_wider(gap, before.findings)
+        ),
         before=before.computed,
         after=after.computed,
         as_found=describe_as_found(after.as_found) if after.as_found.was_improved else "",
@@ -88,11 +94,11 @@ def ruling_cost(before: Assessment, after: Assessment) -> RulingCost | None:
     )
 
 
-def _is_wider(condition: Finding, earlier: list[Finding]) -> bool:
-    """Whether the condition is new, or names something that it did not."""
-    same = [each for each in earlier if each.code == condition.code]
+def _is_wider(finding: Finding, earlier: list[Finding]) -> bool:
+    """Whether the finding is new, or names something that it did not."""
+    same = [each for each in earlier if each.code == finding.code]
     named = {ref for each in same for ref in each.evidence}
-    return not same or not named.issuperset(condition.evidence)
+    return not same or not named.issuperset(finding.evidence)
 
 
 def _has_new_ruling(before: list[RulingSummary], after: list[RulingSummary]) -> bool:

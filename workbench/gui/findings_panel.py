@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.base.formatting import count, shorten
+from workbench.base.formatting import count, joined, shorten
+from workbench.decision.assessment import Assessment
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
@@ -11,10 +12,16 @@ from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_che
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
+from workbench.report.stage_words import stage_allowed
 from workbench.report.words import RECOMMENDATION_TONES, SEVERITY_TONES
 from workbench.rules.finding import Finding, Severity
 
 _MESSAGE_LENGTH = 230
+
+
+def _totals(assessment: Assessment) -> str:
+    totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)
+    return ", ".join(count(total, severity.value) for total, severity in totals if total)
 
 
 class FindingCard(Card):
@@ -65,13 +72,20 @@ class FindingsPanel(QWidget):
             status = "Earlier sign-off not confirmed"
         tone = RECOMMENDATION_TONES[recommendation]
         if assessment.rule_changes:
-            tone, status = Tone.WARN, "As signed. Today's rules differ: see Decision"
-        self.banner.present(tone, recommendation.label, status)
+            tone = Tone.WARN if tone is Tone.GOOD else tone
+            status = f"As signed. Today's rules give {assessment.today.computed.label.lower()}"
+        self.banner.present(
+            tone,
+            recommendation.label,
+            joined(stage_allowed(assessment).capitalize(), status, by="\n"),
+        )
         if override := self._context.status_override:
             self.banner.present(Tone.BAD, *override)
-        totals = ((len(assessment.of_severity(severity)), severity) for severity in Severity)
-        listed = ", ".join(count(total, severity.value) for total, severity in totals if total)
-        self._totals.setText(listed or "Nothing stands in the way.")
+        totals = _totals(assessment) or "Nothing stands in the way."
+        if assessment.rule_changes:
+            signed, today = _totals(assessment) or "none", _totals(assessment.today) or "none"
+            totals = f"As signed: {signed}. Today: {today}. See Decision."
+        self._totals.setText(totals)
 
         # Cards that still hold are kept, so that an edit neither flickers nor loses the place.
         kept = {f: self.cards.get(f) or self._card(f) for f in assessment.findings}

@@ -128,9 +128,10 @@ class TrialViewer(QDialog):
             status += f". {words.ruling_text(exclusion)}"
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         heals = count(run.heals, "heal") if run.heals else ""
+        reported = "No result" if run.unfinished else (run.as_logged or run.reported).label
         rows = {
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
-            "The tool reported": f"{run.reported.label}. {trial.wrote.label}.",
+            "The tool reported": f"{reported}. {trial.wrote.label}.",
             "Its own outcome": f"{words.tool_outcome(run)}. {words.profile_text(run)}.",
             "Production-eligible": "" if run.is_table_row else words.eligibility_text(run),
             "In its own words": run.stop.reason if run.stop else "",

@@ -83,6 +83,8 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]
     if own:
         return SEVERITY_TONES[own[0].severity], f"{own[0].severity.label}: {own[0].title}"
+    if topic is Topic.DECISION and assessment.rule_changes:
+        return Tone.WARN, "Today's rules differ from those that were signed under"
     if topic in (Topic.DECISION, Topic.REPORT) and assessment.is_draft:
         return Tone.MUTED, "Not signed off"
     if topic is Topic.COVERAGE and not assessment.sprint.steps:

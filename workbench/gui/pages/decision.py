@@ -1,15 +1,15 @@
 """The recommendation and its basis, the decision's text, and the sign-off."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from workbench.actions import sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.formatting import count, day, moment
+from workbench.base.formatting import count, day, moment, sentence
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
-from workbench.document.blocks import Block, Bullets, Callout, Cell
+from workbench.document.blocks import Block, Bullets, Callout, Cell, Heading
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
@@ -18,33 +18,46 @@ from workbench.gui.pages.page import Page
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
-from workbench.gui.widgets.fields import Field, TypedField
+from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
 from workbench.gui.widgets.form import Form
-from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.help import HelpButton, heading
 from workbench.gui.widgets.table.list_table import ListTable
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
 from workbench.model.project.decision import Acceptance, Recommendation
-from workbench.report import figures
+from workbench.report import disclosures, figures
+from workbench.report.stage_words import stage_line, verdict_with_stage
 from workbench.report.words import (
     RECOMMENDATION_TONES,
     RULES_DIFFER,
     severity_cell,
     sign_off_line,
 )
+from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import Finding, Severity
 
 
 def _rule_changes(assessment: Assessment) -> list[Block]:
     if assessment.rule_changes is None:
         return []
-    advice = "The other pages use today's rules. A new export needs a new sign-off."
+    advice = "The other pages use today's rules. To export anew, withdraw and sign off again."
     return [
         Callout(Tone.WARN, RULES_DIFFER, advice),
         Bullets(assessment.rule_changes.differences),
+        Heading("As it was signed"),
     ]
+
+
+def _account(assessment: Assessment) -> list[Block]:
+    sprint = assessment.sprint
+    blocks: list[Block] = []
+    if sprint.is_workflow or sprint.trials:
+        blocks += [Heading("Every execution in the evidence"), disclosures.account_table(sprint)]
+    if samples := disclosures.samples_table(sprint):
+        blocks += [Heading("Samples of record checks"), samples]
+    return blocks
 
 
 def _needed(text: str) -> Cell:
@@ -66,6 +79,9 @@ class DecisionPage(Page):
 
     def build(self) -> None:
         context = self.context
+        self.header.addWidget(Text("A go allows", "muted", wrap=False))
+        self.header.addWidget(HelpButton("stage"))
+        self.header.addWidget(ChoiceField(context, "decision.stage", "A go allows"))
         self.banner = Banner("figure")
         self._sign = self.action("Sign off…", self._sign_off, primary=True)
         self._withdraw = self.action("Withdraw", lambda: context.change(sign_off.withdraw_sign_off))
@@ -92,12 +108,40 @@ class DecisionPage(Page):
         )
         self._differences = BlockView(context)
         findings = heading("Findings", "severity")
-        self.add_tab(
-            "Basis", scrolling(self._differences, self.tiles, findings, self._basis, gap=6)
-        )
+        self._disclosures = BlockView(context)
+        basis = (self._differences, self._disclosures, self.tiles, findings, self._basis)
+        self.add_tab("Basis", scrolling(*basis, gap=8))
+        self._build_rulings()
         self.add_tab("Boundary and limits", scrolling(self._text_form()))
         self._build_conditions()
         self._build_acceptance()
+
+    def _build_rulings(self) -> None:
+        self._as_found = Text().selectable()
+        self._rulings = RowTable[RulingSummary](
+            self.context,
+            "Rulings",
+            [TableColumn("Made after results were in", lambda ruling: sentence(ruling.text))],
+            empty="No ruling was made after results were in.",
+            fit_rows=12,
+        )
+        self._rulings.activated.connect(
+            lambda ruling: self.context.go_to.emit(None, ruling.evidence)
+        )
+        self._account = BlockView(self.context)
+        parts = (heading("Rulings", "ruling"), self._as_found, self._rulings, self._account)
+        self._rulings_tab = self.add_tab("Rulings and runs", scrolling(*parts, gap=6))
+
+    def reveal(self, refs: Sequence[str]) -> None:
+        """Whatever is no field of this page is something that a ruling was about."""
+        if refs[0].startswith("field:decision."):
+            super().reveal(refs)
+            return
+        rulings = self.context.assessment.as_found.rulings
+        named = [str(n) for n, ruling in enumerate(rulings) if set(ruling.evidence) & set(refs)]
+        self.tabs.setCurrentWidget(self._rulings_tab)
+        self._rulings.select(named)
+        self._rulings.setFocus()
 
     def _text_form(self) -> Form:
         form = self._form = Form(170)
@@ -207,6 +251,8 @@ class DecisionPage(Page):
         choice = dialog.choice(
             "Recommendation", ((item.label, item) for item in assessment.may_sign)
         )
+        stage = Text(stage_line(assessment.project))
+        dialog.form.add_row("Stage", stage)
         name = dialog.line("Name", earlier.name if earlier else session.user)
         role = dialog.line("Role", earlier.role if earlier else "", needed=False)
         reason = dialog.text(
@@ -214,6 +260,7 @@ class DecisionPage(Page):
         )
 
         def warn() -> None:
+            dialog.form.show_row(stage, choice.value is not Recommendation.NO_GO)
             dialog.error.show_text(sign_off.obstacle_in(session, choice.value))
 
         choice.currentIndexChanged.connect(warn)
@@ -257,7 +304,11 @@ class DecisionPage(Page):
                 line += f" An owner and a date are needed for {count(unowned, 'condition')}."
         if recommendation is not assessment.computed:
             line += f" The evidence alone gives {assessment.computed.label.lower()}."
-        self.banner.present(RECOMMENDATION_TONES[recommendation], recommendation.label, line)
+        tone = RECOMMENDATION_TONES[recommendation]
+        if assessment.rule_changes:
+            line += f" Today's rules give {assessment.today.computed.label.lower()}."
+            tone = Tone.WARN if tone is Tone.GOOD else tone
+        self.banner.present(tone, verdict_with_stage(assessment), line)
         if override := self.context.status_override:
             self.banner.present(Tone.BAD, *override)
         self._unfinished.show_text(self.context.unfinished)
@@ -267,6 +318,11 @@ class DecisionPage(Page):
         self._differences.present(_rule_changes(assessment))
         self._differences.setHidden(assessment.rule_changes is None)
         self.tiles.present(figures.deciding_tiles(assessment))
+        lines = disclosures.disclosure_lines(assessment)
+        self._disclosures.present([Bullets(lines)] if lines else [])
+        self._as_found.show_text(disclosures.as_found_line(assessment))
+        self._rulings.present(assessment.as_found.rulings)
+        self._account.present(_account(assessment))
         self._basis.present(assessment.findings)
         self.conditions.present(conditions)
         self._accepted.present(assessment.project.acceptances)

@@ -121,7 +121,7 @@ class CaseGrid(RowTable[Case]):
         }
         wanted = self.context.project.plan.targets.trials_per_case
         most = max([wanted, *(len(case.trials) for case in cases)])
-        across = min(most, _MOST_TRIAL_COLUMNS)
+        across = most if most <= _MOST_TRIAL_COLUMNS else _MOST_TRIAL_COLUMNS - 1
         columns = [self._first]
         columns += [self._trial_column(place, wanted) for place in range(across)]
         if most > across:
