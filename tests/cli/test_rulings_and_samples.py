@@ -76,7 +76,7 @@ def hand_back(name, listed):
 @pytest.mark.parametrize("checker", ["A clerk", ""])
 @pytest.mark.parametrize("name", ["list.csv", "list.xlsx"])
 def test_a_work_list_comes_back_in_two_parts(workbench, name, checker):
-    trials = passes(correct="", times=40) + rows("007", correct="")
+    trials = passes(correct="", times=40) + rows("007", correct="") + rows("-rush", correct="")
     make([row | {"input_id": f"00{n}"} for n, row in enumerate(trials)] + faults())
     ran = workbench("sample", "project", "--size", "20", "--out", name)
     assert ran.code == 0 and "stays with the customer" in ran.err
