@@ -176,7 +176,10 @@ class LoggedRows:
 
     def mark_outcomes(self) -> list[bool]:
         """Mark the trials that are unfinished, reworded or left out. Says which rows to keep."""
-        outcomes, logged = self._column("outcome"), self._logged_outcomes()
+        outcomes = self._column("outcome")
+        if not (self._mapped or self._body.skipped or BadCell in set(map(type, outcomes))):
+            return [True] * self._size
+        logged = self._logged_outcomes()
         reasons = {self._layout.place_of(n) for o in self._mapping.overrides for n in o.when}
         kinds = list(map(self._meanings, reasons))
         wanted, retried = [True] * self._size, []

@@ -1,9 +1,10 @@
 """Finding the executions that two tables share, however each was saved, numbered or timed."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from workbench.readers.results.selection import BATCH_STARTED
@@ -57,18 +58,22 @@ class _Comparison:
 
     def pairs(self, shift: int, rows: Iterable[int] | None = None) -> dict[int, int]:
         """Pair the rows of the shorter table, or these of them, with those of the longer."""
-        few, many, found, used = self._few, self._many, {}, set()
-        steps = (0, 1, -1) if self._may_be_rounded else (0,)
-        for step in steps:
+        few, many, found = self._few, self._many, {}
+        unpaired: dict[Any, deque[int]] = {}
+        for step in (0, 1, -1) if self._may_be_rounded else (0,):
             for row in few.at if rows is None else rows:
-                if row in found:
-                    continue
                 at = few.at[row] + shift
-                for other in self._index.get((self._case(few, row), self._slot(at) + step), ()):
+                key = (self._case(few, row), self._slot(at) + step)
+                if row in found or key not in self._index:
+                    continue
+                if key not in unpaired:
+                    unpaired[key] = deque(self._index[key])
+                # Where very many rows start together, only the next ones in order are tried.
+                for other in islice(unpaired[key], _ROWS_TRIED):
                     is_near = not step or abs(many.at[other] - at) <= self._unit / 2
-                    if other not in used and is_near and _may_be_one(few, row, many, other):
+                    if is_near and _may_be_one(few, row, many, other):
                         found[row] = other
-                        used.add(other)
+                        unpaired[key].remove(other)
                         break
         return {o: r for r, o in found.items()} if self.is_swapped else found
 
