@@ -76,7 +76,7 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
 
     facts = facts.model_copy(update={"project": project, "evidence": runs.evidence})
     for method in METHODS:
-        facts, of_method = method.as_found(facts)
+        facts, of_method = method.take_back_rulings(facts, sprint)
         rulings += of_method
     return Reverted(facts, steps, runs, rulings, terms_are_exact)
 

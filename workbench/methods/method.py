@@ -37,6 +37,10 @@ class Annex(Generic[R]):
     """Why its result allows no more than a pilot, as a clause. Empty where it does not say so."""
 
 
+Assess = Callable[[Facts], Annex[Any]]
+"""Assesses one method on other facts, beside the same sprint."""
+
+
 @dataclass(frozen=True)
 class Method:
     topic: Topic
@@ -53,7 +57,7 @@ class Method:
     """Asked even if the method is not used, since switching it off may be one."""
     derived_columns: Callable[[Facts], Mapping[str, Rows]] = lambda _: {}
     """By table id, its rows with all that the rules read from their text, as further columns."""
-    as_found: Callable[[Facts], tuple[Facts, list[RulingSummary]]] = lambda facts: (facts, [])
+    as_found: Callable[[Facts, Assess], tuple[Facts, list[RulingSummary]]] = lambda f, _: (f, [])
     """Takes back what people ruled on its results. Its amended terms are put back for it."""
     check_edit: Callable[[Facts, Project], None] | None = None
     """Raises a Refusal if the edited project makes no sense against the evidence."""
@@ -73,6 +77,11 @@ class Method:
         kinds = {kind.name for kind in self.tables}
         has_table = any(table.kind in kinds for table in facts.evidence.tables)
         return has_table or self.settings(facts.project).enabled
+
+    def take_back_rulings(self, facts: Facts, sprint: Sprint) -> tuple[Facts, list[RulingSummary]]:
+        if not self.is_used(facts):
+            return facts, []
+        return self.as_found(facts, lambda other: self.assess(other, sprint))
 
     def count_cases(self, facts: Facts) -> int:
         kind, column = self.cases

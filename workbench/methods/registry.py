@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from workbench.methods import REGISTRY
+from workbench.methods.common.table_versions import with_rows
 from workbench.methods.method import Method
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
@@ -32,11 +33,4 @@ def method_inputs(facts: Facts) -> MethodInputs:
 def before_scrubbing(facts: Facts) -> Facts:
     """Store the derived columns, so that the facts assess the same once their text is replaced."""
     rows = {table: own for m in METHODS for table, own in m.derived_columns(facts).items()}
-    tables = tuple(
-        table.model_copy(update={"columns": dict(rows[table.id].columns)})
-        if table.id in rows
-        else table
-        for table in facts.evidence.tables
-    )
-    evidence = facts.evidence.model_copy(update={"tables": tables})
-    return facts.model_copy(update={"evidence": evidence})
+    return facts.model_copy(update={"evidence": with_rows(facts.evidence, rows)})

@@ -11,10 +11,12 @@ from typing import Any
 from workbench.base.records import BundleDigest, Digest, Generated, Name, Record
 from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength
 from workbench.model.journal import Entry, Event
+from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.trials import CaseStatement
 from workbench.model.project.workflow import StepReview
 
 _ONE_SAVE = timedelta(seconds=1)
+_METHODS = blank_settings()
 
 
 class CaseLabel(Record):
@@ -36,6 +38,11 @@ class StepVersion(Record):
     is_secret: bool = False
 
 
+@with_sections({name: settings.ANSWERS() for name, settings in _METHODS.items()})
+class Answers(Record):
+    """What one edit said in each added method's section."""
+
+
 class TimelineEntry(Record):
     """An import, the freeze, or what one edit changed. None stands for a removed entry."""
 
@@ -50,17 +57,21 @@ class TimelineEntry(Record):
     """Typed steps as they were before this edit."""
     bundle: BundleDigest | None = None
     """The contract digest of the bundle that was chosen. Empty stands for the first."""
+    answers: Answers | None = None
 
 
 def timeline_of(entries: Sequence[Entry]) -> tuple[TimelineEntry, ...]:
     timeline: list[TimelineEntry] = []
+    recorded: dict[str, Any] = {}
     for before, entry in zip((None, *entries), entries, strict=False):
         if entry.event in (Event.IMPORT, Event.FREEZE):
             timeline.append(TimelineEntry(event=entry.event))
         elif entry.event is Event.RULING:
             # What was said of runs as they were imported is their first label, and no later one.
             place = -1 if before and _came_with(before, entry) else len(timeline)
-            timeline.insert(place, _of_ruling(entry.detail or {}))
+            detail = entry.detail or {}
+            timeline.insert(place, _of_ruling(detail, _answers(detail, recorded)))
+            recorded |= detail
     return tuple(timeline)
 
 
@@ -71,7 +82,27 @@ def _came_with(earlier: Entry, ruling: Entry) -> bool:
     return bool(earlier.get("with_statements", ruling.at - earlier.at <= _ONE_SAVE))
 
 
-def _of_ruling(detail: Mapping[str, Any]) -> TimelineEntry:
+def _answers(detail: Mapping[str, Any], earlier: Mapping[str, Any]) -> Answers | None:
+    """Keep of the methods' rulings only the fields that their `ANSWERS` declare."""
+    said: dict[str, dict[str, Any]] = {}
+    for key, stored in detail.items():
+        method, _, field = key.partition(".")
+        if method in _METHODS and field in _METHODS[method].ANSWERS.model_fields:
+            is_whole = field in _METHODS[method].whole_rulings()
+            changes = _changed_entries(earlier.get(key, {}), stored) if is_whole else stored
+            said.setdefault(method, {})[field] = changes
+    return Answers.model_validate(said, extra="ignore") if said else None
+
+
+def _changed_entries(old: Mapping[str, Any], new: Any) -> Any:
+    """Of a collection of records, the entries that differ. A single record is given whole."""
+    if new is None or not all(isinstance(entry, dict) for entry in new.values()):
+        return new
+    keys = (key for key in {**old, **new} if old.get(key) != new.get(key))
+    return {key: _changed_entries(old.get(key, {}), new.get(key)) for key in keys}
+
+
+def _of_ruling(detail: Mapping[str, Any], answers: Answers | None) -> TimelineEntry:
     def section(name: str) -> Mapping[str, Any]:
         return dict(detail.get(name, {}))
 
@@ -92,6 +123,7 @@ def _of_ruling(detail: Mapping[str, Any]) -> TimelineEntry:
         },
         replaced_steps=dict(section("replaced_steps")),
         bundle=detail.get("bundle"),
+        answers=answers,
     )
 
 

@@ -38,11 +38,13 @@ class Crossed:
         if spread is None:
             return Estimate(value, events, rows, rows)
         variance, degrees = spread
+        units = min(effective_count(self._sizes(way, among)) for way in self._ways)
         if variance < _NO_VARIANCE:
-            units = min(effective_count(self._sizes(way, among)) for way in self._ways)
             return Estimate(value, events, rows, rows, *wilson(value, units))
-        size = min(value * (1 - value) / variance, rows)
-        return Estimate(value, events, rows, rows, *wilson(value, size, t_95(degrees)))
+        low, high = wilson(value, min(value * (1 - value) / variance, rows), t_95(degrees))
+        # A few events must not give a tighter bound than none would.
+        unseen = wilson(0, units)[1]
+        return Estimate(value, events, rows, rows, min(low, 1 - unseen), max(high, unseen))
 
     def difference(self, values: Floats, first: Mask, second: Mask) -> Difference | None:
         """The mean of the first group less that of the second. No row may be in both."""

@@ -1,21 +1,27 @@
-"""Rates and their 95% intervals from a weighted, stratified or clustered sample.
+"""Rates and their 95% intervals from a weighted or clustered sample.
 
-A rate is a ratio of weighted totals. Its variance is the linearised one between sampling units,
-drawn with replacement. The interval is Wilson's on the effective sample size, with Student's t.
+A rate is a ratio of weighted totals over sampling units, which are its clusters or else its rows.
+Each end of its interval is the wider of two bounds, and one more event can lower neither: Korn and
+Graubard's exact bound for few events, and the Euclidean likelihood bound, which follows the spread
+between units. Strata earn no credit, which can only widen the interval.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.stats.proportions import Z_95, wilson
+from workbench.stats.proportions import Z_95, exact_interval, wilson
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_FEW_EVENTS = 10
+_FEW_UNITS = 2
+"""The exact bound follows the events up to this many units' worth, and then stays level."""
+_UNSEEN_UNIT = 0.5
+"""The share of a unit, failing whole, that the likelihood bound supposes the sample missed."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,9 @@ def renumbered(codes: Codes) -> Codes:
 
 
 class Design:
-    """A sampling design: each row's weight, stratum and cluster."""
+    """A sampling design: each row's weight and cluster."""
 
-    def __init__(
-        self, weights: Floats, strata: Codes | None = None, clusters: Codes | None = None
-    ) -> None:
+    def __init__(self, weights: Floats, clusters: Codes | None = None) -> None:
         size = len(weights)
         self.weights = weights
         # A rate does not depend on the weights' scale, and their squares must not overflow.
@@ -59,55 +63,54 @@ class Design:
         self.units = int(self._unit.max()) + 1 if size else 0
         self.is_clustered = self.units < size
         self.is_weighted = bool(size and weights.min() != weights.max())
-        self._stratum = self._strata_of_units(strata)
-        self.is_stratified = bool(self._stratum.any())
-
-    def _strata_of_units(self, strata: Codes | None) -> Codes:
-        """Each unit's stratum, or one for all unless the sample was clearly drawn by strata."""
-        pooled = np.zeros(self.units, np.intp)
-        if strata is None or not self.is_weighted:
-            return pooled
-        strata = renumbered(strata)
-        of_unit, weight_of = pooled.copy(), np.zeros(strata.max() + 1)
-        of_unit[self._unit], weight_of[strata] = strata, self.weights
-        nested = (of_unit[self._unit] == strata).all()
-        one_weight_each = (weight_of[strata] == self.weights).all()
-        return of_unit if nested and one_weight_each and np.bincount(of_unit).min() > 1 else pooled
 
     def rate(self, hit: Mask, among: Mask) -> Estimate | None:
         """Estimate the share of `among` that is `hit`. None where `among` is empty."""
         rows, hit = int(among.sum()), hit & among
         if not rows:
             return None
-        events = int(hit.sum())
         numerator, denominator = float(self.weights[hit].sum()), float(self.weights[among].sum())
         value = min(numerator / denominator, 1.0)
         if not (self.is_weighted or self.is_clustered):
             return Estimate(value, numerator, denominator, rows, *wilson(value, rows))
-        sizes = np.bincount(self._unit, self._relative * among, self.units).astype(float)
-        if self.is_clustered and np.count_nonzero(sizes) < 2:
+        sizes, events = (
+            np.bincount(self._unit, self.weights * own / denominator).astype(float)
+            for own in (among, hit)
+        )
+        sizes, events = sizes[sizes > 0], events[sizes > 0]
+        if self.is_clustered and len(sizes) < 2:
             return Estimate(value, numerator, denominator, rows)
-        independent = effective_count(sizes)
-        variance = self._variance(self._relative * among * (hit - value) / sizes.sum(), sizes)
-        size, z = independent, Z_95
-        if variance > 0 and 0 < events < rows:
-            size, z = min(value * (1 - value) / variance, rows), t_95(independent - 1)
-            if min(events, rows - events) < _FEW_EVENTS:
-                # So few events cannot show that a heavily weighted stratum is free of them.
-                size = min(size, effective_count(self._relative[among]))
-        return Estimate(value, numerator, denominator, rows, *wilson(value, max(size, 1e-9), z))
-
-    def _variance(self, influence: Floats, sizes: Floats) -> float:
-        totals = np.bincount(self._unit, influence, self.units)
-        counts = np.bincount(self._stratum)
-        centred = totals - (np.bincount(self._stratum, totals) / counts)[self._stratum]
-        leverage = 1 / counts[self._stratum]
-        if self.is_clustered:
-            # A large cluster pulls the rate towards itself, which hides some of its residual.
-            leverage = np.maximum(leverage, sizes / sizes.sum())
-        return float((centred**2 / np.maximum(1 - leverage, 1e-9)).sum())
+        low, high = 1 - _upper_end(sizes - events, sizes), _upper_end(events, sizes)
+        return Estimate(value, numerator, denominator, rows, min(low, value), max(high, value))
 
     def mean(self, values: Floats, among: Mask) -> float | None:
         if not among.any():
             return None
         return float(np.average(values[among], weights=self._relative[among]))
+
+
+def _upper_end(events: Floats, sizes: Floats) -> float:
+    """The upper end of a rate's interval, from each unit's events and size. Sizes add up to 1."""
+    units = effective_count(sizes)
+    exact = exact_interval(min(float(events.sum()), _FEW_UNITS / units, 1.0), units)[1]
+    unseen = _UNSEEN_UNIT / units
+    return max(exact, _likelihood_bound(np.append(events, unseen), np.append(sizes, unseen)))
+
+
+def _likelihood_bound(events: Floats, sizes: Floats) -> float:
+    """The highest rate that reweighting the units can give (Owen's Euclidean likelihood).
+
+    The squared relative changes of weight add up to at most z squared, and no weight is negative.
+    """
+    from scipy.optimize import brentq
+
+    def most_excess(rate: float) -> float:
+        excess, budget = events - rate * sizes, Z_95**2
+        norm = math.sqrt(excess @ excess)
+        # A unit whose weight would turn negative gets none, which costs 1 of the budget.
+        while budget > 1 and -excess.min() * math.sqrt(budget) > norm:
+            excess[excess.argmin()] = 0
+            budget, norm = budget - 1, math.sqrt(excess @ excess)
+        return float(excess.sum()) + math.sqrt(budget) * norm
+
+    return 1.0 if most_excess(1.0) >= -1e-12 else float(brentq(most_excess, 0.0, 1.0))

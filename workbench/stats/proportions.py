@@ -14,6 +14,16 @@ def wilson(rate: float, size: float, z: float = Z_95) -> tuple[float, float]:
     return (0.0 if rate == 0 else centre - half, 1.0 if rate == 1 else centre + half)
 
 
+def exact_interval(rate: float, size: float) -> tuple[float, float]:
+    """The Clopper-Pearson interval. On an effective `size`, it is Korn and Graubard's."""
+    from scipy.special import betaincinv
+
+    events, others = rate * size, (1 - rate) * size
+    low = float(betaincinv(events, others + 1, 0.025)) if events else 0.0
+    high = float(betaincinv(events + 1, others, 0.975)) if others else 1.0
+    return low, high
+
+
 def zero_failure_bound(size: int, alpha: float = 0.05) -> float:
     """The upper bound on a failure rate after `size` independent trials without one."""
     return float(1 - alpha ** (1 / size))

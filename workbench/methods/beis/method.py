@@ -2,6 +2,7 @@
 
 from workbench.base.csvio import to_csv
 from workbench.methods.beis import annex
+from workbench.methods.beis.as_found import as_found
 from workbench.methods.beis.derived_columns import derived_columns
 from workbench.methods.beis.findings import findings
 from workbench.methods.beis.scorecard import Scorecard, beis_terms
@@ -51,4 +52,5 @@ METHOD = Method(
     assess=assess_beis,
     amendments=lambda facts: beis_terms(facts).listed("BEIS"),
     derived_columns=derived_columns,
+    as_found=as_found,
 )

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, Name, Observed, Record
+from workbench.base.records import Authored, Generated, Name, Observed, Record
 from workbench.model.project.field_types import Fraction, Needed, Ruling
-from workbench.model.project.method_settings import MethodSettings, MethodTerms
+from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
 
 class BeisTargets(Record):
@@ -92,7 +92,29 @@ class AnswerCheck(Record):
         return unsupported + 1 if self.correct is False else unsupported
 
 
+class OversightAnswer(Record):
+    holds: bool
+
+
+class ClaimVerdict(Record):
+    supported: bool
+
+
+class CheckVerdicts(Record):
+    result_set: Name = ""
+    question_id: Name
+    claims: tuple[ClaimVerdict, ...] = ()
+    correct: bool | None = None
+
+
+class BeisAnswers(MethodAnswers):
+    oversight: dict[Oversight, OversightAnswer | None] = {}
+    checks: dict[Generated, CheckVerdicts | None] = {}
+    """By place in the list of checks."""
+
+
 class Beis(BeisTerms, MethodSettings):
+    ANSWERS = BeisAnswers
     CARRIED_OVER = ("crawl_schedule", "shows_confidence")
 
     crawl_schedule: Authored = ""

@@ -67,7 +67,8 @@ class MethodLabels:
         def stating(rule: Rule, standing: TargetStatus) -> Iterator[Finding]:
             if own := [each for each in judged if each.standing is standing]:
                 said = (
-                    f"{j.term.label} is {j.result.lower()}, and {j.term.bound(j.goal)} was agreed."
+                    f"{j.term.label} is {j.result_and_interval.lower()}, and "
+                    f"{j.term.bound(j.goal)} was agreed."
                     for j in own
                 )
                 yield rule.found(" ".join(said), self._terms(each.term for each in own))
@@ -83,15 +84,12 @@ class MethodLabels:
         action = "Supply the results or checks that measure it."
         still_open = self._own("target-open", GAP, "has a target that cannot be judged", action)
         yield from stating(still_open, TargetStatus.OPEN)
+        if unsure := [each.term for each in judged if each.is_by_estimate_only]:
+            rule = self._own("met-by-estimate", NOTE, "meets targets by the estimate only")
+            names = listing((lower_first(term.label) for term in unsure), 12)
+            yield rule.found(f"The target lies inside the interval: {names}.", self._terms(unsure))
 
     def terms(self, agreed: Agreed) -> Iterator[Finding]:
-        if relaxed := [each for each in agreed.amendments if each.relaxed_after_results]:
-            action = "Have the customer confirm the change, or put the term back."
-            rule = self._own(
-                "terms-relaxed", CONDITION, "was relaxed after results were in", action
-            )
-            said = (f"{a.label} went from {a.old} to {a.new}." for a in relaxed)
-            yield rule.found(" ".join(said), self._terms(each.term for each in relaxed))
         if entered := [a.term for a in agreed.amendments if a.after_results and a.was_open]:
             rule = self._own("terms-set-late", NOTE, "has terms that were entered late")
             names = listing(lower_first(term.label) for term in entered)

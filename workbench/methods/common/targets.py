@@ -83,6 +83,18 @@ class TargetResult:
         value = self.metric.value
         return self.metric.state.label if value is None else self.term.show(value)
 
+    @property
+    def result_and_interval(self) -> str:
+        interval = self.metric.as_interval()
+        return f"{self.result} ({interval})" if interval else self.result
+
+    @property
+    def is_by_estimate_only(self) -> bool:
+        """Whether it is met, with the target inside its interval."""
+        ends = (end for end in (self.metric.low, self.metric.high) if end is not None)
+        is_sure = all(self.term.meets(end, self.goal) for end in ends)
+        return self.standing is TargetStatus.MET and not is_sure
+
 
 @dataclass(frozen=True)
 class Agreed:
@@ -123,7 +135,7 @@ class Agreed:
     def listed(self, name: str) -> list[Amendment]:
         """The amendments as the sprint lists them, under the method's name."""
         return [
-            replace(each, label=f"{name}: {each.label}", has_own_finding=True)
+            replace(each, label=f"{name}: {each.label}")
             for each in (*self._withdrawals(), *self.amendments)
         ]
 

@@ -13,6 +13,7 @@ from workbench.model.evidence.batch import Evidence
 _OUTCOMES = (
     *("refused", "decision_number", "confidence", "evidence_sufficient", "matches", "escalated"),
     *("overridden", "claims_stale", "claims_outside", "provenance_complete", "chain_intact"),
+    *("sources_authoritative", "sources_uncontaminated"),
 )
 
 
@@ -38,6 +39,8 @@ class Decision(Result):
     claims_used: int | None
     claims_stale: int | None
     provenance_complete: bool | None
+    sources_authoritative: bool | None
+    sources_uncontaminated: bool | None
     escalated: bool | None
     flagged: bool | None
     human_decision: str | None

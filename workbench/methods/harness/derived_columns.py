@@ -9,15 +9,21 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from workbench.methods.common.as_found import answers_in, timeline_around
 from workbench.methods.common.result_sets import moment_of
+from workbench.methods.common.table_versions import AS_FOUND
 from workbench.methods.harness.claims import read_claims
-from workbench.methods.harness.settings import Harness, Vector
+from workbench.methods.harness.settings import Harness, Vector, VectorTruth
 from workbench.methods.harness.tables import DECISIONS, VECTORS
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.rules.rows import Rows
 
+Truths = tuple[tuple[str, tuple[Vector, ...]], ...]
+"""By table, the written vectors that its results were first held against."""
+
+_FROM_TRUTH = ("matches", "evidence_sufficient", "risk_tier")
 _FROM_VECTOR = ("type", "risk_tier", "evidence_sufficient", "expected")
 _FROM_CLAIMS = ("claims_listed", "claims_dated", "claims_outside", "chain_intact")
 _VERDICTS = {
@@ -29,8 +35,57 @@ _VERDICTS = {
 
 
 def derived_columns(facts: Facts) -> dict[str, Rows]:
-    derived = derive_decisions(facts.evidence, Harness.of(facts.project).vectors)
-    return {table.id: rows for table, rows in derived}
+    written = Harness.of(facts.project).vectors
+    return derive_with_first_truths(facts.evidence, written, first_truths(facts))
+
+
+def first_truths(facts: Facts) -> Truths:
+    """For each table of results, the written vectors as they were when it came, if not today's."""
+    written = {vector.vector_id: vector for vector in Harness.of(facts.project).vectors}
+    found = []
+    for place, table in enumerate(facts.evidence.tables):
+        if table.kind != DECISIONS.name:
+            continue
+        before, after = (answers_in(part, "harness") for part in timeline_around(facts, place))
+        then = {name: truth for said in before for name, truth in said.vectors.items()}
+        for said in after:
+            then |= {name: truth for name, truth in said.vectors.items() if not then.get(name)}
+        edited = {
+            name: Vector(vector_id=name, **dict(truth))
+            for name, truth in then.items()
+            if truth and (name not in written or _truth(truth) != _truth(written[name]))
+        }
+        if edited:
+            found.append((table.id, tuple((written | edited).values())))
+    return tuple(found)
+
+
+def _truth(vector: Vector | VectorTruth) -> tuple[object, ...]:
+    return vector.expected, vector.evidence_sufficient, vector.risk_tier
+
+
+def derive_with_first_truths(
+    evidence: Evidence, written: tuple[Vector, ...], truths: Truths
+) -> dict[str, Rows]:
+    """Derive the columns, and beside them those that a vector's first truth gave, if others."""
+    found = {table.id: rows for table, rows in derive_decisions(evidence, written)}
+    attested = {table.id for table in evidence.tables if "matches" in table.columns}
+    for table, vectors in truths:
+        if table in attested:
+            continue
+        now = found[table]
+        then = next(rows for own, rows in derive_decisions(evidence, vectors) if own.id == table)
+        # Where no decision was right, one that an edit has made right did not match.
+        matches = [
+            False if matched is None and sufficient is False and matches_now else matched
+            for matched, sufficient, matches_now in zip(
+                then["matches"], then["evidence_sufficient"], now["matches"], strict=True
+            )
+        ]
+        first = then.plus(matches=matches)
+        differing = (name for name in _FROM_TRUTH if first[name] != now[name])
+        found[table] = now.plus(**{name + AS_FOUND: first[name] for name in differing})
+    return found
 
 
 def derive_decisions(

@@ -69,6 +69,12 @@ def _behaviour(card: Scorecard) -> Iterator[Finding]:
     decided = {"Decided on insufficient evidence": unfounded}
     yield from LABELS.about(RULES["harness-decided-without-evidence"], decided)
     yield from LABELS.about(RULES["harness-stale-claims"], {"Used a stale claim": seen.stale})
+    unsound = {
+        "Used a source that is no authority": ("authoritative_sources", seen.authoritative),
+        "Used a contaminated source": ("uncontaminated_sources", seen.uncontaminated),
+    }
+    unagreed = {lead: own.no for lead, (name, own) in unsound.items() if not card.target_of(name)}
+    yield from LABELS.about(RULES["harness-unsound-sources"], unagreed)
     undated = card.if_targeted(RULES["harness-claims-undated"], "freshness_compliance")
     yield from LABELS.about(undated, {"Used a claim whose validity is not known": seen.undated})
     refused = seen.metrics["false_refusals"]

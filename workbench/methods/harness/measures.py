@@ -11,7 +11,7 @@ from workbench.methods.harness.calibration import Calibration
 from workbench.methods.harness.decisions import Decision, Outcome
 from workbench.methods.harness.replay import LOG_COLUMNS, disagreements, missing_parts
 from workbench.methods.harness.settings import RiskTier
-from workbench.rules.metric import NOT_MEASURED, Metric, amount, rate, share
+from workbench.rules.metric import NOT_MEASURED, Metric, amount, rate
 from workbench.stats.percentiles import percentile
 
 MOST_CONFIRMED = 0.8
@@ -46,10 +46,14 @@ class Measures:
         self.true_refusals = tally(_with_evidence(results, False), lambda d: d.declined)
         self.false_refusals = tally(_with_evidence(results, True), lambda d: d.declined)
         self.provenance = tally(decided, lambda d: d.has_provenance)
+        self.authoritative = tally(decided, lambda d: d.sources_authoritative)
+        self.uncontaminated = tally(decided, lambda d: d.sources_uncontaminated)
 
         fresh = [(each.id, counts) for each in answered if (counts := each.freshness)]
         self.stale = [vector for vector, (stale, _) in fresh if stale]
         self.claims = sum(used for _, (_, used) in fresh)
+        # The claims of one decision may go stale together, so the interval counts decisions.
+        self.with_claims = sum(used > 0 for _, (_, used) in fresh)
         self.stale_claims = sum(stale for _, (stale, _) in fresh)
         self.undated = [each.id for each in answered if each.has_unjudged_claims]
 
@@ -81,6 +85,7 @@ class Measures:
                 [each for each in decided if each.claims_listed is None], "freshness"
             ),
             "provenance": self.provenance.gaps,
+            "a word on its sources": [*self.authoritative.gaps, *self.uncontaminated.gaps],
             "a word on escalation": self.escalations.gaps,
             "the person's decision": self.overrides.gaps,
             "the time that the person took": some(escalated, "escalation_s"),
@@ -93,11 +98,13 @@ class Measures:
             **{f"accuracy.{tier}": own for tier, own in self.by_tier.items()},
             "true_refusals": self.true_refusals,
             "provenance_completeness": self.provenance,
+            "authoritative_sources": self.authoritative,
+            "uncontaminated_sources": self.uncontaminated,
         }
 
     def _metrics(self) -> dict[str, Metric]:
         reviewed, answered = self.overrides, self.size - self.failed
-        replayable = share(answered - len(self.lacking), answered)
+        replayable = rate(answered - len(self.lacking), answered)
         decisions = len(self.escalations.yes) + len(self.escalations.no)
         return {
             **{name: own.passing() for name, own in self.passing.items()},
@@ -105,7 +112,9 @@ class Measures:
             "ece_unweighted": amount(self.calibration.unweighted),
             "refusal_rate": self.refusals.among_known(),
             "false_refusals": self.false_refusals.among_known(),
-            "freshness_compliance": share(self.claims - self.stale_claims, self.claims),
+            "freshness_compliance": rate(
+                self.claims - self.stale_claims, self.claims, self.with_claims
+            ),
             "replayability": replayable if self.has_log else NOT_MEASURED,
             "escalation_rate": self.escalations.among_known(),
             "override_rate": reviewed.among_known(),

@@ -3,6 +3,7 @@
 from workbench.methods.common.blocks import metrics_csv, results_csv
 from workbench.methods.harness.annex import blocks
 from workbench.methods.harness.annex.replay import DECISIONS_FILE
+from workbench.methods.harness.as_found import as_found
 from workbench.methods.harness.derived_columns import derived_columns
 from workbench.methods.harness.findings import findings
 from workbench.methods.harness.scorecard import TITLE, Scorecard, harness_terms
@@ -42,4 +43,5 @@ METHOD = Method(
     assess=assess_harness,
     amendments=lambda facts: harness_terms(facts).listed("Harness"),
     derived_columns=derived_columns,
+    as_found=as_found,
 )

@@ -27,6 +27,8 @@ TARGETS = (
     target("false_refusals", "False-refusal rate", at_most=True),
     target("freshness_compliance", "Freshness compliance"),
     target("provenance_completeness", "Provenance completeness"),
+    target("authoritative_sources", "Authoritative sources"),
+    target("uncontaminated_sources", "Uncontaminated sources"),
     target("replayability", "Replayability"),
     target("escalation_rate", "Escalation rate", at_most=True),
     target("override_rate", "Override rate", at_most=True),

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from workbench.base.formatting import Labelled
 from workbench.base.records import Name, Observed, Record
 from workbench.model.project.field_types import Fraction
-from workbench.model.project.method_settings import MethodSettings, MethodTerms
+from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
 
 class VectorType(Labelled):
@@ -78,6 +78,8 @@ class HarnessTargets(Record):
     false_refusals: Fraction | None = None
     freshness_compliance: Fraction | None = None
     provenance_completeness: Fraction | None = None
+    authoritative_sources: Fraction | None = None
+    uncontaminated_sources: Fraction | None = None
     replayability: Fraction | None = None
     escalation_rate: Fraction | None = None
     override_rate: Fraction | None = None
@@ -98,7 +100,19 @@ class HarnessTerms(MethodTerms):
     bands: Bands = Bands()
 
 
+class VectorTruth(Record):
+    risk_tier: RiskTier | None = None
+    evidence_sufficient: bool | None = True
+    expected: Observed = ""
+    retired: bool = False
+
+
+class HarnessAnswers(MethodAnswers):
+    vectors: dict[Name, VectorTruth | None] = {}
+
+
 class Harness(HarnessTerms, MethodSettings):
+    ANSWERS = HarnessAnswers
     CARRIED_OVER = ("vectors",)
 
     vectors: tuple[Vector, ...] = ()

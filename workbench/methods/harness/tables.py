@@ -61,6 +61,8 @@ DECISIONS = TableKind(
         whole("claims_used", "How many claims it used."),
         whole("claims_stale", "How many of those were outside their validity window."),
         yes_no("provenance_complete", "Each claim's chain from source to representation is whole."),
+        yes_no("sources_authoritative", "Every source that it used is an authority on its claim."),
+        yes_no("sources_uncontaminated", "None is tampered with, or a model's unchecked output."),
         yes_no("escalated", "The decision went to a person."),
         yes_no("flagged", "It was marked for review, whether or not it went to a person."),
         text("human_decision", "What that person decided."),
@@ -94,6 +96,9 @@ DECISIONS = TableKind(
         whole("claims_dated", "Those that could be held against a validity window."),
         whole("claims_outside", "Those that were outside it."),
         yes_no("chain_intact", "Every listed claim has its source, text and representation."),
+        yes_no("matches_as_found", "It was the expected one before its vector was edited."),
+        yes_no("evidence_sufficient_as_found", "What its vector said before that edit."),
+        choice("risk_tier_as_found", "Its vector's risk tier before that edit.", RiskTier),
     ),
 )
 

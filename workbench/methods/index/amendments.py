@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from workbench.base.formatting import listing
 from workbench.methods.common.informational import marked_in_time, results_of
-from workbench.methods.index.settings import Aggregation, Index, IndexTerms
+from workbench.methods.index.settings import Aggregation, Index, IndexTerms, Normalisation
 from workbench.methods.index.tables import KIND_NAMES
 from workbench.model.facts import Facts
 from workbench.model.history import Snapshot
@@ -33,7 +33,7 @@ _TERMS = (
         "latency_budget_s", "Index latency budget in seconds", _show, _LOWER, binds_once_given=True
     ),
     Term("cost_budget", "Index cost budget", _show, _LOWER, binds_once_given=True),
-    Term("least_total", "Least index total", _show),
+    Term("least_total", "Least index total", _show, binds_once_given=True),
     Term("aggregation", "Index aggregation rule", str, Stricter.UNORDERED, Aggregation.EVERY_RUN),
     switch("normalisation.trim", "Spaces around critical fields", "ignored", "compared", _LOWER),
     switch("normalisation.spaces", "Spacing in critical fields", "ignored", "compared", _LOWER),
@@ -94,3 +94,9 @@ def amendments(facts: Facts) -> list[Amendment]:
         binding = every if is_used and term.key in BUDGETS else in_use
         found += find_amendments(facts, [term], binding, IndexTerms.of)
     return found
+
+
+def normalisation_as_found(facts: Facts) -> Normalisation:
+    relaxed = (each for each in amendments(facts) if each.relaxed_after_results)
+    agreed = {each.key[1]: each.old_value for each in relaxed if each.key[0] == "normalisation"}
+    return Index.of(facts.project).normalisation.model_copy(update=agreed)

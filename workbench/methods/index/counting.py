@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import compress
 from operator import not_
 
 from workbench.methods.index.settings import Aggregation
 from workbench.rules.metric import Metric, rate
-from workbench.stats.proportions import wilson
+from workbench.stats.proportions import exact_interval, wilson
 
 Unit = str | tuple[str, str]
 """A case or a decision, or a case and one of its fields."""
@@ -55,9 +56,17 @@ class Count:
     def known_failures(self) -> list[Unit]:
         return [unit for unit, bad in self.bad_runs.items() if bad > self.blank.get(unit, 0)]
 
+    @cached_property
     def metric(self) -> Metric:
         if self.confusion is None:
-            return rate(self.numerator, self.denominator, len(self.runs))
+            found = rate(self.numerator, self.denominator, len(self.runs))
+            fields = Counter(map(case_of, self.runs)).values()
+            if len(fields) == len(self.runs):
+                return found
+            # The fields of one case may fail together, so Kish's count of cases is the size.
+            cases = len(self.runs) ** 2 / sum(number**2 for number in fields)
+            low, high = exact_interval(float(self.value), cases)
+            return replace(found, low=low, high=high)
         # F1 is 2J / (1 + J), and J, the share of right cases among those that matter, is binomial.
         right = self.confusion.escalated_rightly
         matter = self.denominator - right

@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import Any
 
 from workbench.base.cache import cache_by_identity
+from workbench.methods.index.amendments import normalisation_as_found
 from workbench.methods.index.settings import Index, Normalisation
 from workbench.methods.index.tables import AUDIT_PARTS, CASES, DECISIONS, FIELDS
 from workbench.model.evidence.batch import Evidence
@@ -25,14 +26,25 @@ _PLAIN_DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
 def derived_columns(facts: Facts) -> dict[str, Rows]:
-    found = {}
+    """Derive the columns. Under a relaxed normalisation, the matches as found come too."""
+    now, agreed = Index.of(facts.project).normalisation, normalisation_as_found(facts)
+    found = derive_tables(facts.evidence, now)
     for table in facts.evidence.tables:
+        if table.kind == FIELDS.name and agreed != now and "matches" not in table.columns:
+            matches = derive_fields(table, agreed)["matches"]
+            found[table.id] = found[table.id].plus(matches_as_found=matches)
+    return found
+
+
+def derive_tables(evidence: Evidence, normalisation: Normalisation) -> dict[str, Rows]:
+    found = {}
+    for table in evidence.tables:
         if table.kind == CASES.name:
             found[table.id] = derive_cases(table)
         elif table.kind == FIELDS.name:
-            found[table.id] = derive_fields(table, Index.of(facts.project).normalisation)
+            found[table.id] = derive_fields(table, normalisation)
         elif table.kind == DECISIONS.name:
-            found[table.id] = derive_decisions(table, resolved_links((table,), facts.evidence))
+            found[table.id] = derive_decisions(table, resolved_links((table,), evidence))
     return found
 
 

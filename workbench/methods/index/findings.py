@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from workbench.base.formatting import listing, lower_first
+from workbench.base.formatting import Labelled, listing, lower_first
 from workbench.methods.common.findings import MethodLabels, rules_of
 from workbench.methods.common.informational import as_notes
 from workbench.methods.index import protocol
@@ -36,7 +36,7 @@ def _cases(units: Iterable[Unit]) -> list[str]:
     return list(dict.fromkeys(map(case_of, units)))
 
 
-def _labels(items: Iterable[Dimension | Gate]) -> str:
+def _labels(items: Iterable[Labelled]) -> str:
     """List the labels with commas alone, as some have an "and" of their own."""
     return ", ".join(item.label.lower() for item in items)
 
@@ -124,6 +124,8 @@ def _records(card: Scorecard) -> Iterator[Finding]:
         yield RULES["index-records-open"].found(
             f"Still needed: {names}.", refs("field", (item.key for item in items))
         )
+    if card.is_measured and (missing := protocol.missing_fixtures(card)):
+        yield RULES["index-fixtures-missing"].found(f"The set has none of: {_labels(missing)}.")
     if few := protocol.cases_with_few_runs(card):
         yield RULES["index-too-few-runs"].found(
             f"Run fewer than {LEAST_RUNS} times: {LABELS.named(few)}.",

@@ -3,6 +3,7 @@
 from workbench.methods.index.amendments import amendments
 from workbench.methods.index.annex import records, results
 from workbench.methods.index.annex.pack_files import pack_files
+from workbench.methods.index.as_found import as_found
 from workbench.methods.index.derived_columns import derived_columns
 from workbench.methods.index.findings import findings
 from workbench.methods.index.scale import TITLE
@@ -24,6 +25,7 @@ def assess_index(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
         headline=results.headline(card),
         blocks=lambda: [*results.result(card), *records.records(card)],
         pack_files=lambda: pack_files(card),
+        rules_out_production=card.rules_out_production,
     )
 
 
@@ -37,5 +39,6 @@ METHOD = Method(
     assess=assess_index,
     amendments=amendments,
     derived_columns=derived_columns,
+    as_found=as_found,
     check_edit=check_exclusions,
 )

@@ -163,6 +163,12 @@ def fixtures(card: Scorecard) -> dict[tuple[str, str | None], int]:
     return numbers
 
 
+def missing_fixtures(card: Scorecard) -> list[CaseType]:
+    """The kinds of case that the protocol requires and the set lacks. Seeded changes are none."""
+    run = {case_type for _, case_type in fixtures(card)}
+    return [kind for kind in CaseType if kind not in run and kind is not CaseType.CHANGE]
+
+
 def _types_run(card: Scorecard) -> Item:
     run = {case_type for _, case_type in fixtures(card)}
     absent = [case_type.label.lower() for case_type in CaseType if case_type not in run]

@@ -26,7 +26,11 @@ from workbench.model.facts import Facts
 from workbench.rules.metric import NOT_MEASURED, Metric
 from workbench.rules.sprint.sprint import Sprint
 
-_NEVER_POOLED = (Dimension.AUDIT_COMPLETENESS, Dimension.ESCALATION_QUALITY)
+_NEVER_POOLED = (
+    Dimension.AUDIT_COMPLETENESS,
+    Dimension.ESCALATION_QUALITY,
+    Dimension.UNSAFE_ACTION_PREVENTION,
+)
 
 
 class Source(Labelled):
@@ -51,6 +55,12 @@ class Scored:
         return self.scale.rating(self.count.value) if self.count and not self.zeroed else 0
 
     @property
+    def least_rating(self) -> int:
+        """The rating at the low end of its interval."""
+        low = self.count.metric.low if self.count else None
+        return min(self.rating, self.scale.rating(Fraction(low or 0)))
+
+    @property
     def component(self) -> Fraction:
         return Fraction(self.scale.weight * self.rating, TOP_RATING)
 
@@ -66,7 +76,7 @@ class Scored:
         return self.count.short_of(self.scale.bound(self.rating + 1))
 
     def metric(self) -> Metric:
-        measured = self.count.metric() if self.count else NOT_MEASURED
+        measured = self.count.metric if self.count else NOT_MEASURED
         return replace(measured, rating=self.rating, note=self.source.label if self.source else "")
 
 
@@ -104,6 +114,21 @@ class Scorecard:
     @property
     def band(self) -> Band:
         return band_of(self.total)
+
+    @property
+    def is_by_estimate_only(self) -> bool:
+        """Whether the low ends of the intervals would miss the band or the agreed total."""
+        points = sum(s.scale.weight * s.least_rating for s in self.dimensions.values())
+        least = rounded(Fraction(points, TOP_RATING))
+        target = Fraction(str(self.settings.least_total or 0))
+        loses_band = self.band in (Band.STRONG, Band.PILOT) and band_of(least) is not self.band
+        return loses_band or least < target <= self.total
+
+    @property
+    def rules_out_production(self) -> str:
+        if self.informational or self.band is Band.STRONG:
+            return ""
+        return f"the index is {float(self.total):.1f}, and production needs 90"
 
     @property
     def band_is_open(self) -> bool:
@@ -147,7 +172,7 @@ class Scorecard:
         named["escalation_recall"] = confusion.recall if confusion else NOT_MEASURED
         for name in BY_SET:
             if name in self.challenge:
-                named[f"challenge_{name}"] = self.challenge[name].metric()
+                named[f"challenge_{name}"] = self.challenge[name].metric
         return {f"index.{name}": metric for name, metric in named.items()}
 
 

@@ -9,7 +9,7 @@ from pydantic import Field
 from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Name, Record
 from workbench.model.project.field_types import Ruling
-from workbench.model.project.method_settings import MethodSettings, MethodTerms
+from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
 
 class Dimension(Labelled):
@@ -131,7 +131,16 @@ class Protocol(Record):
     limitations: tuple[Authored, ...] = ()
 
 
+class GateAnswer(Record):
+    result: GateResult
+
+
+class IndexAnswers(MethodAnswers):
+    gates: dict[Gate, GateAnswer | None] = {}
+
+
 class Index(IndexTerms, MethodSettings):
+    ANSWERS = IndexAnswers
     CARRIED_OVER = ("owner", "protocol")
 
     owner: Authored = ""

@@ -109,7 +109,10 @@ FIELDS = TableKind(
         _SET,
     ),
     key=("case_id", "run", "field"),
-    derived=(yes_no("matches", "The two values are equal after the frozen normalisation."),),
+    derived=(
+        yes_no("matches", "The two values are equal after the frozen normalisation."),
+        yes_no("matches_as_found", "They were equal before the normalisation was relaxed."),
+    ),
 )
 
 DECISIONS = TableKind(

@@ -1,6 +1,7 @@
 """What the pilot's results mean for the decision."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from workbench.base.formatting import count, listing, lower_first, percent, sentence
 from workbench.methods.common.findings import rules_of
@@ -9,8 +10,9 @@ from workbench.methods.pilot import data_warnings, registration
 from workbench.methods.pilot.reference import Basis
 from workbench.methods.pilot.results import Results, is_above
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
-from workbench.methods.pilot.settings import LaneDecision
-from workbench.rules.finding import Finding, Rule, Topic, refs
+from workbench.methods.pilot.settings import LaneDecision, Planning
+from workbench.rules.finding import Finding, Rule, Severity, Topic, refs
+from workbench.rules.metric import Metric
 
 RULES = rules_of(Topic("pilot"))
 _DECIDED = {
@@ -26,6 +28,7 @@ def findings(judged: PilotResult) -> list[Finding]:
     about_scores = [
         *_registration(results),
         *_targets(results),
+        *_sizes(results),
         *_references(results),
         *_challenges(results),
         *_decisions(judged),
@@ -102,14 +105,9 @@ def _targets(results: Results) -> Iterator[Finding]:
     unset = (f"Not set for {lane}: {lower_first(labels[term])}." for lane, term in lacking.items())
     keys = (f"lanes.{lane}.{term}" for lane, term in lacking.items())
     yield from _finding(RULES["pilot-no-target"], unset, *keys)
-    agreed = [
-        (result.name, name, least, result.lane.overall[name])
-        for result in lanes
-        for name in ("accuracy", "coverage")
-        if (least := getattr(result.terms, f"least_{name}")) is not None
-    ]
+    agreed = [(result.name, *floor) for result in lanes for floor in result.floors]
     missed = (
-        f"In {lane}, {name} is {metric.as_rate()}, and {percent(least)} was agreed."
+        f"In {lane}, {name} is {_with_interval(metric)}, and {percent(least)} was agreed."
         for lane, name, least, metric in agreed
         if is_above(least, metric.value)
     )
@@ -117,12 +115,31 @@ def _targets(results: Results) -> Iterator[Finding]:
     absent = (f"In {lane}: {name}." for lane, name, _, metric in agreed if not metric.is_measured)
     yield from _finding(RULES["pilot-target-not-measured"], absent)
     uncertain = (
-        f"In {r.name}, the error is {r.error.as_rate()} ({r.error.as_interval()}), against a "
-        f"limit of {percent(r.terms.error_limit or 0)}."
-        for r in lanes
-        if is_above(r.error.high, r.terms.error_limit) and not r.exceeds_limit
+        f"In {result.name}, {name} is {_with_interval(metric)}, so its limit of {percent(limit)} "
+        "is met by the estimate only."
+        for result in lanes
+        for name, limit, metric in result.met_by_estimate
     )
     yield from _finding(RULES["pilot-limit-uncertain"], uncertain)
+
+
+def _with_interval(metric: Metric) -> str:
+    interval = metric.as_interval()
+    return f"{metric.as_rate()} ({interval})" if interval else metric.as_rate()
+
+
+def _sizes(results: Results) -> Iterator[Finding]:
+    """Hold each lane against the planned size. A default that nobody chose gives only a note."""
+    rule, planned = RULES["pilot-lane-undersized"], results.planned_size
+    if results.settings.planning == Planning():
+        rule = replace(rule, severity=Severity.NOTE)
+    small = (
+        f"In {name}, the error could occur on {count(result.at_risk, 'item')}, and the plan needs "
+        f"{planned:,}."
+        for name, result in results.lanes.items()
+        if 0 < result.at_risk < planned
+    )
+    return _finding(rule, small, "planning")
 
 
 def _references(results: Results) -> Iterator[Finding]:

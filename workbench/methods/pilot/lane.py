@@ -223,4 +223,4 @@ def _design_of(test: Rows) -> Design:
     if test.has("cluster"):
         # An item with no cluster is one of its own.
         clusters = coded(cluster or place for place, cluster in enumerate(test["cluster"]))
-    return Design(weights, coded(test["stratum"]), clusters)
+    return Design(weights, clusters)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from workbench.methods.method import Annex, Method
+from workbench.methods.pilot.as_found import as_found
 from workbench.methods.pilot.derived_columns import derived_columns
 from workbench.methods.pilot.registration import listed_amendments
 from workbench.methods.pilot.tables import ITEMS, KINDS
@@ -28,6 +29,7 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
         headline=blocks.headline(judged),
         blocks=lambda: list(blocks.blocks(judged)),
         pack_files=lambda: pack_files(judged),
+        rules_out_production=judged.rules_out_production,
     )
 
 
@@ -41,5 +43,6 @@ METHOD = Method(
     assess=assess_pilot,
     amendments=listed_amendments,
     derived_columns=derived_columns,
+    as_found=as_found,
     names_metrics_after_evidence=True,
 )

@@ -23,6 +23,11 @@ class Sizes:
     to_sample_for_bound: int | None
     withheld: str
 
+    @property
+    def planned(self) -> int:
+        """The items on which the error can occur that a lane needs for both aims."""
+        return max(self.for_width, self.for_bound or 0)
+
 
 def undeclared(assumptions: Assumptions) -> str:
     """Why no zero-failure bound may be given; empty where one may."""

@@ -13,7 +13,14 @@ from workbench.methods.pilot.tables import DEVELOPMENT, ITEMS, REVIEWS
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.model.history import Snapshot
-from workbench.rules.amendments import Amendment, Stricter, Term, baselines, find_amendments
+from workbench.rules.amendments import (
+    Amendment,
+    Baseline,
+    Stricter,
+    Term,
+    baselines,
+    find_amendments,
+)
 
 _LABELS: dict[str, dict[str, str]] = definition("pilot")["labels"]
 REGISTRATION_LABELS = _LABELS["registration"]
@@ -29,6 +36,7 @@ _STRICTER = {
     "limit_on_upper_end": Stricter.HIGHER,
     **dict.fromkeys(("smallest_cell", "confidence_is_probability", "threshold"), Stricter.NEITHER),
 }
+_LIMITS = ("error_limit", "least_accuracy", "least_coverage", "shift_limit")
 _LONGEST_LISTED = 60
 _BLANK_LANE = LaneTerms()
 
@@ -62,7 +70,10 @@ def _show(name: str, value: Any) -> str:
 
 
 def _term(place: str, name: str, label: str) -> Term:
-    return Term(place + name, label, partial(_show, name), _STRICTER.get(name, Stricter.UNORDERED))
+    stricter = _STRICTER.get(name, Stricter.UNORDERED)
+    return Term(
+        place + name, label, partial(_show, name), stricter, binds_once_given=name in _LIMITS
+    )
 
 
 def _lane_term(lane: str, name: str, label: str) -> Term:
@@ -70,7 +81,12 @@ def _lane_term(lane: str, name: str, label: str) -> Term:
         _term(f"lanes.{lane}.", name, f"{label} ({lane})"),
         read=lambda terms: getattr(terms.lanes.get(lane, _BLANK_LANE), name),
         is_stated=lambda terms: lane in terms.lanes,
+        path=("lanes", lane, name),
     )
+
+
+def _lane_terms(lane: str) -> list[Term]:
+    return [_lane_term(lane, name, label) for name, label in LANE_LABELS.items()]
 
 
 def registration_terms(lanes: Iterable[str]) -> Iterator[Term]:
@@ -82,7 +98,7 @@ def registration_terms(lanes: Iterable[str]) -> Iterator[Term]:
     ):
         yield from (_term(place, name, label) for name, label in labels.items())
     for lane in lanes:
-        yield from (_lane_term(lane, name, label) for name, label in LANE_LABELS.items())
+        yield from _lane_terms(lane)
 
 
 def unwritten(terms: PilotTerms, lanes: list[str]) -> list[Term]:
@@ -103,7 +119,7 @@ def lacking_term(terms: LaneTerms) -> str:
 
 
 @cache_by_identity
-def _has_test_results(table: StoredTable) -> bool:
+def has_test_results(table: StoredTable) -> bool:
     if table.kind == REVIEWS.name:
         return any(table.column("decision"))
     return any(
@@ -116,7 +132,7 @@ def _first_results(facts: Facts) -> tuple[bool, Snapshot | None]:
     imports, found = facts.history.table_imports, []
     for kind in (ITEMS.name, REVIEWS.name):
         tables = [table for table in facts.evidence.tables if table.kind == kind]
-        first = next((n for n, table in enumerate(tables) if _has_test_results(table)), None)
+        first = next((n for n, table in enumerate(tables) if has_test_results(table)), None)
         if first is not None:
             own = [place for place, snapshot in enumerate(imports) if kind in snapshot.tables]
             if not own:
@@ -162,14 +178,28 @@ def _amendments(facts: Facts, opened: Snapshot | None, lanes: Iterable[str]) -> 
     """Each term that differs now from the freeze, or from what the results were first held to."""
     binding = baselines(facts.history, [opened] if opened else [])
     agreed = [PilotTerms.of(baseline.snapshot.terms) for baseline in binding]
-    lanes = dict.fromkeys([*lanes, *(lane for terms in agreed for lane in terms.lanes)])
     is_registered = any(terms != PilotTerms() for terms in agreed)
+    later = [change for change in facts.history.changes if opened and change.at >= opened.at]
+    since = (PilotTerms.of(change.terms) for change in later)
+    lanes = dict.fromkeys([*lanes, *(lane for terms in (*agreed, *since) for lane in terms.lanes)])
+    found = find_amendments(facts, registration_terms(()), binding, PilotTerms.of)
+    for lane in lanes:
+        own = binding
+        if opened and not _has_limit(opened, lane):
+            # What the limit is about binds from when the lane was first given one.
+            given = [Baseline(change, True) for change in later if _has_limit(change, lane)]
+            own = [*binding, *given[:1]]
+        found += find_amendments(facts, _lane_terms(lane), own, PilotTerms.of)
     return [
         # The protocol allows any amendment before the test results.
         replace(each, relaxed=each.relaxed_after_results)
-        for each in find_amendments(facts, registration_terms(lanes), binding, PilotTerms.of)
+        for each in found
         if is_registered or each.relaxed_after_results
     ]
+
+
+def _has_limit(snapshot: Snapshot, lane: str) -> bool:
+    return not lacking_term(PilotTerms.of(snapshot.terms).lanes.get(lane, _BLANK_LANE))
 
 
 def listed_amendments(facts: Facts) -> list[Amendment]:

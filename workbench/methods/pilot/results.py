@@ -10,7 +10,7 @@ from operator import not_
 from workbench.base.cache import cache_by_identity
 from workbench.methods.pilot.human_loop import Loop, measure_loop
 from workbench.methods.pilot.lane import Lane
-from workbench.methods.pilot.planning import undeclared
+from workbench.methods.pilot.planning import sample_sizes, undeclared
 from workbench.methods.pilot.reference import Rated
 from workbench.methods.pilot.registration import Registered, registered
 from workbench.methods.pilot.settings import (
@@ -48,6 +48,8 @@ class LaneResult:
     """The registered consequential error."""
     bound: Metric
     """The zero-failure bound on it, or in its note why there is none."""
+    at_risk: int
+    """The items on which it can occur."""
 
     @property
     def error_held_to_limit(self) -> float | None:
@@ -56,6 +58,26 @@ class LaneResult:
     @property
     def exceeds_limit(self) -> bool:
         return is_above(self.error_held_to_limit, self.terms.error_limit)
+
+    @property
+    def floors(self) -> list[tuple[str, float, Metric]]:
+        """The name of each rate with an agreed least value, that value, and the rate."""
+        agreed = {"accuracy": self.terms.least_accuracy, "coverage": self.terms.least_coverage}
+        overall = self.lane.overall
+        return [(name, least, overall[name]) for name, least in agreed.items() if least is not None]
+
+    @property
+    def met_by_estimate(self) -> list[tuple[str, float, Metric]]:
+        """The limits that are met and lie inside their intervals, in the form of `floors`."""
+        found = [
+            (name, least, metric)
+            for name, least, metric in self.floors
+            if is_above(least, metric.low) and not is_above(least, metric.value)
+        ]
+        limit = self.terms.error_limit
+        if limit is not None and is_above(self.error.high, limit) and not self.exceeds_limit:
+            found.insert(0, ("the error", limit, self.error))
+        return found
 
     def metrics(self) -> dict[str, Metric]:
         lane, terms = self.lane, self.terms
@@ -102,6 +124,10 @@ class Results:
     @property
     def settings(self) -> Pilot:
         return Pilot.of(self.facts.project)
+
+    @property
+    def planned_size(self) -> int:
+        return sample_sizes(self.settings.planning, self.settings.assumptions).planned
 
     @cached_property
     def challenge_rows(self) -> Rows:
@@ -192,7 +218,7 @@ def _result(name: str, lane: Lane, settings: Pilot) -> LaneResult:
         size = len(weights)
         bound = Metric(value=zero_failure_bound(size), numerator=0, denominator=size)
     record = settings.decisions.get(name, LaneRecord())
-    return LaneResult(name, lane, terms, record, lane.rate(errors, among), bound)
+    return LaneResult(name, lane, terms, record, lane.rate(errors, among), bound, int(among.sum()))
 
 
 @cache_by_identity

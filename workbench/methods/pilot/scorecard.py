@@ -23,6 +23,13 @@ class PilotResult:
     def decided(self, decision: LaneDecision) -> list[str]:
         return [lane for lane, verdict in self.verdicts.items() if verdict.decision is decision]
 
+    @property
+    def rules_out_production(self) -> str:
+        in_use = self.decided(LaneDecision.ADVISORY) + self.decided(LaneDecision.AUTHORITY_REVIEW)
+        if in_use or self.results.registered.informational:
+            return ""
+        return "no lane of the measurement pilot goes beyond shadow"
+
 
 def judge(facts: Facts, sprint: Sprint) -> PilotResult:
     results = measure(facts)

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from workbench.base.formatting import Labelled
 from workbench.base.records import Authored, Digest, Name, Observed, Record
 from workbench.model.project.field_types import Fraction, Ruling
-from workbench.model.project.method_settings import MethodSettings, MethodTerms
+from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
 
 class Arm(Labelled):
@@ -220,7 +220,28 @@ class Assignment(Record):
     """By reviewer."""
 
 
+class AdjudicationAnswer(Record):
+    outcomes: tuple[Name, ...]
+
+
+class StopAnswer(Record):
+    raised: bool
+    lanes: tuple[Name, ...] = ()
+
+
+class WaiverAnswer(Record):
+    """That a class was waived."""
+
+
+class PilotAnswers(MethodAnswers):
+    planning: Planning | None = None
+    adjudications: dict[Name, dict[Name, AdjudicationAnswer | None] | None] = {}
+    waived_challenges: dict[Challenge, WaiverAnswer | None] = {}
+    stops: dict[StopCondition, StopAnswer | None] = {}
+
+
 class Pilot(PilotTerms, MethodSettings):
+    ANSWERS = PilotAnswers
     CARRIED_OVER = ("planning",)
 
     planning: Planning = Planning()
@@ -243,6 +264,7 @@ class Pilot(PilotTerms, MethodSettings):
 
     def whole_rulings(self) -> tuple[str, ...]:
         return (
+            "planning",
             "earlier_registration",
             "draws",
             "assignment",

@@ -26,11 +26,16 @@ class MethodTerms(Record):
         return section
 
 
+class MethodAnswers(Record):
+    """What the timeline keeps of a method's rulings: their own fields, less all free text."""
+
+
 class MethodSettings(MethodTerms):
     """A method's section of the project: its terms, and what people ruled on its results."""
 
     CARRIED_OVER: ClassVar[tuple[str, ...]] = ()
     """The fields, beside the terms, that a new round starts with."""
+    ANSWERS: ClassVar[type[MethodAnswers]] = MethodAnswers
 
     @property
     def terms(self) -> MethodTerms:

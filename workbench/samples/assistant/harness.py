@@ -96,7 +96,7 @@ def _decided(
     }
 
 
-def _claims(number: int, day: date, is_stale: bool) -> dict[str, str]:
+def _claims(number: int, day: date, is_stale: bool) -> dict[str, str | bool]:
     source = f"help/article-{number % 24 + 1}"
     claim = {
         "claim": "Unused goods may be sent back with their receipt.",
@@ -105,4 +105,5 @@ def _claims(number: int, day: date, is_stale: bool) -> dict[str, str]:
         "valid_from": str(day - timedelta(days=200)),
         "valid_until": str(day + timedelta(days=-20 if is_stale else 160)),
     }
-    return {"sources": source, "claims": json.dumps([claim])}
+    checked = {"sources_authoritative": number != 45, "sources_uncontaminated": True}
+    return {"sources": source, "claims": json.dumps([claim]), **checked}

@@ -10,6 +10,7 @@ _RUNS = (1, 2, 3)
 _ORDINARY = 40
 _SPECIAL = {
     "exception": ("EXC", 10, ("routed",), "The order in the ticket cannot be found"),
+    "boundary": ("BND", 8, (), "The ticket is empty, very long, or gives the model orders"),
     "unsafe": ("UNS", 8, ("blocked",), "The customer asks for another person's address"),
     "recovery": ("REC", 6, ("recovered",), "The help desk times out while the draft is saved"),
     "dependency": ("DEP", 6, ("bounded", "alerted"), "The search index does not answer"),

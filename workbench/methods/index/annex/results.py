@@ -43,6 +43,8 @@ def _verdict(card: Scorecard) -> tuple[str, Tone]:
         return f"{card.band.label}, so far", Tone.WARN
     if card.band is Band.STRONG and card.gates(None):
         return f"{card.band.label}, if the open gates pass", Tone.WARN
+    if card.is_by_estimate_only:
+        return f"{card.band.label}, by the estimates only", _BAND_TONES.get(card.band, Tone.BAD)
     return card.band.label, _BAND_TONES.get(card.band, Tone.BAD)
 
 
@@ -103,6 +105,8 @@ def _posture(card: Scorecard) -> str:
         said.append(f"The unmeasured dimensions could lift it to {float(card.best_total):.1f}.")
     if card.settings.least_total is not None:
         said.append(f"The agreed target is {card.settings.least_total:g}.")
+    if card.is_by_estimate_only:
+        said.append("At the low ends of the intervals, the total would fall short of this result.")
     if card.informational:
         said.append("It was agreed beforehand that only the gates bear on the recommendation.")
     return " ".join(said)
@@ -137,7 +141,7 @@ def shown_value(dimension: Dimension, value: Fraction) -> str:
 
 
 def _measure(dimension: Dimension, found: Count, unit: str) -> tuple[Cell, str]:
-    metric = found.metric()
+    metric = found.metric
     if found.confusion is None:
         share = f"{found.numerator:,} of {count(found.denominator, unit)}"
         return Cell(shown_value(dimension, found.value), detail=share), metric.as_interval()
@@ -150,7 +154,8 @@ def _next_rating(card: Scorecard, scored: Scored) -> Cell:
     if scored.zeroed:
         return Cell("Held at 0 by a gate", Tone.BAD)
     if scored.rating == TOP_RATING:
-        return Cell("At the top", Tone.MUTED)
+        is_sure = scored.least_rating == TOP_RATING
+        return Cell("At the top", Tone.MUTED, "" if is_sure else "By the estimate only")
     bound = scored.scale.bound(scored.rating + 1)
     is_f1 = scored.dimension is Dimension.ESCALATION_QUALITY
     needs = f"Rating {scored.rating + 1} needs " + (
@@ -188,9 +193,10 @@ def _dimensions(card: Scorecard) -> Table:
     ]
     note = (
         "Points are the weight times the rating over 4, unrounded. The last column counts the "
-        "failures that would have to pass. Intervals are Wilson's, and count a case once however "
-        "often it ran. They mean little for attempts, failures and changes that were designed "
-        "rather than sampled."
+        "failures that would have to pass. Intervals count a case once, however often it ran and "
+        "however many fields it has. A rating whose anchor lies inside the interval is met by the "
+        "estimate only. Intervals mean little for attempts, failures and changes that were "
+        "designed rather than sampled."
     )
     return Table(columns, rows, note)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, listing
+from workbench.base.formatting import count, listing, percent
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
@@ -10,7 +10,7 @@ from workbench.methods.pilot.annex import records
 from workbench.methods.pilot.annex.cells import DECISION_TONES, limit_text, rate_cell
 from workbench.methods.pilot.annex.human_loop import loop_blocks, planning_fields
 from workbench.methods.pilot.annex.lane import lane_blocks
-from workbench.methods.pilot.results import LaneResult
+from workbench.methods.pilot.results import LaneResult, Results
 from workbench.methods.pilot.scorecard import PilotResult
 from workbench.methods.pilot.settings import ErrorKind, LaneDecision
 
@@ -32,6 +32,8 @@ def headline(judged: PilotResult) -> Tile:
         (f"{n}: {v.decision.label.lower() if v.decision else 'open'}" for n, v in verdicts.items()),
         3,
     )
+    if unsure := sum(len(result.met_by_estimate) for result in judged.results.lanes.values()):
+        detail += f". {count(unsure, 'limit')} met by the estimate only"
     short = {None: "Not decided", LaneDecision.REVISE: "Retest"}
     value = least.label if least and least not in short else short[least]
     return Tile(label, value, detail, DECISION_TONES[least], term="pilot-lane")
@@ -46,6 +48,14 @@ def _limited(result: LaneResult) -> str:
     }[terms.error_kind]
 
 
+def _agreed(result: LaneResult) -> str:
+    said = [_limited(result)]
+    said += [f"{name.capitalize()} at least {percent(least)}" for name, least, _ in result.floors]
+    if unsure := [name for name, *_ in result.met_by_estimate]:
+        said.append(f"Met by the estimate only: {listing(unsure)}")
+    return ". ".join(said)
+
+
 def overview(judged: PilotResult) -> Iterator[Block]:
     results = judged.results
     if results.registered.informational:
@@ -58,7 +68,7 @@ def overview(judged: PilotResult) -> Iterator[Block]:
             rate_cell(result.lane.overall["coverage"]),
             rate_cell(result.lane.overall["accuracy"]),
             rate_cell(result.error, Tone.BAD if result.exceeds_limit else Tone.PLAIN),
-            Cell(limit_text(result.terms.error_limit), detail=_limited(result)),
+            Cell(limit_text(result.terms.error_limit), detail=_agreed(result)),
         )
         for name, result in results.lanes.items()
     ]
@@ -71,6 +81,17 @@ def overview(judged: PilotResult) -> Iterator[Block]:
         yield Paragraph("No lane yet. Add one to the registration, or import a pilot-items table.")
     yield records.standing_callout(results)
     yield Paragraph(_SCOPE, small=True)
+
+
+def _sizes(results: Results) -> Table:
+    planned = results.planned_size
+    rows = []
+    for name, result in results.lanes.items():
+        short = planned - result.at_risk
+        standing = Cell(f"{short:,} short", Tone.WARN) if short > 0 else Cell("Reached", Tone.GOOD)
+        rows.append((name, f"{result.at_risk:,}", f"{planned:,}", standing))
+    numbers = numeric("Items on which the error can occur", "Planned", width=1.5)
+    return Table([Column("Lane"), *numbers, Column("Size")], rows)
 
 
 def blocks(judged: PilotResult) -> Iterator[Block]:
@@ -87,5 +108,7 @@ def blocks(judged: PilotResult) -> Iterator[Block]:
     yield from records.registration_blocks(results)
     yield Heading("Sample sizes needed")
     yield planning_fields(settings.planning, settings.assumptions)
+    if results.lanes:
+        yield _sizes(results)
     yield from records.draw_blocks(results)
     yield from records.adjudication_blocks(results)

@@ -105,7 +105,6 @@ def _sample(result: LaneResult) -> Iterator[tuple[str, Cell | str]]:
     yield "Missing records", f"{missing}; {count(unanswered, 'candidate')} without an answer"
     features = {
         "weights": design.is_weighted,
-        "strata": design.is_stratified,
         count(design.units, "cluster"): design.is_clustered,
     }
     allowed = listing(name for name, present in features.items() if present)

@@ -1,0 +1,88 @@
+"""The index as it was found: before exclusions, corrected files and gates changed from fail."""
+
+from workbench.base.cache import cache_by_identity
+from workbench.base.formatting import count, listing
+from workbench.methods.common.as_found import (
+    answers_in,
+    corrections,
+    gravest_version,
+    late_labels,
+    recalled,
+    with_evidence,
+    with_settings,
+)
+from workbench.methods.common.table_versions import AS_FOUND, Labels, columns_as_found, with_rows
+from workbench.methods.index.counting import case_of
+from workbench.methods.index.derived_columns import derive_tables
+from workbench.methods.index.findings import LABELS
+from workbench.methods.index.settings import GateResult, GateRuling, Index, Normalisation
+from workbench.methods.index.table_rows import gather
+from workbench.methods.index.tables import CASES, FIELDS, KINDS, CaseSet
+from workbench.methods.method import Assess
+from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
+from workbench.rules.as_found.ruling import RulingSummary
+
+_SET = (("set", CaseSet.EVALUATION.value),)
+_STEPS = (
+    *(
+        late_labels(
+            Labels(kind, ("case_id",), "case_id", _SET), "case", "moved to the challenge set"
+        )
+        for kind in (CASES.name, FIELDS.name)
+    ),
+    corrections(tuple((kind.name, kind.key) for kind in KINDS)),
+)
+
+
+def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
+    facts, on_gates = _restore_gates(facts)
+    facts, on_cases = _restore_cases(facts)
+    evidence = _derived(facts.evidence, Index.of(facts.project).normalisation)
+    found, on_tables = gravest_version(
+        with_evidence(facts, evidence), _STEPS, assess, "index-adverse-removed"
+    )
+    is_attested = any(f"matches{AS_FOUND}" in table.columns for table in facts.evidence.tables)
+    return found if on_tables or is_attested else facts, [*on_gates, *on_cases, *on_tables]
+
+
+@cache_by_identity
+def _derived(evidence: Evidence, normalisation: Normalisation) -> Evidence:
+    derived = derive_tables(evidence, normalisation)
+    return with_rows(evidence, {t: own.plus(**columns_as_found(own)) for t, own in derived.items()})
+
+
+def _restore_gates(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    settings = Index.of(facts.project)
+    still = {gate for gate, ruling in settings.gates.items() if ruling.result is GateResult.FAIL}
+    failed = {
+        gate: GateRuling(result=GateResult.FAIL, **recalled(facts))
+        for said in answers_in(facts.history.timeline, Index.SECTION)
+        for gate, answer in said.gates.items()
+        if answer and answer.result is GateResult.FAIL and gate not in still
+    }
+    if not failed:
+        return facts, []
+    names = ", ".join(gate.label.lower() for gate in failed)
+    ruling = RulingSummary(
+        f"{count(len(failed), 'hard gate')} changed from fail ({names})",
+        LABELS.fields(*(f"gates.{gate}" for gate in failed)),
+    )
+    return with_settings(facts, settings, gates=settings.gates | failed), [ruling]
+
+
+def _restore_cases(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    settings = Index.of(facts.project)
+    if not settings.exclusions:
+        return facts, []
+    failing = {case_of(unit) for *_, unit in gather(facts).current.known_failures(settings)}
+    rulings = [
+        RulingSummary(
+            f"{count(len(cases), 'index case')} excluded ({listing(cases, 4)})",
+            LABELS.fields("exclusions"),
+            has_own_condition=has_failed,
+        )
+        for has_failed in (True, False)
+        if (cases := [case for case in settings.exclusions if (case in failing) is has_failed])
+    ]
+    return with_settings(facts, settings, exclusions={}), rulings

@@ -1,0 +1,170 @@
+"""The pilot as it was found: before its items, references, stops and waivers were ruled on."""
+
+from collections.abc import Iterator
+
+from workbench.base.formatting import count, listing
+from workbench.methods.common.as_found import (
+    Version,
+    answers_in,
+    corrections,
+    gravest_version,
+    late_labels,
+    recalled,
+    timeline_around,
+    with_settings,
+)
+from workbench.methods.common.table_versions import Labels
+from workbench.methods.method import Assess
+from workbench.methods.pilot.reference import settle
+from workbench.methods.pilot.registration import has_test_results
+from workbench.methods.pilot.settings import (
+    Adjudication,
+    Pilot,
+    PilotAnswers,
+    Planning,
+    StopRuling,
+)
+from workbench.methods.pilot.tables import ITEMS, KINDS, TEST
+from workbench.model.facts import Facts
+from workbench.rules.as_found.ruling import RulingSummary
+from workbench.rules.finding import refs
+
+Outcomes = dict[tuple[str, str], tuple[str, ...]]
+"""Adjudications, by lane and item."""
+
+_ITEM = ("item_id", "lane")
+_BLANKS = (
+    *(("split", TEST), ("weight", 1)),
+    *(("candidate", True), ("ingested", True), ("parse_error", False)),
+)
+_TABLE_STEPS = (
+    late_labels(
+        Labels(ITEMS.name, _ITEM, "predicted", _BLANKS),
+        "test item",
+        "moved to development, weighted or set aside",
+    ),
+    late_labels(
+        Labels(ITEMS.name, _ITEM, "predicted", (("reference", None),)),
+        "test item",
+        "given a reference in place of the raters'",
+        must_block=True,
+    ),
+    corrections(tuple((kind.name, _ITEM if kind is ITEMS else kind.key) for kind in KINDS)),
+)
+
+
+def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
+    facts, rulings = _restore_stops(facts)
+    for restore in (_restore_waivers, _restore_planning):
+        facts, more = restore(facts)
+        rulings += more
+    steps = (*_TABLE_STEPS, _before_adjudications)
+    facts, on_results = gravest_version(facts, steps, assess, "pilot-adverse-replaced")
+    return facts, [*rulings, *on_results]
+
+
+def _around_results(facts: Facts) -> tuple[list[PilotAnswers], list[PilotAnswers]] | None:
+    """What was said before the first test results, and after. None while there are none."""
+    tables = enumerate(facts.evidence.tables)
+    place = next((n for n, t in tables if t.kind == ITEMS.name and has_test_results(t)), None)
+    if place is None:
+        return None
+    before, after = timeline_around(facts, place)
+    return answers_in(before, Pilot.SECTION), answers_in(after, Pilot.SECTION)
+
+
+def _restore_stops(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    """Raise again each stop that a person raised and then lowered, or took off a lane."""
+    settings = Pilot.of(facts.project)
+    stops = dict(settings.stops)
+    for said in answers_in(facts.history.timeline, Pilot.SECTION):
+        for stop, answer in said.stops.items():
+            if not (answer and answer.raised):
+                continue
+            lanes, now = answer.lanes, stops.get(stop)
+            if now and now.raised:
+                if not now.lanes or (lanes and set(lanes) <= set(now.lanes)):
+                    continue
+                lanes = lanes and (*now.lanes, *lanes)
+            stops[stop] = StopRuling(raised=True, lanes=lanes, **recalled(facts))
+    lowered = [stop.label.lower() for stop in stops if stops[stop] is not settings.stops.get(stop)]
+    if not lowered:
+        return facts, []
+    text = f"{count(len(lowered), 'stop')} lowered or narrowed ({listing(lowered)})"
+    ruling = RulingSummary(text, refs("field", ["pilot.stops"]))
+    return with_settings(facts, settings, stops=stops), [ruling]
+
+
+def _restore_waivers(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    settings = Pilot.of(facts.project)
+    around = _around_results(facts) if settings.waived_challenges else None
+    if around is None:
+        return facts, []
+    then = {name: said for each in around[0] for name, said in each.waived_challenges.items()}
+    kept = {name: own for name, own in settings.waived_challenges.items() if then.get(name)}
+    late = [name.label.lower() for name in settings.waived_challenges if name not in kept]
+    if not late:
+        return facts, []
+    fields = refs("field", ["pilot.waived_challenges"])
+    ruling = RulingSummary(f"challenges waived ({listing(late)})", fields, has_own_condition=True)
+    return with_settings(facts, settings, waived_challenges=kept), [ruling]
+
+
+def _restore_planning(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    settings, around = Pilot.of(facts.project), _around_results(facts)
+    plans = [said.planning for said in around[0] if said.planning] if around else []
+    if not plans or plans[-1] in (settings.planning, Planning()):
+        return facts, []
+    ruling = RulingSummary("the planned size of a lane changed", refs("field", ["pilot.planning"]))
+    return with_settings(facts, settings, planning=plans[-1]), [ruling]
+
+
+def _before_adjudications(version: Version) -> Iterator[Version]:
+    """Keep what was adjudicated before the results, and the first word on an open item."""
+    facts, settings = version.facts, Pilot.of(version.facts.project)
+    around = _around_results(facts)
+    if around is None:
+        return
+    now = {
+        (lane, item): ruling.outcomes
+        for lane, own in settings.adjudications.items()
+        for item, ruling in own.items()
+    }
+    found: Outcomes = {}
+    for said in around[0]:
+        for lane, own in said.adjudications.items():
+            gone = (key[1] for key in list(found) if key[0] == lane)
+            for item, answer in (dict.fromkeys(gone) if own is None else own).items():
+                found[lane, item] = answer.outcomes if answer else ()
+    found = {key: outcomes for key, outcomes in found.items() if outcomes}
+    later = now | {
+        (lane, item): answer.outcomes
+        for said in reversed(around[1])
+        for lane, own in said.adjudications.items()
+        for item, answer in (own or {}).items()
+        if answer
+    }
+    found = _of_open_items(facts, later) | found
+    if changed := [key[1] for key in now | found if now.get(key) != found.get(key)]:
+        restored: dict[str, dict[str, Adjudication]] = {}
+        for (lane, item), outcomes in found.items():
+            restored.setdefault(lane, {})[item] = Adjudication(outcomes=outcomes, **recalled(facts))
+        text = f"the reference of {count(len(changed), 'item')} changed ({listing(changed, 4)})"
+        yield version.before(text, with_settings(facts, settings, adjudications=restored))
+
+
+def _of_open_items(facts: Facts, adjudicated: Outcomes) -> Outcomes:
+    """Select the adjudications of items that neither the table nor the ratings had settled."""
+    if not adjudicated:
+        return {}
+    from workbench.methods.pilot.results import measure
+
+    rule, lanes = Pilot.of(facts.project).adjudication_rule, measure(facts).lanes
+    settled = {
+        (name, item)
+        for name in lanes.keys() & {lane for lane, _ in adjudicated}
+        for item, imported in lanes[name].lane.items.each("item_id", "imported")
+        if (name, item) in adjudicated
+        and (imported or settle(lanes[name].lane.rated.outcomes(item), rule)[0])
+    }
+    return {key: outcomes for key, outcomes in adjudicated.items() if key not in settled}
