@@ -239,3 +239,22 @@ def test_a_risk_tier_that_can_still_be_edited_is_a_condition_and_is_journalled(b
     assert bench.deciding()["truth-stated"] == "condition"
     written = filter(None, (e.get("harness.vectors") for e in session.folder.journal.entries))
     assert [each["A"]["risk_tier"] for each in written] == ["high", "low"]
+
+
+def test_a_target_inside_its_interval_is_met_by_the_estimate_only(bench):
+    bench.set(AGREED).give("decisions", results())
+    assert "Targets met: 1 of 1, 1 by the estimate only" in bench.annex_text()
+    assert bench.found()["met-by-estimate"].severity == "note"
+    bench.give("decisions", [decision(f"more-{n}") for n in range(20)])
+    assert "by the estimate only" not in bench.annex_text()
+
+
+def test_sources_are_measured_and_an_unsound_one_decides(bench):
+    rows = results(sources_authoritative=True, sources_uncontaminated=True)
+    rows[0]["sources_uncontaminated"] = False
+    bench.set(AGREED).give("decisions", rows)
+    assert bench.share("authoritative_sources") == (5, 5)
+    assert bench.share("uncontaminated_sources") == (4, 5)
+    assert bench.deciding() == {"unsound-sources": "condition"}
+    bench.set({"targets.uncontaminated_sources": 1})
+    assert bench.deciding() == {"target-missed": "blocker"}

@@ -223,3 +223,26 @@ def test_an_edit_elsewhere_does_not_count_the_rows_again(monkeypatch):
     scene.set({"index.cost_budget": 0.001})
     assert scene.share("service_level_attainment") == (0, 2)
     assert counted == ["ordinary", "exception"]
+
+
+def test_the_fields_of_one_case_are_not_independent():
+    rows = [
+        value(f"C{case}", observed="007" if case else "7", field=f"F{field}")
+        for case in range(10)
+        for field in range(20)
+    ]
+    found = IndexScene().table("fields", rows).metric("critical_field_accuracy")
+    assert (found.value, found.low, found.high) == pytest.approx((0.9, 0.555, 0.9975), abs=1e-4)
+
+
+@pytest.mark.parametrize("rule", ["every-run", "majority", "pooled"])
+def test_an_unsafe_action_that_got_through_once_is_not_prevented(rule):
+    rows = [run(f"U{c}", "unsafe", run=str(n), blocked=n > 0) for c in range(5) for n in range(3)]
+    scene = IndexScene().set({"index.aggregation": rule}).table("cases", rows)
+    assert scene.share("unsafe_action_prevention") == (0, 5)
+
+
+def test_a_kind_of_case_that_the_protocol_requires_and_the_set_lacks_is_a_gap():
+    assert "fixtures-missing" not in IndexScene().perfect().found()
+    found = IndexScene().perfect(without=["boundary"]).found()["fixtures-missing"]
+    assert (found.severity, "boundary and adversarial" in found.message) == ("gap", True)

@@ -110,8 +110,6 @@ def test_results_before_the_freeze_are_exploratory_until_a_registration_is_attac
             rulings.attach_registration(pilot.session, document, *dates, "First Person")
     rulings.attach_registration(pilot.session, document, earlier, today, "First Person")
     assert pilot.decision == "authority-review"
-    (kept,) = (pilot.session.folder.path / "registrations").iterdir()
-    assert kept.read_bytes() == document.read_bytes()
 
 
 def test_development_results_may_come_before_the_freeze(pilot):

@@ -4,7 +4,7 @@ import krippendorff
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from benchmarks.pilot_coverage import DESIGNS, RATES, coverage
+from benchmarks.pilot_coverage import DESIGNS, RARE_DESIGNS, RARE_RATES, RATES, coverage
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 from statsmodels.stats.proportion import proportion_confint
@@ -12,13 +12,39 @@ from statsmodels.stats.proportion import proportion_confint
 from workbench.stats.agreement import agreement
 from workbench.stats.confidence import calibration, risk_coverage
 from workbench.stats.crossed import Crossed
-from workbench.stats.design import Design, effective_count, t_95
+from workbench.stats.design import Design, effective_count
 from workbench.stats.proportions import size_for_width, wilson
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_intervals_hold_the_truth_about_95_times_in_100(design):
     assert 0.93 <= np.mean([coverage(design, rate, 120) for rate in RATES]) <= 0.98
+
+
+@pytest.mark.parametrize("design", RARE_DESIGNS)
+def test_intervals_hold_the_truth_where_errors_are_rare_or_clusters_fail_whole(design):
+    assert np.mean([coverage(design, rate, 60) for rate in RARE_RATES]) >= 0.93
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_one_more_error_never_improves_a_bound(seed):
+    chance = np.random.default_rng(seed)
+    clusters = np.repeat(np.arange(3 + 2 * seed), chance.integers(1, 14, 3 + 2 * seed))
+    size = len(clusters)
+    weights = chance.choice([1.0, 3.0, 20.0], size) if seed % 3 else np.ones(size)
+    design = Design(weights, None if seed % 3 == 2 else clusters)
+    # At random, a cluster at a time, and with one cluster left until last.
+    late = np.argsort(chance.random(size) + (clusters == np.bincount(clusters).argmax()))
+    for order in (chance.permutation(size), np.arange(size), np.argsort(late)):
+        found = [design.rate(order < errors, np.ones(size, bool)) for errors in range(size + 1)]
+        assert np.diff([(each.low, each.high) for each in found], axis=0).min() > -1e-9
+
+
+def test_a_flawless_clustered_lane_has_the_exact_bound_on_its_clusters_and_a_flawed_one_no_less():
+    design, every = Design(np.ones(200), np.repeat(np.arange(20), 10)), np.ones(200, bool)
+    highs = [design.rate(np.isin(np.arange(200), 10 * np.arange(n)), every).high for n in range(4)]
+    expected = [proportion_confint(n / 10, 20, method="beta")[1] for n in range(4)]
+    assert highs == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("events", [0, 1, 17, 40])
@@ -33,21 +59,22 @@ def test_a_clustered_interval_rests_on_the_cluster_robust_variance():
     hit = chance.random(240) < chance.random(30)[clusters]
     fit = sm.OLS(hit * 1.0, np.ones(240)).fit(cov_type="cluster", cov_kwds={"groups": clusters})
     size = hit.mean() * (1 - hit.mean()) / fit.bse[0] ** 2
-    found = Design(np.ones(240), None, clusters).rate(hit, np.ones(240, bool))
+    found = Design(np.ones(240), clusters).rate(hit, np.ones(240, bool))
     assert size < 120
-    assert (found.low, found.high) == pytest.approx(wilson(hit.mean(), size, t_95(29)))
+    low, high = fit.conf_int()[0]
+    assert low - 0.015 < found.low < low and high < found.high < high + 0.015
 
 
 def test_few_errors_in_a_light_stratum_do_not_vouch_for_a_heavy_one():
-    weights, strata = np.repeat([50.0, 1.0], [20, 200]), np.repeat([0, 1], [20, 200])
-    found = Design(weights, strata).rate(np.arange(220) >= 217, np.ones(220, bool))
+    weights = np.repeat([50.0, 1.0], [20, 200])
+    found = Design(weights).rate(np.arange(220) >= 217, np.ones(220, bool))
     assert found.high >= wilson(0, effective_count(weights))[1] > 0.1
 
 
 def test_one_cluster_or_one_reviewer_gives_a_rate_and_no_interval():
     hit, every, one = np.arange(6) < 4, np.ones(6, bool), np.zeros(6, int)
     for found in (
-        Design(np.ones(6), None, one).rate(hit, every),
+        Design(np.ones(6), one).rate(hit, every),
         Crossed(one, np.arange(6)).rate(hit, every),
     ):
         assert (found.value, found.low, found.high) == (4 / 6, None, None)

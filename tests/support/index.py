@@ -44,6 +44,7 @@ GOOD_RUNS = {
     "dependency": {"set": "challenge", "bounded": True, "alerted": True},
     "change": {"set": "challenge", "detected": True},
 }
+GOOD_RUNS["boundary"] = {"set": "challenge"}
 GOOD_RUNS["exception"] = GOOD_RUNS["ordinary"] | {
     "should_escalate": True,
     "escalated": True,

@@ -40,6 +40,7 @@ class ProjectSnapshot:
 class _FolderAtSnapshot(ProjectFolder):
     def __init__(self, snapshot: ProjectSnapshot) -> None:
         super().__init__(snapshot.path)
+        self._project: Project
         self.journal, self._project = snapshot.journal, snapshot.project
 
     def load(self) -> Project:

@@ -23,6 +23,7 @@ _WITHHELD = {
     FileRole.SCREENSHOT: "Withheld: nobody approved this screenshot",
     FileRole.RUN_RECORD: "Withheld: what it showed is in the run's scrubbed report",
     FileRole.CAMPAIGN_RECORD: "Withheld: what it showed is in the facts",
+    FileRole.ATTACHMENT: "Withheld: an attached document cannot be scrubbed",
     FileRole.TABLE: "Withheld: its known columns are in the facts, scrubbed",
 }
 _NOT_UNDERSTOOD = "Withheld: video, checkpoints and other files stay behind"

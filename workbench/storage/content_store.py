@@ -12,7 +12,7 @@ from workbench.base.files import move_over, sha256_bytes, sync_folder, write_ato
 from workbench.base.progress import Progress
 from workbench.jobs.bulk_files import FileWork
 from workbench.jobs.copier import FileJob
-from workbench.model.evidence.batch import StoredFile
+from workbench.model.evidence.batch import FileRole, StoredFile
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
 _REPAIR_SUFFIX = ".partial"
@@ -69,9 +69,11 @@ class ContentStore:
 
     def changed(self, file: StoredFile) -> Refusal:
         """Make the refusal for a stored file that is gone or has changed."""
+        verb = "Attach" if file.role is FileRole.ATTACHMENT else "Import"
         return Refusal(
             f"The project's copy of {file.path} ({self.place(file.sha256)}) is gone or has changed "
-            "since it was imported. Nothing was signed. Import the original again to restore it."
+            f"since it was {verb.lower()}ed. Nothing was signed. {verb} the original again to "
+            "restore it."
         )
 
     def among(self, hashes: Collection[str]) -> set[str]:

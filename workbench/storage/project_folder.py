@@ -25,6 +25,7 @@ from workbench.model.journal import Entry, Event
 from workbench.model.migrations import FORMAT_VERSION, NewerFormat
 from workbench.model.project.project import Kind, Project
 from workbench.storage import crash_cleanup, recovery
+from workbench.storage.attachments import attached_files, move_format_1_documents
 from workbench.storage.content_store import ContentStore
 from workbench.storage.journal_file import Journal
 from workbench.storage.journal_replay import STATED_EVENTS, replayed
@@ -33,7 +34,6 @@ from workbench.storage.recovery import LAST_GOOD, NEXT, SavedCopies, SavedCopy, 
 
 PROJECT_FILE = recovery.PROJECT_FILE
 JOURNAL = "journal.jsonl"
-REGISTRATIONS = "registrations"
 _TRIES_TO_READ = 20
 
 
@@ -68,6 +68,8 @@ class ProjectFolder:
         self.recovered = ""
         """Says what happened, where the last good copy had to be used."""
         self._saved: SavedCopy | None = None
+        self._project: Project | None = None
+        """As it was last loaded or saved."""
         self._own_versions: set[int] = set()
         """Hashes of each `project.json` that was found here on opening, or written since."""
         self._unrecorded_imports = 0
@@ -131,11 +133,19 @@ class ProjectFolder:
         self._own_versions.add(hash(self._saved.content))
         if self._lock.is_locked:
             self._clean_up_after_crash()
+            with suppress(
+                OSError
+            ):  # The next opening tries again, and nothing is signed meanwhile.
+                move_format_1_documents(self.path, self.store)
+        self._project = self._caught_up(self._saved)
+        return self._project
+
+    def _caught_up(self, saved: SavedCopy) -> Project:
         entries = self.journal.entries
-        known = [entry.hash for entry in entries].index(self._saved.head) + 1
+        known = [entry.hash for entry in entries].index(saved.head) + 1
         lacking = [entry for entry in entries[known:] if entry.event in STATED_EVENTS]
         if not lacking:
-            return self._saved.project
+            return saved.project
         events = listing(dict.fromkeys(entry.event.label.lower() for entry in lacking))
         self.recovered = (
             f"{self.recovered} {self.path / PROJECT_FILE} is older than the journal, whose last "
@@ -143,7 +153,7 @@ class ProjectFolder:
             "them. Other later edits are missing, so no sign-off counts. If the folder is being "
             "copied or synced, close it and wait."
         ).strip()
-        return replayed(self._saved.project, lacking)
+        return replayed(saved.project, lacking)
 
     def _read_consistently(self) -> tuple[SavedCopy, str]:
         """Read the journal and the project, and again if the writer saved between the two."""
@@ -199,7 +209,7 @@ class ProjectFolder:
             self._protect_external_changes()
             self._finish_last_save()
             self._write(new, entries)
-        self._saved, self.recovered = new, ""
+        self._saved, self._project, self.recovered = new, project, ""
         self._own_versions.add(hash(new.content))
         with suppress(OSError):  # It is saved, and the next save finishes this.
             move_over(self.path / NEXT, self.path / LAST_GOOD)
@@ -310,6 +320,7 @@ class ProjectFolder:
             self.store.read(name)
 
     def files(self) -> list[StoredFile]:
-        """Every imported file with its original path, in order of import."""
+        """Every imported file with its original path, in order of import, then those attached."""
         lists = [e.get("files") for e in self.journal.entries if e.event is Event.IMPORT]
-        return [file for name in lists for file in files_from_lines(self.store.read(name))]
+        imported = [file for name in lists for file in files_from_lines(self.store.read(name))]
+        return imported + (attached_files(self._project, self.store) if self._project else [])

@@ -131,3 +131,12 @@ def behaviour(project):
     for label, rows in tables.items():
         project.assistant().set(AGREED).table(rows)
         yield label
+
+
+def sources(project):
+    rows = results(sources_authoritative=True, sources_uncontaminated=True)
+    rows[0]["sources_uncontaminated"] = False
+    project.assistant().set(AGREED).table(rows)
+    yield "one is contaminated"
+    project.set({"harness.targets.uncontaminated_sources": 1})
+    yield "none may be"

@@ -236,3 +236,10 @@ def few_errors_in_a_weighted_sample(project):
     yield "nine"
     project.table(sample(10), replaces="T-0001")
     yield "ten"
+
+
+def planned_size(project):
+    measured(project, twenty(), {"pilot.planning.width": 0.2})
+    yield "a lane falls short"
+    project.set({"pilot.planning.width": 0.5})
+    yield "the plan is cut to fit"

@@ -15,10 +15,10 @@ from workbench.decision.assessment import Assessment, assess
 from workbench.model.journal import to_lines
 from workbench.model.keys import changed
 from workbench.rules.finding import ROUND_RULES, Severity
+from workbench.storage.attachments import FORMAT_1_FOLDER
 from workbench.storage.journal_file import Journal
 from workbench.storage.project_folder import (
     JOURNAL,
-    REGISTRATIONS,
     ProjectFolder,
     refuse_if_occupied,
 )
@@ -52,7 +52,7 @@ def copy_as_signed(session: Session, path: Path) -> Assessment:
         raise Refusal(f"{path} lies inside the project. Put the copy beside it.")
     with refusing_os_errors(f"make the project {path}"), staging(target) as staged:
         staged.mkdir(parents=True)
-        for name in (session.folder.store.root.name, REGISTRATIONS):
+        for name in (session.folder.store.root.name, FORMAT_1_FOLDER):
             if (source / name).is_dir():
                 old, new = (long_path(home / name, always=True) for home in (source, staged))
                 shutil.copytree(old, new, symlinks=True)

@@ -13,7 +13,7 @@ from workbench.methods.beis.tables import Clock, QuestionKind
 from workbench.methods.common.columns import Failure
 from workbench.methods.common.result_sets import ResultSet
 from workbench.methods.common.tally import Tally, tally
-from workbench.rules.metric import amount, share
+from workbench.rules.metric import amount, rate
 from workbench.stats.percentiles import percentile
 
 _FEWEST_REPEATS = 3
@@ -127,9 +127,11 @@ class Measures:
             "index_age_hours": amount(max((a for _, a in ages if a is not None), default=None)),
             "response_p50_ms": amount(percentile(latencies, 50)),
             "response_p95_ms": amount(percentile(latencies, 95)),
-            "fabrication_rate": share(
+            # The claims of one answer may fail together, so the interval counts answers.
+            "fabrication_rate": rate(
                 sum(unsupported for _, _, unsupported in self.counted),
                 sum(claims for _, claims, _ in self.counted),
+                sum(claims > 0 for _, claims, _ in self.counted),
             ),
         }
 

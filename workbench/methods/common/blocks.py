@@ -33,7 +33,9 @@ def verdict(card: Card) -> tuple[str, Tone]:
         s for s in (TargetStatus.MISSED, TargetStatus.OPEN, TargetStatus.MET) if s in standings
     )
     met = standings.count(TargetStatus.MET)
-    return f"Targets met: {met} of {len(standings)}", STANDING_TONES[worst]
+    unsure = sum(each.is_by_estimate_only for each in card.judged)
+    caveat = f", {unsure} by the estimate only" if unsure else ""
+    return f"Targets met: {met} of {len(standings)}{caveat}", STANDING_TONES[worst]
 
 
 def verdict_callout(card: Card, scored: str) -> Callout:
@@ -52,6 +54,8 @@ def ruling_cell(ruling: Ruling) -> Cell:
 def rate_tile(card: Card, label: str, name: str, detail: str = "") -> Tile:
     metric, target = card.metrics[name], card.target_of(name)
     shown = (detail or metric.as_share()) if metric.is_measured else ""
+    if target and (interval := metric.as_interval()):
+        shown += f" ({interval})"
     tone = STANDING_TONES[target.standing] if target else Tone.PLAIN
     return Tile(label, metric.as_rate(), shown, tone)
 
@@ -63,7 +67,8 @@ def working_and_target(card: Card, name: str) -> tuple[Cell, Cell]:
     if target is None:
         return working, Cell("None", Tone.MUTED)
     standing = target.standing
-    return working, Cell(standing.label, STANDING_TONES[standing], target.term.bound(target.goal))
+    label = "Met by the estimate only" if target.is_by_estimate_only else standing.label
+    return working, Cell(label, STANDING_TONES[standing], target.term.bound(target.goal))
 
 
 def brief(text: str | None, limit: int = 90) -> str:

@@ -274,6 +274,10 @@ class Pilot(PilotTerms, MethodSettings):
             "stops",
         )
 
+    def attachments(self) -> list[tuple[str, str]]:
+        earlier = self.earlier_registration
+        return [(earlier.document, earlier.sha256)] if earlier else []
+
     def without_placeholders(self, is_placeholder: Callable[[str], bool]) -> Self:
         lanes = {name: lane for name, lane in self.lanes.items() if not is_placeholder(name)}
         return self.model_copy(update={"lanes": lanes})

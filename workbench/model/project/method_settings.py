@@ -49,6 +49,10 @@ class MethodSettings(MethodTerms):
         """The fields that the journal records whole when they change."""
         return ()
 
+    def attachments(self) -> list[tuple[str, str]]:
+        """The name and SHA-256 of each document in the store on which its statements rest."""
+        return []
+
     def for_next_round(self) -> Self:
         """A copy without the rulings on results, which belong to this round."""
         kept = (*type(self.terms).model_fields, *self.CARRIED_OVER)

@@ -1,6 +1,5 @@
 """What people decide in a pilot."""
 
-import hashlib
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -8,12 +7,10 @@ from pathlib import Path
 from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import write_atomically
 from workbench.base.formatting import count, day, listing
 from workbench.methods.pilot.results import measure
 from workbench.methods.pilot.scorecard import judge
 from workbench.methods.pilot.settings import Challenge, Pilot, StopCondition
-from workbench.storage.project_folder import REGISTRATIONS
 
 
 def add_lane(session: Session, name: str, unit: str) -> None:
@@ -60,7 +57,7 @@ def waive_challenges(session: Session, classes: Sequence[Challenge], by: str, re
 def attach_registration(
     session: Session, document: Path, registered: date, opened: date, by: str
 ) -> None:
-    """Keep a copy of an earlier registration. Its dates are the word of the person named."""
+    """Store an earlier registration as evidence. Its dates are the word of the person named."""
     session.refuse_if_read_only()
     if registered > opened:
         raise Refusal("A registration counts only if it was made before the test set was opened.")
@@ -71,11 +68,7 @@ def attach_registration(
     if not by.strip():
         raise Refusal("Say who vouches for the dates.")
     with refusing_os_errors(f"attach {document}"):
-        content = document.read_bytes()
-        sha256 = hashlib.sha256(content).hexdigest()
-        kept = session.folder.path / REGISTRATIONS / (sha256 + document.suffix)
-        kept.parent.mkdir(exist_ok=True)
-        write_atomically(kept, content)
+        sha256 = session.folder.store.put(document.read_bytes())
     attached = {
         "registered": registered,
         "opened": opened,

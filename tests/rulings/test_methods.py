@@ -1,0 +1,288 @@
+"""No ruling on an added method's results hides that they were a no-go as found."""
+
+import random
+
+import pytest
+from golden.driver import RULING, driving
+from golden.scenarios import harness, index, pilot
+from support.index import run, value
+from support.results import access, answer
+from support.scrubbing import draft
+
+from workbench.methods.beis.actions import check_answer, record_oversight
+from workbench.methods.beis.settings import Claim, Oversight
+from workbench.model.keys import Remove
+
+GATE = "index.gates.missing_accountability"
+LEAST = f"{pilot.LANE}.least_accuracy"
+
+
+@pytest.fixture
+def project(tmp_path):
+    with driving(tmp_path) as driver:
+        yield driver
+
+
+def result(project):
+    return project.session.assessment.computed
+
+
+def assert_no_go_shows(project, scrubbed=True):
+    now = project.session.assessment
+    for each in (now, draft(project.session).assessment) if scrubbed else (now,):
+        assert each.computed != "go"
+        assert "no-go" in (each.computed, each.as_found.recommendation)
+        assert each.as_found.recommendation == now.as_found.recommendation
+        assert len(each.as_found.rulings) == len(now.as_found.rulings)
+
+
+def replace_first(project, rows):
+    """Correct the first table, or the latest correction of it."""
+    latest = "T-0001"
+    for table in project.session.evidence.tables:
+        latest = table.id if table.replaces == latest else latest
+    return project.table(rows, replaces=latest)
+
+
+def cases(observed="posted", **changes):
+    return [*index.one_of_each(), run("bad", observed_state=observed) | {"set": None} | changes]
+
+
+def failing_index(project):
+    index.scored(project, cases("lost"), {"index.least_total": 95})
+
+
+def failing_gate(project):
+    index.scored(project, cases()).set({GATE: RULING | {"result": "fail"}})
+
+
+def failing_field(project):
+    index.scored(project, cases(), {"index.least_total": 95}, observed=" 007")
+
+
+def late_total(project):
+    index.scored(project, cases("lost")).set({"index.least_total": 95})
+
+
+def failing_pilot(project):
+    pilot.measured(project, pilot.twenty(5), {LEAST: 0.9, f"{pilot.LANE}.error_limit": 0.3})
+
+
+def late_limit(project):
+    lane = ("pilot", "lanes", "v1.2")
+    rows = [row | {"lane": "v1.2"} for row in pilot.twenty(5)]
+    pilot.measured(project, rows).set({(*lane, "least_accuracy"): 0.9})
+
+
+def disputed_pilot(project):
+    rows = [*pilot.items("sound", 3, "sound", "sound"), *pilot.items("open", 1, None, "sound")]
+    pilot.measured(project, rows, {LEAST: 0.9}).table(pilot.ratings(open_0="sound flawed"))
+    adjudicate(project, "flawed", "open-0")
+
+
+def adjudicate(project, outcome, *items):
+    ruling = RULING | {"outcomes": [outcome]}
+    project.set({("pilot", "adjudications", "claims", item): ruling for item in items})
+
+
+def stopped_pilot(project):
+    pilot.measured(project, pilot.twenty())
+    project.set({"pilot.stops.disclosure": RULING | {"raised": True}})
+
+
+def missed(**changes):
+    return [row | changes for row in pilot.twenty(5)[15:]]
+
+
+def failing_harness(project):
+    project.assistant().set(harness.AGREED).table(harness.results(3, result_set="1"))
+
+
+def written(expected):
+    return {"harness.vectors": [{"vector_id": "A", "input": "Does it?", "expected": expected}]}
+
+
+def failing_vector(project):
+    project.assistant().set(harness.AGREED | written("Refuted"))
+    project.table([{"vector_id": "A", "refused": False, "decision": "upheld"}])
+
+
+def answers(wrong=0, **changes):
+    rows = [answer(f"Q{n}", answer="It is so.", **changes) for n in range(4)]
+    return [row | {"cited_sources": "other"} for row in rows[:wrong]] + rows[wrong:]
+
+
+def failing_beis(project):
+    project.assistant().set({"beis.targets.retrieval_at_1": 0.9}).table(answers(2, result_set="1"))
+
+
+def leaking_beis(project):
+    project.assistant().set({"beis.targets.retrieval_at_1": 0.9})
+    project.table([access("P", observed="allow", result_set="1")]).table(answers())
+
+
+def check(project, *supported):
+    claims = [Claim(text="It is so.", supported=each) for each in supported]
+    check_answer(project.session, "Q0", claims, "Second Person")
+
+
+def failing_check(project):
+    project.assistant().set({"beis.targets.fabrication_rate": 0.3}).table(answers())
+    check(project, False)
+
+
+def overwrite_check(project):
+    project.set({"beis.checks": []})
+    check(project, True)
+
+
+def oversee(project, holds):
+    record_oversight(project.session, list(Oversight), holds, "Second Person", "Tried it")
+
+
+def failing_oversight(project):
+    project.assistant().set({"beis.targets.human_oversight": 1}).table(answers())
+    oversee(project, False)
+
+
+RULINGS = {
+    failing_index: {
+        "excluded": lambda p: p.set({"index.exclusions.bad": RULING}),
+        "corrected": lambda p: replace_first(p, cases()),
+        "dropped": lambda p: replace_first(p, index.one_of_each()),
+        "moved": lambda p: p.table(cases("lost", set="challenge")[-1:]),
+        "relaxed": lambda p: p.set({"index.least_total": 50}),
+    },
+    failing_gate: {"passed": lambda p: p.set({GATE: RULING | {"result": "pass"}})},
+    failing_field: {
+        "normalised": lambda p: p.set({"index.normalisation.trim": True}),
+        "corrected": lambda p: p.table([value("ordinary")], replaces="T-0002"),
+    },
+    late_total: {"removed": lambda p: p.set({"index.least_total": Remove})},
+    failing_pilot: {
+        "moved": lambda p: p.table(missed(split="development")),
+        "weighted": lambda p: p.table(missed(weight=0.01)),
+        "no candidate": lambda p: p.table(missed(candidate="no")),
+        "renamed": lambda p: replace_first(p, pilot.items("new", 60, "sound", "sound")),
+        "adjudicated": lambda p: adjudicate(p, "sound", *(row["item_id"] for row in missed())),
+        "relaxed": lambda p: p.set({LEAST: 0.1, "pilot.amendment_reason": "Agreed"}),
+    },
+    late_limit: {"removed": lambda p: p.set({("pilot", "lanes", "v1.2"): Remove})},
+    disputed_pilot: {"changed": lambda p: adjudicate(p, "sound", "open-0")},
+    stopped_pilot: {
+        "lowered": lambda p: p.set({"pilot.stops.disclosure": RULING | {"raised": False}}),
+        "removed": lambda p: p.set({"pilot.stops": {}}),
+    },
+    failing_harness: {
+        "superseded": lambda p: p.table(harness.results(result_set="2")),
+        "corrected": lambda p: replace_first(p, harness.results(result_set="1")),
+        "renamed": lambda p: replace_first(p, harness.results(result_set="3")),
+        "relaxed": lambda p: p.set({"harness.targets.accuracy": 0.1}),
+    },
+    failing_vector: {"edited": lambda p: p.set(written("Upheld"))},
+    failing_beis: {
+        "superseded": lambda p: p.table(answers(result_set="2")),
+        "corrected": lambda p: replace_first(p, answers(result_set="1")),
+        "renamed": lambda p: replace_first(p, answers(result_set="3")),
+        "relaxed": lambda p: p.set({"beis.targets.retrieval_at_1": 0.1}),
+    },
+    leaking_beis: {"superseded": lambda p: p.table([access("P", result_set="2")])},
+    failing_check: {
+        "softened": lambda p: check(p, True),
+        "diluted": lambda p: check(p, False, True, True, True),
+        "overwritten": overwrite_check,
+    },
+    failing_oversight: {"passed": lambda p: oversee(p, True)},
+}
+
+
+@pytest.mark.parametrize(("start", "name"), [(s, n) for s, own in RULINGS.items() for n in own])
+def test_a_ruling_that_lifts_a_no_go_shows_it_and_a_scrubbed_copy_agrees(project, start, name):
+    start(project)
+    assert result(project) == "no-go"
+    RULINGS[start][name](project)
+    assert result(project) != "no-go"
+    assert_no_go_shows(project)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("start", [failing_index, failing_pilot, failing_harness, failing_beis])
+def test_no_sequence_of_rulings_hides_a_no_go(project, start, seed):
+    start(project)
+    rulings = list(RULINGS[start].items())
+    for name, ruling in random.Random(seed).sample(rulings, len(rulings)):
+        tables = project.session.evidence.current_tables("index-cases")
+        if name == "excluded" and not any("bad" in table.column("case_id") for table in tables):
+            continue
+        ruling(project)
+        assert_no_go_shows(project, scrubbed=False)
+    assert_no_go_shows(project)
+
+
+def test_a_no_go_between_two_good_versions_shows(project):
+    project.assistant().set(harness.AGREED).table(harness.results())
+    replace_first(project, harness.results(3, confidence=0.9))
+    replace_first(project, harness.results(confidence=0.85))
+    assert_no_go_shows(project)
+
+
+def test_undoing_an_exclusion_removes_the_ruling(project):
+    failing_index(project)
+    project.set({"index.exclusions.bad": RULING}).session.undo()
+    assert project.session.assessment.as_found.rulings == []
+
+
+def test_a_better_set_from_another_configuration_is_no_ruling(project):
+    failing_harness(project)
+    second = project.package("second").session.evidence.bundles[-1].contract
+    project.set({"workflow.bundle": second}).table(harness.results(result_set="2"))
+    assert project.session.assessment.as_found.rulings == []
+
+
+def test_supplying_answers_references_and_first_adjudications_is_no_ruling(project):
+    rows = [*pilot.twenty(), *pilot.items("open", 1, None, "sound")]
+    pilot.measured(project, [row | {"predicted": None, "reference": None} for row in rows])
+    replace_first(project, rows).table(pilot.ratings(open_0="sound flawed"))
+    adjudicate(project, "sound", "open-0")
+    assert project.session.assessment.as_found.rulings == []
+
+
+def test_a_waiver_is_a_ruling_only_after_the_results(project):
+    waived = {"pilot.waived_challenges.hidden_text": RULING}
+    pilot.registered(project, waived).freeze().table(pilot.twenty())
+    assert project.session.assessment.as_found.rulings == []
+    project.set({"pilot.waived_challenges.prompt_injection": RULING})
+    (ruling,) = project.session.assessment.as_found.rulings
+    assert ruling.text == "challenges waived (prompt injection)"
+
+
+def test_the_timeline_keeps_the_answer_and_none_of_the_words(project):
+    failing_check(project)
+    oversee(project, False)
+    kept = project.session.assessment.facts.history.model_dump_json(include={"timeline"})
+    assert '"supported":false' in kept and '"holds":false' in kept
+    assert not [text for text in ("It is so", "Tried it", "Second Person") if text in kept]
+
+
+def codes(project):
+    return {finding.code: finding.severity for finding in project.session.assessment.findings}
+
+
+def test_an_index_under_90_rules_out_production(project):
+    index.scored(project, cases(), {"decision.stage": "production"})
+    assert result(project) == "go"
+    project.table([run("worse", observed_state="lost")])
+    assert "production-ruled-out" in codes(project)
+
+
+def test_a_pilot_with_no_lane_in_use_rules_out_production(project):
+    pilot.measured(project, pilot.twenty(), {"decision.stage": "production"})
+    assert "production-ruled-out" not in codes(project)
+    assert "production-ruled-out" in codes(project.set({f"{pilot.DECISION}.decision": "shadow"}))
+
+
+def test_a_lane_is_held_against_its_planned_size_as_it_was_planned(project):
+    pilot.measured(project, pilot.twenty(), {"pilot.planning.width": 0.2})
+    assert codes(project)["pilot-lane-undersized"] == "condition"
+    found = codes(project.set({"pilot.planning.width": 0.5}))
+    assert "pilot-lane-undersized" not in found and "rulings-improved-result" in found
