@@ -271,7 +271,7 @@ def codes(project):
 def test_an_index_under_90_rules_out_production(project):
     index.scored(project, cases(), {"decision.stage": "production"})
     assert result(project) == "go"
-    project.table([run("worse", observed_state="lost")])
+    project.table([run(name, observed_state="lost") for name in ("worse", "worst")])
     assert "production-ruled-out" in codes(project)
 
 

@@ -18,9 +18,9 @@ Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-_FEW_UNITS = 2
-"""The exact bound follows the events up to this many units' worth, and then stays level."""
-_UNSEEN_UNIT = 0.5
+_RARE = 0.03
+"""The exact bound follows a rate up to this (1 to 5 units' worth), and then stays level."""
+_UNSEEN_UNIT = 0.3
 """The share of a unit, failing whole, that the likelihood bound supposes the sample missed."""
 
 
@@ -92,7 +92,8 @@ class Design:
 def _upper_end(events: Floats, sizes: Floats) -> float:
     """The upper end of a rate's interval, from each unit's events and size. Sizes add up to 1."""
     units = effective_count(sizes)
-    exact = exact_interval(min(float(events.sum()), _FEW_UNITS / units, 1.0), units)[1]
+    few = float(np.clip(_RARE, 1 / units, 5 / units))
+    exact = exact_interval(min(float(events.sum()), few, 1.0), units)[1]
     unseen = _UNSEEN_UNIT / units
     return max(exact, _likelihood_bound(np.append(events, unseen), np.append(sizes, unseen)))
 
