@@ -65,8 +65,10 @@ def test_citation_integrity_holds_at_the_share_exactly(bench):
         ],
     )
     assert bench.share("citation_integrity") == (1, 3)
+    bench.set({"targets.citation_integrity": 0.6})
     assert bench.set({"term_share": 0.25}).share("citation_integrity") == (2, 3)
-    assert bench.deciding()["terms-relaxed"] == "condition"
+    found = {f.code: f.severity for f in bench.session.assessment.findings}
+    assert found["terms-relaxed"] == "condition"
 
 
 def test_terms_in_other_scripts_and_sentences():

@@ -59,9 +59,12 @@ def test_relaxing_a_target_after_results_is_a_condition(bench, agreed_first, low
     if agreed_first:
         bench.set(AGREED)
     bench.give("decisions", results(2)).set(AGREED).set({"targets.accuracy": lower})
-    assert bench.deciding()["terms-relaxed"] == "condition"
+    assessment = bench.session.assessment
+    assert {f.code: f.severity for f in assessment.findings}["terms-relaxed"] == "condition"
+    assert assessment.as_found.recommendation == "no-go"
     assert "Relaxed" in bench.annex_text()
-    assert "terms-relaxed" not in bench.set({"targets.accuracy": 0.9}).found()
+    bench.set({"targets.accuracy": 0.9})
+    assert "terms-relaxed" not in {f.code for f in bench.session.assessment.findings}
 
 
 def test_a_change_between_freeze_and_results_is_only_printed(bench):

@@ -61,12 +61,16 @@ def test_a_gap_stands_in_only_while_unmeasured_dimensions_could_lift_the_band(
 
 
 @pytest.mark.parametrize(
-    ("without", "target", "code"),
-    [([], 95, None), ([], 95.1, "target-missed"), (["dependency"], 95, "band-open")],
+    ("without", "target", "codes"),
+    [
+        ([], 95, set()),
+        ([], 95.1, {"target-missed"}),
+        (["dependency"], 95, {"band-open", "fixtures-missing"}),
+    ],
 )
-def test_an_agreed_total(without, target, code):
+def test_an_agreed_total(without, target, codes):
     scene = IndexScene(trials=True).set({"index.least_total": target}).perfect(["change"], without)
-    assert outcome(scene)[2] - {"weakness-not-accepted"} == {code} - {None}
+    assert outcome(scene)[2] - {"weakness-not-accepted"} == codes
 
 
 @pytest.mark.parametrize("gate", list(Gate))
