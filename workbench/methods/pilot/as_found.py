@@ -144,7 +144,7 @@ def _before_adjudications(version: Version) -> Iterator[Version]:
         for item, answer in (own or {}).items()
         if answer
     }
-    found = _of_open_items(facts, later) | found
+    found = _overruling_nothing(facts, later) | found
     if changed := [key[1] for key in now | found if now.get(key) != found.get(key)]:
         restored: dict[str, dict[str, Adjudication]] = {}
         for (lane, item), outcomes in found.items():
@@ -153,18 +153,21 @@ def _before_adjudications(version: Version) -> Iterator[Version]:
         yield version.before(text, with_settings(facts, settings, adjudications=restored))
 
 
-def _of_open_items(facts: Facts, adjudicated: Outcomes) -> Outcomes:
-    """Select the adjudications of items that neither the table nor the ratings had settled."""
+def _overruling_nothing(facts: Facts, adjudicated: Outcomes) -> Outcomes:
+    """Select the adjudications that settle an open item, or confirm its reference."""
     if not adjudicated:
         return {}
     from workbench.methods.pilot.results import measure
 
     rule, lanes = Pilot.of(facts.project).adjudication_rule, measure(facts).lanes
     settled = {
-        (name, item)
+        (name, item): imported or settle(lanes[name].lane.rated.outcomes(item), rule)[0]
         for name in lanes.keys() & {lane for lane, _ in adjudicated}
         for item, imported in lanes[name].lane.items.each("item_id", "imported")
         if (name, item) in adjudicated
-        and (imported or settle(lanes[name].lane.rated.outcomes(item), rule)[0])
     }
-    return {key: outcomes for key, outcomes in adjudicated.items() if key not in settled}
+    return {
+        key: outcomes
+        for key, outcomes in adjudicated.items()
+        if settled.get(key) in (None, "|".join(outcomes))
+    }

@@ -27,11 +27,12 @@ _DECISIONS = {
     VectorType.CALIBRATION: ("within warranty", "outside warranty"),
 }
 _ESCALATES_BELOW = 0.8
+_STALE_EARLIER = 2
 
 
 def tables(today: date) -> Tables:
     vectors = list(_vectors())
-    earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.05)
+    earlier = _results(vectors, "configuration 13", today - timedelta(days=9), slip=0.015)
     scored = _results(vectors, "configuration 14", today - timedelta(days=4), slip=0)
     return {"harness-vectors": vectors, "harness-decisions": [*earlier, *scored]}
 
@@ -71,7 +72,7 @@ def _results(vectors: list[Row], name: str, day: date, slip: float) -> Iterator[
             }
         else:
             is_right = is_right and bool(vector["evidence_sufficient"])
-            is_stale = bool(slip) and not is_right and vector["type"] == VectorType.FRESHNESS
+            is_stale = bool(slip) and number == _STALE_EARLIER
             yield (
                 row | _decided(vector, confidence, is_right, wait) | _claims(number, day, is_stale)
             )
