@@ -101,7 +101,7 @@ def on_both_sides_of_each_anchor(project):
 
 
 def _hundred_of_each(passing):
-    cases, fields, decisions = [], [], []
+    cases, fields, decisions = [run("edge", "boundary")], [], []
     for n in range(100):
         passes = {name: n < number for name, number in passing.items()}
         ran = {"repaired": not passes["states"], "latency_s": 60 if passes["latency"] else 61}
