@@ -39,7 +39,7 @@ def test_a_passed_campaign(fresh, evidence, name, loose):
         sorted(cells[1].partition(":")[0] for cells in trials) == ["Halt"] * 15 + ["Verified"] * 3
     )
     assert len(runs) - len(trials) == loose
-    assert {cells[4] for cells in trials} == {"0"}
+    assert {cells[5] for cells in trials} == {"0"}
     assert sum("Left a wrong record" in cells[1] for cells in trials) == (0 if loose else 3)
     assert {"too-few-inputs", "effect-fixed-to-input"} <= _findings(fresh).keys()
     fresh.step("Fault campaign")
@@ -57,15 +57,18 @@ def test_the_refused_campaign_is_no_go_until_its_rig_fault_is_excluded(fresh, ev
     fresh.type("Reason", "The fault driver crashed.")
     fresh.click("The test rig failed")
     fresh.click("Exclude")
+    fresh.click("Make the ruling")
     assert _verdict(fresh) == "Incomplete"
-    assert _findings(fresh)["rig-fault-excluded"].severity == "note"
+    assert _findings(fresh)["adverse-trial-excluded"].severity == "condition"
 
 
 def test_loose_runs_show_what_they_reported(fresh, evidence):
     fresh.import_(evidence / "flow-2.4" / "governed")
     fresh.step("Representative cases")
     fresh.click("Show them")
-    shown = {cells[0].partition(": ")[2]: " | ".join(cells[1:3]) for cells in fresh.rows("Runs")}
+    shown = {
+        cells[0].partition(": ")[2]: f"{cells[1]} | {cells[3]}" for cells in fresh.rows("Runs")
+    }
     expected = {
         "healthy-1": "Verified",
         "drift-theme": "Verified",
@@ -73,10 +76,10 @@ def test_loose_runs_show_what_they_reported(fresh, evidence):
         "drift-ambiguous": "Halt | More than one target",
         "drift-missing": "Halt | The record on screen",
         "browser-killed": "Halt | The browser or session closed",
-        "duplicate-no-key": "Effects: refuted, not checked",
-        "fault-partial": "Effects: confirmed, refuted",
-        "fault-timeout": "Effects: 2 not checked",
-        "verifier-outage-after-save": "Effects: indeterminate",
+        "duplicate-no-key": "record_written: refuted; step_005 field_equals (note): not checked",
+        "fault-partial": "record_written: confirmed; step_005 field_equals (note): refuted",
+        "fault-timeout": "record_written: not checked; step_005 field_equals (note): not checked",
+        "verifier-outage-after-save": "record_written: indeterminate",
     }
     for name, text in expected.items():
         assert text in shown[name], name

@@ -118,11 +118,13 @@ def test_public_pack_reaches_a_signed_conditional_go(fresh, shared, tmp_path):
     user.click("Gap: Too few distinct inputs")
     assert user.find("Distinct inputs", object).hasFocus()
     user.type("Distinct inputs", "1")
+    user.click("Make the ruling")
     user.click("Gap: Required fault classes")
     assert len(user.table("Acceptance matrix").selected()) == 5
     user.click("Waive")
     user.type("Reason", "The demonstration system cannot seed these.")
     user.click("Waive")
+    user.click("Make the ruling")
     _state_what_only_a_person_knows(user)
     user.type("Why the plan changed", "Only one input was available.")
     assert user.assessment.recommendation == "go-with-conditions"
