@@ -130,6 +130,15 @@ def test_a_copied_row_pastes_back_as_it_was(listed):
     assert _stored(listed, "text")[3] == "-5% on licences"
 
 
+def test_data_flows_can_be_pasted(blank):
+    blank.step("Deployment")
+    blank.tab("Stated data flows")
+    QApplication.clipboard().setText("Queue items\tStays inside\tOn the runner\n")
+    blank.click("Paste rows")
+    (flow,) = blank.assessment.sprint.lane.flows
+    assert (flow.data, flow.crossing, flow.route) == ("Queue items", "stays", "On the runner")
+
+
 def test_the_keyboard_sorts_by_the_current_column(listed):
     listed.select(ITEMS, "Legal")
     seen = []

@@ -134,7 +134,7 @@ def test_an_adverse_trial_has_a_verdict_for_each_effect():
     declared = [{"kind": "record_written"}, {"kind": "field_equals", "field": "amount"}]
     scene = Scene().step("save", effects=declared)
     scene.add("halt-refuted", effects=effects("confirmed", "refuted"), steps=())
-    verdicts = "save record_written: confirmed; save field_equals (amount): refuted"
+    verdicts = "save field_equals (amount): refuted; save record_written: confirmed"
     assert last_of(trials_sheet(scene.assess().sprint))["effect_verdicts"] == verdicts
     assert verdicts in text_of(report_of(scene.assess()))
 

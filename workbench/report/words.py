@@ -272,6 +272,8 @@ def effects_text(trial: Trial, sprint: Sprint) -> str:
     """Give the effect verdicts: effect by effect for an adverse trial, and otherwise in short."""
     found = effect_verdicts(trial, sprint)
     if trial.is_adverse:
+        # A narrow cell shows only the start, so what was confirmed goes last.
+        found.sort(key=lambda effect: effect[1] == "confirmed")
         # A loop checks the same effect once a row.
         return "; ".join(
             f"{name}: {verdict}" + (f" {times:,} times" if times > 1 else "")
