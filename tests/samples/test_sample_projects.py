@@ -137,6 +137,7 @@ def test_claims_citrix_has_conditions_with_owners_and_dates_to_come(sample):
         "fault-class-waived",
         "open-item",
         "case-under-target",
+        "engine-does-not-verify",
         "adverse-trial-excluded",
     }
     conditions = conditions_of(assessment)

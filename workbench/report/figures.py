@@ -326,4 +326,4 @@ def flow_figure(sprint: Sprint) -> Figure | None:
     outside = tuple(name for name, is_outside in places.items() if is_outside)
     flows = tuple((flow.data, flow.data in leaving) for flow in plan.flows)
     caption = f"{plan.lane.label}: what crosses the customer's boundary."
-    return Figure(Boundary(inside, outside, flows), caption)
+    return Figure(Boundary(inside or ("The customer",), outside, flows), caption)

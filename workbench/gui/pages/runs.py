@@ -40,9 +40,9 @@ class RunTable(RowTable[Trial]):
     def __init__(self, context: Context, name: str, empty: str, *, faults: bool = False) -> None:
         columns: list[TableColumn[Trial]] = [
             TableColumn("Run and case", _run_cell, 1.9),
-            TableColumn("Outcome", words.outcome_cell, 1.8),
-            TableColumn("The tool said", words.tool_cell, 1.7),
-            TableColumn("Violated expectation, and effects", self._why_cell, 3),
+            TableColumn("Outcome", words.outcome_cell, 1.6),
+            TableColumn("The tool said", words.tool_cell, 2.3),
+            TableColumn("Violated expectation, and effects", self._why_cell, 2.9),
             TableColumn("Record", words.record_cell, 1.35),
             number_column("Calls", lambda t: t.run.model_calls, 0.65, words.number, "Model calls"),
             number_column("Time", lambda t: t.run.latency_s, 0.75, words.seconds),
