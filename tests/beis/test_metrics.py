@@ -30,6 +30,21 @@ def test_all_eleven_appear_without_results_in_their_states(bench):
     assert bench.share("fabrication_rate") == (1, 2)
 
 
+def test_latency_says_what_it_holds_and_a_time_out_without_one_is_a_sign(bench):
+    timing = {"timed_at": "client", "rate_limit_on": True}
+    rows = [
+        answer("A", latency_ms=100),
+        answer("B", failure="rate_limited", latency_ms=5000),
+        answer("C", failure="rate_limited", latency_ms=1),
+        answer("D", failure="timeout", latency_ms=None),
+    ]
+    text = bench.give("answers", [row | timing for row in rows]).annex_text()
+    assert bench.session.assessment.metrics["beis.response_p95_ms"].value == 5000
+    assert "over 2 of 4 questions, with 0 declined and 0 time-outs" in text
+    assert "It was taken without 1 time-out." in text
+    assert "server-side-timing" in bench.found()
+
+
 def test_retrieval_refusal_and_latency_with_declines_and_failures(bench):
     none = {"kind": "unanswerable", "expected_source": None}
     bench.give(

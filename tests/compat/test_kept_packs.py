@@ -18,13 +18,19 @@ from workbench.pack.verify import verify
 ANSWERS = ("intact", "signed", "trusted", "reproduced", "recommendation", "problems")
 EXPECTED = {
     "workflow-raw": [True, True, True, None, "go-with-conditions", []],
-    "assistant-scrubbed": [True, True, True, True, "go-with-conditions", []],
+    "assistant-scrubbed": [True, True, True, None, "go-with-conditions", []],
     "second-round-draft": [True, True, None, None, None, []],
 }
-# The conditions that later rules have added. Without one, a pack must reproduce.
+# The gaps and conditions that later rules have added. Without one, a pack must reproduce.
 ADDED = {
     "workflow-raw": ["check-corrected", "rulings-improved-result"],
-    "assistant-scrubbed": [],
+    "assistant-scrubbed": [
+        "index-fixtures-missing",
+        "beis-target-open",
+        "beis-permission-classes-untested",
+        "beis-permission-open",
+        "rulings-improved-result",
+    ],
     "second-round-draft": ["runs-may-predate-bundle"],
 }
 KEPT = [(release, name) for release in releases() for name in release.names("packs")]

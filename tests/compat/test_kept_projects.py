@@ -22,6 +22,7 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment_json import to_json
 from workbench.decision.digests import format_1_digest
 from workbench.model.journal import Event
+from workbench.model.project.decision import Recommendation
 from workbench.pack.reproduce import detail_differences, differences
 from workbench.readers.tables.mapping import load_mapping
 from workbench.vault import secrets, signer, trust
@@ -29,14 +30,21 @@ from workbench.vault import secrets, signer, trust
 every_release = pytest.mark.parametrize("release", releases(), ids=str)
 KEPT = [(release, name) for release in releases() for name in release.names("projects")]
 _OF_THE_SAVE = ("format_version", "as_of", "journal_head", "revision")
-# The conditions that later rules have added, so that a sign-off of format 1 is not confirmed.
+# The findings that later rules have added, so that a sign-off of format 1 is not confirmed.
 ADDED = {
     "workflow": {"check-corrected", "rulings-improved-result"},
+    "assistant": {
+        *("index-fixtures-missing", "rulings-improved-result", "pilot-lane-undersized"),
+        *("beis-target-open", "beis-permission-classes-untested", "beis-permission-open"),
+        *("harness-met-by-estimate", "beis-met-by-estimate"),
+    },
     "second-round": {"runs-may-predate-bundle"},
 }
 # What else they changed: some intervals, and an unchecked pass, which is no longer a failure.
 CHANGED = {
     "workflow": r"metrics\.sprint\.\w+_rate\.(low|high) is",
+    # Its outsider was never allowed anything, so those denials do not count.
+    "assistant": r"metrics\.((index|pilot)\.[\w.]+\.(low|high)|beis\.permission_\w+\.\w+) is",
     "second-round": r"runs\[0\]\.judgement is|changes\.(cases|conditions|new\.(draft|signed_at))",
 }
 OF_EARLIER_RULES = ["differences is missing", "recommendation_today is missing"]
@@ -80,7 +88,7 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
 
 
 def assert_same_result(expected, status, assessment, name):
-    """All is as the release gave it, but for the added conditions and what follows from them."""
+    """All is as the release gave it, but for the added findings and what follows from them."""
     then, added = expected["status"], ADDED.get(name, set())
     kept = [finding for finding in assessment.findings if finding.code not in added]
     assert added <= {finding.code for finding in assessment.findings}
@@ -94,7 +102,12 @@ def assert_same_result(expected, status, assessment, name):
         assert assessment.is_covered_by(expected["digest"]) and not assessment.is_draft
         assert list(detail_differences(then, status)) == []
         return
-    assert format_1_digest(assessment.facts, kept, assessment.computed) == expected["digest"]
+    signed = Recommendation(then["computed_recommendation"])
+    is_gap_added = any(f.severity == "gap" for f in assessment.findings if f.code in added)
+    assert status["computed_recommendation"] == ("incomplete" if is_gap_added else signed)
+    if is_gap_added:
+        status = status | {key: then[key] for key in ("recommendation", "computed_recommendation")}
+    assert format_1_digest(assessment.facts, kept, signed) == expected["digest"]
     assert status["earlier_sign_off"].items() <= then["sign_off"].items()
     conditions = [c for c in status["conditions"] if c["key"].rpartition(".")[2] not in added]
     as_signed = status | {"draft": False, "sign_off": then["sign_off"], "conditions": conditions}

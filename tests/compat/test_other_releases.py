@@ -9,6 +9,8 @@ from support.formats.releases import releases
 from support.packs import issue, seal_again
 
 from workbench.actions.session import Session
+from workbench.decision.digests import format_1_digest
+from workbench.decision.signed_result import SignedResult
 from workbench.model import migrations
 from workbench.pack.reproduce import differences
 from workbench.vault.certificates import to_pem
@@ -65,7 +67,14 @@ def test_a_project_is_upgraded_as_it_opens(name, tmp_path, monkeypatch):
     stored = (folder / "project.json").read_bytes()
     with Session.open(folder) as session:
         assert session.project.retention.location == "Upgraded"
-        assert not session.assessment.is_draft
+        # Later rules decide otherwise, so the sign-off is held against the result that it signed.
+        promised = RELEASE.promised(f"{name}.results")
+        then = SignedResult.parse(json.dumps(promised["status"]).encode(), name).decision
+        digest = format_1_digest(
+            session.assessment.facts, then.findings, then.computed_recommendation
+        )
+        assert digest == promised["digest"]
+        assert session.assessment.is_draft == (name == "assistant")
         assert (folder / "project.json").read_bytes() == stored
         if not session.read_only:
             session.edit("Edit", {"branding.firm": "Another"})

@@ -7,6 +7,7 @@ from fractions import Fraction
 from statistics import fmean
 
 from workbench.base.cache import cache_by_identity
+from workbench.base.formatting import count
 from workbench.methods.beis.results import Answer
 from workbench.methods.beis.settings import AnswerCheck
 from workbench.methods.beis.tables import Clock, QuestionKind
@@ -98,11 +99,11 @@ class Measures:
             and a.claims is not None
             and a.unsupported_claims is not None
         ]
-        # A time-out is a slow reply. Any other failure may be quick, and would flatter.
-        self.timed = [
-            a for a in answers if a.latency_ms is not None and a.failure in (None, Failure.TIMEOUT)
-        ]
+        self.timed = _timed(answers)
         self.timing_faults = _timing_faults(self.timed)
+        untimed = sum(a.failure is Failure.TIMEOUT and a.latency_ms is None for a in answers)
+        if self.timed and untimed:
+            self.timing_faults.append(f"taken without {count(untimed, 'time-out')}")
         ages = [(each, each.index_age_hours) for each in answers if not each.failure]
         self.stamps_unused = [a.id for a, age in ages if a.index_built_at and age is None]
         self.favourite = _favourite(self.answered)
@@ -134,6 +135,19 @@ class Measures:
                 sum(claims > 0 for _, claims, _ in self.counted),
             ),
         }
+
+
+def _timed(answers: list[Answer]) -> list[Answer]:
+    """The replies whose latency counts. A quick failure is left out, as it would flatter."""
+    timed = [each for each in answers if each.latency_ms is not None]
+    usual = percentile([each.latency_ms or 0 for each in timed if not each.failure], 50)
+
+    def counts(each: Answer) -> bool:
+        if each.failure is Failure.RATE_LIMITED:
+            return usual is not None and (each.latency_ms or 0) > usual
+        return each.failure in (None, Failure.TIMEOUT)
+
+    return list(filter(counts, timed))
 
 
 def _timing_faults(timed: list[Answer]) -> list[str]:
