@@ -1,7 +1,19 @@
 """One execution counts once, however it was saved, pasted or imported again."""
 
+import random
+from contextlib import suppress
+
 import pytest
-from support.honest import CONSULTANT, give_package, plan
+from support.honest import (
+    CONSULTANT,
+    deciding,
+    faults,
+    give_package,
+    give_trials,
+    passes,
+    plan,
+    rows,
+)
 from support.status import codes, figures
 from support.tables import give
 
@@ -119,3 +131,35 @@ def test_rows_with_ids_of_their_own_are_no_copies(session):
     row = "A,success,2026-03-02 09:01:11,12"
     give(session, f"Id,case_id,outcome,started_at,latency_s\n1,{row}\n2,{row}")
     assert figures(session, "trials") == (2,)
+
+
+SAVINGS = (
+    lambda trials: [row | {"started_at": row["started_at"][:-3]} for row in trials],
+    lambda trials: [row | {"trial": ""} for row in reversed(trials)],
+    lambda trials: [row for row in trials if row["outcome"] != "failure"],
+    lambda trials: trials[:9],
+)
+MAPPINGS = (
+    Mapping(),
+    Mapping(skip={"outcome": ["failure"]}),
+    Mapping(values={"outcome": {"failure": "success"}}),
+)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_series_of_copies_adds_a_run_or_gives_a_plain_go(session, seed):
+    chance = random.Random(seed)
+    trials = [
+        row | {"started_at": f"2026-03-02 09:{n:02}:{n + 1:02}"}
+        for n, row in enumerate([*passes(), *faults(), *rows("large", "failure", "")])
+    ]
+    give_trials(plan(session), trials)
+    for number in range(6):
+        first, second = chance.sample(SAVINGS, 2)
+        name = chance.choice(["trials.csv", f"{number}.csv"])
+        replaces = chance.choice(["", "none", session.evidence.tables[-1].id])
+        with suppress(NeedsAnswer):
+            copy = first(second(trials))
+            give_trials(session, copy, name, mapping=chance.choice(MAPPINGS), replaces=replaces)
+        assert deciding(session)[0] != "go"
+        assert len(session.evidence.runs) == len(trials)

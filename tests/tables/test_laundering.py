@@ -38,6 +38,14 @@ def test_skipping_successes_and_what_never_ran_is_none(planned):
     assert figures(planned, "executions", "trials", "left_out_runs") == (33, 30, 3)
 
 
+def test_successes_that_a_second_reading_skips_are_in_the_account_once(planned):
+    trials = HONEST + rows("warm-up") + rows("cool-down")
+    mapped(planned, trials)
+    for cases, counted in ((["warm-up"], 33), (["warm-up", "cool-down"], 30), (["cool-down"], 33)):
+        mapped(planned, trials, skip={"case_id": cases})
+        assert figures(planned, "executions", "trials") == (36, counted)
+
+
 def test_a_skip_that_is_added_or_taken_back_keeps_each_run(planned):
     trials = [row | {"trial": ""} for row in rows("invoice-1", "failure", "") + HONEST]
     mapped(planned, trials)

@@ -171,3 +171,10 @@ def test_a_sprint_of_spreadsheets_reaches_signed_packs_that_reproduce(tmp_path, 
 def test_cases_that_are_spelled_almost_alike_are_pointed_out(session):
     plan = give(session, "case_id,outcome\npost,success\nPost.,success\nrefund,halt")
     assert "spelled almost alike: Post. and post." in " ".join(plan.warnings)
+
+
+def test_a_run_id_finds_its_trial_though_a_spreadsheet_changed_the_case_name(session):
+    give(session, "case_id,outcome\n007,success\n-rush,success")
+    checks = "case_id,trial,run_id,record_correct\n7,1,R-0001,yes\n'-rush,1,R-0002,yes"
+    give(session, checks, "checks.csv")
+    assert figures(session, "verified") == (2,)

@@ -144,9 +144,6 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         return taken
 
     result = change.result(with_runs=kind is TRIALS or kind is RECORD_CHECKS)
-    not_counted = read.table.not_counted
-    if kind is TRIALS:
-        not_counted = not_counted + Counter({NotCounted.COPIED: len(placement.shared)})
     stored = StoredTable(
         id=change.id,
         kind=kind.name,
@@ -159,7 +156,7 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         digest=digest,
         counted=len(result) - sum(map(bool, result[LEFT_OUT])),
         left_out=read.table.left_out,
-        not_counted=dict(not_counted) if kind is TRIALS else {},
+        not_counted=_not_counted(change, placement, ledger) if kind is TRIALS else {},
         series=page.series if page else "",
         series_rows=page.total if page else 0,
         has_next_page=bool(page and page.has_next),
@@ -173,6 +170,20 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     return taken
 
 
+def _not_counted(change: RunChange, placement: Placement, ledger: Ledger) -> dict[NotCounted, int]:
+    """Count the executions that became no run, nor were one when the file was read before."""
+    read = change.read
+    totals = read.table.not_counted + Counter({NotCounted.COPIED: len(placement.shared)})
+    withdrawn = sum(len(e.rows) for e in ledger.withdrawn() if e.stored.sha256 == read.sha256)
+    if change.earlier and change.earlier.stored.sha256 == read.sha256:
+        withdrawn += len(change.removed)
+    for reason in (NotCounted.LEFT_OUT, NotCounted.COPIED):
+        known = min(withdrawn, totals[reason])
+        totals[reason] -= known
+        withdrawn -= known
+    return dict(+totals)
+
+
 def _withdrawn_runs(change: RunChange, ledger: Ledger, *, are_further: bool) -> dict[int, str]:
     """Find the added rows that are withdrawn runs, so that each comes back as itself."""
     found: dict[int, str] = {}
@@ -181,6 +192,8 @@ def _withdrawn_runs(change: RunChange, ledger: Ledger, *, are_further: bool) -> 
         overlap, run_ids = Overlap(change.read, change.rows, earlier), earlier.rows[RUN_ID_COLUMN]
         unchanged = {new: old for new, old in overlap.pairs.items() if new not in overlap.changed}
         pairs = overlap.copies if are_further else overlap.copies | unchanged
+        if overlap.is_doubtful and change.earlier:
+            pairs = overlap.pairs  # As a correction, the table shows executions that were there.
         found |= {new: run_ids[old] for new, old in pairs.items() if new in added}
     return found
 
