@@ -60,11 +60,12 @@ def test_relaxing_a_target_after_results_is_a_condition(bench, agreed_first, low
         bench.set(AGREED)
     bench.give("decisions", results(2)).set(AGREED).set({"targets.accuracy": lower})
     assessment = bench.session.assessment
-    assert {f.code: f.severity for f in assessment.findings}["terms-relaxed"] == "condition"
+    code = "terms-relaxed" if agreed_first else "planned-after-results"
+    assert {f.code: f.severity for f in assessment.findings}[code] == "condition"
     assert assessment.as_found.recommendation == "no-go"
     assert "Relaxed" in bench.annex_text()
     bench.set({"targets.accuracy": 0.9})
-    assert "terms-relaxed" not in {f.code for f in bench.session.assessment.findings}
+    assert code not in {f.code for f in bench.session.assessment.findings}
 
 
 def test_a_change_between_freeze_and_results_is_only_printed(bench):

@@ -136,7 +136,9 @@ def _is_first_plan(facts: Facts) -> bool:
     history = facts.history
     if not history.results or history.frozen_before_results or history.earlier:
         return False
-    if history.results[0].terms.plan != Plan():
+    then = history.results[0].terms
+    had_method = any(getattr(then, m.name) != getattr(Terms(), m.name) for m in METHODS)
+    if had_method or then.plan != Plan():
         return False
     if history.frozen is None:
         return True
