@@ -69,6 +69,7 @@ def test_retrieval_refusal_and_latency_with_declines_and_failures(bench):
 
 
 def test_citation_integrity_holds_at_the_share_exactly(bench):
+    bench.set({"targets.citation_integrity": 0.6})
     asked = {"question": "What is the parental leave policy in Norway?"}
     bench.give(
         "answers",
@@ -80,7 +81,6 @@ def test_citation_integrity_holds_at_the_share_exactly(bench):
         ],
     )
     assert bench.share("citation_integrity") == (1, 3)
-    bench.set({"targets.citation_integrity": 0.6})
     assert bench.set({"term_share": 0.25}).share("citation_integrity") == (2, 3)
     found = {f.code: f.severity for f in bench.session.assessment.findings}
     assert found["terms-relaxed"] == "condition"
