@@ -19,6 +19,7 @@ from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
 from workbench.decision import assessment as deciding
 from workbench.decision.assessment import RULES_VERSION
+from workbench.decision.digests import format_1_digest
 from workbench.rules import metric
 from workbench.rules.finding import Finding, Severity, Topic
 
@@ -186,6 +187,19 @@ def test_a_format_1_sign_off_that_cannot_be_confirmed_is_named(tmp_path, workben
     assert (status["recommendation"], status["draft"]) == ("no-go", True)
     assert status["earlier_sign_off"] == {k: then[k] for k in ("name", "recommendation", "at")}
     assert "cannot be confirmed" in workbench("status", folder).out
+
+
+def test_a_format_1_sign_off_holds_where_the_rules_decide_the_same(signed, workbench):
+    with Session.open(signed) as session:
+        now = session.assessment
+        covers = format_1_digest(now.facts, now.findings, now.computed)
+    as_then = {"covers": covers, "result": "", "rules_version": 1}
+    edit_json(signed / "project.json", lambda stored: stored["sign_off"].update(as_then))
+    status = workbench("status", signed, "--json").json
+    assert (status["draft"], "earlier_sign_off" in status) == (False, False)
+    assert "stored no figures" in workbench("status", signed).out
+    assert export(workbench, signed).code == 0
+    assert workbench("verify", signed.with_name("pack"), "--require", SIGNED).code == 0
 
 
 def test_a_project_closed_in_format_1_keeps_its_result(tmp_path, workbench, later_release):

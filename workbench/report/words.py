@@ -62,7 +62,7 @@ def sign_off_line(assessment: Assessment) -> str:
     if signed := assessment.sign_off:
         line = f"Signed off by {signed.name}, {moment(signed.at)}"
         if not signed.result and signed.rules_version < assessment.rules_version:
-            return f"{line}. That release stored no figures, so these follow today's rules"
+            return f"{line}. That release stored no figures or stage, so these follow today's rules"
         return line
     if earlier := assessment.earlier_sign_off:
         return (
