@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -86,6 +87,12 @@ def _options(
     pass
 
 
+@cache
+def _parser() -> Callable[..., object]:
+    """Calling `app` itself would read every command's signature again."""
+    return typer.main.get_command(app)
+
+
 def dispatch(arguments: list[str]) -> int:
     known = [*_COMMANDS, *_GROUPS]
     if arguments[0] not in known and not arguments[0].startswith("-"):
@@ -95,7 +102,7 @@ def dispatch(arguments: list[str]) -> int:
             raise Refusal(f"‘{arguments[0]}’ is no command, and no such path exists. {hint}")
         arguments = ["open", *arguments]
     try:
-        app(arguments, prog_name="workbench")
+        _parser()(arguments, prog_name="workbench")
     except SystemExit as end:
         return end.code if isinstance(end.code, int) else 0
     return 0

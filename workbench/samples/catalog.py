@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -17,9 +18,10 @@ class Sample:
     summary: str
 
 
-def samples() -> list[Sample]:
+@cache
+def samples() -> tuple[Sample, ...]:
     stories = {name: story_data(name) for name in _NAMES}
-    return [Sample(name, story["title"], story["summary"]) for name, story in stories.items()]
+    return tuple(Sample(name, story["title"], story["summary"]) for name, story in stories.items())
 
 
 def story_data(name: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ import pkgutil
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -88,11 +88,14 @@ def _corpus() -> str:
     return f" {' | '.join(map(_words, texts))} "
 
 
+@lru_cache(maxsize=4096)
+def _is_in_corpus(words: str) -> bool:
+    return f" {words} " in _corpus()
+
+
 def is_own_wording(text: str) -> bool:
     """Whether it is fixed phrases, or parts of them, with only counts and amounts between."""
     if _NOT_A_COUNT.search(text):
         return False
     pieces = filter(None, map(_words, re.split(r"\d+", text)))
-    return all(
-        f" {piece} " in _corpus() or f" {piece.removesuffix('s')} " in _corpus() for piece in pieces
-    )
+    return all(_is_in_corpus(piece) or _is_in_corpus(piece.removesuffix("s")) for piece in pieces)
