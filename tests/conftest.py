@@ -2,6 +2,7 @@
 
 import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,14 @@ from support.pdf import rendering
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 _SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The quick tier need not import the tests that it would only deselect."""
+    is_folder_of_tests = collection_path.parent == Path(__file__).parent
+    if config.option.markexpr == "quick" and is_folder_of_tests:
+        return f"{collection_path.name}/" not in tiers.QUICK or None
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)  # Before -m chooses by the markers.
@@ -31,19 +40,26 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # Each full collection would otherwise go through every imported library.
+    gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     """Unlike a fixture, this also covers the setting up of wider fixtures."""
-    with rendering(real=item.get_closest_marker("pdf") is not None):
+    is_of_the_pdf = item.get_closest_marker("pdf") is not None
+    with rendering(real=is_of_the_pdf), pytest.MonkeyPatch.context() as patch:
+        if not item.nodeid.removeprefix("tests/").startswith(tiers.DURABLE):
+            patch.setattr(os, "fsync", lambda _: None)
         return (yield)
 
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test may read or write the real user's signer, settings or keyring."""
-    home = tmp_path_factory.mktemp("home")
+    # `mktemp` would list every earlier test's folder to find the next number.
+    homes = tmp_path_factory.getbasetemp() / "homes"
+    homes.mkdir(exist_ok=True)
+    home = Path(tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("WORKBENCH_HOME", str(home))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     return home

@@ -175,9 +175,8 @@ def test_text_has_enough_contrast(colours):
     assert _contrast("#ffffff", colours.button) >= 4.5
 
 
-def test_a_closed_project_is_freed(user):
-    user.window.open_sample("invoice-posting")
-    user.settle()
+def test_a_closed_project_is_freed(user, copy_sample, tmp_path):
+    user.open(copy_sample("invoice-posting", tmp_path / "sample"))
     for topic in user.window.workspace.topics[:-1]:
         user.step(topic.label)
     sprint = weakref.ref(user.assessment.sprint)

@@ -1,12 +1,15 @@
 """What the window hands to a child, and what comes back."""
 
+import os
 import shutil
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 from support import engine
 from support.disk import fingerprint
+from support.pdf import with_a_blank_page
 
 from workbench.actions.exporting.export import ExportOptions
 from workbench.actions.exporting.export_jobs import export_previewed, preview_export
@@ -25,9 +28,10 @@ RAW = ExportOptions(raw=True, one_time_key=True)
 
 
 @pytest.fixture
-def run():
+def run(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]), prepend=os.pathsep)
     with closing(Worker()) as worker:
-        yield partial(worker.run, progress=Progress())
+        yield lambda job: worker.run(partial(with_a_blank_page, job), Progress())
 
 
 def test_a_snapshot_stays_as_it_was_and_saves_nothing(session):

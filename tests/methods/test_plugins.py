@@ -4,6 +4,7 @@ import ast
 import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,11 @@ def test_the_table_of_commands_loads_no_method_s_settings_or_rules():
     assert not {"pydantic", "numpy", "workbench.model", "workbench.rules"} & set(loaded)
 
 
+@cache
+def constants(source):
+    return [node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant)]
+
+
 def mentions(source, name):
     """Where the source imports the method, reads its section, or has its keys or its title."""
     label = next(plugin.label for plugin in REGISTRY if plugin.name == name)
@@ -55,8 +61,7 @@ def mentions(source, name):
     # A go allows a pilot or production. That stage is no method.
     source = source.replace('PILOT = "pilot"', "PILOT = None")
     found = [match[0] for match in re.finditer("|".join(patterns), source, re.IGNORECASE)]
-    constants = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
-    return found + [name for constant in constants if constant.value == name]
+    return found + [name for constant in constants(source) if constant == name]
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,9 @@ def test_page_one_prints_the_manifests_hash_and_the_manifest_is_attached(go, tmp
     assert (tmp_path / "manifest-sha256.txt").read_bytes() == manifest
 
 
-def test_signed_reports_are_pdf_a_3b(go, empty):
+def test_signed_reports_are_pdf_a_3b(go, empty, monkeypatch):
+    # Java would spend longer optimising veraPDF than running it.
+    monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     reports = [specimen.pack / "report.pdf" for specimen in (go, empty)]
     ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)
     assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS", "PASS"], ran

@@ -9,12 +9,6 @@ from support.retrieval_server import TOKENS, RetrievalServer
 from workbench.vault import secrets
 
 
-@pytest.fixture(autouse=True)
-def no_waiting_for_the_disk(monkeypatch):
-    """It guards against a power cut, which no test here makes."""
-    monkeypatch.setattr("os.fsync", lambda _: None)
-
-
 @pytest.fixture
 def vault(private_home):
     """A keyring that holds each tenant's token."""

@@ -38,11 +38,6 @@ OUTSIDE = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def no_waiting_for_the_disk(monkeypatch):
-    monkeypatch.setattr("os.fsync", lambda _: None)
-
-
 def rewritten(node, change, field=()):
     """Each string, and each key, passes through `change` with the field that it is of."""
     if isinstance(node, dict):

@@ -4,13 +4,14 @@ All else in an export stays real: the report is composed and scanned, and the pa
 """
 
 import io
+import pickle
 from unittest.mock import patch
 
 from pypdf import PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
 from workbench.pack import export
-from workbench.report.pdf import render_pdf
+from workbench.report import pdf
 
 
 def _blank_page(job, progress):
@@ -23,10 +24,34 @@ def _blank_page(job, progress):
     return content.getvalue()
 
 
+class _ThisProcess:
+    """Stands in for the layout's child, which would load WeasyPrint and matplotlib each time."""
+
+    def __init__(self, **_):
+        pass
+
+    def run(self, job, progress):
+        return pickle.loads(pickle.dumps(job))(progress=progress)
+
+    def close(self):
+        pass
+
+
+def _laid_out_here(job, progress):
+    with patch.object(pdf, "Worker", _ThisProcess):
+        return pdf.render_pdf(job, progress)
+
+
+def with_a_blank_page(job, progress):
+    """Wraps a job, for a child that has `tests/` on its path."""
+    with rendering(real=False):
+        return job(progress=progress)
+
+
 def rendering(*, real):
     """A context in which exports in this process lay out the report, or do not."""
-    return patch.object(export, "render_pdf", render_pdf if real else _blank_page)
+    return patch.object(export, "render_pdf", _laid_out_here if real else _blank_page)
 
 
 def is_rendering():
-    return export.render_pdf is render_pdf
+    return export.render_pdf is _laid_out_here

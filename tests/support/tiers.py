@@ -1,4 +1,7 @@
-"""Which tests lay out real reports, and which are quick. Each entry starts a test's id."""
+"""Which tests lay out real reports, wait for the disk, or are quick.
+
+Each entry starts a test's id.
+"""
 
 PDF = (
     "compat/test_kept_projects.py::test_work_goes_on_to_a_new_pack",
@@ -9,6 +12,9 @@ PDF = (
     "scrub/test_scan.py::test_text_that_only_a_template_adds",
     "vault/test_signer.py::test_create_export_and_verify",
 )
+
+# In any other test, `os.fsync` returns at once.
+DURABLE = ("base/", "faults/", "project/")
 
 QUICK = (
     "actions/",

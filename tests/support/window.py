@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from support.jobs import jobs_in_this_process
 from workbench.gui.context import ProjectContext
 from workbench.gui.menus import Menus
-from workbench.gui.tasks import ProgressDialog, stop_all_tasks
+from workbench.gui.tasks import DebouncedTask, ProgressDialog, stop_all_tasks
 from workbench.gui.widgets.basic import Card
 from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.row_table import RowTable
@@ -93,9 +93,15 @@ class User:
         return (
             isinstance(self.dialog, ProgressDialog)
             or (isinstance(context, ProjectContext) and context.worker.is_busy)
-            or any(part.is_busy for part in self.window.findChildren(RowTable))
-            or any(part.is_busy for part in self.window.findChildren(Picture))
+            or self._is_loading()
         )
+
+    def _is_loading(self):
+        def any_busy(kind):
+            return any(part.is_busy for part in self.window.findChildren(kind))
+
+        # Each search goes through the whole window, and mostly the first one is enough.
+        return any_busy(DebouncedTask) and (any_busy(RowTable) or any_busy(Picture))
 
     def edit(self, label, changes):
         """Change the project behind the scenes, as another part of the window would."""
