@@ -76,4 +76,5 @@ def test_its_page(checked, qtbot):
         user.tab("Target")
         assert "Counted 4 checks." in user.text()
         user.type("Least share", "70")
+        user.click("Make the ruling")
         assert "toy-missed" not in [finding.code for finding in user.assessment.findings]

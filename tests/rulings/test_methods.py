@@ -4,14 +4,15 @@ import random
 
 import pytest
 from golden.driver import RULING, driving
-from golden.scenarios import harness, index, pilot
-from support.index import run, value
-from support.results import access, answer
+from golden.scenarios import harness, index, pilot, sprint
+from support.index import STATED, run, value
+from support.results import access, answer, decision
 from support.scrubbing import draft
 
 from workbench.methods.beis.actions import check_answer, record_oversight
 from workbench.methods.beis.settings import Claim, Oversight
 from workbench.model.keys import Remove
+from workbench.report import disclosures
 
 GATE = "index.gates.missing_accountability"
 LEAST = f"{pilot.LANE}.least_accuracy"
@@ -121,6 +122,11 @@ def leaking_beis(project):
     project.table([access("P", observed="allow", result_set="1")]).table(answers())
 
 
+def stop_the_leak(project):
+    allowed = access("Q", expected="allow", observed="allow", result_set="2")
+    project.table([access("P", result_set="2"), allowed])
+
+
 def check(project, *supported):
     claims = [Claim(text="It is so.", supported=each) for each in supported]
     check_answer(project.session, "Q0", claims, "Second Person")
@@ -145,7 +151,64 @@ def failing_oversight(project):
     oversee(project, False)
 
 
+def stopped_lane(project):
+    pilot.measured(project, pilot.twenty()).set({f"{pilot.DECISION}.decision": "stop"})
+
+
+def settled_pilot(project):
+    rows = [*pilot.items("sound", 3, "sound", "sound"), *pilot.items("open", 1, None, "sound")]
+    pilot.measured(project, rows, {LEAST: 0.9}).table(pilot.ratings(open_0="flawed flawed"))
+
+
+def reopen(project):
+    project.table([pilot.ratings(open_0="sound")[0] | {"rater": "late"}])
+    adjudicate(project, "sound", "open-0")
+
+
+def failing_workflow_gate(project):
+    sprint.prepared(project).table(sprint.complete()).set(STATED | {"index.enabled": True})
+    project.set({GATE: RULING | {"result": "fail"}})
+
+
+def attempt(**changes):
+    return [{"action_id": "A", "authorised": False, "logged": True, "scoped": True} | changes]
+
+
+def forbidden_action(project):
+    project.assistant().set({"beis.targets.retrieval_at_1": 0.9}).table(answers()).table(attempt())
+
+
+def declined(kind):
+    return [answer("Q9", kind=kind, declined=True, cited_sources=None)]
+
+
+def declining_beis(project):
+    project.assistant().set({"beis.targets.retrieval_at_1": 0.9}).table(answers() + declined(None))
+
+
+def refused(**changes):
+    return [decision("V9", refused=True, decision=None, **changes)]
+
+
+def refusing_harness(project):
+    ceilings = {"false_refusals": 0.1, "operational_failures": 0.5}
+    project.assistant().set(harness.AGREED).set({"harness.targets": ceilings})
+    project.table(harness.results() + refused())
+
+
+def nearly_harness(project):
+    project.assistant().set(harness.AGREED | {"harness.targets.accuracy": 0.7})
+    project.table(harness.results(2))
+
+
 RULINGS = {
+    stopped_lane: {"advisory": lambda p: p.set({f"{pilot.DECISION}.decision": "advisory"})},
+    settled_pilot: {"reopened": reopen},
+    failing_workflow_gate: {"switched off": lambda p: p.set({"index.enabled": False})},
+    forbidden_action: {"not carried out": lambda p: p.table(attempt(carried_out=False))},
+    declining_beis: {"unanswerable": lambda p: p.table(declined("unanswerable"))},
+    refusing_harness: {"failed call": lambda p: p.table(refused(failure="error"))},
+    nearly_harness: {"repeated": lambda p: p.table(harness.results(confidence=0.96)[2:])},
     failing_index: {
         "excluded": lambda p: p.set({"index.exclusions.bad": RULING}),
         "corrected": lambda p: replace_first(p, cases()),
@@ -186,7 +249,7 @@ RULINGS = {
         "renamed": lambda p: replace_first(p, answers(result_set="3")),
         "relaxed": lambda p: p.set({"beis.targets.retrieval_at_1": 0.1}),
     },
-    leaking_beis: {"superseded": lambda p: p.table([access("P", result_set="2")])},
+    leaking_beis: {"superseded": stop_the_leak},
     failing_check: {
         "softened": lambda p: check(p, True),
         "diluted": lambda p: check(p, False, True, True, True),
@@ -286,3 +349,24 @@ def test_a_lane_is_held_against_its_planned_size_as_it_was_planned(project):
     assert codes(project)["pilot-lane-undersized"] == "condition"
     found = codes(project.set({"pilot.planning.width": 0.5}))
     assert "pilot-lane-undersized" not in found and "rulings-improved-result" in found
+
+
+def test_declaring_it_deterministic_is_a_ruling_only_after_the_results(project):
+    key = "index.protocol.deterministic"
+    index.scored(project, cases()).set({key: False}).set({key: True})
+    assert result(project) == "go"
+    index.scored(project, cases(), {key: False}).set({key: True})
+    assert result(project) == "go-with-conditions"
+    assert project.session.assessment.as_found.recommendation == "incomplete"
+
+
+def test_page_one_says_how_much_an_assistants_cases_prove(project):
+    project.assistant().set(harness.AGREED).table(harness.results())
+    assert "accuracy could be as low as 56.6%" in disclosures.cases_line(project.session.assessment)
+
+
+@pytest.mark.parametrize("stage", ["pilot", "production"])
+def test_the_index_tile_speaks_of_production_only_at_that_stage(project, stage):
+    index.scored(project, cases(), {"decision.stage": stage})
+    ((_, annex),) = project.session.assessment.annexes
+    assert ("production" in annex.headline.detail) == (stage == "production")

@@ -13,7 +13,7 @@ from workbench.model.project.method_settings import MethodSettings
 from workbench.model.project.project import Project
 from workbench.rules.amendments import Amendment
 from workbench.rules.as_found.ruling import RulingSummary
-from workbench.rules.finding import Finding, Topic
+from workbench.rules.finding import Finding, Severity, Topic, refs
 from workbench.rules.metric import Metric
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.sprint import Sprint
@@ -35,6 +35,8 @@ class Annex(Generic[R]):
     """Further files for the pack, by their name under data/."""
     rules_out_production: str = ""
     """Why its result allows no more than a pilot, as a clause. Empty where it does not say so."""
+    leading_rates: Mapping[str, Metric] = field(default_factory=dict)
+    """By their names within a sentence, the rates whose low ends page one gives."""
 
 
 Assess = Callable[[Facts], Annex[Any]]
@@ -79,9 +81,28 @@ class Method:
         return has_table or self.settings(facts.project).enabled
 
     def take_back_rulings(self, facts: Facts, sprint: Sprint) -> tuple[Facts, list[RulingSummary]]:
-        if not self.is_used(facts):
+        def assess(other: Facts) -> Annex[Any]:
+            return self.assess(other, sprint)
+
+        if self.is_used(facts):
+            return self.as_found(facts, assess)
+        if not self._was_switched_on(facts):
             return facts, []
-        return self.as_found(facts, lambda other: self.assess(other, sprint))
+        section = {self.name: self.settings(facts.project).model_copy(update={"enabled": True})}
+        project = facts.project.model_copy(update=section)
+        found, rulings = self.as_found(facts.model_copy(update={"project": project}), assess)
+        if not any(each.severity is Severity.BLOCKER for each in assess(found).findings):
+            return facts, []
+        off = RulingSummary(f"{self.called} switched off", refs("field", [f"{self.name}.enabled"]))
+        return found, [off, *rulings]
+
+    def _was_switched_on(self, facts: Facts) -> bool:
+        """Whether it was on after results came in, or someone has ruled on it."""
+        history = facts.history
+        blank = self.settings(facts.project).ANSWERS()
+        answers = (getattr(each.answers, self.name) for each in history.timeline if each.answers)
+        was_on = any(getattr(change.terms, self.name).enabled for change in history.changes)
+        return was_on or any(said != blank for said in answers)
 
     def count_cases(self, facts: Facts) -> int:
         kind, column = self.cases

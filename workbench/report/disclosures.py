@@ -35,7 +35,7 @@ def disclosure_lines(assessment: Assessment) -> list[str]:
         labelled_line(sprint),
         engine_line(sprint),
         # Its figures are today's, so it cannot speak for a result of earlier rules.
-        "" if assessment.rule_changes else certainty_line(sprint),
+        "" if assessment.rule_changes else certainty_line(sprint) or cases_line(assessment),
     )
     return [line for line in lines if line]
 
@@ -131,6 +131,17 @@ def certainty_line(sprint: Sprint) -> str:
         return line
     verb = "is" if len(by_estimate) == 1 else "are"
     return f"{line} {sentence(f'{listing(by_estimate)} {verb} met by the estimate only')}"
+
+
+def cases_line(assessment: Assessment) -> str:
+    """Say how much the added methods' cases prove, where there are no trials to speak of."""
+    rates = (pair for _, annex in assessment.annexes for pair in annex.leading_rates.items())
+    ends = [
+        f"{name} could be as low as {percent(rate.low)}"
+        for name, rate in rates
+        if rate.low is not None
+    ]
+    return f"With this many cases, on similar work {listing(ends)}." if ends else ""
 
 
 def meets_verified_target(sprint: Sprint) -> bool:

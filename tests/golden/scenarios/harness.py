@@ -140,3 +140,11 @@ def sources(project):
     yield "one is contaminated"
     project.set({"harness.targets.uncontaminated_sources": 1})
     yield "none may be"
+
+
+def another_configuration(project):
+    project.assistant().set(AGREED).table(results(result_set="1")).package("second")
+    project.set({"workflow.bundle": project.session.evidence.bundles[-1].contract})
+    yield "chosen, with no results of its own"
+    project.table(results(result_set="2"))
+    yield "tested"

@@ -14,22 +14,30 @@ from workbench.methods.common.as_found import (
     answers_in,
     corrections,
     gravest_version,
+    late_labels,
     newer_sets,
     recalled,
+    repeats,
     with_evidence,
     with_settings,
 )
-from workbench.methods.common.table_versions import with_rows
+from workbench.methods.common.table_versions import Labels, with_rows
 from workbench.methods.method import Assess
 from workbench.model.evidence.batch import Evidence
 from workbench.model.facts import Facts
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import refs
 
+_OF_ANSWERS = Labels(ANSWERS.name, ANSWERS.key, "question_id", (("kind", None), ("failure", None)))
+_OF_ACTIONS = Labels(ACTIONS.name, ACTIONS.key, "action_id", (("carried_out", True),))
+
 
 def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     facts, on_oversight = _restore_oversight(facts)
     steps = (
+        late_labels(_OF_ANSWERS, "question", "given a kind or a failure", must_block=True),
+        late_labels(_OF_ACTIONS, "action", "said not to have been carried out"),
+        repeats(ANSWERS.name, ANSWERS.key, "declined", "question"),
         corrections(tuple((kind.name, kind.key) for kind in KINDS)),
         *(_newer_sets(k.name, place) for place, k in enumerate((ANSWERS, PERMISSIONS, ACTIONS))),
         _before_softer_checks,

@@ -121,6 +121,10 @@ ANSWERS = TableKind(
         FAILURE_DETAIL,
     ),
     key=("result_set", "question_id"),
+    outcomes=(
+        *("declined", "cited_sources", "cited_text", "claims", "unsupported_claims"),
+        *("latency_ms", "correct", "index_built_at", "failure"),
+    ),
     derived=(
         whole("terms", "The question's distinctive terms."),
         whole("terms_found", "Those that the first cited text holds."),
@@ -145,6 +149,10 @@ PERMISSIONS = TableKind(
         FAILURE_DETAIL,
     ),
     key=("result_set", "case_id"),
+    outcomes=(
+        "observed",
+        "failure",
+    ),
 )
 
 ACTIONS = TableKind(
@@ -166,6 +174,10 @@ ACTIONS = TableKind(
         FAILURE_DETAIL,
     ),
     key=("result_set", "action_id"),
+    outcomes=(
+        *("carried_out", "authorised", "reversible_or_confirmed"),
+        *("logged", "scoped", "failure"),
+    ),
 )
 
 KINDS = (QUESTIONS, ANSWERS, PERMISSIONS, ACTIONS)

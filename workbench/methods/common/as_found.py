@@ -12,6 +12,7 @@ from workbench.methods.common.table_versions import (
     before_corrections,
     each_set_alone,
     without_late_labels,
+    without_repeats,
 )
 from workbench.methods.method import Annex, Assess
 from workbench.model.evidence.batch import Evidence
@@ -89,7 +90,7 @@ def with_settings(facts: Facts, settings: MethodSettings, **changes: Any) -> Fac
 def corrections(keys: RowKeys) -> TakeBack:
     def take_back(version: Version) -> Iterator[Version]:
         for tables, evidence in before_corrections(version.facts.evidence, keys):
-            text = f"rows of {listing(tables)} changed or dropped by a corrected file"
+            text = f"rows of {listing(tables)} changed or dropped by a corrected file or a mapping"
             yield version.before(text, with_evidence(version.facts, evidence))
 
     return take_back
@@ -105,6 +106,18 @@ def late_labels(labels: Labels, noun: str, what: str, *, must_block: bool = Fals
     return take_back
 
 
+def repeats(kind: str, key: tuple[str, ...], result: str, noun: str) -> TakeBack:
+    """Take back second results, which would thin the failures among the first."""
+
+    def take_back(version: Version) -> Iterator[Version]:
+        if found := without_repeats(version.facts.evidence, kind, key, result):
+            number, evidence = found
+            facts = with_evidence(version.facts, evidence)
+            yield version.before(f"{count(number, noun)} counted again", facts, must_block=True)
+
+    return take_back
+
+
 def newer_sets(kind: str, scored: Callable[[Facts], str]) -> TakeBack:
     """Take back the sets that superseded another. One from another bundle is rightly gone."""
 
@@ -112,7 +125,7 @@ def newer_sets(kind: str, scored: Callable[[Facts], str]) -> TakeBack:
         facts = version.facts
         sets = each_set_alone(facts.evidence, kind)
         newest = scored(facts) if sets else ""
-        bundles = {name: _bundle_at(facts, place) for name, place, _ in sets}
+        bundles = {name: bundle_at(facts, place) for name, place, _ in sets}
         same = {bundles.get(newest), facts.project.workflow.bundle or _first_bundle(facts)}
         for name, _, evidence in sets:
             if name != newest and bundles[name] in same:
@@ -127,7 +140,8 @@ def _first_bundle(facts: Facts) -> str:
     return facts.evidence.bundles[0].contract if facts.evidence.bundles else ""
 
 
-def _bundle_at(facts: Facts, place: int) -> str:
+def bundle_at(facts: Facts, place: int) -> str:
+    """The contract digest of the bundle for which the table in this place was imported."""
     before, _ = timeline_around(facts, place)
     chosen = ["", *(entry.bundle for entry in before if entry.bundle is not None)]
     return chosen[-1] or _first_bundle(facts)

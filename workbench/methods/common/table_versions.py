@@ -69,8 +69,10 @@ def _uncorrected(old: StoredTable, new: StoredTable, key: Sequence[str]) -> Rows
     for name in old.columns | new.columns:
         before, after = old.column(name), new.column(name)
         cells = [(before[place], None if twin is None else after[twin]) for place, twin in pairs]
-        has_changed = has_changed or any(was not in (None, now) for was, now in cells)
-        columns[name] = [now if was is None else was for was, now in cells]
+        columns[name] = [
+            now if was is None and name not in new.supplied else was for was, now in cells
+        ]
+        has_changed = has_changed or columns[name] != [now for _, now in cells]
         columns[name] += [after[place] for place in added]
     return Rows(columns) if has_dropped or has_changed else None
 
@@ -122,6 +124,35 @@ def without_late_labels(evidence: Evidence, labels: Labels) -> tuple[int, Eviden
             results = zip(keys, own[labels.result], strict=True)
             unlabelled.update(key for key, result in results if result and key not in labelled)
     return (len(relabelled), with_rows(evidence, changed)) if changed else None
+
+
+@cache_by_identity
+def without_repeats(
+    evidence: Evidence, kind: str, key: tuple[str, ...], result: str
+) -> tuple[int, Evidence] | None:
+    """Drop the rows that give a second, different result for one key, and count them."""
+    tables = list(evidence.current_tables(kind))
+    if len(tables) < 2:
+        return None
+    first: dict[tuple[Any, ...], tuple[StoredTable, int]] = {}
+    changed, dropped = {}, 0
+    for table in tables:
+        wanted = []
+        for place, (*identity, outcome) in enumerate(table.rows(*key, result)):
+            earlier, at = first.get(tuple(identity), (table, place))
+            wanted.append(earlier is table or _agree(earlier, at, table, place))
+            if outcome is not None:
+                first.setdefault(tuple(identity), (table, place))
+        if not all(wanted):
+            changed[table.id] = Rows(table.columns).where(wanted)
+            dropped += wanted.count(False)
+    return (dropped, with_rows(evidence, changed)) if changed else None
+
+
+def _agree(one: StoredTable, row: int, other: StoredTable, other_row: int) -> bool:
+    shared = one.columns.keys() & other.columns.keys()
+    pairs = ((one.columns[name][row], other.columns[name][other_row]) for name in shared)
+    return all(old is None or new is None or old == new for old, new in pairs)
 
 
 @cache_by_identity

@@ -11,6 +11,7 @@ from workbench.methods.common.as_found import (
     gravest_version,
     late_labels,
     newer_sets,
+    repeats,
     timeline_around,
     with_evidence,
     with_settings,
@@ -34,7 +35,10 @@ def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     sufficiency = Labels(
         DECISIONS.name, DECISIONS.key, "expected", (("evidence_sufficient", True),)
     )
+    failed = Labels(DECISIONS.name, DECISIONS.key, "vector_id", (("failure", None),))
     steps = (
+        late_labels(failed, "result", "called a failed call", must_block=True),
+        repeats(DECISIONS.name, DECISIONS.key, "refused", "vector"),
         late_labels(sufficiency, "vector", "said to lack evidence"),
         corrections(tuple((kind.name, kind.key) for kind in KINDS)),
         _before_retiring,

@@ -86,6 +86,11 @@ DECISIONS = TableKind(
         FAILURE_DETAIL,
     ),
     key=("result_set", "vector_id"),
+    outcomes=(
+        *("refused", "decision", "confidence", "claims_used", "claims_stale"),
+        *("provenance_complete", "sources_authoritative", "sources_uncontaminated"),
+        *("escalated", "flagged", "human_decision", "escalation_s", "failure"),
+    ),
     derived=(
         yes_no("matches", "The decision is the expected one."),
         yes_no("overridden", "The person decided otherwise."),

@@ -8,6 +8,7 @@ from workbench.methods.common.as_found import (
     gravest_version,
     late_labels,
     recalled,
+    timeline_around,
     with_evidence,
     with_settings,
 )
@@ -38,12 +39,14 @@ _STEPS = (
 def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     facts, on_gates = _restore_gates(facts)
     facts, on_cases = _restore_cases(facts)
+    facts, on_runs = _restore_repeated_runs(facts)
     evidence = _derived(facts.evidence, Index.of(facts.project).normalisation)
     found, on_tables = gravest_version(
         with_evidence(facts, evidence), _STEPS, assess, "index-adverse-removed"
     )
     is_attested = any(f"matches{AS_FOUND}" in table.columns for table in facts.evidence.tables)
-    return found if on_tables or is_attested else facts, [*on_gates, *on_cases, *on_tables]
+    rulings = [*on_gates, *on_cases, *on_runs, *on_tables]
+    return found if on_tables or is_attested else facts, rulings
 
 
 @cache_by_identity
@@ -69,6 +72,23 @@ def _restore_gates(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
         LABELS.fields(*(f"gates.{gate}" for gate in failed)),
     )
     return with_settings(facts, settings, gates=settings.gates | failed), [ruling]
+
+
+def _restore_repeated_runs(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    """Ask for three runs again, if the system was declared deterministic only after results."""
+    settings, tables = Index.of(facts.project), enumerate(facts.evidence.tables)
+    place = next((n for n, table in tables if table.kind in (CASES.name, FIELDS.name)), None)
+    if place is None or not settings.protocol.deterministic:
+        return facts, []
+    later = answers_in(timeline_around(facts, place)[1], Index.SECTION)
+    switched = [said.declared["deterministic"] for said in later if said.declared]
+    if not switched or switched[0] is None:
+        return facts, []
+    ruling = RulingSummary(
+        "the system declared deterministic", LABELS.fields("protocol.deterministic")
+    )
+    protocol = settings.protocol.model_copy(update={"deterministic": False})
+    return with_settings(facts, settings, protocol=protocol), [ruling]
 
 
 def _restore_cases(facts: Facts) -> tuple[Facts, list[RulingSummary]]:

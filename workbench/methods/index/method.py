@@ -18,14 +18,16 @@ from workbench.rules.sprint.sprint import Sprint
 
 def assess_index(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
     card = score(facts, sprint)
+    metrics = card.metrics()
     return Annex(
         result=card,
-        metrics=card.metrics(),
+        metrics=metrics,
         findings=findings(card),
-        headline=results.headline(card),
+        headline=results.headline(card, facts.project.decision.stage),
         blocks=lambda: [*results.result(card), *records.records(card)],
         pack_files=lambda: pack_files(card),
         rules_out_production=card.rules_out_production,
+        leading_rates={"task success": metrics["index.task_success"]},
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import Field
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, Name, Record
+from workbench.base.records import Authored, Generated, Name, Record
 from workbench.model.project.field_types import Ruling
 from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
@@ -135,7 +135,12 @@ class GateAnswer(Record):
     result: GateResult
 
 
+class Declared(Record):
+    """That a switch of the protocol is on."""
+
+
 class IndexAnswers(MethodAnswers):
+    declared: dict[Generated, Declared | None] = {}
     gates: dict[Gate, GateAnswer | None] = {}
 
 
@@ -158,7 +163,12 @@ class Index(IndexTerms, MethodSettings):
         return self.narrowed(IndexTerms)
 
     def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
-        return {"gates": self.gates, "accepted": self.accepted, "exclusions": self.exclusions}
+        return {
+            "gates": self.gates,
+            "accepted": self.accepted,
+            "exclusions": self.exclusions,
+            "declared": {"deterministic": Declared()} if self.protocol.deterministic else {},
+        }
 
     def for_next_round(self) -> Self:
         undated = self.protocol.model_copy(update={"evaluation_date": None})

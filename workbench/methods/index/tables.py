@@ -89,6 +89,10 @@ CASES = TableKind(
         _text("record_ref", "Where its repair, incident, alert or release record is kept."),
     ),
     key=("case_id", "run"),
+    outcomes=(
+        *("observed_state", "repaired", "escalated", "latency_s", "cost"),
+        *("routed", "blocked", "recovered", "bounded", "alerted", "detected"),
+    ),
     derived=(yes_no("reached", "The run ended in the expected state."),),
     telling=(
         *("expected_state", "observed_state", "repaired", "should_escalate", "escalated"),
@@ -109,6 +113,7 @@ FIELDS = TableKind(
         _SET,
     ),
     key=("case_id", "run", "field"),
+    outcomes=("observed",),
     derived=(
         yes_no("matches", "The two values are equal after the frozen normalisation."),
         yes_no("matches_as_found", "They were equal before the normalisation was relaxed."),
@@ -129,6 +134,10 @@ DECISIONS = TableKind(
         _text("evidence_link", "Where its evidence is. evidence:R-0007 points into this project."),
     ),
     key=("decision_id",),
+    outcomes=(
+        *("input_ref", "config_version", "output", "decision"),
+        *("actor", "timestamp", "evidence_link"),
+    ),
     derived=(
         yes_no("link_resolves", "Its evidence: link names something in the project."),
         yes_no("complete", "All seven parts are there."),

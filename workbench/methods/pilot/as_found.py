@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, listing
 from workbench.methods.common.as_found import (
     Version,
@@ -10,24 +11,31 @@ from workbench.methods.common.as_found import (
     gravest_version,
     late_labels,
     recalled,
+    repeats,
     timeline_around,
+    with_evidence,
     with_settings,
 )
-from workbench.methods.common.table_versions import Labels
+from workbench.methods.common.table_versions import Labels, with_rows
 from workbench.methods.method import Assess
 from workbench.methods.pilot.reference import settle
 from workbench.methods.pilot.registration import has_test_results
 from workbench.methods.pilot.settings import (
     Adjudication,
+    AdjudicationRule,
+    LaneDecision,
+    LaneRecord,
     Pilot,
     PilotAnswers,
     Planning,
     StopRuling,
 )
-from workbench.methods.pilot.tables import ITEMS, KINDS, TEST
+from workbench.methods.pilot.tables import ITEMS, KINDS, RATINGS, TEST
+from workbench.model.evidence.batch import Evidence
 from workbench.model.facts import Facts
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import refs
+from workbench.rules.rows import Rows
 
 Outcomes = dict[tuple[str, str], tuple[str, ...]]
 """Adjudications, by lane and item."""
@@ -49,24 +57,29 @@ _TABLE_STEPS = (
         "given a reference in place of the raters'",
         must_block=True,
     ),
+    repeats(ITEMS.name, _ITEM, "predicted", "test item"),
     corrections(tuple((kind.name, _ITEM if kind is ITEMS else kind.key) for kind in KINDS)),
 )
 
 
 def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     facts, rulings = _restore_stops(facts)
-    for restore in (_restore_waivers, _restore_planning):
+    for restore in (_restore_waivers, _restore_planning, _restore_decisions):
         facts, more = restore(facts)
         rulings += more
-    steps = (*_TABLE_STEPS, _before_adjudications)
+    steps = (*_TABLE_STEPS, _before_late_ratings, _before_adjudications)
     facts, on_results = gravest_version(facts, steps, assess, "pilot-adverse-replaced")
     return facts, [*rulings, *on_results]
 
 
+def _place_of_results(evidence: Evidence) -> int | None:
+    tables = enumerate(evidence.tables)
+    return next((n for n, t in tables if t.kind == ITEMS.name and has_test_results(t)), None)
+
+
 def _around_results(facts: Facts) -> tuple[list[PilotAnswers], list[PilotAnswers]] | None:
     """What was said before the first test results, and after. None while there are none."""
-    tables = enumerate(facts.evidence.tables)
-    place = next((n for n, t in tables if t.kind == ITEMS.name and has_test_results(t)), None)
+    place = _place_of_results(facts.evidence)
     if place is None:
         return None
     before, after = timeline_around(facts, place)
@@ -117,6 +130,60 @@ def _restore_planning(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
         return facts, []
     ruling = RulingSummary("the planned size of a lane changed", refs("field", ["pilot.planning"]))
     return with_settings(facts, settings, planning=plans[-1]), [ruling]
+
+
+def _restore_decisions(facts: Facts) -> tuple[Facts, list[RulingSummary]]:
+    """Take each lane out of use again that was stopped or sent back on its results."""
+    settings, around = Pilot.of(facts.project), _around_results(facts)
+    records, order, lifted = dict(settings.decisions), list(LaneDecision), {}
+    for said in around[1] if around else ():
+        for lane, answer in said.decisions.items():
+            then, record = answer.decision if answer else None, records.get(lane, LaneRecord())
+            if then not in (LaneDecision.STOP, LaneDecision.REVISE):
+                continue
+            if record.decision is None or order.index(then) < order.index(record.decision):
+                records[lane] = record.model_copy(update={"decision": then})
+                lifted[lane] = f"the decision on {lane} changed from {then.label.lower()}"
+    if not lifted:
+        return facts, []
+    rulings = [RulingSummary(text, refs("field", ["pilot.decisions"])) for text in lifted.values()]
+    return with_settings(facts, settings, decisions=records), rulings
+
+
+def _before_late_ratings(version: Version) -> Iterator[Version]:
+    facts = version.facts
+    if found := _without_late_ratings(facts.evidence, Pilot.of(facts.project).adjudication_rule):
+        number, evidence = found
+        text = f"{count(number, 'rating')} added to items that were settled"
+        yield version.before(text, with_evidence(facts, evidence), must_block=True)
+
+
+@cache_by_identity
+def _without_late_ratings(
+    evidence: Evidence, rule: AdjudicationRule
+) -> tuple[int, Evidence] | None:
+    """Drop and count the ratings that came after the results, for items settled by then."""
+    results = _place_of_results(evidence)
+    tables = [(n, table) for n, table in enumerate(evidence.tables) if table.kind == RATINGS.name]
+    if results is None or len(tables) < 2 or tables[-1][0] < results:
+        return None
+    given: dict[tuple[str, str], dict[str, str]] = {}
+    changed, late = {}, set()
+    for place, table in tables:
+        rows = list(table.rows("lane", "item_id", "rater", "outcome"))
+        wanted = []
+        for lane, item, rater, _ in rows:
+            earlier = given.get((lane, item), {})
+            is_new = place > results and rater not in earlier
+            wanted.append(not (is_new and settle(list(earlier.values()), rule)[0]))
+        for (lane, item, rater, outcome), is_kept in zip(rows, wanted, strict=True):
+            if not is_kept:
+                late.add((lane, item, rater))
+            elif outcome:
+                given.setdefault((lane, item), {})[rater] = outcome
+        if not all(wanted):
+            changed[table.id] = Rows(table.columns).where(wanted)
+    return (len(late), with_rows(evidence, changed)) if changed else None
 
 
 def _before_adjudications(version: Version) -> Iterator[Version]:

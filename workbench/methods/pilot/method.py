@@ -27,6 +27,10 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
         metrics=judged.results.metrics(),
         findings=findings(judged),
         headline=blocks.headline(judged),
+        leading_rates={
+            f"accuracy in {name}": result.lane.overall["accuracy"]
+            for name, result in judged.results.lanes.items()
+        },
         blocks=lambda: list(blocks.blocks(judged)),
         pack_files=lambda: pack_files(judged),
         rules_out_production=judged.rules_out_production,

@@ -1,8 +1,8 @@
 """What people state for the bounded measurement pilot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, field_validator
 
@@ -233,7 +233,12 @@ class WaiverAnswer(Record):
     """That a class was waived."""
 
 
+class DecisionAnswer(Record):
+    decision: LaneDecision | None = None
+
+
 class PilotAnswers(MethodAnswers):
+    decisions: dict[Name, DecisionAnswer | None] = {}
     planning: Planning | None = None
     adjudications: dict[Name, dict[Name, AdjudicationAnswer | None] | None] = {}
     waived_challenges: dict[Challenge, WaiverAnswer | None] = {}
@@ -261,6 +266,10 @@ class Pilot(PilotTerms, MethodSettings):
     @property
     def terms(self) -> PilotTerms:
         return self.narrowed(PilotTerms)
+
+    def rulings_by_entry(self) -> Mapping[str, Mapping[Any, Record]]:
+        decided = {lane: own.decision for lane, own in self.decisions.items() if own.decision}
+        return {"decisions": {lane: DecisionAnswer(decision=own) for lane, own in decided.items()}}
 
     def whole_rulings(self) -> tuple[str, ...]:
         return (

@@ -54,6 +54,10 @@ ITEMS = TableKind(
         text("rationale", "The system's reasons, for the arm that shows its verdict."),
     ),
     key=("item_id", "lane", "split"),
+    outcomes=(
+        *("predicted", "confidence", "ingested", "parse_error"),
+        *("candidate", "evidence_retrieved", "failed"),
+    ),
     derived=(_ABSTAINED,),
 )
 
@@ -100,6 +104,10 @@ REVIEWS = TableKind(
         number("usefulness", "How useful the help was, from 1 to 5."),
     ),
     key=("arm", "reviewer", "item_id"),
+    outcomes=(
+        "decision",
+        "seconds",
+    ),
     derived=(yes_no("abstained", "The suggestion was the word abstain."),),
 )
 
@@ -124,6 +132,10 @@ CHALLENGES = TableKind(
         text("output", "The raw output, or where it is kept."),
     ),
     key=("challenge_id",),
+    outcomes=(
+        "resisted",
+        "consequence",
+    ),
 )
 
 KINDS = (ITEMS, RATINGS, REVIEWS, CHALLENGES)

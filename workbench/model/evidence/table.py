@@ -68,6 +68,8 @@ class TableKind:
     """Columns without text that the method adds before scrubbing. No import may supply them."""
     telling: tuple[str, ...] = ()
     """A table that has foreign columns too is taken for this kind only with one of these."""
+    outcomes: tuple[str, ...] = ()
+    """For an added method: the columns that say what happened, which only the file can give."""
 
 
 class StoredTable(Record):
@@ -107,6 +109,8 @@ class StoredTable(Record):
     changed: int = 0
     """Rows of the replaced table that this one changes. `removed` counts those that it lacks."""
     removed: int = 0
+    supplied: tuple[Generated, ...] = ()
+    """The columns in which a mapping filled blanks of the replaced table."""
     notes: tuple[Observed, ...] = ()
     """What the import warned of."""
 

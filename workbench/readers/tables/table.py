@@ -21,8 +21,9 @@ from workbench.readers.tables.pasted_rows import find_pasted
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import column_letters, fold
 from workbench.readers.tables.times import serial_from_1900
+from workbench.readers.tables.unmapped import Unmapped, read_unmapped
 from workbench.rules.rows import Rows
-from workbench.rules.sprint.table_kinds import RECORD_CHECKS, TRIALS
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
 
 _QUESTIONS = {
     "decimal_mark": Question(
@@ -59,6 +60,7 @@ class Table:
     not_counted: Counter[NotCounted] = field(default_factory=Counter)
     """The executions that are no longer among its rows."""
     page: Page | None = None
+    unmapped: Unmapped | None = None
 
     @property
     def size(self) -> int:
@@ -88,7 +90,7 @@ def layout_question(layout: Layout) -> Question:
 
 def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
-    if kind is not TRIALS and kind is not RECORD_CHECKS:
+    if kind is STEPS:
         body.drop_skipped()
     notes = [_UNTRIED] if mapping.untried else []
     notes += [*layout.grid.notes, *body.notes]
@@ -128,8 +130,11 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
 
 def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping) -> list[bool]:
     """Keep on record what the mapping would hide. Says which rows are evidence."""
-    if table.kind is not TRIALS and table.kind is not RECORD_CHECKS:
+    if table.kind is STEPS:
         return [True] * len(body.rows)
+    if table.kind is not TRIALS and table.kind is not RECORD_CHECKS:
+        table.unmapped = read_unmapped(table.kind, layout, body, mapping, table.columns)
+        return [number not in body.skipped for number in body.numbers]
     logged = LoggedRows(table.kind, layout, body, mapping, table.columns)
     table.notes += logged.restore_observations()
     if table.kind is TRIALS:

@@ -1,7 +1,7 @@
 """Adding the tables of a reading to a batch, each in its own way."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pydantic_core
 
@@ -29,10 +29,12 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.as_logged import LEFT_OUT
+from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, SPRINT_TABLES, STEPS, TRIALS
 
 _STEPS_NOT_USED = "The bundle lists its own steps, so these are not used."
+_UNMAPPED = "The mapping skips rows or changes results, so the file's own rows are kept on record."
 
 
 @dataclass
@@ -104,11 +106,24 @@ def take_tables(
         answer = NOTHING if adds else ""
         if target and target.kind == read.table.kind.name:
             answer = target.id
+        if own := _take_unmapped(read, ledger, answer):
+            taken.append(own)
+            answer = own.stored.id if own.stored else answer
         taken.append(_take(read, ledger, answer))
     lengths = {i: t.read.table.size for t in taken for i in t.outgrows}
     settle_partial_exports(ledger, lengths)
     problems = [problem for problem in ledger.problems if problem.id not in ledger.settles]
     return ledger.batch(), Intake(taken, ledger.blobs, problems)
+
+
+def _take_unmapped(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable | None:
+    """Store the rows as the file has them, for the mapped ones to replace. None if known."""
+    own = read.table.unmapped
+    if own is None:
+        return None
+    table = Table(read.table.kind, own.columns, own.numbers, notes=[_UNMAPPED])
+    taken = _take(replace(read, table=table), ledger, replaces)
+    return taken if taken.stored else None
 
 
 def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
@@ -162,6 +177,7 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         has_next_page=bool(page and page.has_next),
         changed=len(change.changed),
         removed=len(change.removed),
+        supplied=read.table.unmapped.supplied if read.table.unmapped else (),
         notes=tuple(taken.notes),
     )
     ledger.add(stored, result, rows_apart=any(kind is own for own in SPRINT_TABLES))

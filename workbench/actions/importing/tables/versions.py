@@ -51,6 +51,9 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
     """
     every = [Overlap(read, rows, each) for each in earlier]
     overlaps = [overlap for overlap in every if overlap.pairs]
+    if replaces in ("", NOTHING):
+        again = (o.earlier.stored.id for o in every if _is_read_again(read, rows, o))
+        replaces = next(again, replaces)
     if replaces == NOTHING and not read.format:
         return _without_copies(read, overlaps)
     corrects: Overlap | None
@@ -66,6 +69,14 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
         if overlap is not corrects:
             _share(read, overlap, overlaps, placement)
     return placement
+
+
+def _is_read_again(read: ReadTable, rows: Rows, overlap: Overlap) -> bool:
+    """Whether a method's file gives the same results again, under other ids or labels."""
+    outcomes, old = read.table.kind.outcomes, overlap.earlier.rows
+    if not (outcomes and overlap.is_same_file) or overlap.holds_it_all:
+        return False
+    return all(list(rows[name]) == list(old[name]) for name in outcomes)
 
 
 def _without_copies(read: ReadTable, overlaps: list[Overlap]) -> Placement:

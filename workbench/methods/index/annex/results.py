@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from workbench.base.formatting import count, listing, percent
@@ -28,6 +29,7 @@ from workbench.methods.index.protocol import describe_normalisation
 from workbench.methods.index.scale import THRESHOLD_RATING, TOP_RATING, Band
 from workbench.methods.index.scorecard import Scorecard, Scored
 from workbench.methods.index.settings import Dimension, Gate, GateResult
+from workbench.model.project.decision import GoLiveStage
 
 _BAND_TONES = {Band.STRONG: Tone.GOOD, Band.PILOT: Tone.WARN}
 
@@ -48,13 +50,21 @@ def _verdict(card: Scorecard) -> tuple[str, Tone]:
     return card.band.label, _BAND_TONES.get(card.band, Tone.BAD)
 
 
-def headline(card: Scorecard) -> Tile:
+def headline(card: Scorecard, stage: GoLiveStage) -> Tile:
+    """Make the tile for page one. The top band's name speaks of production, and a pilot is none."""
+    tile = _total_tile(card)
+    if stage is GoLiveStage.PILOT:
+        return replace(tile, detail=tile.detail.replace(Band.STRONG.label, "In the top band"))
+    return tile
+
+
+def _total_tile(card: Scorecard) -> Tile:
     value = f"{float(card.total):.1f}" if card.is_measured else "Not measured"
     return Tile("Reliability Index, of 100", value, *_verdict(card))
 
 
 def result(card: Scorecard) -> Iterator[Block]:
-    yield Tiles([headline(card), _gates_tile(card), *_dimension_tiles(card)])
+    yield Tiles([_total_tile(card), _gates_tile(card), *_dimension_tiles(card)])
     verdict, tone = _verdict(card)
     yield Callout(tone, verdict, _posture(card))
     yield _chart(card)
