@@ -29,7 +29,8 @@ def read_unmapped(
 ) -> Unmapped | None:
     """Read every row by its own cells. `mapped` has the skipped rows too. None if both agree."""
     overridden = {name for override in mapping.overrides for name in override.then}
-    touched = {*mapping.columns, *mapping.values, *mapping.constants, *overridden}
+    moved = (n for n in mapping.columns if _own_place(n, kind, layout) != layout.places.get(n))
+    touched = {*moved, *mapping.values, *mapping.constants, *overridden}
     if not (touched or body.skipped):
         return None
     columns = {name: _readable(values) for name, values in mapped.items()}
@@ -93,10 +94,9 @@ def _own_values(
         Column(field, cells, each).values({"point"})[0]
         for each in (mapping.model_copy(update={"values": {}}), mapping)
     )
-    if _is_translation(field, set(zip(literal, translated, strict=True)), layout, place):
-        pairs = zip(literal, translated, strict=True)
+    pairs = list(zip(literal, translated, strict=True))
+    if _is_translation(field, set(pairs), layout, place):
         return _readable([None if old is None else new for old, new in pairs])
-    pairs = zip(literal, translated, strict=True)
     return _readable([new if type(old) is BadCell else old for old, new in pairs])
 
 
