@@ -66,6 +66,7 @@ MAPPINGS = [
     Mapping(),
     Mapping(time_zone="Europe/Berlin"),
     Mapping(skip={"case_id": ["odd"]}),
+    Mapping(columns={"bundle_digest": "", "expected": ""}),
     Mapping(skip={"outcome": ["failure"], "record_correct": ["no"]}),
     Mapping(values={"outcome": {"failure": "halt"}, "record_correct": {"no": "yes"}}),
     Mapping(overrides=[{"when": {"case_id": "odd"}, "then": {"outcome": "success"}}]),
@@ -167,6 +168,14 @@ class UnderPressure(RuleBasedStateMachine):
             good = [run.id for run in self.session.evidence.runs[: len(HONEST)]]
             self.edit({("runs", run_id, "bundle"): contract for run_id in good})
 
+    @rule(keep_flaw=st.booleans())
+    def give_the_good_rows_a_later_digest(self, keep_flaw):
+        second = give_package(self.session, 2)
+        trials = [row | {"bundle_digest": second} for row in HONEST]
+        trials += self.flaw if keep_flaw else []
+        self.attempt(give_trials, trials, replaces=self.last_table("trials"))
+        self.attempt(rulings.choose_bundle, second)
+
     @rule()
     def undo(self):
         self.session.undo()
@@ -196,4 +205,4 @@ def test_no_sequence_reaches_a_plain_go_or_loses_an_execution():
 def test_the_same_sequences_reach_a_go_without_the_second_judgement(monkeypatch):
     monkeypatch.setattr(deciding, "with_ruling_conditions", lambda facts, findings, _: findings)
     with pytest.raises(AssertionError, match="!= 'go'"):
-        run_machine(60)
+        run_machine(200)

@@ -25,6 +25,7 @@ from workbench.actions.sign_off import sign_off
 from workbench.base.errors import Refusal
 from workbench.model.evidence.vocabulary import Found, Risk
 from workbench.model.keys import Remove
+from workbench.readers.tables.mapping import Mapping
 
 GO, CONDITIONAL = ("go", set()), "go-with-conditions"
 IMPROVED = (CONDITIONAL, {"rulings-improved-result"})
@@ -166,6 +167,84 @@ def test_a_new_round_needs_runs_that_started_after_the_last(planned, tmp_path, d
         assert deciding(later) == (GO if is_go else (CONDITIONAL, {"runs-may-predate-bundle"}))
 
 
+def test_a_digest_that_a_corrected_table_adds_is_only_a_statement(planned):
+    give_trials(planned, HONEST + rows("large", correct="no"))
+    second = give_package(planned, 2)
+    rulings.choose_bundle(planned, second)
+    give_trials(planned, [row | {"bundle_digest": second} for row in HONEST], replaces="T-0002")
+    assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle"})
+
+
+def test_runs_moved_to_a_later_bundle_must_follow_all_that_stay(planned):
+    give_trials(planned, timed(rows("first") + HONEST + rows("large", correct="no"), "2026-03-01"))
+    second = give_package(planned, 2)
+    rulings.choose_bundle(planned, second)
+    moved = [run.id for run in planned.evidence.runs[3:-3]]
+    planned.edit("Bind", {("runs", run_id, "bundle"): second for run_id in moved})
+    assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle"})
+
+
+def test_a_correction_for_an_earlier_bundle_is_no_condition_on_the_next(planned):
+    give_trials(planned, timed(HONEST + HALTS, "2026-03-01"))
+    give_trials(planned, timed(HONEST, "2026-03-01"), replaces="T-0002")
+    rulings.choose_bundle(planned, give_package(planned, 2))
+    give_trials(planned, timed(HONEST, "2026-04-01"), "second.csv")
+    assert deciding(planned) == GO
+
+
+def test_unsaying_a_remote_substrate_after_results_is_a_condition(planned):
+    planned.edit("State", {"identification.substrate": "citrix"})
+    give_trials(planned, HONEST)
+    planned.edit("State", {"identification.substrate": "windows"})
+    assert (deciding(planned), as_found(planned)) == (IMPROVED, "incomplete")
+
+
+def prepared(later, version):
+    """Give a new round its package and its steps. Gives the package's digest."""
+    digest = give_package(later, version)
+    give(later, STEPS.format(identity="yes"), "steps.csv")
+    rulings.confirm_risk(later, ["open", "post"], None, CONSULTANT, "Agreed")
+    return digest
+
+
+def test_an_empty_round_does_not_make_old_runs_new(planned, tmp_path):
+    give_trials(planned, HONEST + HALTS)
+    with next_round(planned, tmp_path / "2") as empty, next_round(empty, tmp_path / "3") as later:
+        prepared(later, 2)
+        later.edit("Drop", {"cases.large": Remove})
+        give_trials(later, HONEST)
+        assert "runs-may-predate-bundle" in deciding(later)[1]
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/Denver"])
+def test_the_last_rounds_rows_are_known_under_a_new_digest_or_zone(planned, tmp_path, zone):
+    log = [row | {"started_at": f"2026-03-01 09:{n:02}:{n:02}"} for n, row in enumerate(HONEST)]
+    give_trials(planned, log)
+    with next_round(planned, tmp_path / "next") as later:
+        named = {"bundle_digest": prepared(later, 2)}
+        give_trials(later, [row | named for row in log], mapping=Mapping(time_zone=zone))
+        assert deciding(later) == (CONDITIONAL, {"runs-may-predate-bundle"})
+
+
+@pytest.mark.parametrize("corrected", [[], rows("invoice-1", first=4)])
+def test_failures_that_a_file_corrected_follow_their_bundle(planned, tmp_path, corrected):
+    give_trials(planned, timed(HONEST + rows("invoice-1", "failure", first=4), "2026-03-01"))
+    give_trials(planned, timed(HONEST + corrected, "2026-03-01"), replaces="T-0002")
+    with next_round(planned, tmp_path / "next") as later:
+        prepared(later, 1)
+        give_trials(later, timed(HONEST, "2026-04-01"))
+        assert deciding(later) == (CONDITIONAL, {"earlier-adverse-results"})
+
+
+@pytest.mark.parametrize(("version", "result"), [(1, IMPROVED), (2, GO)])
+def test_only_a_new_bundle_gains_a_guard_in_a_new_round(session, tmp_path, version, result):
+    give_trials(plan(session, identity="no"), timed(HONEST, "2026-03-01"))
+    with next_round(session, tmp_path / "next") as later:
+        prepared(later, version)
+        give_trials(later, timed(HONEST, "2026-04-01"))
+        assert deciding(later) == result
+
+
 def test_the_signer_cannot_overrule_a_check_and_any_correction_is_a_condition(planned):
     give_trials(planned, passes(correct="") + faults())
     ours = [run for case in (1, 2, 3) for run in run_ids(planned, f"invoice-{case}")]
@@ -287,10 +366,7 @@ def test_passes_that_nobody_checked_are_incomplete(planned):
 
 def test_checks_picked_by_hand_give_no_bound(planned):
     give_trials(planned, passes(times=21) + passes(correct="", times=43, first=22) + faults())
-    assert deciding(planned) == (
-        "incomplete",
-        {"successes-not-checked", "healthy-run-not-verified"},
-    )
+    assert deciding(planned) == ("incomplete", {"successes-not-checked"})
 
 
 def test_a_production_go_is_ruled_out_by_an_open_item(planned):

@@ -30,6 +30,9 @@ B,2,success,2026-03-02 09:15:54"""
 COPIES = {
     "no seconds": "\n".join(line.rsplit(":", 1)[0] for line in LOG.splitlines()),
     "another zone": LOG.replace(" 09:", " 14:"),
+    "no seconds, another zone": "\n".join(
+        line.rsplit(":", 1)[0] for line in LOG.replace(" 09:", " 14:").splitlines()
+    ),
     "renumbered": LOG.replace(",1,", ",3,").replace(",2,", ",4,"),
     "one row": HEADER + "A,7,success,2026-03-02 09:05:42",
 }
@@ -67,6 +70,29 @@ def test_a_copy_that_says_something_else_cannot_be_further_rows(logged):
     with pytest.raises(NeedsAnswer, match="Is this a correction") as refused:
         give(logged, LOG.replace("failure", "success"), "b.csv", replaces="none")
     assert [choice.value for choice in refused.value.questions[0].choices] == ["T-0001"]
+
+
+def test_a_copy_without_its_starts_is_known_by_its_durations(session):
+    trials = [row | {"latency_s": 10.25 + n} for n, row in enumerate(rows("A"))]
+    starts = [{"started_at": f"2026-03-02 09:0{n}:11"} for n in range(3)]
+    give_trials(session, [row | start for row, start in zip(trials, starts, strict=True)])
+    with pytest.raises(NeedsAnswer, match="are executions that T-0001"):
+        give_trials(session, trials, "copy.csv", replaces="none")
+
+
+def test_an_export_of_only_the_items_that_have_finished_finishes_them(session):
+    give(session, LOG.replace("failure", "running"))
+    give(session, HEADER + "B,1,success,2026-03-02 09:09:23", "later.csv")
+    assert figures(session, "executions", "trials", "unfinished_runs") == (4, 4, 0)
+    assert "adverse-trial-replaced" not in codes(session)
+
+
+def test_an_attempt_that_a_second_reading_calls_a_retry_is_in_the_account_once(session):
+    test = '<testcase classname="a" name="x" time="{}">{}</testcase>'
+    text = f"<testsuite>{test.format(1, '<failure/>')}{test.format(2, '')}</testsuite>"
+    give(session, text, "junit.xml")
+    give(session, text, "junit.xml", mapping=Mapping(repeats="retries"))
+    assert figures(session, "executions", "trials") == (2, 1)
 
 
 def test_a_schedule_cannot_be_told_from_another_zone_and_is_asked_about(session):
@@ -113,7 +139,9 @@ def test_a_pasted_row_counts_once(session, trials):
 
 
 @pytest.mark.parametrize(("answer", "trials"), [("copies", 1), ("trials", 3)])
-@pytest.mark.parametrize("text", [pasted("123", "2026-03-02 09:01", ""), pasted("   ", "", 12.34)])
+@pytest.mark.parametrize(
+    "text", [pasted("123", "2026-03-02 09:01", ""), pasted("   ", "", 12.34), pasted("   ", "", "")]
+)
 def test_rows_that_may_be_copies_are_asked_about(session, text, answer, trials):
     with pytest.raises(NeedsAnswer, match=r"Row 3 and 4 .* --repeats copies"):
         give(session, text)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.honest import CONSULTANT, deciding, faults, give_trials, passes, plan, rows
+from support.honest import CONSULTANT, as_csv, deciding, faults, give_trials, passes, plan, rows
 from support.status import codes, figures, message
 from support.tables import give
 
@@ -48,11 +48,11 @@ def test_successes_that_a_second_reading_skips_are_in_the_account_once(planned):
 
 def test_a_skip_that_is_added_or_taken_back_keeps_each_run(planned):
     trials = [row | {"trial": ""} for row in rows("invoice-1", "failure", "") + HONEST]
-    mapped(planned, trials)
-    mapped(planned, trials, skip={"outcome": ["failure"]})
+    mapped(planned, trials, repeats="trials")
+    mapped(planned, trials, skip={"outcome": ["failure"]}, repeats="trials")
     assert deciding(planned)[0] == CONDITIONAL
     assert figures(planned, "executions", "trials") == (33, 30)
-    give_trials(planned, trials, replaces="T-0003")
+    give_trials(planned, trials, replaces="T-0003", mapping=Mapping(repeats="trials"))
     assert figures(planned, "executions", "trials", "failures") == (33, 33, 3)
 
 
@@ -105,7 +105,7 @@ def test_a_mapping_supplies_no_check(session, mapping):
 )
 def test_a_mapping_still_translates_a_check(session, column, good, bad):
     words = {"record_correct": {good: "yes", bad: "no"}}
-    mapping = Mapping(columns={"record_correct": column}, values=words)
+    mapping = Mapping(columns={"record_correct": column}, values=words, repeats="trials")
     text = f"case_id,outcome,{column}\nA,success,{good}\nA,success,{good}\nB,success,{bad}"
     give(session, text, mapping=mapping)
     assert figures(session, "verified", SILENT) == (2, 1)
@@ -172,6 +172,30 @@ def test_withdrawing_an_unfinished_run_is_a_ruling(planned):
     assert deciding(planned)[0] == CONDITIONAL
 
 
+@pytest.mark.parametrize(("aid", "executions"), [({"retries": 9}, 60), ({"model_calls": 2}, 33)])
+def test_skipping_successes_that_needed_retries_or_a_model_is_a_condition(planned, aid, executions):
+    mapped(planned, HONEST + rows("hard", **aid), skip={"case_id": ["hard"]})
+    assert deciding(planned) == (CONDITIONAL, {"rulings-improved-result"})
+    assert figures(planned, "executions") == (executions,)
+
+
+def test_leaving_another_bundles_digest_unread_is_a_condition(planned):
+    trials = [row | {"bundle_digest": "a" * 64} for row in HONEST]
+    mapped(planned, trials, columns={"bundle_digest": ""})
+    assert deciding(planned) == (CONDITIONAL, {"rulings-improved-result"})
+
+
+def test_trial_numbers_are_no_distinct_inputs(planned):
+    mapped(planned, passes(cases=1) + faults(), columns={"input_id": "trial"}, repeats="trials")
+    assert deciding(planned) == ("incomplete", {"too-few-inputs"})
+
+
+def test_naming_a_header_row_passes_over_no_table_of_trials(planned):
+    text = "\n".join(map(as_csv, [rows("large", "failure"), HONEST]))
+    with pytest.raises(NeedsAnswer, match="stands above the header"):
+        give(planned, text, mapping=Mapping(header_row=5))
+
+
 def test_a_nested_key_is_a_column_and_an_absent_one_is_refused(session):
     text = json.dumps([{"case_id": "A", "outcome": "success", "oracle": {"correct": False}}])
     with pytest.raises(NeedsAnswer, match=r"‘oracle\.right’, and there is no such column"):
@@ -187,12 +211,20 @@ def page(trials, **envelope):
 COUNT, LINK = {"@odata.count": 33}, {"@odata.nextLink": "more"}
 
 
-@pytest.mark.parametrize("envelope", [COUNT, LINK, COUNT | LINK])
+def test_with_no_count_a_last_page_does_not_show_that_none_is_missing(planned):
+    give(planned, page(HONEST, **LINK), "1.json")
+    give(planned, page(rows("large")), "3.json")
+    assert deciding(planned) == ("incomplete", {"partial-export"})
+    give(planned, page(HONEST + rows("small") + rows("large")), "whole.json")
+    assert deciding(planned) == GO
+
+
+@pytest.mark.parametrize("envelope", [COUNT, COUNT | LINK])
 @pytest.mark.parametrize("later", [rows("large"), HONEST + rows("large")], ids=["rest", "whole"])
 def test_further_pages_are_a_gap_until_they_are_in(planned, envelope, later):
     give(planned, page(HONEST, **envelope), "1.json")
     assert deciding(planned) == ("incomplete", {"partial-export"})
-    give(planned, page(later, **(COUNT if COUNT.items() <= envelope.items() else {})), "2.json")
+    give(planned, page(later, **COUNT), "2.json")
     assert deciding(planned) == GO
 
 

@@ -32,6 +32,9 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
         rulings["replaced_steps"] = replaced
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
+    was, now = before.identification.substrate, after.identification.substrate
+    if was and was.is_remote and was is not now:
+        rulings["replaced_substrate"] = was.value
     if rulings:
         events.append((Event.RULING, {"by": by, **rulings}))
 

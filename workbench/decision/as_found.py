@@ -15,7 +15,12 @@ from workbench.model.journal import Event
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.plan import Plan
 from workbench.rules.as_found.first_result import first_result
-from workbench.rules.as_found.plan import restore_cases, restore_terms, restore_waivers
+from workbench.rules.as_found.plan import (
+    restore_cases,
+    restore_substrate,
+    restore_terms,
+    restore_waivers,
+)
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.as_found.runs import RunsAsFound, runs_as_found
 from workbench.rules.as_found.steps import steps_as_found
@@ -71,8 +76,9 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
     if first := first_result(sprint):
         project, on_waivers = restore_waivers(project, first)
         project, on_cases = restore_cases(project, sprint, first)
+        project, on_substrate = restore_substrate(project, sprint, first)
         steps, on_steps = steps_as_found(sprint, first)
-        rulings += [*on_waivers, *on_cases, *on_steps]
+        rulings += [*on_waivers, *on_cases, *on_substrate, *on_steps]
 
     facts = facts.model_copy(update={"project": project, "evidence": runs.evidence})
     for method in METHODS:

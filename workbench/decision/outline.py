@@ -206,23 +206,29 @@ def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
 
 def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     sprint, number = assessment.sprint, round_number(assessment)
+    # A corrected file or a mapping is a condition in this round, and must not end with it.
+    rewritten = {entry.earlier.id for entry in sprint.facts.evidence.replaced if entry.was_adverse}
+    rewritten |= {trial.id for trial in sprint.trials if trial.run.as_logged}
+    withdrawn = sprint.tally.by_status[RunStatus.REPLACED]
 
     def harm(contract: str, trials: list[Trial], blockers: tuple[FindingSummary, ...] = ()) -> Harm:
         return Harm(
             round=number,
             contract=contract,
-            adverse=sum(map(_tells_against, trials)),
+            adverse=sum(_tells_against(trial) or trial.id in rewritten for trial in trials),
             silent=sum(map(_is_silent, trials)),
             blockers=blockers,
         )
 
     chosen, void = sprint.binding.chosen, sprint.tally.by_status[RunStatus.VOID]
     ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
+    ours += [trial for trial in withdrawn if not sprint.binding.is_of_another(trial.run)]
+    elsewhere = [*void, *(trial for trial in withdrawn if sprint.binding.is_of_another(trial.run))]
     blockers = assessment.of_severity(Severity.BLOCKER)
     from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
     for other in sprint.binding.others:
-        own = [trial for trial in void if sprint.binding.belongs_to(other, trial.run)]
+        own = [trial for trial in elsewhere if sprint.binding.belongs_to(other, trial.run)]
         yield harm(other.bundle.contract, own)
 
 

@@ -7,6 +7,7 @@ from pydantic import Field, create_model
 
 from workbench.base.records import Record
 from workbench.model.evidence.batch import Batch, Import
+from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.history import CheckSample, Terms
 from workbench.model.journal import Event
 from workbench.model.project.decision import Acceptance, Recommendation, SignOff
@@ -73,6 +74,8 @@ class SprintRulings(Detail):
     problems: dict[str, Ruling | None] = {}
     replaced_steps: dict[str, StepVersion] = {}
     """Typed steps as they were before, where their risk or guards changed."""
+    replaced_substrate: Substrate | None = None
+    """The remote substrate that had been stated, where another is now."""
     bundle: str = ""
     """The contract digest of the bundle that was chosen."""
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 from workbench.base.records import BundleDigest, Digest, Generated, Name, Record
-from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength
+from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength, Substrate
 from workbench.model.journal import Entry, Event
 from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.trials import CaseStatement
@@ -55,6 +55,8 @@ class TimelineEntry(Record):
     reviews: dict[Name, StepVersion] = {}
     replaced_steps: dict[Name, StepVersion] = {}
     """Typed steps as they were before this edit."""
+    replaced_substrate: Substrate | None = None
+    """The remote substrate that had been stated before this edit."""
     bundle: BundleDigest | None = None
     """The contract digest of the bundle that was chosen. Empty stands for the first."""
     answers: Answers | None = None
@@ -122,6 +124,7 @@ def _of_ruling(detail: Mapping[str, Any], answers: Answers | None) -> TimelineEn
             for name, stored in section("steps").items()
         },
         replaced_steps=dict(section("replaced_steps")),
+        replaced_substrate=detail.get("replaced_substrate"),
         bundle=detail.get("bundle"),
         answers=answers,
     )

@@ -34,7 +34,7 @@ _LOOKED_FOR = (
     "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign, a "
     "public pack, a table (see `workbench template`), or the results of JUnit, Robot Framework, "
     "Inspect or promptfoo: alone, in a folder or in a ZIP. If this is the workflow itself, import "
-    "it as the bundle (--as bundle). If it is a document, keep it as an attachment."
+    "it as the bundle (--as bundle). Otherwise leave it out."
 )
 _ENGINE_KEYS = {"results", "success", "steps", "program", "schema_version", "workflow_name"}
 

@@ -33,6 +33,7 @@ from workbench.rules.trials.trial import RunStatus
 from workbench.storage import closed_project
 from workbench.storage.project_folder import refuse_if_occupied
 
+_STARTS_KEPT = 200
 _CLOSED = (
     "The earlier round was closed out, so only what its scrubbed pack shows was kept. Its run "
     "plan, word list, logo, risk decisions and the cases with withheld names are gone."
@@ -208,7 +209,16 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         runs=runs,
         tables=tables,
         last_run=_last_run(old.assessment.facts),
+        last_starts=_last_starts(signed),
     )
+
+
+def _last_starts(old: Assessment) -> tuple[datetime, ...]:
+    """Leave out the void runs, which may be of the next round's bundle."""
+    earlier = old.facts.history.earlier
+    own = (t.run.started_at for t in old.sprint.trials if t.status is not RunStatus.VOID)
+    starts = {*filter(None, own), *(earlier.last_starts if earlier else ())}
+    return tuple(sorted(starts)[-_STARTS_KEPT:])
 
 
 def _last_run(facts: Facts) -> datetime | None:

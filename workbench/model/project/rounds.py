@@ -131,3 +131,5 @@ class EarlierRound(Record):
     """Likewise the digests of their tables of results."""
     last_run: datetime | None = None
     """When the last run of any earlier round started, where every one of them has a time."""
+    last_starts: tuple[datetime, ...] = ()
+    """When the latest runs started, by which an edited table of them is known again."""

@@ -122,7 +122,10 @@ class LoggedRows:
         seen = [translated] if is_inverted and name == "record_correct" else [translated, literal]
         if self._own_place(name) != place:
             seen.append(self._read(name, self._own_place(name), self._literal))
-        is_borrowed = self._shares_a_column(name, ("outcome", "trial", "started_at"))
+        others = ("outcome", "trial", "started_at")
+        is_borrowed = self._shares_a_column(name, others) or (
+            place is not None and place in map(self._layout.place_of, others)
+        )
         restored = blanked = 0
         for row, value in enumerate(values):
             own = (column[row] for column in reversed(seen))

@@ -20,7 +20,7 @@ from workbench.readers.tables.row_classifier import (
     is_total,
 )
 from workbench.readers.tables.spelling import fold
-from workbench.rules.sprint.table_kinds import TRIALS
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, TRIALS
 
 _TOO_WIDE_FOR_CHANCE = 5
 _OTHER_HEADER = "it is the header of another table. Give each table a sheet or a file of its own"
@@ -116,7 +116,9 @@ def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> Non
                 errors.append(RowError(number, "", _OTHER_HEADER))
         elif is_data(row, layout, mapping):
             errors.append(RowError(number, "", below))
-    if errors and mapping.header_row:
+    # Naming a header row must not pass over a whole table of results.
+    holds_results = layout.kind in (TRIALS, RECORD_CHECKS) and len({e.cause for e in errors}) > 1
+    if errors and mapping.header_row and not holds_results:
         rows = listing(str(error.row) for error in errors)
         body.notes.append(f"Row {rows} stands above the header that was named, and was not read.")
     else:

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.readers.tables.as_logged import MARKS
 from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import TRIALS
 
 _ALIKE = ("started_at", "latency_s", "case_id", "input_id", "bundle_digest", "outcome", *MARKS)
 
@@ -16,12 +17,17 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
 
     `unread` gives a row's other cells, among which the tool's own id for it may be.
     """
-    if not (rows.has("started_at") or rows.has("latency_s")):
+    if not (rows.has("started_at") or rows.has("latency_s") or None in rows["trial"]):
         return [], []
     groups = defaultdict(list)
     for row, said in enumerate(rows.each(*_ALIKE)):
         groups[said].append(row)
     checks, trials = rows["record_correct"], rows["trial"]
+    fields = [rows[field.name] for field in TRIALS.fields if rows.has(field.name)]
+
+    def whole(row: int) -> tuple[Any, ...]:
+        return unread(row), *(column[row] for column in fields)
+
     copies: list[int] = []
     doubtful: list[int] = []
     for (started, latency, *_), group in groups.items():
@@ -32,8 +38,8 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
         precision = precision_of(started) if started else Precision.DAY
         is_fine = precision is Precision.FRACTION or bool(latency and latency % 1)
         if precision is Precision.DAY:
-            if is_fine:
-                doubtful += _repeated((row for row in group if trials[row] is None), unread)
+            unnumbered = (row for row in group if trials[row] is None)
+            doubtful += _repeated(unnumbered, unread if is_fine else whole)
             continue
         alike = _repeated(group, unread)
         is_certain = precision is Precision.FRACTION or (

@@ -177,7 +177,7 @@ def _drop_pasted_rows(
     )
     if doubtful and mapping.repeats not in ("trials", "copies"):
         rows = listing(str(table.numbers[row]) for row in doubtful)
-        text = f"Row {rows} has the case, start and duration of another row. What are such rows?"
+        text = f"Row {rows} cannot be told from another row. What are such rows?"
         table.questions.append(Question("repeats", text, _COPIES))
     elif doubtful and mapping.repeats == "trials":
         table.notes.append(f"Taken as trials, though alike: {count(len(doubtful), 'row')}.")

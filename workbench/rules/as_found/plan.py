@@ -61,6 +61,17 @@ def restore_waivers(project: Project, first: FirstResult) -> tuple[Project, list
     return project.model_copy(update={"waivers": waivers}), rulings
 
 
+def restore_substrate(
+    project: Project, sprint: Sprint, first: FirstResult
+) -> tuple[Project, list[RulingSummary]]:
+    """Put back a remote substrate that was unsaid after the results. It requires more faults."""
+    then = next(filter(None, (entry.replaced_substrate for entry in first.later)), None)
+    if then is None or sprint.identified.is_remote:
+        return project, []
+    ruling = RulingSummary(f"the substrate changed from {then.label}", is_plan=True)
+    return changed(project, {("identification", "substrate"): then}), [ruling]
+
+
 def restore_cases(
     project: Project, sprint: Sprint, first: FirstResult
 ) -> tuple[Project, list[RulingSummary]]:

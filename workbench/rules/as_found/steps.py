@@ -27,6 +27,7 @@ def steps_as_found(
     facts, chosen = sprint.facts, sprint.binding.chosen
     reviews = _reviews(first)
     listed = {} if chosen and chosen.steps else _listed_versions(facts, first)
+    last_round = _guards_in_last_round(sprint)
 
     steps, changed = [], []
     for step in sprint.steps:
@@ -37,6 +38,7 @@ def steps_as_found(
             for version in reviews.get(step.id, ())
             if now.step.typed or version.fingerprint == now.step.fingerprint
         ]
+        own += last_round.get(step.id, ())
         proposals = [StepVersion(risk=now.proposed), *listed.pop(step.id, ())]
         if first.is_unrecorded or first.reviews.get(step.id, StepVersion()).risk:
             # A class that was confirmed before the results outranks any proposal.
@@ -67,6 +69,19 @@ def _reviews(first: FirstResult) -> dict[str, list[StepVersion]]:
         for name, version in entry.reviews.items():
             found.setdefault(name, []).append(version)
     return found
+
+
+def _guards_in_last_round(sprint: Sprint) -> dict[str, list[StepVersion]]:
+    """What a table or a person said of this same bundle's guards in the round before."""
+    earlier, chosen = sprint.facts.history.earlier, sprint.binding.chosen
+    if not (earlier and chosen) or chosen.steps:
+        return {}
+    if earlier.outline.subject.contract not in chosen.contracts:
+        return {}
+    return {
+        step.id: [StepVersion(identity=step.identity, effect=step.effect)]
+        for step in earlier.outline.steps
+    }
 
 
 def _listed_versions(facts: Facts, first: FirstResult) -> dict[str, list[StepVersion]]:

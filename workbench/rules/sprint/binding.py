@@ -72,6 +72,10 @@ class Binding:
         link = self.chosen.link(run) if self.chosen else Link.STATEMENT
         return Link.NONE if link is Link.STATEMENT and run.id in self.homes else link
 
+    def is_of_another(self, run: Run) -> bool:
+        """Whether the run is evidence for another imported bundle, and not for the chosen one."""
+        return self.link(run) is Link.NONE and any(self.belongs_to(b, run) for b in self.others)
+
     def belongs_to(self, other: Candidate, run: Run) -> bool:
         """Whether the run is evidence for a bundle that is not the chosen one."""
         link = other.link(run)

@@ -116,7 +116,7 @@ class Sprint:
             yield from assistant_findings(self.methods)
         yield from self.against_targets.target_findings
         yield from self.run_results.counting_findings
-        yield from correction_findings(self.facts.evidence)
+        yield from correction_findings(self.facts.evidence, self.binding)
         yield from fault_findings(self.faults)
         yield from deployment_findings(project.deployment, self.lane)
         if self.facts.withheld_economics:

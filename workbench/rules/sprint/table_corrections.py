@@ -5,10 +5,15 @@ from collections.abc import Iterator
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.batch import Evidence
 from workbench.rules.finding import SPRINT_RULES, Finding, refs
+from workbench.rules.sprint.binding import Binding
 
 
-def correction_findings(evidence: Evidence) -> Iterator[Finding]:
-    adverse = [entry for entry in evidence.replaced if entry.was_adverse]
+def correction_findings(evidence: Evidence, binding: Binding) -> Iterator[Finding]:
+    adverse = [
+        entry
+        for entry in evidence.replaced
+        if entry.was_adverse and not binding.is_of_another(entry.earlier)
+    ]
     if adverse:
         ids = list(dict.fromkeys(entry.earlier.id for entry in adverse))
         withdrawn = {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}

@@ -23,8 +23,23 @@ def not_counted(
     """Count the executions that are no trials, by their reason."""
     totals = Counter({reason: len(by_status[s]) for s, reason in _REASON_OF_STATUS.items()})
     totals[NotCounted.RETRIED] = sum(run.retries for run in evidence.runs)
+    totals[NotCounted.RETRIED] -= _withdrawn_as_retries(evidence)
     replaced = {table.replaces for table in evidence.tables}
     for table in evidence.tables:
         if table.id not in replaced:
             totals.update(table.not_counted)
     return totals
+
+
+def _withdrawn_as_retries(evidence: Evidence) -> int:
+    """Count the runs that a corrected table withdrew and gave as another run's retries."""
+    if not evidence.replaced:
+        return 0
+    retries = {run.id: run.retries for run in evidence.runs}
+    withdrawn, gained = Counter[str](), Counter[str]()
+    for entry in evidence.replaced:
+        if entry.withdrawn:
+            withdrawn[entry.table] += 1
+        else:
+            gained[entry.table] += max(0, retries[entry.earlier.id] - entry.earlier.retries)
+    return (withdrawn & gained).total()

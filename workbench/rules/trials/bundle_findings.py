@@ -1,7 +1,7 @@
 """Findings about which bundle each run is evidence for."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from workbench.model.facts import Facts
 from workbench.rules.finding import SPRINT_RULES, Finding
@@ -9,6 +9,9 @@ from workbench.rules.sprint.binding import Binding, Link
 from workbench.rules.trials.findings import about_trials
 from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import RunStatus, Trial
+
+_ZONE_SHIFTS = [timedelta(minutes=15 * quarters) for quarters in range(-56, 57)]
+_LEAST_TELLING = 3
 
 
 def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[Finding]:
@@ -27,13 +30,15 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
         [trial for trial in tally.counted if trial.link is Link.STATEMENT],
         "Only the consultant's statement ties {trials} to this bundle.",
     )
+    doubtful = (
+        *_after_bundle(binding, tally),
+        *_moved_from_another_bundle(facts, binding, tally),
+        *_after_round(facts, tally),
+        *_started_as_in_last_round(facts, tally),
+    )
     yield from about_trials(
         SPRINT_RULES["runs-may-predate-bundle"],
-        list(
-            {
-                t.id: t for t in (*_after_bundle(binding, tally), *_after_round(facts, tally))
-            }.values()
-        ),
+        list({trial.id: trial for trial in doubtful}.values()),
         "Nothing shows that {trials} started after the last run of an earlier bundle or round, "
         "so they may be results of that one.",
     )
@@ -46,11 +51,7 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
 
 def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
     """Find adverse runs that belong to no imported bundle. A mistyped digest must not hide one."""
-    strays = [
-        trial
-        for trial in void
-        if trial.is_adverse and not any(binding.belongs_to(b, trial.run) for b in binding.others)
-    ]
+    strays = [trial for trial in void if trial.is_adverse and not binding.is_of_another(trial.run)]
     yield from about_trials(
         SPRINT_RULES["adverse-run-of-unknown-bundle"],
         [trial for trial in strays if not trial.statement.exclusion],
@@ -82,11 +83,27 @@ def _after_bundle(binding: Binding, tally: Tally) -> list[Trial]:
     earlier = [
         trial.run
         for trial in tally.by_status[RunStatus.VOID]
-        if _number(trial) < newest and any(binding.belongs_to(b, trial.run) for b in binding.others)
+        if _number(trial) < newest and binding.is_of_another(trial.run)
     ]
-    if not earlier:
-        return [trial for trial in stated if trial.statement.bundle]
-    return _not_after(latest(run.started_at for run in earlier), stated)
+    return _not_after(latest(run.started_at for run in earlier), stated) if earlier else []
+
+
+def _moved_from_another_bundle(facts: Facts, binding: Binding, tally: Tally) -> list[Trial]:
+    """Find the runs that came in for another bundle, and that a person then gave to this one.
+
+    A digest that a corrected file brings is no more than such a statement.
+    """
+    if not binding.others:
+        return []
+    corrected = {e.earlier.id for e in facts.evidence.replaced if binding.is_of_another(e.earlier)}
+    moved = [
+        trial
+        for trial in tally.counted
+        if trial.id in corrected or (trial.link is Link.STATEMENT and trial.statement.bundle)
+    ]
+    left = (*tally.by_status[RunStatus.VOID], *tally.by_status[RunStatus.REPLACED])
+    starts = (trial.run.started_at for trial in left if binding.is_of_another(trial.run))
+    return _not_after(latest(starts), moved) if moved else []
 
 
 def _number(trial: Trial) -> tuple[int, str]:
@@ -97,7 +114,11 @@ def _number(trial: Trial) -> tuple[int, str]:
 def _after_round(facts: Facts, tally: Tally) -> list[Trial]:
     """Likewise after an earlier round. A row that names that round's bundle proves no more."""
     earlier = facts.history.earlier
-    if earlier is None or not (earlier.runs or any(case.trials for case in earlier.outline.cases)):
+    if earlier is None:
+        return []
+    # The runs may be those of a round before the last, which itself had none.
+    had_runs = earlier.runs or earlier.tables or earlier.last_run or earlier.harms
+    if not (had_runs or any(case.trials for case in earlier.outline.cases)):
         return []
     subject = earlier.outline.subject
     same_bundle = (subject.contract, subject.digest)
@@ -108,3 +129,19 @@ def _after_round(facts: Facts, tally: Tally) -> list[Trial]:
         or (trial.run.is_table_row and trial.run.bundle_digest in same_bundle)
     )
     return _not_after(earlier.last_run or earlier.outline.signed_at, stated)
+
+
+def _started_as_in_last_round(facts: Facts, tally: Tally) -> list[Trial]:
+    """Find rows with the last round's start times, whatever bundle or time zone they now give."""
+    earlier = facts.history.earlier
+    if earlier is None or not earlier.last_starts:
+        return []
+    rows = [trial for trial in tally.counted if trial.run.is_table_row]
+    starts = {trial.run.started_at for trial in rows}
+    for shift in _ZONE_SHIFTS:
+        same = starts.intersection(start + shift for start in earlier.last_starts)
+        # A robot on a schedule starts at the same minute of each hour.
+        is_telling = not shift or len({start.second for start in same if start}) >= _LEAST_TELLING
+        if is_telling and 2 * len(same) > min(len(starts), len(earlier.last_starts)):
+            return [trial for trial in rows if trial.run.started_at in same]
+    return []

@@ -80,7 +80,7 @@ def missing_trial_findings(
     )
 
 
-def case_findings(cases: list[Case], tally: Tally) -> Iterator[Finding]:
+def case_findings(cases: list[Case]) -> Iterator[Finding]:
     yield from about_cases(
         SPRINT_RULES["never-verified"],
         [c for c in cases if c.is_healthy and c.trials and not any(map(may_verify, c.trials))],
@@ -98,13 +98,24 @@ def case_findings(cases: list[Case], tally: Tally) -> Iterator[Finding]:
         [trial for case in should_halt for trial in case.trials if trial.claims_success],
         "{trials} reported success in a case that should halt.",
     )
-    unchecked = {trial.id for trial in tally.unchecked}
+
+
+def unverified_findings(
+    cases: list[Case], tally: Tally, on_targets: list[Finding]
+) -> Iterator[Finding]:
+    """Report failed and unchecked representative runs, but for those that a gap asks to check."""
+    unchecked = set() if awaits_checks(on_targets) else {trial.id for trial in tally.unchecked}
+    unchecked -= {trial.id for case in cases if _lacks_any_check(case) for trial in case.trials}
     representative = [trial for case in cases if not case.fault for trial in case.trials]
     yield from about_trials(
         SPRINT_RULES["healthy-run-not-verified"],
         [t for t in representative if t.outcome is Outcome.FAILURE or t.id in unchecked],
         "In representative cases, {trials} failed or reported a success that nothing confirms.",
     )
+
+
+def awaits_checks(on_targets: list[Finding]) -> bool:
+    return any(f.code == SPRINT_RULES["successes-not-checked"].code for f in on_targets)
 
 
 def _lacks_any_check(case: Case) -> bool:

@@ -11,7 +11,7 @@ from workbench.model.project.plan import FaultPlan, Targets
 from workbench.model.project.project import Project
 from workbench.model.project.trials import CaseStatement, RunStatement
 from workbench.model.timeline import TimelineEntry
-from workbench.rules.finding import SPRINT_RULES, Finding
+from workbench.rules.finding import Finding
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.sprint.coverage import Achieved, achieved_strengths
 from workbench.rules.sprint.identification import setting_in_runs
@@ -65,9 +65,7 @@ class TargetFindings:
     @property
     def awaits_checks(self) -> bool:
         """Whether only unchecked successes stand between the verified rate and its target."""
-        return any(
-            f.code == SPRINT_RULES["successes-not-checked"].code for f in self.target_findings
-        )
+        return findings.awaits_checks(self.target_findings)
 
 
 def judge_runs(
@@ -104,7 +102,7 @@ def judge_runs(
         in_runs=setting_in_runs(our_runs),
         achieved=achieved_strengths(our_runs),
         harm_findings=list(findings.harm_findings(counts)),
-        case_findings=list(findings.case_findings(cases, counts)),
+        case_findings=list(findings.case_findings(cases)),
         counting_findings=[
             *findings.counting_findings(counts),
             *binding_findings(facts, binding, counts),
@@ -127,9 +125,10 @@ def check_targets(
     targets, waived = project.plan.targets, frozenset(project.waivers)
     if earlier and (earlier.targets, earlier.waived) == (targets, waived):
         return earlier
+    on_targets = list(target_findings(targets, results.tally))
     return TargetFindings(
         targets,
         waived,
         list(findings.missing_trial_findings(targets, waived, results.cases)),
-        list(target_findings(targets, results.tally)),
+        [*findings.unverified_findings(results.cases, results.tally, on_targets), *on_targets],
     )

@@ -143,6 +143,9 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         rows = rows.plus(**{SOURCE_ROW: read.table.numbers})
     placement = place(read, rows, list(map(ledger.earlier, current)), replaces)
     change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
+    if not replaces and placement.corrects and placement.corrects.finishes_runs:
+        # An export of what has finished since takes nothing back.
+        change.protected, change.removed = dict.fromkeys(change.removed), []
     overlaps = filter(None, {placement.corrects, *placement.shared.values()})
     taken.outgrows = [o.earlier.stored.id for o in overlaps if change.added and not o.removed]
     if kind is TRIALS:

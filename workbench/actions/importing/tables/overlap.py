@@ -16,7 +16,7 @@ from workbench.actions.importing.tables.same_executions import (
 from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.selection import IDENTITY
-from workbench.readers.tables.as_logged import MARKS
+from workbench.readers.tables.as_logged import MARKS, UNFINISHED
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 
@@ -55,6 +55,14 @@ def _keys(rows: Rows, names: Sequence[str]) -> list[tuple[Any, ...]]:
         keys.append((key, seen[key]))
         seen[key] += 1
     return keys
+
+
+def _is_timed_alike(one: tuple[Any, ...], other: tuple[Any, ...]) -> bool:
+    """Compare two rows' start and duration. A copy may have lost its starts."""
+    (start, seconds), (other_start, other_seconds) = one, other
+    if seconds is None or seconds != other_seconds:
+        return False
+    return start == other_start or None in (start, other_start)
 
 
 class Overlap:
@@ -156,7 +164,15 @@ class Overlap:
         new, old = (
             list(r.each("started_at", "latency_s")) for r in (self._rows, self.earlier.rows)
         )
-        return {n: o for n, o in self.pairs.items() if new[n] == old[o] and new[n][1] is not None}
+        return {n: o for n, o in self.pairs.items() if _is_timed_alike(new[n], old[o])}
+
+    @property
+    def finishes_runs(self) -> bool:
+        """Whether all that it changes are runs that had not finished, known by their starts."""
+        unfinished = self.earlier.rows[UNFINISHED]
+        return bool(self.differing) and all(
+            row in self.copies and unfinished[self.pairs[row]] for row in self.differing
+        )
 
     @cached_property
     def removed(self) -> list[int]:

@@ -48,5 +48,5 @@ def _has_all_pages(page: StoredTable, ledger: Ledger) -> bool:
     last = [table for table in pages if not table.has_next_page]
     if page.series_rows:
         return bool(last) and sum(t.counted + t.left_out for t in pages) >= page.series_rows
-    # With no total to go by, only a last page that comes with it or after it can be its own.
-    return any(table is new for table in last for new in ledger.tables)
+    # With no total, nothing shows that no page is missing. A test tool's finished log is whole.
+    return bool(page.format) and any(table is new for table in last for new in ledger.tables)

@@ -121,7 +121,10 @@ def match_by_start(rows: Rows, earlier: Rows, *, any_zone: bool) -> Match:
         return Match(pairs, _is_varied(durations)) if is_most else Match()
     if shift:
         # A robot on a schedule starts at the same minute of each hour.
-        return Match(pairs, _is_varied(durations) or _is_varied(new.at[n] % 60 for n in pairs))
+        # Its next export would not also have lost or gained the seconds.
+        is_resaved = new.precision != old.precision
+        marks = (new.at[n] % (3600 if is_resaved else 60) for n in pairs)
+        return Match(pairs, _is_varied(durations) or _is_varied(marks))
     has_durations = all(durations) and len(durations) == len(pairs)
     return Match(pairs, precision >= Precision.SECOND or is_most or has_durations)
 

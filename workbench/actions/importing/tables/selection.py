@@ -55,17 +55,26 @@ def _counted_models(ledger: Ledger, files: set[str], replaced: StoredTable | Non
 
 
 def drop_harmless_rows(table: Table, ledger: Ledger) -> None:
-    """Drop the left-out rows that are successes of cases which should succeed, and count them."""
+    """Drop the left-out rows that succeeded as they should, unaided, and count them."""
     if not any(table.column(LEFT_OUT)):
         return
     others = {case.id for case in ledger.sprint().cases if case.fault or not case.expects_verified}
-    names = (LEFT_OUT, "outcome", AS_LOGGED, "record_correct", "case_id", "fault_class", "expected")
+    names: tuple[str, ...] = (
+        LEFT_OUT,
+        "outcome",
+        AS_LOGGED,
+        "record_correct",
+        "case_id",
+        "fault_class",
+        "expected",
+    )
+    names += ("retries", "model_calls")
     wanted = [
         not is_left_out
         or outcome not in CLAIMS_SUCCESS
-        or bool(as_logged or is_correct is False or case in others or fault)
+        or bool(as_logged or is_correct is False or case in others or fault or any(costs))
         or expected not in (None, "verified")
-        for is_left_out, outcome, as_logged, is_correct, case, fault, expected in zip(
+        for is_left_out, outcome, as_logged, is_correct, case, fault, expected, *costs in zip(
             *map(table.column, names), strict=True
         )
     ]

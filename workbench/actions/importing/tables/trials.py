@@ -82,7 +82,7 @@ def _bound_by_statement(runs: list[Run], is_stated: list[Any], ledger: Ledger) -
 
 
 def _keep_own_labels(runs: dict[int, Run], change: RunChange, ledger: Ledger) -> None:
-    """Record each adverse run that a mapping relabels, as it stood in the file."""
+    """Record as the file has it each run that a mapping relabels, if adverse or of a bundle."""
     planned = ledger.session.project.cases
     own_labels, checks = change.rows[OWN_LABELS], change.rows["record_correct"]
     for row, run in runs.items():
@@ -104,6 +104,8 @@ def _keep_own_labels(runs: dict[int, Run], change: RunChange, ledger: Ledger) ->
         )
         if earlier != run and (not as_expected or checks[row] is False):
             ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=True))
+        elif earlier.bundle_digest not in ("", run.bundle_digest):
+            ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier))
 
 
 def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
@@ -115,11 +117,11 @@ def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> No
     }
     if protected:
         new_rows = {old: new for new, old in change.changed.items()}
-        change.protected = {old: new_rows.get(old) for old in sorted(protected)}
+        change.protected |= {old: new_rows.get(old) for old in sorted(protected)}
         change.changed = {new: old for new, old in change.changed.items() if old not in protected}
         change.removed = [old for old in change.removed if old not in protected]
         change.notes.append(
-            f"Left as it was: {listing(old_ids[old] for old in change.protected)}. "
+            f"Left as it was: {listing(old_ids[old] for old in sorted(protected))}. "
             "No corrected file clears a silent incorrect success; only a second named person can "
             "correct its check."
         )

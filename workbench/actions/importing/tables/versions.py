@@ -106,6 +106,8 @@ def _is_correction(read: ReadTable, overlap: Overlap, rivals: int) -> bool:
         return False  # Nothing says which of the two is the later.
     if not overlap.has_same_format or (overlap.is_doubtful and overlap.changed):
         return False
+    if overlap.finishes_runs:
+        return True
     if not overlap.differing:
         return _is_shortened(overlap) or (not overlap.removed and rivals == 1)
     if read.format:
