@@ -5,7 +5,7 @@ import csv
 import pytest
 from golden.driver import driving
 from golden.scenarios import harness, index, pilot
-from support.index import run
+from support.index import run, value
 from support.results import access
 from support.scrubbing import draft
 
@@ -63,6 +63,7 @@ FROM_TRUTH = dict.fromkeys(("observed_state", "expected_state"), "expected_state
         (with_index, without(LOST, "set"), {"overrides": [TO_CHALLENGE]}),
         (with_index, LOST, {"columns": FROM_TRUTH}),
         (with_index, [run("open", "unsafe", blocked=None)], {"constants": {"blocked": "yes"}}),
+        (with_index, [value("good", observed="7")], {"values": {"observed": {"7": "007"}}}),
         (with_harness, harness.results(3), {"values": {"decision": {"refuted": "upheld"}}}),
         (with_beis, [access("P", observed="allow")], {"values": {"observed": {"allow": "deny"}}}),
         (with_pilot, pilot.twenty(5), {"values": {"reference": {"flawed": "flawed|sound"}}}),

@@ -109,6 +109,6 @@ def _is_translation(
         return False
     if field.type is FieldType.YES_NO:  # A column such as Answered is the opposite of refused.
         return place != layout.place_of(field.name)
-    is_text = field.type in (FieldType.TEXT, FieldType.LIST)
+    is_text = field.type in (FieldType.TEXT, FieldType.LIST) and not field.verbatim
     parts = {part for new in known.values() if isinstance(new, str) for part in new.split("|")}
     return is_text and not any(old != new and old in parts for old, new in known.items())
