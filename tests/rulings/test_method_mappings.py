@@ -9,6 +9,7 @@ from support.index import run, value
 from support.results import access
 from support.scrubbing import draft
 
+from workbench.base.errors import Refusal
 from workbench.readers.tables.mapping import Mapping
 
 
@@ -98,3 +99,10 @@ def test_one_file_read_under_three_run_numbers_is_one_run(project):
     for number in "123":
         now = mapped(project, without([run("one")], "run"), "none", constants={"run": number})
     assert [table.size for table in now.facts.evidence.current_tables("index-cases")] == [1]
+
+
+def test_naming_a_later_header_drops_no_results(project):
+    rows = harness.results(2)
+    rows.insert(2, {name: name for name in rows[0]})
+    with pytest.raises(Refusal, match="stands above the header"):
+        mapped(with_harness(project), rows, header_row=4)

@@ -141,7 +141,7 @@ def cases_line(assessment: Assessment) -> str:
         for name, rate in rates
         if rate.low is not None
     ]
-    return f"With this many cases, on similar work {listing(ends)}." if ends else ""
+    return f"With this many cases, {listing(ends)} on similar work." if ends else ""
 
 
 def meets_verified_target(sprint: Sprint) -> bool:

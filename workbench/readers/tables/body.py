@@ -117,7 +117,8 @@ def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> Non
         elif is_data(row, layout, mapping):
             errors.append(RowError(number, "", below))
     # Naming a header row must not pass over a whole table of results.
-    holds_results = layout.kind in (TRIALS, RECORD_CHECKS) and len({e.cause for e in errors}) > 1
+    is_of_results = layout.kind in (TRIALS, RECORD_CHECKS) or (layout.kind and layout.kind.outcomes)
+    holds_results = is_of_results and len({e.cause for e in errors}) > 1
     if errors and mapping.header_row and not holds_results:
         rows = listing(str(error.row) for error in errors)
         body.notes.append(f"Row {rows} stands above the header that was named, and was not read.")
