@@ -175,6 +175,17 @@ def test_a_digest_that_a_corrected_table_adds_is_only_a_statement(planned):
     assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle"})
 
 
+def test_runs_moved_to_a_later_bundle_keep_the_starts_that_they_came_in_with(planned):
+    log = [row | {"started_at": f"2026-03-01 09:{n:02}:{n:02}"} for n, row in enumerate(HONEST)]
+    give_trials(planned, log + timed(HALTS, "2026-03-01"))
+    second = give_package(planned, 2)
+    rulings.choose_bundle(planned, second)
+    log = [row | {"bundle_digest": second} for row in log]
+    give_trials(planned, log, replaces="T-0002")
+    give_trials(planned, log, replaces="T-0003", mapping=Mapping(time_zone="America/Denver"))
+    assert "runs-may-predate-bundle" in deciding(planned)[1]
+
+
 def test_runs_moved_to_a_later_bundle_must_follow_all_that_stay(planned):
     give_trials(planned, timed(rows("first") + HONEST + rows("large", correct="no"), "2026-03-01"))
     second = give_package(planned, 2)

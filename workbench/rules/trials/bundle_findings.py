@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
+from workbench.model.evidence.run import Run
 from workbench.model.facts import Facts
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding, Link
@@ -70,8 +71,12 @@ def latest(times: Iterable[datetime | None]) -> datetime | None:
     return max(filter(None, every)) if every and all(every) else None
 
 
+def _is_after(last: datetime | None, run: Run) -> bool:
+    return bool(last and run.started_at and run.started_at > last)
+
+
 def _not_after(last: datetime | None, trials: Iterable[Trial]) -> list[Trial]:
-    return [t for t in trials if not (last and t.run.started_at and t.run.started_at > last)]
+    return [trial for trial in trials if not _is_after(last, trial.run)]
 
 
 def _after_bundle(binding: Binding, tally: Tally) -> list[Trial]:
@@ -95,15 +100,17 @@ def _moved_from_another_bundle(facts: Facts, binding: Binding, tally: Tally) -> 
     """
     if not binding.others:
         return []
-    corrected = {e.earlier.id for e in facts.evidence.replaced if binding.is_of_another(e.earlier)}
+    versions = (entry.earlier for entry in reversed(facts.evidence.replaced))
+    corrected = {run.id: run for run in versions if binding.is_of_another(run)}
     moved = [
         trial
         for trial in tally.counted
         if trial.id in corrected or (trial.link is Link.STATEMENT and trial.statement.bundle)
     ]
     left = (*tally.by_status[RunStatus.VOID], *tally.by_status[RunStatus.REPLACED])
-    starts = (trial.run.started_at for trial in left if binding.is_of_another(trial.run))
-    return _not_after(latest(starts), moved) if moved else []
+    last = latest(trial.run.started_at for trial in left if binding.is_of_another(trial.run))
+    # Nor does a later start time that a corrected file gives it show anything.
+    return [trial for trial in moved if not _is_after(last, corrected.get(trial.id, trial.run))]
 
 
 def _number(trial: Trial) -> tuple[int, str]:
