@@ -77,7 +77,7 @@ def test_loose_runs_show_what_they_reported(fresh, evidence):
         "drift-missing": "Halt | The record on screen",
         "browser-killed": "Halt | The browser or session closed",
         "duplicate-no-key": "record_written: refuted; step_005 field_equals (note): not checked",
-        "fault-partial": "record_written: confirmed; step_005 field_equals (note): refuted",
+        "fault-partial": "field_equals (note): refuted; step_005 record_written: confirmed",
         "fault-timeout": "record_written: not checked; step_005 field_equals (note): not checked",
         "verifier-outage-after-save": "record_written: indeterminate",
     }

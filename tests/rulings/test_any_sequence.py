@@ -193,16 +193,16 @@ class UnderPressure(RuleBasedStateMachine):
         assert sum(parts) == executions >= len(HONEST + self.flaw)
 
 
-def run_machine(count):
-    limits = settings(examples(count), stateful_step_count=8)
+def test_no_sequence_reaches_a_plain_go_or_loses_an_execution():
+    limits = settings(examples(40), stateful_step_count=8)
     run_state_machine_as_test(UnderPressure, settings=limits)
 
 
-def test_no_sequence_reaches_a_plain_go_or_loses_an_execution():
-    run_machine(40)
-
-
-def test_the_same_sequences_reach_a_go_without_the_second_judgement(monkeypatch):
+def test_such_a_sequence_reaches_a_go_without_the_second_judgement(monkeypatch):
     monkeypatch.setattr(deciding, "with_ruling_conditions", lambda facts, findings, _: findings)
+    machine = UnderPressure()
+    machine.start(FLAWS[0], freeze=True)
+    machine.relabel({"expected": "halt"})
     with pytest.raises(AssertionError, match="!= 'go'"):
-        run_machine(200)
+        machine.is_no_plain_go()
+    machine.teardown()

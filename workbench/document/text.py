@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -25,6 +26,13 @@ def all_text(node: Any) -> Iterator[str]:
     elif isinstance(node, list | tuple):
         for item in node:
             yield from all_text(item)
-    elif dataclasses.is_dataclass(node):
-        for field in dataclasses.fields(node):
-            yield from all_text(getattr(node, field.name))
+    else:
+        for name in _field_names(type(node)):
+            yield from all_text(getattr(node, name))
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return (
+        [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    )

@@ -39,6 +39,7 @@ def fields_of(model: Any) -> dict[str, Any]:
     return {name: hints[name] for name in model.__pydantic_fields__}
 
 
+@cache
 def unwrap(kind: Any) -> tuple[Any, Origin | None]:
     """The type without its annotations and its `| None`, and the origin among them."""
     origin = None

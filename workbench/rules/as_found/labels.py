@@ -52,7 +52,7 @@ def restore_labels(
 
 def _rulings(moved: list[str], relabelled: dict[str, str]) -> Iterator[RulingSummary]:
     if relabelled:
-        text = f"what a case expects was changed: {listing(relabelled.values())}"
+        text = f"the expected outcome changed for {listing(relabelled.values())}"
         yield RulingSummary(text, refs("case", relabelled), is_plan=True)
     if moved:
         text = f"{count(len(moved), 'run')} moved to another case ({listing(moved, 4)})"
