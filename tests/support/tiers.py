@@ -34,10 +34,13 @@ QUICK = (
 
 # Left out of the quick tier, as are the tests that open a window or lay out a report.
 SLOW = (
+    "readers/test_damage.py",
     "readers/test_mutations.py",
+    "rules/test_reuse.py",
+    "rulings/test_methods.py",
     "rulings/test_any_sequence.py",
     "scrub/test_finished_pack.py",
-    "scrub/test_markers.py::test_a_marker_in_each_string_field",
+    "scrub/test_markers.py",
     "scrub/test_payload.py::test_each_sample_exports",
     "tables/test_sprint_tables.py::test_a_sprint_of_spreadsheets",
 )

@@ -27,7 +27,8 @@ def all_text(node: Any) -> Iterator[str]:
         for item in node:
             yield from all_text(item)
     else:
-        for name in _field_names(type(node)):
+        kind: type = type(node)
+        for name in _field_names(kind):
             yield from all_text(getattr(node, name))
 
 
