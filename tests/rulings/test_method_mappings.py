@@ -53,6 +53,11 @@ LOST = [run("good"), run("bad", observed_state="lost")]
 TO_CHALLENGE = {"when": {"observed_state": "lost"}, "then": {"set": "challenge"}}
 TO_POSTED = {"when": {"case_id": "bad"}, "then": {"observed_state": "posted"}}
 FROM_TRUTH = dict.fromkeys(("observed_state", "expected_state"), "expected_state")
+FROM_RESULT = dict.fromkeys(("decision", "expected"), "decision")
+BOTH_WRONG = [
+    *harness.many("first", 9, decision="refuted"),
+    *harness.many("second", 1, decision="unsure", expected="refuted"),
+]
 
 
 @pytest.mark.parametrize(
@@ -66,6 +71,11 @@ FROM_TRUTH = dict.fromkeys(("observed_state", "expected_state"), "expected_state
         (with_index, [run("open", "unsafe", blocked=None)], {"constants": {"blocked": "yes"}}),
         (with_index, [value("good", observed="7")], {"values": {"observed": {"7": "007"}}}),
         (with_harness, harness.results(3), {"values": {"decision": {"refuted": "upheld"}}}),
+        (with_harness, harness.results(5), {"values": {"decision": {"refuted": "upheld"}}}),
+        (with_harness, harness.results(5), {"values": {"expected": {"upheld": "refuted"}}}),
+        (with_harness, harness.results(3), {"columns": FROM_RESULT}),
+        (with_harness, BOTH_WRONG, {"values": {"decision": {"refuted": "upheld", "unsure": "x"}}}),
+        (with_index, LOST[1:], {"values": {"observed_state": {"lost": "posted"}}}),
         (with_beis, [access("P", observed="allow")], {"values": {"observed": {"allow": "deny"}}}),
         (with_pilot, pilot.twenty(5), {"values": {"reference": {"flawed": "flawed|sound"}}}),
         (with_pilot, pilot.twenty(5), {"skip": {"item_id": [f"missed-{n}" for n in range(5)]}}),
@@ -84,6 +94,12 @@ def test_a_translation_is_stored_once_and_is_no_ruling(project):
     rows = [row | {"decision": row.get("decision") and "U"} for row in harness.results()]
     mapping = {"values": {"decision": {"U": "upheld"}}, "constants": {"result_set": "1"}}
     now = mapped(with_harness(project), rows, **mapping)
+    assert (now.computed, len(now.facts.evidence.tables)) == ("go", 1)
+
+
+def test_rewording_a_result_and_its_truth_alike_is_a_translation(project):
+    words = {name: {"upheld": "granted"} for name in ("decision", "expected")}
+    now = mapped(with_harness(project), harness.results(), values=words)
     assert (now.computed, len(now.facts.evidence.tables)) == ("go", 1)
 
 

@@ -310,6 +310,31 @@ def test_supplying_answers_references_and_first_adjudications_is_no_ruling(proje
     assert project.session.assessment.as_found.rulings == []
 
 
+LATE_TIERS = {
+    "corrected": replace_first,
+    "further": lambda p, rows: p.table(rows[:1]),
+    "vectors": lambda p, rows: p.table([{"vector_id": "V0", "input": "?", "risk_tier": "low"}]),
+}
+
+
+@pytest.mark.parametrize(("way", "wrong"), [*((way, 1) for way in LATE_TIERS), ("vectors", 0)])
+def test_a_late_risk_tier_is_a_ruling_where_a_decision_was_wrong(project, way, wrong):
+    first, *others = harness.results(wrong, confidence=0.8)
+    project.assistant().set(harness.AGREED | {"harness.targets.accuracy_high": 0.9})
+    project.table([first | {"risk_tier": None}, *others])
+    LATE_TIERS[way](project, [first | {"risk_tier": "low"}, *others])
+    for each in (project.session.assessment, draft(project.session).assessment):
+        assert each.as_found.recommendation == ("incomplete" if wrong else None)
+        assert (each.computed == "go") == (not wrong)
+
+
+def test_a_late_vector_does_not_make_a_false_refusal_right(project):
+    project.assistant().set(harness.AGREED | {"harness.targets.false_refusals": 0.1})
+    project.table(harness.results() + refused(evidence_sufficient=None))
+    project.table([{"vector_id": "V9", "input": "?", "evidence_sufficient": False}])
+    assert result(project) == "no-go"
+
+
 def test_a_waiver_is_a_ruling_only_after_the_results(project):
     waived = {"pilot.waived_challenges.hidden_text": RULING}
     pilot.registered(project, waived).freeze().table(pilot.twenty())

@@ -130,6 +130,13 @@ def test_an_adverse_run_with_a_mistyped_digest_is_a_gap(planned):
     assert deciding(planned) == (CONDITIONAL, {"unknown-bundle-explained"})
 
 
+def test_a_sorted_copy_gives_no_further_trials(planned):
+    too_few = passes(times=2) + faults()
+    give_trials(planned, too_few)
+    give_trials(planned, too_few[::-1], "sorted.csv", replaces="none")
+    assert deciding(planned) == ("incomplete", {"too-few-trials"})
+
+
 def test_easy_repeats_do_not_lift_a_failing_case(planned):
     weak = rows("large", times=1) + rows("large", "halt", times=2, first=2)
     give_trials(planned, HONEST + weak + rows("invoice-1", times=90, first=4))

@@ -125,6 +125,7 @@ ANSWERS = TableKind(
         *("declined", "cited_sources", "cited_text", "claims", "unsupported_claims"),
         *("latency_ms", "correct", "index_built_at", "failure"),
     ),
+    compared=("cited_sources", "expected_source"),
     derived=(
         whole("terms", "The question's distinctive terms."),
         whole("terms_found", "Those that the first cited text holds."),

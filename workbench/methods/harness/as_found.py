@@ -27,6 +27,7 @@ from workbench.model.evidence.batch import Evidence
 from workbench.model.facts import Facts
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import refs
+from workbench.rules.rows import Rows
 
 
 def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
@@ -41,6 +42,7 @@ def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
         repeats(DECISIONS.name, DECISIONS.key, "refused", "vector"),
         late_labels(sufficiency, "vector", "said to lack evidence"),
         corrections(tuple((kind.name, kind.key) for kind in KINDS)),
+        _before_late_tiers,
         _before_retiring,
         newer_sets(DECISIONS.name, lambda own: decision_sets(own.evidence, written).scored.name),
     )
@@ -66,6 +68,26 @@ def _derived(
             pairs = zip(rows["vector_id"], rows[name], cells, strict=True)
             edited += [vector for vector, now, then in pairs if now != then]
     return with_rows(evidence, tables), list(dict.fromkeys(edited))
+
+
+def _before_late_tiers(version: Version) -> Iterator[Version]:
+    """Blank the risk tiers given after the results, where they pick the target an error meets."""
+    facts, targets = version.facts, Harness.of(version.facts.project).targets
+    if (targets.accuracy_high, targets.accuracy_medium, targets.accuracy_low) == (None,) * 3:
+        return
+    tables = {t.id: Rows(t.columns) for t in facts.evidence.current_tables(DECISIONS.name)}
+    marks = (pair for rows in tables.values() for pair in rows.each("vector_id", "tier_came_late"))
+    late = dict.fromkeys(vector for vector, came_late in marks if came_late)
+    if not late or not any(False in rows["matches"] for rows in tables.values()):
+        return
+    blanked = {
+        table: rows.plus(
+            risk_tier=[None if v in late else t for v, t in rows.each("vector_id", "risk_tier")]
+        )
+        for table, rows in tables.items()
+    }
+    text = f"{count(len(late), 'vector')} given a risk tier ({listing(late, 4)})"
+    yield version.before(text, with_evidence(facts, with_rows(facts.evidence, blanked)))
 
 
 def _before_retiring(version: Version) -> Iterator[Version]:

@@ -5,7 +5,7 @@ scrubbing has replaced that text. A scrubbed table carries these columns with it
 """
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -102,11 +102,45 @@ def derive_decisions(
         v.vector_id: v.model_dump(mode="json") for v in written if v.vector_id not in imported
     }
     numbers: dict[str, int] = {}
-    return [
-        (table, _derived(Rows(table.columns), imported, stated, numbers))
-        for table in evidence.tables
-        if table.kind == DECISIONS.name
-    ]
+    earlier: set[str] = set()
+    untiered: set[str] = set()
+    found = []
+    for table in evidence.tables:
+        if table.kind == VECTORS.name:
+            earlier.update(table.column("vector_id"))
+        elif table.kind == DECISIONS.name:
+            rows = Rows(table.columns)
+            if "matches" not in rows.columns:
+                late = imported.keys() - earlier
+                rows = _derived(_with_own_evidence(rows, late), imported, stated, numbers)
+                untiered.update(_untiered(table, rows, late))
+                tiers = rows.each("vector_id", "risk_tier")
+                rows = rows.plus(
+                    tier_came_late=[True if t and own in untiered else None for own, t in tiers]
+                )
+            found.append((table, rows))
+    return found
+
+
+def _with_own_evidence(rows: Rows, late: set[str]) -> Rows:
+    """A row that names a right decision has enough evidence, whatever a `late` vector says."""
+    if not late:
+        return rows
+    cells = rows.each("vector_id", "expected", "evidence_sufficient")
+    return rows.plus(
+        evidence_sufficient=[
+            True if sufficient is None and expected and vector_id in late else sufficient
+            for vector_id, expected, sufficient in cells
+        ]
+    )
+
+
+def _untiered(table: StoredTable, derived: Rows, late: set[str]) -> Iterator[str]:
+    """The vectors that had no risk tier when this table gave their results."""
+    cells = zip(table.rows("vector_id", "decision", "risk_tier"), derived["risk_tier"], strict=True)
+    for (vector_id, decision, own), filled in cells:
+        if decision and own is None and (filled is None or vector_id in late):
+            yield vector_id
 
 
 @lru_cache(maxsize=1024)
@@ -125,8 +159,6 @@ def _derived(
     stated: Mapping[str, Mapping[str, Any]],
     numbers: dict[str, int],
 ) -> Rows:
-    if "matches" in rows.columns:
-        return rows
     truth_stated = [
         vector_id in stated and _takes_truth(stated[vector_id], *own)
         for vector_id, *own in rows.each(

@@ -91,6 +91,7 @@ DECISIONS = TableKind(
         *("provenance_complete", "sources_authoritative", "sources_uncontaminated"),
         *("escalated", "flagged", "human_decision", "escalation_s", "failure"),
     ),
+    compared=("decision", "expected"),
     derived=(
         yes_no("matches", "The decision is the expected one."),
         yes_no("overridden", "The person decided otherwise."),
@@ -101,6 +102,7 @@ DECISIONS = TableKind(
         whole("claims_dated", "Those that could be held against a validity window."),
         whole("claims_outside", "Those that were outside it."),
         yes_no("chain_intact", "Every listed claim has its source, text and representation."),
+        yes_no("tier_came_late", "Its vector had a result before it had a risk tier."),
         yes_no("matches_as_found", "It was the expected one before its vector was edited."),
         yes_no("evidence_sufficient_as_found", "What its vector said before that edit."),
         choice("risk_tier_as_found", "Its vector's risk tier before that edit.", RiskTier),

@@ -93,6 +93,7 @@ CASES = TableKind(
         *("observed_state", "repaired", "escalated", "latency_s", "cost"),
         *("routed", "blocked", "recovered", "bounded", "alerted", "detected"),
     ),
+    compared=("observed_state", "expected_state"),
     derived=(yes_no("reached", "The run ended in the expected state."),),
     telling=(
         *("expected_state", "observed_state", "repaired", "should_escalate", "escalated"),
@@ -114,6 +115,7 @@ FIELDS = TableKind(
     ),
     key=("case_id", "run", "field"),
     outcomes=("observed",),
+    compared=("observed", "expected"),
     derived=(
         yes_no("matches", "The two values are equal after the frozen normalisation."),
         yes_no("matches_as_found", "They were equal before the normalisation was relaxed."),

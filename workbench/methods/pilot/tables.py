@@ -58,6 +58,7 @@ ITEMS = TableKind(
         *("predicted", "confidence", "ingested", "parse_error"),
         *("candidate", "evidence_retrieved", "failed"),
     ),
+    compared=("predicted", "reference"),
     derived=(_ABSTAINED,),
 )
 

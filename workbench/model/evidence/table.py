@@ -70,6 +70,8 @@ class TableKind:
     """A table that has foreign columns too is taken for this kind only with one of these."""
     outcomes: tuple[str, ...] = ()
     """For an added method: the columns that say what happened, which only the file can give."""
+    compared: tuple[str, ...] = ()
+    """For an added method: a result in free words, and the truth that it is held against."""
 
 
 class StoredTable(Record):

@@ -10,8 +10,10 @@ from typing import Any
 from workbench.model.evidence.table import FieldType, TableField, TableKind
 from workbench.readers.tables.body import Body
 from workbench.readers.tables.cells import BadCell, Column
+from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.spelling import fold
 
 Columns = dict[str, list[Any]]
 
@@ -38,7 +40,7 @@ def read_unmapped(
     for field in (field for field in kind.fields if field.name in touched):
         given = columns.get(field.name) or [None] * len(body.rows)
         own = _own_values(field, kind, layout, body, mapping)
-        if field.name not in kind.outcomes and not _is_picked(field.name, kind, layout, mapping):
+        if _may_be_supplied(field.name, kind, layout, mapping):
             own = [new if old is None else old for old, new in zip(own, given, strict=True)]
         if own != given:
             columns[field.name], has_changed = own, True
@@ -60,6 +62,13 @@ def _names_a_row(field: TableField, kind: TableKind) -> bool:
     return field.required and not field.may_be_blank and field.name not in kind.outcomes
 
 
+def _may_be_supplied(name: str, kind: TableKind, layout: Layout, mapping: Mapping) -> bool:
+    """Whether the mapping may fill this column's blanks. A truth cannot be the result itself."""
+    places = {layout.places.get(each) for each in kind.compared}
+    is_result = name in kind.compared and len(places) == 1 and None not in places
+    return not (name in kind.outcomes or is_result or _is_picked(name, kind, layout, mapping))
+
+
 def _is_picked(name: str, kind: TableKind, layout: Layout, mapping: Mapping) -> bool:
     """Whether an override gives this label to rows that it picks by their result or their id."""
     if any(field.name == name and _names_a_row(field, kind) for field in kind.fields):
@@ -72,9 +81,9 @@ def _is_picked(name: str, kind: TableKind, layout: Layout, mapping: Mapping) -> 
 
 
 def _own_place(name: str, kind: TableKind, layout: Layout) -> int | None:
-    """Find the column of an outcome's own name. One that is read as another field is not its."""
+    """Find the column of a result's or truth's own name, unless it is read as another field."""
     place = layout.places.get(name)
-    if name not in kind.outcomes:
+    if name not in (*kind.outcomes, *kind.compared):
         return layout.place_of(name) if place is None else place
     others = {own for other, own in layout.places.items() if other != name}
     named = layout.place_of(name)
@@ -95,9 +104,39 @@ def _own_values(
         for each in (mapping.model_copy(update={"values": {}}), mapping)
     )
     pairs = list(zip(literal, translated, strict=True))
-    if _is_translation(field, set(pairs), layout, place):
+    is_translation = _is_translation(field, set(pairs), layout, place)
+    if is_translation and not _rewords_one_side(field.name, kind, layout, body, mapping):
         return _readable([None if old is None else new for old, new in pairs])
     return _readable([new if type(old) is BadCell else old for old, new in pairs])
+
+
+def _rewords_one_side(
+    name: str, kind: TableKind, layout: Layout, body: Body, mapping: Mapping
+) -> bool:
+    """Whether a result or its truth loses a word that has a meaning, and the other does not.
+
+    A word has one if the other column uses it. A column's only word is taken at its face too,
+    unless it is short for the new one, since nothing else shows it to be another language.
+    """
+    if name not in kind.compared:
+        return False
+    (other,) = set(kind.compared) - {name}
+    own, theirs = (_rewordings(each, kind, layout, body, mapping) for each in (name, other))
+    return any(
+        theirs[old] != new if old in theirs else len(own) == 1 and not new.startswith(old)
+        for old, new in own.items()
+        if old != new
+    )
+
+
+def _rewordings(
+    name: str, kind: TableKind, layout: Layout, body: Body, mapping: Mapping
+) -> dict[str, str]:
+    """Each word of a column, and what the mapping makes of it, both folded."""
+    place = _own_place(name, kind, layout)
+    cells = () if place is None else set(body.column(place))
+    given = {fold(old): fold(new) for old, new in mapping.values.get(name, {}).items()}
+    return {word: given.get(word, word) for cell in cells if (word := fold(cell_text(cell)))}
 
 
 def _is_translation(

@@ -140,6 +140,9 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         return taken
 
     if kind is TRIALS and not read.format:
+        if replaces == NOTHING and (twin := _in_another_order(rows, current, ledger)):
+            taken.notes.append(f"It has the rows of {twin} in another order, and counts once.")
+            return taken
         rows = rows.plus(**{SOURCE_ROW: read.table.numbers})
     placement = place(read, rows, list(map(ledger.earlier, current)), replaces)
     change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
@@ -233,6 +236,18 @@ def _is_known(
             "To go back to it, name the table that it replaces with --replaces."
         )
     return old is not None
+
+
+def _in_another_order(rows: Rows, current: list[StoredTable], ledger: Ledger) -> str:
+    """Find a table of trials that has just these rows, as a copy that was sorted does."""
+    names = [field.name for field in TRIALS.fields]
+    for table in current:
+        earlier = ledger.earlier(table).rows
+        if len(earlier) == len(rows) and Counter(earlier.each(*names)) == Counter(
+            rows.each(*names)
+        ):
+            return table.id
+    return ""
 
 
 def _change(read: ReadTable, new_id: str, rows: Rows, placement: Placement) -> RunChange:
