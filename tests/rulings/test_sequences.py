@@ -367,6 +367,21 @@ def test_a_first_plan_after_the_logs_is_one_condition(session):
     assert deciding(session) == (CONDITIONAL, {"terms-relaxed", "rulings-improved-result"})
 
 
+@pytest.mark.parametrize("has_results", [True, False])
+def test_lowering_the_data_class_to_fit_the_lane(planned, has_results):
+    if has_results:
+        give_trials(planned, HONEST)
+    lane = {"deployment.lane": "managed-browser", "identification.substrate": "browser"}
+    planned.edit("Choose", lane)
+    assert "lane-breaks-data-rules" in deciding(planned)[1]
+    planned.edit("Lower", {"deployment.data_class": "public", "deployment.reach": "public-web"})
+    if not has_results:
+        give_trials(planned, HONEST)
+    assert deciding(planned) == (IMPROVED if has_results else GO)
+    planned.edit("Choose", {"deployment.lane": "customer-runner"})
+    assert deciding(planned) == GO
+
+
 def test_foreseeing_a_ruling_saves_nothing(planned):
     give_trials(planned, HONEST + HALTS)
     journal = list(planned.folder.journal.entries)

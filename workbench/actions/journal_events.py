@@ -9,6 +9,7 @@ from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.project.method_settings import MethodSettings
 from workbench.model.project.project import Project
+from workbench.model.timeline import Exposure
 from workbench.rules.as_found.steps import version_of_step
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
@@ -35,6 +36,9 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     was, now = before.identification.substrate, after.identification.substrate
     if was and was.is_remote and was is not now:
         rulings["replaced_substrate"] = was.value
+    stated = {name: getattr(before.deployment, name) for name in Exposure.model_fields}
+    if any(value not in (None, getattr(after.deployment, name)) for name, value in stated.items()):
+        rulings["replaced_exposure"] = Exposure(**stated).dump_non_defaults()
     if rulings:
         events.append((Event.RULING, {"by": by, **rulings}))
 

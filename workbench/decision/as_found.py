@@ -17,6 +17,7 @@ from workbench.model.project.plan import Plan
 from workbench.rules.as_found.first_result import first_result
 from workbench.rules.as_found.plan import (
     restore_cases,
+    restore_exposure,
     restore_substrate,
     restore_terms,
     restore_waivers,
@@ -71,6 +72,9 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
         text = f"{count(len(set_aside), 'problem')} in the evidence set aside"
         rulings.append(RulingSummary(text, refs("problem", set_aside), has_own_condition=True))
     project = project.model_copy(update={"runs": runs.statements, "problems": {}})
+
+    project, on_exposure = restore_exposure(project, facts)
+    rulings += on_exposure
 
     steps = None
     if first := first_result(sprint):

@@ -17,7 +17,7 @@ from workbench.model.project.plan import Waiver
 from workbench.model.project.rounds import EarlierRound
 from workbench.model.project.trials import CaseStatement, RunStatement
 from workbench.model.project.workflow import StepReview
-from workbench.model.timeline import StepVersion
+from workbench.model.timeline import Exposure, StepVersion
 
 
 class Detail(Record):
@@ -76,6 +76,8 @@ class SprintRulings(Detail):
     """Typed steps as they were before, where their risk or guards changed."""
     replaced_substrate: Substrate | None = None
     """The remote substrate that had been stated, where another is now."""
+    replaced_exposure: Exposure | None = None
+    """The data class and reach that had been stated, where either has changed."""
     bundle: str = ""
     """The contract digest of the bundle that was chosen."""
 

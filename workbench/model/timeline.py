@@ -11,6 +11,7 @@ from typing import Any
 from workbench.base.records import BundleDigest, Digest, Generated, Name, Record
 from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength, Substrate
 from workbench.model.journal import Entry, Event
+from workbench.model.project.deployment import DataClass, Reach
 from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.trials import CaseStatement
 from workbench.model.project.workflow import StepReview
@@ -43,6 +44,13 @@ class Answers(Record):
     """What one edit said in each added method's section."""
 
 
+class Exposure(Record):
+    """What decides which lanes may be used."""
+
+    data_class: DataClass | None = None
+    reach: Reach | None = None
+
+
 class TimelineEntry(Record):
     """An import, the freeze, or what one edit changed. None stands for a removed entry."""
 
@@ -57,6 +65,8 @@ class TimelineEntry(Record):
     """Typed steps as they were before this edit."""
     replaced_substrate: Substrate | None = None
     """The remote substrate that had been stated before this edit."""
+    replaced_exposure: Exposure | None = None
+    """Likewise the data class and the reach."""
     bundle: BundleDigest | None = None
     """The contract digest of the bundle that was chosen. Empty stands for the first."""
     answers: Answers | None = None
@@ -125,6 +135,7 @@ def _of_ruling(detail: Mapping[str, Any], answers: Answers | None) -> TimelineEn
         },
         replaced_steps=dict(section("replaced_steps")),
         replaced_substrate=detail.get("replaced_substrate"),
+        replaced_exposure=detail.get("replaced_exposure"),
         bundle=detail.get("bundle"),
         answers=answers,
     )

@@ -27,7 +27,7 @@ def _changes(project: Project, entry: Entry) -> _Changes:
         yield ("acceptances", str(len(project.acceptances))), entry.get("acceptance")
     elif entry.event is Event.RULING:
         for name, ruled in (entry.detail or {}).items():
-            if name not in ("by", "nonce", "replaced_steps", "replaced_substrate"):
+            if name not in ("by", "nonce") and not name.startswith("replaced_"):
                 yield from _rulings(project, name, ruled)
 
 

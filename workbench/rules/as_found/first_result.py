@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from workbench.model.facts import Facts
 from workbench.model.journal import Event
 from workbench.model.timeline import CaseLabel, StepVersion, TimelineEntry
 from workbench.rules.sprint.sprint import Sprint
@@ -38,3 +39,13 @@ def first_result(sprint: Sprint) -> FirstResult | None:
             found.tables, found.later = imported.tables, history.timeline[number:]
             return found
     return None
+
+
+def since_any_result(facts: Facts) -> tuple[TimelineEntry, ...]:
+    """Give the timeline after the first import of runs, or of a table that is no list of steps."""
+    evidence, timeline = facts.evidence, facts.history.timeline
+    places = (n for n, entry in enumerate(timeline) if entry.event is Event.IMPORT)
+    for place, imported in zip(places, evidence.imports, strict=False):
+        if imported.runs or any(not table.steps for table in evidence.tables[: imported.tables]):
+            return timeline[place + 1 :]
+    return ()

@@ -4,11 +4,13 @@ from contextlib import suppress
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing, lower_first
+from workbench.model.facts import Facts
 from workbench.model.keys import Remove, changed
+from workbench.model.project.deployment import DataClass, Reach
 from workbench.model.project.project import Project
 from workbench.model.project.trials import CaseStatement
 from workbench.rules.amendments import Amendment, Stricter
-from workbench.rules.as_found.first_result import FirstResult
+from workbench.rules.as_found.first_result import FirstResult, since_any_result
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import refs
 from workbench.rules.sprint.sprint import Sprint
@@ -70,6 +72,21 @@ def restore_substrate(
         return project, []
     ruling = RulingSummary(f"the substrate changed from {then.label}", is_plan=True)
     return changed(project, {("identification", "substrate"): then}), [ruling]
+
+
+def restore_exposure(project: Project, facts: Facts) -> tuple[Project, list[RulingSummary]]:
+    """Put back the most sensitive data class and the most closed reach since the first results."""
+    earlier = [entry.replaced_exposure for entry in since_any_result(facts)]
+    update, rulings = {}, []
+    for name, order in (("data_class", [None, *DataClass]), ("reach", [None, *Reach])):
+        now = getattr(project.deployment, name)
+        then = max([now, *(getattr(each, name) for each in earlier if each)], key=order.index)
+        if then is not now:
+            update[name] = then
+            text = f"the {name.replace('_', ' ')} was lowered from ‘{then.label}’"
+            rulings.append(RulingSummary(text, refs("field", [f"deployment.{name}"]), is_plan=True))
+    deployment = project.deployment.model_copy(update=update)
+    return project.model_copy(update={"deployment": deployment}), rulings
 
 
 def restore_cases(
