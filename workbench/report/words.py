@@ -175,7 +175,7 @@ def gaps_text(step: StepCoverage) -> str:
 def trial_tone(trial: Trial) -> Tone:
     if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS or trial.is_unreported_write:
         return Tone.BAD
-    if trial.status in (RunStatus.VOID, RunStatus.EXCLUDED, RunStatus.LEFT_OUT):
+    if trial.status in (RunStatus.VOID, RunStatus.EXCLUDED, RunStatus.LEFT_OUT, RunStatus.COPIED):
         return Tone.MUTED
     if trial.status is RunStatus.UNFINISHED:
         return Tone.INFO

@@ -18,7 +18,12 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _MOST_TRIAL_COLUMNS = 6
-_SHOWN_BESIDE_A_CASE = (RunStatus.UNFINISHED, RunStatus.LEFT_OUT, RunStatus.EXCLUDED)
+_SHOWN_BESIDE_A_CASE = (
+    RunStatus.UNFINISHED,
+    RunStatus.LEFT_OUT,
+    RunStatus.EXCLUDED,
+    RunStatus.COPIED,
+)
 
 
 def _run_cell(trial: Trial) -> Cell:

@@ -14,6 +14,7 @@ _REASON_OF_STATUS = {
     RunStatus.REPLACED: NotCounted.REPLACED,
     RunStatus.LEFT_OUT: NotCounted.LEFT_OUT,
     RunStatus.UNFINISHED: NotCounted.UNFINISHED,
+    RunStatus.COPIED: NotCounted.COPIED,
 }
 
 

@@ -14,7 +14,7 @@ from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial, k
 
 _ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
 _NO_STATEMENT = CaseStatement()
-_DEFINE_NO_CASE = (RunStatus.VOID, RunStatus.REPLACED, RunStatus.LEFT_OUT)
+_DEFINE_NO_CASE = (RunStatus.VOID, RunStatus.REPLACED, RunStatus.LEFT_OUT, RunStatus.COPIED)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What each run was: its outcome, its case, and whether it counts."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -16,6 +17,7 @@ from workbench.model.evidence.vocabulary import (
 )
 from workbench.model.project.trials import RunStatement
 from workbench.rules.sprint.binding import Binding, Link
+from workbench.rules.trials.copies import repeats_report, written_starts
 
 _NO_STATEMENT = RunStatement()
 
@@ -35,6 +37,8 @@ class RunStatus(Labelled):
     VOID = "void"
     LEFT_OUT = "left-out", "Left out by a mapping"
     UNFINISHED = "unfinished"
+    COPIED = "copied", "Copy"
+    """A table's row of an execution that counts through the engine's report."""
     REPLACED = "replaced"
     """A corrected file withdrew it. It is in the account, and no longer among the runs."""
 
@@ -149,7 +153,32 @@ def classify(
         if run.stop and wrote is Wrote.MAYBE:
             trial.stopped_between_writes = _stopped_between_writes(run, writing_steps)
         trials.append(trial)
+    _mark_copies(trials)
     return trials
+
+
+def _mark_copies(trials: list[Trial]) -> None:
+    """Count once each execution that both a report and a table show, whichever came first."""
+    reports = defaultdict(list)
+    for trial in trials:
+        run = trial.run
+        if run.started_at and not run.is_table_row and trial.status is RunStatus.COUNTED:
+            for start in written_starts(run.started_at):
+                reports[start].append(trial)
+    if not reports:
+        return
+    paired = set()
+    for row in trials:
+        if not (row.run.is_table_row and row.run.started_at and row.status is RunStatus.COUNTED):
+            continue
+        if row.outcome is Outcome.SILENT_INCORRECT_SUCCESS or row.left_wrong_record:
+            continue
+        for report in reports.get(row.run.started_at.replace(microsecond=0), ()):
+            same_case = row.case_id == report.case_id
+            if report.id not in paired and repeats_report(row.run, report.run, same_case=same_case):
+                paired.add(report.id)
+                row.status = RunStatus.COPIED
+                break
 
 
 def _found(checks: Sequence[RecordCheck], run: Run) -> Found:
@@ -199,6 +228,8 @@ def _status(
 
 def keep_harm(trial: Trial) -> None:
     """Count a trial that cannot be set aside, whatever a person, a mapping or a later file says."""
+    if trial.status is RunStatus.COPIED and trial.claims_success and trial.is_adverse:
+        trial.status = RunStatus.COUNTED  # Its row may say that it should have halted.
     if trial.status is not RunStatus.COUNTED and trial.cannot_be_set_aside:
         if trial.link is Link.NONE:
             trial.status = RunStatus.VOID
