@@ -395,3 +395,11 @@ def test_the_index_tile_speaks_of_production_only_at_that_stage(project, stage):
     index.scored(project, cases(), {"decision.stage": stage})
     ((_, annex),) = project.session.assessment.annexes
     assert ("production" in annex.headline.detail) == (stage == "production")
+
+
+def test_right_answers_given_again_under_ids_in_capitals_count_once(project):
+    rows = pilot.twenty(6)
+    pilot.measured(project, rows)
+    project.table([row | {"item_id": row["item_id"].upper()} for row in rows[:14]])
+    accuracy = project.status()["metrics"]["pilot.claims.accuracy"]
+    assert (accuracy["numerator"], accuracy["denominator"]) == (14, 20)

@@ -166,6 +166,11 @@ class Overlap:
         )
         return {n: o for n, o in self.pairs.items() if _is_timed_alike(new[n], old[o])}
 
+    def respelled(self, key: Sequence[str]) -> list[int]:
+        """The new rows that differ from their earlier ones only in the letter case of the key."""
+        new, old = (list(rows.each(*key)) for rows in (self._rows, self.earlier.rows))
+        return [n for n, o in self.pairs.items() if n not in self.changed and new[n] != old[o]]
+
     @property
     def finishes_runs(self) -> bool:
         """Whether all that it changes are runs that had not finished, known by their starts."""

@@ -86,6 +86,9 @@ def _without_copies(read: ReadTable, overlaps: list[Overlap]) -> Placement:
         if differing := sorted(overlap.differing.intersection(overlap.copies)):
             raise _question(read, overlap, overlaps, differing)
         placement.shared |= dict.fromkeys(overlap.copies, overlap)
+    # A method's rows are joined by their exact keys, which would take these for further results.
+    for overlap in overlaps if read.table.kind.outcomes and read.table.kind.key else ():
+        placement.shared |= dict.fromkeys(overlap.respelled(read.table.kind.key), overlap)
     return placement
 
 
