@@ -148,3 +148,25 @@ def test_junit_runs_are_told_apart_by_a_timestamp_on_the_root(session):
     for day in (1, 2):
         give(session, f'<testsuites timestamp="2026-01-0{day}">{suite}</testsuites>', f"{day}.xml")
     assert session.assessment.metrics["sprint.trials"].value == 2
+
+
+def stamped(name, started="2026-01-05T10:00:00"):
+    test = f'<testcase classname="c" name="{name}" time="1.5"/>'
+    return f'<testsuite name="{name}" timestamp="{started}">{test}</testsuite>'
+
+
+@pytest.mark.parametrize(
+    ("suites", "cases"),
+    [
+        (stamped("a") + stamped("b"), ["c.a", "c.b"]),
+        (stamped("a", "2026-01-05T10:00:00Z"), ["c.a"]),
+        (stamped("a", "2026-01-05T10:00:02"), ["c.a", "c.a"]),
+        (stamped("a") + stamped("b", "noon"), ["c.a", "c.b"]),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_suite_counts_once_in_a_merged_or_resaved_report(session, suites, cases, order):
+    files = [(stamped("a"), "a.xml"), (f"<testsuites>{suites}</testsuites>", "all.xml")]
+    for text, name in files[::order]:
+        give(session, text, name)
+    assert sorted(case for case, _, _ in trials(session)) == cases

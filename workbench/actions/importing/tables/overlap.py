@@ -12,6 +12,7 @@ from workbench.actions.importing.tables.same_executions import (
     Match,
     match_by_duration,
     match_by_start,
+    match_by_suite,
 )
 from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.readers.reading import ReadTable
@@ -111,6 +112,8 @@ class Overlap:
             return Match({n: places[k] for n, k in enumerate(rows[SOURCE_ROW]) if k in places})
         are_results = bool(read.format and self.earlier.stored.format)
         if are_results and (match := match_by_duration(rows, old)).pairs:
+            return match
+        if are_results and (match := match_by_suite(rows, old)).pairs:
             return match
         if are_results and self.has_same_format and not self.is_same_file:
             return Match()

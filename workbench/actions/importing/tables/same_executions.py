@@ -2,8 +2,9 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
@@ -132,6 +133,24 @@ def match_by_start(rows: Rows, earlier: Rows, *, any_zone: bool) -> Match:
 def _is_varied(values: Iterable[Any]) -> bool:
     """Whether there are too many different values to agree by chance."""
     return len(set(values) - {None}) >= _LEAST_TELLING
+
+
+def match_by_suite(rows: Rows, earlier: Rows) -> Match:
+    """Pair the tests with one suite start and one duration, as in a merged report and its part."""
+    old: dict[Any, deque[int]] = defaultdict(deque)
+    for row, key in _in_suites(earlier).items():
+        old[key].append(row)
+    return Match({row: old[key].popleft() for row, key in _in_suites(rows).items() if old[key]})
+
+
+def _in_suites(rows: Rows) -> dict[int, tuple[datetime, Any, float]]:
+    found = {}
+    for row, (began, test) in enumerate(zip(rows[BATCH_STARTED], _durations(rows), strict=True)):
+        with suppress(ValueError):
+            at = datetime.fromisoformat(began or "")
+            if test[0]:
+                found[row] = (at.replace(tzinfo=at.tzinfo or UTC), *test)
+    return found
 
 
 def match_by_duration(rows: Rows, earlier: Rows) -> Match:
