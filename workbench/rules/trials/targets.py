@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import attrgetter
 
+from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, percent
 from workbench.model.project.plan import Targets
 from workbench.rules.finding import SPRINT_RULES, Finding, refs
@@ -41,15 +43,33 @@ class _Rate:
         )
 
 
+@dataclass(frozen=True)
+class _Rates:
+    at_best: _Rate
+    """Verified, if every unchecked success is right."""
+    known: _Rate
+    at_first_attempt: _Rate
+    over_halts: _Rate
+
+
+@cache_by_identity
+def _rates_of(tally: Tally) -> _Rates:
+    """Count the rates once for each judging of the runs, however often a target is edited."""
+    cases, unchecked = tally.expecting, {trial.id for trial in tally.unchecked}
+    at_best = _Rate.of(cases, may_verify)
+    known = at_best
+    if unchecked:
+        known = _Rate.of(cases, lambda trial: may_verify(trial) and trial.id not in unchecked)
+    at_first_attempt = _Rate.of(cases, lambda trial: not trial.run.retries and may_verify(trial))
+    return _Rates(at_best, known, at_first_attempt, _Rate.of(cases, attrgetter("is_over_halt")))
+
+
 def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
     if cases := tally.expecting:
-        verified, over_halts = (
-            _Rate.of(cases, may_verify),
-            _Rate.of(cases, lambda t: t.is_over_halt),
-        )
-        yield from _verified_findings(targets, tally, verified)
-        yield from _over_halt_findings(targets, tally, over_halts)
-        yield from _case_findings(targets, cases, verified, over_halts)
+        rates = _rates_of(tally)
+        yield from _verified_findings(targets, tally, rates)
+        yield from _over_halt_findings(targets, tally, rates.over_halts)
+        yield from _case_findings(targets, cases, rates.at_best, rates.over_halts)
     inputs = tally.metrics["distinct_inputs"].value
     if inputs is not None and inputs < targets.distinct_inputs:
         yield SPRINT_RULES["too-few-inputs"].found(
@@ -69,12 +89,11 @@ def _exactly(target: float) -> Fraction:
     return Fraction(str(target))
 
 
-def _verified_findings(targets: Targets, tally: Tally, at_best: _Rate) -> Iterator[Finding]:
+def _verified_findings(targets: Targets, tally: Tally, rates: _Rates) -> Iterator[Finding]:
     """Unchecked is not failed, so the blocker takes each unverified success for a verified one."""
-    target, goal = (
-        _exactly(targets.verified_rate),
-        f"the target is {percent(targets.verified_rate)}",
-    )
+    at_best, known, at_once = rates.at_best, rates.known, rates.at_first_attempt
+    target = _exactly(targets.verified_rate)
+    goal = f"the target is {percent(targets.verified_rate)}"
     if min(at_best.both) < target:
         what = "did, or await their check" if tally.unchecked else "did"
         missed = (trial.id for trial in tally.should_verify if not may_verify(trial))
@@ -82,8 +101,6 @@ def _verified_findings(targets: Targets, tally: Tally, at_best: _Rate) -> Iterat
             f"{at_best.describe(what)}; {goal}.", refs("run", missed)
         )
         return
-    unchecked = {trial.id for trial in tally.unchecked}
-    known = _Rate.of(tally.expecting, lambda t: may_verify(t) and t.id not in unchecked)
     if min(known.both) < target:
         yield from about_trials(
             SPRINT_RULES["successes-not-checked"],
@@ -91,7 +108,6 @@ def _verified_findings(targets: Targets, tally: Tally, at_best: _Rate) -> Iterat
             "Nobody has checked the record of {trials}, so the verified rate is not known yet; "
             f"{goal}.",
         )
-    at_once = _Rate.of(tally.expecting, lambda t: may_verify(t) and not t.run.retries)
     if min(at_once.both) < target:
         retried = (trial.id for trial in tally.should_verify if trial.run.retries)
         yield SPRINT_RULES["target-needs-retries"].found(
