@@ -254,6 +254,30 @@ def test_failures_that_a_file_corrected_follow_their_bundle(planned, tmp_path, c
         assert deciding(later) == (CONDITIONAL, {"earlier-adverse-results"})
 
 
+@pytest.mark.parametrize("ending", [("failure", ""), ("success", "no")])
+def test_a_new_round_remembers_adverse_runs_with_a_mistyped_digest(planned, tmp_path, ending):
+    stray = rows("invoice-1", *ending, first=4, bundle_digest="ab" * 32)
+    give_trials(planned, timed(HONEST + stray, "2026-03-01"))
+    with next_round(planned, tmp_path / "next") as later:
+        prepared(later, 1)
+        give_trials(later, timed(HONEST, "2026-04-01"))
+        assert deciding(later) == (CONDITIONAL, {"earlier-adverse-results"})
+
+
+@pytest.mark.parametrize(
+    ("version", "result"), [(1, (CONDITIONAL, {"earlier-adverse-results"})), (2, GO)]
+)
+def test_a_corrected_check_follows_its_bundle(planned, tmp_path, version, result):
+    give_trials(planned, timed(HONEST, "2026-03-01"))
+    first = run_ids(planned, "invoice-1")[:1]
+    rulings.record_checks(planned, first, Found.WRONG, "Jane", "Looked")
+    rulings.record_checks(planned, first, Found.RIGHT, "Omar", "Again", corrects=True)
+    with next_round(planned, tmp_path / "next") as later:
+        prepared(later, version)
+        give_trials(later, timed(HONEST, "2026-04-01"))
+        assert deciding(later) == result
+
+
 @pytest.mark.parametrize(("version", "result"), [(1, IMPROVED), (2, GO)])
 def test_only_a_new_bundle_gains_a_guard_in_a_new_round(session, tmp_path, version, result):
     give_trials(plan(session, identity="no"), timed(HONEST, "2026-03-01"))

@@ -206,9 +206,10 @@ def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
 
 def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     sprint, number = assessment.sprint, round_number(assessment)
-    # A corrected file or a mapping is a condition in this round, and must not end with it.
+    # A corrected file or check, or a mapping, is a condition that must not end with this round.
     rewritten = {entry.earlier.id for entry in sprint.facts.evidence.replaced if entry.was_adverse}
     rewritten |= {trial.id for trial in sprint.trials if trial.run.as_logged}
+    rewritten |= {trial.id for trial in sprint.trials if trial.check_was_corrected}
     withdrawn = sprint.tally.by_status[RunStatus.REPLACED]
 
     def harm(contract: str, trials: list[Trial], blockers: tuple[FindingSummary, ...] = ()) -> Harm:
@@ -230,6 +231,8 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     for other in sprint.binding.others:
         own = [trial for trial in elsewhere if sprint.binding.belongs_to(other, trial.run)]
         yield harm(other.bundle.contract, own)
+    # A digest that nobody imported may be a mistyped one, so its harm goes to the next bundle.
+    yield harm("", [trial for trial in void if not sprint.binding.is_of_another(trial.run)])
 
 
 def _tells_against(trial: Trial) -> bool:
