@@ -406,6 +406,14 @@ def test_lowering_the_data_class_to_fit_the_lane(planned, has_results):
     assert deciding(planned) == GO
 
 
+def test_retries_that_a_correction_drops_stay_in_the_account(planned):
+    give_trials(planned, passes(retries=9) + faults())
+    assert figures(planned, "executions", "retried_runs") == (111, 81)
+    give_trials(planned, HONEST, replaces="T-0002")
+    assert figures(planned, "executions", "retried_runs", "replaced_runs") == (111, 0, 81)
+    assert deciding(planned) == IMPROVED
+
+
 def test_foreseeing_a_ruling_saves_nothing(planned):
     give_trials(planned, HONEST + HALTS)
     journal = list(planned.folder.journal.entries)

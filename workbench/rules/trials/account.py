@@ -25,11 +25,25 @@ def not_counted(
     totals = Counter({reason: len(by_status[s]) for s, reason in _REASON_OF_STATUS.items()})
     totals[NotCounted.RETRIED] = sum(run.retries for run in evidence.runs)
     totals[NotCounted.RETRIED] -= _withdrawn_as_retries(evidence)
+    totals[NotCounted.REPLACED] += _dropped_retries(evidence)
     replaced = {table.replaces for table in evidence.tables}
     for table in evidence.tables:
         if table.id not in replaced:
             totals.update(table.not_counted)
     return totals
+
+
+def _dropped_retries(evidence: Evidence) -> int:
+    """Count the retries that a corrected table no longer gives, unless it made rows of them."""
+    rows = {table.id: table.counted for table in evidence.tables}
+    grown = {t.id for t in evidence.tables if t.counted > rows.get(t.replaces, t.counted)}
+    most: dict[str, int] = {}
+    for entry in evidence.replaced:
+        if entry.earlier.retries and entry.table not in grown:
+            most[entry.earlier.id] = max(entry.earlier.retries, most.get(entry.earlier.id, 0))
+    if not most:
+        return 0
+    return sum(max(0, most.get(run.id, 0) - run.retries) for run in evidence.runs)
 
 
 def _withdrawn_as_retries(evidence: Evidence) -> int:
