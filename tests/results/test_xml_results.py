@@ -170,3 +170,13 @@ def test_a_suite_counts_once_in_a_merged_or_resaved_report(session, suites, case
     for text, name in files[::order]:
         give(session, text, name)
     assert sorted(case for case, _, _ in trials(session)) == cases
+
+
+@pytest.mark.parametrize(("seconds", "total"), [(2.137, 2), (2.138, 3)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_part_of_a_merged_report_counts_once_without_timestamps(session, seconds, total, order):
+    merged = '<testcase name="a" time="2.137"/><testcase name="b" time="3.402"/>'
+    files = [(merged, "all.xml"), (f'<testcase name="a" time="{seconds}"/>', "a.xml")]
+    for tests, name in files[::order]:
+        give(session, f'<testsuite name="s">{tests}</testsuite>', name)
+    assert len(trials(session)) == total

@@ -441,3 +441,14 @@ def test_a_production_go_is_ruled_out_by_an_open_item(planned):
     assert (deciding(planned), status(planned)["stage"]) == (GO, "production")
     planned.edit("Item", {"deployment.open_items": [{"text": "Rotate the password"}]})
     assert deciding(planned) == ("incomplete", {"open-item", "production-ruled-out"})
+
+
+def test_a_renumbered_copy_with_the_same_durations_is_asked_about(planned):
+    twice = [row | {"latency_s": 10.5 + n} for n, row in enumerate(passes(times=2))]
+    give_trials(planned, twice + faults())
+    renumbered = [row | {"trial": row["trial"] + 2} for row in twice]
+    with pytest.raises(Refusal, match="may be executions"):
+        give_trials(planned, renumbered, "more.csv")
+    assert deciding(planned)[0] == "incomplete"
+    give_trials(planned, renumbered, "more.csv", replaces="none")
+    assert deciding(planned) == GO

@@ -117,7 +117,11 @@ class Overlap:
             return match
         if are_results and self.has_same_format and not self.is_same_file:
             return Match()
-        return match_by_start(rows, old, any_zone=not are_results)
+        match = match_by_start(rows, old, any_zone=not are_results)
+        if match.pairs or self.pairs or read.format:
+            return match
+        # A renumbered copy that has no starts still has its durations.
+        return Match(match_by_duration(rows, old).pairs, is_certain=False)
 
     def _pair_by_execution(self) -> None:
         """Pair by execution first. Keys pair the other rows, unless the rows were renumbered."""

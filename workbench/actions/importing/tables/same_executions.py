@@ -154,7 +154,7 @@ def _in_suites(rows: Rows) -> dict[int, tuple[datetime, Any, float]]:
 
 
 def match_by_duration(rows: Rows, earlier: Rows) -> Match:
-    """Pair two results files of one execution, where one of them gives no test's start."""
+    """Pair two files of one execution, where one of them gives no test's start."""
     began = [set(each[BATCH_STARTED]) - {None} for each in (rows, earlier)]
     if (rows.has("started_at") and earlier.has("started_at")) or (
         all(began) and not began[0] & began[1]
@@ -165,7 +165,19 @@ def match_by_duration(rows: Rows, earlier: Rows) -> Match:
     pairs = {row: old.pop(key) for row, key in enumerate(keys) if key in old}
     # Quick tests take the same thousandths of a second each time.
     is_telling = _is_varied(keys[row][1] for row in pairs if keys[row][1] > 0.1)
+    if not is_telling and pairs and len(rows) != len(earlier):
+        # One part of a merged report may hold a single test.
+        outcomes, old_outcomes = rows["outcome"], earlier["outcome"]
+        is_telling = all(
+            _is_finely_timed(keys[n][1]) and outcomes[n] == old_outcomes[o]
+            for n, o in pairs.items()
+        )
     return Match(pairs) if is_telling and len(pairs) == min(len(rows), len(earlier)) else Match()
+
+
+def _is_finely_timed(seconds: float) -> bool:
+    """Whether a duration is too long and too exact for another run to be likely to match it."""
+    return seconds > 1 and seconds != round(seconds, 1)
 
 
 def _durations(rows: Rows) -> Sequence[tuple[Any, float]]:
