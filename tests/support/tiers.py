@@ -34,13 +34,17 @@ QUICK = (
 
 # Left out of the quick tier, as are the tests that open a window or lay out a report.
 SLOW = (
+    "pilot/test_decisions.py",
+    "pilot/test_sampling_and_sheets.py",
     "readers/test_damage.py",
+    "readers/test_layouts.py",
     "readers/test_mutations.py",
     "rules/test_reuse.py",
     "rulings/test_methods.py",
     "rulings/test_any_sequence.py",
     "scrub/test_finished_pack.py",
     "scrub/test_markers.py",
+    "scrub/test_side_outputs.py",
     "scrub/test_payload.py::test_each_sample_exports",
     "tables/test_sprint_tables.py::test_a_sprint_of_spreadsheets",
 )
