@@ -31,7 +31,8 @@ def import_evidence(
         typer.Option(
             "--as",
             metavar="KIND",
-            help="bundle, a kind of table, junit, robot, inspect or promptfoo.",
+            help="bundle, expected, records, attachment, a kind of table, junit, robot, inspect "
+            "or promptfoo.",
         ),
     ] = "",
     case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",

@@ -119,6 +119,8 @@ def _raw_path(file: StoredFile) -> str:
         return f"data/campaigns/{file.owner[:12] or 'other'}/{name}"
     if file.role is FileRole.ATTACHMENT:
         return f"data/attachments/{file.sha256[:12]}/{name}"
+    if file.role in (FileRole.EXPECTED, FileRole.RECORDS):
+        return f"data/{file.role.value}/{file.sha256[:12]}/{name}"
     if file.role is FileRole.TABLE:
         return f"data/tables/{file.sha256[:12]}/{name}"
     return f"{run_folder(file.owner)}/{name}"

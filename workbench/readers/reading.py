@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.base.limits import refuse_if_no_room
-from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.batch import FileRole, KeptFile
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run
@@ -67,6 +67,7 @@ class Reading:
     tables: list[ReadTable] = field(default_factory=list)
     unanswered: list[NeedsAnswer] = field(default_factory=list)
     """Tables that were recognised and cannot be taken. Any of them stops the import."""
+    kept: list[KeptFile] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     files: list[TakenFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -89,7 +90,7 @@ class Reading:
     def found(self) -> int:
         """How many things were read that a project can use."""
         tables = len(self.tables) + len(self.unanswered)
-        return len(self.bundles) + len(self.runs) + len(self.checks) + tables
+        return len(self.bundles) + len(self.runs) + len(self.checks) + tables + len(self.kept)
 
     def close(self) -> None:
         for tree in self.trees:

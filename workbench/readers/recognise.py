@@ -11,12 +11,13 @@ from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.formatting import count
 from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
-from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.batch import KEPT_ROLES, FileRole
 from workbench.model.evidence.bundle import Bundle, Setting
 from workbench.model.evidence.problem import ProblemKind
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
+from workbench.readers.keeping import keep
 from workbench.readers.reading import Reading
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.source import Source, is_key_file
@@ -40,7 +41,7 @@ _ENGINE_KEYS = {"results", "success", "steps", "program", "schema_version", "wor
 
 
 def import_kinds() -> list[str]:
-    return [_BUNDLE, *table_kinds(), *FORMATS]
+    return [_BUNDLE, *(role.value for role in KEPT_ROLES), *table_kinds(), *FORMATS]
 
 
 def _kind_named(name: str) -> str:
@@ -87,6 +88,12 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
         reading.make_room(source.tree, valid_text(path.name))
         read_opaque_bundle(source, valid_text(path.name), is_one_file=path.is_file())
+        source.skip_the_rest()
+    elif mapping.kind in KEPT_ROLES:
+        source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
+        for inner in source.untaken():
+            if path.is_file() or not is_key_file(inner):
+                keep(source, inner, FileRole(mapping.kind), Mapping(encoding=mapping.encoding))
         source.skip_the_rest()
     elif path.is_dir():
         _read_folder(path, reading, progress, mapping)

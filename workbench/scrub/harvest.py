@@ -23,6 +23,7 @@ _SEEN = (
 _PROSE = "intent completed_intents error failed_error reason probe effect_results"
 _SEEN_KEYS, _PROSE_KEYS = frozenset(_SEEN.split()), frozenset(_PROSE.split())
 _ENGINE_FILES = (FileRole.BUNDLE, FileRole.REPORT, FileRole.RUN_RECORD, FileRole.CAMPAIGN_RECORD)
+_TABLE_FILES = (FileRole.TABLE, FileRole.EXPECTED, FileRole.RECORDS)
 
 _GENERATED = re.compile(r"(sha256:)?[0-9a-f]{32,}|\d{4}-\d\d-\d\dT[\d:.+Z-]+")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")
@@ -80,7 +81,7 @@ class Collector:
         tables = {
             file.sha256: file
             for file in files
-            if file.role is FileRole.TABLE and file.size <= MAX_DOCUMENT_BYTES
+            if file.role in _TABLE_FILES and file.size <= MAX_DOCUMENT_BYTES
         }
         for file in progress.track("Collecting names", tables.values()):
             for text in texts_of_table(_content(file, store)):

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from workbench.actions.importing.import_plan import ImportPlan
 from workbench.actions.importing.tables.intake import TakenTable
+from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.problem import ProblemKind
 from workbench.rules.sprint.table_kinds import TRIALS
 
@@ -41,6 +42,12 @@ class TakenTableJson(TotalsJson):
     replaces: str | None
 
 
+class KeptFileJson(TypedDict):
+    path: str
+    role: FileRole
+    sha256: str
+
+
 class ProblemJson(TypedDict):
     kind: ProblemKind
     path: str
@@ -60,6 +67,7 @@ class ImportJson(TotalsJson):
     new_runs: int
     run_ids: list[str]
     tables: list[TakenTableJson]
+    kept: list[KeptFileJson]
     checks: int
     files: int
     problems: list[ProblemJson]
@@ -80,6 +88,7 @@ def import_json(plan: ImportPlan) -> ImportJson:
         "new_runs": merged.new_runs + sum(table.added for table in trials),
         "run_ids": list(dict.fromkeys([*merged.run_ids.values(), *plan.intake.run_ids])),
         "tables": list(map(_table, tables)),
+        "kept": [{"path": f.path, "role": f.role, "sha256": f.sha256} for f in reading.kept],
         "checks": len(plan.batch.checks),
         "files": len(reading.files),
         "problems": [

@@ -28,7 +28,7 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
 from workbench.methods.registry import method_tables
-from workbench.model.evidence.batch import Batch, Evidence, Import
+from workbench.model.evidence.batch import KEPT_ROLES, Batch, Evidence, Import
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Found, fault_class_id
 from workbench.model.history import Terms
@@ -104,7 +104,11 @@ class ImportPlan(Closable):
             lines.append(line)
         if reading.checks:
             lines.append(count(len(reading.checks), "independent check"))
-        return lines + [table.describe() for table in self.intake.tables]
+        lines += [table.describe() for table in self.intake.tables]
+        for role in KEPT_ROLES:
+            if names := [file.name for file in reading.kept if file.role is role]:
+                lines.append(f"{role.label}: {listing(names)}")
+        return lines
 
     def skipped(self) -> list[str]:
         """Describe the skipped files: a line for each reason, with an example."""

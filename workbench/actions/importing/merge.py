@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.model.evidence.batch import Batch, Evidence, FileRole, StoredFile
+from workbench.model.evidence.batch import Batch, Evidence, FileRole, KeptFile, StoredFile
 from workbench.model.evidence.bundle import Bundle
-from workbench.model.evidence.ids import problem_id, run_id
+from workbench.model.evidence.ids import kept_file_id, problem_id, run_id
 from workbench.model.evidence.problem import Problem, ProblemKind
 from workbench.model.evidence.run import CheckSource, RecordCheck, Run, standing_checks
 from workbench.readers.reading import Reading, TakenFile
@@ -57,6 +57,7 @@ def merge_reading(
         runs=tuple(runs.added.values()),
         checks=new_checks(checks, evidence),
         problems=new_problems,
+        kept=_new_kept(reading.kept, evidence),
         settles=tuple(
             p.id for p in (*evidence.open_problems(), *disputes) if sound_files.settles(p)
         ),
@@ -197,6 +198,15 @@ def _new_files(files: list[StoredFile], held: Sequence[StoredFile]) -> list[Stor
             latest[place] = file.sha256
             new.append(file)
     return new
+
+
+def _new_kept(kept: Sequence[KeptFile], evidence: Evidence) -> tuple[KeptFile, ...]:
+    known = {file.identity for file in evidence.kept}
+    new = {file.identity: file for file in kept if file.identity not in known}
+    return tuple(
+        file.model_copy(update={"id": kept_file_id(number)})
+        for number, file in enumerate(new.values(), start=len(evidence.kept) + 1)
+    )
 
 
 def new_checks(checks: Sequence[RecordCheck], evidence: Evidence) -> tuple[RecordCheck, ...]:

@@ -23,7 +23,12 @@ class FileRole(Labelled):
     CAMPAIGN_RECORD = "campaign-record"
     TABLE = "table", "Table or results file"
     ATTACHMENT = "attachment", "Attached document"
+    EXPECTED = "expected", "Expected records"
+    RECORDS = "records", "Export of the system of record"
     OTHER = "other", "Other file"
+
+
+KEPT_ROLES = (FileRole.EXPECTED, FileRole.RECORDS, FileRole.ATTACHMENT)
 
 
 # A Record would take five times the memory, and a project may list a million of these.
@@ -51,6 +56,26 @@ class StoredFile:
         return (self.owner, self.name or self.path)
 
 
+class KeptFile(Record):
+    """A file that is kept whole, in one of `KEPT_ROLES`. No trial is read from it."""
+
+    id: Generated = ""
+    role: FileRole
+    path: Observed
+    sha256: Digest
+    size: int
+    is_picture: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """Equal for a file that comes again, from whatever folder."""
+        return (self.role, self.sha256, self.name)
+
+
 class Import(Record):
     sources: tuple[Observed, ...]
     at: datetime
@@ -74,6 +99,7 @@ class Batch(Record):
     """Earlier problems for which this import brought the right file."""
     replaced: tuple[ReplacedRun, ...] = ()
     withdrawn_checks: tuple[int, ...] = ()
+    kept: tuple[KeptFile, ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -91,6 +117,7 @@ class Evidence(Record):
     replaced: tuple[ReplacedRun, ...] = ()
     withdrawn_checks: tuple[int, ...] = ()
     """Places in `checks` of confirmations that a corrected table no longer gives."""
+    kept: tuple[KeptFile, ...] = ()
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
@@ -110,8 +137,13 @@ class Evidence(Record):
                 "settled": self.settled + batch.settles,
                 "replaced": replaced + batch.replaced,
                 "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
+                "kept": self.kept + batch.kept,
             }
         )
+
+    def kept_as(self, role: FileRole) -> list[KeptFile]:
+        """List the files kept in one role, oldest first. The store has each by its hash."""
+        return [file for file in self.kept if file.role is role]
 
     def open_problems(self) -> list[Problem]:
         settled = set(self.settled)

@@ -1,4 +1,4 @@
-"""The ids by which people refer to runs, problems and tables."""
+"""The ids by which people refer to runs, problems, tables and kept files."""
 
 
 def run_id(number: int) -> str:
@@ -11,3 +11,7 @@ def problem_id(number: int) -> str:
 
 def table_id(number: int) -> str:
     return f"T-{number:04}"
+
+
+def kept_file_id(number: int) -> str:
+    return f"F-{number:04}"

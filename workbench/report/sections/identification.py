@@ -8,7 +8,7 @@ from workbench.base.formatting import count, day, joined, listing, moment
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
 from workbench.document.tone import Tone
-from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.batch import KEPT_ROLES, Evidence
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.report.edition import Edition
@@ -62,6 +62,7 @@ def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
     yield from _other_bundles(sprint)
     yield from _imports(assessment)
     yield from _imported_tables(assessment.facts.evidence)
+    yield from _kept_files(assessment.facts.evidence)
 
 
 def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:
@@ -123,6 +124,18 @@ def _imports(assessment: Assessment) -> Iterator[Block]:
         rows.append((problem.id, described, status))
     columns = [Column("Id", 1), Column("Problem", 7), Column("Standing", 2.6)]
     yield from capped(columns, rows, "facts.json", title="Problems in the evidence")
+
+
+def _kept_files(evidence: Evidence) -> Iterator[Block]:
+    rows: list[Row] = []
+    for role in KEPT_ROLES:
+        kept = evidence.kept_as(role)
+        rows += [(file.id, file.path, role.label) for file in kept if not file.is_picture]
+        if pictures := [file.path for file in kept if file.is_picture]:
+            rows.append((NONE, listing(pictures, 3), count(len(pictures), "attached picture")))
+    columns = [Column("Id", 1), Column("File", 6), Column("Kept as", 3.6)]
+    note = "No trial was read from these files."
+    yield from capped(columns, rows, "facts.json", note, "Other files kept as evidence")
 
 
 def _imported_tables(evidence: Evidence) -> Iterator[Block]:
