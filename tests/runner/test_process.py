@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 import sys
 from urllib.parse import quote, quote_plus
 
@@ -121,3 +122,14 @@ def test_a_token_is_found_without_its_scheme():
 def test_what_an_ending_means(code, output, outcome, wrote):
     said = said_by(ProcessResult(Ending.EXITED, code, 1, output, ""), halt_codes=(3,))
     assert (said.outcome, said.wrote) == (outcome, wrote)
+
+
+def test_a_robot_that_prints_in_a_windows_code_page_gives_no_secret_away(launcher, python):
+    robot = (
+        "import json, os, sys; token = os.environ['TOKEN'];"
+        "sys.stdout.buffer.write(f'login failed for {token}'.encode('cp1252'));"
+        "sys.stderr.buffer.write(json.dumps(token, ensure_ascii=False).encode('cp850'))"
+    )
+    ended = launcher.run(python(robot), 60, Progress())
+    assert re.fullmatch(r"login failed for \[secret \w+\]", ended.output)
+    assert re.fullmatch(r'"\[secret \w+\]"', ended.errors)

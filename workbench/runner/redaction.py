@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from workbench.base import code_pages
 from workbench.base.errors import Refusal
 from workbench.vault import secrets
 
@@ -26,9 +27,10 @@ def _in_base64(value: str) -> set[str]:
     return texts
 
 
-def _escaped(character: str) -> bytes:
+def _escaped(character: str, in_code_pages: Iterable[bytes]) -> bytes:
     """A pattern for a character, plain or escaped, since each library escapes different ones."""
-    plain = re.escape(character.encode())
+    forms = sorted({character.encode(), *in_code_pages}, key=len, reverse=True)
+    plain = b"|".join(map(re.escape, forms))
     if character.isascii() and character.isalnum():
         return plain
     units = character.encode("utf-16-be").hex(" ", 2).split()
@@ -45,12 +47,26 @@ def _escaped(character: str) -> bytes:
     return b"(?:(?i:" + "|".join(ways).encode() + b")|" + plain + b")"
 
 
+def _in_any_spelling(text: str) -> bytes:
+    printed = code_pages.spellings_by_character(text)
+    return b"".join(
+        _escaped(character, (spelling[place] for spelling in printed))
+        for place, character in enumerate(text)
+    )
+
+
 def _pattern(value: str) -> re.Pattern[bytes]:
     """A pattern for a secret, in each form in which a program is likely to print it."""
     token = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
     texts = sorted({value, token} - {""}, key=len, reverse=True)
     encoded = sorted({each for text in texts for each in _in_base64(text)}, key=len, reverse=True)
-    return re.compile(b"|".join(b"".join(map(_escaped, text)) for text in (*texts, *encoded)))
+    misread = [
+        re.escape(spelling)
+        for text in texts
+        for spelling in sorted(code_pages.spellings(text), key=len, reverse=True)
+        if "\ufffd".encode() in spelling
+    ]
+    return re.compile(b"|".join([*map(_in_any_spelling, (*texts, *encoded)), *misread]))
 
 
 class Secrets:

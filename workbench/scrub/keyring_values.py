@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import IO
 from urllib.parse import quote, quote_plus
 
+from workbench.base import code_pages
 from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK
 from workbench.scrub.watchlist import SHORT
@@ -21,7 +22,11 @@ def _spellings(value: str) -> set[bytes]:
     texts |= {json.dumps(repr(value)[1:-1])[1:-1], repr(value)[1:-1]}
     if len(value) < SHORT:
         texts = {mark + text + mark for text in texts for mark in "\"'"}
-    return {text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16-le")}
+    unicode = {text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16-le")}
+    printed = {spelling for text in texts for spelling in code_pages.spellings(text)}
+    # Output that was read as UTF-8 is then kept in JSON, which may escape the replacement marks.
+    escaped = {spelling.replace("\ufffd".encode(), rb"\ufffd") for spelling in printed}
+    return unicode | printed | escaped
 
 
 class KeyringValues:

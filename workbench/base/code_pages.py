@@ -1,0 +1,58 @@
+"""The bytes in which a Windows program prints a text, in whichever language Windows is set to."""
+
+import unicodedata
+from contextlib import suppress
+
+_ANSI = (874, 932, 936, 949, 950, *range(1250, 1259))
+_OEM = (437, 720, 737, 775, 850, 852, 855, 857, 858, *range(860, 867), 869)
+CODE_PAGES = tuple(f"cp{number}" for number in (*_ANSI, *_OEM))
+
+_VIETNAMESE_TONES = "\u0300\u0301\u0303\u0309\u0323"
+_WITHOUT_STROKE = str.maketrans("ŁłØøĐđı", "LlOoDdi")
+# With fewer characters intact than these, what is left could be any other text.
+_INTACT_AMONG_MARKS = 6
+_INTACT_AMONG_LETTERS = 8
+
+
+def spellings_by_character(text: str) -> set[tuple[bytes, ...]]:
+    """Encode a text in each code page, a character at a time.
+
+    For a character that its code page lacks, a program prints an escape, a question mark or the
+    letter without its accent. Those spellings are included where enough of the text is intact.
+    """
+    found: set[tuple[bytes, ...]] = set()
+    if text.isascii():
+        return found
+    for page in CODE_PAGES:
+        exact = [(character, _encoded(character, page)) for character in text]
+        intact = sum(bool(encoded) for _, encoded in exact)
+        found.add(tuple(encoded or c.encode(page, "backslashreplace") for c, encoded in exact))
+        if intact >= _INTACT_AMONG_MARKS:
+            found.add(tuple(encoded or b"?" for _, encoded in exact))
+        if intact >= _INTACT_AMONG_LETTERS:
+            found.add(tuple(encoded or _without_accent(c) for c, encoded in exact))
+    return found
+
+
+def spellings(text: str) -> set[bytes]:
+    """Encode a text in each code page, and add what is left of that when it is read as UTF-8."""
+    printed = {b"".join(characters) for characters in spellings_by_character(text)}
+    misread = (each.decode(errors="replace") for each in printed)
+    legible = (each for each in misread if len(each.replace("\ufffd", "")) >= _INTACT_AMONG_MARKS)
+    return printed | {each.encode() for each in legible}
+
+
+def _encoded(character: str, page: str) -> bytes:
+    """Encode a character, or give nothing. The Vietnamese page holds a tone as a mark apart."""
+    parts = unicodedata.normalize("NFD", character)
+    tones = "".join(part for part in parts if part in _VIETNAMESE_TONES)
+    letter = "".join(part for part in parts if part not in _VIETNAMESE_TONES)
+    for form in (character, unicodedata.normalize("NFC", letter) + tones):
+        with suppress(UnicodeEncodeError):
+            return form.encode(page)
+    return b""
+
+
+def _without_accent(character: str) -> bytes:
+    letter = unicodedata.normalize("NFKD", character.translate(_WITHOUT_STROKE))[0]
+    return letter.encode("ascii", "replace")
