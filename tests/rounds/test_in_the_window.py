@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 import pytest
+from PySide6.QtWidgets import QApplication
 from support.disk import fingerprint
 from support.rounds import changed_bundle, next_round, qualify
 from support.window import User
 
+from workbench.actions.rounds.compare import RAW_NOTICE
 from workbench.actions.session import Session
 from workbench.base import clock
 
@@ -43,6 +45,9 @@ def test_a_different_bundle_goes_into_a_new_round_and_not_the_signed_one(user, t
         ("fill", "Changed"),
         ("save", "Coverage changed"),
     ]
+    assert RAW_NOTICE in user.text()
+    user.table("Steps and coverage").copy(whole=True)
+    assert RAW_NOTICE in QApplication.clipboard().text()
 
 
 def test_typing_a_new_version_offers_a_round_and_the_sign_off_comes_back(user, tmp_path):

@@ -86,13 +86,14 @@ def test_the_comparison_shows_why(story, workbench):
     silent = found["metrics"]["sprint.silent_incorrect_successes"]
     assert (silent["old"]["value"], silent["new"]["value"]) == (3, 0)
     text = workbench("diff", story.root / "one", story.root / "two").out
+    assert found["raw"] is True and text.startswith("RAW: ")
     assert "large-invoice: Failing [3 of 3 silently incorrect] → Passing [3 trials]" in text
 
 
 def test_the_two_scrubbed_packs_compare_alike_without_a_name(story, workbench):
     ran = workbench("diff", story.root / "pack-one", story.root / "pack-two", "--json")
     assert sorted(statuses(ran.json, "cases").values()) == ["mended", "same", "same", "same"]
-    assert "large-invoice" not in ran.out
+    assert "large-invoice" not in ran.out and ran.json["raw"] is False
 
 
 def test_the_first_round_is_untouched_and_both_packs_verify(story, workbench):

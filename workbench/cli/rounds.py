@@ -89,7 +89,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Compare two projects or packs. A pack that does not verify is not compared."""
-    from workbench.actions.rounds.compare import NotVerified, compare_sides, read_side
+    from workbench.actions.rounds.compare import RAW_NOTICE, NotVerified, compare_sides, read_side
     from workbench.report.sections.changes import changes
 
     try:
@@ -101,8 +101,10 @@ def diff(
     if as_json:
         from workbench.decision.comparison_json import diff_json
 
-        say_json(diff_json(compared.comparison, compared.cautions))
+        say_json(diff_json(compared.comparison, compared.cautions, raw=compared.raw))
         return
+    if compared.raw:
+        say((RAW_NOTICE, Tone.BAD))
     for caution in compared.cautions:
         say((caution, Tone.WARN))
     _print_blocks(changes(compared.comparison, "the output of --json"))

@@ -123,6 +123,8 @@ class DiffJson(ComparisonJson):
     """What differs between two projects or packs."""
 
     cautions: list[str]
+    raw: bool
+    """It is not scrubbed, and must stay inside the customer's boundary."""
 
 
 def comparison_json(comparison: Comparison) -> ComparisonJson:
@@ -142,8 +144,8 @@ def comparison_json(comparison: Comparison) -> ComparisonJson:
     }
 
 
-def diff_json(comparison: Comparison, cautions: list[str]) -> DiffJson:
-    return {**comparison_json(comparison), "cautions": cautions}
+def diff_json(comparison: Comparison, cautions: list[str], *, raw: bool) -> DiffJson:
+    return {"raw": raw, **comparison_json(comparison), "cautions": cautions}
 
 
 def trigger_json(fired: FiredTrigger) -> TriggerJson:

@@ -18,6 +18,8 @@ from workbench.pack.verification import Verification
 from workbench.storage import closed_project
 from workbench.storage.project_folder import is_project
 
+RAW_NOTICE = "RAW: this comparison is not scrubbed. Keep it inside the customer's boundary."
+
 
 class NotVerified(Refusal):
     """A pack failed its checks, so nothing that it says is compared."""
@@ -40,6 +42,8 @@ class Side:
 class ComparisonResult:
     comparison: Comparison
     cautions: list[str]
+    raw: bool
+    """Either side is a project with its evidence, or a raw pack."""
 
 
 def report_hash(session: Session, assessment: Assessment) -> str:
@@ -129,7 +133,7 @@ def compare_sides(old: Side, new: Side) -> ComparisonResult:
         )
     if unlike := _unlike(old.assessment, new.assessment):
         cautions.append(f"These differ in {unlike}, and may not be of one workflow.")
-    return ComparisonResult(compare(before, after), cautions)
+    return ComparisonResult(compare(before, after), cautions, not (old.scrubbed and new.scrubbed))
 
 
 def _is_same_round(remembered: Outline, given: Outline) -> bool:

@@ -1,6 +1,7 @@
 """What changed: since the sign-off, since the earlier round, or against any project or pack."""
 
 from workbench.actions.rounds.compare import (
+    RAW_NOTICE,
     Side,
     comes_after,
     compare_sides,
@@ -64,8 +65,10 @@ class ComparePage(Page):
         )
         self._fired = holding(column(self.banner, self._offers, self._reason, gap=10))
         self.results = BlockView(context)
+        self._raw = Banner().present(Tone.WARN, "", RAW_NOTICE)
 
     def arrange(self) -> None:
+        self.body.addWidget(self._raw)
         self.body.addWidget(scrolling(self._fired, self.results), 1)
 
     def _forget_other(self) -> None:
@@ -87,13 +90,15 @@ class ComparePage(Page):
             self._reason.setVisible(fired.severity is not Severity.NOTE)
         self._back.setVisible(context.compared is not None)
         try:
-            lead, shown = self._compared()
+            lead, shown, raw = self._compared()
         except Refusal as refusal:
-            lead, shown = "", [Callout(Tone.BAD, "Not compared", str(refusal))]
+            lead, shown, raw = "", [Callout(Tone.BAD, "Not compared", str(refusal))], False
         self.subtitle.setText(lead)
-        self.results.present(shown)
+        self._raw.setVisible(raw)
+        self.results.present(shown, mark=RAW_NOTICE if raw else "")
 
-    def _compared(self) -> tuple[str, list[Block]]:
+    def _compared(self) -> tuple[str, list[Block], bool]:
+        """Give the page's lead, the comparison, and whether that is raw."""
         own, other = self._own_side(), self.context.compared
         if other:
             old, new = (other, own) if comes_after(own, other) else (own, other)
@@ -101,11 +106,11 @@ class ComparePage(Page):
             shown = list(changes(compared.comparison, _WHOLE))
             if compared.cautions:
                 shown.insert(1, Callout(Tone.WARN, "Take note", "\n".join(compared.cautions)))
-            return f"Before is {old.name}, and now is {new.name}.", shown
+            return f"Before is {old.name}, and now is {new.name}.", shown, compared.raw
         if comparison := since_earlier_round(own.assessment):
             lead = f"What changed since round {comparison.old.number}. The report prints this too."
-            return lead, list(changes(comparison, _WHOLE))
-        return "What changed since the sign-off.", [Paragraph(_NOTHING, small=True)]
+            return lead, list(changes(comparison, _WHOLE)), not own.scrubbed
+        return "What changed since the sign-off.", [Paragraph(_NOTHING, small=True)], False
 
     def _own_side(self) -> Side:
         if isinstance(self.context, ReviewContext):

@@ -27,12 +27,14 @@ class BlockView(QWidget):
         super().__init__()
         self._context = context
         self._blocks: Sequence[Block] = ()
+        self._mark = ""
         self._layout = column(gap=10)
         self.setLayout(self._layout)
 
-    def present(self, shown: Sequence[Block]) -> "BlockView":
-        if shown != self._blocks:
-            self._blocks = shown
+    def present(self, shown: Sequence[Block], mark: str = "") -> "BlockView":
+        """Draw the blocks. `mark` goes with whatever is copied from their tables."""
+        if (shown, mark) != (self._blocks, self._mark):
+            self._blocks, self._mark = shown, mark
             # Qt shows what joins a visible widget only later, and layouts leave it out until then.
             was_visible = self.isVisible()
             if was_visible:
@@ -85,6 +87,7 @@ class BlockView(QWidget):
         columns = [col(place, given) for place, given in enumerate(block.columns)]
         height = 44 if two_lines else 30
         table = RowTable(self._context, title, columns, row_height=height, fit_rows=_MOST_ROWS)
+        table.mark = self._mark
         table.present(block.rows)
         return column(table, *([Text(block.note, "small")] if block.note else []), gap=4)
 

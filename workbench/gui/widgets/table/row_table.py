@@ -53,6 +53,8 @@ class RowTable(Holder, Generic[R]):
         self._name = name
         self._empty = empty
         self._fit_rows = fit_rows
+        self.mark = ""
+        """A warning, such as RAW, that is copied as a last row under whatever is copied."""
         self._actions: list[tuple[QPushButton, Callable[[list[R]], bool]]] = []
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
@@ -339,7 +341,7 @@ class RowTable(Holder, Generic[R]):
             self._count.show_text("Copying…")
 
     def _copy_ready(self, rows: list[list[str]]) -> None:
-        copy_rows(rows)
+        copy_rows([*rows, [self.mark]] if self.mark else rows)
         self._count.show_text(self._how_many())
 
     def pasted(self, *, blanks: bool = False) -> list[list[str]]:
