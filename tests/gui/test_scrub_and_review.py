@@ -12,6 +12,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 from support import engine, status
+from support.scrubbing import png
 from support.window import LEFT
 
 from workbench.actions.exporting import export_jobs
@@ -54,6 +55,39 @@ def test_the_word_list_finds_a_name_in_own_text(complete):
     assert [cells[2] for cells in complete.rows("Found in your text")] == ["Masked"]
 
 
+def _look(user):
+    user.wait_for(lambda: not user.page.pictures.burning.is_busy)
+    user.settle()
+
+
+def _approved_frames(user):
+    return [cells[0].startswith("Approved") for cells in user.rows("Screenshots")]
+
+
+def test_selecting_all_screenshots_approves_none_that_was_not_shown(blank, tmp_path):
+    for number, colour in enumerate(("white", "teal", "navy")):
+        report = engine.report()
+        report["results"][0]["before_png"] = "steps/first.png"
+        folder = tmp_path / "runs" / colour
+        engine.write_run(folder, report | {"total_ms": 1000 + number})
+        engine.write(folder / "steps" / "first.png", png(Image.new("RGB", (400, 250), colour)))
+    blank.import_(tmp_path / "runs")
+    _open_scrub_review(blank)
+    blank.tab("Screenshots")
+    blank.table("Screenshots").setFocus()
+    _look(blank)
+    blank.press("Ctrl+A")
+    blank.click("Approve")
+    assert "not been shown 3 screenshots" in blank.text()
+    assert _approved_frames(blank) == [False] * 4
+
+    blank.select("Screenshots", "R-0001")
+    for key in "ANA":
+        _look(blank)
+        blank.press(key)
+    assert _approved_frames(blank) == [True, False, True, False]
+
+
 def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
     picture = io.BytesIO()
     Image.new("RGB", (400, 250), "white").save(picture, "PNG")
@@ -66,15 +100,16 @@ def test_a_drawn_box_is_burnt_in_and_withdraws_the_approval(fresh, tmp_path):
     fresh.tab("Screenshots")
     fresh.select("Screenshots", "before")
     (shot,) = fresh.table("Screenshots").selected()
+    _look(fresh)
     fresh.click("Approve")
-    assert "Approved" in [cells[3] for cells in fresh.rows("Screenshots")]
+    assert _approved_frames(fresh) == [True, False]
 
     editor = fresh.page.pictures.editor
     middle = editor.frame().center().toPoint()
     QTest.mousePress(editor, LEFT, pos=middle - QPoint(30, 20))
     QTest.mouseRelease(editor, LEFT, pos=middle + QPoint(30, 20))
     fresh.settle()
-    assert "Approved" not in [cells[3] for cells in fresh.rows("Screenshots")]
+    assert _approved_frames(fresh) == [False, False]
     burnt = Image.open(
         io.BytesIO(screenshot_review.preview(fresh.window.context.session, shot.sha256))
     )

@@ -3,10 +3,10 @@
 import pytest
 from support.disk import edit_json
 from support.oversized import blank_png, sparse
-from support.scrubbing import import_clinic
+from support.scrubbing import approve_by_hand, import_clinic
 
 from workbench.actions.exporting.logo import set_logo
-from workbench.actions.review.screenshot_review import approve_pictures, screenshots
+from workbench.actions.review.screenshot_review import screenshots
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
@@ -21,7 +21,7 @@ def with_vast_screenshot(project, tmp_path):
     with Session.open(project) as session:
         import_clinic(session, tmp_path / "evidence", [VAST, VAST])
         assert sha256_bytes(VAST) in [shot.sha256 for shot in screenshots(session)]
-        approve_pictures(session, [sha256_bytes(VAST)])
+        approve_by_hand(session, sha256_bytes(VAST))
     return project
 
 

@@ -11,12 +11,11 @@ from pathlib import Path
 import pytest
 from cryptography import x509
 from pypdf import PdfReader
-from support.scrubbing import PERSON, import_clinic, leaks
+from support.scrubbing import PERSON, import_clinic, leaks, see_and_approve
 
 from workbench.actions.exporting import close_out as closing_out
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.exporting.retention import retention_warnings
-from workbench.actions.review import screenshot_review
 from workbench.actions.review.pack_review import Review
 from workbench.actions.review.scrub_review import hidden_identification
 from workbench.actions.session import Session
@@ -57,7 +56,7 @@ def exported(tmp_path_factory):
     with Session.create(root / "project") as session:
         import_clinic(session, root / "clinic")
         session.edit("Write", {"decision.boundary": f"Not for {PERSON}."})
-        screenshot_review.approve_pictures(session, [session.evidence.runs[0].steps[-1].before])
+        see_and_approve(session, [session.evidence.runs[0].steps[-1].before])
     shutil.rmtree(root / "clinic")
     alone = {"WORKBENCH_HOME": str(root), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
     places = [str(root / name) for name in ("project", "pack", "receipt.json")]

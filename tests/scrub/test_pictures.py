@@ -4,12 +4,21 @@ import zlib
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
-from support.scrubbing import PERSON, ROW, draft, import_clinic, png
+from support.scrubbing import (
+    PERSON,
+    ROW,
+    approve_by_hand,
+    draft,
+    import_clinic,
+    png,
+    see_and_approve,
+)
 
 from workbench.actions.review import screenshot_review as pictures
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
+from workbench.cli.main import run
 from workbench.model.project.scrubbing import Box
 from workbench.scrub import ocr
 from workbench.scrub.pictures import burn, likeness
@@ -49,7 +58,7 @@ def test_a_screenshot_leaves_only_once_approved_with_its_boxes_burnt_in(session,
     assert packed_pictures(session) == ({}, ["", ""])
     pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
     assert packed_pictures(session) == ({}, ["", ""])
-    pictures.approve_pictures(session, shots[:1])
+    see_and_approve(session, shots[:1])
 
     files, named = packed_pictures(session)
     (content,) = files.values()
@@ -62,13 +71,52 @@ def test_a_screenshot_leaves_only_once_approved_with_its_boxes_burnt_in(session,
 
 def test_changing_a_box_withdraws_the_approval(session, shots):
     pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
-    pictures.approve_pictures(session, shots)
+    see_and_approve(session, shots)
     pictures.set_boxes(session, shots[0], [])
     assert list(map(session.project.scrub.approves_picture, shots)) == [False, True]
     pictures.revoke_pictures(session, shots[1:])
     assert packed_pictures(session)[0] == {}
     with pytest.raises(Refusal, match="Only a screenshot"):
-        pictures.approve_pictures(session, [session.evidence.runs[0].report_sha256])
+        pictures.approve_pictures(session, [session.evidence.runs[0].report_sha256], {})
+
+
+def test_only_a_frame_that_was_shown_with_its_present_boxes_is_approved(session, shots):
+    shown = {shots[0]: sha256_bytes(pictures.preview(session, shots[0]))}
+    with pytest.raises(Refusal, match="not been shown 1 screenshot"):
+        pictures.approve_pictures(session, shots, shown)
+    pictures.set_boxes(session, shots[0], [OVER_THE_ROW])
+    with pytest.raises(Refusal, match="not been shown 1 screenshot"):
+        pictures.approve_pictures(session, shots[:1], shown)
+    assert packed_pictures(session)[0] == {}
+
+
+def test_the_command_line_approves_a_frame_by_the_file_that_it_wrote(
+    session, shots, tmp_path, capsys
+):
+    session.close()
+    first, frames = shots[0][:12], tmp_path / "frames"
+    frame = frames / f"{first}.png"
+
+    def command(name, *arguments):
+        return run(["scrub", "screenshots", name, *map(str, (session.folder.path, *arguments))])
+
+    def listed():
+        capsys.readouterr()
+        assert command("list") == 0
+        return [line.split()[1] for line in capsys.readouterr().out.splitlines()]
+
+    assert command("approve", first) == command("approve", frame) == 2
+    assert command("show", "--out", session.folder.path / "frames") == 2
+    assert command("show", "--out", frames) == 0
+    assert command("box", first, "0,100,0,60") == 2
+    assert command("box", first, "0,100,5000,60") == 0
+    assert command("approve", frame) == 2
+    assert listed() == ["stays"] * 3
+    assert command("show", first, "--out", frames) == command("approve", frame) == 0
+    assert Image.open(frame).getpixel((30, 120)) == (0, 0, 0)
+    assert listed() == ["approved", "stays", "stays"]
+    assert command("withdraw", first) == 0
+    assert listed() == ["stays"] * 3
 
 
 def test_boxes_go_onto_all_similar_frames(session, shots):
@@ -100,7 +148,7 @@ def test_a_picture_over_100_megapixels_is_refused_unread(side):
 
 
 def test_an_approved_file_that_is_no_picture_stops_the_export(session, shots):
-    pictures.approve_pictures(session, [pictures.screenshots(session)[-1].sha256])
+    approve_by_hand(session, pictures.screenshots(session)[-1].sha256)
     with pytest.raises(Refusal, match=r"save\.png: The picture is damaged"):
         draft(session)
 

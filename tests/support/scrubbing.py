@@ -10,9 +10,12 @@ from PIL import Image
 from support import engine
 from workbench.actions.exporting.export import ExportOptions, gather_contents
 from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.review import screenshot_review
 from workbench.base import clock
+from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.document.text import all_text
+from workbench.model.project.scrubbing import picture_approval
 from workbench.pack.format import PackInfo
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Listed, Signatory
@@ -88,6 +91,17 @@ def png(picture, **options):
     content = io.BytesIO()
     picture.save(content, "PNG", **options)
     return content.getvalue()
+
+
+def see_and_approve(session, pictures):
+    shown = {each: sha256_bytes(screenshot_review.preview(session, each)) for each in pictures}
+    screenshot_review.approve_pictures(session, pictures, shown)
+
+
+def approve_by_hand(session, sha256):
+    """Write an approval into the project, for a file that could never be shown."""
+    key = ("scrub", "pictures", sha256, "approval")
+    session.edit("Approve", {key: picture_approval(sha256, ())})
 
 
 def import_clinic(session, root, screenshots=()):

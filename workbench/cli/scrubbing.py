@@ -10,6 +10,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count, shorten
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
+from workbench.cli.screenshots import screenshots_app
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.actions.session import Session
 
 scrub_app = typer.Typer(help="Review what a scrubbed pack would hold.", no_args_is_help=True)
+scrub_app.add_typer(screenshots_app, name="screenshots")
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 _CONFIRMATION = "delete"
 

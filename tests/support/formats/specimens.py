@@ -7,6 +7,7 @@ from datetime import timedelta
 from PIL import Image
 
 from support import engine
+from support.scrubbing import see_and_approve
 from support.status import STATEMENTS, take
 from workbench.actions import rulings
 from workbench.actions.exporting import close_out
@@ -116,7 +117,7 @@ def _review(session):
     scrub_review.approve_values(session, [g for g in found.values if g.original in shown])
     picture = engine.sha256(_png("teal"))
     screenshot_review.set_boxes(session, picture, [Box(x=2, y=2, width=20, height=8)])
-    screenshot_review.approve_pictures(session, [picture])
+    see_and_approve(session, [picture])
 
 
 def workflow(work):

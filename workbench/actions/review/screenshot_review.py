@@ -3,7 +3,7 @@
 Functions that take a `Progress`, and those that read a picture, may run on a worker thread.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from workbench.actions.review.scrub_review import last_surveys, survey
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
 from workbench.base.formatting import count
 from workbench.base.progress import Progress
 from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
@@ -38,6 +39,11 @@ class Screenshot:
     sha256: str
     uses: list[Use]
 
+    @property
+    def first_use(self) -> str:
+        first = self.uses[0]
+        return f"{first.run_id or 'Bundle'}, {first.step_id}, {first.moment}"
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -63,11 +69,6 @@ def screenshots(session: Session, progress: Progress | None = None) -> list[Scre
 
 def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
     return session.project.scrub.pictures.get(sha256, _NO_REVIEW).boxes
-
-
-def original(session: Session, sha256: str) -> bytes:
-    """Give the picture as a PNG that is safe to show: its size is checked before it is read."""
-    return burn(session.folder.store.read(sha256))
 
 
 def preview(session: Session, sha256: str) -> bytes:
@@ -101,9 +102,24 @@ def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -
     session.edit(f"Add boxes to {count(len(pictures), 'screenshot')}", changes)
 
 
-def approve_pictures(session: Session, pictures: Sequence[str]) -> None:
+def approve_pictures(session: Session, pictures: Sequence[str], shown: Mapping[str, str]) -> None:
+    """Approve all of these or none. Each must have been shown exactly as it would now leave.
+
+    `shown` has, by picture, the SHA-256 of the `preview` that the person was given.
+    """
     if not set(pictures) <= {shot.sha256 for shot in screenshots(session)}:
         raise Refusal("Only a screenshot of this project's runs or bundles can be approved.")
+    pictures = [sha256 for sha256 in pictures if not session.project.scrub.approves_picture(sha256)]
+    unseen = [
+        sha256
+        for sha256 in pictures
+        if sha256 not in shown or shown[sha256] != sha256_bytes(preview(session, sha256))
+    ]
+    if unseen:
+        raise Refusal(
+            f"Nothing was approved: you have not been shown {count(len(unseen), 'screenshot')} "
+            "with the present boxes. Look at each one first."
+        )
     changes = {
         (*_key(sha256), "approval"): picture_approval(sha256, boxes_of(session, sha256))
         for sha256 in pictures

@@ -1,39 +1,52 @@
-"""Reviewing screenshots: the original beside what would leave, with boxes and approval."""
+"""Reviewing screenshots: each one as it would leave, with boxes and approval."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QPaintEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.actions.review import screenshot_review as review
 from workbench.actions.review.screenshot_review import Proposal, Screenshot
 from workbench.actions.session import Session
 from workbench.actions.snapshot import session_job
+from workbench.base.files import sha256_bytes
 from workbench.base.formatting import count, listing
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
-from workbench.gui.dialogs.form import FormDialog, tell
+from workbench.gui.dialogs.form import FormDialog, attempt, tell
 from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets.basic import Stretch, Text, button, column, row
 from workbench.gui.widgets.box_editor import HOW_TO_DRAW, BoxEditor
-from workbench.gui.widgets.picture import Picture
-from workbench.gui.widgets.table.model import TableColumn, number_column
+from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.jobs.runner import Worker
 from workbench.model.project.scrubbing import Box
 from workbench.scrub import ocr
+
+_HOW_TO_REVIEW = "A approves and moves on, N moves on, P goes back, and Enter enlarges."
 
 
 def _hashes(shots: Sequence[Screenshot]) -> list[str]:
     return [shot.sha256 for shot in shots]
 
 
-def _where(shot: Screenshot) -> str:
-    first = shot.uses[0]
-    return f"{first.run_id or 'Bundle'}, {first.step_id}, {first.moment}"
+class _Frame(BoxEditor):
+    """A screenshot as it would leave, which says when it has been painted on the screen."""
+
+    painted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The screenshot as it would leave")
+        self.setToolTip(HOW_TO_DRAW)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.shown.isNull():
+            self.painted.emit()
 
 
 class PictureReview(QWidget):
@@ -43,65 +56,103 @@ class PictureReview(QWidget):
         super().__init__()
         self._context = context
         self._worker = worker
-        self._editors = [BoxEditor()]
-        self.editor, self.burnt = self._editors[0], Picture("The screenshot as it would leave")
         self._listed_for: object = None
-        self._burnt_for: object = None
+        self._wanted: tuple[Screenshot | None, tuple[Box, ...]] = (None, ())
+        self._png: bytes | None = None
+        """The wanted picture with its boxes, once it is ready."""
+        self._shown: dict[str, str] = {}
+        """By picture, the hash of the PNG that was last painted of it."""
+        self._editors: list[_Frame] = []
+        self.editor = self._new_editor()
+        self._caption = Text(role="strong")
+        self._captions = [self._caption]
         self.listing, self.burning = DebouncedTask(self), DebouncedTask(self)
         self.listing.succeeded.connect(self._present)
-        self.burning.succeeded.connect(lambda png: self.burnt.present(png, ""))
-        self.burning.refused.connect(lambda why: self.burnt.present(None, why))
-        self.editor.edited.connect(self._set_boxes)
-        self.editor.setToolTip(HOW_TO_DRAW)
-        self.table = RowTable[Screenshot](
+        self.burning.succeeded.connect(lambda png: self._show_png(png, ""))
+        self.burning.refused.connect(lambda why: self._show_png(None, why))
+        self.table = table = RowTable[Screenshot](
             context,
             "Screenshots",
-            [
-                TableColumn("First used", _where, 3),
-                number_column("Uses", lambda shot: len(shot.uses), 0.8),
-                number_column("Boxes", lambda shot: len(self._boxes(shot)), 0.8),
-                TableColumn("In the pack", self._standing, 1.6),
-            ],
+            [TableColumn("Screenshot", self._standing, 1)],
             lambda shot: shot.sha256,
             empty="The evidence has no screenshots.",
-            row_height=28,
         )
-        table = self.table
-        table.add_action(
-            "Approve", lambda rows: context.change(review.approve_pictures, _hashes(rows)), key="A"
+        actions = row(
+            table.add_action("Approve (A)", self._approve),
+            table.add_action(
+                "Withdraw (W)",
+                self._withdraw,
+                lambda rows: any(self._approved_among(_hashes(rows))),
+            ),
+            table.add_action("Enlarge", lambda _: self._enlarge(), edits=False),
+            table.add_action(
+                "Box similar frames…",
+                self._box_similar,
+                lambda rows: len(rows) == 1 and bool(self._boxes(rows[0])),
+            ),
+            table.add_action("Find text", self._find_text, lambda rows: len(rows) == 1),
+            None,
+            gap=6,
         )
-        table.add_action(
-            "Withdraw",
-            lambda rows: context.change(review.revoke_pictures, _hashes(rows)),
-            lambda rows: any(self._approved_among(_hashes(rows))),
-            key="W",
-        )
-        table.add_action("Enlarge", lambda _: self._enlarge(), lambda rows: len(rows) == 1)
-        table.add_action(
-            "Box similar frames…",
-            self._box_similar,
-            lambda rows: len(rows) == 1 and bool(self._boxes(rows[0])),
-        )
-        table.add_action("Find text", self._find_text, lambda rows: len(rows) == 1)
+        table.setFixedWidth(220)
         table.selection_changed.connect(self._show_current)
         table.activated.connect(self._enlarge)
+        self._add_keys(table.view)
+        self._add_keys(self.editor)
+        advice = Text(f"Drag over what must not leave. {_HOW_TO_REVIEW}", "small")
+        viewer = column(self._caption, Stretch(self.editor), advice, gap=4)
+        self.setLayout(column(actions, table.error, Stretch(row(table, Stretch(viewer), gap=12))))
 
-        left = column(Text("Original: drag to draw a box", "small"), Stretch(self.editor), gap=2)
-        right = column(Text("As it would leave", "small"), Stretch(self.burnt), gap=2)
-        pair = row(Stretch(left), Stretch(right), gap=10)
-        self.setLayout(column(Stretch(pair, 6), Stretch(table, 5)))
+    def _new_editor(self) -> _Frame:
+        editor = _Frame()
+        editor.edited.connect(self._set_boxes)
+        editor.painted.connect(self._note_shown)
+        self._editors.append(editor)
+        return editor
+
+    def _add_keys(self, widget: QWidget) -> None:
+        keys: dict[str, Callable[[], object]] = {
+            "A": self._approve_and_advance,
+            "W": lambda: attempt(self, lambda: self._withdraw(self.table.selected())),
+            "N": lambda: self._advance(1),
+            "P": lambda: self._advance(-1),
+        }
+        for key, act in keys.items():
+            shortcut = QShortcut(QKeySequence(key), widget, act)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.setAutoRepeat(key != "A")  # A key that is held down has looked at nothing.
 
     @property
     def _current(self) -> Screenshot | None:
-        return next(iter(self.table.selected()), None)
+        """The row under the cursor, so that a selection made with Shift shows each of its rows."""
+        place, shots = self.table.view.currentIndex().row(), self.table.model.shown
+        return shots[place] if 0 <= place < len(shots) else None
+
+    def _advance(self, by: int) -> None:
+        place, ids = self.table.view.currentIndex().row() + by, self.table.model.shown_ids
+        if 0 <= place < len(ids):
+            self.table.select([ids[place]])
+
+    def _approve(self, shots: Sequence[Screenshot]) -> object:
+        return self._context.change(review.approve_pictures, _hashes(shots), dict(self._shown))
+
+    def _withdraw(self, shots: Sequence[Screenshot]) -> object:
+        return self._context.change(review.revoke_pictures, _hashes(shots))
+
+    def _approve_and_advance(self) -> None:
+        """Do nothing while the frame is still on its way, so that quick keys skip none."""
+        shot = self._current
+        if shot and self._png and self._shown.get(shot.sha256) == sha256_bytes(self._png):
+            attempt(self, lambda: self._approve(self.table.selected()))
+            self._advance(1)
 
     def _boxes(self, shot: Screenshot) -> tuple[Box, ...]:
         return review.boxes_of(self._context.session, shot.sha256)
 
     def _standing(self, shot: Screenshot) -> Cell:
         if self._context.project.scrub.approves_picture(shot.sha256):
-            return Cell("Approved", Tone.GOOD)
-        return Cell("Stays behind", Tone.MUTED)
+            return Cell("Approved", Tone.GOOD, shot.first_use)
+        return Cell("Stays behind", detail=shot.first_use)
 
     def _approved_among(self, hashes: Sequence[str]) -> Iterator[str]:
         scrub = self._context.project.scrub
@@ -127,19 +178,33 @@ class PictureReview(QWidget):
     def _show_current(self) -> None:
         shot, session = self._current if self.isVisible() else None, self._context.session
         boxes = self._boxes(shot) if shot else ()
-        original = self._context.image(shot.sha256) if shot else None
-        why_not = "Its file is missing or has changed." if shot else "Choose a screenshot."
+        for caption in self._captions:
+            caption.setText(self._describe(shot) if shot else "")
         for editor in self._editors:
             editor.boxes = boxes
-            editor.present(original, why_not)
-        if self._burnt_for == (shot, boxes):
+        if shot and self._wanted == (shot, boxes):
             return
-        self._burnt_for = (shot, boxes)
-        self.burnt.present(None, "Preparing…" if shot else why_not)
+        if shot is None or shot != self._wanted[0]:
+            self._show_png(None, "Preparing…" if shot else "Choose a screenshot.")
+        self._wanted, self._png = (shot, boxes), None
         if shot:
             self.burning.start(lambda _: review.preview(session, shot.sha256))
         else:
             self.burning.stop()
+
+    def _describe(self, shot: Screenshot) -> str:
+        place, total = self.table.view.currentIndex().row() + 1, len(self.table.model.shown)
+        uses = count(len(shot.uses), "use")
+        return f"{place:,} of {total:,} · {self._standing(shot)} · {uses}"
+
+    def _show_png(self, png: bytes | None, otherwise: str) -> None:
+        self._png = png
+        for editor in self._editors:
+            editor.present(png, otherwise)
+
+    def _note_shown(self) -> None:
+        if (shot := self._wanted[0]) and self._png:
+            self._shown[shot.sha256] = sha256_bytes(self._png)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_current()
@@ -158,17 +223,25 @@ class PictureReview(QWidget):
         self._context.change(redraw)
 
     def _enlarge(self) -> None:
-        dialog, editor = QDialog(self.window()), BoxEditor()
-        dialog.setWindowTitle("Draw boxes")
-        done = button("Done", dialog.accept, primary=True)
-        footer = row(Stretch(Text(HOW_TO_DRAW, "small")), done)
-        dialog.setLayout(column(Stretch(editor), footer, margin=12))
+        dialog, editor = QDialog(self.window()), self._new_editor()
+        dialog.setWindowTitle("Review screenshots")
+        caption = Text(self._caption.text(), "strong")
+        self._captions.append(caption)
+        footer = row(
+            Stretch(Text(HOW_TO_DRAW, "small")),
+            button("Back (P)", lambda: self._advance(-1)),
+            button("Next (N)", lambda: self._advance(1)),
+            button("Approve and next (A)", self._approve_and_advance, primary=True),
+            button("Done", dialog.accept),
+        )
+        dialog.setLayout(column(caption, Stretch(editor), footer, margin=12))
         dialog.resize(self.window().size() * 0.94)
-        editor.edited.connect(self._set_boxes)
-        self._editors.append(editor)
+        self._add_keys(dialog)
         dialog.finished.connect(lambda: self._editors.remove(editor))
+        dialog.finished.connect(lambda: self._captions.remove(caption))
         dialog.finished.connect(dialog.deleteLater)
-        self._show_current()
+        editor.boxes = self.editor.boxes
+        editor.present(self._png, self.editor.text())
         dialog.open()
         editor.setFocus()
 
