@@ -17,7 +17,7 @@ from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.scrub import facts
 from workbench.scrub.names import names_in
-from workbench.scrub.text import approval_key
+from workbench.scrub.passages import approval_key
 
 POLICY = "PL-883421"
 ROBOT = f"""<robot generator="Robot 7.0"><suite name="Claims Desk"><test name="Pay Claim">

@@ -19,7 +19,7 @@ from workbench.model.evidence.vocabulary import Risk
 from workbench.model.journal import from_lines
 from workbench.model.project.decision import Recommendation
 from workbench.samples.catalog import samples
-from workbench.scrub.text import approval_key
+from workbench.scrub.passages import approval_key
 
 
 def survey(session):

@@ -8,7 +8,7 @@ from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
 from workbench.base.progress import Progress
 from workbench.samples.story import Sections, Story
-from workbench.scrub.text import ValueKind
+from workbench.scrub.passages import ValueKind
 
 
 def agree_plan(session: Session, story: Story) -> None:

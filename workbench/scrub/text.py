@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-from workbench.base.files import sha256_bytes
-from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
 from workbench.model.project.scrubbing import Scrub
 from workbench.scrub import vocabulary
 from workbench.scrub.hits import NEVER_LEAVES, Concern, Hit, release_key
 from workbench.scrub.own_words import is_own_wording
+from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind, approval_key
 from workbench.scrub.walk import Place, dotted, field_name
 from workbench.scrub.watchlist import Watchlist
 
@@ -20,13 +19,6 @@ _SHA256 = re.compile(r"[0-9a-f]{64}")
 _PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
 _PLACES_KEPT = 20
 _CALLED = {"workflow_name": "workflow", "application": "application", "environment": "environment"}
-
-
-class ValueKind(Labelled):
-    NAME = "name"
-    TEXT = "text"
-    PATH = "path"
-    USER = "user", "Login name"
 
 
 @dataclass(slots=True)
@@ -55,10 +47,6 @@ class OwnHit:
     released: bool
 
 
-def approval_key(text: str) -> str:
-    return sha256_bytes(text.encode(errors="replace"))
-
-
 def salted(salt: str, digest: str) -> str:
     return hmac.digest(salt.encode(), digest.encode(), "sha256").hex()
 
@@ -84,6 +72,7 @@ class TextRules:
         self._hits: dict[str, list[Hit]] = {}
         self.values: dict[str, Value] = {}
         self.own_hits: list[OwnHit] = []
+        self._own: dict[str, Passage] = {}
         self.cleared: set[str] = set()
         """What was let through on purpose."""
 
@@ -110,6 +99,30 @@ class TextRules:
             self._issued[kind] += 1
             self._placeholders[text] = f"[{kind} {self._issued[kind]}]"
         return self._placeholders[text]
+
+    @property
+    def passages(self) -> list[Passage]:
+        """Every text that was met and may leave, in the order of first use."""
+        passages = []
+        for value in self.values.values():
+            obstacle = "" if value.can_be_approved else "It reads like a placeholder."
+            if value.obstacle:
+                obstacle = f"It holds {value.obstacle.label}."
+            never = (hit for hit in self._hits_in(value.original) if not hit.can_be_released)
+            masks = tuple(self._mask(hit, "[masked]") for hit in _merged(value.original, [*never]))
+            passage = Passage(value.kind, value.original, masks, value.placeholder, obstacle)
+            passage.approved, passage.count = value.approved, value.count
+            passage.places = value.places
+            passages.append(passage)
+        return [*passages, *self._own.values()]
+
+    def originals(self) -> dict[str, str]:
+        """By placeholder, what it stands for."""
+        return {shown: self.without_secrets(text) for text, shown in self._placeholders.items()}
+
+    def _mask(self, hit: Hit, placeholder: str) -> Mask:
+        lifting = Lifting.RELEASE if hit.can_be_released else Lifting.NEVER
+        return Mask(hit.start, hit.end, hit.found, placeholder, hit.concern, lifting, False)
 
     @property
     def met_a_secret(self) -> bool:
@@ -181,12 +194,16 @@ class TextRules:
                 standing.append(hit)
             elif not _within(hit, standing):
                 self.own_hits.append(OwnHit(dotted(place), text, hit, released=True))
-        parts, done = [], 0
+        masks = []
         for hit in _merged(text, standing):
             self.own_hits.append(OwnHit(dotted(place), text, hit, released=False))
-            parts += [text[done : hit.start], self.placeholder(hit.found, "masked")]
-            done = hit.end
-        return "".join([*parts, text[done:]])
+            masks.append(self._mask(hit, self.placeholder(hit.found, "masked")))
+        passage = self._own.setdefault(text, Passage(ValueKind.OWN, text, tuple(masks)))
+        passage.approved = approval_key(text) in self._approved
+        passage.count += 1
+        if len(passage.places) < _PLACES_KEPT:
+            passage.places.append(place)
+        return passage.outgoing
 
 
 def _within(hit: Hit, others: list[Hit]) -> bool:

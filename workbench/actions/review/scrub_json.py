@@ -4,7 +4,7 @@ from typing_extensions import TypedDict
 
 from workbench.actions.review.scrub_review import ScrubSurvey, ValueGroup
 from workbench.scrub.hits import Concern
-from workbench.scrub.text import ValueKind
+from workbench.scrub.passages import ValueKind
 
 
 class ScrubValueJson(TypedDict):

@@ -19,13 +19,14 @@ from workbench.model.evidence.batch import Evidence
 from workbench.rules.sprint.identification import LABELS
 from workbench.scrub.facts import rebuild, text_rules
 from workbench.scrub.hits import Concern, release_key
+from workbench.scrub.passages import ValueKind, approval_key
 from workbench.scrub.scan_targets import (
     ScanTargets,
     make_scan_targets,
     named_parties,
     sensitive_values,
 )
-from workbench.scrub.text import OwnHit, Value, ValueKind, approval_key
+from workbench.scrub.text import OwnHit, Value
 from workbench.scrub.vocabulary import is_plain
 from workbench.scrub.walk import Place, dotted, field_name
 from workbench.vault import secrets

@@ -259,8 +259,8 @@ def _masked_words(
     It knew these from its evidence, which stays behind. Without the list they would now leave.
     """
     from workbench.scrub.facts import rebuild, text_rules
+    from workbench.scrub.passages import ValueKind
     from workbench.scrub.scan_targets import make_scan_targets, sensitive_values
-    from workbench.scrub.text import ValueKind
 
     folder, assessment = old.folder, old.assessment
     values = sensitive_values(old.evidence, folder.files(), folder.store, progress)

@@ -1,0 +1,119 @@
+"""Every text that would leave a project, with where it stands: what a scrub review shows."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from workbench.base import clock
+from workbench.base.progress import Progress
+from workbench.decision.assessment import Assessment, assess
+from workbench.document.text import all_text
+from workbench.model.evidence.batch import Evidence
+from workbench.report.build import build_report
+from workbench.report.edition import Edition
+from workbench.rules.finding import Topic
+from workbench.rules.sprint.identification import LABELS
+from workbench.scrub.facts import rebuild
+from workbench.scrub.passages import Passage
+from workbench.scrub.text import TextRules
+from workbench.scrub.walk import Place, dotted, field_name
+
+_TOPICS = {
+    **{topic.value: topic for topic in Topic},
+    **dict.fromkeys(("steps", "parameters", "exclusions", "bundles"), Topic.WORKFLOW),
+    **dict.fromkeys(("runs", "checks"), Topic.CASES),
+    **dict.fromkeys(("plan", "waivers"), Topic.FAULTS),
+    **dict.fromkeys(("sign_off", "acceptances"), Topic.DECISION),
+    **dict.fromkeys(("setting", "imports", "problems", "kept"), Topic.IDENTIFICATION),
+    **dict.fromkeys(("earlier", "signed"), Topic.COMPARE),
+    "branding": Topic.REPORT,
+}
+_HEAD = 40
+"""The report may shorten a text, so it is looked for by its start."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A passage, and where a reader meets it."""
+
+    passage: Passage
+    topic: Topic
+    """The page of its first use."""
+    label: str
+    """The field of its first use, in words."""
+    where: tuple[str, ...]
+    """Its first few uses: a dotted key of the project, or a record of the evidence."""
+    printed: bool
+    """The report prints it. Any other text leaves only in the pack's data files."""
+    on_page_one: bool
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    texts: list[Placed]
+    """In the order of the pages, and within a page in the order of first use."""
+    originals: dict[str, str]
+    """By placeholder, what it stands for. A keyring value reads `[secret]`."""
+
+
+def outgoing_texts(assessment: Assessment, rules: TextRules, progress: Progress) -> Outgoing:
+    """Scrub a project with fresh `rules`, as an export would, and list what would leave."""
+    facts = assessment.today.facts
+    scrubbed = rebuild(facts, rules, progress)
+    progress.report("Reading the report")
+    report = build_report(assess(scrubbed), Edition(clock.now(), raw=False))
+    passages = rules.passages
+    heads = [_head(passage) for passage in passages]
+    on_page_one = _found(heads, "\n".join(all_text([report.title, report.author, report.cover])))
+    printed = on_page_one | _found(heads, "\n".join(all_text(report.sections)))
+    texts = [
+        Placed(
+            passage,
+            _topic(passage.places[0], facts.evidence),
+            _label(passage.places[0]),
+            tuple(dict.fromkeys(_in_words(place, facts.evidence) for place in passage.places)),
+            printed=head in printed,
+            on_page_one=head in on_page_one,
+        )
+        for passage, head in zip(passages, heads, strict=True)
+    ]
+    order = {topic: number for number, topic in enumerate(Topic)}
+    return Outgoing(sorted(texts, key=lambda text: order[text.topic]), rules.originals())
+
+
+def _head(passage: Passage) -> str:
+    return _plain(passage.outgoing)[:_HEAD].rstrip(". ") or passage.outgoing
+
+
+def _plain(text: str) -> str:
+    """The report may reflow a text, change its first letter and write a name with spaces."""
+    return " ".join(text.replace("_", " ").replace("-", " ").casefold().split())
+
+
+def _found(heads: Collection[str], text: str) -> set[str]:
+    from ahocorasick_rs import AhoCorasick
+
+    matcher = AhoCorasick(set(heads))
+    return set(matcher.find_matches_as_strings(_plain(text), overlapping=True))
+
+
+def _topic(place: Place, evidence: Evidence) -> Topic:
+    if place[:2] == ("evidence", "tables"):
+        method = evidence.tables[int(place[2])].kind.partition("-")[0]
+        return _TOPICS.get(method, Topic.CASES)
+    # A bundle holds the setting and the cases as well as the steps.
+    parts = (*place[3:4], place[1]) if place[:2] == ("evidence", "bundles") else place[1:]
+    return next((_TOPICS[part] for part in map(str, parts) if part in _TOPICS), Topic.DECISION)
+
+
+def _label(place: Place) -> str:
+    name = field_name(place)
+    return LABELS.get(name) or name.replace("_", " ").capitalize()
+
+
+def _in_words(place: Place, evidence: Evidence) -> str:
+    if place[0] != "evidence":
+        return dotted(place)
+    group, number = str(place[1]), int(place[2])
+    record = getattr(evidence, group)[number]
+    owner = getattr(record, "id", "") or f"{group.removesuffix('s').capitalize()} {number + 1}"
+    return f"{owner}: {field_name(place).replace('_', ' ')}"
