@@ -27,6 +27,7 @@ QUICK = (
     "readers/",
     "results/",
     "rules/",
+    "queues/",
     "rulings/",
     "scrub/",
     "tables/",

@@ -53,7 +53,7 @@ def test_a_dialog_can_get_from_a_refusal_to_an_import(session, tmp_path):
     mapping = Mapping(kind="trials", columns={"case_id": "order", "outcome": "State"})
     mapped = file.look(mapping)
     assert mapped.suggested == {"record_correct": "Record corect"}
-    assert ([error.row for error in mapped.errors], mapped.is_ready) == ([3, 4, 5, 6], False)
+    assert ([error.row for error in mapped.errors], mapped.is_ready) == ([4, 6], False)
     assert file.distinct("State", mapping) == [("Done", 2), ("Stuck", 1), ("Waiting", 1)]
 
     mapping = mapped.mapping.with_answers(

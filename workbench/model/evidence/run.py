@@ -95,6 +95,8 @@ class Run:
     expected: Expected | None = None
     trial: Name = ""
     """The source's own name or number for the trial."""
+    reference: Observed = ""
+    """The customer's own id for the item, such as an invoice number."""
     started_at: datetime | None = None
     reported: Reported
     wrote: Wrote = Wrote.UNKNOWN
@@ -117,6 +119,10 @@ class Run:
     """A mapping skips its row. It is kept as a run because it did not end well."""
     as_logged: Reported | None = None
     """What its row said, where a mapping has reworded that as something better."""
+    declined: bool = False
+    """It is a business exception: a halt in which the tool declined the item by a rule."""
+    declined_for: Observed = ""
+    """Its `general_reason`, which is equal for the items that one rule declined."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
     engine_outcome: EngineOutcome | None = None

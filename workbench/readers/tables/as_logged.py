@@ -23,7 +23,8 @@ from workbench.rules.trials.fault_classes import BUILT_IN
 LEFT_OUT = "left_out"
 UNFINISHED = "unfinished"
 AS_LOGGED = "as_logged"
-MARKS = (LEFT_OUT, UNFINISHED, AS_LOGGED)
+DECLINED = "declined"
+MARKS = (LEFT_OUT, UNFINISHED, AS_LOGGED, DECLINED)
 """Columns that are added to trials, and become the fields of a run that have these names."""
 OWN_LABELS = "own_labels"
 """A column with each row's labels as the file has them, where the mapping gives others."""

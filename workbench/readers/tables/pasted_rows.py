@@ -9,7 +9,8 @@ from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 
-_ALIKE = ("started_at", "latency_s", "case_id", "input_id", "bundle_digest", "outcome", *MARKS)
+_ITEM = ("case_id", "input_id", "reference")
+_ALIKE = ("started_at", "latency_s", *_ITEM, "bundle_digest", "outcome", *MARKS)
 
 
 def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], list[int]]:

@@ -12,6 +12,7 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
+from workbench.readers.tables.derived import OUTCOME, fill_latencies, mark_declined
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
@@ -114,9 +115,12 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     wanted = _hold_against_log(table, layout, body, mapping)
     for column in flawed:
         _report_bad_cells(table, column, layout, body)
+    if kind is TRIALS:
+        mark_declined(table.columns, _cells(OUTCOME, layout, body, mapping) or [], mapping)
     table.keep(wanted)
     if kind is TRIALS:
         if not table.errors:
+            table.notes += fill_latencies(table.columns, table.numbers)
             _drop_pasted_rows(table, layout, list(compress(body.rows, wanted)), mapping)
         _number_trials(table)
         counted = Rows(table.columns).where(not mark for mark in table.column(LEFT_OUT))

@@ -10,6 +10,16 @@ _NUMBERED_TRIAL = re.compile(r"(?:(?:trial|run)[ _-]*|#)?0*(\d+)(?:[.,]0+)?", re
 _NO_FAULT = ("none", "no", "na", "no_fault", "representative", "healthy")
 _GUARD_WORDS = {"present": "yes", "armed": "yes", "absent": "no", "unarmed": "no", "none": "no"}
 
+BUSINESS_EXCEPTION = ("business exception", "business rule exception", "business error", "declined")
+"""The outcomes that say that the tool declined the item by a rule. Each is a halt."""
+_SUCCESS = ("successful", "succeeded", "pass", "passed", "ok", "completed", "complete", "done")
+_FAILURE = (
+    *("failed", "fail", "error", "errored", "faulted", "unsuccessful", "crashed", "exceptioned"),
+    *("system exception", "application exception", "technical exception", "system error"),
+    *("terminated", "timed out", "timeout", "aborted", "abandoned", "killed"),
+    *("cancelled", "canceled", "run failed", "run aborted", "run timed out"),
+)
+
 
 def trial_name(text: str) -> str:
     """Normalise a trial's name: 1, 01, 1.0 and trial-01 are the same trial."""
@@ -54,6 +64,12 @@ _CHECKED_BY = TableField(
     FieldType.TEXT,
     "Who looked in the system of record.",
     origin=Origin.AUTHORED,
+    tidy=unless_placeholder,
+)
+_REFERENCE = TableField(
+    "reference",
+    FieldType.TEXT,
+    "The customer's own id for the item, such as an invoice number.",
     tidy=unless_placeholder,
 )
 
@@ -130,18 +146,19 @@ TRIALS = TableKind(
         TableField(
             "outcome",
             FieldType.CHOICE,
-            "What the tool reported.",
+            "What the tool reported. Write ‘business exception’ where it declined by a rule.",
             required=True,
             choices=("verified", "success", "reconciled", "halt", "refusal", "failure"),
-            synonyms=dict.fromkeys(("successful", "succeeded", "pass", "passed", "ok"), "success")
-            | dict.fromkeys(("failed", "fail", "error", "faulted"), "failure")
-            | dict.fromkeys(("halted", "business exception", "rolled back"), "halt")
+            synonyms=dict.fromkeys(_SUCCESS, "success")
+            | dict.fromkeys(_FAILURE, "failure")
+            | dict.fromkeys(("halted", "rolled back", *BUSINESS_EXCEPTION), "halt")
             | {"refused": "refusal"},
         ),
         TableField("record_correct", FieldType.YES_NO, _RECORD_CORRECT, synonyms=_RECORD_WORDS),
         TableField("halt_reason", FieldType.TEXT, "Why it halted or failed, in the tool's words."),
         TableField("model_calls", FieldType.INTEGER, "How often it called a model."),
         TableField("latency_s", FieldType.NUMBER, "How long it took, in seconds."),
+        _REFERENCE,
         TableField(
             "input_id",
             FieldType.TEXT,
@@ -156,6 +173,7 @@ TRIALS = TableKind(
             tidy=_digest,
         ),
         TableField("started_at", FieldType.TIME, "When it began, such as 2026-03-31 14:05."),
+        TableField("ended_at", FieldType.TIME, "When it ended. It gives a missing latency."),
         TableField("cost", FieldType.NUMBER, "What it cost, in the project's currency."),
         TableField(
             "effect_verdict",

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.base.jsonio import digest_of
 from workbench.model.evidence.bundle import Step
+from workbench.model.evidence.reasons import general_reason
 from workbench.model.evidence.run import (
     RUN_COLUMNS,
     CheckSource,
@@ -17,13 +18,14 @@ from workbench.model.evidence.run import (
 )
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
 from workbench.model.project.workflow import TypedStep
-from workbench.readers.tables.as_logged import MARKS
+from workbench.readers.tables.as_logged import DECLINED, MARKS
 from workbench.rules.rows import Rows
 
 _PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}
 _FIELD_OF_COLUMN = {
     "outcome": "reported",
     "bundle_digest": "bundle_digest",
+    "reference": "reference",
     **{name: name for name in ("case_id", "trial", "fault_class", "expected", "wrote", "retries")},
     **{name: name for name in ("model_calls", "cost", "latency_s", "started_at", *MARKS)},
 }
@@ -36,6 +38,12 @@ def build_runs(
     columns: dict[str, Sequence[Any]] = {"id": ids, "key": keys, "path": paths}
     columns |= {field: rows[name] for name, field in _FIELD_OF_COLUMN.items() if rows.has(name)}
     columns["stop"] = list(map(cache(_stop), rows["outcome"], rows["halt_reason"]))
+    if rows.has(DECLINED):
+        general = cache(general_reason)
+        columns["declined_for"] = [
+            general(reason) if is_declined and reason else None
+            for is_declined, reason in rows.each(DECLINED, "halt_reason")
+        ]
     if rows.has("effect_verdict"):
         columns["effects"] = list(map(cache(_effects), rows["effect_verdict"], rows["strength"]))
     if rows.has("input_id"):

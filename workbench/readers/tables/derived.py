@@ -1,0 +1,51 @@
+"""What rows of trials imply: a latency from start and end, and the mark of a business exception."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from workbench.base.formatting import listing
+from workbench.readers.tables.as_logged import DECLINED
+from workbench.readers.tables.cells import Column
+from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.times import Precision, precision_of
+from workbench.rules.rows import Rows
+from workbench.rules.sprint.table_kinds import BUSINESS_EXCEPTION, TRIALS
+
+OUTCOME = next(field for field in TRIALS.fields if field.name == "outcome")
+_DECLINED_OUTCOME = replace(
+    OUTCOME, choices=(DECLINED,), synonyms=dict.fromkeys(BUSINESS_EXCEPTION, DECLINED)
+)
+
+
+def mark_declined(columns: dict[str, list[Any]], outcomes: Sequence[Any], mapping: Mapping) -> None:
+    """Mark the halts whose cell among `outcomes` calls them a business exception."""
+    words = Column(_DECLINED_OUTCOME, outcomes, mapping).values(None)[0]
+    if DECLINED in words:
+        columns[DECLINED] = [
+            True if (word, outcome) == (DECLINED, "halt") else None
+            for word, outcome in zip(words, columns["outcome"], strict=True)
+        ]
+
+
+def fill_latencies(columns: dict[str, list[Any]], numbers: Sequence[int]) -> list[str]:
+    """Give each row that has no latency the time from its start to its end. Returns notes."""
+    rows = Rows(columns)
+    if not rows.has("ended_at"):
+        return []
+    latencies, backwards = list(rows["latency_s"]), []
+    for row, (start, end) in enumerate(rows.each("started_at", "ended_at")):
+        if latencies[row] is not None or not (start and end):
+            continue
+        if precision_of(start) is precision_of(end) is Precision.DAY:
+            continue  # Two dates do not say how long it took.
+        seconds = (datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds()
+        if seconds < 0:
+            backwards.append(str(numbers[row]))
+        else:
+            latencies[row] = seconds
+    columns["latency_s"] = latencies
+    if backwards:
+        return [f"Row {listing(backwards)} ends before it starts, and has no latency."]
+    return []
