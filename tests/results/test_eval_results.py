@@ -164,3 +164,19 @@ def test_only_the_chosen_provider_is_under_test(session):
     assert figures(session, "trials", "failures", "unassigned_runs") == (1, 1, 0)
     with pytest.raises(NeedsAnswer, match="names no one pair"):
         give(session, text, "o.json", mapping=Mapping(system="3"))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "trials"),
+    [
+        ({"id": "r1", "latencyMs": 3}, {"id": "r1"}, 1),
+        ({"response": {"raw": {"id": "c1"}}}, {"response": {"raw": {"id": "c1"}}, "cost": 1}, 1),
+        ({"latencyMs": 3}, {"latencyMs": 3}, 1),
+        ({"id": "r1", "latencyMs": 3}, {"id": "r2", "latencyMs": 3}, 2),
+        ({"latencyMs": 3}, {"latencyMs": 4}, 2),
+    ],
+)
+def test_a_new_eval_id_does_not_make_a_second_run(session, first, second, trials):
+    give(session, output(row("a", True, **first)), "1.json")
+    give(session, output(row("a", True, **second)).replace('"e1"', '"e2"'), "2.json")
+    assert figures(session, "trials") == (trials,)

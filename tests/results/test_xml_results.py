@@ -180,3 +180,15 @@ def test_a_part_of_a_merged_report_counts_once_without_timestamps(session, secon
     for tests, name in files[::order]:
         give(session, f'<testsuite name="s">{tests}</testsuite>', name)
     assert len(trials(session)) == total
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_part_with_coarse_durations_counts_once_until_it_is_said_to_be_further(session, order):
+    merged = '<testcase name="a" time="0.1"/><testcase name="b" time="2"/>'
+    files = [(merged, "all.xml"), ('<testcase name="b" time="2"/>', "b.xml")]
+    for tests, name in files[::order]:
+        plan = give(session, f'<testsuite name="s">{tests}</testsuite>', name)
+    assert len(trials(session)) == 2
+    assert "If they are further ones, give --replaces none" in plan.warnings[-1]
+    give(session, f'<testsuite name="s">{tests}</testsuite>', name, replaces="none")
+    assert len(trials(session)) == 3

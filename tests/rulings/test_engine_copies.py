@@ -7,6 +7,8 @@ from support import engine
 from support.honest import deciding, give_trials, rows
 from support.status import figures, take
 
+from workbench.rules.trials.same_execution import Execution, Log, pair_with_reports
+
 
 def campaign_and_row(tmp_path, **changes):
     root = tmp_path / "campaign"
@@ -49,3 +51,10 @@ def test_under_another_case_it_counts_only_if_it_should_have_halted(
     take(session, root)
     give_trials(session, row)
     assert figures(session, "cases", "copied_runs") == (3 - copies, copies)
+
+
+def test_a_row_in_another_zone_is_known_by_its_seconds():
+    def log(shift):
+        return Log([Execution("a", "success", start=shift + 61_000 * n) for n in range(1, 4)])
+
+    assert pair_with_reports(log(3_600_000), log(0)) == {0: 0, 1: 1, 2: 2}

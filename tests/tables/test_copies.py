@@ -191,3 +191,18 @@ def test_no_series_of_copies_adds_a_run_or_gives_a_plain_go(session, seed):
             give_trials(session, copy, name, mapping=chance.choice(MAPPINGS), replaces=replaces)
         assert deciding(session)[0] != "go"
         assert len(session.evidence.runs) == len(trials)
+
+
+def test_rows_that_were_counted_once_can_still_be_called_further_ones(session):
+    give_trials(session, rows("A"))
+    for replaces, trials in (("", 5), ("none", 6), ("none", 6)):
+        give_trials(session, rows("A", first=3), "more.csv", replaces=replaces)
+        assert figures(session, "trials") == (trials,)
+
+
+def test_items_that_started_together_are_paired_in_any_order(session):
+    start = {"started_at": "2026-03-02 09:01:11"}
+    items = [row | start | {"input_id": f"i{n}"} for n, row in enumerate(rows("A", times=900))]
+    give_trials(session, items)
+    give_trials(session, [row | {"trial": ""} for row in reversed(items)], "b.csv", replaces="none")
+    assert figures(session, "trials") == (900,)

@@ -143,11 +143,13 @@ def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) 
     if limit and not error:
         reason = f"It reached its {part(limit).get('type') or limit} limit"
     calls = amount(sample.get("model_calls"))
+    identity = f"{sample.get('uuid') or execution}/{name}/{epoch}"
     return Result(
-        f"{sample.get('uuid') or execution}/{name}/{epoch}",
+        identity,
         f"{task}/{name}",
         Status.ERROR if error else verdict,
         trial=epoch,
+        execution_id=identity,
         reason=brief(reason),
         seconds=amount(sample.get("total_time")),
         started=str(sample.get("started_at") or ""),

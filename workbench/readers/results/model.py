@@ -57,6 +57,8 @@ class Result:
     """The file fails it by another scorer or pass mark than the one that was chosen."""
     batch_started: str = ""
     """When its suite began, where the tool does not say when each test did."""
+    execution_id: str = ""
+    """The tool's own id for it, which stays when the file is given another."""
 
 
 @dataclass

@@ -28,6 +28,7 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
     rows = items(document["results"], "results")
     refuse_if_too_many(rows)
     execution = str(document.get("evalId") or digest_of(rows)[:16])
+    began = document["results"].get("timestamp") or digest_of(rows)
     tests = [_test_of(row) for row in rows]
     names, seen = _case_names(rows, tests), Counter[tuple[str, str]]()
     records = []
@@ -46,6 +47,7 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
                 input_id=digest_of(row["vars"]) if row.get("vars") else "",
                 cached=part(row, "response").get("cached") is True,
                 system=system,
+                execution_id=digest_of([system, test, _own_id(row) or [began, row]])[:32],
             )
         )
     results = Results("promptfoo", records)
@@ -56,6 +58,13 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
     results.compare({name: stats.get(key) for name, key in stated.items()}, found)
     results.notes += _warnings(rows)
     return results
+
+
+def _own_id(row: dict[str, Any]) -> Any:
+    """The id of the result, or else of the provider's reply. A new evalId changes neither."""
+    return (
+        row.get("id") or part(row, "response", "raw").get("id") or part(row, "response").get("id")
+    )
 
 
 def _test_of(row: dict[str, Any]) -> str:

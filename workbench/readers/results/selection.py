@@ -14,6 +14,7 @@ from workbench.base.formatting import count, listing
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.results.model import Result, Results, Status, Undecided
 from workbench.readers.tables.as_logged import AS_LOGGED, LEFT_OUT, UNFINISHED
+from workbench.readers.tables.executions import BATCH_STARTED, EXECUTION_ID
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question
 from workbench.readers.tables.table import Table
@@ -22,7 +23,6 @@ from workbench.rules.sprint.table_kinds import TRIALS
 
 IDENTITY = "identity"
 TEST_NAME = "test"
-BATCH_STARTED = "batch_started"
 MODEL = "model"
 
 _REPEATS = (
@@ -50,6 +50,7 @@ def trials_of(results: Results, mapping: Mapping) -> Table:
     table.numbers = list(range(1, len(records) + 1))
     table.columns = {
         IDENTITY: [r.identity for r in records],
+        EXECUTION_ID: [r.execution_id or None for r in records],
         TEST_NAME: [", ".join(filter(None, (r.case, r.system))) for r in records],
         "case_id": [None if r.identity in unplaced else r.case or None for r in records],
         "trial": [str(r.trial or 1) for r in records],

@@ -17,7 +17,13 @@ from workbench.model.evidence.vocabulary import (
 )
 from workbench.model.project.trials import RunStatement
 from workbench.rules.sprint.binding import Binding, Link
-from workbench.rules.trials.copies import repeats_report, written_starts
+from workbench.rules.trials.same_execution import (
+    Execution,
+    Log,
+    milliseconds,
+    pair_with_reports,
+    unit_of,
+)
 
 _NO_STATEMENT = RunStatement()
 
@@ -159,26 +165,42 @@ def classify(
 
 def _mark_copies(trials: list[Trial]) -> None:
     """Count once each execution that both a report and a table show, whichever came first."""
-    reports = defaultdict(list)
-    for trial in trials:
-        run = trial.run
-        if run.started_at and not run.is_table_row and trial.status is RunStatus.COUNTED:
-            for start in written_starts(run.started_at):
-                reports[start].append(trial)
+    timed = [t for t in trials if t.run.started_at and t.status is RunStatus.COUNTED]
+    reports = [trial for trial in timed if not trial.run.is_table_row]
     if not reports:
         return
+    log = Log([_execution(report) for report in reports])
+    # The rows come from many tables, so those that give their starts equally finely go together.
+    by_unit = defaultdict(list)
+    for trial in timed:
+        if trial.run.is_table_row:
+            by_unit[unit_of([_execution(trial).start or 0])].append(trial)
     paired = set()
-    for row in trials:
-        if not (row.run.is_table_row and row.run.started_at and row.status is RunStatus.COUNTED):
-            continue
-        if row.outcome is Outcome.SILENT_INCORRECT_SUCCESS or row.left_wrong_record:
-            continue
-        for report in reports.get(row.run.started_at.replace(microsecond=0), ()):
-            same_case = row.case_id == report.case_id
-            if report.id not in paired and repeats_report(row.run, report.run, same_case=same_case):
-                paired.add(report.id)
-                row.status = RunStatus.COPIED
-                break
+    for _, rows in sorted(by_unit.items()):
+        for row, report in pair_with_reports(Log(list(map(_execution, rows))), log).items():
+            if report not in paired and not _tells_more(rows[row], reports[report]):
+                paired.add(report)
+                rows[row].status = RunStatus.COPIED
+
+
+def _execution(trial: Trial) -> Execution:
+    run = trial.run
+    start = milliseconds(run.started_at) if run.started_at else None
+    # Another clock may have timed a row, so a report's duration is taken to the second.
+    seconds = run.latency_s if run.is_table_row or run.latency_s is None else round(run.latency_s)
+    reference = run.reference or None
+    return Execution(trial.case_id, run.reported, start=start, seconds=seconds, reference=reference)
+
+
+def _tells_more(row: Trial, report: Trial) -> bool:
+    """Whether a row tells of something worse than the report of its execution does."""
+    if row.outcome is Outcome.SILENT_INCORRECT_SUCCESS or row.left_wrong_record:
+        return True
+    ended_alike = row.case_id == report.case_id and row.run.reported is report.run.reported
+    if (row.run.stop or report.run.stop) and not ended_alike:
+        return True
+    more_calls = (row.run.model_calls or 0) > (report.run.model_calls or 0)
+    return bool(row.run.retries or row.run.as_logged or more_calls)
 
 
 def _found(checks: Sequence[RecordCheck], run: Run) -> Found:

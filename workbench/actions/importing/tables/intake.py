@@ -29,6 +29,7 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.as_logged import LEFT_OUT
+from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, SPRINT_TABLES, STEPS, TRIALS
@@ -131,6 +132,7 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         drop_harmless_rows(read.table, ledger)
     kind, rows, page = read.table.kind, Rows(read.table.columns), read.table.page
     filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
+    filled.pop(MAY_BE_COPY, None)
     # Files that give no trial are told apart by their bytes, so that each is in the account.
     content = filled or read.sha256
     digest = sha256_bytes(pydantic_core.to_json([kind.name, content, read.totals]))
@@ -144,7 +146,10 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
             taken.notes.append(f"It has the rows of {twin} in another order, and counts once.")
             return taken
         rows = rows.plus(**{SOURCE_ROW: read.table.numbers})
-    placement = place(read, rows, list(map(ledger.earlier, current)), replaces)
+    placement = place(read, rows, list(map(ledger.earlier, current)), replaces, digest)
+    if placement.lookalikes:
+        marks = enumerate(rows[MAY_BE_COPY])
+        rows = rows.plus(**{MAY_BE_COPY: [n in placement.lookalikes or mark for n, mark in marks]})
     change = _change(read, table_id(len(ledger.every_table) + 1), rows, placement)
     if not replaces and placement.corrects and placement.corrects.finishes_runs:
         # An export of what has finished since takes nothing back.
@@ -224,8 +229,9 @@ def _is_known(
     taken: TakenTable, digest: str, current: list[StoredTable], ledger: Ledger, replaces: str
 ) -> bool:
     read = taken.read
-    if any(table.digest == digest for table in current):
-        return replaces == NOTHING  # Otherwise its rows are compared: some may be protected.
+    if twin := next((table for table in current if table.digest == digest), None):
+        # Otherwise its rows are compared: some may be protected, or were counted once.
+        return replaces == NOTHING and NotCounted.COPIED not in twin.not_counted
     if read.table.questions and any(table.sha256 == read.sha256 for table in current):
         read.table.questions.clear()  # An earlier import of this file has answered them.
         return True
@@ -265,7 +271,8 @@ def _change(read: ReadTable, new_id: str, rows: Rows, placement: Placement) -> R
 def _placement_notes(
     read: ReadTable, placement: Placement, current: list[StoredTable]
 ) -> list[str]:
-    if 0 < len(placement.shared) < len(read.table.numbers):
+    may_be_further = any(overlap.is_doubtful for overlap in set(placement.shared.values()))
+    if may_be_further or 0 < len(placement.shared) < len(read.table.numbers):
         holders = listing(
             sorted({overlap.earlier.stored.id for overlap in placement.shared.values()})
         )

@@ -8,18 +8,14 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
-from workbench.actions.importing.tables.same_executions import (
-    Match,
-    match_by_duration,
-    match_by_start,
-    match_by_suite,
-)
 from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.selection import IDENTITY
 from workbench.readers.tables.as_logged import MARKS, UNFINISHED
+from workbench.readers.tables.executions import EXECUTION_ID, executions_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
+from workbench.rules.trials.same_execution import Log, Match, are_told_apart, find_copies
 
 SOURCE_ROW = "source_row"
 """The column that is added to stored trials, with each row's number in its file."""
@@ -87,6 +83,8 @@ class Overlap:
         self._compared = [name for name in every if name not in key]
         if read.table.kind is TRIALS:
             self._compared += MARKS
+            self._log = Log(executions_of(rows), is_exact=bool(read.format))
+            self._old_log = Log(executions_of(earlier.rows), is_exact=bool(earlier.stored.format))
             self._match = self._find_executions(read)
             self._pair_by_execution()
         if read.format or earlier.stored.format:
@@ -106,27 +104,23 @@ class Overlap:
     def _find_executions(self, read: ReadTable) -> Match:
         rows, old = self._rows, self.earlier.rows
         if read.format and self.pairs:
-            return Match(self.pairs)  # The tool's own ids show it.
+            return Match(self.pairs)  # A results file's key names the execution.
         if self.is_same_file and self.has_same_format and not read.format and old.has(SOURCE_ROW):
             places = {number: row for row, number in enumerate(old[SOURCE_ROW])}
             return Match({n: places[k] for n, k in enumerate(rows[SOURCE_ROW]) if k in places})
-        are_results = bool(read.format and self.earlier.stored.format)
-        if are_results and (match := match_by_duration(rows, old)).pairs:
-            return match
-        if are_results and (match := match_by_suite(rows, old)).pairs:
-            return match
-        if are_results and self.has_same_format and not self.is_same_file:
-            return Match()
-        match = match_by_start(rows, old, any_zone=not are_results)
-        if match.pairs or self.pairs or read.format:
-            return match
-        # A renumbered copy that has no starts still has its durations.
-        return Match(match_by_duration(rows, old).pairs, is_certain=False)
+        match = find_copies(self._log, self._old_log)
+        have_starts = rows.has("started_at") and old.has("started_at")
+        # Durations alone are weaker evidence than the rows' keys.
+        return Match() if self.pairs and not (match.is_certain or have_starts) else match
 
     def _pair_by_execution(self) -> None:
         """Pair by execution first. Keys pair the other rows, unless the rows were renumbered."""
         found, by_key = self._match.pairs, self.pairs
-        if not found or found is by_key:
+        if found is by_key:
+            return
+        ids, old_ids = self._rows[EXECUTION_ID], self.earlier.rows[EXECUTION_ID]
+        self.pairs = by_key = {n: o for n, o in by_key.items() if not (ids[n] and old_ids[o])}
+        if not found:
             return
         is_renumbered = any(by_key.get(new) != old for new, old in found.items())
         starts, old_starts = self._rows["started_at"], self.earlier.rows["started_at"]
@@ -177,6 +171,20 @@ class Overlap:
         """The new rows that differ from their earlier ones only in the letter case of the key."""
         new, old = (list(rows.each(*key)) for rows in (self._rows, self.earlier.rows))
         return [n for n, o in self.pairs.items() if n not in self.changed and new[n] != old[o]]
+
+    @property
+    def lookalikes(self) -> list[int]:
+        """The paired trials that ended as an earlier one did, with nothing to tell them apart."""
+        new, old = self._log.records, self._old_log.records
+        bundles, old_bundles = self._rows["bundle_digest"], self.earlier.rows["bundle_digest"]
+        held = set(zip(old, old_bundles, strict=True))
+
+        def is_alike(n: int, o: int) -> bool:
+            if new[n].outcome != old[o].outcome or are_told_apart(new[n], old[o]):
+                return False
+            return len({bundles[n], old_bundles[o]} - {None}) < 2
+
+        return [n for n, o in self.pairs.items() if is_alike(n, o) or (new[n], bundles[n]) in held]
 
     @property
     def finishes_runs(self) -> bool:

@@ -22,6 +22,8 @@ class Placement:
     corrects: Overlap | None = None
     shared: dict[int, Overlap] = field(default_factory=dict)
     """Rows that another table holds already."""
+    lookalikes: set[int] = field(default_factory=set)
+    """Trials that only the user's answer tells from those of another table."""
 
     def shared_values(self, column: str) -> list[Any]:
         values = {overlap: overlap.earlier.rows[column] for overlap in set(self.shared.values())}
@@ -44,7 +46,9 @@ def find_replaced(name: str, tables: list[StoredTable]) -> StoredTable:
     return found[0]
 
 
-def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) -> Placement:
+def place(
+    read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str, digest: str
+) -> Placement:
     """Decide which earlier table the rows correct, and which of them another table has already.
 
     `replaces` is the id of one of `earlier`, NOTHING, or empty where the user has not said.
@@ -55,7 +59,10 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
         again = (o.earlier.stored.id for o in every if _is_read_again(read, rows, o))
         replaces = next(again, replaces)
     if replaces == NOTHING and not read.format:
-        return _without_copies(read, overlaps)
+        return _without_copies(read, overlaps, digest)
+    # A part of a merged report counts once, unless the user says that its tests ran again.
+    parts = [o for o in overlaps if read.format and o.is_doubtful and not o.differing]
+    overlaps = [overlap for overlap in overlaps if overlap not in parts]
     corrects: Overlap | None
     if replaces and replaces != NOTHING:
         corrects = next(o for o in every if o.earlier.stored.id == replaces)
@@ -68,6 +75,12 @@ def place(read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str) ->
     for overlap in overlaps:
         if overlap is not corrects:
             _share(read, overlap, overlaps, placement)
+    placed = {*placement.shared, *(corrects.pairs if corrects else ())}
+    for part in (part for part in parts if part is not corrects):
+        if replaces == NOTHING:
+            placement.lookalikes |= set(part.pairs) - placed
+        else:
+            placement.shared |= {row: part for row in part.pairs if row not in placed}
     return placement
 
 
@@ -79,16 +92,20 @@ def _is_read_again(read: ReadTable, rows: Rows, overlap: Overlap) -> bool:
     return all(list(rows[name]) == list(old[name]) for name in outcomes)
 
 
-def _without_copies(read: ReadTable, overlaps: list[Overlap]) -> Placement:
+def _without_copies(read: ReadTable, overlaps: list[Overlap], digest: str) -> Placement:
     """Place rows that the user calls further ones. A trial that is a copy counts once even so."""
-    placement = Placement()
-    for overlap in overlaps if read.table.kind is TRIALS else ():
-        if differing := sorted(overlap.differing.intersection(overlap.copies)):
-            raise _question(read, overlap, overlaps, differing)
-        placement.shared |= dict.fromkeys(overlap.copies, overlap)
-    # A method's rows are joined by their exact keys, which would take these for further results.
-    for overlap in overlaps if read.table.kind.outcomes and read.table.kind.key else ():
-        placement.shared |= dict.fromkeys(overlap.respelled(read.table.kind.key), overlap)
+    placement, kind = Placement(), read.table.kind
+    for overlap in overlaps:
+        if overlap.earlier.stored.digest == digest:
+            placement.corrects = overlap  # An earlier import counted some of its rows once.
+        elif kind is TRIALS:
+            if differing := sorted(overlap.differing.intersection(overlap.copies)):
+                raise _question(read, overlap, overlaps, differing)
+            placement.shared |= dict.fromkeys(overlap.copies, overlap)
+            placement.lookalikes.update(overlap.lookalikes)
+        elif kind.outcomes and kind.key:
+            # A method's rows are joined by their exact keys, and these would be further results.
+            placement.shared |= dict.fromkeys(overlap.respelled(kind.key), overlap)
     return placement
 
 
