@@ -122,12 +122,12 @@ def test_what_came_with_a_mapped_table_is_imported_too(fresh, tmp_path, form):
 
 
 def test_the_preset_is_called_untried_and_the_header_can_be_named(fresh, tmp_path):
-    (tmp_path / "q.csv").write_text("Queue,Invoices,March\nReference,Status\nC-1,Successful\n")
+    (tmp_path / "q.csv").write_text("Queue,Invoices,March\nReference,Status\nC-1,Completed\n")
     fresh.drop(tmp_path / "q.csv")
     _looked(fresh)
     fresh.choose("Header", "Row 2")
     _looked(fresh)
-    assert fresh.rows("First rows")[0][:3] == ["3", "C-1", "Successful"]
-    fresh.choose("Saved mapping", "uipath-queue (untried)")
+    assert fresh.rows("First rows")[0][:3] == ["3", "C-1", "Completed"]
+    fresh.choose("Saved mapping", "automation-anywhere (untried)")
     _looked(fresh)
     assert "untried on a real export" in fresh.text()

@@ -12,7 +12,7 @@ from workbench.readers.results.selection import trials_of
 from workbench.readers.source import Source, name_of
 from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids, starts_as_evidence
 from workbench.readers.tables.grid import Grid, NotATable
-from workbench.readers.tables.layout import Layout, find_layout
+from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
@@ -129,10 +129,10 @@ class _File:
 
     def _read_sheets(self) -> bool:
         grids = self._chosen(self._grids())
-        layouts = [find_layout(grid, self._mapping_of(grid)) for grid in grids]
+        layouts = [layout_with_preset(grid, self._mapping_of(grid)) for grid in grids]
         passed_over = []
-        for layout in layouts:
-            if reason := self._read_sheet(layout):
+        for layout, mapping in layouts:
+            if reason := self._read_sheet(layout, mapping):
                 passed_over.append((layout, reason))
         found = len(passed_over) < len(layouts)
         if self._is_named and layouts and not found:
@@ -157,7 +157,7 @@ class _File:
             raise self._ask([Question("sheet", f"It has no sheet ‘{wanted}’.", choices)])
         return chosen
 
-    def _read_sheet(self, layout: Layout) -> str:
+    def _read_sheet(self, layout: Layout, mapping: Mapping) -> str:
         """Adds the sheet's table, or returns why it has none."""
         if layout.kind is None:
             return "its columns are those of no known table"
@@ -165,7 +165,6 @@ class _File:
             return (
                 f"it looks like a {layout.kind.name} table, but has no {layout.missing[0]} column"
             )
-        mapping = self._mapping_of(layout.grid)
         if layout.grid.hidden and not mapping.sheet:
             return "its sheet is hidden; name the sheet with --sheet to import it"
         try:
@@ -176,7 +175,9 @@ class _File:
             refusal = self._ask(table.questions, table, layout.grid.name)
             self._source.reading.unanswered.append(refusal)
             return ""
-        if not table.numbers:
+        if table.export and table.left_out and not (table.numbers or table.page):
+            return "none of its items has started"
+        if not (table.numbers or (table.export and table.page)):
             return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
         self._add(table, layout.grid.name)
         return ""

@@ -13,11 +13,12 @@ from workbench.base.formatting import count
 from workbench.model.evidence.table import TableKind
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.tables.body import Body
-from workbench.readers.tables.cells import BadCell, Column
+from workbench.readers.tables.cells import BadCell, Column, words_of
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
+from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.rules.trials.fault_classes import BUILT_IN
 
 LEFT_OUT = "left_out"
@@ -31,21 +32,27 @@ OWN_LABELS = "own_labels"
 STATED_DIGEST = "stated_digest"
 """A column that marks each bundle digest which only the mapping gives."""
 
-_RUNNING, _NEVER_RAN, _RETRIED = "running", "never ran", "retried"
+RUNNING, NEVER_RAN, RETRIED = "running", "never ran", "retried"
 _WORDS_BY_MEANING = {
     "failure": "exception exceptioned systemexception applicationexception errored crash crashed "
     "aborted abandoned stopped killed terminated cancelled canceled timeout timedout xfail "
     "unsuccessful broken fehler fehlgeschlagen abgebrochen échec erreur",
     "halt": "business rejected declined",
-    _RUNNING: "running inprogress started processing locked suspended unfinished",
-    _NEVER_RAN: "new pending queued waiting scheduled deferred deleted skip skipped notrun "
+    RUNNING: "running inprogress started processing locked suspended unfinished",
+    NEVER_RAN: "new pending queued waiting scheduled deferred deleted skip skipped notrun "
     "notstarted planned todo",
-    _RETRIED: "retried",
+    RETRIED: "retried",
 }
 _MEANINGS = {word: meant for meant, words in _WORDS_BY_MEANING.items() for word in words.split()}
+_OUTCOMES = words_of(next(field for field in TRIALS.fields if field.name == "outcome"))
 _NAMES_A_FAULT = re.compile("mismatch|wrong|incorrect|error|differ|discrepan|fehler|abweich")
 _RESULTS = ("outcome", "record_correct", "halt_reason", "effect_verdict", "wrote")
 _LABELS = ("case_id", "fault_class", "expected", "bundle_digest")
+
+
+def meaning_of(word: str) -> str | None:
+    """Say what a state means: an outcome, RUNNING, NEVER_RAN or RETRIED. None if not known."""
+    return _OUTCOMES.get(fold(word)) or _MEANINGS.get(fold(word))
 
 
 @dataclass(frozen=True)
@@ -190,13 +197,13 @@ class LoggedRows:
         for row, number in enumerate(self._body.numbers):
             outcome, own = outcomes[row], logged[row]
             is_unread = type(outcome) is BadCell
-            if own == _RUNNING and (is_unread or outcome == "failure"):
+            if own == RUNNING and (is_unread or outcome == "failure"):
                 outcomes[row], self._column(UNFINISHED)[row] = "failure", True
             elif number in self._body.skipped:
                 self._column(LEFT_OUT)[row] = True
-                if own == _RETRIED:
+                if own == RETRIED:
                     retried.append(row)
-                wanted[row] = own != _NEVER_RAN or self._is_wrong(row)
+                wanted[row] = own != NEVER_RAN or self._is_wrong(row)
                 outcomes[row] = _ending(own) or ("failure" if is_unread else outcome)
                 if is_unread and own is None:
                     self._column(UNFINISHED)[row] = True
@@ -274,9 +281,9 @@ def _is_value(value: Any) -> bool:
 
 def _ending(meaning: str | None) -> str | None:
     """The outcome that a row's own word stands for, if it stands for one."""
-    if meaning in (_RUNNING, _RETRIED):
+    if meaning in (RUNNING, RETRIED):
         return "failure"
-    return None if meaning == _NEVER_RAN else meaning
+    return None if meaning == NEVER_RAN else meaning
 
 
 def _is_plain_label(name: str, value: Any) -> bool:

@@ -59,7 +59,7 @@ class Column:
         self._given: str | None = getattr(mapping, self.option)
         self._zone = ZoneInfo(mapping.time_zone) if mapping.time_zone else UTC
         self._renamed = {fold(old): new for old, new in mapping.values.get(field.name, {}).items()}
-        self._words = _words_of(field)
+        self._words = words_of(field)
         self._seconds = seconds_in(field.name) if self.is_numeric else None
         self._currency = ""
         self._reader = self._reader_for(field.type)
@@ -199,7 +199,7 @@ class Column:
         return values.pop() if len(values) == 1 else _Either(by_answer)
 
 
-def _words_of(field: TableField) -> dict[str, str]:
+def words_of(field: TableField) -> dict[str, str]:
     is_yes_or_no = field.type is FieldType.YES_NO or {"yes", "no"} <= set(field.choices)
     words = (_YES_OR_NO if is_yes_or_no else {}) | dict(field.synonyms)
     words |= {choice: choice for choice in field.choices}

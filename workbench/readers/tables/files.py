@@ -5,6 +5,7 @@ import re
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.readers.tables.delimited import read_delimited
+from workbench.readers.tables.exports.recognition import is_export_row
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.json_rows import json_grids, read_json_lines
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
@@ -54,7 +55,10 @@ def starts_as_evidence(name: str, content: bytes) -> bool:
         return False
     names_in = _KEY.findall if name.endswith(JSON_LINES) else _SEPARATOR.split
     lines = decode(content[:_START], errors="ignore")[0].replace("\0", "").splitlines()
-    return any(are_columns_of_evidence(names_in(line)) for line in lines)
+    return any(
+        are_columns_of_evidence(names) or is_export_row(dict.fromkeys(names, ""))
+        for names in map(names_in, lines)
+    )
 
 
 def _read_json(

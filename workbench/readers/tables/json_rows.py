@@ -1,7 +1,5 @@
 """Tables held as JSON or JSON Lines: one object, or one list, for each row."""
 
-import json
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -9,6 +7,8 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_CELLS, OverLimit
+from workbench.readers.tables.exports.nested import cell_of
+from workbench.readers.tables.exports.recognition import FIRST_ROWS, is_export_row
 from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.pages import page_of
@@ -17,7 +17,6 @@ from workbench.readers.text import decode
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
 _LINES_NAMED = 20
-_ABSENT = object()
 
 
 def read_json_lines(content: bytes, encoding: str = "") -> Grid:
@@ -62,11 +61,14 @@ def json_grids(document: Any, any_list: bool, is_named: bool) -> list[Grid]:
         lists = {"": document}
     elif rows := _rows_of_frame(document):
         lists = {"": rows}
+    elif is_export_row(document):  # PowerShell writes a list of one without its brackets.
+        lists = {"": [document]}
     else:
         telling = {*_LISTS_OF_ROWS, *map(fold, table_kinds())}
         lists = {key: rows for key, rows in document.items() if any_list or fold(key) in telling}
         if is_named or any(map(_holds_rows, lists.values())):
             lists |= {key: rows for key, rows in document.items() if _starts_as_table(rows)}
+        lists |= {key: rows for key, rows in document.items() if _starts_as_export(rows)}
     grids = [_grid(name, rows) for name, rows in lists.items() if _holds_rows(rows)]
     if not grids:
         raise NotATable("it holds no list of rows")
@@ -78,38 +80,13 @@ def json_grids(document: Any, any_list: bool, is_named: bool) -> list[Grid]:
     return grids
 
 
-def with_nested_columns(grid: Grid, header_index: int, labels: list[str]) -> Grid:
-    """Add a column for each label such as oracle.correct, which names a key inside a cell."""
-    for label in labels:
-        header = [fold(str(name)) for name in grid.rows[header_index]]
-        outer, *keys = label.split(".")
-        if not keys or fold(label) in header or fold(outer) not in header:
-            continue
-        place, width = header.index(fold(outer)), len(header)
-        above, body = grid.rows[:header_index], grid.rows[header_index + 1 :]
-        cells = [_nested(row[place], keys) if place < len(row) else _ABSENT for row in body]
-        if any(cell is not _ABSENT for cell in cells):
-            rows = [[*grid.rows[header_index], label]]
-            for row, cell in zip(body, cells, strict=True):
-                padded = [*row[:width], *[""] * (width - len(row))]
-                rows.append([*padded, "" if cell is _ABSENT else _cell(cell), *row[width:]])
-            grid = replace(grid, rows=above + rows)
-    return grid
-
-
-def _nested(cell: Any, keys: list[str]) -> Any:
-    value: Any = _ABSENT
-    with suppress(Refusal):
-        value = parse_json(str(cell).encode(errors="replace"))
-    for key in keys:
-        inner = {fold(name): v for name, v in value.items()} if isinstance(value, dict) else {}
-        value = inner.get(fold(key), _ABSENT)
-    return value
-
-
 def _starts_as_table(rows: Any) -> bool:
     first = rows[0] if isinstance(rows, list) and rows else None
     return isinstance(first, dict) and are_columns_of_evidence(first)
+
+
+def _starts_as_export(rows: Any) -> bool:
+    return isinstance(rows, list) and any(map(is_export_row, rows[:FIRST_ROWS]))
 
 
 def _rows_of_frame(document: dict[str, Any]) -> list[Any] | None:
@@ -137,7 +114,7 @@ def _holds_rows(rows: Any) -> bool:
 def _grid(name: str, rows: list[Any]) -> Grid:
     refuse_if_too_long(len(rows) + 1)
     if all(isinstance(row, list) for row in rows):
-        return Grid([list(map(_cell, row)) for row in rows], name)
+        return Grid([list(map(cell_of, row)) for row in rows], name)
     others = [str(n) for n, row in enumerate(rows, start=1) if not isinstance(row, dict)]
     if others:
         raise Refusal(f"these rows are not objects: {', '.join(others[:_LINES_NAMED])}")
@@ -162,13 +139,5 @@ def _of_objects(records: list[dict[str, Any]], name: str, numbers: list[int]) ->
 
 def _column(records: list[dict[str, Any]], keys: list[str]) -> list[Any]:
     if len(keys) == 1:
-        return [_cell(record.get(keys[0])) for record in records]
-    return [_cell(next((r[key] for key in keys if key in r), None)) for r in records]
-
-
-def _cell(value: Any) -> Any:
-    if value is None or value != value:  # pandas writes NaN for a blank.
-        return ""
-    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
-        return "|".join(str(item) for item in value if item is not None)
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
+        return [cell_of(record.get(keys[0])) for record in records]
+    return [cell_of(next((r[key] for key in keys if key in r), None)) for r in records]

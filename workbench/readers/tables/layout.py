@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -11,8 +11,9 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.model.evidence.table import TableKind
+from workbench.readers.tables.exports.added_columns import with_mapped_columns
+from workbench.readers.tables.exports.recognition import find_preset
 from workbench.readers.tables.grid import Grid, cell_text
-from workbench.readers.tables.json_rows import with_nested_columns
 from workbench.readers.tables.kinds import table_kind, table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import seconds_in
@@ -36,6 +37,8 @@ class Layout:
     """Each field's column."""
     missing: list[str]
     """Required fields that have no column and no constant."""
+    spelled: dict[str, str] | None = None
+    """For a column that the mapping names, the name that this sheet has for it."""
 
     @property
     def is_recognised(self) -> bool:
@@ -46,7 +49,7 @@ class Layout:
         return _labels(self.names)
 
     def place_of(self, label: str) -> int | None:
-        return _find(self.labels, label)
+        return _find(self.labels, (self.spelled or {}).get(label, label))
 
     def unread(self) -> list[int]:
         used = set(self.places.values())
@@ -84,12 +87,42 @@ def _names(row: list[Any]) -> list[str]:
     return [" ".join(cell_text(cell)[:_LONGEST_HEADER].split()) for cell in row]
 
 
+def layout_with_preset(grid: Grid, given: Mapping) -> tuple[Layout, Mapping]:
+    """Find the layout, and the mapping to read it with.
+
+    That is the given one, unless it makes no table of the sheet and another recognises it.
+    """
+    layout = find_layout(grid, given)
+    if not layout.is_recognised and (preset := find_preset(grid, given)):
+        return find_layout(grid, preset), preset
+    return layout, given
+
+
 def find_layout(grid: Grid, mapping: Mapping) -> Layout:
-    layout = _best_layout(grid, mapping)
-    absent = [name for name in (*mapping.labels, *mapping.skip) if layout.place_of(name) is None]
-    if not (absent and layout.names):
+    layout = _best_layout(grid, _with_spellings_found(mapping, grid))
+    named = (*mapping.labels, *mapping.skip)
+    wanted = [name for name in named if name in mapping.spellings or layout.place_of(name) is None]
+    if not (wanted and layout.names):
         return layout
-    return _best_layout(with_nested_columns(grid, layout.header_index, absent), mapping)
+    grid, spelled = with_mapped_columns(grid, layout.header_index, wanted, mapping)
+    columns = {name: spelled.get(label, label) for name, label in mapping.columns.items()}
+    if mapping.recognise:  # A column that the export lacks may be there under the field's name.
+        absent = set(wanted) - spelled.keys()
+        columns = {name: label for name, label in columns.items() if label not in absent}
+    layout = _best_layout(grid, mapping.model_copy(update={"columns": columns}))
+    return replace(layout, spelled=spelled)
+
+
+def _with_spellings_found(mapping: Mapping, grid: Grid) -> Mapping:
+    """Name each column by a spelling that the top of the sheet has, so that the header shows."""
+    if not mapping.spellings:
+        return mapping
+    top = {fold(name) for _, names in _header_candidates(grid, mapping) for name in names}
+    columns = {
+        name: next((each for each in mapping.spellings_of(label) if fold(each) in top), label)
+        for name, label in mapping.columns.items()
+    }
+    return mapping.model_copy(update={"columns": columns})
 
 
 def _best_layout(grid: Grid, mapping: Mapping) -> Layout:

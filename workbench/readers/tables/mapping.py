@@ -3,9 +3,10 @@
 import codecs
 import re
 import zoneinfo
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, field_validator
 
@@ -36,16 +37,50 @@ class Override(Record):
     then: dict[Name, Observed]
 
 
+class Executions(Record):
+    """For a tool's export of trials: the columns and states by which it keeps its executions."""
+
+    id: Observed = ""
+    """The tool's own id, by which another export is known to show the same execution."""
+    process: Observed = ""
+    """Tells the processes or queues of one file apart."""
+    process_name: Observed = ""
+    """Names the case."""
+    retry_of: Observed = ""
+    """The id of the attempt that a row repeats."""
+    attempt: Observed = ""
+    """Counts an item's attempts from 1. They may share an id."""
+    unfinished: tuple[Observed, ...] = ()
+    """The states that do not say how an item ended."""
+    not_started: tuple[Observed, ...] = ()
+    """The states of an item that waits. It is unfinished if it has been tried before."""
+
+    @property
+    def labels(self) -> list[str]:
+        return [self.id, self.process, self.process_name, self.retry_of, self.attempt]
+
+
+class Paging(Record):
+    """The keys beside a JSON list that tell of further pages, such as page.total."""
+
+    total: Observed = ""
+    next: Observed = ""
+
+
 class Mapping(Record):
     description: Authored = ""
     untried: bool = False
     """Nobody has tried it on a real export. Every import with it says so."""
     kind: Name = ""
     """A kind of table or a results format. Empty: recognise it."""
+    recognise: tuple[Annotated[tuple[Observed, ...], Field(min_length=2)], ...] = ()
+    """A file with all the columns of one of these sets is read with it. It may lack the others."""
     sheet: Observed = ""
     header_row: int | None = Field(default=None, ge=1)
     columns: dict[Name, Observed] = {}
     """For a field, the file's column. An empty name leaves the field unread."""
+    spellings: dict[Observed, tuple[Observed, ...]] = {}
+    """For a column that the mapping names, the file's columns. A row's first value counts."""
     values: dict[Name, dict[Observed, Observed]] = {}
     """For a field, what the file's words stand for."""
     constants: dict[Name, Observed] = {}
@@ -53,6 +88,8 @@ class Mapping(Record):
     overrides: tuple[Override, ...] = ()
     skip: dict[Observed, tuple[Observed, ...]] = {}
     """For a column of the file, the values that mark a row as no evidence."""
+    executions: Executions | None = None
+    pages: Paging | None = None
     decimal_mark: Literal["point", "comma"] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     time_zone: Name = ""
@@ -63,15 +100,19 @@ class Mapping(Record):
     """This and the rest are for results files."""
     pass_mark: float | None = None
     system: Observed = ""
-    """The model, or the prompt and provider, under test."""
+    """The model, the prompt and provider, or an export's process, that is under test."""
     repeats: Literal["trials", "cases", "retries", "copies"] | None = None
     """What tests that share a name are, or rows of a table that may be copies."""
 
     @property
     def labels(self) -> list[str]:
-        """The file's columns that its fields and overrides read."""
+        """The file's columns that its fields, overrides and executions read."""
         conditions = (label for override in self.overrides for label in override.when)
-        return list(dict.fromkeys(filter(None, [*self.columns.values(), *conditions])))
+        others = self.executions.labels if self.executions else ()
+        return list(dict.fromkeys(filter(None, [*self.columns.values(), *conditions, *others])))
+
+    def spellings_of(self, label: str) -> tuple[str, ...]:
+        return self.spellings.get(label) or (label,)
 
     @field_validator("decimal_mark", mode="before")
     @classmethod
@@ -138,9 +179,36 @@ def for_file(mapping: Mapping, path: Path, member: str) -> tuple[Mapping, dict[s
 
 def mapping_files() -> dict[str, Path]:
     """List the presets and the user's own mappings by name. The user's override presets."""
-    folders = (shipped("resources", "mappings"), user_data() / "mappings")
+    folders = (_presets_folder(), user_data() / "mappings")
     paths = (path for folder in folders for path in sorted(folder.glob("*.json")))
     return {path.stem: path for path in paths if not is_clutter(path.name)}
+
+
+def recognising_mappings() -> list[Mapping]:
+    """The mappings that say which files they are for, the user's own first."""
+    own_first = sorted(mapping_files().values(), key=lambda path: path.parent == _presets_folder())
+    found = []
+    for path in own_first:
+        # A damaged one says what is wrong with it when it is listed or chosen.
+        with suppress(Refusal, OSError):
+            found.append(_parsed(read_document(path), path))
+    return [mapping for mapping in found if mapping.recognise]
+
+
+@cache
+def presets() -> list[Mapping]:
+    """The mappings that ship with the workbench, whatever the user has saved in their place."""
+    return list(map(load_mapping, sorted(_presets_folder().glob("*.json"))))
+
+
+def _presets_folder() -> Path:
+    return shipped("resources", "mappings")
+
+
+@cache
+def _parsed(content: bytes, path: Path) -> Mapping:
+    with refusing_invalid(path):
+        return Mapping.model_validate(parse_json_file(content, path))
 
 
 def load_mapping(name_or_file: str | Path) -> Mapping:
@@ -151,8 +219,8 @@ def load_mapping(name_or_file: str | Path) -> Mapping:
             f"‘{name_or_file}’ is neither a saved mapping nor a file. "
             f"The saved ones are: {listing(saved, limit=20)}."
         )
-    with refusing_os_errors("read the mapping"), refusing_invalid(path):
-        return Mapping.model_validate(parse_json_file(read_document(path), path))
+    with refusing_os_errors("read the mapping"):
+        return _parsed(read_document(path), path)
 
 
 def mapping_path(name_or_file: str | Path) -> Path:

@@ -13,11 +13,12 @@ from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.derived import OUTCOME, fill_latencies, mark_declined
+from workbench.readers.tables.exports.export_rows import EXECUTION_ID, ExportRows
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
-from workbench.readers.tables.pages import Page
+from workbench.readers.tables.pages import Page, as_mapped
 from workbench.readers.tables.pasted_rows import find_pasted
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import column_letters, fold
@@ -62,6 +63,8 @@ class Table:
     """The executions that are no longer among its rows."""
     page: Page | None = None
     unmapped: Unmapped | None = None
+    export: str = ""
+    """For a tool's export of its executions: what it is, such as UiPath queue items."""
 
     @property
     def size(self) -> int:
@@ -97,6 +100,8 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     notes += [*layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, len(body.skipped), notes, body.errors)
     table.page = layout.grid.page
+    if table.page and mapping.pages:
+        table.page = as_mapped(table.page, mapping.pages)
     table.notes += _column_notes(layout, mapping) + _headless_notes(layout, body)
     table.questions += _doubled_columns(layout, mapping) + _absent_columns(layout, mapping)
     columns = [
@@ -113,23 +118,30 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
         if column.field.verbatim and float in map(type, column.cells):
             table.notes.append(_STORED_AS_NUMBERS.format(name))
     wanted = _hold_against_log(table, layout, body, mapping)
+    if kind is TRIALS and mapping.executions:
+        wanted = _read_as_export(table, ExportRows(layout, body, mapping, table.columns), wanted)
     for column in flawed:
         _report_bad_cells(table, column, layout, body)
     if kind is TRIALS:
         mark_declined(table.columns, _cells(OUTCOME, layout, body, mapping) or [], mapping)
     table.keep(wanted)
     if kind is TRIALS:
-        if not table.errors:
-            table.notes += fill_latencies(table.columns, table.numbers)
-            _drop_pasted_rows(table, layout, list(compress(body.rows, wanted)), mapping)
-        _number_trials(table)
-        counted = Rows(table.columns).where(not mark for mark in table.column(LEFT_OUT))
-        numbers = [
-            n for n, out in zip(table.numbers, table.column(LEFT_OUT), strict=True) if not out
-        ]
-        table.errors += case_conflicts(numbers, *(counted[name] for name in _CASE_COLUMNS))
+        _finish_trials(table, layout, list(compress(body.rows, wanted)), mapping)
     table.errors += _repeated_keys(table)
     return table
+
+
+def _finish_trials(table: Table, layout: Layout, cells: list[list[Any]], mapping: Mapping) -> None:
+    """Time the trials, drop copies and number the rest. `cells` are their rows in the file."""
+    if not (table.errors or table.export):
+        table.notes += fill_latencies(table.columns, table.numbers)
+    if not (table.errors or all(table.column(EXECUTION_ID))):
+        _drop_pasted_rows(table, layout, cells, mapping)
+    _number_trials(table)
+    marks = table.column(LEFT_OUT)
+    counted = Rows(table.columns).where(not mark for mark in marks)
+    numbers = [number for number, mark in zip(table.numbers, marks, strict=True) if not mark]
+    table.errors += case_conflicts(numbers, *(counted[name] for name in _CASE_COLUMNS))
 
 
 def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping) -> list[bool]:
@@ -152,6 +164,17 @@ def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping
     table.left_out = wanted.count(False)
     if wrong := len(body.skipped) - table.left_out:
         table.notes.append(f"Taken all the same, for a wrong record: {count(wrong, 'row')}.")
+    return wanted
+
+
+def _read_as_export(table: Table, rows: ExportRows, wanted: list[bool]) -> list[bool]:
+    wanted, found = rows.read(wanted), rows.export
+    table.export = found.title
+    table.notes += found.notes
+    table.errors += found.errors
+    table.questions += found.questions
+    table.not_counted += found.not_counted
+    table.left_out += found.left_out
     return wanted
 
 
@@ -258,9 +281,11 @@ def _absent(layout: Layout, mapping: Mapping) -> list[str]:
 
 
 def _absent_columns(layout: Layout, mapping: Mapping) -> list[Question]:
-    """Ask about the columns that a mapping names in vain. An untried preset only guesses them."""
+    """Ask about the columns that a mapping names in vain. An export may lack some."""
     check = mapping.columns.get("record_correct")
-    may_lack = mapping.untried and not (check and layout.place_of(check) is None)
+    may_lack = (mapping.untried or mapping.recognise) and not (
+        check and layout.place_of(check) is None
+    )
     if may_lack or not (absent := _absent(layout, mapping)):
         return []
     header = listing((f"‘{name}’" for name in layout.names if name), 12)
@@ -269,11 +294,12 @@ def _absent_columns(layout: Layout, mapping: Mapping) -> list[Question]:
 
 
 def _column_notes(layout: Layout, mapping: Mapping) -> list[str]:
+    if mapping.recognise:  # Its author knew the file, and reads what matters of it.
+        return []
     labels, notes = layout.labels, []
-    conditions = [label for override in mapping.overrides for label in override.when]
     if mapping.untried and (absent := _absent(layout, mapping)):
         notes.append(f"The mapping reads {listing(absent)}, and there is no such column.")
-    used = {layout.place_of(label) for label in (*conditions, *mapping.skip)}
+    used = {layout.place_of(label) for label in (*mapping.labels, *mapping.skip)}
     if unread := [f"‘{labels[place]}’" for place in layout.unread() if place not in used]:
         notes.append(f"Columns that were not read: {listing(unread, 12)}.")
     for name, label in layout.near_misses().items():

@@ -1,0 +1,1 @@
+"""What mappings need for other tools' exports: recognition, nested keys, states and retries."""

@@ -1,0 +1,314 @@
+"""The rows of a tool's export as trials: one process, each execution once, and retries joined."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, NotCounted
+from workbench.readers.tables.as_logged import (
+    LEFT_OUT,
+    NEVER_RAN,
+    RETRIED,
+    UNFINISHED,
+    meaning_of,
+)
+from workbench.readers.tables.body import Body
+from workbench.readers.tables.cells import BadCell
+from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
+from workbench.readers.tables.grid import cell_text
+from workbench.readers.tables.layout import Layout
+from workbench.readers.tables.mapping import Executions, Mapping, presets
+from workbench.readers.tables.questions import Choice, Question, RowError
+from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.times import Precision, precision_of
+
+EXECUTION_ID = "execution_id"
+ATTEMPTS = "attempts"
+"""A column with the ids of all of an item's attempts, joined by |, where it has several."""
+PROCESS = "process"
+TOOL = "tool"
+"""A column that marks the rows of exports. Another tool may use the same ids."""
+CASE_IS_DEFAULT = "case_is_default"
+"""A column that marks the rows whose case neither the file's cells nor the user gave."""
+
+_ALL = "all"
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_MINUTES_ONLY = re.compile(r"\d\d:\d\d[.,]\d")
+_TIMES = ("started_at", "ended_at")
+
+
+@dataclass
+class Export:
+    """What reading an export has to tell."""
+
+    title: str
+    notes: list[str] = field(default_factory=list)
+    errors: list[RowError] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    not_counted: Counter[NotCounted] = field(default_factory=Counter)
+    left_out: int = 0
+    """The rows that are no trials of their own."""
+
+
+class ExportRows:
+    """Amends `columns`, which hold the mapped values of every row of the body."""
+
+    def __init__(
+        self, layout: Layout, body: Body, mapping: Mapping, columns: dict[str, list[Any]]
+    ) -> None:
+        self._layout, self._body, self._mapping, self._columns = layout, body, mapping, columns
+        self._named = mapping.executions or Executions()
+        self._size = len(body.rows)
+        self._states = self._texts(layout.places.get("outcome"))
+        self.export = Export(mapping.description.partition(". ")[0].rstrip(".") or "An export")
+
+    def read(self, wanted: list[bool]) -> list[bool]:
+        """Say which of the wanted rows are still trials."""
+        marks = self._column(LEFT_OUT)
+        rows = before = [row for row in range(self._size) if wanted[row] and not marks[row]]
+        self._name_executions()
+        self._blank_cut_times()
+        rows = self._of_chosen_process(rows)
+        self._mark_unfinished(rows)
+        rows = self._without_waiting(self._join_retries(self._without_copies(rows)))
+        self._time_them(rows)
+        self.export.left_out = len(before) - len(rows)
+        dropped = {row for row in set(before).difference(rows) if not marks[row]}
+        return [is_wanted and row not in dropped for row, is_wanted in enumerate(wanted)]
+
+    def _column(self, name: str) -> list[Any]:
+        if name not in self._columns:
+            self._columns[name] = [None] * self._size
+        return self._columns[name]
+
+    def _values(self, name: str) -> list[Any]:
+        """A field's values, with blanks for the bad cells, which are reported elsewhere."""
+        column = self._columns.get(name) or [None] * self._size
+        return [None if type(value) is BadCell else value for value in column]
+
+    def _texts(self, place: int | None) -> list[str]:
+        if place is None:
+            return [""] * self._size
+        return [cell_text(cell).strip() for cell in self._body.column(place)]
+
+    def _labelled(self, label: str) -> list[str]:
+        return self._texts(self._layout.place_of(label) if label else None)
+
+    def _ids(self, label: str) -> list[str | None]:
+        """Read ids. A spreadsheet writes a long one as 1.23E+11, and pandas writes 7 as 7.0."""
+        return [
+            None if "+" in text and _ROUNDED_NUMBER.fullmatch(text) else text or None
+            for text in (each.removesuffix(".0").casefold() for each in self._labelled(label))
+        ]
+
+    def _name_executions(self) -> None:
+        ids = self._ids(self._named.id)
+        for row, text in enumerate(self._labelled(self._named.attempt)):
+            if text.isdecimal() and len(text) < 10 and int(text) > 1:
+                self._column("retries")[row] = int(text) - 1
+                ids[row] = ids[row] and f"{ids[row]}#{int(text)}"
+        self._columns[EXECUTION_ID] = ids
+        self._columns[TOOL] = [self._mapping.constants.get("case_id", TOOL)] * self._size
+
+    def _blank_cut_times(self) -> None:
+        """Blank the times of which a spreadsheet has kept only the minutes, such as 03:55.2."""
+        cut = set()
+        for name in filter(self._layout.places.__contains__, _TIMES):
+            values, place = self._columns[name], self._layout.places[name]
+            for row in (row for row, value in enumerate(values) if type(value) is BadCell):
+                if _MINUTES_ONLY.fullmatch(cell_text(self._body.rows[row][place])):
+                    values[row] = None
+                    cut.add(row)
+        if cut:
+            self.export.notes.append(
+                f"The times of {count(len(cut), 'row')} have lost their day and hour, as happens "
+                "when a spreadsheet saves the file, and were not read. The original has them."
+            )
+
+    def _of_chosen_process(self, rows: list[int]) -> list[int]:
+        names = self._labelled(self._named.process_name)
+        ids = self._labelled(self._named.process)
+        processes = [own or name or None for own, name in zip(ids, names, strict=True)]
+        self._columns[PROCESS] = processes
+        self._name_cases(names)
+        totals = Counter(processes[row] for row in rows)
+        if not any(totals) or self._mapping.system.casefold() == _ALL:
+            return rows
+        labels = {process: process or "unnamed" for process in totals}
+        labels |= {processes[row]: names[row] for row in rows if names[row]}
+        chosen = self._ask_which(labels, totals)
+        others = [row for row in rows if processes[row] not in chosen]
+        if not others:
+            return rows
+        each = (f"{labels[p]} ({n:,})" for p, n in totals.items() if p not in chosen)
+        self.export.notes.append(f"Left out, being of another process: {listing(each, 10)}.")
+        checks, left_out = self._values("record_correct"), 0
+        is_tools_own, outcomes = self._is_process_of_preset(), self._column("outcome")
+        for row in others:
+            if meaning_of(self._states[row]) == NEVER_RAN:
+                continue
+            if is_tools_own and checks[row] is not False:
+                left_out += 1
+            else:  # Any column could be named, so these are judged as rows that a mapping skips.
+                self._column(LEFT_OUT)[row] = True
+                outcomes[row] = "failure" if type(outcomes[row]) is BadCell else outcomes[row]
+        self.export.not_counted[NotCounted.LEFT_OUT] += left_out
+        return [row for row in rows if processes[row] in chosen]
+
+    def _name_cases(self, names: list[str]) -> None:
+        if "case_id" not in self._layout.places:
+            cases = self._column("case_id")
+            self._columns["case_id"] = [name or c for name, c in zip(names, cases, strict=True)]
+            self._columns[CASE_IS_DEFAULT] = [True] * self._size
+
+    def _ask_which(self, labels: dict[str | None, str], totals: Counter[str | None]) -> list[Any]:
+        """Give the process that the user chose. Until then it is all of them, with a question."""
+        ordered = sorted(labels, key=lambda process: (labels[process].casefold(), process or ""))
+        answer, page = self._mapping.system, self._layout.grid.page
+        chosen = [
+            p for p in ordered if answer.casefold() in (labels[p].casefold(), p and p.lower())
+        ]
+        chosen = chosen or [p for n, p in enumerate(ordered, start=1) if answer == str(n)]
+        if len(chosen) == 1 or (answer and not chosen and page and page.lacking):
+            return chosen  # One page of several may have no row of it.
+        if len(ordered) == 1 and not answer:
+            return ordered
+        namesakes = Counter(labels.values())
+        choices = [
+            Choice(labels[p] if namesakes[labels[p]] == 1 else str(p), count(totals[p], "row"))
+            for p in ordered
+        ]
+        choices.append(Choice(_ALL, "each is a case of this workflow"))
+        text = f"Its rows are of {len(ordered)} processes or queues. Which is under test?"
+        if answer:
+            text = f"‘{answer}’ names no one process or queue of this file. Which is under test?"
+        self.export.questions.append(Question("system", text, tuple(choices)))
+        return ordered
+
+    def _is_process_of_preset(self) -> bool:
+        """Whether the columns that tell processes apart are those that a shipped preset names."""
+
+        def spellings(mapping: Mapping) -> set[str]:
+            named = mapping.executions or Executions()
+            labels = filter(None, (named.process, named.process_name))
+            return {fold(name) for label in labels for name in mapping.spellings_of(label)}
+
+        return spellings(self._mapping) <= set().union(*map(spellings, presets()))
+
+    def _mark_unfinished(self, rows: list[int]) -> None:
+        """Mark the rows with no result. In a recognised file, so is any state that is not known."""
+        outcomes, mapping = self._column("outcome"), self._mapping
+        no_result = set(map(fold, (*self._named.unfinished, *self._named.not_started)))
+        listed = set(map(fold, mapping.values.get("outcome", {})))
+        by_override = any(o.then.get("outcome") in CLAIMS_SUCCESS for o in mapping.overrides)
+        folded = {state: fold(state) for state in set(self._states)}
+        unknown = Counter[str]()
+        for row in rows:
+            state, outcome = folded[self._states[row]], outcomes[row]
+            if state not in no_result:
+                is_unlisted = bool(listed) and state not in listed and not by_override
+                is_unknown = type(outcome) is BadCell or (is_unlisted and outcome in CLAIMS_SUCCESS)
+                if not (mapping.recognise and is_unknown):
+                    continue
+                unknown[self._states[row] or "blank"] += 1
+            outcomes[row], self._column(UNFINISHED)[row] = "failure", True
+        if unknown:
+            each = listing((f"{state} ({n:,})" for state, n in unknown.items()), 10)
+            self.export.notes.append(f"Taken as unfinished, their state being unknown: {each}.")
+
+    def _without_copies(self, rows: list[int]) -> list[int]:
+        """Keep one row for each id, as where pages that overlap were joined into one file."""
+        ids, processes = self._columns[EXECUTION_ID], self._columns[PROCESS]
+        repeated = {each for each, times in Counter(ids).items() if each and times > 1}
+        if not repeated:
+            return rows
+        unfinished, checks = self._values(UNFINISHED), self._values("record_correct")
+        results = list(zip(self._values("outcome"), self._values("started_at"), strict=True))
+        suspects = [row for row in rows if ids[row] in repeated]
+        suspects.sort(key=lambda row: (checks[row] is not False, bool(unfinished[row])))
+        kept: dict[tuple[Any, Any], int] = {}
+        copies = set()
+        for row in suspects:
+            first = kept.setdefault((processes[row], ids[row]), row)
+            if first != row and (unfinished[row] or results[row] == results[first]):
+                copies.add(row)
+            elif first != row:
+                cause = f"it has the id of row {self._body.numbers[first]}, and another result"
+                self.export.errors.append(
+                    RowError(self._body.numbers[row], "", f"{cause} or start")
+                )
+        if copies:
+            self.export.notes.append(f"Counted once, by their ids: {count(len(copies), 'row')}.")
+            self.export.not_counted[NotCounted.COPIED] += len(copies)
+        return [row for row in rows if row not in copies]
+
+    def _join_retries(self, rows: list[int]) -> list[int]:
+        retries, retry_of = self._values("retries"), self._ids(self._named.retry_of)
+        retried = {state for state in set(self._states) if meaning_of(state) == RETRIED}
+        if not (retried or any(retries) or any(retry_of)):
+            return rows
+        ids, processes = self._columns[EXECUTION_ID], self._columns[PROCESS]
+        inputs, references = self._values("input_id"), self._values("reference")
+        starts, checks = self._values("started_at"), self._values("record_correct")
+        outcomes = self._values("outcome")
+        attempts = [
+            Attempt(
+                row=row,
+                id=ids[row],
+                retry_of=retry_of[row],
+                item=(processes[row], item) if (item := inputs[row] or references[row]) else None,
+                retries=retries[row] or 0,
+                started=starts[row] or "",
+                may_be_retried=outcomes[row] not in {*CLAIMS_SUCCESS, None}
+                and checks[row] is not False,
+                awaits_retry=self._states[row] in retried,
+            )
+            for row in rows
+        ]
+        joined = set[int]()
+        for chain in find_chains(attempts):
+            last = chain.last.row
+            joined.update(attempt.row for attempt in chain.earlier)
+            if type(self._column("retries")[last]) is not BadCell:
+                self._column("retries")[last] = chain.retries
+            self._column(ATTEMPTS)[last] = "|".join(chain.ids) or None
+            if "input_id" in self._columns and chain.earlier:
+                self._columns["input_id"][last] = inputs[chain.earlier[0].row] or inputs[last]
+        return [row for row in rows if row not in joined]
+
+    def _without_waiting(self, rows: list[int]) -> list[int]:
+        """Drop the items that nothing has tried yet. They are no executions."""
+        listed = set(map(fold, self._named.not_started))
+        starts, retries = self._values("started_at"), self._values("retries")
+        # The word alone is not enough, or a mapping could call a failure not started.
+        plausible = (NEVER_RAN, None) if any(starts) else (NEVER_RAN,)
+        states = {s for s in set(self._states) if fold(s) in listed and meaning_of(s) in plausible}
+        checks = self._values("record_correct")
+        waiting = {
+            row
+            for row in rows
+            if self._states[row] in states
+            and not (starts[row] or retries[row] or checks[row] is False)
+        }
+        if waiting:
+            totals = Counter(self._states[row] for row in sorted(waiting))
+            each = listing(f"{state} ({n:,})" for state, n in totals.items())
+            self.export.notes.append(f"Never started, and so no trials: {each}.")
+        return [row for row in rows if row not in waiting]
+
+    def _time_them(self, rows: list[int]) -> None:
+        """Take each latency from the start and the end, where those were given to the second."""
+        starts, ends = map(self._values, _TIMES)
+        latencies, unfinished = self._column("latency_s"), self._values(UNFINISHED)
+        has_seconds = any(precision_of(t) >= Precision.SECOND for t in (*starts, *ends) if t)
+        for row in rows:
+            start, end = starts[row], ends[row]
+            if unfinished[row] or (start and not end and latencies[row] == 0):
+                latencies[row] = None
+            elif has_seconds and start and end:
+                took = datetime.fromisoformat(end) - datetime.fromisoformat(start)
+                if took.days >= 0:
+                    latencies[row] = took.total_seconds()
