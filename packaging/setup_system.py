@@ -32,6 +32,7 @@ _TOOLS = {
     "setup": (_ENSUREPIP,),
     "test": (
         Need("pdfsig", "poppler-utils"),
+        Need("certutil", "libnss3-tools"),
         Need("openssl", "openssl"),
         *_KEYRING,
         _WRITER,

@@ -6,8 +6,9 @@ from support.disk import edit_json
 from support.status import status, take
 
 from workbench.actions import rulings
+from workbench.actions.acceptance import record_acceptance
 from workbench.actions.session import Session
-from workbench.actions.sign_off import record_acceptance, sign_off, withdraw_sign_off
+from workbench.actions.sign_off import sign_off, withdraw_sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.decision.conditions import conditions_of

@@ -10,7 +10,7 @@ import zipfile
 import bagit
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
-from support.packs import flipped, issue, pages_of, tool
+from support.packs import flipped, issue, list_payload_again, list_tags_again, pages_of, tool
 
 from workbench.vault.certificates import fingerprint
 
@@ -53,6 +53,22 @@ def test_every_command_in_the_instructions_passes_as_printed(delivered):
         said += ran.stdout
     assert "Signature is Valid" in said
     assert "Total document signed" in said
+
+
+def test_the_powershell_steps_pass_as_printed_and_notice_a_change(go, pack):
+    text = (pack / "VERIFY.txt").read_text()
+    script = re.search(r"^  & \{$.*?^  \}$", text, re.M | re.S)[0]
+
+    def run():
+        return tool("pwsh", "-NoProfile", "-Command", script, cwd=pack)
+
+    assert fingerprint(go.identity.certificate) in run().stdout.lower()
+    (pack / "data/facts.json").write_text("{}")
+    assert "Changed: data/facts.json" in run().stderr
+    list_payload_again(pack)
+    list_tags_again(pack)
+    forged = run()
+    assert forged.returncode != 0 and "Fingerprint" not in forged.stdout
 
 
 def test_the_bag_is_valid_to_the_bagit_library(delivered):

@@ -7,16 +7,17 @@ from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
-from asn1crypto import keys, tsp
+from asn1crypto import tsp
 from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric import rsa
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from pyhanko.sign.timestamps import DummyTimeStamper
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    pkcs7,
+)
+from support.countersigning import timestamp_authority
 from support.packs import issue, tool, write_pem
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.pack.signature_checks import to_asn1
 from workbench.vault import trust
 from workbench.vault.signer import self_made
 
@@ -56,6 +57,38 @@ def test_trusting_a_signers_file_does_not_trust_the_authority_in_it(go, failure,
     known = write_pem(tmp_path / "signer.pem", *issue("First Person", public).certificates)
     pack = go.write(tmp_path / "pack", go.signed_by(issue("Second Person", public)))
     assert failure(pack, "--trust", known)["trusted"] is False
+
+
+@pytest.mark.parametrize(
+    ("purpose", "trusted"),
+    [("SERVER_AUTH", False), ("CODE_SIGNING", False), ("EMAIL_PROTECTION", True)],
+)
+def test_only_a_certificate_for_signing_is_trusted(purpose, trusted, go, workbench, tmp_path):
+    root = issue("Root", ca=True)
+    usage = x509.ExtendedKeyUsage([getattr(x509.ExtendedKeyUsageOID, purpose)])
+    pack = go.write(
+        tmp_path / "pack", go.signed_by(issue("First Person", root, extensions=[usage]))
+    )
+    for given in (write_pem(tmp_path / "root.pem", root.certificate), pack / "signer.pem"):
+        found = workbench("verify", pack, "--trust", given, "--json").json
+        assert found["trusted"] is trusted
+        assert ("not issued for signing" in str(found["problems"])) is not trusted
+
+
+@pytest.mark.parametrize("encoding", [Encoding.DER, Encoding.PEM])
+def test_a_p7b_chain_is_read_as_a_pem_chain_is(encoding, go, workbench, tmp_path):
+    issuing = issue("Issuing", issue("Root", ca=True), ca=True)
+    signer = issue("First Person", issuing)
+    pack = go.write(tmp_path / "pack", go.signed_by(signer))
+
+    def trusted_by(identity):
+        chain = tmp_path / "chain.p7b"
+        chain.write_bytes(pkcs7.serialize_certificates([*identity.certificates[::-1]], encoding))
+        return workbench("verify", pack, "--trust", chain, "--json").json["trusted"]
+
+    assert trusted_by(issuing) is True
+    assert trusted_by(signer) is True
+    assert trusted_by(issue("Second Person", issuing)) is False
 
 
 def test_a_signers_name_cannot_print_a_line_of_its_own(go, workbench, tmp_path):
@@ -118,10 +151,7 @@ def authority(answer):
 
 @pytest.fixture(scope="module")
 def stamper():
-    usage = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.TIME_STAMPING])
-    own = issue("Test clock", key=rsa.generate_private_key(65537, 2048), extensions=[usage])
-    key = own.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
-    return DummyTimeStamper(to_asn1(own.certificate), keys.PrivateKeyInfo.load(key))
+    return timestamp_authority()
 
 
 def stamped(specimen, url, out):

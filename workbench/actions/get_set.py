@@ -17,7 +17,7 @@ _KEPT_BY_THE_WORKBENCH = {
     "kind": "It is chosen when the project is made",
     "synthetic": "It is fixed when the project is made",
     "sign_off": "Use `workbench sign-off`",
-    "acceptances": "Record an acceptance on the Decision page",
+    "acceptances": "Use `workbench accept`, or record an acceptance on the Decision page",
 }
 
 

@@ -1,6 +1,5 @@
 """The consultant's sign-off, and the customer's later acceptance of a report."""
 
-from datetime import date
 from typing import Any
 
 import pydantic_core
@@ -16,7 +15,6 @@ from workbench.decision.assessment import Assessment, assess
 from workbench.decision.assessment_json import to_json
 from workbench.decision.conditions import conditions_of
 from workbench.decision.triggers import subject_of
-from workbench.model.journal import Entry, Event
 from workbench.model.keys import Remove, changed
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.rounds import Signed
@@ -108,21 +106,3 @@ def _once_signed(assessment: Assessment, sign_off: dict[str, Any]) -> Assessment
 
 def withdraw_sign_off(session: Session) -> None:
     session.edit("Withdraw the sign-off", {"sign_off": Remove})
-
-
-def final_exports(session: Session) -> list[Entry]:
-    """The exports that a customer could accept, newest first."""
-    entries = reversed(session.folder.journal.entries)
-    return [entry for entry in entries if entry.event is Event.EXPORT and not entry.get("draft")]
-
-
-def record_acceptance(
-    session: Session, name: str, role: str, on: date | None, report_sha256: str
-) -> None:
-    if report_sha256 not in {entry.get("report_sha256") for entry in final_exports(session)}:
-        raise Refusal("The customer can accept only a signed-off report exported from here.")
-    acceptance = {"name": name, "role": role, "date": on, "report_sha256": report_sha256}
-    place = ("acceptances", str(len(session.project.acceptances)))
-    project = changed(session.project, {place: acceptance})
-    detail = {"by": session.user, "acceptance": project.acceptances[-1].dump_non_defaults()}
-    session.record([(Event.ACCEPTANCE, detail)], project=project)

@@ -51,6 +51,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sign-off": projects.sign_off,
     "export": packs.export,
     "verify": packs.verify,
+    "accept": packs.accept,
     "write": packs.write,
     "new-round": rounds.new_round,
     "signed-copy": rounds.signed_copy,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from workbench.base.formatting import listing
+from workbench.base.formatting import day, listing, moment
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Floor, Folder, OneTimeKey, open_project
 from workbench.document.tone import Tone
@@ -115,9 +115,23 @@ def verify(
         raise typer.Exit(1)
 
 
+def accept(
+    folder: Folder,
+    report: Annotated[Path, typer.Argument(help="The PDF that the customer countersigned.")],
+) -> None:
+    """Check both signatures of a returned report, and record the customer's acceptance."""
+    from workbench.actions.acceptance import record_countersignature
+    from workbench.pack.verify import verify as verify_pack
+
+    with open_project(folder) as session:
+        accepted = record_countersignature(session, verify_pack(report))
+    say(f"Recorded that {accepted.name} accepted the report on {day(accepted.date)}.")
+    say(f"Their fingerprint: {accepted.fingerprint}")
+    say("A certificate can claim any name, so compare that with them. Keep the file.")
+
+
 def print_verification(result: "Verification", *, brief: bool = False) -> None:
-    from workbench.pack.verification import ANSWERS, ATTESTED
-    from workbench.vault.certificates import fingerprint, holder
+    from workbench.pack.verification import ANSWERS
 
     for caution in result.cautions():
         say((caution, Tone.WARN))
@@ -131,13 +145,25 @@ def print_verification(result: "Verification", *, brief: bool = False) -> None:
         say(f"{'Recommendation:':<20}", (result.about.recommendation.label, Tone.PLAIN))
     if result.stage:
         say(f"{'Allows:':<20}{result.stage.label}")
-    if brief:
-        return
+    if second := result.countersignature:
+        say(f"{'Countersigned by:':<20}{second.describe()}")
+    if not brief:
+        _print_details(result)
+
+
+def _print_details(result: "Verification") -> None:
+    from workbench.pack.verification import ATTESTED
+    from workbench.vault.certificates import fingerprint, holder
+
     if result.certificate:
         say(f"{'Signer:':<20}{holder(result.certificate)}")
         say(f"{'Fingerprint:':<20}{fingerprint(result.certificate)}")
     if result.timestamp:
         say(f"{'Timestamped by:':<20}{result.timestamp} (the authority itself is not checked)")
+    if second := result.countersignature:
+        say(f"{'Their fingerprint:':<20}{fingerprint(second.certificate)}")
+    if result.archived_at:
+        say(f"{'Archive timestamp:':<20}{moment(result.archived_at)}")
     if result.reproduced:
         say("Attested by the signer, and not recomputed:")
         for line in ATTESTED:

@@ -91,3 +91,5 @@ class Report:
     look: Look
     cover: Cover
     sections: Sequence[Section]
+    can_be_countersigned: bool = False
+    """It is signed off and will be certified, so it has a field for the customer's signature."""

@@ -201,9 +201,12 @@ class MainWindow(QMainWindow):
         self._once_saved(lambda: run_task(self, "Opening the project", load, self.open_session))
 
     def _review(self, path: Path) -> None:
-        from workbench.gui.review import review_pack
+        from workbench.gui.review import check_report, review_pack
 
-        self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
+        if path.suffix.lower() == ".pdf":
+            check_report(self, self.preferences, path, self.context)
+        else:
+            self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
 
     def open_sample(self, name: str) -> None:
         """Each opening makes a fresh copy, so that a sample can be changed freely."""

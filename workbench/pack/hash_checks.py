@@ -1,6 +1,7 @@
 """Holding a pack's files against its two manifests."""
 
 import re
+from collections.abc import Mapping
 
 from workbench.base.cross_platform import is_clutter
 from workbench.base.errors import Refusal
@@ -40,11 +41,14 @@ class Manifests:
             hashes[match[2]] = match[1]
         return hashes
 
-    def problems(self, progress: Progress) -> list[str]:
+    def problems(self, progress: Progress, known: Mapping[str, str]) -> list[str]:
+        """List what is wrong. `known` gives the hashes of files that are not to be hashed whole."""
         pack, listed = self._pack, self.listed
         problems = [*self._unreadable, *pack.refused_entries()]
         problems += [f"{path}: it lies beside the pack." for path in self.unlisted.beside]
-        problems += filter(None, map(self._problem, progress.track("Checking hashes", listed)))
+        for path in progress.track("Checking hashes", listed):
+            if problem := self._problem(path, known):
+                problems.append(problem)
         if not self._unreadable:
             problems += map(_was_added, self.unlisted.added)
             unsigned = (name for name in _NEEDED if name not in listed)
@@ -53,11 +57,11 @@ class Manifests:
             problems.append(f"{names.SIGNATURE}: it is missing.")
         return problems + pack.archive_problems(progress)
 
-    def _problem(self, path: str) -> str:
+    def _problem(self, path: str, known: Mapping[str, str]) -> str:
         if path not in self._pack.paths:
             return f"{path}: it is missing."
         try:
-            if self._pack.sha256(path) == self.listed[path]:
+            if (known.get(path) or self._pack.sha256(path)) == self.listed[path]:
                 return ""
         except Refusal as refusal:
             return str(refusal)

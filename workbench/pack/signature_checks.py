@@ -17,28 +17,22 @@ from pyhanko.sign.validation import (
     EmbeddedPdfSignature,
     SignatureCoverageLevel,
     async_validate_detached_cms,
-    validate_pdf_signature,
 )
-from pyhanko.sign.validation.settings import KeyUsageConstraints
-from pyhanko_certvalidator import CertificateValidator, ValidationContext
+from pyhanko_certvalidator import CertificateValidator
 
 from workbench.base import clock
-from workbench.base.formatting import day
+from workbench.base.files import sha256_bytes
 from workbench.pack import format as names
+from workbench.pack.later_revisions import LaterRevisions, Tampered, check_later_revisions
+from workbench.pack.pdf_signature import ANY_USAGE, offline, read_signature
 
 # These libraries log a traceback for every signature that fails, which is our normal work.
 for _library in ("pyhanko", "pyhanko_certvalidator"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
-_ANY_USAGE = KeyUsageConstraints(key_usage=set())
-
 
 def to_asn1(certificate: x509.Certificate) -> Any:
     return asn1_x509.Certificate.load(certificate.public_bytes(Encoding.DER))
-
-
-def _offline(roots: Sequence[Any], **settings: Any) -> ValidationContext:
-    return ValidationContext(trust_roots=list(roots), allow_fetching=False, **settings)
 
 
 @dataclass
@@ -51,6 +45,9 @@ class PdfCheck:
     timestamp: str = ""
     """Who stamped it and when, where a timestamp is present and intact."""
     attachments: dict[str, bytes] = field(default_factory=dict)
+    certified_sha256: str = ""
+    """The hash of the report as it was exported, without any later revision."""
+    later: LaterRevisions | None = None
 
 
 def check_pdf(content: bytes) -> PdfCheck:
@@ -65,35 +62,24 @@ def _check_pdf(content: bytes) -> PdfCheck:
     if not reader.embedded_regular_signatures:
         return PdfCheck("it carries no signature")
     signature = reader.embedded_regular_signatures[0]
-    own = signature.signer_cert
-    status = validate_pdf_signature(
-        signature,
-        _offline([own]),
-        ts_validation_context=_offline([]),
-        key_usage_settings=_ANY_USAGE,
-        skip_diff=True,
-    )
-    embedded = (own, *signature.other_embedded_certs)
-    check = PdfCheck(
-        certificates=[x509.load_der_x509_certificate(item.dump()) for item in embedded],
-        signed_at=status.signer_reported_dt,
-    )
-    stamp = status.timestamp_validity
-    if not (status.intact and status.valid) or (stamp and not (stamp.intact and stamp.valid)):
-        check.problem, check.changed = "it has changed since it was signed", True
-    elif status.coverage is not SignatureCoverageLevel.ENTIRE_FILE:
-        check.problem, check.changed = "something was appended to it after it was signed", True
-    else:
-        if stamp:
-            check.signed_at = stamp.timestamp
-            check.timestamp = str(
-                stamp.signing_cert.subject.native.get("common_name", "an authority")
-            )
-        check.problem = _date_problem(check.certificates[0], check.signed_at)
-        check.attachments = _attachments(reader)
-        is_ours = names.ATTACHED_ABOUT in check.attachments
-        if is_ours and not _is_as_embedded(content, signature, check):
-            check.problem, check.changed = "its signature has changed since it was made", True
+    read = read_signature(signature)
+    check = PdfCheck(certificates=read.certificates, signed_at=read.signed_at)
+    _, _, last_start, last_length = signature.byte_range
+    certified = content[: last_start + last_length]
+    try:
+        if not read.holds:
+            raise Tampered("it has changed since it was signed")
+        if signature.evaluate_signature_coverage() is not SignatureCoverageLevel.ENTIRE_FILE:
+            check.later = check_later_revisions(reader, content)
+        check.timestamp = read.timestamped_by
+        attachments = _attachments(reader)
+        if names.ATTACHED_ABOUT in attachments and not _is_as_embedded(content, signature, check):
+            raise Tampered("its signature has changed since it was made")
+    except Tampered as tampered:
+        return PdfCheck(str(tampered), True, read.certificates, read.signed_at)
+    check.attachments, check.certified_sha256 = attachments, sha256_bytes(certified)
+    if read.date_problem:
+        check.problem = f"it was signed {read.date_problem}"
     return check
 
 
@@ -103,13 +89,6 @@ def _is_as_embedded(content: bytes, signature: EmbeddedPdfSignature, check: PdfC
     expected = _rebuilt(signature.signer_info, check.certificates, stamped=bool(check.timestamp))
     padded = expected.hex().upper().ljust(end - start - 2, "0")
     return content[start:end] == f"<{padded}>".encode()
-
-
-def _date_problem(certificate: x509.Certificate, signed_at: datetime | None) -> str:
-    moment = signed_at or clock.now()
-    if certificate.not_valid_before_utc <= moment <= certificate.not_valid_after_utc:
-        return ""
-    return f"it was signed on {day(moment)}, when its certificate was not valid"
 
 
 def _attachments(reader: PdfFileReader) -> dict[str, bytes]:
@@ -130,7 +109,7 @@ def detached_problem(
         own = to_asn1(certificates[0])
         status = asyncio.run(
             async_validate_detached_cms(
-                content, signed_data, _offline([own]), key_usage_settings=_ANY_USAGE
+                content, signed_data, offline([own]), key_usage_settings=ANY_USAGE
             )
         )
         if status.signing_cert.dump() != own.dump():
@@ -180,7 +159,7 @@ def chains_to(
         return True
     authorities = [root for root in map(to_asn1, roots) if root.ca]
     own, *others = map(to_asn1, certificates)
-    validator = CertificateValidator(own, others, _offline(authorities, moment=at or clock.now()))
+    validator = CertificateValidator(own, others, offline(authorities, moment=at or clock.now()))
     try:
         asyncio.run(validator.async_validate_usage(set()))  # type: ignore[no-untyped-call]
     except Exception:  # The validator has many errors, and each of them means no.

@@ -11,6 +11,7 @@ from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from workbench.base.errors import Refusal
 from workbench.pack.signature_checks import check_pdf, to_asn1
+from workbench.report.signature_field import CERTIFICATION_FIELD, CUSTOMER_FIELD
 from workbench.vault.signer import Identity
 
 _TIMESTAMP_SECONDS = 20
@@ -28,20 +29,23 @@ def _signer(identity: Identity) -> signers.SimpleSigner:
 
 
 def sign_pdf(pdf: bytes, identity: Identity, timestamp_url: str = "") -> bytes:
-    """Certify the PDF against any change. The signature is invisible, which keeps it PDF/A."""
+    """Certify the PDF. The only change that it allows is a signature in the customer's field."""
+    writer = IncrementalPdfFileWriter(io.BytesIO(pdf))
+    # pyHanko would skip an object number. poppler signs into that gap, which reads as tampering.
+    writer._lastobj_id = writer.trailer["/Size"] - 1
+    has_field = any(fields.enumerate_sig_fields(writer, with_name=CUSTOMER_FIELD))
     metadata = signers.PdfSignatureMetadata(
-        field_name="Qualification",
+        field_name=CERTIFICATION_FIELD,
         md_algorithm="sha256",
         subfilter=fields.SigSeedSubFilter.PADES,
         certify=True,
-        docmdp_permissions=fields.MDPPerm.NO_CHANGES,
+        docmdp_permissions=fields.MDPPerm.FILL_FORMS if has_field else fields.MDPPerm.NO_CHANGES,
     )
     stamper = (
         timestamps.HTTPTimeStamper(timestamp_url, timeout=_TIMESTAMP_SECONDS)
         if timestamp_url
         else None
     )
-    writer = IncrementalPdfFileWriter(io.BytesIO(pdf))
     try:
         signed = signers.sign_pdf(writer, metadata, _signer(identity), timestamper=stamper)
     except (timestamps.TimestampRequestError, OSError, ValueError) as error:

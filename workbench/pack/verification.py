@@ -12,6 +12,7 @@ from workbench.base.json_types import IsoTime
 from workbench.decision.assessment import Assessment
 from workbench.model.project.decision import GoLiveStage, Recommendation
 from workbench.pack.format import PackInfo
+from workbench.pack.later_revisions import Countersignature, LaterRevisions
 from workbench.vault.certificates import fingerprint, holder
 
 ANSWERS = {
@@ -38,6 +39,10 @@ class SignerJson(TypedDict):
     fingerprint: str
 
 
+class CountersignatureJson(SignerJson):
+    signed_at: IsoTime | None
+
+
 class VerificationJson(TypedDict):
     """Each of the four answers is null where it was not checked."""
 
@@ -62,7 +67,12 @@ class VerificationJson(TypedDict):
     signer: SignerJson | None
     signed_at: IsoTime | None
     timestamped_by: str | None
+    countersignature: CountersignatureJson | None
+    """The customer's signature in the report's field. Its name is the certificate's own claim."""
+    archived_at: IsoTime | None
+    """The time of an archive timestamp that was added later."""
     report_sha256: str | None
+    """Of the report as it was exported, without a later countersignature or timestamp."""
     manifest_sha256: str | None
     attested: list[str]
     """What is taken on the signer's word."""
@@ -84,6 +94,9 @@ class Verification:
     certificate: x509.Certificate | None = None
     signed_at: datetime | None = None
     timestamp: str = ""
+    later: LaterRevisions | None = None
+    report_was_extended: bool = False
+    """The report in the pack has later revisions, so a plain hash of it no longer matches."""
     report_sha256: str = ""
     manifest_sha256: str = ""
     assessment: Assessment | None = None
@@ -96,6 +109,14 @@ class Verification:
     @property
     def passed(self) -> bool:
         return all(getattr(self, answer) is not False for answer in ANSWERS)
+
+    @property
+    def countersignature(self) -> Countersignature | None:
+        return self.later.countersignature if self.later and self.passed else None
+
+    @property
+    def archived_at(self) -> datetime | None:
+        return self.later.archived_at if self.later and self.passed else None
 
     @property
     def expired(self) -> bool:
@@ -158,6 +179,11 @@ class Verification:
                 "Not covered by the signature, and left by Finder or Explorer: "
                 f"{listing(self.not_covered, 10)}."
             )
+        if self.report_was_extended and self.passed:
+            found.append(
+                "A signature or timestamp was added to report.pdf inside the pack. Its pages are "
+                "as they were signed, but `sha256sum` and BagIt tools will call it changed."
+            )
         if about and about.raw:
             found.append("RAW: it is not scrubbed, and must stay inside the customer's boundary.")
         if about and about.without_economics:
@@ -172,7 +198,13 @@ class Verification:
         recommendation = about.recommendation if about and self.passed else None
         signer: SignerJson | None = None
         if certificate:
-            signer = {"name": holder(certificate), "fingerprint": fingerprint(certificate)}
+            signer = _signer_json(certificate)
+        countersignature: CountersignatureJson | None = None
+        if second := self.countersignature:
+            countersignature = {
+                **_signer_json(second.certificate),
+                "signed_at": _time_json(second.signed_at),
+            }
         return {
             "intact": self.intact,
             "signed": self.signed,
@@ -188,9 +220,19 @@ class Verification:
             "expired": self.expired if about else None,
             "raw": about.raw if about else None,
             "signer": signer,
-            "signed_at": self.signed_at.isoformat() if self.signed_at else None,
+            "signed_at": _time_json(self.signed_at),
             "timestamped_by": self.timestamp or None,
+            "countersignature": countersignature,
+            "archived_at": _time_json(self.archived_at),
             "report_sha256": self.report_sha256 or None,
             "manifest_sha256": self.manifest_sha256 or None,
             "attested": list(ATTESTED) if self.reproduced else [],
         }
+
+
+def _signer_json(certificate: x509.Certificate) -> SignerJson:
+    return {"name": holder(certificate), "fingerprint": fingerprint(certificate)}
+
+
+def _time_json(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None

@@ -30,7 +30,7 @@ from workbench.pack.reproduce import detail_differences, differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.verification import Verification
 from workbench.vault import trust
-from workbench.vault.certificates import fingerprint, holder, parse_certificates
+from workbench.vault.certificates import fingerprint, holder, is_for_signing, parse_certificates
 
 _MOST_NAMED = 20
 
@@ -100,7 +100,10 @@ def verify_opened(
         progress.report("Computing the assessment again")
         with _failing(result, "reproduced"):
             _reproduce(pack, result, manifests.listed)
-        changed = manifests.problems(progress)
+        # A report that was countersigned where it lay still begins with the file that is listed.
+        checked = {names.REPORT: result.report_sha256} if result.later else {}
+        changed = manifests.problems(progress, checked)
+    result.report_was_extended = bool(checked)
     result.not_covered = manifests.unlisted.from_browsing
     # A changed file explains most other problems, so it is named first.
     others, result.problems = result.problems, []
@@ -134,7 +137,8 @@ def _fail_with(result: Verification, answer: str, problems: Sequence[str]) -> No
 
 
 def _take_pdf(result: Verification, pdf: PdfCheck, name: str) -> None:
-    result.signed_at, result.timestamp = pdf.signed_at, pdf.timestamp
+    result.signed_at, result.timestamp, result.later = pdf.signed_at, pdf.timestamp, pdf.later
+    result.report_sha256 = pdf.certified_sha256 or result.report_sha256
     if pdf.problem:
         result.fail("signed", f"{name}: {pdf.problem}.")
     if pdf.certificates and not pdf.changed:
@@ -168,6 +172,8 @@ def _check_trust(
     own = result.certificate
     if trusted and not (own and result.signed):
         result.fail("trusted", "With no valid signature, there is no signer to trust.")
+    elif trusted and own and not is_for_signing(own):
+        result.fail("trusted", f"The certificate of {holder(own)} is not issued for signing.")
     elif trusted and own:
         result.trusted = chains_to(certificates, trusted, result.signed_at)
         if not result.trusted:

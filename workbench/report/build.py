@@ -62,6 +62,7 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         look=Look(shorten(branding.firm, 60), branding.colour, branding.paper.label, edition.logo),
         cover=_cover(assessment, edition, name),
         sections=[*sections, *annexes],
+        can_be_countersigned=bool(signed and edition.signatory),
     )
 
 

@@ -9,6 +9,7 @@ from workbench.document.report import Report
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import SCHEME, Pages
+from workbench.report.signature_field import add_signature_fields
 
 # Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
 _TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
@@ -73,7 +74,7 @@ def lay_out(report: Report, attachments: dict[str, bytes], templates: str) -> by
         )
         for name, content in attachments.items()
     ]
-    pdf: bytes = whole.write_pdf(**options)
+    pdf: bytes = whole.write_pdf(finisher=add_signature_fields, **options)
     if refused:
         raise Refusal(f"A report template asks for {refused[0][:200]}, and a report loads nothing.")
     return pdf

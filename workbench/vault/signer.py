@@ -24,7 +24,13 @@ from workbench.base.formatting import count, day
 from workbench.base.json_types import IsoDate
 from workbench.base.paths import user_data
 from workbench.vault import secret_store
-from workbench.vault.certificates import fingerprint, holder, read_certificates, to_pem
+from workbench.vault.certificates import (
+    fingerprint,
+    holder,
+    is_for_signing,
+    read_certificates,
+    to_pem,
+)
 
 PrivateKey = ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey
 
@@ -112,12 +118,8 @@ def import_signer(path: Path, passphrase: str, *, replace: bool = False) -> Iden
     with refusing_os_errors("read the PKCS#12 file"):
         identity = _unpack(path.read_bytes(), passphrase, path)
     refuse_unless_valid(identity.certificate)
-    for extension in identity.certificate.extensions:
-        usage = extension.value
-        if isinstance(usage, x509.KeyUsage) and not (
-            usage.digital_signature or usage.content_commitment
-        ):
-            raise Refusal(f"{path}: its certificate is not issued for signing.")
+    if not is_for_signing(identity.certificate):
+        raise Refusal(f"{path}: its certificate is not issued for signing.")
     return _store(identity, replace)
 
 

@@ -10,6 +10,7 @@ from support import engine
 from support.scrubbing import see_and_approve
 from support.status import STATEMENTS, take
 from workbench.actions import rulings
+from workbench.actions.acceptance import record_acceptance
 from workbench.actions.exporting import close_out
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.exporting.logo import set_logo
@@ -17,7 +18,7 @@ from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.review import screenshot_review, scrub_review
 from workbench.actions.rounds.new_round import restore_signed_values, start_round
 from workbench.actions.session import Session
-from workbench.actions.sign_off import record_acceptance, sign_off
+from workbench.actions.sign_off import sign_off
 from workbench.base import clock
 from workbench.base.progress import Progress
 from workbench.decision.conditions import conditions_of

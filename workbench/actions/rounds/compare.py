@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.actions.acceptance import final_exports
 from workbench.actions.session import Session
-from workbench.actions.sign_off import final_exports
 from workbench.actions.signed_results import expired_on
 from workbench.base.errors import Refusal
 from workbench.base.formatting import day, listing

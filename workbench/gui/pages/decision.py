@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
-from workbench.actions import sign_off
+from workbench.actions import acceptance, sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, day, moment
@@ -11,6 +12,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
 from workbench.document.blocks import Block, Bullets, Callout, Cell, Heading
 from workbench.document.tone import Tone
+from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
@@ -37,6 +39,12 @@ from workbench.report.words import (
 )
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import Finding, Severity
+
+
+def _how_accepted(accepted: Acceptance) -> Cell:
+    if accepted.fingerprint:
+        return Cell("Countersigned", detail=f"Fingerprint {accepted.fingerprint}")
+    return Cell("As you recorded it")
 
 
 def _rule_changes(assessment: Assessment) -> list[Block]:
@@ -199,11 +207,16 @@ class DecisionPage(Page):
             [
                 TableColumn("Accepted by", lambda a: Cell(a.name, detail=a.role), 3),
                 TableColumn("On", lambda a: day(a.date), 1.3),
+                TableColumn("How", _how_accepted, 4),
                 TableColumn("SHA-256 of the report", lambda a: Cell(a.report_sha256, mono=True), 4),
             ],
             lambda item: f"{item.name} {item.report_sha256}",
-            empty="Once a signed-off report has been exported, record here who accepted it.",
+            empty="Once a signed-off report has been exported, the customer can sign it in their "
+            "PDF reader. Open the file that they return, or record who accepted it.",
             fit_rows=6,
+        )
+        self._accepted.add_action(
+            "Open a countersigned report…", lambda _: self._open_returned(), self._can_be_accepted
         )
         self._accepted.add_action(
             "Record an acceptance…", lambda _: self._record_acceptance(), self._can_be_accepted
@@ -214,8 +227,17 @@ class DecisionPage(Page):
         )
         self.add_tab("Customer's acceptance", scrolling(advice, self._accepted))
 
+    def _open_returned(self) -> None:
+        def check(paths: list[Path]) -> None:
+            from workbench.gui.review import check_report
+
+            check_report(self, self.context.preferences, paths[0], self.context)
+
+        title = "Choose the report that the customer signed"
+        ask_paths(self, self.context.preferences, title, check, kinds="Reports (*.pdf)")
+
     def _can_be_accepted(self, _chosen: list[Acceptance]) -> bool:
-        return not self.context.read_only and bool(sign_off.final_exports(self.context.session))
+        return not self.context.read_only and bool(acceptance.final_exports(self.context.session))
 
     def _assign(self, chosen: list[Condition]) -> None:
         every = list(self.conditions.model.every)
@@ -280,7 +302,7 @@ class DecisionPage(Page):
         intro = "This goes on record, and cannot be undone."
         dialog = FormDialog(self, "Record the customer's acceptance", intro, "Record", 600)
         reports = []
-        for export in sign_off.final_exports(self.context.session):
+        for export in acceptance.final_exports(self.context.session):
             sha256 = export.get("report_sha256")
             reports.append((f"{export.get('name')}, {moment(export.at)} ({sha256[:12]})", sha256))
         report = dialog.choice("Report", reports)
@@ -289,7 +311,7 @@ class DecisionPage(Page):
 
         def record() -> Change:
             who, date = (name.text(), role.text()), to_date(when.text())
-            return self.context.change(sign_off.record_acceptance, *who, date, report.value)
+            return self.context.change(acceptance.record_acceptance, *who, date, report.value)
 
         dialog.ask(record)
 

@@ -51,6 +51,12 @@ def verification_blocks(result: Verification, *, report_alone: bool = False) -> 
             f"timestamped by {result.timestamp}" if result.timestamp else "by the signer's clock"
         )
         rows.append(("Signed", f"{moment(result.signed_at)}, {clock}"))
+    if second := result.countersignature:
+        rows.append(("Countersigned by", second.describe()))
+        digits = in_groups(fingerprint(second.certificate))
+        rows.append(("Their fingerprint", Cell(digits, mono=True)))
+    if result.archived_at:
+        rows.append(("Archive timestamp", moment(result.archived_at)))
     if result.report_sha256:
         rows.append(("Report SHA-256", Cell(in_groups(result.report_sha256), mono=True)))
     return [*blocks, Fields(rows)]

@@ -81,6 +81,8 @@ class Acceptance(Record):
     role: Needed
     date: date
     report_sha256: Generated
+    fingerprint: Generated = ""
+    """That of the certificate with which they countersigned the report, if they did."""
 
 
 class Paper(Labelled):
