@@ -4,13 +4,14 @@ The assessment does not rely on these: it ignores such statements wherever they 
 Refusing them here tells the person why.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, TypeVar
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.decision.assessment import Assessment
 from workbench.methods.registry import METHODS
+from workbench.model.evidence.batch import FileRole
 from workbench.model.keys import Key, Remove
 from workbench.model.project.project import Project
 from workbench.rules.sprint.integrity import can_be_set_aside
@@ -40,6 +41,7 @@ def with_fingerprints(changes: Mapping[Key, Any], assessment: Assessment) -> dic
 def check_edit(now: Assessment, after: Project) -> None:
     _check_bundle(now, after)
     _check_runs(now, after)
+    _check_attachments(now, after)
     fault_classes = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
     _check_cases(now, after, fault_classes)
     _check_faults(now, after, fault_classes)
@@ -98,6 +100,26 @@ def _check_runs(now: Assessment, after: Project) -> None:
             raise Refusal(f"The evidence puts {run_id} in the case {trial.case_id}.")
         if statement.before_fault and not trial.statement.before_fault and trial.claims_success:
             raise Refusal(f"{run_id} did not halt.")
+
+
+def _check_attachments(now: Assessment, after: Project) -> None:
+    edited = dict(_edited(now.project.attachments, after.attachments))
+    if not edited:
+        return
+    attached = {file.id for file in now.facts.evidence.kept_as(FileRole.ATTACHMENT)}
+    targets: dict[str, Container[str]] = {
+        "run": now.sprint.trial_by_id,
+        "step": now.sprint.step_by_id,
+        "finding": {finding.code for finding in now.findings},
+    }
+    for file_id, statement in edited.items():
+        if file_id not in attached:
+            raise Refusal(f"There is no attachment {file_id}.")
+        earlier = now.project.attachments.get(file_id)
+        is_new = statement.target and not (earlier and earlier.target == statement.target)
+        kind, _, name = statement.target.partition(":")
+        if is_new and name not in targets[kind]:
+            raise Refusal(f"There is no {kind} ‘{name}’.")
 
 
 def _check_cases(now: Assessment, after: Project, known: set[str]) -> None:

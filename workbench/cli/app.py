@@ -40,6 +40,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": window.demo,
     "new": projects.new,
     "import": importing.import_evidence,
+    "attach": importing.attach,
     "template": importing.template,
     "mappings": importing.mappings,
     "set": projects.set_key,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from workbench.base.errors import Refusal
+from workbench.base.formatting import joined, lower_first
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
 from workbench.document.tone import Tone
@@ -138,6 +139,41 @@ def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
     if not plan.adds_evidence and not plan.statements:
         tell("The project held all of this already.")
     tell(f"The recommendation is now: {recommendation.lower()}.")
+
+
+def attach(
+    folder: Folder,
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="Without one, the attachments are listed."),
+    ] = None,
+    to: Annotated[
+        str,
+        typer.Option(metavar="TARGET", help="run:R-0007, step:ID, finding:CODE or project."),
+    ] = "",
+    caption: Annotated[str, typer.Option(metavar="TEXT", help="What it shows.")] = "",
+) -> None:
+    """Keep documents and pictures as evidence, for the project, a run, a step or a finding."""
+    from workbench.actions.importing.import_plan import attach_paths
+    from workbench.model.attachments import attachments_of, target_label
+
+    if (to or caption) and not files:
+        raise Refusal("Name the files to attach.")
+    with open_project(folder, write=bool(files)) as session:
+        was_signed, kept = not session.assessment.is_draft, session.evidence.kept
+        if files:
+            with showing_progress() as progress:
+                kept = tuple(attach_paths(session, files, to, caption, progress))
+    ids = {file.id for file in kept}
+    for each in attachments_of(session.assessment.facts):
+        if each.file.id in ids:
+            where = f"{each.file.name}: attached to {lower_first(target_label(each.target))}"
+            say((f"{each.file.id}  ", Tone.PLAIN), joined(where, each.caption, by=". "))
+    unread = {item.sha256: item for item in session.evidence.unread if files}
+    for item in (unread[file.sha256] for file in kept if file.sha256 in unread):
+        warn(f"Not counted: {item.path}. {item.held}. The report will say so.")
+    if was_signed and session.assessment.is_draft:
+        warn("The sign-off does not cover this. Sign off again.")
 
 
 def template(

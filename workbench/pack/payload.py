@@ -128,10 +128,10 @@ def _raw_path(file: StoredFile) -> str:
 
 @lru_cache(maxsize=1024)
 def _portable_path(name: str) -> str:
-    return "/".join(map(_portable, name.split("/")))
+    return "/".join(map(portable_name, name.split("/")))
 
 
-def _portable(part: str) -> str:
+def portable_name(part: str) -> str:
     """A name that every file system and checksum tool takes; files.csv keeps the original."""
     if _PLAIN_PART.fullmatch(part) and not is_reserved(part):
         return part

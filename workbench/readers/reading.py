@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.base.limits import refuse_if_no_room
-from workbench.model.evidence.batch import FileRole, KeptFile
+from workbench.model.evidence.batch import FileRole, KeptFile, UnreadEvidence
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tables.table import Table
-from workbench.storage.file_tree import Tree
+from workbench.storage.file_tree import Tree, ZipTree
 
 
 @dataclass(slots=True)
@@ -31,6 +31,29 @@ class TakenFile:
 class Skipped:
     path: str
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class LooseFile:
+    """A file that no reader has taken."""
+
+    tree: Tree
+    path: str
+    shown: str
+    is_named: bool = False
+    """The user chose this very file, and not a folder that holds it."""
+
+    @property
+    def key(self) -> str:
+        return str(self.tree.location / self.path)
+
+    @property
+    def on_disk(self) -> tuple[Path, str]:
+        """The file itself, or the ZIP that holds it and its path there."""
+        location = self.tree.location
+        return (
+            (location, self.path) if isinstance(self.tree, ZipTree) else (location / self.path, "")
+        )
 
 
 @dataclass
@@ -68,6 +91,10 @@ class Reading:
     unanswered: list[NeedsAnswer] = field(default_factory=list)
     """Tables that were recognised and cannot be taken. Any of them stops the import."""
     kept: list[KeptFile] = field(default_factory=list)
+    unread: list[UnreadEvidence] = field(default_factory=list)
+    loose: list[LooseFile] = field(default_factory=list)
+    reads_tables: bool = True
+    """False while tables are only gathered as loose files, to be read one by one."""
     problems: list[Problem] = field(default_factory=list)
     files: list[TakenFile] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -82,6 +109,12 @@ class Reading:
         self.unpacked += sum(tree.sizes.values())
         if self.into:
             refuse_if_no_room(shown, self.unpacked, self.into)
+
+    def add_tables_of(self, other: "Reading") -> None:
+        self.tables += other.tables
+        self.files += other.files
+        self.skipped += other.skipped
+        self.warnings += other.warnings
 
     def next_run_id(self) -> str:
         return f"new-{len(self.runs)}"

@@ -17,7 +17,7 @@ IMPORTING = ".importing"
 """Lies in the project while the store may hold files that no journal entry names."""
 
 # An export by another process may be under way in the same folder, under another name.
-_OWN_PARTIAL = re.compile(r"\.(project\.[\w.-]*json|journal\.jsonl|close-out)\.\w+\.partial")
+_OWN_PARTIAL = re.compile(r"\.(project\.[\w.-]*json|journal\.jsonl|close-out|opened)\.\w+\.partial")
 _SHA256 = re.compile(rb"[0-9a-f]{64}")
 
 

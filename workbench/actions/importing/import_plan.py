@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.actions.edit_checks import check_edit
+from workbench.actions.importing.attaching import runs_named_by, target_changes
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
 from workbench.actions.importing.void_runs import void_warnings
@@ -28,7 +29,7 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
 from workbench.methods.registry import method_tables
-from workbench.model.evidence.batch import KEPT_ROLES, Batch, Evidence, Import
+from workbench.model.evidence.batch import KEPT_ROLES, Batch, Evidence, FileRole, Import, KeptFile
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Found, fault_class_id
 from workbench.model.history import Terms
@@ -43,6 +44,7 @@ from workbench.storage.file_tree import Tree
 from workbench.storage.record_files import batch_to_lines, files_to_lines
 
 _ASSIGNING = "Assign imported runs"
+_ATTACHING = "Say what attachments belong to"
 _CASE_NOT_USED = "Every run names its own case, so the case given was not used."
 
 
@@ -61,7 +63,11 @@ class ImportPlan(Closable):
     merged: MergedReading
     batch: Batch
     statements: dict[Key, Any] = field(default_factory=dict)
+    attached: dict[Key, Any] = field(default_factory=dict)
+    """What is said of its attachments: their targets and captions."""
     warnings: list[str] = field(default_factory=list)
+    voided: list[str] = field(default_factory=list)
+    """Says which runs will not count, and why."""
     stored: dict[str, str] = field(default_factory=dict)
     """The hashes of the batch and its file list, once they are in the store."""
     compared_with: tuple[Import, ...] | None = None
@@ -83,6 +89,12 @@ class ImportPlan(Closable):
     def questions(self) -> list[Question]:
         """The open questions. They do not stop the import: until answered, runs have no case."""
         return [question for read in self.reading.tables for question in read.table.questions]
+
+    def kept_in(self, evidence: Evidence, role: FileRole) -> list[KeptFile]:
+        """List this import's kept files with their ids, whether they are new or were known."""
+        own = {file.identity for file in self.reading.kept if file.role is role}
+        known = {file.identity: file for file in (*evidence.kept, *self.batch.kept)}
+        return [file for identity, file in known.items() if identity in own]
 
     def taken(self) -> list[str]:
         """What was recognised, a line for each kind."""
@@ -108,6 +120,9 @@ class ImportPlan(Closable):
         for role in KEPT_ROLES:
             if names := [file.name for file in reading.kept if file.role is role]:
                 lines.append(f"{role.label}: {listing(names)}")
+        if for_runs := [value for key, value in self.attached.items() if key[2] == "run" and value]:
+            to = listing(dict.fromkeys(for_runs))
+            lines.append(f"{count(len(for_runs), 'attachment')} for {to}")
         return lines
 
     def skipped(self) -> list[str]:
@@ -135,6 +150,13 @@ def plan_import(
     """
     session.refuse_if_read_only()
     reading = read_paths(paths, progress, kind, mapping, session.folder.path)
+    return plan_reading(session, reading, replaces, progress)
+
+
+def plan_reading(
+    session: Session, reading: Reading, replaces: str, progress: Progress
+) -> ImportPlan:
+    """Hold a reading against the project. It is closed if that is refused."""
     evidence = session.evidence
     try:
         progress.report("Comparing with the project")
@@ -154,11 +176,18 @@ def plan_import(
     except BaseException:
         reading.close()
         raise
+    named = runs_named_by(merged.batch.kept, evidence.plus(merged.batch).runs)
+    unread = [
+        f"Not counted: {item.path}. {item.held}. {item.fate}. The report will say so."
+        for item in merged.batch.unread
+    ]
     return ImportPlan(
         reading,
         merged,
         merged.batch,
-        warnings=[*reading.warnings, *intake.warnings(), *voided],
+        attached={("attachments", file_id, "run"): run_id for file_id, run_id in named.items()},
+        warnings=[*unread, *reading.warnings, *intake.warnings(), *voided],
+        voided=voided,
         compared_with=evidence.imports,
         intake=intake,
     )
@@ -205,6 +234,15 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
         ]
         checks_now = (*plan.batch.checks, *new_checks(checks, session.evidence))
         plan.batch = plan.batch.model_copy(update={"checks": checks_now})
+
+
+def describe_attachments(session: Session, plan: ImportPlan, target: str, caption: str) -> None:
+    """Say what the plan's attachments belong to. With no target, what is proposed stands."""
+    ids = [file.id for file in plan.kept_in(session.evidence, FileRole.ATTACHMENT)]
+    if target:
+        plan.attached |= target_changes(session.assessment, ids, target)
+    if caption.strip():
+        plan.attached |= {("attachments", file_id, "caption"): caption.strip() for file_id in ids}
 
 
 def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
@@ -255,14 +293,15 @@ def _store_records(plan: ImportPlan, addition: Addition) -> dict[str, str]:
 def commit_import(session: Session, plan: ImportPlan) -> None:
     if plan.compared_with not in (None, session.evidence.imports):
         raise Refusal("Other evidence was imported in the meantime. Import this again.")
+    label = _ATTACHING if plan.attached and not plan.statements else _ASSIGNING
     if not plan.adds_evidence:
-        session.edit(_ASSIGNING, _statements_needed(plan, session.assessment))
+        session.edit(label, _all_statements(plan, session.assessment))
         return
     if not plan.stored:
         raise Refusal("The import's files were not stored, so it cannot be recorded.")
     events, evidence = _as_recorded(session, plan, plan.stored)
-    if plan.statements:
-        session.record_and_edit(events, evidence, _ASSIGNING, partial(_statements_needed, plan))
+    if plan.statements or plan.attached:
+        session.record_and_edit(events, evidence, label, partial(_all_statements, plan))
     else:
         session.record(events, evidence)
 
@@ -293,6 +332,10 @@ def _as_recorded(
     if plan.batch.runs or kinds:
         detail["terms"] = Terms.of(session.project).dump_non_defaults()
     return [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
+
+
+def _all_statements(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:
+    return _statements_needed(plan, imported) | plan.attached
 
 
 def _statements_needed(plan: ImportPlan, imported: Assessment) -> dict[Key, Any]:
@@ -328,3 +371,19 @@ def import_paths(
         store_files(session, plan, progress)
         commit_import(session, plan)
     return plan
+
+
+def attach_paths(
+    session: Session,
+    paths: Sequence[Path],
+    target: str = "",
+    caption: str = "",
+    progress: Progress | None = None,
+) -> list[KeptFile]:
+    """Keep files as attachments. One that is attached already gets the new target and caption."""
+    progress = progress or Progress()
+    with plan_import(session, paths, progress, FileRole.ATTACHMENT.value) as plan:
+        describe_attachments(session, plan, target, caption)
+        store_files(session, plan, progress)
+        commit_import(session, plan)
+    return plan.kept_in(session.evidence, FileRole.ATTACHMENT)

@@ -5,7 +5,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from workbench.model.evidence.batch import Batch, Evidence, FileRole, KeptFile, StoredFile
+from workbench.model.evidence.batch import (
+    Batch,
+    Evidence,
+    FileRole,
+    KeptFile,
+    StoredFile,
+    UnreadEvidence,
+)
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.ids import kept_file_id, problem_id, run_id
 from workbench.model.evidence.problem import Problem, ProblemKind
@@ -58,6 +65,7 @@ def merge_reading(
         checks=new_checks(checks, evidence),
         problems=new_problems,
         kept=_new_kept(reading.kept, evidence),
+        unread=_new_unread(reading, evidence),
         settles=tuple(
             p.id for p in (*evidence.open_problems(), *disputes) if sound_files.settles(p)
         ),
@@ -207,6 +215,13 @@ def _new_kept(kept: Sequence[KeptFile], evidence: Evidence) -> tuple[KeptFile, .
         file.model_copy(update={"id": kept_file_id(number)})
         for number, file in enumerate(new.values(), start=len(evidence.kept) + 1)
     )
+
+
+def _new_unread(reading: Reading, evidence: Evidence) -> tuple[UnreadEvidence, ...]:
+    """A file that is counted already loses nothing by being left out or kept as well."""
+    read = evidence.hashes_read() | {table.sha256 for table in reading.tables}
+    new = (item for item in reading.unread if item.sha256 not in read)
+    return tuple(item for item in dict.fromkeys(new) if item not in evidence.unread)
 
 
 def new_checks(checks: Sequence[RecordCheck], evidence: Evidence) -> tuple[RecordCheck, ...]:

@@ -127,7 +127,9 @@ def as_signed(session: Session) -> Assessment:
         return now  # The signed trials themselves have been looked at again.
     project = changed(now.project, signed_values(now.facts))
     stated = {run: statement for run, statement in project.runs.items() if run in ids}
-    project = project.model_copy(update={"runs": stated})
+    kept = {file.id for file in evidence.kept}
+    attached = {name: said for name, said in project.attachments.items() if name in kept}
+    project = project.model_copy(update={"runs": stated, "attachments": attached})
     facts = Facts(project=project, evidence=evidence, history=history_of(entries))
     signed = session.signed_results.shown_for(assess(facts))
     return now if signed.is_draft else signed

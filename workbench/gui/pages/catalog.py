@@ -18,10 +18,12 @@ _BY_KIND = {
     "fault": Topic.FAULTS,
     "bundle": Topic.IDENTIFICATION,
     "problem": Topic.IDENTIFICATION,
+    "file": Topic.IDENTIFICATION,
 }
 _BY_KEY = {
     "workflow.bundle": Topic.IDENTIFICATION,
     "problems": Topic.IDENTIFICATION,
+    "attachments": Topic.IDENTIFICATION,
     "steps": Topic.WORKFLOW,
     "plan.policy": Topic.COVERAGE,
     "plan.targets": Topic.CASES,
@@ -79,7 +81,7 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
         override = context.status_override
         return (Tone.BAD, override[0]) if override else (Tone.GOOD, "It verifies")
     if topic is Topic.SCRUB:
-        return Tone.PLAIN, "Optional: a pack is safe without it"
+        return Tone.PLAIN, "Optional: names are masked without it, but read what leaves"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]
     if own:
         return SEVERITY_TONES[own[0].severity], f"{own[0].severity.label}: {own[0].title}"

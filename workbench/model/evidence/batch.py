@@ -6,7 +6,7 @@ from datetime import datetime
 
 from pydantic import ConfigDict, with_config
 
-from workbench.base.formatting import Labelled
+from workbench.base.formatting import Labelled, count, lower_first
 from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
@@ -76,6 +76,35 @@ class KeptFile(Record):
         return (self.role, self.sha256, self.name)
 
 
+class Recognised(Labelled):
+    RUNS = "runs"
+    TABLE = "table", "A table or results file"
+    BUNDLE = "bundle", "A bundle"
+
+
+class UnreadEvidence(Record):
+    """Something that seemed to be evidence, and that a person left out or kept in another role."""
+
+    what: Recognised
+    path: Observed
+    sha256: Digest = ""
+    """Empty for run folders."""
+    runs: int = 0
+    unsuccessful: int = 0
+    """How many of those runs are no reported success."""
+    kept_as: FileRole | None = None
+
+    @property
+    def held(self) -> str:
+        if not self.runs:
+            return self.what.label
+        return f"{count(self.runs, 'run')}, {self.unsuccessful:,} of them no reported success"
+
+    @property
+    def fate(self) -> str:
+        return f"Kept as: {lower_first(self.kept_as.label)}" if self.kept_as else "Left out"
+
+
 class Import(Record):
     sources: tuple[Observed, ...]
     at: datetime
@@ -100,6 +129,7 @@ class Batch(Record):
     replaced: tuple[ReplacedRun, ...] = ()
     withdrawn_checks: tuple[int, ...] = ()
     kept: tuple[KeptFile, ...] = ()
+    unread: tuple[UnreadEvidence, ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -118,6 +148,7 @@ class Evidence(Record):
     withdrawn_checks: tuple[int, ...] = ()
     """Places in `checks` of confirmations that a corrected table no longer gives."""
     kept: tuple[KeptFile, ...] = ()
+    unread: tuple[UnreadEvidence, ...] = ()
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
@@ -138,12 +169,17 @@ class Evidence(Record):
                 "replaced": replaced + batch.replaced,
                 "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
                 "kept": self.kept + batch.kept,
+                "unread": self.unread + batch.unread,
             }
         )
 
     def kept_as(self, role: FileRole) -> list[KeptFile]:
         """List the files kept in one role, oldest first. The store has each by its hash."""
         return [file for file in self.kept if file.role is role]
+
+    def hashes_read(self) -> set[str]:
+        """The hashes of the tables and bundles that have been read."""
+        return {*(table.sha256 for table in self.tables), *(b.digest for b in self.bundles)}
 
     def open_problems(self) -> list[Problem]:
         settled = set(self.settled)

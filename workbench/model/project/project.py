@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from workbench.base.formatting import Labelled
 from workbench.base.records import Generated, Name, Record
 from workbench.model.migrations import upgraded
+from workbench.model.project.attachments import AttachmentStatement
 from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
 from workbench.model.project.deployment import Deployment
 from workbench.model.project.economics import Economics
@@ -57,6 +58,7 @@ class Project(_Testing):
     deployment: Deployment = Deployment()
     economics: Economics = Economics()
     decision: Decision = Decision()
+    attachments: dict[Generated, AttachmentStatement] = {}
 
     sign_off: SignOff | None = None
     acceptances: tuple[Acceptance, ...] = ()

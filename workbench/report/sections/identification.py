@@ -137,6 +137,19 @@ def _kept_files(evidence: Evidence) -> Iterator[Block]:
     note = "No trial was read from these files."
     yield from capped(columns, rows, "facts.json", note, "Other files kept as evidence")
 
+    read = evidence.hashes_read()
+    rows = [
+        (
+            item.path,
+            item.held,
+            Cell(item.fate, detail="Imported later" if item.sha256 in read else ""),
+        )
+        for item in evidence.unread
+    ]
+    columns = [Column("File", 4), Column("What it seemed to hold", 3.8), Column("Choice", 2.8)]
+    note = "These were recognised, and the consultant chose not to have them counted."
+    yield from capped(columns, rows, "facts.json", note, "Evidence that was not counted")
+
 
 def _imported_tables(evidence: Evidence) -> Iterator[Block]:
     successors = {table.replaces: table.id for table in evidence.tables}
