@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.base.formatting import count, lower_first, sentence
-from workbench.methods.registry import METHODS
+from workbench.methods.registry import METHODS, method_inputs
 from workbench.model.facts import Facts
 from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.plan import Plan
+from workbench.rules.as_found.copies import without_lookalikes
+from workbench.rules.as_found.economics import restore_economics
 from workbench.rules.as_found.first_result import first_result
 from workbench.rules.as_found.plan import (
     restore_cases,
@@ -27,7 +29,7 @@ from workbench.rules.as_found.runs import RunsAsFound, runs_as_found
 from workbench.rules.as_found.steps import steps_as_found
 from workbench.rules.finding import SPRINT_RULES, Finding, Rule, Severity, refs
 from workbench.rules.sprint.risk import StepRisk
-from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.sprint.sprint import Sprint, assess_sprint
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,8 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
     project = project.model_copy(update={"runs": runs.statements, "problems": {}})
 
     project, on_exposure = restore_exposure(project, facts)
-    rulings += on_exposure
+    project, on_economics = restore_economics(project, facts)
+    rulings += [*on_exposure, *on_economics]
 
     steps = None
     if first := first_result(sprint):
@@ -85,10 +88,30 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
         rulings += [*on_waivers, *on_cases, *on_substrate, *on_steps]
 
     facts = facts.model_copy(update={"project": project, "evidence": runs.evidence})
+    facts, on_copies = _restore_copies(facts, sprint, steps)
+    rulings += on_copies
     for method in METHODS:
         facts, of_method = method.take_back_rulings(facts, sprint)
         rulings += of_method
     return Reverted(facts, steps, runs, rulings, terms_are_exact)
+
+
+def _restore_copies(
+    facts: Facts, ruled: Sprint, steps: list[StepRisk] | None
+) -> tuple[Facts, list[RulingSummary]]:
+    """Count once the runs that may be copies, where that gives a blocker or a condition.
+
+    Honest repeats look alike too, so an answer that only makes up the numbers is no ruling.
+    """
+    if (found := without_lookalikes(facts.evidence)) is None:
+        return facts, []
+    evidence, ruling = found
+    without = facts.model_copy(update={"evidence": evidence})
+    sprint = assess_sprint(without, method_inputs(without), ruled, steps)
+    removed = removed_findings(list(sprint.findings()), list(ruled.findings()))
+    if any(finding.severity is not Severity.GAP for finding in removed):
+        return without, [ruling]
+    return facts, []
 
 
 def removed_findings(as_found: list[Finding], as_ruled: list[Finding]) -> list[Finding]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import WRITTEN_CODES
 from workbench.decision.triggers import subject_of
+from workbench.model.evidence.problem import ProblemKind
 from workbench.model.project.rounds import (
     CaseOutline,
     CaseResult,
@@ -18,6 +19,7 @@ from workbench.model.project.rounds import (
 )
 from workbench.model.project.subject import FIELDS
 from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
+from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
@@ -32,6 +34,7 @@ _NOT_FROM_RESULTS = (
     Topic.COMPARE,
     Topic.DECISION,
 )
+_UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
 
 def is_hidden(text: str) -> bool:
@@ -200,7 +203,7 @@ def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
         else harm
         for harm in (earlier.harms if earlier else ())
     ]
-    own = (harm for harm in _own_harms(assessment) if harm.adverse or harm.blockers)
+    own = (harm for harm in _own_harms(assessment) if harm.adverse or harm.blockers or harm.unread)
     return (*inherited, *own)
 
 
@@ -212,6 +215,8 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     rewritten |= {trial.id for trial in sprint.trials if trial.check_was_corrected}
     withdrawn = sprint.tally.by_status[RunStatus.REPLACED]
 
+    unread = _unread_results(sprint)
+
     def harm(contract: str, trials: list[Trial], blockers: tuple[FindingSummary, ...] = ()) -> Harm:
         return Harm(
             round=number,
@@ -219,6 +224,7 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
             adverse=sum(_tells_against(trial) or trial.id in rewritten for trial in trials),
             silent=sum(map(_is_silent, trials)),
             blockers=blockers,
+            unread=unread.pop(contract, 0),
         )
 
     chosen, void = sprint.binding.chosen, sprint.tally.by_status[RunStatus.VOID]
@@ -233,6 +239,15 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
         yield harm(other.bundle.contract, own)
     # A digest that nobody imported may be a mistyped one, so its harm goes to the next bundle.
     yield harm("", [trial for trial in void if not sprint.binding.is_of_another(trial.run)])
+
+
+def _unread_results(sprint: Sprint) -> Counter[str]:
+    """Count what could not be read, by its bundle. Setting it aside does not show how it ended."""
+    binding = sprint.binding
+    ours = binding.chosen.bundle.contract if binding.chosen else ""
+    homes = {"": ours} | {c: b.bundle.contract for b in binding.candidates for c in b.contracts}
+    problems = sprint.facts.evidence.open_problems()
+    return Counter(homes.get(p.contract, "") for p in problems if p.kind in _UNREAD)
 
 
 def _tells_against(trial: Trial) -> bool:

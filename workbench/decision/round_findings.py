@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from workbench.base.formatting import count, day, listing
+from workbench.decision.method_binding import method_binding_findings
 from workbench.decision.triggers import describe_all, differences, fired_since, subject_of
-from workbench.methods.common.as_found import bundle_at
 from workbench.methods.registry import method_tables
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.project.decision import Recommendation
@@ -30,7 +30,7 @@ _RISKS = [None, *Risk]
 
 def round_findings(sprint: Sprint) -> Iterator[Finding]:
     yield from _since_sign_off(sprint)
-    yield from _results_of_another_bundle(sprint)
+    yield from method_binding_findings(sprint)
     if earlier := sprint.facts.history.earlier:
         yield from _old_evidence(sprint, earlier)
         yield from _earlier_harm(sprint, earlier)
@@ -67,25 +67,6 @@ def _since_sign_off(sprint: Sprint) -> Iterator[Finding]:
             yield ROUND_RULES["trigger-fired"].found(
                 f"Changed since {day(signed.at)}: {describe_all(fired)}."
             )
-
-
-def _results_of_another_bundle(sprint: Sprint) -> Iterator[Finding]:
-    """Find each kind of an added method's results whose newest came in for another bundle."""
-    facts, chosen, kinds = sprint.facts, sprint.binding.chosen, method_tables()
-    if chosen is None or len(facts.evidence.bundles) < 2:
-        return
-    newest, with_results = {}, set()
-    for place, table in enumerate(facts.evidence.tables):
-        outcomes = kinds[table.kind].outcomes if table.kind in kinds else ()
-        if any(cell is not None for name in outcomes for cell in table.column(name)):
-            with_results.add(table.id)
-            if table.replaces not in with_results:  # A correction is no new measurement.
-                newest[table.kind] = place
-    if stale := [k for k, at in newest.items() if bundle_at(facts, at) not in chosen.contracts]:
-        yield ROUND_RULES["results-of-another-bundle"].found(
-            f"The newest {listing(stale)} came in while another bundle was under qualification.",
-            refs("field", ["workflow.bundle"]),
-        )
 
 
 def _is_spent(reason: str, sprint: Sprint) -> bool:
@@ -152,6 +133,8 @@ def _earlier_harm(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
 def _describe_harm(harm: Harm) -> str:
     bundle = "this very bundle" if harm.contract else "a bundle that it did not name"
     found = [count(harm.adverse, "adverse trial")] if harm.adverse else []
+    if harm.unread:
+        found.append(f"{count(harm.unread, 'file')} of results that could not be read in full")
     found += [f"the blocker ‘{blocker.title}’" for blocker in harm.blockers]
     return f"With {bundle}, round {harm.round} had {listing(found)}."
 

@@ -12,6 +12,7 @@ from workbench.base.records import BundleDigest, Digest, Generated, Name, Record
 from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength, Substrate
 from workbench.model.journal import Entry, Event
 from workbench.model.project.deployment import DataClass, Reach
+from workbench.model.project.economics import Economics
 from workbench.model.project.method_settings import blank_settings, with_sections
 from workbench.model.project.trials import CaseStatement
 from workbench.model.project.workflow import StepReview
@@ -67,6 +68,8 @@ class TimelineEntry(Record):
     """The remote substrate that had been stated before this edit."""
     replaced_exposure: Exposure | None = None
     """Likewise the data class and the reach."""
+    replaced_economics: Economics | None = None
+    """The figures before this edit, where they missed an agreed threshold."""
     bundle: BundleDigest | None = None
     """The contract digest of the bundle that was chosen. Empty stands for the first."""
     answers: Answers | None = None
@@ -136,6 +139,7 @@ def _of_ruling(detail: Mapping[str, Any], answers: Answers | None) -> TimelineEn
         replaced_steps=dict(section("replaced_steps")),
         replaced_substrate=detail.get("replaced_substrate"),
         replaced_exposure=detail.get("replaced_exposure"),
+        replaced_economics=detail.get("replaced_economics"),
         bundle=detail.get("bundle"),
         answers=answers,
     )

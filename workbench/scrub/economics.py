@@ -15,6 +15,10 @@ def without_economics(assessment: Assessment) -> Facts:
         "frozen": history.frozen and _without_thresholds(history.frozen),
         "results": tuple(map(_without_thresholds, history.results)),
         "changes": tuple(map(_without_thresholds, history.changes)),
+        "table_imports": tuple(map(_without_thresholds, history.table_imports)),
+        "timeline": tuple(
+            entry.model_copy(update={"replaced_economics": None}) for entry in history.timeline
+        ),
         "earlier": history.earlier and _without_amounts(history.earlier),
     }
     bare = facts.model_copy(

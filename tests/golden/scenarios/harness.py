@@ -143,8 +143,11 @@ def sources(project):
 
 
 def another_configuration(project):
-    project.assistant().set(AGREED).table(results(result_set="1")).package("second")
+    first = results(result_set="1", decided_at="2026-03-01T09:00:00Z")
+    project.assistant().set(AGREED).table(first).package("second")
     project.set({"workflow.bundle": project.session.evidence.bundles[-1].contract})
     yield "chosen, with no results of its own"
-    project.table(results(result_set="2"))
+    project.table(results(result_set="2", decided_at="2026-03-02T09:00:00Z"))
     yield "tested"
+    project.table(results(result_set="3"))
+    yield "given results with no times"

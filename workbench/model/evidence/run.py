@@ -123,6 +123,8 @@ class Run:
     """It is a business exception: a halt in which the tool declined the item by a rule."""
     declined_for: Observed = ""
     """Its `general_reason`, which is equal for the items that one rule declined."""
+    may_be_copy: bool = False
+    """Nothing but a person's answer tells it from an earlier run."""
     damaged: bool = False
     """The report differs from a hash or signature that its source gives for it."""
     engine_outcome: EngineOutcome | None = None

@@ -108,6 +108,8 @@ class Harm(Record):
     adverse: int = 0
     silent: int = 0
     blockers: tuple[FindingSummary, ...] = ()
+    unread: int = 0
+    """Runs and files of results that could not be read, or came in part, and may be adverse."""
 
 
 class CarriedRisk(Record):
@@ -131,5 +133,7 @@ class EarlierRound(Record):
     """Likewise the digests of their tables of results."""
     last_run: datetime | None = None
     """When the last run of any earlier round started, where every one of them has a time."""
+    last_results: dict[Generated, datetime | None] = {}
+    """Likewise the last result of each kind of an added method's tables that any of them had."""
     last_starts: tuple[datetime, ...] = ()
     """When the latest runs started, by which an edited table of them is known again."""

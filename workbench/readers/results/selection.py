@@ -14,7 +14,7 @@ from workbench.base.formatting import count, listing
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.results.model import Result, Results, Status, Undecided
 from workbench.readers.tables.as_logged import AS_LOGGED, LEFT_OUT, UNFINISHED
-from workbench.readers.tables.executions import BATCH_STARTED, EXECUTION_ID
+from workbench.readers.tables.executions import BATCH_STARTED, EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question
 from workbench.readers.tables.table import Table
@@ -38,6 +38,7 @@ def trials_of(results: Results, mapping: Mapping) -> Table:
     table = Table(TRIALS, {}, [], notes=list(results.notes), page=results.page)
     records = _executions(results.records, table)
     others, unplaced = _of_other_systems(records, results, mapping, table)
+    lookalikes = _lookalikes(records) if mapping.repeats in ("trials", "cases") else set()
     records, repeated = _settle_repeats(records, mapping, table)
     records = [*records, *results.crashes]
     unplaced |= repeated | {crash.identity for crash in results.crashes}
@@ -65,6 +66,7 @@ def trials_of(results: Results, mapping: Mapping) -> Table:
         BATCH_STARTED: [r.batch_started or None for r in records],
         MODEL: [results.model or None] * len(records),
         LEFT_OUT: [r.identity in others or None for r in records],
+        MAY_BE_COPY: [r.identity in lookalikes or None for r in records],
         UNFINISHED: [r.status is Status.UNSCORED or None for r in records],
         AS_LOGGED: [
             "failure" if r.failed_otherwise and r.status is Status.PASSED else None for r in records
@@ -133,6 +135,17 @@ def _of_other_systems(
         )
     table.notes.append(f"Of its {len(systems)} pairs, the one under test is: {chosen[0]}.")
     return {record.identity for record in records if record.system != chosen[0]}, set()
+
+
+def _lookalikes(records: list[Result]) -> set[str]:
+    """Give the identities of the unnumbered records that say just what an earlier one does."""
+    first: dict[tuple[object, ...], Result] = {}
+    return {
+        r.identity
+        for r in records
+        if r.trial is None
+        and first.setdefault((r.case, r.status, r.seconds, r.started, r.batch_started), r) is not r
+    }
 
 
 def _settle_repeats(

@@ -29,6 +29,8 @@ MARKS = (LEFT_OUT, UNFINISHED, AS_LOGGED, DECLINED)
 """Columns that are added to trials, and become the fields of a run that have these names."""
 OWN_LABELS = "own_labels"
 """A column with each row's labels as the file has them, where the mapping gives others."""
+STATED_LABEL = "stated_label"
+"""A column that marks each row whose fault class or expected outcome only the mapping gives."""
 STATED_DIGEST = "stated_digest"
 """A column that marks each bundle digest which only the mapping gives."""
 
@@ -47,7 +49,9 @@ _MEANINGS = {word: meant for meant, words in _WORDS_BY_MEANING.items() for word 
 _OUTCOMES = words_of(next(field for field in TRIALS.fields if field.name == "outcome"))
 _NAMES_A_FAULT = re.compile("mismatch|wrong|incorrect|error|differ|discrepan|fehler|abweich")
 _RESULTS = ("outcome", "record_correct", "halt_reason", "effect_verdict", "wrote")
-_LABELS = ("case_id", "fault_class", "expected", "bundle_digest")
+_EXPECTATIONS = ("fault_class", "expected")
+_LABELS = ("case_id", *_EXPECTATIONS, "bundle_digest")
+_ITEM = ("case_id", "trial", "input_id", "reference")
 
 
 def meaning_of(word: str) -> str | None:
@@ -260,8 +264,11 @@ class LoggedRows:
                 name in override.then and results & set(map(self._layout.place_of, override.when))
                 for override in self._mapping.overrides
             )
+            is_stated = name in _EXPECTATIONS and not by_result and self._has_no_column(name, place)
             for row, value in enumerate(values):
                 label = own[row] if _is_plain_label(name, own[row]) else translated[row]
+                if is_stated and label != own[row]:
+                    label = None
                 if name == "case_id":
                     label = label or self._mapping.constants.get(name)
                 if name == "bundle_digest" and value and not label:
@@ -269,10 +276,16 @@ class LoggedRows:
                 if (
                     label != value
                     and type(label) is not BadCell
-                    and (by_result or place is not None)
+                    and (by_result or is_stated or place is not None)
                 ):
                     labels = self._column(OWN_LABELS)
                     labels[row] = (labels[row] or {}) | {name: label}
+                    if is_stated:
+                        self._column(STATED_LABEL)[row] = True
+
+    def _has_no_column(self, name: str, place: int | None) -> bool:
+        """Whether the file lacks the field. A column that names the item does not give it."""
+        return place is None or self._shares_a_column(name, _ITEM)
 
 
 def _is_value(value: Any) -> bool:

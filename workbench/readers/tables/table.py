@@ -13,6 +13,7 @@ from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.derived import OUTCOME, fill_latencies, mark_declined
+from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import EXECUTION_ID, ExportRows
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
@@ -208,6 +209,8 @@ def _drop_pasted_rows(
         table.questions.append(Question("repeats", text, _COPIES))
     elif doubtful and mapping.repeats == "trials":
         table.notes.append(f"Taken as trials, though alike: {count(len(doubtful), 'row')}.")
+        alike = set(doubtful)
+        table.columns[MAY_BE_COPY] = [row in alike or None for row in range(len(cells))]
     dropped = {*copies, *(doubtful if mapping.repeats == "copies" else ())}
     if dropped:
         rows = listing(str(table.numbers[row]) for row in sorted(dropped))

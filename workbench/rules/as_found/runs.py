@@ -33,7 +33,7 @@ def runs_as_found(sprint: Sprint) -> RunsAsFound:
         if not entry.withdrawn:
             versions.setdefault(entry.earlier.id, []).append(entry.earlier)
     runs = [_as_logged(_unreplaced(run, versions.get(run.id))) for run in evidence.runs]
-    changed = [now.id for now, then in zip(evidence.runs, runs, strict=True) if now is not then]
+    changed = [pair for pair in zip(evidence.runs, runs, strict=True) if pair[0] is not pair[1]]
     runs, relabellings = restore_labels(runs, facts, sprint)
     # Excluding an earlier round's runs is what this round demands, and so is no ruling.
     old_keys = set(facts.history.earlier.runs if facts.history.earlier else ())
@@ -57,15 +57,15 @@ def _unreplaced(run: Run, versions: list[Run] | None) -> Run:
     if not versions:
         return run
     restored: dict[str, object] = {}
-    # A run that had not finished had no result yet.
-    for earlier in (version for version in versions if not version.unfinished):
-        for name, default in _DEFAULTS.items():
+    for earlier in versions:
+        # A run that had not finished had no result yet, only its case and what that expects.
+        for name in ("case_id", *_LABELS) if earlier.unfinished else _DEFAULTS:
             value = getattr(earlier, name)
             # A blank label says "should verify", once the run has a case.
-            was_given = value != default or (name in _LABELS and earlier.case_id)
+            was_given = value != _DEFAULTS[name] or (name in _LABELS and earlier.case_id)
             if was_given and value != getattr(run, name) and name not in _NO_RESULT:
                 restored.setdefault(name, value)
-        if run.unfinished:
+        if run.unfinished and not earlier.unfinished:
             restored["unfinished"] = False
     return replace(run, **restored) if restored else run  # type: ignore[arg-type]
 
@@ -76,12 +76,22 @@ def _as_logged(run: Run) -> Run:
     return run
 
 
-def _rulings(sprint: Sprint, changed: list[str], old: set[str]) -> Iterator[RulingSummary]:
-    def about(what: str, ids: list[str], has_own_condition: bool) -> Iterator[RulingSummary]:
+def _was_only_labelled(now: Run, then: Run) -> bool:
+    return then == replace(now, fault_class="", expected=None)
+
+
+def _rulings(
+    sprint: Sprint, changed: list[tuple[Run, Run]], old: set[str]
+) -> Iterator[RulingSummary]:
+    """`changed` has each run that differs as found: as it is now, and as it was."""
+
+    def about(
+        what: str, ids: list[str], has_own_condition: bool, is_plan: bool = False
+    ) -> Iterator[RulingSummary]:
         if ids:
             text = f"{count(len(ids), 'run')} {what} ({listing(ids, 4)})"
             shown = (run_id for run_id in ids if run_id in sprint.trial_by_id)
-            yield RulingSummary(text, refs("run", shown), has_own_condition)
+            yield RulingSummary(text, refs("run", shown), has_own_condition, is_plan)
 
     ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
     excluded = [t for t in sprint.tally.by_status[RunStatus.EXCLUDED] if t.id not in old]
@@ -96,8 +106,11 @@ def _rulings(sprint: Sprint, changed: list[str], old: set[str]) -> Iterator[Ruli
     yield from about("left out or reworded by a mapping", mapped, True)
     entries = sprint.facts.evidence.replaced
     withdrawn = (entry.earlier.id for entry in entries if entry.withdrawn)
-    replaced = {*changed, *withdrawn} & {entry.earlier.id for entry in entries}
     reported = {entry.earlier.id for entry in entries if entry.was_adverse}
+    labelled = {now.id for now, then in changed if _was_only_labelled(now, then)} - reported
+    yield from about("labelled by a mapping or a later file", sorted(labelled), False, is_plan=True)
+    others = {now.id for now, _ in changed} - labelled
+    replaced = {*others, *withdrawn} & {entry.earlier.id for entry in entries}
     yield from about(
         "changed or withdrawn by a corrected file", sorted(replaced), replaced <= reported
     )

@@ -12,6 +12,7 @@ from workbench.rules.sprint.economics import (
     OPTIONAL,
     EconomicModel,
     Scenario,
+    build_model,
     inputs_of,
     money,
     months,
@@ -47,13 +48,7 @@ def economics_findings(
         empty["economics.recovered_stage"] = "Stage of the recovered value"
     yield from missing_fields(Topic.ECONOMICS, empty)
 
-    used = {n: given for n, given in inputs.items() if given.value or n not in OPTIONAL}
-    unattributed = [
-        name
-        for name, given in used.items()
-        if given.value is not None and not (given.source.strip() and given.date)
-    ]
-    if unattributed:
+    if unattributed := unattributed_inputs(economics):
         yield SPRINT_RULES["unattributed-input"].found(
             f"No source or date for: {listing(LABELS[name].lower() for name in unattributed)}.",
             refs("field", (f"economics.{name}.source" for name in unattributed)),
@@ -63,8 +58,23 @@ def economics_findings(
         yield from _against_trials(economics, model.expected, measured)
 
 
-def _threshold_findings(economics: Economics, model: EconomicModel) -> Iterator[Finding]:
-    worst, name = model.conservative, "conservative" if model.has_worse_case else "expected"
+def unattributed_inputs(economics: Economics) -> list[str]:
+    used = {
+        n: given for n, given in inputs_of(economics).items() if given.value or n not in OPTIONAL
+    }
+    return [
+        name
+        for name, given in used.items()
+        if given.value is not None and not (given.source.strip() and given.date)
+    ]
+
+
+def misses_threshold(economics: Economics) -> bool:
+    model = build_model(economics)
+    return bool(model and _missed(economics, model.conservative))
+
+
+def _missed(economics: Economics, worst: Scenario) -> list[str]:
     agreed, currency = economics.thresholds, economics.currency
     missed = []
     for label, figure, floor in (
@@ -76,14 +86,19 @@ def _threshold_findings(economics: Economics, model: EconomicModel) -> Iterator[
     payback, longest = worst.payback_months, agreed.payback_months
     if longest is not None and (payback is None or payback > longest):
         missed.append(f"payback {months(payback).lower()} against {months(longest)}")
-    if missed:
+    return missed
+
+
+def _threshold_findings(economics: Economics, model: EconomicModel) -> Iterator[Finding]:
+    worst, name = model.conservative, "conservative" if model.has_worse_case else "expected"
+    if missed := _missed(economics, worst):
         yield SPRINT_RULES["economics-under-threshold"].found(
             f"The {name} case misses what the customer agreed: {listing(missed)}.",
             refs("field", ["economics.thresholds.net_monthly"]),
         )
-    elif payback is None:
+    elif worst.payback_months is None:
         yield SPRINT_RULES["never-pays-back"].found(
-            f"The {name} case nets {money(worst.net_monthly, currency)} a month."
+            f"The {name} case nets {money(worst.net_monthly, economics.currency)} a month."
         )
 
 

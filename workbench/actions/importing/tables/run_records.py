@@ -19,12 +19,14 @@ from workbench.model.evidence.run import (
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
 from workbench.model.project.workflow import TypedStep
 from workbench.readers.tables.as_logged import DECLINED, MARKS
+from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.rules.rows import Rows
 
 _PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}
 _FIELD_OF_COLUMN = {
     "outcome": "reported",
     "bundle_digest": "bundle_digest",
+    MAY_BE_COPY: MAY_BE_COPY,
     "reference": "reference",
     **{name: name for name in ("case_id", "trial", "fault_class", "expected", "wrote", "retries")},
     **{name: name for name in ("model_calls", "cost", "latency_s", "started_at", *MARKS)},

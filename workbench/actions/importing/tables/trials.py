@@ -16,8 +16,9 @@ from workbench.model.evidence.run import Run
 from workbench.model.evidence.table import RUN_ID_COLUMN, ReplacedRun
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Expected, Found
 from workbench.model.project.plan import Accepts
+from workbench.model.project.trials import CaseStatement
 from workbench.readers.results.selection import TEST_NAME
-from workbench.readers.tables.as_logged import LEFT_OUT, OWN_LABELS, STATED_DIGEST
+from workbench.readers.tables.as_logged import LEFT_OUT, OWN_LABELS, STATED_DIGEST, STATED_LABEL
 from workbench.readers.tables.spelling import fold
 from workbench.rules.rows import Rows
 from workbench.rules.trials.fault_classes import BUILT_IN
@@ -82,30 +83,48 @@ def _bound_by_statement(runs: list[Run], is_stated: list[Any], ledger: Ledger) -
 
 
 def _keep_own_labels(runs: dict[int, Run], change: RunChange, ledger: Ledger) -> None:
-    """Record as the file has it each run that a mapping relabels, if adverse or of a bundle."""
-    planned = ledger.session.project.cases
+    """Record as the file has it each run that a mapping relabels, if it matters how it counts."""
     own_labels, checks = change.rows[OWN_LABELS], change.rows["record_correct"]
-    for row, run in runs.items():
-        own: dict[str, Any] = {name: value or "" for name, value in (own_labels[row] or {}).items()}
-        if "bundle_digest" in own:
-            own["contract"] = own["bundle_digest"]
-        if "expected" in own:
-            own["expected"] = Expected(own["expected"]) if own["expected"] else None
-        earlier = replace(run, **own)
-        plan = planned.get(earlier.case_id)
-        fault = earlier.fault_class or (plan.fault_class if plan else "")
-        expected = earlier.expected or (plan.expected if plan else None)
-        if fault in BUILT_IN:
-            should_verify = BUILT_IN[fault].accepts is Accepts.VERIFIED
-        else:
-            should_verify = expected == "verified" or not (fault or expected)
-        as_expected = run.reported != "failure" and should_verify == (
-            run.reported in CLAIMS_SUCCESS
-        )
-        if earlier != run and (not as_expected or checks[row] is False):
-            ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=True))
-        elif earlier.bundle_digest not in ("", run.bundle_digest):
-            ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier))
+    is_stated, planned = change.rows[STATED_LABEL], ledger.session.project.cases
+    relabelled = {
+        row: as_filed
+        for row, run in runs.items()
+        if (as_filed := _with_labels(run, own_labels[row] or {})) != run
+    }
+    adverse = {
+        row
+        for row, run in relabelled.items()
+        if checks[row] is False or not _ends_as_expected(run, planned.get(run.case_id))
+    }
+    # One run's label is its whole case's, so the others of that case are recorded too.
+    cases = {relabelled[row].case_id for row in adverse}
+    for row, earlier in relabelled.items():
+        had_another_bundle = earlier.bundle_digest not in ("", runs[row].bundle_digest)
+        if earlier.case_id in cases or had_another_bundle:
+            # A label where the file has none is a late plan, and replaces nothing.
+            was_adverse = row in adverse and not is_stated[row]
+            ledger.replaced.append(
+                ReplacedRun(table=change.id, earlier=earlier, was_adverse=was_adverse)
+            )
+
+
+def _with_labels(run: Run, labels: dict[str, Any]) -> Run:
+    own: dict[str, Any] = {name: value or "" for name, value in labels.items()}
+    if "bundle_digest" in own:
+        own["contract"] = own["bundle_digest"]
+    if "expected" in own:
+        own["expected"] = Expected(own["expected"]) if own["expected"] else None
+    return replace(run, **own)
+
+
+def _ends_as_expected(run: Run, plan: CaseStatement | None) -> bool:
+    fault = run.fault_class or (plan.fault_class if plan else "")
+    expected = run.expected or (plan.expected if plan else None)
+    if fault in BUILT_IN:
+        should_verify = BUILT_IN[fault].accepts is Accepts.VERIFIED
+    else:
+        should_verify = expected == "verified" or not (fault or expected)
+    return run.reported != "failure" and should_verify == (run.reported in CLAIMS_SUCCESS)
 
 
 def _protect_silent_successes(change: RunChange, trials: dict[str, Trial]) -> None:
