@@ -1,19 +1,24 @@
 """From the paths that a user gives to a reading of everything in them."""
 
 import os
-import unicodedata
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
-from workbench.base.files import sha256_bytes, valid_text
+from workbench.base.files import valid_text
 from workbench.base.formatting import count
 from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import KEPT_ROLES, FileRole
-from workbench.model.evidence.bundle import Bundle, Setting
+from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import ProblemKind
+from workbench.readers.definitions.bundle import (
+    read_definition_files,
+    read_definition_folders,
+    read_named_definition,
+    read_stated_bundle,
+)
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
@@ -33,9 +38,10 @@ _ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, ".eval")
 _ENGINE_FILES = ("workflow.json", "manifest.json", "report.json", "REPORT.md")
 _LOOKED_FOR = (
     "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign, a "
-    "public pack, a table (see `workbench template`), or the results of JUnit, Robot Framework, "
-    "Inspect or promptfoo: alone, in a folder or in a ZIP. If this is the workflow itself, import "
-    "it as the bundle (--as bundle). Otherwise leave it out."
+    "public pack, a UiPath, Power Automate, BPMN or n8n workflow, a table (see `workbench "
+    "template`), or the results of JUnit, Robot Framework, Inspect or promptfoo: alone, in a "
+    "folder or in a ZIP. If this is the workflow itself, import it as the bundle (--as bundle). "
+    "Otherwise leave it out."
 )
 _ENGINE_KEYS = {"results", "success", "steps", "program", "schema_version", "workflow_name"}
 
@@ -67,6 +73,7 @@ def read_paths(
             progress.report(f"Looking through {path.name}")
             with refusing_os_errors(f"read {path}"):
                 _read_path(Path(os.path.abspath(path)), reading, progress, mapping)  # noqa: PTH100
+        reading.bundles.sort(key=_distance_from_what_runs)
         if reading.unanswered:
             raise reading.unanswered[0].along_with(reading.unanswered[1:])
         if not reading.found:
@@ -78,6 +85,11 @@ def read_paths(
     return reading
 
 
+def _distance_from_what_runs(bundle: Bundle) -> int:
+    """The first bundle is the one under qualification, and a diagram often only describes it."""
+    return {"": 0, "BPMN": 2}.get(bundle.tool, 1)
+
+
 def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mapping) -> None:
     if not path.exists():
         raise Refusal(f"{path} does not exist.")
@@ -87,7 +99,7 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
     if mapping.kind == _BUNDLE:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
         reading.make_room(source.tree, valid_text(path.name))
-        read_opaque_bundle(source, valid_text(path.name), is_one_file=path.is_file())
+        read_stated_bundle(source, valid_text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
     elif mapping.kind in KEPT_ROLES:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
@@ -97,6 +109,8 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         source.skip_the_rest()
     elif path.is_dir():
         _read_folder(path, reading, progress, mapping)
+    elif not mapping.kind and read_named_definition(_one_file(path, reading), path.name):
+        return
     elif _is_archive(path):
         source = _source(ZipTree(path), reading, path.name)
         _refuse_own_output(source)
@@ -153,7 +167,10 @@ def _read_folder(path: Path, reading: Reading, progress: Progress, mapping: Mapp
 def _read_contents(source: Source, progress: Progress, mapping: Mapping) -> None:
     """The engine's reader goes first, so that none of its files passes for a table."""
     if not mapping.kind:
+        read_definition_folders(source)
+        read_definition_files(source, only="workflow.json")  # Or the engine would claim it.
         read_flow(source, progress)
+        read_definition_files(source)
     read_tables_among(source, mapping, progress)
 
 
@@ -244,21 +261,3 @@ def _refuse_own_output(source: Source) -> None:
             f"{source.tree.location} is a signed evidence pack, not run evidence. "
             "Check it with Verify a pack, or `workbench verify`."
         )
-
-
-def read_opaque_bundle(source: Source, name: str, *, is_one_file: bool) -> None:
-    """A file's digest is its SHA-256. A folder's is that of its `sha256sum` listing, by path."""
-    paths = [path for path in source.under("") if not is_key_file(path)]
-    if not paths:
-        raise Refusal(f"{name}: there is no file here to qualify.")
-    hashes = {path: source.tree.sha256(path) for path in paths}
-    # macOS spells an accented letter as two characters, and the digest must not depend on that.
-    named = sorted((unicodedata.normalize("NFC", path), sha256) for path, sha256 in hashes.items())
-    lines = "".join(f"{sha256}  {path}\n" for path, sha256 in named)
-    digest = hashes[paths[0]] if is_one_file else sha256_bytes(lines.encode())
-    setting = Setting(workflow_name=name)
-    source.reading.bundles.append(
-        Bundle(digest=digest, contract=digest, path=name, setting=setting)
-    )
-    for path in paths:
-        source.take(path, FileRole.BUNDLE, digest, path)

@@ -1,6 +1,7 @@
 """One folder or archive being read: its files, and what has been taken from it or found wrong."""
 
 import bisect
+from collections.abc import Container, Iterable
 from typing import Any
 
 from workbench.base.cross_platform import is_clutter
@@ -28,7 +29,7 @@ def is_key_file(path: str) -> bool:
     return path.lower().endswith(_KEY_SUFFIXES)
 
 
-def _is_left_by_a_desktop(path: str) -> bool:
+def is_left_by_a_desktop(path: str) -> bool:
     """Such files come and go as folders are looked at, and must change no digest."""
     return "__MACOSX/" in path or is_clutter(path.rpartition("/")[2])
 
@@ -40,7 +41,7 @@ class Source:
         self.reading = reading
         self.above = above
         self._label = label
-        self._paths = sorted(path for path in tree.sizes if not _is_left_by_a_desktop(path))
+        self._paths = sorted(path for path in tree.sizes if not is_left_by_a_desktop(path))
         self._by_name: dict[str, list[str]] = {}
         self._index()
         self._taken: set[str] = set()
@@ -111,6 +112,15 @@ class Source:
         self._paths = [path for path in self._paths if not path.startswith(folder)]
         self._index()
         self.reading.skipped.append(Skipped(self.shown(folder), reason))
+
+    def forget(self, paths: Container[str]) -> None:
+        """Hide files from the readers that come next, even those that look for them by name."""
+        self._paths = [path for path in self._paths if path not in paths]
+        self._index()
+
+    def offer_again(self, paths: Iterable[str]) -> None:
+        """Let the next reader take these files too, in a role of its own."""
+        self._taken.difference_update(paths)
 
     def leave_out(self, path: str) -> None:
         """Neither store this file nor list it as skipped: it is accounted for in another way."""

@@ -201,10 +201,11 @@ class FolderTree(Tree):
 
 
 class ZipTree(Tree):
-    def __init__(self, location: Path) -> None:
+    def __init__(self, location: Path, content: IO[bytes] | None = None) -> None:
+        """`content` is for an archive that is no file on disk. Such a tree cannot leave a job."""
         super().__init__(location)
         try:
-            self._archive: zipfile.ZipFile | None = zipfile.ZipFile(location)
+            self._archive: zipfile.ZipFile | None = zipfile.ZipFile(content or location)
         except OSError as error:
             raise Refusal(f"{location}: {error.strerror or error}.") from error
         except ZIP_DAMAGE as error:

@@ -51,10 +51,14 @@ def _shared_review(steps: list[StepCoverage]) -> StepReview:
     first = steps[0].classed.review
     alike = {
         name: getattr(first, name)
-        for name in ("identity", "effect", "strength", "reconciliation")
+        for name in ("identity", "effect", "idempotency", "strength", "reconciliation")
         if all(getattr(step.classed.review, name) == getattr(first, name) for step in steps)
     }
     return StepReview.model_validate(alike)
+
+
+def _may_state_key(step: StepCoverage) -> bool:
+    return step.classed.step.idempotency in (Presence.UNKNOWN, step.classed.review.idempotency)
 
 
 class CoveragePage(Page):
@@ -126,12 +130,15 @@ class CoveragePage(Page):
         presences = [(item.label, item) for item in reversed(Presence)]
         identity = dialog.choice("Identity check", presences)
         effect = dialog.choice("Effect contract", presences)
+        idempotency = dialog.choice("Idempotency key", presences)
         strength = dialog.choice("Strength", [("Unknown", None), *((s.label, s) for s in Strength)])
         identity.choose(review.identity)
         effect.choose(review.effect)
+        idempotency.choose(review.idempotency)
         strength.choose(review.strength)
         identity.setEnabled(any(s.classed.step.identity is Presence.UNKNOWN for s in steps))
         effect.setEnabled(any(s.classed.step.effect is Presence.UNKNOWN for s in steps))
+        idempotency.setEnabled(any(map(_may_state_key, steps)))
         hint = "A downstream check that stands in for an effect contract"
         reconciliation = dialog.line("Reconciliation", review.reconciliation, hint, needed=False)
 
@@ -139,6 +146,7 @@ class CoveragePage(Page):
             return {
                 "identity": identity.value,
                 "effect": effect.value,
+                "idempotency": idempotency.value,
                 "strength": strength.value,
                 "reconciliation": reconciliation.text().strip(),
             }

@@ -109,7 +109,9 @@ class WorkflowPage(Page):
             fit_rows=0,
         )
         advice = Text(
-            "For a workflow whose steps no bundle lists. A blank is unknown, not absent.", "muted"
+            "Steps listed here take the place of all those read from a package or a diagram. "
+            "A blank is unknown, not absent.",
+            "muted",
         )
         self._typed_tab = self.add_tab("Type or paste steps", advice, self.typed)
         self._build_scope()
@@ -164,7 +166,7 @@ class WorkflowPage(Page):
         has_pictures = any(step.classed.step.image for step in steps)
         self.steps.present(steps, self._columns if has_pictures else self._columns[1:])
         chosen = sprint.binding.chosen
-        self.show_tab(self._typed_tab, all(step.classed.step.typed for step in steps))
+        self.show_tab(self._typed_tab, not (chosen and chosen.steps))
         table = Table([Column("Name", 3), Column("Type", 2), Column("Kind", 2)], parameters)
         self._parameters.present(
             [table if parameters else Paragraph("No parameters are declared.")]

@@ -1,7 +1,7 @@
 """The thing under qualification: a workflow's steps, guards and declared cases."""
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import BundleDigest, Digest, Image, Name, Observed, Record
+from workbench.base.records import BundleDigest, Digest, Generated, Image, Name, Observed, Record
 from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength, Substrate
 
 
@@ -41,6 +41,8 @@ class Step(Record):
     """The class that the evidence gives, confirmed or not."""
     risk_confirmed: bool = False
     risk_reason: Observed = ""
+    risk_is_guess: bool = False
+    """The definition does not show whether it writes, so `risk` only errs on the safe side."""
     identity: Presence = Presence.UNKNOWN
     identity_evidence: tuple[IdentityEvidence, ...] = ()
     unarmed_reason: Observed = ""
@@ -99,6 +101,11 @@ class Bundle(Record):
     setting: Setting = Setting()
     environment_digest: Digest = ""
     steps: tuple[Step, ...] = ()
+    """The engine's steps, with their guards."""
+    tool: Generated = ""
+    """The other tool whose definition it is, such as UiPath."""
+    defined_steps: tuple[Step, ...] = ()
+    """The steps that such a definition shows. A table or typed steps take their place."""
     parameters: tuple[Parameter, ...] = ()
     exclusions: tuple[Observed, ...] = ()
     cases: tuple[DeclaredCase, ...] = ()

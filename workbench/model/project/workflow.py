@@ -25,8 +25,9 @@ class StepReview(Record):
     risk: RiskRuling | None = None
     typed_text: SecretRuling | None = None
     identity: Presence = Presence.UNKNOWN
-    """Used only where the evidence does not say. So are `effect` and `strength`."""
+    """Used only where the evidence does not say. So are the next three."""
     effect: Presence = Presence.UNKNOWN
+    idempotency: Presence = Presence.UNKNOWN
     strength: Strength | None = None
     reconciliation: Authored = ""
     """A downstream reconciliation that stands in for an effect contract."""

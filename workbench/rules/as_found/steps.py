@@ -27,6 +27,8 @@ def steps_as_found(
     facts, chosen = sprint.facts, sprint.binding.chosen
     reviews = _reviews(first)
     listed = {} if chosen and chosen.steps else _listed_versions(facts, first)
+    for defined in _superseded_and_lacking(sprint, reviews):
+        listed.setdefault(defined.id, []).append(version_of_step(defined))
     last_round = _guards_in_last_round(sprint)
 
     steps, changed = [], []
@@ -40,8 +42,10 @@ def steps_as_found(
         ]
         own += last_round.get(step.id, ())
         proposals = [StepVersion(risk=now.proposed), *listed.pop(step.id, ())]
-        if first.is_unrecorded or first.reviews.get(step.id, StepVersion()).risk:
-            # A class that was confirmed before the results outranks any proposal.
+        is_mere_guess = now.step.risk_is_guess and not any(map(_lacks_a_guard, own))
+        if first.is_unrecorded or first.reviews.get(step.id, StepVersion()).risk or is_mere_guess:
+            # A class that was confirmed before the results outranks any proposal. Any confirmed
+            # class outranks a guess, unless the step has been found lacking.
             proposals = [version.model_copy(update={"risk": None}) for version in proposals]
         then = _weakest(step, [*own, *proposals])
         steps.append(then)
@@ -69,6 +73,19 @@ def _reviews(first: FirstResult) -> dict[str, list[StepVersion]]:
         for name, version in entry.reviews.items():
             found.setdefault(name, []).append(version)
     return found
+
+
+def _superseded_and_lacking(sprint: Sprint, reviews: dict[str, list[StepVersion]]) -> list[Step]:
+    """A definition's steps that lacked a guard before a list of steps took their place."""
+    chosen = sprint.binding.chosen
+    if not (chosen and any(step.classed.step.typed for step in sprint.steps)):
+        return []
+    return [
+        step
+        for step in chosen.bundle.defined_steps
+        for version in reviews.get(step.id, ())
+        if version.fingerprint == step.fingerprint and _lacks_a_guard(version)
+    ]
 
 
 def _guards_in_last_round(sprint: Sprint) -> dict[str, list[StepVersion]]:
@@ -116,6 +133,10 @@ def version_of_step(step: Step) -> StepVersion:
 def _is_weak(version: StepVersion) -> bool:
     is_absent = Presence.ABSENT in (version.identity, version.effect)
     return is_absent or version.strength is Strength.SCREEN_ONLY
+
+
+def _lacks_a_guard(version: StepVersion) -> bool:
+    return _is_weak(version) or version.idempotency is Presence.ABSENT
 
 
 def _weakest(covered: StepCoverage, versions: list[StepVersion]) -> StepRisk:

@@ -55,13 +55,14 @@ class StepRisk:
 
 
 def steps_of(facts: Facts, binding: Binding) -> tuple[Step, ...]:
-    """Choose the workflow's steps: the bundle's own, or else a table's, or else typed ones."""
+    """Choose the workflow's steps: the engine's, else listed and typed ones, else defined ones."""
     if binding.chosen and binding.chosen.steps:
         return binding.chosen.steps
     tables = facts.evidence.current_tables(STEPS.name)
     listed = {step.id: step for table in tables for step in table.steps}
     typed = (step for step in facts.project.workflow.steps if step.step_id not in listed)
-    return (*listed.values(), *(step.as_step() for step in typed))
+    stated = (*listed.values(), *(step.as_step() for step in typed))
+    return stated or (binding.chosen.bundle.defined_steps if binding.chosen else ())
 
 
 def class_steps(project: Project, steps: tuple[Step, ...]) -> list[StepRisk]:
@@ -73,8 +74,14 @@ def class_steps(project: Project, steps: tuple[Step, ...]) -> list[StepRisk]:
         proposed = proposed_risk(step)
         risk = review.risk.risk if review.risk else proposed
         confirmed = bool(review.risk) or step.risk_confirmed
-        classed.append(StepRisk(step, review, proposed, risk, confirmed))
+        classed.append(StepRisk(_with_stated_key(step, review), review, proposed, risk, confirmed))
     return classed
+
+
+def _with_stated_key(step: Step, review: StepReview) -> Step:
+    if step.idempotency is Presence.UNKNOWN and review.idempotency is not Presence.UNKNOWN:
+        return step.model_copy(update={"idempotency": review.idempotency})
+    return step
 
 
 def proposed_risk(step: Step) -> Risk:
@@ -133,10 +140,11 @@ def risk_findings(steps: list[StepRisk]) -> Iterator[Finding]:
 def is_lowered(step: StepRisk) -> bool:
     """Whether a step's class was lowered.
 
-    Only a bundle's word counts here: a typed step's proposal is the consultant's own.
+    Only a bundle's word counts here: a typed step's proposal is the consultant's own, and a guess
+    is nobody's.
     """
     return (
-        not step.step.typed
+        not (step.step.typed or step.step.risk_is_guess)
         and not step.risk.is_consequential
         and _ORDER.index(step.risk) < _ORDER.index(step.proposed)
     )
