@@ -188,14 +188,17 @@ def review_scrub(user):
     with user.doing("show Scrub review"):
         user.step("Scrub review")
         rest(user)
-    for tab, name, words in (("Text", "Values", "run"), ("Screenshots", "Screenshots", "after")):
-        go(user, "Scrub review", tab)
-        work_table(user, name, words)
-        for rows in (1, MANY_ROWS):
-            select_first(user.table(name), rows)
-            user.edit(f"approve {rows} of {name}", key(user.find(name, QTableView), Qt.Key.Key_A))
-        with user.doing("follow the approvals"):
-            rest(user)
+    texts = user.page.texts
+    user.edit("approve a page of text", key(texts.view, Qt.Key.Key_A))
+    with user.doing("list the data files' text"):
+        texts.data_files.setChecked(True)
+        rest(user)
+    go(user, "Scrub review", "Screenshots")
+    work_table(user, "Screenshots", "after")
+    with user.doing("show a screenshot"):
+        select_first(user.table("Screenshots"), 1)
+        rest(user)
+    user.edit("approve a screenshot", key(user.find("Screenshots", QTableView), Qt.Key.Key_A))
     go(user, "Scrub review", "Word list")
     type_into(user, "type in the word list", "Word list", "Zanzibar")
     with user.doing("follow the word list"):

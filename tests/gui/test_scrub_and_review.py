@@ -15,7 +15,6 @@ from support import engine, status
 from support.scrubbing import png
 from support.window import LEFT
 
-from workbench.actions.exporting import export_jobs
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.review import screenshot_review
@@ -28,31 +27,6 @@ from workbench.vault.certificates import fingerprint
 def _open_scrub_review(user):
     user.step("Scrub review")
     user.wait_for(lambda: not (user.page.surveying.is_busy or user.page.pictures.listing.is_busy))
-
-
-def test_values_are_approved_by_keyboard(complete):
-    _open_scrub_review(complete)
-    assert all("[" in cells[1] for cells in complete.rows("Values"))
-    complete.select("Values", "post-invoice")
-    first = complete.table("Values").selected()
-    complete.press("A")
-    assert complete.table("Values").selected() != first, "the next row is taken up"
-    leaves_as = [
-        cells[1] for cells in complete.rows("Values") if cells[0].startswith("post-invoice:")
-    ]
-    assert leaves_as[0].startswith("post-invoice: Approved")
-    complete.press("Ctrl+Z")
-    assert complete.assessment.project.scrub.approved == ()
-
-
-def test_the_word_list_finds_a_name_in_own_text(complete):
-    complete.type("Environment", "The tenant of Zephyrine")
-    _open_scrub_review(complete)
-    complete.tab("Word list")
-    complete.type("Word list", "zephyrine")
-    complete.wait_for(lambda: not complete.page.surveying.is_busy)
-    complete.tab("Your own text")
-    assert [cells[2] for cells in complete.rows("Found in your text")] == ["Masked"]
 
 
 def _look(user):
@@ -239,9 +213,18 @@ def test_close_out_needs_its_word_and_leaves_a_read_only_project(user, exported,
     project = shutil.copytree(exported / "project", tmp_path / "project")
     user.open(project)
     _open_scrub_review(user)
-    user.tab("Retention")
+    user.tab("Key and retention")
     user.click("Close out")
     user.pick_path(exported / "pack" / "report.pdf")
+    assert "Save the key first" in user.text()
+    user.click("Save the key")
+    user.type("Save in", str(exported / "pack" / "data"))
+    user.click("Save")
+    assert "lies in a pack" in user.text()
+    user.type("Save in", str(tmp_path))
+    user.click("Save")
+    user.wait_for(lambda: "The key is saved" in user.text())
+    assert zipfile.is_zipfile(tmp_path / "placeholder-key-raw.xlsx")
     user.type("Type ‘delete’", "yes")
     user.click("Delete and close out")
     assert (project / "evidence").exists()
@@ -251,16 +234,3 @@ def test_close_out_needs_its_word_and_leaves_a_read_only_project(user, exported,
     user.click("Close")
     assert not (project / "evidence").exists()
     assert user.assessment.recommendation == "go"
-
-
-def test_the_checklist_leads_to_names_that_would_print_as_placeholders(complete):
-    complete.step("Report")
-    complete.wait_for(lambda: not complete.page.preview.is_busy)
-    complete.click("Names print as placeholders")
-    complete.wait_for(lambda: not complete.page.surveying.is_busy)
-    complete.click("Approve")
-    complete.step("Report")
-    complete.wait_for(lambda: not complete.page.preview.is_busy)
-    prepared = export_jobs._previewed[complete.page.preview.prepared.pdf]
-    assert prepared.unsigned.report.cover.workflow == "post-invoice"
-    assert "placeholders" not in complete.text()

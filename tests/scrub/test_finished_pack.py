@@ -1,8 +1,10 @@
 """One real export, with its PDF: reviewing it, and closing its project out."""
 
+import csv
+import io
 import json
 import os
-import shlex
+import re
 import shutil
 import subprocess
 import sys
@@ -17,7 +19,6 @@ from workbench.actions.exporting import close_out as closing_out
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.actions.exporting.retention import retention_warnings
 from workbench.actions.review.pack_review import Review
-from workbench.actions.review.scrub_review import hidden_identification
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
@@ -252,10 +253,57 @@ def test_evidence_kept_elsewhere_or_too_long_is_warned_of(session, tmp_path, cap
     assert "may be kept only in" in said and "until 1 Jan 2020" in said
 
 
-def test_export_says_how_to_have_the_workflows_name_printed(copy):
+def test_export_says_that_page_one_has_placeholders(copy):
     hint = " ".join((copy / "warned").read_text().split()).partition("Page one has")[2]
-    assert "workflow name" in hint and "post-invoice" not in hint
-    _, *command, _, key = shlex.split(hint.split("`")[3])[:5]
-    assert run([*command, str(copy / "project"), key]) == 0
-    with Session.open(copy / "project") as session:
-        assert "Workflow name" not in hidden_identification(session.assessment)
+    assert "[" in hint and "workbench scrub list" in hint and leaks(hint) == []
+
+
+def key_in(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return {row["placeholder"]: row["original"] for row in csv.DictReader(stream)}
+
+
+def save_key(copy, out, *options):
+    return run(["scrub", "key", str(copy / "project"), "--out", str(out), *map(str, options)])
+
+
+def test_the_key_fits_the_exported_pack_whatever_is_edited_later(copy):
+    facts = (copy / "pack/data/facts.json").read_text()
+    assert run(["set", str(copy / "project"), "decision.boundary", "Ask bo@example.org"]) == 0
+    assert save_key(copy, copy / "key.csv", "--pack", copy / "pack") == 0
+    key = key_in(copy / "key.csv")
+    assert set(re.findall(r"\[[a-z]+ \d+\]", facts)) <= set(key)
+    boundary = json.loads(facts)["project"]["decision"]["boundary"]
+    assert re.sub(r"\[.*?\]", lambda found: key[found[0]], boundary) == f"Not for {PERSON}."
+    assert "bo@example.org" not in key.values() and leaks(text_in(copy / "pack")) == []
+
+
+@pytest.mark.parametrize(
+    ("out", "said"),
+    [
+        ("pack/key.csv", "lies in a pack"),
+        ("pack/data/new/key.xlsx", "lies in a pack"),
+        ("project/key.csv", "lies in the project"),
+        ("key.txt", "must end in .xlsx or .csv"),
+    ],
+)
+def test_the_key_is_refused_a_place_from_which_it_could_leave(copy, capsys, out, said):
+    assert save_key(copy, copy / out) == 2 and said in capsys.readouterr().err
+    assert not (copy / out).exists()
+
+
+def test_close_out_saves_the_key_first_or_deletes_nothing(copy):
+    assert close_out(copy, *CONFIRMED, "--save-key", str(copy / "pack/key.csv")) == 2
+    assert (copy / "project/evidence").exists()
+    assert close_out(copy, *CONFIRMED, "--save-key", str(copy / "key.csv")) == 0
+    assert_closed(copy)
+    assert leaks(" ".join(key_in(copy / "key.csv").values()), PERSON.split()) == PERSON.split()
+    assert save_key(copy, copy / "later.csv") == 2
+
+
+def test_close_out_at_a_terminal_asks_where_to_save_the_key(copy, monkeypatch):
+    answers = io.StringIO(f"{copy / 'key.csv'}\ndelete\n")
+    answers.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", answers)
+    assert close_out(copy, "--one-time-key") == 0
+    assert key_in(copy / "key.csv") and not (copy / "project/evidence").exists()

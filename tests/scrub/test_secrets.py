@@ -71,7 +71,8 @@ def test_a_keyring_value_is_scrubbed_and_the_export_says_so(clinic, memory_keyri
     secrets.set_secret("erp", VALUE)
     clinic.edit("Slip", {("cases", f"with {VALUE}", "description"): f"Sign in with {VALUE}"})
     packed, found = draft(clinic), survey(clinic, Progress())
-    assert "ciraptor" not in f"{packed.text}{packed.contents.warnings}{found.values}{found.hits}"
+    assert "ciraptor" not in f"{packed.text}{packed.contents.warnings}{found.groups}{found.hits}"
+    assert packed.contents.key and "ciraptor" not in str(packed.contents.key)
     assert "keyring value" in packed.contents.warnings[-1]
     with pytest.raises(Refusal, match="the secret erp") as refusal:
         draft(clinic, raw=True)

@@ -1,18 +1,16 @@
 """Commands that write and check packs."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from workbench.base.formatting import day, listing, moment
+from workbench.base.formatting import day, moment
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Floor, Folder, OneTimeKey, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
-    from workbench.decision.assessment import Assessment
     from workbench.pack.verification import Verification
 
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
@@ -41,8 +39,6 @@ def export(
     options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
     with open_project(folder) as session, showing_progress() as progress:
         exported = export_pack(session, out, options, progress, warn)
-    if not raw:
-        _warn_of_placeholders(folder, session.assessment)
     about = exported.about
     verdict = (
         about.recommendation.label.lower() if about.recommendation else "DRAFT, not signed off"
@@ -51,19 +47,6 @@ def export(
         verdict += ", EXPIRED"
     say(f"Wrote the {'raw' if raw else 'scrubbed'} pack {out} ({verdict})")
     say(f"Report: {exported.report}")
-
-
-def _warn_of_placeholders(folder: Path, assessment: "Assessment") -> None:
-    from workbench.actions.review.scrub_review import hidden_identification
-
-    if hidden := hidden_identification(assessment):
-        keys = dict.fromkeys(key[:8] for key in hidden.values())
-        command = shlex.join(["workbench", "scrub", "approve", str(folder), *keys])
-        warn(
-            f"Page one has placeholders for what came from the evidence: "
-            f"{listing(hidden, 8).lower()}. Read the values with `workbench scrub list`. "
-            f"To print them, run `{command}` and export again."
-        )
 
 
 def write(

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.base.errors import Refusal
-from workbench.base.formatting import count, shorten
+from workbench.base.formatting import count
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
 from workbench.cli.screenshots import screenshots_app
-from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.actions.review.scrub_review import ScrubSurvey
     from workbench.actions.session import Session
+    from workbench.model.journal import Entry
 
 scrub_app = typer.Typer(help="Review what a scrubbed pack would hold.", no_args_is_help=True)
 scrub_app.add_typer(screenshots_app, name="screenshots")
@@ -33,43 +33,47 @@ def _survey(session: "Session") -> "ScrubSurvey":
 
 
 @scrub_app.command("list")
-def list_values(folder: Folder, as_json: AsJson = False) -> None:
-    """Print each value beside its placeholder, and what is masked in your own text."""
-    from workbench.actions.review.scrub_json import printable_text, scrub_list_json
+def list_values(
+    folder: Folder,
+    as_json: AsJson = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also the text that only the pack's data files hold.")
+    ] = False,
+) -> None:
+    """Print the report's outgoing text, whole, with what is masked in it and why."""
+    from workbench.actions.review.scrub_json import scrub_list_json
+    from workbench.cli.scrub_text import print_groups
 
     with open_project(folder, write=False) as session:
         found = _survey(session)
     if as_json:
         say_json(scrub_list_json(found))
         return
-    for group in found.values:
-        state = ("approved ", Tone.GOOD) if group.approved else ("replaced ", Tone.MUTED)
-        text = shorten(" ".join(printable_text(group).split()), 100)
-        say(f"{group.key[:8]}  ", state, f"{group.placeholder:<12}{group.count:>6,}×  {text}")
-    for hit in found.hits:
-        state = ("released ", Tone.GOOD) if hit.released else ("masked   ", Tone.WARN)
-        quoted = f", ‘{hit.found}’" if hit.can_be_released else ""
-        say(" " * 10, state, f"{hit.key}: {hit.concern.label}{quoted}")
+    print_groups([group for group in found.groups if group.printed or everything])
+    aside("`workbench scrub approve` takes the key of a text, or of a group for all of its texts.")
+    if not everything and (more := sum(not text.printed for text in found.texts)):
+        aside(f"--all also lists the {count(more, 'text')} that only the data files hold.")
 
 
 @scrub_app.command("approve")
 def approve(
     folder: Folder,
-    keys: Annotated[list[str], typer.Argument(metavar="KEY...", help="As `scrub list` gives.")],
+    keys: Annotated[
+        list[str],
+        typer.Argument(metavar="KEY...", help="Of a text or a group, as `scrub list` gives."),
+    ],
     undo: Undo = False,
 ) -> None:
-    """Let values of the evidence leave as they are."""
-    from workbench.actions.review.scrub_review import approve_values, revoke_values
+    """Let texts that you have read leave. Personal data stays masked until it is released."""
+    from workbench.actions.review.scrub_review import approve_values, find_texts, revoke_values
 
     with open_project(folder) as session:
-        values, chosen = _survey(session).values, []
-        for key in keys:
-            matching = [group for group in values if len(key) >= 8 and group.key.startswith(key)]
-            if len(matching) != 1:
-                raise Refusal(f"No one value has the key {key}. See `workbench scrub list`.")
-            chosen += matching
+        chosen = find_texts(_survey(session), keys)
         (revoke_values if undo else approve_values)(session, chosen)
     say(f"{'Withdrew the approval of' if undo else 'Approved'} {count(len(chosen), 'value')}")
+    held = {mask.found for text in chosen for mask in text.masks if mask.stands(approved=True)}
+    if held and not undo:
+        aside(f"Approval does not lift {count(len(held), 'mask')}. See `workbench scrub list`.")
 
 
 @scrub_app.command("release")
@@ -90,6 +94,31 @@ def release(
     say(f"{'Masked again:' if undo else 'Released'} {count(len(words), 'value')}")
 
 
+@scrub_app.command("key")
+def save_key(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A new .xlsx or .csv.")],
+    pack: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="The pack. Default: the latest scrubbed one."),
+    ] = None,
+) -> None:
+    """Save what a pack's placeholders stand for. The file must stay with the customer."""
+    from workbench.actions.exporting.placeholder_key import find_export
+
+    with open_project(folder, write=False) as session:
+        _save_key(session, find_export(session, pack), out)
+
+
+def _save_key(session: "Session", export: "Entry", out: Path) -> None:
+    from workbench.actions.exporting import placeholder_key
+
+    with showing_progress() as progress:
+        placeholder_key.save_key(session, export, out, progress)
+    say(f"Wrote {out}: the key to {placeholder_key.describe_export(export)}.")
+    aside("It undoes the scrubbing, so it must stay with the customer.")
+
+
 def close_out(
     folder: Folder,
     pack: Annotated[
@@ -99,9 +128,16 @@ def close_out(
         bool, typer.Option("--delete-raw-evidence", help="Confirm without being asked.")
     ] = False,
     one_time_key: OneTimeKey = False,
+    key_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--save-key", metavar="FILE", help="First save the placeholders' key, as .xlsx or .csv."
+        ),
+    ] = None,
 ) -> None:
     """Delete the raw evidence for good. The scrubbed pack and a signed record are kept."""
     from workbench.actions.exporting import close_out as closing_out
+    from workbench.actions.exporting.placeholder_key import find_export
     from workbench.storage import closed_project
 
     if closed_project.is_unfinished(folder):
@@ -114,6 +150,12 @@ def close_out(
         with showing_progress() as progress:
             plan = closing_out.plan_close_out(session, pack, progress)
         warn(*plan.warnings)
+        if plan.key_export and not (key_file or confirmed):
+            key_file = _ask_where_to_save_key()
+        if key_file:
+            _save_key(session, find_export(session, pack), key_file)
+        elif plan.key_export:
+            warn(f"{closing_out.KEY_IS_DELETED} To keep it: --save-key FILE.")
         aside(plan.confirmation)
         if not (confirmed or _confirms()):
             raise Refusal("Nothing was deleted. To confirm in a script: --delete-raw-evidence.")
@@ -122,8 +164,21 @@ def close_out(
     say(f"Deleted the raw evidence of {folder}. Record: {record}")
 
 
-def _confirms() -> bool:
+def _ask(question: str) -> str:
+    """Ask at a terminal. A script gives no answer."""
     if sys.stdin is None or not sys.stdin.isatty():
-        return False
-    aside(f"Type ‘{_CONFIRMATION}’ to go on:")
-    return sys.stdin.readline().strip() == _CONFIRMATION
+        return ""
+    aside(question)
+    return sys.stdin.readline().strip()
+
+
+def _ask_where_to_save_key() -> Path | None:
+    answer = _ask(
+        "The key says what the pack's placeholders stand for. To save it for the customer, name a "
+        "new .xlsx or .csv file. Or press Enter:"
+    )
+    return Path(answer).expanduser() if answer else None
+
+
+def _confirms() -> bool:
+    return _ask(f"Type ‘{_CONFIRMATION}’ to go on:") == _CONFIRMATION

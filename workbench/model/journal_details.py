@@ -117,6 +117,8 @@ class ExportDetail(Detail):
     """The digest that a sign-off would cover."""
     signer: str
     """The certificate's fingerprint."""
+    key: str = ""
+    """The SHA-256 of the stored key from a scrubbed pack's placeholders to their originals."""
 
 
 class AcceptanceDetail(Detail):

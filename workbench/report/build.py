@@ -26,6 +26,7 @@ from workbench.report.sections import (
 from workbench.report.sections.common import stated
 from workbench.rules.finding import Severity
 
+RAW_MARK = "RAW: keep inside the customer's boundary"
 _TILES_ON_PAGE_ONE = 5
 
 
@@ -72,7 +73,7 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
         "DRAFT": assessment.is_draft,
         "EXPIRED": bool(expiry_notice(assessment, edition.created)),
         "UNSIGNED WORKING COPY": edition.signatory is None,
-        "RAW: keep inside the customer's boundary": edition.raw,
+        RAW_MARK: edition.raw,
         "SYNTHETIC SAMPLE": assessment.project.synthetic,
     }
     return [mark for mark, holds in applies.items() if holds]

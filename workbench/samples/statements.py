@@ -8,7 +8,7 @@ from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
 from workbench.base.progress import Progress
 from workbench.samples.story import Sections, Story
-from workbench.scrub.passages import ValueKind
+from workbench.scrub.passages import Lifting, ValueKind
 
 
 def agree_plan(session: Session, story: Story) -> None:
@@ -35,10 +35,13 @@ def review_the_text(session: Session, withheld: Collection[object] = ()) -> None
     """Approve the text for export, since it is all invented. Screenshots are left to the user."""
     found = survey(session, Progress())
     invented = [
-        g for g in found.values if g.kind is not ValueKind.USER and g.original not in withheld
+        text
+        for text in found.texts
+        if text.kind is not ValueKind.USER and text.original not in withheld
     ]
-    approve_values(session, [group for group in invented if group.can_be_approved])
-    release(session, [hit.found for hit in found.hits if hit.can_be_released])
+    approve_values(session, [text for text in invented if text.gains_by_approval])
+    held = (mask for text in invented for mask in text.masks if mask.lifting is Lifting.RELEASE)
+    release(session, [mask.found for mask in held])
 
 
 def state(session: Session, label: str, sections: Sections) -> None:

@@ -37,6 +37,10 @@ class KeyringValues:
     def __bool__(self) -> bool:
         return bool(self._names)
 
+    def is_in(self, text: str) -> bool:
+        content = text.encode(errors="replace")
+        return any(form in content for form in self._names)
+
     def refuse_if_in(self, where: str, source: IO[bytes]) -> None:
         """Refuse a file that holds a keyring value.
 
@@ -74,5 +78,4 @@ class KeyringValues:
             tail = window[-self._overlap :]
 
     def _shown(self, where: str) -> str:
-        is_secret = any(form in where.encode(errors="replace") for form in self._names)
-        return "A file" if is_secret else where
+        return "A file" if self.is_in(where) else where

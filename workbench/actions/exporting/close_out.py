@@ -11,6 +11,7 @@ from pathlib import Path
 from typing_extensions import TypedDict
 
 from workbench.actions.exporting.export import signing_identity
+from workbench.actions.exporting.placeholder_key import export_of_report
 from workbench.actions.exporting.retention import synced_folder
 from workbench.actions.running.pending_results import left_over_notice
 from workbench.actions.session import Session
@@ -24,7 +25,7 @@ from workbench.base.jsonio import readable
 from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.model.facts import Facts
-from workbench.model.journal import Event, to_lines
+from workbench.model.journal import Entry, Event, to_lines
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_to_json
 from workbench.pack.opened import OpenedPack
@@ -38,6 +39,7 @@ from workbench.vault.certificates import to_pem
 
 RECORD = "deletion.json"
 SIGNATURE = "deletion.p7s"
+KEY_IS_DELETED = "The key from the pack's placeholders to their originals is deleted too."
 _NOT_REACHED = (
     "Close-out does not reach the folders that the evidence was imported from, raw exports, "
     "backups, or what a disk keeps of a deleted file."
@@ -74,6 +76,8 @@ class CloseOutPlan:
     files: int
     size: int
     warnings: list[str]
+    key_export: Entry | None
+    """The pack's export, if the project holds its key. Offer to save that first."""
 
     @property
     def confirmation(self) -> str:
@@ -106,6 +110,11 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
         warnings.append("The pack is a draft, and nobody can sign it off after close-out.")
     if synced := synced_folder(folder.path):
         warnings.append(f"{synced} looks synced. That service may keep the deleted files.")
+    key_export = export_of_report(session, result.report_sha256)
+    if key_export is None:
+        warnings.append(
+            "The project holds no key to this pack's placeholders. To have one, export again first."
+        )
     sizes = {file.sha256: file.size for file in folder.files()}
     return CloseOutPlan(
         pack=pack,
@@ -115,6 +124,7 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
         files=len(sizes),
         size=sum(sizes.values()),
         warnings=warnings,
+        key_export=key_export,
     )
 
 

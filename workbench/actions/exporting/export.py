@@ -4,11 +4,12 @@
 through `export_jobs`. `record_export` changes the session.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from workbench.actions.exporting.placeholder_key import stored_key
 from workbench.actions.exporting.scrubbed_copy import (
     logo_of,
     masking_warnings,
@@ -18,10 +19,12 @@ from workbench.actions.exporting.scrubbed_copy import (
 from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
-from workbench.base.errors import Refusal
+from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import sha256_bytes, valid_text
+from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
+from workbench.document.text import all_text
 from workbench.model.evidence.batch import StoredFile
 from workbench.model.journal import Entry, Event
 from workbench.pack import bag, export
@@ -58,6 +61,13 @@ class PreparedExport:
     unsigned: UnsignedPack
     warnings: list[str]
     secrets_revision: str = ""
+    key: Mapping[str, str] = field(default_factory=dict)
+    """What each placeholder stands for. It never goes into the pack."""
+
+    @property
+    def placeholders_on_page_one(self) -> list[str]:
+        cover = "\n".join(all_text(self.unsigned.report.cover))
+        return [placeholder for placeholder in self.key if placeholder in cover]
 
     def is_current(self, session: Session, options: ExportOptions) -> bool:
         return (
@@ -70,13 +80,15 @@ class PreparedExport:
 
 @dataclass(frozen=True)
 class ExportResult:
-    """A pack that was written. It holds no key, so it can leave a job."""
+    """A pack that was written. It holds no signing key, so it can leave a job."""
 
     path: Path
     about: PackInfo
     report_sha256: str
     warnings: list[str]
     journal_detail: dict[str, Any]
+    stored_key: bytes
+    """The key to its placeholders, for the project to keep. Empty for a raw pack."""
 
     @property
     def report(self) -> str:
@@ -105,6 +117,7 @@ class Contents:
     payload: Payload
     guard: Guard
     warnings: list[str]
+    key: Mapping[str, str] = field(default_factory=dict)
 
 
 def gather_contents(
@@ -135,7 +148,8 @@ def gather_contents(
     )
     payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
     scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
-    return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed))
+    key = scrubbed.rules.originals()
+    return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed), key)
 
 
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
@@ -162,7 +176,9 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
     warnings += filter(None, [expired, expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
-    return PreparedExport(options, assessment, journal, originals, unsigned, warnings, revision)
+    return PreparedExport(
+        options, assessment, journal, originals, unsigned, warnings, revision, contents.key
+    )
 
 
 def refuse_unless_free(session: Session, out: Path) -> None:
@@ -182,14 +198,19 @@ def write_export(
 
 
 def record_export(session: Session, exported: ExportResult) -> None:
-    if not session.read_only:
-        session.record([(Event.EXPORT, exported.journal_detail)])
+    if session.read_only:
+        return
+    if exported.stored_key:
+        with refusing_os_errors("keep the key to the pack's placeholders"):
+            session.folder.store.put(exported.stored_key)
+    session.record([(Event.EXPORT, exported.journal_detail)])
 
 
 def export_result(
     session: Session, prepared: PreparedExport, out: Path, report_sha256: str
 ) -> ExportResult:
     unsigned = prepared.unsigned
+    key = b"" if unsigned.about.raw else stored_key(prepared.key)
     detail = {
         "by": session.user,
         "name": valid_text(out.name),
@@ -200,8 +221,9 @@ def export_result(
         "manifest_sha256": sha256_bytes(unsigned.manifest),
         "assessed": prepared.assessment.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
+        "key": sha256_bytes(key) if key else "",
     }
-    return ExportResult(out, unsigned.about, report_sha256, prepared.warnings, detail)
+    return ExportResult(out, unsigned.about, report_sha256, prepared.warnings, detail, key)
 
 
 def export_pack(
@@ -217,6 +239,11 @@ def export_pack(
     prepared = prepare_export(session, options, progress)
     for warning in prepared.warnings:
         warn(warning)
+    if masked := prepared.placeholders_on_page_one:
+        warn(
+            f"Page one has placeholders: {listing(masked)}. `workbench scrub list` shows its text "
+            "first, under the key that `workbench scrub approve` takes for all of it."
+        )
     exported = write_export(session, prepared, out, progress)
     try:
         record_export(session, exported)

@@ -19,13 +19,16 @@ _previewed: dict[bytes, PreparedExport] = {}
 class ExportPreview:
     pdf: bytes
     warnings: list[str]
+    placeholders_on_page_one: list[str]
 
 
 def preview_export(session: Session, options: ExportOptions, progress: Progress) -> ExportPreview:
     _previewed.clear()
     prepared = export.prepare_export(session, options, progress)
     _previewed[prepared.unsigned.pdf] = prepared
-    return ExportPreview(prepared.unsigned.pdf, prepared.warnings)
+    return ExportPreview(
+        prepared.unsigned.pdf, prepared.warnings, prepared.placeholders_on_page_one
+    )
 
 
 def export_previewed(

@@ -2,9 +2,20 @@
 
 from typing_extensions import TypedDict
 
-from workbench.actions.review.scrub_review import ScrubSurvey, ValueGroup
+from workbench.actions.review.review_texts import Piece, ReviewText
+from workbench.actions.review.scrub_review import ScrubListing
 from workbench.scrub.hits import Concern
-from workbench.scrub.passages import ValueKind
+from workbench.scrub.passages import Lifting, Mask, ValueKind
+
+
+class ScrubMaskJson(TypedDict):
+    found: str | None
+    """Null for what never leaves."""
+    placeholder: str
+    concern: Concern
+    lifting: Lifting
+    """What lets it out."""
+    released: bool
 
 
 class ScrubValueJson(TypedDict):
@@ -13,12 +24,18 @@ class ScrubValueJson(TypedDict):
     kind: ValueKind
     original: str
     placeholder: str
+    """What leaves of it without an approval."""
     count: int
     where: list[str]
     approved: bool
     obstacle: str
     """Why it cannot be approved."""
     caution: str
+    label: str
+    printed: bool
+    """The report prints it."""
+    outgoing: str
+    masks: list[ScrubMaskJson]
 
 
 class ScrubHitJson(TypedDict):
@@ -29,34 +46,65 @@ class ScrubHitJson(TypedDict):
     found: str | None
 
 
+class ScrubGroupJson(TypedDict):
+    key: str
+    """For `scrub approve`, until a text of the group changes or is added."""
+    title: str
+    printed: bool
+    texts: list[str]
+    """Their keys."""
+
+
 class ScrubListJson(TypedDict):
     """The values of the evidence, and what is masked in the consultant's own text."""
 
     values: list[ScrubValueJson]
     hits: list[ScrubHitJson]
+    own_texts: list[ScrubValueJson]
+    groups: list[ScrubGroupJson]
 
 
-def printable_text(group: ValueGroup) -> str:
-    """Give a value for a terminal, which is often logged. What cannot leave may be a password."""
-    return group.original if group.can_be_approved else f"({group.obstacle})"
+def printable(piece: Piece) -> str:
+    """Give a piece for a terminal, which is often logged. What never leaves may be a password."""
+    if piece.mask and piece.mask.lifting is Lifting.NEVER:
+        return f"({piece.mask.concern.label})"
+    return piece.text
 
 
-def scrub_list_json(survey: ScrubSurvey) -> ScrubListJson:
+def _found(mask: Mask) -> str | None:
+    return None if mask.lifting is Lifting.NEVER else mask.found
+
+
+def _value(text: ReviewText) -> ScrubValueJson:
     return {
-        "values": [
+        "key": text.key,
+        "kind": text.kind,
+        "original": "".join(map(printable, text.pieces)),
+        "placeholder": text.placeholder,
+        "count": text.count,
+        "where": list(text.where),
+        "approved": text.approved,
+        "obstacle": text.obstacle,
+        "caution": text.caution,
+        "label": text.label,
+        "printed": text.printed,
+        "outgoing": text.outgoing,
+        "masks": [
             {
-                "key": group.key,
-                "kind": group.kind,
-                "original": printable_text(group),
-                "placeholder": group.placeholder,
-                "count": group.count,
-                "where": list(group.where),
-                "approved": group.approved,
-                "obstacle": group.obstacle,
-                "caution": group.caution,
+                "found": _found(mask),
+                "placeholder": mask.placeholder,
+                "concern": mask.concern,
+                "lifting": mask.lifting,
+                "released": mask.released,
             }
-            for group in survey.values
+            for mask in text.masks
         ],
+    }
+
+
+def scrub_list_json(listing: ScrubListing) -> ScrubListJson:
+    return {
+        "values": list(map(_value, listing.values)),
         "hits": [
             {
                 "key": hit.key,
@@ -64,6 +112,16 @@ def scrub_list_json(survey: ScrubSurvey) -> ScrubListJson:
                 "released": hit.released,
                 "found": hit.found if hit.can_be_released else None,
             }
-            for hit in survey.hits
+            for hit in listing.hits
+        ],
+        "own_texts": list(map(_value, listing.own_texts)),
+        "groups": [
+            {
+                "key": group.key,
+                "title": group.title,
+                "printed": group.printed,
+                "texts": [text.key for text in group.texts],
+            }
+            for group in listing.groups
         ],
     }

@@ -5,65 +5,38 @@ can be undone. Screenshots are in `screenshot_review`.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from workbench.actions.exporting.scrubbed_copy import refuse_if_closed
+from workbench.actions.review.review_texts import Group, ReviewText, grouped, review_text
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.base.progress import Progress
-from workbench.decision.assessment import Assessment
-from workbench.model.evidence.batch import Evidence
-from workbench.rules.sprint.identification import LABELS
-from workbench.scrub.facts import rebuild, text_rules
+from workbench.scrub.facts import text_rules
 from workbench.scrub.hits import Concern, release_key
-from workbench.scrub.passages import ValueKind, approval_key
+from workbench.scrub.outgoing import outgoing_texts
+from workbench.scrub.passages import Lifting, ValueKind
 from workbench.scrub.scan_targets import (
     ScanTargets,
     make_scan_targets,
     named_parties,
     sensitive_values,
 )
-from workbench.scrub.text import OwnHit, Value
-from workbench.scrub.vocabulary import is_plain
-from workbench.scrub.walk import Place, dotted, field_name
 from workbench.vault import secrets
 
-_ON_PAGE_ONE = ("workflow_name", "workflow_version", "application", "application_version")
-
-
-@dataclass(frozen=True)
-class ValueGroup:
-    """One distinct text of the evidence. Approving it approves every use."""
-
-    key: str
-    kind: ValueKind
-    original: str
-    """With any keyring value hidden."""
-    placeholder: str
-    count: int
-    where: tuple[str, ...]
-    """The first few uses, in words."""
-    approved: bool
-    obstacle: str
-    """Why it cannot be approved; empty where it can."""
-    caution: str
-    """What the scan sees in it, for the consultant to weigh before approving."""
-
-    @property
-    def can_be_approved(self) -> bool:
-        return not self.obstacle
+KEY_LENGTH = 8
+"""How much of a key is printed, and is needed to name a text or a group."""
 
 
 @dataclass(frozen=True)
 class TextHit:
-    """Something sensitive in the consultant's own text. It is masked unless released."""
+    """Something that is masked in the consultant's own text, or was released."""
 
     key: str
     """The dotted key of the field."""
-    text: str
     found: str
     concern: Concern
     released: bool
@@ -72,10 +45,31 @@ class TextHit:
 
 @dataclass(frozen=True)
 class ScrubListing:
-    values: list[ValueGroup]
-    hits: list[TextHit]
-    words: tuple[str, ...]
+    groups: list[Group]
     warnings: list[str]
+
+    @property
+    def texts(self) -> list[ReviewText]:
+        return [text for group in self.groups for text in group.texts]
+
+    @property
+    def values(self) -> list[ReviewText]:
+        """The texts of the evidence."""
+        return [text for text in self.texts if text.kind is not ValueKind.OWN]
+
+    @property
+    def own_texts(self) -> list[ReviewText]:
+        return [text for text in self.texts if text.kind is ValueKind.OWN]
+
+    @property
+    def hits(self) -> list[TextHit]:
+        return [
+            TextHit(key, mask.found, mask.concern, mask.released, mask.lifting is not Lifting.NEVER)
+            for text in self.own_texts
+            for key in text.where
+            for mask in text.masks
+            if mask.released or mask.stands(approved=text.approved)
+        ]
 
 
 @dataclass(frozen=True)
@@ -105,18 +99,9 @@ def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = N
         scan_targets = make_scan_targets(facts, journal, seen, values.values())
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, scan_targets)
-    rebuild(facts, rules, progress)
-
-    groups = []
-    for value in progress.track("Grouping values", rules.values.values()):
-        group = _group(value, facts.evidence, scan_targets)
-        if value.obstacle is Concern.SECRET:
-            group = replace(group, original=rules.without_secrets(value.original))
-        groups.append(group)
-    groups.sort(key=lambda group: list(ValueKind).index(group.kind))
-    hide = rules.without_secrets
-    hits = [_hit(own, hide(own.key), hide(own.text)) for own in rules.own_hits]
-    return ScrubSurvey(groups, hits, project.scrub.words, warnings, scan_targets, basis)
+    outgoing = progress.track("Listing the text", outgoing_texts(assessment, rules, progress).texts)
+    groups = grouped(review_text(placed, rules.without_secrets) for placed in outgoing)
+    return ScrubSurvey(groups, warnings, scan_targets, basis)
 
 
 last_surveys: dict[Path, ScrubSurvey] = {}
@@ -127,57 +112,41 @@ def list_for_review(session: Session, progress: Progress) -> ScrubListing:
     """The survey as a job."""
     path = session.folder.path
     found = last_surveys[path] = survey(session, progress, last_surveys.get(path))
-    return ScrubListing(found.values, found.hits, found.words, found.warnings)
+    return ScrubListing(found.groups, found.warnings)
 
 
-def _group(value: Value, evidence: Evidence, scan_targets: ScanTargets) -> ValueGroup:
-    obstacle = caution = ""
-    if value.obstacle:
-        obstacle = f"It holds {value.obstacle.label}."
-    elif not value.can_be_approved:
-        obstacle = "It reads like a placeholder."
-    elif hits := scan_targets.watchlist.find(value.original):
-        caution = f"It holds {min(hits, key=lambda hit: hit.concern.rank).describe()}."
-    return ValueGroup(
-        key=approval_key(value.original),
-        kind=value.kind,
-        original=value.original,
-        placeholder=value.placeholder,
-        count=value.count,
-        where=tuple(dict.fromkeys(_in_words(place, evidence) for place in value.places)),
-        approved=value.approved,
-        obstacle=obstacle,
-        caution=caution,
-    )
+def find_texts(listing: ScrubListing, keys: Iterable[str]) -> list[ReviewText]:
+    """Find the texts that these keys name. A group's key names those that an approval changes."""
+    named = {text.key: [text] for text in listing.texts}
+    for group in listing.groups:
+        named[group.key] = [text for text in group.texts if text.gains_by_approval]
+    by_start: dict[str, list[str]] = {}
+    for whole in named:
+        by_start.setdefault(whole[:KEY_LENGTH], []).append(whole)
+    found = {}
+    for key in keys:
+        matching = [whole for whole in by_start.get(key[:KEY_LENGTH], ()) if whole.startswith(key)]
+        if len(matching) != 1:
+            raise Refusal(
+                f"No one text or group has the key {key}. A key changes when a text is changed or "
+                "added, so read `workbench scrub list` again."
+            )
+        found.update({text.key: text for text in named[matching[0]]})
+    return list(found.values())
 
 
-def _in_words(place: Place, evidence: Evidence) -> str:
-    if place[0] != "evidence":
-        return dotted(place)
-    group, number = str(place[1]), int(place[2])
-    record = getattr(evidence, group)[number]
-    owner = getattr(record, "id", "") or f"{group.removesuffix('s').capitalize()} {number + 1}"
-    return f"{owner}: {field_name(place).replace('_', ' ')}"
-
-
-def _hit(own: OwnHit, key: str, text: str) -> TextHit:
-    hit = own.hit
-    found = "[secret]" if hit.concern is Concern.SECRET else hit.found
-    return TextHit(key, text, found, hit.concern, own.released, hit.can_be_released)
-
-
-def approve_values(session: Session, groups: Sequence[ValueGroup]) -> None:
+def approve_values(session: Session, texts: Sequence[ReviewText]) -> None:
     """Approve all of these or none. The scrub also ignores an approval of what may never leave."""
-    for group in groups:
-        if not group.can_be_approved:
-            raise Refusal(f"{group.placeholder} cannot be approved. {group.obstacle}")
-    approved = {*session.project.scrub.approved, *(group.key for group in groups)}
-    session.edit(f"Approve {count(len(groups), 'value')}", {"scrub.approved": sorted(approved)})
+    for text in texts:
+        if not text.can_be_approved:
+            raise Refusal(f"{text.placeholder} cannot be approved. {text.obstacle}")
+    approved = {*session.project.scrub.approved, *(text.key for text in texts)}
+    session.edit(f"Approve {count(len(texts), 'text')}", {"scrub.approved": sorted(approved)})
 
 
-def revoke_values(session: Session, groups: Sequence[ValueGroup]) -> None:
-    approved = set(session.project.scrub.approved) - {group.key for group in groups}
-    session.edit(f"Withdraw {count(len(groups), 'approval')}", {"scrub.approved": sorted(approved)})
+def revoke_values(session: Session, texts: Sequence[ReviewText]) -> None:
+    approved = set(session.project.scrub.approved) - {text.key for text in texts}
+    session.edit(f"Withdraw {count(len(texts), 'approval')}", {"scrub.approved": sorted(approved)})
 
 
 def refuse_unless_releasable(found: ScrubSurvey, texts: Iterable[str]) -> None:
@@ -196,17 +165,3 @@ def release(session: Session, found: Iterable[str]) -> None:
 def unrelease(session: Session, found: Iterable[str]) -> None:
     released = set(session.project.scrub.released) - set(map(release_key, found))
     session.edit("Mask again", {"scrub.released": sorted(released)})
-
-
-def hidden_identification(assessment: Assessment) -> dict[str, str]:
-    """Find the fields that page one would print as placeholders: by label, each approval key."""
-    approved = set(assessment.project.scrub.approved)
-    fields = {name: assessment.sprint.identified.fields[name] for name in _ON_PAGE_ONE}
-    return {
-        LABELS[name]: approval_key(given.in_evidence)
-        for name, given in fields.items()
-        if given.in_evidence
-        and not given.stated
-        and not is_plain(given.in_evidence, name)
-        and approval_key(given.in_evidence) not in approved
-    }

@@ -1,4 +1,4 @@
-"""The coverage matrix and the economic model as workbooks."""
+"""The coverage matrix, the economic model and the key to the placeholders as workbooks."""
 
 from collections.abc import Sequence
 from string import ascii_uppercase
@@ -35,6 +35,25 @@ def coverage_workbook(sprint: Sprint, marks: Sequence[str]) -> bytes:
 
 def economics_workbook(sprint: Sprint, marks: Sequence[str]) -> bytes:
     return to_xlsx(lambda book: write_economics(book, sprint, marks))
+
+
+def key_workbook(
+    sprint: Sprint, marks: Sequence[str], about: str, rows: Sequence[tuple[str, str]]
+) -> bytes:
+    def write(book: Any) -> None:
+        sheet = Worksheet(book, "Key to the placeholders", sprint, marks)
+        sheet.text("A3", about, sheet.muted)
+        sheet.widths(20, 110)
+        sheet.head(FIRST_FREE_ROW, ("Placeholder", "Original"))
+        style = sheet.ruled | {"text_wrap": True}
+        for row, (placeholder, original) in enumerate(rows, start=FIRST_FREE_ROW + 1):
+            sheet.text(f"A{row}", placeholder, style)
+            sheet.text(f"B{row}", original, style)
+        head = FIRST_FREE_ROW - 1
+        sheet.page.autofilter(head, 0, head + len(rows), 1)
+        sheet.page.freeze_panes(FIRST_FREE_ROW, 0)
+
+    return to_xlsx(write)
 
 
 def _write_coverage(book: Any, sprint: Sprint, marks: Sequence[str]) -> None:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from workbench.actions.exporting import export
 from workbench.actions.exporting.export import ExportOptions, ExportResult, record_export
 from workbench.actions.exporting.export_jobs import export_previewed, problems_of_pack
-from workbench.actions.review.scrub_review import hidden_identification
 from workbench.actions.snapshot import session_job
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -18,8 +17,10 @@ from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui import theme
+from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_new_file, file_name
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.placeholder_key import ask_to_save_key
 from workbench.gui.dialogs.working_files import save_output
 from workbench.gui.pages.catalog import topic_of_key
 from workbench.gui.pages.page import Page
@@ -88,21 +89,17 @@ class ReportPage(Page):
         if options.raw:
             self._field_item(Tone.WARN, "Raw pack", "It must stay with the customer.", "export.raw")
         else:
-            self._field_item(Tone.GOOD, "Scrubbed pack", "It may go to a reviewer.", "export.raw")
+            advice = "Read its pages before it goes to a reviewer."
+            self._field_item(Tone.GOOD, "Scrubbed pack", advice, "export.raw")
         if options.one_time_key:
             effect = "It shows that nothing changed, but not who signed."
             self._field_item(Tone.WARN, "One-time key", effect, "export.key")
         else:
             signer = self.options.key.currentText()
             self._field_item(Tone.GOOD, "Signed with your key", signer, "export.key")
-        if prepared and not options.raw and (hidden := hidden_identification(assessment)):
-            self._item(
-                Tone.WARN,
-                "Names print as placeholders",
-                f"From the evidence, and not yet approved: {listing(hidden, 8).lower()}.",
-                Topic.SCRUB,
-                tuple(f"value:{key}" for key in hidden.values()),
-            )
+        if prepared and (masked := prepared.placeholders_on_page_one):
+            detail = f"{listing(masked)}. The scrub review shows what is behind them."
+            self._field_item(Tone.WARN, "Page one has placeholders", detail, "scrub.approved")
         for warning in prepared.warnings if prepared else ():
             self._item(Tone.WARN, "Before you sign", warning)
 
@@ -155,13 +152,15 @@ class ReportPage(Page):
                 return exported, [str(refusal)]
 
         def done(result: tuple[ExportResult, list[str]]) -> None:
-            show_exported(self, *result)
+            show_exported(self, self.context, *result)
             self.context.change(record_export, result[0])
 
         run_task(self, "Exporting", work, done).ended.connect(self.refresh)
 
 
-def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) -> None:
+def show_exported(
+    parent: QWidget, context: Context, exported: ExportResult, problems: list[str]
+) -> None:
     dialog = FormDialog(parent, "Exported", confirm="Close", width=620)
     if problems:
         title = "The written pack does not verify. Do not send it."
@@ -183,4 +182,6 @@ def show_exported(parent: QWidget, exported: ExportResult, problems: list[str]) 
     else:
         offer("Show the folder", exported.path)
         offer("Open the report", Path(exported.report))
+    if exported.stored_key and not context.read_only:
+        dialog.add_button("Save the key…", lambda: ask_to_save_key(dialog, context))
     dialog.inform()

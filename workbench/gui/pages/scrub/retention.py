@@ -1,9 +1,10 @@
-"""Where the raw evidence may be kept and until when, and closing the project out."""
+"""The key to a pack, where the raw evidence may be kept and until when, and close-out."""
 
 from functools import partial
 from pathlib import Path
 
 from workbench.actions.exporting.close_out import (
+    KEY_IS_DELETED,
     CloseOutPlan,
     delete_raw_evidence,
     plan_close_out,
@@ -17,11 +18,13 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_pack
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.placeholder_key import ABOUT_THE_KEY, ask_to_save_key
 from workbench.gui.tasks import run_in_child, run_task
 from workbench.gui.widgets.basic import Banner, Text, button, column, holding, row
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
 from workbench.jobs.runner import run_job
+from workbench.model.journal import Entry
 from workbench.vault import signer
 
 _CONFIRMATION = "delete"
@@ -31,6 +34,10 @@ class RetentionForm(Form):
     def __init__(self, context: Context) -> None:
         super().__init__(220)
         self._context = context
+        save = button("Save the key…", lambda: ask_to_save_key(self, context))
+        self.add_row(
+            "Key to the placeholders", holding(column(Text(ABOUT_THE_KEY), row(save, None)))
+        )
         hint = "In words, or the folder within which the project must lie"
         self.add(
             TypedField(
@@ -65,11 +72,23 @@ class RetentionForm(Form):
         self._context.flush()
         ask_pack(self, self._context.preferences, "Choose the scrubbed pack to keep", plan)
 
+    def _offer_key(self, dialog: FormDialog, export: Entry) -> None:
+        notice = Banner("strong").present(Tone.WARN, "Save the key first", KEY_IS_DELETED)
+
+        def saved(path: Path) -> None:
+            notice.present(Tone.GOOD, "The key is saved", str(path))
+
+        save = partial(ask_to_save_key, dialog, self._context, [export], saved)
+        notice.line.addWidget(button("Save the key…", save))
+        dialog.include(notice)
+
     def _confirm(self, plan: CloseOutPlan) -> None:
         context, session = self._context, self._context.session
         title = "Delete the raw evidence for good?"
         dialog = FormDialog(self, title, plan.confirmation, "Delete and close out", 620)
         dialog.notice(Tone.WARN, "", "\n".join(plan.warnings))
+        if plan.key_export:
+            self._offer_key(dialog, plan.key_export)
         typed = dialog.line(f"Type ‘{_CONFIRMATION}’")
         one_time = signer.current_certificate() is None
 

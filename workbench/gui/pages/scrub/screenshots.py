@@ -50,8 +50,6 @@ class _Frame(BoxEditor):
 
 
 class PictureReview(QWidget):
-    listed = Signal()
-
     def __init__(self, context: Context, worker: Worker) -> None:
         super().__init__()
         self._context = context
@@ -97,8 +95,7 @@ class PictureReview(QWidget):
         table.setFixedWidth(220)
         table.selection_changed.connect(self._show_current)
         table.activated.connect(self._enlarge)
-        self._add_keys(table.view)
-        self._add_keys(self.editor)
+        self._add_keys(self)
         advice = Text(f"Drag over what must not leave. {_HOW_TO_REVIEW}", "small")
         viewer = column(self._caption, Stretch(self.editor), advice, gap=4)
         self.setLayout(column(actions, table.error, Stretch(row(table, Stretch(viewer), gap=12))))
@@ -158,10 +155,6 @@ class PictureReview(QWidget):
         scrub = self._context.project.scrub
         return filter(scrub.approves_picture, filter(scrub.pictures.__contains__, hashes))
 
-    def how_many_approved(self) -> str:
-        ids = self.table.model.ids
-        return f"{len(list(self._approved_among(ids))):,} of {len(ids):,}"
-
     def refresh(self) -> None:
         session = self._context.session
         self.table.present(self.table.model.every)
@@ -173,7 +166,6 @@ class PictureReview(QWidget):
         self.table.present(shots)
         if shots and self._current is None:
             self.table.select([shots[0].sha256])
-        self.listed.emit()
 
     def _show_current(self) -> None:
         shot, session = self._current if self.isVisible() else None, self._context.session

@@ -1,0 +1,135 @@
+"""The outgoing texts as a reviewer meets them: whole, in sections, and with no keyring value."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from workbench.base.jsonio import digest_of
+from workbench.scrub.hits import Concern
+from workbench.scrub.outgoing import Placed
+from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind
+
+PAGE_ONE = "Page one"
+_SECRET = "[secret]"
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of a text. A text's pieces, joined, are all of it."""
+
+    text: str
+    mask: Mask | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewText:
+    """One distinct text that would leave. Approving it approves every use."""
+
+    key: str
+    kind: ValueKind
+    section: str
+    label: str
+    where: tuple[str, ...]
+    """The first few uses."""
+    count: int
+    printed: bool
+    """The report prints it. Any other text leaves only in the pack's data files."""
+    pieces: tuple[Piece, ...]
+    is_replaced_whole: bool
+    placeholder: str
+    """What leaves of it without an approval."""
+    once_approved: str
+    approved: bool
+    obstacle: str
+    """Why it cannot be approved; empty where it can."""
+
+    @property
+    def original(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+    @property
+    def outgoing(self) -> str:
+        return self.once_approved if self.approved else self.placeholder
+
+    @property
+    def masks(self) -> list[Mask]:
+        return [piece.mask for piece in self.pieces if piece.mask]
+
+    @property
+    def can_be_approved(self) -> bool:
+        return not self.obstacle
+
+    @property
+    def gains_by_approval(self) -> bool:
+        return self.can_be_approved and self.once_approved != self.placeholder
+
+    @property
+    def held_masks(self) -> list[Mask]:
+        """Each distinct mask that an approval does not lift, and each that was released."""
+        held = (m for m in self.masks if m.released or m.lifting is not Lifting.APPROVAL)
+        return list({mask.found: mask for mask in held}.values())
+
+    @property
+    def why_masked(self) -> list[str]:
+        """The reason for each kind of mask that an approval lifts."""
+        lifted = (m for m in self.masks if m.lifting is Lifting.APPROVAL and not m.released)
+        return list(dict.fromkeys(mask.concern.label for mask in lifted))
+
+    @property
+    def caution(self) -> str:
+        """The gravest thing that the scan sees in it."""
+        concerns = [mask.concern for mask in self.masks]
+        if self.obstacle or not concerns:
+            return ""
+        return f"It holds {min(concerns, key=lambda concern: concern.rank).label}."
+
+
+@dataclass(frozen=True)
+class Group:
+    """The texts of one section that the report prints, or those that it does not."""
+
+    title: str
+    printed: bool
+    texts: list[ReviewText]
+
+    @property
+    def key(self) -> str:
+        """It changes with any of the texts, so it names only the group as it was listed."""
+        return digest_of([self.title, sorted(text.key for text in self.texts)])
+
+
+def review_text(placed: Placed, without_secrets: Callable[[str], str]) -> ReviewText:
+    passage = placed.passage
+    return ReviewText(
+        key=passage.key,
+        kind=passage.kind,
+        section=PAGE_ONE if placed.on_page_one else placed.topic.label,
+        label=placed.label,
+        where=tuple(without_secrets("\0".join(placed.where)).split("\0")),
+        count=passage.count,
+        printed=placed.printed,
+        pieces=tuple(piece for piece in _pieces(passage) if piece.text),
+        is_replaced_whole=bool(passage.placeholder),
+        placeholder=passage.reads(approved=False),
+        once_approved=passage.reads(approved=not passage.obstacle),
+        approved=passage.approved,
+        obstacle=passage.obstacle,
+    )
+
+
+def _pieces(passage: Passage) -> Iterator[Piece]:
+    done = 0
+    for mask in passage.masks:
+        yield Piece(passage.original[done : mask.start])
+        shown = replace(mask, found=_SECRET) if mask.concern is Concern.SECRET else mask
+        yield Piece(shown.found, shown)
+        done = mask.end
+    yield Piece(passage.original[done:])
+
+
+def grouped(texts: Iterable[ReviewText]) -> list[Group]:
+    """Group the texts: page one, the report's sections, and then what only the data files hold."""
+    groups: dict[str, Group] = {}
+    for text in sorted(texts, key=lambda text: (not text.printed, text.section != PAGE_ONE)):
+        title = text.section if text.printed else f"{text.section}: in the data files only"
+        groups.setdefault(title, Group(title, text.printed, [])).texts.append(text)
+    return list(groups.values())

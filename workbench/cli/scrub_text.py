@@ -1,0 +1,57 @@
+"""The scrub review as text: what `scrub list` prints."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.actions.review.review_texts import Group, Piece, ReviewText
+from workbench.actions.review.scrub_json import printable
+from workbench.actions.review.scrub_review import KEY_LENGTH
+from workbench.base.formatting import count, listing
+from workbench.cli.console import Part, say
+from workbench.document.tone import Tone
+from workbench.scrub.passages import Lifting, Mask
+
+# Each line of a text is marked, so that none can pass for a line of the list.
+_TEXT = "\n    | "
+_NOTE = "\n    "
+
+
+def print_groups(groups: Sequence[Group]) -> None:
+    for group in groups:
+        waiting = sum(text.gains_by_approval and not text.approved for text in group.texts)
+        totals = f"{count(len(group.texts), 'text')}, {waiting:,} to approve"
+        say((f"{group.key[:KEY_LENGTH]}  {group.title}", Tone.PLAIN), f" ({totals})")
+        # One write for the group: one for each line would take seconds.
+        say(*(part for text in group.texts for part in (*_text(text), "\n")))
+
+
+def _text(text: ReviewText) -> Iterator[Part]:
+    yield f"{text.key[:KEY_LENGTH]}  "
+    if text.approved:
+        yield "approved ", Tone.GOOD
+    elif text.outgoing == text.original:
+        yield "leaves   ", Tone.MUTED
+    else:
+        yield "replaced " if text.is_replaced_whole else "masked   ", Tone.WARN
+    yield f"{text.label}, {count(text.count, 'use')}{_TEXT}"
+    yield from (_piece(piece, text) for piece in text.pieces)
+    if text.outgoing != text.original:
+        yield f"{_NOTE}Leaves as: " + text.outgoing.replace("\n", _TEXT)
+    if text.obstacle:
+        yield f"{_NOTE}Cannot be approved. {text.obstacle}"
+    elif text.why_masked and not text.approved:
+        yield f"{_NOTE}Masked until approved: {listing(text.why_masked, 8)}"
+    yield from (_NOTE + _held(mask) for mask in text.held_masks)
+
+
+def _piece(piece: Piece, text: ReviewText) -> Part:
+    shown = printable(piece).replace("\n", _TEXT)
+    if piece.mask and piece.mask.stands(approved=text.approved):
+        return shown, Tone.WARN if piece.mask.lifting is Lifting.APPROVAL else Tone.BAD
+    return shown
+
+
+def _held(mask: Mask) -> str:
+    if mask.lifting is Lifting.NEVER:
+        return f"Never leaves: {mask.placeholder}, {mask.concern.label}"
+    state = "Released" if mask.released else "Masked until released"
+    return f"{state}: ‘{' '.join(mask.found.split())}’, {mask.concern.label}"
