@@ -1,4 +1,4 @@
-"""Checks against a real PostgreSQL, which these tests start. They skip without it or psycopg."""
+"""Checks against a real PostgreSQL, which these tests start. They skip without it."""
 
 import os
 import shutil
@@ -16,9 +16,10 @@ from workbench.runner.checks import Expectation, Indeterminate, read_records
 from workbench.runner.process import Launcher
 from workbench.runner.redaction import Secrets
 
-pytest.importorskip("psycopg")
+# Debian keeps the server's programs off the path.
+PG_CTL = shutil.which("pg_ctl") or next(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), None)
 pytestmark = pytest.mark.skipif(
-    os.name != "posix" or not shutil.which("pg_ctl"), reason="PostgreSQL is not installed"
+    os.name != "posix" or not PG_CTL, reason="PostgreSQL is not installed"
 )
 
 
@@ -33,7 +34,7 @@ def read():
             shutil.chown(folder, user)
 
         def control(*arguments):
-            command = ["pg_ctl", "-s", "-D", "data", *arguments]
+            command = [PG_CTL, "-s", "-D", "data", *arguments]
             subprocess.run(command, cwd=folder, user=user, check=True)
 
         def reading(query, **check):
