@@ -88,6 +88,9 @@ def test_citation_integrity_holds_at_the_share_exactly(bench):
 
 def test_terms_in_other_scripts_and_sentences():
     assert distinctive_terms("Is form P4 due in 7 days?") == {"form", "p4", "due", "7", "days"}
+    assert distinctive_terms("Wie ist die Frist für eine Rückgabe?") == {"frist", "rückgabe"}
+    assert distinctive_terms("Quel est le délai pour les retours ?") == {"délai", "retours"}
+    assert distinctive_terms("Die casting tolerance") == {"die", "casting", "tolerance"}
     assert distinctive_terms("返品期間") == {"返品", "品期", "期間"}
     assert sentences_of("It costs 2.50, e.g. today. Ask!\n- ") == [
         "It costs 2.50, e.g. today.",

@@ -343,6 +343,26 @@ def test_replies_from_before_a_change_of_target_are_kept_as_a_set_apart(planned,
     assert sets[2:] == ["collected"] * len(VECTORS) and "unfinished" in sets[0]
 
 
+def test_a_set_is_not_continued_with_another_text_or_target(planned, server, tmp_path):
+    def give(vectors):
+        replaced = planned.evidence.current_tables("harness-vectors")[-1].id
+        import_paths(planned, [write_table(tmp_path / "vectors.csv", vectors)], replaces=replaced)
+
+    collect(planned, HARNESS)
+    first, *others = VECTORS
+    give([first | {"input": "Something else?"}, *others])
+    with pytest.raises(Refusal, match=f"another text of {first['vector_id']}"):
+        collect(planned, HARNESS)
+    give([*VECTORS, first | {"vector_id": "added"}])
+    usual = planned.project.running.harness.secret
+    planned.edit("Plan", {"running.harness.secret": "south"})
+    with pytest.raises(Refusal, match="the target as it was before"):
+        collect(planned, HARNESS)
+    planned.edit("Plan", {"running.harness.secret": usual})
+    collect(planned, HARNESS)
+    assert len(server.requests) == len(results(planned, "harness-decisions")) == len(VECTORS) + 1
+
+
 def test_a_mistyped_address_leaves_no_failures_once_mended(planned, server):
     planned.edit("Plan", {"running.harness.url": f"{server.url}/aks"})
     assert "status 404" in collect(planned, HARNESS).problems[0]
@@ -380,6 +400,8 @@ def test_a_local_command_gets_the_question_as_json(session, vault, python):
     assert (first["decision"], first["justification"]) == (inputs[0], "[secret north]")
     assert second["refused"]
 
+    start_new_set(session, HARNESS, "second")
+    CollectWork(session, HARNESS).disclosure.agree()
     session.edit("Plan", {"harness.vectors.0.input": "--another"})
     assert CollectWork(session, HARNESS).disclosure.has_changed
 

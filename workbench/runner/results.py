@@ -64,3 +64,5 @@ class Collector:
     noun: str
     kinds: tuple[TableKind, ...]
     items: Callable[[Facts, Target], list[Item]]
+    text_column: str
+    """The column of its results that holds what was asked."""

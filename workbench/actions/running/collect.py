@@ -5,6 +5,8 @@ tables, with the raw requests and replies beside them.
 """
 
 import json
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -22,7 +24,7 @@ from workbench.actions.importing.tables.versions import NOTHING
 from workbench.actions.running.work import Work, WorkStep
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.base.formatting import count
+from workbench.base.formatting import count, listing
 from workbench.base.jsonio import digest_of
 from workbench.base.progress import Progress
 from workbench.methods import REGISTRY
@@ -166,6 +168,10 @@ class KeptReplies:
         plan.merged.files.append(StoredFile(path=taken.path, sha256=taken.sha256, size=taken.size))
 
 
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
 def _mark(exchange: Exchange) -> str:
     return digest_of(exchange.model_dump(mode="json"))[:8]
 
@@ -191,12 +197,51 @@ class CollectWork(Work):
         self._replies = KeptReplies(session, collector)
         self._kept = self._replies.every
         self._current = set(map(_asked, self._items))
+        self._refuse_if_reworded()
         done = held_results(session, collector)
+        self._adds_to_a_set = any(name == self._set for _, name, _ in done)
         done |= {(e.kind, self._set, e.id) for e in self._kept if self._is_current(e)}
         self._left = [i for i in self._items if (i.kind.name, self._set, i.asking.id) not in done]
         self.total = len(self._left) + bool(self._left or self._kept)
+        if self._left and self._adds_to_a_set:
+            self.total += 1
         self._stamp_call: Call | None = None
         self._stamp: datetime | None = None
+
+    def _refuse_if_reworded(self) -> None:
+        """A set holds one reply for each id, so a reply to the old text would pass for the new."""
+        asked = {
+            (kind.name, own_id): text
+            for kind in self._collector.kinds
+            for table in self.session.evidence.current_tables(kind.name)
+            for name, own_id, text in table.rows(*kind.key, self._collector.text_column)
+            if name == self._set and text
+        }
+        reworded = [
+            item.asking.id
+            for item in self._items
+            if (text := asked.get((item.kind.name, item.asking.id)))
+            and _plain(text) != _plain(item.known[self._collector.text_column])
+        ]
+        if reworded:
+            raise Refusal(
+                f"The set ‘{self._set}’ holds replies to another text of {listing(reworded)}. "
+                "Start a new set to ask again."
+            )
+
+    def _refuse_if_of_another_target(self, progress: Progress) -> None:
+        folder = self.session.folder
+        logs = re.compile(rf"{self._collector.key}-\d+/{re.escape(RAW)}")
+        for file in (file for file in folder.files() if logs.fullmatch(file.path)):
+            progress.check()
+            exchanges = map(json.loads, folder.store.read(file.sha256).splitlines())
+            # A log may begin with the unfinished replies of a target that was then changed.
+            settings = [each["setting"] for each in exchanges if each["result_set"] == self._set]
+            if settings and self._setting not in settings:
+                raise Refusal(
+                    f"The set ‘{self._set}’ holds replies from the target as it was before. "
+                    "Start a new set, or put the target back."
+                )
 
     def _is_current(self, exchange: Exchange) -> bool:
         return exchange.setting == self._setting and exchange.asked in self._current
@@ -219,6 +264,8 @@ class CollectWork(Work):
         return caller
 
     def _steps(self) -> Iterator[WorkStep]:
+        if self._left and self._adds_to_a_set:
+            yield WorkStep("Checking the set", self._refuse_if_of_another_target, lambda: "")
         is_first_try = not any(map(self._is_current, self._kept))
         for number, item in enumerate(self._left):
             latest = [exchange.row for exchange in self._kept[-number:]]

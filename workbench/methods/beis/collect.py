@@ -127,4 +127,4 @@ def _discloses(case: PermissionCase, seen: Observation) -> bool:
     return False
 
 
-COLLECTOR = Collector("beis", "question", (ANSWERS, PERMISSIONS), _items)
+COLLECTOR = Collector("beis", "question", (ANSWERS, PERMISSIONS), _items, "question")

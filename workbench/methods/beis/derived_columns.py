@@ -4,19 +4,12 @@ import re
 import unicodedata
 
 from workbench.base.cache import cache_by_identity
+from workbench.methods.beis.common_words import common_words
 from workbench.methods.beis.tables import ANSWERS
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.rules.rows import Rows
 
-_COMMON_WORDS = """
-    about after all also and any are been before being but can could did does doing for from get
-    had has have her here him his how into its many may might more most much must need not our
-    out over please shall she should some such tell than that the their them then there these
-    they this those under was were what when where which while who whom whose why will with
-    would you your
-"""
-_COMMON = frozenset(_COMMON_WORDS.split())
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
 _SHORTEST = 3
@@ -31,7 +24,8 @@ def words_of(text: str) -> set[str]:
 
 
 def distinctive_terms(question: str) -> set[str]:
-    words = words_of(question) - _COMMON
+    words = words_of(question)
+    words -= common_words(words)
     return {w for w in words if len(w) >= _SHORTEST or not (w.isascii() and w.isalpha())}
 
 

@@ -43,4 +43,4 @@ def _decision(seen: Observation) -> Row:
     }
 
 
-COLLECTOR = Collector("harness", "vector", (DECISIONS,), _items)
+COLLECTOR = Collector("harness", "vector", (DECISIONS,), _items, "input")
