@@ -12,17 +12,15 @@ from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from enum import StrEnum
 
-from workbench.readers.tables.numbers import WrittenNumber, read_number
-from workbench.readers.tables.times import read_time
+from workbench.readers.tables.numbers import WrittenNumber, read_amount
+from workbench.readers.tables.times import ODATA_DATE, read_time
 
 _YES = ("true", "yes", "1", "t", "y")
 _NO = ("false", "no", "0", "f", "n")
 _TRUTH_WORDS = {"true", "yes", "false", "no"}
 _PADDED = re.compile(r"0\d+")
 _LIKE_A_CODE = re.compile(r"[A-Z]{3}-?\d+|\d+[A-Z]{3}|\d+[eE]\d+")
-_PLAIN_DECIMAL = re.compile(r"[+-]?\d+\.\d+")
 _FLOAT_DIGITS = 15
-_ODATA_DATE = re.compile(r"/Date\((\d{13})(?:[+-]\d{4})?\)/")
 _CLOCK = re.compile(r"\d:\d\d")
 _ZONE = re.compile(r"(?i)(?<=[\dm])\s*(?:(?:z|utc|gmt)?\s*[+-]\d\d?(?::?\d\d)?|z|utc|gmt)$")
 _WIDEST_OFFSET = timedelta(hours=14)
@@ -42,7 +40,7 @@ def compare(wanted: str, found: object) -> Match:
     """
     if isinstance(found, dict | list):
         return Match.UNCLEAR
-    wanted, text = _tidy(wanted), _tidy("" if found is None else str(found))
+    wanted, text = tidy(wanted), tidy("" if found is None else str(found))
     words = {wanted.casefold(), text.casefold()}
     if len(words) == 1:
         return Match.SAME
@@ -62,7 +60,8 @@ def compare(wanted: str, found: object) -> Match:
     )
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
+    """Give text one form of its accents and spaces."""
     return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
 
 
@@ -70,16 +69,17 @@ def _same_if(is_same: bool) -> Match:
     return Match.SAME if is_same else Match.DIFFERENT
 
 
-def _agreed(matches: set[Match]) -> Match:
+def agreed(matches: set[Match]) -> Match:
     """The answer that every reading gives, or else that it is unclear."""
     return matches.pop() if len(matches) == 1 else Match.UNCLEAR
 
 
-def _number(text: str) -> WrittenNumber | None:
+def number_in(text: str) -> WrittenNumber | None:
+    """Read an amount. Letters in front that are no currency make it an identifier, as INV 17."""
     from babel.numbers import is_currency
 
     try:
-        number = read_number(text)
+        number = read_amount(text)
     except ValueError:
         return None
     is_prefix = re.fullmatch(r"[A-Z]{3}", number.unit) and not is_currency(number.unit)
@@ -87,7 +87,7 @@ def _number(text: str) -> WrittenNumber | None:
 
 
 def _with_typed_number(wanted: str, found: float | Decimal) -> Match | None:
-    number, exact = _number(wanted), Decimal(str(found))
+    number, exact = number_in(wanted), Decimal(str(found))
     if number is None or not exact.is_finite():
         return None
     is_near = isinstance(found, float) and any(
@@ -102,7 +102,7 @@ def _with_typed_number(wanted: str, found: float | Decimal) -> Match | None:
 
 
 def _as_numbers(one: str, other: str) -> Match | None:
-    first, second = _number(one), _number(other)
+    first, second = number_in(one), number_in(other)
     if first is None or second is None:
         return None
     match = _compare_amounts(one, first, other, second)
@@ -116,26 +116,29 @@ def _compare_amounts(one: str, first: WrittenNumber, other: str, second: Written
     units = {first.unit, second.unit}
     if len(units) == 2 and units & {"%", "seconds"}:
         return Match.UNCLEAR
-    match = _agreed(
+    # 100.000 may be a hundred thousand, however the other value is written.
+    match = agreed(
         {_same_if(a == b) for a in first.by_mark.values() for b in second.by_mark.values()}
     )
-    # 100.000 is how programs write a decimal. It is one, if the other value uses a point too.
-    for text, own, beside in ((one, first, second), (other, second, first)):
-        uses_point = _PLAIN_DECIMAL.fullmatch(text) and beside.by_mark.keys() == {"point"}
-        if uses_point and own.by_mark["point"] == beside.by_mark["point"]:
-            match = Match.SAME
     if match is not Match.SAME:
         return match
     if len(units - {""}) == 2:
-        # A sign such as $ or kr stands for several currencies.
-        is_vague = "$" in one + other and "€" not in one + other and "£" not in one + other
-        are_codes = all(re.fullmatch(r"[A-Z]{3}", unit) for unit in units)
-        return Match.DIFFERENT if are_codes and not is_vague else Match.UNCLEAR
+        return compare_currencies(one, first.unit, other, second.unit)
     return Match.UNCLEAR if any(map(_LIKE_A_CODE.fullmatch, (one, other))) else Match.SAME
 
 
+def compare_currencies(one: str, first: str, other: str, second: str) -> Match:
+    """Compare the unlike units that were read from two texts."""
+    # A sign such as $ or kr stands for several currencies.
+    is_vague = "$" in one + other and "€" not in one + other and "£" not in one + other
+    are_codes = all(re.fullmatch(r"[A-Z]{3}", unit) for unit in (first, second))
+    return Match.DIFFERENT if are_codes and not is_vague else Match.UNCLEAR
+
+
 @dataclass(frozen=True)
-class _Moment:
+class Moment:
+    """A date, with its time of day where it gives one."""
+
     written: datetime
     """The day and the time of day as they stand, whatever the zone."""
     instant: datetime | None
@@ -149,39 +152,39 @@ def _read_times(text: str) -> dict[str, datetime]:
     return {order: datetime.fromisoformat(each) for order, each in by_order.items()}
 
 
-def _moments(text: str) -> dict[str, _Moment]:
+def moments_in(text: str) -> dict[str, Moment]:
     """Read a date under each order of day and month that fits it. Empty where it is none."""
     with suppress(ValueError):
-        if odata := _ODATA_DATE.fullmatch(text):
-            text = _read_times(odata[1])[""].isoformat()
-        if _number(text) and len(text) != len("20260331"):
+        if ODATA_DATE.fullmatch(text):
+            text = _read_times(text)[""].isoformat()
+        if number_in(text) and len(text) != len("20260331"):
             return {}  # It need not be a count of days or seconds.
         has_time = bool(_CLOCK.search(text))
         local = _ZONE.sub("", text) if has_time else text
         instants = _read_times(text) if local != text else {}
         return {
-            order: _Moment(written, instants.get(order), has_time)
+            order: Moment(written, instants.get(order), has_time)
             for order, written in _read_times(local).items()
         }
     return {}
 
 
 def _as_dates(one: str, other: str) -> Match | None:
-    first, second = _moments(one), _moments(other)
+    first, second = moments_in(one), moments_in(other)
     if not (first or second):
         return None
     if not (first and second):
         has_digits = re.search(r"\d", other if first else one)
         return Match.UNCLEAR if has_digits else Match.DIFFERENT
     is_written_alike = first.keys() == second.keys() and all(
-        _compare_moments(first[order], second[order]) is Match.SAME for order in first
+        compare_moments(first[order], second[order]) is Match.SAME for order in first
     )
     if is_written_alike:
         return Match.SAME
-    return _agreed({_compare_moments(a, b) for a in first.values() for b in second.values()})
+    return agreed({compare_moments(a, b) for a in first.values() for b in second.values()})
 
 
-def _compare_moments(one: _Moment, other: _Moment) -> Match:
+def compare_moments(one: Moment, other: Moment) -> Match:
     if not (one.has_time and other.has_time):
         return _compare_with_day(*((one, other) if one.has_time else (other, one)))
     if one.instant and other.instant:
@@ -200,7 +203,7 @@ def _compare_moments(one: _Moment, other: _Moment) -> Match:
     return Match.UNCLEAR if is_cut else Match.DIFFERENT
 
 
-def _compare_with_day(moment: _Moment, day: _Moment) -> Match:
+def _compare_with_day(moment: Moment, day: Moment) -> Match:
     if moment.written.date() == day.written.date():
         return Match.SAME
     if moment.instant is None or moment.written.time() == time():
@@ -218,7 +221,7 @@ def _as_times_of_day(one: str, other: str) -> Match | None:
 
 def _as_text(one: str, other: str) -> Match:
     """Text differs, unless it may be the other's number in a form that is not read, as 100 pcs."""
-    is_one_a_number = bool(_number(one)) != bool(_number(other))
+    is_one_a_number = bool(number_in(one)) != bool(number_in(other))
     first, second = (re.sub(r"\D", "", text) for text in (one, other))
     has_its_digits = first and second and first.strip("0") == second.strip("0")
     return Match.UNCLEAR if is_one_a_number and has_its_digits else Match.DIFFERENT

@@ -14,6 +14,12 @@ _PARTS = re.compile(
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '](?=\d{3}(?!\d))")
 _CLOCK = re.compile(r"(\d{1,5}):([0-5]\d):([0-5]\d)(?:[.,](\d{1,9}))?")
 _IS_CURRENCY = re.compile(_CURRENCY)
+_BOOKED = re.compile(
+    r"(?P<before>[^\d()]*)\((?P<bracketed>[^()+-]+)\)(?P<after>[^\d()]*)"
+    r"|(?P<trailed>[^+-]*\d[^+-]*?) ?(?P<sign>[+-])(?P<unit>[^\d+-]*)"
+    r"|(?P<sided>[^+-]*\d(?:[^+-]*[^A-Za-z+-])?)(?P<side>(?i:[CD]R))\.?"
+    r"|(?P<first>(?i:[CD]R)) (?P<led>[^+-]+)"
+)
 _SIGN_CODES = {"€": "EUR", "£": "GBP", "$": "USD", "US$": "USD"}
 _SECONDS = (
     dict.fromkeys(("ms", "msec", "milliseconds"), Decimal("0.001"))
@@ -66,6 +72,24 @@ def read_number(text: str) -> WrittenNumber:
         raise ValueError("is not a number")
     unit = parts["before"] or parts["after"]
     return _with_unit(by_mark, unit) if unit else WrittenNumber(by_mark)
+
+
+def read_amount(text: str) -> WrittenNumber:
+    """Parse a number that may have a ledger's sign: 5.00-, (5.00) and 5.00 CR are all negative."""
+    booked = _BOOKED.fullmatch(text.replace("−", "-")) if len(text) <= _LONGEST else None
+    if booked is None:
+        return read_number(text)
+    if booked["bracketed"]:
+        unsigned, is_negative = booked["before"] + booked["bracketed"] + booked["after"], True
+    elif booked["trailed"]:
+        unsigned, is_negative = booked["trailed"] + booked["unit"], booked["sign"] == "-"
+    else:
+        unsigned = booked["sided"] or booked["led"]
+        is_negative = (booked["side"] or booked["first"]).upper() == "CR"
+    number = read_number(unsigned.strip())
+    if not is_negative:
+        return number
+    return WrittenNumber({mark: -value for mark, value in number.by_mark.items()}, number.unit)
 
 
 def _with_unit(by_mark: dict[str, Decimal], unit: str) -> WrittenNumber:

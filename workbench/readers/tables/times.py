@@ -15,6 +15,8 @@ _CLOCK = re.compile(
 _THREE_NUMBERS = re.compile(r"(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _WORD_OR_NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?|\d{10}(?:\.\d+)?|\d{13}")
+ODATA_DATE = re.compile(r"/Date\((\d{13})(?:[+-]\d{4})?\)/")
+"""Unix milliseconds as OData 2 and Windows PowerShell write them. An offset changes nothing."""
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  A spreadsheet knows no zone.
 _SERIAL_DAYS = (20_000, 80_000)
 _DAYS_TO_1904 = 1462
@@ -69,6 +71,8 @@ def from_serial(number: float, zone: tzinfo) -> str:
 
 def read_time(text: str, zone: tzinfo, order: str | None) -> str | dict[str, str]:
     """The instant, or where it depends on the order of day and month, one for each order."""
+    if odata := ODATA_DATE.fullmatch(text):
+        text = odata[1]
     if _SERIAL.fullmatch(text):
         return from_serial(float(text.replace(",", ".")), zone)
     with suppress(ValueError):
