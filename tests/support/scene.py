@@ -72,7 +72,7 @@ class Scene:
         self.project, self.history = blank, History()
         self.bundles = [_bundle()]
         self.runs, self.checks, self.problems, self.settled = [], [], [], []
-        self.tables, self.replaced = [], []
+        self.tables, self.replaced, self.reconciliations = [], [], []
         self.last = ""
         self._made = 0
         self.set(STATEMENTS)
@@ -173,6 +173,7 @@ class Scene:
             settled=self.settled,
             tables=self.tables,
             replaced=self.replaced,
+            reconciliations=self.reconciliations,
         )
         return Facts(project=self.project, evidence=evidence, history=self.history)
 

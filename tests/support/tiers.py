@@ -25,6 +25,7 @@ QUICK = (
     "pilot/",
     "project/",
     "readers/",
+    "reconciling/",
     "results/",
     "rules/",
     "queues/",

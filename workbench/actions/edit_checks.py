@@ -45,6 +45,7 @@ def check_edit(now: Assessment, after: Project) -> None:
     fault_classes = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
     _check_cases(now, after, fault_classes)
     _check_faults(now, after, fault_classes)
+    _check_explanations(now, after)
     for method in METHODS:
         if method.check_edit:
             method.check_edit(now.facts, after)
@@ -120,6 +121,18 @@ def _check_attachments(now: Assessment, after: Project) -> None:
         kind, _, name = statement.target.partition(":")
         if is_new and name not in targets[kind]:
             raise Refusal(f"There is no {kind} ‘{name}’.")
+
+
+def _check_explanations(now: Assessment, after: Project) -> None:
+    edited = [name for name, _ in _edited(now.project.explanations, after.explanations)]
+    listed = now.sprint.run_results.reconciled.explainable if edited else []
+    known = {difference.reference: difference for difference in listed}
+    for reference in edited:
+        if reference not in known:
+            raise Refusal(
+                f"‘{reference}’ is no record that nobody asked for, and no item that was never "
+                f"attempted. Only these can be explained: {_names(known)}."
+            )
 
 
 def _check_cases(now: Assessment, after: Project, known: set[str]) -> None:

@@ -12,7 +12,7 @@ from workbench.model.project.project import Project
 from workbench.model.timeline import Exposure
 from workbench.rules.as_found.steps import version_of_step
 
-_RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems")
+_RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems", "explanations")
 
 
 def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:

@@ -24,6 +24,7 @@ from workbench.rules.as_found.plan import (
     restore_terms,
     restore_waivers,
 )
+from workbench.rules.as_found.reconciliations import restore_explanations, restore_reconciliations
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.as_found.runs import RunsAsFound, runs_as_found
 from workbench.rules.as_found.steps import steps_as_found
@@ -67,7 +68,7 @@ class AsFound:
 
 def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
     """Take back the sprint's rulings, then each method's. `runs` saves work, where it is known."""
-    facts, runs = sprint.facts, runs or runs_as_found(sprint)
+    facts, runs = sprint.facts, runs or restore_reconciliations(runs_as_found(sprint), sprint)
     project, rulings, terms_are_exact = restore_terms(facts.project, sprint.amendments)
     rulings += runs.rulings
     if set_aside := list(project.problems):
@@ -78,6 +79,9 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
     project, on_exposure = restore_exposure(project, facts)
     project, on_economics = restore_economics(project, facts)
     rulings += [*on_exposure, *on_economics]
+
+    project, on_differences = restore_explanations(project, sprint)
+    rulings += on_differences
 
     steps = None
     if first := first_result(sprint):

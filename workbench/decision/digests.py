@@ -43,8 +43,11 @@ def _inputs(facts: Facts) -> dict[str, Any]:
 
 @cache_by_identity
 def _evidence_digest(evidence: Evidence) -> str:
+    # Without any, the key is left out, so that earlier sign-offs keep their digest.
+    reconciliations = [each.dump_non_defaults() for each in evidence.reconciliations]
     return digest_of(
         {
+            **({"reconciliations": reconciliations} if reconciliations else {}),
             "bundles": [bundle.digest for bundle in evidence.bundles],
             "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],
             "checks": [(check.run_id, check.found) for check in evidence.checks],

@@ -19,6 +19,7 @@ _CONDITIONS_FOR_RULINGS = frozenset(
         "adverse-trial-mapped-away",
         "adverse-trial-replaced",
         "check-corrected",
+        "difference-explained",
         "evidence-set-aside",
         "fault-class-waived",
         "planned-after-results",

@@ -72,6 +72,7 @@ class SprintRulings(Detail):
     runs: dict[str, RunStatement | None] = {}
     waivers: dict[str, Waiver | None] = {}
     problems: dict[str, Ruling | None] = {}
+    explanations: dict[str, Ruling | None] = {}
     replaced_steps: dict[str, StepVersion] = {}
     """Typed steps as they were before, where their risk or guards changed."""
     replaced_substrate: Substrate | None = None

@@ -302,6 +302,8 @@ def check_text(check: RecordCheck) -> str:
     # A check that the workbench made itself says how.
     if check.source is CheckSource.ORACLE and not check.how:
         return f"{_FOUND[check.found]}, by the trial's oracle file"
+    if check.source is CheckSource.RECONCILIATION:
+        return f"{_FOUND[check.found]}, by reconciliation with the system of record"
     how = check.how or check.how_in_table
     table = f"in {check.table}" if check.table else ""
     who = joined(check.checked_by, table, moment(check.at) if check.at else "")

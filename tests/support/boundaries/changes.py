@@ -1,6 +1,7 @@
 """Changes that several rules share."""
 
-from support.scene import CONTRACT, RULING, effects
+from support.scene import CONTRACT, NOON, RULING, effects
+from workbench.model.evidence.reconciliation import Reconciliation
 from workbench.model.history import CheckSample, History
 
 OTHER = {"digest": "1" * 64, "contract": "2" * 64}
@@ -56,6 +57,26 @@ def no_effect(scene):
 def assistant_without_trials(scene):
     scene.runs, scene.checks = [], []
     return scene.set({"kind": "assistant", "deployment.model_provider": "Example Models"})
+
+
+def reconciled(scene, *kinds, **result):
+    """Add a reconciliation of the runs so far, with one difference of each kind."""
+    scene.reconciliations.append(
+        Reconciliation(
+            at=NOON,
+            by="First Person",
+            rules={"keys": [{"expected": "Invoice", "record": "Ref"}]},
+            records={"name": "ledger.csv", "sha256": "ledger", "rows": 3},
+            runs_before=len(scene.runs),
+            differences=[{"kind": kind, "reference": "INV-1"} for kind in kinds],
+            **result,
+        )
+    )
+    return scene
+
+
+def explained(scene, kind):
+    return reconciled(scene, kind).set({"explanations.INV-1": RULING})
 
 
 def sampled(scene, found):

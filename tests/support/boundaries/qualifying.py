@@ -6,10 +6,12 @@ from support.boundaries.changes import (
     DUE,
     OTHER,
     RIG,
+    explained,
     fault,
     healthy,
     no_effect,
     problem,
+    reconciled,
     same,
     sampled,
     setting,
@@ -37,6 +39,21 @@ def _on_second_bundle(scene, started_at):
 
 
 CONDITIONS = [
+    (
+        "difference-explained",
+        lambda s: explained(s, "unclear"),
+        lambda s: explained(s, "unexpected"),
+    ),
+    (
+        "records-not-compared",
+        lambda s: reconciled(s, unchecked=[0]),
+        lambda s: reconciled(s.add("verified"), unchecked=[len(s.runs) - 1]),
+    ),
+    (
+        "filter-leaves-out-records",
+        lambda s: reconciled(s, left_out=1),
+        lambda s: reconciled(s, left_out=1, beside_filter=[0]),
+    ),
     (
         "adverse-trial-replaced",
         lambda s: s.add("verified", "right").withdraw(),

@@ -4,11 +4,13 @@ from support.boundaries.changes import (
     DUE,
     RIG,
     assistant_without_trials,
+    explained,
     fault,
     healthy,
     no_effect,
     problem,
     public_web,
+    reconciled,
     same,
     sampled,
     setting,
@@ -20,7 +22,14 @@ from support.scene import RULING, Scene
 from workbench.model.evidence.bundle import DeclaredCase, Effect
 from workbench.model.keys import Remove
 
+_DOUBTS = [{"affected": 2, "among": 3}]
+
 BLOCKERS = [
+    (
+        "unexpected-record",
+        lambda s: explained(s, "unexpected"),
+        lambda s: reconciled(s, "unexpected"),
+    ),
     ("changed-hash", *problem("changed-hash")),
     (
         "changed-hash",
@@ -142,6 +151,21 @@ BLOCKERS = [
 ]
 
 GAPS = [
+    (
+        "item-not-attempted",
+        lambda s: explained(s, "not_attempted"),
+        lambda s: reconciled(s, "not_attempted"),
+    ),
+    (
+        "reconciliation-not-confirmed",
+        lambda s: reconciled(s, doubts=_DOUBTS),
+        lambda s: reconciled(s, doubts=_DOUBTS, is_held=True),
+    ),
+    (
+        "trials-not-reconciled",
+        lambda s: reconciled(s).add("verified", "right", reference="INV-1"),
+        lambda s: reconciled(s).add("verified", reference="INV-1"),
+    ),
     ("evidence-not-imported", *problem("evidence-not-imported")),
     ("unreadable-run", *problem("unreadable-run")),
     ("unreadable-file", *problem("unreadable-file")),

@@ -15,6 +15,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from workbench.actions.exporting.close_out import DeletionJson
 from workbench.actions.importing.import_json import ImportJson
+from workbench.actions.reconciling.result_json import ReconcileJson
 from workbench.actions.review.scrub_json import ScrubListJson
 from workbench.base.jsonio import readable
 from workbench.base.records import Record
@@ -64,6 +65,7 @@ PRINTED = {
     "assessment": ("assessment.json, and workbench status --json", AssessmentJson),
     "verify": ("workbench verify --json", VerificationJson),
     "import": ("workbench import --json", ImportJson),
+    "reconcile": ("workbench reconcile --json", ReconcileJson),
     "diff": ("workbench diff --json", DiffJson),
     "scrub-list": ("workbench scrub list --json", ScrubListJson),
     "secret-list": ("workbench secret list --json", list[str]),

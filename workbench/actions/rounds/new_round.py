@@ -18,6 +18,7 @@ from workbench.base.paths import login_name
 from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
+from workbench.decision.method_binding import last_results
 from workbench.decision.outline import harms_of, outline_of, round_number, without_hidden
 from workbench.decision.triggers import FiredTrigger, fired_triggers, subject_of
 from workbench.methods.registry import method_tables
@@ -125,6 +126,9 @@ def as_signed(session: Session) -> Assessment:
     ids = {run.id for run in evidence.runs}
     if any(check.run_id in ids for check in session.evidence.checks[len(evidence.checks) :]):
         return now  # The signed trials themselves have been looked at again.
+    later = session.evidence.reconciliations[len(evidence.reconciliations) :]
+    if any(run.id in ids for each in later for run, _ in session.evidence.checked_by(each)):
+        return now
     project = changed(now.project, signed_values(now.facts))
     stated = {run: statement for run, statement in project.runs.items() if run in ids}
     kept = {file.id for file in evidence.kept}
@@ -212,6 +216,7 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         tables=tables,
         last_run=_last_run(old.assessment.facts),
         last_starts=_last_starts(signed),
+        last_results=last_results(old.assessment.facts),
     )
 
 
@@ -247,6 +252,7 @@ def _evidence_used(old: Assessment) -> tuple[tuple[str, ...], tuple[str, ...]]:
         for table in tables
         if table.digest and (table.kind in method_tables() or table.digest[:16] in starts)
     ]
+    digests += [each.records.sha256 for each in old.sprint.run_results.reconciled.own]
     keys = [key for key in keys if ":" not in key]
     if earlier := facts.history.earlier:
         keys, digests = [*earlier.runs, *keys], [*earlier.tables, *digests]

@@ -1,6 +1,6 @@
 """What one import added, and the sum of all imports."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,9 +10,10 @@ from workbench.base.formatting import Labelled, count, lower_first
 from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
-from workbench.model.evidence.run import RecordCheck, RecordChecks, Runs
+from workbench.model.evidence.reconciliation import Reconciliation
+from workbench.model.evidence.run import RecordCheck, RecordChecks, Run, Runs
 from workbench.model.evidence.table import ReplacedRun, StoredTable
-from workbench.model.evidence.vocabulary import Found
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
 
 
 class FileRole(Labelled):
@@ -130,6 +131,7 @@ class Batch(Record):
     withdrawn_checks: tuple[int, ...] = ()
     kept: tuple[KeptFile, ...] = ()
     unread: tuple[UnreadEvidence, ...] = ()
+    reconciliations: tuple[Reconciliation, ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -149,6 +151,7 @@ class Evidence(Record):
     """Places in `checks` of confirmations that a corrected table no longer gives."""
     kept: tuple[KeptFile, ...] = ()
     unread: tuple[UnreadEvidence, ...] = ()
+    reconciliations: tuple[Reconciliation, ...] = ()
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
@@ -169,6 +172,7 @@ class Evidence(Record):
                 "replaced": replaced + batch.replaced,
                 "withdrawn_checks": self.withdrawn_checks + batch.withdrawn_checks,
                 "kept": self.kept + batch.kept,
+                "reconciliations": self.reconciliations + batch.reconciliations,
                 "unread": self.unread + batch.unread,
             }
         )
@@ -186,12 +190,58 @@ class Evidence(Record):
         return [problem for problem in self.problems if problem.id not in settled]
 
     def checks_by_run(self) -> dict[str, list[RecordCheck]]:
+        """List each run's checks in their order, with those of the standing reconciliations."""
         by_run: dict[str, list[RecordCheck]] = {}
         withdrawn = set(self.withdrawn_checks)
-        for place, check in enumerate(self.checks):
-            if place not in withdrawn or check.found is not Found.RIGHT:
-                by_run.setdefault(check.run_id, []).append(check)
+
+        def add_stored(start: int, end: int | None) -> None:
+            for place, check in enumerate(self.checks[start:end], start):
+                if place not in withdrawn or check.found is not Found.RIGHT:
+                    by_run.setdefault(check.run_id, []).append(check)
+
+        done = 0
+        for each in self.standing_reconciliations():
+            add_stored(done, each.checks_before)
+            done = each.checks_before
+            shared = {found: each.check(found) for found in Found}
+            for run, found in self.checked_by(each):
+                by_run.setdefault(run.id, []).append(shared[found])
+        add_stored(done, None)
         return by_run
+
+    def bundle_of(self, reconciliation: Reconciliation) -> str:
+        return reconciliation.bundle or (self.bundles[0].contract if self.bundles else "")
+
+    def standing_reconciliations(self) -> list[Reconciliation]:
+        """List each bundle's last recorded reconciliation, which supersedes its earlier ones."""
+        last = {self.bundle_of(each): each for each in self.reconciliations if not each.is_held}
+        return [each for each in self.reconciliations if each is last.get(self.bundle_of(each))]
+
+    def changed_since(self, reconciliation: Reconciliation) -> dict[str, Run]:
+        """Give the runs that have had another reference or outcome since, as they were then."""
+        entries = self.replaced[reconciliation.replaced_before :]
+        then = {entry.earlier.id: entry.earlier for entry in reversed(entries)}
+
+        def result(run: Run) -> tuple[object, ...]:
+            return run.reference, run.reported, run.unfinished
+
+        seen = self.runs[: reconciliation.runs_before] if then else ()
+        return {r.id: then[r.id] for r in seen if r.id in then and result(then[r.id]) != result(r)}
+
+    def checked_by(self, reconciliation: Reconciliation) -> Iterator[tuple[Run, Found]]:
+        """Give the checks that a reconciliation made. Of a changed run, only an adverse one."""
+        changed = self.changed_since(reconciliation)
+        for found, places in reconciliation.found.items():
+            for run in map(self.runs.__getitem__, places):
+                was = changed.get(run.id)
+                is_lost = was and found is Found.NOTHING and was.reported in CLAIMS_SUCCESS
+                if was is None or found is Found.WRONG or is_lost:
+                    yield run, found
+
+    def runs_to_decline(self) -> frozenset[str]:
+        """Name the runs whose expected records say that the item should be declined."""
+        standing = self.standing_reconciliations()
+        return frozenset(self.runs[place].id for each in standing for place in each.to_decline)
 
     def current_tables(self, kind: str) -> list[StoredTable]:
         """List the tables of one kind that no corrected version has replaced."""

@@ -142,6 +142,7 @@ class CheckSource(Labelled):
     ORACLE = "oracle", "Oracle file"
     PERSON = "person", "Named person"
     TABLE = "table", "Imported table"
+    RECONCILIATION = "reconciliation"
 
 
 @light_record

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Generated, Name, Record
+from workbench.base.records import Generated, Name, Observed, Record
 from workbench.model.migrations import upgraded
 from workbench.model.project.attachments import AttachmentStatement
 from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
@@ -50,6 +50,8 @@ class _Testing(Record):
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
+    explanations: dict[Observed, Ruling] = {}
+    """By reference, for a record that nobody asked for or an item that was never attempted."""
 
 
 class Project(_Testing):

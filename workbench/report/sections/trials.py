@@ -10,6 +10,7 @@ from workbench.document.tone import Tone
 from workbench.model.evidence.run import CheckSource
 from workbench.report import disclosures, figures, words
 from workbench.report.sections.common import MOST_ROWS, Row, capped
+from workbench.report.sections.reconciliation import reconciliation
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
@@ -126,6 +127,8 @@ def representative(sprint: Sprint) -> Iterator[Block]:
         yield from capped(columns, [_case_row(case) for case in cases], "assessment.json")
         if figure := figures.latency_figure(sprint):
             yield figure
+    yield from reconciliation(sprint)
+    if cases:
         yield Heading("Trials")
         yield from _trial_table([trial for case in cases for trial in case.trials], sprint)
     if sprint.tally.counted or sprint.tally.not_counted.total():

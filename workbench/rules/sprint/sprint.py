@@ -25,6 +25,7 @@ from workbench.rules.sprint.identification import (
     identify,
 )
 from workbench.rules.sprint.integrity import bundle_findings, integrity_findings
+from workbench.rules.sprint.reconciliation import reconciliation_findings
 from workbench.rules.sprint.risk import StepRisk, class_steps, risk_findings, steps_of
 from workbench.rules.sprint.table_corrections import correction_findings
 from workbench.rules.trials.cases import Case
@@ -102,6 +103,7 @@ class Sprint:
     def findings(self) -> Iterator[Finding]:
         project = self.facts.project
         yield from self.run_results.harm_findings
+        yield from reconciliation_findings(self.run_results.reconciled, project.explanations)
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)
         yield from identification_findings(project, self.identified)

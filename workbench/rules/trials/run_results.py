@@ -15,6 +15,7 @@ from workbench.rules.finding import Finding
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.sprint.coverage import Achieved, achieved_strengths
 from workbench.rules.sprint.identification import setting_in_runs
+from workbench.rules.sprint.reconciliation import Reconciled, reconciled
 from workbench.rules.trials import findings
 from workbench.rules.trials.bundle_findings import binding_findings
 from workbench.rules.trials.cases import Case, gather_cases
@@ -51,6 +52,7 @@ class RunResults:
     harm_findings: list[Finding]
     case_findings: list[Finding]
     counting_findings: list[Finding]
+    reconciled: Reconciled
 
 
 @dataclass(frozen=True)
@@ -92,11 +94,13 @@ def judge_runs(
     counts = tally(facts, {trial.id: trial for trial in trials}, cases)
     trials = [trial for trial in trials if trial.status is not RunStatus.REPLACED]
     our_runs = [trial.run for trial in trials if trial.status is not RunStatus.VOID]
+    trial_by_id = {trial.id: trial for trial in trials}
     return RunResults(
         evidence=evidence,
         inputs=inputs,
         trials=trials,
-        trial_by_id={trial.id: trial for trial in trials},
+        trial_by_id=trial_by_id,
+        reconciled=reconciled(evidence, binding, trial_by_id),
         cases=cases,
         tally=counts,
         in_runs=setting_in_runs(our_runs),

@@ -1,0 +1,1 @@
+"""Reconciling the trials with an export of the system of record."""

@@ -1,0 +1,205 @@
+"""The trials held against an export of the system of record: the rules, and what they found."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field, NonNegativeInt
+
+from workbench.base.formatting import Labelled
+from workbench.base.records import (
+    Authored,
+    BundleDigest,
+    Digest,
+    Generated,
+    Name,
+    Observed,
+    Record,
+    light_record,
+)
+from workbench.model.evidence.run import CheckSource, RecordCheck
+from workbench.model.evidence.vocabulary import Found
+
+Places = tuple[NonNegativeInt, ...]
+"""Runs by their places in the evidence, which never change. Ids would take four times the room."""
+
+
+class ValueKind(Labelled):
+    TEXT = "text"
+    AMOUNT = "amount"
+    DATE = "date"
+
+
+class ColumnPair(Record):
+    """A column of the expected records, and the column of the export that should say the same."""
+
+    expected: Name
+    record: Name
+    kind: ValueKind | None = None
+    """None lets the values decide. A stored reconciliation has what they decided."""
+    padded: bool | None = None
+    """Zeros in front of a number mean nothing. None lets the values decide."""
+    tolerance: Decimal | None = Field(default=None, ge=0)
+    """An amount, a number of days, or for text how many characters are compared."""
+    is_percent: bool = False
+    """The tolerance is a percentage of the expected amount."""
+    opposite_sign: bool = False
+    """The system of record holds the amount with the other sign."""
+
+
+class RowFilter(Record):
+    """Picks the rows that have one of the values in a column, whatever its case or spacing."""
+
+    column: Name
+    values: tuple[Observed, ...] = Field(min_length=1)
+    excludes: bool = False
+    """It picks all the other rows."""
+
+
+class Period(Record):
+    """Picks the rows of a span of time, as the export writes its times. Both ends belong to it."""
+
+    column: Name
+    start: datetime | None = None
+    end: datetime | None = None
+
+
+class FileForm(Record):
+    """What the two files cannot be trusted to show by themselves. All of it is optional."""
+
+    expected_sheet: Observed = ""
+    records_sheet: Observed = ""
+    encoding: Name = ""
+    decimal_mark: Literal["point", "comma"] | None = None
+    """For a column whose values all leave it open. So is `date_order`."""
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+
+
+class MatchingRules(Record):
+    keys: tuple[ColumnPair, ...] = ()
+    fields: tuple[ColumnPair, ...] = ()
+    where: tuple[RowFilter, ...] = ()
+    """With `period`, picks the robot's records. A row must pass them all."""
+    period: Period | None = None
+    sums_lines: bool = False
+    """The rows that share a key are the lines of one record, and their amounts add up."""
+    document: Name = ""
+    """The export's column that tells one record's lines from those of a second posting."""
+    reversals: bool = False
+    """A record with the opposite amount cancels one with the same key."""
+    reversal_mark: RowFilter | None = None
+    """Picks the export's rows that are reversals, whatever their sign."""
+    decline: RowFilter | None = None
+    """Picks the expected items that the robot should decline."""
+    form: FileForm = FileForm()
+
+
+class DifferenceKind(Labelled):
+    """The lists of a reconciliation, the gravest first."""
+
+    MISSING = "missing"
+    DUPLICATED = "duplicated"
+    DIFFERENT = "different"
+    WRITTEN_DESPITE_HALT = "written_despite_halt", "Written despite a halt"
+    UNEXPECTED = "unexpected"
+    NOT_ATTEMPTED = "not_attempted", "Never attempted"
+    UNCLEAR = "unclear"
+    """The form of a value leaves room for both answers, so the trial stays unchecked."""
+
+
+EXPLAINABLE = (DifferenceKind.UNEXPECTED, DifferenceKind.NOT_ATTEMPTED)
+"""The differences that belong to no trial. A person may explain them."""
+
+
+@light_record
+class FieldValues:
+    """One field of an item, side by side as the two files write it."""
+
+    column: Name
+    expected: Observed = ""
+    found: Observed = ""
+    differs: bool = False
+
+
+@light_record
+class Difference:
+    kind: DifferenceKind
+    reference: Observed
+    runs: tuple[Generated, ...] = ()
+    values: tuple[FieldValues, ...] = ()
+    records: int = 0
+    """How many the export holds for it."""
+    rows: tuple[int, ...] = ()
+    """The first of their row numbers in the export."""
+    left_out: int = 0
+    """Further rows with its key, which the filter leaves out."""
+    near: Observed = ""
+    """For a missing record and an unexpected one that may be the same: the other's reference."""
+    stake: Observed = ""
+    """The money at stake. It is text, so that it does not leave in a scrubbed pack."""
+
+
+class Doubt(Record):
+    """A result so bad that the rules are more likely wrong than the robot."""
+
+    field: ColumnPair | None = None
+    """The field that differs in most records. None where most records are missing."""
+    affected: int
+    among: int
+
+
+class ComparedFile(Record):
+    name: Observed
+    sha256: Digest
+    rows: int
+
+
+class Reconciliation(Record):
+    at: datetime
+    by: Authored
+    bundle: BundleDigest = ""
+    """The contract digest of the bundle under qualification. Empty where there was none yet."""
+    rules: MatchingRules
+    expected: ComparedFile | None = None
+    """None where the log's own columns served."""
+    records: ComparedFile
+    not_compared: tuple[Name, ...] = ()
+    """The work list's other columns."""
+    runs_before: int = 0
+    """How many runs the project held. So are `checks_before` and `replaced_before`."""
+    checks_before: int = 0
+    replaced_before: int = 0
+
+    doubts: tuple[Doubt, ...] = ()
+    is_held: bool = False
+    """Nobody confirmed it in spite of its doubts, so it holds no result."""
+    found: dict[Found, Places] = {}
+    """The record checks that it made."""
+    unchecked: Places = ()
+    """Reported successes whose record is there, and was not shown to be right or wrong."""
+    to_decline: Places = ()
+    beside_filter: Places = ()
+    """Trials with a record that the filter leaves out, and that the robot may have written."""
+    differences: tuple[Difference, ...] = ()
+    stakes: dict[DifferenceKind, Observed] = {}
+    total_stake: Observed = ""
+    """Of the wrong records. A near miss counts once."""
+    items: int = 0
+    """How many references the expected records and the trials have between them."""
+    right: int = 0
+    """Those whose record is there once, as expected."""
+    within_tolerance: int = 0
+    """Those among them that only a tolerance makes right."""
+    left_out: int = 0
+    """Rows of the export that the filter leaves out."""
+    cancelled: int = 0
+    """Records that a reversal cancels."""
+
+    def of_kind(self, kind: DifferenceKind) -> list[Difference]:
+        return [difference for difference in self.differences if difference.kind is kind]
+
+    def check(self, found: Found, run_id: str = "") -> RecordCheck:
+        source = CheckSource.RECONCILIATION
+        return RecordCheck(
+            run_id=run_id, found=found, source=source, recorded_by=self.by, at=self.at
+        )

@@ -1,0 +1,287 @@
+"""Proposing the key, the fields and the filter, from the names and values of two files."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import product
+from typing import Any
+
+from workbench.model.evidence.reconciliation import (
+    ColumnPair,
+    FileForm,
+    MatchingRules,
+    RowFilter,
+    ValueKind,
+)
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
+from workbench.readers.comparison import Match
+from workbench.readers.reconciliation.fields import (
+    DATE_NAME,
+    MONEY_NAME,
+    Field,
+    kind_of_pair,
+    read_field,
+    unpadded,
+)
+from workbench.readers.reconciliation.items import Key, keys_of, rows_by_key
+from workbench.readers.reconciliation.matching import Trials
+from workbench.readers.reconciliation.postings import passing_filters
+from workbench.readers.reconciliation.sheet import Sheet
+from workbench.readers.reconciliation.values import each, kind_of, plain, sample, written
+from workbench.readers.tables.grid import BrokenCell
+from workbench.readers.tables.spelling import fold
+
+_ITEMS_TRIED = 100
+_MOST_CHOICES = 30
+_MOST_KEY_COLUMNS = 3
+_NEARLY_ALL = 0.95
+_ALIKE_NAMES = 0.85
+_USER_NAME = re.compile("user|benutzer|usnam|erfasser|utilisateur|usuario|operator|clerk|by$|von$")
+_ROBOT = re.compile("robot|rpa|^bot|bot\\d*$|^svc|uipath|automat")
+_DOCUMENT_NAME = re.compile("doc|beleg|belnr|voucher|journal|posting|entry|pièce")
+_REVERSAL_NAME = re.compile("revers|storn")
+_YES = ("x", "yes", "y", "true", "1", "ja", "j")
+_OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
+_EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expectedstatus")
+_DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
+
+_Lines = list[tuple[list[int], list[int]]]
+"""For some items, their rows in each of the two files."""
+
+
+@dataclass(frozen=True)
+class ColumnSummary:
+    name: str
+    kind: ValueKind
+    examples: tuple[str, ...]
+    choices: tuple[tuple[str, int], ...]
+    """Each value with its number of rows, the commonest first. Empty where there are many."""
+
+
+def summarise(sheet: Sheet) -> list[ColumnSummary]:
+    return [
+        ColumnSummary(
+            name,
+            kind_of(cells),
+            tuple(dict.fromkeys(map(written, sample(cells))))[:3],
+            tuple(_choices(cells).most_common()),
+        )
+        for name, cells in sheet.columns.items()
+    ]
+
+
+def _choices(cells: Sequence[Any]) -> Counter[str]:
+    counted, choices = Counter(cells), Counter[str]()
+    if len(counted) <= _MOST_CHOICES:
+        for cell, rows in counted.items():
+            choices[written(cell)] += rows
+    return choices
+
+
+def decline_rule(work_list: Sheet) -> RowFilter | None:
+    """Find a column such as `expected` that says "halt" or "decline" of some items."""
+    for name, cells in work_list.columns.items():
+        if fold(name) in _EXPECTATION_NAMES:
+            said = sorted({written(cell) for cell in set(cells)})
+            if values := tuple(text for text in said if _DECLINED.fullmatch(fold(text))):
+                return RowFilter(column=name, values=values)
+    return None
+
+
+def propose(trials: Trials, expected: Sheet, records: Sheet, form: FileForm) -> MatchingRules:
+    decline = None if trials.is_log else decline_rule(expected)
+    wanted, found = _names(expected), _names(records)
+    references = {unpadded(plain(trials.runs[place].reference)) for place in trials.places}
+    keys = _keys(wanted, found, references, is_log=trials.is_log)
+    if not keys:
+        return MatchingRules(form=form, decline=decline)
+
+    successes = [trials.runs[place].reported in CLAIMS_SUCCESS for place in trials.places]
+    own = successes if trials.is_log else None
+    wanted_rows = rows_by_key(keys_of([wanted[key.expected] for key in keys]), own)
+    found_keys = keys_of([found[key.record] for key in keys])
+    where = _user_filter(records, [key != "" and key in wanted_rows for key in found_keys])
+    found_rows = rows_by_key(found_keys, passing_filters(records, where))
+    shared = [key for key in wanted_rows if key != "" and key in found_rows]
+    lines = [
+        (wanted_rows[key][-1:] if trials.is_log else wanted_rows[key], found_rows[key])
+        for key in shared[:: max(1, len(shared) // _ITEMS_TRIED)]
+    ]
+
+    taken = {key.expected for key in keys} | {decline.column if decline else ""}
+    filtered = {key.record for key in keys} | {rule.column for rule in where}
+    columns = [n for n in wanted if n not in taken], [n for n in found if n not in filtered]
+    fields = _fields(*_narrowed(expected, records, columns, lines), form)
+    rules = MatchingRules(
+        keys=tuple(keys),
+        fields=tuple(field.pair for field in fields),
+        where=where,
+        decline=decline,
+        form=form,
+    )
+    return _with_lines(rules, fields, expected, records, lines)
+
+
+def _names(sheet: Sheet) -> dict[str, list[Any]]:
+    """Spell each filled column's values as keys."""
+    sound = {n: c for n, c in sheet.columns.items() if BrokenCell not in set(map(type, c))}
+    spelled = {n: each(lambda cell: unpadded(plain(cell)), cells) for n, cells in sound.items()}
+    return {name: values for name, values in spelled.items() if any(values)}
+
+
+def _keys(
+    wanted: dict[str, list[Any]], found: dict[str, list[Any]], references: set[Any], *, is_log: bool
+) -> list[ColumnPair]:
+    """Choose the columns that share the most values, and more until the rows are told apart."""
+    ours = {name: set(values) - {""} for name, values in wanted.items()}
+    theirs = {name: set(values) for name, values in found.items()}
+    shared = {(a, b): n for a, b in product(ours, theirs) if (n := len(ours[a] & theirs[b]))}
+    if not shared:
+        return []
+
+    def rank(pair: tuple[str, str]) -> tuple[bool, bool, int]:
+        # A wrong amount must show as a wrong amount, and not as a missing record.
+        is_reference = 2 * len(ours[pair[0]] & references) > len(ours[pair[0]])
+        is_telling = 2 * shared[pair] > len(ours[pair[0]])
+        return is_reference, is_telling and kind_of(wanted[pair[0]]) is ValueKind.TEXT, shared[pair]
+
+    def distinct(pairs: list[tuple[str, str]]) -> int:
+        own: set[Key] = set(keys_of([wanted[name] for name, _ in pairs]))
+        return len(own.intersection(keys_of([found[name] for _, name in pairs])))
+
+    chosen = [max(shared, key=rank)]
+    rows = len(references) if is_log else len(wanted[chosen[0][0]])
+    while len(chosen) < _MOST_KEY_COLUMNS:
+        if len(set(keys_of([wanted[name] for name, _ in chosen]))) >= _NEARLY_ALL * rows:
+            break
+        others = [
+            pair
+            for pair in shared
+            if all(pair[0] != a and pair[1] != b for a, b in chosen)
+            and kind_of(wanted[pair[0]]) is ValueKind.TEXT
+        ]
+        best = max(others, key=lambda pair: distinct([*chosen, pair]), default=None)
+        if best is None or distinct([*chosen, best]) <= distinct(chosen):
+            break
+        chosen.append(best)
+    return [ColumnPair(expected=a, record=b) for a, b in chosen]
+
+
+def _user_filter(records: Sheet, is_expected: list[bool]) -> tuple[RowFilter, ...]:
+    """Pick the users who are named like a robot, or else the one who posted most of the items."""
+    for name, cells in sorted(records.columns.items(), key=lambda c: not _is_user(c[0])):
+        if not _is_user(name) and not 1 < len(set(cells)) <= _MOST_CHOICES:
+            continue
+        users = Counter(written(c) for c, asked in zip(cells, is_expected, strict=True) if asked)
+        named = {written(cell) for cell in set(cells)}
+        robots = sorted(user for user in named if _ROBOT.search(fold(user)))
+        if 2 * sum(users[robot] for robot in robots) <= users.total():
+            robots = [user for user, _ in users.most_common(1) if _is_user(name)]
+        if robots and len(robots) < len(named):
+            return (RowFilter(column=name, values=tuple(robots)),)
+    return ()
+
+
+def _is_user(column: str) -> bool:
+    return bool(_USER_NAME.search(fold(column)))
+
+
+def _narrowed(
+    expected: Sheet, records: Sheet, columns: tuple[list[str], list[str]], lines: _Lines
+) -> tuple[Sheet, Sheet, _Lines]:
+    """Keep of both files only these columns and rows, so that every pair can be tried."""
+    sheets, places = [], []
+    for side, sheet in enumerate((expected, records)):
+        rows = [row for item in lines for row in item[side]]
+        kept: dict[str, Sequence[Any]] = {
+            name: [sheet.columns[name][row] for row in rows] for name in columns[side]
+        }
+        sheets.append(Sheet(sheet.name, kept, rows, counts_from_1904=sheet.counts_from_1904))
+        place = {row: number for number, row in enumerate(rows)}
+        places.append([[place[row] for row in item[side]] for item in lines])
+    return sheets[0], sheets[1], list(zip(*places, strict=True))
+
+
+def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> list[Field]:
+    """Pair the columns that mostly agree, and those named alike: they may be wrong throughout."""
+    scored = []
+    for pair in _pairs(expected, records):
+        field = read_field(pair, expected, records, form)
+        share, named = _agreement(field, lines), _are_named_alike(pair)
+        if field.is_amount and share < 1 / 2:
+            turned = pair.model_copy(update={"opposite_sign": True})
+            other = read_field(turned, expected, records, form)
+            if (share_turned := _agreement(other, lines)) > _NEARLY_ALL:
+                field, share = other, share_turned
+        if share > 1 / 2 or named:
+            scored.append(((share > 1 / 2, named, share), field))
+    chosen: dict[str, Field] = {}
+    for _, field in sorted(scored, key=lambda entry: entry[0], reverse=True):
+        used = {each.pair.record for each in chosen.values()}
+        if field.pair.expected not in chosen and field.pair.record not in used:
+            # The whole files decide on padding, and not these few rows.
+            field.pair = field.pair.model_copy(update={"padded": None, "kind": None})
+            chosen[field.pair.expected] = field
+    return [chosen[name] for name in expected.columns if name in chosen]
+
+
+def _pairs(expected: Sheet, records: Sheet) -> Iterator[ColumnPair]:
+    """List the pairs of columns that could hold the same kind of value."""
+    ours, theirs = ({n: _kinds(c) for n, c in s.columns.items()} for s in (expected, records))
+    for one, other in product(ours, theirs):
+        if ours[one] & theirs[other]:
+            pair = ColumnPair(expected=one, record=other)
+            yield pair.model_copy(update={"kind": kind_of_pair(pair, expected, records)})
+
+
+def _kinds(cells: Sequence[Any]) -> set[ValueKind]:
+    texts = [plain(cell) for cell in sample(cells)]
+    if texts and all(text.isdigit() for text in texts):
+        return set(ValueKind)
+    return {kind_of(cells)} if texts else set()
+
+
+def _agreement(field: Field, lines: _Lines) -> float:
+    filled = [item for item in lines if any(field.expected[row] != "" for row in item[0])]
+    agreeing = sum(field.match(*item, exactly=True) is not Match.DIFFERENT for item in filled)
+    exact = any(field.match(*item, exactly=True) is Match.SAME for item in filled)
+    return agreeing / len(filled) if exact else 0
+
+
+def _are_named_alike(pair: ColumnPair) -> bool:
+    one, other = fold(pair.expected.rpartition(".")[2]), fold(pair.record)
+    if pair.kind is ValueKind.AMOUNT and MONEY_NAME.search(one) and MONEY_NAME.search(other):
+        return True
+    is_alike = SequenceMatcher(None, one, other).ratio() >= _ALIKE_NAMES
+    # A log's status is the robot's, and a record's is the system's.
+    return is_alike and (pair.kind is not ValueKind.TEXT or one not in _OWN_TO_EACH_FILE)
+
+
+def _with_lines(
+    rules: MatchingRules, fields: list[Field], expected: Sheet, records: Sheet, lines: _Lines
+) -> MatchingRules:
+    """Propose to add up lines where most records have several, and to heed marked reversals."""
+    update: dict[str, Any] = {}
+    used = {pair.record for pair in (*rules.keys, *rules.fields)}
+    spare = {name: cells for name, cells in records.columns.items() if name not in used}
+    several = [found for _, found in lines if len(found) > 1]
+    has_amount = any(
+        kind_of_pair(field.pair, expected, records) is ValueKind.AMOUNT for field in fields
+    )
+    has_lines = 4 * sum(len(wanted) > 1 for wanted, _ in lines) > len(lines)
+    for name, cells in spare.items():
+        whole = sum(len({cells[row] for row in rows}) == 1 for rows in several)
+        numbers = {cells[found[0]] for _, found in lines}
+        is_document = _DOCUMENT_NAME.search(fold(name)) and not DATE_NAME.search(fold(name))
+        if is_document and 2 * whole > len(several) > 1 and len(numbers) == len(lines):
+            update = {"sums_lines": True, "document": name}
+            break
+    else:
+        update["sums_lines"] = has_amount and has_lines
+    for name, cells in spare.items():
+        marks = sorted(v for v in _choices(cells) if fold(v) in _YES)
+        if _REVERSAL_NAME.search(fold(name)) and marks:
+            update["reversal_mark"] = RowFilter(column=name, values=tuple(marks))
+    return rules.model_copy(update=update)

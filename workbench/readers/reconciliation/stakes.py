@@ -1,0 +1,66 @@
+"""The money at stake in a difference, by currency."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from workbench.readers.reconciliation.fields import MONEY_NAME, Field, as_amount
+from workbench.readers.reconciliation.sheet import Sheet
+from workbench.readers.reconciliation.values import Value, written
+from workbench.readers.tables.spelling import fold
+
+Money = dict[str, Decimal]
+"""Amounts by currency, which is "" where the files name none."""
+
+_CURRENCY_NAME = re.compile(
+    "^(doc(ument)?|invoice)?(currency|curr|ccy)(code)?$|währung|waers|devise"
+)
+
+
+def money_field(fields: Sequence[Field]) -> Field | None:
+    """Choose the compared amount that is named like money, or else the first."""
+    amounts = [field for field in fields if field.is_amount]
+    named = (f for f in amounts if MONEY_NAME.search(fold(f.pair.expected + f.pair.record)))
+    return next(named, amounts[0] if amounts else None)
+
+
+class Amounts:
+    """The money in the rows of one file."""
+
+    def __init__(self, sheet: Sheet, values: Sequence[Value] | None) -> None:
+        self._values = values
+        named = (
+            cells for name, cells in sheet.columns.items() if _CURRENCY_NAME.search(fold(name))
+        )
+        self._currencies = next(named, None)
+
+    def net(self, rows: Iterable[int]) -> Money:
+        money: Money = {}
+        for row in rows if self._values else ():
+            amount = as_amount(self._values[row] if self._values else "")
+            if len(amount.readings) == 1:
+                stated = written(self._currencies[row]).upper() if self._currencies else ""
+                unit = stated or amount.unit
+                money[unit] = money.get(unit, Decimal(0)) + amount.readings[0]
+        return money
+
+
+def total(parts: Iterable[Money]) -> Money:
+    """Add up the sizes, so that a credit does not cancel a debit."""
+    money: Money = {}
+    for part in parts:
+        for unit, amount in part.items():
+            money[unit] = money.get(unit, Decimal(0)) + abs(amount)
+    return money
+
+
+def apart(wanted: Money, found: Money) -> Money:
+    """Give how far two amounts lie apart, or the expected one where they cannot be subtracted."""
+    units = {*wanted, *found} - {""}
+    if len(units) > 1 or len(wanted) != 1 or len(found) != 1:
+        return wanted or found
+    return {"".join(units): sum(wanted.values(), Decimal(0)) - sum(found.values())}
+
+
+def money_text(money: Money) -> str:
+    return " and ".join(f"{amount:,.2f} {unit}".strip() for unit, amount in sorted(money.items()))

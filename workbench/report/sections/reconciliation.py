@@ -1,0 +1,94 @@
+"""The part of the case results that holds the trials against the system of record."""
+
+from collections.abc import Iterator, Mapping
+
+from workbench.base.formatting import joined, listing, moment
+from workbench.document.blocks import (
+    Block,
+    Callout,
+    Cell,
+    Column,
+    Fields,
+    Heading,
+    Paragraph,
+    Table,
+)
+from workbench.document.capping import capped_table
+from workbench.document.tone import Tone
+from workbench.model.evidence.reconciliation import Difference, DifferenceKind, Reconciliation
+from workbench.model.project.field_types import Ruling
+from workbench.report import reconciliation_words as words
+from workbench.report.sections.common import Row
+from workbench.report.words import NONE, ruling_text
+from workbench.rules.sprint.reconciliation import describe_doubts
+from workbench.rules.sprint.sprint import Sprint
+
+_MOST_DIFFERENCES = 40
+
+
+def reconciliation(sprint: Sprint) -> Iterator[Block]:
+    result = sprint.run_results.reconciled
+    if result.own:
+        yield Heading("Reconciliation with the system of record")
+    if result.held:
+        text = f"{describe_doubts(result.held.doubts)} It counts only once a person confirms it."
+        yield Callout(Tone.WARN, "The last reconciliation was held back", text)
+    for each in result.standing:
+        yield from reconciliation_blocks(each, sprint.facts.project.explanations)
+    if superseded := [e for e in result.own if not e.is_held and e not in result.standing]:
+        times = listing(moment(each.at) for each in superseded)
+        yield Paragraph(f"Earlier reconciliations stay on record in facts.json: {times}.", True)
+
+
+def reconciliation_blocks(
+    result: Reconciliation, explanations: Mapping[str, Ruling]
+) -> Iterator[Block]:
+    yield Paragraph(words.summary(result))
+    made = f"{result.by}, {moment(result.at)}"
+    if result.doubts:
+        made += f". {describe_doubts(result.doubts)} They confirmed the rules."
+    yield Fields([*words.rule_lines(result), ("Reconciled by", made)])
+    yield counts_table(result)
+    if result.differences:
+        columns = [
+            Column("Reference", 1.9),
+            Column("Difference", 2.9),
+            Column("Expected", 3.1),
+            Column("In the system of record", 3.3),
+            Column("At stake", 1.4, numeric=True),
+        ]
+        rows = [_row(difference, explanations) for difference in result.differences]
+        yield capped_table(columns, rows, _MOST_DIFFERENCES, "facts.json")
+
+
+def counts_table(result: Reconciliation) -> Table:
+    rows: list[Row] = []
+    for kind in DifferenceKind:
+        number = len(result.of_kind(kind))
+        if number or kind is not DifferenceKind.UNCLEAR:
+            tone = words.kind_tone(kind) if number else Tone.PLAIN
+            stake = result.stakes.get(kind, NONE)
+            rows.append((Cell(kind.label, tone), words.MEANINGS[kind], f"{number:,}", stake))
+    columns = [
+        Column("Difference", 2.4),
+        Column("What it means", 6.4),
+        Column("Items", 0.9, numeric=True),
+        Column("At stake", 1.7, numeric=True),
+    ]
+    has_near_miss = result.total_stake and any(each.near for each in result.differences)
+    note = "The total counts once a missing record and the unexpected one that may be it."
+    return Table(columns, rows, note if has_near_miss else "")
+
+
+def _row(difference: Difference, explanations: Mapping[str, Ruling]) -> Row:
+    explanation = words.explanation_of(difference, explanations)
+    explained = f"Explained: {ruling_text(explanation)}" if explanation else ""
+    tone = Tone.WARN if explanation else words.kind_tone(difference.kind)
+    expected, found = words.side_by_side(difference)
+    return (
+        Cell(difference.reference, detail=listing(difference.runs, 3)),
+        Cell(difference.kind.label, tone, joined(words.remark(difference), explained, by=" ")),
+        expected or NONE,
+        found,
+        difference.stake or NONE,
+    )

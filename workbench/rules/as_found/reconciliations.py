@@ -1,0 +1,140 @@
+"""Reconciliations as they were found: none superseded, and no difference explained."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.reconciliation import (
+    EXPLAINABLE,
+    Difference,
+    Doubt,
+    Reconciliation,
+    ValueKind,
+)
+from workbench.model.evidence.run import RecordCheck
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
+from workbench.model.project.project import Project
+from workbench.rules.as_found.ruling import RulingSummary
+from workbench.rules.as_found.runs import RunsAsFound
+from workbench.rules.finding import refs
+from workbench.rules.sprint.reconciliation import describe_kinds
+from workbench.rules.sprint.sprint import Sprint
+
+
+def restore_explanations(project: Project, sprint: Sprint) -> tuple[Project, list[RulingSummary]]:
+    listed = sprint.run_results.reconciled.explainable if project.explanations else []
+    kinds = [each.kind for each in listed if each.reference in project.explanations]
+    rulings = [RulingSummary(f"{describe_kinds(kinds)} explained", has_own_condition=True)]
+    return project.model_copy(update={"explanations": {}}), rulings if kinds else []
+
+
+def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
+    """Put back whatever an earlier reconciliation held against the workflow, and the last lacks."""
+    result, evidence = sprint.run_results.reconciled, sprint.facts.evidence
+    if not result.standing or len(result.own) == 1:
+        return runs
+    last = result.standing[-1]
+    earlier = result.own[: next(n for n, each in enumerate(result.own) if each is last)]
+    recorded = [each for each in earlier if not each.is_held]
+
+    checks = _cleared_checks(recorded, last, evidence)
+    differences = _cleared_differences(recorded, last, evidence)
+    declined = _declined_later(recorded, last)
+    hidden = {
+        place
+        for each in recorded
+        if each.records.sha256 != last.records.sha256
+        for place in each.beside_filter
+    }.difference(last.beside_filter)
+    doubted = [e for e in earlier if e.is_held and any(_is_evaded(d, e, last) for d in e.doubts)]
+
+    cleared = sorted({check.run_id for check in checks})
+    effects = {
+        f"cleared {count(len(cleared), 'run')} ({listing(cleared, 4)})": cleared,
+        f"dropped {describe_kinds([each.kind for each in differences])}": differences,
+        f"said that {count(len(declined), 'run')} should be declined": declined,
+        f"lost the further records of {count(len(hidden), 'run')}": hidden,
+        "passed over a field that differed in most records": doubted,
+    }
+    if not (done := [text for text, things in effects.items() if things]):
+        return runs
+    shown = refs("run", (run_id for run_id in cleared if run_id in sprint.trial_by_id))
+    ruling = RulingSummary(f"reconciling again {listing(done)}", shown)
+    restored = last.model_copy(
+        update={
+            "differences": (*last.differences, *differences),
+            "to_decline": tuple(place for place in last.to_decline if place not in declined),
+            "beside_filter": (*last.beside_filter, *sorted(hidden)),
+        }
+    )
+    every = (restored if each is last else each for each in evidence.reconciliations)
+    as_found = runs.evidence.model_copy(
+        update={
+            "checks": (*runs.evidence.checks, *checks),
+            "reconciliations": (*every, *doubted[-1:]),
+        }
+    )
+    return replace(runs, evidence=as_found, rulings=[*runs.rulings, ruling])
+
+
+def _adverse(each: Reconciliation, evidence: Evidence) -> Iterator[tuple[str, Found]]:
+    for run, found in evidence.checked_by(each):
+        if found is Found.WRONG or (found is Found.NOTHING and run.reported in CLAIMS_SUCCESS):
+            yield run.id, found
+
+
+def _cleared_checks(
+    earlier: list[Reconciliation], last: Reconciliation, evidence: Evidence
+) -> list[RecordCheck]:
+    standing = dict(_adverse(last, evidence))
+    checks = {
+        run_id: each.check(found, run_id)
+        for each in earlier
+        for run_id, found in _adverse(each, evidence)
+        if run_id not in standing
+    }
+    return list(checks.values())
+
+
+def _cleared_differences(
+    earlier: list[Reconciliation], last: Reconciliation, evidence: Evidence
+) -> list[Difference]:
+    """List what belonged to no trial, and is gone. A trial imported since closes it by right."""
+    standing = {(each.kind, each.reference) for each in last.differences}
+    cleared = {}
+    for each in earlier:
+        supplied = {run.reference for run in evidence.runs[each.runs_before : last.runs_before]}
+        for difference in each.differences:
+            name = (difference.kind, difference.reference)
+            is_closed = difference.reference in supplied and not difference.runs
+            if difference.kind in EXPLAINABLE and name not in standing and not is_closed:
+                cleared[name] = difference
+    return list(cleared.values())
+
+
+def _declined_later(earlier: list[Reconciliation], last: Reconciliation) -> set[int]:
+    """Find the runs that were first reconciled without the word that they should be declined."""
+    later: set[int] = set()
+    for each in earlier:
+        covered = {place for place in last.to_decline if place < each.runs_before}
+        later |= covered.difference(each.to_decline)
+    return later
+
+
+def _is_evaded(doubt: Doubt, held: Reconciliation, last: Reconciliation) -> bool:
+    """Whether a field that differed was dropped, loosened or edited, and not just paired anew."""
+    field = doubt.field
+    if field is None or any(each.field == field for each in last.doubts):
+        return False
+    pairs = [
+        p for p in last.rules.fields if p.expected == field.expected or p.record == field.record
+    ]
+    if not pairs:
+        # Two columns of text that never agree were not meant to be compared.
+        return field.kind is not ValueKind.TEXT or doubt.affected < doubt.among
+    if all(pair.tolerance and pair.tolerance != field.tolerance for pair in pairs):
+        return True
+    files = [(each.records, each.expected) for each in (held, last)]
+    hashes = [[file and file.sha256 for file in both] for both in files]
+    return field in pairs and held.rules.keys == last.rules.keys and hashes[0] != hashes[1]

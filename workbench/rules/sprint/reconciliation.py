@@ -1,0 +1,136 @@
+"""Findings about a reconciliation, beyond the record checks that it gives the trials."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.reconciliation import (
+    EXPLAINABLE,
+    Difference,
+    DifferenceKind,
+    Doubt,
+    Places,
+    Reconciliation,
+)
+from workbench.model.project.field_types import Ruling
+from workbench.rules.finding import SPRINT_RULES, Finding
+from workbench.rules.sprint.binding import Binding
+from workbench.rules.trials.findings import about_trials
+from workbench.rules.trials.trial import RunStatus, Trial
+
+_LIVE = (RunStatus.COUNTED, RunStatus.UNASSIGNED)
+
+
+@dataclass(frozen=True)
+class Reconciled:
+    """The reconciliations that bear on the bundle under qualification."""
+
+    own: list[Reconciliation]
+    """Oldest first, with the superseded ones and those that were held back."""
+    standing: list[Reconciliation]
+    """One, unless runs of another bundle were stated to count for this one."""
+    findings: list[Finding]
+    """Those that no explanation changes."""
+
+    @property
+    def held(self) -> Reconciliation | None:
+        """The last one, if it waits for a person to confirm it."""
+        return self.own[-1] if self.own and self.own[-1].is_held else None
+
+    @property
+    def differences(self) -> list[Difference]:
+        return [difference for each in self.standing for difference in each.differences]
+
+    @property
+    def explainable(self) -> list[Difference]:
+        return [difference for difference in self.differences if difference.kind in EXPLAINABLE]
+
+
+def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]) -> Reconciled:
+    def live(places: Places) -> Iterator[Trial]:
+        own = (trials.get(evidence.runs[place].id) for place in places)
+        return (trial for trial in own if trial and trial.status in _LIVE)
+
+    def is_own(each: Reconciliation) -> bool:
+        if binding.chosen is None or evidence.bundle_of(each) in binding.chosen.contracts:
+            return True
+        return any(any(live(places)) for places in each.found.values())
+
+    own = list(filter(is_own, evidence.reconciliations))
+    standing = list(filter(is_own, evidence.standing_reconciliations()))
+    result = Reconciled(own, standing, [])
+    if held := result.held:
+        result.findings.append(
+            SPRINT_RULES["reconciliation-not-confirmed"].found(
+                f"{describe_doubts(held.doubts)} Nothing of it was recorded."
+            )
+        )
+    if not standing:
+        return result
+
+    last = standing[-1]
+    changed = evidence.changed_since(last)
+    later = (trials.get(run.id) for run in evidence.runs[last.runs_before :])
+    unseen = [*filter(None, later), *(trials[run] for run in sorted(changed) if run in trials)]
+    result.findings.extend(
+        about_trials(
+            SPRINT_RULES["trials-not-reconciled"],
+            [t for t in unseen if t.status in _LIVE and t.run.reference and t.found is None],
+            "The reconciliation does not cover {trials}, imported or changed after it.",
+        )
+    )
+    result.findings.extend(
+        about_trials(
+            SPRINT_RULES["records-not-compared"],
+            [trial for each in standing for trial in live(each.unchecked) if trial.found is None],
+            "The reconciliation could not say whether the record is right for {trials}.",
+        )
+    )
+    result.findings.extend(
+        about_trials(
+            SPRINT_RULES["filter-leaves-out-records"],
+            [trial for each in standing for trial in live(each.beside_filter)],
+            "The filter leaves out a record that has the key of {trials}.",
+        )
+    )
+    return result
+
+
+def describe_doubts(doubts: tuple[Doubt, ...]) -> str:
+    parts = [
+        f"{doubt.affected:,} of {count(doubt.among, 'record')} "
+        + (f"differ in {doubt.field.expected}" if doubt.field else "are missing")
+        for doubt in doubts
+    ]
+    return f"By these rules, {listing(parts)}."
+
+
+def reconciliation_findings(
+    result: Reconciled, explanations: Mapping[str, Ruling]
+) -> Iterator[Finding]:
+    """Count the differences. The customer's references stay out of a finding's message."""
+    yield from result.findings
+    listed = result.explainable
+    unexplained = [each.kind for each in listed if each.reference not in explanations]
+    if unexpected := unexplained.count(DifferenceKind.UNEXPECTED):
+        yield SPRINT_RULES["unexpected-record"].found(
+            f"The system of record holds {count(unexpected, 'record')} that nobody asked for."
+        )
+    if untried := unexplained.count(DifferenceKind.NOT_ATTEMPTED):
+        yield SPRINT_RULES["item-not-attempted"].found(
+            f"The log shows no trial for {count(untried, 'expected item')}."
+        )
+    if explained := [each.kind for each in listed if each.reference in explanations]:
+        yield SPRINT_RULES["difference-explained"].found(
+            f"A person has explained {describe_kinds(explained)}."
+        )
+
+
+def describe_kinds(kinds: list[DifferenceKind]) -> str:
+    """Count the differences that belong to no trial, in words."""
+    totals = {
+        "that nobody asked for": ("record", kinds.count(DifferenceKind.UNEXPECTED)),
+        "never attempted": ("item", kinds.count(DifferenceKind.NOT_ATTEMPTED)),
+    }
+    return listing(f"{count(n, noun)} {what}" for what, (noun, n) in totals.items() if n)
