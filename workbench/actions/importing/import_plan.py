@@ -37,6 +37,7 @@ from workbench.model.journal import Event
 from workbench.model.keys import Key, changed
 from workbench.readers.reading import Reading, TakenFile
 from workbench.readers.recognise import read_paths
+from workbench.readers.tables.exports.export_rows import CASE_IS_DEFAULT
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Question
 from workbench.storage.content_store import Addition
@@ -55,6 +56,10 @@ class LooseRuns:
     case: str = ""
     fault: str = ""
     record_correct: bool | None = None
+
+    @property
+    def case_id(self) -> str:
+        return self.case.strip() or fault_class_id(self.fault)
 
 
 @dataclass
@@ -207,17 +212,22 @@ def describe_loose_runs(session: Session, plan: ImportPlan, loose: LooseRuns) ->
     if loose.fault and (from_tables := set(plan.intake.run_ids)):
         every = (*session.evidence.runs, *plan.merged.batch.runs)
         runs = [*runs, *(run for run in every if run.id in from_tables and run.case_id)]
-    case = loose.case.strip() or fault_class_id(loose.fault)
+    case = loose.case_id
     unplaced = [ids[run.id] for run in plan.loose_runs]
     statements = assignment(unplaced, case, loose.fault) if case and unplaced else {}
+    has_export = any(CASE_IS_DEFAULT in read.table.columns for read in plan.reading.tables)
+    is_of_export = has_export and any(run.case_id == case for run in plan.merged.batch.runs)
     if statements:
         refuse_if_case_differs(session, case, loose.fault)
-    elif loose.fault and not loose.case:
+    elif is_of_export and loose.fault:
+        refuse_if_case_differs(session, case, loose.fault)
+        statements = assignment([], case, loose.fault)
+    elif loose.fault and not (loose.case or has_export):
         # Runs in cases/<case>/ folders name their case, and not its kind.
         for name in {run.case_id for run in runs if not (run.fault_class or run.expected)}:
             refuse_if_case_differs(session, name, loose.fault)
             statements |= assignment([], name, loose.fault)
-    if case and not statements:
+    if case and not (statements or is_of_export):
         plan.warnings.append(_CASE_NOT_USED)
     if moved := _moved_by(session, statements):
         plan.warnings.append(f"Moved from another case to {case}: {listing(moved)}.")
@@ -366,8 +376,11 @@ def import_paths(
     replaces: str = "",
 ) -> ImportPlan:
     progress = progress or Progress()
+    loose = loose or LooseRuns()
+    if loose.case_id:
+        mapping = (mapping or Mapping()).model_copy(update={"case": loose.case_id})
     with plan_import(session, paths, progress, kind, mapping, replaces) as plan:
-        describe_loose_runs(session, plan, loose or LooseRuns())
+        describe_loose_runs(session, plan, loose)
         store_files(session, plan, progress)
         commit_import(session, plan)
     return plan

@@ -90,6 +90,8 @@ class Mapping(Record):
     """For a column of the file, the values that mark a row as no evidence."""
     executions: Executions | None = None
     pages: Paging | None = None
+    case: Name = ""
+    """The case of an export's new items, in place of the one that is named after its process."""
     decimal_mark: Literal["point", "comma"] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     time_zone: Name = ""

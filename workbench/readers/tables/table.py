@@ -13,8 +13,8 @@ from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.derived import OUTCOME, fill_latencies, mark_declined
-from workbench.readers.tables.executions import MAY_BE_COPY
-from workbench.readers.tables.exports.export_rows import EXECUTION_ID, ExportRows
+from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
+from workbench.readers.tables.exports.export_rows import ExportRows
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout

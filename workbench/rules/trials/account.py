@@ -30,6 +30,8 @@ def not_counted(
     for table in evidence.tables:
         if table.id not in replaced:
             totals.update(table.not_counted)
+    # A later reading of a file takes its rows off the count of an earlier one, even if replaced.
+    totals[NotCounted.LEFT_OUT] = max(0, totals[NotCounted.LEFT_OUT])
     return totals
 
 

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import pydantic_core
 
 from workbench.actions.importing.tables.checks import take_checks
+from workbench.actions.importing.tables.exports import join_export, latest_first
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
 from workbench.actions.importing.tables.overlap import SOURCE_ROW, Overlap
 from workbench.actions.importing.tables.partial_exports import (
@@ -53,6 +55,8 @@ class TakenTable:
     def describe(self) -> str:
         read, stored = self.read, self.stored
         what = f"{count(len(read.table.numbers), 'row')} of {read.table.kind.name}"
+        if read.table.export:
+            what = f"{read.table.export}, {count(read.table.size, 'row')}"
         if read.format:
             tally = [f"{n:,} {name}" for name, n in read.totals.items() if n and name != "records"]
             what = f"{FORMATS[read.format]}, {count(read.totals['records'], 'record')}"
@@ -66,6 +70,8 @@ class TakenTable:
                 f". It replaces {stored.replaces}: {stored.changed:,} changed, "
                 f"{stored.removed:,} removed, {self.added:,} added"
             )
+        elif stored.changed:
+            line += f": {self.added:,} added, {stored.changed:,} updated"
         return line
 
 
@@ -100,7 +106,7 @@ def take_tables(
     choose_model(tables, ledger, target)
     taken = []
     # Checks come last, to find the trials that the same import brings.
-    for read in sorted(tables, key=lambda read: read.table.kind is RECORD_CHECKS):
+    for read in sorted(latest_first(tables), key=lambda read: read.table.kind is RECORD_CHECKS):
         progress.report(f"Comparing {read.shown} with the project")
         # A step has one row, so steps cannot be further ones with the same names.
         adds = bool(replaces.strip()) and not is_named and read.table.kind is not STEPS
@@ -130,7 +136,7 @@ def _take_unmapped(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable
 def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     if read.table.kind is TRIALS:
         drop_harmless_rows(read.table, ledger)
-    kind, rows, page = read.table.kind, Rows(read.table.columns), read.table.page
+    kind, rows = read.table.kind, Rows(read.table.columns)
     filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
     filled.pop(MAY_BE_COPY, None)
     # Files that give no trial are told apart by their bytes, so that each is in the account.
@@ -138,6 +144,8 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     digest = sha256_bytes(pydantic_core.to_json([kind.name, content, read.totals]))
     taken = TakenTable(read, notes=list(read.table.notes))
     current = [table for table in ledger.current_tables() if table.kind == kind.name]
+    if read.table.export and replaces in ("", NOTHING):
+        return _take_export(taken, digest, ledger, are_further=replaces == NOTHING)
     if replaces in ("", NOTHING) and _is_known(taken, digest, current, ledger, replaces):
         return taken
 
@@ -168,21 +176,53 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     # A results file that gives no trial is still put on record, once.
     if change.is_empty and (len(rows) or any(table.digest == digest for table in current)):
         return taken
+    _store(
+        taken,
+        change,
+        ledger,
+        digest=digest,
+        replaces=change.earlier.stored.id if change.earlier else "",
+        left_out=read.table.left_out,
+        not_counted=_not_counted(change, placement, ledger) if kind is TRIALS else {},
+    )
+    return taken
 
+
+def _take_export(
+    taken: TakenTable, digest: str, ledger: Ledger, *, are_further: bool
+) -> TakenTable:
+    read, page = taken.read, taken.read.table.page
+    joined = join_export(
+        read, table_id(len(ledger.every_table) + 1), ledger, are_further=are_further
+    )
+    change = joined.change
+    change.returned = _withdrawn_runs(change, ledger, are_further=are_further)
+    take_trials(change, ledger, digest)
+    change.protected = {}  # The earlier table still stands for them.
+    taken.run_ids, taken.outgrows = [*change.run_ids.values(), *joined.copies], joined.outgrows
+    taken.notes += change.notes
+    # A page with no new item still counts towards the whole export.
+    is_needed = page and page.total > page.rows and (joined.held_elsewhere or not joined.copies)
+    is_new_file = all(table.sha256 != read.sha256 for table in ledger.every_table)
+    if not change.is_empty or (is_new_file and (is_needed or not read.table.numbers)):
+        left_out, others = read.table.left_out + joined.held_elsewhere, joined.not_counted(ledger)
+        _store(taken, change, ledger, digest=digest, left_out=left_out, not_counted=others)
+    return taken
+
+
+def _store(taken: TakenTable, change: RunChange, ledger: Ledger, **fields: Any) -> None:
+    """Put the table on record, with these further fields of a `StoredTable`."""
+    read, kind, page = taken.read, taken.read.table.kind, taken.read.table.page
     result = change.result(with_runs=kind is TRIALS or kind is RECORD_CHECKS)
     stored = StoredTable(
         id=change.id,
         kind=kind.name,
         path=read.path,
         sha256=read.sha256,
-        replaces=change.earlier.stored.id if change.earlier else "",
         steps=steps_of_rows(result) if kind is STEPS else (),
         sheet=read.sheet,
         format=read.format,
-        digest=digest,
         counted=len(result) - sum(map(bool, result[LEFT_OUT])),
-        left_out=read.table.left_out,
-        not_counted=_not_counted(change, placement, ledger) if kind is TRIALS else {},
         series=page.series if page else "",
         series_rows=page.total if page else 0,
         has_next_page=bool(page and page.has_next),
@@ -190,11 +230,11 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
         removed=len(change.removed),
         supplied=read.table.unmapped.supplied if read.table.unmapped else (),
         notes=tuple(taken.notes),
+        **fields,
     )
     ledger.add(stored, result, rows_apart=any(kind is own for own in SPRINT_TABLES))
     raise_if_partial(read, ledger)
     taken.stored, taken.added = stored, len(change.added)
-    return taken
 
 
 def _not_counted(change: RunChange, placement: Placement, ledger: Ledger) -> dict[NotCounted, int]:

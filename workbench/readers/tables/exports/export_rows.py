@@ -16,7 +16,8 @@ from workbench.readers.tables.as_logged import (
     meaning_of,
 )
 from workbench.readers.tables.body import Body
-from workbench.readers.tables.cells import BadCell
+from workbench.readers.tables.cells import BadCell, Column
+from workbench.readers.tables.executions import EXECUTION_ID
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.layout import Layout
@@ -24,19 +25,20 @@ from workbench.readers.tables.mapping import Executions, Mapping, presets
 from workbench.readers.tables.questions import Choice, Question, RowError
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.times import Precision, precision_of
+from workbench.rules.sprint.table_kinds import TRIALS
 
-EXECUTION_ID = "execution_id"
 ATTEMPTS = "attempts"
 """A column with the ids of all of an item's attempts, joined by |, where it has several."""
 PROCESS = "process"
 TOOL = "tool"
 """A column that marks the rows of exports. Another tool may use the same ids."""
 CASE_IS_DEFAULT = "case_is_default"
-"""A column that marks the rows whose case neither the file's cells nor the user gave."""
+"""A column: yes where the case is named after the process, and no where the user named it."""
 
 _ALL = "all"
 _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _MINUTES_ONLY = re.compile(r"\d\d:\d\d[.,]\d")
+_AMERICAN_TIME = re.compile(r"\d\d?/\d\d?/\d{2,4},? [\d:.]+\s?[AP]M", re.IGNORECASE)
 _TIMES = ("started_at", "ended_at")
 
 
@@ -71,13 +73,22 @@ class ExportRows:
         rows = before = [row for row in range(self._size) if wanted[row] and not marks[row]]
         self._name_executions()
         self._blank_cut_times()
+        self._read_american_times()
         rows = self._of_chosen_process(rows)
         self._mark_unfinished(rows)
         rows = self._without_waiting(self._join_retries(self._without_copies(rows)))
         self._time_them(rows)
         self.export.left_out = len(before) - len(rows)
         dropped = {row for row in set(before).difference(rows) if not marks[row]}
+        self._forgive_bad_cells(dropped)
         return [is_wanted and row not in dropped for row, is_wanted in enumerate(wanted)]
+
+    def _forgive_bad_cells(self, rows: set[int]) -> None:
+        """Blank the bad cells of rows that are no trials, but for a check, which may be a no."""
+        for name in self._columns.keys() - {"record_correct"}:
+            column = self._columns[name]
+            for row in (row for row in rows if type(column[row]) is BadCell):
+                column[row] = None
 
     def _column(self, name: str) -> list[Any]:
         if name not in self._columns:
@@ -128,6 +139,27 @@ class ExportRows:
                 "when a spreadsheet saves the file, and were not read. The original has them."
             )
 
+    def _read_american_times(self) -> None:
+        """Read 3/2/2026 9:00 AM month first, as these tools write it, where no cell settles it."""
+        if not self._mapping.recognise or self._mapping.date_order:
+            return
+        month_first, example = self._mapping.model_copy(update={"date_order": "mdy"}), ""
+        for time in (
+            f for f in TRIALS.fields if f.name in _TIMES and f.name in self._layout.places
+        ):
+            cells = self._body.column(self._layout.places[time.name])
+            values = zip(cells, self._columns[time.name], strict=True)
+            unread = [cell_text(cell) for cell, value in values if type(value) is BadCell]
+            if unread and all(map(_AMERICAN_TIME.fullmatch, unread)):
+                read, has_bad = Column(time, cells, month_first).values(None)
+                if not has_bad:
+                    self._columns[time.name], example = read, unread[0]
+        if example:
+            self.export.notes.append(
+                f"Times such as {example} were read month first. If the day is first, import it "
+                "again with that order of dates (--date-order dmy)."
+            )
+
     def _of_chosen_process(self, rows: list[int]) -> list[int]:
         names = self._labelled(self._named.process_name)
         ids = self._labelled(self._named.process)
@@ -160,9 +192,9 @@ class ExportRows:
 
     def _name_cases(self, names: list[str]) -> None:
         if "case_id" not in self._layout.places:
-            cases = self._column("case_id")
-            self._columns["case_id"] = [name or c for name, c in zip(names, cases, strict=True)]
-            self._columns[CASE_IS_DEFAULT] = [True] * self._size
+            given, cases = self._mapping.case, zip(names, self._column("case_id"), strict=True)
+            self._columns["case_id"] = [given or name or case for name, case in cases]
+            self._columns[CASE_IS_DEFAULT] = [not given] * self._size
 
     def _ask_which(self, labels: dict[str | None, str], totals: Counter[str | None]) -> list[Any]:
         """Give the process that the user chose. Until then it is all of them, with a question."""
