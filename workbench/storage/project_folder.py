@@ -213,7 +213,7 @@ class ProjectFolder:
         self._own_versions.add(hash(new.content))
         with suppress(OSError):  # It is saved, and the next save finishes this.
             move_over(self.path / NEXT, self.path / LAST_GOOD)
-        if any(entry.event is Event.IMPORT for entry in entries):
+        if any(map(_names_new_files, entries)):
             self._import_ended()
 
     def _write(self, new: SavedCopy, entries: Sequence[Entry]) -> None:
@@ -283,7 +283,8 @@ class ProjectFolder:
     def storing_import(self) -> Iterator[None]:
         """Copy files into the store within this, and on an error take them out again.
 
-        Until an import entry names them, a marker tells the next writer to clear them away.
+        Until an import's or export's entry names them, a marker tells the next writer to clear
+        them away.
         """
         self._unrecorded_imports += 1
         try:
@@ -324,3 +325,7 @@ class ProjectFolder:
         lists = [e.get("files") for e in self.journal.entries if e.event is Event.IMPORT]
         imported = [file for name in lists for file in files_from_lines(self.store.read(name))]
         return imported + (attached_files(self._project, self.store) if self._project else [])
+
+
+def _names_new_files(entry: Entry) -> bool:
+    return entry.event is Event.IMPORT or (entry.event is Event.EXPORT and bool(entry.get("key")))

@@ -41,6 +41,7 @@ NAMES = (
     "import-loose-run",
     "export-folder",
     "export-zip",
+    "export-with-key",
     "side-output",
     "new-round",
     "close-out",
@@ -142,6 +143,8 @@ def _start_and_steps(name, root, base):
         confirmed = ("--delete-raw-evidence", "--one-time-key")
         return scrubbed.project, [on_project("close-out", "--pack", scrubbed.pack, *confirmed)]
     go = go_specimen(base)
+    if name == "export-with-key":
+        return go.project, _exporting(scrubbed_specimen(base), "pack")
     write = ("coverage-csv", "--raw", "--out")
     return go.project, {
         "sign-off": [

@@ -5,6 +5,7 @@ through `export_jobs`. `record_export` changes the session.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -200,10 +201,15 @@ def write_export(
 def record_export(session: Session, exported: ExportResult) -> None:
     if session.read_only:
         return
-    if exported.stored_key:
-        with refusing_os_errors("keep the key to the pack's placeholders"):
-            session.folder.store.put(exported.stored_key)
-    session.record([(Event.EXPORT, exported.journal_detail)])
+    folder = session.folder
+    with (
+        refusing_os_errors("keep the key to the pack's placeholders"),
+        folder.storing_import() if exported.stored_key else nullcontext(),
+        folder.store.adding() as addition,
+    ):
+        if exported.stored_key:
+            addition.put(exported.stored_key)
+        session.record([(Event.EXPORT, exported.journal_detail)])
 
 
 def export_result(
