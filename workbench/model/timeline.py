@@ -157,6 +157,7 @@ def _version_of(review: StepReview) -> StepVersion:
         risk=review.risk.risk if review.risk else None,
         identity=review.identity,
         effect=review.effect,
+        idempotency=review.idempotency,
         strength=review.strength,
         is_secret=bool(review.typed_text and review.typed_text.is_secret),
     )

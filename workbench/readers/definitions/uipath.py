@@ -126,7 +126,7 @@ class _Reader:
         if key in self.seen:
             return
         self.seen.add(key)
-        stem = name_of(unquote(name).replace("\\", "/")).rpartition(".")[0]
+        stem = name_of(unquote(self._files.get(key, name)).replace("\\", "/")).rpartition(".")[0]
         try:
             root = self._parse(key)
         except Refusal as error:
