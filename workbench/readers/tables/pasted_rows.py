@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from workbench.readers.tables.as_logged import MARKS
+from workbench.readers.tables.executions import executions_of
 from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 
-_ITEM = ("case_id", "input_id", "reference")
-_ALIKE = ("started_at", "latency_s", *_ITEM, "bundle_digest", "outcome", *MARKS)
+_ALSO_ALIKE = ("case_id", "bundle_digest", *MARKS)
 
 
 def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], list[int]]:
@@ -21,9 +21,10 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
     if not (rows.has("started_at") or rows.has("latency_s") or None in rows["trial"]):
         return [], []
     groups = defaultdict(list)
-    for row, said in enumerate(rows.each(*_ALIKE)):
+    for row, said in enumerate(zip(executions_of(rows), rows.each(*_ALSO_ALIKE), strict=True)):
         groups[said].append(row)
     checks, trials = rows["record_correct"], rows["trial"]
+    starts, latencies = rows["started_at"], rows["latency_s"]
     fields = [rows[field.name] for field in TRIALS.fields if rows.has(field.name)]
 
     def whole(row: int) -> tuple[Any, ...]:
@@ -31,11 +32,12 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
 
     copies: list[int] = []
     doubtful: list[int] = []
-    for (started, latency, *_), group in groups.items():
+    for group in groups.values():
         if len(group) == 1:
             continue
         # The row that is kept is the one whose check says the worst, or says anything.
         group.sort(key=lambda row: (False, True, None).index(checks[row]))
+        started, latency = starts[group[0]], latencies[group[0]]
         precision = precision_of(started) if started else Precision.DAY
         is_fine = precision is Precision.FRACTION or bool(latency and latency % 1)
         if precision is Precision.DAY:
