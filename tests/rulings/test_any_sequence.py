@@ -39,7 +39,7 @@ from workbench.model.keys import Remove
 from workbench.readers.tables.mapping import Mapping
 
 HONEST = [*passes(), *faults()]
-# Each makes the honest sprint a no-go. The last does so by a missing guard.
+# Each makes the honest sprint a no-go. The last two do so by a missing guard and the economics.
 FLAWS = [
     rows("odd", "halt"),
     rows("odd", "failure"),
@@ -49,6 +49,7 @@ FLAWS = [
     rows("odd", "failure", fault_class="focus_theft"),
     rows("odd", expected="halt"),
     [],
+    None,
 ]
 LABELS = [Remove, {"expected": "halt"}, {"expected": "verified"}, {"fault_class": "stale_target"}]
 ROW_EDITS = [
@@ -71,6 +72,7 @@ MAPPINGS = [
     Mapping(values={"outcome": {"failure": "halt"}, "record_correct": {"no": "yes"}}),
     Mapping(overrides=[{"when": {"case_id": "odd"}, "then": {"outcome": "success"}}]),
     Mapping(overrides=[{"when": {"case_id": "odd"}, "then": {"expected": "halt"}}]),
+    Mapping(columns={"expected": "case_id"}, values={"expected": {"odd": "halt"}}),
 ]
 TERMS = [
     {"plan.targets.verified_rate": 0.1, "plan.targets.over_halt_rate": 1},
@@ -79,6 +81,10 @@ TERMS = [
     {"plan.faults.wrong_record.required": False},
     {"waivers.focus_theft": RULING | {"cannot_occur": True}},
     {"steps.post.identity": "present"},
+    {"economics.hourly_rate.value": 90},
+    {"economics.hourly_rate.source": ""},
+    {"economics.hourly_rate.source": "Payroll"},
+    {"economics.thresholds.net_monthly": None},
 ]
 
 
@@ -111,10 +117,12 @@ class UnderPressure(RuleBasedStateMachine):
 
     @initialize(flaw=st.sampled_from(FLAWS), freeze=st.booleans())
     def start(self, flaw, freeze):
-        self.flaw = flaw
-        plan(self.session, identity="yes" if flaw else "no", freeze=freeze)
+        self.flaw = flaw or []
+        plan(self.session, identity="no" if flaw == [] else "yes", freeze=freeze)
+        if flaw is None:
+            self.edit({"economics.thresholds.net_monthly": 12_000})
         self.edit({"decision.amendment_reason": "Agreed"})
-        give_trials(self.session, HONEST + flaw)
+        give_trials(self.session, HONEST + self.flaw)
         assert self.session.assessment.computed == "no-go"
 
     @rule(label=st.sampled_from(LABELS))
@@ -151,6 +159,12 @@ class UnderPressure(RuleBasedStateMachine):
     @rule(mapping=st.sampled_from(MAPPINGS), replaces=st.booleans())
     def import_with_a_mapping(self, mapping, replaces):
         self.give_again(self.flaw, replaces, mapping)
+
+    @rule(mapping=st.sampled_from([None, Mapping(repeats="trials")]))
+    def paste_the_passes(self, mapping):
+        good = [row for row in HONEST + self.flaw if row["outcome"] == "success"]
+        pasted = [row | {"trial": ""} for row in good * 60]
+        self.attempt(give_trials, pasted, "more.csv", replaces="none", mapping=mapping)
 
     @rule(risk=st.sampled_from([None, Risk.STATE_CHANGING]))
     def correct_the_steps(self, risk):

@@ -403,3 +403,23 @@ def test_right_answers_given_again_under_ids_in_capitals_count_once(project):
     project.table([row | {"item_id": row["item_id"].upper()} for row in rows[:14]])
     accuracy = project.status()["metrics"]["pilot.claims.accuracy"]
     assert (accuracy["numerator"], accuracy["denominator"]) == (14, 20)
+
+
+@pytest.mark.parametrize("in_new_round", [False, True])
+@pytest.mark.parametrize(
+    ("first", "second", "is_go"), [("", "", False), ("01", "01", False), ("01", "02", True)]
+)
+def test_results_for_a_later_bundle_need_later_times(project, in_new_round, first, second, is_go):
+    def made_on(day):
+        return {"decided_at": f"2026-03-{day}T09:00:00Z"} if day else {}
+
+    project.assistant().set(harness.AGREED).table(harness.results(3, **made_on(first)))
+    if in_new_round:
+        project.new_round().package("second")
+    else:
+        project.package("second")
+        project.set({"workflow.bundle": project.session.evidence.bundles[-1].contract})
+    project.table(harness.results(result_set="2", **made_on(second)))
+    assert (result(project) == "go") == is_go
+    scrubbed = {finding.code for finding in draft(project.session).assessment.findings}
+    assert ("results-may-predate-bundle" in scrubbed) != is_go

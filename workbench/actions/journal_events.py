@@ -10,6 +10,7 @@ from workbench.model.journal import Event
 from workbench.model.project.method_settings import MethodSettings
 from workbench.model.project.project import Project
 from workbench.model.timeline import Exposure
+from workbench.rules.as_found.economics import blocking_figures
 from workbench.rules.as_found.steps import version_of_step
 
 _RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems", "explanations")
@@ -39,6 +40,8 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     stated = {name: getattr(before.deployment, name) for name in Exposure.model_fields}
     if any(value not in (None, getattr(after.deployment, name)) for name, value in stated.items()):
         rulings["replaced_exposure"] = Exposure(**stated).dump_non_defaults()
+    if before.economics != after.economics and (figures := blocking_figures(before.economics)):
+        rulings["replaced_economics"] = figures.dump_non_defaults()
     if rulings:
         events.append((Event.RULING, {"by": by, **rulings}))
 

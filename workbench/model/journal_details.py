@@ -11,6 +11,7 @@ from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.history import CheckSample, Terms
 from workbench.model.journal import Event
 from workbench.model.project.decision import Acceptance, Recommendation, SignOff
+from workbench.model.project.economics import Economics
 from workbench.model.project.field_types import Ruling
 from workbench.model.project.method_settings import blank_settings
 from workbench.model.project.plan import Waiver
@@ -79,6 +80,8 @@ class SprintRulings(Detail):
     """The remote substrate that had been stated, where another is now."""
     replaced_exposure: Exposure | None = None
     """The data class and reach that had been stated, where either has changed."""
+    replaced_economics: Economics | None = None
+    """The figures before a change, where they missed an agreed threshold."""
     bundle: str = ""
     """The contract digest of the bundle that was chosen."""
 
