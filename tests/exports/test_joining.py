@@ -18,6 +18,7 @@ from support.status import codes, figures, take
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.questions import NeedsAnswer
 
 RULINGS = {"adverse-trial-replaced", "adverse-trial-mapped-away", "rulings-improved-result"}
 WEEK = [item(n) for n in range(1, 9)]
@@ -204,10 +205,37 @@ def test_a_queue_with_a_case_for_each_reference_is_not_counted_again(session, tm
 
 
 def test_such_a_queue_becomes_one_case_with_replaces(session, tmp_path):
-    import_paths(session, [write_export(tmp_path / "old.csv", WEEK)], mapping=BY_REFERENCE)
-    send(session, WEEK, replaces="T-0001")
-    assert _cases(session) == {"UiPath queue": 8}
-    assert figures(session, "replaced_runs") == (0,)
+    week = [*WEEK, item(9, "Abandoned")]
+    import_paths(session, [write_export(tmp_path / "old.csv", week)], mapping=BY_REFERENCE)
+    send(session, week, replaces="T-0001")
+    assert _cases(session) == {"UiPath queue": 9}
+    assert [run.trial for run in session.evidence.runs] == list("123456789")
+    assert "adverse-trial-replaced" in codes(session, "condition")
+
+
+def test_replaces_withdraws_what_it_lacks_and_a_later_export_brings_that_back(session):
+    send(session, [*WEEK[:4], item(5, "In Progress")])
+    send(session, WEEK[4:], "later.csv")
+    assert not send(session, WEEK[:5], "same.csv", replaces="T-0001").adds_evidence
+    send(session, [WEEK[0], *WEEK[2:4]], "fewer.csv", replaces="T-0001")
+    assert figures(session, "trials", "failures", "halts", "replaced_runs") == (7, 0, 1, 1)
+    assert "adverse-trial-replaced" in codes(session, "condition")
+    send(session, WEEK, "whole.csv")
+    assert figures(session, "trials", "failures", "replaced_runs") == (8, 1, 0)
+
+
+def test_jobs_with_no_ids_that_a_schedule_could_explain_are_asked_about(session):
+    def hourly(*hours):
+        times = [(f"2026-03-02 {hour}:00:00", f"2026-03-02 {hour}:00:30") for hour in hours]
+        usual = {"Process": "Post", "State": "Successful"}
+        return [usual | {"Started (absolute)": a, "Ended (absolute)": b} for a, b in times]
+
+    send(session, hourly(10, 11, 12))
+    with pytest.raises(NeedsAnswer, match="may be executions that T-0001"):
+        send(session, hourly(13, 14, 15), "afternoon.csv")
+    send(session, hourly(13, 14, 15), "afternoon.csv", replaces="none")
+    assert _cases(session) == {"Post": 6}
+    assert not send(session, hourly(13, 14, 15), "afternoon.csv").adds_evidence
 
 
 def test_a_case_and_a_fault_are_given_to_the_new_items_alone(session, tmp_path):

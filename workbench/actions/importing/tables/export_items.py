@@ -31,8 +31,8 @@ class Shows(Enum):
 class ItemMatch:
     pairs: dict[int, tuple[int, Shows]] = field(default_factory=dict)
     """For a new row, the earlier row of the same item."""
-    doubtful: list[int] = field(default_factory=list)
-    """New rows with no id that may as well be copies as repeats."""
+    doubtful: dict[int, tuple[int, Shows]] = field(default_factory=dict)
+    """Likewise, for rows with no id that may as well be copies as repeats."""
 
 
 class _Items:
@@ -77,7 +77,9 @@ def match_items(
         pair(_by_row_number(new, old))
     pair(_by_id(new, old))
     pair(_by_attempts(new, old))
-    pair(_by_start(new, old, match.doubtful))
+    pair(_by_start(new, old, match))
+    if match.doubtful:
+        return match
     pair((n, o, Shows.LATER) for n, o in _by_number(new, old))
     pair((n, o, Shows.EARLIER) for o, n in _by_number(old, new))
     return match
@@ -139,7 +141,7 @@ def _starts_before(one: _Items, row: int, other: _Items, other_row: int) -> bool
     return bool(start and other_start and start < other_start)
 
 
-def _by_start(new: _Items, old: _Items, doubtful: list[int]) -> list[tuple[int, int, Shows]]:
+def _by_start(new: _Items, old: _Items, items: ItemMatch) -> list[tuple[int, int, Shows]]:
     """Pair by time where a side has no id. A reference, if there is one, stands for the case."""
     rows, old_rows = list(new.free), list(old.free)
     if all(new.ids[row] for row in rows):
@@ -155,7 +157,7 @@ def _by_start(new: _Items, old: _Items, doubtful: list[int]) -> list[tuple[int, 
     pairs = [(n, o, Shows.SAME) for n, o in found if not (new.ids[n] and old.ids[o])]
     if match.is_certain:
         return pairs
-    doubtful += (row for row, _, _ in pairs)
+    items.doubtful = {row: (old_row, shows) for row, old_row, shows in pairs}
     return []
 
 

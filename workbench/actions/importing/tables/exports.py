@@ -1,7 +1,7 @@
-"""A tool's export, joined to the trials that the project has: it adds and updates, and no more.
+"""A tool's export, joined to the trials that the project has, item by item.
 
-An export is a window on the tool's log, so a row that it lacks is never withdrawn. It replaces no
-table. An item that it updates is in both tables, and the later one counts.
+An export is a window on the tool's log, so it replaces a table only where the user says so. An item
+that it updates is in both tables, and the later one counts.
 """
 
 from collections import Counter, defaultdict
@@ -47,9 +47,9 @@ class JoinedExport:
     outgrows: list[str] = field(default_factory=list)
     """The tables whose items it has all of."""
 
-    def not_counted(self, ledger: Ledger) -> dict[NotCounted, int]:
+    def not_counted(self, ledger: Ledger, replaces: str) -> dict[NotCounted, int]:
         read = self.change.read
-        same = [t for t in ledger.current_tables() if _is_same_file(read, t)]
+        same = [t for t in ledger.current_tables() if _is_same_file(read, t) and t.id != replaces]
         if not same:
             return dict(read.table.not_counted + Counter({NotCounted.COPIED: len(self.copies)}))
         # The file is in the account already, with the process that is now chosen as left out.
@@ -77,23 +77,27 @@ def latest_first(tables: list[ReadTable]) -> list[ReadTable]:
     return [next(exports) if read.table.export else read for read in tables]
 
 
-def join_export(read: ReadTable, new_id: str, ledger: Ledger, *, are_further: bool) -> JoinedExport:
-    """Sort the rows into new items, updates and copies. `are_further` settles doubtful ones."""
+def join_export(read: ReadTable, new_id: str, ledger: Ledger, replaces: str) -> JoinedExport:
+    """Sort the rows into new items, updates and copies. `replaces` is as for `place`."""
     tables = [t for t in ledger.current_tables() if t.kind == TRIALS.name and not t.format]
     earlier = [ledger.earlier(table) for table in reversed(tables)]
+    others = [table for table in earlier if table.stored.id != replaces]
     rows = Rows(read.table.columns).plus(**{SOURCE_ROW: read.table.numbers})
-    rows = rows.plus(case_id=_cases(rows, earlier))
-    held, doubtful = _find_held(read, rows, earlier, are_further)
+    rows = rows.plus(case_id=_cases(rows, others))
+    held, doubtful = _find_held(read, rows, earlier, replaces)
     columns = {name: list(column) for name, column in rows.columns.items()}
     added = [row for row in range(len(rows)) if row not in held]
     joined = JoinedExport(RunChange(read, new_id, Rows(columns), added))
     _put(columns, MAY_BE_COPY, dict.fromkeys(doubtful.difference(held), True))
-    _update(joined, columns, held)
+    if replaces in ("", NOTHING):
+        _update(joined, columns, held)
+        joined.change.notes += _notes(joined, held)
+    else:
+        _replace(joined, columns, held, ledger, replaces)
     _number_on(joined.change, columns, ledger)
     shown = {each.table.rows[RUN_ID_COLUMN][each.row] for each in held.values()}
     if added:
         joined.outgrows = [e.stored.id for e in earlier if shown.issuperset(e.rows[RUN_ID_COLUMN])]
-    joined.change.notes += _notes(joined, held)
     return joined
 
 
@@ -135,7 +139,7 @@ def _cases(rows: Rows, earlier: list[Earlier]) -> Sequence[Any]:
 
 
 def _find_held(
-    read: ReadTable, rows: Rows, earlier: list[Earlier], are_further: bool
+    read: ReadTable, rows: Rows, earlier: list[Earlier], replaces: str
 ) -> tuple[dict[int, _Held], set[int]]:
     """Find the rows whose items the project has, and those that only an answer tells apart."""
     held: dict[int, _Held] = {}
@@ -150,10 +154,14 @@ def _find_held(
             is_same_file=_is_same_file(read, table.stored),
         )
         seen.update(run_ids)
-        held |= {row: _Held(table, *found) for row, found in match.pairs.items()}
-        doubtful.update(match.doubtful)
-        if match.doubtful and not are_further:
-            raise _copies_or_repeats(read, table, match.doubtful)
+        pairs = match.pairs
+        if replaces == table.stored.id:
+            pairs = pairs | match.doubtful
+        elif replaces == NOTHING:
+            doubtful.update(match.doubtful)
+        elif match.doubtful:
+            raise _copies_or_repeats(read, table, list(match.doubtful))
+        held |= {row: _Held(table, *found) for row, found in pairs.items()}
     return held, doubtful
 
 
@@ -197,6 +205,36 @@ def _update(joined: JoinedExport, columns: dict[str, list[Any]], held: dict[int,
         names = {name for before in befores for name in before}
         rows = Rows({name: [before.get(name) for before in befores] for name in names})
         change.earlier = Earlier(change.earlier.stored, rows)
+
+
+def _replace(
+    joined: JoinedExport,
+    columns: dict[str, list[Any]],
+    held: dict[int, _Held],
+    ledger: Ledger,
+    replaces: str,
+) -> None:
+    """Put the rows in the place of a table's. Those that another table has are copies."""
+    change, tables = joined.change, ledger.current_tables()
+    place = [table.id for table in tables].index(replaces)
+    change.earlier = ledger.earlier(tables[place])
+    for row, each in sorted(held.items()):
+        old = _row(each.table.rows.columns, each.row)
+        if each.table.stored.id != replaces:
+            joined.copies.append(old[RUN_ID_COLUMN])
+            continue
+        new = _row(columns, row)
+        columns["trial"][row] = old.get("trial") if old["case_id"] == new["case_id"] else None
+        names = (old.keys() | new.keys()) - {"trial", SOURCE_ROW, RUN_ID_COLUMN}
+        is_same = all(old.get(name) == new.get(name) for name in names)
+        (change.kept if is_same else change.changed)[row] = each.row
+    later = (
+        ledger.earlier(table).rows for table in tables[place + 1 :] if table.kind == TRIALS.name
+    )
+    updated = {run_id for rows in later for run_id in rows[RUN_ID_COLUMN]}
+    paired = {*change.kept.values(), *change.changed.values()}
+    run_ids = enumerate(change.old[RUN_ID_COLUMN])
+    change.removed = [row for row, run_id in run_ids if row not in paired and run_id not in updated]
 
 
 def _row(columns: Any, row: int) -> Row:

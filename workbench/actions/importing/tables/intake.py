@@ -144,8 +144,8 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     digest = sha256_bytes(pydantic_core.to_json([kind.name, content, read.totals]))
     taken = TakenTable(read, notes=list(read.table.notes))
     current = [table for table in ledger.current_tables() if table.kind == kind.name]
-    if read.table.export and replaces in ("", NOTHING):
-        return _take_export(taken, digest, ledger, are_further=replaces == NOTHING)
+    if read.table.export:
+        return _take_export(taken, digest, ledger, replaces)
     if replaces in ("", NOTHING) and _is_known(taken, digest, current, ledger, replaces):
         return taken
 
@@ -188,25 +188,29 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     return taken
 
 
-def _take_export(
-    taken: TakenTable, digest: str, ledger: Ledger, *, are_further: bool
-) -> TakenTable:
+def _take_export(taken: TakenTable, digest: str, ledger: Ledger, replaces: str) -> TakenTable:
     read, page = taken.read, taken.read.table.page
-    joined = join_export(
-        read, table_id(len(ledger.every_table) + 1), ledger, are_further=are_further
-    )
+    joined = join_export(read, table_id(len(ledger.every_table) + 1), ledger, replaces)
     change = joined.change
-    change.returned = _withdrawn_runs(change, ledger, are_further=are_further)
+    change.returned = _withdrawn_runs(change, ledger, are_further=replaces == NOTHING)
     take_trials(change, ledger, digest)
-    change.protected = {}  # The earlier table still stands for them.
+    if replaces in ("", NOTHING):
+        replaces, change.protected = "", {}  # The earlier table still stands for those rows.
     taken.run_ids, taken.outgrows = [*change.run_ids.values(), *joined.copies], joined.outgrows
     taken.notes += change.notes
     # A page with no new item still counts towards the whole export.
     is_needed = page and page.total > page.rows and (joined.held_elsewhere or not joined.copies)
     is_new_file = all(table.sha256 != read.sha256 for table in ledger.every_table)
     if not change.is_empty or (is_new_file and (is_needed or not read.table.numbers)):
-        left_out, others = read.table.left_out + joined.held_elsewhere, joined.not_counted(ledger)
-        _store(taken, change, ledger, digest=digest, left_out=left_out, not_counted=others)
+        _store(
+            taken,
+            change,
+            ledger,
+            digest=digest,
+            replaces=replaces,
+            left_out=read.table.left_out + joined.held_elsewhere,
+            not_counted=joined.not_counted(ledger, replaces),
+        )
     return taken
 
 
