@@ -5,6 +5,7 @@ from support.exports import item, write_export
 from support.status import codes, figures
 from support.tables import give, read
 
+from workbench.base.errors import Refusal
 from workbench.readers.tables.mapping import Mapping, load_mapping, mapping_path, save_mapping
 from workbench.readers.tables.questions import NeedsAnswer
 
@@ -57,6 +58,16 @@ def test_a_failure_that_it_calls_another_process_is_a_condition(session):
     give(session, log, mapping=_with(process="Robot").with_answers(system="Post"))
     assert figures(session, "trials", "left_out_runs") == (1, 1)
     assert "adverse-trial-mapped-away" in codes(session, "condition")
+
+
+def test_spellings_cannot_take_the_place_of_the_files_own_check(session):
+    log = "case_id,outcome,record_correct,Sent\na,success,no,yes"
+    columns, spellings = {"record_correct": "record_correct"}, {"record_correct": ["Sent"]}
+    with pytest.raises(Refusal, match="spellings for record_correct, which is a field"):
+        give(session, log, mapping=Mapping(columns=columns, spellings=spellings))
+    renamed = Mapping(columns={"record_correct": "Check"}, spellings={"Check": ["Sent"]})
+    give(session, log, mapping=renamed)
+    assert figures(session, "silent_incorrect_successes") == (1,)
 
 
 def test_columns_are_added_to_a_preset_and_a_whole_mapping_is_left_alone(tmp_path):

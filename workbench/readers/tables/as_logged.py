@@ -96,7 +96,8 @@ class LoggedRows:
         self._size = len(body.rows)
         self._literal = mapping.model_copy(update={"values": {}})
         overridden = (name for override in mapping.overrides for name in override.then)
-        self._mapped = {*mapping.columns, *mapping.values, *mapping.constants, *overridden}
+        self._amended = {*mapping.values, *mapping.constants, *overridden}
+        self._mapped = {*mapping.columns, *self._amended}
 
     def _column(self, name: str) -> list[Any]:
         return self._columns.setdefault(name, [None] * self._size)
@@ -127,6 +128,12 @@ class LoggedRows:
 
     def _restore(self, name: str, rule: _Observation) -> list[str]:
         place, values = self._layout.places.get(name), self._column(name)
+        others = ("outcome", "trial", "started_at")
+        is_borrowed = self._shares_a_column(name, others) or (
+            place is not None and place in map(self._layout.place_of, others)
+        )
+        if not (name in self._amended or is_borrowed or self._own_place(name) != place):
+            return []  # Its column is read as it stands.
         literal = self._read(name, place, self._literal)
         translated = self._read(name, place, self._mapping)
         # In a column such as Mismatch, no is the good word.
@@ -134,10 +141,6 @@ class LoggedRows:
         seen = [translated] if is_inverted and name == "record_correct" else [translated, literal]
         if self._own_place(name) != place:
             seen.append(self._read(name, self._own_place(name), self._literal))
-        others = ("outcome", "trial", "started_at")
-        is_borrowed = self._shares_a_column(name, others) or (
-            place is not None and place in map(self._layout.place_of, others)
-        )
         restored = blanked = 0
         for row, value in enumerate(values):
             own = (column[row] for column in reversed(seen))

@@ -104,6 +104,7 @@ def find_layout(grid: Grid, mapping: Mapping) -> Layout:
     wanted = [name for name in named if name in mapping.spellings or layout.place_of(name) is None]
     if not (wanted and layout.names):
         return layout
+    _refuse_respelled_fields(mapping)
     grid, spelled = with_mapped_columns(grid, layout.header_index, wanted, mapping)
     columns = {name: spelled.get(label, label) for name, label in mapping.columns.items()}
     if mapping.recognise:  # A column that the export lacks may be there under the field's name.
@@ -111,6 +112,16 @@ def find_layout(grid: Grid, mapping: Mapping) -> Layout:
         columns = {name: label for name, label in columns.items() if label not in absent}
     layout = _best_layout(grid, mapping.model_copy(update={"columns": columns}))
     return replace(layout, spelled=spelled)
+
+
+def _refuse_respelled_fields(mapping: Mapping) -> None:
+    """Keep a field's name for the file's own column, against which a mapping is held."""
+    fields = {field.name for kind in table_kinds().values() for field in kind.fields}
+    if names := [name for name in mapping.spellings if name in fields]:
+        raise Refusal(
+            f"The mapping gives spellings for {listing(names)}, which is a field. Name a column "
+            "for it under ‘columns’, and give the spellings of that column."
+        )
 
 
 def _with_spellings_found(mapping: Mapping, grid: Grid) -> Mapping:

@@ -1,6 +1,7 @@
 """Columns that a mapping names and a sheet has otherwise: nested, or under other spellings."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 from workbench.readers.tables.exports.nested import cell_of, object_in, value_at
@@ -53,7 +54,7 @@ def with_mapped_columns(
         found = {name: cells for name in names if (cells := sheet.cells(name)) is not None}
         if not found:
             continue
-        filled = [_first_value(row) for row in zip(*found.values(), strict=True)]
+        filled = reduce(_with_blanks_filled, found.values())
         name = next((name for name, cells in found.items() if cells == filled), " or ".join(found))
         spelled[label] = name
         if not sheet.has(name):
@@ -66,8 +67,5 @@ def with_mapped_columns(
     return replace(grid, rows=grid.rows[:header_index] + rows), spelled
 
 
-def _first_value(cells: tuple[Any, ...]) -> Any:
-    for cell in cells:
-        if cell != "":
-            return cell
-    return ""
+def _with_blanks_filled(cells: list[Any], others: list[Any]) -> list[Any]:
+    return [other if cell == "" else cell for cell, other in zip(cells, others, strict=True)]
