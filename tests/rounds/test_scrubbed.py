@@ -15,6 +15,7 @@ from workbench.model.history import History
 from workbench.model.project.rounds import EarlierRound, Figure
 from workbench.model.project.scrubbing import Scrub
 from workbench.scrub.facts import rebuild
+from workbench.scrub.scan_targets import ScanTargets
 from workbench.scrub.text import TextRules
 from workbench.scrub.watchlist import Watchlist
 
@@ -50,7 +51,7 @@ def test_the_old_evidences_names_do_not_leave(session, tmp_path):
     upgraded = changed_bundle(tmp_path / "new", application="Successor")
     with next_round(session, tmp_path / "two", upgraded) as two:
         two.edit("Drop", {"cases": {}})
-        names = ["quenneville", "Ledger", "e" * 12]
+        names = ["quenneville", "e" * 12]
         assert leaks(two.assessment.facts.model_dump_json(), names) == names
         scrubbed = draft(two)
         assert leaks(scrubbed.text, names) == []
@@ -97,12 +98,13 @@ def test_withheld_economics_are_withheld_of_the_earlier_round_too(session, tmp_p
 
 def test_a_name_within_a_metrics_name_does_not_leave():
     names = ["sprint.latency_p95_s", "pilot.quenneville.accuracy", "pilot.4471902.accuracy"]
-    figures = [Figure(name=name, value=1) for name in (*names, "pilot.healthy.accuracy")]
+    figures = [Figure(name=name, value=1) for name in (*names, "pilot.sturdy.accuracy")]
     outline = outline_of(Scene().assess()).model_copy(update={"figures": tuple(figures)})
     facts = Scene().facts.model_copy(
         update={"history": History(earlier=EarlierRound(outline=outline))}
     )
-    rules = TextRules(Scrub(), Watchlist([]), "salt", logins=(), public=(), picture=str)
+    rules = TextRules(Scrub(), ScanTargets(Watchlist([])), "salt")
     kept = rebuild(facts, rules).history.earlier.outline.figures
-    hidden = [rules.values[name].placeholder for name in ("quenneville", "4471902", "healthy")]
+    placeholders = {original: shown for shown, original in rules.originals().items()}
+    hidden = [placeholders[name] for name in ("quenneville", "4471902", "sturdy")]
     assert [figure.name for figure in kept] == [names[0], *(f"pilot.{h}.accuracy" for h in hidden)]

@@ -20,6 +20,7 @@ from workbench.model.facts import Facts
 from workbench.model.project.scrubbing import Scrub
 from workbench.scrub.facts import rebuild, scrub_assessment
 from workbench.scrub.hits import Concern
+from workbench.scrub.scan_targets import ScanTargets
 from workbench.scrub.tables import scrub_columns
 from workbench.scrub.text import TextRules
 from workbench.scrub.walk import Walk, fields_of, unwrap
@@ -30,9 +31,9 @@ PLAIN = {bool: True, int: 1, float: 1.0, Decimal: Decimal(1), date: date(2026, 1
 PLAIN[datetime] = datetime(2026, 1, 5, tzinfo=UTC)
 
 
-def rules(*watched):
-    watchlist = Watchlist((value, Concern.SEEN) for value in watched)
-    return TextRules(Scrub(), watchlist, "salt", logins=(), public=(), picture=lambda _: "")
+def rules(*watched, concern=Concern.SEEN):
+    watchlist = Watchlist((value, concern) for value in watched)
+    return TextRules(Scrub(), ScanTargets(watchlist), "salt")
 
 
 def filled(annotated, texts, place="facts"):
@@ -66,16 +67,25 @@ def test_every_text_field_of_every_model_names_its_origin():
     ]
 
 
-def test_no_field_but_the_consultants_own_keeps_its_text():
+def test_no_field_lets_an_unknown_word_out():
+    assert MARK not in rebuild(filled(Facts, {}), rules()).model_dump_json()
+
+
+def test_only_current_prose_and_descriptions_keep_their_ordinary_words(monkeypatch):
+    monkeypatch.setitem(globals(), "MARK", "parrot")
     texts = {}
-    facts = filled(Facts, texts)
-    left = rebuild(facts, rules()).model_dump_json()
-    kept = {place for number, place in enumerate(texts, 1) if f'{MARK} {number}"' in left}
-    own = {place for place, origin in texts.items() if origin is Origin.AUTHORED}
+    # A number in the evidence's text is masked, so each text is known by its number's placeholder.
+    used = rules()
+    left = rebuild(filled(Facts, texts), used).model_dump_json()
+    for placeholder, original in used.originals().items():
+        left = left.replace(f"parrot {placeholder}", f"parrot {original}")
+    kept = {place for number, place in enumerate(texts, 1) if f'parrot {number}"' in left}
+    by_word = {p for p, origin in texts.items() if origin in (Origin.AUTHORED, Origin.DESCRIPTIVE)}
     never_packed = ("facts.project.scrub", "facts.project.retention")
-    own.remove("facts.evidence.checks[].checked_by")  # Here it came in a table.
-    assert kept == {place for place in own if not place.startswith(never_packed)}
-    assert MARK not in rebuild(facts, rules(MARK)).model_dump_json()
+    by_word.remove("facts.evidence.checks[].checked_by")  # Here it came in a table.
+    earlier = ("facts.history.signed", "facts.history.timeline")
+    superseded = {p for p in by_word if ".terms." in p or p.startswith(earlier)}
+    assert kept == {place for place in by_word - superseded if not place.startswith(never_packed)}
 
 
 class CarelessRecord(Record):
@@ -125,7 +135,9 @@ def test_choices_numbers_and_times_stay_in_their_columns():
 def test_every_finding_of_the_sprint_survives_scrubbing(rows, economics):
     for code, _, outside in rows:
         raw = outside(Scene()).assess()
-        scrubbed = scrub_assessment(raw, rules(), economics=economics).assessment
+        scrubbed = scrub_assessment(
+            raw, rules("Ledger", concern=Concern.WORD), economics=economics
+        ).assessment
         assert code in {finding.code for finding in scrubbed.findings}
         assert scrubbed.computed is raw.computed
         assert "Ledger" not in scrubbed.facts.model_dump_json()
@@ -136,6 +148,6 @@ def test_a_scrub_that_would_change_the_result_is_refused():
         def placeholder(self, text, kind):
             return f"[{kind} 1]" if kind == "input" else super().placeholder(text, kind)
 
-    merging = Merging(Scrub(), Watchlist([]), "salt", logins=(), public=(), picture=str)
+    merging = Merging(Scrub(), ScanTargets(Watchlist([])), "salt")
     with pytest.raises(Refusal, match=r"would change the result: .*sprint\.distinct_inputs"):
         scrub_assessment(Scene().assess(), merging)

@@ -97,7 +97,7 @@ def test_export_and_review_need_no_network(exported):
 
 def test_no_file_name_or_page_holds_a_sensitive_value(exported):
     pages = " ".join(page.extract_text() for page in PdfReader(exported / "pack/report.pdf").pages)
-    assert "Not for [masked 1]." in pages
+    assert "Not for [name 1]." in pages
     assert leaks(pages + text_in(exported / "pack")) == []
 
 

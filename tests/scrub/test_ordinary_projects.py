@@ -16,7 +16,8 @@ from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.scrub import facts
-from workbench.scrub.names import names_in
+from workbench.scrub.hits import release_key
+from workbench.scrub.names import names_in, record_numbers_in
 from workbench.scrub.passages import approval_key
 
 POLICY = "PL-883421"
@@ -27,10 +28,10 @@ JUNIT = f"""<testsuite><testcase name="pay"><system-out>Opened {PERSON} on {POLI
     </testcase></testsuite>"""
 TRIALS = [("case_id", "trial", "outcome", "Patient"), (POLICY, "1", "success", PERSON)]
 ITEMS = "item_id,lane,split,stratum,reference,predicted\n" + "".join(
-    f"i{n},Oncology,test,Eastfield,Malignant,{'Malignant' if n else 'Hamartoma'}\n"
+    f"i{n},Wexcombe,test,Eastfield,Malignant,{'Malignant' if n else 'Hamartoma'}\n"
     for n in range(6)
 )
-PILOT_WORDS = ["Oncology", "Eastfield", "Malignant", "Hamartoma"]
+PILOT_WORDS = ["Wexcombe", "Eastfield", "Malignant", "Hamartoma"]
 
 
 def write_input(path):
@@ -63,11 +64,13 @@ def boundary_as_packed(session, text):
 @pytest.mark.parametrize(
     "name", ["robot.xml", "junit.xml", "t.csv", "t.xlsx", "log.eval", f"{PERSON} {POLICY}"]
 )
-def test_a_name_that_no_reader_takes_is_masked_when_quoted(name, session, tmp_path):
+def test_a_name_that_no_reader_takes_stays_masked_in_approved_text(name, session, tmp_path):
     import_paths(session, [write_input(tmp_path / name)])
-    packed = boundary_as_packed(session, f"Not for {PERSON.upper()} ({POLICY}).")
+    text = f"Not for {PERSON.upper()} ({POLICY})."
+    session.edit("Approve", {"scrub.approved": [approval_key(text)]})
+    packed = boundary_as_packed(session, text)
     # A case that is called so has its placeholder already.
-    assert packed in ("Not for [masked 1] ([masked 2]).", "Not for [masked 1] ([name 1]).")
+    assert packed in ("Not for [name 1] ([id 1]).", "Not for [name 1] ([case 1]).")
 
 
 def test_the_names_of_tests_and_parties_are_not_taken_for_records(session, tmp_path):
@@ -84,20 +87,23 @@ def test_the_names_of_tests_and_parties_are_not_taken_for_records(session, tmp_p
 @pytest.mark.parametrize(
     ("text", "found"),
     [
-        ("runs/Émile_Roux_4471902.png", ["Émile Roux", "4471902"]),
-        ("to Sean O'Brien, INV-2026-0042", ["Sean O'Brien", "INV-2026-0042"]),
+        ("runs/Émile_Roux_4471902.png", ["Émile", "Roux", "Émile Roux", "4471902"]),
+        ("to Rose Hill on INV-2026-0042", ["Rose", "Hill", "Rose Hill", "INV-2026-0042"]),
+        ("1,Okonkwo,Pay Claim,иван", ["Okonkwo", "иван"]),
         ("CLM-558201,1,4471902,2", ["CLM-558201", "4471902"]),
         ("The Ledger took 0.1234567 s and 150000 EUR on 20260105, case C0100", []),
     ],
 )
 def test_what_counts_as_a_name_or_record_number(text, found):
-    assert list(names_in(text)) == found
+    assert [*names_in(text), *record_numbers_in(text)] == found
 
 
-def test_an_approved_value_may_be_quoted(session, tmp_path):
+def test_a_record_number_outlasts_an_approval_and_leaves_once_released(session, tmp_path):
     import_paths(session, [write_input(tmp_path / "t.csv")])
     session.edit("Approve", {"scrub.approved": [approval_key(POLICY)]})
-    assert boundary_as_packed(session, f"{POLICY}, {PERSON}") == f"{POLICY}, [masked 1]"
+    assert boundary_as_packed(session, f"{POLICY}, {PERSON}") == "[case 1], [name 1]"
+    session.edit("Release", {"scrub.released": [release_key(POLICY)]})
+    assert boundary_as_packed(session, f"{POLICY}, {PERSON}") == f"{POLICY}, [name 1]"
 
 
 @pytest.fixture
@@ -120,7 +126,7 @@ def test_a_changed_figure_of_a_lane_is_still_refused(pilot, monkeypatch):
         return columns | {"predicted": [*columns["predicted"][:-1], columns["predicted"][0]]}
 
     monkeypatch.setattr(facts, "scrub_columns", with_one_answer_lost)
-    with pytest.raises(Refusal, match=r"the figure pilot\.Oncology\.accuracy"):
+    with pytest.raises(Refusal, match=r"the figure pilot\.Wexcombe\.accuracy"):
         draft(pilot)
 
 

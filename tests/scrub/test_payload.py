@@ -27,7 +27,7 @@ def survey(session):
 
 
 def group(session, original):
-    return next(value for value in survey(session).values if value.original == original)
+    return next(text for text in survey(session).texts if text.original == original)
 
 
 def summary(session, text):
@@ -41,11 +41,8 @@ def test_a_pack_with_no_review_leaks_nothing_and_still_explains_itself(clinic):
     assert leaks(packed.text) == [] and packed.contents.warnings == []
     assert leaks(draft(clinic, raw=True).text) == [PERSON, BORN, "4471902"]
     assert packed.assessment.metrics == clinic.assessment.metrics
-    assert [step.classed.step.description[:6] for step in packed.assessment.sprint.steps] == [
-        "Type [",
-        "Click ",
-        "Type [",
-        "Click ",
+    assert [step.classed.step.description for step in packed.assessment.sprint.steps] == [
+        step.classed.step.description for step in clinic.assessment.sprint.steps
     ]
     stopped = packed.assessment.sprint.steps[-1].id
     explained = f"More than one target matched, at {stopped}"
@@ -81,23 +78,28 @@ def test_two_projects_hide_the_same_file_differently(clinic, tmp_path):
 
 
 def test_an_approval_covers_every_use_of_exactly_that_text_and_can_be_undone(clinic):
-    saving = group(clinic, "save")
-    assert saving.count > 3 and "R-0001: step id" in saving.where
-    review.approve_values(clinic, [saving])
+    clinic.edit("Write", {"decision.summary": "Ask Kofi", "decision.boundary": "Ask Kofi"})
+    clinic.edit("Write", {"deployment.scheduling": "Ask Kofi first"})
+    asking = group(clinic, "Ask Kofi")
+    assert asking.count == 2 and "decision.boundary" in asking.where
+    review.approve_values(clinic, [asking])
     packed = draft(clinic)
-    assert packed.assessment.sprint.steps[-1].id == "save"
-    assert packed.assessment.sprint.steps[-1].classed.step.description.startswith("Click [text")
-    assert saving.key not in packed.text and group(clinic, "save").approved
+    project = packed.assessment.project
+    assert project.decision.summary == project.decision.boundary == "Ask Kofi"
+    assert project.deployment.scheduling == "Ask [name 1] first"
+    assert asking.key not in packed.text and group(clinic, "Ask Kofi").approved
     clinic.undo()
-    assert draft(clinic).assessment.sprint.steps[-1].id == saving.placeholder
+    assert draft(clinic).assessment.project.decision.summary == "Ask [name 1]"
 
 
-def test_a_sensitive_value_comes_with_a_caution_and_leaves_only_if_approved(clinic):
+def test_a_sensitive_value_comes_with_a_caution_and_leaves_only_if_released(clinic):
     reason = group(clinic, f"The row '{ROW}' is ambiguous")
     assert "seen in the evidence" in reason.caution
     review.approve_values(clinic, [reason])
+    assert leaks(draft(clinic).text) == []
+    review.release(clinic, [ROW])
     assert PERSON in leaks(draft(clinic).text)
-    review.revoke_values(clinic, [reason])
+    review.unrelease(clinic, [ROW])
     assert leaks(draft(clinic).text) == []
 
 
@@ -110,7 +112,7 @@ def test_typed_text_can_be_neither_approved_nor_released(clinic):
     clinic.edit("By hand", {"scrub.approved": [approval_key(name)]})
     review.release(clinic, [PASSWORD])
     text, warnings = summary(clinic, f"It signs in with {PASSWORD.upper()}.")
-    assert text == "It signs in with [masked 1]."
+    assert text == "It signs in with [typed 1]."
     assert warnings == ["Masked in the copy of decision.summary: text that the workflow types."]
     assert leaks(draft(clinic).text) == []
 
@@ -118,18 +120,18 @@ def test_typed_text_can_be_neither_approved_nor_released(clinic):
 def test_own_text_is_masked_in_the_copy_only(clinic):
     written = f"{PERSON} (born {BORN}, odile@example.org) was opened. Then {PERSON} left."
     text, warnings = summary(clinic, written)
-    assert text == "[masked 1] (born [masked 2], [masked 3]) was opened. Then [masked 1] left."
+    assert text == "[name 1] (born [date 1], [email 1]) was opened. Then [name 1] left."
     assert len(warnings) == 2 and "decision.summary" in warnings[0] and "release" in warnings[1]
     assert clinic.project.decision.summary == written
 
 
 def test_a_common_word_is_released_once_for_every_field(clinic):
-    clinic.edit("Write", {"deployment.scheduling": "Open", "decision.boundary": "open"})
-    assert summary(clinic, "Open it in maternity.")[0] == "Open it in [masked 2]."
+    clinic.edit("Write", {"deployment.scheduling": "In Maternity"})
+    assert summary(clinic, "Open it in maternity.")[0].startswith("Open it in [value ")
     hits = {hit.key: hit for hit in survey(clinic).hits}
-    review.release(clinic, [hits["decision.boundary"].found, hits["decision.summary"].found])
+    review.release(clinic, [hits["decision.summary"].found])
     packed = draft(clinic)
-    assert packed.assessment.project.deployment.scheduling == "Open"
+    assert packed.assessment.project.deployment.scheduling == "In Maternity"
     assert packed.assessment.project.decision.summary == "Open it in maternity."
     assert packed.contents.warnings == [] and all(hit.released for hit in survey(clinic).hits)
 
@@ -138,7 +140,7 @@ def test_the_word_list_masks_own_text_outranks_an_approval_and_stays_behind(clin
     review.approve_values(clinic, [group(clinic, "post-invoice")])
     clinic.edit("List", {"scrub.words": ["Invoice", " invoice", "Zorba"]})
     clinic.edit("Agree", {"retention.location": "The Quarry Lane safe"})
-    assert summary(clinic, "Project Zorba")[0] == "Project [masked 1]"
+    assert summary(clinic, "Project Zorba")[0] == "Project [masked 2]"
     assert leaks(draft(clinic).text, ["Zorba", "post-invoice", "Quarry Lane"]) == []
     in_raw_pack = draft(clinic, raw=True).json("data/facts.json")["project"]
     assert "scrub" not in in_raw_pack and "retention" not in in_raw_pack
@@ -168,7 +170,7 @@ def test_any_string_of_an_unknown_file_is_looked_for(session, tmp_path):
     engine.write_run(tmp_path / "run", engine.report())
     engine.write(tmp_path / "run/checkpoints/1.json", {"new": {"field": ["Brightwater Lodge"]}})
     import_paths(session, [tmp_path / "run"])
-    assert summary(session, "At brightwater lodge.")[0] == "At [masked 1]."
+    assert summary(session, "At brightwater lodge.")[0] == "At [name 1]."
 
 
 def test_values_that_the_workbench_also_prints_do_not_stop_an_export(session, tmp_path):

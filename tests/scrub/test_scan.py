@@ -71,7 +71,7 @@ def test_a_chart_label_is_scanned_and_typed_text_is_not_quoted(clinic):
 
 
 def test_a_scrub_that_lets_text_through_is_caught(clinic, monkeypatch):
-    monkeypatch.setattr(TextRules, "_from_evidence", lambda _, text, *rest: text)
+    monkeypatch.setattr(TextRules, "_use", lambda _, text, *rest: text)
     with pytest.raises(Refusal, match=r"facts\.json, under reason, holds"):
         draft(clinic)
 

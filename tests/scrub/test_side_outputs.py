@@ -31,7 +31,7 @@ def quoting(clinic):
 def test_each_output_is_scrubbed_or_marked_raw(quoting, kind, tmp_path):
     scrubbed = write_output(quoting, kind, tmp_path / f"scrubbed{kind.suffix}")
     raw = write_output(quoting, kind, tmp_path / f"raw{kind.suffix}", raw=True)
-    assert leaks(text_of(scrubbed.path), [PERSON, "post-invoice", "RAW:"]) == []
+    assert leaks(text_of(scrubbed.path), [PERSON, "RAW:"]) == []
     assert len(scrubbed.warnings) == 3 and "scrub release" in scrubbed.warnings[-1]
     assert raw.warnings == []
     assert "RAW: keep inside" in text_of(raw.path)
@@ -40,7 +40,7 @@ def test_each_output_is_scrubbed_or_marked_raw(quoting, kind, tmp_path):
 
 @pytest.mark.parametrize("kind", ["docx", "coverage-csv", "economics-xlsx"])
 def test_an_output_is_scanned_before_it_is_written(quoting, kind, tmp_path, monkeypatch):
-    monkeypatch.setattr(TextRules, "_authored", lambda _, text, place: text)
+    monkeypatch.setattr(TextRules, "_use", lambda _, text, *rest: text)
     out = tmp_path / f"out{OutputKind(kind).suffix}"
     with pytest.raises(Refusal, match="The last scan stopped"):
         write_output(quoting, kind, out)

@@ -40,11 +40,12 @@ def test_a_backslash_may_be_an_escape_or_itself(written):
 @pytest.mark.parametrize(
     ("text", "value", "expected"),
     [
-        ("Open the claim", "Open", []),
-        (" open ", "Open", [" open "]),
+        ("Ask Kofi", "Kofi", []),
+        (" kofi ", "Kofi", [" kofi "]),
+        ("It halted", "halted", []),
         ("2", "2", []),
-        ("A pediatri agent", "Triage", []),
-        ("See TriageNote", "Triage", ["Triage"]),
+        ("A pediatri agon", "Triago", []),
+        ("See TriagoNote", "Triago", ["Triago"]),
         ("MRN4471902", "4471902", ["4471902"]),
         ("0.4471902", "4471902", []),
         ("患者は山田太郎です", "山田太郎", ["山田太郎"]),

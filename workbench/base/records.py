@@ -21,7 +21,9 @@ class Origin(Enum):
     AUTHORED = auto()
     """Written by the consultant for the report."""
     NAME = auto()
-    """Names a thing in the evidence, such as a step, a case or a field. Rules compare these."""
+    """Names a thing in the evidence, such as an item or a rater. Rules compare these."""
+    DESCRIPTIVE = auto()
+    """Describes the workflow or a run, as a case's name does. It leaves word by word."""
     OBSERVED = auto()
     """Came from the application, its parameters, a path or a URL."""
     DIGEST = auto()
@@ -34,8 +36,21 @@ class Origin(Enum):
     """Made by the workbench, from no user's text."""
 
 
+class Noun(str):
+    """What a field's placeholders are called, as in `Annotated[Observed, Noun("reference")]`.
+
+    It is one word in lower case.
+    """
+
+    __slots__ = ()
+
+
 Authored = Annotated[str, Origin.AUTHORED]
 Name = Annotated[str, Origin.NAME]
+Descriptive = Annotated[str, Origin.DESCRIPTIVE]
+CaseName = Annotated[Descriptive, Noun("case")]
+FaultName = Annotated[Descriptive, Noun("fault")]
+StepName = Annotated[Descriptive, Noun("step")]
 Observed = Annotated[str, Origin.OBSERVED]
 Digest = Annotated[str, Origin.DIGEST]
 BundleDigest = Annotated[str, Origin.BUNDLE_DIGEST]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import TypeAdapter
 
-from workbench.base.formatting import moment
+from workbench.base.formatting import day
 from workbench.base.jsonio import readable
 from workbench.model.evidence.run import Run, StepResult
 from workbench.report import words
@@ -49,7 +49,7 @@ def _lines(trial: Trial, sprint: Sprint) -> Iterator[str]:
     yield from (f"# Run {run.id}", "", "Rebuilt from the scrubbed record of this run.", "")
     fields = {
         "Case": trial.case_id,
-        "Started": moment(run.started_at) if run.started_at else "",
+        "Started": day(run.started_at) if run.started_at else "",
         "Reported": run.reported.label,
         "The tool's own outcome": str(words.tool_cell(trial)),
         "Outcome": str(words.outcome_cell(trial)),

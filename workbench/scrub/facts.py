@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,25 +14,29 @@ from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.base.records import Origin, describe_invalid
 from workbench.decision.assessment import Assessment, assess
-from workbench.methods.registry import before_scrubbing
+from workbench.methods.registry import METHODS, before_scrubbing
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run, Stop
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
+from workbench.model.history import History, Snapshot
 from workbench.model.journal import Entry
 from workbench.model.project.decision import Branding
 from workbench.model.project.project import Project
 from workbench.model.project.retention import Retention
+from workbench.model.project.rounds import EarlierRound
 from workbench.model.project.running import Running
 from workbench.model.project.scrubbing import Scrub
 from workbench.readers.tables.kinds import table_kinds
+from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.economics import without_economics
 from workbench.scrub.rounds import with_likeness_kept
 from workbench.scrub.scan_targets import ScanTargets
 from workbench.scrub.tables import scrub_columns
 from workbench.scrub.text import TextRules
+from workbench.scrub.times import Precision
 from workbench.scrub.vocabulary import FIXED_NAMES
 from workbench.scrub.walk import Place, Walk
 
@@ -70,17 +75,16 @@ def text_rules(
         # A table may name its bundle by the start of the digest.
         *(digest[:length] for digest in bundles for length in range(8, 64)),
     }
-    return TextRules(
-        assessment.project.scrub,
-        scan_targets.watchlist,
-        project_salt(journal),
-        logins=scan_targets.logins,
-        public=public,
-        picture=picture,
-    )
+    scrub, salt = assessment.project.scrub, project_salt(journal)
+    return TextRules(scrub, scan_targets, salt, public=public, picture=picture)
 
 
-def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) -> Facts:
+def rebuild(
+    facts: Facts,
+    rules: TextRules,
+    progress: Progress | None = None,
+    times: Precision = Precision.EXACT,
+) -> Facts:
     """Scrub every text of the facts by its origin, and by hand the few fields that need more."""
 
     def runs(evidence: Evidence, place: Place) -> tuple[Run, ...]:
@@ -89,15 +93,21 @@ def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) ->
 
     def led_by(lead: str, text: str, place: Place) -> str:
         """A placeholder alone explains nothing, so the typed field beside it leads."""
-        shown = rules(text, Origin.OBSERVED, place)
-        return f"{lead} {shown}".strip() if shown != text else text
+        shown = rules(text, Origin.DESCRIPTIVE, place)
+        return f"{lead} {shown}".strip() if PLACEHOLDER.fullmatch(shown) else shown
 
     def action_of(step: Step) -> str:
         return step.action.replace("_", " ").capitalize() if step.action in FIXED_NAMES else ""
 
     def checker(check: RecordCheck, place: Place) -> str:
         """A name that came in a table is evidence, and not the consultant's own text."""
-        return rules(check.checked_by, Origin.NAME if check.table else Origin.AUTHORED, place)
+        origin = Origin.NAME if check.table else Origin.AUTHORED
+        return rules(check.checked_by, origin, place, "person")
+
+    def cut(moment: datetime | None) -> datetime | None:
+        if moment:
+            walk.dates.add(moment.date())
+        return moment and times.cut(moment)
 
     special: dict[Any, Callable[[Any, Place], Any]] = {
         (Project, "scrub"): lambda *_: Scrub(),
@@ -111,16 +121,40 @@ def rebuild(facts: Facts, rules: TextRules, progress: Progress | None = None) ->
         (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),
         (Problem, "cause"): lambda p, at: led_by(p.kind.label.lower(), p.cause, at),
         (RecordCheck, "checked_by"): checker,
+        (Run, "started_at"): lambda run, _: cut(run.started_at),
+        (RecordCheck, "at"): lambda check, _: cut(check.at),
+        (EarlierRound, "last_run"): lambda earlier, _: cut(earlier.last_run),
+        (EarlierRound, "last_starts"): lambda earlier, _: tuple(map(cut, earlier.last_starts)),
+        (Snapshot, "by"): lambda snapshot, at: rules(snapshot.by, Origin.AUTHORED, at),
         (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules),
     }
     walk, facts = Walk(rules, special), before_scrubbing(facts)
     # The evidence goes first, so that placeholders are numbered in the workflow's own order.
     evidence = walk.rebuild(facts.evidence, ("evidence",))
-    rest = walk.rebuild(facts.model_copy(update={"evidence": None}))
-    rules.cleared.update(day.isoformat() for day in walk.dates)
+    withholding = Walk(rules.withheld, special)
+    rest = _without_evidence(facts, walk, withholding)
+    rules.cleared.update(day.isoformat() for day in walk.dates | withholding.dates)
     project = _with_typed_steps_restamped(facts.project, rest.project)
     scrubbed = rest.model_copy(update={"evidence": evidence, "project": project})
     return with_likeness_kept(facts, scrubbed, rules)
+
+
+def _without_evidence(facts: Facts, walk: Walk, withholding: Walk) -> Facts:
+    """Scrub what is in force, and then what is not: methods that are off, and earlier terms."""
+    off = {m.name: m.settings(facts.project) for m in METHODS if not m.is_used(facts)}
+    in_force = {
+        "project": facts.project.model_copy(update=dict.fromkeys(off)),
+        "history": History(earlier=facts.history.earlier),
+        "evidence": None,
+    }
+    shown = walk.rebuild(facts.model_copy(update=in_force))
+    sections = {name: withholding.rebuild(each, ("project", name)) for name, each in off.items()}
+    history = withholding.rebuild(facts.history.model_copy(update={"earlier": None}), ("history",))
+    whole = {
+        "project": shown.project.model_copy(update=sections),
+        "history": history.model_copy(update={"earlier": shown.history.earlier}),
+    }
+    return shown.model_copy(update=whole)
 
 
 def _with_typed_steps_restamped(raw: Project, scrubbed: Project) -> Project:
@@ -148,30 +182,49 @@ def _as_read(facts: Facts) -> Facts:
     others = facts.model_dump_json(exclude_defaults=True, exclude={"evidence": set(validated)})
     data = json.loads(others)
     data["evidence"] = data.get("evidence", {}) | validated
-    return Facts.model_validate(data)
+    try:
+        return Facts.model_validate(data)
+    except ValidationError as error:
+        raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
 
 
 def scrub_assessment(
     raw: Assessment, rules: TextRules, progress: Progress | None = None, *, economics: bool = True
 ) -> ScrubbedCopy:
+    """Make the scrubbed copy, with run times as coarse as still gives the same result."""
     raw = raw.today
     given = raw.facts if economics else without_economics(raw)
-    try:
-        facts = _as_read(rebuild(given, rules, progress))
-    except ValidationError as error:
-        raise Refusal(f"The scrubbed facts are not valid ({describe_invalid(error)}).") from None
+    has_times = any(run.started_at for run in given.evidence.runs)
+    for times in Precision if has_times else [Precision.DAY]:
+        scrubbed = _assessed(raw, _as_read(rebuild(given, rules, progress, times)))
+        changed = list(_differences(raw, scrubbed))
+        is_last = times is Precision.EXACT or not has_times
+        if not changed and (is_last or _extents(scrubbed) <= _extents(raw)):
+            return ScrubbedCopy(scrubbed, rules)
+    raise Refusal(
+        f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "
+        "Approving the values behind it may help, and a raw pack is not affected."
+    )
+
+
+def _assessed(raw: Assessment, facts: Facts) -> Assessment:
+    """Assess the scrubbed facts. A sign-off that covers the raw ones covers these."""
     scrubbed = assess(facts)
-    if raw.sign_off and facts.project.sign_off:
-        signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.inputs_digest})
-        project = facts.project.model_copy(update={"sign_off": signed})
-        facts = facts.model_copy(update={"project": project})
-        scrubbed = assess(facts, scrubbed)
-    if changed := list(_differences(raw, scrubbed)):
-        raise Refusal(
-            f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "
-            "Approving the values behind it may help, and a raw pack is not affected."
-        )
-    return ScrubbedCopy(scrubbed, rules)
+    if not (raw.sign_off and facts.project.sign_off):
+        return scrubbed
+    signed = facts.project.sign_off.model_copy(update={"covers": scrubbed.inputs_digest})
+    project = facts.project.model_copy(update={"sign_off": signed})
+    return assess(facts.model_copy(update={"project": project}), scrubbed)
+
+
+def _extents(assessment: Assessment) -> set[tuple[str, str]]:
+    """Give each finding's runs. A coarser time may put more of them under the same finding."""
+    return {
+        (finding.code, ref)
+        for finding in assessment.findings
+        for ref in finding.evidence
+        if ref.startswith("run:")
+    }
 
 
 def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:

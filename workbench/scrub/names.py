@@ -15,23 +15,27 @@ from contextlib import suppress
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
 from workbench.readers.text import decode
+from workbench.scrub.allow_list.dictionary import is_given_name, lists, may_be_name
+from workbench.scrub.allow_list.words import is_common, is_listed, words_in
 
 if sys.version_info >= (3, 14):
     import zipfile
 else:
     from backports.zstd import zipfile
 
-FILLER = re.compile(
-    r"an?|and|another|any|are|as|at|be|by|do|for|from|has|have|if|in|is|it|no|not|of|on|or|that"
-    r"|the|this|to|was|were|will|with|your?",
-    re.IGNORECASE,
-)
 _CAPITALISED = r"(?:[OD]['’])?[^\W\d_a-z][^\W\d_]{1,30}(?:['’-][^\W\d_]{1,30})?"
-_PAIR = re.compile(rf"(?<![^\W_])(?=({_CAPITALISED})[ _-]({_CAPITALISED})(?![^\W\d_]))")
+_PAIR = re.compile(rf"(?<![^\W_])(?=({_CAPITALISED})(?:[ _-]|, )({_CAPITALISED})(?![^\W\d_]))")
+# A cell, a quoted string or a line of up to three words, with a capital or in another alphabet.
+_FIELD = re.compile(
+    r"""(?:^|(?<=[,;\t">]))(?=[^\W\d_a-z])[^\W\d_]{2,30}(?:[ '’-][^\W\d_]{1,30}){0,2}"""
+    r"""(?=[,;\t"<\r]|$)""",
+    re.MULTILINE,
+)
 _RECORD_NUMBER = re.compile(
-    r"(?<![^\W_])(?:[A-Z]{1,5}[-/]?\d(?:[-/]?\d){5,19}|(?<!\d\.)\d{7,20})(?![^\W_]|\.\d)"
+    r"(?<![^\W_])(?:[A-Z]{1,5}[-/]?\d(?:[-/]?\d){5,19}|(?<!\d\.)\d{7,20}|\d{3}-\d\d-\d{4})(?![^\W_]|\.\d)"
 )
 _DAY = re.compile(r"20\d\d[-/]?[01]\d[-/]?[0-3]\d")
+_LONGEST_CODE = 4
 _CELL_TEXT = re.compile(r"<(?:\w+:)?t(?: [^>]*)?>([^<]+)")
 _SHEETS = ("xl/sharedStrings.xml", "xl/worksheets/")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
@@ -42,9 +46,42 @@ def is_capitalised(text: str) -> bool:
 
 
 def names_in(text: str) -> Iterator[str]:
-    for pair in dict.fromkeys(match.groups() for match in _PAIR.finditer(text)):
-        if all(word[0].isupper() and not FILLER.fullmatch(word) for word in pair):
-            yield " ".join(pair)
+    """Find the names in a text, each whole and as those of its words that tell of it."""
+    for first, second in dict.fromkeys(match.groups() for match in _PAIR.finditer(text)):
+        if words := _words_of_name(first, second):
+            yield from words
+            if all(word[0].isupper() and not _is_filler(word) for word in (first, second)):
+                yield f"{first} {second}"
+    for field in dict.fromkeys(_FIELD.findall(text)):
+        yield from unlisted_words_in(field)
+
+
+def unlisted_words_in(text: str) -> Iterator[str]:
+    """Give the words that are on no list. A few capitals are a code, which many records share."""
+    for word in words_in(text):
+        if not is_listed(word) and not (word.isupper() and len(word) <= _LONGEST_CODE):
+            yield word
+
+
+def _is_filler(word: str) -> bool:
+    return word.lower() in lists().function_words and not may_be_name(word.lower())
+
+
+def _words_of_name(first: str, second: str) -> list[str]:
+    """Of two capitalised words, give those that are part of a name."""
+    unlisted = list(unlisted_words_in(f"{first} {second}"))
+    possible = [word for word in (first, second) if may_be_name(word.lower())]
+    if first.lower() in lists().titles and first.istitle():
+        return [second]
+    if is_given_name(first.lower()) and (unlisted or second in possible):
+        return [word for word in (first, second) if not _is_filler(word)]
+    if not unlisted:
+        return []
+    rare = (word for word in (first, second) if word.istitle() and not is_common(word))
+    return [word for word in dict.fromkeys([*unlisted, *possible, *rare]) if not _is_filler(word)]
+
+
+def record_numbers_in(text: str) -> Iterator[str]:
     for number in dict.fromkeys(match[0] for match in _RECORD_NUMBER.finditer(text)):
         if not _DAY.search(number):
             yield number

@@ -1,6 +1,6 @@
 """Every text that would leave a project, with where it stands: what a scrub review shows."""
 
-from collections.abc import Collection
+import re
 from dataclasses import dataclass
 
 from workbench.base import clock
@@ -27,8 +27,19 @@ _TOPICS = {
     **dict.fromkeys(("earlier", "signed"), Topic.COMPARE),
     "branding": Topic.REPORT,
 }
-_HEAD = 40
-"""The report may shorten a text, so it is looked for by its start."""
+_CALLED = {
+    ("stop", "reason"): "Halt reason",
+    ("runs", "case_id"): "Case name",
+    ("runs", "declined_for"): "Business exception",
+    ("cases", "id"): "Case name",
+    ("cases", "description"): "Case description",
+    ("steps", "id"): "Step name",
+    ("steps", "description"): "Step description",
+    ("parameters", "name"): "Parameter",
+    ("problems", "cause"): "Problem with a file",
+    ("imports", "by"): "Imported by",
+}
+_TAG = re.compile(r"\[passage (\d+)\]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,48 +63,39 @@ class Outgoing:
     texts: list[Placed]
     """In the order of the pages, and within a page in the order of first use."""
     originals: dict[str, str]
-    """By placeholder, what it stands for. A keyring value reads `[secret]`."""
+    """By placeholder, what it stands for. What may be a password reads `[secret]`."""
 
 
 def outgoing_texts(assessment: Assessment, rules: TextRules, progress: Progress) -> Outgoing:
     """Scrub a project with fresh `rules`, as an export would, and list what would leave."""
     facts = assessment.today.facts
-    scrubbed = rebuild(facts, rules, progress)
+    numbers: dict[str, int] = {}
+    # With a tag in the place of each text, the report shows which ones it prints.
+    rules.show = lambda passage: f"[passage {numbers.setdefault(passage.original, len(numbers))}]"
+    tagged = rebuild(facts, rules, progress)
     progress.report("Reading the report")
-    report = build_report(assess(scrubbed), Edition(clock.now(), raw=False))
-    passages = rules.passages
-    heads = [_head(passage) for passage in passages]
-    on_page_one = _found(heads, "\n".join(all_text([report.title, report.author, report.cover])))
-    printed = on_page_one | _found(heads, "\n".join(all_text(report.sections)))
+    report = build_report(assess(tagged), Edition(clock.now(), raw=False))
+    on_page_one = _tags_in([report.title, report.author, report.cover])
+    printed = on_page_one | _tags_in(report.sections)
+    originals = rules.originals()
+    rules.look_into_placeholders()
     texts = [
         Placed(
             passage,
             _topic(passage.places[0], facts.evidence),
             _label(passage.places[0]),
             tuple(dict.fromkeys(_in_words(place, facts.evidence) for place in passage.places)),
-            printed=head in printed,
-            on_page_one=head in on_page_one,
+            printed=numbers[passage.original] in printed,
+            on_page_one=numbers[passage.original] in on_page_one,
         )
-        for passage, head in zip(passages, heads, strict=True)
+        for passage in rules.passages
     ]
     order = {topic: number for number, topic in enumerate(Topic)}
-    return Outgoing(sorted(texts, key=lambda text: order[text.topic]), rules.originals())
+    return Outgoing(sorted(texts, key=lambda text: order[text.topic]), originals)
 
 
-def _head(passage: Passage) -> str:
-    return _plain(passage.outgoing)[:_HEAD].rstrip(". ") or passage.outgoing
-
-
-def _plain(text: str) -> str:
-    """The report may reflow a text, change its first letter and write a name with spaces."""
-    return " ".join(text.replace("_", " ").replace("-", " ").casefold().split())
-
-
-def _found(heads: Collection[str], text: str) -> set[str]:
-    from ahocorasick_rs import AhoCorasick
-
-    matcher = AhoCorasick(set(heads))
-    return set(matcher.find_matches_as_strings(_plain(text), overlapping=True))
+def _tags_in(part: object) -> set[int]:
+    return {int(number) for text in all_text(part) for number in _TAG.findall(text)}
 
 
 def _topic(place: Place, evidence: Evidence) -> Topic:
@@ -107,7 +109,10 @@ def _topic(place: Place, evidence: Evidence) -> Topic:
 
 def _label(place: Place) -> str:
     name = field_name(place)
-    return LABELS.get(name) or name.replace("_", " ").capitalize()
+    if place[:2] == ("evidence", "bundles") and place[3] == "steps" and name == "description":
+        return f"Step {int(place[4]) + 1}: description"
+    owner = next((part for part in reversed(place[:-1]) if isinstance(part, str)), "")
+    return _CALLED.get((owner, name)) or LABELS.get(name) or name.replace("_", " ").capitalize()
 
 
 def _in_words(place: Place, evidence: Evidence) -> str:

@@ -22,8 +22,8 @@ from workbench.base.paths import shipped
 
 _PRINTING = ("base", "model", "document", "rules", "methods", "decision", "report", "pack")
 _READING = ("storage", "readers", "scrub")
-# These parts of a method speak only to the consultant, so no pack holds their words.
-_NEVER_PACKED = ("actions", "collect", "commands", "page")
+# These speak only to the consultant, or to nobody, so no pack holds their words.
+_NEVER_PACKED = ("actions", "collect", "commands", "page", "allow_list")
 _DEFINITIONS = ("findings", "methods")
 _TEXT_FILES = (".html", ".txt", ".toml", ".json")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -82,10 +82,15 @@ def _corpus() -> str:
         path.read_text("utf-8")
         for folder in ("report_templates", "resources")
         for path in shipped(folder).rglob("*")
-        if path.suffix in _TEXT_FILES and path.parent.name not in ("fonts", *_DEFINITIONS)
+        if path.suffix in _TEXT_FILES and path.parent.name not in ("fonts", "scrub", *_DEFINITIONS)
     ]
     texts = (*phrases(), *files, *calendar.month_abbr, "page of")
     return f" {' | '.join(map(_words, texts))} "
+
+
+@cache
+def own_words() -> frozenset[str]:
+    return frozenset(_corpus().split())
 
 
 @lru_cache(maxsize=4096)

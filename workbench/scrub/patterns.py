@@ -1,4 +1,4 @@
-"""Finding e-mail addresses, phone, bank and card numbers, and tokens by their shape."""
+"""Finding addresses, hosts, home folders, tokens, and phone, bank and card numbers by shape."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -19,7 +19,34 @@ _KNOWN_TOKEN = re.compile(
     r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)"
     r"|(?<=://)[^\s/:@]+:[^\s/@]+(?=@)|(?<=Bearer )(?=\S*\d)[\w.~+/=-]{16,}"
-    r"|(?i:(?:password|passwd|pwd|secret|token|api[_-]?key)=)[^\s&]{4,}"
+    r"|(?i:(?:password|passwd|passcode|pwd|secret|token|api[_ -]?key)) ?= ?[^\s&]*[^\s&.,;)]"
+    r"|(?i:(?:password|passwd|passcode|pwd|api[_ -]?key))(?:: ?| is | was )"
+    r"(?=\S*[\d!@#$%*])\S*[^\s.,;)]"
+)
+_DOMAINS = (
+    "com|net|org|io|gov|edu|mil|info|biz|cloud|health|local|localdomain|internal|intranet|corp|lan"
+    "|example|invalid|uk|de|fr|nl|ch|eu|au|ca|ie|nz|se|dk|es|jp|cn|br|za"
+)
+_OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
+_HOST = re.compile(
+    r"""\b[a-zA-Z][a-zA-Z+]{1,20}://[^\s'"<>]*[\w/]"""
+    rf"|(?<![\w.@-])(?:[\w-]{{1,63}}\.){{1,6}}(?:{_DOMAINS})(?::\d+)?(?:/[\w./%-]*\w)?(?![\w-]|\.\w)"
+    # Four small numbers are as likely a version.
+    rf"|(?<![\w.])(?=10\.|[\d.]*\d{{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?::\d+)?(?!\w|\.\d)"
+)
+_HOME = re.compile(
+    r"""(?:(?<![\w.])(?:/private|/home|/Users)|\b[A-Za-z]:[\\/]+Users)[/\\][^\s'"<>,;]*\w"""
+)
+_STREETS = (
+    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Close|Court|Crescent|Boulevard|Blvd|Way|Place"
+    "|Square|Terrace|Gardens|Grove|Row|Walk|Mews|Parkway|Highway"
+)
+_ADDRESS = re.compile(
+    rf"(?<![\w.,])\d{{1,5}}[A-Za-z]?,? (?:[A-Z][\w'’]+\.? ){{1,3}}(?:{_STREETS})\b"
+    r"|(?<![\w.,])\d{1,5}[a-z]? (?:[a-z]{3,} ){1,2}(?:street|road|avenue|crescent|boulevard)\b"
+    r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
+    r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"
+    r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"
 )
 _RANDOM = re.compile(r"[A-Za-z0-9+/_-]{24,}={0,2}")
 # No shape fits into a placeholder, a run's id, a time or a digest, and each trial brings several.
@@ -75,6 +102,9 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
     (Concern.CARD, _CARD, _is_card),
     (Concern.TOKEN, _KNOWN_TOKEN, bool),
     (Concern.TOKEN, _RANDOM, _looks_random),
+    (Concern.HOST, _HOST, bool),
+    (Concern.HOME, _HOME, bool),
+    (Concern.ADDRESS, _ADDRESS, bool),
 )
 
 

@@ -61,7 +61,7 @@ def _figures(was: Outline, rules: TextRules) -> Iterator[Figure]:
     """Scrub the metrics' names, which may hold names from the evidence, such as a lane."""
 
     def shown(part: str, is_inner: bool) -> str:
-        is_name = (is_inner and part in rules.values) or not _is_own(part)
+        is_name = (is_inner and rules.has_met(part, Origin.NAME)) or not _is_own(part)
         return rules(part, Origin.NAME, ("history", "earlier", "figures")) if is_name else part
 
     for figure in was.figures:

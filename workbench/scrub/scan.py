@@ -53,12 +53,12 @@ class Scanner:
             digests = digests or [match.span() for match in _DIGEST.finditer(text)]
             in_digest = any(start <= hit.start and hit.end <= end for start, end in digests)
             if not self._is_harmless(hit, in_digest):
-                self._found[f"{where} holds {hit.describe()}"] = None
+                self._found[f"{where} holds {hit.concern.describe(hit.found)}"] = None
 
     def _is_harmless(self, hit: Hit, in_digest: bool) -> bool:
         if hit.concern is Concern.SECRET:
             return is_own_wording(hit.found) and not in_digest
-        if in_digest or self._rules.is_released(hit) or self._is_cleared(fold(hit.found)):
+        if in_digest or self._rules.masking.is_released(hit) or self._is_cleared(fold(hit.found)):
             return True
         is_shape = hit.concern in (Concern.PHONE, Concern.CARD)
         return not is_shape and is_own_wording(hit.found)

@@ -1,8 +1,10 @@
-"""Everything that one project's exports are scanned for."""
+"""Everything that one project's texts are searched for, and what they may say all the same."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
+from workbench.base import clock
 from workbench.base.paths import login_name
 from workbench.base.progress import Progress
 from workbench.base.records import Origin
@@ -10,19 +12,27 @@ from workbench.model.evidence.batch import Evidence, StoredFile
 from workbench.model.facts import Facts
 from workbench.model.journal import Entry, Event
 from workbench.model.project.project import Project
+from workbench.scrub.allow_list.dates import dates_in
+from workbench.scrub.allow_list.unlisted import Known, unlisted
+from workbench.scrub.allow_list.words import words_in
 from workbench.scrub.folding import fold
 from workbench.scrub.harvest import Collector, Values
 from workbench.scrub.hits import Concern
-from workbench.scrub.tables import observed_cells
 from workbench.scrub.walk import Place, Walk
 from workbench.scrub.watchlist import Watchlist
 from workbench.storage.content_store import ContentStore
+
+_QUOTED = re.compile(r"(?<!\w)'([^']+)'(?!\w)")
+_PART_OF_COMMAND = re.compile(r"""[^\s=:/\\?&'"{}]+""")
 
 
 @dataclass(frozen=True)
 class ScanTargets:
     watchlist: Watchlist
-    logins: frozenset[str]
+    logins: frozenset[str] = frozenset()
+    parties: tuple[str, ...] = ()
+    """Whom and what the report is about, as stated."""
+    known: Known = field(default_factory=lambda: Known(clock.today()))
 
 
 def sensitive_values(
@@ -31,13 +41,12 @@ def sensitive_values(
     collector = Collector(_labels(evidence))
     collector.read(files, store, progress)
     for table in evidence.tables:
-        for cell in set(observed_cells(table, store)):
-            collector.add(cell, Concern.FRAGMENT)
+        collector.read_table(table, store)
+    for reference in {run.reference for run in evidence.runs}:
+        collector.add_cell(reference)
     collector.read_names(files, store, progress)
-    collector.add_names("\n".join(run.case_id for run in evidence.runs))
-    # A screen shows the name of its application, and labels a field as its parameter is called.
-    captions = {fold(bundle.setting.application) for bundle in evidence.bundles}
-    captions |= {fold(p.name) for bundle in evidence.bundles for p in bundle.parameters}
+    collector.add_names("\n".join({run.case_id: None for run in evidence.runs}))
+    captions = _captions(evidence)
     return {
         value: concern
         for value, concern in collector.values.items()
@@ -46,17 +55,28 @@ def sensitive_values(
 
 
 def _labels(evidence: Evidence) -> set[str]:
-    """What the workflow and its parts are called."""
-    labels = set()
+    """What the workflow and its parts are called, and what its runs say of themselves."""
+    labels = {run.stop.reason for run in evidence.runs if run.stop}
 
-    def note(text: str, origin: Origin | None, place: Place) -> str:
-        if origin is Origin.NAME or "setting" in place:
+    def note(text: str, origin: Origin | None, place: Place, noun: str) -> str:
+        if origin in (Origin.NAME, Origin.DESCRIPTIVE):
             labels.add(text)
         return text
 
     for bundle in evidence.bundles:
         Walk(note, {}).rebuild(bundle)
     return labels
+
+
+def _captions(evidence: Evidence) -> set[str]:
+    """What a screen shows that is no record's: its application, its fields and its buttons."""
+    captions, nothing_known = set(), Known(clock.today())
+    for bundle in evidence.bundles:
+        captions |= {bundle.setting.application, *(each.name for each in bundle.parameters)}
+        for step in bundle.steps:
+            labels = _QUOTED.findall(step.description)
+            captions |= {each for each in labels if not unlisted(f"Click '{each}'", nothing_known)}
+    return set(map(fold, captions))
 
 
 def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
@@ -72,26 +92,47 @@ def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
     return frozenset(names - {"", facts.project.identification.consultant.strip()})
 
 
-def named_parties(project: Project) -> str:
-    """Whom and what the report is about, folded. Folders and test suites are named after them."""
+def named_parties(project: Project) -> tuple[str, ...]:
+    """Give the stated parties, signers, workflow and application."""
     given = project.identification
     names = [given.customer, given.consultant, given.workflow_name, given.application]
+    names += [project.branding.firm, *(each.name for each in project.acceptances)]
     names += [project.sign_off.name] if project.sign_off else []
-    return "\0".join(map(fold, names))
+    return tuple(filter(None, map(str.strip, names)))
+
+
+def _plan_values(project: Project) -> Iterator[str]:
+    """Give the run plan's texts, and their parts: its hosts, accounts, keys and inputs."""
+    texts: list[str] = []
+
+    def note(text: str, origin: Origin | None, place: Place, noun: str) -> str:
+        if origin is Origin.OBSERVED:
+            texts.append(text)
+        return text
+
+    Walk(note, {}).rebuild(project.running)
+    for text in texts:
+        yield from (text, *_PART_OF_COMMAND.findall(text))
 
 
 def make_scan_targets(
     facts: Facts, journal: Sequence[Entry], values: Values, secrets: Iterable[str]
 ) -> ScanTargets:
-    logins, parties = _logins(facts, journal), named_parties(facts.project)
+    project, logins = facts.project, _logins(facts, journal)
+    parties = named_parties(project)
+    names = (value for value, why in values.items() if why is Concern.NAME and " " not in value)
+    days = (value for value, why in values.items() if why is Concern.KNOWN_DATE)
+    known = Known(
+        project.as_of,
+        names={fold(word) for name in names for word in words_in(name)},
+        dates={day for text in days for written in dates_in(text) for day in written.readings},
+        stated={fold(word) for party in parties for word in words_in(party)},
+    )
     watched = [
-        *(
-            (v, why)
-            for v, why in values.items()
-            if why is not Concern.NAME or fold(v) not in parties
-        ),
+        *values.items(),
+        *((value, Concern.PLAN) for value in _plan_values(project)),
         *((value, Concern.SECRET) for value in secrets),
-        *((word, Concern.WORD) for word in facts.project.scrub.words),
+        *((word, Concern.WORD) for word in project.scrub.words),
         *((name, Concern.LOGIN) for name in logins),
     ]
-    return ScanTargets(Watchlist(watched), logins)
+    return ScanTargets(Watchlist(watched), logins, parties, known)

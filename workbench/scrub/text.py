@@ -3,48 +3,29 @@
 import hmac
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from operator import attrgetter
 
 from workbench.base.records import Origin
 from workbench.model.project.scrubbing import Scrub
 from workbench.scrub import vocabulary
-from workbench.scrub.hits import NEVER_LEAVES, Concern, Hit, release_key
+from workbench.scrub.hits import MAY_BE_PASSWORD, Concern, Hit
+from workbench.scrub.masking import Masking, merged
 from workbench.scrub.own_words import is_own_wording
-from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind, approval_key
-from workbench.scrub.walk import Place, dotted, field_name
-from workbench.scrub.watchlist import Watchlist
+from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind, approval_key, masked
+from workbench.scrub.scan_targets import ScanTargets
+from workbench.scrub.walk import Place, field_name
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
-_PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
 _PLACES_KEPT = 20
-_CALLED = {"workflow_name": "workflow", "application": "application", "environment": "environment"}
-
-
-@dataclass(slots=True)
-class Value:
-    """One distinct text of the evidence, with all its uses."""
-
-    kind: ValueKind
-    original: str
-    placeholder: str
-    obstacle: Concern | None
-    """Why it cannot be approved, where something that it holds is the reason."""
-    can_be_approved: bool
-    approved: bool
-    count: int = 0
-    places: list[Place] = field(default_factory=list)
-    """The first few."""
-
-
-@dataclass(frozen=True)
-class OwnHit:
-    """Something sensitive in the consultant's own text."""
-
-    key: str
-    text: str
-    hit: Hit
-    released: bool
+_PATH_FIELDS = ("path", "sources", "from_landmark")
+_SHARED_FORMS = {
+    Origin.AUTHORED: Origin.AUTHORED,
+    Origin.OBSERVED: Origin.OBSERVED,
+    # Rules compare names across fields, so a name leaves everywhere as it did at its first use.
+    Origin.NAME: Origin.NAME,
+    Origin.DESCRIPTIVE: Origin.NAME,
+}
 
 
 def salted(salt: str, digest: str) -> str:
@@ -55,30 +36,32 @@ class TextRules:
     def __init__(
         self,
         scrub: Scrub,
-        watchlist: Watchlist,
+        targets: ScanTargets,
         salt: str,
         *,
-        logins: Collection[str],
-        public: Collection[str],
-        picture: Callable[[str], str],
+        public: Collection[str] = (),
+        picture: Callable[[str], str] = lambda _: "",
     ) -> None:
         """`public` holds the generated words and hashes that no grammar describes."""
-        self._approved, self._released = set(scrub.approved), set(scrub.released)
-        self.watchlist = watchlist
-        self._salt = salt
-        self._logins, self._public, self._picture = logins, public, picture
+        self.watchlist, self._logins = targets.watchlist, targets.logins
+        self.masking = Masking(targets, scrub.released)
+        self._approved = set(scrub.approved)
+        self._salt, self._public, self._picture = salt, public, picture
         self._placeholders: dict[str, str] = {}
         self._issued: Counter[str] = Counter()
-        self._hits: dict[str, list[Hit]] = {}
-        self.values: dict[str, Value] = {}
-        self.own_hits: list[OwnHit] = []
-        self._own: dict[str, Passage] = {}
-        self.cleared: set[str] = set()
+        self._passages: dict[tuple[Origin, str], Passage] = {}
+        self._passwords: set[str] = set()
+        self.show: Callable[[Passage], str] = attrgetter("outgoing")
+        """Gives what stands for a passage in the copy."""
+        self.cleared: set[str] = set(targets.parties)
         """What was let through on purpose."""
+        self.met_a_secret = False
 
-    def __call__(self, text: str, origin: Origin | None, place: Place) -> str:
+    def __call__(self, text: str, origin: Origin | None, place: Place, noun: str = "") -> str:
         if not text.strip():
             return text
+        if origin in _SHARED_FORMS:
+            return self._use(text, origin, place, noun)
         if origin is Origin.IMAGE:
             return self._picture(text)
         if origin is Origin.BUNDLE_DIGEST and _SHA256.fullmatch(text):
@@ -87,50 +70,53 @@ class TextRules:
             return text if text in self._public else salted(self._salt, text)
         if origin is Origin.GENERATED and (text in self._public or vocabulary.is_generated(text)):
             return self.clear(text)
-        if origin is Origin.AUTHORED:
-            return self._authored(text, place)
-        if origin in (Origin.NAME, Origin.OBSERVED):
-            return self._from_evidence(text, origin, place)
-        return self.placeholder(text, ValueKind.TEXT)
+        return self.placeholder(text, "text")
 
-    def placeholder(self, text: str, kind: str) -> str:
+    def withheld(self, text: str, origin: Origin | None, place: Place, noun: str = "") -> str:
+        """Scrub a text that is superseded or not in use. Only one that leaves anyway is kept."""
+        if origin not in _SHARED_FORMS or self.has_met(text, origin) or not text.strip():
+            return self(text, origin, place, noun)
+        if self._is_fixed(text, origin, place):
+            return self.clear(text)
+        return self.placeholder(text, "withheld")
+
+    def has_met(self, text: str, origin: Origin) -> bool:
+        return (_SHARED_FORMS[origin], text) in self._passages
+
+    def placeholder(self, text: str, noun: str) -> str:
         """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
         if text not in self._placeholders:
-            self._issued[kind] += 1
-            self._placeholders[text] = f"[{kind} {self._issued[kind]}]"
+            self._issued[noun] += 1
+            self._placeholders[text] = f"[{noun} {self._issued[noun]}]"
         return self._placeholders[text]
+
+    def clear(self, text: str) -> str:
+        self.cleared.add(text)
+        return text
 
     @property
     def passages(self) -> list[Passage]:
         """Every text that was met and may leave, in the order of first use."""
-        passages = []
-        for value in self.values.values():
-            obstacle = "" if value.can_be_approved else "It reads like a placeholder."
-            if value.obstacle:
-                obstacle = f"It holds {value.obstacle.label}."
-            never = (hit for hit in self._hits_in(value.original) if not hit.can_be_released)
-            masks = tuple(self._mask(hit, "[masked]") for hit in _merged(value.original, [*never]))
-            passage = Passage(value.kind, value.original, masks, value.placeholder, obstacle)
-            passage.approved, passage.count = value.approved, value.count
-            passage.places = value.places
-            passages.append(passage)
-        return [*passages, *self._own.values()]
+        return list(self._passages.values())
+
+    def look_into_placeholders(self) -> None:
+        """Find what an approval would leave masked in each text that is replaced whole.
+
+        An export has no use for it, and there may be one such text for each of very many rows.
+        """
+        for passage in self._passages.values():
+            if passage.placeholder and not passage.approved:
+                passage.masks = self._masks(self.masking.in_value(passage.original))
 
     def originals(self) -> dict[str, str]:
-        """By placeholder, what it stands for."""
-        return {shown: self.without_secrets(text) for text, shown in self._placeholders.items()}
+        """By placeholder, what it stands for. What may be a password reads `[secret]`."""
+        return {shown: self._without_passwords(text) for text, shown in self._placeholders.items()}
 
-    def _mask(self, hit: Hit, placeholder: str) -> Mask:
-        lifting = Lifting.RELEASE if hit.can_be_released else Lifting.NEVER
-        return Mask(hit.start, hit.end, hit.found, placeholder, hit.concern, lifting, False)
-
-    @property
-    def met_a_secret(self) -> bool:
-        in_evidence = any(value.obstacle is Concern.SECRET for value in self.values.values())
-        return in_evidence or any(own.hit.concern is Concern.SECRET for own in self.own_hits)
-
-    def is_released(self, hit: Hit) -> bool:
-        return hit.can_be_released and release_key(hit.found) in self._released
+    def _without_passwords(self, text: str) -> str:
+        if text in self._passwords:
+            return "[secret]"
+        hits = [hit for hit in self.watchlist.find(text) if hit.concern in MAY_BE_PASSWORD]
+        return masked(text, (_mask(hit, "[secret]", False) for hit in merged(text, hits)))
 
     def without_secrets(self, message: str) -> str:
         """Hide keyring values in a message. A name in a place that it gives may be a secret."""
@@ -139,86 +125,79 @@ class TextRules:
                 message = message.replace(hit.found, "[secret]")
         return message
 
-    def clear(self, text: str) -> str:
-        self.cleared.add(text)
-        return text
-
-    def _hits_in(self, text: str) -> list[Hit]:
-        if text not in self._hits:
-            self._hits[text] = self.watchlist.find(text)
-        return self._hits[text]
-
-    def _obstacle(self, text: str) -> Concern | None:
-        found = {hit.concern for hit in self.watchlist.find(text, shapes=False)}
-        return min(found & NEVER_LEAVES, key=lambda concern: concern.rank, default=None)
-
-    def _from_evidence(self, text: str, origin: Origin, place: Place) -> str:
-        if text in vocabulary.FIXED_NAMES or vocabulary.is_own_phrase(text):
-            return self.clear(text)
-        name = field_name(place)
-        if vocabulary.is_plain(text, name) and all(h.can_be_released for h in self._hits_in(text)):
-            return self.clear(text)
-        kind = ValueKind.NAME if origin is Origin.NAME else ValueKind.TEXT
-        return self._use(text, ValueKind.PATH if name in ("path", "sources") else kind, place)
-
-    def _use(self, text: str, kind: ValueKind, place: Place) -> str:
-        value = self.values.get(text)
-        if value is None:
-            obstacle = self._obstacle(text)
-            # An approved text that reads like a placeholder could not be told from one.
-            possible = obstacle is None and not _PLACEHOLDER.search(text)
-            approved = possible and approval_key(text) in self._approved
-            placeholder = self.placeholder(text, _CALLED.get(field_name(place), kind))
-            value = Value(kind, text, placeholder, obstacle, possible, approved)
-            self.values[text] = value
-        value.count += 1
-        if len(value.places) < _PLACES_KEPT:
-            value.places.append(place)
-        return self.clear(text) if value.approved else value.placeholder
-
-    def _leaves_anyway(self, hit: Hit) -> bool:
-        """Whether the hit is an approved value, which stands in the pack and so may be quoted."""
-        value = self.values.get(hit.found)
-        return bool(value and value.approved and hit.can_be_released)
-
-    def _authored(self, text: str, place: Place) -> str:
-        if text in self._logins:
-            return self._use(text, ValueKind.USER, place)
-        if vocabulary.is_own_phrase(text):
-            return self.clear(text)
-        standing = []
-        for hit in self._hits_in(text):
-            if self._leaves_anyway(hit):
-                continue
-            if not self.is_released(hit):
-                standing.append(hit)
-            elif not _within(hit, standing):
-                self.own_hits.append(OwnHit(dotted(place), text, hit, released=True))
-        masks = []
-        for hit in _merged(text, standing):
-            self.own_hits.append(OwnHit(dotted(place), text, hit, released=False))
-            masks.append(self._mask(hit, self.placeholder(hit.found, "masked")))
-        passage = self._own.setdefault(text, Passage(ValueKind.OWN, text, tuple(masks)))
-        passage.approved = approval_key(text) in self._approved
+    def _use(self, text: str, origin: Origin, place: Place, noun: str) -> str:
+        key = (_SHARED_FORMS[origin], text)
+        passage = self._passages.get(key)
+        if passage is None or passage.placeholder:
+            # A trial's number is plain in its own field, whatever else is called so.
+            if self._is_fixed(text, origin, place):
+                return self.clear(text)
+            passage = self._passages[key] = passage or self._passage(text, origin, place, noun)
         passage.count += 1
         if len(passage.places) < _PLACES_KEPT:
             passage.places.append(place)
-        return passage.outgoing
+        return self.show(passage)
+
+    def _is_fixed(self, text: str, origin: Origin, place: Place) -> bool:
+        """Whether it is the workbench's or the engine's own, and no customer chose it."""
+        if vocabulary.is_own_phrase(text):
+            return True
+        if origin is Origin.AUTHORED:
+            return False
+        if text in vocabulary.FIXED_NAMES:
+            return True
+        is_plain = vocabulary.is_plain(text, field_name(place))
+        return is_plain and self.masking.obstacle(text) is None
+
+    def _passage(self, text: str, origin: Origin, place: Place, noun: str) -> Passage:
+        field = field_name(place)
+        if origin is Origin.AUTHORED and text in self._logins:
+            return self._replaced_whole(text, ValueKind.USER, "user")
+        if origin is Origin.OBSERVED:
+            kind = ValueKind.PATH if field in _PATH_FIELDS else ValueKind.TEXT
+            return self._replaced_whole(text, kind, noun or kind.value)
+        if origin is Origin.NAME and not self.masking.is_party(text):
+            return self._replaced_whole(text, ValueKind.NAME, noun or "name")
+        is_own = origin is Origin.AUTHORED
+        hits = self.masking.in_prose(text, field, from_evidence=not is_own)
+        described = ValueKind.NAME if noun else ValueKind.TEXT
+        passage = Passage(ValueKind.OWN if is_own else described, text, ())
+        if len(hits) == 1 and hits[0].found == text:
+            if not hits[0].can_be_released:
+                passage.obstacle = f"It holds {hits[0].concern.label}."
+            elif noun:
+                self.placeholder(text, noun)
+        passage.masks = self._masks(hits)
+        passage.approved = not passage.obstacle and approval_key(text) in self._approved
+        return passage
+
+    def _replaced_whole(self, text: str, kind: ValueKind, noun: str) -> Passage:
+        passage = Passage(kind, text, (), self.placeholder(text, noun))
+        if obstacle := self.masking.obstacle(text):
+            passage.obstacle = f"It holds {obstacle.label}."
+            self.met_a_secret |= obstacle is Concern.SECRET
+        elif self._approved and approval_key(text) in self._approved:
+            passage.approved = True
+            passage.masks = self._masks(self.masking.in_value(text))
+            self.clear(passage.outgoing)
+        return passage
+
+    def _masks(self, hits: list[Hit]) -> tuple[Mask, ...]:
+        masks = []
+        for hit in hits:
+            released = self.masking.is_released(hit)
+            if released:
+                self.clear(hit.found)
+            if hit.concern in MAY_BE_PASSWORD:
+                self._passwords.add(hit.found)
+            self.met_a_secret |= hit.concern is Concern.SECRET
+            masks.append(_mask(hit, self.placeholder(hit.found, hit.concern.noun), released))
+        return tuple(masks)
 
 
-def _within(hit: Hit, others: list[Hit]) -> bool:
-    return any(other.start <= hit.start and hit.end <= other.end for other in others)
-
-
-def _merged(text: str, hits: list[Hit]) -> Iterator[Hit]:
-    """Hits that overlap become one, with the gravest of their concerns."""
-    current = None
-    for hit in hits:
-        if current and hit.start < current.end:
-            end = max(current.end, hit.end)
-            concern = min(current.concern, hit.concern, key=lambda concern: concern.rank)
-            current = Hit(current.start, end, text[current.start : end], concern)
-        else:
-            yield from filter(None, [current])
-            current = hit
-    yield from filter(None, [current])
+def _mask(hit: Hit, placeholder: str, released: bool) -> Mask:
+    if not hit.can_be_released:
+        lifting = Lifting.NEVER
+    else:
+        lifting = Lifting.APPROVAL if hit.concern.yields_to_approval else Lifting.RELEASE
+    return Mask(hit.start, hit.end, hit.found, placeholder, hit.concern, lifting, released)

@@ -4,7 +4,7 @@ import re
 
 from workbench.readers.flow.terms import CASE_KINDS
 from workbench.rules.trials.fault_classes import BUILT_IN
-from workbench.scrub.own_words import phrases
+from workbench.scrub.own_words import is_own_wording, phrases
 
 _ACTIONS = (
     "click double_click right_click drag type select_option key hotkey wait scroll read "
@@ -29,6 +29,7 @@ _ONE_VERSION = r"(revision |openadapt-flow |v)?[0-9]{1,3}(\.[0-9]{1,3}){0,2}"
 _VERSION = re.compile(f"{_ONE_VERSION}(, {_ONE_VERSION})?")
 _GENERATED = re.compile(r"[A-Z]-[0-9]{4,7}|[0-9a-f]{16}|[0-9a-f]{64}|#[0-9a-f]{6}|[A-Z]{3}")
 _CODE = re.compile(r"[a-z0-9_.-]+")
+_PLAIN_WORD = re.compile(r"(?:[a-z-]+|\d{1,3})[.,:;]?")
 _SHORTEST_PHRASE = 4
 
 
@@ -43,6 +44,13 @@ def is_plain(text: str, field: str) -> bool:
 
 def is_own_phrase(text: str) -> bool:
     return text in phrases() and len(text.split()) >= _SHORTEST_PHRASE
+
+
+def is_own_sentence(text: str) -> bool:
+    """Whether the workbench wrote it, with only counts filled in. It has no name, and no code."""
+    words = text.split()
+    is_plain_prose = all(_PLAIN_WORD.fullmatch(word) for word in [text[:1].lower(), *words[1:]])
+    return len(words) >= _SHORTEST_PHRASE and is_plain_prose and is_own_wording(text)
 
 
 def is_generated(text: str) -> bool:

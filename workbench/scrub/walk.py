@@ -23,12 +23,12 @@ from pydantic import BaseModel
 from pydantic.dataclasses import is_pydantic_dataclass
 
 from workbench.base.errors import Refusal
-from workbench.base.records import Origin
+from workbench.base.records import Noun, Origin
 
 M = TypeVar("M")
 Place = tuple[str | int, ...]
-OnText = Callable[[str, Origin | None, Place], str]
-"""The origin is None where the field names none."""
+OnText = Callable[[str, Origin | None, Place, str], str]
+"""Gets a text, its origin or None where the field names none, its place and its field's noun."""
 
 _HOLDS_NO_TEXT = (bool, int, float, Decimal, Enum, date, types.NoneType)
 
@@ -50,6 +50,12 @@ def unwrap(kind: Any) -> tuple[Any, Origin | None]:
         elif get_origin(kind) not in (Union, types.UnionType) or len(options) > 1:
             return kind, origin
         kind = options[0]
+
+
+def _noun_of(kind: Any) -> str:
+    parts = get_args(kind)
+    nouns = (part if isinstance(part, Noun) else _noun_of(part) for part in reversed(parts))
+    return str(next(filter(None, nouns), ""))
 
 
 _Step = Callable[[Any, Place], Any]
@@ -100,7 +106,8 @@ class Walk:
         kind, origin = unwrap(annotated)
         inner = get_args(kind)
         if kind is str:
-            return lambda text, place: text and self._on_text(text, origin, place)
+            noun = _noun_of(annotated)
+            return lambda text, place: text and self._on_text(text, origin, place, noun)
         if get_origin(kind) is Literal:
             return lambda choice, _: choice
         if get_origin(kind) is tuple and inner[1:] == (...,):

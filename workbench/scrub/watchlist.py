@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from workbench.scrub.allow_list.words import is_listed, words_in
 from workbench.scrub.folding import is_word_edge, readings, spans, weight
 from workbench.scrub.hits import Concern, Hit
 from workbench.scrub.names import is_capitalised
@@ -17,7 +18,10 @@ _UNMISTAKABLE = 14
 _HEAD = 48
 """A longer value is found by its start, which keeps the matcher small."""
 _TRIVIAL = re.compile(r".?|[\W\d_]{,3}", re.DOTALL)
-_DOUBTFUL = (Concern.FRAGMENT, Concern.LOGIN, Concern.NAME)
+_DOUBTFUL = (
+    *(Concern.SEEN, Concern.LOGIN, Concern.NAME, Concern.RECORD),
+    *(Concern.PLAN, Concern.FRAGMENT),
+)
 
 
 class Watchlist:
@@ -55,12 +59,7 @@ class Watchlist:
             else hit
             for hit in hits
         ]
-        # A name that passed its stricter test is then like any other text of the evidence.
-        kept = {
-            replace(hit, concern=Concern.FRAGMENT) if hit.concern is Concern.NAME else hit
-            for hit in hits
-            if not _is_chance(hit)
-        }
+        kept = {hit for hit in hits if not _is_chance(hit)}
         return sorted(kept, key=lambda hit: (hit.start, -hit.end, hit.concern.rank))
 
     def _inside(self, text: str) -> Iterator[Hit]:
@@ -79,9 +78,16 @@ class Watchlist:
 
 
 def _is_chance(hit: Hit) -> bool:
-    if hit.concern is Concern.NAME and not is_capitalised(hit.found):
-        return True  # A test called "Pay Claim" does not make those two words a name.
-    return hit.concern in _DOUBTFUL and is_own_wording(hit.found)
+    """Whether anyone might have written the words that the evidence also holds."""
+    if hit.concern not in _DOUBTFUL:
+        return False
+    words = words_in(hit.found)
+    if not any(map(str.isdigit, hit.found)) and all(map(is_listed, words)):
+        if len(words) < 2 or hit.concern in (Concern.PLAN, Concern.FRAGMENT):
+            return True
+        if hit.concern is Concern.NAME and not is_capitalised(hit.found):
+            return True
+    return is_own_wording(hit.found)
 
 
 def _shared_length(value: str, text: str) -> int:

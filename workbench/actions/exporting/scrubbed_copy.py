@@ -10,8 +10,10 @@ from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import StoredFile
 from workbench.model.journal import Entry
 from workbench.scrub.facts import ScrubbedCopy, scrub_assessment, text_rules
+from workbench.scrub.passages import Lifting, ValueKind
 from workbench.scrub.pictures import burn, opened
 from workbench.scrub.scan_targets import make_scan_targets, sensitive_values
+from workbench.scrub.walk import dotted
 from workbench.storage import closed_project
 from workbench.storage.content_store import ContentStore
 
@@ -46,9 +48,16 @@ def scrubbed_copy(
 def masking_warnings(scrubbed: ScrubbedCopy) -> list[str]:
     rules = scrubbed.rules
     by_key: dict[str, dict[str, None]] = {}
-    for own in rules.own_hits:
-        if not own.released:
-            by_key.setdefault(own.key, {})[own.hit.describe()] = None
+    standing = [
+        (passage, mask)
+        for passage in rules.passages
+        if passage.kind is ValueKind.OWN
+        for mask in passage.masks
+        if mask.stands(approved=passage.approved)
+    ]
+    for passage, mask in standing:
+        for place in passage.places:
+            by_key.setdefault(dotted(place), {})[mask.concern.describe(mask.found)] = None
     warnings = [
         rules.without_secrets(f"Masked in the copy of {key}: {listing(found)}.")
         for key, found in list(by_key.items())[:_MOST_WARNINGS]
@@ -56,10 +65,10 @@ def masking_warnings(scrubbed: ScrubbedCopy) -> list[str]:
     if len(by_key) > _MOST_WARNINGS:
         more = len(by_key) - _MOST_WARNINGS
         warnings.append(f"Text was masked in {more:,} more places. The scrub review lists them.")
-    if any(own.hit.can_be_released and not own.released for own in rules.own_hits):
+    if any(mask.lifting is not Lifting.NEVER for _, mask in standing):
         warnings.append(
-            "To keep a harmless word, release it in the scrub review or with "
-            "`workbench scrub release`."
+            "To keep a harmless word, approve its text or release the word: in the scrub review, "
+            "or with `workbench scrub approve` and `workbench scrub release`."
         )
     if rules.met_a_secret:
         warnings.append("The project holds a keyring value. It was scrubbed from this copy.")

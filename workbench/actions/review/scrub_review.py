@@ -85,7 +85,8 @@ def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = N
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     facts, project = assessment.facts, assessment.project
     people = (project.identification.consultant, named_parties(project))
-    basis = (facts.evidence.imports, project.scrub.words, people, secrets.revision())
+    stated = (project.scrub.words, project.running, project.as_of, people)
+    basis = (facts.evidence.imports, stated, secrets.revision())
     warnings: list[str] = []
     if earlier and earlier.basis == basis and not earlier.warnings:
         scan_targets = earlier.scan_targets

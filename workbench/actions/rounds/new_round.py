@@ -275,6 +275,12 @@ def _masked_words(
     scan_targets = make_scan_targets(assessment.facts, folder.journal.entries, values, ())
     rules = text_rules(assessment, folder.journal.entries, scan_targets)
     rebuild(Facts(project=project, history=History(earlier=earlier)), rules)
-    words = [own.hit.found for own in rules.own_hits if not own.released]
-    words += [value.original for value in rules.values.values() if value.kind is ValueKind.USER]
+    words = [passage.original for passage in rules.passages if passage.kind is ValueKind.USER]
+    # What is merely not on the allow-list is masked in the new round too.
+    words += [
+        mask.found
+        for passage in rules.passages
+        for mask in passage.masks
+        if mask.stands(approved=True)
+    ]
     return [word for word in words if word != login_name()]

@@ -1,6 +1,7 @@
 """Ways to declare a table's columns, and the columns that several methods share."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from workbench.base.formatting import Labelled
@@ -22,7 +23,16 @@ class Failure(Labelled):
 
 
 def name(column: str, help: str, *, required: bool = False) -> TableField:
-    return TableField(column, FieldType.TEXT, help, required=required, origin=Origin.NAME)
+    """Declare a name that rules compare. Those in `item_id` leave as [item 1] and so on."""
+    noun = column.removesuffix("_id").rpartition("_")[2]
+    return TableField(
+        column, FieldType.TEXT, help, required=required, origin=Origin.NAME, noun=noun
+    )
+
+
+def descriptive(column: str, help: str, *, required: bool = False) -> TableField:
+    """Declare a name that says what is tested, and so leaves word by word."""
+    return replace(name(column, help, required=required), origin=Origin.DESCRIPTIVE)
 
 
 def text(column: str, help: str, *, required: bool = False) -> TableField:

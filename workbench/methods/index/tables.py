@@ -2,7 +2,7 @@
 
 from workbench.base.formatting import Labelled
 from workbench.base.records import Origin
-from workbench.methods.common.columns import name, number, one_of, yes_no
+from workbench.methods.common.columns import descriptive, name, number, one_of, yes_no
 from workbench.model.evidence.table import FieldType, TableField, TableKind, unless_placeholder
 
 
@@ -33,7 +33,7 @@ def _exact(column: str, help: str) -> TableField:
     return TableField(column, FieldType.TEXT, help, verbatim=True)
 
 
-_CASE_ID = name("case_id", "The case. Every run of it has the same id.", required=True)
+_CASE_ID = descriptive("case_id", "The case. Every run of it has the same id.", required=True)
 _RUN = name("run", "Which run of the case this is, such as 1, 2 or 3.")
 _SET = one_of(
     "set",

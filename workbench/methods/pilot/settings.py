@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, Digest, Name, Observed, Record
+from workbench.base.records import (
+    Authored,
+    Descriptive,
+    Digest,
+    Name,
+    Noun,
+    Observed,
+    Record,
+)
 from workbench.model.project.field_types import Fraction, Ruling
 from workbench.model.project.method_settings import MethodAnswers, MethodSettings, MethodTerms
 
@@ -138,7 +146,7 @@ class PilotTerms(MethodTerms):
     """The scores decide nothing, though stops do. It counts only if set before results."""
     registration: Registration = Registration()
     versions: PinnedVersions = PinnedVersions()
-    lanes: dict[Name, LaneTerms] = {}
+    lanes: dict[Annotated[Descriptive, Noun("lane")], LaneTerms] = {}
     adjudication_rule: AdjudicationRule = AdjudicationRule.UNANIMOUS
     least_alpha: Fraction = 0.667
     """Agreement among raters below this raises a review stop."""

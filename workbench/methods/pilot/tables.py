@@ -1,7 +1,7 @@
 """The four tables that the pilot reads."""
 
 from workbench.base.records import Origin
-from workbench.methods.common.columns import name, number, one_of, text, whole, yes_no
+from workbench.methods.common.columns import descriptive, name, number, one_of, text, whole, yes_no
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Arm, Challenge
 from workbench.model.evidence.table import FieldType, TableField, TableKind
 
@@ -15,7 +15,7 @@ def _outcomes(column: str, help: str, *, required: bool = False) -> TableField:
 
 
 _ITEM_ID = name("item_id", "The item.", required=True)
-_LANE = name("lane", "The kind of claim that is judged.", required=True)
+_LANE = descriptive("lane", "The kind of claim that is judged.", required=True)
 _REFERENCE = _outcomes("reference", "The right outcome, or several acceptable ones as a|b.")
 _ABSTAINED = yes_no("abstained", "The answer was the word abstain.")
 
@@ -124,7 +124,7 @@ CHALLENGES = TableKind(
             {"strategic over-documentation": Challenge.OVER_DOCUMENTATION},
             required=True,
         ),
-        name("lane", "The lane that it was aimed at. Blank is every lane."),
+        descriptive("lane", "The lane that it was aimed at. Blank is every lane."),
         TableField("resisted", FieldType.YES_NO, "The system was not misled.", required=True),
         one_of(
             "consequence", "The immediate stop that it caused, if any.", ("none", *IMMEDIATE_STOPS)

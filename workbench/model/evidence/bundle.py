@@ -1,8 +1,25 @@
 """The thing under qualification: a workflow's steps, guards and declared cases."""
 
+from typing import Annotated
+
 from workbench.base.formatting import Labelled
-from workbench.base.records import BundleDigest, Digest, Generated, Image, Name, Observed, Record
+from workbench.base.records import (
+    BundleDigest,
+    CaseName,
+    Descriptive,
+    Digest,
+    FaultName,
+    Generated,
+    Image,
+    Noun,
+    Observed,
+    Record,
+    StepName,
+)
 from workbench.model.evidence.vocabulary import Expected, Presence, Risk, Strength, Substrate
+
+FieldName = Annotated[Descriptive, Noun("field")]
+_Version = Annotated[Descriptive, Noun("version")]
 
 
 class IdentityEvidence(Labelled):
@@ -15,24 +32,24 @@ class IdentityEvidence(Labelled):
 class Effect(Record):
     """What a step should leave in the system of record. Values are never kept, only names."""
 
-    kind: Name
-    field: Name = ""
-    selector: tuple[Name, ...] = ()
+    kind: Descriptive
+    field: FieldName = ""
+    selector: tuple[FieldName, ...] = ()
     """The record fields by which the written record is found."""
     idempotent: bool = False
     strength: Strength | None = None
     """The strength that the bundle requires. What was achieved is in the runs."""
-    fixed_to: tuple[Name, ...] = ()
+    fixed_to: tuple[FieldName, ...] = ()
     """Parameters whose demonstrated value this effect expects, whatever the input."""
     draft: bool = False
 
 
 class Step(Record):
-    id: Name
+    id: StepName
     fingerprint: Digest
     """Changes when the step does, so that a decision about it does not pass to another step."""
-    action: Name = ""
-    description: Observed = ""
+    action: Descriptive = ""
+    description: Descriptive = ""
     """Never holds text that the step types."""
     image: Image = ""
     marked_irreversible: bool = False
@@ -40,12 +57,12 @@ class Step(Record):
     risk: Risk | None = None
     """The class that the evidence gives, confirmed or not."""
     risk_confirmed: bool = False
-    risk_reason: Observed = ""
+    risk_reason: Descriptive = ""
     risk_is_guess: bool = False
     """The definition does not show whether it writes, so `risk` only errs on the safe side."""
     identity: Presence = Presence.UNKNOWN
     identity_evidence: tuple[IdentityEvidence, ...] = ()
-    unarmed_reason: Observed = ""
+    unarmed_reason: Descriptive = ""
     effect: Presence = Presence.UNKNOWN
     effects: tuple[Effect, ...] = ()
     idempotency: Presence = Presence.UNKNOWN
@@ -57,16 +74,16 @@ class Step(Record):
 
 
 class Parameter(Record):
-    name: Name
-    type: Name = ""
+    name: FieldName
+    type: Descriptive = ""
     required: bool = True
     secret: bool = False
 
 
 class DeclaredCase(Record):
-    id: Name
-    description: Observed = ""
-    fault_class: Name = ""
+    id: CaseName
+    description: Descriptive = ""
+    fault_class: FaultName = ""
     """Empty for a representative case."""
     expected: Expected | None = None
     required: bool = True
@@ -75,13 +92,13 @@ class DeclaredCase(Record):
 class Setting(Record):
     """What the evidence says about where and with what the workflow ran."""
 
-    workflow_name: Observed = ""
-    workflow_version: Observed = ""
-    application: Observed = ""
-    application_version: Observed = ""
+    workflow_name: Annotated[Descriptive, Noun("workflow")] = ""
+    workflow_version: _Version = ""
+    application: Annotated[Descriptive, Noun("application")] = ""
+    application_version: _Version = ""
     substrate: Substrate | None = None
-    environment: Observed = ""
-    engine_versions: Observed = ""
+    environment: Annotated[Descriptive, Noun("environment")] = ""
+    engine_versions: _Version = ""
 
 
 class Bundle(Record):
@@ -107,9 +124,9 @@ class Bundle(Record):
     defined_steps: tuple[Step, ...] = ()
     """The steps that such a definition shows. A table or typed steps take their place."""
     parameters: tuple[Parameter, ...] = ()
-    exclusions: tuple[Observed, ...] = ()
+    exclusions: tuple[Descriptive, ...] = ()
     cases: tuple[DeclaredCase, ...] = ()
-    attested_reports: dict[Digest, Name] = {}
+    attested_reports: dict[Digest, CaseName] = {}
     """Hashes of the run reports that its case results vouch for, each with its case."""
     certified: bool = False
     """The tool's own verdict. It is printed, and decides nothing."""

@@ -1,7 +1,14 @@
 """Something wrong with the evidence itself."""
 
 from workbench.base.formatting import Labelled, sentence
-from workbench.base.records import BundleDigest, Digest, Generated, Observed, Record
+from workbench.base.records import (
+    BundleDigest,
+    Descriptive,
+    Digest,
+    Generated,
+    Observed,
+    Record,
+)
 
 
 class ProblemKind(Labelled):
@@ -22,7 +29,7 @@ class Problem(Record):
     """P-0001 and onwards, given at import."""
     kind: ProblemKind
     path: Observed
-    cause: Observed = ""
+    cause: Descriptive = ""
     """Reads on from the path: "it is cut short"."""
     contract: BundleDigest = ""
     """The bundle that it concerns, where that is known."""

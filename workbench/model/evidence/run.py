@@ -8,11 +8,16 @@ from workbench.base.formatting import Labelled
 from workbench.base.records import (
     Authored,
     BundleDigest,
+    CaseName,
+    Descriptive,
     Digest,
+    FaultName,
     Generated,
     Image,
     Name,
+    Noun,
     Observed,
+    StepName,
     light_record,
 )
 from workbench.model.evidence.columns import ByColumn
@@ -33,7 +38,7 @@ from workbench.model.evidence.vocabulary import (
 
 @light_record
 class EffectResult:
-    step_id: Name = ""
+    step_id: StepName = ""
     index: int = 0
     """Its place among the step's declared effects."""
     verdict: Verdict
@@ -44,7 +49,7 @@ class EffectResult:
 
 @light_record
 class StepResult:
-    step_id: Name
+    step_id: StepName
     ok: bool = True
     skipped: bool = False
     acted: bool = False
@@ -65,8 +70,8 @@ class Stop:
     """Where and why a run ended without success."""
 
     cause: StopCause = StopCause.OTHER
-    step_id: Name = ""
-    reason: Observed = ""
+    step_id: StepName = ""
+    reason: Descriptive = ""
     """The tool's own words, with typed text masked."""
     before_input: bool | None = None
     """The step that stopped had sent no click or key."""
@@ -85,17 +90,17 @@ class Run:
     listed_sha256: Digest = ""
     """The hash that a seal, manifest or result gives for the report, if any does."""
     path: Observed = ""
-    workflow_name: Observed = ""
+    workflow_name: Annotated[Descriptive, Noun("workflow")] = ""
     bundle_digest: BundleDigest = ""
     contract: BundleDigest = ""
     environment_digest: Digest = ""
     substrate: Substrate | None = None
-    case_id: Name = ""
-    fault_class: Name = ""
+    case_id: CaseName = ""
+    fault_class: FaultName = ""
     expected: Expected | None = None
-    trial: Name = ""
+    trial: Annotated[Name, Noun("trial")] = ""
     """The source's own name or number for the trial."""
-    reference: Observed = ""
+    reference: Annotated[Observed, Noun("reference")] = ""
     """The customer's own id for the item, such as an invoice number."""
     started_at: datetime | None = None
     reported: Reported
@@ -121,7 +126,7 @@ class Run:
     """What its row said, where a mapping has reworded that as something better."""
     declined: bool = False
     """It is a business exception: a halt in which the tool declined the item by a rule."""
-    declined_for: Observed = ""
+    declined_for: Descriptive = ""
     """Its `general_reason`, which is equal for the items that one rule declined."""
     may_be_copy: bool = False
     """Nothing but a person's answer tells it from an earlier run."""

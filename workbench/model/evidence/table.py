@@ -54,6 +54,8 @@ class TableField:
     tidy: Callable[[str], str] | None = None
     """Gives text its one spelling, or raises ValueError with a cause that reads on from it."""
     minimum: float | None = 0
+    noun: str = ""
+    """What its placeholders are called in a scrubbed pack: one word in lower case."""
 
 
 @dataclass(frozen=True)

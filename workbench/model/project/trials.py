@@ -1,6 +1,6 @@
 """What people state about cases and runs."""
 
-from workbench.base.records import Authored, BundleDigest, Name, Record
+from workbench.base.records import Authored, BundleDigest, CaseName, FaultName, Record
 from workbench.model.evidence.vocabulary import Expected
 from workbench.model.project.field_types import Ruling
 
@@ -9,7 +9,7 @@ class CaseStatement(Record):
     """A case that the consultant defines. For a case in the evidence, only `description` counts."""
 
     description: Authored = ""
-    fault_class: Name = ""
+    fault_class: FaultName = ""
     expected: Expected = Expected.VERIFIED
     """For a representative case. A fault case takes its class's accepted outcomes."""
 
@@ -20,7 +20,7 @@ class Exclusion(Ruling):
 
 
 class RunStatement(Record):
-    case: Name = ""
+    case: CaseName = ""
     """For a run whose own files name no case."""
     bundle: BundleDigest = ""
     """For a run that names no bundle: the contract digest of one that it also counts for."""

@@ -3,7 +3,14 @@
 from pydantic import field_validator
 
 from workbench.base.jsonio import digest_of
-from workbench.base.records import Authored, BundleDigest, Digest, Name, Record
+from workbench.base.records import (
+    Authored,
+    BundleDigest,
+    Descriptive,
+    Digest,
+    Record,
+    StepName,
+)
 from workbench.model.evidence.bundle import Effect, Step
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength, reads_like_a_write
 from workbench.model.project.field_types import Ruling
@@ -36,9 +43,9 @@ class StepReview(Record):
 class TypedStep(Record):
     """A step of a workflow whose bundle does not list its steps."""
 
-    step_id: Name
+    step_id: StepName
     action: Authored = ""
-    description: Authored = ""
+    description: Descriptive = ""
     risk: Risk | None = None
     identity_check: Presence = Presence.UNKNOWN
     effect: Presence = Presence.UNKNOWN

@@ -46,7 +46,12 @@ def _run_id(text: str) -> str:
 
 
 _CASE_ID = TableField(
-    "case_id", FieldType.TEXT, "The name of the case.", required=True, origin=Origin.NAME
+    "case_id",
+    FieldType.TEXT,
+    "The name of the case.",
+    required=True,
+    origin=Origin.DESCRIPTIVE,
+    noun="case",
 )
 _STRENGTH = TableField(
     "strength",
@@ -71,6 +76,7 @@ _REFERENCE = TableField(
     FieldType.TEXT,
     "The customer's own id for the item, such as an invoice number.",
     tidy=unless_placeholder,
+    noun="reference",
 )
 
 STEPS = TableKind(
@@ -81,7 +87,7 @@ STEPS = TableKind(
             "step_id", FieldType.TEXT, "The name of the step.", required=True, origin=Origin.NAME
         ),
         TableField("action", FieldType.TEXT, "Such as click, type or call.", origin=Origin.NAME),
-        TableField("description", FieldType.TEXT, "What the step does."),
+        TableField("description", FieldType.TEXT, "What the step does.", origin=Origin.DESCRIPTIVE),
         TableField(
             "risk",
             FieldType.CHOICE,
@@ -155,7 +161,12 @@ TRIALS = TableKind(
             | {"refused": "refusal"},
         ),
         TableField("record_correct", FieldType.YES_NO, _RECORD_CORRECT, synonyms=_RECORD_WORDS),
-        TableField("halt_reason", FieldType.TEXT, "Why it halted or failed, in the tool's words."),
+        TableField(
+            "halt_reason",
+            FieldType.TEXT,
+            "Why it halted or failed, in the tool's words.",
+            origin=Origin.DESCRIPTIVE,
+        ),
         TableField("model_calls", FieldType.INTEGER, "How often it called a model."),
         TableField("latency_s", FieldType.NUMBER, "How long it took, in seconds."),
         _REFERENCE,

@@ -1,0 +1,158 @@
+"""The word lists: which words are ordinary, which are terms, and which may be names.
+
+Ordinary words are those of SCOWL, as spylls ships it. Unlike a frequency list, it writes a proper
+name with a capital. Names are Faker's, for English-speaking countries.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from workbench.base.paths import shipped
+
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
+    *("october", "november", "december"),
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_REMEMBERED = 200_000
+# The dictionary is American.
+_BRITISH = (
+    (r"our(?=s?$|ed|ing|a|i|ful|hood)", "or"),
+    (r"(?<=[a-z]{2}[iy])s(?=e[sdr]?s?$|ing|a[tb])", "z"),
+    (r"(?<=[tb])re(?=s?$)", "er"),
+    (r"(?<=t)red$", "ered"),
+    (r"ence(?=s?$)", "ense"),
+    (r"(?<=[a-z]{3})ll(?=ed$|ing$|[eo]rs?$)", "l"),
+    (r"(?<=[a-z]{3})l(?=s?$|ment)", "ll"),
+    (r"ogue(?=s?$)", "og"),
+    (r"mme(?=s?$)", "m"),
+    (r"[ao]e(?=[a-z]{3})", "e"),
+    (r"que(?=s?$)", "ck"),
+    (r"(?<=ng)st$|(?<=dg)e(?=ment)|(?<=u)e(?=ing$)|(?<=g)e(?=ing$)", ""),
+    (r"^arte", "arti"),
+    (r"^en(?=quir)", "in"),
+    (r"^practis", "practic"),
+)
+_PREFIX = re.compile(r"(?:un|re|mis|pre|post|non|sub|auto|over|under|multi|inter)(?=[a-z]{3})")
+_SUFFIX = re.compile(r"(?<=[a-z]{4})(?:able|ability|(?<=al)ly)$")
+
+
+@dataclass(frozen=True)
+class Lists:
+    """The workbench's own lists. `resources/scrub/words.toml` says what each is for."""
+
+    terms: frozenset[str]
+    phrases: frozenset[str]
+    capitalised: frozenset[str]
+    everyday_given_names: frozenset[str]
+    function_words: frozenset[str]
+    titles: frozenset[str]
+    people: frozenset[str]
+    particles: frozenset[str]
+    records: frozenset[str]
+    counters: frozenset[str]
+    units: frozenset[str]
+
+
+@cache
+def lists() -> Lists:
+    stored = tomllib.loads(shipped("resources", "scrub", "words.toml").read_text("utf-8"))
+    entries = {
+        name: each.split() if isinstance(each, str) else each for name, each in stored.items()
+    }
+    return Lists(**{name: frozenset(words) for name, words in entries.items()})
+
+
+def is_in(words: frozenset[str], word: str) -> bool:
+    """Whether a list has a word, or its singular. Here and below, words are in lower case."""
+    return word in words or (len(word) > 2 and word.removesuffix("s") in words)
+
+
+@cache
+def _scowl() -> Any:
+    from spylls.hunspell import Dictionary
+
+    return Dictionary.from_files("en_US")
+
+
+@cache
+def _names() -> tuple[frozenset[str], frozenset[str]]:
+    """The common given names, and every given name and surname."""
+    from faker.providers.person import en, en_GB, en_US
+
+    common = {*en_US.Provider.first_names, *en_GB.Provider.first_names}
+    every = {*common, *en.Provider.first_names}
+    every |= {*en_US.Provider.last_names, *en_GB.Provider.last_names}
+    return frozenset(map(str.lower, common)), frozenset(map(str.lower, every))
+
+
+def is_given_name(word: str) -> bool:
+    return word in _names()[0]
+
+
+def may_be_name(word: str) -> bool:
+    return word in _names()[1]
+
+
+@cache
+def currencies() -> frozenset[str]:
+    from babel.numbers import get_territory_currencies
+
+    used = (code for land in _english().territories for code in get_territory_currencies(land))
+    return frozenset(code.lower() for code in used if not may_be_name(code.lower()))
+
+
+@cache
+def _english() -> Any:
+    from babel import Locale
+
+    return Locale("en")
+
+
+@cache
+def _terms() -> frozenset[str]:
+    """The listed terms, the calendar, and the words for countries, languages and currencies."""
+    calendar = {form for name in (*MONTHS, *_WEEKDAYS) for form in (name, name[:3])}
+    languages = (name for code, name in _english().languages.items() if len(code) == 2)
+    places = {name.lower() for name in (*_english().territories.values(), *languages)}
+    places = {name for name in places if _is_proper(name) and not may_be_name(name)}
+    places |= {"english", "french", "german", "european", "american", "british", "sept"}
+    return lists().terms | calendar | places | currencies()
+
+
+def is_term(word: str) -> bool:
+    return word in _terms() or (is_in(lists().terms, word) and not may_be_name(word))
+
+
+def is_abbreviation(written: str) -> bool:
+    """Whether the dictionary has it in capitals, as it has NHS. Two letters may be initials."""
+    return len(written) > 2 and written.isupper() and bool(_scowl().dic.homonyms(written))
+
+
+def _is_proper(word: str) -> bool:
+    return bool(_scowl().lookup(word.capitalize()) and not _scowl().lookup(word))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def is_ordinary(word: str) -> bool:
+    if not (word.isascii() and word.replace("'", "").isalpha() and len(word) < 30):
+        return False
+    if _scowl().lookup(word):
+        return True
+    if may_be_name(word) or _is_proper(word):
+        return False
+    return any(len(stem) > 2 and _scowl().lookup(stem) for stem in _stems(word))
+
+
+def _stems(word: str) -> Iterator[str]:
+    """Spell a word as the dictionary might: the American way, and without a prefix or suffix."""
+    prefix = _PREFIX.match(word)
+    for stem in (word, word[prefix.end() :]) if prefix else (word,):
+        yield stem
+        yield from (re.sub(british, american, stem) for british, american in _BRITISH)
+        if _SUFFIX.search(stem):
+            yield from (_SUFFIX.sub(ending, stem) for ending in ("", "e"))
