@@ -258,6 +258,12 @@ def test_an_id_twice_counts_once_or_is_refused(session):
     assert figures(session, "trials", "unfinished_runs", "copied_runs") == (1, 0, 2)
 
 
+def test_a_row_that_is_no_item_is_refused_and_not_taken_as_unfinished(session):
+    footer = dict.fromkeys(QUEUE[0], "") | {"Status": "Exported"}
+    with pytest.raises(NeedsAnswer, match="row 3, column Status: ‘Exported’"):
+        send(session, [item(1), footer])
+
+
 def test_a_queue_in_which_nothing_has_run_says_so(session):
     with pytest.raises(Refusal, match="none of its items has started"):
         send(session, [item(1, "New"), item(2, "Deleted")])

@@ -20,6 +20,7 @@ QUICK = (
     "actions/",
     "base/",
     "beis/",
+    "exports/",
     "harness/",
     "index/",
     "pilot/",

@@ -15,7 +15,7 @@ from workbench.readers.tables.body import find_body
 from workbench.readers.tables.delimited import DELIMITERS
 from workbench.readers.tables.files import JSON_LINES, read_grids
 from workbench.readers.tables.grid import refuse_if_too_long, refuse_if_too_many_cells
-from workbench.readers.tables.layout import find_layout
+from workbench.readers.tables.layout import layout_with_preset
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.text import encoding_of
 from workbench.rules.sprint.table_kinds import TRIALS
@@ -88,9 +88,11 @@ def _refuse_too_many_trials(name: str, lines: Iterator[str], mapping: Mapping) -
 
     def trials_in(text: str) -> int:
         grids = read_grids(name, text.encode(errors="replace"), as_utf8, any_list=False)
-        layouts = [find_layout(grid, mapping) for grid in grids]
-        of_trials = [each for each in layouts if each.kind is TRIALS and each.is_recognised]
-        return sum(len(find_body(layout, mapping).rows) for layout in of_trials)
+        return sum(
+            len(find_body(layout, used).rows)
+            for layout, used in (layout_with_preset(grid, mapping) for grid in grids)
+            if layout.kind is TRIALS and layout.is_recognised
+        )
 
     top = "".join(islice(lines, _TOP_LINES))
     try:

@@ -237,7 +237,8 @@ class ExportRows:
         listed = set(map(fold, mapping.values.get("outcome", {})))
         by_override = any(o.then.get("outcome") in CLAIMS_SUCCESS for o in mapping.overrides)
         folded = {state: fold(state) for state in set(self._states)}
-        unknown = Counter[str]()
+        ids, starts = self._columns[EXECUTION_ID], self._values("started_at")
+        has_either, unknown = any(ids) or any(starts), Counter[str]()
         for row in rows:
             state, outcome = folded[self._states[row]], outcomes[row]
             if state not in no_result:
@@ -245,6 +246,8 @@ class ExportRows:
                 is_unknown = type(outcome) is BadCell or (is_unlisted and outcome in CLAIMS_SUCCESS)
                 if not (mapping.recognise and is_unknown):
                     continue
+                if type(outcome) is BadCell and not (ids[row] or starts[row]) and has_either:
+                    continue  # It may be no execution at all, such as a footer, and is refused.
                 unknown[self._states[row] or "blank"] += 1
             outcomes[row], self._column(UNFINISHED)[row] = "failure", True
         if unknown:
