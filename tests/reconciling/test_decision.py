@@ -234,6 +234,7 @@ def test_a_field_that_differs_throughout_cannot_be_dropped_unseen(session, books
 
 
 def test_saying_later_that_an_item_should_be_declined_is_a_ruling(session, books):
+    session.edit("Assume many interventions", {"economics.intervention_rate.value": 0.2})
     declined = books.add("business exception")
     books.reconcile()
     books.item(declined)["Expected"] = "decline"

@@ -203,5 +203,5 @@ def test_no_right_row_hides_a_failed_check_or_an_excluded_failure():
     for ending in ["verified"] * 120 + ["failure"]:
         scene.add(ending).say(exclusion=RULING)
     report = report_of(scene.assess())
-    assert table_with(report, "How, and by whom").rows[0][0] == wrong
-    assert table_with(report, "Why").rows[0][0] == scene.last
+    assert table_with(report, "How, and by whom").rows[0][0].text == wrong
+    assert table_with(report, "Why").rows[0][0].text == scene.last

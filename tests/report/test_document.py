@@ -46,7 +46,7 @@ OUTLINE = {
     "Representative case results": {
         "Case inventory": ["healthy", "An ordinary invoice"],
         "Trials per case": ["Trials", "31"],
-        "Outcomes": ["30 verified, 1 over-halt", "at save"],
+        "Outcomes": ["1 over-halt, 30 verified", "at save"],
         "Effect verdicts": ["Confirmed"],
         "Model calls": ["Model calls on healthy runs: 0"],
         "Latency": ["36.0 s"],

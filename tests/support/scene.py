@@ -73,6 +73,7 @@ class Scene:
         self.bundles = [_bundle()]
         self.runs, self.checks, self.problems, self.settled = [], [], [], []
         self.tables, self.replaced, self.reconciliations = [], [], []
+        self.splits = []
         self.last = ""
         self._made = 0
         self.set(STATEMENTS)
@@ -173,6 +174,7 @@ class Scene:
             settled=self.settled,
             tables=self.tables,
             replaced=self.replaced,
+            splits=self.splits,
             reconciliations=self.reconciliations,
         )
         return Facts(project=self.project, evidence=evidence, history=self.history)

@@ -12,6 +12,7 @@ from workbench.base.formatting import listing
 from workbench.decision.assessment import Assessment
 from workbench.methods.registry import METHODS
 from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.reasons import general_reason
 from workbench.model.keys import Key, Remove
 from workbench.model.project.project import Project
 from workbench.rules.sprint.integrity import can_be_set_aside
@@ -38,9 +39,25 @@ def with_fingerprints(changes: Mapping[Key, Any], assessment: Assessment) -> dic
     return first | dict(changes) | last
 
 
+def with_general_reasons(changes: Mapping[Key, Any]) -> dict[Key, Any]:
+    """Spell each reason of a business exception as an import does, with # for its numbers."""
+    spelled = {}
+    for key, value in changes.items():
+        if key[0] == "exceptions" and len(key) > 1:
+            key = (key[0], general_reason(key[1]), *key[2:])
+        elif key[:2] == ("plan", "expected_exceptions") and isinstance(value, str):
+            value = general_reason(value) if value.strip() else Remove
+        elif key == ("plan", "expected_exceptions") and isinstance(value, list | tuple):
+            texts = filter(str.strip, map(str, value))
+            value = list(dict.fromkeys(map(general_reason, texts)))
+        spelled[key] = value
+    return spelled
+
+
 def check_edit(now: Assessment, after: Project) -> None:
     _check_bundle(now, after)
     _check_runs(now, after)
+    _check_exceptions(now, after)
     _check_attachments(now, after)
     fault_classes = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
     _check_cases(now, after, fault_classes)
@@ -132,6 +149,16 @@ def _check_explanations(now: Assessment, after: Project) -> None:
             raise Refusal(
                 f"‘{reference}’ is no record that nobody asked for, and no item that was never "
                 f"attempted. Only these can be explained: {_names(known)}."
+            )
+
+
+def _check_exceptions(now: Assessment, after: Project) -> None:
+    reasons = dict.fromkeys(group.reason for group in now.sprint.tally.exceptions)
+    for reason, _ in _edited(now.project.exceptions, after.exceptions):
+        if reason not in reasons:
+            raise Refusal(
+                f"No business exception has the reason ‘{reason}’. The reasons are: "
+                f"{_names(reasons)}. One that is yet to come belongs in plan.expected_exceptions."
             )
 
 

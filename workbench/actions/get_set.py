@@ -16,6 +16,7 @@ _KEPT_BY_THE_WORKBENCH = {
     "as_of": "The workbench keeps it",
     "kind": "It is chosen when the project is made",
     "synthetic": "It is fixed when the project is made",
+    "splits": "Use `workbench split`",
     "sign_off": "Use `workbench sign-off`",
     "acceptances": "Use `workbench accept`, or record an acceptance on the Decision page",
 }

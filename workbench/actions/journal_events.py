@@ -13,7 +13,7 @@ from workbench.model.timeline import Exposure
 from workbench.rules.as_found.economics import blocking_figures
 from workbench.rules.as_found.steps import version_of_step
 
-_RULED_SECTIONS = ("steps", "cases", "runs", "waivers", "problems", "explanations")
+_RULED_SECTIONS = ("steps", "cases", "runs", "exceptions", "waivers", "problems", "explanations")
 
 
 def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, dict[str, Any]]]:

@@ -25,7 +25,7 @@ def log_columns(tables: Sequence[StoredTable], store: ContentStore) -> Rows:
     cell is a column such as `Specific Data.Amount`. Of several files, the last counts.
     """
     parts = [
-        columns_of(table, Rows(pydantic_core.from_json(store.read(table.rows_sha256))), content)
+        columns_of(table, stored_rows(store.read(table.rows_sha256)), content)
         for table in tables
         if is_log(table) and (content := store.read(table.sha256))
     ]
@@ -33,6 +33,10 @@ def log_columns(tables: Sequence[StoredTable], store: ContentStore) -> Rows:
     whole = Rows({name: [cell for part in parts for cell in part[name]] for name in names})
     last = {run_id: row for row, run_id in enumerate(whole[RUN_ID_COLUMN])}
     return whole.where(last[run_id] == row for row, run_id in enumerate(whole[RUN_ID_COLUMN]))
+
+
+def stored_rows(content: bytes) -> Rows:
+    return Rows(pydantic_core.from_json(content))
 
 
 def is_log(table: StoredTable) -> bool:

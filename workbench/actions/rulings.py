@@ -123,6 +123,14 @@ def restore_runs(session: Session, run_ids: Sequence[str]) -> None:
     session.edit(label, {("runs", run_id, name): Remove for run_id in run_ids for name in rulings})
 
 
+def rule_on_exceptions(
+    session: Session, reasons: Sequence[str], is_right: bool, by: str, why: str
+) -> None:
+    """Rule on all the business exceptions that have these reasons, those still to come too."""
+    ruling = {"is_right": is_right, "by": by, "reason": why}
+    session.edit("Rule on business exceptions", {("exceptions", r): ruling for r in reasons})
+
+
 def person_check(
     session: Session, run_id: str, found: Found, by: str, how: str, corrects: bool = False
 ) -> RecordCheck:

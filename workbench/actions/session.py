@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from workbench.actions.edit_checks import check_edit, with_fingerprints
+from workbench.actions.edit_checks import check_edit, with_fingerprints, with_general_reasons
 from workbench.actions.journal_events import events_for
 from workbench.actions.signed_results import SignedResults, as_closed
 from workbench.base import clock
@@ -103,7 +103,7 @@ class Session(Closable):
         With `typing`, a change to the same keys as the last one joins it as one step of undo.
         """
         self.refuse_if_read_only()
-        keyed = {to_key(key): value for key, value in changes.items()}
+        keyed = with_general_reasons({to_key(key): value for key, value in changes.items()})
         before = self.project
         after = changed(before, with_fingerprints(keyed, self.assessment))
         if after == before:
@@ -121,7 +121,7 @@ class Session(Closable):
         self, changes: Mapping[Any, Any], events: Events = (), evidence: Evidence | None = None
     ) -> Assessment:
         """Assess the project as it would be after this edit or record. Nothing is saved."""
-        keyed = {to_key(key): value for key, value in changes.items()}
+        keyed = with_general_reasons({to_key(key): value for key, value in changes.items()})
         after = changed(self.project, with_fingerprints(keyed, self.assessment))
         check_edit(self.assessment, after)
         events = [*events, *events_for(self.project, after, self.user)]

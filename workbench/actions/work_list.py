@@ -76,9 +76,9 @@ def write_work_list(session: Session, path: Path) -> None:
     trials = sampled_trials(session.assessment.sprint)
     if not trials:
         raise Refusal("No sample has been drawn.")
-    references = _references(session)
+    input_ids = _input_ids(session)
     tables = {table.id for table in session.evidence.tables if table.kind == RECORD_CHECKS.name}
-    rows = [_row(trial, references.get(trial.id, ""), tables) for trial in trials]
+    rows = [_row(trial, input_ids.get(trial.id, ""), tables) for trial in trials]
     if path.suffix.lower() == ".xlsx":
         content = _workbook(rows, describe_progress(session.assessment.sprint))
     else:
@@ -87,8 +87,8 @@ def write_work_list(session: Session, path: Path) -> None:
         write_atomically(path, content)
 
 
-def _references(session: Session) -> dict[str, str]:
-    """Read what names each run's record from the stored tables. A run keeps only a digest of it."""
+def _input_ids(session: Session) -> dict[str, str]:
+    """Read each run's input id from the stored tables. A run keeps only a digest of it."""
     found = {}
     for table in session.evidence.tables:
         if table.kind == TRIALS.name and table.rows_sha256:
@@ -98,7 +98,7 @@ def _references(session: Session) -> dict[str, str]:
     return found
 
 
-def _row(trial: Trial, reference: str, check_tables: set[str]) -> list[str]:
+def _row(trial: Trial, input_id: str, check_tables: set[str]) -> list[str]:
     run = trial.run
     progress = "To check"
     if trial.found:
@@ -109,7 +109,7 @@ def _row(trial: Trial, reference: str, check_tables: set[str]) -> list[str]:
         trial.id,
         trial.case_id,
         trial_name(run.trial),
-        reference,
+        run.reference or input_id,
         moment(run.started_at) if run.started_at else "",
         *_answer(returned[-1] if returned else None),
         progress,

@@ -20,6 +20,7 @@ from workbench.cli import (
     running,
     sampling,
     scrubbing,
+    splitting,
     window,
 )
 from workbench.cli.console import say
@@ -49,6 +50,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "get": projects.get_key,
     "run": running.run,
     "sample": sampling.sample,
+    "split": splitting.split,
     "status": projects.status,
     "freeze": projects.freeze,
     "sign-off": projects.sign_off,

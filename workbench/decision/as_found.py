@@ -16,6 +16,7 @@ from workbench.model.project.decision import Recommendation
 from workbench.model.project.plan import Plan
 from workbench.rules.as_found.copies import without_lookalikes
 from workbench.rules.as_found.economics import restore_economics
+from workbench.rules.as_found.exceptions import restore_exceptions
 from workbench.rules.as_found.first_result import first_result
 from workbench.rules.as_found.plan import (
     restore_cases,
@@ -82,6 +83,9 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
 
     project, on_differences = restore_explanations(project, sprint)
     rulings += on_differences
+
+    project, on_exceptions = restore_exceptions(project, sprint)
+    rulings += on_exceptions
 
     steps = None
     if first := first_result(sprint):

@@ -35,7 +35,7 @@ from workbench.rules.sprint.binding import Link
 from workbench.rules.sprint.coverage import StepCoverage
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultStatus
-from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
+from workbench.rules.trials.trial import ExceptionStatus, Judgement, Outcome, RunStatus, Trial
 
 
 class EarlierSignOffJson(TypedDict):
@@ -122,6 +122,8 @@ class RunJson(TypedDict):
     record: Found | None
     """What an independent check found."""
     heals: int
+    reference: str | None
+    exception: ExceptionStatus | None
 
 
 class AsFoundJson(TypedDict):
@@ -320,4 +322,6 @@ def _run(trial: Trial) -> RunJson:
         "effects": [effect.verdict for effect in run.effects],
         "record": trial.found,
         "heals": run.heals,
+        "reference": run.reference or None,
+        "exception": trial.exception,
     }

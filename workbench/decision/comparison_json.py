@@ -73,6 +73,7 @@ class CaseStateJson(TypedDict):
     adverse: int
     silent: int
     excluded: int
+    references: list[str]
 
 
 class CaseChangeJson(TypedDict):

@@ -53,5 +53,6 @@ def _evidence_digest(evidence: Evidence) -> str:
             "checks": [(check.run_id, check.found) for check in evidence.checks],
             "tables": [table.sha256 for table in evidence.tables],
             "problems": [len(evidence.problems), len(evidence.settled)],
+            **({"splits": len(evidence.splits)} if evidence.splits else {}),
         }
     )

@@ -34,6 +34,7 @@ _NOT_FROM_RESULTS = (
     Topic.COMPARE,
     Topic.DECISION,
 )
+_REFERENCES_KEPT = 3
 _UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
 
@@ -126,9 +127,10 @@ def _fails_its_case(trial: Trial) -> bool:
 
 
 def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
-    adverse = sum(map(_fails_its_case, case.trials))
+    failing = [trial for trial in case.worst_first if _fails_its_case(trial)]
+    references = dict.fromkeys(trial.run.reference for trial in failing if trial.run.reference)
     undecided = any(trial.judgement is Judgement.UNDECIDED for trial in case.trials)
-    if adverse:
+    if failing:
         result = CaseResult.FAILING
     elif not case.trials:
         result = CaseResult.NOT_RUN
@@ -138,7 +140,8 @@ def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
         id=case.id,
         result=result,
         trials=len(case.trials),
-        adverse=adverse,
+        adverse=len(failing),
+        references=tuple(references)[:_REFERENCES_KEPT],
         silent=sum(map(_is_silent, case.trials)),
         excluded=excluded,
     )

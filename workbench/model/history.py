@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from workbench.base.records import Authored, Digest, Generated, Record
+from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.model.journal import Entry, Event
 from workbench.model.project.economics import Thresholds
 from workbench.model.project.method_settings import blank_settings, with_sections
@@ -73,6 +73,8 @@ class History(Record):
     carried_unrecorded: bool = False
     """A round of project format 1, whose journal lacks the statements that it began with."""
     samples: tuple[CheckSample, ...] = ()
+    wrong_exceptions: tuple[Observed, ...] = ()
+    """Each reason of business exceptions that was ever ruled wrong."""
 
     @property
     def agreed(self) -> Snapshot | None:
@@ -125,4 +127,10 @@ def history_of(entries: Sequence[Entry]) -> History:
             entry.event is Event.ROUND and not entry.get("with_statements") for entry in entries
         ),
         samples=tuple(entry.get("sample") for entry in entries if entry.event is Event.SAMPLE),
+        wrong_exceptions=_wrong_exceptions(entries),
     )
+
+
+def _wrong_exceptions(entries: Sequence[Entry]) -> tuple[str, ...]:
+    rulings = (ruling for entry in entries for ruling in entry.get("exceptions", {}).items())
+    return tuple({reason: None for reason, stored in rulings if stored and not stored["is_right"]})

@@ -24,6 +24,7 @@ class Event(Labelled):
     IMPORT = "import"
     CHECK = "check", "Independent check"
     SAMPLE = "sample", "Sample of checks"
+    SPLIT = "split", "Split of a case"
     FREEZE = "freeze"
     PLAN = "plan", "Change of plan"
     RULING = "ruling"

@@ -12,6 +12,7 @@ from workbench.model.history import CheckSample, Terms
 from workbench.model.journal import Event
 from workbench.model.project.decision import Acceptance, Recommendation, SignOff
 from workbench.model.project.economics import Economics
+from workbench.model.project.exceptions import ExceptionRuling
 from workbench.model.project.field_types import Ruling
 from workbench.model.project.method_settings import blank_settings
 from workbench.model.project.plan import Waiver
@@ -61,6 +62,12 @@ class CheckDetail(Detail):
     records: Batch
 
 
+class SplitDetail(Detail):
+    records: Batch
+    with_statements: bool = False
+    """The next entry removes what was said of the parts of an earlier split."""
+
+
 class TermsDetail(Detail):
     terms: Terms
 
@@ -71,6 +78,7 @@ class SprintRulings(Detail):
     steps: dict[str, StepReview | None] = {}
     cases: dict[str, CaseStatement | None] = {}
     runs: dict[str, RunStatement | None] = {}
+    exceptions: dict[str, ExceptionRuling | None] = {}
     waivers: dict[str, Waiver | None] = {}
     problems: dict[str, Ruling | None] = {}
     explanations: dict[str, Ruling | None] = {}
@@ -135,6 +143,7 @@ DETAILS: dict[Event, type[Detail]] = {
     Event.IMPORT: ImportDetail,
     Event.CHECK: CheckDetail,
     Event.SAMPLE: SampleDetail,
+    Event.SPLIT: SplitDetail,
     Event.FREEZE: TermsDetail,
     Event.PLAN: TermsDetail,
     Event.RULING: RulingDetail,

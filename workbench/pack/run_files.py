@@ -48,6 +48,7 @@ def _lines(trial: Trial, sprint: Sprint) -> Iterator[str]:
     run = trial.run
     yield from (f"# Run {run.id}", "", "Rebuilt from the scrubbed record of this run.", "")
     fields = {
+        "Reference": run.reference,
         "Case": trial.case_id,
         "Started": day(run.started_at) if run.started_at else "",
         "Reported": run.reported.label,

@@ -37,7 +37,7 @@ def trials_sheet(sprint: Sprint) -> Sheet:
     header = (
         "run case_id fault_class standing bound_by reported outcome judgement over_halt wrote "
         "violated_expectation effect_verdicts record model_calls latency_s started_at "
-        "tool_outcome tool_profile production_eligible"
+        "tool_outcome tool_profile production_eligible reference exception_reason exception"
     )
     rows: Sheet = [header.split()]
     for trial in sprint.trials:
@@ -63,6 +63,9 @@ def trials_sheet(sprint: Sprint) -> Sheet:
                 words.tool_outcome(run).lower(),
                 run.profile or words.NOT_RECORDED.lower(),
                 words.eligibility_text(run).lower(),
+                run.reference,
+                run.declined_for,
+                trial.exception,
             )
         )
     return rows

@@ -102,7 +102,7 @@ def is_met_by_estimate_only(metric: Metric, target: float, *, at_most: bool = Fa
 
 def units_text(sprint: Sprint) -> str:
     """Count the independent units behind the rates: inputs where recorded, and otherwise cases."""
-    has_inputs = any(trial.run.inputs for trial in sprint.tally.should_verify)
+    has_inputs = any(t.run.inputs or t.run.reference for t in sprint.tally.should_verify)
     return count(sprint.tally.units, "distinct input" if has_inputs else "case")
 
 

@@ -87,10 +87,12 @@ def verified_tile(sprint: Sprint) -> Tile:
     )
     if not metric.is_measured:
         return tile
+    declined = sum(len(group.trials) for group in tally.exceptions if not group.trials[0].is_rated)
     detail = joined(
         f"{metric.as_share()} trials",
         f"{len(tally.samples.covered):,} of them by a sample" if tally.samples.covered else "",
         f"{len(tally.unchecked):,} unchecked" if tally.unchecked else "",
+        f"{declined:,} more declined" if declined else "",
         tile.detail,
     )
     if sprint.against_targets.awaits_checks:
@@ -253,8 +255,12 @@ def latency_figure(sprint: Sprint) -> Figure | None:
     for outcome, tone in _OUTCOME_TONES.items():
         # Dots that would lie on top of each other are drawn once.
         own = sorted({(round(x, 1), y) for kind, x, y in points if kind is outcome})
+        # Each row is thinned by itself, so that a case's only failure is always drawn.
+        step, by_row = len(own) // _LATENCY_DOTS + 1, dict[int, list[tuple[float, int]]]()
+        for dot in own:
+            by_row.setdefault(dot[1], []).append(dot)
         if own:
-            xs, ys = zip(*own[:: len(own) // _LATENCY_DOTS + 1], strict=True)
+            xs, ys = zip(*(dot for dots in by_row.values() for dot in dots[::step]), strict=True)
             series.append(Series(outcome.label, xs, ys, tone))
     if not series:
         return None

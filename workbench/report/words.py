@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
-from workbench.base.formatting import count, day, joined, moment, sentence, shorten
+from workbench.base.formatting import count, day, joined, listing, moment, sentence, shorten
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
@@ -12,11 +13,13 @@ from workbench.model.evidence.run import CheckSource, RecordCheck, Run
 from workbench.model.evidence.vocabulary import Found, Presence, Risk, StopCause, Strength, Wrote
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.field_types import Ruling
+from workbench.model.project.project import Project
 from workbench.rules.finding import Finding, Severity
 from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage, identity_line
 from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.exceptions import ExceptionReason
 from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
-from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
+from workbench.rules.trials.trial import ExceptionStatus, Judgement, Outcome, RunStatus, Trial
 
 NONE = "–"
 NOT_RECORDED = "Not recorded"
@@ -189,13 +192,17 @@ def trial_tone(trial: Trial) -> Tone:
 def outcome_name(trial: Trial) -> str:
     if trial.run.unfinished and not trial.claims_success:
         return "Unfinished"
-    return "Over-halt" if trial.is_over_halt else trial.outcome.label
+    if trial.is_over_halt:
+        return "Over-halt"
+    return "Business exception" if trial.exception else trial.outcome.label
 
 
 def outcome_cell(trial: Trial) -> Cell:
     detail = ""
     if trial.status is RunStatus.LEFT_OUT:
         detail = trial.status.label
+    elif trial.exception and not trial.left_wrong_record:
+        detail = trial.exception.label
     elif trial.judgement in (Judgement.UNDECIDED, Judgement.BEFORE_FAULT) or (
         trial.in_fault_case and trial.judgement is Judgement.NOT_ACCEPTED
     ):
@@ -220,6 +227,8 @@ def stop_text(trial: Trial) -> str:
 
 def tool_outcome(run: Run) -> str:
     """Give the outcome in the tool's own terms, before any check or mapping of ours."""
+    if run.declined and not run.as_logged:
+        return "Business exception"
     if run.is_table_row:
         return "Unfinished" if run.unfinished else (run.as_logged or run.reported).label
     return run.engine_outcome.label if run.engine_outcome else NOT_RECORDED
@@ -320,8 +329,37 @@ def number(value: float | None) -> str:
 
 
 def observed_text(trials: Sequence[Trial]) -> str:
+    """Count the trials by outcome, in the order in which the outcomes first occur."""
     totals = Counter(outcome_name(trial).lower() for trial in trials)
     return ", ".join(count(total, name, _PLURALS.get(name, "")) for name, total in totals.items())
+
+
+def observed_cell(trials: Sequence[Trial]) -> Cell:
+    """Count the trials by outcome, the worst first and in its tone."""
+    ordered = sorted(trials, key=attrgetter("concern"))
+    if not ordered:
+        return Cell("No trials", Tone.INFO)
+    return Cell(observed_text(ordered), trial_tone(ordered[0]))
+
+
+def run_text(trial: Trial) -> str:
+    """Give a run's id and its reference, for a cell."""
+    return joined(trial.id, trial.run.reference)
+
+
+def reason_cell(group: ExceptionReason) -> Cell:
+    examples = (trial.run.reference or trial.id for trial in group.trials)
+    return Cell(shorten(group.reason, 300), detail=listing(examples, 4))
+
+
+def exception_ruling_cell(group: ExceptionReason, project: Project) -> Cell:
+    ruling = project.exceptions.get(group.reason)
+    detail = ruling_text(ruling) if ruling else ""
+    if group.status is ExceptionStatus.EXPECTED:
+        is_planned = group.reason in project.plan.expected_exceptions
+        text = "Expected by the plan" if is_planned else "Expected by the work list"
+        return Cell(text, Tone.GOOD)
+    return Cell(group.status.label, trial_tone(group.trials[0]), detail)
 
 
 def fault_status_cell(row: FaultRow) -> Cell:

@@ -309,7 +309,7 @@ class ProjectFolder:
             if entry.event is Event.IMPORT:
                 batch = batch_from_lines(self.store.read(entry.get("records")))
                 evidence = evidence.plus(batch, [Import.model_validate(entry.get("import"))])
-            elif entry.event is Event.CHECK:
+            elif entry.event in (Event.CHECK, Event.SPLIT):
                 evidence = evidence.plus(Batch.model_validate(entry.get("records")))
         return evidence
 

@@ -2,6 +2,7 @@
 
 from support.scene import CONTRACT, NOON, RULING, effects
 from workbench.model.evidence.reconciliation import Reconciliation
+from workbench.model.evidence.split import CaseSplit
 from workbench.model.history import CheckSample, History
 
 OTHER = {"digest": "1" * 64, "contract": "2" * 64}
@@ -77,6 +78,17 @@ def reconciled(scene, *kinds, **result):
 
 def explained(scene, kind):
     return reconciled(scene, kind).set({"explanations.INV-1": RULING})
+
+
+def declined(scene):
+    return scene.add("halt", declined=True, declined_for="No order")
+
+
+def once_split(scene, ending):
+    """The newest run had a part to itself, in a split that is no longer in force."""
+    tolerant(scene).add(ending)
+    scene.splits.append(CaseSplit(case="healthy", column="Kind", parts={"Fax": (scene.last,)}))
+    return scene
 
 
 def sampled(scene, found):

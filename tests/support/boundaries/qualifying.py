@@ -10,6 +10,7 @@ from support.boundaries.changes import (
     fault,
     healthy,
     no_effect,
+    once_split,
     problem,
     reconciled,
     same,
@@ -195,6 +196,7 @@ CONDITIONS = [
         lambda s: _on_second_bundle(s, NOON),
     ),
     ("checked-by-sample", lambda s: sampled(s, None), lambda s: sampled(s, "right")),
+    ("split-undone", lambda s: once_split(s, "verified"), lambda s: once_split(s, "halt")),
     (
         "case-under-target",
         lambda s: s.add("verified", "right", case="large", times=9).add("failure", case="large"),

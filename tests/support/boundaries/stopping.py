@@ -4,6 +4,7 @@ from support.boundaries.changes import (
     DUE,
     RIG,
     assistant_without_trials,
+    declined,
     explained,
     fault,
     healthy,
@@ -249,6 +250,11 @@ GAPS = [
             .add("verified", "right", case="third", inputs=[], times=3)
         ),
         lambda s: healthy(s, "verified", "right", inputs=[], times=9),
+    ),
+    (
+        "exceptions-not-ruled",
+        lambda s: declined(s).set({"plan.expected_exceptions": ["No order"]}),
+        declined,
     ),
     (
         "unassigned-run",

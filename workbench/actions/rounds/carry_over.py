@@ -16,7 +16,7 @@ from workbench.model.project.trials import CaseStatement
 from workbench.model.project.workflow import RiskRuling, StepReview
 from workbench.rules.trials.cases import Case
 
-_WHOLE = ("identification", "deployment", "economics", "branding", "running")
+_WHOLE = ("identification", "deployment", "economics", "branding", "running", "splits")
 _OF_THE_DECISION = (
     "boundary",
     "conditions",
@@ -118,11 +118,15 @@ def _without_placeholders(sections: dict[str, Any]) -> dict[str, Any]:
         return {name: entry for name, entry in entries.items() if not is_hidden(name)}
 
     plan, workflow, cases = sections["plan"], sections["workflow"], named(sections["cases"])
+    reasons = tuple(reason for reason in plan.expected_exceptions if not is_hidden(reason))
     typed = {step.step_id: step for step in workflow.steps if not is_hidden(step.step_id)}
     return sections | {
         "workflow": workflow.model_copy(update={"steps": tuple(typed.values())}),
         "steps": {name: review for name, review in sections["steps"].items() if name in typed},
-        "plan": plan.model_copy(update={"faults": named(plan.faults)}),
+        "plan": plan.model_copy(
+            update={"faults": named(plan.faults), "expected_exceptions": reasons}
+        ),
+        "splits": {c: by for c, by in named(sections["splits"]).items() if not is_hidden(by)},
         "cases": {name: case for name, case in cases.items() if not is_hidden(case.fault_class)},
         "waivers": named(sections["waivers"]),
         **{m.name: sections[m.name].without_placeholders(is_hidden) for m in METHODS},

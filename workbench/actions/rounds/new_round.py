@@ -112,7 +112,7 @@ def entries_as_signed(session: Session) -> list[Entry]:
     for place, entry in enumerate(entries):
         if entry.event is Event.SIGN_OFF and signed:
             is_signed |= (entry.get("sign_off") or {}).get("covers") == signed.covers
-        elif is_signed and entry.event in (Event.IMPORT, Event.CHECK):
+        elif is_signed and entry.event in (Event.IMPORT, Event.SPLIT, Event.CHECK):
             return entries[:place]
     return entries
 

@@ -1,13 +1,16 @@
 """The representative cases and their trials, and every run of the project."""
 
+from workbench.actions.splitting import join_case
 from workbench.actions.work_list import describe_progress, sampled_trials
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.check_sample import sample_checks, sample_label
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.splitting import split_case
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.campaign.tab import CampaignTabs
+from workbench.gui.pages.exceptions import ExceptionTable
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
@@ -85,7 +88,10 @@ class CasesPage(Page):
             context, "Cases", "No cases yet. Import a campaign, or import runs and assign them."
         )
         add_case_actions(self, self.grid)
+        self._add_split_actions()
         self.add_tab("Cases", self._loose, self._unchecked, self.grid)
+        self.exceptions = self.tables["exception"] = ExceptionTable(context)
+        self._exceptions_tab = self.add_tab("Business exceptions", self.exceptions)
         self.runs = self.tables["run"] = RunTable(
             context, "Runs", "No runs yet. Drop a run or campaign folder on this window."
         )
@@ -94,6 +100,21 @@ class CasesPage(Page):
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
         self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
         self.campaign = None if context.read_only else CampaignTabs(self)
+
+    def _add_split_actions(self) -> None:
+        context = self.context
+        self.grid.add_action(
+            "Split…",
+            lambda rows: split_case(self, context, rows[0].whole),
+            lambda rows: len(rows) == 1 and any(t.run.is_table_row for t in rows[0].trials),
+        ).setToolTip("Make a case of each value in a column of the log")
+        self.grid.add_action(
+            "Join again",
+            lambda rows: context.change(join_case, rows[0].whole),
+            lambda rows: (
+                len({case.whole for case in rows}) == 1 and rows[0].whole in context.project.splits
+            ),
+        ).setToolTip("Undo the split that made this case")
 
     def _draw_latency(self) -> None:
         self._latency.present(
@@ -138,6 +159,8 @@ class CasesPage(Page):
         self.tiles.present([verified, silent, over_halts, latency])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
         self.runs.present(sprint.trials)
+        self.exceptions.present(sprint.tally.exceptions)
+        self.show_tab(self._exceptions_tab, bool(sprint.tally.exceptions))
         self._present_checks()
         loose = sprint.tally.by_status[RunStatus.UNASSIGNED]
         self._loose.setHidden(not loose)

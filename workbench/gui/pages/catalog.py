@@ -14,6 +14,7 @@ _ONLY_FOR_WORKFLOWS = (Topic.WORKFLOW, Topic.COVERAGE, Topic.CASES, Topic.FAULTS
 _BY_KIND = {
     "run": Topic.CASES,
     "case": Topic.CASES,
+    "exception": Topic.CASES,
     "step": Topic.COVERAGE,
     "fault": Topic.FAULTS,
     "bundle": Topic.IDENTIFICATION,
@@ -28,6 +29,8 @@ _BY_KEY = {
     "plan.policy": Topic.COVERAGE,
     "plan.targets": Topic.CASES,
     "runs": Topic.CASES,
+    "splits": Topic.CASES,
+    "exceptions": Topic.CASES,
     "plan.faults": Topic.FAULTS,
     "waivers": Topic.FAULTS,
     "sign_off": Topic.DECISION,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.actions.rulings import restore_runs
 from workbench.base.formatting import joined
@@ -18,6 +19,7 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _MOST_TRIAL_COLUMNS = 6
+_BESIDE_TOTALS = 3
 _SHOWN_BESIDE_A_CASE = (
     RunStatus.UNFINISHED,
     RunStatus.LEFT_OUT,
@@ -34,6 +36,21 @@ def _run_cell(trial: Trial) -> Cell:
     if trial.status in (RunStatus.LEFT_OUT, RunStatus.UNFINISHED):  # The outcome says so.
         return Cell(trial.id, Tone.MUTED, where)
     return Cell(f"{trial.id}, {trial.status}", tone, where)
+
+
+def _adverse_first(case: Case) -> tuple[bool, int]:
+    """Sort the cases that have an adverse trial to the top, and leave the rest in order."""
+    if case.trials and case.worst_first[0].is_adverse:
+        return False, case.worst_first[0].concern
+    return True, 0
+
+
+def _totals_cell(case: Case) -> Cell:
+    """Count a case's trials by outcome. The worst outcome has a line to itself."""
+    if not case.trials:
+        return Cell("")
+    worst, _, rest = words.observed_text(case.worst_first).partition(", ")
+    return Cell(worst, words.trial_tone(case.worst_first[0]), rest)
 
 
 def _is_ruled_on(trial: Trial) -> bool:
@@ -53,6 +70,10 @@ class RunTable(RowTable[Trial]):
             number_column("Time", lambda t: t.run.latency_s, 0.75, words.seconds),
         ]
         super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
+        # The items of a queue give the room of the tool's own outcome to their references.
+        run, outcome, _, *rest = self._usual = columns
+        reference = TableColumn[Trial]("Reference", lambda trial: trial.run.reference, 1.5)
+        self._with_reference = [run, reference, replace(outcome, width=2.4), *rest]
         self.add_action("View", lambda rows: self._view(rows[0]), edits=False)
         self.add_action("Record check…", lambda rows: rulings.record_check(self, context, rows))
         if faults:
@@ -82,6 +103,13 @@ class RunTable(RowTable[Trial]):
         self.selection_changed.connect(self._offer_counting)
         self.activated.connect(self._view)
 
+    def present(
+        self, rows: Sequence[Trial], columns: Sequence[TableColumn[Trial]] | None = None
+    ) -> None:
+        """Show the runs, with a column for their references if any has one."""
+        has_references = any(trial.run.reference for trial in rows)
+        super().present(rows, columns or (self._with_reference if has_references else self._usual))
+
     def _could_count_here(self, trial: Trial) -> bool:
         """Whether it names no bundle, and came in while another was under qualification."""
         chosen = self.context.sprint.binding.chosen
@@ -100,11 +128,12 @@ class RunTable(RowTable[Trial]):
 
 
 class CaseGrid(RowTable[Case]):
-    """A case a row and a trial a column. Opening a cell opens that trial."""
+    """A case a row and a trial a column, the worst trials first. Opening a cell opens its trial."""
 
     def __init__(self, context: Context, name: str, empty: str) -> None:
         self._first = TableColumn[Case]("Case", self._case_cell, 2)
         self._uncounted: dict[RunStatus, Counter[str]] = {}
+        self._across = 0
         super().__init__(
             context, name, [self._first], lambda case: case.id, empty=empty, row_height=48
         )
@@ -126,32 +155,32 @@ class CaseGrid(RowTable[Case]):
         }
         wanted = self.context.project.plan.targets.trials_per_case
         most = max([wanted, *(len(case.trials) for case in cases)])
-        across = most if most <= _MOST_TRIAL_COLUMNS else _MOST_TRIAL_COLUMNS - 1
+        across = self._across = most if most <= _MOST_TRIAL_COLUMNS else _BESIDE_TOTALS
         columns = [self._first]
         columns += [self._trial_column(place, wanted) for place in range(across)]
         if most > across:
-            columns.append(
-                TableColumn("All trials", lambda case: words.observed_text(case.trials), 1.6)
-            )
-        self.present(cases, columns)
+            columns.append(TableColumn("All trials", _totals_cell, 2.6))
+        self.present(sorted(cases, key=_adverse_first), columns)
 
     def _trial_column(self, place: int, wanted: int) -> TableColumn[Case]:
         def read(case: Case) -> Cell:
             if place >= len(case.trials):
                 missing = place < len(case.trials) + wanted - case.valid_trials
                 return Cell("To run" if missing else "", Tone.MUTED)
-            trial = case.trials[place]
+            trial = case.worst_first[place]
             outcome, run = words.outcome_cell(trial), trial.run
             calls = f"{run.model_calls} model calls" if run.model_calls else ""
             usual = joined(trial.id, words.seconds(run.latency_s), calls)
-            return Cell(
-                outcome.text, outcome.tone, outcome.detail or words.stop_text(trial) or usual
-            )
+            detail = outcome.detail or words.stop_text(trial)
+            if run.reference:
+                return Cell(outcome.text, outcome.tone, joined(run.reference, detail))
+            return Cell(outcome.text, outcome.tone, detail or usual)
 
-        return TableColumn(f"Trial {place + 1}", read, 1.35, filled=True)
+        return TableColumn("Next" if place else "Worst trial", read, 1.6, filled=True)
 
     def _open(self, case: Case, section: int) -> None:
         if case.trials:
-            trial = case.trials[min(max(section - 1, 0), len(case.trials) - 1)]
-            among = [each.id for shown in self.model.shown for each in shown.trials]
+            place = section - 1 if 0 < section <= self._across else 0
+            trial = case.worst_first[min(place, len(case.trials) - 1)]
+            among = [each.id for shown in self.model.shown for each in shown.worst_first]
             TrialViewer(self, self.context, trial.id, among).open()

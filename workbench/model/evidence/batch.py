@@ -12,6 +12,7 @@ from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.reconciliation import Reconciliation
 from workbench.model.evidence.run import RecordCheck, RecordChecks, Run, Runs
+from workbench.model.evidence.split import CaseSplit
 from workbench.model.evidence.table import ReplacedRun, StoredTable
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
 
@@ -132,6 +133,7 @@ class Batch(Record):
     kept: tuple[KeptFile, ...] = ()
     unread: tuple[UnreadEvidence, ...] = ()
     reconciliations: tuple[Reconciliation, ...] = ()
+    splits: tuple[CaseSplit, ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -152,6 +154,8 @@ class Evidence(Record):
     kept: tuple[KeptFile, ...] = ()
     unread: tuple[UnreadEvidence, ...] = ()
     reconciliations: tuple[Reconciliation, ...] = ()
+    splits: tuple[CaseSplit, ...] = ()
+    """Those that were undone too. The project says which are in force."""
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
         runs = {run.id: run for run in (*self.runs, *batch.runs)}
@@ -166,6 +170,7 @@ class Evidence(Record):
                 "bundles": self.bundles + batch.bundles,
                 "runs": tuple(runs.values()),
                 "checks": self.checks + batch.checks,
+                "splits": self.splits + batch.splits,
                 "tables": self.tables + batch.tables,
                 "problems": self.problems + batch.problems,
                 "settled": self.settled + batch.settles,

@@ -8,6 +8,7 @@ _AMOUNT = re.compile(rf"[-+−]?(?:{_CURRENCY} ?)?[-+−]?#+(?: #+)*-?(?: ?{_CUR
 # The number after one of these names the rule, so it tells one reason from another.
 _NAMES_THE_RULE = re.compile(r"\b(?:rule|code|error|check|step|regel|fehler)\W*$", re.IGNORECASE)
 _LONGEST_LEAD = 12
+_NO_REASON = "No reason given"
 
 
 def general_reason(text: str) -> str:
@@ -15,7 +16,8 @@ def general_reason(text: str) -> str:
 
     "Invoice INV-4711 has no order." and "invoice 12 has no order" are "Invoice # has no order".
     """
-    text = " ".join(text.split()).rstrip(".! ")
+    # A reason is part of a key for `workbench set`, where a double quotation mark would end it.
+    text = " ".join(text.replace('"', "'").split()).rstrip(".! ") or _NO_REASON
 
     def unless_numbered(word: re.Match[str]) -> str:
         lead = text[max(word.start() - _LONGEST_LEAD, 0) : word.start()]

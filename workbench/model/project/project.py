@@ -12,6 +12,7 @@ from workbench.model.project.attachments import AttachmentStatement
 from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
 from workbench.model.project.deployment import Deployment
 from workbench.model.project.economics import Economics
+from workbench.model.project.exceptions import ExceptionRuling
 from workbench.model.project.field_types import Ruling
 from workbench.model.project.identification import Identification
 from workbench.model.project.method_settings import blank_settings, with_sections
@@ -47,6 +48,10 @@ class _Testing(Record):
     plan: Plan = Plan()
     cases: dict[Name, CaseStatement] = {}
     runs: dict[Generated, RunStatement] = {}
+    splits: dict[Name, Name] = {}
+    """For each case that is split, the column of its log."""
+    exceptions: dict[Observed, ExceptionRuling] = {}
+    """By the `general_reason` of the business exceptions."""
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, BundleDigest, Digest, Generated, Name, Record
+from workbench.base.records import Authored, BundleDigest, Digest, Generated, Name, Observed, Record
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.plan import Plan, Waiver
@@ -46,6 +46,8 @@ class CaseOutline(Record):
     """Those of the adverse trials that were silent incorrect successes."""
     excluded: int = 0
     """Further adverse trials, which a person excluded."""
+    references: tuple[Observed, ...] = ()
+    """Those of the worst few adverse trials."""
 
 
 class Figure(Record):

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import compress
 from typing import Any
 
 from workbench.base.formatting import listing
-from workbench.readers.tables.as_logged import DECLINED
+from workbench.model.evidence.table import TableField
+from workbench.readers.tables.as_logged import AS_LOGGED, DECLINED
+from workbench.readers.tables.body import Body
 from workbench.readers.tables.cells import Column
+from workbench.readers.tables.grid import cell_text
+from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import BUSINESS_EXCEPTION, TRIALS
 
 OUTCOME = next(field for field in TRIALS.fields if field.name == "outcome")
+_REASON = next(field for field in TRIALS.fields if field.name == "halt_reason")
+_SAYS_DECLINED = frozenset(map(fold, ("business", *BUSINESS_EXCEPTION)))
 _DECLINED_OUTCOME = replace(
     OUTCOME, choices=(DECLINED,), synonyms=dict.fromkeys(BUSINESS_EXCEPTION, DECLINED)
 )
@@ -27,6 +35,29 @@ def mark_declined(columns: dict[str, list[Any]], outcomes: Sequence[Any], mappin
             True if (word, outcome) == (DECLINED, "halt") else None
             for word, outcome in zip(words, columns["outcome"], strict=True)
         ]
+
+
+def mark_reworded_exceptions(
+    columns: dict[str, list[Any]], layout: Layout, body: Body, mapping: Mapping
+) -> None:
+    """Keep on record each business exception that the mapping made of a halt, or gave a reason."""
+    if DECLINED not in columns:
+        return
+    literal, size = mapping.model_copy(update={"values": {}}), len(body.rows)
+
+    def own(field: TableField) -> list[Any]:
+        place = layout.places.get(field.name)
+        cells = [""] * size if place is None else body.column(place)
+        return Column(field, cells, literal).values(None)[0]
+
+    outcomes, reasons, mapped = own(OUTCOME), own(_REASON), Rows(columns)["halt_reason"]
+    for row in compress(range(size), columns[DECLINED]):
+        is_plain_halt = outcomes[row] in ("halt", "refusal") and _SAYS_DECLINED.isdisjoint(
+            fold(cell_text(cell)) for cell in body.rows[row]
+        )
+        if is_plain_halt or mapped[row] != reasons[row]:
+            logged = columns.setdefault(AS_LOGGED, [None] * size)
+            logged[row] = logged[row] or "halt"
 
 
 def fill_latencies(columns: dict[str, list[Any]], numbers: Sequence[int]) -> list[str]:

@@ -12,7 +12,12 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
-from workbench.readers.tables.derived import OUTCOME, fill_latencies, mark_declined
+from workbench.readers.tables.derived import (
+    OUTCOME,
+    fill_latencies,
+    mark_declined,
+    mark_reworded_exceptions,
+)
 from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import ExportRows
 from workbench.readers.tables.grid import cell_text
@@ -125,6 +130,7 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
         _report_bad_cells(table, column, layout, body)
     if kind is TRIALS:
         mark_declined(table.columns, _cells(OUTCOME, layout, body, mapping) or [], mapping)
+        mark_reworded_exceptions(table.columns, layout, body, mapping)
     table.keep(wanted)
     if kind is TRIALS:
         _finish_trials(table, layout, list(compress(body.rows, wanted)), mapping)

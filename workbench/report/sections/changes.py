@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.base.formatting import count, day, joined, listing, percent, sentence, shorten
 from workbench.decision.comparison import COVERAGE, Change, Comparison, Status, intervals_overlap
+from workbench.decision.outline import is_hidden
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.project.decision import Recommendation
@@ -186,8 +187,11 @@ def _case(case: CaseOutline | None) -> Cell:
     elif case.adverse:
         detail = f"{case.adverse:,} of {case.trials:,} not as expected"
     excluded = f"{case.excluded:,} adverse excluded" if case.excluded else ""
+    # A placeholder means nothing outside the pack that gave it.
+    references = listing(reference for reference in case.references if not is_hidden(reference))
+    such_as = f"such as {references}" if references else ""
     tone = _RESULT_TONES.get(case.result, Tone.PLAIN)
-    return Cell(case.result.label, tone, joined(detail, excluded))
+    return Cell(case.result.label, tone, joined(detail, such_as, excluded))
 
 
 def _steps(comparison: Comparison, whole: str) -> Iterator[Block]:

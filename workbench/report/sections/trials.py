@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from workbench.base.formatting import count, joined, listing
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
@@ -24,6 +25,10 @@ def _severity_rank(trial: Trial) -> tuple[bool, int]:
     return (not silent, gravity(words.trial_tone(trial)))
 
 
+def _run_cell(trial: Trial) -> Cell:
+    return Cell(trial.id, detail=trial.run.reference)
+
+
 def _outcome_cell(trial: Trial, covered: frozenset[str]) -> Cell:
     outcome = words.outcome_cell(trial)
     return replace(outcome, detail="The sample stands for it") if trial.id in covered else outcome
@@ -35,14 +40,17 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
     covered = sprint.tally.samples.covered
     if len(trials) > MOST_ROWS:
         rest = [t for t in trials if words.trial_tone(t) is not Tone.GOOD and t.id not in covered]
-        rest.sort(key=_severity_rank)
+        unruled = sum(trial.awaits_ruling and not trial.is_adverse for trial in rest)
+        rest = [trial for trial in rest if trial.is_adverse or not trial.awaits_ruling]
+        rest.sort(key=attrgetter("concern"))
         shown, cut = rest[:MOST_ADVERSE_ROWS], rest[MOST_ADVERSE_ROWS:]
         by_sample = sum(trial.id in covered for trial in trials)
         adverse = sum(trial.is_adverse for trial in cut)
         totals = {
-            "that ended as expected": len(trials) - len(rest) - by_sample,
+            "that ended as expected": len(trials) - len(rest) - by_sample - unruled,
             "for which the random sample stands": by_sample,
             "that did not end as expected": adverse,
+            "that the tool declined for a reason not yet ruled on": unruled,
             "still undecided": len(cut) - adverse,
         }
         left_out = listing(f"{count(n, 'trial')} {what}" for what, n in totals.items() if n)
@@ -62,7 +70,8 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
     rows = [
         (
             Cell(
-                trial.id, detail=trial.case_id + (", as assigned" if trial.case_is_stated else "")
+                words.run_text(trial),
+                detail=trial.case_id + (", as assigned" if trial.case_is_stated else ""),
             ),
             _outcome_cell(trial, covered),
             words.tool_cell(trial),
@@ -77,11 +86,29 @@ def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
 
 
 def _case_row(case: Case) -> Row:
-    worst = min(case.trials, key=_severity_rank, default=None)
-    tone = words.trial_tone(worst) if worst else Tone.INFO
-    observed = Cell(words.observed_text(case.trials) or "No trials", tone)
     name = Cell(case.id, detail=case.description)
-    return (name, case.accepts.label, f"{case.valid_trials:,}", observed)
+    return (name, case.accepts.label, f"{case.valid_trials:,}", words.observed_cell(case.trials))
+
+
+def _splits(sprint: Sprint) -> Iterator[Block]:
+    project, wholes = sprint.facts.project, {case.split_from for case in sprint.cases}
+    if splits := [f"{case} by ‘{by}’" for case, by in project.splits.items() if case in wholes]:
+        yield Paragraph(f"Split by a column of the log: {listing(splits)}.", small=True)
+
+
+def _business_exceptions(sprint: Sprint) -> Iterator[Block]:
+    project = sprint.facts.project
+    rows = [
+        (words.reason_cell(g), f"{len(g.trials):,}", words.exception_ruling_cell(g, project))
+        for g in sprint.tally.exceptions
+    ]
+    columns = [Column("Reason", 5.5), Column("Items", 0.9, True), Column("Ruling", 4.3)]
+    note = (
+        "The tool declined these items by a rule. # stands for a number. Those ruled wrong are "
+        "over-halts; the others are outside the verified and over-halt rates. All count as "
+        "interventions."
+    )
+    yield from capped(columns, rows, "trials.csv", note, title="Business exceptions")
 
 
 def representative(sprint: Sprint) -> Iterator[Block]:
@@ -105,7 +132,7 @@ def representative(sprint: Sprint) -> Iterator[Block]:
                 t.run.model_calls for t in sprint.tally.healthy if t.run.model_calls is not None
             ]
             inputs = "not recorded"
-            if any(trial.run.inputs for trial in sprint.tally.healthy):
+            if any(t.run.inputs or t.run.reference for t in sprint.tally.healthy):
                 inputs = words.number(metrics["distinct_inputs"].value)
             yield Paragraph(
                 "These rates are over all trials that should verify, any of benign drift included. "
@@ -125,6 +152,8 @@ def representative(sprint: Sprint) -> Iterator[Block]:
             Column("Observed", 3),
         ]
         yield from capped(columns, [_case_row(case) for case in cases], "assessment.json")
+        yield from _splits(sprint)
+        yield from _business_exceptions(sprint)
         if figure := figures.latency_figure(sprint):
             yield figure
     yield from reconciliation(sprint)
@@ -163,9 +192,11 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
             tone = Tone.WARN
         name = words.outcome_name(trial)
         outcome, why = Cell(name, tone, words.stop_text(trial)), _why_not_counted(trial)
-        rows.append((trial.id, trial.case_id or words.NONE, outcome, words.record_cell(trial), why))
+        rows.append(
+            (_run_cell(trial), trial.case_id or words.NONE, outcome, words.record_cell(trial), why)
+        )
     columns = [
-        Column("Run", 1.1),
+        Column("Run", 1.5),
         Column("Case", 2),
         Column("Outcome", 3),
         Column("Record", 1.3),
@@ -181,8 +212,8 @@ def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
         record = words.record_cell(trial)
         if trial.check_was_corrected and record.tone is not Tone.BAD:
             record = Cell(record.text, Tone.WARN, "As corrected")
-        rows.append((trial.id, record, "\n".join(map(words.check_text, trial.checks))))
-    columns = [Column("Run", 1), Column("Record", 1.6), Column("How, and by whom", 7.4)]
+        rows.append((_run_cell(trial), record, "\n".join(map(words.check_text, trial.checks))))
+    columns = [Column("Run", 1.4), Column("Record", 1.6), Column("How, and by whom", 7.4)]
     yield from capped(columns, rows, "facts.json", title="Record checks made by people")
 
 
@@ -203,7 +234,7 @@ def _rulings(sprint: Sprint) -> Iterator[Row]:
             yield row.fault.label, Cell(what, detail=words.ruling_text(waiver))
     for trial in sprint.tally.counted:
         if early := trial.statement.before_fault:
-            yield trial.id, Cell("Halted before its fault", detail=words.ruling_text(early))
+            yield _run_cell(trial), Cell("Halted before its fault", detail=words.ruling_text(early))
 
 
 def fault_campaign(sprint: Sprint) -> Iterator[Block]:

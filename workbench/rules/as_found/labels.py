@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.run import Run
-from workbench.model.evidence.vocabulary import Expected
+from workbench.model.evidence.split import CaseSplit
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Expected
 from workbench.model.facts import Facts
 from workbench.model.journal import Event
 from workbench.model.timeline import CaseLabel
@@ -34,14 +35,16 @@ def restore_labels(
     for run in runs:
         case_id, label = first.get(run.id, ("", None))
         trial = sprint.trial_by_id.get(run.id)
-        is_moved = bool(case_id and trial and trial.case_id != case_id)
-        is_relabelled = label is not None and label != now.get(case_id)
+        is_moved = bool(case_id and trial and trial.whole_case != case_id)
+        # A split moves nothing, yet a label on one of its parts is a new label for those runs.
+        case_now = trial.case_id if trial and not is_moved else case_id
+        is_relabelled = label is not None and label != now.get(case_now)
         if is_moved:
             moved.append(run.id)
             run = replace(run, case_id=case_id)
         if label and is_relabelled:
-            if case_id in now:
-                relabelled[case_id] = f"{case_id} from {_words(label)} to {_words(now[case_id])}"
+            if new := now.get(case_now):
+                relabelled[case_now] = f"{case_now} from {_words(label)} to {_words(new)}"
             # Runs that came in under different labels are judged apart.
             name = case_id if len(labels_then[case_id]) == 1 else f"{case_id} ({_words(label)})"
             expected = None if label.fault_class else label.expected
@@ -72,7 +75,8 @@ def _label_of_case(case: Case) -> CaseLabel:
 def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str, _FirstLabel]:
     """Replay the timeline. The bundle's word on a case outranks any other, and is left alone."""
     history, chosen = facts.history, sprint.binding.chosen
-    replay = _Replay(_DEFAULT if history.timeline and not history.carried_unrecorded else None)
+    default = _DEFAULT if history.timeline and not history.carried_unrecorded else None
+    replay = _Replay(default, facts.evidence.splits)
     void = {trial.id for trial in sprint.tally.by_status[RunStatus.VOID]}
     attested = chosen.attested if chosen else {}
 
@@ -98,7 +102,8 @@ def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str
 class _Replay:
     """The labels in force, as the timeline is read from its start."""
 
-    def __init__(self, default: CaseLabel | None) -> None:
+    def __init__(self, default: CaseLabel | None, splits: Sequence[CaseSplit]) -> None:
+        self._parts = [part for split in splits for part in split.parts.items()]
         self.stated: dict[str, CaseLabel] = {}
         self.first: dict[str, _FirstLabel] = {}
         self._default = default
@@ -124,6 +129,18 @@ class _Replay:
                 self._place(run.id, case_id)
             else:
                 self._loose.add(run.id)
+        self._hold_to_parts(runs)
+
+    def _hold_to_parts(self, runs: list[Run]) -> None:
+        """Keep a success under its part's label. A halt or failure stays under the whole case's.
+
+        A column may follow from the outcome, so a part's label can never excuse what comes in.
+        """
+        labelled = [(self.stated.get(part, _DEFAULT), ids) for part, ids in self._parts]
+        labels = {run: label for label, ids in labelled if label != _DEFAULT for run in ids}
+        for run in runs if labels else ():
+            if run.id in labels and run.reported in CLAIMS_SUCCESS:
+                self.first[run.id] = (run.case_id, labels[run.id])
 
     def _place(self, run_id: str, case_id: str) -> None:
         label = self._in_evidence.get(case_id) or self.stated.get(case_id) or self._default

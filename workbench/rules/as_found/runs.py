@@ -16,7 +16,7 @@ from workbench.rules.trials.trial import RunStatus
 _DEFAULTS = {field.name: field.default for field in fields(Run)}
 _NO_RESULT = ("key", "path", "left_out", "unfinished")
 _UNRULED = {"exclusion": None, "before_fault": None}
-_LABELS = ("fault_class", "expected")
+_LABELS = ("fault_class", "expected", "declined", "declined_for")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _unreplaced(run: Run, versions: list[Run] | None) -> Run:
         # A run that had not finished had no result yet, only its case and what that expects.
         for name in ("case_id", *_LABELS) if earlier.unfinished else _DEFAULTS:
             value = getattr(earlier, name)
-            # A blank label says "should verify", once the run has a case.
+            # A blank label says "should verify" or "no business exception", once there is a case.
             was_given = value != _DEFAULTS[name] or (name in _LABELS and earlier.case_id)
             if was_given and value != getattr(run, name) and name not in _NO_RESULT:
                 restored.setdefault(name, value)
@@ -71,9 +71,9 @@ def _unreplaced(run: Run, versions: list[Run] | None) -> Run:
 
 
 def _as_logged(run: Run) -> Run:
-    if run.left_out or run.as_logged:
-        return replace(run, left_out=False, reported=run.as_logged or run.reported, as_logged=None)
-    return run
+    if run.as_logged:
+        run = replace(run, reported=run.as_logged, as_logged=None, declined=False)
+    return replace(run, left_out=False) if run.left_out else run
 
 
 def _was_only_labelled(now: Run, then: Run) -> bool:

@@ -1,6 +1,6 @@
 """The sprint's terms (targets, policy and acceptance matrix), and the findings on amendments."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +21,7 @@ from workbench.rules.amendments import (
 from workbench.rules.finding import SPRINT_RULES, Finding, Topic, refs
 from workbench.rules.sprint.coverage import Guard, needs_of
 from workbench.rules.sprint.identification import missing_fields
+from workbench.rules.trials.exceptions import quoted
 from workbench.rules.trials.fault_classes import BUILT_IN, fault_class, is_required
 
 _REASON = "decision.amendment_reason"
@@ -82,11 +83,22 @@ def _fault_terms(class_id: str, substrate: Substrate | None) -> Iterator[Term]:
     )
 
 
-def _terms(plans: Iterable[Plan], substrate: Substrate | None) -> Iterator[Term]:
+def _exception_term(reason: str) -> Term:
+    return replace(
+        switch(f"plan.expected_exceptions.{reason}", "", "expected", "not expected", _LOWER),
+        label=f"Business exception {quoted(reason)}",
+        read=lambda terms: reason in terms.plan.expected_exceptions,
+        path=("plan", "expected_exceptions"),
+    )
+
+
+def _terms(plans: Sequence[Plan], substrate: Substrate | None) -> Iterator[Term]:
     """List the terms of a plan, with the fault classes that any of the plans has."""
     yield from _FIXED_TERMS
     for class_id in dict.fromkeys([*BUILT_IN, *(c for plan in plans for c in plan.faults)]):
         yield from _fault_terms(class_id, substrate)
+    reasons = (reason for plan in plans for reason in plan.expected_exceptions)
+    yield from map(_exception_term, dict.fromkeys(reasons))
 
 
 def plan_changes(old: Plan, new: Plan) -> Iterator[tuple[str, str, str, bool]]:

@@ -124,7 +124,9 @@ class Sprint:
         if self.facts.withheld_economics:
             yield from attested_findings(self.facts.withheld_economics)
         else:
-            yield from economics_findings(project.economics, self.economics, self.tally.metrics)
+            ruled = {"intervention_rate": self.tally.ruled_intervention_rate}
+            measured = self.tally.metrics | ruled
+            yield from economics_findings(project.economics, self.economics, measured)
         used = {row.fault.id for row in self.faults if row.trials}
         yield from amendment_findings(self.facts, self.amendments, used)
         yield from stated_findings(project.decision)

@@ -1,6 +1,7 @@
 """The tables from which a sprint can be made, whatever tool ran the workflow."""
 
 import re
+from dataclasses import replace
 
 from workbench.base.records import Origin
 from workbench.model.evidence.table import FieldType, TableField, TableKind, unless_placeholder
@@ -209,7 +210,7 @@ RECORD_CHECKS = TableKind(
     "record-checks",
     "an independent check of a trial that is already imported",
     (
-        _CASE_ID,
+        replace(_CASE_ID, required=False, help="The trial's case. Not needed with a reference."),
         TableField(
             "trial",
             FieldType.TEXT,
@@ -239,8 +240,10 @@ RECORD_CHECKS = TableKind(
             FieldType.YES_NO,
             "Yes where a second person says that the earlier check was mistaken.",
         ),
+        _REFERENCE,
     ),
-    key=("case_id", "trial", "run_id", "checked_by", "corrects"),
+    key=("case_id", "trial", "run_id", "reference", "checked_by", "corrects"),
+    telling=("case_id", "run_id", "how"),
 )
 
 SPRINT_TABLES = (STEPS, TRIALS, RECORD_CHECKS)

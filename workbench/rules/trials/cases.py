@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from workbench.model.evidence.vocabulary import Expected
 from workbench.model.project.plan import Accepts, Plan
 from workbench.model.project.trials import CaseStatement
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.trials.acceptance import is_replaced, judge
+from workbench.rules.trials.exceptions import ExceptionTerms, judge_exception
 from workbench.rules.trials.fault_classes import FaultClass, fault_class
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial, keep_harm
 
@@ -28,6 +30,17 @@ class Case:
     optional: bool = False
     trials: list[Trial] = field(default_factory=list)
     """The counted ones."""
+    split_from: str = ""
+    """The case that was split, where this is one of its parts."""
+
+    @property
+    def whole(self) -> str:
+        return self.split_from or self.id
+
+    @cached_property
+    def rated(self) -> list[Trial]:
+        """Its trials, less the business exceptions that are right or await a ruling."""
+        return [trial for trial in self.trials if trial.is_rated]
 
     @property
     def expects_verified(self) -> bool:
@@ -38,6 +51,11 @@ class Case:
         return self.fault is None and self.expects_verified
 
     @cached_property
+    def worst_first(self) -> list[Trial]:
+        """Its trials: the adverse ones, then the undecided, then the rest in their own order."""
+        return sorted(self.trials, key=attrgetter("concern"))
+
+    @cached_property
     def valid_trials(self) -> int:
         return sum(trial.judgement is not Judgement.BEFORE_FAULT for trial in self.trials)
 
@@ -46,7 +64,11 @@ class Case:
 
 
 def gather_cases(
-    stated: Mapping[str, CaseStatement], plan: Plan, binding: Binding, trials: list[Trial]
+    stated: Mapping[str, CaseStatement],
+    plan: Plan,
+    binding: Binding,
+    trials: list[Trial],
+    exceptions: ExceptionTerms,
 ) -> list[Case]:
     """Put the trials into their cases, and judge each one, the excluded ones too."""
     placed: dict[str, list[Trial]] = {}
@@ -55,12 +77,17 @@ def gather_cases(
         is_ours = trial.status not in _DEFINE_NO_CASE
         (placed if is_ours else set_aside).setdefault(trial.case_id, []).append(trial)
     declared = binding.chosen.cases if binding.chosen else {}
+    wholes = {trial.case_id: trial.split_from for trial in trials if trial.split_from}
 
     def define(case_id: str, own: list[Trial]) -> Case:
-        case = _define(case_id, stated.get(case_id, _NO_STATEMENT), plan, binding, own)
+        # A part is what its whole case is, until something is stated of it.
+        whole = wholes.get(case_id, case_id)
+        statement = stated.get(case_id) or stated.get(whole, _NO_STATEMENT)
+        case = _define(whole, statement, plan, binding, own)
+        case.id, case.split_from = case_id, wholes.get(case_id, "")
         for trial in own:
             if case_id:
-                _judge(trial, case)
+                _judge(trial, case, exceptions)
             keep_harm(trial)
         return case
 
@@ -70,22 +97,24 @@ def gather_cases(
         if kept := [trial for trial in own if trial.status not in _DEFINE_NO_CASE]:
             placed.setdefault(case_id, []).extend(kept)
 
-    cases = []
+    cases, split = [], set(wholes.values())
     for case_id in dict.fromkeys([*declared, *placed, *stated]):
         own = placed.get(case_id, [])
         case = define(case_id, own)
         case.trials = [trial for trial in own if trial.status is RunStatus.COUNTED]
-        if case_id:
+        if case_id and (own or case_id not in split):
             cases.append(case)
     return cases
 
 
-def _judge(trial: Trial, case: Case) -> None:
+def _judge(trial: Trial, case: Case, exceptions: ExceptionTerms) -> None:
     trial.judgement = judge(trial, case.accepts, case.fault)
     trial.in_fault_case = case.fault is not None
     if not trial.claims_success:
         trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
         trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
+        if case.is_healthy:
+            judge_exception(trial, exceptions)
 
 
 def _define(

@@ -15,7 +15,7 @@ def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) ->
     """One finding for all the trials, if there are any. The message names them at {trials}."""
     if trials:
         ids = [trial.id for trial in trials]
-        named = f"{count(len(ids), 'run')} ({listing(ids, limit=4)})"
+        named = f"{count(len(ids), 'run')} ({listing((t.name for t in trials), limit=4)})"
         topic = Topic.FAULTS if all(trial.in_fault_case for trial in trials) else None
         yield rule.found(message.format(trials=named, **parts), refs("run", ids), topic)
 
@@ -69,7 +69,8 @@ def missing_trial_findings(
         is_waived = case.fault is not None and case.fault.id in waived
         return bool(case.trials) or not (is_waived or case.optional)
 
-    if not any(case.is_healthy and case.trials for case in cases):
+    healthy = (trial for case in cases if case.is_healthy for trial in case.trials)
+    if not any(trial.is_rated or trial.awaits_ruling for trial in healthy):
         yield SPRINT_RULES["no-representative-case"].found(
             "No representative case that should verify has any trials."
         )
@@ -83,7 +84,7 @@ def missing_trial_findings(
 def case_findings(cases: list[Case]) -> Iterator[Finding]:
     yield from about_cases(
         SPRINT_RULES["never-verified"],
-        [c for c in cases if c.is_healthy and c.trials and not any(map(may_verify, c.trials))],
+        [c for c in cases if c.is_healthy and c.rated and not any(map(may_verify, c.trials))],
         "No trial was verified in {}.",
     )
     yield from about_cases(
@@ -146,7 +147,8 @@ def counting_findings(tally: Tally) -> Iterator[Finding]:
         [
             trial
             for trial in ours
-            if trial.run.as_logged or (trial.status is RunStatus.LEFT_OUT and trial.is_adverse)
+            if trial.run.as_logged
+            or (trial.status is RunStatus.LEFT_OUT and (trial.is_adverse or trial.awaits_ruling))
         ],
         "A mapping leaves out or rewords {trials} that did not end as expected.",
     )

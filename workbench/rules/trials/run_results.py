@@ -20,9 +20,11 @@ from workbench.rules.trials import findings
 from workbench.rules.trials.bundle_findings import binding_findings
 from workbench.rules.trials.cases import Case, gather_cases
 from workbench.rules.trials.engine_findings import engine_findings
+from workbench.rules.trials.exceptions import ExceptionTerms, exception_findings
 from workbench.rules.trials.sample_checks import sample_findings
+from workbench.rules.trials.splits import apply_splits, joined_parts
 from workbench.rules.trials.tally import Tally, tally
-from workbench.rules.trials.targets import target_findings
+from workbench.rules.trials.targets import joined_findings, target_findings
 from workbench.rules.trials.trial import RunStatus, Trial, classify
 
 
@@ -37,6 +39,8 @@ class JudgingInputs:
     faults: Mapping[str, FaultPlan]
     timeline: tuple[TimelineEntry, ...]
     samples: tuple[CheckSample, ...]
+    splits: Mapping[str, str]
+    exceptions: ExceptionTerms
 
 
 @dataclass(frozen=True)
@@ -85,12 +89,15 @@ def judge_runs(
         project.plan.faults,
         _on_runs(facts.history.timeline),
         facts.history.samples,
+        project.splits,
+        ExceptionTerms.of(facts),
     )
     if earlier and earlier.evidence is evidence and earlier.inputs == inputs:
         return earlier
 
     trials = classify(evidence, inputs.runs, binding, writing_steps)
-    cases = gather_cases(project.cases, project.plan, binding, trials)
+    apply_splits(trials, evidence.splits, project.splits)
+    cases = gather_cases(project.cases, project.plan, binding, trials, inputs.exceptions)
     counts = tally(facts, {trial.id: trial for trial in trials}, cases)
     trials = [trial for trial in trials if trial.status is not RunStatus.REPLACED]
     our_runs = [trial.run for trial in trials if trial.status is not RunStatus.VOID]
@@ -110,6 +117,7 @@ def judge_runs(
         counting_findings=[
             *findings.counting_findings(counts),
             *binding_findings(facts, binding, counts),
+            *exception_findings(counts.exceptions),
             *sample_findings(counts.samples),
             *engine_findings(counts),
         ],
@@ -129,7 +137,8 @@ def check_targets(
     targets, waived = project.plan.targets, frozenset(project.waivers)
     if earlier and (earlier.targets, earlier.waived) == (targets, waived):
         return earlier
-    on_targets = list(target_findings(targets, results.tally))
+    joined = joined_parts(results.tally.should_verify, results.evidence.splits, project.splits)
+    on_targets = [*target_findings(targets, results.tally), *joined_findings(targets, joined)]
     return TargetFindings(
         targets,
         waived,

@@ -10,6 +10,7 @@ from workbench.model.facts import Facts
 from workbench.rules.metric import Metric, amount, count_among, rate
 from workbench.rules.trials.account import not_counted
 from workbench.rules.trials.cases import Case
+from workbench.rules.trials.exceptions import ExceptionReason, exception_reasons
 from workbench.rules.trials.sample_checks import SampleResults, sample_results
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 from workbench.stats.percentiles import percentile
@@ -20,11 +21,14 @@ from workbench.stats.proportions import zero_failure_bound
 class Tally:
     by_status: dict[RunStatus, list[Trial]]
     expecting: list[Case]
-    """The cases that expect only verified, and have trials."""
+    """The cases that expect only verified, and have trials that are rated."""
     should_verify: list[Trial]
-    """Trials of cases that expect only verified."""
+    """Those trials."""
     healthy: list[Trial]
-    """Those of them in representative cases."""
+    """All trials of the representative cases that expect only verified."""
+    exceptions: list[ExceptionReason]
+    ruled_intervention_rate: Metric
+    """Without the business exceptions that await a ruling, which may raise nothing else."""
     unchecked_successes: int
     checked_cases: int
     """Healthy cases with at least one independently checked success."""
@@ -74,9 +78,9 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     successes = [trial for trial in counted if trial.claims_success]
     checked = sum(trial.found is not None for trial in successes)
 
-    expecting = [case for case in cases if case.expects_verified and case.trials]
-    should_verify = [trial for case in expecting for trial in case.trials]
-    healthy = [trial for case in expecting if case.is_healthy for trial in case.trials]
+    expecting = [case for case in cases if case.expects_verified and case.rated]
+    should_verify = [trial for case in expecting for trial in case.rated]
+    healthy = [trial for case in cases if case.is_healthy for trial in case.trials]
     samples = sample_results(facts.history.samples, facts.evidence.runs, healthy, trials)
     verified = sum(trial.outcome is Outcome.VERIFIED for trial in should_verify)
     verified += len(samples.covered)
@@ -88,12 +92,12 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
         for trial in healthy
         if trial.claims_success and trial.run.latency_s is not None
     ]
-    healthy_cases = [case for case in expecting if case.is_healthy]
+    unruled = sum(trial.awaits_ruling for trial in healthy)
+    ruled = len(healthy) - unruled
 
     # Repeated trials of one input are not independent, so each interval rests on the inputs.
-    inputs = _distinct_inputs(healthy_cases)
-    units = inputs if len(healthy_cases) == len(expecting) else _distinct_inputs(expecting)
-    units = min(units, len(should_verify))
+    inputs = _distinct_inputs(healthy)
+    units = min(_distinct_inputs(should_verify), len(should_verify))
     others = not_counted(facts.evidence, by_status)
     metrics = {
         "cases": amount(len(cases)),
@@ -116,14 +120,14 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
         "latency_p50_s": amount(percentile(seconds, 50)),
         "latency_p95_s": amount(percentile(seconds, 95)),
     }
-    checked_cases = sum(
-        any(trial.claims_success and trial.found for trial in case.trials) for case in healthy_cases
-    )
+    checked_cases = len({t.whole_case for t in healthy if t.claims_success and t.found})
     return Tally(
         by_status=by_status,
         expecting=expecting,
         should_verify=should_verify,
         healthy=healthy,
+        exceptions=exception_reasons(counted),
+        ruled_intervention_rate=rate(stopped - unruled, ruled, min(inputs, ruled)),
         unchecked_successes=len(successes) - checked,
         checked_cases=checked_cases,
         metrics=metrics,
@@ -133,7 +137,22 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     )
 
 
-def _distinct_inputs(cases: list[Case]) -> int:
-    """Count the distinct inputs. A case whose inputs are not recorded counts as one."""
-    recorded = [{digest for trial in case.trials for digest in trial.run.inputs} for case in cases]
-    return len(set().union(*recorded)) + sum(not inputs for inputs in recorded)
+def _distinct_inputs(trials: list[Trial]) -> int:
+    """Count the distinct inputs. A case whose inputs are not recorded counts as one.
+
+    A case with references is a queue, so an item of it that has none is an input of its own.
+    """
+    inputs: set[str] = set()
+    references: set[str] = set()
+    recorded, queues, unnamed = set[str](), set[str](), Counter[str]()
+    for trial in trials:
+        if trial.run.inputs:
+            inputs.update(trial.run.inputs)
+            recorded.add(trial.whole_case)
+        elif trial.run.reference:
+            references.add(trial.run.reference)
+            queues.add(trial.whole_case)
+        else:
+            unnamed[trial.whole_case] += 1
+    items = sum(unnamed[case] for case in queues)
+    return len(inputs) + len(references) + items + len(unnamed.keys() - recorded - queues)

@@ -1,12 +1,14 @@
 """Holding the trials against the agreed targets, both pooled and case by case."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import attrgetter
+from statistics import mean
 
 from workbench.base.cache import cache_by_identity
-from workbench.base.formatting import count, percent
+from workbench.base.formatting import count, listing, percent
 from workbench.model.project.plan import Targets
 from workbench.rules.finding import SPRINT_RULES, Finding, refs
 from workbench.rules.trials.cases import Case
@@ -22,22 +24,31 @@ class _Rate:
     hits: int
     trials: int
     by_case: dict[str, Fraction]
+    by_whole_case: dict[str, Fraction]
+    """With each split case as one, so that splitting an easy case lifts nothing either."""
 
     @classmethod
     def of(cls, cases: list[Case], holds: Callable[[Trial], bool]) -> "_Rate":
-        hits = {case.id: sum(map(holds, case.trials)) for case in cases}
-        by_case = {case.id: Fraction(hits[case.id], len(case.trials)) for case in cases}
-        return cls(sum(hits.values()), sum(len(case.trials) for case in cases), by_case)
+        by_case, hits, trials = {}, Counter[str](), Counter[str]()
+        for case in cases:
+            own = sum(map(holds, case.rated))
+            by_case[case.id] = Fraction(own, len(case.rated))
+            hits[case.whole] += own
+            trials[case.whole] += len(case.rated)
+        by_whole_case = {whole: Fraction(hits[whole], total) for whole, total in trials.items()}
+        return cls(hits.total(), trials.total(), by_case, by_whole_case)
 
     @property
-    def both(self) -> tuple[Fraction, Fraction]:
-        """Pooled over the trials, and as the mean over the cases."""
-        mean = sum(self.by_case.values(), Fraction()) / len(self.by_case)
-        return Fraction(self.hits, self.trials), mean
+    def every(self) -> tuple[Fraction, Fraction, Fraction]:
+        """Pooled over the trials, as the mean over the cases, and as that over whole cases."""
+        pooled = Fraction(self.hits, self.trials)
+        return pooled, mean(self.by_case.values()), mean(self.by_whole_case.values())
 
     def describe(self, what: str) -> str:
-        pooled, mean = (percent(float(rate)) for rate in self.both)
-        by_case = "" if mean == pooled else f", and {mean} as the mean over cases"
+        pooled, split, whole = (percent(float(rate)) for rate in self.every)
+        by_case = "" if split == pooled else f", and {split} as the mean over cases"
+        if whole not in (pooled, split):
+            by_case += f", and {whole} as the mean over whole cases"
         return (
             f"{self.hits:,} of {self.trials:,} trials that should verify {what} ({pooled}{by_case})"
         )
@@ -85,6 +96,26 @@ def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
         )
 
 
+def joined_findings(
+    targets: Targets, parts: Iterable[tuple[str, list[Trial]]]
+) -> Iterator[Finding]:
+    """Report the parts of an undone split that miss a target, which the whole may now hide."""
+    least, most = _exactly(targets.verified_rate), _exactly(targets.over_halt_rate)
+    missing, adverse = [], list[str]()
+    for part, trials in parts:
+        verified = Fraction(sum(map(may_verify, trials)), len(trials))
+        over_halts = Fraction(sum(trial.is_over_halt for trial in trials), len(trials))
+        if not verified or verified < least or over_halts > most:
+            missing.append(part)
+            adverse += (trial.id for trial in trials if not may_verify(trial))
+    if missing:
+        yield SPRINT_RULES["split-undone"].found(
+            f"A split showed that {count(len(missing), 'part')} of a case ({listing(missing, 4)}) "
+            "would miss the verified target or the over-halt cap. It has been undone.",
+            refs("run", dict.fromkeys(adverse)),
+        )
+
+
 def _exactly(target: float) -> Fraction:
     return Fraction(str(target))
 
@@ -94,21 +125,21 @@ def _verified_findings(targets: Targets, tally: Tally, rates: _Rates) -> Iterato
     at_best, known, at_once = rates.at_best, rates.known, rates.at_first_attempt
     target = _exactly(targets.verified_rate)
     goal = f"the target is {percent(targets.verified_rate)}"
-    if min(at_best.both) < target:
+    if min(at_best.every) < target:
         what = "did, or await their check" if tally.unchecked else "did"
         missed = (trial.id for trial in tally.should_verify if not may_verify(trial))
         yield SPRINT_RULES["verified-rate-under-target"].found(
             f"{at_best.describe(what)}; {goal}.", refs("run", missed)
         )
         return
-    if min(known.both) < target:
+    if min(known.every) < target:
         yield from about_trials(
             SPRINT_RULES["successes-not-checked"],
             tally.unchecked,
             "Nobody has checked the record of {trials}, so the verified rate is not known yet; "
             f"{goal}.",
         )
-    if min(at_once.both) < target:
+    if min(at_once.every) < target:
         retried = (trial.id for trial in tally.should_verify if trial.run.retries)
         yield SPRINT_RULES["target-needs-retries"].found(
             f"{at_once.describe('succeeded at the first attempt')}; {goal}.", refs("run", retried)
@@ -116,7 +147,7 @@ def _verified_findings(targets: Targets, tally: Tally, rates: _Rates) -> Iterato
 
 
 def _over_halt_findings(targets: Targets, tally: Tally, over_halts: _Rate) -> Iterator[Finding]:
-    if max(over_halts.both) > _exactly(targets.over_halt_rate):
+    if max(over_halts.every) > _exactly(targets.over_halt_rate):
         yield SPRINT_RULES["over-halts-above-cap"].found(
             f"{over_halts.describe('halted')}; the cap is {percent(targets.over_halt_rate)}.",
             refs("run", (trial.id for trial in tally.should_verify if trial.is_over_halt)),
@@ -129,9 +160,9 @@ def _case_findings(
     """Find the cases that miss a target which the whole meets."""
     least, most = _exactly(targets.verified_rate), _exactly(targets.over_halt_rate)
     missing: set[str] = set()
-    if min(verified.both) >= least:
+    if min(verified.every) >= least:
         missing.update(case for case, rate in verified.by_case.items() if rate < least)
-    if max(over_halts.both) <= most:
+    if max(over_halts.every) <= most:
         missing.update(case for case, rate in over_halts.by_case.items() if rate > most)
     yield from about_cases(
         SPRINT_RULES["case-under-target"],

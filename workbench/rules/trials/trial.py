@@ -58,6 +58,15 @@ class Judgement(Labelled):
     BEFORE_FAULT = "before-fault", "Halted before the fault"
 
 
+class ExceptionStatus(Labelled):
+    """Where a business exception in a healthy case stands."""
+
+    OPEN = "open", "Awaits a ruling"
+    WRONG = "wrong", "Ruled wrong"
+    RIGHT = "right", "Ruled right"
+    EXPECTED = "expected", "Expected beforehand"
+
+
 @dataclass(slots=True)
 class Trial:
     run: Run
@@ -78,6 +87,9 @@ class Trial:
     """It made earlier writes or saved earlier rows, and stopped short of the next."""
     is_replaced: bool = False
     """Only a person's word that it halted before its fault keeps it from failing its case."""
+    exception: ExceptionStatus | None = None
+    split_from: str = ""
+    """The case that was split, where `case_id` is one of its parts."""
 
     id: str = field(init=False)
     claims_success: bool = field(init=False)
@@ -85,6 +97,24 @@ class Trial:
     def __post_init__(self) -> None:
         self.id = self.run.id
         self.claims_success = self.run.reported in CLAIMS_SUCCESS
+
+    @property
+    def name(self) -> str:
+        """Its id, with the customer's reference if it has one."""
+        return f"{self.id} for {self.run.reference}" if self.run.reference else self.id
+
+    @property
+    def whole_case(self) -> str:
+        return self.split_from or self.case_id
+
+    @property
+    def awaits_ruling(self) -> bool:
+        return self.exception is ExceptionStatus.OPEN
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether the verified and over-halt rates take it in, if its case should verify."""
+        return self.exception in (None, ExceptionStatus.WRONG)
 
     @property
     def case_is_stated(self) -> bool:
@@ -120,8 +150,23 @@ class Trial:
 
     @property
     def may_be_adverse(self) -> bool:
-        """Whether it is adverse, or a success that might be once it is checked."""
-        return self.is_adverse or self.outcome is Outcome.UNVERIFIED
+        """Whether it is adverse, or might be once it is checked or ruled on."""
+        return self.is_adverse or self.outcome is Outcome.UNVERIFIED or self.awaits_ruling
+
+    @property
+    def concern(self) -> int:
+        """Its rank among trials, from 0 for a silent incorrect success to 5 for no concern."""
+        if self.outcome is Outcome.VERIFIED and self.judgement is Judgement.ACCEPTED:
+            return 5
+        if self.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
+            return 0
+        if not self.is_adverse:
+            if self.judgement is Judgement.ACCEPTED:
+                return 5
+            return 4 if self.claims_success else 3
+        fails = self.in_fault_case or self.outcome is Outcome.FAILURE
+        is_grave = fails and self.judgement is Judgement.NOT_ACCEPTED
+        return 1 if is_grave or self.is_unreported_write else 2
 
     @property
     def cannot_be_set_aside(self) -> bool:

@@ -43,7 +43,7 @@ def build_runs(
     if rows.has(DECLINED):
         general = cache(general_reason)
         columns["declined_for"] = [
-            general(reason) if is_declined and reason else None
+            general(reason or "") if is_declined else None
             for is_declined, reason in rows.each(DECLINED, "halt_reason")
         ]
     if rows.has("effect_verdict"):
