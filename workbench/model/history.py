@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
-from workbench.base.records import Authored, Digest, Generated, Observed, Record
+from workbench.base.records import Authored, Descriptive, Digest, Generated, Record
 from workbench.model.journal import Entry, Event
 from workbench.model.project.economics import Thresholds
 from workbench.model.project.method_settings import blank_settings, with_sections
@@ -73,7 +73,7 @@ class History(Record):
     carried_unrecorded: bool = False
     """A round of project format 1, whose journal lacks the statements that it began with."""
     samples: tuple[CheckSample, ...] = ()
-    wrong_exceptions: tuple[Observed, ...] = ()
+    wrong_exceptions: tuple[Descriptive, ...] = ()
     """Each reason of business exceptions that was ever ruled wrong."""
 
     @property

@@ -20,7 +20,7 @@ from workbench.scrub.walk import Place, dotted, field_name
 _TOPICS = {
     **{topic.value: topic for topic in Topic},
     **dict.fromkeys(("steps", "parameters", "exclusions", "bundles"), Topic.WORKFLOW),
-    **dict.fromkeys(("runs", "checks"), Topic.CASES),
+    **dict.fromkeys(("runs", "checks", "splits", "exceptions"), Topic.CASES),
     **dict.fromkeys(("plan", "waivers"), Topic.FAULTS),
     **dict.fromkeys(("sign_off", "acceptances"), Topic.DECISION),
     **dict.fromkeys(("setting", "imports", "problems", "kept"), Topic.IDENTIFICATION),

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, Name, Observed, Record
+from workbench.base.records import Authored, Descriptive, Name, Record
 from workbench.model.project.field_types import Fraction, Ruling
 
 
@@ -59,7 +59,7 @@ class Plan(Record):
     targets: Targets = Targets()
     policy: Policy = Policy()
     faults: dict[Name, FaultPlan] = {}
-    expected_exceptions: tuple[Observed, ...] = ()
+    expected_exceptions: tuple[Descriptive, ...] = ()
     """The reasons for which the tool is right to decline an item, each as its `general_reason`."""
 
 

@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Generated, Name, Observed, Record
+from workbench.base.records import CaseName, Descriptive, Generated, Name, Observed, Record
+from workbench.model.evidence.split import ColumnName
 from workbench.model.migrations import upgraded
 from workbench.model.project.attachments import AttachmentStatement
 from workbench.model.project.decision import Acceptance, Branding, Decision, SignOff
@@ -48,9 +49,9 @@ class _Testing(Record):
     plan: Plan = Plan()
     cases: dict[Name, CaseStatement] = {}
     runs: dict[Generated, RunStatement] = {}
-    splits: dict[Name, Name] = {}
+    splits: dict[CaseName, ColumnName] = {}
     """For each case that is split, the column of its log."""
-    exceptions: dict[Observed, ExceptionRuling] = {}
+    exceptions: dict[Descriptive, ExceptionRuling] = {}
     """By the `general_reason` of the business exceptions."""
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}

@@ -1,9 +1,19 @@
 """What a round of qualification remembers of its own sign-offs, and of the round before it."""
 
 from datetime import date, datetime
+from typing import Annotated
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, BundleDigest, Digest, Generated, Name, Observed, Record
+from workbench.base.records import (
+    Authored,
+    BundleDigest,
+    Digest,
+    Generated,
+    Name,
+    Noun,
+    Observed,
+    Record,
+)
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.plan import Plan, Waiver
@@ -46,7 +56,7 @@ class CaseOutline(Record):
     """Those of the adverse trials that were silent incorrect successes."""
     excluded: int = 0
     """Further adverse trials, which a person excluded."""
-    references: tuple[Observed, ...] = ()
+    references: tuple[Annotated[Observed, Noun("reference")], ...] = ()
     """Those of the worst few adverse trials."""
 
 
