@@ -116,7 +116,8 @@ def test_an_encrypted_run_is_refused_with_the_way_out(fresh, evidence):
     fresh.drop(evidence / "flow-2.4" / "encrypted" / "run")
     assert "report.json.enc" in fresh.text()
     assert "unencrypted bundle" in fresh.text()
-    fresh.click("Close")
+    assert not fresh.dialog.confirm.isEnabled()
+    fresh.click("Cancel")
     assert fresh.assessment.facts.evidence.imports == ()
 
 

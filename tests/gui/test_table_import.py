@@ -24,7 +24,7 @@ def _figures(user, *names):
 def test_a_table_with_known_columns_needs_no_mapping(fresh, tmp_path):
     (tmp_path / "trials.csv").write_text(_OWN_COLUMNS)
     fresh.drop(tmp_path / "trials.csv")
-    fresh.click("See the rows and columns")
+    fresh.click("Details of trials.csv")
     _looked(fresh)
     assert fresh.rows("First rows")[1] == ["3", "C-1", "2", "halt", "yes"]
     fresh.click("Continue")
@@ -37,16 +37,10 @@ def test_other_columns_and_words_are_mapped_and_the_mapping_is_saved(fresh, tmp_
     fresh.drop(tmp_path / "export.csv")
     _looked(fresh)
     assert not fresh.dialog.confirm.isEnabled()
-    fresh.choose("Kind of table", "trials")
-    _looked(fresh)
-    fresh.choose("Column for case_id", "Vorgang")
-    fresh.choose("Column for outcome", "Ergebnis")
-    _looked(fresh)
-    assert [cells[0] for cells in fresh.rows("Rows that cannot be taken")] == ["2", "3"]
-    fresh.click("Words of outcome")
-    fresh.choose("erledigt", "success")
-    fresh.choose("Abbruch", "failure")
-    fresh.click("Use these")
+    fresh.choose("Which column names the test case", "Vorgang")
+    assert "Choose a meaning for ‘erledigt’ and ‘Abbruch’" in fresh.text()
+    fresh.choose("erledigt", "Succeeded")
+    fresh.choose("Abbruch", "Failed")
     _looked(fresh)
     fresh.click("Save this mapping")
     fresh.type("Name", "their export")
@@ -99,7 +93,7 @@ def test_the_blank_workbook_has_drop_down_lists(fresh, tmp_path):
 @pytest.mark.parametrize("form", ["workbook", "folder", "zip"])
 def test_what_came_with_a_mapped_table_is_imported_too(fresh, tmp_path, form):
     sheets = {
-        "trials": rows_of("case_id,outcome\nC-1,done\nC-1,again"),
+        "trials": rows_of("case_id,outcome\nC-1,booked\nC-1,again"),
         "checks": rows_of("case_id,record_correct\nC-1,no"),
     }
     for name, rows in sheets.items():
@@ -110,11 +104,10 @@ def test_what_came_with_a_mapped_table_is_imported_too(fresh, tmp_path, form):
         "zip": Path(shutil.make_archive(tmp_path / "sent", "zip", tmp_path / "folder")),
     }
     fresh.drop(sent[form])
-    _looked(fresh)
-    fresh.click("Words of outcome")
-    fresh.choose("done", "success")
-    fresh.choose("again", "No evidence")
-    fresh.click("Use these")
+    if form != "workbook":  # A file that came alone has its dialog opened at once.
+        fresh.click("Details of trials.csv")
+    fresh.choose("booked", "Succeeded")
+    fresh.choose("again", "Never ran")
     _looked(fresh)
     fresh.click("Continue")
     fresh.click("Import")
@@ -124,8 +117,9 @@ def test_what_came_with_a_mapped_table_is_imported_too(fresh, tmp_path, form):
 def test_the_preset_is_called_untried_and_the_header_can_be_named(fresh, tmp_path):
     (tmp_path / "q.csv").write_text("Queue,Invoices,March\nReference,Status\nC-1,Completed\n")
     fresh.drop(tmp_path / "q.csv")
-    _looked(fresh)
-    fresh.choose("Header", "Row 2")
+    fresh.choose("Take q.csv", "Run log")
+    fresh.click("Details of q.csv")
+    fresh.choose("Column names are in", "Row 2")
     _looked(fresh)
     assert fresh.rows("First rows")[0][:3] == ["3", "C-1", "Completed"]
     fresh.choose("Saved mapping", "automation-anywhere (untried)")

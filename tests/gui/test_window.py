@@ -61,7 +61,8 @@ def test_a_wrong_folder_is_named_and_changes_nothing(fresh, tmp_path):
     (tmp_path / "holiday" / "beach.bin").write_bytes(b"\0")
     fresh.drop(tmp_path / "holiday")
     assert "holiday" in fresh.text()
-    fresh.click("Close")
+    assert not fresh.dialog.confirm.isEnabled()
+    fresh.click("Cancel")
     assert fresh.assessment.facts.evidence.imports == ()
 
 

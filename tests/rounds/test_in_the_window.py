@@ -34,7 +34,7 @@ def test_a_different_bundle_goes_into_a_new_round_and_not_the_signed_one(user, t
     user.type("Name", "two")
     user.type("Verifier version", "4")
     user.click("Start the round")
-    user.wait_for(lambda: user.dialog and "Recognised" in user.text())
+    user.wait_for(lambda: user.dialog and "This will be imported" in user.text())
     user.click("Import")
     assert user.window.context.session.folder.path == tmp_path / "two"
     assert fingerprint(tmp_path / "one") == before

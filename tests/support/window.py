@@ -93,6 +93,7 @@ class User:
         return (
             isinstance(self.dialog, ProgressDialog)
             or (isinstance(context, ProjectContext) and context.worker.is_busy)
+            or (hasattr(self.dialog, "looking") and self.dialog.looking.is_busy)
             or self._is_loading()
         )
 
@@ -234,13 +235,18 @@ class User:
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.settle()
 
-    def drop(self, *paths):
+    def drop(self, *paths, on=None, at=None):
+        """Drop files on the window, or `on` a widget: at its middle, or `at` a point of it."""
+        on = on or self.window
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        spot, copy = QPointF(self.window.rect().center()), Qt.DropAction.CopyAction
+        spot, copy = (
+            QPointF(on.mapTo(on.window(), at or on.rect().center())),
+            Qt.DropAction.CopyAction,
+        )
         none = Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(spot, copy, data, LEFT, none))
-        QApplication.sendEvent(self.window, QDropEvent(spot, copy, data, LEFT, none))
+        QApplication.sendEvent(on.window(), QDragEnterEvent(spot, copy, data, LEFT, none))
+        QApplication.sendEvent(on.window(), QDropEvent(spot, copy, data, LEFT, none))
         self.settle()
 
     def new_project(self, folder, name="project"):

@@ -2,19 +2,21 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from workbench.base.errors import Refusal
-from workbench.base.formatting import joined, lower_first
+from workbench.base.formatting import joined, listing, lower_first
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.actions.importing.import_plan import ImportPlan
+    from workbench.readers.tables.mapping import Mapping
 
 _TABLES = "For tables"
 _RESULTS = "For results files"
@@ -32,8 +34,8 @@ def import_evidence(
         typer.Option(
             "--as",
             metavar="KIND",
-            help="bundle, expected, records, attachment, a kind of table, junit, robot, inspect "
-            "or promptfoo.",
+            help="bundle, run-log, expected, records, attachment, a kind of table, junit, robot, "
+            "inspect or promptfoo.",
         ),
     ] = "",
     case: Annotated[str, typer.Option(metavar="ID", help="The case of loose runs.")] = "",
@@ -75,6 +77,7 @@ def import_evidence(
 ) -> None:
     """Import evidence, and say what was taken and what was skipped."""
     from workbench.actions.importing.import_plan import LooseRuns, import_paths
+    from workbench.actions.importing.other_files import advice_on, describe_others, other_files
     from workbench.readers.tables import mapping as mappings
 
     saved = mappings.load_mapping(mapping) if mapping else mappings.Mapping()
@@ -91,24 +94,63 @@ def import_evidence(
         system=system,
         repeats=repeats,
     )
+    loose = LooseRuns(case, fault, None if record_correct is None else record_correct == "yes")
+    if chosen.kind == "run-log":
+        chosen = _guessed_log(paths[0], chosen.model_copy(update={"kind": ""}))
+        if loose.case_id and "case_id" in chosen.constants:
+            chosen = chosen.with_answers(constants=chosen.constants | {"case_id": loose.case_id})
+            loose = replace(loose, case="")
     if save_mapping:
         mappings.mapping_path(save_mapping)  # A bad name is refused before anything changes.
-    loose = LooseRuns(case, fault, None if record_correct is None else record_correct == "yes")
     with (
         open_project(folder) as session,
         naming_triggers(session, paths, kind),
         naming_rulings(session),
         showing_progress() as progress,
     ):
-        plan = import_paths(
-            session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
-        )
+        try:
+            plan = import_paths(
+                session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
+            )
+        except Refusal as refusal:
+            advice = [] if chosen.kind else advice_on(session, paths, progress)
+            raise Refusal("\n".join([str(refusal), *advice])) from refusal
+        others = [] if chosen.kind else other_files(session, plan.reading.loose, progress)
     if save_mapping:
         try:
             aside(f"Saved the mapping as {mappings.save_mapping(chosen, save_mapping)}")
         except Refusal as refusal:
             plan.warnings.append(str(refusal))
-    _tell(plan, session.assessment.recommendation.label, as_json)
+    if as_json:
+        from workbench.actions.importing.import_json import import_json
+
+        say_json(import_json(plan, others))
+    tell = aside if as_json else say
+    tell_taken(plan, tell)
+    for line in describe_others(folder, others):
+        tell(line)
+    _tell_result(plan, session.assessment.recommendation.label, tell)
+
+
+def _guessed_log(path: Path, given: "Mapping") -> "Mapping":
+    """Guess what the options leave open, and say what was guessed."""
+    from workbench.actions.importing.table_preview import TableFile
+    from workbench.readers.guessing.outcome_words import describe_mapping
+
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. With --as run-log, name the log itself.")
+    file = TableFile(path)
+    recognised = file.look(given)
+    if recognised.mapping.recognise:
+        return given
+    guessed = file.guess(given)
+    if not guessed.columns.get("outcome"):
+        raise Refusal(
+            f"{path}: no column seems to say how each item ended. Name it with "
+            f"--column outcome=COLUMN. The columns are: {listing(recognised.header, 30)}."
+        )
+    aside(("Guessed: ", Tone.INFO), describe_mapping(guessed))
+    return guessed
 
 
 def _columns(pairs: list[str]) -> dict[str, str]:
@@ -124,13 +166,7 @@ def tell_taken(plan: "ImportPlan", tell: Callable[..., None]) -> None:
         tell(("Skipped: ", Tone.MUTED), line)
 
 
-def _tell(plan: "ImportPlan", recommendation: str, as_json: bool) -> None:
-    if as_json:
-        from workbench.actions.importing.import_json import import_json
-
-        say_json(import_json(plan))
-    tell = aside if as_json else say
-    tell_taken(plan, tell)
+def _tell_result(plan: "ImportPlan", recommendation: str, tell: Callable[..., None]) -> None:
     for problem in plan.merged.problems[:20]:
         tell(("Problem: ", Tone.WARN), problem.describe())
     if len(plan.merged.problems) > 20:

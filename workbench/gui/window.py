@@ -294,20 +294,30 @@ class MainWindow(QMainWindow):
         paths = _local_paths(event.mimeData())
         event.setDropAction(Qt.DropAction.CopyAction)  # Never a move: the source must stay.
         event.accept()
+        target = ""
+        if self.workspace:
+            from workbench.gui.drop_targets import target_at
+
+            target = target_at(self, self.workspace.page, event.position().toPoint())
 
         def take() -> None:
-            attempt(self, lambda: self._take_dropped(paths))
+            attempt(self, lambda: self._take_dropped(paths, target))
 
         # Later, so that the file manager is not kept waiting on our dialogs.
         QTimer.singleShot(0, self, lambda: self.once_loaded(take))
 
-    def _take_dropped(self, paths: Sequence[Path]) -> None:
+    def _take_dropped(self, paths: Sequence[Path], target: str = "") -> None:
+        from workbench.gui.dialogs.attachments import are_documents, attach_files
         from workbench.gui.dialogs.importing import start_import
+        from workbench.pack.opened import looks_like_pack, looks_like_report
         from workbench.storage.project_folder import PROJECT_FILE, is_project
 
         folder = paths[0].parent if paths[0].name == PROJECT_FILE else paths[0]
-        if len(paths) == 1 and (is_project(folder) or _is_pack(paths[0])):
+        is_ours = is_project(folder) or looks_like_pack(paths[0]) or looks_like_report(paths[0])
+        if len(paths) == 1 and is_ours:
             self.open_path(paths[0])
+        elif self.context and target and are_documents(paths):
+            attach_files(self, self.context, paths, target)
         elif self.context:
             self.context.session.refuse_if_read_only()
             start_import(self, self.context, paths)

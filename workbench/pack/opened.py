@@ -4,6 +4,7 @@ import zipfile
 from collections.abc import Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from workbench.base.errors import Refusal
@@ -12,6 +13,7 @@ from workbench.base.progress import Progress
 from workbench.pack import format as names
 from workbench.pack.browsing_files import left_by_browsing
 from workbench.pack.plain_zip import zip_problems
+from workbench.report.signature_field import CERTIFICATION_FIELD
 from workbench.storage.file_tree import FolderTree, Tree, ZipTree
 
 _TELLTALES = (names.DECLARATION, names.MANIFEST, names.TAG_MANIFEST, names.SIGNATURE)
@@ -27,6 +29,17 @@ def looks_like_pack(path: Path) -> bool:
             return any(names.SIGNATURE in parts for parts in tops)
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError):
         return _begins_like_pack(path)
+
+
+def looks_like_report(path: Path) -> bool:
+    """Whether a file is a PDF with the signature field of a report, and so no customer's own."""
+    if path.suffix.lower() != ".pdf":
+        return False
+    try:
+        with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            return content.find(f"/T ({CERTIFICATION_FIELD})".encode()) >= 0
+    except (OSError, ValueError):
+        return False
 
 
 def _begins_like_pack(path: Path) -> bool:

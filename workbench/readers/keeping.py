@@ -15,13 +15,15 @@ _PICTURE_SUFFIXES = (".bmp", ".webp", ".tif", ".tiff")
 """Formats whose first bytes are too few to tell them by."""
 
 
-def keep(source: Source, path: str, role: FileRole, mapping: Mapping) -> None:
+def keep(source: Source, path: str, role: FileRole, mapping: Mapping, *, is_table: bool) -> None:
+    """Take a file into the reading. With `is_table`, it need not be read again to find out."""
     shown = source.shown(path)
     if is_key_file(path):
         raise Refusal(f"{shown}: a key is never imported.")
     if not source.tree.sizes[path]:
         raise Refusal(f"{shown}: it is empty.")
-    if role is not FileRole.ATTACHMENT and not any(g.rows for g in grids_of(source, path, mapping)):
+    is_unchecked = role is not FileRole.ATTACHMENT and not is_table
+    if is_unchecked and not any(g.rows for g in grids_of(source, path, mapping)):
         raise Refusal(f"{shown}: it holds no table. Keep it as an attachment, or leave it out.")
     sha256 = source.tree.sha256(path)
     source.take(path, role, f"{role.value}-{sha256}", name_of(path))

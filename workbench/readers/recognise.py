@@ -3,6 +3,7 @@
 import os
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -19,11 +20,13 @@ from workbench.readers.definitions.bundle import (
     read_named_definition,
     read_stated_bundle,
 )
+from workbench.readers.file_types import DOCUMENTS, PACKAGES, is_package_of
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
+from workbench.readers.guessing.files import look_at_files
 from workbench.readers.keeping import keep
-from workbench.readers.reading import Reading
+from workbench.readers.reading import LooseFile, Reading
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.source import Source, is_key_file
 from workbench.readers.tables.files import OTHER_WORKBOOKS, WORKBOOKS
@@ -34,7 +37,7 @@ from workbench.readers.tabular import read_named_results, read_named_table, read
 from workbench.storage.file_tree import FolderTree, Tree, UnreadableFile, ZipTree
 
 _BUNDLE = "bundle"
-_ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, ".eval")
+_ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, *DOCUMENTS, *PACKAGES, ".eval")
 _ENGINE_FILES = ("workflow.json", "manifest.json", "report.json", "REPORT.md")
 _LOOKED_FOR = (
     "The workbench looks for a bundle (workflow.json), a run (report.json), a campaign, a "
@@ -73,7 +76,7 @@ def read_paths(
             progress.report(f"Looking through {path.name}")
             with refusing_os_errors(f"read {path}"):
                 _read_path(Path(os.path.abspath(path)), reading, progress, mapping)  # noqa: PTH100
-        reading.bundles.sort(key=_distance_from_what_runs)
+        reading.bundles.sort(key=distance_from_what_runs)
         if reading.unanswered:
             raise reading.unanswered[0].along_with(reading.unanswered[1:])
         if not reading.found:
@@ -85,7 +88,38 @@ def read_paths(
     return reading
 
 
-def _distance_from_what_runs(bundle: Bundle) -> int:
+def gather_paths(
+    paths: Sequence[Path], progress: Progress, into: Path | None
+) -> tuple[Reading, dict[Path, Refusal]]:
+    """Read the bundles and the engine's runs, and list every other file as loose.
+
+    Also gives why any of several paths could not be opened.
+    """
+    reading, refused = Reading(into=into, reads_tables=False), {}
+    try:
+        for path in paths:
+            progress.report(f"Looking through {path.name}")
+            before = _progress_of(reading)
+            try:
+                with refusing_os_errors(f"read {path}"):
+                    _read_path(Path(os.path.abspath(path)), reading, progress, Mapping())  # noqa: PTH100
+            except Refusal as refusal:
+                if len(paths) == 1 or _progress_of(reading) != before:
+                    raise
+                refused[path] = refusal
+    except BaseException:
+        reading.close()
+        raise
+    return reading, refused
+
+
+def _progress_of(reading: Reading) -> tuple[int, ...]:
+    """What grows whenever a path gives anything."""
+    gathered = 0 if reading.reads_tables else len(reading.loose)
+    return reading.found, len(reading.problems), gathered
+
+
+def distance_from_what_runs(bundle: Bundle) -> int:
     """The first bundle is the one under qualification, and a diagram often only describes it."""
     return {"": 0, "BPMN": 2}.get(bundle.tool, 1)
 
@@ -94,7 +128,7 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
     if not path.exists():
         raise Refusal(f"{path} does not exist.")
     path = path.resolve() if path.is_symlink() else path  # The user named it, so it is meant.
-    found, problems = reading.found, len(reading.problems)
+    before = _progress_of(reading)
     reading.sources.append(valid_text(path.name))
     if mapping.kind == _BUNDLE:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
@@ -103,24 +137,57 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         source.skip_the_rest()
     elif mapping.kind in KEPT_ROLES:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
-        for inner in source.untaken():
-            if path.is_file() or not is_key_file(inner):
-                keep(source, inner, FileRole(mapping.kind), Mapping(encoding=mapping.encoding))
-        source.skip_the_rest()
+        _keep_all(source, FileRole(mapping.kind), mapping, progress, is_one_file=path.is_file())
     elif path.is_dir():
         _read_folder(path, reading, progress, mapping)
-    elif not mapping.kind and read_named_definition(_one_file(path, reading), path.name):
+    elif not mapping.kind and _read_as_definition(path, reading):
         return
     elif _is_archive(path):
         source = _source(ZipTree(path), reading, path.name)
         _refuse_own_output(source)
         _refuse_if_closed(source)
-        _read_archive(source, progress, mapping)
+        _read_archive(source, _one_file(path, reading).loose(path.name), progress, mapping)
+    elif not reading.reads_tables:
+        _gather_file(path, reading, progress)
     elif not _read_as_table(path, reading, progress, mapping):
         _read_file(path, reading, progress)
-    if (reading.found, len(reading.problems)) == (found, problems):
+    if _progress_of(reading) == before:
         nearly = "".join(f"\n{warning}" for warning in reading.warnings[:20])
         raise Refusal(f"{path}: no evidence was recognised here. {_LOOKED_FOR}{nearly}")
+
+
+def _keep_all(
+    source: Source, role: FileRole, mapping: Mapping, progress: Progress, *, is_one_file: bool
+) -> None:
+    files = [source.loose(p) for p in source.untaken() if is_one_file or not is_key_file(p)]
+    as_written = Mapping(encoding=mapping.encoding)
+    for seen in look_at_files(files, as_written, (), progress):
+        keep(source, seen.file.path, role, as_written, is_table=seen.table is not None)
+        source.reading.unread += seen.unread(role)
+    source.skip_the_rest()
+
+
+def _read_as_definition(path: Path, reading: Reading) -> bool:
+    try:
+        return read_named_definition(_one_file(path, reading), path.name)
+    except Refusal:
+        if reading.reads_tables:
+            raise
+        return False  # As a loose file, it can still be chosen as the bundle.
+
+
+def _gather_file(path: Path, reading: Reading, progress: Progress) -> None:
+    """Read a file that is the engine's, and list any other as loose."""
+    before = _progress_of(reading)
+    if path.name.removesuffix(".enc").lower().endswith((".json", "report.md")):
+        with suppress(Refusal):  # It is looked at again as a loose file, and says what it needs.
+            if not _read_as_table(path, Reading(), progress, Mapping()):
+                _read_file(path, reading, progress)
+    source = _one_file(path, reading)
+    if _progress_of(reading) == before and path.name in source.tree and not is_key_file(path.name):
+        reading.loose.append(source.loose(path.name, is_named=True))
+    elif _progress_of(reading) == before:
+        source.skip_the_rest()
 
 
 def _is_archive(path: Path) -> bool:
@@ -166,12 +233,24 @@ def _read_folder(path: Path, reading: Reading, progress: Progress, mapping: Mapp
 
 def _read_contents(source: Source, progress: Progress, mapping: Mapping) -> None:
     """The engine's reader goes first, so that none of its files passes for a table."""
+    reading = source.reading
     if not mapping.kind:
         read_definition_folders(source)
         read_definition_files(source, only="workflow.json")  # Or the engine would claim it.
         read_flow(source, progress)
+    rest, taken, skipped = source.untaken(), len(reading.files), len(reading.skipped)
+    if not mapping.kind:
         read_definition_files(source)
-    read_tables_among(source, mapping, progress)
+    if reading.reads_tables:
+        read_tables_among(source, mapping, progress)
+    else:
+        del reading.skipped[skipped:]  # Those files are loose, and the user will choose.
+    stored = {file.location for file in reading.files[taken:]}
+    for path in rest:
+        if not (path in stored or is_key_file(path) or path.lower().endswith(".zip")):
+            reading.loose.append(source.loose(path))
+            if not reading.reads_tables:
+                source.leave_out(path)
 
 
 def _warn_of_oracle_beside(path: Path, reading: Reading) -> None:
@@ -191,7 +270,8 @@ def _read_inner_archive(source: Source, inner: str, progress: Progress, mapping:
     except Refusal:
         source.problem(ProblemKind.UNREADABLE_FILE, inner, "it cannot be opened as a ZIP")
         return
-    _read_archive(_source(tree, source.reading, source.shown(inner)), progress, mapping)
+    opened = _source(tree, source.reading, source.shown(inner))
+    _read_archive(opened, source.loose(inner), progress, mapping)
 
 
 def _refuse_if_closed(source: Source) -> None:
@@ -200,10 +280,14 @@ def _refuse_if_closed(source: Source) -> None:
         raise Refusal(f"{source.shown(name)}: {reason}.")
 
 
-def _read_archive(source: Source, progress: Progress, mapping: Mapping) -> None:
-    source.reading.make_room(source.tree, source.shown(""))
+def _read_archive(source: Source, itself: LooseFile, progress: Progress, mapping: Mapping) -> None:
+    reading = source.reading
+    reading.make_room(source.tree, source.shown(""))
     _skip_own_output(source)
+    found, loose = reading.found, len(reading.loose)
     _read_contents(source, progress, mapping)
+    if reading.found == found and is_package_of(source.tree.sizes):
+        reading.loose[loose:] = [itself]
     nested = [path for path in source.untaken() if path.lower().endswith(".zip")]
     if nested:
         source.reading.warnings.append(

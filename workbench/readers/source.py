@@ -10,7 +10,7 @@ from workbench.base.jsonio import parse_json
 from workbench.base.limits import OverLimit, naming
 from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.problem import Problem, ProblemKind
-from workbench.readers.reading import Reading, Skipped, TakenFile
+from workbench.readers.reading import LooseFile, Reading, Skipped, TakenFile
 from workbench.storage.file_tree import Tree, UnreadableFile
 
 _KEY_SUFFIXES = (".key", ".pem", ".p12", ".pfx")
@@ -35,13 +35,16 @@ def is_left_by_a_desktop(path: str) -> bool:
 
 
 class Source:
-    def __init__(self, tree: Tree, reading: Reading, label: str, above: tuple[str, ...] = ()):
-        """`above` names the folders that lead to the tree, where they are known."""
+    def __init__(
+        self, tree: Tree, reading: Reading, label: str, above: tuple[str, ...] = (), only: str = ""
+    ) -> None:
+        """`above` names the folders that lead to the tree. With `only`, it has that one file."""
         self.tree = tree
         self.reading = reading
         self.above = above
         self._label = label
-        self._paths = sorted(path for path in tree.sizes if not is_left_by_a_desktop(path))
+        paths = [only] if only else tree.sizes
+        self._paths = sorted(path for path in paths if not is_left_by_a_desktop(path))
         self._by_name: dict[str, list[str]] = {}
         self._index()
         self._taken: set[str] = set()
@@ -49,6 +52,14 @@ class Source:
         """Where each problem of this source is in the reading."""
         self.listed: dict[str, str] = {}
         """The hash that the evidence itself gives for a file."""
+
+    @classmethod
+    def of_one(cls, file: LooseFile, reading: Reading) -> "Source":
+        label = file.shown.removesuffix(file.path).rstrip("/")
+        return cls(file.tree, reading, label, only=file.path)
+
+    def loose(self, path: str, *, is_named: bool = False) -> LooseFile:
+        return LooseFile(self.tree, path, self.shown(path), is_named)
 
     def _index(self) -> None:
         self._by_name.clear()

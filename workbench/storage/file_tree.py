@@ -244,6 +244,7 @@ class ZipTree(Tree):
     def close(self) -> None:
         if self._archive:
             self._archive.close()
+        self._archive = None
 
     def __getstate__(self) -> dict[str, object]:
         """An open file cannot leave a job, so the copy opens the archive again."""

@@ -1,14 +1,17 @@
 """What an import took and skipped, as JSON: `import --json`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import cast
 
 from typing_extensions import TypedDict
 
 from workbench.actions.importing.import_plan import ImportPlan
+from workbench.actions.importing.other_files import OtherFile
 from workbench.actions.importing.tables.intake import TakenTable
 from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.problem import ProblemKind
+from workbench.readers.guessing.guess import Use
 from workbench.rules.sprint.table_kinds import TRIALS
 
 
@@ -59,6 +62,15 @@ class SkippedFileJson(TypedDict):
     reason: str
 
 
+class OtherFileJson(TypedDict):
+    path: str
+    seems: str
+    why: str
+    take_as: Use
+    command: str | None
+    """Null where it seems of no use, or lies in a ZIP."""
+
+
 class ImportJson(TotalsJson):
     """What an import took and skipped."""
 
@@ -72,10 +84,12 @@ class ImportJson(TotalsJson):
     files: int
     problems: list[ProblemJson]
     skipped_files: list[SkippedFileJson]
+    other_files: list[OtherFileJson]
+    """What each file that was not recognised seems to be."""
     warnings: list[str]
 
 
-def import_json(plan: ImportPlan) -> ImportJson:
+def import_json(plan: ImportPlan, others: Sequence[OtherFile] = ()) -> ImportJson:
     reading, merged, tables = plan.reading, plan.merged, plan.intake.tables
     trials = [table for table in tables if table.read.table.kind is TRIALS]
     totals: Counter[str] = Counter()
@@ -96,7 +110,19 @@ def import_json(plan: ImportPlan) -> ImportJson:
             for problem in merged.problems
         ],
         "skipped_files": [{"path": item.path, "reason": item.reason} for item in reading.skipped],
+        "other_files": list(map(_other_file, others)),
         "warnings": plan.warnings,
+    }
+
+
+def _other_file(other: OtherFile) -> OtherFileJson:
+    guess = other.guess
+    return {
+        "path": guess.shown,
+        "seems": guess.seems,
+        "why": guess.why,
+        "take_as": guess.use,
+        "command": other.command or None,
     }
 
 

@@ -23,13 +23,14 @@ from workbench.actions.session import Events, Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.files import Closable
-from workbench.base.formatting import count, listing
+from workbench.base.formatting import count, joined, listing
 from workbench.base.limits import MAX_RUNS, MAX_TRIALS, OverLimit, refuse_if_no_room
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
 from workbench.methods.registry import method_tables
 from workbench.model.evidence.batch import KEPT_ROLES, Batch, Evidence, FileRole, Import, KeptFile
+from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Found, fault_class_id
 from workbench.model.history import Terms
@@ -104,11 +105,7 @@ class ImportPlan(Closable):
     def taken(self) -> list[str]:
         """What was recognised, a line for each kind."""
         reading, known = self.reading, len(self.reading.runs) - self.merged.new_runs
-        lines = [
-            f"Bundle {bundle.setting.workflow_name} ({bundle.digest[:12]})"
-            + (f", {count(len(bundle.steps), 'step')}" if bundle.steps else "")
-            for bundle in reading.bundles
-        ]
+        lines = list(map(_describe_bundle, reading.bundles))
         if reading.runs:
             cases = {run.case_id for run in reading.runs if run.case_id}
             line = count(len(reading.runs), "run")
@@ -124,7 +121,7 @@ class ImportPlan(Closable):
         lines += [table.describe() for table in self.intake.tables]
         for role in KEPT_ROLES:
             if names := [file.name for file in reading.kept if file.role is role]:
-                lines.append(f"{role.label}: {listing(names)}")
+                lines.append(f"{role.label}: {listing(names, 4)}")
         if for_runs := [value for key, value in self.attached.items() if key[2] == "run" and value]:
             to = listing(dict.fromkeys(for_runs))
             lines.append(f"{count(len(for_runs), 'attachment')} for {to}")
@@ -138,6 +135,12 @@ class ImportPlan(Closable):
             f"{first[reason]}{f' and {total - 1:,} more' if total > 1 else ''}: {reason}"
             for reason, total in totals.items()
         ]
+
+
+def _describe_bundle(bundle: Bundle) -> str:
+    steps = bundle.steps or bundle.defined_steps
+    name = f"Bundle {bundle.setting.workflow_name} ({bundle.digest[:12]})"
+    return joined(name, bundle.tool, count(len(steps), "step") if steps else "")
 
 
 def plan_import(

@@ -23,10 +23,16 @@ def void_warnings(session: Session, batch: Batch, run_ids: Iterable[str]) -> lis
     if not void:
         return []
     named = sorted({(run.bundle_digest or run.contract)[:12] for run in void} - {""})
-    why = f"They name {listing(named)}" if named else "They came with another bundle or workflow"
+    why = "They were run with another bundle or workflow"
+    if named:
+        why = f"They name the bundle {listing(named)}"
     if any(map(after.chosen.is_elsewhere, void)):
         why = "They name another bundle or environment"
+    bundle = after.chosen.bundle
+    earlier = sum(before.link(run) is not Link.NONE and run.id not in own for run in void)
+    until_now = f" Until now, {earlier:,} of them counted." if earlier else ""
     return [
         f"Listed and not counted: {count(len(void), 'run')} ({listing(r.id for r in void)}). "
-        f"{why}, and the bundle under qualification is {after.chosen.bundle.digest[:12]}."
+        f"{why}, and the bundle under qualification is ‘{bundle.setting.workflow_name}’ "
+        f"({bundle.digest[:12]}). A run is evidence only for the bundle that ran it.{until_now}"
     ]

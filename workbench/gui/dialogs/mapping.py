@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.actions.importing import table_preview
-from workbench.actions.importing.table_preview import Preview, TableInChild
+from workbench.actions.importing.table_preview import Preview, TableInChild, is_settled_by_mapping
 from workbench.base.errors import Refusal
-from workbench.base.formatting import count, shorten
+from workbench.base.formatting import count, joined, listing, sentence, shorten
+from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog, attempt
+from workbench.gui.dialogs.mapping_log import QUESTIONS, LogQuestions
 from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Text, button, column, named, row
@@ -21,27 +24,65 @@ from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.table import FieldType, TableField
+from workbench.readers.tables.as_logged import DECLINED, LEFT_OUT, UNFINISHED
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping, load_mapping, mapping_files, save_mapping
 from workbench.readers.tables.questions import RowError
 from workbench.readers.tables.spelling import fold
+from workbench.rules.sprint.table_kinds import TRIALS
 
 _Row = tuple[int, list[str]]
 _MOST_VALUES = 40
 _MOST_COLUMNS = 30
 _HAS_WORDS = (FieldType.CHOICE, FieldType.YES_NO)
-_HOW_TO_BEGIN = "Choose a saved mapping, or the kind of table and then a column for each field."
+_HOW_TO_BEGIN = "Say what this table holds, or choose a saved mapping."
+_ENDINGS = {
+    "success": ("succeeded", "succeeded"),
+    "verified": ("verified by the tool", "verified by the tool"),
+    "reconciled": ("reconciled by the tool", "reconciled by the tool"),
+    DECLINED: ("business exception", "business exceptions"),
+    "halt": ("stopped safely", "stopped safely"),
+    "refusal": ("refused to start", "refused to start"),
+    "failure": ("failed", "failed"),
+    UNFINISHED: ("not finished", "not finished"),
+    LEFT_OUT: ("left out", "left out"),
+}
 _LEAVE_OUT = "leave out"
 _HEADER_ROWS = [(f"Row {number}", number) for number in range(1, 31)]
 _DECIMAL_MARKS = [("1,234.5", "point"), ("1.234,5", "comma")]
 _DATE_ORDERS = [("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")]
 
 
+def open_mapping(
+    parent: QWidget,
+    context: Context,
+    path: Path,
+    member: str,
+    first: Mapping,
+    done: Callable[[Mapping], object],
+) -> None:
+    """Read a table, and ask how its columns and words are meant. `member` is its path in a ZIP."""
+
+    def read(progress: Progress) -> TableInChild:
+        file = TableInChild(path, member)
+        try:
+            file.look(first, progress)
+        except BaseException:
+            file.close()
+            raise
+        return file
+
+    def ask(file: TableInChild) -> None:
+        MappingDialog(parent, context, file, first).ask_mapping(done)
+
+    run_task(parent, "Reading the table", read, ask)
+
+
 class MappingDialog(FormDialog):
     def __init__(
         self, parent: QWidget, context: Context, file: TableInChild, mapping: Mapping
     ) -> None:
-        room = parent.window().size()
+        room = (parent.window().parentWidget() or parent).window().size()
         title, width = f"Read {shorten(file.name, 70)}", min(1180, room.width() - 60)
         super().__init__(parent, title, confirm="Continue", width=width)
         self._file = file
@@ -52,6 +93,13 @@ class MappingDialog(FormDialog):
         self.looking.refused.connect(self.error.show_text)
         self._fields = QGridLayout()
         self._fields.setVerticalSpacing(4)
+        self._all_fields = basic.holding(self._fields)
+        self._fields.setContentsMargins(0, 0, 0, 0)
+        self._asked = column()
+        self._questions: LogQuestions | None = None
+        self._split_by: str | None = None
+        self._more = named(QCheckBox("Show the other fields"), "Show the other fields")
+        self._more.toggled.connect(self._all_fields.setVisible)
         self._laid_out: tuple[object, ...] = ()
         self._result = Banner("strong")
         self._rows = RowTable[_Row](context, "First rows", [TableColumn("Row", str)], row_height=26)
@@ -69,9 +117,9 @@ class MappingDialog(FormDialog):
         )
         self._rows.filter.hide()
         self._rows.view.narrowest = 96
-        fields = basic.scrolling(self._fields)
-        fields.setFixedWidth(470)
-        fields.setMinimumHeight(min(440, room.height() - 290))
+        fields = basic.scrolling(self._asked, self._more, self._all_fields, gap=8)
+        fields.setFixedWidth(570)
+        fields.setMinimumHeight(min(520, room.height() - 240))
         self.include(self._choices())
         self.include(row(fields, column(self._result, self._errors, self._rows)), 1)
         self.add_button("Save this mapping…", self._save)
@@ -88,7 +136,7 @@ class MappingDialog(FormDialog):
 
     def _choices(self) -> QWidget:
         saved = [(table_preview.mapping_label(n), n) for n in sorted(mapping_files())]
-        kinds = [(kind, kind) for kind in table_kinds()]
+        kinds = [("A run log" if kind == TRIALS.name else kind, kind) for kind in table_kinds()]
         line, as_found = row(), ("As found", None)
 
         def choice(label: str, *options: tuple[str, Any]) -> Choice:
@@ -99,9 +147,9 @@ class MappingDialog(FormDialog):
         self._saved = choice("Saved mapping", ("None", ""), *saved)
         self._saved.activated.connect(lambda: attempt(self, self._load))
         self._options = {
-            "kind": choice("Kind of table", ("Choose", ""), *kinds),
+            "kind": choice("This table holds", ("Choose", ""), *kinds),
             "sheet": choice("Sheet"),
-            "header_row": choice("Header", as_found, *_HEADER_ROWS),
+            "header_row": choice("Column names are in", as_found, *_HEADER_ROWS),
             "decimal_mark": choice("Numbers", as_found, *_DECIMAL_MARKS),
             "date_order": choice("Dates", as_found, *_DATE_ORDERS),
         }
@@ -112,32 +160,47 @@ class MappingDialog(FormDialog):
     def _load(self) -> None:
         loaded = load_mapping(self._saved.value) if self._saved.value else Mapping()
         self.mapping = loaded.model_copy(update={"sheet": self.mapping.sheet or loaded.sheet})
-        self._laid_out = ()
+        self._laid_out, self._split_by = (), None
         self._look()
 
     def _option_chosen(self, key: str, _place: int) -> None:
         changes = {key: self._options[key].value}
-        if key == "kind":  # Columns and words belong to one kind of table.
-            changes |= {"columns": {}, "values": {}, "constants": {}}
-        self._change(**changes)
+        is_another_table = key in ("kind", "sheet", "header_row")
+        if key == "kind" or (is_another_table and self._questions and not self._saved.value):
+            # Columns and words belong to one table.
+            changes |= {"columns": {}, "values": {}, "constants": {}, "overrides": (), "skip": {}}
+            self._split_by = None
+        mapping = self.mapping.model_copy(update=changes)
+        is_new_log = "columns" in changes and mapping.kind == TRIALS.name
+        self._use(mapping, self._split_by, guess=is_new_log)
 
     def _change(self, **changes: Any) -> None:
         self.mapping = self.mapping.model_copy(update=changes)
         self._look()
 
-    def _look(self) -> None:
+    def _use(self, mapping: Mapping, split_by: str | None, *, guess: bool = False) -> None:
+        self.mapping, self._split_by = mapping, split_by
+        self._look(guess=guess)
+
+    def _look(self, *, guess: bool = False) -> None:
         self.confirm.setEnabled(False)
         self.error.show_text("")
-        self.looking.start(partial(self._file.look, self.mapping))
+        self.looking.start(
+            partial(self._file.look, self.mapping, split_by=self._split_by, guess=guess)
+        )
 
     def _show(self, preview: Preview) -> None:
         self.preview = preview
+        if preview.kind is TRIALS:
+            self.mapping = preview.mapping
         self._options["sheet"].set_options(
             [(sheet, sheet) for sheet in preview.sheets] or [("The only one", "")]
         )
         for key, choice in self._options.items():
             choice.choose(getattr(preview.mapping, key))
         self._lay_out_fields(preview)
+        if self._questions:
+            self._questions.present(preview)
 
         def source_column(place: int, title: str) -> TableColumn[_Row]:
             return TableColumn(
@@ -148,21 +211,10 @@ class MappingDialog(FormDialog):
         self._rows.present(
             preview.rows, [TableColumn("Row", lambda item: str(item[0]), numeric=True), *shown]
         )
-        self._errors.present(preview.errors)
-        self._errors.setHidden(not preview.errors)
-        if preview.questions:
-            self._result.present(
-                Tone.INFO, "", " ".join(question.text for question in preview.questions)
-            )
-        elif preview.errors:
-            bad = count(len({error.row for error in preview.errors}), "row")
-            self._result.present(
-                Tone.BAD, f"{bad} cannot be taken", "Map their words, or mend the file."
-            )
-        else:
-            ready = f"{count(preview.total_rows, 'row')} can be read"
-            tone = Tone.WARN if preview.mapping.untried else Tone.GOOD
-            self._result.present(tone, ready, shorten(" ".join(preview.notes), 300))
+        errors = [e for e in preview.errors if not _is_unknown_word(e, preview)]
+        self._errors.present(errors)
+        self._errors.setHidden(not errors)
+        self._result.present(*_result_of(preview))
         self.confirm.setEnabled(preview.is_ready)
 
     def _lay_out_fields(self, preview: Preview) -> None:
@@ -172,15 +224,23 @@ class MappingDialog(FormDialog):
             return
         self._laid_out = table
         basic.clear(self._fields)
+        basic.clear(self._asked)
+        fields, self._questions = preview.kind.fields if preview.kind else (), None
+        if preview.kind is TRIALS:
+            self._questions = LogQuestions(preview.header, lambda: self.mapping, self._use)
+            self._asked.addWidget(self._questions)
+            fields = tuple(f for f in fields if f.name not in (*QUESTIONS, "outcome"))
+        self._more.setHidden(not self._questions)
+        self._all_fields.setHidden(bool(self._questions) and not self._more.isChecked())
         if preview.kind is None:
             self._fields.addWidget(Text(_HOW_TO_BEGIN, "muted"), 0, 0, 1, 4)
-        for place, field in enumerate(preview.kind.fields if preview.kind else ()):
+        for place, field in enumerate(fields):
             mark, role = (" *", "strong") if field.required else ("", "muted")
             name = Text(field.name + mark, role, wrap=False)
             name.setToolTip(basic.plain_tip(field.help))
             titles = [("No column", ""), *((title, title) for title in preview.header)]
             source = named(Choice(titles), f"Column for {field.name}")
-            source.choose(preview.mapping.columns.get(field.name, ""))
+            source.choose(preview.sources.get(field.name, ""))
             source.activated.connect(
                 lambda _, n=field.name, c=source: self._put("columns", n, c.value)
             )
@@ -246,3 +306,27 @@ class MappingDialog(FormDialog):
             save_mapping(self.preview.mapping, name.text().strip())
 
         dialog.ask(save)
+
+
+def _is_unknown_word(error: RowError, preview: Preview) -> bool:
+    """Whether the row only waits for its word to be explained, which the questions ask for."""
+    return error.column == preview.sources.get("outcome") and (error.value, "") in preview.endings
+
+
+def _result_of(preview: Preview) -> tuple[Tone, str, str]:
+    """Say what the mapping gives so far, or what it still needs."""
+    totals = ((preview.counts[ending], names) for ending, names in _ENDINGS.items())
+    counts = sentence(", ".join(count(total, *names) for total, names in totals if total))
+    if preview.kind is TRIALS and not preview.sources.get("outcome") and preview.questions:
+        return Tone.INFO, "Choose the column that says how each item ended", ""
+    if asked := [q.text for q in preview.questions if is_settled_by_mapping(q)]:
+        return Tone.INFO, "", " ".join(asked)
+    if unknown := [error for error in preview.errors if _is_unknown_word(error, preview)]:
+        words = listing(dict.fromkeys(f"‘{e.value}’" if e.value else "a blank" for e in unknown))
+        return Tone.INFO, f"Choose a meaning for {words}", f"So far: {counts}" if counts else ""
+    if preview.errors:
+        bad = count(len({error.row for error in preview.errors}), "row")
+        return Tone.BAD, f"{bad} cannot be taken", "Choose another column, or mend the file."
+    ready = f"{count(preview.total_rows, 'row')} can be read"
+    tone = Tone.WARN if preview.mapping.untried else Tone.GOOD
+    return tone, ready, joined(counts, shorten(" ".join(preview.notes), 300), by="\n")

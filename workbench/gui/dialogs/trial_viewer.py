@@ -10,6 +10,7 @@ from workbench.document.blocks import Cell, Fields
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
+from workbench.gui.dialogs.attachments import AttachOnDrop
 from workbench.gui.widgets.basic import (
     Banner,
     Stretch,
@@ -66,6 +67,7 @@ class TrialViewer(QDialog):
         room = parent.window().size()
         self.resize(min(1240, room.width() - 60), min(820, room.height() - 40))
         context.changed.connect(self._refresh)
+        AttachOnDrop(self, context, lambda: f"run:{self.trial.id}")
         self._move(0)
 
     def _screens(self) -> QWidget:

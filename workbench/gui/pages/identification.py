@@ -4,6 +4,7 @@ from workbench.base.formatting import count, listing, moment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
+from workbench.gui.pages.kept_files import KeptFilesTable
 from workbench.gui.pages.page import Page
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
@@ -45,6 +46,8 @@ class IdentificationPage(Page):
         self.body.addWidget(self.banner)
         self.add_tab("Details", scrolling(self._build_form()))
         self._build_evidence()
+        self.kept = self.tables["file"] = KeptFilesTable(self.context)
+        self.add_tab("Files and attachments", self.kept)
 
     def _build_form(self) -> Form:
         self._form = Form(185)
@@ -142,12 +145,13 @@ class IdentificationPage(Page):
             title = "Start with the evidence"
             if evidence.runs:
                 title = f"{runs.capitalize()}, and no bundle yet"
-            advice = "Drop a bundle, runs, a campaign or a spreadsheet anywhere in this window."
+            advice = "Drop the customer's folder or files anywhere in this window."
             self.banner.present(Tone.INFO, title, advice)
         self._refresh_fields()
         self.bundles.present(sprint.binding.candidates)
         self.problems.present(evidence.problems)
         self._imports.present(evidence.imports)
+        self.kept.present(evidence.kept)
 
     def _refresh_fields(self) -> None:
         identified = self.context.sprint.identified

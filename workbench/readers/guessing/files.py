@@ -1,0 +1,251 @@
+"""Looking at each file that the engine's reader left, to say what it seems to be and why."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from workbench.base.errors import Refusal
+from workbench.base.formatting import count, listing, sentence
+from workbench.base.progress import Progress
+from workbench.model.evidence.batch import FileRole, Recognised, UnreadEvidence
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
+from workbench.readers.file_types import DOCUMENTS, PACKAGES, PICTURES
+from workbench.readers.guessing import records
+from workbench.readers.guessing.guess import Guess, Use, common_part
+from workbench.readers.guessing.plain_table import PlainTable, largest_table
+from workbench.readers.guessing.run_log import LogGuess, guess_log, reference_column
+from workbench.readers.keeping import grids_of
+from workbench.readers.reading import LooseFile, Reading, ReadTable
+from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES
+from workbench.readers.source import Source, name_of
+from workbench.readers.tables.as_logged import NEVER_RAN
+from workbench.readers.tables.files import TABLE_SUFFIXES
+from workbench.readers.tables.layout import find_layout
+from workbench.readers.tables.mapping import Mapping, for_file
+from workbench.readers.tables.questions import NeedsAnswer
+from workbench.readers.tabular import read_named_table, read_tables_among
+from workbench.rules.sprint.table_kinds import TRIALS
+
+_OF_A_TABLE = (Use.RUN_LOG, Use.EXPECTED, Use.RECORDS, Use.ATTACHMENT, Use.LEAVE_OUT)
+_OF_ANY_FILE = (Use.BUNDLE, Use.ATTACHMENT, Use.LEAVE_OUT)
+_RUN_LOG = "A run log"
+_LOCK_FILES = ("~$", ".~lock")
+
+
+@dataclass
+class Seen:
+    """A guess, with what was read to make it."""
+
+    file: LooseFile
+    guess: Guess
+    read: Reading = field(default_factory=Reading)
+    """What the table readers made of this file alone."""
+    is_recognised: bool = False
+    table: PlainTable | None = None
+    log: LogGuess | None = None
+
+    def settle(self, seems: str, why: str, proposed: Use, uses: Iterable[Use]) -> None:
+        self.guess.seems, self.guess.why = seems, why
+        self.guess.uses = tuple(dict.fromkeys((proposed, *uses)))
+
+    def unread(self, kept_as: FileRole | None) -> list[UnreadEvidence]:
+        """Make the record of a file that seems to be evidence, and from which nothing is read."""
+        if not (self.is_recognised or self.guess.seems == _RUN_LOG):
+            return []
+        endings = self.log.endings if self.log else _outcomes(self.read.tables)
+        runs = endings.total() - endings[NEVER_RAN]
+        unread = UnreadEvidence(
+            what=Recognised.RUNS if runs else Recognised.TABLE,
+            path=self.file.shown,
+            sha256=Source.of_one(self.file, Reading()).sha256(self.file.path),
+            runs=runs,
+            unsuccessful=runs - _successes(endings),
+            kept_as=kept_as,
+        )
+        return [unread]
+
+
+def look_at_files(
+    files: Sequence[LooseFile], mapping: Mapping, references: Collection[str], progress: Progress
+) -> list[Seen]:
+    """`references` are those of the runs that are known already."""
+    every = [
+        _look_at(file, mapping, progress) for file in progress.track("Looking at files", files)
+    ]
+    _settle_tables(every, references)
+    return every
+
+
+def read_alone(file: LooseFile, mapping: Mapping, progress: Progress, *, is_named: bool) -> Reading:
+    """Give one file to the table readers."""
+    reading = Reading()
+    source = Source.of_one(file, reading)
+    if is_named:
+        read_named_table(source, file.path, mapping, progress)
+    else:
+        read_tables_among(source, mapping, progress)
+    return reading
+
+
+def _look_at(file: LooseFile, mapping: Mapping, progress: Progress) -> Seen:
+    seen = Seen(file, Guess(file.key, file.shown, "", "", (), *file.on_disk))
+    suffix = PurePosixPath(file.path).suffix.lower()
+    if name_of(file.path).startswith(_LOCK_FILES) or not file.tree.sizes[file.path]:
+        seen.settle("An empty or temporary file", "There is nothing in it.", Use.LEAVE_OUT, ())
+    elif suffix in PICTURES:
+        seen.settle("A picture", "It is kept as it is.", Use.ATTACHMENT, [Use.LEAVE_OUT])
+        seen.guess.noun = "picture"
+    elif suffix in DOCUMENTS:
+        seen.settle("A document", "It is kept as it is.", Use.ATTACHMENT, _OF_ANY_FILE)
+    elif suffix in (*PACKAGES, ".zip"):
+        seen.settle("A robot's package", "It is known by its hash.", Use.BUNDLE, _OF_ANY_FILE)
+    else:
+        seen.settle(
+            "A file of no known kind", "Nothing is read from it.", Use.LEAVE_OUT, _OF_ANY_FILE
+        )
+        if file.is_named or suffix in (*TABLE_SUFFIXES, *RESULT_SUFFIXES, ".txt"):
+            _try_readers(seen, mapping, progress)
+        # Engines and tools leave many JSON files that hold a list and are no table.
+        may_be_table = suffix in (*TABLE_SUFFIXES, ".txt") and (file.is_named or suffix != ".json")
+        if may_be_table and not seen.is_recognised:
+            _try_as_plain_table(seen, mapping, suffix)
+    return seen
+
+
+def _try_readers(seen: Seen, mapping: Mapping, progress: Progress) -> None:
+    guess, file = seen.guess, seen.file
+    is_mapped = bool(for_file(mapping, *file.on_disk)[1])
+    try:
+        seen.read = read_alone(file, mapping, progress, is_named=file.is_named or is_mapped)
+        guess.needs = next(iter(seen.read.unanswered), None)
+    except NeedsAnswer as needs:
+        if is_mapped or needs.questions[0].option not in ("kind", "columns"):
+            guess.needs = needs
+    except Refusal as refusal:
+        if not file.path.lower().endswith(".txt"):
+            guess.needs = refusal
+    seen.is_recognised = bool(guess.needs or seen.read.tables)
+    if isinstance(guess.needs, NeedsAnswer):
+        guess.sheet, guess.is_table = guess.needs.sheet, bool(seen.read.unanswered) or is_mapped
+        why = "Its columns or its format are known."
+        seen.settle("A known table", why, Use.EVIDENCE, _OF_A_TABLE[1:])
+    elif guess.needs:
+        why = "It may be evidence, so mend it or choose to leave it out."
+        seen.settle("A file that cannot be read", why, Use.EVIDENCE, _OF_ANY_FILE)
+    elif seen.read.tables:
+        _describe_recognised(seen, seen.read.tables)
+
+
+def _describe_recognised(seen: Seen, tables: list[ReadTable]) -> None:
+    first = tables[0]
+    seen.guess.sheet, seen.guess.is_table = first.sheet, len(tables) == 1 and not first.format
+    others = _OF_A_TABLE[3:] if first.format else _OF_A_TABLE[1:]
+    if all(read.table.kind is TRIALS for read in tables):
+        seems = _RUN_LOG
+        if first.format:
+            seems = FORMATS[first.format]
+        elif first.table.export:
+            seems = first.table.export
+        seen.settle(seems, _in_words(_outcomes(tables)), Use.RUN_LOG, others)
+    else:
+        held = (f"{count(len(t.table.numbers), 'row')} of {t.table.kind.name}" for t in tables)
+        seen.settle("A known table", f"It has {listing(held)}.", Use.EVIDENCE, others)
+
+
+def _outcomes(tables: Iterable[ReadTable]) -> Counter[str | None]:
+    of_trials = (read.table for read in tables if read.table.kind is TRIALS)
+    return Counter(outcome for table in of_trials for outcome in table.column("outcome"))
+
+
+def _in_words(endings: Counter[str | None]) -> str:
+    return f"{count(endings.total(), 'run')}, {_successes(endings):,} reported as a success."
+
+
+def _successes(endings: Counter[str | None]) -> int:
+    return sum(total for ending, total in endings.items() if ending in CLAIMS_SUCCESS)
+
+
+def _try_as_plain_table(seen: Seen, mapping: Mapping, suffix: str) -> None:
+    source = Source.of_one(seen.file, Reading())
+    try:
+        seen.table = largest_table(grids_of(source, seen.file.path, mapping))
+    except Refusal as refusal:
+        if suffix not in (".json", ".txt"):
+            cause = sentence(str(refusal).removeprefix(f"{seen.file.shown}: "))
+            seen.settle("A table that cannot be read", cause, Use.LEAVE_OUT, [Use.ATTACHMENT])
+        return
+    if seen.table is None:
+        if suffix == ".txt":
+            seen.settle("A document", "It is kept as it is.", Use.ATTACHMENT, _OF_ANY_FILE)
+        return
+    seen.log = guess_log(seen.table, common_part(mapping))
+    guess = seen.guess
+    guess.is_table, guess.mapping, guess.sheet = True, seen.log.mapping, seen.log.mapping.sheet
+    guess.columns = tuple(seen.table.labels)
+
+
+def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
+    """Say what each table of no known kind is. That depends on the others."""
+    references = {value for seen in every for value in _references_read(seen.read)} | {*known}
+    tables = [(seen, seen.table, seen.log) for seen in every if seen.table and seen.log]
+    has_log = bool(references) or any(log.is_sure and log.has_times for _, _, log in tables)
+    rest = []
+    for seen, table, log in tables:
+        signs = records.signs_of_records(table, name_of(seen.file.path))
+        # A ledger or a work list may have a status too.
+        is_harmless = not (log.has_times or log.has_failures)
+        is_other = is_harmless and signs.weight != 0 and (has_log or not log.is_sure)
+        if _lacks_a_column(seen, table, log):
+            continue
+        if log.status and not is_other and (log.is_sure or not is_harmless or not has_log):
+            why = f"‘{log.status}’ says how each of its {count(len(table.rows), 'row')} ended"
+            why += f": {_successes(log.endings):,} with a success." if log.is_sure else "."
+            seen.settle(_RUN_LOG, why, Use.RUN_LOG, _OF_A_TABLE)
+            references.update(table.texts(log.mapping.columns.get("reference", "")))
+        else:
+            rest.append((seen, table, signs))
+    _settle_records(rest, set(map(records.as_key, references)) - {""})
+
+
+def _lacks_a_column(seen: Seen, table: PlainTable, log: LogGuess) -> bool:
+    """Settle a table most of whose columns are those of a kind other than trials."""
+    layout = find_layout(table.layout.grid, Mapping())
+    kind = layout.kind
+    if kind is None or not layout.missing or 2 * len(layout.places) <= len(table.labels):
+        return False
+    if kind is TRIALS and log.status:
+        return False
+    seen.guess.mapping = Mapping(kind=kind.name, sheet=seen.guess.sheet)
+    why = f"It looks like a {kind.name} table, but has no {layout.missing[0]} column."
+    proposed = Use.EVIDENCE if seen.file.is_named else Use.LEAVE_OUT
+    seen.settle("A table with a column missing", why, proposed, [Use.EVIDENCE, *_OF_A_TABLE[1:]])
+    return True
+
+
+def _settle_records(rest: list[tuple[Seen, PlainTable, records.Signs]], keys: set[str]) -> None:
+    related = []
+    for seen, table, signs in rest:
+        label, shared = records.references_shared(table, keys)
+        if shared:
+            why = f"‘{label}’ holds {shared:,} of the runs' references."
+            related.append((seen, table, signs, why))
+        elif signs.weight or (not keys and reference_column(table, set())):
+            related.append((seen, table, signs, ""))
+        else:
+            why = "No column says how a run ended, or holds the runs' references."
+            seen.settle("A table", why, Use.ATTACHMENT, _OF_A_TABLE)
+    picked = records.which_are_records([each[1] for each in related], [each[2] for each in related])
+    for (seen, table, signs, link), is_records in zip(related, picked, strict=True):
+        if is_records:
+            why = f"{records.why_records(table, signs)} {link}".strip()
+            seen.settle("An export of the system of record", why, Use.RECORDS, _OF_A_TABLE)
+        else:
+            why = f"{count(len(table.rows), 'row')} of items to be done. {link}".strip()
+            seen.settle("A work list", why, Use.EXPECTED, _OF_A_TABLE)
+
+
+def _references_read(reading: Reading) -> Iterable[str]:
+    for read in reading.tables:
+        if read.table.kind is TRIALS:
+            yield from filter(None, read.table.column("reference"))
