@@ -44,9 +44,10 @@ class Question:
 
     def describe(self) -> str:
         flag = "--" + self.option.replace("_", "-")
+        labels = {c.value: c.label.removeprefix(f"{c.value}: ") for c in self.choices}
         ways = " or ".join(
-            f"{flag} {c.value} ({c.label})" if c.label else f"{flag} {c.value}"
-            for c in self.choices
+            f"{flag} {value} ({label})" if label else f"{flag} {value}"
+            for value, label in labels.items()
         )
         return f"{self.text} {self.how or f'Answer with {ways or flag}.'}"
 

@@ -209,11 +209,9 @@ class ExportRows:
         if len(ordered) == 1 and not answer:
             return ordered
         namesakes = Counter(labels.values())
-        choices = [
-            Choice(labels[p] if namesakes[labels[p]] == 1 else str(p), count(totals[p], "row"))
-            for p in ordered
-        ]
-        choices.append(Choice(_ALL, "each is a case of this workflow"))
+        names = {p: labels[p] if namesakes[labels[p]] == 1 else str(p) for p in ordered}
+        choices = [Choice(names[p], f"{names[p]}: {count(totals[p], 'row')}") for p in ordered]
+        choices.append(Choice(_ALL, "all: each is a case of this workflow"))
         text = f"Its rows are of {len(ordered)} processes or queues. Which is under test?"
         if answer:
             text = f"‘{answer}’ names no one process or queue of this file. Which is under test?"
@@ -286,22 +284,24 @@ class ExportRows:
         if not (retried or any(retries) or any(retry_of)):
             return rows
         ids, processes = self._columns[EXECUTION_ID], self._columns[PROCESS]
-        inputs, references = self._values("input_id"), self._values("reference")
-        starts, checks = self._values("started_at"), self._values("record_correct")
-        outcomes = self._values("outcome")
+        inputs, starts = self._values("input_id"), self._values("started_at")
+        items = [own or ref for own, ref in zip(inputs, self._values("reference"), strict=True)]
+        results = zip(self._values("outcome"), self._values("record_correct"), strict=True)
+        failed = [bool(o) and o not in CLAIMS_SUCCESS and ok is not False for o, ok in results]
+        awaited = {items[row] for row in rows if self._states[row] in retried} - {None}
         attempts = [
             Attempt(
                 row=row,
                 id=ids[row],
                 retry_of=retry_of[row],
-                item=(processes[row], item) if (item := inputs[row] or references[row]) else None,
+                item=(processes[row], items[row]) if items[row] else None,
                 retries=retries[row] or 0,
                 started=starts[row] or "",
-                may_be_retried=outcomes[row] not in {*CLAIMS_SUCCESS, None}
-                and checks[row] is not False,
+                may_be_retried=failed[row],
                 awaits_retry=self._states[row] in retried,
             )
             for row in rows
+            if failed[row] or retries[row] or retry_of[row] or items[row] in awaited
         ]
         joined = set[int]()
         for chain in find_chains(attempts):
