@@ -1,10 +1,8 @@
 """Who signed, when, and what a reader is told first."""
 
-import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from asn1crypto import tsp
@@ -14,10 +12,12 @@ from cryptography.hazmat.primitives.serialization import (
     pkcs7,
 )
 from support.countersigning import timestamp_authority
+from support.loopback import ELSEWHERE, serving, use_proxy
 from support.packs import issue, tool, write_pem
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
+from workbench.pack.verify import verify
 from workbench.vault import trust
 from workbench.vault.signer import self_made
 
@@ -127,26 +127,8 @@ def test_a_draft_says_so_first_and_recommends_nothing(empty, workbench):
 def authority(answer):
     """A loopback server. `answer` turns a request's bytes into a status and a body."""
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            status, body = answer(self.rfile.read(int(self.headers["Content-Length"])))
-            self.send_response(status)
-            self.send_header("Content-Type", "application/timestamp-reply")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        serving = threading.Thread(target=server.serve_forever, args=[0.01])
-        serving.start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-            serving.join()
+    with serving(lambda asked: answer(asked.body)) as port:
+        yield f"http://127.0.0.1:{port}/"
 
 
 @pytest.fixture(scope="module")
@@ -169,6 +151,16 @@ def test_a_timestamp_is_embedded_and_reported(empty, stamper, workbench, tmp_pat
         ran = workbench("verify", path, "--json")
         assert (ran.code, ran.json["timestamped_by"]) == (0, "Test clock")
     assert "Total document signed" in tool("pdfsig", pack / "report.pdf").stdout
+
+
+def test_a_timestamp_is_asked_for_through_the_proxy(empty, stamper, monkeypatch, tmp_path):
+    def answer(asked):
+        return 200, stamper.request_tsa_response(tsp.TimeStampReq.load(asked.body)).dump()
+
+    with serving(answer) as proxy, serving(lambda _: (503, b"")) as direct:
+        use_proxy(monkeypatch, proxy)
+        pack = stamped(empty, f"http://{ELSEWHERE}:{direct}/", tmp_path / "pack")
+    assert verify(pack).timestamp == "Test clock"
 
 
 def test_a_timestamp_of_something_else_is_refused(empty, stamper, tmp_path):

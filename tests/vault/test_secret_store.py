@@ -6,7 +6,8 @@ from support.disk import files_in
 from support.memory_keyring import MemoryKeyring
 from support.secret_service import choose_backend, running_secret_service
 
-from workbench.vault import secret_store, signer
+from workbench.base.errors import Refusal
+from workbench.vault import secret_store, secrets, signer
 from workbench.vault.secret_store import NoKeyring
 
 SECRET = "correct horse żółć 電池"
@@ -39,6 +40,31 @@ def test_a_secret_is_kept_by_the_real_service_and_in_no_readable_file(monkeypatc
         secret_store.remove("password")
         secret_store.remove("password")
         assert service.secrets() == {}
+
+
+def test_a_long_secret_is_kept_in_pieces_that_windows_can_hold(monkeypatch):
+    long = "".join(f"{number}𝒳" for number in range(2000))
+    with running_secret_service() as service:
+        service.use(monkeypatch)
+        for value in (long[:-1], long):
+            secrets.set_secret("token", value)
+            assert secrets.read_secret("token") == value
+        kept = service.secrets()
+        assert max(len(piece.encode("utf-16-le")) for piece in kept.values()) <= 2560
+        assert len(long) < sum(map(len, kept.values())) < len(long) + 100
+        secrets.set_secret("token", kept["secret:token"])  # What looks like the mark of pieces.
+        assert secrets.read_secret("token") == kept["secret:token"]
+        secrets.delete_secret("token")
+        assert service.secrets() == {}
+
+
+def test_names_that_differ_only_in_case_are_refused(monkeypatch):
+    with running_secret_service() as service:
+        service.use(monkeypatch)
+        secrets.set_secret("token", "first")
+        with pytest.raises(Refusal, match="There is a secret token"):
+            secrets.set_secret("TOKEN", "second")
+        assert secrets.all_values() == {"token": "first"}
 
 
 def test_a_locked_keyring_is_named_as_locked(monkeypatch):

@@ -10,6 +10,7 @@ from typing import IO, Any
 from rich.console import Console
 from rich.text import Text
 
+from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
 
@@ -25,6 +26,9 @@ _STYLES = {
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 Part = str | tuple[str, Tone]
+
+_LONGEST_TERMINAL_LINE = 4095
+"""Linux drops what is pasted beyond this."""
 
 
 def _write(stream: IO[str], parts: tuple[Part, ...]) -> None:
@@ -82,5 +86,8 @@ def read_secret(prompt: str) -> str:
     if sys.stdin is not None and sys.stdin.isatty():
         import getpass
 
-        return getpass.getpass(prompt)
+        value = getpass.getpass(prompt)
+        if len(value.encode(errors="replace")) == _LONGEST_TERMINAL_LINE:
+            raise Refusal("The terminal may have cut that value short. Give it on standard input.")
+        return value
     return sys.stdin.read().removesuffix("\n").removesuffix("\r") if sys.stdin else ""

@@ -14,11 +14,13 @@ from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.running import Check, Finds, Via
 from workbench.readers.comparison import Match, compare
 from workbench.runner import sql
+from workbench.runner.access_token import fetch_token
 from workbench.runner.consent import visible
 from workbench.runner.json_paths import Missing, pick
 from workbench.runner.paging import Page
-from workbench.runner.placeholders import fill_address, fill_command
+from workbench.runner.placeholders import fill, fill_address, fill_command
 from workbench.runner.process import CannotStart, Ending, Launcher
+from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import within
 from workbench.runner.web import NoReply, Request, Web, credential, linked_address
 
@@ -74,9 +76,10 @@ def _plain(value: Any) -> Any:
 def _by_get(
     check: Check, values: Mapping[str, str], launcher: Launcher, progress: Progress
 ) -> Records:
-    url, secrets = fill_address(check.url, values), launcher.secrets
-    hidden = credential(check.secret_header, secrets[check.secret]) if check.secret else {}
-    headers = {"Accept": "application/json", "Cache-Control": "no-cache"}
+    url = fill_address(check.url, values)
+    hidden, secrets = _credentials(check, launcher.secrets, progress)
+    own = {name.lower(): fill(value, values) for name, value in check.headers.items()}
+    headers = {"accept": "application/json", "cache-control": "no-cache"} | own
     records: Records = []
     asked, total = [url], 0
     try:
@@ -90,7 +93,7 @@ def _by_get(
                     raise Indeterminate(f"the address replied with status {reply.status}")
                 document, found = _parsed(reply.body, check.records)
                 page = Page(document, found, reply.headers, asked[-1])
-                records += _as_records(found)
+                records += secrets.clean_json(_as_records(found))
                 total = max(total, page.total())
                 if not page.next_link:
                     return _all_of(records, total, page.sign_of_more(len(asked)))
@@ -100,6 +103,20 @@ def _by_get(
                 asked.append(following)
     except NoReply as error:
         raise Indeterminate(f"the address {error}") from None
+
+
+def _credentials(
+    check: Check, secrets: Secrets, progress: Progress
+) -> tuple[dict[str, str], Secrets]:
+    """Return the header that signs the GET in, and the secrets to take out of its replies."""
+    if not check.token_url:
+        hidden = credential(check.secret_header, secrets[check.secret]) if check.secret else {}
+        return hidden, secrets
+    try:
+        token = fetch_token(check, secrets, progress)
+    except NoReply as error:
+        raise Indeterminate(f"the token address {error}") from None
+    return credential(check.secret_header, token), secrets.including("access token", token)
 
 
 def _all_of(records: Records, total: int, sign_of_more: str) -> Records:

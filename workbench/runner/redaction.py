@@ -96,6 +96,10 @@ class Secrets:
     def __getitem__(self, name: str) -> str:
         return self._values[name]
 
+    def including(self, name: str, value: str) -> "Secrets":
+        """Make a copy that also knows a value from elsewhere than the keyring."""
+        return Secrets(self._values | {name: value})
+
     def clean(self, content: bytes) -> bytes:
         """Replace each secret's value with a mark that names the secret."""
         return self._without(content, list(self._patterns))

@@ -105,12 +105,24 @@ class Script:
             if check.secret:
                 yield "Secret", f"The database gets the secret {check.secret}"
         elif check.via is Via.HTTP:
-            shown = fill_address(check.url, values).replace("%7B%7B", "{{").replace("%7D%7D", "}}")
-            yield "Check", f"GET {shown}"
-            if check.secret:
-                yield "Secret", secret_line(check.url, check.secret_header, check.secret)
+            yield from _get_lines(check, values)
         elif check.via is Via.COMMAND:
             refuse_values_in_code(check.command, values)
             yield "Check", shlex.join(fill_command(check.command, values))
         else:
             yield "Check", "None, so a success stays unverified"
+
+
+def _get_lines(check: Check, values: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    shown = fill_address(check.url, values).replace("%7B%7B", "{{").replace("%7D%7D", "}}")
+    yield "Check", f"GET {shown}"
+    for name, value in check.headers.items():
+        yield "Header", f"{name}: {fill(value, values)}"
+    if check.token_url:
+        if not (check.client_id and check.secret):
+            raise Refusal("A token address needs a client id, and the name of the client's secret.")
+        yield "Token", f"POST {check.token_url} as {check.client_id} {check.scope}".rstrip()
+        yield "Secret", secret_line(check.token_url, "That address", check.secret)
+        yield "Secret", secret_line(check.url, check.secret_header, "token that it gives")
+    elif check.secret:
+        yield "Secret", secret_line(check.url, check.secret_header, check.secret)

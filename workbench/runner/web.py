@@ -1,21 +1,17 @@
 """One HTTP exchange with the host that was agreed, and with no other."""
 
-import ipaddress
-import ssl
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from functools import cache
-from urllib.parse import urlsplit
 
 import httpx
 
-from workbench import __version__
 from workbench.base import clock
 from workbench.base.files import Closable
+from workbench.base.http_client import is_loopback, open_client
 from workbench.base.progress import Progress
 from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import pause, within
@@ -64,23 +60,10 @@ def credential(header: str, value: str) -> dict[str, str]:
     return {header: f"Bearer {value}" if is_bare else value}
 
 
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
-
-
 def secret_line(url: str, header: str, name: str) -> str:
     exposed = url.lower().startswith("http:") and not is_loopback(url)
     warning = ", which travels UNENCRYPTED" if exposed else ""
     return f"{header} gets the secret {name}{warning}"
-
-
-@cache
-def _trusted_authorities() -> ssl.SSLContext:
-    """Load the trusted certificate authorities once, as that takes longer than many a call."""
-    return httpx.create_ssl_context()
 
 
 class Web(Closable):
@@ -90,13 +73,7 @@ class Web(Closable):
         self._secrets = secrets
         self._timeout_s = timeout_s
         try:
-            self._client = httpx.Client(
-                timeout=timeout_s,
-                verify=_trusted_authorities(),
-                headers={"User-Agent": f"qualification-workbench/{__version__}"},
-                # This computer is never reached through a proxy.
-                trust_env=not is_loopback(url),
-            )
+            self._client = open_client(url, timeout_s)
         except (OSError, ValueError, ImportError) as error:
             raise NoReply(
                 f"cannot be called with these proxy and certificate settings ({error})"

@@ -13,7 +13,7 @@ from workbench.vault import secret_store
 from workbench.vault.secret_store import NoKeyring
 
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
-_LONGEST = 1280  # What Windows keeps for an entry; a secret should move between machines.
+_LONGEST = 20_000
 
 
 class _Index(BaseModel):
@@ -64,6 +64,9 @@ def set_secret(name: str, value: str) -> None:
         raise Refusal(f"A secret's value has 1 to {_LONGEST:,} characters.")
     if value.encode(errors="ignore").decode() != value:
         raise Refusal("The secret's value is not valid text.")
+    alike = [other for other in names() if other.casefold() == name.casefold()]
+    if alike and name not in alike:
+        raise Refusal(f"There is a secret {alike[0]}. Windows cannot tell names apart by case.")
     secret_store.get(_entry(name))  # A missing or locked keyring refuses before anything changes.
     # The name goes first: a value with no name would be one that no export looks for.
     before = set(names())

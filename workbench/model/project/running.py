@@ -60,6 +60,7 @@ def _without_credentials(headers: dict[str, str]) -> dict[str, str]:
 Command = tuple[Observed, ...]
 Identifier = Annotated[Observed, AfterValidator(_identifier)]
 Header = Annotated[Observed, AfterValidator(_header)]
+Headers = Annotated[dict[Header, Observed], AfterValidator(_without_credentials)]
 WebAddress = Annotated[Observed, AfterValidator(_web_address)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
@@ -94,8 +95,13 @@ class Check(Record):
     records: Observed = ""
     """The dotted path of the records in a JSON reply. Empty where the reply is the records."""
     secret: Observed = ""
-    """The keyring name of the database's password, or of the token for the GET."""
+    """The keyring name of the database's password, the GET's token, or the client's secret."""
     secret_header: Header = "Authorization"
+    headers: Headers = {}
+    token_url: WebAddress = ""
+    """Where the GET's token is fetched by OAuth 2.0 client credentials, if it is."""
+    client_id: Observed = ""
+    scope: Observed = ""
     finds: Finds = Finds.EXACTLY_ONE
     fields: dict[Observed, Observed] = {}
     """What each record must hold."""
@@ -205,7 +211,7 @@ class Target(Launch):
     command: Command = ()
     request: Observed = ""
     """JSON with placeholders in its strings: the body of a POST, or a command's input."""
-    headers: Annotated[dict[Header, Observed], AfterValidator(_without_credentials)] = {}
+    headers: Headers = {}
     secret: Observed = ""
     """The keyring name of the ordinary user's credential."""
     secret_header: Header = "Authorization"

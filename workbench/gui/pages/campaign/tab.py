@@ -58,6 +58,13 @@ def _check_form(context: Context, key: Key) -> SettingsForm:
     form.typed("records", "Records are at", path, only=[Via.HTTP, Via.COMMAND])
     form.typed("secret", "Secret", "Its name in the keyring", only=[Via.SQL, Via.HTTP])
     form.typed("secret_header", "Secret's header", only=[Via.HTTP])
+    form.typed("headers", "Headers", "Name = value, one a line", only=[Via.HTTP])
+    fetched = "For OAuth client credentials. The secret above is then the client's secret."
+    form.typed(
+        "token_url", "Token address", "Empty if the secret is the token", fetched, [Via.HTTP]
+    )
+    form.typed("client_id", "Client id", only=[Via.HTTP])
+    form.typed("scope", "Scope", only=[Via.HTTP])
     form.chosen("finds", "Must find", only=_CHECKED)
     form.typed("fields", "With fields", "amount = {{amount}}, one a line", only=_CHECKED)
     form.typed("wait_s", "Wait first, seconds", only=_CHECKED)
