@@ -1,11 +1,18 @@
 """Reviewing the outgoing text in the real window."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
+from support import honest
 from support.scrubbing import draft, leaks
+from support.status import STATEMENTS
 from support.window import LEFT
 
+from workbench.actions.session import Session
+from workbench.actions.sign_off import sign_off
+from workbench.document.text import all_text
 from workbench.gui.pages.scrub.texts import LOADING, TEXTS_A_PAGE
 from workbench.scrub.passages import approval_key
 
@@ -147,3 +154,61 @@ def test_the_checklist_leads_to_the_placeholders_on_page_one(complete):
     complete.wait_for(lambda: not complete.page.preview.is_busy)
     complete.click("Page one has placeholders")
     assert EMAIL in surveyed(complete).toPlainText()
+
+
+def clicks_to_a_readable_report(user):
+    """Open the review and approve until nothing is left to. Every click is counted."""
+    open_review(user)
+    clicks = 1
+    while user.page.texts.approve.isEnabled():
+        user.click(user.page.texts.approve.text())
+        surveyed(user)
+        clicks += 1
+    return clicks
+
+
+def check_readable(user):
+    result = packed(user)
+    page_one = " ".join(all_text([result.report.title, result.report.cover]))
+    assert re.findall(r"\[[a-z ]+ \d+\]", page_one) == []
+    return [step.classed.step.description for step in result.assessment.sprint.steps]
+
+
+def test_a_real_campaign_is_readable_within_five_clicks(blank, shared):
+    blank.import_(shared / "evidence" / "flow-2.4" / "campaign-passed")
+    boundary = "MockMed referrals only. It halted in every fault case."
+    blank.edit("State", STATEMENTS | {"decision.boundary": boundary})
+    assert clicks_to_a_readable_report(blank) <= 5
+    steps = check_readable(blank)
+    assert steps == [step.classed.step.description for step in blank.assessment.sprint.steps]
+    assert "Click 'Save Encounter'" in steps
+
+
+def test_a_spreadsheet_sprint_is_readable_within_five_clicks(user, tmp_path):
+    named = {
+        "identification.workflow_name": "AP-Posting bot",
+        "identification.application": "Ledgerix",
+        "identification.application_version": "7.2-hf3",
+        "decision.boundary": "Domestic invoices in Ledgerix, company code DE01.",
+    }
+    with Session.create(tmp_path / "project") as session:
+        honest.give_trials(honest.plan(session), honest.passes() + honest.faults())
+        session.edit("Name", named)
+        sign_off(session, honest.CONSULTANT)
+    user.open(tmp_path / "project")
+    assert clicks_to_a_readable_report(user) <= 5
+    assert check_readable(user) == ["Open the invoice", "Post the invoice"]
+
+
+def test_the_key_is_offered_after_an_export(complete, tmp_path):
+    complete.edit("Write", {"decision.boundary": f"Ask {EMAIL} first"})
+    complete.step("Report")
+    complete.click("Export")
+    complete.type("Save in", str(tmp_path / "out"))
+    complete.click("Sign and export")
+    complete.click("Save the key")
+    complete.choose("As", "CSV")
+    complete.click("Save")
+    assert EMAIL in (tmp_path / "out" / "placeholder-key-raw.csv").read_text("utf-8-sig")
+    complete.click("Close")
+    complete.click("Close")
