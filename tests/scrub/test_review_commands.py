@@ -78,6 +78,14 @@ def test_a_groups_key_covers_only_the_texts_that_were_listed(session, scrub):
     assert leaks(packed(session).text, ["Quuxly", "Frobnitz"]) == []
 
 
+def test_a_groups_approval_leaves_a_login_name_masked(clinic, scrub):
+    groups = json.loads(scrub("list", "--json")[1])["groups"]
+    assert scrub("approve", *(group["key"] for group in groups))[0] == 0
+    values = json.loads(scrub("list", "--json")[1])["values"]
+    assert [value["approved"] for value in values if value["kind"] == "user"] == [False]
+    assert any(value["approved"] for value in values)
+
+
 def test_the_list_holds_what_the_report_prints_unless_asked_for_all(clinic, scrub):
     found = json.loads(scrub("list", "--json")[1])
     usual, everything = scrub("list")[1], scrub("list", "--all")[1]

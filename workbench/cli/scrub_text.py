@@ -17,7 +17,7 @@ _NOTE = "\n    "
 
 def print_groups(groups: Sequence[Group]) -> None:
     for group in groups:
-        waiting = sum(text.gains_by_approval and not text.approved for text in group.texts)
+        waiting = sum(text.is_approved_with_its_group and not text.approved for text in group.texts)
         totals = f"{count(len(group.texts), 'text')}, {waiting:,} to approve"
         say((f"{group.key[:KEY_LENGTH]}  {group.title}", Tone.PLAIN), f" ({totals})")
         # One write for the group: one for each line would take seconds.

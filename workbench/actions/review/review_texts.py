@@ -63,6 +63,11 @@ class ReviewText:
         return self.can_be_approved and self.once_approved != self.placeholder
 
     @property
+    def is_approved_with_its_group(self) -> bool:
+        """No reviewer needs a login name, so one is approved only by itself."""
+        return self.gains_by_approval and self.kind is not ValueKind.USER
+
+    @property
     def held_masks(self) -> list[Mask]:
         """Each distinct mask that an approval does not lift, and each that was released."""
         held = (m for m in self.masks if m.released or m.lifting is not Lifting.APPROVAL)

@@ -120,7 +120,7 @@ def find_texts(listing: ScrubListing, keys: Iterable[str]) -> list[ReviewText]:
     """Find the texts that these keys name. A group's key names those that an approval changes."""
     named = {text.key: [text] for text in listing.texts}
     for group in listing.groups:
-        named[group.key] = [text for text in group.texts if text.gains_by_approval]
+        named[group.key] = [text for text in group.texts if text.is_approved_with_its_group]
     by_start: dict[str, list[str]] = {}
     for whole in named:
         by_start.setdefault(whole[:KEY_LENGTH], []).append(whole)

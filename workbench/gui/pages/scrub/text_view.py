@@ -30,7 +30,7 @@ from workbench.scrub.passages import Lifting, Mask
 
 _LABEL_WIDTH = 150
 _LINE_BREAK = re.compile("\r\n|[\r\n\u2028\u2029]")
-_HIGHLIGHT = 0.24
+_HIGHLIGHT = 0.32
 _SMALL = theme.TEXT_PIXELS - 1
 
 
@@ -60,7 +60,7 @@ def _style(
     style, colours = QTextCharFormat(), theme.current()
     style.setForeground(QColor(colours.text if tinted else colours.ink(tone)))
     if tinted:
-        highlight = QColor(colours.ink(tone))
+        highlight = QColor(theme.DARK.ink(tone))  # Its inks are as bright as a marker pen.
         highlight.setAlphaF(_HIGHLIGHT)
         style.setBackground(highlight)
     if small:
@@ -153,7 +153,8 @@ class TextView(QTextBrowser):
         cursor.insertBlock(block)
         self._blocks.append(cursor.blockNumber())
         label = _style(Tone.MUTED, small=True)
-        label.setToolTip(plain_tip(f"{count(text.count, 'use')}: {listing(text.where, 4)}"))
+        uses = f"{count(text.count, 'use')}: {listing(text.where, 4)}"
+        label.setToolTip(plain_tip(f"{text.label}\n{uses}"))
         fitted = self.fontMetrics().elidedText(
             text.label, Qt.TextElideMode.ElideRight, _LABEL_WIDTH
         )
@@ -174,7 +175,7 @@ class TextView(QTextBrowser):
             self._note(cursor, Tone.BAD, "Cannot be approved.", text.obstacle)
         elif text.gains_by_approval and row.approved:
             self._note(cursor, Tone.GOOD, "Approved.", "", ("Withdraw", withdraw))
-        elif text.gains_by_approval and row.kept_masked:
+        elif text.gains_by_approval and (row.kept_masked or not text.is_approved_with_its_group):
             self._note(cursor, Tone.MUTED, "Kept masked.", "", ("Approve", approve))
         elif text.gains_by_approval:
             why = "It is replaced whole."

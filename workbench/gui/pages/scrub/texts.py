@@ -90,6 +90,8 @@ class TextReview(QWidget):
         if self._groups is None:
             return
         groups = [group for group in self._groups if group.printed or self.data_files.isChecked()]
+        unprinted = sum(len(group.texts) for group in self._groups if not group.printed)
+        self.data_files.setText(f"Also the data files ({unprinted:,} more)")
         chosen = self.section.value
         self.section.set_options([("All sections", ""), *((g.title, g.title) for g in groups)])
         self.section.choose(chosen)
@@ -131,7 +133,7 @@ class TextReview(QWidget):
 
     def _is_waiting(self, text: ReviewText) -> bool:
         is_decided = text.key in self._approved or text.key in self._kept_masked
-        return text.gains_by_approval and not is_decided
+        return text.is_approved_with_its_group and not is_decided
 
     def _shown_and_waiting(self) -> list[ReviewText]:
         texts = (row.text for row in self.view.rows)
@@ -153,9 +155,9 @@ class TextReview(QWidget):
         else:
             self.approve.setText("Go to the next masked (A)" if waiting else "Nothing to approve")
         held = {m.found for _, text in self._listed for m in text.masks if m.stands(approved=True)}
-        summary = f"{count(total, 'text')}, {waiting or 'none'} still to approve."
+        summary = f"{count(total, 'text')}, {f'{waiting:,}' if waiting else 'none'} to approve."
         if held:
-            summary += f" Approval does not lift {count(len(held), 'mask')}."
+            summary += f" {count(len(held), 'value stays', 'values stay')} masked, approved or not."
         self.summary.setText(summary if total else "")
 
     def _approve(self, texts: Sequence[ReviewText]) -> None:
