@@ -75,6 +75,14 @@ def test_ruling_right_is_a_condition_until_it_is_undone(frozen):
     assert deciding(frozen) == OPEN
 
 
+def test_a_later_edit_does_not_judge_the_runs_again(frozen):
+    give_queue(frozen, items(6), declined(4))
+    rule(frozen, True)
+    judged = frozen.assessment.as_found.sprint.run_results
+    frozen.edit("Rename", {"identification.customer": "Another Ltd"})
+    assert frozen.assessment.as_found.sprint.run_results is judged
+
+
 def test_a_ruling_needs_a_reason_that_occurred(frozen):
     give_queue(frozen, items(6), declined(4))
     with pytest.raises(Refusal, match=f"The reasons are: {NO_ORDER}"):

@@ -6,13 +6,22 @@ import pytest
 from support.status import take
 from support.tables import write_csv, write_xlsx
 
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.log_columns import log_columns
+from workbench.readers.tables.mapping import Mapping
 
 HEADER = ["case_id", "reference", "outcome", "Specific Data", "Robot"]
 ROWS = [
     ["q", "A1", "success", '{"DynamicProperties": {"Amount": "12.50", "Lines": [1]}}', "R1"],
     ["q", "A2", "failure", "", "{odd"],
 ]
+
+
+def test_a_log_is_read_again_in_the_encoding_that_was_stated(session, tmp_path):
+    rows = [["case_id", "outcome", "Город"], ["q", "ok", "Москва"]]
+    path = write_csv(tmp_path / "log.csv", rows, encoding="cp1251")
+    import_paths(session, [path], mapping=Mapping(encoding="cp1251"))
+    assert log_columns(session.evidence.tables, session.folder.store)["Город"] == ["Москва"]
 
 
 def as_json(path):

@@ -62,7 +62,9 @@ def columns_of(table: StoredTable, stored: Rows, content: bytes) -> Rows:
 
 
 def _grid_of(table: StoredTable, content: bytes) -> Grid:
-    for grid in read_grids(table.path, content, Mapping(), any_list=True, is_named=True):
+    for grid in read_grids(
+        table.path, content, Mapping(encoding=table.encoding), any_list=True, is_named=True
+    ):
         if grid.name == table.sheet:
             return grid
     raise Refusal(f"{table.path}: its rows cannot be found in the stored file. Import it again.")

@@ -24,6 +24,7 @@ from workbench.rules.finding import Finding, Severity
 from workbench.rules.metric import Metric
 from workbench.rules.sprint.decision_findings import stage_findings
 from workbench.rules.sprint.sprint import Sprint, assess_sprint
+from workbench.rules.trials.exceptions import ExceptionTerms
 
 RULES_VERSION = 2
 """Raised whenever the same facts would give another or a fuller result. tests/golden holds that."""
@@ -187,7 +188,8 @@ def _assess_as_found(ruled: Sprint, findings: list[Finding], earlier: Assessment
     if not reverted.rulings:
         return AsFound(reverted)
     # The runs are judged again only if a ruling bears on them, and then only once.
-    like = before.sprint if before and reverted.runs.rulings else ruled
+    on_exceptions = ExceptionTerms.of(reverted.facts) != ruled.run_results.inputs.exceptions
+    like = before.sprint if before and (reverted.runs.rulings or on_exceptions) else ruled
     sprint = assess_sprint(reverted.facts, method_inputs(reverted.facts), like, reverted.steps)
     found = _findings(sprint, _annexes(sprint))
     found.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))

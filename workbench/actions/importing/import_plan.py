@@ -15,6 +15,7 @@ from typing import Any
 
 from workbench.actions.edit_checks import check_edit
 from workbench.actions.importing.attaching import runs_named_by, target_changes
+from workbench.actions.importing.follow_splits import follow_splits
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
 from workbench.actions.importing.void_runs import void_warnings
@@ -176,6 +177,7 @@ def plan_reading(
                 session, reading.tables, merged.batch, replaces, progress
             )
             merged.problems += intake.problems
+            merged.batch = follow_splits(session, reading, merged.batch, intake)
         # Another copy of a table that the project holds is not kept.
         known = {read.sha256 for read in reading.tables} - {t.sha256 for t in merged.batch.tables}
         merged.files = [file for file in merged.files if file.owner not in known]

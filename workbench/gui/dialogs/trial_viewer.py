@@ -27,7 +27,7 @@ from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.run import StepResult
-from workbench.model.evidence.vocabulary import IdentityVerdict, Verdict
+from workbench.model.evidence.vocabulary import IdentityVerdict, Verdict, Wrote
 from workbench.report import words
 from workbench.rules.trials.trial import RunStatus, Trial
 
@@ -62,7 +62,8 @@ class TrialViewer(QDialog):
         self._position = Text(role="muted", wrap=False)
 
         left = column(Stretch(self.steps, 3), Stretch(scrolling(self._facts), 2), gap=12)
-        body = row(Stretch(left, 10), Stretch(self._screens(), 11), gap=16)
+        self._screenshots = self._screens()
+        body = row(Stretch(left, 10), Stretch(self._screenshots, 11), gap=16)
         self.setLayout(column(self.banner, body, self._buttons(), margin=16, gap=12))
         room = parent.window().size()
         self.resize(min(1240, room.width() - 60), min(820, room.height() - 40))
@@ -112,11 +113,15 @@ class TrialViewer(QDialog):
         outcome = words.outcome_cell(trial)
         where = f" in {shorten(trial.case_id, 60)}" if trial.case_id else ""
         self.setWindowTitle(f"Run {trial.id}")
-        judgement = trial.judgement.label if trial.judgement else ""
+        judgement = trial.judgement.label if trial.judgement and not trial.exception else ""
         lines = (judgement, words.stop_text(trial), outcome.detail)
         body = " ".join(sentence(line) for line in dict.fromkeys(lines) if line)
-        self.banner.present(outcome.tone, f"{trial.id}{where}: {outcome.text.lower()}", body)
+        self.banner.present(
+            outcome.tone, f"{shorten(trial.name, 80)}{where}: {outcome.text.lower()}", body
+        )
         self.steps.present(trial.run.steps)
+        for part in (self.steps, self._screenshots):
+            part.setHidden(trial.run.is_table_row)  # A row of a log has neither.
         self._facts.present([Fields(self._rows(trial))])
         self._before.setEnabled(self._place > 0)
         self._next.setEnabled(self._place < len(self._ids) - 1)
@@ -131,10 +136,15 @@ class TrialViewer(QDialog):
         calls = "" if run.model_calls is None else count(run.model_calls, "model call")
         heals = count(run.heals, "heal") if run.heals else ""
         reported = "No result" if run.unfinished else (run.as_logged or run.reported).label
+        own = f"{words.tool_outcome(run)}. {words.profile_text(run)}."
+        wrote = "" if trial.wrote is Wrote.UNKNOWN else f"{trial.wrote.label}."
+        if run.declined and not run.as_logged:
+            reported = words.tool_outcome(run)
         rows = {
+            "Reference": run.reference,
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
-            "The tool reported": f"{reported}. {trial.wrote.label}.",
-            "Its own outcome": f"{words.tool_outcome(run)}. {words.profile_text(run)}.",
+            "The tool reported": joined(f"{reported}.", wrote, by=" "),
+            "Its own outcome": "" if run.is_table_row else own,
             "Production-eligible": "" if run.is_table_row else words.eligibility_text(run),
             "In its own words": run.stop.reason if run.stop else "",
             "Effect verdicts": words.effects_text(trial, self._context.sprint),

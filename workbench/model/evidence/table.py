@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from workbench.base.records import Digest, Generated, Observed, Origin, Record
+from workbench.base.records import Digest, Generated, Name, Observed, Origin, Record
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import NotCounted
@@ -93,6 +93,8 @@ class StoredTable(Record):
     """
     steps: tuple[Step, ...] = ()
     sheet: Observed = ""
+    encoding: Name = ""
+    """The one that its mapping stated, with which the stored file can be read again."""
     format: Generated = ""
     """For a results file: the tool's format, such as junit."""
     digest: Digest = ""

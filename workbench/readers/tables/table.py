@@ -69,6 +69,7 @@ class Table:
     """The executions that are no longer among its rows."""
     page: Page | None = None
     unmapped: Unmapped | None = None
+    encoding: str = ""
     export: str = ""
     """For a tool's export of its executions: what it is, such as UiPath queue items."""
 
@@ -105,7 +106,7 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     notes = [_UNTRIED] if mapping.untried else []
     notes += [*layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, len(body.skipped), notes, body.errors)
-    table.page = layout.grid.page
+    table.page, table.encoding = layout.grid.page, mapping.encoding
     if table.page and mapping.pages:
         table.page = as_mapped(table.page, mapping.pages)
     table.notes += _column_notes(layout, mapping) + _headless_notes(layout, body)

@@ -225,6 +225,7 @@ def _store(taken: TakenTable, change: RunChange, ledger: Ledger, **fields: Any) 
         sha256=read.sha256,
         steps=steps_of_rows(result) if kind is STEPS else (),
         sheet=read.sheet,
+        encoding=read.table.encoding,
         format=read.format,
         counted=len(result) - sum(map(bool, result[LEFT_OUT])),
         series=page.series if page else "",

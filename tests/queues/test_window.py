@@ -1,0 +1,62 @@
+"""A queue in the window: the worst trials first, references, rulings and splits."""
+
+import pytest
+from support.queues import declined, give_queue, items
+from support.window import User
+
+from workbench.actions.rulings import freeze_plan
+
+
+@pytest.fixture
+def user(qtbot, planned):
+    freeze_plan(planned)
+    silent = items(1, first=900, record_correct="no")
+    give_queue(planned, items(40), declined(4), items(1, "failure", 800), silent)
+    planned.close()
+    with User(qtbot) as person:
+        person.open(planned.folder.path)
+        person.step("Representative cases")
+        yield person
+
+
+def test_the_grid_leads_with_the_worst_and_opens_it(user):
+    (row,) = user.rows("Cases")
+    assert "Silent incorrect success" in row[1] and "Failure" in row[2]
+    assert "1 silent incorrect success" in row[-1]
+    user.select("Cases", "queue")
+    user.press("Return")
+    assert "R-0046 for INV-0900 in queue" in user.text()
+
+
+def test_runs_are_filtered_by_reference(user):
+    user.tab("All runs")
+    user.type("Filter runs", "inv-0800")
+    assert [row[1] for row in user.rows("Runs")] == ["INV-0800"]
+
+
+def test_a_reason_is_ruled_on_as_a_whole(user):
+    user.tab("Business exceptions")
+    user.select("Business exceptions", "Invoice # has no order")
+    user.click("Right to decline")
+    user.type("Reason", "The owner's rule")
+    user.click("Rule")
+    user.click("Make the ruling")
+    assert "Ruled right" in user.rows("Business exceptions")[0][2]
+    assert "exceptions-not-ruled" not in {f.code for f in user.assessment.findings}
+    user.click("Show the runs")
+    assert len(user.rows("Runs")) == 4
+
+
+def test_a_case_is_split_after_a_preview_and_joined_again(user):
+    user.select("Cases", "queue")
+    user.click("Split")
+    user.choose("Column", "Kind")
+    user.wait_for(lambda: len(user.rows("Resulting cases")) == 2)
+    assert not user.assessment.project.splits
+    user.click("Split")
+    assert [case.id for case in user.assessment.sprint.cases[:2]] == ["queue: Paper", "queue: Mail"]
+    user.select("Cases", "queue: Mail")
+    user.click("Join again")
+    if user.dialog:
+        user.click("Make the ruling")
+    assert len(user.rows("Cases")) == 1
