@@ -60,6 +60,21 @@ def test_a_failure_that_it_calls_another_process_is_a_condition(session):
     assert "adverse-trial-mapped-away" in codes(session, "condition")
 
 
+@pytest.mark.parametrize("files", [1, 2])
+def test_a_failure_is_no_retry_of_another_case(session, files):
+    header, rows = "Id,case_id,outcome,input_id,Try", ["2,easy,success,A,2", "1,hard,failure,A,1"]
+    mapping = Mapping(executions={"id": "Id", "attempt": "Try"})
+    for number, part in enumerate([rows] if files == 1 else [rows[:1], rows[1:]]):
+        give(session, "\n".join([header, *part]), f"{number}.csv", mapping=mapping)
+    assert figures(session, "trials", "failures") == (2, 1)
+
+
+def test_trials_cannot_pass_for_attempts(session):
+    log = "case_id,trial,outcome,input_id\na,1,failure,A\na,2,success,A"
+    with pytest.raises(NeedsAnswer, match="that column numbers trials"):
+        give(session, log, mapping=Mapping(executions={"attempt": "trial"}))
+
+
 def test_spellings_cannot_take_the_place_of_the_files_own_check(session):
     log = "case_id,outcome,record_correct,Sent\na,success,no,yes"
     columns, spellings = {"record_correct": "record_correct"}, {"record_correct": ["Sent"]}

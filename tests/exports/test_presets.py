@@ -22,8 +22,9 @@ from support.scrubbing import draft, leaks
 from support.status import codes, figures, take
 from support.tables import read, write_csv, write_xlsx
 
+from workbench.actions.importing.import_plan import import_paths
 from workbench.base.errors import Refusal
-from workbench.readers.tables.mapping import presets
+from workbench.readers.tables.mapping import Mapping, presets
 from workbench.readers.tables.questions import NeedsAnswer
 
 QUEUE = [
@@ -290,6 +291,13 @@ def test_several_processes_are_asked_about(capsys, tmp_path):
     counts = [status["metrics"][f"sprint.{n}"]["value"] for n in ("trials", "left_out_runs")]
     assert counts == [1, 1]
     assert "adverse-trial-mapped-away" not in {finding["code"] for finding in status["findings"]}
+
+
+def test_an_answer_about_one_file_leaves_out_no_other(session, tmp_path):
+    write_export(tmp_path / "sent/jobs.json", [job(1, "Post"), job(2, "Fetch")])
+    write_export(tmp_path / "sent/n8n.json", {"data": [execution(3, "error")], "nextCursor": "a"})
+    import_paths(session, [tmp_path / "sent"], mapping=Mapping(system="Post"))
+    assert figures(session, "cases", "failures", "left_out_runs") == (2, 1, 1)
 
 
 def test_no_item_data_and_no_signed_link_is_in_a_scrubbed_pack(session):

@@ -11,7 +11,7 @@ from workbench.actions.importing.tables.overlap import SOURCE_ROW
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.tables.as_logged import UNFINISHED
 from workbench.readers.tables.executions import EXECUTION_ID, executions_of
-from workbench.readers.tables.exports.export_rows import ATTEMPTS, PROCESS, TOOL
+from workbench.readers.tables.exports.export_rows import ATTEMPTS, CASE_IS_DEFAULT, PROCESS, TOOL
 from workbench.rules.rows import Rows
 from workbench.rules.trials.same_execution import Execution, Log, find_copies
 
@@ -48,6 +48,9 @@ class _Items:
         self.tools, self.processes, self.unfinished = rows[TOOL], rows[PROCESS], rows[UNFINISHED]
         self.inputs, self._attempts = rows["input_id"], rows[ATTEMPTS]
         self._outcomes, self._checks = rows["outcome"], rows["record_correct"]
+        named = rows.each("case_id", CASE_IS_DEFAULT)
+        self.own_cases = [case if mark is None else None for case, mark in named]
+        """The cases that a column of the file gave."""
 
     def attempts(self, row: int) -> list[str]:
         joined = self._attempts[row] or self.ids[row]
@@ -120,6 +123,11 @@ def _is_of_one_source(new: _Items, row: int, old: _Items, old_row: int) -> bool:
     return is_one_tool and len({new.processes[row], old.processes[old_row]} - {None}) < 2
 
 
+def _may_be_one_chain(one: _Items, row: int, other: _Items, other_row: int) -> bool:
+    cases = {one.own_cases[row], other.own_cases[other_row]} - {None}
+    return len(cases) < 2 and _is_of_one_source(one, row, other, other_row)
+
+
 def _by_attempts(new: _Items, old: _Items) -> Iterator[tuple[int, int, Shows]]:
     """Pair the rows whose chains of retries have an attempt in common."""
     places = {each: row for row in old.free for each in old.attempts(row)}
@@ -132,7 +140,7 @@ def _by_attempts(new: _Items, old: _Items) -> Iterator[tuple[int, int, Shows]]:
             old.ids[old_row] not in new.attempts(row) and _starts_before(new, row, old, old_row)
         )
         may_be_retried = new.may_be_retried(row) if is_earlier else old.may_be_retried(old_row)
-        if may_be_retried and _is_of_one_source(new, row, old, old_row):
+        if may_be_retried and _may_be_one_chain(new, row, old, old_row):
             yield row, old_row, Shows.EARLIER if is_earlier else Shows.LATER
 
 
@@ -183,7 +191,7 @@ def _by_number(later: _Items, earlier: _Items) -> Iterator[tuple[int, int]]:
                 (later.ids[row] or earlier.unfinished[other])
                 and (earlier.retries[other] or 0) < later.unseen(row)
                 and not _starts_before(later, row, earlier, other)
-                and _is_of_one_source(later, row, earlier, other)
+                and _may_be_one_chain(later, row, earlier, other)
             ):
                 candidates.remove(other)
                 yield row, other

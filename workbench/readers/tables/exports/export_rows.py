@@ -1,7 +1,8 @@
 """The rows of a tool's export as trials: one process, each execution once, and retries joined."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -116,8 +117,12 @@ class ExportRows:
         ]
 
     def _name_executions(self) -> None:
-        ids = self._ids(self._named.id)
-        for row, text in enumerate(self._labelled(self._named.attempt)):
+        ids, attempt = self._ids(self._named.id), self._named.attempt
+        trials = {self._layout.place_of("trial"), self._layout.places.get("trial")} - {None}
+        if attempt and self._layout.place_of(attempt) in trials:
+            text = f"The mapping takes ‘{attempt}’ for the attempt, and that column numbers trials."
+            self.export.questions.append(Question("columns", text, how="Name another column."))
+        for row, text in enumerate(self._labelled(attempt)):
             if text.isdecimal() and len(text) < 10 and int(text) > 1:
                 self._column("retries")[row] = int(text) - 1
                 ids[row] = ids[row] and f"{ids[row]}#{int(text)}"
@@ -204,10 +209,12 @@ class ExportRows:
             p for p in ordered if answer.casefold() in (labels[p].casefold(), p and p.lower())
         ]
         chosen = chosen or [p for n, p in enumerate(ordered, start=1) if answer == str(n)]
-        if len(chosen) == 1 or (answer and not chosen and page and page.lacking):
-            return chosen  # One page of several may have no row of it.
-        if len(ordered) == 1 and not answer:
+        if len(ordered) == 1:
+            if answer and not chosen:  # The answer may be meant for another file of this import.
+                self.export.notes.append(f"All of it is of {labels[ordered[0]]}, and was taken.")
             return ordered
+        if len(chosen) == 1 or (answer and not chosen and page and page.total > page.rows):
+            return chosen  # One page of several may have no row of it.
         namesakes = Counter(labels.values())
         names = {p: labels[p] if namesakes[labels[p]] == 1 else str(p) for p in ordered}
         choices = [Choice(names[p], f"{names[p]}: {count(totals[p], 'row')}") for p in ordered]
@@ -304,7 +311,7 @@ class ExportRows:
             if failed[row] or retries[row] or retry_of[row] or items[row] in awaited
         ]
         joined = set[int]()
-        for chain in find_chains(attempts):
+        for chain in (c for group in self._by_case(attempts) for c in find_chains(group)):
             last = chain.last.row
             joined.update(attempt.row for attempt in chain.earlier)
             if type(self._column("retries")[last]) is not BadCell:
@@ -313,6 +320,13 @@ class ExportRows:
             if "input_id" in self._columns and chain.earlier:
                 self._columns["input_id"][last] = inputs[chain.earlier[0].row] or inputs[last]
         return [row for row in rows if row not in joined]
+
+    def _by_case(self, attempts: list[Attempt]) -> Iterable[list[Attempt]]:
+        """Keep the cases apart, so that one's failure cannot pass for another's retry."""
+        cases, groups = self._values("case_id"), defaultdict(list)
+        for attempt in attempts:
+            groups[cases[attempt.row]].append(attempt)
+        return groups.values()
 
     def _without_waiting(self, rows: list[int]) -> list[int]:
         """Drop the items that nothing has tried yet. They are no executions."""
