@@ -17,6 +17,7 @@ _DEFAULTS = {field.name: field.default for field in fields(Run)}
 _NO_RESULT = ("key", "path", "left_out", "unfinished")
 _UNRULED = {"exclusion": None, "before_fault": None}
 _LABELS = ("fault_class", "expected", "declined", "declined_for")
+_KNOWN_UNFINISHED = ("case_id", "fault_class", "expected")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _unreplaced(run: Run, versions: list[Run] | None) -> Run:
     restored: dict[str, object] = {}
     for earlier in versions:
         # A run that had not finished had no result yet, only its case and what that expects.
-        for name in ("case_id", *_LABELS) if earlier.unfinished else _DEFAULTS:
+        for name in _KNOWN_UNFINISHED if earlier.unfinished else _DEFAULTS:
             value = getattr(earlier, name)
             # A blank label says "should verify" or "no business exception", once there is a case.
             was_given = value != _DEFAULTS[name] or (name in _LABELS and earlier.case_id)
