@@ -146,7 +146,7 @@ def rule_on_runs(user, rows, many):
 
 
 def edit_cells(user, name, rows, text):
-    table = user.table("Acceptance matrix")
+    table = user.table("Planned faults")
     select_first(table, rows, column=1)
     QGuiApplication.clipboard().setText(text)
     user.edit(name, table.paste)
@@ -162,14 +162,14 @@ def make_edits(user):
         user.click("Confirm or change risk")
         user.type("Reason", "Agreed in the workshop")
     user.edit("confirm the risk of every step", confirm(user))
-    go(user, "Coverage", "Policy")
+    go(user, "Plan", "Policy")
     user.edit("change the policy", user.find("Irreversible", QCheckBox).click)
-    go(user, "Representative cases", "Targets")
+    go(user, "Plan", "Targets")
     type_into(user, "change a target", "Valid trials a case", "4")
     go(user, "Representative cases", "All runs")
     rule_on_runs(user, 1, "one run")
     rule_on_runs(user, MANY_ROWS, f"{MANY_ROWS} runs")
-    go(user, "Fault campaign", "Acceptance matrix")
+    go(user, "Plan", "Faults")
     edit_cells(user, "a table cell", 1, "No")
     edit_cells(user, "a cell of every row", MANY_ROWS, "Yes")
     go(user, "Deployment", "Operational model")

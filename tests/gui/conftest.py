@@ -14,8 +14,9 @@ def user(qtbot):
 
 @pytest.fixture
 def fresh(user, tmp_path):
-    """A user with a new, empty project open."""
+    """A user with a new, empty project open at Identification."""
     user.folder = user.new_project(tmp_path)
+    user.step("Identification")
     return user
 
 
@@ -25,6 +26,7 @@ def blank(user, tmp_path):
     user.folder = tmp_path / "blank"
     user.window.open_session(Session.create(user.folder))
     user.settle()
+    user.step("Identification")
     return user
 
 

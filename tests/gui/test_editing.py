@@ -187,14 +187,14 @@ def test_a_change_voids_the_sign_off_and_undo_restores_it(complete):
 
 
 def test_freezing_turns_later_changes_into_amendments(fresh):
-    fresh.step("Representative cases")
-    fresh.tab("Targets")
+    fresh.step("Plan")
+    fresh.tab("Freeze")
     fresh.click("Freeze the plan")
     fresh.click("Freeze")
+    fresh.tab("Targets")
     fresh.type("Verified rate", "80")
-    fresh.step("Fault campaign")
     fresh.tab("Freeze")
-    assert fresh.rows("Table")[0][:3] == ["Verified rate", "90%", "80%: Relaxed"]
+    assert fresh.rows("Changed since the freeze")[0][:3] == ["Verified rate", "90%", "80%: Relaxed"]
 
 
 def test_markup_in_a_name_is_shown_as_text(fresh):

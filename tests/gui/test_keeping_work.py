@@ -48,8 +48,8 @@ def test_a_refused_cell_can_be_left_behind_on_purpose(blank):
 
 
 def test_the_theme_waits_for_a_dialog_and_for_running_work(blank):
-    blank.step("Representative cases")
-    blank.tab("Targets")
+    blank.step("Plan")
+    blank.tab("Freeze")
     workspace, release = blank.window.workspace, threading.Event()
     blank.click("Freeze the plan")
     blank.window.choose_theme("dark")
@@ -64,7 +64,7 @@ def test_the_theme_waits_for_a_dialog_and_for_running_work(blank):
         release.set()
     blank.wait_for(lambda: theme.current() is theme.DARK)
     tabs = blank.page.tabs
-    assert tabs.tabText(tabs.currentIndex()) == "Targets"
+    assert tabs.tabText(tabs.currentIndex()) == "Freeze and print"
 
 
 def test_undo_shows_the_tab_that_it_changed_and_never_claims_a_failed_save(blank, monkeypatch):
@@ -128,7 +128,7 @@ def test_long_text_scrolls_by_keyboard(user):
 
 
 def test_a_new_round_asks_about_a_wrong_value(blank):
-    blank.step("Representative cases")
+    blank.step("Plan")
     blank.tab("Targets")
     blank.type("Valid trials a case", "several")
     blank.menus._start_round()

@@ -74,6 +74,7 @@ def test_a_dialog_asks_and_keeps_what_was_typed_if_the_ruling_is_left(no_go):
 
 def test_a_field_asks_once_and_goes_back_if_the_ruling_is_left(opened):
     user = opened(passes() + rows("invoice-1", "failure", "", times=2, first=4) + faults())
+    user.step("Plan")
     user.tab("Targets")
     field = user.page.findChild(QLineEdit, "plan.targets.verified_rate")
     field.setFocus()
@@ -114,7 +115,8 @@ def test_a_field_that_saves_as_it_is_typed_asks_only_when_it_is_left(opened):
 
 def test_another_expected_outcome_is_asked_about(opened):
     user = opened(passes() + rows("large", "halt") + faults())
-    user.select("Cases", "large")
+    user.step("Plan")
+    user.select("Planned cases", "large")
     user.click("Edit")
     user.type("Description", "Over the limit")
     user.click("Save")

@@ -31,8 +31,9 @@ _CONTROLS = (QAbstractButton, QLineEdit, QPlainTextEdit, QComboBox, QAbstractIte
 def test_a_project_is_remembered_with_its_page(qtbot, tmp_path):
     with User(qtbot) as user:
         user.new_project(tmp_path)
+        user.press("Ctrl+2")
         user.type("Workflow name", "Pay claims")
-        user.press("Ctrl+7")
+        user.press("Ctrl+8")
         user.window.workspace.setSizes([240, 800, 320])
         sizes = user.window.workspace.sizes()
     with User(qtbot) as user:
@@ -81,6 +82,7 @@ def test_a_second_writer_gets_the_project_read_only(user, tmp_path):
     with Session.create(tmp_path / "busy"):
         user.open(tmp_path / "busy")
         assert "open in another window" in user.text()
+        user.step("Identification")
         assert user.find("Customer", QLineEdit).isReadOnly()
 
 

@@ -2,6 +2,7 @@ import json
 import zipfile
 
 import pytest
+from pypdf import PdfReader
 from support.scrubbing import PERSON, leaks
 from support.status import STATEMENTS
 
@@ -14,6 +15,8 @@ from workbench.scrub.text import TextRules
 def text_of(path):
     if path.suffix == ".csv":
         return path.read_text("utf-8-sig")
+    if path.suffix == ".pdf":
+        return " ".join(page.extract_text() for page in PdfReader(path).pages)
     with zipfile.ZipFile(path) as archive:
         return " ".join(archive.read(n).decode() for n in archive.namelist() if n.endswith(".xml"))
 
@@ -38,8 +41,9 @@ def test_each_output_is_scrubbed_or_marked_raw(quoting, kind, tmp_path):
     assert leaks(text_of(raw.path), [PERSON, "post-invoice"])
 
 
-@pytest.mark.parametrize("kind", ["docx", "coverage-csv", "economics-xlsx"])
+@pytest.mark.parametrize("kind", ["docx", "coverage-csv", "economics-xlsx", "plan"])
 def test_an_output_is_scanned_before_it_is_written(quoting, kind, tmp_path, monkeypatch):
+    quoting.edit("Exclude", {"workflow.exclusions": [f"The invoices of {PERSON}"]})
     monkeypatch.setattr(TextRules, "_use", lambda _, text, *rest: text)
     out = tmp_path / f"out{OutputKind(kind).suffix}"
     with pytest.raises(Refusal, match="The last scan stopped"):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
 
-OutputChoice = Literal["docx", "coverage-csv", "coverage-xlsx", "economics-xlsx"]
+OutputChoice = Literal["docx", "coverage-csv", "coverage-xlsx", "economics-xlsx", "plan"]
 
 
 def export(
@@ -58,13 +58,15 @@ def write(
     ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
-    """Write an unsigned working file: the report as DOCX, the coverage or the economics."""
+    """Write an unsigned working file: the plan, the report as DOCX, coverage or economics."""
     from workbench.actions.exporting.working_files import OutputKind, write_output
 
     with open_project(folder, write=False) as session, showing_progress() as progress:
         written = write_output(session, OutputKind(kind), out, raw, progress, overwrite=overwrite)
     warn(*written.warnings)
     say(f"Wrote the {'raw' if raw else 'scrubbed'} file {out}")
+    if kind == "plan" and not raw:
+        aside("It has placeholders for names. For the customer's own copy, give --raw.")
 
 
 def verify(

@@ -1,4 +1,4 @@
-"""A whole report: page one, and its sections."""
+"""Whole documents: the report with its page one, and the test plan."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -93,3 +93,23 @@ class Report:
     sections: Sequence[Section]
     can_be_countersigned: bool = False
     """It is signed off and will be certified, so it has a field for the customer's signature."""
+
+
+@dataclass(frozen=True)
+class PlanDocument:
+    """The test plan. Its last section is followed by lines on which each party signs."""
+
+    title: str
+    author: str
+    created: datetime
+    marks: Sequence[str]
+    look: Look
+    workflow: str
+    subtitle: str
+    sections: Sequence[Section]
+    parties: Sequence[tuple[str, str]]
+    """Each one's role and name."""
+    annexes: Sequence[Section]
+
+
+Document = Report | PlanDocument

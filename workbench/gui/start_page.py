@@ -17,6 +17,11 @@ from workbench.gui.widgets.basic import Card, Stretch, Text, column, icon_label,
 from workbench.samples.catalog import samples
 
 _NONE_RECENT = "Projects that you open are listed here. To look around, open a sample."
+_ORDER = (
+    "Plan › Identification › Workflow and risk › Coverage › Representative cases › "
+    "Fault campaign › Deployment › Economics › Scrub review › Decision › Report\n"
+    "Agree and freeze the plan before any trial. Then drop the customer's files on the window."
+)
 # By their stored names, so that the start page shows before the rules are loaded.
 _STATUSES = {
     "go": (Tone.GOOD, "Go"),
@@ -65,11 +70,12 @@ def start_page(
     names = column(Text("Qualification Workbench", "display"), Text(lead, "muted"), gap=0)
     title = row(icon_label(QApplication.windowIcon(), 54), Stretch(names), gap=16)
     actions = row(
-        Stretch(_card("folder-plus", "New project", "Start a qualification sprint.", new)),
+        Stretch(_card("folder-plus", "New project", "Start a sprint with its plan.", new)),
         Stretch(_card("folder-open", "Open a project", "Carry on where you left off.", browse)),
         Stretch(_card("shield-check", "Verify a pack", "Check a signed pack, offline.", verify)),
         gap=12,
     )
+    order = column(Text("A sprint, in order", "heading"), Text(_ORDER, "muted"), gap=4)
     opened = column(*(_recent_card(entry, open_path) for entry in recent))
     if not recent:
         opened.addWidget(Text(_NONE_RECENT, "muted"))
@@ -86,6 +92,7 @@ def start_page(
         lists.addLayout(column(cards, None), 1, across)
         lists.setColumnStretch(across, 1)
     version = f"Version {__version__}. Nothing leaves this machine unless you export it."
-    body = basic.holding(column(title, actions, lists, Text(version, "small"), margin=24, gap=26))
+    parts = (title, actions, order, lists, Text(version, "small"))
+    body = basic.holding(column(*parts, margin=20, gap=18))
     body.setMaximumWidth(1040)
     return basic.scrolling(row(None, Stretch(body, 100), None, margin=(10, 22, 0, 0)))

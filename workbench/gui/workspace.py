@@ -168,7 +168,9 @@ class Workspace(QSplitter):
     def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
         """Show a page and reveal references on it. With no topic, stay here if that will do."""
         self.context.flushing.emit()
-        if topic is None and refs and not self.page.can_reveal(refs):
+        # A finding on results may be about a term, and the terms are all on the Plan step.
+        is_of_plan = bool(refs) and catalog.topic_of_ref(refs[0]) is Topic.PLAN
+        if is_of_plan or (topic is None and refs and not self.page.can_reveal(refs)):
             topic = catalog.topic_of_ref(refs[0])
         if topic in self.topics:
             self.topic = topic or self.topic

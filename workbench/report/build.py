@@ -60,11 +60,16 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         author=(signed.name if signed else identified["consultant"]) or branding.firm,
         created=edition.created,
         marks=marks(assessment, edition),
-        look=Look(shorten(branding.firm, 60), branding.colour, branding.paper.label, edition.logo),
+        look=look_of(assessment, edition),
         cover=_cover(assessment, edition, name),
         sections=[*sections, *annexes],
         can_be_countersigned=bool(signed and edition.signatory),
     )
+
+
+def look_of(assessment: Assessment, edition: Edition) -> Look:
+    branding = assessment.project.branding
+    return Look(shorten(branding.firm, 60), branding.colour, branding.paper.label, edition.logo)
 
 
 def marks(assessment: Assessment, edition: Edition) -> list[str]:
@@ -73,9 +78,14 @@ def marks(assessment: Assessment, edition: Edition) -> list[str]:
         "DRAFT": assessment.is_draft,
         "EXPIRED": bool(expiry_notice(assessment, edition.created)),
         "UNSIGNED WORKING COPY": edition.signatory is None,
-        RAW_MARK: edition.raw,
-        "SYNTHETIC SAMPLE": assessment.project.synthetic,
     }
+    own = [mark for mark, holds in applies.items() if holds]
+    return [*own, *marks_of_content(assessment, edition)]
+
+
+def marks_of_content(assessment: Assessment, edition: Edition) -> list[str]:
+    """The warnings that any document of the project carries, signed off or not."""
+    applies = {RAW_MARK: edition.raw, "SYNTHETIC SAMPLE": assessment.project.synthetic}
     return [mark for mark, holds in applies.items() if holds]
 
 

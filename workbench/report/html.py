@@ -10,7 +10,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from workbench.base.errors import Refusal
 from workbench.base.paths import shipped
 from workbench.document.blocks import Figure, cell
-from workbench.document.report import Report
+from workbench.document.report import Document, Report
 from workbench.report.colours import TINTS, print_colours
 
 SCHEME = "report:"
@@ -34,7 +34,7 @@ class _OwnFolder(jinja2.FileSystemLoader):
 class Pages:
     """Renders a report as HTML, and keeps the charts that it draws as assets."""
 
-    def __init__(self, report: Report, override: str) -> None:
+    def __init__(self, report: Document, override: str) -> None:
         self.assets: dict[str, bytes] = {}
         self._colours = print_colours(report.look.colour)
         loaders = [jinja2.FileSystemLoader(shipped("report_templates"))]
@@ -64,9 +64,10 @@ class Pages:
         self.assets[name] = draw(figure.chart, self._colours, _CHART_WIDTH, "svg")
         return SCHEME + name
 
-    def render(self, report: Report, **extra: Any) -> str:
+    def render(self, report: Document, **extra: Any) -> str:
+        template = "report.html" if isinstance(report, Report) else "plan.html"
         try:
-            return self._templates.get_template("report.html").render(report=report, **extra)
+            return self._templates.get_template(template).render(report=report, **extra)
         except jinja2.TemplateSyntaxError as error:
             place = f"{error.filename}, line {error.lineno}"
             raise Refusal(f"The report template {place} is wrong: {error.message}") from error

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.base.errors import Refusal
-from workbench.document.report import Report
+from workbench.document.report import Document, Report
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import SCHEME, Pages
@@ -30,7 +30,7 @@ def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
     return OwnPartsOnly(allowed_protocols=())
 
 
-def _marks_style(report: Report) -> str:
+def _marks_style(report: Document) -> str:
     """A user style sheet, so that no template can take the marks off a page."""
     if not report.marks:
         return ""
@@ -42,7 +42,7 @@ def _marks_style(report: Report) -> str:
     }} }}"""
 
 
-def lay_out(report: Report, attachments: dict[str, bytes], templates: str) -> bytes:
+def lay_out(report: Document, attachments: dict[str, bytes], templates: str) -> bytes:
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
 
@@ -54,14 +54,16 @@ def lay_out(report: Report, attachments: dict[str, bytes], templates: str) -> by
     marks = weasyprint.CSS(string=_marks_style(report), url_fetcher=fetcher)
     options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
 
-    def document(shown: Report) -> Any:
+    def document(shown: Document) -> Any:
         html = weasyprint.HTML(string=pages.render(shown), url_fetcher=fetcher, base_url=SCHEME)
         return html.render(font_config=fonts, **options)
 
-    for cover in report.cover.ever_shorter():
-        if len(document(replace(report, cover=cover, sections=())).pages) == 1:
-            break
-    whole = document(replace(report, cover=cover))
+    if isinstance(report, Report):
+        for cover in report.cover.ever_shorter():
+            if len(document(replace(report, cover=cover, sections=())).pages) == 1:
+                break
+        report = replace(report, cover=cover)
+    whole = document(report)
     whole.metadata.attachments = [
         weasyprint.Attachment(
             string=content,

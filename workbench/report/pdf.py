@@ -8,14 +8,14 @@ from functools import partial
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.base.system_packages import expose_homebrew_libraries
-from workbench.document.report import Report
+from workbench.document.report import Document
 from workbench.jobs.child import JobFailed
 from workbench.jobs.runner import Worker
 
 
 @dataclass(frozen=True)
 class PdfJob:
-    report: Report
+    report: Document
     attachments: dict[str, bytes]
     templates: str = ""
     """A folder whose templates replace the shipped ones of the same name."""

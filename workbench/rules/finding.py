@@ -23,6 +23,7 @@ class Topic(Labelled):
     """The steps of a sprint, in order. Each is a page of the window."""
 
     VERIFICATION = "verification"
+    PLAN = "plan"
     IDENTIFICATION = "identification"
     WORKFLOW = "workflow", "Workflow and risk"
     COVERAGE = "coverage"

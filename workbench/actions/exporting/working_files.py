@@ -20,9 +20,13 @@ from workbench.base.progress import Progress
 from workbench.base.staging import write_staged
 from workbench.decision.assessment import Assessment
 from workbench.document.report import Report
+from workbench.document.text import all_text
 from workbench.report.build import build_report, marks
 from workbench.report.csv_tables import coverage_sheet
 from workbench.report.edition import Edition
+from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
+from workbench.report.pdf import PdfJob, render_pdf
+from workbench.report.plan import build_plan, has_plan
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.vault import secrets
@@ -33,10 +37,11 @@ class OutputKind(Labelled):
     COVERAGE_CSV = "coverage-csv", "Coverage matrix as CSV"
     COVERAGE_XLSX = "coverage-xlsx", "Coverage matrix as a workbook"
     ECONOMICS_XLSX = "economics-xlsx", "Economics as a workbook"
+    PLAN = "plan", "Test plan as PDF, for the customer to agree"
 
     @property
     def suffix(self) -> str:
-        return "." + self.value.rpartition("-")[2]
+        return ".pdf" if self is OutputKind.PLAN else "." + self.value.rpartition("-")[2]
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,8 @@ def write_output(
     assessment, folder = session.assessment, session.folder
     refuse_if_closed(session)
     refuse_if_rules_changed(assessment)
+    if kind is OutputKind.PLAN and not has_plan(assessment.sprint):
+        raise Refusal("This assistant has no cases to plan. Each method has its own targets.")
     _refuse_unless_free(session, kind, out, overwrite)
     values, scanner, warnings = secrets.all_values(), None, []
     edition = Edition(clock.now(), raw, logo=logo_of(assessment, folder.store, raw=raw))
@@ -70,7 +77,20 @@ def write_output(
 
     progress.report(f"Writing {out.name}")
     report = build_report(assessment, edition) if kind is OutputKind.DOCX else None
-    content = _content(kind, assessment, edition, report)
+    if kind is OutputKind.PLAN:
+        plan = build_plan(assessment, edition)
+        # Layout breaks lines and compresses them, so the text is checked before it too.
+        if scanner:
+            for text in all_text(plan):
+                scanner.text("The plan", text)
+        else:
+            KeyringValues(values).refuse_if_in_text("The plan", "\n".join(all_text(plan)))
+        if unprintable := unprintable_in(plan):
+            warnings.append(describe_unprintable(unprintable))
+        job = PdfJob(with_code_points(plan, unprintable), {}, session.project.branding.templates)
+        content = render_pdf(job, progress)
+    else:
+        content = _content(kind, assessment, edition, report)
     if scanner:
         if report:
             scanner.report(report)

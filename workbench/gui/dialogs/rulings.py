@@ -42,7 +42,7 @@ def confirm_risk(parent: QWidget, context: Context, step_ids: list[str]) -> None
 def rule_on_typed_text(parent: QWidget, context: Context, step_ids: list[str]) -> None:
     intro = (
         f"The bundle holds, in clear, the text typed by {listing(step_ids)}. The workbench never "
-        "shows that text; look in the bundle's workflow.json. A secret in clear is a blocker."
+        "shows that text; look in the workflow itself. A secret in clear is a blocker."
     )
     dialog = FormDialog(parent, "Is the typed text a secret?", intro, "Record")
     answer = dialog.choice(
@@ -205,9 +205,9 @@ def set_aside(parent: QWidget, context: Context, problem_ids: list[str]) -> None
 def freeze_plan(parent: QWidget, context: Context) -> None:
     context.flush()
     intro = (
-        "The targets, the coverage policy and the acceptance matrix go on record as they stand, "
-        "with a hash and the time. You can still change them; the report then prints each "
-        "change as an amendment. Freezing cannot be undone."
+        "The cases, targets, policy and faults go on record as they stand, with a hash and the "
+        "time. You can still change them; the printed plan then says what changed. "
+        "Freezing cannot be undone."
     )
     FormDialog(parent, "Freeze the plan", intro, "Freeze").ask(
         lambda: context.change(rulings.freeze_plan)

@@ -1,4 +1,4 @@
-"""Saving a working file: the report as DOCX, or coverage and economics as spreadsheets."""
+"""Saving a working file: the plan, the report as DOCX, or coverage and economics as sheets."""
 
 from functools import partial
 
@@ -15,14 +15,20 @@ from workbench.gui.tasks import run_in_child
 def save_output(parent: QWidget, context: Context, first: OutputKind = OutputKind.DOCX) -> None:
     context.flush()
     session = context.session
-    intro = "These are not signed. Only the PDF in a pack is."
-    dialog = FormDialog(parent, "Save a working file", intro, "Save", 620)
+    title, intro = "Save a working file", "These are not signed. Only the PDF in a pack is."
+    if first is OutputKind.PLAN:
+        title, intro = "Save the plan", "The customer signs the raw plan, which names the cases."
+    dialog = FormDialog(parent, title, intro, "Save", 620)
     kind = dialog.choice("File", ((item.label, item) for item in OutputKind))
     kind.choose(first)
+    dialog.form.show_row(kind, first is not OutputKind.PLAN)
     raw = dialog.choice(
         "Content", (("Scrubbed: may leave the customer", False), ("Raw: must stay inside", True))
     )
-    place = ask_new_file(dialog, context.preferences, "qualification", lambda: kind.value.suffix)
+    # The plan is for the customer, who cannot agree to cases with placeholders for names.
+    raw.choose(first is OutputKind.PLAN)
+    stem = "test-plan" if first is OutputKind.PLAN else "qualification"
+    place = ask_new_file(dialog, context.preferences, stem, lambda: kind.value.suffix)
 
     def saved(written: WrittenFile) -> None:
         tell(parent, "Saved", "\n\n".join([str(written.path), *written.warnings]))

@@ -2,73 +2,20 @@
 
 from workbench.actions.splitting import join_case
 from workbench.actions.work_list import describe_progress, sampled_trials
-from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.check_sample import sample_checks, sample_label
-from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.splitting import split_case
-from workbench.gui.edit_worker import Change
 from workbench.gui.pages.campaign.tab import CampaignTabs
 from workbench.gui.pages.exceptions import ExceptionTable
 from workbench.gui.pages.page import Page
-from workbench.gui.pages.plan import FreezeLine, targets_form
 from workbench.gui.pages.runs import CaseGrid, RunTable
 from workbench.gui.widgets.basic import Banner, button, scrolling
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.tiles import TileRow
-from workbench.model.evidence.vocabulary import Expected
-from workbench.model.keys import Remove
 from workbench.report import figures
 from workbench.rules.finding import refs
-from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Outcome, RunStatus
-
-
-def edit_case(page: Page, case: Case | None) -> None:
-    """Define a case, or change one as far as the evidence leaves that open."""
-    context = page.context
-    dialog = FormDialog(page, f"Case {case.id}" if case else "Add a case", confirm="Save")
-    name = dialog.line("Name", case.id if case else "")
-    dialog.form.show_row(name, case is None)
-    description = dialog.line("Description", case.description if case else "", needed=False)
-    kinds = [
-        ("Representative: should verify", ("", Expected.VERIFIED)),
-        ("Representative: should halt", ("", Expected.HALT)),
-    ]
-    for row in context.sprint.faults:
-        kinds.append((f"Fault: {row.fault.label.lower()}", (row.fault.id, Expected.VERIFIED)))
-    kind = dialog.choice("Kind of case", kinds)
-    if case:
-        halts = not case.fault and not case.expects_verified
-        kind.choose(
-            (case.fault.id if case.fault else "", Expected.HALT if halts else Expected.VERIFIED)
-        )
-        kind.setEnabled(not case.from_evidence)
-
-    def save() -> Change:
-        case_id = name.text().strip()
-        if case is None and case_id in context.sprint.case_by_id:
-            raise Refusal(f"There is a case {case_id} already.")
-        stated = {"description": description.text().strip()}
-        if kind.isEnabled():
-            stated["fault_class"], stated["expected"] = kind.value
-        return context.edit("Edit a case", {("cases", case_id): stated})
-
-    dialog.ask(save)
-
-
-def add_case_actions(page: Page, grid: CaseGrid) -> None:
-    def remove(cases: list[Case]) -> Change:
-        return page.context.edit("Remove a case", {("cases", c.id): Remove for c in cases})
-
-    grid.add_button("Add a case…", lambda: edit_case(page, None))
-    grid.add_action("Edit…", lambda rows: edit_case(page, rows[0]), lambda rows: len(rows) == 1)
-    grid.add_action(
-        "Remove",
-        remove,
-        lambda rows: bool(rows) and not any(c.trials or c.from_evidence for c in rows),
-    )
 
 
 class CasesPage(Page):
@@ -85,9 +32,8 @@ class CasesPage(Page):
         self._unchecked.line.addWidget(button("Show the runs", self._show_unchecked))
         self._unchecked.line.addWidget(self._sample)
         self.grid = self.tables["case"] = CaseGrid(
-            context, "Cases", "No cases yet. Import a campaign, or import runs and assign them."
+            context, "Cases", "No cases yet. Name them on the Plan step, or import runs."
         )
-        add_case_actions(self, self.grid)
         self._add_split_actions()
         self.add_tab("Cases", self._loose, self._unchecked, self.grid)
         self.exceptions = self.tables["exception"] = ExceptionTable(context)
@@ -98,7 +44,6 @@ class CasesPage(Page):
         self.add_tab("All runs", self.runs)
         self._latency = ChartView()
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
-        self.add_tab("Targets", scrolling(targets_form(context), FreezeLine(context), gap=16))
         self.campaign = None if context.read_only else CampaignTabs(self)
 
     def _add_split_actions(self) -> None:

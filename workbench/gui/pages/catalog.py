@@ -6,6 +6,7 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
 from workbench.gui.pages.page import Page
 from workbench.methods.registry import METHODS
+from workbench.report.plan import has_plan
 from workbench.report.words import SEVERITY_TONES
 from workbench.rules.finding import Severity, Topic
 from workbench.storage.closed_project import is_closed
@@ -26,18 +27,17 @@ _BY_KEY = {
     "problems": Topic.IDENTIFICATION,
     "attachments": Topic.IDENTIFICATION,
     "steps": Topic.WORKFLOW,
-    "plan.policy": Topic.COVERAGE,
-    "plan.targets": Topic.CASES,
     "runs": Topic.CASES,
     "splits": Topic.CASES,
     "exceptions": Topic.CASES,
-    "plan.faults": Topic.FAULTS,
     "waivers": Topic.FAULTS,
     "sign_off": Topic.DECISION,
     "decision.change_reason": Topic.COMPARE,
     "retention": Topic.SCRUB,
     "branding": Topic.REPORT,
     **{topic.value: topic for topic in Topic},
+    "cases": Topic.PLAN,
+    "decision.independent_sample": Topic.PLAN,
 }
 
 
@@ -46,6 +46,8 @@ def topics_of(context: Context) -> list[Topic]:
     unused = {m.topic for m in METHODS} - {method.topic for method, _ in assessment.annexes}
     if not assessment.sprint.is_workflow:
         unused |= set(_ONLY_FOR_WORKFLOWS) - {finding.topic for finding in assessment.findings}
+    if not has_plan(assessment.sprint):
+        unused.add(Topic.PLAN)
     if isinstance(context, ProjectContext):
         unused.add(Topic.VERIFICATION)
     if not isinstance(context, ProjectContext) or is_closed(context.session.folder.path):
@@ -83,6 +85,9 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
     if topic is Topic.VERIFICATION:
         override = context.status_override
         return (Tone.BAD, override[0]) if override else (Tone.GOOD, "It verifies")
+    if topic is Topic.PLAN:
+        is_frozen = assessment.facts.history.frozen is not None
+        return (Tone.GOOD, "Frozen") if is_frozen else (Tone.MUTED, "Not frozen")
     if topic is Topic.SCRUB:
         return Tone.PLAIN, "Optional: names are masked without it, but read what leaves"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]

@@ -1,8 +1,6 @@
-"""The coverage matrix as a heat map, its gaps, and the policy that they are held against."""
+"""The coverage matrix as a heat map, and its gaps against the policy."""
 
 from collections.abc import Callable
-
-from PySide6.QtWidgets import QGridLayout
 
 from workbench.actions.exporting.working_files import OutputKind
 from workbench.document.blocks import Cell
@@ -11,16 +9,14 @@ from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.working_files import save_output
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
-from workbench.gui.pages.plan import FreezeLine
-from workbench.gui.widgets.basic import Banner, Text, scrolling
-from workbench.gui.widgets.fields import CheckField
+from workbench.gui.widgets.basic import Banner
 from workbench.gui.widgets.help import HelpButton, glossary
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.project.workflow import StepReview
 from workbench.report import figures, words
-from workbench.rules.sprint.coverage import Guard, StepCoverage, consequential, identity_line
+from workbench.rules.sprint.coverage import StepCoverage, consequential, identity_line
 
 _MOST_REASONS = 3
 
@@ -101,27 +97,6 @@ class CoveragePage(Page):
             empty="No step lacks a guard.",
         )
         self.add_tab("Gaps and unarmed steps", self._gaps)
-        advice = Text(
-            "A required guard that is absent is a blocker. On a consequential step, an absent "
-            "guard that policy permits is a condition.",
-            "muted",
-        )
-        self.add_tab("Policy", scrolling(advice, self._policy_grid(), FreezeLine(context), gap=16))
-
-    def _policy_grid(self) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setVerticalSpacing(12)
-        for across, guard in enumerate(Guard, start=1):
-            grid.addWidget(Text(guard.label.capitalize(), "strong"), 0, across)
-            grid.setColumnStretch(across, 1)
-            for down, risk in enumerate(list(Risk)[1:], start=1):
-                key = ("plan", "policy", risk.name.lower(), guard.value)
-                field = CheckField(self.context, key, f"{risk.label}: {guard.label}", "Required")
-                grid.addWidget(field, down, across)
-        for down, risk in enumerate(list(Risk)[1:], start=1):
-            grid.addWidget(Text(risk.label, "muted"), down, 0)
-        grid.setColumnStretch(0, 1)
-        return grid
 
     def _state_coverage(self, steps: list[StepCoverage]) -> None:
         intro = "Your word fills in only what the evidence leaves unknown. It never overrides it."

@@ -5,18 +5,13 @@ from workbench.document.blocks import Cell, Tile
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
 from workbench.gui.edit_worker import Change
-from workbench.gui.pages.cases import add_case_actions
 from workbench.gui.pages.page import Page
-from workbench.gui.pages.plan import FreezeLine
 from workbench.gui.pages.runs import CaseGrid, RunTable
-from workbench.gui.widgets.basic import scrolling
-from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
 from workbench.model.keys import Remove
 from workbench.report import figures, words
-from workbench.report.sections.decision import amendments_table
 from workbench.rules.finding import refs
 from workbench.rules.trials.fault_matrix import FaultRow
 
@@ -33,8 +28,23 @@ def _observed(row: FaultRow) -> Cell:
     return Cell(words.NONE, Tone.MUTED)
 
 
+def add_waiver_actions(table: RowTable[FaultRow]) -> None:
+    """A class is waived in the plan, or once it turns out that it cannot be run."""
+
+    def withdraw(rows: list[FaultRow]) -> Change:
+        changes = {("waivers", class_id): Remove for class_id in _ids(rows)}
+        return table.context.edit("Withdraw a waiver", changes)
+
+    table.add_action(
+        "Waive…",
+        lambda rows: rulings.waive_faults(table, table.context, _ids(rows)),
+        lambda rows: bool(rows) and not any(row.is_exercised for row in rows),
+    )
+    table.add_action("Withdraw waiver", withdraw, lambda rows: any(row.waiver for row in rows))
+
+
 class FaultsPage(Page):
-    lead = "Faults put in on purpose. Each class must end in an outcome that it accepts."
+    lead = "Faults put in on purpose. The Plan step says how to cause each, and what to record."
 
     def build(self) -> None:
         context = self.context
@@ -47,12 +57,7 @@ class FaultsPage(Page):
                 TableColumn(
                     "Fault class", lambda r: Cell(r.fault.label, detail=r.fault.description), 3
                 ),
-                TableColumn(
-                    "Required",
-                    lambda r: "Yes" if r.required else "No",
-                    0.9,
-                    key=lambda r: ("plan", "faults", r.fault.id, "required"),
-                ),
+                TableColumn("Required", lambda r: "Yes" if r.required else "No", 0.9),
                 TableColumn("Expected", lambda r: r.fault.accepts.label, 1.9),
                 TableColumn("Observed", _observed, 2),
                 TableColumn("Result", words.fault_status_cell, 1.9, filled=True),
@@ -64,36 +69,21 @@ class FaultsPage(Page):
         self.matrix.add_action(
             "Show trials", self._show_trials, lambda rows: any(r.trials for r in rows), edits=False
         )
-        self.matrix.add_action(
-            "Waive…",
-            lambda rows: rulings.waive_faults(self, context, _ids(rows)),
-            lambda rows: bool(rows) and not any(row.is_exercised for row in rows),
-        )
-        self.matrix.add_action(
-            "Withdraw waiver", self._withdraw, lambda rows: any(r.waiver for r in rows)
-        )
-        self.matrix.add_button("Add a class…", lambda: rulings.add_fault_class(self, context))
+        add_waiver_actions(self.matrix)
         self.add_tab("Acceptance matrix", self.matrix)
 
         self.grid = self.tables["case"] = CaseGrid(
             context, "Fault cases", "No fault has been run yet."
         )
-        add_case_actions(self, self.grid)
         self.add_tab("Cases", self.grid)
         self.runs = self.tables["run"] = RunTable(
             context, "Fault trials", "No fault has been run yet.", faults=True
         )
         self.add_tab("Trials", self.runs)
-        self._amendments = BlockView(context)
-        self.add_tab("Freeze", scrolling(FreezeLine(context), self._amendments))
 
     def _show_trials(self, rows: list[FaultRow]) -> None:
         if ids := [trial.id for row in rows for trial in row.trials]:
             self.reveal(refs("run", ids))
-
-    def _withdraw(self, rows: list[FaultRow]) -> Change:
-        changes = {("waivers", class_id): Remove for class_id in _ids(rows)}
-        return self.context.edit("Withdraw a waiver", changes)
 
     def refresh(self) -> None:
         sprint = self.context.sprint
@@ -110,4 +100,3 @@ class FaultsPage(Page):
         self.matrix.present(sprint.faults)
         self.grid.present_cases([case for case in sprint.cases if case.fault])
         self.runs.present([trial for trial in sprint.trials if trial.in_fault_case])
-        self._amendments.present([amendments_table(sprint.amendments)] if sprint.amendments else [])

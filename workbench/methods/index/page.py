@@ -10,7 +10,7 @@ from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.rulings import who_and_why
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.method.method_page import MethodPage
-from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.plan.freeze import FreezeLine
 from workbench.gui.widgets.basic import scrolling
 from workbench.gui.widgets.fields import CheckField, ChoiceField, TypedField
 from workbench.gui.widgets.form import Form

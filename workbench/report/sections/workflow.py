@@ -145,10 +145,10 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         text = f"No identity check is known or required for {listing(others, 30)}."
         yield Paragraph(text, small=True)
     yield Heading("Policy")
-    yield _policy(sprint)
+    yield policy_table(sprint)
 
 
-def _policy(sprint: Sprint) -> Table:
+def policy_table(sprint: Sprint) -> Table:
     policy = sprint.facts.project.plan.policy
 
     def need(risk: Risk, guard: Guard) -> Cell:

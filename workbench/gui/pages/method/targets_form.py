@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLayout
 
 from workbench.gui.context import Context
 from workbench.gui.pages.method.method_page import MethodPage
-from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.plan.freeze import FreezeLine
 from workbench.gui.widgets.basic import column, row, scrolling
 from workbench.gui.widgets.fields import CheckField, TypedField
 from workbench.gui.widgets.form import Form

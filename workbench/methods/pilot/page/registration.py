@@ -7,7 +7,7 @@ from workbench.base.errors import Refusal
 from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
-from workbench.gui.pages.plan import FreezeLine
+from workbench.gui.pages.plan.freeze import FreezeLine
 from workbench.gui.widgets.basic import column, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.help import heading

@@ -1,12 +1,10 @@
-"""The agreed targets, and the freeze that several pages offer."""
+"""The freeze, which the Plan step and each added method offer."""
 
 from workbench.base.formatting import count, moment
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.widgets.basic import Banner, button
-from workbench.gui.widgets.fields import CheckField, TypedField
-from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import HelpButton
 
 
@@ -30,6 +28,7 @@ class FreezeLine(Banner):
         if history.frozen:
             when = "before" if history.frozen_before_results else "after"
             detail = f"{moment(history.frozen.at)}, {when} results were imported.{amended}"
+            detail += f"\nIts hash begins {history.frozen.sha256[:16]}."
             self.present(Tone.GOOD, "The plan is frozen", detail)
         elif history.results:
             self.present(
@@ -39,18 +38,3 @@ class FreezeLine(Banner):
             self.present(
                 Tone.PLAIN, "The plan is not frozen", "Agree it and freeze it before the trials."
             )
-
-
-def targets_form(context: Context) -> Form:
-    def target(name: str, label: str, percent: bool = False) -> TypedField:
-        return TypedField(context, ("plan", "targets", name), label, percent=percent)
-
-    sampled = "The cases are a random, independent sample of production work"
-    calls = "The customer agrees to model calls on healthy runs"
-    form = Form(220)
-    form.add(target("trials_per_case", "Valid trials a case, at least"))
-    form.add(target("distinct_inputs", "Distinct inputs, at least"))
-    form.add(target("verified_rate", "Verified rate, at least", percent=True), "verified")
-    form.add(target("over_halt_rate", "Over-halts, at most", percent=True), "over-halt")
-    form.add(CheckField(context, "plan.targets.model_calls_agreed", calls))
-    return form.add(CheckField(context, "decision.independent_sample", sampled))

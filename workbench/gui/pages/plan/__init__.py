@@ -1,0 +1,1 @@
+"""The Plan step: what is agreed with the customer before any trial."""
