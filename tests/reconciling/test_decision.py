@@ -253,7 +253,7 @@ def test_a_new_bundle_starts_afresh_and_the_old_one_keeps_its_result(session, bo
         books.add()
     books.work, books.ledger = books.work[-9:], books.ledger[-9:]
     books.reconcile()
-    assert deciding(session)[0] == "go"
+    assert deciding(session)[1] == {"runs-may-predate-bundle"}  # They have no start times.
     choose_bundle(session, first)
     assert deciding(session)[1] >= {"silent-incorrect-success", "unexpected-record"}
 
@@ -266,3 +266,11 @@ def test_a_new_round_needs_a_new_export(session, books, tmp_path):
         books.attempt(FIRST, "success")
         with pytest.raises(Refusal, match="evidence in an earlier round"):
             books.preview()
+
+
+def test_what_reconciling_again_cleared_is_held_against_the_bundle_later(session, books, tmp_path):
+    books.record(FIRST)["Booked"] = "1037.12"
+    books.reconcile()
+    books.reconcile(tolerance=["Amount=0.01"])
+    with next_round(session, tmp_path / "second") as second:
+        assert [harm.adverse for harm in second.assessment.facts.history.earlier.harms] == [1]

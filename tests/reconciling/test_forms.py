@@ -8,6 +8,8 @@ import pytest
 import xlsxwriter
 from support.reconciling import Books, as_text, lists
 
+from workbench.actions.reconciling.options import proposal_as_options
+from workbench.actions.reconciling.reconcile import describe_files
 from workbench.base.errors import Refusal
 from workbench.model.evidence.reconciliation import FileForm
 
@@ -68,6 +70,33 @@ def test_dates_as_systems_export_them(books, form):
     assert lists(books.preview().result) == PLANTED
 
 
+def test_a_column_of_its_own_may_give_the_sign(books):
+    for row in books.ledger:
+        row["Side"] = "S" if row["Booked"].startswith("-") else "H"
+        row["Booked"] = row["Booked"].lstrip("-")
+    rules = describe_files(books.import_log().session, *books.files()).proposed
+    assert proposal_as_options(rules).endswith("--negative Side=S")
+    assert lists(books.preview(negative=["Side=S"]).result) == PLANTED
+
+
+def test_a_cost_centre_is_no_money_and_a_supplier_is_no_total(session):
+    books = Books(session)
+    for item, row in zip(books.work, books.ledger, strict=True):
+        item["Cost centre"], row["CC"] = 4711, 4711
+    books.record(FIRST)["CC"] = 4712
+    books.post(SECOND, Name="Total Energies", Day="")
+    books.ledger = [{"Name": row["Name"]} | row for row in books.ledger]
+    result = books.preview(compare=["Cost centre=CC", "Amount=Booked"]).result
+    stakes = [(each.kind, each.stake) for each in result.differences]
+    assert stakes == [("duplicated", "1,074.12"), ("different", "1,037.11")]
+
+
+def test_an_export_with_no_rows_has_every_record_missing(books):
+    ledger, work = books.files()
+    ledger.write_text("Doc,Ref,Name,Booked,Day,User\n")
+    assert books.preview(files=[ledger, work]).result.doubts[0].affected == 14
+
+
 def test_the_column_says_that_a_point_stands_between_thousands(session):
     books = Books(session)
     rewrite(books.ledger, "Booked", Decimal, german)
@@ -85,6 +114,12 @@ def test_what_no_cell_settles_stays_unchecked_until_it_is_stated(session):
     assert len(lists(books.preview(FileForm(date_order="mdy")).result)["different"]) == 8
 
 
+def test_a_currency_that_only_one_file_names_holds_for_the_total(books):
+    rewrite(books.work, "Amount", str, "{} €".format)
+    books.post(FIRST, Ref="MAN-1", Booked="1.00")
+    assert books.preview().result.total_stake == "3,149.34 EUR"
+
+
 def test_another_currency_differs_and_the_other_sign_can_be_stated(session):
     books = Books(session)
     rewrite(books.work, "Amount", str, "EUR {}".format)
@@ -100,7 +135,7 @@ def test_another_currency_differs_and_the_other_sign_can_be_stated(session):
 def test_titles_and_totals_around_the_table(books, delimiter, encoding):
     ledger, work = books.files()
     total = delimiter.join(["Total", "", "", "17000.00", "", ""])
-    text = f"Open items\nCompany{delimiter}1000\n\n{as_text(books.ledger, delimiter)}{total}\n"
+    text = f"Open items\nCompany{delimiter}1000\n\n{as_text(books.ledger, delimiter)}---\n{total}\n"
     ledger.write_text(text, encoding, newline="")
     assert lists(books.preview(files=[ledger, work]).result) == PLANTED
 

@@ -241,6 +241,7 @@ def test_the_logs_own_columns_serve_as_the_expected_records(books):
         ({"compare": ["Invoice=Ref"]}, "part of the key"),
         ({"where": ["Ref!=MAN-1"]}, "Ref is the key"),
         ({"tolerance": ["Net=1"]}, "--tolerance names ‘Net’"),
+        ({"tolerance": ["Supplier=0.5"]}, "number of characters"),
         ({"tolerance": ["Amount=-1"]}, "is no size"),
     ],
 )

@@ -10,6 +10,8 @@ from support.reconciling import SUPPLIERS, planned_books
 from support.scrubbing import draft
 
 from workbench.actions.reconciling import reconcile as action
+from workbench.actions.sign_off import sign_off
+from workbench.base import clock
 from workbench.decision.assessment import assess
 from workbench.model.facts import Facts
 
@@ -118,3 +120,30 @@ def test_a_scrubbed_pack_reproduces_with_no_value_in_it(session, books):
     again = assess(Facts.model_validate(scrubbed.json("data/facts.json")))
     assert [f.code for f in again.findings] == [f.code for f in session.assessment.findings]
     assert {"difference-explained", "rulings-improved-result"} <= {f.code for f in again.findings}
+
+
+def test_values_that_the_report_has_anyway_do_not_stop_a_scrubbed_pack(session, books):
+    today = clock.today().isoformat()
+    books.record("0004711")["Booked"] = "22686.72"
+    books.post(FIRST, Ref="1", Name="Missing", Booked="100", Day=today)
+    books.post(FIRST, Ref="2026", Name="Verified", Booked="0.00", Day=f"{today[:4]}-01-05")
+    books.reconcile()
+    action.explain(session, ["0004711"], honest.CONSULTANT, "0004711 was a test for 22686.72")
+    text = draft(session).text
+    assert "was a test for" in text
+    assert [value for value in ("0004711", "22686.72") if value in text] == []
+
+
+def test_close_out_deletes_the_files_and_the_values(session, books, capsys, tmp_path):
+    books.reconcile()
+    action.explain(session, ["0004711"], **honest.RULING)
+    sign_off(session, honest.CONSULTANT)
+    folder, pack, workbench = session.folder.path, tmp_path / "pack", command_line(capsys)
+    session.close()
+    assert workbench("export", folder, "--out", pack, "--one-time-key").code == 0
+    assert workbench("verify", pack, "--json").json["reproduced"]
+    confirmed = ("--delete-raw-evidence", "--one-time-key")
+    assert workbench("close-out", folder, "--pack", pack, *confirmed).code == 0
+    left = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    assert [value for value in (b"INV-70", b"0004711", b"1037.61") if value in left] == []
+    assert workbench("status", folder, "--json").json["recommendation"] == "no-go"

@@ -7,6 +7,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, joined
+from workbench.base.memory import without_collecting
 from workbench.cli.console import say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, open_project
 from workbench.document.tone import Tone
@@ -24,6 +25,7 @@ def _option(metavar: str, text: str, panel: str | None = None, *names: str) -> A
     return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel)
 
 
+@without_collecting()
 def reconcile(
     folder: Folder,
     records: Annotated[Path, _option("FILE", "The export of the system of record.")],
@@ -47,6 +49,9 @@ def reconcile(
     padded: Annotated[Texts, _option("COLUMN", "Leading zeros mean nothing.", _VALUES)] = None,
     opposite_sign: Annotated[
         Texts, _option("COLUMN", "The export has this amount with the other sign.", _VALUES)
+    ] = None,
+    negative: Annotated[
+        Texts, _option("COLUMN=VALUE", "Rows with this value have negative amounts.", _VALUES)
     ] = None,
     read_as: Annotated[
         Texts, _option("COLUMN=KIND", "Compare as text, amount or date.", _VALUES)
@@ -108,6 +113,7 @@ def reconcile(
         padded=padded or (),
         opposite_sign=opposite_sign or (),
         read_as=read_as or (),
+        negative=negative or (),
         lines=lines,
         document=document,
         reversals=reversals,

@@ -18,6 +18,7 @@ from workbench.model.project.rounds import (
     StepOutline,
 )
 from workbench.model.project.subject import FIELDS
+from workbench.rules.as_found.reconciliations import cleared_by_reconciling
 from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
@@ -216,6 +217,7 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     rewritten = {entry.earlier.id for entry in sprint.facts.evidence.replaced if entry.was_adverse}
     rewritten |= {trial.id for trial in sprint.trials if trial.run.as_logged}
     rewritten |= {trial.id for trial in sprint.trials if trial.check_was_corrected}
+    rewritten |= cleared_by_reconciling(sprint)
     withdrawn = sprint.tally.by_status[RunStatus.REPLACED]
 
     unread = _unread_results(sprint)

@@ -69,6 +69,8 @@ def rule_lines(result: Reconciliation) -> Iterator[tuple[str, str]]:
     ]
     left_out = f"It leaves out {result.left_out:,} of {count(records.rows, 'row')}."
     yield "Filter", f"{'; '.join(filters)}. {left_out}" if filters else "None"
+    if rules.negative_mark:
+        yield "Sign", f"An amount is negative where {filter_text(rules.negative_mark)}."
     if rules.document:
         yield "Line items", f"Rows with the same {rules.document} are one record, and add up."
     elif rules.sums_lines:

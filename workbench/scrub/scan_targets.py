@@ -44,6 +44,10 @@ def sensitive_values(
         collector.read_table(table, store)
     for reference in {run.reference for run in evidence.runs}:
         collector.add_cell(reference)
+    for difference in (each for one in evidence.reconciliations for each in one.differences):
+        sides = (text for values in difference.values for text in (values.expected, values.found))
+        for text in (difference.reference, difference.stake, *sides):
+            collector.add_cell(text)
     collector.read_names(files, store, progress)
     collector.add_names("\n".join({run.case_id: None for run in evidence.runs}))
     captions = _captions(evidence)

@@ -36,6 +36,7 @@ class RuleOptions:
     padded: Sequence[str] = ()
     opposite_sign: Sequence[str] = ()
     read_as: Sequence[str] = ()
+    negative: Sequence[str] = ()
     lines: bool = False
     document: str = ""
     reversals: bool = False
@@ -70,6 +71,7 @@ def rules_from(options: RuleOptions, form: FileForm) -> MatchingRules:
         fields=tuple(ColumnPair(**pair) for pair in fields),
         where=_filters("--where", options.where),
         period=_period(options.since, options.until),
+        negative_mark=_one_filter("--negative", options.negative),
         sums_lines=options.lines or bool(options.document),
         document=options.document,
         reversals=options.reversals,
@@ -158,7 +160,11 @@ def proposal_as_options(rules: MatchingRules) -> str:
                 yield from (option, f"{pair.expected}={pair.record}")
                 if pair.opposite_sign:
                     yield from ("--opposite-sign", pair.expected)
-        marks = (("--reversal", rules.reversal_mark), ("--decline", rules.decline))
+        marks = (
+            ("--negative", rules.negative_mark),
+            ("--reversal", rules.reversal_mark),
+            ("--decline", rules.decline),
+        )
         for option, rule in (*(("--where", each) for each in rules.where), *marks):
             for value in rule.values if rule else ():
                 yield from (option, f"{rule.column if rule else ''}={value}")

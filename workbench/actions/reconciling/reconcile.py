@@ -14,6 +14,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import count
 from workbench.base.limits import refuse_if_no_room
+from workbench.base.memory import without_collecting
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import Batch, Evidence, Import, KeptFile, StoredFile
@@ -61,6 +62,7 @@ class Preview:
         return bool(self.result.doubts)
 
 
+@without_collecting()
 def describe_files(
     session: Session,
     records: Source,
@@ -78,6 +80,7 @@ def describe_files(
     return FileDescription(*columns, proposed, inputs.notes)
 
 
+@without_collecting()
 def preview(
     session: Session,
     rules: MatchingRules,

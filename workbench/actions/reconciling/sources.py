@@ -14,8 +14,8 @@ from workbench.base.progress import Progress
 from workbench.model.evidence.batch import FileRole, KeptFile
 from workbench.model.evidence.reconciliation import ComparedFile, MatchingRules
 from workbench.model.evidence.table import RUN_ID_COLUMN
-from workbench.readers.reconciliation.matching import Trials
 from workbench.readers.reconciliation.sheet import Sheet, read_sheet
+from workbench.readers.reconciliation.sides import Trials
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
 from workbench.rules.trials.trial import RunStatus

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
@@ -13,13 +13,18 @@ from workbench.base.records import (
     Digest,
     Generated,
     Name,
+    Noun,
     Observed,
     Record,
     light_record,
 )
 from workbench.model.evidence.run import CheckSource, RecordCheck
+from workbench.model.evidence.split import ColumnName
 from workbench.model.evidence.vocabulary import Found
 
+Reference = Annotated[Observed, Noun("reference")]
+_Value = Annotated[Observed, Noun("value")]
+_Money = Annotated[Observed, Noun("amount")]
 Places = tuple[NonNegativeInt, ...]
 """Runs by their places in the evidence, which never change. Ids would take four times the room."""
 
@@ -33,8 +38,8 @@ class ValueKind(Labelled):
 class ColumnPair(Record):
     """A column of the expected records, and the column of the export that should say the same."""
 
-    expected: Name
-    record: Name
+    expected: ColumnName
+    record: ColumnName
     kind: ValueKind | None = None
     """None lets the values decide. A stored reconciliation has what they decided."""
     padded: bool | None = None
@@ -50,8 +55,8 @@ class ColumnPair(Record):
 class RowFilter(Record):
     """Picks the rows that have one of the values in a column, whatever its case or spacing."""
 
-    column: Name
-    values: tuple[Observed, ...] = Field(min_length=1)
+    column: ColumnName
+    values: tuple[_Value, ...] = Field(min_length=1)
     excludes: bool = False
     """It picks all the other rows."""
 
@@ -59,7 +64,7 @@ class RowFilter(Record):
 class Period(Record):
     """Picks the rows of a span of time, as the export writes its times. Both ends belong to it."""
 
-    column: Name
+    column: ColumnName
     start: datetime | None = None
     end: datetime | None = None
 
@@ -81,9 +86,11 @@ class MatchingRules(Record):
     where: tuple[RowFilter, ...] = ()
     """With `period`, picks the robot's records. A row must pass them all."""
     period: Period | None = None
+    negative_mark: RowFilter | None = None
+    """Picks the export's rows whose amounts are negative, where a column says debit or credit."""
     sums_lines: bool = False
     """The rows that share a key are the lines of one record, and their amounts add up."""
-    document: Name = ""
+    document: ColumnName = ""
     """The export's column that tells one record's lines from those of a second posting."""
     reversals: bool = False
     """A record with the opposite amount cancels one with the same key."""
@@ -115,16 +122,16 @@ EXPLAINABLE = (DifferenceKind.UNEXPECTED, DifferenceKind.NOT_ATTEMPTED)
 class FieldValues:
     """One field of an item, side by side as the two files write it."""
 
-    column: Name
-    expected: Observed = ""
-    found: Observed = ""
+    column: ColumnName
+    expected: _Value = ""
+    found: _Value = ""
     differs: bool = False
 
 
 @light_record
 class Difference:
     kind: DifferenceKind
-    reference: Observed
+    reference: Reference
     runs: tuple[Generated, ...] = ()
     values: tuple[FieldValues, ...] = ()
     records: int = 0
@@ -133,9 +140,9 @@ class Difference:
     """The first of their row numbers in the export."""
     left_out: int = 0
     """Further rows with its key, which the filter leaves out."""
-    near: Observed = ""
+    near: Reference = ""
     """For a missing record and an unexpected one that may be the same: the other's reference."""
-    stake: Observed = ""
+    stake: _Money = ""
     """The money at stake. It is text, so that it does not leave in a scrubbed pack."""
 
 
@@ -149,7 +156,7 @@ class Doubt(Record):
 
 
 class ComparedFile(Record):
-    name: Observed
+    name: Annotated[Observed, Noun("file")]
     sha256: Digest
     rows: int
 
@@ -163,7 +170,7 @@ class Reconciliation(Record):
     expected: ComparedFile | None = None
     """None where the log's own columns served."""
     records: ComparedFile
-    not_compared: tuple[Name, ...] = ()
+    not_compared: tuple[ColumnName, ...] = ()
     """The work list's other columns."""
     runs_before: int = 0
     """How many runs the project held. So are `checks_before` and `replaced_before`."""
@@ -181,8 +188,8 @@ class Reconciliation(Record):
     beside_filter: Places = ()
     """Trials with a record that the filter leaves out, and that the robot may have written."""
     differences: tuple[Difference, ...] = ()
-    stakes: dict[DifferenceKind, Observed] = {}
-    total_stake: Observed = ""
+    stakes: dict[DifferenceKind, _Money] = {}
+    total_stake: _Money = ""
     """Of the wrong records. A near miss counts once."""
     items: int = 0
     """How many references the expected records and the trials have between them."""

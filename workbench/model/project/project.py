@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import CaseName, Descriptive, Generated, Name, Observed, Record
+from workbench.base.records import CaseName, Descriptive, Generated, Name, Record
+from workbench.model.evidence.reconciliation import Reference
 from workbench.model.evidence.split import ColumnName
 from workbench.model.migrations import upgraded
 from workbench.model.project.attachments import AttachmentStatement
@@ -56,7 +57,7 @@ class _Testing(Record):
     waivers: dict[Name, Waiver] = {}
     problems: dict[Generated, Ruling] = {}
     """Evidence that cannot be read or confirmed, and was set aside with a reason."""
-    explanations: dict[Observed, Ruling] = {}
+    explanations: dict[Reference, Ruling] = {}
     """By reference, for a record that nobody asked for or an item that was never attempted."""
 
 

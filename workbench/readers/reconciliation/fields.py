@@ -18,13 +18,21 @@ from workbench.readers.comparison import (
     compare_moments,
 )
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.values import Amount, Value, kind_of, read_values, written
+from workbench.readers.reconciliation.values import (
+    Amount,
+    Value,
+    is_whole,
+    kind_of,
+    read_values,
+    written,
+)
 from workbench.readers.tables.spelling import fold
 
-MONEY_NAME = re.compile(
+_MONEY_NAME = re.compile(
     "amount|total|price|value|gross|net$|cost|betrag|summe|preis|brutto|netto|wert|montant|importe"
 )
-DATE_NAME = re.compile("date|datum|fecha")
+_IDENTIFIER_NAME = re.compile("(cent(er|re)|stelle|code|id|no|nr|number|type|key|account|date)$")
+DATE_NAME = re.compile("^date|date$|datum|fecha")
 _QUANTITY_NAME = re.compile("quantity|qty|menge|anzahl")
 _ZERO_LED = re.compile(r"0\d+")
 _LEAST_TO_SHOW_PADDING = 3
@@ -136,32 +144,42 @@ def shown(cells: Sequence[Any], rows: Sequence[int], *, is_amount: bool) -> str:
 
 
 def kind_of_pair(pair: ColumnPair, expected: Sheet, records: Sheet) -> ValueKind:
-    kinds = {kind_of(expected.cells(pair.expected)), kind_of(records.cells(pair.record))}
+    columns = expected.cells(pair.expected), records.cells(pair.record)
+    kinds = set(map(kind_of, columns))
     names = fold(pair.expected), fold(pair.record)
     if ValueKind.DATE in kinds:
         return ValueKind.DATE
     if ValueKind.AMOUNT in kinds or pair.opposite_sign or pair.is_percent:
         return ValueKind.AMOUNT
+    if not all(map(is_whole, columns)):
+        return ValueKind.TEXT
     # Whole numbers do not show what they are, so their names must.
     if any(map(DATE_NAME.search, names)):
         return ValueKind.DATE
-    is_counted = any(MONEY_NAME.search(name) or _QUANTITY_NAME.search(name) for name in names)
-    return ValueKind.AMOUNT if is_counted else ValueKind.TEXT
+    is_counted = any(is_named_money(name) or _QUANTITY_NAME.search(name) for name in names)
+    return ValueKind.AMOUNT if is_counted or pair.tolerance else ValueKind.TEXT
+
+
+def is_named_money(column: str) -> bool:
+    """Whether a name says money, as "Net amount" does and "Cost centre" does not."""
+    return bool(_MONEY_NAME.search(fold(column))) and not _IDENTIFIER_NAME.search(fold(column))
 
 
 def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm) -> Field:
     kind = pair.kind or kind_of_pair(pair, expected, records)
     if kind is not ValueKind.AMOUNT and (pair.opposite_sign or pair.is_percent):
         raise Refusal(f"{pair.expected} holds no amounts, so it has no sign and no percentage.")
+    if kind is ValueKind.TEXT and pair.tolerance and pair.tolerance % 1:
+        raise Refusal(f"{pair.expected} holds text, so its tolerance is a number of characters.")
     wanted = read_values(expected, pair.expected, kind, form)
     found = read_values(records, pair.record, kind, form)
     padded = pair.padded
     if padded is None:
-        padded = kind is ValueKind.TEXT and _shows_padding(set(wanted), set(found))
+        padded = kind is ValueKind.TEXT and _shows_padding(wanted, found)
     if padded:
         wanted, found = list(map(unpadded, wanted)), list(map(unpadded, found))
     if pair.opposite_sign:
-        found = list(map(_negated, found))
+        found = list(map(negated, found))
     decided = {
         "expected": expected.label(pair.expected),
         "record": records.label(pair.record),
@@ -178,11 +196,12 @@ def unpadded(value: Value) -> Value:
     return value
 
 
-def _shows_padding(wanted: set[Value], found: set[Value]) -> bool:
+def _shows_padding(expected: list[Value], records: list[Value]) -> bool:
     """Whether one file pads its numbers as a rule. A zero lost here and there is an error."""
-    led = {v for v in wanted | found if isinstance(v, str) and v[:1] == "0" and unpadded(v) != v}
-    if not led:
+    starting = (v for v in (*expected, *records) if isinstance(v, str) and v.startswith("0"))
+    if not (led := set(filter(_ZERO_LED.fullmatch, starting))):
         return False
+    wanted, found = set(expected), set(records)
     bare_wanted, bare_found = set(map(unpadded, wanted)), set(map(unpadded, found))
     if len(bare_wanted) < len(wanted):
         return False  # The zeros tell two expected items apart.
@@ -192,7 +211,7 @@ def _shows_padding(wanted: set[Value], found: set[Value]) -> bool:
     return is_enough and loose > 2 * exact
 
 
-def _negated(value: Value) -> Value:
+def negated(value: Value) -> Value:
     if isinstance(value, Amount):
         return Amount(tuple(-reading for reading in value.readings), value.unit, value.written)
     return -value if isinstance(value, Decimal) else value

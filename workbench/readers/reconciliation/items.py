@@ -72,6 +72,7 @@ def items_of_work_list(
     """Join each trial to the work list by its reference. `places` are the runs that take part."""
     references = [plain(runs[place].reference) for place in places]
     cells, names, spell = _reference_column(sheet, keys, references)
+    is_key = len(keys) == 1 and cells[0] is keys[0].expected_cells
     items: dict[Value, Item] = {}
     for key, rows in expected.items():
         name = names[rows[0]]
@@ -83,7 +84,7 @@ def items_of_work_list(
         name = spell(reference)
         if name not in items:
             own_key = unpadded(reference) if keys[0].pair.padded else reference
-            items[name] = Item("", [own_key] if len(keys) == 1 else [], [])
+            items[name] = Item("", [own_key] if is_key else [], [])
         items[name].runs.append(place)
     for item in items.values():
         if item.runs:

@@ -19,16 +19,17 @@ from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.comparison import Match
 from workbench.readers.reconciliation.fields import (
     DATE_NAME,
-    MONEY_NAME,
     Field,
+    as_amount,
+    is_named_money,
     kind_of_pair,
     read_field,
     unpadded,
 )
 from workbench.readers.reconciliation.items import Key, keys_of, rows_by_key
-from workbench.readers.reconciliation.matching import Trials
 from workbench.readers.reconciliation.postings import passing_filters
 from workbench.readers.reconciliation.sheet import Sheet
+from workbench.readers.reconciliation.sides import Trials
 from workbench.readers.reconciliation.values import each, kind_of, plain, sample, written
 from workbench.readers.tables.grid import BrokenCell
 from workbench.readers.tables.spelling import fold
@@ -42,6 +43,7 @@ _USER_NAME = re.compile("user|benutzer|usnam|erfasser|utilisateur|usuario|operat
 _ROBOT = re.compile("robot|rpa|^bot|bot\\d*$|^svc|uipath|automat")
 _DOCUMENT_NAME = re.compile("doc|beleg|belnr|voucher|journal|posting|entry|pièce")
 _REVERSAL_NAME = re.compile("revers|storn")
+_DEBIT, _CREDIT = ("d", "dr", "debit", "s", "soll"), ("c", "cr", "credit", "h", "haben")
 _YES = ("x", "yes", "y", "true", "1", "ja", "j")
 _OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
 _EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expectedstatus")
@@ -115,13 +117,14 @@ def propose(trials: Trials, expected: Sheet, records: Sheet, form: FileForm) -> 
     columns = [n for n in wanted if n not in taken], [n for n in found if n not in filtered]
     fields = _fields(*_narrowed(expected, records, columns, lines), form)
     rules = MatchingRules(
+        negative_mark=_negative_mark(fields, records),
         keys=tuple(keys),
         fields=tuple(field.pair for field in fields),
         where=where,
         decline=decline,
         form=form,
     )
-    return _with_lines(rules, fields, expected, records, lines)
+    return _with_lines(rules, fields, records, lines)
 
 
 def _names(sheet: Sheet) -> dict[str, list[Any]]:
@@ -222,7 +225,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
         used = {each.pair.record for each in chosen.values()}
         if field.pair.expected not in chosen and field.pair.record not in used:
             # The whole files decide on padding, and not these few rows.
-            field.pair = field.pair.model_copy(update={"padded": None, "kind": None})
+            field.pair = field.pair.model_copy(update={"padded": None})
             chosen[field.pair.expected] = field
     return [chosen[name] for name in expected.columns if name in chosen]
 
@@ -252,24 +255,38 @@ def _agreement(field: Field, lines: _Lines) -> float:
 
 def _are_named_alike(pair: ColumnPair) -> bool:
     one, other = fold(pair.expected.rpartition(".")[2]), fold(pair.record)
-    if pair.kind is ValueKind.AMOUNT and MONEY_NAME.search(one) and MONEY_NAME.search(other):
+    if pair.kind is ValueKind.AMOUNT and is_named_money(one) and is_named_money(other):
         return True
     is_alike = SequenceMatcher(None, one, other).ratio() >= _ALIKE_NAMES
     # A log's status is the robot's, and a record's is the system's.
     return is_alike and (pair.kind is not ValueKind.TEXT or one not in _OWN_TO_EACH_FILE)
 
 
+def _negative_mark(fields: list[Field], records: Sheet) -> RowFilter | None:
+    """Find a column that says debit or credit, where the amounts have no sign of their own."""
+    found = (as_amount(value).readings for f in fields if f.is_amount for value in f.found)
+    amounts = [reading for readings in found for reading in readings]
+    if not amounts or min(amounts) < 0 or any(field.pair.opposite_sign for field in fields):
+        return None
+    for name, cells in records.columns.items():
+        sides = list(_choices(cells))
+        words = set(map(fold, sides))
+        if len(sides) == 2 and words.intersection(_DEBIT) and words.intersection(_CREDIT):
+            # In a ledger of payables, the usual posting is the credit.
+            rarer = _choices(cells).most_common()[-1][0]
+            return RowFilter(column=name, values=(rarer,))
+    return None
+
+
 def _with_lines(
-    rules: MatchingRules, fields: list[Field], expected: Sheet, records: Sheet, lines: _Lines
+    rules: MatchingRules, fields: list[Field], records: Sheet, lines: _Lines
 ) -> MatchingRules:
     """Propose to add up lines where most records have several, and to heed marked reversals."""
     update: dict[str, Any] = {}
     used = {pair.record for pair in (*rules.keys, *rules.fields)}
     spare = {name: cells for name, cells in records.columns.items() if name not in used}
     several = [found for _, found in lines if len(found) > 1]
-    has_amount = any(
-        kind_of_pair(field.pair, expected, records) is ValueKind.AMOUNT for field in fields
-    )
+    has_amount = any(field.is_amount for field in fields)
     has_lines = 4 * sum(len(wanted) > 1 for wanted, _ in lines) > len(lines)
     for name, cells in spare.items():
         whole = sum(len({cells[row] for row in rows}) == 1 for rows in several)

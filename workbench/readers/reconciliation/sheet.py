@@ -18,7 +18,7 @@ from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 
 _HEADER_WITHIN = 100
-_TOTAL = re.compile(r"(?i)\W*(grand ?total|totals?|sum|(gesamt)?summe|gesamt)(\s.*|\W*)")
+_TOTAL = re.compile(r"(?i)\W*(grand ?total|totals?|sum|(gesamt)?summe|gesamt)\W*(\d.*)?")
 
 
 @dataclass
@@ -82,6 +82,7 @@ def read_sheet(
     body = find_body(layout, mapping)
     if body.errors:
         raise Refusal(f"{name}, row {body.errors[0].row}: {body.errors[0].cause}.")
+    _drop_ruled_lines(body)
     _drop_totals(body)
     page = layout.grid.page
     if page and (page.has_next or page.total > page.rows):
@@ -130,6 +131,17 @@ def _header_index(grid: Grid, wanted: set[str]) -> int:
             return index
     worded = (i for i in wide if not any(number_in(t) or moments_in(t) for t in rows[i]))
     return next(worded, wide[0] if wide else 0)
+
+
+def _drop_ruled_lines(body: Body) -> None:
+    """Drop the rows of dashes and the like with which a printed list is ruled."""
+
+    def is_ruled(row: list[Any]) -> bool:
+        if type(row[0]) is not str or row[0][:1].isalnum():
+            return False
+        return not any(sign.isalnum() for cell in row for sign in cell_text(cell))
+
+    body.keep([not is_ruled(row) for row in body.rows])
 
 
 def _drop_totals(body: Body) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from workbench.readers.reconciliation.fields import MONEY_NAME, Field, as_amount
+from workbench.readers.reconciliation.fields import Field, as_amount, is_named_money
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.values import Value, written
 from workbench.readers.tables.spelling import fold
@@ -20,7 +20,7 @@ _CURRENCY_NAME = re.compile(
 def money_field(fields: Sequence[Field]) -> Field | None:
     """Choose the compared amount that is named like money, or else the first."""
     amounts = [field for field in fields if field.is_amount]
-    named = (f for f in amounts if MONEY_NAME.search(fold(f.pair.expected + f.pair.record)))
+    named = (f for f in amounts if is_named_money(f.pair.expected) or is_named_money(f.pair.record))
     return next(named, amounts[0] if amounts else None)
 
 
@@ -51,6 +51,8 @@ def total(parts: Iterable[Money]) -> Money:
     for part in parts:
         for unit, amount in part.items():
             money[unit] = money.get(unit, Decimal(0)) + abs(amount)
+    if len(money) == 2 and "" in money:  # One file names the currency, and the other does not.
+        return {max(money): sum(money.values(), Decimal(0))}
     return money
 
 

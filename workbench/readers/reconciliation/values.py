@@ -18,6 +18,8 @@ from workbench.readers.tables.times import read_time, serial_from_1900
 
 T = TypeVar("T")
 _SAMPLE = 200
+_NEEDS_NO_TIDYING = re.compile(r"[A-Za-z0-9_/-]*\d", re.ASCII)
+_TWO_NUMBERS = re.compile(r"\d\D+\d|/Date")
 _NO_DATE = re.compile(r"0{2,4}[./-]?00[./-]?0{2,4}")
 _WHOLE_AS_FLOAT = re.compile(r"\d+\.0")
 _COMPACT_DATE = re.compile(r"(19|20)\d{6}")
@@ -53,13 +55,15 @@ def written(cell: Any) -> str:
 
 def plain(cell: Any) -> str:
     """Give the text by which a cell is compared."""
+    if type(cell) is str and _NEEDS_NO_TIDYING.fullmatch(cell):
+        return cell.lower()
     text = unless_placeholder(written(cell)).casefold()
     return text[:-2] if text.endswith(".0") and _WHOLE_AS_FLOAT.fullmatch(text) else text
 
 
 def each(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
     """Read a column, each distinct cell once."""
-    known = {cell: read(cell) for cell in set(cells)}
+    known = {cell: read(cell) for cell in dict.fromkeys(cells)}
     return list(map(known.__getitem__, cells))
 
 
@@ -72,23 +76,25 @@ def sample(cells: Sequence[Any]) -> list[Any]:
 def kind_of(cells: Sequence[Any]) -> ValueKind:
     """Say what most cells are. Whole numbers count as text, since they may be identifiers."""
     texts = [written(cell) for cell in sample(cells)]
-    dates = sum(not text.isdigit() and bool(moments_in(text)) for text in texts)
+    dates = sum(bool(_TWO_NUMBERS.search(text) and moments_in(text)) for text in texts)
     if 2 * dates > len(texts):
         return ValueKind.DATE
     numbers = [text for text in texts if number_in(text)]
-    is_whole = all(plain(text).isdigit() for text in numbers)
-    return ValueKind.AMOUNT if 2 * len(numbers) > len(texts) and not is_whole else ValueKind.TEXT
+    are_amounts = 2 * len(numbers) > len(texts) and not is_whole(numbers)
+    return ValueKind.AMOUNT if are_amounts else ValueKind.TEXT
+
+
+def is_whole(cells: Sequence[Any]) -> bool:
+    """Whether a column holds nothing but whole numbers, as far as a sample shows."""
+    return all(plain(cell).isdigit() for cell in sample(cells))
 
 
 def read_values(sheet: Sheet, column: str, kind: ValueKind, form: FileForm) -> list[Value]:
     cells = sheet.cells(column)
     if kind is ValueKind.TEXT:
         return each(plain, cells)
-    read = (
-        _amounts(sheet, set(cells), form)
-        if kind is ValueKind.AMOUNT
-        else _dates(sheet, set(cells), form)
-    )
+    reader = _amounts if kind is ValueKind.AMOUNT else _dates
+    read = reader(sheet, dict.fromkeys(cells), form)
     return list(map(read.__getitem__, cells))
 
 
@@ -108,11 +114,11 @@ def _other_cells(sheet: Sheet, kind: ValueKind) -> Iterable[str]:
             yield from (written(cell) for cell in sample(cells) if type(cell) is str)
 
 
-def _amounts(sheet: Sheet, cells: set[Any], form: FileForm) -> dict[Any, Value]:
+def _amounts(sheet: Sheet, cells: Iterable[Any], form: FileForm) -> dict[Any, Value]:
     read: dict[Any, Value] = {}
     marks, others = set(), {}
     for cell in cells:
-        text = written(cell)
+        text = cell.strip() if type(cell) is str else written(cell)
         signed = "-" + text[:-1] if text.endswith("-") else text
         if type(cell) is float or type(cell) is int:
             read[cell] = Decimal(text) if Decimal(text).is_finite() else plain(cell)
@@ -122,7 +128,7 @@ def _amounts(sheet: Sheet, cells: set[Any], form: FileForm) -> dict[Any, Value]:
         elif _CENTS_AFTER_COMMA.fullmatch(signed):
             read[cell] = Decimal(signed.replace(".", "").replace(",", "."))
             marks.add("comma")
-        elif number := number_in(text):
+        elif number := number_in(written(cell)):
             others[cell] = number
         else:
             read[cell] = plain(cell)
@@ -139,7 +145,7 @@ def _amounts(sheet: Sheet, cells: set[Any], form: FileForm) -> dict[Any, Value]:
     return read
 
 
-def _dates(sheet: Sheet, cells: set[Any], form: FileForm) -> dict[Any, Value]:
+def _dates(sheet: Sheet, cells: Iterable[Any], form: FileForm) -> dict[Any, Value]:
     by_cell = {cell: _moments(cell, sheet.counts_from_1904) for cell in cells}
     orders = _shown(by_cell.values())
     if form.date_order and len(orders) != 1:

@@ -78,6 +78,15 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
     return replace(runs, evidence=as_found, rulings=[*runs.rulings, ruling])
 
 
+def cleared_by_reconciling(sprint: Sprint) -> set[str]:
+    """Name the runs whose record an earlier reconciliation found wrong, and the last does not."""
+    result = sprint.run_results.reconciled
+    if not result.standing:
+        return set()
+    checks = _cleared_checks(result.own, result.standing[-1], sprint.facts.evidence)
+    return {check.run_id for check in checks}
+
+
 def _adverse(each: Reconciliation, evidence: Evidence) -> Iterator[tuple[str, Found]]:
     for run, found in evidence.checked_by(each):
         if found is Found.WRONG or (found is Found.NOTHING and run.reported in CLAIMS_SUCCESS):
