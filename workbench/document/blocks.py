@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from workbench.document.charts import Chart
 from workbench.document.tone import Tone
 
+_MM_A_PIXEL = 25.4 / 96
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -100,7 +102,41 @@ class Figure:
     """Also what a screen reader says for the picture."""
 
 
-Block = Heading | Paragraph | Bullets | Callout | Fields | Table | Tiles | Figure
+@dataclass(frozen=True)
+class Picture:
+    content: bytes
+    """A PNG or a JPEG in sRGB, with no metadata."""
+    size: tuple[int, int]
+    label: str = ""
+
+    @property
+    def suffix(self) -> str:
+        return "png" if self.content.startswith(b"\x89PNG") else "jpeg"
+
+    def width_within(self, width: float, height: float) -> float:
+        """Its printed width in a room of so many millimetres. A small one is not blown up."""
+        across, down = self.size
+        return min(width, height * across / down, across * _MM_A_PIXEL)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A numbered picture, or a run's screen before and after."""
+
+    number: int
+    caption: str
+    source: str
+    """What it belongs to, and where it came from."""
+    pictures: Sequence[Picture]
+    refs: tuple[str, ...] = ()
+    """The run, step or finding that it shows."""
+
+    @property
+    def name(self) -> str:
+        return f"Exhibit {self.number}"
+
+
+Block = Heading | Paragraph | Bullets | Callout | Fields | Table | Tiles | Figure | Exhibit
 
 
 @dataclass(frozen=True)

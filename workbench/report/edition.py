@@ -1,8 +1,21 @@
 """What the report says of the pack that it belongs to, and of the key that signs it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+
+from workbench.base.formatting import listing, shorten
+from workbench.document.blocks import Exhibit
+
+
+def edition_name(raw: bool) -> str:
+    return "customer's edition" if raw else "reviewer's edition"
+
+
+def keep_line(customer: str = "") -> str:
+    """Say where the customer's edition, or anything else that is not scrubbed, must stay."""
+    within = shorten(" ".join(customer.split()), 60) or "the customer's organisation"
+    return f"Customer's edition, with real names and references. Keep it within {within}"
 
 
 @dataclass(frozen=True)
@@ -34,13 +47,31 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Edition:
-    """The facts of one export: when, raw or scrubbed, its signer and its files."""
+    """The facts of one export: when, for whom, its signer, its files and its exhibits."""
 
     created: datetime
     raw: bool
+    """True for the customer's edition. The reviewer's is scrubbed."""
     signatory: Signatory | None = None
     """None for a working copy, which also has no files."""
     manifest_sha256: str = ""
     files: Sequence[Listed] = ()
     left_out: Sequence[LeftOut] = ()
     logo: bytes = b""
+    exhibits: Sequence[Exhibit] = ()
+    """Each has the same number in both editions. One with no picture is not shown in this one."""
+
+    def exhibit_names(self, refs: Iterable[str]) -> str:
+        """Name the exhibits that show any of these, as in "Exhibits 1 and 2". Empty for none."""
+        wanted = set(refs) if self.exhibits else set()
+        return name_exhibits([e for e in self.exhibits if e.pictures and wanted & set(e.refs)])
+
+    def see(self, refs: Iterable[str]) -> str:
+        names = self.exhibit_names(refs)
+        return f"See {names}." if names else ""
+
+
+def name_exhibits(exhibits: Sequence[Exhibit]) -> str:
+    if len(exhibits) <= 1:
+        return "".join(exhibit.name for exhibit in exhibits)
+    return f"Exhibits {listing((str(exhibit.number) for exhibit in exhibits), 12)}"

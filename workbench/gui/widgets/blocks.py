@@ -75,6 +75,8 @@ class BlockView(QWidget):
                 return TileRow(self._context).present(block.tiles)
             case blocks.Figure():
                 return ChartView().present(block)
+            case blocks.Exhibit():
+                return Text(f"{block.name}. {block.caption}").selectable()
 
     def _table(self, block: blocks.Table, title: str) -> Item:
         def col(place: int, given: blocks.Column) -> TableColumn[_Row]:

@@ -20,6 +20,7 @@ from workbench.report.docx.styles import define_styles, element, line, rgb
 _UNSHADED = (Tone.PLAIN, Tone.MUTED)
 _KEPT_WHOLE_UNDER = 6
 _TILE_GAP = 0.012
+_TALLEST_EXHIBIT_MM = 100
 
 
 class BlockWriter:
@@ -47,6 +48,8 @@ class BlockWriter:
                 self._tiles(block.tiles)
             case blocks.Figure():
                 self._figure(block)
+            case blocks.Exhibit():
+                self._exhibit(block)
             case _:
                 assert_never(block)
 
@@ -171,9 +174,25 @@ class BlockWriter:
         add_picture(holder, picture, self.width, block.caption)
         self.paragraph(block.caption, "Caption")
 
+    def _exhibit(self, block: blocks.Exhibit) -> None:
+        title = self.paragraph(f"{block.name}.", "Normal")
+        title.runs[0].bold = True
+        title.add_run(f" {block.caption}")
+        for heading in (title, self.paragraph(block.source, "Small")):
+            heading.paragraph_format.keep_with_next = True
+        across = len(block.pictures)
+        (boxes,) = self._grid([1 / across] * across, rows=1, padding=(0, 1))
+        _keep_in_one_piece(boxes[0], [])
+        for box, picture in zip(boxes, block.pictures, strict=True):
+            width = Mm(picture.width_within(self.width.mm / across - 3, _TALLEST_EXHIBIT_MM))
+            add_picture(box.paragraphs[0], picture.content, width, picture.label or block.caption)
+            if picture.label:
+                self.fill(box.add_paragraph(), picture.label, "Table Detail")
+        self.paragraph("", "Gap")
 
-def add_picture(paragraph: Paragraph, png: bytes, width: Length, description: str) -> None:
-    inline = paragraph.add_run().add_picture(io.BytesIO(png), width=width)._inline
+
+def add_picture(paragraph: Paragraph, content: bytes, width: Length, description: str) -> None:
+    inline = paragraph.add_run().add_picture(io.BytesIO(content), width=width)._inline
     inline.docPr.set("descr", description)
     for side in "TBLR":  # LibreOffice otherwise keeps a distance, and pushes it into the margin.
         inline.set(f"dist{side}", "0")
