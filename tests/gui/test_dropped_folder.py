@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 from support import engine
 from support.customer_folder import customer_folder, invoice, log_rows, write_picture
-from support.tables import write_csv
+from support.tables import write_csv, write_xlsx
+from support.window import User
 
 from workbench.model.attachments import attachments_of
 from workbench.model.evidence.batch import FileRole
@@ -210,3 +211,39 @@ def test_an_attachment_is_captioned_moved_and_opened_from_the_list(blank, tmp_pa
     assert (copy.name, copy.read_bytes()) == ("shot.png", picture.read_bytes())
     assert copy.is_relative_to(blank.folder)
     assert not [path for path in other_files(blank.folder) if "opened" in path]
+
+
+def test_every_sheet_of_a_log_is_read_and_a_longer_sheet_does_not_hide_it(blank, tmp_path):
+    header, *rows = log_rows(20)
+    rows[15][2] = "Parked"
+    work = [["Invoice", "Amount"], *([invoice(n), n] for n in range(50))]
+    sheets = {"Work": work, "Monday": [["Robot log"], [], header, *rows[:10]]}
+    blank.drop(write_xlsx(tmp_path / "log.xlsx", **sheets, Tuesday=[header, *rows[10:]]))
+    blank.choose("Parked", "Failed")
+    blank.click("Continue")
+    assert "log.xlsx, sheet Work" in blank.text()
+    blank.click("Import")
+    assert _figures(blank, "trials", "halts", "failures") == (20, 1, 2)
+
+
+def test_the_preview_works_with_jobs_in_real_children(qtbot, tmp_path):
+    folder = customer_folder(tmp_path / "sent")
+    (folder / "checks.csv").write_text("case_id,record_correct\na,perhaps\n")
+    with User(qtbot, real_children=True) as user:
+        user.new_project(tmp_path)
+        user.drop(Path(shutil.make_archive(folder, "zip", folder)))
+        assert "‘perhaps’ is not yes or no" in user.text()
+        user.choose("Take checks.csv", "Leave out")
+        user.click("Import")
+        assert (*_figures(user, "trials"), len(_attached(user))) == (200, 7)
+
+
+def test_an_answer_about_one_export_leaves_the_others_alone(blank, shared):
+    exports = shared / "cases" / "exports"
+    blank.drop(exports / "real" / "cli-jobs.json", exports / "uipath-odata.json")
+    blank.click("Details of cli-jobs.json")
+    question = blank.dialog.findChild(QComboBox)
+    blank.choose(question.accessibleName(), question.itemText(1))
+    blank.click("Continue")
+    blank.click("Import")
+    assert len(blank.assessment.facts.evidence.tables) == 2

@@ -20,7 +20,7 @@ from workbench.base.progress import Progress
 from workbench.decision.ruling_cost import RulingCost, ruling_cost
 from workbench.readers.guessing.choices import read_as_chosen
 from workbench.readers.guessing.guess import Guess, Use, common_part
-from workbench.readers.tables.mapping import Mapping, Mappings, with_own
+from workbench.readers.tables.mapping import Mapping, Mappings, OwnMapping, for_file, with_own
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,23 @@ class ImportRequest:
             answered = own.mapping.with_answers(**given)
             mapping = with_own(mapping, own.model_copy(update={"mapping": answered}))
         return replace(self, mapping=mapping, replaces=answers.get("replaces", self.replaces))
+
+    def with_answers_for(
+        self, guesses: Sequence[Guess], answers: dict[str, str]
+    ) -> "ImportRequest":
+        """Add answers for these files alone. Another export has other processes to choose from."""
+        every = self.mapping
+        for file, member in ((guess.file, guess.member) for guess in guesses if guess.file):
+            whole, by_sheet = for_file(self.mapping, file, member)
+            for mapping in by_sheet.values() or [common_part(whole)]:
+                own = OwnMapping(
+                    path=str(file),
+                    member=member,
+                    mapping=mapping.with_answers(**answers),
+                    is_whole_file=mapping is whole or not by_sheet,
+                )
+                every = with_own(every, own)
+        return replace(self, mapping=every)
 
 
 @dataclass

@@ -18,8 +18,8 @@ from workbench.base.progress import Progress
 from workbench.jobs.runner import Worker
 from workbench.model.evidence.table import TableKind
 from workbench.readers.guessing.outcome_words import split_column
-from workbench.readers.guessing.plain_table import PlainTable, largest_table
-from workbench.readers.guessing.run_log import guess_log
+from workbench.readers.guessing.plain_table import PlainTable, tables_in
+from workbench.readers.guessing.run_log import guess_log, likeliest_log
 from workbench.readers.tables.as_logged import DECLINED, LEFT_OUT, UNFINISHED
 from workbench.readers.tables.body import find_body
 from workbench.readers.tables.files import read_grids
@@ -101,8 +101,9 @@ class TableFile:
     def guess(self, mapping: Mapping, split_by: str | None = None) -> Mapping:
         """Guess how to read the file as a run log, wherever the mapping leaves that open."""
         grids = self._chosen(mapping)
-        largest = largest_table(grids)
-        table = PlainTable.of(largest.layout.grid if largest else grids[0], mapping.header_row)
+        table = likeliest_log(tables_in(grids))
+        if table is None or mapping.header_row:
+            table = PlainTable.of(table.layout.grid if table else grids[0], mapping.header_row)
         return guess_log(table, mapping, split_by).mapping
 
     def look(

@@ -271,32 +271,37 @@ class PreviewDialog(FormDialog):
         return plan.questions if plan else []
 
     def _ask(self, questions: Sequence[Question]) -> None:
-        ask_questions(self, questions, self._request, self._look_again)
+        ask_questions(self, questions, self._request.with_answers, self._look_again)
 
     def _open_details(self, row: _Row) -> None:
         guess = row.leading
         if questions := _questions_of(guess):
-            self._ask(questions)
+            waiting = [each for each in row.guesses if _questions_of(each) == questions]
+            answered = partial(self._request.with_answers_for, waiting)
+            ask_questions(self, questions, answered, self._look_again)
         elif guess.file:
             _, by_sheet = for_file(self._request.mapping, guess.file, guess.member)
-            first = by_sheet.get(guess.sheet) or guess.mapping or Mapping(sheet=guess.sheet)
+            # The sheet to show is the one that needs something.
+            sheet = guess.needs.sheet if isinstance(guess.needs, NeedsAnswer) else guess.sheet
+            first = (by_sheet.get(sheet) or guess.mapping or Mapping()).with_answers(sheet=sheet)
             # Files that were grouped by their columns are all read in one way.
             alike = row.guesses if guess.columns else [guess]
-            done = partial(self._mapped, alike, guess.sheet)
+            done = partial(self._mapped, alike)
             open_mapping(self, self._context, guess.file, guess.member, first, done)
 
-    def _mapped(self, guesses: Sequence[Guess], sheet: str, mapping: Mapping) -> None:
+    def _mapped(self, guesses: Sequence[Guess], mapping: Mapping) -> None:
         """The mapping is for these tables alone. Everything that came with them is still read."""
-        every = self._request.mapping
+        every, sheets = self._request.mapping, {guess.sheet for guess in guesses}
+        is_other_sheet = mapping.sheet not in sheets.union(*(g.like_sheets for g in guesses))
         for guess in guesses:
-            is_other_sheet = mapping.sheet != sheet
-            own = OwnMapping(
-                path=str(guess.file),
-                member=guess.member,
-                mapping=mapping if is_other_sheet else mapping.with_answers(sheet=guess.sheet),
-                is_whole_file=is_other_sheet,
-            )
-            every = with_own(every, own)
+            for sheet in [mapping.sheet] if is_other_sheet else [guess.sheet, *guess.like_sheets]:
+                own = OwnMapping(
+                    path=str(guess.file),
+                    member=guess.member,
+                    mapping=mapping.with_answers(sheet=sheet),
+                    is_whole_file=is_other_sheet,
+                )
+                every = with_own(every, own)
         self._look_again(replace(self._request, mapping=every))
 
     def _describe(self) -> None:

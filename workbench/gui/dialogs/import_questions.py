@@ -15,7 +15,7 @@ from workbench.readers.tables.questions import Question
 def ask_questions(
     parent: QWidget,
     questions: Sequence[Question],
-    request: ImportRequest,
+    with_answers: Callable[[dict[str, str]], ImportRequest],
     done: Callable[[ImportRequest], object],
 ) -> None:
     dialog = FormDialog(parent, "A question about this file", confirm="Continue", width=640)
@@ -34,7 +34,7 @@ def ask_questions(
         answers = {option: _answer_in(editor) for option, editor in editors.items()}
         if not all(answers.values()):
             raise Refusal("Answer each question.")
-        return request.with_answers(answers)
+        return with_answers(answers)
 
     dialog.accepted.connect(lambda: done(answered()))
     dialog.ask(answered)

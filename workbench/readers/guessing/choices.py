@@ -14,7 +14,7 @@ from workbench.readers.definitions.bundle import read_stated_bundle
 from workbench.readers.guessing.files import Seen, look_at_files, read_alone
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.keeping import keep
-from workbench.readers.reading import LooseFile, Reading
+from workbench.readers.reading import LooseFile, Reading, Skipped
 from workbench.readers.recognise import distance_from_what_runs, gather_paths
 from workbench.readers.source import Source, name_of
 from workbench.readers.tables.mapping import Mapping
@@ -79,6 +79,11 @@ def _use(seen: Seen, reading: Reading, mapping: Mapping, progress: Progress) -> 
         if not seen.is_recognised:
             seen.read = read_alone(file, guess.mapping or mapping, progress, is_named=True)
             guess.needs = next(iter(seen.read.unanswered), None)
+            if seen.other_sheets and not guess.like_sheets:
+                reason = f"only its sheet {guess.sheet} is read as a run log"
+                reading.skipped += [
+                    Skipped(f"{file.shown}, sheet {name}", reason) for name in seen.other_sheets
+                ]
         reading.add_tables_of(seen.read)
         return
     guess.needs = None

@@ -13,8 +13,8 @@ from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.file_types import DOCUMENTS, PACKAGES, PICTURES
 from workbench.readers.guessing import records
 from workbench.readers.guessing.guess import Guess, Use, common_part
-from workbench.readers.guessing.plain_table import PlainTable, largest_table
-from workbench.readers.guessing.run_log import LogGuess, guess_log, reference_column
+from workbench.readers.guessing.plain_table import PlainTable, tables_in
+from workbench.readers.guessing.run_log import LogGuess, guess_log, likeliest_log, reference_column
 from workbench.readers.keeping import grids_of
 from workbench.readers.reading import LooseFile, Reading, ReadTable
 from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES
@@ -44,6 +44,8 @@ class Seen:
     is_recognised: bool = False
     table: PlainTable | None = None
     log: LogGuess | None = None
+    other_sheets: list[str] = field(default_factory=list)
+    """The sheets that hold other tables than `table`."""
 
     def settle(self, seems: str, why: str, proposed: Use, uses: Iterable[Use]) -> None:
         self.guess.seems, self.guess.why = seems, why
@@ -106,9 +108,7 @@ def _look_at(file: LooseFile, mapping: Mapping, progress: Progress) -> Seen:
         )
         if file.is_named or suffix in (*TABLE_SUFFIXES, *RESULT_SUFFIXES, ".txt"):
             _try_readers(seen, mapping, progress)
-        # Engines and tools leave many JSON files that hold a list and are no table.
-        may_be_table = suffix in (*TABLE_SUFFIXES, ".txt") and (file.is_named or suffix != ".json")
-        if may_be_table and not seen.is_recognised:
+        if suffix in (*TABLE_SUFFIXES, ".txt") and not seen.is_recognised:
             _try_as_plain_table(seen, mapping, suffix)
     return seen
 
@@ -169,19 +169,25 @@ def _successes(endings: Counter[str | None]) -> int:
 def _try_as_plain_table(seen: Seen, mapping: Mapping, suffix: str) -> None:
     source = Source.of_one(seen.file, Reading())
     try:
-        seen.table = largest_table(grids_of(source, seen.file.path, mapping))
+        tables = tables_in(grids_of(source, seen.file.path, mapping))
     except Refusal as refusal:
         if suffix not in (".json", ".txt"):
             cause = sentence(str(refusal).removeprefix(f"{seen.file.shown}: "))
             seen.settle("A table that cannot be read", cause, Use.LEAVE_OUT, [Use.ATTACHMENT])
         return
-    if seen.table is None:
-        if suffix == ".txt":
+    table = likeliest_log(tables)
+    if table is None:
+        if suffix == ".txt" and seen.file.is_named:
             seen.settle("A document", "It is kept as it is.", Use.ATTACHMENT, _OF_ANY_FILE)
         return
-    seen.log = guess_log(seen.table, common_part(mapping))
+    log = guess_log(table, common_part(mapping))
+    if suffix == ".json" and not (log.status or seen.file.is_named):
+        return  # Tools leave many JSON files that hold a list and are no table.
+    seen.table, seen.log = table, log
     guess = seen.guess
-    guess.is_table, guess.mapping, guess.sheet = True, seen.log.mapping, seen.log.mapping.sheet
+    guess.is_table, guess.mapping = True, seen.log.mapping
+    guess.sheet, *guess.like_sheets = seen.table.sheets
+    seen.other_sheets = [name for other in tables if other is not table for name in other.sheets]
     guess.columns = tuple(seen.table.labels)
 
 

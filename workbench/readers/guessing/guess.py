@@ -1,7 +1,7 @@
 """What a file seems to be, and what can be done with it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.base.errors import Refusal
@@ -37,6 +37,8 @@ class Guess:
     """Where it is on disk. `member` is its path in that file, where that is a ZIP."""
     member: str = ""
     sheet: str = ""
+    like_sheets: list[str] = field(default_factory=list)
+    """The further sheets that have the same columns."""
     noun: str = "file"
     """What several like it are called."""
     is_table: bool = False

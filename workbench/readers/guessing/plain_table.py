@@ -37,6 +37,8 @@ def names_any(name: str, words: Collection[str]) -> bool:
 class PlainTable:
     layout: Layout
     rows: list[list[Any]]
+    sheets: tuple[str, ...]
+    """The sheets that its rows are from. The layout is that of the first."""
 
     @classmethod
     def of(cls, grid: Grid, header_row: int | None = None) -> "PlainTable":
@@ -47,7 +49,9 @@ class PlainTable:
 
     @classmethod
     def under(cls, layout: Layout) -> "PlainTable":
-        return cls(layout, find_body(replace(layout, kind=None), Mapping()).rows)
+        return cls(
+            layout, find_body(replace(layout, kind=None), Mapping()).rows, (layout.grid.name,)
+        )
 
     @property
     def labels(self) -> list[str]:
@@ -78,11 +82,16 @@ class PlainTable:
         return len(set(self.sample(label))) / max(1, min(len(self.rows), _SAMPLE))
 
 
-def largest_table(grids: Iterable[Grid]) -> PlainTable | None:
-    """Find the longest visible sheet that has two columns and a row."""
-    tables = (PlainTable.of(grid) for grid in grids if not grid.hidden)
-    sound = (table for table in tables if len(table.labels) > 1 and table.rows)
-    return max(sound, key=lambda table: len(table.rows), default=None)
+def tables_in(grids: Iterable[Grid]) -> list[PlainTable]:
+    """List the visible sheets that have two columns and a row. Like sheets make one table."""
+    alike: dict[tuple[str, ...], PlainTable] = {}
+    for table in (PlainTable.of(grid) for grid in grids if not grid.hidden):
+        if len(table.labels) < 2 or not table.rows:
+            continue
+        if first := alike.get(tuple(table.layout.names)):
+            table = PlainTable(first.layout, first.rows + table.rows, first.sheets + table.sheets)
+        alike[tuple(table.layout.names)] = table
+    return list(alike.values())
 
 
 def _header_index(grid: Grid) -> int:

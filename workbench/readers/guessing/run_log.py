@@ -5,6 +5,7 @@ A word that is not known is left for a person to explain, and no column is taken
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.readers.guessing.outcome_words import kind_of_failure, with_known_words
@@ -66,6 +67,13 @@ class LogGuess:
         return bool(self.mapping.columns.keys() & _NAMES.keys())
 
 
+def likeliest_log(tables: Sequence[PlainTable]) -> PlainTable | None:
+    """Choose among a file's tables: one that says how runs ended, and else the longest."""
+    if len(tables) == 1:
+        return tables[0]
+    return max(tables, key=lambda t: (guess_log(t, Mapping()).is_sure, len(t.rows)), default=None)
+
+
 def guess_log(table: PlainTable, given: Mapping, split_by: str | None = None) -> LogGuess:
     """Fill in what `given` leaves open. `split_by` is the column that tells failures apart."""
     own = {name: label for name in _FIELDS for label in table.labels if fold(label) == fold(name)}
@@ -89,7 +97,7 @@ def guess_log(table: PlainTable, given: Mapping, split_by: str | None = None) ->
         _add(columns, "input_id", columns.get("reference", ""))
     mapping = given.with_answers(
         kind=TRIALS.name,
-        sheet=table.layout.grid.name,
+        sheet=table.sheets[0] if len(table.sheets) == 1 else "",
         columns=columns,
         constants=constants | given.constants,
     )
