@@ -21,3 +21,14 @@ def test_the_process_under_test_is_chosen_by_its_name(fresh, tmp_path):
     fresh.click("Continue")
     fresh.click("Import")
     assert _cases(fresh) == {"Post": 2}
+
+
+def test_looking_at_the_columns_keeps_the_preset(fresh, tmp_path):
+    rows = [item(1, "Retried"), item(2, reference="INV-1", retry=1, of=1), item(3, "New")]
+    fresh.drop(write_export(tmp_path / "items.csv", [*rows, item(4, "Failed", BUSINESS)]))
+    fresh.click("Details of items.csv")
+    fresh.click("Continue")
+    fresh.click("Import")
+    runs = fresh.assessment.facts.evidence.runs
+    assert [(run.retries, run.declined) for run in runs] == [(1, False), (0, True)]
+    assert _cases(fresh) == {"UiPath queue": 2}

@@ -4,6 +4,7 @@ import pytest
 from support import honest
 from support.honest import deciding
 from support.queues import give_queue, items
+from support.tables import give
 
 from workbench.actions.rulings import freeze_plan
 from workbench.actions.session import Session
@@ -74,6 +75,15 @@ def test_undo_takes_a_split_back_and_another_replaces_it(frozen):
     frozen.undo()
     frozen.undo()
     assert (sizes(frozen), deciding(frozen)) == ({"queue": 8}, GO)
+
+
+def test_an_item_that_finishes_later_moves_to_its_part(frozen):
+    header = "Status,Reference,Key,Started (absolute),Robot\n"
+    done = "".join(f"Successful,A{n},k{n},2026-03-04 12:0{n}:07.5,R1\n" for n in range(3))
+    give(frozen, f"{header}{done}In Progress,B,k9,2026-03-04 12:09:07.5,\n", "first.csv")
+    split(frozen, "Robot", "UiPath queue")
+    give(frozen, f"{header}{done}Successful,B,k9,2026-03-04 12:09:07.5,R1\n", "second.csv")
+    assert {t.case_id for t in frozen.assessment.sprint.trials} == {"UiPath queue: R1"}
 
 
 def test_bad_columns_are_refused_by_name(frozen):

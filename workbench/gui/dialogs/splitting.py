@@ -20,6 +20,7 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.report import words
 from workbench.rules.rows import Rows
 
+_HEIGHT = 540
 _Part = tuple[str, int, Cell]
 _Log = tuple[Rows, dict[str, int]]
 
@@ -68,9 +69,8 @@ class SplitDialog(FormDialog):
         ]
         self.parts = RowTable(context, "Resulting cases", columns, row_height=34)
         self.parts.filter.hide()
-        self.parts.setMinimumHeight(260)
         self._cautions = Text(role="error")
-        self._frame.insertWidget(1, self.parts)
+        self._frame.insertWidget(1, self.parts, 1)
         self._frame.insertWidget(2, self._cautions)
         self._previewing = DebouncedTask(self)
         self._previewing.succeeded.connect(self._show)
@@ -79,6 +79,7 @@ class SplitDialog(FormDialog):
 
     def start(self) -> None:
         self.ask(self._split)
+        self.resize(self.width(), _HEIGHT)
         self.column.setFocus()
         self._look()
 

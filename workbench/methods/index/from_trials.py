@@ -33,7 +33,7 @@ def sheets_from_trials(sprint: Sprint) -> Sheets:
         _fault_run(case, trial) if case.fault else _everyday_run(case, trial, tests_escalation)
         for case in sprint.cases
         if case.fault is None or case.fault.id in FAULT_TYPES
-        for trial in case.trials
+        for trial in case.rated
         if trial.judgement is not Judgement.BEFORE_FAULT
     ]
     names = dict.fromkeys(name for run in runs for name in run)
