@@ -15,6 +15,12 @@ class Attachment:
     """A reference such as run:R-0007, step:ID or finding:CODE. Empty for the project."""
     caption: str
 
+    @property
+    def run(self) -> str:
+        """The id of the run that it belongs to, if it belongs to one."""
+        kind, _, name = self.target.partition(":")
+        return name if kind == "run" else ""
+
 
 def attachments_of(facts: Facts) -> list[Attachment]:
     """List the attachments, oldest first. A target may since have gone, as a finding does."""

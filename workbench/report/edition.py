@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from workbench.base.formatting import listing, shorten
+from workbench.base.formatting import listing, sentence, shorten
 from workbench.document.blocks import Exhibit
 
 
@@ -12,10 +12,12 @@ def edition_name(raw: bool) -> str:
     return "customer's edition" if raw else "reviewer's edition"
 
 
-def keep_line(customer: str = "") -> str:
-    """Say where the customer's edition, or anything else that is not scrubbed, must stay."""
+def edition_line(raw: bool, customer: str) -> str:
+    """Say which edition a page belongs to, and where the customer's must stay."""
+    if not raw:
+        return "Reviewer's edition. Placeholders in square brackets stand for what is withheld."
     within = shorten(" ".join(customer.split()), 60) or "the customer's organisation"
-    return f"Customer's edition, with real names and references. Keep it within {within}"
+    return sentence(f"Customer's edition, with real names and references. Keep it within {within}")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from workbench.base.errors import Refusal
 from workbench.base.paths import shipped
-from workbench.document.blocks import Figure, cell
+from workbench.document.blocks import Figure, Picture, cell
 from workbench.document.report import Document, Report
 from workbench.report.colours import TINTS, print_colours
 
@@ -32,7 +32,7 @@ class _OwnFolder(jinja2.FileSystemLoader):
 
 
 class Pages:
-    """Renders a report as HTML, and keeps the charts that it draws as assets."""
+    """Renders a report as HTML, and keeps its charts and pictures as assets."""
 
     def __init__(self, report: Document, override: str) -> None:
         self.assets: dict[str, bytes] = {}
@@ -53,6 +53,7 @@ class Pages:
             "cell": cell,
             "kind": lambda block: type(block).__name__.lower(),
             "chart": self._chart,
+            "picture": self._picture,
             "colours": self._colours,
             "tints": TINTS,
         }
@@ -62,6 +63,11 @@ class Pages:
 
         name = f"chart-{len(self.assets)}.svg"
         self.assets[name] = draw(figure.chart, self._colours, _CHART_WIDTH, "svg")
+        return SCHEME + name
+
+    def _picture(self, picture: Picture) -> str:
+        name = f"picture-{len(self.assets)}.{picture.suffix}"
+        self.assets[name] = picture.content
         return SCHEME + name
 
     def render(self, report: Document, **extra: Any) -> str:

@@ -1,9 +1,9 @@
-"""Screenshots: burning boxes into a fresh copy, and finding frames that look alike."""
+"""Pictures: a fresh copy with boxes burnt in, a copy to print, and frames that look alike."""
 
 import io
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,12 @@ from workbench.model.project.scrubbing import Box
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF")
+_LONGEST_PHOTO = 2400
+_LONGEST_PRINTED = 1800
+"""Pixels: 260 to the inch across a page."""
+_LARGEST_PRINTED_PNG = 400_000
+"""Bytes. A larger one is a photograph, and is printed as a JPEG."""
 _GRID = 32
 _EDGE = 2
 """Neighbouring cells that differ by more grey levels than this have an edge between them."""
@@ -39,29 +44,68 @@ def opened(content: bytes, formats: Sequence[str] = _FORMATS) -> Iterator["Image
 
 
 def decode(content: bytes) -> "Image":
-    """Decode only the pixels that a viewer shows: no metadata, later frame or transparent part."""
-    from PIL import Image
+    """Decode only the pixels that a viewer shows: no metadata, later frame or transparent part.
+
+    It is upright and in sRGB. A camera's JPEG is made smaller, which a screenshot never is.
+    """
+    from PIL import Image, ImageOps
 
     with opened(content) as source:
+        if source.format in ("JPEG", "MPO"):
+            source.thumbnail((_LONGEST_PHOTO, _LONGEST_PHOTO))
+        source.load()
+        with suppress(Exception):  # Cameras write EXIF that is broken in every way.
+            ImageOps.exif_transpose(source, in_place=True)
         flat = Image.new("RGB", source.size, "white")
-        if source.has_transparency_data:
-            layer = source.convert("RGBA")
-            flat.paste(layer, mask=layer)
-        else:
-            flat.paste(source.convert("RGB"))
+        alpha = source.convert("RGBA") if source.has_transparency_data else None
+        flat.paste(_in_srgb(source), mask=alpha)
     return flat
 
 
-def burn(content: bytes, boxes: Sequence[Box] = ()) -> bytes:
+def _in_srgb(source: "Image") -> "Image":
+    from PIL import ImageCms
+
+    if source.mode.startswith("I;16"):  # Pillow would clip its greys to white.
+        return source.convert("I").point(lambda grey: grey / 256).convert("RGB")
+    colours = source.convert("CMYK" if source.mode == "CMYK" else "RGB")
+    if profile := source.info.get("icc_profile"):
+        with suppress(ImageCms.PyCMSError):  # A viewer ignores a broken profile too.
+            srgb = ImageCms.createProfile("sRGB")
+            converted = ImageCms.profileToProfile(
+                colours, io.BytesIO(profile), srgb, outputMode="RGB"
+            )
+            return converted or colours
+    return colours.convert("RGB")
+
+
+def _with_boxes(content: bytes, boxes: Sequence[Box]) -> "Image":
     picture = decode(content)
     for box in boxes:
         right, bottom = box.x + box.width, box.y + box.height
         if box.x < picture.width and box.y < picture.height:
             corners = (box.x, box.y, min(right, picture.width), min(bottom, picture.height))
             picture.paste((0, 0, 0), corners)
+    return picture
+
+
+def _encoded(picture: "Image", kind: str, **options: int) -> bytes:
     encoded = io.BytesIO()
-    picture.save(encoded, "PNG")
+    picture.save(encoded, kind, **options)
     return encoded.getvalue()
+
+
+def burn(content: bytes, boxes: Sequence[Box] = ()) -> bytes:
+    return _encoded(_with_boxes(content, boxes), "PNG")
+
+
+def for_print(content: bytes, boxes: Sequence[Box] = ()) -> tuple[bytes, tuple[int, int]]:
+    """Give a copy for a page, and its size. The boxes are burnt in before it is made smaller."""
+    picture = _with_boxes(content, boxes)
+    picture.thumbnail((_LONGEST_PRINTED, _LONGEST_PRINTED))
+    encoded = b"" if content.startswith(b"\xff\xd8") else _encoded(picture, "PNG")
+    if not encoded or len(encoded) > _LARGEST_PRINTED_PNG:
+        encoded = _encoded(picture, "JPEG", quality=88)
+    return encoded, picture.size
 
 
 @dataclass(frozen=True)

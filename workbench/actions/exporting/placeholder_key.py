@@ -20,10 +20,10 @@ from workbench.base.staging import write_staged
 from workbench.model.journal import Entry, Event
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack
-from workbench.report.build import RAW_MARK
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.vault import secrets
 
+RAW_MARK = "RAW: keep inside the customer's boundary"
 _SUFFIXES = (".xlsx", ".csv")
 
 

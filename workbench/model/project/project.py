@@ -72,6 +72,8 @@ class Project(_Testing):
     sign_off: SignOff | None = None
     acceptances: tuple[Acceptance, ...] = ()
     branding: Branding = Branding()
+    exhibits: dict[Generated, bool] = {}
+    """By the id of a run or an attachment, whether it is printed, where not as by default."""
     scrub: Scrub = Scrub()
     retention: Retention = Retention()
     running: Running = Running()
@@ -90,6 +92,7 @@ UNASSESSED = frozenset(
         "sign_off",
         "acceptances",
         "branding",
+        "exhibits",
         "scrub",
         "retention",
         "running",

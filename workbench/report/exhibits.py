@@ -1,0 +1,93 @@
+"""The exhibits' captions, and the part of the report that prints them."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.base.formatting import count, joined, lower_first, sentence, shorten
+from workbench.decision.assessment import Assessment
+from workbench.decision.exhibits import Candidate
+from workbench.document.blocks import Block, Cell, Column, Exhibit, Heading, Paragraph, Picture
+from workbench.document.capping import capped_table
+from workbench.model.attachments import Attachment, attachments_of, target_label
+from workbench.report import words
+from workbench.report.edition import Edition, name_exhibits
+from workbench.rules.trials.trial import Outcome, Trial
+
+TITLE = "Exhibits"
+_MOST_LISTED = 25
+_LONGEST_CAPTION = 600
+
+
+def exhibit_of(
+    number: int, chosen: Candidate, pictures: Sequence[Picture], assessment: Assessment
+) -> Exhibit:
+    """Caption an exhibit. All its text comes from `assessment`, which may be the scrubbed one."""
+    if chosen.step is None:
+        each = next(a for a in attachments_of(assessment.facts) if a.file.id == chosen.id)
+        trial = assessment.sprint.trial_by_id.get(each.run)
+        caption = each.caption or (what_happened(trial) if trial else "")
+        source = f"Attached to {lower_first(belongs_to(each, assessment))}, as {each.file.id}."
+        if not caption:
+            caption, source = source, ""
+        refs = (each.target,) if each.target else ()
+        return Exhibit(number, shorten(caption, _LONGEST_CAPTION), source, pictures, refs)
+    trial = assessment.sprint.trial_by_id[chosen.run_id]
+    step_id = trial.run.steps[chosen.step].step_id
+    step = assessment.sprint.step_by_id.get(step_id)
+    described = shorten(step.classed.step.description, 120) if step else ""
+    case = f"Case: {shorten(trial.case_id, 120)}." if trial.case_id else ""
+    at = sentence(f"The screen at {joined(shorten(step_id, 60), described, by=': ')}")
+    source = joined(at, case, by=" ")
+    return Exhibit(number, what_happened(trial), source, pictures, (f"run:{trial.id}",))
+
+
+def what_happened(trial: Trial) -> str:
+    run = f"Run {shorten(trial.name, 120)}"
+    if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
+        return f"{run} reported success, but its record was wrong or missing."
+    if trial.claims_success:
+        unexpected = " where it should have stopped" if trial.cannot_be_set_aside else ""
+        return f"{run} reported success{unexpected}."
+    ended = "failed" if trial.outcome is Outcome.FAILURE else "stopped"
+    if trial.left_wrong_record:
+        ended += " and left a wrong record"
+    elif trial.is_over_halt:
+        ended += " where it should have finished"
+    return joined(f"{run} {ended}.", sentence(words.stop_text(trial)), by=" ")
+
+
+def belongs_to(attachment: Attachment, assessment: Assessment) -> str:
+    if trial := assessment.sprint.trial_by_id.get(attachment.run):
+        return f"Run {shorten(trial.name, 120)}"
+    for finding in assessment.findings:
+        if attachment.target == f"finding:{finding.code}":
+            return f"The finding ‘{finding.title}’"
+    return shorten(target_label(attachment.target), 120)
+
+
+def exhibits(assessment: Assessment, edition: Edition) -> Iterator[Block]:
+    """Give the exhibits and a list of the attached files. Nothing where there is neither."""
+    yield from (exhibit for exhibit in edition.exhibits if exhibit.pictures)
+    if missing := [exhibit for exhibit in edition.exhibits if not exhibit.pictures]:
+        are = "is" if len(missing) == 1 else "are"
+        why = (
+            "not printed: the picture could not be read"
+            if edition.raw
+            else "in the customer's edition only. A picture is shown here once it is approved"
+        )
+        yield Paragraph(f"{name_exhibits(missing)} {are} {why}.")
+    if attachments := attachments_of(assessment.facts):
+        yield Heading("Attached files")
+        yield _attached(attachments, assessment, raw=edition.raw)
+
+
+def _attached(attachments: Sequence[Attachment], assessment: Assessment, *, raw: bool) -> Block:
+    def row(each: Attachment) -> tuple[Cell, str, str]:
+        kind = "Picture" if each.file.is_picture else "Document"
+        file = Cell(shorten(each.file.name, 120) if raw else kind, detail=each.file.id)
+        caption = shorten(each.caption, _LONGEST_CAPTION) or words.NONE
+        return file, belongs_to(each, assessment), caption
+
+    files = count(len(attachments), "file")
+    note = f"The customer's edition holds the {files} as attached, under data/attachments/."
+    columns = [Column("File", 3), Column("Belongs to", 3), Column("Caption", 4.5)]
+    return capped_table(columns, list(map(row, attachments)), _MOST_LISTED, "facts.json", note)
