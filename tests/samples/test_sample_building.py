@@ -44,7 +44,13 @@ def short_story(monkeypatch):
 
 def test_the_catalogue_lists_every_story_in_order():
     names = [sample.name for sample in samples()]
-    assert names == ["invoice-posting", "claims-citrix", "refund-desk", "support-assistant"]
+    assert names == [
+        "invoice-posting",
+        "claims-citrix",
+        "refund-desk",
+        "supplier-invoices",
+        "support-assistant",
+    ]
     assert set(names) == {path.stem for path in shipped("sample_projects").glob("*.toml")}
     assert all(sample.title and 0 < len(sample.summary) < 100 for sample in samples())
 

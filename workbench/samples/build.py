@@ -14,9 +14,10 @@ from workbench.base.progress import Progress
 from workbench.model.project.project import Kind
 from workbench.samples.assistant.build import build_assistant
 from workbench.samples.catalog import story_data
+from workbench.samples.queue.build import build_queue
 from workbench.samples.simulation import write_evidence
 from workbench.samples.statements import agree_plan, conclude
-from workbench.samples.story import load_assistant_story, load_story
+from workbench.samples.story import QueueStory, load_assistant_story, load_story
 from workbench.storage.project_folder import refuse_if_occupied
 
 
@@ -39,6 +40,9 @@ def create_sample(name: str, path: Path, progress: Progress | None = None) -> No
             build_assistant(session, told, Path(scratch), today, progress)
             return
         story = load_story(name, today)
+        if isinstance(story, QueueStory):
+            build_queue(session, story, Path(scratch), today, progress)
+            return
         agree_plan(session, story)
         evidence = Path(scratch, f"{name}-synthetic")
         write_evidence(story.campaign, evidence, today, progress)

@@ -8,7 +8,13 @@ from typing import Any
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.paths import shipped
 
-_NAMES = ("invoice-posting", "claims-citrix", "refund-desk", "support-assistant")
+_NAMES = (
+    "invoice-posting",
+    "claims-citrix",
+    "refund-desk",
+    "supplier-invoices",
+    "support-assistant",
+)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from workbench.base.records import Record
 from workbench.model.evidence.table import Value
 from workbench.samples.catalog import story_data
+from workbench.samples.queue.script import Robot
 from workbench.samples.script import Campaign
 
 Sections = dict[str, dict[str, Any]]
@@ -42,15 +43,24 @@ class Signer(Record):
 
 
 class Story(Record):
+    """What the consultant states of a workflow."""
+
     title: str
     summary: str
     before_trials: Sections
-    campaign: Campaign
     risks: tuple[RiskAgreed, ...] = ()
     excluded: tuple[Excluded, ...] = ()
     waived: tuple[Waived, ...] = ()
     after_trials: Sections
     signer: Signer
+
+
+class FlowStory(Story):
+    campaign: Campaign
+
+
+class QueueStory(Story):
+    robot: Robot
 
 
 class PilotLane(Record):
@@ -82,8 +92,9 @@ def load_assistant_story(name: str, today: date) -> AssistantStory:
     return AssistantStory.model_validate(_dated(story_data(name), today))
 
 
-def load_story(name: str, today: date) -> Story:
-    return Story.model_validate(_dated(story_data(name), today))
+def load_story(name: str, today: date) -> FlowStory | QueueStory:
+    data = _dated(story_data(name), today)
+    return QueueStory.model_validate(data) if "robot" in data else FlowStory.model_validate(data)
 
 
 def _dated(node: Any, today: date) -> Any:

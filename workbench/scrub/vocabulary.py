@@ -13,6 +13,7 @@ _ACTIONS = (
 _EFFECTS = "record_written field_equals exact_new_set"
 _PARAMETER_TYPES = "string date enum number boolean entity_ref"
 _PSEUDO_STEPS = "<terminal> <authorization> <params> <profile> <idempotency>"
+_TOOLS = ("UiPath", "Power Automate", "BPMN", "n8n")
 _FAULTS = [name for fault in (*BUILT_IN, *CASE_KINDS) for name in (fault, fault.replace("_", "-"))]
 
 FIXED_NAMES = frozenset(
@@ -54,4 +55,5 @@ def is_own_sentence(text: str) -> bool:
 
 
 def is_generated(text: str) -> bool:
-    return bool(_GENERATED.fullmatch(text) or (_CODE.fullmatch(text) and text in phrases()))
+    is_code = _CODE.fullmatch(text) and text in phrases()
+    return bool(_GENERATED.fullmatch(text) or is_code or text in _TOOLS)

@@ -1,7 +1,6 @@
 """Making the sample assistant: agree and freeze, import, conclude, sign off."""
 
 import json
-from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
@@ -9,12 +8,11 @@ from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
-from workbench.base.csvio import to_csv
 from workbench.base.progress import Progress
-from workbench.methods.common.table_rows import csv_value
 from workbench.samples.assistant import beis, harness, index, pilot
 from workbench.samples.statements import review_the_text, state
-from workbench.samples.story import AssistantStory, Row
+from workbench.samples.story import AssistantStory
+from workbench.samples.tables import write_table
 
 
 def build_assistant(
@@ -33,7 +31,7 @@ def build_assistant(
     results = scratch / "test-results-synthetic"
     results.mkdir()
     for kind, rows in tables.items():
-        (results / f"{kind}.csv").write_bytes(_as_csv(rows))
+        write_table(results / f"{kind}.csv", rows)
     import_paths(session, [results], progress)
 
     progress.report("Signing off")
@@ -43,8 +41,3 @@ def build_assistant(
     withheld = story.withheld.items()
     texts = {row.get(name) for kind, names in withheld for row in tables[kind] for name in names}
     review_the_text(session, texts)
-
-
-def _as_csv(rows: Sequence[Row]) -> bytes:
-    names = list(dict.fromkeys(name for row in rows for name in row))
-    return to_csv([names, *([csv_value(row.get(name)) for name in names] for row in rows)])

@@ -1,0 +1,1 @@
+"""The sample of a queue robot, whose records are checked by reconciliation."""
