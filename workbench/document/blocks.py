@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.document.charts import Chart
+from workbench.document.prose import Prose
 from workbench.document.tone import Tone
 
 _MM_A_PIXEL = 25.4 / 96
@@ -136,7 +137,7 @@ class Exhibit:
         return f"Exhibit {self.number}"
 
 
-Block = Heading | Paragraph | Bullets | Callout | Fields | Table | Tiles | Figure | Exhibit
+Block = Heading | Paragraph | Prose | Bullets | Callout | Fields | Table | Tiles | Figure | Exhibit
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from enum import StrEnum, auto
 
 from workbench.base.formatting import shorten
 from workbench.document.blocks import Cell, Section, Tile
@@ -15,22 +16,50 @@ def _line(text: str, limit: int) -> str:
     return shorten(" ".join(text.split()), limit)
 
 
+class Role(StrEnum):
+    """What a list on page one is for, which says how it is drawn."""
+
+    REASONS = auto()
+    RECORDS = auto()
+    RISKS = auto()
+    STEPS = auto()
+    """Each item's detail says who and by when."""
+    CAVEATS = auto()
+
+
+# The most items that each shows, and the fewest that it is cut to.
+_ITEMS = {Role.REASONS: (5, 1), Role.RISKS: (2, 2), Role.STEPS: (8, 2), Role.CAVEATS: (3, 1)}
+_RISK_CHARACTERS = 300
+
+
 @dataclass(frozen=True)
 class CoverList:
-    """A short list on page one, whose whole is in the Decision section."""
+    """A short list on page one, whose whole is in the sections."""
 
     title: str
     items: Sequence[Cell]
     more: int = 0
     is_whole: bool = False
     """It is never cut, however crowded the page."""
+    role: Role = Role.REASONS
 
-    def within(self, items: int, characters: int) -> "CoverList":
-        """Cut the list to so many items of so many characters, and count the rest."""
+    @property
+    def where(self) -> str:
+        """Where the rest of it is."""
+        return "under Next steps" if self.role is Role.STEPS else "in section 2"
+
+    def within(self, room: float) -> "CoverList":
+        """Cut the list to its share of the room, and count the rest."""
         if self.is_whole:
             return self
+        most, fewest = _ITEMS[self.role]
+        items, characters = max(fewest, round(most * room)), max(130, round(320 * room))
+        if self.role is Role.RISKS:
+            characters = _RISK_CHARACTERS
+        if len(self.items) == items + 1 and room > _ROOMS[-1] and self.role is not Role.CAVEATS:
+            items += 1  # The line that counts the rest would take its place.
         kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]
-        return CoverList(self.title, kept, self.more + len(self.items) - len(kept))
+        return replace(self, items=kept, more=self.more + len(self.items) - len(kept))
 
 
 @dataclass(frozen=True)
@@ -50,6 +79,9 @@ class Cover:
     is_dense: bool = False
     """It is set in smaller type."""
 
+    def of_role(self, role: Role) -> list[CoverList]:
+        return [each for each in self.lists if each.role == role]
+
     def ever_shorter(self) -> list["Cover"]:
         """List the forms to try until one fits a page. The type shrinks before more is cut."""
         dense = replace(self, is_dense=True)
@@ -57,15 +89,14 @@ class Cover:
 
     def within(self, room: float) -> "Cover":
         """Shorten the cover to fit one page. `room` is 1 for the most that might fit."""
-        items, characters = max(1, round(8 * room)), max(90, round(320 * room))
         return replace(
             self,
             workflow=_line(self.workflow, 90),
             subtitle=_line(self.subtitle, 160),
             verdict_detail=_line(self.verdict_detail, 260),
-            summary=_line(self.summary, round(800 * room)),
-            boundary=_line(self.boundary, round(800 * room)),
-            lists=[digest.within(items, characters) for digest in self.lists],
+            summary=_line(self.summary, round(600 * room)),
+            boundary=_line(self.boundary, max(180, round(450 * room))),
+            lists=[digest.within(room) for digest in self.lists],
             signer=[(name, replace(v, text=_line(v.text, 120))) for name, v in self.signer],
         )
 
@@ -79,6 +110,8 @@ class Look:
     paper: str
     logo: bytes = b""
     """A PNG."""
+    edition_line: str = ""
+    """Names the edition at the foot of every page."""
 
 
 @dataclass(frozen=True)

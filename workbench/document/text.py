@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from workbench.document.prose import Line
+
 T = TypeVar("T")
 
 
@@ -23,6 +25,8 @@ def map_text(node: T, change: Callable[[str], str]) -> T:
 def all_text(node: Any) -> Iterator[str]:
     if type(node) is str:
         yield node
+    elif isinstance(node, Line):
+        yield from (node.marker, node.text)  # Whole, as it reads on the page.
     elif isinstance(node, list | tuple):
         for item in node:
             yield from all_text(item)

@@ -10,6 +10,7 @@ from workbench.document.blocks import Cell, Column, Table
 from workbench.document.tone import Tone
 from workbench.model.evidence.vocabulary import Found, NotCounted
 from workbench.model.history import CheckSample
+from workbench.model.project.decision import Recommendation
 from workbench.rules.metric import Metric
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.engine_findings import engine_left_unverified
@@ -17,20 +18,22 @@ from workbench.rules.trials.trial import Outcome
 from workbench.stats.proportions import zero_failure_bound
 
 _REASONS = {
-    NotCounted.UNASSIGNED: "with no case",
-    NotCounted.VOID: "of another bundle",
+    NotCounted.UNASSIGNED: "of no known case",
+    NotCounted.VOID: "of another version",
     NotCounted.REPLACED: "withdrawn by a corrected file",
-    NotCounted.LEFT_OUT: "left out by a mapping",
+    NotCounted.LEFT_OUT: "skipped when the log was read",
     NotCounted.RETRIED: "retried",
     NotCounted.COPIED: "copied",
 }
+_WEAKEST_RATES = 3
+_RULINGS = "After the tests, people ruled on how some results count."
 
 
 def disclosure_lines(assessment: Assessment) -> list[str]:
     """List the sentences that stand beside a result, the gravest first."""
     sprint = assessment.sprint
     lines = (
-        as_found_line(assessment),
+        as_found_line(assessment, with_reasons=False),
         set_aside_line(sprint),
         labelled_line(sprint),
         engine_line(sprint),
@@ -44,21 +47,21 @@ def set_aside_line(sprint: Sprint) -> str:
     """Say how many executions are no counted trials, by reason."""
     tally = sprint.tally
     aside = tally.not_counted.total()
-    executions = count(len(tally.counted) + aside, "execution")
+    lead, total = "Runs set aside and not counted", len(tally.counted) + aside
     if not aside:
-        return f"Set aside: none of {executions}." if tally.counted else ""
+        return f"{lead}: none of {total:,}." if total else ""
     reasons = [
         f"{tally.not_counted[reason]:,} {_REASONS.get(reason, reason.label.lower())}"
         for reason in NotCounted
         if tally.not_counted[reason]
     ]
-    return f"Set aside: {aside:,} of {executions} ({listing(reasons, len(reasons))})."
+    return f"{lead}: {aside:,} of {total:,} ({listing(reasons, len(reasons))})."
 
 
 def labelled_line(sprint: Sprint) -> str:
     """Say how many runs took their case from a person, and not from the evidence."""
     total = sum(trial.case_is_stated for trial in sprint.trials)
-    return f"Labelled with a case by hand afterwards: {count(total, 'run')}." if total else ""
+    return f"For {count(total, 'run')}, a person said afterwards what was tested." if total else ""
 
 
 def engine_line(sprint: Sprint) -> str:
@@ -66,21 +69,28 @@ def engine_line(sprint: Sprint) -> str:
     verified = [trial for trial in sprint.tally.counted if trial.outcome is Outcome.VERIFIED]
     if total := sum(map(engine_left_unverified, verified)):
         return (
-            f"The engine itself called {total:,} of {count(len(verified), 'verified trial')} "
-            "unverified. They count because their records were checked from outside the run."
+            f"The automation software itself did not confirm {total:,} of the "
+            f"{count(len(verified), 'result')} counted as right. "
+            "A separate check of the records did."
         )
     return ""
 
 
-def as_found_line(assessment: Assessment) -> str:
+def as_found_line(assessment: Assessment, *, with_reasons: bool = True) -> str:
     """Say what the result would be without the rulings."""
     found = assessment.as_found
     if not found.rulings:
         return ""
-    if found.was_improved:
+    if found.was_improved and (with_reasons or found.recommendation is None):
         line = describe_as_found(found)
+    elif found.was_improved and found.recommendation:
+        is_open = found.recommendation is Recommendation.INCOMPLETE
+        line = (
+            f"{_RULINGS} Without the rulings, the result would be "
+            f"{found.recommendation.label.lower()}{': too little to decide on' if is_open else ''}."
+        )
     elif found.reverted.terms_are_exact:
-        line = "The rulings made after results came in did not improve the result."
+        line = f"{_RULINGS} The rulings did not improve the result."
     else:
         line = "Terms changed after results came in. The result without that change is not known."
     return f"{line} That is by today's rules." if assessment.rule_changes else line
@@ -103,7 +113,7 @@ def is_met_by_estimate_only(metric: Metric, target: float, *, at_most: bool = Fa
 def units_text(sprint: Sprint) -> str:
     """Count the independent units behind the rates: inputs where recorded, and otherwise cases."""
     has_inputs = any(t.run.inputs or t.run.reference for t in sprint.tally.should_verify)
-    return count(sprint.tally.units, "distinct input" if has_inputs else "case")
+    return count(sprint.tally.units, "different item" if has_inputs else "case")
 
 
 def certainty_line(sprint: Sprint) -> str:
@@ -116,32 +126,33 @@ def certainty_line(sprint: Sprint) -> str:
     is_met = meets_verified_target(sprint)
     # The rate takes an unchecked success for a miss, and says little until those cannot matter.
     if is_met or not tally.unchecked:
-        ends.append(f"the verified rate could be as low as {percent(verified.low)}")
-        ends.append(f"over-halts as high as {percent(over_halts.high)}")
+        ends.append(f"the share done right could be as low as {percent(verified.low)}")
+        ends.append(f"needless stops as high as {percent(over_halts.high)}")
     else:
-        ends.append(f"over-halts could be as high as {percent(over_halts.high)}")
+        ends.append(f"needless stops could be as high as {percent(over_halts.high)}")
     if is_met and is_met_by_estimate_only(verified, targets.verified_rate):
-        by_estimate.append("the verified target")
+        by_estimate.append("the target for work done right")
     if meets_over_halt_cap(sprint) and is_met_by_estimate_only(
         over_halts, targets.over_halt_rate, at_most=True
     ):
-        by_estimate.append("the over-halt cap")
-    line = f"The trials cover {units_text(sprint)}, so on similar work {listing(ends)}."
+        by_estimate.append("the limit on stops")
+    line = f"The tests cover {units_text(sprint)}, so on similar work {listing(ends)}."
     if not by_estimate:
         return line
     verb = "is" if len(by_estimate) == 1 else "are"
-    return f"{line} {sentence(f'{listing(by_estimate)} {verb} met by the estimate only')}"
+    unsure = f"{listing(by_estimate)} {verb} met by the estimate only: more tests could show a miss"
+    return f"{line} {sentence(unsure)}"
 
 
 def cases_line(assessment: Assessment) -> str:
     """Say how much the added methods' cases prove, where there are no trials to speak of."""
     rates = (pair for _, annex in assessment.annexes for pair in annex.leading_rates.items())
-    ends = [
-        f"{name} could be as low as {percent(rate.low)}"
-        for name, rate in rates
-        if rate.low is not None
-    ]
-    return f"With this many cases, {listing(ends)} on similar work." if ends else ""
+    lows = sorted((rate.low, name) for name, rate in rates if rate.low is not None)
+    ends = [f"{name} could be as low as {percent(low)}" for low, name in lows[:_WEAKEST_RATES]]
+    if not ends:
+        return ""
+    rest = " These are the lowest." if len(lows) > len(ends) else ""
+    return f"With this many cases, {listing(ends)} on similar work.{rest}"
 
 
 def meets_verified_target(sprint: Sprint) -> bool:

@@ -5,8 +5,10 @@ from collections import Counter
 from workbench.decision.assessment import Assessment, assess
 from workbench.model.facts import AttestedFinding, Facts, WithheldEconomics
 from workbench.model.history import Snapshot
+from workbench.model.project.decision import Decision
 from workbench.model.project.economics import Economics, Thresholds
 from workbench.model.project.rounds import EarlierRound
+from workbench.rules.finding import SPRINT_RULES, Topic
 
 
 def without_economics(assessment: Assessment) -> Facts:
@@ -21,9 +23,10 @@ def without_economics(assessment: Assessment) -> Facts:
         ),
         "earlier": history.earlier and _without_amounts(history.earlier),
     }
+    stated = {"economics": Economics(), "decision": _without_money(facts.project.decision)}
     bare = facts.model_copy(
         update={
-            "project": facts.project.model_copy(update={"economics": Economics()}),
+            "project": facts.project.model_copy(update=stated),
             "history": history.model_copy(update=snapshots),
             "withheld_economics": WithheldEconomics(),
         }
@@ -32,6 +35,17 @@ def without_economics(assessment: Assessment) -> Facts:
     lost = _findings(assessment) - _findings(assess(bare))
     withheld = WithheldEconomics(findings=tuple(lost.elements()))
     return bare.model_copy(update={"withheld_economics": withheld})
+
+
+def _without_money(decision: Decision) -> Decision:
+    """Drop the parts of the write-ups that are there to quote the economics."""
+    economic = {code for code, rule in SPRINT_RULES.items() if rule.topic is Topic.ECONOMICS}
+    kept = {
+        code: written.model_copy(update={"stake": ""})
+        for code, written in decision.write_ups.items()
+        if code not in economic
+    }
+    return decision.model_copy(update={"write_ups": kept})
 
 
 def _findings(assessment: Assessment) -> Counter[AttestedFinding]:

@@ -18,6 +18,7 @@ from workbench.rules.trials.cases import Case
 
 _WHOLE = ("identification", "deployment", "economics", "branding", "running", "splits")
 _OF_THE_DECISION = (
+    "process",
     "boundary",
     "conditions",
     "grounds",

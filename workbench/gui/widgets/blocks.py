@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from workbench.base.formatting import joined
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
+from workbench.document.prose import Prose
 from workbench.gui.context import Context
 from workbench.gui.widgets.basic import Banner, Item, Stretch, Text, add, clear, column, row
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.prose import prose_view
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
@@ -63,6 +65,8 @@ class BlockView(QWidget):
                 return heading(block.text)
             case blocks.Paragraph():
                 return Text(block.text, "small" if block.small else "").selectable()
+            case Prose():
+                return prose_view(block)
             case blocks.Bullets():
                 return column(*map(_bullet, block.items), gap=3)
             case blocks.Callout():

@@ -21,7 +21,7 @@ def assess_harness(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
         metrics=card.named_metrics,
         findings=findings(card),
         headline=blocks.headline(card),
-        leading_rates={"the harness's accuracy": card.metrics["accuracy"]},
+        leading_rates={"decision accuracy": card.metrics["accuracy"]},
         blocks=lambda: list(blocks.annex(card)),
         pack_files=lambda: _pack_files(card),
     )

@@ -35,13 +35,32 @@ class GoLiveStage(Labelled):
     PRODUCTION = "production"
 
 
+class WriteUp(Record):
+    """The consultant's words on one finding, in Markdown. An empty part follows the evidence."""
+
+    happened: Authored = ""
+    affected: Authored = ""
+    stake: Authored = ""
+    cause: Authored = ""
+    remedy: Authored = ""
+    retest: Authored = ""
+
+
 class Decision(Record):
     stage: GoLiveStage = GoLiveStage.PILOT
     summary: Authored = ""
     """The consultant's own words on page one, beside the computed basis."""
+    main_risk: Authored = ""
+    """What could go wrong, for page one. Empty takes that of the gravest finding."""
+    process: Authored = ""
+    """The business process, in Markdown."""
     boundary: Authored = ""
     owners: dict[Generated, Commitment] = {}
-    """Owner, date and agreed action for each computed condition, by its finding code."""
+    """Owner, date and agreed action for each computed condition or blocker, by its finding code."""
+    write_ups: dict[Generated, WriteUp] = {}
+    """By finding code."""
+    next_steps: tuple[Commitment, ...] = ()
+    """Further things to do. Unlike conditions, they do not bear on the recommendation."""
     conditions: tuple[Commitment, ...] = ()
     """The consultant's own conditions."""
     grounds: tuple[Authored, ...] = ()

@@ -73,6 +73,8 @@ class Economics(Record):
     pilot_cost: Input = Input()
     recovered_value: Input = Input()
     recovered_stage: Stage | None = None
+    error_cost: Input = Input()
+    """What one wrong result costs to find and put right. It stays out of the net saving."""
     runner_hours: Annotated[Amount, Field(gt=0)] = Decimal(720)
     """Hours a month in which runs can be made, added over all runners."""
     thresholds: Thresholds = Thresholds()

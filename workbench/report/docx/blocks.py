@@ -13,6 +13,7 @@ from docx.text.paragraph import Paragraph
 
 from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, Tile, cell
+from workbench.document.prose import BULLET, Prose
 from workbench.document.tone import Tone
 from workbench.report.colours import TINTS, Colours
 from workbench.report.docx.styles import define_styles, element, line, rgb
@@ -20,6 +21,7 @@ from workbench.report.docx.styles import define_styles, element, line, rgb
 _UNSHADED = (Tone.PLAIN, Tone.MUTED)
 _KEPT_WHOLE_UNDER = 6
 _TILE_GAP = 0.012
+_LIST_INDENT_MM = 6.35
 _TALLEST_EXHIBIT_MM = 100
 
 
@@ -35,6 +37,8 @@ class BlockWriter:
             case blocks.Paragraph():
                 added = self.paragraph(block.text, "Small" if block.small else "Normal")
                 added.paragraph_format.keep_with_next = block.text.endswith(":") or None
+            case Prose():
+                self._prose(block)
             case blocks.Bullets():
                 for item in block.items:
                     self.paragraph(item, "List Bullet")
@@ -75,6 +79,22 @@ class BlockWriter:
         if block.text:
             self.fill(box.add_paragraph(), block.text, "Callout Text")
         self.paragraph("", "Gap")
+
+    def _prose(self, block: Prose) -> None:
+        if block.label:
+            self.paragraph(block.label, "Table Head")
+        for each in block.lines:
+            added = self.paragraph("", "List Bullet" if each.marker == BULLET else "Normal")
+            if each.depth:
+                added.paragraph_format.left_indent = Mm(_LIST_INDENT_MM * each.depth)
+            if each.marker:
+                added.paragraph_format.first_line_indent = Mm(-_LIST_INDENT_MM)
+                added.paragraph_format.space_after = Pt(2.5)
+            if each.marker not in ("", BULLET):
+                added.add_run(f"{each.marker}\t")
+            for span in each.spans:
+                run = added.add_run(span.text)
+                run.bold, run.italic = span.bold or None, span.italic or None
 
     def _grid(
         self,

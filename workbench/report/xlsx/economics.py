@@ -69,6 +69,11 @@ _RESULTS = {
         f'IF(AND({_ALL_RUNS}>0,{_SPARE}>=0),{_SPARE}/{_ALL_RUNS},"None")',
         '[>1]"Over 100%";0.0%',
     ),
+    "break_even_errors": _Result(
+        "Break-even errors a month",
+        'IF({error_cost}=0,"No cost given",IF({net_monthly}>0,{net_monthly}/{error_cost},"None"))',
+        "#,##0.0",
+    ),
 }
 
 # An input has the same row on both sheets.
@@ -118,7 +123,8 @@ class _Writer:
 
     def _name_cases(self, sheet: Worksheet, row: int) -> None:
         """Call a column conservative or optimistic only while a range makes it differ."""
-        first, last = min(_INPUT_ROWS.values()), max(_INPUT_ROWS.values())
+        # The cost of an error comes last, and changes no saving.
+        first, last = min(_INPUT_ROWS.values()), _INPUT_ROWS["error_cost"] - 1
         own, expected = (f"{_WORKINGS}!{c}{first}:{c}{last}" for c in ("{0}", "C"))
         for column, name in (("B", _CASES[0]), ("D", _CASES[2])):
             changed_inputs = f"SUMPRODUCT(--({own.format(column)}<>{expected}))"
@@ -162,6 +168,8 @@ class _Writer:
                 places = {n: f"{column}{r}" for n, r in _RESULT_ROWS.items()}
                 places |= {n: f"{_WORKINGS}!{column}{r}" for n, r in _INPUT_ROWS.items()}
                 value = getattr(self.cases.get(column), name, None)
+                if name == "break_even_errors" and self.cases and not self.cases[column].error_cost:
+                    value = "No cost given"
                 self._compute(
                     sheet,
                     f"{column}{row}",
@@ -172,6 +180,7 @@ class _Writer:
         notes = (
             "A conservative case takes together the worse end of each input that has one.",
             "Recovered value counts in the first year, and not in the payback.",
+            "The cost of an error stays out of the saving.",
         )
         for row, note in enumerate(notes, start=max(_RESULT_ROWS.values()) + 2):
             sheet.text(f"A{row}", note, sheet.muted)

@@ -1,7 +1,7 @@
 """The economic model, in decimal arithmetic."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from workbench.model.project.economics import Economics, Input
@@ -17,8 +17,9 @@ LABELS = {
     "sprint_cost": "Sprint cost",
     "pilot_cost": "Pilot cost",
     "recovered_value": "Recovered value",
+    "error_cost": "Cost of an error",
 }
-OPTIONAL = ("recovered_value",)
+OPTIONAL = ("recovered_value", "error_cost")
 DEFAULT_SWING = Decimal("0.2")
 """How far the sensitivity chart moves an input that has no low or high."""
 
@@ -35,6 +36,8 @@ class Scenario:
     sprint_cost: Decimal
     pilot_cost: Decimal
     recovered_value: Decimal
+    error_cost: Decimal = field(compare=False)
+    """It changes no saving, so its range alone makes no case conservative."""
 
     def _worth(self, minutes_a_run: Decimal) -> Decimal:
         return self.runs_per_month * minutes_a_run * self.hourly_rate / 60
@@ -77,6 +80,12 @@ class Scenario:
         all_runs = self._worth(self.intervention_minutes)
         spare = self.gross - self.production_cost
         return spare / all_runs if all_runs and spare >= 0 else None
+
+    @property
+    def break_even_errors(self) -> Decimal | None:
+        """How many errors a month would use up the net saving."""
+        has_both = self.error_cost > 0 and self.net_monthly > 0
+        return self.net_monthly / self.error_cost if has_both else None
 
 
 @dataclass(frozen=True)
@@ -132,7 +141,8 @@ def build_model(economics: Economics) -> EconomicModel | None:
         return None
     expected = Scenario(**{name: given.value or Decimal(0) for name, given in inputs.items()})
     ends = {name: ends_of(given) for name, given in inputs.items()}
-    swings = (_swing(expected, name, *ends[name]) for name in inputs if any(ends[name]))
+    moving = (name for name in inputs if any(ends[name]) and name != "error_cost")
+    swings = (_swing(expected, name, *ends[name]) for name in moving)
     return EconomicModel(
         conservative=_extreme(expected, ends, worst=True),
         expected=expected,

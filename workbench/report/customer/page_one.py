@@ -1,0 +1,138 @@
+"""Page one: what may happen next, why, what could go wrong, and who does what by when."""
+
+from dataclasses import replace
+
+from workbench.base.formatting import count, joined, moment, percent, sentence, shorten
+from workbench.decision.assessment import Assessment
+from workbench.decision.outline import round_number
+from workbench.document.blocks import Cell
+from workbench.document.report import Cover, CoverList, Role
+from workbench.model.project.decision import Recommendation
+from workbench.report import disclosures
+from workbench.report.customer import affected, costs
+from workbench.report.customer.next_steps import next_steps
+from workbench.report.customer.tiles import customer_tiles
+from workbench.report.customer.verdict import expiry_notice, limitations, subject, verdict
+from workbench.report.customer.wording import gravest_first, wording_of
+from workbench.report.edition import Edition
+from workbench.report.sections.common import stated
+from workbench.report.sections.manifest import key_text
+from workbench.rules.finding import Finding, Severity
+from workbench.stats.proportions import zero_failure_bound
+
+_MOST_RECORDS = 3
+_LONGEST_OWNER = 50
+
+
+def page_one(assessment: Assessment, edition: Edition) -> Cover:
+    identified, decision = assessment.sprint.identified, assessment.project.decision
+    said = verdict(assessment, edition.created)
+    version = shorten(identified["application_version"], 40)
+    application = joined(identified["application"], version, by=" ")
+    customer = f"For {identified['customer']}" if identified["customer"] else ""
+    number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
+    lists = [
+        _reasons(assessment),
+        _wrong_records(assessment, edition),
+        _risks(assessment, edition),
+        _steps(assessment, edition),
+        CoverList(
+            "How far to trust this",
+            [Cell(line) for line in disclosures.disclosure_lines(assessment)],
+            is_whole=True,
+            role=Role.CAVEATS,
+        ),
+        CoverList("Limitations", [Cell(t) for t in limitations(assessment)], role=Role.CAVEATS),
+    ]
+    return Cover(
+        workflow=identified["workflow_name"] or "Unnamed workflow",
+        subtitle=joined(customer, application, identified["workflow_version"], number, by=" · "),
+        verdict=said.title,
+        tone=said.tone,
+        verdict_detail=said.text,
+        summary="" if assessment.is_draft else decision.summary,
+        tiles=customer_tiles(assessment),
+        boundary=stated(decision.boundary).text,
+        lists=[each for each in lists if each.items],
+        signer=_signer(assessment, edition),
+    )
+
+
+def _deciding(assessment: Assessment) -> list[Finding]:
+    """List the findings that give the result: those of the gravest severity."""
+    severities = (Severity.BLOCKER, Severity.GAP, Severity.CONDITION)
+    return gravest_first(next(filter(None, map(assessment.of_severity, severities)), []))
+
+
+def _reasons(assessment: Assessment) -> CoverList:
+    signed, decision = assessment.sign_off, assessment.project.decision
+    findings = _deciding(assessment)
+    if signed is None:
+        findings = gravest_first(f for f in assessment.findings if f.severity is not Severity.NOTE)
+    lines = [signed.reason] if signed and signed.reason else []
+    for finding in findings:
+        if finding.code == "consultant-ground":
+            lines += (sentence(ground) for ground in decision.grounds if ground.strip())
+        else:
+            lines.append(wording_of(finding).says)
+    if signed and signed.recommendation is not Recommendation.NO_GO:
+        if decision.summary.strip():
+            lines = []  # The conditions follow, each as what must be done about it.
+        else:
+            lines.insert(0, f"The tests found nothing that rules the {subject(assessment)} out.")
+    title = "Why" if signed else "Found so far"
+    return CoverList(title, [Cell(line) for line in dict.fromkeys(lines)], role=Role.REASONS)
+
+
+def _wrong_records(assessment: Assessment, edition: Edition) -> CoverList:
+    wrong = affected.wrong_records_in(assessment.findings, assessment.sprint)
+    lines = affected.item_lines(wrong, _MOST_RECORDS, raw=edition.raw)
+    title = f"{count(wrong.wrong_records, 'wrong record')} in the tests"
+    cells = [Cell(shorten(" ".join(line.split()), 170)) for line in lines]
+    return CoverList(title, cells, is_whole=True, role=Role.RECORDS)
+
+
+def main_risk(assessment: Assessment) -> str:
+    """Draft what could go wrong, from the gravest finding or else from what is left unproved."""
+    tally, findings = assessment.sprint.tally, _deciding(assessment)
+    if findings and findings[0].severity is Severity.GAP:
+        return "Too little has been shown to say how often it goes wrong, or how badly."
+    if findings:
+        return wording_of(findings[0]).risk or wording_of(findings[0]).says
+    if not tally.checked_cases:
+        return "It can still give a wrong result that nobody notices. No test can rule that out."
+    could = "A wrong record could still go unnoticed. We found none"
+    if assessment.project.decision.independent_sample:
+        bound = percent(zero_failure_bound(tally.checked_cases))
+        return f"{could} in a random sample, so the rate is likely to be under {bound}."
+    return f"{could}, but the cases were not a random sample, so they cannot show how rare it is."
+
+
+def _risks(assessment: Assessment, edition: Edition) -> CoverList:
+    sprint = assessment.sprint
+    risk = assessment.project.decision.main_risk.strip() or main_risk(assessment)
+    stake = costs.total_stake_line(sprint) if edition.raw else ""
+    lines = [Cell(risk), Cell(joined(stake, costs.error_cost_line(sprint), by=" "))]
+    return CoverList("What could go wrong, and the cost", lines, role=Role.RISKS)
+
+
+def _steps(assessment: Assessment, edition: Edition) -> CoverList:
+    rows = []
+    for step in next_steps(assessment, expired=bool(expiry_notice(assessment, edition.created))):
+        owner = shorten(" ".join(step.owner.split()), _LONGEST_OWNER)
+        who = replace(step, owner=owner).who_and_when
+        rows.append(Cell(sentence(step.text), detail=who or "No owner yet"))
+    return CoverList("Who does what, by when", rows, role=Role.STEPS)
+
+
+def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:
+    signed, signatory = assessment.sign_off, edition.signatory
+    who = Cell("Not signed off")
+    if signed:
+        who = Cell(f"{joined(signed.name, signed.role)}, {moment(signed.at)}")
+    rows = [("Signed off by", who)]
+    if signatory:
+        rows.append(("Signed with", Cell(key_text(signatory))))
+        rows.append(("Certificate SHA-256", Cell(signatory.fingerprint, mono=True)))
+        rows.append(("Manifest SHA-256", Cell(edition.manifest_sha256, mono=True)))
+    return rows
