@@ -135,4 +135,4 @@ def test_doctor_names_what_is_lacking_and_its_remedy(workbench):
     ran = workbench("doctor")
     assert "Limited  Keyring: This machine has no keyring" in ran.out
     assert "To mend it: workbench signer create" in ran.out
-    assert "OK       Fonts" in ran.out
+    assert "OK       Report: A test page was laid out" in ran.out

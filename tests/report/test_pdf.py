@@ -48,7 +48,7 @@ def printed(tmp_path):
         folder.mkdir(exist_ok=True)
         if template is not None:
             (folder / "report.html").write_text(template)
-        (tmp_path / "report.pdf").write_bytes(lay_out(report, {}, str(folder)))
+        (tmp_path / "report.pdf").write_bytes(lay_out(report, {}, str(folder), tmp_path))
         return tmp_path / "report.pdf"
 
     return print_report

@@ -1,10 +1,14 @@
+import ast
 import subprocess
 import sys
+from ctypes.macholib import dyld
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 from setup_system import PURPOSES, missing
 
-from workbench.base.system_packages import install_command
+from workbench.base.system_packages import install_command, library_files, mac_links
 
 APT = "apt-get install -y --no-install-recommends"
 
@@ -29,6 +33,37 @@ def test_a_mac_is_told_only_of_pango(machine):
     needs = missing(PURPOSES)
     assert [need.name for need in needs] == ["libpango-1.0", "libharfbuzz"]
     assert install_command(needs).startswith("brew install pango  # ")
+
+
+@pytest.mark.parametrize("name", ["libgobject-2.0-0.dll", "gobject-2.0-0.dll"])
+def test_windows_libraries_are_found_under_either_compiler_s_name(machine, monkeypatch, name):
+    machine.runs("Windows")
+    monkeypatch.setenv("WEASYPRINT_DLL_DIRECTORIES", "one;two")
+    assert str(Path("two", name)) in library_files("gobject-2.0", 0)
+
+
+def test_weasyprint_finds_each_library_of_the_mac_application(tmp_path, monkeypatch):
+    """By macOS's own search in `ctypes`, to which PyInstaller adds the application's folder."""
+    for name in mac_links():
+        (tmp_path / name).touch()
+    monkeypatch.setattr(dyld, "DEFAULT_LIBRARY_FALLBACK", [str(tmp_path)])
+    monkeypatch.delenv("DYLD_FALLBACK_LIBRARY_PATH", raising=False)
+    source = Path(find_spec("weasyprint").origin).parent / "text" / "ffi.py"
+    calls = [
+        [name.value for name in node.args[1:]]
+        for node in ast.walk(ast.parse(source.read_text("utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "_dlopen"
+        if not node.keywords  # The others are optional.
+    ]
+
+    def is_found(name):
+        try:
+            return bool(dyld.dyld_find(f"lib{name}.dylib"))
+        except ValueError:
+            return False
+
+    assert len(calls) >= 5
+    assert [names for names in calls if not any(map(is_found, names))] == []
 
 
 def test_only_the_purposes_asked_for_are_reported(machine):

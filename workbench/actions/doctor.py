@@ -2,16 +2,19 @@
 
 import importlib.metadata
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from workbench.base import system_packages
+from workbench.base import clock, system_packages
 from workbench.base.errors import Refusal
 from workbench.base.formatting import Labelled, day, listing
-from workbench.report.fonts import ALL_FONTS, font_path
+from workbench.base.progress import Progress
+from workbench.base.shell import command_line
+from workbench.document.blocks import Paragraph, Section
+from workbench.document.report import Look, PlanDocument
+from workbench.report.pdf import PdfJob, render_pdf
 from workbench.vault import secret_store, signer
 from workbench.vault.certificates import holder
 
@@ -42,8 +45,8 @@ class Diagnosis:
 
 def diagnose() -> Iterator[Diagnosis]:
     yield _python_packages()
-    yield _system_libraries()
-    yield _fonts()
+    yield _window()
+    yield _report()
     yield _keyring()
     yield _signer()
 
@@ -60,7 +63,7 @@ def _python_packages() -> Diagnosis:
         return Diagnosis(subject, Health.BROKEN, "The workbench is not installed", _REINSTALL)
     absent = [need for need in needs if not _is_installed(re.split(r"[^\w.-]", need)[0])]
     if absent:
-        remedy = shlex.join([sys.executable, "-m", "pip", "install", *absent])
+        remedy = command_line([sys.executable, "-m", "pip", "install", *absent])
         return Diagnosis(subject, Health.BROKEN, f"Missing: {listing(absent, 10)}", remedy)
     return Diagnosis(subject, Health.OK, f"All {len(needs)} are installed")
 
@@ -73,20 +76,38 @@ def _is_installed(name: str) -> bool:
     return True
 
 
-def _system_libraries() -> Diagnosis:
-    subject = "System libraries"
-    absent = system_packages.missing(system_packages.product_purposes())
+def _window() -> Diagnosis:
+    absent = system_packages.missing(set(system_packages.product_purposes()) - {"report"})
     if absent:
         detail = f"Missing: {listing((need.name for need in absent), 10)}"
-        return Diagnosis(subject, Health.BROKEN, detail, system_packages.install_command(absent))
-    return Diagnosis(subject, Health.OK, "Pango and Qt's libraries load")
+        return Diagnosis("Window", Health.BROKEN, detail, system_packages.install_command(absent))
+    return Diagnosis("Window", Health.OK, "No system library that Qt needs is missing")
 
 
-def _fonts() -> Diagnosis:
-    absent = [name for name in ALL_FONTS if not font_path(name).is_file()]
-    if absent:
-        return Diagnosis("Fonts", Health.BROKEN, f"Missing: {listing(absent)}", _REINSTALL)
-    return Diagnosis("Fonts", Health.OK, "The bundled fonts are present")
+def _report() -> Diagnosis:
+    try:
+        render_pdf(PdfJob(_test_page(), {}), Progress())
+    except Refusal as refusal:
+        absent = [] if _IS_BUILT else system_packages.missing(["report"])
+        remedy = system_packages.install_command(absent) if absent else _REINSTALL
+        # Its second line would advise running this command.
+        return Diagnosis("Report", Health.BROKEN, str(refusal).splitlines()[0], remedy)
+    return Diagnosis("Report", Health.OK, "A test page was laid out in the report's fonts")
+
+
+def _test_page() -> PlanDocument:
+    return PlanDocument(
+        title="Test page",
+        author="",
+        created=clock.now(),
+        marks=(),
+        look=Look(firm="", colour="#000000", paper="A4"),
+        workflow="Test page",
+        subtitle="",
+        sections=[Section("1", "Fonts", [Paragraph("Zoë Ωμέγα Жук 請求")])],
+        parties=(),
+        annexes=(),
+    )
 
 
 def _keyring() -> Diagnosis:

@@ -81,21 +81,36 @@ def expose_homebrew_libraries() -> None:
         os.environ["DYLD_FALLBACK_LIBRARY_PATH"] = ":".join(folders)
 
 
+def expose_report_libraries() -> None:
+    """Let WeasyPrint find Pango. Call it only in the layout's process, as it changes `PATH`."""
+    expose_homebrew_libraries()
+    if platform.system() == "Windows":
+        # A name such as gobject-2.0-0 seems to have an ending, and is then sought on PATH alone.
+        os.environ["PATH"] = ";".join([*_dll_folders(), os.environ.get("PATH", "")])
+
+
+def _dll_folders() -> list[str]:
+    if built_in := getattr(sys, "_MEIPASS", None):
+        return [built_in]
+    return os.environ.get("WEASYPRINT_DLL_DIRECTORIES", _MSYS2_LIBRARIES).split(";")
+
+
 def library_files(stem: str, version: int) -> list[str]:
     """The names under which the system's loader may find a library."""
-    built_in = getattr(sys, "_MEIPASS", None)
     if platform.system() == "Darwin":
-        if built_in:
-            return [str(Path(built_in, f"lib{stem}.{version}.dylib"))]
         expose_homebrew_libraries()
         found = ctypes.util.find_library(stem)
         return [found] if found else []
     if platform.system() == "Windows":
-        # WeasyPrint looks in the same folders.
-        folders = os.environ.get("WEASYPRINT_DLL_DIRECTORIES", _MSYS2_LIBRARIES).split(";")
-        folders = [built_in] if built_in else folders
-        return [str(Path(folder, f"lib{stem}-{version}.dll")) for folder in folders]
+        # MinGW's name, and then the two that Microsoft's compiler gives.
+        names = (f"lib{stem}-{version}.dll", f"{stem}-{version}.dll", f"{stem}.dll")
+        return [str(Path(folder, name)) for folder in _dll_folders() for name in names]
     return [f"lib{stem}.so.{version}"]
+
+
+def mac_links() -> dict[str, str]:
+    """The plain name by which WeasyPrint asks for each library, and the file that it links to."""
+    return {f"lib{stem}.dylib": f"lib{stem}.{version}.dylib" for stem, version, _ in _REPORT}
 
 
 def loads(stem: str, version: int) -> bool:

@@ -21,13 +21,9 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
-        from workbench.base.error_log import log_error
+        from workbench.base.error_log import report_unexpected
 
-        # Its message could quote evidence or a secret, and a terminal's output is often kept.
-        sys.stderr.write(
-            f"Error: Something unexpected went wrong ({type(error).__name__}). "
-            f"What was saved before is kept. {log_error(error)}\n"
-        )
+        sys.stderr.write(f"Error: {report_unexpected(error)} What was saved before is kept.\n")
         sys.exit(_FAILED)
 
 
@@ -47,7 +43,9 @@ def run(arguments: list[str]) -> int:
         sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
         return _FAILED  # The check that was being printed may have failed.
     except OSError as error:
-        message = describe_os_error(error)
+        from workbench.base.error_log import failed_library
+
+        message = failed_library(error) or describe_os_error(error)
     except (Cancelled, KeyboardInterrupt):
         return _INTERRUPTED
     from workbench.cli.console import complain

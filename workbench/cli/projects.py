@@ -1,6 +1,5 @@
 """Commands that make, fill and read a project."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import day
+from workbench.base.shell import command_line
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.document.tone import Tone
 
@@ -59,15 +59,15 @@ def naming_triggers(
         f"Requalification triggers fired: {describe_all(fired)}. The evidence that was signed "
         "off does not cover this. To start a new round:"
     )
-    aside("  ", shlex.join(map(str, command)))
+    aside("  ", command_line(command))
     if paths and was_signed:
         aside("The import has voided the sign-off here. To have the round as it was signed:")
         copy = f"{folder.resolve()}-signed"
-        aside("  ", shlex.join(["workbench", "signed-copy", str(folder), copy]))
+        aside("  ", command_line(["workbench", "signed-copy", folder, copy]))
     if restored := signed_values(facts):
         aside("After that, to put the signed values back here:")
         for key, value in restored.items():
-            aside("  ", shlex.join(["workbench", "set", str(folder), ".".join(key), value]))
+            aside("  ", command_line(["workbench", "set", folder, ".".join(key), value]))
 
 
 @contextmanager

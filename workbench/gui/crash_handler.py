@@ -8,7 +8,7 @@ import threading
 from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from workbench.base.error_log import describe_code, log_error
+from workbench.base.error_log import describe_code, log_error, report_unexpected
 from workbench.base.errors import Refusal
 from workbench.gui.dialogs.form import tell, tell_refusal
 from workbench.gui.widgets.basic import unsaved_in
@@ -48,7 +48,7 @@ class _Reporter(QObject):
         saved, fault = _SAVED if self._save() else _NOT_SAVED, describe_code(error)
         if fault not in self._told:
             self._told.add(fault)
-            tell(self._window, _TITLE, f"{saved} {_WHAT_NEXT}\n\n{log_error(error)}")
+            tell(self._window, _TITLE, f"{saved} {_WHAT_NEXT}\n\n{report_unexpected(error)}")
         elif self._window.workspace:  # An error in painting would come back with every dialog.
             self._window.workspace.status.setText(f"The same error happened again. {saved}")
 

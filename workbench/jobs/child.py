@@ -77,14 +77,14 @@ def _listen(
 def _answer(job: bytes, progress: Progress, replies: IO[bytes]) -> None:
     try:
         send(replies, Message.RESULT, pickle.loads(job)(progress=progress))
-    except (Refusal, Cancelled, OSError) as error:
+    except (Refusal, Cancelled) as error:
         send(replies, Message.ERROR, error)
     except Exception as error:
-        from workbench.base.error_log import log_error
+        from workbench.base.error_log import failed_library, report_unexpected
 
-        # Its message could quote evidence or a secret.
-        failure = f"Something unexpected went wrong ({type(error).__name__}). {log_error(error)}"
-        send(replies, Message.ERROR, JobFailed(failure))
+        is_about_a_file = isinstance(error, OSError) and not failed_library(error)
+        failure = error if is_about_a_file else JobFailed(report_unexpected(error))
+        send(replies, Message.ERROR, failure)
 
 
 if __name__ == "__main__":

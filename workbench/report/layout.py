@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import Refusal
@@ -42,15 +43,18 @@ def _marks_style(report: Document) -> str:
     }} }}"""
 
 
-def lay_out(report: Document, attachments: dict[str, bytes], templates: str) -> bytes:
+def lay_out(
+    report: Document, attachments: dict[str, bytes], templates: str, font_folder: Path
+) -> bytes:
     import weasyprint
-    from weasyprint.text.fonts import FontConfiguration
+
+    from workbench.report.font_loading import ReportFonts
 
     pages = Pages(report, templates)
     pages.assets |= {name: font_path(name).read_bytes() for name in ALL_FONTS}
     pages.assets["logo.png"] = report.look.logo
     refused: list[str] = []
-    fetcher, fonts = _fetcher(pages.assets, refused), FontConfiguration()
+    fetcher, fonts = _fetcher(pages.assets, refused), ReportFonts(font_folder)
     marks = weasyprint.CSS(string=_marks_style(report), url_fetcher=fetcher)
     options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
 
@@ -79,4 +83,5 @@ def lay_out(report: Document, attachments: dict[str, bytes], templates: str) -> 
     pdf: bytes = whole.write_pdf(finisher=add_signature_fields, **options)
     if refused:
         raise Refusal(f"A report template asks for {refused[0][:200]}, and a report loads nothing.")
+    fonts.refuse_unless_loaded()
     return pdf

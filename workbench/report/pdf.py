@@ -1,13 +1,15 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
-import gc
-from contextlib import closing
+import tempfile
+from contextlib import chdir, closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.base.system_packages import expose_homebrew_libraries
+from workbench.base.staging import staging
+from workbench.base.system_packages import expose_report_libraries
 from workbench.document.report import Document
 from workbench.jobs.child import JobFailed
 from workbench.jobs.runner import Worker
@@ -25,8 +27,12 @@ def render_pdf(job: PdfJob, progress: Progress) -> bytes:
     progress.report("Laying out the report")
     try:
         # The layout never looks whether it is cancelled, so it is not waited for.
-        with closing(Worker(grace_s=0)) as worker:
-            return worker.run(partial(_lay_out, job), progress)
+        with (
+            staging(Path(tempfile.gettempdir(), "workbench-fonts")) as scratch,
+            closing(Worker(grace_s=0)) as worker,
+        ):
+            scratch.mkdir(mode=0o700)
+            return worker.run(partial(_lay_out, job, scratch), progress)
     except (JobFailed, OSError) as failure:
         raise Refusal(
             f"The report could not be laid out. {failure}\n"
@@ -34,10 +40,12 @@ def render_pdf(job: PdfJob, progress: Progress) -> bytes:
         ) from failure
 
 
-def _lay_out(job: PdfJob, progress: Progress) -> bytes:
+def _lay_out(job: PdfJob, scratch: Path, progress: Progress) -> bytes:
     from workbench.report.layout import lay_out
 
-    expose_homebrew_libraries()
-    pdf = lay_out(job.report, job.attachments, job.templates)
-    gc.collect()  # WeasyPrint deletes its temporary fonts only when they are collected.
-    return pdf
+    expose_report_libraries()
+    templates = job.templates and str(Path(job.templates).absolute())
+    # On Windows, Fontconfig misreads an accent in a path, and %TEMP% holds the user's name.
+    # A relative path has none.
+    with chdir(scratch):
+        return lay_out(job.report, job.attachments, templates, font_folder=Path())

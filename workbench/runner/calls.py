@@ -1,7 +1,6 @@
 """Putting one vector or question to the system under test, over HTTP or through a command."""
 
 import json
-import shlex
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from workbench.base import clock
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.jsonio import parse_json
 from workbench.base.progress import Progress
+from workbench.base.shell import command_line
 from workbench.methods.common.columns import Failure
 from workbench.model.project.running import Reach, Target, Verb
 from workbench.runner.placeholders import PLACEHOLDER, fill, fill_address, fill_command, unfilled
@@ -102,7 +102,7 @@ def target_lines(
             raise Refusal("The program must be written out, or a question would choose it.")
         for values in [each.values for each in asked] or [{}]:
             refuse_values_in_code(target.command, values)
-        lines = [("Run", shlex.join(target.command)), *launch_lines(target, project)]
+        lines = [("Run", command_line(target.command)), *launch_lines(target, project)]
     else:
         lines = [("Call", f"{target.verb.label} {target.url}")]
         lines += [("Header", f"{name}: {value}") for name, value in target.headers.items()]
@@ -207,7 +207,7 @@ class Caller:
             "environment": target.environment | {CREDENTIAL_VARIABLE: ""},
         }
         launcher = Launcher(target.model_copy(update=launch), self._project, self.secrets)
-        call = self._begin(shlex.join(command), body, asking.identity)
+        call = self._begin(command_line(command), body, asking.identity)
         ended = launcher.run(command, target.timeout_s, progress, given=body.encode())
         if ended.how is Ending.CANCELLED:
             raise Cancelled

@@ -1,11 +1,11 @@
 """One case of a campaign with nothing left open, and what the user is shown of it."""
 
-import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import Refusal
+from workbench.base.shell import command_line
 from workbench.model.project.running import Campaign, Check, Command, Via
 from workbench.runner import sql
 from workbench.runner.consent import DisclosurePart
@@ -83,10 +83,10 @@ class Script:
         for label, command in commands.items():
             if command:
                 refuse_values_in_code(command, values)
-                yield label, shlex.join(fill_command(command, values))
+                yield label, command_line(fill_command(command, values))
         yield from self._check_lines(values)
         if self.parameters:
-            yield "With", shlex.join(f"{name}={values[name]}" for name in self.parameters)
+            yield "With", command_line(f"{name}={values[name]}" for name in self.parameters)
         for wanted in self.check.fields.values():
             fill(wanted, values)
 
@@ -108,7 +108,7 @@ class Script:
             yield from _get_lines(check, values)
         elif check.via is Via.COMMAND:
             refuse_values_in_code(check.command, values)
-            yield "Check", shlex.join(fill_command(check.command, values))
+            yield "Check", command_line(fill_command(check.command, values))
         else:
             yield "Check", "None, so a success stays unverified"
 

@@ -1,6 +1,5 @@
 """The rules of a reconciliation as the command line spells them."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -10,6 +9,7 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.base.records import refusing_invalid
+from workbench.base.shell import command_line
 from workbench.model.evidence.reconciliation import (
     ColumnPair,
     FileForm,
@@ -171,4 +171,4 @@ def proposal_as_options(rules: MatchingRules) -> str:
         if rules.sums_lines:
             yield from ("--document", rules.document) if rules.document else ("--lines",)
 
-    return shlex.join(words())
+    return command_line(words())
