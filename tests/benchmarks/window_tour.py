@@ -225,8 +225,8 @@ def export_and_review(user, scratch):
     go(user, "Report", "Branding")
     pause(1500)
     type_into(user, "type while the preview is made", "Firm", "A firm")
-    export_as(user, "Scrubbed", scratch / "scrubbed")
-    export_as(user, "Raw", scratch / "raw")
+    export_as(user, "Reviewer", scratch / "scrubbed")
+    export_as(user, "Customer", scratch / "raw")
     with user.doing("compare with a pack"):
         user.menus.compare()
         user.click("Choose a folder")

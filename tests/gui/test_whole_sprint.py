@@ -57,7 +57,7 @@ def _export(user, folder, raw):
     user.step("Report")
     if raw:
         user.tab("Pack and key")
-        user.choose("Pack", "Raw")
+        user.choose("Edition", "Customer")
     preview = user.page.preview
     user.wait_for(lambda: not preview.is_busy)
     assert preview.view.pages >= 9, preview.refusal

@@ -11,7 +11,7 @@ from support import engine
 from support.disk import fingerprint
 from support.pdf import with_a_blank_page
 
-from workbench.actions.exporting.export import ExportOptions
+from workbench.actions.exporting.export import ExportOptions, Order
 from workbench.actions.exporting.export_jobs import export_previewed, preview_export
 from workbench.actions.importing.import_plan import commit_import, plan_import, store_files
 from workbench.actions.review.pack_review import check_pack
@@ -72,8 +72,8 @@ def test_the_previewed_pages_are_signed_until_the_project_changes(run, session, 
     shown = run(session_job(session, partial(preview_export, options=RAW))).pdf
 
     def export(name):
-        action = partial(export_previewed, options=RAW, shown=shown, out=tmp_path / name)
-        return (run(session_job(session, action)).path / "report.pdf").read_bytes()
+        action = partial(export_previewed, orders=[Order(RAW, tmp_path / name)], shown=shown)
+        return (run(session_job(session, action))[0].path / "report.pdf").read_bytes()
 
     assert export("same").startswith(shown)
     session.edit("Name", {"identification.customer": "Changed since"})

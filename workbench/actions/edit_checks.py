@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.decision.assessment import Assessment
+from workbench.decision.exhibits import candidates
 from workbench.methods.registry import METHODS
 from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.reasons import general_reason
@@ -59,6 +60,7 @@ def check_edit(now: Assessment, after: Project) -> None:
     _check_runs(now, after)
     _check_exceptions(now, after)
     _check_attachments(now, after)
+    _check_exhibits(now, after)
     fault_classes = {*BUILT_IN, *after.plan.faults, *(row.fault.id for row in now.sprint.faults)}
     _check_cases(now, after, fault_classes)
     _check_faults(now, after, fault_classes)
@@ -118,6 +120,12 @@ def _check_runs(now: Assessment, after: Project) -> None:
             raise Refusal(f"The evidence puts {run_id} in the case {trial.case_id}.")
         if statement.before_fault and not trial.statement.before_fault and trial.claims_success:
             raise Refusal(f"{run_id} did not halt.")
+
+
+def _check_exhibits(now: Assessment, after: Project) -> None:
+    added = after.exhibits.keys() - now.project.exhibits.keys()
+    if added and (unknown := added - {each.id for each in candidates(now.sprint)}):
+        raise Refusal(f"{min(unknown)} is no attached picture, and no run with screenshots.")
 
 
 def _check_attachments(now: Assessment, after: Project) -> None:

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from workbench.base.errors import Refusal
+from workbench.base.file_names import InFolder
 from workbench.base.formatting import day, moment
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Floor, Folder, OneTimeKey, open_project
@@ -16,13 +18,20 @@ if TYPE_CHECKING:
 _ANSWERS = {True: ("yes", Tone.GOOD), False: ("NO", Tone.BAD), None: ("not checked", Tone.MUTED)}
 
 OutputChoice = Literal["docx", "coverage-csv", "coverage-xlsx", "economics-xlsx", "plan"]
+CustomersEdition = Annotated[
+    bool,
+    typer.Option(
+        "--raw", help="The customer's edition, which is not scrubbed and stays with them."
+    ),
+]
 
 
 def export(
     folder: Folder,
     out: Annotated[Path, typer.Option(metavar="PATH", help="A new folder, or a new .zip.")],
-    raw: Annotated[
-        bool, typer.Option("--raw", help="Do not scrub. The pack must stay with the customer.")
+    raw: CustomersEdition = False,
+    both: Annotated[
+        bool, typer.Option("--both", help="Write both editions into the folder PATH.")
     ] = False,
     one_time_key: OneTimeKey = False,
     timestamp_url: Annotated[
@@ -32,41 +41,45 @@ def export(
         bool, typer.Option("--without-economics", help="Leave the economics out, for a reviewer.")
     ] = False,
 ) -> None:
-    """Write the signed report and its evidence pack. Never overwrites."""
-    from workbench.actions.exporting.export import ExportOptions, export_pack
+    """Write the signed report and its pack: the reviewer's edition by default. Never overwrites."""
+    from workbench.actions.exporting.export import ExportOptions, Order, export_packs
     from workbench.actions.signed_results import expired_on
+    from workbench.report.edition import edition_name
 
+    if both and (raw or out.suffix.lower() == ".zip"):
+        raise Refusal("--both writes two packs into a folder. Give it no --raw and no .zip.")
     options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
+    orders = [Order(options, InFolder(out) if both else out)]
+    if both:
+        orders.insert(0, Order(ExportOptions(True, one_time_key, timestamp_url), InFolder(out)))
     with open_project(folder) as session, showing_progress() as progress:
-        exported = export_pack(session, out, options, progress, warn)
-    about = exported.about
-    verdict = (
-        about.recommendation.label.lower() if about.recommendation else "DRAFT, not signed off"
-    )
+        packs = export_packs(session, orders, progress, warn)
+    signed = packs[0].about.recommendation
+    verdict = signed.label.lower() if signed else "DRAFT, not signed off"
     if expired_on(session.assessment):
         verdict += ", EXPIRED"
-    say(f"Wrote the {'raw' if raw else 'scrubbed'} pack {out} ({verdict})")
-    say(f"Report: {exported.report}")
+    for pack in packs:
+        say(f"Wrote the {edition_name(pack.about.raw)} {pack.path} ({verdict})")
+        say(f"Report: {pack.report}")
 
 
 def write(
     folder: Folder,
     kind: Annotated[OutputChoice, typer.Argument(help="Which file.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write it.")],
-    raw: Annotated[
-        bool, typer.Option("--raw", help="Do not scrub. The file must stay with the customer.")
-    ] = False,
+    raw: CustomersEdition = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Write an unsigned working file: the plan, the report as DOCX, coverage or economics."""
     from workbench.actions.exporting.working_files import OutputKind, write_output
+    from workbench.report.edition import edition_name
 
     with open_project(folder, write=False) as session, showing_progress() as progress:
         written = write_output(session, OutputKind(kind), out, raw, progress, overwrite=overwrite)
     warn(*written.warnings)
-    say(f"Wrote the {'raw' if raw else 'scrubbed'} file {out}")
+    say(f"Wrote the {edition_name(raw)} {out}")
     if kind == "plan" and not raw:
-        aside("It has placeholders for names. For the customer's own copy, give --raw.")
+        aside("It has placeholders for names. For the customer's edition, give --raw.")
 
 
 def verify(

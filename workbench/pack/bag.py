@@ -19,6 +19,7 @@ from workbench.jobs.copier import FileJob, create
 from workbench.pack import format as names
 from workbench.pack.format import PackInfo
 from workbench.pack.payload import PayloadFile
+from workbench.report.edition import edition_name
 from workbench.storage.file_tree import COPYING
 
 DECLARATION = b"BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n"
@@ -34,11 +35,11 @@ def tag_manifest_of(tag_files: Mapping[str, bytes]) -> bytes:
 
 
 def bag_info(about: PackInfo, files: Sequence[PayloadFile]) -> bytes:
-    kind = "Raw" if about.raw else "Scrubbed"
+    kind = f"Qualification evidence pack, {edition_name(about.raw)}"
     return (
         f"Bag-Software-Agent: {about.made_with}\n"
         f"Bagging-Date: {about.created:%Y-%m-%d}\n"
-        f"External-Description: {kind} qualification evidence pack; see {names.INSTRUCTIONS}\n"
+        f"External-Description: {kind}; see {names.INSTRUCTIONS}\n"
         f"Payload-Oxum: {sum(file.size for file in files)}.{len(files)}\n"
     ).encode()
 

@@ -9,6 +9,7 @@ from workbench.base import clock
 from workbench.base.files import sha256_bytes
 from workbench.base.paths import shipped
 from workbench.base.progress import Progress
+from workbench.document.blocks import Exhibit
 from workbench.document.report import Report
 from workbench.jobs.copier import FileJob
 from workbench.model.evidence.batch import StoredFile
@@ -20,6 +21,7 @@ from workbench.pack.payload import Payload, PayloadFile
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
+from workbench.report.index_page import index_page
 from workbench.report.pdf import PdfJob, render_pdf
 from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
@@ -32,6 +34,7 @@ _TOP_LEVEL = (
     names.MANIFEST,
     names.BAG_INFO,
     names.INSTRUCTIONS,
+    names.INDEX,
     names.SIGNER,
     names.REPORT,
     names.DECLARATION,
@@ -48,6 +51,7 @@ class UnsignedPack:
     manifest: bytes
     report: Report
     pdf: bytes
+    index: bytes
     warnings: list[str]
 
 
@@ -59,6 +63,7 @@ def prepare(
     *,
     raw: bool,
     logo: bytes,
+    exhibits: Sequence[Exhibit],
     templates: str,
 ) -> UnsignedPack:
     progress.report("Listing the pack")
@@ -92,9 +97,12 @@ def prepare(
         files=files,
         left_out=payload.left_out,
         logo=logo,
+        exhibits=exhibits,
     )
     report = build_report(assessment, edition)
     guard.check_report(report)
+    index = index_page(report, assessment, edition)
+    guard.check_page(names.INDEX, index)
     unprintable = unprintable_in(report)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
     attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
@@ -103,7 +111,7 @@ def prepare(
     )
     guard.check_files([PayloadFile.of(names.REPORT, pdf)], progress)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
-    return UnsignedPack(about, identity, files, manifest, report, pdf, warnings)
+    return UnsignedPack(about, identity, files, manifest, report, pdf, index, warnings)
 
 
 def write(
@@ -135,6 +143,7 @@ def write(
             names.MANIFEST: unsigned.manifest,
             names.BAG_INFO: bag.bag_info(unsigned.about, unsigned.files),
             names.INSTRUCTIONS: shipped("resources", names.INSTRUCTIONS).read_bytes(),
+            names.INDEX: unsigned.index,
             names.SIGNER: to_pem(unsigned.identity.certificates),
             names.REPORT: sign_pdf(unsigned.pdf, unsigned.identity, timestamp_url),
             names.DECLARATION: bag.DECLARATION,

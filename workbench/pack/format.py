@@ -15,6 +15,7 @@ SIGNATURE = "signature.p7s"
 SIGNER = "signer.pem"
 REPORT = "report.pdf"
 INSTRUCTIONS = "VERIFY.txt"
+INDEX = "index.html"
 
 ABOUT = "data/pack.json"
 ASSESSMENT = "data/assessment.json"

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from html.parser import HTMLParser
 
 from workbench.base.errors import refusing_os_errors
 from workbench.base.progress import Progress
@@ -28,6 +29,11 @@ class ScrubbedGuard:
         self._scanner.report(report)
         self._scanner.refuse_on_hits()
 
+    def check_page(self, name: str, page: bytes) -> None:
+        for text in _PageTexts(page).texts:
+            self._scanner.text(name, text)
+        self._scanner.refuse_on_hits()
+
 
 class RawGuard:
     def __init__(self, values: KeyringValues, store: ContentStore) -> None:
@@ -48,6 +54,28 @@ class RawGuard:
 
     def check_report(self, report: Report) -> None:
         self._values.refuse_if_in_text("The report", "\n".join(all_text(report)))
+
+    def check_page(self, name: str, page: bytes) -> None:
+        self._values.refuse_if_in_text(name, "\n".join(_PageTexts(page).texts))
+
+
+class _PageTexts(HTMLParser):
+    """The texts of a web page as a browser gives them, since escapes would hide a name."""
+
+    def __init__(self, page: bytes) -> None:
+        super().__init__()
+        self.texts: list[str] = []
+        self._in_style = False
+        self.feed(page.decode())
+        self.close()
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._in_style = tag == "style"
+        self.texts += (value for name, value in attrs if value and name in ("alt", "title", "href"))
+
+    def handle_data(self, data: str) -> None:
+        if data.strip() and not self._in_style:
+            self.texts.append(data)
 
 
 Guard = ScrubbedGuard | RawGuard

@@ -23,7 +23,7 @@ _WITHHELD = {
     FileRole.SCREENSHOT: "Withheld: nobody approved this screenshot",
     FileRole.RUN_RECORD: "Withheld: what it showed is in the run's scrubbed report",
     FileRole.CAMPAIGN_RECORD: "Withheld: what it showed is in the facts",
-    FileRole.ATTACHMENT: "Withheld: an attached document cannot be scrubbed",
+    FileRole.ATTACHMENT: "Withheld: an attachment leaves only as an approved picture",
     FileRole.EXPECTED: "Withheld: the expected records hold the customer's data",
     FileRole.RECORDS: "Withheld: an export of the system of record holds the customer's data",
     FileRole.TABLE: "Withheld: its known columns are in the facts, scrubbed",

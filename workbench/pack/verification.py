@@ -185,7 +185,7 @@ class Verification:
                 "as they were signed, but `sha256sum` and BagIt tools will call it changed."
             )
         if about and about.raw:
-            found.append("RAW: it is not scrubbed, and must stay inside the customer's boundary.")
+            found.append("This is the customer's edition. It is not scrubbed, and stays with them.")
         if about and about.without_economics:
             found.append("The economics are withheld. Their findings are attested, not recomputed.")
         if about and about.synthetic:

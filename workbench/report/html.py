@@ -1,5 +1,6 @@
 """The report as HTML, from templates that run in a sandbox and escape all text."""
 
+import base64
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from workbench.report.colours import TINTS, print_colours
 
 SCHEME = "report:"
 """Addresses under this scheme are the only ones that a page can load."""
+# Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
+MEDIA_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _CHART_WIDTH = 6.9
 
 
@@ -61,19 +64,23 @@ class Pages:
     def _chart(self, figure: Figure) -> str:
         from workbench.report.charts import draw
 
-        name = f"chart-{len(self.assets)}.svg"
-        self.assets[name] = draw(figure.chart, self._colours, _CHART_WIDTH, "svg")
-        return SCHEME + name
+        return self._address(draw(figure.chart, self._colours, _CHART_WIDTH, "svg"), "svg")
 
     def _picture(self, picture: Picture) -> str:
-        name = f"picture-{len(self.assets)}.{picture.suffix}"
-        self.assets[name] = picture.content
+        return self._address(picture.content, picture.suffix)
+
+    def _address(self, content: bytes, suffix: str) -> str:
+        name = f"picture-{len(self.assets)}.{suffix}"
+        self.assets[name] = content
         return SCHEME + name
 
     def render(self, report: Document, **extra: Any) -> str:
         template = "report.html" if isinstance(report, Report) else "plan.html"
+        return self.fill(template, report=report, **extra)
+
+    def fill(self, template: str, **values: Any) -> str:
         try:
-            return self._templates.get_template(template).render(report=report, **extra)
+            return self._templates.get_template(template).render(**values)
         except jinja2.TemplateSyntaxError as error:
             place = f"{error.filename}, line {error.lineno}"
             raise Refusal(f"The report template {place} is wrong: {error.message}") from error
@@ -81,3 +88,13 @@ class Pages:
             raise
         except Exception as error:  # A template can compute, and so fail in any way.
             raise Refusal(f"A report template failed: {error}") from error
+
+
+class SingleFile(Pages):
+    """Renders a page that holds its own pictures. No firm's template has a part in it."""
+
+    def __init__(self, report: Document) -> None:
+        super().__init__(report, "")
+
+    def _address(self, content: bytes, suffix: str) -> str:
+        return f"data:{MEDIA_TYPES[suffix]};base64,{base64.b64encode(content).decode()}"

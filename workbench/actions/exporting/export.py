@@ -4,12 +4,14 @@
 through `export_jobs`. `record_export` changes the session.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from workbench.actions.exporting.exhibits import make_exhibits
+from workbench.actions.exporting.naming import stem_of
 from workbench.actions.exporting.placeholder_key import stored_key
 from workbench.actions.exporting.scrubbed_copy import (
     logo_of,
@@ -21,6 +23,7 @@ from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.file_names import InFolder
 from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.formatting import listing
 from workbench.base.progress import Progress
@@ -48,9 +51,18 @@ from workbench.vault.signer import Identity, expiry_warning, load_signer, one_ti
 @dataclass(frozen=True)
 class ExportOptions:
     raw: bool = False
+    """True for the customer's edition."""
     one_time_key: bool = False
     timestamp_url: str = ""
     without_economics: bool = False
+
+
+@dataclass(frozen=True)
+class Order:
+    """An edition to export, and where it goes."""
+
+    options: ExportOptions
+    out: Path | InFolder
 
 
 @dataclass(frozen=True)
@@ -64,6 +76,8 @@ class PreparedExport:
     secrets_revision: str = ""
     key: Mapping[str, str] = field(default_factory=dict)
     """What each placeholder stands for. It never goes into the pack."""
+    stem: str = ""
+    """The pack's name, unless it is given one."""
 
     @property
     def placeholders_on_page_one(self) -> list[str]:
@@ -89,7 +103,7 @@ class ExportResult:
     warnings: list[str]
     journal_detail: dict[str, Any]
     stored_key: bytes
-    """The key to its placeholders, for the project to keep. Empty for a raw pack."""
+    """The key to its placeholders, for the project to keep. Empty in the customer's edition."""
 
     @property
     def report(self) -> str:
@@ -131,7 +145,7 @@ def gather_contents(
     signer: str = "",
 ) -> Contents:
     if options.raw and options.without_economics:
-        raise Refusal("A raw pack holds everything. Only a scrubbed one can leave economics out.")
+        raise Refusal("Only the reviewer's edition can leave the economics out.")
     values = secrets.all_values()
     if options.raw:
         payload = raw_payload(assessment, originals, journal)
@@ -163,6 +177,10 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
     contents = gather_contents(
         assessment, journal, originals, store, options, progress, holder(identity.certificate)
     )
+    shown = contents.payload.assessment
+    exhibits, unreadable = make_exhibits(
+        assessment, None if options.raw else shown, store, progress
+    )
     unsigned = export.prepare(
         contents.payload,
         identity,
@@ -170,15 +188,17 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
         progress,
         raw=options.raw,
         logo=logo_of(assessment, store, raw=options.raw),
+        exhibits=exhibits,
         templates=assessment.project.branding.templates,
     )
-    warnings = [*contents.warnings, *unsigned.warnings]
+    warnings = [*contents.warnings, *unreadable, *unsigned.warnings]
     expired = expiry_notice(assessment, unsigned.about.created)
     warnings += filter(None, [expired, expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
+    stem = stem_of(shown, raw=options.raw)
     return PreparedExport(
-        options, assessment, journal, originals, unsigned, warnings, revision, contents.key
+        options, assessment, journal, originals, unsigned, warnings, revision, contents.key, stem
     )
 
 
@@ -189,8 +209,9 @@ def refuse_unless_free(session: Session, out: Path) -> None:
 
 
 def write_export(
-    session: Session, prepared: PreparedExport, out: Path, progress: Progress
+    session: Session, prepared: PreparedExport, out: Path | InFolder, progress: Progress
 ) -> ExportResult:
+    out = out.named(prepared.stem) if isinstance(out, InFolder) else out
     refuse_unless_free(session, out)
     session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
     store, url = session.folder.store, prepared.options.timestamp_url
@@ -239,20 +260,29 @@ def export_pack(
     progress: Progress | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> ExportResult:
-    """Prepare, write and record a pack. `warn` hears of anything amiss before it is signed."""
-    progress = progress or Progress()
-    refuse_unless_free(session, out)
-    prepared = prepare_export(session, options, progress)
-    for warning in prepared.warnings:
+    return export_packs(session, [Order(options, out)], progress or Progress(), warn)[0]
+
+
+def export_packs(
+    session: Session, orders: Sequence[Order], progress: Progress, warn: Callable[[str], None]
+) -> list[ExportResult]:
+    """Prepare, write and record packs. `warn` hears of anything amiss before any is signed."""
+    for order in orders:
+        if isinstance(order.out, Path):
+            refuse_unless_free(session, order.out)
+    editions = [prepare_export(session, order.options, progress) for order in orders]
+    for warning in dict.fromkeys(warning for each in editions for warning in each.warnings):
         warn(warning)
-    if masked := prepared.placeholders_on_page_one:
+    if masked := [name for each in editions for name in each.placeholders_on_page_one]:
         warn(
             f"Page one has placeholders: {listing(masked)}. `workbench scrub list` shows its text "
             "first, under the key that `workbench scrub approve` takes for all of it."
         )
-    exported = write_export(session, prepared, out, progress)
-    try:
-        record_export(session, exported)
-    except Refusal as refusal:
-        warn(f"The pack is whole, but the project's journal does not record it. {refusal}")
-    return exported
+    written = []
+    for order, prepared in zip(orders, editions, strict=True):
+        written.append(write_export(session, prepared, order.out, progress))
+        try:
+            record_export(session, written[-1])
+        except Refusal as refusal:
+            warn(f"The pack is whole, but the project's journal does not record it. {refusal}")
+    return written

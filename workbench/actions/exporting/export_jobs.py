@@ -3,13 +3,16 @@
 The prepared pack, with its key, stays in that worker's process between the two.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.actions.exporting import export
-from workbench.actions.exporting.export import ExportOptions, ExportResult, PreparedExport
+from workbench.actions.exporting.export import ExportOptions, ExportResult, Order, PreparedExport
 from workbench.actions.session import Session
+from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.report.edition import edition_name
 
 _previewed: dict[bytes, PreparedExport] = {}
 """The last one, by its pages."""
@@ -32,14 +35,33 @@ def preview_export(session: Session, options: ExportOptions, progress: Progress)
 
 
 def export_previewed(
-    session: Session, options: ExportOptions, shown: bytes, out: Path, progress: Progress
-) -> ExportResult:
-    """Sign the pages that are `shown`. If they are gone or out of date, make them again."""
-    prepared = _previewed.get(shown)
-    if prepared is None or not prepared.is_current(session, options):
-        _previewed.clear()
-        prepared = export.prepare_export(session, options, progress)
-    return export.write_export(session, prepared, out, progress)
+    session: Session, orders: Sequence[Order], shown: bytes, progress: Progress
+) -> list[ExportResult]:
+    """Sign the pages that are `shown`. Any that are gone, out of date or another's are made now.
+
+    Every edition is prepared first, so that a refusal of one leaves nothing behind.
+    """
+
+    def prepare(options: ExportOptions) -> PreparedExport:
+        if shown in _previewed and _previewed[shown].is_current(session, options):
+            return _previewed[shown]
+        if len(orders) == 1:
+            _previewed.clear()  # It would double the memory, for nothing.
+        return export.prepare_export(session, options, progress)
+
+    editions = [prepare(order.options) for order in orders]
+    written: list[ExportResult] = []
+    for order, prepared in zip(orders, editions, strict=True):
+        try:
+            # Once one pack exists, neither Cancel nor a failure may hide it.
+            heard = Progress() if written else progress
+            written.append(export.write_export(session, prepared, order.out, heard))
+        except Refusal as refusal:
+            if not written:
+                raise
+            name = edition_name(order.options.raw)
+            written[-1].warnings.append(f"The {name} was not written. {refusal}")
+    return written
 
 
 def problems_of_pack(path: Path, progress: Progress) -> list[str]:

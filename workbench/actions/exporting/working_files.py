@@ -1,9 +1,11 @@
-"""Working files beside the pack. Each is scrubbed and scanned like a pack, or marked raw."""
+"""Working files beside the pack. Each comes in the same two editions."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from workbench.actions.exporting.exhibits import make_exhibits
+from workbench.actions.exporting.naming import stem_of
 from workbench.actions.exporting.scrubbed_copy import (
     logo_of,
     masking_warnings,
@@ -15,6 +17,7 @@ from workbench.actions.signed_results import refuse_if_rules_changed
 from workbench.base import clock
 from workbench.base.csvio import to_csv
 from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.file_names import InFolder
 from workbench.base.formatting import Labelled
 from workbench.base.progress import Progress
 from workbench.base.staging import write_staged
@@ -23,7 +26,7 @@ from workbench.document.report import Report
 from workbench.document.text import all_text
 from workbench.report.build import build_report, marks
 from workbench.report.csv_tables import coverage_sheet
-from workbench.report.edition import Edition
+from workbench.report.edition import Edition, edition_line
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.pdf import PdfJob, render_pdf
 from workbench.report.plan import build_plan, has_plan
@@ -43,6 +46,11 @@ class OutputKind(Labelled):
     def suffix(self) -> str:
         return ".pdf" if self is OutputKind.PLAN else "." + self.value.rpartition("-")[2]
 
+    @property
+    def in_name(self) -> str:
+        own = {OutputKind.DOCX: "report", OutputKind.PLAN: "test-plan"}
+        return own.get(self) or self.value.partition("-")[0]
+
 
 @dataclass(frozen=True)
 class WrittenFile:
@@ -53,7 +61,7 @@ class WrittenFile:
 def write_output(
     session: Session,
     kind: OutputKind,
-    out: Path,
+    out: Path | InFolder,
     raw: bool = False,
     progress: Progress | None = None,
     *,
@@ -66,7 +74,8 @@ def write_output(
     refuse_if_rules_changed(assessment)
     if kind is OutputKind.PLAN and not has_plan(assessment.sprint):
         raise Refusal("This assistant has no cases to plan. Each method has its own targets.")
-    _refuse_unless_free(session, kind, out, overwrite)
+    if isinstance(out, Path):
+        _refuse_unless_free(session, kind, out, overwrite)
     values, scanner, warnings = secrets.all_values(), None, []
     edition = Edition(clock.now(), raw, logo=logo_of(assessment, folder.store, raw=raw))
     if not raw:
@@ -75,8 +84,15 @@ def write_output(
         assessment, warnings = scrubbed.assessment, masking_warnings(scrubbed)
         scanner = Scanner(scrubbed.rules)
 
+    if isinstance(out, InFolder):
+        out = out.named(stem_of(assessment, raw=raw, what=kind.in_name))
     progress.report(f"Writing {out.name}")
-    report = build_report(assessment, edition) if kind is OutputKind.DOCX else None
+    report = None
+    if kind is OutputKind.DOCX:
+        shown = None if raw else assessment
+        exhibits, unreadable = make_exhibits(session.assessment, shown, folder.store, progress)
+        report = build_report(assessment, replace(edition, exhibits=exhibits))
+        warnings += unreadable
     if kind is OutputKind.PLAN:
         plan = build_plan(assessment, edition)
         # Layout breaks lines and compresses them, so the text is checked before it too.
@@ -98,7 +114,7 @@ def write_output(
         scanner.text("The file's name", out.name)
         scanner.refuse_on_hits()
     else:
-        KeyringValues(values).refuse_if_in("The raw file", io.BytesIO(content))
+        KeyringValues(values).refuse_if_in("The file", io.BytesIO(content))
     progress.check()
     _refuse_unless_free(session, kind, out, overwrite)
     with refusing_os_errors(f"write {out}"):
@@ -121,6 +137,8 @@ def _content(
     kind: OutputKind, assessment: Assessment, edition: Edition, report: Report | None
 ) -> bytes:
     sprint, marked = assessment.sprint, marks(assessment, edition)
+    if edition.raw:
+        marked.append(edition_line(True, sprint.identified["customer"]))
     if report:
         from workbench.report.docx.document import to_docx
 

@@ -12,9 +12,12 @@ from workbench.actions.review.scrub_review import last_surveys, survey
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
-from workbench.base.formatting import count
+from workbench.base.formatting import count, joined
 from workbench.base.progress import Progress
+from workbench.decision.exhibits import printed
+from workbench.model.evidence.batch import FileRole
 from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
+from workbench.rules.sprint.sprint import Sprint
 from workbench.scrub import ocr
 from workbench.scrub.pictures import Likeness, burn, likeness
 
@@ -26,10 +29,10 @@ _LIKENESSES: dict[str, Likeness] = {}
 @dataclass(frozen=True, slots=True)
 class Use:
     run_id: str
-    """Empty for the picture of a step's target in a bundle."""
+    """Empty for the picture of a step's target in a bundle. An attachment gives its own id."""
     step_id: str
     moment: str
-    """Before, after or target."""
+    """Before, after, target or attached."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class Screenshot:
     @property
     def first_use(self) -> str:
         first = self.uses[0]
-        return f"{first.run_id or 'Bundle'}, {first.step_id}, {first.moment}"
+        return joined(first.run_id or "Bundle", first.step_id, first.moment)
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,19 @@ def screenshots(session: Session, progress: Progress | None = None) -> list[Scre
     for bundle in evidence.bundles:
         for step in bundle.steps:
             uses.setdefault(step.image, []).append(Use("", step.id, "target"))
+    for file in evidence.kept_as(FileRole.ATTACHMENT):
+        if file.is_picture:
+            uses.setdefault(file.sha256, []).append(Use(file.id, "", "attached"))
     return [Screenshot(sha256, used) for sha256, used in uses.items() if sha256]
+
+
+def exhibit_names(sprint: Sprint) -> dict[str, str]:
+    """By its hash, name each picture that the report prints, as in "Exhibit 2, before"."""
+    names: dict[str, str] = {}
+    for number, exhibit in printed(sprint).items():
+        for label, sha256 in exhibit.pictures:
+            names.setdefault(sha256, joined(f"Exhibit {number}", label.lower()))
+    return names
 
 
 def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
@@ -108,7 +123,9 @@ def approve_pictures(session: Session, pictures: Sequence[str], shown: Mapping[s
     `shown` has, by picture, the SHA-256 of the `preview` that the person was given.
     """
     if not set(pictures) <= {shot.sha256 for shot in screenshots(session)}:
-        raise Refusal("Only a screenshot of this project's runs or bundles can be approved.")
+        raise Refusal(
+            "Only a picture of this project's runs, bundles or attachments can be approved."
+        )
     pictures = [sha256 for sha256 in pictures if not session.project.scrub.approves_picture(sha256)]
     unseen = [
         sha256

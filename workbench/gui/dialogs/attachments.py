@@ -15,13 +15,17 @@ from workbench.gui.dialogs.form import FormDialog, attempt
 from workbench.gui.dialogs.import_preview import show_preview
 from workbench.gui.edit_worker import Change
 from workbench.model.evidence.batch import FileRole, KeptFile
-from workbench.readers.file_types import DOCUMENTS, PICTURES
+from workbench.readers.file_types import PACKAGES
+from workbench.readers.results.formats import RESULT_SUFFIXES
+from workbench.readers.tables.files import TABLE_SUFFIXES
 
+_MAY_BE_READ = (*TABLE_SUFFIXES, *RESULT_SUFFIXES, *PACKAGES, ".txt", ".xaml", ".bpmn2", ".zip")
 _KINDS = (("The project", ""), ("A run", "run"), ("A step", "step"), ("A finding", "finding"))
 
 
 def are_documents(paths: Sequence[Path]) -> bool:
-    return all(path.suffix.lower() in (*DOCUMENTS, *PICTURES) for path in paths)
+    """Whether none of them could be evidence, which a drop must not take for an attachment."""
+    return all(path.is_file() and path.suffix.lower() not in _MAY_BE_READ for path in paths)
 
 
 def attach_files(

@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from workbench.base.cross_platform import is_reserved
 from workbench.base.errors import Refusal
+from workbench.base.file_names import InFolder
+from workbench.base.file_names import unused as unused
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row
@@ -38,21 +39,6 @@ def ask_paths(
 
     dialog.accepted.connect(accepted)
     dialog.open()
-
-
-def unused(path: Path) -> Path:
-    """Return the path, with a number added if it exists already."""
-    candidate, copy = path, 1
-    while candidate.exists():
-        copy += 1
-        candidate = path.with_name(f"{path.stem}-{copy}{path.suffix}")
-    return candidate
-
-
-def file_name(text: str) -> str:
-    words = "".join(c if c.isalnum() else " " for c in text.lower()).split()
-    name = "-".join(words)[:60] or "qualification"
-    return f"{name}-1" if is_reserved(name) else name
 
 
 class FolderPicker(QWidget):
@@ -98,13 +84,35 @@ def ask_new_file(
     folder = FolderPicker(preferences, "Save in", start)
     dialog.form.add_row("Save in", folder)
     name = dialog.line("Name", unused(folder.path / (stem + suffix())).name.removesuffix(suffix()))
+    return lambda: _free_place(preferences, folder.path, name.text(), suffix())
 
-    def place() -> Path:
-        path = folder.path / (name.text().strip().removesuffix(suffix()) + suffix())
-        if path.exists():
-            raise Refusal(f"{path} already exists. Choose a new name.")
-        preferences.put("folder", str(path.parent))
-        preferences.put("saving_folder", str(path.parent))
-        return path
+
+def ask_place(
+    dialog: FormDialog, preferences: Preferences, suffix: Callable[[], str]
+) -> Callable[[], Path | InFolder]:
+    """Like `ask_new_file`, for an export that names itself unless a name is typed."""
+    folder = FolderPicker(preferences, "Save in")
+    dialog.form.add_row("Save in", folder)
+    hint = "Optional. Otherwise: customer, workflow, edition and date"
+    name = dialog.line("Name", hint=hint, needed=False)
+
+    def place() -> Path | InFolder:
+        if name.text().strip():
+            return _free_place(preferences, folder.path, name.text(), suffix())
+        _remember(preferences, folder.path)
+        return InFolder(folder.path, suffix())
 
     return place
+
+
+def _free_place(preferences: Preferences, folder: Path, name: str, suffix: str) -> Path:
+    path = folder / (name.strip().removesuffix(suffix) + suffix)
+    if path.exists():
+        raise Refusal(f"{path} already exists. Choose a new name.")
+    _remember(preferences, path.parent)
+    return path
+
+
+def _remember(preferences: Preferences, folder: Path) -> None:
+    preferences.put("folder", str(folder))
+    preferences.put("saving_folder", str(folder))

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.actions.session import Session
+from workbench.base.file_names import file_name
 from workbench.gui.context import Context
-from workbench.gui.dialogs.files import FolderPicker, file_name
+from workbench.gui.dialogs.files import FolderPicker
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.preferences import Preferences

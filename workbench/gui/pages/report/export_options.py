@@ -1,5 +1,6 @@
-"""The choices of an export: what kind of pack, and which key."""
+"""The choices of an export: which edition is shown, and which key."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -23,9 +24,8 @@ class ExportOptionsForm(Form):
 
     def __init__(self, context: Context) -> None:
         super().__init__(stacked=True)
-        self.kind = Choice(
-            [("Scrubbed: may leave the customer", False), ("Raw: must stay inside", True)]
-        )
+        self.kind = Choice([("Reviewer's edition", False), ("Customer's edition", True)])
+        """The page shows it above its tabs."""
         self._no_economics = QCheckBox("Leave the economics out")
         self.key = Choice()
         self._fingerprint = Text(role="small").selectable()
@@ -36,8 +36,8 @@ class ExportOptionsForm(Form):
         self._context = context
         create = button("Create a signer…", self._create_signer)
         take = button("Import…", self._choose_key_file)
-        self.add_row("Pack", named(self.kind, "Pack"))
-        self.add_row("", self._no_economics)
+        named(self.kind, "Edition")
+        self.add_row("Reviewer's edition", self._no_economics)
         self.add_row("Sign with", named(self.key, "Sign with"))
         self.add_row("", self._fingerprint)
         self.add_row("", holding(row(create, take, None)))
@@ -47,26 +47,28 @@ class ExportOptionsForm(Form):
             self._show(earlier)
 
         def keep() -> None:
-            context.export_options = self.chosen()
+            context.export_options = replace(self.of_edition(False), raw=self.kind.value)
 
         self.changed.connect(keep)
         self._authority.textEdited.connect(keep)
         self.kind.activated.connect(self.changed)
-        self.kind.activated.connect(lambda: self._no_economics.setDisabled(self.kind.value))
         self._no_economics.clicked.connect(self.changed)
         self.key.activated.connect(self.changed)
 
     def _show(self, options: ExportOptions) -> None:
         self.kind.choose(options.raw)
         self._no_economics.setChecked(options.without_economics)
-        self._no_economics.setDisabled(options.raw)
         self.key.choose(options.one_time_key)
         self._authority.setText(options.timestamp_url)
 
     def chosen(self) -> ExportOptions:
+        """The options of the edition in the preview."""
+        return self.of_edition(self.kind.value)
+
+    def of_edition(self, raw: bool) -> ExportOptions:
         return ExportOptions(
-            raw=self.kind.value,
-            without_economics=self._no_economics.isChecked() and not self.kind.value,
+            raw=raw,
+            without_economics=self._no_economics.isChecked() and not raw,
             one_time_key=self.key.value,
             timestamp_url=self._authority.text().strip(),
         )

@@ -54,7 +54,9 @@ class PictureReview(QWidget):
         super().__init__()
         self._context = context
         self._worker = worker
+        self.setObjectName("scrub.pictures")
         self._listed_for: object = None
+        self._exhibits: dict[str, str] = {}
         self._wanted: tuple[Screenshot | None, tuple[Box, ...]] = (None, ())
         self._png: bytes | None = None
         """The wanted picture with its boxes, once it is ready."""
@@ -147,9 +149,10 @@ class PictureReview(QWidget):
         return review.boxes_of(self._context.session, shot.sha256)
 
     def _standing(self, shot: Screenshot) -> Cell:
+        use = self._exhibits.get(shot.sha256) or shot.first_use
         if self._context.project.scrub.approves_picture(shot.sha256):
-            return Cell("Approved", Tone.GOOD, shot.first_use)
-        return Cell("Stays behind", detail=shot.first_use)
+            return Cell("Approved", Tone.GOOD, use)
+        return Cell("Stays behind", detail=use)
 
     def _approved_among(self, hashes: Sequence[str]) -> Iterator[str]:
         scrub = self._context.project.scrub
@@ -157,12 +160,18 @@ class PictureReview(QWidget):
 
     def refresh(self) -> None:
         session = self._context.session
-        self.table.present(self.table.model.every)
+        self._exhibits = review.exhibit_names(self._context.sprint)
+        self.table.present(self._exhibits_first(self.table.model.every))
         if self._listed_for != session.evidence.imports:
             self._listed_for = session.evidence.imports
             self.listing.start(lambda progress: review.screenshots(session, progress))
 
+    def _exhibits_first(self, shots: Sequence[Screenshot]) -> list[Screenshot]:
+        places = {sha256: place for place, sha256 in enumerate(self._exhibits)}
+        return sorted(shots, key=lambda shot: places.get(shot.sha256, len(places)))
+
     def _present(self, shots: list[Screenshot]) -> None:
+        shots = self._exhibits_first(shots)
         self.table.present(shots)
         if shots and self._current is None:
             self.table.select([shots[0].sha256])

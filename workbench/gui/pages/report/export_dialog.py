@@ -1,0 +1,106 @@
+"""Asking who an export is for and where it goes, and saying what was written."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.exporting import export
+from workbench.actions.exporting.export import ExportResult, Order
+from workbench.actions.exporting.naming import edition_in_name
+from workbench.base.file_names import InFolder
+from workbench.document.tone import Tone
+from workbench.gui.context import Context
+from workbench.gui.dialogs.files import ask_place
+from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.placeholder_key import ask_to_save_key
+from workbench.gui.pages.report.export_options import ExportOptionsForm
+from workbench.gui.widgets.basic import Text, button, holding, row
+from workbench.gui.widgets.verification import in_groups
+from workbench.pack import format as names
+from workbench.pack.bag import is_zip
+from workbench.report.edition import edition_name
+
+_READERS = (("The customer", (True,)), ("A reviewer", (False,)), ("Both", (True, False)))
+WHAT_IT_HOLDS = {
+    True: "The customer's edition has their names, references and files. It stays with them.",
+    False: "The reviewer's edition is scrubbed, and has only approved pictures. It may leave.",
+}
+
+
+def ask_to_export(
+    parent: QWidget,
+    context: Context,
+    options: ExportOptionsForm,
+    start: Callable[[list[Order]], None],
+) -> None:
+    previewed = options.chosen().raw
+    dialog = FormDialog(parent, "Export the signed report", confirm="Sign and export", width=660)
+    if context.assessment.is_draft:
+        effect = "It is not signed off, so it recommends nothing."
+        dialog.notice(Tone.WARN, "This is a draft", effect)
+    readers = dialog.choice("Who is it for?", _READERS)
+    readers.setCurrentIndex(0 if previewed else 1)
+    explained = Text(role="small")
+    dialog.form.add_row("", explained)
+    as_zip = dialog.choice("As", (("A folder", ""), ("One ZIP file", ".zip")))
+    place = ask_place(dialog, context.preferences, lambda: as_zip.value)
+
+    def explain() -> None:
+        lines = [WHAT_IT_HOLDS[raw] for raw in readers.value]
+        if unseen := [raw for raw in readers.value if raw != previewed]:
+            lines.append(f"The preview does not show the {edition_name(unseen[0])}.")
+        explained.setText("\n".join(lines))
+
+    def order(raw: bool) -> Order:
+        out = place()
+        if isinstance(out, Path) and len(readers.value) > 1:
+            stem = out.name.removesuffix(as_zip.value)
+            out = out.with_name(f"{stem}-{edition_in_name(raw)}{as_zip.value}")
+        return Order(options.of_edition(raw), out)
+
+    def check() -> None:
+        for each in map(order, readers.value):
+            if not isinstance(each.out, InFolder):
+                export.refuse_unless_free(context.session, each.out)
+
+    readers.currentIndexChanged.connect(explain)
+    explain()
+    dialog.accepted.connect(lambda: start([order(raw) for raw in readers.value]))
+    dialog.ask(check)
+
+
+def show_exported(
+    parent: QWidget, context: Context, packs: Sequence[ExportResult], problems: list[str]
+) -> None:
+    dialog = FormDialog(parent, "Exported", confirm="Close", width=680)
+    if problems:
+        title = "The written pack does not verify. Do not send it."
+        dialog.notice(Tone.BAD, title, "\n".join(problems))
+    else:
+        dialog.notice(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
+    for warning in dict.fromkeys(warning for pack in packs for warning in pack.warnings):
+        dialog.notice(Tone.WARN, "", warning)
+
+    def opener(label: str, path: Path) -> QWidget:
+        return button(label, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+
+    for pack in packs:
+        title = edition_name(pack.about.raw).capitalize()
+        dialog.form.add_row(title, Text(str(pack.path)).selectable())
+        digest = Text(in_groups(pack.report_sha256), "mono").selectable()
+        dialog.form.add_row("Report SHA-256", digest)
+        if is_zip(pack.path):
+            offers = [opener("Show the folder", pack.path.parent)]
+        else:
+            offers = [
+                opener("Open the report", pack.path / names.REPORT),
+                opener("Open in a browser", pack.path / names.INDEX),
+                opener("Show the folder", pack.path),
+            ]
+        dialog.form.add_row("", holding(row(*offers, None)))
+    if any(pack.stored_key for pack in packs) and not context.read_only:
+        dialog.add_button("Save the key…", lambda: ask_to_save_key(dialog, context))
+    dialog.inform()
