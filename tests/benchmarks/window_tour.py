@@ -208,8 +208,7 @@ def review_scrub(user):
 def export_as(user, kind, out):
     with user.doing(f"preview the {kind.lower()} report"):
         user.step("Report")
-        user.tab("Pack and key")
-        user.choose("Pack", kind)
+        user.choose("Edition", kind)
         user.wait_for(lambda: not user.page.preview.is_busy)
         assert user.page.preview.prepared, user.page.preview.refusal
     with user.doing(f"export the {kind.lower()} pack"):

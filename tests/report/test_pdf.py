@@ -65,7 +65,7 @@ def test_a_signed_off_report_has_its_summary_contents_and_sections(go):
     assert "Domestic invoices only" in pages[0]
     for number, page in enumerate(pages, start=1):
         assert f"Page {number} of {len(pages)}" in page
-        assert "RAW: keep inside" in page
+        assert "Customer's edition, with real names and references. Keep it within Zakł" in page
         assert "DRAFT" not in page
     for section in go.prepared.unsigned.report.sections:
         listed = pages[1].partition(section.title)[2].lstrip(". ").split()[0]
@@ -82,7 +82,7 @@ def test_names_in_four_scripts_and_markup_print_as_they_were_typed(go):
 
 def test_an_empty_project_gives_a_whole_report_marked_on_every_page(tmp_path_factory):
     pages = pages_of(empty_specimen(tmp_path_factory.getbasetemp()).pack / "report.pdf")
-    assert all("DRAFT · RAW" in page for page in pages)
+    assert all("DRAFT" in page and "Keep it within the customer's" in page for page in pages)
     assert "Draft: no recommendation" in pages[0]
     assert "9 Evidence pack manifest" in " ".join(pages[2:])
 
@@ -143,6 +143,7 @@ def test_a_long_row_starts_at_once_and_repeats_its_head(long_row):
     [
         "",
         "@page { @top-right { content: none !important; display: none !important } }",
+        "@page { @bottom-left-corner { content: none !important; display: none !important } }",
         "body { page: other } @page other { margin: 0; @top-right { content: '' } }",
     ],
 )
@@ -151,7 +152,8 @@ def test_an_overriding_template_keeps_the_marks(style, printed, draft):
     pdf = printed(draft, template)
     corner = ("-x", 200, "-y", 0, "-W", 400, "-H", 45)
     tops = tool("pdftotext", *corner, pdf, "-").stdout.split("\f")[:-1]
-    assert ["DRAFT" in top and "RAW" in top for top in tops] == [True, True]
+    assert ["DRAFT" in top for top in tops] == [True, True]
+    assert ["Customer's edition" in page for page in pages_of(pdf)] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -31,13 +31,13 @@ def quoting(clinic):
 
 
 @pytest.mark.parametrize("kind", OutputKind)
-def test_each_output_is_scrubbed_or_marked_raw(quoting, kind, tmp_path):
+def test_each_output_is_scrubbed_or_says_where_it_must_stay(quoting, kind, tmp_path):
     scrubbed = write_output(quoting, kind, tmp_path / f"scrubbed{kind.suffix}")
     raw = write_output(quoting, kind, tmp_path / f"raw{kind.suffix}", raw=True)
-    assert leaks(text_of(scrubbed.path), [PERSON, "RAW:"]) == []
+    assert leaks(text_of(scrubbed.path), [PERSON, "Keep it within"]) == []
     assert len(scrubbed.warnings) == 3 and "scrub release" in scrubbed.warnings[-1]
     assert raw.warnings == []
-    assert "Keep it within" in text_of(raw.path) or "RAW" in text_of(raw.path)
+    assert "Keep it within" in text_of(raw.path)
     assert leaks(text_of(raw.path), [PERSON, "post-invoice"])
 
 

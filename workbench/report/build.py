@@ -10,7 +10,7 @@ from workbench.document.report import Look, Report
 from workbench.report import exhibits
 from workbench.report.customer import glossary, next_steps
 from workbench.report.customer.page_one import page_one
-from workbench.report.customer.verdict import expiry_notice as expiry_notice
+from workbench.report.customer.verdict import expiry_notice
 from workbench.report.edition import Edition, edition_line
 from workbench.report.sections import (
     changes,

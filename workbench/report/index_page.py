@@ -19,7 +19,7 @@ from workbench.document.capping import capped_table
 from workbench.document.report import Report
 from workbench.document.tone import Tone
 from workbench.report import exhibits, words
-from workbench.report.edition import Edition, edition_line
+from workbench.report.edition import Edition
 from workbench.report.fonts import without_controls
 from workbench.report.html import SingleFile
 from workbench.rules.trials.trial import RunStatus, Trial
@@ -57,10 +57,7 @@ def index_page(report: Report, assessment: Assessment, edition: Edition) -> byte
         sections=[section for section in sections if section.blocks],
     )
     shown = without_controls(shown)
-    line = without_controls(edition_line(edition.raw, assessment.sprint.identified["customer"]))
-    page = SingleFile(shown).fill(
-        "index.html", report=shown, edition_line=line, caution=CANNOT_VOUCH, files=_FILES
-    )
+    page = SingleFile(shown).fill("index.html", report=shown, caution=CANNOT_VOUCH, files=_FILES)
     return page.encode()
 
 

@@ -9,11 +9,8 @@ from workbench.base.errors import Refusal
 from workbench.document.report import Document, Report
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
-from workbench.report.html import SCHEME, Pages
+from workbench.report.html import MEDIA_TYPES, SCHEME, Pages
 from workbench.report.signature_field import add_signature_fields
-
-# Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
-_TYPES = {"png": "image/png", "svg": "image/svg+xml", "ttf": "font/ttf"}
 
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
@@ -23,7 +20,7 @@ def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
         def fetch(self, url: str, headers: Any = None) -> Any:
             name = url.removeprefix(SCHEME)
             if url.startswith(SCHEME) and name in assets:
-                kind = _TYPES.get(name.rpartition(".")[2], "application/octet-stream")
+                kind = MEDIA_TYPES.get(name.rpartition(".")[2], "application/octet-stream")
                 return URLFetcherResponse(url, assets[name], {"Content-Type": kind})
             refused.append(url)
             raise ValueError("not a part of the report")
@@ -32,15 +29,23 @@ def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
 
 
 def _marks_style(report: Document) -> str:
-    """A user style sheet, so that no template can take the marks off a page."""
-    if not report.marks:
-        return ""
-    return f"""@page {{ @top-right {{
-        content: {json.dumps("  ·  ".join(report.marks), ensure_ascii=False)} !important;
-        color: {Colours.bad} !important; font: bold 7.5pt "Report Sans" !important;
-        display: block !important; visibility: visible !important; opacity: 1 !important;
-        white-space: pre !important; vertical-align: top; padding-top: 7mm;
-    }} }}"""
+    """A user style sheet, so that no template can take the marks or the edition off a page."""
+
+    def kept(text: str, colour: str, weight: str) -> str:
+        return f"""
+            content: {json.dumps(text, ensure_ascii=False)} !important; color: {colour} !important;
+            font: {weight} 7.5pt "Report Sans", "Report Japanese" !important;
+            display: block !important; visibility: visible !important; opacity: 1 !important;
+            white-space: pre !important;"""
+
+    marks = kept("  ·  ".join(report.marks), Colours.bad, "bold")
+    edition = kept(report.look.edition_line, Colours.muted, "normal")
+    # It runs out of the corner and along the foot, so that it takes no room from what is there.
+    return f"""@page {{
+        @top-right {{ {marks} vertical-align: top; padding-top: 7mm; }}
+        @bottom-left-corner {{ {edition}
+            text-align: left; vertical-align: bottom; text-indent: 17mm; padding-bottom: 4.5mm; }}
+    }}"""
 
 
 def lay_out(

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from workbench.actions.review.screenshot_review import approve_pictures, exhibit_names, preview
 from workbench.actions.review.scrub_review import approve_values, release, survey
 from workbench.actions.rulings import confirm_risk, exclude_runs, freeze_plan, waive_faults
 from workbench.actions.session import Session
 from workbench.actions.sign_off import sign_off
+from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.samples.story import Sections, Story
 from workbench.scrub.passages import Lifting, ValueKind
@@ -29,10 +31,19 @@ def conclude(session: Session, story: Story) -> None:
     state(session, "Complete the report", story.after_trials)
     sign_off(session, story.signer.name, story.signer.role)
     review_the_text(session)
+    approve_the_exhibits(session)
+
+
+def approve_the_exhibits(session: Session) -> None:
+    """Let the invented pictures of the exhibits leave. Other screenshots are left to the user."""
+    pictures = list(exhibit_names(session.assessment.sprint))
+    if pictures:
+        shown = {sha256: sha256_bytes(preview(session, sha256)) for sha256 in pictures}
+        approve_pictures(session, pictures, shown)
 
 
 def review_the_text(session: Session, withheld: Collection[object] = ()) -> None:
-    """Approve the text for export, since it is all invented. Screenshots are left to the user."""
+    """Approve the text for export, since it is all invented."""
     found = survey(session, Progress())
     invented = [
         text

@@ -38,7 +38,7 @@ from workbench.pack.format import PackInfo
 from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
 from workbench.pack.payload import Payload, raw_payload
 from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
-from workbench.report.build import expiry_notice
+from workbench.report.customer.verdict import expiry_notice
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore

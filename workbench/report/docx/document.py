@@ -76,6 +76,7 @@ def _header_and_footer(writer: BlockWriter, report: Report) -> None:
         _field(numbers, "PAGE")
         numbers.add_run(" of ")
         _field(numbers, "NUMPAGES")
+        writer.fill(footer.add_paragraph(), report.look.edition_line, "Footer")
 
 
 def _fitted(cover: Cover, paper: str) -> Cover:

@@ -3,10 +3,12 @@
 from datetime import date
 from pathlib import Path
 
-from workbench.actions.importing.import_plan import LooseRuns, import_paths
+from workbench.actions.importing.import_plan import LooseRuns, attach_paths, import_paths
 from workbench.actions.reconciling.reconcile import describe_files, preview, record
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
+from workbench.rules.trials.trial import Outcome
+from workbench.samples.queue.ledger_screen import ledger_search
 from workbench.samples.queue.package import write_package
 from workbench.samples.queue.simulation import Day
 from workbench.samples.statements import agree_plan, conclude
@@ -29,5 +31,22 @@ def build_queue(
     ledger = write_table(scratch / "ledger-synthetic.csv", day.ledger)
     rules = describe_files(session, ledger, work_list, progress=progress).proposed
     record(session, preview(session, rules, ledger, work_list, progress))
+    _attach_ledger_screens(session, day, scratch, progress)
     progress.report("Signing off")
     conclude(session, story)
+
+
+def _attach_ledger_screens(session: Session, day: Day, scratch: Path, progress: Progress) -> None:
+    """Attach to each false success what a search of the ledger shows for its invoice."""
+    asked = {row["Invoice"]: row["Amount"] for row in day.work_list}
+    for trial in session.assessment.sprint.trials:
+        if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
+            reference = trial.run.reference
+            postings = [row for row in day.ledger if row["Reference"] == reference]
+            picture = scratch / f"ledger-{reference}-synthetic.png"
+            picture.write_bytes(ledger_search(reference, postings))
+            caption = (
+                f"The work list asks for one posting of {asked[reference]} for {reference}. "
+                "This is what the ledger holds."
+            )
+            attach_paths(session, [picture], f"run:{trial.id}", caption, progress)
