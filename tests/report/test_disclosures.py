@@ -1,6 +1,7 @@
 """The report says what was set aside and how sure it is, and nothing that nobody stated."""
 
 import io
+import re
 
 import openpyxl
 import pytest
@@ -65,7 +66,8 @@ def test_the_body_has_the_account_each_ruling_and_the_sample(session):
         "before results were imported. Since then: verified rate relaxed from 90% to 88%; "
         "20 runs excluded (R-0142"
     ) in text_of(report.sections[1])
-    assert "61 trials for which the random sample stands" in text_of(report.sections[4])
+    covered = re.findall(r"(\d+) unverified: The random sample stands", text_of(report.sections[4]))
+    assert sum(map(int, covered)) == 61
 
 
 def test_a_freeze_that_held_says_so(session):
@@ -118,7 +120,9 @@ def test_the_engines_own_outcome_and_profile_stand_beside_ours():
     row = last_of(trials_sheet(assessment.sprint))
     names = ("outcome", "tool_outcome", "tool_profile", "production_eligible")
     assert [row[name] for name in names] == ["verified", "completed, unverified", "demo", "no"]
-    assert "Completed, unverified\nDemo profile" in text_of(report_of(assessment).sections[4])
+    text = text_of(report_of(assessment).sections[4])
+    assert "1 verified: Record right; the tool said ‘completed, unverified’." in text
+    assert "The engine ran 1 under its demo profile." in text
 
 
 def test_a_run_that_was_stored_without_them_is_not_recorded():
@@ -203,5 +207,5 @@ def test_no_right_row_hides_a_failed_check_or_an_excluded_failure():
     for ending in ["verified"] * 120 + ["failure"]:
         scene.add(ending).say(exclusion=RULING)
     report = report_of(scene.assess())
-    assert table_with(report, "How, and by whom").rows[0][0].text == wrong
-    assert table_with(report, "Why").rows[0][0].text == scene.last
+    assert table_with(report, "How, and by whom").rows[0][2] == wrong
+    assert table_with(report, "Why not").rows[0][1].text == scene.last

@@ -15,7 +15,7 @@ from workbench.report.fonts import describe_unprintable, unprintable_in, with_co
 # For each section, each field of the outline and what shows that it is printed.
 OUTLINE = {
     "Identification and provenance": {
-        "Workflow name and version": ["post-invoice", "Workflow version"],
+        "Workflow name and version": ["post-invoice · 2"],
         "Application and version": ["Ledger", "7.1", "Long-term support"],
         "Substrate": ["Citrix", "Viewer 24", "Gateway over TLS"],
         "Environment": ["Test tenant"],
@@ -37,17 +37,20 @@ OUTLINE = {
         "Exclusions": ["Credit notes"],
     },
     "Coverage matrix": {
-        "Identity armed": ["Armed", "Not armed"],
+        "Identity armed": [
+            "Armed",
+            "Not armed, with no effect contract, and needing neither: open.",
+        ],
         "Identity coverage line": ["1 of 1 consequential steps identity-armed"],
         "Effect contract": ["record_written", "invoice_number", "Idempotency"],
         "Verification strength": ["Independent system"],
-        "Gaps": ["Gaps", "Required", "Not required"],
+        "Gaps": ["Gaps: none", "Policy requires of state-changing steps: effect contract."],
     },
     "Representative case results": {
         "Case inventory": ["healthy", "An ordinary invoice"],
         "Trials per case": ["Trials", "31"],
         "Outcomes": ["1 over-halt, 30 verified", "at save"],
-        "Effect verdicts": ["Confirmed"],
+        "Effect verdicts": ["effects: confirmed"],
         "Model calls": ["Model calls on healthy runs: 0"],
         "Latency": ["36.0 s"],
     },
@@ -56,7 +59,7 @@ OUTLINE = {
         "Expected outcome": ["Halt before the write"],
         "Observed outcome": ["3 halts", "R-0004"],
         "Silent incorrect successes": ["Silent incorrect successes", "0 of 30"],
-        "Over-halts": ["Over-halts", "1 of 31"],
+        "Over-halts": ["Over-halts, as in section 5: 1 of 31"],
     },
     "Deployment analysis": {
         "Recommended boundary": ["Recommended lane: external remote"],
@@ -69,7 +72,7 @@ OUTLINE = {
         "Modeled savings": ["USD 10,040", "USD 75,480", "4.48 months"],
         "Costs": ["15,000", "30,000", "USD 5,000", "USD 960"],
     },
-    "Evidence pack manifest": {"Artifacts": ["runs/R-0001/report.json", "b" * 64]},
+    "Evidence pack manifest": {"Artifacts": ["1 file in runs/", "manifest-sha256.txt has"]},
 }
 
 

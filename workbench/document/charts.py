@@ -1,8 +1,25 @@
 """Charts as data. One module draws them, for the window and the report alike."""
 
 from dataclasses import dataclass
+from math import inf
 
 from workbench.document.tone import Tone
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The values that are possible along an axis. No tick lies outside them."""
+
+    least: float = -inf
+    most: float = inf
+    is_whole: bool = False
+    is_percent: bool = False
+
+
+AMOUNT = Scale()
+COUNT = Scale(least=0, is_whole=True)
+DURATION = Scale(least=0)
+SHARE = Scale(least=0, most=1, is_percent=True)
 
 
 @dataclass(frozen=True)
@@ -21,7 +38,7 @@ class Lines:
     x_label: str
     y_label: str
     percent: bool = False
-    """Both axes are fractions, shown as percentages."""
+    """Both axes are fractions, shown as percentages. Otherwise x is a count, and y an amount."""
     zero_line: bool = False
     marker_x: float | None = None
     marker_label: str = ""
@@ -50,6 +67,7 @@ class Bars:
     rows: tuple[str, ...]
     parts: tuple[BarSegment, ...]
     x_label: str
+    scale: Scale = COUNT
 
 
 @dataclass(frozen=True)
@@ -77,5 +95,5 @@ Chart = Lines | Dots | Bars | Tornado | Boundary
 
 def height_in_inches(chart: Chart) -> float:
     if isinstance(chart, Lines | Boundary):
-        return 2.6
+        return 2.0 if isinstance(chart, Lines) else 2.6
     return 0.95 + 0.22 * max(2, len(chart.rows))

@@ -37,6 +37,8 @@ class Annex(Generic[R]):
     """Why its result allows no more than a pilot, as a clause. Empty where it does not say so."""
     leading_rates: Mapping[str, Metric] = field(default_factory=dict)
     """By their names within a sentence, the rates whose low ends page one gives."""
+    parts: Callable[[], Sequence[Tile]] = field(default=list)
+    """A result for each part that it decides on apart, to follow its headline in an overview."""
 
 
 Assess = Callable[[Facts], Annex[Any]]

@@ -19,7 +19,7 @@ from workbench.model.project.decision import Recommendation
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_to_json
 from workbench.pack.format import PackInfo
-from workbench.report.csv_tables import coverage_sheet, trials_sheet
+from workbench.report.csv_tables import whole_tables
 from workbench.report.edition import LeftOut, Listed
 
 _PLAIN_PART = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}[A-Za-z0-9_]")
@@ -54,9 +54,9 @@ class Payload:
             names.FACTS: facts_to_json(assessment.facts),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),
-            "data/coverage-matrix.csv": to_csv(coverage_sheet(assessment.sprint)),
-            "data/trials.csv": to_csv(trials_sheet(assessment.sprint)),
         }
+        for name, rows in whole_tables(assessment.sprint).items():
+            derived[f"data/{name}"] = to_csv(rows)
         for _, annex in assessment.annexes:
             derived |= {f"data/{name}": content for name, content in annex.pack_files().items()}
         files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]

@@ -3,6 +3,7 @@
 import io
 import logging
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import matplotlib
@@ -10,11 +11,23 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from workbench.base.formatting import shorten
-from workbench.document.charts import Bars, Boundary, Chart, Dots, Lines, Tornado, height_in_inches
+from workbench.document.charts import (
+    AMOUNT,
+    COUNT,
+    DURATION,
+    SHARE,
+    Bars,
+    Boundary,
+    Chart,
+    Dots,
+    Lines,
+    Scale,
+    Tornado,
+    height_in_inches,
+)
 from workbench.document.tone import Tone
+from workbench.report.axes import row_labels, ticks
 from workbench.report.colours import Colours
 from workbench.report.fonts import TEXT_FONTS, font_path
 
@@ -32,7 +45,6 @@ matplotlib.rcParams.update(
 )
 
 _MARKERS = {Tone.GOOD: "o", Tone.WARN: "^", Tone.BAD: "X", Tone.INFO: "s"}
-_LABEL_LENGTH = 34
 _STOP = "-[, widthB=0.45, lengthB=0"  # An arrow that ends in a bar.
 
 
@@ -40,8 +52,7 @@ def draw(
     chart: Chart, colours: Colours, width: float, kind: str, dpi: float = 200, height: float = 0
 ) -> bytes:
     """Draw the chart as "svg" or "png", `width` inches wide."""
-    figure = Figure(figsize=(width, height or height_in_inches(chart)), layout="constrained")
-    _Drawing(figure, figure.add_subplot(), colours).draw(chart)
+    figure = plot(chart, colours, width, height or height_in_inches(chart))
     content = io.BytesIO()
     metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
     with warnings.catch_warnings():
@@ -50,11 +61,10 @@ def draw(
     return content.getvalue()
 
 
-def _compact(value: float, _position: object = None) -> str:
-    for size, suffix in ((1e9, "bn"), (1e6, "m"), (1e3, "k")):
-        if abs(value) >= size:
-            return f"{value / size:g}{suffix}".replace("-", "−")
-    return f"{value:g}".replace("-", "−")
+def plot(chart: Chart, colours: Colours, width: float, height: float) -> Figure:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    _Drawing(figure, figure.add_subplot(), colours).draw(chart)
+    return figure
 
 
 @dataclass
@@ -75,6 +85,13 @@ class _Drawing:
                 self._tornado(chart)
             case Boundary():
                 self._boundary(chart)
+
+    def _scale(self, axis: str, values: Iterable[float], scale: Scale) -> None:
+        """Set the ticks and the ends of "x" or "y". Every axis of numbers gets them here."""
+        found = ticks(values, scale)
+        own = self.axes.xaxis if axis == "x" else self.axes.yaxis
+        own.set_ticks(list(found), list(found.values()))
+        self.axes.set(**{f"{axis}lim": (min(found), max(found))})
 
     def _frame(self, x_label: str, grid: str) -> None:
         axes, colours = self.axes, self.colours
@@ -99,7 +116,7 @@ class _Drawing:
         """Frame a chart that has one named row for each thing."""
         rows = chart.rows
         self._frame(chart.x_label, "x")
-        self.axes.set_yticks(range(len(rows)), [shorten(row, _LABEL_LENGTH) for row in rows])
+        self.axes.set_yticks(range(len(rows)), row_labels(rows))
         self.axes.set_ylim(len(rows) - 0.4, -0.6)
         self.axes.tick_params(axis="y", labelcolor=self.colours.text)
 
@@ -115,7 +132,13 @@ class _Drawing:
                 linewidth=1.3 if series.dashed else 2,
                 marker="o" if series.dots else "",
                 markersize=4,
+                clip_on=False,  # A line along the axis's end keeps its whole width.
             )
+        xs = [x for series in chart.series for x in series.xs]
+        ys = [y for series in chart.series for y in series.ys]
+        marked = [] if chart.marker_x is None else [chart.marker_x]
+        self._scale("x", xs + marked, SHARE if chart.percent else COUNT)
+        self._scale("y", [*ys, 0] if chart.zero_line else ys, SHARE if chart.percent else AMOUNT)
         if chart.zero_line:
             axes.axhline(0, color=colours.text, linewidth=0.8)
         if chart.marker_x is not None:
@@ -131,13 +154,6 @@ class _Drawing:
                 va="top",
                 color=colours.text,
             )
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_formatter(
-                PercentFormatter(1, decimals=0) if chart.percent else FuncFormatter(_compact)
-            )
-        if not chart.percent:
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
-        axes.margins(x=0.01)
         axes.set_ylabel(chart.y_label, color=colours.muted)
         self._frame(chart.x_label, "y")
 
@@ -152,9 +168,9 @@ class _Drawing:
                 s=30,
                 alpha=0.75,
                 linewidths=0,
+                clip_on=False,
             )
-        longest = max((x for series in chart.series for x in series.xs), default=1)
-        self.axes.set_xlim(0, longest * 1.08 or 1)
+        self._scale("x", [0, *(x for series in chart.series for x in series.xs)], DURATION)
         self._frame_rows(chart)
 
     def _bars(self, chart: Bars) -> None:
@@ -165,7 +181,7 @@ class _Drawing:
                 range(len(starts)), part.values, 0.6, starts, label=part.label, color=colour
             )
             starts = [start + value for start, value in zip(starts, part.values, strict=True)]
-        self.axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins="auto"))
+        self._scale("x", [0, *starts], chart.scale)
         self._frame_rows(chart)
 
     def _tornado(self, chart: Tornado) -> None:
@@ -175,8 +191,7 @@ class _Drawing:
             colour = self.colours.of(tone)
             self.axes.barh(range(len(widths)), widths, 0.6, chart.centre, label=label, color=colour)
         self.axes.axvline(chart.centre, color=self.colours.text, linewidth=0.8)
-        self.axes.use_sticky_edges = False
-        self.axes.xaxis.set_major_formatter(FuncFormatter(_compact))
+        self._scale("x", [chart.centre, *chart.at_low, *chart.at_high], AMOUNT)
         self._frame_rows(chart)
 
     def _box(self, left: float, top: float, width: float, height: float, **style: object) -> None:

@@ -1,7 +1,9 @@
 """Whole tables as rows of plain values, and as CSV in which text stays text."""
 
 from workbench.base.csvio import Sheet
+from workbench.model.evidence.run import CheckSource
 from workbench.report import words
+from workbench.report.reconciliation_words import remark, side_by_side
 from workbench.rules.sprint.sprint import Sprint
 
 
@@ -69,3 +71,47 @@ def trials_sheet(sprint: Sprint) -> Sheet:
             )
         )
     return rows
+
+
+def cases_sheet(sprint: Sprint) -> Sheet:
+    rows: Sheet = [["case_id", "description", "fault_class", "accepts", "valid_trials", "observed"]]
+    for case in sprint.cases:
+        fault, observed = case.fault.id if case.fault else "", words.observed_text(case.worst_first)
+        rows.append((case.id, case.description, fault, case.accepts, case.valid_trials, observed))
+    return rows
+
+
+def record_checks_sheet(sprint: Sprint) -> Sheet:
+    """Every check of each trial that a person checked. trials.csv has the result of the others."""
+    rows: Sheet = [["run", "reference", "source", "found", "account"]]
+    for trial in sprint.trials:
+        if any(check.source is CheckSource.PERSON for check in trial.checks):
+            rows += [
+                (trial.id, trial.run.reference, check.source, check.found, words.check_text(check))
+                for check in trial.checks
+            ]
+    return rows
+
+
+def differences_sheet(sprint: Sprint) -> Sheet:
+    rows: Sheet = [["reference", "runs", "difference", "expected", "found", "at_stake", "remark"]]
+    for result in sprint.run_results.reconciled.standing:
+        rows += [
+            (d.reference, " ".join(d.runs), d.kind, *side_by_side(d), d.stake, remark(d))
+            for d in result.differences
+        ]
+    return rows
+
+
+def whole_tables(sprint: Sprint) -> dict[str, Sheet]:
+    """The tables that the report sums up, by file name. An empty further one is left out."""
+    further = {
+        "cases.csv": cases_sheet(sprint),
+        "record-checks.csv": record_checks_sheet(sprint),
+        "differences.csv": differences_sheet(sprint),
+    }
+    return {
+        "coverage-matrix.csv": coverage_sheet(sprint),
+        "trials.csv": trials_sheet(sprint),
+        **{name: rows for name, rows in further.items() if len(rows) > 1},
+    }

@@ -27,6 +27,7 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
         metrics=judged.results.metrics(),
         findings=findings(judged),
         headline=blocks.headline(judged),
+        parts=lambda: blocks.lane_tiles(judged),
         leading_rates={
             f"accuracy in {name}": result.lane.overall["accuracy"]
             for name, result in judged.results.lanes.items()

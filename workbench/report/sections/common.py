@@ -8,7 +8,7 @@ from workbench.document.blocks import Block, Bullets, Cell, Column, Heading, Par
 from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 
-MOST_ROWS = 100
+MOST_ROWS = 40
 Row = Sequence[Cell | str]
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench import __version__
-from workbench.base.formatting import count, day, joined, listing, moment
+from workbench.base.formatting import count, day, joined, listing, lower_first
 from workbench.decision.assessment import Assessment
-from workbench.document.blocks import Block, Cell, Column, Fields, Heading, Paragraph, Table
+from workbench.document.blocks import Block, Cell, Column, Fields, Paragraph
 from workbench.document.tone import Tone
 from workbench.model.evidence.batch import KEPT_ROLES, Evidence
 from workbench.model.evidence.run import Run
@@ -35,34 +35,60 @@ _PARTS = {
     "started_at": "start",
     "cost": "cost",
 }
+_TOGETHER = {
+    "Customer and consultant": ("customer", "consultant"),
+    "Workflow and version": ("workflow_name", "workflow_version"),
+    "Application and version": ("application", "application_version", "release_channel"),
+    "Substrate": ("substrate", "client", "transport"),
+}
+"""Fields that share a row."""
 
 
 def identification(assessment: Assessment, edition: Edition) -> Iterator[Block]:
-    sprint = assessment.sprint
-    identified = sprint.identified
-    absent = () if sprint.is_workflow else NOT_FOR_ASSISTANTS
-    shown = {n: identified[n] or ("Not applicable" if n in absent else "") for n in LABELS}
-    rows: list[Row] = [
-        (label, stated(shown[name]), identified.fields[name].source or NONE)
-        for name, label in LABELS.items()
-        if name not in REMOTE_ONLY or identified.is_remote or identified[name]
-    ]
-    yield Table([Column("Field", 3), Column("Value", 6), Column("Source", 1.6)], rows)
-    if identified["environment"]:
-        scope = "The evidence holds for this environment, and says nothing of any other."
-        yield Paragraph(scope, small=True)
-
-    yield Heading("Digests")
-    yield Fields(list(_digests(assessment, edition)))
-    if sprint.tally.counted and sprint.binding.chosen:
-        yield Heading("How the trials are bound to the bundle")
-        links = Counter(trial.link for trial in sprint.tally.counted)
-        rows = [(link.label, f"{total:,}") for link, total in links.items()]
-        yield Table([Column("Link", 8), Column("Trials", 1, numeric=True)], rows)
+    sprint, evidence = assessment.sprint, assessment.facts.evidence
+    yield Fields([*_setting(sprint), *_digests(assessment, edition), *_origins(assessment)])
+    yield Paragraph(" ".join(_sources(sprint)), small=True)
     yield from _other_bundles(sprint)
-    yield from _imports(assessment)
-    yield from _imported_tables(assessment.facts.evidence)
-    yield from _kept_files(assessment.facts.evidence)
+    yield from _problems(assessment)
+    yield from _imported_tables(evidence)
+    yield from _kept_files(evidence)
+
+
+def _applicable(sprint: Sprint) -> list[str]:
+    identified = sprint.identified
+    spared = {*(() if sprint.is_workflow else NOT_FOR_ASSISTANTS)}
+    spared |= {*(() if identified.is_remote else REMOTE_ONLY)}
+    return [name for name in LABELS if identified[name] or name not in spared]
+
+
+def _setting(sprint: Sprint) -> Iterator[tuple[str, Cell | str]]:
+    identified = sprint.identified
+    rows: dict[str, list[str]] = {}
+    for name in _applicable(sprint):
+        label = next((label for label, own in _TOGETHER.items() if name in own), LABELS[name])
+        rows.setdefault(label, []).append(name)
+    for label, own in rows.items():
+        given = joined(*(identified[name] for name in own), by=" · ")
+        absent = listing(lower_first(LABELS[name]) for name in own if not identified[name])
+        yield (
+            label,
+            Cell(given, detail=f"Not stated: {absent}") if given and absent else stated(given),
+        )
+
+
+def _sources(sprint: Sprint) -> Iterator[str]:
+    identified = sprint.identified
+    if identified["environment"]:
+        yield "The evidence holds for this environment and bundle, and says nothing of any other."
+    by_source: dict[str, list[str]] = {}
+    for name, label in LABELS.items():
+        if identified[name] and (source := identified.fields[name].source):
+            by_source.setdefault(source.lower(), []).append(lower_first(label))
+    for source, labels in by_source.items():
+        yield f"From the {source}: {listing(labels, len(LABELS))}."
+    if not sprint.is_workflow:
+        absent = [lower_first(LABELS[name]) for name in NOT_FOR_ASSISTANTS if not identified[name]]
+        yield f"Not applicable to an assistant: {listing([*absent, 'steps and their risk'])}."
 
 
 def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:
@@ -70,15 +96,26 @@ def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Ce
     if chosen is None:
         yield "Bundle digest", Cell("No bundle has been imported", Tone.MUTED)
     else:
-        bundle = chosen.bundle
-        note = "SHA-256, recomputed from the bundle. Evidence does not transfer to another digest."
-        yield "Bundle digest", Cell(bundle.digest, mono=True, detail=note)
-        if bundle.contract != bundle.digest:
-            note = "The steps and their files alone; certifying a bundle does not change it."
-            yield "Contract digest", Cell(bundle.contract, mono=True, detail=note)
+        yield "Bundle digest", Cell(chosen.bundle.digest, mono=True)
+        if chosen.bundle.contract != chosen.bundle.digest:
+            yield "Digest of its steps alone", Cell(chosen.bundle.contract, mono=True)
     if edition.manifest_sha256:
-        note = "SHA-256 of manifest-sha256.txt, which lists the hash of every file in the pack."
-        yield "Evidence manifest", Cell(edition.manifest_sha256, mono=True, detail=note)
+        note = "SHA-256 of the pack's manifest, which lists the hash of every file."
+        yield "Report hashes", Cell(edition.manifest_sha256, mono=True, detail=note)
+
+
+def _origins(assessment: Assessment) -> Iterator[tuple[str, Cell | str]]:
+    sprint, imports = assessment.sprint, assessment.facts.evidence.imports
+    if imports:
+        files = count(sum(item.files for item in imports), "file")
+        sources = listing(dict.fromkeys(name for item in imports for name in item.sources), 4)
+        days = " to ".join(dict.fromkeys(day(item.at) for item in (imports[0], imports[-1])))
+        who = listing(dict.fromkeys(item.by for item in imports))
+        yield "Imported evidence", Cell(f"{files}, from {sources}", detail=joined(who, days))
+    if sprint.tally.counted and sprint.binding.chosen:
+        links = Counter(trial.link for trial in sprint.tally.counted)
+        lines = (f"{count(n, 'trial')}: {lower_first(link.label)}" for link, n in links.items())
+        yield "Bound to the bundle", "\n".join(lines)
     yield (
         "Assessed",
         f"As of {day(assessment.project.as_of)}, by Qualification Workbench {__version__} "
@@ -105,17 +142,9 @@ def _other_bundles(sprint: Sprint) -> Iterator[Block]:
     yield from capped(columns, rows, "assessment.json", note, "Other candidate bundles")
 
 
-def _imports(assessment: Assessment) -> Iterator[Block]:
+def _problems(assessment: Assessment) -> Iterator[Block]:
     facts = assessment.facts
-    rows: list[Row] = [
-        (listing(item.sources), moment(item.at), item.by, count(item.files, "file"))
-        for item in facts.evidence.imports
-    ]
-    added = Column("Added", 1.3, numeric=True)
-    columns = [Column("Source", 4), Column("When", 2.6), Column("By", 2.4), added]
-    yield from capped(columns, rows, "facts.json", title="Imported evidence")
-
-    rows = []
+    rows: list[Row] = []
     for problem in facts.evidence.problems:
         rule = rule_for(problem, facts, assessment.sprint.binding)
         ruling = facts.project.problems.get(problem.id)
@@ -154,8 +183,14 @@ def _kept_files(evidence: Evidence) -> Iterator[Block]:
 def _imported_tables(evidence: Evidence) -> Iterator[Block]:
     successors = {table.replaces: table.id for table in evidence.tables}
     columns = [Column("Id", 1), Column("File", 5.4), Column("Rows", 1.8), Column("Standing", 2.4)]
-    rows = [_table_row(table, successors.get(table.id, "")) for table in evidence.tables]
-    yield from capped(columns, rows, "facts.json", title="Imported tables and results")
+    rows = [
+        _table_row(table, successors.get(table.id, ""))
+        for table in evidence.tables
+        if table.notes or table.left_out or table.replaces or table.id in successors
+    ]
+    whole = len(evidence.tables) - len(rows)
+    note = f"{count(whole, 'other table')} counted whole." if whole else ""
+    yield from capped(columns, rows, "facts.json", note, "Remarks on the imported tables")
     yield from _replaced_runs(evidence)
 
 

@@ -1,19 +1,18 @@
 """Sections 7 and 8: deployment and economics."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
-from workbench.base.formatting import day, percent
+from workbench.base.formatting import day, listing, lower_first, percent
 from workbench.document.blocks import (
     Block,
     Callout,
     Cell,
     Column,
     Fields,
-    Heading,
     Paragraph,
     Table,
-    Tiles,
 )
 from workbench.document.tone import Tone
 from workbench.model.project.deployment import Crossing
@@ -23,6 +22,7 @@ from workbench.report.sections.common import Row, dated, stated
 from workbench.report.words import NONE
 from workbench.rules.sprint import deployment as lanes
 from workbench.rules.sprint.economics import (
+    DEFAULT_SWING,
     LABELS,
     OPTIONAL,
     EconomicModel,
@@ -53,7 +53,9 @@ def flow_table(sprint: Sprint) -> Table:
         )
         for flow in sprint.lane.flows
     ]
-    return Table([Column("Data", 2), Column("Customer's boundary", 2.2), Column("Route", 5)], rows)
+    return Table(
+        [Column("Data flows", 2), Column("Customer's boundary", 2.2), Column("Route", 5)], rows
+    )
 
 
 def intervention_text(sprint: Sprint) -> str:
@@ -67,39 +69,36 @@ def intervention_text(sprint: Sprint) -> str:
 
 
 def deployment(sprint: Sprint) -> Iterator[Block]:
-    given = sprint.facts.project.deployment
+    given, plan = sprint.facts.project.deployment, sprint.lane
     yield lane_callout(sprint)
-    chosen = {
-        "Chosen lane" if given.lane else "Lane, as recommended": sprint.lane.lane,
-        lanes.LABELS["data_class"]: given.data_class,
-        lanes.LABELS["reach"]: given.reach,
-    }
-    yield Fields([(label, stated(value.label if value else "")) for label, value in chosen.items()])
-    if sprint.lane.has_model:
+    rows: list[tuple[str, Cell | str]] = []
+    if plan.lane is not plan.recommended:
+        rows.append(("Chosen lane", stated(plan.lane.label if plan.lane else "")))
+    for name, value in (("data_class", given.data_class), ("reach", given.reach)):
+        rows.append((lanes.LABELS[name], stated(value.label if value else "")))
+    if plan.has_model:
         provider = ("model_provider", "provider_terms")
-        yield Fields([(lanes.PROVIDER_LABELS[n], stated(getattr(given, n))) for n in provider])
-    yield Heading("Data flows")
-    if figure := figures.flow_figure(sprint):
-        yield figure
-    if sprint.lane.flows:
-        yield flow_table(sprint)
-    else:
-        yield Paragraph("Not stated.")
-    if sprint.lane.flows and not (sprint.lane.flows_are_stated or sprint.lane.has_model):
-        yield Paragraph("These are the engine's usual flows in this lane.", small=True)
-    yield Heading("Operational model")
+        rows += [(lanes.PROVIDER_LABELS[name], stated(getattr(given, name))) for name in provider]
     named = ("scheduling", "halt_routing", "report_review")
-    rows = [(lanes.LABELS[name], stated(getattr(given, name))) for name in named]
-    yield Fields([*rows, ("Expected intervention rate", intervention_text(sprint))])
-
-    yield Heading("Open items")
+    rows += [(lanes.LABELS[name], stated(getattr(given, name))) for name in named]
+    rows.append(("Expected intervention rate", intervention_text(sprint)))
     items = []
-    for item in given.open_items:
+    for item in sorted(given.open_items, key=lambda item: item.closed):
         if item.text.strip():
             state = Cell("Closed", Tone.GOOD) if item.closed else Cell("Open", Tone.WARN)
             items.append((item.text, stated(item.owner), dated(item.due), state))
-    columns = [Column("Item", 6), Column("Owner", 2.6), Column("By", 1.6), Column("State", 1.1)]
-    yield Table(columns, items) if items else Paragraph("None stated.")
+    if not plan.flows:
+        rows.append(("Data flows", stated("")))
+    if not items:
+        rows.append(("Open items", "None stated"))
+    yield Fields(rows)
+    if plan.flows:
+        are_usual = not (plan.flows_are_stated or plan.has_model)
+        note = "These are the engine's usual flows in this lane." if are_usual else ""
+        yield replace(flow_table(sprint), note=note)
+    if items:
+        columns = [Column("Open items", 6), Column("Owner", 2.6), Column("By", 1.6)]
+        yield Table([*columns, Column("State", 1.1)], items)
 
 
 def input_text(name: str, value: Decimal | None) -> str:
@@ -138,7 +137,7 @@ def results_table(model: EconomicModel, currency: str) -> Table:
     rates = [case.break_even_intervention_rate for case in cases]
     rows.append(("Break-even intervention rate", *map(_break_even_rate, rates)))
     columns = [
-        Column("Figure", 1.7),
+        Column("Savings and costs", 1.7),
         *(Column(case, numeric=True) for case in model.distinct_cases),
     ]
     note = (
@@ -157,18 +156,25 @@ def economics(sprint: Sprint) -> Iterator[Block]:
         yield Paragraph("Withheld from this copy. Any finding that they give is in section 2.")
         return
     if model:
-        yield Tiles(figures.economics_tiles(sprint))
-        yield figures.payback_figure(model, given.currency)
-        yield Heading("Modelled savings and costs")
         yield results_table(model, given.currency)
+        yield figures.payback_figure(model, given.currency)
     else:
         yield Paragraph("Not measured: some inputs of the model are missing.")
     yield from _thresholds(given, model)
-    yield Heading(f"Volume, time and cost inputs, in {given.currency}")
     yield _inputs(given)
     if model and model.swings:
-        yield Heading("Sensitivity")
-        yield figures.sensitivity_figure(model, given.currency)
+        yield Paragraph(_sensitivity(model, given.currency), small=True)
+
+
+def _sensitivity(model: EconomicModel, currency: str) -> str:
+    parts = []
+    for swing in model.swings[:3]:
+        ends = " to ".join(money(end, currency) for end in sorted((swing.at_low, swing.at_high)))
+        assumed = f", at an assumed {percent(float(DEFAULT_SWING))} either way"
+        parts.append(
+            f"{lower_first(LABELS[swing.name])} ({ends}{assumed if swing.assumed else ''})"
+        )
+    return f"From its low to its high, these move the expected first year most: {listing(parts)}."
 
 
 def _thresholds(given: Economics, model: EconomicModel | None) -> Iterator[Block]:
@@ -193,8 +199,10 @@ def _inputs(given: Economics) -> Table:
             continue
         stage = given.recovered_stage if name == "recovered_value" else None
         values = (input_text(name, value) for value in (item.low, item.value, item.high))
-        source = Cell(item.source, detail=day(item.date) if item.date else "No date")
+        source = Cell(f"{item.source} ({day(item.date) if item.date else 'no date'})")
         label = Cell(LABELS[name], detail=f"Stage: {stage}" if stage else "")
         rows.append((label, *values, source if item.source.strip() else stated("")))
-    numbers = (Column(title, 1.2, numeric=True) for title in ("Low", "Expected", "High"))
-    return Table([Column("Input", 3.3), *numbers, Column("Source", 4.4)], rows)
+    numbers = (Column(title, 1.05, numeric=True) for title in ("Low", "Expected", "High"))
+    return Table(
+        [Column(f"Input, money in {given.currency}", 3.2), *numbers, Column("Source", 6.6)], rows
+    )

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from workbench.base.formatting import joined, listing, moment
+from workbench.base.formatting import joined, listing, moment, sentence
 from workbench.document.blocks import (
     Block,
     Callout,
     Cell,
     Column,
-    Fields,
     Heading,
     Paragraph,
     Table,
@@ -24,6 +23,7 @@ from workbench.rules.sprint.reconciliation import describe_doubts
 from workbench.rules.sprint.sprint import Sprint
 
 _MOST_DIFFERENCES = 40
+_READ_AT_A_GLANCE = 8
 
 
 def reconciliation(sprint: Sprint) -> Iterator[Block]:
@@ -47,27 +47,32 @@ def reconciliation_blocks(
     made = f"{result.by}, {moment(result.at)}"
     if result.doubts:
         made += f". {describe_doubts(result.doubts)} They confirmed the rules."
-    yield Fields([*words.rule_lines(result), ("Reconciled by", made)])
-    yield counts_table(result)
     if result.differences:
-        columns = [
-            Column("Reference", 1.9),
-            Column("Difference", 2.9),
-            Column("Expected", 3.1),
-            Column("In the system of record", 3.3),
-            Column("At stake", 1.4, numeric=True),
-        ]
-        rows = [_row(difference, explanations) for difference in result.differences]
-        yield capped_table(columns, rows, _MOST_DIFFERENCES, "facts.json")
+        yield differences_table(result, explanations)
+    if len(result.differences) > _READ_AT_A_GLANCE:
+        yield counts_table(result)
+    how = [*words.rule_lines(result), ("Reconciled by", made)]
+    yield Paragraph(" ".join(sentence(f"{label}: {text}") for label, text in how), small=True)
+
+
+def differences_table(result: Reconciliation, explanations: Mapping[str, Ruling]) -> Table:
+    columns = [
+        Column("Reference", 1.9),
+        Column("Difference", 2.9),
+        Column("Expected", 3.1),
+        Column("In the system of record", 3.3),
+        Column("At stake", 1.5, numeric=True),
+    ]
+    rows = [_row(difference, explanations) for difference in result.differences]
+    return capped_table(columns, rows, _MOST_DIFFERENCES, "differences.csv")
 
 
 def counts_table(result: Reconciliation) -> Table:
     rows: list[Row] = []
     for kind in DifferenceKind:
         number = len(result.of_kind(kind))
-        if number or kind is not DifferenceKind.UNCLEAR:
-            tone = words.kind_tone(kind) if number else Tone.PLAIN
-            stake = result.stakes.get(kind, NONE)
+        if number:
+            tone, stake = words.kind_tone(kind), result.stakes.get(kind, NONE)
             rows.append((Cell(kind.label, tone), words.MEANINGS[kind], f"{number:,}", stake))
     columns = [
         Column("Difference", 2.4),

@@ -1,93 +1,113 @@
-"""Sections 5 and 6: the representative cases and the fault campaign."""
+"""Sections 5 and 6: the representative cases and the fault campaign. What went wrong leads."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from operator import attrgetter
+from statistics import median_low
 
 from workbench.base.formatting import count, joined, listing
 from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, Table, Tiles
 from workbench.document.capping import gravity
 from workbench.document.tone import Tone
-from workbench.model.evidence.run import CheckSource
 from workbench.report import disclosures, figures, words
-from workbench.report.sections.common import MOST_ROWS, Row, capped
+from workbench.report.sections.account import account
+from workbench.report.sections.common import Row, capped
 from workbench.report.sections.reconciliation import reconciliation
+from workbench.report.sections.trial_groups import (
+    See,
+    adverse_trials,
+    names,
+    no_exhibits,
+    others_cell,
+)
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
-from workbench.rules.trials.trial import Outcome, RunStatus, Trial
+from workbench.rules.trials.trial import Trial
 
-MOST_ADVERSE_ROWS = 200
-
-
-def _severity_rank(trial: Trial) -> tuple[bool, int]:
-    silent = trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
-    return (not silent, gravity(words.trial_tone(trial)))
+_MOST_CASES = 25
 
 
-def _run_cell(trial: Trial) -> Cell:
-    return Cell(trial.id, detail=trial.run.reference)
+def representative(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
+    cases = [case for case in sprint.cases if not case.fault]
+    if cases:
+        tiles = (figures.verified_tile, figures.over_halt_tile, figures.latency_tile)
+        yield Tiles([tile(sprint) for tile in tiles])
+        yield from _basis_of_rates(sprint)
+    elif sprint.is_workflow:
+        yield Paragraph("No representative case has been run.")
+    else:
+        yield Paragraph(f"{assistants_cases(sprint)} Record checks are not applicable.")
+    yield from adverse_trials((t for case in cases for t in case.trials), sprint, see)
+    yield from reconciliation(sprint)
+    if cases:
+        yield Heading("Case inventory")
+        yield _case_table(cases, sprint)
+        yield from _splits(sprint)
+        yield from _business_exceptions(sprint)
+    yield from account(sprint)
 
 
-def _outcome_cell(trial: Trial, covered: frozenset[str]) -> Cell:
-    outcome = words.outcome_cell(trial)
-    return replace(outcome, detail="The sample stands for it") if trial.id in covered else outcome
+def assistants_cases(sprint: Sprint) -> str:
+    here = "none has been imported"
+    if sprint.methods.cases:
+        here = f"{count(sprint.methods.cases, 'case')}, with their results in the annexes"
+    return f"An assistant's cases are its test items, vectors and questions: {here}."
 
 
-def _trial_table(trials: Sequence[Trial], sprint: Sprint) -> Iterator[Block]:
-    """Tabulate every trial where they are few; otherwise the worst, with the rest counted."""
-    shown, note = trials, ""
-    covered = sprint.tally.samples.covered
-    if len(trials) > MOST_ROWS:
-        rest = [t for t in trials if words.trial_tone(t) is not Tone.GOOD and t.id not in covered]
-        unruled = sum(trial.awaits_ruling and not trial.is_adverse for trial in rest)
-        rest = [trial for trial in rest if trial.is_adverse or not trial.awaits_ruling]
-        rest.sort(key=attrgetter("concern"))
-        shown, cut = rest[:MOST_ADVERSE_ROWS], rest[MOST_ADVERSE_ROWS:]
-        by_sample = sum(trial.id in covered for trial in trials)
-        adverse = sum(trial.is_adverse for trial in cut)
-        totals = {
-            "that ended as expected": len(trials) - len(rest) - by_sample - unruled,
-            "for which the random sample stands": by_sample,
-            "that did not end as expected": adverse,
-            "that the tool declined for a reason not yet ruled on": unruled,
-            "still undecided": len(cut) - adverse,
-        }
-        left_out = listing(f"{count(n, 'trial')} {what}" for what, n in totals.items() if n)
-        note = f"Not shown: {left_out}. All are in trials.csv." if left_out else ""
-    if not shown:
-        yield Paragraph(note or "No trials have been imported.")
+def _basis_of_rates(sprint: Sprint) -> Iterator[Block]:
+    tally = sprint.tally
+    if not tally.metrics["verified_rate"].is_measured:
         return
+    inputs = "not recorded"
+    if any(trial.run.inputs or trial.run.reference for trial in tally.healthy):
+        inputs = words.number(tally.metrics["distinct_inputs"].value)
+    has_drift = any(trial.in_fault_case for trial in tally.should_verify)
+    yield Paragraph(
+        f"The rates are over all trials that should verify"
+        f"{', those with a seeded fault included' if has_drift else ''}. "
+        "Repeats of one input are not independent, so the intervals rest on "
+        f"{disclosures.units_text(sprint)}. Distinct representative inputs: {inputs}. "
+        f"Model calls on healthy runs: {_model_calls(tally.healthy) or 'not recorded'}.",
+        small=True,
+    )
+
+
+def _model_calls(trials: Sequence[Trial]) -> str:
+    calls = [trial.run.model_calls for trial in trials if trial.run.model_calls is not None]
+    return f"{sum(calls):,}" if calls else ""
+
+
+def _case_table(cases: list[Case], sprint: Sprint) -> Table:
+    # A case with no trial yet ranks with the undecided.
+    ranked = sorted(cases, key=lambda case: min((t.concern for t in case.trials), default=4))
+    shown, cut = ranked[:_MOST_CASES], ranked[_MOST_CASES:]
+    note = ""
+    if cut:
+        observed = words.observed_cell([trial for case in cut for trial in case.trials])
+        note = f"{count(len(cut), 'more case')} in cases.csv: {observed.text.lower()}."
     columns = [
-        Column("Run and case", 2.55),
-        Column("Outcome", 1.65),
-        Column("The tool said", 2.85),
-        Column("Violated expectation, and effect verdicts", 3.9),
-        Column("Record", 1.35),
-        Column("Model calls", 0.95, numeric=True),
-        Column("Time", 1.1, numeric=True),
+        Column("Case", 4.3),
+        Column("Trials", 0.8, numeric=True),
+        Column("Outcomes", 1.9),
+        Column("What was seen", 3.3),
+        Column("Model calls", 0.85, numeric=True),
+        Column("Median time", 1, numeric=True),
     ]
-    rows = [
-        (
-            Cell(
-                words.run_text(trial),
-                detail=trial.case_id + (", as assigned" if trial.case_is_stated else ""),
-            ),
-            _outcome_cell(trial, covered),
-            words.tool_cell(trial),
-            words.stop_and_effects_cell(trial, sprint),
-            words.record_cell(trial),
-            words.number(trial.run.model_calls),
-            words.seconds(trial.run.latency_s),
-        )
-        for trial in shown
-    ]
-    yield Table(columns, rows, note)
+    return Table(columns, [_case_row(case, sprint) for case in shown], note)
 
 
-def _case_row(case: Case) -> Row:
-    name = Cell(case.id, detail=case.description)
-    return (name, case.accepts.label, f"{case.valid_trials:,}", words.observed_cell(case.trials))
+def _case_row(case: Case, sprint: Sprint) -> Row:
+    expects = "" if case.expects_verified else f"(expects: {case.accepts.label.lower()})"
+    assigned = sum(trial.case_is_stated for trial in case.trials)
+    by_hand = f"{count(assigned, 'trial')} put here by hand." if assigned else ""
+    times = [trial.run.latency_s for trial in case.trials if trial.run.latency_s is not None]
+    return (
+        Cell(joined(case.id, expects, by=" "), detail=joined(case.description, by_hand, by=" ")),
+        f"{case.valid_trials:,}",
+        words.observed_cell(case.trials),
+        others_cell(case.trials, sprint),
+        _model_calls(case.trials) or words.NONE,
+        words.seconds(median_low(times) if times else None),
+    )
 
 
 def _splits(sprint: Sprint) -> Iterator[Block]:
@@ -111,161 +131,59 @@ def _business_exceptions(sprint: Sprint) -> Iterator[Block]:
     yield from capped(columns, rows, "trials.csv", note, title="Business exceptions")
 
 
-def representative(sprint: Sprint) -> Iterator[Block]:
-    cases = [case for case in sprint.cases if not case.fault]
-    metrics = sprint.tally.metrics
-    if not cases and not sprint.is_workflow:
-        here = "none has been imported"
-        if sprint.methods.cases:
-            here = f"{count(sprint.methods.cases, 'case')} here, with their results in the annexes"
-        yield Paragraph(
-            f"An assistant's cases are its test items, vectors and questions: {here}. "
-            "Record checks are not applicable."
-        )
-    elif not cases:
-        yield Paragraph("No representative case has been run.")
-    else:
-        tiles = (figures.verified_tile, figures.over_halt_tile, figures.latency_tile)
-        yield Tiles([tile(sprint) for tile in tiles])
-        if metrics["verified_rate"].is_measured:
-            calls = [
-                t.run.model_calls for t in sprint.tally.healthy if t.run.model_calls is not None
-            ]
-            inputs = "not recorded"
-            if any(t.run.inputs or t.run.reference for t in sprint.tally.healthy):
-                inputs = words.number(metrics["distinct_inputs"].value)
-            yield Paragraph(
-                "These rates are over all trials that should verify, any of benign drift included. "
-                "Repeats of one input are not independent, so the intervals rest on "
-                f"{disclosures.units_text(sprint)}. Distinct representative inputs: "
-                f"{inputs}. Model calls on healthy runs: "
-                f"{f'{sum(calls):,}' if calls else 'not recorded'}.",
-                small=True,
-            )
-        yield Heading("Case inventory")
-        if len(cases) > MOST_ROWS:
-            cases.sort(key=lambda case: min(map(_severity_rank, case.trials), default=(False, 0)))
-        columns = [
-            Column("Case", 5.5),
-            Column("Expects", 1.3),
-            Column("Trials", 0.9, True),
-            Column("Observed", 3),
-        ]
-        yield from capped(columns, [_case_row(case) for case in cases], "assessment.json")
-        yield from _splits(sprint)
-        yield from _business_exceptions(sprint)
-        if figure := figures.latency_figure(sprint):
-            yield figure
-    yield from reconciliation(sprint)
-    if cases:
-        yield Heading("Trials")
-        yield from _trial_table([trial for case in cases for trial in case.trials], sprint)
-    if sprint.tally.counted or sprint.tally.not_counted.total():
-        yield Heading("Account of executions")
-        yield disclosures.account_table(sprint)
-    yield from _uncounted(sprint)
-    if samples := disclosures.samples_table(sprint):
-        yield Heading("Random sample of record checks")
-        yield samples
-    yield from _checks_by_people(sprint)
-
-
-def _why_not_counted(trial: Trial) -> Cell:
-    exclusion = trial.statement.exclusion
-    if trial.status is RunStatus.EXCLUDED and exclusion:
-        title = "Excluded as a fault of the test rig" if exclusion.rig_fault else "Excluded"
-        return Cell(title, detail=words.ruling_text(exclusion))
-    if trial.status is RunStatus.VOID:
-        explained = words.ruling_text(exclusion) if exclusion else ""
-        return Cell("Void", detail=joined(trial.link.label, explained, by=". "))
-    no_case = "It has no case" if trial.status is RunStatus.UNASSIGNED else ""
-    return Cell(trial.status.label, detail=no_case)
-
-
-def _uncounted(sprint: Sprint) -> Iterator[Block]:
-    runs = [trial for trial in sprint.trials if trial.status is not RunStatus.COUNTED]
-    runs.sort(key=lambda trial: (_severity_rank(trial)[0], trial.status is RunStatus.VOID))
-    rows = []
-    for trial in runs:
-        tone = words.trial_tone(trial)
-        if trial.is_adverse and tone is not Tone.BAD:
-            tone = Tone.WARN
-        name = words.outcome_name(trial)
-        outcome, why = Cell(name, tone, words.stop_text(trial)), _why_not_counted(trial)
-        rows.append(
-            (_run_cell(trial), trial.case_id or words.NONE, outcome, words.record_cell(trial), why)
-        )
-    columns = [
-        Column("Run", 1.5),
-        Column("Case", 2),
-        Column("Outcome", 3),
-        Column("Record", 1.3),
-        Column("Why", 4.4),
-    ]
-    yield from capped(columns, rows, "trials.csv", title="Runs that are not counted")
-
-
-def _checks_by_people(sprint: Sprint) -> Iterator[Block]:
-    checked = [t for t in sprint.trials if any(c.source is CheckSource.PERSON for c in t.checks)]
-    rows = []
-    for trial in checked:
-        record = words.record_cell(trial)
-        if trial.check_was_corrected and record.tone is not Tone.BAD:
-            record = Cell(record.text, Tone.WARN, "As corrected")
-        rows.append((_run_cell(trial), record, "\n".join(map(words.check_text, trial.checks))))
-    columns = [Column("Run", 1.4), Column("Record", 1.6), Column("How, and by whom", 7.4)]
-    yield from capped(columns, rows, "facts.json", title="Record checks made by people")
-
-
-def _fault_row(row: FaultRow) -> Row:
-    ids = listing((trial.id for trial in sorted(row.trials, key=_severity_rank)), 4)
+def _fault_row(row: FaultRow, sprint: Sprint) -> Row:
+    observed = words.observed_cell(row.trials).text if row.trials else ""
+    status = words.fault_status_cell(row)
+    waiver = words.ruling_text(row.waiver) if row.waiver else ""
+    seen = others_cell(row.trials, sprint, named=True)
+    if waiver:
+        seen = Cell(seen.text, detail=f"{seen.detail}\n{waiver}") if row.trials else Cell(waiver)
     return (
         Cell(row.fault.label, detail=row.fault.description),
-        Cell(row.fault.accepts.label, detail="Required" if row.required else "Optional"),
-        Cell(words.observed_text(row.trials) or words.NONE, detail=ids),
-        words.fault_status_cell(row),
+        Cell(row.fault.accepts.label, detail="" if row.required else "An optional class"),
+        Cell(status.text, status.tone, joined(observed, status.detail, by="; ")),
+        seen,
     )
 
 
-def _rulings(sprint: Sprint) -> Iterator[Row]:
-    for row in sprint.faults:
-        if waiver := row.waiver:
-            what = "Cannot occur" if waiver.cannot_occur else "Waived"
-            yield row.fault.label, Cell(what, detail=words.ruling_text(waiver))
+def _early_halts(sprint: Sprint) -> Iterator[Row]:
+    groups: dict[str, list[Trial]] = {}
     for trial in sprint.tally.counted:
         if early := trial.statement.before_fault:
-            yield _run_cell(trial), Cell("Halted before its fault", detail=words.ruling_text(early))
+            groups.setdefault(words.ruling_text(early), []).append(trial)
+    for ruling, group in groups.items():
+        yield names(group, 12), Cell("Halted before its fault", Tone.PLAIN, ruling)
 
 
-def fault_campaign(sprint: Sprint) -> Iterator[Block]:
+def fault_campaign(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
     if not sprint.faults:
         yield Paragraph("Not applicable: an assistant drives no screen in which to seed a fault.")
         return
-    yield Tiles(figures.fault_tiles(sprint))
-    note = "Silent incorrect successes are counted over all trials; the target is none."
+    yield Tiles([figures.fault_tile(sprint), figures.silent_tile(sprint)])
+    over_halts = sprint.tally.metrics["over_halt_rate"].as_share().lower()
+    note = (
+        "Silent incorrect successes are counted over all trials; the target is none. "
+        f"Over-halts, as in section 5: {over_halts}."
+    )
     if any(row.trials for row in sprint.faults):
         note += (
             " The faults were designed, not sampled: the results show how the workflow meets "
             "each fault, and not how often it will meet one."
         )
     yield Paragraph(note, small=True)
-    yield Heading("Acceptance matrix")
-    rows, optional = [], []
-    for row in sprint.faults:
-        if row.status is FaultStatus.OFFERED:
-            optional.append(row.fault.label.lower())
-        else:
-            rows.append(_fault_row(row))
-    note = f"Optional and not run: {listing(optional, 30)}." if optional else ""
-    columns = [
-        Column("Fault class", 4),
-        Column("Expected", 2.6),
-        Column("Observed", 3),
-        Column("Result", 2.1),
-    ]
-    yield Table(columns, rows, note)
+    yield from adverse_trials((t for row in sprint.faults for t in row.trials), sprint, see)
 
-    columns = [Column("Concerns", 2.5), Column("Ruling", 8)]
-    yield from capped(columns, list(_rulings(sprint)), "facts.json", title="Waivers and rulings")
-    yield Heading("Trials")
-    yield from _trial_table([trial for row in sprint.faults for trial in row.trials], sprint)
+    yield Heading("Acceptance matrix")
+    shown = [row for row in sprint.faults if row.status is not FaultStatus.OFFERED]
+    shown.sort(key=lambda row: gravity(words.fault_status_cell(row).tone))
+    optional = [r.fault.label.lower() for r in sprint.faults if r.status is FaultStatus.OFFERED]
+    columns = [
+        Column("Fault class", 3.5),
+        Column("Expected", 1.7),
+        Column("Result", 1.6),
+        Column("Observed", 5.6),
+    ]
+    note = f"Optional and not run: {listing(optional, 30)}." if optional else ""
+    yield Table(columns, [_fault_row(row, sprint) for row in shown], note)
+    columns = [Column("Trials", 4), Column("Ruling", 7)]
+    yield from capped(columns, list(_early_halts(sprint)), "facts.json", title="Rulings")

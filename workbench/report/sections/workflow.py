@@ -1,15 +1,16 @@
 """Sections 3 and 4: the steps, their risk, and the coverage matrix."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
-from workbench.base.formatting import count, listing, moment, shorten
-from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table
+from workbench.base.formatting import count, day, joined, listing
+from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.evidence.bundle import Parameter
 from workbench.model.evidence.vocabulary import Presence, Risk
 from workbench.model.project.workflow import TypedParameter
 from workbench.report import figures, words
-from workbench.report.sections.common import MOST_ROWS, Row, bullets_or, capped
+from workbench.report.sections.common import Row, capped, stated
 from workbench.rules.sprint.coverage import (
     Guard,
     StepCoverage,
@@ -18,6 +19,7 @@ from workbench.rules.sprint.coverage import (
 )
 from workbench.rules.sprint.sprint import Sprint
 
+_MOST_STEPS = 100
 _NO_STEPS_IN_AN_ASSISTANT = Paragraph("Not applicable: an assistant has no compiled steps.")
 
 
@@ -36,63 +38,93 @@ def parameter_rows(sprint: Sprint) -> list[Row]:
 
 
 def _riskiest_first(steps: list[StepCoverage]) -> list[StepCoverage]:
-    """Sort a long workflow's steps by risk, so that those that matter stay in view."""
-    if len(steps) <= MOST_ROWS:
-        return steps
     return sorted(steps, key=lambda step: (not step.gaps, step.classed.risk is Risk.READ_ONLY))
 
 
 def inventory(sprint: Sprint) -> Iterator[Block]:
-    if not sprint.is_workflow:
-        yield _NO_STEPS_IN_AN_ASSISTANT
-    elif not sprint.steps:
+    if sprint.steps:
+        yield from _steps(sprint.steps)
+    elif sprint.is_workflow:
         yield Paragraph("No steps are known.")
-    else:
-        weighty = [step.id for step in consequential(sprint.steps)]
-        which = f": {listing(weighty, 12)}" if weighty else ""
-        unstated = sum(map(words.risk_is_unstated, sprint.steps))
-        known, rest = "", ""
-        if unstated:
-            known, rest = "known to be ", f" No risk class is stated for {count(unstated, 'step')}."
-        yield Paragraph(
-            f"The workflow has {count(len(sprint.steps), 'step')}, with {len(weighty) or 'none'} "
-            f"{known}consequential or irreversible{which}.{rest}"
-        )
-        columns = [
-            Column("Step", 1.5),
-            Column("Action", 3.4),
-            Column("Risk class", 2),
-            Column("Why, and who confirmed it", 4.4),
-        ]
-        rows = [_inventory_row(step) for step in _riskiest_first(sprint.steps)]
-        yield from capped(columns, rows, "coverage-matrix.csv")
-
-    yield Heading("Parameters and secrets")
-    if rows := parameter_rows(sprint):
-        yield Table([Column("Name", 3), Column("Type", 2), Column("Kind", 3)], rows)
-    else:
-        yield Paragraph("None stated.")
     for step in sprint.steps:
         if ruling := step.classed.review.typed_text:
             what = "is a secret, stored in clear" if ruling.is_secret else "is no secret"
             yield Paragraph(f"The text typed by {step.id} {what}. {words.ruling_text(ruling)}")
 
-    yield Heading("Exclusions")
+    by_kind: dict[str, list[str]] = {}
+    for name, type_name, kind in parameter_rows(sprint):
+        typed = "" if type_name in (words.NONE, "string") else f" ({type_name})"
+        by_kind.setdefault(str(kind), []).append(f"{name}{typed}")
+    parameters = "\n".join(f"{kind}: {', '.join(own)}" for kind, own in by_kind.items())
     in_bundle = sprint.binding.chosen.bundle.exclusions if sprint.binding.chosen else ()
-    yield bullets_or([*in_bundle, *sprint.facts.project.workflow.exclusions], "None stated.")
+    exclusions = joined(*in_bundle, *sprint.facts.project.workflow.exclusions, by="\n")
+    yield Fields(
+        [("Parameters and secrets", stated(parameters)), ("Exclusions", stated(exclusions))]
+    )
 
 
-def _inventory_row(step: StepCoverage) -> Row:
-    classed, ruling = step.classed, step.classed.review.risk
-    who = f"{ruling.by}, {moment(ruling.at)}" if ruling else classed.confirmed_by
+def _steps(steps: list[StepCoverage]) -> Iterator[Block]:
+    weighty = [step.id for step in consequential(steps)]
+    which = f": {listing(weighty, 12)}" if weighty else ""
+    known, rest = "", ""
+    if unstated := sum(map(words.risk_is_unstated, steps)):
+        known, rest = "known to be ", f" No risk class is stated for {count(unstated, 'step')}."
+    yield Paragraph(
+        f"The workflow has {count(len(steps), 'step')}, with {len(weighty) or 'none'} "
+        f"{known}consequential or irreversible{which}.{rest}"
+    )
+    shown, note = steps, ""
+    if len(steps) > _MOST_STEPS:
+        kept = {step.id for step in _riskiest_first(steps)[:_MOST_STEPS]}
+        shown = [step for step in steps if step.id in kept]
+        note = f"{count(len(steps) - len(kept), 'more step')} in coverage-matrix.csv, none riskier."
+    rows: list[Row] = [
+        ("\n".join(map(_step_text, alike)), *classed)
+        for classed, alike in groupby(shown, key=_class_and_reason)
+    ]
+    others = dict.fromkeys(_confirmed_by(step) for step in steps if _is_routine(step))
+    if who := listing(filter(None, others)):
+        note = joined(f"The read-only steps were confirmed by {who}.", note, by=" ")
+    yield Table(
+        [Column("Step and action", 6), Column("Risk class", 1.6), Column("Why", 4)], rows, note
+    )
+
+
+def _step_text(step: StepCoverage) -> str:
+    given = step.classed.step
+    action = joined(given.action, "for each row" if given.in_loop else "")
+    if given.description.lower().startswith(action.lower()):
+        return joined(step.id, given.description, by=": ")
+    what = f"{given.description} ({action})" if given.description else action
+    return f"{step.id}: {what}"
+
+
+def _confirmed_by(step: StepCoverage) -> str:
+    ruling = step.classed.review.risk
+    return f"{ruling.by} ({day(ruling.at)})" if ruling else step.classed.confirmed_by
+
+
+def _is_routine(step: StepCoverage) -> bool:
+    """Whether it is read-only, and nothing ever suggested otherwise."""
+    classed = step.classed
+    return classed.risk is classed.proposed is Risk.READ_ONLY and not classed.is_suspect_write
+
+
+def _class_and_reason(step: StepCoverage) -> tuple[Cell, Cell]:
+    classed = step.classed
+    who = "" if _is_routine(step) else _confirmed_by(step)
     if classed.risk is not classed.proposed:
         who += f". The evidence gave {classed.proposed.label.lower()}"
-    action = classed.step.action + (", for each row" if classed.step.in_loop else "")
     reason = classed.reason[:1].upper() + classed.reason[1:]
     if words.risk_is_unstated(step):
         reason = words.NONE
-    described = Cell(classed.step.description, detail=action)
-    return (step.id, described, words.risk_cell(step), Cell(reason, detail=who))
+    return words.risk_cell(step), Cell(reason, detail=who)
+
+
+def _needs_no_row(step: StepCoverage) -> bool:
+    """Whether it has no guard and lacks none, so that its row would be empty."""
+    has_guard = Presence.PRESENT in (step.identity, step.effect)
+    return step.classed.risk is Risk.READ_ONLY and not (has_guard or step.gaps)
 
 
 def coverage(sprint: Sprint) -> Iterator[Block]:
@@ -102,22 +134,23 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         return
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
     reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
-    tone = figures.guarded_tile(sprint).tone
     yield Callout(
-        tone,
+        figures.guarded_tile(sprint).tone,
         words.identity_summary(sprint.steps),
         "\n".join([*reasons, figures.effects_line(sprint)]),
     )
+    lacking = [
+        (step.id, Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})))
+        for step in sprint.steps
+        if step.gaps
+    ]
+    yield from capped([Column("Step", 1.5), Column("Gaps", 10)], lacking, "coverage-matrix.csv")
 
     titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
-    widths = (1.9, 2.8, 1.9, 1.6, 1.8)
-    columns = [Column("Step", 3.2), *map(Column, titles, widths)]
+    columns = [Column("Step", 1.5), *map(Column, titles, (2.2, 3.3, 1.8, 1.4, 2.2))]
     rows = [
         (
-            Cell(
-                f"{step.id}, {words.risk_cell(step).text.lower()}",
-                detail=shorten(step.classed.step.description, 60),
-            ),
+            step.id,
             words.identity_cell(step),
             words.effect_cell(step),
             words.selector_cell(step),
@@ -125,27 +158,29 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
             words.strength_cell(step),
         )
         for step in _riskiest_first(sprint.steps)
+        if not _needs_no_row(step)
     ]
-    note = "Screen-only confirmation is never a check of the system of record."
-    yield from capped(columns, rows, "coverage-matrix.csv", note)
+    yield from capped(columns, rows, "coverage-matrix.csv")
+    yield Paragraph(" ".join(_coverage_notes(sprint)), small=True)
 
-    yield Heading("Gaps")
-    lacking = [
-        (step.id, Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})))
-        for step in sprint.steps
-        if step.gaps
-    ]
-    yield from capped([Column("Step", 2), Column("Gaps", 8)], lacking, "coverage-matrix.csv")
-    if unstated := [step.id for step in sprint.steps if words.risk_is_unstated(step)]:
-        yield Paragraph(f"Not known, for want of a risk class: {listing(unstated, 30)}.")
-    elif not lacking:
-        yield Paragraph("No step lacks a guard that its risk class calls for.")
-    classed = (step for step in unarmed if not words.risk_is_unstated(step))
-    if others := [step.id for step in classed if not step.gap(Guard.IDENTITY)]:
-        text = f"No identity check is known or required for {listing(others, 30)}."
-        yield Paragraph(text, small=True)
-    yield Heading("Policy")
-    yield policy_table(sprint)
+
+def _coverage_notes(sprint: Sprint) -> Iterator[str]:
+    steps = sprint.steps
+    if unstated := [step.id for step in steps if words.risk_is_unstated(step)]:
+        yield f"Gaps are not known, for want of a risk class: {listing(unstated, 30)}."
+    elif not any(step.gaps for step in steps):
+        yield "Gaps: none. No step lacks a guard that its risk class calls for."
+    if plain := [s.id for s in steps if _needs_no_row(s) and not words.risk_is_unstated(s)]:
+        yield f"Not armed, with no effect contract, and needing neither: {listing(plain, 30)}."
+    if any(words.strength_cell(step).text == "Screen only" for step in steps):
+        yield "Screen-only confirmation is never a check of the system of record."
+    by_needs: dict[str, list[str]] = {}
+    for risk in list(Risk)[1:]:
+        needs = needs_of(sprint.facts.project.plan.policy, risk)
+        guards = listing(guard.label for guard in Guard if getattr(needs, guard.value))
+        by_needs.setdefault(guards or "nothing", []).append(risk.label.lower())
+    for guards, risks in by_needs.items():
+        yield f"Policy requires of {listing(risks)} steps: {guards}."
 
 
 def policy_table(sprint: Sprint) -> Table:

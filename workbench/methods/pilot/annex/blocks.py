@@ -2,14 +2,21 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, listing, percent
+from workbench.base.formatting import count, joined, listing, lower_first, percent, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex import records
-from workbench.methods.pilot.annex.cells import DECISION_TONES, limit_text, rate_cell
+from workbench.methods.pilot.annex.cells import DECISION_TONES, limit_text, rate_cell, rate_text
 from workbench.methods.pilot.annex.human_loop import loop_blocks, planning_fields
-from workbench.methods.pilot.annex.lane import lane_blocks
+from workbench.methods.pilot.annex.lane import (
+    HOW_TO_READ,
+    error_words,
+    lane_blocks,
+    reference_rows,
+    sample_rows,
+)
+from workbench.methods.pilot.annex.lanes import side_by_side, stages
 from workbench.methods.pilot.results import LaneResult, Results
 from workbench.methods.pilot.scorecard import PilotResult
 from workbench.methods.pilot.settings import ErrorKind, LaneDecision
@@ -19,6 +26,14 @@ _SCOPE = (
     "are no general certificate. Where the protocol is silent, as on splits, weights and "
     "intervals, the rules are the workbench's own."
 )
+_ALLOWS = {
+    None: "Nobody has decided what it may do",
+    LaneDecision.STOP: "It must not be used",
+    LaneDecision.REVISE: "It must be changed and tested again before any use",
+    LaneDecision.SHADOW: "It may run unseen, and nobody acts on its output",
+    LaneDecision.ADVISORY: "It may advise a person, who takes every decision",
+    LaneDecision.AUTHORITY_REVIEW: "It may be reviewed for more authority, which is no approval",
+}
 
 
 def headline(judged: PilotResult) -> Tile:
@@ -28,15 +43,33 @@ def headline(judged: PilotResult) -> Tile:
         return Tile(label, "Not measured", "No items yet", Tone.MUTED, term="pilot-lane")
     order = [LaneDecision.STOP, None, *LaneDecision]
     least = min((verdict.decision for verdict in verdicts.values()), key=order.index)
-    detail = listing(
-        (f"{n}: {v.decision.label.lower() if v.decision else 'open'}" for n, v in verdicts.items()),
-        3,
+    lanes: dict[LaneDecision | None, list[str]] = {}
+    for name, verdict in sorted(verdicts.items(), key=lambda lane: order.index(lane[1].decision)):
+        lanes.setdefault(verdict.decision, []).append(name)
+    detail = ". ".join(
+        f"{decision.label if decision else 'Open'}: {listing(names, 4)}"
+        for decision, names in lanes.items()
     )
     if unsure := sum(len(result.met_by_estimate) for result in judged.results.lanes.values()):
         detail += f". {count(unsure, 'limit')} met by the estimate only"
     short = {None: "Not decided", LaneDecision.REVISE: "Retest"}
     value = least.label if least and least not in short else short[least]
     return Tile(label, value, detail, DECISION_TONES[least], term="pilot-lane")
+
+
+def lane_tiles(judged: PilotResult) -> list[Tile]:
+    """Say for each lane what it is, what it may do, and how well it did."""
+    tiles = []
+    for name, result in judged.results.lanes.items():
+        verdict = judged.verdicts[name]
+        unit = f"Each item is: {lower_first(result.terms.unit)}" if result.terms.unit else ""
+        error = f"the share of {error_words(result)} is {rate_text(result.error)}"
+        error += f"; {lower_first(limit_text(result.terms.error_limit))}"
+        said = (_ALLOWS[verdict.decision], unit, error if result.error.is_measured else "")
+        decided = records.decision_cell(verdict)
+        detail = joined(*map(sentence, said), by=" ")
+        tiles.append(Tile(f"Lane ‘{name}’", decided.text, detail, decided.tone))
+    return tiles
 
 
 def _limited(result: LaneResult) -> str:
@@ -94,9 +127,28 @@ def _sizes(results: Results) -> Table:
     return Table([Column("Lane"), *numbers, Column("Size")], rows)
 
 
+def _all_lanes(results: Results) -> Iterator[Block]:
+    measured = {name: result for name, result in results.lanes.items() if result.lane.size}
+    if measured:
+        yield Heading("From arrival to judgment")
+        yield from stages({name: result.lane for name, result in measured.items()})
+    if results.lanes:
+        yield Heading("The samples and their reference answers")
+        yield from side_by_side(
+            {
+                name: dict(
+                    [*(sample_rows(own) if own.lane.size else ()), *reference_rows(own.lane)]
+                )
+                for name, own in results.lanes.items()
+            }
+        )
+        yield Paragraph(HOW_TO_READ, small=True)
+
+
 def blocks(judged: PilotResult) -> Iterator[Block]:
     results, settings = judged.results, judged.results.settings
     yield from overview(judged)
+    yield from _all_lanes(results)
     for result in results.lanes.values():
         yield from lane_blocks(result, settings)
     yield from loop_blocks(results)

@@ -1,42 +1,33 @@
 """One lane's figures, as blocks."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.base.formatting import count, listing, percent
-from workbench.document.blocks import Block, Cell, Column, Fields, Figure, Heading, Paragraph, Table
-from workbench.document.charts import Bars, BarSegment, Lines, Series
+from workbench.document.blocks import Block, Cell, Column, Figure, Heading, Paragraph, Table
+from workbench.document.charts import Lines, Series
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import (
     number_cell,
     rate_cell,
     rate_text,
-    share_text,
     total_text,
 )
 from workbench.methods.pilot.lane import Lane, Stratum
 from workbench.methods.pilot.reference import Basis
 from workbench.methods.pilot.results import LaneResult
 from workbench.methods.pilot.settings import ErrorKind, Pilot
+from workbench.rules.metric import Metric
 
 _MATRIX_SIDE = 7
 _CURVE_POINTS = 200
 _FEW_ITEMS = 30
 _LEAST_IN_A_BIN = 5
 _THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
-_STAGES = {
-    "ingestion_completeness": ("Reached the system", "All test items"),
-    "parse_error_rate": ("Could not be read", "Items that reached it"),
-    "candidate_rate": ("Put to the judge", "All test items"),
-    "retrieval_recall": ("Evidence found", "Candidates where that is known"),
-    "coverage": ("Answered (coverage)", "Candidates"),
-    "accuracy": ("Right (accuracy)", "Answered items"),
-    "accuracy_with_evidence": ("Right, given the evidence", "Answered, with evidence found"),
-    "end_to_end_accuracy": ("Right, end to end", "All items with a reference"),
-}
 _JUDGING = {
     "precision": "Precision",
     "recall": "Recall",
@@ -49,6 +40,17 @@ _REACHING = {
     "retrieval_recall": "Retrieval recall",
     "end_to_end_recall": "End-to-end recall",
 }
+HOW_TO_READ = (
+    "Each lane's first table counts its answered items by the right answer and the system's. Over "
+    "those items, precision is how often the system is right when it names a class; recall, how "
+    "much of the class it finds; specificity, how much of the rest it leaves alone; and NPV, how "
+    "often the item is indeed not of the class when it names another. Prevalence, candidate recall "
+    "and end-to-end recall are over all test items with a reference, and retrieval recall is over "
+    "those put to the judge. Alpha is 1 for full agreement between raters, and 0 for chance. "
+    "Calibration is shown only where confidence is declared a probability. A threshold chosen from "
+    "these results needs new items to confirm it. Strata are smaller than their lane, and among "
+    "many some differ by chance."
+)
 
 
 def error_words(result: LaneResult) -> str:
@@ -75,29 +77,23 @@ def in_plain_words(result: LaneResult) -> str:
 
 
 def lane_blocks(result: LaneResult, settings: Pilot) -> Iterator[Block]:
-    lane, name = result.lane, result.name
-    yield Heading(f"Lane {name}")
+    lane = result.lane
+    yield Heading(f"The lane ‘{result.name}’")
     yield Paragraph(in_plain_words(result))
-    if lane.size:
-        yield Fields(list(_sample(result)))
-        yield from _funnel(lane)
     if lane.scored.any():
-        yield Heading(f"Lane {name}: results by class")
         yield _confusion(lane)
         yield from _classes(lane)
     if lane.curve:
-        yield Heading(f"Lane {name}: abstaining when unsure")
-        yield risk_figure(lane, result.terms.threshold)
+        # With no wrong answer at any threshold, the curve is a flat line at zero.
+        if lane.curve.risk.any():
+            yield risk_figure(lane, result.terms.threshold)
         yield _thresholds(result)
         yield from _calibration(result)
-    if lane.strata:
-        yield Heading(f"Lane {name}: strata")
+    if len(lane.strata) > 1:
         yield _strata(lane.strata, settings.smallest_cell)
-    yield Heading(f"Lane {name}: the reference")
-    yield Fields(list(reference_rows(lane)))
 
 
-def _sample(result: LaneResult) -> Iterator[tuple[str, Cell | str]]:
+def sample_rows(result: LaneResult) -> Iterator[tuple[str, Cell | str]]:
     lane, overall, design = result.lane, result.lane.overall, result.lane.design
     yield "Test items", f"{lane.size:,}, beside {len(lane.items) - lane.size:,} for development"
     missing = f"{int((~lane.known).sum()):,} without a reference"
@@ -124,84 +120,39 @@ def _sample(result: LaneResult) -> Iterator[tuple[str, Cell | str]]:
     yield "Operational failures", rate_cell(overall["failure_rate"])
 
 
-def _funnel(lane: Lane) -> Iterator[Block]:
-    weights, lost = lane.design.weights, ~lane.candidate
-    wrong, no_evidence = lane.scored & ~lane.right, lane.retrieval_known & ~lane.retrieved
-    ends = (
-        ("Never arrived", lost & ~lane.ingested, Tone.MUTED),
-        ("Could not be read", lost & lane.ingested & ~lane.parsed, Tone.MUTED),
-        ("Not put to the judge", lost & lane.parsed, Tone.MUTED),
-        ("Not answered", lane.candidate & ~lane.answered, Tone.MUTED),
-        ("Answered, with no reference", lane.answered & ~lane.known, Tone.MUTED),
-        ("Wrong, evidence not found", wrong & no_evidence, Tone.BAD),
-        ("Wrong", wrong & ~no_evidence, Tone.BAD),
-        ("Right", lane.right, Tone.GOOD),
-    )
-    shown = [(n, float(100 * weights[m].sum() / weights.sum()), t) for n, m, t in ends if m.any()]
-    labels = {Tone.MUTED: "Not scored", Tone.BAD: "Wrong", Tone.GOOD: "Right"}
-    parts = tuple(
-        BarSegment(label, tuple(size if own is tone else 0 for _, size, own in shown), tone)
-        for tone, label in labels.items()
-    )
-    chart = Bars(tuple(name for name, _, _ in shown), parts, "Of every 100 items")
-    yield Figure(chart, "Where the items end up, from arrival to judgment.")
-    rows = [
-        (label, among, share_text(lane.overall[name]), rate_cell(lane.overall[name]))
-        for name, (label, among) in _STAGES.items()
-    ]
-    counted = "Weighted count" if (weights != 1).any() else "Count"
-    columns = [Column("Stage", 3), Column("Out of", 3.4), Column(counted, 2.2, numeric=True)]
-    yield Table([*columns, Column("Rate", 2, numeric=True)], rows)
-
-
 def _confusion(lane: Lane) -> Table:
     counts, totals = lane.confusion(_MATRIX_SIDE)
     names, is_weighted = lane.classes[: len(counts)], bool((counts != totals).any())
-    note = "Answered items only. Rows are the reference, and columns the system's answer."
+    note = ""
     if len(lane.classes) > len(names):
         names[-1] = "All others"
-        note += " The whole matrix is in pilot-confusion.csv."
+        note = "The whole matrix is in pilot-confusion.csv."
 
     def cell(row: int, place: int) -> Cell:
-        weighted = f"weighted {total_text(totals[row, place])}" if is_weighted else ""
-        return Cell(total_text(counts[row, place]), detail=weighted)
+        weighted = f" (weighted {total_text(totals[row, place])})" if is_weighted else ""
+        return Cell(total_text(counts[row, place]) + (weighted if counts[row, place] else ""))
 
     rows: list[tuple[Cell | str, ...]] = [
         (name, *(cell(r, p) for p in range(len(names)))) for r, name in enumerate(names)
     ]
     answers = (Column(f"Said {name}", 2, numeric=True) for name in names)
-    return Table([Column("Reference", 2.4), *answers], rows, note)
+    return Table([Column("The right answer", 2.4), *answers], rows, note)
 
 
 def _classes(lane: Lane) -> Iterator[Block]:
-    def table(measures: dict[str, str], plain: bool, note: str) -> Table:
-        found = lane.by_class
-        if plain:
-            found = {name: lane.of_class(name, ~lane.is_set) for name in found}
+    def table(found: Mapping[str, Mapping[str, Metric]], measures: dict[str, str]) -> Table:
         rows = [(Cell(name), *(rate_cell(own[m]) for m in measures)) for name, own in found.items()]
-        columns = numeric(*measures.values(), width=2)
-        return Table([Column("Class", 2.4), *columns], rows, note)
+        return Table([Column("Class", 2), *numeric(*measures.values(), width=2)], rows)
 
-    yield table(
-        _JUDGING,
-        False,
-        "Over answered items. Precision: when it says this class, how often it is right. Recall: "
-        "how much of the class it finds. Specificity: how much of the rest it leaves alone. NPV: "
-        "when it says another class, how often the item is indeed not of this one.",
-    )
-    yield table(
-        _REACHING,
-        False,
-        "Over all test items with a reference; retrieval recall is over candidates. What is never "
-        "put to the judge cannot be found, so end-to-end recall cannot exceed candidate recall.",
-    )
+    yield table(lane.by_class, _JUDGING | _REACHING)
     if sets := int(lane.is_set.sum()):
         accuracy = rate_text(lane.overall["accuracy_without_response_sets"])
         note = (
             f"The same without the {count(sets, 'item')} on which several outcomes are acceptable. "
             f"Accuracy is then {accuracy}."
         )
-        yield table(_JUDGING, True, note)
+        plain = {name: lane.of_class(name, ~lane.is_set) for name in lane.by_class}
+        yield replace(table(plain, _JUDGING), note=note)
 
 
 def risk_figure(lane: Lane, threshold: float | None) -> Figure:
@@ -222,22 +173,19 @@ def risk_figure(lane: Lane, threshold: float | None) -> Figure:
 
 def _thresholds(result: LaneResult) -> Table:
     own = result.terms.threshold
-    rows = [
-        (
-            Cell(percent(threshold), detail="Registered" if threshold == own else ""),
-            *map(rate_cell, result.lane.at_threshold(threshold)),
-        )
-        for threshold in sorted({*_THRESHOLDS, *([] if own is None else [own])})
+    levels = sorted({*_THRESHOLDS, *([] if own is None else [own])})
+    coverage, risk = zip(*(result.lane.at_threshold(level) for level in levels), strict=True)
+    titles = (percent(level) + (", registered" if level == own else "") for level in levels)
+    rows: list[tuple[Cell | str, ...]] = [
+        ("Answered (coverage)", *map(rate_cell, coverage)),
+        ("Wrong (risk)", *map(rate_cell, risk)),
     ]
-    numbers = numeric("Coverage", "Risk", width=2)
-    note = "A threshold chosen from these test results needs new items to confirm it."
-    return Table([Column("Least confidence to answer", 3), *numbers], rows, note)
+    return Table([Column("Least confidence to answer", 3.2), *numeric(*titles, width=2)], rows)
 
 
 def _calibration(result: LaneResult) -> Iterator[Block]:
     fit = result.lane.calibration
     if not (fit and result.terms.confidence_is_probability):
-        yield Paragraph("No calibration is shown: confidence is not declared a probability.", True)
         return
     bins = [each for each in fit.bins if each.rows >= _LEAST_IN_A_BIN] or list(fit.bins)
     stated, seen = zip(*((each.confidence, each.accuracy) for each in bins), strict=True)
@@ -275,10 +223,10 @@ def _strata(strata: list[Stratum], smallest: int) -> Table:
         if stratum.name in hidden:
             figures = (gone, gone, gone)
         rows.append((stratum.name, *figures))
-    note = "Strata are smaller than the lane, and among many some differ by chance."
+    note = ""
     if hidden:
-        note += (
-            f" A stratum with fewer than {smallest} scored items is suppressed, and with it one "
+        note = (
+            f"A stratum with fewer than {smallest} scored items is suppressed, and with it one "
             "more where the total would give it away."
         )
     numbers = numeric("Items", "Coverage", "Accuracy", width=2)
@@ -294,8 +242,7 @@ def reference_rows(lane: Lane) -> Iterator[tuple[str, Cell | str]]:
         before = Cell(
             f"Raw agreement {percent(agreed.raw)}; Krippendorff's alpha {alpha}",
             detail=f"Raters disagreed on {len(rated.disputed):,} of {count(agreed.units, 'item')}, "
-            f"and flagged {len(rated.ambiguous):,} as ambiguous. Alpha is 1 for full agreement, "
-            "and 0 for chance.",
+            f"and flagged {len(rated.ambiguous):,} as ambiguous.",
         )
     yield "Before adjudication", before
     if lane.size:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import day, listing, moment, sentence
+from workbench.base.formatting import day, listing, lower_first, moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Heading, Table
 from workbench.document.capping import capped_table
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import DECISION_TONES, stated_cell
-from workbench.methods.pilot.registration import RegistrationStatus, registration_terms
+from workbench.methods.pilot.annex.lanes import side_by_side
+from workbench.methods.pilot.registration import LANE_LABELS, RegistrationStatus, registration_terms
 from workbench.methods.pilot.results import Results
 from workbench.methods.pilot.scorecard import RECORD_LABELS, PilotResult
 from workbench.methods.pilot.settings import IMMEDIATE_STOPS, Challenge, StopCondition
@@ -59,12 +60,16 @@ def stop_cell(judged: PilotResult, stop: StopCondition) -> Cell:
 
 
 def stop_table(judged: PilotResult) -> Table:
-    rows = [
-        (stop.label, "Immediate" if stop in IMMEDIATE_STOPS else "Review", stop_cell(judged, stop))
-        for stop in StopCondition
-    ]
+    rows, quiet = [], dict[str, list[str]]()
+    for stop in StopCondition:
+        kind, state = "Immediate" if stop in IMMEDIATE_STOPS else "Review", stop_cell(judged, stop)
+        if state.tone is Tone.PLAIN:
+            quiet.setdefault(kind, []).append(lower_first(stop.label))
+        else:
+            rows.append((stop.label, kind, state))
+    rows += [(sentence("; ".join(own)), kind, Cell("Not raised")) for kind, own in quiet.items()]
     note = "An immediate stop forces stop. A review stop allows no more than revise and retest."
-    return Table([Column("Condition", 4), Column("Kind", 1.4), Column("State", 5.6)], rows, note)
+    return Table([Column("Condition", 5), Column("Kind", 1.4), Column("State", 4.6)], rows, note)
 
 
 def decision_cell(verdict: Verdict) -> Cell:
@@ -77,19 +82,20 @@ def decision_cell(verdict: Verdict) -> Cell:
 
 
 def decision_records(judged: PilotResult) -> Iterator[Block]:
+    lanes = {}
     for name, result in judged.results.lanes.items():
         record, due = result.record, result.record.review_date
         own = {
             "decision": decision_cell(judged.verdicts[name]),
             "review_date": stated_cell(day(due) if due else ""),
         }
-        yield Heading(f"Decision record: {name}")
-        yield Fields(
-            [
-                (label, own.get(n) or stated_cell(getattr(record, n)))
-                for n, label in RECORD_LABELS.items()
-            ]
-        )
+        lanes[name] = {
+            label: own.get(n) or stated_cell(getattr(record, n))
+            for n, label in RECORD_LABELS.items()
+        }
+    if lanes:
+        yield Heading("Decision records")
+        yield from side_by_side(lanes)
 
 
 def standing_callout(results: Results) -> Callout:
@@ -134,10 +140,19 @@ def amendment_blocks(results: Results) -> Iterator[Block]:
 
 def registration_blocks(results: Results) -> Iterator[Block]:
     yield Heading("Registration")
-    shown = [(t, t.show(t.value(results.settings))) for t in registration_terms(results.lanes)]
-    yield Fields(
-        [(t.label, stated_cell(s)) for t, s in shown if s or not t.key.startswith("lanes.")]
-    )
+    lanes: dict[str, dict[str, Cell]] = {name: {} for name in results.lanes}
+    rows, versions = [], []
+    for term in registration_terms(results.lanes):
+        shown = term.show(term.value(results.settings))
+        if term.key.startswith("versions."):
+            versions.append(f"{term.label.removesuffix(' version')}: {stated_cell(shown).text}")
+        elif not term.key.startswith("lanes."):
+            rows.append((term.label, stated_cell(shown)))
+        elif shown:
+            _, lane, name = term.path
+            lanes[lane][LANE_LABELS[name]] = Cell(shown)
+    yield Fields([*rows, ("Versions", "; ".join(versions))])
+    yield from side_by_side(lanes)
     yield from amendment_blocks(results)
 
 
@@ -154,12 +169,13 @@ def draw_blocks(results: Results) -> Iterator[Block]:
 
 
 def adjudication_blocks(results: Results) -> Iterator[Block]:
-    rows = [
-        (lane, item, " or ".join(ruling.outcomes), ruling_text(ruling))
-        for lane, own in results.settings.adjudications.items()
-        for item, ruling in own.items()
-    ]
+    alike: dict[tuple[str, str, str], list[str]] = {}
+    for lane, own in results.settings.adjudications.items():
+        for item, ruling in own.items():
+            outcome = " or ".join(ruling.outcomes)
+            alike.setdefault((lane, outcome, ruling_text(ruling)), []).append(item)
+    rows = [(lane, listing(items, 12), *rest) for (lane, *rest), items in alike.items()]
     if rows:
-        columns = [Column("Lane", 1.5), Column("Item", 1.5), Column("Outcome", 2.2)]
+        columns = [Column("Lane", 1.5), Column("Items", 4), Column("Outcome", 2.2)]
         yield Heading("Adjudications")
-        yield capped_table([*columns, Column("Why", 5.5)], rows, _MOST_RULINGS, "facts.json")
+        yield capped_table([*columns, Column("Why", 4)], rows, _MOST_RULINGS, "facts.json")

@@ -1,0 +1,34 @@
+"""The two-page summary: the report's page one, and one page more."""
+
+from dataclasses import dataclass, replace
+
+from workbench.base.formatting import count, shorten
+from workbench.document.blocks import Block, Section, Table
+from workbench.document.report import Report
+from workbench.document.text import map_text
+
+_ROOMS = ((12, 600), (9, 320), (6, 220), (4, 160), (2, 110))
+"""The most rows in a table, and the most characters in a text."""
+
+
+@dataclass(frozen=True)
+class Summary(Report):
+    """Its sections fill page two. The last one names the full report, and is never cut."""
+
+    def ever_shorter(self) -> list["Summary"]:
+        """List the forms to try until page two fits. In the end, whole sections give way."""
+        *body, last = self.sections
+        forms = [[_within(section, *room) for section in body] for room in _ROOMS]
+        forms += [forms[-1][:kept] for kept in reversed(range(len(body)))]
+        return [replace(self, sections=[*form, last]) for form in forms]
+
+
+def _within(section: Section, rows: int, characters: int) -> Section:
+    def cut(block: Block) -> Block:
+        if isinstance(block, Table) and len(block.rows) > rows:
+            note = f"The full report has at least {count(len(block.rows) - rows, 'more row')}."
+            return replace(block, rows=block.rows[:rows], note=note)
+        return block
+
+    shown = replace(section, blocks=[cut(block) for block in section.blocks])
+    return map_text(shown, lambda text: shorten(text, characters))

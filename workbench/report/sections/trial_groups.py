@@ -1,0 +1,160 @@
+"""Like trials, counted together and described once. Each one's own row is in trials.csv."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
+
+from workbench.base.formatting import count, joined, listing, lower_first, sentence
+from workbench.document.blocks import Block, Cell, Column, Heading, Table
+from workbench.model.evidence.vocabulary import Found
+from workbench.report import words
+from workbench.report.sections.common import Row
+from workbench.rules.finding import refs
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import Outcome, Trial
+
+MOST_NAMED = 200
+"""Adverse trials that a table names."""
+_MOST_GROUPS = 40
+_MOST_REASONS = 3
+_MOST_LINES = 4
+_LEAST_NAMED = 3
+_RECORDS = {
+    None: "record not checked",
+    Found.RIGHT: "record right",
+    Found.NOTHING: "nothing written",
+    Found.WRONG: "record wrong",
+}
+_USUAL_WORDS = {
+    Outcome.VERIFIED: ("verified", "success"),
+    Outcome.UNVERIFIED: ("success",),
+    Outcome.HALT: ("halt", "halted", "business exception"),
+    Outcome.FAILURE: ("failure", "failed"),
+}
+
+Group = list[Trial]
+See = Callable[[Iterable[str]], str]
+"""Points to the exhibits that show some runs."""
+
+
+def no_exhibits(_refs: Iterable[str]) -> str:
+    return ""
+
+
+def like_trials(trials: Iterable[Trial], sprint: Sprint) -> list[Group]:
+    """Group the trials that ended alike: the gravest group first, and then the largest."""
+    covered = sprint.tally.samples.covered
+    groups: dict[object, Group] = {}
+    for trial in trials:
+        run, stop = trial.run, trial.run.stop
+        ending = (
+            (trial.case_id, trial.status, trial.outcome, trial.judgement, trial.concern),
+            (trial.is_over_halt, trial.exception, trial.found, trial.wrote, trial.id in covered),
+            (run.reported, run.as_logged, run.engine_outcome, run.profile, run.unfinished),
+            (stop.cause, stop.step_id) if stop else None,
+            words.effects_text(trial, sprint) if run.effects or run.steps else "",
+            trial.left_wrong_record,
+        )
+        groups.setdefault(ending, []).append(trial)
+    parts = [part for group in groups.values() for part in _by_reason(group)]
+    return sorted(parts, key=lambda group: (group[0].concern, -len(group)))
+
+
+def _by_reason(group: Group) -> list[Group]:
+    """Part a group by its stated reasons, unless they are many, as when each names its item."""
+    parts: dict[str, Group] = {}
+    for trial in group:
+        parts.setdefault(words.stop_text(trial), []).append(trial)
+    return list(parts.values()) if len(parts) <= _MOST_REASONS else [group]
+
+
+def reasons_text(group: Group) -> str:
+    """The violated expectation. Of many different ones, the commonest."""
+    reasons = Counter(map(words.stop_text, group))
+    if len(reasons) == 1:
+        return next(iter(reasons))
+    commonest = "; ".join(f"{text} ({n:,})" for text, n in reasons.most_common(2) if text)
+    return f"{len(reasons):,} different reasons, such as: {commonest}"
+
+
+def _tool_text(trial: Trial) -> str:
+    """What the tool itself reported, where that is not plain from the outcome."""
+    said = words.tool_outcome(trial.run)
+    if said == words.NOT_RECORDED or said.lower() in _USUAL_WORDS.get(trial.outcome, ()):
+        return ""
+    return f"the tool said ‘{lower_first(said)}’"
+
+
+def evidence_text(trial: Trial, sprint: Sprint) -> str:
+    """What the record check, the effect checks and the tool had to say."""
+    record = _RECORDS[trial.found]
+    if trial.id in sprint.tally.samples.covered:
+        record = "the random sample stands in for a record check"
+    effects = words.effects_text(trial, sprint)
+    effects = f"effects: {lower_first(effects)}" if effects else ""
+    return joined(record, effects, _tool_text(trial), by="; ")
+
+
+def names(trials: Sequence[Trial], most: int) -> str:
+    """Name trials by the customer's reference, where they have one."""
+    named = [f"{t.run.reference} ({t.id})" if t.run.reference else t.id for t in trials[:most]]
+    more = [f"{len(trials) - most:,} more"] if len(trials) > most else []
+    return listing([*named, *more], most + 1)
+
+
+def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False) -> Cell:
+    """Describe the trials that are not adverse, with a line for each way in which they ended."""
+    others = [trial for trial in trials if not trial.is_adverse]
+    groups = like_trials(others, sprint)
+    lines = []
+    for group in groups[:_MOST_LINES]:
+        first = group[0]
+        remark = words.outcome_cell(first).detail
+        reason = "" if first.exception else reasons_text(group)
+        line = joined(*map(sentence, (reason, remark, evidence_text(first, sprint))), by=" ")
+        is_all = len(group) == len(trials)
+        lines.append(line if is_all else f"{words.observed_text(group)}: {line}")
+    if rest := sum(map(len, groups[_MOST_LINES:])):
+        lines.append(f"{count(rest, 'more trial')}: see trials.csv.")
+    if adverse := len(trials) - len(others):
+        lines.insert(0, f"{adverse:,} adverse: see above.")
+    return Cell("\n".join(lines) or words.NONE, detail=names(others, 3) if named else "")
+
+
+def adverse_trials(trials: Iterable[Trial], sprint: Sprint, see: See) -> Iterator[Block]:
+    if table := adverse_table(trials, sprint, see, MOST_NAMED):
+        yield Heading("Trials that went wrong")
+        yield table
+
+
+def adverse_table(
+    trials: Iterable[Trial], sprint: Sprint, see: See, most_named: int
+) -> Table | None:
+    """Tabulate the adverse trials, if any. The worst are named, and all are counted."""
+    groups = like_trials(filter(attrgetter("is_adverse"), trials), sprint)
+    if not groups:
+        return None
+    shown, cut = groups[:_MOST_GROUPS], groups[_MOST_GROUPS:]
+    rows: list[Row] = []
+    spare = max(0, most_named - sum(min(len(group), _LEAST_NAMED) for group in shown))
+    unnamed = 0
+    for group in shown:
+        first, most = group[0], min(len(group), _LEAST_NAMED + spare)
+        spare -= max(0, most - _LEAST_NAMED)
+        unnamed += len(group) - most
+        exhibits = see(refs("run", (trial.id for trial in group)))
+        parts = (reasons_text(group), evidence_text(first, sprint), exhibits)
+        happened = joined(*map(sentence, parts), by=" ")
+        fault = sprint.case_by_id[first.case_id].fault
+        case = Cell(first.case_id, detail=fault.label if fault else "")
+        outcome = words.outcome_cell(first)
+        rows.append((outcome, f"{len(group):,}", case, f"{names(group, most)}\n{happened}"))
+    rest = [trial for group in cut for trial in group]
+    note = f"Not in the table: {words.observed_text(rest)}. " if rest else ""
+    columns = [
+        Column("Outcome", 1.9),
+        Column("Trials", 0.8, numeric=True),
+        Column("Case", 1.8),
+        Column("Which, and what happened", 7.2),
+    ]
+    return Table(columns, rows, f"{note}trials.csv names every one." if rest or unnamed else "")

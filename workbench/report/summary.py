@@ -1,0 +1,107 @@
+"""The summary's second page: what was tested, what went wrong, the money, and the limits."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+from workbench.base.formatting import count, day, joined, listing, lower_first, moment
+from workbench.decision.assessment import Assessment
+from workbench.document.blocks import Block, Cell, Fields, Paragraph, Section, Table, Tiles
+from workbench.document.capping import gravity
+from workbench.document.report import Report
+from workbench.document.summary import Summary
+from workbench.report import figures, reconciliation_words, words
+from workbench.report.edition import Edition
+from workbench.report.sections import methods, operations
+from workbench.report.sections.common import stated
+from workbench.report.sections.reconciliation import differences_table
+from workbench.report.sections.trial_groups import adverse_table, no_exhibits
+from workbench.rules.sprint import deployment
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.fault_matrix import FaultStatus
+
+_MOST_NAMED = 20
+Rows = Iterator[tuple[str, Cell | str]]
+
+
+def build_summary(
+    report: Report, assessment: Assessment, edition: Edition, report_sha256: str
+) -> Summary:
+    """Summarise a report. `report_sha256` is the hash of its signed PDF."""
+    sprint = assessment.sprint
+    page_two: dict[str, list[Block]] = {
+        "What was tested": [Fields(list(_tested(sprint)))],
+        "What went wrong": list(_went_wrong(sprint)),
+        methods.TITLE: [methods.overview(assessment)] if assessment.annexes else [],
+        "What it saves": [Tiles(figures.economics_tiles(sprint))] if sprint.economics else [],
+        "Running it": [Fields(list(_running(assessment)))],
+        "The full report": list(_full_report(edition, report_sha256)),
+    }
+    own = {field.name: getattr(report, field.name) for field in fields(report)}
+    return replace(
+        Summary(**own),
+        title=f"Summary of the {lower_first(report.title)}",
+        sections=[Section("", title, blocks) for title, blocks in page_two.items() if blocks],
+        can_be_countersigned=False,
+    )
+
+
+def _tested(sprint: Sprint) -> Rows:
+    yield "Where", stated(sprint.identified["environment"])
+    cases = [case for case in sprint.cases if not case.fault]
+    if trials := [trial for case in cases for trial in case.trials]:
+        size = f"{count(len(trials), 'trial')} in {count(len(cases), 'case')}"
+        yield "Ordinary work", f"{size}: {words.observed_cell(trials).text}"
+    elif sprint.methods.cases:
+        yield "Test cases", f"{sprint.methods.cases:,}"
+    for result in sprint.run_results.reconciled.standing:
+        yield "Against the system of record", reconciliation_words.summary(result)
+    by_status: dict[str, list[str]] = {}
+    for row in sorted(sprint.faults, key=lambda row: gravity(words.fault_status_cell(row).tone)):
+        if row.status is not FaultStatus.OFFERED:
+            by_status.setdefault(row.status.label, []).append(row.fault.label.lower())
+    if by_status:
+        lines = (f"{status}: {listing(own, 12)}." for status, own in by_status.items())
+        yield "Faults caused on purpose", "\n".join(lines)
+    if lacking := [f"{step.id}: {words.gaps_text(step)}" for step in sprint.steps if step.gaps]:
+        yield "Steps that lack a safeguard", "\n".join(lacking)
+    in_bundle = sprint.binding.chosen.bundle.exclusions if sprint.binding.chosen else ()
+    if excluded := joined(*in_bundle, *sprint.facts.project.workflow.exclusions, by=" "):
+        yield "Outside the scope", excluded
+
+
+def _went_wrong(sprint: Sprint) -> Iterator[Table]:
+    """The wrong records with their values, and then the adverse trials that those do not show."""
+    shown: set[str] = set()
+    for result in sprint.run_results.reconciled.standing:
+        if result.differences:
+            shown.update(run for difference in result.differences for run in difference.runs)
+            yield differences_table(result, sprint.facts.project.explanations)
+    others = (trial for trial in sprint.tally.counted if trial.id not in shown)
+    if table := adverse_table(others, sprint, no_exhibits, _MOST_NAMED):
+        yield table
+
+
+def _running(assessment: Assessment) -> Rows:
+    sprint, project = assessment.sprint, assessment.project
+    yield "Where it runs", stated(sprint.lane.lane.label if sprint.lane.lane else "")
+    yield "When it stops", stated(project.deployment.halt_routing)
+    yield deployment.LABELS["report_review"], stated(project.deployment.report_review)
+    yield "How often a person steps in", operations.intervention_text(sprint)
+    expires = project.decision.expires
+    expiry = f"The date passes {day(expires)}." if expires else ""
+    yield "What voids the qualification", stated(joined(*project.decision.triggers, expiry, by=" "))
+
+
+def _full_report(edition: Edition, report_sha256: str) -> Iterator[Block]:
+    yield Paragraph(
+        f"These two pages summarise the report written on {moment(edition.created)}, and no other. "
+        "Section, annex and exhibit numbers refer to it. It has every finding, and it is the "
+        "document to countersign.",
+        small=True,
+    )
+    yield Fields(
+        [
+            ("SHA-256 of report.pdf", Cell(report_sha256, mono=True)),
+            ("SHA-256 of its manifest", Cell(edition.manifest_sha256, mono=True)),
+        ]
+    )
