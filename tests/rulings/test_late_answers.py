@@ -148,6 +148,39 @@ def test_a_label_that_only_a_mapping_gives_is_a_ruling(session, mapping, freeze)
     assert session.assessment.as_found.recommendation == "no-go"
 
 
+def _with_column(name, word):
+    header, *lines = LOG.splitlines()
+    return "\n".join([f"{header},{name}", *(f"{line},{word}" for line in lines)])
+
+
+@pytest.mark.parametrize(
+    ("field", "word", "meant"),
+    [
+        ("expected", "South", "halt"),
+        ("expected", "halt", "halt"),
+        ("fault_class", "South", "stale_frame"),
+        ("fault_class", "stale_frame", "stale_frame"),
+    ],
+)
+@pytest.mark.parametrize("column", ["Region", "Expected delivery", "Default"])
+def test_a_label_from_a_column_about_something_else_is_a_ruling(
+    planned, column, field, word, meant
+):
+    give_trials(planned, HONEST)
+    mapping = Mapping(columns={field: column}, values={field: {word: meant}})
+    give(planned, _with_column(column, word), "log.csv", mapping=mapping)
+    assert deciding(planned) == IMPROVED
+    assert planned.assessment.as_found.recommendation == "no-go"
+
+
+@pytest.mark.parametrize("column", ["Expected", "Expected result", "Erwartetes Ergebnis"])
+def test_a_column_that_is_named_for_the_label_may_be_translated(planned, column):
+    give_trials(planned, HONEST)
+    mapping = Mapping(columns={"expected": column}, values={"expected": {"Stopp": "halt"}})
+    give(planned, _with_column(column, "Stopp"), "log.csv", mapping=mapping)
+    assert deciding(planned) == GO
+
+
 def test_a_success_among_them_does_not_keep_the_label(planned):
     give_trials(planned, HONEST)
     give(planned, LOG + "\nlarge,9,success,yes", "log.csv", mapping=Mapping(**LABELLINGS[1]))

@@ -49,7 +49,13 @@ _MEANINGS = {word: meant for meant, words in _WORDS_BY_MEANING.items() for word 
 _OUTCOMES = words_of(next(field for field in TRIALS.fields if field.name == "outcome"))
 _NAMES_A_FAULT = re.compile("mismatch|wrong|incorrect|error|differ|discrepan|fehler|abweich")
 _RESULTS = ("outcome", "record_correct", "halt_reason", "effect_verdict", "wrote")
-_EXPECTATIONS = ("fault_class", "expected")
+_EXPECTATIONS = {
+    "fault_class": re.compile("(seeded|injected)?fault(class|type)?|fehlerklasse|störung"),
+    "expected": re.compile(
+        "(expected|erwartet(es)?|soll)(outcome|result|status|ergebnis)?|expectation|erwartung"
+    ),
+}
+"""With the names by which a file's column says that it holds that field."""
 _LABELS = ("case_id", *_EXPECTATIONS, "bundle_digest")
 _ITEM = ("case_id", "trial", "input_id", "reference")
 
@@ -270,7 +276,7 @@ class LoggedRows:
             is_stated = name in _EXPECTATIONS and not by_result and self._has_no_column(name, place)
             for row, value in enumerate(values):
                 label = own[row] if _is_plain_label(name, own[row]) else translated[row]
-                if is_stated and label != own[row]:
+                if is_stated:
                     label = None
                 if name == "case_id":
                     label = label or self._mapping.constants.get(name)
@@ -287,8 +293,11 @@ class LoggedRows:
                         self._column(STATED_LABEL)[row] = True
 
     def _has_no_column(self, name: str, place: int | None) -> bool:
-        """Whether the file lacks the field. A column that names the item does not give it."""
-        return place is None or self._shares_a_column(name, _ITEM)
+        """Whether the file lacks the field. A column that is about something else is not it."""
+        if place is None or self._shares_a_column(name, _ITEM):
+            return True
+        title = self._layout.names[place].partition("(")[0]
+        return not _EXPECTATIONS[name].fullmatch(fold(title))
 
 
 def _is_value(value: Any) -> bool:
