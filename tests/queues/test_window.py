@@ -34,6 +34,17 @@ def test_runs_are_filtered_by_reference(user):
     assert [row[1] for row in user.rows("Runs")] == ["INV-0800"]
 
 
+def test_a_case_is_found_by_the_reference_of_a_trial_that_it_does_not_show(user):
+    assert "INV-0017" not in str(user.rows("Cases"))
+    user.type("Filter cases", "INV-0017")
+    user.select("Cases", "queue")
+    user.press("Return")
+    assert "for INV-0017 in queue" in user.text()
+    user.click("Close")
+    user.type("Filter cases", "INV-7777")
+    assert user.rows("Cases") == []
+
+
 def test_a_reason_is_ruled_on_as_a_whole(user):
     user.tab("Business exceptions")
     user.select("Business exceptions", "Invoice # has no order")

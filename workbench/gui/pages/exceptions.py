@@ -9,6 +9,7 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.rulings import who_and_why
 from workbench.gui.edit_worker import Change
+from workbench.gui.pages.runs import names_of
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.keys import Remove
@@ -33,7 +34,12 @@ def _row_id(group: ExceptionReason) -> str:
 class ExceptionTable(RowTable[ExceptionReason]):
     def __init__(self, context: Context) -> None:
         columns: list[TableColumn[ExceptionReason]] = [
-            TableColumn("Reason, with # for a number", words.reason_cell, 5),
+            TableColumn(
+                "Reason, with # for a number",
+                words.reason_cell,
+                5,
+                unseen=lambda group: names_of(group.trials),
+            ),
             number_column("Items", lambda group: len(group.trials), 0.9),
             TableColumn("Ruling", self._ruling_cell, 3.5),
         ]

@@ -1,7 +1,7 @@
 """The table of runs, and the case-by-trial grid, with what can be done to each."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from workbench.actions.rulings import restore_runs
@@ -26,6 +26,11 @@ _SHOWN_BESIDE_A_CASE = (
     RunStatus.EXCLUDED,
     RunStatus.COPIED,
 )
+
+
+def names_of(trials: Iterable[Trial]) -> list[str]:
+    """The ids and references by which a filter finds the row that holds these trials."""
+    return [name for trial in trials for name in (trial.id, trial.run.reference)]
 
 
 def _run_cell(trial: Trial) -> Cell:
@@ -71,9 +76,10 @@ class RunTable(RowTable[Trial]):
         ]
         super().__init__(context, name, columns, lambda trial: trial.id, empty=empty)
         # The items of a queue give the room of the tool's own outcome to their references.
-        run, outcome, _, *rest = self._usual = columns
+        run, outcome, _, why, *rest = self._usual = columns
         reference = TableColumn[Trial]("Reference", lambda trial: trial.run.reference, 1.5)
-        self._with_reference = [run, reference, replace(outcome, width=2.4), *rest]
+        why = replace(why, title="What went wrong")
+        self._with_reference = [run, reference, replace(outcome, width=2.4), why, *rest]
         self.add_action("View", lambda rows: self._view(rows[0]), edits=False)
         self.add_action("Record check…", lambda rows: rulings.record_check(self, context, rows))
         if faults:
@@ -131,7 +137,9 @@ class CaseGrid(RowTable[Case]):
     """A case a row and a trial a column, the worst trials first. Opening a cell opens its trial."""
 
     def __init__(self, context: Context, name: str, empty: str) -> None:
-        self._first = TableColumn[Case]("Case", self._case_cell, 2)
+        self._first = TableColumn[Case](
+            "Case", self._case_cell, 2, unseen=lambda case: names_of(case.trials)
+        )
         self._uncounted: dict[RunStatus, Counter[str]] = {}
         self._across = 0
         super().__init__(
@@ -159,6 +167,7 @@ class CaseGrid(RowTable[Case]):
         columns = [self._first]
         columns += [self._trial_column(place, wanted) for place in range(across)]
         if most > across:
+            columns[1] = replace(columns[1], width=2.4)  # Room for the longest outcome.
             columns.append(TableColumn("All trials", _totals_cell, 2.6))
         self.present(sorted(cases, key=_adverse_first), columns)
 
@@ -178,9 +187,17 @@ class CaseGrid(RowTable[Case]):
 
         return TableColumn("Next" if place else "Worst trial", read, 1.6, filled=True)
 
+    def _sought(self, case: Case) -> Trial | None:
+        """The trial whose id or reference is what the filter holds."""
+        wanted = self.filter.text().strip().casefold()
+        named = (t for t in case.worst_first if wanted in map(str.casefold, names_of([t])))
+        return next(named, None) if wanted else None
+
     def _open(self, case: Case, section: int) -> None:
         if case.trials:
-            place = section - 1 if 0 < section <= self._across else 0
-            trial = case.worst_first[min(place, len(case.trials) - 1)]
+            if 0 < section <= self._across:
+                trial = case.worst_first[min(section, len(case.trials)) - 1]
+            else:
+                trial = self._sought(case) or case.worst_first[0]
             among = [each.id for shown in self.model.shown for each in shown.worst_first]
             TrialViewer(self, self.context, trial.id, among).open()

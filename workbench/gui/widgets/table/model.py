@@ -1,7 +1,7 @@
 """Rows of any kind, shown through columns that say how to read and write them."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -33,6 +33,8 @@ class TableColumn(Generic[R]):
     tip: str = ""
     sort_key: Callable[[R], Any] | None = None
     """What the rows are sorted by, where not by the cell's text. None comes first."""
+    unseen: Callable[[R], Iterable[str]] = lambda _row: ()
+    """What the filter also finds, where the cell has room for only some of it."""
 
     def rank(self, row: R) -> Any:
         if self.sort_key is None:
@@ -101,7 +103,8 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         def has_words(place: int) -> bool:
             if place not in texts:
                 cells = (str(column.read(rows[place])) for column in columns)
-                texts[place] = " ".join(cells).casefold()
+                unseen = (text for column in columns for text in column.unseen(rows[place]))
+                texts[place] = " ".join([*cells, *unseen]).casefold()
             return all(word in texts[place] for word in words)
 
         def arrange(progress: Progress) -> Sequence[int]:
