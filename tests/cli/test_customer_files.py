@@ -1,10 +1,12 @@
 """A customer's own files on the command line: advice on a folder, run logs and attachments."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 from support.customer_folder import customer_folder, invoice, log_rows, write_picture
+from support.exports import item, write_export
 from support.tables import write_csv
 
 from workbench.actions.session import Session
@@ -29,13 +31,65 @@ def _as_a_shell_reads(command):
     return printed.splitlines()[1:]
 
 
+def _advised(text):
+    return [line for line in text.splitlines() if line.startswith("  workbench ")]
+
+
+@pytest.mark.parametrize("is_zipped", [False, True])
+def test_a_customers_folder_is_taken_as_the_preview_proposes(
+    workbench, project, tmp_path, is_zipped
+):
+    sent = customer_folder(tmp_path / "sent")
+    (sent / "InvoiceBot.zip").rename(sent / "InvoiceBot.bprelease")
+    (sent / "broken.xlsx").write_bytes(b"no workbook")
+    path = shutil.make_archive(sent, "zip", sent) if is_zipped else sent
+    ran = workbench("import", project, path, "--case", "invoices", "--json")
+    assert ran.code == 0 and "outcome from ‘Status’" in ran.err and "not used" not in ran.err
+    printed = json.loads(ran.out)
+    assert (printed["runs"], len(printed["bundles"])) == (200, 1)
+    roles = [file["role"] for file in printed["kept"]]
+    assert sorted(roles) == ["attachment"] * 7 + ["expected", "records"]
+    skipped = {file["path"].rpartition("/")[2] for file in printed["skipped_files"]}
+    assert skipped == {"broken.xlsx", "notes.bin"}
+    assert {run.case_id for run in _facts(tmp_path).evidence.runs} == {"invoices"}
+
+
+def test_a_log_with_an_unknown_word_stays_out_on_record_until_it_is_read(
+    workbench, project, tmp_path
+):
+    sent, rows = customer_folder(tmp_path / "sent"), log_rows()
+    rows[2][2] = "Parked"
+    log = write_csv(sent / "robot log.csv", rows)
+    ran = workbench("import", project, sent)
+    assert ran.code == 0 and "Choose a meaning for ‘Parked’" in ran.err
+    evidence = _facts(tmp_path).evidence
+    assert (evidence.runs, [item.runs for item in evidence.unread]) == ((), [200])
+
+    (tmp_path / "words.json").write_text('{"values": {"outcome": {"Parked": "failure"}}}')
+    workbench("import", project, log, "--as", "run-log", "--mapping", tmp_path / "words.json")
+    evidence = _facts(tmp_path).evidence
+    assert len(evidence.runs) == 200
+    assert "Imported later" in str(list(_kept_files(evidence)))
+
+
+def test_an_export_brings_the_files_beside_it(workbench, project, tmp_path):
+    sent = customer_folder(tmp_path / "sent")
+    (sent / "robot log.csv").unlink()
+    write_export(sent / "items.csv", [item(n, reference=invoice(n)) for n in range(1, 9)])
+    assert workbench("import", project, sent).code == 0
+    evidence = _facts(tmp_path).evidence
+    assert (len(evidence.runs), len(evidence.kept)) == (8, 9)
+
+
 def test_each_command_that_is_advised_takes_its_file(workbench, project, tmp_path):
-    refused = workbench("import", project, customer_folder(tmp_path / "from them"))
-    assert refused.code == 2 and "robot log.csv seems to be a run log" in refused.err
-    commands = [line for line in refused.err.splitlines() if line.startswith("  workbench ")]
+    sent = customer_folder(tmp_path / "from them")
+    write_csv(sent / "trials.csv", [["case_id", "outcome"], ["a", "success"]])
+    ran = workbench("import", project, sent)
+    assert "robot log.csv seems to be a run log" in ran.out
+    commands = _advised(ran.out)
     assert [workbench(*_as_a_shell_reads(command)).code for command in commands] == [0] * 6
     evidence = _facts(tmp_path).evidence
-    assert (len(evidence.runs), len(evidence.bundles), len(evidence.kept)) == (200, 1, 9)
+    assert (len(evidence.runs), len(evidence.bundles), len(evidence.kept)) == (201, 1, 9)
     assert not evidence.unread
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QLabel
 from support import engine
 from support.customer_folder import customer_folder, invoice, log_rows, write_picture
 from support.tables import write_csv, write_xlsx
@@ -152,6 +152,18 @@ def test_runs_that_an_import_voids_are_named_with_the_reason(blank, tmp_path):
     assert "Some runs will not count" in blank.text()
     assert "1 run (R-0001). They name the bundle abababababab" in blank.text()
     assert "Until now, 1 of them counted" in blank.text()
+
+
+def test_a_long_list_of_files_hides_neither_the_void_runs_nor_the_buttons(blank, tmp_path):
+    rows = [["case_id", "outcome", "bundle_digest"], ["a", "success", "ab" * 32]]
+    blank.import_(write_csv(tmp_path / "trials.csv", rows))
+    sent = customer_folder(tmp_path / "sent")
+    for n in range(12):
+        write_csv(sent / f"other {n}.csv", [[f"Part {n}", "Price"], ["Bolt", 2]])
+    blank.drop(sent)
+    (warning,) = (w for w in blank.dialog.findChildren(QLabel) if "not counted: 1 run" in w.text())
+    assert warning.visibleRegion().boundingRect() == warning.rect()
+    assert blank.dialog.geometry().bottom() <= blank.window.geometry().bottom()
 
 
 def test_a_drop_attaches_to_the_run_step_or_finding_under_it(blank, campaign, tmp_path):

@@ -1,9 +1,12 @@
 """Guessing a run log's columns and words, and what the tables beside it are."""
 
+from datetime import date, time
+
 import pytest
 from support.customer_folder import log_rows
-from support.tables import rows_of, write_csv
+from support.tables import rows_of, write_csv, write_xlsx
 
+from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.importing.table_preview import TableFile
 from workbench.base.progress import Progress
 from workbench.readers.guessing.choices import read_as_chosen
@@ -70,6 +73,35 @@ def test_an_unknown_word_is_never_a_success(tmp_path, word):
 def test_a_column_is_guessed_only_where_its_values_fit(tmp_path, header, row, fields):
     preview = _guessed(tmp_path, "\n".join([header, *(row.format(n=n) for n in range(2, 6))]))
     assert preview.is_ready and preview.sources == {"outcome": "Status", **fields}
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        ["2026-11-13", "14:05:00", "14:05:30"],
+        ["13.11.2026 00:00:00", "14:05", "14:05:30"],
+        ["11/13/2026", "2:05:00 PM", "2:05:30 PM"],
+        ["46339", "14:05:00", "14:05:30"],
+        [date(2026, 11, 13), time(14, 5), time(14, 5, 30)],
+    ],
+)
+def test_times_of_day_take_the_date_of_their_row(session, tmp_path, row):
+    header = ["Invoice date", "Status", "Run date", "Start", "End"]
+    path = write_xlsx(tmp_path / "log.xlsx", Log=[header, ["2026-01-01", "Done", *row]])
+    import_paths(session, [path], mapping=TableFile(path).guess(Mapping()))
+    (run,) = session.evidence.runs
+    assert (str(run.started_at)[:16].replace("T", " "), run.latency_s) == ("2026-11-13 14:05", 30)
+
+
+def test_an_invoices_date_is_not_the_day_of_its_run(tmp_path):
+    preview = _guessed(tmp_path, "Invoice date,Status,Start\n2026-01-01,Done,14:05")
+    assert preview.is_ready and preview.sources == {"outcome": "Status"}
+
+
+def test_notes_with_a_comma_are_a_document(tmp_path):
+    (tmp_path / "notes.txt").write_text("Call Anna, about the vendors\nThanks\nBen")
+    _, (guess,) = read_as_chosen([tmp_path], Progress(), Mapping(), {}, (), tmp_path)
+    assert guess.seems == "A document"
 
 
 def test_of_two_tables_with_the_same_references_the_longer_is_the_system_of_record(tmp_path):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from workbench.readers.tables.mapping import Mapping
 
 _TABLES = "For tables"
-_RESULTS = "For results files"
+_RESULTS = "For results files and tools' exports"
 
 
 def _option(metavar: str, help: str, panel: str = _TABLES) -> Any:
@@ -63,7 +63,11 @@ def import_evidence(
     pass_mark: Annotated[float | None, _option("SCORE", "The least that passes.", _RESULTS)] = None,
     system: Annotated[
         str | None,
-        _option("NUMBER|NAME", "The model, or the prompt and provider, under test.", _RESULTS),
+        _option(
+            "NUMBER|NAME",
+            "The process, queue, model, or prompt and provider, under test.",
+            _RESULTS,
+        ),
     ] = None,
     repeats: Annotated[
         str | None,
@@ -76,6 +80,7 @@ def import_evidence(
     as_json: AsJson = False,
 ) -> None:
     """Import evidence, and say what was taken and what was skipped."""
+    from workbench.actions.importing.as_proposed import import_as_proposed, may_propose
     from workbench.actions.importing.import_plan import LooseRuns, import_paths
     from workbench.actions.importing.other_files import advice_on, describe_others, other_files
     from workbench.readers.tables import mapping as mappings
@@ -109,9 +114,12 @@ def import_evidence(
         showing_progress() as progress,
     ):
         try:
-            plan = import_paths(
-                session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
-            )
+            if may_propose(paths, chosen):
+                plan = import_as_proposed(session, paths, progress, loose, chosen, replaces)
+            else:
+                plan = import_paths(
+                    session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
+                )
         except Refusal as refusal:
             advice = [] if chosen.kind else advice_on(session, paths, progress)
             raise Refusal("\n".join([str(refusal), *advice])) from refusal

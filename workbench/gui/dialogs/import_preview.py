@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
 from workbench.actions.importing.import_plan import (
     ImportPlan,
@@ -43,7 +43,9 @@ from workbench.rules.finding import refs
 
 _WIDTH = 900
 _NARROW = 620
+_MARGINS = 60
 _MOST_LINES = 12
+_MOST_PINNED = 3
 _WAIT_MS = 150
 _READ = (Use.EVIDENCE, Use.RUN_LOG)
 
@@ -89,8 +91,9 @@ class PreviewDialog(FormDialog):
         names = listing((path.name for path in request.paths), 3)
         width = _WIDTH if preview.guesses else _NARROW
         verb = "Attach" if request.kind == FileRole.ATTACHMENT else "Import"
+        what = "It" if request.kind == FileRole.ATTACHMENT else "Any attachment"
         to = (
-            f"It will belong to {lower_first(target_label(request.target))}."
+            f"{what} will belong to {lower_first(target_label(request.target))}."
             if request.target
             else ""
         )
@@ -107,6 +110,9 @@ class PreviewDialog(FormDialog):
         self._notices = column()
         self._area = basic.scrolling(self._grid, self._notices)
         self.include(self._area, 1)
+        self._pinned = column()
+        """What must be seen before importing, however long the list of files is."""
+        self.include(self._pinned)
         self._answer = button("Answer its questions…", lambda: self._ask(self._open_questions()))
         self.buttons.insertWidget(0, self._answer)
         self._described: Callable[[], LooseRuns] = LooseRuns
@@ -188,7 +194,10 @@ class PreviewDialog(FormDialog):
         self._area.setMinimumHeight(0)
         wanted = content.heightForWidth(width) + 4
         others = self.heightForWidth(self._width) - self._area.sizeHint().height()
-        self.resize(self.width(), min(others + wanted, self._window.height() - 40))
+        room = self._window.geometry()
+        self.resize(self.width(), min(others + wanted, room.height() - _MARGINS))
+        if (below := self.geometry().bottom() - room.bottom() + _MARGINS // 4) > 0:
+            self.move(self.x(), self.y() - below)
 
     def _show_rows(self, groups: list[list[Guess]]) -> None:
         """Make the rows anew only if the files changed, so that the keyboard keeps its place."""
@@ -235,25 +244,25 @@ class PreviewDialog(FormDialog):
         self._look_again(replace(self._request, choices=self._request.choices | chosen))
 
     def _show_notices(self, preview: ImportPreview) -> None:
-        def notice(tone: Tone, title: str, lines: Sequence[str]) -> None:
-            if lines:
-                self._notices.addWidget(Banner("strong").present(tone, title, _lines(lines)))
-
+        notice, pin = partial(_add_notice, self._notices), partial(_add_notice, self._pinned)
         basic.clear(self._notices)
+        basic.clear(self._pinned)
         plan = preview.plan
         if waiting := [_name(guess) for guess in preview.guesses if guess.needs]:
             advice = f"Settle {listing(waiting)}, or choose Leave out. Then you can import."
-            notice(Tone.INFO, "One thing first", [advice])
+            pin(Tone.INFO, "One thing first", [advice])
         if isinstance(preview.refusal, NeedsAnswer) and not preview.refusal.errors:
-            notice(Tone.INFO, "One thing first", [q.text for q in preview.refusal.questions])
+            pin(Tone.INFO, "One thing first", [q.text for q in preview.refusal.questions])
         elif preview.refusal:
-            notice(Tone.BAD, "Nothing can be imported yet", str(preview.refusal).split("\n"))
+            causes = str(preview.refusal).split("\n")
+            show = pin if len(causes) <= _MOST_PINNED else notice
+            show(Tone.BAD, "Nothing can be imported yet", causes)
         if plan is None:
             return
-        notice(Tone.WARN, "Some runs will not count", plan.voided)
+        pin(Tone.WARN, "Some runs will not count", plan.voided)
         if cost := preview.cost:
             body = "\n\n".join(cost.describe())
-            self._notices.addWidget(Banner("strong").present(Tone.WARN, cost.headline, body))
+            self._pinned.addWidget(Banner("strong").present(Tone.WARN, cost.headline, body))
         if plan.adds_evidence:
             notice(Tone.GOOD, "This will be imported", plan.taken())
         else:
@@ -329,6 +338,11 @@ class PreviewDialog(FormDialog):
             change.then(window, lambda _: lead_on(context, plan))
 
         run_task(window, "Importing", store, commit)
+
+
+def _add_notice(to: QVBoxLayout, tone: Tone, title: str, lines: Sequence[str]) -> None:
+    if lines:
+        to.addWidget(Banner("strong").present(tone, title, _lines(lines)))
 
 
 def _name(guess: Guess) -> str:

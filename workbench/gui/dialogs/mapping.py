@@ -119,7 +119,7 @@ class MappingDialog(FormDialog):
         self._rows.view.narrowest = 96
         fields = basic.scrolling(self._asked, self._more, self._all_fields, gap=8)
         fields.setFixedWidth(570)
-        fields.setMinimumHeight(min(520, room.height() - 240))
+        fields.setMinimumHeight(min(520, room.height() - 300))
         self.include(self._choices())
         self.include(row(fields, column(self._result, self._errors, self._rows)), 1)
         self.add_button("Save this mapping…", self._save)
@@ -169,7 +169,7 @@ class MappingDialog(FormDialog):
         if key == "kind" or (is_another_table and self._questions and not self._saved.value):
             # Columns and words belong to one table.
             changes |= {"columns": {}, "values": {}, "constants": {}, "overrides": (), "skip": {}}
-            self._split_by = None
+            changes["date_column"], self._split_by = "", None
         mapping = self.mapping.model_copy(update=changes)
         is_new_log = "columns" in changes and mapping.kind == TRIALS.name
         self._use(mapping, self._split_by, guess=is_new_log)

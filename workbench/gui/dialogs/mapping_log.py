@@ -19,6 +19,7 @@ from workbench.readers.tables.mapping import Mapping
 
 _ENDED = "Which column says how it ended?"
 _SPLIT = "Does a second column say what kind of failure it was?"
+_DAY = "If those are times of day, which has the date?"
 QUESTIONS = {
     "reference": ("Which column names the item, such as an invoice?", "None"),
     "halt_reason": ("Which column says what went wrong?", "None"),
@@ -62,6 +63,9 @@ class LogQuestions(QWidget):
         for name, (question, otherwise) in QUESTIONS.items():
             self._columns[name] = self._add_column(others, question, otherwise)
             self._columns[name].activated.connect(partial(self._column_chosen, name))
+            if name == "ended_at":
+                self._day = self._add_column(others, _DAY, "None")
+                self._day.activated.connect(self._day_chosen)
         for grid in (top, self._words, split, others):
             grid.setVerticalSpacing(4)
         self.setLayout(column(top, split, self._words, others, gap=4))
@@ -76,6 +80,7 @@ class LogQuestions(QWidget):
         mapping = preview.mapping
         self._ended.choose(preview.sources.get("outcome", ""))
         self._split.choose(preview.split_by)
+        self._day.choose(mapping.date_column)
         for name, choice in self._columns.items():
             choice.choose(preview.sources.get(name, ""))
         if list(preview.endings) != self._listed:
@@ -111,6 +116,10 @@ class LogQuestions(QWidget):
 
     def _split_chosen(self) -> None:
         self._change(outcome_words.without_split(self._mapping()), self._split.value, guess=True)
+
+    def _day_chosen(self) -> None:
+        mapping = self._mapping().model_copy(update={"date_column": self._day.value})
+        self._change(mapping, self._split.value)
 
     def _meaning_chosen(self, word: str, kind: str, choice: Choice, _place: int) -> None:
         mapping, split_by = self._mapping(), self._split.value

@@ -58,14 +58,14 @@ class SplitDialog(FormDialog):
             "Each value of the column becomes a case of its own, and items that are imported "
             "later follow. Choose a column that says what kind of item it is, not how it ended."
         )
-        super().__init__(parent, f"Split {case_id}", intro, "Split", 720)
+        super().__init__(parent, f"Split {case_id}", intro, "Split", 900)
         self._context, self._case_id, self._log = context, case_id, log
         self._preview: SplitPreview | None = None
         self.column = self.choice("Column", options)
         columns: list[TableColumn[_Part]] = [
             TableColumn("Case", lambda part: part[0], 3),
             number_column("Trials", lambda part: part[1], 0.9),
-            TableColumn("Observed", lambda part: part[2], 4),
+            TableColumn("Observed", lambda part: part[2], 7),
         ]
         self.parts = RowTable(context, "Resulting cases", columns, row_height=34)
         self.parts.filter.hide()

@@ -176,8 +176,10 @@ def _try_as_plain_table(seen: Seen, mapping: Mapping, suffix: str) -> None:
             seen.settle("A table that cannot be read", cause, Use.LEAVE_OUT, [Use.ATTACHMENT])
         return
     table = likeliest_log(tables)
+    if table and suffix == ".txt" and not _is_filled(table):
+        table = None  # Notes with a comma or two in them.
     if table is None:
-        if suffix == ".txt" and seen.file.is_named:
+        if suffix == ".txt":
             seen.settle("A document", "It is kept as it is.", Use.ATTACHMENT, _OF_ANY_FILE)
         return
     log = guess_log(table, common_part(mapping))
@@ -189,6 +191,12 @@ def _try_as_plain_table(seen: Seen, mapping: Mapping, suffix: str) -> None:
     guess.sheet, *guess.like_sheets = seen.table.sheets
     seen.other_sheets = [name for other in tables if other is not table for name in other.sheets]
     guess.columns = tuple(seen.table.labels)
+
+
+def _is_filled(table: PlainTable) -> bool:
+    """Whether most rows have more than one cell."""
+    with_more = sum(sum(cell != "" for cell in row) > 1 for row in table.rows)
+    return 2 * with_more > len(table.rows)
 
 
 def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:

@@ -83,4 +83,9 @@ def grouped(guesses: Iterable[Guess]) -> list[list[Guess]]:
     groups = []
     for group in alike.values():
         groups += [group] if len(group) > _MOST_ROWS_ALIKE else [[guess] for guess in group]
-    return sorted(groups, key=lambda group: list(Use).index(group[0].uses[0]))
+    return sorted(groups, key=lambda group: _rank(group[0]))
+
+
+def _rank(guess: Guess) -> tuple[bool, int]:
+    """The run log leads, since all else is held against it."""
+    return guess.uses[0] is not Use.RUN_LOG, list(Use).index(guess.uses[0])

@@ -106,6 +106,7 @@ def with_known_words(mapping: Mapping, table: PlainTable, split_by: str) -> Mapp
 def describe_mapping(mapping: Mapping) -> str:
     """Say in one line which columns are read, and what their words are taken to mean."""
     parts = [f"{name} from ‘{label}’" for name, label in mapping.columns.items() if label]
+    parts += [f"dates from ‘{mapping.date_column}’"] if mapping.date_column else []
     parts += [f"‘{old}’ as {new}" for old, new in mapping.values.get("outcome", {}).items()]
     parts += [f"‘{word}’ left out" for word in mapping.skip.get(_status(mapping), ())]
     for override in mapping.overrides:

@@ -12,6 +12,7 @@ from workbench.readers.guessing.outcome_words import kind_of_failure, with_known
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
 from workbench.readers.tables.as_logged import NEVER_RAN, RUNNING, meaning_of
 from workbench.readers.tables.cells import Column
+from workbench.readers.tables.derived import is_time_of_day, on_their_days
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
@@ -39,6 +40,9 @@ _NAMES = {
     "latency_s": word_set("duration elapsed runtime latency seconds secs dauer laufzeit durée"),
     "retries": word_set("retry retries wiederholungen"),
 }
+_TIME = word_set("time uhrzeit zeit heure hora datetime")
+_DATE = word_set("date day datum tag jour fecha")
+_OF_THE_RUN = word_set("run log start started process processed processing execution executed lauf")
 _FIELDS = {field.name: field for field in TRIALS.fields}
 _MOSTLY = 0.5
 _MOST_WORDS = 40
@@ -83,9 +87,16 @@ def guess_log(table: PlainTable, given: Mapping, split_by: str | None = None) ->
     _add(columns, "outcome", _status_column(table))
     cases = (c for c in table.named(_CASE) if fold(c) in _CASE - {"case"} or _repeats(table, c))
     _add(columns, "case_id", next((c for c in cases if c not in columns.values()), ""))
+    days = given.date_column or _date_column(table)
     for name, words in _NAMES.items():
-        fitting = (c for c in _unused(table.named(words), columns) if _fits(name, table, c))
+        named = table.named(words)
+        if name == "started_at":
+            named += [label for label in table.labels if fold(label) in _TIME]
+        fitting = (c for c in _unused(named, columns) if c != days and _fits(name, table, c, days))
         _add(columns, name, next(fitting, ""))
+    times = (columns.get(name, "") for name in ("started_at", "ended_at"))
+    if not any(_has_times_of_day(table, label) for label in times):
+        days = given.date_column
     _add(columns, "reference", reference_column(table, set(columns.values())))
     status = columns.get("outcome", "")
     if split_by is None:
@@ -93,12 +104,13 @@ def guess_log(table: PlainTable, given: Mapping, split_by: str | None = None) ->
     _add(columns, "halt_reason", _reason_column(table, columns, split_by))
     constants = {}
     if not columns.get("case_id"):
-        constants["case_id"] = ONE_CASE
+        constants["case_id"] = given.case or ONE_CASE
         _add(columns, "input_id", columns.get("reference", ""))
     mapping = given.with_answers(
         kind=TRIALS.name,
         sheet=table.sheets[0] if len(table.sheets) == 1 else "",
         columns=columns,
+        date_column=days,
         constants=constants | given.constants,
     )
     if status:
@@ -193,7 +205,19 @@ def _reason_column(table: PlainTable, columns: dict[str, str], split_by: str) ->
     return next((label for label in in_words if any(table.texts(label))), "")
 
 
-def _fits(name: str, table: PlainTable, label: str) -> bool:
+def _has_times_of_day(table: PlainTable, label: str) -> bool:
+    return bool(label) and any(map(is_time_of_day, table.sample(label)))
+
+
+def _date_column(table: PlainTable) -> str:
+    """Find the day of each run, where its times have none. An invoice's date is not that."""
+    if not any(_has_times_of_day(table, label) for label in table.labels):
+        return ""
+    own = (c for c in table.named(_DATE) if fold(c) in _DATE or names_any(c, _OF_THE_RUN))
+    return next((label for label in own if _fits("started_at", table, label, "")), "")
+
+
+def _fits(name: str, table: PlainTable, label: str, days: str) -> bool:
     """Whether a column can be read as this field, at most after a question on its notation."""
     sample = table.sample(label)
     if name == "latency_s" and not names_any(label, _IN_SECONDS):
@@ -201,5 +225,7 @@ def _fits(name: str, table: PlainTable, label: str) -> bool:
         has_units = all(re.search(r"[:a-z]", cell_text(cell)) for cell in sample)
         if names_any(label, _IN_OTHER_UNITS) or not has_units:
             return False
+    if days and name in ("started_at", "ended_at"):
+        sample = on_their_days(table.cells(label, len(sample)), table.cells(days, len(sample)))
     column = Column(_FIELDS[name], sample, Mapping())
     return bool(sample) and (not column.values(None)[1] or column.is_ambiguous)

@@ -1,8 +1,10 @@
 """What rows of trials imply: a latency from start and end, and the mark of a business exception."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, date, datetime, timedelta
 from itertools import compress
 from typing import Any
 
@@ -15,13 +17,15 @@ from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
-from workbench.readers.tables.times import Precision, precision_of
+from workbench.readers.tables.times import Precision, from_serial, precision_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import BUSINESS_EXCEPTION, TRIALS
 
 OUTCOME = next(field for field in TRIALS.fields if field.name == "outcome")
 _REASON = next(field for field in TRIALS.fields if field.name == "halt_reason")
 _SAYS_DECLINED = frozenset(map(fold, ("business", *BUSINESS_EXCEPTION)))
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d([.,]\d+)?)?(\s*[ap]\.?m\.?)?", re.IGNORECASE)
+_MIDNIGHT = re.compile(r"[T ]0?0:00(:00)?$")
 _DECLINED_OUTCOME = replace(
     OUTCOME, choices=(DECLINED,), synonyms=dict.fromkeys(BUSINESS_EXCEPTION, DECLINED)
 )
@@ -58,6 +62,32 @@ def mark_reworded_exceptions(
         if is_plain_halt or mapped[row] != reasons[row]:
             logged = columns.setdefault(AS_LOGGED, [None] * size)
             logged[row] = logged[row] or "halt"
+
+
+def is_time_of_day(cell: Any) -> bool:
+    if type(cell) is float:  # A spreadsheet's time with no format is a part of a day.
+        return 0 <= cell < 1
+    return bool(_TIME_OF_DAY.fullmatch(cell_text(cell).strip()))
+
+
+def on_their_days(times: Sequence[Any], days: Sequence[Any]) -> list[Any]:
+    """Put the row's date before each time of day. Any other cell stays as it is."""
+
+    def dated(time: Any, day: Any) -> str:
+        clock = timedelta(seconds=round(time * 86_400)) if type(time) is float else time
+        return f"{_day_text(day)} {cell_text(clock).strip()}"
+
+    pairs = zip(times, days, strict=True)
+    return [dated(time, day) if is_time_of_day(time) else time for time, day in pairs]
+
+
+def _day_text(cell: Any) -> str:
+    if isinstance(cell, date):
+        return cell.isoformat()[:10]
+    text = cell_text(cell).strip()
+    with suppress(ValueError):
+        return from_serial(float(text), UTC)[:10]
+    return _MIDNIGHT.sub("", text)
 
 
 def fill_latencies(columns: dict[str, list[Any]], numbers: Sequence[int]) -> list[str]:

@@ -88,6 +88,8 @@ class Mapping(Record):
     overrides: tuple[Override, ...] = ()
     skip: dict[Observed, tuple[Observed, ...]] = {}
     """For a column of the file, the values that mark a row as no evidence."""
+    date_column: Observed = ""
+    """The column with each row's date, for times that give only the time of day."""
     executions: Executions | None = None
     pages: Paging | None = None
     case: Name = ""
@@ -111,7 +113,8 @@ class Mapping(Record):
         """The file's columns that its fields, overrides and executions read."""
         conditions = (label for override in self.overrides for label in override.when)
         others = self.executions.labels if self.executions else ()
-        return list(dict.fromkeys(filter(None, [*self.columns.values(), *conditions, *others])))
+        named = [*self.columns.values(), self.date_column, *conditions, *others]
+        return list(dict.fromkeys(filter(None, named)))
 
     def spellings_of(self, label: str) -> tuple[str, ...]:
         return self.spellings.get(label) or (label,)

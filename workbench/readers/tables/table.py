@@ -17,6 +17,7 @@ from workbench.readers.tables.derived import (
     fill_latencies,
     mark_declined,
     mark_reworded_exceptions,
+    on_their_days,
 )
 from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import ExportRows
@@ -250,8 +251,8 @@ def _cells(field: TableField, layout: Layout, body: Body, mapping: Mapping) -> l
     overrides = [override for override in mapping.overrides if name in override.then]
     if name in layout.places:
         cells = body.column(layout.places[name])
-        if field.type is FieldType.TIME and layout.grid.counts_from_1904:
-            cells = list(map(serial_from_1900, cells))
+        if field.type is FieldType.TIME:
+            cells = _times(cells, layout, body, mapping)
     elif name in mapping.constants or overrides:
         cells = [""] * len(body.rows)
     else:
@@ -262,6 +263,15 @@ def _cells(field: TableField, layout: Layout, body: Body, mapping: Mapping) -> l
         for index in _rows_with(override.when, layout, body):
             cells[index] = override.then[name]
     return cells
+
+
+def _times(cells: list[Any], layout: Layout, body: Body, mapping: Mapping) -> list[Any]:
+    def from_1900(column: list[Any]) -> list[Any]:
+        return list(map(serial_from_1900, column)) if layout.grid.counts_from_1904 else column
+
+    if mapping.date_column and (place := layout.place_of(mapping.date_column)) is not None:
+        cells = on_their_days(cells, from_1900(body.column(place)))
+    return from_1900(cells)
 
 
 def _rows_with(values: dict[str, str], layout: Layout, body: Body) -> set[int]:
