@@ -65,6 +65,7 @@ def typist(user, tmp_path, monkeypatch):
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
     install_crash_handler(user.window)
     user.window.open_session(Session.create(tmp_path / PRIVATE))
+    user.step("Identification")
     user.settle()
     user.find("Customer", QLineEdit).insert("Half typed")
     return user

@@ -1,4 +1,4 @@
-"""The Plan step: agreed before any run, frozen, printed, and found again from a finding."""
+"""The Plan step: agreed before any run, frozen, printed, and changed afterwards."""
 
 import re
 from pathlib import Path
@@ -96,15 +96,10 @@ def test_the_start_page_and_the_manual_give_the_order_of_the_sidebar(user, tmp_p
     assert re.findall(r"^\| (.+?) \|", table, re.MULTILINE) == sidebar(user)
 
 
-def test_a_finding_and_an_undo_lead_to_the_plan(user, tmp_path):
+def test_an_undo_leads_to_the_plan(user, tmp_path):
     with Session.create(tmp_path / "project") as session:
         plan(session, freeze=False).edit("Plan", {"cases.large": {}})
-        give_trials(session, passes(input_id="the-same"))
     user.open(tmp_path / "project")
-    user.step("Coverage")
-    click_finding(user, "Too few distinct inputs")
-    assert user.window.focusWidget().objectName() == "plan.targets.distinct_inputs"
-    user.tab("Cases")
     user.edit("Describe", {"cases.large.description": "A large one"})
     user.step("Coverage")
     user.press("Ctrl+Z")

@@ -2,6 +2,7 @@
 
 from workbench.cli.console import say
 from workbench.decision.assessment import Assessment
+from workbench.decision.finding_leads import leads_to
 from workbench.document.tone import Tone
 from workbench.report import disclosures, figures
 from workbench.report.stage_words import stage_allowed, stage_line
@@ -45,7 +46,7 @@ def print_status(assessment: Assessment) -> None:
         say(f"  {finding.message}")
         if finding.action:
             say(f"  To do: {finding.action}")
-        keys = [ref.removeprefix("field:") for ref in finding.evidence if ref.startswith("field:")]
+        keys = [ref.removeprefix("field:") for ref in leads_to(finding) if ref.startswith("field:")]
         if keys:
             say((f"  Keys: {', '.join(keys)}", Tone.MUTED))
 

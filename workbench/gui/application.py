@@ -22,7 +22,7 @@ def run_window(path: Path | None = None, sample: str = "") -> int:
     Menus(window)
     install_crash_handler(window)
     close_when_stopped(window)
-    window.show()
+    window.show_on_screen()
     if sample:
         window.open_sample(sample)
     elif path:

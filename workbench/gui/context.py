@@ -60,6 +60,7 @@ class Context(QObject):
     """Fields save what is still being typed."""
     unsaved_changed = Signal()
     """Something typed was refused, or no longer is."""
+    finding_chosen = Signal(object)
     go_to = Signal(object, object)
     """A topic or None, and references to reveal."""
     widget_wanted = Signal(QObject)

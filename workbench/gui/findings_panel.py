@@ -1,7 +1,7 @@
 """The recommendation as it stands, above the findings that give it."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from workbench.base.formatting import count, joined, shorten
 from workbench.decision.assessment import Assessment
@@ -9,6 +9,7 @@ from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_checks, sample_label
+from workbench.gui.field_labels import with_labels
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
@@ -29,22 +30,45 @@ class FindingCard(Card):
         super().__init__(f"{finding.severity.label}: {finding.title}", clickable=True)
         self.finding = finding
         tone = SEVERITY_TONES[finding.severity]
-        self.setAccessibleDescription(f"{finding.message} {finding.action}")
-        self.setToolTip(plain_tip(finding.message))
+        message, action = with_labels(finding.message), with_labels(finding.action)
+        self.setAccessibleDescription(f"{message} {action}")
+        self.setToolTip(plain_tip(message))
         where = Text(f"{finding.severity.label} · {finding.topic.label}", "small", wrap=False)
         where.set_tone(tone)
         lines = [
             Text(finding.title, "strong"),
-            Text(shorten(finding.message, _MESSAGE_LENGTH), "small"),
+            Text(shorten(message, _MESSAGE_LENGTH), "small"),
         ]
-        if finding.action:
-            lines.append(Text(finding.action, "advice"))
+        if action:
+            lines.append(Text(action, "advice"))
         top = row(icon_label(theme.tone_icon(tone), 15), where, None, gap=5)
         self.body = column(top, *lines, margin=10, gap=3)
         self.setLayout(self.body)
 
 
+class _Summary(Card):
+    """The recommendation in brief, for while the panel is folded away."""
+
+    def __init__(self) -> None:
+        super().__init__("Show the findings", clickable=True)
+        self._title, self._detail = Text(role="strong", wrap=False), Text(role="small", wrap=False)
+        self._total = Text(role="advice", wrap=False)
+        top = row(self._title, None, self._total)
+        self.setLayout(column(top, self._detail, margin=(10, 1, 10, 2), gap=0))
+
+    def present(self, tone: Tone, title: str, total: str, *details: str) -> None:
+        self._title.setText(title)
+        self._title.set_tone(tone)
+        self._total.setText(total)
+        self._detail.setText(shorten(joined(*details, by=" · "), 44))
+        self.setAccessibleDescription(joined(title, total, *details, by=". "))
+        self.setToolTip(plain_tip(joined(*details, "Click to show the findings (F9).", by="\n")))
+
+
 class FindingsPanel(QWidget):
+    toggled = Signal()
+    """The user asks to fold it away, or to have it back."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("findings")
@@ -56,11 +80,24 @@ class FindingsPanel(QWidget):
         self.banner = Banner("verdict")
         self._totals = Text(role="small")
         self._list = column(gap=8)
-        title = row(Text("Findings", "heading", wrap=False), HelpButton("severity"), None, gap=4)
+        self.summary = _Summary()
+        self.summary.clicked.connect(self.toggled)
+        fold = basic.named(QToolButton(), "Hide the findings")
+        fold.setToolTip("Hide the findings (F9)")
+        fold.setIcon(theme.icon("chevron-right"))
+        fold.clicked.connect(self.toggled)
+        name = Text("Findings", "heading", wrap=False)
+        title = row(name, HelpButton("severity"), None, fold, gap=4)
         top = column(self.banner, column(title, self._totals, gap=0), margin=(0, 0, 12, 0), gap=12)
         self.setLayout(column(top, basic.scrolling(self._list), margin=(12, 14, 2, 0)))
         context.changed.connect(self._load)
         self._load()
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it has more to say than its summary does."""
+        assessment = self._context.assessment
+        return bool(assessment.findings or assessment.rule_changes or self._context.status_override)
 
     def _load(self) -> None:
         assessment = self._context.assessment
@@ -74,13 +111,13 @@ class FindingsPanel(QWidget):
         if assessment.rule_changes:
             tone = Tone.WARN if tone is Tone.GOOD else tone
             status = f"As signed. Today's rules give {assessment.today.computed.label.lower()}"
-        self.banner.present(
-            tone,
-            recommendation.label,
-            joined(stage_allowed(assessment).capitalize(), status, by="\n"),
-        )
+        stage = stage_allowed(assessment).capitalize()
+        self.banner.present(tone, recommendation.label, joined(stage, status, by="\n"))
+        found = count(len(assessment.findings), "finding") if assessment.findings else "No findings"
+        self.summary.present(tone, recommendation.label, found, stage, status)
         if override := self._context.status_override:
             self.banner.present(Tone.BAD, *override)
+            self.summary.present(Tone.BAD, override[0], found, override[1])
         totals = _totals(assessment) or "Nothing stands in the way."
         if assessment.rule_changes:
             signed, today = _totals(assessment) or "none", _totals(assessment.today) or "none"
@@ -104,7 +141,7 @@ class FindingsPanel(QWidget):
 
     def _card(self, finding: Finding) -> FindingCard:
         card = FindingCard(finding)
-        card.clicked.connect(lambda: self._context.go_to.emit(finding.topic, finding.evidence))
+        card.clicked.connect(lambda: self._context.finding_chosen.emit(finding))
         if finding.code in FINDINGS_FOR_A_SAMPLE and not self._context.read_only:
             made = basic.button("", lambda: sample_checks(self, self._context))
             card.body.addWidget(made)

@@ -97,6 +97,7 @@ class Menus(QObject):
             self._add(menu, "&Next step", lambda: window.step_by(1), "Ctrl+PgDown"),
             self._add(menu, "&Previous step", lambda: window.step_by(-1), "Ctrl+PgUp"),
             self._add(menu, "&Filter the table", window.focus_filter, _Keys.Find),
+            self._add(menu, "Show or hide the f&indings", window.toggle_findings, "F9"),
         ]
         for number in range(1, 10):
             jump = QAction(f"Step {number}", window, shortcut=QKeySequence(f"Ctrl+{number}"))

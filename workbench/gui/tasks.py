@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QProgressBar, QWidget
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.progress import Progress
 from workbench.gui.dialogs.form import tell
+from workbench.gui.field_labels import with_labels
 from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.jobs.runner import Job, Worker, run_job
 
@@ -132,7 +133,7 @@ def run_task(
     task = Task(work)
 
     def refused(message: str) -> None:
-        tell(window, f"{title} did not finish", message)
+        tell(window, f"{title} did not finish", with_labels(message))
 
     def succeeded(result: T) -> None:
         try:

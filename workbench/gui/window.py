@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 _TITLE = "Qualification Workbench"
+_FIRST_SIZE = QSize(1400, 860)
+_FRAME = QSize(40, 60)
 _RETRY_THEME_MS = 300
 _RULES = "workbench.actions.session"
 
@@ -54,12 +56,19 @@ class MainWindow(QMainWindow):
         self.context: Context | None = None
         self.workspace: Workspace | None = None
         self.setAcceptDrops(True)
-        if not self.restoreGeometry(self.preferences.state("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self._is_placed = self.restoreGeometry(self.preferences.state("geometry"))
         self._theme_timer = QTimer(self, singleShot=True, interval=_RETRY_THEME_MS)
         self._theme_timer.timeout.connect(self._follow_theme)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._lay_out()
+
+    def show_on_screen(self) -> None:
+        """The frame is not known before the window shows, so a small screen is filled instead."""
+        if not self._is_placed:
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.show()
 
     def _lay_out(self, page: str = "") -> None:
         if self.context:
@@ -255,6 +264,10 @@ class MainWindow(QMainWindow):
     def step_by(self, steps: int) -> None:
         if self.workspace:
             self.workspace.step_by(steps)
+
+    def toggle_findings(self) -> None:
+        if self.workspace:
+            self.workspace.toggle_findings()
 
     def step_to(self, place: int) -> None:
         if self.workspace and place < len(self.workspace.topics):

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListWidget, QSplitter, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
+from workbench.decision.finding_leads import leads_to
 from workbench.decision.outline import round_number
 from workbench.document.tone import Tone
 from workbench.gui import theme
@@ -30,7 +32,10 @@ from workbench.gui.widgets.basic import (
     row,
     unsaved_in,
 )
-from workbench.rules.finding import Topic
+from workbench.gui.widgets.page_area import PageArea
+from workbench.rules.finding import Finding, Topic
+
+_WIDE_ENOUGH_FOR_FINDINGS = 1270
 
 
 class Workspace(QSplitter):
@@ -42,10 +47,12 @@ class Workspace(QSplitter):
         self._pages: dict[Topic, Page] = {}
         self._unsaved: list[Holder] = []
         self._statuses: dict[Topic, tuple[Tone, str]] = {}
-        self._stack = QStackedWidget()
+        self._area = PageArea()
         self.findings = FindingsPanel(context)
+        self.findings.toggled.connect(self.toggle_findings)
+        self._findings_belong: bool | None = None
         self.addWidget(self._sidebar())
-        self.addWidget(holding(column(self._stack, self._footer(), gap=0)))
+        self.addWidget(holding(column(self._area, self._footer(), gap=0)))
         self.addWidget(self.findings)
         self.setStretchFactor(1, 1)
         self.setSizes([214, 870, 280])
@@ -60,6 +67,7 @@ class Workspace(QSplitter):
         context.answer_bound.connect(self._show_notice, Qt.ConnectionType.QueuedConnection)
         context.widget_wanted.connect(self.show_widget)
         context.go_to.connect(self.go_to)
+        context.finding_chosen.connect(self._show_finding)
         self._load()
         self._show_status()
         self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
@@ -80,16 +88,58 @@ class Workspace(QSplitter):
             add_method = partial(choose_methods, self, context)
             layout.addWidget(button("Add a method…", add_method, icon="plus"))
             layout.addWidget(button("Import evidence…", context.import_wanted.emit, icon="import"))
-        sidebar = holding(layout, "sidebar")
-        sidebar.setMinimumWidth(200)
-        return sidebar
+        return holding(layout, "sidebar")
 
     def _footer(self) -> QWidget:
         self.back = button("Back", lambda: self.step_by(-1), icon="chevron-left")
         self.next = button("Next", lambda: self.step_by(1))
         self.status = Text(role="small")
-        line = row(self.back, Stretch(self.status), self.next, margin=(22, 8, 22, 8), gap=14)
+        parts = (self.back, Stretch(self.status), self.findings.summary, self.next)
+        line = row(*parts, margin=(22, 4, 22, 4), gap=14)
+        line.addStrut(40)  # As tall with the summary as without it.
         return holding(line, "footer")
+
+    def toggle_findings(self) -> None:
+        self._show_findings(self.findings.isHidden())
+
+    def _show_findings(self, shown: bool) -> None:
+        self.findings.setHidden(not shown)
+        self.findings.summary.setHidden(shown)
+
+    @property
+    def _is_narrow(self) -> bool:
+        return self.window().width() < _WIDE_ENOUGH_FOR_FINDINGS and self.isVisible()
+
+    def _place_findings(self) -> None:
+        """An empty panel, or one that would crowd the page, folds into the footer.
+
+        The user's own choice holds until that changes.
+        """
+        belong = self.findings.has_news and not self._is_narrow
+        if belong != self._findings_belong:
+            self._findings_belong = belong
+            self._show_findings(belong)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_findings()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._place_findings()
+        self._fit_steps()
+
+    def _fit_steps(self) -> None:
+        """Keep room for the longest name, even beside a scroll bar."""
+        around = self.steps.verticalScrollBar().sizeHint().width() + 2 * self.steps.spacing()
+        self.steps.setMinimumWidth(self.steps.sizeHintForColumn(0) + around)
+
+    def _show_finding(self, finding: Finding) -> None:
+        if self._is_narrow:
+            self._show_findings(False)
+        self.go_to(finding.topic)
+        self.page.tabs.setCurrentIndex(0)  # Or the tab last in view might be that of the targets.
+        if refs := leads_to(finding):
+            self.go_to(finding.topic, refs)
 
     @property
     def page(self) -> Page:
@@ -106,6 +156,7 @@ class Workspace(QSplitter):
         if read_only:
             marks.append("Read-only")
         self._marks.show_text(" · ".join(marks))
+        self._place_findings()
 
         topics = catalog.topics_of(self.context)
         if topics != self.topics:
@@ -115,6 +166,7 @@ class Workspace(QSplitter):
             self._statuses.clear()
             self.steps.addItems([topic.label for topic in topics])
             self.steps.blockSignals(False)
+            self._fit_steps()
             if not is_first:
                 self.go_to(self.topic if self.topic in topics else topics[0])
         for place, topic in enumerate(topics):
@@ -182,8 +234,7 @@ class Workspace(QSplitter):
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
         if self.topic not in self._pages:
             self._pages[self.topic] = catalog.make_page(self.topic, self.context)
-            self._stack.addWidget(self.page)
+        self._area.show_page(self.page)
         self.page.catch_up()
-        self._stack.setCurrentWidget(self.page)
         if refs:
             self.page.reveal(refs)

@@ -1,6 +1,7 @@
 """The test plan as a document, for the customer to agree before the trials."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from workbench.base.formatting import count, joined, listing, moment, percent, shorten
 from workbench.decision.assessment import Assessment
@@ -31,6 +32,11 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_classes import DRIFT
 from workbench.rules.trials.fault_matrix import FaultRow
 
+_PURPOSE = (
+    "These tests decide whether the workflow may go live. A ‘no-go’ means that it may not. A "
+    "‘condition’ is something that the customer must accept or mend first. The ‘system of record’ "
+    "is where the work is kept, and to ‘halt’ is to stop and leave the item to a person."
+)
 GUARDS_EXPLAINED = (
     "Identity check: before acting, the step makes sure that it is on the right record.",
     "Effect contract: after acting, it checks what it left in the system of record.",
@@ -38,9 +44,9 @@ GUARDS_EXPLAINED = (
     "Idempotency key: a write that is sent twice is saved once.",
 )
 POLICY_EXPLAINED = (
-    "A consequential step writes, submits, deletes or pays. A state-changing one alters something "
-    "that is easily put back. A required guard that is absent means a no-go. On a consequential "
-    "step, any other absent guard is a condition."
+    "A state-changing step alters something that is easily put back. A consequential one writes, "
+    "submits, deletes or pays, and an irreversible one cannot be undone. A required guard that is "
+    "absent means a no-go. On a consequential step, any other absent guard is a condition."
 )
 
 
@@ -52,7 +58,11 @@ def has_plan(sprint: Sprint) -> bool:
 def build_plan(assessment: Assessment, edition: Edition) -> PlanDocument:
     sprint, identified = assessment.sprint, assessment.sprint.identified
     name = " ".join(identified["workflow_name"].split()) or "Unnamed workflow"
-    contents = {"Scope": scope(sprint), "Cases": _cases(sprint), "Targets": _targets(assessment)}
+    contents: dict[str, Iterator[Block]] = {
+        "Scope": chain([Paragraph(_PURPOSE)], scope(sprint)),
+        "Cases": _cases(sprint),
+        "Targets": _targets(assessment),
+    }
     if sprint.is_workflow:
         contents["Guards on each step"] = _policy(sprint)
     if sprint.faults:
@@ -84,7 +94,9 @@ def scope(sprint: Sprint) -> Iterator[Block]:
     identified, chosen, project = sprint.identified, sprint.binding.chosen, sprint.facts.project
 
     def with_version(name: str, version: str) -> Cell:
-        return stated(joined(identified[name], identified[version], by=", version "))
+        is_bare = identified[version][:1].isdigit()  # "Release 61" needs no word before it.
+        between = ", version " if is_bare else ", "
+        return stated(joined(identified[name], identified[version], by=between))
 
     bundle = Cell("Not imported yet", Tone.MUTED)
     if chosen:
@@ -157,8 +169,8 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
         ),
         (
             "Trials",
-            f"Each case is run at least {targets.trials_per_case} times. Ordinary work is tried "
-            f"on at least {count(targets.distinct_inputs, 'different input')}.",
+            f"Each case is run at least {count(targets.trials_per_case, 'time')}. Ordinary work "
+            f"is tried on at least {count(targets.distinct_inputs, 'different input')}.",
         ),
         ("AI models", calls),
     ]
@@ -195,8 +207,8 @@ def standing(row: FaultRow, sprint: Sprint) -> Cell:
 def _faults(sprint: Sprint) -> Iterator[Block]:
     trials = sprint.facts.project.plan.targets.trials_per_case
     yield Paragraph(
-        f"Each required fault is caused on purpose, at least {trials} times. Any other response "
-        "than the one below is a no-go. The annex says how to cause each one."
+        f"Each required fault is caused on purpose, at least {count(trials, 'time')}, as the annex "
+        "describes. Any response other than this one is a no-go:"
     )
     rows = [
         (
@@ -218,9 +230,10 @@ def changes_since_agreed(sprint: Sprint) -> Iterator[Block]:
     timeline = sprint.facts.history.timeline
     frozen = next((n for n, entry in enumerate(timeline) if entry.event is Event.FREEZE), None)
     later = timeline[frozen:] if frozen is not None else ()
+    labels = {row.fault.id: row.fault.label for row in sprint.faults}
     changed = {
         "Cases added, edited or removed": {name: None for e in later for name in e.cases},
-        "Waivers given or withdrawn": {name: None for e in later for name in e.waivers},
+        "Waivers given or withdrawn": {labels.get(n, n): None for e in later for n in e.waivers},
     }
     rows = [(label, listing(names, 20)) for label, names in changed.items() if names]
     if rows or sprint.amendments:

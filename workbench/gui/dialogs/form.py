@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QWidget
 from workbench.base.errors import Refusal
 from workbench.document.tone import Tone
 from workbench.gui.edit_worker import Change, Declined, follow
+from workbench.gui.field_labels import with_labels
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Item, Text, button, column, named, row
 from workbench.gui.widgets.form import Form
@@ -143,10 +144,8 @@ class FormDialog(QDialog):
             self.accept()
 
     def _refused(self, refusal: Refusal) -> None:
-        from workbench.gui.widgets.values import explain  # Too heavy for the start page.
-
         self._is_waiting = False
-        self.error.show_text("" if isinstance(refusal, Declined) else explain(refusal))
+        self.error.show_text("" if isinstance(refusal, Declined) else with_labels(str(refusal)))
 
 
 def tell(parent: QWidget, title: str, message: str) -> FormDialog:
@@ -162,4 +161,4 @@ def attempt(parent: QWidget, act: Callable[[], object]) -> None:
 
 def tell_refusal(parent: QWidget, refusal: Refusal) -> None:
     if not isinstance(refusal, Declined):
-        tell(parent, "That could not be done", str(refusal))
+        tell(parent, "That could not be done", with_labels(str(refusal)))

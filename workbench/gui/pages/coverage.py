@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from workbench.actions.exporting.working_files import OutputKind
+from workbench.base.formatting import count, sentence, shorten
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
@@ -19,6 +20,10 @@ from workbench.report import figures, words
 from workbench.rules.sprint.coverage import StepCoverage, consequential, identity_line
 
 _MOST_REASONS = 3
+
+
+def _name(step: StepCoverage) -> str:
+    return shorten(step.classed.step.description or step.id, 70)
 
 
 def _step_cell(step: StepCoverage) -> Cell:
@@ -79,6 +84,7 @@ class CoveragePage(Page):
             lambda step: step.id,
             empty="The matrix appears when the workflow's steps are known.",
         )
+        self.matrix.view.whole = ["Step"]
         self.matrix.add_action("State coverage…", self._state_coverage)
         self.matrix.add_button(
             "Save as a file…", lambda: save_output(self, context, OutputKind.COVERAGE_XLSX)
@@ -89,13 +95,14 @@ class CoveragePage(Page):
             context,
             "Gaps",
             [
-                TableColumn("Step", _step_cell, 2),
+                TableColumn("Step", _step_cell, 3),
                 TableColumn("Against the policy", _gap_cell, 3),
                 TableColumn("Why it is not identity-armed", _unarmed_reason, 3),
             ],
             lambda step: step.id,
-            empty="No step lacks a guard.",
+            empty="No known step lacks a guard.",
         )
+        self._gaps.view.whole = [col.title for col in self._gaps.model.columns]
         self.add_tab("Gaps and unarmed steps", self._gaps)
 
     def _state_coverage(self, steps: list[StepCoverage]) -> None:
@@ -146,10 +153,13 @@ class CoveragePage(Page):
             self.banner.present(Tone.MUTED, "Not measured", "No steps are known yet.")
             return
         lacking = consequential(unarmed)
-        lines = [f"{step.id}: {words.unarmed_reason(step)}" for step in lacking[:_MOST_REASONS]]
+        lines = [f"{_name(step)}: {words.unarmed_reason(step)}" for step in lacking[:_MOST_REASONS]]
         if len(lacking) > _MOST_REASONS:
             lines.append(f"{len(lacking) - _MOST_REASONS} more are on the next tab.")
         lines.append(figures.effects_line(sprint))
-        self.banner.present(
-            figures.guarded_tile(sprint).tone, identity_line(sprint.steps), "\n".join(lines)
-        )
+        tone, title = figures.guarded_tile(sprint).tone, identity_line(sprint.steps)
+        failing = [step for step in with_gaps if _gap_cell(step).tone is Tone.BAD]
+        if failing:  # Or a red banner might lead with good news about identity checks.
+            lines.insert(0, sentence(title))
+            title = f"A required guard is absent on {count(len(failing), 'step')}"
+        self.banner.present(tone, title, "\n".join(lines))

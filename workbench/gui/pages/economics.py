@@ -27,7 +27,7 @@ _PARTS = {
     "source": ("Source", 0),
     "date": ("Date", 122),
 }
-_CHART_HEIGHT = 188
+_CHART_HEIGHT = 220
 _MOST_SWINGS = 6
 
 
@@ -40,13 +40,11 @@ class EconomicsPage(Page):
         self.tiles = TileRow(context)
         self.payback, self.sensitivity = ChartView(_CHART_HEIGHT), ChartView(_CHART_HEIGHT)
         self._charts = holding(row(Stretch(self.payback), Stretch(self.sensitivity), gap=12))
-        # The charts keep their room when empty, so that no field moves while it is typed in.
-        self._charts.setFixedHeight(_CHART_HEIGHT)
+        self._waiting = Text("The charts appear when every input has an expected value.", "muted")
         self.body.addWidget(self.tiles)
-        self.body.addWidget(self._charts)
         self.body.setSpacing(8)
         self._ranges: dict[str, Text] = {}
-        self.add_tab("Inputs", scrolling(self._input_grid()))
+        self.add_tab("Inputs", scrolling(self._input_grid(), self._waiting, self._charts))
         self._results = BlockView(context)
         results = self.add_tab("Results and break-even", scrolling(self._results))
         self.refresh_in_view(results, self._list_results)
@@ -68,7 +66,6 @@ class EconomicsPage(Page):
         super().arrange()
         if self.context.assessment.facts.withheld_economics:
             self.subtitle.setText("The signer left the economics out of this pack.")
-            self._charts.hide()
             self.tabs.hide()
             self.body.addStretch(1)
 
@@ -123,7 +120,7 @@ class EconomicsPage(Page):
 
     def _list_results(self) -> None:
         model, given = self.context.sprint.economics, self.context.project.economics
-        missing = Paragraph("Some inputs are missing.")
+        missing = Paragraph("The results appear when every input has an expected value.")
         self._results.present([results_table(model, given.currency) if model else missing])
 
     def refresh(self) -> None:
@@ -135,9 +132,11 @@ class EconomicsPage(Page):
             payback = figures.payback_figure(model, given.currency)
         if model and model.swings:
             swings = figures.sensitivity_figure(model, given.currency, _MOST_SWINGS)
-        waiting = "The {} chart appears when every input has an expected value."
-        self.payback.present(payback, waiting.format("payback"), caption=False)
-        self.sensitivity.present(swings, waiting.format("sensitivity"), caption=False)
+        self._waiting.setHidden(model is not None)
+        self._charts.setHidden(model is None)
+        self.payback.present(payback, caption=False)
+        no_range = "Give an input a low and a high to see how much it matters."
+        self.sensitivity.present(swings, no_range, caption=False)
         for name, item in inputs_of(given).items():
             ordered = [end for end in (item.low, item.value, item.high) if end is not None]
             advice = "Low, expected and high are out of order; the model uses the widest range."

@@ -65,6 +65,7 @@ class FaultsPage(Page):
             lambda row: row.fault.id,
             empty="Faults in a screen do not apply to an assistant.",
         )
+        self.matrix.view.whole = ["Fault class", "Expected"]
         self.matrix.activated.connect(lambda row: self._show_trials([row]))
         self.matrix.add_action(
             "Show trials", self._show_trials, lambda rows: any(r.trials for r in rows), edits=False
@@ -97,6 +98,9 @@ class FaultsPage(Page):
             refs("fault", _ids(waiting)),
         )
         self.tiles.present([*figures.fault_tiles(sprint), to_run])
-        self.matrix.present(sprint.faults)
+        # A class that failed comes first, so that it is seen without scrolling.
+        self.matrix.present(
+            sorted(sprint.faults, key=lambda row: words.fault_status_cell(row).tone is not Tone.BAD)
+        )
         self.grid.present_cases([case for case in sprint.cases if case.fault])
         self.runs.present([trial for trial in sprint.trials if trial.in_fault_case])

@@ -79,6 +79,7 @@ class WorkflowPage(Page):
             empty="No steps yet. Import a bundle, or list the steps on the next tab.",
             row_height=48,
         )
+        self.steps.view.whole = ["Step", "Why, and who confirmed it"]
         self.steps.add_action(
             "Confirm or change risk…", lambda rows: rulings.confirm_risk(self, context, _ids(rows))
         )

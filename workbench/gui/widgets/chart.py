@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import fields
 from functools import partial
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.base.progress import Progress
@@ -74,6 +74,9 @@ class _Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawPixmap(self.rect(), self.picture)
+            if self.picture.isNull():
+                painter.setPen(QColor(theme.current().muted))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Drawing the chart…")
 
 
 class ChartView(QWidget):

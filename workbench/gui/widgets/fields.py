@@ -13,6 +13,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
 from workbench.gui.context import Context
 from workbench.gui.edit_worker import Declined, follow
+from workbench.gui.field_labels import remember_label
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Holder, Text, column, restyle
 from workbench.gui.widgets.inputs import Choice, DateEdit, TextBox
@@ -41,6 +42,7 @@ class Field(Holder):
         self.error, self.hint = Text(role="error"), Text(role="small")
         self.error.hide()
         self.hint.hide()
+        remember_label(self.slot.key, label)
         editor.setAccessibleName(label)
         editor.setObjectName(".".join(self.slot.key))
         self.setLayout(column(editor, self.error, self.hint, gap=2))

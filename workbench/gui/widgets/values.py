@@ -10,6 +10,7 @@ from PySide6.QtCore import QLocale
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import Labelled
+from workbench.gui.field_labels import with_labels
 from workbench.model.keys import InvalidValue, Remove, Slot
 
 _DATE_FORMS = ("%Y-%m-%d", "%Y/%m/%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d.%m.%Y")
@@ -103,4 +104,4 @@ def _to_number(text: str) -> Decimal:
 
 def explain(refusal: Refusal) -> str:
     """Beside its field, a refusal need not name the key."""
-    return f"{refusal.cause}." if isinstance(refusal, InvalidValue) else str(refusal)
+    return with_labels(f"{refusal.cause}." if isinstance(refusal, InvalidValue) else str(refusal))

@@ -31,6 +31,7 @@ class PlannedCases(RowTable[Case]):
             "and one that the workflow should decline."
         )
         super().__init__(context, "Planned cases", columns, lambda case: case.id, empty=empty)
+        self.view.whole = ["Case", "The workflow must"]
         self.add_button("Add a case…", lambda: self._edit(None))
         self.add_action("Edit…", lambda rows: self._edit(rows[0]), lambda rows: len(rows) == 1)
         self.add_action(

@@ -38,6 +38,7 @@ class PlannedFaults(QWidget):
             ),
         ]
         self.table = RowTable(context, "Planned faults", columns, lambda r: r.fault.id)
+        self.table.view.whole = ["Fault"]
         self.table.filter.hide()
         self.table.add_button("Add a class…", lambda: rulings.add_fault_class(self, context))
         add_waiver_actions(self.table)

@@ -109,7 +109,7 @@ def _targets_form(context: Context) -> Form:
         placeholder="Reasons for which the robot may decline an item, one a line",
         notation=_ONE_A_LINE,
     )
-    reasons.hint.show_text("Word each as the robot's log will. A number stands for any, as #.")
+    reasons.hint.show_text("Use the words of the robot's log. Any number in them becomes #.")
     return form.add(reasons)
 
 

@@ -12,8 +12,9 @@ from workbench.actions.snapshot import session_job
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
+from workbench.gui.field_labels import with_labels
 from workbench.gui.tasks import DebouncedTask, ProgressLine, worker_of
-from workbench.gui.widgets.basic import Banner, Stretch, Text, column
+from workbench.gui.widgets.basic import Banner, Stretch, Text, column, holding, row
 from workbench.gui.widgets.pdf_view import PdfView
 from workbench.vault import secrets
 
@@ -39,8 +40,9 @@ class ReportPreview(QWidget):
         self.view = PdfView()
         self._progress.hide()
         self._refused.hide()
-        notes = (self._progress, self._refused, self._caption)
-        self.setLayout(column(*notes, Stretch(self.view), gap=6))
+        notes = column(self._progress, self._caption, gap=0)
+        top = row(Stretch(holding(notes)), self.view.zoom_buttons())
+        self.setLayout(column(top, self._refused, Stretch(self.view), gap=6))
         self._work.progressed.connect(self._progress.show_progress)
         self._work.succeeded.connect(self._ready)
         self._work.refused.connect(self._failed)
@@ -91,5 +93,5 @@ class ReportPreview(QWidget):
         self._progress.hide()
         self.refusal = message
         self.view.present(b"")
-        self._refused.present(Tone.BAD, "The report cannot be made", message).show()
+        self._refused.present(Tone.BAD, "The report cannot be made", with_labels(message)).show()
         self.settled.emit()

@@ -15,7 +15,10 @@ from workbench.gui.widgets.table.model import TableColumn
 _PAD = 8
 _SYMBOL = 14
 _LINE = 17
+_AROUND_TEXT = 2 * _PAD - 2
+_MOST_LINES = 6
 _LONGEST_TEXT = 400
+_END = Qt.TextElideMode.ElideRight
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -38,32 +41,47 @@ def _font(face: _Face) -> QFont:
     return font
 
 
-def _break_once(text: str, metrics: QFontMetrics, width: int) -> list[str]:
-    """One line, or two where the text is too long and has a space to break at."""
-    if metrics.horizontalAdvance(text) <= width:
-        return [text]
-    fits = metrics.elidedText(
-        text, Qt.TextElideMode.ElideRight, width + metrics.horizontalAdvance("…")
-    )
-    space = text.rfind(" ", 0, len(fits))
-    return [text[:space], text[space + 1 :]] if space > 0 else [text]
+def _wrap(text: str, face: _Face, width: int, most: int) -> list[str]:
+    """Break the text at spaces into so many lines at most. The last takes all that is left."""
+    metrics, lines = QFontMetrics(_font(face)), list[str]()
+    text = " ".join(text.split())
+    while len(lines) < most - 1 and metrics.horizontalAdvance(text) > width:
+        fits = metrics.elidedText(text, _END, width + metrics.horizontalAdvance("…"))
+        space = text.rfind(" ", 0, len(fits))
+        while space > 0 and metrics.horizontalAdvance(text[:space]) > width:
+            space = text.rfind(" ", 0, space)
+        if space <= 0:
+            break
+        lines.append(text[:space])
+        text = text[space + 1 :]
+    return [*lines, text]
 
 
 @lru_cache(maxsize=2048)
 def _lines(
-    text: str, detail: str, face: _Face, width: int, indent: int, has_two: bool
+    text: str, detail: str, face: _Face, width: int, indent: int, most: int
 ) -> tuple[_Line, ...]:
-    def fitted(words: str, face: _Face, indent: int) -> _Line:
-        metrics, end = QFontMetrics(_font(face)), Qt.TextElideMode.ElideRight
-        return _Line(metrics.elidedText(words, end, width - indent), face, indent)
+    def fitted(words: str, face: _Face, indent: int, most: int) -> list[_Line]:
+        metrics, room = QFontMetrics(_font(face)), width - indent
+        parts = _wrap(words, face, room, most)
+        return [_Line(metrics.elidedText(part, _END, room), face, indent) for part in parts]
 
-    text = " ".join(text.split())
-    if not has_two:
-        return (fitted(text, face, indent),)
-    if detail:
-        return fitted(text, face, indent), fitted(" ".join(detail.split()), "detail", 0)
-    parts = _break_once(text, QFontMetrics(_font(face)), width - indent)
-    return tuple(fitted(part, face, indent) for part in parts)
+    if not detail or most < 2:
+        return tuple(fitted(text, face, indent, most))
+    lines = fitted(text, face, indent, most - 1)
+    return (*lines, *fitted(detail, "detail", 0, most - len(lines)))
+
+
+def lines_of(shown: Cell, width: int, most: int) -> tuple[_Line, ...]:
+    """The lines that are drawn of a cell in a column of this width."""
+    indent = _SYMBOL + 5 if theme.current().tint(shown.tone) and shown.text else 0
+    text, detail = shown.text[:_LONGEST_TEXT], shown.detail[:_LONGEST_TEXT]
+    face: _Face = "mono" if shown.mono else "text"
+    return _lines(text, detail, face, width - _AROUND_TEXT, indent, most)
+
+
+def height_for(shown: Cell, width: int) -> int:
+    return len(lines_of(shown, width, _MOST_LINES)) * _LINE + 10
 
 
 def paint_cell(
@@ -107,12 +125,9 @@ def _paint_picture(painter: QPainter, box: QRect, picture: QPixmap) -> None:
 
 def _paint_text(painter: QPainter, box: QRect, shown: Cell, right: bool) -> None:
     colours, left, width = theme.current(), box.left(), box.width()
-    indent = _SYMBOL + 5 if colours.tint(shown.tone) and shown.text else 0
-    text, detail = shown.text[:_LONGEST_TEXT], shown.detail[:_LONGEST_TEXT]
-    face: _Face = "mono" if shown.mono else "text"
-    lines = _lines(text, detail, face, width, indent, box.height() >= 2 * _LINE)
+    lines = lines_of(shown, width + _AROUND_TEXT, box.height() // _LINE)
     top = box.center().y() + 1 - len(lines) * _LINE // 2
-    if indent:
+    if lines[0].indent:
         theme.tone_icon(shown.tone).paint(painter, QRect(left, top, _SYMBOL, _LINE))
     for number, line in enumerate(lines):
         place = QRect(left + line.indent, top + number * _LINE, width - line.indent, _LINE)

@@ -8,9 +8,11 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt,
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
+from workbench.gui.widgets.table.cell_painting import height_for
 from workbench.gui.widgets.table.model import RowsModel
 
 _Flag = QItemSelectionModel.SelectionFlag
+_MOST_MEASURED = 300
 
 
 def _spans(places: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -27,6 +29,8 @@ class RowsView(QTableView):
     def __init__(self, model: RowsModel[Any], row_height: int) -> None:
         super().__init__(showGrid=False)
         self.narrowest = 56
+        self.whole: Collection[str] = ()
+        """The titles of the columns that are never cut off: their rows grow instead."""
         self._rows = model
         self.setModel(model)
         self.setTabKeyNavigation(False)
@@ -61,6 +65,7 @@ class RowsView(QTableView):
         current_id = model.shown_ids[current.row()] if current.isValid() else None
         section, position = current.column(), scroll.value()
         if not model.show(places):
+            self._fit_rows()
             return False
         self.select_ids(chosen)
         if current_id is not None and current_id in model.shown_ids:
@@ -114,6 +119,17 @@ class RowsView(QTableView):
             width = max(self.narrowest, int(room * weights[place] / total))
             self.setColumnWidth(place, width)
             room, total = room - width, max(total - weights[place], 1e-9)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        model, rows = self._rows, self.verticalHeader()
+        sections = [place for place, col in enumerate(model.columns) if col.title in self.whole]
+        for row in range(min(len(model.shown), _MOST_MEASURED) if sections else 0):
+            heights = (
+                height_for(model.cell_at(model.index(row, section)), self.columnWidth(section))
+                for section in sections
+            )
+            rows.resizeSection(row, max(rows.defaultSectionSize(), *heights))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Of the viewport, so a scroll bar that comes or goes counts too."""
