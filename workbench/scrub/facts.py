@@ -34,7 +34,7 @@ from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.economics import without_economics
 from workbench.scrub.rounds import with_likeness_kept
 from workbench.scrub.scan_targets import ScanTargets
-from workbench.scrub.tables import scrub_columns
+from workbench.scrub.tables import has_times, scrub_columns
 from workbench.scrub.text import TextRules
 from workbench.scrub.times import Precision
 from workbench.scrub.vocabulary import FIXED_NAMES
@@ -126,7 +126,7 @@ def rebuild(
         (EarlierRound, "last_run"): lambda earlier, _: cut(earlier.last_run),
         (EarlierRound, "last_starts"): lambda earlier, _: tuple(map(cut, earlier.last_starts)),
         (Snapshot, "by"): lambda snapshot, at: rules(snapshot.by, Origin.AUTHORED, at),
-        (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules),
+        (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules, times),
     }
     walk, facts = Walk(rules, special), before_scrubbing(facts)
     # The evidence goes first, so that placeholders are numbered in the workflow's own order.
@@ -194,11 +194,12 @@ def scrub_assessment(
     """Make the scrubbed copy, with run times as coarse as still gives the same result."""
     raw = raw.today
     given = raw.facts if economics else without_economics(raw)
-    has_times = any(run.started_at for run in given.evidence.runs)
-    for times in Precision if has_times else [Precision.DAY]:
+    runs, tables = given.evidence.runs, given.evidence.tables
+    is_timed = any(run.started_at for run in runs) or any(map(has_times, tables))
+    for times in Precision if is_timed else [Precision.DAY]:
         scrubbed = _assessed(raw, _as_read(rebuild(given, rules, progress, times)))
         changed = list(_differences(raw, scrubbed))
-        is_last = times is Precision.EXACT or not has_times
+        is_last = times is Precision.EXACT or not is_timed
         if not changed and (is_last or _extents(scrubbed) <= _extents(raw)):
             return ScrubbedCopy(scrubbed, rules)
     raise Refusal(

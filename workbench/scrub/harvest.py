@@ -122,7 +122,12 @@ class Collector:
             for cell in cells:
                 self.add_cell(cell)
                 if column in _PEOPLE:
-                    self._note_all(unlisted_words_in(cell), Concern.NAME)
+                    self._add_person(cell)
+
+    def _add_person(self, name: str) -> None:
+        self._note_all(unlisted_words_in(name), Concern.NAME)
+        if any(map(str.isdigit, name)):
+            self._note(name, Concern.RECORD)
 
     def add_cell(self, cell: str) -> None:
         if cell.strip() and cell not in self._labels and not _GENERATED.fullmatch(cell):

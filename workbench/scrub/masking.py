@@ -26,7 +26,7 @@ class Masking:
 
     def in_prose(self, text: str, field: str, *, from_evidence: bool) -> list[Hit]:
         """Find the masked parts of a text that leaves word by word, in order and apart."""
-        hits = self._watchlist.find(text)
+        hits = [*self._watchlist.find(text), *self._watchlist.find_short(text)]
         if not vocabulary.is_own_sentence(text):
             not_listed = unlisted(text, self._known, from_evidence=from_evidence)
             if field.endswith(("version", "versions")):
@@ -37,15 +37,10 @@ class Masking:
 
     def in_value(self, text: str) -> list[Hit]:
         """Find what stays masked in a value from the evidence once it is approved."""
-        hits = (*self._watchlist.find(text), *unlisted(text, self._known))
+        hits = [*self._watchlist.find(text), *self._watchlist.find_short(text)]
+        hits += unlisted(text, self._known)
         # That the evidence holds the value is what the person knew in approving it.
-        itself = [Hit(0, len(text), text, why) for why in (Concern.SEEN, Concern.FRAGMENT)]
-        standing = [
-            hit
-            for hit in hits
-            if not hit.concern.yields_to_approval
-            and not any(_is_all_of(hit, whole) for whole in itself)
-        ]
+        standing = [h for h in hits if not (h.concern.yields_to_approval or _is_itself(h, text))]
         return self._settled(text, standing)
 
     def obstacle(self, text: str) -> Concern | None:
@@ -85,8 +80,8 @@ class Masking:
         return is_chance and fold(hit.found) in self._known.stated
 
 
-def _is_all_of(hit: Hit, whole: Hit) -> bool:
-    return hit.concern is whole.concern and fold(hit.found) == fold(whole.found)
+def _is_itself(hit: Hit, value: str) -> bool:
+    return hit.concern in (Concern.SEEN, Concern.FRAGMENT) and fold(hit.found) == fold(value)
 
 
 def _is_of_version(hit: Hit, versions: list[tuple[int, int]]) -> bool:

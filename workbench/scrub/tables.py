@@ -7,22 +7,27 @@ from workbench.base.records import Origin
 from workbench.model.evidence.table import FieldType, StoredTable, TableField
 from workbench.scrub.harvest import declared_fields
 from workbench.scrub.text import TextRules
+from workbench.scrub.times import Precision
 from workbench.scrub.walk import Place
 
 
-def scrub_columns(table: StoredTable, place: Place, rules: TextRules) -> dict[str, list[Any]]:
+def scrub_columns(
+    table: StoredTable, place: Place, rules: TextRules, times: Precision = Precision.EXACT
+) -> dict[str, list[Any]]:
     fields = declared_fields(table)
     columns = {}
     for name, cells in table.columns.items():
         field, here = fields.get(name), (*place, name)
         shown = name if field else rules(name, None, place)
         columns[shown] = [
-            None if cell is None else _cell(cell, field, here, rules) for cell in cells
+            None if cell is None else _cell(cell, field, here, rules, times) for cell in cells
         ]
     return columns
 
 
-def _cell(cell: Any, field: TableField | None, place: Place, rules: TextRules) -> Any:
+def _cell(
+    cell: Any, field: TableField | None, place: Place, rules: TextRules, times: Precision
+) -> Any:
     if field is None:
         return rules(str(cell), None, place)
     # Whoever wrote a cell, it was not written for the report.
@@ -33,9 +38,17 @@ def _cell(cell: Any, field: TableField | None, place: Place, rules: TextRules) -
         return "|".join(rules(part, origin, place, field.noun) for part in str(cell).split("|"))
     if isinstance(cell, bool | int | float):
         return cell
-    if cell in field.choices or (field.type is FieldType.TIME and _is_time(cell)):
+    if cell in field.choices:
         return rules.clear(cell)
+    if field.type is FieldType.TIME and _is_time(cell):
+        moment = datetime.fromisoformat(cell)
+        return rules.clear(cell if times.cut(moment) == moment else times.cut(moment).isoformat())
     return rules(str(cell), None, place)
+
+
+def has_times(table: StoredTable) -> bool:
+    fields = declared_fields(table).values()
+    return any(any(table.columns.get(f.name, ())) for f in fields if f.type is FieldType.TIME)
 
 
 def _is_time(cell: Any) -> bool:

@@ -18,6 +18,7 @@ _UNMISTAKABLE = 14
 _HEAD = 48
 """A longer value is found by its start, which keeps the matcher small."""
 _TRIVIAL = re.compile(r".?|[\W\d_]{,3}", re.DOTALL)
+_TOKEN = re.compile(r"\w+(?:[.-]\w+)*")
 _DOUBTFUL = (
     *(Concern.SEEN, Concern.LOGIN, Concern.NAME, Concern.RECORD),
     *(Concern.PLAN, Concern.FRAGMENT),
@@ -62,6 +63,15 @@ class Watchlist:
         kept = {hit for hit in hits if not _is_chance(hit)}
         return sorted(kept, key=lambda hit: (hit.start, -hit.end, hit.concern.rank))
 
+    def find_short(self, text: str) -> Iterator[Hit]:
+        """Find the short values that stand as words. Any word or count would match by chance."""
+        for match in _TOKEN.finditer(text):
+            concern = self._whole_fields.get(match[0].casefold())
+            if concern is None or concern is Concern.FRAGMENT or is_listed(match[0]):
+                continue
+            if concern is Concern.SECRET or words_in(match[0]):
+                yield Hit(*match.span(), match[0], concern)
+
     def _inside(self, text: str) -> Iterator[Hit]:
         for unescape, folded in readings(text).items():
             matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
@@ -82,6 +92,8 @@ def _is_chance(hit: Hit) -> bool:
     if hit.concern not in _DOUBTFUL:
         return False
     words = words_in(hit.found)
+    if hit.concern is Concern.RECORD and words:
+        return False
     if not any(map(str.isdigit, hit.found)) and all(map(is_listed, words)):
         if len(words) < 2 or hit.concern in (Concern.PLAN, Concern.FRAGMENT):
             return True

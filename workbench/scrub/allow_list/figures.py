@@ -27,6 +27,7 @@ _SHORTHAND = re.compile(
     r"Q[1-4]|H[12]|FY(?:20)?\d\d|p\d\d|[PLT][0-4]|F1?\d|A[34]|\d\dH[12]|R[12]|x\d{1,2}"
     r"|\d{1,4}x\d{1,4}|\d{1,3}(?:st|nd|rd|th)|\d{1,2}:\d{1,2}"
 )
+_PACKAGE = re.compile(r"[A-Za-z_.-]+[._-]v?\d{1,2}(?:\.\d{1,3}){0,3}\.([a-z]+)")
 _OWN_ID = re.compile(r"[RPT]-0\d{3}|(?:s::)?step_\d{1,3}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _GROUPS = re.compile(r"(?<![\w.,:])\(?\d{2,}\)?(?: \d{2,})+(?![\w%:]|[.,]\d)")
@@ -124,6 +125,8 @@ def _is_plain(text: str, match: re.Match[str], from_evidence: bool) -> bool:
         return True
     if not any(map(str.isdigit, token)):
         return not _is_handle(token, from_evidence)
+    if (package := _PACKAGE.fullmatch(token)) and is_term(package[1]):
+        return True  # Its words are judged by themselves.
     lead = _WORD_BEFORE.search(text[max(0, match.start() - _LEAD) : match.start()])
     trail = _WORD_AFTER.match(text, match.end())
     before = (lead[1] or lead[2]).lower() if lead else ""

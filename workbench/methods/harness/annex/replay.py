@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import time
 
 from workbench.base.formatting import count, day, listing, moment, percent, sentence, shorten
 from workbench.document.blocks import (
@@ -150,7 +151,11 @@ def decision_blocks(each: Decision) -> Iterator[Block]:
     if each.escalated:
         rows.append(("The person decided", logged(each.human_decision)))
     if each.decided_at:
-        rows.append(("Decided", Cell(moment(moment_of(each.decided_at)))))
+        decided = moment_of(each.decided_at)
+        # A scrubbed pack may give the day alone.
+        rows.append(
+            ("Decided", Cell(moment(decided) if decided.time() != time() else day(decided)))
+        )
     yield Fields(rows)
     yield from _claims(each)
 
