@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 
 from workbench.scrub.hits import Concern, Hit
 
-_EMAIL = re.compile(r"(?<![\w.%+-])[\w.%+-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
+_EMAIL = re.compile(
+    r"(?<![\w.%+-])[\w.%+-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}"
+    r"|(?<![\w.-])[\w.-]+(?: dot \w+)? [(\[]?at[)\]]? [\w-]+(?: [(\[]?dot[)\]]? \w+)+"
+)
 _PHONE = re.compile(
     r"(?<![\w.,+-])(?:(?:\+|\(?0)\d[\d ()./-]{6,20}\d|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\w)"
 )
@@ -31,8 +34,9 @@ _OCTET = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
 _HOST = re.compile(
     r"""\b[a-zA-Z][a-zA-Z+]{1,20}://[^\s'"<>]*[\w/]"""
     rf"|(?<![\w.@-])(?:[\w-]{{1,63}}\.){{1,6}}(?:{_DOMAINS})(?::\d+)?(?:/[\w./%-]*\w)?(?![\w-]|\.\w)"
+    r"|(?i:(?<![\w:])(?=[\w:]*(?:::|[a-f]))(?:[\da-f]{1,4}::?){3,7}[\da-f]{1,4}(?![\w:]))"
     # Four small numbers are as likely a version.
-    rf"|(?<![\w.])(?=10\.|[\d.]*\d{{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?::\d+)?(?!\w|\.\d)"
+    rf"|(?<![\w.])(?=10\.|[\d.]*\d{{3}}){_OCTET}(?:\.{_OCTET}){{3}}(?:[:/]\d+)?(?!\w|\.\d)"
 )
 _HOME = re.compile(
     r"""(?:(?<![\w.])(?:/private|/home|/Users)|\b[A-Za-z]:[\\/]+Users)[/\\][^\s'"<>,;]*\w"""
@@ -42,7 +46,8 @@ _STREETS = (
     "|Square|Terrace|Gardens|Grove|Row|Walk|Mews|Parkway|Highway"
 )
 _ADDRESS = re.compile(
-    rf"(?<![\w.,])\d{{1,5}}[A-Za-z]?,? (?:[A-Z][\w'’]+\.? ){{1,3}}(?:{_STREETS})\b"
+    rf"(?<![\w.,])\d{{1,5}}[A-Za-z]?,? "
+    rf"(?:(?:[A-Z][\w'’]*|\d+[a-z]{{2}})\.? ){{1,4}}(?:{_STREETS})\b"
     r"|(?<![\w.,])\d{1,5}[a-z]? (?:[a-z]{3,} ){1,2}(?:street|road|avenue|crescent|boulevard)\b"
     r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
     r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"

@@ -117,6 +117,7 @@ def _english() -> Any:
 def _terms() -> frozenset[str]:
     """The listed terms, the calendar, and the words for countries, languages and currencies."""
     calendar = {form for name in (*MONTHS, *_WEEKDAYS) for form in (name, name[:3])}
+    calendar |= {f"{day}s" for day in _WEEKDAYS}
     languages = (name for code, name in _english().languages.items() if len(code) == 2)
     places = {name.lower() for name in (*_english().territories.values(), *languages)}
     places = {name for name in places if _is_proper(name) and not may_be_name(name)}
@@ -149,10 +150,10 @@ def is_ordinary(word: str) -> bool:
 
 
 def _stems(word: str) -> Iterator[str]:
-    """Spell a word as the dictionary might: the American way, and without a prefix or suffix."""
+    """Spell a word as the dictionary might: the American way, and without an affix."""
     prefix = _PREFIX.match(word)
     for stem in (word, word[prefix.end() :]) if prefix else (word,):
-        yield stem
+        yield from (stem, stem.removesuffix("s"))
         yield from (re.sub(british, american, stem) for british, american in _BRITISH)
         if _SUFFIX.search(stem):
             yield from (_SUFFIX.sub(ending, stem) for ending in ("", "e"))

@@ -178,8 +178,8 @@ def _is_numbered(word: str, number: str, after: str, from_evidence: bool) -> boo
     """Whether a word and the number joined to it count something, as tier-2 and invoice-3 do."""
     if is_in(lists().units, after) or word in lists().function_words:
         return len(number) <= 3
-    if word in lists().counters:
-        return len(number) <= 3
+    if word in lists().counters or (word in lists().terms and word not in lists().records):
+        return len(number) <= (3 if word in lists().counters else 2)
     if word in ("mid", "early", "late", "pre", "post") or word in MONTHS:
         return bool(_YEAR.fullmatch(number))
     return from_evidence and len(number) <= 2 and word not in lists().people

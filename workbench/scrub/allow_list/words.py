@@ -20,15 +20,22 @@ _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;\n•|]|\s[-–—]+\s|^\s*\w\))[\W_]*
 _BETWEEN_NAMES = re.compile(r"[ \xa0_.+-]|, ")
 _AFTER_TITLE = re.compile(r"\.? |[._-]")
 _ABSTRACT = re.compile(
-    r".{3}(?:[ts]ion|ment|ity|[ae]nce|ing|[ai]ble|ics|ogy|ness|ure|[ia]ed|ted)s?"
+    r".{3}(?:[ts]ion|ment|ity|[ae]nce|ing|[ai]ble|ics|ogy|ness|ure|[ia]ed|ted)s?$"
 )
 _DID_SOMETHING = re.compile(
     r"['’]s\b| (?:said|says|told|wrote|sent|spoke|from|(?:sign|approv|agre|ask|call|check|confirm"
     r"|review|explain|report|phon|email|notic|complain|want|rat)(?:ed|e?s))\b"
 )
+_VERB = re.compile(
+    r" (?:re-?)?(?:[a-z]{2,}ed|must|will|would|can|could|should|may|has|had|was|is|does|did|and|ran"
+    r"|left|took|made|gave|kept|saw|found|set|built|owns|knows|thinks|holds|keeps|handles)\b"
+)
+_BEFORE_PERSON = re.compile(r"\b(?:for|to|by|with|from|ask(?:ed)?|told|and) $")
+_ENDS_PHRASE = re.compile(r"[.,;?!]|$| (?:to|and|for|in|on|at|about|who|before|after|if)\b")
 _BEFORE_MONTH = re.compile(
     r"(?:\b(?:in|of|by|since|until|from|early|late|mid|last|next|\d\w*)\W+)$"
 )
+_LEAD = 40
 _DETERMINERS = ("the", "a", "an", "each", "every", "any", "no", "this", "that", "its", "their")
 
 _QUOTED = r"""(?<!\w)['"‘“]([^'"‘’“”\n]{1,60})['"’”](?!\w)"""
@@ -94,7 +101,7 @@ def is_common(written: str) -> bool:
     if is_term(lower) or is_in(lists().capitalised, lower):
         return True
     return not may_be_name(lower) and (
-        lower in own_words() or bool(_ABSTRACT.fullmatch(lower[-8:]))
+        lower in own_words() or bool(_ABSTRACT.search(lower))
     )
 
 
@@ -158,25 +165,34 @@ def _introduces(text: str, before: _Word, word: _Word) -> bool:
             return word.has_capital or word.lower not in lists().function_words
         return may_be_name(word.lower) and not is_plain
     is_given = dictionary.is_given_name(word.lower)
-    return before.lower in lists().people and is_given and not is_plain and word.has_capital
+    stands_alone = before.lower in ("to", "for") and _ENDS_PHRASE.match(text, word.end)
+    return is_given and not is_plain and bool(stands_alone or before.lower in lists().people)
 
 
 def _capital_marks_name(text: str, word: _Word, from_evidence: bool) -> bool:
-    lower, lead = word.lower, text[max(0, word.start - 40) : word.start]
+    lower, lead = word.lower, text[max(0, word.start - _LEAD) : word.start]
     acts = bool(_DID_SOMETHING.match(text, word.end))
     if lower in dictionary.MONTHS or lower == "jan":
         is_owner = text.startswith(("'", "’"), word.end)
         return acts and may_be_name(lower) and not (is_owner or _BEFORE_MONTH.search(lead))
-    if len(lower) == 1 or lower in lists().titles or is_common(word.written):
+    if len(lower) == 1 or lower in lists().titles:
         return False
+    if is_common(word.written):
+        # Such a word is a name in "waiting for Page to sign", and none in "see Page 3".
+        alone = _BEFORE_PERSON.search(lead) and _ENDS_PHRASE.match(text, word.end)
+        return bool(alone) and may_be_name(lower) and not is_term(lower)
     is_function = lower in lists().function_words
     if word.written.isupper():
         return may_be_name(lower) and not is_function
     if not word.written.istitle() and "'" not in lower:
         # Tools write their own errors and controls with humps, and people write firms so.
-        return not (from_evidence or word.written.endswith(("Error", "Exception")))
+        is_product = any(is_term(_lower(maker)) for maker in lead.split()[-1:])
+        return not (from_evidence or is_product or word.written.endswith(("Error", "Exception")))
     if _OPENS_SENTENCE.search(lead):
-        return may_be_name(lower) and acts and not is_function
+        if dictionary.is_given_name(lower):
+            acts = acts or bool(_VERB.match(text, word.end))
+        is_possible = may_be_name(lower) and not is_function
+        return acts and (is_possible or lower in lists().everyday_given_names)
     if lower.startswith("i'") or (is_function and not may_be_name(lower)):
         return False
     in_label = any(start <= word.start < end for start, end in _labels(text))
@@ -235,8 +251,13 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
         return beside.lower not in ("a", "i") and name.has_capital
     if is_possible:
         return gap != ", " or not is_common(beside.written)
-    follows_given_name = beside is second and gap == " " and may_be_name(name.lower)
-    return follows_given_name and not is_term(beside.lower)
+    if gap != " " or is_term(beside.lower):
+        return False
+    if beside is second and may_be_name(name.lower):
+        return True
+    is_role = is_in(lists().capitalised, beside.lower) or beside.lower in lists().function_words
+    opens = _OPENS_SENTENCE.search(text[max(0, beside.start - _LEAD) : beside.start])
+    return name.written.istitle() and not (is_role or opens)
 
 
 @cache
