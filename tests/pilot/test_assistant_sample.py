@@ -90,14 +90,14 @@ def test_no_figure_depends_on_the_words_that_scrubbing_replaces(pilot):
 
 
 def test_a_pilot_whose_names_nobody_approved_scrubs_and_reproduces(pilot):
-    other = pilot.items(7, "Okapi", "Okapi", lane="Aardvark")
-    pilot.run(pilot.usual() + other + pilot.items(3, "Okapi", "Gnu", lane="Aardvark"))
+    other = pilot.items(7, "Okapi", "Okapi", lane="Aardwyck")
+    pilot.run(pilot.usual() + other + pilot.items(3, "Okapi", "Gnu", lane="Aardwyck"))
     copy = scrubbed(pilot.session)
     again = assess(Facts.model_validate_json(copy.facts.model_dump_json(exclude_defaults=True)))
     assert not list(differences(to_json(copy), to_json(again)))
     assert [m.value for n, m in again.metrics.items() if n.endswith(".accuracy")][:2] == [0.9, 0.7]
     told = str(to_json(again)) + again.facts.model_dump_json()
-    assert not [word for word in ("Aardvark", "Okapi", "Gnu", "flawed") if word in told]
+    assert not [word for word in ("Aardwyck", "Okapi", "Gnu", "flawed") if word in told]
 
 
 def test_the_journal_keeps_a_stop_that_was_raised_and_then_lowered(pilot):

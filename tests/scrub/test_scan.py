@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from support.scrubbing import BORN, PASSWORD, PERSON, draft
+from support.tables import give
 
 from workbench.actions.exporting.export import ExportOptions, export_pack
 from workbench.base.errors import Refusal
@@ -83,3 +84,11 @@ def test_text_that_only_a_template_adds_is_found_in_the_pdf(clinic, tmp_path):
     with pytest.raises(Refusal, match=r"report\.pdf, page 1, holds"):
         export_pack(clinic, tmp_path / "pack", ExportOptions(one_time_key=True))
     assert not (tmp_path / "pack").exists()
+
+
+def test_a_placeholder_that_reads_like_a_record_number_stops_no_export(session):
+    give(session, "case_id,outcome,reference\npay,success,REFERENCE-10000")
+    guard = draft(session).contents.guard
+    guard.check_files([PayloadFile.of("data/a.md", b"See [reference 10000]")], Progress())
+    with pytest.raises(Refusal, match="a record number"):
+        guard.check_files([PayloadFile.of("data/a.md", b"See reference 10000")], Progress())

@@ -14,6 +14,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.report import Report
 from workbench.document.text import all_text
+from workbench.scrub.allow_list.unlisted import PLACEHOLDER, outside
 from workbench.scrub.folding import fold
 from workbench.scrub.hits import Concern, Hit
 from workbench.scrub.own_words import is_own_wording
@@ -49,7 +50,10 @@ class Scanner:
             self._seen.clear()
         self._seen.add(text)
         digests = None
-        for hit in self._rules.watchlist.find(text, shapes=shapes):
+        hits = self._rules.watchlist.find(text, shapes=shapes)
+        # A placeholder's number may be a record's too, as [case 10000] has that of CASE-10000.
+        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)] if hits else []
+        for hit in outside(hits, placeholders):
             digests = digests or [match.span() for match in _DIGEST.finditer(text)]
             in_digest = any(start <= hit.start and hit.end <= end for start, end in digests)
             if not self._is_harmless(hit, in_digest):
