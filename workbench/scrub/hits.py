@@ -18,6 +18,7 @@ class Concern(Labelled):
     PHONE = "phone", "a phone number"
     BANK = "bank", "a bank account number"
     CARD = "card", "a card number"
+    NATIONAL_ID = "national-id", "a social security or national insurance number"
     TOKEN = "token", "a key or token"
     HOST = "host", "a host name or web address"
     HOME = "home", "the path of a home folder"
@@ -62,7 +63,7 @@ _RANKS = {concern: rank for rank, concern in enumerate(Concern)}
 _NOUNS = {
     **dict.fromkeys((Concern.NAME, Concern.POSSIBLE_NAME), "name"),
     **dict.fromkeys((Concern.KNOWN_DATE, Concern.BIRTH_DATE, Concern.DATE), "date"),
-    **dict.fromkeys((Concern.RECORD, Concern.CODE), "id"),
+    **dict.fromkeys((Concern.RECORD, Concern.CODE, Concern.NATIONAL_ID), "id"),
     **dict.fromkeys((Concern.HOME, Concern.PATH), "path"),
     **dict.fromkeys((Concern.INPUT, Concern.SEEN, Concern.FRAGMENT, Concern.VALUE), "value"),
     **dict.fromkeys((Concern.SECRET, Concern.TOKEN), "secret"),

@@ -25,6 +25,11 @@ _KNOWN_TOKEN = re.compile(
     r"|(?i:(?:password|passwd|passcode|pwd|secret|token|api[_ -]?key)) ?= ?[^\s&]*[^\s&.,;)]"
     r"|(?i:(?:password|passwd|passcode|pwd|api[_ -]?key))(?:: ?| is | was )"
     r"(?=\S*[\d!@#$%*])\S*[^\s.,;)]"
+    r"|(?i:pass(?:word|wd|code|phrase)|pwd)(?:: ?| is | was | to )['\"‘“][^'\"’”\n]+['\"’”]"
+    r"|(?<![a-z] )(?i:pass(?:word|wd|code|phrase)|pwd): ?\w+(?: \w+){0,3}(?=[.,;]|$)"
+    r"|(?i:pass(?:word|code|phrase)) (?:is|was) (?!\w*(?:ed|ing|en|ble|ry|al|ic|ent)\b"
+    r"|(?:in)?(?:valid|correct)|short|long|unique|random|complex|stale|old|new|fine|same"
+    r"|wrong|weak|strong|empty|blank|re?set|set|secret|unknown|safe|secure|lost)\w+(?=[.,;]|$)"
 )
 _DOMAINS = (
     "com|net|org|io|gov|edu|mil|info|biz|cloud|health|local|localdomain|internal|intranet|corp|lan"
@@ -49,9 +54,18 @@ _ADDRESS = re.compile(
     rf"(?<![\w.,])\d{{1,5}}[A-Za-z]?,? "
     rf"(?:(?:[A-Z][\w'’]*|\d+[a-z]{{2}})\.? ){{1,4}}(?:{_STREETS})\b"
     r"|(?<![\w.,])\d{1,5}[a-z]? (?:[a-z]{3,} ){1,2}(?:street|road|avenue|crescent|boulevard)\b"
+    rf"|(?:(?<=\bat )|(?<=, ))\d{{1,4}}[a-z]? (?:[a-z]{{3,}} ){{1,2}}(?:{_STREETS.lower()})"
+    r"(?:, [a-z]+(?=[.,]|$)|(?=[.,;]|$| in\b))"
+    rf"|(?<![\w.,])\d{{1,5}}[A-Z]? (?:[A-Z]{{3,}} ){{1,3}}(?:{_STREETS.upper()})\b"
+    r"|\b(?!The |High )(?:[A-Z][a-z]+ ){1,2}(?:Street|Road|Avenue|Crescent|Boulevard|Terrace)\b"
+    r"|(?:(?<=lives on )|(?<=lives in ))(?:[a-z]+ ){1,2}(?:street|road|avenue|lane|close|drive)\b"
+    r"|\b(?:Via|Viale|Piazza|Calle|Avenida|Rua|Plaza) (?:[\w'’]+ ){0,3}[A-Z]\w+,? \d{1,4}\b"
     r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
     r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"
     r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"
+)
+_NATIONAL_ID = re.compile(
+    r"(?<![\w-])(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}-\d\d-\d{4})(?![\w-])"
 )
 _RANDOM = re.compile(r"[A-Za-z0-9+/_-]{24,}={0,2}")
 # No shape fits into a placeholder, a run's id, a time or a digest, and each trial brings several.
@@ -110,6 +124,7 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
     (Concern.HOST, _HOST, bool),
     (Concern.HOME, _HOME, bool),
     (Concern.ADDRESS, _ADDRESS, bool),
+    (Concern.NATIONAL_ID, _NATIONAL_ID, bool),
 )
 
 

@@ -1,7 +1,7 @@
 """The word lists: which words are ordinary, which are terms, and which may be names.
 
 Ordinary words are those of SCOWL, as spylls ships it. Unlike a frequency list, it writes a proper
-name with a capital. Names are Faker's, for English-speaking countries.
+name with a capital. Names are Faker's.
 """
 
 import re
@@ -37,8 +37,19 @@ _BRITISH = (
     (r"^en(?=quir)", "in"),
     (r"^practis", "practic"),
 )
-_PREFIX = re.compile(r"(?:un|re|mis|pre|post|non|sub|auto|over|under|multi|inter)(?=[a-z]{3})")
-_SUFFIX = re.compile(r"(?<=[a-z]{4})(?:able|ability|(?<=al)ly)$")
+_PREFIX = re.compile(
+    r"(?:un|re|mis|pre|post|non|sub|auto|multi|inter|intra|micro|macro|tele|cyber|hyper"
+    r"|counter|cross|semi|anti|meta|pseudo|bio|geo|neuro|cardio)(?=[a-z]{4})"
+    # Names begin so too, as Overstreet does, so these count only before a grammatical ending.
+    r"|(?:over|under)(?=[a-z]{3,}ing$)|(?:over|under|de|co|up|down|out|back|off)"
+    r"(?=[a-z]{3,}(?:ed|ioning|tions?|ments?|ities|ity|[ai]ble|i[sz]e)$)"
+)
+_SUFFIX = re.compile(r"(?<=[a-z]{4})(?:able|ability|ness|(?<=al)ly)$")
+# No name ends so, and the trades coin such words faster than a dictionary takes them in.
+_COINED = re.compile(
+    r"[a-z]{4,}(?:i[sz]ations?|ifications?|i[sz]ed|i[sz]ing|[ai]bility|olog(?:y|ies|ists?|ical)"
+    r"|ectom(?:y|ies)|o(?:scop|tom|stom|graph)y|plasty|therapy)"
+)
 
 
 @dataclass(frozen=True)
@@ -46,8 +57,11 @@ class Lists:
     """The workbench's own lists. `resources/scrub/words.toml` says what each is for."""
 
     terms: frozenset[str]
+    abbreviations: frozenset[str]
+    words: frozenset[str]
     phrases: frozenset[str]
     capitalised: frozenset[str]
+    bodies: frozenset[str]
     everyday_given_names: frozenset[str]
     function_words: frozenset[str]
     titles: frozenset[str]
@@ -99,6 +113,30 @@ def may_be_name(word: str) -> bool:
 
 
 @cache
+def _names_elsewhere() -> tuple[frozenset[str], frozenset[str]]:
+    """The given names and the surnames of more countries."""
+    from faker.providers.person import en_IE, en_IN, en_KE, en_NG, en_NZ, en_PK, es_ES, zh_CN
+
+    given = {*zh_CN.Provider.first_romanized_names}
+    surnames = {*zh_CN.Provider.last_romanized_names}
+    for land in (en_IE, en_IN, en_KE, en_NG, en_NZ, en_PK, es_ES):
+        given.update(land.Provider.first_names)
+        surnames.update(land.Provider.last_names)
+    return frozenset(map(str.lower, given)), frozenset(map(str.lower, surnames))
+
+
+def is_given_name_anywhere(word: str) -> bool:
+    return may_be_name(word) or word in _names_elsewhere()[0]
+
+
+def is_ever_name(word: str) -> bool:
+    """Whether anyone is known to be called so. Many everyday words are, so it takes a cue too."""
+    if is_given_name_anywhere(word) or word in _names_elsewhere()[1]:
+        return True
+    return bool(_scowl().dic.homonyms(word.capitalize()))
+
+
+@cache
 def currencies() -> frozenset[str]:
     from babel.numbers import get_territory_currencies
 
@@ -142,11 +180,15 @@ def _is_proper(word: str) -> bool:
 def is_ordinary(word: str) -> bool:
     if not (word.isascii() and word.replace("'", "").isalpha() and len(word) < 30):
         return False
-    if _scowl().lookup(word):
+    if _is_word(word):
         return True
-    if may_be_name(word) or _is_proper(word):
+    if is_ever_name(word) or _is_proper(word):
         return False
-    return any(len(stem) > 2 and _scowl().lookup(stem) for stem in _stems(word))
+    return bool(_COINED.fullmatch(word)) or any(len(s) > 2 and _is_word(s) for s in _stems(word))
+
+
+def _is_word(word: str) -> bool:
+    return word in lists().words or bool(_scowl().lookup(word))
 
 
 def _stems(word: str) -> Iterator[str]:

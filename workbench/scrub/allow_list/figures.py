@@ -24,7 +24,7 @@ _WITH_UNIT = re.compile(rf"({_NUMBER.pattern})([A-Za-z]+)")
 _TIME = re.compile(r"[0-2]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:[ap]m|Z)?")
 _VERSION = re.compile(r"[vV]\d{1,3}(?:\.\d{1,5}){0,3}|\d{1,3}(?:\.\d{1,4}){1,2}\.(?:\d{1,4}|x)")
 _SHORTHAND = re.compile(
-    r"Q[1-4]|H[12]|FY(?:20)?\d\d|p\d\d|[PLT][0-4]|F1?\d|A[34]|\d\dH[12]|R[12]|x\d{1,2}"
+    r"Q[1-4]|H[12]|FY(?:20)?\d\d|p\d\d|[PLT][0-4]|F1?\d|A[34]|\d\dH[12]|R[12]|[TDN]\+\d|x\d{1,2}"
     r"|\d{1,4}x\d{1,4}|\d{1,3}(?:st|nd|rd|th)|\d{1,2}:\d{1,2}"
 )
 _PACKAGE = re.compile(r"[A-Za-z_.-]+[._-]v?\d{1,2}(?:\.\d{1,3}){0,3}\.([a-z]+)")
@@ -39,7 +39,8 @@ _PERSONAL = re.compile(
     r"|hired|appointment|surgery)\b[^.;]{0,30}$"
 )
 _PART_OF_DATE = re.compile(
-    rf"(?i)(?:\d\d?(?:st|nd|rd|th)? (?:of )?)?(?:{'|'.join(MONTHS)})"
+    r"(?i)(?:(?:\d\d?|[a-z-]+(?=st|nd|rd|th))(?:st|nd|rd|th)? (?:of )?)?"
+    rf"(?:{'|'.join(MONTHS)})"
     r"(?: \d{1,4}(?:st|nd|rd|th)?)?\b"
     r"|\b(?:19|20)\d\d\b|\b\d\d?[/.]\d\d?\b"
 )
@@ -50,6 +51,20 @@ _OF_THE_RUN = re.compile(
     r"(?:\bat |region=)\(\d{1,4}(?:, \d{1,4}){1,3}\)|(?<![\w.,-])\d{1,3} side files"
 )
 """A place on the screen, and a count in one of the workbench's own sentences."""
+_DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double)"
+_OF_A_PERSON = re.compile(
+    rf"(?i)\b{_DIGIT_WORD}(?:[ -]{_DIGIT_WORD}){{3,}}\b"
+    r"|\b(?:[4-9]\d|1[01]\d)(?= years old)|\b\d{2,3}(?=-year-old| ?y/?o\b)"
+    r"|(?<=\baged )\d{1,3}(?=[.,;)]|$| years| and| with| who)"
+    r"|(?<![\w.])-?\d{1,2}\.\d{4,}°? ?[NS]?, ?-?\d{1,3}\.\d{4,}"
+)
+"""Digits in words, an age, and a place on the map."""
+_FOUR_PARTS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_VERSIONED = re.compile(r"(?i)\b(?:version|build|release|v|upgraded?|patch(?:ed)?)\b[^.;]*$")
+_ADDRESSED = re.compile(r"(?i)\b(?:ip|address|host|server|from|to|at|on|via|dns|proxy):? $")
+_GIVES_REFERENCE = re.compile(r"\b(?:[Rr]ef\.?|[Rr]eference|ID)(?: is| was|:)? $")
+_ABOUT = ("about", "around", "roughly", "approximately", "nearly", "over", "under", "than", "some")
+_TALLIED = ("per", "succeeded", "passed")
 _TYPES = ("type", "typed", "enter", "entered", "select", "selected")
 _RECENT_YEARS = 3
 _LEAD = 40
@@ -80,6 +95,7 @@ def _is_of_engagement(text: str, written: WrittenDate, as_of: date) -> bool:
 
 def unlisted_figures(text: str, *, from_evidence: bool) -> Iterator[Hit]:
     """Find the numbers and codes that are no plain figure. Dates are passed over."""
+    yield from (Hit(*m.span(), m[0], Concern.NUMBER) for m in _OF_A_PERSON.finditer(text))
     dates = [(written.start, written.end) for written in dates_in(text)]
     counted = [match.span() for match in _OF_THE_RUN.finditer(text)]
     for match in (*_GROUPS.finditer(text), *_TOKEN.finditer(text)):
@@ -121,13 +137,23 @@ def _has_unit(token: str) -> bool:
 
 def _is_plain(text: str, match: re.Match[str], from_evidence: bool) -> bool:
     token = match[0]
+    opening = text[max(0, match.start() - _LEAD) : match.start()]
+    if _GIVES_REFERENCE.search(opening) and token == token.upper() and len(token) > 3:
+        return bool(_OWN_ID.fullmatch(token)) or is_term(token.lower())
+    if _FOUR_PARTS.fullmatch(token):
+        return bool(_VERSIONED.search(opening) or not _ADDRESSED.search(opening))
     if token.isalpha() or _is_term(token):
         return True
     if not any(map(str.isdigit, token)):
         return not _is_handle(token, from_evidence)
     if (package := _PACKAGE.fullmatch(token)) and is_term(package[1]):
         return True  # Its words are judged by themselves.
-    lead = _WORD_BEFORE.search(text[max(0, match.start() - _LEAD) : match.start()])
+    return _has_plain_numbers(text, match, opening, from_evidence)
+
+
+def _has_plain_numbers(text: str, match: re.Match[str], opening: str, from_evidence: bool) -> bool:
+    token = match[0]
+    lead = _WORD_BEFORE.search(opening)
     trail = _WORD_AFTER.match(text, match.end())
     before = (lead[1] or lead[2]).lower() if lead else ""
     after = trail[1].lower() if trail else ""
@@ -136,6 +162,10 @@ def _is_plain(text: str, match: re.Match[str], from_evidence: bool) -> bool:
         return len(token) <= 3 and not (from_evidence or before in lists().records)
     if sum(map(str.isdigit, token)) > 4 and sum(map(str.isdigit, parts)) > 1:
         return not from_evidence and _is_range(parts, before)
+    if before.endswith("s") and not from_evidence and _is_range(parts, before):
+        return True
+    if _is_label(parts, before) and not is_in(lists().units, after):
+        return False
     is_number_ok = _is_tools_own if from_evidence else _is_figure
     for place, part in enumerate(parts):
         joined = parts[place - 1].lower() if place and parts[place - 1].isalpha() else ""
@@ -151,6 +181,15 @@ def _is_plain(text: str, match: re.Match[str], from_evidence: bool) -> bool:
         if not is_fine:
             return False
     return True
+
+
+def _is_label(parts: list[str], before: str) -> bool:
+    """Whether short parts are joined as in a ticket's or a machine's name: HR-7, fin-app-02."""
+    if len(parts) < 2 or not parts[-1].isdigit() or parts[-2].lower() in lists().counters:
+        return False
+    if parts[-2].isdigit():
+        return before in lists().records
+    return parts[-1].startswith("0") or is_in(lists().records, before)
 
 
 def _is_handle(token: str, from_evidence: bool) -> bool:
@@ -188,11 +227,12 @@ def _is_numbered(word: str, number: str, after: str, from_evidence: bool) -> boo
 def _is_figure(before: str, number: str, after: str) -> bool:
     """Whether a number in a person's text is a count, a rate, an amount or a duration."""
     if not number.isdigit():
-        return len(number) < 16
+        is_record = before in lists().records and len(re.findall(r"\D\d{3}", number)) > 1
+        return len(number) < 16 and not is_record
     if _is_money(before) or _is_money(after) or after == "%":
         return len(number) < 10
     counts = is_in(lists().units, after) or (after.endswith("s") and _is_noun(after))
-    if before in lists().counters and len(number) <= 3:
+    if before in lists().counters and len(number) <= (5 if before in ("row", "line") else 3):
         return True
     if is_in(lists().records, before) and not counts:
         return len(number) == 1
@@ -200,6 +240,8 @@ def _is_figure(before: str, number: str, after: str) -> bool:
         return len(number) <= 2
     if len(number) <= 3 or _YEAR.fullmatch(number):
         return True
+    if before in _ABOUT or after in _TALLIED:
+        return len(number) <= 6
     if len(number) == 4 and (counts or number.endswith("0") or before in ("of", "port", "build")):
         return True
     return (len(number) <= 5 and (counts or before == "iso")) or number.endswith("000")

@@ -7,7 +7,15 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from workbench.scrub.allow_list import dictionary
-from workbench.scrub.allow_list.dictionary import is_in, is_ordinary, is_term, lists, may_be_name
+from workbench.scrub.allow_list.cues import Cue, gives_login, lead_of, opens_sentence, person_cue
+from workbench.scrub.allow_list.dictionary import (
+    is_ever_name,
+    is_in,
+    is_ordinary,
+    is_term,
+    lists,
+    may_be_name,
+)
 from workbench.scrub.folding import fold
 from workbench.scrub.hits import Concern, Hit
 from workbench.scrub.own_words import own_words
@@ -16,7 +24,12 @@ from workbench.scrub.own_words import own_words
 LETTER = r"[^\s\d\x00-@\[-`{-\xac\xae-\xbf×÷\u2010-\u205f\u2070-\u245f\u2500-\u2bff\u3000-\u303f]"
 _WORD = re.compile(rf"{LETTER}+(?:['’](?![sS](?!{LETTER})){LETTER}+)*")
 _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;\n•|]|\s[-–—]+\s|^\s*\w\))[\W_]*$")
+_INITIALS = re.compile(r"(?<![\w.])(?!U\.[SK]\.|[AP]\.M\.|N\.B\.)[A-Z](?:\. ?[A-Z]){1,3}(?!\w)")
+_JOINS_PEOPLE = re.compile(r",? (?:and|or|&) |, |/")
+_DESCRIBES = re.compile(r".{3}(?:ic|al|ive|ous|[ao]ry|ate|ful|less|[ae]nt|ed|ly)$")
+_REST_OF_HEADING = re.compile(r"(?:[ -][A-Z][a-z]+)+| [a-z]+")
+_NICKNAME = re.compile(r""" ['"‘“(]|['"’”)] """)
+_ROMAN = re.compile(r"II|III|IV")
 _BETWEEN_NAMES = re.compile(r"[ \xa0_.+-]|, ")
 _AFTER_TITLE = re.compile(r"\.? |[._-]")
 _ABSTRACT = re.compile(
@@ -35,7 +48,7 @@ _ENDS_PHRASE = re.compile(r"[.,;?!]|$| (?:to|and|for|in|on|at|about|who|before|a
 _BEFORE_MONTH = re.compile(
     r"(?:\b(?:in|of|by|since|until|from|early|late|mid|last|next|\d\w*)\W+)$"
 )
-_LEAD = 40
+_NAMES = (Concern.NAME, Concern.POSSIBLE_NAME)
 _DETERMINERS = ("the", "a", "an", "each", "every", "any", "no", "this", "that", "its", "their")
 
 _QUOTED = r"""(?<!\w)['"‘“]([^'"‘’“”\n]{1,60})['"’”](?!\w)"""
@@ -100,9 +113,7 @@ def is_common(written: str) -> bool:
     lower = _lower(written)
     if is_term(lower) or is_in(lists().capitalised, lower):
         return True
-    return not may_be_name(lower) and (
-        lower in own_words() or bool(_ABSTRACT.search(lower))
-    )
+    return not may_be_name(lower) and (lower in own_words() or bool(_ABSTRACT.search(lower)))
 
 
 def unlisted_words(
@@ -124,9 +135,35 @@ def unlisted_words(
     for word, beside in [*pairs, *((second, first) for first, second in reversed(pairs))]:
         if word.concern and not beside.concern and _continues_name(text, word, beside):
             beside.concern = Concern.POSSIBLE_NAME
+    for word, beside in _listed_together(text, words):
+        if word.concern in _NAMES and not beside.concern and _is_named_alike(word, beside):
+            beside.concern = Concern.POSSIBLE_NAME
     for word in words:
         if word.concern:
             yield Hit(word.start, word.end, word.written, word.concern)
+    for match in _INITIALS.finditer(text):
+        yield Hit(*match.span(), match[0], Concern.POSSIBLE_NAME)
+
+
+def _listed_together(text: str, words: list[_Word]) -> list[tuple[_Word, _Word]]:
+    """Pair the neighbours in a list such as "Kofi, Page and Bell", in both directions."""
+    members = [word for word in words if word.lower not in ("and", "or")]
+    pairs = [(a, b) for a, b in pairwise(members) if _JOINS_PEOPLE.fullmatch(text, a.end, b.start)]
+    # Before a comma there may be an opening word, and after it a new clause.
+    pairs = [
+        (a, b)
+        for a, b in pairs
+        if text[a.end : b.start] != ", " or (b.has_capital and not opens_sentence(text, a.start))
+    ]
+    return [*pairs, *((second, first) for first, second in reversed(pairs))]
+
+
+def _is_named_alike(name: _Word, beside: _Word) -> bool:
+    if name.has_capital != beside.has_capital or beside.lower in lists().function_words:
+        return False
+    if beside.has_capital:
+        return beside.written.istitle() and is_ever_name(beside.lower) and not is_term(beside.lower)
+    return may_be_name(beside.lower) and not is_common(beside.written)
 
 
 def _judge(
@@ -135,14 +172,81 @@ def _judge(
     listed = is_listed(word.written)
     if fold(word.written) in names and not (listed and _is_used_as_word(before, word)):
         return Concern.NAME
+    if not listed and not from_evidence and _is_shorthand(text, before, word):
+        return None
     if not listed:
         is_name = may_be_name(word.lower) or (word.has_capital and not word.written.isupper())
         return Concern.POSSIBLE_NAME if is_name else Concern.UNLISTED
     if before and _introduces(text, before, word):
         return Concern.POSSIBLE_NAME
-    if word.has_capital and _capital_marks_name(text, word, from_evidence):
+    if _stands_for_person(text, word):
         return Concern.POSSIBLE_NAME
+    if word.has_capital and _capital_marks_name(text, word, from_evidence):
+        is_heading = not from_evidence and _is_in_heading(text, before, word)
+        return None if is_heading else Concern.POSSIBLE_NAME
     return None
+
+
+def _is_shorthand(text: str, before: _Word | None, word: _Word) -> bool:
+    """Whether a few capitals stand for a thing, as in "the GP", and are nobody's initials."""
+    if _ROMAN.fullmatch(word.written):
+        return True
+    letters = word.written.removesuffix("s")
+    if not (letters.isascii() and letters.isupper() and len(letters) <= 4):
+        return False
+    follows_article = bool(before and before.lower in ("the", "a", "an", "each", "every"))
+    if letters.lower() in lists().abbreviations:
+        return follows_article or not person_cue(text, word.start, word.end)
+    following = (words_in(text[word.end : word.end + 30]) or [""])[0].lower()
+    is_someones = following in (*lists().records, "login", "initials", "family", "mailbox")
+    return follows_article and len(letters) <= 3 and not (is_someones or may_be_name(word.lower))
+
+
+def _stands_for_person(text: str, word: _Word) -> bool:
+    """Whether its place shows an ordinary word or a term to be a name."""
+    lower = word.lower
+    if lower in lists().function_words and lower not in ("will", "may"):
+        return False
+    if gives_login(text, word.start, word.end):
+        return not (is_common(lower) or _DESCRIBES.search(lower))
+    cue = person_cue(text, word.start, word.end)
+    if not cue or len(lower) == 1 or lower in lists().titles:
+        return False
+    if word.written.isupper():
+        # The dictionary's abbreviations are initials too. The trade's own are mostly teams.
+        return len(lower) <= 3 and not (is_term(lower) or is_ordinary(lower))
+    if lower in dictionary.MONTHS or lower in ("jan", "will"):
+        return cue is Cue.STRONG and may_be_name(lower)
+    if not word.has_capital:
+        if cue is Cue.STRONG:
+            return is_ever_name(lower) and not is_common(lower)
+        is_owner = text.startswith(("'s", "’s"), word.end)
+        is_subject = not lead_of(text, word.start).strip() or is_owner
+        return is_subject and may_be_name(lower) and not is_common(lower)
+    if is_term(lower):
+        return dictionary.is_given_name_anywhere(lower)
+    if is_in(lists().capitalised, lower):
+        return may_be_name(lower) and (cue is Cue.STRONG or text.startswith(("'", "’"), word.end))
+    if cue is Cue.STRONG:
+        return is_ever_name(lower) or not (is_common(lower) or lower.endswith("s"))
+    return is_ever_name(lower) and (may_be_name(lower) or not is_common(lower))
+
+
+def _is_in_heading(text: str, before: _Word | None, word: _Word) -> bool:
+    """Whether a capital is that of a team's, product's or rule's name, as in Revenue Cycle."""
+    if not word.written.istitle() or may_be_name(word.lower):
+        return False
+    rest = _REST_OF_HEADING.match(text, word.end)
+    if rest and any(is_in(lists().bodies, each.lower()) for each in words_in(rest[0])):
+        return True
+    if is_ever_name(word.lower) or may_be_name(word.lower.removesuffix("s")):
+        return False
+    if _DESCRIBES.search(word.lower) or (word.lower.endswith("s") and is_ordinary(word.lower[:-1])):
+        return True
+    if not (before and before.has_capital and text[before.end : word.start] in (" ", "-")):
+        return False
+    introduces = is_in(lists().people, before.lower) or is_in(lists().records, before.lower)
+    return is_common(before.written) and not (introduces or before.lower in lists().function_words)
 
 
 def _is_used_as_word(before: _Word | None, word: _Word) -> bool:
@@ -170,7 +274,7 @@ def _introduces(text: str, before: _Word, word: _Word) -> bool:
 
 
 def _capital_marks_name(text: str, word: _Word, from_evidence: bool) -> bool:
-    lower, lead = word.lower, text[max(0, word.start - _LEAD) : word.start]
+    lower, lead = word.lower, lead_of(text, word.start)
     acts = bool(_DID_SOMETHING.match(text, word.end))
     if lower in dictionary.MONTHS or lower == "jan":
         is_owner = text.startswith(("'", "’"), word.end)
@@ -188,7 +292,7 @@ def _capital_marks_name(text: str, word: _Word, from_evidence: bool) -> bool:
         # Tools write their own errors and controls with humps, and people write firms so.
         is_product = any(is_term(_lower(maker)) for maker in lead.split()[-1:])
         return not (from_evidence or is_product or word.written.endswith(("Error", "Exception")))
-    if _OPENS_SENTENCE.search(lead):
+    if opens_sentence(text, word.start):
         if dictionary.is_given_name(lower):
             acts = acts or bool(_VERB.match(text, word.end))
         is_possible = may_be_name(lower) and not is_function
@@ -211,7 +315,12 @@ def _mark_pair(text: str, first: _Word, second: _Word, stated: Collection[str]) 
     if fold(second.written) in stated:
         return
     is_initial = len(first.written) == 1 and first.has_capital and gap in (".", ". ")
-    if is_initial and second.has_capital:
+    if gap == ", " and len(second.written) == 1 and text.startswith(".", second.end):
+        is_name = first.has_capital and second.has_capital and may_be_name(first.lower)
+    elif len(first.written) == 1 and gap == ". " and not second.has_capital:
+        is_alone = not lead_of(text, first.start)[-1:].strip()
+        is_name = is_alone and may_be_name(second.lower) and not is_common(second.lower)
+    elif is_initial and second.has_capital:
         is_name = bool(second.concern) or (
             may_be_name(second.lower) and second.lower not in lists().function_words
         )
@@ -239,6 +348,8 @@ def _make_a_name(first: _Word, second: _Word) -> bool:
 def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
     first, second = (name, beside) if name.start < beside.start else (beside, name)
     gap = text[first.end : second.start]
+    if _NICKNAME.fullmatch(gap) and name.concern in _NAMES:
+        return beside.written.istitle() and not is_common(beside.written)
     if not _BETWEEN_NAMES.fullmatch(gap) or beside.lower in lists().titles:
         return False
     if beside.lower in lists().particles:
@@ -248,16 +359,30 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
         is_plain = beside.lower in lists().function_words or is_common(beside.written)
         return is_possible and not (is_plain or name.has_capital or gap == ", ")
     if len(beside.lower) == 1:
-        return beside.lower not in ("a", "i") and name.has_capital
+        is_initial = beside is second and text.startswith(".", beside.end)
+        return (is_initial or beside.lower not in ("a", "i")) and name.has_capital
     if is_possible:
         return gap != ", " or not is_common(beside.written)
+    if gap == " " and name.written.istitle() and _is_short_name(text, beside):
+        return True
     if gap != " " or is_term(beside.lower):
         return False
     if beside is second and may_be_name(name.lower):
         return True
     is_role = is_in(lists().capitalised, beside.lower) or beside.lower in lists().function_words
-    opens = _OPENS_SENTENCE.search(text[max(0, beside.start - _LEAD) : beside.start])
-    return name.written.istitle() and not (is_role or opens)
+    opens = opens_sentence(text, beside.start)
+    is_subject = text.startswith((" is ", " was ", " has ", " had "), name.end)
+    is_verb = opens and not (is_subject or person_cue(text, beside.start, name.end))
+    return name.written.istitle() and not (is_role or is_verb)
+
+
+def _is_short_name(text: str, word: _Word) -> bool:
+    """Whether a word beside a name is one of those, like Sun, He and Do, that are names too."""
+    if not word.written.istitle():
+        return False
+    if word.lower in lists().function_words:
+        return word.lower in ("he", "an") or not opens_sentence(text, word.start)
+    return is_ever_name(word.lower) and not is_in(lists().capitalised, word.lower)
 
 
 @cache
