@@ -83,7 +83,7 @@ def test_only_current_prose_and_descriptions_keep_their_ordinary_words(monkeypat
     by_word = {p for p, origin in texts.items() if origin in (Origin.AUTHORED, Origin.DESCRIPTIVE)}
     never_packed = ("facts.project.scrub", "facts.project.retention")
     by_word.remove("facts.evidence.checks[].checked_by")  # Here it came in a table.
-    earlier = ("facts.history.signed", "facts.history.timeline")
+    earlier = ("facts.history.signed", "facts.history.timeline", "facts.history.wrong_exceptions")
     superseded = {p for p in by_word if ".terms." in p or p.startswith(earlier)}
     assert kept == {place for place in by_word - superseded if not place.startswith(never_packed)}
 
