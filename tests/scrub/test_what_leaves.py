@@ -137,6 +137,14 @@ def test_the_stated_parties_are_never_masked(session):
     assert packed.contents.warnings == []
 
 
+def test_a_namesake_of_the_workflow_is_masked_and_the_consultant_is_not(session):
+    stated = {"identification.workflow_name": "Grant posting"}
+    session.edit("Name", stated | {"identification.consultant": "Dana Hill"})
+    write(session, ["Mr Grant rang.", "Ms Hill says that Grant posting halts."])
+    packed = draft(session).assessment.project.decision.limitations
+    assert packed == ("Mr [name 1] rang.", "Ms Hill says that Grant posting halts.")
+
+
 def test_a_spreadsheet_sprint_reads_without_a_review(session):
     honest.plan(session)
     honest.give_trials(session, honest.passes() + honest.faults())
@@ -148,7 +156,7 @@ def test_a_spreadsheet_sprint_reads_without_a_review(session):
 
 def test_the_engines_own_campaign_reads_without_a_review(session, shared):
     import_paths(session, [shared / "evidence/flow-2.4/campaign-passed"])
-    text = "It halted in every fault case. The system of record is checked"
+    text = "MockMed only. It halted in every fault case. The system of record is checked"
     session.edit("Write", {"decision.summary": text})
     packed = draft(session)
     assert not any(map(is_hidden, page_one(packed)))

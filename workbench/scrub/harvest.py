@@ -36,6 +36,7 @@ _GENERATED = re.compile(r"(sha256:)?[0-9a-f]{32,}|\d{4}-\d\d-\d\dT[\d:.+Z-]+")
 _QUOTED = re.compile(r"""(?<!\w)(['"])(.+?)\1(?!\w)""")
 _BREAK = re.compile(r"[—–|;\n\t()\[\]]|[:,] | - |  |(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
 _NUMBERED = re.compile(r"[^\W_][\w./@-]*[^\W_]")
+_LONG_NUMBER = re.compile(r"(?<![^\W_])\d{6,}(?![^\W_])")
 _DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})(?![T ]\d\d?:)")
 _TEXTS = (FieldType.TEXT, FieldType.LIST)
 _PEOPLE = ("rater", "reviewer", "identity", "actor", "checked_by")
@@ -133,6 +134,12 @@ class Collector:
         if cell.strip() and cell not in self._labels and not _GENERATED.fullmatch(cell):
             self._note(cell, Concern.SEEN if len(cell.split()) >= _LONG_CELL else Concern.FRAGMENT)
             self._note_identifiers(cell, Concern.RECORD)
+
+    def add_reference(self, reference: str) -> None:
+        """A robot's message often quotes an item's number without its prefix."""
+        self.add_cell(reference)
+        if not _GENERATED.fullmatch(reference):
+            self._note_all(_LONG_NUMBER.findall(reference), Concern.RECORD)
 
     def add_names(self, text: str) -> None:
         self._note_all((name for name in names_in(text) if name not in self._labels), Concern.NAME)

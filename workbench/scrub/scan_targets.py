@@ -13,8 +13,9 @@ from workbench.model.facts import Facts
 from workbench.model.journal import Entry, Event
 from workbench.model.project.project import Project
 from workbench.scrub.allow_list.dates import dates_in
+from workbench.scrub.allow_list.dictionary import is_ordinary
 from workbench.scrub.allow_list.unlisted import Known, unlisted
-from workbench.scrub.allow_list.words import words_in
+from workbench.scrub.allow_list.words import is_listed, words_in
 from workbench.scrub.folding import fold
 from workbench.scrub.harvest import Collector, Values
 from workbench.scrub.hits import Concern
@@ -43,7 +44,7 @@ def sensitive_values(
     for table in evidence.tables:
         collector.read_table(table, store)
     for reference in {run.reference for run in evidence.runs}:
-        collector.add_cell(reference)
+        collector.add_reference(reference)
     for difference in (each for one in evidence.reconciliations for each in one.differences):
         sides = (text for values in difference.values for text in (values.expected, values.found))
         for text in (difference.reference, difference.stake, *sides):
@@ -99,10 +100,21 @@ def _logins(facts: Facts, journal: Sequence[Entry]) -> frozenset[str]:
 def named_parties(project: Project) -> tuple[str, ...]:
     """Give the stated parties, signers, workflow and application."""
     given = project.identification
-    names = [given.customer, given.consultant, given.workflow_name, given.application]
-    names += [project.branding.firm, *(each.name for each in project.acceptances)]
-    names += [project.sign_off.name] if project.sign_off else []
-    return tuple(filter(None, map(str.strip, names)))
+    names = [given.customer, given.workflow_name, given.application, project.branding.firm]
+    return tuple(filter(None, map(str.strip, [*names, *_signers(project)])))
+
+
+def _signers(project: Project) -> list[str]:
+    names = [project.identification.consultant, *(each.name for each in project.acceptances)]
+    return [*names, project.sign_off.name] if project.sign_off else names
+
+
+def _product_names(evidence: Evidence) -> Iterator[str]:
+    """Give the words, such as MockMed, that leave anyway as the name of a bundle's application."""
+    for bundle in evidence.bundles:
+        for word in words_in(bundle.setting.application):
+            if is_listed(word) and not is_ordinary(word.lower()):
+                yield word
 
 
 def _plan_values(project: Project) -> Iterator[str]:
@@ -126,11 +138,13 @@ def make_scan_targets(
     parties = named_parties(project)
     names = (value for value, why in values.items() if why is Concern.NAME and " " not in value)
     days = (value for value, why in values.items() if why is Concern.KNOWN_DATE)
+    products = (word for word in _product_names(facts.evidence) if word not in values)
     known = Known(
         project.as_of,
         names={fold(word) for name in names for word in words_in(name)},
         dates={day for text in days for written in dates_in(text) for day in written.readings},
-        stated={fold(word) for party in parties for word in words_in(party)},
+        stated={fold(word) for party in (*parties, *products) for word in words_in(party)},
+        signers={fold(word) for name in _signers(project) for word in words_in(name)},
     )
     watched = [
         *values.items(),

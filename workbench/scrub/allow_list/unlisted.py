@@ -29,6 +29,8 @@ class Known:
     """The dates of the evidence's records."""
     stated: Collection[str] = frozenset()
     """The words of the stated parties, workflow and application."""
+    signers: Collection[str] = frozenset()
+    """Those of them that name the consultant or someone who signs."""
 
 
 def unlisted(text: str, known: Known, *, from_evidence: bool = False) -> list[Hit]:
@@ -37,7 +39,7 @@ def unlisted(text: str, known: Known, *, from_evidence: bool = False) -> list[Hi
     In text `from_evidence`, a number, date or quoted value is taken to be from a record.
     """
     phrases = [match.span() for match in listed_phrases().finditer(text)]
-    words = unlisted_words(text, known.names, known.stated, from_evidence=from_evidence)
+    words = unlisted_words(text, known.names, known.stated, known.signers, from_evidence)
     hits = list(outside(words, [*phrases, *spelled_terms(text)]))
     hits += unlisted_figures(text, from_evidence=from_evidence)
     hits += unlisted_dates(text, known.dates, known.as_of, from_evidence=from_evidence)

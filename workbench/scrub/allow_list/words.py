@@ -117,17 +117,22 @@ def is_common(written: str) -> bool:
 
 
 def unlisted_words(
-    text: str, names: Collection[str], stated: Collection[str], *, from_evidence: bool
+    text: str,
+    names: Collection[str],
+    stated: Collection[str],
+    signers: Collection[str],
+    from_evidence: bool,
 ) -> Iterator[Hit]:
     """Find the names in a text, and the other words that may not leave.
 
-    `names` are the folded words that the evidence shows to be names, and `stated` those of the
-    stated parties, workflow and application.
+    `names`, `stated` and `signers` are folded words, as `Known` describes them.
     """
     words = [_Word(*m.span(), m[0], _lower(m[0])) for m in _WORD.finditer(text)]
     for before, word in zip([None, *words], words, strict=False):
         if fold(word.written) not in stated:
             word.concern = _judge(text, before, word, names, from_evidence)
+        elif fold(word.written) not in signers and _is_namesake(text, before, word):
+            word.concern = Concern.POSSIBLE_NAME
     pairs = list(pairwise(words))
     for first, second in pairs:
         _mark_pair(text, first, second, stated)
@@ -185,6 +190,14 @@ def _judge(
         is_heading = not from_evidence and _is_in_heading(text, before, word)
         return None if is_heading else Concern.POSSIBLE_NAME
     return None
+
+
+def _is_namesake(text: str, before: _Word | None, word: _Word) -> bool:
+    """Whether a stated word names someone else here, as in "Mr Grant" of "Grant payments"."""
+    if before and before.lower in lists().titles and _introduces(text, before, word):
+        return True
+    is_named = may_be_name(word.lower) and is_ordinary(word.lower)
+    return is_named and _stands_for_person(text, word)
 
 
 def _is_shorthand(text: str, before: _Word | None, word: _Word) -> bool:

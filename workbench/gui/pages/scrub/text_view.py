@@ -68,6 +68,11 @@ def _style(
     return style
 
 
+def _add_placeholder(cursor: QTextCursor, placeholder: str) -> None:
+    unbroken = f" {placeholder}".replace(" ", "\xa0")
+    cursor.insertText(unbroken, _style(Tone.MUTED, small=True))
+
+
 class TextView(QTextBrowser):
     approval_wanted = Signal(object)
     withdrawal_wanted = Signal(object)
@@ -163,9 +168,9 @@ class TextView(QTextBrowser):
         for piece in text.pieces:
             cursor.insertText(_visible(piece.text), _style_of(piece, row, is_replaced))
             if piece.mask and piece.mask.stands(approved=row.approved) and not is_replaced:
-                cursor.insertText(f"\xa0{piece.mask.placeholder}", _style(Tone.MUTED, small=True))
+                _add_placeholder(cursor, piece.mask.placeholder)
         if is_replaced:
-            cursor.insertText(f"\xa0{text.placeholder}", _style(Tone.MUTED, small=True))
+            _add_placeholder(cursor, text.placeholder)
 
     def _notes(self, cursor: QTextCursor, row: Row) -> None:
         text = row.text
