@@ -151,11 +151,9 @@ def decision_blocks(each: Decision) -> Iterator[Block]:
     if each.escalated:
         rows.append(("The person decided", logged(each.human_decision)))
     if each.decided_at:
-        decided = moment_of(each.decided_at)
+        when = moment_of(each.decided_at)
         # A scrubbed pack may give the day alone.
-        rows.append(
-            ("Decided", Cell(moment(decided) if decided.time() != time() else day(decided)))
-        )
+        rows.append(("Decided", Cell(moment(when) if when.time() != time() else day(when))))
     yield Fields(rows)
     yield from _claims(each)
 
