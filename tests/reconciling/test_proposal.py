@@ -38,6 +38,12 @@ def test_names_pair_an_amount_that_is_wrong_throughout(books):
     assert "--compare Amount=Betrag" in proposal_as_options(proposed(books))
 
 
+def test_an_amount_that_is_wrong_throughout_is_compared_whatever_its_column_is_called(books):
+    for row in books.ledger:
+        row["Booked"] = "5" + row["Booked"]
+    assert proposal_as_options(proposed(books)) == USUAL
+
+
 def test_the_other_sign_is_proposed(books):
     for row in books.ledger:
         row["Booked"] += "-"

@@ -94,6 +94,7 @@ class User:
             isinstance(self.dialog, ProgressDialog)
             or (isinstance(context, ProjectContext) and context.worker.is_busy)
             or (hasattr(self.dialog, "looking") and self.dialog.looking.is_busy)
+            or (self.window.workspace and hasattr(self.page, "draft") and self.page.draft.is_busy)
             or self._is_loading()
         )
 

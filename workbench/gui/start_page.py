@@ -19,7 +19,7 @@ from workbench.samples.catalog import samples
 _NONE_RECENT = "Projects that you open are listed here. To look around, open a sample."
 _ORDER = (
     "Plan › Identification › Workflow and risk › Coverage › Representative cases › "
-    "Fault campaign › Deployment › Economics › Scrub review › Decision › Report\n"
+    "Fault campaign › Reconciliation › Deployment › Economics › Scrub review › Decision › Report\n"
     "Agree and freeze the plan before any trial. Then drop the customer's files on the window."
 )
 # By their stored names, so that the start page shows before the rules are loaded.

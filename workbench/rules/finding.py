@@ -29,6 +29,7 @@ class Topic(Labelled):
     COVERAGE = "coverage"
     CASES = "cases", "Representative cases"
     FAULTS = "faults", "Fault campaign"
+    RECONCILIATION = "reconciliation"
     # Each added method is a step too. This is how an enum gets members from a list.
     _ignore_ = "plugin"
     for plugin in plugins():

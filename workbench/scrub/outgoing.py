@@ -25,6 +25,7 @@ _TOPICS = {
     **dict.fromkeys(("sign_off", "acceptances"), Topic.DECISION),
     **dict.fromkeys(("setting", "imports", "problems", "kept"), Topic.IDENTIFICATION),
     **dict.fromkeys(("earlier", "signed"), Topic.COMPARE),
+    **dict.fromkeys(("reconciliations", "explanations"), Topic.RECONCILIATION),
     "branding": Topic.REPORT,
 }
 _CALLED = {

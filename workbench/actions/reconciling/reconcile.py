@@ -1,7 +1,7 @@
 """Reconciling: propose rules, preview their result, and put it on record.
 
-In the window, `describe_files` and `preview` are jobs in a child process (`session_job`), so what
-they take and give must pickle. `record` and `explain` change the session.
+In the window, `describe_files`, `preview` and `outlook` are jobs in a child process, so what they
+take and give must pickle. `record` and `explain` change the session.
 """
 
 from collections.abc import Sequence
@@ -17,12 +17,14 @@ from workbench.base.limits import refuse_if_no_room
 from workbench.base.memory import without_collecting
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
+from workbench.decision.ruling_cost import RulingCost, ruling_cost
 from workbench.model.evidence.batch import Batch, Evidence, Import, KeptFile, StoredFile
 from workbench.model.evidence.ids import kept_file_id
 from workbench.model.evidence.reconciliation import FileForm, MatchingRules, Reconciliation
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
 from workbench.model.journal import Event
 from workbench.model.keys import Remove
+from workbench.model.project.decision import Recommendation
 from workbench.readers.reconciliation.matching import match
 from workbench.readers.reconciliation.proposal import (
     ColumnSummary,
@@ -60,6 +62,15 @@ class Preview:
     @property
     def needs_confirming(self) -> bool:
         return bool(self.result.doubts)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The recommendation before and after a preview is recorded, and its cost as a ruling."""
+
+    before: Recommendation
+    after: Recommendation
+    cost: RulingCost | None
 
 
 @without_collecting()
@@ -185,6 +196,13 @@ def foresee(session: Session, previewed: Preview) -> Assessment:
     batch, files = _additions(session, previewed, True)
     stored = {"records": "", "files": ""}
     return session.foresee({}, *_as_recorded(session, previewed, batch, files, stored))
+
+
+def outlook(session: Session, previewed: Preview, progress: Progress | None = None) -> Outlook:
+    """Say what recording would do, in a form light enough for a job to give back."""
+    (progress or Progress()).report("Assessing")
+    before, after = session.assessment, foresee(session, previewed)
+    return Outlook(before.today.computed, after.today.computed, ruling_cost(before, after))
 
 
 def _is_repeat(one: Reconciliation, other: Reconciliation) -> bool:

@@ -6,12 +6,22 @@ from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
 from workbench.gui.pages.page import Page
 from workbench.methods.registry import METHODS
+from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.reconciliation import DifferenceKind
 from workbench.report.plan import has_plan
 from workbench.report.words import SEVERITY_TONES
 from workbench.rules.finding import Severity, Topic
+from workbench.rules.sprint.sprint import Sprint
 from workbench.storage.closed_project import is_closed
 
-_ONLY_FOR_WORKFLOWS = (Topic.WORKFLOW, Topic.COVERAGE, Topic.CASES, Topic.FAULTS)
+_ONLY_FOR_WORKFLOWS = (
+    Topic.WORKFLOW,
+    Topic.COVERAGE,
+    Topic.CASES,
+    Topic.FAULTS,
+    Topic.RECONCILIATION,
+)
+_SILENT = (DifferenceKind.MISSING, DifferenceKind.DUPLICATED, DifferenceKind.DIFFERENT)
 _BY_KIND = {
     "run": Topic.CASES,
     "case": Topic.CASES,
@@ -31,6 +41,7 @@ _BY_KEY = {
     "splits": Topic.CASES,
     "exceptions": Topic.CASES,
     "waivers": Topic.FAULTS,
+    "explanations": Topic.RECONCILIATION,
     "sign_off": Topic.DECISION,
     "decision.change_reason": Topic.COMPARE,
     "retention": Topic.SCRUB,
@@ -90,6 +101,8 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
         return (Tone.GOOD, "Frozen") if is_frozen else (Tone.MUTED, "Not frozen")
     if topic is Topic.SCRUB:
         return Tone.PLAIN, "Optional: names are masked without it, but read what leaves"
+    if topic is Topic.RECONCILIATION and _has_wrong_records(assessment.sprint):
+        return Tone.BAD, "The system of record contradicts reported successes"
     own = [f for f in assessment.findings if f.topic is topic and f.severity is not Severity.NOTE]
     if own:
         return SEVERITY_TONES[own[0].severity], f"{own[0].severity.label}: {own[0].title}"
@@ -99,4 +112,13 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
         return Tone.MUTED, "Not signed off"
     if topic is Topic.COVERAGE and not assessment.sprint.steps:
         return Tone.MUTED, "No steps yet"
+    if topic is Topic.RECONCILIATION and not assessment.sprint.run_results.reconciled.standing:
+        if assessment.facts.evidence.kept_as(FileRole.RECORDS):
+            return Tone.INFO, "An export of the system of record waits to be reconciled"
+        return Tone.MUTED, "Not reconciled"
     return Tone.GOOD, "Nothing open"
+
+
+def _has_wrong_records(sprint: Sprint) -> bool:
+    """Their blocker belongs to the trials, yet this step must not look done beside it."""
+    return any(each.kind in _SILENT for each in sprint.run_results.reconciled.differences)

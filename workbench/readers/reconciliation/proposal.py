@@ -209,7 +209,7 @@ def _narrowed(
 
 def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> list[Field]:
     """Pair the columns that mostly agree, and those named alike: they may be wrong throughout."""
-    scored = []
+    scored, amounts = [], []
     for pair in _pairs(expected, records):
         field = read_field(pair, expected, records, form)
         share, named = _agreement(field, lines), _are_named_alike(pair)
@@ -220,6 +220,11 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
                 field, share = other, share_turned
         if share > 1 / 2 or named:
             scored.append(((share > 1 / 2, named, share), field))
+        elif _holds_money(pair, records):
+            amounts.append(((False, False, share), field))
+    if not any(field.is_amount for _, field in scored):
+        # With no amount compared, a robot that gets every one wrong would look faultless.
+        scored += sorted(amounts, key=lambda entry: entry[0], reverse=True)[:1]
     chosen: dict[str, Field] = {}
     for _, field in sorted(scored, key=lambda entry: entry[0], reverse=True):
         used = {each.pair.record for each in chosen.values()}
@@ -260,6 +265,11 @@ def _are_named_alike(pair: ColumnPair) -> bool:
     is_alike = SequenceMatcher(None, one, other).ratio() >= _ALIKE_NAMES
     # A log's status is the robot's, and a record's is the system's.
     return is_alike and (pair.kind is not ValueKind.TEXT or one not in _OWN_TO_EACH_FILE)
+
+
+def _holds_money(pair: ColumnPair, records: Sheet) -> bool:
+    is_named = is_named_money(fold(pair.expected.rpartition(".")[2]))
+    return is_named and kind_of(records.columns[pair.record]) is ValueKind.AMOUNT
 
 
 def _negative_mark(fields: list[Field], records: Sheet) -> RowFilter | None:
