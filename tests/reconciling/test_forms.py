@@ -173,3 +173,19 @@ def test_stray_quotation_marks_cannot_swallow_a_duplicate(books):
     ledger.write_bytes(ledger.read_bytes().replace(b"<", b'"').replace(b">", b'"'))
     with pytest.raises(Refusal, match="row 14: a quotation mark opens"):
         books.preview(files=[ledger, work])
+
+
+def test_amounts_that_could_be_a_spreadsheets_days_are_compared_to_the_cent(session):
+    books = Books(session)
+    for item in books.work:
+        item["Amount"] = books.record(item["Invoice"])["Booked"] = "4" + item["Amount"]
+    books.record("INV-7001")["Booked"] = "41037.12"
+    assert lists(books.preview().result) == {"different": ["INV-7001"]}
+
+
+def test_days_with_a_time_are_dates_where_both_columns_are_named_so(session):
+    books = Books(session)
+    for number, item in enumerate(books.work):
+        item["Date"] = str(46_000 + number)
+        books.record(item["Invoice"])["Posting date"] = f"{46_000 + number}.354167"
+    assert lists(books.preview(compare=["Date=Posting date"]).result) == {}

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time
-from decimal import Decimal
 from typing import Any
 
+from workbench.actions.reconciling.typed_values import read_time, read_tolerance
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.base.records import refusing_invalid
@@ -18,7 +17,6 @@ from workbench.model.evidence.reconciliation import (
     RowFilter,
     ValueKind,
 )
-from workbench.readers.comparison import moments_in, number_in
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 
@@ -60,7 +58,7 @@ def rules_from(options: RuleOptions, form: FileForm) -> MatchingRules:
         _named("--opposite-sign", column, fields)["opposite_sign"] = True
     for text in options.tolerance:
         column, size = _split("--tolerance", text, "COLUMN=SIZE")
-        _named("--tolerance", column, fields).update(_tolerance(size))
+        _named("--tolerance", column, fields).update(read_tolerance("--tolerance", size))
     for text in options.read_as:
         column, kind = _split("--read-as", text, "COLUMN=KIND")
         if kind not in list(ValueKind):
@@ -104,14 +102,6 @@ def _named(option: str, column: str, pairs: list[dict[str, Any]]) -> dict[str, A
     raise Refusal(f"{option} names ‘{column}’. The columns that it can name are: {known}.")
 
 
-def _tolerance(size: str) -> dict[str, Any]:
-    number = number_in(size.removesuffix("%").strip())
-    value: Decimal | None = next(iter(number.by_mark.values())) if number else None
-    if number is None or number.unit or value is None or value < 0:
-        raise Refusal(f"--tolerance: ‘{size}’ is no size, such as 0.01, 2 or 0.5%.")
-    return {"tolerance": value, "is_percent": size.endswith("%")}
-
-
 def _filters(option: str, texts: Sequence[str]) -> tuple[RowFilter, ...]:
     """Several values for one column are alternatives."""
     values: dict[tuple[str, bool], list[str]] = {}
@@ -138,13 +128,7 @@ def _period(since: str, until: str) -> Period | None:
     for option, end, text in (("--from", "start", since), ("--until", "end", until)):
         if text:
             column, value = _split(option, text, "COLUMN=TIME")
-            readings = set(moments_in(value).values())
-            if len(readings) != 1:
-                raise Refusal(f"{option} {text}: write the time as 2026-03-31 or 2026-03-31T14:05.")
-            moment = readings.pop()
-            is_whole_day = end == "end" and not moment.has_time
-            at = moment.written
-            ends[end] = datetime.combine(at, time.max, at.tzinfo) if is_whole_day else at
+            ends[end] = read_time(f"{option} {text}", value, is_end=end == "end")
             columns.append(column)
     if len(set(map(fold, columns))) > 1:
         raise Refusal("--from and --until must name the same column.")

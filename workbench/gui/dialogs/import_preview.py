@@ -39,7 +39,7 @@ from workbench.model.evidence.batch import FileRole
 from workbench.readers.guessing.guess import Guess, Use, grouped
 from workbench.readers.tables.mapping import Mapping, OwnMapping, for_file, with_own
 from workbench.readers.tables.questions import NeedsAnswer, Question
-from workbench.rules.finding import refs
+from workbench.rules.finding import Topic, refs
 
 _WIDTH = 900
 _NARROW = 620
@@ -63,8 +63,10 @@ def _looking(context: Context, request: ImportRequest) -> Callable[[Progress], I
 
 def lead_on(context: Context, plan: ImportPlan) -> None:
     """Go to where the work continues, once an import has kept an export of the system of record."""
-    if kept := plan.kept_in(context.assessment.facts.evidence, FileRole.RECORDS):
-        context.go_to.emit(None, refs("file", (file.id for file in kept)))
+    evidence = context.assessment.facts.evidence
+    if exports := plan.kept_in(evidence, FileRole.RECORDS):
+        kept = (*plan.kept_in(evidence, FileRole.EXPECTED), *exports)
+        context.go_to.emit(Topic.RECONCILIATION, refs("file", (file.id for file in kept)))
 
 
 @dataclass

@@ -149,6 +149,9 @@ def kind_of_pair(pair: ColumnPair, expected: Sheet, records: Sheet) -> ValueKind
     names = fold(pair.expected), fold(pair.record)
     if ValueKind.DATE in kinds:
         return ValueKind.DATE
+    are_days = all(DATE_NAME.search(name) and not _MONEY_NAME.search(name) for name in names)
+    if ValueKind.AMOUNT in kinds and are_days:
+        return ValueKind.DATE
     if ValueKind.AMOUNT in kinds or pair.opposite_sign or pair.is_percent:
         return ValueKind.AMOUNT
     if not all(map(is_whole, columns)):

@@ -16,7 +16,7 @@ from workbench.model.evidence.reconciliation import (
     ValueKind,
 )
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
-from workbench.readers.comparison import Match
+from workbench.readers.comparison import Match, moments_in
 from workbench.readers.reconciliation.fields import (
     DATE_NAME,
     Field,
@@ -248,7 +248,8 @@ def _kinds(cells: Sequence[Any]) -> set[ValueKind]:
     texts = [plain(cell) for cell in sample(cells)]
     if texts and all(text.isdigit() for text in texts):
         return set(ValueKind)
-    return {kind_of(cells)} if texts else set()
+    may_count_days = all(moments_in(written(cell)) for cell in sample(cells))
+    return {kind_of(cells), *([ValueKind.DATE] if may_count_days else [])} if texts else set()
 
 
 def _agreement(field: Field, lines: _Lines) -> float:

@@ -74,12 +74,16 @@ def sample(cells: Sequence[Any]) -> list[Any]:
 
 
 def kind_of(cells: Sequence[Any]) -> ValueKind:
-    """Say what most cells are. Whole numbers count as text, since they may be identifiers."""
+    """Say what most cells are. Whole numbers count as text, since they may be identifiers.
+
+    45000.10 is an amount, though a spreadsheet counts days so: as a date it would equal 45000.95.
+    """
     texts = [written(cell) for cell in sample(cells)]
-    dates = sum(bool(_TWO_NUMBERS.search(text) and moments_in(text)) for text in texts)
+    numbers = [text for text in texts if number_in(text)]
+    others = (text for text in texts if text not in numbers)
+    dates = sum(bool(_TWO_NUMBERS.search(text) and moments_in(text)) for text in others)
     if 2 * dates > len(texts):
         return ValueKind.DATE
-    numbers = [text for text in texts if number_in(text)]
     are_amounts = 2 * len(numbers) > len(texts) and not is_whole(numbers)
     return ValueKind.AMOUNT if are_amounts else ValueKind.TEXT
 

@@ -1,5 +1,6 @@
 """What a reconciliation needs, and which of it is there. It shows until there is a result."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -47,7 +48,7 @@ class Guide(QWidget):
             return
         self._shown = there
         choose = partial(browse, self, context, draft)
-        needs = (
+        needs: tuple[tuple[str, str, str, Callable[[], object]], ...] = (
             ("The robot's log", _LOG, "Import the log…", context.import_wanted.emit),
             (
                 "The expected records",

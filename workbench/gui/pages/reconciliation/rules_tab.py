@@ -99,7 +99,8 @@ class RulesTab(Holder):
     def _offer_files(self, role: FileRole, chosen: Source | None) -> None:
         """Both kinds of kept file are offered, as an import may have taken one for the other."""
         kept = [file for file in self._context.sprint.facts.evidence.kept if file.role in _NAMES]
-        sources: list[Source] = sorted(kept, key=lambda file: file.role is not role)
+        kept.sort(key=lambda file: file.role is not role)
+        sources: list[Source] = [*kept]
         if chosen and chosen not in sources:
             sources.append(chosen)
         labels = (f"{s.name}   ({s.id})" if isinstance(s, KeptFile) else s.name for s in sources)
