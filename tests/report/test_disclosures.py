@@ -44,11 +44,11 @@ def test_page_one_says_what_was_set_aside_and_the_result_without_the_rulings():
     cover = text_of(report_of(signed_off(with_all_disclosures())).cover.within(0.15))
     assert "Without the rulings, the result would be no-go" in cover
     assert (
-        "Set aside: 6 of 42 executions "
-        "(1 of another bundle, 3 excluded, 1 left out by a mapping and 1 retried)."
+        "Runs set aside and not counted: 6 of 42 "
+        "(1 of another version, 3 excluded, 1 skipped when the log was read and 1 retried)."
     ) in cover
-    assert "Labelled with a case by hand afterwards: 1 run." in cover
-    assert "The engine itself called 1 of 15 verified trials unverified." in cover
+    assert "For 1 run, a person said afterwards what was tested." in cover
+    assert "software itself did not confirm 1 of the 15 results counted as right." in cover
 
 
 def test_the_body_has_the_account_each_ruling_and_the_sample(session):
@@ -66,7 +66,9 @@ def test_the_body_has_the_account_each_ruling_and_the_sample(session):
         "before results were imported. Since then: verified rate relaxed from 90% to 88%; "
         "20 runs excluded (R-0142"
     ) in text_of(report.sections[1])
-    covered = re.findall(r"(\d+) unverified: The random sample stands", text_of(report.sections[4]))
+    covered = re.findall(
+        r"(\d+) unverified: .*The random sample stands", text_of(report.sections[4])
+    )
     assert sum(map(int, covered)) == 61
 
 
@@ -82,7 +84,7 @@ def test_a_freeze_that_held_says_so(session):
 def test_a_target_inside_the_interval_is_met_by_the_estimate_only(more, low, is_by_estimate):
     sprint = Scene().add("verified", "right", times=more).assess().sprint
     line, tile = disclosures.certainty_line(sprint), figures.verified_tile(sprint)
-    assert f"cover {3 + more} distinct inputs" in line
+    assert f"cover {3 + more} different items" in line
     assert f"as low as {low}" in line
     assert f"95% interval {low} to 100%" in tile.detail
     for text in (line, tile.detail, figures.over_halt_tile(sprint).detail):
@@ -102,16 +104,16 @@ def test_unchecked_successes_never_read_as_a_rate_of_zero(session, failures, val
     give_trials(plan(session), passes(correct="") + rows("other", "failure", "", times=failures))
     sprint = session.assessment.sprint
     assert figures.verified_tile(sprint).value == value
-    assert "verified rate" not in disclosures.certainty_line(sprint)
+    assert "share done right" not in disclosures.certainty_line(sprint)
 
 
 def test_a_go_says_which_stage_it_allows():
     pilot = text_of(report_of(signed_off(Scene())))
-    assert "may go to a pilot within the stated boundary. This does not allow production." in pilot
-    assert "may go into production" not in pilot
+    assert "in a pilot (limited, supervised use). This does not allow production" in pilot
+    assert "workflow in production" not in pilot
     production = text_of(report_of(signed_off(Scene().set({"decision.stage": "production"}))))
-    assert "may go into production within the stated boundary." in production
-    assert "to a pilot" not in production
+    assert "You may use this workflow in production (full live use)." in production
+    assert "in a pilot" not in production
 
 
 def test_the_engines_own_outcome_and_profile_stand_beside_ours():
@@ -157,10 +159,12 @@ def test_an_unstated_risk_is_printed_as_no_class_and_nothing_is_bound_to_no_bund
 
 def test_no_figure_is_called_conservative_without_a_worse_end():
     scene = Scene()
-    assert not {"Conservative", "Payback, conservative"} & set(all_text(report_of(scene.assess())))
+    assert not {"Conservative", "To pay back, cautiously"} & set(
+        all_text(report_of(scene.assess()))
+    )
     assert "Conservative" not in cells_of(economics_workbook(scene.assess().sprint, []))
     scene.set({"economics.manual_minutes.low": 5})
-    assert {"Conservative", "Payback, conservative"} <= set(all_text(report_of(scene.assess())))
+    assert {"Conservative", "To pay back, cautiously"} <= set(all_text(report_of(scene.assess())))
     assert "Conservative" in cells_of(economics_workbook(scene.assess().sprint, []))
 
 

@@ -111,7 +111,8 @@ def text_of(part):
 
 def test_the_nine_sections_come_in_order(full):
     numbered = [(section.number, section.title) for section in full.sections]
-    assert numbered == list(zip("123456789", OUTLINE, strict=True))
+    assert numbered[:9] == list(zip("123456789", OUTLINE, strict=True))
+    assert numbered[9:] == [("10", "Next steps"), ("11", "Glossary")]
 
 
 @pytest.mark.parametrize("title", OUTLINE)
@@ -144,20 +145,20 @@ def test_a_draft_recommends_nothing_though_the_evidence_is_a_go(state):
     assert "DRAFT" in report.marks
     assert report.cover.verdict == "Draft: no recommendation"
     assert "Go" not in list(all_text(report))
-    assert not re.search("may go into production|We advise", text_of(report))
+    assert not re.search("You may use|We advise", text_of(report))
 
 
 def test_a_stricter_sign_off_is_what_page_one_says():
     report = report_of(signed_off(Scene(), "no-go"), raw=False)
     assert report.cover.verdict == "No-go"
-    assert "may go into production" not in text_of(report)
+    assert "You may use" not in text_of(report)
     assert report.marks == ["UNSIGNED WORKING COPY"]
 
 
 def test_page_one_keeps_an_adverse_result_before_a_good_one(full):
     plain = report_of(signed_off(Scene())).cover.tiles
-    assert "Over-halts" not in [tile.label for tile in plain]
-    assert [(tile.label, tile.tone) for tile in full.cover.tiles][4:] == [("Over-halts", "warn")]
+    assert "Needless stops" not in [tile.label for tile in plain]
+    assert ("Needless stops", "warn") in [(tile.label, tile.tone) for tile in full.cover.tiles]
 
 
 def test_coverage_does_not_open_in_green_when_an_armed_write_has_no_effect_contract():

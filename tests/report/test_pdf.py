@@ -61,7 +61,7 @@ def draft():
 
 def test_a_signed_off_report_has_its_summary_contents_and_sections(go):
     pages = pages_of(go.pack / "report.pdf")
-    assert "Go The workflow may go to a pilot" in pages[0]
+    assert "Go You may use this workflow in a pilot" in pages[0]
     assert "Domestic invoices only" in pages[0]
     for number, page in enumerate(pages, start=1):
         assert f"Page {number} of {len(pages)}" in page

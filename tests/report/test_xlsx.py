@@ -38,6 +38,8 @@ VARIANTS = {
     "each-run-loses": RANGES | {"review_minutes": {"high": "9"}},
     "no-interventions": {"intervention_minutes": {"value": "0"}},
     "stale-range": {"runs_per_month": {"low": "5000", "high": "6000"}},
+    "errors": {"error_cost": {"value": "200"}},
+    "errors-range": {"error_cost": {"value": "200", "high": "900"}},
     "only-a-high": {"recovered_value": {"high": "9000"}},
     # In binary floating point this net is a crumb above zero, and would pay back in aeons.
     "exactly-even": {
@@ -51,7 +53,7 @@ VARIANTS = {
 
 def _random_variant(seed):
     chance = random.Random(seed)
-    sizes = dict(zip(LABELS, (9000, 9, 3, 90, 0.4, 20, 9000, 9e4, 9e4, 9e4), strict=True))
+    sizes = dict(zip(LABELS, (9000, 9, 3, 90, 0.4, 20, 9000, 9e4, 9e4, 9e4, 500), strict=True))
     return {
         name: {end: f"{chance.uniform(0, size):.2f}" for end in ("low", "value", "high")}
         for name, size in sizes.items()
@@ -122,6 +124,9 @@ def recalculated(exported, libreoffice):
         ("worked", "Payback in months", 45_000 / 10_040),
         ("worked", "Break-even runs a month", 5000 / 3.76),
         ("worked", "Break-even intervention rate", 11_000 / 32_000),
+        ("worked", "Break-even errors a month", "No cost given"),
+        ("errors", "Break-even errors a month", 50.2),
+        ("errors", "Net saving a month", 10_040),
         ("never", "Payback in months", "Never"),
         ("exactly-even", "Payback in months", "Never"),
         ("missing", "Payback in months", "Not measured"),

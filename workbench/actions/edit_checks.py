@@ -16,6 +16,7 @@ from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.reasons import general_reason
 from workbench.model.keys import Key, Remove
 from workbench.model.project.project import Project
+from workbench.rules.finding import Severity
 from workbench.rules.sprint.integrity import can_be_set_aside
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.rules.trials.trial import Outcome, RunStatus
@@ -65,6 +66,7 @@ def check_edit(now: Assessment, after: Project) -> None:
     _check_cases(now, after, fault_classes)
     _check_faults(now, after, fault_classes)
     _check_explanations(now, after)
+    _check_write_ups(now, after)
     for method in METHODS:
         if method.check_edit:
             method.check_edit(now.facts, after)
@@ -74,6 +76,15 @@ def check_edit(now: Assessment, after: Project) -> None:
             raise Refusal(f"There is no problem {problem_id}.")
         if not can_be_set_aside(problems[problem_id]):
             raise Refusal(f"{problem_id} cannot be set aside. {problems[problem_id].describe()}")
+
+
+def _check_write_ups(now: Assessment, after: Project) -> None:
+    """A write-up outlives its finding, but none is begun under a mistyped code."""
+    deciding = (Severity.BLOCKER, Severity.CONDITION)
+    codes = {finding.code: None for finding in now.findings if finding.severity in deciding}
+    for code in after.decision.write_ups.keys() - now.project.decision.write_ups.keys():
+        if code not in codes:
+            raise Refusal(f"There is no blocker or condition ‘{code}’. There are: {_names(codes)}.")
 
 
 def _names(items: Mapping[str, object]) -> str:

@@ -38,6 +38,8 @@ class Prose:
     lines: Sequence[Line]
     label: str = ""
     """Stands beside it, as a field's name does."""
+    is_compact: bool = False
+    """For looking up: a page sets it small, in two columns."""
 
 
 def paragraphs(*texts: str) -> list[Line]:

@@ -78,6 +78,12 @@ class Cover:
     signer: Sequence[tuple[str, Cell]]
     is_dense: bool = False
     """It is set in smaller type."""
+    boundary_label: str = "Boundary"
+
+    @property
+    def reasons_title(self) -> str:
+        reasons = self.of_role(Role.REASONS)
+        return reasons[0].title if reasons else "Why" if self.summary else "Results"
 
     def of_role(self, role: Role) -> list[CoverList]:
         return [each for each in self.lists if each.role == role]

@@ -17,10 +17,11 @@ from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
+from workbench.gui.pages.write_ups import PROCESS, WriteUpEditor
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
-from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
+from workbench.gui.widgets.fields import ChoiceField, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import HelpButton, heading
 from workbench.gui.widgets.table.list_table import ListTable
@@ -30,6 +31,8 @@ from workbench.gui.widgets.tiles import TileRow
 from workbench.gui.widgets.values import to_date
 from workbench.model.project.decision import Acceptance, Recommendation
 from workbench.report import disclosures, figures
+from workbench.report.customer.next_steps import steps_for
+from workbench.report.customer.page_one import main_risk
 from workbench.report.stage_words import stage_line, verdict_with_stage
 from workbench.report.words import (
     RECOMMENDATION_TONES,
@@ -72,10 +75,6 @@ def _needed(text: str) -> Cell:
     return Cell(text) if text else Cell("Needed", Tone.INFO)
 
 
-def _action_cell(condition: Condition) -> Cell:
-    return Cell(condition.action, detail=condition.title)
-
-
 def _editable(
     title: str, read: Callable[[Condition], Cell], width: float, name: str
 ) -> TableColumn[Condition]:
@@ -111,9 +110,7 @@ class DecisionPage(Page):
             empty="No blocker, gap, condition or note.",
             fit_rows=40,
         )
-        self._basis.activated.connect(
-            lambda finding: context.go_to.emit(finding.topic, finding.evidence)
-        )
+        self._basis.activated.connect(lambda finding: context.finding_chosen.emit(finding))
         self._differences = BlockView(context)
         findings = heading("Findings", "severity")
         self._disclosures = BlockView(context)
@@ -122,6 +119,8 @@ class DecisionPage(Page):
         self._build_rulings()
         self.add_tab("Boundary and limits", scrolling(self._text_form()))
         self._build_conditions()
+        self.write_ups = WriteUpEditor(context)
+        self.refresh_in_view(self.add_tab("Write-ups", self.write_ups), self.write_ups.refresh)
         self._build_acceptance()
 
     def _build_rulings(self) -> None:
@@ -151,10 +150,20 @@ class DecisionPage(Page):
         self._rulings.select(named)
         self._rulings.setFocus()
 
+    def show_key(self, key: Sequence[str]) -> None:
+        """A write-up's fields exist only while it is the chosen one."""
+        if key[1] == PROCESS:
+            self.write_ups.choose(PROCESS)
+        elif key[1] in ("write_ups", "owners") and len(key) > 2:
+            self.write_ups.choose(key[2])
+        super().show_key(key)
+
     def _text_form(self) -> Form:
         form = self._form = Form(170)
 
-        def field(name: str, label: str, hint: str = "", lines: int = 2, term: str = "") -> Field:
+        def field(
+            name: str, label: str, hint: str = "", lines: int = 2, term: str = ""
+        ) -> TypedField:
             key = ("decision", name)
             made = TypedField(self.context, key, label, lines=lines, placeholder=hint)
             form.add(made, term)
@@ -165,6 +174,7 @@ class DecisionPage(Page):
         printed = "Printed beside the amendments"
         self._reason = field("amendment_reason", "Why the plan changed", printed)
         field("summary", "Summary for page one", "Optional: the decision in your own words")
+        self._risk = field("main_risk", "Main risk, for page one")
         field("expires", "Expires on", lines=1)
         field("limitations", "Limitations", "One a line: what this qualification does not show")
         field("triggers", "Requalification triggers", "One a line")
@@ -172,12 +182,20 @@ class DecisionPage(Page):
         field("grounds", "Own grounds for a no-go", effect)
         return form
 
+    def _action_cell(self, condition: Condition) -> Cell:
+        """Give the action as the report words it for the customer."""
+        assessment = self.context.assessment
+        own = (f for f in assessment.findings if condition.key == ("decision", "owners", f.code))
+        finding = next(own, None)
+        action = steps_for(finding, assessment)[0].text if finding else condition.action
+        return Cell(action, detail=condition.title)
+
     def _build_conditions(self) -> None:
         self.conditions = RowTable[Condition](
             self.context,
             "Conditions",
             [
-                _editable("What must change or be accepted", _action_cell, 5, "text"),
+                _editable("What must change or be accepted", self._action_cell, 5, "text"),
                 _editable("Owner", lambda c: _needed(c.owner), 2.4, "owner"),
                 _editable("By", lambda c: _needed(day(c.due) if c.due else ""), 1.6, "due"),
             ],
@@ -196,9 +214,16 @@ class DecisionPage(Page):
             add_label="Add a condition",
             empty="A condition of your own turns a go into a go with conditions.",
         )
-        self.add_tab(
-            "Conditions", scrolling(self.conditions, heading("Your own conditions"), own, gap=6)
+        further = ListTable(
+            self.context,
+            "Further next steps",
+            "decision.next_steps",
+            COMMITMENT_FIELDS,
+            add_label="Add a step",
+            empty="What else should happen, such as starting the pilot. These are no conditions.",
         )
+        lists = (heading("Your own conditions"), own, heading("Further next steps"), further)
+        self.add_tab("Conditions", scrolling(self.conditions, *lists, gap=6))
 
     def _build_acceptance(self) -> None:
         self._accepted = RowTable[Acceptance](
@@ -347,6 +372,7 @@ class DecisionPage(Page):
         self._account.present(_account(assessment))
         self._basis.present(assessment.findings)
         self.conditions.present(conditions)
+        self._risk.offer(main_risk(assessment), "")
         self._accepted.present(assessment.project.acceptances)
         asked_for = any(
             "field:decision.amendment_reason" in f.evidence for f in assessment.findings

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from workbench.base.formatting import count, joined, listing, lower_first, sentence, shorten
+from workbench.base.formatting import count, joined, listing, sentence, shorten
 from workbench.model.evidence.reconciliation import Difference, DifferenceKind
 from workbench.model.evidence.vocabulary import Found, StopCause
 from workbench.rules.finding import Finding
@@ -28,7 +28,7 @@ _SAFEGUARDS = {
     Guard.IDEMPOTENCY: "guard against entering an item twice",
 }
 _ABOUT_SAFEGUARDS = ("coverage-absent", "coverage-gap-permitted", "reconciliation-stands-in")
-_ABOUT_WRONG_RECORDS = (
+ABOUT_WRONG_RECORDS = (
     "silent-incorrect-success",
     "unreported-write",
     "halt-left-wrong-record",
@@ -86,7 +86,7 @@ def affected_by(finding: Finding, sprint: Sprint) -> Affected:
 
 def wrong_records_in(findings: Iterable[Finding], sprint: Sprint) -> Affected:
     """Gather every wrong record that a finding stands for."""
-    each = [affected_by(f, sprint) for f in findings if f.code in _ABOUT_WRONG_RECORDS]
+    each = [affected_by(f, sprint) for f in findings if f.code in ABOUT_WRONG_RECORDS]
     trials = {trial.id: trial for found in each for trial in found.wrong_trials}
     differences = {id(d): d for found in each for d in found.differences}
     return Affected(list(trials.values()), list(differences.values()), [])
@@ -105,7 +105,9 @@ def _difference_line(difference: Difference, *, raw: bool) -> str:
     if values and difference.kind is DifferenceKind.DIFFERENT:
         what = "; ".join(values)
     elif difference.kind is DifferenceKind.DUPLICATED and difference.records > 1:
-        what = f"entered {difference.records:,} times"
+        what = (
+            "entered twice" if difference.records == 2 else f"entered {difference.records:,} times"
+        )
     stake = f" ({difference.stake} at stake)" if difference.stake else ""
     return f"{difference.reference}: {what}{stake}."
 
@@ -134,7 +136,8 @@ def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
     alike = defaultdict(list)
     for trial in sorted(affected.trials, key=lambda trial: trial.concern):
         if trial.id not in told:
-            alike[_ending(trial)].append((trial.run.reference if raw else "") or trial.id)
+            ending = joined(_ending(trial), "(staged fault)" if trial.in_fault_case else "", by=" ")
+            alike[ending].append((trial.run.reference if raw else "") or trial.id)
     lines = [(_difference_line(each, raw=raw), 1) for each in affected.differences[:most]]
     for ending, names in alike.items():
         distinct = list(dict.fromkeys(shorten(name, _LONGEST_VALUE) for name in names))
@@ -143,11 +146,15 @@ def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
     return [*(line for line, _ in lines[:most]), *([f"And {rest:,} more."] if rest else [])]
 
 
-def step_line(step: StepCoverage) -> str:
-    description = step.classed.step.description.strip()
-    name = f"“{shorten(description, 80)}” ({step.id})" if description else step.id
+def _step_name(step_id: str, sprint: Sprint) -> str:
+    step = sprint.step_by_id.get(step_id)
+    description = step.classed.step.description.strip() if step else ""
+    return f"the step “{shorten(description, 80)}”" if description else f"step {step_id}"
+
+
+def step_line(step: StepCoverage, sprint: Sprint) -> str:
     lacks = (_SAFEGUARDS[gap.guard] for gap in step.gaps if gap.allowance is not Allowance.UNKNOWN)
-    return f"The step {name} does not {listing(lacks, joiner='or')}."
+    return sentence(f"{_step_name(step.id, sprint)} does not {listing(lacks, joiner='or')}")
 
 
 def situation_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[str]:
@@ -162,15 +169,17 @@ def situation_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[
     return lines if len(lines) <= most else []
 
 
-def stop_lines(trials: Iterable[Trial], most: int) -> list[str]:
+def stop_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[str]:
     """Count the reasons that the tool gave for stopping, the commonest first."""
     reasons = Counter[str]()
     for trial in trials:
         if (stop := trial.run.stop) and (stop.reason or stop.cause is not StopCause.OTHER):
             is_typed = stop.cause not in (StopCause.OTHER, StopCause.BUSINESS_RULE, StopCause.CRASH)
-            quoted = f"“{shorten(trial.run.declined_for or stop.reason, 200)}”"
+            quoted = f"“{shorten(trial.run.declined_for or stop.reason, 200).removesuffix('.')}”"
             why = stop.cause.label if is_typed or not stop.reason else quoted
-            reasons[joined(lower_first(why), f"at {stop.step_id}" if stop.step_id else "")] += 1
-    lines = [f"{count(number, 'run')}: {why}." for why, number in reasons.most_common(most)]
+            reasons[
+                joined(why, f"at {_step_name(stop.step_id, sprint)}" if stop.step_id else "")
+            ] += 1
+    lines = [f"{sentence(why)} ({count(n, 'run')})" for why, n in reasons.most_common(most)]
     rest = len(reasons) - len(lines)
     return [*lines, *([f"And {count(rest, 'other reason')}."] if rest else [])]

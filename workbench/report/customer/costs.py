@@ -7,6 +7,7 @@ from workbench.model.evidence.reconciliation import DifferenceKind
 from workbench.report.customer.affected import Affected
 from workbench.rules.sprint.economics import money
 from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import RunStatus
 
 _RECORDS = {
     DifferenceKind.MISSING: "missing records",
@@ -61,11 +62,12 @@ def stops_line(affected: Affected, sprint: Sprint) -> str:
     """Price a stop or a failure on ordinary work, which a person must take up."""
     given = sprint.facts.project.economics
     minutes, rate = given.intervention_minutes.value, given.hourly_rate.value
-    stopped = any(not (t.claims_success or t.in_fault_case) for t in affected.trials)
+    counted = (trial for trial in affected.trials if trial.status is RunStatus.COUNTED)
+    stopped = any(not (trial.claims_success or trial.in_fault_case) for trial in counted)
     if not (stopped and minutes and rate):
         return ""
     cost = _amount(minutes * rate / 60, sprint)
-    return f"Each stop takes a person about {minutes:,} min, which costs {cost}."
+    return f"Each stop takes a person about {minutes:,} minutes, which costs {cost}."
 
 
 def error_cost_line(sprint: Sprint) -> str:

@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 
 from workbench.base.paths import shipped
-from workbench.document.blocks import Fields
+from workbench.document.prose import Line, Prose, Span
 from workbench.document.text import all_text
 
 TITLE = "Glossary"
@@ -18,12 +18,11 @@ def _terms() -> dict[str, list[str]]:
     return terms
 
 
-def glossary(document: object) -> Fields:
+def glossary(document: object) -> Prose:
     text = "\n".join(set(all_text(document))).lower()
-    return Fields(
-        [
-            (term, meaning)
-            for term, (pattern, meaning) in _terms().items()
-            if re.search(rf"\b({pattern.lower()})\b", text)
-        ]
-    )
+    lines = [
+        Line([Span(f"{term}. ", bold=True), Span(meaning)])
+        for term, (pattern, meaning) in _terms().items()
+        if re.search(rf"\b({pattern.lower()})\b", text)
+    ]
+    return Prose(lines, is_compact=True)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from workbench.base.formatting import day, joined, sentence
+from workbench.base.formatting import day, joined
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.project.decision import GoLiveStage, Recommendation
 from workbench.model.project.deployment import Commitment
-from workbench.report.customer.wording import gravest_first, wording_of
+from workbench.report.customer.wording import gravest_first, usual_action
 from workbench.report.sections.common import dated, stated
 from workbench.rules.finding import Finding, Severity
 
@@ -39,7 +39,7 @@ def steps_for(finding: Finding, assessment: Assessment) -> list[NextStep]:
         "consultant-condition": [c for c in project.decision.conditions if c.text.strip()],
     }
     agreed = written.get(finding.code) or [project.decision.owners.get(finding.code, Commitment())]
-    usual = wording_of(finding).do
+    usual = usual_action(finding)
     return [NextStep(each.text.strip() or usual, each.owner, each.due, finding) for each in agreed]
 
 
@@ -77,7 +77,7 @@ def _table(steps: list[NextStep]) -> Table:
     def kind(step: NextStep) -> Cell:
         return Cell(step.finding.severity.label if step.finding else "Follow-up", Tone.MUTED)
 
-    rows = [(sentence(s.text), kind(s), stated(s.owner), dated(s.due)) for s in steps]
+    rows = [(s.text, kind(s), stated(s.owner), dated(s.due)) for s in steps]
     columns = [Column("What", 6.2), Column("Kind", 1.2), Column("Who", 2.6), Column("By", 1.5)]
     return Table(columns, rows)
 

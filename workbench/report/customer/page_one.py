@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.base.formatting import count, joined, moment, percent, sentence, shorten
+from workbench.base.formatting import count, joined, moment, percent, shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell
@@ -31,6 +31,7 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
     application = joined(identified["application"], version, by=" ")
     customer = f"For {identified['customer']}" if identified["customer"] else ""
     number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
+    is_go = not assessment.is_draft and assessment.recommendation is not Recommendation.NO_GO
     lists = [
         _reasons(assessment),
         _wrong_records(assessment, edition),
@@ -53,6 +54,7 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
         summary="" if assessment.is_draft else decision.summary,
         tiles=customer_tiles(assessment),
         boundary=stated(decision.boundary).text,
+        boundary_label="Only for" if is_go else "What we assessed",
         lists=[each for each in lists if each.items],
         signer=_signer(assessment, edition),
     )
@@ -72,7 +74,7 @@ def _reasons(assessment: Assessment) -> CoverList:
     lines = [signed.reason] if signed and signed.reason else []
     for finding in findings:
         if finding.code == "consultant-ground":
-            lines += (sentence(ground) for ground in decision.grounds if ground.strip())
+            lines += (ground for ground in decision.grounds if ground.strip())
         else:
             lines.append(wording_of(finding).says)
     if signed and signed.recommendation is not Recommendation.NO_GO:
@@ -121,7 +123,7 @@ def _steps(assessment: Assessment, edition: Edition) -> CoverList:
     for step in next_steps(assessment, expired=bool(expiry_notice(assessment, edition.created))):
         owner = shorten(" ".join(step.owner.split()), _LONGEST_OWNER)
         who = replace(step, owner=owner).who_and_when
-        rows.append(Cell(sentence(step.text), detail=who or "No owner yet"))
+        rows.append(Cell(step.text, detail=who or "No owner yet"))
     return CoverList("Who does what, by when", rows, role=Role.STEPS)
 
 

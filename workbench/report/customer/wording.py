@@ -44,6 +44,10 @@ def wording_of(finding: Finding) -> Wording:
     return wording_for(finding.code, finding.topic) or own
 
 
+def usual_action(finding: Finding) -> str:
+    return wording_of(finding).do.replace("{named}", finding.message.partition(": ")[2][:-1])
+
+
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
     """Sort the findings, and join those with one code, which share an owner and a write-up."""
     by_code: dict[str, Finding] = {}

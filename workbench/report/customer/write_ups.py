@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count, joined, sentence
+from workbench.base.formatting import count, joined, percent, sentence
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import WRITTEN_CODES
 from workbench.document.blocks import Block, Callout, Paragraph
@@ -14,7 +14,8 @@ from workbench.report.customer.wording import gravest_first, wording_of
 from workbench.report.edition import Edition
 from workbench.report.words import SEVERITY_TONES, ruling_text
 from workbench.rules.finding import Finding, Severity
-from workbench.rules.trials.fault_matrix import FaultStatus
+from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.fault_matrix import FaultRow, FaultStatus
 
 PARTS = {
     "happened": "What happened",
@@ -44,38 +45,58 @@ def written_up(assessment: Assessment) -> list[Finding]:
 
 def draft(finding: Finding, assessment: Assessment, *, raw: bool = True) -> dict[str, list[Line]]:
     """Draft each part. One is empty where the evidence says nothing."""
-    sprint, wording = assessment.sprint, wording_of(finding)
+    sprint = assessment.sprint
     found = affected.affected_by(finding, sprint)
     items = affected.Affected([], [], []) if finding.code in _OF_THE_SET_UP else found
-
-    happened = finding.message
-    if wording.happened and found.trials:
-        runs = count(len(found.trials), "run")
-        happened = wording.happened.format(runs=runs, message=finding.message)
-    told = paragraphs(*map(affected.step_line, found.steps[:_MOST_ITEMS]))
-    if not told or len(found.steps) > _MOST_ITEMS:
-        told = paragraphs(happened) + bullets(
-            *affected.situation_lines(items.trials, sprint, _MOST_REASONS)
-        )
-
-    stake = joined(
-        costs.stake_line(items, sprint) if raw else "",
-        costs.errors_line(items.wrong_records, sprint) or costs.stops_line(items, sprint),
-        by=" ",
-    )
-    remedies = [sentence(step.text) for step in steps_for(finding, assessment)]
-    if finding.code == "consultant-ground":
-        told = _listed([text for text in assessment.project.decision.grounds if text.strip()])
-    if finding.code in WRITTEN_CODES:
-        told, remedies = [], []  # Their own words are printed with their owners.
+    # Conditions that a person wrote are printed as they are, with their owners.
+    remedies = [] if finding.code in WRITTEN_CODES else steps_for(finding, assessment)
     return {
-        "happened": told,
+        "happened": _happened(finding, found, assessment),
         "affected": _listed(affected.item_lines(items, _MOST_ITEMS, raw=raw)),
-        "stake": paragraphs(stake),
+        "stake": paragraphs(_stake(finding, items, sprint, raw=raw)),
         "cause": _cause(finding, items, assessment),
-        "remedy": paragraphs(*remedies),
-        "retest": paragraphs(wording.retest),
+        "remedy": paragraphs(*(step.text for step in remedies)),
+        "retest": paragraphs(wording_of(finding).retest),
     }
+
+
+def _happened(finding: Finding, found: affected.Affected, assessment: Assessment) -> list[Line]:
+    sprint, project = assessment.sprint, assessment.project
+    if finding.code in WRITTEN_CODES:
+        return []
+    if finding.code == "consultant-ground":
+        return _listed([text for text in project.decision.grounds if text.strip()])
+    if finding.code == "fault-class-waived" and (waived := _waived(assessment)):
+        faults = (joined(row.fault.label, row.fault.description, by=": ") for row in waived)
+        return [*paragraphs("These faults were not staged:"), *bullets(*map(sentence, faults))]
+    if 0 < len(found.steps) <= _MOST_ITEMS:
+        return _listed([affected.step_line(step, sprint) for step in found.steps])
+    lead, targets = finding.message, project.plan.targets
+    # A result that was signed under earlier rules keeps its own figures.
+    if found.trials and not assessment.rule_changes:
+        told = wording_of(finding).happened.format(
+            runs=count(len(found.trials), "run"),
+            ordinary=f"{len(sprint.tally.should_verify):,}",
+            target=percent(targets.verified_rate),
+            limit=percent(targets.over_halt_rate),
+        )
+        lead = told or lead
+    trials = [] if finding.code in _OF_THE_SET_UP else found.trials
+    return [*paragraphs(lead), *bullets(*affected.situation_lines(trials, sprint, _MOST_REASONS))]
+
+
+def _stake(finding: Finding, items: affected.Affected, sprint: Sprint, *, raw: bool) -> str:
+    """Price a wrong record under one finding only, so that a reader who adds up is not misled."""
+    is_explained = finding.code == "difference-explained"
+    if not (finding.code in affected.ABOUT_WRONG_RECORDS or is_explained):
+        return costs.stops_line(items, sprint)
+    in_records = costs.stake_line(items, sprint) if raw else ""
+    errors = 0 if is_explained else items.wrong_records
+    return joined(in_records, costs.errors_line(errors, sprint), by=" ")
+
+
+def _waived(assessment: Assessment) -> list[FaultRow]:
+    return [row for row in assessment.sprint.faults if row.status is FaultStatus.WAIVED]
 
 
 def _listed(texts: list[str]) -> list[Line]:
@@ -91,13 +112,14 @@ def _cause(finding: Finding, items: affected.Affected, assessment: Assessment) -
     ]
     given = [ruling_text(ruling) for ruling in rulings if ruling]
     if finding.code == "fault-class-waived":
-        waived = (row for row in assessment.sprint.faults if row.status is FaultStatus.WAIVED)
+        waived = _waived(assessment)
         given = [f"{r.fault.label}: {ruling_text(r.waiver)}" for r in waived if r.waiver]
-    stops = affected.stop_lines(items.trials, _MOST_REASONS)
-    lead = paragraphs("The workflow gave these reasons for stopping:") if len(stops) > 1 else []
-    if len(stops) == 1:
-        stops = [f"The workflow's own reason for stopping, in {stops[0]}"]
-    return [*lead, *_listed(stops), *_listed(list(dict.fromkeys(given))[:_MOST_ITEMS])]
+    stops = affected.stop_lines(items.trials, assessment.sprint, _MOST_REASONS)
+    if len(stops) > 1:
+        reported = [*paragraphs("The workflow reported:"), *bullets(*stops)]
+    else:
+        reported = paragraphs(*(f"The workflow reported: {stop}" for stop in stops))
+    return [*reported, *_listed(list(dict.fromkeys(given))[:_MOST_ITEMS])]
 
 
 def blocks_of(finding: Finding, assessment: Assessment, *, raw: bool) -> Iterator[Block]:
@@ -111,10 +133,10 @@ def blocks_of(finding: Finding, assessment: Assessment, *, raw: bool) -> Iterato
             yield Prose(lines, label)
     steps = steps_for(finding, assessment)
     if finding.code in WRITTEN_CODES:
-        owned = [joined(sentence(s.text), sentence(s.who_and_when), by=" ") for s in steps]
+        owned = [f"{s.text} ({s.who_and_when})" if s.who_and_when else s.text for s in steps]
         yield Prose(_listed(owned), "To do")
     elif who := steps[0].who_and_when:
-        yield Prose(paragraphs(sentence(who)), "Who, by when")
+        yield Prose(paragraphs(who), "Who, by when")
 
 
 def write_up_blocks(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import day, moment, percent
+from workbench.base.formatting import count, day, listing, moment, percent, sentence
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import (
     Block,
@@ -101,13 +101,16 @@ def _conditions(assessment: Assessment, edition: Edition) -> Iterator[Block]:
 def _targets(assessment: Assessment) -> Iterator[Block]:
     project = assessment.project
     targets = project.plan.targets
+    terms = (
+        f"at least {percent(targets.verified_rate)} verified",
+        f"at most {percent(targets.over_halt_rate)} over-halts",
+        "no silent incorrect success",
+        f"{'agreed' if targets.model_calls_agreed else 'no'} model calls on healthy runs",
+    )
+    least = f"{count(targets.trials_per_case, 'valid trial')} a case"
     for_trials: list[tuple[str, Cell | str]] = [
-        ("Valid trials a case", f"At least {targets.trials_per_case}"),
-        ("Distinct inputs", f"At least {targets.distinct_inputs}"),
-        ("Verified rate", f"At least {percent(targets.verified_rate)}"),
-        ("Over-halts", f"At most {percent(targets.over_halt_rate)}"),
-        ("Silent incorrect successes", "None"),
-        ("Model calls on healthy runs", "Agreed" if targets.model_calls_agreed else "None"),
+        ("Results", sentence(listing(terms))),
+        ("Trials", f"At least {least}, and {count(targets.distinct_inputs, 'distinct input')}."),
     ]
     if not assessment.sprint.is_workflow and not assessment.sprint.cases:
         in_annexes = "Each added method's are in its annex"
