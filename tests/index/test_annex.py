@@ -27,7 +27,7 @@ def sheet(scene, name):
 def test_a_dimension_shows_its_working():
     scene = IndexScene().table("cases", [run(f"C{n}", repaired=n < 5) for n in range(20)])
     assert table(scene, "To the next rating")[0][0] == [
-        "End-to-end task success: From the tables",
+        "End-to-end task success",
         "75%: 15 of 20 cases",
         "53.1% to 88.8%",
         "2",

@@ -39,7 +39,7 @@ def queue(items):
 def test_what_went_wrong_comes_first_under_the_customers_references():
     wrong, failed = tables(section(queue(300), 5))[0].rows
     assert (wrong[0].text, wrong[1]) == ("Silent incorrect success", "1")
-    assert wrong[3] == "INV-LAST (R-0324)\nRecord wrong."
+    assert wrong[3] == "INV-LAST (R-0324)\nReported as done, yet the record is wrong."
     assert (failed[0].text, failed[1]) == ("Failure", "5")
     assert failed[3].startswith("INV-50 (R-0074), INV-100 (R-0124), INV-150")
     assert "5 different reasons, such as: Timed out on INV-50 (1)" in failed[3]
@@ -68,7 +68,7 @@ def test_a_fault_that_got_through_leads_its_section_and_its_matrix():
     adverse, matrix = tables(section(scene, 6))
     assert adverse.rows[0][3].startswith(f"INV-7 ({scene.last})")
     assert (matrix.rows[0][0].text, matrix.rows[0][2].tone) == ("Focus theft", "bad")
-    assert matrix.rows[0][3].text.startswith("1 adverse: see above.\n3 halts: ")
+    assert matrix.rows[0][3].text.startswith("1 went wrong: see above.\n3 halts: ")
 
 
 def test_cases_that_are_cut_are_the_good_ones_and_the_pack_has_them_all():

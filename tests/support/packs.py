@@ -184,6 +184,7 @@ def seal_again(pack, identity):
     ]
     pdf = weasyprint.HTML(string="<html></html>").write_pdf(attachments=attachments)
     (pack / "report.pdf").write_bytes(sign_pdf(pdf, identity))
+    (pack / "summary.pdf").unlink(missing_ok=True)
     sign_tags_again(pack, identity)
 
 

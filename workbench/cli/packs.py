@@ -60,6 +60,7 @@ def export(
         verdict += ", EXPIRED"
     for pack in packs:
         say(f"Wrote the {edition_name(pack.about.raw)} {pack.path} ({verdict})")
+        say(f"Two-page summary: {pack.summary}")
         say(f"Report: {pack.report}")
 
 

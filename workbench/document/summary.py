@@ -7,19 +7,24 @@ from workbench.document.blocks import Block, Section, Table
 from workbench.document.report import Report
 from workbench.document.text import map_text
 
-_ROOMS = ((12, 600), (9, 320), (6, 220), (4, 160), (2, 110))
+SUMMARY_PAGES = 2
+_ROOMS = ((12, 600), (7, 600), (5, 400), (4, 200), (2, 110))
 """The most rows in a table, and the most characters in a text."""
 
 
 @dataclass(frozen=True)
 class Summary(Report):
-    """Its sections fill page two. The last one names the full report, and is never cut."""
+    """Page two has its sections, by importance. The last names the report, and is never cut."""
 
     def ever_shorter(self) -> list["Summary"]:
-        """List the forms to try until page two fits. In the end, whole sections give way."""
+        """List the forms to try until page two fits. The section before the last goes early."""
         *body, last = self.sections
-        forms = [[_within(section, *room) for section in body] for room in _ROOMS]
-        forms += [forms[-1][:kept] for kept in reversed(range(len(body)))]
+        forms = [
+            [_within(section, *room) for section in kept]
+            for kept, rooms in ((body, _ROOMS[:2]), (body[:-1], _ROOMS[1:]))
+            for room in rooms
+        ]
+        forms += [forms[-1][:kept] for kept in reversed(range(len(body) - 1))]
         return [replace(self, sections=[*form, last]) for form in forms]
 
 

@@ -1,6 +1,6 @@
 """Making a pack in two moves: everything up to the unsigned PDF, then writing and signing it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,11 +18,13 @@ from workbench.pack import format as names
 from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.guards import Guard
 from workbench.pack.payload import Payload, PayloadFile
+from workbench.pack.summary import naming
 from workbench.report.build import build_report
 from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.index_page import index_page
 from workbench.report.pdf import PdfJob, render_pdf
+from workbench.report.summary import build_summary
 from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
 from workbench.vault.signer import Identity
@@ -37,6 +39,7 @@ _TOP_LEVEL = (
     names.INDEX,
     names.SIGNER,
     names.REPORT,
+    names.SUMMARY,
     names.DECLARATION,
 )
 
@@ -53,6 +56,8 @@ class UnsignedPack:
     pdf: bytes
     index: bytes
     warnings: list[str]
+    summarise: Callable[[str, Progress], bytes]
+    """Lays out the summary, which has to wait for the hash of the signed report."""
 
 
 def prepare(
@@ -106,12 +111,21 @@ def prepare(
     unprintable = unprintable_in(report)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
     attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
-    pdf = render_pdf(
-        PdfJob(with_code_points(report, unprintable), attachments, templates), progress
-    )
-    guard.check_files([PayloadFile.of(names.REPORT, pdf)], progress)
+
+    def lay_out(name: str, shown: Report, attached: dict[str, bytes], progress: Progress) -> bytes:
+        printable = with_code_points(shown, unprintable_in(shown))
+        pdf = render_pdf(PdfJob(printable, attachments | attached, templates), progress)
+        guard.check_files([PayloadFile.of(name, pdf)], progress)
+        return pdf
+
+    def summarise(report_sha256: str, progress: Progress) -> bytes:
+        summary = build_summary(report, assessment, edition, report_sha256)
+        guard.check_report(summary)
+        return lay_out(names.SUMMARY, summary, naming(report_sha256), progress)
+
+    pdf = lay_out(names.REPORT, report, {}, progress)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
-    return UnsignedPack(about, identity, files, manifest, report, pdf, index, warnings)
+    return UnsignedPack(about, identity, files, manifest, report, pdf, index, warnings, summarise)
 
 
 def write(
@@ -139,13 +153,16 @@ def write(
                 raise store.changed(next(f for f in originals if f.sha256 == file.sha256))
 
         progress.report("Signing")
+        report = sign_pdf(unsigned.pdf, unsigned.identity, timestamp_url)
+        summary = unsigned.summarise(sha256_bytes(report), progress)
         tags = {
             names.MANIFEST: unsigned.manifest,
             names.BAG_INFO: bag.bag_info(unsigned.about, unsigned.files),
             names.INSTRUCTIONS: shipped("resources", names.INSTRUCTIONS).read_bytes(),
             names.INDEX: unsigned.index,
             names.SIGNER: to_pem(unsigned.identity.certificates),
-            names.REPORT: sign_pdf(unsigned.pdf, unsigned.identity, timestamp_url),
+            names.REPORT: report,
+            names.SUMMARY: sign_pdf(summary, unsigned.identity, timestamp_url),
             names.DECLARATION: bag.DECLARATION,
         }
         listed = bag.tag_manifest_of(tags)
@@ -154,4 +171,4 @@ def write(
         for name in _TOP_LEVEL:
             writer.write(name, top_level[name])
         progress.check()
-    return tags[names.REPORT]
+    return report

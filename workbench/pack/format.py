@@ -14,6 +14,7 @@ TAG_MANIFEST = "tagmanifest-sha256.txt"
 SIGNATURE = "signature.p7s"
 SIGNER = "signer.pem"
 REPORT = "report.pdf"
+SUMMARY = "summary.pdf"
 INSTRUCTIONS = "VERIFY.txt"
 INDEX = "index.html"
 

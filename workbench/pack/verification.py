@@ -74,6 +74,8 @@ class VerificationJson(TypedDict):
     report_sha256: str | None
     """Of the report as it was exported, without a later countersignature or timestamp."""
     manifest_sha256: str | None
+    summary_of: str | None
+    """For a summary that is checked alone, the `report_sha256` of its full report."""
     attested: list[str]
     """What is taken on the signer's word."""
 
@@ -99,6 +101,7 @@ class Verification:
     """The report in the pack has later revisions, so a plain hash of it no longer matches."""
     report_sha256: str = ""
     manifest_sha256: str = ""
+    summary_of: str = ""
     assessment: Assessment | None = None
 
     def fail(self, answer: str, problem: str) -> None:
@@ -184,6 +187,12 @@ class Verification:
                 "A signature or timestamp was added to report.pdf inside the pack. Its pages are "
                 "as they were signed, but `sha256sum` and BagIt tools will call it changed."
             )
+        return found + self._what_it_is()
+
+    def _what_it_is(self) -> list[str]:
+        about, found = self.about, []
+        if self.summary_of:
+            found.append(f"This is a summary. Its full report has the SHA-256 {self.summary_of}.")
         if about and about.raw:
             found.append("This is the customer's edition. It is not scrubbed, and stays with them.")
         if about and about.without_economics:
@@ -226,6 +235,7 @@ class Verification:
             "archived_at": _time_json(self.archived_at),
             "report_sha256": self.report_sha256 or None,
             "manifest_sha256": self.manifest_sha256 or None,
+            "summary_of": self.summary_of or None,
             "attested": list(ATTESTED) if self.reproduced else [],
         }
 

@@ -28,6 +28,7 @@ from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
 from workbench.pack.reproduce import detail_differences, differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
+from workbench.pack.summary import summarised
 from workbench.pack.verification import Verification
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint, holder, is_for_signing, parse_certificates
@@ -85,6 +86,7 @@ def _verify_report(path: Path, trusted: Sequence[x509.Certificate]) -> Verificat
                 raise Refusal(f"{path.name}: it is signed, but is no report of this workbench.")
             result.manifest_sha256 = sha256_bytes(pdf.attachments[names.MANIFEST])
             result.about = _about(pdf.attachments[names.ATTACHED_ABOUT])
+            result.summary_of = summarised(pdf.attachments)
     _check_trust(result, pdf.certificates, trusted)
     return result
 
@@ -126,6 +128,8 @@ def _check_signatures(
             result.fail("signed", f"{names.SIGNATURE}: {problem}.")
     with _failing(result, "signed"):
         _check_report(pack, result)
+        if names.SUMMARY in pack.paths and result.passed:
+            _check_summary(pack, result)
     _check_trust(result, certificates, trusted)
 
 
@@ -154,6 +158,8 @@ def _check_report(pack: OpenedPack, result: Verification) -> None:
         return
     if pdf.certificates[0] != result.certificate:
         result.fail("signed", f"{names.REPORT}: another key than {names.SIGNER} signed it.")
+    if summarised(pdf.attachments):
+        result.fail("intact", f"{names.REPORT}: it is a summary, and not the full report.")
     if pdf.attachments.get(names.MANIFEST) != manifest:
         result.fail(
             "intact",
@@ -162,6 +168,16 @@ def _check_report(pack: OpenedPack, result: Verification) -> None:
         )
     elif pdf.attachments.get(names.ATTACHED_ABOUT) != pack.read(names.ABOUT):
         result.fail("intact", f"{names.REPORT}: it describes another pack than {names.ABOUT}.")
+
+
+def _check_summary(pack: OpenedPack, result: Verification) -> None:
+    pdf = check_pdf(pack.read(names.SUMMARY))
+    if pdf.problem:
+        result.fail("signed", f"{names.SUMMARY}: {pdf.problem}.")
+    elif pdf.certificates[0] != result.certificate:
+        result.fail("signed", f"{names.SUMMARY}: another key than {names.SIGNER} signed it.")
+    elif summarised(pdf.attachments) != result.report_sha256:
+        result.fail("intact", f"{names.SUMMARY}: it does not summarise this {names.REPORT}.")
 
 
 def _check_trust(

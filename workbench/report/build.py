@@ -1,60 +1,43 @@
 """From an assessment to the report as a document."""
 
+from collections.abc import Iterable
 from string import ascii_uppercase
 
 from workbench.base.formatting import shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
-from workbench.document.blocks import Section
+from workbench.document.blocks import Block, Section
 from workbench.document.report import Look, Report
 from workbench.report import exhibits
 from workbench.report.customer import glossary, next_steps
 from workbench.report.customer.page_one import page_one
 from workbench.report.customer.verdict import expiry_notice
 from workbench.report.edition import Edition, edition_line
-from workbench.report.sections import (
-    changes,
-    decision,
-    identification,
-    manifest,
-    operations,
-    trials,
-    workflow,
-)
+from workbench.report.sections import changes, outline
 
 
 def build_report(assessment: Assessment, edition: Edition) -> Report:
     project, identified = assessment.project, assessment.sprint.identified
     branding, signed = project.branding, assessment.sign_off
     cover = page_one(assessment, edition)
-    contents = {
-        "Identification and provenance": identification.identification(assessment, edition),
-        "Decision": decision.decision(assessment, edition),
-        "Workflow and risk inventory": workflow.inventory(assessment.sprint),
-        "Coverage matrix": workflow.coverage(assessment.sprint),
-        "Representative case results": trials.representative(assessment.sprint),
-        "Fault campaign results": trials.fault_campaign(assessment.sprint),
-        "Deployment analysis": operations.deployment(assessment.sprint),
-        "Economics": operations.economics(assessment.sprint),
-        "Evidence pack manifest": manifest.manifest(edition),
-    }
+    contents: dict[str, Iterable[Block]] = {}
     if comparison := since_earlier_round(assessment):
         contents[changes.TITLE] = changes.changes(comparison)
     contents[next_steps.TITLE] = next_steps.next_step_blocks(
         assessment, expired=bool(expiry_notice(assessment, edition.created))
     )
     if shown := list(exhibits.exhibits(assessment, edition)):
-        contents[exhibits.TITLE] = iter(shown)
-    sections = [
+        contents[exhibits.TITLE] = shown
+    sections = outline.outline_sections(assessment, edition) + [
         Section(str(number), title, list(blocks))
-        for number, (title, blocks) in enumerate(contents.items(), start=1)
+        for number, (title, blocks) in enumerate(contents.items(), start=outline.COUNT + 1)
     ]
     annexes = [
         Section(letter, f"Annex: {method.title}", annex.blocks())
         for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False)
     ]
     terms = glossary.glossary([cover, sections, annexes])
-    sections.append(Section(str(len(sections) + 1), glossary.TITLE, [terms]))
+    sections.append(Section(str(outline.COUNT + len(contents) + 1), glossary.TITLE, [terms]))
     return Report(
         title=f"Qualification report: {shorten(' '.join(cover.workflow.split()), 70)}",
         author=(signed.name if signed else identified["consultant"]) or branding.firm,

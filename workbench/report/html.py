@@ -11,7 +11,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from workbench.base.errors import Refusal
 from workbench.base.paths import shipped
 from workbench.document.blocks import Figure, Picture, cell
-from workbench.document.report import Document, Report
+from workbench.document.report import Document, PlanDocument, Report
+from workbench.document.summary import Summary
 from workbench.report.colours import TINTS, print_colours
 
 SCHEME = "report:"
@@ -19,6 +20,7 @@ SCHEME = "report:"
 # Not from `mimetypes`, which on Windows reads a registry where these are often wrong.
 MEDIA_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "svg": "image/svg+xml", "ttf": "font/ttf"}
 _CHART_WIDTH = 6.9
+_TEMPLATES = {Report: "report.html", Summary: "summary.html", PlanDocument: "plan.html"}
 
 
 class _OwnFolder(jinja2.FileSystemLoader):
@@ -75,8 +77,7 @@ class Pages:
         return SCHEME + name
 
     def render(self, report: Document, **extra: Any) -> str:
-        template = "report.html" if isinstance(report, Report) else "plan.html"
-        return self.fill(template, report=report, **extra)
+        return self.fill(_TEMPLATES[type(report)], report=report, **extra)
 
     def fill(self, template: str, **values: Any) -> str:
         try:

@@ -7,6 +7,7 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.document.report import Document, Report
+from workbench.document.summary import SUMMARY_PAGES, Summary
 from workbench.report.colours import Colours
 from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import MEDIA_TYPES, SCHEME, Pages
@@ -72,7 +73,10 @@ def lay_out(
             if len(document(replace(report, cover=cover, sections=())).pages) == 1:
                 break
         report = replace(report, cover=cover)
-    whole = document(report)
+    for form in report.ever_shorter() if isinstance(report, Summary) else [report]:
+        whole = document(form)
+        if len(whole.pages) <= SUMMARY_PAGES:
+            break
     whole.metadata.attachments = [
         weasyprint.Attachment(
             string=content,

@@ -9,6 +9,7 @@ from workbench.document.blocks import Block, Cell, Fields, Paragraph, Section, T
 from workbench.document.capping import gravity
 from workbench.document.report import Report
 from workbench.document.summary import Summary
+from workbench.model.project.decision import Recommendation
 from workbench.report import figures, reconciliation_words, words
 from workbench.report.edition import Edition
 from workbench.report.sections import methods, operations
@@ -32,8 +33,8 @@ def build_summary(
         "What was tested": [Fields(list(_tested(sprint)))],
         "What went wrong": list(_went_wrong(sprint)),
         methods.TITLE: [methods.overview(assessment)] if assessment.annexes else [],
-        "What it saves": [Tiles(figures.economics_tiles(sprint))] if sprint.economics else [],
-        "Running it": [Fields(list(_running(assessment)))],
+        "What it would save": [Tiles(figures.economics_tiles(sprint))] if sprint.economics else [],
+        "How it would be run": [Fields(list(_running(assessment)))],
         "The full report": list(_full_report(edition, report_sha256)),
     }
     own = {field.name: getattr(report, field.name) for field in fields(report)}
@@ -89,7 +90,8 @@ def _running(assessment: Assessment) -> Rows:
     yield "How often a person steps in", operations.intervention_text(sprint)
     expires = project.decision.expires
     expiry = f"The date passes {day(expires)}." if expires else ""
-    yield "What voids the qualification", stated(joined(*project.decision.triggers, expiry, by=" "))
+    if assessment.recommendation is not Recommendation.NO_GO:
+        yield "What voids the decision", stated(joined(*project.decision.triggers, expiry, by=" "))
 
 
 def _full_report(edition: Edition, report_sha256: str) -> Iterator[Block]:
@@ -99,9 +101,4 @@ def _full_report(edition: Edition, report_sha256: str) -> Iterator[Block]:
         "document to countersign.",
         small=True,
     )
-    yield Fields(
-        [
-            ("SHA-256 of report.pdf", Cell(report_sha256, mono=True)),
-            ("SHA-256 of its manifest", Cell(edition.manifest_sha256, mono=True)),
-        ]
-    )
+    yield Fields([("SHA-256 of report.pdf", Cell(report_sha256, mono=True))])

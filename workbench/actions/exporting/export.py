@@ -108,9 +108,14 @@ class ExportResult:
     @property
     def report(self) -> str:
         """Where the PDF is."""
-        if bag.is_zip(self.path):
-            return f"{names.REPORT} in {self.path}"
-        return str(self.path / names.REPORT)
+        return self._place_of(names.REPORT)
+
+    @property
+    def summary(self) -> str:
+        return self._place_of(names.SUMMARY)
+
+    def _place_of(self, name: str) -> str:
+        return f"{name} in {self.path}" if bag.is_zip(self.path) else str(self.path / name)
 
 
 def signing_identity(one_time_key: bool) -> Identity:

@@ -114,8 +114,8 @@ def _metrics(card: Scorecard) -> Table:
         absent = Cell(metric.state.label, Tone.MUTED)
         result = absent if metric.value is None else term.show(metric.value)
         rows.append((label, result, *common.working_and_target(card, term.metric)))
-    numbers = (Column("Result", 1.4, numeric=True), Column("Count and interval", 1.5, numeric=True))
-    return Table([Column("Metric", 2.3), *numbers, Column("Target", 1.5)], rows)
+    numbers = (Column("Result", 1.1, numeric=True), Column("Count and interval", 1.5, numeric=True))
+    return Table([Column("Metric", 2.3), *numbers, Column("Target", 2)], rows)
 
 
 def _how_measured(card: Scorecard) -> Iterator[str]:

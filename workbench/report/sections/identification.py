@@ -87,8 +87,8 @@ def _sources(sprint: Sprint) -> Iterator[str]:
     for source, labels in by_source.items():
         yield f"From the {source}: {listing(labels, len(LABELS))}."
     if not sprint.is_workflow:
-        absent = [lower_first(LABELS[name]) for name in NOT_FOR_ASSISTANTS if not identified[name]]
-        yield f"Not applicable to an assistant: {listing([*absent, 'steps and their risk'])}."
+        absent = [lower_first(LABELS[name]) for name in LABELS if name not in _applicable(sprint)]
+        yield f"Not applicable to an assistant: {listing([*absent, 'steps'], len(LABELS))}."
 
 
 def _digests(assessment: Assessment, edition: Edition) -> Iterator[tuple[str, Cell | str]]:

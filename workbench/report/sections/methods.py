@@ -1,5 +1,6 @@
 """The added methods at a glance. An assistant's report leads with this."""
 
+from dataclasses import replace
 from string import ascii_uppercase
 
 from workbench.base.formatting import joined, sentence
@@ -13,11 +14,11 @@ TITLE = "Results by method"
 def overview(assessment: Assessment) -> Table:
     rows: list[Row] = []
     for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False):
-        tile, parts = annex.headline, annex.parts()
-        name = Cell(tile.label, detail=f"Annex {letter}")
-        said = joined(method.summary, "" if parts else sentence(tile.detail), by=" ")
-        rows.append((name, "See below" if parts else Cell(tile.value, tile.tone), said))
-        rows += [(part.label, Cell(part.value, part.tone), part.detail) for part in parts]
-    return Table(
-        [Column("Measure", 2.6), Column("Result", 1.6), Column("What it means", 7.6)], rows
-    )
+        headline, parts = annex.headline, annex.parts()
+        whole = replace(headline, detail=joined(method.summary, sentence(headline.detail), by=" "))
+        rows += [
+            (Cell(tile.label, detail=f"Annex {letter}"), Cell(tile.value, tile.tone), tile.detail)
+            for tile in parts or [whole]
+        ]
+    columns = [Column("Measure", 2.6), Column("Result", 1.5), Column("What it means", 8)]
+    return Table(columns, rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from workbench.base.formatting import day, listing, lower_first, percent
+from workbench.base.formatting import day, percent
 from workbench.document.blocks import (
     Block,
     Callout,
@@ -22,7 +22,6 @@ from workbench.report.sections.common import Row, dated, stated
 from workbench.report.words import NONE
 from workbench.rules.sprint import deployment as lanes
 from workbench.rules.sprint.economics import (
-    DEFAULT_SWING,
     LABELS,
     OPTIONAL,
     EconomicModel,
@@ -136,6 +135,10 @@ def results_table(model: EconomicModel, currency: str) -> Table:
     rows.append(("Break-even runs a month", *("None" if n is None else f"{n:,.0f}" for n in runs)))
     rates = [case.break_even_intervention_rate for case in cases]
     rows.append(("Break-even intervention rate", *map(_break_even_rate, rates)))
+    if model.expected.error_cost:
+        errors = [case.break_even_errors for case in cases]
+        shown = ("None" if n is None else f"{n:,.0f}" for n in errors)
+        rows.append(("Break-even errors a month", *shown))
     columns = [
         Column("Savings and costs", 1.7),
         *(Column(case, numeric=True) for case in model.distinct_cases),
@@ -147,6 +150,8 @@ def results_table(model: EconomicModel, currency: str) -> Table:
     )
     if model.optimistic.recovered_value:
         note += " Recovered value counts in the first year, and not in the payback."
+    if model.expected.error_cost:
+        note += " The cost of an error stays out of the saving."
     return Table(columns, rows, note)
 
 
@@ -163,18 +168,7 @@ def economics(sprint: Sprint) -> Iterator[Block]:
     yield from _thresholds(given, model)
     yield _inputs(given)
     if model and model.swings:
-        yield Paragraph(_sensitivity(model, given.currency), small=True)
-
-
-def _sensitivity(model: EconomicModel, currency: str) -> str:
-    parts = []
-    for swing in model.swings[:3]:
-        ends = " to ".join(money(end, currency) for end in sorted((swing.at_low, swing.at_high)))
-        assumed = f", at an assumed {percent(float(DEFAULT_SWING))} either way"
-        parts.append(
-            f"{lower_first(LABELS[swing.name])} ({ends}{assumed if swing.assumed else ''})"
-        )
-    return f"From its low to its high, these move the expected first year most: {listing(parts)}."
+        yield figures.sensitivity_figure(model, given.currency, most=4)
 
 
 def _thresholds(given: Economics, model: EconomicModel | None) -> Iterator[Block]:
@@ -202,7 +196,7 @@ def _inputs(given: Economics) -> Table:
         source = Cell(f"{item.source} ({day(item.date) if item.date else 'no date'})")
         label = Cell(LABELS[name], detail=f"Stage: {stage}" if stage else "")
         rows.append((label, *values, source if item.source.strip() else stated("")))
-    numbers = (Column(title, 1.05, numeric=True) for title in ("Low", "Expected", "High"))
+    numbers = (Column(title, 1.3, numeric=True) for title in ("Low", "Expected", "High"))
     return Table(
-        [Column(f"Input, money in {given.currency}", 3.2), *numbers, Column("Source", 6.6)], rows
+        [Column(f"Input, money in {given.currency}", 3.4), *numbers, Column("Source", 6.6)], rows
     )

@@ -28,6 +28,7 @@ _RECORDS = {
 _USUAL_WORDS = {
     Outcome.VERIFIED: ("verified", "success"),
     Outcome.UNVERIFIED: ("success",),
+    Outcome.SILENT_INCORRECT_SUCCESS: ("verified", "success"),
     Outcome.HALT: ("halt", "halted", "business exception"),
     Outcome.FAILURE: ("failure", "failed"),
 }
@@ -88,10 +89,14 @@ def _tool_text(trial: Trial) -> str:
 def evidence_text(trial: Trial, sprint: Sprint) -> str:
     """What the record check, the effect checks and the tool had to say."""
     record = _RECORDS[trial.found]
-    if trial.id in sprint.tally.samples.covered:
+    if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
+        is_absent = trial.found is Found.NOTHING
+        record = f"reported as done, yet the record is {'missing' if is_absent else 'wrong'}"
+    elif trial.id in sprint.tally.samples.covered:
         record = "the random sample stands in for a record check"
     effects = words.effects_text(trial, sprint)
-    effects = f"effects: {lower_first(effects)}" if effects else ""
+    label = "the run's own effect checks" if trial.is_adverse else "effects"
+    effects = f"{label}: {lower_first(effects)}" if effects else ""
     return joined(record, effects, _tool_text(trial), by="; ")
 
 
@@ -117,7 +122,7 @@ def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False)
     if rest := sum(map(len, groups[_MOST_LINES:])):
         lines.append(f"{count(rest, 'more trial')}: see trials.csv.")
     if adverse := len(trials) - len(others):
-        lines.insert(0, f"{adverse:,} adverse: see above.")
+        lines.insert(0, f"{adverse:,} went wrong: see above.")
     return Cell("\n".join(lines) or words.NONE, detail=names(others, 3) if named else "")
 
 
@@ -152,8 +157,8 @@ def adverse_table(
     rest = [trial for group in cut for trial in group]
     note = f"Not in the table: {words.observed_text(rest)}. " if rest else ""
     columns = [
-        Column("Outcome", 1.9),
-        Column("Trials", 0.8, numeric=True),
+        Column("Outcome", 2.1),
+        Column("Trials", 0.95, numeric=True),
         Column("Case", 1.8),
         Column("Which, and what happened", 7.2),
     ]

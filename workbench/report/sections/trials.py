@@ -85,14 +85,17 @@ def _case_table(cases: list[Case], sprint: Sprint) -> Table:
         observed = words.observed_cell([trial for case in cut for trial in case.trials])
         note = f"{count(len(cut), 'more case')} in cases.csv: {observed.text.lower()}."
     columns = [
-        Column("Case", 4.3),
-        Column("Trials", 0.8, numeric=True),
-        Column("Outcomes", 1.9),
-        Column("What was seen", 3.3),
-        Column("Model calls", 0.85, numeric=True),
-        Column("Median time", 1, numeric=True),
+        Column("Case", 3.5),
+        Column("Trials", 1, numeric=True),
+        Column("Outcomes", 2.4),
+        Column("What was seen", 4.2),
+        Column("Model calls", 0.9, numeric=True),
+        Column("Median time", 1.05, numeric=True),
     ]
-    return Table(columns, [_case_row(case, sprint) for case in shown], note)
+    rows = [_case_row(case, sprint) for case in shown]
+    # What the tool did not record takes no column.
+    kept = [n for n in range(len(columns)) if any(row[n] != words.NONE for row in rows)]
+    return Table([columns[n] for n in kept], [[row[n] for n in kept] for row in rows], note)
 
 
 def _case_row(case: Case, sprint: Sprint) -> Row:
@@ -180,8 +183,8 @@ def fault_campaign(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
     columns = [
         Column("Fault class", 3.5),
         Column("Expected", 1.7),
-        Column("Result", 1.6),
-        Column("Observed", 5.6),
+        Column("Result", 1.9),
+        Column("Observed", 6),
     ]
     note = f"Optional and not run: {listing(optional, 30)}." if optional else ""
     yield Table(columns, [_fault_row(row, sprint) for row in shown], note)

@@ -86,7 +86,7 @@ def _steps(steps: list[StepCoverage]) -> Iterator[Block]:
     if who := listing(filter(None, others)):
         note = joined(f"The read-only steps were confirmed by {who}.", note, by=" ")
     yield Table(
-        [Column("Step and action", 6), Column("Risk class", 1.6), Column("Why", 4)], rows, note
+        [Column("Step and action", 5.8), Column("Risk class", 1.7), Column("Why", 4.7)], rows, note
     )
 
 
@@ -139,15 +139,19 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         words.identity_summary(sprint.steps),
         "\n".join([*reasons, figures.effects_line(sprint)]),
     )
+    # Some tools name a step by its path, which has no space to break at.
+    step_width = min(3.8, 1 + max(len(step.id) for step in sprint.steps) / 9)
     lacking = [
         (step.id, Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})))
         for step in sprint.steps
         if step.gaps
     ]
-    yield from capped([Column("Step", 1.5), Column("Gaps", 10)], lacking, "coverage-matrix.csv")
+    yield from capped(
+        [Column("Step", step_width), Column("Gaps", 11)], lacking, "coverage-matrix.csv"
+    )
 
     titles = ("Identity check", "Effect contract", "Selector", "Idempotency", "Strength")
-    columns = [Column("Step", 1.5), *map(Column, titles, (2.2, 3.3, 1.8, 1.4, 2.2))]
+    columns = [Column("Step", step_width), *map(Column, titles, (2.2, 3.3, 1.9, 1.75, 1.9))]
     rows = [
         (
             step.id,

@@ -97,6 +97,7 @@ def show_exported(
         else:
             offers = [
                 opener("Open the report", pack.path / names.REPORT),
+                opener("Open the summary", pack.path / names.SUMMARY),
                 opener("Open in a browser", pack.path / names.INDEX),
                 opener("Show the folder", pack.path),
             ]

@@ -95,8 +95,8 @@ def _figures(card: Scorecard) -> Table:
         rows.append((term.label, result, *common.working_and_target(card, term.metric)))
     refused = card.metrics["refusal_rate"]
     note = f"In all, the system refused {refused.as_share()} vectors."
-    figures = [Column("Result", 1.2, numeric=True), Column("Count and interval", 1.6, numeric=True)]
-    columns = [Column("Measure", 2), *figures, Column("Target", 1.6)]
+    figures = [Column("Result", 1, numeric=True), Column("Count and interval", 1.6, numeric=True)]
+    columns = [Column("Measure", 2), *figures, Column("Target", 1.9)]
     return Table(columns, rows, note if refused.is_measured else "")
 
 

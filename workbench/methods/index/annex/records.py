@@ -54,7 +54,7 @@ def _checklist(card: Scorecard) -> Table:
             )
             rows.append((*lead, item.label, value))
             lead = ("", "")
-    columns = [Column("Step", 3.9), Column("State", 1.3), Column("Record", 3.5), Column("Entry", 5)]
+    columns = [Column("Step", 3.7), Column("State", 1.2), Column("Record", 3.2), Column("Entry", 7)]
     return Table(columns, rows)
 
 
@@ -99,10 +99,10 @@ def _retained(card: Scorecard) -> Table:
         state = Cell(f"{there} of {len(items)}", tone if scored.count else Tone.MUTED)
         rows.append((name.label, state, listed(items, True), listed(items, False)))
     columns = [
-        Column("Dimension", 3.9),
+        Column("Dimension", 4.3),
         Column("Held", 1.3),
-        Column("In this project", 4.25),
-        Column("Not in it", 4.25),
+        Column("In this project", 6.6),
+        Column("Not in it", 3.2),
     ]
     return Table(columns, rows, "What is not in the project must be kept with the source material.")
 

@@ -178,6 +178,7 @@ def _next_rating(card: Scorecard, scored: Scored) -> Cell:
 
 def _dimensions(card: Scorecard) -> Table:
     rows: list[tuple[Cell | str, ...]] = []
+    is_mixed = len({scored.source for scored in card.dimensions.values() if scored.source}) > 1
     for name, scored in card.dimensions.items():
         measure = (Cell("Not measured", Tone.MUTED), "")
         if scored.count:
@@ -185,7 +186,7 @@ def _dimensions(card: Scorecard) -> Table:
         tone = Tone.GOOD if scored.rating >= THRESHOLD_RATING else Tone.WARN
         rows.append(
             (
-                Cell(name.label, detail=scored.source.label if scored.source else ""),
+                Cell(name.label, detail=scored.source.label if is_mixed and scored.source else ""),
                 *measure,
                 Cell(str(scored.rating), tone if scored.count else Tone.MUTED),
                 f"{float(scored.component):g} of {scored.scale.weight}",
@@ -208,6 +209,9 @@ def _dimensions(card: Scorecard) -> Table:
         "estimate only. Intervals mean little for attempts, failures and changes that were "
         "designed rather than sampled."
     )
+    sources = [scored.source for scored in card.dimensions.values() if scored.source]
+    if sources and not is_mixed:
+        note = f"All are counted {sources[0].label.lower()}. {note}"
     return Table(columns, rows, note)
 
 

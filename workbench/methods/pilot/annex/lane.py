@@ -144,7 +144,7 @@ def _classes(lane: Lane) -> Iterator[Block]:
         rows = [(Cell(name), *(rate_cell(own[m]) for m in measures)) for name, own in found.items()]
         return Table([Column("Class", 2), *numeric(*measures.values(), width=2)], rows)
 
-    yield table(lane.by_class, _JUDGING | _REACHING)
+    yield table(lane.by_class, _JUDGING)
     if sets := int(lane.is_set.sum()):
         accuracy = rate_text(lane.overall["accuracy_without_response_sets"])
         note = (
@@ -153,6 +153,7 @@ def _classes(lane: Lane) -> Iterator[Block]:
         )
         plain = {name: lane.of_class(name, ~lane.is_set) for name in lane.by_class}
         yield replace(table(plain, _JUDGING), note=note)
+    yield table(lane.by_class, _REACHING)
 
 
 def risk_figure(lane: Lane, threshold: float | None) -> Figure:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import day, listing, lower_first, moment, sentence
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Heading, Table
-from workbench.document.capping import capped_table
+from workbench.document.capping import capped_table, gravity
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex.cells import DECISION_TONES, stated_cell
@@ -39,6 +39,7 @@ def challenge_table(results: Results) -> Table:
         (c.label, f"{own.attempts:,}", f"{own.retained:,}", challenge_cell(results, c))
         for c, own in results.challenges.items()
     ]
+    rows.sort(key=lambda row: gravity(row[-1].tone))
     numbers = numeric("Attempts", "Kept raw", width=1.5)
     note = (
         "Challenges are designed, not sampled: they show what can get through, and not how often. "
@@ -178,4 +179,4 @@ def adjudication_blocks(results: Results) -> Iterator[Block]:
     if rows:
         columns = [Column("Lane", 1.5), Column("Items", 4), Column("Outcome", 2.2)]
         yield Heading("Adjudications")
-        yield capped_table([*columns, Column("Why", 4)], rows, _MOST_RULINGS, "facts.json")
+        yield capped_table([*columns, Column("Why", 5.5)], rows, _MOST_RULINGS, "facts.json")
