@@ -10,6 +10,7 @@ from support.tables import FORMS, read, rows_of, write_csv, write_xlsx
 
 from workbench.actions.get_set import set_value
 from workbench.base.errors import Refusal
+from workbench.readers.tables.delimited import read_delimited
 
 TRIALS = rows_of("""
 case_id,trial,fault_class,expected,outcome,record_correct,halt_reason,model_calls,latency_s
@@ -20,6 +21,20 @@ case_id,trial,fault_class,expected,outcome,record_correct,halt_reason,model_call
 F-1,1,wrong_record,halt,verified,no,,0,5.25
 """)
 COUNTS = ("cases", "trials", "verified", "unverified", "halts", "failures", "model_calls")
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("Beleg;Betrag\nINV-1;10,50\nINV-2;7,25", ["INV-2", "7,25"]),
+        ("Netto;Steuer\n10,50;2,00\n7,25;1,38", ["7,25", "1,38"]),
+        ("Beleg\tName\nA\tMüller, Anna\nB\tKoch, Ben", ["B", "Koch, Ben"]),
+        ("Item,Count,Tags\n1,2,a;b;c\n3,4,d;e;f", ["3", "4", "d;e;f"]),
+        ("2025,2026\n1,2\n3,4", ["3", "4"]),
+    ],
+)
+def test_commas_within_cells_are_not_taken_for_the_separator(text, last):
+    assert read_delimited(text.encode(), "", ()).rows[-1] == last
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -21,6 +21,7 @@ from workbench.readers.text import decode
 DELIMITERS = ",;\t|"
 _SAMPLE_CHARACTERS = 1 << 16
 _SAMPLE_ROWS = 50
+_COMMA_IN_A_NUMBER = re.compile(r"\d,\d")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 
@@ -51,12 +52,17 @@ def read_delimited(content: bytes, encoding: str, known_headers: Collection[str]
     return Grid(rows, delimiter=delimiter, notes=notes, has_line_breaks=lines > len(rows))
 
 
-def _fit(sample: str, delimiter: str, known_headers: Collection[str]) -> tuple[int, float]:
-    """Score a separator: by the known column names that it lays bare, and then by its columns."""
+def _fit(sample: str, delimiter: str, known_headers: Collection[str]) -> tuple[int, float, int]:
+    """Score a separator by the known names that it lays bare, its columns, and its full rows."""
     reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows = list(islice(filter(None, reader), _SAMPLE_ROWS)) or [[]]
     known = max(sum(fold(cell[:100]) in known_headers for cell in row) for row in rows)
-    return known, median(map(len, rows))
+    width = median(map(len, rows))
+    if delimiter == ",":
+        # Decimal commas part the rows of figures, and never their header.
+        in_words = (len(row) for row in rows if not _COMMA_IN_A_NUMBER.search(",".join(row)))
+        width = min(width, max(in_words, default=width))
+    return known, width, sum(len(row) >= width for row in rows)
 
 
 def _rows(text: str, delimiter: str, spaced: bool) -> Iterator[list[str]]:

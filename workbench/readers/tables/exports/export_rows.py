@@ -1,6 +1,7 @@
 """The rows of a tool's export as trials: one process, each execution once, and retries joined."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -104,7 +105,8 @@ class ExportRows:
     def _texts(self, place: int | None) -> list[str]:
         if place is None:
             return [""] * self._size
-        return [cell_text(cell).strip() for cell in self._body.column(place)]
+        texts = (cell_text(cell).strip() for cell in self._body.column(place))
+        return [unicodedata.normalize("NFC", text) for text in texts]
 
     def _labelled(self, label: str) -> list[str]:
         return self._texts(self._layout.place_of(label) if label else None)
