@@ -116,6 +116,39 @@ def test_a_ledger_with_a_status_is_no_second_run_log(tmp_path):
     assert _uses(tmp_path, ["4711", "4712"], download=ledger) == {"download": "records"}
 
 
+def _report(header, row, failed=()):
+    lines = (row.format(n=n, ended="Failed" if n in failed else "Completed") for n in range(20))
+    return "\n".join([header, *lines])
+
+
+QUEUE = _report(
+    "Status,Reference,Key,Exception,Started (absolute)",
+    "Successful,INV-41{n:02},k{n},,2026-03-04 12:{n:02}:07.5",
+)
+
+
+@pytest.mark.parametrize("log", [QUEUE, log_rows(20)])
+def test_a_ledger_with_a_status_and_times_is_no_log_of_the_same_items(tmp_path, log):
+    ledger = _report(
+        "Document,Ref,Status,User,Date,Time", "51{n},INV-41{n:02},{ended},BOT,2026-11-20,10:{n:02}"
+    )
+    assert _uses(tmp_path, a=ledger, log=log) == {"a": "records", "log": "run-log"}
+
+
+@pytest.mark.parametrize(("failed", "use"), [((), "attachment"), ((3,), "run-log")])
+def test_a_report_of_the_same_items_counts_only_if_it_shows_more_trouble(tmp_path, failed, use):
+    report = _report("Invoice,Status,Start", "INV-41{n:02},{ended},2026-03-04 13:{n:02}", failed)
+    assert _uses(tmp_path, queue=QUEUE, report=report) == {"queue": "run-log", "report": use}
+
+
+def test_a_second_day_with_the_same_items_is_a_log(tmp_path):
+    monday, tuesday = (
+        _report("Invoice,Status,Start", f"A-{{n}},{{ended}},2026-03-0{day} 13:{{n:02}}")
+        for day in (2, 3)
+    )
+    assert set(_uses(tmp_path, monday=monday, tuesday=tuesday).values()) == {"run-log"}
+
+
 def test_a_log_that_names_its_user_is_still_a_log(tmp_path):
     log = "Invoice,Status,User\nA-1,Completed,bot\nA-2,Failed,bot"
     uses = _uses(tmp_path, ["A-7"], items=log, second=log_rows(5))

@@ -68,6 +68,27 @@ class Seen:
         return [unread]
 
 
+@dataclass(frozen=True)
+class _Log:
+    """A run log, for telling whether another file only repeats it."""
+
+    name: str
+    items: set[str]
+    trouble: int
+    """How many of its rows are no success."""
+    columns: list[str] = field(default_factory=list)
+
+    @classmethod
+    def recognised(cls, seen: Seen) -> "_Log":
+        endings, items = _outcomes(seen.read.tables), _keys(_references_read(seen.read))
+        return cls(name_of(seen.file.path), items, endings.total() - _successes(endings))
+
+    def repeats(self, other: "_Log") -> bool:
+        """A file with the same columns is a further part, and one with more trouble says more."""
+        is_of_its_items = 2 * len(self.items & other.items) > len(self.items)
+        return is_of_its_items and self.columns != other.columns and self.trouble <= other.trouble
+
+
 def look_at_files(
     files: Sequence[LooseFile], mapping: Mapping, references: Collection[str], progress: Progress
 ) -> list[Seen]:
@@ -204,22 +225,41 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
     references = {value for seen in every for value in _references_read(seen.read)} | {*known}
     tables = [(seen, seen.table, seen.log) for seen in every if seen.table and seen.log]
     has_log = bool(references) or any(log.is_sure and log.has_times for _, _, log in tables)
+    signs_of = {seen.guess.key: _signs(seen, table) for seen, table, _ in tables}
+    logs = [_Log.recognised(seen) for seen in every if seen.read.tables]
+    # Of two tables of the same items, the log is the one less like a ledger, or with more trouble.
+    tables.sort(key=lambda each: (max(signs_of[each[0].guess.key].weight, 0), -each[2].trouble))
     rest = []
     for seen, table, log in tables:
-        signs = records.signs_of_records(table, name_of(seen.file.path))
+        signs = signs_of[seen.guess.key]
+        own = table.texts(log.mapping.columns.get("reference", ""))
+        this = _Log(name_of(seen.file.path), _keys(own), log.trouble, table.labels)
+        repeated = next((other for other in logs if this.repeats(other)), None)
         # A ledger or a work list may have a status too.
         is_harmless = not (log.has_times or log.has_failures)
         is_other = is_harmless and signs.weight != 0 and (has_log or not log.is_sure)
+        is_other |= bool(repeated) and signs.are_enough
         if _lacks_a_column(seen, table, log):
             continue
         if log.status and not is_other and (log.is_sure or not is_harmless or not has_log):
             why = f"‘{log.status}’ says how each of its {count(len(table.rows), 'row')} ended"
             why += f": {_successes(log.endings):,} with a success." if log.is_sure else "."
-            seen.settle(_RUN_LOG, why, Use.RUN_LOG, _OF_A_TABLE)
-            references.update(table.texts(log.mapping.columns.get("reference", "")))
+            if repeated:
+                why += f" {repeated.name} has the same items, which would count twice."
+            seen.settle(_RUN_LOG, why, Use.ATTACHMENT if repeated else Use.RUN_LOG, _OF_A_TABLE)
+            references.update(own)
+            logs.append(this)
         else:
             rest.append((seen, table, signs))
-    _settle_records(rest, set(map(records.as_key, references)) - {""})
+    _settle_records(rest, _keys(references))
+
+
+def _signs(seen: Seen, table: PlainTable) -> records.Signs:
+    return records.signs_of_records(table, name_of(seen.file.path))
+
+
+def _keys(references: Iterable[str]) -> set[str]:
+    return set(map(records.as_key, references)) - {""}
 
 
 def _lacks_a_column(seen: Seen, table: PlainTable, log: LogGuess) -> bool:

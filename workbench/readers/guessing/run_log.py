@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.guessing.outcome_words import kind_of_failure, with_known_words
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
 from workbench.readers.tables.as_logged import NEVER_RAN, RUNNING, meaning_of
@@ -65,6 +66,11 @@ class LogGuess:
     @property
     def has_failures(self) -> bool:
         return bool(self.endings["failure"])
+
+    @property
+    def trouble(self) -> int:
+        """How many rows ran and are no success."""
+        return sum(n for end, n in self.endings.items() if end not in (*CLAIMS_SUCCESS, NEVER_RAN))
 
     @property
     def has_times(self) -> bool:

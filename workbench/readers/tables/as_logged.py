@@ -38,7 +38,8 @@ RUNNING, NEVER_RAN, RETRIED = "running", "never ran", "retried"
 _WORDS_BY_MEANING = {
     "failure": "exception exceptioned systemexception applicationexception errored crash crashed "
     "aborted abandoned stopped killed terminated cancelled canceled timeout timedout xfail "
-    "unsuccessful broken fehler fehlgeschlagen abgebrochen échec erreur",
+    "unsuccessful broken fehler fehlgeschlagen abgebrochen échec erreur technischerfehler",
+    "success": "completedsuccessfully erfolgreich erledigt",
     "halt": "business rejected declined",
     RUNNING: "running inprogress started processing locked suspended unfinished",
     NEVER_RAN: "new pending queued waiting scheduled deferred deleted skip skipped notrun "
