@@ -11,7 +11,13 @@ from workbench.actions.rulings import freeze_plan
 def user(qtbot, planned):
     freeze_plan(planned)
     silent = items(1, first=900, record_correct="no")
-    give_queue(planned, items(40), declined(4), items(1, "failure", 800), silent)
+    give_queue(
+        planned,
+        items(40),
+        declined(4, reason="Invoice {} has no PO"),
+        items(1, "failure", 800),
+        silent,
+    )
     planned.close()
     with User(qtbot) as person:
         person.open(planned.folder.path)
@@ -26,6 +32,22 @@ def test_the_grid_leads_with_the_worst_and_opens_it(user):
     user.select("Cases", "queue")
     user.press("Return")
     assert "R-0046 for INV-0900 in queue" in user.text()
+
+
+def test_the_runs_table_leads_with_the_worst_and_keeps_the_rest_in_order(user):
+    user.tab("All runs")
+    references = [row[1] for row in user.rows("Runs")]
+    assert references[:4] == ["INV-0900", "INV-0800", "INV-0001", "INV-0002"]
+
+
+def test_a_trial_is_shown_with_its_row_in_the_log(user):
+    user.tab("All runs")
+    user.select("Runs", "INV-0001")
+    user.click("View")
+    user.wait_for(lambda: "Its row in the log" in user.text())
+    assert "Kind\nPaper" in user.text()
+    user.click("Next")
+    assert "Kind\nMail" in user.text()
 
 
 def test_runs_are_filtered_by_reference(user):
@@ -47,7 +69,7 @@ def test_a_case_is_found_by_the_reference_of_a_trial_that_it_does_not_show(user)
 
 def test_a_reason_is_ruled_on_as_a_whole(user):
     user.tab("Business exceptions")
-    user.select("Business exceptions", "Invoice # has no order")
+    user.select("Business exceptions", "Invoice # has no PO")
     user.click("Right to decline")
     user.type("Reason", "The owner's rule")
     user.click("Rule")

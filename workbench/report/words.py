@@ -349,7 +349,11 @@ def run_text(trial: Trial) -> str:
 
 def reason_cell(group: ExceptionReason) -> Cell:
     examples = (trial.run.reference or trial.id for trial in group.trials)
-    return Cell(shorten(group.reason, 300), detail=listing(examples, 4))
+    stop = group.trials[0].run.stop
+    # A reason is kept in one letter case, which would make Po of PO.
+    capitals = {word.lower() for word in (stop.reason if stop else "").split() if word.isupper()}
+    spelled = (word.upper() if word.lower() in capitals else word for word in group.reason.split())
+    return Cell(shorten(" ".join(spelled), 300), detail=listing(examples, 4))
 
 
 def exception_ruling_cell(group: ExceptionReason, project: Project) -> Cell:

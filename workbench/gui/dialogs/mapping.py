@@ -216,6 +216,8 @@ class MappingDialog(FormDialog):
         self._errors.setHidden(not errors)
         self._result.present(*_result_of(preview))
         self.confirm.setEnabled(preview.is_ready)
+        if self.cancel.hasFocus():  # It got the keyboard while Continue was disabled.
+            self.confirm.setFocus()
 
     def _lay_out_fields(self, preview: Preview) -> None:
         """Make the fields anew only if the table changed, so that the keyboard keeps its place."""

@@ -23,6 +23,7 @@ from workbench.gui.widgets.basic import (
     scrolling,
 )
 from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.widgets.log_row import LogRow
 from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
@@ -63,10 +64,13 @@ class TrialViewer(QDialog):
 
         left = column(Stretch(self.steps, 3), Stretch(scrolling(self._facts), 2), gap=12)
         self._screenshots = self._screens()
-        body = row(Stretch(left, 10), Stretch(self._screenshots, 11), gap=16)
+        self._log_row = LogRow(context)
+        self.finished.connect(self._log_row.reading.stop)
+        beside = (Stretch(self._screenshots, 11), Stretch(self._log_row, 9))
+        body = row(Stretch(left, 10), *beside, gap=16)
         self.setLayout(column(self.banner, body, self._buttons(), margin=16, gap=12))
         room = parent.window().size()
-        width, height = (860, 480) if self.trial.run.is_table_row else (1240, 820)
+        width, height = (1040, 540) if self.trial.run.is_table_row else (1240, 820)
         self.resize(min(width, room.width() - 60), min(height, room.height() - 40))
         context.changed.connect(self._refresh)
         AttachOnDrop(self, context, lambda: f"run:{self.trial.id}")
@@ -123,6 +127,7 @@ class TrialViewer(QDialog):
         self.steps.present(trial.run.steps)
         for part in (self.steps, self._screenshots):
             part.setHidden(trial.run.is_table_row)  # A row of a log has neither.
+        self._log_row.present(trial.id if trial.run.is_table_row else "")
         self._facts.present([Fields(self._rows(trial))])
         self._before.setEnabled(self._place > 0)
         self._next.setEnabled(self._place < len(self._ids) - 1)

@@ -18,7 +18,8 @@ from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
-_MOST_TRIAL_COLUMNS = 6
+_RANKS = ("Worst trial", "2nd worst", "3rd worst", "4th worst", "5th worst", "6th worst")
+_MOST_TRIAL_COLUMNS = len(_RANKS)
 _BESIDE_TOTALS = 3
 _SHOWN_BESIDE_A_CASE = (
     RunStatus.UNFINISHED,
@@ -50,6 +51,12 @@ def _adverse_first(case: Case) -> tuple[bool, int]:
     return True, 0
 
 
+def _adverse_runs_first(trial: Trial) -> tuple[bool, int]:
+    if trial.status is RunStatus.COUNTED and trial.is_adverse:
+        return False, trial.concern
+    return True, 0
+
+
 def _totals_cell(case: Case) -> Cell:
     """Count a case's trials by outcome. The worst outcome has a line to itself."""
     if not case.trials:
@@ -69,7 +76,7 @@ class RunTable(RowTable[Trial]):
             TableColumn("Run and case", _run_cell, 1.9),
             TableColumn("Outcome", words.outcome_cell, 1.6),
             TableColumn("The tool said", words.tool_cell, 2.3),
-            TableColumn("Violated expectation, and effects", self._why_cell, 2.9),
+            TableColumn("Cause, and effects", self._why_cell, 2.9),
             TableColumn("Record", words.record_cell, 1.35),
             number_column("Calls", lambda t: t.run.model_calls, 0.65, words.number, "Model calls"),
             number_column("Time", lambda t: t.run.latency_s, 0.75, words.seconds),
@@ -112,7 +119,8 @@ class RunTable(RowTable[Trial]):
     def present(
         self, rows: Sequence[Trial], columns: Sequence[TableColumn[Trial]] | None = None
     ) -> None:
-        """Show the runs, with a column for their references if any has one."""
+        """Show the runs, the adverse ones first, with their references if any has one."""
+        rows = sorted(rows, key=_adverse_runs_first)
         has_references = any(trial.run.reference for trial in rows)
         super().present(rows, columns or (self._with_reference if has_references else self._usual))
 
@@ -167,8 +175,9 @@ class CaseGrid(RowTable[Case]):
         columns = [self._first]
         columns += [self._trial_column(place, wanted) for place in range(across)]
         if most > across:
-            columns[1] = replace(columns[1], width=2.4)  # Room for the longest outcome.
             columns.append(TableColumn("All trials", _totals_cell, 2.6))
+        if across > 1:
+            columns[1] = replace(columns[1], width=2.6)  # Room for the longest outcome.
         self.present(sorted(cases, key=_adverse_first), columns)
 
     def _trial_column(self, place: int, wanted: int) -> TableColumn[Case]:
@@ -185,7 +194,7 @@ class CaseGrid(RowTable[Case]):
                 return Cell(outcome.text, outcome.tone, joined(run.reference, detail))
             return Cell(outcome.text, outcome.tone, detail or usual)
 
-        return TableColumn("Next" if place else "Worst trial", read, 1.6, filled=True)
+        return TableColumn(_RANKS[place], read, 1.6, filled=True)
 
     def _sought(self, case: Case) -> Trial | None:
         """The trial whose id or reference is what the filter holds."""
