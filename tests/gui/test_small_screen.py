@@ -3,8 +3,10 @@
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QScreen
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QLabel, QScrollArea, QTableView
 
+from workbench.document.blocks import Column, Table
+from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.page_area import PageArea
 from workbench.gui.widgets.table.cell_painting import lines_of
 from workbench.gui.window import MainWindow
@@ -120,3 +122,14 @@ def test_the_preview_zooms(complete):
     complete.press("Ctrl+=")
     complete.click("Fit the width")
     assert across.maximum() == 0
+
+
+def test_a_table_of_the_report_grows_to_show_its_text(blank):
+    long = "A reason that goes on for some time. " * 5
+    table = Table([Column("Who", 1), Column("Why", 1)], [("A", long), ("B", "Short")])
+    shown = BlockView(blank.window.context).present([table])
+    blank.page.body.addWidget(shown)
+    blank.settle()
+    view = shown.findChild(QTableView)
+    assert view.rowHeight(0) >= 2 * view.rowHeight(1)
+    assert 0 <= view.viewport().height() - view.verticalHeader().length() < 5

@@ -71,6 +71,7 @@ class FormDialog(QDialog):
     ) -> QLineEdit:
         editor = DateEdit() if date else QLineEdit(placeholderText=hint)
         editor.setText(text)
+        editor.setCursorPosition(0)  # Or a long text shows only its end.
         self._add_input(label, editor, needed)
         return editor
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QWidget
 
 from workbench.actions import rulings
-from workbench.base.formatting import count, listing
+from workbench.base.formatting import count, listing, shorten
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
@@ -30,7 +30,9 @@ def _ids(trials: Sequence[Trial]) -> list[str]:
 
 def confirm_risk(parent: QWidget, context: Context, step_ids: list[str]) -> None:
     title = f"Confirm the risk of {count(len(step_ids), 'step')}"
-    dialog = FormDialog(parent, title, listing(step_ids, 8), "Confirm")
+    steps = (context.sprint.step_by_id[each].classed for each in step_ids)
+    named = [f"{shorten(s.step.description or s.step.id, 60)} ({s.risk})" for s in steps]
+    dialog = FormDialog(parent, title, listing(named, 4), "Confirm")
     keep = "Keep the class that each has" if len(step_ids) > 1 else "Keep its class"
     risk = dialog.choice("Risk class", [(keep, None), *((risk.label, risk) for risk in Risk)])
     by, reason = who_and_why(dialog, context, "Agreed by")
@@ -183,8 +185,8 @@ def waive_faults(parent: QWidget, context: Context, class_ids: list[str]) -> Non
 
 def add_fault_class(parent: QWidget, context: Context) -> None:
     dialog = FormDialog(parent, "Add a fault class", confirm="Add")
-    name = dialog.line("Name")
-    description = dialog.line("The fault", needed=False)
+    name = dialog.line("Name", hint="Such as: Power cut")
+    description = dialog.line("The fault", hint="What goes wrong, in a sentence", needed=False)
     accepts = dialog.choice("Accepts", ((item.label, item) for item in Accepts))
     required = dialog.check("Required for a go", checked=True)
 

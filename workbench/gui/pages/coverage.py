@@ -121,6 +121,9 @@ class CoveragePage(Page):
         identity.setEnabled(any(s.classed.step.identity is Presence.UNKNOWN for s in steps))
         effect.setEnabled(any(s.classed.step.effect is Presence.UNKNOWN for s in steps))
         idempotency.setEnabled(any(map(_may_state_key, steps)))
+        for guard in (identity, effect, idempotency):
+            if not guard.isEnabled():
+                guard.setItemText(guard.currentIndex(), "Known from the evidence")
         hint = "A downstream check that stands in for an effect contract"
         reconciliation = dialog.line("Reconciliation", review.reconciliation, hint, needed=False)
 

@@ -49,7 +49,7 @@ class PlannedCases(RowTable[Case]):
         """Define a case, or change one as far as the evidence leaves that open."""
         context = self.context
         dialog = FormDialog(self, f"Case {case.id}" if case else "Add a case", confirm="Save")
-        name = dialog.line("Name", case.id if case else "")
+        name = dialog.line("Name", case.id if case else "", "As the runs will name it")
         dialog.form.show_row(name, case is None)
         description = dialog.line("Description", case.description if case else "", needed=False)
         kinds = [

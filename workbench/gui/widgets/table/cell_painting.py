@@ -80,8 +80,11 @@ def lines_of(shown: Cell, width: int, most: int) -> tuple[_Line, ...]:
     return _lines(text, detail, face, width - _AROUND_TEXT, indent, most)
 
 
-def height_for(shown: Cell, width: int) -> int:
-    return len(lines_of(shown, width, _MOST_LINES)) * _LINE + 10
+def height_for(shown: Cell, width: int, *, whole_detail: bool) -> int:
+    """The height of a row that shows all of the cell's text, and one line or all of its detail."""
+    lines = lines_of(shown, width, _MOST_LINES)
+    details = sum(line.face == "detail" for line in lines)
+    return (len(lines) - (0 if whole_detail else max(details - 1, 0))) * _LINE + 10
 
 
 def paint_cell(

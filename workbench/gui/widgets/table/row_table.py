@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Generic
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from workbench.base.errors import Refusal
@@ -91,6 +91,7 @@ class RowTable(Holder, Generic[R]):
 
     def _make_view(self, row_height: int) -> RowsView:
         view = named(RowsView(self.model, row_height), self._name)
+        view.most_rows = self._fit_rows
         view.setItemDelegate(self._delegate)
         view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         view.opened.connect(self._activate)
@@ -184,17 +185,7 @@ class RowTable(Holder, Generic[R]):
             self._count.show_text(self._how_many())
         self._widen.setHidden(model.only is None)
         self._widen.setText(f"Show all {len(model.every):,}")
-        self._fit()
         self._selection_changed()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._fit()  # Only within the window is the header styled, and its height known.
-
-    def _fit(self) -> None:
-        if self._fit_rows:
-            rows = min(len(self.model.shown), self._fit_rows)
-            body = rows * self.view.verticalHeader().defaultSectionSize() or 58
-            self.view.setFixedHeight(body + self.view.horizontalHeader().sizeHint().height() + 3)
 
     def _how_many(self) -> str:
         shown, every = len(self.model.shown), len(self.model.every)

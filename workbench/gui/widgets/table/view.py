@@ -5,14 +5,16 @@ from itertools import compress, groupby
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QTableView
 
 from workbench.gui.widgets.table.cell_painting import height_for
 from workbench.gui.widgets.table.model import RowsModel
 
 _Flag = QItemSelectionModel.SelectionFlag
+_FEW_ROWS = 30
 _MOST_MEASURED = 300
+_HEIGHT_WHEN_EMPTY = 58
 
 
 def _spans(places: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -31,6 +33,8 @@ class RowsView(QTableView):
         self.narrowest = 56
         self.whole: Collection[str] = ()
         """The titles of the columns that are never cut off: their rows grow instead."""
+        self.most_rows = 0
+        """If set, the view is as tall as its rows, up to so many."""
         self._rows = model
         self.setModel(model)
         self.setTabKeyNavigation(False)
@@ -122,14 +126,39 @@ class RowsView(QTableView):
         self._fit_rows()
 
     def _fit_rows(self) -> None:
+        """Rows grow to show their text. A long table measures only its `whole` columns."""
         model, rows = self._rows, self.verticalHeader()
-        sections = [place for place, col in enumerate(model.columns) if col.title in self.whole]
-        for row in range(min(len(model.shown), _MOST_MEASURED) if sections else 0):
+        is_short = len(model.shown) <= _FEW_ROWS
+        measured = {
+            section: col.title in self.whole or bool(self.most_rows)
+            for section, col in enumerate(model.columns)
+            if is_short or col.title in self.whole
+        }
+        for row in range(min(len(model.shown), _MOST_MEASURED) if measured else 0):
             heights = (
-                height_for(model.cell_at(model.index(row, section)), self.columnWidth(section))
-                for section in sections
+                height_for(
+                    model.cell_at(model.index(row, section)),
+                    self.columnWidth(section),
+                    whole_detail=whole_detail,
+                )
+                for section, whole_detail in measured.items()
             )
             rows.resizeSection(row, max(rows.defaultSectionSize(), *heights))
+        if self.most_rows:
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        total, policy = len(self._rows.shown), Qt.ScrollBarPolicy
+        scrolls = total > self.most_rows
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if scrolls else policy.ScrollBarAlwaysOff
+        )
+        body = sum(map(self.rowHeight, range(min(total, self.most_rows)))) or _HEIGHT_WHEN_EMPTY
+        self.setFixedHeight(body + self.horizontalHeader().sizeHint().height() + 3)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit_rows()  # Only within the window is the header styled, and its height known.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Of the viewport, so a scroll bar that comes or goes counts too."""
