@@ -32,17 +32,13 @@ def test_the_first_window_leaves_room_for_its_frame(qtbot, monkeypatch, room, fi
     assert size.width() <= room[0] - 20 and size.height() <= room[1] - 40
 
 
-@pytest.mark.parametrize("sample", ["claims-citrix", "support-assistant"])
-def test_every_page_fits_and_no_step_is_cut_off(user, copy_sample, tmp_path, sample):
-    user.open(copy_sample(sample, tmp_path / sample))
-    resize(user, SCALED)
-    workspace = user.window.workspace
-    area, steps = workspace.findChild(PageArea), workspace.steps
-    for topic in workspace.topics:
-        user.window.workspace.go_to(topic)
-        user.settle()
-        assert user.window.size() == SCALED
-        assert area.horizontalScrollBar().maximum() == 0, topic
+def test_no_step_is_cut_off_however_narrow_the_sidebar_is_dragged(blank):
+    resize(blank, QSize(1093, 400))
+    workspace = blank.window.workspace
+    workspace.setSizes([10, 1000, 0])
+    blank.settle()
+    steps = workspace.steps
+    assert steps.verticalScrollBar().isVisible()
     assert steps.viewport().width() >= steps.sizeHintForColumn(0)
 
 

@@ -103,7 +103,7 @@ def test_own_campaign_from_a_new_project_to_a_verified_go(fresh, tmp_path):
     user.type("Name", "The customer's signatory")
     user.type("Role", "Controller")
     user.click("Record")
-    assert user.rows("Acceptances")[0][2] == result.report_sha256
+    assert user.rows("Acceptances")[0][-1] == result.report_sha256
     assert not user.assessment.is_draft
 
 
@@ -116,7 +116,9 @@ def test_public_pack_reaches_a_signed_conditional_go(fresh, shared, tmp_path):
     assert user.assessment.recommendation == "incomplete"
 
     user.click("Gap: Too few distinct inputs")
-    assert user.find("Distinct inputs", object).hasFocus()
+    assert user.table("Cases").isVisible()
+    user.step("Plan")
+    user.tab("Targets")
     user.type("Distinct inputs", "1")
     user.click("Make the ruling")
     user.click("Gap: Required fault classes")

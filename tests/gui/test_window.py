@@ -23,6 +23,7 @@ from workbench.actions.session import Session
 from workbench.gui import theme
 from workbench.gui.crash_handler import install_crash_handler
 from workbench.gui.tasks import is_any_running, run_task
+from workbench.gui.widgets.page_area import PageArea
 from workbench.methods.registry import METHODS
 
 _CONTROLS = (QAbstractButton, QLineEdit, QPlainTextEdit, QComboBox, QAbstractItemView)
@@ -138,10 +139,11 @@ def test_every_page_fits_a_laptop_and_names_its_controls(request, filled):
     for method in METHODS:
         user.click(method.topic.label)
     user.click("Save")
+    user.window.resize(1093, 560)  # 1366 by 768 at 125%, less a frame and a task bar.
+    area = user.window.workspace.findChild(PageArea)
     for where in _every_tab(user):
-        needed = user.window.minimumSizeHint()
-        assert needed.width() <= 1366, where
-        assert needed.height() <= 700, where
+        assert user.window.size().toTuple() == (1093, 560), where
+        assert area.widget().size() == area.viewport().size(), where
         for widget in user.window.findChildren(QWidget):
             if isinstance(widget, _CONTROLS) and widget.isVisible() and not _is_inner_part(widget):
                 label = widget.text() if isinstance(widget, QAbstractButton) else ""
