@@ -16,10 +16,11 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow
 
+from workbench.base.file_names import unused
 from workbench.base.paths import user_data
 from workbench.base.progress import Progress
 from workbench.gui import theme
-from workbench.gui.dialogs.files import ask_pack, ask_paths, unused
+from workbench.gui.dialogs.files import ask_pack, ask_paths
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
@@ -333,7 +334,7 @@ class MainWindow(QMainWindow):
             attach_files(self, self.context, paths, target)
         elif self.context:
             self.context.session.refuse_if_read_only()
-            start_import(self, self.context, paths)
+            start_import(self, self.context, paths, target=target)
         else:
 
             def import_into(session: Session) -> None:

@@ -10,6 +10,7 @@ from workbench.document.capping import capped_table
 from workbench.model.attachments import Attachment, attachments_of, target_label
 from workbench.report import words
 from workbench.report.edition import Edition, name_exhibits
+from workbench.rules.finding import Finding
 from workbench.rules.trials.trial import Outcome, Trial
 
 TITLE = "Exhibits"
@@ -25,10 +26,10 @@ def exhibit_of(
         each = next(a for a in attachments_of(assessment.facts) if a.file.id == chosen.id)
         trial = assessment.sprint.trial_by_id.get(each.run)
         caption = each.caption or (what_happened(trial) if trial else "")
-        source = f"Attached to {lower_first(belongs_to(each, assessment))}, as {each.file.id}."
+        source = f"Attached to {lower_first(belongs_to(each, assessment))}."
         if not caption:
             caption, source = source, ""
-        refs = (each.target,) if each.target else ()
+        refs = (f"file:{each.file.id}", each.target)
         return Exhibit(number, shorten(caption, _LONGEST_CAPTION), source, pictures, refs)
     trial = assessment.sprint.trial_by_id[chosen.run_id]
     step_id = trial.run.steps[chosen.step].step_id
@@ -64,8 +65,19 @@ def belongs_to(attachment: Attachment, assessment: Assessment) -> str:
     return shorten(target_label(attachment.target), 120)
 
 
+def see_for(finding: Finding, assessment: Assessment, edition: Edition) -> str:
+    """Cite a finding's exhibits. Those of its runs show it only if it is about how they ended."""
+    refs = [f"finding:{finding.code}", *finding.evidence]
+    if edition.exhibits:
+        trials = assessment.sprint.trial_by_id
+        runs = (trials.get(ref.removeprefix("run:")) for ref in finding.evidence)
+        if not all(trial.may_be_adverse for trial in runs if trial):
+            refs = [ref for ref in refs if not ref.startswith("run:")]
+    return edition.see(refs)
+
+
 def exhibits(assessment: Assessment, edition: Edition) -> Iterator[Block]:
-    """Give the exhibits and a list of the attached files. Nothing where there is neither."""
+    """Give the exhibits and a list of the other attached files. Nothing where there is neither."""
     yield from (exhibit for exhibit in edition.exhibits if exhibit.pictures)
     if missing := [exhibit for exhibit in edition.exhibits if not exhibit.pictures]:
         are = "is" if len(missing) == 1 else "are"
@@ -75,8 +87,10 @@ def exhibits(assessment: Assessment, edition: Edition) -> Iterator[Block]:
             else "in the customer's edition only. A picture is shown here once it is approved"
         )
         yield Paragraph(f"{name_exhibits(missing)} {are} {why}.")
-    if attachments := attachments_of(assessment.facts):
-        yield Heading("Attached files")
+    shown = {ref for exhibit in edition.exhibits if exhibit.pictures for ref in exhibit.refs}
+    every = attachments_of(assessment.facts)
+    if attachments := [each for each in every if f"file:{each.file.id}" not in shown]:
+        yield Heading("Attached, and not printed")
         yield _attached(attachments, assessment, raw=edition.raw)
 
 

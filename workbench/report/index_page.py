@@ -64,7 +64,7 @@ def index_page(report: Report, assessment: Assessment, edition: Edition) -> byte
 def _findings(assessment: Assessment, edition: Edition) -> Iterator[Block]:
     rows = []
     for finding in assessment.findings:
-        see = edition.see([f"finding:{finding.code}", *finding.evidence])
+        see = exhibits.see_for(finding, assessment, edition)
         told = Cell(finding.title, detail=joined(finding.message, see, by=" "))
         rows.append((words.severity_cell(finding), told))
     if not rows:

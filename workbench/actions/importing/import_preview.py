@@ -96,6 +96,7 @@ def preview_import(session: Session, request: ImportRequest, progress: Progress)
         return ImportPreview(guesses, refusal=Refusal("\n".join(causes) or none))
     try:
         plan = plan_reading(session, reading, request.replaces, progress)
+        describe_attachments(session, plan, request.target, "")
         # Only a table can replace, reword or correct anything.
         after = foresee_import(session, plan) if plan.batch.tables else None
     except Refusal as refusal:

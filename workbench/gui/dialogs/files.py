@@ -7,8 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from workbench.base.errors import Refusal
-from workbench.base.file_names import InFolder
-from workbench.base.file_names import unused as unused
+from workbench.base.file_names import InFolder, unused
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.preferences import Preferences
 from workbench.gui.widgets.basic import button, named, row

@@ -46,6 +46,11 @@ def _save_blank_workbook(parent: QWidget, context: Context) -> None:
     dialog.ask(lambda: write_blank_table(place(), [kind.name for kind in kinds.value]))
 
 
-def start_import(parent: QWidget, context: Context, paths: Sequence[Path], kind: str = "") -> None:
+def start_import(
+    parent: QWidget, context: Context, paths: Sequence[Path], kind: str = "", target: str = ""
+) -> None:
+    """`target` is the run, step or finding that the files were dropped on."""
+    if any(path.is_dir() or path.suffix.lower() == ".zip" for path in paths):
+        target = ""  # A whole delivery is about more than the row where it landed.
     context.flush()
-    show_preview(parent, context, ImportRequest(paths, kind))
+    show_preview(parent, context, ImportRequest(paths, kind, target=target))

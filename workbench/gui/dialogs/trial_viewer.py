@@ -27,6 +27,7 @@ from workbench.gui.widgets.log_row import LogRow
 from workbench.gui.widgets.picture import Picture
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
+from workbench.model.attachments import attachments_of
 from workbench.model.evidence.run import StepResult
 from workbench.model.evidence.vocabulary import IdentityVerdict, Verdict, Wrote
 from workbench.report import words
@@ -146,9 +147,11 @@ class TrialViewer(QDialog):
         wrote = "" if trial.wrote is Wrote.UNKNOWN else f"{trial.wrote.label}."
         if run.declined and not run.as_logged:
             reported = words.tool_outcome(run)
+        attached = (a for a in attachments_of(self._context.assessment.facts) if a.run == run.id)
         rows = {
             "Reference": run.reference,
             "Independent check": "\n".join(map(words.check_text, trial.checks)) or "None",
+            "Attached": "\n".join(joined(a.file.name, a.caption, by=": ") for a in attached),
             "The tool reported": joined(f"{reported}.", wrote, by=" "),
             "Its own outcome": "" if run.is_table_row else own,
             "Production-eligible": "" if run.is_table_row else words.eligibility_text(run),

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from workbench.actions.importing.import_plan import LooseRuns, attach_paths, import_paths
 from workbench.actions.reconciling.reconcile import describe_files, preview, record
+from workbench.actions.review.screenshot_review import set_boxes
 from workbench.actions.session import Session
+from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.rules.trials.trial import Outcome
-from workbench.samples.queue.ledger_screen import ledger_search
+from workbench.samples.queue.ledger_screen import ledger_search, names_in
 from workbench.samples.queue.package import write_package
 from workbench.samples.queue.simulation import Day
 from workbench.samples.statements import agree_plan, conclude
@@ -45,8 +47,7 @@ def _attach_ledger_screens(session: Session, day: Day, scratch: Path, progress: 
             postings = [row for row in day.ledger if row["Reference"] == reference]
             picture = scratch / f"ledger-{reference}-synthetic.png"
             picture.write_bytes(ledger_search(reference, postings))
-            caption = (
-                f"The work list asks for one posting of {asked[reference]} for {reference}. "
-                "This is what the ledger holds."
-            )
-            attach_paths(session, [picture], f"run:{trial.id}", caption, progress)
+            held = listing(str(row["Gross amount"]) for row in postings) or "nothing"
+            caption = f"The work list asks for {asked[reference]}, once. The ledger holds {held}."
+            (kept,) = attach_paths(session, [picture], f"run:{trial.id}", caption, progress)
+            set_boxes(session, kept.sha256, names_in(postings))

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 
+from workbench.model.project import scrubbing
 from workbench.samples.screens.canvas import WIDTH, Box, Canvas
 from workbench.samples.screens.frames import draw_synthetic_mark
 from workbench.samples.screens.theme import WHITE
@@ -16,7 +17,7 @@ _COLUMNS = {
     "Entered at": 640,
     "User": 810,
 }
-_HEIGHT, _ROW = 210, 30
+_HEIGHT, _ROW = 190, 30
 _INK, _MUTED, _LINE, _BAND = "#1b2430", "#5b6675", "#c9d0da", "#e8edf3"
 
 
@@ -39,3 +40,12 @@ def ledger_search(reference: str, postings: Sequence[Row]) -> bytes:
     content = io.BytesIO()
     canvas.image.crop((0, 0, WIDTH, _HEIGHT)).save(content, "PNG")
     return content.getvalue()
+
+
+def names_in(postings: Sequence[Row]) -> list[scrubbing.Box]:
+    """Give the boxes that keep the invoice, the supplier and the user from a reviewer."""
+    boxes = [scrubbing.Box(x=114, y=50, width=172, height=20)]
+    for place in range(1, len(postings) + 1):
+        spans = ((_COLUMNS["Reference"], 370), (_COLUMNS["User"], 120))
+        boxes += (scrubbing.Box(x=x - 2, y=93 + place * _ROW, width=w, height=20) for x, w in spans)
+    return boxes

@@ -1,0 +1,69 @@
+"""Both editions of every sample, and a report with photographs, pass other people's verifiers."""
+
+import shlex
+
+import bagit
+import pytest
+from support.countersigning import countersign_with_poppler
+from support.packs import RAW, pages_of, tool
+from support.pictures import AS_SAVED, is_upright
+
+from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.importing.import_plan import attach_paths
+from workbench.actions.session import Session
+from workbench.base.progress import Progress
+from workbench.pack.verify import verify
+from workbench.samples.catalog import samples
+
+CHECKS = (
+    "sha256sum --quiet -c manifest-sha256.txt tagmanifest-sha256.txt",
+    "openssl cms -verify -binary -inform DER -in signature.p7s -content tagmanifest-sha256.txt "
+    "-CAfile signer.pem",
+)
+WITH_EXHIBITS = ("refund-desk", "supplier-invoices")
+PHOTOS = ("large.jpg", "cmyk.jpg", "alpha.png")
+
+
+def attach_photos(session, folder):
+    for name in PHOTOS:
+        (folder / name).write_bytes(AS_SAVED[name]())
+    files = attach_paths(session, [folder / name for name in PHOTOS], "", "", Progress())
+    session.edit("Print them", {("exhibits", file.id): True for file in files})
+
+
+def checked_and_countersigned(pack):
+    assert bagit.Bag(str(pack)).validate()
+    for check in CHECKS:
+        tool(*shlex.split(check), cwd=pack, check=True)
+    report, returned = pack / "report.pdf", pack.with_suffix(".pdf")
+    countersign_with_poppler(report, returned, "Second Person", "-sign", "Customer")
+    for pdf, signatures in ((report, 1), (returned, 2)):
+        said = tool("pdfsig", pdf).stdout
+        assert said.count("Signature is Valid") == signatures and "Total document signed" in said
+    assert verify(returned).passed
+    return [report, returned]
+
+
+@pytest.mark.parametrize("name", [sample.name for sample in samples()])
+def test_both_editions_pass_signed_and_countersigned(name, copy_sample, tmp_path, monkeypatch):
+    own, scrubbed = tmp_path / "customer", tmp_path / "reviewer"
+    with Session.open(copy_sample(name, tmp_path / "project")) as session:
+        export_pack(session, scrubbed, ExportOptions(one_time_key=True))
+        if name == "invoice-posting":  # It has no exhibits, and so stands in for a real project.
+            attach_photos(session, tmp_path)
+        export_pack(session, own, RAW)
+
+    for pack, line in ((own, "Keep it within"), (scrubbed, "Reviewer's edition.")):
+        pages = pages_of(pack / "report.pdf")
+        assert all(line in page and "RAW" not in page for page in pages)
+        assert name not in WITH_EXHIBITS or "See Exhibit" in " ".join(pages)
+    if name == "invoice-posting":
+        tool("pdfimages", "-all", own / "report.pdf", tmp_path / "printed", check=True)
+        printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
+        assert printed == [True] * len(PHOTOS)
+
+    reports = [*checked_and_countersigned(own), *checked_and_countersigned(scrubbed)]
+    # Java would spend longer optimising veraPDF than running it.
+    monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)
+    assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS"] * 4, ran
