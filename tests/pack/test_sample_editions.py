@@ -3,12 +3,12 @@
 import shlex
 
 import bagit
-import pytest
 from support.countersigning import countersign_with_poppler
 from support.packs import RAW, pages_of, tool
 from support.pictures import AS_SAVED, is_upright
 
 from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.exporting.logo import set_logo
 from workbench.actions.importing.import_plan import attach_paths
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
@@ -21,6 +21,8 @@ CHECKS = (
     "-CAfile signer.pem",
 )
 WITH_EXHIBITS = ("refund-desk", "supplier-invoices")
+WITH_PHOTOS = "invoice-posting"
+"""It has no exhibits of its own, and is given photographs and a logo."""
 PHOTOS = ("large.jpg", "cmyk.jpg", "alpha.png")
 
 
@@ -29,6 +31,7 @@ def attach_photos(session, folder):
         (folder / name).write_bytes(AS_SAVED[name]())
     files = attach_paths(session, [folder / name for name in PHOTOS], "", "", Progress())
     session.edit("Print them", {("exhibits", file.id): True for file in files})
+    set_logo(session, folder / "alpha.png")
 
 
 def checked_and_countersigned(pack):
@@ -41,29 +44,36 @@ def checked_and_countersigned(pack):
         said = tool("pdfsig", pdf).stdout
         assert said.count("Signature is Valid") == signatures and "Total document signed" in said
     assert verify(returned).passed
-    return [report, returned]
+    return [report, returned, pack / "summary.pdf"]
 
 
-@pytest.mark.parametrize("name", [sample.name for sample in samples()])
-def test_both_editions_pass_signed_and_countersigned(name, copy_sample, tmp_path, monkeypatch):
-    own, scrubbed = tmp_path / "customer", tmp_path / "reviewer"
-    with Session.open(copy_sample(name, tmp_path / "project")) as session:
+def both_editions(project, folder):
+    own, scrubbed = folder / "customer", folder / "reviewer"
+    with Session.open(project) as session:
         export_pack(session, scrubbed, ExportOptions(one_time_key=True))
-        if name == "invoice-posting":  # It has no exhibits, and so stands in for a real project.
-            attach_photos(session, tmp_path)
+        if folder.name == WITH_PHOTOS:
+            attach_photos(session, folder)
         export_pack(session, own, RAW)
-
     for pack, line in ((own, "Keep it within"), (scrubbed, "Reviewer's edition.")):
         pages = pages_of(pack / "report.pdf")
         assert all(line in page and "RAW" not in page for page in pages)
-        assert name not in WITH_EXHIBITS or "See Exhibit" in " ".join(pages)
-    if name == "invoice-posting":
-        tool("pdfimages", "-all", own / "report.pdf", tmp_path / "printed", check=True)
-        printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
-        assert printed == [True] * len(PHOTOS)
+        assert folder.name not in WITH_EXHIBITS or "See Exhibit" in " ".join(pages)
+    return own, scrubbed
 
-    reports = [*checked_and_countersigned(own), *checked_and_countersigned(scrubbed)]
+
+def test_both_editions_pass_as_signed_and_as_countersigned(copy_sample, tmp_path, monkeypatch):
+    """It is one test, so that veraPDF starts once."""
+    reports = []
+    for folder in (tmp_path / sample.name for sample in samples()):
+        for pack in both_editions(copy_sample(folder.name, folder / "project"), folder):
+            reports += checked_and_countersigned(pack)
+
+    with_photos = tmp_path / WITH_PHOTOS / "customer" / "report.pdf"
+    tool("pdfimages", "-all", "-f", 2, with_photos, tmp_path / "printed", check=True)
+    printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
+    assert printed == [True] * len(PHOTOS)
+
     # Java would spend longer optimising veraPDF than running it.
     monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)
-    assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS"] * 4, ran
+    assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS"] * len(reports), ran

@@ -216,7 +216,7 @@ def test_without_economics_no_amount_leaves_and_their_blocker_still_decides(sign
     assert result["metrics"]["economics.net_monthly"]["value"] is None
     assert "economics-under-threshold" in [finding["code"] for finding in result["findings"]]
     assert "Withheld from this copy" in packed.text
-    with pytest.raises(Refusal, match="Only a scrubbed one"):
+    with pytest.raises(Refusal, match="Only the reviewer's edition"):
         draft(signed, raw=True, without_economics=True)
 
 

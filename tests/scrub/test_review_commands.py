@@ -103,7 +103,7 @@ def test_a_text_cannot_pass_for_a_line_of_the_list(session, scrub):
 
 
 def test_the_key_keeps_text_as_text_and_holds_no_secret(clinic, scrub, memory_keyring, tmp_path):
-    assert "Export a scrubbed pack first" in scrub("key", "--out", tmp_path / "key.csv")[1]
+    assert "Export the reviewer's edition first" in scrub("key", "--out", tmp_path / "key.csv")[1]
     formula, later = "=Zorblax(1)", "Quuxly"
     with Session.open(clinic.folder.path) as session:
         secrets.set_secret("erp", "Frobnitz-77")

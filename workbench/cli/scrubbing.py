@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from workbench.actions.session import Session
     from workbench.model.journal import Entry
 
-scrub_app = typer.Typer(help="Review what a scrubbed pack would hold.", no_args_is_help=True)
+scrub_app = typer.Typer(help="Review what a reviewer's edition holds.", no_args_is_help=True)
 scrub_app.add_typer(screenshots_app, name="screenshots")
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 _CONFIRMATION = "delete"
@@ -100,7 +100,7 @@ def save_key(
     out: Annotated[Path, typer.Option(metavar="FILE", help="A new .xlsx or .csv.")],
     pack: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="The pack. Default: the latest scrubbed one."),
+        typer.Option(metavar="PATH", help="Default: the latest reviewer's edition."),
     ] = None,
 ) -> None:
     """Save what a pack's placeholders stand for. The file must stay with the customer."""
@@ -122,7 +122,7 @@ def _save_key(session: "Session", export: "Entry", out: Path) -> None:
 def close_out(
     folder: Folder,
     pack: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="This project's latest scrubbed pack.")
+        Path | None, typer.Option(metavar="PATH", help="The latest reviewer's edition.")
     ] = None,
     confirmed: Annotated[
         bool, typer.Option("--delete-raw-evidence", help="Confirm without being asked.")
@@ -135,7 +135,7 @@ def close_out(
         ),
     ] = None,
 ) -> None:
-    """Delete the raw evidence for good. The scrubbed pack and a signed record are kept."""
+    """Delete the raw evidence for good. It keeps the reviewer's edition and a signed record."""
     from workbench.actions.exporting import close_out as closing_out
     from workbench.actions.exporting.placeholder_key import find_export
     from workbench.storage import closed_project
@@ -146,7 +146,7 @@ def close_out(
     with open_project(folder) as session:
         session.refuse_if_read_only()
         if pack is None:
-            raise Refusal("Name the scrubbed pack to keep: --pack PATH.")
+            raise Refusal("Name the reviewer's edition to keep: --pack PATH.")
         with showing_progress() as progress:
             plan = closing_out.plan_close_out(session, pack, progress)
         warn(*plan.warnings)

@@ -36,6 +36,7 @@ CANNOT_VOUCH = Callout(
 )
 _FILES = {
     "report.pdf": "The whole report, signed",
+    "summary.pdf": "Its summary in two pages, signed",
     "VERIFY.txt": "How to check this pack, on Linux, macOS or Windows",
     "data/trials.csv": "Every run, one to a row",
     "data/coverage-matrix.csv": "Every step, with its checks",

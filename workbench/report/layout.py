@@ -13,6 +13,9 @@ from workbench.report.fonts import ALL_FONTS, font_path
 from workbench.report.html import MEDIA_TYPES, SCHEME, Pages
 from workbench.report.signature_field import add_signature_fields
 
+# PDF/A forbids a picture to ask for smoothing, which WeasyPrint does by default.
+_NOT_INTERPOLATED = ":root, img { image-rendering: crisp-edges !important; }"
+
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
     from weasyprint.urls import URLFetcher, URLFetcherResponse
@@ -61,7 +64,7 @@ def lay_out(
     pages.assets["logo.png"] = report.look.logo
     refused: list[str] = []
     fetcher, fonts = _fetcher(pages.assets, refused), ReportFonts(font_folder)
-    marks = weasyprint.CSS(string=_marks_style(report), url_fetcher=fetcher)
+    marks = weasyprint.CSS(string=_NOT_INTERPOLATED + _marks_style(report), url_fetcher=fetcher)
     options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
 
     def document(shown: Document) -> Any:

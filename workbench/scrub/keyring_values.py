@@ -58,7 +58,7 @@ class KeyringValues:
             except Exception as error:  # Each compression method has errors of its own.
                 raise Refusal(
                     f"{self._shown(where)} is an archive that cannot be searched for keyring "
-                    "values. Export a scrubbed pack instead."
+                    "values. Export the reviewer's edition instead."
                 ) from error
 
     def refuse_if_in_text(self, where: str, text: str) -> None:

@@ -41,8 +41,8 @@ RECORD = "deletion.json"
 SIGNATURE = "deletion.p7s"
 KEY_IS_DELETED = "The key from the pack's placeholders to their originals is deleted too."
 _NOT_REACHED = (
-    "Close-out does not reach the folders that the evidence was imported from, raw exports, "
-    "backups, or what a disk keeps of a deleted file."
+    "Close-out does not reach the folders that the evidence was imported from, customer's "
+    "editions, backups, or what a disk keeps of a deleted file."
 )
 
 
@@ -83,7 +83,7 @@ class CloseOutPlan:
     def confirmation(self) -> str:
         return (
             f"This deletes {count(self.files, 'imported file')} ({size_text(self.size)}) and all "
-            "that was read from them, for good. The project keeps a copy of the scrubbed pack and "
+            "that was read from them, for good. The project keeps the reviewer's edition and "
             "a signed record, and can never be changed or exported again."
         )
 
@@ -105,7 +105,7 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
 
     warnings = [_NOT_REACHED]
     if raw := [e.get("name") for e in entries if e.event is Event.EXPORT and e.get("raw")]:
-        warnings.append(f"Raw packs were exported. Delete them yourself: {listing(raw, 20)}.")
+        warnings.append(f"Delete your copies of the customer's edition: {listing(raw, 20)}.")
     if result.about and result.about.draft:
         warnings.append("The pack is a draft, and nobody can sign it off after close-out.")
     if synced := synced_folder(folder.path):
@@ -150,7 +150,7 @@ def _facts_of(session: Session, pack: Path, result: Verification) -> Facts:
     if not (result.passed and result.about and result.assessment):
         raise Refusal(f"{pack} does not verify. {' '.join(result.problems[:3])}")
     if result.about.raw:
-        raise Refusal(f"{pack} is a raw pack. Close-out keeps only a scrubbed one.")
+        raise Refusal(f"{pack} is the customer's edition. Close-out keeps only the reviewer's.")
     if result.about.without_economics:
         raise Refusal(f"{pack} leaves the economics out, so they would be lost. Export a full one.")
     _refuse_unless_current(session, pack, result)

@@ -53,7 +53,7 @@ def find_export(session: Session, pack: Path | None = None) -> Entry:
     if pack is None:
         if exports := exports_with_key(session):
             return exports[0]
-        raise Refusal("A key belongs to a pack. Export a scrubbed pack first.")
+        raise Refusal("A key belongs to a pack. Export the reviewer's edition first.")
     with refusing_os_errors(f"read {pack}"):
         if not pack.exists():
             raise Refusal(f"{pack} does not exist.")
@@ -61,8 +61,8 @@ def find_export(session: Session, pack: Path | None = None) -> Entry:
             export = export_of_report(session, sha256_bytes(opened.read(names.REPORT)))
     if export is None:
         raise Refusal(
-            f"This project holds no key to {pack}. That pack is raw, or comes from another "
-            "project or an earlier release. Export a scrubbed pack again."
+            f"This project holds no key to {pack}. It is a customer's edition, or comes from "
+            "another project or an earlier release. Export the reviewer's edition again."
         )
     return export
 

@@ -36,7 +36,7 @@ from workbench.storage.project_folder import refuse_if_occupied
 
 _STARTS_KEPT = 200
 _CLOSED = (
-    "The earlier round was closed out, so only what its scrubbed pack shows was kept. Its run "
+    "The earlier round was closed out, so only its reviewer's edition was kept. Its run "
     "plan, word list, logo, risk decisions and the cases with withheld names are gone."
 )
 _RELATIVE_PLAN = (

@@ -32,9 +32,7 @@ def ask_to_save_key(
     session = context.session
     exports = exports or placeholder_key.exports_with_key(session)
     if not exports:
-        tell(
-            parent, "There is no key yet", "A key belongs to a pack. Export a scrubbed pack first."
-        )
+        tell(parent, "There is no key yet", "Export the reviewer's edition first.")
         return
     dialog = FormDialog(parent, "Save the key", ABOUT_THE_KEY, "Save", 620)
     pack = dialog.choice("For the pack", ((placeholder_key.describe_export(e), e) for e in exports))

@@ -46,6 +46,7 @@ _BY_KEY = {
     "decision.change_reason": Topic.COMPARE,
     "retention": Topic.SCRUB,
     "branding": Topic.REPORT,
+    "exhibits": Topic.REPORT,
     **{topic.value: topic for topic in Topic},
     "cases": Topic.PLAN,
     "decision.independent_sample": Topic.PLAN,

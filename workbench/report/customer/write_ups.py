@@ -12,6 +12,7 @@ from workbench.report.customer import affected, costs
 from workbench.report.customer.next_steps import steps_for
 from workbench.report.customer.wording import gravest_first, wording_of
 from workbench.report.edition import Edition
+from workbench.report.exhibits import see_for
 from workbench.report.words import SEVERITY_TONES, ruling_text
 from workbench.rules.finding import Finding, Severity
 from workbench.rules.sprint.sprint import Sprint
@@ -149,6 +150,6 @@ def write_up_blocks(
             # No edit takes what the rules found out of the report.
             own = edited.get(finding.code, WriteUp())
             found = finding.message if own.happened.strip() or own.affected.strip() else ""
-            exhibits = edition.see([*finding.evidence, f"finding:{finding.code}"])
+            exhibits = see_for(finding, assessment, edition)
             record = joined(f"On record as: {sentence(finding.title)}", found, exhibits, by=" ")
             yield Paragraph(record, small=True)

@@ -49,7 +49,7 @@ class RetentionForm(Form):
         self.add_row("", self._warnings)
         about = Text(
             "When the work is over, close-out deletes the project's raw evidence. It keeps a "
-            "scrubbed pack that you have exported, and a signed record of the deletion."
+            "reviewer's edition that you have exported, and a signed record of the deletion."
         )
         start = button("Close out…", self._choose_pack, icon="trash-2")
         start.setEnabled(not context.read_only)
@@ -70,7 +70,7 @@ class RetentionForm(Form):
             run_in_child(self, "Checking the pack", job, self._confirm)
 
         self._context.flush()
-        ask_pack(self, self._context.preferences, "Choose the scrubbed pack to keep", plan)
+        ask_pack(self, self._context.preferences, "Choose the reviewer's edition to keep", plan)
 
     def _offer_key(self, dialog: FormDialog, export: Entry) -> None:
         notice = Banner("strong").present(Tone.WARN, "Save the key first", KEY_IS_DELETED)
