@@ -118,5 +118,6 @@ def test_signed_reports_are_pdf_a_3b(go, empty, monkeypatch):
     # Java would spend longer optimising veraPDF than running it.
     monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     reports = [specimen.pack / "report.pdf" for specimen in (go, empty)]
+    reports.append(go.pack / "summary.pdf")
     ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)
-    assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS", "PASS"], ran
+    assert [line.split()[0] for line in ran.stdout.splitlines()] == ["PASS"] * 3, ran

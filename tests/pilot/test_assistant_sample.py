@@ -1,6 +1,7 @@
 """The sample assistant, and the pilot's figures once their text is replaced."""
 
 import pytest
+from support.packs import report_of
 
 from workbench.actions.exporting.scrubbed_copy import scrubbed_copy
 from workbench.actions.session import Session
@@ -105,3 +106,14 @@ def test_the_journal_keeps_a_stop_that_was_raised_and_then_lowered(pilot):
         pilot.set({"pilot.stops.disclosure": pilot.ruling | {"raised": raised}})
     kept = [entry.get("pilot.stops") for entry in pilot.session.folder.journal.entries]
     assert [stops["disclosure"]["raised"] for stops in kept if stops] == [True, False]
+
+
+def test_its_report_leads_with_the_methods_and_names_each_lane(sample):
+    lead, *others = report_of(sample.assessment).sections
+    results = {str(row[0]): row[1].text for row in lead.blocks[0].rows}
+    assert results["Lane ‘citation’: Annex B"] == "Advisory"
+    assert results["Lane ‘tone’: Annex B"] == "Shadow"
+    assert len(results) == 7
+    assert [section.number for section in others[:7]] == ["1", "2", "3", "4-6", "7", "8", "9"]
+    (line,) = others[3].blocks
+    assert line.text.startswith("Not applicable to an assistant: the coverage matrix")

@@ -49,7 +49,7 @@ OUTLINE = {
     "Representative case results": {
         "Case inventory": ["healthy", "An ordinary invoice"],
         "Trials per case": ["Trials", "31"],
-        "Outcomes": ["1 over-halt, 30 verified", "at save"],
+        "Outcomes": ["1 over-halt", "30 verified", "at save"],
         "Effect verdicts": ["effects: confirmed"],
         "Model calls": ["Model calls on healthy runs: 0"],
         "Latency": ["36.0 s"],

@@ -39,10 +39,10 @@ def queue(items):
 def test_what_went_wrong_comes_first_under_the_customers_references():
     wrong, failed = tables(section(queue(300), 5))[0].rows
     assert (wrong[0].text, wrong[1]) == ("Silent incorrect success", "1")
-    assert wrong[3] == "INV-LAST (R-0324)\nReported as done, yet the record is wrong."
+    assert wrong[2].text == "Reported as done, yet the record is wrong.\nINV-LAST (R-0324)"
     assert (failed[0].text, failed[1]) == ("Failure", "5")
-    assert failed[3].startswith("INV-50 (R-0074), INV-100 (R-0124), INV-150")
-    assert "5 different reasons, such as: Timed out on INV-50 (1)" in failed[3]
+    assert "INV-50 (R-0074), INV-100 (R-0124), INV-150" in failed[2].text
+    assert "5 different reasons, such as: Timed out on INV-50 (1)" in failed[2].text
 
 
 def test_a_long_queue_takes_no_more_rows_and_names_two_hundred_adverse_trials():
@@ -50,8 +50,8 @@ def test_a_long_queue_takes_no_more_rows_and_names_two_hundred_adverse_trials():
     assert [len(t.rows) for t in tables(long)] == [len(t.rows) for t in tables(short)]
     adverse = tables(long)[0]
     assert [row[1] for row in adverse.rows] == ["1", "209"]
-    assert len(re.findall(r"\(R-\d+\)", text_of(adverse))) == 200
-    assert "and 10 more" in adverse.rows[1][3]
+    assert len(re.findall(r"INV-\d+", adverse.rows[1][2].detail)) == 199
+    assert adverse.rows[1][2].detail.endswith("and 10 more")
     assert "trials.csv" in adverse.note
 
 
@@ -66,7 +66,7 @@ def test_trials_that_ended_differently_are_never_counted_together(ending, found)
 def test_a_fault_that_got_through_leads_its_section_and_its_matrix():
     scene = Scene().add("verified", "wrong", fault="focus_theft", reference="INV-7")
     adverse, matrix = tables(section(scene, 6))
-    assert adverse.rows[0][3].startswith(f"INV-7 ({scene.last})")
+    assert adverse.rows[0][2].text.endswith(f"INV-7 ({scene.last})")
     assert (matrix.rows[0][0].text, matrix.rows[0][2].tone) == ("Focus theft", "bad")
     assert matrix.rows[0][3].text.startswith("1 went wrong: see above.\n3 halts: ")
 

@@ -15,7 +15,7 @@ from workbench.report.edition import Edition
 from workbench.report.sections import methods, operations
 from workbench.report.sections.common import stated
 from workbench.report.sections.reconciliation import differences_table
-from workbench.report.sections.trial_groups import adverse_table, no_exhibits
+from workbench.report.sections.trial_groups import adverse_table
 from workbench.rules.sprint import deployment
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultStatus
@@ -31,7 +31,7 @@ def build_summary(
     sprint = assessment.sprint
     page_two: dict[str, list[Block]] = {
         "What was tested": [Fields(list(_tested(sprint)))],
-        "What went wrong": list(_went_wrong(sprint)),
+        "What went wrong": list(_went_wrong(sprint, edition)),
         methods.TITLE: [methods.overview(assessment)] if assessment.annexes else [],
         "What it would save": [Tiles(figures.economics_tiles(sprint))] if sprint.economics else [],
         "How it would be run": [Fields(list(_running(assessment)))],
@@ -70,7 +70,7 @@ def _tested(sprint: Sprint) -> Rows:
         yield "Outside the scope", excluded
 
 
-def _went_wrong(sprint: Sprint) -> Iterator[Table]:
+def _went_wrong(sprint: Sprint, edition: Edition) -> Iterator[Table]:
     """The wrong records with their values, and then the adverse trials that those do not show."""
     shown: set[str] = set()
     for result in sprint.run_results.reconciled.standing:
@@ -78,7 +78,7 @@ def _went_wrong(sprint: Sprint) -> Iterator[Table]:
             shown.update(run for difference in result.differences for run in difference.runs)
             yield differences_table(result, sprint.facts.project.explanations)
     others = (trial for trial in sprint.tally.counted if trial.id not in shown)
-    if table := adverse_table(others, sprint, no_exhibits, _MOST_NAMED):
+    if table := adverse_table(others, sprint, edition, _MOST_NAMED):
         yield table
 
 

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from workbench.base.formatting import count, joined, listing, lower_first, sentence
 from workbench.document.blocks import Block, Cell, Column, Heading, Table
 from workbench.model.evidence.vocabulary import Found
 from workbench.report import words
+from workbench.report.edition import Edition
 from workbench.report.sections.common import Row
 from workbench.rules.finding import refs
 from workbench.rules.sprint.sprint import Sprint
-from workbench.rules.trials.trial import Outcome, Trial
+from workbench.rules.trials.trial import Judgement, Outcome, Trial
 
 MOST_NAMED = 200
 """Adverse trials that a table names."""
@@ -19,6 +21,7 @@ _MOST_GROUPS = 40
 _MOST_REASONS = 3
 _MOST_LINES = 4
 _LEAST_NAMED = 3
+_NAMED_IN_FULL = 6
 _RECORDS = {
     None: "record not checked",
     Found.RIGHT: "record right",
@@ -34,12 +37,6 @@ _USUAL_WORDS = {
 }
 
 Group = list[Trial]
-See = Callable[[Iterable[str]], str]
-"""Points to the exhibits that show some runs."""
-
-
-def no_exhibits(_refs: Iterable[str]) -> str:
-    return ""
 
 
 def like_trials(trials: Iterable[Trial], sprint: Sprint) -> list[Group]:
@@ -100,11 +97,14 @@ def evidence_text(trial: Trial, sprint: Sprint) -> str:
     return joined(record, effects, _tool_text(trial), by="; ")
 
 
-def names(trials: Sequence[Trial], most: int) -> str:
-    """Name trials by the customer's reference, where they have one."""
-    named = [f"{t.run.reference} ({t.id})" if t.run.reference else t.id for t in trials[:most]]
+def _full_name(trial: Trial) -> str:
+    return f"{trial.run.reference} ({trial.id})" if trial.run.reference else trial.id
+
+
+def names(trials: Sequence[Trial], most: int, name: Callable[[Trial], str] = _full_name) -> str:
+    """Name so many trials, and count the rest."""
     more = [f"{len(trials) - most:,} more"] if len(trials) > most else []
-    return listing([*named, *more], most + 1)
+    return listing([*map(name, trials[:most]), *more], most + 1)
 
 
 def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False) -> Cell:
@@ -114,7 +114,7 @@ def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False)
     lines = []
     for group in groups[:_MOST_LINES]:
         first = group[0]
-        remark = words.outcome_cell(first).detail
+        remark = "" if first.judgement is Judgement.UNDECIDED else words.outcome_cell(first).detail
         reason = "" if first.exception else reasons_text(group)
         line = joined(*map(sentence, (reason, remark, evidence_text(first, sprint))), by=" ")
         is_all = len(group) == len(trials)
@@ -126,40 +126,57 @@ def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False)
     return Cell("\n".join(lines) or words.NONE, detail=names(others, 3) if named else "")
 
 
-def adverse_trials(trials: Iterable[Trial], sprint: Sprint, see: See) -> Iterator[Block]:
-    if table := adverse_table(trials, sprint, see, MOST_NAMED):
+def adverse_trials(trials: Iterable[Trial], sprint: Sprint, edition: Edition) -> Iterator[Block]:
+    if table := adverse_table(trials, sprint, edition, MOST_NAMED):
         yield Heading("Trials that went wrong")
         yield table
 
 
 def adverse_table(
-    trials: Iterable[Trial], sprint: Sprint, see: See, most_named: int
+    trials: Iterable[Trial], sprint: Sprint, edition: Edition, most_named: int
 ) -> Table | None:
     """Tabulate the adverse trials, if any. The worst are named, and all are counted."""
     groups = like_trials(filter(attrgetter("is_adverse"), trials), sprint)
     if not groups:
         return None
     shown, cut = groups[:_MOST_GROUPS], groups[_MOST_GROUPS:]
-    rows: list[Row] = []
-    spare = max(0, most_named - sum(min(len(group), _LEAST_NAMED) for group in shown))
-    unnamed = 0
-    for group in shown:
-        first, most = group[0], min(len(group), _LEAST_NAMED + spare)
-        spare -= max(0, most - _LEAST_NAMED)
-        unnamed += len(group) - most
-        exhibits = see(refs("run", (trial.id for trial in group)))
-        parts = (reasons_text(group), evidence_text(first, sprint), exhibits)
-        happened = joined(*map(sentence, parts), by=" ")
-        fault = sprint.case_by_id[first.case_id].fault
-        case = Cell(first.case_id, detail=fault.label if fault else "")
-        outcome = words.outcome_cell(first)
-        rows.append((outcome, f"{len(group):,}", case, f"{names(group, most)}\n{happened}"))
+    budget = _name_budget(shown, most_named)
+    rows = [_adverse_row(g, most, sprint, edition) for g, most in zip(shown, budget, strict=True)]
     rest = [trial for group in cut for trial in group]
     note = f"Not in the table: {words.observed_text(rest)}. " if rest else ""
+    is_whole = sum(budget) == sum(map(len, groups))
     columns = [
-        Column("Outcome", 2.1),
+        Column("Outcome and case", 2.6),
         Column("Trials", 0.95, numeric=True),
-        Column("Case", 1.8),
-        Column("Which, and what happened", 7.2),
+        Column("What happened, and to which", 9),
     ]
-    return Table(columns, rows, f"{note}trials.csv names every one." if rest or unnamed else "")
+    return Table(columns, rows, "" if is_whole else f"{note}trials.csv names every one.")
+
+
+def _name_budget(groups: list[Group], total: int) -> list[int]:
+    """Say how many of each group to name: a few of each, then the gravest, evenly among equals."""
+    budget = [min(len(group), _LEAST_NAMED) for group in groups]
+    for concern in sorted({group[0].concern for group in groups}):
+        equals = [place for place, group in enumerate(groups) if group[0].concern == concern]
+        # The smallest go first, so that what they do not need is left for the others.
+        for waiting, place in reversed(list(enumerate(equals, start=1))):
+            share = max(0, total - sum(budget)) // waiting
+            budget[place] = min(len(groups[place]), budget[place] + share)
+    return budget
+
+
+def _adverse_row(group: Group, most: int, sprint: Sprint, edition: Edition) -> Row:
+    def short_name(trial: Trial) -> str:
+        # A reviewer's references are placeholders, so the run's id says more.
+        return (edition.raw and trial.run.reference) or trial.id
+
+    first, exhibits = group[0], edition.see(refs("run", (trial.id for trial in group)))
+    parts = (reasons_text(group), evidence_text(first, sprint), exhibits)
+    happened = joined(*map(sentence, parts), by=" ")
+    if most <= _NAMED_IN_FULL:
+        told = Cell(f"{happened}\n{names(group, most)}")
+    else:
+        told = Cell(happened, detail=names(group, most, short_name))
+    outcome, fault = words.outcome_cell(first), sprint.case_by_id[first.case_id].fault
+    case = f"{first.case_id} ({fault.label.lower()})" if fault else first.case_id
+    return replace(outcome, detail=joined(outcome.detail, case, by="\n")), f"{len(group):,}", told

@@ -8,14 +8,13 @@ from workbench.document.blocks import Block, Cell, Column, Heading, Paragraph, T
 from workbench.document.capping import gravity
 from workbench.document.tone import Tone
 from workbench.report import disclosures, figures, words
+from workbench.report.edition import Edition
 from workbench.report.sections.account import account
 from workbench.report.sections.common import Row, capped
 from workbench.report.sections.reconciliation import reconciliation
 from workbench.report.sections.trial_groups import (
-    See,
     adverse_trials,
     names,
-    no_exhibits,
     others_cell,
 )
 from workbench.rules.sprint.sprint import Sprint
@@ -26,7 +25,7 @@ from workbench.rules.trials.trial import Trial
 _MOST_CASES = 25
 
 
-def representative(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
+def representative(sprint: Sprint, edition: Edition) -> Iterator[Block]:
     cases = [case for case in sprint.cases if not case.fault]
     if cases:
         tiles = (figures.verified_tile, figures.over_halt_tile, figures.latency_tile)
@@ -36,7 +35,7 @@ def representative(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
         yield Paragraph("No representative case has been run.")
     else:
         yield Paragraph(f"{assistants_cases(sprint)} Record checks are not applicable.")
-    yield from adverse_trials((t for case in cases for t in case.trials), sprint, see)
+    yield from adverse_trials((t for case in cases for t in case.trials), sprint, edition)
     yield from reconciliation(sprint)
     if cases:
         yield Heading("Case inventory")
@@ -98,6 +97,13 @@ def _case_table(cases: list[Case], sprint: Sprint) -> Table:
     return Table([columns[n] for n in kept], [[row[n] for n in kept] for row in rows], note)
 
 
+def _outcomes(trials: Sequence[Trial]) -> Cell:
+    """The worst outcome in its tone, with the others below."""
+    observed = words.observed_cell(trials)
+    worst, _, others = observed.text.partition(", ")
+    return Cell(worst, observed.tone, others)
+
+
 def _case_row(case: Case, sprint: Sprint) -> Row:
     expects = "" if case.expects_verified else f"(expects: {case.accepts.label.lower()})"
     assigned = sum(trial.case_is_stated for trial in case.trials)
@@ -106,7 +112,7 @@ def _case_row(case: Case, sprint: Sprint) -> Row:
     return (
         Cell(joined(case.id, expects, by=" "), detail=joined(case.description, by_hand, by=" ")),
         f"{case.valid_trials:,}",
-        words.observed_cell(case.trials),
+        _outcomes(case.trials),
         others_cell(case.trials, sprint),
         _model_calls(case.trials) or words.NONE,
         words.seconds(median_low(times) if times else None),
@@ -158,7 +164,7 @@ def _early_halts(sprint: Sprint) -> Iterator[Row]:
         yield names(group, 12), Cell("Halted before its fault", Tone.PLAIN, ruling)
 
 
-def fault_campaign(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
+def fault_campaign(sprint: Sprint, edition: Edition) -> Iterator[Block]:
     if not sprint.faults:
         yield Paragraph("Not applicable: an assistant drives no screen in which to seed a fault.")
         return
@@ -174,7 +180,7 @@ def fault_campaign(sprint: Sprint, see: See = no_exhibits) -> Iterator[Block]:
             "each fault, and not how often it will meet one."
         )
     yield Paragraph(note, small=True)
-    yield from adverse_trials((t for row in sprint.faults for t in row.trials), sprint, see)
+    yield from adverse_trials((t for row in sprint.faults for t in row.trials), sprint, edition)
 
     yield Heading("Acceptance matrix")
     shown = [row for row in sprint.faults if row.status is not FaultStatus.OFFERED]
