@@ -108,6 +108,9 @@ def test_no_edit_hides_what_was_found():
 def test_a_mistyped_code_is_refused(books):
     with pytest.raises(Refusal, match=f"no blocker or condition ‘silent’. There are: .*{SILENT}"):
         books.session.edit("Write", {"decision.write_ups.silent.cause": "Text"})
+    together = {"decision.grounds": ["No"], "decision.write_ups.consultant-ground.cause": "Text"}
+    books.session.edit("Write", together)
+    assert written(books.session.assessment, "consultant-ground")["Cause"] == ["Text"]
 
 
 def test_edits_are_reviewed_and_scrubbed_as_prose(books):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
-from workbench.decision.assessment import Assessment
+from workbench.decision.assessment import Assessment, assess
 from workbench.decision.exhibits import candidates
 from workbench.methods.registry import METHODS
 from workbench.model.evidence.batch import FileRole
@@ -80,11 +80,20 @@ def check_edit(now: Assessment, after: Project) -> None:
 
 def _check_write_ups(now: Assessment, after: Project) -> None:
     """A write-up outlives its finding, but none is begun under a mistyped code."""
+    begun = after.decision.write_ups.keys() - now.project.decision.write_ups.keys()
+    if not begun:
+        return
+    # The same edit may be what raises the finding.
+    findings = [
+        *now.findings,
+        *assess(now.facts.model_copy(update={"project": after}), now).findings,
+    ]
     deciding = (Severity.BLOCKER, Severity.CONDITION)
-    codes = {finding.code: None for finding in now.findings if finding.severity in deciding}
-    for code in after.decision.write_ups.keys() - now.project.decision.write_ups.keys():
-        if code not in codes:
-            raise Refusal(f"There is no blocker or condition ‘{code}’. There are: {_names(codes)}.")
+    codes = {finding.code: None for finding in findings if finding.severity in deciding}
+    if unknown := sorted(begun - codes.keys()):
+        raise Refusal(
+            f"There is no blocker or condition ‘{unknown[0]}’. There are: {_names(codes)}."
+        )
 
 
 def _names(items: Mapping[str, object]) -> str:
