@@ -78,3 +78,17 @@ def test_the_logs_own_columns(books):
 def test_files_with_nothing_in_common_give_no_key(books):
     books.ledger = [{"Town": "Ulm", "River": "Danube"}]
     assert proposed(books).keys == ()
+
+
+def test_the_time_of_a_run_is_not_proposed_as_an_expected_value(books):
+    for row in books.log:
+        item = books.item(row["reference"])
+        row |= {"Amount": item["Amount"], "ended_at": f"{item['Date']}T09:00:00"}
+    assert [pair.expected for pair in proposed(books, files=1).fields] == ["Amount"]
+
+
+def test_an_export_with_no_rows_says_so(books):
+    ledger, work = books.import_log().files()
+    ledger.write_text("Doc,Ref,Name,Booked,Day,User\n")
+    described = action.describe_files(books.session, ledger, work)
+    assert described.notes == ["ledger.csv has no rows under its header."]

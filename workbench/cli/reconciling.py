@@ -127,7 +127,9 @@ def reconcile(
             raise Refusal(f"{out} already exists. Choose another name.")
     with open_project(folder, write=not preview) as session:
         if not key:
-            raise _no_key(action.describe_files(session, records, expected, form).proposed)
+            described = action.describe_files(session, records, expected, form)
+            warn(*described.notes)
+            raise _no_key(described.proposed)
         if not preview:
             session.refuse_if_read_only()
         with showing_progress() as progress:

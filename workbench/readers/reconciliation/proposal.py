@@ -43,6 +43,10 @@ _USER_NAME = re.compile("user|benutzer|usnam|erfasser|utilisateur|usuario|operat
 _ROBOT = re.compile("robot|rpa|^bot|bot\\d*$|^svc|uipath|automat")
 _DOCUMENT_NAME = re.compile("doc|beleg|belnr|voucher|journal|posting|entry|pièce")
 _REVERSAL_NAME = re.compile("revers|storn")
+_TIME_OF_A_RUN = re.compile(
+    "(started|ended|stopped|finished|completed|created)(at|on|absolute)?"
+    "|(start|end|creation)(time|processing)"
+)
 _DEBIT, _CREDIT = ("d", "dr", "debit", "s", "soll"), ("c", "cr", "credit", "h", "haben")
 _YES = ("x", "yes", "y", "true", "1", "ja", "j")
 _OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
@@ -113,6 +117,9 @@ def propose(trials: Trials, expected: Sheet, records: Sheet, form: FileForm) -> 
     ]
 
     taken = {key.expected for key in keys} | {decline.column if decline else ""}
+    if trials.is_log:
+        # When a run began or ended says nothing of what it wrote.
+        taken |= {name for name in wanted if _TIME_OF_A_RUN.fullmatch(fold(name))}
     filtered = {key.record for key in keys} | {rule.column for rule in where}
     columns = [n for n in wanted if n not in taken], [n for n in found if n not in filtered]
     fields = _fields(*_narrowed(expected, records, columns, lines), form)

@@ -91,6 +91,8 @@ def read_sheet(
         label: body.column(place) for label, place in layout.places.items()
     }
     notes = [f"{name}: {note}" for note in (*layout.grid.notes, *body.notes)]
+    if not body.rows:
+        notes.append(f"{name} has no rows under its header.")
     return Sheet(name, columns, body.numbers, layout.grid.name, layout.grid.counts_from_1904, notes)
 
 

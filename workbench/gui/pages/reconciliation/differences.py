@@ -8,14 +8,14 @@ from PySide6.QtCore import Signal
 
 from workbench.actions.reconciling.reconcile import explain, withdraw_explanations
 from workbench.base.formatting import count, joined, listing
-from workbench.document.blocks import Cell, Column, Table
+from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.rulings import who_and_why
 from workbench.gui.dialogs.trial_viewer import TrialViewer
 from workbench.gui.edit_worker import Change
-from workbench.gui.widgets.blocks import BlockView
+from workbench.gui.pages.reconciliation.side_by_side import side_by_side
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.reconciliation import (
@@ -106,25 +106,13 @@ class DifferenceTable(RowTable[Difference]):
 
     def _show_values(self, difference: Difference) -> None:
         numbers = listing(map(str, difference.rows))
-        where = f"In the export, see row {numbers}." if numbers else ""
+        noun = "row" if len(difference.rows) == 1 else "rows"
+        where = f"In the export, see {noun} {numbers}." if numbers else ""
         intro = joined(words.MEANINGS[difference.kind], words.remark(difference), where, by=" ")
         title = f"{difference.reference}: {difference.kind.label.lower()}"
         dialog = FormDialog(self, title, intro, "Close", 700)
-        rows = [
-            (
-                v.column,
-                v.expected or NONE,
-                Cell(v.found or NONE, Tone.BAD if v.differs else Tone.PLAIN),
-            )
-            for v in difference.values
-        ]
-        if rows:
-            columns = [
-                Column("Field", 2),
-                Column("Expected", 3),
-                Column("In the system of record", 3),
-            ]
-            dialog.include(BlockView(self.context).present([Table(columns, rows)]))
+        if rows := [(v.column, v.expected, v.found, v.differs) for v in difference.values]:
+            dialog.include(side_by_side("Field", rows))
         dialog.inform()
 
     def _can_explain(self, rows: list[Difference]) -> bool:

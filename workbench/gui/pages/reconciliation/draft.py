@@ -20,6 +20,7 @@ from workbench.model.evidence.batch import FileRole, KeptFile
 from workbench.model.evidence.reconciliation import ComparedFile, FileForm, MatchingRules
 
 _WAIT_MS = 150
+_NO_KEY = "Under Files and rules, choose the columns that say which item a row is."
 
 
 class Draft(QObject):
@@ -144,7 +145,7 @@ class Draft(QObject):
         elif self.rules.keys:
             self._run(preview, **files, rules=self.rules.model_copy(update={"form": self.form}))
         else:
-            self.refuse("Under Files and rules, choose the columns that say which item a row is.")
+            self.refuse(" ".join((_NO_KEY, *self.description.notes)))
 
     def _run(self, action: Callable[..., object], **arguments: object) -> None:
         self._context.flush()

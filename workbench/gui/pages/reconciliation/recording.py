@@ -10,15 +10,16 @@ from workbench.actions.reconciling.workbook import STAYS_WITH_CUSTOMER, save_dif
 from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
-from workbench.document.blocks import Column, Fields, Table
+from workbench.document.blocks import Fields
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_new_file
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.dialogs.ruling_cost import show_cost
 from workbench.gui.edit_worker import Change
+from workbench.gui.pages.reconciliation.side_by_side import side_by_side
 from workbench.gui.tasks import run_in_child
-from workbench.gui.widgets.basic import Text
+from workbench.gui.widgets.basic import Card, Text
 from workbench.gui.widgets.blocks import BlockView
 from workbench.model.evidence.reconciliation import Difference, DifferenceKind, Reconciliation
 from workbench.report import reconciliation_words as words
@@ -55,8 +56,9 @@ def _ask(
     if result.doubts:
         advice = "A wrong column, filter or export is more likely than a robot this bad."
         dialog.notice(Tone.WARN, describe_doubts(result.doubts), advice)
-    shown = _examples(result) if result.doubts else Fields(list(words.rule_lines(result)))
-    dialog.include(BlockView(context).present([shown]))
+        dialog.include(_examples(result))
+    else:
+        dialog.include(BlockView(context).present([Fields(list(words.rule_lines(result)))]))
     if result.not_compared and not result.doubts:
         columns = listing(result.not_compared, _MOST_COLUMNS, "or")
         dialog.include(
@@ -89,7 +91,7 @@ def _ask(
         dialog.cancel.setFocus()
 
 
-def _examples(result: Reconciliation) -> Table:
+def _examples(result: Reconciliation) -> Card:
     """Show a few of the differences that raised each doubt."""
 
     def shows(difference: Difference, field: str | None) -> bool:
@@ -101,8 +103,8 @@ def _examples(result: Reconciliation) -> Table:
     for doubt in result.doubts:
         field = doubt.field.expected if doubt.field else None
         own = [each for each in result.differences if shows(each, field)][:_EXAMPLES]
-        rows += [(each.reference, *words.side_by_side(each)) for each in own]
-    return Table([Column("For example", 2), Column("Expected", 4), Column("Found", 4)], rows)
+        rows += [(each.reference, *words.side_by_side(each), True) for each in own]
+    return side_by_side("For example", rows)
 
 
 def ask_to_save(parent: QWidget, context: Context, result: Reconciliation) -> None:
