@@ -34,7 +34,7 @@ def test_a_project_is_remembered_with_its_page(qtbot, tmp_path):
         user.new_project(tmp_path)
         user.press("Ctrl+2")
         user.type("Workflow name", "Pay claims")
-        user.press("Ctrl+8")
+        user.press("Ctrl+9")
         user.window.workspace.setSizes([240, 800, 320])
         sizes = user.window.workspace.sizes()
     with User(qtbot) as user:

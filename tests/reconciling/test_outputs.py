@@ -1,6 +1,7 @@
 """The command, the report, the customer's workbook and the packs."""
 
 import io
+import json
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -147,3 +148,19 @@ def test_close_out_deletes_the_files_and_the_values(session, books, capsys, tmp_
     left = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
     assert [value for value in (b"INV-70", b"0004711", b"1037.61") if value in left] == []
     assert workbench("status", folder, "--json").json["recommendation"] == "no-go"
+
+
+def test_the_shared_case_gives_its_answer(shared, tmp_path, capsys):
+    case, workbench = shared / "cases" / "reconcile", command_line(capsys)
+    expected, folder = json.loads((case / "expected.json").read_text("utf-8")), tmp_path / "new"
+    workbench("new", folder)
+    workbench("import", folder, case / "queue-items.csv")
+    files = "--expected", case / "work-list.csv", "--records", case / "ledger.csv"
+    fields = "Supplier=Name", "Amount=Betrag", "Invoice date=Belegdatum"
+    rules = ["--key=Invoice=Referenz", "--where=Benutzer=ROBOT01"]
+    rules += [f"--compare={pair}" for pair in fields]
+    found = workbench("reconcile", folder, *files, *rules, "--json").json
+    for name, references in expected["reconcile"].items():
+        assert [each["reference"] for each in found[name]] == references
+    metrics = workbench("status", folder, "--json").json["metrics"]
+    assert {n: metrics[f"sprint.{n}"]["value"] for n in expected["sprint"]} == expected["sprint"]
