@@ -67,6 +67,15 @@ def test_a_case_is_found_by_the_reference_of_a_trial_that_it_does_not_show(user)
     assert user.rows("Cases") == []
 
 
+def test_a_reason_and_a_fault_class_are_found_by_any_of_their_runs(user):
+    user.tab("Business exceptions")
+    user.type("Filter business exceptions", "R-0044")
+    assert len(user.rows("Business exceptions")) == 1
+    user.step("Fault campaign")
+    user.type("Filter acceptance matrix", "R-0047")
+    assert len(user.rows("Acceptance matrix")) == 1
+
+
 def test_a_reason_is_ruled_on_as_a_whole(user):
     user.tab("Business exceptions")
     user.select("Business exceptions", "Invoice # has no PO")

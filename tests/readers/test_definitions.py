@@ -34,7 +34,7 @@ ROBOT = [
     ("Click 'Save'", WRITE),
     ("Note it in [typed text]", WRITE),
     ("Get ledger balance", WRITE),
-    ("Tell the owner", WRITE),
+    ("Tell Okonkwo", WRITE),
 ]
 FLOW = [
     ("Get invoices", READ),
@@ -267,7 +267,7 @@ def test_guards_are_unknown_until_stated_and_then_it_is_a_go_that_leaks_nothing(
     assert deciding(robot) == ("go", set())
     scrubbed = draft(robot)
     assert scrubbed.assessment.computed == "go"
-    assert not any(text in scrubbed.text for text in (PASSWORD, "Tell the owner", "ledger.example"))
+    assert not [t for t in (PASSWORD, "Okonkwo", "ledger.example") if t in scrubbed.text]
 
 
 def test_a_table_of_steps_takes_their_place_without_a_word(robot):

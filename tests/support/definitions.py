@@ -28,7 +28,7 @@ MAIN = xaml(r"""<Sequence DisplayName="Main" sap2010:Annotation.AnnotationText="
   <ui:ForEachRow DisplayName="Each invoice"><ui:ForEachRow.Body><ActivityAction>
     <ui:InvokeWorkflowFile DisplayName="Invoke" WorkflowFileName="Parts\post invoice.xaml"/>
   </ActivityAction></ui:ForEachRow.Body></ui:ForEachRow>
-  <ui:SendMail DisplayName="Tell the owner"/>
+  <ui:SendMail DisplayName="Tell Okonkwo"/>
 </Sequence>""")
 POST = xaml(f"""<Sequence>
   <ui:NTypeInto DisplayName="Type {PASSWORD} into 'Password'" Text="{PASSWORD}"/>

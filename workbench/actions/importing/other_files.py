@@ -61,7 +61,7 @@ def describe_others(project: Path, others: Sequence[OtherFile]) -> list[str]:
         first = group[0]
         if first.needs:
             continue
-        more = f" and {len(group) - 1:,} more" if len(group) > 1 else ""
+        more = f", like {len(group) - 1:,} more," if len(group) > 1 else ""
         lines.append(f"{first.shown}{more} seems to be {lower_first(first.seems)}. {first.why}")
         how = _command(project, group) or "Unpack the ZIP, or drop it on the window."
         lines.append(f"  {how}")

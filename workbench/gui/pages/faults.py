@@ -6,7 +6,7 @@ from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
-from workbench.gui.pages.runs import CaseGrid, RunTable
+from workbench.gui.pages.runs import CaseGrid, RunTable, names_of
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.gui.widgets.tiles import TileRow
@@ -59,7 +59,7 @@ class FaultsPage(Page):
                 ),
                 TableColumn("Required", lambda r: "Yes" if r.required else "No", 0.9),
                 TableColumn("Expected", lambda r: r.fault.accepts.label, 1.9),
-                TableColumn("Observed", _observed, 2),
+                TableColumn("Observed", _observed, 2, unseen=lambda r: names_of(r.trials)),
                 TableColumn("Result", words.fault_status_cell, 1.9, filled=True),
             ],
             lambda row: row.fault.id,

@@ -153,6 +153,7 @@ class CaseGrid(RowTable[Case]):
         super().__init__(
             context, name, [self._first], lambda case: case.id, empty=empty, row_height=48
         )
+        self.view.whole = [_RANKS[0], "All trials"]
         self.activated.connect(self._open)
 
     def _case_cell(self, case: Case) -> Cell:
