@@ -58,6 +58,8 @@ def test_a_dropped_photo_becomes_an_exhibit_that_can_be_approved_or_left_out(cli
     assert user.assessment.project.exhibits == {"R-0002": False}
     user.select("Exhibits", "The ward list")
     assert "Exhibit 1" in str(user.rows("Exhibits")[1])
+    shown = user.find("The picture, or the screen before", object)
+    user.wait_for(lambda: shown.true_size.toTuple() == (60, 90))
     user.click("Approve for a reviewer")
     review = user.page.pictures
     user.wait_for(lambda: review.isVisible() and not review.editor.shown.isNull())

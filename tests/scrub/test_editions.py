@@ -4,7 +4,7 @@ import pytest
 from support.packs import command_line
 from support.scrubbing import PERSON, leaks
 
-from workbench.actions.exporting.export import ExportOptions, prepare_export
+from workbench.actions.exporting.export import ExportOptions, export_pack, prepare_export
 from workbench.actions.exporting.working_files import OutputKind, write_output
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -76,3 +76,10 @@ def test_the_last_scan_reads_the_page_as_a_browser_would(clinic, monkeypatch):
     monkeypatch.setitem(index_page._FILES, "report.pdf", "For O'Mahony & Kin")
     with pytest.raises(Refusal, match=r"index\.html holds"):
         prepare_export(clinic, ExportOptions(one_time_key=True), Progress())
+
+
+@pytest.mark.parametrize(("name", "is_named"), [("for-odile_quenneville", True), ("pack-2", False)])
+def test_a_given_name_is_used_and_scanned(clinic, tmp_path, name, is_named):
+    warnings = []
+    export_pack(clinic, tmp_path / name, ExportOptions(one_time_key=True), warn=warnings.append)
+    assert any("this edition hides" in warning for warning in warnings) == is_named

@@ -1,6 +1,7 @@
 """The checks that everything in a pack passes before it is signed."""
 
 import io
+import re
 from collections.abc import Sequence
 from html.parser import HTMLParser
 
@@ -29,6 +30,9 @@ class ScrubbedGuard:
         self._scanner.report(report)
         self._scanner.refuse_on_hits()
 
+    def hides_part_of(self, file_name: str) -> bool:
+        return any(map(self._scanner.would_stop, (file_name, re.sub(r"[-_.]", " ", file_name))))
+
     def check_page(self, name: str, page: bytes) -> None:
         for text in _PageTexts(page).texts:
             self._scanner.text(name, text)
@@ -54,6 +58,9 @@ class RawGuard:
 
     def check_report(self, report: Report) -> None:
         self._values.refuse_if_in_text("The report", "\n".join(all_text(report)))
+
+    def hides_part_of(self, file_name: str) -> bool:
+        return False
 
     def check_page(self, name: str, page: bytes) -> None:
         self._values.refuse_if_in_text(name, "\n".join(_PageTexts(page).texts))

@@ -59,6 +59,11 @@ class Scanner:
             if not self._is_harmless(hit, in_digest):
                 self._found[f"{where} holds {hit.concern.describe(hit.found)}"] = None
 
+    def would_stop(self, text: str) -> bool:
+        """Whether a text that is no part of the export, such as its name, has a hidden value."""
+        hits = self._rules.watchlist.find(text, shapes=False)
+        return any(not self._is_harmless(hit, in_digest=False) for hit in hits)
+
     def _is_harmless(self, hit: Hit, in_digest: bool) -> bool:
         if hit.concern is Concern.SECRET:
             return is_own_wording(hit.found) and not in_digest

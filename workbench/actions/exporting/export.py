@@ -7,6 +7,7 @@ through `export_jobs`. `record_export` changes the session.
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,14 @@ class PreparedExport:
     """What each placeholder stands for. It never goes into the pack."""
     stem: str = ""
     """The pack's name, unless it is given one."""
+    guard: Guard | None = None
+
+    def warnings_for(self, out: Path | InFolder) -> list[str]:
+        """Add a warning if the name that was given to it shows what its contents hide."""
+        if isinstance(out, Path) and self.guard and self.guard.hides_part_of(out.name):
+            shows = f"The name {out.name} shows something that this edition hides. Rename it."
+            return [*self.warnings, shows]
+        return self.warnings
 
     @property
     def placeholders_on_page_one(self) -> list[str]:
@@ -203,7 +212,16 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
     stem = stem_of(shown, raw=options.raw)
     return PreparedExport(
-        options, assessment, journal, originals, unsigned, warnings, revision, contents.key, stem
+        options,
+        assessment,
+        journal,
+        originals,
+        unsigned,
+        warnings,
+        revision,
+        contents.key,
+        stem,
+        contents.guard,
     )
 
 
@@ -255,7 +273,7 @@ def export_result(
         "signer": fingerprint(unsigned.identity.certificate),
         "key": sha256_bytes(key) if key else "",
     }
-    return ExportResult(out, unsigned.about, report_sha256, prepared.warnings, detail, key)
+    return ExportResult(out, unsigned.about, report_sha256, prepared.warnings_for(out), detail, key)
 
 
 def export_pack(
@@ -276,7 +294,8 @@ def export_packs(
         if isinstance(order.out, Path):
             refuse_unless_free(session, order.out)
     editions = [prepare_export(session, order.options, progress) for order in orders]
-    for warning in dict.fromkeys(warning for each in editions for warning in each.warnings):
+    heard = (each.warnings_for(order.out) for order, each in zip(orders, editions, strict=True))
+    for warning in dict.fromkeys(chain.from_iterable(heard)):
         warn(warning)
     if masked := [name for each in editions for name in each.placeholders_on_page_one]:
         warn(

@@ -55,7 +55,13 @@ class ExhibitsDialog(QDialog):
             button("Done", self.accept, primary=True),
         )
         frames = row(*map(Stretch, self._frames))
-        parts = (Text("Exhibits", "heading"), Text(_INTRO), Stretch(table), Stretch(frames), footer)
+        parts = (
+            Text("Exhibits", "heading"),
+            Text(_INTRO),
+            Stretch(table, 5),
+            Stretch(frames, 4),
+            footer,
+        )
         self.setLayout(column(*parts, margin=16, gap=10))
         self.resize(parent.window().size() * 0.9)
         context.changed.connect(self._refresh)

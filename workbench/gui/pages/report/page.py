@@ -86,7 +86,7 @@ class ReportPage(Page):
         if not project.branding.firm:
             self._field_item(Tone.MUTED, "No firm's name", "Optional.", "branding.firm")
         edition = edition_name(options.raw).capitalize()
-        self._field_item(Tone.INFO, edition, WHAT_IT_HOLDS[options.raw], "export.raw")
+        self._field_item(Tone.GOOD, edition, WHAT_IT_HOLDS[options.raw], "export.raw")
         if not options.raw and (withheld := self._exhibits_not_approved()):
             title = f"{count(withheld, 'exhibit')} not approved for a reviewer"
             advice = "Look at the pictures in the scrub review, and approve those that may leave."
