@@ -84,3 +84,16 @@ def test_one_export_makes_both_editions_under_their_own_names(clinic, tmp_path):
     assert (verify(own).about.raw, verify(scrubbed).about.raw) == (True, False)
     entries = user.window.context.session.folder.journal.entries
     assert [e.get("name") for e in entries if e.event is Event.EXPORT] == [own.name, scrubbed.name]
+
+
+def test_the_report_of_a_zip_is_saved_beside_it_under_the_packs_name(clinic, tmp_path):
+    user = clinic
+    user.step("Report")
+    user.click("Export")
+    user.choose("Who is it for?", "The customer")
+    user.choose("As", "One ZIP")
+    user.type("Save in", str(tmp_path / "out"))
+    user.click("Sign and export")
+    user.click("Save the report alone")
+    (pack,) = tmp_path.glob("out/acme-*-customers-edition-*.zip")
+    assert verify(pack.with_suffix(".pdf")).report_sha256 == verify(pack).report_sha256

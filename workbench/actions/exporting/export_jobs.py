@@ -10,8 +10,13 @@ from pathlib import Path
 from workbench.actions.exporting import export
 from workbench.actions.exporting.export import ExportOptions, ExportResult, Order, PreparedExport
 from workbench.actions.session import Session
-from workbench.base.errors import Refusal
+from workbench.base.errors import Refusal, refusing_os_errors
+from workbench.base.file_names import unused
 from workbench.base.progress import Progress
+from workbench.base.staging import write_staged
+from workbench.pack import format as names
+from workbench.pack.bag import is_zip
+from workbench.pack.opened import OpenedPack
 from workbench.report.edition import edition_name
 
 _previewed: dict[bytes, PreparedExport] = {}
@@ -68,3 +73,11 @@ def problems_of_pack(path: Path, progress: Progress) -> list[str]:
     from workbench.pack.verify import verify
 
     return verify(path, (), progress).problems
+
+
+def save_report_beside(pack: Path) -> Path:
+    """Copy the report out under the pack's name, which says more in an e-mail than report.pdf."""
+    out = unused(pack.with_name(f"{pack.stem if is_zip(pack) else pack.name}.pdf"))
+    with refusing_os_errors(f"write {out}"), OpenedPack(pack) as opened:
+        write_staged(out, opened.read(names.REPORT))
+    return out

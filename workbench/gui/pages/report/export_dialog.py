@@ -1,6 +1,7 @@
 """Asking who an export is for and where it goes, and saying what was written."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
@@ -9,15 +10,17 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting import export
 from workbench.actions.exporting.export import ExportResult, Order
+from workbench.actions.exporting.export_jobs import save_report_beside
 from workbench.actions.exporting.naming import edition_in_name
 from workbench.base.file_names import InFolder
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_place
-from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.dialogs.placeholder_key import ask_to_save_key
 from workbench.gui.pages.report.export_options import ExportOptionsForm
-from workbench.gui.widgets.basic import Text, button, holding, row
+from workbench.gui.tasks import run_task
+from workbench.gui.widgets.basic import Text, button, column, row
 from workbench.gui.widgets.verification import in_groups
 from workbench.pack import format as names
 from workbench.pack.bag import is_zip
@@ -75,7 +78,7 @@ def ask_to_export(
 def show_exported(
     parent: QWidget, context: Context, packs: Sequence[ExportResult], problems: list[str]
 ) -> None:
-    dialog = FormDialog(parent, "Exported", confirm="Close", width=680)
+    dialog = FormDialog(parent, "Exported", confirm="Close", width=840)
     if problems:
         title = "The written pack does not verify. Do not send it."
         dialog.notice(Tone.BAD, title, "\n".join(problems))
@@ -87,21 +90,27 @@ def show_exported(
     def opener(label: str, path: Path) -> QWidget:
         return button(label, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
+    def save_alone(pack: ExportResult) -> None:
+        def saved(path: Path) -> None:
+            tell(dialog, "Saved", f"{path}\n\nIt is signed, and can be sent without the pack.")
+
+        run_task(dialog, "Saving", lambda _: save_report_beside(pack.path), saved)
+
     for pack in packs:
-        title = edition_name(pack.about.raw).capitalize()
-        dialog.form.add_row(title, Text(str(pack.path)).selectable())
-        digest = Text(in_groups(pack.report_sha256), "mono").selectable()
-        dialog.form.add_row("Report SHA-256", digest)
-        if is_zip(pack.path):
-            offers = [opener("Show the folder", pack.path.parent)]
-        else:
-            offers = [
+        offers = [opener("Show the folder", pack.path.parent if is_zip(pack.path) else pack.path)]
+        if not is_zip(pack.path):
+            offers += [
                 opener("Open the report", pack.path / names.REPORT),
                 opener("Open the summary", pack.path / names.SUMMARY),
                 opener("Open in a browser", pack.path / names.INDEX),
-                opener("Show the folder", pack.path),
             ]
-        dialog.form.add_row("", holding(row(*offers, None)))
+        offers.append(button("Save the report alone", partial(save_alone, pack)))
+        lines = (
+            Text(edition_name(pack.about.raw).capitalize(), "strong"),
+            Text(str(pack.path)).selectable(),
+            Text(f"Report SHA-256: {in_groups(pack.report_sha256)}", "small").selectable(),
+        )
+        dialog.include(column(*lines, row(*offers, None), gap=5))
     if any(pack.stored_key for pack in packs) and not context.read_only:
         dialog.add_button("Save the key…", lambda: ask_to_save_key(dialog, context))
     dialog.inform()
