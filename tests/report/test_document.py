@@ -39,7 +39,7 @@ OUTLINE = {
     "Coverage matrix": {
         "Identity armed": [
             "Armed",
-            "Not armed, with no effect contract, and needing neither: open.",
+            "No identity check or effect contract is known or needed: open.",
         ],
         "Identity coverage line": ["1 of 1 consequential steps identity-armed"],
         "Effect contract": ["record_written", "invoice_number", "Idempotency"],

@@ -58,7 +58,7 @@ def _tested(sprint: Sprint) -> Rows:
         yield "Against the system of record", reconciliation_words.summary(result)
     by_status: dict[str, list[str]] = {}
     for row in sorted(sprint.faults, key=lambda row: gravity(words.fault_status_cell(row).tone)):
-        if row.status is not FaultStatus.OFFERED:
+        if row.status not in (FaultStatus.OFFERED, FaultStatus.OTHER_DRIFT):
             by_status.setdefault(row.status.label, []).append(row.fault.label.lower())
     if by_status:
         lines = (f"{status}: {listing(own, 12)}." for status, own in by_status.items())

@@ -43,7 +43,9 @@ def reconciliation(sprint: Sprint) -> Iterator[Block]:
 def reconciliation_blocks(
     result: Reconciliation, explanations: Mapping[str, Ruling]
 ) -> Iterator[Block]:
-    yield Paragraph(words.summary(result))
+    rest = "For the rest, the tool reported no success, or there was no value to compare."
+    has_rest = result.items > result.right + len(result.differences)
+    yield Paragraph(joined(words.summary(result), rest if has_rest else "", by=" "))
     made = f"{result.by}, {moment(result.at)}"
     if result.doubts:
         made += f". {describe_doubts(result.doubts)} They confirmed the rules."
@@ -58,10 +60,10 @@ def reconciliation_blocks(
 def differences_table(result: Reconciliation, explanations: Mapping[str, Ruling]) -> Table:
     columns = [
         Column("Reference", 1.9),
-        Column("Difference", 2.9),
+        Column("Difference", 2.4),
         Column("Expected", 3.1),
-        Column("In the system of record", 3.3),
-        Column("At stake", 1.5, numeric=True),
+        Column("In the system of record", 3.8),
+        Column("At stake", 1.7, numeric=True),
     ]
     rows = [_row(difference, explanations) for difference in result.differences]
     return capped_table(columns, rows, _MOST_DIFFERENCES, "differences.csv")

@@ -175,7 +175,7 @@ def _coverage_notes(sprint: Sprint) -> Iterator[str]:
     elif not any(step.gaps for step in steps):
         yield "Gaps: none. No step lacks a guard that its risk class calls for."
     if plain := [s.id for s in steps if _needs_no_row(s) and not words.risk_is_unstated(s)]:
-        yield f"Not armed, with no effect contract, and needing neither: {listing(plain, 30)}."
+        yield f"No identity check or effect contract is known or needed: {listing(plain, 30)}."
     if any(words.strength_cell(step).text == "Screen only" for step in steps):
         yield "Screen-only confirmation is never a check of the system of record."
     by_needs: dict[str, list[str]] = {}
