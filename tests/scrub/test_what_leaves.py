@@ -207,6 +207,12 @@ def test_run_times_keep_the_hour_where_it_shows_which_bundle_ran(session):
     assert starts == {datetime(2026, 3, 31, hour, tzinfo=UTC) for hour in (9, 14)}
 
 
+def test_a_note_on_a_table_keeps_its_sentence_and_loses_what_it_quotes(session):
+    give(session, TRIALS)
+    (table,) = draft(session).assessment.facts.evidence.tables
+    assert table.notes == ("Columns that were not read: [text 1]",)
+
+
 def test_placeholders_say_what_they_stand_for(session):
     honest.give_trials(session, honest.rows("C0100", times=1, reference="INV-4471"))
     items = "item_id,lane,split,reference,predicted\ni1,Wexcombe,test,yes,yes"

@@ -34,7 +34,7 @@ from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.economics import without_economics
 from workbench.scrub.rounds import with_likeness_kept
 from workbench.scrub.scan_targets import ScanTargets
-from workbench.scrub.tables import has_times, scrub_columns
+from workbench.scrub.tables import has_times, scrub_columns, scrub_notes
 from workbench.scrub.text import TextRules
 from workbench.scrub.times import Precision
 from workbench.scrub.vocabulary import FIXED_NAMES
@@ -126,6 +126,7 @@ def rebuild(
         (EarlierRound, "last_run"): lambda earlier, _: cut(earlier.last_run),
         (EarlierRound, "last_starts"): lambda earlier, _: tuple(map(cut, earlier.last_starts)),
         (Snapshot, "by"): lambda snapshot, at: rules(snapshot.by, Origin.AUTHORED, at),
+        (StoredTable, "notes"): lambda table, at: scrub_notes(table, at, rules),
         (StoredTable, "columns"): lambda table, at: scrub_columns(table, at, rules, times),
     }
     walk, facts = Walk(rules, special), before_scrubbing(facts)

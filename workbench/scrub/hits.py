@@ -56,7 +56,7 @@ class Concern(Labelled):
 
     def describe(self, found: str) -> str:
         """Describe a hit for a log. What may be a password is not quoted."""
-        return self.label if self in MAY_BE_PASSWORD else f"{self.label}, ‘{found}’"
+        return self.label if self in MAY_BE_PASSWORD else f"{self.label} (‘{found}’)"
 
 
 _RANKS = {concern: rank for rank, concern in enumerate(Concern)}

@@ -1,14 +1,31 @@
 """Scrubbing a stored table by what its kind declares. What it does not declare is text."""
 
+import re
 from datetime import datetime
 from typing import Any
 
 from workbench.base.records import Origin
 from workbench.model.evidence.table import FieldType, StoredTable, TableField
 from workbench.scrub.harvest import declared_fields
+from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.text import TextRules
 from workbench.scrub.times import Precision
 from workbench.scrub.walk import Place
+
+_QUOTES_THE_FILE = re.compile(r"(?<=: )|(?=‘)")
+_SHORTEST_LEAD = 3
+
+
+def scrub_notes(table: StoredTable, place: Place, rules: TextRules) -> tuple[str, ...]:
+    """Keep the reader's own words, up to where a note begins to quote the file."""
+    notes = []
+    for number, note in enumerate(table.notes):
+        lead = _QUOTES_THE_FILE.split(note)[0]
+        if len(lead.split()) < _SHORTEST_LEAD or not is_own_wording(lead):
+            lead = ""
+        rest = rules(note[len(lead) :], Origin.OBSERVED, (*place, number))
+        notes.append(lead + rest)
+    return tuple(notes)
 
 
 def scrub_columns(
