@@ -14,8 +14,8 @@ STATED = {
     "identification.application": "LedgerPro",
     "branding.firm": "Harbor Assurance",
 }
-ORDINARY = {"evidence", "Apt"}
-"""These are part of a labelled address, and stand outside it or say nothing of it."""
+ORDINARY = {"evidence"}
+"""It is part of a labelled web address, and stands outside it too."""
 
 
 def as_packed(session, sentences):

@@ -60,6 +60,7 @@ _ADDRESS = re.compile(
     r"|\b(?!The |High )(?:[A-Z][a-z]+ ){1,2}(?:Street|Road|Avenue|Crescent|Boulevard|Terrace)\b"
     r"|(?:(?<=lives on )|(?<=lives in ))(?:[a-z]+ ){1,2}(?:street|road|avenue|lane|close|drive)\b"
     r"|\b(?:Via|Viale|Piazza|Calle|Avenida|Rua|Plaza) (?:[\w'’]+ ){0,3}[A-Z]\w+,? \d{1,4}\b"
+    r"|\b(?:Flat|Apartment|Apt\.?) \d{1,4}[A-Za-z]?\b(?:,(?: [A-Z][a-z]+){1,3})?"
     r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
     r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"
     r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"

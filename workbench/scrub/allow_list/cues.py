@@ -7,7 +7,7 @@ _LEAD = 40
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;\n•|]|\s[-–—]+\s|^\s*\w\))[\W_]*$")
 _OPENS_CLAUSE = re.compile(
     r"(?i)(?:^|[.,!?:;(\n•|–—]|\s-|\b(?:and|but|because|after|before|when|until|once|since|so|that"
-    r"|then|if|while|as|it was))\s*$"
+    r"|then|if|while|as|it was))\s*(?:[a-z]{2,5}-)?$"
 )
 _ENDS_PHRASE = re.compile(
     r"[.,;?!)]|$| \(| (?:to|and|or|for|in|on|at|about|who|before|after|if|from|by|when|last|via"
@@ -44,7 +44,8 @@ _ACTS = re.compile(
     r"| will [a-z]+ (?:the|it|us)\b| (?:is|was) the (?:only )?(?:one|person|owner)\b"
 )
 _GIVES_LOGIN = re.compile(
-    r"(?i)\b(?:(?:user ?name|login|user id|host ?name)(?: is| was|:)|(?:logged|signed) (?:in|on) as"
+    r"(?i)\b(?:(?:user ?name|login|user id|host ?name|handle)(?: is| was|:)"
+    r"|(?:logged|signed) (?:in|on) as"
     r"|the (?:host|server|machine) (?:named|called)) $"
 )
 

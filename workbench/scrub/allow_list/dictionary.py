@@ -45,6 +45,11 @@ _PREFIX = re.compile(
     r"(?=[a-z]{3,}(?:ed|ioning|tions?|ments?|ities|ity|[ai]ble|i[sz]e)$)"
 )
 _SUFFIX = re.compile(r"(?<=[a-z]{4})(?:able|ability|ness|(?<=al)ly)$")
+_COMPOUND = re.compile(
+    r"(?<=[a-z]{3})(?:box(?:es)?|(?:flow|log|list|file|code|point|load|sheet|chain|name|path|scan"
+    r"|test|check|count|ware|set|type|view|space|group|time)s?)$"
+)
+_NATIONALITY = re.compile(r"([a-z]{4,}?)(?:ian|ish|ese|ean|an)")
 # No name ends so, and the trades coin such words faster than a dictionary takes them in.
 _COINED = re.compile(
     r"[a-z]{4,}(?:i[sz]ations?|ifications?|i[sz]ed|i[sz]ing|[ai]bility|olog(?:y|ies|ists?|ical)"
@@ -115,9 +120,9 @@ def may_be_name(word: str) -> bool:
 @cache
 def _names_elsewhere() -> tuple[frozenset[str], frozenset[str]]:
     """The given names and the surnames of more countries."""
-    from faker.providers.person import en_IE, en_IN, en_KE, en_NG, en_NZ, en_PK, es_ES, zh_CN
+    from faker.providers.person import en, en_IE, en_IN, en_KE, en_NG, en_NZ, en_PK, es_ES, zh_CN
 
-    given = {*zh_CN.Provider.first_romanized_names}
+    given = {*en.Provider.first_names, *zh_CN.Provider.first_romanized_names}
     surnames = {*zh_CN.Provider.last_romanized_names}
     for land in (en_IE, en_IN, en_KE, en_NG, en_NZ, en_PK, es_ES):
         given.update(land.Provider.first_names)
@@ -126,12 +131,12 @@ def _names_elsewhere() -> tuple[frozenset[str], frozenset[str]]:
 
 
 def is_given_name_anywhere(word: str) -> bool:
-    return may_be_name(word) or word in _names_elsewhere()[0]
+    return is_given_name(word) or word in _names_elsewhere()[0]
 
 
 def is_ever_name(word: str) -> bool:
     """Whether anyone is known to be called so. Many everyday words are, so it takes a cue too."""
-    if is_given_name_anywhere(word) or word in _names_elsewhere()[1]:
+    if may_be_name(word) or any(word in names for names in _names_elsewhere()):
         return True
     return bool(_scowl().dic.homonyms(word.capitalize()))
 
@@ -164,7 +169,19 @@ def _terms() -> frozenset[str]:
 
 
 def is_term(word: str) -> bool:
-    return word in _terms() or (is_in(lists().terms, word) and not may_be_name(word))
+    if word in _terms() or _is_nationality(word):
+        return True
+    return is_in(lists().terms, word) and not may_be_name(word)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _is_nationality(word: str) -> bool:
+    match = _NATIONALITY.fullmatch(word)
+    if not match or may_be_name(word) or word.capitalize() in _english().territories.values():
+        return False
+    lands = (land.lower() for land in _english().territories.values())
+    is_derived = any(land.startswith(match[1]) and len(land) < len(word) for land in lands)
+    return is_derived and _is_proper(word)
 
 
 def is_abbreviation(written: str) -> bool:
@@ -197,5 +214,6 @@ def _stems(word: str) -> Iterator[str]:
     for stem in (word, word[prefix.end() :]) if prefix else (word,):
         yield from (stem, stem.removesuffix("s"))
         yield from (re.sub(british, american, stem) for british, american in _BRITISH)
+        yield _COMPOUND.sub("", stem)
         if _SUFFIX.search(stem):
             yield from (_SUFFIX.sub(ending, stem) for ending in ("", "e"))

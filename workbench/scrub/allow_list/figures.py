@@ -24,7 +24,7 @@ _WITH_UNIT = re.compile(rf"({_NUMBER.pattern})([A-Za-z]+)")
 _TIME = re.compile(r"[0-2]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:[ap]m|Z)?")
 _VERSION = re.compile(r"[vV]\d{1,3}(?:\.\d{1,5}){0,3}|\d{1,3}(?:\.\d{1,4}){1,2}\.(?:\d{1,4}|x)")
 _SHORTHAND = re.compile(
-    r"Q[1-4]|H[12]|FY(?:20)?\d\d|p\d\d|[PLT][0-4]|F1?\d|A[34]|\d\dH[12]|R[12]|[TDN]\+\d|x\d{1,2}"
+    r"Q[1-4]|H[12]|FY(?:20)?\d\d|[pP](?:50|75|9\d)|p\d\d|[PLT][0-4]|F1?\d|A[34]|\d\dH[12]|R[12]|[TDN]\+\d|x\d{1,2}"
     r"|\d{1,4}x\d{1,4}|\d{1,3}(?:st|nd|rd|th)|\d{1,2}:\d{1,2}"
 )
 _PACKAGE = re.compile(r"[A-Za-z_.-]+[._-]v?\d{1,2}(?:\.\d{1,3}){0,3}\.([a-z]+)")

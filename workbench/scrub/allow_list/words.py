@@ -29,6 +29,8 @@ _JOINS_PEOPLE = re.compile(r",? (?:and|or|&) |, |/")
 _DESCRIBES = re.compile(r".{3}(?:ic|al|ive|ous|[ao]ry|ate|ful|less|[ae]nt|ed|ly)$")
 _REST_OF_HEADING = re.compile(r"(?:[ -][A-Z][a-z]+)+| [a-z]+")
 _NICKNAME = re.compile(r""" ['"‘“(]|['"’”)] """)
+_HALF_A_NAME = re.compile(r"[a-z]{2,5}-")
+_BEFORE_AGENT = re.compile(r"(?:ed by|\bask(?:ed)?|\btold) $")
 _ROMAN = re.compile(r"II|III|IV")
 _BETWEEN_NAMES = re.compile(r"[ \xa0_.+-]|, ")
 _AFTER_TITLE = re.compile(r"\.? |[._-]")
@@ -207,6 +209,8 @@ def _is_shorthand(text: str, before: _Word | None, word: _Word) -> bool:
     letters = word.written.removesuffix("s")
     if not (letters.isascii() and letters.isupper() and len(letters) <= 4):
         return False
+    if letters != word.written and len(letters) > 2:
+        return not may_be_name(letters.lower())
     follows_article = bool(before and before.lower in ("the", "a", "an", "each", "every"))
     if letters.lower() in lists().abbreviations:
         return follows_article or not person_cue(text, word.start, word.end)
@@ -231,18 +235,27 @@ def _stands_for_person(text: str, word: _Word) -> bool:
     if lower in dictionary.MONTHS or lower in ("jan", "will"):
         return cue is Cue.STRONG and may_be_name(lower)
     if not word.has_capital:
-        if cue is Cue.STRONG:
-            return is_ever_name(lower) and not is_common(lower)
-        is_owner = text.startswith(("'s", "’s"), word.end)
-        is_subject = not lead_of(text, word.start).strip() or is_owner
-        return is_subject and may_be_name(lower) and not is_common(lower)
+        return _is_name_in_lower_case(text, word, cue)
     if is_term(lower):
         return dictionary.is_given_name_anywhere(lower)
     if is_in(lists().capitalised, lower):
-        return may_be_name(lower) and (cue is Cue.STRONG or text.startswith(("'", "’"), word.end))
+        return may_be_name(lower) and bool(
+            cue is Cue.STRONG or _DID_SOMETHING.match(text, word.end)
+        )
     if cue is Cue.STRONG:
         return is_ever_name(lower) or not (is_common(lower) or lower.endswith("s"))
     return is_ever_name(lower) and (may_be_name(lower) or not is_common(lower))
+
+
+def _is_name_in_lower_case(text: str, word: _Word, cue: Cue) -> bool:
+    lead, is_given = lead_of(text, word.start), dictionary.is_given_name_anywhere(word.lower)
+    if is_common(word.lower):
+        return is_given and bool(_HALF_A_NAME.fullmatch(lead))
+    if cue is Cue.STRONG:
+        return is_ever_name(word.lower)
+    if not lead.strip() or text.startswith(("'s", "’s"), word.end):
+        return is_given or may_be_name(word.lower)
+    return is_given and bool(_BEFORE_AGENT.search(lead))
 
 
 def _is_in_heading(text: str, before: _Word | None, word: _Word) -> bool:
@@ -306,7 +319,7 @@ def _capital_marks_name(text: str, word: _Word, from_evidence: bool) -> bool:
         is_product = any(is_term(_lower(maker)) for maker in lead.split()[-1:])
         return not (from_evidence or is_product or word.written.endswith(("Error", "Exception")))
     if opens_sentence(text, word.start):
-        if dictionary.is_given_name(lower):
+        if dictionary.is_given_name_anywhere(lower):
             acts = acts or bool(_VERB.match(text, word.end))
         is_possible = may_be_name(lower) and not is_function
         return acts and (is_possible or lower in lists().everyday_given_names)
@@ -368,6 +381,8 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
     if beside.lower in lists().particles:
         return gap != ", "
     is_possible = may_be_name(beside.lower)
+    if gap == "-" and name.concern in _NAMES and beside is first and is_term(beside.lower):
+        return is_ever_name(beside.lower)
     if not beside.has_capital:
         is_plain = beside.lower in lists().function_words or is_common(beside.written)
         return is_possible and not (is_plain or name.has_capital or gap == ", ")
