@@ -19,6 +19,7 @@ MONTHS = (
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _REMEMBERED = 200_000
+_SHORTEST_DERIVED = 6
 # The dictionary is American.
 _BRITISH = (
     (r"our(?=s?$|ed|ing|a|i|ful|hood)", "or"),
@@ -205,14 +206,17 @@ def is_ordinary(word: str) -> bool:
 
 
 def _is_word(word: str) -> bool:
-    return word in lists().words or bool(_scowl().lookup(word))
+    return is_in(lists().words, word) or bool(_scowl().lookup(word))
 
 
 def _stems(word: str) -> Iterator[str]:
     """Spell a word as the dictionary might: the American way, and without an affix."""
     prefix = _PREFIX.match(word)
     for stem in (word, word[prefix.end() :]) if prefix else (word,):
-        yield from (stem, stem.removesuffix("s"))
+        yield stem
+        if len(stem) < _SHORTEST_DERIVED and stem == word:
+            continue  # A short name is too easily one letter from a word, as Denys and Nour are.
+        yield stem.removesuffix("s")
         yield from (re.sub(british, american, stem) for british, american in _BRITISH)
         yield _COMPOUND.sub("", stem)
         if _SUFFIX.search(stem):

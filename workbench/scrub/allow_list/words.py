@@ -237,7 +237,9 @@ def _stands_for_person(text: str, word: _Word) -> bool:
     if not word.has_capital:
         return _is_name_in_lower_case(text, word, cue)
     if is_term(lower):
-        return dictionary.is_given_name_anywhere(lower)
+        return dictionary.is_given_name_anywhere(lower) or (
+            may_be_name(lower) and cue is Cue.STRONG
+        )
     if is_in(lists().capitalised, lower):
         return may_be_name(lower) and bool(
             cue is Cue.STRONG or _DID_SOMETHING.match(text, word.end)
