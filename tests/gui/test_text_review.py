@@ -60,6 +60,7 @@ def add_cases(user, names):
 def test_the_review_says_that_it_is_loading_and_does_not_call_a_pack_safe(complete):
     complete.window.step_to(list(complete.window.workspace.topics).index("scrub"))
     assert complete.page.surveying.is_busy and LOADING in complete.text()
+    assert complete.page.texts.approve.text() == "Approve"
     surveyed(complete)
     assert LOADING not in complete.text() and "safe" not in complete.text()
 

@@ -76,7 +76,7 @@ def test_changing_a_box_withdraws_the_approval(session, shots):
     assert list(map(session.project.scrub.approves_picture, shots)) == [False, True]
     pictures.revoke_pictures(session, shots[1:])
     assert packed_pictures(session)[0] == {}
-    with pytest.raises(Refusal, match="Only a screenshot"):
+    with pytest.raises(Refusal, match="Only a picture"):
         pictures.approve_pictures(session, [session.evidence.runs[0].report_sha256], {})
 
 

@@ -205,7 +205,7 @@ def scrub_assessment(
             return ScrubbedCopy(scrubbed, rules)
     raise Refusal(
         f"Scrubbing would change the result: {listing(changed)}. Nothing was exported. "
-        "Approving the values behind it may help, and a raw pack is not affected."
+        "Approving the values behind it may help, and the customer's edition is not affected."
     )
 
 

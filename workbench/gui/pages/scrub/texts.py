@@ -150,7 +150,9 @@ class TextReview(QWidget):
         waiting = sum(self._is_waiting(text) for _, text in self._listed)
         shown = len(self._shown_and_waiting())
         self.approve.setEnabled(waiting > 0 and not self._context.read_only)
-        if shown:
+        if self._groups is None:
+            self.approve.setText("Approve")
+        elif shown:
             self.approve.setText(f"Approve the {shown:,} shown (A)")
         else:
             self.approve.setText("Go to the next masked (A)" if waiting else "Nothing to approve")
