@@ -53,7 +53,7 @@ def test_a_dialog_asks_and_keeps_what_was_typed_if_the_ruling_is_left(no_go):
     user.click("Exclude")
     assert is_asked(user)
     assert "changes from no-go to" in user.text()
-    assert f"Page one of the report will say: “{WITHOUT}" in user.text()
+    assert f"The report will say: “{WITHOUT}" in user.text()
     assert not saved(user).project.runs
     user.press("Return")  # The focus is on leaving it.
     assert user.dialog.windowTitle() == "Exclude 3 runs"

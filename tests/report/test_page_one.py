@@ -82,7 +82,7 @@ def test_a_no_go_says_what_happened_and_what_to_do():
         scene.add("verified", "nothing", reference=f"INV-{number}")
     scene.set({"decision.owners.silent-incorrect-success": PROMISE})
     cover = report_of(signed_off(scene)).cover
-    assert cover.verdict_detail.startswith("Do not use this workflow on real work")
+    assert cover.verdict_detail.startswith("Do not use this workflow, not even in a pilot")
     assert cover.boundary_label == "What we assessed"
     assert lines(cover, Role.REASONS)[0].startswith("The workflow reported work as done when")
     assert lines(cover, Role.RECORDS) == [
@@ -103,7 +103,10 @@ def test_a_plain_go_still_gives_its_risk_and_a_next_step():
 @pytest.mark.parametrize(
     ("cost", "said"),
     [
-        (200, "About 50 a month (1 item in 80) would use up the expected saving of USD 10,040"),
+        (
+            200,
+            "About 50 errors a month (1 item in 80) would use up the expected saving of USD 10,040",
+        ),
         (50_000, "One a month would use up the expected saving"),
         ("0.4", "One error costs about USD 0.40 to put right."),
     ],

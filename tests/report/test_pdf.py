@@ -2,6 +2,7 @@
 
 import socket
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from support.packs import (
@@ -10,6 +11,7 @@ from support.packs import (
     RAW,
     empty_specimen,
     go_specimen,
+    long_note,
     pages_of,
     report_of,
     signed_off,
@@ -115,6 +117,25 @@ def test_a_crowded_page_one_keeps_every_disclosure_whole(printed, logo):
     lines = disclosure_lines(assessment)
     assert len(lines) == 5
     assert [line for line in lines if "".join(line.split()) not in "".join(page.split())] == []
+
+
+def test_page_one_holds_wrong_records_and_many_findings_with_long_names(printed, logo):
+    scene = with_long_notes(with_all_disclosures()).set({"branding.paper": "letter"})
+    for number, (ending, found) in enumerate(product(("verified", "halt"), ("wrong", "nothing"))):
+        for copy in range(6):
+            scene.add(ending, found, reference=f"INV-{number}{copy}-" + "請W" * 60)
+    scene.set({"decision.main_risk": long_note("risk"), "economics.error_cost.value": 9})
+    report = report_of(signed_off(scene, "no-go"), logo=logo, **SIGNED)
+    (page,) = pages_of(printed(replace(report, sections=())))
+    for part in (
+        "Do not use",
+        "INV-00-",
+        "the record is wrong",
+        "One error costs",
+        "Who does what",
+        "a" * 64,
+    ):
+        assert part in page
 
 
 def test_line_breaks_in_a_name_do_not_push_the_verdict_off_page_one(draft):

@@ -10,6 +10,7 @@ import pytest
 from support.packs import report_of
 from support.scene import Scene
 
+from workbench.base.errors import Refusal
 from workbench.document.blocks import Section
 from workbench.document.prose import Prose, Span, as_markdown, bullets, from_markdown, paragraphs
 from workbench.document.text import all_text
@@ -95,9 +96,15 @@ def report():
 
 def test_the_page_draws_it_and_escapes_the_rest(report):
     html = Pages(report, "").render(report)
-    assert re.search(r'class="bold\s*">bold<', html)
-    assert re.search(r'class="\s*italic">slanted<', html)
+    assert 'class="bold">bold<' in html
+    assert 'class="italic">slanted<' in html
     assert "&lt;b&gt;word&lt;/b&gt;" in html
+
+
+def test_a_template_that_would_drop_it_is_refused(report, tmp_path):
+    (tmp_path / "blocks.html").write_text("{% macro show(block) %}{% endmacro %}")
+    with pytest.raises(Refusal, match="does not draw prose blocks"):
+        Pages(report, str(tmp_path)).render(report)
 
 
 def test_the_docx_draws_it(report):

@@ -60,7 +60,7 @@ class RulingCost:
             lines.append(f"{condition.title}. {message}")
         lines += [f"It leaves a gap to close. {gap.title}. {gap.message}" for gap in self.gaps]
         if self.as_found:
-            lines.append(f"Page one of the report will say: “{self.as_found}”")
+            lines.append(f"The report will say: “{self.as_found}”")
         undoing = "Taking the ruling back removes its condition."
         return [*lines, undoing if self.can_be_undone else "This cannot be undone."]
 

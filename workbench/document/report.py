@@ -28,8 +28,8 @@ class Role(StrEnum):
 
 
 # The most items that each shows, and the fewest that it is cut to.
-_ITEMS = {Role.REASONS: (5, 1), Role.RISKS: (2, 2), Role.STEPS: (8, 2), Role.CAVEATS: (3, 1)}
-_RISK_CHARACTERS = 300
+_ITEMS = {Role.REASONS: (5, 1), Role.RISKS: (2, 2), Role.STEPS: (8, 2), Role.CAVEATS: (4, 1)}
+_RISK_CHARACTERS = 220
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class CoverList:
         most, fewest = _ITEMS[self.role]
         items, characters = max(fewest, round(most * room)), max(130, round(320 * room))
         if self.role is Role.RISKS:
-            characters = _RISK_CHARACTERS
+            characters = max(characters, _RISK_CHARACTERS)
         if len(self.items) == items + 1 and room > _ROOMS[-1] and self.role is not Role.CAVEATS:
             items += 1  # The line that counts the rest would take its place.
         kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]

@@ -33,6 +33,11 @@ class _OwnFolder(jinja2.FileSystemLoader):
         found = Path(source[1]).resolve()
         if not found.is_relative_to(Path(self.searchpath[0]).resolve()):
             raise Refusal(f"The report template {source[1]} is a link out of its folder.")
+        if template == "blocks.html" and "prose" not in source[0]:
+            raise Refusal(
+                f"The report template {source[1]} does not draw prose blocks, so the findings "
+                "would be left out. Copy the lines that name prose from the shipped blocks.html."
+            )
         return source
 
 

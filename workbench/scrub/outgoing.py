@@ -9,6 +9,7 @@ from workbench.decision.assessment import Assessment, assess
 from workbench.document.text import all_text
 from workbench.model.evidence.batch import Evidence
 from workbench.report.build import build_report
+from workbench.report.customer.write_ups import PARTS
 from workbench.report.edition import Edition
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.identification import LABELS
@@ -112,6 +113,8 @@ def _label(place: Place) -> str:
     name = field_name(place)
     if place[:2] == ("evidence", "bundles") and place[3] == "steps" and name == "description":
         return f"Step {int(place[4]) + 1}: description"
+    if place[:3] == ("project", "decision", "write_ups"):
+        return f"Write-up: {PARTS[name].lower()}"
     owner = next((part for part in reversed(place[:-1]) if isinstance(part, str)), "")
     return _CALLED.get((owner, name)) or LABELS.get(name) or name.replace("_", " ").capitalize()
 

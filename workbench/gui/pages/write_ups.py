@@ -1,14 +1,24 @@
 """The editor for the write-up of each blocker and condition, and for the process description."""
 
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.decision.conditions import WRITTEN_CODES
 from workbench.document.blocks import Block, Paragraph
 from workbench.document.prose import Prose, as_markdown, from_markdown
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Stretch, Text, button, clear, column, named, row, scrolling
+from workbench.gui.widgets.basic import (
+    Stretch,
+    Text,
+    button,
+    clear,
+    column,
+    holding,
+    named,
+    row,
+    scrolling,
+)
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import TypedField
 from workbench.gui.widgets.form import Form
@@ -30,8 +40,11 @@ class DraftedField(TypedField):
     def __init__(self, context: Context, key: Key, label: str) -> None:
         self._draft = ""
         super().__init__(context, key, label, lines=2)
-        self.back = button("Use the draft", self._back_to_draft)
-        self.back.setAccessibleName(f"Use the draft: {label.lower()}")
+        self._back = button("Use the draft", self._back_to_draft)
+        self._back.setAccessibleName(f"Use the draft: {label.lower()}")
+        note = Text("Edited: it no longer follows the evidence.", "small")
+        self._edited = holding(row(Stretch(note), self._back))
+        cast(QBoxLayout, self.layout()).addWidget(self._edited)
 
     def follow(self, draft: str) -> None:
         # An edit that is on its way was typed over the draft that is in the box.
@@ -43,11 +56,7 @@ class DraftedField(TypedField):
                 self.box.setText(draft)
                 self.box.blockSignals(False)
         self.offer("", "While this is empty, the draft is printed." if draft else _NO_DRAFT)
-        self.hint.show_text(
-            "Edited: it no longer follows the evidence." if self.stored and draft else ""
-        )
-        self.back.setEnabled(bool(self.stored))
-        self.back.setHidden(not (self.stored and draft) or bool(self.context.read_only))
+        self._edited.setHidden(not (self.stored and draft) or bool(self.context.read_only))
 
     def _read(self) -> Any:
         text = self.box.text()
@@ -76,7 +85,7 @@ class WriteUpEditor(QWidget):
         self._fields = column()
         self._preview = BlockView(context)
         preview = (Text("As the report prints it", "heading"), self._preview)
-        parts = scrolling(self._fields, Text(_MARKUP, "small"), *preview, gap=8)
+        parts = scrolling(Text(_MARKUP, "small"), self._fields, *preview, gap=8)
         top = row(Text("Write-up of", "muted", wrap=False), Stretch(self._choice))
         self.setLayout(column(top, parts))
 
@@ -124,7 +133,7 @@ class WriteUpEditor(QWidget):
         for name, label in write_ups.PARTS.items():
             key = ("decision", "write_ups", finding.code, name)
             field = self._drafted[name] = DraftedField(context, key, label)
-            form.add(field, beside=field.back)
+            form.add(field)
         if finding.code not in WRITTEN_CODES:
             agreed = ("decision", "owners", finding.code)
             action = TypedField(context, (*agreed, "text"), "Action on page one")

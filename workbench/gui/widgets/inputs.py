@@ -110,6 +110,10 @@ class TextBox(QPlainTextEdit):
         self.setPlainText(text)
 
     def _fit(self) -> None:
+        # Qt wraps a paragraph only once it is in view, and counts it as one line until then.
+        document = self.document()
+        for number in range(min(document.blockCount(), _TALLEST_LINES)):
+            document.documentLayout().blockBoundingRect(document.findBlockByNumber(number))
         lines = min(max(self._fewest, round(self.document().size().height())), _TALLEST_LINES)
         self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 16)
 

@@ -34,7 +34,7 @@ ABOUT_WRONG_RECORDS = (
     "halt-left-wrong-record",
     "unexpected-record",
 )
-_LONGEST_VALUE = 60
+_LONGEST_VALUE, _LONGEST_NAME, _ROOM_A_NAME = 60, 40, 22
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def _difference_line(difference: Difference, *, raw: bool) -> str:
             "entered twice" if difference.records == 2 else f"entered {difference.records:,} times"
         )
     stake = f" ({difference.stake} at stake)" if difference.stake else ""
-    return f"{difference.reference}: {what}{stake}."
+    return f"{shorten(difference.reference, _LONGEST_NAME)}: {what}{stake}."
 
 
 def _ending(trial: Trial) -> str:
@@ -127,6 +127,13 @@ def _ending(trial: Trial) -> str:
     return f"{ended}, and left a wrong or incomplete record" if trial.left_wrong_record else ended
 
 
+def _names(names: list[str], most: int) -> str:
+    """List fewer of them where they are long, so that what became of them stays in view."""
+    short = [shorten(name, _LONGEST_NAME) for name in names]
+    lists = (listing(short, limit) for limit in range(most + 2, 2, -1))
+    return next((text for text in lists if len(text) <= most * _ROOM_A_NAME), listing(short, 2))
+
+
 def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
     """Say what became of each item, in at most so many lines and one that counts the rest.
 
@@ -140,8 +147,7 @@ def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
             alike[ending].append((trial.run.reference if raw else "") or trial.id)
     lines = [(_difference_line(each, raw=raw), 1) for each in affected.differences[:most]]
     for ending, names in alike.items():
-        distinct = list(dict.fromkeys(shorten(name, _LONGEST_VALUE) for name in names))
-        lines.append((f"{listing(distinct, most + 2)}: {ending}.", len(names)))
+        lines.append((f"{_names(list(dict.fromkeys(names)), most)}: {ending}.", len(names)))
     rest = len(affected.differences[most:]) + sum(number for _, number in lines[most:])
     return [*(line for line, _ in lines[:most]), *([f"And {rest:,} more."] if rest else [])]
 
@@ -158,15 +164,17 @@ def step_line(step: StepCoverage, sprint: Sprint) -> str:
 
 
 def situation_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[str]:
-    """Describe the cases in which the runs were made, where someone has described them."""
+    """Describe the cases in which the runs were made, the commonest first."""
+    totals = Counter(trial.case_id for trial in trials if trial.case_id in sprint.case_by_id)
     lines = []
-    for name, number in Counter(trial.case_id for trial in trials).most_common():
-        if case := sprint.case_by_id.get(name):
-            described = case.description.strip() or (case.fault.description if case.fault else "")
-            kind = "with a staged fault" if case.fault else "of ordinary work"
-            if described:
-                lines.append(f"{count(number, 'run')} {kind}: {sentence(shorten(described, 240))}")
-    return lines if len(lines) <= most else []
+    for name, number in totals.most_common(most):
+        case = sprint.case_by_id[name]
+        described = case.description.strip() or (case.fault.description if case.fault else "")
+        kind = "with a staged fault" if case.fault else "of ordinary work"
+        what = f": {sentence(shorten(described, 240))}" if described else f", in the case {name}."
+        lines.append(f"{count(number, 'run')} {kind}{what}")
+    rest = len(totals) - len(lines)
+    return [*lines, *([f"And {count(rest, 'other case')}."] if rest else [])]
 
 
 def stop_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[str]:

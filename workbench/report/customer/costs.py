@@ -82,8 +82,10 @@ def error_cost_line(sprint: Sprint) -> str:
     if model is None or errors is None or errors > model.expected.runs_per_month:
         return line
     saving = f"the expected saving of {_amount(model.expected.net_monthly, sprint)} a month"
-    if errors <= 1:
-        return f"{line} One a month would use up {saving}."
+    if errors < 1.5:
+        return f"{line} One a month would use up {'most of ' if errors > 1 else ''}{saving}."
     one_in = model.expected.runs_per_month / errors
     share = f"1 item in {one_in:,.0f}" if one_in >= 5 else f"{1 / one_in:.0%} of items"
-    return joined(line, f"About {errors:,.0f} a month ({share}) would use up {saving}.", by=" ")
+    return joined(
+        line, f"About {errors:,.0f} errors a month ({share}) would use up {saving}.", by=" "
+    )

@@ -90,7 +90,7 @@ def _wrong_records(assessment: Assessment, edition: Edition) -> CoverList:
     wrong = affected.wrong_records_in(assessment.findings, assessment.sprint)
     lines = affected.item_lines(wrong, _MOST_RECORDS, raw=edition.raw)
     title = f"{count(wrong.wrong_records, 'wrong record')} in the tests"
-    cells = [Cell(shorten(" ".join(line.split()), 170)) for line in lines]
+    cells = [Cell(shorten(" ".join(line.split()), 150)) for line in lines]
     return CoverList(title, cells, is_whole=True, role=Role.RECORDS)
 
 

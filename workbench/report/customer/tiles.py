@@ -38,12 +38,12 @@ def _detail(tile: Tile, sprint: Sprint) -> str:
 
 
 def customer_tiles(assessment: Assessment) -> list[Tile]:
-    """Choose four figures, or five where several are adverse."""
+    """Choose four figures, or five for an assistant or where so many are adverse."""
     sprint, tiles, words = assessment.sprint, figures.deciding_tiles(assessment), _words()
     # The payback matters more to the reader than that the safeguards are in order.
     tiles.sort(key=lambda tile: tile == figures.guarded_tile(sprint))
     adverse = sum(tile.tone in (Tone.BAD, Tone.WARN) for tile in tiles)
-    most = _MOST if adverse >= _USUAL - 1 or not sprint.is_workflow else _USUAL
+    most = _MOST if adverse > _USUAL or not sprint.is_workflow else _USUAL
     return [
         replace(
             tile,

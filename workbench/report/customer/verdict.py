@@ -53,7 +53,7 @@ def _allowed(assessment: Assessment) -> str:
 
 
 def _refused(assessment: Assessment) -> str:
-    do_not = f"Do not use this {subject(assessment)} on real work, not even in a pilot"
+    do_not = f"Do not use this {subject(assessment)}, not even in a pilot"
     if assessment.computed is Recommendation.INCOMPLETE:
         return f"{do_not}: the evidence is not enough to decide."
     if assessment.computed is not Recommendation.NO_GO:

@@ -15,7 +15,7 @@ from workbench.report.docx.blocks import BlockWriter, add_picture
 from workbench.report.docx.styles import rgb
 
 _LOGO_MM = (40, 12)
-_ROOM_PT = {"A4": 490, "Letter": 440}
+_ROOM_PT = {"A4": 525, "Letter": 475}
 """For text, beside the masthead, the tiles and the verdict's word."""
 _WIDTH_PT, _LETTER_WIDTH, _LEADING = 480, 0.48, 1.27
 _USUAL_PT, _DENSE_PT, _SMALL_PT, _TITLE_PT = 9.5, 8.5, 7.5, 22
