@@ -3,6 +3,7 @@
 import shlex
 
 import bagit
+import pytest
 from support.countersigning import countersign_with_poppler
 from support.packs import RAW, pages_of, tool
 from support.pictures import AS_SAVED, is_upright
@@ -61,18 +62,16 @@ def both_editions(project, folder):
     return own, scrubbed
 
 
-def test_both_editions_pass_as_signed_and_as_countersigned(copy_sample, tmp_path, monkeypatch):
-    """It is one test, so that veraPDF starts once."""
-    reports = []
-    for folder in (tmp_path / sample.name for sample in samples()):
-        for pack in both_editions(copy_sample(folder.name, folder / "project"), folder):
-            reports += checked_and_countersigned(pack)
+@pytest.mark.parametrize("name", [sample.name for sample in samples()])
+def test_both_editions_pass_signed_and_countersigned(name, copy_sample, tmp_path, monkeypatch):
+    folder = tmp_path / name
+    own, scrubbed = both_editions(copy_sample(name, folder / "project"), folder)
+    if name == WITH_PHOTOS:
+        tool("pdfimages", "-all", "-f", 2, own / "report.pdf", tmp_path / "printed", check=True)
+        printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
+        assert printed == [True] * len(PHOTOS)
 
-    with_photos = tmp_path / WITH_PHOTOS / "customer" / "report.pdf"
-    tool("pdfimages", "-all", "-f", 2, with_photos, tmp_path / "printed", check=True)
-    printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
-    assert printed == [True] * len(PHOTOS)
-
+    reports = [*checked_and_countersigned(own), *checked_and_countersigned(scrubbed)]
     # Java would spend longer optimising veraPDF than running it.
     monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)
