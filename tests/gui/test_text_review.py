@@ -88,7 +88,7 @@ def test_what_is_personal_stays_masked_until_it_is_released(complete):
 
 
 def test_the_word_list_masks_a_word_for_good(complete):
-    complete.type("Environment", "The tenant of Heron")
+    complete.edit("Write", {"decision.boundary": "The tenant of Heron"})
     open_review(complete)
     complete.tab("Word list")
     complete.type("Word list", "heron")
