@@ -62,3 +62,16 @@ def test_no_finding_on_results_leads_to_the_term_that_they_miss():
     ]
     assert len({finding.code for finding in naming}) > 8
     assert {f.code for f in naming if TERM.search(" ".join(leads_to(f)))} == set()
+
+
+def test_a_finding_leads_to_the_control_that_mends_it(blank):
+    blank.edit("Add", {"index.enabled": True})
+    for topic, key, name in (
+        (Topic.ECONOMICS, "economics.hourly_rate", "Hourly rate: expected"),
+        (Topic.IDENTIFICATION, "workflow.bundle", "Bundles"),
+        (Topic("index"), "index.gates.missing_accountability", "Hard gates"),
+    ):
+        finding = Finding("a-gap", Severity.GAP, topic, "", "", evidence=(f"field:{key}",))
+        blank.window.context.finding_chosen.emit(finding)
+        blank.settle()
+        assert blank.window.focusWidget().accessibleName() == name

@@ -153,3 +153,10 @@ def test_each_fault_class_has_its_own_instructions(session):
     causes = {dict(instructions(fault))["How to cause it"] for fault in (*offered, own)}
     assert len(causes) == len(offered) + 1
     assert "Log the fault as power_cut." in printed(session)
+
+
+def test_one_kind_of_drift_is_optional_once_the_other_is_planned(session):
+    assert "Severe drift (optional)" not in printed(session)
+    session.edit("Plan", {"cases.dark-theme.fault_class": "benign_drift"})
+    assert "Severe drift (optional)" in printed(session)
+    assert "Benign drift (optional)" not in printed(session)

@@ -32,6 +32,7 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_classes import DRIFT
 from workbench.rules.trials.fault_matrix import FaultRow
 
+_OPTIONAL = "Optional"
 _PURPOSE = (
     "These tests decide whether the workflow may go live. A ‘no-go’ means that it may not. A "
     "‘condition’ is something that the customer must accept or mend first. The ‘system of record’ "
@@ -197,10 +198,12 @@ def standing(row: FaultRow, sprint: Sprint) -> Cell:
     if row.cases and not row.required:
         return Cell("Planned as a case")
     if not row.required:
-        return Cell("Optional", Tone.MUTED)
+        return Cell(_OPTIONAL, Tone.MUTED)
     stated_here = sprint.facts.project.plan.faults.get(row.fault.id)
     is_insisted_on = row.cases or (stated_here and stated_here.required)
     is_one_of_two = row.fault.id in DRIFT and not is_insisted_on
+    if is_one_of_two and any(other.cases for other in sprint.faults if other.fault.id in DRIFT):
+        return Cell(_OPTIONAL, Tone.MUTED, "The other kind of drift is planned")
     return Cell("Required", detail="Either kind of drift will do" if is_one_of_two else "")
 
 
@@ -208,7 +211,7 @@ def _faults(sprint: Sprint) -> Iterator[Block]:
     trials = sprint.facts.project.plan.targets.trials_per_case
     yield Paragraph(
         f"Each required fault is caused on purpose, at least {count(trials, 'time')}, as the annex "
-        "describes. Any response other than this one is a no-go:"
+        "describes. Any response but the one listed is a no-go:"
     )
     rows = [
         (
@@ -222,7 +225,11 @@ def _faults(sprint: Sprint) -> Iterator[Block]:
 
 
 def _required_first(sprint: Sprint) -> list[FaultRow]:
-    return sorted(sprint.faults, key=lambda row: not (row.required or row.cases))
+    return sorted(sprint.faults, key=lambda row: _is_optional(row, sprint))
+
+
+def _is_optional(row: FaultRow, sprint: Sprint) -> bool:
+    return standing(row, sprint).text == _OPTIONAL
 
 
 def changes_since_agreed(sprint: Sprint) -> Iterator[Block]:
@@ -265,5 +272,5 @@ def _guide(sprint: Sprint) -> Iterator[Block]:
     if rows := [row for row in _required_first(sprint) if not row.waiver]:
         yield Fields(fault_guide.general_advice())
     for row in rows:
-        yield Heading(row.fault.label + ("" if row.required or row.cases else " (optional)"))
+        yield Heading(row.fault.label + (" (optional)" if _is_optional(row, sprint) else ""))
         yield Fields(list(fault_guide.instructions(row.fault)))

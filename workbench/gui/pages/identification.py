@@ -1,11 +1,13 @@
 """Who the report is for, what is being qualified, and the evidence imported so far."""
 
+from collections.abc import Sequence
+
 from workbench.base.formatting import count, listing, moment
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs import rulings
 from workbench.gui.pages.kept_files import KeptFilesTable
-from workbench.gui.pages.page import Page
+from workbench.gui.pages.page import Page, bring_into_view
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
 from workbench.gui.widgets.form import Form
@@ -15,6 +17,7 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.batch import Import
 from workbench.model.evidence.problem import Problem
 from workbench.report.words import SEVERITY_TONES
+from workbench.rules.finding import Topic
 from workbench.rules.sprint.binding import Candidate
 from workbench.rules.sprint.identification import LABELS, NOT_FOR_ASSISTANTS, REMOTE_ONLY
 from workbench.rules.sprint.integrity import can_be_set_aside, rule_for
@@ -126,6 +129,14 @@ class IdentificationPage(Page):
     def _problem_standing(self, problem: Problem) -> Cell:
         rule = rule_for(problem, self.context.assessment.facts, self.context.sprint.binding)
         return Cell(rule.severity.label, SEVERITY_TONES[rule.severity], rule.title)
+
+    def reveal(self, refs: Sequence[str]) -> None:
+        if refs[0] == "field:workflow.bundle":
+            bring_into_view(self.bundles)
+        elif refs[0].startswith("run:"):
+            self.context.go_to.emit(Topic.CASES, refs)
+        else:
+            super().reveal(refs)
 
     def refresh(self) -> None:
         sprint = self.context.sprint

@@ -99,10 +99,12 @@ class Page(QWidget):
         """Bring the first reference's kind into view: its field, or its rows."""
         kind, _, first = refs[0].partition(":")
         if kind == "field":
-            for widget in self.findChildren(QWidget):
-                if f"{widget.objectName()}.".startswith(f"{first}."):
-                    bring_into_view(widget)
-                    return
+            names = {widget.objectName(): widget for widget in self.findChildren(QWidget)}
+            within = [name for name in names if f"{name}.".startswith(f"{first}.")]
+            if within:  # Of an input with a low and a high, its expected value.
+                bring_into_view(names.get(f"{first}.value") or names[within[0]])
+            else:
+                self.show_key(first.split("."))
         elif kind in self.tables:
             ids = [ref.partition(":")[2] for ref in refs if ref.startswith(f"{kind}:")]
             table = self.tables[kind]
