@@ -66,12 +66,13 @@ def test_a_plan_is_made_frozen_and_printed_before_any_run(user, tmp_path):
     user.click("Save the plan")
     user.type("Save in", str(tmp_path))
     user.click("Save")
-    user.wait_for(lambda: "test-plan.pdf" in user.text())
+    (saved,) = tmp_path.glob("*.pdf")
+    assert saved.name in user.text()
     user.press("Return")
 
     frozen = user.assessment.facts.history.frozen
     assert frozen.terms.plan.policy.irreversible.idempotency
-    pages = PdfReader(tmp_path / "test-plan.pdf").pages
+    pages = PdfReader(saved).pages
     text = " ".join(" ".join(page.extract_text() for page in pages).split())
     for part in (
         "no-order An invoice <b>without</b> an order",

@@ -132,7 +132,7 @@ class MethodLabels:
         return self.about(rule, {"No result in the newest set": ids})
 
     def passed_over(self, ids: Sequence[str]) -> Iterator[Finding]:
-        action = "Import a corrected file, with a result_set of its own or with times."
+        action = "Import a corrected file, with times, or a new name in its result_set column."
         rule = self._own(
             "late-results-unscored", GAP, "has later results that are not scored", action
         )
@@ -151,7 +151,7 @@ class MethodLabels:
         return self.about(rule, groups)
 
     def repeated(self, times: Mapping[str, int]) -> Iterator[Finding]:
-        action = "If these are separate runs, give each file its own result_set."
+        action = "If these are separate runs, give each file its own name in the result_set column."
         rule = self._own("counted-twice", NOTE, "has files that disagree, and both count", action)
         ids = [each for each, number in times.items() if number > 1]
         return self.about(rule, {"More than one result in the scored set": ids})
