@@ -51,6 +51,7 @@ def test_a_different_bundle_goes_into_a_new_round_and_not_the_signed_one(user, t
 
 
 def test_typing_a_new_version_offers_a_round_and_the_sign_off_comes_back(user, tmp_path):
+    user.step("Identification")
     user.type("Application version or tenant", "7.2")
     user.click("Gap: The go does not cover this change")
     user.click("Start a new round")
