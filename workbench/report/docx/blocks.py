@@ -82,7 +82,7 @@ class BlockWriter:
 
     def _prose(self, block: Prose) -> None:
         if block.label:
-            self.paragraph(block.label, "Table Head")
+            self.paragraph(block.label, "Table Head").paragraph_format.space_before = Pt(5)
         for each in block.lines:
             added = self.paragraph("", "List Bullet" if each.marker == BULLET else "Normal")
             if each.depth:
