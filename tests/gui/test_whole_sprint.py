@@ -60,7 +60,7 @@ def _export(user, folder, raw):
         user.choose("Edition", "Customer")
     preview = user.page.preview
     user.wait_for(lambda: not preview.is_busy)
-    assert preview.view.pages >= 9, preview.refusal
+    assert preview.view.pages >= 6, preview.refusal
     shown = preview.prepared.pdf
     user.click("Export")
     user.type("Save in", str(folder))

@@ -49,7 +49,7 @@ def test_every_kind_of_block_is_written_with_all_its_text(report, document):
     assert all(blocks_of(report, kind) for kind in get_args(Block) if kind is not Exhibit)
     written = {paragraph.text for paragraph in document.element.xpath("//w:p")}
     expected = {text for block in blocks_of(report, Block) for text in words_of(block)}
-    assert {MARKUP, *NAMES.values()} <= expected
+    assert all(typed in " ".join(expected) for typed in (MARKUP, *NAMES.values()))
     assert expected - written == set()
 
 

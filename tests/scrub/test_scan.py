@@ -77,11 +77,12 @@ def test_a_scrub_that_lets_text_through_is_caught(clinic, monkeypatch):
         draft(clinic)
 
 
-def test_text_that_only_a_template_adds_is_found_in_the_pdf(clinic, tmp_path):
+@pytest.mark.parametrize("name", ["report", "summary"])
+def test_text_that_only_a_template_adds_is_found_in_the_pdf(name, clinic, tmp_path):
     (tmp_path / "templates").mkdir()
-    (tmp_path / "templates/report.html").write_text("<p>For Odile<br>Quenneville</p>")
+    (tmp_path / f"templates/{name}.html").write_text("<p>For Odile<br>Quenneville</p>")
     clinic.edit("Brand", {"branding.templates": str(tmp_path / "templates")})
-    with pytest.raises(Refusal, match=r"report\.pdf, page 1, holds"):
+    with pytest.raises(Refusal, match=rf"{name}\.pdf, page 1, holds"):
         export_pack(clinic, tmp_path / "pack", ExportOptions(one_time_key=True))
     assert not (tmp_path / "pack").exists()
 

@@ -155,6 +155,12 @@ def _fault_row(row: FaultRow, sprint: Sprint) -> Row:
     )
 
 
+def _gravest_first(row: FaultRow) -> tuple[bool, int]:
+    """An accepted halt may still have left a wrong record, and then it leads too."""
+    has_adverse = any(trial.is_adverse for trial in row.trials)
+    return not has_adverse, gravity(words.fault_status_cell(row).tone)
+
+
 def _early_halts(sprint: Sprint) -> Iterator[Row]:
     groups: dict[str, list[Trial]] = {}
     for trial in sprint.tally.counted:
@@ -184,7 +190,7 @@ def fault_campaign(sprint: Sprint, edition: Edition) -> Iterator[Block]:
 
     yield Heading("Acceptance matrix")
     shown = [row for row in sprint.faults if row.status is not FaultStatus.OFFERED]
-    shown.sort(key=lambda row: gravity(words.fault_status_cell(row).tone))
+    shown.sort(key=_gravest_first)
     optional = [r.fault.label.lower() for r in sprint.faults if r.status is FaultStatus.OFFERED]
     columns = [
         Column("Fault class", 3.5),
