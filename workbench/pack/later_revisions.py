@@ -5,10 +5,8 @@ the field provided, an archive's timestamp, and the validation data that goes wi
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
-from cryptography import x509
 from pyhanko.pdf_utils.reader import PdfFileReader
 from pyhanko.sign.diff_analysis import (
     DEFAULT_DIFF_POLICY,
@@ -29,10 +27,9 @@ from pyhanko.sign.validation import (
     validate_pdf_timestamp,
 )
 
-from workbench.base.formatting import joined, moment
 from workbench.pack.pdf_signature import offline, read_signature
+from workbench.pack.verification import Countersignature, LaterRevisions
 from workbench.report.signature_field import CUSTOMER_FIELD
-from workbench.vault.certificates import holder
 
 
 class _SigningRule(SigFieldModificationRule):
@@ -64,22 +61,6 @@ _POLICY = StandardDiffPolicy(
 
 class Tampered(Exception):
     """Says what is wrong with a later revision, in words that follow the report's name."""
-
-
-@dataclass(frozen=True)
-class Countersignature:
-    certificate: x509.Certificate
-    signed_at: datetime | None
-
-    def describe(self) -> str:
-        return joined(holder(self.certificate), moment(self.signed_at) if self.signed_at else "")
-
-
-@dataclass(frozen=True)
-class LaterRevisions:
-    countersignature: Countersignature | None = None
-    archived_at: datetime | None = None
-    """The time of the last archive timestamp."""
 
 
 def check_later_revisions(reader: PdfFileReader, content: bytes) -> LaterRevisions:

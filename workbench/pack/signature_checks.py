@@ -23,8 +23,9 @@ from pyhanko_certvalidator import CertificateValidator
 from workbench.base import clock
 from workbench.base.files import sha256_bytes
 from workbench.pack import format as names
-from workbench.pack.later_revisions import LaterRevisions, Tampered, check_later_revisions
+from workbench.pack.later_revisions import Tampered, check_later_revisions
 from workbench.pack.pdf_signature import ANY_USAGE, offline, read_signature
+from workbench.pack.verification import LaterRevisions
 
 # These libraries log a traceback for every signature that fails, which is our normal work.
 for _library in ("pyhanko", "pyhanko_certvalidator"):

@@ -7,12 +7,11 @@ from cryptography import x509
 from typing_extensions import TypedDict
 
 from workbench.base import clock
-from workbench.base.formatting import day, listing, shorten
+from workbench.base.formatting import day, joined, listing, moment, shorten
 from workbench.base.json_types import IsoTime
 from workbench.decision.assessment import Assessment
 from workbench.model.project.decision import GoLiveStage, Recommendation
 from workbench.pack.format import PackInfo
-from workbench.pack.later_revisions import Countersignature, LaterRevisions
 from workbench.vault.certificates import fingerprint, holder
 
 ANSWERS = {
@@ -32,6 +31,22 @@ ATTESTED = (
     "What the consultant and others stated: risk classes, record checks, waivers, exclusions, "
     "deployment, economic inputs and the sign-off.",
 )
+
+
+@dataclass(frozen=True)
+class Countersignature:
+    certificate: x509.Certificate
+    signed_at: datetime | None
+
+    def describe(self) -> str:
+        return joined(holder(self.certificate), moment(self.signed_at) if self.signed_at else "")
+
+
+@dataclass(frozen=True)
+class LaterRevisions:
+    countersignature: Countersignature | None = None
+    archived_at: datetime | None = None
+    """The time of the last archive timestamp."""
 
 
 class SignerJson(TypedDict):
