@@ -92,6 +92,18 @@ def test_a_no_go_says_what_happened_and_what_to_do():
     assert lines(cover, Role.STEPS)[0].endswith("is right.: The ledger owner, by 2 Mar 2026")
 
 
+def test_a_usual_action_says_what_it_refers_to_and_unknown_is_not_absent():
+    scene = Scene().add("verified", "wrong").step("save", identity="unknown")
+    cover = report_of(signed_off(scene)).cover
+    assert any(
+        "whether some steps have their safeguards. Have the builder show" in step
+        for step in lines(cover, Role.STEPS)
+    )
+    assert {tile.label: tile.value for tile in cover.tiles}[
+        "Risky steps safeguarded"
+    ] == "Not known"
+
+
 def test_a_plain_go_still_gives_its_risk_and_a_next_step():
     cover = report_of(signed_off(Scene())).cover
     risk, cost = lines(cover, Role.RISKS)

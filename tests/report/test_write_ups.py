@@ -7,8 +7,10 @@ from support.reconciling import planned_books
 from support.scene import RULING, Scene
 
 from workbench.actions.review.scrub_review import survey
+from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.cli.app import dispatch
 from workbench.document.prose import Prose
 from workbench.document.text import all_text
 from workbench.report.customer.write_ups import blocks_of
@@ -44,7 +46,7 @@ def test_the_draft_gives_each_record_both_values_and_the_money(books):
     assert parts["Items affected"] == [
         "INV-7001: reported as done, but there is no record (1,037.11 at stake).",
         "INV-7002: entered twice (1,074.12 at stake).",
-        "INV-7003: Amount is 111.13, and should be 1111.13 (1,000.00 at stake).",
+        "INV-7003: Amount is 111.13 in your system, but 1111.13 in the source (1,000.00 at stake).",
     ]
     (stake,) = parts["Money at stake"]
     assert "1,037.11 in missing records, 1,074.12 in duplicates and 1,000.00 in wrong" in stake
@@ -54,7 +56,7 @@ def test_the_draft_gives_each_record_both_values_and_the_money(books):
 
 def test_page_one_names_the_records_only_for_the_customer(books):
     own = text_of(report_of(books.session.assessment).cover)
-    assert "INV-7003: Amount is 111.13, and should be 1111.13" in own
+    assert "INV-7003: Amount is 111.13 in your system, but 1111.13 in the source" in own
     assert "come to 3,111.23" in own
     scrubbed = scrubbing.draft(books.session)
     assert scrubbing.leaks(scrubbed.text, ["INV-7003", "111.13", "1,037.11", "3,111.23"]) == []
@@ -111,6 +113,13 @@ def test_a_mistyped_code_is_refused(books):
     together = {"decision.grounds": ["No"], "decision.write_ups.consultant-ground.cause": "Text"}
     books.session.edit("Write", together)
     assert written(books.session.assessment, "consultant-ground")["Cause"] == ["Text"]
+
+
+def test_set_takes_a_list_that_starts_with_a_dash(tmp_path):
+    Session.create(tmp_path / "project").close()
+    assert dispatch(["set", str(tmp_path / "project"), "decision.process", "- the first"]) == 0
+    with Session.open(tmp_path / "project") as session:
+        assert session.project.decision.process == "- the first"
 
 
 def test_edits_are_reviewed_and_scrubbed_as_prose(books):

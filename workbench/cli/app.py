@@ -107,6 +107,9 @@ def dispatch(arguments: list[str]) -> int:
             hint = f"Did you mean ‘{close[0]}’?" if close else "See `workbench --help`."
             raise Refusal(f"‘{arguments[0]}’ is no command, and no such path exists. {hint}")
         arguments = ["open", *arguments]
+    if arguments[0] == "set" and arguments[-1].startswith("- ") and "--" not in arguments:
+        # A list in Markdown would be read as short options, and any h in it as -h.
+        arguments = [*arguments[:-1], "--", arguments[-1]]
     try:
         _parser()(arguments, prog_name="workbench")
     except SystemExit as end:

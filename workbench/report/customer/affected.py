@@ -97,8 +97,8 @@ def _difference_line(difference: Difference, *, raw: bool) -> str:
     if not raw:
         return f"{listing(difference.runs, 3)}: {what}." if difference.runs else sentence(what)
     values = [
-        f"{value.column} is {shorten(value.found, _LONGEST_VALUE) or 'blank'}, and should be "
-        f"{shorten(value.expected, _LONGEST_VALUE) or 'blank'}"
+        f"{value.column} is {shorten(value.found, _LONGEST_VALUE) or 'blank'} in your system, "
+        f"but {shorten(value.expected, _LONGEST_VALUE) or 'blank'} in the source"
         for value in difference.values
         if value.differs
     ]

@@ -10,7 +10,7 @@ from workbench.document.blocks import Block, Cell, Column, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.project.decision import GoLiveStage, Recommendation
 from workbench.model.project.deployment import Commitment
-from workbench.report.customer.wording import gravest_first, usual_action
+from workbench.report.customer.wording import gravest_first, usual_action, wording_of
 from workbench.report.sections.common import dated, stated
 from workbench.rules.finding import Finding, Severity
 
@@ -25,6 +25,12 @@ class NextStep:
     due: date | None = None
     finding: Finding | None = None
     """What it puts right."""
+
+    @property
+    def context(self) -> str:
+        """What was found, which a usual action refers to. An agreed one speaks for itself."""
+        is_usual = self.finding is not None and self.text == usual_action(self.finding)
+        return wording_of(self.finding).says if self.finding and is_usual else ""
 
     @property
     def who_and_when(self) -> str:
@@ -77,7 +83,7 @@ def _table(steps: list[NextStep]) -> Table:
     def kind(step: NextStep) -> Cell:
         return Cell(step.finding.severity.label if step.finding else "Follow-up", Tone.MUTED)
 
-    rows = [(s.text, kind(s), stated(s.owner), dated(s.due)) for s in steps]
+    rows = [(Cell(s.text, detail=s.context), kind(s), stated(s.owner), dated(s.due)) for s in steps]
     columns = [Column("What", 6.2), Column("Kind", 1.2), Column("Who", 2.6), Column("By", 1.5)]
     return Table(columns, rows)
 

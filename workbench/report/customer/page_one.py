@@ -15,7 +15,6 @@ from workbench.report.customer.tiles import customer_tiles
 from workbench.report.customer.verdict import expiry_notice, limitations, subject, verdict
 from workbench.report.customer.wording import gravest_first, wording_of
 from workbench.report.edition import Edition
-from workbench.report.sections.common import stated
 from workbench.report.sections.manifest import key_text
 from workbench.rules.finding import Finding, Severity
 from workbench.stats.proportions import zero_failure_bound
@@ -32,11 +31,12 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
     customer = f"For {identified['customer']}" if identified["customer"] else ""
     number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
     is_go = not assessment.is_draft and assessment.recommendation is not Recommendation.NO_GO
+    reasons = _reasons(assessment)
     lists = [
-        _reasons(assessment),
+        reasons,
         _wrong_records(assessment, edition),
         _risks(assessment, edition),
-        _steps(assessment, edition),
+        _steps(assessment, edition, [item.text for item in reasons.items[:1]]),
         CoverList(
             "How far to trust this",
             [Cell(line) for line in disclosures.disclosure_lines(assessment)],
@@ -53,7 +53,7 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
         verdict_detail=said.text,
         summary="" if assessment.is_draft else decision.summary,
         tiles=customer_tiles(assessment),
-        boundary=stated(decision.boundary).text,
+        boundary=decision.boundary.strip(),
         boundary_label="Only for" if is_go else "What we assessed",
         lists=[each for each in lists if each.items],
         signer=_signer(assessment, edition),
@@ -78,10 +78,9 @@ def _reasons(assessment: Assessment) -> CoverList:
         else:
             lines.append(wording_of(finding).says)
     if signed and signed.recommendation is not Recommendation.NO_GO:
-        if decision.summary.strip():
-            lines = []  # The conditions follow, each as what must be done about it.
-        else:
-            lines.insert(0, f"The tests found nothing that rules the {subject(assessment)} out.")
+        # The conditions follow, each with what must be done about it.
+        nothing = f"The tests found nothing that rules the {subject(assessment)} out."
+        lines = [] if decision.summary.strip() else [nothing]
     title = "Why" if signed else "Found so far"
     return CoverList(title, [Cell(line) for line in dict.fromkeys(lines)], role=Role.REASONS)
 
@@ -118,12 +117,14 @@ def _risks(assessment: Assessment, edition: Edition) -> CoverList:
     return CoverList("What could go wrong, and the cost", lines, role=Role.RISKS)
 
 
-def _steps(assessment: Assessment, edition: Edition) -> CoverList:
+def _steps(assessment: Assessment, edition: Edition, leading: list[str]) -> CoverList:
+    """Put each finding before its action, but for the `leading` reason, which is never cut."""
     rows = []
     for step in next_steps(assessment, expired=bool(expiry_notice(assessment, edition.created))):
         owner = shorten(" ".join(step.owner.split()), _LONGEST_OWNER)
         who = replace(step, owner=owner).who_and_when
-        rows.append(Cell(step.text, detail=who or "No owner yet"))
+        text = joined("" if step.context in leading else step.context, step.text, by=" ")
+        rows.append(Cell(text, detail=who or "No owner yet"))
     return CoverList("Who does what, by when", rows, role=Role.STEPS)
 
 

@@ -21,6 +21,12 @@ def _words() -> dict[str, dict[str, str]]:
     return tomllib.loads(shipped("resources", "wording", "tiles.toml").read_text("utf-8"))
 
 
+def _value(tile: Tile) -> str:
+    if tile.term == "guarded" and tile.tone is Tone.INFO:
+        return "Not known"  # "0 of 1" would say that a safeguard is absent.
+    return _words()["values"].get(tile.value, tile.value)
+
+
 def _detail(tile: Tile, sprint: Sprint) -> str:
     if tile.term == "silent" and tile.detail.startswith("checked"):
         unchecked = sprint.tally.unchecked_successes
@@ -48,7 +54,7 @@ def customer_tiles(assessment: Assessment) -> list[Tile]:
         replace(
             tile,
             label=words["labels"].get(tile.label, tile.label),
-            value=words["values"].get(tile.value, tile.value),
+            value=_value(tile),
             detail=_detail(tile, sprint),
         )
         for tile in figures.keep_adverse_tiles(tiles, most)

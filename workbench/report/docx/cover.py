@@ -53,7 +53,8 @@ def _lines_of(digest: CoverList) -> Iterator[_Line]:
 
 
 def _above_tiles(cover: Cover) -> Iterator[_Line]:
-    yield _Line(cover.boundary, lead=f"{cover.boundary_label}: ")
+    if cover.boundary:
+        yield _Line(cover.boundary, lead=f"{cover.boundary_label}: ")
     yield _Line(cover.reasons_title, _HEADING)
     if cover.summary:
         yield _Line(cover.summary)
