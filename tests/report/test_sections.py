@@ -93,3 +93,13 @@ def test_like_checks_by_people_are_one_row_and_each_is_in_the_pack():
     assert (record.text, trials, who.text) == ("Right", "59", "A clerk")
     _, *rows = whole_tables(scene.assess().sprint)["record-checks.csv"]
     assert [row[-1] for row in rows] == [f"Right. Opened entry {n}. (A clerk)" for n in range(59)]
+
+
+def test_the_coverage_matrix_says_what_a_step_does():
+    scene = Scene().step("save", description="Click Post")
+    assert str(tables(section(scene, 4))[0].rows[0][0]) == "Click Post: save"
+
+
+def test_economics_that_nobody_stated_take_one_line():
+    (line,) = section(Scene().set({"economics": {}}), 8).blocks
+    assert line.text == "Not measured: no volume, time or cost has been stated."

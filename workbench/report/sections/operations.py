@@ -160,6 +160,10 @@ def economics(sprint: Sprint) -> Iterator[Block]:
     if sprint.facts.withheld_economics:
         yield Paragraph("Withheld from this copy. Any finding that they give is in section 2.")
         return
+    if all(item.value is None for item in inputs_of(given).values()):
+        yield Paragraph("Not measured: no volume, time or cost has been stated.")
+        yield from _thresholds(given, model)
+        return
     if model:
         yield results_table(model, given.currency)
         yield figures.payback_figure(model, given.currency)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from workbench.base.formatting import count, day, joined, listing
+from workbench.base.formatting import count, day, joined, listing, shorten
 from workbench.document.blocks import Block, Callout, Cell, Column, Fields, Paragraph, Table
 from workbench.document.tone import Tone
 from workbench.model.evidence.bundle import Parameter
@@ -64,7 +64,7 @@ def inventory(sprint: Sprint) -> Iterator[Block]:
 
 
 def _steps(steps: list[StepCoverage]) -> Iterator[Block]:
-    weighty = [step.id for step in consequential(steps)]
+    weighty = [_step_name(step) for step in consequential(steps)]
     which = f": {listing(weighty, 12)}" if weighty else ""
     known, rest = "", ""
     if unstated := sum(map(words.risk_is_unstated, steps)):
@@ -88,6 +88,16 @@ def _steps(steps: list[StepCoverage]) -> Iterator[Block]:
     yield Table(
         [Column("Step and action", 5.8), Column("Risk class", 1.7), Column("Why", 4.7)], rows, note
     )
+
+
+def _step_cell(step: StepCoverage) -> Cell:
+    described = shorten(step.classed.step.description, 60)
+    return Cell(described, detail=step.id) if described else Cell(step.id)
+
+
+def _step_name(step: StepCoverage) -> str:
+    named = _step_cell(step)
+    return f"{named.text} ({named.detail})" if named.detail else named.text
 
 
 def _step_text(step: StepCoverage) -> str:
@@ -133,16 +143,19 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         yield unknown if sprint.is_workflow else _NO_STEPS_IN_AN_ASSISTANT
         return
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
-    reasons = [f"{step.id}: {words.unarmed_reason(step)}" for step in consequential(unarmed)]
+    reasons = [f"{_step_name(s)}: {words.unarmed_reason(s)}" for s in consequential(unarmed)]
     yield Callout(
         figures.guarded_tile(sprint).tone,
         words.identity_summary(sprint.steps),
         "\n".join([*reasons, figures.effects_line(sprint)]),
     )
     # Some tools name a step by its path, which has no space to break at.
-    step_width = min(3.8, 1 + max(len(step.id) for step in sprint.steps) / 9)
+    step_width = min(3.8, 1.9 + max(len(step.id) for step in sprint.steps) / 12)
     lacking = [
-        (step.id, Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})))
+        (
+            _step_cell(step),
+            Cell(words.gaps_text(step), figures.gap_tone({g.allowance for g in step.gaps})),
+        )
         for step in sprint.steps
         if step.gaps
     ]
@@ -154,7 +167,7 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
     columns = [Column("Step", step_width), *map(Column, titles, (2.2, 3.3, 1.9, 1.75, 1.9))]
     rows = [
         (
-            step.id,
+            _step_cell(step),
             words.identity_cell(step),
             words.effect_cell(step),
             words.selector_cell(step),
