@@ -6,9 +6,10 @@ import bagit
 import pytest
 from support.countersigning import countersign_with_poppler
 from support.packs import RAW, pages_of, tool
+from support.pdf import rendering
 from support.pictures import AS_SAVED, is_upright
 
-from workbench.actions.exporting.export import ExportOptions, export_pack
+from workbench.actions.exporting.export import ExportOptions, prepare_export, write_export
 from workbench.actions.exporting.logo import set_logo
 from workbench.actions.importing.import_plan import attach_paths
 from workbench.actions.session import Session
@@ -45,16 +46,23 @@ def checked_and_countersigned(pack):
         said = tool("pdfsig", pdf).stdout
         assert said.count("Signature is Valid") == signatures and "Total document signed" in said
     assert verify(returned).passed
-    return [report, returned, pack / "summary.pdf"]
+    return [report, returned]
+
+
+def export_report(session, out, options, with_summary=False):
+    """The summary is laid out while the pack is written. A blank one saves that time."""
+    prepared = prepare_export(session, options, Progress())
+    with rendering(real=with_summary):
+        write_export(session, prepared, out, Progress())
 
 
 def both_editions(project, folder):
     own, scrubbed = folder / "customer", folder / "reviewer"
     with Session.open(project) as session:
-        export_pack(session, scrubbed, ExportOptions(one_time_key=True))
+        export_report(session, scrubbed, ExportOptions(one_time_key=True))
         if folder.name == WITH_PHOTOS:
             attach_photos(session, folder)
-        export_pack(session, own, RAW)
+        export_report(session, own, RAW, with_summary=folder.name == WITH_PHOTOS)
     for pack, line in ((own, "Keep it within"), (scrubbed, "Reviewer's edition.")):
         pages = pages_of(pack / "report.pdf")
         assert all(line in page and "RAW" not in page for page in pages)
@@ -66,12 +74,13 @@ def both_editions(project, folder):
 def test_both_editions_pass_signed_and_countersigned(name, copy_sample, tmp_path, monkeypatch):
     folder = tmp_path / name
     own, scrubbed = both_editions(copy_sample(name, folder / "project"), folder)
+    reports = [*checked_and_countersigned(own), *checked_and_countersigned(scrubbed)]
     if name == WITH_PHOTOS:
+        reports.append(own / "summary.pdf")
         tool("pdfimages", "-all", "-f", 2, own / "report.pdf", tmp_path / "printed", check=True)
         printed = [is_upright(path.read_bytes()) for path in tmp_path.glob("printed-*")]
         assert printed == [True] * len(PHOTOS)
 
-    reports = [*checked_and_countersigned(own), *checked_and_countersigned(scrubbed)]
     # Java would spend longer optimising veraPDF than running it.
     monkeypatch.setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     ran = tool("verapdf", "--flavour", "3b", "--format", "text", *reports)

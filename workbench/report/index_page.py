@@ -71,7 +71,7 @@ def _findings(assessment: Assessment, edition: Edition) -> Iterator[Block]:
     if not rows:
         yield Paragraph("The evidence gives no blocker, gap, condition or note.")
         return
-    columns = [Column("Severity", 1.1), Column("Finding", 8)]
+    columns = [Column("Severity", 1.7), Column("Finding", 8)]
     yield capped_table(columns, rows, _MOST_FINDINGS, "data/assessment.json")
 
 
