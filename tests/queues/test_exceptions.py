@@ -10,6 +10,7 @@ from workbench.actions.rulings import exclude_runs, freeze_plan, rule_on_excepti
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.readers.tables.mapping import Mapping
+from workbench.report.disclosures import as_found_line
 
 GO = ("go", set())
 OPEN = ("incomplete", {"exceptions-not-ruled"})
@@ -161,3 +162,14 @@ def test_an_expected_reason_does_not_excuse_a_halt_under_benign_drift(expecting)
     drift = declined(3, case_id="drift", fault_class="benign_drift")
     give_queue(expecting, items(6), drift)
     assert deciding(expecting)[0] == "no-go"
+
+
+def test_a_ruling_is_not_named_as_the_cause_of_a_no_go_that_stands_anyway(frozen):
+    wrong = items(1, first=7, record_correct="no")
+    give_queue(frozen, items(6), wrong, declined(4))
+    rule(frozen, True)
+    still = "Without the rulings, the result would still be no-go"
+    assert as_found_line(frozen.assessment) == (
+        f"{still}, with more against it (business exceptions await a ruling)."
+    )
+    assert as_found_line(frozen.assessment, with_reasons=False).endswith(f"{still}.")

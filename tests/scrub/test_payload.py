@@ -117,6 +117,15 @@ def test_typed_text_can_be_neither_approved_nor_released(clinic):
     assert leaks(draft(clinic).text) == []
 
 
+def test_a_masked_field_is_named_once_though_the_sign_off_repeats_it(clinic):
+    clinic.edit("Write", {"identification.environment": f"Signed in as {PASSWORD}"})
+    sign_off(clinic, "Dana Fox", "Consultant", Recommendation.NO_GO, "Stricter")
+    masked = [each for each in draft(clinic).contents.warnings if "environment" in each]
+    assert masked == [
+        "Masked in the copy of identification.environment: text that the workflow types."
+    ]
+
+
 def test_own_text_is_masked_in_the_copy_only(clinic):
     written = f"{PERSON} (born {BORN}, odile@example.org) was opened. Then {PERSON} left."
     text, warnings = summary(clinic, written)

@@ -57,6 +57,8 @@ class AsFound:
     cleared: list[str] = field(default_factory=list)
     """The runs that were adverse trials as found, and are not as ruled."""
     sprint: Sprint | None = None
+    is_same_result: bool = False
+    """The rulings did not change the recommendation, whatever else they removed."""
 
     @property
     def rulings(self) -> list[RulingSummary]:
@@ -169,7 +171,11 @@ def describe_as_found(found: AsFound) -> str:
     if found.cleared and not reasons:
         reasons = [count(len(found.cleared), "more adverse trial")]
     why = f" ({'; '.join(reasons[:3])})" if reasons else ""
-    return f"Without the rulings, the result would be {found.recommendation.label.lower()}{why}."
+    result = found.recommendation.label.lower()
+    if found.is_same_result:
+        more = f", with more against it{why}" if why else ""
+        return f"Without the rulings, the result would still be {result}{more}."
+    return f"Without the rulings, the result would be {result}{why}."
 
 
 def _is_first_plan(facts: Facts) -> bool:

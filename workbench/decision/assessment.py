@@ -194,7 +194,8 @@ def _assess_as_found(ruled: Sprint, findings: list[Finding], earlier: Assessment
     found = _findings(sprint, _annexes(sprint))
     found.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
     removed, cleared = removed_findings(found, findings), cleared_trials(sprint, ruled)
-    return AsFound(reverted, recommend(found), removed, cleared, sprint)
+    result = recommend(found)
+    return AsFound(reverted, result, removed, cleared, sprint, result is recommend(findings))
 
 
 def refuse_newer_rules(version: int, subject: str) -> None:

@@ -10,6 +10,7 @@ from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_checks, sample_label
 from workbench.gui.field_labels import with_labels
+from workbench.gui.step_names import finding_message
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
@@ -26,11 +27,11 @@ def _totals(assessment: Assessment) -> str:
 
 
 class FindingCard(Card):
-    def __init__(self, finding: Finding) -> None:
+    def __init__(self, finding: Finding, message: str) -> None:
         super().__init__(f"{finding.severity.label}: {finding.title}", clickable=True)
         self.finding = finding
         tone = SEVERITY_TONES[finding.severity]
-        message, action = with_labels(finding.message), with_labels(finding.action)
+        action = with_labels(finding.action)
         self.setAccessibleDescription(f"{message} {action}")
         self.setToolTip(plain_tip(message))
         where = Text(f"{finding.severity.label} · {finding.topic.label}", "small", wrap=False)
@@ -140,7 +141,7 @@ class FindingsPanel(QWidget):
                 self._list.insertWidget(place, card)
 
     def _card(self, finding: Finding) -> FindingCard:
-        card = FindingCard(finding)
+        card = FindingCard(finding, finding_message(finding, self._context.sprint))
         card.clicked.connect(lambda: self._context.finding_chosen.emit(finding))
         if finding.code in FINDINGS_FOR_A_SAMPLE and not self._context.read_only:
             made = basic.button("", lambda: sample_checks(self, self._context))

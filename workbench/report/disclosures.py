@@ -85,8 +85,9 @@ def as_found_line(assessment: Assessment, *, with_reasons: bool = True) -> str:
         line = describe_as_found(found)
     elif found.was_improved and found.recommendation:
         is_open = found.recommendation is Recommendation.INCOMPLETE
+        verb = "still be" if found.is_same_result else "be"
         line = (
-            f"{_RULINGS} Without the rulings, the result would be "
+            f"{_RULINGS} Without the rulings, the result would {verb} "
             f"{found.recommendation.label.lower()}{': too little to decide on' if is_open else ''}."
         )
     elif found.reverted.terms_are_exact:

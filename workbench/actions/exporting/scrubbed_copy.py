@@ -13,7 +13,7 @@ from workbench.scrub.facts import ScrubbedCopy, scrub_assessment, text_rules
 from workbench.scrub.passages import Lifting, ValueKind
 from workbench.scrub.pictures import burn, opened
 from workbench.scrub.scan_targets import make_scan_targets, sensitive_values
-from workbench.scrub.walk import dotted
+from workbench.scrub.walk import Place, dotted
 from workbench.storage import closed_project
 from workbench.storage.content_store import ContentStore
 
@@ -56,7 +56,7 @@ def masking_warnings(scrubbed: ScrubbedCopy) -> list[str]:
         if mask.stands(approved=passage.approved)
     ]
     for passage, mask in standing:
-        for place in passage.places:
+        for place in _where_written(passage.places):
             by_key.setdefault(dotted(place), {})[mask.concern.describe(mask.found)] = None
     warnings = [
         rules.without_secrets(f"Masked in the copy of {key}: {listing(found)}.")
@@ -73,6 +73,12 @@ def masking_warnings(scrubbed: ScrubbedCopy) -> list[str]:
     if rules.met_a_secret:
         warnings.append("The project holds a keyring value. It was scrubbed from this copy.")
     return warnings
+
+
+def _where_written(places: Sequence[Place]) -> Sequence[Place]:
+    """A sign-off and the history repeat a field's text, and nobody can edit it there."""
+    fields = [place for place in places if place[0] == "project" and place[1] != "sign_off"]
+    return fields or places[:1]
 
 
 def logo_of(assessment: Assessment, store: ContentStore, *, raw: bool) -> bytes:

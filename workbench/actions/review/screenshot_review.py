@@ -32,7 +32,7 @@ class Use:
     """Empty for the picture of a step's target in a bundle. An attachment gives its own id."""
     step_id: str
     moment: str
-    """Before, after, target or attached."""
+    """Before, after or target. An attachment gives its file's name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ def screenshots(session: Session, progress: Progress | None = None) -> list[Scre
             uses.setdefault(step.image, []).append(Use("", step.id, "target"))
     for file in evidence.kept_as(FileRole.ATTACHMENT):
         if file.is_picture:
-            uses.setdefault(file.sha256, []).append(Use(file.id, "", "attached"))
+            uses.setdefault(file.sha256, []).append(Use(file.id, "", file.name))
     return [Screenshot(sha256, used) for sha256, used in uses.items() if sha256]
 
 

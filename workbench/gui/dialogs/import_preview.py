@@ -18,8 +18,10 @@ from workbench.actions.importing.import_plan import (
 )
 from workbench.actions.importing.import_preview import ImportPreview, ImportRequest, preview_import
 from workbench.actions.importing.table_preview import is_settled_by_mapping
+from workbench.actions.importing.tables.versions import NOTHING
 from workbench.actions.rounds.new_round import triggers_of_import
 from workbench.actions.snapshot import session_job
+from workbench.base.advice import for_the_window
 from workbench.base.formatting import count, listing, lower_first, shorten
 from workbench.base.progress import Progress
 from workbench.document.tone import Tone
@@ -121,6 +123,7 @@ class PreviewDialog(FormDialog):
         self._caption = None
         if request.kind == FileRole.ATTACHMENT:
             self._caption = self.line("Caption", hint="What it shows", needed=False)
+        self._replaces = self._ask_about_earlier_tables()
         self._extras = self._extras_of(preview)
         if plan := preview.plan:
             offer_new_round(self, context, plan, self._import_into)
@@ -150,6 +153,29 @@ class PreviewDialog(FormDialog):
         if plan is None:
             return False, 0
         return bool(triggers_of_import(self._context.session, plan)), len(plan.loose_runs)
+
+    def _ask_about_earlier_tables(self) -> Choice:
+        evidence = self._context.session.evidence
+        kinds = dict.fromkeys(table.kind for table in evidence.tables)
+        tables = [table for kind in kinds for table in evidence.current_tables(kind)]
+        choice = self.choice(
+            "Earlier tables",
+            [
+                ("Tell from the rows whether this corrects one", ""),
+                ("Keep them: these are further rows", NOTHING),
+                *((f"Replace {table.id}, {shorten(table.path, 60)}", table.id) for table in tables),
+            ],
+        )
+        choice.activated.connect(
+            lambda: self._look_again(replace(self._request, replaces=choice.value))
+        )
+        return choice
+
+    def _show_earlier_tables(self, preview: ImportPreview) -> None:
+        has_table = bool(preview.plan and preview.plan.reading.tables)
+        could_replace = has_table and bool(self._context.session.evidence.tables)
+        self._replaces.choose(self._request.replaces)
+        self.form.show_row(self._replaces, could_replace or bool(self._request.replaces))
 
     def _ask_about_loose_runs(self, plan: ImportPlan) -> None:
         if plan.loose_runs:
@@ -182,6 +208,7 @@ class PreviewDialog(FormDialog):
         self._preview = preview
         self._show_rows(grouped(preview.guesses))
         self._show_notices(preview)
+        self._show_earlier_tables(preview)
         self._answer.setHidden(not self._open_questions())
         self.confirm.setEnabled(preview.plan is not None)
         if self.isVisible():
@@ -219,8 +246,8 @@ class PreviewDialog(FormDialog):
             about = f"{guess.seems}. {guess.why}"
             if len(group) > 1:
                 about = f"Such as {_name(guess)}: {lower_first(about)}"
-            row.about.setText(shorten(about, 300))
-            row.needs.show_text(shorten(guess.what_it_needs(), 300))
+            row.about.setText(shorten(for_the_window(about), 300))
+            row.needs.show_text(shorten(for_the_window(guess.what_it_needs()), 300))
             row.use.choose(guess.use)
             is_question = bool(_questions_of(guess))
             row.details.setText("Answer…" if is_question else "Columns…")
@@ -360,6 +387,6 @@ def _questions_of(guess: Guess) -> list[Question]:
 
 
 def _lines(lines: Sequence[str]) -> str:
-    shown = [shorten(line, 400) for line in lines[:_MOST_LINES]]
+    shown = [shorten(for_the_window(line), 400) for line in lines[:_MOST_LINES]]
     more = [f"And {len(lines) - _MOST_LINES:,} more."] if len(lines) > _MOST_LINES else []
     return "\n".join([*shown, *more])

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.actions.importing import table_preview
 from workbench.actions.importing.table_preview import Preview, TableInChild, is_settled_by_mapping
+from workbench.base.advice import for_the_window
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, joined, listing, sentence, shorten
 from workbench.base.progress import Progress
@@ -51,6 +52,23 @@ _LEAVE_OUT = "leave out"
 _HEADER_ROWS = [(f"Row {number}", number) for number in range(1, 31)]
 _DECIMAL_MARKS = [("1,234.5", "point"), ("1.234,5", "comma")]
 _DATE_ORDERS = [("Day first", "dmy"), ("Month first", "mdy"), ("Year first", "ymd")]
+ENCODINGS = [
+    ("UTF-8", "utf-8"),
+    ("Western European", "cp1252"),
+    ("Central European", "cp1250"),
+    ("Cyrillic", "cp1251"),
+    ("Greek", "cp1253"),
+    ("Turkish", "cp1254"),
+    ("Hebrew", "cp1255"),
+    ("Arabic", "cp1256"),
+    ("Baltic", "cp1257"),
+    ("Japanese", "cp932"),
+    ("Simplified Chinese", "gb18030"),
+    ("Traditional Chinese", "cp950"),
+    ("Korean", "cp949"),
+    ("DOS", "cp850"),
+    ("Macintosh", "mac-roman"),
+]
 
 
 def open_mapping(
@@ -152,6 +170,7 @@ class MappingDialog(FormDialog):
             "header_row": choice("Column names are in", as_found, *_HEADER_ROWS),
             "decimal_mark": choice("Numbers", as_found, *_DECIMAL_MARKS),
             "date_order": choice("Dates", as_found, *_DATE_ORDERS),
+            "encoding": choice("Encoding", ("As found", ""), *ENCODINGS),
         }
         for key, option in self._options.items():
             option.activated.connect(partial(self._option_chosen, key))
@@ -331,4 +350,5 @@ def _result_of(preview: Preview) -> tuple[Tone, str, str]:
         return Tone.BAD, f"{bad} cannot be taken", "Choose another column, or mend the file."
     ready = f"{count(preview.total_rows, 'row')} can be read"
     tone = Tone.WARN if preview.mapping.untried else Tone.GOOD
-    return tone, ready, joined(counts, shorten(" ".join(preview.notes), 300), by="\n")
+    notes = " ".join(for_the_window(note, "the lists above") for note in preview.notes)
+    return tone, ready, joined(counts, shorten(notes, 300), by="\n")

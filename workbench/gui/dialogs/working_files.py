@@ -9,6 +9,7 @@ from workbench.actions.snapshot import session_job
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_place
 from workbench.gui.dialogs.form import FormDialog, tell
+from workbench.gui.field_labels import with_labels
 from workbench.gui.tasks import run_in_child
 
 
@@ -28,7 +29,7 @@ def save_output(parent: QWidget, context: Context, first: OutputKind = OutputKin
     place = ask_place(dialog, context.preferences, lambda: kind.value.suffix)
 
     def saved(written: WrittenFile) -> None:
-        tell(parent, "Saved", "\n\n".join([str(written.path), *written.warnings]))
+        tell(parent, "Saved", "\n\n".join([str(written.path), *map(with_labels, written.warnings)]))
 
     def write() -> None:
         action = partial(write_output, kind=kind.value, out=place(), raw=raw.value)

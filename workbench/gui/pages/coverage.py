@@ -3,15 +3,16 @@
 from collections.abc import Callable
 
 from workbench.actions.exporting.working_files import OutputKind
-from workbench.base.formatting import count, sentence, shorten
+from workbench.base.formatting import count, listing, sentence, shorten
 from workbench.document.blocks import Cell
 from workbench.document.tone import Tone
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.dialogs.working_files import save_output
 from workbench.gui.edit_worker import Change
 from workbench.gui.pages.page import Page
-from workbench.gui.widgets.basic import Banner
+from workbench.gui.widgets.basic import Banner, Text, named
 from workbench.gui.widgets.help import HelpButton, glossary
+from workbench.gui.widgets.inputs import Choice
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
@@ -78,7 +79,7 @@ class CoveragePage(Page):
                 _guard_column("Identity check", words.identity_cell, 1.65, "identity"),
                 _guard_column("Effect contract", words.effect_cell, 1.65, "effect"),
                 TableColumn("Selector", words.selector_cell, 1.25),
-                _guard_column("Idempotency", words.idempotency_cell, 1.45),
+                _guard_column("Idempotency", words.idempotency_cell, 1.45, "idempotency"),
                 _guard_column("Strength", words.strength_cell, 2, "strength"),
             ],
             lambda step: step.id,
@@ -106,14 +107,24 @@ class CoveragePage(Page):
         self.add_tab("Gaps and unarmed steps", self._gaps)
 
     def _state_coverage(self, steps: list[StepCoverage]) -> None:
-        intro = "Your word fills in only what the evidence leaves unknown. It never overrides it."
-        dialog = FormDialog(self, "State coverage", intro, "Save", 560)
+        intro = (
+            f"For {listing(f'‘{_name(step)}’' for step in steps)}. Your word fills in only what "
+            "the evidence leaves unknown. It never overrides it."
+        )
+        dialog = FormDialog(self, "State coverage", intro, "Save", 640)
         review = _shared_review(steps)
         presences = [(item.label, item) for item in reversed(Presence)]
-        identity = dialog.choice("Identity check", presences)
-        effect = dialog.choice("Effect contract", presences)
-        idempotency = dialog.choice("Idempotency key", presences)
-        strength = dialog.choice("Strength", [("Unknown", None), *((s.label, s) for s in Strength)])
+        strengths = [("Unknown", None), *((item.label, item) for item in Strength)]
+
+        def explained(label: str, term: str, choice: Choice) -> Choice:
+            dialog.form.add_row(label, named(choice, label))
+            dialog.form.add_row("", Text(glossary()[term]["text"], "small"))
+            return choice
+
+        identity = explained("Identity check", "identity", Choice(presences))
+        effect = explained("Effect contract", "effect", Choice(presences))
+        idempotency = explained("Idempotency key", "idempotency", Choice(presences))
+        strength = explained("Strength", "strength", Choice(strengths))
         identity.choose(review.identity)
         effect.choose(review.effect)
         idempotency.choose(review.idempotency)

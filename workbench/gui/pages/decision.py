@@ -18,6 +18,7 @@ from workbench.gui.edit_worker import Change
 from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.write_ups import PROCESS, WriteUpEditor
+from workbench.gui.step_names import finding_message
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
@@ -104,7 +105,9 @@ class DecisionPage(Page):
             "Findings",
             [
                 TableColumn("Severity", severity_cell),
-                TableColumn("Finding", lambda f: Cell(f.title, detail=f.message), 6),
+                TableColumn(
+                    "Finding", lambda f: Cell(f.title, detail=finding_message(f, context.sprint)), 6
+                ),
             ],
             lambda finding: f"{finding.code} {finding.topic}",
             empty="No blocker, gap, condition or note.",

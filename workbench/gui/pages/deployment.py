@@ -17,8 +17,8 @@ from workbench.rules.sprint.deployment import LABELS, PROVIDER_LABELS
 COMMITMENT_FIELDS = (("text", "What", 5), ("owner", "Owner", 2.4), ("due", "By", 1.6))
 _FLOW_FIELDS = (("data", "Data", 2.5), ("crossing", "Boundary", 1.6), ("route", "Route", 5))
 _NO_DIAGRAM = (
-    "The engine's data flows are drawn once there is a lane. "
-    "For any other tool, add them under Stated data flows."
+    "Say which data the workflow moves under Stated data flows. "
+    "For openadapt-flow, they are drawn here once there is a lane."
 )
 _HINTS = {
     "scheduling": "When and how often it runs",

@@ -26,7 +26,10 @@ _LONG = ("environment", "transport")
 _HINTS = {
     "customer": "The organisation that the report is for",
     "consultant": "Your name, for the record of what you decide",
+    "application": "The system that the workflow works in, such as SAP",
+    "application_version": "Such as S/4HANA 2023, or the tenant's name",
     "release_channel": "Optional",
+    "engine_versions": "The automation tool and its version",
     "verifier_version": "Optional: whatever confirms effects in the system of record",
     "client": "The client and its version",
     "transport": "Gateway, protocol and display settings",
@@ -64,7 +67,7 @@ class IdentificationPage(Page):
             )
             source = Text(role="small", wrap=False)
             source.setFixedWidth(112)
-            self._form.add(field, beside=source)
+            self._form.add(field, name if name == "substrate" else "", beside=source)
             self._fields[name] = (field, source)
         return self._form
 

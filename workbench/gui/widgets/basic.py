@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.base.advice import for_the_window
 from workbench.document.tone import Tone
 from workbench.gui import theme
 
@@ -78,6 +79,9 @@ class Text(QLabel):
         self.setProperty("role", role)
         if wrap:
             self.setMinimumWidth(1)  # One very long word must not widen the window.
+
+    def setText(self, text: str) -> None:
+        super().setText(for_the_window(text))
 
     def selectable(self) -> "Text":
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

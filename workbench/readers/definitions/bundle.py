@@ -110,7 +110,11 @@ def _add(source: Source, digest: str, name: str, shown: str, definition: Definit
             digest=digest,
             contract=digest,
             path=shown,
-            setting=Setting(workflow_name=title, workflow_version=definition.version),
+            setting=Setting(
+                workflow_name=title,
+                workflow_version=definition.version,
+                engine_versions=definition.engine,
+            ),
             tool=definition.tool,
             defined_steps=definition.steps(),
         )

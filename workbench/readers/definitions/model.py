@@ -46,6 +46,8 @@ class Definition:
     tool: str
     name: str = ""
     version: str = ""
+    engine: str = ""
+    """The tool that saved it, with its version, where the definition says."""
     activities: list[Activity] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     """Each reads on from the file's name."""

@@ -72,6 +72,8 @@ def read_project(tree: Tree, root: str) -> Definition:
     project, files = _project(tree, root), _workflow_files(tree, root)
     name = text_at(project, "name") or text_at(project, "id")
     definition = Definition(_TOOL, name, text_at(project, "projectVersion"))
+    if studio := text_at(project, "studioVersion"):
+        definition.engine = f"UiPath Studio {studio}"
     if not files:
         definition.warnings.append("there are no workflow files. Publish it with its sources")
         return definition

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench import __version__
+from workbench.base.advice import without_advice
 from workbench.base.formatting import count, day, joined, listing, lower_first
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Block, Cell, Column, Fields, Paragraph
@@ -202,7 +203,7 @@ def _table_row(table: StoredTable, successor: str) -> Row:
     correction = f"Replaces {table.replaces}: {changes}" if table.replaces else ""
     return (
         table.id,
-        Cell(f"{name} ({kind})", detail=" ".join(table.notes)),
+        Cell(f"{name} ({kind})", detail=joined(*map(without_advice, table.notes), by=" ")),
         Cell(f"{table.counted or table.size:,}", detail=left_out),
         Cell(f"Replaced by {successor}" if successor else "Counts", detail=correction),
     )

@@ -38,10 +38,10 @@ class DifferenceTable(RowTable[Difference]):
     def __init__(self, context: Context) -> None:
         columns: list[TableColumn[Difference]] = [
             TableColumn("Reference", lambda d: Cell(d.reference, detail=listing(d.runs, 2)), 1.5),
-            TableColumn("Difference", self._kind_cell, 3),
-            TableColumn("Expected", _expected_cell, 2.75),
+            TableColumn("Difference", self._kind_cell, 2.7),
+            TableColumn("Expected", _expected_cell, 2.55),
             TableColumn("In the system of record", _found_cell, 2.75),
-            TableColumn("At stake", lambda d: d.stake or NONE, 1.4, True, sort_key=_stake),
+            TableColumn("At stake", lambda d: d.stake or NONE, 2, True, sort_key=_stake),
         ]
         super().__init__(context, "Differences", columns, empty="No difference was found.")
         self._is_recorded = False

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from workbench.base.formatting import count, joined, moment
+from workbench.base.advice import for_the_window
+from workbench.base.formatting import count, joined, listing, moment
 from workbench.document.blocks import Block, Fields
 from workbench.document.tone import Tone
 from workbench.gui.context import ProjectContext
@@ -12,7 +13,7 @@ from workbench.gui.pages.reconciliation.differences import DifferenceTable
 from workbench.gui.pages.reconciliation.draft import Draft
 from workbench.gui.pages.reconciliation.guide import Guide
 from workbench.gui.pages.reconciliation.recording import ask_to_record, ask_to_save
-from workbench.gui.pages.reconciliation.rules_tab import RulesTab
+from workbench.gui.pages.reconciliation.rules_tab import FILE_FORMAT, RulesTab
 from workbench.gui.widgets.basic import (
     Banner,
     Stretch,
@@ -122,7 +123,11 @@ class ReconciliationPage(Page):
     def _about_draft(self) -> tuple[Tone, str, str]:
         draft = self.draft
         if draft.refusal:
-            return Tone.WARN, "This cannot be reconciled yet", draft.refusal
+            return (
+                Tone.WARN,
+                "This cannot be reconciled yet",
+                for_the_window(draft.refusal, FILE_FORMAT),
+            )
         if not draft.records:
             return (
                 Tone.INFO,
@@ -133,7 +138,11 @@ class ReconciliationPage(Page):
             return Tone.MUTED, "Comparing…", "The result shows here in a moment."
         result = draft.preview.result
         on_the_files = draft.description.notes if draft.description else ()
-        notes = [note for note in draft.preview.notes if note not in on_the_files]
+        notes = [
+            for_the_window(note, FILE_FORMAT)
+            for note in draft.preview.notes
+            if note not in on_the_files
+        ]
         if result.doubts:
             advice = (
                 "Are the columns and the filter right? Look at the differences before you record."
@@ -149,8 +158,14 @@ class ReconciliationPage(Page):
         """Account for the items that are neither right nor listed."""
         runs = self.context.sprint.facts.evidence.runs
         empty = (runs[place] for place in result.found.get(Found.NOTHING, ()))
-        stops = sum(run.reported not in CLAIMS_SUCCESS for run in empty)
-        return f"{count(stops, 'trial')} halted or failed, and left no record." if stops else ""
+        stops = [run for run in empty if run.reported not in CLAIMS_SUCCESS]
+        declined = sum(bool(run.declined_for) for run in stops)
+        kinds = (
+            (declined, "business exception"),
+            (len(stops) - declined, "halted or failed trial"),
+        )
+        counted = listing(count(total, noun) for total, noun in kinds if total)
+        return f"{counted} left no record." if stops else ""
 
     def _about_record(self) -> tuple[Tone, str, str]:
         standing = self.context.sprint.run_results.reconciled.standing

@@ -9,10 +9,12 @@ from workbench.actions.reconciling.options import file_form
 from workbench.actions.reconciling.reconcile import FileDescription
 from workbench.actions.reconciling.sources import Source
 from workbench.actions.reconciling.typed_values import read_time
+from workbench.base.advice import for_the_window
 from workbench.base.errors import Refusal
 from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_paths
 from workbench.gui.dialogs.form import FormDialog
+from workbench.gui.dialogs.mapping import ENCODINGS
 from workbench.gui.pages.reconciliation.draft import Draft
 from workbench.gui.pages.reconciliation.rule_rows import (
     FilterList,
@@ -38,6 +40,7 @@ from workbench.model.evidence.reconciliation import MatchingRules, Period, RowFi
 
 _LABEL_WIDTH = 125
 _NAMES = {FileRole.EXPECTED: "Expected records", FileRole.RECORDS: "System of record"}
+FILE_FORMAT = "‘File format…’ under Files and rules"
 _NO_FILE = {FileRole.EXPECTED: "The log's own columns", FileRole.RECORDS: "Choose its export"}
 _NOT_RECORDED = "Reconciliation: record the changed rules, or discard them."
 _TABLES = "A table (*.csv *.tsv *.txt *.xlsx *.xlsm *.json *.jsonl);;Any file (*)"
@@ -91,7 +94,8 @@ class RulesTab(Holder):
             self._rules.addWidget(self._form)
             order_tab_stops(self)
             self._more.setChecked(self._more.isChecked() or _has_more(draft.rules))
-        self._notes.show_text("\n".join(draft.description.notes if draft.description else ()))
+        notes = draft.description.notes if draft.description else ()
+        self._notes.show_text(for_the_window("\n".join(notes), FILE_FORMAT))
         self._more.setEnabled(self._form is not None)
         self._propose.setEnabled(self._form is not None)
         self._show_more()
@@ -120,9 +124,12 @@ class RulesTab(Holder):
             for name, label in (
                 ("expected_sheet", "Work list's sheet"),
                 ("records_sheet", "Export's sheet"),
-                ("encoding", "Encoding"),
             )
         }
+        is_listed = form.encoding in ("", *(name for _, name in ENCODINGS))
+        own = [] if is_listed else [(form.encoding, form.encoding)]
+        encoding = dialog.choice("Encoding", [(found, ""), *ENCODINGS, *own])
+        encoding.choose(form.encoding)
         marks = [("Point: 1,234.50", "point"), ("Comma: 1.234,50", "comma")]
         mark = dialog.choice("Decimal mark", [(found, None), *marks])
         mark.choose(form.decimal_mark)
@@ -132,6 +139,7 @@ class RulesTab(Holder):
 
         def take() -> None:
             typed = {name: line.text().strip() for name, line in texts.items()}
+            typed["encoding"] = encoding.value
             self._draft.set_form(
                 file_form(**typed, decimal_mark=mark.value, date_order=order.value)
             )

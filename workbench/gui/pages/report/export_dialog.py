@@ -18,6 +18,7 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.files import ask_place
 from workbench.gui.dialogs.form import FormDialog, tell
 from workbench.gui.dialogs.placeholder_key import ask_to_save_key
+from workbench.gui.field_labels import with_labels
 from workbench.gui.pages.report.export_options import ExportOptionsForm
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets.basic import Text, button, column, row
@@ -84,8 +85,8 @@ def show_exported(
         dialog.notice(Tone.BAD, title, "\n".join(problems))
     else:
         dialog.notice(Tone.GOOD, "Checked: intact, signed, and its figures reproduce")
-    for warning in dict.fromkeys(warning for pack in packs for warning in pack.warnings):
-        dialog.notice(Tone.WARN, "", warning)
+    if warnings := dict.fromkeys(warning for pack in packs for warning in pack.warnings):
+        dialog.notice(Tone.WARN, "", "\n".join(map(with_labels, warnings)))
 
     def opener(label: str, path: Path) -> QWidget:
         return button(label, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))

@@ -14,6 +14,7 @@ from workbench.decision.exhibits import printed
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.dialogs.working_files import save_output
+from workbench.gui.field_labels import with_labels
 from workbench.gui.pages.catalog import topic_of_key
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.report.branding import BrandingForm
@@ -21,6 +22,7 @@ from workbench.gui.pages.report.exhibits import ExhibitsDialog
 from workbench.gui.pages.report.export_dialog import WHAT_IT_HOLDS, ask_to_export, show_exported
 from workbench.gui.pages.report.export_options import ExportOptionsForm
 from workbench.gui.pages.report.preview import ReportPreview
+from workbench.gui.step_names import finding_message
 from workbench.gui.tasks import run_task
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Card, Stretch, Text, button, column, row, scrolling
@@ -73,7 +75,8 @@ class ReportPage(Page):
         gaps = assessment.of_severity(Severity.GAP)
         basic.clear(self._checklist)
         for gap in gaps:
-            self._item(Tone.INFO, gap.title, gap.message, gap.topic, gap.evidence)
+            message = finding_message(gap, assessment.sprint)
+            self._item(Tone.INFO, gap.title, message, gap.topic, gap.evidence)
         if not gaps:
             self._item(Tone.GOOD, "Every required field and trial is there")
         if assessment.is_draft:
@@ -101,7 +104,7 @@ class ReportPage(Page):
             detail = f"{listing(masked)}. The scrub review shows what is behind them."
             self._field_item(Tone.WARN, "Page one has placeholders", detail, "scrub.approved")
         for warning in prepared.warnings if prepared else ():
-            self._item(Tone.WARN, "Before you sign", warning)
+            self._item(Tone.WARN, "Before you sign", with_labels(warning))
 
     def _exhibits_not_approved(self) -> int:
         approves = self.context.project.scrub.approves_picture
