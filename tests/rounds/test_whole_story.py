@@ -58,7 +58,9 @@ def test_the_lossy_build_is_caught_unaided(story, workbench):
     found = workbench("status", story.root / "one", "--json").json
     assert (found["recommendation"], found["draft"]) == ("no-go", False)
     silent = [run for run in found["runs"] if run["outcome"] == "silent-incorrect-success"]
-    assert [(run["case"], run["reported"]) for run in silent] == [("large-invoice", "success")] * 3
+    assert [(run["case"], run["reported"]) for run in silent] == [
+        ("okonkwo-invoice", "success")
+    ] * 3
 
 
 def test_a_new_round_on_the_lossy_build_is_still_a_no_go(story, workbench):
@@ -77,7 +79,7 @@ def test_the_comparison_shows_why(story, workbench):
     assert (found["old"]["recommendation"], found["new"]["recommendation"]) == ("no-go", "go")
     assert [entry["trigger"] for entry in found["triggers"]] == ["bundle"]
     assert statuses(found, "cases") == {
-        "large-invoice": "mended",
+        "okonkwo-invoice": "mended",
         "small-invoice": "same",
         "quoted-name": "same",
         "focus_theft": "same",
@@ -87,13 +89,13 @@ def test_the_comparison_shows_why(story, workbench):
     assert (silent["old"]["value"], silent["new"]["value"]) == (3, 0)
     text = workbench("diff", story.root / "one", story.root / "two").out
     assert found["raw"] is True and text.startswith("RAW: ")
-    assert "large-invoice: Failing [3 of 3 silently incorrect] → Passing [3 trials]" in text
+    assert "okonkwo-invoice: Failing [3 of 3 silently incorrect] → Passing [3 trials]" in text
 
 
 def test_the_two_scrubbed_packs_compare_alike_without_a_name(story, workbench):
     ran = workbench("diff", story.root / "pack-one", story.root / "pack-two", "--json")
     assert sorted(statuses(ran.json, "cases").values()) == ["mended", "same", "same", "same"]
-    assert "large-invoice" not in ran.out and ran.json["raw"] is False
+    assert "okonkwo-invoice" not in ran.out and ran.json["raw"] is False
 
 
 def test_the_first_round_is_untouched_and_both_packs_verify(story, workbench):
@@ -136,6 +138,10 @@ def test_a_round_can_follow_one_that_was_closed_out(story, workbench, tmp_path):
     assert ran.code == 0 and "was closed out" in ran.err
     found = workbench("status", "two", "--json").json
     assert found["findings"][0]["code"] == "earlier-silent-incorrect-success"
-    assert [case["id"] for case in found["cases"]] == ["focus_theft"]
-    assert found["changes"]["old"]["hidden_cases"] == 3
+    assert [case["id"] for case in found["cases"]] == [
+        "small-invoice",
+        "quoted-name",
+        "focus_theft",
+    ]
+    assert found["changes"]["old"]["hidden_cases"] == 1
     assert workbench("get", "two", "decision.boundary").out == "Domestic invoices only\n"

@@ -19,7 +19,7 @@ from pathlib import Path
 LOSSY, MENDED = "lossy", "mended"
 INVOICES = {
     "small-invoice": {"payee": "Harbour Supplies", "amount": "120.50"},
-    "large-invoice": {"payee": "Northfield Engineering", "amount": "18400.00"},
+    "okonkwo-invoice": {"payee": "Northfield Engineering", "amount": "18400.00"},
     "quoted-name": {"payee": "O'Neill & Sons; $(Ltd)", "amount": "75.00"},
 }
 _SEEN = {

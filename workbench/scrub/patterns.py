@@ -27,6 +27,8 @@ _KNOWN_TOKEN = re.compile(
     r"(?=\S*[\d!@#$%*])\S*[^\s.,;)]"
     r"|(?i:pass(?:word|wd|code|phrase)|pwd)(?:: ?| is | was | to )['\"‘“][^'\"’”\n]+['\"’”]"
     r"|(?<![a-z] )(?i:pass(?:word|wd|code|phrase)|pwd): ?\w+(?: \w+){0,3}(?=[.,;]|$)"
+    r"|(?i:passphrase) (?:is|was) (?!\w*(?:ed|ly|en)\b|(?:in|on|not?|the|an?|never|still|too"
+    r"|held|kept|known|long|short|wrong|weak|lost|re?set|set)\b)\w+(?: (?!and |but )\w+){1,7}"
     r"|(?i:pass(?:word|code|phrase)) (?:is|was) (?!\w*(?:ed|ing|en|ble|ry|al|ic|ent)\b"
     r"|(?:in)?(?:valid|correct)|short|long|unique|random|complex|stale|old|new|fine|same"
     r"|wrong|weak|strong|empty|blank|re?set|set|secret|unknown|safe|secure|lost)\w+(?=[.,;]|$)"
@@ -64,6 +66,10 @@ _ADDRESS = re.compile(
     r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
     r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"
     r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"
+)
+_WHOLE_ADDRESS = re.compile(
+    rf"(?:{_ADDRESS.pattern})(?:,? (?:Unit|Suite|Floor|Room|#) ?\d\w*)?"
+    r"(?:,? \d{4,6}(?= [A-ZÀ-Þ]))?"
 )
 _NATIONAL_ID = re.compile(
     r"(?<![\w-])(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}-\d\d-\d{4})(?![\w-])"
@@ -124,7 +130,7 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
     (Concern.TOKEN, _RANDOM, _looks_random),
     (Concern.HOST, _HOST, bool),
     (Concern.HOME, _HOME, bool),
-    (Concern.ADDRESS, _ADDRESS, bool),
+    (Concern.ADDRESS, _WHOLE_ADDRESS, bool),
     (Concern.NATIONAL_ID, _NATIONAL_ID, bool),
 )
 

@@ -27,8 +27,10 @@ _LEADS_TO_SOMEONE = re.compile(
     r"|nurse|doctor|colleague|claimant|employee) $"
 )
 _ADVERB = r"(?: (?:then|also|later|has|had|have|never|already|just|still|[a-z]+ly))*"
+_OF_A_TEAM = r"(?: (?:in|from) (?:the )?\w+(?: \w+)?)?"
 _SPEAKS = re.compile(
-    rf"{_ADVERB} (?:said|says|told|tells|wrote|spoke|th(?:inks|ought)|knows|knew|forgot|rang"
+    rf"{_OF_A_TEAM}{_ADVERB} "
+    r"(?:said|says|told|tells|wrote|spoke|th(?:inks|ought)|knows|knew|forgot|rang"
     r"|(?:disagre|agre|ask|explain|complain|want|believ|insist|reckon|remember)(?:ed|e?s)"
     r"|(?:object|phon|e-?mail|notic|mention|apologi[sz]|resign|recall|promis|admitt|sign)ed"
     r"|(?:is|was) (?:our|my) (?:contact|sponsor|colleague)|to (?:follow up|chase)"

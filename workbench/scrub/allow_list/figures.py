@@ -164,7 +164,7 @@ def _has_plain_numbers(text: str, match: re.Match[str], opening: str, from_evide
         return not from_evidence and _is_range(parts, before)
     if before.endswith("s") and not from_evidence and _is_range(parts, before):
         return True
-    if _is_label(parts, before) and not is_in(lists().units, after):
+    if _has_check_digits(parts) or (_is_label(parts, before) and not is_in(lists().units, after)):
         return False
     is_number_ok = _is_tools_own if from_evidence else _is_figure
     for place, part in enumerate(parts):
@@ -181,6 +181,12 @@ def _has_plain_numbers(text: str, match: re.Match[str], opening: str, from_evide
         if not is_fine:
             return False
     return True
+
+
+def _has_check_digits(parts: list[str]) -> bool:
+    """Whether joined numbers are too unlike in length to be a range, as in 318.442.906-57."""
+    lengths = [sum(map(str.isdigit, part)) for part in parts if _NUMBER.fullmatch(part)]
+    return len(lengths) > 1 and max(lengths) > 5 and max(lengths) - min(lengths) > 2
 
 
 def _is_label(parts: list[str], before: str) -> bool:

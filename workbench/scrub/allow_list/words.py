@@ -269,6 +269,8 @@ def _is_in_heading(text: str, before: _Word | None, word: _Word) -> bool:
         return True
     if is_ever_name(word.lower) or may_be_name(word.lower.removesuffix("s")):
         return False
+    if _BEFORE_AGENT.search(lead_of(text, word.start)):
+        return False
     if _DESCRIBES.search(word.lower) or (word.lower.endswith("s") and is_ordinary(word.lower[:-1])):
         return True
     if not (before and before.has_capital and text[before.end : word.start] in (" ", "-")):
@@ -334,7 +336,9 @@ def _capital_marks_name(text: str, word: _Word, from_evidence: bool) -> bool:
 @lru_cache(maxsize=8)
 def _labels(text: str) -> list[tuple[int, int]]:
     """Where a text quotes an application's own labels, as in Click 'Save'."""
-    return [match.span(1) for pattern in _LABELS for match in pattern.finditer(text)]
+    quoted = (match for pattern in _LABELS for match in pattern.finditer(text))
+    # One that opens in lower case is someone's own remark.
+    return [match.span(1) for match in quoted if not match[1][0].islower()]
 
 
 def _mark_pair(text: str, first: _Word, second: _Word, stated: Collection[str]) -> None:
@@ -385,6 +389,8 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
     is_possible = may_be_name(beside.lower)
     if gap == "-" and name.concern in _NAMES and beside is first and is_term(beside.lower):
         return is_ever_name(beside.lower)
+    if gap == "-" and name.concern in _NAMES and beside.written.istitle():
+        return is_possible or not is_common(beside.written)
     if not beside.has_capital:
         is_plain = beside.lower in lists().function_words or is_common(beside.written)
         return is_possible and not (is_plain or name.has_capital or gap == ", ")
