@@ -1,7 +1,7 @@
 """The openadapt-flow preset, against the engine itself and its own mock clinic on loopback.
 
 It runs only where WORKBENCH_TEST_FLOW names an environment that holds the engine, and
-PLAYWRIGHT_BROWSERS_PATH a browser for it. docs/running.md has the commands.
+PLAYWRIGHT_BROWSERS_PATH a browser for it. docs/architecture.md has the commands.
 """
 
 import os
