@@ -7,30 +7,35 @@ import sys
 import tempfile
 from pathlib import Path
 
+from release_installer import make_installer
 from release_trial import Trial
-from release_wheel import run_tool
-from setup_venv import CONSTRAINTS, Environment
+from release_wheel import install_wheel, run_tool
+from setup_venv import Environment
 
 from workbench import __version__
 from workbench.base.errors import Refusal
 
-_NAME = "qualification-workbench"
+NAME = "qualification-workbench"
 _MAC_APP = "Qualification Workbench.app"
+_WORK = "build/application"
 _PARTS = Path(__file__).with_name("application")
 _ICON = Path(__file__).parents[1] / "resources" / "icons" / "workbench.svg"
+
+
+def pyinstaller_arguments(dist: Path, work: Path) -> list[str | Path]:
+    options = ("--noconfirm", "--clean", "--log-level", "WARN")
+    places = ("--distpath", dist, "--workpath", work)
+    return ["-m", "PyInstaller", *options, *places, _PARTS / "workbench.spec"]
 
 
 def build_app(tools: Environment, wheel: Path) -> Path:
     dist = tools.root / "dist"
     print("Installing the wheel, and building the application from it.", flush=True)
-    tools.install("-c", CONSTRAINTS, "--no-compile", str(wheel))
-    tools.install("--force-reinstall", "--no-deps", str(wheel))  # Its version may be the same.
-    places = ("--distpath", dist, "--workpath", tools.root / "build" / "application")
-    options = ("--noconfirm", "--clean", "--log-level", "WARN", *places)
-    run_tool(tools, "-m", "PyInstaller", *options, _PARTS / "workbench.spec")
+    install_wheel(tools, wheel)
+    run_tool(tools, *pyinstaller_arguments(dist, tools.root / _WORK))
     if sys.platform == "darwin":
         return dist / _MAC_APP
-    built = dist / _NAME
+    built = dist / NAME
     shutil.copy(built / "_internal" / "THIRD-PARTY-LICENCES.txt", built)
     if sys.platform == "linux":
         add_desktop_files(built)
@@ -38,8 +43,8 @@ def build_app(tools: Environment, wheel: Path) -> Path:
 
 
 def add_desktop_files(built: Path) -> None:
-    shutil.copy(_PARTS / f"{_NAME}.desktop", built)
-    shutil.copy(_ICON, built / f"{_NAME}.svg")
+    shutil.copy(_PARTS / f"{NAME}.desktop", built)
+    shutil.copy(_ICON, built / f"{NAME}.svg")
     Path(shutil.copy(_PARTS / "install.sh", built)).chmod(0o755)
 
 
@@ -55,25 +60,24 @@ def try_app(built: Path) -> None:
         trial.demo()
         trial.samples()
         trial.large_import()
-        # Before there is a signer, whose keyring the window would not reach.
-        trial.window("--sample", "support-assistant")
-        if sys.platform == "linux":
+        trial.reconcile()
+        if sys.platform != "linux":
+            print("NOT TRIED: the window. Open it by hand.", flush=True)
+        else:
+            # Before there is a signer, whose keyring the window would not reach.
+            trial.window("--sample", "support-assistant")
             trial.signing()
             trial.surroundings()
 
 
 def pack_app(built: Path) -> Path:
     """The one file to hand to a user."""
-    stem = built.with_name(
-        f"{_NAME}-{__version__}-{platform.system()}-{platform.machine()}".lower()
-    )
+    stem = built.with_name(f"{NAME}-{__version__}-{platform.system()}-{platform.machine()}".lower())
     if sys.platform == "darwin":
         image = ["-volname", built.stem, "-srcfolder", str(built), "-ov", f"{stem}.dmg"]
         return _made(["hdiutil", "create", *image], Path(f"{stem}.dmg"))
-    if sys.platform == "win32" and shutil.which("iscc"):
-        defined = [f"/DVersion={__version__}", f"/DBuilt={built}", f"/O{stem.parent}"]
-        command = ["iscc", "/Q", *defined, f"/F{stem.name}", str(_PARTS / "installer.iss")]
-        return _made(command, Path(f"{stem}.exe"))
+    if sys.platform == "win32" and shutil.which("makensis"):
+        return make_installer(built, built.parents[1] / _WORK, Path(f"{stem}-setup.exe"))
     form = "zip" if sys.platform == "win32" else "gztar"
     return Path(shutil.make_archive(str(stem), form, built.parent, built.name))
 

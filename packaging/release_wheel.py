@@ -40,6 +40,11 @@ def build_wheel(tools: Environment) -> Path:
     return next(file for file in built if file.suffix == ".whl")
 
 
+def install_wheel(tools: Environment, wheel: Path) -> None:
+    tools.install("-c", CONSTRAINTS, "--no-compile", str(wheel))
+    tools.install("--force-reinstall", "--no-deps", str(wheel))  # Its version may be the same.
+
+
 def try_installs(root: Path, wheel: Path) -> None:
     """With no pins, as a user's pip has none. Git gives the last commit, not the working files."""
     for source in (str(wheel), f"git+{root.as_uri()}"):

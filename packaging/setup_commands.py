@@ -12,6 +12,8 @@ from release_wheel import build_wheel, release_tools, try_installs
 from setup_system import in_ci, install_system_packages
 from setup_venv import Environment
 from setup_verapdf import provide_verapdf
+from windows.command import build_and_try, run_tests
+from windows.conda import require_micromamba
 
 from workbench.base import system_packages
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -25,6 +27,8 @@ Usage: python3 packaging/bootstrap.py COMMAND
   install      Install what is missing and say how to start the workbench
   wheel        Build the wheel into dist/, then try it and an install from git
   app          Build the application that needs no Python into dist/, and try it
+  windows      On Debian, build the Windows installer into dist/, and try it under Wine.
+               With --test [ARGS]: run `pytest ARGS` under Wine instead
   pin          Rewrite packaging/constraints.txt and docs/licences.md from .venv.
                Use Python 3.11 on Linux: newer Pythons need fewer packages"""
 
@@ -62,6 +66,10 @@ def _dispatch(environment: Environment, arguments: list[str]) -> int:
             return wheel(environment.root)
         case ["app"]:
             return app(environment.root)
+        case ["windows"]:
+            return build_and_try(_windows_tools(environment.root))
+        case ["windows", "--test", *rest]:
+            return run_tests(_windows_tools(environment.root), rest)
         case ["pin"]:
             return pin(environment)
         case ["-h" | "--help"]:
@@ -82,7 +90,9 @@ def demo(environment: Environment, arguments: list[str]) -> int:
 def install(environment: Environment) -> int:
     _prepare(environment, set(system_packages.product_purposes()))
     program = str(environment.program("workbench"))
-    print(f"Installed. Start the workbench with:\n\n    {shlex.quote(program)}")
+    # workbench.base.shell needs a package, and this Python has none.
+    quoted = f'"{program}"' if sys.platform == "win32" else shlex.quote(program)
+    print(f"Installed. Start the workbench with:\n\n    {quoted}")
     return 0
 
 
@@ -154,6 +164,14 @@ def app(root: Path) -> int:
     try_app(built)
     print(f"\nBuilt and tried {pack_app(built)}")
     return 0
+
+
+def _windows_tools(root: Path) -> Environment:
+    if sys.platform != "linux":
+        raise Refusal("This command is for Linux. On Windows, `app` builds the installer.")
+    require_micromamba()
+    install_system_packages((*RELEASE_PURPOSES, "windows"))
+    return release_tools(root)
 
 
 def pin(environment: Environment) -> int:

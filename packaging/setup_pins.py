@@ -3,21 +3,22 @@
 import sys
 import tomllib
 from importlib import metadata
-from itertools import chain
 from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+WINDOWS_ONLY = ("colorama", "pywin32-ctypes")
+"""They are not installed on Linux, so their pins are changed by hand."""
 
 _HEADER = "# Written by `python3 packaging/bootstrap.py pin`.\n"
 
 
 def declared_requirements(root: Path) -> list[Requirement]:
     project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    optional = project.get("optional-dependencies", {})
-    # The set-up script never installs text recognition, which is some 300 MB.
-    extras = [lines for name, lines in optional.items() if name != "ocr"]
-    return [Requirement(line) for line in chain(project["dependencies"], *extras)]
+    # The set-up script installs no other extra.
+    for_tests = project.get("optional-dependencies", {}).get("test", [])
+    return [Requirement(line) for line in (*project["dependencies"], *for_tests)]
 
 
 def installed_versions(requirements: list[Requirement]) -> dict[str, str]:
@@ -52,14 +53,20 @@ def _installed(requirement: Requirement) -> metadata.Distribution:
     return distribution
 
 
+def _kept_pins(constraints: Path) -> dict[str, str]:
+    pins = (line.partition("==") for line in constraints.read_text("utf-8").splitlines())
+    return {name: version for name, _, version in pins if name in WINDOWS_ONLY}
+
+
 def main(root: Path) -> int:
     try:
         versions = installed_versions(declared_requirements(root))
     except LookupError as error:
         print(f"{error} Install it into .venv, then pin again.", file=sys.stderr)
         return 2
-    lines = [f"{name}=={version}\n" for name, version in sorted(versions.items())]
     constraints = root / "packaging" / "constraints.txt"
+    versions = _kept_pins(constraints) | versions
+    lines = [f"{name}=={version}\n" for name, version in sorted(versions.items())]
     constraints.write_text(_HEADER + "".join(lines), "utf-8", newline="\n")
     print(f"Pinned {len(lines)} packages in {constraints}")
     return 0

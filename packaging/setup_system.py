@@ -20,6 +20,7 @@ PURPOSES = {
     "display": "show the window on X11",
     "test": "run the tests",
     "release": "build and try a release",
+    "windows": "build the Windows installer and try it",
     "setup": "make a virtual environment",
 }
 
@@ -47,6 +48,18 @@ _TOOLS = {
         Need("Xvfb", "xvfb"),
         Need("xdotool", "xdotool"),
         Need("desktop-file-validate", "desktop-file-utils"),
+    ),
+    "windows": (
+        Need("wine", "wine"),  # It brings wine64.
+        Need("makensis", "nsis"),
+        Need("x86_64-w64-mingw32-g++-win32", "g++-mingw-w64-x86-64-win32"),
+        Need("gcc", "gcc"),
+        Need("meson", "meson"),
+        Need("ninja", "ninja-build"),
+        Need("pkg-config", "pkgconf"),
+        Need("glib-mkenums", "libglib2.0-dev-bin"),
+        Need("dpkg-source", "dpkg-dev"),
+        Need("pdffonts", "poppler-utils"),
     ),
 }
 

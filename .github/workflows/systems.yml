@@ -28,6 +28,7 @@ jobs:
         run: |
           C:\msys64\usr\bin\bash -lc 'pacman -Sy --noconfirm mingw-w64-ucrt-x86_64-pango'
           choco install nsis --yes --no-progress
+          Add-Content $env:GITHUB_PATH "${env:ProgramFiles(x86)}\NSIS"
       - name: Fetch the licence texts that Qt's wheels lack
         if: runner.os != 'Linux'
         shell: bash
@@ -65,7 +66,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: installer
-          path: dist/*.exe
+          path: |
+            dist/*-setup.exe
+            dist/*-sources.zip
           if-no-files-found: error
 
   try-installer:

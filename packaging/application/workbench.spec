@@ -1,5 +1,5 @@
 # The application, for all three systems. `python3 packaging/bootstrap.py app` runs this where
-# the wheel is installed. The Windows and macOS branches have never been run.
+# the wheel is installed, and `windows` runs it under Wine. The macOS branch has never been run.
 
 import sys
 from pathlib import Path
@@ -10,11 +10,11 @@ here = Path(SPECPATH)
 sys.path.append(str(here))
 sys.path.append(str(here.parent))
 
-from icons import write_icon
+from icons import write_icon, write_installer_picture
 from licence_notice import write_notice
 from workbench import __version__
-from workbench.base.paths import LICENCE_NOTICE
-from workbench.base.paths import shipped
+from workbench.base.paths import LICENCE_NOTICE, shipped
+from workbench.base.system_packages import mac_links
 
 TITLE = "Qualification Workbench"
 # Every Linux desktop has these, and its graphics drivers need its own, newer ones.
@@ -42,6 +42,8 @@ found = Analysis(
 )
 found.binaries = [entry for entry in found.binaries if entry[0] not in FROM_THE_SYSTEM]
 found.datas = [entry for entry in found.datas if not entry[0].endswith(".qm")]  # Qt's translations
+if sys.platform == "darwin":
+    found.binaries += [(link, library, "SYMLINK") for link, library in mac_links().items()]
 
 notice = Path(workpath, LICENCE_NOTICE)
 write_notice(notice, [name for name, *_ in found.pure], found.binaries)
@@ -52,13 +54,19 @@ if ending := {"win32": ".ico", "darwin": ".icns"}.get(sys.platform):
     drawing = shipped("resources", "icons", "workbench.svg")
     icon = str(write_icon(drawing, Path(workpath, "workbench" + ending)))
 
+details = None
+if sys.platform == "win32":
+    from version_resource import version_resource
+
+    write_installer_picture(drawing, Path(workpath, "installer.bmp"))
+    details = version_resource(TITLE, __version__)
+
 modules = PYZ(found.pure)
 
 
 def program(name, *, console):
-    return EXE(
-        modules, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon
-    )
+    looks = {"icon": icon, "version": details, "console": console}
+    return EXE(modules, found.scripts, exclude_binaries=True, name=name, **looks)
 
 
 # Windows and macOS need one program for the terminal, and another that opens none.
@@ -76,6 +84,7 @@ if sys.platform == "darwin":
         info_plist={
             "CFBundleExecutable": TITLE,
             "LSBackgroundOnly": False,
+            "LSMinimumSystemVersion": "14.0",
             "NSHighResolutionCapable": True,
         },
     )

@@ -4,6 +4,7 @@ import sysconfig
 import licence_notice
 import licences
 import pytest
+from library_origins import notice_file, origin_of
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,36 @@ def test_a_licence_is_judged_by_its_choices(licence, permitted):
 def test_a_build_stops_at_a_library_that_is_not_listed(library, stops):
     source = library.format(wheels=sysconfig.get_path("platlib"))
     assert any(licence_notice.library_objections([("", source, "BINARY")])) is stops
+
+
+@pytest.fixture
+def conda_library(tmp_path, monkeypatch):
+    """Beside Python's own files, and no part of Python."""
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
+    (tmp_path / "conda-meta").mkdir()
+    (tmp_path / "LICENSE.txt").write_text("Python's licence")
+    return tmp_path / "Library" / "bin" / "glib-2.0-0.dll"
+
+
+def test_a_build_stops_at_a_library_with_no_licence_text(conda_library, tmp_path):
+    with pytest.raises(SystemExit, match=r"No licence text was found for .*glib-2\.0-0\.dll"):
+        licence_notice.write_notice(tmp_path / "notice", [], [("", str(conda_library), "BINARY")])
+    assert not (tmp_path / "notice").exists()
+
+
+def test_a_notice_beside_a_library_gives_its_text(conda_library):
+    conda_library.parent.mkdir(parents=True)
+    notice_file(conda_library).write_text("GLib 2.88\n\nIts terms")
+    assert origin_of(conda_library) == ("GLib 2.88", "Its terms")
+
+
+def test_a_library_of_msys2_has_the_text_of_its_package(tmp_path):
+    library, text = "ucrt64/bin/libpangoft2-1.0-0.dll", "ucrt64/share/licenses/pango/COPYING"
+    files = {text: "Its terms", "var/lib/pacman/local/pango-1.56-1/files": f"{library}\n{text}\n"}
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(content)
+    assert origin_of(tmp_path / library) == ("pango-1.56-1", "Its terms")
 
 
 def test_a_build_stops_at_a_package_that_is_no_dependency():

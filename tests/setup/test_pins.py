@@ -1,8 +1,10 @@
 import re
 import sys
+from importlib import metadata
 
 import pytest
 import setup_pins
+from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 REPIN = "run `python3 packaging/bootstrap.py pin`"
@@ -69,6 +71,26 @@ def test_pin_follows_extras_and_markers_and_leaves_out_the_rest(root, library):
         "made-core==1.1",
         "made-fast==0.3",
         "made-up-app==2.0",
+    ]
+
+
+def test_what_windows_needs_is_pinned_too(checkout, pins):
+    windows = {"sys_platform": "win32", "platform_system": "Windows", "os_name": "nt", "extra": ""}
+    for name in setup_pins.installed_versions(setup_pins.declared_requirements(checkout)):
+        for need in map(Requirement, metadata.requires(name) or []):
+            if need.marker and need.marker.evaluate(windows):
+                assert canonicalize_name(need.name) in pins, f"{name} needs {need} on Windows"
+
+
+def test_pin_keeps_what_only_windows_needs(root, library):
+    constraints = root / "packaging" / "constraints.txt"
+    constraints.write_text("colorama==0.1\nrich==1\n")
+    declare(root, "made-docs")
+    assert setup_pins.main(root) == 0
+    assert constraints.read_text().split()[-3:] == [
+        "colorama==0.1",
+        "made-checker==5",
+        "made-docs==4",
     ]
 
 

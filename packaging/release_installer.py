@@ -1,0 +1,26 @@
+"""The Windows installer around a built application. NSIS makes it on Linux or on Windows."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from workbench import __version__
+from workbench.base.errors import Refusal
+
+SCRIPT = Path(__file__).with_name("application") / "installer.nsi"
+
+
+def make_installer(built: Path, work: Path, out: Path) -> Path:
+    """`work` is PyInstaller's working folder, where the icon and the picture were drawn."""
+    defined = {
+        "VERSION": __version__,
+        "BUILT": built,
+        "PICTURES": work / "workbench",
+        "OUT": out,
+        # NSIS for Windows comes with 32-bit parts only, and Debian's Wine with 64-bit ones.
+        "TARGET": "x86-unicode" if sys.platform == "win32" else "amd64-unicode",
+    }
+    options = [f"-D{name}={value}" for name, value in defined.items()]
+    if subprocess.call(["makensis", "-V2", "-WX", *options, SCRIPT]) != 0:
+        raise Refusal(f"makensis could not make {out}; the cause is above.")
+    return out
