@@ -24,7 +24,7 @@ def build_assistant(
     state(session, "Agree the plan", story.before_trials)
     session.edit("Record the draws", piloted.draws)
     configuration = scratch / "support-assistant-synthetic.json"
-    configuration.write_text(json.dumps(story.configuration, indent=2), "utf-8")
+    configuration.write_text(json.dumps(story.configuration, indent=2), "utf-8", newline="\n")
     import_paths(session, [configuration], progress, kind="bundle")
     freeze_plan(session)
 
