@@ -1,5 +1,6 @@
 """The program as a user starts it, ended from outside."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -12,6 +13,10 @@ import pytest
 from workbench.actions.session import Session
 from workbench.base.paths import shipped
 
+# Windows has only the kill, which Python calls SIGTERM there.
+ENDINGS = (
+    [(signal.SIGTERM, 1)] if os.name == "nt" else [(signal.SIGKILL, -9), (signal.SIGTERM, 130)]
+)
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
 TYPING = """
 import sys
@@ -65,7 +70,7 @@ def has_ended(process):
     return True
 
 
-@pytest.mark.parametrize(("by", "code"), [(signal.SIGKILL, -9), (signal.SIGTERM, 130)])
+@pytest.mark.parametrize(("by", "code"), ENDINGS)
 def test_the_layout_does_not_outlive_its_export(by, code, session, tmp_path):
     (templates := tmp_path / "templates").mkdir()
     for template in shipped("report_templates").glob("*.html*"):
@@ -85,6 +90,7 @@ def test_the_layout_does_not_outlive_its_export(by, code, session, tmp_path):
     assert {path.name for path in tmp_path.iterdir()} == {"project", "templates"}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal that asks a program to end")
 def test_a_window_that_is_told_to_end_saves_what_is_being_typed(session):
     session.close()
     with running("-c", TYPING, session.folder.path) as window:

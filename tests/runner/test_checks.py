@@ -1,5 +1,6 @@
 """Checks of the system of record: what they find, and that they cannot write."""
 
+import os
 import socket
 import sqlite3
 from contextlib import closing
@@ -15,18 +16,20 @@ from workbench.runner.checks import Expectation, Indeterminate, read_records
 from workbench.runner.process import Launcher
 from workbench.runner.redaction import Secrets
 
+# Its name has what means something in a URL. Windows allows no question mark.
+LEDGER = "a ledger#%20.db" if os.name == "nt" else "a ledger?.db"
 ONE = [{"number": "007", "amount": 12.5, "paid": True, "note": None}]
 OTHER = [{"number": "007", "amount": 99}]
 
 
 @pytest.fixture
 def read(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "a ledger?.db")) as ledger:
+    with closing(sqlite3.connect(tmp_path / LEDGER)) as ledger:
         ledger.executescript("CREATE TABLE t (n TEXT); INSERT INTO t VALUES ('a'), ('b');")
     launcher = Launcher(Launch(), tmp_path, Secrets(TOKENS))
 
     def reading(values=None, **check):
-        check = Check(**{"via": "sql", "database": "a ledger?.db"} | check)
+        check = Check(**{"via": "sql", "database": LEDGER} | check)
         return read_records(check, values or {}, launcher, Progress())
 
     return reading
@@ -67,7 +70,7 @@ def test_an_absent_or_ambiguous_field_is_neither_right_nor_wrong(fields, cause):
 
 
 def test_sqlite_reads_its_virtual_tables(read, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "a ledger?.db")) as ledger:
+    with closing(sqlite3.connect(tmp_path / LEDGER)) as ledger:
         ledger.executescript("CREATE VIRTUAL TABLE f USING fts5(n); INSERT INTO f VALUES ('a b');")
     assert read(query="SELECT value FROM json_each('[1, 2]')") == [{"value": 1}, {"value": 2}]
     assert read(query="SELECT n FROM f WHERE f MATCH 'b'") == [{"n": "a b"}]

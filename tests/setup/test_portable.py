@@ -67,7 +67,7 @@ def test_a_tree_goes_though_read_only_and_held_but_not_what_it_links_to(
 
     cross_platform.remove_tree(tmp_path / "tree")
     assert list(tmp_path.iterdir()) == [kept]
-    assert kept.stat().st_mode & 0o777 == 0o400
+    assert not kept.stat().st_mode & 0o222
 
 
 def test_a_tree_that_cannot_go_is_an_error_unless_that_is_waived(tmp_path):

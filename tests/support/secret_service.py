@@ -72,9 +72,17 @@ def choose_backend(monkeypatch, name):
     monkeypatch.setattr("keyring.core._keyring_backend", None)
 
 
-@contextmanager
 def running_secret_service():
     """An unlocked, empty keyring. Skips the test where the two programs are not installed."""
+    if os.name == "nt":
+        from support.credential_manager import private_credentials
+
+        return private_credentials()
+    return _gnome_keyring()
+
+
+@contextmanager
+def _gnome_keyring():
     if absent := [program for program in _PROGRAMS if not shutil.which(program)]:
         pytest.skip(f"{' and '.join(absent)} is not installed")
     with ExitStack() as stack:

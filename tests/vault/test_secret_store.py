@@ -1,5 +1,7 @@
 """Secrets go into a real keyring or nowhere."""
 
+import os
+
 import pytest
 from keyring.backends.chainer import ChainerBackend
 from support.disk import files_in
@@ -35,7 +37,7 @@ def test_a_secret_is_kept_by_the_real_service_and_in_no_readable_file(monkeypatc
         assert secret_store.get("password") == SECRET
         assert service.secrets() == {"password": SECRET}
         on_disk = files_in(service.home) + files_in(private_home)
-        assert any(path.suffix == ".keyring" for path in on_disk)
+        assert os.name == "nt" or any(path.suffix == ".keyring" for path in on_disk)
         assert not any(SECRET.encode() in path.read_bytes() for path in on_disk)
         secret_store.remove("password")
         secret_store.remove("password")

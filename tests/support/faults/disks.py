@@ -1,6 +1,6 @@
 """A small disk that really fills up, and can be made read-only."""
 
-import resource
+import os
 import shutil
 import subprocess
 from contextlib import contextmanager, suppress
@@ -33,6 +33,7 @@ class Disk:
     @contextmanager
     def with_room(self, room):
         if not self.is_mounted:
+            resource = pytest.importorskip("resource", reason="Windows has no small disk to fill")
             limits = resource.getrlimit(resource.RLIMIT_FSIZE)
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
             try:
@@ -49,6 +50,8 @@ class Disk:
 
     @contextmanager
     def read_only(self):
+        if os.name == "nt":
+            pytest.skip("Windows has no read-only disk to mount")
         if self.is_mounted:
             lock, unlock = (("mount", "-o", f"remount,{mode}") for mode in ("ro", "rw"))
         else:

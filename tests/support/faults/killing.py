@@ -7,7 +7,6 @@ before it is made. For a torn write, the kernel's limit on file size stops the w
 import json
 import os
 import re
-import resource
 import signal
 import sys
 import traceback
@@ -16,7 +15,11 @@ from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
+import pytest
+
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
+
+resource = pytest.importorskip("resource", reason="Windows cannot fork a process to be killed")
 
 _CHANGES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.truncate"}
 _PATIENCE_S = 120
