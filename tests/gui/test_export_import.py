@@ -1,5 +1,6 @@
 """Dropping another tool's export on the window."""
 
+from PySide6.QtWidgets import QComboBox
 from support.exports import BUSINESS, item, job, write_export
 
 
@@ -27,6 +28,7 @@ def test_looking_at_the_columns_keeps_the_preset(fresh, tmp_path):
     rows = [item(1, "Retried"), item(2, reference="INV-1", retry=1, of=1), item(3, "New")]
     fresh.drop(write_export(tmp_path / "items.csv", [*rows, item(4, "Failed", BUSINESS)]))
     fresh.click("Details of items.csv")
+    assert fresh.find("Retried", QComboBox).currentText() == "No result of its own"
     fresh.click("Continue")
     fresh.click("Import")
     runs = fresh.assessment.facts.evidence.runs

@@ -60,3 +60,16 @@ def test_a_reconciliation_counts_business_exceptions_and_shows_a_large_sum_whole
     stake = table.model.cell_at(table.model.index(0, 4))
     assert stake.text.startswith("1,233,4")
     assert [line.text for line in lines_of(stake, table.view.columnWidth(4), 1)] == [stake.text]
+
+
+def test_the_export_says_beforehand_that_nobody_is_named_as_its_signer(complete):
+    complete.step("Report")
+    complete.click("Export")
+    assert "This will be signed with a one-time key" in complete.text()
+    complete.click("Cancel")
+
+
+def test_a_new_project_goes_by_its_name_and_says_where_the_files_go(blank):
+    blank.step("Plan")
+    assert blank.folder.name in blank.text().split("\n")
+    assert "drop their folder anywhere in this window" in blank.text()

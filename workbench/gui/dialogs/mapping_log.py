@@ -16,6 +16,7 @@ from workbench.readers.guessing.outcome_words import DECLINED, LEAVE_OUT
 from workbench.readers.guessing.run_log import ONE_CASE
 from workbench.readers.tables.as_logged import RUNNING, meaning_of
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.spelling import fold
 
 _ENDED = "Which column says how it ended?"
 _SPLIT = "Does a second column say what kind of failure it was?"
@@ -101,7 +102,7 @@ class LogQuestions(QWidget):
                 options = [(f"As any ‘{shorten(said, 14)}’", ""), *_MEANINGS]
             else:
                 label, name = f"‘{said}’ ({total:,}) means", said
-                unsaid = "Not finished" if meaning_of(word) == RUNNING else "Choose"
+                unsaid = _if_not_chosen(word, preview.mapping)
                 options = [(unsaid, ""), *_MEANINGS, ("Never ran: leave out", LEAVE_OUT)]
             text = Text(label)
             text.setContentsMargins(40 if kind else 18, 0, 0, 0)
@@ -140,6 +141,16 @@ class LogQuestions(QWidget):
             constants.pop(name, None)
         update = {"columns": columns, "constants": constants}
         self._change(mapping.model_copy(update=update), self._split.value)
+
+
+def _if_not_chosen(word: str, mapping: Mapping) -> str:
+    """A state that holds no result needs no meaning, and must not look like an open question."""
+    if meaning_of(word) == RUNNING:
+        return "Not finished"
+    states = mapping.executions
+    if states and fold(word) in map(fold, (*states.unfinished, *states.not_started)):
+        return "No result of its own"
+    return "Choose"
 
 
 def _add_choice(grid: QGridLayout, label: Text, choice: Choice) -> Choice:

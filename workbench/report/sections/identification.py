@@ -109,7 +109,9 @@ def _origins(assessment: Assessment) -> Iterator[tuple[str, Cell | str]]:
     sprint, imports = assessment.sprint, assessment.facts.evidence.imports
     if imports:
         files = count(sum(item.files for item in imports), "file")
-        sources = listing(dict.fromkeys(name for item in imports for name in item.sources), 4)
+        names = dict.fromkeys(name for item in imports for name in item.sources)
+        # A reconciliation names its two files again, though their folder was imported.
+        sources = listing((n for n in names if "/" not in n or n.split("/")[0] not in names), 4)
         days = " to ".join(dict.fromkeys(day(item.at) for item in (imports[0], imports[-1])))
         who = listing(dict.fromkeys(item.by for item in imports))
         yield "Imported evidence", Cell(f"{files}, from {sources}", detail=joined(who, days))
@@ -198,7 +200,7 @@ def _imported_tables(evidence: Evidence) -> Iterator[Block]:
 def _table_row(table: StoredTable, successor: str) -> Row:
     kind = f"{table.format} results" if table.format else table.kind
     name = joined(table.path, table.sheet)
-    left_out = f"{count(table.left_out, 'other')} left out" if table.left_out else ""
+    left_out = f"{count(table.left_out, 'more row')} not counted" if table.left_out else ""
     changes = f"{table.changed:,} changed, {table.removed:,} removed"
     correction = f"Replaces {table.replaces}: {changes}" if table.replaces else ""
     return (

@@ -28,7 +28,8 @@ class PlannedCases(RowTable[Case]):
         ]
         empty = (
             "No cases yet. Add one for each kind of work, such as a usual invoice, a large one, "
-            "and one that the workflow should decline."
+            "and one that the workflow should decline. If the customer has sent its results "
+            "already, drop their folder anywhere in this window."
         )
         super().__init__(context, "Planned cases", columns, lambda case: case.id, empty=empty)
         self.view.whole = ["Case", "The workflow must"]

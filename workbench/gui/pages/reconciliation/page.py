@@ -159,7 +159,7 @@ class ReconciliationPage(Page):
         runs = self.context.sprint.facts.evidence.runs
         empty = (runs[place] for place in result.found.get(Found.NOTHING, ()))
         stops = [run for run in empty if run.reported not in CLAIMS_SUCCESS]
-        declined = sum(bool(run.declined_for) for run in stops)
+        declined = sum(run.declined for run in stops)
         kinds = (
             (declined, "business exception"),
             (len(stops) - declined, "halted or failed trial"),

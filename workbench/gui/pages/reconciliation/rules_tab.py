@@ -40,7 +40,7 @@ from workbench.model.evidence.reconciliation import MatchingRules, Period, RowFi
 
 _LABEL_WIDTH = 125
 _NAMES = {FileRole.EXPECTED: "Expected records", FileRole.RECORDS: "System of record"}
-FILE_FORMAT = "‘File format…’ under Files and rules"
+FILE_FORMAT = "‘File format…’"
 _NO_FILE = {FileRole.EXPECTED: "The log's own columns", FileRole.RECORDS: "Choose its export"}
 _NOT_RECORDED = "Reconciliation: record the changed rules, or discard them."
 _TABLES = "A table (*.csv *.tsv *.txt *.xlsx *.xlsm *.json *.jsonl);;Any file (*)"

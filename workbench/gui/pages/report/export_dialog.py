@@ -45,6 +45,10 @@ def ask_to_export(
     if context.assessment.is_draft:
         effect = "It is not signed off, so it recommends nothing."
         dialog.notice(Tone.WARN, "This is a draft", effect)
+    if options.chosen().one_time_key:
+        effect = "It shows that nothing changed, but not who signed."
+        advice = "To sign as yourself, choose or create a signer under ‘Pack and key’."
+        dialog.notice(Tone.WARN, "This will be signed with a one-time key", f"{effect} {advice}")
     readers = dialog.choice("Who is it for?", _READERS)
     readers.setCurrentIndex(0 if previewed else 1)
     explained = Text(role="small")
