@@ -33,13 +33,13 @@ def test_a_table_with_known_columns_needs_no_mapping(fresh, tmp_path):
 
 
 def test_other_columns_and_words_are_mapped_and_the_mapping_is_saved(fresh, tmp_path):
-    (tmp_path / "export.csv").write_text("Vorgang;Ergebnis\n007;erledigt\n007;Abbruch\n")
+    (tmp_path / "export.csv").write_text("Vorgang;Ergebnis\n007;Haken\n007;Abbruch\n")
     fresh.drop(tmp_path / "export.csv")
     _looked(fresh)
     assert not fresh.dialog.confirm.isEnabled()
     fresh.choose("Which column names the test case", "Vorgang")
-    assert "Choose a meaning for ‘erledigt’ and ‘Abbruch’" in fresh.text()
-    fresh.choose("erledigt", "Succeeded")
+    assert "Choose a meaning for ‘Haken’ and ‘Abbruch’" in fresh.text()
+    fresh.choose("Haken", "Succeeded")
     fresh.choose("Abbruch", "Failed")
     _looked(fresh)
     fresh.click("Save this mapping")
