@@ -4,6 +4,7 @@ import sys
 from typing import NoReturn
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
+from workbench.base.memory import collect_rarely
 from workbench.base.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
@@ -14,6 +15,7 @@ _INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    collect_rarely()
     prepare_streams()
     stop_as_on_ctrl_c()
     try:

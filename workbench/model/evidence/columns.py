@@ -10,7 +10,7 @@ each row. A field that is left out has its default in every row.
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, repeat
 from operator import attrgetter
 from types import GenericAlias
 from typing import Any, Generic, TypeVar, cast, get_type_hints
@@ -40,6 +40,7 @@ class ByColumn(Generic[R]):
         self._defaults = {
             field.name: field.default for field in dataclasses.fields(cast(Any, record))
         }
+        self._draft = dataclasses.make_dataclass("Draft", self._defaults, slots=True, eq=False)
         self._records = TypeAdapter(record)
         types = get_type_hints(record, include_extras=True)
         columns: dict[str, Any] = {name: (GenericAlias(list, types[name]), []) for name in types}
@@ -63,11 +64,11 @@ class ByColumn(Generic[R]):
 
     def _to_block(self, rows: list[R]) -> Any:
         values, index = {}, {}
-        for name, default in self._defaults.items():
-            column = list(map(attrgetter(name), rows))
-            distinct = list(dict.fromkeys(column))
-            if distinct == [default]:
+        columns = zip(*map(attrgetter(*self._defaults), rows), strict=True)
+        for (name, default), column in zip(self._defaults.items(), columns, strict=True):
+            if column.count(default) == len(column):
                 continue
+            distinct = list(dict.fromkeys(column))
             values[name] = distinct
             if len(distinct) < len(column):
                 position = {value: number for number, value in enumerate(distinct)}
@@ -93,14 +94,16 @@ class ByColumn(Generic[R]):
         lengths = {len(column) for column in columns.values()}
         if len(lengths) != 1:
             raise ValueError("A block needs columns of one length")
-
-        # The values are validated, so the records are filled without doing that for each again.
-        records = [object.__new__(self._record) for _ in range(lengths.pop())]
         for name, default in self._defaults.items():
             if name not in columns and default is dataclasses.MISSING:
                 raise ValueError(f"A block needs the column {name}")
-            fill = getattr(self._record, name).__set__
-            list(map(fill, records, columns.get(name) or [default] * len(records)))
+
+        # The values are validated. A draft has the record's slots, and is quick to fill as it is
+        # neither validated again nor frozen. It then becomes the record.
+        filled = (columns.get(name, repeat(default)) for name, default in self._defaults.items())
+        records = list(map(self._draft, *filled))
+        for record in records:
+            record.__class__ = self._record
         return records
 
     def _expand_blocks(self, stored: Any) -> Any:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.run import Run
@@ -16,8 +18,20 @@ from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import RunStatus
 
-_DEFAULT = CaseLabel()
-_FirstLabel = tuple[str, CaseLabel | None]
+
+class _Label(NamedTuple):
+    """A `CaseLabel` as a tuple, which is quick enough to compare for every run."""
+
+    fault_class: str = ""
+    expected: Expected = Expected.VERIFIED
+
+    @classmethod
+    def of(cls, label: CaseLabel | None) -> "_Label":
+        return cls(label.fault_class, label.expected) if label else cls()
+
+
+_DEFAULT = _Label()
+_FirstLabel = tuple[str, _Label | None]
 """A run's first case, and that case's label then. None where the journal does not tell."""
 
 
@@ -27,14 +41,15 @@ def restore_labels(
     """Write its first case and label into each run that counts under another now."""
     first = _first_labels(runs, facts, sprint)
     now = {case.id: _label_of_case(case) for case in sprint.cases}
-    labels_then: dict[str, set[CaseLabel | None]] = {}
-    for case_id, label in first.values():
+    labels_then: dict[str, set[_Label | None]] = {}
+    for case_id, label in set(first.values()):
         labels_then.setdefault(case_id, set()).add(label)
 
     restored, moved, relabelled = [], [], {}
+    trial_by_id = sprint.trial_by_id
     for run in runs:
         case_id, label = first.get(run.id, ("", None))
-        trial = sprint.trial_by_id.get(run.id)
+        trial = trial_by_id.get(run.id)
         is_moved = bool(case_id and trial and trial.whole_case != case_id)
         # A split moves nothing, yet a label on one of its parts is a new label for those runs.
         case_now = trial.case_id if trial and not is_moved else case_id
@@ -62,14 +77,14 @@ def _rulings(moved: list[str], relabelled: dict[str, str]) -> Iterator[RulingSum
         yield RulingSummary(text, refs("run", moved))
 
 
-def _words(label: CaseLabel) -> str:
+def _words(label: _Label) -> str:
     return f"the fault {label.fault_class}" if label.fault_class else label.expected.value
 
 
-def _label_of_case(case: Case) -> CaseLabel:
+def _label_of_case(case: Case) -> _Label:
     if case.fault:
-        return CaseLabel(fault_class=case.fault.id)
-    return _DEFAULT if case.expects_verified else CaseLabel(expected=Expected.HALT)
+        return _Label(fault_class=case.fault.id)
+    return _DEFAULT if case.expects_verified else _Label(expected=Expected.HALT)
 
 
 def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str, _FirstLabel]:
@@ -85,7 +100,7 @@ def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str
 
     totals, arrived = (each.runs for each in facts.evidence.imports), 0
     for entry in history.timeline:
-        replay.stated |= {name: label or _DEFAULT for name, label in entry.cases.items()}
+        replay.stated |= {name: _Label.of(label) for name, label in entry.cases.items()}
         replay.assign(entry.runs)
         if entry.event is Event.IMPORT:
             total = next(totals, arrived)
@@ -93,6 +108,8 @@ def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str
             arrived = total
     replay.arrive(ours(runs[arrived:]))
     declared = chosen.cases if chosen else {}
+    if not declared:
+        return replay.first
     return {
         run_id: (case_id, None if case_id in declared else label)
         for run_id, (case_id, label) in replay.first.items()
@@ -102,12 +119,12 @@ def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str
 class _Replay:
     """The labels in force, as the timeline is read from its start."""
 
-    def __init__(self, default: CaseLabel | None, splits: Sequence[CaseSplit]) -> None:
+    def __init__(self, default: _Label | None, splits: Sequence[CaseSplit]) -> None:
         self._parts = [part for split in splits for part in split.parts.items()]
-        self.stated: dict[str, CaseLabel] = {}
+        self.stated: dict[str, _Label] = {}
         self.first: dict[str, _FirstLabel] = {}
         self._default = default
-        self._in_evidence: dict[str, CaseLabel] = {}
+        self._in_evidence: dict[str, _Label] = {}
         self._assigned: dict[str, str] = {}
         self._loose: set[str] = set()
 
@@ -116,17 +133,18 @@ class _Replay:
         for run_id, case_id in cases.items():
             if case_id and run_id in self._loose:
                 self._loose.remove(run_id)
-                self._place(run_id, case_id)
+                self.first[run_id] = self._in_force(case_id)
 
     def arrive(self, runs: list[Run]) -> None:
         for run in runs:
             if (run.fault_class or run.expected) and run.case_id not in self._in_evidence:
-                expected = _DEFAULT.expected if run.fault_class else run.expected
-                label = CaseLabel(fault_class=run.fault_class, expected=expected)
+                expected = None if run.fault_class else run.expected
+                label = _Label(run.fault_class, expected or _DEFAULT.expected)
                 self._in_evidence[run.case_id] = label
+        in_force = cache(self._in_force)
         for run in runs:
             if case_id := run.case_id or self._assigned.get(run.id):
-                self._place(run.id, case_id)
+                self.first[run.id] = in_force(case_id)
             else:
                 self._loose.add(run.id)
         self._hold_to_parts(runs)
@@ -142,6 +160,6 @@ class _Replay:
             if run.id in labels and run.reported in CLAIMS_SUCCESS:
                 self.first[run.id] = (run.case_id, labels[run.id])
 
-    def _place(self, run_id: str, case_id: str) -> None:
+    def _in_force(self, case_id: str) -> _FirstLabel:
         label = self._in_evidence.get(case_id) or self.stated.get(case_id) or self._default
-        self.first[run_id] = (case_id, label)
+        return case_id, label

@@ -11,7 +11,7 @@ from workbench.rules.as_found.labels import restore_labels
 from workbench.rules.as_found.ruling import RulingSummary
 from workbench.rules.finding import refs
 from workbench.rules.sprint.sprint import Sprint
-from workbench.rules.trials.trial import RunStatus
+from workbench.rules.trials.trial import RunStatus, without_status
 
 _DEFAULTS = {field.name: field.default for field in fields(Run)}
 _NO_RESULT = ("key", "path", "left_out", "unfinished")
@@ -38,7 +38,7 @@ def runs_as_found(sprint: Sprint) -> RunsAsFound:
     runs, relabellings = restore_labels(runs, facts, sprint)
     # Excluding an earlier round's runs is what this round demands, and so is no ruling.
     old_keys = set(facts.history.earlier.runs if facts.history.earlier else ())
-    old = {run.id for run in evidence.runs if run.key in old_keys}
+    old = {run.id for run in evidence.runs if run.key in old_keys} if old_keys else set()
     rulings = [*_rulings(sprint, changed, old), *relabellings]
     if not rulings:
         return RunsAsFound(evidence, facts.project.runs, [])
@@ -94,7 +94,7 @@ def _rulings(
             shown = (run_id for run_id in ids if run_id in sprint.trial_by_id)
             yield RulingSummary(text, refs("run", shown), has_own_condition, is_plan)
 
-    ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
+    ours = without_status(sprint.trials, RunStatus.VOID)
     excluded = [t for t in sprint.tally.by_status[RunStatus.EXCLUDED] if t.id not in old]
     yield from about("excluded", [t.id for t in excluded], all(t.may_be_adverse for t in excluded))
     flagged = [trial for trial in ours if trial.statement.before_fault]

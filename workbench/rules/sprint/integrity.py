@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, listing
+from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.problem import Problem, ProblemKind
+from workbench.model.evidence.run import Run
 from workbench.model.facts import Facts
 from workbench.rules.finding import SPRINT_RULES, Finding, Rule, Severity, refs
 from workbench.rules.sprint.binding import Binding, Link
@@ -57,12 +60,17 @@ def integrity_findings(facts: Facts, binding: Binding) -> Iterator[Finding]:
         yield from _damaged_runs(facts, binding)
 
 
+@cache_by_identity
+def _damaged(evidence: Evidence) -> list[Run]:
+    return [run for run in evidence.runs if run.damaged]
+
+
 def _damaged_runs(facts: Facts, binding: Binding) -> Iterator[Finding]:
     """Find the damaged runs of this bundle.
 
     A run of this bundle may lie in the folder of another, whose problems are only notes.
     """
-    ids = [r.id for r in facts.evidence.runs if r.damaged and binding.link(r) is not Link.NONE]
+    ids = [run.id for run in _damaged(facts.evidence) if binding.link(run) is not Link.NONE]
     if ids:
         message = f"The report of {listing(ids)} differs from the hash or signature given for it."
         yield SPRINT_RULES["changed-hash"].found(message, refs("run", ids))

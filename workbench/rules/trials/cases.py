@@ -57,10 +57,11 @@ class Case:
 
     @cached_property
     def valid_trials(self) -> int:
-        return sum(trial.judgement is not Judgement.BEFORE_FAULT for trial in self.trials)
+        judgements = [trial.judgement for trial in self.trials]
+        return len(judgements) - judgements.count(Judgement.BEFORE_FAULT)
 
     def count(self, outcome: Outcome) -> int:
-        return sum(trial.outcome is outcome for trial in self.trials)
+        return [trial.outcome for trial in self.trials].count(outcome)
 
 
 def gather_cases(

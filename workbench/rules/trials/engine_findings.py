@@ -19,14 +19,15 @@ def engine_left_unverified(trial: Trial) -> bool:
 
 
 def engine_findings(tally: Tally) -> Iterator[Finding]:
+    told = [trial for trial in tally.counted if trial.run.profile or trial.run.engine_outcome]
     yield from about_trials(
         SPRINT_RULES["profile-not-for-production"],
-        [trial for trial in tally.counted if trial.run.profile in _NOT_FOR_PRODUCTION],
+        [trial for trial in told if trial.run.profile in _NOT_FOR_PRODUCTION],
         "The engine made {trials} under its demo profile, or under one that is not known to "
         "enforce the guards of production.",
     )
     # Under the demo profile the engine verifies nothing, and the finding above says so.
-    others = (trial for trial in tally.counted if trial.run.profile is not Profile.DEMO)
+    others = (trial for trial in told if trial.run.profile is not Profile.DEMO)
     yield from about_trials(
         SPRINT_RULES["engine-does-not-verify"],
         list(filter(engine_left_unverified, others)),

@@ -10,12 +10,16 @@ from workbench.rules.trials.cases import Case
 from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
+_NAMED = 4
+_MAY_VERIFY = (Outcome.VERIFIED, Outcome.UNVERIFIED)
+
 
 def about_trials(rule: Rule, trials: list[Trial], message: str, **parts: str) -> Iterator[Finding]:
     """One finding for all the trials, if there are any. The message names them at {trials}."""
     if trials:
         ids = [trial.id for trial in trials]
-        named = f"{count(len(ids), 'run')} ({listing((t.name for t in trials), limit=4)})"
+        names = [*(trial.name for trial in trials[:_NAMED]), *ids[_NAMED:]]
+        named = f"{count(len(ids), 'run')} ({listing(names, limit=_NAMED)})"
         topic = Topic.FAULTS if all(trial.in_fault_case for trial in trials) else None
         yield rule.found(message.format(trials=named, **parts), refs("run", ids), topic)
 
@@ -38,7 +42,7 @@ def harm_findings(tally: Tally) -> Iterator[Finding]:
     )
     yield from about_trials(
         SPRINT_RULES["unreported-write"],
-        [trial for trial in live if trial.is_unreported_write],
+        [trial for trial in live if not trial.claims_success and trial.is_unreported_write],
         "{trials} reported no write, yet the system of record was left wrong.",
     )
     stopped = [t for t in tally.counted if not t.claims_success and not t.is_unreported_write]
@@ -101,12 +105,11 @@ def case_findings(cases: list[Case]) -> Iterator[Finding]:
     )
 
 
-def unverified_findings(
-    cases: list[Case], tally: Tally, on_targets: list[Finding]
-) -> Iterator[Finding]:
+def unverified_findings(cases: list[Case], tally: Tally, has_gap: bool) -> Iterator[Finding]:
     """Report failed and unchecked representative runs, but for those that a gap asks to check."""
-    unchecked = set() if awaits_checks(on_targets) else {trial.id for trial in tally.unchecked}
-    unchecked -= {trial.id for case in cases if _lacks_any_check(case) for trial in case.trials}
+    unchecked = set() if has_gap else {trial.id for trial in tally.unchecked}
+    if unchecked:
+        unchecked -= {trial.id for case in cases if _lacks_any_check(case) for trial in case.trials}
     representative = [trial for case in cases if not case.fault for trial in case.trials]
     yield from about_trials(
         SPRINT_RULES["healthy-run-not-verified"],
@@ -120,13 +123,14 @@ def awaits_checks(on_targets: list[Finding]) -> bool:
 
 
 def _lacks_any_check(case: Case) -> bool:
-    successes = [trial for trial in case.trials if trial.claims_success]
-    return bool(successes) and all(trial.found is None for trial in successes)
+    if any(trial.found and trial.claims_success for trial in case.trials):
+        return False
+    return any(trial.claims_success for trial in case.trials)
 
 
 def may_verify(trial: Trial) -> bool:
     """Whether it is verified, or could be once it is checked. Unchecked is not failed."""
-    return trial.outcome in (Outcome.VERIFIED, Outcome.UNVERIFIED)
+    return trial.outcome in _MAY_VERIFY
 
 
 def counting_findings(tally: Tally) -> Iterator[Finding]:
@@ -142,14 +146,10 @@ def counting_findings(tally: Tally) -> Iterator[Finding]:
         "The evidence does not say how {trials} ended.",
     )
     ours = [t for s, trials in tally.by_status.items() if s is not RunStatus.VOID for t in trials]
+    hidden = {t.id for t in tally.by_status[RunStatus.LEFT_OUT] if t.is_adverse or t.awaits_ruling}
     yield from about_trials(
         SPRINT_RULES["adverse-trial-mapped-away"],
-        [
-            trial
-            for trial in ours
-            if trial.run.as_logged
-            or (trial.status is RunStatus.LEFT_OUT and (trial.is_adverse or trial.awaits_ruling))
-        ],
+        [trial for trial in ours if trial.run.as_logged or trial.id in hidden],
         "A mapping leaves out or rewords {trials} that did not end as expected.",
     )
     yield from about_trials(

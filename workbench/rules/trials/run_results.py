@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from workbench.base.cache import cache_by_identity
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Setting
 from workbench.model.facts import Facts
@@ -25,7 +26,7 @@ from workbench.rules.trials.sample_checks import sample_findings
 from workbench.rules.trials.splits import apply_splits, joined_parts
 from workbench.rules.trials.tally import Tally, tally
 from workbench.rules.trials.targets import joined_findings, target_findings
-from workbench.rules.trials.trial import RunStatus, Trial, classify
+from workbench.rules.trials.trial import RunStatus, Trial, classify, without_status
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,12 @@ def judge_runs(
     trials = classify(evidence, inputs.runs, binding, writing_steps)
     apply_splits(trials, evidence.splits, project.splits)
     cases = gather_cases(project.cases, project.plan, binding, trials, inputs.exceptions)
-    counts = tally(facts, {trial.id: trial for trial in trials}, cases)
-    trials = [trial for trial in trials if trial.status is not RunStatus.REPLACED]
-    our_runs = [trial.run for trial in trials if trial.status is not RunStatus.VOID]
     trial_by_id = {trial.id: trial for trial in trials}
+    counts = tally(facts, trial_by_id, cases)
+    if counts.by_status[RunStatus.REPLACED]:
+        trials = without_status(trials, RunStatus.REPLACED)
+        trial_by_id = {trial.id: trial for trial in trials}
+    our_runs = [trial.run for trial in without_status(trials, RunStatus.VOID)]
     return RunResults(
         evidence=evidence,
         inputs=inputs,
@@ -143,5 +146,10 @@ def check_targets(
         targets,
         waived,
         list(findings.missing_trial_findings(targets, waived, results.cases)),
-        [*findings.unverified_findings(results.cases, results.tally, on_targets), *on_targets],
+        [*_unverified_findings(results, findings.awaits_checks(on_targets)), *on_targets],
     )
+
+
+@cache_by_identity
+def _unverified_findings(results: RunResults, has_gap: bool) -> list[Finding]:
+    return list(findings.unverified_findings(results.cases, results.tally, has_gap))

@@ -82,17 +82,17 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     should_verify = [trial for case in expecting for trial in case.rated]
     healthy = [trial for case in cases if case.is_healthy for trial in case.trials]
     samples = sample_results(facts.history.samples, facts.evidence.runs, healthy, trials)
-    verified = sum(trial.outcome is Outcome.VERIFIED for trial in should_verify)
+    verified = [trial.outcome for trial in should_verify].count(Outcome.VERIFIED)
     verified += len(samples.covered)
     over_halts = sum(trial.is_over_halt for trial in should_verify)
-    stopped = sum(not trial.claims_success for trial in healthy)
+    stops = [trial for trial in healthy if not trial.claims_success]
     calls = [trial.run.model_calls for trial in counted if trial.run.model_calls is not None]
     seconds = [
         trial.run.latency_s
         for trial in healthy
         if trial.claims_success and trial.run.latency_s is not None
     ]
-    unruled = sum(trial.awaits_ruling for trial in healthy)
+    unruled = sum(trial.awaits_ruling for trial in stops)
     ruled = len(healthy) - unruled
 
     # Repeated trials of one input are not independent, so each interval rests on the inputs.
@@ -115,7 +115,7 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
         "executions": amount(len(counted) + others.total()),
         "verified_rate": rate(verified, len(should_verify), units),
         "over_halt_rate": rate(over_halts, len(should_verify), units),
-        "intervention_rate": rate(stopped, len(healthy), min(inputs, len(healthy))),
+        "intervention_rate": rate(len(stops), len(healthy), min(inputs, len(healthy))),
         "distinct_inputs": amount(inputs if healthy else None),
         "latency_p50_s": amount(percentile(seconds, 50)),
         "latency_p95_s": amount(percentile(seconds, 95)),
@@ -127,7 +127,7 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
         should_verify=should_verify,
         healthy=healthy,
         exceptions=exception_reasons(counted),
-        ruled_intervention_rate=rate(stopped - unruled, ruled, min(inputs, ruled)),
+        ruled_intervention_rate=rate(len(stops) - unruled, ruled, min(inputs, ruled)),
         unchecked_successes=len(successes) - checked,
         checked_cases=checked_cases,
         metrics=metrics,

@@ -88,7 +88,7 @@ def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:
             f"{targets.distinct_inputs} are needed.",
             refs("field", ["plan.targets.distinct_inputs"]),
         )
-    if not targets.model_calls_agreed:
+    if tally.metrics["model_calls"].value is not None and not targets.model_calls_agreed:
         yield from about_trials(
             SPRINT_RULES["model-calls"],
             [trial for trial in tally.healthy if trial.run.model_calls],

@@ -93,10 +93,13 @@ class Trial:
 
     id: str = field(init=False)
     claims_success: bool = field(init=False)
+    check_was_corrected: bool = field(init=False, default=False)
 
     def __post_init__(self) -> None:
         self.id = self.run.id
         self.claims_success = self.run.reported in CLAIMS_SUCCESS
+        for check in self.checks:
+            self.check_was_corrected |= check.corrects
 
     @property
     def name(self) -> str:
@@ -114,7 +117,7 @@ class Trial:
     @property
     def is_rated(self) -> bool:
         """Whether the verified and over-halt rates take it in, if its case should verify."""
-        return self.exception in (None, ExceptionStatus.WRONG)
+        return self.exception is None or self.exception is ExceptionStatus.WRONG
 
     @property
     def case_is_stated(self) -> bool:
@@ -175,9 +178,9 @@ class Trial:
         is_silent = self.outcome is Outcome.SILENT_INCORRECT_SUCCESS
         return is_silent or (self.in_fault_case and went_through)
 
-    @property
-    def check_was_corrected(self) -> bool:
-        return any(check.corrects for check in self.checks)
+
+def without_status(trials: list[Trial], status: RunStatus) -> list[Trial]:
+    return [trial for trial in trials if trial.status is not status]
 
 
 def classify(
@@ -210,6 +213,8 @@ def classify(
 
 def _mark_copies(trials: list[Trial]) -> None:
     """Count once each execution that both a report and a table show, whichever came first."""
+    if all(trial.run.is_table_row for trial in trials):
+        return
     timed = [t for t in trials if t.run.started_at and t.status is RunStatus.COUNTED]
     reports = [trial for trial in timed if not trial.run.is_table_row]
     if not reports:
@@ -295,6 +300,8 @@ def _status(
 
 def keep_harm(trial: Trial) -> None:
     """Count a trial that cannot be set aside, whatever a person, a mapping or a later file says."""
+    if trial.status is RunStatus.COUNTED:
+        return
     if trial.status is RunStatus.COPIED and trial.claims_success and trial.is_adverse:
         trial.status = RunStatus.COUNTED  # Its row may say that it should have halted.
     if trial.status is not RunStatus.COUNTED and trial.cannot_be_set_aside:
