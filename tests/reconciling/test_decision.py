@@ -137,7 +137,7 @@ def test_a_narrower_filter_or_a_shorter_list_is_a_ruling(session, books):
     books.reconcile()
     books.work.pop()
     assert lists(books.reconcile(where=["User=ROBOT", "Doc!=1"])) == {}
-    assert deciding(session) == RULED
+    assert deciding(session) == (RULED[0], {*RULED[1], "rules-single-out-rows"})
     assert "1 record that nobody asked for and 1 item" in message(
         session, "rulings-improved-result"
     )

@@ -73,7 +73,7 @@ class Scene:
         self.bundles = [_bundle()]
         self.runs, self.checks, self.problems, self.settled = [], [], [], []
         self.tables, self.replaced, self.reconciliations = [], [], []
-        self.splits = []
+        self.splits, self.kept = [], []
         self.last = ""
         self._made = 0
         self.set(STATEMENTS)
@@ -175,6 +175,7 @@ class Scene:
             tables=self.tables,
             replaced=self.replaced,
             splits=self.splits,
+            kept=self.kept,
             reconciliations=self.reconciliations,
         )
         return Facts(project=self.project, evidence=evidence, history=self.history)

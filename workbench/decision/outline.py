@@ -21,6 +21,7 @@ from workbench.model.project.subject import FIELDS
 from workbench.rules.as_found.reconciliations import cleared_by_reconciling
 from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
 from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.sprint.unused_evidence import count_unused
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
@@ -35,6 +36,7 @@ _NOT_FROM_RESULTS = (
     Topic.COMPARE,
     Topic.DECISION,
 )
+_OF_TRIALS = (Topic.CASES, Topic.FAULTS)
 _REFERENCES_KEPT = 3
 _UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
@@ -237,6 +239,9 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     ours += [trial for trial in withdrawn if not sprint.binding.is_of_another(trial.run)]
     elsewhere = [*void, *(trial for trial in withdrawn if sprint.binding.is_of_another(trial.run))]
     blockers = assessment.of_severity(Severity.BLOCKER)
+    # A ruling must not end with this round either. Trials are remembered by their own count.
+    ruled_away = (f for f in assessment.as_found.removed if f.topic not in _OF_TRIALS)
+    blockers = [*blockers, *(f for f in ruled_away if f.severity is Severity.BLOCKER)]
     from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
     yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
     for other in sprint.binding.others:
@@ -252,7 +257,10 @@ def _unread_results(sprint: Sprint) -> Counter[str]:
     ours = binding.chosen.bundle.contract if binding.chosen else ""
     homes = {"": ours} | {c: b.bundle.contract for b in binding.candidates for c in b.contracts}
     problems = sprint.facts.evidence.open_problems()
-    return Counter(homes.get(p.contract, "") for p in problems if p.kind in _UNREAD)
+    unread = Counter(homes.get(p.contract, "") for p in problems if p.kind in _UNREAD)
+    return unread + Counter(
+        {ours: count_unused(sprint.facts.evidence, sprint.run_results.reconciled)}
+    )
 
 
 def _tells_against(trial: Trial) -> bool:

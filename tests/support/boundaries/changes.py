@@ -76,6 +76,11 @@ def reconciled(scene, *kinds, **result):
     return scene
 
 
+def kept_export(scene, sha256):
+    scene.kept.append({"role": "records", "path": "ledger.csv", "sha256": sha256, "size": 9})
+    return scene
+
+
 def explained(scene, kind):
     return reconciled(scene, kind).set({"explanations.INV-1": RULING})
 

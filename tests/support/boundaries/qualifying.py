@@ -9,6 +9,7 @@ from support.boundaries.changes import (
     explained,
     fault,
     healthy,
+    kept_export,
     no_effect,
     once_split,
     problem,
@@ -54,6 +55,16 @@ CONDITIONS = [
         "filter-leaves-out-records",
         lambda s: reconciled(s, left_out=1),
         lambda s: reconciled(s, left_out=1, beside_filter=[0]),
+    ),
+    (
+        "rules-single-out-rows",
+        lambda s: reconciled(s, left_out=1),
+        lambda s: reconciled(s, left_out=1, singling_out=["Doc"]),
+    ),
+    (
+        "evidence-not-counted",
+        lambda s: reconciled(kept_export(s, "other"), agreeing=["other"]),
+        lambda s: reconciled(kept_export(s, "other"), worse=["other"]),
     ),
     (
         "adverse-trial-replaced",

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.actions.reconciling.other_files import with_other_files
 from workbench.actions.reconciling.sources import Inputs, Source, SourceFile, read_inputs
 from workbench.actions.session import Events, Session
 from workbench.base import clock
@@ -119,6 +120,7 @@ def preview(
         replaced_before=len(evidence.replaced),
         **found,
     )
+    result = with_other_files(session, inputs, result)
     notes = list(inputs.notes)
     if repeats := _repeats_after_export(result, evidence):
         result = _without_confirming(result, repeats)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from workbench.readers.reconciliation.sheet import Sheet, read_sheet
 from workbench.readers.reconciliation.sides import Trials
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.spelling import fold
 from workbench.rules.trials.trial import RunStatus
 from workbench.storage.file_tree import FolderTree
 
@@ -25,6 +27,7 @@ Source = Path | KeptFile
 """A file on disk, or one that the project keeps already."""
 
 _REFERENCE = "reference"
+_TELLING_COLUMNS = 3
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def read_inputs(
     progress.report("Reading the expected records")
     if expected is None:
         sheet, places = _own_columns(session, ours)
+        _refuse_a_copy_of_the_log(sheet, [bool(runs[place].reference) for place in places], found)
         return Inputs(Trials(runs, places, is_log=True), sheet, found, [export])
 
     places = [place for place in ours.values() if runs[place].reference]
@@ -125,6 +129,17 @@ def _refuse_unless_independent(session: Session, export: KeptFile, sheet: str) -
         raise Refusal(
             f"{export.name} is the robot's own log, which cannot confirm itself. Give an export "
             "of the system of record."
+        )
+
+
+def _refuse_a_copy_of_the_log(log: Sheet, is_item: list[bool], export: Sheet) -> None:
+    """A log that was saved again has another hash, and still the same columns."""
+    filled = (name for name, cells in log.columns.items() if any(compress(cells, is_item)))
+    own = set(map(fold, filled)) - {_REFERENCE}
+    if len(own) >= _TELLING_COLUMNS and own <= set(map(fold, export.columns)):
+        raise Refusal(
+            f"{export.name} has every column of the robot's own log, which cannot confirm itself. "
+            "Give an export of the system of record."
         )
 
 

@@ -90,11 +90,13 @@ class UnreadEvidence(Record):
     what: Recognised
     path: Observed
     sha256: Digest = ""
-    """Empty for run folders."""
+    """For run folders, that of the report of one which did not succeed."""
     runs: int = 0
     unsuccessful: int = 0
     """How many of those runs are no reported success."""
     kept_as: FileRole | None = None
+    is_repeat: bool = False
+    """It seemed to repeat runs that were counted, and to show no more trouble than they do."""
 
     @property
     def held(self) -> str:
@@ -189,6 +191,11 @@ class Evidence(Record):
     def hashes_read(self) -> set[str]:
         """The hashes of the tables and bundles that have been read."""
         return {*(table.sha256 for table in self.tables), *(b.digest for b in self.bundles)}
+
+    def hashes_reconciled(self) -> set[str]:
+        """The hashes of the exports and work lists that a recorded reconciliation has used."""
+        recorded = (each for each in self.reconciliations if not each.is_held)
+        return {file.sha256 for each in recorded for file in (each.records, each.expected) if file}
 
     def open_problems(self) -> list[Problem]:
         settled = set(self.settled)

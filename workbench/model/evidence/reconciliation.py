@@ -201,6 +201,12 @@ class Reconciliation(Record):
     """Rows of the export that the filter leaves out."""
     cancelled: int = 0
     """Records that a reversal cancels."""
+    singling_out: tuple[ColumnName, ...] = ()
+    """The columns by which a rule names single rows, as a document number does."""
+    worse: tuple[Digest, ...] = ()
+    """The kept files that no result has used, and that by these rules give a worse one or none."""
+    agreeing: tuple[Digest, ...] = ()
+    """The other kept files that no result has used."""
 
     def of_kind(self, kind: DifferenceKind) -> list[Difference]:
         return [difference for difference in self.differences if difference.kind is kind]

@@ -9,6 +9,7 @@ from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import FileRole, Recognised, UnreadEvidence
 from workbench.model.evidence.bundle import Bundle
+from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.definitions.bundle import read_stated_bundle
 from workbench.readers.guessing.files import Seen, look_at_files, read_alone
@@ -71,6 +72,12 @@ def _propose_one_of_each(every: Sequence[Seen], reading: Reading) -> None:
         if is_second_bundle or is_second_log:
             why = f"{guess.why} It may only repeat what was recognised beside it."
             seen.settle(guess.seems, why, Use.ATTACHMENT, guess.uses)
+        if is_second_log and seen.log:
+            seen.is_repeat = seen.log.trouble <= len(_unsuccessful(reading))
+
+
+def _unsuccessful(reading: Reading) -> list[Run]:
+    return [run for run in reading.runs if run.reported not in CLAIMS_SUCCESS]
 
 
 def _use(seen: Seen, reading: Reading, mapping: Mapping, progress: Progress) -> None:
@@ -135,12 +142,14 @@ def _choose_bundles_and_runs(
 
 
 def _leave_runs_out(reading: Reading) -> None:
+    unsuccessful = _unsuccessful(reading)
     reading.unread.append(
         UnreadEvidence(
             what=Recognised.RUNS,
             path=listing(reading.sources),
             runs=len(reading.runs),
-            unsuccessful=sum(run.reported not in CLAIMS_SUCCESS for run in reading.runs),
+            unsuccessful=len(unsuccessful),
+            sha256=unsuccessful[-1].report_sha256 if unsuccessful else "",
         )
     )
     reading.runs, reading.checks = [], []

@@ -46,6 +46,8 @@ class Seen:
     log: LogGuess | None = None
     other_sheets: list[str] = field(default_factory=list)
     """The sheets that hold other tables than `table`."""
+    is_repeat: bool = False
+    """It seems to repeat runs that are read from another file, with no more trouble."""
 
     def settle(self, seems: str, why: str, proposed: Use, uses: Iterable[Use]) -> None:
         self.guess.seems, self.guess.why = seems, why
@@ -64,6 +66,7 @@ class Seen:
             runs=runs,
             unsuccessful=runs - _successes(endings),
             kept_as=kept_as,
+            is_repeat=self.is_repeat,
         )
         return [unread]
 
@@ -245,6 +248,7 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
             why = f"‘{log.status}’ says how each of its {count(len(table.rows), 'row')} ended"
             why += f": {_successes(log.endings):,} with a success." if log.is_sure else "."
             if repeated:
+                seen.is_repeat = True
                 why += f" {repeated.name} has the same items, which would count twice."
             seen.settle(_RUN_LOG, why, Use.ATTACHMENT if repeated else Use.RUN_LOG, _OF_A_TABLE)
             references.update(own)

@@ -74,6 +74,7 @@ class _Matching:
             "within_tolerance": self._counts["within_tolerance"],
             "left_out": sum(map(len, sides.left_out.values())),
             "cancelled": sides.postings.cancelled,
+            "singling_out": sides.singling_out(),
         }
 
     def _without_plainly_right(self, items: list[Item]) -> list[Item]:

@@ -1,5 +1,6 @@
 """From the rows of an export to the robot's records: the filter, line items and reversals."""
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -18,11 +19,22 @@ from workbench.readers.reconciliation.values import each, plain, read_values, wr
 Posting = Sequence[int]
 """The rows of one record, by their places in the export."""
 
+_MANY_VALUES, _FEW_ROWS = 6, 2
+
 
 def picked(sheet: Sheet, rule: RowFilter) -> list[bool]:
     wanted = {unpadded(plain(value)) for value in rule.values}
     cells = sheet.cells(rule.column)
     return each(lambda cell: (unpadded(plain(cell)) in wanted) != rule.excludes, cells)
+
+
+def singles_out(sheet: Sheet, rule: RowFilter) -> bool:
+    """Whether a rule names single rows, by a column in which most have a value of their own."""
+    cells = sheet.cells(rule.column)
+    if len(set(cells)) < max(_MANY_VALUES, len(cells) // 2):
+        return False
+    rows = Counter(each(lambda cell: unpadded(plain(cell)), cells))
+    return any(0 < rows[unpadded(plain(value))] <= _FEW_ROWS for value in rule.values)
 
 
 def passing_filters(sheet: Sheet, filters: Sequence[RowFilter]) -> list[bool]:

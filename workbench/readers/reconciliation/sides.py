@@ -26,6 +26,7 @@ from workbench.readers.reconciliation.postings import (
     Postings,
     passing_filters,
     picked,
+    singles_out,
     within_period,
 )
 from workbench.readers.reconciliation.sheet import Sheet
@@ -78,6 +79,28 @@ class Sides:
         """The robot's rows that no item has claimed yet."""
         self.left_out = rows_by_key(found_keys, [not passes for passes in passing])
         self.wanted = rows_by_key(keys_of([key.expected for key in self.keys]))
+        if rules.document and money is None:
+            self._refuse_idle_document()
+
+    def _refuse_idle_document(self) -> None:
+        """With no amount to add up, only the document number can show a second posting."""
+        name, cells = self.rules.document, self.records.cells(self.rules.document)
+        is_key = self.records.label(name) in {self.records.label(k.pair.record) for k in self.keys}
+        documents = {cells[row] for rows in self.found.values() for row in rows}
+        has_lines = any(len(rows) > 1 for rows in self.found.values())
+        if has_lines and (is_key or len(documents) < len(self.found)):
+            raise Refusal(
+                f"{name} does not tell one posting from another, so a second posting would pass "
+                "for further lines. Name the document number, or compare an amount."
+            )
+
+    def singling_out(self) -> tuple[str, ...]:
+        """Name the columns by which a rule picks single rows, and so decides on them by hand."""
+        rules = self.rules
+        on_export = (*rules.where, rules.negative_mark, rules.reversal_mark)
+        every = [*((self.records, rule) for rule in on_export), (self.expected, rules.decline)]
+        named = (rule.column for sheet, rule in every if rule and singles_out(sheet, rule))
+        return tuple(dict.fromkeys(named))
 
     def succeeded(self, place: int) -> bool:
         return self.runs[place].reported in CLAIMS_SUCCESS

@@ -49,6 +49,7 @@ _WORDS_BY_MEANING = {
 _MEANINGS = {word: meant for meant, words in _WORDS_BY_MEANING.items() for word in words.split()}
 _OUTCOMES = words_of(next(field for field in TRIALS.fields if field.name == "outcome"))
 _NAMES_A_FAULT = re.compile("mismatch|wrong|incorrect|error|differ|discrepan|fehler|abweich")
+_STATUS_NAMES = ("status", "state", "result", "ergebnis")
 _RESULTS = ("outcome", "record_correct", "halt_reason", "effect_verdict", "wrote")
 _EXPECTATIONS = {
     "fault_class": re.compile("(seeded|injected)?fault(class|type)?|fehlerklasse|störung"),
@@ -192,11 +193,24 @@ class LoggedRows:
         else:  # A constant gives it, so any column that is not read may say otherwise.
             sources = set(self._layout.unread())
         columns = list(map(self._meanings, sources))
+        columns += self._failures_in_unread_status()
         if len(columns) == 1:
             return columns[0]
         return [
             min((c[row] for c in columns if c[row]), key=CLAIMS_SUCCESS.__contains__, default=None)
             for row in range(self._size)
+        ]
+
+    def _failures_in_unread_status(self) -> list[list[Any]]:
+        """A success that is read from another column does not hide a Status that says Failed."""
+        outcomes = self._column("outcome")
+        places = (p for p in self._layout.unread() if fold(self._layout.names[p]) in _STATUS_NAMES)
+        return [
+            [
+                own if own == "failure" and _is_value(read) and read in CLAIMS_SUCCESS else None
+                for own, read in zip(self._meanings(place), outcomes, strict=True)
+            ]
+            for place in places
         ]
 
     def mark_outcomes(self) -> list[bool]:

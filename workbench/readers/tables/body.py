@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_RUNS, MAX_TRIALS, TOO_MANY_RUNS, TOO_MANY_TRIALS, OverLimit
+from workbench.readers.tables.cells import words_of
 from workbench.readers.tables.grid import cell_text, refuse_if_too_many_cells
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
@@ -119,11 +120,24 @@ def _account_for_rows_above(body: Body, layout: Layout, mapping: Mapping) -> Non
     # Naming a header row must not pass over a whole table of results.
     is_of_results = layout.kind in (TRIALS, RECORD_CHECKS) or (layout.kind and layout.kind.outcomes)
     holds_results = is_of_results and len({e.cause for e in errors}) > 1
-    if errors and mapping.header_row and not holds_results:
+    if mapping.header_row and _has_an_outcome_for_a_header(layout, mapping):
+        cause = "it was named as the header, yet it says how a run ended"
+        body.errors.append(RowError(numbers[layout.header_index], "", cause))
+    elif errors and mapping.header_row and not holds_results:
         rows = listing(str(error.row) for error in errors)
         body.notes.append(f"Row {rows} stands above the header that was named, and was not read.")
     else:
         body.errors += errors
+
+
+def _has_an_outcome_for_a_header(layout: Layout, mapping: Mapping) -> bool:
+    """Whether the outcome column's title is a word for an outcome."""
+    place = layout.places.get("outcome") if layout.kind is TRIALS else None
+    if place is None:
+        return False
+    field = next(field for field in TRIALS.fields if field.name == "outcome")
+    words = {*words_of(field), *map(fold, mapping.values.get("outcome", ()))}
+    return fold(layout.names[place]) in words
 
 
 def _drop_footnotes(body: Body, layout: Layout) -> None:

@@ -8,6 +8,7 @@ from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.reconciliation import (
     EXPLAINABLE,
     Difference,
+    DifferenceKind,
     Doubt,
     Reconciliation,
     ValueKind,
@@ -20,6 +21,7 @@ from workbench.rules.as_found.runs import RunsAsFound
 from workbench.rules.finding import refs
 from workbench.rules.sprint.reconciliation import describe_kinds
 from workbench.rules.sprint.sprint import Sprint
+from workbench.rules.trials.trial import RunStatus
 
 
 def restore_explanations(project: Project, sprint: Sprint) -> tuple[Project, list[RulingSummary]]:
@@ -39,7 +41,7 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
     recorded = [each for each in earlier if not each.is_held]
 
     checks = _cleared_checks(recorded, last, evidence)
-    differences = _cleared_differences(recorded, last, evidence)
+    differences = _cleared_differences(recorded, last, sprint)
     declined = _declined_later(recorded, last)
     hidden = {
         place
@@ -107,15 +109,29 @@ def _cleared_checks(
 
 
 def _cleared_differences(
-    earlier: list[Reconciliation], last: Reconciliation, evidence: Evidence
+    earlier: list[Reconciliation], last: Reconciliation, sprint: Sprint
 ) -> list[Difference]:
-    """List what belonged to no trial, and is gone. A trial imported since closes it by right."""
+    """List what belonged to no trial, and is gone.
+
+    A trial of this bundle that was imported since closes it by right. To close an unexpected
+    record, that trial must have been found to have it.
+    """
+    runs, trials = sprint.facts.evidence.runs, sprint.trial_by_id
+    with_record = {*last.found.get(Found.RIGHT, ()), *last.found.get(Found.WRONG, ())}
+    with_record.update(last.unchecked)
     standing = {(each.kind, each.reference) for each in last.differences}
     cleared = {}
     for each in earlier:
-        supplied = {run.reference for run in evidence.runs[each.runs_before : last.runs_before]}
+        since = [
+            place
+            for place in range(each.runs_before, last.runs_before)
+            if runs[place].id in trials and trials[runs[place].id].status is not RunStatus.VOID
+        ]
+        attempted = {runs[place].reference for place in since}
+        written = {runs[place].reference for place in since if place in with_record}
         for difference in each.differences:
             name = (difference.kind, difference.reference)
+            supplied = written if difference.kind is DifferenceKind.UNEXPECTED else attempted
             is_closed = difference.reference in supplied and not difference.runs
             if difference.kind in EXPLAINABLE and name not in standing and not is_closed:
                 cleared[name] = difference

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.facts import Facts
-from workbench.model.project.workflow import StepReview
+from workbench.model.project.workflow import SecretRuling, StepReview
 from workbench.model.timeline import StepVersion
 from workbench.rules.as_found.first_result import FirstResult
 from workbench.rules.as_found.ruling import RulingSummary
@@ -19,6 +20,10 @@ from workbench.rules.sprint.table_kinds import STEPS
 
 _GUARDS = ("identity", "effect", "idempotency")
 _RISKS = list(Risk)
+# The history keeps that a ruling was made, and not who made it or why.
+_ONCE_A_SECRET = SecretRuling(
+    is_secret=True, by="Not kept", reason="Not kept", at=datetime.fromtimestamp(0, UTC)
+)
 
 
 def steps_as_found(
@@ -53,6 +58,7 @@ def steps_as_found(
             changed.append(now)
     removed = [_removed(name, [*own, *reviews.get(name, ())]) for name, own in listed.items()]
     removed = [step for step in removed if step.risk is not Risk.READ_ONLY]
+    removed += _dropped_from_definition(sprint, reviews, {step.id for step in removed})
     return [*steps, *removed], list(_rulings(changed, removed))
 
 
@@ -86,6 +92,27 @@ def _superseded_and_lacking(sprint: Sprint, reviews: dict[str, list[StepVersion]
         for version in reviews.get(step.id, ())
         if version.fingerprint == step.fingerprint and _lacks_a_guard(version)
     ]
+
+
+def _dropped_from_definition(
+    sprint: Sprint, reviews: dict[str, list[StepVersion]], restored: set[str]
+) -> list[StepRisk]:
+    """Find what a list of steps cannot unsay of a definition: a secret, or that it writes."""
+    chosen = sprint.binding.chosen
+    if not (chosen and any(step.classed.step.typed for step in sprint.steps)):
+        return []
+    writes = any(step.classed.risk.is_consequential for step in sprint.steps)
+    dropped = []
+    for step in chosen.bundle.defined_steps:
+        own = (each for each in reviews.get(step.id, ()) if each.fingerprint == step.fingerprint)
+        risk = proposed_risk(step)
+        is_known_write = risk.is_consequential and not step.risk_is_guess
+        if any(version.is_secret for version in own):
+            review = StepReview(typed_text=_ONCE_A_SECRET)
+            dropped.append(StepRisk(step, review, risk, risk, confirmed=True))
+        elif is_known_write and not writes and step.id not in restored:
+            dropped.append(StepRisk(step, StepReview(), risk, risk, confirmed=True))
+    return dropped
 
 
 def _guards_in_last_round(sprint: Sprint) -> dict[str, list[StepVersion]]:

@@ -94,6 +94,12 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
             "The filter leaves out a record that has the key of {trials}.",
         )
     )
+    if columns := [column for each in standing for column in each.singling_out]:
+        result.findings.append(
+            SPRINT_RULES["rules-single-out-rows"].found(
+                f"The rules filter, reverse or decline single rows, by {listing(columns)}."
+            )
+        )
     return result
 
 

@@ -28,6 +28,7 @@ from workbench.rules.sprint.integrity import bundle_findings, integrity_findings
 from workbench.rules.sprint.reconciliation import reconciliation_findings
 from workbench.rules.sprint.risk import StepRisk, class_steps, risk_findings, steps_of
 from workbench.rules.sprint.table_corrections import correction_findings
+from workbench.rules.sprint.unused_evidence import unused_evidence_findings
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.fault_matrix import FaultRow, fault_findings, fault_matrix
 from workbench.rules.trials.run_results import (
@@ -104,6 +105,7 @@ class Sprint:
         project = self.facts.project
         yield from self.run_results.harm_findings
         yield from reconciliation_findings(self.run_results.reconciled, project.explanations)
+        yield from unused_evidence_findings(self.facts.evidence, self.run_results.reconciled)
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)
         yield from identification_findings(project, self.identified)

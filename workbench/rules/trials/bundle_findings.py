@@ -52,7 +52,8 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
 
 def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
     """Find adverse runs that belong to no imported bundle. A mistyped digest must not hide one."""
-    strays = [trial for trial in void if trial.is_adverse and not binding.is_of_another(trial.run)]
+    adverse = (trial for trial in void if trial.is_adverse or trial.awaits_ruling)
+    strays = [trial for trial in adverse if not binding.is_of_another(trial.run)]
     yield from about_trials(
         SPRINT_RULES["adverse-run-of-unknown-bundle"],
         [trial for trial in strays if not trial.statement.exclusion],

@@ -1,0 +1,64 @@
+"""Findings about evidence that the project has seen, and that no result rests on."""
+
+from collections.abc import Iterator
+
+from workbench.base.formatting import count
+from workbench.model.evidence.batch import Evidence, FileRole, UnreadEvidence
+from workbench.rules.finding import SPRINT_RULES, Finding
+from workbench.rules.sprint.reconciliation import Reconciled
+
+
+def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iterator[Finding]:
+    """The files' names stay out of the messages. The report lists them."""
+    waiting, shelved = _unreconciled_exports(evidence)
+    if waiting and not reconciled.held:
+        yield SPRINT_RULES["export-not-reconciled"].found(
+            f"The project keeps {count(len(waiting), 'export')} of the system of record that no "
+            "recorded reconciliation has read."
+        )
+    parts = []
+    if logs := _uncounted_logs(evidence):
+        runs = count(sum(log.unsuccessful for log in logs), "run")
+        parts.append(f"Evidence that was not counted shows {runs} with no reported success.")
+    if shelved:
+        exports = count(len(shelved), "export")
+        parts.append(f"Kept as an attachment, unreconciled: {exports} of the system of record.")
+    if worse := _passed_over(evidence, reconciled):
+        parts.append(
+            f"The reconciliation passes over {count(len(worse), 'kept file')} that would give a "
+            "worse result, or that its rules cannot read."
+        )
+    if parts:
+        yield SPRINT_RULES["evidence-not-counted"].found(" ".join(parts))
+
+
+def count_unused(evidence: Evidence, reconciled: Reconciled) -> int:
+    """Count the files that may tell against the workflow, for a later round to remember."""
+    waiting, shelved = _unreconciled_exports(evidence)
+    files = waiting | shelved | _passed_over(evidence, reconciled)
+    if reconciled.held:
+        files.add(reconciled.held.records.sha256)
+    return len(files) + len(_uncounted_logs(evidence))
+
+
+def _unreconciled_exports(evidence: Evidence) -> tuple[set[str], set[str]]:
+    """Give those that wait, and those that a person has since kept as mere attachments."""
+    exports = {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
+    exports -= evidence.hashes_reconciled()
+    for each in evidence.reconciliations:
+        exports.difference_update(each.agreeing, each.worse)
+    attached = {file.sha256 for file in evidence.kept_as(FileRole.ATTACHMENT)}
+    return exports - attached, exports & attached
+
+
+def _passed_over(evidence: Evidence, reconciled: Reconciled) -> set[str]:
+    return {sha for each in reconciled.own for sha in each.worse} - evidence.hashes_reconciled()
+
+
+def _uncounted_logs(evidence: Evidence) -> list[UnreadEvidence]:
+    logs = [log for log in evidence.unread if log.unsuccessful and not log.is_repeat]
+    if not logs:
+        return []
+    read = evidence.hashes_read() | evidence.hashes_reconciled()
+    read |= {run.report_sha256 for run in evidence.runs if run.report_sha256}
+    return list({log.sha256: log for log in logs if log.sha256 not in read}.values())
