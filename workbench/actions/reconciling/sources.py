@@ -135,12 +135,17 @@ def _refuse_unless_independent(session: Session, export: KeptFile, sheet: str) -
 def _refuse_a_copy_of_the_log(log: Sheet, is_item: list[bool], export: Sheet) -> None:
     """A log that was saved again has another hash, and still the same columns."""
     filled = (name for name, cells in log.columns.items() if any(compress(cells, is_item)))
-    own = set(map(fold, filled)) - {_REFERENCE}
-    if len(own) >= _TELLING_COLUMNS and own <= set(map(fold, export.columns)):
+    own = set(map(_outer_name, filled)) - {_REFERENCE}
+    if len(own) >= _TELLING_COLUMNS and own <= set(map(_outer_name, export.columns)):
         raise Refusal(
             f"{export.name} has every column of the robot's own log, which cannot confirm itself. "
             "Give an export of the system of record."
         )
+
+
+def _outer_name(column: str) -> str:
+    """A key inside a JSON cell goes by the name of that cell's column."""
+    return fold(column.partition(".")[0])
 
 
 def _own_columns(session: Session, ours: dict[str, int]) -> tuple[Sheet, list[int]]:
