@@ -108,7 +108,7 @@ def test_an_unfinished_run_is_no_failure_and_can_be_explained(user, tmp_path):
     (cells,) = user.rows("Runs")
     assert cells[1] == "Unfinished"
     user.click("View")
-    assert "failure" not in user.text().lower()
+    assert "No result" in user.text() and "Failure" not in user.text()
     user.click("Exclude")
     user.type("Reason", "The machine was restarted")
     user.click("Exclude")

@@ -19,9 +19,10 @@ ORDINARY = {
     "b": set(),
     "c": {"Mr", "mrs", "LAPTOP", "Big"},
     "d": {"dr", "ID", "Summer"},
+    "e": {"purple", "otter", "canal"},
 }
 """Labelled words that leave: titles, and ordinary words that nothing marks as a name."""
-MOST_ALTERED = {"a": 0, "b": 0, "c": 1, "d": 1}
+MOST_ALTERED = {"a": 0, "b": 0, "c": 1, "d": 1, "e": 1}
 
 
 def as_packed(session, sentences):

@@ -122,8 +122,9 @@ class RunJson(TypedDict):
     record: Found | None
     """What an independent check found."""
     heals: int
-    reference: str | None
-    exception: ExceptionStatus | None
+    reference: NotRequired[str | None]
+    """This and `exception` are absent from a result that was stored in format 1."""
+    exception: NotRequired[ExceptionStatus | None]
 
 
 class AsFoundJson(TypedDict):

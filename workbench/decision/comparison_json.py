@@ -183,6 +183,8 @@ def _step(change: Change[StepOutline]) -> StepChangeJson:
 
 def _case(change: Change[CaseOutline]) -> CaseChangeJson:
     old, new = _side(CaseStateJson, change.old), _side(CaseStateJson, change.new)
+    for side in filter(None, (old, new)):
+        side["references"] = list(side["references"])
     return {"id": change.latest.id, "status": change.status, "old": old, "new": new}
 
 

@@ -20,6 +20,7 @@ _SPELLINGS = tuple(
         r"(?P<day>[0-3]?\d)([-/])(?P<month>[0-3]?\d)\2(?P<year>\d\d)",
         r"(?P<day>[0-3]\d)\.(?P<month>[0-3]\d)\.(?P<year>\d\d)",
         rf"{_DAY}(?:\.? | of |[-/])?{_MONTH}(?:,? ['’]?|[-/])?{_YEAR}",
+        rf"{_DAY} {_MONTH} (?P<year>\d\d)(?![%:]| (?:of|[a-z]+s)\b)",  # And no count follows.
         rf"{_MONTH} (?:the )?{_DAY},? ['’]?{_YEAR}",
     )
 )

@@ -240,7 +240,7 @@ def _is_figure(before: str, number: str, after: str) -> bool:
     counts = is_in(lists().units, after) or (after.endswith("s") and _is_noun(after))
     if before in lists().counters and len(number) <= (5 if before in ("row", "line") else 3):
         return True
-    if is_in(lists().records, before) and not counts:
+    if is_in(lists().records, before) and not (counts and _may_count(number, after)):
         return len(number) == 1
     if number[0] == "0":
         return len(number) <= 2
@@ -251,6 +251,15 @@ def _is_figure(before: str, number: str, after: str) -> bool:
     if len(number) == 4 and (counts or number.endswith("0") or before in ("of", "port", "build")):
         return True
     return (len(number) <= 5 and (counts or before == "iso")) or number.endswith("000")
+
+
+def _may_count(number: str, after: str) -> bool:
+    """Whether a number after a record's name counts, as in "per invoice 12 checks".
+
+    In "badge 77315 belongs" it does not, though a verb ends as a plural does.
+    """
+    is_counted = is_in(lists().units, after) or is_in(lists().records, after)
+    return is_counted or len(number) <= 2
 
 
 def _is_tools_own(before: str, number: str, after: str) -> bool:

@@ -30,7 +30,8 @@ _DESCRIBES = re.compile(r".{3}(?:ic|al|ive|ous|[ao]ry|ate|ful|less|[ae]nt|ed|ly)
 _REST_OF_HEADING = re.compile(r"(?:[ -][A-Z][a-z]+)+| [a-z]+")
 _NICKNAME = re.compile(r""" ['"‘“(]|['"’”)] """)
 _HALF_A_NAME = re.compile(r"[a-z]{2,5}-")
-_BEFORE_AGENT = re.compile(r"(?:ed by|\bask(?:ed)?|\btold) $")
+_BEFORE_AGENT = re.compile(r"(?i)(?:ed by|\bask(?:ed)?|\btold) $")
+_LONGEST_SYLLABLE = 4
 _ROMAN = re.compile(r"II|III|IV")
 _BETWEEN_NAMES = re.compile(r"[ \xa0_.+-]|, ")
 _AFTER_TITLE = re.compile(r"\.? |[._-]")
@@ -387,10 +388,8 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
     if beside.lower in lists().particles:
         return gap != ", "
     is_possible = may_be_name(beside.lower)
-    if gap == "-" and name.concern in _NAMES and beside is first and is_term(beside.lower):
-        return is_ever_name(beside.lower)
-    if gap == "-" and name.concern in _NAMES and beside.written.istitle():
-        return is_possible or not is_common(beside.written)
+    if gap == "-" and name.concern in _NAMES and _is_other_half(beside, beside is second):
+        return True
     if not beside.has_capital:
         is_plain = beside.lower in lists().function_words or is_common(beside.written)
         return is_possible and not (is_plain or name.has_capital or gap == ", ")
@@ -410,6 +409,15 @@ def _continues_name(text: str, name: _Word, beside: _Word) -> bool:
     is_subject = text.startswith((" is ", " was ", " has ", " had "), name.end)
     is_verb = opens and not (is_subject or person_cue(text, beside.start, name.end))
     return name.written.istitle() and not (is_role or is_verb)
+
+
+def _is_other_half(word: _Word, is_second: bool) -> bool:
+    """Whether a word with a hyphen to a name is part of it, as in Ferreira-Lopes and Hyun-woo."""
+    if is_term(word.lower) and not is_second:
+        return is_ever_name(word.lower)
+    if word.written.istitle():
+        return not is_common(word.written)
+    return is_second and len(word.lower) <= _LONGEST_SYLLABLE
 
 
 def _is_short_name(text: str, word: _Word) -> bool:
