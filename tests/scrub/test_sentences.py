@@ -20,9 +20,10 @@ ORDINARY = {
     "c": {"Mr", "mrs", "LAPTOP", "Big"},
     "d": {"dr", "ID", "Summer"},
     "e": {"purple", "otter", "canal"},
+    "f": {"April", "St", "41", "LAPTOP", "logs", "pdf"},
 }
 """Labelled words that leave: titles, and ordinary words that nothing marks as a name."""
-MOST_ALTERED = {"a": 0, "b": 0, "c": 1, "d": 1, "e": 1}
+MOST_ALTERED = {"a": 0, "b": 0, "c": 1, "d": 1, "e": 1, "f": 3}
 
 
 def as_packed(session, sentences):
