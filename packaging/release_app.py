@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from release_installer import make_installer
+from release_installer import NOTICE, make_installer
 from release_trial import Trial
 from release_wheel import install_wheel, run_tool
 from setup_venv import Environment
@@ -36,7 +36,7 @@ def build_app(tools: Environment, wheel: Path) -> Path:
     if sys.platform == "darwin":
         return dist / _MAC_APP
     built = dist / NAME
-    shutil.copy(built / "_internal" / "THIRD-PARTY-LICENCES.txt", built)
+    shutil.copy(built / "_internal" / NOTICE, built)
     if sys.platform == "linux":
         add_desktop_files(built)
     return built

@@ -7,6 +7,7 @@ from pathlib import Path
 from workbench import __version__
 from workbench.base.errors import Refusal
 
+NOTICE = "THIRD-PARTY-LICENCES.txt"
 SCRIPT = Path(__file__).with_name("application") / "installer.nsi"
 
 
@@ -16,6 +17,7 @@ def make_installer(built: Path, work: Path, out: Path) -> Path:
         "VERSION": __version__,
         "BUILT": built,
         "PICTURES": work / "workbench",
+        "NOTICE": NOTICE,
         "OUT": out,
         # NSIS for Windows comes with 32-bit parts only, and Debian's Wine with 64-bit ones.
         "TARGET": "x86-unicode" if sys.platform == "win32" else "amd64-unicode",

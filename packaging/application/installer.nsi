@@ -1,5 +1,5 @@
 ; The Windows installer: for one user, so that a consultant needs no administrator.
-; release_installer.py defines VERSION, BUILT, PICTURES, OUT and TARGET.
+; release_installer.py defines VERSION, BUILT, PICTURES, NOTICE, OUT and TARGET.
 ; It never touches projects, the signing key or settings, which are kept elsewhere.
 
 Target ${TARGET}
@@ -9,7 +9,6 @@ Target ${TARGET}
 
 !define TITLE "Qualification Workbench"
 !define WINDOW "$INSTDIR\${TITLE}.exe"
-!define NOTICE "THIRD-PARTY-LICENCES.txt"
 !define APPS_ENTRY "Software\Microsoft\Windows\CurrentVersion\Uninstall\qualification-workbench"
 !define REFUSED 2
 

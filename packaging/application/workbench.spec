@@ -17,8 +17,9 @@ from workbench.base.paths import LICENCE_NOTICE, shipped
 from workbench.base.system_packages import mac_links
 
 TITLE = "Qualification Workbench"
-# Every Linux desktop has these, and its graphics drivers need its own, newer ones.
-FROM_THE_SYSTEM = ("libstdc++.so.6", "libgcc_s.so.1")
+# Every Linux desktop has the first two, and its graphics drivers need its own, newer ones.
+# Windows 10 has its own C runtime, and would ignore ours. The window uses no OpenGL.
+LEFT_OUT = ("libstdc++.so.6", "libgcc_s.so.1", "ucrtbase.dll", "api-ms-win-", "opengl32sw.dll")
 
 found = Analysis(
     [str(here / "launcher.py")],
@@ -40,7 +41,7 @@ found = Analysis(
         "docx": "pyz+py",  # It reaches its templates through its modules' folders.
     },
 )
-found.binaries = [entry for entry in found.binaries if entry[0] not in FROM_THE_SYSTEM]
+found.binaries = [each for each in found.binaries if not Path(each[0]).name.startswith(LEFT_OUT)]
 found.datas = [entry for entry in found.datas if not entry[0].endswith(".qm")]  # Qt's translations
 if sys.platform == "darwin":
     found.binaries += [(link, library, "SYMLINK") for link, library in mac_links().items()]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from release_app import NAME, pyinstaller_arguments
-from release_installer import SCRIPT, make_installer
+from release_installer import NOTICE, SCRIPT, make_installer
 from release_wheel import build_wheel, install_wheel
 from setup_venv import Environment
 
@@ -15,7 +15,6 @@ from windows.suite import run_suite
 from windows.trial import try_installer
 from windows.wine import new_wine, windows_path
 from workbench import __version__
-from workbench.base.paths import LICENCE_NOTICE
 
 _PACKAGING = Path(__file__).parents[1]
 _STEM = f"{NAME}-{__version__}-windows-x86_64"
@@ -66,4 +65,4 @@ def _make_application(runtime: Runtime, wheel: Path, folder: Path) -> None:
     with new_wine(runtime.shims) as wine:
         arguments = pyinstaller_arguments(folder, folder / "work")
         runtime.python(wine, *arguments, PYTHONPATH=windows_path(folder / "wheel"))
-    shutil.copy(folder / NAME / "_internal" / LICENCE_NOTICE, folder / NAME)
+    shutil.copy(folder / NAME / "_internal" / NOTICE, folder / NAME)

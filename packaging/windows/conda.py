@@ -25,10 +25,10 @@ def require_micromamba() -> None:
 def conda_environment(folder: Path, packages: list[str]) -> None:
     source = ("--platform", "win-64", "--override-channels", "--channel", "conda-forge")
     run("micromamba", "create", "--yes", "--always-copy", *source, "--prefix", folder, *packages)
-    # Packages for every system are put where Linux would have them.
-    for misplaced in folder.glob("lib/python*/site-packages"):
-        shutil.copytree(misplaced, folder / "Lib" / "site-packages", dirs_exist_ok=True)
-        shutil.rmtree(folder / "lib")
+    # Packages for every system are put where Linux would have them. Only pip is wanted.
+    for misplaced in folder.glob("lib/python*/site-packages/pip*"):
+        misplaced.rename(folder / "Lib" / "site-packages" / misplaced.name)
+    shutil.rmtree(folder / "lib", ignore_errors=True)
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,10 @@ class Runtime:
 
     def prepare(self) -> None:
         stage(self.shims, [SHIMS, _HERE / "wine.py"], build_shims)
-        stage(self.pango, [*conda.PACKAGES, _HERE / "pango.py"], self._make_pango)
+        recipes = [_HERE / "conda.py", _HERE / "notices.py"]
+        stage(self.pango, [*recipes, _HERE / "pango.py"], self._make_pango)
         pins = (self.tools.root / CONSTRAINTS, *_BUILD_TOOLS)
-        stage(self.home.parent, [*conda.PACKAGES, *self.requirements(), *pins], self._make_python)
+        stage(self.home.parent, [*recipes, *self.requirements(), *pins], self._make_python)
 
     def requirements(self, extra: str = "") -> list[str]:
         project = tomllib.loads((self.tools.root / "pyproject.toml").read_text("utf-8"))["project"]

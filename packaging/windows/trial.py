@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from release_installer import NOTICE
 from release_trial import Trial
 from release_window import TITLE, expect, expect_soon
 
@@ -15,7 +16,6 @@ from windows.runtime import Runtime
 from windows.stages import run
 from windows.wine import Wine, new_wine, windows_path
 from workbench import __version__
-from workbench.base.paths import LICENCE_NOTICE
 
 # The first word is within the code page of a western Windows, and the second is outside it.
 _USER = "Zoë 請求"
@@ -118,7 +118,7 @@ class WindowsTrial(Trial):
         libraries = list(self._folder.glob("_internal/*.dll"))
         mixed = [each.name for each in libraries if "msvcrt.dll" in imported_libraries(each)]
         expect(libraries and not mixed, f"its libraries share one C runtime {mixed or ''}")
-        notice = (self._folder / LICENCE_NOTICE).read_text("utf-8")
+        notice = (self._folder / NOTICE).read_text("utf-8")
         expect(all(f"=\n{name} " in notice for name in _NOTICED), "the notice covers Pango's parts")
 
     def report(self, temp: Path) -> tuple[set[str], str]:
