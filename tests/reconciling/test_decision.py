@@ -124,7 +124,8 @@ def test_clearing_a_wrong_record_is_a_ruling_until_it_is_taken_back(session, boo
     edit(books)
     books.reconcile(**options)
     books.reconcile(**options, padded=["Invoice"])  # A further one does not bury it.
-    assert deciding(session) == RULED
+    tolerated = {"right-within-tolerance"} if "tolerance" in options else set()
+    assert deciding(session) == (RULED[0], RULED[1] | tolerated)
     assert books.outcomes(FIRST) == [("verified", "right")]
     assert "the result would be no-go" in message(session, "rulings-improved-result")
     books.reconcile(files=kept)

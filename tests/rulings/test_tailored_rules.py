@@ -21,6 +21,14 @@ def test_filtering_one_unexpected_record_out_is_a_condition(books):
     assert deciding(books.session) == SINGLED_OUT
 
 
+def test_a_tolerance_is_a_condition_only_where_a_record_needs_it(books):
+    books.reconcile(tolerance=["Amount=100%"])
+    assert deciding(books.session) == ("go", set())
+    books.record("INV-7001")["Booked"] = "5.00"
+    books.reconcile(tolerance=["Amount=100%"])
+    assert deciding(books.session) == ("go-with-conditions", {"right-within-tolerance"})
+
+
 def test_a_filter_on_the_one_record_of_a_clerk_is_none(books):
     books.post("INV-7001", Ref="X-1", User="Clerk")
     books.reconcile(where=["User!=Clerk"])

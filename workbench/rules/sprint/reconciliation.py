@@ -94,6 +94,12 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
             "The filter leaves out a record that has the key of {trials}.",
         )
     )
+    if tolerated := sum(each.within_tolerance for each in standing):
+        result.findings.append(
+            SPRINT_RULES["right-within-tolerance"].found(
+                f"Only a tolerance makes {count(tolerated, 'record')} agree with what was expected."
+            )
+        )
     if columns := [column for each in standing for column in each.singling_out]:
         result.findings.append(
             SPRINT_RULES["rules-single-out-rows"].found(
