@@ -5,17 +5,16 @@ All else in an export stays real: the report is composed and scanned, and the pa
 
 import io
 import pickle
+from concurrent.futures import Future
 from unittest.mock import patch
 
 from pypdf import PdfWriter
 from pypdf.generic import NameObject, TextStringObject
 
-from workbench.pack import export
 from workbench.report import pdf
 
 
-def _blank_page(job, progress):
-    progress.report("Laying out the report")
+def _blank_page(job):
     writer, content = PdfWriter(), io.BytesIO()
     writer.add_blank_page(595, 842)
     for name, attached in job.attachments.items():
@@ -37,9 +36,25 @@ class _ThisProcess:
         pass
 
 
-def _laid_out_here(job, progress):
-    with patch.object(pdf, "Worker", _ThisProcess):
-        return pdf.render_pdf(job, progress)
+def _done(result):
+    future = Future()
+    future.set_result(result)
+    return future
+
+
+class _BlankPages(pdf.Typesetter):
+    def __init__(self, **_):
+        with patch.object(pdf, "Worker", _ThisProcess):
+            super().__init__()
+
+    def render(self, job, progress):
+        return _done(_blank_page(job))
+
+
+class _LaidOutHere(_BlankPages):
+    def render(self, job, progress):
+        """It waits for the layout, which changes the current folder of its whole process."""
+        return _done(pdf.Typesetter.render(self, job, progress).result())
 
 
 def with_a_blank_page(job, progress):
@@ -50,8 +65,8 @@ def with_a_blank_page(job, progress):
 
 def rendering(*, real):
     """A context in which exports in this process lay out the report, or do not."""
-    return patch.object(export, "render_pdf", _laid_out_here if real else _blank_page)
+    return patch.object(pdf, "warmed_up", _LaidOutHere if real else _BlankPages)
 
 
 def is_rendering():
-    return export.render_pdf is _laid_out_here
+    return pdf.warmed_up is _LaidOutHere

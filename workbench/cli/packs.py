@@ -42,18 +42,23 @@ def export(
     ] = False,
 ) -> None:
     """Write the signed report and its pack: the reviewer's edition by default. Never overwrites."""
-    from workbench.actions.exporting.export import ExportOptions, Order, export_packs
-    from workbench.actions.signed_results import expired_on
-    from workbench.report.edition import edition_name
+    from workbench.report import pdf
 
     if both and (raw or out.suffix.lower() == ".zip"):
         raise Refusal("--both writes two packs into a folder. Give it no --raw and no .zip.")
-    options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
-    orders = [Order(options, InFolder(out) if both else out)]
-    if both:
-        orders.insert(0, Order(ExportOptions(True, one_time_key, timestamp_url), InFolder(out)))
-    with open_project(folder) as session, showing_progress() as progress:
-        packs = export_packs(session, orders, progress, warn)
+    # Its child loads the layout's libraries while this process loads its own.
+    with pdf.warmed_up() as typesetter:
+        from workbench.actions.exporting.export import ExportOptions, Order, export_packs
+        from workbench.actions.signed_results import expired_on
+        from workbench.report.edition import edition_name
+
+        options = ExportOptions(raw, one_time_key, timestamp_url, without_economics)
+        orders = [Order(options, InFolder(out) if both else out)]
+        if both:
+            customers = ExportOptions(True, one_time_key, timestamp_url)
+            orders.insert(0, Order(customers, InFolder(out)))
+        with open_project(folder) as session, showing_progress() as progress:
+            packs = export_packs(session, orders, typesetter, progress, warn)
     signed = packs[0].about.recommendation
     verdict = signed.label.lower() if signed else "DRAFT, not signed off"
     if expired_on(session.assessment):

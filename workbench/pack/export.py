@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 from workbench import __version__
@@ -23,7 +24,7 @@ from workbench.report.build import build_report
 from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.index_page import index_page
-from workbench.report.pdf import PdfJob, render_pdf
+from workbench.report.pdf import LAYING_OUT, PdfJob, Typesetter, awaited
 from workbench.report.summary import build_summary
 from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
@@ -56,14 +57,20 @@ class UnsignedPack:
     pdf: bytes
     index: bytes
     warnings: list[str]
-    summarise: Callable[[str, Progress], bytes]
-    """Lays out the summary, which has to wait for the hash of the signed report."""
+    guard: Guard
+    summarise: Callable[[str], PdfJob]
+    """Composes the summary, which has to wait for the hash of the signed report."""
+
+    def check_pages(self, progress: Progress) -> None:
+        """Scan the PDF. `write` always does; an earlier call brings its refusal forward."""
+        self.guard.check_files([PayloadFile.of(names.REPORT, self.pdf)], progress)
 
 
 def prepare(
     payload: Payload,
     identity: Identity,
     guard: Guard,
+    typesetter: Typesetter,
     progress: Progress,
     *,
     raw: bool,
@@ -87,7 +94,6 @@ def prepare(
         without_economics=assessment.facts.withheld_economics is not None,
     )
     files = payload.complete(about)
-    guard.check_files(files, progress)
     manifest = bag.manifest_of({file.path: file.sha256 for file in files})
     edition = Edition(
         created=about.created,
@@ -105,27 +111,32 @@ def prepare(
         exhibits=exhibits,
     )
     report = build_report(assessment, edition)
+    packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
+    attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
+    unprintable = unprintable_in(report)
+    printable = with_code_points(report, unprintable)
+    pages = typesetter.render(PdfJob(printable, attachments, templates), progress)
+
+    # All that needs no pages is done while the child lays them out.
+    guard.check_files(files, progress)
     guard.check_report(report)
     index = index_page(report, assessment, edition)
     guard.check_page(names.INDEX, index)
-    unprintable = unprintable_in(report)
-    packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)
-    attachments = {names.MANIFEST: manifest, names.ATTACHED_ABOUT: packed_about}
+    progress.report(LAYING_OUT)
+    for needed_next in ("workbench.pack.signatures", "pypdf"):
+        import_module(needed_next)
 
-    def lay_out(name: str, shown: Report, attached: dict[str, bytes], progress: Progress) -> bytes:
-        printable = with_code_points(shown, unprintable_in(shown))
-        pdf = render_pdf(PdfJob(printable, attachments | attached, templates), progress)
-        guard.check_files([PayloadFile.of(name, pdf)], progress)
-        return pdf
-
-    def summarise(report_sha256: str, progress: Progress) -> bytes:
+    def summarise(report_sha256: str) -> PdfJob:
         summary = build_summary(report, assessment, edition, report_sha256)
         guard.check_report(summary)
-        return lay_out(names.SUMMARY, summary, naming(report_sha256), progress)
+        printable = with_code_points(summary, unprintable_in(summary))
+        return PdfJob(printable, attachments | naming(report_sha256), templates)
 
-    pdf = lay_out(names.REPORT, report, {}, progress)
+    pdf = awaited(pages)
     warnings = [describe_unprintable(unprintable)] if unprintable else []
-    return UnsignedPack(about, identity, files, manifest, report, pdf, index, warnings, summarise)
+    return UnsignedPack(
+        about, identity, files, manifest, report, pdf, index, warnings, guard, summarise
+    )
 
 
 def write(
@@ -133,6 +144,7 @@ def write(
     out: Path,
     store: ContentStore,
     originals: Sequence[StoredFile],
+    typesetter: Typesetter,
     progress: Progress,
     timestamp_url: str = "",
 ) -> bytes:
@@ -154,7 +166,10 @@ def write(
 
         progress.report("Signing")
         report = sign_pdf(unsigned.pdf, unsigned.identity, timestamp_url)
-        summary = unsigned.summarise(sha256_bytes(report), progress)
+        pages = typesetter.render(unsigned.summarise(sha256_bytes(report)), progress)
+        unsigned.check_pages(progress)
+        summary = awaited(pages)
+        unsigned.guard.check_files([PayloadFile.of(names.SUMMARY, summary)], progress)
         tags = {
             names.MANIFEST: unsigned.manifest,
             names.BAG_INFO: bag.bag_info(unsigned.about, unsigned.files),

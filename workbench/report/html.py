@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from workbench.base.errors import Refusal
@@ -41,6 +42,22 @@ class _OwnFolder(jinja2.FileSystemLoader):
         return source
 
 
+class _Compiled(jinja2.BytecodeCache):
+    """Spares the next document the compiling. Jinja checks that the source is still the same."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._kept.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._kept[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
+
+
 class Pages:
     """Renders a report as HTML, and keeps its charts and pictures as assets."""
 
@@ -54,6 +71,7 @@ class Pages:
             loaders.insert(0, _OwnFolder(override))
         self._templates = ImmutableSandboxedEnvironment(
             loader=jinja2.ChoiceLoader(loaders),
+            bytecode_cache=_COMPILED,
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,

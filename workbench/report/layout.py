@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
     return OwnPartsOnly(allowed_protocols=())
 
 
-def _marks_style(report: Document) -> str:
+def user_style(report: Document) -> str:
     """A user style sheet, so that no template can take the marks or the edition off a page."""
 
     def kept(text: str, colour: str, weight: str) -> str:
@@ -45,11 +46,55 @@ def _marks_style(report: Document) -> str:
     marks = kept("  ·  ".join(report.marks), Colours.bad, "bold")
     edition = kept(report.look.edition_line, Colours.muted, "normal")
     # It runs out of the corner and along the foot, so that it takes no room from what is there.
-    return f"""@page {{
+    return f"""{_NOT_INTERPOLATED} @page {{
         @top-right {{ {marks} vertical-align: top; padding-top: 7mm; }}
         @bottom-left-corner {{ {edition}
             text-align: left; vertical-align: bottom; text-indent: 17mm; padding-bottom: 4.5mm; }}
     }}"""
+
+
+@lru_cache(maxsize=1)
+def _fonts(folder: Path, absolute: Path, templates: str) -> Any:
+    """Keep the fonts loaded for the next document. WeasyPrint copies them to a folder only once."""
+    from workbench.report.font_loading import ReportFonts
+
+    return ReportFonts(folder)
+
+
+class Layout:
+    """Lays out the forms of one document."""
+
+    def __init__(self, report: Document, templates: str, font_folder: Path) -> None:
+        import weasyprint
+
+        self._pages = Pages(report, templates)
+        self._pages.assets |= {name: font_path(name).read_bytes() for name in ALL_FONTS}
+        self._pages.assets["logo.png"] = report.look.logo
+        self.refused: list[str] = []
+        self.fetcher = _fetcher(self._pages.assets, self.refused)
+        self.fonts = _fonts(font_folder, font_folder.absolute(), templates)
+        marks = weasyprint.CSS(string=user_style(report), url_fetcher=self.fetcher)
+        self.options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
+
+    def of(self, shown: Document) -> Any:
+        import weasyprint
+
+        markup = self._pages.render(shown)
+        html = weasyprint.HTML(string=markup, url_fetcher=self.fetcher, base_url=SCHEME)
+        return html.render(font_config=self.fonts, **self.options)
+
+    def fitted(self, report: Document) -> tuple[Document, Any]:
+        """Give the longest form that keeps to its pages, and those pages."""
+        if isinstance(report, Report):
+            for cover in report.cover.ever_shorter():
+                if len(self.of(replace(report, cover=cover, sections=())).pages) == 1:
+                    break
+            report = replace(report, cover=cover)
+        for form in report.ever_shorter() if isinstance(report, Summary) else [report]:
+            whole = self.of(form)
+            if len(whole.pages) <= SUMMARY_PAGES:
+                break
+        return form, whole
 
 
 def lay_out(
@@ -57,29 +102,8 @@ def lay_out(
 ) -> bytes:
     import weasyprint
 
-    from workbench.report.font_loading import ReportFonts
-
-    pages = Pages(report, templates)
-    pages.assets |= {name: font_path(name).read_bytes() for name in ALL_FONTS}
-    pages.assets["logo.png"] = report.look.logo
-    refused: list[str] = []
-    fetcher, fonts = _fetcher(pages.assets, refused), ReportFonts(font_folder)
-    marks = weasyprint.CSS(string=_NOT_INTERPOLATED + _marks_style(report), url_fetcher=fetcher)
-    options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
-
-    def document(shown: Document) -> Any:
-        html = weasyprint.HTML(string=pages.render(shown), url_fetcher=fetcher, base_url=SCHEME)
-        return html.render(font_config=fonts, **options)
-
-    if isinstance(report, Report):
-        for cover in report.cover.ever_shorter():
-            if len(document(replace(report, cover=cover, sections=())).pages) == 1:
-                break
-        report = replace(report, cover=cover)
-    for form in report.ever_shorter() if isinstance(report, Summary) else [report]:
-        whole = document(form)
-        if len(whole.pages) <= SUMMARY_PAGES:
-            break
+    layout = Layout(report, templates, font_folder)
+    _, whole = layout.fitted(report)
     whole.metadata.attachments = [
         weasyprint.Attachment(
             string=content,
@@ -88,12 +112,12 @@ def lay_out(
             created=report.created,
             modified=report.created,
             relationship="Data",
-            url_fetcher=fetcher,
+            url_fetcher=layout.fetcher,
         )
         for name, content in attachments.items()
     ]
-    pdf: bytes = whole.write_pdf(finisher=add_signature_fields, **options)
-    if refused:
+    pdf: bytes = whole.write_pdf(finisher=add_signature_fields, **layout.options)
+    if refused := layout.refused:
         raise Refusal(f"A report template asks for {refused[0][:200]}, and a report loads nothing.")
-    fonts.refuse_unless_loaded()
+    layout.fonts.refuse_unless_loaded()
     return pdf

@@ -1,18 +1,28 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
 import tempfile
-from contextlib import chdir, closing
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, chdir
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import Any, TypeVar
 
 from workbench.base.errors import Refusal
+from workbench.base.files import Closable
+from workbench.base.memory import collect_rarely
 from workbench.base.progress import Progress
 from workbench.base.staging import staging
 from workbench.base.system_packages import expose_report_libraries
 from workbench.document.report import Document
 from workbench.jobs.child import JobFailed
 from workbench.jobs.runner import Worker
+
+T = TypeVar("T")
+LAYING_OUT = "Laying out the report"
+_SPELL_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,27 +33,96 @@ class PdfJob:
     """A folder whose templates replace the shipped ones of the same name."""
 
 
-def render_pdf(job: PdfJob, progress: Progress) -> bytes:
-    progress.report("Laying out the report")
-    try:
+class Typesetter(Closable):
+    """One child that lays out documents in turn, while the caller gets on with other work."""
+
+    def __init__(self) -> None:
         # The layout never looks whether it is cancelled, so it is not waited for.
-        with (
-            staging(Path(tempfile.gettempdir(), "workbench-fonts")) as scratch,
-            closing(Worker(grace_s=0)) as worker,
-        ):
-            scratch.mkdir(mode=0o700)
-            return worker.run(partial(_lay_out, job, scratch), progress)
-    except (JobFailed, OSError) as failure:
-        raise Refusal(
-            f"The report could not be laid out. {failure}\n"
-            "`workbench doctor` checks the libraries that this needs."
-        ) from failure
+        self._worker = Worker(grace_s=0)
+        self._waiting = ThreadPoolExecutor(1, "workbench layout")
+        self._held = ExitStack()
+        self._scratch: Path | None = None
+        self._turns: list[Progress] = []
+
+    def warm_up(self, *, charts: bool) -> None:
+        """Start the child, and have it load its libraries. The first layout reports any failure."""
+        self._submit(partial(_warm_up, charts), Progress())
+
+    def render(self, job: PdfJob, progress: Progress) -> Future[bytes]:
+        return self._submit(partial(_lay_out, job), progress)
+
+    def close(self) -> None:
+        for turn in self._turns:
+            turn.cancel()
+        self._waiting.shutdown()
+        self._worker.close()
+        self._held.close()
+
+    def _submit(self, work: Callable[[Path], Any], progress: Progress) -> Future[Any]:
+        self._turns.append(_Turn(progress))
+        return self._waiting.submit(self._run, work, self._turns[-1])
+
+    def _run(self, work: Callable[[Path], Any], turn: Progress) -> Any:
+        try:
+            if self._scratch is None:
+                fonts = Path(tempfile.gettempdir(), "workbench-fonts")
+                scratch = self._held.enter_context(staging(fonts))
+                scratch.mkdir(mode=0o700)
+                self._scratch = scratch
+            return self._worker.run(partial(_in_child, work, self._scratch), turn)
+        except (JobFailed, OSError) as failure:
+            raise Refusal(
+                f"The report could not be laid out. {failure}\n"
+                "`workbench doctor` checks the libraries that this needs."
+            ) from failure
 
 
-def _lay_out(job: PdfJob, scratch: Path, progress: Progress) -> bytes:
+class _Turn(Progress):
+    """Is cancelled with the caller's progress, or by itself."""
+
+    def __init__(self, outer: Progress) -> None:
+        super().__init__()
+        self._outer = outer
+
+    @property
+    def is_cancelled(self) -> bool:
+        return super().is_cancelled or self._outer.is_cancelled
+
+
+def warmed_up(*, charts: bool = True) -> Typesetter:
+    """Start a typesetter ahead of its first document."""
+    typesetter = Typesetter()
+    typesetter.warm_up(charts=charts)
+    return typesetter
+
+
+def awaited(future: Future[T]) -> T:
+    """Wait in short spells, since on Windows Ctrl-C does not end a wait."""
+    while not future.done():
+        wait([future], _SPELL_S)
+    return future.result()
+
+
+def render_pdf(job: PdfJob, progress: Progress) -> bytes:
+    progress.report(LAYING_OUT)
+    with Typesetter() as typesetter:
+        return awaited(typesetter.render(job, progress))
+
+
+def _in_child(work: Callable[[Path], Any], scratch: Path, progress: Progress) -> Any:
+    expose_report_libraries()
+    return work(scratch)
+
+
+def _warm_up(charts: bool, scratch: Path) -> None:
+    collect_rarely()
+    for name in ("layout", "font_loading", "charts") if charts else ("layout", "font_loading"):
+        import_module(f"workbench.report.{name}")
+
+
+def _lay_out(job: PdfJob, scratch: Path) -> bytes:
     from workbench.report.layout import lay_out
 
-    expose_report_libraries()
     templates = job.templates and str(Path(job.templates).absolute())
     # On Windows, Fontconfig misreads an accent in a path, and %TEMP% holds the user's name.
     # A relative path has none.

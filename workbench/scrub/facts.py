@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
@@ -17,8 +17,9 @@ from workbench.decision.assessment import Assessment, assess
 from workbench.methods.registry import METHODS, before_scrubbing
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.bundle import Step
+from workbench.model.evidence.columns import ByColumn
 from workbench.model.evidence.problem import Problem
-from workbench.model.evidence.run import RecordCheck, Run, Stop
+from workbench.model.evidence.run import CHECK_COLUMNS, RUN_COLUMNS, RecordCheck, Run, Stop
 from workbench.model.evidence.table import StoredTable
 from workbench.model.facts import Facts
 from workbench.model.history import History, Snapshot
@@ -40,7 +41,9 @@ from workbench.scrub.times import Precision
 from workbench.scrub.vocabulary import FIXED_NAMES
 from workbench.scrub.walk import Place, Walk
 
+R = TypeVar("R")
 _STILL_A_WRITE = " (worded like a save)"
+_RECORDS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -87,9 +90,13 @@ def rebuild(
 ) -> Facts:
     """Scrub every text of the facts by its origin, and by hand the few fields that need more."""
 
-    def runs(evidence: Evidence, place: Place) -> tuple[Run, ...]:
-        tracked = enumerate((progress or Progress()).track("Scrubbing", evidence.runs))
-        return tuple(walk.rebuild(run, (*place, number)) for number, run in tracked)
+    def many(records: Sequence[R], form: ByColumn[R], place: Place) -> tuple[R, ...]:
+        rebuilt: list[R] = []
+        for first in range(0, len(records), _RECORDS_AT_ONCE):
+            (progress or Progress()).report("Scrubbing", first, len(records))
+            some = records[first : first + _RECORDS_AT_ONCE]
+            rebuilt += form.from_columns(walk.rebuild_as_columns(some, place, first))
+        return tuple(rebuilt)
 
     def led_by(lead: str, text: str, place: Place) -> str:
         """A placeholder alone explains nothing, so the typed field beside it leads."""
@@ -115,7 +122,8 @@ def rebuild(
         (Project, "running"): lambda *_: Running(),
         (Branding, "templates"): lambda *_: "",
         (Branding, "logo"): lambda *_: "",
-        (Evidence, "runs"): runs,
+        (Evidence, "runs"): lambda evidence, at: many(evidence.runs, RUN_COLUMNS, at),
+        (Evidence, "checks"): lambda evidence, at: many(evidence.checks, CHECK_COLUMNS, at),
         (Run, "inputs"): lambda run, _: tuple(rules.placeholder(d, "input") for d in run.inputs),
         (Step, "description"): lambda step, at: led_by(action_of(step), step.description, at),
         (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),

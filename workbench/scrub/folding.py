@@ -12,6 +12,8 @@ _ESCAPE_OR_CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 _IGNORED = re.compile(
     r"""[\s_+.,/\\'"`\-\x00-\x1f\u00ad\u0300-\u036f\u200b-\u201f\u202a-\u202e\u2060\u2212\ufeff]"""
 )
+_IGNORED_ASCII = bytes(code for code in range(128) if _IGNORED.match(chr(code)))
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 
 
 def _unescaped(escape: str) -> str:
@@ -25,7 +27,15 @@ def _unescaped(escape: str) -> str:
 
 
 def fold(text: str) -> str:
+    if text.isascii():  # The same, several times as fast.
+        return text.lower().encode().translate(None, _IGNORED_ASCII).decode()
     return _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+def zeroed(text: str) -> str:
+    """Write each digit as 0. A table's rows then have few distinct texts between them."""
+    content = text.encode(errors="surrogatepass")
+    return content.translate(_DIGITS_TO_ZERO).decode(errors="surrogatepass")
 
 
 def readings(text: str) -> dict[bool, str]:

@@ -84,6 +84,7 @@ class Collector:
         self._labels = labels
         self.values: Values = {}
         self._prose: set[str] = set()
+        self._cells: set[str] = set()
         self._inputs: set[tuple[str, str]] = set()
         self._chosen: set[str] = set()
         """Parameters whose value is picked from the application's own list."""
@@ -131,6 +132,9 @@ class Collector:
             self._note(name, Concern.RECORD)
 
     def add_cell(self, cell: str) -> None:
+        if cell in self._cells:
+            return
+        self._cells.add(cell)
         if cell.strip() and cell not in self._labels and not _GENERATED.fullmatch(cell):
             self._note(cell, Concern.SEEN if len(cell.split()) >= _LONG_CELL else Concern.FRAGMENT)
             self._note_identifiers(cell, Concern.RECORD)
@@ -147,7 +151,7 @@ class Collector:
 
     def _note(self, value: str, concern: Concern) -> None:
         known = self.values.get(value)
-        if known is None or concern.rank < known.rank:
+        if known is None or (concern is not known and concern.rank < known.rank):
             self.values[value] = concern
 
     def _note_all(self, values: Iterable[str], concern: Concern) -> None:

@@ -45,10 +45,11 @@ class Masking:
 
     def obstacle(self, text: str) -> Concern | None:
         """Give the gravest thing in a text that never leaves."""
-        found = {hit.concern for hit in self._watchlist.find(text, shapes=False)}
-        if PLACEHOLDER.search(text):
-            found.add(Concern.LOOKALIKE)
-        return min(found & NEVER_LEAVES, key=lambda concern: concern.rank, default=None)
+        gravest = self._watchlist.gravest
+        hits = gravest.find(text, shapes=False) if gravest else []
+        if found := [hit.concern for hit in hits if hit.concern in NEVER_LEAVES]:
+            return min(found, key=lambda concern: concern.rank)
+        return Concern.LOOKALIKE if PLACEHOLDER.search(text) else None
 
     def is_party(self, text: str) -> bool:
         return bool(self._parties) and fold(text) in self._parties

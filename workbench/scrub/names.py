@@ -11,12 +11,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import filterfalse
 
 from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES
 from workbench.readers.text import decode
 from workbench.scrub.allow_list.dictionary import is_given_name, lists, may_be_name
 from workbench.scrub.allow_list.words import is_common, is_listed, words_in
+from workbench.scrub.folding import zeroed
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -47,6 +49,8 @@ def is_capitalised(text: str) -> bool:
 
 def names_in(text: str) -> Iterator[str]:
     """Find the names in a text, each whole and as those of its words that tell of it."""
+    # No name has a digit or a line break in it, and many of a table's rows differ only in digits.
+    text = "\n".join(dict.fromkeys(zeroed(text).split("\n")))
     for first, second in dict.fromkeys(match.groups() for match in _PAIR.finditer(text)):
         if words := _words_of_name(first, second):
             yield from words
@@ -82,9 +86,16 @@ def _words_of_name(first: str, second: str) -> list[str]:
 
 
 def record_numbers_in(text: str) -> Iterator[str]:
-    for number in dict.fromkeys(match[0] for match in _RECORD_NUMBER.finditer(text)):
-        if not _DAY.search(number):
-            yield number
+    lines = text.split("\n")
+    # Lines that differ only in their digits have their numbers in the same places.
+    places: dict[str, list[tuple[int, int]]] = {}
+    numbers: dict[str, None] = {}
+    for line, form in zip(lines, zeroed(text).split("\n"), strict=True):
+        if form not in places:
+            places[form] = [match.span() for match in _RECORD_NUMBER.finditer(form)]
+        for start, end in places[form]:
+            numbers[line[start:end]] = None
+    return filterfalse(_DAY.search, numbers)
 
 
 def texts_of_table(content: bytes) -> Iterator[str]:

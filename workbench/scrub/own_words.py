@@ -6,7 +6,6 @@ scan would then stop honest exports. Docstrings and comments are never printed, 
 """
 
 import calendar
-import dis
 import importlib.util
 import inspect
 import pkgutil
@@ -14,7 +13,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
@@ -44,10 +42,11 @@ def _docstring(code: CodeType) -> object:
         if code.co_name.startswith("<"):  # A lambda or a comprehension has none.
             return None
         return FunctionType(code, {}, closure=tuple(CellType() for _ in code.co_freevars)).__doc__
-    for load, store in pairwise(dis.get_instructions(code)):
-        if (store.opname, store.argval) == ("STORE_NAME", "__doc__"):
-            return load.argval
-    return None
+    if "__doc__" not in code.co_names:
+        return None
+    # It is the first text, but for a class's own name.
+    texts = (each for each in code.co_consts if isinstance(each, str) and each != code.co_qualname)
+    return next(texts, None)
 
 
 def _texts(constant: Any) -> Iterator[str]:

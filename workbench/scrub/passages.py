@@ -74,6 +74,8 @@ class Passage:
         """Give the text as it leaves with an approval, or without."""
         if self.placeholder and not approved:
             return self.placeholder
+        if not self.masks:
+            return self.original
         return masked(self.original, (m for m in self.masks if m.stands(approved=approved)))
 
 

@@ -1,8 +1,10 @@
 """Finding addresses, hosts, home folders, tokens, and phone, bank and card numbers by shape."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
 
+from workbench.scrub.folding import zeroed
 from workbench.scrub.hits import Concern, Hit
 
 _EMAIL = re.compile(
@@ -133,13 +135,26 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
     (Concern.ADDRESS, _WHOLE_ADDRESS, bool),
     (Concern.NATIONAL_ID, _NATIONAL_ID, bool),
 )
+_CONCERNS = {concern for concern, _, _ in _SHAPES}
 
 
-def find_shapes(text: str) -> Iterator[Hit]:
-    if _SHAPELESS.fullmatch(text):
-        return
+def holds_token(text: str) -> bool:
+    """Whether it holds a key, token or password. Which digits it has makes no difference."""
+    return not _SHAPELESS.fullmatch(text) and _holds_token(zeroed(text))
+
+
+@lru_cache(maxsize=4096)
+def _holds_token(text: str) -> bool:
+    return any(_find(text, [Concern.TOKEN]))
+
+
+def find_shapes(text: str) -> list[Hit]:
+    return [] if _SHAPELESS.fullmatch(text) else list(_find(text, _CONCERNS))
+
+
+def _find(text: str, concerns: Collection[Concern]) -> Iterator[Hit]:
     for concern, pattern, holds in _SHAPES:
-        for match in pattern.finditer(text):
+        for match in pattern.finditer(text) if concern in concerns else ():
             found = match[0]
             # A number written in groups runs on into the word or number after it.
             while len(found) >= 6 and not holds(found):

@@ -7,6 +7,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 from typing import Any
 
 from workbench.base import clock
@@ -27,7 +28,7 @@ _XML_TEXT = re.compile(r">([^<>]+)<")
 # What the libraries write into every Office file, and the workbench's own formulas.
 _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
 _MOST_NAMED = 5
-_MOST_REMEMBERED = 50_000
+_MOST_REMEMBERED = 250_000
 _REMEDY = (
     "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
     "`workbench scrub release`."
@@ -44,15 +45,21 @@ class Scanner:
         self._found: dict[str, None] = {}
 
     def text(self, where: str, text: str, *, shapes: bool = True) -> None:
-        if text in self._seen:
+        if text in self._seen or PLACEHOLDER.fullmatch(text):
             return
         if len(self._seen) == _MOST_REMEMBERED:
             self._seen.clear()
         self._seen.add(text)
         digests = None
-        hits = self._rules.watchlist.find(text, shapes=shapes)
+        watchlist = self._rules.watchlist
+        if _DIGEST.fullmatch(text):
+            # Record numbers turn up in most digests by chance. Only a keyring value counts there.
+            watchlist = watchlist.gravest
+        hits = watchlist.find(text, shapes=shapes)
+        if not hits:
+            return
         # A placeholder's number may be a record's too, as [case 10000] has that of CASE-10000.
-        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)] if hits else []
+        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)]
         for hit in outside(hits, placeholders):
             digests = digests or [match.span() for match in _DIGEST.finditer(text)]
             in_digest = any(start <= hit.start and hit.end <= end for start, end in digests)
@@ -93,17 +100,34 @@ class Scanner:
             whole = content.decode("utf-8-sig", errors="replace")
             for document in filter(None, whole.split("\n")) if path.endswith(".jsonl") else [whole]:
                 self._json(path, document)
+        elif path.endswith(".csv"):
+            self._csv(path, content)
         else:
-            for place, text in _fields(path, content):
-                self.text(f"{path}, {place},", text)
+            lines = content.decode("utf-8-sig", errors="replace").split("\n")
+            for number, line in enumerate(lines, start=1):
+                self.text(f"{path}, line {number},", line)
+
+    def _csv(self, path: str, content: bytes) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), len(content)))
+        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace", newline="")
+        for number, row in enumerate(csv.reader(lines), start=1):
+            where = f"{path}, row {number},"
+            for cell in filterfalse(self._seen.__contains__, row):
+                if not _NUMBER.fullmatch(cell):
+                    self.text(where, cell)
 
     def _json(self, path: str, document: str) -> None:
         """Scan each object as it is parsed, so that a large file is never held as objects."""
+        seen = self._seen
 
         def scan(members: list[tuple[str, Any]]) -> list[str]:
             for key, value in members:
-                for text in _strings(value):
-                    self.text(f"{path}, under {key},", text)
+                if type(value) is str and value not in seen:
+                    self.text(f"{path}, under {key},", value)
+                elif type(value) is list and value:
+                    where = f"{path}, under {key},"
+                    for text in _strings(value):
+                        self.text(where, text)
             # Keys that may be someone's text take the object's place, to be scanned in turn.
             return [key for key, _ in members if not key.isidentifier()]
 
@@ -130,22 +154,11 @@ class Scanner:
             raise Refusal(f"The last scan stopped the export. {'. '.join(named)}. {_REMEDY}")
 
 
-def _fields(path: str, content: bytes) -> Iterator[tuple[str, str]]:
-    if path.endswith(".csv"):
-        csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace", newline="")
-        for number, row in enumerate(csv.reader(lines), start=1):
-            yield from ((f"row {number}", cell) for cell in row if not _NUMBER.fullmatch(cell))
-    else:
-        text = content.decode("utf-8-sig", errors="replace")
-        yield from ((f"line {n}", line) for n, line in enumerate(text.split("\n"), start=1))
-
-
-def _strings(node: Any) -> Iterator[str]:
-    if isinstance(node, str):
-        yield node
-    elif isinstance(node, list):
-        for item in node:
+def _strings(items: list[Any]) -> Iterator[str]:
+    for item in items:
+        if type(item) is str:
+            yield item
+        elif type(item) is list:
             yield from _strings(item)
 
 

@@ -52,6 +52,8 @@ def sensitive_values(
     collector.read_names(files, store, progress)
     collector.add_names("\n".join({run.case_id: None for run in evidence.runs}))
     captions = _captions(evidence)
+    if not captions:
+        return collector.values
     return {
         value: concern
         for value, concern in collector.values.items()

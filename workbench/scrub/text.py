@@ -2,7 +2,6 @@
 
 import hmac
 import re
-from collections import Counter
 from collections.abc import Callable, Collection
 from operator import attrgetter
 
@@ -13,6 +12,7 @@ from workbench.scrub.hits import MAY_BE_PASSWORD, Concern, Hit
 from workbench.scrub.masking import Masking, merged
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind, approval_key, masked
+from workbench.scrub.patterns import holds_token
 from workbench.scrub.scan_targets import ScanTargets
 from workbench.scrub.walk import Place, field_name
 
@@ -48,11 +48,13 @@ class TextRules:
         self._approved = set(scrub.approved)
         self._salt, self._public, self._picture = salt, public, picture
         self._placeholders: dict[str, str] = {}
-        self._issued: Counter[str] = Counter()
+        self._issued: dict[str, int] = {}
         self._passages: dict[tuple[Origin, str], Passage] = {}
         self._passwords: set[str] = set()
         self.show: Callable[[Passage], str] = attrgetter("outgoing")
         """Gives what stands for a passage in the copy."""
+        self.keeps_every_passage = True
+        """False forgets the values that are replaced whole, which only a review lists."""
         self.cleared: set[str] = set(targets.parties)
         """What was let through on purpose."""
         self.met_a_secret = False
@@ -85,10 +87,11 @@ class TextRules:
 
     def placeholder(self, text: str, noun: str) -> str:
         """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
-        if text not in self._placeholders:
-            self._issued[noun] += 1
-            self._placeholders[text] = f"[{noun} {self._issued[noun]}]"
-        return self._placeholders[text]
+        shown = self._placeholders.get(text)
+        if shown is None:
+            number = self._issued[noun] = self._issued.get(noun, 0) + 1
+            shown = self._placeholders[text] = f"[{noun} {number}]"
+        return shown
 
     def clear(self, text: str) -> str:
         self.cleared.add(text)
@@ -115,7 +118,10 @@ class TextRules:
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:
             return "[secret]"
-        hits = [hit for hit in self.watchlist.find(text) if hit.concern in MAY_BE_PASSWORD]
+        gravest = self.watchlist.gravest
+        if not (holds_token(text) or (gravest and gravest.find(text, shapes=False))):
+            return text
+        hits = [hit for hit in gravest.find(text) if hit.concern in MAY_BE_PASSWORD]
         return masked(text, (_mask(hit, "[secret]", False) for hit in merged(text, hits)))
 
     def without_secrets(self, message: str) -> str:
@@ -132,7 +138,10 @@ class TextRules:
             # A trial's number is plain in its own field, whatever else is called so.
             if self._is_fixed(text, origin, place):
                 return self.clear(text)
-            passage = self._passages[key] = passage or self._passage(text, origin, place, noun)
+            passage = passage or self._passage(text, origin, place, noun)
+            if not (self.keeps_every_passage or passage.approved) and origin is Origin.OBSERVED:
+                return passage.placeholder
+            self._passages[key] = passage
         passage.count += 1
         if len(passage.places) < _PLACES_KEPT:
             passage.places.append(place)
@@ -151,11 +160,12 @@ class TextRules:
 
     def _passage(self, text: str, origin: Origin, place: Place, noun: str) -> Passage:
         field = field_name(place)
+        if origin is Origin.OBSERVED:
+            if field in _PATH_FIELDS:
+                return self._replaced_whole(text, ValueKind.PATH, noun or "path")
+            return self._replaced_whole(text, ValueKind.TEXT, noun or "text")
         if origin is Origin.AUTHORED and text in self._logins:
             return self._replaced_whole(text, ValueKind.USER, "user")
-        if origin is Origin.OBSERVED:
-            kind = ValueKind.PATH if field in _PATH_FIELDS else ValueKind.TEXT
-            return self._replaced_whole(text, kind, noun or kind.value)
         if origin is Origin.NAME and not self.masking.is_party(text):
             return self._replaced_whole(text, ValueKind.NAME, noun or "name")
         is_own = origin is Origin.AUTHORED

@@ -2,11 +2,12 @@
 
 import dataclasses
 import types
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, EnumType
 from functools import cache
+from operator import attrgetter
 from typing import (
     Annotated,
     Any,
@@ -79,11 +80,8 @@ class Walk:
         """Those that it met. They leave as they are."""
 
     def rebuild(self, record: M, place: Place = ()) -> M:
-        model: Any = type(record)
-        if model not in self._plans:
-            self._plans[model] = self._plan(model)
         update = {}
-        for name, step, takes_record in self._plans[model]:
+        for name, step, takes_record in self._plan(type(record)):
             value = getattr(record, name)
             if value:
                 update[name] = step(record if takes_record else value, (*place, name))
@@ -94,13 +92,33 @@ class Walk:
             copy = dataclasses.replace(copy, **update)
         return cast(M, copy)
 
+    def rebuild_as_columns(
+        self, records: Sequence[Any], place: Place, first: int
+    ) -> dict[str, list[Any]]:
+        """Rebuild like records, numbered from `first`. A field that none of them fills is skipped.
+
+        The texts are still met record by record, which is the order of their placeholders.
+        """
+        model = type(records[0])
+        columns = {name: list(map(attrgetter(name), records)) for name in fields_of(model)}
+        filled = [(columns[each[0]], *each) for each in self._plan(model) if any(columns[each[0]])]
+        for row, record in enumerate(records):
+            here = (*place, first + row)
+            for column, name, step, takes_record in filled:
+                if value := column[row]:
+                    column[row] = step(record if takes_record else value, (*here, name))
+        return columns
+
     def _plan(self, model: type) -> list[tuple[str, _Step, bool]]:
-        plan = []
-        for name, kind in fields_of(model).items():
-            special = self._special.get((model, name))
-            if unwrap(kind)[0] not in (bool, int, float):
-                plan.append((name, special or self._step(kind), special is not None))
-        return plan
+        if model not in self._plans:
+            plan = []
+            for name, annotated in fields_of(model).items():
+                special, kind = self._special.get((model, name)), unwrap(annotated)[0]
+                is_choice = isinstance(kind, EnumType) and not special
+                if kind not in (bool, int, float) and not is_choice:
+                    plan.append((name, special or self._step(annotated), special is not None))
+            self._plans[model] = plan
+        return self._plans[model]
 
     def _step(self, annotated: Any) -> _Step:
         kind, origin = unwrap(annotated)

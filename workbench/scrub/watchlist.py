@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 from workbench.scrub.allow_list.words import is_listed, words_in
 from workbench.scrub.folding import is_word_edge, readings, spans, weight
-from workbench.scrub.hits import Concern, Hit
+from workbench.scrub.hits import NEVER_LEAVES, Concern, Hit
 from workbench.scrub.names import is_capitalised
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.patterns import find_shapes
@@ -27,28 +29,45 @@ _DOUBTFUL = (
 
 class Watchlist:
     def __init__(self, values: Iterable[tuple[str, Concern]]) -> None:
-        from ahocorasick_rs import AhoCorasick, Implementation
-
         self._whole_fields: dict[str, Concern] = {}
-        self._by_head: dict[str, dict[str, Concern]] = {}
+        self._folded: dict[str, Concern] = {}
         for value, concern in values:
             self._add(value.strip(), concern)
-        self._heads = list(self._by_head)
-        self._matcher = AhoCorasick(
-            self._heads, store_patterns=False, implementation=Implementation.ContiguousNFA
-        )
+
+    def __bool__(self) -> bool:
+        return bool(self._folded or self._whole_fields)
+
+    @cached_property
+    def gravest(self) -> "Watchlist":
+        """The part of the list that may never leave. It is short, however many rows there are."""
+        wanted, part = {*NEVER_LEAVES, Concern.INPUT}, Watchlist([])
+        part._whole_fields = {
+            text: why for text, why in self._whole_fields.items() if why in wanted
+        }
+        part._folded = {text: why for text, why in self._folded.items() if why in wanted}
+        return part
+
+    @cached_property
+    def _matcher(self) -> tuple[Any, list[str]]:
+        """The matcher of the values' heads, and the values in its order."""
+        from ahocorasick_rs import AhoCorasick, Implementation
+
+        heads = (value[:_HEAD] for value in self._folded)
+        kind = Implementation.ContiguousNFA
+        return AhoCorasick(heads, store_patterns=False, implementation=kind), list(self._folded)
 
     def _add(self, value: str, concern: Concern) -> None:
-        asked_for = concern is Concern.WORD or (concern is Concern.SECRET and len(value) >= SHORT)
         for folded in readings(value).values():
-            if folded and (asked_for or weight(folded) >= SHORT):
-                _keep_gravest(self._by_head.setdefault(folded[:_HEAD], {}), folded, concern)
+            if weight(folded) >= SHORT or (folded and _is_asked_for(value, concern)):
+                _keep_gravest(self._folded, folded, concern)
             elif not _TRIVIAL.fullmatch(value):
                 _keep_gravest(self._whole_fields, value.casefold(), concern)
 
     def find(self, text: str, *, shapes: bool = True) -> list[Hit]:
         """Every hit, overlapping ones too, in the order of the text."""
-        hits = [*self._inside(text), *(find_shapes(text) if shapes else ())]
+        hits = self._inside(text)
+        if shapes:
+            hits += find_shapes(text)
         if concern := self._whole_fields.get(text.strip().casefold()):
             hits.append(Hit(0, len(text), text, concern))
         if not hits:
@@ -72,19 +91,26 @@ class Watchlist:
             if concern is Concern.SECRET or words_in(match[0]):
                 yield Hit(*match.span(), match[0], concern)
 
-    def _inside(self, text: str) -> Iterator[Hit]:
+    def _inside(self, text: str) -> list[Hit]:
+        matcher, values = self._matcher
+        hits = []
         for unescape, folded in readings(text).items():
-            matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
+            matches = matcher.find_matches_as_indexes(folded, overlapping=True)
             if not matches:
                 continue
             places = spans(text, unescape)
             for index, first, _ in matches:
-                for value, concern in self._by_head[self._heads[index]].items():
-                    length = _shared_length(value, folded[first : first + len(value)])
-                    start, end = places[first][0], places[first + length - 1][1]
-                    anywhere = length >= (SHORT if concern is Concern.SECRET else _UNMISTAKABLE)
-                    if anywhere or (is_word_edge(text, start) and is_word_edge(text, end)):
-                        yield Hit(start, end, text[start:end], concern)
+                value, concern = values[index], self._folded[values[index]]
+                length = _shared_length(value, folded[first : first + len(value)])
+                start, end = places[first][0], places[first + length - 1][1]
+                anywhere = length >= (SHORT if concern is Concern.SECRET else _UNMISTAKABLE)
+                if anywhere or (is_word_edge(text, start) and is_word_edge(text, end)):
+                    hits.append(Hit(start, end, text[start:end], concern))
+        return hits
+
+
+def _is_asked_for(value: str, concern: Concern) -> bool:
+    return concern is Concern.WORD or (concern is Concern.SECRET and len(value) >= SHORT)
 
 
 def _is_chance(hit: Hit) -> bool:

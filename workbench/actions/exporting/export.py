@@ -4,6 +4,7 @@
 through `export_jobs`. `record_export` changes the session.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -39,7 +40,9 @@ from workbench.pack.format import PackInfo
 from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
 from workbench.pack.payload import Payload, raw_payload
 from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
+from workbench.report import pdf
 from workbench.report.customer.verdict import expiry_notice
+from workbench.report.pdf import Typesetter
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore
@@ -79,11 +82,10 @@ class PreparedExport:
     """What each placeholder stands for. It never goes into the pack."""
     stem: str = ""
     """The pack's name, unless it is given one."""
-    guard: Guard | None = None
 
     def warnings_for(self, out: Path | InFolder) -> list[str]:
         """Add a warning if the name that was given to it shows what its contents hide."""
-        if isinstance(out, Path) and self.guard and self.guard.hides_part_of(out.name):
+        if isinstance(out, Path) and self.unsigned.guard.hides_part_of(out.name):
             shows = f"The name {out.name} shows something that this edition hides. Rename it."
             return [*self.warnings, shows]
         return self.warnings
@@ -91,7 +93,8 @@ class PreparedExport:
     @property
     def placeholders_on_page_one(self) -> list[str]:
         cover = "\n".join(all_text(self.unsigned.report.cover))
-        return [placeholder for placeholder in self.key if placeholder in cover]
+        bracketed = set(re.findall(r"\[[^][]+]", cover))
+        return [placeholder for placeholder in self.key if placeholder in bracketed]
 
     def is_current(self, session: Session, options: ExportOptions) -> bool:
         return (
@@ -182,6 +185,15 @@ def gather_contents(
 
 
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
+    with pdf.warmed_up() as typesetter:
+        prepared = _prepare(session, options, typesetter, progress)
+    prepared.unsigned.check_pages(progress)
+    return prepared
+
+
+def _prepare(
+    session: Session, options: ExportOptions, typesetter: Typesetter, progress: Progress
+) -> PreparedExport:
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
     refuse_if_held_back(session)
@@ -199,6 +211,7 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
         contents.payload,
         identity,
         contents.guard,
+        typesetter,
         progress,
         raw=options.raw,
         logo=logo_of(assessment, store, raw=options.raw),
@@ -221,7 +234,6 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
         revision,
         contents.key,
         stem,
-        contents.guard,
     )
 
 
@@ -234,12 +246,25 @@ def refuse_unless_free(session: Session, out: Path) -> None:
 def write_export(
     session: Session, prepared: PreparedExport, out: Path | InFolder, progress: Progress
 ) -> ExportResult:
+    with pdf.warmed_up(charts=False) as typesetter:
+        return _write(session, prepared, out, typesetter, progress)
+
+
+def _write(
+    session: Session,
+    prepared: PreparedExport,
+    out: Path | InFolder,
+    typesetter: Typesetter,
+    progress: Progress,
+) -> ExportResult:
     out = out.named(prepared.stem) if isinstance(out, InFolder) else out
     refuse_unless_free(session, out)
     session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
     store, url = session.folder.store, prepared.options.timestamp_url
-    pdf = export.write(prepared.unsigned, out, store, prepared.originals, progress, url)
-    return export_result(session, prepared, out, sha256_bytes(pdf))
+    report = export.write(
+        prepared.unsigned, out, store, prepared.originals, typesetter, progress, url
+    )
+    return export_result(session, prepared, out, sha256_bytes(report))
 
 
 def record_export(session: Session, exported: ExportResult) -> None:
@@ -283,17 +308,25 @@ def export_pack(
     progress: Progress | None = None,
     warn: Callable[[str], None] = lambda _: None,
 ) -> ExportResult:
-    return export_packs(session, [Order(options, out)], progress or Progress(), warn)[0]
+    orders = [Order(options, out)]
+    with pdf.warmed_up() as typesetter:
+        return export_packs(session, orders, typesetter, progress or Progress(), warn)[0]
 
 
 def export_packs(
-    session: Session, orders: Sequence[Order], progress: Progress, warn: Callable[[str], None]
+    session: Session,
+    orders: Sequence[Order],
+    typesetter: Typesetter,
+    progress: Progress,
+    warn: Callable[[str], None],
 ) -> list[ExportResult]:
     """Prepare, write and record packs. `warn` hears of anything amiss before any is signed."""
     for order in orders:
         if isinstance(order.out, Path):
             refuse_unless_free(session, order.out)
-    editions = [prepare_export(session, order.options, progress) for order in orders]
+    editions = [_prepare(session, order.options, typesetter, progress) for order in orders]
+    for later in editions[1:]:  # So that its refusal leaves no earlier pack behind.
+        later.unsigned.check_pages(progress)
     heard = (each.warnings_for(order.out) for order, each in zip(orders, editions, strict=True))
     for warning in dict.fromkeys(chain.from_iterable(heard)):
         warn(warning)
@@ -304,7 +337,7 @@ def export_packs(
         )
     written = []
     for order, prepared in zip(orders, editions, strict=True):
-        written.append(write_export(session, prepared, order.out, progress))
+        written.append(_write(session, prepared, order.out, typesetter, progress))
         try:
             record_export(session, written[-1])
         except Refusal as refusal:

@@ -42,6 +42,7 @@ def scrubbed_copy(
     progress.report("Scrubbing")
     scan_targets = make_scan_targets(assessment.facts, journal, values, secrets.values())
     rules = text_rules(assessment, journal, scan_targets, picture)
+    rules.keeps_every_passage = False
     return scrub_assessment(assessment, rules, progress, economics=economics)
 
 

@@ -94,9 +94,9 @@ def is_in(words: frozenset[str], word: str) -> bool:
 
 @cache
 def _scowl() -> Any:
-    from spylls.hunspell import Dictionary
+    from workbench.scrub.allow_list.scowl import load_dictionary
 
-    return Dictionary.from_files("en_US")
+    return load_dictionary()
 
 
 @cache
