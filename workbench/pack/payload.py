@@ -50,7 +50,7 @@ class Payload:
         assessment = self.assessment
         derived = {
             names.ABOUT: readable(about.model_dump(mode="json")),
-            names.ASSESSMENT: pydantic_core.to_json(to_json(assessment), indent=2) + b"\n",
+            names.ASSESSMENT: assessment_file(assessment),
             names.FACTS: facts_to_json(assessment.facts),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),
@@ -61,6 +61,10 @@ class Payload:
             derived |= {f"data/{name}": content for name, content in annex.pack_files().items()}
         files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]
         return sorted(files, key=lambda file: file.path)
+
+
+def assessment_file(assessment: Assessment) -> bytes:
+    return pydantic_core.to_json(to_json(assessment), indent=2) + b"\n"
 
 
 def run_folder(run_id: str) -> str:

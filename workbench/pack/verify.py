@@ -25,7 +25,7 @@ from workbench.pack import format as names
 from workbench.pack.format import PACK_VERSION, PackInfo
 from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
-from workbench.pack.payload import run_folder
+from workbench.pack.payload import assessment_file, run_folder
 from workbench.pack.reproduce import detail_differences, differences
 from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.summary import summarised
@@ -225,13 +225,11 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     result.assessment = assessment = _recompute(pack, about)
     from_lines(pack.read(names.JOURNAL), names.JOURNAL)
     content = pack.read(names.ASSESSMENT)
-    packed, problems = parse_json_file(content, names.ASSESSMENT), []
+    problems: list[str] = []
     if about.rules_version == assessment.rules_version:
-        found = itertools.islice(differences(packed, to_json(assessment)), 10 * _MOST_NAMED)
-        problems += [
-            f"{names.ASSESSMENT} does not follow from the facts: {item}." for item in found
-        ]
+        problems += _departures(content, assessment)
     else:
+        packed = parse_json_file(content, names.ASSESSMENT)
         assessment = as_signed(assessment, SignedResult.parse(content, names.ASSESSMENT))
         result.assessment = assessment
         said = (packed.get("rules_version"), packed.get("draft"), packed.get("recommendation"))
@@ -257,6 +255,14 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
     if about.raw:
         problems += _unaccounted_reports(assessment, listed)
     _fail_with(result, "reproduced", problems)
+
+
+def _departures(content: bytes, assessment: Assessment) -> Iterator[str]:
+    if content == assessment_file(assessment):  # As a rule it is, and then needs no parsing.
+        return
+    found = differences(parse_json_file(content, names.ASSESSMENT), to_json(assessment))
+    for item in itertools.islice(found, 10 * _MOST_NAMED):
+        yield f"{names.ASSESSMENT} does not follow from the facts: {item}."
 
 
 def _earlier_differences(packed: dict[str, Any], assessment: Assessment) -> list[str]:

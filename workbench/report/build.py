@@ -1,12 +1,13 @@
 """From an assessment to the report as a document."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from string import ascii_uppercase
 
 from workbench.base.formatting import shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
-from workbench.document.blocks import Block, Section
+from workbench.document.blocks import Block, Section, Tile, Tiles
 from workbench.document.report import Look, Report
 from workbench.report import exhibits
 from workbench.report.customer import glossary, next_steps
@@ -36,6 +37,8 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         Section(letter, f"Annex: {method.title}", annex.blocks())
         for letter, (method, annex) in zip(ascii_uppercase, assessment.annexes, strict=False)
     ]
+    cover = replace(cover, tiles=_printed(cover.tiles))
+    sections, annexes = list(map(_as_printed, sections)), list(map(_as_printed, annexes))
     terms = glossary.glossary([cover, sections, annexes])
     sections.append(Section(str(outline.COUNT + len(contents) + 1), glossary.TITLE, [terms]))
     return Report(
@@ -48,6 +51,16 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
         sections=[*sections, *annexes],
         can_be_countersigned=bool(signed and edition.signatory),
     )
+
+
+def _printed(tiles: Iterable[Tile]) -> list[Tile]:
+    """Only the window leads from a tile to its trials, of which there may be very many."""
+    return [replace(tile, refs=()) for tile in tiles]
+
+
+def _as_printed(section: Section) -> Section:
+    blocks = [Tiles(_printed(b.tiles)) if isinstance(b, Tiles) else b for b in section.blocks]
+    return replace(section, blocks=blocks)
 
 
 def look_of(assessment: Assessment, edition: Edition) -> Look:

@@ -99,7 +99,7 @@ class Walk:
 
         The texts are still met record by record, which is the order of their placeholders.
         """
-        model = type(records[0])
+        model: Any = type(records[0])
         columns = {name: list(map(attrgetter(name), records)) for name in fields_of(model)}
         filled = [(columns[each[0]], *each) for each in self._plan(model) if any(columns[each[0]])]
         for row, record in enumerate(records):
