@@ -36,22 +36,26 @@ class UndoStep:
 
 
 class Session(Closable):
-    def __init__(self, folder: ProjectFolder, read_only: str) -> None:
+    def __init__(
+        self, folder: ProjectFolder, read_only: str, *, assess_later: bool = False
+    ) -> None:
         self.folder = folder
         self.read_only = read_only
         """Why nothing can be changed; empty for the one writer."""
         self.signed_results = SignedResults(folder.store)
-        self.assessment: Assessment
+        self._assessment: Assessment | None = None
         if closed_project.is_closed(folder.path):
-            self.assessment = as_closed(assess(closed_project.load(folder)), folder.path)
+            self._assessment = as_closed(assess(closed_project.load(folder)), folder.path)
+            self.facts = self._assessment.facts
             self.read_only = closed_project.explain(folder.path)
             self.notice = f"This project is read-only: {self.read_only}."
         else:
             project = folder.load()
             self.notice = folder.recovered
             history = history_of(folder.journal.entries)
-            facts = Facts(project=project, evidence=folder.evidence(), history=history)
-            self.assessment = self.signed_results.shown_for(assess(facts))
+            self.facts = Facts(project=project, evidence=folder.evidence(), history=history)
+            if not assess_later:
+                self._assessment = self.assessment
         self._undo: list[UndoStep] = []
         self._redo: list[UndoStep] = []
         self.writer: threading.Thread | None = None
@@ -60,13 +64,16 @@ class Session(Closable):
         """Is given the assessments before and after each change, and may refuse it."""
 
     @classmethod
-    def open(cls, path: Path, *, write: bool = True) -> Self:
-        """Open a project. A second writer gets it read-only."""
+    def open(cls, path: Path, *, write: bool = True, assess_later: bool = False) -> Self:
+        """Open a project. A second writer gets it read-only.
+
+        With `assess_later`, it is assessed on first use, which a change may come before.
+        """
         folder = ProjectFolder(path)
         folder.refuse_unless_readable()
         read_only = folder.lock() if write else "it was opened for reading"
         try:
-            return cls(folder, read_only)
+            return cls(folder, read_only, assess_later=assess_later)
         except BaseException:
             folder.unlock()
             raise
@@ -81,12 +88,18 @@ class Session(Closable):
         self.folder.unlock()
 
     @property
+    def assessment(self) -> Assessment:
+        if self._assessment is None:
+            self._assessment = self.signed_results.shown_for(assess(self.facts))
+        return self._assessment
+
+    @property
     def project(self) -> Project:
-        return self.assessment.facts.project
+        return self.facts.project
 
     @property
     def evidence(self) -> Evidence:
-        return self.assessment.facts.evidence
+        return self.facts.evidence
 
     @property
     def user(self) -> str:
@@ -206,12 +219,12 @@ class Session(Closable):
         if self.before_saving:
             self.before_saving(self.assessment, assessment)
         self.folder.save_with(project, entries)
-        self.assessment = assessment
+        self.facts, self._assessment = assessment.facts, assessment
 
     def _assess(self, project: Project, entries: Sequence[Entry], evidence: Evidence) -> Assessment:
         """Assess the project as it would be with these entries added to the journal."""
-        history = self.assessment.facts.history
+        history = self.facts.history
         if entries:
             history = history_of([*self.folder.journal.entries, *entries])
         facts = Facts(project=project, evidence=evidence, history=history)
-        return self.signed_results.shown_for(assess(facts, earlier=self.assessment))
+        return self.signed_results.shown_for(assess(facts, earlier=self._assessment))

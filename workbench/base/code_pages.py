@@ -5,6 +5,7 @@ from contextlib import suppress
 
 _ANSI = (874, 932, 936, 949, 950, *range(1250, 1259))
 _OEM = (437, 720, 737, 775, 850, 852, 855, 857, 858, *range(860, 867), 869)
+ANSI_CODE_PAGES = tuple(f"cp{number}" for number in _ANSI)
 CODE_PAGES = tuple(f"cp{number}" for number in (*_ANSI, *_OEM))
 
 _VIETNAMESE_TONES = "\u0300\u0301\u0303\u0309\u0323"

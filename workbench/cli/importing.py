@@ -10,6 +10,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import joined, listing, lower_first
+from workbench.base.memory import without_collecting
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
 from workbench.document.tone import Tone
@@ -26,6 +27,7 @@ def _option(metavar: str, help: str, panel: str = _TABLES) -> Any:
     return typer.Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
 
 
+@without_collecting()
 def import_evidence(
     folder: Folder,
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Folders, ZIPs or files.")],

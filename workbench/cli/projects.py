@@ -15,6 +15,7 @@ from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
     from workbench.actions.session import Session
+    from workbench.decision.assessment import Assessment
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
@@ -26,11 +27,11 @@ Floor = Literal["go", "go-with-conditions"]
 Signable = Literal["go", "go-with-conditions", "no-go"]
 
 
-def open_project(folder: Path, *, write: bool = True) -> "Session":
+def open_project(folder: Path, *, write: bool = True, assess_later: bool = False) -> "Session":
     from workbench.actions.exporting.retention import retention_warnings
     from workbench.actions.session import Session
 
-    session = Session.open(folder, write=write)
+    session = Session.open(folder, write=write, assess_later=assess_later)
     if session.notice:
         warn(session.notice)
     warn(*retention_warnings(session))
@@ -74,19 +75,25 @@ def naming_triggers(
 def naming_rulings(session: "Session") -> Iterator[None]:
     """Warn of what the change within costs as a ruling, and of each first answer that binds."""
     from workbench.actions.rulings import describe_staying, runs_that_stay
-    from workbench.decision.ruling_cost import binding_answers, ruling_cost
+    from workbench.decision.ruling_cost import binding_answers
 
     before = session.assessment
     yield
     after = session.assessment
-    if cost := ruling_cost(before, after):
-        warn(f"{cost.headline}.")
-        for line in cost.describe():
-            aside("  ", line)
+    warn_of_cost(before, after)
     warn(*binding_answers(before, after))
     chosen = after.sprint.binding.chosen
     if chosen and (staying := runs_that_stay(before.sprint, chosen.bundle.contract)):
         warn(f"{describe_staying(staying)} If one did run this bundle, set its runs.ID.bundle.")
+
+
+def warn_of_cost(before: "Assessment", after: "Assessment") -> None:
+    from workbench.decision.ruling_cost import ruling_cost
+
+    if cost := ruling_cost(before, after):
+        warn(f"{cost.headline}.")
+        for line in cost.describe():
+            aside("  ", line)
 
 
 def new(

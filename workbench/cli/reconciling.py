@@ -9,7 +9,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count, joined
 from workbench.base.memory import without_collecting
 from workbench.cli.console import say, say_json, showing_progress, warn
-from workbench.cli.projects import AsJson, Folder, naming_rulings, open_project
+from workbench.cli.projects import AsJson, Folder, open_project, warn_of_cost
 from workbench.document.tone import Tone
 
 if TYPE_CHECKING:
@@ -95,6 +95,8 @@ def reconcile(
     from workbench.actions.reconciling import options, workbook
     from workbench.actions.reconciling import reconcile as action
     from workbench.actions.reconciling.result_json import reconcile_json
+    from workbench.decision.assessment import assess
+    from workbench.decision.ruling_cost import may_have_cost
 
     form = options.file_form(
         expected_sheet=expected_sheet,
@@ -125,7 +127,7 @@ def reconcile(
         workbook.refuse_unless_workbook(out)
         if out.exists():
             raise Refusal(f"{out} already exists. Choose another name.")
-    with open_project(folder, write=not preview) as session:
+    with open_project(folder, write=not preview, assess_later=True) as session:
         if not key:
             described = action.describe_files(session, records, expected, form)
             warn(*described.notes)
@@ -135,11 +137,13 @@ def reconcile(
         with showing_progress() as progress:
             previewed = action.preview(session, rules, records, expected, progress)
         warn(*previewed.notes)
-        result, was_signed = previewed.result, not session.assessment.is_draft
+        result, before = previewed.result, session.facts
+        was_signed = before.project.sign_off and not session.assessment.is_draft
         is_held = previewed.needs_confirming and not confirm
         if not preview:
-            with naming_rulings(session):
-                action.record(session, previewed, confirmed=confirm)
+            is_new = action.record(session, previewed, confirmed=confirm)
+            if is_new and may_have_cost(session.assessment):
+                warn_of_cost(assess(before), session.assessment)
         if was_signed and session.assessment.is_draft:
             warn("This change voids the sign-off.")
         if as_json:

@@ -95,6 +95,13 @@ def ruling_cost(before: Assessment, after: Assessment) -> RulingCost | None:
     )
 
 
+def may_have_cost(after: Assessment) -> bool:
+    """Whether any change that led to this assessment could have a `ruling_cost`."""
+    codes = {finding.code for finding in after.today.of_severity(Severity.CONDITION)}
+    for_rulings = codes & {*_CONDITIONS_FOR_RULINGS, _BINDING_BY_STATEMENT}
+    return bool(for_rulings or (codes and after.today.as_found.rulings))
+
+
 def _is_wider(finding: Finding, earlier: list[Finding]) -> bool:
     """Whether the finding is new, or names something that it did not."""
     same = [each for each in earlier if each.code == finding.code]

@@ -2,11 +2,11 @@
 
 from workbench.base.errors import Refusal
 
-_WINDOWS = "cp1252"
+ASSUMED_ENCODING = "cp1252"
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
-_ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", _WINDOWS, *_MARKED)
+_ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", ASSUMED_ENCODING, *_MARKED)
 _MISREAD_MARKS = ("ï»¿", "ÿþ", "þÿ")
-_WINDOWS_NOTE = (
+ASSUMED_NOTE = (
     "It is not UTF-8, and was read as Windows-1252. If letters look wrong, give --encoding."
 )
 
@@ -19,7 +19,7 @@ def encoding_of(content: bytes, given: str = "") -> str:
         content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, compat_names=False
     )["encoding"]
     # chardet names none for text with many control characters, such as padded exports.
-    return found if found in _MARKED else given or found or _WINDOWS
+    return found if found in _MARKED else given or found or ASSUMED_ENCODING
 
 
 def decode(content: bytes, given: str = "", errors: str = "strict") -> tuple[str, list[str]]:
@@ -28,10 +28,18 @@ def decode(content: bytes, given: str = "", errors: str = "strict") -> tuple[str
     try:
         text = content.decode(encoding, errors).lstrip("\ufeff")
     except UnicodeError as error:
-        if given or encoding != _WINDOWS:
+        if given or encoding != ASSUMED_ENCODING:
             raise Refusal(f"it is not valid {encoding.removesuffix('-sig')} text") from error
         raise Refusal("it is neither UTF-8, UTF-16 nor Windows-1252. Give --encoding") from error
     if errors == "strict" and text.startswith(_MISREAD_MARKS):
         raise Refusal("it is marked as Unicode, but is not valid UTF-8 or UTF-16 text")
-    is_assumed = encoding == _WINDOWS and not given and not text.isascii()
-    return text, [_WINDOWS_NOTE] if is_assumed else []
+    is_assumed = encoding == ASSUMED_ENCODING and not given and not text.isascii()
+    return text, [ASSUMED_NOTE] if is_assumed else []
+
+
+def is_utf8(content: bytes) -> bool:
+    """UTF-16 without a mark may be valid UTF-8 too, and shows by its zero bytes."""
+    try:
+        return "\0" not in content.decode()
+    except UnicodeError:
+        return False

@@ -30,7 +30,7 @@ def batch_to_lines(batch: Batch) -> bytes:
             for piece in _pieces(records, _RECORDS_IN_A_LINE):
                 part = Batch().model_copy(update={name: piece})
                 lines.append(part.model_dump_json(exclude_defaults=True).encode())
-    return b"".join(line + b"\n" for line in lines)
+    return b"\n".join([*lines, b""])
 
 
 def batch_from_lines(content: bytes) -> Batch:

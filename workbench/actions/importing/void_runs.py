@@ -10,6 +10,8 @@ from workbench.rules.sprint.binding import Link, bind
 
 def void_warnings(session: Session, batch: Batch, run_ids: Iterable[str]) -> list[str]:
     """Warn of the import's own runs that are void, and of those that its bundle makes void."""
+    if not (batch.bundles or session.evidence.bundles):
+        return []
     facts, evidence = session.assessment.facts, session.evidence.plus(batch)
     before, after = bind(facts), bind(facts.model_copy(update={"evidence": evidence}))
     if after.chosen is None:

@@ -33,6 +33,7 @@ from workbench.readers.reconciliation.proposal import (
     propose,
     summarise,
 )
+from workbench.rules.sprint.binding import bind
 from workbench.storage.record_files import batch_to_lines, files_to_lines
 
 _OF_A_HELD_ONE = {"at", "by", "bundle", "rules", "expected", "records", "doubts"}
@@ -109,7 +110,7 @@ def preview(
         rules = rules.model_copy(update={"decline": decline_rule(inputs.expected)})
     progress.report("Reconciling")
     found = match(inputs.trials, inputs.expected, inputs.records, rules)
-    chosen = session.assessment.sprint.binding.chosen
+    chosen = bind(session.facts).chosen
     result = Reconciliation(
         at=clock.now(),
         by=session.user,

@@ -20,7 +20,7 @@ from workbench.readers.reconciliation.sides import Trials
 from workbench.readers.tables.length import read_within_limits
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
-from workbench.rules.trials.trial import RunStatus
+from workbench.rules.sprint.binding import Link, bind
 from workbench.storage.file_tree import FolderTree
 
 Source = Path | KeptFile
@@ -66,12 +66,7 @@ def read_inputs(
     progress: Progress,
 ) -> Inputs:
     runs, form, pairs = session.evidence.runs, rules.form, (*rules.keys, *rules.fields)
-    by_id = session.assessment.sprint.trial_by_id
-    ours = {
-        run.id: place
-        for place, run in enumerate(runs)
-        if run.id in by_id and by_id[run.id].status is not RunStatus.VOID
-    }
+    ours = _own_places(session)
     if not ours:
         raise Refusal("There are no trials to reconcile. Import the robot's log first.")
 
@@ -82,11 +77,11 @@ def read_inputs(
     _refuse_unless_independent(session, export.kept, found.title)
     progress.report("Reading the expected records")
     if expected is None:
-        sheet, places = _own_columns(session, ours)
+        sheet, places = _own_columns(session, {runs[place].id: place for place in ours})
         _refuse_a_copy_of_the_log(sheet, [bool(runs[place].reference) for place in places], found)
         return Inputs(Trials(runs, places, is_log=True), sheet, found, [export])
 
-    places = [place for place in ours.values() if runs[place].reference]
+    places = [place for place in ours if runs[place].reference]
     if not places:
         raise Refusal(
             "No trial has a reference, so none can be joined to the work list. Import the log "
@@ -98,6 +93,15 @@ def read_inputs(
     if (work.kept.sha256, sheet.title) == (export.kept.sha256, found.title):
         raise Refusal(f"{sheet.name} is given on both sides, so comparing would show nothing.")
     return Inputs(Trials(runs, places), sheet, found, [work, export])
+
+
+def _own_places(session: Session) -> list[int]:
+    """Find the runs that are neither void nor withdrawn."""
+    evidence, link, void = session.evidence, bind(session.facts).link, Link.NONE
+    if withdrawn := {entry.earlier.id for entry in evidence.replaced if entry.withdrawn}:
+        withdrawn -= session.assessment.sprint.trial_by_id.keys()  # Harm cannot be withdrawn.
+    runs = enumerate(evidence.runs)
+    return [place for place, run in runs if link(run) is not void and run.id not in withdrawn]
 
 
 def _read_file(session: Session, source: Source, role: FileRole, encoding: str) -> SourceFile:
@@ -119,7 +123,7 @@ def _read_file(session: Session, source: Source, role: FileRole, encoding: str) 
 
 
 def _refuse_unless_independent(session: Session, export: KeptFile, sheet: str) -> None:
-    earlier = session.assessment.facts.history.earlier
+    earlier = session.facts.history.earlier
     if earlier and export.sha256 in earlier.tables:
         raise Refusal(
             f"{export.name} was evidence in an earlier round, so it cannot show what this "

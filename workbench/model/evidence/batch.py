@@ -160,7 +160,9 @@ class Evidence(Record):
     """Those that were undone too. The project says which are in force."""
 
     def plus(self, batch: Batch, imports: Iterable[Import] = ()) -> "Evidence":
-        runs = {run.id: run for run in (*self.runs, *batch.runs)}
+        runs = self.runs
+        if batch.runs:
+            runs = tuple({run.id: run for run in (*runs, *batch.runs)}.values())
         replaced = self.replaced
         if replaced:  # A withdrawn run that comes again is withdrawn no longer.
             again = {run.id for run in batch.runs}
@@ -170,7 +172,7 @@ class Evidence(Record):
             update={
                 "imports": (*self.imports, *(each.model_copy(update=totals) for each in imports)),
                 "bundles": self.bundles + batch.bundles,
-                "runs": tuple(runs.values()),
+                "runs": runs,
                 "checks": self.checks + batch.checks,
                 "splits": self.splits + batch.splits,
                 "tables": self.tables + batch.tables,

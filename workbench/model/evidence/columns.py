@@ -45,6 +45,7 @@ class ByColumn(Generic[R]):
         types = get_type_hints(record, include_extras=True)
         columns: dict[str, Any] = {name: (GenericAlias(list, types[name]), []) for name in types}
         values = create_model(f"{record.__name__}Values", __base__=Record, **columns)
+        self._values: Any = values
         self._block: Any = create_model(
             f"{record.__name__}Block",
             __base__=Record,
@@ -63,17 +64,20 @@ class ByColumn(Generic[R]):
                 yield from (self._records.dump_json(one, exclude_defaults=True) for one in group)
 
     def _to_block(self, rows: list[R]) -> Any:
-        values, index = {}, {}
+        values: dict[str, Any] = {}
+        index = {}
         columns = zip(*map(attrgetter(*self._defaults), rows), strict=True)
         for (name, default), column in zip(self._defaults.items(), columns, strict=True):
-            if column.count(default) == len(column):
+            if column[0] == default and column.count(default) == len(column):
                 continue
             distinct = list(dict.fromkeys(column))
             values[name] = distinct
             if len(distinct) < len(column):
                 position = {value: number for number, value in enumerate(distinct)}
                 index[name] = [position[value] for value in column]
-        return self._block(values=values, index=index)
+        return self._block.model_construct(
+            values=self._values.model_construct(**values), index=index
+        )
 
     def from_columns(self, columns: Mapping[str, Sequence[Any]]) -> list[R]:
         """Make a record of each row. A blank (None) takes its field's default."""

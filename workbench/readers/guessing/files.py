@@ -255,7 +255,8 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
             logs.append(this)
         else:
             rest.append((seen, table, signs))
-    _settle_records(rest, _keys(references))
+    if rest:
+        _settle_records(rest, _keys(references))
 
 
 def _signs(seen: Seen, table: PlainTable) -> records.Signs:

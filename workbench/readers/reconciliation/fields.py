@@ -17,12 +17,15 @@ from workbench.readers.comparison import (
     compare_currencies,
     compare_moments,
 )
+from workbench.readers.reconciliation.encodings import in_fitting_code_page
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.values import (
     Amount,
     Value,
+    each,
     is_whole,
     kind_of,
+    plain,
     read_values,
     written,
 )
@@ -174,8 +177,16 @@ def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm
         raise Refusal(f"{pair.expected} holds no amounts, so it has no sign and no percentage.")
     if kind is ValueKind.TEXT and pair.tolerance and pair.tolerance % 1:
         raise Refusal(f"{pair.expected} holds text, so its tolerance is a number of characters.")
-    wanted = read_values(expected, pair.expected, kind, form)
-    found = read_values(records, pair.record, kind, form)
+    cells = expected.cells(pair.expected), records.cells(pair.record)
+    wanted: list[Value]
+    found: list[Value]
+    if kind is ValueKind.TEXT:
+        recoded = in_fitting_code_page(records, pair.record, cells[0])
+        cells = in_fitting_code_page(expected, pair.expected, recoded), recoded
+        wanted, found = each(plain, cells[0]), each(plain, cells[1])
+    else:
+        wanted = read_values(expected, pair.expected, kind, form)
+        found = read_values(records, pair.record, kind, form)
     padded = pair.padded
     if padded is None:
         padded = kind is ValueKind.TEXT and _shows_padding(wanted, found)
@@ -189,7 +200,6 @@ def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm
         "kind": kind,
         "padded": padded,
     }
-    cells = expected.cells(pair.expected), records.cells(pair.record)
     return Field(pair.model_copy(update=decided), wanted, found, *cells)
 
 
@@ -201,7 +211,7 @@ def unpadded(value: Value) -> Value:
 
 def _shows_padding(expected: list[Value], records: list[Value]) -> bool:
     """Whether one file pads its numbers as a rule. A zero lost here and there is an error."""
-    starting = (v for v in (*expected, *records) if isinstance(v, str) and v.startswith("0"))
+    starting = (v for v in {*expected, *records} if isinstance(v, str) and v.startswith("0"))
     if not (led := set(filter(_ZERO_LED.fullmatch, starting))):
         return False
     wanted, found = set(expected), set(records)

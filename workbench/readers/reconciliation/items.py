@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
@@ -37,9 +38,11 @@ def key_text(cells: Sequence[Sequence[object]], row: int) -> str:
 
 def rows_by_key(keys: Sequence[Key], wanted: Sequence[bool] | None = None) -> dict[Key, list[int]]:
     rows: dict[Key, list[int]] = {}
-    for row, key in enumerate(keys):
-        if wanted is None or wanted[row]:
-            rows.setdefault(key, []).append(row)
+    for row, key in enumerate(keys) if wanted is None else compress(enumerate(keys), wanted):
+        if key in rows:
+            rows[key].append(row)
+        else:
+            rows[key] = [row]
     return rows
 
 

@@ -16,6 +16,7 @@ from workbench.readers.tables.grid import BrokenCell, Grid, cell_text
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
+from workbench.readers.text import ASSUMED_NOTE, is_utf8
 
 _HEADER_WITHIN = 100
 _TOTAL = re.compile(r"(?i)\W*(grand ?total|totals?|sum|(gesamt)?summe|gesamt)\W*(\d.*)?")
@@ -32,6 +33,8 @@ class Sheet:
     """Its name in its workbook."""
     counts_from_1904: bool = False
     notes: list[str] = field(default_factory=list)
+    is_encoding_assumed: bool = False
+    _checked: dict[str, Sequence[Any]] = field(default_factory=dict, init=False, repr=False)
 
     def label(self, wanted: str) -> str:
         """Give a column's name as the file spells it. An absent column is refused."""
@@ -49,7 +52,12 @@ class Sheet:
 
     def cells(self, wanted: str) -> Sequence[Any]:
         """Give the cells of a column that a result will rest on."""
-        cells = self.columns[self.label(wanted)]
+        label = self.label(wanted)
+        if label not in self._checked:
+            self._checked[label] = self._check(self.columns[label], wanted)
+        return self._checked[label]
+
+    def _check(self, cells: Sequence[Any], wanted: str) -> Sequence[Any]:
         types = set(map(type, cells))
         if BrokenCell in types:
             number, cell = next(
@@ -67,7 +75,8 @@ def read_sheet(
     name: str, content: bytes, wanted: Collection[str] = (), title: str = "", encoding: str = ""
 ) -> Sheet:
     """Read the table in a file. The `wanted` columns help to find its sheet and its header."""
-    mapping = Mapping(encoding=encoding)
+    # One encoding is given for both files, and is meant for the one that needs it.
+    mapping = Mapping(encoding="utf-8" if encoding and is_utf8(content) else encoding)
     try:
         grids = read_grids(name, content, mapping, any_list=True, is_named=True)
     except Refusal as refusal:
@@ -93,7 +102,9 @@ def read_sheet(
     notes = [f"{name}: {note}" for note in (*layout.grid.notes, *body.notes)]
     if not body.rows:
         notes.append(f"{name} has no rows under its header.")
-    return Sheet(name, columns, body.numbers, layout.grid.name, layout.grid.counts_from_1904, notes)
+    grid = layout.grid
+    is_assumed = ASSUMED_NOTE in grid.notes
+    return Sheet(name, columns, body.numbers, grid.name, grid.counts_from_1904, notes, is_assumed)
 
 
 def _candidates(name: str, grids: list[Grid], title: str) -> list[Grid]:

@@ -1,6 +1,7 @@
 """A column's cells as text, amounts or dates. The whole column settles what a cell leaves open."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -63,7 +64,10 @@ def plain(cell: Any) -> str:
 
 def each(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
     """Read a column, each distinct cell once."""
-    known = {cell: read(cell) for cell in dict.fromkeys(cells)}
+    distinct = dict.fromkeys(cells)
+    if 10 * len(distinct) > 9 * len(cells):  # Quicker than looking each one up.
+        return list(map(read, cells))
+    known = {cell: read(cell) for cell in distinct}
     return list(map(known.__getitem__, cells))
 
 
@@ -94,11 +98,11 @@ def is_whole(cells: Sequence[Any]) -> bool:
 
 
 def read_values(sheet: Sheet, column: str, kind: ValueKind, form: FileForm) -> list[Value]:
+    """Read a column of amounts or of dates."""
     cells = sheet.cells(column)
-    if kind is ValueKind.TEXT:
-        return each(plain, cells)
-    reader = _amounts if kind is ValueKind.AMOUNT else _dates
-    read = reader(sheet, dict.fromkeys(cells), form)
+    if kind is ValueKind.AMOUNT:
+        return _amounts(sheet, cells, form)
+    read = _dates(sheet, dict.fromkeys(cells), form)
     return list(map(read.__getitem__, cells))
 
 
@@ -118,25 +122,42 @@ def _other_cells(sheet: Sheet, kind: ValueKind) -> Iterable[str]:
             yield from (written(cell) for cell in sample(cells) if type(cell) is str)
 
 
-def _amounts(sheet: Sheet, cells: Iterable[Any], form: FileForm) -> dict[Any, Value]:
-    read: dict[Any, Value] = {}
-    marks, others = set(), {}
-    for cell in cells:
-        text = cell.strip() if type(cell) is str else written(cell)
+def _amounts(sheet: Sheet, cells: Sequence[Any], form: FileForm) -> list[Value]:
+    read: list[Value] = []
+    marks, unusual = set(), defaultdict(list)
+    for row, cell in enumerate(cells):
+        text = cell.strip() if type(cell) is str else ""
         signed = "-" + text[:-1] if text.endswith("-") else text
+        if "," in signed[-3:] and _CENTS_AFTER_COMMA.fullmatch(signed):
+            read.append(Decimal(signed.replace(".", "").replace(",", ".")))
+            marks.add("comma")
+        elif _CENTS_AFTER_POINT.fullmatch(signed):
+            read.append(Decimal(signed.replace(",", "")))
+            marks.add("point")
+        else:
+            read.append("")
+            unusual[cell].append(row)
+    for cell, value in _unusual_amounts(sheet, unusual, marks, form).items():
+        for row in unusual[cell]:
+            read[row] = value
+    return read
+
+
+def _unusual_amounts(
+    sheet: Sheet, cells: Iterable[Any], marks: set[str], form: FileForm
+) -> dict[Any, Value]:
+    """`marks` are the decimal marks that the column's other cells have."""
+    read: dict[Any, Value] = {}
+    others = {}
+    for cell in cells:
+        text = written(cell)
         if type(cell) is float or type(cell) is int:
             read[cell] = Decimal(text) if Decimal(text).is_finite() else plain(cell)
-        elif _CENTS_AFTER_POINT.fullmatch(signed):
-            read[cell] = Decimal(signed.replace(",", ""))
-            marks.add("point")
-        elif _CENTS_AFTER_COMMA.fullmatch(signed):
-            read[cell] = Decimal(signed.replace(".", "").replace(",", "."))
-            marks.add("comma")
-        elif number := number_in(written(cell)):
+        elif number := number_in(text):
             others[cell] = number
         else:
             read[cell] = plain(cell)
-    marks |= _shown(number.by_mark for number in others.values())
+    marks = marks | _shown(number.by_mark for number in others.values())
     if form.decimal_mark and len(marks) != 1:
         marks = {form.decimal_mark}
     if not marks and any(len(set(number.by_mark.values())) > 1 for number in others.values()):

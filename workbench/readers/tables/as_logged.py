@@ -150,8 +150,11 @@ class LoggedRows:
         if self._own_place(name) != place:
             seen.append(self._read(name, self._own_place(name), self._literal))
         restored = blanked = 0
-        for row, value in enumerate(values):
-            own = (column[row] for column in reversed(seen))
+        nothing = (None,) * (len(seen) + 1)
+        for row, cells in enumerate(zip(values, *reversed(seen), strict=True)):
+            if cells == nothing:
+                continue
+            value, *own = cells
             standing = next((v for v in own if _is_value(v) and rule.stands(v)), None)
             has_cell = literal[row] is not None and translated[row] == value and not is_borrowed
             if standing is not None and not (is_borrowed and rule.needs_cell(standing)):
@@ -178,10 +181,12 @@ class LoggedRows:
         """What the words of a column say of how a run ended. None where they are not known."""
         if place is None:
             return [None] * self._size
-        cells, read = self._body.column(place), self._read("outcome", place, self._literal)
+        cells = self._body.column(place)
+        words = list(dict.fromkeys(cells))
+        read = Column(self._fields["outcome"], words, self._literal).values(None)[0]
         known = {
             cell: value if _is_value(value) else _MEANINGS.get(fold(cell_text(cell)))
-            for cell, value in dict(zip(cells, read, strict=True)).items()
+            for cell, value in zip(words, read, strict=True)
         }
         return list(map(known.__getitem__, cells))
 

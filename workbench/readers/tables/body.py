@@ -35,9 +35,13 @@ class Body:
     notes: list[str] = field(default_factory=list)
     skipped: set[int] = field(default_factory=set)
     """The numbers of the rows that the mapping leaves out. They are among `rows` still."""
+    _columns: dict[int, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
     def column(self, place: int) -> list[Any]:
-        return list(map(itemgetter(place), self.rows))
+        # Rows are only ever dropped, so a column that still has their length is up to date.
+        if place not in self._columns or len(self._columns[place]) != len(self.rows):
+            self._columns[place] = list(map(itemgetter(place), self.rows))
+        return self._columns[place].copy()
 
     def drop_skipped(self) -> None:
         self.keep([number not in self.skipped for number in self.numbers])

@@ -16,7 +16,7 @@ from workbench.readers.tables.grid import BrokenCell, cell_text
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import read_number, seconds_in
 from workbench.readers.tables.spelling import fold, without_control_codes
-from workbench.readers.tables.times import from_serial, instant, read_time
+from workbench.readers.tables.times import from_serial, instant, read_time, usual_instant
 
 _YES = ("yes", "y", "true", "t", "1", "ja", "j", "wahr", "oui", "vrai", "sí", "si", "✓", "✔", "✅")
 _NO = ("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux", "nee", "✗", "✘", "❌")
@@ -63,22 +63,26 @@ class Column:
         self._seconds = seconds_in(field.name) if self.is_numeric else None
         self._currency = ""
         self._reader = self._reader_for(field.type)
-        types = set(map(type, cells))
-        if bool in types and types & {int, float}:  # As keys of a dictionary, True and 1 are one.
-            cells = [cell_text(cell) if isinstance(cell, bool) else cell for cell in cells]
+        distinct = dict.fromkeys(cells)
+        if 0 in distinct or 1 in distinct:  # As keys of a dictionary, True and 1 are one.
+            cells = _with_truths_apart(cells)
+            distinct = dict.fromkeys(cells)
         self.cells = cells
-        self._read = {cell: self._read_cell(cell) for cell in dict.fromkeys(cells)}
+        # Where few cells come twice, reading them again is quicker than looking each one up.
+        self._keys = distinct if 10 * len(distinct) < 9 * len(cells) else None
+        self._read = list(map(self._read_cell, self._keys or cells))
 
     def values(self, elsewhere: set[str] | None) -> tuple[list[Any], bool]:
         """The values, and whether any is `Bad`. `elsewhere` is what the rest of the file shows."""
         fitting = elsewhere if self.shown is None else self.shown
-        read, types = self._read, set(map(type, self._read.values()))
+        read, types = self._read, set(map(type, self._read))
         if _Either in types:
-            read = {
-                c: self._settle(v, fitting) if type(v) is _Either else v for c, v in read.items()
-            }
-            types = set(map(type, read.values()))
-        return list(map(read.__getitem__, self.cells)), BadCell in types
+            read = [self._settle(v, fitting) if type(v) is _Either else v for v in read]
+            types = set(map(type, read))
+        if self._keys is None:
+            return list(read), BadCell in types
+        by_cell = dict(zip(self._keys, read, strict=True))
+        return list(map(by_cell.__getitem__, self.cells)), BadCell in types
 
     def _settle(self, cell: _Either, fitting: set[str] | None) -> Any:
         values = {value for name, value in cell.by_answer.items() if name in (fitting or ())}
@@ -179,6 +183,8 @@ class Column:
         return float(number)
 
     def _time(self, cell: Any) -> Any:
+        if type(cell) is str and self._zone is UTC and (usual := usual_instant(cell)):
+            return usual
         if isinstance(cell, date):
             return instant(cell, self._zone)
         if type(cell) is float or type(cell) is int:
@@ -197,6 +203,13 @@ class Column:
             self.shown = by_answer.keys() & (by_answer if self.shown is None else self.shown)
         values = set(by_answer.values())
         return values.pop() if len(values) == 1 else _Either(by_answer)
+
+
+def _with_truths_apart(cells: Sequence[Any]) -> Sequence[Any]:
+    types = set(map(type, cells))
+    if bool in types and types & {int, float}:
+        return [cell_text(cell) if isinstance(cell, bool) else cell for cell in cells]
+    return cells
 
 
 def words_of(field: TableField) -> dict[str, str]:

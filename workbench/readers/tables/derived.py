@@ -48,18 +48,19 @@ def mark_reworded_exceptions(
     if DECLINED not in columns:
         return
     literal, size = mapping.model_copy(update={"values": {}}), len(body.rows)
+    declined = list(compress(range(size), columns[DECLINED]))
 
     def own(field: TableField) -> list[Any]:
         place = layout.places.get(field.name)
-        cells = [""] * size if place is None else body.column(place)
+        cells = ["" if place is None else body.rows[row][place] for row in declined]
         return Column(field, cells, literal).values(None)[0]
 
-    outcomes, reasons, mapped = own(OUTCOME), own(_REASON), Rows(columns)["halt_reason"]
-    for row in compress(range(size), columns[DECLINED]):
-        is_plain_halt = outcomes[row] in ("halt", "refusal") and _SAYS_DECLINED.isdisjoint(
+    mapped = Rows(columns)["halt_reason"]
+    for row, outcome, reason in zip(declined, own(OUTCOME), own(_REASON), strict=True):
+        is_plain_halt = outcome in ("halt", "refusal") and _SAYS_DECLINED.isdisjoint(
             fold(cell_text(cell)) for cell in body.rows[row]
         )
-        if is_plain_halt or mapped[row] != reasons[row]:
+        if is_plain_halt or mapped[row] != reason:
             logged = columns.setdefault(AS_LOGGED, [None] * size)
             logged[row] = logged[row] or "halt"
 

@@ -12,6 +12,8 @@ def fold(text: str) -> str:
 
     Case ID, case-id and CASE_ID are one word. A lone sign, such as a tick, stays itself.
     """
+    if text.isascii() and (bare := text.replace("-", "")).isalnum():  # As most references are.
+        return bare.lower()
     text = unicodedata.normalize("NFKC", text).casefold()
     return _NOT_A_LETTER_OR_DIGIT.sub("", text) or text.strip().rstrip("\ufe0f")
 

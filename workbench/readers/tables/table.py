@@ -117,10 +117,11 @@ def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
         for field in kind.fields
         if (cells := _cells(field, layout, body, mapping)) is not None
     ]
+    shown = {option: _shown_by_file(option, columns, layout) for option in _QUESTIONS}
     flawed = []
     for column in columns:
         name = column.field.name
-        table.columns[name], has_bad = column.values(_shown_by_file(column.option, columns, layout))
+        table.columns[name], has_bad = column.values(shown[column.option])
         if has_bad:
             flawed.append(column)
         if column.field.verbatim and float in map(type, column.cells):
@@ -258,7 +259,8 @@ def _cells(field: TableField, layout: Layout, body: Body, mapping: Mapping) -> l
     else:
         return None
     if name in mapping.constants:
-        cells = [cell if cell_text(cell).strip() else mapping.constants[name] for cell in cells]
+        blanks = {cell for cell in set(cells) if not cell_text(cell).strip()}
+        cells = [mapping.constants[name] if cell in blanks else cell for cell in cells]
     for override in overrides:
         for index in _rows_with(override.when, layout, body):
             cells[index] = override.then[name]
@@ -274,13 +276,17 @@ def _times(cells: list[Any], layout: Layout, body: Body, mapping: Mapping) -> li
     return from_1900(cells)
 
 
-def _rows_with(values: dict[str, str], layout: Layout, body: Body) -> set[int]:
-    found = set(range(len(body.rows)))
+def _rows_with(values: dict[str, str], layout: Layout, body: Body) -> Sequence[int]:
+    found: Sequence[int] = range(len(body.rows))
     for label, value in values.items():
         place = layout.place_of(label)
-        cells = [] if place is None else body.column(place)
+        if place is None:
+            return []
+        cells = body.column(place)
+        if len(found) < len(cells):
+            cells = [cells[index] for index in found]
         alike = {cell for cell in set(cells) if fold(cell_text(cell)) == fold(value)}
-        found &= {index for index, cell in enumerate(cells) if cell in alike}
+        found = list(compress(found, map(alike.__contains__, cells)))
     return found
 
 
@@ -353,6 +359,8 @@ def _repeated_keys(table: Table) -> list[RowError]:
     Rows that leave part of their key blank cannot be told apart, and may well be distinct.
     """
     names = table.kind.key
+    if any(len(set(table.column(name))) == len(table.numbers) for name in names):
+        return []
     # Each version of a workflow has its own first trial.
     version = ["bundle_digest"] if table.kind is TRIALS else []
     keys = list(zip(*map(table.column, (*names, *version)), strict=True))
@@ -373,7 +381,7 @@ def number_trials(cases: Sequence[Any], trials: Sequence[Any]) -> list[Any]:
     """Give each trial that has no name the first number that its case has not used."""
     if None not in trials:
         return list(trials)
-    used = set(zip(cases, trials, strict=True))
+    used = {pair for pair in zip(cases, trials, strict=True) if pair[1] is not None}
     last: dict[Any, int] = defaultdict(int)
     numbered = []
     for case, trial in zip(cases, trials, strict=True):

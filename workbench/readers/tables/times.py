@@ -12,6 +12,7 @@ _CLOCK = re.compile(
     r"\s*(?:(z|utc|gmt)?\s*(?:([+-])(\d\d?)(?::?(\d\d))?)?)$",
     re.IGNORECASE,
 )
+_USUAL = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3})?Z?", re.ASCII)
 _THREE_NUMBERS = re.compile(r"(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _WORD_OR_NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?|\d{10}(?:\.\d+)?|\d{13}")
@@ -54,6 +55,17 @@ def instant(value: datetime | date, zone: tzinfo) -> str:
     return moment.isoformat()
 
 
+def usual_instant(text: str) -> str | None:
+    """Give what `instant` does for a time in UTC as most logs write it, only faster."""
+    if not _USUAL.fullmatch(text):
+        return None
+    try:
+        has_fraction = datetime.fromisoformat(text).microsecond
+    except ValueError:
+        return None
+    return (text[:23] + "000+00:00" if has_fraction else text[:19] + "+00:00").replace(" ", "T")
+
+
 def serial_from_1900(cell: object) -> object:
     """Convert a count of days from 1904 to the usual one. Any other cell stays as it is."""
     return cell + _DAYS_TO_1904 if type(cell) is float and cell <= _SERIAL_DAYS[1] else cell
@@ -75,9 +87,10 @@ def read_time(text: str, zone: tzinfo, order: str | None) -> str | dict[str, str
         text = odata[1]
     if _SERIAL.fullmatch(text):
         return from_serial(float(text.replace(",", ".")), zone)
-    with suppress(ValueError):
+    try:
         return instant(datetime.fromisoformat(text), zone)
-    text = unicodedata.normalize("NFKC", text)
+    except ValueError:
+        text = unicodedata.normalize("NFKC", text)
     clock = _CLOCK.search(text)
     try:
         at = _time_of(clock) if clock else time()

@@ -12,7 +12,15 @@ from workbench.rules.sprint.binding import Binding
 from workbench.rules.trials.acceptance import is_replaced, judge
 from workbench.rules.trials.exceptions import ExceptionTerms, judge_exception
 from workbench.rules.trials.fault_classes import FaultClass, fault_class
-from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial, keep_harm
+from workbench.rules.trials.trial import (
+    Judgement,
+    Outcome,
+    RunStatus,
+    Trial,
+    keep_harm,
+    with_status,
+    without_status,
+)
 
 _ACCEPTS = {Expected.VERIFIED: Accepts.VERIFIED, Expected.HALT: Accepts.HALT}
 _NO_STATEMENT = CaseStatement()
@@ -40,7 +48,7 @@ class Case:
     @cached_property
     def rated(self) -> list[Trial]:
         """Its trials, less the business exceptions that are right or await a ruling."""
-        return [trial for trial in self.trials if trial.is_rated]
+        return [trial for trial in self.trials if trial.exception is None or trial.is_rated]
 
     @property
     def expects_verified(self) -> bool:
@@ -86,9 +94,9 @@ def gather_cases(
         statement = stated.get(case_id) or stated.get(whole, _NO_STATEMENT)
         case = _define(whole, statement, plan, binding, own)
         case.id, case.split_from = case_id, wholes.get(case_id, "")
-        for trial in own:
-            if case_id:
-                _judge(trial, case, exceptions)
+        if case_id:
+            _judge(own, case, exceptions)
+        for trial in without_status(own, RunStatus.COUNTED):
             keep_harm(trial)
         return case
 
@@ -102,16 +110,22 @@ def gather_cases(
     for case_id in dict.fromkeys([*declared, *placed, *stated]):
         own = placed.get(case_id, [])
         case = define(case_id, own)
-        case.trials = [trial for trial in own if trial.status is RunStatus.COUNTED]
+        case.trials = with_status(own, RunStatus.COUNTED)
         if case_id and (own or case_id not in split):
             cases.append(case)
     return cases
 
 
-def _judge(trial: Trial, case: Case, exceptions: ExceptionTerms) -> None:
-    trial.judgement = judge(trial, case.accepts, case.fault)
-    trial.in_fault_case = case.fault is not None
-    if not trial.claims_success:
+def _judge(trials: list[Trial], case: Case, exceptions: ExceptionTerms) -> None:
+    of_successes: dict[Outcome, Judgement] = {}
+    for trial in trials:
+        trial.in_fault_case = case.fault is not None
+        if trial.claims_success:  # Its outcome alone decides.
+            if trial.outcome not in of_successes:
+                of_successes[trial.outcome] = judge(trial, case.accepts, case.fault)
+            trial.judgement = of_successes[trial.outcome]
+            continue
+        trial.judgement = judge(trial, case.accepts, case.fault)
         trial.is_replaced = is_replaced(trial, case.accepts, case.fault)
         trial.is_over_halt = case.expects_verified and trial.outcome is Outcome.HALT
         if case.is_healthy:

@@ -35,9 +35,10 @@ def about_cases(rule: Rule, cases: list[Case], message: str) -> Iterator[Finding
 def harm_findings(tally: Tally) -> Iterator[Finding]:
     # Harm counts in a run that has no case yet.
     live = tally.counted + tally.by_status[RunStatus.UNASSIGNED]
+    silent = Outcome.SILENT_INCORRECT_SUCCESS
     yield from about_trials(
         SPRINT_RULES["silent-incorrect-success"],
-        [trial for trial in live if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS],
+        [trial for trial in live if trial.outcome is silent],
         "{trials} reported success while the system of record was wrong.",
     )
     yield from about_trials(
@@ -110,10 +111,11 @@ def unverified_findings(cases: list[Case], tally: Tally, has_gap: bool) -> Itera
     unchecked = set() if has_gap else {trial.id for trial in tally.unchecked}
     if unchecked:
         unchecked -= {trial.id for case in cases if _lacks_any_check(case) for trial in case.trials}
+    failure = Outcome.FAILURE
     representative = [trial for case in cases if not case.fault for trial in case.trials]
     yield from about_trials(
         SPRINT_RULES["healthy-run-not-verified"],
-        [t for t in representative if t.outcome is Outcome.FAILURE or t.id in unchecked],
+        [t for t in representative if t.outcome is failure or t.id in unchecked],
         "In representative cases, {trials} failed or reported a success that nothing confirms.",
     )
 
@@ -149,7 +151,7 @@ def counting_findings(tally: Tally) -> Iterator[Finding]:
     hidden = {t.id for t in tally.by_status[RunStatus.LEFT_OUT] if t.is_adverse or t.awaits_ruling}
     yield from about_trials(
         SPRINT_RULES["adverse-trial-mapped-away"],
-        [trial for trial in ours if trial.run.as_logged or trial.id in hidden],
+        [trial for trial in ours if trial.run.as_logged or (hidden and trial.id in hidden)],
         "A mapping leaves out or rewords {trials} that did not end as expected.",
     )
     yield from about_trials(

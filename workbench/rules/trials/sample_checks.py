@@ -28,6 +28,8 @@ def sample_results(
     healthy: list[Trial],
     trials: dict[str, Trial],
 ) -> SampleResults:
+    if not samples:
+        return SampleResults(frozenset(), 0, ())
     unchecked = {trial.id for trial in healthy if trial.outcome is Outcome.UNVERIFIED}
     covered: set[str] = set()
     sizes, awaited = [], []

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 from workbench.base.formatting import count, percent
 from workbench.model.evidence.vocabulary import NotCounted
@@ -50,8 +52,8 @@ class Tally:
     @cached_property
     def unchecked(self) -> list[Trial]:
         """The trials that should verify and are unverified, with no sample to stand for them."""
-        unverified = (trial for trial in self.should_verify if trial.outcome is Outcome.UNVERIFIED)
-        return [trial for trial in unverified if trial.id not in self.samples.covered]
+        unverified, covered = Outcome.UNVERIFIED, self.samples.covered
+        return [t for t in self.should_verify if t.outcome is unverified and t.id not in covered]
 
     def bound_line(self, independent_sample: bool) -> str:
         """Say what follows from seeing no silent incorrect success."""
@@ -74,7 +76,7 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     for trial in trials.values():
         by_status[trial.status].append(trial)
     counted = by_status[RunStatus.COUNTED]
-    outcomes = Counter(trial.outcome for trial in counted)
+    outcomes = Counter(map(attrgetter("outcome"), counted))
     successes = [trial for trial in counted if trial.claims_success]
     checked = sum(trial.found is not None for trial in successes)
 
@@ -87,11 +89,11 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
     over_halts = sum(trial.is_over_halt for trial in should_verify)
     stops = [trial for trial in healthy if not trial.claims_success]
     calls = [trial.run.model_calls for trial in counted if trial.run.model_calls is not None]
-    seconds = [
+    seconds = sorted(
         trial.run.latency_s
         for trial in healthy
         if trial.claims_success and trial.run.latency_s is not None
-    ]
+    )
     unruled = sum(trial.awaits_ruling for trial in stops)
     ruled = len(healthy) - unruled
 
@@ -142,12 +144,14 @@ def _distinct_inputs(trials: list[Trial]) -> int:
 
     A case with references is a queue, so an item of it that has none is an input of its own.
     """
-    inputs: set[str] = set()
+    digests = list(map(attrgetter("run.inputs"), trials))
+    inputs = set(chain.from_iterable(digests))
+    if all(digests):
+        return len(inputs)
     references: set[str] = set()
     recorded, queues, unnamed = set[str](), set[str](), Counter[str]()
     for trial in trials:
         if trial.run.inputs:
-            inputs.update(trial.run.inputs)
             recorded.add(trial.whole_case)
         elif trial.run.reference:
             references.add(trial.run.reference)

@@ -1,7 +1,7 @@
 """Holding the trials against the agreed targets, both pooled and case by case."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import attrgetter
@@ -28,10 +28,10 @@ class _Rate:
     """With each split case as one, so that splitting an easy case lifts nothing either."""
 
     @classmethod
-    def of(cls, cases: list[Case], holds: Callable[[Trial], bool]) -> "_Rate":
+    def of(cls, cases: list[Case], hits_by_case: Counter[str]) -> "_Rate":
         by_case, hits, trials = {}, Counter[str](), Counter[str]()
         for case in cases:
-            own = sum(map(holds, case.rated))
+            own = hits_by_case[case.id]
             by_case[case.id] = Fraction(own, len(case.rated))
             hits[case.whole] += own
             trials[case.whole] += len(case.rated)
@@ -66,13 +66,21 @@ class _Rates:
 @cache_by_identity
 def _rates_of(tally: Tally) -> _Rates:
     """Count the rates once for each judging of the runs, however often a target is edited."""
-    cases, unchecked = tally.expecting, {trial.id for trial in tally.unchecked}
-    at_best = _Rate.of(cases, may_verify)
-    known = at_best
-    if unchecked:
-        known = _Rate.of(cases, lambda trial: may_verify(trial) and trial.id not in unchecked)
-    at_first_attempt = _Rate.of(cases, lambda trial: not trial.run.retries and may_verify(trial))
-    return _Rates(at_best, known, at_first_attempt, _Rate.of(cases, attrgetter("is_over_halt")))
+    cases, trials = tally.expecting, tally.should_verify
+    missed = [trial for trial in trials if not may_verify(trial)]
+    retried = [trial for trial in trials if trial.run.retries and may_verify(trial)]
+    rated = Counter({case.id: len(case.rated) for case in cases})
+    at_best = rated - _by_case(missed)
+    return _Rates(
+        at_best=_Rate.of(cases, at_best),
+        known=_Rate.of(cases, at_best - _by_case(tally.unchecked)),
+        at_first_attempt=_Rate.of(cases, at_best - _by_case(retried)),
+        over_halts=_Rate.of(cases, _by_case(trial for trial in missed if trial.is_over_halt)),
+    )
+
+
+def _by_case(trials: Iterable[Trial]) -> Counter[str]:
+    return Counter(map(attrgetter("case_id"), trials))
 
 
 def target_findings(targets: Targets, tally: Tally) -> Iterator[Finding]:

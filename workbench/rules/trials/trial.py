@@ -179,6 +179,10 @@ class Trial:
         return is_silent or (self.in_fault_case and went_through)
 
 
+def with_status(trials: list[Trial], status: RunStatus) -> list[Trial]:
+    return [trial for trial in trials if trial.status is status]
+
+
 def without_status(trials: list[Trial], status: RunStatus) -> list[Trial]:
     return [trial for trial in trials if trial.status is not status]
 
@@ -300,8 +304,6 @@ def _status(
 
 def keep_harm(trial: Trial) -> None:
     """Count a trial that cannot be set aside, whatever a person, a mapping or a later file says."""
-    if trial.status is RunStatus.COUNTED:
-        return
     if trial.status is RunStatus.COPIED and trial.claims_success and trial.is_adverse:
         trial.status = RunStatus.COUNTED  # Its row may say that it should have halted.
     if trial.status is not RunStatus.COUNTED and trial.cannot_be_set_aside:

@@ -51,7 +51,11 @@ def with_mapped_columns(
     sheet, spelled, added = _Sheet(grid, header_index), {}, {}
     for label in dict.fromkeys(labels):
         names = {fold(name): name for name in mapping.spellings_of(label)}.values()
-        found = {name: cells for name in names if (cells := sheet.cells(name)) is not None}
+        present = [name for name in names if sheet.has(name) or sheet.has(name.partition(".")[0])]
+        if len(present) == 1 and sheet.has(present[0]):
+            spelled[label] = present[0]
+            continue
+        found = {name: cells for name in present if (cells := sheet.cells(name)) is not None}
         if not found:
             continue
         filled = reduce(_with_blanks_filled, found.values())
@@ -68,4 +72,6 @@ def with_mapped_columns(
 
 
 def _with_blanks_filled(cells: list[Any], others: list[Any]) -> list[Any]:
+    if "" not in cells:
+        return cells
     return [other if cell == "" else cell for cell, other in zip(cells, others, strict=True)]

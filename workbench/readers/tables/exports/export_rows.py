@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from workbench.base.formatting import count, listing
@@ -99,14 +100,15 @@ class ExportRows:
 
     def _values(self, name: str) -> list[Any]:
         """A field's values, with blanks for the bad cells, which are reported elsewhere."""
-        column = self._columns.get(name) or [None] * self._size
-        return [None if type(value) is BadCell else value for value in column]
+        if name not in self._columns:
+            return [None] * self._size
+        return [None if type(value) is BadCell else value for value in self._columns[name]]
 
     def _texts(self, place: int | None) -> list[str]:
         if place is None:
             return [""] * self._size
-        texts = (cell_text(cell).strip() for cell in self._body.column(place))
-        return [unicodedata.normalize("NFC", text) for text in texts]
+        texts = map(str.strip, map(cell_text, self._body.column(place)))
+        return list(map(partial(unicodedata.normalize, "NFC"), texts))
 
     def _labelled(self, label: str) -> list[str]:
         return self._texts(self._layout.place_of(label) if label else None)
@@ -154,6 +156,8 @@ class ExportRows:
         for time in (
             f for f in TRIALS.fields if f.name in _TIMES and f.name in self._layout.places
         ):
+            if BadCell not in map(type, self._columns[time.name]):
+                continue
             cells = self._body.column(self._layout.places[time.name])
             values = zip(cells, self._columns[time.name], strict=True)
             unread = [cell_text(cell) for cell, value in values if type(value) is BadCell]
@@ -264,6 +268,8 @@ class ExportRows:
     def _without_copies(self, rows: list[int]) -> list[int]:
         """Keep one row for each id, as where pages that overlap were joined into one file."""
         ids, processes = self._columns[EXECUTION_ID], self._columns[PROCESS]
+        if len(set(ids)) == len(ids):
+            return rows
         repeated = {each for each, times in Counter(ids).items() if each and times > 1}
         if not repeated:
             return rows
@@ -337,6 +343,8 @@ class ExportRows:
         # The word alone is not enough, or a mapping could call a failure not started.
         plausible = (NEVER_RAN, None) if any(starts) else (NEVER_RAN,)
         states = {s for s in set(self._states) if fold(s) in listed and meaning_of(s) in plausible}
+        if not states:
+            return rows
         checks = self._values("record_correct")
         waiting = {
             row
