@@ -117,7 +117,7 @@ def test_what_no_cell_settles_stays_unchecked_until_it_is_stated(session):
 def test_a_currency_that_only_one_file_names_holds_for_the_total(books):
     rewrite(books.work, "Amount", str, "{} €".format)
     books.post(FIRST, Ref="MAN-1", Booked="1.00")
-    assert books.preview().result.total_stake == "3,149.34 EUR"
+    assert books.preview().result.total_stake == "EUR 3,149.34"
 
 
 def test_another_currency_differs_and_the_other_sign_can_be_stated(session):
@@ -126,7 +126,7 @@ def test_another_currency_differs_and_the_other_sign_can_be_stated(session):
     rewrite(books.ledger, "Booked", str, "-{} €".format)
     books.record(FIRST)["Booked"] = "-1037.11 GBP"
     result = books.preview(opposite_sign=["Amount"]).result
-    assert (lists(result), result.total_stake) == ({"different": [FIRST]}, "1,037.11 EUR")
+    assert (lists(result), result.total_stake) == ({"different": [FIRST]}, "EUR 1,037.11")
 
 
 @pytest.mark.parametrize(

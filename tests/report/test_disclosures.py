@@ -48,7 +48,7 @@ def test_page_one_says_what_was_set_aside_and_the_result_without_the_rulings():
         "(1 of another version, 3 excluded, 1 skipped when the log was read and 1 retried)."
     ) in cover
     assert "For 1 run, a person said afterwards what was tested." in cover
-    assert "software itself did not confirm 1 of the 15 results counted as right." in cover
+    assert "For 1 of the 15 results counted as right, the proof is a separate check" in cover
 
 
 def test_the_body_has_the_account_each_ruling_and_the_sample(session):
@@ -87,7 +87,8 @@ def test_a_target_inside_the_interval_is_met_by_the_estimate_only(more, low, is_
     assert f"cover {3 + more} different items" in line
     assert f"as low as {low}" in line
     assert f"95% interval {low} to 100%" in tile.detail
-    for text in (line, tile.detail, figures.over_halt_tile(sprint).detail):
+    assert ("too few to be sure" in line) is is_by_estimate
+    for text in (tile.detail, figures.over_halt_tile(sprint).detail):
         assert ("met by the estimate only" in text) is is_by_estimate
 
 
@@ -142,7 +143,7 @@ def test_an_adverse_trial_has_a_verdict_for_each_effect():
     scene.add("halt-refuted", effects=effects("confirmed", "refuted"), steps=())
     verdicts = "save field_equals (amount): refuted; save record_written: confirmed"
     assert last_of(trials_sheet(scene.assess().sprint))["effect_verdicts"] == verdicts
-    assert verdicts in text_of(report_of(scene.assess()))
+    assert "amount refuted; record written confirmed" in text_of(report_of(scene.assess()))
 
 
 def test_an_unstated_risk_is_printed_as_no_class_and_nothing_is_bound_to_no_bundle(session):

@@ -86,7 +86,7 @@ def test_libreoffice_prints_it_marked_numbered_and_with_one_summary_page(
     for number, page in enumerate(pages, start=1):
         assert "UNSIGNED WORKING COPY" in page
         assert f"Page {number} of {len(pages)}" in page
-    assert "4.48 months" in pages[0]
+    assert "4.5 months" in pages[0]
     for section in report.sections:
         listed = pages[1].partition(section.title)[2].lstrip(". ").split()[0]
         assert f"{section.number} {section.title}" in pages[int(listed) - 1]

@@ -164,3 +164,23 @@ def test_the_glossary_has_the_terms_in_use_and_no_others():
     terms = [line.spans[0].text.removesuffix(". ") for line in section.blocks[0].lines]
     assert {"Pilot", "Bundle", "Silent incorrect success"} <= set(terms)
     assert not {"BEIS", "Shadow", "Business exception"} & set(terms)
+
+
+def test_the_conditions_are_numbered_and_the_other_steps_are_not():
+    two = [PROMISE | {"text": text} for text in ("Train the clerks", "Watch the queue")]
+    cover = report_of(signed_off(Scene().set({"decision.conditions": two}))).cover
+    assert "on 2 conditions" in cover.verdict_detail
+    assert [step.partition(":")[0] for step in lines(cover, Role.STEPS)] == [
+        "1. Train the clerks",
+        "2. Watch the queue",
+        "Decide whether to start the pilot.",
+    ]
+
+
+def test_a_figure_has_its_count_and_its_target_and_leaves_the_interval_to_the_caveats():
+    cover = report_of(signed_off(Scene().add("verified", "right", times=20))).cover
+    details = {tile.label: tile.detail for tile in cover.tiles}
+    assert re.fullmatch(
+        r"(\d+) of \1 runs; the target is \d+%", details["Ordinary work done right"]
+    )
+    assert "could be as low as" in " ".join(lines(cover, Role.CAVEATS))

@@ -57,7 +57,8 @@ def test_the_draft_gives_each_record_both_values_and_the_money(books):
 def test_page_one_names_the_records_only_for_the_customer(books):
     own = text_of(report_of(books.session.assessment).cover)
     assert "INV-7003: Amount is 111.13 in your system, but 1111.13 in the source" in own
-    assert "come to 3,111.23" in own
+    assert "3 wrong records in the tests, with 3,111.23 at stake" in own
+    assert "put 3,111.23 at stake. On top of such amounts, one error costs about USD 200" in own
     scrubbed = scrubbing.draft(books.session)
     assert scrubbing.leaks(scrubbed.text, ["INV-7003", "111.13", "1,037.11", "3,111.23"]) == []
     run = next(

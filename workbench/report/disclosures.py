@@ -3,7 +3,7 @@
 The window and the report say these in the same words. A line is empty where it does not apply.
 """
 
-from workbench.base.formatting import count, joined, listing, moment, percent, sentence
+from workbench.base.formatting import count, joined, listing, moment, percent
 from workbench.decision.as_found import describe_as_found
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Cell, Column, Table
@@ -35,6 +35,7 @@ def disclosure_lines(assessment: Assessment) -> list[str]:
     lines = (
         as_found_line(assessment, with_reasons=False),
         set_aside_line(sprint),
+        declined_line(sprint),
         labelled_line(sprint),
         engine_line(sprint),
         # Its figures are today's, so it cannot speak for a result of earlier rules.
@@ -58,6 +59,14 @@ def set_aside_line(sprint: Sprint) -> str:
     return f"{lead}: {aside:,} of {total:,} ({listing(reasons, len(reasons))})."
 
 
+def declined_line(sprint: Sprint) -> str:
+    """Say how many items were declined by a rule, and so are outside the rates."""
+    groups = (group.trials for group in sprint.tally.exceptions)
+    if total := sum(len(trials) for trials in groups if not trials[0].is_rated):
+        return f"The rates leave out {count(total, 'item')} that the workflow declined by a rule."
+    return ""
+
+
 def labelled_line(sprint: Sprint) -> str:
     """Say how many runs took their case from a person, and not from the evidence."""
     total = sum(trial.case_is_stated for trial in sprint.trials)
@@ -68,10 +77,11 @@ def engine_line(sprint: Sprint) -> str:
     """Say how many trials that count as verified the engine itself did not verify."""
     verified = [trial for trial in sprint.tally.counted if trial.outcome is Outcome.VERIFIED]
     if total := sum(map(engine_left_unverified, verified)):
+        some = f"{total:,} of the {len(verified):,} results"
+        which = "every result" if total == len(verified) else some
         return (
-            f"The automation software itself did not confirm {total:,} of the "
-            f"{count(len(verified), 'result')} counted as right. "
-            "A separate check of the records did."
+            f"For {which} counted as right, the proof is a separate check of the records. "
+            "The automation software gave none itself."
         )
     return ""
 
@@ -140,20 +150,21 @@ def certainty_line(sprint: Sprint) -> str:
     line = f"The tests cover {units_text(sprint)}, so on similar work {listing(ends)}."
     if not by_estimate:
         return line
-    verb = "is" if len(by_estimate) == 1 else "are"
-    unsure = f"{listing(by_estimate)} {verb} met by the estimate only: more tests could show a miss"
-    return f"{line} {sentence(unsure)}"
+    return f"{line} They met {listing(by_estimate)}, but were too few to be sure."
 
 
 def cases_line(assessment: Assessment) -> str:
     """Say how much the added methods' cases prove, where there are no trials to speak of."""
     rates = (pair for _, annex in assessment.annexes for pair in annex.leading_rates.items())
     lows = sorted((rate.low, name) for name, rate in rates if rate.low is not None)
-    ends = [f"{name} could be as low as {percent(low)}" for low, name in lows[:_WEAKEST_RATES]]
+    ends = [
+        f"{name} {'' if place else 'could be '}as low as {percent(low)}"
+        for place, (low, name) in enumerate(lows[:_WEAKEST_RATES])
+    ]
     if not ends:
         return ""
-    rest = " These are the lowest." if len(lows) > len(ends) else ""
-    return f"With this many cases, {listing(ends)} on similar work.{rest}"
+    rest = " The other main rates are higher." if len(lows) > len(ends) else ""
+    return f"Tests give only estimates: on similar work, {listing(ends)}.{rest}"
 
 
 def meets_verified_target(sprint: Sprint) -> bool:

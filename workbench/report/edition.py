@@ -1,7 +1,7 @@
 """What the report says of the pack that it belongs to, and of the key that signs it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from workbench.base.formatting import listing, sentence, shorten
@@ -62,6 +62,8 @@ class Edition:
     logo: bytes = b""
     exhibits: Sequence[Exhibit] = ()
     """Each has the same number in both editions. One with no picture is not shown in this one."""
+    items: Mapping[str, str] = field(default_factory=dict)
+    """By run id, the record that a run without a reference worked on. Empty for a reviewer."""
 
     def exhibit_names(self, refs: Iterable[str]) -> str:
         """Name the exhibits that show any of these, as in "Exhibits 1 and 2". Empty for none."""

@@ -11,6 +11,7 @@ from workbench.model.attachments import Attachment, attachments_of, target_label
 from workbench.report import words
 from workbench.report.edition import Edition, name_exhibits
 from workbench.rules.finding import Finding
+from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.trial import Outcome, Trial
 
 TITLE = "Exhibits"
@@ -25,7 +26,7 @@ def exhibit_of(
     if chosen.step is None:
         each = next(a for a in attachments_of(assessment.facts) if a.file.id == chosen.id)
         trial = assessment.sprint.trial_by_id.get(each.run)
-        caption = each.caption or (what_happened(trial) if trial else "")
+        caption = each.caption or (what_happened(trial, assessment.sprint) if trial else "")
         source = f"Attached to {lower_first(belongs_to(each, assessment))}."
         if not caption:
             caption, source = source, ""
@@ -33,16 +34,18 @@ def exhibit_of(
         return Exhibit(number, shorten(caption, _LONGEST_CAPTION), source, pictures, refs)
     trial = assessment.sprint.trial_by_id[chosen.run_id]
     step_id = trial.run.steps[chosen.step].step_id
-    step = assessment.sprint.step_by_id.get(step_id)
-    described = shorten(step.classed.step.description, 120) if step else ""
     case = f"Case: {shorten(trial.case_id, 120)}." if trial.case_id else ""
-    at = sentence(f"The screen at {joined(shorten(step_id, 60), described, by=': ')}")
-    source = joined(at, case, by=" ")
-    return Exhibit(number, what_happened(trial), source, pictures, (f"run:{trial.id}",))
+    at = f"The screen at {shorten(words.step_name(step_id, assessment.sprint), 90)}."
+    caption = what_happened(trial, assessment.sprint)
+    return Exhibit(number, caption, joined(at, case, by=" "), pictures, (f"run:{trial.id}",))
 
 
-def what_happened(trial: Trial) -> str:
-    run = f"Run {shorten(trial.name, 120)}"
+def _run_name(trial: Trial) -> str:
+    return f"Run {shorten(joined(trial.id, words.reference_of(trial), by=' for '), 120)}"
+
+
+def what_happened(trial: Trial, sprint: Sprint) -> str:
+    run = _run_name(trial)
     if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
         return f"{run} reported success, but its record was wrong or missing."
     if trial.claims_success:
@@ -53,12 +56,12 @@ def what_happened(trial: Trial) -> str:
         ended += " and left a wrong record"
     elif trial.is_over_halt:
         ended += " where it should have finished"
-    return joined(f"{run} {ended}.", sentence(words.stop_text(trial)), by=" ")
+    return joined(f"{run} {ended}.", sentence(words.stop_text(trial, sprint)), by=" ")
 
 
 def belongs_to(attachment: Attachment, assessment: Assessment) -> str:
     if trial := assessment.sprint.trial_by_id.get(attachment.run):
-        return f"Run {shorten(trial.name, 120)}"
+        return _run_name(trial)
     for finding in assessment.findings:
         if attachment.target == f"finding:{finding.code}":
             return f"The finding ‘{finding.title}’"

@@ -11,6 +11,7 @@ from workbench.document.report import Report
 from workbench.document.summary import Summary
 from workbench.model.project.decision import Recommendation
 from workbench.report import figures, reconciliation_words, words
+from workbench.report.customer.affected import step_line
 from workbench.report.edition import Edition
 from workbench.report.sections import methods, operations
 from workbench.report.sections.common import stated
@@ -63,7 +64,7 @@ def _tested(sprint: Sprint) -> Rows:
     if by_status:
         lines = (f"{status}: {listing(own, 12)}." for status, own in by_status.items())
         yield "Faults caused on purpose", "\n".join(lines)
-    if lacking := [f"{step.id}: {words.gaps_text(step)}" for step in sprint.steps if step.gaps]:
+    if lacking := [step_line(step, sprint) for step in sprint.steps if step.gaps]:
         yield "Steps that lack a safeguard", "\n".join(lacking)
     in_bundle = sprint.binding.chosen.bundle.exclusions if sprint.binding.chosen else ()
     if excluded := joined(*in_bundle, *sprint.facts.project.workflow.exclusions, by=" "):

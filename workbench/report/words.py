@@ -1,5 +1,6 @@
 """How steps, trials and findings are put into words, for the window and the report alike."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from operator import attrgetter
@@ -58,6 +59,7 @@ _PLURALS = {
     "unfinished": "unfinished",
     "silent incorrect success": "silent incorrect successes",
 }
+_PLACEHOLDER = re.compile(r"\[[a-z]+ \d+]")
 _EXPLAINED_BY_PROSE = (StopCause.OTHER, StopCause.BUSINESS_RULE)
 
 
@@ -214,15 +216,27 @@ def outcome_cell(trial: Trial) -> Cell:
     return Cell(outcome_name(trial), trial_tone(trial), detail)
 
 
-def stop_text(trial: Trial) -> str:
-    """The violated expectation, from typed fields wherever they say enough."""
+def step_name(step_id: str, sprint: Sprint) -> str:
+    """Name a step by what it does, or by its id where nothing says that."""
+    step = sprint.step_by_id.get(step_id)
+    description = step.classed.step.description.strip() if step else ""
+    return f"“{shorten(description, 80)}”" if description else step_id
+
+
+def stop_text(trial: Trial, sprint: Sprint | None = None) -> str:
+    """The violated expectation, from typed fields wherever they say enough.
+
+    With `sprint`, it names the step by what it does. A run of another version keeps the id.
+    """
     stop = trial.run.stop
     if stop is None:
         return ""
     cause = stop.cause.label
     if stop.cause in _EXPLAINED_BY_PROSE and stop.reason:
         cause = shorten(stop.reason, 200)
-    return f"{cause.removesuffix('.')}, at {stop.step_id}" if stop.step_id else cause
+    is_known = sprint and trial.status is not RunStatus.VOID
+    step = step_name(stop.step_id, sprint) if sprint and is_known else stop.step_id
+    return f"{cause.removesuffix('.')}, at {step}" if step else cause
 
 
 def tool_outcome(run: Run) -> str:
@@ -257,8 +271,11 @@ def link_text(trial: Trial, sprint: Sprint) -> str:
     return trial.link.label if sprint.binding.chosen else "No bundle has been imported"
 
 
-def effect_verdicts(trial: Trial, sprint: Sprint) -> list[tuple[str, str]]:
-    """Name each of a run's effects, with its verdict. Those never reached are "not checked"."""
+def effect_verdicts(trial: Trial, sprint: Sprint, *, brief: bool = False) -> list[tuple[str, str]]:
+    """Name each of a run's effects, with its verdict. Those never reached are "not checked".
+
+    A brief name says what was checked, and not at which step.
+    """
     steps = {} if trial.status is RunStatus.VOID else sprint.step_by_id
 
     def declared(step_id: str) -> Sequence[Effect]:
@@ -266,6 +283,8 @@ def effect_verdicts(trial: Trial, sprint: Sprint) -> list[tuple[str, str]]:
 
     def name(step_id: str, index: int) -> str:
         effects = declared(step_id)
+        if brief and index < len(effects) and (effects[index].field or effects[index].kind):
+            return effects[index].field or effects[index].kind.replace("_", " ")
         what = _effect_name(effects[index]) if index < len(effects) else ""
         return joined(step_id, what or f"effect {index + 1}", by=" ")
 
@@ -292,6 +311,15 @@ def effects_text(trial: Trial, sprint: Sprint) -> str:
     if len(verdicts) > 3 or len(verdicts) > len(set(verdicts)) == 1:
         return ", ".join(f"{number} {verdict}" for verdict, number in Counter(verdicts).items())
     return ", ".join(verdicts).capitalize()
+
+
+def effects_by_verdict(trial: Trial, sprint: Sprint) -> str:
+    """Give each verdict once, as in "amount refuted; payee and record written confirmed"."""
+    named: dict[str, list[str]] = {}
+    for (name, verdict), times in Counter(effect_verdicts(trial, sprint, brief=True)).items():
+        named.setdefault(verdict, []).append(f"{name} ({times:,} times)" if times > 1 else name)
+    verdicts = sorted(named, key=lambda verdict: verdict == "confirmed")
+    return "; ".join(f"{listing(named[verdict], 12)} {verdict}" for verdict in verdicts)
 
 
 def stop_and_effects_cell(trial: Trial, sprint: Sprint) -> Cell:
@@ -347,8 +375,13 @@ def run_text(trial: Trial) -> str:
     return joined(trial.id, trial.run.reference)
 
 
+def reference_of(trial: Trial) -> str:
+    """Give a run's reference, unless it is a placeholder, which says less than the run's id."""
+    return "" if _PLACEHOLDER.fullmatch(trial.run.reference) else trial.run.reference
+
+
 def reason_cell(group: ExceptionReason) -> Cell:
-    examples = (trial.run.reference or trial.id for trial in group.trials)
+    examples = (reference_of(trial) or trial.id for trial in group.trials)
     stop = group.trials[0].run.stop
     # A reason is kept in one letter case, which would make Po of PO.
     capitals = {word.lower() for word in (stop.reason if stop else "").split() if word.isupper()}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.actions.exporting.exhibits import make_exhibits
+from workbench.actions.exporting.item_names import item_names
 from workbench.actions.exporting.naming import stem_of
 from workbench.actions.exporting.scrubbed_copy import (
     logo_of,
@@ -91,7 +92,8 @@ def write_output(
     if kind is OutputKind.DOCX:
         shown = None if raw else assessment
         exhibits, unreadable = make_exhibits(session.assessment, shown, folder.store, progress)
-        report = build_report(assessment, replace(edition, exhibits=exhibits))
+        items = item_names(assessment, folder.store) if raw else {}
+        report = build_report(assessment, replace(edition, exhibits=exhibits, items=items))
         warnings += unreadable
     if kind is OutputKind.PLAN:
         plan = build_plan(assessment, edition)

@@ -22,7 +22,9 @@ def assess_beis(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
         metrics=card.named_metrics,
         findings=findings(card),
         headline=annex.headline(card),
-        leading_rates={"the share of right first sources": card.metrics["retrieval_at_1"]},
+        leading_rates={
+            "the share of answers that cite the right source first": card.metrics["retrieval_at_1"]
+        },
         blocks=lambda: list(annex.annex(card)),
         pack_files=lambda: _pack_files(card),
     )

@@ -29,7 +29,7 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
         headline=blocks.headline(judged),
         parts=lambda: blocks.lane_tiles(judged),
         leading_rates={
-            f"accuracy in {name}": result.lane.overall["accuracy"]
+            f"accuracy in the task ‘{name}’": result.lane.overall["accuracy"]
             for name, result in judged.results.lanes.items()
         },
         blocks=lambda: list(blocks.blocks(judged)),

@@ -65,4 +65,5 @@ def apart(wanted: Money, found: Money) -> Money:
 
 
 def money_text(money: Money) -> str:
-    return " and ".join(f"{amount:,.2f} {unit}".strip() for unit, amount in sorted(money.items()))
+    """Put the currency first, as the economics do."""
+    return " and ".join(f"{unit} {amount:,.2f}".strip() for unit, amount in sorted(money.items()))

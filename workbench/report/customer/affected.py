@@ -1,12 +1,14 @@
 """The runs, records and steps that a finding is about, and what the evidence says of each."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from workbench.base.formatting import count, joined, listing, sentence, shorten
 from workbench.model.evidence.reconciliation import Difference, DifferenceKind
 from workbench.model.evidence.vocabulary import Found, StopCause
+from workbench.report.words import step_name
 from workbench.rules.finding import Finding
 from workbench.rules.sprint.coverage import Allowance, Guard, StepCoverage
 from workbench.rules.sprint.sprint import Sprint
@@ -34,7 +36,8 @@ ABOUT_WRONG_RECORDS = (
     "halt-left-wrong-record",
     "unexpected-record",
 )
-_LONGEST_VALUE, _LONGEST_NAME, _ROOM_A_NAME = 60, 40, 22
+_LONGEST_VALUE, _LONGEST_NAME, _ROOM_A_NAME = 60, 40, 24
+_CURRENCY_LAST = re.compile(r"([-−]?\d[\d.,]*[.,]\d\d) ([A-Z]{3})")
 
 
 @dataclass(frozen=True)
@@ -92,13 +95,20 @@ def wrong_records_in(findings: Iterable[Finding], sprint: Sprint) -> Affected:
     return Affected(list(trials.values()), list(differences.values()), [])
 
 
+def _value(text: str) -> str:
+    """Put a currency first, as everywhere in the report. The digits stay as they were written."""
+    if amount := _CURRENCY_LAST.fullmatch(text):
+        text = f"{amount[2]} {amount[1]}"
+    return shorten(text, _LONGEST_VALUE) or "blank"
+
+
 def _difference_line(difference: Difference, *, raw: bool) -> str:
     what = _KINDS[difference.kind]
     if not raw:
         return f"{listing(difference.runs, 3)}: {what}." if difference.runs else sentence(what)
     values = [
-        f"{value.column} is {shorten(value.found, _LONGEST_VALUE) or 'blank'} in your system, "
-        f"but {shorten(value.expected, _LONGEST_VALUE) or 'blank'} in the source"
+        f"{value.column} is {_value(value.found)} in your system, "
+        f"but {_value(value.expected)} in the source"
         for value in difference.values
         if value.differs
     ]
@@ -134,7 +144,14 @@ def _names(names: list[str], most: int) -> str:
     return next((text for text in lists if len(text) <= most * _ROOM_A_NAME), listing(short, 2))
 
 
-def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
+def _own_name(trial: Trial, items: Mapping[str, str]) -> str:
+    if item := items.get(trial.id):
+        # Tests may use one record several times, so the run's id stays.
+        return f"{shorten(item, _ROOM_A_NAME)} ({trial.id})"
+    return trial.run.reference or trial.id
+
+
+def item_lines(affected: Affected, most: int, items: Mapping[str, str], *, raw: bool) -> list[str]:
     """Say what became of each item, in at most so many lines and one that counts the rest.
 
     Only the customer's own edition has references and values. The other names the runs.
@@ -144,7 +161,7 @@ def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
     for trial in sorted(affected.trials, key=lambda trial: trial.concern):
         if trial.id not in told:
             ending = joined(_ending(trial), "(staged fault)" if trial.in_fault_case else "", by=" ")
-            alike[ending].append((trial.run.reference if raw else "") or trial.id)
+            alike[ending].append(_own_name(trial, items) if raw else trial.id)
     lines = [(_difference_line(each, raw=raw), 1) for each in affected.differences[:most]]
     for ending, names in alike.items():
         lines.append((f"{_names(list(dict.fromkeys(names)), most)}: {ending}.", len(names)))
@@ -153,14 +170,18 @@ def item_lines(affected: Affected, most: int, *, raw: bool) -> list[str]:
 
 
 def _step_name(step_id: str, sprint: Sprint) -> str:
-    step = sprint.step_by_id.get(step_id)
-    description = step.classed.step.description.strip() if step else ""
-    return f"the step “{shorten(description, 80)}”" if description else f"step {step_id}"
+    name = step_name(step_id, sprint)
+    return f"step {name}" if name == step_id else f"the step {name}"
 
 
 def step_line(step: StepCoverage, sprint: Sprint) -> str:
-    lacks = (_SAFEGUARDS[gap.guard] for gap in step.gaps if gap.allowance is not Allowance.UNKNOWN)
-    return sentence(f"{_step_name(step.id, sprint)} does not {listing(lacks, joiner='or')}")
+    def lacks(verb: str, *, is_known: bool) -> str:
+        gaps = (gap for gap in step.gaps if (gap.allowance is not Allowance.UNKNOWN) is is_known)
+        missing = listing((_SAFEGUARDS[gap.guard] for gap in gaps), joiner="or")
+        return f"{verb} {missing}" if missing else ""
+
+    said = lacks("does not", is_known=True), lacks("is not known to", is_known=False)
+    return sentence(f"{_step_name(step.id, sprint)} {joined(*said, by=', and ')}")
 
 
 def situation_lines(trials: Iterable[Trial], sprint: Sprint, most: int) -> list[str]:

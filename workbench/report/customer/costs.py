@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from workbench.base.formatting import count, joined, listing
+from workbench.base.formatting import count, joined, listing, lower_first
 from workbench.model.evidence.reconciliation import DifferenceKind
 from workbench.report.customer.affected import Affected
 from workbench.rules.sprint.economics import money
@@ -41,10 +41,21 @@ def stake_line(affected: Affected, sprint: Sprint) -> str:
     return f"At stake in your records: {listing(parts, 6)}." if parts else ""
 
 
-def total_stake_line(sprint: Sprint) -> str:
+def _total_stake(sprint: Sprint) -> str:
     stakes = [each.total_stake for each in sprint.run_results.reconciled.standing]
-    total = listing(filter(None, stakes))
-    return f"The differences found in your records come to {total}." if total else ""
+    return listing(filter(None, stakes))
+
+
+def whole_stake(wrong: Affected, sprint: Sprint) -> str:
+    """Give the total at stake, if it is the sum of just these wrong records."""
+    own = set(map(id, wrong.differences))
+    is_all = all(id(each) in own for each in sprint.run_results.reconciled.differences)
+    return _total_stake(sprint) if is_all and len(own) == wrong.wrong_records else ""
+
+
+def total_stake_line(sprint: Sprint) -> str:
+    total = _total_stake(sprint)
+    return f"The differences found in your records put {total} at stake." if total else ""
 
 
 def errors_line(errors: int, sprint: Sprint) -> str:
@@ -70,7 +81,7 @@ def stops_line(affected: Affected, sprint: Sprint) -> str:
     return f"Each stop takes a person about {minutes:,} minutes, which costs {cost}."
 
 
-def error_cost_line(sprint: Sprint) -> str:
+def error_cost_line(sprint: Sprint, *, follows_stake: bool = False) -> str:
     """Say what one error costs, and how many the saving can bear."""
     if sprint.facts.withheld_economics:
         return "What an error would cost is withheld from this copy."
@@ -78,6 +89,8 @@ def error_cost_line(sprint: Sprint) -> str:
     if cost is None:
         return "Nobody has put a figure on what one error would cost."
     line = f"One error costs about {_amount(cost, sprint)} to put right."
+    if follows_stake:
+        line = f"On top of such amounts, {lower_first(line)}"
     errors = model.expected.break_even_errors if model else None
     if model is None or errors is None or errors > model.expected.runs_per_month:
         return line

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from workbench.base.formatting import count, joined, moment, percent, shorten
 from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
 from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell
 from workbench.document.report import Cover, CoverList, Role
@@ -87,8 +88,10 @@ def _reasons(assessment: Assessment) -> CoverList:
 
 def _wrong_records(assessment: Assessment, edition: Edition) -> CoverList:
     wrong = affected.wrong_records_in(assessment.findings, assessment.sprint)
-    lines = affected.item_lines(wrong, _MOST_RECORDS, raw=edition.raw)
+    lines = affected.item_lines(wrong, _MOST_RECORDS, edition.items, raw=edition.raw)
     title = f"{count(wrong.wrong_records, 'wrong record')} in the tests"
+    if edition.raw and (stake := costs.whole_stake(wrong, assessment.sprint)):
+        title += f", with {stake} at stake"
     cells = [Cell(shorten(" ".join(line.split()), 150)) for line in lines]
     return CoverList(title, cells, is_whole=True, role=Role.RECORDS)
 
@@ -113,19 +116,28 @@ def _risks(assessment: Assessment, edition: Edition) -> CoverList:
     sprint = assessment.sprint
     risk = assessment.project.decision.main_risk.strip() or main_risk(assessment)
     stake = costs.total_stake_line(sprint) if edition.raw else ""
-    lines = [Cell(risk), Cell(joined(stake, costs.error_cost_line(sprint), by=" "))]
+    cost = costs.error_cost_line(sprint, follows_stake=bool(stake))
+    lines = [Cell(risk), Cell(joined(stake, cost, by=" "))]
     return CoverList("What could go wrong, and the cost", lines, role=Role.RISKS)
 
 
 def _steps(assessment: Assessment, edition: Edition, leading: list[str]) -> CoverList:
     """Put each finding before its action, but for the `leading` reason, which is never cut."""
-    rows = []
-    for step in next_steps(assessment, expired=bool(expiry_notice(assessment, edition.created))):
+    steps = next_steps(assessment, expired=bool(expiry_notice(assessment, edition.created)))
+    rows, title = [], "Who does what, by when"
+    conditions = sum(bool(s.finding and s.finding.severity is Severity.CONDITION) for s in steps)
+    # They come first. Two that share an action would leave the numbers short of the verdict's.
+    is_numbered = not assessment.is_draft and 0 < conditions == len(conditions_of(assessment))
+    if is_numbered:
+        title = f"{title} (conditions are numbered)"
+    for number, step in enumerate(steps, start=1):
         owner = shorten(" ".join(step.owner.split()), _LONGEST_OWNER)
         who = replace(step, owner=owner).who_and_when
         text = joined("" if step.context in leading else step.context, step.text, by=" ")
+        if is_numbered and number <= conditions:
+            text = f"{number}. {text}"
         rows.append(Cell(text, detail=who or "No owner yet"))
-    return CoverList("Who does what, by when", rows, role=Role.STEPS)
+    return CoverList(title, rows, role=Role.STEPS)
 
 
 def _signer(assessment: Assessment, edition: Edition) -> list[tuple[str, Cell]]:

@@ -1,5 +1,6 @@
 """The few figures on page one, with labels that need no glossary."""
 
+import re
 import tomllib
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,9 @@ from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultStatus
 
 _USUAL, _MOST = 4, 5
+_MONTHS = re.compile(r"\d+\.\d\d(?= months)")
+_LEAST_TELLING = ("Fully guarded", "Consequential steps", "BEIS metrics measured")
+"""Where these are in order, the payback matters more to the reader."""
 
 
 @cache
@@ -21,41 +25,60 @@ def _words() -> dict[str, dict[str, str]]:
     return tomllib.loads(shipped("resources", "wording", "tiles.toml").read_text("utf-8"))
 
 
+def _in_tenths(text: str) -> str:
+    """A forecast is not good to the hundredth of a month."""
+    return _MONTHS.sub(lambda months: f"{max(float(months[0]), 0.1):.1f}", text)
+
+
 def _value(tile: Tile) -> str:
     if tile.term == "guarded" and tile.tone is Tone.INFO:
         return "Not known"  # "0 of 1" would say that a safeguard is absent.
-    return _words()["values"].get(tile.value, tile.value)
+    return _in_tenths(_words()["values"].get(tile.value, tile.value))
+
+
+def _wrong_after_faults(sprint: Sprint) -> int:
+    return sum(trial.left_wrong_record for row in sprint.faults for trial in row.trials)
 
 
 def _detail(tile: Tile, sprint: Sprint) -> str:
     if tile.term == "silent" and tile.detail.startswith("checked"):
         unchecked = sprint.tally.unchecked_successes
         more = f"{unchecked:,} more unchecked" if unchecked else ""
-        return joined("results checked in your records", more, by="; ")
+        return joined("of the successes that we checked in your records", more, by="; ")
     if tile.term == "fault":
         kinds = count(sum(row.is_exercised for row in sprint.faults), "kind")
         waived = sum(row.status is FaultStatus.WAIVED for row in sprint.faults)
-        untested = f"{waived} untested" if waived else ""
-        return joined(f"{kinds} of fault, caused on purpose", untested, by="; ")
+        wrong = _wrong_after_faults(sprint)
+        return joined(
+            f"{kinds}, caused on purpose",
+            f"{count(waived, 'kind')} untested" if waived else "",
+            f"{count(wrong, 'run')} still left a wrong record" if wrong else "",
+            by="; ",
+        )
     detail = tile.detail
     for ours, theirs in _words()["details"].items():
-        detail = detail.replace(ours, theirs)
-    return detail
+        detail = re.sub(ours, theirs, detail)
+    return _in_tenths(detail)
+
+
+def _tone(tile: Tile, sprint: Sprint) -> Tone:
+    """A stop that the rules accept may still leave a wrong record, which is nothing green."""
+    is_marred = tile.term == "fault" and tile.tone is Tone.GOOD and _wrong_after_faults(sprint)
+    return Tone.WARN if is_marred else tile.tone
 
 
 def customer_tiles(assessment: Assessment) -> list[Tile]:
-    """Choose four figures, or five for an assistant or where so many are adverse."""
-    sprint, tiles, words = assessment.sprint, figures.deciding_tiles(assessment), _words()
-    # The payback matters more to the reader than that the safeguards are in order.
-    tiles.sort(key=lambda tile: tile == figures.guarded_tile(sprint))
+    """Choose four figures, or five where so many are adverse."""
+    sprint, labels = assessment.sprint, _words()["labels"]
+    tiles = [replace(each, tone=_tone(each, sprint)) for each in figures.deciding_tiles(assessment)]
+    tiles.sort(key=lambda tile: tile.label in _LEAST_TELLING)
     adverse = sum(tile.tone in (Tone.BAD, Tone.WARN) for tile in tiles)
-    most = _MOST if adverse > _USUAL or not sprint.is_workflow else _USUAL
     return [
         replace(
             tile,
-            label=words["labels"].get(tile.label, tile.label),
+            label=labels.get(tile.label, tile.label),
             value=_value(tile),
             detail=_detail(tile, sprint),
         )
-        for tile in figures.keep_adverse_tiles(tiles, most)
+        for tile in figures.keep_adverse_tiles(tiles, _MOST if adverse > _USUAL else _USUAL)
     ]

@@ -21,6 +21,7 @@ class Wording:
     do: str = ""
     retest: str = ""
     happened: str = ""
+    account: str = ""
     rank: int = 0
     """The graver of two findings of one severity has the lower."""
 
@@ -44,8 +45,12 @@ def wording_of(finding: Finding) -> Wording:
     return wording_for(finding.code, finding.topic) or own
 
 
+def with_names(text: str, finding: Finding) -> str:
+    return text.replace("{named}", finding.message.partition(": ")[2][:-1])
+
+
 def usual_action(finding: Finding) -> str:
-    return wording_of(finding).do.replace("{named}", finding.message.partition(": ")[2][:-1])
+    return with_names(wording_of(finding).do, finding)
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:

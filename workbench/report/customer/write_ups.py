@@ -1,6 +1,6 @@
 """The write-up of each blocker and condition: drafted from the evidence, unless it was edited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from workbench.base.formatting import count, joined, percent, sentence
 from workbench.decision.assessment import Assessment
@@ -10,7 +10,7 @@ from workbench.document.prose import Line, Prose, bullets, from_markdown, paragr
 from workbench.model.project.decision import WriteUp
 from workbench.report.customer import affected, costs
 from workbench.report.customer.next_steps import steps_for
-from workbench.report.customer.wording import gravest_first, wording_of
+from workbench.report.customer.wording import gravest_first, with_names, wording_of
 from workbench.report.edition import Edition
 from workbench.report.exhibits import see_for
 from workbench.report.words import SEVERITY_TONES, ruling_text
@@ -44,7 +44,13 @@ def written_up(assessment: Assessment) -> list[Finding]:
     return gravest_first(each for each in assessment.findings if each.severity in deciding)
 
 
-def draft(finding: Finding, assessment: Assessment, *, raw: bool = True) -> dict[str, list[Line]]:
+def draft(
+    finding: Finding,
+    assessment: Assessment,
+    *,
+    raw: bool = True,
+    names: Mapping[str, str] | None = None,
+) -> dict[str, list[Line]]:
     """Draft each part. One is empty where the evidence says nothing."""
     sprint = assessment.sprint
     found = affected.affected_by(finding, sprint)
@@ -53,7 +59,7 @@ def draft(finding: Finding, assessment: Assessment, *, raw: bool = True) -> dict
     remedies = [] if finding.code in WRITTEN_CODES else steps_for(finding, assessment)
     return {
         "happened": _happened(finding, found, assessment),
-        "affected": _listed(affected.item_lines(items, _MOST_ITEMS, raw=raw)),
+        "affected": _listed(affected.item_lines(items, _MOST_ITEMS, names or {}, raw=raw)),
         "stake": paragraphs(_stake(finding, items, sprint, raw=raw)),
         "cause": _cause(finding, items, assessment),
         "remedy": paragraphs(*(step.text for step in remedies)),
@@ -72,6 +78,8 @@ def _happened(finding: Finding, found: affected.Affected, assessment: Assessment
         return [*paragraphs("These faults were not staged:"), *bullets(*map(sentence, faults))]
     if 0 < len(found.steps) <= _MOST_ITEMS:
         return _listed([affected.step_line(step, sprint) for step in found.steps])
+    if account := wording_of(finding).account:
+        return paragraphs(with_names(account, finding))
     lead, targets = finding.message, project.plan.targets
     # A result that was signed under earlier rules keeps its own figures.
     if found.trials and not assessment.rule_changes:
@@ -123,8 +131,10 @@ def _cause(finding: Finding, items: affected.Affected, assessment: Assessment) -
     return [*reported, *_listed(list(dict.fromkeys(given))[:_MOST_ITEMS])]
 
 
-def blocks_of(finding: Finding, assessment: Assessment, *, raw: bool) -> Iterator[Block]:
-    drafted = draft(finding, assessment, raw=raw)
+def blocks_of(
+    finding: Finding, assessment: Assessment, *, raw: bool, names: Mapping[str, str] | None = None
+) -> Iterator[Block]:
+    drafted = draft(finding, assessment, raw=raw, names=names)
     edited = assessment.project.decision.write_ups.get(finding.code, WriteUp())
     wording = wording_of(finding)
     title = f"{finding.severity.label}: {wording.says}"
@@ -146,10 +156,11 @@ def write_up_blocks(
     edited = assessment.project.decision.write_ups
     for finding in written_up(assessment):
         if finding.severity is severity:
-            yield from blocks_of(finding, assessment, raw=edition.raw)
+            yield from blocks_of(finding, assessment, raw=edition.raw, names=edition.items)
             # No edit takes what the rules found out of the report.
             own = edited.get(finding.code, WriteUp())
-            found = finding.message if own.happened.strip() or own.affected.strip() else ""
+            is_retold = own.happened.strip() or own.affected.strip() or wording_of(finding).account
+            found = finding.message if is_retold else ""
             exhibits = see_for(finding, assessment, edition)
             record = joined(f"On record as: {sentence(finding.title)}", found, exhibits, by=" ")
             yield Paragraph(record, small=True)

@@ -67,7 +67,8 @@ def _uncounted(sprint: Sprint) -> Iterator[Block]:
         first, tone = group[0], words.trial_tone(group[0])
         if first.is_adverse and tone is not Tone.BAD:
             tone = Tone.WARN
-        seen = joined(*map(sentence, (reasons_text(group), evidence_text(first, sprint))), by=" ")
+        parts = reasons_text(group, sprint), evidence_text(first, sprint)
+        seen = joined(*map(sentence, parts), by=" ")
         most = _NAMED_IN_A_ROW if first.is_adverse else _NAMED_IF_HARMLESS
         outcome = Cell(words.observed_text(group), tone, first.case_id)
         rows.append((outcome, Cell(names(group, most), detail=seen), why))

@@ -66,7 +66,8 @@ def differences_table(result: Reconciliation, explanations: Mapping[str, Ruling]
         Column("At stake", 1.7, numeric=True),
     ]
     rows = [_row(difference, explanations) for difference in result.differences]
-    return capped_table(columns, rows, _MOST_DIFFERENCES, "differences.csv")
+    note = "Values are given as each file writes them."
+    return capped_table(columns, rows, _MOST_DIFFERENCES, "differences.csv", note)
 
 
 def counts_table(result: Reconciliation) -> Table:

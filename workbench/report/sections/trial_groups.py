@@ -66,9 +66,9 @@ def _by_reason(group: Group) -> list[Group]:
     return list(parts.values()) if len(parts) <= _MOST_REASONS else [group]
 
 
-def reasons_text(group: Group) -> str:
+def reasons_text(group: Group, sprint: Sprint) -> str:
     """The violated expectation. Of many different ones, the commonest."""
-    reasons = Counter(map(words.stop_text, group))
+    reasons = Counter(words.stop_text(trial, sprint) for trial in group)
     if len(reasons) == 1:
         return next(iter(reasons))
     commonest = "; ".join(f"{text} ({n:,})" for text, n in reasons.most_common(2) if text)
@@ -91,14 +91,16 @@ def evidence_text(trial: Trial, sprint: Sprint) -> str:
         record = f"reported as done, yet the record is {'missing' if is_absent else 'wrong'}"
     elif trial.id in sprint.tally.samples.covered:
         record = "the random sample stands in for a record check"
-    effects = words.effects_text(trial, sprint)
-    label = "the run's own effect checks" if trial.is_adverse else "effects"
+    label, effects = "effects", words.effects_text(trial, sprint)
+    if trial.is_adverse:
+        label, effects = "the run's own checks", words.effects_by_verdict(trial, sprint)
     effects = f"{label}: {lower_first(effects)}" if effects else ""
     return joined(record, effects, _tool_text(trial), by="; ")
 
 
-def _full_name(trial: Trial) -> str:
-    return f"{trial.run.reference} ({trial.id})" if trial.run.reference else trial.id
+def _full_name(trial: Trial, item: str = "") -> str:
+    reference = words.reference_of(trial) or item
+    return f"{reference} ({trial.id})" if reference else trial.id
 
 
 def names(trials: Sequence[Trial], most: int, name: Callable[[Trial], str] = _full_name) -> str:
@@ -115,7 +117,7 @@ def others_cell(trials: Sequence[Trial], sprint: Sprint, *, named: bool = False)
     for group in groups[:_MOST_LINES]:
         first = group[0]
         remark = "" if first.judgement is Judgement.UNDECIDED else words.outcome_cell(first).detail
-        reason = "" if first.exception else reasons_text(group)
+        reason = "" if first.exception else reasons_text(group, sprint)
         line = joined(*map(sentence, (reason, remark, evidence_text(first, sprint))), by=" ")
         is_all = len(group) == len(trials)
         lines.append(line if is_all else f"{words.observed_text(group)}: {line}")
@@ -170,11 +172,14 @@ def _adverse_row(group: Group, most: int, sprint: Sprint, edition: Edition) -> R
         # A reviewer's references are placeholders, so the run's id says more.
         return (edition.raw and trial.run.reference) or trial.id
 
+    def full_name(trial: Trial) -> str:
+        return _full_name(trial, edition.items.get(trial.id, ""))
+
     first, exhibits = group[0], edition.see(refs("run", (trial.id for trial in group)))
-    parts = (reasons_text(group), evidence_text(first, sprint), exhibits)
+    parts = (reasons_text(group, sprint), evidence_text(first, sprint), exhibits)
     happened = joined(*map(sentence, parts), by=" ")
     if most <= _NAMED_IN_FULL:
-        told = Cell(f"{happened}\n{names(group, most)}")
+        told = Cell(f"{happened}\n{names(group, most, full_name)}")
     else:
         told = Cell(happened, detail=names(group, most, short_name))
     outcome, fault = words.outcome_cell(first), sprint.case_by_id[first.case_id].fault

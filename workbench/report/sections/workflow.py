@@ -144,11 +144,13 @@ def coverage(sprint: Sprint) -> Iterator[Block]:
         return
     unarmed = [step for step in sprint.steps if step.identity is not Presence.PRESENT]
     reasons = [f"{_step_name(s)}: {words.unarmed_reason(s)}" for s in consequential(unarmed)]
-    yield Callout(
-        figures.guarded_tile(sprint).tone,
-        words.identity_summary(sprint.steps),
-        "\n".join([*reasons, figures.effects_line(sprint)]),
-    )
+    guarded, lines = figures.guarded_tile(sprint), [*reasons, figures.effects_line(sprint)]
+    title = words.identity_summary(sprint.steps)
+    if guarded.term == "guarded" and guarded.tone is not Tone.INFO:
+        # Page one gives this count, and an identity check is only one of the safeguards.
+        lines.insert(0, f"{title}.")
+        title = f"Consequential steps with every safeguard: {guarded.value}"
+    yield Callout(guarded.tone, title, "\n".join(lines))
     # Some tools name a step by its path, which has no space to break at.
     step_width = min(3.8, 1.9 + max(len(step.id) for step in sprint.steps) / 12)
     lacking = [
@@ -187,8 +189,9 @@ def _coverage_notes(sprint: Sprint) -> Iterator[str]:
         yield f"Gaps are not known, for want of a risk class: {listing(unstated, 30)}."
     elif not any(step.gaps for step in steps):
         yield "Gaps: none. No step lacks a guard that its risk class calls for."
-    if plain := [s.id for s in steps if _needs_no_row(s) and not words.risk_is_unstated(s)]:
-        yield f"No identity check or effect contract is known or needed: {listing(plain, 30)}."
+    if plain := sum(_needs_no_row(s) and not words.risk_is_unstated(s) for s in steps):
+        others = count(plain, "read-only step")
+        yield f"For {others} without a row, no identity check or effect contract is known or needed."
     if any(words.strength_cell(step).text == "Screen only" for step in steps):
         yield "Screen-only confirmation is never a check of the system of record."
     by_needs: dict[str, list[str]] = {}

@@ -45,7 +45,7 @@ def _attach_ledger_screens(session: Session, day: Day, scratch: Path, progress: 
         if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS:
             reference = trial.run.reference
             postings = [row for row in day.ledger if row["Reference"] == reference]
-            picture = scratch / f"ledger-{reference}-synthetic.png"
+            picture = scratch / f"ledger-{trial.id}-synthetic.png"
             picture.write_bytes(ledger_search(reference, postings))
             held = listing(str(row["Gross amount"]) for row in postings) or "nothing"
             caption = f"The work list asks for {asked[reference]}, once. The ledger holds {held}."
