@@ -189,9 +189,9 @@ def _coverage_notes(sprint: Sprint) -> Iterator[str]:
         yield f"Gaps are not known, for want of a risk class: {listing(unstated, 30)}."
     elif not any(step.gaps for step in steps):
         yield "Gaps: none. No step lacks a guard that its risk class calls for."
-    if plain := sum(_needs_no_row(s) and not words.risk_is_unstated(s) for s in steps):
-        others = count(plain, "read-only step")
-        yield f"For {others} without a row, no identity check or effect contract is known or needed."
+    if plain := [s.id for s in steps if _needs_no_row(s) and not words.risk_is_unstated(s)]:
+        named = listing((words.step_name(step_id, sprint) for step_id in plain), 30)
+        yield f"No identity check or effect contract is known or needed: {named}."
     if any(words.strength_cell(step).text == "Screen only" for step in steps):
         yield "Screen-only confirmation is never a check of the system of record."
     by_needs: dict[str, list[str]] = {}
