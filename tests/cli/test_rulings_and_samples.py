@@ -129,5 +129,5 @@ def test_status_gives_the_stage_the_account_and_the_rulings(workbench):
     workbench("import", "project", "more.csv")
     out = workbench("status", "project").out
     assert "Stage: pilot" in out and WITHOUT in out and "95% interval" in out
-    assert "Runs set aside and not counted: 1 of 34 (1 excluded)." in out
+    assert "1 of 34 runs was not counted (1 excluded)." in out
     assert "\n  1 run excluded (R-0001)\n" in out

@@ -60,7 +60,7 @@ def test_the_condition_for_rulings_leads_to_them_and_on_to_the_case(opened):
 
     user = opened(passes() + rows("large", "halt") + faults(), relabel)
     user.step("Decision")
-    assert "Runs set aside and not counted: none of 33." in user.text()
+    assert "Every run was counted, 33 in all." in user.text()
     user.click("Condition: Rulings improved the result")
     assert "large from verified to halt" in user.rows("Rulings")[0][0]
     user.press("Return")

@@ -44,7 +44,7 @@ def test_page_one_says_what_was_set_aside_and_the_result_without_the_rulings():
     cover = text_of(report_of(signed_off(with_all_disclosures())).cover.within(0.15))
     assert "Without the rulings, the result would be no-go" in cover
     assert (
-        "Runs set aside and not counted: 6 of 42 "
+        "6 of 42 runs were not counted "
         "(1 of another version, 3 excluded, 1 skipped when the log was read and 1 retried)."
     ) in cover
     assert "For 1 run, a person said afterwards what was tested." in cover

@@ -180,7 +180,5 @@ def test_the_conditions_are_numbered_and_the_other_steps_are_not():
 def test_a_figure_has_its_count_and_its_target_and_leaves_the_interval_to_the_caveats():
     cover = report_of(signed_off(Scene().add("verified", "right", times=20))).cover
     details = {tile.label: tile.detail for tile in cover.tiles}
-    assert re.fullmatch(
-        r"(\d+) of \1 runs; the target is \d+%", details["Ordinary work done right"]
-    )
+    assert re.fullmatch(r"(\d+) of \1 runs; target \d+%", details["Ordinary work done right"])
     assert "could be as low as" in " ".join(lines(cover, Role.CAVEATS))

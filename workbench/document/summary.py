@@ -16,6 +16,9 @@ _ROOMS = ((12, 600), (7, 600), (5, 400), (4, 200), (2, 110))
 class Summary(Report):
     """Page two has its sections, by importance. The last names the report, and is never cut."""
 
+    terms: Section | None = None
+    """A glossary of page two, which is printed only if nothing must be cut for it."""
+
     def ever_shorter(self) -> list["Summary"]:
         """List the forms to try until page two fits. The section before the last goes early."""
         *body, last = self.sections
@@ -25,6 +28,8 @@ class Summary(Report):
             for room in rooms
         ]
         forms += [forms[-1][:kept] for kept in reversed(range(len(body) - 1))]
+        if self.terms:
+            forms.insert(0, [*forms[0], self.terms])
         return [replace(self, sections=[*form, last]) for form in forms]
 
 

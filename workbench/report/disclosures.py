@@ -48,15 +48,16 @@ def set_aside_line(sprint: Sprint) -> str:
     """Say how many executions are no counted trials, by reason."""
     tally = sprint.tally
     aside = tally.not_counted.total()
-    lead, total = "Runs set aside and not counted", len(tally.counted) + aside
+    total = len(tally.counted) + aside
     if not aside:
-        return f"{lead}: none of {total:,}." if total else ""
+        return f"Every run was counted, {total:,} in all." if total else ""
     reasons = [
         f"{tally.not_counted[reason]:,} {_REASONS.get(reason, reason.label.lower())}"
         for reason in NotCounted
         if tally.not_counted[reason]
     ]
-    return f"{lead}: {aside:,} of {total:,} ({listing(reasons, len(reasons))})."
+    share = f"{aside:,} of {count(total, 'run')} {'was' if aside == 1 else 'were'}"
+    return f"{share} not counted ({listing(reasons, len(reasons))})."
 
 
 def declined_line(sprint: Sprint) -> str:

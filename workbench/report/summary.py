@@ -12,6 +12,7 @@ from workbench.document.summary import Summary
 from workbench.model.project.decision import Recommendation
 from workbench.report import figures, reconciliation_words, words
 from workbench.report.customer.affected import step_line
+from workbench.report.customer.glossary import glossary
 from workbench.report.edition import Edition
 from workbench.report.sections import methods, operations
 from workbench.report.sections.common import stated
@@ -38,11 +39,14 @@ def build_summary(
         "How it would be run": [Fields(list(_running(assessment)))],
         "The full report": list(_full_report(edition, report_sha256)),
     }
+    # The last part has no term that needs explaining.
+    terms = glossary(list(page_two.values())[:-1])
     own = {field.name: getattr(report, field.name) for field in fields(report)}
     return replace(
         Summary(**own),
         title=f"Summary of the {lower_first(report.title)}",
         sections=[Section("", title, blocks) for title, blocks in page_two.items() if blocks],
+        terms=Section("", "Terms", [terms]) if terms.lines else None,
         can_be_countersigned=False,
     )
 
@@ -52,7 +56,10 @@ def _tested(sprint: Sprint) -> Rows:
     cases = [case for case in sprint.cases if not case.fault]
     if trials := [trial for case in cases for trial in case.trials]:
         size = f"{count(len(trials), 'trial')} in {count(len(cases), 'case')}"
-        yield "Ordinary work", f"{size}: {words.observed_cell(trials).text}"
+        harmless = sum(trial.in_fault_case for trial in sprint.tally.should_verify)
+        also = f"Page one's rate adds {count(harmless, 'trial')} with a harmless fault."
+        observed = f"{size}: {words.observed_cell(trials).text}"
+        yield "Ordinary work", Cell(observed, detail=also if harmless else "")
     elif sprint.methods.cases:
         yield "Test cases", f"{sprint.methods.cases:,}"
     for result in sprint.run_results.reconciled.standing:

@@ -55,7 +55,10 @@ def restore_waivers(project: Project, first: FirstResult) -> tuple[Project, list
             late.append(name)
     rulings = [
         RulingSummary(
-            f"{listing(names)} {what}", refs("fault", names), not cannot_occur, is_plan=True
+            f"{listing(names).replace('_', ' ')} {what}",
+            refs("fault", names),
+            not cannot_occur,
+            is_plan=True,
         )
         for cannot_occur, what in ((False, "waived"), (True, "said to be impossible here"))
         if (names := [name for name in late if project.waivers[name].cannot_occur is cannot_occur])
