@@ -1,6 +1,7 @@
 """Attaching by a drop, choosing exhibits, and exporting for both readers."""
 
 import pytest
+from PySide6.QtGui import QDesktopServices
 from support.pictures import AS_SAVED
 from support.scrubbing import import_clinic
 
@@ -70,7 +71,7 @@ def test_a_dropped_photo_becomes_an_exhibit_that_can_be_approved_or_left_out(cli
     assert "not approved for a reviewer" not in user.text()
 
 
-def test_one_export_makes_both_editions_under_their_own_names(clinic, tmp_path):
+def test_one_export_makes_both_editions_under_their_own_names(clinic, tmp_path, monkeypatch):
     user = clinic
     user.step("Report")
     user.click("Export")
@@ -84,6 +85,11 @@ def test_one_export_makes_both_editions_under_their_own_names(clinic, tmp_path):
     assert (verify(own).about.raw, verify(scrubbed).about.raw) == (True, False)
     entries = user.window.context.session.folder.journal.entries
     assert [e.get("name") for e in entries if e.event is Event.EXPORT] == [own.name, scrubbed.name]
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()))
+    user.click("Open the summary")
+    assert opened == [(own / "summary.pdf").as_posix()]
+    assert (own / "summary.pdf").is_file()
 
 
 def test_the_report_of_a_zip_is_saved_beside_it_under_the_packs_name(clinic, tmp_path):
