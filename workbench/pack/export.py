@@ -1,6 +1,6 @@
 """Making a pack in two moves: everything up to the unsigned PDF, then writing and signing it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -76,6 +76,7 @@ def prepare(
     raw: bool,
     logo: bytes,
     exhibits: Sequence[Exhibit],
+    items: Mapping[str, str],
     templates: str,
 ) -> UnsignedPack:
     progress.report("Listing the pack")
@@ -109,6 +110,7 @@ def prepare(
         left_out=payload.left_out,
         logo=logo,
         exhibits=exhibits,
+        items=items,
     )
     report = build_report(assessment, edition)
     packed_about = next(file.content or b"" for file in files if file.path == names.ABOUT)

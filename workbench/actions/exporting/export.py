@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.actions.exporting.exhibits import make_exhibits
+from workbench.actions.exporting.item_names import item_names
 from workbench.actions.exporting.naming import stem_of
 from workbench.actions.exporting.placeholder_key import stored_key
 from workbench.actions.exporting.scrubbed_copy import (
@@ -216,6 +217,7 @@ def _prepare(
         raw=options.raw,
         logo=logo_of(assessment, store, raw=options.raw),
         exhibits=exhibits,
+        items=item_names(assessment, store) if options.raw else {},
         templates=assessment.project.branding.templates,
     )
     warnings = [*contents.warnings, *unreadable, *unsigned.warnings]
