@@ -10,13 +10,22 @@ from support.disk import copy_of, fingerprint
 from support.packs import flipped, go_specimen
 
 from workbench.actions.exporting.export import write_export
-from workbench.actions.importing.import_plan import import_paths, plan_import, store_files
+from workbench.actions.importing.as_proposed import import_as_proposed
+from workbench.actions.importing.import_plan import (
+    LooseRuns,
+    import_paths,
+    plan_import,
+    store_files,
+)
 from workbench.actions.session import Session
-from workbench.base.errors import Refusal
+from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
 from workbench.jobs import bulk_files, runner
 from workbench.jobs.copier import FileJob
 from workbench.pack.verify import verify
+from workbench.readers.tables.mapping import Mapping
+from workbench.storage.crash_cleanup import IMPORTING
+from workbench.storage.file_tree import FolderTree
 
 
 @pytest.fixture
@@ -90,6 +99,67 @@ def test_a_file_that_changes_before_it_is_copied_stops_the_import(children, sess
         with pytest.raises(Refusal, match=rf"{picture.name}.*changed"):
             store_files(session, plan, Progress())
     assert fingerprint(session.folder.path) == before
+
+
+def import_unasked(session, folder, progress=None):
+    import_as_proposed(session, [folder], progress or Progress(), LooseRuns(), Mapping(), "")
+
+
+def test_copying_while_reading_stores_the_same_and_reads_no_picture_twice(
+    session, tmp_path, request, monkeypatch
+):
+    engine.write_campaign(tmp_path / "campaign")
+    # This one's picture is copied, and then turns out to belong to no run.
+    report = min((tmp_path / "campaign").rglob("run/report.json"))
+    report.write_text("{", "utf-8")
+    (report.parent / "steps" / "odd.png").write_bytes(b"of no run")
+    import_paths(session, [tmp_path / "campaign"])
+    request.getfixturevalue("children")
+    copied_later, copy_out = [], FolderTree.copy_out
+
+    def noted(tree, copies, progress):
+        copied_later.extend(path for path, _ in copies)
+        return copy_out(tree, copies, progress)
+
+    monkeypatch.setattr(FolderTree, "copy_out", noted)
+    with Session.create(tmp_path / "other") as other:
+        import_unasked(other, tmp_path / "campaign")
+        assert other.folder.files() == session.folder.files()
+        assert fingerprint(other.folder.store.root) == fingerprint(session.folder.store.root)
+        assert not (other.folder.path / IMPORTING).exists()
+    assert copied_later and not any("/steps/" in path for path in copied_later)
+
+
+@pytest.mark.parametrize("stage", ["Reading runs", "Comparing with the project", "Saving"])
+def test_early_copies_are_marked_and_go_with_a_cancelled_import(children, session, tmp_path, stage):
+    engine.write_campaign(tmp_path / "campaign")
+    before, store = fingerprint(session.folder.path), session.folder.store
+
+    def cancel_at_the_stage(now, *_):
+        if now == stage and store.hashes():
+            assert (session.folder.path / IMPORTING).exists()
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        import_unasked(session, tmp_path / "campaign", Progress(cancel_at_the_stage))
+    assert fingerprint(session.folder.path) == before
+
+
+def test_no_early_copy_is_trusted_once_a_child_has_failed(children, session, tmp_path, monkeypatch):
+    engine.write_campaign(tmp_path / "campaign")
+    ask = bulk_files.FileWork._ask_a_child
+
+    def cut_short(work, jobs):
+        outcomes = ask(work, jobs)
+        if jobs[0].store and jobs[0].source.endswith(".png"):
+            session.folder.store.path(outcomes[0]).write_bytes(b"half")
+            outcomes[0] = OSError(errno.ENOSPC, "No space left on device")
+        return outcomes
+
+    monkeypatch.setattr(bulk_files.FileWork, "_ask_a_child", cut_short)
+    import_unasked(session, tmp_path / "campaign")
+    sizes = {file.sha256: file.size for file in session.folder.files()}
+    assert sizes and not session.folder.store.not_intact(sizes, Progress())
 
 
 def test_a_pack_is_written_and_verified(children, tmp_path_factory, tmp_path):

@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from io import FileIO
 from typing import Self
@@ -32,6 +32,10 @@ _POLL_SECONDS = 0.1
 _SYNC_EVERY_SECONDS = 0.5
 
 
+def are_many(jobs: Sequence[FileJob]) -> bool:
+    return len(jobs) > FEW_FILES or sum(job.size for job in jobs) > FEW_BYTES
+
+
 class FileWork:
     """Starts on its jobs at once, if they are many. After `close`, nothing more is written."""
 
@@ -45,7 +49,7 @@ class FileWork:
         self._pool = ThreadPoolExecutor(_CHILDREN)
         self._shares: list[Future[list[Outcome]]] = []
         self._finished: list[Outcome] = []
-        if len(jobs) > FEW_FILES or sum(job.size for job in jobs) > FEW_BYTES:
+        if are_many(jobs):
             try:
                 self._share_out()
             except BaseException:
@@ -65,7 +69,7 @@ class FileWork:
             worker.close()
 
     def outcome(self, index: int) -> Outcome:
-        """Ask once for each job."""
+        """Where the jobs are few, each is done when it is asked for, so ask once."""
         if not self._workers:
             self._progress.check()
             return self._copier.do(self._jobs[index])
@@ -110,20 +114,23 @@ def _shares(jobs: Iterable[FileJob]) -> Iterator[list[FileJob]]:
 @contextmanager
 def made_durable(paths: Sequence[str]) -> Iterator[None]:
     """The files, which the block writes, are on the disk when it ends."""
+    with syncing_meanwhile() if len(paths) > FEW_FILES else nullcontext():
+        yield
+    make_durable(paths)
+
+
+def make_durable(paths: Sequence[str]) -> None:
     # Only Linux waits for a flush of everything, which is far quicker than one of each file.
     if sys.platform == "linux" and len(paths) > FEW_FILES:
-        with _syncing_meanwhile():
-            yield
-            os.sync()
+        os.sync()
         return
-    yield
     for path in paths:
         with retry_if_locked(FileIO, long_path(path), "r+") as stream:
             sync_file(stream)
 
 
 @contextmanager
-def _syncing_meanwhile() -> Iterator[None]:
+def syncing_meanwhile() -> Iterator[None]:
     """So that the disk works while the files are copied, and not only afterwards."""
     finished = threading.Event()
 
@@ -131,7 +138,8 @@ def _syncing_meanwhile() -> Iterator[None]:
         while not finished.wait(_SYNC_EVERY_SECONDS):
             os.sync()
 
-    threading.Thread(target=keep_syncing, daemon=True).start()
+    if sys.platform == "linux":
+        threading.Thread(target=keep_syncing, daemon=True).start()
     try:
         yield
     finally:

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from io import FileIO
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ class FileJob(NamedTuple):
     """As far as it is known. It serves only to share the work out."""
     target: str = ""
     """A file that does not exist yet. With none, the source is only hashed."""
+    store: str = ""
+    """In place of a target: the store in which to copy it under its hash, unless it is there."""
 
 
 def create(target: str) -> FileIO:
@@ -30,6 +33,10 @@ def create(target: str) -> FileIO:
         return FileIO(long_path(target), "x")
 
 
+def place_in(store: str, sha256: str) -> str:
+    return f"{store}{os.sep}{sha256[:2]}{os.sep}{sha256}"
+
+
 class Copier:
     def __init__(self) -> None:
         self._buffer = memoryview(bytearray(CHUNK))
@@ -39,6 +46,8 @@ class Copier:
         try:
             self._touched = job.source
             with FileIO(long_path(job.source)) as source:
+                if job.store:
+                    return self._store(job.store, source.readall())
                 if not job.target:
                     return self._pour(job, source, None)
                 self._touched = job.target
@@ -46,6 +55,15 @@ class Copier:
                     return self._pour(job, source, target)
         except OSError as error:
             return OSError(error.errno, error.strerror, self._touched)
+
+    def _store(self, store: str, content: bytes) -> str:
+        sha256 = hashlib.sha256(content).hexdigest()
+        self._touched = place_in(store, sha256)
+        rest = memoryview(content)
+        with suppress(FileExistsError), create(self._touched) as target:
+            while rest:
+                rest = rest[target.write(rest) :]
+        return sha256
 
     def _pour(self, job: FileJob, source: FileIO, target: FileIO | None) -> str:
         digest = hashlib.sha256()

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.base.limits import refuse_if_no_room
+from workbench.jobs.bulk_files import FileWork
 from workbench.model.evidence.batch import FileRole, KeptFile, UnreadEvidence
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tables.table import Table
-from workbench.storage.file_tree import Tree, ZipTree
+from workbench.storage.file_tree import Hashing, Tree, ZipTree
 
 
 @dataclass(slots=True)
@@ -102,6 +103,8 @@ class Reading:
     trees: list[Tree] = field(default_factory=list)
     into: Path | None = None
     """The folder whose disk must have room for what is read."""
+    hashing: Hashing = FileWork
+    """Hashes the files of the engine's runs ahead of their reader."""
     unpacked: int = 0
 
     def make_room(self, tree: Tree, shown: str) -> None:

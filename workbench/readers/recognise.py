@@ -11,6 +11,7 @@ from workbench.base.files import valid_text
 from workbench.base.formatting import count
 from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
+from workbench.jobs.bulk_files import FileWork
 from workbench.model.evidence.batch import KEPT_ROLES, FileRole
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import ProblemKind
@@ -34,7 +35,7 @@ from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tabular import read_named_results, read_named_table, read_tables_among
-from workbench.storage.file_tree import FolderTree, Tree, UnreadableFile, ZipTree
+from workbench.storage.file_tree import FolderTree, Hashing, Tree, UnreadableFile, ZipTree
 
 _BUNDLE = "bundle"
 _ZIPS_BY_ANOTHER_NAME = (*WORKBOOKS, *OTHER_WORKBOOKS, *DOCUMENTS, *PACKAGES, ".eval")
@@ -66,11 +67,12 @@ def read_paths(
     kind: str = "",
     mapping: Mapping | None = None,
     into: Path | None = None,
+    hashing: Hashing = FileWork,
 ) -> Reading:
     """Read without changing anything. Each path must give something that a project can use."""
     mapping = mapping or Mapping()
     mapping = mapping.model_copy(update={"kind": _kind_named(kind or mapping.kind)})
-    reading = Reading(into=into)
+    reading = Reading(into=into, hashing=hashing)
     try:
         for path in paths:
             progress.report(f"Looking through {path.name}")

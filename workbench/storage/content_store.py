@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from workbench.base.errors import Refusal
 from workbench.base.files import move_over, sha256_bytes, sync_folder, write_atomically
 from workbench.base.progress import Progress
 from workbench.jobs.bulk_files import FileWork
-from workbench.jobs.copier import FileJob
+from workbench.jobs.copier import FileJob, place_in
 from workbench.model.evidence.batch import FileRole, StoredFile
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -26,7 +26,7 @@ class ContentStore:
         """A stored file's path as a string, since a Path for each of many files is slow."""
         if not _SHA256.fullmatch(sha256):
             raise Refusal(f"{self.root}: a record names a file by something that is no hash.")
-        return f"{self.root}{os.sep}{sha256[:2]}{os.sep}{sha256}"
+        return place_in(str(self.root), sha256)
 
     def path(self, sha256: str) -> Path:
         return Path(self.place(sha256))
@@ -76,6 +76,15 @@ class ContentStore:
             "restore it."
         )
 
+    def hashes(self) -> set[str]:
+        """Every hash that has a file in the store, whether or not it is intact."""
+        return {
+            name
+            for subfolder in self.root.glob("[0-9a-f][0-9a-f]/")
+            for name in os.listdir(long_path(subfolder))  # noqa: PTH208
+            if _SHA256.fullmatch(name)
+        }
+
     def among(self, hashes: Collection[str]) -> set[str]:
         """Select the hashes that have a file in the store, whether or not it is intact."""
         present: set[str] = set()
@@ -98,9 +107,10 @@ class ContentStore:
 class Addition:
     """The files being added by one import, which can be taken out again."""
 
-    def __init__(self, store: ContentStore) -> None:
+    def __init__(self, store: ContentStore, written: Iterable[str] = ()) -> None:
+        """`written` has the hashes of files that were added already."""
         self._store = store
-        self._made: list[str] = []
+        self.made = list(map(store.place, written))
 
     def targets(self, sizes: Mapping[str, int], progress: Progress) -> dict[str, str]:
         """Where to write each of these files that the store lacks or holds wrong.
@@ -113,12 +123,12 @@ class Addition:
         for sha256 in store.not_intact({sha256: sizes[sha256] for sha256 in present}, progress):
             targets[sha256] = store.place(sha256) + _REPAIR_SUFFIX
             _remove(targets[sha256])
-        self._made += targets.values()
+        self.made += targets.values()
         return targets
 
     def settle(self) -> None:
         """Once the targets are written, put the mended copies in place of the wrong ones."""
-        for target in self._made:
+        for target in self.made:
             if target.endswith(_REPAIR_SUFFIX):
                 move_over(Path(target), Path(target.removesuffix(_REPAIR_SUFFIX)))
         for subfolder in self._subfolders():
@@ -127,18 +137,18 @@ class Addition:
     def put(self, content: bytes) -> str:
         path = self._store.path(sha256_bytes(content))
         if not path.exists():
-            self._made.append(str(path))
+            self.made.append(str(path))
         return self._store.put(content)
 
     def undo(self) -> None:
-        for target in self._made:
+        for target in self.made:
             _remove(target)
         for subfolder in self._subfolders():
             with suppress(OSError):  # It still holds files of earlier imports.
                 subfolder.rmdir()
 
     def _subfolders(self) -> list[Path]:
-        return list(map(Path, {target.rpartition(os.sep)[0] for target in self._made}))
+        return list(map(Path, {target.rpartition(os.sep)[0] for target in self.made}))
 
 
 def _remove(place: str) -> None:

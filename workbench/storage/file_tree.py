@@ -7,7 +7,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from io import BufferedWriter
 from pathlib import Path, PureWindowsPath
 from typing import IO
@@ -19,6 +19,8 @@ from workbench.base.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, TOO_LA
 from workbench.base.progress import Progress
 from workbench.jobs.bulk_files import FileWork
 from workbench.jobs.copier import FileJob, create
+
+Hashing = Callable[[Sequence[FileJob], Progress], AbstractContextManager[FileWork]]
 
 COPYING = "Copying evidence"
 _NAME_IS_UTF8 = 0x800
@@ -113,7 +115,9 @@ class Tree:
             return sha256_stream(stream)
 
     @contextmanager
-    def hashing_ahead(self, paths: Iterable[str], progress: Progress) -> Iterator[None]:
+    def hashing_ahead(
+        self, paths: Iterable[str], progress: Progress, hashing: Hashing = FileWork
+    ) -> Iterator[None]:
         """Start hashing files whose hashes the block will ask for, in about this order."""
         yield
 
@@ -169,10 +173,12 @@ class FolderTree(Tree):
         return open(self._place(path), "rb")  # noqa: PTH123  A Path a file is slow at this count.
 
     @contextmanager
-    def hashing_ahead(self, paths: Iterable[str], progress: Progress) -> Iterator[None]:
+    def hashing_ahead(
+        self, paths: Iterable[str], progress: Progress, hashing: Hashing = FileWork
+    ) -> Iterator[None]:
         places = {path: place for place, path in enumerate(dict.fromkeys(paths))}
         jobs = [FileJob(self._place(path), self.sizes[path]) for path in places]
-        with FileWork(jobs, progress) as work:
+        with hashing(jobs, progress) as work:
             self._ahead = (work, places)
             try:
                 yield

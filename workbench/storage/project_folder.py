@@ -27,6 +27,7 @@ from workbench.model.project.project import Kind, Project
 from workbench.storage import crash_cleanup, recovery
 from workbench.storage.attachments import attached_files, move_format_1_documents
 from workbench.storage.content_store import ContentStore
+from workbench.storage.early_copies import EarlyCopies
 from workbench.storage.journal_file import Journal
 from workbench.storage.journal_replay import STATED_EVENTS, replayed
 from workbench.storage.record_files import batch_from_lines, files_from_lines
@@ -295,6 +296,18 @@ class ProjectFolder:
         except BaseException:
             self._import_ended()
             raise
+
+    @contextmanager
+    def copying_early(self) -> Iterator[EarlyCopies]:
+        """Keep the marker from the first early copy until the import that follows has its own."""
+        copies = EarlyCopies(self.store)
+        with self.storing_import():
+            try:
+                yield copies
+            except BaseException:
+                copies.undo()
+                raise
+        self._import_ended()
 
     def _import_ended(self) -> None:
         if self._unrecorded_imports == 1:

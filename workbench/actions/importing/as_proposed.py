@@ -13,7 +13,7 @@ from workbench.actions.importing.import_plan import (
     store_files,
 )
 from workbench.actions.session import Session
-from workbench.base.errors import Refusal
+from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import lower_first
 from workbench.base.progress import Progress
 from workbench.readers.guessing.choices import read_as_chosen
@@ -23,6 +23,7 @@ from workbench.readers.reading import Reading, Skipped
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import NeedsAnswer
+from workbench.storage.early_copies import EarlyCopies
 
 _Read = tuple[Reading, list[Guess]]
 
@@ -43,21 +44,32 @@ def import_as_proposed(
 ) -> ImportPlan:
     session.refuse_if_read_only()
     mapping = mapping.model_copy(update={"case": loose.case_id or mapping.case})
-    reading, guesses = _read(session, paths, progress, mapping)
-    logs = [guess.mapping for guess in guesses if guess.use is Use.RUN_LOG]
-    if logs and all(log and "case_id" in log.constants for log in logs):
-        loose = replace(loose, case="")  # The guess has made it the case of their rows.
-    with plan_reading(session, reading, replaces, progress) as plan:
-        describe_loose_runs(session, plan, loose)
-        store_files(session, plan, progress)
-        commit_import(session, plan)
+    # Nobody looks at a preview, so the engine's files are copied while they are read.
+    with (
+        refusing_os_errors(f"import into {session.folder.path}"),
+        session.folder.copying_early() as early,
+    ):
+        reading, guesses = _read(session, paths, progress, mapping, early)
+        logs = [guess.mapping for guess in guesses if guess.use is Use.RUN_LOG]
+        if logs and all(log and "case_id" in log.constants for log in logs):
+            loose = replace(loose, case="")  # The guess has made it the case of their rows.
+        with plan_reading(session, reading, replaces, progress) as plan:
+            describe_loose_runs(session, plan, loose)
+            store_files(session, plan, progress, early)
+    commit_import(session, plan)
     return plan
 
 
-def _read(session: Session, paths: Sequence[Path], progress: Progress, mapping: Mapping) -> _Read:
+def _read(
+    session: Session,
+    paths: Sequence[Path],
+    progress: Progress,
+    mapping: Mapping,
+    early: EarlyCopies,
+) -> _Read:
     """Guess nothing beside the engine's runs or the workbench's own tables, which say it all."""
     try:
-        known = read_paths(paths, progress, "", mapping, session.folder.path)
+        known = read_paths(paths, progress, "", mapping, session.folder.path, early.hashing)
     except NeedsAnswer:
         raise
     except Refusal:

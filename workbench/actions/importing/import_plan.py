@@ -43,6 +43,7 @@ from workbench.readers.tables.exports.export_rows import CASE_IS_DEFAULT
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Question
 from workbench.storage.content_store import Addition
+from workbench.storage.early_copies import EarlyCopies
 from workbench.storage.file_tree import Tree
 from workbench.storage.record_files import batch_to_lines, files_to_lines
 
@@ -268,7 +269,9 @@ def _moved_by(session: Session, statements: dict[Key, Any]) -> list[str]:
     ]
 
 
-def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
+def store_files(
+    session: Session, plan: ImportPlan, progress: Progress, early: EarlyCopies | None = None
+) -> None:
     """Copy the files in. They are no part of the project until the import is committed."""
     folder = session.folder
     distinct = {file.sha256: file for file in plan.reading.files}
@@ -277,7 +280,9 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
         folder.storing_import() if plan.adds_evidence else nullcontext(),
         folder.store.adding() as addition,
     ):
-        targets = addition.targets({sha: file.size for sha, file in distinct.items()}, progress)
+        copied = early.keep_only(distinct) if early else set()
+        sizes = {sha256: file.size for sha256, file in distinct.items() if sha256 not in copied}
+        targets = addition.targets(sizes, progress)
         lacking = [distinct[sha256] for sha256 in targets]
         refuse_if_no_room("The evidence", sum(file.size for file in lacking), folder.path)
         with made_durable(list(targets.values())):
@@ -286,6 +291,8 @@ def store_files(session: Session, plan: ImportPlan, progress: Progress) -> None:
             progress.report("Saving")
             stored = _store_records(plan, addition) if plan.adds_evidence else {}
         addition.settle()
+        if early:
+            early.make_durable()
         plan.stored = stored
 
 

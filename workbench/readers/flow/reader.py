@@ -15,8 +15,10 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
     run_folders = _run_folders(source, report_name)
     if len(source.reading.runs) + len(run_folders) > MAX_RUNS:
         raise OverLimit(f"{source.shown('')}: {TOO_MANY_RUNS}.")
-    trial_files = (path for folder in run_folders for path in files_of_trial(source, folder))
-    with source.tree.hashing_ahead(trial_files, progress):
+    trial_files = [path for folder in run_folders for path in files_of_trial(source, folder)]
+    # A campaign's lists ask for every report's hash, before the first run can be read.
+    trial_files.sort(key=lambda path: name_of(path) != report_name)
+    with source.tree.hashing_ahead(trial_files, progress, source.reading.hashing):
         _read(source, run_folders, progress, report_name)
 
 

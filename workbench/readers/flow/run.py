@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 from workbench.base.files import sha256_bytes
@@ -16,7 +17,7 @@ from workbench.readers.flow.campaign import Campaign
 from workbench.readers.flow.listed import check_file
 from workbench.readers.flow.oracle import found_by, is_understood
 from workbench.readers.flow.report import to_run
-from workbench.readers.source import Source, folder_of, name_of
+from workbench.readers.source import Source, folder_of, is_key_file, name_of
 from workbench.storage.file_tree import UnreadableFile
 
 _RECORDS = ("REPORT.md", "seal.json", "oracle.json", "outcome.json")
@@ -48,8 +49,8 @@ def _trial_folder(folder: str) -> str:
 
 def files_of_trial(source: Source, folder: str) -> Iterator[str]:
     """List the files that reading the run will hash, apart from rarer side files."""
-    yield from source.under(folder + "steps/")
-    yield from source.under(folder + "heals/")
+    yield from (path for path in source.under(folder + "steps/") if path.endswith(".png"))
+    yield from filterfalse(is_key_file, source.under(folder + "heals/"))
     beside = (_trial_folder(folder) + name for name in _TRIAL_RECORDS)
     inside = (folder + name for name in ("report.json", *_RECORDS))
     yield from filter(source.tree.__contains__, (*inside, *beside))
