@@ -1,8 +1,10 @@
 """Measure the workbench at 500 and 5,000 runs, each figure beside its baseline.
 
-    python tests/benchmarks/scale.py [--runs 500 5000] [--repeats 3] [--in FOLDER] [--no-window]
+    python tests/benchmarks/scale.py [--runs 500 5000] [--repeats 3] [--only PART,...] [--in FOLDER]
 
-Needs about 25 GB in FOLDER, and a machine that does nothing else. Exits 1 where a target is missed.
+With `--runs 5000 --repeats 1 --only import,verify,window` it takes a few minutes and 12 GB.
+Everything takes about 25 GB in FOLDER. It needs a machine that does nothing else, and exits 1 where
+a target is missed.
 """
 
 import argparse
@@ -16,11 +18,15 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
+from window_speed import print_activities, print_targets
+from window_speed import targets as window_targets
+
 TESTS = Path(__file__).resolve().parents[1]
 WORKBENCH = Path(sys.executable).with_name("workbench")
 BAGIT = (sys.executable, "-m", "bagit", "--quiet", "--validate")
 STEP = (sys.executable, "-m", "benchmarks.scale_steps")
 BASELINES = ("hashing", "cp -r", "bagit")
+PARTS = ("import", "verify", "export", "window")
 
 
 class Bench:
@@ -67,21 +73,27 @@ class Bench:
     def generate(self):
         self.run(sys.executable, "-m", "benchmarks.large_campaign", str(self.runs), self.evidence)
 
-    def one_round(self, number):
+    def one_round(self, number, parts):
         """Nothing is deleted meanwhile: a file system is slow to reuse what was just freed."""
         here, evidence = self.folder / f"round-{number}", self.evidence
         self.project = project = here / "project"
         self.run(WORKBENCH, "new", project)
-        self.measure("hashing", evidence, *STEP, "hash_every_file", evidence)
-        self.measure("cp -r", evidence, "cp", "-r", evidence, here / "copy")
+        if parts & {"import", "export"}:
+            self.measure("hashing", evidence, *STEP, "hash_every_file", evidence)
+            self.measure("cp -r", evidence, "cp", "-r", evidence, here / "copy")
         self.measure("import", evidence, WORKBENCH, "import", project, evidence)
+        if parts == {"import"}:
+            return
         self.run(*STEP, "sign", project)
-        self.measure("status", project, WORKBENCH, "status", project)
-        printed = self.export("raw export", here / "raw", "--raw")
-        self.times["PDF"].append(float(printed.splitlines()[-1]))
-        self.measure("bagit", here / "raw", *BAGIT, here / "raw")
-        self.measure("verify", here / "raw", WORKBENCH, "verify", here / "raw")
-        self.pages = int(self.run(*STEP, "count_pages", here / "raw/report.pdf")[0])
+        if parts & {"verify", "export"}:
+            printed = self.export("raw export", here / "raw", "--raw")
+            self.times["PDF"].append(float(printed.splitlines()[-1]))
+        if "verify" in parts:
+            self.measure("bagit", here / "raw", *BAGIT, here / "raw")
+            self.measure("verify", here / "raw", WORKBENCH, "verify", here / "raw")
+        if "export" in parts:
+            self.measure("status", project, WORKBENCH, "status", project)
+            self.pages = int(self.run(*STEP, "count_pages", here / "raw/report.pdf")[0])
 
     def export(self, name, out, *options):
         command = (*STEP, "export", self.project, "--out", out, "--one-time-key", *options)
@@ -99,62 +111,67 @@ class Bench:
         for folder in (self.evidence, self.project):
             self.run(*STEP, "hash_every_file", folder)
         program = (sys.executable, "-m", "benchmarks.window_speed")
-        self.window = json.loads(self.run(*program, self.evidence, self.project)[0])
-        self.megabytes["window"] = self.window["peak_mb"]
+        self.window = json.loads(self.run(*program, self.evidence, self.project, "--json")[0])
 
 
-def targets(small, large):
+def targets(small, large, parts):
     """Each gives its name, the figure, and the most that it may be."""
     at = large.seconds
-    copy_and_hash = at("cp -r") + at("hashing")
     ours = [name for name in large.times if name not in BASELINES]
-    yield "import / (cp -r + hashing)", at("import") / copy_and_hash, 1.5
-    yield "verify / bagit", at("verify") / at("bagit"), 0.6
-    export_alone = at("raw export") - at("PDF")
-    yield "(raw export - PDF) / (cp -r + hashing)", export_alone / copy_and_hash, 1.5
-    yield "PDF / PDF of the small project", at("PDF") / small.seconds("PDF"), 1.5
-    yield "pages", large.pages, 59
-    yield "status / import", at("status") / at("import"), 0.15
-    if large.window:
-        yield "start page / bare window", large.window["start_ratio"], 5
-        yield "slowest edit, ms", large.window["worst_edit_ms"], 100
-        yield "longest freeze, ms", large.window["worst_freeze_ms"], 100
-    peaks = [peak for name, peak in large.megabytes.items() if name not in BASELINES]
-    yield "peak memory, MB", max(peaks), 600
-    growth = max(at(name) / small.seconds(name) for name in ours)
-    yield "steepest growth in time", growth, 1.1 * large.runs / small.runs
+    if "import" in parts:
+        yield "import / (cp -r + hashing)", at("import") / (at("cp -r") + at("hashing")), 1.2
+    if "verify" in parts:
+        yield "verify / bagit", at("verify") / at("bagit"), 0.3
+    if "export" in parts:
+        ratio = (at("raw export") - at("PDF")) / (at("cp -r") + at("hashing"))
+        yield "(raw export - PDF) / (cp -r + hashing)", ratio, 1.5
+        yield "pages", large.pages, 59
+        yield "status / import", at("status") / at("import"), 0.15
+    if "export" in parts and small is not large:
+        yield "PDF / PDF of the small project", at("PDF") / small.seconds("PDF"), 1.5
+    yield from window_targets(large.window)
+    yield "peak memory of a command, MB", max(large.megabytes[name] for name in ours), 600
+    if small is not large:
+        growth = max(at(name) / small.seconds(name) for name in ours)
+        yield "steepest growth in time", growth, 1.1 * large.runs / small.runs
 
 
-def report(small, large):
-    print(f"{'':24}{small.runs:>8,} runs{large.runs:>8,} runs   least to most   peak memory")
+def report(benches):
+    large = benches[-1]
+    sizes = "".join(f"{bench.runs:>8,} runs" for bench in benches)
+    print(f"{'':24}{sizes}   least to most   peak memory")
     for name, times in large.times.items():
-        medians = f"{small.seconds(name):11.2f} s{large.seconds(name):11.2f} s"
-        peak = f"{large.megabytes[name]:8} MB" if name in large.megabytes else ""
+        medians = "".join(f"{bench.seconds(name):11.2f} s" for bench in benches)
+        peak = f"{large.megabytes[name]:8} MB" if large.megabytes[name] else ""
         print(f"{name:24}{medians}{min(times):8.2f} to{max(times):6.2f}{peak}")
-    print(f"\nThe window at {large.runs:,} runs: {json.dumps(large.window, indent=2)}\n")
-    figures = list(targets(small, large))
-    for name, figure, most in figures:
-        print(f"{name:42}{figure:8.3g}   at most {most:<5g}{'met' if figure <= most else 'MISSED'}")
-    return all(figure <= most for _, figure, most in figures)
+    if large.window:
+        print(f"\nThe window at {large.runs:,} runs")
+        print_activities(large.window)
+    print()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--runs", type=int, nargs=2, default=[500, 5000])
+    parser.add_argument("--runs", type=int, nargs="+", default=[500, 5000])
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default=",".join(PARTS), help=f"some of {','.join(PARTS)}")
     parser.add_argument("--in", dest="folder", type=Path, help="else the temporary folder")
-    parser.add_argument("--no-window", action="store_true")
     given = parser.parse_args()
+    parts = set(given.only.split(","))
+    if unknown := parts - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory(dir=given.folder) as folder:
-        small, large = (Bench(Path(folder).resolve(), runs) for runs in given.runs)
-        for bench in (small, large):
+        benches = [Bench(Path(folder).resolve(), runs) for runs in sorted(set(given.runs))]
+        for bench in benches:
             bench.generate()
             for number in range(given.repeats):
-                bench.one_round(number)
-            bench.other_packs()
-        if not given.no_window:
-            large.use_window()
-        return 0 if report(small, large) else 1
+                bench.one_round(number, parts)
+            if "export" in parts:
+                bench.other_packs()
+        if "window" in parts:
+            benches[-1].use_window()
+        report(benches)
+        return 0 if print_targets(list(targets(benches[0], benches[-1], parts))) else 1
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def export(*arguments):
 
         return call
 
-    for name in ("build_report", "unprintable_in", "with_code_points", "render_pdf"):
+    for name in ("build_report", "unprintable_in", "with_code_points", "awaited"):
         setattr(exporting, name, timed(getattr(exporting, name)))
     code = run(["export", *arguments])
     print(sum(spent))

@@ -1,8 +1,10 @@
-"""The process that `window_speed.py` measures: the real entry point, and a tour of the window."""
+"""The process that `window_speed.py` measures: the real entry point, and a tour of the window.
+
+It prints each activity as it begins, and at last its figures as JSON.
+"""
 
 import json
 import os
-import resource
 import sys
 import time
 import traceback
@@ -26,6 +28,12 @@ from workbench.gui.tasks import DebouncedTask, is_any_running
 from workbench.gui.window import MainWindow
 
 MANY_ROWS = 100
+QUEUE_FILES = ("queue-items.csv", "work-list.csv", "ledger.csv")
+
+
+def is_queue(user):
+    """Whether the project holds a reconciled queue, and not an engine's runs."""
+    return bool(user.assessment.sprint.run_results.reconciled.standing)
 
 
 def rest(user):
@@ -107,12 +115,20 @@ def use_tables(user):
     work_table(user, "Runs", "verified")
     with user.doing("copy the whole of Runs"):
         user.table("Runs").copy(whole=True)
+        rest(user)
     with user.doing("open and walk through trials"):
         select_first(user.table("Runs"), 1)
         user.click("View")
         for _ in range(5):
             user.click("Next")
         user.click("Close")
+    if is_queue(user):
+        go(user, "Reconciliation", "Differences")
+        work_table(user, "Differences", "missing")
+        with user.doing("open a difference's trial"):
+            select_first(user.table("Differences"), 1)
+            user.click("Open the trial")
+            user.click("Close")
 
 
 def type_into(user, name, field, text):
@@ -125,43 +141,61 @@ def type_into(user, name, field, text):
     user.edit(name, key(editor, Qt.Key.Key_Tab))
 
 
-def undo_and_redo(user, what):
-    user.edit(f"undo {what}", user.menus.undo.trigger)
-    user.edit(f"redo {what}", user.menus.redo.trigger)
+def undo_and_redo(user, what, *, judges=False):
+    user.edit(f"undo {what}", user.menus.undo.trigger, judges=judges)
+    user.edit(f"redo {what}", user.menus.redo.trigger, judges=judges)
 
 
 def rule_on_runs(user, rows, many):
     table = user.table("Runs")
-    select_first(table, rows)
     with user.doing("fill in a ruling"):
+        # The last ones went well, so no ruling on them has a cost to ask about.
+        table.select(table.model.shown_ids[-rows:])
+        pause(50)
         user.click("Record check")
         user.choose("What was there", user.dialog.findChild(QComboBox).itemText(1))
         user.type("How", "Read the ledger")
-    user.edit(f"record a check of {many}", confirm(user))
+    user.edit(f"record a check of {many}", confirm(user), judges=True)
     with user.doing("fill in a ruling"):
         user.click("Exclude")
         user.type("Reason", "The rig failed")
-    user.edit(f"exclude {many}", confirm(user))
-    undo_and_redo(user, "an exclusion")
+    user.edit(f"exclude {many}", confirm(user), judges=True)
+    undo_and_redo(user, "an exclusion", judges=True)
 
 
 def edit_cells(user, name, rows, text):
     table = user.table("Planned faults")
     select_first(table, rows, column=1)
     QGuiApplication.clipboard().setText(text)
-    user.edit(name, table.paste)
+    user.edit(name, table.paste, judges=True)
 
 
-def make_edits(user):
-    go(user, "Identification", "Details")
-    type_into(user, "type on Identification", "Customer", "Another customer")
-    undo_and_redo(user, "typing")
+def confirm_risk(user):
     go(user, "Workflow and risk", "Steps")
     select_first(user.table("Steps"), MANY_ROWS)
     with user.doing("fill in a ruling"):
         user.click("Confirm or change risk")
         user.type("Reason", "Agreed in the workshop")
     user.edit("confirm the risk of every step", confirm(user))
+
+
+def explain_a_difference(user):
+    go(user, "Reconciliation", "Differences")
+    table = user.table("Differences")
+    rows = zip(table.model.shown_ids, table.model.shown, strict=True)
+    with user.doing("fill in a ruling"):
+        table.select([next(row_id for row_id, each in rows if each.kind == "unexpected")])
+        user.click("Explain")
+        user.type("Reason", "A clerk posted it")
+        user.click("Explain")
+    user.edit("explain a difference", confirm(user))  # It has a cost, which was shown first.
+
+
+def make_edits(user):
+    go(user, "Identification", "Details")
+    type_into(user, "type on Identification", "Customer", "Another customer")
+    undo_and_redo(user, "typing")
+    (explain_a_difference if is_queue(user) else confirm_risk)(user)
     go(user, "Plan", "Policy")
     user.edit("change the policy", user.find("Irreversible", QCheckBox).click)
     go(user, "Plan", "Targets")
@@ -189,20 +223,31 @@ def review_scrub(user):
         user.step("Scrub review")
         rest(user)
     texts = user.page.texts
+    user.wait_for(lambda: texts.view.shown)  # Only what was painted can be approved.
     user.edit("approve a page of text", key(texts.view, Qt.Key.Key_A))
     with user.doing("list the data files' text"):
         texts.data_files.setChecked(True)
         rest(user)
+    with user.doing("filter the text"):
+        for letter in "inv":
+            QTest.keyClicks(texts.search, letter)
+            pause(60)
+        texts.search.clear()
+    if not is_queue(user):
+        review_screenshots(user)
+    go(user, "Scrub review", "Word list")
+    type_into(user, "type in the word list", "Word list", "Zanzibar")
+    with user.doing("follow the word list"):
+        rest(user)
+
+
+def review_screenshots(user):
     go(user, "Scrub review", "Screenshots")
     work_table(user, "Screenshots", "after")
     with user.doing("show a screenshot"):
         select_first(user.table("Screenshots"), 1)
         rest(user)
     user.edit("approve a screenshot", key(user.find("Screenshots", QTableView), Qt.Key.Key_A))
-    go(user, "Scrub review", "Word list")
-    type_into(user, "type in the word list", "Word list", "Zanzibar")
-    with user.doing("follow the word list"):
-        rest(user)
 
 
 def export_as(user, kind, out):
@@ -240,16 +285,22 @@ def export_and_review(user, scratch):
 
 
 def import_all(user, evidence, scratch):
+    needs_reconciling = is_queue(user)
     with user.doing("close"):
         user.window.show_start()
         rest(user)
     with user.doing("make a project"):
         user.new_project(scratch, "imported")
     with user.doing("preview an import"):
-        user.drop(evidence)
+        user.drop(*([evidence / name for name in QUEUE_FILES] if needs_reconciling else [evidence]))
     with user.doing("import"):
         user.click("Import")
         assert user.assessment.facts.evidence.runs, user.text()
+    if needs_reconciling:
+        with user.doing("record a reconciliation"):
+            user.click("Record")
+            user.click("Record")
+            assert is_queue(user), user.text()
 
 
 def tour(user, evidence, scratch, parts):
@@ -257,6 +308,8 @@ def tour(user, evidence, scratch, parts):
     user.wait_for(lambda: not is_any_running())
     with user.doing("open the project"):
         user.open(scratch / "project")
+    with user.doing("look at the first page"):
+        pause(3000)
     for part, walk in (
         ("pages", show_pages),
         ("tables", use_tables),
@@ -267,9 +320,10 @@ def tour(user, evidence, scratch, parts):
     ):
         if part in parts:
             walk(user)
-    with user.doing("begin a preview"):
-        user.step("Report")
-        pause(2000)
+    if not user.window.context.read_only:
+        with user.doing("begin a preview"):
+            user.step("Report")
+            pause(2000)
 
 
 def main(evidence, scratch, *parts):
@@ -285,10 +339,9 @@ def main(evidence, scratch, *parts):
         user.beat()
         figures.update(
             platform=QGuiApplication.platformName(),
-            edit_ms=user.edits,
-            worst_edit_ms=max(user.edits.values(), default=None),
-            freeze_ms=user.freezes,
-            worst_freeze_ms=max(user.freezes.values()),
+            edit_ms=user.edits.by_activity,
+            judging_edit_ms=user.judging_edits.by_activity,
+            freeze_ms=user.freezes.by_activity,
         )
 
     def fail(*error):
@@ -301,8 +354,6 @@ def main(evidence, scratch, *parts):
 
     QApplication.exec = driven_exec
     run([])
-    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    figures["peak_mb"] = round(kilobytes * (1 if sys.platform == "darwin" else 1024) / 1e6)
     print(json.dumps(figures))
 
 

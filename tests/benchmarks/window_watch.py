@@ -1,6 +1,5 @@
 """A user of the real window whose every action is timed. `window_tour.py` says what they do."""
 
-import sys
 import time
 from contextlib import contextmanager
 
@@ -30,6 +29,23 @@ class Waiter:
             pause(20)
 
 
+def clocks():
+    """The time of day, and the CPU time of all of the window's threads."""
+    return time.perf_counter(), time.process_time()
+
+
+class Worst:
+    """The longest time that each activity took, in milliseconds."""
+
+    def __init__(self):
+        self.by_activity = {}
+
+    def note(self, activity, began):
+        clock, cpu = (round((now - then) * 1000) for now, then in zip(clocks(), began, strict=True))
+        worst = self.by_activity.setdefault(activity, {"clock": 0, "cpu": 0})
+        worst.update(clock=max(worst["clock"], clock), cpu=max(worst["cpu"], min(cpu, clock)))
+
+
 class TimedUser(User):
     """A freeze is the time between two beats of a timer on the GUI thread."""
 
@@ -37,36 +53,38 @@ class TimedUser(User):
         self.qtbot, self.window = Waiter(), window
         self.menus = window.findChild(Menus)
         self.activity = "starting"
-        self.freezes, self.edits = {}, {}
-        self._last_beat = time.perf_counter()
+        self.freezes, self.edits, self.judging_edits = Worst(), Worst(), Worst()
+        self._last_beat = clocks()
         self._heart = QTimer(interval=BEAT_MS, timerType=Qt.TimerType.PreciseTimer)
         self._heart.timeout.connect(self.beat)
         self._heart.start()
 
     def beat(self):
-        now = time.perf_counter()
-        _keep_worst(self.freezes, self.activity, now - self._last_beat)
-        self._last_beat = now
+        self.freezes.note(self.activity, self._last_beat)
+        self._last_beat = clocks()
 
     def find(self, name, *kinds):
         """Searching the widgets is the benchmark's work, not the window's."""
         self.beat()
         found = super().find(name, *kinds)
-        self._last_beat = time.perf_counter()
+        self._last_beat = clocks()
         return found
 
     @contextmanager
     def doing(self, activity):
         self.beat()
         self.activity = activity
-        print(activity, file=sys.stderr)
+        print(activity, flush=True)
         yield
         pause(100)  # What it set off, such as painting, belongs to it.
 
-    def edit(self, name, act):
-        """From the key or click that makes the edit until the result has been painted."""
+    def edit(self, name, act, *, judges=False):
+        """From the key or click that makes the edit until the result has been painted.
+
+        One that `judges` runs again may take longer, as long as the window does not freeze.
+        """
         with self.doing(f"edit: {name}"):
-            before, began = self.assessment, time.perf_counter()
+            before, began = self.assessment, clocks()
             act()
             worker, saved = self.window.context.worker, QEventLoop()
             worker.drained.connect(saved.quit)
@@ -74,10 +92,6 @@ class TimedUser(User):
                 saved.exec()
             QApplication.processEvents()  # Layouts.
             QApplication.processEvents()  # Painting.
-            _keep_worst(self.edits, name, time.perf_counter() - began)
+            (self.judging_edits if judges else self.edits).note(name, began)
             assert self.assessment is not before, f"{name} changed nothing: {self.text()}"
         self.settle()
-
-
-def _keep_worst(figures, name, seconds):
-    figures[name] = max(figures.get(name, 0), round(seconds * 1000))
