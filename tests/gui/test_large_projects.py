@@ -10,14 +10,18 @@ from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from support.window import LEFT, PATIENCE_MS
+from support import engine
+from support.window import LEFT, PATIENCE_MS, User
 
+from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.session import Session
 from workbench.gui.context import Context
+from workbench.gui.pages.page import Page
 from workbench.gui.preferences import Preferences
 from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.box_editor import BoxEditor
 from workbench.gui.widgets.table import row_table
-from workbench.gui.widgets.table.model import TableColumn
+from workbench.gui.widgets.table.model import TableColumn, sorted_in_pieces
 from workbench.gui.widgets.table.row_table import RowTable
 
 NUMBERS = range(1, 451)
@@ -65,6 +69,51 @@ def test_many_rows_are_copied_whole(table, qtbot):
     assert QApplication.clipboard().text().splitlines()[1:] == [
         "\t".join(row) for row in table.model.every
     ]
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_sorting_in_pieces_keeps_equal_rows_in_order(reverse):
+    def key(number):
+        return number * 7919 % 13
+
+    numbers = range(12_000)
+    assert sorted_in_pieces(numbers, key, reverse) == sorted(numbers, key=key, reverse=reverse)
+
+
+def test_rows_that_are_still_being_prepared_can_be_revealed(table, qtbot):
+    table.prepare(1000, lambda: ([("run 900", "halt"), ("run 901", "halt")], table.model.columns))
+    table.narrow_to(["run 901"])
+    table.select(["run 901"])
+    assert table.is_busy
+    qtbot.waitUntil(lambda: not table.is_busy, timeout=PATIENCE_MS)
+    assert table.model.shown == table.selected() == [("run 901", "halt")]
+
+
+def test_pages_that_are_built_ahead_and_filled_in_the_background_show_the_same(
+    qtbot, monkeypatch, tmp_path
+):
+    def cases_page(user):
+        user.step("Representative cases")
+        user.wait_for(lambda: not any(t.is_busy for t in user.window.findChildren(DebouncedTask)))
+        return user.page.tiles.tiles, user.rows("Cases"), user.page.runs.model.shown_ids
+
+    engine.write_campaign(tmp_path / "campaign")
+    with Session.create(tmp_path / "project") as session:
+        import_paths(session, [tmp_path / "campaign"])
+    with User(qtbot) as user:
+        user.open(tmp_path / "project")
+        usual = cases_page(user)
+        user.step("Identification")
+    monkeypatch.setattr(row_table, "_READ_AT_ONCE", 0)
+    monkeypatch.setattr("workbench.gui.context.FEW_TRIALS", 0)
+    monkeypatch.setattr("workbench.gui.workspace._BETWEEN_PAGES_MS", 0)
+    with User(qtbot) as user:
+        user.window.work_ahead()
+        user.open(tmp_path / "project")
+        workspace, first = user.window.workspace, user.page
+        user.wait_for(lambda: len(workspace.findChildren(Page)) == len(workspace.topics))
+        assert [page for page in workspace.findChildren(Page) if page.isVisible()] == [first]
+        assert all(usual) and cases_page(user) == usual
 
 
 def test_only_the_rows_in_view_are_read_and_a_sort_key_reads_none(qtbot):

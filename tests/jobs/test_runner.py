@@ -54,6 +54,18 @@ def ends(pid):
     return True
 
 
+def test_only_a_large_idle_child_makes_way_for_another_job(worker, monkeypatch):
+    job = partial(jobs.count, 1)
+    worker.run(job, Progress())
+    idle = worker._child.process
+    run_job(job, Progress())
+    assert idle.poll() is None
+    monkeypatch.setattr("workbench.jobs.runner._LARGE", 0)
+    run_job(job, Progress())
+    assert idle.poll() is not None
+    assert worker.run(partial(jobs.count, 3), Progress()) == 3
+
+
 def test_progress_and_the_result_come_back():
     heard = []
     assert run_job(partial(jobs.count, 3), Progress(lambda *step: heard.append(step))) == 3

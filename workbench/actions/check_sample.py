@@ -3,6 +3,7 @@
 import random
 import secrets
 from collections import Counter
+from collections.abc import Iterator
 
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -16,22 +17,22 @@ DEFAULT_SIZE = 59
 _LEAST_IN_A_CASE = 3
 
 
-def can_be_sampled(sprint: Sprint) -> list[Trial]:
+def can_be_sampled(sprint: Sprint) -> Iterator[Trial]:
     """The unchecked successes that came in after the last draw. No run is drawn for twice."""
     facts = sprint.facts
     start = max((sample.end for sample in facts.history.samples), default=0)
     trials = (sprint.trial_by_id.get(run.id) for run in facts.evidence.runs[start:])
-    return [
+    return (
         trial
         for trial in trials
         if trial and trial.outcome is Outcome.UNVERIFIED and trial.status is not RunStatus.VOID
-    ]
+    )
 
 
 def draw_sample(session: Session, size: int = DEFAULT_SIZE) -> CheckSample:
     """Draw the sample and put it on record. Nobody chooses the seed, and it cannot be undone."""
     sprint = session.assessment.sprint
-    population = can_be_sampled(sprint)
+    population = list(can_be_sampled(sprint))
     if size < 1:
         raise Refusal("A sample needs at least one run.")
     if not population and sprint.facts.history.samples:

@@ -1,5 +1,6 @@
 """The columns of the log row that each trial came from, read again from the stored file."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -8,6 +9,7 @@ import pydantic_core
 
 from workbench.actions.importing.tables.overlap import SOURCE_ROW
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
 from workbench.readers.tables.files import read_grids
 from workbench.readers.tables.grid import Grid, cell_text
@@ -33,6 +35,20 @@ def log_columns(tables: Sequence[StoredTable], store: ContentStore) -> Rows:
     whole = Rows({name: [cell for part in parts for cell in part[name]] for name in names})
     last = {run_id: row for row, run_id in enumerate(whole[RUN_ID_COLUMN])}
     return whole.where(last[run_id] == row for row, run_id in enumerate(whole[RUN_ID_COLUMN]))
+
+
+def log_rows(
+    tables: Sequence[StoredTable], store: ContentStore, progress: Progress
+) -> dict[str, str]:
+    """By run, its row's filled cells as a JSON object. Text is small, and quick to send."""
+    columns = dict(log_columns(tables, store).columns)
+    run_ids = columns.pop(RUN_ID_COLUMN, [])
+
+    def row(place: int) -> str:
+        cells = ((name, column[place]) for name, column in columns.items())
+        return json.dumps({name: cell_text(cell) for name, cell in cells if cell is not None})
+
+    return {run_id: row(place) for place, run_id in enumerate(progress.track("Reading", run_ids))}
 
 
 def stored_rows(content: bytes) -> Rows:

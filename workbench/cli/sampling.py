@@ -24,7 +24,7 @@ def sample(
     work_list.refuse_unless_writable(out)
     with open_project(folder) as session:
         sprint, was_signed = session.assessment.sprint, not session.assessment.is_draft
-        if can_be_sampled(sprint) or not sprint.facts.history.samples:
+        if any(can_be_sampled(sprint)) or not sprint.facts.history.samples:
             drawn = draw_sample(session, size or DEFAULT_SIZE)
             say(f"Drew {count(len(drawn.drawn) + len(drawn.added), 'run')} to check.")
         elif size:

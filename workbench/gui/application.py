@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from workbench.gui.collector import keep_pauses_short
 from workbench.gui.crash_handler import close_when_stopped, install_crash_handler
 from workbench.gui.menus import Menus
 from workbench.gui.tasks import stop_all_tasks
@@ -13,6 +14,7 @@ from workbench.gui.window import MainWindow
 
 
 def run_window(path: Path | None = None, sample: str = "") -> int:
+    keep_pauses_short()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Qualification Workbench")
     app.setDesktopFileName("qualification-workbench")
@@ -23,6 +25,7 @@ def run_window(path: Path | None = None, sample: str = "") -> int:
     install_crash_handler(window)
     close_when_stopped(window)
     window.show_on_screen()
+    window.work_ahead()
     if sample:
         window.open_sample(sample)
     elif path:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from workbench.actions.rounds.compare import Side
 
 P = ParamSpec("P")
+FEW_TRIALS = 2_000
 ROWS_MOVED = "Rows were added or removed in the meantime, so this was not saved."
 
 
@@ -121,6 +122,11 @@ class Context(QObject):
     @property
     def sprint(self) -> Sprint:
         return self.assessment.sprint
+
+    @property
+    def is_small(self) -> bool:
+        """Whether a page can go through all the trials while it refreshes."""
+        return len(self.sprint.trials) <= FEW_TRIALS
 
     def flush(self) -> bool:
         """Save what is being typed and wait for every queued change. False if one failed."""

@@ -188,6 +188,14 @@ class DebouncedTask(QObject):
         self._waiting = work
         self._timer.start()
 
+    def work_out(self, result: Callable[[], object], *, at_once: bool) -> None:
+        """Deliver a result that is quick for a small project, and would freeze a large one."""
+        if at_once:
+            self.stop()
+            self.succeeded.emit(result())
+        else:
+            self.start(lambda _: result())
+
     def stop(self) -> None:
         self._waiting = None
         if self._task and self._is_wanted:

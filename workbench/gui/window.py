@@ -5,10 +5,8 @@ The start page shows before the rules are loaded, so whatever needs them is impo
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,8 +22,9 @@ from workbench.gui.dialogs.files import ask_pack, ask_paths
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
+from workbench.gui.preloading import import_everything, is_everything_imported, warm_up_widgets
 from workbench.gui.start_page import start_page
-from workbench.gui.tasks import is_any_running, run_task, stop_all_tasks
+from workbench.gui.tasks import Task, is_any_running, run_task, stop_all_tasks
 from workbench.gui.widgets.basic import unsaved_in
 from workbench.jobs.runner import run_job
 
@@ -38,7 +37,7 @@ _TITLE = "Qualification Workbench"
 _FIRST_SIZE = QSize(1400, 860)
 _FRAME = QSize(40, 60)
 _RETRY_THEME_MS = 300
-_RULES = "workbench.actions.session"
+_AFTER_FIRST_PAINT_MS = 100
 
 
 def _local_paths(data: QMimeData) -> list[Path]:
@@ -56,6 +55,7 @@ class MainWindow(QMainWindow):
         theme.apply_theme(self, self.preferences.text("theme", "system"))
         self.context: Context | None = None
         self.workspace: Workspace | None = None
+        self._works_ahead = False
         self.setAcceptDrops(True)
         self._is_placed = self.restoreGeometry(self.preferences.state("geometry"))
         self._theme_timer = QTimer(self, singleShot=True, interval=_RETRY_THEME_MS)
@@ -71,12 +71,24 @@ class MainWindow(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         self.show()
 
+    def work_ahead(self) -> None:
+        """Use idle time to import the rules, and to build each project's pages."""
+        self._works_ahead = True
+        QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self, self._preload)
+
+    def _preload(self) -> None:
+        task = Task(import_everything, only_reads=True)
+        task.succeeded.connect(lambda: warm_up_widgets(self.preferences))
+        task.start()
+
     def _lay_out(self, page: str = "") -> None:
         if self.context:
             from workbench.gui.workspace import Workspace
 
             self.workspace = Workspace(self.context, page)
             self.setCentralWidget(self.workspace)
+            if self._works_ahead:
+                self.workspace.build_pages_ahead()
         else:
             self.workspace = None
             start = start_page(
@@ -122,10 +134,10 @@ class MainWindow(QMainWindow):
 
     def once_loaded(self, act: Callable[[], object]) -> None:
         """Act once the rules are imported. The first time, that would freeze the window."""
-        if _RULES in sys.modules:
+        if is_everything_imported():
             act()
         else:
-            run_task(self, "Starting", lambda _: import_module(_RULES), lambda _: act())
+            run_task(self, "Starting", import_everything, lambda _: act())
 
     def _once_saved(self, leave: Callable[[], object]) -> None:
         once_saved(self, self.context, leave)
@@ -223,6 +235,7 @@ class MainWindow(QMainWindow):
         path = unused(user_data() / "samples" / name)
 
         def make(progress: Progress) -> Session:
+            import_everything(progress)
             from workbench.actions.session import Session
             from workbench.samples.build import create_sample
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QListWidget, QSplitter, QWidget
 
@@ -36,6 +36,7 @@ from workbench.gui.widgets.page_area import PageArea
 from workbench.rules.finding import Finding, Topic
 
 _WIDE_ENOUGH_FOR_FINDINGS = 1270
+_BETWEEN_PAGES_MS = 200
 
 
 class Workspace(QSplitter):
@@ -145,6 +146,21 @@ class Workspace(QSplitter):
     def page(self) -> Page:
         return self._pages[self.topic]
 
+    def _build(self, topic: Topic) -> None:
+        page = self._pages[topic] = catalog.make_page(topic, self.context)
+        self._area.add_page(page)
+
+    def build_pages_ahead(self) -> None:
+        """Build one page now and then, so that a first visit only has to fill it."""
+        QTimer.singleShot(_BETWEEN_PAGES_MS, self, self._build_next)
+
+    def _build_next(self) -> None:
+        unbuilt = [topic for topic in self.topics if topic not in self._pages]
+        if unbuilt and self.isVisible():
+            if not self.context.worker.is_busy:
+                self._build(unbuilt[0])
+            self.build_pages_ahead()
+
     def _load(self) -> None:
         assessment, read_only = self.context.assessment, self.context.read_only
         identified = assessment.sprint.identified
@@ -234,7 +250,7 @@ class Workspace(QSplitter):
         self.next.setHidden(not following)
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
         if self.topic not in self._pages:
-            self._pages[self.topic] = catalog.make_page(self.topic, self.context)
+            self._build(self.topic)
         self._area.show_page(self.page)
         self.page.catch_up()
         if refs:

@@ -10,6 +10,7 @@ from enum import StrEnum, auto
 from typing import IO, Any, NoReturn
 
 from workbench.base.errors import Cancelled, Refusal
+from workbench.base.memory import collect_rarely
 from workbench.base.progress import Progress
 from workbench.base.streams import prepare_streams
 
@@ -43,6 +44,7 @@ def main() -> NoReturn:
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     prepare_streams()
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and decides.
     send(replies, Message.STARTED, os.getpid())
     jobs: queue.SimpleQueue[tuple[bytes, Progress]] = queue.SimpleQueue()

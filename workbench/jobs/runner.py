@@ -7,12 +7,14 @@ its result are pickled, and travel through pipes only.
 path, and it cannot keep a console window from opening on Windows.
 """
 
+import io
 import pickle
 import queue
 import subprocess
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TypeVar
@@ -30,10 +32,17 @@ Job = Callable[..., T]
 _POLL_S = 0.05
 _GRACE_S = 2.0
 _SHARE_OF_MEMORY = 0.75
+_LARGE = 200 * 2**20
+"""A child that holds more memory than this does not wait idle beside another one's job."""
+_workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
+_listing = threading.Lock()
 
 
 class Worker:
-    """A child that runs one job at a time. It starts when needed, and stays until it is closed."""
+    """A child that runs one job at a time. It starts when needed, and stays until it is closed.
+
+    What a job leaves in the child may serve the next one, which must also do without it.
+    """
 
     def __init__(self, *, grace_s: float = _GRACE_S, memory: int = 0) -> None:
         """A cancelled job has `grace_s` to stop by itself. `memory` is the cap, in bytes."""
@@ -41,11 +50,14 @@ class Worker:
         self._memory = memory or int(psutil.virtual_memory().total * _SHARE_OF_MEMORY)
         self._child: _Child | None = None
         self._turn = threading.Lock()
+        with _listing:
+            _workers.add(self)
 
     def run(self, job: Job[T], progress: Progress) -> T:
         """Wait for the job's result, or raise what it raised. One that ends in time counts."""
         with self._turn:
             progress.check()
+            _make_room()
             child = self._child
             if child is None or child.process.poll() is not None:
                 self.close()
@@ -59,7 +71,7 @@ class Worker:
                 raise
         if kind == Message.ERROR:
             raise pickle.loads(content)
-        result: T = pickle.loads(content)
+        result: T = pickle.load(_Frames(content))
         return result
 
     def close(self) -> None:
@@ -67,6 +79,14 @@ class Worker:
         child, self._child = self._child, None
         if child:
             child.kill()
+
+    def close_if_large_and_idle(self) -> None:
+        if self._turn.acquire(blocking=False):
+            try:
+                if (child := self._child) and child.memory() > _LARGE:
+                    self.close()
+            finally:
+                self._turn.release()
 
     def _await_reply(self, child: "_Child", progress: Progress) -> tuple[str, bytes]:
         stage, deadline = "", None
@@ -94,6 +114,20 @@ class Worker:
             stage = f"{step[0]}: "
             with suppress(Cancelled):
                 progress.report(*step)
+
+
+def _make_room() -> None:
+    with _listing:
+        workers = list(_workers)
+    for worker in workers:
+        worker.close_if_large_and_idle()
+
+
+class _Frames(io.BytesIO):
+    """Each frame of a pickle is read through Python code, where other threads get their turn."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(size)
 
 
 def run_job(job: Job[T], progress: Progress) -> T:

@@ -72,6 +72,7 @@ def export_previewed(
 def problems_of_pack(path: Path, progress: Progress) -> list[str]:
     from workbench.pack.verify import verify
 
+    _previewed.clear()  # It is written, and the check needs the memory.
     return verify(path, (), progress).problems
 
 

@@ -6,6 +6,7 @@ Functions that take a `Progress`, and those that read a picture, may run on a wo
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from workbench.actions.review.scrub_review import last_surveys, survey
@@ -15,7 +16,7 @@ from workbench.base.files import sha256_bytes
 from workbench.base.formatting import count, joined
 from workbench.base.progress import Progress
 from workbench.decision.exhibits import printed
-from workbench.model.evidence.batch import FileRole
+from workbench.model.evidence.batch import Evidence, FileRole
 from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
 from workbench.rules.sprint.sprint import Sprint
 from workbench.scrub import ocr
@@ -117,12 +118,23 @@ def add_boxes(session: Session, pictures: Sequence[str], boxes: Sequence[Box]) -
     session.edit(f"Add boxes to {count(len(pictures), 'screenshot')}", changes)
 
 
+def _are_pictures(evidence: Evidence, hashes: Iterable[str]) -> bool:
+    """Whether `screenshots` would list them all. Making that list would slow each approval."""
+    known = (
+        (result.before for run in evidence.runs for result in run.steps),
+        (result.after for run in evidence.runs for result in run.steps),
+        (step.image for bundle in evidence.bundles for step in bundle.steps),
+        (file.sha256 for file in evidence.kept_as(FileRole.ATTACHMENT) if file.is_picture),
+    )
+    return not set(hashes).difference(filter(None, chain(*known)))
+
+
 def approve_pictures(session: Session, pictures: Sequence[str], shown: Mapping[str, str]) -> None:
     """Approve all of these or none. Each must have been shown exactly as it would now leave.
 
     `shown` has, by picture, the SHA-256 of the `preview` that the person was given.
     """
-    if not set(pictures) <= {shot.sha256 for shot in screenshots(session)}:
+    if not _are_pictures(session.evidence, pictures):
         raise Refusal(
             "Only a picture of this project's runs, bundles or attachments can be approved."
         )

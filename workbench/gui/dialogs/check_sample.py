@@ -25,7 +25,7 @@ FINDINGS_FOR_A_SAMPLE = {
 
 def sample_label(sprint: Sprint) -> str:
     """Name what can be done about a sample now. Empty where nothing can."""
-    if can_be_sampled(sprint):
+    if any(can_be_sampled(sprint)):
         return "Draw a sample…"
     return "Save the work list…" if work_list.sampled_trials(sprint) else ""
 
@@ -33,7 +33,7 @@ def sample_label(sprint: Sprint) -> str:
 def sample_checks(parent: QWidget, context: Context) -> None:
     """Draw a sample if any success is yet to be drawn from, and save the work list."""
     context.flush()
-    population = len(can_be_sampled(context.sprint))
+    population = len(list(can_be_sampled(context.sprint)))
     intro = "Hand the list to whoever checks the records, and import it once it is filled in."
     if population:
         successes = count(population, "unchecked success", "unchecked successes")

@@ -10,12 +10,16 @@ from workbench.gui.pages.campaign.tab import CampaignTabs
 from workbench.gui.pages.exceptions import ExceptionTable
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.runs import CaseGrid, RunTable
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import Banner, button, scrolling
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.tiles import TileRow
 from workbench.report import figures
 from workbench.rules.finding import refs
 from workbench.rules.trials.trial import Outcome, RunStatus
+
+_NO_LATENCY = "No representative trial has a latency yet."
+_TILES = (figures.verified_tile, figures.silent_tile, figures.over_halt_tile, figures.latency_tile)
 
 
 class CasesPage(Page):
@@ -43,6 +47,8 @@ class CasesPage(Page):
         )
         self.add_tab("All runs", self.runs)
         self._latency = ChartView()
+        self._dots = DebouncedTask(self)
+        self._dots.succeeded.connect(lambda figure: self._latency.present(figure, _NO_LATENCY))
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
         self.campaign = None if context.read_only else CampaignTabs(self)
 
@@ -62,10 +68,8 @@ class CasesPage(Page):
         ).setToolTip("Undo the split that made this case")
 
     def _draw_latency(self) -> None:
-        self._latency.present(
-            figures.latency_figure(self.context.sprint),
-            "No representative trial has a latency yet.",
-        )
+        sprint = self.context.sprint
+        self._dots.work_out(lambda: figures.latency_figure(sprint), at_once=self.context.is_small)
 
     def _show_loose(self) -> None:
         loose = self.context.sprint.tally.by_status[RunStatus.UNASSIGNED]
@@ -81,16 +85,18 @@ class CasesPage(Page):
         self.reveal(refs("run", self._to_check()))
 
     def _present_checks(self) -> None:
-        sprint, runs = self.context.sprint, self._to_check()
-        self._unchecked.setHidden(not runs)
-        if not runs:
-            return
-        if sample := sampled_trials(sprint):
+        sprint = self.context.sprint
+        sample = sampled_trials(sprint)
+        unchecked = int(sprint.tally.metrics["unverified"].value or 0)
+        self._unchecked.setHidden(not (sample or unchecked))
+        if sample:
             title, advice = describe_progress(sprint), "Import the work list once it is filled in."
             if all(trial.found for trial in sample):
                 advice = "The sample is complete."
+        elif not unchecked:
+            return
         else:
-            title = f"{count(len(runs), 'success', 'successes')} not checked yet"
+            title = f"{count(unchecked, 'success', 'successes')} not checked yet"
             advice = "Check each record, or a random sample of them."
         self._unchecked.present(Tone.INFO, title, advice)
         label = "" if self.context.read_only else sample_label(sprint)
@@ -99,11 +105,9 @@ class CasesPage(Page):
 
     def refresh(self) -> None:
         sprint = self.context.sprint
-        verified, silent = figures.verified_tile(sprint), figures.silent_tile(sprint)
-        over_halts, latency = figures.over_halt_tile(sprint), figures.latency_tile(sprint)
-        self.tiles.present([verified, silent, over_halts, latency])
+        self.tiles.work_out(lambda: [tile(sprint) for tile in _TILES])
         self.grid.present_cases([case for case in sprint.cases if not case.fault])
-        self.runs.present(sprint.trials)
+        self.runs.present_runs(sprint.trials)
         self.exceptions.present(sprint.tally.exceptions)
         self.show_tab(self._exceptions_tab, bool(sprint.tally.exceptions))
         self._present_checks()

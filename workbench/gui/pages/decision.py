@@ -367,7 +367,7 @@ class DecisionPage(Page):
         self._withdraw.setHidden(not editable or assessment.is_draft)
         self._differences.present(_rule_changes(assessment))
         self._differences.setHidden(assessment.rule_changes is None)
-        self.tiles.present(figures.deciding_tiles(assessment))
+        self.tiles.work_out(lambda: figures.deciding_tiles(assessment))
         lines = disclosures.disclosure_lines(assessment)
         self._disclosures.present([Bullets(lines)] if lines else [])
         self._as_found.show_text(disclosures.as_found_line(assessment))

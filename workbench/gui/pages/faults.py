@@ -97,10 +97,10 @@ class FaultsPage(Page):
             Tone.INFO if waiting else Tone.GOOD,
             refs("fault", _ids(waiting)),
         )
-        self.tiles.present([*figures.fault_tiles(sprint), to_run])
+        self.tiles.work_out(lambda: [*figures.fault_tiles(sprint), to_run])
         # A class that failed comes first, so that it is seen without scrolling.
         self.matrix.present(
             sorted(sprint.faults, key=lambda row: words.fault_status_cell(row).tone is not Tone.BAD)
         )
         self.grid.present_cases([case for case in sprint.cases if case.fault])
-        self.runs.present([trial for trial in sprint.trials if trial.in_fault_case])
+        self.runs.present_runs([trial for trial in sprint.trials if trial.in_fault_case])

@@ -12,7 +12,7 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs import rulings
 from workbench.gui.dialogs.trial_viewer import TrialViewer
 from workbench.gui.widgets.table.model import TableColumn, number_column
-from workbench.gui.widgets.table.row_table import RowTable
+from workbench.gui.widgets.table.row_table import Contents, RowTable
 from workbench.report import words
 from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.cases import Case
@@ -51,10 +51,13 @@ def _adverse_first(case: Case) -> tuple[bool, int]:
     return True, 0
 
 
-def _adverse_runs_first(trial: Trial) -> tuple[bool, int]:
-    if trial.status is RunStatus.COUNTED and trial.is_adverse:
-        return False, trial.concern
-    return True, 0
+def _adverse_runs_first(trials: Sequence[Trial]) -> list[Trial]:
+    adverse: list[Trial] = []
+    others: list[Trial] = []
+    for trial in trials:
+        is_adverse = trial.status is RunStatus.COUNTED and trial.is_adverse
+        (adverse if is_adverse else others).append(trial)
+    return sorted(adverse, key=lambda trial: trial.concern) + others
 
 
 def _totals_cell(case: Case) -> Cell:
@@ -116,13 +119,15 @@ class RunTable(RowTable[Trial]):
         self.selection_changed.connect(self._offer_counting)
         self.activated.connect(self._view)
 
-    def present(
-        self, rows: Sequence[Trial], columns: Sequence[TableColumn[Trial]] | None = None
-    ) -> None:
+    def present_runs(self, trials: Sequence[Trial]) -> None:
         """Show the runs, the adverse ones first, with their references if any has one."""
-        rows = sorted(rows, key=_adverse_runs_first)
-        has_references = any(trial.run.reference for trial in rows)
-        super().present(rows, columns or (self._with_reference if has_references else self._usual))
+
+        def contents() -> Contents[Trial]:
+            has_references = any(trial.run.reference for trial in trials)
+            columns = self._with_reference if has_references else self._usual
+            return _adverse_runs_first(trials), columns
+
+        self.prepare(len(trials), contents)
 
     def _could_count_here(self, trial: Trial) -> bool:
         """Whether it names no bundle, and came in while another was under qualification."""
@@ -173,13 +178,18 @@ class CaseGrid(RowTable[Case]):
         wanted = self.context.project.plan.targets.trials_per_case
         most = max([wanted, *(len(case.trials) for case in cases)])
         across = self._across = most if most <= _MOST_TRIAL_COLUMNS else _BESIDE_TOTALS
-        columns = [self._first]
-        columns += [self._trial_column(place, wanted) for place in range(across)]
-        if most > across:
-            columns.append(TableColumn("All trials", _totals_cell, 2.6))
-        if across > 1:
-            columns[1] = replace(columns[1], width=2.6)  # Room for the longest outcome.
-        self.present(sorted(cases, key=_adverse_first), columns)
+
+        def contents() -> Contents[Case]:
+            columns = [self._first]
+            columns += [self._trial_column(place, wanted) for place in range(across)]
+            if most > across:
+                totals = {case.id: _totals_cell(case) for case in cases}
+                columns.append(TableColumn("All trials", lambda case: totals[case.id], 2.6))
+            if across > 1:
+                columns[1] = replace(columns[1], width=2.6)  # Room for the longest outcome.
+            return sorted(cases, key=_adverse_first), columns
+
+        self.prepare(sum(len(case.trials) for case in cases), contents)
 
     def _trial_column(self, place: int, wanted: int) -> TableColumn[Case]:
         def read(case: Case) -> Cell:

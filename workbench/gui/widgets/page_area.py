@@ -22,8 +22,9 @@ class PageArea(QScrollArea):
         self._stack = _Stack()
         self.setWidget(self._stack)
 
+    def add_page(self, page: QWidget) -> None:
+        self._stack.addWidget(page)
+
     def show_page(self, page: QWidget) -> None:
-        if self._stack.indexOf(page) < 0:
-            self._stack.addWidget(page)
         self._stack.setCurrentWidget(page)
         self._stack.updateGeometry()

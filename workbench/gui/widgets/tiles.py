@@ -1,6 +1,6 @@
 """A row of headline figures. A click on one goes to the trials or steps behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -10,6 +10,7 @@ from workbench.document.blocks import Tile
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import Context
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import Card, Text, column, discard, icon_label, row
 from workbench.gui.widgets.help import HelpButton, glossary
 
@@ -22,10 +23,16 @@ class TileRow(QWidget):
         self.tiles: Sequence[Tile] = ()
         self._looks: list[Tile] = []
         self._cards: dict[int, Card] = {}
+        self._making = DebouncedTask(self)
+        self._making.succeeded.connect(self.present)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(10)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+
+    def work_out(self, tiles: Callable[[], Sequence[Tile]]) -> None:
+        """Present tiles that go through all the trials. They may be made on another thread."""
+        self._making.work_out(tiles, at_once=self._context.is_small)
 
     def present(self, tiles: Sequence[Tile]) -> "TileRow":
         """A card that looks as it did is kept."""

@@ -10,7 +10,7 @@ from workbench.actions.snapshot import session_job
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
-from workbench.decision.exhibits import printed
+from workbench.decision.exhibits import Candidate, printed
 from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.dialogs.working_files import save_output
@@ -23,7 +23,7 @@ from workbench.gui.pages.report.export_dialog import WHAT_IT_HOLDS, ask_to_expor
 from workbench.gui.pages.report.export_options import ExportOptionsForm
 from workbench.gui.pages.report.preview import ReportPreview
 from workbench.gui.step_names import finding_message
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Card, Stretch, Text, button, column, row, scrolling
 from workbench.report.edition import edition_name
@@ -43,6 +43,9 @@ class ReportPage(Page):
         self.preview = ReportPreview(self.context, self.options.chosen)
         self.options.changed.connect(self._options_changed)
         self.preview.settled.connect(self._list_what_is_missing)
+        self._exhibits: list[Candidate] = []
+        self._choosing = DebouncedTask(self)
+        self._choosing.succeeded.connect(self._take_exhibits)
         self._checklist = column(gap=6)
         self.add_tab("Checklist", scrolling(self._checklist, gap=6))
         self.add_tab("Pack and key", scrolling(self.options))
@@ -57,7 +60,8 @@ class ReportPage(Page):
 
     def refresh(self) -> None:
         self.preview.renew()
-        self._list_what_is_missing()
+        sprint = self.context.sprint
+        self._choosing.work_out(lambda: printed(sprint), at_once=self.context.is_small)
 
     def _options_changed(self) -> None:
         self.preview.renew(anyway=True)
@@ -106,10 +110,13 @@ class ReportPage(Page):
         for warning in prepared.warnings if prepared else ():
             self._item(Tone.WARN, "Before you sign", with_labels(warning))
 
+    def _take_exhibits(self, exhibits: dict[int, Candidate]) -> None:
+        self._exhibits = list(exhibits.values())
+        self._list_what_is_missing()
+
     def _exhibits_not_approved(self) -> int:
         approves = self.context.project.scrub.approves_picture
-        exhibits = printed(self.context.sprint).values()
-        return sum(not all(approves(sha256) for _, sha256 in each.pictures) for each in exhibits)
+        return sum(not all(approves(sha) for _, sha in each.pictures) for each in self._exhibits)
 
     def _field_item(self, tone: Tone, title: str, detail: str, key: str) -> None:
         self._item(tone, title, detail, topic_of_key(key) or Topic.REPORT, (f"field:{key}",))

@@ -1,6 +1,6 @@
 """Reviewing screenshots: each one as it would leave, with boxes and approval."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -31,6 +31,12 @@ _HOW_TO_REVIEW = "A approves and moves on, N moves on, P goes back, and Enter en
 
 def _hashes(shots: Sequence[Screenshot]) -> list[str]:
     return [shot.sha256 for shot in shots]
+
+
+def _starting_with(hashes: Iterable[str], shots: Sequence[Screenshot]) -> list[Screenshot]:
+    by_hash = {shot.sha256: shot for shot in shots}
+    first = [by_hash.pop(sha256) for sha256 in hashes if sha256 in by_hash]
+    return [*first, *by_hash.values()]
 
 
 class _Frame(BoxEditor):
@@ -67,6 +73,8 @@ class PictureReview(QWidget):
         self._caption = Text(role="strong")
         self._captions = [self._caption]
         self.listing, self.burning = DebouncedTask(self), DebouncedTask(self)
+        self.naming = DebouncedTask(self)
+        self.naming.succeeded.connect(self._take_exhibits)
         self.listing.succeeded.connect(self._present)
         self.burning.succeeded.connect(lambda png: self._show_png(png, ""))
         self.burning.refused.connect(lambda why: self._show_png(None, why))
@@ -159,19 +167,23 @@ class PictureReview(QWidget):
         return filter(scrub.approves_picture, filter(scrub.pictures.__contains__, hashes))
 
     def refresh(self) -> None:
-        session = self._context.session
-        self._exhibits = review.exhibit_names(self._context.sprint)
-        self.table.present(self._exhibits_first(self.table.model.every))
-        if self._listed_for != session.evidence.imports:
-            self._listed_for = session.evidence.imports
-            self.listing.start(lambda progress: review.screenshots(session, progress))
+        sprint = self._context.sprint
+        self.table.present(self.table.model.every)
+        self.naming.work_out(lambda: review.exhibit_names(sprint), at_once=self._context.is_small)
 
-    def _exhibits_first(self, shots: Sequence[Screenshot]) -> list[Screenshot]:
-        places = {sha256: place for place, sha256 in enumerate(self._exhibits)}
-        return sorted(shots, key=lambda shot: places.get(shot.sha256, len(places)))
+    def _take_exhibits(self, exhibits: dict[str, str]) -> None:
+        session = self._context.session
+        if exhibits != self._exhibits:
+            self._exhibits = exhibits
+            self.table.present(self.table.model.every)
+        listed_for = (session.evidence.imports, list(exhibits))
+        if self._listed_for != listed_for:
+            self._listed_for = listed_for
+            self.listing.start(
+                lambda progress: _starting_with(exhibits, review.screenshots(session, progress))
+            )
 
     def _present(self, shots: list[Screenshot]) -> None:
-        shots = self._exhibits_first(shots)
         self.table.present(shots)
         if shots and self._current is None:
             self.table.select([shots[0].sha256])

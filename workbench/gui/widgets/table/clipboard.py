@@ -10,11 +10,11 @@ from workbench.base.csvio import inert
 from workbench.base.errors import Refusal
 
 
-def copy_rows(rows: Iterable[Iterable[str]]) -> None:
+def as_copied(rows: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
     writer.writerows(map(inert, line) for line in rows)
-    QGuiApplication.clipboard().setText(text.getvalue())
+    return text.getvalue()
 
 
 def _as_typed(text: str) -> str:

@@ -1,5 +1,6 @@
 """Rows of any kind, shown through columns that say how to read and write them."""
 
+import heapq
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ R = TypeVar("R")
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
 _DIGITS = re.compile(r"\d{1,18}")
+_SORTED_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ def number_column(
 def _natural(text: str) -> str:
     """Make a sort key that puts trial 9 before trial 10."""
     return _DIGITS.sub(lambda number: "\0" + number[0].zfill(18), text.casefold())
+
+
+def sorted_in_pieces(items: Sequence[R], key: Callable[[R], Any], reverse: bool) -> list[R]:
+    """As `sorted`, but other threads get their turn. One long sort would let none run."""
+    starts = range(0, len(items), _SORTED_AT_ONCE)
+    pieces = [sorted(items[at : at + _SORTED_AT_ONCE], key=key, reverse=reverse) for at in starts]
+    return list(heapq.merge(*pieces, key=key, reverse=reverse))
 
 
 class RowsModel(QAbstractTableModel, Generic[R]):
@@ -116,7 +125,7 @@ class RowsModel(QAbstractTableModel, Generic[R]):
             if order and order[0] < len(columns):
                 by, descending = columns[order[0]], order[1]
                 ranks = {p: by.rank(rows[p]) for p in progress.track("Sorting", places)}
-                places = sorted(places, key=ranks.__getitem__, reverse=descending)
+                places = sorted_in_pieces(places, ranks.__getitem__, descending)
             return places
 
         return arrange

@@ -1,10 +1,11 @@
 """The table of every page: sort, filter, edit many rows at once, copy and paste."""
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 from typing import Generic
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from workbench.base.errors import Refusal
@@ -18,14 +19,15 @@ from workbench.gui.edit_worker import Declined, follow
 from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Holder, Text, button, column, named, row
-from workbench.gui.widgets.table.clipboard import copied_rows, copy_rows
+from workbench.gui.widgets.table.clipboard import as_copied, copied_rows
 from workbench.gui.widgets.table.delegate import CellDelegate, typed_in
 from workbench.gui.widgets.table.model import R, RowsModel, TableColumn
 from workbench.gui.widgets.table.view import RowsView
 from workbench.model.keys import Key, slot_at
 
 _FEW_ROWS = 20
-_READ_AT_ONCE = 1000
+_READ_AT_ONCE = 300
+Contents = tuple[Sequence[R], Sequence[TableColumn[R]]]
 
 
 class RowTable(Holder, Generic[R]):
@@ -59,6 +61,11 @@ class RowTable(Holder, Generic[R]):
         self.model = RowsModel(columns, identify)
         self.model.setParent(self)
         self.model.editable = not context.read_only
+        self._items = 0
+        """How many things the rows stand for, where one row sums up many."""
+        self._to_select: Collection[str] = ()
+        self._preparing = DebouncedTask(self)
+        self._preparing.succeeded.connect(self._prepared)
         self._arranging = DebouncedTask(self)
         self._arranging.succeeded.connect(self._show)
         self._copying = DebouncedTask(self)
@@ -154,14 +161,29 @@ class RowTable(Holder, Generic[R]):
         if self._arranging.is_busy:
             self._show(self.model.as_before())
 
+    def prepare(self, items: int, contents: Callable[[], Contents[R]]) -> None:
+        """Present rows and columns that are worked out from so many items, on any thread."""
+        self._items = items
+        self._preparing.work_out(contents, at_once=items <= _READ_AT_ONCE)
+        if self._preparing.is_busy and not self.model.every:
+            self._placeholder.show_text("Working…")
+
+    def _prepared(self, contents: Contents[R]) -> None:
+        self.present(*contents)
+        if ids := self._to_select:
+            self._to_select = ()
+            self._rearrange(at_once=True)
+            self.select(ids)
+
     @property
     def is_busy(self) -> bool:
-        """Many rows are filtered, sorted and copied in the background."""
-        return self._arranging.is_busy or self._copying.is_busy
+        """Many rows are prepared, filtered, sorted and copied in the background."""
+        return any(task.is_busy for task in (self._preparing, self._arranging, self._copying))
 
     def _rearrange(self, *, at_once: bool = False) -> None:
         model = self.model
-        if at_once or len(model.every) <= _READ_AT_ONCE or not model.reads_every_row:
+        is_short = max(len(model.every), self._items) <= _READ_AT_ONCE
+        if at_once or is_short or not model.reads_every_row:
             self._arranging.stop()
             self._show(model.arranging()(Progress()))
         else:
@@ -180,6 +202,8 @@ class RowTable(Holder, Generic[R]):
                 self._delegate.draft = (key, typed)
                 self._resume_editing()
         why_empty = "No row matches." if model.every else self._empty
+        if self._preparing.is_busy:
+            why_empty = "Working…"
         self._placeholder.show_text("" if model.shown else why_empty)
         if not self._arranging.is_busy:
             self._count.show_text(self._how_many())
@@ -211,7 +235,9 @@ class RowTable(Holder, Generic[R]):
         return [self.model.shown[place] for place in self.view.selected_places()]
 
     def select(self, ids: Collection[str]) -> None:
-        if self.view.select_ids(ids):
+        if self._preparing.is_busy:
+            self._to_select = ids
+        elif self.view.select_ids(ids):
             self.view.scrollTo(self.view.currentIndex())
 
     def _selection_changed(self) -> None:
@@ -319,10 +345,12 @@ class RowTable(Holder, Generic[R]):
         columns = [col for col in self.model.columns if not col.picture]
         titles = [[col.title for col in columns]] if whole else []
         items = self.model.shown if whole else self.selected()
+        mark = [[self.mark]] if self.mark else []
 
-        def read(progress: Progress) -> list[list[str]]:
+        def read(progress: Progress) -> str:
             tracked = progress.track("Copying", items)
-            return titles + [[_copied(col, item) for col in columns] for item in tracked]
+            rows = ([_copied(col, item) for col in columns] for item in tracked)
+            return as_copied(chain(titles, rows, mark))
 
         if len(items) <= _READ_AT_ONCE:
             self._copying.stop()
@@ -331,8 +359,8 @@ class RowTable(Holder, Generic[R]):
             self._copying.start(read)
             self._count.show_text("Copying…")
 
-    def _copy_ready(self, rows: list[list[str]]) -> None:
-        copy_rows([*rows, [self.mark]] if self.mark else rows)
+    def _copy_ready(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
         self._count.show_text(self._how_many())
 
     def pasted(self, *, blanks: bool = False) -> list[list[str]]:
