@@ -39,6 +39,7 @@ def titled_pdf(title):
     [
         ("data/a.json", json.dumps({"x": [{"born": BORN}]}).encode(), "a.json, under born,"),
         ("data/a.json", json.dumps({"x": {PERSON: 1}}).encode(), "a.json, under x,"),
+        ("data/a.json", b'{\n"x": "\\"",\n"y": [\n"\\u004fdile Quenneville"]}', "under y,"),
         ("data/a.jsonl", b'{}\n{"by": "o@example.org"}\n', "under by, holds an e-mail address"),
         ("data/a.csv", f"a,b\n1,{PERSON.upper()}\n".encode(), "a.csv, row 2,"),
         ("data/a.md", b"one\nOdileQuenneville", "a.md, line 2,"),
@@ -91,5 +92,6 @@ def test_a_placeholder_that_reads_like_a_record_number_stops_no_export(session):
     give(session, "case_id,outcome,reference\npay,success,REFERENCE-10000")
     guard = draft(session).contents.guard
     guard.check_files([PayloadFile.of("data/a.md", b"See [reference 10000]")], Progress())
+    guard.check_page("index.html", b"A narrow cell wraps [reference\n10000], and more.")
     with pytest.raises(Refusal, match="a record number"):
         guard.check_files([PayloadFile.of("data/a.md", b"See reference 10000")], Progress())

@@ -184,20 +184,20 @@ class AssessmentJson(TypedDict):
     """Only from `status`, while results wait to be recorded: how many, by their place."""
 
 
-def to_json(assessment: Assessment) -> AssessmentJson:
+def to_json(assessment: Assessment, *, with_runs: bool = True) -> AssessmentJson:
     """Give the assessment as JSON. Where today's rules differ, that is the stored, signed one."""
     changes = assessment.rule_changes
     if changes and changes.signed_json:
         data: AssessmentJson = parse_json(changes.signed_json)
     else:
-        data = _as_computed(assessment)
+        data = _as_computed(assessment, with_runs)
     if changes:
         data["differences"] = list(changes.differences)
         data["recommendation_today"] = changes.today.computed
     return data
 
 
-def _as_computed(assessment: Assessment) -> AssessmentJson:
+def _as_computed(assessment: Assessment, with_runs: bool) -> AssessmentJson:
     project, sprint, signed = assessment.project, assessment.sprint, assessment.sign_off
     chosen = sprint.binding.chosen
     data: AssessmentJson = {
@@ -240,7 +240,7 @@ def _as_computed(assessment: Assessment) -> AssessmentJson:
             {"id": row.fault.id, "required": row.required, "status": row.status}
             for row in sprint.faults
         ],
-        "runs": [_run(trial) for trial in sprint.trials],
+        "runs": list(map(run_json, sprint.trials)) if with_runs else [],
     }
     if (found := assessment.as_found).recommendation:
         data["as_found"] = {
@@ -306,7 +306,7 @@ def _case(case: Case) -> CaseJson:
     }
 
 
-def _run(trial: Trial) -> RunJson:
+def run_json(trial: Trial) -> RunJson:
     run = trial.run
     return {
         "id": run.id,

@@ -5,18 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-import pydantic_core
-
 from workbench.base.cross_platform import is_reserved
 from workbench.base.csvio import Sheet, to_csv
 from workbench.base.files import sha256_bytes
 from workbench.base.jsonio import readable
 from workbench.decision.assessment import Assessment
-from workbench.decision.assessment_json import to_json
 from workbench.model.evidence.batch import FileRole, StoredFile
 from workbench.model.journal import Entry, Event, to_lines
 from workbench.model.project.decision import Recommendation
 from workbench.pack import format as names
+from workbench.pack.assessment_file import assessment_file
 from workbench.pack.facts_file import facts_to_json
 from workbench.pack.format import PackInfo
 from workbench.report.csv_tables import whole_tables
@@ -48,23 +46,19 @@ class Payload:
 
     def complete(self, about: PackInfo) -> list[PayloadFile]:
         assessment = self.assessment
-        derived = {
+        tables = whole_tables(assessment.sprint)
+        derived = {f"data/{name}": to_csv(tables.pop(name)) for name in list(tables)}
+        derived |= {
             names.ABOUT: readable(about.model_dump(mode="json")),
-            names.ASSESSMENT: assessment_file(assessment),
             names.FACTS: facts_to_json(assessment.facts),
+            names.ASSESSMENT: assessment_file(assessment),
             names.JOURNAL: to_lines(self.journal),
             names.FILE_LIST: to_csv(self.originals),
         }
-        for name, rows in whole_tables(assessment.sprint).items():
-            derived[f"data/{name}"] = to_csv(rows)
         for _, annex in assessment.annexes:
             derived |= {f"data/{name}": content for name, content in annex.pack_files().items()}
         files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]
         return sorted(files, key=lambda file: file.path)
-
-
-def assessment_file(assessment: Assessment) -> bytes:
-    return pydantic_core.to_json(to_json(assessment), indent=2) + b"\n"
 
 
 def run_folder(run_id: str) -> str:

@@ -7,7 +7,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any
 
 from workbench.base import clock
@@ -15,20 +15,23 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import count
 from workbench.document.report import Report
 from workbench.document.text import all_text
-from workbench.scrub.allow_list.unlisted import PLACEHOLDER, outside
+from workbench.scrub.allow_list.unlisted import outside
 from workbench.scrub.folding import fold
 from workbench.scrub.hits import Concern, Hit
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.text import TextRules
 
-# A digest may be broken over the lines of a page.
+# A placeholder or a digest may be broken over the lines of a page.
+_PLACEHOLDER = re.compile(r"\[[a-z]+\s+\d+\]")
 _DIGEST = re.compile(r"\b(?=[0-9\n]*[a-f])(?=[a-f\n]*[0-9])[0-9a-f](?:\n?[0-9a-f]){11,}\b")
 _NUMBER = re.compile(r"'?-?\d+(\.\d+)?(e-?\d+)?")
+_JSON_STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"( *:)?')
 _XML_TEXT = re.compile(r">([^<>]+)<")
 # What the libraries write into every Office file, and the workbench's own formulas.
 _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
 _MOST_NAMED = 5
-_MOST_REMEMBERED = 250_000
+_MOST_REMEMBERED = 50_000
+_SHORT_LINE = 200
 _REMEDY = (
     "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
     "`workbench scrub release`."
@@ -39,27 +42,26 @@ class Scanner:
     def __init__(self, rules: TextRules, also_cleared: Iterable[str] = ()) -> None:
         self._rules = rules
         today = {clock.today().isoformat(), clock.now().date().isoformat()}
-        self._cleared = set(map(fold, {*rules.cleared, *also_cleared, *today}))
-        self._all_cleared = "\0".join(self._cleared)
+        self._cleared = "\0".join(map(fold, chain(rules.cleared, also_cleared, today)))
+        self._found_cleared: set[str] = set()
         self._seen: set[str] = set()
         self._found: dict[str, None] = {}
 
     def text(self, where: str, text: str, *, shapes: bool = True) -> None:
-        if text in self._seen or PLACEHOLDER.fullmatch(text):
+        if text in self._seen or _PLACEHOLDER.fullmatch(text):
             return
-        if len(self._seen) == _MOST_REMEMBERED:
-            self._seen.clear()
-        self._seen.add(text)
-        digests = None
         watchlist = self._rules.watchlist
-        if _DIGEST.fullmatch(text):
-            # Record numbers turn up in most digests by chance. Only a keyring value counts there.
-            watchlist = watchlist.gravest
-        hits = watchlist.find(text, shapes=shapes)
+        if text in self._rules.cleared or _DIGEST.fullmatch(text):
+            # Only a keyring value counts in these, and record numbers are in many by chance.
+            watchlist, shapes = watchlist.gravest, False
+        else:
+            _remember(self._seen, text)
+        hits = watchlist.find(text, shapes=shapes) if shapes or watchlist else []
         if not hits:
             return
+        digests = None
         # A placeholder's number may be a record's too, as [case 10000] has that of CASE-10000.
-        placeholders = [match.span() for match in PLACEHOLDER.finditer(text)]
+        placeholders = [match.span() for match in _PLACEHOLDER.finditer(text)]
         for hit in outside(hits, placeholders):
             digests = digests or [match.span() for match in _DIGEST.finditer(text)]
             in_digest = any(start <= hit.start and hit.end <= end for start, end in digests)
@@ -81,9 +83,9 @@ class Scanner:
 
     def _is_cleared(self, folded: str) -> bool:
         """Whether it is a cleared text, or part of one. The search for a part is slow."""
-        if folded not in self._cleared and folded in self._all_cleared:
-            self._cleared.add(folded)
-        return folded in self._cleared
+        if folded not in self._found_cleared and folded in self._cleared:
+            self._found_cleared.add(folded)
+        return folded in self._found_cleared
 
     def file(self, path: str, content: bytes) -> None:
         self.text("The name of a file", path)
@@ -97,9 +99,7 @@ class Scanner:
             for part, text in _office_texts(content):
                 self.text(f"{path}, in {part},", text)
         elif path.endswith((".json", ".jsonl")):
-            whole = content.decode("utf-8-sig", errors="replace")
-            for document in filter(None, whole.split("\n")) if path.endswith(".jsonl") else [whole]:
-                self._json(path, document)
+            self._json(path, content)
         elif path.endswith(".csv"):
             self._csv(path, content)
         else:
@@ -116,22 +116,19 @@ class Scanner:
                 if not _NUMBER.fullmatch(cell):
                     self.text(where, cell)
 
-    def _json(self, path: str, document: str) -> None:
-        """Scan each object as it is parsed, so that a large file is never held as objects."""
-        seen = self._seen
-
-        def scan(members: list[tuple[str, Any]]) -> list[str]:
-            for key, value in members:
-                if type(value) is str and value not in seen:
-                    self.text(f"{path}, under {key},", value)
-                elif type(value) is list and value:
-                    where = f"{path}, under {key},"
-                    for text in _strings(value):
-                        self.text(where, text)
-            # Keys that may be someone's text take the object's place, to be scanned in turn.
-            return [key for key, _ in members if not key.isidentifier()]
-
-        scan([("the top", json.loads(document, object_pairs_hook=scan))])
+    def _json(self, path: str, content: bytes) -> None:
+        """Scan each string. None spans two lines, and most of a large file's lines are repeats."""
+        read: set[bytes] = set()
+        where = f"{path}, under the top,"
+        for line in filterfalse(read.__contains__, io.BytesIO(content)):
+            if len(line) < _SHORT_LINE:
+                _remember(read, line)
+            for literal, colon in _JSON_STRING.findall(line.decode(errors="replace")):
+                text = json.loads(f'"{literal}"') if "\\" in literal else literal
+                if colon and text.isidentifier():  # Any other key may be someone's text.
+                    where = f"{path}, under {text},"
+                else:
+                    self.text(where, text)
 
     def report(self, report: Report) -> None:
         """Scan a report before layout, which also reaches the labels that charts draw as shapes."""
@@ -154,12 +151,10 @@ class Scanner:
             raise Refusal(f"The last scan stopped the export. {'. '.join(named)}. {_REMEDY}")
 
 
-def _strings(items: list[Any]) -> Iterator[str]:
-    for item in items:
-        if type(item) is str:
-            yield item
-        elif type(item) is list:
-            yield from _strings(item)
+def _remember(seen: set[Any], item: object) -> None:
+    if len(seen) == _MOST_REMEMBERED:
+        seen.clear()
+    seen.add(item)
 
 
 def _pdf_texts(content: bytes) -> Iterator[tuple[str, str]]:

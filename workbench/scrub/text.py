@@ -50,6 +50,7 @@ class TextRules:
         self._placeholders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
         self._passages: dict[tuple[Origin, str], Passage] = {}
+        self._replaced_names: set[str] = set()
         self._passwords: set[str] = set()
         self.show: Callable[[Passage], str] = attrgetter("outgoing")
         """Gives what stands for a passage in the copy."""
@@ -83,7 +84,9 @@ class TextRules:
         return self.placeholder(text, "withheld")
 
     def has_met(self, text: str, origin: Origin) -> bool:
-        return (_SHARED_FORMS[origin], text) in self._passages
+        form = _SHARED_FORMS[origin]
+        was_replaced = form is Origin.NAME and text in self._replaced_names
+        return was_replaced or (form, text) in self._passages
 
     def placeholder(self, text: str, noun: str) -> str:
         """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
@@ -138,8 +141,13 @@ class TextRules:
             # A trial's number is plain in its own field, whatever else is called so.
             if self._is_fixed(text, origin, place):
                 return self.clear(text)
+            if key[0] is Origin.NAME and text in self._replaced_names:
+                return self._placeholders[text]
             passage = passage or self._passage(text, origin, place, noun)
-            if not (self.keeps_every_passage or passage.approved) and origin is Origin.OBSERVED:
+            is_replaced = passage.placeholder and not passage.approved
+            if is_replaced and not self.keeps_every_passage and origin is not Origin.AUTHORED:
+                if origin is Origin.NAME:
+                    self._replaced_names.add(text)
                 return passage.placeholder
             self._passages[key] = passage
         passage.count += 1

@@ -29,11 +29,12 @@ _SUFFIXES = (".xlsx", ".csv")
 
 def stored_key(originals: Mapping[str, str]) -> bytes:
     """Give a key as the project stores it, by kind of placeholder and then by number."""
-
-    def order(placeholder: str) -> tuple[str, int, str]:
-        return placeholder.rpartition(" ")[0], len(placeholder), placeholder
-
-    return json.dumps({name: originals[name] for name in sorted(originals, key=order)}).encode()
+    by_kind: dict[str, list[str]] = {}
+    for placeholder in originals:
+        by_kind.setdefault(placeholder.rpartition(" ")[0], []).append(placeholder)
+    kinds = (sorted(sorted(by_kind[kind]), key=len) for kind in sorted(by_kind))
+    members = (json.dumps({name: originals[name] for name in kind})[1:-1] for kind in kinds)
+    return f"{{{', '.join(members)}}}".encode()
 
 
 def exports_with_key(session: Session) -> list[Entry]:

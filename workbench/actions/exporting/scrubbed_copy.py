@@ -41,6 +41,7 @@ def scrubbed_copy(
     values = sensitive_values(assessment.facts.evidence, files, store, progress)
     progress.report("Scrubbing")
     scan_targets = make_scan_targets(assessment.facts, journal, values, secrets.values())
+    del values  # There are several for each row of a table.
     rules = text_rules(assessment, journal, scan_targets, picture)
     rules.keeps_every_passage = False
     return scrub_assessment(assessment, rules, progress, economics=economics)

@@ -1,0 +1,30 @@
+"""A pack's assessment.json. Its runs are written a few at a time, to spare memory."""
+
+import io
+
+import pydantic_core
+
+from workbench.decision.assessment import Assessment
+from workbench.decision.assessment_json import run_json, to_json
+
+_RUNS_AT_ONCE = 1000
+_BEFORE_RUNS, _AFTER_RUNS = b'\n  "runs": [', b"\n  ]"
+
+
+def assessment_file(assessment: Assessment) -> bytes:
+    trials = assessment.sprint.trials
+    if assessment.rule_changes or not trials:  # A signed result of earlier rules has its own runs.
+        return _indented(to_json(assessment)) + b"\n"
+    start, _, end = _indented(to_json(assessment, with_runs=False)).partition(_BEFORE_RUNS + b"]")
+    content = io.BytesIO()
+    content.write(start + _BEFORE_RUNS)
+    for first in range(0, len(trials), _RUNS_AT_ONCE):
+        some = _indented({"runs": list(map(run_json, trials[first : first + _RUNS_AT_ONCE]))})
+        content.write(b"," if first else b"")
+        content.write(some.removeprefix(b"{" + _BEFORE_RUNS).removesuffix(_AFTER_RUNS + b"\n}"))
+    content.write(_AFTER_RUNS + end + b"\n")
+    return content.getvalue()
+
+
+def _indented(data: object) -> bytes:
+    return pydantic_core.to_json(data, indent=2)
