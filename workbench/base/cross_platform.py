@@ -1,9 +1,12 @@
 """Files and folders, where Windows and macOS differ from Linux."""
 
+import ctypes
 import os
 import re
 import shutil
 import stat
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,6 +28,22 @@ _JUNCTION_TAG = 0xA0000003
 _CLUTTER = re.compile(r"\.DS_Store|\._.+|(?i:thumbs\.db|desktop\.ini)")
 _DEVICE = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
+
+
+def short_path(path: Path) -> Path:
+    """On Windows, its name in the old 8.3 form, which is ASCII, if the disk keeps such names."""
+    if sys.platform == "win32":
+        short = ctypes.create_unicode_buffer(32768)
+        ctypes.windll.kernel32.GetShortPathNameW(str(path), short, len(short))
+        return Path(short.value or path)
+    return path
+
+
+def ascii_temp() -> Path:
+    """A folder for temporary files. On Windows its path is ASCII, though %TEMP% names the user."""
+    temp = short_path(Path(tempfile.gettempdir()))
+    # Every user may make a folder in ProgramData.
+    return Path(os.environ["PROGRAMDATA"]) if WINDOWS and not str(temp).isascii() else temp
 
 
 def retry_if_locked(step: Callable[..., T], *arguments: object) -> T:

@@ -18,7 +18,7 @@ class ReportFonts(FontConfiguration):  # type: ignore[misc]
         self._families: set[str] = set()
 
     def __del__(self) -> None:
-        """WeasyPrint would delete the folder, whose relative path may mean another by now."""
+        """WeasyPrint would delete the folder, which is not its own."""
 
     def add_font_face(self, rule_descriptors: dict[str, Any], url_fetcher: Any) -> None:
         self._families.add(rule_descriptors["font_family"])

@@ -1,15 +1,15 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, chdir
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
+from workbench.base.cross_platform import ascii_temp
 from workbench.base.errors import Refusal
 from workbench.base.files import Closable
 from workbench.base.memory import collect_rarely
@@ -65,7 +65,8 @@ class Typesetter(Closable):
     def _run(self, work: Callable[[Path], Any], turn: Progress) -> Any:
         try:
             if self._scratch is None:
-                fonts = Path(tempfile.gettempdir(), "workbench-fonts")
+                # On Windows, Fontconfig misreads any other letter in a path, even a relative one.
+                fonts = ascii_temp() / "workbench-fonts"
                 scratch = self._held.enter_context(staging(fonts))
                 scratch.mkdir(mode=0o700)
                 self._scratch = scratch
@@ -123,8 +124,4 @@ def _warm_up(charts: bool, scratch: Path) -> None:
 def _lay_out(job: PdfJob, scratch: Path) -> bytes:
     from workbench.report.layout import lay_out
 
-    templates = job.templates and str(Path(job.templates).absolute())
-    # On Windows, Fontconfig misreads an accent in a path, and %TEMP% holds the user's name.
-    # A relative path has none.
-    with chdir(scratch):
-        return lay_out(job.report, job.attachments, templates, font_folder=Path())
+    return lay_out(job.report, job.attachments, job.templates, font_folder=scratch)
