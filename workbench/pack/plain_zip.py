@@ -81,7 +81,8 @@ def _name_problems(members: Sequence[zipfile.ZipInfo]) -> Iterator[str]:
         parts = name.removesuffix("/").split("/")
         # Whoever zips a pack again names its outermost folder, as their own system allows.
         inner = parts[1:] if "/" in name else parts
-        is_odd = "\\" in name or "\0" in member.orig_filename or not _folded(parts[0])
+        # As it is stored: on Windows, `zipfile` turns a backslash into a slash.
+        is_odd = any(odd in member.orig_filename for odd in "\\\0") or not _folded(parts[0])
         if is_odd or any(not part or is_reserved(part) for part in inner):
             yield f"{name}: systems read this name in different ways."
             continue
