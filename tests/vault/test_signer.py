@@ -1,6 +1,7 @@
 """The signing identity, kept through a real Secret Service and used from the command line."""
 
 import io
+import os
 import stat
 from datetime import timedelta
 
@@ -73,7 +74,7 @@ def test_the_key_on_disk_is_private_and_opens_only_with_the_keyrings_entry(servi
     signer.create_signer("First Person")
     (key,) = private_home.rglob("*.p12")
     (passphrase,) = service.secrets().values()
-    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    assert os.name == "nt" or stat.S_IMODE(key.stat().st_mode) == 0o600  # Windows has no modes.
     assert pkcs12.load_key_and_certificates(key.read_bytes(), passphrase.encode())[0]
     with pytest.raises(ValueError, match="Invalid password"):
         pkcs12.load_key_and_certificates(key.read_bytes(), None)
