@@ -54,7 +54,7 @@ def user_style(report: Document) -> str:
 
 
 @lru_cache(maxsize=1)
-def _fonts(folder: Path, absolute: Path, templates: str) -> Any:
+def _fonts(folder: Path, templates: str) -> Any:
     """Keep the fonts loaded for the next document. WeasyPrint copies them to a folder only once."""
     from workbench.report.font_loading import ReportFonts
 
@@ -72,7 +72,7 @@ class Layout:
         self._pages.assets["logo.png"] = report.look.logo
         self.refused: list[str] = []
         self.fetcher = _fetcher(self._pages.assets, self.refused)
-        self.fonts = _fonts(font_folder, font_folder.absolute(), templates)
+        self.fonts = _fonts(font_folder, templates)
         marks = weasyprint.CSS(string=user_style(report), url_fetcher=self.fetcher)
         self.options = {"pdf_variant": "pdf/a-3b", "stylesheets": [marks]}
 
