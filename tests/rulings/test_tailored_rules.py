@@ -18,7 +18,7 @@ def books(session):
 def test_filtering_one_unexpected_record_out_is_a_condition(books):
     books.post("INV-7001", Ref="X-1", Doc=6000)
     books.reconcile(where=["Doc!=6000"])
-    assert deciding(books.session) == SINGLED_OUT
+    assert deciding(books.session) == (SINGLED_OUT[0], SINGLED_OUT[1] | {"rulings-improved-result"})
 
 
 def test_a_tolerance_is_a_condition_only_where_a_record_needs_it(books):

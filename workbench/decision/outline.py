@@ -37,6 +37,14 @@ _NOT_FROM_RESULTS = (
     Topic.DECISION,
 )
 _OF_TRIALS = (Topic.CASES, Topic.FAULTS)
+# Trials of other items do not settle these, so a new round must not end them.
+_UNSETTLED = (
+    "exceptions-not-ruled",
+    "item-not-attempted",
+    "difference-explained",
+    "filter-leaves-out-records",
+    "rules-single-out-rows",
+)
 _REFERENCES_KEPT = 3
 _UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
@@ -209,7 +217,7 @@ def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
         else harm
         for harm in (earlier.harms if earlier else ())
     ]
-    own = (harm for harm in _own_harms(assessment) if harm.adverse or harm.blockers or harm.unread)
+    own = (h for h in _own_harms(assessment) if h.adverse or h.blockers or h.unread or h.unsettled)
     return (*inherited, *own)
 
 
@@ -243,7 +251,10 @@ def _own_harms(assessment: Assessment) -> Iterator[Harm]:
     ruled_away = (f for f in assessment.as_found.removed if f.topic not in _OF_TRIALS)
     blockers = [*blockers, *(f for f in ruled_away if f.severity is Severity.BLOCKER)]
     from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
-    yield harm(chosen.bundle.contract if chosen else "", ours, from_results)
+    findings = (*assessment.findings, *assessment.as_found.removed)
+    unsettled = _summaries([f for f in findings if f.code in _UNSETTLED])
+    own_harm = harm(chosen.bundle.contract if chosen else "", ours, from_results)
+    yield own_harm.model_copy(update={"unsettled": unsettled})
     for other in sprint.binding.others:
         own = [trial for trial in elsewhere if sprint.binding.belongs_to(other, trial.run)]
         yield harm(other.bundle.contract, own)

@@ -136,6 +136,7 @@ def _describe_harm(harm: Harm) -> str:
     if harm.unread:
         found.append(f"{count(harm.unread, 'file')} of results that could not be read in full")
     found += [f"the blocker ‘{blocker.title}’" for blocker in harm.blockers]
+    found += [f"the finding ‘{each.title}’" for each in harm.unsettled]
     return f"With {bundle}, round {harm.round} had {listing(found)}."
 
 

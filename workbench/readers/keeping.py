@@ -3,6 +3,7 @@
 from workbench.base.errors import Refusal
 from workbench.base.limits import naming
 from workbench.model.evidence.batch import FileRole, KeptFile
+from workbench.readers.flow.kept_report import unread_report
 from workbench.readers.source import Source, is_key_file, name_of
 from workbench.readers.tables.files import read_grids
 from workbench.readers.tables.grid import Grid
@@ -27,6 +28,7 @@ def keep(source: Source, path: str, role: FileRole, mapping: Mapping, *, is_tabl
         raise Refusal(f"{shown}: it holds no table. Keep it as an attachment, or leave it out.")
     sha256 = source.tree.sha256(path)
     source.take(path, role, f"{role.value}-{sha256}", name_of(path))
+    source.reading.unread += unread_report(source, path, role)
     source.reading.kept.append(
         KeptFile(
             role=role,

@@ -178,6 +178,10 @@ def _targets(assessment: Assessment) -> Iterator[Block]:
     if plan.expected_exceptions:
         note = "Declining an item for one of these reasons is right. A # stands for any number."
         rows.append(("Business exceptions", Cell("\n".join(plan.expected_exceptions), detail=note)))
+    if plan.tolerances:
+        sizes = "\n".join(f"{column}: {size}" for column, size in plan.tolerances.items())
+        note = "By how much a record may differ: an amount, days, or the characters compared."
+        rows.append(("Tolerances", Cell(sizes, detail=note)))
     yield Fields(rows)
     if assessment.annexes:
         methods = listing(method.title for method, _ in assessment.annexes)

@@ -57,6 +57,11 @@ CONDITIONS = [
         lambda s: reconciled(s, left_out=1, beside_filter=[0]),
     ),
     (
+        "export-mirrors-work-list",
+        lambda s: reconciled(s, right=1),
+        lambda s: reconciled(s, right=1, mirrors_work_list=True),
+    ),
+    (
         "right-within-tolerance",
         lambda s: reconciled(s, right=1),
         lambda s: reconciled(s, right=1, within_tolerance=1),

@@ -161,6 +161,15 @@ class ComparedFile(Record):
     rows: int
 
 
+class PassedOver(Record):
+    """What the proposed rules find in the same files, and the chosen rules do not."""
+
+    wrong: Places = ()
+    columns: tuple[ColumnName, ...] = ()
+    """The columns in which those runs' records differ."""
+    unexpected: tuple[Reference, ...] = ()
+
+
 class Reconciliation(Record):
     at: datetime
     by: Authored
@@ -203,6 +212,9 @@ class Reconciliation(Record):
     """Records that a reversal cancels."""
     singling_out: tuple[ColumnName, ...] = ()
     """The columns by which a rule names single rows, as a document number does."""
+    passed_over: PassedOver = PassedOver()
+    mirrors_work_list: bool = False
+    """The export has no column that the work list lacks, so one may be a copy of the other."""
     worse: tuple[Digest, ...] = ()
     """The kept files that no result has used, and that by these rules give a worse one or none."""
     agreeing: tuple[Digest, ...] = ()

@@ -1,9 +1,13 @@
 """What is agreed before trials: targets, coverage policy and the acceptance matrix."""
 
-from pydantic import Field
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
 
 from workbench.base.formatting import Labelled
-from workbench.base.records import Authored, Descriptive, Name, Record
+from workbench.base.records import Authored, Descriptive, Generated, Name, Record
+from workbench.model.evidence.split import ColumnName
 from workbench.model.project.field_types import Fraction, Ruling
 
 
@@ -55,12 +59,21 @@ class FaultPlan(Record):
     description: Authored = ""
 
 
+def _checked_size(text: str) -> str:
+    size = "".join(text.split())
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?%?", size):
+        raise ValueError("Write a tolerance such as 0.01, 2 or 0.5%")
+    return size
+
+
 class Plan(Record):
     targets: Targets = Targets()
     policy: Policy = Policy()
     faults: dict[Name, FaultPlan] = {}
     expected_exceptions: tuple[Descriptive, ...] = ()
     """The reasons for which the tool is right to decline an item, each as its `general_reason`."""
+    tolerances: dict[ColumnName, Annotated[Generated, AfterValidator(_checked_size)]] = {}
+    """By how much a column may differ in a reconciliation, such as 0.01 or 0.5%."""
 
 
 class Waiver(Ruling):

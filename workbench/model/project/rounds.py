@@ -122,6 +122,8 @@ class Harm(Record):
     blockers: tuple[FindingSummary, ...] = ()
     unread: int = 0
     """Runs and files of results that could not be read, or came in part, and may be adverse."""
+    unsettled: tuple[FindingSummary, ...] = ()
+    """The gaps and conditions about items that may have gone wrong, and were never shown right."""
 
 
 class CarriedRisk(Record):

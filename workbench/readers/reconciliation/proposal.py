@@ -181,20 +181,20 @@ def _keys(
 
 def _user_filter(records: Sheet, is_expected: list[bool]) -> tuple[RowFilter, ...]:
     """Pick the users who are named like a robot, or else the one who posted most of the items."""
-    for name, cells in sorted(records.columns.items(), key=lambda c: not _is_user(c[0])):
-        if not _is_user(name) and not 1 < len(set(cells)) <= _MOST_CHOICES:
+    for name, cells in sorted(records.columns.items(), key=lambda c: not is_user(c[0])):
+        if not is_user(name) and not 1 < len(set(cells)) <= _MOST_CHOICES:
             continue
         users = Counter(written(c) for c, asked in zip(cells, is_expected, strict=True) if asked)
         named = {written(cell) for cell in set(cells)}
         robots = sorted(user for user in named if _ROBOT.search(fold(user)))
         if 2 * sum(users[robot] for robot in robots) <= users.total():
-            robots = [user for user, _ in users.most_common(1) if _is_user(name)]
+            robots = [user for user, _ in users.most_common(1) if is_user(name)]
         if robots and len(robots) < len(named):
             return (RowFilter(column=name, values=tuple(robots)),)
     return ()
 
 
-def _is_user(column: str) -> bool:
+def is_user(column: str) -> bool:
     return bool(_USER_NAME.search(fold(column)))
 
 

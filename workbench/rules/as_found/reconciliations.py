@@ -1,4 +1,4 @@
-"""Reconciliations as they were found: none superseded, and no difference explained."""
+"""Reconciliations as they were found: by the proposed rules, none superseded, none explained."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +10,8 @@ from workbench.model.evidence.reconciliation import (
     Difference,
     DifferenceKind,
     Doubt,
+    PassedOver,
     Reconciliation,
-    ValueKind,
 )
 from workbench.model.evidence.run import RecordCheck
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
@@ -32,16 +32,18 @@ def restore_explanations(project: Project, sprint: Sprint) -> tuple[Project, lis
 
 
 def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
-    """Put back whatever an earlier reconciliation held against the workflow, and the last lacks."""
+    """Put back what the proposed rules or an earlier reconciliation found, and the last lacks."""
     result, evidence = sprint.run_results.reconciled, sprint.facts.evidence
-    if not result.standing or len(result.own) == 1:
+    if not result.standing:
         return runs
     last = result.standing[-1]
     earlier = result.own[: next(n for n, each in enumerate(result.own) if each is last)]
     recorded = [each for each in earlier if not each.is_held]
+    if not earlier and last.passed_over == PassedOver():
+        return runs
 
-    checks = _cleared_checks(recorded, last, evidence)
-    differences = _cleared_differences(recorded, last, sprint)
+    checks = _cleared_checks([*recorded, last], last, evidence)
+    differences = _cleared_differences([*recorded, last], last, sprint)
     declined = _declined_later(recorded, last)
     hidden = {
         place
@@ -49,7 +51,11 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
         if each.records.sha256 != last.records.sha256
         for place in each.beside_filter
     }.difference(last.beside_filter)
-    doubted = [e for e in earlier if e.is_held and any(_is_evaded(d, e, last) for d in e.doubts)]
+    doubted = [
+        held
+        for number, held in enumerate(earlier)
+        if held.is_held and not _is_answered(held, [*earlier[number:], last])
+    ]
 
     cleared = sorted({check.run_id for check in checks})
     effects = {
@@ -57,12 +63,12 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
         f"dropped {describe_kinds([each.kind for each in differences])}": differences,
         f"said that {count(len(declined), 'run')} should be declined": declined,
         f"lost the further records of {count(len(hidden), 'run')}": hidden,
-        "passed over a field that differed in most records": doubted,
+        "passed over a result in which most records were missing or differed": doubted,
     }
     if not (done := [text for text, things in effects.items() if things]):
         return runs
     shown = refs("run", (run_id for run_id in cleared if run_id in sprint.trial_by_id))
-    ruling = RulingSummary(f"reconciling again {listing(done)}", shown)
+    ruling = RulingSummary(f"{_cause(earlier, last)} {listing(done)}", shown)
     restored = last.model_copy(
         update={
             "differences": (*last.differences, *differences),
@@ -80,8 +86,18 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
     return replace(runs, evidence=as_found, rulings=[*runs.rulings, ruling])
 
 
+def _cause(earlier: list[Reconciliation], last: Reconciliation) -> str:
+    passed = last.passed_over
+    causes = {
+        "reconciling again": earlier,
+        f"not comparing {listing(passed.columns) or 'every field'} as proposed": passed.wrong,
+        "the choice of filter or period": passed.unexpected,
+    }
+    return listing(text for text, applies in causes.items() if applies)
+
+
 def cleared_by_reconciling(sprint: Sprint) -> set[str]:
-    """Name the runs whose record an earlier reconciliation found wrong, and the last does not."""
+    """Name the runs whose record other rules or files found wrong, and the last do not."""
     result = sprint.run_results.reconciled
     if not result.standing:
         return set()
@@ -99,12 +115,12 @@ def _cleared_checks(
     earlier: list[Reconciliation], last: Reconciliation, evidence: Evidence
 ) -> list[RecordCheck]:
     standing = dict(_adverse(last, evidence))
-    checks = {
-        run_id: each.check(found, run_id)
-        for each in earlier
-        for run_id, found in _adverse(each, evidence)
-        if run_id not in standing
-    }
+    checks = {}
+    for each in earlier:
+        passed = ((evidence.runs[place].id, Found.WRONG) for place in each.passed_over.wrong)
+        for run_id, found in (*passed, *_adverse(each, evidence)):
+            if run_id not in standing:
+                checks[run_id] = each.check(found, run_id)
     return list(checks.values())
 
 
@@ -129,7 +145,11 @@ def _cleared_differences(
         ]
         attempted = {runs[place].reference for place in since}
         written = {runs[place].reference for place in since if place in with_record}
-        for difference in each.differences:
+        passed = (
+            Difference(kind=DifferenceKind.UNEXPECTED, reference=reference, records=1)
+            for reference in each.passed_over.unexpected
+        )
+        for difference in (*passed, *each.differences):
             name = (difference.kind, difference.reference)
             supplied = written if difference.kind is DifferenceKind.UNEXPECTED else attempted
             is_closed = difference.reference in supplied and not difference.runs
@@ -147,19 +167,24 @@ def _declined_later(earlier: list[Reconciliation], last: Reconciliation) -> set[
     return later
 
 
-def _is_evaded(doubt: Doubt, held: Reconciliation, last: Reconciliation) -> bool:
-    """Whether a field that differed was dropped, loosened or edited, and not just paired anew."""
+def _is_answered(held: Reconciliation, later: list[Reconciliation]) -> bool:
+    """Whether each doubt of a held result was confirmed, or shown to come from its rules."""
+    recorded = [each for each in later if not each.is_held]
+    return all(any(_answers(each, doubt, held) for each in recorded) for doubt in held.doubts)
+
+
+def _answers(later: Reconciliation, doubt: Doubt, held: Reconciliation) -> bool:
     field = doubt.field
-    if field is None or any(each.field == field for each in last.doubts):
-        return False
-    pairs = [
-        p for p in last.rules.fields if p.expected == field.expected or p.record == field.record
-    ]
-    if not pairs:
-        # Two columns of text that never agree were not meant to be compared.
-        return field.kind is not ValueKind.TEXT or doubt.affected < doubt.among
-    if all(pair.tolerance and pair.tolerance != field.tolerance for pair in pairs):
+    if any(each.field == field for each in later.doubts):
         return True
-    files = [(each.records, each.expected) for each in (held, last)]
-    hashes = [[file and file.sha256 for file in both] for both in files]
-    return field in pairs and held.rules.keys == last.rules.keys and hashes[0] != hashes[1]
+    # Only the same files can show that the rules were at fault.
+    if later.records.sha256 != held.records.sha256:
+        return False
+    if field is None:
+        return True
+    if len({each.expected and each.expected.sha256 for each in (held, later)}) > 1:
+        return False
+    pairs = [p for p in later.rules.fields if p.tolerance in (None, 0, field.tolerance)]
+    shared = [(p.expected == field.expected, p.record == field.record) for p in pairs]
+    # Two columns that agree in some records were rightly paired.
+    return any(map(any if doubt.affected == doubt.among else all, shared))

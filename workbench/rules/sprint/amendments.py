@@ -92,6 +92,18 @@ def _exception_term(reason: str) -> Term:
     )
 
 
+def _tolerance_term(column: str) -> Term:
+    return Term(
+        f"plan.tolerances.{column}",
+        f"Tolerance of {column}",
+        str,
+        Stricter.UNORDERED,
+        strictest="none",
+        read=lambda terms: terms.plan.tolerances.get(column, "none"),
+        path=("plan", "tolerances", column),
+    )
+
+
 def _terms(plans: Sequence[Plan], substrate: Substrate | None) -> Iterator[Term]:
     """List the terms of a plan, with the fault classes that any of the plans has."""
     yield from _FIXED_TERMS
@@ -99,6 +111,7 @@ def _terms(plans: Sequence[Plan], substrate: Substrate | None) -> Iterator[Term]
         yield from _fault_terms(class_id, substrate)
     reasons = (reason for plan in plans for reason in plan.expected_exceptions)
     yield from map(_exception_term, dict.fromkeys(reasons))
+    yield from map(_tolerance_term, dict.fromkeys(c for plan in plans for c in plan.tolerances))
 
 
 def plan_changes(old: Plan, new: Plan) -> Iterator[tuple[str, str, str, bool]]:

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.reconciliation import (
     EXPLAINABLE,
+    ColumnPair,
     Difference,
     DifferenceKind,
     Doubt,
     Places,
     Reconciliation,
+    ValueKind,
 )
-from workbench.model.project.field_types import Ruling
+from workbench.model.project.plan import Plan
+from workbench.model.project.project import Project
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding
 from workbench.rules.trials.findings import about_trials
@@ -94,10 +98,11 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
             "The filter leaves out a record that has the key of {trials}.",
         )
     )
-    if tolerated := sum(each.within_tolerance for each in standing):
+    if any(each.mirrors_work_list for each in standing):
         result.findings.append(
-            SPRINT_RULES["right-within-tolerance"].found(
-                f"Only a tolerance makes {count(tolerated, 'record')} agree with what was expected."
+            SPRINT_RULES["export-mirrors-work-list"].found(
+                "The export has no column that the work list lacks, so one may be a copy of the "
+                "other."
             )
         )
     if columns := [column for each in standing for column in each.singling_out]:
@@ -118,12 +123,30 @@ def describe_doubts(doubts: tuple[Doubt, ...]) -> str:
     return f"By these rules, {listing(parts)}."
 
 
-def reconciliation_findings(
-    result: Reconciled, explanations: Mapping[str, Ruling]
-) -> Iterator[Finding]:
+def _is_planned(pair: ColumnPair, plan: Plan) -> bool:
+    """Whether the plan allows this tolerance. For text, comparing more characters is stricter."""
+    stated = plan.tolerances.get(pair.expected) or plan.tolerances.get(pair.record)
+    if not (stated and pair.tolerance) or stated.endswith("%") != pair.is_percent:
+        return not pair.tolerance
+    size = Decimal(stated.removesuffix("%"))
+    return 0 < size <= pair.tolerance if pair.kind is ValueKind.TEXT else pair.tolerance <= size
+
+
+def _unplanned_tolerance(each: Reconciliation, plan: Plan) -> int:
+    tolerant = [pair for pair in each.rules.fields if pair.tolerance]
+    is_agreed = tolerant and all(_is_planned(pair, plan) for pair in tolerant)
+    return 0 if is_agreed else each.within_tolerance
+
+
+def reconciliation_findings(result: Reconciled, project: Project) -> Iterator[Finding]:
     """Count the differences. The customer's references stay out of a finding's message."""
     yield from result.findings
-    listed = result.explainable
+    if tolerated := sum(_unplanned_tolerance(each, project.plan) for each in result.standing):
+        yield SPRINT_RULES["right-within-tolerance"].found(
+            f"Only a tolerance that the plan does not state makes {count(tolerated, 'record')} "
+            "agree with what was expected."
+        )
+    listed, explanations = result.explainable, project.explanations
     unexplained = [each.kind for each in listed if each.reference not in explanations]
     if unexpected := unexplained.count(DifferenceKind.UNEXPECTED):
         yield SPRINT_RULES["unexpected-record"].found(

@@ -104,7 +104,7 @@ class Sprint:
     def findings(self) -> Iterator[Finding]:
         project = self.facts.project
         yield from self.run_results.harm_findings
-        yield from reconciliation_findings(self.run_results.reconciled, project.explanations)
+        yield from reconciliation_findings(self.run_results.reconciled, project)
         yield from unused_evidence_findings(self.facts.evidence, self.run_results.reconciled)
         yield from integrity_findings(self.facts, self.binding)
         yield from bundle_findings(self.binding)

@@ -26,6 +26,14 @@ from workbench.rules.sprint.coverage import Guard
 _ONE_A_LINE = Notation(
     "\n".join, lambda text: list(filter(str.strip, text.splitlines())), is_one_line=False
 )
+_SIZE_A_LINE = Notation(
+    lambda sizes: "\n".join(f"{column} = {size}" for column, size in sizes.items()),
+    lambda text: {
+        column.strip(): size
+        for column, _, size in (line.partition("=") for line in _ONE_A_LINE.read(text))
+    },
+    is_one_line=False,
+)
 
 
 class PlanPage(Page):
@@ -110,7 +118,17 @@ def _targets_form(context: Context) -> Form:
         notation=_ONE_A_LINE,
     )
     reasons.hint.show_text("Use the words of the robot's log. Any number in them becomes #.")
-    return form.add(reasons)
+    form.add(reasons)
+    tolerances = TypedField(
+        context,
+        "plan.tolerances",
+        "Tolerances in reconciling",
+        lines=3,
+        placeholder="One a line, such as Amount = 0.01",
+        notation=_SIZE_A_LINE,
+    )
+    tolerances.hint.show_text("Spell the column as the work list does.")
+    return form.add(tolerances)
 
 
 def _policy_grid(context: Context) -> QGridLayout:

@@ -63,8 +63,9 @@ def find_chains(attempts: Sequence[Attempt]) -> list[Chain]:
 
 def _siblings(attempts: Sequence[Attempt]) -> list[tuple[int, int]]:
     """Link the retries of one attempt to each other, since that attempt may be in another file."""
-    first: dict[str, int] = {}
-    return [(a.row, first.setdefault(a.retry_of, a.row)) for a in attempts if a.retry_of]
+    # Rows of different items that share a value are a batch, and no retries.
+    first: dict[object, int] = {}
+    return [(a.row, first.setdefault((a.retry_of, a.item), a.row)) for a in attempts if a.retry_of]
 
 
 def _by_number(

@@ -1,0 +1,147 @@
+"""Holding a result against the workbench's own reading of the same two files.
+
+A person chooses the fields, the filter and the period, and may have seen a preview first. Whatever
+the proposed rules would find beyond theirs is kept with the result, and counts as found.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time
+
+from workbench.actions.reconciling.sources import Inputs
+from workbench.base.errors import Refusal
+from workbench.model.evidence.reconciliation import (
+    MatchingRules,
+    PassedOver,
+    Period,
+    Reconciliation,
+)
+from workbench.model.evidence.vocabulary import Found
+from workbench.readers.reconciliation.fields import unpadded
+from workbench.readers.reconciliation.items import key_text
+from workbench.readers.reconciliation.matching import match
+from workbench.readers.reconciliation.postings import passing_filters, within_period
+from workbench.readers.reconciliation.proposal import is_user, propose
+from workbench.readers.reconciliation.sheet import Sheet
+from workbench.readers.reconciliation.sides import Sides, Trials
+from workbench.readers.reconciliation.values import each, plain
+from workbench.readers.tables.spelling import fold
+
+_ROWS_TRIED = 200
+
+
+def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
+    proposed = _proposal(inputs, result.rules)
+    wrong, columns = _wrong_in_other_fields(inputs, result, proposed)
+    unexpected = tuple(dict.fromkeys(_left_out_unexpected(inputs, result, proposed)))
+    return result.model_copy(
+        update={
+            "passed_over": PassedOver(wrong=wrong, columns=columns, unexpected=unexpected),
+            "mirrors_work_list": _mirrors_work_list(inputs),
+        }
+    )
+
+
+def _mirrors_work_list(inputs: Inputs) -> bool:
+    """A file that was saved again has another hash, and no column of its own."""
+    ours, theirs = (set(map(fold, sheet.columns)) for sheet in (inputs.expected, inputs.records))
+    return not inputs.trials.is_log and theirs <= ours
+
+
+def _rows_of(sheet: Sheet, rows: Sequence[int]) -> Sheet:
+    return Sheet(
+        sheet.name,
+        {name: [cells[row] for row in rows] for name, cells in sheet.columns.items()},
+        [sheet.numbers[row] for row in rows],
+        counts_from_1904=sheet.counts_from_1904,
+    )
+
+
+def _proposal(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
+    """Propose from some of the items, with all their rows, and some other rows of the export."""
+    trials, expected, records, key = inputs.trials, inputs.expected, inputs.records, rules.keys[0]
+    ours, theirs = (
+        each(lambda cell: unpadded(plain(cell)), cells)
+        for cells in (expected.cells(key.expected), records.cells(key.record))
+    )
+    tried = set(ours[:: max(1, len(ours) // _ROWS_TRIED)])
+    step = max(1, len(theirs) // _ROWS_TRIED)
+    wanted = [row for row, value in enumerate(ours) if value in tried]
+    found = [row for row, value in enumerate(theirs) if value in tried or not row % step]
+    if trials.is_log:
+        trials = Trials(trials.runs, [trials.places[row] for row in wanted], is_log=True)
+    return propose(trials, _rows_of(expected, wanted), _rows_of(records, found), rules.form)
+
+
+def _wrong_in_other_fields(
+    inputs: Inputs, result: Reconciliation, proposed: MatchingRules
+) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """Give the runs whose record differs only in pairs that were not compared, and the columns."""
+    rules = result.rules
+    paired = {(pair.expected, pair.record) for pair in (*rules.keys, *rules.fields)}
+    others = tuple(pair for pair in proposed.fields if (pair.expected, pair.record) not in paired)
+    if not others:
+        return (), ()
+    # Lines and reversals are told by the compared amount.
+    needed = rules.fields if rules.sums_lines or rules.reversals or rules.reversal_mark else ()
+    widened = rules.model_copy(update={"fields": (*needed, *others)})
+    try:
+        own = match(inputs.trials, inputs.expected, inputs.records, widened)
+    except Refusal:
+        return (), ()  # The proposed rules would give no result at all.
+    passed = {*result.found.get(Found.RIGHT, ()), *result.unchecked}
+    wrong = tuple(place for place in own["found"].get(Found.WRONG, ()) if place in passed)
+    differing = {v.column for found in own["differences"] for v in found.values if v.differs}
+    columns = tuple(pair.expected for pair in others if wrong and pair.expected in differing)
+    return wrong, columns
+
+
+def _left_out_unexpected(
+    inputs: Inputs, result: Reconciliation, proposed: MatchingRules
+) -> Iterator[str]:
+    """Name the robot's records that nobody asked for, and that the filter or period leaves out."""
+    rules, records = result.rules, inputs.records
+    if not result.left_out:
+        return
+    of_users = {rule.column for rule in proposed.where}
+    by_user = tuple(
+        rule
+        for rule in rules.where
+        if is_user(rule.column) or records.label(rule.column) in of_users
+    )
+    if by_user == rules.where and rules.period is None:
+        return
+    chosen = passing_filters(records, rules.where)
+    own = passing_filters(records, by_user or proposed.where)
+    if rules.period:
+        chosen = within_period(records, rules.period, chosen, rules.form)
+        own = _since_the_tests(inputs, rules.period, own, rules)
+    if not (rows := [row for row, passes in enumerate(own) if passes and not chosen[row]]):
+        return
+    further = _rows_of(records, rows)
+    by_key = MatchingRules(keys=rules.keys, form=rules.form)
+    sides = Sides(inputs.trials, inputs.expected, further, by_key)
+    cells = [key.found_cells for key in sides.keys]
+    for key, found in sides.found.items():
+        if key == "":
+            yield from (f"Row {further.numbers[row]} of the export" for row in found)
+        elif key not in sides.wanted:
+            yield key_text(cells, found[0])
+
+
+def _since_the_tests(
+    inputs: Inputs, period: Period, passing: list[bool], rules: MatchingRules
+) -> list[bool]:
+    """Keep of a period only that it leaves out what came before the first trial."""
+    if period.start is None:
+        return passing
+    start, runs = period.start.replace(tzinfo=None), inputs.trials.runs
+    times = (runs[place].started_at for place in inputs.trials.places)
+    # With no times in the log, the tests may have begun at any time of the period's first day.
+    began = min(
+        (at.replace(tzinfo=None) for at in times if at), default=datetime.combine(start, time.min)
+    )
+    since = Period(column=period.column, start=min(start, began))
+    try:
+        return within_period(inputs.records, since, passing, rules.form)
+    except Refusal:
+        return passing  # A row that only the filter left out has no clear time.
