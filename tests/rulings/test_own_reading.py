@@ -1,15 +1,16 @@
 """As found is what the files give by the workbench's own reading, whatever a person chose."""
 
 import pytest
-from support import engine, honest
+from support import engine, exports, honest
 from support.honest import deciding
 from support.reconciling import Books, as_text, planned_books
 
 from workbench.actions.importing.import_plan import import_paths
-from workbench.actions.sign_off import freeze_plan
+from workbench.actions.rulings import freeze_plan
 from workbench.base.errors import Refusal
 from workbench.decision.outline import harms_of
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
+from workbench.readers.tables.mapping import Mapping, presets
 
 GO = ("go", set())
 RULED = ("go-with-conditions", {"rulings-improved-result"})
@@ -122,6 +123,26 @@ def test_a_tolerance_that_the_plan_states_is_no_condition(session):
 def test_a_batch_column_does_not_join_different_items():
     attempts = [Attempt(n, str(n), "7", (None, f"INV-{n}"), 0, "", n < 2, False) for n in range(3)]
     assert [chain.earlier for chain in find_chains(attempts)] == [[], [], []]
+
+
+def test_a_mapping_cannot_leave_the_retry_columns_unread(session):
+    queue = next(each for each in presets() if "retries" in each.columns)
+    unread = {"columns": queue.columns | {"retries": ""}}
+    unread["executions"] = queue.executions.model_copy(update={"retry_of": ""})
+    path = session.folder.path.parent / "queue.csv"
+    exports.write_export(path, [exports.item(1), exports.item(3, retry=2, of=2)])
+    import_paths(session, [path], mapping=queue.model_copy(update=unread))
+    assert [run.retries or 0 for run in session.evidence.runs] == [0, 2]
+
+
+@pytest.mark.parametrize(("start", "result"), [("", GO), ("2026-11-22T08:10:07", RULED)])
+def test_a_skipped_row_that_started_stays_in_the_account(session, start, result):
+    honest.plan(session)
+    skipped = honest.rows("more", "Skipped", "", times=1, started_at=start)
+    path = session.folder.path.parent / "log.csv"
+    path.write_text(as_text(honest.passes() + honest.faults() + skipped), newline="")
+    import_paths(session, [path], mapping=Mapping(skip={"outcome": ("Skipped",)}))
+    assert (deciding(session) == GO) is (result == GO)
 
 
 def test_an_attached_report_of_a_crash_is_a_condition(books, tmp_path):

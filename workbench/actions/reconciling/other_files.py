@@ -3,7 +3,6 @@
 Otherwise a file that shows a wrong record could be previewed, and then left for a trimmed copy.
 """
 
-from workbench.actions.reconciling.own_reading import with_own_reading
 from workbench.actions.reconciling.sources import Inputs
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -22,7 +21,7 @@ _OF_AN_EARLY_FILE = {
 
 def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -> Reconciliation:
     """Say of each unused file whether it would give a worse result by the same rules."""
-    evidence, result = session.evidence, with_own_reading(inputs, result)
+    evidence = session.evidence
     used = evidence.hashes_reconciled() | {file.kept.sha256 for file in inputs.files}
     roles = [FileRole.RECORDS] if inputs.trials.is_log else list(_OF_AN_EARLY_FILE)
     others = {f.sha256: f for role in roles for f in evidence.kept_as(role) if f.sha256 not in used}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.actions.reconciling.other_files import with_other_files
+from workbench.actions.reconciling.own_reading import with_own_reading
 from workbench.actions.reconciling.sources import Inputs, Source, SourceFile, read_inputs
 from workbench.actions.session import Events, Session
 from workbench.base import clock
@@ -121,7 +122,7 @@ def preview(
         replaced_before=len(evidence.replaced),
         **found,
     )
-    result = with_other_files(session, inputs, result)
+    result = with_other_files(session, inputs, with_own_reading(inputs, result))
     notes = list(inputs.notes)
     if repeats := _repeats_after_export(result, evidence):
         result = _without_confirming(result, repeats)

@@ -14,6 +14,7 @@ from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.definitions.bundle import read_stated_bundle
 from workbench.readers.guessing.files import Seen, look_at_files, read_alone
 from workbench.readers.guessing.guess import Guess, Use
+from workbench.readers.guessing.run_log import LogGuess
 from workbench.readers.keeping import keep
 from workbench.readers.reading import LooseFile, Reading, Skipped
 from workbench.readers.recognise import distance_from_what_runs, gather_paths
@@ -73,7 +74,27 @@ def _propose_one_of_each(every: Sequence[Seen], reading: Reading) -> None:
             why = f"{guess.why} It may only repeat what was recognised beside it."
             seen.settle(guess.seems, why, Use.ATTACHMENT, guess.uses)
         if is_second_log and seen.log:
-            seen.is_repeat = seen.log.trouble <= len(_unsuccessful(reading))
+            seen.is_repeat = _may_repeat(seen.log, reading)
+
+
+def _may_repeat(log: LogGuess, reading: Reading) -> bool:
+    """The halts of seeded faults account for a log's trouble only if it could list every run."""
+    unsuccessful = _unsuccessful(reading)
+    if log.endings.total() < len(reading.runs):
+        unsuccessful = [run for run in unsuccessful if not run.fault_class]
+    return log.trouble <= len(unsuccessful)
+
+
+def note_logs_left_out(reading: Reading, progress: Progress) -> None:
+    """Put on record each loose file that seems to be a run log with failures."""
+    try:
+        every = look_at_files(reading.loose, Mapping(), (), progress)
+        logs = [seen for seen in every if seen.log and seen.log.trouble]
+        _propose_one_of_each(logs, reading)
+        reading.unread += [unread for seen in logs for unread in seen.unread(None)]
+    except BaseException:
+        reading.close()
+        raise
 
 
 def _unsuccessful(reading: Reading) -> list[Run]:

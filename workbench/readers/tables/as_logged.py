@@ -236,7 +236,7 @@ class LoggedRows:
                 self._column(LEFT_OUT)[row] = True
                 if own == RETRIED:
                     retried.append(row)
-                wanted[row] = own != NEVER_RAN or self._is_wrong(row)
+                wanted[row] = own != NEVER_RAN or self._is_wrong(row) or self._has_times(row)
                 outcomes[row] = _ending(own) or ("failure" if is_unread else outcome)
                 if is_unread and own is None:
                     self._column(UNFINISHED)[row] = True
@@ -251,6 +251,11 @@ class LoggedRows:
 
     def _is_wrong(self, row: int) -> bool:
         return "record_correct" in self._columns and self._columns["record_correct"][row] is False
+
+    def _has_times(self, row: int) -> bool:
+        """A row that started or ended was run, whatever its state is called."""
+        times = (self._columns.get(name) for name in ("started_at", "ended_at"))
+        return any(column and _is_value(column[row]) for column in times)
 
     def _is_improved(self, row: int, own: str) -> bool:
         outcome = self._columns["outcome"][row]
