@@ -69,6 +69,11 @@ def _proposal(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
     found = [row for row, value in enumerate(theirs) if value in tried or not row % step]
     if trials.is_log:
         trials = Trials(trials.runs, [trials.places[row] for row in wanted], is_log=True)
+    else:
+        cells = expected.cells(key.expected)
+        named = {str(cells[row]) for row in wanted}
+        places = [place for place in trials.places if trials.runs[place].reference in named]
+        trials = Trials(trials.runs, places)
     return propose(trials, _rows_of(expected, wanted), _rows_of(records, found), rules.form)
 
 
