@@ -5,9 +5,11 @@ from support import engine, exports, honest
 from support.honest import deciding
 from support.reconciling import Books, as_text, planned_books
 
-from workbench.actions.importing.import_plan import import_paths
+from workbench.actions.importing.as_proposed import import_as_proposed
+from workbench.actions.importing.import_plan import LooseRuns, import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.base.errors import Refusal
+from workbench.base.progress import Progress
 from workbench.decision.outline import harms_of
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
 from workbench.readers.tables.mapping import Mapping, presets
@@ -143,6 +145,17 @@ def test_a_skipped_row_that_started_stays_in_the_account(session, start, result)
     path.write_text(as_text(honest.passes() + honest.faults() + skipped), newline="")
     import_paths(session, [path], mapping=Mapping(skip={"outcome": ("Skipped",)}))
     assert (deciding(session) == GO) is (result == GO)
+
+
+def test_a_failing_log_beside_the_workbenchs_own_tables_is_a_condition(session, tmp_path):
+    honest.plan(session)
+    folder = tmp_path / "handed over"
+    folder.mkdir()
+    log = [{"Invoice No": f"INV-{n}", "Status": "Failed" if n < 2 else "OK"} for n in range(9)]
+    (folder / "log.csv").write_text(as_text(log), newline="")
+    (folder / "trials.csv").write_text(as_text(honest.passes() + honest.faults()), newline="")
+    import_as_proposed(session, [folder], Progress(), LooseRuns(), Mapping(), "")
+    assert deciding(session) == ("go-with-conditions", {"evidence-not-counted"})
 
 
 def test_an_attached_report_of_a_crash_is_a_condition(books, tmp_path):

@@ -86,7 +86,7 @@ def test_a_held_result_is_not_escaped_with_an_edited_export_and_another_key(book
     books.reconcile()
     books.ledger = right
     books.reconcile(key=["Invoice=Ref", "Date=Day"], compare=["Amount=Booked"])
-    assert deciding(books.session) == NOT_COUNTED
+    assert deciding(books.session) == (NOT_COUNTED[0], NOT_COUNTED[1] | {"rulings-improved-result"})
 
 
 def _held(books):

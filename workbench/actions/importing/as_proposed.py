@@ -16,7 +16,7 @@ from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import lower_first
 from workbench.base.progress import Progress
-from workbench.readers.guessing.choices import read_as_chosen
+from workbench.readers.guessing.choices import note_logs_left_out, read_as_chosen
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.outcome_words import describe_mapping
 from workbench.readers.reading import Reading, Skipped
@@ -77,6 +77,7 @@ def _read(
             return proposed
         raise
     if known.runs or not known.loose or not all(read.table.export for read in known.tables):
+        note_logs_left_out(known, progress)
         return known, []
     known.close()  # Its files are opened again as they are needed.
     return _proposed(session, paths, progress, mapping, (Use.RUN_LOG,)) or (known, [])

@@ -293,27 +293,23 @@ class ExportRows:
             self.export.not_counted[NotCounted.COPIED] += len(copies)
         return [row for row in rows if row not in copies]
 
-    def _tools_own(self, label_in: Callable[[Mapping], str]) -> str:
-        """Find the file's column that a shipped preset reads so. No mapping can pass it over."""
-        for preset in presets():
-            if label := label_in(preset):
-                for name in preset.spellings_of(label):
-                    if self._layout.place_of(name) is not None:
-                        return name
-        return ""
+    def _tools_own(self, label_in: Callable[[Mapping], str]) -> list[str | None]:
+        """Read the columns that a shipped preset reads so. No mapping can pass them over."""
+        names = (n for p in presets() if label_in(p) for n in p.spellings_of(label_in(p)))
+        columns = [self._ids(name) for name in names if self._layout.place_of(name) is not None]
+        if len(columns) == 1:
+            return columns[0]
+        return [next(filter(None, cells), None) for cells in zip(*columns, strict=True)]
 
     def _restore_retries(self) -> None:
-        label = self._tools_own(lambda preset: preset.columns.get("retries", ""))
-        if not label or self._layout.place_of(label) == self._layout.places.get("retries"):
-            return
-        for row, text in enumerate(self._ids(label)):
-            if text and text.isdecimal() and len(text) < 10 and int(text):
+        for row, text in enumerate(self._tools_own(lambda each: each.columns.get("retries", ""))):
+            if text and text != "0" and text.isdecimal() and len(text) < 10:
                 self._column("retries")[row] = int(text)
 
     def _join_retries(self, rows: list[int]) -> list[int]:
         self._restore_retries()
         own = self._tools_own(lambda preset: (preset.executions or Executions()).retry_of)
-        retries, retry_of = self._values("retries"), self._ids(own or self._named.retry_of)
+        retries, retry_of = self._values("retries"), own or self._ids(self._named.retry_of)
         retried = {state for state in set(self._states) if meaning_of(state) == RETRIED}
         if not (retried or any(retries) or any(retry_of)):
             return rows
