@@ -4,6 +4,7 @@ import csv
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from support.honest import CONSULTANT, faults, give_trials, passes, plan, rows
 from support.tables import write_csv
 
@@ -23,6 +24,25 @@ def opened(user, tmp_path):
         return user
 
     return open_with
+
+
+def test_the_report_step_is_done_only_once_it_is_exported(opened, tmp_path):
+    def conclude(session):
+        session.edit("Bound", {"decision.boundary": "Domestic invoices"})
+        sign_off(session, "A consultant")
+
+    def status():
+        (step,) = user.window.workspace.steps.findItems("Report", Qt.MatchFlag.MatchExactly)
+        return step.toolTip()
+
+    user = opened(passes() + faults(), conclude)
+    assert "Not exported yet" in status()
+    user.step("Report")
+    user.click("Export")
+    user.type("Save in", str(tmp_path / "out"))
+    user.click("Sign and export")
+    user.click("Close")
+    assert "Nothing open" in status()
 
 
 def test_a_sample_is_drawn_from_its_finding_and_comes_back(opened, tmp_path):

@@ -2,8 +2,9 @@
 
 import pytest
 from support import engine
-from support.packs import RAW
+from support.packs import RAW, report_of
 from support.pdf import rendering
+from support.scene import Scene
 from support.scrubbing import import_paths
 
 from workbench.actions.exporting.export import ExportOptions, prepare_export
@@ -43,6 +44,14 @@ def test_only_the_customers_edition_prints_it(session, tmp_path):
         with rendering(real=False):
             return " ".join(all_text(prepare_export(session, options, Progress()).unsigned.report))
 
-    assert "INV-4711 (R-0001)" in printed(RAW)
+    assert "Worked on INV-4711." in printed(RAW)
     assert "4711" not in printed(ExportOptions(one_time_key=True))
     assert "INV-4711" not in session.assessment.facts.model_dump_json()
+
+
+def test_page_one_names_a_repeated_input_once():
+    assessment = Scene().add("verified", "nothing", times=4).assess()
+    *named, last = (trial.id for trial in assessment.sprint.trials if trial.is_adverse)
+    items = dict(zip(named, ("SO-1", "SO-2", "SO-1"), strict=True))
+    cover = " ".join(all_text(report_of(assessment, items=items).cover))
+    assert f"SO-1 in 2 runs, SO-2 and {last}: reported as done, but nothing was saved." in cover

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from workbench.actions.acceptance import final_exports
 from workbench.document.tone import Tone
 from workbench.gui.context import Context, ProjectContext
 from workbench.gui.pages.page import Page
@@ -111,6 +112,8 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
         return Tone.WARN, "Today's rules differ from those that were signed under"
     if topic in (Topic.DECISION, Topic.REPORT) and assessment.is_draft:
         return Tone.MUTED, "Not signed off"
+    if topic is Topic.REPORT and not _is_exported(context):
+        return Tone.MUTED, "Not exported yet"
     if topic is Topic.COVERAGE and not assessment.sprint.steps:
         return Tone.MUTED, "No steps yet"
     if topic is Topic.RECONCILIATION and not assessment.sprint.run_results.reconciled.standing:
@@ -118,6 +121,14 @@ def status_of(topic: Topic, context: Context) -> tuple[Tone, str]:
             return Tone.INFO, "An export of the system of record waits to be reconciled"
         return Tone.MUTED, "Not reconciled"
     return Tone.GOOD, "Nothing open"
+
+
+def _is_exported(context: Context) -> bool:
+    """Whether the project as it now stands has been exported. An opened pack has."""
+    return not isinstance(context, ProjectContext) or any(
+        entry.get("assessed") == context.assessment.inputs_digest
+        for entry in final_exports(context.session)
+    )
 
 
 def _has_wrong_records(sprint: Sprint) -> bool:

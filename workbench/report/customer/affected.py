@@ -36,7 +36,7 @@ ABOUT_WRONG_RECORDS = (
     "halt-left-wrong-record",
     "unexpected-record",
 )
-_LONGEST_VALUE, _LONGEST_NAME, _ROOM_A_NAME = 60, 40, 24
+_LONGEST_VALUE, _LONGEST_NAME, _ROOM_A_NAME = 60, 40, 22
 _CURRENCY_LAST = re.compile(r"([-−]?\d[\d.,]*[.,]\d\d) ([A-Z]{3})")
 
 
@@ -144,11 +144,11 @@ def _names(names: list[str], most: int) -> str:
     return next((text for text in lists if len(text) <= most * _ROOM_A_NAME), listing(short, 2))
 
 
-def _own_name(trial: Trial, items: Mapping[str, str]) -> str:
-    if item := items.get(trial.id):
-        # Tests may use one record several times, so the run's id stays.
-        return f"{shorten(item, _ROOM_A_NAME)} ({trial.id})"
-    return trial.run.reference or trial.id
+def _own_names(trials: list[Trial], items: Mapping[str, str]) -> list[str]:
+    """Tests may use one input several times, and each of those runs counts as a record."""
+    runs = Counter(items[trial.id] for trial in trials if trial.id in items)
+    named = [f"{item} in {n:,} runs" if n > 1 else item for item, n in runs.items()]
+    return [*named, *(t.run.reference or t.id for t in trials if t.id not in items)]
 
 
 def item_lines(affected: Affected, most: int, items: Mapping[str, str], *, raw: bool) -> list[str]:
@@ -161,10 +161,11 @@ def item_lines(affected: Affected, most: int, items: Mapping[str, str], *, raw: 
     for trial in sorted(affected.trials, key=lambda trial: trial.concern):
         if trial.id not in told:
             ending = joined(_ending(trial), "(staged fault)" if trial.in_fault_case else "", by=" ")
-            alike[ending].append(_own_name(trial, items) if raw else trial.id)
+            alike[ending].append(trial)
     lines = [(_difference_line(each, raw=raw), 1) for each in affected.differences[:most]]
-    for ending, names in alike.items():
-        lines.append((f"{_names(list(dict.fromkeys(names)), most)}: {ending}.", len(names)))
+    for ending, trials in alike.items():
+        names = _own_names(trials, items) if raw else [trial.id for trial in trials]
+        lines.append((f"{_names(list(dict.fromkeys(names)), most)}: {ending}.", len(trials)))
     rest = len(affected.differences[most:]) + sum(number for _, number in lines[most:])
     return [*(line for line, _ in lines[:most]), *([f"And {rest:,} more."] if rest else [])]
 

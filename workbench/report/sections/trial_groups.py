@@ -98,8 +98,8 @@ def evidence_text(trial: Trial, sprint: Sprint) -> str:
     return joined(record, effects, _tool_text(trial), by="; ")
 
 
-def _full_name(trial: Trial, item: str = "") -> str:
-    reference = words.reference_of(trial) or item
+def _full_name(trial: Trial) -> str:
+    reference = words.reference_of(trial)
     return f"{reference} ({trial.id})" if reference else trial.id
 
 
@@ -172,14 +172,13 @@ def _adverse_row(group: Group, most: int, sprint: Sprint, edition: Edition) -> R
         # A reviewer's references are placeholders, so the run's id says more.
         return (edition.raw and trial.run.reference) or trial.id
 
-    def full_name(trial: Trial) -> str:
-        return _full_name(trial, edition.items.get(trial.id, ""))
-
     first, exhibits = group[0], edition.see(refs("run", (trial.id for trial in group)))
-    parts = (reasons_text(group, sprint), evidence_text(first, sprint), exhibits)
+    items = dict.fromkeys(edition.items[trial.id] for trial in group if trial.id in edition.items)
+    worked_on = f"worked on {listing(items, _NAMED_IN_FULL)}" if items else ""
+    parts = (worked_on, reasons_text(group, sprint), evidence_text(first, sprint), exhibits)
     happened = joined(*map(sentence, parts), by=" ")
     if most <= _NAMED_IN_FULL:
-        told = Cell(f"{happened}\n{names(group, most, full_name)}")
+        told = Cell(f"{happened}\n{names(group, most)}")
     else:
         told = Cell(happened, detail=names(group, most, short_name))
     outcome, fault = words.outcome_cell(first), sprint.case_by_id[first.case_id].fault
