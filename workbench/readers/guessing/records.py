@@ -53,7 +53,7 @@ def references_shared(table: PlainTable, references: Collection[str]) -> tuple[s
     if not references:
         return "", 0
     held = {
-        label: sum(key in references for key in set(map(as_key, table.texts(label))))
+        label: sum(key in references for key in set(map(as_key, set(table.texts(label)))))
         for label in table.labels
     }
     label = max(held, key=held.__getitem__)

@@ -90,6 +90,9 @@ def _refuse_swallowed_rows(body: Body, layout: Layout, mapping: Mapping) -> None
     """Report each row that a pair of stray quotation marks has made out of several."""
     delimiter, width, wanted = layout.grid.delimiter, len(layout.names), []
     for number, row in zip(body.numbers, body.rows, strict=True):
+        if len(delimiter.join(map(str, row)).splitlines()) == 1:
+            wanted.append(True)
+            continue
         text = delimiter.join(map(cell_text, row))
         lines = [line.split(delimiter) for line in text.splitlines() if line.strip()]
         is_several = len(lines) > 1 and (

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from decimal import Decimal
@@ -56,6 +56,7 @@ class Column:
         """The conventions that fit every cell which fits only some; None where no cell tells."""
         self.is_numeric = field.type in _NUMERIC
         self.is_ambiguous = False
+        self._is_list = field.type is FieldType.LIST
         self._given: str | None = getattr(mapping, self.option)
         self._zone = ZoneInfo(mapping.time_zone) if mapping.time_zone else UTC
         self._renamed = {fold(old): new for old, new in mapping.values.get(field.name, {}).items()}
@@ -70,7 +71,7 @@ class Column:
         self.cells = cells
         # Where few cells come twice, reading them again is quicker than looking each one up.
         self._keys = distinct if 10 * len(distinct) < 9 * len(cells) else None
-        self._read = list(map(self._read_cell, self._keys or cells))
+        self._read = self._read_all(self._keys or cells)
 
     def values(self, elsewhere: set[str] | None) -> tuple[list[Any], bool]:
         """The values, and whether any is `Bad`. `elsewhere` is what the rest of the file shows."""
@@ -98,6 +99,11 @@ class Column:
             return self._word
         return self._time if kind is FieldType.TIME else self._text
 
+    def _read_all(self, cells: Iterable[Any]) -> list[Any]:
+        if self.field.type is FieldType.TIME and self._zone is UTC and not self._renamed:
+            return [(type(c) is str and usual_instant(c)) or self._read_cell(c) for c in cells]
+        return list(map(self._read_cell, cells))
+
     def _read_cell(self, cell: Any) -> Any:
         if type(cell) is str and cell.startswith('="') and cell.endswith('"'):
             cell = cell[2:-1]  # An export writes ="007" so that a spreadsheet keeps the zeros.
@@ -116,7 +122,7 @@ class Column:
     def _text(self, cell: Any) -> Value:
         if type(cell) is float and abs(cell) >= _LARGEST:
             raise ValueError("has more digits than a spreadsheet keeps. Enter it as text")
-        text = cell_text(cell)
+        text = cell if type(cell) is str else cell_text(cell)
         if self.field.verbatim:
             return text or None
         if not text.isascii():
@@ -124,7 +130,7 @@ class Column:
         text = without_control_codes(text).strip()
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if self.field.type is FieldType.LIST:
+        if self._is_list:
             text = "|".join(filter(None, map(str.strip, re.split(r"[|\n]", text))))
         return (self.field.tidy(text) if text and self.field.tidy else text) or None
 
@@ -183,8 +189,6 @@ class Column:
         return float(number)
 
     def _time(self, cell: Any) -> Any:
-        if type(cell) is str and self._zone is UTC and (usual := usual_instant(cell)):
-            return usual
         if isinstance(cell, date):
             return instant(cell, self._zone)
         if type(cell) is float or type(cell) is int:

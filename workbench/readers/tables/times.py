@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 
 _CLOCK = re.compile(
     r"(?:^|[T ,]+|\s+at\s+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s*(?:([ap])\.?m\.?)?"
@@ -47,7 +47,7 @@ def instant(value: datetime | date, zone: tzinfo) -> str:
     """Write a time as ISO 8601 in UTC, to the millisecond: a spreadsheet holds no finer time."""
     moment = value if isinstance(value, datetime) else datetime.combine(value, time())
     try:
-        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        moment = datetime.combine(moment, moment.time(), moment.tzinfo or zone).astimezone(UTC)
         if spare := moment.microsecond % 1000:
             moment += timedelta(microseconds=1000 - spare if spare >= 500 else -spare)
     except OverflowError:
@@ -120,6 +120,7 @@ def _year(digits: str) -> int:
     return 2000 + int(digits) if len(digits) == 2 else int(digits)
 
 
+@lru_cache(maxsize=1024)
 def _days(text: str, order: str | None) -> date | dict[str, date]:
     numbers = _THREE_NUMBERS.fullmatch(text)
     if not numbers:

@@ -70,7 +70,7 @@ class Binding:
     def link(self, run: Run) -> Link:
         """Say what ties the run to the chosen bundle. One that names none stays with its own."""
         link = self.chosen.link(run) if self.chosen else Link.STATEMENT
-        return Link.NONE if link is Link.STATEMENT and run.id in self.homes else link
+        return Link.NONE if run.id in self.homes and link is Link.STATEMENT else link
 
     def is_of_another(self, run: Run) -> bool:
         """Whether the run is evidence for another imported bundle, and not for the chosen one."""

@@ -273,13 +273,11 @@ def outcome_of(run: Run, found: Found | None) -> Outcome:
         return Outcome.FAILURE if run.reported is Reported.FAILURE else Outcome.HALT
     if found:
         return Outcome.VERIFIED if found is Found.RIGHT else Outcome.SILENT_INCORRECT_SUCCESS
-    if run.reported in (Reported.VERIFIED, Reported.RECONCILED) and _effects_prove_it(run):
-        return Outcome.VERIFIED
-    return Outcome.UNVERIFIED
+    return Outcome.VERIFIED if run.effects and _effects_prove_it(run) else Outcome.UNVERIFIED
 
 
 def _effects_prove_it(run: Run) -> bool:
-    return bool(run.effects) and all(
+    return run.reported in (Reported.VERIFIED, Reported.RECONCILED) and all(
         effect.verdict is Verdict.CONFIRMED and effect.strength not in (None, Strength.SCREEN_ONLY)
         for effect in run.effects
     )

@@ -36,7 +36,7 @@ _FIELD_OF_COLUMN = {
 def build_runs(
     rows: Rows, ids: Sequence[str], keys: Sequence[str], paths: Sequence[str]
 ) -> list[Run]:
-    """Make a run of each row. Rows that say the same share their stop, effects and inputs."""
+    """Make a run of each row. Rows that say the same share their stop and effects."""
     columns: dict[str, Sequence[Any]] = {"id": ids, "key": keys, "path": paths}
     columns |= {field: rows[name] for name, field in _FIELD_OF_COLUMN.items() if rows.has(name)}
     columns["stop"] = list(map(cache(_stop), rows["outcome"], rows["halt_reason"]))
@@ -49,7 +49,7 @@ def build_runs(
     if rows.has("effect_verdict"):
         columns["effects"] = list(map(cache(_effects), rows["effect_verdict"], rows["strength"]))
     if rows.has("input_id"):
-        columns["inputs"] = list(map(cache(_inputs), rows["input_id"]))
+        columns["inputs"] = list(map(_inputs, rows["input_id"]))
     if rows.has("wrote"):
         columns["denies_write"] = [wrote == "no" or None for wrote in rows["wrote"]]
     if rows.has("bundle_digest"):  # A person cannot tell which of a bundle's two digests it is.

@@ -55,7 +55,12 @@ def with_mapped_columns(
         if len(present) == 1 and sheet.has(present[0]):
             spelled[label] = present[0]
             continue
-        found = {name: cells for name in present if (cells := sheet.cells(name)) is not None}
+        found = {}
+        for name in present:
+            if (cells := sheet.cells(name)) is not None:
+                found[name] = cells
+                if len(found) == 1 and "" not in cells:
+                    break
         if not found:
             continue
         filled = reduce(_with_blanks_filled, found.values())
@@ -72,6 +77,4 @@ def with_mapped_columns(
 
 
 def _with_blanks_filled(cells: list[Any], others: list[Any]) -> list[Any]:
-    if "" not in cells:
-        return cells
     return [other if cell == "" else cell for cell, other in zip(cells, others, strict=True)]
