@@ -13,14 +13,16 @@ class Proposal:
     is_guess: bool = False
     """The definition does not show it, so another class from a person contradicts nothing."""
     is_sure_read: bool = False
-    """It cannot write, whatever its name says."""
+    """It cannot write a record, whatever its name says."""
 
 
 WRITES = Proposal(Risk.CONSEQUENTIAL, "Writes or sends something")
 NAMED_AS_WRITE = Proposal(Risk.CONSEQUENTIAL, "Named like a write", is_guess=True)
 MAY_WRITE = Proposal(Risk.CONSEQUENTIAL, "May write: the definition does not say", is_guess=True)
 UNREAD = Proposal(Risk.CONSEQUENTIAL, "May write: its own steps could not be read", is_guess=True)
-HOUSEKEEPING = Proposal(Risk.STATE_CHANGING, "Keeps the robot's own state", is_guess=True)
+HOUSEKEEPING = Proposal(
+    Risk.READ_ONLY, "The robot's own bookkeeping, which writes no record", is_sure_read=True
+)
 READS = Proposal(Risk.READ_ONLY, "Only reads", is_sure_read=True)
 NAMED_AS_READ = Proposal(Risk.READ_ONLY, "Named like looking or moving around")
 FILLS_IN = Proposal(Risk.READ_ONLY, "Fills in a field, which a later step saves")
