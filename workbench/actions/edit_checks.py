@@ -210,7 +210,10 @@ def _check_cases(now: Assessment, after: Project, known: set[str]) -> None:
 def _check_faults(now: Assessment, after: Project, known: set[str]) -> None:
     for class_id, _ in _edited(now.project.waivers, after.waivers):
         if class_id not in known:
-            raise Refusal(f"There is no fault class ‘{class_id}’ to waive.")
+            raise Refusal(
+                f"There is no fault class ‘{class_id}’ to waive. "
+                f"The classes are {', '.join(sorted(known))}."
+            )
     for class_id, plan in _edited(now.project.plan.faults, after.plan.faults):
         if class_id in BUILT_IN and plan.accepts not in (None, BUILT_IN[class_id].accepts):
             raise Refusal(f"What {class_id} accepts is fixed. Add a class of your own instead.")

@@ -1,14 +1,15 @@
 """Reading and writing one dotted key as text, for the command line."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, get_origin
 
 import pydantic_core
+from pydantic.fields import FieldInfo
 
 from workbench.actions.rulings import find_bundle
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.model.keys import from_text, slot_at, to_key, value_at
+from workbench.model.keys import InvalidValue, Key, from_text, slot_at, to_key, value_at
 
 _KEPT_BY_THE_WORKBENCH = {
     "format_version": "The workbench keeps it",
@@ -34,7 +35,22 @@ def set_value(session: Session, dotted: str, text: str) -> None:
         value = find_bundle(session, text)
     if key == ("branding", "logo") and text:
         raise Refusal("branding.logo is chosen on the Report page.")
-    session.edit(f"Set {dotted}", {key: value})
+    try:
+        session.edit(f"Set {dotted}", {key: value})
+    except InvalidValue as refusal:
+        if keys := _keys_of_record(key):
+            raise Refusal(f"{refusal} The keys here are {keys}.") from refusal
+        raise
+
+
+def _keys_of_record(key: Key) -> str:
+    """Name the fields of the record at a key, or of each record in the list there."""
+    slot = slot_at(key)
+    kind = slot_at((*key, "0")).type if get_origin(slot.type) is tuple else slot.type
+    fields: dict[str, FieldInfo] = getattr(kind, "model_fields", {})
+    return ", ".join(
+        f"{name} (needed)" if field.is_required() else name for name, field in fields.items()
+    )
 
 
 def get_value(session: Session, dotted: str = "") -> Any:

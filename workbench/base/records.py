@@ -89,6 +89,8 @@ def first_error(error: ValidationError) -> tuple[str, str]:
         cause = "There is no such key"
     elif detail["type"] == "missing":
         cause = "This is needed"
+    elif detail["type"] in ("model_type", "dataclass_type", "dict_type"):
+        cause = "This should be an object, with keys and values"
     return place, cause
 
 

@@ -1,6 +1,7 @@
 """The assessment as a person reads it in a terminal."""
 
 from workbench.cli.console import say
+from workbench.cli.status_commands import example_for
 from workbench.decision.assessment import Assessment
 from workbench.decision.finding_leads import leads_to
 from workbench.document.tone import Tone
@@ -49,6 +50,8 @@ def print_status(assessment: Assessment) -> None:
         keys = [ref.removeprefix("field:") for ref in leads_to(finding) if ref.startswith("field:")]
         if keys:
             say((f"  Keys: {', '.join(keys)}", Tone.MUTED))
+        if example := example_for(finding):
+            say((f"  For example: {example}", Tone.MUTED))
 
 
 def _print_disclosures(assessment: Assessment) -> None:
