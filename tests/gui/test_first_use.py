@@ -7,7 +7,9 @@ from support.customer_folder import write_picture
 from support.reconciling import Books, as_text
 
 from workbench.actions.review.screenshot_review import screenshots
+from workbench.document.tone import Tone
 from workbench.gui.widgets.basic import Card
+from workbench.gui.widgets.help import HelpButton
 from workbench.gui.widgets.table.cell_painting import lines_of
 
 
@@ -73,3 +75,32 @@ def test_a_new_project_goes_by_its_name_and_says_where_the_files_go(blank):
     blank.step("Plan")
     assert blank.folder.name in blank.text().split("\n")
     assert "drop their folder anywhere in this window" in blank.text()
+
+
+def test_typing_into_the_sign_off_does_not_sign(complete):
+    complete.step("Decision")
+    complete.click("Sign off")
+    complete.press("Space")
+    assert complete.assessment.is_draft
+    complete.press("Return")
+    assert not complete.assessment.is_draft
+
+
+def test_the_pages_say_what_their_terms_mean_and_what_the_trials_measured(blank, campaign):
+    blank.import_(campaign)
+    blank.step("Identification")
+    assert "That is the exact version tested" in blank.text()
+    assert "UiPath package" in blank.find("Help: Bundle", HelpButton).toolTip()
+    blank.step("Representative cases")
+    assert "0% stopped needlessly" in blank.text()
+    blank.step("Economics")
+    assert "In the trials, 0% needed a person" in blank.text()
+    blank.type("Intervention rate: expected", "3%")
+    assert "needed a person" not in blank.text()
+
+
+def test_coverage_is_not_shown_as_sound_beside_a_fixed_effect(blank, shared):
+    blank.import_(shared / "evidence" / "flow-2.4" / "campaign-passed")
+    blank.step("Coverage")
+    assert "An effect is fixed to one input" in blank.page.banner.accessibleName()
+    assert blank.page.banner.property("tone") == Tone.WARN.value

@@ -1,14 +1,15 @@
 """What a change costs as a ruling, from the assessments before and after it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.base.formatting import count, listing
 from workbench.decision.as_found import describe_as_found
 from workbench.decision.assessment import Assessment
+from workbench.decision.step_names import with_step_names
 from workbench.model.evidence.vocabulary import Presence, Strength
 from workbench.model.project.decision import Recommendation
 from workbench.rules.as_found.ruling import RulingSummary
-from workbench.rules.finding import SPRINT_RULES, Finding, Severity
+from workbench.rules.finding import SPRINT_RULES, Finding, Severity, refs
 from workbench.rules.sprint.coverage import StepCoverage
 from workbench.rules.trials.trial import RunStatus
 
@@ -84,7 +85,10 @@ def ruling_cost(before: Assessment, after: Assessment) -> RulingCost | None:
     if not added:
         return None
     return RulingCost(
-        conditions=tuple(added),
+        conditions=tuple(
+            replace(each, message=with_step_names(each.message, each.evidence, after.sprint))
+            for each in added
+        ),
         gaps=tuple(
             gap for gap in after.of_severity(Severity.GAP) if _is_wider(gap, before.findings)
         ),
@@ -133,8 +137,9 @@ def binding_answers(before: Assessment, after: Assessment) -> list[str]:
             if step.id in was.step_by_id and _lacks(step) - _lacks(was.step_by_id[step.id])
         ]
         if weak:
+            named = with_step_names(listing(weak), refs("step", weak), now)
             notices.append(
-                f"What {listing(weak)} lacks is on record, as results are in. "
+                f"What {named} lacks is on record, as results are in. "
                 "Stating a better guard later would be a ruling."
             )
     return notices

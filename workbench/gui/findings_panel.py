@@ -90,7 +90,8 @@ class FindingsPanel(QWidget):
         name = Text("Findings", "heading", wrap=False)
         title = row(name, HelpButton("severity"), None, fold, gap=4)
         top = column(self.banner, column(title, self._totals, gap=0), margin=(0, 0, 12, 0), gap=12)
-        self.setLayout(column(top, basic.scrolling(self._list), margin=(12, 14, 2, 0)))
+        self._scroll = basic.scrolling(self._list)
+        self.setLayout(column(top, self._scroll, margin=(12, 14, 2, 0)))
         context.changed.connect(self._load)
         self._load()
 
@@ -124,6 +125,10 @@ class FindingsPanel(QWidget):
             signed, today = _totals(assessment) or "none", _totals(assessment.today) or "none"
             totals = f"As signed: {signed}. Today: {today}. See Decision."
         self._totals.setText(totals)
+
+        shown = {finding.code for finding in self.cards}
+        if any(f.code not in shown for f in assessment.of_severity(Severity.BLOCKER)):
+            self._scroll.verticalScrollBar().setValue(0)  # Blockers come first.
 
         # Cards that still hold are kept, so that an edit neither flickers nor loses the place.
         kept = {f: self.cards.get(f) or self._card(f) for f in assessment.findings}

@@ -1,26 +1,10 @@
-"""Findings name a step by its id, as scripts need. The window names it as its builder did."""
+"""A finding's message as the window shows it: steps by their names, and fields by their labels."""
 
-import re
-
-from workbench.base.formatting import shorten
+from workbench.decision.step_names import with_step_names
 from workbench.gui.field_labels import with_labels
 from workbench.rules.finding import Finding
 from workbench.rules.sprint.sprint import Sprint
 
-_LONGEST = 50
-
 
 def finding_message(finding: Finding, sprint: Sprint) -> str:
-    """A step keeps its id unless its description tells it from the others in the finding."""
-    about = {ref.removeprefix("step:") for ref in finding.evidence if ref.startswith("step:")}
-    by_name: dict[str, list[str]] = {}
-    for step in sprint.steps if about else ():
-        if step.id in about and step.classed.step.description:
-            by_name.setdefault(shorten(step.classed.step.description, _LONGEST), []).append(step.id)
-    # An id that is a plain word or number could also be one of the message's own.
-    names = {ids[0]: name for name, ids in by_name.items() if len(ids) == 1 and "_" in ids[0]}
-    message = finding.message
-    if shown := sorted((each for each in names if each in message), key=len, reverse=True):
-        ids = rf"(?<![\w/‘])(?:{'|'.join(map(re.escape, shown))})(?![\w/’])"
-        message = re.sub(ids, lambda found: f"‘{names[found[0]]}’", message)
-    return with_labels(message)
+    return with_labels(with_step_names(finding.message, finding.evidence, sprint))

@@ -113,7 +113,8 @@ def over_halt_tile(sprint: Sprint) -> Tile:
     if metric.is_measured:
         is_met = meets_over_halt_cap(sprint)
         by_estimate = is_met and is_met_by_estimate_only(metric, cap, at_most=True)
-        detail = f"{metric.as_rate()}, {detail}; {_interval(metric, by_estimate=by_estimate)}"
+        interval = _interval(metric, by_estimate=by_estimate)
+        detail = f"{metric.as_rate()} stopped needlessly, {detail}; {interval}"
         tone = Tone.GOOD if is_met else Tone.WARN
     behind = _runs(trial for trial in sprint.tally.should_verify if trial.is_over_halt)
     return Tile("Over-halts", metric.as_share(), detail, tone, behind, "over-halt")

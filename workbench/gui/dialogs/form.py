@@ -29,6 +29,7 @@ class FormDialog(QDialog):
         self._act: Callable[[], object] = lambda: None
         self._is_waiting = False
         self._needed: list[QLineEdit | TextBox] = []
+        self._optional: list[QLineEdit] = []
         self.form = Form(130)
         self.error = Text(role="error").selectable()
         self.error.hide()
@@ -65,6 +66,8 @@ class FormDialog(QDialog):
         self.form.add_row(label, named(editor, label))
         if needed:
             self._needed.append(editor)
+        elif isinstance(editor, QLineEdit):
+            self._optional.append(editor)
 
     def line(
         self, label: str, text: str = "", hint: str = "", *, needed: bool = True, date: bool = False
@@ -115,7 +118,9 @@ class FormDialog(QDialog):
             self._frame.insertWidget(0, basic.scrolling(self._content), 1)
         self.resize(self._width, min(height, room))
         self.open()
-        empty = [editor for editor in self._needed if not editor.text() and editor.isVisible()]
+        # Where a form asks for typing, a space must not press the button. Enter still does.
+        typed_in = [*self._needed, *self._optional] if self._needed else []
+        empty = [editor for editor in typed_in if not editor.text() and editor.isVisible()]
         (empty[0] if empty else self.confirm).setFocus()
 
     def reject(self) -> None:

@@ -18,6 +18,7 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.vocabulary import Presence, Risk, Strength
 from workbench.model.project.workflow import StepReview
 from workbench.report import figures, words
+from workbench.rules.finding import SPRINT_RULES
 from workbench.rules.sprint.coverage import StepCoverage, consequential, identity_line
 
 _MOST_REASONS = 3
@@ -176,4 +177,7 @@ class CoveragePage(Page):
         if failing:  # Or a red banner might lead with good news about identity checks.
             lines.insert(0, sentence(title))
             title = f"A required guard is absent on {count(len(failing), 'step')}"
+        if any(effect.fixed_to for step in sprint.steps for effect in step.classed.step.effects):
+            lines.append(sentence(SPRINT_RULES["effect-fixed-to-input"].title))
+            tone = Tone.WARN if tone is Tone.GOOD else tone
         self.banner.present(tone, title, "\n".join(lines))

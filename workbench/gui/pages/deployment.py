@@ -28,7 +28,7 @@ _HINTS = {
 
 
 class DeploymentPage(Page):
-    lead = "The lane that fits the data and the substrate, and how the workflow will be operated."
+    lead = "Who will run the workflow and where, which is called its lane, and who looks after it."
 
     def build(self) -> None:
         context = self.context

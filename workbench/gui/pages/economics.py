@@ -141,3 +141,9 @@ class EconomicsPage(Page):
             ordered = [end for end in (item.low, item.value, item.high) if end is not None]
             advice = "Low, expected and high are out of order; the model uses the widest range."
             self._ranges[name].show_text("" if ordered == sorted(ordered) else advice)
+        measured = sprint.tally.metrics["intervention_rate"]
+        if measured.is_measured and given.intervention_rate.value is None:
+            # Offered and not filled in, because chosen cases need not be production's mix.
+            self._ranges["intervention_rate"].show_text(
+                f"In the trials, {measured.as_rate()} needed a person ({measured.as_share()})."
+            )

@@ -22,7 +22,10 @@ _RIGHT = (
     "They leave the verified and over-halt rates, and still count as interventions. The plan "
     "did not expect them, so this ruling is a condition."
 )
-_WRONG = "They count as over-halts. To take this ruling back later is a condition."
+_WRONG = (
+    "They count as over-halts, which are needless stops. To take this ruling back later is a "
+    "condition."
+)
 
 
 def _row_id(group: ExceptionReason) -> str:

@@ -11,7 +11,7 @@ from workbench.gui.pages.page import Page, bring_into_view
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import ChoiceField, Field, TypedField
 from workbench.gui.widgets.form import Form
-from workbench.gui.widgets.help import heading
+from workbench.gui.widgets.help import HelpButton, heading
 from workbench.gui.widgets.table.model import TableColumn, number_column
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.batch import Import
@@ -48,6 +48,7 @@ class IdentificationPage(Page):
         self.banner = Banner()
         start = self.context.import_wanted.emit
         importing = self.action("Import evidence…", start, primary=True, icon="import")
+        self.banner.line.addWidget(HelpButton("bundle"))
         self.banner.line.addWidget(importing)
         self.body.addWidget(self.banner)
         self.add_tab("Details", scrolling(self._build_form()))
@@ -148,7 +149,10 @@ class IdentificationPage(Page):
         if chosen:
             title = f"Bundle {chosen.bundle.digest[:12]} is under qualification"
             trials = count(len(sprint.tally.counted), "trial")
-            held = f"{count(len(sprint.steps), 'step')}. {runs}, of which {trials}."
+            held = (
+                f"That is the exact version tested, with {count(len(sprint.steps), 'step')}. "
+                f"{runs}, of which {trials}."
+            )
             if not sprint.is_workflow:
                 cases = count(sprint.methods.cases, "case")
                 held = f"It is the assistant's frozen configuration. The tables hold {cases}."
@@ -157,9 +161,10 @@ class IdentificationPage(Page):
             self.banner.present(Tone.PLAIN, title, held)
         else:
             title = "Start with the evidence"
+            advice = "Drop the customer's folder or files anywhere in this window."
             if evidence.runs:
                 title = f"{runs.capitalize()}, and no bundle yet"
-            advice = "Drop the customer's folder or files anywhere in this window."
+                advice = "The bundle is the workflow's own package. Drop it on this window."
             self.banner.present(Tone.INFO, title, advice)
         self._refresh_fields()
         self.bundles.present(sprint.binding.candidates)

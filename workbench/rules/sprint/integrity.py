@@ -78,7 +78,10 @@ def _damaged_runs(facts: Facts, binding: Binding) -> Iterator[Finding]:
 
 def bundle_findings(binding: Binding) -> Iterator[Finding]:
     if binding.chosen is None:
-        yield SPRINT_RULES["no-bundle"].found("There is no bundle for the evidence to be bound to.")
+        yield SPRINT_RULES["no-bundle"].found(
+            "Nothing shows which version was tested. That is the bundle: the workflow's own "
+            "package or folder."
+        )
     elif not binding.chosen.bundle.sealed:
         yield SPRINT_RULES["unsealed-bundle"].found(
             "The bundle is of a format with no digest. The digest shown was computed at import."
