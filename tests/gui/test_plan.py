@@ -92,9 +92,8 @@ def test_the_start_page_and_the_manual_give_the_order_of_the_sidebar(user, tmp_p
     (order,) = (line for line in user.text().splitlines() if "›" in line)
     user.new_project(tmp_path)
     assert order.split(" › ") == sidebar(user)
-    manual = (Path(__file__).parents[2] / "docs/sprint.md").read_text(encoding="utf-8")
-    table = manual.partition("| Step | What you do |")[2].partition("\n\n")[0]
-    assert re.findall(r"^\| (.+?) \|", table, re.MULTILINE) == sidebar(user)
+    manual = (Path(__file__).parents[2] / "docs/walkthrough.md").read_text(encoding="utf-8")
+    assert re.findall(r"^## \d+\. (.+)", manual, re.MULTILINE) == sidebar(user)
 
 
 def test_an_undo_leads_to_the_plan(user, tmp_path):

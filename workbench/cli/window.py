@@ -28,11 +28,27 @@ def demo(
         Path | None, typer.Option(metavar="DIR", help="Export the sample here, with no window.")
     ] = None,
     sample: Annotated[str, typer.Option(metavar="NAME", help="Which sample.")] = _DEFAULT_SAMPLE,
+    files: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Only write a customer's files to practise on."),
+    ] = None,
 ) -> None:
     """Open a copy of a synthetic sample. With --out or no display, export and verify it."""
+    if files:
+        if out or sample != _DEFAULT_SAMPLE:
+            raise Refusal("--files writes one set of practice files. Give it no other option.")
+        _write_practice_files(files)
+        return
     if out is None and has_display():
         raise typer.Exit(show_window(None, sample))
     _export_sample(sample, _free_place(out, sample))
+
+
+def _write_practice_files(folder: Path) -> None:
+    from workbench.samples.queue.practice_files import write_practice_files
+
+    names = [path.name for path in write_practice_files(folder)]
+    say(f"Wrote synthetic files to {folder}: {', '.join(names)}")
 
 
 def _free_place(out: Path | None, sample: str) -> Path:

@@ -113,16 +113,23 @@ class Menus(QObject):
 
     def _help(self, menu: QMenu) -> None:
         window = self._window
-        terms = "\n\n".join(f"{entry['term']}\n{entry['text']}" for entry in glossary().values())
+        entries = sorted(f"{entry['term']}\n{entry['text']}" for entry in glossary().values())
+        terms = "\n\n".join(entries)
         about = (
             f"Version {__version__}. It uses Qt through PySide6 under the LGPL, the Noto fonts "
             "under the Open Font License, and the Lucide icons under the ISC licence."
         )
         self._add(menu, "&Terms", lambda: tell(window, "Terms", terms), "F1")
+        self._add(menu, "Save the &practice files…", lambda: window.once_loaded(self._practise))
         if notice := licence_notice():
             address = QUrl.fromLocalFile(notice)
             self._add(menu, "Third-party &licences", lambda: QDesktopServices.openUrl(address))
         self._add(menu, "&About", lambda: tell(window, "Qualification Workbench", about))
+
+    def _practise(self) -> None:
+        from workbench.gui.dialogs.practice_files import save_practice_files
+
+        save_practice_files(self._window, self._window.preferences)
 
     def _update(self) -> None:
         context = self._window.context

@@ -20,7 +20,8 @@ _NONE_RECENT = "Projects that you open are listed here. To look around, open a s
 _ORDER = (
     "Plan › Identification › Workflow and risk › Coverage › Representative cases › "
     "Fault campaign › Reconciliation › Deployment › Economics › Scrub review › Decision › Report\n"
-    "Agree and freeze the plan before any trial. Then drop the customer's files on the window."
+    "Agree and freeze the plan before any trial. Then drop the customer's files on the window. "
+    "The Help menu has files to practise on."
 )
 # By their stored names, so that the start page shows before the rules are loaded.
 _STATUSES = {
