@@ -65,6 +65,6 @@ def sample_checks(parent: QWidget, context: Context) -> None:
 
 def _draw_and_save(session: Session, size: int, path: Path) -> None:
     work_list.refuse_unless_writable(path)
-    if can_be_sampled(session.assessment.sprint):
+    if any(can_be_sampled(session.assessment.sprint)):
         draw_sample(session, size)
     work_list.write_work_list(session, path)
