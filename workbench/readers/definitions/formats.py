@@ -7,10 +7,12 @@ from pathlib import Path
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.base.jsonio import parse_json
+from workbench.base.limits import OverLimit
 from workbench.readers.definitions import power_automate, uipath
 from workbench.readers.definitions.bpmn import read_bpmn
 from workbench.readers.definitions.model import Definition
 from workbench.readers.definitions.n8n import read_n8n
+from workbench.readers.definitions.parts import open_part
 from workbench.readers.source import folder_of, is_left_by_a_desktop
 from workbench.storage.file_tree import Tree, UnreadableFile, ZipTree
 
@@ -48,7 +50,7 @@ def read_file(tree: Tree, path: str) -> Definition | None:
         if name.endswith((".nupkg", ".zip")):
             return _read_archive(tree, path)
         if name.endswith((".bpmn", ".bpmn2")) or _is_bpmn_xml(tree, path):
-            with tree.open(path) as stream:
+            with open_part(tree, path) as stream:
                 return read_bpmn(stream)
     except UnreadableFile as error:
         raise Refusal(error.cause) from error
@@ -77,20 +79,25 @@ def _read_archive(tree: Tree, path: str) -> Definition | None:
     try:
         archive = _opened(tree, path)
     except Refusal as error:
-        if is_package:
-            raise Refusal("it is cut short, or is not a package") from error
-        return None
+        if not is_package:
+            return None
+        if isinstance(error, OverLimit):
+            raise OverLimit(str(error).rpartition(": ")[2].removesuffix(".")) from error
+        raise Refusal("it is cut short, or is not a package") from error
     try:
         if is_package or any(p.endswith(".nuspec") and "/" not in p for p in archive.sizes):
             if not (projects := uipath.project_roots(archive)):
                 raise Refusal("it holds no UiPath project")
-            return uipath.read_package(archive, projects)
-        root = sole_root(archive)
-        if root is None:
+            definition = uipath.read_package(archive, projects)
+        elif (root := sole_root(archive)) is not None:
+            definition = read_folder(archive, root)
+            if loose := [inner for inner in archive.sizes if is_loose_table(inner, root)]:
+                definition.warnings.append(f"no trials were looked for in {listing(loose)}")
+        else:
             return None
-        definition = read_folder(archive, root)
-        if loose := [inner for inner in archive.sizes if is_loose_table(inner, root)]:
-            definition.warnings.append(f"no trials were looked for in {listing(loose)}")
+        for cause in dict.fromkeys(archive.refused.values()):
+            entries = listing(name for name, why in archive.refused.items() if why == cause)
+            definition.warnings.append(f"nothing was read from {entries}, because {cause}")
         return definition
     finally:
         archive.close()

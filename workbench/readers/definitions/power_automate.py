@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
 from workbench.base.formatting import joined
 from workbench.base.jsonio import parse_json
 from workbench.model.evidence.vocabulary import Risk
@@ -17,6 +18,7 @@ from workbench.readers.definitions.model import (
     text_at,
 )
 from workbench.readers.definitions.order import reading_order
+from workbench.readers.definitions.parts import open_part
 from workbench.readers.definitions.proposals import Proposal, word_set
 from workbench.storage.file_tree import Tree
 
@@ -46,25 +48,31 @@ def package_roots(tree: Tree) -> list[str]:
 
 
 def _flow_files(tree: Tree, root: str) -> list[str]:
-    return [p for p in tree.sizes if p.startswith(root) and _FLOW_FILE.fullmatch(p, len(root))]
+    """Include those that cannot be opened, or their steps would be missing without a trace."""
+    paths = sorted({*tree.sizes, *tree.refused})
+    return [p for p in paths if p.startswith(root) and _FLOW_FILE.fullmatch(p, len(root))]
 
 
 def read_package(tree: Tree, root: str) -> Definition:
     paths, package = _flow_files(tree, root), Definition(_TOOL)
     for path in paths:
-        stem = _ID_IN_NAME.sub("", path.rpartition("/")[2])
+        content, document, cause = b"", None, "it is no cloud flow that can be read"
         try:
-            document = parse_json(tree.read(path))
-        except Refusal:
-            document = None
+            with open_part(tree, path) as stream:
+                content = stream.read(tree.sizes[path] + 1)
+            if path.lower().endswith(".json"):
+                document = parse_json(content)
+        except Refusal as error:
+            cause = str(error)
+        stem = _ID_IN_NAME.sub("", path.rpartition("/")[2])
         name = text_at(document, "properties", "displayName") or stem
         if len(paths) == 1:
             package.name = name
         if flow := _flow_of(document):
             package.activities += _activities(flow, name if len(paths) > 1 else "", in_loop=False)
         else:  # Such as a desktop flow, whose actions a solution holds in a form of its own.
-            package.warnings.append(f"{path} is no cloud flow that can be read, and is one step")
-            unread = Activity(name, "flow", name, proposals.UNREAD, tree.sha256(path))
+            package.warnings.append(f"{path} counts as one step, because {cause}")
+            unread = Activity(name, "flow", name, proposals.UNREAD, sha256_bytes(content))
             package.activities.append(unread)
     return package
 

@@ -20,10 +20,11 @@ from workbench.readers.definitions.model import (
     text_at,
 )
 from workbench.readers.definitions.order import reading_order
+from workbench.readers.definitions.parts import open_part
 from workbench.readers.flow.input_masking import may_be_secret
 from workbench.readers.source import folder_of, name_of
 from workbench.readers.xml_tree import parse_xml
-from workbench.storage.file_tree import Tree, UnreadableFile
+from workbench.storage.file_tree import Tree
 
 _TOOL = "UiPath"
 _ID = "sap2010:WorkflowViewState.IdRef"
@@ -132,8 +133,7 @@ class _Reader:
         try:
             root = self._parse(key)
         except Refusal as error:
-            cause = error.cause if isinstance(error, UnreadableFile) else error
-            self._definition.warnings.append(f"{name} counts as one step, because {cause}")
+            self._definition.warnings.append(f"{name} counts as one step, because {error}")
             yield Activity(stem or name, "workflow", f"Run {name}", proposals.UNREAD, key)
             return
         numbers = count(1)
@@ -148,7 +148,7 @@ class _Reader:
     def _parse(self, key: str) -> Element:
         if key not in self._files:
             raise Refusal("it is not among the project's XAML files")
-        with self._tree.open(self._files[key]) as stream:
+        with open_part(self._tree, self._files[key]) as stream:
             return parse_xml(stream, lambda _parent, tag: not _NOT_READ.fullmatch(tag))
 
 
