@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -105,13 +106,15 @@ def _literal_marks(tokens: Sequence["Token"]) -> set[int]:
     name pass the scrub as two harmless words, and be joined on the page.
     """
     literal, opened = set[int](), []
+    text = "".join(token.content for token in tokens)
+    ends = list(accumulate(len(token.content) for token in tokens))
     for place, token in enumerate(tokens):
         if token.nesting > 0:
             opened.append(place)
         elif token.nesting < 0:
             start = opened.pop()
-            before = "".join(each.content for each in tokens[:start])[-1:]
-            after = "".join(each.content for each in tokens[place:])[:1]
+            before = text[max(ends[start] - 1, 0) : ends[start]]
+            after = text[ends[place] : ends[place] + 1]
             if "_" in token.markup or before.isalnum() or after.isalnum():
                 literal |= {start, place}
     return literal
