@@ -8,8 +8,11 @@ import pytest
 from support.exports import (
     APPLICATION,
     BUSINESS,
+    TOOLS,
+    activity,
     as_odata,
     as_rows,
+    cloud_run,
     execution,
     item,
     job,
@@ -46,7 +49,6 @@ TRIALS = [
     ("INV-7", "failure", None, None, 0, None, True),
 ]
 API = list(map(as_odata, QUEUE))
-START, END = "2026-03-02T09:00:00.1234567Z", "2026-03-02T09:00:05.6234567Z"
 
 
 def _trials(path):
@@ -155,46 +157,6 @@ def test_a_queue_is_one_case_with_every_execution_in_the_account(session):
     assert len({digest for run in session.evidence.runs for digest in run.inputs}) == 6
 
 
-def _cloud_run(name, status):
-    link = {"uri": "https://flows.invalid/contents?sig=SignedSecret123"}
-    trigger = {"status": "Succeeded", "inputsLink": link}
-    times = {"startTime": START, "endTime": END}
-    return {"name": name, "properties": times | {"status": status, "trigger": trigger}}
-
-
-def _session(name, status):
-    times = {"startedon": START, "completedon": END}
-    return {"flowsessionid": name, "statecode": 0, "statuscode": status} | times
-
-
-def _activity(name, status):
-    times = {"startDateTime": START, "endDateTime": END}
-    return {"id": name, "fileName": "PostInvoice", "status": status} | times
-
-
-def _prism_item(name, state):
-    item = {"id": name, "keyValue": name, "state": state, "status": "Completed"}
-    return item | {"attemptNumber": 1, "attemptWorkTimeInSeconds": 5.5}
-
-
-def _execution(name, status):
-    return execution(0, status, id=name, startedAt=START, stoppedAt=END)
-
-
-def _job(name, state):
-    return job(0, "Post", state) | {"Key": name, "StartTime": START, "EndTime": END}
-
-
-TOOLS = [
-    (_cloud_run, "value", ("Succeeded", "TimedOut", "Running"), "Cloud flow"),
-    (_session, "value", (4, 8, 2), "Desktop flow"),
-    (_activity, "list", ("COMPLETED", "RUN_ABORTED", "UPDATE"), "PostInvoice"),
-    (_prism_item, "items", ("Completed", "Exceptioned", "Locked"), "Blue Prism queue"),
-    (_execution, "data", ("success", "crashed", "waiting"), "n8n workflow"),
-    (_job, "Data", ("Successful", "Stopped", "Running"), "Post"),
-]
-
-
 @pytest.mark.parametrize(("record", "key", "states", "case"), TOOLS)
 def test_each_tool_is_recognised_in_a_zip(session, tmp_path, record, key, states, case):
     # The last two are words for a success in a table, and none of this tool's.
@@ -221,7 +183,7 @@ def test_the_tools_above_and_the_queue_are_all_the_presets():
     [({"total": 90, "totalFilter": 1}, False), ({"total": 90, "totalFilter": 2}, True)],
 )
 def test_a_filtered_total_says_whether_pages_are_missing(session, page, is_partial):
-    send(session, {"page": page, "list": [_activity("a", "COMPLETED")]}, "activity.json")
+    send(session, {"page": page, "list": [activity("a", "COMPLETED")]}, "activity.json")
     assert ("partial-export" in codes(session, "gap")) == is_partial
 
 
@@ -301,9 +263,9 @@ def test_an_answer_about_one_file_leaves_out_no_other(session, tmp_path):
 
 
 def test_no_item_data_and_no_signed_link_is_in_a_scrubbed_pack(session):
-    failed = _cloud_run("run-2", "Failed")
+    failed = cloud_run("run-2", "Failed")
     failed["properties"]["error"] = {"message": "403 from https://flows.invalid/a?sig=OtherSecret"}
-    send(session, {"value": [_cloud_run("run-1", "Succeeded"), failed]}, "runs.json")
+    send(session, {"value": [cloud_run("run-1", "Succeeded"), failed]}, "runs.json")
     send(session, QUEUE)
     private = ["SignedSecret123", "OtherSecret", "Wilhelmina", "Stroud", "INV-2"]
     assert leaks(draft(session).text, private) == []

@@ -10,6 +10,7 @@ import traceback
 import psutil
 import pytest
 from support.disk import fingerprint
+from support.oversized import lower_the_size_limit
 from support.packs import Ran
 from support.tables import give
 
@@ -22,9 +23,11 @@ MEBIBYTES = 256
 SECONDS = 20
 
 
-def _child(arguments, folder, mebibytes):
+def _child(arguments, folder, mebibytes, lowered):
     import resource
 
+    if lowered:
+        lower_the_size_limit()
     memory = psutil.Process().memory_info().data + mebibytes * 2**20
     resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
@@ -44,9 +47,9 @@ def capped(tmp_path_factory):
     if sys.platform != "linux":
         pytest.skip("only Linux holds a process to a cap on its memory")
 
-    def workbench(*arguments, mebibytes=MEBIBYTES):
+    def workbench(*arguments, mebibytes=MEBIBYTES, lowered=False):
         folder = tmp_path_factory.mktemp("printed")
-        given = (list(map(str, arguments)), folder, mebibytes)
+        given = (list(map(str, arguments)), folder, mebibytes, lowered)
         child = multiprocessing.get_context("fork").Process(target=_child, args=given)
         child.start()
         child.join(15 * SECONDS)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from support.disk import copy_of, files_in
-from support.oversized import archive, deepened, sparse, understated
+from support.oversized import archive, deepened, too_large, understated
 from support.packs import go_specimen
 
 from workbench.actions.review.pack_review import check_pack
@@ -59,14 +59,20 @@ def test_a_pack_that_understates_its_facts_is_not_intact(pack, capped, tmp_path)
 
 
 def test_a_report_alone_over_512_mib(refused, tmp_path):
-    assert f"r.pdf: {TOO_LARGE}" in refused("verify", sparse(tmp_path / "r.pdf", b"%PDF-1.7"))
+    report = too_large(tmp_path / "r.pdf", b"%PDF-1.7")
+    assert f"r.pdf: {TOO_LARGE}" in refused("verify", report, lowered=True)
+
+
+def test_a_returned_report_over_512_mib(refused, project, tmp_path):
+    report = too_large(tmp_path / "r.pdf", b"%PDF-1.7")
+    assert f"r.pdf: {TOO_LARGE}" in refused("accept", project, report, lowered=True)
 
 
 @pytest.mark.parametrize("name", ["project.json", "journal.jsonl"])
 def test_a_project_file_over_512_mib(name, capped, project):
     (project / "project.last-good.json").unlink()
-    sparse(project / name)
-    ran = capped("status", project)
+    too_large(project / name)
+    ran = capped("status", project, lowered=True)
     assert ran.code == 2
     assert f"{name}: {TOO_LARGE}" in " ".join(ran.err.split())
 

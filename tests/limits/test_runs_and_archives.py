@@ -8,12 +8,13 @@ import pytest
 from support import engine
 from support.disk import files_in
 from support.effort import LONG
-from support.oversized import archive, deepened, sparse, understated
+from support.oversized import archive, deepened, too_large, understated
 
 from workbench.readers.flow import reader
 
 REPORT = json.dumps(engine.report()).encode()
 GIB = 2**30
+TOO_LARGE = "it is larger than 512 MiB"
 
 
 def test_over_100_000_runs(refused, project, tmp_path, monkeypatch):
@@ -35,13 +36,13 @@ def test_one_file_over_a_limit_stops_the_whole_import(name, campaign, refused, p
     path = min(campaign.rglob(name))
     path.write_text(deepened(json.loads(path.read_bytes()), 201))
     assert f"{name}: it is nested more than 200 levels" in refused("import", project, campaign)
-    sparse(path)
-    assert f"{name}: it is larger than 512 MiB" in refused("import", project, campaign)
+    too_large(path)
+    assert f"{name}: {TOO_LARGE}" in refused("import", project, campaign, lowered=True)
 
 
 def test_a_report_that_is_named(refused, capped, project, tmp_path):
-    path = sparse(tmp_path / "run/report.json")
-    assert "report.json: it is larger than 512 MiB" in refused("import", project, path)
+    path = too_large(tmp_path / "run/report.json")
+    assert f"report.json: {TOO_LARGE}" in refused("import", project, path, lowered=True)
     path.write_text(deepened(engine.report(), 201))
     assert "report.json: it is nested more than 200" in refused("import", project, path)
     path.write_text(deepened(engine.report(), 200))
@@ -78,7 +79,7 @@ def test_what_a_zip_says_it_holds(
 
 def test_a_bundle_larger_than_the_free_disk(refused, project, tmp_path, set_free_disk):
     set_free_disk(2**20)
-    bundle = sparse(tmp_path / "robot.nupkg", size=2**21)
+    bundle = too_large(tmp_path / "robot.nupkg")
     assert "robot.nupkg: it needs" in refused("import", project, bundle, "--as", "bundle")
 
 

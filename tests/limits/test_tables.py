@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 from support.effort import LONG
-from support.oversized import archive, deepened, members_of, sparse, understated
+from support.exports import as_odata, execution, item, write_export
+from support.oversized import archive, deepened, members_of, too_large, understated
 from support.tables import write_xlsx
 
 ROWS, TRIALS, RUNS = 2_000_000, 500_000, 100_000
@@ -50,6 +51,12 @@ TEXTS = {
     "deep.json": (lambda: f"[{deepened(TRIAL, 200)}]", TOO_DEEP),
     "deep.jsonl": (lambda: deepened(TRIAL, 201), TOO_DEEP),
     "deep-inspect.json": (lambda: deepened(INSPECT, 201), TOO_DEEP),
+    "deep-queue.json": (lambda: f'{{"value": [{deepened(as_odata(item(1)), 199)}]}}', TOO_DEEP),
+    "deep-executions.jsonl": (lambda: deepened(execution(1), 201), TOO_DEEP),
+    "executions.json": (
+        lambda: f'{{"data": {listed(json.dumps(execution(1)), RUNS + 1)}}}',
+        TOO_MANY,
+    ),
     "deep.xml": (lambda: suites(201), TOO_DEEP),
     "endless-tag.xml": (lambda: '<testsuite name="' + "a" * 34 * 2**20, "longer than 32 MiB"),
     "entities.xml": (
@@ -60,6 +67,7 @@ TEXTS = {
 
 
 _SLOWER = ("rows.tsv", "inner-rows.json", "runs.csv", "runs.json", "robot.xml", "endless-tag.xml")
+_SLOWER += ("executions.json",)
 QUICK = [(name, "folder") for name in TEXTS if name not in _SLOWER]
 QUICK += [("rows.csv", "zip"), ("deep.json", "named"), ("deep.xml", "zip")]
 EVERY_WAY = [case for case in product(TEXTS, ("named", "folder", "zip")) if case not in QUICK]
@@ -96,13 +104,14 @@ def test_rows_are_counted_in_utf_16_too(refused, project, tmp_path):
 @pytest.mark.parametrize("way", ["folder"] + ["named"] * LONG)
 @pytest.mark.parametrize("name", ["t.csv", "t.json", "t.jsonl", "t.xml", "t.xlsx"])
 def test_a_file_over_512_mib(name, way, refused, project, tmp_path):
-    message = refused("import", project, arriving(way, sparse(tmp_path / name)))
+    message = refused("import", project, arriving(way, too_large(tmp_path / name)), lowered=True)
     assert f"{name}: it is larger than 512 MiB" in message
 
 
 def test_a_mapping_over_512_mib(refused, project, tmp_path):
-    mapping, table = sparse(tmp_path / "m.json"), project.parent / "trials.csv"
-    assert "m.json: it is larger" in refused("import", project, table, "--mapping", mapping)
+    mapping, table = too_large(tmp_path / "m.json"), project.parent / "trials.csv"
+    message = refused("import", project, table, "--mapping", mapping, lowered=True)
+    assert "m.json: it is larger" in message
 
 
 @pytest.mark.parametrize(
@@ -111,12 +120,21 @@ def test_a_mapping_over_512_mib(refused, project, tmp_path):
         ("t.json", f"[{deepened(TRIAL, 199)}]"),
         ("t.jsonl", deepened(TRIAL, 200)),
         ("t.xml", suites(200)),
+        ("t.json", f'{{"value": [{deepened(as_odata(item(1)), 198)}]}}'),
     ],
-    ids=["json", "json-lines", "xml"],
+    ids=["json", "json-lines", "xml", "export"],
 )
 def test_exactly_200_levels_are_read(name, text, capped, project, tmp_path):
     (tmp_path / name).write_text(text)
     assert capped("import", project, tmp_path / name, "--json").json["new_runs"] == 1
+
+
+@pytest.mark.parametrize("levels", [200, 201, 20_000])
+def test_deep_json_in_a_cell_of_an_export_loses_no_item(levels, capped, project, tmp_path):
+    cell = '{"a":' * levels + "1" + "}" * levels
+    sent = write_export(tmp_path / "q.csv", [item(1) | {"Specific Data": cell}, item(2)])
+    assert capped("import", project, sent, "--json").json["new_runs"] == 2
+    assert capped("split", project, "UiPath queue").code == 0
 
 
 @pytest.fixture

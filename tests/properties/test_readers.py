@@ -10,8 +10,8 @@ from support import engine
 from support.disk import files_in
 from support.effort import examples
 from support.mutation import changed_bytes, changed_json, changed_xml, odd_text
-from support.outcome import assert_imported_or_refused, scratch
-from support.oversized import archive, members_of
+from support.outcome import assert_imported_or_refused, scratch, zipped
+from support.oversized import members_of
 from support.status import STATEMENTS
 from support.tables import FORMS, rows_of, write_xlsx
 
@@ -58,11 +58,6 @@ _EXTREMES = {
     FieldType.TIME: ["0001-01-02T00:00:00Z", "9999-12-31T23:59:59Z", "1970-01-01"],
     FieldType.YES_NO: ["yes", "no"],
 }
-
-
-def zipped(members):
-    with scratch() as root:
-        return archive(root / "a.zip", members).read_bytes()
 
 
 @cache

@@ -9,11 +9,12 @@ from functools import cache
 import pytest
 from hypothesis import event, given
 from hypothesis import strategies as st
+from support.countersigning import archive, countersign
 from support.disk import copy_of, zip_of
 from support.effort import examples
 from support.mutation import changed_bytes, changed_json
 from support.outcome import scratch
-from support.packs import go_specimen, report_of, seal_again, write_pem
+from support.packs import go_specimen, issue, report_of, seal_again, write_pem
 
 from workbench.actions.review.pack_review import Review
 from workbench.cli.main import run
@@ -78,9 +79,36 @@ def test_a_changed_report_alone(go, data):
         assert not passes(root / "r.pdf")
 
 
+@pytest.fixture(scope="module")
+def returned(go, tmp_path_factory):
+    """The report as the customer signs it, and then as an archive stamps it."""
+    root = tmp_path_factory.mktemp("returned")
+    signed = countersign(go / "report.pdf", root / "signed.pdf", issue("Second Person"))
+    stamped = archive(signed, root / "stamped.pdf")
+    assert passes(signed) and passes(stamped)
+    return signed.read_bytes(), stamped.read_bytes()
+
+
+@examples(8)
+@given(data=st.data())
+def test_a_changed_countersignature(go, returned, data):
+    """Only what is inside the last signature, and so not signed itself, may change unnoticed."""
+    whole, start = data.draw(st.sampled_from(returned)), (go / "report.pdf").stat().st_size
+    signature = whole.rindex(b"/Contents <")
+    end = whole.index(b">", signature)
+    first, last = data.draw(
+        st.sampled_from([(start, signature), (signature, signature + 1800), (end, len(whole))])
+    )
+    changed = whole[:first] + data.draw(changed_bytes(whole[first:last])) + whole[last:]
+    with scratch() as root:
+        (root / "r.pdf").write_bytes(changed)
+        if passes(root / "r.pdf"):
+            assert (changed[:signature], changed[end:]) == (whole[:signature], whole[end:])
+
+
 def unpacked(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path) as zipped:
+        return {name: zipped.read(name) for name in zipped.namelist()}
 
 
 @examples(8)

@@ -8,6 +8,7 @@ from workbench.actions.importing.import_plan import import_paths
 from workbench.readers.tables.mapping import Mapping
 
 BUSINESS, APPLICATION = "BusinessException", "ApplicationException"
+START, END = "2026-03-02T09:00:00.1234567Z", "2026-03-02T09:00:05.6234567Z"
 _FIRST_START = datetime.fromisoformat("2026-03-02T09:00:07.120")
 _REASONS = {BUSINESS: "Supplier is blocked", APPLICATION: "Window not found"}
 
@@ -75,6 +76,47 @@ def job(number, process, state="Successful"):
     start, end = (time.isoformat(timespec="milliseconds") + "Z" for time in times(number))
     ran = {} if state == "Pending" else {"StartTime": start, "EndTime": end}
     return {"Key": f"job-{number}", "State": state, "ProcessName": process} | ran
+
+
+def cloud_run(name, status):
+    link = {"uri": "https://flows.invalid/contents?sig=SignedSecret123"}
+    trigger = {"status": "Succeeded", "inputsLink": link}
+    times = {"startTime": START, "endTime": END}
+    return {"name": name, "properties": times | {"status": status, "trigger": trigger}}
+
+
+def _session(name, status):
+    times = {"startedon": START, "completedon": END}
+    return {"flowsessionid": name, "statecode": 0, "statuscode": status} | times
+
+
+def activity(name, status):
+    times = {"startDateTime": START, "endDateTime": END}
+    return {"id": name, "fileName": "PostInvoice", "status": status} | times
+
+
+def _prism_item(name, state):
+    item = {"id": name, "keyValue": name, "state": state, "status": "Completed"}
+    return item | {"attemptNumber": 1, "attemptWorkTimeInSeconds": 5.5}
+
+
+def _execution(name, status):
+    return execution(0, status, id=name, startedAt=START, stoppedAt=END)
+
+
+def _job(name, state):
+    return job(0, "Post", state) | {"Key": name, "StartTime": START, "EndTime": END}
+
+
+TOOLS = [
+    (cloud_run, "value", ("Succeeded", "TimedOut", "Running"), "Cloud flow"),
+    (_session, "value", (4, 8, 2), "Desktop flow"),
+    (activity, "list", ("COMPLETED", "RUN_ABORTED", "UPDATE"), "PostInvoice"),
+    (_prism_item, "items", ("Completed", "Exceptioned", "Locked"), "Blue Prism queue"),
+    (_execution, "data", ("success", "crashed", "waiting"), "n8n workflow"),
+    (_job, "Data", ("Successful", "Stopped", "Running"), "Post"),
+]
+"""For each other tool: a record, the key of their list, three states, and the case."""
 
 
 def without(rows, *columns):

@@ -11,6 +11,8 @@ TIMES = ["0001-01-01T00:00:00+23:59", "9999-12-31T23:59:59-23:59", "0001-01-01",
 TIMES += ["2026-02-30", "2026-01-05T12:00:00", "1969-12-31T23:59:60Z", "20260105 25:00:00.0"]
 WORDS = ["", " ", "\0", "a\0b", "{x}", "%s", "../..", "/", "=1+1", "<b>", "a\nb", "\u202e", "😀"]
 WORDS += ["²", "٣", "İ", "9" * 5000, "x" * 5000, "1e999", "nan", "-0", "0" * 64]
+AMOUNTS = ["1.234", "1,234", "(5.00)", "5.00-", "€ 1 234,50", "5 CR", "1E+400", "1e-400", "50%"]
+AMOUNTS += ["9" * 40 + ".99", "0." + "0" * 40 + "1", "-0.00", "#N/A", "Total", "---", "01/02/03"]
 SHAPES = [None, True, False, [], [None], [[]], {}, {"": {}}]
 
 json_values = st.recursive(
@@ -79,6 +81,28 @@ def changed_xml(draw, content):
         else:
             element.text = draw(odd_text)
     return ElementTree.tostring(root)
+
+
+@st.composite
+def changed_rows(draw, rows):
+    """A table with its header first. Cells change alone or by the column, and so does its shape."""
+    rows, chance = [list(row) for row in rows], draw(st.randoms(use_true_random=True))
+    for _ in range(draw(st.integers(1, 3))):
+        row, how = chance.choice(rows), chance.random()
+        column = chance.randrange(len(rows[0]) or 1)
+        neighbours = [cell for each in rows for cell in each[column : column + 1]] or [""]
+        cell = draw(odd_text | st.sampled_from(AMOUNTS) | st.sampled_from(neighbours))
+        if how < 0.75:
+            for each in [row] if how < 0.55 else rows[1:]:
+                each[column : column + 1] = [cell]
+        elif how < 0.85:
+            rows.insert(chance.randrange(len(rows) + 1), chance.choice([list(row), [cell]]))
+        elif how < 0.95:
+            for each in rows:
+                del each[column : column + 1]
+        else:
+            del rows[chance.randint(1, len(rows)) :]
+    return rows
 
 
 @st.composite

@@ -2,18 +2,28 @@
 
 import json
 import struct
+import sys
 import zipfile
 import zlib
 
-from workbench.base.limits import MAX_DOCUMENT_BYTES
+from workbench.base import limits
+
+LOWERED = 2**20
+"""Stands in for 512 MiB, which the messages still name."""
 
 
-def sparse(path, start=b"", size=MAX_DOCUMENT_BYTES + 1):
-    """It takes no room on the disk."""
+def lower_the_size_limit():
+    """For a child process, since it is never raised again."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("workbench.") and "MAX_DOCUMENT_BYTES" in vars(module):
+            module.MAX_DOCUMENT_BYTES = LOWERED
+    assert limits.MAX_DOCUMENT_BYTES == LOWERED
+
+
+def too_large(path, start=b""):
+    """A file that is one byte over the lowered limit."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as stream:
-        stream.write(start)
-        stream.truncate(size)
+    path.write_bytes(start.ljust(LOWERED + 1))
     return path
 
 

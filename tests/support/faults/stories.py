@@ -11,9 +11,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from support import engine
+from support import definitions, engine, exports
+from support.customer_folder import customer_folder, write_picture
 from support.disk import copy_of, files_in, zip_of
-from support.packs import Specimen, go_specimen
+from support.formats.releases import RELEASES, Release
+from support.packs import RAW, Specimen, go_specimen
+from support.reconciling import RULES, planned_books
+from support.scrubbing import see_and_approve
 from workbench.actions.exporting.export import (
     ExportOptions,
     export_result,
@@ -45,6 +49,15 @@ NAMES = (
     "side-output",
     "new-round",
     "close-out",
+    "reconcile",
+    "attach",
+    "import-queue",
+    "import-definition",
+    "import-customer-folder",
+    "split",
+    "migrate",
+    "export-queue-raw",
+    "export-queue-scrubbed",
 )
 _TRIALS = "case_id,trial,outcome,record_correct\nA,1,success,yes\nA,2,halt,yes\nB,1,success,no\n"
 _RULING = {"by": "First Person", "reason": "Not in this workflow"}
@@ -131,7 +144,108 @@ def _importing(name, root):
     return project, [on_project("import", source)]
 
 
+def _importing_a_queue(root):
+    """The second export repeats the first one's items, and one of them has ended since."""
+    first = [exports.item(1), exports.item(2, "Failed", exports.BUSINESS)]
+    sent = (
+        exports.write_export(root / "first.csv", [*first, exports.item(3, "In Progress")]),
+        exports.write_export(root / "second.csv", [*first, exports.item(3), exports.item(4)]),
+    )
+    return _blank(root), [on_project("import", path) for path in sent]
+
+
+def _importing_definitions(root):
+    package = definitions.save(root / "robot.nupkg", definitions.NUPKG)
+    folder = definitions.save(root / "solution", definitions.SOLUTION)
+    return _blank(root), [on_project("import", path) for path in (package, folder)]
+
+
+def _splitting(root):
+    """The later items follow the split, which their import records too."""
+
+    def export(name, numbers):
+        items = [exports.item(n, Priority=("High", "Low")[n % 2]) for n in numbers]
+        return exports.write_export(root / name, items)
+
+    command("import", project := _blank(root), export("first.csv", range(1, 5)))
+    return project, [
+        on_project("split", "UiPath queue", "--by", "Priority"),
+        on_project("import", export("later.csv", range(5, 9))),
+        on_project("split", "UiPath queue", "--undo"),
+    ]
+
+
+@cache
+def _books(base):
+    """A project with a queue's log, and an export of the ledger that lacks one record."""
+    with Session.create(base / "books" / "project") as session:
+        books = planned_books(session).import_log()
+    whole = books.files()[0].rename(books.root / "whole.csv")
+    books.ledger.pop()
+    return session.folder.path, *books.files(), whole
+
+
+def _reconciling(base):
+    project, ledger, work, whole = _books(base)
+    rules = [word for name, values in RULES.items() for v in values for word in (f"--{name}", v)]
+    steps = (("--records", records, "--expected", work, *rules) for records in (ledger, whole))
+    return project, [on_project("reconcile", *options) for options in steps]
+
+
+def _attaching(root, base):
+    """A file and what is said of it are one step, though they are stored apart."""
+    picture, note = write_picture(root / "screen.png"), root / "note.txt"
+    note.write_text("A synthetic note")
+    return _books(base)[0], [
+        on_project("attach", picture, note, "--to", "run:INV-7009", "--caption", "No record"),
+        on_project("attach", note, "--to", "step:post", "--caption", "How it posts"),
+    ]
+
+
+@cache
+def _reconciled(base):
+    """That project, reconciled, with an approved exhibit and a document."""
+    root = base / "reconciled"
+    project, (reconcile, _) = _reconciling(base)
+    copy_of(project, root / "project")
+    reconcile(root)
+    _attaching(root, base)[1][0](root)
+    with Session.open(root / "project") as session:
+        see_and_approve(session, [file.sha256 for file in session.evidence.kept if file.is_picture])
+    return root / "project"
+
+
+def _exporting_a_queue(options, base):
+    with Session.open(project := _reconciled(base)) as session:
+        prepared = prepare_export(session, options, Progress())
+    return project, _exporting(Specimen(project, prepared, None), "pack")
+
+
+def _migrating(root):
+    """The first save of a signed-off project of format 1, and then its first import."""
+    return Release(RELEASES / "0.1.0").unpack("projects/workflow", root / "kept"), [
+        on_project("set", "decision.summary", "Kept"),
+        on_project("attach", write_picture(root / "screen.png")),
+    ]
+
+
 def _start_and_steps(name, root, base):
+    of_their_own = {
+        "reconcile": lambda: _reconciling(base),
+        "attach": lambda: _attaching(root, base),
+        "import-queue": lambda: _importing_a_queue(root),
+        "import-definition": lambda: _importing_definitions(root),
+        "import-customer-folder": lambda: (
+            _blank(root),
+            [on_project("import", customer_folder(root / "sent"))],
+        ),
+        "split": lambda: _splitting(root),
+        "migrate": lambda: _migrating(root),
+        "export-queue-raw": lambda: _exporting_a_queue(RAW, base),
+        "export-queue-scrubbed": lambda: _exporting_a_queue(ExportOptions(one_time_key=True), base),
+    }
+    if name in of_their_own:
+        return of_their_own[name]()
     if name == "create":
         return None, [on_project("new")]
     if name == "save":
@@ -218,6 +332,8 @@ def _project_state(path):
             "files": [file.path for file in folder.files()],
             "damaged": folder.store.not_intact(sizes, Progress()),
             "runs": len(session.evidence.runs),
+            "cases": {case.id: len(case.trials) for case in assessment.sprint.cases},
+            "findings": sorted(finding.code for finding in assessment.findings),
             "result": (assessment.recommendation, assessment.is_draft),
         }
 
