@@ -173,12 +173,14 @@ class Trial:
 
     @contextmanager
     def _open(self, command: list[str | Path], display: str) -> Iterator[Window]:
-        log, variables = self.home / "window.log", self._variables | {"DISPLAY": display}
-        with log.open("wb") as complaints, running(command, variables, complaints) as process:
+        # Through a pipe: under Wine, Python cannot start with a file as its output.
+        with running(command, self._variables | {"DISPLAY": display}, subprocess.STDOUT) as process:
+            assert process.stdout
             try:
                 yield Window(process, display)
             finally:
-                print(log.read_text("utf-8", "replace"), end="")
+                os.set_blocking(process.stdout.fileno(), False)
+                print((process.stdout.read() or b"").decode(errors="replace"), end="")
 
     def _expect_every_page_opened(self, window: Window) -> None:
         settings = configparser.ConfigParser(interpolation=None)
