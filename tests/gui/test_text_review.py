@@ -116,6 +116,17 @@ def test_a_page_approves_only_what_has_been_on_the_screen(blank):
     assert approved(blank) == set(map(approval_key, names)) - {first[1].key}
 
 
+def test_the_filter_finds_a_text_among_too_many_to_list(blank, monkeypatch):
+    monkeypatch.setattr("workbench.actions.review.scrub_review.MOST_OF_A_FIELD", 2)
+    names = [f"zorblax-qx{number:02}" for number in range(90)]
+    add_cases(blank, names)
+    open_review(blank)
+    blank.click("Also the data files")
+    assert "The filter also searches" in blank.text()
+    blank.type("Filter the text", names[-1])
+    assert [row.text.original for row in surveyed(blank).rows] == names[-1:]
+
+
 def test_a_text_taller_than_the_view_is_approved_only_once_all_of_it_was_shown(blank):
     name = "Zorblax\n" + "and a line\n" * 80 + "end"
     add_cases(blank, [name])

@@ -54,16 +54,17 @@ def ends(pid):
     return True
 
 
-def test_only_a_large_idle_child_makes_way_for_another_job(worker, monkeypatch):
-    job = partial(jobs.count, 1)
-    worker.run(job, Progress())
-    idle = worker._child.process
-    run_job(job, Progress())
-    assert idle.poll() is None
-    monkeypatch.setattr("workbench.jobs.runner._LARGE", 0)
-    run_job(job, Progress())
-    assert idle.poll() is not None
-    assert worker.run(partial(jobs.count, 3), Progress()) == 3
+def test_an_idle_child_gives_way_only_if_it_may_and_memory_is_short(worker, monkeypatch):
+    job = partial(jobs.count, 3)
+    monkeypatch.setattr("workbench.jobs.runner._CROWDED", 2**50)
+    with closing(Worker(gives_way=True)) as modest:
+        modest.run(job, Progress())
+        worker.run(job, Progress())
+        assert modest.memory() and worker.memory()
+        monkeypatch.setattr("workbench.jobs.runner._CROWDED", 0)
+        run_job(job, Progress())
+        assert not modest.memory() and worker.memory()
+        assert modest.run(job, Progress()) == 3
 
 
 def test_progress_and_the_result_come_back():

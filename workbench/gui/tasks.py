@@ -155,7 +155,7 @@ def run_in_child(parent: QWidget, title: str, job: Job[T], done: Callable[[T], o
 
 def worker_of(owner: QObject) -> Worker:
     """A worker whose child ends when its owner is deleted."""
-    worker = Worker()
+    worker = Worker(gives_way=True)
     owner.destroyed.connect(lambda: worker.close())
     return worker
 

@@ -32,26 +32,30 @@ Job = Callable[..., T]
 _POLL_S = 0.05
 _GRACE_S = 2.0
 _SHARE_OF_MEMORY = 0.75
-_LARGE = 200 * 2**20
-"""A child that holds more memory than this does not wait idle beside another one's job."""
-_workers: "weakref.WeakSet[Worker]" = weakref.WeakSet()
+_CROWDED = 500 * 2**20
+"""Once this process and the children that give way hold more, the idle ones are ended."""
+_giving_way: "weakref.WeakSet[Worker]" = weakref.WeakSet()
 _listing = threading.Lock()
 
 
 class Worker:
-    """A child that runs one job at a time. It starts when needed, and stays until it is closed.
+    """A child that runs one job at a time. It starts when needed, and stays until it is closed."""
 
-    What a job leaves in the child may serve the next one, which must also do without it.
-    """
+    def __init__(
+        self, *, grace_s: float = _GRACE_S, memory: int = 0, gives_way: bool = False
+    ) -> None:
+        """A cancelled job has `grace_s` to stop by itself. `memory` is the cap, in bytes.
 
-    def __init__(self, *, grace_s: float = _GRACE_S, memory: int = 0) -> None:
-        """A cancelled job has `grace_s` to stop by itself. `memory` is the cap, in bytes."""
+        With `gives_way`, the idle child is ended where another job needs the room. What a job
+        leaves in it may serve the next one, which must also do without.
+        """
         self._grace_s = grace_s
         self._memory = memory or int(psutil.virtual_memory().total * _SHARE_OF_MEMORY)
         self._child: _Child | None = None
         self._turn = threading.Lock()
-        with _listing:
-            _workers.add(self)
+        if gives_way:
+            with _listing:
+                _giving_way.add(self)
 
     def run(self, job: Job[T], progress: Progress) -> T:
         """Wait for the job's result, or raise what it raised. One that ends in time counts."""
@@ -80,11 +84,14 @@ class Worker:
         if child:
             child.kill()
 
-    def close_if_large_and_idle(self) -> None:
+    def memory(self) -> int:
+        child = self._child
+        return child.memory() if child else 0
+
+    def close_if_idle(self) -> None:
         if self._turn.acquire(blocking=False):
             try:
-                if (child := self._child) and child.memory() > _LARGE:
-                    self.close()
+                self.close()
             finally:
                 self._turn.release()
 
@@ -118,9 +125,11 @@ class Worker:
 
 def _make_room() -> None:
     with _listing:
-        workers = list(_workers)
-    for worker in workers:
-        worker.close_if_large_and_idle()
+        workers = list(_giving_way)
+    held = sum(map(Worker.memory, workers))
+    if held and held + psutil.Process().memory_info().rss > _CROWDED:
+        for worker in workers:
+            worker.close_if_idle()
 
 
 class _Frames(io.BytesIO):

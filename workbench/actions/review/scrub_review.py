@@ -4,8 +4,10 @@
 can be undone. Screenshots are in `screenshot_review`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +19,7 @@ from workbench.base.formatting import count
 from workbench.base.progress import Progress
 from workbench.scrub.facts import text_rules
 from workbench.scrub.hits import Concern, release_key
-from workbench.scrub.outgoing import outgoing_texts
+from workbench.scrub.outgoing import Placed, outgoing_texts
 from workbench.scrub.passages import Lifting, ValueKind
 from workbench.scrub.scan_targets import (
     ScanTargets,
@@ -27,6 +29,7 @@ from workbench.scrub.scan_targets import (
 )
 from workbench.vault import secrets
 
+MOST_OF_A_FIELD = 1_000
 KEY_LENGTH = 8
 """How much of a key is printed, and is needed to name a text or a group."""
 
@@ -47,6 +50,8 @@ class TextHit:
 class ScrubListing:
     groups: list[Group]
     warnings: list[str]
+    unlisted: int
+    """How many texts of the data files are not in the groups."""
 
     @property
     def texts(self) -> list[ReviewText]:
@@ -79,7 +84,12 @@ class ScrubSurvey(ScrubListing):
     """What the scan targets were made from."""
 
 
-def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = None) -> ScrubSurvey:
+def survey(
+    session: Session,
+    progress: Progress,
+    earlier: ScrubSurvey | None = None,
+    choose: Callable[[list[Placed]], list[Placed]] = list,
+) -> ScrubSurvey:
     """Find what would leave. Given the last survey, it reads the evidence again only if needed."""
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
@@ -100,20 +110,42 @@ def survey(session: Session, progress: Progress, earlier: ScrubSurvey | None = N
         scan_targets = make_scan_targets(facts, journal, seen, values.values())
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, scan_targets)
-    outgoing = progress.track("Listing the text", outgoing_texts(assessment, rules, progress).texts)
-    groups = grouped(review_text(placed, rules.without_secrets) for placed in outgoing)
-    return ScrubSurvey(groups, warnings, scan_targets, basis)
+    outgoing = outgoing_texts(assessment, rules, progress).texts
+    chosen = choose(outgoing)
+    tracked = progress.track("Listing the text", chosen)
+    groups = grouped(review_text(placed, rules.without_secrets) for placed in tracked)
+    return ScrubSurvey(groups, warnings, len(outgoing) - len(chosen), scan_targets, basis)
 
 
 last_surveys: dict[Path, ScrubSurvey] = {}
 """By project. They stay in the worker's process, as the scan targets hold the keyring's values."""
 
 
-def list_for_review(session: Session, progress: Progress) -> ScrubListing:
-    """The survey as a job."""
-    path = session.folder.path
-    found = last_surveys[path] = survey(session, progress, last_surveys.get(path))
-    return ScrubListing(found.groups, found.warnings)
+def list_for_review(
+    session: Session, progress: Progress, words: Sequence[str] = ()
+) -> ScrubListing:
+    """The survey as a job. Of a field with very many texts, it lists some that hold the words."""
+    path, choose = session.folder.path, partial(_few_of_each_field, words)
+    found = last_surveys[path] = survey(session, progress, last_surveys.get(path), choose)
+    return ScrubListing(found.groups, found.warnings, found.unlisted)
+
+
+def _few_of_each_field(words: Sequence[str], texts: list[Placed]) -> list[Placed]:
+    """A queue's data files have a text for each item, which the window has no room for."""
+    totals = Counter((text.topic, text.label) for text in texts if not text.printed)
+    room = {field: MOST_OF_A_FIELD for field, total in totals.items() if total > MOST_OF_A_FIELD}
+
+    def is_listed(text: Placed) -> bool:
+        field, passage = (text.topic, text.label), text.passage
+        if text.printed or field not in room:
+            return True
+        searched = f"{text.label} {passage.original} {passage.placeholder}".casefold()
+        if room[field] and all(word in searched for word in words):
+            room[field] -= 1
+            return True
+        return False
+
+    return list(filter(is_listed, texts))
 
 
 def find_texts(listing: ScrubListing, keys: Iterable[str]) -> list[ReviewText]:

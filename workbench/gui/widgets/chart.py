@@ -22,7 +22,7 @@ from workbench.report.colours import Colours
 _PIXELS_AN_INCH = 100
 _POLL_MS = 30
 _HEIGHT_WHEN_EMPTY = 160
-_WORKER = Worker()
+_WORKER = Worker(gives_way=True)
 atexit.register(_WORKER.close)
 _PAINTER = ThreadPoolExecutor(1, thread_name_prefix="workbench charts")
 

@@ -36,6 +36,7 @@ class ScrubPage(Page):
         self.surveying.refused.connect(self._refused)
 
         self.texts = TextReview(context)
+        self.texts.more_wanted.connect(self._survey)
         self.add_tab("Text", self.texts)
         self.pictures = PictureReview(context, self._worker)
         self.add_tab("Screenshots", self.pictures)
@@ -51,7 +52,12 @@ class ScrubPage(Page):
     def refresh(self) -> None:
         self.texts.refresh()
         self.pictures.refresh()
-        job = session_job(self.context.session, review.list_for_review)
+        self._survey()
+
+    def _survey(self) -> None:
+        self.texts.sought = self.texts.words
+        listing = partial(review.list_for_review, words=self.texts.sought)
+        job = session_job(self.context.session, listing)
         self.surveying.start(partial(self._worker.run, job))
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -62,7 +68,7 @@ class ScrubPage(Page):
             self._worker.close()
 
     def _surveyed(self, survey: ScrubListing) -> None:
-        self.texts.present(survey.groups)
+        self.texts.present(survey.groups, survey.unlisted)
         self.banner.present(Tone.WARN, "", " ".join(survey.warnings))
         self.banner.setVisible(bool(survey.warnings))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
@@ -21,6 +21,9 @@ LOADING = "Reading the text that would leave…"
 
 
 class TextReview(QWidget):
+    more_wanted = Signal()
+    """The filter has changed, and may find texts that the survey did not list."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("scrub.approved")
@@ -28,6 +31,9 @@ class TextReview(QWidget):
         self._groups: Sequence[Group] | None = None
         self._listed: list[tuple[str, ReviewText]] = []
         """What the filters let through, each with its group's title."""
+        self._unlisted = 0
+        self.sought: list[str] = []
+        """The filter's words when the last survey began."""
         self._page = 0
         self._approved: set[str] = set()
         self._kept_masked: set[str] = set()
@@ -68,8 +74,12 @@ class TextReview(QWidget):
         self.setLayout(column(filters, Stretch(self.view), footer))
         self._count()
 
-    def present(self, groups: Sequence[Group]) -> None:
-        self._groups = groups
+    @property
+    def words(self) -> list[str]:
+        return self.search.text().casefold().split()
+
+    def present(self, groups: Sequence[Group], unlisted: int) -> None:
+        self._groups, self._unlisted = groups, unlisted
         self._list()
 
     def show_failure(self) -> None:
@@ -85,17 +95,19 @@ class TextReview(QWidget):
     def _filter(self) -> None:
         self._page = 0
         self._list()
+        if self._unlisted and self.data_files.isChecked() and self.words != self.sought:
+            self.more_wanted.emit()
 
     def _list(self) -> None:
         if self._groups is None:
             return
         groups = [group for group in self._groups if group.printed or self.data_files.isChecked()]
         unprinted = sum(len(group.texts) for group in self._groups if not group.printed)
-        self.data_files.setText(f"Also the data files ({unprinted:,} more)")
+        self.data_files.setText(f"Also the data files ({unprinted + self._unlisted:,} more)")
         chosen = self.section.value
         self.section.set_options([("All sections", ""), *((g.title, g.title) for g in groups)])
         self.section.choose(chosen)
-        words, only_masked = self.search.text().casefold().split(), self.only_masked.isChecked()
+        words, only_masked = self.words, self.only_masked.isChecked()
 
         def matches(text: ReviewText) -> bool:
             if only_masked and not (text.is_replaced_whole or text.masks):
@@ -160,7 +172,10 @@ class TextReview(QWidget):
         summary = f"{count(total, 'text')}, {f'{waiting:,}' if waiting else 'none'} to approve."
         if held:
             summary += f" {count(len(held), 'value stays', 'values stay')} masked, approved or not."
-        self.summary.setText(summary if total else "")
+        summary = summary if total else ""
+        if self._unlisted and self.data_files.isChecked():
+            summary += f" The filter also searches {self._unlisted:,} more, which takes a while."
+        self.summary.setText(summary.strip())
 
     def _approve(self, texts: Sequence[ReviewText]) -> None:
         """Approve those that were shown whole, or else show the rest of the first."""
