@@ -149,7 +149,6 @@ def undo_and_redo(user, what, *, judges=False):
 def rule_on_runs(user, rows, many):
     table = user.table("Runs")
     with user.doing("fill in a ruling"):
-        # The last ones went well, so no ruling on them has a cost to ask about.
         table.select(table.model.shown_ids[-rows:])
         pause(50)
         user.click("Record check")
@@ -187,8 +186,7 @@ def explain_a_difference(user):
         table.select([next(row_id for row_id, each in rows if each.kind == "unexpected")])
         user.click("Explain")
         user.type("Reason", "A clerk posted it")
-        user.click("Explain")
-    user.edit("explain a difference", confirm(user))  # It has a cost, which was shown first.
+    user.edit("explain a difference", confirm(user))
 
 
 def make_edits(user):

@@ -85,13 +85,19 @@ class TimedUser(User):
         """
         with self.doing(f"edit: {name}"):
             before, began = self.assessment, clocks()
-            act()
-            worker, saved = self.window.context.worker, QEventLoop()
-            worker.drained.connect(saved.quit)
-            if worker.is_busy:
-                saved.exec()
-            QApplication.processEvents()  # Layouts.
-            QApplication.processEvents()  # Painting.
+            self._until_painted(act)
+            if self.assessment is before and self.dialog:  # It is a ruling, and asks first.
+                began = clocks()
+                self._until_painted(self.dialog.confirm.click)
             (self.judging_edits if judges else self.edits).note(name, began)
             assert self.assessment is not before, f"{name} changed nothing: {self.text()}"
         self.settle()
+
+    def _until_painted(self, act):
+        act()
+        worker, saved = self.window.context.worker, QEventLoop()
+        worker.drained.connect(saved.quit)
+        if worker.is_busy:
+            saved.exec()
+        QApplication.processEvents()  # Layouts.
+        QApplication.processEvents()  # Painting.

@@ -1,9 +1,11 @@
 """What the window does differently for size gives the same results, and never an old one."""
 
+import gc
 import io
 import subprocess
 import sys
 import threading
+import weakref
 
 import pytest
 from PIL import Image
@@ -15,6 +17,7 @@ from support.window import LEFT, PATIENCE_MS, User
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
+from workbench.gui.collector import keep_pauses_short
 from workbench.gui.context import Context
 from workbench.gui.pages.page import Page
 from workbench.gui.preferences import Preferences
@@ -114,6 +117,28 @@ def test_pages_that_are_built_ahead_and_filled_in_the_background_show_the_same(
         user.wait_for(lambda: len(workspace.findChildren(Page)) == len(workspace.topics))
         assert [page for page in workspace.findChildren(Page) if page.isVisible()] == [first]
         assert all(usual) and cases_page(user) == usual
+
+
+def test_an_edit_frees_the_old_assessment_and_closing_frees_the_project(qtbot, tmp_path):
+    engine.write_campaign(tmp_path / "campaign")
+    with Session.create(tmp_path / "project") as session:
+        import_paths(session, [tmp_path / "campaign"])
+    usual = gc.get_threshold(), sys.getswitchinterval()
+    try:
+        with User(qtbot) as user:
+            keep_pauses_short(user.window)
+            user.open(tmp_path / "project")
+            user.step("Representative cases")
+            old, evidence = map(weakref.ref, (user.assessment, user.assessment.facts.evidence))
+            user.edit("Raise the target", {"plan.targets.trials_per_case": 7})
+            assert old() is None and evidence()
+            user.window.show_start()
+            user.settle()
+            qtbot.waitUntil(lambda: evidence() is None)
+    finally:
+        gc.unfreeze()
+        gc.set_threshold(*usual[0])
+        sys.setswitchinterval(usual[1])
 
 
 def test_only_the_rows_in_view_are_read_and_a_sort_key_reads_none(qtbot):

@@ -14,13 +14,13 @@ from workbench.gui.window import MainWindow
 
 
 def run_window(path: Path | None = None, sample: str = "") -> int:
-    keep_pauses_short()
     app = QApplication(sys.argv[:1])
     app.setApplicationName("Qualification Workbench")
     app.setDesktopFileName("qualification-workbench")
     # Qt has just taken the desktop's locale, which would put its month names into the report.
     locale.setlocale(locale.LC_TIME, "C")
     window = MainWindow()
+    keep_pauses_short(window)
     Menus(window)
     install_crash_handler(window)
     close_when_stopped(window)

@@ -23,12 +23,16 @@ class Declined(Refusal):
         super().__init__("The ruling was not made.")
 
 
+def _never(_error: BaseException) -> bool:
+    return False
+
+
 class Change:
     """A change that is queued for the worker."""
 
     def __init__(self, future: Future[Any]) -> None:
         self.future = future
-        self.holds: Callable[[BaseException], bool] = lambda _: False
+        self.holds: Callable[[BaseException], bool] = _never
         """Takes over an error that is no outcome yet, and says whether it did."""
         self._followers: list[tuple[QObject, Done | None, Refused | None]] = []
 
@@ -42,6 +46,7 @@ class Change:
     def deliver(self, unheeded: Refused) -> None:
         error = self.future.exception()
         if error is None:
+            self.holds = _never  # Or a cycle would keep the action, and all that it imported.
             for owner, done, _ in list(self._followers):
                 if done and isValid(owner):
                     done(self.future.result())

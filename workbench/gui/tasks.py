@@ -19,6 +19,8 @@ from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.jobs.runner import Job, Worker, run_job
 
 T = TypeVar("T")
+_AFTER_PAINTING_MS = 50
+_working_out = threading.Lock()
 
 
 class Task(QObject):
@@ -160,6 +162,13 @@ def worker_of(owner: QObject) -> Worker:
     return worker
 
 
+def _in_turn(result: Callable[[], T], progress: Progress) -> T:
+    """Busy threads share Python's lock evenly, so each further one would slow the window."""
+    with _working_out:
+        progress.check()
+        return result()
+
+
 class DebouncedTask(QObject):
     """Background work of which only the newest result matters, such as a preview.
 
@@ -194,7 +203,8 @@ class DebouncedTask(QObject):
             self.stop()
             self.succeeded.emit(result())
         else:
-            self.start(lambda _: result())
+            self._timer.setInterval(_AFTER_PAINTING_MS)
+            self.start(partial(_in_turn, result))
 
     def stop(self) -> None:
         self._waiting = None

@@ -47,6 +47,9 @@ def _local_paths(data: QMimeData) -> list[Path]:
 class MainWindow(QMainWindow):
     project_changed = Signal()
     """Another project or pack is open, or none, or the open one has changed."""
+    first_loaded = Signal()
+    """A project has been read while none is open, and has no context or page yet."""
+    pages_gone = Signal()
 
     def __init__(self) -> None:
         self.preferences = Preferences()
@@ -87,6 +90,7 @@ class MainWindow(QMainWindow):
 
             self.workspace = Workspace(self.context, page)
             self.setCentralWidget(self.workspace)
+            self.workspace.destroyed.connect(self.pages_gone, Qt.ConnectionType.QueuedConnection)
             if self._works_ahead:
                 self.workspace.build_pages_ahead()
         else:
@@ -179,6 +183,8 @@ class MainWindow(QMainWindow):
         from workbench.actions.exporting.retention import retention_warnings
         from workbench.gui.context import ProjectContext
 
+        if self.context is None:
+            self.first_loaded.emit()
         path = str(session.folder.path)
         page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
         if not session.project.synthetic:  # Or one customer's pack is offered another's folder.

@@ -20,6 +20,7 @@ from workbench.gui.dialogs.ruling_cost import ask_about_ruling
 from workbench.gui.findings_panel import FindingsPanel
 from workbench.gui.pages import catalog
 from workbench.gui.pages.page import Page, bring_into_view
+from workbench.gui.tasks import is_any_running
 from workbench.gui.widgets.basic import (
     Holder,
     Stretch,
@@ -157,7 +158,7 @@ class Workspace(QSplitter):
     def _build_next(self) -> None:
         unbuilt = [topic for topic in self.topics if topic not in self._pages]
         if unbuilt and self.isVisible():
-            if not self.context.worker.is_busy:
+            if not (self.context.worker.is_busy or is_any_running()):
                 self._build(unbuilt[0])
             self.build_pages_ahead()
 

@@ -357,6 +357,7 @@ class PreviewDialog(FormDialog):
             self._preview.cost,
         )
         assert plan is not None
+        self._preview = ImportPreview([])  # A closed dialog lingers, and must not keep the plan.
 
         def store(progress: Progress) -> None:
             with plan:

@@ -66,7 +66,7 @@ class TrialViewer(QDialog):
         left = column(Stretch(self.steps, 3), Stretch(scrolling(self._facts), 2), gap=12)
         self._screenshots = self._screens()
         self._log_row = LogRow(context)
-        self.finished.connect(self._log_row.reading.stop)
+        self.finished.connect(self._log_row.forget)
         beside = (Stretch(self._screenshots, 11), Stretch(self._log_row, 9))
         body = row(Stretch(left, 10), *beside, gap=16)
         self.setLayout(column(self.banner, body, self._buttons(), margin=16, gap=12))

@@ -43,6 +43,11 @@ class LogRow(QWidget):
             self.reading.start(partial(run_job, job) if len(evidence.runs) > _MANY_RUNS else job)
         self._show()
 
+    def forget(self) -> None:
+        """Stop reading and drop the log, which a closed dialog would hold until a collection."""
+        self.reading.stop()
+        self._log = None
+
     def _take(self, log: dict[str, str]) -> None:
         self._log = log
         self._show()
