@@ -58,25 +58,35 @@ class _Compiled(jinja2.BytecodeCache):
 _COMPILED = _Compiled()
 
 
+def _environment(override: str) -> jinja2.Environment:
+    loaders = [jinja2.FileSystemLoader(shipped("report_templates"))]
+    if override:
+        if not Path(override).is_dir():
+            raise Refusal(f"The template folder {override} does not exist.")
+        loaders.insert(0, _OwnFolder(override))
+    return ImmutableSandboxedEnvironment(
+        loader=jinja2.ChoiceLoader(loaders),
+        bytecode_cache=_COMPILED,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def compile_shipped_templates() -> None:
+    templates = _environment("")
+    for name in templates.list_templates(["html", "css"]):
+        templates.get_template(name)
+
+
 class Pages:
     """Renders a report as HTML, and keeps its charts and pictures as assets."""
 
     def __init__(self, report: Document, override: str) -> None:
         self.assets: dict[str, bytes] = {}
         self._colours = print_colours(report.look.colour)
-        loaders = [jinja2.FileSystemLoader(shipped("report_templates"))]
-        if override:
-            if not Path(override).is_dir():
-                raise Refusal(f"The template folder {override} does not exist.")
-            loaders.insert(0, _OwnFolder(override))
-        self._templates = ImmutableSandboxedEnvironment(
-            loader=jinja2.ChoiceLoader(loaders),
-            bytecode_cache=_COMPILED,
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
+        self._templates = _environment(override)
         self._templates.globals |= {
             "cell": cell,
             "kind": lambda block: type(block).__name__.lower(),
