@@ -32,7 +32,8 @@ def table_with(report, title):
 
 
 def last_of(sheet):
-    return dict(zip(sheet[0], sheet[-1], strict=True))
+    header, *_, last = sheet
+    return dict(zip(header, last, strict=True))
 
 
 def cells_of(content):

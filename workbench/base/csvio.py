@@ -1,5 +1,6 @@
 """Writing CSV in which text stays text."""
 
+import codecs
 import csv
 import io
 from collections.abc import Iterable, Sequence
@@ -11,11 +12,12 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def to_csv(rows: Iterable[Sequence[Value]]) -> bytes:
-    text = io.StringIO()
+    text = io.TextIOWrapper(io.BytesIO(), "utf-8", newline="")
     csv.writer(text).writerows(map(inert, row) for row in rows)
-    content = text.getvalue()
+    text.flush()
+    content = text.buffer.getvalue()
     # Excel takes a file for UTF-8 only if it starts with the byte-order mark.
-    return content.encode("ascii" if content.isascii() else "utf-8-sig")
+    return content if content.isascii() else codecs.BOM_UTF8 + content
 
 
 def inert(value: Value) -> Value:

@@ -47,7 +47,7 @@ class Payload:
     def complete(self, about: PackInfo) -> list[PayloadFile]:
         assessment = self.assessment
         tables = whole_tables(assessment.sprint)
-        derived = {f"data/{name}": to_csv(tables.pop(name)) for name in list(tables)}
+        derived = {f"data/{name}": to_csv(rows) for name, rows in tables.items()}
         derived |= {
             names.ABOUT: readable(about.model_dump(mode="json")),
             names.FACTS: facts_to_json(assessment.facts),

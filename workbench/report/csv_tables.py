@@ -1,6 +1,8 @@
 """Whole tables as rows of plain values, and as CSV in which text stays text."""
 
-from workbench.base.csvio import Sheet
+from collections.abc import Iterable, Iterator, Sequence
+
+from workbench.base.csvio import Sheet, Value
 from workbench.model.evidence.run import CheckSource
 from workbench.report import words
 from workbench.report.reconciliation_words import remark, side_by_side
@@ -35,42 +37,39 @@ def coverage_sheet(sprint: Sprint) -> Sheet:
     return rows
 
 
-def trials_sheet(sprint: Sprint) -> Sheet:
+def trials_sheet(sprint: Sprint) -> Iterator[Sequence[Value]]:
     header = (
         "run case_id fault_class standing bound_by reported outcome judgement over_halt wrote "
         "violated_expectation effect_verdicts record model_calls latency_s started_at "
         "tool_outcome tool_profile production_eligible reference exception_reason exception"
     )
-    rows: Sheet = [header.split()]
+    yield header.split()
     for trial in sprint.trials:
         run, case = trial.run, sprint.case_by_id.get(trial.case_id)
-        rows.append(
-            (
-                trial.id,
-                trial.case_id,
-                case.fault.id if case and case.fault else "",
-                trial.status,
-                trial.link if sprint.binding.chosen else "",
-                run.reported,
-                trial.outcome,
-                trial.judgement,
-                "yes" if trial.is_over_halt else "no",
-                trial.wrote,
-                words.stop_text(trial),
-                words.effects_text(trial, sprint),
-                trial.found,
-                run.model_calls,
-                run.latency_s,
-                run.started_at.isoformat(timespec="seconds") if run.started_at else "",
-                words.tool_outcome(run).lower(),
-                run.profile or words.NOT_RECORDED.lower(),
-                words.eligibility_text(run).lower(),
-                run.reference,
-                run.declined_for,
-                trial.exception,
-            )
+        yield (
+            trial.id,
+            trial.case_id,
+            case.fault.id if case and case.fault else "",
+            trial.status,
+            trial.link if sprint.binding.chosen else "",
+            run.reported,
+            trial.outcome,
+            trial.judgement,
+            "yes" if trial.is_over_halt else "no",
+            trial.wrote,
+            words.stop_text(trial),
+            words.effects_text(trial, sprint),
+            trial.found,
+            run.model_calls,
+            run.latency_s,
+            run.started_at.isoformat(timespec="seconds") if run.started_at else "",
+            words.tool_outcome(run).lower(),
+            run.profile or words.NOT_RECORDED.lower(),
+            words.eligibility_text(run).lower(),
+            run.reference,
+            run.declined_for,
+            trial.exception,
         )
-    return rows
 
 
 def cases_sheet(sprint: Sprint) -> Sheet:
@@ -103,7 +102,7 @@ def differences_sheet(sprint: Sprint) -> Sheet:
     return rows
 
 
-def whole_tables(sprint: Sprint) -> dict[str, Sheet]:
+def whole_tables(sprint: Sprint) -> dict[str, Iterable[Sequence[Value]]]:
     """The tables that the report sums up, by file name. An empty further one is left out."""
     further = {
         "cases.csv": cases_sheet(sprint),

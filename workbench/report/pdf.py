@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from workbench.base.cross_platform import ascii_temp
 from workbench.base.errors import Refusal
 from workbench.base.files import Closable
-from workbench.base.memory import collect_rarely
 from workbench.base.progress import Progress
 from workbench.base.staging import staging
 from workbench.base.system_packages import expose_report_libraries
@@ -116,9 +115,13 @@ def _in_child(work: Callable[[Path], Any], scratch: Path, progress: Progress) ->
 
 
 def _warm_up(charts: bool, scratch: Path) -> None:
-    collect_rarely()
-    for name in ("layout", "font_loading", "charts") if charts else ("layout", "font_loading"):
-        import_module(f"workbench.report.{name}")
+    from workbench.report.html import compile_shipped_templates
+
+    import_module("workbench.report.layout")
+    import_module("workbench.report.font_loading")
+    if charts:
+        import_module("workbench.report.charts")
+    compile_shipped_templates()
 
 
 def _lay_out(job: PdfJob, scratch: Path) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from workbench.base import clock
 from workbench.base.paths import login_name
@@ -148,11 +149,10 @@ def make_scan_targets(
         stated={fold(word) for party in (*parties, *products) for word in words_in(party)},
         signers={fold(word) for name in _signers(project) for word in words_in(name)},
     )
-    watched = [
-        *values.items(),
+    others = [
         *((value, Concern.PLAN) for value in _plan_values(project)),
         *((value, Concern.SECRET) for value in secrets),
         *((word, Concern.WORD) for word in project.scrub.words),
         *((name, Concern.LOGIN) for name in logins),
     ]
-    return ScanTargets(Watchlist(watched), logins, parties, known)
+    return ScanTargets(Watchlist(chain(values.items(), others)), logins, parties, known)

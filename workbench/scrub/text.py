@@ -118,6 +118,10 @@ class TextRules:
         """By placeholder, what it stands for. What may be a password reads `[secret]`."""
         return {shown: self._without_passwords(text) for text, shown in self._placeholders.items()}
 
+    def forget_texts(self) -> None:
+        """Give back the memory of the texts that were met. No more can be scrubbed after it."""
+        del self._placeholders, self._passages, self._replaced_names
+
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:
             return "[secret]"

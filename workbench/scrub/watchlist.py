@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from workbench.scrub.allow_list.words import is_listed, words_in
 from workbench.scrub.folding import is_word_edge, readings, spans, weight
@@ -21,6 +20,7 @@ _HEAD = 48
 """A longer value is found by its start, which keeps the matcher small."""
 _TRIVIAL = re.compile(r".?|[\W\d_]{,3}", re.DOTALL)
 _TOKEN = re.compile(r"\w+(?:[.-]\w+)*")
+_GRAVEST = NEVER_LEAVES | {Concern.INPUT}
 _DOUBTFUL = (
     *(Concern.SEEN, Concern.LOGIN, Concern.NAME, Concern.RECORD),
     *(Concern.PLAN, Concern.FRAGMENT),
@@ -29,37 +29,36 @@ _DOUBTFUL = (
 
 class Watchlist:
     def __init__(self, values: Iterable[tuple[str, Concern]]) -> None:
+        from ahocorasick_rs import AhoCorasick, Implementation
+
         self._whole_fields: dict[str, Concern] = {}
-        self._folded: dict[str, Concern] = {}
+        self._gravest: list[tuple[str, Concern]] = []
+        inside: dict[str, Concern] = {}
         for value, concern in values:
-            self._add(value.strip(), concern)
+            self._add(value.strip(), concern, inside)
+        # By the matcher's index. It alone keeps the values that are not long, to spare memory.
+        self._concerns = list(inside.values())
+        self._long = {index: value for index, value in enumerate(inside) if len(value) > _HEAD}
+        self._matcher = AhoCorasick(
+            (value[:_HEAD] for value in inside),
+            store_patterns=False,
+            implementation=Implementation.ContiguousNFA,
+        )
 
     def __bool__(self) -> bool:
-        return bool(self._folded or self._whole_fields)
+        return bool(self._concerns or self._whole_fields)
 
     @cached_property
     def gravest(self) -> "Watchlist":
         """The part of the list that may never leave. It is short, however many rows there are."""
-        wanted, part = {*NEVER_LEAVES, Concern.INPUT}, Watchlist([])
-        part._whole_fields = {
-            text: why for text, why in self._whole_fields.items() if why in wanted
-        }
-        part._folded = {text: why for text, why in self._folded.items() if why in wanted}
-        return part
+        return Watchlist(self._gravest)
 
-    @cached_property
-    def _matcher(self) -> tuple[Any, list[str]]:
-        """The matcher of the values' heads, and the values in its order."""
-        from ahocorasick_rs import AhoCorasick, Implementation
-
-        heads = (value[:_HEAD] for value in self._folded)
-        kind = Implementation.ContiguousNFA
-        return AhoCorasick(heads, store_patterns=False, implementation=kind), list(self._folded)
-
-    def _add(self, value: str, concern: Concern) -> None:
+    def _add(self, value: str, concern: Concern, inside: dict[str, Concern]) -> None:
+        if concern in _GRAVEST:
+            self._gravest.append((value, concern))
         for folded in readings(value).values():
             if weight(folded) >= SHORT or (folded and _is_asked_for(value, concern)):
-                _keep_gravest(self._folded, folded, concern)
+                _keep_gravest(inside, folded, concern)
             elif not _TRIVIAL.fullmatch(value):
                 _keep_gravest(self._whole_fields, value.casefold(), concern)
 
@@ -92,15 +91,14 @@ class Watchlist:
                 yield Hit(*match.span(), match[0], concern)
 
     def _inside(self, text: str) -> list[Hit]:
-        matcher, values = self._matcher
         hits = []
         for unescape, folded in readings(text).items():
-            matches = matcher.find_matches_as_indexes(folded, overlapping=True)
+            matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
             if not matches:
                 continue
             places = spans(text, unescape)
-            for index, first, _ in matches:
-                value, concern = values[index], self._folded[values[index]]
+            for index, first, last in matches:
+                value, concern = self._long.get(index, folded[first:last]), self._concerns[index]
                 length = _shared_length(value, folded[first : first + len(value)])
                 start, end = places[first][0], places[first + length - 1][1]
                 anywhere = length >= (SHORT if concern is Concern.SECRET else _UNMISTAKABLE)

@@ -4,10 +4,9 @@
 through `export_jobs`. `record_export` changes the session.
 """
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -44,6 +43,7 @@ from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
 from workbench.report import pdf
 from workbench.report.customer.verdict import expiry_notice
 from workbench.report.pdf import Typesetter
+from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore
@@ -79,7 +79,7 @@ class PreparedExport:
     unsigned: UnsignedPack
     warnings: list[str]
     secrets_revision: str = ""
-    key: Mapping[str, str] = field(default_factory=dict)
+    key: bytes = b""
     """What each placeholder stands for. It never goes into the pack."""
     stem: str = ""
     """The pack's name, unless it is given one."""
@@ -94,8 +94,7 @@ class PreparedExport:
     @property
     def placeholders_on_page_one(self) -> list[str]:
         cover = "\n".join(all_text(self.unsigned.report.cover))
-        bracketed = set(re.findall(r"\[[^][]+]", cover))
-        return [placeholder for placeholder in self.key if placeholder in bracketed]
+        return [] if self.options.raw else list(dict.fromkeys(PLACEHOLDER.findall(cover)))
 
     def is_current(self, session: Session, options: ExportOptions) -> bool:
         return (
@@ -150,7 +149,7 @@ class Contents:
     payload: Payload
     guard: Guard
     warnings: list[str]
-    key: Mapping[str, str] = field(default_factory=dict)
+    key: bytes = b""
 
 
 def gather_contents(
@@ -181,8 +180,9 @@ def gather_contents(
     )
     payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
     scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
-    key = scrubbed.rules.originals()
-    return Contents(payload, ScrubbedGuard(scanner), masking_warnings(scrubbed), key)
+    key, warnings = stored_key(scrubbed.rules.originals()), masking_warnings(scrubbed)
+    scrubbed.rules.forget_texts()
+    return Contents(payload, ScrubbedGuard(scanner), warnings, key)
 
 
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
@@ -286,8 +286,7 @@ def record_export(session: Session, exported: ExportResult) -> None:
 def export_result(
     session: Session, prepared: PreparedExport, out: Path, report_sha256: str
 ) -> ExportResult:
-    unsigned = prepared.unsigned
-    key = b"" if unsigned.about.raw else stored_key(prepared.key)
+    unsigned, key = prepared.unsigned, prepared.key
     detail = {
         "by": session.user,
         "name": valid_text(out.name),
