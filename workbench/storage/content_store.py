@@ -44,9 +44,7 @@ class ContentStore:
 
     def put(self, content: bytes) -> str:
         sha256 = sha256_bytes(content)
-        path = self.path(sha256)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, content)
+        _write(self.path(sha256), content)
         return sha256
 
     def not_intact(self, sizes: Mapping[str, int], progress: Progress) -> list[str]:
@@ -135,10 +133,12 @@ class Addition:
             sync_folder(subfolder)
 
     def put(self, content: bytes) -> str:
-        path = self._store.path(sha256_bytes(content))
+        sha256 = sha256_bytes(content)
+        path = self._store.path(sha256)
         if not path.exists():
             self.made.append(str(path))
-        return self._store.put(content)
+        _write(path, content)
+        return sha256
 
     def undo(self) -> None:
         for target in self.made:
@@ -149,6 +149,11 @@ class Addition:
 
     def _subfolders(self) -> list[Path]:
         return list(map(Path, {target.rpartition(os.sep)[0] for target in self.made}))
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, content)
 
 
 def _remove(place: str) -> None:
