@@ -23,7 +23,7 @@ from workbench.readers.reconciliation.postings import passing_filters, within_pe
 from workbench.readers.reconciliation.proposal import is_user, propose
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.sides import Sides, Trials
-from workbench.readers.reconciliation.values import each, plain
+from workbench.readers.reconciliation.values import plain_column
 from workbench.readers.tables.spelling import fold
 
 _ROWS_TRIED = 200
@@ -59,10 +59,8 @@ def _rows_of(sheet: Sheet, rows: Sequence[int]) -> Sheet:
 def _proposal(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
     """Propose from some of the items, with all their rows, and some other rows of the export."""
     trials, expected, records, key = inputs.trials, inputs.expected, inputs.records, rules.keys[0]
-    ours, theirs = (
-        each(lambda cell: unpadded(plain(cell)), cells)
-        for cells in (expected.cells(key.expected), records.cells(key.record))
-    )
+    ours = list(map(unpadded, plain_column(expected, key.expected)))
+    theirs = list(map(unpadded, plain_column(records, key.record)))
     tried = set(ours[:: max(1, len(ours) // _ROWS_TRIED)])
     step = max(1, len(theirs) // _ROWS_TRIED)
     wanted = [row for row, value in enumerate(ours) if value in tried]

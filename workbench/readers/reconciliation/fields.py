@@ -26,6 +26,7 @@ from workbench.readers.reconciliation.values import (
     is_whole,
     kind_of,
     plain,
+    plain_column,
     read_values,
     written,
 )
@@ -178,12 +179,11 @@ def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm
     if kind is ValueKind.TEXT and pair.tolerance and pair.tolerance % 1:
         raise Refusal(f"{pair.expected} holds text, so its tolerance is a number of characters.")
     cells = expected.cells(pair.expected), records.cells(pair.record)
-    wanted: list[Value]
-    found: list[Value]
     if kind is ValueKind.TEXT:
         recoded = in_fitting_code_page(records, pair.record, cells[0])
         cells = in_fitting_code_page(expected, pair.expected, recoded), recoded
-        wanted, found = each(plain, cells[0]), each(plain, cells[1])
+        wanted = _texts(expected, pair.expected, cells[0])
+        found = _texts(records, pair.record, cells[1])
     else:
         wanted = read_values(expected, pair.expected, kind, form)
         found = read_values(records, pair.record, kind, form)
@@ -203,15 +203,20 @@ def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm
     return Field(pair.model_copy(update=decided), wanted, found, *cells)
 
 
+def _texts(sheet: Sheet, column: str, cells: Sequence[Any]) -> list[Value]:
+    is_as_read = cells is sheet.cells(column)
+    return list(plain_column(sheet, column) if is_as_read else each(plain, cells))
+
+
 def unpadded(value: Value) -> Value:
-    if isinstance(value, str) and _ZERO_LED.fullmatch(value):
+    if isinstance(value, str) and value[:1] == "0" and _ZERO_LED.fullmatch(value):
         return value.lstrip("0") or "0"
     return value
 
 
 def _shows_padding(expected: list[Value], records: list[Value]) -> bool:
     """Whether one file pads its numbers as a rule. A zero lost here and there is an error."""
-    starting = (v for v in {*expected, *records} if isinstance(v, str) and v.startswith("0"))
+    starting = [v for v in (*expected, *records) if isinstance(v, str) and v[:1] == "0"]
     if not (led := set(filter(_ZERO_LED.fullmatch, starting))):
         return False
     wanted, found = set(expected), set(records)

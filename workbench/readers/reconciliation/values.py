@@ -10,6 +10,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, TypeVar
 
+from workbench.base.cache import cache_by_identity
 from workbench.model.evidence.reconciliation import FileForm, ValueKind
 from workbench.model.evidence.table import unless_placeholder
 from workbench.readers.comparison import Moment, moments_in, number_in, tidy
@@ -69,6 +70,11 @@ def each(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
         return list(map(read, cells))
     known = {cell: read(cell) for cell in distinct}
     return list(map(known.__getitem__, cells))
+
+
+@cache_by_identity
+def plain_column(sheet: Sheet, column: str) -> Sequence[str]:
+    return each(plain, sheet.cells(column))
 
 
 def sample(cells: Sequence[Any]) -> list[Any]:
