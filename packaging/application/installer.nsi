@@ -1,5 +1,5 @@
 ; The Windows installer: for one user, so that a consultant needs no administrator.
-; release_installer.py defines VERSION, BUILT, PICTURES, NOTICE, OUT and TARGET.
+; release_installer.py defines VERSION, BUILT, PICTURES, NOTICE, SUMMARY, OUT and TARGET.
 ; It never touches projects, the signing key or settings, which are kept elsewhere.
 
 Target ${TARGET}
@@ -42,9 +42,9 @@ VIAddVersionKey LegalCopyright "See ${NOTICE}"
 !define MUI_PAGE_HEADER_TEXT "Third-party licences"
 !define MUI_PAGE_HEADER_SUBTEXT "The workbench carries the work of others."
 !define MUI_LICENSEPAGE_TEXT_TOP " "
-!define MUI_LICENSEPAGE_TEXT_BOTTOM "You can read this again from the workbench's Help menu."
+!define MUI_LICENSEPAGE_TEXT_BOTTOM "The full texts are installed with it, and its Help menu opens them."
 !define MUI_LICENSEPAGE_BUTTON "&Install"
-!insertmacro MUI_PAGE_LICENSE "${BUILT}/${NOTICE}"
+!insertmacro MUI_PAGE_LICENSE "${SUMMARY}"
 
 !insertmacro MUI_PAGE_INSTFILES
 
