@@ -3,6 +3,7 @@
 import gc
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,19 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("WORKBENCH_HOME", str(home))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
     return home
+
+
+@pytest.fixture(autouse=os.name == "nt")
+def links_or_skip(monkeypatch):
+    """Windows lets few users make a link, and Wine says that it made one when it did not."""
+
+    def link(path, *arguments, make=Path.symlink_to, **options):
+        with suppress(OSError):
+            make(path, *arguments, **options)
+        if not path.is_symlink():
+            pytest.skip("no symbolic link can be made here")
+
+    monkeypatch.setattr(Path, "symlink_to", link)
 
 
 @pytest.fixture(scope="session")

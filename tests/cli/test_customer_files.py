@@ -1,9 +1,11 @@
 """A customer's own files on the command line: advice on a folder, run logs and attachments."""
 
 import json
+import os
 import shutil
 import subprocess
 
+import mslex
 import pytest
 from support.customer_folder import customer_folder, invoice, log_rows, write_picture
 from support.exports import item, write_export
@@ -27,6 +29,8 @@ def _facts(tmp_path):
 
 
 def _as_a_shell_reads(command):
+    if os.name == "nt":
+        return mslex.split(command)[1:]
     printed = subprocess.check_output(["sh", "-c", f"printf '%s\\n' {command}"], text=True)
     return printed.splitlines()[1:]
 

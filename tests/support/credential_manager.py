@@ -17,6 +17,8 @@ _HOME = "TEST_CREDENTIALS"
 class PrefixedKeyring(WinVaultKeyring):
     """Its folder gives the prefix, and lists the names that were written."""
 
+    viable = False  # It is only ever chosen by name.
+
     def __init__(self, home=None):
         super().__init__()
         self.home = home or Path(os.environ[_HOME])
