@@ -187,4 +187,5 @@ class Trial:
         settings.read(self.settings / "window.ini", "utf-8")
         is_at_end = r"\"page\": \"report\"" in settings["General"]["recent"]
         has_errors = (self.settings / "errors.log").exists()
-        expect(window.process.returncode == 0 and is_at_end and not has_errors, "every page opens")
+        has_ended_well = window.process and window.process.returncode == 0
+        expect(has_ended_well and is_at_end and not has_errors, "every page opens")

@@ -34,7 +34,8 @@ def expect_soon(
 
 
 class Window:
-    def __init__(self, process: subprocess.Popen[bytes], display: str) -> None:
+    def __init__(self, process: subprocess.Popen[bytes] | None, display: str) -> None:
+        """There is no process if something else started the window."""
         self.process, self.display = process, display
 
     def _xdotool(self, *arguments: str) -> str:
@@ -59,7 +60,10 @@ class Window:
 
     def close(self) -> None:
         self._xdotool("key", "ctrl+q")
-        expect_soon(lambda: self.process.poll() is not None, "the window closes")
+        expect_soon(self._has_ended, "the window closes")
+
+    def _has_ended(self) -> bool:
+        return self.process.poll() is not None if self.process else not self._has_loaded(b"Qt6Gui.")
 
     def _is_rendering(self) -> bool:
         return self._has_loaded(b"libpango")  # Only the layout's job does.

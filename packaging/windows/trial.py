@@ -9,7 +9,7 @@ from pathlib import Path
 
 from release_installer import NOTICE
 from release_trial import Trial
-from release_window import TITLE, expect, expect_soon
+from release_window import TITLE, Window, expect, expect_soon, running
 
 from windows.pango import imported_libraries
 from windows.runtime import Runtime
@@ -159,12 +159,12 @@ class WindowsTrial(Trial):
         self._expect_every_page_opened(window)
 
     def shortcuts(self) -> None:
-        start: list[str | Path] = ["wine", "start", "/wait"]
-        start.append(self._on_drive_c(self._menu / f"{TITLE}.lnk"))
-        with self._open(start, self._variables["DISPLAY"]) as window:
+        start = ["wine", "start", self._on_drive_c(self._menu / f"{TITLE}.lnk")]
+        with running(start, self._variables, subprocess.STDOUT):  # It does not wait for the window.
+            window = Window(None, self._variables["DISPLAY"])
             window.wait_for(TITLE, _WINDOW_CLASS)
             window.close()
-        expect(window.process.returncode == 0, "the Start menu's entry opens the window")
+        expect(not (self.settings / "errors.log").exists(), "the Start menu's entry works")
         typed = subprocess.run(
             ["wine", "cmd", "/c", "command-line.cmd"],
             cwd=self._folder,
