@@ -53,7 +53,7 @@ def walk(user, folder, look):
 def _save_practice_files(user, folder):
     (action,) = (a for a in user.window.findChildren(QAction) if "practice files" in a.text())
     action.trigger()
-    user.wait_for(lambda: user.dialog)
+    user.wait_for(lambda: user.dialog and "practice" in user.dialog.windowTitle())
     user.type("Save in", str(folder))
     user.click("Save")
 
@@ -72,6 +72,7 @@ def _identify(user, files, look):
     user.drop(files)
     look("import")
     user.click("Import")
+    assert "Files and rules" in [user.page.tabs.tabText(n) for n in range(user.page.tabs.count())]
     user.step("Identification")
     user.type("Customer", "Example Pumps (synthetic)")
     user.type("Workflow name", "Post supplier invoices")
@@ -157,8 +158,8 @@ def _export(user, folder):
 
 
 def _keep(picture, name):
-    """With a palette, a screenshot takes a third of the room."""
-    few = picture.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    """With a palette, a screenshot takes a third of the room. This method keeps the icons' hues."""
+    few = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     few.save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -166,7 +167,7 @@ def take_pictures(folder):
     os.environ |= {"WORKBENCH_HOME": str(folder / "home"), "QT_QPA_PLATFORM": "offscreen"}
     qt_api.set_qt_api("pyside6")
     _application = QApplication([])
-    with User(QtBot(None)) as user:
+    with User(QtBot(None), real_children=True) as user:
 
         def look(name):
             user.qtbot.wait(500)
