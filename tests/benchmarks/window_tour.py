@@ -221,7 +221,11 @@ def review_scrub(user):
         user.step("Scrub review")
         rest(user)
     texts = user.page.texts
-    user.wait_for(lambda: texts.view.shown)  # Only what was painted can be approved.
+    with user.doing("go to a masked text"):
+        texts.view.setFocus()
+        pause(100)  # Only what was painted can be approved.
+        if texts.approve.text().startswith("Go to"):
+            texts.approve.click()
     user.edit("approve a page of text", key(texts.view, Qt.Key.Key_A))
     with user.doing("list the data files' text"):
         texts.data_files.setChecked(True)
