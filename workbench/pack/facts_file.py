@@ -1,5 +1,6 @@
 """A pack's facts.json. Runs and record checks from tables are written by column."""
 
+import io
 from typing import Any
 
 from workbench.model.evidence.run import CHECK_COLUMNS, RUN_COLUMNS
@@ -17,8 +18,14 @@ def facts_to_json(facts: Facts) -> bytes:
         "checks": CHECK_COLUMNS.to_json(facts.evidence.checks),
     }
     rest = facts.evidence.model_dump_json(exclude_defaults=True, exclude=set(lists)).encode()
-    members = [rest[1:-1]]
+    content = io.BytesIO()
+    content.write(b'%b,"evidence":%b' % (others.encode()[:-1], rest[:-1]))
+    comma = b"," if rest != b"{}" else b""
     for name, entries in lists.items():
         if getattr(facts.evidence, name):
-            members.append(b'"%b":[\n%b\n]' % (name.encode(), b",\n".join(entries)))
-    return b'%b,"evidence":{%b}}\n' % (others.encode()[:-1], b",".join(filter(None, members)))
+            content.write(b'%b"%b":[\n%b' % (comma, name.encode(), next(entries)))
+            content.writelines(b",\n" + entry for entry in entries)
+            content.write(b"\n]")
+            comma = b","
+    content.write(b"}}\n")
+    return content.getvalue()

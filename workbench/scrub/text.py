@@ -2,7 +2,7 @@
 
 import hmac
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 
 from workbench.base.records import Origin
@@ -117,6 +117,15 @@ class TextRules:
     def originals(self) -> dict[str, str]:
         """By placeholder, what it stands for. What may be a password reads `[secret]`."""
         return {shown: self._without_passwords(text) for text, shown in self._placeholders.items()}
+
+    def originals_by_kind(self) -> Iterator[tuple[str, str]]:
+        """Give the same one by one, by kind of placeholder and then by number."""
+        by_kind: dict[str, list[str]] = {}
+        for text, shown in self._placeholders.items():
+            by_kind.setdefault(shown.rpartition(" ")[0], []).append(text)
+        for kind in sorted(by_kind):
+            for text in by_kind[kind]:
+                yield self._placeholders[text], self._without_passwords(text)
 
     def forget_texts(self) -> None:
         """Give back the memory of the texts that were met. No more can be scrubbed after it."""

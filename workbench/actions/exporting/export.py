@@ -180,7 +180,7 @@ def gather_contents(
     )
     payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
     scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
-    key, warnings = stored_key(scrubbed.rules.originals()), masking_warnings(scrubbed)
+    key, warnings = stored_key(scrubbed.rules.originals_by_kind()), masking_warnings(scrubbed)
     scrubbed.rules.forget_texts()
     return Contents(payload, ScrubbedGuard(scanner), warnings, key)
 

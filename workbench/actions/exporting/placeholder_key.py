@@ -4,8 +4,10 @@ Each scrubbed export stores its key in the project, so that it fits that pack wh
 later. Close-out deletes the stored keys with the evidence.
 """
 
+import io
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from workbench.actions.exporting.raw_places import refuse_unless_apart
@@ -24,17 +26,19 @@ from workbench.scrub.keyring_values import KeyringValues
 from workbench.vault import secrets
 
 RAW_MARK = "RAW: keep inside the customer's boundary"
+_ENTRIES_AT_ONCE = 5_000
 _SUFFIXES = (".xlsx", ".csv")
 
 
-def stored_key(originals: Mapping[str, str]) -> bytes:
-    """Give a key as the project stores it, by kind of placeholder and then by number."""
-    by_kind: dict[str, list[str]] = {}
-    for placeholder in originals:
-        by_kind.setdefault(placeholder.rpartition(" ")[0], []).append(placeholder)
-    kinds = (sorted(sorted(by_kind[kind]), key=len) for kind in sorted(by_kind))
-    members = (json.dumps({name: originals[name] for name in kind})[1:-1] for kind in kinds)
-    return f"{{{', '.join(members)}}}".encode()
+def stored_key(originals: Iterator[tuple[str, str]]) -> bytes:
+    """Give a key as the project stores it: one JSON object, written a part at a time."""
+    content = io.BytesIO()
+    content.write(b"{")
+    while some := dict(islice(originals, _ENTRIES_AT_ONCE)):
+        content.write(b", " if content.tell() > 1 else b"")
+        content.write(json.dumps(some)[1:-1].encode())
+    content.write(b"}")
+    return content.getvalue()
 
 
 def exports_with_key(session: Session) -> list[Entry]:
