@@ -67,7 +67,7 @@ def test_a_period_that_starts_after_the_first_trial_is_a_ruling(books):
 
 def test_a_work_list_that_was_saved_again_is_no_proof(books):
     copy = books.root / "copy.csv"
-    copy.write_text(as_text(books.work[::-1]), "utf-8", newline="")
+    copy.write_text(as_text(books.work, ";"), "utf-8", newline="")
     rules = {"key": ["Invoice"], "compare": ["Amount"], "where": []}
     books.reconcile(files=[copy, books.files()[1]], **rules)
     assert deciding(books.session) == ("go-with-conditions", {"export-mirrors-work-list"})

@@ -18,6 +18,7 @@ from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import Table, layout_question, read_table
+from workbench.readers.uncounted import unread_sheet
 from workbench.storage.file_tree import UnreadableFile
 
 _LOCK_FILES = ("~$", ".~lock", "._")
@@ -128,7 +129,8 @@ class _File:
             return []
 
     def _read_sheets(self) -> bool:
-        grids = self._chosen(self._grids())
+        every = self._grids()
+        grids = self._chosen(every)
         layouts = [layout_with_preset(grid, self._mapping_of(grid)) for grid in grids]
         passed_over = []
         for layout, mapping in layouts:
@@ -142,7 +144,15 @@ class _File:
             raise Refusal(f"{self._shown}: {reason}.")
         for layout, reason in passed_over:
             self._pass_over(layout, reason, is_whole_file=not found)
+        if found and len(every) > 1:
+            read = {grid.name for grid in grids} - {layout.grid.name for layout, _ in passed_over}
+            self._note_unread([grid for grid in every if grid.name not in read])
         return found
+
+    def _note_unread(self, grids: list[Grid]) -> None:
+        sha256 = self._source.sha256(self._path)
+        for grid in grids:
+            self._source.reading.unread += unread_sheet(grid, self._mapping, self._shown, sha256)
 
     def _mapping_of(self, grid: Grid) -> Mapping:
         return self._by_sheet.get(grid.name, self._mapping)

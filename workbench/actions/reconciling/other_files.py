@@ -1,66 +1,182 @@
-"""Holding a result against the kept exports and work lists that no recorded result has used.
+"""Holding a result against the project's other exports and work lists, and their other sheets.
 
 Otherwise a file that shows a wrong record could be previewed, and then left for a trimmed copy.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from workbench.actions.reconciling.own_reading import with_own_reading
 from workbench.actions.reconciling.sources import Inputs
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.model.evidence.batch import FileRole, KeptFile
 from workbench.model.evidence.reconciliation import DifferenceKind, MatchingRules, Reconciliation
 from workbench.readers.reconciliation.matching import match
-from workbench.readers.reconciliation.proposal import decline_rule
-from workbench.readers.reconciliation.sheet import Sheet, read_sheet
+from workbench.readers.reconciliation.proposal import decline_rule, propose
+from workbench.readers.reconciliation.sheet import Sheet, read_sheet, sheet_titles
+from workbench.readers.reconciliation.sides import Trials
+from workbench.readers.tables.files import TABLE_SUFFIXES
 
 # An export that was taken early lacks records, and an early work list lacks items.
 _OF_AN_EARLY_FILE = {
     FileRole.RECORDS: (DifferenceKind.MISSING, DifferenceKind.UNCLEAR),
     FileRole.EXPECTED: (DifferenceKind.UNEXPECTED, DifferenceKind.UNCLEAR),
 }
+_ROLES = (FileRole.RECORDS, FileRole.EXPECTED, FileRole.ATTACHMENT)
+
+
+@dataclass(frozen=True)
+class _Other:
+    sha256: str
+    role: FileRole
+    """What its columns make it, whatever it is kept as."""
+    sheet: Sheet
 
 
 def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -> Reconciliation:
-    """Say of each unused file whether it would give a worse result by the same rules."""
-    evidence = session.evidence
-    used = evidence.hashes_reconciled() | {file.kept.sha256 for file in inputs.files}
-    roles = [FileRole.RECORDS] if inputs.trials.is_log else list(_OF_AN_EARLY_FILE)
-    others = {f.sha256: f for role in roles for f in evidence.kept_as(role) if f.sha256 not in used}
-    worse = {sha for sha, file in others.items() if _is_worse(session, file, inputs, result)}
+    """Say of each other file whether it would give a worse result."""
+    evidence, rules = session.evidence, result.rules
+    in_use = {file.kept.sha256 for file in inputs.files}
+    earlier = [e for e in evidence.reconciliations if e.bundle == result.bundle and not e.is_held]
+    superseded = {file.sha256 for each in earlier for file in (each.records, each.expected) if file}
+    used = evidence.hashes_reconciled() | in_use
+    passed = (used - superseded) | in_use
+    kept = [f for role in _ROLES for f in evidence.kept_as(role) if f.sha256 not in passed]
+    others = [other for file in kept for other in _read_kept(session, file, inputs, rules)]
+    others += _other_sheets(inputs, rules)
+    # What an earlier result found in its own files counts as found already.
+    seen = {found.reference for each in earlier for found in each.differences}
+
+    worse, readable = set(), set()
+    for other in others:
+        listed = seen if other.sha256 in superseded - in_use else None
+        for pair in _pairings(inputs, other, others):
+            with suppress(Refusal):
+                if _is_worse(other.role, pair, result, listed):
+                    worse.add(other.sha256)
+                readable.add(other.sha256)
+    unused = {file.sha256 for file in kept if file.role is not FileRole.ATTACHMENT} - used
+    # An export that these rules cannot read may hold anything. A list may be of other items.
+    worse |= (unused - readable) & {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
     return result.model_copy(
-        update={"agreeing": tuple(sorted(others.keys() - worse)), "worse": tuple(sorted(worse))}
+        update={"agreeing": tuple(sorted(unused - worse)), "worse": tuple(sorted(worse))}
     )
 
 
-def _is_worse(session: Session, file: KeptFile, inputs: Inputs, result: Reconciliation) -> bool:
-    rules, is_export = result.rules, file.role is FileRole.RECORDS
-    try:
-        sheet = _read(session, file, rules)
-        if is_export:
-            other = match(inputs.trials, inputs.expected, sheet, rules)
-        else:
-            if rules.decline and rules.decline.column not in sheet.columns:
-                rules = rules.model_copy(update={"decline": decline_rule(sheet)})
-            other = match(inputs.trials, sheet, inputs.records, rules)
-    except Refusal:
-        # An export that these rules cannot read may hold anything. A list may be of other items.
-        return is_export
+def _with(inputs: Inputs, other: _Other) -> Inputs:
+    if other.role is FileRole.RECORDS:
+        return replace(inputs, records=other.sheet)
+    runs = inputs.trials.runs
+    places = [place for place in inputs.trials.places if runs[place].reference]
+    return replace(inputs, trials=Trials(runs, places), expected=other.sheet)
+
+
+def _pairings(inputs: Inputs, other: _Other, others: list[_Other]) -> Iterator[Inputs]:
+    """Put a file in its place, and also beside a partner where both have further columns."""
+
+    def is_wider(each: _Other) -> bool:
+        own = inputs.records if each.role is FileRole.RECORDS else inputs.expected
+        return not each.sheet.columns.keys() <= own.columns.keys()
+
+    alone = _with(inputs, other)
+    yield alone
+    if other.role is FileRole.RECORDS and is_wider(other):
+        lists = (each for each in others if each.role is FileRole.EXPECTED and is_wider(each))
+        yield from (_with(alone, each) for each in lists)
+
+
+def _is_worse(role: FileRole, pair: Inputs, result: Reconciliation, seen: set[str] | None) -> bool:
+    """`seen` is given for a file that an earlier result has read: the references that it listed."""
+    found = match(pair.trials, pair.expected, pair.records, _rules_for(pair, result.rules))
+    unmarked = dict.fromkeys(("unchecked", "beside_filter", "to_decline"), ())
+    other = result.model_copy(update=unmarked | found)
     known = {(each.kind, each.reference) for each in result.differences}
     further = {
-        each.kind for each in other["differences"] if (each.kind, each.reference) not in known
+        each.kind
+        for each in other.differences
+        if (each.kind, each.reference) not in known and each.reference not in (seen or ())
     }
-    further.difference_update(_OF_AN_EARLY_FILE[file.role])
-    if is_export and not other["right"] and further == {DifferenceKind.UNEXPECTED}:
+    further.difference_update(_OF_AN_EARLY_FILE[role])
+    if role is FileRole.RECORDS and not other.right and further == {DifferenceKind.UNEXPECTED}:
         return False  # It is of other items altogether.
-    return bool(further or set(result.to_decline).difference(other.get("to_decline", ())))
+    if further or seen is not None:
+        return bool(further)
+    theirs, ours = with_own_reading(pair, other).passed_over, result.passed_over
+    return bool(
+        set(result.to_decline).difference(other.to_decline)
+        or set(other.beside_filter).difference(result.beside_filter)
+        or set(theirs.wrong).difference(ours.wrong)
+        or (role is FileRole.RECORDS and set(theirs.unexpected).difference(ours.unexpected))
+    )
 
 
-def _read(session: Session, file: KeptFile, rules: MatchingRules) -> Sheet:
-    form, pairs = rules.form, (*rules.keys, *rules.fields)
-    is_export = file.role is FileRole.RECORDS
-    wanted = [pair.record if is_export else pair.expected for pair in pairs]
+def _rules_for(pair: Inputs, rules: MatchingRules) -> MatchingRules:
+    """Fit the chosen rules to a work list that may have other columns."""
+    if not _has(pair.expected, _columns(rules, FileRole.EXPECTED)):
+        proposed = propose(pair.trials, pair.expected, pair.records, rules.form)
+        chosen = {field.record: field for field in rules.fields}
+        fields = tuple(
+            chosen.get(field.record, field).model_copy(update={"expected": field.expected})
+            for field in proposed.fields
+        )
+        rules = rules.model_copy(update={"keys": proposed.keys, "fields": fields})
+    if rules.decline and not _has(pair.expected, [rules.decline.column]):
+        rules = rules.model_copy(update={"decline": decline_rule(pair.expected)})
+    return rules
+
+
+def _columns(rules: MatchingRules, role: FileRole) -> list[str]:
+    pairs = (*rules.keys, *rules.fields)
+    return [pair.record if role is FileRole.RECORDS else pair.expected for pair in pairs]
+
+
+def _has(sheet: Sheet, columns: list[str]) -> bool:
+    try:
+        return all(map(sheet.label, columns))
+    except Refusal:
+        return False
+
+
+def _read_kept(
+    session: Session, file: KeptFile, inputs: Inputs, rules: MatchingRules
+) -> list[_Other]:
+    """Read a file as what it is kept as, unless it has only the other side's columns."""
+    if file.role is FileRole.ATTACHMENT and not file.name.lower().endswith(TABLE_SUFFIXES):
+        return []
+    roles = [FileRole.EXPECTED, FileRole.RECORDS]
+    if file.role is FileRole.RECORDS or (file.role is FileRole.ATTACHMENT and inputs.trials.is_log):
+        roles = [FileRole.RECORDS]
+    read = []
+    for role in roles:
+        with suppress(Refusal):
+            other = _Other(file.sha256, role, _read(session, file, role, rules))
+            if _has(other.sheet, _columns(rules, role)):
+                return [other]
+            read.append(other)
+    return [each for each in read if each.role is file.role]
+
+
+def _read(session: Session, file: KeptFile, role: FileRole, rules: MatchingRules) -> Sheet:
+    form, wanted = rules.form, _columns(rules, role)
     content = session.folder.store.read(file.sha256)
     try:
-        title = form.records_sheet if is_export else form.expected_sheet
+        title = form.records_sheet if role is FileRole.RECORDS else form.expected_sheet
         return read_sheet(file.name, content, wanted, title, form.encoding)
     except Refusal:
         return read_sheet(file.name, content, wanted)  # It may have been saved in another form.
+
+
+def _other_sheets(inputs: Inputs, rules: MatchingRules) -> Iterator[_Other]:
+    sides = {FileRole.EXPECTED: inputs.expected, FileRole.RECORDS: inputs.records}
+    for file in inputs.files:
+        kept, wanted = file.kept, _columns(rules, file.kept.role)
+        if not sides[kept.role].title:
+            continue
+        taken = {sides[f.kept.role].title for f in inputs.files if f.kept.sha256 == kept.sha256}
+        for title in set(sheet_titles(kept.name, file.content)) - taken:
+            with suppress(Refusal):
+                sheet = read_sheet(kept.name, file.content, wanted, title)
+                if _has(sheet, wanted):
+                    yield _Other(kept.sha256, kept.role, sheet)

@@ -5,25 +5,34 @@ the proposed rules would find beyond theirs is kept with the result, and counts 
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from workbench.actions.reconciling.sources import Inputs
 from workbench.base.errors import Refusal
 from workbench.model.evidence.reconciliation import (
+    DifferenceKind,
     MatchingRules,
     PassedOver,
     Period,
     Reconciliation,
+    ValueKind,
 )
 from workbench.model.evidence.vocabulary import Found
 from workbench.readers.reconciliation.fields import unpadded
 from workbench.readers.reconciliation.items import key_text
 from workbench.readers.reconciliation.matching import match
 from workbench.readers.reconciliation.postings import passing_filters, within_period
-from workbench.readers.reconciliation.proposal import is_user, propose
+from workbench.readers.reconciliation.proposal import (
+    decline_rule,
+    document_column,
+    is_user,
+    names_a_reversal,
+    names_a_sign,
+    propose,
+)
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.sides import Sides, Trials
-from workbench.readers.reconciliation.values import plain_column
+from workbench.readers.reconciliation.values import each, plain_column, written
 from workbench.readers.tables.spelling import fold
 
 _ROWS_TRIED = 200
@@ -31,20 +40,39 @@ _ROWS_TRIED = 200
 
 def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
     proposed = _proposal(inputs, result.rules)
-    wrong, columns = _wrong_in_other_fields(inputs, result, proposed)
-    unexpected = tuple(dict.fromkeys(_left_out_unexpected(inputs, result, proposed)))
+    wrong, columns = _wrong_by_own_rules(inputs, result, proposed)
+    unexpected = [
+        *_left_out_unexpected(inputs, result, proposed),
+        *_cancelled_unexpected(inputs, result),
+    ]
+    passed = PassedOver(wrong=wrong, columns=columns, unexpected=tuple(dict.fromkeys(unexpected)))
+    singling_out = (*result.singling_out, *_declined_by_content(inputs, result.rules, proposed))
     return result.model_copy(
         update={
-            "passed_over": PassedOver(wrong=wrong, columns=columns, unexpected=unexpected),
+            "passed_over": passed,
+            "singling_out": tuple(dict.fromkeys(singling_out)),
             "mirrors_work_list": _mirrors_work_list(inputs),
         }
     )
 
 
 def _mirrors_work_list(inputs: Inputs) -> bool:
-    """A file that was saved again has another hash, and no column of its own."""
-    ours, theirs = (set(map(fold, sheet.columns)) for sheet in (inputs.expected, inputs.records))
-    return not inputs.trials.is_log and theirs <= ours
+    """A file that was saved again has another hash, and the same cells in the same places."""
+    ours = {fold(name): cells for name, cells in inputs.expected.columns.items()}
+    theirs = {fold(name): cells for name, cells in inputs.records.columns.items()}
+    if inputs.trials.is_log or not theirs.keys() <= ours.keys():
+        return False
+    return all(each(written, cells) == each(written, ours[name]) for name, cells in theirs.items())
+
+
+def _declined_by_content(
+    inputs: Inputs, rules: MatchingRules, proposed: MatchingRules
+) -> list[str]:
+    """A column that is to be written, such as the supplier, never said to decline an item."""
+    if rules.decline is None:
+        return []
+    column = inputs.expected.label(rules.decline.column)
+    return [column] if any(pair.expected == column for pair in proposed.fields) else []
 
 
 def _rows_of(sheet: Sheet, rows: Sequence[int]) -> Sheet:
@@ -75,17 +103,49 @@ def _proposal(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
     return propose(trials, _rows_of(expected, wanted), _rows_of(records, found), rules.form)
 
 
-def _wrong_in_other_fields(
+def _as_the_files_say(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
+    """Keep of the rules for lines, reversals, signs and declines only what the files bear out."""
+    update: dict[str, object] = {}
+    if rules.sums_lines or rules.document:
+        update["document"] = document_column(inputs.records, rules) or rules.document
+    if rules.reversal_mark and not names_a_reversal(rules.reversal_mark):
+        has_amount = any(pair.kind is ValueKind.AMOUNT for pair in rules.fields)
+        update |= {"reversal_mark": None, "reversals": has_amount}
+    if rules.negative_mark and not names_a_sign(rules.negative_mark):
+        update["negative_mark"] = None
+    if not inputs.trials.is_log:
+        update["decline"] = decline_rule(inputs.expected) or rules.decline
+    return rules.model_copy(update=update)
+
+
+def _cancelled_unexpected(inputs: Inputs, result: Reconciliation) -> list[str]:
+    """Name the records that nobody asked for, and that only the chosen mark cancels."""
+    mark = result.rules.reversal_mark
+    if not (result.cancelled and mark) or names_a_reversal(mark):
+        return []
+    rules = _as_the_files_say(inputs, result.rules)
+    try:
+        own = match(inputs.trials, inputs.expected, inputs.records, rules)
+    except Refusal:
+        return []
+    known = {found.reference for found in result.differences}
+    unexpected = (found for found in own["differences"] if found.kind is DifferenceKind.UNEXPECTED)
+    return [found.reference for found in unexpected if found.reference not in known]
+
+
+def _wrong_by_own_rules(
     inputs: Inputs, result: Reconciliation, proposed: MatchingRules
 ) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    """Give the runs whose record differs only in pairs that were not compared, and the columns."""
-    rules = result.rules
+    """Give the runs whose record only the own reading finds wrong, and any columns left out."""
+    rules = _as_the_files_say(inputs, result.rules)
     paired = {(pair.expected, pair.record) for pair in (*rules.keys, *rules.fields)}
     others = tuple(pair for pair in proposed.fields if (pair.expected, pair.record) not in paired)
-    if not others:
+    is_as_chosen = rules == result.rules
+    if is_as_chosen and not others:
         return (), ()
     # Lines and reversals are told by the compared amount.
-    needed = rules.fields if rules.sums_lines or rules.reversals or rules.reversal_mark else ()
+    joins_rows = rules.sums_lines or rules.reversals or rules.reversal_mark
+    needed = rules.fields if joins_rows or not is_as_chosen else ()
     widened = rules.model_copy(update={"fields": (*needed, *others)})
     try:
         own = match(inputs.trials, inputs.expected, inputs.records, widened)
@@ -117,7 +177,7 @@ def _left_out_unexpected(
     own = passing_filters(records, by_user or proposed.where)
     if rules.period:
         chosen = within_period(records, rules.period, chosen, rules.form)
-        own = _since_the_tests(inputs, rules.period, own, rules)
+        own = _since_the_tests(inputs, rules.period, own, chosen, rules)
     if not (rows := [row for row, passes in enumerate(own) if passes and not chosen[row]]):
         return
     further = _rows_of(records, rows)
@@ -132,7 +192,7 @@ def _left_out_unexpected(
 
 
 def _since_the_tests(
-    inputs: Inputs, period: Period, passing: list[bool], rules: MatchingRules
+    inputs: Inputs, period: Period, passing: list[bool], chosen: list[bool], rules: MatchingRules
 ) -> list[bool]:
     """Keep of a period only that it leaves out what came before the first trial."""
     if period.start is None:
@@ -144,7 +204,11 @@ def _since_the_tests(
         (at.replace(tzinfo=None) for at in times if at), default=datetime.combine(start, time.min)
     )
     since = Period(column=period.column, start=min(start, began))
+    # A day allows for the export's time zone.
+    recent = Period(column=period.column, start=began - timedelta(days=1))
     try:
+        if 2 * sum(within_period(inputs.records, recent, chosen, rules.form)) < sum(chosen):
+            return passing  # Like an invoice's date, it does not say when a record was written.
         return within_period(inputs.records, since, passing, rules.form)
     except Refusal:
         return passing  # A row that only the filter left out has no clear time.

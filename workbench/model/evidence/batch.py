@@ -1,5 +1,6 @@
 """What one import added, and the sum of all imports."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -84,6 +85,11 @@ class Recognised(Labelled):
     BUNDLE = "bundle", "A bundle"
 
 
+def sheet_digest(sha256: str, sheet: str) -> str:
+    """Tell one sheet of a workbook from the others, which may have been read."""
+    return hashlib.sha256(f"{sha256}/{sheet}".encode()).hexdigest()
+
+
 class UnreadEvidence(Record):
     """Something that seemed to be evidence, and that a person left out or kept in another role."""
 
@@ -94,15 +100,19 @@ class UnreadEvidence(Record):
     runs: int = 0
     unsuccessful: int = 0
     """How many of those runs are no reported success."""
+    wrong_records: int = 0
+    """How many of its record checks say no, other than of those runs."""
     kept_as: FileRole | None = None
     is_repeat: bool = False
     """It seemed to repeat runs that were counted, and to show no more trouble than they do."""
 
     @property
     def held(self) -> str:
+        wrong = f", with {count(self.wrong_records, 'wrong record')}" if self.wrong_records else ""
         if not self.runs:
-            return self.what.label
-        return f"{count(self.runs, 'run')}, {self.unsuccessful:,} of them no reported success"
+            return self.what.label + wrong
+        runs = count(self.runs, "run")
+        return f"{runs}, {self.unsuccessful:,} of them no reported success{wrong}"
 
     @property
     def fate(self) -> str:

@@ -214,7 +214,7 @@ class Reconciliation(Record):
     """The columns by which a rule names single rows, as a document number does."""
     passed_over: PassedOver = PassedOver()
     mirrors_work_list: bool = False
-    """The export has no column that the work list lacks, so one may be a copy of the other."""
+    """The export repeats the work list cell for cell, so one may be a copy of the other."""
     worse: tuple[Digest, ...] = ()
     """The kept files that no result has used, and that by these rules give a worse one or none."""
     agreeing: tuple[Digest, ...] = ()

@@ -43,6 +43,9 @@ _USER_NAME = re.compile("user|benutzer|usnam|erfasser|utilisateur|usuario|operat
 _ROBOT = re.compile("robot|rpa|^bot|bot\\d*$|^svc|uipath|automat")
 _DOCUMENT_NAME = re.compile("doc|beleg|belnr|voucher|journal|posting|entry|pièce")
 _REVERSAL_NAME = re.compile("revers|storn")
+_REVERSAL_WORD = re.compile("revers|storn|cancel|void|annul")
+_SIGN_WORD = re.compile("debit|credit|soll|haben|gutschrift|avoir|sign|shkzg|drcr")
+_TELLING_VALUES, _TELLING_LENGTH = 3, 4
 _TIME_OF_A_RUN = re.compile(
     "(started|ended|stopped|finished|completed|created)(at|on|absolute)?"
     "|(start|end|creation)(time|processing)"
@@ -198,6 +201,33 @@ def is_user(column: str) -> bool:
     return bool(_USER_NAME.search(fold(column)))
 
 
+def names_a_reversal(rule: RowFilter) -> bool:
+    return any(_REVERSAL_WORD.search(fold(text)) for text in (rule.column, *rule.values))
+
+
+def names_a_sign(rule: RowFilter) -> bool:
+    """Whether it says debit or credit, in words or with a mark such as a minus."""
+    words = [fold(text) for text in (rule.column, *rule.values)]
+    return any(_SIGN_WORD.search(word) or word in (*_DEBIT, *_CREDIT, "") for word in words)
+
+
+def document_column(records: Sheet, rules: MatchingRules) -> str:
+    """Find the document number: the chosen column or one so named, if keys share no value of it."""
+    keys = keys_of([records.cells(pair.record) for pair in rules.keys])
+    used = {pair.record for pair in (*rules.keys, *rules.fields)}
+    named = [n for n in records.columns if _DOCUMENT_NAME.search(fold(n)) and not _is_of_a_line(n)]
+    for name in (records.label(rules.document), *named) if rules.document else named:
+        cells = records.columns[name]
+        pairs = set(zip(cells, keys, strict=True))
+        if name not in used and len(set(cells)) >= _NEARLY_ALL * len(pairs):
+            return name
+    return ""
+
+
+def _is_of_a_line(column: str) -> bool:
+    return bool(DATE_NAME.search(fold(column)) or re.search("line|item|zeile|entry", fold(column)))
+
+
 def _narrowed(
     expected: Sheet, records: Sheet, columns: tuple[list[str], list[str]], lines: _Lines
 ) -> tuple[Sheet, Sheet, _Lines]:
@@ -225,7 +255,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
             other = read_field(turned, expected, records, form)
             if (share_turned := _agreement(other, lines)) > _NEARLY_ALL:
                 field, share = other, share_turned
-        if share > 1 / 2 or named:
+        if share > 1 / 2 or named or (share and _agrees_beyond_chance(field, lines)):
             scored.append(((share > 1 / 2, named, share), field))
         elif _holds_money(pair, records):
             amounts.append(((False, False, share), field))
@@ -264,6 +294,15 @@ def _agreement(field: Field, lines: _Lines) -> float:
     agreeing = sum(field.match(*item, exactly=True) is not Match.DIFFERENT for item in filled)
     exact = any(field.match(*item, exactly=True) is Match.SAME for item in filled)
     return agreeing / len(filled) if exact else 0
+
+
+def _agrees_beyond_chance(field: Field, lines: _Lines) -> bool:
+    """Whether several long texts are the same in both columns, though most records differ."""
+    if field.pair.kind is not ValueKind.TEXT:
+        return False
+    same = (item for item in lines if field.match(*item, exactly=True) is Match.SAME)
+    texts = {str(field.expected[rows[0]]) for rows, _ in same}
+    return sum(len(text) >= _TELLING_LENGTH for text in texts) >= _TELLING_VALUES
 
 
 def _are_named_alike(pair: ColumnPair) -> bool:

@@ -107,6 +107,11 @@ def read_sheet(
     return Sheet(name, columns, body.numbers, grid.name, grid.counts_from_1904, notes, is_assumed)
 
 
+def sheet_titles(name: str, content: bytes) -> list[str]:
+    grids = read_grids(name, content, Mapping(), any_list=True, is_named=True)
+    return [grid.name for grid in grids]
+
+
 def _candidates(name: str, grids: list[Grid], title: str) -> list[Grid]:
     filled = [grid for grid in grids if any(map(any, grid.rows))]
     if not filled:

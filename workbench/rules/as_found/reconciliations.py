@@ -90,8 +90,9 @@ def _cause(earlier: list[Reconciliation], last: Reconciliation) -> str:
     passed = last.passed_over
     causes = {
         "reconciling again": earlier,
-        f"not comparing {listing(passed.columns) or 'every field'} as proposed": passed.wrong,
-        "the choice of filter or period": passed.unexpected,
+        f"not comparing {listing(passed.columns)} as proposed": passed.columns,
+        "the choice of rules": passed.wrong and not passed.columns,
+        "the choice of filter, period or reversal mark": passed.unexpected,
     }
     return listing(text for text, applies in causes.items() if applies)
 

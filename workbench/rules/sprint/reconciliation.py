@@ -101,8 +101,7 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
     if any(each.mirrors_work_list for each in standing):
         result.findings.append(
             SPRINT_RULES["export-mirrors-work-list"].found(
-                "The export has no column that the work list lacks, so one may be a copy of the "
-                "other."
+                "The export repeats the work list cell for cell, so one may be a copy of the other."
             )
         )
     if columns := [column for each in standing for column in each.singling_out]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from workbench.base.formatting import count
-from workbench.model.evidence.batch import Evidence, FileRole, UnreadEvidence
+from workbench.model.evidence.batch import Evidence, FileRole, UnreadEvidence, sheet_digest
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.reconciliation import Reconciled
 
@@ -17,9 +17,12 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
             "recorded reconciliation has read."
         )
     parts = []
-    if logs := _uncounted_logs(evidence):
-        runs = count(sum(log.unsuccessful for log in logs), "run")
+    logs = _uncounted_logs(evidence)
+    if unsuccessful := sum(log.unsuccessful for log in logs):
+        runs = count(unsuccessful, "run")
         parts.append(f"Evidence that was not counted shows {runs} with no reported success.")
+    if wrong := sum(log.wrong_records for log in logs):
+        parts.append(f"Evidence that was not counted shows {count(wrong, 'wrong record')}.")
     if shelved:
         exports = count(len(shelved), "export")
         parts.append(f"Kept as an attachment, unreconciled: {exports} of the system of record.")
@@ -52,13 +55,20 @@ def _unreconciled_exports(evidence: Evidence) -> tuple[set[str], set[str]]:
 
 
 def _passed_over(evidence: Evidence, reconciled: Reconciled) -> set[str]:
-    return {sha for each in reconciled.own for sha in each.worse} - evidence.hashes_reconciled()
+    unused = {sha for each in reconciled.own for sha in each.worse} - evidence.hashes_reconciled()
+    # The last result also answers for the files that it superseded, and for its other sheets.
+    return unused.union(*(each.worse for each in reconciled.standing))
 
 
 def _uncounted_logs(evidence: Evidence) -> list[UnreadEvidence]:
-    logs = [log for log in evidence.unread if log.unsuccessful and not log.is_repeat]
+    logs = [
+        log
+        for log in evidence.unread
+        if log.wrong_records or (log.unsuccessful and not log.is_repeat)
+    ]
     if not logs:
         return []
     read = evidence.hashes_read() | evidence.hashes_reconciled()
+    read |= {sheet_digest(table.sha256, table.sheet) for table in evidence.tables}
     read |= {run.report_sha256 for run in evidence.runs if run.report_sha256}
     return list({log.sha256: log for log in logs if log.sha256 not in read}.values())
