@@ -39,7 +39,7 @@ def test_calling_one_of_three_postings_a_reversal_is_a_condition(books):
     books.post("INV-7001", Doc=6000)
     books.post("INV-7001", Doc=6001)
     books.reconcile(reversal=["Doc=6000"])
-    assert deciding(books.session) == SINGLED_OUT
+    assert deciding(books.session) == (SINGLED_OUT[0], SINGLED_OUT[1] | {"rulings-improved-result"})
 
 
 def test_declining_an_item_by_its_own_number_is_a_condition(books):
