@@ -73,7 +73,8 @@ def links_or_skip(monkeypatch):
     def link(path, *arguments, make=Path.symlink_to, **options):
         with suppress(OSError):
             make(path, *arguments, **options)
-        if not path.is_symlink():
+        # pytest links its newest temporary folder under such a name, and can do without.
+        if not path.is_symlink() and not path.name.endswith("current"):
             pytest.skip("no symbolic link can be made here")
 
     monkeypatch.setattr(Path, "symlink_to", link)
