@@ -112,10 +112,13 @@ def rebuild(
         return rules(check.checked_by, origin, place, "person")
 
     def cut(moment: datetime | None) -> datetime | None:
-        if moment:
-            walk.dates.add(moment.date())
-        return moment and times.cut(moment)
+        if moment is None:
+            return None
+        walk.dates.add(moment.date())
+        shown = times.cut(moment)
+        return moments.setdefault((shown, shown.utcoffset()), shown)
 
+    moments: dict[object, datetime] = {}  # Very many runs share one, once it is cut.
     special: dict[Any, Callable[[Any, Place], Any]] = {
         (Project, "scrub"): lambda *_: Scrub(),
         (Project, "retention"): lambda *_: Retention(),
