@@ -1,4 +1,4 @@
-"""A workflow's definition over a limit. A part that is not read is a step of unknown risk."""
+"""A workflow's definition over a limit. A part that is not read is a step that may write."""
 
 import json
 import zipfile

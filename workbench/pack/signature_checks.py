@@ -3,6 +3,7 @@
 import asyncio
 import io
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -26,6 +27,9 @@ from workbench.pack import format as names
 from workbench.pack.later_revisions import Tampered, check_later_revisions
 from workbench.pack.pdf_signature import ANY_USAGE, offline, read_signature
 from workbench.pack.verification import LaterRevisions
+
+_ENTRIES_OF_NO_WIDTH = re.compile(rb"/W\s*\[\s*0+\s+0+\s+0+\s*\]")
+"""The parser would list as many objects as such a cross-reference stream claims, without bound."""
 
 # These libraries log a traceback for every signature that fails, which is our normal work.
 for _library in ("pyhanko", "pyhanko_certvalidator"):
@@ -59,6 +63,8 @@ def check_pdf(content: bytes) -> PdfCheck:
 
 
 def _check_pdf(content: bytes) -> PdfCheck:
+    if _ENTRIES_OF_NO_WIDTH.search(content):
+        return PdfCheck("its table of objects is damaged", changed=True)
     reader = PdfFileReader(io.BytesIO(content))
     if not reader.embedded_regular_signatures:
         return PdfCheck("it carries no signature")

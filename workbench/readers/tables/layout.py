@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any
 
@@ -44,12 +44,16 @@ class Layout:
     def is_recognised(self) -> bool:
         return self.kind is not None and not self.missing
 
-    @property
+    @cached_property
     def labels(self) -> list[str]:
         return _labels(self.names)
 
+    @cached_property
+    def _first_places(self) -> dict[str, int]:
+        return {fold(label): place for place, label in reversed(list(enumerate(self.labels)))}
+
     def place_of(self, label: str) -> int | None:
-        return _find(self.labels, (self.spelled or {}).get(label, label))
+        return self._first_places.get(fold((self.spelled or {}).get(label, label)))
 
     def unread(self) -> list[int]:
         used = set(self.places.values())
@@ -76,11 +80,6 @@ def _labels(names: list[str]) -> list[str]:
         else f"{name} (column {column_letters(place)})".strip()
         for place, name in enumerate(names)
     ]
-
-
-def _find(labels: list[str], wanted: str) -> int | None:
-    folded = [fold(label) for label in labels]
-    return folded.index(fold(wanted)) if fold(wanted) in folded else None
 
 
 def _names(row: list[Any]) -> list[str]:

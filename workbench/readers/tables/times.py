@@ -22,6 +22,8 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001  A spreadsheet knows
 _SERIAL_DAYS = (20_000, 80_000)
 _DAYS_TO_1904 = 1462
 _UNIX_SECONDS = (1e9, 4e9)
+_LONGEST = 200
+"""No date is longer, and the search for its clock takes the square of its length."""
 _LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
 _FILLERS = ("of", "de")
 _NOT_A_TIME = "is not a date, such as 2026-03-31 or 2026-03-31 14:05"
@@ -83,6 +85,8 @@ def from_serial(number: float, zone: tzinfo) -> str:
 
 def read_time(text: str, zone: tzinfo, order: str | None) -> str | dict[str, str]:
     """The instant, or where it depends on the order of day and month, one for each order."""
+    if len(text) > _LONGEST:
+        raise ValueError(_NOT_A_TIME)
     if odata := ODATA_DATE.fullmatch(text):
         text = odata[1]
     if _SERIAL.fullmatch(text):
