@@ -4,5 +4,5 @@ Scripts use the ``workbench`` command and its JSON. Apart from ``__version__``, 
 this package is internal and may change between releases.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["__version__"]

@@ -94,7 +94,8 @@ def test_each_command_that_is_advised_takes_its_file(workbench, project, tmp_pat
     assert [workbench(*_as_a_shell_reads(command)).code for command in commands] == [0] * 6
     evidence = _facts(tmp_path).evidence
     assert (len(evidence.runs), len(evidence.bundles), len(evidence.kept)) == (201, 1, 9)
-    assert not evidence.unread
+    findings = workbench("status", project, "--json").json["findings"]
+    assert "evidence-not-counted" not in {finding["code"] for finding in findings}
 
 
 def test_a_folder_gives_what_is_recognised_and_names_the_rest(workbench, project, tmp_path):

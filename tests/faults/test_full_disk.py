@@ -66,6 +66,7 @@ def test_the_window_keeps_what_was_typed_and_goes_on_once_there_is_room(user, di
     project = disk.path / "project"
     Session.create(project).close()
     user.open(project)
+    user.step("Identification")
     before = listing_of(project)
     with disk.with_room(0):
         user.type("Customer", "Example Ltd")

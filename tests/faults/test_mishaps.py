@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.actions import session as session_module
 from workbench.actions.session import Session
-from workbench.base.error_log import log_error
+from workbench.base.process.error_log import log_error
 from workbench.cli import main
 from workbench.gui.crash_handler import install_crash_handler
 from workbench.gui.tasks import run_task

@@ -44,6 +44,7 @@ def test_a_read_only_project_can_be_read_and_exported_and_says_why(go, disk, wor
         assert refused.code == 2 and "its folder cannot be written" in refused.err
         user.open(project)
         assert "Read-only: its folder cannot be written" in user.text()
+        user.step("Identification")
         assert user.find("Customer", QLineEdit).isReadOnly()
         pack = disk.path.with_name("pack")
         ran = workbench("export", project, "--out", pack, "--raw", "--one-time-key")

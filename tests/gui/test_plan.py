@@ -17,8 +17,8 @@ from workbench.document.text import all_text
 from workbench.model.keys import Remove
 from workbench.model.project.plan import Accepts
 from workbench.report.edition import Edition
-from workbench.report.fault_guide import instructions
-from workbench.report.plan import build_plan
+from workbench.report.plan.build import build_plan
+from workbench.report.plan.fault_guide import instructions
 from workbench.rules.trials.fault_classes import BUILT_IN
 
 

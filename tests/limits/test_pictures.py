@@ -11,7 +11,7 @@ from workbench.actions.session import Session
 from workbench.base import limits
 from workbench.base.errors import Refusal
 from workbench.base.files import sha256_bytes
-from workbench.scrub.pictures import opened
+from workbench.scrub.screenshots.pictures import opened
 
 VAST = blank_png(10_001, 10_000)
 CAUSE = "more than 100 megapixels"

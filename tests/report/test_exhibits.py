@@ -27,7 +27,7 @@ from workbench.model.project.decision import Recommendation
 from workbench.model.project.scrubbing import Box
 from workbench.report.edition import Edition
 from workbench.report.exhibits import exhibit_of, see_for
-from workbench.scrub.pictures import burn, for_print
+from workbench.scrub.screenshots.pictures import burn, for_print
 
 HALT, VERIFIED = "R-0002", "R-0001"
 

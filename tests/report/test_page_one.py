@@ -9,7 +9,7 @@ from golden.golden_file import read_golden
 from support.packs import NOON, report_of, signed_off
 from support.scene import Scene
 
-from workbench.base.plugins import plugins
+from workbench.base.process.plugins import plugins
 from workbench.document.report import Role
 from workbench.document.text import all_text
 from workbench.report.customer.wording import wording_for, wordings

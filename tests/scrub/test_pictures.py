@@ -20,8 +20,8 @@ from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.cli.main import run
 from workbench.model.project.scrubbing import Box
-from workbench.scrub import ocr
-from workbench.scrub.pictures import burn, likeness
+from workbench.scrub.screenshots import ocr
+from workbench.scrub.screenshots.pictures import burn, likeness
 
 OVER_THE_ROW = Box(x=0, y=100, width=5000, height=60)
 

@@ -6,7 +6,7 @@ from workbench.readers.results import junit
 from workbench.scrub.folding import readings, spans
 from workbench.scrub.hits import Concern
 from workbench.scrub.own_words import is_own_wording
-from workbench.scrub.pictures import Likeness
+from workbench.scrub.screenshots.pictures import Likeness
 from workbench.scrub.watchlist import Watchlist
 
 

@@ -8,8 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from workbench.base import cross_platform, streams
+from workbench.base import cross_platform
 from workbench.base.errors import Refusal
+from workbench.base.process import streams
 from workbench.runner import windows as systems
 
 

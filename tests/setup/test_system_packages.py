@@ -70,8 +70,8 @@ def test_only_the_purposes_asked_for_are_reported(machine):
     machine.lacks("libpango-1.0", "libEGL")
     assert missing(["window"]) == [("libEGL", "libegl1")]
     assert missing(["test"]) == []
-    with pytest.raises(KeyError, match="windows"):
-        missing(["windows"])
+    with pytest.raises(KeyError, match="unknown"):
+        missing(["unknown"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses the Linux loader")

@@ -10,7 +10,7 @@ from support.tables import FORMS, read, rows_of, write_csv, write_xlsx
 
 from workbench.actions.get_set import set_value
 from workbench.base.errors import Refusal
-from workbench.readers.tables.delimited import read_delimited
+from workbench.readers.tables.text.delimited import read_delimited
 
 TRIALS = rows_of("""
 case_id,trial,fault_class,expected,outcome,record_correct,halt_reason,model_calls,latency_s

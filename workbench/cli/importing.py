@@ -10,7 +10,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import joined, listing, lower_first
-from workbench.base.memory import without_collecting
+from workbench.base.process.memory import without_collecting
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
 from workbench.document.tone import Tone

@@ -4,8 +4,8 @@ import sys
 from typing import NoReturn
 
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
-from workbench.base.memory import collect_rarely
-from workbench.base.streams import prepare_streams
+from workbench.base.process.memory import collect_rarely
+from workbench.base.process.streams import prepare_streams
 from workbench.base.system_packages import expose_homebrew_libraries
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
@@ -23,7 +23,7 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Exception as error:
-        from workbench.base.error_log import report_unexpected
+        from workbench.base.process.error_log import report_unexpected
 
         sys.stderr.write(f"Error: {report_unexpected(error)} What was saved before is kept.\n")
         sys.exit(_FAILED)
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
         sys.stdout = None  # The reader has gone, as with `| head`; nothing more can be flushed.
         return _FAILED  # The check that was being printed may have failed.
     except OSError as error:
-        from workbench.base.error_log import failed_library
+        from workbench.base.process.error_log import failed_library
 
         message = failed_library(error) or describe_os_error(error)
     except (Cancelled, KeyboardInterrupt):

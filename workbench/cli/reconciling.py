@@ -7,7 +7,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, joined
-from workbench.base.memory import without_collecting
+from workbench.base.process.memory import without_collecting
 from workbench.cli.console import say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, open_project, warn_of_cost
 from workbench.document.tone import Tone

@@ -9,7 +9,7 @@ from workbench.base.formatting import shorten
 from workbench.document.blocks import Cell, Section, Tile
 from workbench.document.tone import Tone
 
-_ROOMS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.15)
+_ROOMS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.15, 0.1)
 
 
 def _line(text: str, limit: int) -> str:
@@ -53,7 +53,8 @@ class CoverList:
         if self.is_whole:
             return self
         most, fewest = _ITEMS[self.role]
-        items, characters = max(fewest, round(most * room)), max(130, round(320 * room))
+        least = 130 if room > _ROOMS[-1] else 90
+        items, characters = max(fewest, round(most * room)), max(least, round(320 * room))
         if self.role is Role.RISKS:
             characters = max(characters, _RISK_CHARACTERS)
         if len(self.items) == items + 1 and room > _ROOMS[-1] and self.role is not Role.CAVEATS:

@@ -8,8 +8,8 @@ import threading
 from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
-from workbench.base.error_log import describe_code, log_error, report_unexpected
 from workbench.base.errors import Refusal
+from workbench.base.process.error_log import describe_code, log_error, report_unexpected
 from workbench.gui.dialogs.form import tell, tell_refusal
 from workbench.gui.widgets.basic import unsaved_in
 from workbench.gui.window import MainWindow

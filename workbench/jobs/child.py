@@ -10,9 +10,9 @@ from enum import StrEnum, auto
 from typing import IO, Any, NoReturn
 
 from workbench.base.errors import Cancelled, Refusal
-from workbench.base.memory import collect_rarely
+from workbench.base.process.memory import collect_rarely
+from workbench.base.process.streams import prepare_streams
 from workbench.base.progress import Progress
-from workbench.base.streams import prepare_streams
 
 JOB_FLAG = "--job"
 """Makes the built application, which has no `python -m`, run `main`."""
@@ -82,7 +82,7 @@ def _answer(job: bytes, progress: Progress, replies: IO[bytes]) -> None:
     except (Refusal, Cancelled) as error:
         send(replies, Message.ERROR, error)
     except Exception as error:
-        from workbench.base.error_log import failed_library, report_unexpected
+        from workbench.base.process.error_log import failed_library, report_unexpected
 
         is_about_a_file = isinstance(error, OSError) and not failed_library(error)
         failure = error if is_about_a_file else JobFailed(report_unexpected(error))

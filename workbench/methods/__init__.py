@@ -11,7 +11,7 @@ These modules of the folder are loaded by name, each when it is first needed:
 Those last three, and `actions`, may import from any layer. The rest import only downwards.
 """
 
-from workbench.base.plugins import Plugin
+from workbench.base.process.plugins import Plugin
 
 # In the order of the pages and the annexes.
 REGISTRY = (

@@ -14,7 +14,7 @@ from workbench.pack.payload import Payload, PayloadFile, current_files, run_fold
 from workbench.pack.run_files import picture_path, report_json, report_markdown
 from workbench.report.edition import LeftOut
 from workbench.scrub.facts import project_salt
-from workbench.scrub.pictures import burn
+from workbench.scrub.screenshots.pictures import burn
 from workbench.scrub.text import salted
 from workbench.storage.content_store import ContentStore
 

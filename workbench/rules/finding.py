@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.base.formatting import Labelled
 from workbench.base.paths import shipped
-from workbench.base.plugins import plugins
+from workbench.base.process.plugins import plugins
 
 MOST_REFERENCES = 200
 """Of the rows of a table, in one finding."""

@@ -8,7 +8,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.exhibits import printed
 from workbench.document.blocks import Exhibit, Picture
 from workbench.report.exhibits import exhibit_of
-from workbench.scrub.pictures import for_print
+from workbench.scrub.screenshots.pictures import for_print
 from workbench.storage.content_store import ContentStore
 
 

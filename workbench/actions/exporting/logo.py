@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.limits import MAX_PIXELS, OverLimit, read_document
-from workbench.scrub.pictures import opened
+from workbench.scrub.screenshots.pictures import opened
 
 _LARGEST = (1200, 400)
 

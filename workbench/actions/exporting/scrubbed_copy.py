@@ -11,8 +11,8 @@ from workbench.model.evidence.batch import StoredFile
 from workbench.model.journal import Entry
 from workbench.scrub.facts import ScrubbedCopy, scrub_assessment, text_rules
 from workbench.scrub.passages import Lifting, ValueKind
-from workbench.scrub.pictures import burn, opened
 from workbench.scrub.scan_targets import make_scan_targets, sensitive_values
+from workbench.scrub.screenshots.pictures import burn, opened
 from workbench.scrub.walk import Place, dotted
 from workbench.storage import closed_project
 from workbench.storage.content_store import ContentStore

@@ -30,7 +30,7 @@ from workbench.report.csv_tables import coverage_sheet
 from workbench.report.edition import Edition, edition_line
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.pdf import PdfJob, render_pdf
-from workbench.report.plan import build_plan, has_plan
+from workbench.report.plan.build import build_plan, has_plan
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.vault import secrets

@@ -16,7 +16,7 @@ from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import count
 from workbench.base.limits import refuse_if_no_room
-from workbench.base.memory import without_collecting
+from workbench.base.process.memory import without_collecting
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.decision.ruling_cost import RulingCost, ruling_cost

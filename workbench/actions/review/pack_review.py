@@ -19,7 +19,7 @@ from workbench.decision.assessment import Assessment
 from workbench.pack import format as names
 from workbench.pack.opened import OpenedPack
 from workbench.pack.verification import Verification
-from workbench.scrub.pictures import burn
+from workbench.scrub.screenshots.pictures import burn
 from workbench.vault import trust
 from workbench.vault.certificates import fingerprint
 

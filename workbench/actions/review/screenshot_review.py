@@ -19,8 +19,8 @@ from workbench.decision.exhibits import printed
 from workbench.model.evidence.batch import Evidence, FileRole
 from workbench.model.project.scrubbing import Box, PictureReview, picture_approval
 from workbench.rules.sprint.sprint import Sprint
-from workbench.scrub import ocr
-from workbench.scrub.pictures import Likeness, burn, likeness
+from workbench.scrub.screenshots import ocr
+from workbench.scrub.screenshots.pictures import Likeness, burn, likeness
 
 _NO_REVIEW = PictureReview()
 _LIKENESSES: dict[str, Likeness] = {}

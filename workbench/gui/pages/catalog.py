@@ -9,7 +9,7 @@ from workbench.gui.pages.page import Page
 from workbench.methods.registry import METHODS
 from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.reconciliation import DifferenceKind
-from workbench.report.plan import has_plan
+from workbench.report.plan.build import has_plan
 from workbench.report.words import SEVERITY_TONES
 from workbench.rules.finding import Severity, Topic
 from workbench.rules.sprint.sprint import Sprint

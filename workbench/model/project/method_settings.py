@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import create_model
 
-from workbench.base.plugins import plugins
+from workbench.base.process.plugins import plugins
 from workbench.base.records import Record
 
 T = TypeVar("T", bound=Record)

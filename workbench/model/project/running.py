@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field
 
 from workbench.base.formatting import Labelled
-from workbench.base.plugins import plugins
+from workbench.base.process.plugins import plugins
 from workbench.base.records import Name, Observed, Record
 from workbench.model.project.method_settings import with_sections
 

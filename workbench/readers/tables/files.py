@@ -4,13 +4,13 @@ import re
 
 from workbench.base.errors import Refusal
 from workbench.base.jsonio import parse_json
-from workbench.readers.tables.delimited import read_delimited
 from workbench.readers.tables.exports.recognition import is_export_row
 from workbench.readers.tables.grid import Grid
-from workbench.readers.tables.json_rows import json_grids, read_json_lines
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.text.delimited import read_delimited
+from workbench.readers.tables.text.json_rows import json_grids, read_json_lines
 from workbench.readers.tables.xlsx.sheets import read_workbook
 from workbench.readers.text import decode
 

@@ -12,11 +12,11 @@ from workbench.base.files import CHUNK
 from workbench.base.json_size import refuse_oversized_json
 from workbench.base.limits import OverLimit
 from workbench.readers.tables.body import find_body
-from workbench.readers.tables.delimited import DELIMITERS
 from workbench.readers.tables.files import JSON_LINES, read_grids
 from workbench.readers.tables.grid import refuse_if_too_long, refuse_if_too_many_cells
 from workbench.readers.tables.layout import layout_with_preset
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.text.delimited import DELIMITERS
 from workbench.readers.text import encoding_of
 from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.storage.file_tree import Tree

@@ -10,7 +10,7 @@ from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.evidence.vocabulary import Expected
 from workbench.model.keys import Remove
-from workbench.report.plan import expectation, kind_of
+from workbench.report.plan.build import expectation, kind_of
 from workbench.rules.trials.cases import Case
 
 

@@ -9,8 +9,8 @@ from workbench.gui.pages.faults import add_waiver_actions
 from workbench.gui.widgets.basic import Stretch, Text, clear, column, row, scrolling
 from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
-from workbench.report import fault_guide
-from workbench.report.plan import standing
+from workbench.report.plan import fault_guide
+from workbench.report.plan.build import standing
 from workbench.rules.trials.fault_matrix import FaultRow
 
 _HOW_TO_USE = (

@@ -18,7 +18,7 @@ from workbench.gui.widgets.fields import CheckField, Notation, TypedField
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
 from workbench.model.evidence.vocabulary import Risk
-from workbench.report import plan
+from workbench.report.plan import build as plan
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.coverage import Guard
 

@@ -20,7 +20,7 @@ from workbench.gui.widgets.table.row_table import RowTable
 from workbench.model.keys import Key, Remove
 from workbench.report.exhibits import exhibit_of
 from workbench.rules.finding import Topic
-from workbench.scrub.pictures import for_print
+from workbench.scrub.screenshots.pictures import for_print
 
 _INTRO = (
     "By default the report prints the pictures attached to a run that went wrong, and the screen "

@@ -24,7 +24,7 @@ from workbench.gui.widgets.table.model import TableColumn
 from workbench.gui.widgets.table.row_table import RowTable
 from workbench.jobs.runner import Worker
 from workbench.model.project.scrubbing import Box
-from workbench.scrub import ocr
+from workbench.scrub.screenshots import ocr
 
 _HOW_TO_REVIEW = "A approves and moves on, N moves on, P goes back, and Enter enlarges."
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.model.project.scrubbing import Box
-from workbench.scrub.pictures import decode
+from workbench.scrub.screenshots.pictures import decode
 
 HOW_TO_INSTALL = "Install the workbench with its ocr extra: pip install '.[ocr]'"
 _MARGIN = 3

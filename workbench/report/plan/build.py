@@ -20,9 +20,10 @@ from workbench.document.blocks import (
 from workbench.document.report import PlanDocument
 from workbench.document.tone import Tone
 from workbench.model.journal import Event
-from workbench.report import fault_guide, words
+from workbench.report import words
 from workbench.report.build import look_of, marks_of_content
 from workbench.report.edition import Edition
+from workbench.report.plan import fault_guide
 from workbench.report.sections.common import MOST_ROWS, stated
 from workbench.report.sections.decision import amendments_table
 from workbench.report.sections.workflow import policy_table

@@ -1,0 +1,1 @@
+"""Tables that are saved as text: CSV, TSV, JSON and JSON Lines."""

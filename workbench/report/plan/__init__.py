@@ -1,0 +1,1 @@
+"""The test plan that the customer agrees to."""

@@ -1,0 +1,1 @@
+"""Masking pictures, and finding the text in them."""
