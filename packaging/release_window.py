@@ -54,7 +54,7 @@ class Window:
     def turn_the_pages(self) -> None:
         self._xdotool("key", "--delay", "300", *["ctrl+Next"] * _MOST_PAGES)
         expect_soon(self._is_rendering, "the preview is being laid out", self.process)
-        expect_soon(lambda: not self._is_rendering(), "the preview is done", self.process)
+        expect_soon(lambda: not self._is_rendering(), "its layout ends", self.process)
         expect(self._has_loaded(b"Qt6Pdf."), "the PDF viewer is loaded")
         time.sleep(2)
 
