@@ -361,11 +361,14 @@ class ExportRows:
         if not states:
             return rows
         checks = self._values("record_correct")
+        # Where an item was deleted after it failed, its exception may be all that is left.
+        kinds = [self._labelled(name) for each in self._mapping.overrides for name in each.when]
         waiting = {
             row
             for row in rows
             if self._states[row] in states
             and not (starts[row] or retries[row] or checks[row] is False)
+            and not any(meaning_of(kind[row]) in ("failure", "halt") for kind in kinds)
         }
         if waiting:
             totals = Counter(self._states[row] for row in sorted(waiting))
