@@ -8,7 +8,7 @@ from workbench.decision.triggers import describe_all, differences, fired_since, 
 from workbench.methods.registry import method_tables
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.project.decision import Recommendation
-from workbench.model.project.rounds import CaseResult, EarlierRound, Harm
+from workbench.model.project.rounds import EarlierRound, Harm
 from workbench.model.project.subject import Subject, Trigger
 from workbench.rules.finding import ROUND_RULES, Finding, refs
 from workbench.rules.sprint.risk import StepRisk, about_steps
@@ -148,11 +148,11 @@ def _dropped_cases(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
         waived = case.fault is not None and case.fault.id in sprint.facts.project.waivers
         return not case.trials and (case.optional or waived)
 
-    failing = (case.id for case in earlier.outline.cases if case.result is CaseResult.FAILING)
-    if dropped := list(filter(is_dropped, failing)):
+    if dropped := list(filter(is_dropped, earlier.failing_cases())):
+        before = " or before" if set(dropped).intersection(earlier.still_failing) else ""
         yield ROUND_RULES["failing-case-dropped"].found(
             f"{count(len(dropped), 'case')} ({listing(dropped)}) failed in round "
-            f"{earlier.outline.number}, and this round asks for no trial of that."
+            f"{earlier.outline.number}{before}, and this round asks for no trial of that."
         )
 
 

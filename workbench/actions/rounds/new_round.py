@@ -19,13 +19,14 @@ from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
 from workbench.decision.method_binding import last_results
-from workbench.decision.outline import harms_of, outline_of, round_number, without_hidden
+from workbench.decision.outline import harms_of, is_hidden, outline_of, round_number, without_hidden
 from workbench.decision.triggers import FiredTrigger, fired_triggers, subject_of
 from workbench.methods.registry import method_tables
 from workbench.model.facts import Facts
 from workbench.model.history import History, history_of
 from workbench.model.journal import Entry, Event
 from workbench.model.keys import Key, changed
+from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project
 from workbench.model.project.rounds import CarriedRisk, EarlierRound
 from workbench.model.project.subject import FIELDS, Trigger
@@ -203,6 +204,7 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         outline=without_hidden(outline) if scrubbed else outline,
         # From the round as it is now, since harm that showed after the sign-off counts too.
         harms=harms_of(old.assessment),
+        still_failing=_still_failing(signed),
         risks={
             name: CarriedRisk(
                 ruling=review.risk,
@@ -218,6 +220,16 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         last_starts=_last_starts(signed),
         last_results=last_results(old.assessment.facts),
     )
+
+
+def _still_failing(old: Assessment) -> tuple[str, ...]:
+    """A signed go has told the customer of any failing case that it dropped."""
+    history = old.facts.history
+    has_go = any(each.recommendation is not Recommendation.NO_GO for each in history.signed)
+    if history.earlier is None or has_go:
+        return ()
+    tried = {case.id for case in old.sprint.cases if case.trials}
+    return tuple(c for c in history.earlier.failing_cases() if c not in tried and not is_hidden(c))
 
 
 def _last_starts(old: Assessment) -> tuple[datetime, ...]:

@@ -138,6 +138,8 @@ class EarlierRound(Record):
     outline: Outline
     harms: tuple[Harm, ...] = ()
     """From every earlier round, not only the last."""
+    still_failing: tuple[Name, ...] = ()
+    """The cases that failed before that round, and that it neither ran nor signed a go without."""
     risks: dict[Name, CarriedRisk] = {}
     waivers: dict[Name, Waiver] = {}
     """The rulings as they were carried over. One that differs now was made in this round."""
@@ -151,3 +153,7 @@ class EarlierRound(Record):
     """Likewise the last result of each kind of an added method's tables that any of them had."""
     last_starts: tuple[datetime, ...] = ()
     """When the latest runs started, by which an edited table of them is known again."""
+
+    def failing_cases(self) -> list[str]:
+        failed = (case.id for case in self.outline.cases if case.result is CaseResult.FAILING)
+        return list(dict.fromkeys((*failed, *self.still_failing)))
