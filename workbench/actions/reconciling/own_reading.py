@@ -40,12 +40,12 @@ _ROWS_TRIED = 200
 
 def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
     proposed = _proposal(inputs, result.rules)
-    wrong, columns = _wrong_by_own_rules(inputs, result, proposed)
+    doubted = _wrong_by_own_rules(inputs, result, proposed)
     unexpected = [
         *_left_out_unexpected(inputs, result, proposed),
         *_cancelled_unexpected(inputs, result),
     ]
-    passed = PassedOver(wrong=wrong, columns=columns, unexpected=tuple(dict.fromkeys(unexpected)))
+    passed = doubted.model_copy(update={"unexpected": tuple(dict.fromkeys(unexpected))})
     singling_out = (*result.singling_out, *_declined_by_content(inputs, result.rules, proposed))
     return result.model_copy(
         update={
@@ -135,14 +135,14 @@ def _cancelled_unexpected(inputs: Inputs, result: Reconciliation) -> list[str]:
 
 def _wrong_by_own_rules(
     inputs: Inputs, result: Reconciliation, proposed: MatchingRules
-) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    """Give the runs whose record only the own reading finds wrong, and any columns left out."""
+) -> PassedOver:
+    """Give the runs that only the own reading finds wrong or unclear, and any columns left out."""
     rules = _as_the_files_say(inputs, result.rules)
     paired = {(pair.expected, pair.record) for pair in (*rules.keys, *rules.fields)}
     others = tuple(pair for pair in proposed.fields if (pair.expected, pair.record) not in paired)
     is_as_chosen = rules == result.rules
     if is_as_chosen and not others:
-        return (), ()
+        return PassedOver()
     # Lines and reversals are told by the compared amount.
     joins_rows = rules.sums_lines or rules.reversals or rules.reversal_mark
     needed = rules.fields if joins_rows or not is_as_chosen else ()
@@ -150,12 +150,17 @@ def _wrong_by_own_rules(
     try:
         own = match(inputs.trials, inputs.expected, inputs.records, widened)
     except Refusal:
-        return (), ()  # The proposed rules would give no result at all.
+        return PassedOver()  # The proposed rules would give no result at all.
     passed = {*result.found.get(Found.RIGHT, ()), *result.unchecked}
     wrong = tuple(place for place in own["found"].get(Found.WRONG, ()) if place in passed)
     differing = {v.column for found in own["differences"] for v in found.values if v.differs}
-    columns = tuple(pair.expected for pair in others if wrong and pair.expected in differing)
-    return wrong, columns
+    doubted = {
+        run for d in own["differences"] if d.kind is DifferenceKind.UNCLEAR for run in d.runs
+    }
+    right = result.found.get(Found.RIGHT, ()) if doubted else ()
+    unclear = tuple(place for place in right if inputs.trials.runs[place].id in doubted)
+    columns = tuple(p.expected for p in others if (wrong or unclear) and p.expected in differing)
+    return PassedOver(wrong=wrong, columns=columns, unclear=unclear)
 
 
 def _left_out_unexpected(

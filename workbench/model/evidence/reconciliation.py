@@ -166,7 +166,8 @@ class PassedOver(Record):
 
     wrong: Places = ()
     columns: tuple[ColumnName, ...] = ()
-    """The columns in which those runs' records differ."""
+    """The columns in which those runs' records differ, or the unclear ones' may."""
+    unclear: Places = ()
     unexpected: tuple[Reference, ...] = ()
 
 

@@ -45,6 +45,7 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
     checks = _cleared_checks([*recorded, last], last, evidence)
     differences = _cleared_differences([*recorded, last], last, sprint)
     declined = _declined_later(recorded, last)
+    unclear = _left_unclear(recorded, last, evidence)
     hidden = {
         place
         for each in recorded
@@ -62,6 +63,7 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
         f"cleared {count(len(cleared), 'run')} ({listing(cleared, 4)})": cleared,
         f"dropped {describe_kinds([each.kind for each in differences])}": differences,
         f"said that {count(len(declined), 'run')} should be declined": declined,
+        f"passed over unclear values for {count(len(unclear), 'run')}": unclear,
         f"lost the further records of {count(len(hidden), 'run')}": hidden,
         "passed over a result in which most records were missing or differed": doubted,
     }
@@ -69,8 +71,11 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
         return runs
     shown = refs("run", (run_id for run_id in cleared if run_id in sprint.trial_by_id))
     ruling = RulingSummary(f"{_cause(earlier, last)} {listing(done)}", shown)
+    right = tuple(place for place in last.found.get(Found.RIGHT, ()) if place not in unclear)
     restored = last.model_copy(
         update={
+            "found": last.found | {Found.RIGHT: right},
+            "unchecked": (*last.unchecked, *sorted(unclear)),
             "differences": (*last.differences, *differences),
             "to_decline": tuple(place for place in last.to_decline if place not in declined),
             "beside_filter": (*last.beside_filter, *sorted(hidden)),
@@ -91,7 +96,7 @@ def _cause(earlier: list[Reconciliation], last: Reconciliation) -> str:
     causes = {
         "reconciling again": earlier,
         f"not comparing {listing(passed.columns)} as proposed": passed.columns,
-        "the choice of rules": passed.wrong and not passed.columns,
+        "the choice of rules": (passed.wrong or passed.unclear) and not passed.columns,
         "the choice of filter, period or reversal mark": passed.unexpected,
     }
     return listing(text for text, applies in causes.items() if applies)
@@ -157,6 +162,23 @@ def _cleared_differences(
             if difference.kind in EXPLAINABLE and name not in standing and not is_closed:
                 cleared[name] = difference
     return list(cleared.values())
+
+
+def _left_unclear(
+    earlier: list[Reconciliation], last: Reconciliation, evidence: Evidence
+) -> set[int]:
+    """Find the runs that are right only because a field with unclear values is not compared."""
+    pairs = (*last.rules.keys, *last.rules.fields)
+    ours, theirs = {pair.expected for pair in pairs}, {pair.record for pair in pairs}
+    doubted = set[str]()
+    for each in earlier:
+        fields = each.rules.fields
+        dropped = {p.expected for p in fields if p.expected not in ours and p.record not in theirs}
+        for found in each.of_kind(DifferenceKind.UNCLEAR):
+            if any(value.differs and value.column in dropped for value in found.values):
+                doubted.update(found.runs)
+    right = last.found.get(Found.RIGHT, ()) if doubted else ()
+    return {*last.passed_over.unclear, *(p for p in right if evidence.runs[p].id in doubted)}
 
 
 def _declined_later(earlier: list[Reconciliation], last: Reconciliation) -> set[int]:
