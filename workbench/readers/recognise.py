@@ -30,7 +30,7 @@ from workbench.readers.keeping import keep
 from workbench.readers.reading import LooseFile, Reading
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.source import Source, is_key_file
-from workbench.readers.tables.files import OTHER_WORKBOOKS, WORKBOOKS
+from workbench.readers.tables.files import OTHER_WORKBOOKS, TABLE_SUFFIXES, WORKBOOKS
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
@@ -137,6 +137,8 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         reading.make_room(source.tree, valid_text(path.name))
         read_stated_bundle(source, valid_text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
+        if path.is_file() and path.name.lower().endswith(TABLE_SUFFIXES):
+            _note_log_as_bundle(source.loose(path.name), reading, progress)
     elif mapping.kind in KEPT_ROLES:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
         _keep_all(source, FileRole(mapping.kind), mapping, progress, is_one_file=path.is_file())
@@ -156,6 +158,12 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
     if _progress_of(reading) == before:
         nearly = "".join(f"\n{warning}" for warning in reading.warnings[:20])
         raise Refusal(f"{path}: no evidence was recognised here. {_LOOKED_FOR}{nearly}")
+
+
+def _note_log_as_bundle(file: LooseFile, reading: Reading, progress: Progress) -> None:
+    for seen in look_at_files([file], Mapping(), (), progress):
+        unread = seen.unread(FileRole.BUNDLE)
+        reading.unread += [each for each in unread if each.unsuccessful or each.wrong_records]
 
 
 def _keep_all(

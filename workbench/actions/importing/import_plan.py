@@ -18,6 +18,7 @@ from workbench.actions.importing.attaching import runs_named_by, target_changes
 from workbench.actions.importing.follow_splits import follow_splits
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
 from workbench.actions.importing.tables.intake import Intake, take_tables
+from workbench.actions.importing.unreconciled import with_unreconciled
 from workbench.actions.importing.void_runs import void_warnings
 from workbench.actions.rulings import assignment, person_check, refuse_if_case_differs
 from workbench.actions.session import Events, Session
@@ -30,7 +31,15 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.jobs.bulk_files import made_durable
 from workbench.methods.registry import method_tables
-from workbench.model.evidence.batch import KEPT_ROLES, Batch, Evidence, FileRole, Import, KeptFile
+from workbench.model.evidence.batch import (
+    KEPT_ROLES,
+    Batch,
+    Evidence,
+    FileRole,
+    Import,
+    KeptFile,
+    Recognised,
+)
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import Found, fault_class_id
@@ -179,6 +188,7 @@ def plan_reading(
             )
             merged.problems += intake.problems
             merged.batch = follow_splits(session, reading, merged.batch, intake)
+        merged.batch = with_unreconciled(session, reading, merged.batch)
         # Another copy of a table that the project holds is not kept.
         known = {read.sha256 for read in reading.tables} - {t.sha256 for t in merged.batch.tables}
         merged.files = [file for file in merged.files if file.owner not in known]
@@ -191,6 +201,7 @@ def plan_reading(
     unread = [
         f"Not counted: {item.path}. {item.held}. {item.fate}. The report will say so."
         for item in merged.batch.unread
+        if item.what is not Recognised.EXPECTED or item.untried
     ]
     return ImportPlan(
         reading,

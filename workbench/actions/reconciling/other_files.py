@@ -3,7 +3,7 @@
 Otherwise a file that shows a wrong record could be previewed, and then left for a trimmed copy.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,13 @@ from workbench.actions.reconciling.sources import Inputs
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.model.evidence.batch import FileRole, KeptFile
-from workbench.model.evidence.reconciliation import DifferenceKind, MatchingRules, Reconciliation
+from workbench.model.evidence.reconciliation import (
+    EXPLAINABLE,
+    Difference,
+    DifferenceKind,
+    MatchingRules,
+    Reconciliation,
+)
 from workbench.readers.reconciliation.matching import match
 from workbench.readers.reconciliation.proposal import decline_rule, propose
 from workbench.readers.reconciliation.sheet import Sheet, read_sheet, sheet_titles
@@ -46,8 +52,7 @@ def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -
     kept = [f for role in _ROLES for f in evidence.kept_as(role) if f.sha256 not in passed]
     others = [other for file in kept for other in _read_kept(session, file, inputs, rules)]
     others += _other_sheets(inputs, rules)
-    # What an earlier result found in its own files counts as found already.
-    seen = {found.reference for each in earlier for found in each.differences}
+    seen = [found for each in earlier for found in each.differences]
 
     worse, readable = set(), set()
     for other in others:
@@ -60,6 +65,7 @@ def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -
     unused = {file.sha256 for file in kept if file.role is not FileRole.ATTACHMENT} - used
     # An export that these rules cannot read may hold anything. A list may be of other items.
     worse |= (unused - readable) & {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
+    unused |= readable - used
     return result.model_copy(
         update={"agreeing": tuple(sorted(unused - worse)), "worse": tuple(sorted(worse))}
     )
@@ -87,16 +93,18 @@ def _pairings(inputs: Inputs, other: _Other, others: list[_Other]) -> Iterator[I
         yield from (_with(alone, each) for each in lists)
 
 
-def _is_worse(role: FileRole, pair: Inputs, result: Reconciliation, seen: set[str] | None) -> bool:
-    """`seen` is given for a file that an earlier result has read: the references that it listed."""
+def _is_worse(
+    role: FileRole, pair: Inputs, result: Reconciliation, seen: list[Difference] | None
+) -> bool:
+    """`seen` is given for a file that an earlier result has read: what that result listed."""
     found = match(pair.trials, pair.expected, pair.records, _rules_for(pair, result.rules))
     unmarked = dict.fromkeys(("unchecked", "beside_filter", "to_decline"), ())
     other = result.model_copy(update=unmarked | found)
     known = {(each.kind, each.reference) for each in result.differences}
     further = {
         each.kind
-        for each in other.differences
-        if (each.kind, each.reference) not in known and each.reference not in (seen or ())
+        for each in _not_found_before(other.differences, seen or [])
+        if (each.kind, each.reference) not in known
     }
     further.difference_update(_OF_AN_EARLY_FILE[role])
     if role is FileRole.RECORDS and not other.right and further == {DifferenceKind.UNEXPECTED}:
@@ -110,6 +118,16 @@ def _is_worse(role: FileRole, pair: Inputs, result: Reconciliation, seen: set[st
         or set(theirs.wrong).difference(ours.wrong)
         or (role is FileRole.RECORDS and set(theirs.unexpected).difference(ours.unexpected))
     )
+
+
+def _not_found_before(
+    differences: Iterable[Difference], seen: list[Difference]
+) -> Iterator[Difference]:
+    """Leave out what counts as found already. An item that had no trial yet was never judged."""
+    listed = {each.reference for each in seen}
+    unjudged = (*EXPLAINABLE, DifferenceKind.UNCLEAR)
+    judged = {each.reference for each in seen if each.kind not in unjudged}
+    return (d for d in differences if d.reference not in (listed if d.kind in unjudged else judged))
 
 
 def _rules_for(pair: Inputs, rules: MatchingRules) -> MatchingRules:

@@ -83,6 +83,8 @@ class Recognised(Labelled):
     RUNS = "runs"
     TABLE = "table", "A table or results file"
     BUNDLE = "bundle", "A bundle"
+    RECORDS = "records", "An export of the system of record"
+    EXPECTED = "expected", "A work list"
 
 
 def sheet_digest(sha256: str, sheet: str) -> str:
@@ -102,6 +104,10 @@ class UnreadEvidence(Record):
     """How many of those runs are no reported success."""
     wrong_records: int = 0
     """How many of its record checks say no, other than of those runs."""
+    untried: int = 0
+    """How many of a work list's items had no trial. The last record of a file stands."""
+    unguarded: int = 0
+    """How many of its steps are consequential, and are said to lack a guard."""
     kept_as: FileRole | None = None
     is_repeat: bool = False
     """It seemed to repeat runs that were counted, and to show no more trouble than they do."""
@@ -109,6 +115,10 @@ class UnreadEvidence(Record):
     @property
     def held(self) -> str:
         wrong = f", with {count(self.wrong_records, 'wrong record')}" if self.wrong_records else ""
+        if self.untried:
+            return f"{self.what.label}, with {count(self.untried, 'item')} not attempted"
+        if self.unguarded:
+            return f"{self.what.label}, with {count(self.unguarded, 'unguarded step')}"
         if not self.runs:
             return self.what.label + wrong
         runs = count(self.runs, "run")
@@ -208,6 +218,27 @@ class Evidence(Record):
         """The hashes of the exports and work lists that a recorded reconciliation has used."""
         recorded = (each for each in self.reconciliations if not each.is_held)
         return {file.sha256 for each in recorded for file in (each.records, each.expected) if file}
+
+    def hashes_answered(self) -> set[str]:
+        """Those, and the hashes of the other files that a result was held against."""
+        others = (sha for each in self.reconciliations for sha in (*each.agreeing, *each.worse))
+        return self.hashes_reconciled().union(others)
+
+    def unreconciled(self) -> list[UnreadEvidence]:
+        """List the exports, and the work lists with untried items, that nothing has read."""
+        of_books = (Recognised.RECORDS, Recognised.EXPECTED)
+        last = {each.sha256: each for each in self.unread if each.what in of_books}
+        answered = self.hashes_answered()
+        return [
+            each
+            for sha256, each in last.items()
+            if sha256 not in answered and (each.what is Recognised.RECORDS or each.untried)
+        ]
+
+    def still_unread(self) -> list[UnreadEvidence]:
+        """Leave out the exports and work lists that have been accounted for since."""
+        of_books = (Recognised.RECORDS, Recognised.EXPECTED)
+        return [*(each for each in self.unread if each.what not in of_books), *self.unreconciled()]
 
     def open_problems(self) -> list[Problem]:
         settled = set(self.settled)

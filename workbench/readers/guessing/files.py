@@ -25,7 +25,7 @@ from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tabular import read_named_table, read_tables_among
-from workbench.readers.uncounted import wrong_records
+from workbench.readers.uncounted import unguarded_steps, wrong_records
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _OF_A_TABLE = (Use.RUN_LOG, Use.EXPECTED, Use.RECORDS, Use.ATTACHMENT, Use.LEAVE_OUT)
@@ -67,6 +67,7 @@ class Seen:
             runs=runs,
             unsuccessful=runs - _successes(endings),
             wrong_records=sum(wrong_records(read.table) for read in self.read.tables),
+            unguarded=sum(unguarded_steps(read.table) for read in self.read.tables),
             kept_as=kept_as,
             is_repeat=self.is_repeat,
         )

@@ -176,7 +176,7 @@ def _kept_files(evidence: Evidence) -> Iterator[Block]:
             item.held,
             Cell(item.fate, detail="Imported later" if item.sha256 in read else ""),
         )
-        for item in evidence.unread
+        for item in evidence.still_unread()
     ]
     columns = [Column("File", 4), Column("What it seemed to hold", 3.8), Column("Choice", 2.8)]
     note = "These were recognised, and the consultant chose not to have them counted."

@@ -23,6 +23,17 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
         parts.append(f"Evidence that was not counted shows {runs} with no reported success.")
     if wrong := sum(log.wrong_records for log in logs):
         parts.append(f"Evidence that was not counted shows {count(wrong, 'wrong record')}.")
+    if unguarded := sum(log.unguarded for log in logs):
+        steps = count(unguarded, "consequential step")
+        parts.append(f"Evidence that was not counted shows {steps} with a guard missing.")
+    unread = _never_read(evidence, waiting | shelved)
+    if untried := sum(file.untried for file in unread):
+        parts.append(
+            f"A work list that was not reconciled has {count(untried, 'item')} with no trial."
+        )
+    if aside := sum(not file.untried for file in unread):
+        exports = count(aside, "export")
+        parts.append(f"Attached or left out, unreconciled: {exports} of the system of record.")
     if shelved:
         exports = count(len(shelved), "export")
         parts.append(f"Kept as an attachment, unreconciled: {exports} of the system of record.")
@@ -39,17 +50,20 @@ def count_unused(evidence: Evidence, reconciled: Reconciled) -> int:
     """Count the files that may tell against the workflow, for a later round to remember."""
     waiting, shelved = _unreconciled_exports(evidence)
     files = waiting | shelved | _passed_over(evidence, reconciled)
+    files |= {file.sha256 for file in evidence.unreconciled()}
     if reconciled.held:
         files.add(reconciled.held.records.sha256)
     return len(files) + len(_uncounted_logs(evidence))
 
 
+def _never_read(evidence: Evidence, reported: set[str]) -> list[UnreadEvidence]:
+    return [file for file in evidence.unreconciled() if file.sha256 not in reported]
+
+
 def _unreconciled_exports(evidence: Evidence) -> tuple[set[str], set[str]]:
     """Give those that wait, and those that a person has since kept as mere attachments."""
     exports = {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
-    exports -= evidence.hashes_reconciled()
-    for each in evidence.reconciliations:
-        exports.difference_update(each.agreeing, each.worse)
+    exports -= evidence.hashes_answered()
     attached = {file.sha256 for file in evidence.kept_as(FileRole.ATTACHMENT)}
     return exports - attached, exports & attached
 
@@ -64,11 +78,12 @@ def _uncounted_logs(evidence: Evidence) -> list[UnreadEvidence]:
     logs = [
         log
         for log in evidence.unread
-        if log.wrong_records or (log.unsuccessful and not log.is_repeat)
+        if log.wrong_records or log.unguarded or (log.unsuccessful and not log.is_repeat)
     ]
     if not logs:
         return []
-    read = evidence.hashes_read() | evidence.hashes_reconciled()
+    # A log that was taken for the bundle has not been read.
+    read = {table.sha256 for table in evidence.tables} | evidence.hashes_reconciled()
     read |= {sheet_digest(table.sha256, table.sheet) for table in evidence.tables}
     read |= {run.report_sha256 for run in evidence.runs if run.report_sha256}
     return list({log.sha256: log for log in logs if log.sha256 not in read}.values())

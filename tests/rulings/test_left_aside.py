@@ -1,0 +1,140 @@
+"""What the project was given counts, in whatever role or order it came."""
+
+import pytest
+from support import honest
+from support.exports import APPLICATION, BUSINESS, item, send
+from support.honest import deciding
+from support.reconciling import as_text, planned_books
+from support.rounds import next_round
+from support.scrubbing import draft
+from support.status import codes
+from support.tables import give
+
+from workbench.actions.importing.as_proposed import import_as_proposed
+from workbench.actions.importing.import_plan import LooseRuns, attach_paths
+from workbench.base.progress import Progress
+from workbench.model.evidence.reconciliation import FileForm
+from workbench.model.keys import Remove
+from workbench.readers.tables.mapping import Mapping
+
+GO = ("go", set())
+RULED = ("go-with-conditions", {"rulings-improved-result"})
+UNCOUNTED = ("go-with-conditions", {"evidence-not-counted"})
+
+
+@pytest.fixture
+def books(session):
+    return planned_books(session)
+
+
+def keep(books, rows, kind="attachment"):
+    give(books.session, as_text(rows), "sent.csv", kind=kind)
+
+
+def check_by_hand(books):
+    books.log = [row | {"record_correct": "yes"} for row in books.log]
+    return books
+
+
+@pytest.mark.parametrize(("copies", "result"), [(0, GO), (1, UNCOUNTED)])
+def test_a_ledger_attached_later_is_a_condition_until_it_is_read(books, copies, result):
+    books.reconcile()
+    attach_paths(books.session, books.files())
+    assert deciding(books.session) == GO
+    keep(books, [*books.ledger[::-1], *[books.ledger[0] | {"Doc": 6000}] * copies])
+    assert deciding(books.session) == UNCOUNTED
+    assert draft(books.session).assessment.computed == UNCOUNTED[0]
+    books.reconcile()
+    assert deciding(books.session) == result
+
+
+def test_a_ledger_attached_before_the_log_is_noticed(books):
+    keep(books, books.ledger)
+    assert deciding(check_by_hand(books).import_log().session) == UNCOUNTED
+
+
+def test_attached_notes_on_the_items_cost_nothing(books):
+    books.reconcile()
+    keep(books, [{"Invoice": row["Invoice"], "Note": "Seen"} for row in books.work])
+    assert deciding(books.session) == GO
+
+
+def test_a_ledger_beside_the_workbenchs_own_tables_is_noticed(books, tmp_path):
+    folder = tmp_path / "sent"
+    folder.mkdir()
+    (folder / "trials.csv").write_text(honest.as_csv(check_by_hand(books).log))
+    (folder / "ledger.csv").write_text(as_text(books.ledger), "utf-8", newline="")
+    import_as_proposed(books.session, [folder], Progress(), LooseRuns(), Mapping(), "")
+    assert deciding(books.session) == UNCOUNTED
+    books.import_log = lambda: books
+    books.reconcile()
+    assert deciding(books.session) == GO
+
+
+def test_a_work_list_is_held_against_trials_that_were_checked_by_hand(books):
+    last = books.add(None)
+    keep(books, books.work, "expected")
+    assert deciding(check_by_hand(books).import_log().session) == UNCOUNTED
+    books.attempt(last, "success", record_correct="yes")
+    assert deciding(books.import_log().session) == GO
+
+
+@pytest.mark.parametrize(("copies", "result"), [(0, GO), (1, UNCOUNTED)])
+def test_an_export_reconciled_before_the_whole_log_is_read_again(books, copies, result):
+    last = books.add(None, posted=True)
+    ledger = books.ledger
+    books.ledger = [*ledger[::-1], *[ledger[-1] | {"Doc": 6000}] * copies]
+    books.reconcile()
+    books.attempt(last, "success")
+    books.ledger = ledger
+    books.reconcile()
+    assert deciding(books.session) == result
+
+
+def test_dropping_a_field_with_unclear_values_is_a_ruling(books):
+    for wanted, found in zip(books.work, books.ledger, strict=True):
+        wanted["Date"], found["Day"] = "2026-10-04", "04/10/2026"
+    assert books.reconcile().unchecked
+    books.reconcile(compare=["Supplier=Name", "Amount=Booked"])
+    assert deciding(books.session) == RULED
+    books.reconcile(form=FileForm(date_order="dmy"))
+    assert deciding(books.session) == GO
+
+
+def test_so_is_leaving_it_out_at_once(books):
+    for wanted, found in zip(books.work, books.ledger, strict=True):
+        wanted["Date"], found["Date"] = "2026-10-04", "04/10/2026"
+        del found["Day"]
+    books.reconcile(compare=["Supplier=Name", "Amount=Booked"])
+    assert deciding(books.session) == RULED
+
+
+def test_a_queue_taken_for_the_bundle_shows_its_failures(session):
+    give(session, as_text([item(1), item(2, "Failed", APPLICATION)]), "queue.csv", kind="bundle")
+    assert "evidence-not-counted" in codes(session, "condition")
+
+
+@pytest.mark.parametrize(("identity", "result"), [("yes", GO), ("no", UNCOUNTED)])
+def test_attached_steps_show_a_missing_guard(books, identity, result):
+    books.reconcile()
+    give(books.session, honest.STEPS.format(identity=identity) + "\n", "s.csv", kind="attachment")
+    assert deciding(books.session) == result
+
+
+@pytest.mark.parametrize(("exception", "runs"), [("", 1), (APPLICATION, 2), (BUSINESS, 2)])
+def test_a_deleted_item_with_an_exception_was_tried(session, exception, runs):
+    send(honest.plan(session), [item(1), item(2, "Deleted", exception)])
+    assert len(session.evidence.runs) == runs
+    assert ("unfinished-run" in codes(session, "gap")) is bool(exception)
+
+
+@pytest.mark.parametrize("is_run", [False, True])
+def test_a_failing_case_is_remembered_until_it_is_run(session, tmp_path, is_run):
+    honest.give_trials(honest.plan(session), honest.rows("hard", "failure", ""))
+    with next_round(session, tmp_path / "second") as second:
+        honest.give_package(second, 2)
+        if is_run:
+            honest.give_trials(second, honest.rows("hard"))
+        with next_round(second, tmp_path / "third") as third:
+            third.edit("Drop", {("cases", "hard"): Remove})
+            assert ("failing-case-dropped" in codes(third)) is not is_run
