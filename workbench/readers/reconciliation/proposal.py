@@ -45,6 +45,7 @@ _DOCUMENT_NAME = re.compile("doc|beleg|belnr|voucher|journal|posting|entry|pièc
 _REVERSAL_NAME = re.compile("revers|storn")
 _REVERSAL_WORD = re.compile("revers|storn|cancel|void|annul")
 _SIGN_WORD = re.compile("debit|credit|soll|haben|gutschrift|avoir|sign|shkzg|drcr")
+_ECHO_NAME = re.compile("request|expected|input|submitted|angefordert|erwartet")
 _TELLING_VALUES, _TELLING_LENGTH = 3, 4
 _TIME_OF_A_RUN = re.compile(
     "(started|ended|stopped|finished|completed|created)(at|on|absolute)?"
@@ -256,9 +257,11 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
             if (share_turned := _agreement(other, lines)) > _NEARLY_ALL:
                 field, share = other, share_turned
         if share > 1 / 2 or named or (share and _agrees_beyond_chance(field, lines)):
-            scored.append(((share > 1 / 2, named, share), field))
+            # A column that repeats what was asked for agrees best, and shows least.
+            is_own = not _is_echo(pair)
+            scored.append(((share > 1 / 2, is_own, named, share), field))
         elif _holds_money(pair, records):
-            amounts.append(((False, False, share), field))
+            amounts.append(((False, False, False, share), field))
     if not any(field.is_amount for _, field in scored):
         # With no amount compared, a robot that gets every one wrong would look faultless.
         scored += sorted(amounts, key=lambda entry: entry[0], reverse=True)[:1]
@@ -312,6 +315,12 @@ def _are_named_alike(pair: ColumnPair) -> bool:
     is_alike = SequenceMatcher(None, one, other).ratio() >= _ALIKE_NAMES
     # A log's status is the robot's, and a record's is the system's.
     return is_alike and (pair.kind is not ValueKind.TEXT or one not in _OWN_TO_EACH_FILE)
+
+
+def _is_echo(pair: ColumnPair) -> bool:
+    """Whether only the export's column is named for what was asked, and not what was written."""
+    one, other = fold(pair.expected.rpartition(".")[2]), fold(pair.record)
+    return bool(_ECHO_NAME.search(other)) and not _ECHO_NAME.search(one)
 
 
 def _holds_money(pair: ColumnPair, records: Sheet) -> bool:
