@@ -138,3 +138,20 @@ def test_a_failing_case_is_remembered_until_it_is_run(session, tmp_path, is_run)
         with next_round(second, tmp_path / "third") as third:
             third.edit("Drop", {("cases", "hard"): Remove})
             assert ("failing-case-dropped" in codes(third)) is not is_run
+
+
+@pytest.mark.parametrize(("booked", "result"), [("1037.11", GO), ("9.99", RULED)])
+def test_a_column_that_echoes_the_request_hides_nothing(books, booked, result):
+    books.ledger = [row | {"Requested amount": row["Booked"]} for row in books.ledger]
+    books.record("INV-7001")["Booked"] = booked
+    books.reconcile(compare=["Amount=Requested amount"])
+    assert deciding(books.session) == result
+
+
+@pytest.mark.parametrize(("correct", "result"), [("yes", GO), ("no", UNCOUNTED)])
+def test_failures_under_a_bundle_chosen_for_a_time_are_a_condition(session, correct, result):
+    honest.give_trials(honest.plan(session), [*honest.passes(), *honest.faults()])
+    session.edit("Choose", {("workflow", "bundle"): honest.give_package(session, 2)})
+    honest.give_trials(session, honest.rows("invoice-1", correct=correct, first=4), "more.csv")
+    session.edit("Go back", {("workflow", "bundle"): session.evidence.bundles[0].contract})
+    assert deciding(session) == result

@@ -27,6 +27,12 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
         return
     yield from _stray_findings(binding, void)
     yield from about_trials(
+        SPRINT_RULES["evidence-not-counted"],
+        _adverse_after_the_last_pass(binding, tally),
+        "{trials} did not end well, and came in after this bundle's healthy trials. Only the "
+        "bundle that was chosen at the time makes them evidence for another.",
+    )
+    yield from about_trials(
         SPRINT_RULES["bound-by-statement"],
         [trial for trial in tally.counted if trial.link is Link.STATEMENT],
         "Only the consultant's statement ties {trials} to this bundle.",
@@ -64,6 +70,21 @@ def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
         [trial for trial in strays if trial.statement.exclusion],
         "Left out on a person's word that they are of another bundle: {trials}, all adverse.",
     )
+
+
+def _adverse_after_the_last_pass(binding: Binding, tally: Tally) -> list[Trial]:
+    """Find runs that name no bundle, and came in while another was chosen for a time."""
+    if not (binding.homes and binding.chosen and tally.healthy):
+        return []
+    last = max(map(_number, tally.healthy))
+    return [
+        trial
+        for trial in tally.by_status[RunStatus.VOID]
+        if trial.is_adverse
+        and _number(trial) > last
+        and not any(b.link(trial.run) not in (Link.STATEMENT, Link.NONE) for b in binding.others)
+        and binding.chosen.link(trial.run) is Link.STATEMENT
+    ]
 
 
 def latest(times: Iterable[datetime | None]) -> datetime | None:
