@@ -64,12 +64,20 @@ def test_a_kill_at_a_seeded_moment_loses_nothing(name, base, tmp_path):
     ("name", "moment"),
     [
         ("sign-off", Moment("os.rename .project.json.#.partial", 2)),
+        ("sign-off", Moment("open .project.next.json.#.partial", 2)),
         ("save", Moment("os.rename .project.json.#.partial", 4)),
         ("import-folder", Moment("open journal.jsonl", 1)),
         ("export-folder", Moment("os.rename .pack.#.partial", 1)),
         ("create", Moment("open journal.jsonl", 1, size=40)),
     ],
-    ids=["signed in the journal alone", "amended", "stored, not recorded", "unmoved", "torn"],
+    ids=[
+        "signed in the journal alone",
+        "result stored alone",
+        "amended",
+        "stored, not recorded",
+        "unmoved",
+        "torn",
+    ],
 )
 def test_a_kill_at_the_worst_moment_loses_nothing(name, moment, base, tmp_path):
     end_and_come_back(story(name, base), moment, tmp_path / "home")

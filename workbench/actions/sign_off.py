@@ -90,7 +90,7 @@ def sign_off(
         "subject": subject_of(assessment.facts).model_copy(update=excused),
     }
     result = pydantic_core.to_json(to_json(_once_signed(assessment, signed)))
-    with refusing_os_errors("store the signed result"):
+    with refusing_os_errors("store the signed result"), session.folder.storing_import():
         signed["result"] = session.folder.store.put(result)
     session.edit("Sign off", {"sign_off": signed})
 

@@ -284,8 +284,8 @@ class ProjectFolder:
     def storing_import(self) -> Iterator[None]:
         """Copy files into the store within this, and on an error take them out again.
 
-        Until an import's or export's entry names them, a marker tells the next writer to clear
-        them away.
+        Until the entry of an import, an export or a sign-off names them, a marker tells the next
+        writer to clear them away.
         """
         self._unrecorded_imports += 1
         try:
@@ -341,4 +341,6 @@ class ProjectFolder:
 
 
 def _names_new_files(entry: Entry) -> bool:
+    if entry.event is Event.SIGN_OFF:
+        return bool(entry.get("sign_off"))
     return entry.event is Event.IMPORT or (entry.event is Event.EXPORT and bool(entry.get("key")))
