@@ -59,8 +59,7 @@ def _measure(name: str, stream: IO[bytes], encoding: str, mapping: Mapping) -> N
         refuse_oversized_json(pieces())
     else:
         rows = _count_delimited(pieces())
-    most = limits.MAX_RUNS if name.endswith((".json", *JSON_LINES)) else limits.MAX_TRIALS
-    if rows > 2 * most:
+    if rows > (2 * limits.MAX_RUNS if name.endswith((".json", *JSON_LINES)) else limits.MAX_TRIALS):
         text.seek(0)
         _refuse_too_many_trials(name, text, mapping)
 
