@@ -24,9 +24,11 @@ from PySide6.QtWidgets import QLineEdit
 from workbench.cli.main import main
 from workbench.gui.widgets import fields
 from workbench.gui.window import MainWindow
+from workbench.rules.finding import Topic
 
 def open_and_type(window, session, opened=MainWindow.open_session):
     opened(window, session)
+    window.workspace.go_to(Topic.IDENTIFICATION)
     window.findChild(QLineEdit, "identification.customer").insert("Half typed")
     print("typed", flush=True)
 

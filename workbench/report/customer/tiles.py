@@ -4,6 +4,7 @@ import re
 import tomllib
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from workbench.base.formatting import count, joined
 from workbench.base.paths import shipped
@@ -16,12 +17,10 @@ from workbench.rules.trials.fault_matrix import FaultStatus
 
 _USUAL, _MOST = 4, 5
 _MONTHS = re.compile(r"\d+\.\d\d(?= months)")
-_LEAST_TELLING = ("Fully guarded", "Consequential steps", "BEIS metrics measured")
-"""Where these are in order, the payback matters more to the reader."""
 
 
 @cache
-def _words() -> dict[str, dict[str, str]]:
+def _words() -> dict[str, Any]:
     return tomllib.loads(shipped("resources", "wording", "tiles.toml").read_text("utf-8"))
 
 
@@ -71,7 +70,7 @@ def customer_tiles(assessment: Assessment) -> list[Tile]:
     """Choose four figures, or five where so many are adverse."""
     sprint, labels = assessment.sprint, _words()["labels"]
     tiles = [replace(each, tone=_tone(each, sprint)) for each in figures.deciding_tiles(assessment)]
-    tiles.sort(key=lambda tile: tile.label in _LEAST_TELLING)
+    tiles.sort(key=lambda tile: tile.label in _words()["least_telling"])
     adverse = sum(tile.tone in (Tone.BAD, Tone.WARN) for tile in tiles)
     return [
         replace(
