@@ -91,6 +91,11 @@ def test_an_export_that_is_stopped_clears_up_by_itself(name, by, base, tmp_path)
     end_and_come_back(story(name, base), moment, tmp_path / "home", by)
 
 
+def test_ctrl_c_once_an_export_is_on_record_keeps_its_key(base, tmp_path):
+    told, moment = story("export-with-key", base), Moment("os.remove .importing", 1)
+    end_and_come_back(told, moment, tmp_path / "home", signal.SIGINT)
+
+
 @pytest.mark.parametrize("name", NAMES if len(NAMES) < KILLS else ["save", "import-folder"])
 def test_ctrl_c_at_a_seeded_moment_loses_nothing(name, base, tmp_path):
     told = story(name, base)

@@ -70,6 +70,11 @@ def test_either_file(books, side, options, data):
         reconciled(books, root, *contents, options)
 
 
+def test_an_amount_that_no_spreadsheet_can_hold(books, tmp_path):
+    work = as_rows([books.work[0] | {"Amount": "9" * 400 + ".00"}, *books.work[1:]])
+    assert reconciled(books, tmp_path, csv_of(as_rows(books.ledger)), csv_of(work), {}).differences
+
+
 @examples(4)
 @given(data=st.data())
 def test_an_item_is_right_only_if_its_amount_is_in_the_export(books, data):

@@ -280,7 +280,9 @@ def record_export(session: Session, exported: ExportResult) -> None:
     ):
         if exported.stored_key:
             addition.put(exported.stored_key)
-        session.record([(Event.EXPORT, exported.journal_detail)])
+            addition.settle()
+    # Within the block, a Ctrl-C after the entry was written would take the key out again.
+    session.record([(Event.EXPORT, exported.journal_detail)])
 
 
 def export_result(

@@ -8,6 +8,7 @@ from typing import Any
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from workbench.base.formatting import moment
+from workbench.base.limits import MAX_FIGURE
 from workbench.document.tone import Tone
 from workbench.model.evidence.reconciliation import Difference, DifferenceKind, Reconciliation
 from workbench.model.project.field_types import Ruling
@@ -77,8 +78,8 @@ def _cells(
 
 
 def _write_money(sheet: Worksheet, place: str, text: str, style: Style) -> None:
-    """Write a number that can be summed, unless it has a currency."""
-    if _PLAIN_MONEY.fullmatch(text):
+    """Write a number that can be summed, unless it has a currency or more digits than a cell."""
+    if _PLAIN_MONEY.fullmatch(text) and abs(Decimal(text.replace(",", ""))) <= MAX_FIGURE:
         sheet.value(place, Decimal(text.replace(",", "")), style | {"num_format": "#,##0.00"})
     else:
         sheet.text(place, text, style | {"align": "right"})
