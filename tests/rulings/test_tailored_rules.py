@@ -67,17 +67,18 @@ def test_a_log_that_was_saved_again_is_no_export(books):
 
 
 @pytest.mark.parametrize(
-    "trial",
+    ("trial", "also"),
     [
-        {"outcome": "success", "case_id": "queue", "trial": 99, "bundle_digest": "a" * 64},
-        {"outcome": "halt", "fault_class": "wrong_record"},
+        ({"outcome": "success", "case_id": "queue", "trial": 99, "bundle_digest": "a" * 64}, set()),
+        # The first export shows a record that this halt left.
+        ({"outcome": "halt", "fault_class": "wrong_record"}, {"evidence-not-counted"}),
     ],
 )
-def test_only_a_trial_that_has_the_record_closes_an_unexpected_one(books, trial):
+def test_only_a_trial_that_has_the_record_closes_an_unexpected_one(books, trial, also):
     books.post("INV-7001", Ref="X-1")
     books.reconcile()
     row = {"case_id": "wrong_record", "trial": 9, "reference": "X-1"} | trial
     honest.give_trials(books.session, [row], "later.csv")
     books.ledger.pop()
     books.reconcile()
-    assert deciding(books.session) == ("go-with-conditions", {"rulings-improved-result"})
+    assert deciding(books.session) == ("go-with-conditions", {"rulings-improved-result", *also})
