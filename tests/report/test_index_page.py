@@ -39,7 +39,7 @@ def pack(tmp_path):
 
 
 def test_it_is_signed_with_the_pack_and_needs_nothing_outside_it(pack):
-    page = (pack / "index.html").read_text()
+    page = (pack / "index.html").read_text("utf-8")
     assert "A pack cannot vouch for itself" in page and "default-src 'none'" in page
     assert "<script" not in page and "url(" not in page and "@import" not in page
     for address in re.findall(r'(?:href|src)="([^"]*)"', page):

@@ -1,6 +1,7 @@
 """Requalifying by clicks and keys."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
@@ -37,7 +38,8 @@ def test_a_different_bundle_goes_into_a_new_round_and_not_the_signed_one(user, t
     user.wait_for(lambda: user.dialog and "This will be imported" in user.text())
     user.click("Import")
     assert user.window.context.session.folder.path == tmp_path / "two"
-    assert fingerprint(tmp_path / "one") == before
+    lock = {Path(".lock"): None}  # Windows removes it when the project closes.
+    assert fingerprint(tmp_path / "one") | lock == before | lock
     user.step("Compare")
     assert "From go to an incomplete draft" in user.text()
     assert ["Verifier version", "not stated", "4"] in user.rows("Table")

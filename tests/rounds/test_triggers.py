@@ -1,8 +1,10 @@
 """A change after the sign-off is named, and the go cannot quietly be signed again."""
 
+import os
 import shlex
 from datetime import timedelta
 
+import mslex
 import pytest
 from support import engine
 from support.rounds import changed_bundle, fired, qualify
@@ -81,7 +83,8 @@ def test_the_same_workflow_qualified_in_an_upgraded_application_fires(signed, tm
 
 
 def commands(ran):
-    return [shlex.split(line)[1:] for line in ran.err.splitlines() if line.startswith("  workb")]
+    split = mslex.split if os.name == "nt" else shlex.split
+    return [split(line)[1:] for line in ran.err.splitlines() if line.startswith("  workb")]
 
 
 def test_the_commands_in_the_warning_start_a_round_and_mend_the_signed_one(signed, workbench):

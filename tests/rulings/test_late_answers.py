@@ -220,14 +220,14 @@ def test_a_run_that_could_not_be_read_follows_its_bundle(session, tmp_path, fate
     engine.write_campaign(root, cases=engine.COMPLETE)
     loose = tmp_path / "loose" / "report.json"
     loose.parent.mkdir()
-    whole = next(root.rglob("report.json")).read_text()
-    loose.write_text(whole[: len(whole) // 2])
+    whole = next(root.rglob("report.json")).read_bytes()
+    loose.write_bytes(whole[: len(whole) // 2])
     take(session, root, loose.parent)
     assert "unreadable-run" in codes(session, "gap")
     if fate == "set aside":
         session.edit("Explain", {"problems.P-0001": RULING})
     elif fate == "mended":
-        loose.write_text(whole)
+        loose.write_bytes(whole)
         take(session, loose.parent)
     engine.write_campaign(tmp_path / "again", cases=engine.COMPLETE)
     with next_round(session, tmp_path / "two", tmp_path / "again") as later:

@@ -29,6 +29,7 @@ from workbench.actions.running.work import run_work
 from workbench.actions.session import Session
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
+from workbench.base.shell import command_line
 from workbench.model.evidence.vocabulary import Found
 from workbench.report.words import check_text
 from workbench.storage import closed_project
@@ -404,5 +405,6 @@ def test_the_engine_preset_has_no_default_host(session, ledger):
         CampaignWork(session)
     ledger({"flow.url": "http://app.invalid/"})
     shown = CampaignWork(session).disclosure.text()
-    assert "--url http://app.invalid/ --param 'invoice=INV-{{trial_id}}'" in shown
+    words = ["--url", "http://app.invalid/", "--param", "invoice=INV-{{trial_id}}"]
+    assert command_line(words) in shown
     assert "OPENADAPT_NO_OUTBOUND=1" in shown

@@ -124,5 +124,5 @@ def give(session, text, name="trials.csv", **options):
     """Import a file with this text, written beside the project."""
     path = session.folder.path.parent / name
     path.parent.mkdir(exist_ok=True)
-    path.write_text(text.strip() + "\n", encoding="utf-8")
+    path.write_text(text.strip() + "\n", encoding="utf-8", newline="")
     return import_paths(session, [path], **options)
