@@ -1,9 +1,8 @@
 """The main job by clicks and keys alone, from an empty window to a pack that verifies."""
 
-import subprocess
-
 import pytest
 from support import engine
+from support.packs import tool
 from support.window import User
 
 from workbench.pack.verify import verify
@@ -73,7 +72,7 @@ def _export(user, folder, raw):
 
 
 def _pdf_text(pack):
-    return subprocess.check_output(["pdftotext", pack / "report.pdf", "-"], text=True)
+    return tool("pdftotext", pack / "report.pdf", "-", check=True).stdout
 
 
 @pytest.fixture
