@@ -84,7 +84,10 @@ def test_the_layout_does_not_outlive_its_export(by, code, session, tmp_path):
         child = eventually(lambda: laying_out(parent))
         try:
             parent.send_signal(by)
-            assert (parent.wait(60), parent.stderr.read()) == (code, b"")
+            ended = parent.wait(60)
+            # Stopped within an import, Python may end by SIGINT, which a shell shows as 130 too.
+            ended = 130 if ended == -signal.SIGINT else ended
+            assert (ended, parent.stderr.read()) == (code, b"")
             eventually(lambda: has_ended(child))
         finally:
             with suppress(psutil.NoSuchProcess):
