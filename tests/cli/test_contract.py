@@ -1,6 +1,7 @@
 """What scripts rely on: exit codes, JSON alone on standard output, and refusals in words."""
 
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,7 @@ def test_each_command_has_help(command, workbench):
     ("line", "named"),
     [
         ("stauts project", "Did you mean ‘status’"),
-        ("project", "needs a display"),
+        *([("project", "needs a display")] if sys.platform == "linux" else []),  # Others have one.
         ("status", "DIR"),
         ("status absent --json", "absent"),
         ("status notes.txt --json", "notes.txt"),

@@ -1,10 +1,12 @@
 """A first sprint by the command line, on the practice files, with only what the commands print."""
 
 import json
+import os
 import re
 import shlex
 from pathlib import Path
 
+import mslex
 import pytest
 
 PACKAGE = "sent/PostSupplierInvoices.1.4.2.nupkg"
@@ -27,7 +29,8 @@ def _example(workbench, code):
     (command,) = re.findall("For example: workbench (.+)", said)
     for blank, value in ("DIR", "p"), ("CLASS", "consequential"), ("present|absent", "present"):
         command = command.replace(blank, value)
-    return shlex.split(command)
+    assert not re.search(r"[{}]|--%", command)  # Every shell takes it as it is.
+    return (mslex.split if os.name == "nt" else shlex.split)(command)
 
 
 def test_the_practice_files_never_go_among_other_files(workbench, tmp_path):

@@ -6,6 +6,7 @@ from support.disk import fingerprint
 from workbench.actions.get_set import get_value, set_value
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
+from workbench.model.keys import to_key
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,8 @@ from workbench.base.errors import Refusal
         ("decision.limitations", '["One, two"]', ["One, two"]),
         ("deployment.open_items.0.text", "Order a runner", "Order a runner"),
         ('cases."v1.2 order".description', "Large", "Large"),
+        (r"cases.v1\.2 order.description", "a=b", "a=b"),
+        ("economics.hourly_rate.source", "source=x", "source=x"),
     ],
 )
 def test_what_is_set_is_got_after_reopening(session, key, text, value):
@@ -76,3 +79,46 @@ def test_an_empty_value_puts_the_default_back_and_keeps_its_neighbours(session):
     assert get_value(session, "economics.hourly_rate") is None
     assert get_value(session, "economics.hourly_rate.source") == "Payroll"
     assert get_value(session)["plan"]["targets"]["verified_rate"] == 0.9
+
+
+@pytest.mark.parametrize(
+    ("key", "fields", "as_json"),
+    [
+        (
+            "deployment.flows.0",
+            ['data=x = "y"', "crossing=crosses"],
+            r'{"data": "x = \"y\"", "crossing": "crosses"}',
+        ),
+        ("economics.hourly_rate", ["value=48", "source=007"], '{"value": 48, "source": "007"}'),
+        ("workflow.steps.0", ["step_id=1"], '{"step_id": "1"}'),
+        ("economics", ["hourly_rate=48"], '{"hourly_rate": {"value": 48}}'),
+    ],
+)
+def test_a_record_is_the_same_by_its_fields_as_in_json(session, key, fields, as_json):
+    before = get_value(session)
+    set_value(session, key, as_json)
+    expected = get_value(session)
+    session.undo()
+    set_value(session, key, *fields)
+    assert get_value(session) == expected != before
+
+
+@pytest.mark.parametrize(
+    ("key", "words", "cause"),
+    [
+        ("waivers.focus_theft", ["by=A", "reason=No", "desktop"], "‘desktop’ is not FIELD=VALUE"),
+        ("waivers.focus_theft", ["by=A", "by=B", "reason=C"], "by: This is given twice"),
+        ("waivers.focus_theft", ["by=A", "raeson=B"], "nearest is waivers.focus_theft.reason"),
+        ("waivers.focus_theft", ["by=A"], "reason: This is needed"),
+        ("identification.customer", ["Example", "Ltd"], "takes one value"),
+    ],
+)
+def test_wrong_fields_are_explained_and_change_nothing(session, key, words, cause):
+    before = fingerprint(session.folder.path)
+    with pytest.raises(Refusal, match=cause):
+        set_value(session, key, *words)
+    assert fingerprint(session.folder.path) == before
+
+
+def test_a_dot_after_a_backslash_is_a_part_of_the_name():
+    assert to_key(r"steps.Flows\Main\.xaml.risk") == ("steps", r"Flows\Main.xaml", "risk")

@@ -117,15 +117,18 @@ def test_windows_is_not_given_a_name_that_it_would_change_or_swallow(windows, na
         cross_platform.refuse_reserved(PureWindowsPath("C:/work", name))
 
 
-def test_a_windowed_program_gets_streams_and_a_windows_pipe_gets_utf_8(windows, monkeypatch):
+def test_a_windowed_program_gets_streams_and_a_windows_pipe_gets_utf_8(
+    windows, monkeypatch, tmp_path
+):
     piped_in = io.TextIOWrapper(io.BytesIO("pä55".encode("utf-8-sig")), "cp1252")
-    piped_out = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    piped_out = (tmp_path / "out").open("w", encoding="cp1252")
     system = SimpleNamespace(stdin=piped_in, stdout=piped_out, stderr=None)
     monkeypatch.setattr(streams, "sys", system)
 
     streams.prepare_streams()
-    system.stdout.write("請求 " + system.stdin.read())
-    assert piped_out.buffer.getvalue() == "請求 pä55".encode()
+    with piped_out, system.stdout:
+        system.stdout.write("請求 " + system.stdin.read())
+    assert (tmp_path / "out").read_bytes() == "請求 pä55".encode()
     with system.stderr:
         assert system.stderr.write("請求") == 2
 

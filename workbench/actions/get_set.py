@@ -9,7 +9,16 @@ from pydantic.fields import FieldInfo
 from workbench.actions.rulings import find_bundle
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.model.keys import InvalidValue, Key, from_text, slot_at, to_key, value_at
+from workbench.model.keys import (
+    InvalidValue,
+    Key,
+    from_fields,
+    from_text,
+    slot_at,
+    takes_fields,
+    to_key,
+    value_at,
+)
 
 _KEPT_BY_THE_WORKBENCH = {
     "format_version": "The workbench keeps it",
@@ -23,13 +32,17 @@ _KEPT_BY_THE_WORKBENCH = {
 }
 
 
-def set_value(session: Session, dotted: str, text: str) -> None:
+def set_value(session: Session, dotted: str, text: str, *more: str) -> None:
+    """The value is one text, or a record's fields as FIELD=VALUE."""
     key = to_key(dotted)
     if not key:
         raise Refusal("Give a key, such as identification.customer.")
     if key[0] in _KEPT_BY_THE_WORKBENCH:
         raise Refusal(f"{key[0]} cannot be set. {_KEPT_BY_THE_WORKBENCH[key[0]]}.")
-    key, value = from_text(key, text)
+    if takes_fields(key, [text, *more]):
+        value: Any = from_fields(key, [text, *more])
+    else:
+        key, value = from_text(key, text)
     is_of_a_run = len(key) == 3 and (key[0], key[2]) == ("runs", "bundle")
     if text and (key == ("workflow", "bundle") or is_of_a_run):
         value = find_bundle(session, text)

@@ -10,6 +10,7 @@ import typer
 
 from workbench import __version__
 from workbench.base.errors import Refusal
+from workbench.base.shell import STOP_PARSING
 from workbench.cli import (
     importing,
     machine,
@@ -100,6 +101,7 @@ def _parser() -> Callable[..., object]:
 
 
 def dispatch(arguments: list[str]) -> int:
+    arguments = [word for word in arguments if word != STOP_PARSING] or ["--help"]
     known = [*_COMMANDS, *_GROUPS]
     if arguments[0] not in known and not arguments[0].startswith("-"):
         if not Path(arguments[0]).exists():

@@ -9,7 +9,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import day
-from workbench.base.shell import command_line
+from workbench.base.shell import own_command
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.document.tone import Tone
 
@@ -53,22 +53,22 @@ def naming_triggers(
     facts, folder = session.assessment.facts, session.folder.path
     if not (fired := newly_fired(before, facts)):
         return
-    command = ["workbench", "new-round", folder, place_for_next(session), *paths]
+    command = ["new-round", folder, place_for_next(session), *paths]
     if kind and paths:
         command += ["--as", kind]
     warn(
         f"Requalification triggers fired: {describe_all(fired)}. The evidence that was signed "
         "off does not cover this. To start a new round:"
     )
-    aside("  ", command_line(command))
+    aside("  ", own_command(*command))
     if paths and was_signed:
         aside("The import has voided the sign-off here. To have the round as it was signed:")
         copy = f"{folder.resolve()}-signed"
-        aside("  ", command_line(["workbench", "signed-copy", folder, copy]))
+        aside("  ", own_command("signed-copy", folder, copy))
     if restored := signed_values(facts):
         aside("After that, to put the signed values back here:")
         for key, value in restored.items():
-            aside("  ", command_line(["workbench", "set", folder, ".".join(key), value]))
+            aside("  ", own_command("set", folder, ".".join(key), value))
 
 
 @contextmanager
@@ -120,14 +120,20 @@ def new(
 def set_key(
     folder: Folder,
     key: Annotated[str, typer.Argument(help="A dotted key, such as identification.customer.")],
-    value: Annotated[str, typer.Argument(help="Text, a number, a date, or JSON. Empty resets it.")],
+    value: Annotated[
+        list[str],
+        typer.Argument(
+            help="Text, a number, a date or JSON, or FIELD=VALUE for each field of a record. "
+            "Empty resets it."
+        ),
+    ],
 ) -> None:
     """Write one key, checked like an edit in the window."""
     from workbench.actions.get_set import set_value
 
     with open_project(folder) as session, naming_triggers(session), naming_rulings(session):
         was_signed = not session.assessment.is_draft
-        set_value(session, key, value)
+        set_value(session, key, *value)
         if was_signed and session.assessment.is_draft:
             warn("This change voids the sign-off.")
 

@@ -3,7 +3,7 @@
 import difflib
 import re
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -16,7 +16,7 @@ from workbench.base.records import first_error
 from workbench.model.project.project import Project
 
 Key = tuple[str, ...]
-_PART = re.compile(r'"([^"]*)"|([^."]+)')
+_PART = re.compile(r'"([^"]*)"|((?:\\\.|[^."])+)')
 
 
 class Remove:
@@ -30,10 +30,10 @@ class InvalidValue(Refusal):
 
 
 def to_key(key: str | Key) -> Key:
-    """Split at dots. A part in double quotes may hold dots of its own."""
+    """Split at dots. A dot between double quotes or after a backslash belongs to its part."""
     if isinstance(key, tuple):
         return key
-    return tuple(quoted or plain for quoted, plain in _PART.findall(key))
+    return tuple(quoted or plain.replace("\\.", ".") for quoted, plain in _PART.findall(key))
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,33 @@ def from_text(key: Key, text: str) -> tuple[Key, Any]:
     return slot.key, text.strip()
 
 
+def from_fields(key: Key, words: Iterable[str]) -> dict[str, Any]:
+    """A record that is typed as words of the form FIELD=VALUE, which need no JSON."""
+    record: dict[str, Any] = {}
+    given: set[Key] = set()
+    for word in words:
+        name, equals, text = word.partition("=")
+        if not (equals and to_key(name)):
+            cause = f"‘{word}’ is not FIELD=VALUE. Put a value with spaces in double quotes"
+            raise InvalidValue(".".join(key), cause)
+        place, value = from_text((*key, *to_key(name)), text)
+        if any(place[: len(other)] == other[: len(place)] for other in given):
+            raise InvalidValue(".".join(place), "This is given twice")
+        given.add(place)
+        _put(record, place, value, within=key)
+    return record
+
+
+def takes_fields(key: Key, words: Sequence[str]) -> bool:
+    """Whether the words are the fields of a record, and not one value that has a = in it."""
+    slot = slot_at(key)
+    if len(words) == 1:
+        return _is_model(slot.main.type) and re.match(r"[\w.]+=", words[0]) is not None
+    if not _is_model(slot.type):
+        raise InvalidValue(".".join(key), "This takes one value. Put it in double quotes")
+    return True
+
+
 def changed(project: Project, changes: Mapping[Key, Any]) -> Project:
     """A copy with the changes made. Only the sections that they touch are validated again."""
     sections = {slot_at(key).key[0] for key in changes}
@@ -157,9 +184,10 @@ def _texts_in(value: Any) -> Iterator[str]:
             yield from _texts_in(item)
 
 
-def _put(data: dict[str, Any], key: Key, value: Any) -> None:
+def _put(data: dict[str, Any], key: Key, value: Any, within: Key = ()) -> None:
+    """`data` is what lies at `within`."""
     node: Any = data
-    for depth, part in enumerate(key[:-1], start=1):
+    for depth, part in enumerate(key[len(within) : -1], start=len(within) + 1):
         is_list = get_origin(slot_at(key[:depth]).type) is tuple
         place = _place(node, part, key)
         child = node[place] if isinstance(node, list) else node.get(place)

@@ -8,7 +8,7 @@ from workbench.actions.reconciling.typed_values import read_time, read_tolerance
 from workbench.base.errors import Refusal
 from workbench.base.formatting import listing
 from workbench.base.records import refusing_invalid
-from workbench.base.shell import command_line
+from workbench.base.shell import own_arguments
 from workbench.model.evidence.reconciliation import (
     ColumnPair,
     FileForm,
@@ -155,4 +155,4 @@ def proposal_as_options(rules: MatchingRules) -> str:
         if rules.sums_lines:
             yield from ("--document", rules.document) if rules.document else ("--lines",)
 
-    return command_line(words())
+    return own_arguments(words())

@@ -1,10 +1,24 @@
 """Standard streams that behave alike on every system."""
 
+import errno
 import io
 import os
 import sys
+from typing import Any
 
 from workbench.base import cross_platform
+
+
+class _Pipe(io.FileIO):
+    """Windows reports a reader that has gone, as with `| more`, as an invalid argument."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
+            raise
 
 
 def prepare_streams() -> None:
@@ -18,3 +32,8 @@ def prepare_streams() -> None:
             # A pipe would get the system's code page, which lacks most of the world's letters.
             encoding = "utf-8-sig" if mode == "r" else "utf-8"
             stream.reconfigure(encoding=encoding, errors=stream.errors)
+            if name == "stdout":
+                pipe = io.BufferedWriter(_Pipe(stream.fileno(), mode, closefd=False))
+                sys.stdout = io.TextIOWrapper(
+                    pipe, encoding, stream.errors, line_buffering=stream.write_through
+                )
