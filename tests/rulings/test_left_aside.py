@@ -2,7 +2,7 @@
 
 import pytest
 from support import honest
-from support.exports import APPLICATION, BUSINESS, item, send
+from support.exports import APPLICATION, BUSINESS, item, send, write_export
 from support.honest import deciding
 from support.reconciling import as_text, planned_books
 from support.rounds import next_round
@@ -11,11 +11,12 @@ from support.status import codes
 from support.tables import give
 
 from workbench.actions.importing.as_proposed import import_as_proposed
-from workbench.actions.importing.import_plan import LooseRuns, attach_paths
+from workbench.actions.importing.import_plan import LooseRuns, attach_paths, import_paths
 from workbench.base.progress import Progress
 from workbench.model.evidence.reconciliation import FileForm
 from workbench.model.keys import Remove
 from workbench.readers.tables.mapping import Mapping
+from workbench.report.disclosures import labelled_line
 
 GO = ("go", set())
 RULED = ("go-with-conditions", {"rulings-improved-result"})
@@ -155,3 +156,14 @@ def test_failures_under_a_bundle_chosen_for_a_time_are_a_condition(session, corr
     honest.give_trials(session, honest.rows("invoice-1", correct=correct, first=4), "more.csv")
     session.edit("Go back", {("workflow", "bundle"): session.evidence.bundles[0].contract})
     assert deciding(session) == result
+    honest.give_trials(session, honest.rows("invoice-2", times=1, first=4), "one-more.csv")
+    assert ("evidence-not-counted" in codes(session, "condition")) is (result == UNCOUNTED)
+
+
+def test_page_one_counts_the_items_that_were_given_a_fault_at_import(session):
+    items = [item(1), item(2, "Failed", BUSINESS), item(3, "Failed", BUSINESS)]
+    send(honest.plan(session), items[:1])
+    assert labelled_line(session.assessment.sprint) == ""
+    path = write_export(session.folder.path.parent / "later.csv", items)
+    import_paths(session, [path], loose=LooseRuns(fault="wrong_record"))
+    assert labelled_line(session.assessment.sprint).startswith("For 2 runs, a person said")

@@ -70,7 +70,7 @@ def declined_line(sprint: Sprint) -> str:
 
 def labelled_line(sprint: Sprint) -> str:
     """Say how many runs took their case from a person, and not from the evidence."""
-    total = sum(trial.case_is_stated for trial in sprint.trials)
+    total = sum(trial.is_labelled_by_hand for trial in sprint.trials)
     return f"For {count(total, 'run')}, a person said afterwards what was tested." if total else ""
 
 
@@ -191,7 +191,7 @@ def frozen_cell(assessment: Assessment) -> Cell:
     rulings = [ruling.text for ruling in assessment.as_found.rulings]
     # A term that was relaxed after results is among the rulings.
     amended = sum(not each.relaxed_after_results for each in assessment.sprint.amendments)
-    labelled = sum(trial.case_is_stated for trial in assessment.sprint.trials)
+    labelled = sum(trial.is_labelled_by_hand for trial in assessment.sprint.trials)
     changes = joined(
         *rulings,
         f"{count(amended, 'term')} amended" if amended else "",

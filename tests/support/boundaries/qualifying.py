@@ -24,6 +24,8 @@ from support.scene import CONTRACT, NOON, REQUIRED_FAULTS, RULING, effects
 from workbench.model.evidence.bundle import Effect
 from workbench.model.evidence.run import Stop
 
+_POSTED_DIFFERS = {"field": {"expected": "Amount", "record": "Posted"}, "affected": 1, "among": 9}
+
 
 def _relaxed(scene):
     return scene.set({"plan.targets.verified_rate": 0.75, "decision.amendment_reason": "Agreed"})
@@ -60,6 +62,11 @@ CONDITIONS = [
         "export-mirrors-work-list",
         lambda s: reconciled(s, right=1),
         lambda s: reconciled(s, right=1, mirrors_work_list=True),
+    ),
+    (
+        "second-comparison-differs",
+        lambda s: reconciled(s, right=1),
+        lambda s: reconciled(s, right=1, second_opinions=[_POSTED_DIFFERS]),
     ),
     (
         "right-within-tolerance",

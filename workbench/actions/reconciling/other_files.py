@@ -111,9 +111,11 @@ def _is_worse(
         return False  # It is of other items altogether.
     if further or seen is not None:
         return bool(further)
-    theirs, ours = with_own_reading(pair, other).passed_over, result.passed_over
+    other = with_own_reading(pair, other)
+    theirs, ours = other.passed_over, result.passed_over
     return bool(
-        set(result.to_decline).difference(other.to_decline)
+        len(other.second_opinions) > len(result.second_opinions)
+        or set(result.to_decline).difference(other.to_decline)
         or set(other.beside_filter).difference(result.beside_filter)
         or set(theirs.wrong).difference(ours.wrong)
         or (role is FileRole.RECORDS and set(theirs.unexpected).difference(ours.unexpected))

@@ -4,9 +4,11 @@ A person chooses the fields, the filter and the period, and may have seen a prev
 the proposed rules would find beyond theirs is kept with the result, and counts as found.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
+from workbench.actions.reconciling.sampling import rows_of, sampled
+from workbench.actions.reconciling.second_opinions import second_opinions
 from workbench.actions.reconciling.sources import Inputs
 from workbench.base.errors import Refusal
 from workbench.model.evidence.reconciliation import (
@@ -18,7 +20,6 @@ from workbench.model.evidence.reconciliation import (
     ValueKind,
 )
 from workbench.model.evidence.vocabulary import Found
-from workbench.readers.reconciliation.fields import unpadded
 from workbench.readers.reconciliation.items import key_text
 from workbench.readers.reconciliation.matching import match
 from workbench.readers.reconciliation.postings import passing_filters, within_period
@@ -30,16 +31,14 @@ from workbench.readers.reconciliation.proposal import (
     names_a_sign,
     propose,
 )
-from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.sides import Sides, Trials
-from workbench.readers.reconciliation.values import each, plain_column, written
+from workbench.readers.reconciliation.sides import Sides
+from workbench.readers.reconciliation.values import each, written
 from workbench.readers.tables.spelling import fold
-
-_ROWS_TRIED = 200
 
 
 def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
-    proposed = _proposal(inputs, result.rules)
+    sample = sampled(inputs, result.rules.keys[0])
+    proposed = propose(sample.trials, sample.expected, sample.records, result.rules.form)
     doubted = _wrong_by_own_rules(inputs, result, proposed)
     unexpected = [
         *_left_out_unexpected(inputs, result, proposed),
@@ -51,6 +50,7 @@ def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
         update={
             "passed_over": passed,
             "singling_out": tuple(dict.fromkeys(singling_out)),
+            "second_opinions": tuple(second_opinions(inputs, sample, result.rules, proposed)),
             "mirrors_work_list": _mirrors_work_list(inputs),
         }
     )
@@ -73,34 +73,6 @@ def _declined_by_content(
         return []
     column = inputs.expected.label(rules.decline.column)
     return [column] if any(pair.expected == column for pair in proposed.fields) else []
-
-
-def _rows_of(sheet: Sheet, rows: Sequence[int]) -> Sheet:
-    return Sheet(
-        sheet.name,
-        {name: [cells[row] for row in rows] for name, cells in sheet.columns.items()},
-        [sheet.numbers[row] for row in rows],
-        counts_from_1904=sheet.counts_from_1904,
-    )
-
-
-def _proposal(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
-    """Propose from some of the items, with all their rows, and some other rows of the export."""
-    trials, expected, records, key = inputs.trials, inputs.expected, inputs.records, rules.keys[0]
-    ours = list(map(unpadded, plain_column(expected, key.expected)))
-    theirs = list(map(unpadded, plain_column(records, key.record)))
-    tried = set(ours[:: max(1, len(ours) // _ROWS_TRIED)])
-    step = max(1, len(theirs) // _ROWS_TRIED)
-    wanted = [row for row, value in enumerate(ours) if value in tried]
-    found = [row for row, value in enumerate(theirs) if value in tried or not row % step]
-    if trials.is_log:
-        trials = Trials(trials.runs, [trials.places[row] for row in wanted], is_log=True)
-    else:
-        cells = expected.cells(key.expected)
-        named = {str(cells[row]) for row in wanted}
-        places = [place for place in trials.places if trials.runs[place].reference in named]
-        trials = Trials(trials.runs, places)
-    return propose(trials, _rows_of(expected, wanted), _rows_of(records, found), rules.form)
 
 
 def _as_the_files_say(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
@@ -185,7 +157,7 @@ def _left_out_unexpected(
         own = _since_the_tests(inputs, rules.period, own, chosen, rules)
     if not (rows := [row for row, passes in enumerate(own) if passes and not chosen[row]]):
         return
-    further = _rows_of(records, rows)
+    further = rows_of(records, rows)
     by_key = MatchingRules(keys=rules.keys, form=rules.form)
     sides = Sides(inputs.trials, inputs.expected, further, by_key)
     cells = [key.found_cells for key in sides.keys]

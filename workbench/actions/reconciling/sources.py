@@ -1,7 +1,7 @@
 """The inputs of a reconciliation: its two files, and the trials that take part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -93,6 +93,12 @@ def read_inputs(
     if (work.kept.sha256, sheet.title) == (export.kept.sha256, found.title):
         raise Refusal(f"{sheet.name} is given on both sides, so comparing would show nothing.")
     return Inputs(Trials(runs, places), sheet, found, [work, export])
+
+
+def with_log_as_expected(session: Session, inputs: Inputs) -> Inputs:
+    runs = inputs.trials.runs
+    sheet, places = _own_columns(session, {runs[place].id: place for place in inputs.trials.places})
+    return replace(inputs, trials=Trials(runs, places, is_log=True), expected=sheet)
 
 
 def _own_places(session: Session) -> list[int]:

@@ -147,10 +147,10 @@ class Difference:
 
 
 class Doubt(Record):
-    """A result so bad that the rules are more likely wrong than the robot."""
+    """Differences for which the rules may be to blame, and not the robot."""
 
     field: ColumnPair | None = None
-    """The field that differs in most records. None where most records are missing."""
+    """The field that differs. None where most records are missing."""
     affected: int
     among: int
 
@@ -188,6 +188,7 @@ class Reconciliation(Record):
     replaced_before: int = 0
 
     doubts: tuple[Doubt, ...] = ()
+    """Where most records are missing, or differ in one field."""
     is_held: bool = False
     """Nobody confirmed it in spite of its doubts, so it holds no result."""
     found: dict[Found, Places] = {}
@@ -214,6 +215,8 @@ class Reconciliation(Record):
     singling_out: tuple[ColumnName, ...] = ()
     """The columns by which a rule names single rows, as a document number does."""
     passed_over: PassedOver = PassedOver()
+    second_opinions: tuple[Doubt, ...] = ()
+    """Other ways to compare a field, which agree for most records and not for all."""
     mirrors_work_list: bool = False
     """The export repeats the work list cell for cell, so one may be a copy of the other."""
     worse: tuple[Digest, ...] = ()

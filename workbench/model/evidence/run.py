@@ -96,6 +96,8 @@ class Run:
     environment_digest: Digest = ""
     substrate: Substrate | None = None
     case_id: CaseName = ""
+    case_by_hand: bool = False
+    """Its table names no case, and a person named one at import."""
     fault_class: FaultName = ""
     expected: Expected | None = None
     trial: Annotated[Name, Noun("trial")] = ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Any
 
 from workbench.readers.reconciliation.fields import Field, as_amount, is_named_money
 from workbench.readers.reconciliation.sheet import Sheet
@@ -24,15 +25,17 @@ def money_field(fields: Sequence[Field]) -> Field | None:
     return next(named, amounts[0] if amounts else None)
 
 
+def currency_cells(sheet: Sheet) -> Sequence[Any] | None:
+    named = (cells for name, cells in sheet.columns.items() if _CURRENCY_NAME.search(fold(name)))
+    return next(named, None)
+
+
 class Amounts:
     """The money in the rows of one file."""
 
     def __init__(self, sheet: Sheet, values: Sequence[Value] | None) -> None:
         self._values = values
-        named = (
-            cells for name, cells in sheet.columns.items() if _CURRENCY_NAME.search(fold(name))
-        )
-        self._currencies = next(named, None)
+        self._currencies = currency_cells(sheet)
 
     def net(self, rows: Iterable[int]) -> Money:
         money: Money = {}

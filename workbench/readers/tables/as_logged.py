@@ -31,6 +31,8 @@ OWN_LABELS = "own_labels"
 """A column with each row's labels as the file has them, where the mapping gives others."""
 STATED_LABEL = "stated_label"
 """A column that marks each row whose fault class or expected outcome only the mapping gives."""
+CASE_BY_HAND = "case_by_hand"
+"""A column that marks each row whose case a person named at import."""
 STATED_DIGEST = "stated_digest"
 """A column that marks each bundle digest which only the mapping gives."""
 

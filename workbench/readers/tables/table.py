@@ -9,7 +9,7 @@ from typing import Any
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.table import FieldType, TableField, TableKind
 from workbench.model.evidence.vocabulary import NotCounted
-from workbench.readers.tables.as_logged import LEFT_OUT, LoggedRows
+from workbench.readers.tables.as_logged import CASE_BY_HAND, LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.derived import (
@@ -148,6 +148,8 @@ def _finish_trials(table: Table, layout: Layout, cells: list[list[Any]], mapping
     if not (table.errors or all(table.column(EXECUTION_ID))):
         _drop_pasted_rows(table, layout, cells, mapping)
     _number_trials(table)
+    if mapping.case and "case_id" not in layout.places:
+        table.columns[CASE_BY_HAND] = [True] * len(table.numbers)
     marks = table.column(LEFT_OUT)
     counted = Rows(table.columns).where(not mark for mark in marks)
     numbers = [number for number, mark in zip(table.numbers, marks, strict=True) if not mark]

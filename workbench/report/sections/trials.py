@@ -106,7 +106,7 @@ def _outcomes(trials: Sequence[Trial]) -> Cell:
 
 def _case_row(case: Case, sprint: Sprint) -> Row:
     expects = "" if case.expects_verified else f"(expects: {case.accepts.label.lower()})"
-    assigned = sum(trial.case_is_stated for trial in case.trials)
+    assigned = sum(trial.is_labelled_by_hand for trial in case.trials)
     by_hand = f"{count(assigned, 'trial')} put here by hand." if assigned else ""
     times = [trial.run.latency_s for trial in case.trials if trial.run.latency_s is not None]
     return (

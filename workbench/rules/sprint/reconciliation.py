@@ -1,6 +1,6 @@
 """Findings about a reconciliation, beyond the record checks that it gives the trials."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -104,6 +104,10 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
                 "The export repeats the work list cell for cell, so one may be a copy of the other."
             )
         )
+    if opinions := _unanswered_second_opinions(own):
+        result.findings.append(
+            SPRINT_RULES["second-comparison-differs"].found(describe_second_opinions(opinions))
+        )
     if columns := [column for each in standing for column in each.singling_out]:
         result.findings.append(
             SPRINT_RULES["rules-single-out-rows"].found(
@@ -111,6 +115,23 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
             )
         )
     return result
+
+
+def _unanswered_second_opinions(own: list[Reconciliation]) -> list[Doubt]:
+    """Only other rules for the same files answer one. Another file may just lack the column."""
+    last = {(e.records.sha256, e.expected and e.expected.sha256): e for e in own if not e.is_held}
+    every = (doubt for each in last.values() for doubt in each.second_opinions)
+    return list({doubt.field: doubt for doubt in every}.values())
+
+
+def describe_second_opinions(opinions: Iterable[Doubt]) -> str:
+    parts = (
+        f"{each.field.expected} differs from {each.field.record} "
+        f"in {each.affected:,} of {count(each.among, 'record')}"
+        for each in opinions
+        if each.field
+    )
+    return f"Compared in another way, most records agree, but {listing(parts)}."
 
 
 def describe_doubts(doubts: tuple[Doubt, ...]) -> str:

@@ -28,8 +28,8 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
     yield from _stray_findings(binding, void)
     yield from about_trials(
         SPRINT_RULES["evidence-not-counted"],
-        _adverse_after_the_last_pass(binding, tally),
-        "{trials} did not end well, and came in after this bundle's healthy trials. Only the "
+        _adverse_between(binding, tally),
+        "{trials} did not end well, and came in after this bundle's first trial. Only the "
         "bundle that was chosen at the time makes them evidence for another.",
     )
     yield from about_trials(
@@ -72,16 +72,19 @@ def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
     )
 
 
-def _adverse_after_the_last_pass(binding: Binding, tally: Tally) -> list[Trial]:
+def _adverse_between(binding: Binding, tally: Tally) -> list[Trial]:
     """Find runs that name no bundle, and came in while another was chosen for a time."""
-    if not (binding.homes and binding.chosen and tally.healthy):
+    if not (binding.homes and binding.chosen and tally.counted):
         return []
-    last = max(map(_number, tally.healthy))
+    first = min(map(_number, tally.counted))
+    starts = [trial.run.started_at for trial in tally.counted]
+    began = min(filter(None, starts)) if all(starts) else None
     return [
         trial
         for trial in tally.by_status[RunStatus.VOID]
         if trial.is_adverse
-        and _number(trial) > last
+        and _number(trial) > first
+        and not (began and trial.run.started_at and trial.run.started_at < began)
         and not any(b.link(trial.run) not in (Link.STATEMENT, Link.NONE) for b in binding.others)
         and binding.chosen.link(trial.run) is Link.STATEMENT
     ]

@@ -125,6 +125,10 @@ class Trial:
         return bool(self.case_id) and self.case_id == self.statement.case != self.run.case_id
 
     @property
+    def is_labelled_by_hand(self) -> bool:
+        return self.case_is_stated or self.run.case_by_hand
+
+    @property
     def left_wrong_record(self) -> bool:
         """Whether it stopped and left a wrong record. A check outranks the run's own account."""
         if self.claims_success:

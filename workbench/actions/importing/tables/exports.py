@@ -17,7 +17,7 @@ from workbench.base.formatting import count, listing
 from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
-from workbench.readers.tables.as_logged import LEFT_OUT, MARKS, UNFINISHED
+from workbench.readers.tables.as_logged import CASE_BY_HAND, LEFT_OUT, MARKS, UNFINISHED
 from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import ATTEMPTS, CASE_IS_DEFAULT, PROCESS, TOOL
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
@@ -243,7 +243,7 @@ def _row(columns: Any, row: int) -> Row:
 
 def _merged(old: Row, new: Row, shows: Shows, is_read_again: bool) -> Row:
     """Give one row for an item. Its last attempt decides, and the other row fills what it can."""
-    kept = ["trial", SOURCE_ROW, MAY_BE_COPY, CASE_IS_DEFAULT]
+    kept = ["trial", SOURCE_ROW, MAY_BE_COPY, CASE_IS_DEFAULT, CASE_BY_HAND]
     if CASE_IS_DEFAULT in new:  # Only a column of the file moves an item to another case.
         new = new | {"case_id": old["case_id"]}
     if shows is Shows.EARLIER or (shows is Shows.SAME and new.get(UNFINISHED)):

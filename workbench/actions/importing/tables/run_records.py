@@ -18,7 +18,7 @@ from workbench.model.evidence.run import (
 )
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
 from workbench.model.project.workflow import TypedStep
-from workbench.readers.tables.as_logged import DECLINED, MARKS
+from workbench.readers.tables.as_logged import CASE_BY_HAND, DECLINED, MARKS
 from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.rules.rows import Rows
 
@@ -27,6 +27,7 @@ _FIELD_OF_COLUMN = {
     "outcome": "reported",
     "bundle_digest": "bundle_digest",
     MAY_BE_COPY: MAY_BE_COPY,
+    CASE_BY_HAND: CASE_BY_HAND,
     "reference": "reference",
     **{name: name for name in ("case_id", "trial", "fault_class", "expected", "wrote", "retries")},
     **{name: name for name in ("model_calls", "cost", "latency_s", "started_at", *MARKS)},
