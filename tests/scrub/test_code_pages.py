@@ -31,6 +31,9 @@ PRINTED = [
     (POLISH, POLISH.encode("cp1252", "backslashreplace")),
     (POLISH, "Haslo-zólte-synthetic".encode("cp1252")),
     (GERMAN, "P\ufffdssw\ufffdrd-synthetic-1".encode()),
+    (GERMAN, "PÃ¤sswÃ¶rd-synthetic-1".encode()),
+    (GERMAN, GERMAN.encode("cp1252").decode("cp850").encode()),
+    ("секретный", "секретный".encode().decode("cp1251").encode()),
 ]
 
 

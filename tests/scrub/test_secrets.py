@@ -107,8 +107,11 @@ def zipped(content):
         b" " * (CHUNK - 5) + VALUE.encode(),
         zipped(VALUE),
         b'{"pin": "4821"}',
+        b"Server=erp;Pwd=4821;",
+        b"https://robot:4821@erp.example",
+        b"Password: 4821",
     ],
-    ids=["json", "utf-16", "url", "across two reads", "zip", "short"],
+    ids=["json", "utf-16", "url", "across two reads", "zip", *(f"short {n}" for n in range(4))],
 )
 def test_a_raw_file_is_searched_in_each_usual_spelling(content):
     values = KeyringValues({"erp": VALUE, "pin": "4821"})

@@ -36,11 +36,21 @@ def spellings_by_character(text: str) -> set[tuple[bytes, ...]]:
 
 
 def spellings(text: str) -> set[bytes]:
-    """Encode a text in each code page, and add what is left of that when it is read as UTF-8."""
-    printed = {b"".join(characters) for characters in spellings_by_character(text)}
-    misread = (each.decode(errors="replace") for each in printed)
+    return {b"".join(characters) for characters in spellings_by_character(text)}
+
+
+def misreadings(text: str) -> set[str]:
+    """Give what is left of a text that was written in one encoding and read in another."""
+    if text.isascii():
+        return set()
+    own = [page for page in CODE_PAGES if all(_encoded(character, page) for character in text)]
+    misread = {
+        written.decode(encoding, "replace")
+        for written in (text.encode(), *spellings(text))
+        for encoding in ("utf-8", "cp1252", "cp437", *own)
+    }
     legible = (each for each in misread if len(each.replace("\ufffd", "")) >= _INTACT_AMONG_MARKS)
-    return printed | {each.encode() for each in legible}
+    return set(legible) - {text}
 
 
 def _encoded(character: str, page: str) -> bytes:

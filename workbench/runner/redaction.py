@@ -60,12 +60,8 @@ def _pattern(value: str) -> re.Pattern[bytes]:
     token = re.sub(r"(?i)^(bearer|basic|token) +", "", value.strip())
     texts = sorted({value, token} - {""}, key=len, reverse=True)
     encoded = sorted({each for text in texts for each in _in_base64(text)}, key=len, reverse=True)
-    misread = [
-        re.escape(spelling)
-        for text in texts
-        for spelling in sorted(code_pages.spellings(text), key=len, reverse=True)
-        if "\ufffd".encode() in spelling
-    ]
+    garbled = {each.encode() for text in texts for each in code_pages.misreadings(text)}
+    misread = map(re.escape, sorted(garbled, key=len, reverse=True))
     return re.compile(b"|".join([*map(_in_any_spelling, (*texts, *encoded)), *misread]))
 
 

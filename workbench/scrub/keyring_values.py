@@ -13,6 +13,16 @@ from workbench.base.errors import Refusal
 from workbench.base.files import CHUNK
 from workbench.scrub.watchlist import SHORT
 
+# A short secret turns up by chance as a word or a number, so it counts only where it is a value.
+_AROUND_A_VALUE = (
+    ('"', '"'),
+    ("'", "'"),
+    (">", "<"),
+    (":", "@"),
+    *(("=", end) for end in " ;&\"'\\\r\n"),
+    *((f"{name}: ", "") for name in ("Password", "password", "PIN", "pin")),
+)
+
 
 def _spellings(value: str) -> set[bytes]:
     in_json = (json.dumps(value, ensure_ascii=only)[1:-1] for only in (True, False))
@@ -20,13 +30,14 @@ def _spellings(value: str) -> set[bytes]:
     texts |= {html.escape(value), html.escape(value, quote=False)}
     # A message quotes a value as Python does, and JSON then escapes that.
     texts |= {json.dumps(repr(value)[1:-1])[1:-1], repr(value)[1:-1]}
+    misread = {each for text in texts for each in code_pages.misreadings(text)}
+    # Misread output is then kept in JSON, which may escape it.
+    misread |= {json.dumps(each)[1:-1] for each in misread}
     if len(value) < SHORT:
-        texts = {mark + text + mark for text in texts for mark in "\"'"}
+        texts = {before + text + after for text in texts for before, after in _AROUND_A_VALUE}
     unicode = {text.encode(encoding) for text in texts for encoding in ("utf-8", "utf-16-le")}
     printed = {spelling for text in texts for spelling in code_pages.spellings(text)}
-    # Output that was read as UTF-8 is then kept in JSON, which may escape the replacement marks.
-    escaped = {spelling.replace("\ufffd".encode(), rb"\ufffd") for spelling in printed}
-    return unicode | printed | escaped
+    return unicode | printed | {each.encode() for each in misread}
 
 
 class KeyringValues:
