@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
+from workbench.scrub.address_shapes import ADDRESS
 from workbench.scrub.folding import zeroed
 from workbench.scrub.hits import Concern, Hit
+from workbench.scrub.secret_shapes import KNOWN_TOKEN
 
 _EMAIL = re.compile(
     r"(?<![\w.%+-])[\w.%+-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}"
@@ -18,23 +20,6 @@ _DATE = re.compile(r"\d\d[./-]\d\d[./-]\d{2,4}(?!\d)")
 _REGIONS = ("US", "GB", "DE", "FR", "ES", "IT", "NL", "CH", "PL", "AU", "IN", "JP")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]){11,30}\b", re.IGNORECASE)
 _CARD = re.compile(r"(?<![\w.,-])[2-6]\d{3}(?:[ -]?\d){9,15}(?!\w)")
-_KNOWN_TOKEN = re.compile(
-    r"\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}"
-    r"|xox[a-z]-[\w-]{10,}|[sr]k[-_](?=[\w-]*\d)[\w-]{20,}|AIza[\w-]{30,}"
-    r"|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
-    r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)"
-    r"|(?<=://)[^\s/:@]+:[^\s/@]+(?=@)|(?<=Bearer )(?=\S*\d)[\w.~+/=-]{16,}"
-    r"|(?i:(?:password|passwd|passcode|pwd|secret|token|api[_ -]?key)) ?= ?[^\s&]*[^\s&.,;)]"
-    r"|(?i:(?:password|passwd|passcode|pwd|api[_ -]?key))(?:: ?| is | was )"
-    r"(?=\S*[\d!@#$%*])\S*[^\s.,;)]"
-    r"|(?i:pass(?:word|wd|code|phrase)|pwd)(?:: ?| is | was | to )['\"‘“][^'\"’”\n]+['\"’”]"
-    r"|(?<![a-z] )(?i:pass(?:word|wd|code|phrase)|pwd): ?\w+(?: \w+){0,3}(?=[.,;]|$)"
-    r"|(?i:passphrase) (?:is|was) (?!\w*(?:ed|ly|en)\b|(?:in|on|not?|the|an?|never|still|too"
-    r"|held|kept|known|long|short|wrong|weak|lost|re?set|set)\b)\w+(?: (?!and |but )\w+){1,7}"
-    r"|(?i:pass(?:word|code|phrase)) (?:is|was) (?!\w*(?:ed|ing|en|ble|ry|al|ic|ent)\b"
-    r"|(?:in)?(?:valid|correct)|short|long|unique|random|complex|stale|old|new|fine|same"
-    r"|wrong|weak|strong|empty|blank|re?set|set|secret|unknown|safe|secure|lost)\w+(?=[.,;]|$)"
-)
 _DOMAINS = (
     "com|net|org|io|gov|edu|mil|info|biz|cloud|health|local|localdomain|internal|intranet|corp|lan"
     "|example|invalid|uk|de|fr|nl|ch|eu|au|ca|ie|nz|se|dk|es|jp|cn|br|za"
@@ -49,29 +34,6 @@ _HOST = re.compile(
 )
 _HOME = re.compile(
     r"""(?:(?<![\w.])(?:/private|/home|/Users)|\b[A-Za-z]:[\\/]+Users)[/\\][^\s'"<>,;]*\w"""
-)
-_STREETS = (
-    "Street|St|Road|Rd|Avenue|Ave|Lane|Ln|Drive|Close|Court|Crescent|Boulevard|Blvd|Way|Place"
-    "|Square|Terrace|Gardens|Grove|Row|Walk|Mews|Parkway|Highway"
-)
-_ADDRESS = re.compile(
-    rf"(?<![\w.,])\d{{1,5}}[A-Za-z]?,? "
-    rf"(?:(?:[A-Z][\w'’]*|\d+[a-z]{{2}})\.? ){{1,4}}(?:{_STREETS})\b"
-    r"|(?<![\w.,])\d{1,5}[a-z]? (?:[a-z]{3,} ){1,2}(?:street|road|avenue|crescent|boulevard)\b"
-    rf"|(?:(?<=\bat )|(?<=, ))\d{{1,4}}[a-z]? (?:[a-z]{{3,}} ){{1,2}}(?:{_STREETS.lower()})"
-    r"(?:, [a-z]+(?=[.,]|$)|(?=[.,;]|$| in\b))"
-    rf"|(?<![\w.,])\d{{1,5}}[A-Z]? (?:[A-Z]{{3,}} ){{1,3}}(?:{_STREETS.upper()})\b"
-    r"|\b(?!The |High )(?:[A-Z][a-z]+ ){1,2}(?:Street|Road|Avenue|Crescent|Boulevard|Terrace)\b"
-    r"|(?:(?<=lives on )|(?<=lives in ))(?:[a-z]+ ){1,2}(?:street|road|avenue|lane|close|drive)\b"
-    r"|\b(?:Via|Viale|Piazza|Calle|Avenida|Rua|Plaza) (?:[\w'’]+ ){0,3}[A-Z]\w+,? \d{1,4}\b"
-    r"|\b(?:Flat|Apartment|Apt\.?) \d{1,4}[A-Za-z]?\b(?:,(?: [A-Z][a-z]+){1,3})?"
-    r"|\b[A-Z][^\W\d]+(?:stra(?:ss|ß)e|straat|gatan|gasse|weg|laan|platz) \d{1,4}[a-z]?\b"
-    r"|\b\d{1,4},? (?i:rue|calle|avenida) (?:[a-z]{2,3} ){0,2}[A-ZÉ]\w+"
-    r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"
-)
-_WHOLE_ADDRESS = re.compile(
-    rf"(?:{_ADDRESS.pattern})(?:,? (?:Unit|Suite|Floor|Room|#) ?\d\w*)?"
-    r"(?:,? \d{4,6}(?= [A-ZÀ-Þ]))?"
 )
 _NATIONAL_ID = re.compile(
     r"(?<![\w-])(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|\d{3}-\d\d-\d{4})(?![\w-])"
@@ -128,11 +90,11 @@ _SHAPES: tuple[tuple[Concern, re.Pattern[str], Callable[[str], bool]], ...] = (
     (Concern.PHONE, _PHONE, _is_phone),
     (Concern.BANK, _IBAN, _is_iban),
     (Concern.CARD, _CARD, _is_card),
-    (Concern.TOKEN, _KNOWN_TOKEN, bool),
+    (Concern.TOKEN, KNOWN_TOKEN, bool),
     (Concern.TOKEN, _RANDOM, _looks_random),
     (Concern.HOST, _HOST, bool),
     (Concern.HOME, _HOME, bool),
-    (Concern.ADDRESS, _WHOLE_ADDRESS, bool),
+    (Concern.ADDRESS, ADDRESS, bool),
     (Concern.NATIONAL_ID, _NATIONAL_ID, bool),
 )
 _CONCERNS = {concern for concern, _, _ in _SHAPES}
