@@ -10,7 +10,7 @@ from workbench.actions.importing.import_plan import LooseRuns, import_paths
 from workbench.actions.rulings import freeze_plan
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
-from workbench.decision.outline import harms_of
+from workbench.decision.harms import harms_of
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
 from workbench.readers.tables.mapping import Mapping, presets
 

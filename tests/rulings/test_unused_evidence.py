@@ -199,16 +199,22 @@ def list_steps(session, lines):
     return deciding(session)
 
 
+TYPED = ("steps", "Post Invoice/NTypeInto_1", "typed_text")
 RULED = ("go-with-conditions", {"rulings-improved-result"})
 
 
 @pytest.mark.parametrize(("lines", "expected"), [(2, RULED), (3, GO)])
 def test_a_list_of_steps_cannot_say_that_a_robot_writes_nothing(defined, lines, expected):
+    defined.edit("Rule", {TYPED: RULING | {"is_secret": False}})
     assert list_steps(defined, lines) == expected
 
 
+def test_nor_does_it_settle_whether_typed_text_is_a_secret(defined):
+    assert list_steps(defined, 3) == RULED
+    assert draft(defined).assessment.as_found.recommendation == "incomplete"
+
+
 def test_nor_does_it_take_a_confirmed_secret_out_of_the_bundle(defined):
-    key = ("steps", "Post Invoice/NTypeInto_1", "typed_text")
-    defined.edit("Rule", {key: RULING | {"is_secret": True}})
+    defined.edit("Rule", {TYPED: RULING | {"is_secret": True}})
     assert list_steps(defined, 3) == RULED
     assert draft(defined).assessment.as_found.recommendation == "no-go"

@@ -5,6 +5,7 @@ from typing import Any
 
 from workbench.base.records import Record
 from workbench.methods.registry import METHODS
+from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.history import Terms
 from workbench.model.journal import Event
 from workbench.model.project.method_settings import MethodSettings
@@ -35,7 +36,7 @@ def events_for(before: Project, after: Project, by: str) -> list[tuple[Event, di
     if before.workflow.bundle != after.workflow.bundle:
         rulings["bundle"] = after.workflow.bundle
     was, now = before.identification.substrate, after.identification.substrate
-    if was and was.is_remote and was is not now:
+    if was and was not in (Substrate.BROWSER, now):
         rulings["replaced_substrate"] = was.value
     stated = {name: getattr(before.deployment, name) for name in Exposure.model_fields}
     if any(value not in (None, getattr(after.deployment, name)) for name, value in stated.items()):

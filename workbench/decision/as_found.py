@@ -79,7 +79,7 @@ def revert_rulings(sprint: Sprint, runs: RunsAsFound | None = None) -> Reverted:
         rulings.append(RulingSummary(text, refs("problem", set_aside), has_own_condition=True))
     project = project.model_copy(update={"runs": runs.statements, "problems": {}})
 
-    project, on_exposure = restore_exposure(project, facts)
+    project, on_exposure = restore_exposure(project, sprint)
     project, on_economics = restore_economics(project, facts)
     rulings += [*on_exposure, *on_economics]
 

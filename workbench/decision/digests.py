@@ -8,11 +8,13 @@ from typing import Any
 
 from workbench.base.cache import cache_by_identity
 from workbench.base.jsonio import digest_of
-from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.batch import Evidence, FileRole, Recognised
 from workbench.model.facts import Facts
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import UNASSESSED
 from workbench.rules.finding import Finding, Severity
+
+_OF_THE_BOOKS = (Recognised.RECORDS, Recognised.EXPECTED)
 
 
 def inputs_digest(facts: Facts) -> str:
@@ -45,8 +47,12 @@ def _inputs(facts: Facts) -> dict[str, Any]:
 def _evidence_digest(evidence: Evidence) -> str:
     # Without any, the key is left out, so that earlier sign-offs keep their digest.
     reconciliations = [each.dump_non_defaults() for each in evidence.reconciliations]
+    # Files that are only kept raise findings too, where they may tell against the workflow.
+    aside = sum(each.may_be_adverse or each.what in _OF_THE_BOOKS for each in evidence.unread)
+    aside += len(evidence.kept_as(FileRole.RECORDS))
     return digest_of(
         {
+            **({"aside": aside} if aside else {}),
             **({"reconciliations": reconciliations} if reconciliations else {}),
             "bundles": [bundle.digest for bundle in evidence.bundles],
             "runs": [(run.key, run.report_sha256, run.case_id) for run in evidence.runs],

@@ -2,51 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import WRITTEN_CODES
 from workbench.decision.triggers import subject_of
-from workbench.model.evidence.problem import ProblemKind
 from workbench.model.project.rounds import (
     CaseOutline,
     CaseResult,
     Figure,
     FindingSummary,
-    Harm,
     Outline,
     StepOutline,
 )
 from workbench.model.project.subject import FIELDS
-from workbench.rules.as_found.reconciliations import cleared_by_reconciling
-from workbench.rules.finding import SPRINT_RULES, Finding, Severity, Topic
-from workbench.rules.sprint.sprint import Sprint
-from workbench.rules.sprint.unused_evidence import count_unused
+from workbench.rules.finding import SPRINT_RULES, Finding, Severity
 from workbench.rules.trials.cases import Case
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _PLACEHOLDER = re.compile(r"\[[a-z]+ \d+\]")
-# Their blockers come from the bundle or from statements, so a new round raises them by itself.
-_NOT_FROM_RESULTS = (
-    Topic.IDENTIFICATION,
-    Topic.WORKFLOW,
-    Topic.COVERAGE,
-    Topic.DEPLOYMENT,
-    Topic.ECONOMICS,
-    Topic.COMPARE,
-    Topic.DECISION,
-)
-_OF_TRIALS = (Topic.CASES, Topic.FAULTS)
-# Trials of other items do not settle these, so a new round must not end them.
-_UNSETTLED = (
-    "exceptions-not-ruled",
-    "item-not-attempted",
-    "difference-explained",
-    "filter-leaves-out-records",
-    "rules-single-out-rows",
-)
 _REFERENCES_KEPT = 3
-_UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
 
 def is_hidden(text: str) -> bool:
@@ -118,13 +92,13 @@ def outline_of(assessment: Assessment, report_sha256: str = "") -> Outline:
             for name, metric in assessment.metrics.items()
             if metric.value is not None
         ),
-        blockers=_summaries(assessment.of_severity(Severity.BLOCKER)),
+        blockers=summaries(assessment.of_severity(Severity.BLOCKER)),
         conditions=_conditions(assessment),
         without_economics=assessment.facts.withheld_economics is not None,
     )
 
 
-def _is_silent(trial: Trial) -> bool:
+def is_silent(trial: Trial) -> bool:
     return trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS
 
 
@@ -153,12 +127,12 @@ def _case(case: Case, wanted: int, excluded: int) -> CaseOutline:
         trials=len(case.trials),
         adverse=len(failing),
         references=tuple(references)[:_REFERENCES_KEPT],
-        silent=sum(map(_is_silent, case.trials)),
+        silent=sum(map(is_silent, case.trials)),
         excluded=excluded,
     )
 
 
-def _summaries(findings: list[Finding]) -> tuple[FindingSummary, ...]:
+def summaries(findings: list[Finding]) -> tuple[FindingSummary, ...]:
     return tuple({f.code: FindingSummary(code=f.code, title=f.title) for f in findings}.values())
 
 
@@ -179,7 +153,7 @@ def _conditions(assessment: Assessment) -> tuple[FindingSummary, ...]:
         FindingSummary(code=rule.code, title=rule.title, text=text.strip())
         for rule, text in written
     )
-    return (*_summaries(computed), *dict.fromkeys(summary for summary in own if summary.text))
+    return (*summaries(computed), *dict.fromkeys(summary for summary in own if summary.text))
 
 
 def without_hidden(outline: Outline) -> Outline:
@@ -205,79 +179,3 @@ def without_hidden(outline: Outline) -> Outline:
             "hidden_fields": tuple(f for f in FIELDS if is_hidden(subject.value(f))),
         }
     )
-
-
-def harms_of(assessment: Assessment) -> tuple[Harm, ...]:
-    """What this round and those before it hold against each bundle."""
-    earlier, chosen = assessment.facts.history.earlier, assessment.sprint.binding.chosen
-    inherited = [
-        # Harm with no bundle was put to this round's bundle, and stays with that one.
-        harm.model_copy(update={"contract": chosen.bundle.contract, "silent": 0})
-        if chosen and not harm.contract
-        else harm
-        for harm in (earlier.harms if earlier else ())
-    ]
-    own = (h for h in _own_harms(assessment) if h.adverse or h.blockers or h.unread or h.unsettled)
-    return (*inherited, *own)
-
-
-def _own_harms(assessment: Assessment) -> Iterator[Harm]:
-    sprint, number = assessment.sprint, round_number(assessment)
-    # A corrected file or check, or a mapping, is a condition that must not end with this round.
-    rewritten = {entry.earlier.id for entry in sprint.facts.evidence.replaced if entry.was_adverse}
-    rewritten |= {trial.id for trial in sprint.trials if trial.run.as_logged}
-    rewritten |= {trial.id for trial in sprint.trials if trial.check_was_corrected}
-    rewritten |= cleared_by_reconciling(sprint)
-    withdrawn = sprint.tally.by_status[RunStatus.REPLACED]
-
-    unread = _unread_results(sprint)
-
-    def harm(contract: str, trials: list[Trial], blockers: tuple[FindingSummary, ...] = ()) -> Harm:
-        return Harm(
-            round=number,
-            contract=contract,
-            adverse=sum(_tells_against(trial) or trial.id in rewritten for trial in trials),
-            silent=sum(map(_is_silent, trials)),
-            blockers=blockers,
-            unread=unread.pop(contract, 0),
-        )
-
-    chosen, void = sprint.binding.chosen, sprint.tally.by_status[RunStatus.VOID]
-    ours = [trial for trial in sprint.trials if trial.status is not RunStatus.VOID]
-    ours += [trial for trial in withdrawn if not sprint.binding.is_of_another(trial.run)]
-    elsewhere = [*void, *(trial for trial in withdrawn if sprint.binding.is_of_another(trial.run))]
-    blockers = assessment.of_severity(Severity.BLOCKER)
-    # A ruling must not end with this round either. Trials are remembered by their own count.
-    ruled_away = (f for f in assessment.as_found.removed if f.topic not in _OF_TRIALS)
-    blockers = [*blockers, *(f for f in ruled_away if f.severity is Severity.BLOCKER)]
-    from_results = _summaries([f for f in blockers if f.topic not in _NOT_FROM_RESULTS])
-    findings = (*assessment.findings, *assessment.as_found.removed)
-    unsettled = _summaries([f for f in findings if f.code in _UNSETTLED])
-    own_harm = harm(chosen.bundle.contract if chosen else "", ours, from_results)
-    yield own_harm.model_copy(update={"unsettled": unsettled})
-    for other in sprint.binding.others:
-        own = [trial for trial in elsewhere if sprint.binding.belongs_to(other, trial.run)]
-        yield harm(other.bundle.contract, own)
-    # A digest that nobody imported may be a mistyped one, so its harm goes to the next bundle.
-    yield harm("", [trial for trial in void if not sprint.binding.is_of_another(trial.run)])
-
-
-def _unread_results(sprint: Sprint) -> Counter[str]:
-    """Count what could not be read, by its bundle. Setting it aside does not show how it ended."""
-    binding = sprint.binding
-    ours = binding.chosen.bundle.contract if binding.chosen else ""
-    homes = {"": ours} | {c: b.bundle.contract for b in binding.candidates for c in b.contracts}
-    problems = sprint.facts.evidence.open_problems()
-    unread = Counter(homes.get(p.contract, "") for p in problems if p.kind in _UNREAD)
-    return unread + Counter(
-        {ours: count_unused(sprint.facts.evidence, sprint.run_results.reconciled)}
-    )
-
-
-def _tells_against(trial: Trial) -> bool:
-    if trial.status is RunStatus.VOID:
-        # It has no case, so a halt may be just what was expected of it.
-        return _is_silent(trial) or trial.left_wrong_record or trial.outcome is Outcome.FAILURE
-    exclusion = trial.statement.exclusion if trial.status is RunStatus.EXCLUDED else None
-    harmless = exclusion and exclusion.rig_fault and trial.found and not trial.left_wrong_record
-    return trial.is_adverse and not harmless

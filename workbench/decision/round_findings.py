@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from workbench.base.formatting import count, day, listing
 from workbench.decision.method_binding import method_binding_findings
 from workbench.decision.triggers import describe_all, differences, fired_since, subject_of
-from workbench.methods.registry import method_tables
+from workbench.methods.registry import method_tables, not_run_again
 from workbench.model.evidence.vocabulary import Risk
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.rounds import EarlierRound, Harm
@@ -35,6 +35,7 @@ def round_findings(sprint: Sprint) -> Iterator[Finding]:
         yield from _old_evidence(sprint, earlier)
         yield from _earlier_harm(sprint, earlier)
         yield from _dropped_cases(sprint, earlier)
+        yield from _dropped_results(sprint)
         yield from _stale_statements(sprint, earlier)
 
 
@@ -153,6 +154,15 @@ def _dropped_cases(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
         yield ROUND_RULES["failing-case-dropped"].found(
             f"{count(len(dropped), 'case')} ({listing(dropped)}) failed in round "
             f"{earlier.outline.number}{before}, and this round asks for no trial of that."
+        )
+
+
+def _dropped_results(sprint: Sprint) -> Iterator[Finding]:
+    if dropped := not_run_again(sprint.facts):
+        named = (f"{kind} ({listing(ids, 4)})" if ids else kind for kind, ids in dropped.items())
+        yield ROUND_RULES["failing-case-dropped"].found(
+            "An added method did not pass in an earlier round, and this round has no result that "
+            f"decides for what failed in {listing(named)}."
         )
 
 

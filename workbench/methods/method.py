@@ -63,6 +63,8 @@ class Method:
     """By table id, its rows with all that the rules read from their text, as further columns."""
     as_found: Callable[[Facts, Assess], tuple[Facts, list[RulingSummary]]] = lambda f, _: (f, [])
     """Takes back what people ruled on its results. Its amended terms are put back for it."""
+    failures: Callable[[Facts], Mapping[str, Sequence[str]]] = lambda _: {}
+    """The kinds of table that ever had an adverse result, with the ids that a retest should run."""
     check_edit: Callable[[Facts, Project], None] | None = None
     """Raises a Refusal if the edited project makes no sense against the evidence."""
     names_metrics_after_evidence: bool = False

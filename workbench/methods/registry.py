@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from workbench.methods import REGISTRY
+from workbench.methods.common.table_rows import tables_of
 from workbench.methods.common.table_versions import with_rows
 from workbench.methods.method import Method
 from workbench.model.evidence.table import TableKind
@@ -33,4 +34,27 @@ def method_inputs(facts: Facts) -> MethodInputs:
 def before_scrubbing(facts: Facts) -> Facts:
     """Store the derived columns, so that the facts assess the same once their text is replaced."""
     rows = {table: own for m in METHODS for table, own in m.derived_columns(facts).items()}
-    return facts.model_copy(update={"evidence": with_rows(facts.evidence, rows)})
+    history = facts.history
+    if history.earlier:
+        # Placeholders would not match these ids to the tables' own.
+        earlier = history.earlier.model_copy(update={"failing_results": not_run_again(facts)})
+        history = history.model_copy(update={"earlier": earlier})
+    evidence = with_rows(facts.evidence, rows)
+    return facts.model_copy(update={"evidence": evidence, "history": history})
+
+
+def not_run_again(facts: Facts) -> dict[str, tuple[str, ...]]:
+    """Find what failed in an earlier round and has no result that decides in this one.
+
+    A kind of table with no such result at all is there even if no id is known.
+    """
+    failing = facts.history.earlier.failing_results if facts.history.earlier else {}
+    found = {}
+    for method, kind in ((m, kind) for m in METHODS for kind in m.tables if kind.name in failing):
+        decides = not method.settings(facts.project).informational
+        tables = tables_of(facts.evidence, kind) if decides else ()
+        tried = {name for table in tables for name in table.column(kind.ids[0])}
+        missing = tuple(name for name in failing[kind.name] if name not in tried)
+        if missing or not tried:
+            found[kind.name] = missing
+    return found

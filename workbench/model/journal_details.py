@@ -85,7 +85,7 @@ class SprintRulings(Detail):
     replaced_steps: dict[str, StepVersion] = {}
     """Typed steps as they were before, where their risk or guards changed."""
     replaced_substrate: Substrate | None = None
-    """The remote substrate that had been stated, where another is now."""
+    """The substrate other than a browser that had been stated, where another is now."""
     replaced_exposure: Exposure | None = None
     """The data class and reach that had been stated, where either has changed."""
     replaced_economics: Economics | None = None

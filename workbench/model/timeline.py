@@ -65,7 +65,7 @@ class TimelineEntry(Record):
     replaced_steps: dict[Name, StepVersion] = {}
     """Typed steps as they were before this edit."""
     replaced_substrate: Substrate | None = None
-    """The remote substrate that had been stated before this edit."""
+    """The substrate that had been stated before this edit, unless that was a browser."""
     replaced_exposure: Exposure | None = None
     """Likewise the data class and the reach."""
     replaced_economics: Economics | None = None

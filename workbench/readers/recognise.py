@@ -23,13 +23,14 @@ from workbench.readers.definitions.bundle import (
 )
 from workbench.readers.file_types import DOCUMENTS, PACKAGES, is_package_of
 from workbench.readers.flow.bundle import BUNDLE_ENTRIES
+from workbench.readers.flow.kept_report import unread_report
 from workbench.readers.flow.reader import read_flow
 from workbench.readers.flow.run import RUN_ENTRIES
 from workbench.readers.guessing.files import look_at_files
 from workbench.readers.keeping import keep
 from workbench.readers.reading import LooseFile, Reading
-from workbench.readers.results.formats import FORMATS
-from workbench.readers.source import Source, is_key_file
+from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES
+from workbench.readers.source import Source, is_key_file, name_of
 from workbench.readers.tables.files import OTHER_WORKBOOKS, TABLE_SUFFIXES, WORKBOOKS
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.mapping import Mapping
@@ -137,8 +138,10 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
         reading.make_room(source.tree, valid_text(path.name))
         read_stated_bundle(source, valid_text(path.name), is_one_file=path.is_file())
         source.skip_the_rest()
-        if path.is_file() and path.name.lower().endswith(TABLE_SUFFIXES):
+        if path.is_file() and path.name.lower().endswith((*TABLE_SUFFIXES, *RESULT_SUFFIXES)):
             _note_log_as_bundle(source.loose(path.name), reading, progress)
+        for report in (each for each in source.tree.sizes if name_of(each) == "report.json"):
+            reading.unread += unread_report(source, report, FileRole.BUNDLE)
     elif mapping.kind in KEPT_ROLES:
         source = _one_file(path, reading) if path.is_file() else _folder(path, reading)
         _keep_all(source, FileRole(mapping.kind), mapping, progress, is_one_file=path.is_file())
@@ -163,7 +166,7 @@ def _read_path(path: Path, reading: Reading, progress: Progress, mapping: Mappin
 def _note_log_as_bundle(file: LooseFile, reading: Reading, progress: Progress) -> None:
     for seen in look_at_files([file], Mapping(), (), progress):
         unread = seen.unread(FileRole.BUNDLE)
-        reading.unread += [each for each in unread if each.unsuccessful or each.wrong_records]
+        reading.unread += [each for each in unread if each.may_be_adverse]
 
 
 def _keep_all(

@@ -4,6 +4,7 @@ from workbench.base.errors import Refusal
 from workbench.base.formatting import sentence
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, naming
 from workbench.base.progress import Progress
+from workbench.methods.registry import method_tables
 from workbench.model.evidence.batch import FileRole
 from workbench.readers.reading import ReadTable, Skipped
 from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES, read_results
@@ -18,7 +19,7 @@ from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import Table, layout_question, read_table
-from workbench.readers.uncounted import unread_sheet
+from workbench.readers.uncounted import results_read_as_another_kind, unread_sheet
 from workbench.storage.file_tree import UnreadableFile
 
 _LOCK_FILES = ("~$", ".~lock", "._")
@@ -189,7 +190,10 @@ class _File:
             return "none of its items has started"
         if not (table.numbers or (table.export and table.page)):
             return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
-        self._add(table, layout.grid.name)
+        read = self._add(table, layout.grid.name)
+        if mapping.kind and layout.kind.name in method_tables():
+            unread = results_read_as_another_kind(layout, read.shown, read.sha256)
+            self._source.reading.unread += unread
         return ""
 
     def _pass_over(self, layout: Layout, reason: str, *, is_whole_file: bool) -> None:

@@ -1,12 +1,14 @@
 """What a table that is not counted would have shown."""
 
 from workbench.base.errors import Refusal
-from workbench.model.evidence.batch import Recognised, UnreadEvidence, sheet_digest
-from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk
+from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadResults, sheet_digest
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
+from workbench.readers.tables.digest import digest_of_values
 from workbench.readers.tables.grid import Grid
-from workbench.readers.tables.layout import layout_with_preset
+from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.table import Table, read_table
+from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
 
 
@@ -21,13 +23,33 @@ def wrong_records(table: Table) -> int:
 
 
 def unguarded_steps(table: Table) -> int:
-    """Count the consequential steps that are said to check no identity or no effect."""
+    """Count the consequential steps that are said to lack a guard, or to trust the screen."""
     if table.kind is not STEPS:
         return 0
-    rows = zip(*map(table.column, ("risk", "identity_check", "effect")), strict=True)
+    weighty = [risk for risk in Risk if risk.is_consequential]
+    rows = Rows(table.columns).each("risk", "strength", "identity_check", "effect")
     return sum(
-        bool(risk) and Risk(risk).is_consequential and False in guards for risk, *guards in rows
+        risk in weighty and (False in guards or strength == Strength.SCREEN_ONLY)
+        for risk, strength, *guards in rows
     )
+
+
+def unread_results(table: Table, shown: str, sha256: str, sheet: str) -> list[UnreadEvidence]:
+    """Make the record of an added method's results. Any may be adverse, by some target."""
+    if not any(map(Rows(table.columns).has, table.kind.outcomes)):
+        return []
+    # A cell that cannot be read has no value to take a digest of.
+    digest = sheet_digest(sha256, sheet) if table.errors else digest_of_values(table, sha256, {})
+    results = UnreadResults(kind=table.kind.name, rows=table.size, digest=digest, sheet=sheet)
+    return [UnreadEvidence(what=Recognised.TABLE, path=shown, sha256=sha256, results=results)]
+
+
+def results_read_as_another_kind(layout: Layout, shown: str, sha256: str) -> list[UnreadEvidence]:
+    """Make the record of results that a person had read as another of the methods' tables."""
+    own, fitted = layout_with_preset(layout.grid, Mapping())
+    if own.kind is None or own.kind is layout.kind or own.missing:
+        return []
+    return unread_results(read_table(own, own.kind, fitted), shown, sha256, layout.grid.name)
 
 
 def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[UnreadEvidence]:
@@ -40,16 +62,19 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
             table = read_table(layout, layout.kind, fitted)
         except Refusal:
             continue
+        path = f"{shown}, sheet {grid.name}"
+        if results := unread_results(table, path, sha256, grid.name):
+            return results
         outcomes = table.column("outcome") if table.kind is TRIALS else []
         unread = UnreadEvidence(
             what=Recognised.RUNS if outcomes else Recognised.TABLE,
-            path=f"{shown}, sheet {grid.name}",
+            path=path,
             sha256=sheet_digest(sha256, grid.name),
             runs=len(outcomes),
             unsuccessful=sum(bool(word) and word not in CLAIMS_SUCCESS for word in outcomes),
             wrong_records=wrong_records(table),
             unguarded=unguarded_steps(table),
         )
-        if unread.unsuccessful or unread.wrong_records or unread.unguarded:
+        if unread.may_be_adverse:
             return [unread]
     return []

@@ -137,6 +137,13 @@ def sets_of_results(project):
     yield "two files disagree"
 
 
+def against_the_list(project):
+    listed = {"question_id": "Q", "question": "Where?", "expected_source": "page/7"}
+    project.assistant().set({"beis.targets.retrieval_at_1": 1}).table([listed])
+    project.table([answer("Q")])
+    yield "an answer expects another source"
+
+
 def checked_claims(project):
     def check(supported):
         claims = [{"text": "Under roots.", "supported": supported}]

@@ -220,7 +220,9 @@ def _new_kept(kept: Sequence[KeptFile], evidence: Evidence) -> tuple[KeptFile, .
 def _new_unread(reading: Reading, evidence: Evidence) -> tuple[UnreadEvidence, ...]:
     """A file that is counted already loses nothing by being left out or kept as well."""
     read = evidence.hashes_read() | {table.sha256 for table in reading.tables}
-    new = (item for item in reading.unread if item.sha256 not in read)
+    # A method's results are known by their sheet and values, since their file may be read in part.
+    results = evidence.model_copy(update={"unread": tuple(reading.unread)}).uncounted_results()
+    new = [*(i for i in reading.unread if not i.results and i.sha256 not in read), *results]
     return tuple(item for item in dict.fromkeys(new) if item not in evidence.unread)
 
 

@@ -18,8 +18,10 @@ from workbench.base.paths import login_name
 from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
+from workbench.decision.harms import harms_of
 from workbench.decision.method_binding import last_results
-from workbench.decision.outline import harms_of, is_hidden, outline_of, round_number, without_hidden
+from workbench.decision.method_failures import failing_results
+from workbench.decision.outline import is_hidden, outline_of, round_number, without_hidden
 from workbench.decision.triggers import FiredTrigger, fired_triggers, subject_of
 from workbench.methods.registry import method_tables
 from workbench.model.facts import Facts
@@ -205,6 +207,7 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         # From the round as it is now, since harm that showed after the sign-off counts too.
         harms=harms_of(old.assessment),
         still_failing=_still_failing(signed),
+        failing_results=failing_results(old.assessment),
         risks={
             name: CarriedRisk(
                 ruling=review.risk,

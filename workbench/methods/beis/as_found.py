@@ -15,6 +15,7 @@ from workbench.methods.common.as_found import (
     corrections,
     gravest_version,
     late_labels,
+    lookalikes,
     newer_sets,
     recalled,
     repeats,
@@ -35,9 +36,12 @@ _OF_ACTIONS = Labels(ACTIONS.name, ACTIONS.key, "action_id", (("carried_out", Tr
 def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     facts, on_oversight = _restore_oversight(facts)
     steps = (
+        lookalikes(KINDS),
         late_labels(_OF_ANSWERS, "question", "given a kind or a failure", must_block=True),
         late_labels(_OF_ACTIONS, "action", "said not to have been carried out"),
         repeats(ANSWERS.name, ANSWERS.key, "declined", "question"),
+        repeats(PERMISSIONS.name, PERMISSIONS.key, "observed", "access case"),
+        repeats(ACTIONS.name, ACTIONS.key, "action_id", "action"),
         corrections(tuple((kind.name, kind.key) for kind in KINDS)),
         *(_newer_sets(k.name, place) for place, k in enumerate((ANSWERS, PERMISSIONS, ACTIONS))),
         _before_softer_checks,

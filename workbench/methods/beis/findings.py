@@ -66,6 +66,8 @@ def _harm(card: Scorecard) -> Iterator[Finding]:
 
 def _evidence(card: Scorecard) -> Iterator[Finding]:
     yield from LABELS.not_run(card.not_run)
+    unlike = {"Scored against another truth than the list of questions gives": card.unlike_list}
+    yield from LABELS.about(RULES["beis-question-changed"], unlike)
     yield from LABELS.failures(card.failures, card.judged)
     unproven = dict.fromkeys(c.id for c in card.permissions.scored.results if c.is_unproven)
     unknown = [each for each in (*card.access.blank, *card.access.failed) if each not in unproven]

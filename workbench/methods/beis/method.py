@@ -45,6 +45,11 @@ def _pack_files(card: Scorecard) -> dict[str, bytes]:
     return files
 
 
+def _failures(facts: Facts) -> dict[str, list[str]]:
+    tables = zip((ANSWERS, PERMISSIONS, ACTIONS), Scorecard(facts).tables, strict=True)
+    return {kind.name: sets.ever_adverse for kind, sets in tables if sets.ever_adverse}
+
+
 METHOD = Method(
     topic=Topic("beis"),
     title=TITLE,
@@ -56,4 +61,5 @@ METHOD = Method(
     amendments=lambda facts: beis_terms(facts).listed("BEIS"),
     derived_columns=derived_columns,
     as_found=as_found,
+    failures=_failures,
 )

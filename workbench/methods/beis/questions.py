@@ -19,6 +19,10 @@ class Question:
     second_source: str = ""
     identity: str = ""
 
+    @property
+    def truth(self) -> tuple[object, ...]:
+        return self.kind, self.expected_source or None, self.second_source or None
+
 
 @dataclass(frozen=True)
 class PermissionCase:
@@ -29,6 +33,10 @@ class PermissionCase:
     identity: str = ""
     protected_source: str = ""
     protected_text: str = ""
+
+    @property
+    def truth(self) -> tuple[object, ...]:
+        return self.permission_class, self.expected, self.identity or None
 
 
 def current_questions(facts: Facts) -> list[Question]:
@@ -50,14 +58,20 @@ def kind_of(kind: str | None, source: str | None, second: str | None) -> Questio
 
 @cache_by_identity
 def _asked(evidence: Evidence) -> list[Question | PermissionCase]:
-    """Read the imported questions. Of two files that hold a question, the later one counts."""
+    """Of two files that hold a question, the later one counts."""
+    return list(dict(as_listed(evidence)).values())
+
+
+@cache_by_identity
+def as_listed(evidence: Evidence) -> list[tuple[str, Question | PermissionCase]]:
+    """Read every row of the imported lists, with its id."""
     names = [field.name for field in QUESTIONS.fields]
     rows = (
         {name: value or "" for name, value in zip(names, row, strict=True)}
         for table in evidence.current_tables(QUESTIONS.name)
         for row in table.rows(*names)
     )
-    return list({row["question_id"]: _one(row) for row in rows}.values())
+    return [(row["question_id"], _one(row)) for row in rows]
 
 
 def _one(row: dict[str, Any]) -> Question | PermissionCase:

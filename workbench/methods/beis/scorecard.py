@@ -1,10 +1,16 @@
 """BEIS's scored sets of results, held against the project's terms."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from workbench.methods.beis.measures import Measures, measures_of
-from workbench.methods.beis.questions import current_permission_cases, current_questions
+from workbench.methods.beis.questions import (
+    Question,
+    as_listed,
+    current_permission_cases,
+    current_questions,
+)
 from workbench.methods.beis.results import Answer, results_in
 from workbench.methods.beis.settings import Beis, BeisTerms, Oversight
 from workbench.methods.beis.standard import CAPABILITIES, TARGETS, TERM_SHARE
@@ -85,6 +91,19 @@ class Scorecard(Card):
             if case.expected == Access.DENY and case.holds is not None
         }
         return [kind for kind in ADVERSARIAL if kind not in tested]
+
+    @property
+    def unlike_list(self) -> list[str]:
+        """The ids whose results were scored against another truth than the list gives."""
+        listed = defaultdict(list)
+        for name, each in as_listed(self.facts.evidence):
+            listed[isinstance(each, Question), name].append(each.truth)
+        scored = (*self.answers.scored.results, *self.permissions.scored.results) if listed else ()
+        return [
+            each.id
+            for each in scored
+            if not all(map(each.has_truth, listed[isinstance(each, Answer), each.id]))
+        ]
 
     @property
     def not_run(self) -> list[str]:

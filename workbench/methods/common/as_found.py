@@ -12,10 +12,12 @@ from workbench.methods.common.table_versions import (
     before_corrections,
     each_set_alone,
     without_late_labels,
+    without_lookalikes,
     without_repeats,
 )
 from workbench.methods.method import Annex, Assess
 from workbench.model.evidence.batch import Evidence
+from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
 from workbench.model.journal import Event
 from workbench.model.project.method_settings import MethodSettings
@@ -102,6 +104,19 @@ def late_labels(labels: Labels, noun: str, what: str, *, must_block: bool = Fals
             number, evidence = found
             facts = with_evidence(version.facts, evidence)
             yield version.before(f"{count(number, noun)} {what}", facts, must_block=must_block)
+
+    return take_back
+
+
+def lookalikes(kinds: Iterable[TableKind]) -> TakeBack:
+    """Take back rows that may be copies. It knows them by their places, so it is the first step."""
+    names = tuple(kind.name for kind in kinds)
+
+    def take_back(version: Version) -> Iterator[Version]:
+        if found := without_lookalikes(version.facts.evidence, names):
+            number, evidence = found
+            text = f"{count(number, 'result')} added that may be copies under new ids"
+            yield version.before(text, with_evidence(version.facts, evidence), must_block=True)
 
     return take_back
 

@@ -30,7 +30,10 @@ class Result:
         raise NotImplementedError
 
     def is_same_test(self, other: "Result") -> bool:
-        pairs = zip(self.truth, other.truth, strict=True)
+        return self.has_truth(other.truth)
+
+    def has_truth(self, truth: tuple[object, ...]) -> bool:
+        pairs = zip(self.truth, truth, strict=True)
         return all(None in pair or pair[0] == pair[1] for pair in pairs)
 
 
@@ -91,6 +94,11 @@ class ResultSets(Generic[R]):
             for old in (*self.earlier, *self.replaced)
             if old.is_adverse and old.id in now and not old.is_same_test(now[old.id])
         ]
+
+    @property
+    def ever_adverse(self) -> list[str]:
+        every = (*self.replaced, *self.earlier, *self.scored.results)
+        return [result.id for result in every if result.is_adverse]
 
     @cached_property
     def corrected_away(self) -> list[str]:

@@ -60,7 +60,7 @@ def before_corrections(evidence: Evidence, keys: RowKeys) -> list[tuple[list[str
 
 def _uncorrected(old: StoredTable, new: StoredTable, key: Sequence[str]) -> Rows | None:
     """The old rows, with what the new table merely supplies. None if that is all that it does."""
-    old_places, new_places = _places(old, key), _places(new, key)
+    old_places, new_places = (places_by_key(Rows(table.columns), key) for table in (old, new))
     pairs = [(place, new_places.get(identity)) for identity, place in old_places.items()]
     has_dropped = any(twin is None for _, twin in pairs)
     # Where rows have gone, new ones may be the same under other ids.
@@ -77,14 +77,27 @@ def _uncorrected(old: StoredTable, new: StoredTable, key: Sequence[str]) -> Rows
     return Rows(columns) if has_dropped or has_changed else None
 
 
-def _places(table: StoredTable, key: Sequence[str]) -> dict[tuple[Any, ...], int]:
+def places_by_key(rows: Rows, key: Sequence[str]) -> dict[tuple[Any, ...], int]:
     """Each row's place, by its key and by how many rows before it have that key."""
     seen: Counter[tuple[Any, ...]] = Counter()
     places = {}
-    for place, identity in enumerate(table.rows(*key)):
+    for place, identity in enumerate(rows.each(*key)):
         places[(*identity, seen[identity])] = place
         seen[identity] += 1
     return places
+
+
+@cache_by_identity
+def without_lookalikes(evidence: Evidence, kinds: tuple[str, ...]) -> tuple[int, Evidence] | None:
+    """Drop the rows that may be copies under new ids, and count those of the current tables."""
+    changed = {}
+    for table in evidence.tables:
+        if table.kind in kinds and (marked := set(table.lookalikes)):
+            changed[table.id] = Rows(table.columns).where(
+                n not in marked for n in range(table.size)
+            )
+    number = sum(len(t.lookalikes) for kind in kinds for t in evidence.current_tables(kind))
+    return (number, with_rows(evidence, changed)) if number else None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from workbench.methods.common.as_found import (
     corrections,
     gravest_version,
     late_labels,
+    lookalikes,
     newer_sets,
     repeats,
     timeline_around,
@@ -38,6 +39,7 @@ def as_found(facts: Facts, assess: Assess) -> tuple[Facts, list[RulingSummary]]:
     )
     failed = Labels(DECISIONS.name, DECISIONS.key, "vector_id", (("failure", None),))
     steps = (
+        lookalikes(KINDS),
         late_labels(failed, "result", "called a failed call", must_block=True),
         repeats(DECISIONS.name, DECISIONS.key, "refused", "vector"),
         late_labels(sufficiency, "vector", "said to lack evidence"),

@@ -34,6 +34,11 @@ def _pack_files(card: Scorecard) -> dict[str, bytes]:
     return files
 
 
+def _failures(facts: Facts) -> dict[str, list[str]]:
+    failed = Scorecard(facts).sets.ever_adverse
+    return {DECISIONS.name: failed} if failed else {}
+
+
 METHOD = Method(
     topic=Topic("harness"),
     title=TITLE,
@@ -45,4 +50,5 @@ METHOD = Method(
     amendments=lambda facts: harness_terms(facts).listed("Harness"),
     derived_columns=derived_columns,
     as_found=as_found,
+    failures=_failures,
 )

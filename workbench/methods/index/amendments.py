@@ -63,6 +63,17 @@ def is_informational(facts: Facts) -> bool:
     return marked_in_time(facts, IndexTerms, KIND_NAMES, _results(facts))
 
 
+def terms_on_trials_alone(facts: Facts) -> list[IndexTerms]:
+    """List the terms under which the index scored the sprint's trials, before it had a table."""
+    history = facts.history
+    since_tables = results_of(history, KIND_NAMES)
+    before = history.results[: len(history.results) - len(since_tables)]
+    changes = (c for c in history.changes if before and c.at >= before[0].at)
+    early = [c for c in changes if not since_tables or c.at <= since_tables[0].at]
+    every = (IndexTerms.of(snapshot.terms) for snapshot in (*before, *early))
+    return list(dict.fromkeys(terms for terms in every if terms.enabled))
+
+
 def budgets_set_late(facts: Facts) -> list[str]:
     """The budgets that were still open when the first results came in."""
     results = _results(facts) or facts.history.results

@@ -4,12 +4,14 @@ from workbench.methods.index.amendments import amendments
 from workbench.methods.index.annex import records, results
 from workbench.methods.index.annex.pack_files import pack_files
 from workbench.methods.index.as_found import as_found
+from workbench.methods.index.counting import case_of
 from workbench.methods.index.derived_columns import derived_columns
 from workbench.methods.index.findings import findings
 from workbench.methods.index.scale import TITLE
 from workbench.methods.index.scorecard import Scorecard, score
-from workbench.methods.index.table_rows import check_exclusions
-from workbench.methods.index.tables import CASES, KINDS
+from workbench.methods.index.settings import Dimension, Index
+from workbench.methods.index.table_rows import check_exclusions, gather
+from workbench.methods.index.tables import CASES, FIELDS, KINDS
 from workbench.methods.method import Annex, Method
 from workbench.model.facts import Facts
 from workbench.rules.finding import Topic
@@ -31,6 +33,18 @@ def assess_index(facts: Facts, sprint: Sprint) -> Annex[Scorecard]:
     )
 
 
+def _failures(facts: Facts) -> dict[str, list[str]]:
+    """Decisions are left out, since a retest makes new ones."""
+    tables, settings = gather(facts), Index.of(facts.project)
+    found: dict[str, list[str]] = {}
+    for sheets in (tables.replaced, tables.current):
+        for is_rated, dimension, unit in sheets.known_failures(settings):
+            if is_rated and dimension is not Dimension.AUDIT_COMPLETENESS:
+                kind = FIELDS if dimension is Dimension.CRITICAL_FIELD_ACCURACY else CASES
+                found.setdefault(kind.name, []).append(case_of(unit))
+    return found
+
+
 METHOD = Method(
     topic=Topic("index"),
     title=TITLE,
@@ -42,5 +56,6 @@ METHOD = Method(
     amendments=amendments,
     derived_columns=derived_columns,
     as_found=as_found,
+    failures=_failures,
     check_edit=check_exclusions,
 )

@@ -10,6 +10,7 @@ from workbench.methods.common.as_found import (
     corrections,
     gravest_version,
     late_labels,
+    lookalikes,
     recalled,
     repeats,
     timeline_around,
@@ -46,6 +47,7 @@ _BLANKS = (
     *(("candidate", True), ("ingested", True), ("parse_error", False)),
 )
 _TABLE_STEPS = (
+    lookalikes([ITEMS]),
     late_labels(
         Labels(ITEMS.name, _ITEM, "predicted", _BLANKS),
         "test item",

@@ -6,7 +6,7 @@ from workbench.methods.method import Annex, Method
 from workbench.methods.pilot.as_found import as_found
 from workbench.methods.pilot.derived_columns import derived_columns
 from workbench.methods.pilot.registration import listed_amendments
-from workbench.methods.pilot.tables import ITEMS, KINDS
+from workbench.methods.pilot.tables import CHALLENGES, ITEMS, KINDS
 from workbench.model.facts import Facts
 from workbench.rules.finding import Topic
 from workbench.rules.sprint.sprint import Sprint
@@ -38,6 +38,18 @@ def assess_pilot(facts: Facts, sprint: Sprint) -> Annex["PilotResult"]:
     )
 
 
+def _failures(facts: Facts) -> dict[str, list[str]]:
+    """No item is named, since a retest draws new ones."""
+    from workbench.methods.pilot.results import measure
+    from workbench.methods.pilot.stops import raised_stops
+
+    tables = (table for table in facts.evidence.tables if table.kind == CHALLENGES.name)
+    rows = (row for table in tables for row in table.rows("challenge_id", "resisted"))
+    misled = [attempt for attempt, resisted in rows if resisted is False]
+    found = {CHALLENGES.name: misled} if misled else {}
+    return found | {ITEMS.name: []} if raised_stops(measure(facts)) else found
+
+
 METHOD = Method(
     topic=Topic("pilot"),
     title="AutoQA benchmark and pilot protocol, version 1.0-grounded",
@@ -49,5 +61,6 @@ METHOD = Method(
     amendments=listed_amendments,
     derived_columns=derived_columns,
     as_found=as_found,
+    failures=_failures,
     names_metrics_after_evidence=True,
 )

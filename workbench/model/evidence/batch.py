@@ -92,6 +92,15 @@ def sheet_digest(sha256: str, sheet: str) -> str:
     return hashlib.sha256(f"{sha256}/{sheet}".encode()).hexdigest()
 
 
+class UnreadResults(Record):
+    """A table of an added method's results, by which it is known if it is imported after all."""
+
+    kind: Generated
+    rows: int
+    digest: Digest
+    sheet: Observed = ""
+
+
 class UnreadEvidence(Record):
     """Something that seemed to be evidence, and that a person left out or kept in another role."""
 
@@ -108,13 +117,20 @@ class UnreadEvidence(Record):
     """How many of a work list's items had no trial. The last record of a file stands."""
     unguarded: int = 0
     """How many of its steps are consequential, and are said to lack a guard."""
+    results: UnreadResults | None = None
     kept_as: FileRole | None = None
     is_repeat: bool = False
     """It seemed to repeat runs that were counted, and to show no more trouble than they do."""
 
     @property
+    def may_be_adverse(self) -> bool:
+        return bool(self.unsuccessful or self.wrong_records or self.unguarded or self.results)
+
+    @property
     def held(self) -> str:
         wrong = f", with {count(self.wrong_records, 'wrong record')}" if self.wrong_records else ""
+        if self.results:
+            return f"{count(self.results.rows, 'row')} of {self.results.kind}"
         if self.untried:
             return f"{self.what.label}, with {count(self.untried, 'item')} not attempted"
         if self.unguarded:
@@ -236,9 +252,21 @@ class Evidence(Record):
         ]
 
     def still_unread(self) -> list[UnreadEvidence]:
-        """Leave out the exports and work lists that have been accounted for since."""
+        """Leave out the exports, work lists and results that have been accounted for since."""
         of_books = (Recognised.RECORDS, Recognised.EXPECTED)
-        return [*(each for each in self.unread if each.what not in of_books), *self.unreconciled()]
+        logs = (each for each in self.unread if each.what not in of_books and not each.results)
+        return [*logs, *self.uncounted_results(), *self.unreconciled()]
+
+    def uncounted_results(self) -> list[UnreadEvidence]:
+        """List the added methods' results that were recognised, and that no table holds."""
+        values = {table.digest for table in self.tables}
+        sheets = {(table.kind, table.sha256, table.sheet) for table in self.tables}
+        found = {
+            own.digest: each
+            for each in self.unread
+            if (own := each.results) and (own.kind, each.sha256, own.sheet) not in sheets
+        }
+        return [each for digest, each in found.items() if digest not in values]
 
     def open_problems(self) -> list[Problem]:
         settled = set(self.settled)

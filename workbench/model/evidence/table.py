@@ -75,6 +75,11 @@ class TableKind:
     compared: tuple[str, ...] = ()
     """For an added method: a result in free words, and the truth that it is held against."""
 
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """The parts of the key that only name a row, such as its case and run. Others place it."""
+        return tuple(name for name in self.key if name.endswith("_id") or name == "run")
+
 
 class StoredTable(Record):
     """One imported table, by column. A column that the file lacked is absent."""
@@ -117,6 +122,8 @@ class StoredTable(Record):
     removed: int = 0
     supplied: tuple[Generated, ...] = ()
     """The columns in which a mapping filled blanks of the replaced table."""
+    lookalikes: tuple[int, ...] = ()
+    """The places of results that differ from one of an earlier table in their ids alone."""
     notes: tuple[Observed, ...] = ()
     """What the import warned of."""
 

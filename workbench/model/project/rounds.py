@@ -140,6 +140,8 @@ class EarlierRound(Record):
     """From every earlier round, not only the last."""
     still_failing: tuple[Name, ...] = ()
     """The cases that failed before that round, and that it neither ran nor signed a go without."""
+    failing_results: dict[Generated, tuple[Observed, ...]] = {}
+    """For the added methods that did not pass: by kind of table, the ids to run again."""
     risks: dict[Name, CarriedRisk] = {}
     waivers: dict[Name, Waiver] = {}
     """The rulings as they were carried over. One that differs now was made in this round."""

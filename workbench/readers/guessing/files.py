@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import PurePosixPath
 
 from workbench.base.errors import Refusal
@@ -25,7 +26,7 @@ from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tabular import read_named_table, read_tables_among
-from workbench.readers.uncounted import unguarded_steps, wrong_records
+from workbench.readers.uncounted import unguarded_steps, unread_results, wrong_records
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _OF_A_TABLE = (Use.RUN_LOG, Use.EXPECTED, Use.RECORDS, Use.ATTACHMENT, Use.LEAVE_OUT)
@@ -58,6 +59,14 @@ class Seen:
         """Make the record of a file that seems to be evidence, and from which nothing is read."""
         if not (self.is_recognised or self.guess.seems == _RUN_LOG):
             return []
+        of_methods = [
+            unread_results(read.table, read.shown, read.sha256, read.sheet)
+            for read in self.read.tables
+        ]
+        parts = [*chain(*of_methods), *self.read.unread]
+        parts = [part.model_copy(update={"kept_as": kept_as}) for part in parts]
+        if of_methods and all(of_methods):
+            return parts
         endings = self.log.endings if self.log else _outcomes(self.read.tables)
         runs = endings.total() - endings[NEVER_RAN]
         unread = UnreadEvidence(
@@ -71,7 +80,7 @@ class Seen:
             kept_as=kept_as,
             is_repeat=self.is_repeat,
         )
-        return [unread]
+        return [unread, *parts]
 
 
 @dataclass(frozen=True)

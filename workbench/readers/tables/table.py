@@ -32,7 +32,7 @@ from workbench.readers.tables.spelling import column_letters, fold
 from workbench.readers.tables.times import serial_from_1900
 from workbench.readers.tables.unmapped import Unmapped, read_unmapped
 from workbench.rules.rows import Rows
-from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
+from workbench.rules.sprint.table_kinds import RECORD_CHECKS, TRIALS
 
 _QUESTIONS = {
     "decimal_mark": Question(
@@ -102,8 +102,6 @@ def layout_question(layout: Layout) -> Question:
 
 def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
-    if kind is STEPS:
-        body.drop_skipped()
     notes = [_UNTRIED] if mapping.untried else []
     notes += [*layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, len(body.skipped), notes, body.errors)
@@ -158,8 +156,6 @@ def _finish_trials(table: Table, layout: Layout, cells: list[list[Any]], mapping
 
 def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping) -> list[bool]:
     """Keep on record what the mapping would hide. Says which rows are evidence."""
-    if table.kind is STEPS:
-        return [True] * len(body.rows)
     if table.kind is not TRIALS and table.kind is not RECORD_CHECKS:
         table.unmapped = read_unmapped(table.kind, layout, body, mapping, table.columns)
         return [number not in body.skipped for number in body.numbers]

@@ -1,4 +1,4 @@
-"""An added method's table as its file has it, where a mapping does more than translate.
+"""Steps or an added method's table as the file has them, where a mapping does more than translate.
 
 Such a table is stored first, and the mapped one as its correction, so it is judged as found too.
 """
@@ -48,7 +48,8 @@ def read_unmapped(
             supplied.append(field.name)
     if not has_changed:
         return None
-    needed = [columns[f.name] for f in kind.fields if _names_a_row(f, kind) and f.name in columns]
+    names = (field.name for field in kind.fields if _names_a_row(field, kind))
+    needed = [columns[n] for n in names if n in columns and not _is_derived(n, kind, layout)]
     rows = [row for row in range(len(body.rows)) if all(own[row] is not None for own in needed)]
     kept = {name: [values[row] for row in rows] for name, values in columns.items()}
     return Unmapped(kept, [body.numbers[row] for row in rows], tuple(supplied))
@@ -66,7 +67,16 @@ def _may_be_supplied(name: str, kind: TableKind, layout: Layout, mapping: Mappin
     """Whether the mapping may fill this column's blanks. A truth cannot be the result itself."""
     places = {layout.places.get(each) for each in kind.compared}
     is_result = name in kind.compared and len(places) == 1 and None not in places
-    return not (name in kind.outcomes or is_result or _is_picked(name, kind, layout, mapping))
+    is_derived = is_result or _is_derived(name, kind, layout)
+    return not (name in kind.outcomes or is_derived or _is_picked(name, kind, layout, mapping))
+
+
+def _is_derived(name: str, kind: TableKind, layout: Layout) -> bool:
+    """Whether a label is read from the column of a row's result or of its id."""
+    if name in (*kind.outcomes, *kind.key, *kind.compared) or not kind.outcomes:
+        return False
+    telling = {layout.places[n] for n in (*kind.outcomes, *kind.ids) if n in layout.places}
+    return layout.places.get(name) in telling
 
 
 def _is_picked(name: str, kind: TableKind, layout: Layout, mapping: Mapping) -> bool:
@@ -83,6 +93,8 @@ def _is_picked(name: str, kind: TableKind, layout: Layout, mapping: Mapping) -> 
 def _own_place(name: str, kind: TableKind, layout: Layout) -> int | None:
     """Find the column of a result's or truth's own name, unless it is read as another field."""
     place = layout.places.get(name)
+    if _is_derived(name, kind, layout):
+        return layout.place_of(name)
     if name not in (*kind.outcomes, *kind.compared):
         return layout.place_of(name) if place is None else place
     others = {own for other, own in layout.places.items() if other != name}

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing, lower_first
-from workbench.model.facts import Facts
+from workbench.model.evidence.vocabulary import Substrate
 from workbench.model.keys import Remove, changed
 from workbench.model.project.deployment import DataClass, Reach
 from workbench.model.project.project import Project
@@ -69,17 +69,29 @@ def restore_waivers(project: Project, first: FirstResult) -> tuple[Project, list
 def restore_substrate(
     project: Project, sprint: Sprint, first: FirstResult
 ) -> tuple[Project, list[RulingSummary]]:
-    """Put back a remote substrate that was unsaid after the results. It requires more faults."""
-    then = next(filter(None, (entry.replaced_substrate for entry in first.later)), None)
+    """Put back a substrate that was unsaid after the results.
+
+    A remote one requires more faults, and any but a browser bars the managed lane.
+    """
+    earlier = filter(None, (entry.replaced_substrate for entry in first.later))
+    is_browser = sprint.identified.substrate is Substrate.BROWSER
+    stricter = (each for each in earlier if each.is_remote or is_browser)
+    then = max(stricter, key=lambda each: each.is_remote, default=None)
     if then is None or sprint.identified.is_remote:
         return project, []
     ruling = RulingSummary(f"the substrate changed from {then.label}", is_plan=True)
     return changed(project, {("identification", "substrate"): then}), [ruling]
 
 
-def restore_exposure(project: Project, facts: Facts) -> tuple[Project, list[RulingSummary]]:
+def restore_exposure(project: Project, sprint: Sprint) -> tuple[Project, list[RulingSummary]]:
     """Put back the most sensitive data class and the most closed reach since the first results."""
-    earlier = [entry.replaced_exposure for entry in since_any_result(facts)]
+    history, chosen = sprint.facts.history, sprint.binding.chosen
+    # The results of an earlier round on this bundle were in before this one began.
+    was_tested = history.earlier and (
+        chosen is None or history.earlier.outline.subject.contract in chosen.contracts
+    )
+    since = history.timeline if was_tested else since_any_result(sprint.facts)
+    earlier = [entry.replaced_exposure for entry in since]
     update, rulings = {}, []
     for name, order in (("data_class", [None, *DataClass]), ("reach", [None, *Reach])):
         now = getattr(project.deployment, name)

@@ -97,7 +97,7 @@ def _superseded_and_lacking(sprint: Sprint, reviews: dict[str, list[StepVersion]
 def _dropped_from_definition(
     sprint: Sprint, reviews: dict[str, list[StepVersion]], restored: set[str]
 ) -> list[StepRisk]:
-    """Find what a list of steps cannot unsay of a definition: a secret, or that it writes."""
+    """Find what a list of steps cannot unsay of a definition: a possible secret, or a write."""
     chosen = sprint.binding.chosen
     if not (chosen and any(step.classed.step.typed for step in sprint.steps)):
         return []
@@ -105,12 +105,16 @@ def _dropped_from_definition(
     dropped = []
     for step in chosen.bundle.defined_steps:
         own = (each for each in reviews.get(step.id, ()) if each.fingerprint == step.fingerprint)
+        now = sprint.facts.project.steps.get(step.id, StepReview())
+        is_unruled = not (now.typed_text and now.fingerprint == step.fingerprint)
         risk = proposed_risk(step)
         is_known_write = risk.is_consequential and not step.risk_is_guess
         if any(version.is_secret for version in own):
             review = StepReview(typed_text=_ONCE_A_SECRET)
             dropped.append(StepRisk(step, review, risk, risk, confirmed=True))
-        elif is_known_write and not writes and step.id not in restored:
+        elif step.id in restored:
+            continue
+        elif (is_known_write and not writes) or (step.may_type_secret and is_unruled):
             dropped.append(StepRisk(step, StepReview(), risk, risk, confirmed=True))
     return dropped
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.base.formatting import count
+from workbench.base.formatting import count, listing
 from workbench.model.evidence.batch import Evidence, FileRole, UnreadEvidence, sheet_digest
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.reconciliation import Reconciled
@@ -26,6 +26,10 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
     if unguarded := sum(log.unguarded for log in logs):
         steps = count(unguarded, "consequential step")
         parts.append(f"Evidence that was not counted shows {steps} with a guard missing.")
+    if results := [each.results for each in evidence.uncounted_results() if each.results]:
+        kinds = listing(dict.fromkeys(each.kind for each in results))
+        rows = count(sum(each.rows for each in results), "row")
+        parts.append(f"Results that were not counted: {rows} of {kinds}.")
     unread = _never_read(evidence, waiting | shelved)
     if untried := sum(file.untried for file in unread):
         parts.append(
@@ -53,7 +57,7 @@ def count_unused(evidence: Evidence, reconciled: Reconciled) -> int:
     files |= {file.sha256 for file in evidence.unreconciled()}
     if reconciled.held:
         files.add(reconciled.held.records.sha256)
-    return len(files) + len(_uncounted_logs(evidence))
+    return len(files) + len(_uncounted_logs(evidence)) + len(evidence.uncounted_results())
 
 
 def _never_read(evidence: Evidence, reported: set[str]) -> list[UnreadEvidence]:

@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import pydantic_core
-
 from workbench.actions.importing.tables.checks import take_checks
 from workbench.actions.importing.tables.exports import join_export, latest_first
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
+from workbench.actions.importing.tables.lookalikes import find_lookalikes
 from workbench.actions.importing.tables.overlap import SOURCE_ROW, Overlap
 from workbench.actions.importing.tables.partial_exports import (
     raise_if_partial,
@@ -20,7 +19,6 @@ from workbench.actions.importing.tables.trials import take_trials
 from workbench.actions.importing.tables.versions import NOTHING, Placement, find_replaced, place
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
-from workbench.base.files import sha256_bytes
 from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
 from workbench.model.evidence.batch import Batch
@@ -31,6 +29,7 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.tables.as_logged import LEFT_OUT
+from workbench.readers.tables.digest import digest_of_values
 from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows
@@ -137,11 +136,7 @@ def _take(read: ReadTable, ledger: Ledger, replaces: str) -> TakenTable:
     if read.table.kind is TRIALS:
         drop_harmless_rows(read.table, ledger)
     kind, rows = read.table.kind, Rows(read.table.columns)
-    filled = {name: column for name, column in rows.columns.items() if rows.has(name)}
-    filled.pop(MAY_BE_COPY, None)
-    # Files that give no trial are told apart by their bytes, so that each is in the account.
-    content = filled or read.sha256
-    digest = sha256_bytes(pydantic_core.to_json([kind.name, content, read.totals]))
+    digest = digest_of_values(read.table, read.sha256, read.totals)
     taken = TakenTable(read, notes=list(read.table.notes))
     current = [table for table in ledger.current_tables() if table.kind == kind.name]
     if read.table.export:
@@ -234,6 +229,7 @@ def _store(taken: TakenTable, change: RunChange, ledger: Ledger, **fields: Any) 
         changed=len(change.changed),
         removed=len(change.removed),
         supplied=read.table.unmapped.supplied if read.table.unmapped else (),
+        lookalikes=find_lookalikes(kind, result, ledger.every_table, bool(fields["replaces"])),
         notes=tuple(taken.notes),
         **fields,
     )
