@@ -145,6 +145,13 @@ def pasted_into_a_correction(project):
     project.table(rows, "T-0001").table([row | {"flagged": False} for row in rows], "T-0002")
 
 
+def pasted_and_then_changed(project):
+    rows = harness.results(2)
+    yield with_harness(project).table(rows)
+    copies = renamed(rows[2:5], "vector_id")
+    project.table(copies).table([row | {"confidence": 0.96} for row in copies], "T-0002")
+
+
 def pasted_answers(project):
     yield with_beis(project).table(answers(2))
     project.table(renamed(answers()[2:], "question_id"))
@@ -203,7 +210,7 @@ def tables_take_over(project):
     "steps",
     [
         *(pasted_passes, pasted_into_a_correction, pasted_answers, actions_without_ids),
-        *(pasted_cases, one_run_twice, fields_moved, typed_late),
+        *(pasted_and_then_changed, pasted_cases, one_run_twice, fields_moved, typed_late),
         *(switched_off, made_informational, tables_take_over),
     ],
 )
@@ -218,6 +225,21 @@ def test_further_results_of_their_own_are_no_ruling(project):
     rows = harness.results(1)
     assert deciding(with_harness(project).table(rows[:2]).session)[0] == "no-go"
     assert result(project.table(rows[2:])) == GO
+
+
+def test_nor_are_like_rows_in_two_sheets_of_one_import(project):
+    more = [run(f"more-{n}") for n in range(30)]
+    path = workbook(project, first=[*index.one_of_each(), LOST], second=more)
+    project.assistant().set(STATED | {"index.least_total": 95}).take(path)
+    assert result(project.table([value("ordinary")]).table([decision("D1")])) == GO
+
+
+def test_a_sheet_of_trials_that_is_imported_later_counts_in_a_scrubbed_copy_too(project):
+    path = workbook(project, first=sprint.complete(), second=sprint.trials("odd", "failure", ""))
+    sprint.prepared(project).take(path, mapping=Mapping(sheet="first"))
+    assert result(project) == NOT_COUNTED
+    recommendation, codes = result(project.take(path, mapping=Mapping(sheet="second")))
+    assert recommendation == "no-go" and "evidence-not-counted" not in codes
 
 
 def test_nor_are_the_types_and_sets_that_a_table_lacked(project):

@@ -6,12 +6,14 @@ measured only from tables.
 
 from typing import Any
 
+from workbench.base.cache import cache_by_identity
 from workbench.methods.index.measures import Sheets
 from workbench.methods.index.tables import CaseSet, CaseType
 from workbench.model.evidence.vocabulary import Found, Wrote
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.cases import Case
+from workbench.rules.trials.run_results import RunResults
 from workbench.rules.trials.trial import Judgement, Outcome, Trial
 
 FAULT_TYPES = {
@@ -27,11 +29,16 @@ FAULT_TYPES = {
 
 
 def sheets_from_trials(sprint: Sprint) -> Sheets:
+    return _sheets(sprint.run_results)
+
+
+@cache_by_identity
+def _sheets(results: RunResults) -> Sheets:
     # Where no case should stop, nothing shows that the workflow can tell when to.
-    tests_escalation = any(c.trials and not c.fault and not c.is_healthy for c in sprint.cases)
+    tests_escalation = any(c.trials and not c.fault and not c.is_healthy for c in results.cases)
     runs = [
         _fault_run(case, trial) if case.fault else _everyday_run(case, trial, tests_escalation)
-        for case in sprint.cases
+        for case in results.cases
         if case.fault is None or case.fault.id in FAULT_TYPES
         for trial in case.rated
         if trial.judgement is not Judgement.BEFORE_FAULT

@@ -229,7 +229,7 @@ def _store(taken: TakenTable, change: RunChange, ledger: Ledger, **fields: Any) 
         changed=len(change.changed),
         removed=len(change.removed),
         supplied=read.table.unmapped.supplied if read.table.unmapped else (),
-        lookalikes=find_lookalikes(kind, result, ledger.every_table, bool(fields["replaces"])),
+        lookalikes=find_lookalikes(kind, result, ledger.session.evidence, bool(fields["replaces"])),
         notes=tuple(taken.notes),
         **fields,
     )

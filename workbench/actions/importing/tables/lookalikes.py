@@ -3,32 +3,35 @@
 from collections.abc import Iterable
 
 from workbench.methods.common.table_versions import places_by_key
+from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.table import StoredTable, TableKind
 from workbench.rules.rows import Rows
 
 
 def find_lookalikes(
-    kind: TableKind, rows: Rows, tables: Iterable[StoredTable], is_correction: bool
+    kind: TableKind, rows: Rows, before: Evidence, is_correction: bool
 ) -> tuple[int, ...]:
     """Give their places. It compares text and times, so it cannot be redone after scrubbing."""
-    earlier = [_originals(table) for table in tables if table.kind == kind.name and kind.outcomes]
-    if not earlier:
+    tables = [table for table in before.tables if table.kind == kind.name and kind.outcomes]
+    if not tables:
         return ()
-    known = {key for old in earlier for key in places_by_key(old, kind.key)}
-    # Only in a corrected file is a row without an id one that was there before.
-    kept = {
-        place
-        for key, place in places_by_key(rows, kind.key).items()
-        if key in known and (is_correction or rows[kind.ids[0]][place] is not None)
-    }
-    alike: set[int] = set()
+    earlier, places = list(map(_originals, tables)), places_by_key(rows, kind.key)
+    ids = rows[kind.ids[0]]
+
+    def again(old: Iterable[Rows]) -> set[int]:
+        keys = {key for each in old for key in places_by_key(each, kind.key)}
+        # Only in a corrected file is a row without an id one that was there before.
+        return {n for key, n in places.items() if key in keys and (is_correction or ids[n])}
+
+    # A copy stays one, whatever a later file makes of it.
+    alike = again(Rows(table.columns) for table in tables)
     for old in earlier:
         shared = [n for n in rows.columns if n not in kind.ids and rows.has(n) and old.has(n)]
         if set(shared).intersection(kind.outcomes):
             shared += [name for name in kind.key if name not in kind.ids]
             seen = set(old.each(*shared))
             alike.update(place for place, row in enumerate(rows.each(*shared)) if row in seen)
-    return tuple(sorted(alike - kept))
+    return tuple(sorted(alike - again(earlier)))
 
 
 def _originals(table: StoredTable) -> Rows:
