@@ -278,7 +278,10 @@ def test_a_corrected_check_follows_its_bundle(planned, tmp_path, version, result
         assert deciding(later) == result
 
 
-@pytest.mark.parametrize(("version", "result"), [(1, IMPROVED), (2, GO)])
+LACKED_IT = (IMPROVED[0], {*IMPROVED[1], "earlier-adverse-results"})
+
+
+@pytest.mark.parametrize(("version", "result"), [(1, LACKED_IT), (2, GO)])
 def test_only_a_new_bundle_gains_a_guard_in_a_new_round(session, tmp_path, version, result):
     give_trials(plan(session, identity="no"), timed(HONEST, "2026-03-01"))
     with next_round(session, tmp_path / "next") as later:

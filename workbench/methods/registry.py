@@ -6,6 +6,7 @@ from workbench.methods import REGISTRY
 from workbench.methods.common.table_rows import tables_of
 from workbench.methods.common.table_versions import with_rows
 from workbench.methods.method import Method
+from workbench.model.evidence.batch import Evidence, sheet_digest
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
 from workbench.rules.sprint.assistant import MethodInputs
@@ -39,8 +40,21 @@ def before_scrubbing(facts: Facts) -> Facts:
         # Placeholders would not match these ids to the tables' own.
         earlier = history.earlier.model_copy(update={"failing_results": not_run_again(facts)})
         history = history.model_copy(update={"earlier": earlier})
-    evidence = with_rows(facts.evidence, rows)
+    evidence = _with_sheets_resolved(with_rows(facts.evidence, rows))
     return facts.model_copy(update={"evidence": evidence, "history": history})
+
+
+def _with_sheets_resolved(evidence: Evidence) -> Evidence:
+    """Name by its file each sheet that was passed over and imported since.
+
+    A sheet's digest cannot be made again from a scrubbed hash and name.
+    """
+    files = {sheet_digest(table.sha256, table.sheet): table.sha256 for table in evidence.tables}
+    unread = tuple(
+        each.model_copy(update={"sha256": files.get(each.sha256, each.sha256)})
+        for each in evidence.unread
+    )
+    return evidence.model_copy(update={"unread": unread})
 
 
 def not_run_again(facts: Facts) -> dict[str, tuple[str, ...]]:
