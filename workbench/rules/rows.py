@@ -21,7 +21,8 @@ class Rows:
 
     def has(self, name: str) -> bool:
         """Whether any row has a value in the column."""
-        return any(value is not None for value in self.columns.get(name, ()))
+        column = self.columns.get(name, ())
+        return any(column) or column.count(None) < len(column)
 
     def each(self, *names: str) -> Iterator[tuple[Any, ...]]:
         return zip(*(self[name] for name in names), strict=True)

@@ -32,7 +32,8 @@ from workbench.readers.reconciliation.proposal import (
     propose,
 )
 from workbench.readers.reconciliation.sides import Sides
-from workbench.readers.reconciliation.values import each, written
+from workbench.readers.reconciliation.values import written
+from workbench.readers.tables.grid import each_cell
 from workbench.readers.tables.spelling import fold
 
 
@@ -62,7 +63,10 @@ def _mirrors_work_list(inputs: Inputs) -> bool:
     theirs = {fold(name): cells for name, cells in inputs.records.columns.items()}
     if inputs.trials.is_log or not theirs.keys() <= ours.keys():
         return False
-    return all(each(written, cells) == each(written, ours[name]) for name, cells in theirs.items())
+    return all(
+        each_cell(written, cells) == each_cell(written, ours[name])
+        for name, cells in theirs.items()
+    )
 
 
 def _declined_by_content(

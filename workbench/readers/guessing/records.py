@@ -1,6 +1,6 @@
 """Telling the expected records from the export of the system of record."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing
@@ -48,17 +48,16 @@ def signs_of_records(table: PlainTable, file_name: str) -> Signs:
     return Signs(weight, reasons)
 
 
-def references_shared(table: PlainTable, references: Collection[str]) -> tuple[str, int]:
+def references_shared(table: PlainTable, references: set[str]) -> tuple[str, int]:
     """Find the column that holds many of these references, and how many. They are `as_key`."""
     if not references:
         return "", 0
-    held = {
-        label: sum(key in references for key in set(map(as_key, set(table.texts(label)))))
-        for label in table.labels
-    }
-    label = max(held, key=held.__getitem__)
-    is_enough = held[label] > _SHARED * min(len(references), len(table.rows))
-    return (label, held[label]) if is_enough else ("", 0)
+    best, most = "", int(_SHARED * min(len(references), len(table.rows)))
+    for label in table.labels:
+        texts = set(table.texts(label))
+        if len(texts) > most and (held := len(references & set(map(as_key, texts)))) > most:
+            best, most = label, held
+    return (best, most) if best else ("", 0)
 
 
 def as_key(reference: str) -> str:

@@ -5,7 +5,8 @@ from typing import Any
 
 from workbench.base.code_pages import ANSI_CODE_PAGES
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.values import each, plain
+from workbench.readers.reconciliation.values import plain
+from workbench.readers.tables.grid import each_cell
 from workbench.readers.text import ASSUMED_ENCODING
 
 _CELLS_TO_TRY = 500
@@ -29,7 +30,9 @@ def in_fitting_code_page(sheet: Sheet, column: str, other: Sequence[Any]) -> Seq
         (ASSUMED_ENCODING, *ANSI_CODE_PAGES),
         key=lambda page: sum(plain(_read_in(page, cell)) in known for cell in tried),
     )
-    return cells if best == ASSUMED_ENCODING else each(lambda cell: _read_in(best, cell), cells)
+    return (
+        cells if best == ASSUMED_ENCODING else each_cell(lambda cell: _read_in(best, cell), cells)
+    )
 
 
 def _accented(cells: Sequence[Any]) -> list[str]:

@@ -22,7 +22,6 @@ from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.values import (
     Amount,
     Value,
-    each,
     is_whole,
     kind_of,
     plain,
@@ -30,6 +29,7 @@ from workbench.readers.reconciliation.values import (
     read_values,
     written,
 )
+from workbench.readers.tables.grid import each_cell
 from workbench.readers.tables.spelling import fold
 
 _MONEY_NAME = re.compile(
@@ -205,7 +205,7 @@ def read_field(pair: ColumnPair, expected: Sheet, records: Sheet, form: FileForm
 
 def _texts(sheet: Sheet, column: str, cells: Sequence[Any]) -> list[Value]:
     is_as_read = cells is sheet.cells(column)
-    return list(plain_column(sheet, column) if is_as_read else each(plain, cells))
+    return list(plain_column(sheet, column) if is_as_read else each_cell(plain, cells))
 
 
 def unpadded(value: Value) -> Value:

@@ -14,7 +14,8 @@ from workbench.model.evidence.reconciliation import (
 )
 from workbench.readers.reconciliation.fields import Field, as_amount, unpadded
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.values import each, plain, read_values, written
+from workbench.readers.reconciliation.values import plain, read_values, written
+from workbench.readers.tables.grid import each_cell
 
 Posting = Sequence[int]
 """The rows of one record, by their places in the export."""
@@ -25,7 +26,7 @@ _MANY_VALUES, _FEW_ROWS = 6, 2
 def picked(sheet: Sheet, rule: RowFilter) -> list[bool]:
     wanted = {unpadded(plain(value)) for value in rule.values}
     cells = sheet.cells(rule.column)
-    return each(lambda cell: (unpadded(plain(cell)) in wanted) != rule.excludes, cells)
+    return each_cell(lambda cell: (unpadded(plain(cell)) in wanted) != rule.excludes, cells)
 
 
 def singles_out(sheet: Sheet, rule: RowFilter) -> bool:
@@ -33,7 +34,7 @@ def singles_out(sheet: Sheet, rule: RowFilter) -> bool:
     cells = sheet.cells(rule.column)
     if len(set(cells)) < max(_MANY_VALUES, len(cells) // 2):
         return False
-    rows = Counter(each(lambda cell: unpadded(plain(cell)), cells))
+    rows = Counter(each_cell(lambda cell: unpadded(plain(cell)), cells))
     return any(0 < rows[unpadded(plain(value))] <= _FEW_ROWS for value in rule.values)
 
 
@@ -83,7 +84,7 @@ class Postings:
         if money is None and rules.reversals:
             raise Refusal("A reversal is known by its opposite amount, so compare an amount.")
         self._sums_lines, self._by_sign, self._money = rules.sums_lines, rules.reversals, money
-        self._documents = each(plain, sheet.cells(rules.document)) if rules.document else None
+        self._documents = each_cell(plain, sheet.cells(rules.document)) if rules.document else None
         self._marked = picked(sheet, rules.reversal_mark) if rules.reversal_mark else None
         self.cancelled = 0
 

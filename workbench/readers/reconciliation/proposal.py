@@ -30,8 +30,8 @@ from workbench.readers.reconciliation.items import Key, keys_of, rows_by_key
 from workbench.readers.reconciliation.postings import passing_filters
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.sides import Trials
-from workbench.readers.reconciliation.values import each, kind_of, plain, sample, written
-from workbench.readers.tables.grid import BrokenCell
+from workbench.readers.reconciliation.values import kind_of, plain, sample, written
+from workbench.readers.tables.grid import BrokenCell, each_cell
 from workbench.readers.tables.spelling import fold
 
 _ITEMS_TRIED = 100
@@ -141,7 +141,9 @@ def propose(trials: Trials, expected: Sheet, records: Sheet, form: FileForm) -> 
 def _names(sheet: Sheet) -> dict[str, list[Any]]:
     """Spell each filled column's values as keys."""
     sound = {n: c for n, c in sheet.columns.items() if BrokenCell not in set(map(type, c))}
-    spelled = {n: each(lambda cell: unpadded(plain(cell)), cells) for n, cells in sound.items()}
+    spelled = {
+        n: each_cell(lambda cell: unpadded(plain(cell)), cells) for n, cells in sound.items()
+    }
     return {name: values for name, values in spelled.items() if any(values)}
 
 

@@ -154,12 +154,10 @@ def _header_index(grid: Grid, wanted: set[str]) -> int:
 def _drop_ruled_lines(body: Body) -> None:
     """Drop the rows of dashes and the like with which a printed list is ruled."""
 
-    def is_ruled(row: list[Any]) -> bool:
-        if type(row[0]) is not str or row[0][:1].isalnum():
-            return False
-        return not any(sign.isalnum() for cell in row for sign in cell_text(cell))
+    def has_words(row: list[Any]) -> bool:
+        return any(sign.isalnum() for cell in row for sign in cell_text(cell))
 
-    body.keep([not is_ruled(row) for row in body.rows])
+    body.keep([type(r[0]) is not str or r[0][:1].isalnum() or has_words(r) for r in body.rows])
 
 
 def _drop_totals(body: Body) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, time
@@ -15,7 +15,7 @@ from workbench.model.evidence.reconciliation import FileForm, ValueKind
 from workbench.model.evidence.table import unless_placeholder
 from workbench.readers.comparison import Moment, moments_in, number_in, tidy
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.tables.grid import cell_text
+from workbench.readers.tables.grid import cell_text, each_cell
 from workbench.readers.tables.times import read_time, serial_from_1900
 
 T = TypeVar("T")
@@ -63,18 +63,9 @@ def plain(cell: Any) -> str:
     return text[:-2] if text.endswith(".0") and _WHOLE_AS_FLOAT.fullmatch(text) else text
 
 
-def each(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
-    """Read a column, each distinct cell once."""
-    distinct = dict.fromkeys(cells)
-    if 10 * len(distinct) > 9 * len(cells):  # Quicker than looking each one up.
-        return list(map(read, cells))
-    known = {cell: read(cell) for cell in distinct}
-    return list(map(known.__getitem__, cells))
-
-
 @cache_by_identity
 def plain_column(sheet: Sheet, column: str) -> Sequence[str]:
-    return each(plain, sheet.cells(column))
+    return each_cell(plain, sheet.cells(column))
 
 
 def sample(cells: Sequence[Any]) -> list[Any]:

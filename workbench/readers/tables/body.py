@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import compress
 from operator import itemgetter
+from string import digits
 from typing import Any
 
 from workbench.base.formatting import count, listing
@@ -166,7 +167,11 @@ def _drop_further_headers(body: Body, layout: Layout) -> None:
     place = min(layout.places.values(), default=0)
     cells = [row[place] if place < len(row) else "" for row in body.rows]
     names = set(filter(None, header))
-    suspects = {cell for cell in set(cells) if type(cell) is str and fold(cell) in names}
+    # Most ids end in a digit that no name ends in, and need not be folded.
+    of_ids = tuple(set(digits) - {name[-1] for name in names})
+    words = {cell for cell in cells if type(cell) is str and not cell.endswith(of_ids)}
+    if not (suspects := {cell for cell in words if fold(cell) in names}):
+        return
     repeats, wanted = [], [True] * len(cells)
     for index in compress(range(len(cells)), map(suspects.__contains__, cells)):
         row, number = body.rows[index], body.numbers[index]

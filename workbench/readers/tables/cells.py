@@ -12,11 +12,17 @@ from zoneinfo import ZoneInfo
 
 from workbench.base.formatting import listing
 from workbench.model.evidence.table import FieldType, TableField, Value
-from workbench.readers.tables.grid import BrokenCell, cell_text
+from workbench.readers.tables.grid import BrokenCell, cell_text, often_repeat
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.numbers import read_number, seconds_in
 from workbench.readers.tables.spelling import fold, without_control_codes
-from workbench.readers.tables.times import from_serial, instant, read_time, usual_instant
+from workbench.readers.tables.times import (
+    from_serial,
+    instant,
+    read_time,
+    usual_instant,
+    usual_local_instants,
+)
 
 _YES = ("yes", "y", "true", "t", "1", "ja", "j", "wahr", "oui", "vrai", "sí", "si", "✓", "✔", "✅")
 _NO = ("no", "n", "false", "f", "0", "nein", "falsch", "non", "faux", "nee", "✗", "✘", "❌")
@@ -64,13 +70,8 @@ class Column:
         self._seconds = seconds_in(field.name) if self.is_numeric else None
         self._currency = ""
         self._reader = self._reader_for(field.type)
-        distinct = dict.fromkeys(cells)
-        if 0 in distinct or 1 in distinct:  # As keys of a dictionary, True and 1 are one.
-            cells = _with_truths_apart(cells)
-            distinct = dict.fromkeys(cells)
-        self.cells = cells
-        # Where few cells come twice, reading them again is quicker than looking each one up.
-        self._keys = distinct if 10 * len(distinct) < 9 * len(cells) else None
+        self.cells = cells = _with_truths_apart(cells)
+        self._keys = dict.fromkeys(cells) if often_repeat(cells) else None
         self._read = self._read_all(self._keys or cells)
 
     def values(self, elsewhere: set[str] | None) -> tuple[list[Any], bool]:
@@ -101,8 +102,12 @@ class Column:
 
     def _read_all(self, cells: Iterable[Any]) -> list[Any]:
         if self.field.type is FieldType.TIME and self._zone is UTC and not self._renamed:
-            return [(type(c) is str and usual_instant(c)) or self._read_cell(c) for c in cells]
+            return [(type(c) is str and self._usual_time(c)) or self._read_cell(c) for c in cells]
         return list(map(self._read_cell, cells))
+
+    def _usual_time(self, text: str) -> Any:
+        read = usual_instant(text) or usual_local_instants(text, self._given)
+        return self._choose(read) if type(read) is dict else read
 
     def _read_cell(self, cell: Any) -> Any:
         if type(cell) is str and cell.startswith('="') and cell.endswith('"'):
@@ -203,13 +208,14 @@ class Column:
         if self._given:
             cause = f"does not fit the {self.option.replace('_', ' ')} given ({self._given})"
             return by_answer.get(self._given, BadCell(cause))
-        if len(by_answer) == 1:
+        if len(by_answer) == 1 and by_answer.keys() != self.shown:
             self.shown = by_answer.keys() & (by_answer if self.shown is None else self.shown)
         values = set(by_answer.values())
         return values.pop() if len(values) == 1 else _Either(by_answer)
 
 
 def _with_truths_apart(cells: Sequence[Any]) -> Sequence[Any]:
+    """As keys of a dictionary, True and 1 are one."""
     types = set(map(type, cells))
     if bool in types and types & {int, float}:
         return [cell_text(cell) if isinstance(cell, bool) else cell for cell in cells]

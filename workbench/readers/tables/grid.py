@@ -1,14 +1,17 @@
 """The cells of one sheet, before anything is known about what they mean."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.base.errors import Refusal
 from workbench.base.limits import MAX_CELLS, MAX_ROWS, TOO_MANY_CELLS, TOO_MANY_ROWS, OverLimit
 from workbench.readers.tables.pages import Page
 
+T = TypeVar("T")
 _EXACT_WHOLE_NUMBERS = 1e15
+_FIRST_CELLS = 5_000
 
 
 class NotATable(Refusal):
@@ -56,6 +59,20 @@ def refuse_if_too_long(rows: int) -> None:
 def refuse_if_too_many_cells(cells: int) -> None:
     if cells > MAX_CELLS:
         raise OverLimit(TOO_MANY_CELLS)
+
+
+def often_repeat(cells: Sequence[Any]) -> bool:
+    """Where few cells come twice, reading them again is quicker than looking each one up."""
+    first = cells[:_FIRST_CELLS]
+    return 10 * len(set(first)) < 9 * len(first)
+
+
+def each_cell(read: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
+    """Read a column, each distinct cell once."""
+    if not often_repeat(cells):
+        return list(map(read, cells))
+    known = {cell: read(cell) for cell in dict.fromkeys(cells)}
+    return list(map(known.__getitem__, cells))
 
 
 def cell_text(cell: Any) -> str:

@@ -13,6 +13,9 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _USUAL = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3})?Z?", re.ASCII)
+_USUAL_LOCAL = re.compile(
+    r"(\d\d?[./]\d\d?[./]\d{4}) ([01]?\d|2[0-3])(:[0-5]\d)(:[0-5]\d)?(?: ([AP])M)?", re.ASCII
+)
 _THREE_NUMBERS = re.compile(r"(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})\.?")
 _WORD_OR_NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?|\d{10}(?:\.\d+)?|\d{13}")
@@ -68,6 +71,30 @@ def usual_instant(text: str) -> str | None:
     return (text[:23] + "000+00:00" if has_fraction else text[:19] + "+00:00").replace(" ", "T")
 
 
+def usual_local_instants(text: str, order: str | None) -> str | dict[str, str] | None:
+    """Give what `read_time` does in UTC for 3/2/2026 9:00:00 AM and the like, only faster."""
+    if not (written := _USUAL_LOCAL.fullmatch(text)):
+        return None
+    day, hour, minute, second, half = written.groups()
+    clock = f"T{_two_digit_hours(hour, half)}{minute}{second or ':00'}+00:00"
+    try:
+        days = _iso_days(day, order)
+    except ValueError:
+        return None
+    return days + clock if isinstance(days, str) else {name: d + clock for name, d in days.items()}
+
+
+@cache
+def _two_digit_hours(hour: str, half: str | None) -> str:
+    return f"{_hours(hour, half):02}"
+
+
+@lru_cache(maxsize=1024)
+def _iso_days(text: str, order: str | None) -> str | dict[str, str]:
+    days = _days(text, order)
+    return str(days) if isinstance(days, date) else {name: str(d) for name, d in days.items()}
+
+
 def serial_from_1900(cell: object) -> object:
     """Convert a count of days from 1904 to the usual one. Any other cell stays as it is."""
     return cell + _DAYS_TO_1904 if type(cell) is float and cell <= _SERIAL_DAYS[1] else cell
@@ -108,14 +135,17 @@ def read_time(text: str, zone: tzinfo, order: str | None) -> str | dict[str, str
 
 def _time_of(clock: re.Match[str]) -> time:
     hour, minute, second, part, half, named, sign, zone_hours, zone_minutes = clock.groups()
-    hours = int(hour)
-    if half and hours <= 12:
-        hours = hours % 12 + (12 if half.lower() == "p" else 0)
+    hours = _hours(hour, half)
     zone = UTC if named else None
     if sign:
         offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes or 0))
         zone = timezone(-offset if sign == "-" else offset)
     return time(hours, int(minute), int(second or 0), int((part or "").ljust(6, "0")[:6]), zone)
+
+
+def _hours(hour: str, half: str | None) -> int:
+    hours = int(hour)
+    return hours % 12 + (12 if half in "pP" else 0) if half and hours <= 12 else hours
 
 
 def _year(digits: str) -> int:

@@ -22,7 +22,7 @@ from workbench.readers.tables.body import Body
 from workbench.readers.tables.cells import BadCell, Column
 from workbench.readers.tables.executions import EXECUTION_ID
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
-from workbench.readers.tables.grid import cell_text
+from workbench.readers.tables.grid import cell_text, each_cell
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Executions, Mapping, presets
 from workbench.readers.tables.questions import Choice, Question, RowError
@@ -43,6 +43,12 @@ _ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 _MINUTES_ONLY = re.compile(r"\d\d:\d\d[.,]\d")
 _AMERICAN_TIME = re.compile(r"\d\d?/\d\d?/\d{2,4},? [\d:.]+\s?[AP]M", re.IGNORECASE)
 _TIMES = ("started_at", "ended_at")
+
+
+def _id_in(text: str) -> str | None:
+    """A spreadsheet writes a long id as 1.23E+11, and pandas writes 7 as 7.0."""
+    text = text.removesuffix(".0").casefold()
+    return None if "+" in text and _ROUNDED_NUMBER.fullmatch(text) else text or None
 
 
 @dataclass
@@ -102,23 +108,23 @@ class ExportRows:
         """A field's values, with blanks for the bad cells, which are reported elsewhere."""
         if name not in self._columns:
             return [None] * self._size
-        return [None if type(value) is BadCell else value for value in self._columns[name]]
+        values = self._columns[name]
+        if BadCell not in set(map(type, values)):
+            return values.copy()
+        return [None if type(value) is BadCell else value for value in values]
 
     def _texts(self, place: int | None) -> list[str]:
         if place is None:
             return [""] * self._size
-        texts = map(str.strip, map(cell_text, self._body.column(place)))
-        return list(map(partial(unicodedata.normalize, "NFC"), texts))
+        cells = self._body.column(place)
+        texts = cells if set(map(type, cells)) == {str} else map(cell_text, cells)
+        return list(map(partial(unicodedata.normalize, "NFC"), map(str.strip, texts)))
 
     def _labelled(self, label: str) -> list[str]:
         return self._texts(self._layout.place_of(label) if label else None)
 
     def _ids(self, label: str) -> list[str | None]:
-        """Read ids. A spreadsheet writes a long one as 1.23E+11, and pandas writes 7 as 7.0."""
-        return [
-            None if "+" in text and _ROUNDED_NUMBER.fullmatch(text) else text or None
-            for text in (each.removesuffix(".0").casefold() for each in self._labelled(label))
-        ]
+        return each_cell(_id_in, self._labelled(label))
 
     def _name_executions(self) -> None:
         ids, attempt = self._ids(self._named.id), self._named.attempt
@@ -126,7 +132,7 @@ class ExportRows:
         if attempt and self._layout.place_of(attempt) in trials:
             text = f"The mapping takes ‘{attempt}’ for the attempt, and that column numbers trials."
             self.export.questions.append(Question("columns", text, how="Name another column."))
-        for row, text in enumerate(self._labelled(attempt)):
+        for row, text in enumerate(self._labelled(attempt) if attempt else ()):
             if text.isdecimal() and len(text) < 10 and int(text) > 1:
                 self._column("retries")[row] = int(text) - 1
                 ids[row] = ids[row] and f"{ids[row]}#{int(text)}"
@@ -138,6 +144,8 @@ class ExportRows:
         cut = set()
         for name in filter(self._layout.places.__contains__, _TIMES):
             values, place = self._columns[name], self._layout.places[name]
+            if BadCell not in map(type, values):
+                continue
             for row in (row for row, value in enumerate(values) if type(value) is BadCell):
                 if _MINUTES_ONLY.fullmatch(cell_text(self._body.rows[row][place])):
                     values[row] = None
@@ -299,7 +307,10 @@ class ExportRows:
         columns = [self._ids(name) for name in names if self._layout.place_of(name) is not None]
         if len(columns) == 1:
             return columns[0]
-        return [next(filter(None, cells), None) for cells in zip(*columns, strict=True)]
+        return [
+            next(filter(None, cells)) if any(cells) else None
+            for cells in zip(*columns, strict=True)
+        ]
 
     def _restore_retries(self) -> None:
         for row, text in enumerate(self._tools_own(lambda each: each.columns.get("retries", ""))):
