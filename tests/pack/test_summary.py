@@ -8,7 +8,7 @@ from support.scene import NOON, Scene
 
 from workbench.report.edition import Edition, Signatory
 from workbench.report.layout import lay_out
-from workbench.report.summary import build_summary
+from workbench.report.summary import build_summary, with_report_hash
 
 
 def sha256(path):
@@ -59,7 +59,8 @@ def test_it_stays_two_pages_however_much_there_is_to_say(tmp_path):
     assessment = signed_off(scene.add("verified", "wrong", reference="INV-WORST"))
     signed = {"signatory": Signatory("Name", "f" * 64, False, True), "manifest_sha256": "a" * 64}
     edition = Edition(NOON, raw=True, **signed)
-    summary = build_summary(report_of(assessment, **signed), assessment, edition, "b" * 64)
+    summary = build_summary(report_of(assessment, **signed), assessment, edition)
+    summary = with_report_hash(summary, "b" * 64)
     (tmp_path / "summary.pdf").write_bytes(lay_out(summary, {}, "", tmp_path))
     _, second = pages_of(tmp_path / "summary.pdf")
     assert "INV-WORST" in second

@@ -72,6 +72,6 @@ def test_texts_leave_alike_whether_or_not_their_passages_are_kept():
 def test_the_assessment_is_the_same_file_in_pieces(at_once, monkeypatch):
     monkeypatch.setattr(assessment_file, "_RUNS_AT_ONCE", at_once)
     assessment = Scene().assess()
-    content = assessment_file.assessment_file(assessment)
+    content = b"".join(assessment_file.assessment_file(assessment))
     assert content == pydantic_core.to_json(to_json(assessment), indent=2) + b"\n"
     assert len(json.loads(content)["runs"]) > 4

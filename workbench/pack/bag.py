@@ -51,9 +51,8 @@ class _FolderWriter:
     def place(self, path: str) -> str:
         return self._root + path.replace("/", os.sep)
 
-    def write(self, path: str, content: bytes) -> None:
-        with BufferedWriter(create(self.place(path))) as target:
-            target.write(content)
+    def open(self, path: str, size: int) -> IO[bytes]:
+        return BufferedWriter(create(self.place(path)))
 
     def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
         """Copy files to paths in the bag. Give their hashes, empty for a source that is gone."""
@@ -72,17 +71,13 @@ class _ZipWriter:
         self._archive = archive
         self._time = clock.now().timetuple()[:6]
 
-    def _open(self, path: str, size: int) -> IO[bytes]:
+    def open(self, path: str, size: int) -> IO[bytes]:
         member = zipfile.ZipInfo(path, self._time)
         member.external_attr = 0o100644 << 16
         member.file_size = size  # From this, zipfile knows whether it needs 64-bit sizes.
         if not path.endswith(_ALREADY_COMPRESSED):
             member.compress_type = zipfile.ZIP_DEFLATED
         return self._archive.open(member, "w")
-
-    def write(self, path: str, content: bytes) -> None:
-        with self._open(path, len(content)) as target:
-            target.write(content)
 
     def copy(self, copies: Sequence[FileJob], progress: Progress) -> list[str]:
         return [self._copy(job) for job in progress.track(COPYING, copies)]
@@ -92,7 +87,7 @@ class _ZipWriter:
             source = FileIO(long_path(job.source))
         except OSError:
             return ""
-        with source, self._open(job.target, job.size) as target:
+        with source, self.open(job.target, job.size) as target:
             return sha256_stream(source, target)
 
 

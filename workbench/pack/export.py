@@ -1,9 +1,11 @@
 """Making a pack in two moves: everything up to the unsigned PDF, then writing and signing it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from shutil import copyfileobj
 
 from workbench import __version__
 from workbench.base import clock
@@ -12,6 +14,7 @@ from workbench.base.paths import shipped
 from workbench.base.progress import Progress
 from workbench.document.blocks import Exhibit
 from workbench.document.report import Report
+from workbench.document.summary import Summary
 from workbench.jobs.copier import FileJob
 from workbench.model.evidence.batch import StoredFile
 from workbench.pack import bag
@@ -25,7 +28,7 @@ from workbench.report.edition import Edition, Signatory
 from workbench.report.fonts import describe_unprintable, unprintable_in, with_code_points
 from workbench.report.index_page import index_page
 from workbench.report.pdf import LAYING_OUT, PdfJob, Typesetter, awaited
-from workbench.report.summary import build_summary
+from workbench.report.summary import build_summary, with_report_hash
 from workbench.storage.content_store import ContentStore
 from workbench.vault.certificates import fingerprint, holder, is_self_made, to_pem
 from workbench.vault.signer import Identity
@@ -66,10 +69,26 @@ class UnsignedPack:
         self.guard.check_files([PayloadFile.of(names.REPORT, self.pdf)], progress)
 
 
-def prepare(
+@dataclass(frozen=True)
+class ComposedPack:
+    """A pack whose report is being laid out. It no longer needs its assessment, which is large."""
+
+    about: PackInfo
+    identity: Identity
+    files: list[PayloadFile]
+    manifest: bytes
+    report: Report
+    pages: Future[bytes]
+    index: bytes
+    warnings: list[str]
+    summary: Summary
+    attachments: dict[str, bytes]
+    templates: str
+
+
+def compose(
     payload: Payload,
     identity: Identity,
-    guard: Guard,
     typesetter: Typesetter,
     progress: Progress,
     *,
@@ -78,7 +97,7 @@ def prepare(
     exhibits: Sequence[Exhibit],
     items: Mapping[str, str],
     templates: str,
-) -> UnsignedPack:
+) -> ComposedPack:
     progress.report("Listing the pack")
     assessment, certificate = payload.assessment, identity.certificate
     about = PackInfo(
@@ -118,26 +137,47 @@ def prepare(
     unprintable = unprintable_in(report)
     printable = with_code_points(report, unprintable)
     pages = typesetter.render(PdfJob(printable, attachments, templates), progress)
+    return ComposedPack(
+        about,
+        identity,
+        files,
+        manifest,
+        report,
+        pages,
+        index_page(report, assessment, edition),
+        [describe_unprintable(unprintable)] if unprintable else [],
+        build_summary(report, assessment, edition),
+        attachments,
+        templates,
+    )
 
-    # All that needs no pages is done while the child lays them out.
-    guard.check_files(files, progress)
-    guard.check_report(report)
-    index = index_page(report, assessment, edition)
-    guard.check_page(names.INDEX, index)
+
+def check(pack: ComposedPack, guard: Guard, progress: Progress) -> UnsignedPack:
+    """Scan all that needs no pages while the child lays them out, and then wait for them."""
+    guard.check_files(pack.files, progress)
+    guard.check_report(pack.report)
+    guard.check_page(names.INDEX, pack.index)
     progress.report(LAYING_OUT)
     for needed_next in ("workbench.pack.signatures", "pypdf"):
         import_module(needed_next)
 
     def summarise(report_sha256: str) -> PdfJob:
-        summary = build_summary(report, assessment, edition, report_sha256)
+        summary = with_report_hash(pack.summary, report_sha256)
         guard.check_report(summary)
         printable = with_code_points(summary, unprintable_in(summary))
-        return PdfJob(printable, attachments | naming(report_sha256), templates)
+        return PdfJob(printable, pack.attachments | naming(report_sha256), pack.templates)
 
-    pdf = awaited(pages)
-    warnings = [describe_unprintable(unprintable)] if unprintable else []
     return UnsignedPack(
-        about, identity, files, manifest, report, pdf, index, warnings, guard, summarise
+        pack.about,
+        pack.identity,
+        pack.files,
+        pack.manifest,
+        pack.report,
+        awaited(pack.pages),
+        pack.index,
+        pack.warnings,
+        guard,
+        summarise,
     )
 
 
@@ -153,14 +193,15 @@ def write(
     """Write and sign the pack, and return the signed PDF. Every stored file is hashed first."""
     from workbench.pack.signatures import sign_detached, sign_pdf
 
-    copied = [file for file in unsigned.files if file.content is None]
+    copied = [file for file in unsigned.files if file.held is None]
     in_pack = {file.sha256 for file in copied}
     store.refuse_if_changed([f for f in originals if f.sha256 not in in_pack], progress)
 
     with bag.writing(out, [*(file.path for file in unsigned.files), *_TOP_LEVEL]) as writer:
-        derived = [file for file in unsigned.files if file.content is not None]
-        for file in progress.track("Writing the pack", derived):
-            writer.write(file.path, file.content or b"")
+        derived = [(file.path, file.held) for file in unsigned.files if file.held]
+        for path, held in progress.track("Writing the pack", derived):
+            with writer.open(path, held.size) as target:
+                copyfileobj(held.open(), target)
         jobs = [FileJob(store.place(file.sha256), file.size, file.path) for file in copied]
         for file, sha256 in zip(copied, writer.copy(jobs, progress), strict=True):
             if sha256 != file.sha256:
@@ -186,6 +227,7 @@ def write(
         signature = sign_detached(listed, unsigned.identity)
         top_level = tags | {names.TAG_MANIFEST: listed, names.SIGNATURE: signature}
         for name in _TOP_LEVEL:
-            writer.write(name, top_level[name])
+            with writer.open(name, len(top_level[name])) as target:
+                target.write(top_level[name])
         progress.check()
     return report

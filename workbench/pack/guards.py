@@ -1,6 +1,5 @@
 """The checks that everything in a pack passes before it is signed."""
 
-import io
 import re
 from collections.abc import Sequence
 from html.parser import HTMLParser
@@ -21,9 +20,9 @@ class ScrubbedGuard:
 
     def check_files(self, files: Sequence[PayloadFile], progress: Progress) -> None:
         for file in progress.track("Scanning the pack", files):
-            if file.content is None:
+            if file.held is None:
                 raise ValueError("A scrubbed pack copies nothing from the store.")
-            self._scanner.file(file.path, file.content)
+            self._scanner.file(file.path, file.held.open())
         self._scanner.refuse_on_hits()
 
     def check_report(self, report: Report) -> None:
@@ -49,8 +48,8 @@ class RawGuard:
             return
         distinct = {file.sha256: file for file in files}
         for file in progress.track("Looking for keyring values", distinct.values()):
-            if file.content is not None:
-                self._values.refuse_if_in(file.path, io.BytesIO(file.content))
+            if file.held:
+                self._values.refuse_if_in(file.path, file.held.open())
                 continue
             stored = self._store.path(file.sha256)
             with refusing_os_errors(f"read {file.path}"), stored.open("rb") as source:

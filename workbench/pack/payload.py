@@ -1,10 +1,11 @@
 """The files under data/: what is derived from the assessment, and the evidence that may leave."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from workbench.base.compressed import Compressed
 from workbench.base.cross_platform import is_reserved
 from workbench.base.csvio import Sheet, to_csv
 from workbench.base.files import sha256_bytes
@@ -26,12 +27,17 @@ _SHIPS_THE_BUNDLE = (Recommendation.GO, Recommendation.GO_WITH_CONDITIONS)
 
 @dataclass(frozen=True, slots=True)
 class PayloadFile(Listed):
-    content: bytes | None = None
+    held: Compressed | None = None
     """None for a file that is copied from the project's store."""
 
     @classmethod
-    def of(cls, path: str, content: bytes) -> "PayloadFile":
-        return cls(path, sha256_bytes(content), len(content), content)
+    def of(cls, path: str, content: bytes | Iterator[bytes]) -> "PayloadFile":
+        held = Compressed.of([content] if isinstance(content, bytes) else content)
+        return cls(path, held.sha256, held.size, held)
+
+    @property
+    def content(self) -> bytes | None:
+        return self.held.read() if self.held else None
 
 
 @dataclass
@@ -45,20 +51,20 @@ class Payload:
     """The rows of files.csv: what became of each imported file."""
 
     def complete(self, about: PackInfo) -> list[PayloadFile]:
+        return sorted([*self._derived(about), *self.files], key=lambda file: file.path)
+
+    def _derived(self, about: PackInfo) -> Iterator[PayloadFile]:
         assessment = self.assessment
-        tables = whole_tables(assessment.sprint)
-        derived = {f"data/{name}": to_csv(rows) for name, rows in tables.items()}
-        derived |= {
-            names.ABOUT: readable(about.model_dump(mode="json")),
-            names.FACTS: facts_to_json(assessment.facts),
-            names.ASSESSMENT: assessment_file(assessment),
-            names.JOURNAL: to_lines(self.journal),
-            names.FILE_LIST: to_csv(self.originals),
-        }
+        for name, rows in whole_tables(assessment.sprint).items():
+            yield PayloadFile.of(f"data/{name}", to_csv(rows))
+        yield PayloadFile.of(names.ABOUT, readable(about.model_dump(mode="json")))
+        yield PayloadFile.of(names.FACTS, facts_to_json(assessment.facts))
+        yield PayloadFile.of(names.ASSESSMENT, assessment_file(assessment))
+        yield PayloadFile.of(names.JOURNAL, to_lines(self.journal))
+        yield PayloadFile.of(names.FILE_LIST, to_csv(self.originals))
         for _, annex in assessment.annexes:
-            derived |= {f"data/{name}": content for name, content in annex.pack_files().items()}
-        files = [*(PayloadFile.of(path, content) for path, content in derived.items()), *self.files]
-        return sorted(files, key=lambda file: file.path)
+            for name, content in annex.pack_files().items():
+                yield PayloadFile.of(f"data/{name}", content)
 
 
 def run_folder(run_id: str) -> str:

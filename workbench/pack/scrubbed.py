@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from workbench.base.errors import Refusal
+from workbench.base.files import sha256_bytes
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.model.evidence.batch import FileRole, StoredFile
@@ -43,8 +44,7 @@ def approved_pictures(
             content = burn(store.read(file.sha256), scrub.pictures[file.sha256].boxes)
         except Refusal as refusal:
             raise Refusal(f"{file.path}: {refusal} Withdraw its approval.") from refusal
-        unnamed = PayloadFile.of("", content)
-        return PayloadFile(picture_path(unnamed.sha256), unnamed.sha256, unnamed.size, content)
+        return PayloadFile.of(picture_path(sha256_bytes(content)), content)
 
     with ThreadPoolExecutor(4) as pool:
         copies = pool.map(packed, approved.values())

@@ -1,5 +1,6 @@
 """Checking a pack, or its report alone: intact, signed, signer trusted, figures reproduced."""
 
+import io
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -259,7 +260,9 @@ def _reproduce(pack: OpenedPack, result: Verification, listed: dict[str, str]) -
 
 
 def _departures(content: bytes, assessment: Assessment) -> Iterator[str]:
-    if content == assessment_file(assessment):  # As a rule it is, and then needs no parsing.
+    packed = io.BytesIO(content)
+    is_alike = all(packed.read(len(piece)) == piece for piece in assessment_file(assessment))
+    if is_alike and not packed.read(1):  # As a rule it is, and then needs no parsing.
         return
     found = differences(parse_json_file(content, names.ASSESSMENT), to_json(assessment))
     for item in itertools.islice(found, 10 * _MOST_NAMED):

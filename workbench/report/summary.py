@@ -26,10 +26,8 @@ _MOST_NAMED = 20
 Rows = Iterator[tuple[str, Cell | str]]
 
 
-def build_summary(
-    report: Report, assessment: Assessment, edition: Edition, report_sha256: str
-) -> Summary:
-    """Summarise a report. `report_sha256` is the hash of its signed PDF."""
+def build_summary(report: Report, assessment: Assessment, edition: Edition) -> Summary:
+    """Summarise a report. `with_report_hash` completes it, once that is signed."""
     sprint = assessment.sprint
     page_two: dict[str, list[Block]] = {
         "What was tested": [Fields(list(_tested(sprint)))],
@@ -37,7 +35,7 @@ def build_summary(
         methods.TITLE: [methods.overview(assessment)] if assessment.annexes else [],
         "What it would save": [Tiles(figures.economics_tiles(sprint))] if sprint.economics else [],
         "How it would be run": [Fields(list(_running(assessment)))],
-        "The full report": list(_full_report(edition, report_sha256)),
+        "The full report": [_full_report(edition)],
     }
     # The last part has no term that needs explaining.
     terms = glossary(list(page_two.values())[:-1])
@@ -102,11 +100,16 @@ def _running(assessment: Assessment) -> Rows:
         yield "What voids the decision", stated(joined(*project.decision.triggers, expiry, by=" "))
 
 
-def _full_report(edition: Edition, report_sha256: str) -> Iterator[Block]:
-    yield Paragraph(
+def _full_report(edition: Edition) -> Paragraph:
+    return Paragraph(
         f"These two pages summarise the report written on {moment(edition.created)}, and no other. "
         "Section, annex and exhibit numbers refer to it. It has every finding, and it is the "
         "document to countersign.",
         small=True,
     )
-    yield Fields([("SHA-256 of report.pdf", Cell(report_sha256, mono=True))])
+
+
+def with_report_hash(summary: Summary, report_sha256: str) -> Summary:
+    *others, last = summary.sections
+    named = Fields([("SHA-256 of report.pdf", Cell(report_sha256, mono=True))])
+    return replace(summary, sections=[*others, replace(last, blocks=[*last.blocks, named])])

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import starmap, zip_longest
+from operator import ne
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -252,7 +254,7 @@ def _differences(raw: Assessment, scrubbed: Assessment) -> Iterator[str]:
     before, after = (Counter((f.code, f.severity) for f in a.findings) for a in (raw, scrubbed))
     for code, _ in (before - after) + (after - before):
         yield f"the finding {code}"
-    if _trials(raw) != _trials(scrubbed):
+    if any(starmap(ne, zip_longest(_trials(raw), _trials(scrubbed)))):
         yield "the outcome of a trial"
     if (raw.recommendation, raw.is_draft) != (scrubbed.recommendation, scrubbed.is_draft):
         yield "the recommendation"
@@ -272,5 +274,5 @@ def _figure(assessment: Assessment, name: str) -> dict[str, Any] | None:
     return {k: float(f"{v:.12g}") if isinstance(v, float) else v for k, v in parts if k != "note"}
 
 
-def _trials(assessment: Assessment) -> list[tuple[object, ...]]:
-    return [(t.status, t.link, t.outcome, t.judgement) for t in assessment.sprint.trials]
+def _trials(assessment: Assessment) -> Iterator[tuple[object, ...]]:
+    return ((t.status, t.link, t.outcome, t.judgement) for t in assessment.sprint.trials)

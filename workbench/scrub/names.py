@@ -38,6 +38,7 @@ _RECORD_NUMBER = re.compile(
 )
 _DAY = re.compile(r"20\d\d[-/]?[01]\d[-/]?[0-3]\d")
 _LONGEST_CODE = 4
+_CHARACTERS_AT_ONCE = 1_000_000
 _CELL_TEXT = re.compile(r"<(?:\w+:)?t(?: [^>]*)?>([^<]+)")
 _SHEETS = ("xl/sharedStrings.xml", "xl/worksheets/")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
@@ -101,7 +102,7 @@ def record_numbers_in(text: str) -> Iterator[str]:
 def texts_of_table(content: bytes) -> Iterator[str]:
     """All the text of a table or results file, also what its reader passes over."""
     if not content.startswith(b"PK\x03\x04"):
-        yield html.unescape(_decoded(content))
+        yield from map(html.unescape, _in_parts(_decoded(content)))
         return
     # A member that the import never needed may be damaged, and each method has its own errors.
     with suppress(Exception), zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -110,10 +111,19 @@ def texts_of_table(content: bytes) -> Iterator[str]:
                 continue
             if member.filename.startswith(_SHEETS):
                 cells = _CELL_TEXT.findall(_decoded(archive.read(member)))
-                yield html.unescape("\n".join(cells))
+                yield from map(html.unescape, _in_parts("\n".join(cells)))
             elif member.filename.endswith(".json"):
                 text = json.dumps(parse_json(archive.read(member)), ensure_ascii=False)
-                yield _ESCAPED_SPACE.sub("\n", text)
+                yield from _in_parts(_ESCAPED_SPACE.sub("\n", text))
+
+
+def _in_parts(text: str) -> Iterator[str]:
+    """Cut a long text at the ends of lines. Searching it whole takes ten times its memory."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _decoded(content: bytes) -> str:

@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, filterfalse
-from typing import Any
+from typing import IO, Any
 
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -32,6 +32,7 @@ _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*<
 _MOST_NAMED = 5
 _MOST_REMEMBERED = 50_000
 _SHORT_LINE = 200
+_LONGEST_CELL = 2**31 - 1
 _REMEDY = (
     "Nothing was written. Reword it, or release a harmless word in the scrub review or with "
     "`workbench scrub release`."
@@ -87,40 +88,40 @@ class Scanner:
             self._found_cleared.add(folded)
         return folded in self._found_cleared
 
-    def file(self, path: str, content: bytes) -> None:
+    def file(self, path: str, source: IO[bytes]) -> None:
         self.text("The name of a file", path)
         if path.endswith(".png"):
             return  # Pixels cannot be scanned. Each picture was approved, and encoded afresh.
         if path.endswith(".pdf"):
-            for where, text in _pdf_texts(content):
+            for where, text in _pdf_texts(source.read()):
                 # Its columns run together into numbers that no cell holds.
                 self.text(f"{path}, {where},", text, shapes=False)
         elif path.endswith((".docx", ".xlsx")):
-            for part, text in _office_texts(content):
+            for part, text in _office_texts(source.read()):
                 self.text(f"{path}, in {part},", text)
         elif path.endswith((".json", ".jsonl")):
-            self._json(path, content)
+            self._json(path, source)
         elif path.endswith(".csv"):
-            self._csv(path, content)
+            self._csv(path, source)
         else:
-            lines = content.decode("utf-8-sig", errors="replace").split("\n")
+            lines = source.read().decode("utf-8-sig", errors="replace").split("\n")
             for number, line in enumerate(lines, start=1):
                 self.text(f"{path}, line {number},", line)
 
-    def _csv(self, path: str, content: bytes) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-        lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", errors="replace", newline="")
+    def _csv(self, path: str, source: IO[bytes]) -> None:
+        csv.field_size_limit(_LONGEST_CELL)
+        lines = io.TextIOWrapper(source, "utf-8-sig", errors="replace", newline="")
         for number, row in enumerate(csv.reader(lines), start=1):
             where = f"{path}, row {number},"
             for cell in filterfalse(self._seen.__contains__, row):
                 if not _NUMBER.fullmatch(cell):
                     self.text(where, cell)
 
-    def _json(self, path: str, content: bytes) -> None:
+    def _json(self, path: str, source: IO[bytes]) -> None:
         """Scan each string. None spans two lines, and most of a large file's lines are repeats."""
         read: set[bytes] = set()
         where = f"{path}, under the top,"
-        for line in filterfalse(read.__contains__, io.BytesIO(content)):
+        for line in filterfalse(read.__contains__, source):
             if len(line) < _SHORT_LINE:
                 _remember(read, line)
             for literal, colon in _JSON_STRING.findall(line.decode(errors="replace")):

@@ -26,6 +26,7 @@ from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.model.facts import Facts
 from workbench.model.journal import Entry, Event, to_lines
+from workbench.model.project.project import Project
 from workbench.pack import format as names
 from workbench.pack.facts_file import facts_to_json
 from workbench.pack.opened import OpenedPack
@@ -70,8 +71,9 @@ class DeletionJson(TypedDict):
 class CloseOutPlan:
     pack: Path
     verification: Verification
-    facts: Facts
-    """What the project will show afterwards."""
+    facts_file: bytes
+    """What the project will show afterwards. As objects, they take several times the memory."""
+    project: Project
     journal_head: str
     files: int
     size: int
@@ -119,7 +121,8 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
     return CloseOutPlan(
         pack=pack,
         verification=replace(result, assessment=None),
-        facts=facts.model_copy(update={"project": project}),
+        facts_file=facts_to_json(facts.model_copy(update={"project": project})),
+        project=project,
         journal_head=entries[-1].hash,
         files=len(sizes),
         size=sum(sizes.values()),
@@ -192,7 +195,7 @@ def seal(session: Session, plan: CloseOutPlan, progress: Progress, *, one_time_k
     identity = signing_identity(one_time_key)
     record = readable(_record(session, plan))
     kept = {
-        closed_project.FACTS: facts_to_json(plan.facts),
+        closed_project.FACTS: plan.facts_file,
         closed_project.JOURNAL: to_lines(
             entry.model_copy(update={"detail": None}) for entry in entries
         ),
@@ -249,9 +252,9 @@ def _record(session: Session, plan: CloseOutPlan) -> DeletionJson:
     return {
         "statement": "The raw evidence listed here was deleted from the project's folder.",
         "limits": _NOT_REACHED,
-        "project": plan.facts.project.id,
+        "project": plan.project.id,
         "at": clock.now().isoformat(),
-        "by": plan.facts.project.identification.consultant or None,
+        "by": plan.project.identification.consultant or None,
         "retain_until": until.isoformat() if until else None,
         "report_sha256": plan.verification.report_sha256,
         "manifest_sha256": plan.verification.manifest_sha256,

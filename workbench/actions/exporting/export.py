@@ -24,6 +24,7 @@ from workbench.actions.exporting.scrubbed_copy import (
 from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
+from workbench.base.compressed import Compressed
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.file_names import InFolder
 from workbench.base.files import sha256_bytes, valid_text
@@ -79,7 +80,7 @@ class PreparedExport:
     unsigned: UnsignedPack
     warnings: list[str]
     secrets_revision: str = ""
-    key: bytes = b""
+    key: Compressed | None = None
     """What each placeholder stands for. It never goes into the pack."""
     stem: str = ""
     """The pack's name, unless it is given one."""
@@ -149,7 +150,7 @@ class Contents:
     payload: Payload
     guard: Guard
     warnings: list[str]
-    key: bytes = b""
+    key: Compressed | None = None
 
 
 def gather_contents(
@@ -180,7 +181,8 @@ def gather_contents(
     )
     payload = scrubbed_payload(scrubbed.assessment, originals, journal, pictures, progress)
     scanner = Scanner(scrubbed.rules, [signer, *(entry.at.isoformat() for entry in journal)])
-    key, warnings = stored_key(scrubbed.rules.originals_by_kind()), masking_warnings(scrubbed)
+    key = Compressed.of(stored_key(scrubbed.rules.originals_by_kind()))
+    warnings = masking_warnings(scrubbed)
     scrubbed.rules.forget_texts()
     return Contents(payload, ScrubbedGuard(scanner), warnings, key)
 
@@ -208,10 +210,9 @@ def _prepare(
     exhibits, unreadable = make_exhibits(
         assessment, None if options.raw else shown, store, progress
     )
-    unsigned = export.prepare(
+    composed = export.compose(
         contents.payload,
         identity,
-        contents.guard,
         typesetter,
         progress,
         raw=options.raw,
@@ -220,22 +221,16 @@ def _prepare(
         items=item_names(assessment, store) if options.raw else {},
         templates=assessment.project.branding.templates,
     )
-    warnings = [*contents.warnings, *unreadable, *unsigned.warnings]
+    stem, guard, key = stem_of(shown, raw=options.raw), contents.guard, contents.key
+    warnings = [*contents.warnings, *unreadable, *composed.warnings]
+    del contents, shown  # The scrubbed assessment makes room for the layout and the signing.
+    unsigned = export.check(composed, guard, progress)
     expired = expiry_notice(assessment, unsigned.about.created)
     warnings += filter(None, [expired, expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
-    stem = stem_of(shown, raw=options.raw)
     return PreparedExport(
-        options,
-        assessment,
-        journal,
-        originals,
-        unsigned,
-        warnings,
-        revision,
-        contents.key,
-        stem,
+        options, assessment, journal, originals, unsigned, warnings, revision, key, stem
     )
 
 
@@ -288,7 +283,7 @@ def record_export(session: Session, exported: ExportResult) -> None:
 def export_result(
     session: Session, prepared: PreparedExport, out: Path, report_sha256: str
 ) -> ExportResult:
-    unsigned, key = prepared.unsigned, prepared.key
+    unsigned, key = prepared.unsigned, prepared.key.read() if prepared.key else b""
     detail = {
         "by": session.user,
         "name": valid_text(out.name),

@@ -4,7 +4,6 @@ Each scrubbed export stores its key in the project, so that it fits that pack wh
 later. Close-out deletes the stored keys with the evidence.
 """
 
-import io
 import json
 from collections.abc import Iterator
 from itertools import islice
@@ -30,15 +29,14 @@ _ENTRIES_AT_ONCE = 5_000
 _SUFFIXES = (".xlsx", ".csv")
 
 
-def stored_key(originals: Iterator[tuple[str, str]]) -> bytes:
+def stored_key(originals: Iterator[tuple[str, str]]) -> Iterator[bytes]:
     """Give a key as the project stores it: one JSON object, written a part at a time."""
-    content = io.BytesIO()
-    content.write(b"{")
+    yield b"{"
+    comma = b""
     while some := dict(islice(originals, _ENTRIES_AT_ONCE)):
-        content.write(b", " if content.tell() > 1 else b"")
-        content.write(json.dumps(some)[1:-1].encode())
-    content.write(b"}")
-    return content.getvalue()
+        yield comma + json.dumps(some)[1:-1].encode()
+        comma = b", "
+    yield b"}"
 
 
 def exports_with_key(session: Session) -> list[Entry]:

@@ -112,7 +112,7 @@ def write_output(
     if scanner:
         if report:
             scanner.report(report)
-        scanner.file(f"output{kind.suffix}", content)
+        scanner.file(f"output{kind.suffix}", io.BytesIO(content))
         scanner.text("The file's name", out.name)
         scanner.refuse_on_hits()
     else:
