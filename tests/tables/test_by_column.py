@@ -39,7 +39,7 @@ def test_records_come_back_as_they_were_and_in_their_order(mixed, monkeypatch):
     monkeypatch.setattr(columns, "_ROWS_IN_A_BLOCK", 3)
     batch = Batch(runs=mixed.evidence.runs, checks=mixed.evidence.checks)
     assert batch_from_lines(batch_to_lines(batch)) == batch
-    packed = json.loads(facts_to_json(mixed))
+    packed = json.loads(b"".join(facts_to_json(mixed)))
     for name in ("runs", "checks"):
         blocks = ["values" in entry for entry in packed["evidence"][name]]
         assert blocks[-4:] == [False, True, True, False]
@@ -50,7 +50,8 @@ def test_format_1_and_columns_give_the_same_facts_and_digest(mixed):
     one_by_one = mixed.model_dump_json(exclude_defaults=True)
     assert '"values"' not in one_by_one
     old, new = (
-        Facts.model_validate(json.loads(form)) for form in (one_by_one, facts_to_json(mixed))
+        Facts.model_validate(json.loads(form))
+        for form in (one_by_one, b"".join(facts_to_json(mixed)))
     )
     assert old == new
     assert inputs_digest(old) == inputs_digest(new)

@@ -121,7 +121,7 @@ def plan_close_out(session: Session, pack: Path, progress: Progress) -> CloseOut
     return CloseOutPlan(
         pack=pack,
         verification=replace(result, assessment=None),
-        facts_file=facts_to_json(facts.model_copy(update={"project": project})),
+        facts_file=b"".join(facts_to_json(facts.model_copy(update={"project": project}))),
         project=project,
         journal_head=entries[-1].hash,
         files=len(sizes),

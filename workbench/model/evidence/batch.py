@@ -272,23 +272,24 @@ class Evidence(Record):
         settled = set(self.settled)
         return [problem for problem in self.problems if problem.id not in settled]
 
-    def checks_by_run(self) -> dict[str, list[RecordCheck]]:
+    def checks_by_run(self) -> dict[str, tuple[RecordCheck, ...]]:
         """List each run's checks in their order, with those of the standing reconciliations."""
-        by_run: dict[str, list[RecordCheck]] = {}
+        by_run: dict[str, tuple[RecordCheck, ...]] = {}
         withdrawn = set(self.withdrawn_checks)
 
         def add_stored(start: int, end: int | None) -> None:
             for place, check in enumerate(self.checks[start:end], start):
                 if place not in withdrawn or check.found is not Found.RIGHT:
-                    by_run.setdefault(check.run_id, []).append(check)
+                    by_run[check.run_id] = (*by_run.get(check.run_id, ()), check)
 
         done = 0
         for each in self.standing_reconciliations():
             add_stored(done, each.checks_before)
             done = each.checks_before
-            shared = {found: each.check(found) for found in Found}
+            # Most runs have no other check, and then share the tuple too.
+            shared = {found: (each.check(found),) for found in Found}
             for run, found in self.checked_by(each):
-                by_run.setdefault(run.id, []).append(shared[found])
+                by_run[run.id] = by_run.get(run.id, ()) + shared[found]
         add_stored(done, None)
         return by_run
 
