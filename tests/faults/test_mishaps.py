@@ -104,6 +104,7 @@ def test_an_edit_that_cannot_be_assessed_is_not_called_saved_and_the_project_ope
 def test_a_command_says_one_line_and_logs_only_code(session, monkeypatch, capsys, private_home):
     monkeypatch.setattr(session_module, "assess", fail)
     monkeypatch.setattr(main, "stop_as_on_ctrl_c", lambda: None)
+    monkeypatch.setattr(main, "ignore_stop_signals", lambda: None)
     monkeypatch.setattr(sys, "argv", ["workbench", "status", str(session.folder.path), "--json"])
     with pytest.raises(SystemExit) as ended:
         main.main()

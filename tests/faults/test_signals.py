@@ -36,6 +36,29 @@ fields._SAVE_AFTER_MS = 10**6
 MainWindow.open_session = open_and_type
 main()
 """
+STOPPED = """
+import atexit, signal, time
+from workbench.cli import main
+
+def ctrl_c(*_):
+    signal.raise_signal(signal.SIGINT)
+
+def run(arguments):
+    {work}
+    for _ in range(600):
+        time.sleep(0.05)
+
+main.run = run
+main.main()
+"""
+AWKWARD_MOMENTS = {
+    "while a dataclass is built": "exec('ctrl_c()')",
+    "where Python makes it another error": (
+        "type('A', (), {'a': type('B', (), {'__set_name__': ctrl_c})()})"
+    ),
+    "in a finaliser": "type('A', (), {'__del__': ctrl_c})()",
+    "again as the process ends": "atexit.register(ctrl_c); ctrl_c()",
+}
 
 
 @contextmanager
@@ -84,15 +107,20 @@ def test_the_layout_does_not_outlive_its_export(by, code, session, tmp_path):
         child = eventually(lambda: laying_out(parent))
         try:
             parent.send_signal(by)
-            ended = parent.wait(60)
-            # Stopped within an import, Python may end by SIGINT, which a shell shows as 130 too.
-            ended = 130 if ended == -signal.SIGINT else ended
-            assert (ended, parent.stderr.read()) == (code, b"")
+            assert (parent.wait(60), parent.stderr.read()) == (code, b"")
             eventually(lambda: has_ended(child))
         finally:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
     assert {path.name for path in tmp_path.iterdir()} == {"project", "templates"}
+
+
+@pytest.mark.parametrize("moment", AWKWARD_MOMENTS)
+def test_ctrl_c_ends_a_command_quietly_at_any_moment(moment, tmp_path, monkeypatch):
+    (tmp_path / "stopped.py").write_text(STOPPED.format(work=AWKWARD_MOMENTS[moment]))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
+    with running("-m", "stopped") as command:
+        assert (command.wait(60), command.stderr.read()) == (130, b"")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signal that asks a program to end")

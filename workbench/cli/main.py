@@ -3,11 +3,7 @@
 import sys
 from typing import NoReturn
 
-from workbench.base.errors import Cancelled, Refusal, describe_os_error
-from workbench.base.process.memory import collect_rarely
-from workbench.base.process.streams import prepare_streams
-from workbench.base.system_packages import expose_homebrew_libraries
-from workbench.jobs.lifetime import stop_as_on_ctrl_c
+from workbench.jobs.lifetime import ignore_stop_signals, stop_as_on_ctrl_c, stop_signals_heard
 
 _FAILED = 1
 _REFUSED = 2
@@ -15,21 +11,39 @@ _INTERRUPTED = 130
 
 
 def main() -> NoReturn:
+    """Everything else is imported within this, so that an early Ctrl-C is heard too."""
+    try:
+        stop_as_on_ctrl_c()
+        try:
+            code = _run_as_process()
+        finally:
+            ignore_stop_signals()
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    sys.exit(code)
+
+
+def _run_as_process() -> int:
+    from workbench.base.process.memory import collect_rarely
+    from workbench.base.process.streams import prepare_streams
+
     collect_rarely()
     prepare_streams()
-    stop_as_on_ctrl_c()
     try:
-        sys.exit(run(sys.argv[1:]))
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        return run(sys.argv[1:])
     except Exception as error:
+        if stop_signals_heard:
+            return _INTERRUPTED
         from workbench.base.process.error_log import report_unexpected
 
         sys.stderr.write(f"Error: {report_unexpected(error)} What was saved before is kept.\n")
-        sys.exit(_FAILED)
+        return _FAILED
 
 
 def run(arguments: list[str]) -> int:
+    from workbench.base.errors import Cancelled, Refusal, describe_os_error
+    from workbench.base.system_packages import expose_homebrew_libraries
+
     expose_homebrew_libraries()
     try:
         if not arguments:  # The start page does not wait for the table of commands.
@@ -49,6 +63,8 @@ def run(arguments: list[str]) -> int:
 
         message = failed_library(error) or describe_os_error(error)
     except (Cancelled, KeyboardInterrupt):
+        return _INTERRUPTED
+    if stop_signals_heard:
         return _INTERRUPTED
     from workbench.cli.console import complain
 
