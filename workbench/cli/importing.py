@@ -10,6 +10,7 @@ import typer
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import joined, listing, lower_first
+from workbench.base.limits import OverLimit
 from workbench.base.process.memory import without_collecting
 from workbench.cli.console import aside, say, say_json, showing_progress, warn
 from workbench.cli.projects import AsJson, Folder, naming_rulings, naming_triggers, open_project
@@ -122,6 +123,8 @@ def import_evidence(
                 plan = import_paths(
                     session, paths, progress, loose=loose, mapping=chosen, replaces=replaces
                 )
+        except OverLimit:
+            raise  # Advice would read the same file again.
         except Refusal as refusal:
             advice = [] if chosen.kind else advice_on(session, paths, progress)
             raise Refusal("\n".join([str(refusal), *advice])) from refusal

@@ -15,6 +15,7 @@ from workbench.actions.importing.import_plan import (
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import lower_first
+from workbench.base.limits import OverLimit
 from workbench.base.progress import Progress
 from workbench.readers.guessing.choices import note_logs_left_out, read_as_chosen
 from workbench.readers.guessing.guess import Guess, Use
@@ -70,7 +71,7 @@ def _read(
     """Guess nothing beside the engine's runs or the workbench's own tables, which say it all."""
     try:
         known = read_paths(paths, progress, "", mapping, session.folder.path, early.hashing)
-    except NeedsAnswer:
+    except (NeedsAnswer, OverLimit):
         raise
     except Refusal:
         if proposed := _proposed(session, paths, progress, mapping, (Use.RUN_LOG, Use.RECORDS)):
