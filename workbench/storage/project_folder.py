@@ -179,9 +179,9 @@ class ProjectFolder:
                 marker.read_bytes()
             )
             if self._saved and is_ours and not self.journal.was_changed_externally():
-                crash_cleanup.clear_unrecorded(
-                    self.store, self.journal.entries, self._saved.content
-                )
+                # After Ctrl-C, the file may be one save ahead of what this process knows.
+                stated = self._saved.content + (content_of(self.path / PROJECT_FILE) or b"")
+                crash_cleanup.clear_unrecorded(self.store, self.journal.entries, stated)
                 marker.unlink()
                 self._unrecorded_imports = 0
         with suppress(OSError):
@@ -296,6 +296,17 @@ class ProjectFolder:
         except BaseException:
             self._import_ended()
             raise
+
+    @contextmanager
+    def storing_file(self, content: bytes) -> Iterator[str]:
+        """Store a file and give its hash, for an edit within the block to name.
+
+        If the block fails the marker stays, and the file goes on closing unless something names it.
+        """
+        with refusing_os_errors(f"save to {self.path}"), self.storing_import():
+            sha256 = self.store.put(content)
+        yield sha256
+        self._import_ended()
 
     @contextmanager
     def copying_early(self) -> Iterator[EarlyCopies]:

@@ -29,6 +29,5 @@ def set_logo(session: Session, path: Path) -> None:
     picture.info.clear()
     encoded = io.BytesIO()
     picture.save(encoded, "PNG")
-    with refusing_os_errors("store the logo"):
-        sha256 = session.folder.store.put(encoded.getvalue())
-    session.edit("Choose the logo", {"branding.logo": sha256})
+    with session.folder.storing_file(encoded.getvalue()) as sha256:
+        session.edit("Choose the logo", {"branding.logo": sha256})

@@ -8,6 +8,7 @@ from workbench.actions.session import Session
 from workbench.base import clock
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.formatting import count, day, listing
+from workbench.base.limits import read_document
 from workbench.methods.pilot.results import measure
 from workbench.methods.pilot.scorecard import judge
 from workbench.methods.pilot.settings import Challenge, Pilot, StopCondition
@@ -68,13 +69,14 @@ def attach_registration(
     if not by.strip():
         raise Refusal("Say who vouches for the dates.")
     with refusing_os_errors(f"attach {document}"):
-        sha256 = session.folder.store.put(document.read_bytes())
+        content = read_document(document)
     attached = {
         "registered": registered,
         "opened": opened,
         "document": document.name,
-        "sha256": sha256,
         "by": by,
         "reason": "Registered outside this project",
     }
-    session.edit("Attach the registration", {"pilot.earlier_registration": attached})
+    with session.folder.storing_file(content) as sha256:
+        changes = {"pilot.earlier_registration": attached | {"sha256": sha256}}
+        session.edit("Attach the registration", changes)
