@@ -92,6 +92,7 @@ class User:
         context = self.window.context
         return (
             isinstance(self.dialog, ProgressDialog)
+            or (self.window.workspace and self.window.workspace.is_opening)
             or (isinstance(context, ProjectContext) and context.worker.is_busy)
             or (hasattr(self.dialog, "looking") and self.dialog.looking.is_busy)
             or (self.window.workspace and hasattr(self.page, "draft") and self.page.draft.is_busy)

@@ -3,17 +3,19 @@
 Stored sign-offs hold these values, so the same facts must give the same digest in every release.
 """
 
+import hashlib
 from collections.abc import Iterable
 from typing import Any
 
 from workbench.base.cache import cache_by_identity
-from workbench.base.jsonio import digest_of
+from workbench.base.jsonio import canonical, digest_of
 from workbench.model.evidence.batch import Evidence, FileRole, Recognised
 from workbench.model.facts import Facts
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import UNASSESSED
 from workbench.rules.finding import Finding, Severity
 
+_ENCODED_AT_ONCE = 5_000
 _OF_THE_BOOKS = (Recognised.RECORDS, Recognised.EXPECTED)
 
 
@@ -50,7 +52,7 @@ def _evidence_digest(evidence: Evidence) -> str:
     # Files that are only kept raise findings too, where they may tell against the workflow.
     aside = sum(each.may_be_adverse or each.what in _OF_THE_BOOKS for each in evidence.unread)
     aside += len(evidence.kept_as(FileRole.RECORDS))
-    return digest_of(
+    return _digest_in_pieces(
         {
             **({"aside": aside} if aside else {}),
             **({"reconciliations": reconciliations} if reconciliations else {}),
@@ -62,3 +64,17 @@ def _evidence_digest(evidence: Evidence) -> str:
             **({"splits": len(evidence.splits)} if evidence.splits else {}),
         }
     )
+
+
+def _digest_in_pieces(parts: dict[str, Any]) -> str:
+    """As `digest_of`, but other threads get their turn. One long encoding would let none run."""
+
+    def encode(value: Any) -> bytes:
+        if not isinstance(value, list):
+            return canonical(value)
+        starts = range(0, len(value), _ENCODED_AT_ONCE)
+        pieces = (canonical(value[at : at + _ENCODED_AT_ONCE])[1:-1] for at in starts)
+        return b"[%b]" % b",".join(pieces)
+
+    members = (b"%b:%b" % (canonical(name), encode(parts[name])) for name in sorted(parts))
+    return hashlib.sha256(b"{%b}" % b",".join(members)).hexdigest()

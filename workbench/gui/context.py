@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from traceback import clear_frames
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
@@ -16,6 +17,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.ruling_cost import RulingCost, binding_answers, ruling_cost
 from workbench.gui.edit_worker import Change, Declined, EditWorker
 from workbench.gui.preferences import Preferences
+from workbench.gui.tasks import age_new_objects
 from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project
@@ -167,9 +169,14 @@ class Context(QObject):
             session.before_saving = before_saving
             try:
                 return action(session)
+            except Refusal as refusal:
+                clear_frames(refusal.__traceback__)  # They hold a whole assessment.
+                raise
             finally:
                 session.before_saving = None
                 self._unseen.append(session.project)
+                if len(session.evidence.runs) > FEW_TRIALS:
+                    age_new_objects()
 
         session.refuse_if_read_only()
         return self.worker.submit(work, again)

@@ -3,6 +3,7 @@
 A task's thread mostly waits: for a job in a child process, for the disk, or for the network.
 """
 
+import gc
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -37,7 +38,7 @@ class Task(QObject):
         """Work that `only_reads` need not have stopped before its project is closed."""
         # Owned by the application, so that it outlives whichever widget started it.
         super().__init__(QApplication.instance())
-        self._work = work
+        self.work = work
         self.only_reads = only_reads
         self._progress = Progress(self.progressed.emit)
         self._thread = threading.Thread(target=self._run, name="workbench task")
@@ -55,7 +56,7 @@ class Task(QObject):
 
     def _run(self) -> None:
         try:
-            self._returned.emit(self._work(self._progress), None)
+            self._returned.emit(self.work(self._progress), None)
         except Exception as error:
             self._returned.emit(None, error)
 
@@ -69,8 +70,13 @@ class Task(QObject):
             self.refused.emit(str(error))
         elif isinstance(error, OSError):
             self.refused.emit(describe_os_error(error))
-        elif not isinstance(error, Cancelled):
+        elif not (isinstance(error, Cancelled) or self._is_abandoned):
             raise error
+
+    @property
+    def _is_abandoned(self) -> bool:
+        """Nobody waits for it, and what it reads may have been closed beneath it."""
+        return self.only_reads and self._progress.is_cancelled
 
 
 def _running() -> list[Task]:
@@ -145,6 +151,8 @@ def run_task(
 
     task.succeeded.connect(succeeded)
     task.refused.connect(refused)
+    for background in window.findChildren(DebouncedTask):
+        background.give_way_to(task)
     ProgressDialog(window, title, task).open()
     task.start()
     return task
@@ -166,7 +174,14 @@ def _in_turn(result: Callable[[], T], progress: Progress) -> T:
     """Busy threads share Python's lock evenly, so each further one would slow the window."""
     with _working_out:
         progress.check()
-        return result()
+        made = result()
+        age_new_objects()
+        return made
+
+
+def age_new_objects() -> None:
+    """Have the cycle collector walk the long lists just made now, and not with many others."""
+    gc.collect(1)
 
 
 class DebouncedTask(QObject):
@@ -185,6 +200,7 @@ class DebouncedTask(QObject):
         self._waiting: Callable[[Progress], Any] | None = None
         self._task: Task | None = None
         self._is_wanted = False
+        self._tasks_ahead = 0
         self._timer = QTimer(self, singleShot=True, interval=delay_ms)
         self._timer.timeout.connect(self._start_if_free)
 
@@ -214,8 +230,20 @@ class DebouncedTask(QObject):
                 signal.disconnect()
         self._is_wanted = False
 
+    def give_way_to(self, task: Task) -> None:
+        """Start any work afresh once `task` has ended. Two jobs would need twice the memory."""
+        if self._task and self._is_wanted:
+            self.start(self._task.work)
+        if self.is_busy:
+            self._tasks_ahead += 1
+            task.ended.connect(self._carry_on)
+
+    def _carry_on(self) -> None:
+        self._tasks_ahead -= 1
+        self._timer.start()
+
     def _start_if_free(self) -> None:
-        if self._task or self._waiting is None or self._timer.isActive():
+        if self._task or self._tasks_ahead or self._waiting is None or self._timer.isActive():
             return
         self._task = Task(self._waiting, only_reads=True)
         self._waiting, self._is_wanted = None, True

@@ -22,7 +22,12 @@ from workbench.gui.dialogs.files import ask_pack, ask_paths
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
-from workbench.gui.preloading import import_everything, is_everything_imported, warm_up_widgets
+from workbench.gui.preloading import (
+    import_everything,
+    is_everything_imported,
+    warm_up_icons,
+    warm_up_widgets,
+)
 from workbench.gui.start_page import start_page
 from workbench.gui.tasks import Task, is_any_running, run_task, stop_all_tasks
 from workbench.gui.widgets.basic import unsaved_in
@@ -34,6 +39,7 @@ if TYPE_CHECKING:
     from workbench.gui.workspace import Workspace
 
 _TITLE = "Qualification Workbench"
+_OPENING = "Opening the project"
 _FIRST_SIZE = QSize(1400, 860)
 _FRAME = QSize(40, 60)
 _RETRY_THEME_MS = 300
@@ -48,8 +54,9 @@ class MainWindow(QMainWindow):
     project_changed = Signal()
     """Another project or pack is open, or none, or the open one has changed."""
     first_loaded = Signal()
-    """A project has been read while none is open, and has no context or page yet."""
-    pages_gone = Signal()
+    """A project or a pack has been read while none is open, and has no page yet."""
+    closed = Signal(object)
+    """Its workspace is about to be deleted, and its context is closed."""
 
     def __init__(self) -> None:
         self.preferences = Preferences()
@@ -80,6 +87,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self, self._preload)
 
     def _preload(self) -> None:
+        warm_up_icons()
         task = Task(import_everything, only_reads=True)
         task.succeeded.connect(lambda: warm_up_widgets(self.preferences))
         task.start()
@@ -90,7 +98,6 @@ class MainWindow(QMainWindow):
 
             self.workspace = Workspace(self.context, page)
             self.setCentralWidget(self.workspace)
-            self.workspace.destroyed.connect(self.pages_gone, Qt.ConnectionType.QueuedConnection)
             if self._works_ahead:
                 self.workspace.build_pages_ahead()
         else:
@@ -146,7 +153,19 @@ class MainWindow(QMainWindow):
     def _once_saved(self, leave: Callable[[], object]) -> None:
         once_saved(self, self.context, leave)
 
+    def _once_closed(self, load: Callable[[], object]) -> None:
+        """Close what is open first, since two large projects would take twice the memory."""
+
+        def close_and_load() -> None:
+            if self.context:
+                self.show_context(None)
+            load()
+
+        self._once_saved(close_and_load)
+
     def show_context(self, context: Context | None, page: str = "") -> None:
+        if self.context is None:
+            self.first_loaded.emit()
         self._leave()
         self.context = context
         if context:
@@ -178,13 +197,12 @@ class MainWindow(QMainWindow):
             stop_all_tasks()
             self.context.close()
             self.context = None
+            self.closed.emit(self.workspace)
 
     def open_session(self, session: Session) -> None:
         from workbench.actions.exporting.retention import retention_warnings
         from workbench.gui.context import ProjectContext
 
-        if self.context is None:
-            self.first_loaded.emit()
         path = str(session.folder.path)
         page = next((entry.page for entry in self.preferences.recent() if entry.path == path), "")
         if not session.project.synthetic:  # Or one customer's pack is offered another's folder.
@@ -210,7 +228,7 @@ class MainWindow(QMainWindow):
     def _open(self, path: Path) -> None:
         from workbench.actions.session import Session
         from workbench.gui.context import ProjectContext
-        from workbench.storage.project_folder import PROJECT_FILE
+        from workbench.storage.project_folder import PROJECT_FILE, ProjectFolder
 
         path = path.parent if path.name == PROJECT_FILE else path
         if isinstance(self.context, ProjectContext) and self.context.session.folder.path == path:
@@ -226,7 +244,13 @@ class MainWindow(QMainWindow):
             session.assessment.inputs_digest  # noqa: B018  Slow the first time, so not left to the window.
             return session
 
-        self._once_saved(lambda: run_task(self, "Opening the project", load, self.open_session))
+        def check(_: Progress) -> None:
+            ProjectFolder(path).refuse_unless_readable()
+
+        def open_instead(_: None) -> None:
+            self._once_closed(lambda: run_task(self, _OPENING, load, self.open_session))
+
+        run_task(self, _OPENING, check, open_instead)  # A wrong folder must close nothing.
 
     def _review(self, path: Path) -> None:
         from workbench.gui.review import check_report, review_pack
@@ -234,7 +258,7 @@ class MainWindow(QMainWindow):
         if path.suffix.lower() == ".pdf":
             check_report(self, self.preferences, path, self.context)
         else:
-            self._once_saved(lambda: review_pack(self, self.preferences, path, self.show_context))
+            self._once_closed(lambda: review_pack(self, self.preferences, path, self.show_context))
 
     def open_sample(self, name: str) -> None:
         """Each opening makes a fresh copy, so that a sample can be changed freely."""
@@ -291,7 +315,7 @@ class MainWindow(QMainWindow):
 
     def step_to(self, place: int) -> None:
         if self.workspace and place < len(self.workspace.topics):
-            self.workspace.go_to(self.workspace.topics[place])
+            self.workspace.steps.setCurrentRow(place)
 
     def focus_filter(self) -> None:
         edits = self.workspace.page.findChildren(QLineEdit) if self.workspace else []

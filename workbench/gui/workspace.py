@@ -37,7 +37,7 @@ from workbench.gui.widgets.page_area import PageArea
 from workbench.rules.finding import Finding, Topic
 
 _WIDE_ENOUGH_FOR_FINDINGS = 1270
-_BETWEEN_PAGES_MS = 200
+_BETWEEN_PAGES_MS = 100
 
 
 class Workspace(QSplitter):
@@ -47,6 +47,8 @@ class Workspace(QSplitter):
         self.topics: list[Topic] = []
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
+        self._opening = QTimer(self, interval=0)
+        self._opening.timeout.connect(self._open_further)
         self._unsaved: list[Holder] = []
         self._statuses: dict[Topic, tuple[Tone, str]] = {}
         self._area = PageArea()
@@ -72,7 +74,8 @@ class Workspace(QSplitter):
         context.finding_chosen.connect(self._show_finding)
         self._load()
         self._show_status()
-        self.go_to(next((topic for topic in self.topics if topic == start), self.topics[0]))
+        self._choose(next((topic for topic in self.topics if topic == start), self.topics[0]))
+        self._opening.start()
 
     def _sidebar(self) -> QWidget:
         self._name = Text(role="heading")
@@ -145,21 +148,50 @@ class Workspace(QSplitter):
 
     @property
     def page(self) -> Page:
+        """The page of the chosen step. If it is still opening, that is finished first."""
+        if self.is_opening:
+            self._show_page()
         return self._pages[self.topic]
 
-    def _build(self, topic: Topic) -> None:
-        page = self._pages[topic] = catalog.make_page(topic, self.context)
-        self._area.add_page(page)
+    @property
+    def is_opening(self) -> bool:
+        return self._opening.isActive()
+
+    def _is_built(self, topic: Topic) -> bool:
+        return topic in self._pages and self._area.has(self._pages[topic])
+
+    def _build_further(self, topic: Topic) -> None:
+        """Make a page's widgets, or style them. Both at once would freeze the window."""
+        if topic in self._pages:
+            self._area.add_page(self._pages[topic])
+        else:
+            self._pages[topic] = catalog.make_page(topic, self.context)
+            self.destroyed.connect(self._pages[topic].deleteLater)  # It has no parent yet.
+
+    def _open_further(self) -> None:
+        if self._is_built(self.topic):
+            self._show_page()
+        else:
+            self._opening.stop()  # A page that fails is not tried again and again.
+            self._build_further(self.topic)
+            self._opening.start()
+
+    def _show_page(self) -> None:
+        self._opening.stop()
+        while not self._is_built(self.topic):
+            self._build_further(self.topic)
+        self._area.show_page(self.page)
+        self.page.catch_up()
 
     def build_pages_ahead(self) -> None:
         """Build one page now and then, so that a first visit only has to fill it."""
         QTimer.singleShot(_BETWEEN_PAGES_MS, self, self._build_next)
 
     def _build_next(self) -> None:
-        unbuilt = [topic for topic in self.topics if topic not in self._pages]
+        unbuilt = [topic for topic in self.topics if not self._is_built(topic)]
         if unbuilt and self.isVisible():
-            if not (self.context.worker.is_busy or is_any_running()):
-                self._build(unbuilt[0])
+            if not (self.is_opening or self.context.worker.is_busy or is_any_running()):
+                self._build_further(unbuilt[0])
             self.build_pages_ahead()
 
     def _load(self) -> None:
@@ -228,31 +260,32 @@ class Workspace(QSplitter):
 
     def _step_chosen(self, place: int) -> None:
         if place >= 0 and self.topics[place] is not self.topic:
-            self.go_to(self.topics[place])
+            self._choose(self.topics[place])
+            self._opening.start()
+            self._open_further()
 
     def step_by(self, steps: int) -> None:
         place = self.topics.index(self.topic) + steps
         if 0 <= place < len(self.topics):
-            self.go_to(self.topics[place])
+            self._step_chosen(place)
 
     def go_to(self, topic: Topic | None, refs: Sequence[str] = ()) -> None:
         """Show a page and reveal references on it. With no topic, stay here if that will do."""
-        self.context.flushing.emit()
         # A finding on results may be about a term, and the terms are all on the Plan step.
         is_of_plan = bool(refs) and catalog.topic_of_ref(refs[0]) is Topic.PLAN
         if is_of_plan or (topic is None and refs and not self.page.can_reveal(refs)):
             topic = catalog.topic_of_ref(refs[0])
-        if topic in self.topics:
-            self.topic = topic or self.topic
+        self._choose(topic if topic and topic in self.topics else self.topic)
+        self._show_page()
+        if refs:
+            self.page.reveal(refs)
+
+    def _choose(self, topic: Topic) -> None:
+        self.context.flushing.emit()
+        self.topic = topic
         place = self.topics.index(self.topic)
         self.steps.setCurrentRow(place)
         self.back.setEnabled(place > 0)
         following = self.topics[place + 1 : place + 2]
         self.next.setHidden(not following)
         self.next.setText(f"Next: {following[0].label}" if following else "Next")
-        if self.topic not in self._pages:
-            self._build(self.topic)
-        self._area.show_page(self.page)
-        self.page.catch_up()
-        if refs:
-            self.page.reveal(refs)

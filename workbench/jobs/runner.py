@@ -103,6 +103,8 @@ class Worker:
                 deadline = time.monotonic() + self._grace_s
             if deadline is not None and time.monotonic() >= deadline:
                 raise Cancelled
+            if child.replies.empty():
+                _make_room()  # This job has grown, or another has just stopped.
             if child.replies.empty() and child.memory() > self._memory:
                 raise JobFailed(f"{stage}It needs more than {self._memory >> 20:,} MiB of memory.")
             try:

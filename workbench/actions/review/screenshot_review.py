@@ -6,6 +6,7 @@ Functions that take a `Progress`, and those that read a picture, may run on a wo
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -89,7 +90,11 @@ def boxes_of(session: Session, sha256: str) -> tuple[Box, ...]:
 
 def preview(session: Session, sha256: str) -> bytes:
     """The very PNG that a pack would hold."""
-    return burn(session.folder.store.read(sha256), boxes_of(session, sha256))
+    return _burnt(session.folder.store.read(sha256), boxes_of(session, sha256))
+
+
+# An approval asks again for the picture that was just shown.
+_burnt = lru_cache(maxsize=2)(burn)
 
 
 def _key(sha256: str) -> tuple[str, ...]:

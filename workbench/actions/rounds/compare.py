@@ -12,7 +12,9 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import Comparison, compare
 from workbench.decision.outline import outline_of, without_hidden
-from workbench.model.project.rounds import Outline
+from workbench.model.project.decision import SignOff
+from workbench.model.project.project import Project
+from workbench.model.project.rounds import EarlierRound, Outline
 from workbench.pack.opened import looks_like_pack
 from workbench.pack.verification import Verification
 from workbench.storage import closed_project
@@ -27,15 +29,34 @@ class NotVerified(Refusal):
 
 @dataclass(frozen=True)
 class Side:
+    """What a comparison needs of a project or a pack. It holds no run, and so is small."""
+
     name: str
-    assessment: Assessment
-    scrubbed: bool = False
-    report_sha256: str = ""
-    cautions: tuple[str, ...] = ()
+    whole: Outline
+    project: Project
+    earlier: EarlierRound | None
+    voided: SignOff | None
+    """Its sign-off, if it has changed since."""
+    scrubbed: bool
+    cautions: tuple[str, ...]
 
     def outline(self, *, for_outside: bool = True) -> Outline:
-        outline = outline_of(self.assessment, self.report_sha256)
-        return without_hidden(outline) if self.scrubbed and for_outside else outline
+        return without_hidden(self.whole) if self.scrubbed and for_outside else self.whole
+
+
+def _side(
+    path: Path, assessment: Assessment, scrubbed: bool, report_sha256: str, cautions: list[str]
+) -> Side:
+    project = assessment.project
+    return Side(
+        path.resolve().name,
+        outline_of(assessment, report_sha256),
+        project,
+        assessment.facts.history.earlier,
+        project.sign_off if assessment.sign_off_is_void else None,
+        scrubbed,
+        tuple(cautions),
+    )
 
 
 @dataclass(frozen=True)
@@ -67,9 +88,7 @@ def project_side(session: Session) -> Side:
     if changes := assessment.rule_changes:
         cautions.append(f"EARLIER RULES: it is compared as signed. {changes.differences[0]}")
     report = report_hash(session, assessment)
-    return Side(
-        path.resolve().name, assessment, closed_project.is_closed(path), report, tuple(cautions)
-    )
+    return _side(path, assessment, closed_project.is_closed(path), report, cautions)
 
 
 def pack_side(path: Path, result: Verification) -> Side:
@@ -79,8 +98,8 @@ def pack_side(path: Path, result: Verification) -> Side:
         )
     if result.about is None or result.assessment is None:
         raise Refusal(f"{path} holds no facts to compare. Give the whole pack.")
-    scrubbed, cautions = not result.about.raw, tuple(result.cautions())
-    return Side(path.resolve().name, result.assessment, scrubbed, result.report_sha256, cautions)
+    scrubbed, cautions = not result.about.raw, list(result.cautions())
+    return _side(path, result.assessment, scrubbed, result.report_sha256, cautions)
 
 
 def read_side(path: Path, progress: Progress) -> Side:
@@ -99,20 +118,18 @@ def read_side(path: Path, progress: Progress) -> Side:
 
 def comes_after(side: Side, other: Side) -> bool:
     """Whether `side` is the later: by round where one follows from the other, and else by date."""
-    earlier, others = side.assessment.facts.history.earlier, other.assessment.facts.history.earlier
-    if earlier and earlier.outline.project == other.assessment.project.id:
+    if side.earlier and side.earlier.outline.project == other.project.id:
         return True
-    if others and others.outline.project == side.assessment.project.id:
+    if other.earlier and other.earlier.outline.project == side.project.id:
         return False
-    return side.assessment.project.as_of >= other.assessment.project.as_of
+    return side.project.as_of >= other.project.as_of
 
 
 def compare_sides(old: Side, new: Side) -> ComparisonResult:
     cautions = [f"{side.name}: {caution}" for side in (old, new) for caution in side.cautions]
     before, after = old.outline(), new.outline()
-    earlier = new.assessment.facts.history.earlier
+    earlier, voided = new.earlier, old.voided
     remembered = earlier.outline if earlier and not earlier.outline.scrubbed else None
-    voided = old.assessment.project.sign_off if old.assessment.sign_off_is_void else None
     if (
         voided
         and remembered
@@ -131,7 +148,7 @@ def compare_sides(old: Side, new: Side) -> ComparisonResult:
             f"Steps and cases are taken from what {new.name} records of both rounds. Its record "
             f"of the earlier one agrees with the totals and findings in {old.name}."
         )
-    if unlike := _unlike(old.assessment, new.assessment):
+    if unlike := _unlike(old.project, new.project):
         cautions.append(f"These differ in {unlike}, and may not be of one workflow.")
     return ComparisonResult(compare(before, after), cautions, not (old.scrubbed and new.scrubbed))
 
@@ -152,9 +169,9 @@ def _is_same_round(remembered: Outline, given: Outline) -> bool:
     return marks(remembered) == marks(given)
 
 
-def _unlike(old: Assessment, new: Assessment) -> str:
+def _unlike(old: Project, new: Project) -> str:
     apart = {
-        "kind": old.project.kind is not new.project.kind,
-        "customer": old.project.identification.customer != new.project.identification.customer,
+        "kind": old.kind is not new.kind,
+        "customer": old.identification.customer != new.identification.customer,
     }
     return listing(name for name, differs in apart.items() if differs)

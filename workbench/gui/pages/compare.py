@@ -1,5 +1,7 @@
 """What changed: since the sign-off, since the earlier round, or against any project or pack."""
 
+from functools import partial
+
 from workbench.actions.rounds.compare import (
     RAW_NOTICE,
     Side,
@@ -17,6 +19,7 @@ from workbench.gui.context import ProjectContext
 from workbench.gui.dialogs.rounds import choose_other, new_round
 from workbench.gui.pages.page import Page
 from workbench.gui.review import ReviewContext
+from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import Banner, button, column, holding, row, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import TypedField
@@ -36,6 +39,8 @@ _OLD_EVIDENCE = (
 )
 _WHOLE = "the output of `workbench diff --json`"
 _NOTHING = "There is no earlier round. ‘Compare with…’ takes any project or pack."
+_Compared = tuple[str, list[Block], bool]
+"""The page's lead, the comparison, and whether that is raw."""
 
 
 class ComparePage(Page):
@@ -66,6 +71,9 @@ class ComparePage(Page):
         self._fired = holding(column(self.banner, self._offers, self._reason, gap=10))
         self.results = BlockView(context)
         self._raw = Banner().present(Tone.WARN, "", RAW_NOTICE)
+        self._raw.hide()
+        self._comparing = DebouncedTask(self)
+        self._comparing.succeeded.connect(self._present)
 
     def arrange(self) -> None:
         self.body.addWidget(self._raw)
@@ -89,17 +97,23 @@ class ComparePage(Page):
             self._restore.setVisible(bool(can_restore))
             self._reason.setVisible(fired.severity is not Severity.NOTE)
         self._back.setVisible(context.compared is not None)
-        try:
-            lead, shown, raw = self._compared()
-        except Refusal as refusal:
-            lead, shown, raw = "", [Callout(Tone.BAD, "Not compared", str(refusal))], False
+        self._comparing.work_out(
+            partial(self._compared, context.compared), at_once=context.is_small
+        )
+
+    def _present(self, compared: _Compared) -> None:
+        lead, shown, raw = compared
         self.subtitle.setText(lead)
         self._raw.setVisible(raw)
         self.results.present(shown, mark=RAW_NOTICE if raw else "")
 
-    def _compared(self) -> tuple[str, list[Block], bool]:
-        """Give the page's lead, the comparison, and whether that is raw."""
-        own, other = self._own_side(), self.context.compared
+    def _compared(self, other: Side | None) -> _Compared:
+        try:
+            return self._compared_with(self._own_side(), other)
+        except Refusal as refusal:
+            return "", [Callout(Tone.BAD, "Not compared", str(refusal))], False
+
+    def _compared_with(self, own: Side, other: Side | None) -> _Compared:
         if other:
             old, new = (other, own) if comes_after(own, other) else (own, other)
             compared = compare_sides(old, new)
@@ -107,7 +121,7 @@ class ComparePage(Page):
             if compared.cautions:
                 shown.insert(1, Callout(Tone.WARN, "Take note", "\n".join(compared.cautions)))
             return f"Before is {old.name}, and now is {new.name}.", shown, compared.raw
-        if comparison := since_earlier_round(own.assessment):
+        if comparison := since_earlier_round(self.context.assessment):
             lead = f"What changed since round {comparison.old.number}. The report prints this too."
             return lead, list(changes(comparison, _WHOLE)), not own.scrubbed
         return "What changed since the sign-off.", [Paragraph(_NOTHING, small=True)], False

@@ -19,7 +19,7 @@ from workbench.gui.pages.deployment import COMMITMENT_FIELDS
 from workbench.gui.pages.page import Page
 from workbench.gui.pages.write_ups import PROCESS, WriteUpEditor
 from workbench.gui.step_names import finding_message
-from workbench.gui.tasks import run_task
+from workbench.gui.tasks import DebouncedTask, run_task
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.fields import ChoiceField, TypedField
@@ -117,6 +117,10 @@ class DecisionPage(Page):
         self._differences = BlockView(context)
         findings = heading("Findings", "severity")
         self._disclosures = BlockView(context)
+        self._disclosing = DebouncedTask(self)
+        self._disclosing.succeeded.connect(
+            lambda lines: self._disclosures.present([Bullets(lines)] if lines else [])
+        )
         basis = (self._differences, self._disclosures, self.tiles, findings, self._basis)
         self.add_tab("Basis", scrolling(*basis, gap=8))
         self._build_rulings()
@@ -368,8 +372,8 @@ class DecisionPage(Page):
         self._differences.present(_rule_changes(assessment))
         self._differences.setHidden(assessment.rule_changes is None)
         self.tiles.work_out(lambda: figures.deciding_tiles(assessment))
-        lines = disclosures.disclosure_lines(assessment)
-        self._disclosures.present([Bullets(lines)] if lines else [])
+        lines = partial(disclosures.disclosure_lines, assessment)
+        self._disclosing.work_out(lines, at_once=self.context.is_small)
         self._as_found.show_text(disclosures.as_found_line(assessment))
         self._rulings.present(assessment.as_found.rulings)
         self._account.present(_account(assessment))
