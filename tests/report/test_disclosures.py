@@ -161,12 +161,14 @@ def test_an_unstated_risk_is_printed_as_no_class_and_nothing_is_bound_to_no_bund
 
 def test_no_figure_is_called_conservative_without_a_worse_end():
     scene = Scene()
-    assert not {"Conservative", "To pay back, cautiously"} & set(
-        all_text(report_of(scene.assess()))
-    )
+    report = report_of(scene.assess())
+    assert "Conservative" not in all_text(report)
+    assert report.cover.tiles[-1].detail.startswith("As expected.")
     assert "Conservative" not in cells_of(economics_workbook(scene.assess().sprint, []))
     scene.set({"economics.manual_minutes.low": 5})
-    assert {"Conservative", "To pay back, cautiously"} <= set(all_text(report_of(scene.assess())))
+    report = report_of(scene.assess())
+    assert "Conservative" in all_text(report)
+    assert report.cover.tiles[-1].detail.startswith("A cautious forecast.")
     assert "Conservative" in cells_of(economics_workbook(scene.assess().sprint, []))
 
 

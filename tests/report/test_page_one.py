@@ -180,6 +180,6 @@ def test_the_conditions_are_numbered_and_the_other_steps_are_not():
 def test_a_figure_has_its_count_its_target_and_its_interval():
     cover = report_of(signed_off(Scene().add("verified", "right", times=20))).cover
     details = {tile.label: tile.detail for tile in cover.tiles}
-    wanted = r"(\d+) of \1 runs; target \d+%\. Likely range [\d.]+% to 100%"
+    wanted = r"(\d+) of \1 runs; target \d+%\. Likely range [\d.]+% to 100%\."
     assert re.fullmatch(wanted, details["Ordinary work done right"])
     assert "could be as low as" in " ".join(lines(cover, Role.CAVEATS))

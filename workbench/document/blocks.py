@@ -91,6 +91,16 @@ class Tile:
     """The glossary entry that explains it."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class Headline(Tile):
+    """A method's chief figure, in the method's own terms."""
+
+    plain: Tile
+    """The same figure as page one words it, for the customer."""
+    is_minor: bool = False
+    """Where it is in order, other figures tell the customer more."""
+
+
 @dataclass(frozen=True)
 class Tiles:
     tiles: Sequence[Tile]

@@ -99,7 +99,7 @@ class Cover:
         return replace(
             self,
             workflow=_line(self.workflow, 90),
-            subtitle=_line(self.subtitle, 160),
+            subtitle=_line(self.subtitle, 230),
             verdict_detail=_line(self.verdict_detail, 260),
             summary=_line(self.summary, round(600 * room)),
             boundary=_line(self.boundary, max(180, round(450 * room))),

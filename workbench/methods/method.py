@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from workbench.base.cache import cache_by_identity
-from workbench.document.blocks import Block, Tile
+from workbench.document.blocks import Block, Headline, Tile
 from workbench.methods.common.table_rows import Tables, tables_of
 from workbench.model.evidence.table import TableKind
 from workbench.model.facts import Facts
@@ -28,7 +28,7 @@ class Annex(Generic[R]):
     metrics: Mapping[str, Metric]
     """By their full names, such as index.total."""
     findings: Sequence[Finding]
-    headline: Tile
+    headline: Headline
     blocks: Callable[[], Sequence[Block]]
     """Built only when the page or the report is drawn."""
     pack_files: Callable[[], Mapping[str, bytes]] = field(default=dict)

@@ -55,7 +55,7 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
 
 def _printed(tiles: Iterable[Tile]) -> list[Tile]:
     """Only the window leads from a tile to its trials, of which there may be very many."""
-    return [replace(tile, refs=()) for tile in tiles]
+    return [Tile(tile.label, tile.value, tile.detail, tile.tone, term=tile.term) for tile in tiles]
 
 
 def _as_printed(section: Section) -> Section:

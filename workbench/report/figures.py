@@ -52,6 +52,11 @@ def _runs(trials: Iterable[Trial]) -> tuple[str, ...]:
     return refs("run", (trial.id for trial in trials))
 
 
+def silent_without_case(sprint: Sprint) -> list[Trial]:
+    unassigned = sprint.tally.by_status[RunStatus.UNASSIGNED]
+    return [trial for trial in unassigned if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS]
+
+
 def silent_tile(sprint: Sprint) -> Tile:
     """The tile for silent incorrect successes."""
     tally = sprint.tally
@@ -62,8 +67,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     if metric.is_measured:
         value, tone = metric.as_share(), Tone.BAD if metric.value else Tone.GOOD
         detail = f"checked, {tally.unchecked_successes:,} unchecked"
-    unassigned = tally.by_status[RunStatus.UNASSIGNED]
-    if loose := [t for t in unassigned if t.outcome is Outcome.SILENT_INCORRECT_SUCCESS]:
+    if loose := silent_without_case(sprint):
         detail, tone = f"{len(loose):,} found in runs with no case", Tone.BAD
         behind += _runs(loose)
     return Tile("Silent incorrect successes", value, detail, tone, behind, "silent")
@@ -72,6 +76,11 @@ def silent_tile(sprint: Sprint) -> Tile:
 def _interval(metric: Metric, *, by_estimate: bool) -> str:
     text = f"95% interval {metric.as_interval()}"
     return f"{text}: met by the estimate only" if by_estimate else text
+
+
+def is_upper_bound(sprint: Sprint) -> bool:
+    """Whether the verified rate is given as the most that checking the rest could make it."""
+    return bool(sprint.tally.unchecked) and not meets_verified_target(sprint)
 
 
 def verified_tile(sprint: Sprint) -> Tile:
@@ -98,10 +107,10 @@ def verified_tile(sprint: Sprint) -> Tile:
     if sprint.against_targets.awaits_checks:
         unchecked = f"{len(tally.unchecked):,} of {len(tally.should_verify):,} trials unchecked"
         return replace(tile, value="Not checked yet", detail=f"{unchecked}, {tile.detail}")
-    is_met = meets_verified_target(sprint)
-    if tally.unchecked and not is_met:
+    if is_upper_bound(sprint):
         at_best = sum(map(may_verify, tally.should_verify)) / len(tally.should_verify)
         return replace(tile, value=f"At most {percent(at_best)}", detail=detail, tone=Tone.BAD)
+    is_met = meets_verified_target(sprint)
     interval = _interval(metric, by_estimate=is_met and is_met_by_estimate_only(metric, target))
     return replace(tile, detail=f"{detail}; {interval}", tone=Tone.GOOD if is_met else Tone.BAD)
 
@@ -134,7 +143,7 @@ def fault_tile(sprint: Sprint) -> Tile:
     judged = Counter(trial.judgement for trial in trials)
     statuses = Counter(row.status for row in sprint.faults)
     exercised = sum(row.is_exercised for row in sprint.faults)
-    detail = f"in {count(exercised, 'class', 'classes')}"
+    detail = f"in {count(exercised, 'class', 'classes')}" if exercised else "no class was run"
     if statuses[FaultStatus.WAIVED]:
         detail += f", {statuses[FaultStatus.WAIVED]} waived"
     still_open = statuses[FaultStatus.TO_RUN] + statuses[FaultStatus.SHORT]
@@ -212,7 +221,7 @@ def economics_tiles(sprint: Sprint) -> list[Tile]:
 def deciding_tiles(assessment: Assessment) -> list[Tile]:
     """The results that the decision rests on, the most telling first."""
     if assessment.rule_changes:
-        return _signed_tiles(assessment.metrics)
+        return signed_tiles(assessment.metrics, _SIGNED_TILES)
     sprint = assessment.sprint
     annexes = [annex.headline for _, annex in assessment.annexes]
     payback = economics_tiles(sprint)[-1]
@@ -222,10 +231,10 @@ def deciding_tiles(assessment: Assessment) -> list[Tile]:
     return [*main, payback, over_halt_tile(sprint), *annexes]
 
 
-def _signed_tiles(metrics: Mapping[str, Metric]) -> list[Tile]:
+def signed_tiles(metrics: Mapping[str, Metric], labels: Mapping[str, str]) -> list[Tile]:
     """Make tiles from a signed result's own metrics, as the sprint follows today's rules."""
     tiles = []
-    for name, label in _SIGNED_TILES.items():
+    for name, label in labels.items():
         metric = metrics.get(name)
         if metric is None or metric.value is None:
             continue

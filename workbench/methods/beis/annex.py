@@ -11,6 +11,7 @@ from workbench.document.blocks import (
     Fields,
     Figure,
     Heading,
+    Headline,
     Paragraph,
     Table,
     Tile,
@@ -43,10 +44,14 @@ def _measured(card: Scorecard) -> str:
     return f"{measured} of {len(MEASURES)}"
 
 
-def headline(card: Scorecard) -> Tile:
+def headline(card: Scorecard) -> Headline:
+    (detail, tone), said = common.verdict(card), common.plain_verdict(card)
     if card.metrics["permission_leaks"].value:
-        return Tile("BEIS metrics measured", _measured(card), "A permission case leaked", Tone.BAD)
-    return Tile("BEIS metrics measured", _measured(card), *common.verdict(card))
+        detail, tone = "A permission case leaked", Tone.BAD
+        said = "It showed something to a person who may not see it."
+    value = _measured(card)
+    plain = Tile("Answer checks carried out", value, said, tone)
+    return Headline("BEIS metrics measured", value, detail, tone, plain=plain, is_minor=True)
 
 
 def annex(card: Scorecard) -> Iterator[Block]:

@@ -23,8 +23,20 @@ STANDING_TONES = {
 }
 
 
+def _standings(card: Card) -> list[TargetStatus]:
+    return [j.standing for j in card.judged if j.standing is not TargetStatus.NOT_APPLICABLE]
+
+
+def _met(card: Card) -> str:
+    return f"{_standings(card).count(TargetStatus.MET)} of {len(_standings(card))}"
+
+
+def _unsure(card: Card) -> int:
+    return sum(each.is_by_estimate_only for each in card.judged)
+
+
 def verdict(card: Card) -> tuple[str, Tone]:
-    standings = [j.standing for j in card.judged if j.standing is not TargetStatus.NOT_APPLICABLE]
+    standings = _standings(card)
     if card.agreed.is_informational:
         return "Informational", Tone.INFO
     if not standings:
@@ -32,10 +44,18 @@ def verdict(card: Card) -> tuple[str, Tone]:
     worst = next(
         s for s in (TargetStatus.MISSED, TargetStatus.OPEN, TargetStatus.MET) if s in standings
     )
-    met = standings.count(TargetStatus.MET)
-    unsure = sum(each.is_by_estimate_only for each in card.judged)
-    caveat = f", {unsure} by the estimate only" if unsure else ""
-    return f"Targets met: {met} of {len(standings)}{caveat}", STANDING_TONES[worst]
+    caveat = f", {_unsure(card)} by the estimate only" if _unsure(card) else ""
+    return f"Targets met: {_met(card)}{caveat}", STANDING_TONES[worst]
+
+
+def plain_verdict(card: Card) -> str:
+    """Give the verdict in the customer's words."""
+    if card.agreed.is_informational:
+        return "For information only."
+    if not _standings(card):
+        return "No target was agreed."
+    caveat = f", {_unsure(card)} of them not for certain" if _unsure(card) else ""
+    return f"{_met(card)} targets met{caveat}."
 
 
 def verdict_callout(card: Card, scored: str) -> Callout:

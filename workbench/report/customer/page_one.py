@@ -27,10 +27,6 @@ _LONGEST_OWNER = 50
 def page_one(assessment: Assessment, edition: Edition) -> Cover:
     identified, decision = assessment.sprint.identified, assessment.project.decision
     said = verdict(assessment, edition.created)
-    version = shorten(identified["application_version"], 40)
-    application = joined(identified["application"], version, by=" ")
-    customer = f"For {identified['customer']}" if identified["customer"] else ""
-    number = f"round {round_number(assessment)}" if assessment.facts.history.earlier else ""
     is_go = not assessment.is_draft and assessment.recommendation is not Recommendation.NO_GO
     reasons = _reasons(assessment)
     lists = [
@@ -48,7 +44,7 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
     ]
     return Cover(
         workflow=identified["workflow_name"] or "Unnamed workflow",
-        subtitle=joined(customer, application, identified["workflow_version"], number, by=" · "),
+        subtitle=_subtitle(assessment),
         verdict=said.title,
         tone=said.tone,
         verdict_detail=said.text,
@@ -58,6 +54,22 @@ def page_one(assessment: Assessment, edition: Edition) -> Cover:
         boundary_label="Only for" if is_go else "What we assessed",
         lists=[each for each in lists if each.items],
         signer=_signer(assessment, edition),
+    )
+
+
+def _subtitle(assessment: Assessment) -> str:
+    """Each part is shortened by itself, so that a long name does not push out the version."""
+
+    def given(name: str, most: int) -> str:
+        return shorten(" ".join(assessment.sprint.identified[name].split()), most)
+
+    customer, version = given("customer", 70), given("workflow_version", 30)
+    return joined(
+        f"For {customer}" if customer else "",
+        joined(given("application", 40), given("application_version", 40), by=" "),
+        f"{subject(assessment).capitalize()} version: {version}" if version else "",
+        f"Round {round_number(assessment)}" if assessment.facts.history.earlier else "",
+        by=" · ",
     )
 
 

@@ -1,7 +1,7 @@
 from workbench.methods.toy.settings import Toy, ToyTerms
 
 from workbench.base.formatting import percent
-from workbench.document.blocks import Paragraph, Tile
+from workbench.document.blocks import Headline, Paragraph, Tile
 from workbench.methods.common.columns import name, yes_no
 from workbench.methods.common.informational import results_of
 from workbench.methods.common.table_rows import tables_of
@@ -29,7 +29,9 @@ def assess(facts, sprint):
         result=share,
         metrics={"toy.share": share},
         findings=[MISSED.found(f"Only {share.as_share()} held.")] if is_missed else [],
-        headline=Tile("Checks that held", share.as_rate()),
+        headline=Headline(
+            "Checks that held", share.as_rate(), plain=Tile("Checks passed", share.as_rate())
+        ),
         blocks=lambda: [Paragraph(f"The toy's checks held in {share.as_rate()} of cases.")],
     )
 

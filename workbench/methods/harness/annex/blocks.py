@@ -12,6 +12,7 @@ from workbench.document.blocks import (
     Fields,
     Figure,
     Heading,
+    Headline,
     Paragraph,
     Table,
     Tile,
@@ -44,9 +45,11 @@ _NOTICE = (
 )
 
 
-def headline(card: Scorecard) -> Tile:
+def headline(card: Scorecard) -> Headline:
     accuracy = card.metrics["accuracy"].as_rate()
-    return Tile("Harness accuracy", accuracy, *common.verdict(card))
+    detail, tone = common.verdict(card)
+    plain = Tile("Test decisions right", accuracy, common.plain_verdict(card), tone)
+    return Headline("Harness accuracy", accuracy, detail, tone, plain=plain)
 
 
 def annex(card: Scorecard) -> Iterator[Block]:

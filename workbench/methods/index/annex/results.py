@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from workbench.base.formatting import count, listing, percent
@@ -13,6 +12,7 @@ from workbench.document.blocks import (
     Column,
     Figure,
     Heading,
+    Headline,
     Paragraph,
     Table,
     Tile,
@@ -34,28 +34,33 @@ from workbench.model.project.decision import GoLiveStage
 _BAND_TONES = {Band.STRONG: Tone.GOOD, Band.PILOT: Tone.WARN}
 
 
-def _verdict(card: Scorecard) -> tuple[str, Tone]:
+def _verdict(
+    card: Scorecard, band: str = "", unsure: str = "by the estimates only"
+) -> tuple[str, Tone]:
+    band = band or card.band.label
     if card.gates(GateResult.FAIL):
         return "Not ready: a hard gate failed", Tone.BAD
     if not card.is_measured:
         return "No dimension is measured", Tone.MUTED
     if card.informational:
-        return f"{card.band.label} (informational)", Tone.INFO
+        return f"{band} (informational)", Tone.INFO
     if card.band_is_open:
-        return f"{card.band.label}, so far", Tone.WARN
+        return f"{band}, so far", Tone.WARN
     if card.band is Band.STRONG and card.gates(None):
-        return f"{card.band.label}, if the open gates pass", Tone.WARN
-    if card.is_by_estimate_only:
-        return f"{card.band.label}, by the estimates only", _BAND_TONES.get(card.band, Tone.BAD)
-    return card.band.label, _BAND_TONES.get(card.band, Tone.BAD)
+        return f"{band}, if the open gates pass", Tone.WARN
+    tone = _BAND_TONES.get(card.band, Tone.BAD)
+    return f"{band}, {unsure}" if card.is_by_estimate_only else band, tone
 
 
-def headline(card: Scorecard, stage: GoLiveStage) -> Tile:
+def headline(card: Scorecard, stage: GoLiveStage) -> Headline:
     """Make the tile for page one. The top band's name speaks of production, and a pilot is none."""
-    tile = _total_tile(card)
-    if stage is GoLiveStage.PILOT:
-        return replace(tile, detail=tile.detail.replace(Band.STRONG.label, "In the top band"))
-    return tile
+    total = _total_tile(card)
+    is_renamed = stage is GoLiveStage.PILOT and card.band is Band.STRONG
+    band = "In the top band" if is_renamed else card.band.label
+    said, tone = _verdict(card, band, "but not for certain")
+    grade = "A grade, not a success rate. " if card.is_measured else ""
+    plain = Tile("Reliability score, of 100", total.value, f"{grade}{said}.", tone)
+    return Headline(total.label, total.value, *_verdict(card, band), plain=plain)
 
 
 def _total_tile(card: Scorecard) -> Tile:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from workbench.base.formatting import count, joined, listing, lower_first, percent, sentence
-from workbench.document.blocks import Block, Callout, Cell, Column, Heading, Paragraph, Table, Tile
+from workbench.document.blocks import (
+    Block,
+    Callout,
+    Cell,
+    Column,
+    Heading,
+    Headline,
+    Paragraph,
+    Table,
+    Tile,
+)
 from workbench.document.tone import Tone
 from workbench.methods.common.blocks import numeric
 from workbench.methods.pilot.annex import records
@@ -34,13 +44,28 @@ _ALLOWS = {
     LaneDecision.ADVISORY: "It may advise a person, who takes every decision",
     LaneDecision.AUTHORITY_REVIEW: "It may be reviewed for more authority, which is no approval",
 }
+_TERM = "pilot-lane"
+_SHORT = {None: "Not decided", LaneDecision.REVISE: "Retest"}
+# For page one: the tile's value, and what leads in the names of the lanes.
+_PLAIN = {
+    None: ("Not decided", "Still open"),
+    LaneDecision.STOP: ("Stop", "Not to be used"),
+    LaneDecision.REVISE: ("Retest", "To be changed and tested again"),
+    LaneDecision.SHADOW: ("Logged only", "Not to be acted on yet"),
+    LaneDecision.ADVISORY: ("Advises only", "A person decides on"),
+    LaneDecision.AUTHORITY_REVIEW: (
+        "For review",
+        "May be considered for more authority",
+    ),
+}
 
 
-def headline(judged: PilotResult) -> Tile:
+def headline(judged: PilotResult) -> Headline:
     """Make the pilot's tile, which the least permissive decision leads."""
-    label, verdicts = "Pilot lanes", judged.verdicts
+    label, plain_label, verdicts = "Pilot lanes", "Its most limited tasks", judged.verdicts
     if not verdicts:
-        return Tile(label, "Not measured", "No items yet", Tone.MUTED, term="pilot-lane")
+        plain = Tile(plain_label, "Not measured", "No work has been rated yet.", Tone.MUTED)
+        return Headline(label, plain.value, "No items yet", plain.tone, term=_TERM, plain=plain)
     order = [LaneDecision.STOP, None, *LaneDecision]
     least = min((verdict.decision for verdict in verdicts.values()), key=order.index)
     lanes: dict[LaneDecision | None, list[str]] = {}
@@ -50,11 +75,14 @@ def headline(judged: PilotResult) -> Tile:
         f"{decision.label if decision else 'Open'}: {listing(names, 4)}"
         for decision, names in lanes.items()
     )
+    plain_value, lead = _PLAIN[least]
+    said = f"{lead}: {listing(lanes[least], 4)}."
     if unsure := sum(len(result.met_by_estimate) for result in judged.results.lanes.values()):
         detail += f". {count(unsure, 'limit')} met by the estimate only"
-    short = {None: "Not decided", LaneDecision.REVISE: "Retest"}
-    value = least.label if least and least not in short else short[least]
-    return Tile(label, value, detail, DECISION_TONES[least], term="pilot-lane")
+        said += f" {count(unsure, 'target')} met, but not for certain."
+    value = least.label if least and least not in _SHORT else _SHORT[least]
+    plain = Tile(plain_label, plain_value, said, DECISION_TONES[least])
+    return Headline(label, value, detail, plain.tone, term=_TERM, plain=plain)
 
 
 def lane_tiles(judged: PilotResult) -> list[Tile]:
