@@ -1,5 +1,6 @@
 """Handing the report's fonts to Pango, and refusing a report whose fonts it did not take."""
 
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,19 @@ from workbench.base.formatting import listing
 
 class ReportFonts(FontConfiguration):  # type: ignore[misc]
     def __init__(self, folder: Path) -> None:
-        """The fonts are copied into `folder`, which is the caller's to delete."""
+        """The fonts are copied into `folder`, which the caller deletes even after a kill."""
         super().__init__()
-        self._folder = folder
+        self._parent = folder
         self._families: set[str] = set()
-
-    def __del__(self) -> None:
-        """WeasyPrint would delete the folder, which is not its own."""
 
     def add_font_face(self, rule_descriptors: dict[str, Any], url_fetcher: Any) -> None:
         self._families.add(rule_descriptors["font_family"])
-        super().add_font_face(rule_descriptors, url_fetcher)
+        # WeasyPrint has no setting for where its copies go. It asks `tempfile`.
+        usual, tempfile.tempdir = tempfile.tempdir, str(self._parent)
+        try:
+            super().add_font_face(rule_descriptors, url_fetcher)
+        finally:
+            tempfile.tempdir = usual
 
     def refuse_unless_loaded(self) -> None:
         """WeasyPrint would silently set the text in another font, or as empty boxes."""
