@@ -9,7 +9,10 @@ from dataclasses import dataclass
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import FancyBboxPatch
 
 from workbench.document.charts import (
@@ -44,6 +47,7 @@ matplotlib.rcParams.update(
     }
 )
 
+_POINTS_PER_INCH = 72
 _MARKERS = {Tone.GOOD: "o", Tone.WARN: "^", Tone.BAD: "X", Tone.INFO: "s"}
 _STOP = "-[, widthB=0.45, lengthB=0"  # An arrow that ends in a bar.
 
@@ -57,12 +61,16 @@ def draw(
     metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # A missing glyph, or a very narrow window.
+        # Left to the figure, the layout would cost a whole drawing more.
+        figure.set_dpi(_POINTS_PER_INCH if kind == "svg" else dpi)
+        (FigureCanvasSVG if kind == "svg" else FigureCanvasAgg)(figure)
+        ConstrainedLayoutEngine().execute(figure)
         figure.savefig(content, format=kind, dpi=dpi, transparent=True, metadata=metadata)
     return content.getvalue()
 
 
 def plot(chart: Chart, colours: Colours, width: float, height: float) -> Figure:
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width, height))
     _Drawing(figure, figure.add_subplot(), colours).draw(chart)
     return figure
 

@@ -49,17 +49,20 @@ def _docstring(code: CodeType) -> object:
     return next(texts, None)
 
 
-def _texts(constant: Any) -> Iterator[str]:
-    if isinstance(constant, str):
-        yield constant
-    elif isinstance(constant, CodeType):
-        docstring = _docstring(constant)
-        yield from _texts([each for each in constant.co_consts if each is not docstring])
-    elif isinstance(constant, dict):
-        yield from _texts(list(constant.items()))
-    elif isinstance(constant, list | tuple | frozenset):
-        for item in constant:
-            yield from _texts(item)
+def _texts(constants: list[Any]) -> set[str]:
+    """Collect every text in these. The list grows as they are unpacked."""
+    texts = set()
+    for constant in constants:
+        if isinstance(constant, str):
+            texts.add(constant)
+        elif isinstance(constant, CodeType):
+            docstring = _docstring(constant)
+            constants += [each for each in constant.co_consts if each is not docstring]
+        elif isinstance(constant, dict):
+            constants += constant.items()
+        elif isinstance(constant, (list, tuple, frozenset)):
+            constants += constant
+    return texts
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from workbench.base.records import Origin
@@ -14,6 +15,7 @@ from workbench.scrub.walk import Place
 
 _QUOTES_THE_FILE = re.compile(r"(?<=: )|(?=‘)")
 _SHORTEST_LEAD = 3
+_REMEMBERED = 4096
 
 
 def scrub_notes(table: StoredTable, place: Place, rules: TextRules) -> tuple[str, ...]:
@@ -36,10 +38,19 @@ def scrub_columns(
     for name, cells in table.columns.items():
         field, here = fields.get(name), (*place, name)
         shown = name if field else rules(name, None, place)
-        columns[shown] = [
-            None if cell is None else _cell(cell, field, here, rules, times) for cell in cells
-        ]
+        columns[shown] = _column(cells, field, here, rules, times)
     return columns
+
+
+def _column(
+    cells: list[Any], field: TableField | None, place: Place, rules: TextRules, times: Precision
+) -> list[Any]:
+    def scrub(cell: Any) -> Any:
+        return None if cell is None else _cell(cell, field, place, rules, times)
+
+    # Only a review counts how often a text occurs. An export scrubs a repeated one once.
+    scrub_text = scrub if rules.keeps_every_passage else lru_cache(_REMEMBERED)(scrub)
+    return [scrub_text(cell) if type(cell) is str else scrub(cell) for cell in cells]
 
 
 def _cell(

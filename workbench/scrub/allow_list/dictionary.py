@@ -159,18 +159,26 @@ def _english() -> Any:
 
 @cache
 def _terms() -> frozenset[str]:
-    """The listed terms, the calendar, and the words for countries, languages and currencies."""
+    """The listed terms, the calendar, and the words for currencies."""
     calendar = {form for name in (*MONTHS, *_WEEKDAYS) for form in (name, name[:3])}
     calendar |= {f"{day}s" for day in _WEEKDAYS}
+    others = {"english", "french", "german", "european", "american", "british", "sept"}
+    return lists().terms | calendar | others | currencies()
+
+
+@cache
+def _places() -> frozenset[str]:
     languages = (name for code, name in _english().languages.items() if len(code) == 2)
-    places = {name.lower() for name in (*_english().territories.values(), *languages)}
-    places = {name for name in places if _is_proper(name) and not may_be_name(name)}
-    places |= {"english", "french", "german", "european", "american", "british", "sept"}
-    return lists().terms | calendar | places | currencies()
+    return frozenset(name.lower() for name in (*_english().territories.values(), *languages))
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _is_country_or_language(word: str) -> bool:
+    return word in _places() and _is_proper(word) and not may_be_name(word)
 
 
 def is_term(word: str) -> bool:
-    if word in _terms() or _is_nationality(word):
+    if word in _terms() or _is_country_or_language(word) or _is_nationality(word):
         return True
     return is_in(lists().terms, word) and not may_be_name(word)
 
