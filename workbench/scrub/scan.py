@@ -161,6 +161,8 @@ def _remember(seen: set[Any], item: object) -> None:
 def _pdf_texts(content: bytes) -> Iterator[tuple[str, str]]:
     from pypdf import PdfReader
 
+    from workbench.scrub.pdf_text import page_text
+
     reader = PdfReader(io.BytesIO(content))
     for key, value in (reader.metadata or {}).items():
         if not key.endswith("Date"):
@@ -170,7 +172,7 @@ def _pdf_texts(content: bytes) -> Iterator[tuple[str, str]]:
         for text in _XML_TEXT.findall(stream.get_data().decode(errors="replace")):
             yield "in its metadata", html.unescape(text)
     for number, page in enumerate(reader.pages, start=1):
-        yield f"page {number}", page.extract_text()
+        yield f"page {number}", page_text(page)
         for annotation in page.annotations or ():
             link = annotation.get_object().get("/A", {})
             yield f"in a link on page {number}", str(link.get("/URI", ""))
