@@ -9,7 +9,7 @@ from itertools import islice
 from random import Random
 
 import pytest
-from support.faults.killing import Moment, end_at, moments, survey
+from support.faults.killing import KILL, Moment, end_at, moments, survey
 from support.faults.stories import NAMES, come_back, listing_of, state_of, story
 
 from workbench.base.staging import clear_abandoned, staging
@@ -23,11 +23,11 @@ def share_of(name):
     return len(range(NAMES.index(name), KILLS, len(NAMES)))
 
 
-def end_and_come_back(told, moment, home, by=signal.SIGKILL):
+def end_and_come_back(told, moment, home, by=KILL):
     steps = told.begin(home)
     done = end_at(moment, steps, by)
     hidden = [path.name for path in home.glob(".*")]
-    assert by == signal.SIGKILL or not hidden, moment
+    assert by == KILL or not hidden, moment
 
     # Each acknowledged step is there, and the one under way is whole or absent.
     found = state_of(home)

@@ -2,7 +2,7 @@
 
 import pytest
 from support import engine
-from support.packs import tool
+from support.outside import tool
 from support.window import User
 
 from workbench.pack.verify import verify

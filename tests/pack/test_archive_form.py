@@ -2,13 +2,13 @@
 
 import io
 import struct
-import subprocess
 import zipfile
 import zlib
 
 import pytest
 from support.disk import files_in, zip_of
-from support.packs import flipped, tool
+from support.outside import require, tool
+from support.packs import flipped
 
 from workbench.base.progress import Progress
 from workbench.pack.plain_zip import zip_problems
@@ -155,8 +155,8 @@ def test_a_pack_in_an_archive_that_is_not_plain_is_not_intact(go, failure, tmp_p
     ],
 )
 def test_a_pack_zipped_again_by_hand(command, pack, workbench, tmp_path):
-    tool("zip" if command.startswith("cd") else command.split()[0], "--help")
-    subprocess.run(command, shell=True, cwd=pack, check=True, capture_output=True)
+    require("zip" if command.startswith("cd") else command.split()[0])
+    tool("sh", "-c", command, cwd=pack, check=True)
     assert workbench("verify", tmp_path / "pack.zip", "--json").json["problems"] == []
 
 

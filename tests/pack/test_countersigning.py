@@ -5,7 +5,8 @@ from pyhanko.pdf_utils import generic
 from pyhanko.sign import fields
 from support.countersigning import archive, countersign, countersign_with_poppler, writer_of
 from support.disk import copy_of
-from support.packs import flipped, issue, tool
+from support.outside import tool
+from support.packs import flipped, issue
 from support.window import User
 
 from workbench.actions.exporting.export import export_result, record_export

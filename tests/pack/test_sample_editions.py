@@ -5,7 +5,8 @@ import shlex
 import bagit
 import pytest
 from support.countersigning import countersign_with_poppler
-from support.packs import RAW, pages_of, tool
+from support.outside import tool
+from support.packs import RAW, pages_of
 from support.pdf import rendering
 from support.pictures import AS_SAVED, is_upright
 

@@ -4,13 +4,15 @@ import hashlib
 import os
 import re
 import shlex
+import sys
 import sysconfig
 import zipfile
 
 import bagit
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
-from support.packs import flipped, issue, list_payload_again, list_tags_again, pages_of, tool
+from support.outside import tool
+from support.packs import flipped, issue, list_payload_again, list_tags_again, pages_of
 
 from workbench.vault.certificates import fingerprint
 
@@ -48,7 +50,9 @@ def test_every_command_in_the_instructions_passes_as_printed(delivered):
     assert {command[0] for command in commands} == {"sha256sum", "bagit.py", "openssl", "pdfsig"}
     said = ""
     for command in [*commands, PLAIN_OPENSSL]:
-        ran = tool(*command, cwd=delivered)
+        is_script = command[0] == "bagit.py" and os.name == "nt"  # Windows cannot start one.
+        words = [sys.executable, "-m", "bagit", *command[1:]] if is_script else command
+        ran = tool(*words, cwd=delivered)
         assert ran.returncode == 0, ran
         said += ran.stdout
     assert "Signature is Valid" in said

@@ -13,7 +13,8 @@ from cryptography.hazmat.primitives.serialization import (
 )
 from support.countersigning import timestamp_authority
 from support.loopback import ELSEWHERE, serving, use_proxy
-from support.packs import issue, tool, write_pem
+from support.outside import tool
+from support.packs import issue, write_pem
 
 from workbench.base import clock
 from workbench.base.errors import Refusal

@@ -1,9 +1,8 @@
 import io
-import shutil
 
 import pytest
 from PIL import Image
-from support.packs import tool
+from support.outside import require, tool
 
 
 @pytest.fixture(scope="session")
@@ -16,8 +15,7 @@ def logo():
 @pytest.fixture(scope="session")
 def libreoffice(tmp_path_factory):
     """Converts files, given by name and content. Gives the results' paths by their stems."""
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
+    require("soffice")
     profile = f"-env:UserInstallation={tmp_path_factory.mktemp('profile').as_uri()}"
 
     def convert(files, kind):

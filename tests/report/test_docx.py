@@ -6,7 +6,8 @@ from typing import get_args
 
 import docx
 import pytest
-from support.packs import MARKUP, NAMES, pages_of, report_of, signed_off, tool, with_long_notes
+from support.outside import tool
+from support.packs import MARKUP, NAMES, pages_of, report_of, signed_off, with_long_notes
 from support.ruled import with_all_disclosures
 from support.scene import Scene
 

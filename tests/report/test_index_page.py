@@ -4,7 +4,8 @@ import html
 import re
 
 import pytest
-from support.packs import flipped, report_of, signed_off, tool
+from support.outside import tool
+from support.packs import flipped, report_of, signed_off
 from support.pictures import AS_SAVED
 from support.scene import NOON, Scene
 from support.scrubbing import import_clinic

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from support.outside import tool
 from support.packs import (
     MARKUP,
     NAMES,
@@ -15,7 +16,6 @@ from support.packs import (
     pages_of,
     report_of,
     signed_off,
-    tool,
     with_long_notes,
 )
 from support.ruled import with_all_disclosures

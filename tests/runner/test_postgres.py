@@ -1,14 +1,11 @@
 """Checks against a real PostgreSQL, which these tests start. They skip without it."""
 
-import os
-import shutil
 import socket
-import subprocess
-import tempfile
 import time
-from pathlib import Path
+from contextlib import ExitStack
 
 import pytest
+from support.outside import tool
 
 from workbench.base.progress import Progress
 from workbench.model.project.running import Check, Finds, Launch
@@ -16,39 +13,41 @@ from workbench.runner.checks import Expectation, Indeterminate, read_records
 from workbench.runner.process import Launcher
 from workbench.runner.redaction import Secrets
 
-# Debian keeps the server's programs off the path.
-PG_CTL = shutil.which("pg_ctl") or next(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), None)
-pytestmark = pytest.mark.skipif(
-    os.name != "posix" or not PG_CTL, reason="PostgreSQL is not installed"
-)
+# Debian keeps the server's programs off the path, and the server refuses to run as root.
+_CONTROL = """
+program=$(command -v pg_ctl || ls /usr/lib/postgresql/*/bin/pg_ctl | tail -1)
+[ -n "$program" ] || exit 127
+cd "$0"
+[ "$(id -u)" != 0 ] || { chown postgres . && as="$(command -v setpriv) --reuid postgres"; }
+exec $as "$program" -s -D data "$@"
+"""
 
 
 @pytest.fixture(scope="module")
-def read():
-    user = "postgres" if os.geteuid() == 0 else None  # The server refuses to run as root.
+def read(tmp_path_factory):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+    folder = tool("mktemp", "-d", check=True).stdout.strip()
+    launcher = Launcher(Launch(), tmp_path_factory.mktemp("checks"), Secrets({}))
 
-        def control(*arguments):
-            command = [PG_CTL, "-s", "-D", "data", *arguments]
-            subprocess.run(command, cwd=folder, user=user, check=True)
+    def control(*arguments):
+        ran = tool("sh", "-c", _CONTROL, folder, *arguments)
+        if ran.returncode == 127:
+            pytest.skip("PostgreSQL is not installed")
+        assert ran.returncode == 0, ran
 
-        def reading(query, **check):
-            database = f"postgresql+psycopg://checker@127.0.0.1:{port}/postgres"
-            check = Check(via="sql", database=database, query=query, **check)
-            launcher = Launcher(Launch(), Path(folder), Secrets({}))
-            return read_records(check, {}, launcher, Progress())
+    def reading(query, **check):
+        database = f"postgresql+psycopg://checker@127.0.0.1:{port}/postgres"
+        check = Check(via="sql", database=database, query=query, **check)
+        return read_records(check, {}, launcher, Progress())
 
+    with ExitStack() as afterwards:
+        afterwards.callback(tool, "rm", "-r", folder)
         control("initdb", "-o", "-U checker -A trust -E UTF8 --locale=C --no-sync")
         control("start", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder}")
-        try:
-            yield reading
-        finally:
-            control("stop", "-m", "immediate")
+        afterwards.callback(control, "stop", "-m", "immediate")
+        yield reading
 
 
 def test_the_form_of_a_column_makes_no_wrong_record(read):

@@ -4,7 +4,6 @@ import base64
 import html
 import json
 import re
-import sys
 from urllib.parse import quote, quote_plus
 
 import psutil
@@ -38,7 +37,6 @@ def launcher(tmp_path):
     return Launcher(Launch(secrets={"TOKEN": "t"}), tmp_path, Secrets({"t": SECRET}))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="process groups are POSIX")
 @pytest.mark.parametrize("how", [Ending.TIMED_OUT, Ending.CANCELLED])
 def test_the_whole_tree_is_ended(launcher, python, tmp_path, how, monkeypatch):
     monkeypatch.setattr("workbench.runner.process._GRACE_S", 0.3)

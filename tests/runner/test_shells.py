@@ -1,9 +1,9 @@
 """No value is run as code, however the command is spelt."""
 
 import shlex
-import subprocess
 
 import pytest
+from support.outside import tool
 
 from workbench.base.errors import Refusal
 from workbench.runner.placeholders import fill_command
@@ -96,5 +96,5 @@ def test_a_value_that_is_data_is_accepted(line):
 def test_a_real_shell_gets_an_accepted_value_as_it_is(shell, tmp_path):
     command = split(f"{shell} 'printf %s \"$1\"' sh ODD")
     refuse_values_in_code(command, VALUES)
-    printed = subprocess.check_output(fill_command(command, VALUES), cwd=tmp_path, text=True)
+    printed = tool(*fill_command(command, VALUES), cwd=tmp_path, check=True).stdout
     assert printed == VALUES["odd"] and not (tmp_path / "made").exists()

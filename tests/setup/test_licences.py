@@ -1,7 +1,9 @@
+import re
 import sys
 import sysconfig
 
 import licence_notice
+import licence_sources
 import licences
 import pytest
 from library_origins import notice_file, origin_of
@@ -94,3 +96,16 @@ def test_a_library_of_msys2_has_the_text_of_its_package(tmp_path):
 def test_a_build_stops_at_a_package_that_is_no_dependency():
     (objection,) = licence_notice.module_objections(["json", "rich.text", "pytest"])
     assert objection.startswith("pytest is no dependency")
+
+
+def test_a_build_stops_at_a_package_whose_source_would_not_be_handed_on(monkeypatch):
+    assert not any(licence_sources.source_objections())
+    monkeypatch.setattr(licences, "with_source", lambda: ["certifi", "pyphen"])
+    (objection,) = licence_sources.source_objections()
+    assert "python-stdnum" in objection
+
+
+def test_the_notice_names_the_revision_of_each_part_of_qt():
+    said = licence_sources.where_the_source_is()
+    repositories = re.findall(r"/([\w-]+)\.git  (?:[0-9a-f]{7,}|v?6\.[\d.]+)$", said, re.MULTILINE)
+    assert repositories == ["qtbase", "qtsvg", "qtwebengine", "pyside-setup"]

@@ -11,7 +11,8 @@ from pyhanko.sign import signers
 from pyhanko.sign.timestamps import DummyTimeStamper
 from pyhanko_certvalidator import ValidationContext
 
-from support.packs import issue, tool, write_pkcs12
+from support.outside import tool
+from support.packs import issue, write_pkcs12
 from workbench.pack.signature_checks import to_asn1
 from workbench.pack.signatures import _signer
 

@@ -6,14 +6,11 @@ the others. Writing and signing it again is quick.
 
 import hashlib
 import json
-import shutil
-import subprocess
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
-import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -21,6 +18,7 @@ from cryptography.hazmat.primitives.serialization import pkcs12
 
 from support.disk import files_in
 from support.engine import COMPLETE, write_campaign
+from support.outside import tool
 from support.pdf import is_rendering
 from support.scene import NOON
 from support.status import STATEMENTS
@@ -131,14 +129,6 @@ def command_line(capsys):
         return Ran(code, *capsys.readouterr())
 
     return workbench
-
-
-def tool(name, *arguments, **options):
-    """Run someone else's program, or skip the test where it is not installed."""
-    if not shutil.which(name):
-        pytest.skip(f"{name} is not installed")
-    command = [name, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 
 def pages_of(pdf):

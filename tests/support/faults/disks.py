@@ -2,18 +2,18 @@
 
 import os
 import shutil
-import subprocess
 from contextlib import contextmanager, suppress
 
 import pytest
 
+from support.outside import is_installed, tool
+
 PAGE = 4096
+_FULL = "No space left|not enough space|Disk full|disk has free"
 
 
 def _succeeds(*command):
-    if not shutil.which(command[0]):
-        return False
-    return subprocess.run(command, capture_output=True).returncode == 0
+    return is_installed(command[0]) and tool(*command).returncode == 0
 
 
 class Disk:
@@ -23,7 +23,7 @@ class Disk:
         path.mkdir()
         self.path = path
         self.is_mounted = _succeeds("mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", path)
-        self.full = "No space left|disk has free" if self.is_mounted else "File too large"
+        self.full = _FULL if self.is_mounted else "File too large"
         """A pattern for how a refusal names the cause."""
 
     def remove(self):
@@ -50,7 +50,7 @@ class Disk:
 
     @contextmanager
     def read_only(self):
-        if os.name == "nt":
+        if os.name == "nt" and not self.is_mounted:
             pytest.skip("Windows has no read-only disk to mount")
         if self.is_mounted:
             lock, unlock = (("mount", "-o", f"remount,{mode}") for mode in ("ro", "rw"))

@@ -2,12 +2,15 @@
 
 The process is forked from the test's, so it has nothing to load. An audit hook sees each change
 before it is made. For a torn write, the kernel's limit on file size stops the write short.
+Windows has neither: there a new Python is sent the work, and the file is cut short afterwards.
 """
 
+import io
 import json
 import os
 import re
 import signal
+import subprocess
 import sys
 import traceback
 from collections import Counter
@@ -15,11 +18,24 @@ from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
-import pytest
+import cloudpickle
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    load_der_private_key,
+)
 
+from support.pdf import rendering
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
-resource = pytest.importorskip("resource", reason="Windows cannot fork a process to be killed")
+if os.name != "nt":
+    import resource
+
+KILL = getattr(signal, "SIGKILL", 9)
+"""Windows has no such signal. It ends the process at once, with this number as its exit code."""
 
 _CHANGES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.truncate"}
 _PATIENCE_S = 120
@@ -50,22 +66,56 @@ def _size(path):
     return Path(path).stat().st_size if Path(path).is_file() else 0
 
 
-def _forked(work):
+def _work_and_exit(work, writing):
+    code = 1
+    try:
+        with rendering(real=False):
+            work(lambda value: os.write(writing, json.dumps(value).encode() + b"\n"))
+        code = 0
+    except KeyboardInterrupt:
+        code = 130
+    except BaseException:
+        os.write(2, traceback.format_exc().encode())
+    finally:
+        os._exit(code)
+
+
+class _Pickler(cloudpickle.Pickler):
+    """A prepared export holds a one-time key and its certificate."""
+
+    def reducer_override(self, value):
+        if isinstance(value, EllipticCurvePrivateKey):
+            content = value.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
+            return lambda: load_der_private_key(content, None), ()
+        if isinstance(value, x509.Certificate):
+            content = value.public_bytes(Encoding.DER)
+            return lambda: x509.load_der_x509_certificate(content), ()
+        return super().reducer_override(value)
+
+
+def _spawned(work):
+    _Pickler(pickled := io.BytesIO()).dump(lambda: _work_and_exit(work, 1))
+    path = os.pathsep.join(sys.path)
+    start = "import pickle, sys; pickle.load(sys.stdin.buffer)()"
+    ran = subprocess.run(
+        [sys.executable, "-c", start],
+        input=pickled.getvalue(),
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": path},
+        timeout=_PATIENCE_S,
+    )
+    return [json.loads(line) for line in ran.stdout.splitlines()], ran.returncode
+
+
+def _in_a_process(work):
     """`work` is given a function that sends us a value. Returns those, and the exit code."""
+    if os.name == "nt":
+        return _spawned(work)
     reading, writing = os.pipe()
     if not (pid := os.fork()):
-        code = 1
-        try:
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            signal.alarm(_PATIENCE_S)
-            work(lambda value: os.write(writing, json.dumps(value).encode() + b"\n"))
-            code = 0
-        except KeyboardInterrupt:
-            code = 130
-        except BaseException:
-            os.write(2, traceback.format_exc().encode())
-        finally:
-            os._exit(code)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(_PATIENCE_S)
+        _work_and_exit(work, writing)
     os.close(writing)
     with os.fdopen(reading) as pipe:
         sent = [json.loads(line) for line in pipe]
@@ -89,7 +139,7 @@ def survey(steps):
             step()
         sys.audit("os.remove", "the end")
 
-    changes, code = _forked(work)
+    changes, code = _in_a_process(work)
     assert code == 0
     return changes
 
@@ -110,11 +160,17 @@ def moments(changes, random, *, torn=True):
     yield from cycle(moment for found in kinds.values() for moment in found)
 
 
-def end_at(moment, steps, by=signal.SIGKILL):
+def _signal_ourselves(number):
+    if number == KILL:
+        os.kill(os.getpid(), number)
+    signal.raise_signal(number)  # On Windows, `os.kill` would let no handler run.
+
+
+def end_at(moment, steps, by=KILL):
     """Returns how many steps had finished, and so been acknowledged, when the signal came."""
 
     def work(send):
-        seen, state = Counter(), set()
+        seen, state, torn = Counter(), set(), []
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGINT, signal.default_int_handler)
         stop_as_on_ctrl_c()
@@ -122,7 +178,9 @@ def end_at(moment, steps, by=signal.SIGKILL):
         def end():
             state.add("sent")
             send("signal")
-            os.kill(os.getpid(), by)
+            for path in torn:
+                os.truncate(path, min(moment.size, _size(path)))
+            _signal_ourselves(by)
 
         def hook(event, arguments):
             if "sent" in state or not (change := _change(event, arguments)):
@@ -134,14 +192,19 @@ def end_at(moment, steps, by=signal.SIGKILL):
                 if not moment.size:
                     end()
                 state.add("torn")
-                resource.setrlimit(resource.RLIMIT_FSIZE, (moment.size, moment.size))
+                if os.name == "nt":
+                    torn.append(change[1])
+                else:
+                    resource.setrlimit(resource.RLIMIT_FSIZE, (moment.size, moment.size))
 
         sys.addaudithook(hook)
         for step in steps:
             step()
+            if torn:
+                end()  # The write was the step's last change.
             send("done")
 
-    sent, code = _forked(work)
+    sent, code = _in_a_process(work)
     assert "signal" in sent, f"{moment} never came"
-    assert code == (-by if by == signal.SIGKILL else 130)
+    assert abs(code) == (KILL if by == KILL else 130)
     return sent.count("done")
