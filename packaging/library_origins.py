@@ -59,8 +59,10 @@ def _debian(library: Path) -> Origin | None:
     package = dpkg("--search", f"*/{library.parent.name}/{library.name}").partition(":")[0]
     if not package:
         return None
-    title = dpkg("--show", "--showformat=${Package} ${Version}\n", package).partition("\n")[0]
-    return Origin(title, read(texts_in(Path("/usr/share/doc", package))))
+    fields = "--showformat=${Package} ${Version}\n${source:Package}=${source:Version}\n"
+    title, source, *_ = dpkg("--show", fields, package).splitlines()
+    text = read(texts_in(Path("/usr/share/doc", package)))
+    return Origin(title, text and f"For its source: apt-get source {source}\n\n{text}")
 
 
 def _homebrew(library: Path) -> Origin | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
+import licence_sources
 import licences
 from library_origins import IS_TEXT, notice_file, origin_of, python_origin, read, texts_in
 from packaging.utils import canonicalize_name
@@ -17,6 +18,12 @@ Binary = tuple[str, str, str]
 
 _COMMON = Path("/usr/share/common-licenses")
 _QT_TEXTS = ("LGPL-3", "GPL-3")  # Qt's wheels carry none. The first builds on the second.
+_INSIDE_QT = """\
+Qt holds the work of others, such as PDFium, PCRE2, HarfBuzz, FreeType, libpng and libjpeg-turbo.
+This software is based in part on the work of the Independent JPEG Group. Qt's wheels carry none of
+their notices. Those of this very version are in Qt's source, and in its documentation under
+"Third-Party Code Used in Qt".
+"""
 _INTRODUCTION = """\
 The Qualification Workbench carries the work of others, under the licences below.
 
@@ -25,22 +32,22 @@ software are copyright The FreeType Project (www.freetype.org). All rights reser
 
 Parts under the LGPL are separate files in the application's folder. You may replace them, and
 you may examine the application in order to debug your replacements. They are as their projects
-or distributors made them, at the versions named below. For at least three years after you
-received the application, whoever gave it to you will give you the complete source of those parts
-on request, for no more than the cost of doing so. Qt's and PySide's source, with the notices of
-what Qt itself contains (such as ICU and PDFium), is also at https://code.qt.io.
+or distributors made them, at the versions named below. The first section of the full notice says
+where their source is. If you hand the application on, their licences ask you to hand that on too.
 """
 
 
 def write_notice(out: Path, modules: Iterable[str], binaries: list[Binary]) -> None:
     if objections := [
         *module_objections(modules),
+        *licence_sources.source_objections(),
         *library_objections(binaries),
         *text_objections(binaries),
     ]:
         raise SystemExit("\n".join(objections))
     origins = filter(None, map(origin_of, _outside_wheels(binaries)))
-    sections = dict([*_shipped(), *_packages(), *origins])
+    sections = {licence_sources.TITLE: licence_sources.where_the_source_is()}
+    sections |= dict([*_shipped(), *_packages(), _inside_qt(), *origins])
     cited = re.findall(rf"{_COMMON.as_posix()}/([\w.-]*\w)", "".join(sections.values()))
     names = {*_QT_TEXTS, *(name for name in cited if (_COMMON / name).is_file())}
     sections |= {name: _common_text(name) for name in sorted(names)}
@@ -105,6 +112,11 @@ def _packages() -> Iterator[tuple[str, str]]:
         ]
         text = read(files) or f"{licences.licence_of(package)}. The text is at this file's end."
         yield f"{package.name} {package.version}", text
+
+
+def _inside_qt() -> tuple[str, str]:
+    gathered = (licences.ROOT / "build").glob("inside-Qt.txt")  # By `bootstrap.py windows`.
+    return "Inside Qt", f"{_INSIDE_QT}\n{read(gathered)}"
 
 
 def _common_text(name: str) -> str:

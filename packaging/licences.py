@@ -13,6 +13,7 @@ from setup_pins import installed_versions
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs" / "licences.md"
+_LISTED = tomllib.loads(Path(__file__).with_name("licences.toml").read_text("utf-8"))
 _GENERATED = "<!-- The rest is written by `python3 packaging/bootstrap.py pin`. -->\n"
 
 _PERMITTED = re.compile(
@@ -34,8 +35,11 @@ class Part:
 
 
 def parts(kind: str) -> list[Part]:
-    listed = tomllib.loads(Path(__file__).with_name("licences.toml").read_text("utf-8"))
-    return [Part(name, *entry) for name, entry in listed[kind].items()]
+    return [Part(name, *entry) for name, entry in _LISTED[kind].items()]
+
+
+def with_source() -> list[str]:
+    return list(_LISTED["with_source"])
 
 
 def dependencies() -> dict[str, metadata.Distribution]:

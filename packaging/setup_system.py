@@ -57,7 +57,7 @@ _TOOLS = {
         Need("meson", "meson"),
         Need("ninja", "ninja-build"),
         Need("pkg-config", "pkgconf"),
-        Need("glib-mkenums", "libglib2.0-dev-bin"),
+        Need("gperf", "gperf"),
         Need("dpkg-source", "dpkg-dev"),
         Need("pdffonts", "poppler-utils"),
     ),

@@ -9,7 +9,9 @@ from release_installer import NOTICE, SCRIPT, make_installer
 from release_wheel import build_wheel, install_wheel
 from setup_venv import Environment
 
+from windows.notices import describe_inside_of_qt
 from windows.runtime import Runtime
+from windows.sources import pack_sources
 from windows.stages import stage, stamp
 from windows.suite import run_suite
 from windows.trial import try_installer
@@ -36,13 +38,15 @@ def build_and_try(tools: Environment) -> int:
         lambda folder: make_installer(application / NAME, application / "work", folder / _SETUP),
     )
 
+    sources = pack_sources(runtime, application / NAME / NOTICE, installer / f"{_STEM}-sources.zip")
+
     install_wheel(tools, wheel)  # Linux's own workbench, to exchange packs with.
     try_installer(installer / _SETUP, application / NAME, runtime)
 
     # Only now, so that dist/ never holds an installer that failed.
     dist = tools.root / "dist"
-    shutil.copy(installer / _SETUP, dist)
-    sources = runtime.pack_sources(dist / f"{_STEM}-sources.zip")
+    for file in (installer / _SETUP, sources):
+        shutil.copy(file, dist)
     print(f"\nBuilt and tried {dist / _SETUP}\nHand on {sources.name} with it.")
     return 0
 
@@ -61,6 +65,7 @@ def _recipe_files() -> list[Path]:
 def _make_application(runtime: Runtime, wheel: Path, folder: Path) -> None:
     for text in ("LGPL-3", "GPL-3"):  # Where the licence notice looks for them on Windows.
         shutil.copy(f"/usr/share/common-licenses/{text}", runtime.cache.with_name(f"{text}.txt"))
+    describe_inside_of_qt(runtime.cache.with_name("inside-Qt.txt"), folder / "debian")
     runtime.unpack([wheel], folder / "wheel")
     with new_wine(runtime.shims) as wine:
         arguments = pyinstaller_arguments(folder, folder / "work")

@@ -11,7 +11,8 @@ from windows.stages import run
 from workbench.base.errors import Refusal
 
 PYTHON = "3.11"
-PACKAGES = [f"python={PYTHON}", "pip", "libglib=2.88", "fontconfig=2.18"]
+PACKAGES = [f"python={PYTHON}", "pip", "libfreetype6", "pcre2"]
+TO_COMPILE_WITH = ["libfreetype6", "pcre2", "libffi", "expat", "zlib"]
 
 
 def require_micromamba() -> None:

@@ -7,7 +7,25 @@ from workbench.base.errors import Refusal
 
 
 def download_sources(names: list[str], folder: Path) -> dict[str, Path]:
-    """The description (.dsc) of the newest version of each. The system's apt is not changed."""
+    """The description (.dsc) of the newest version of each."""
+    apt = _private_apt(folder)
+    run(*apt, "source", "--download-only", "--only-source", *names, cwd=folder)
+    listed = run(*apt, "source", "--print-uris", "--only-source", *names, cwd=folder / "apt")
+    descriptions = [word for word in listed.split() if word.endswith(".dsc")]
+    return {name.partition("_")[0]: folder / name for name in descriptions}
+
+
+def download_copyrights(names: list[str], folder: Path) -> dict[str, str]:
+    """Debian's account of who wrote each file of a source package, by its name and version."""
+    run(*_private_apt(folder), "source", "--diff-only", "--only-source", *names, cwd=folder)
+    return {
+        file.name.removesuffix(".debian.tar.xz"): run("tar", "-xOf", file, "debian/copyright")
+        for file in sorted(folder.glob("*.debian.tar.xz"))
+    }
+
+
+def _private_apt(folder: Path) -> tuple[str, ...]:
+    """The command for an apt that knows source packages. The system's apt is not changed."""
     lists = folder / "apt" / "lists"
     (lists / "partial").mkdir(parents=True, exist_ok=True)
     archives = folder / "apt" / "sources.list"
@@ -20,10 +38,7 @@ def download_sources(names: list[str], folder: Path) -> dict[str, Path]:
         f"-oDir::Cache={lists.parent}",
     )
     run(*apt, "update", "--error-on=any")
-    run(*apt, "source", "--download-only", "--only-source", *names, cwd=folder)
-    listed = run(*apt, "source", "--print-uris", "--only-source", *names, cwd=lists).split()
-    descriptions = [word for word in listed if word.endswith(".dsc")]
-    return {name.partition("_")[0]: folder / name for name in descriptions}
+    return apt
 
 
 def _source_lines() -> str:

@@ -6,27 +6,29 @@ from pathlib import Path
 from library_origins import notice_file
 
 from windows.conda import Package, installed_packages
-from windows.debian_sources import source_files
+from windows.debian_sources import download_copyrights, source_files
 from windows.pango import BUILT
 
 _DOCS = Path("/usr/share/doc")
-_LGPL = Path("/usr/share/common-licenses/LGPL-2.1")
+_OF_DEBIANS_QT = """\
+Below are the notices that Debian gathered for an earlier Qt. They also cover code that the
+application does not hold, and they lack whatever Qt has taken in since.
+"""
 
 
-def describe_conda_libraries(python: Path, pango: Path, sources: Path) -> None:
-    """A package with no licence text gets no notice, which stops a build that bundles it."""
-    lacking = {
-        "libfreetype6": [pango / "freetype" / "docs" / "FTL.TXT"],
-        "libintl": [_LGPL],  # It carries only the GPL, which is for gettext's programs.
-    }
+def describe_conda_libraries(python: Path, pango: Path) -> None:
+    """A package gets no notice if it has no licence text, or if its source would be needed.
+
+    That stops a build that bundles it.
+    """
+    lacking = {"libfreetype6": [pango / "freetype" / "docs" / "FTL.TXT"]}
     for package in installed_packages(python):
+        if "LGPL" in package.licence:
+            continue
         texts = lacking.get(package.name) or _texts_of(package)
         if texts or package.licence == "blessing":  # SQLite is in the public domain.
             for library in package.libraries:
                 _write(library, f"{package.name} {package.version}", package.origin(), texts)
-        if "LGPL" in package.licence:
-            recipe = sources / f"{package.name}-{package.version}-recipe"
-            shutil.copytree(package.info / "recipe", recipe)
 
 
 def _texts_of(package: Package) -> list[Path]:
@@ -49,6 +51,12 @@ def describe_built_libraries(pango: Path, descriptions: dict[str, Path]) -> None
             _write(pango / "bin" / Path(library).name, title, origin, texts)
         for file in source_files(descriptions[name]):
             shutil.copy(file, pango / "sources")
+
+
+def describe_inside_of_qt(out: Path, downloads: Path) -> None:
+    copyrights = download_copyrights(["qt6-base", "qt6-webengine"], downloads)
+    texts = (f"From {name}:\n\n{text}" for name, text in copyrights.items())
+    out.write_text("\n".join([_OF_DEBIANS_QT, *texts]), "utf-8")
 
 
 def _write(library: Path, title: str, origin: str, texts: list[Path]) -> None:

@@ -1,10 +1,12 @@
-"""Pango, HarfBuzz and FriBidi for Windows, cross-compiled by their own Meson builds.
+"""Pango and the libraries under it for Windows, cross-compiled by their own Meson builds.
 
-They are linked with conda-forge's GLib, Fontconfig and FreeType, and like those and Python they
-use the Universal C Runtime, so that all share one heap and one set of environment variables.
+Whatever is under the LGPL is built here, so that its exact source can be handed on. Fontconfig is
+too, since conda-forge's needs gettext and libiconv. The rest is conda-forge's. All use the
+Universal C Runtime, as Python does, and so share one heap and one set of environment variables.
 """
 
 import re
+import shutil
 from pathlib import Path
 
 from windows.debian_sources import unpack
@@ -12,9 +14,15 @@ from windows.stages import run
 from workbench.base.errors import Refusal
 
 TOOLS = "x86_64-w64-mingw32-"
+NO_TRANSLATIONS = Path(__file__).with_name("libintl.h")
 
 # By source package, in the order of building: Meson's options, and the libraries to make.
 BUILT = {
+    "glib2.0": (
+        ["-Dtests=false"],
+        [f"{part}/lib{part}-2.0-0.dll" for part in ("glib", "gobject", "gmodule", "gio")],
+    ),
+    "fontconfig": ([], ["src/libfontconfig-1.dll"]),
     "fribidi": (["-Ddocs=false"], ["lib/libfribidi-0.dll"]),
     "harfbuzz": (
         # Compiled as one file, it is done much sooner.
@@ -26,8 +34,8 @@ BUILT = {
         ["pango/libpango-1.0-0.dll", "pango/libpangoft2-1.0-0.dll"],
     ),
 }
-# conda-forge's packages of these two lack headers. Both libraries keep their interfaces stable.
-FOR_HEADERS = ["glib2.0", "freetype"]
+# conda-forge's package of it lacks headers. The library keeps its interface stable.
+FOR_HEADERS = ["freetype"]
 
 _CROSS_FILE = """\
 [constants]
@@ -66,6 +74,7 @@ def build_pango(folder: Path, sources: dict[str, Path], runtime: Path) -> None:
         unpack(description, folder / name)
     _write_toolchain(folder)
     _describe_conda_libraries(folder, runtime / "Library")
+    _leave_out_translations(folder / "glib2.0")
     (folder / "bin").mkdir()
     for name, (options, libraries) in BUILT.items():
         print(f"  {sources[name].stem}", flush=True)
@@ -113,21 +122,17 @@ def _describe_conda_libraries(folder: Path, conda: Path) -> None:
         )
 
     # Each version is one that the library is at least, which is all that the builds ask.
-    describe("fontconfig", "2.14", [conda / "include"], "fontconfig-1.dll")
     describe("freetype2", "24", [folder / "freetype" / "include"], "freetype.dll")
+    describe("expat", "2.5", [conda / "include"], "libexpat.dll")
     describe("libpcre2-8", "10.42", [conda / "include"], "pcre2-8.dll")
     describe("libffi", "3.4", [conda / "include"], "ffi-8.dll")
-    describe("zlib", "1.2", [], "zlib.dll")
-    headers = _glib_headers(folder / "glib2.0")
-    for name in ("glib-2.0", "gobject-2.0", "gio-2.0"):
-        describe(name, "2.74", headers, f"{name}-0.dll")
+    describe("zlib", "1.2", [conda / "include"], "zlib.dll")
 
 
-def _glib_headers(source: Path) -> list[Path]:
-    """GLib's own build writes those that depend on the system. None of its code is compiled."""
-    translations = source / "subprojects" / "proxy-libintl"
-    translations.mkdir()
-    unused = "project('proxy-libintl')\nintl_dep = declare_dependency()\n"
-    (translations / "meson.build").write_text(unused, "ascii")
-    built = _meson(source, ["-Dtests=false"], ["gobject/glib-enumtypes.h", "gio/gioenumtypes.h"])
-    return [source, source / "glib", source / "gmodule", built, built / "glib"]
+def _leave_out_translations(glib: Path) -> None:
+    """GLib's build would download a stand-in for gettext into this folder."""
+    folder = glib / "subprojects" / "proxy-libintl"
+    folder.mkdir()
+    shutil.copy(NO_TRANSLATIONS, folder)
+    project = "project('proxy-libintl')\nintl_dep = declare_dependency(include_directories: '.')\n"
+    (folder / "meson.build").write_text(project, "ascii")

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import tomllib
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
@@ -49,7 +48,7 @@ class Runtime:
     def prepare(self) -> None:
         stage(self.shims, [SHIMS, _HERE / "wine.py"], build_shims)
         recipes = [_HERE / "conda.py", _HERE / "notices.py"]
-        stage(self.pango, [*recipes, _HERE / "pango.py"], self._make_pango)
+        stage(self.pango, [*recipes, _HERE / "pango.py", pango.NO_TRANSLATIONS], self._make_pango)
         pins = (self.tools.root / CONSTRAINTS, *_BUILD_TOOLS)
         stage(self.home.parent, [*recipes, *self.requirements(), *pins], self._make_python)
 
@@ -85,16 +84,8 @@ class Runtime:
     def _pip(self, *arguments: str | Path) -> None:
         run(self.tools.program("python"), "-m", "pip", *arguments)
 
-    def pack_sources(self, out: Path) -> Path:
-        with zipfile.ZipFile(out, "w", strict_timestamps=False) as archive:
-            for folder in (self.pango / "sources", self.home.with_name("sources")):
-                for file in sorted(folder.rglob("*")):
-                    archive.write(file, file.relative_to(folder))
-            archive.write(pango.__file__, "pango.py")  # How Debian's were built.
-        return out
-
     def _make_pango(self, folder: Path) -> None:
-        conda.conda_environment(folder / "conda", conda.PACKAGES)
+        conda.conda_environment(folder / "conda", conda.TO_COMPILE_WITH)
         sources = download_sources([*pango.BUILT, *pango.FOR_HEADERS], folder / "debian")
         pango.build_pango(folder, sources, folder / "conda")
         notices.describe_built_libraries(folder, sources)
@@ -102,7 +93,7 @@ class Runtime:
 
     def _make_python(self, folder: Path) -> None:
         conda.conda_environment(self.home, conda.PACKAGES)
-        notices.describe_conda_libraries(self.home, self.pango, folder / "sources")
+        notices.describe_conda_libraries(self.home, self.pango)
         self._download_wheels()
         with new_wine(self.shims) as wine:
             needs = [*self.requirements(), "pyinstaller"]

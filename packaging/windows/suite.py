@@ -12,7 +12,7 @@ from windows.wine import new_wine, windows_path
 
 def run_suite(runtime: Runtime, wheel: Path, arguments: list[str]) -> int:
     root, test_tools = runtime.tools.root, runtime.cache / "test-tools"
-    needs = runtime.requirements("test")
+    needs = [*runtime.requirements("test"), "psycopg-binary"]  # Windows has no libpq.
     # As a user's own packages, which PyInstaller therefore never sees.
     own = {"PYTHONUSERBASE": windows_path(test_tools)}
     packages = test_tools / f"Python{PYTHON.replace('.', '')}" / "site-packages"

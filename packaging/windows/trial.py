@@ -23,7 +23,7 @@ _APPS_ENTRY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\qualifi
 _WINDOW_CLASS = f"{TITLE}.exe"
 _ADDED_BY_THE_INSTALLER = {"uninstall.exe", "command-line.cmd"}
 _REFUSED = 2
-_NOTICED = ("pango1.0", "harfbuzz", "fribidi", "libglib", "fontconfig", "libfreetype6", "libintl")
+_NOTICED = ("pango1.0", "harfbuzz", "fribidi", "glib2.0", "fontconfig", "libfreetype6")
 
 
 def try_installer(installer: Path, built: Path, runtime: Runtime) -> None:
