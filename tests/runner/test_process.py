@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import os
 import re
 from urllib.parse import quote, quote_plus
 
@@ -131,3 +132,14 @@ def test_a_robot_that_prints_in_a_windows_code_page_gives_no_secret_away(launche
     ended = launcher.run(python(robot), 60, Progress())
     assert re.fullmatch(r"login failed for \[secret \w+\]", ended.output)
     assert re.fullmatch(r'"\[secret \w+\]"', ended.errors)
+
+
+@pytest.mark.parametrize("page", ["utf-8", "cp1252", "cp437"])
+def test_on_windows_a_robots_accents_are_kept(page, launcher, python, monkeypatch):
+    if os.name != "nt":
+        monkeypatch.setattr("workbench.base.code_pages._OF_THIS_SYSTEM", ("cp1252", "cp437"))
+    lines = ["Müller", "Größe geändert", "facture payée", "café"]
+    lines += [] if page == "cp437" else ["£12 – 14 €, “José’s” Škoda"]
+    printed = "\n".join(lines).encode(page) + "\n請求".encode()
+    ended = launcher.run(python(f"import os; os.write(1, {printed!r})"), 60, Progress())
+    assert ended.output.splitlines() == [*lines, "請求"]

@@ -16,6 +16,7 @@ from typing import IO
 
 import psutil
 
+from workbench.base.code_pages import read_printed
 from workbench.base.errors import Cancelled, Refusal, describe_os_error
 from workbench.base.formatting import shorten
 from workbench.base.progress import Progress
@@ -271,4 +272,4 @@ class _Capture:
         content = secrets.clean(bytes(self._content))
         if self._is_cut:  # The cut may have gone through a secret.
             content = b"[earlier output left out]\n" + content[secrets.longest :]
-        return content.decode(errors="replace")
+        return read_printed(content)
