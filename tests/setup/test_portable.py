@@ -122,7 +122,7 @@ def test_a_windowed_program_gets_streams_and_a_windows_pipe_gets_utf_8(
 ):
     piped_in = io.TextIOWrapper(io.BytesIO("pä55".encode("utf-8-sig")), "cp1252")
     piped_out = (tmp_path / "out").open("w", encoding="cp1252")
-    system = SimpleNamespace(stdin=piped_in, stdout=piped_out, stderr=None)
+    system = SimpleNamespace(stdin=piped_in, stdout=piped_out, __stdout__=piped_out, stderr=None)
     monkeypatch.setattr(streams, "sys", system)
 
     streams.prepare_streams()

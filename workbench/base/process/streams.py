@@ -32,7 +32,7 @@ def prepare_streams() -> None:
             # A pipe would get the system's code page, which lacks most of the world's letters.
             encoding = "utf-8-sig" if mode == "r" else "utf-8"
             stream.reconfigure(encoding=encoding, errors=stream.errors)
-            if name == "stdout":
+            if stream is sys.__stdout__:
                 pipe = io.BufferedWriter(_Pipe(stream.fileno(), mode, closefd=False))
                 sys.stdout = io.TextIOWrapper(
                     pipe, encoding, stream.errors, line_buffering=stream.write_through
