@@ -59,7 +59,11 @@ class Runtime:
     def variables(self) -> dict[str, str]:
         folders = [self.pango / "bin", self.home / "Library" / "bin", self.home]
         libraries = ";".join(map(windows_path, folders))
-        return {"WINEPATH": libraries, "WEASYPRINT_DLL_DIRECTORIES": libraries}
+        return {
+            "WINEPATH": libraries,
+            "WEASYPRINT_DLL_DIRECTORIES": libraries,
+            "FONTCONFIG_FILE": windows_path(self.pango / "fontconfig" / "build" / "fonts.conf"),
+        }
 
     def python(self, wine: Wine, *arguments: str | Path, **variables: str) -> str:
         given = [windows_path(each) if isinstance(each, Path) else each for each in arguments]

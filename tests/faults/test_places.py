@@ -58,7 +58,7 @@ def test_beside_a_process_that_keeps_saving_the_window_and_commands_only_read(
     Session.create(project := tmp_path / "project").close()
     with subprocess.Popen([sys.executable, "-c", TYPIST, project], stdout=subprocess.PIPE) as first:
         try:
-            assert first.stdout.readline() == b"open\n"
+            assert first.stdout.readline().strip() == b"open"
             refused = workbench("set", project, CUSTOMER, "Second")
             assert refused.code == 2 and "open in another window or command" in refused.err
             user.open(project)
