@@ -12,6 +12,7 @@ from workbench.scrub.passages import Lifting, Mask
 
 # Each line of a text is marked, so that none can pass for a line of the list.
 _TEXT = "\n    | "
+_TEXTS_AT_ONCE = 200
 _NOTE = "\n    "
 
 
@@ -20,8 +21,11 @@ def print_groups(groups: Sequence[Group]) -> None:
         waiting = sum(text.is_approved_with_its_group and not text.approved for text in group.texts)
         totals = f"{count(len(group.texts), 'text')}, {waiting:,} to approve"
         say((f"{group.key[:KEY_LENGTH]}  {group.title}", Tone.PLAIN), f" ({totals})")
-        # One write for the group: one for each line would take seconds.
-        say(*(part for text in group.texts for part in (*_text(text), "\n")))
+        # One write for each line would take seconds, and one for them all too much memory.
+        for first in range(0, len(group.texts), _TEXTS_AT_ONCE):
+            some = group.texts[first : first + _TEXTS_AT_ONCE]
+            say(*[part for text in some for part in (*_text(text), "\n")][:-1])
+        say()
 
 
 def _text(text: ReviewText) -> Iterator[Part]:

@@ -1,6 +1,8 @@
 """Commands for the scrub review and for close-out."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.actions.review.scrub_review import ScrubSurvey
     from workbench.actions.session import Session
     from workbench.model.journal import Entry
+    from workbench.scrub.outgoing import Placed
 
 scrub_app = typer.Typer(help="Review what a reviewer's edition holds.", no_args_is_help=True)
 scrub_app.add_typer(screenshots_app, name="screenshots")
@@ -23,11 +26,11 @@ Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 _CONFIRMATION = "delete"
 
 
-def _survey(session: "Session") -> "ScrubSurvey":
+def _survey(session: "Session", choose: "Callable[[list[Placed]], list[Placed]]") -> "ScrubSurvey":
     from workbench.actions.review.scrub_review import survey
 
     with showing_progress() as progress:
-        found = survey(session, progress)
+        found = survey(session, progress, choose=choose)
     warn(*found.warnings)
     return found
 
@@ -42,17 +45,20 @@ def list_values(
 ) -> None:
     """Print the report's outgoing text, whole, with what is masked in it and why."""
     from workbench.actions.review.scrub_json import scrub_list_json
+    from workbench.actions.review.scrub_review import printed_texts
     from workbench.cli.scrub_text import print_groups
 
     with open_project(folder, write=False) as session:
-        found = _survey(session)
+        found = _survey(session, list if everything or as_json else printed_texts)
     if as_json:
         say_json(scrub_list_json(found))
         return
-    print_groups([group for group in found.groups if group.printed or everything])
+    print_groups(found.groups)
     aside("`workbench scrub approve` takes the key of a text, or of a group for all of its texts.")
-    if not everything and (more := sum(not text.printed for text in found.texts)):
-        aside(f"--all also lists the {count(more, 'text')} that only the data files hold.")
+    if found.unlisted:
+        aside(
+            f"--all also lists the {count(found.unlisted, 'text')} that only the data files hold."
+        )
 
 
 @scrub_app.command("approve")
@@ -65,10 +71,15 @@ def approve(
     undo: Undo = False,
 ) -> None:
     """Let texts that you have read leave. Personal data stays masked until it is released."""
-    from workbench.actions.review.scrub_review import approve_values, find_texts, revoke_values
+    from workbench.actions.review.scrub_review import (
+        approve_values,
+        find_texts,
+        revoke_values,
+        texts_named_by,
+    )
 
     with open_project(folder) as session:
-        chosen = find_texts(_survey(session), keys)
+        chosen = find_texts(_survey(session, partial(texts_named_by, keys)), keys)
         (revoke_values if undo else approve_values)(session, chosen)
     say(f"{'Withdrew the approval of' if undo else 'Approved'} {count(len(chosen), 'value')}")
     held = {mask.found for text in chosen for mask in text.masks if mask.stands(approved=True)}
@@ -89,7 +100,10 @@ def release(
         if undo:
             scrub_review.unrelease(session, words)
         else:
-            scrub_review.refuse_unless_releasable(_survey(session), words)
+            with showing_progress() as progress:
+                targets, warnings = scrub_review.scan_targets_of(session, progress)
+            warn(*warnings)
+            scrub_review.refuse_unless_releasable(targets, words)
             scrub_review.release(session, words)
     say(f"{'Masked again:' if undo else 'Released'} {count(len(words), 'value')}")
 

@@ -1,6 +1,7 @@
 """Every text that would leave a project, with where it stands: what a scrub review shows."""
 
 import re
+import sys
 from dataclasses import dataclass
 
 from workbench.base import clock
@@ -8,6 +9,7 @@ from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment, assess
 from workbench.document.text import all_text
 from workbench.model.evidence.batch import Evidence
+from workbench.model.facts import Facts
 from workbench.report.build import build_report
 from workbench.report.customer.write_ups import PARTS
 from workbench.report.edition import Edition
@@ -53,51 +55,54 @@ class Placed:
     """The page of its first use."""
     label: str
     """The field of its first use, in words."""
-    where: tuple[str, ...]
-    """Its first few uses: a dotted key of the project, or a record of the evidence."""
     printed: bool
     """The report prints it. Any other text leaves only in the pack's data files."""
     on_page_one: bool
 
 
-@dataclass(frozen=True)
-class Outgoing:
-    texts: list[Placed]
-    """In the order of the pages, and within a page in the order of first use."""
-    originals: dict[str, str]
-    """By placeholder, what it stands for. What may be a password reads `[secret]`."""
+def outgoing_texts(assessment: Assessment, rules: TextRules, progress: Progress) -> list[Placed]:
+    """Scrub a project with fresh `rules`, as an export would, and list what would leave.
 
-
-def outgoing_texts(assessment: Assessment, rules: TextRules, progress: Progress) -> Outgoing:
-    """Scrub a project with fresh `rules`, as an export would, and list what would leave."""
+    The list is in the order of the pages, and within a page in the order of first use.
+    """
     facts = assessment.today.facts
-    numbers: dict[str, int] = {}
-    # With a tag in the place of each text, the report shows which ones it prints.
-    rules.show = lambda passage: f"[passage {numbers.setdefault(passage.original, len(numbers))}]"
-    tagged = rebuild(facts, rules, progress)
-    progress.report("Reading the report")
-    report = build_report(assess(tagged), Edition(clock.now(), raw=False))
-    on_page_one = _tags_in([report.title, report.author, report.cover])
-    printed = on_page_one | _tags_in(report.sections)
-    originals = rules.originals()
-    rules.look_into_placeholders()
+    on_page_one, printed = _printed_texts(facts, rules, progress)
     texts = [
         Placed(
             passage,
             _topic(passage.places[0], facts.evidence),
-            _label(passage.places[0]),
-            tuple(dict.fromkeys(_in_words(place, facts.evidence) for place in passage.places)),
-            printed=numbers[passage.original] in printed,
-            on_page_one=numbers[passage.original] in on_page_one,
+            sys.intern(_label(passage.places[0])),
+            printed=passage.original in printed,
+            on_page_one=passage.original in on_page_one,
         )
         for passage in rules.passages
     ]
     order = {topic: number for number, topic in enumerate(Topic)}
-    return Outgoing(sorted(texts, key=lambda text: order[text.topic]), originals)
+    return sorted(texts, key=lambda text: order[text.topic])
 
 
-def _tags_in(part: object) -> set[int]:
-    return {int(number) for text in all_text(part) for number in _TAG.findall(text)}
+def _printed_texts(facts: Facts, rules: TextRules, progress: Progress) -> tuple[set[str], set[str]]:
+    """Give the texts of page one, and those of the whole report."""
+    tags: dict[str, str] = {}
+    # With a tag in the place of each text, the report shows which ones it prints.
+    rules.show = lambda passage: tags.setdefault(passage.original, f"[passage {len(tags)}]")
+    tagged = rebuild(facts, rules, progress)
+    originals = list(tags)
+    tags.clear()
+    progress.report("Reading the report")
+    report = build_report(assess(tagged), Edition(clock.now(), raw=False))
+
+    def texts_in(part: object) -> set[str]:
+        numbers = {int(number) for text in all_text(part) for number in _TAG.findall(text)}
+        return {originals[number] for number in numbers if number < len(originals)}
+
+    on_page_one = texts_in([report.title, report.author, report.cover])
+    return on_page_one, on_page_one | texts_in(report.sections)
+
+
+def uses_of(passage: Passage, evidence: Evidence) -> list[str]:
+    """Name its first few uses: each a dotted key of the project, or a record of the evidence."""
+    return list(dict.fromkeys(_in_words(place, evidence) for place in passage.places))
 
 
 def _topic(place: Place, evidence: Evidence) -> Topic:

@@ -3,6 +3,7 @@
 import hmac
 import re
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from operator import attrgetter
 
 from workbench.base.records import Origin
@@ -105,14 +106,14 @@ class TextRules:
         """Every text that was met and may leave, in the order of first use."""
         return list(self._passages.values())
 
-    def look_into_placeholders(self) -> None:
-        """Find what an approval would leave masked in each text that is replaced whole.
+    def looked_into(self, passage: Passage) -> Passage:
+        """Give a text that is replaced whole with the masks that an approval would leave.
 
         An export has no use for it, and there may be one such text for each of very many rows.
         """
-        for passage in self._passages.values():
-            if passage.placeholder and not passage.approved:
-                passage.masks = self._masks(self.masking.in_value(passage.original))
+        if passage.approved or not passage.placeholder:
+            return passage
+        return replace(passage, masks=self._masks(self.masking.in_value(passage.original)))
 
     def originals(self) -> dict[str, str]:
         """By placeholder, what it stands for. What may be a password reads `[secret]`."""

@@ -1,12 +1,14 @@
 """The outgoing texts as a reviewer meets them: whole, in sections, and with no keyring value."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from workbench.base.jsonio import digest_of
+from workbench.model.evidence.batch import Evidence
 from workbench.scrub.hits import Concern
-from workbench.scrub.outgoing import Placed
+from workbench.scrub.outgoing import Placed, uses_of
 from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind
+from workbench.scrub.text import TextRules
 
 PAGE_ONE = "Page one"
 _SECRET = "[secret]"
@@ -99,17 +101,29 @@ class Group:
     @property
     def key(self) -> str:
         """It changes with any of the texts, so it names only the group as it was listed."""
-        return digest_of([self.title, sorted(text.key for text in self.texts)])
+        return group_key(self.title, (text.key for text in self.texts))
 
 
-def review_text(placed: Placed, without_secrets: Callable[[str], str]) -> ReviewText:
-    passage = placed.passage
+def group_key(title: str, keys: Iterable[str]) -> str:
+    return digest_of([title, sorted(keys)])
+
+
+def section_of(placed: Placed) -> str:
+    return PAGE_ONE if placed.on_page_one else placed.topic.label
+
+
+def group_title(section: str, *, printed: bool) -> str:
+    return section if printed else f"{section}: in the data files only"
+
+
+def review_text(placed: Placed, rules: TextRules, evidence: Evidence) -> ReviewText:
+    passage = rules.looked_into(placed.passage)
     return ReviewText(
         key=passage.key,
         kind=passage.kind,
-        section=PAGE_ONE if placed.on_page_one else placed.topic.label,
+        section=section_of(placed),
         label=placed.label,
-        where=tuple(without_secrets("\0".join(placed.where)).split("\0")),
+        where=tuple(rules.without_secrets("\0".join(uses_of(passage, evidence))).split("\0")),
         count=passage.count,
         printed=placed.printed,
         pieces=tuple(piece for piece in _pieces(passage) if piece.text),
@@ -135,6 +149,6 @@ def grouped(texts: Iterable[ReviewText]) -> list[Group]:
     """Group the texts: page one, the report's sections, and then what only the data files hold."""
     groups: dict[str, Group] = {}
     for text in sorted(texts, key=lambda text: (not text.printed, text.section != PAGE_ONE)):
-        title = text.section if text.printed else f"{text.section}: in the data files only"
+        title = group_title(text.section, printed=text.printed)
         groups.setdefault(title, Group(title, text.printed, [])).texts.append(text)
     return list(groups.values())

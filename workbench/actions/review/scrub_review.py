@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from workbench.actions.exporting.scrubbed_copy import refuse_if_closed
-from workbench.actions.review.review_texts import Group, ReviewText, grouped, review_text
+from workbench.actions.review.review_texts import (
+    Group,
+    ReviewText,
+    group_key,
+    group_title,
+    grouped,
+    review_text,
+    section_of,
+)
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count
@@ -90,31 +98,58 @@ def survey(
     earlier: ScrubSurvey | None = None,
     choose: Callable[[list[Placed]], list[Placed]] = list,
 ) -> ScrubSurvey:
-    """Find what would leave. Given the last survey, it reads the evidence again only if needed."""
+    """Find what would leave. Given the last survey, it reads the evidence again only if needed.
+
+    Listing a text takes long, and a queue has several for each item, so `choose` picks some.
+    """
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     facts, project = assessment.facts, assessment.project
     people = (project.identification.consultant, named_parties(project))
     stated = (project.scrub.words, project.running, project.as_of, people)
     basis = (facts.evidence.imports, stated, secrets.revision())
-    warnings: list[str] = []
     if earlier and earlier.basis == basis and not earlier.warnings:
-        scan_targets = earlier.scan_targets
+        scan_targets, warnings = earlier.scan_targets, earlier.warnings
     else:
-        try:
-            values = secrets.all_values()
-        except Refusal as refusal:
-            values, warnings = {}, [str(refusal)]
-        files, store = session.folder.files(), session.folder.store
-        seen = sensitive_values(facts.evidence, files, store, progress)
-        scan_targets = make_scan_targets(facts, journal, seen, values.values())
+        scan_targets, warnings = scan_targets_of(session, progress)
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, scan_targets)
-    outgoing = outgoing_texts(assessment, rules, progress).texts
+    outgoing = outgoing_texts(assessment, rules, progress)
     chosen = choose(outgoing)
     tracked = progress.track("Listing the text", chosen)
-    groups = grouped(review_text(placed, rules.without_secrets) for placed in tracked)
+    groups = grouped(review_text(placed, rules, facts.evidence) for placed in tracked)
     return ScrubSurvey(groups, warnings, len(outgoing) - len(chosen), scan_targets, basis)
+
+
+def scan_targets_of(session: Session, progress: Progress) -> tuple[ScanTargets, list[str]]:
+    """Also gives a warning where the keyring cannot be read."""
+    refuse_if_closed(session)
+    try:
+        values, warnings = secrets.all_values(), []
+    except Refusal as refusal:
+        values, warnings = {}, [str(refusal)]
+    facts, folder = session.assessment.facts, session.folder
+    seen = sensitive_values(facts.evidence, folder.files(), folder.store, progress)
+    return make_scan_targets(facts, folder.journal.entries, seen, values.values()), warnings
+
+
+def printed_texts(texts: list[Placed]) -> list[Placed]:
+    return [text for text in texts if text.printed]
+
+
+def texts_named_by(keys: Iterable[str], texts: list[Placed]) -> list[Placed]:
+    """Choose each text whose key, or whose group's, starts as one of these does."""
+    starts = {key[:KEY_LENGTH] for key in keys}
+    groups: dict[str, list[Placed]] = {}
+    for text in texts:
+        groups.setdefault(group_title(section_of(text), printed=text.printed), []).append(text)
+    chosen = []
+    for title, group in groups.items():
+        if group_key(title, (text.passage.key for text in group))[:KEY_LENGTH] in starts:
+            chosen += group
+        else:
+            chosen += [text for text in group if text.passage.key[:KEY_LENGTH] in starts]
+    return chosen
 
 
 last_surveys: dict[Path, ScrubSurvey] = {}
@@ -182,9 +217,9 @@ def revoke_values(session: Session, texts: Sequence[ReviewText]) -> None:
     session.edit(f"Withdraw {count(len(texts), 'approval')}", {"scrub.approved": sorted(approved)})
 
 
-def refuse_unless_releasable(found: ScrubSurvey, texts: Iterable[str]) -> None:
+def refuse_unless_releasable(targets: ScanTargets, texts: Iterable[str]) -> None:
     for text in texts:
-        for hit in found.scan_targets.watchlist.find(f"({text})"):
+        for hit in targets.watchlist.find(f"({text})"):
             if not hit.can_be_released:
                 raise Refusal(f"That holds {hit.concern.label}, which cannot be released.")
 
