@@ -3,8 +3,9 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, Any
 
 from rich.console import Console
@@ -27,6 +28,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 Part = str | tuple[str, Tone]
 
+_PARTS_AT_ONCE = 10_000
 _LONGEST_TERMINAL_LINE = 4095
 """Linux drops what is pasted beyond this."""
 
@@ -58,8 +60,12 @@ def complain(message: str) -> None:
     aside(("Error: ", Tone.BAD), message)
 
 
-def say_json(value: Any) -> None:
-    sys.stdout.write(json.dumps(value, indent=2) + "\n")
+def say_json(value: Any, convert: Callable[[Any], Any] | None = None) -> None:
+    """Print a part at a time. `convert` gives the JSON of any other object, when its turn comes."""
+    parts = json.JSONEncoder(indent=2, default=convert).iterencode(value)
+    while text := "".join(islice(parts, _PARTS_AT_ONCE)):
+        sys.stdout.write(text)
+    sys.stdout.write("\n")
     sys.stdout.flush()
 
 

@@ -24,10 +24,11 @@ def main() -> NoReturn:
 
 
 def _run_as_process() -> int:
-    from workbench.base.process.memory import collect_rarely
+    from workbench.base.process.memory import collect_rarely, give_back_large_buffers
     from workbench.base.process.streams import prepare_streams
 
     collect_rarely()
+    give_back_large_buffers()
     prepare_streams()
     try:
         return run(sys.argv[1:])

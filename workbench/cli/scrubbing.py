@@ -44,14 +44,14 @@ def list_values(
     ] = False,
 ) -> None:
     """Print the report's outgoing text, whole, with what is masked in it and why."""
-    from workbench.actions.review.scrub_json import scrub_list_json
+    from workbench.actions.review.scrub_json import scrub_list_json, text_json
     from workbench.actions.review.scrub_review import printed_texts
     from workbench.cli.scrub_text import print_groups
 
     with open_project(folder, write=False) as session:
         found = _survey(session, list if everything or as_json else printed_texts)
     if as_json:
-        say_json(scrub_list_json(found))
+        say_json(scrub_list_json(found), text_json)
         return
     print_groups(found.groups)
     aside("`workbench scrub approve` takes the key of a text, or of a group for all of its texts.")

@@ -10,7 +10,7 @@ from enum import StrEnum, auto
 from typing import IO, Any, NoReturn
 
 from workbench.base.errors import Cancelled, Refusal
-from workbench.base.process.memory import collect_rarely
+from workbench.base.process.memory import collect_rarely, give_back_large_buffers
 from workbench.base.process.streams import prepare_streams
 from workbench.base.progress import Progress
 
@@ -45,6 +45,7 @@ def main() -> NoReturn:
     os.dup2(nowhere, 1)
     prepare_streams()
     collect_rarely()
+    give_back_large_buffers()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and decides.
     send(replies, Message.STARTED, os.getpid())
     jobs: queue.SimpleQueue[tuple[bytes, Progress]] = queue.SimpleQueue()

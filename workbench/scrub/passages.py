@@ -1,7 +1,7 @@
 """A text that would leave in a scrubbed pack, with what is masked in it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from workbench.base.files import sha256_bytes
 from workbench.base.formatting import Labelled
@@ -58,7 +58,7 @@ class Passage:
     """Why it cannot be approved, as a sentence. Empty where it can."""
     approved: bool = False
     count: int = 0
-    places: list[Place] = field(default_factory=list)
+    places: tuple[Place, ...] = ()
     """The first few uses."""
 
     @property

@@ -50,7 +50,9 @@ class TextRules:
         self._salt, self._public, self._picture = salt, public, picture
         self._placeholders: dict[str, str] = {}
         self._issued: dict[str, int] = {}
-        self._passages: dict[tuple[Origin, str], Passage] = {}
+        self._by_form: dict[Origin, dict[str, Passage]] = {form: {} for form in _SHARED_FORMS}
+        self.passages: list[Passage] = []
+        """Every text that was met and may leave, in the order of first use."""
         self._replaced_names: set[str] = set()
         self._passwords: set[str] = set()
         self.show: Callable[[Passage], str] = attrgetter("outgoing")
@@ -87,7 +89,7 @@ class TextRules:
     def has_met(self, text: str, origin: Origin) -> bool:
         form = _SHARED_FORMS[origin]
         was_replaced = form is Origin.NAME and text in self._replaced_names
-        return was_replaced or (form, text) in self._passages
+        return was_replaced or text in self._by_form[form]
 
     def placeholder(self, text: str, noun: str) -> str:
         """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
@@ -100,11 +102,6 @@ class TextRules:
     def clear(self, text: str) -> str:
         self.cleared.add(text)
         return text
-
-    @property
-    def passages(self) -> list[Passage]:
-        """Every text that was met and may leave, in the order of first use."""
-        return list(self._passages.values())
 
     def looked_into(self, passage: Passage) -> Passage:
         """Give a text that is replaced whole with the masks that an approval would leave.
@@ -130,7 +127,7 @@ class TextRules:
 
     def forget_texts(self) -> None:
         """Give back the memory of the texts that were met. No more can be scrubbed after it."""
-        del self._placeholders, self._passages, self._replaced_names
+        del self._placeholders, self._by_form, self.passages, self._replaced_names
 
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:
@@ -149,13 +146,13 @@ class TextRules:
         return message
 
     def _use(self, text: str, origin: Origin, place: Place, noun: str) -> str:
-        key = (_SHARED_FORMS[origin], text)
-        passage = self._passages.get(key)
+        form = _SHARED_FORMS[origin]
+        passage = self._by_form[form].get(text)
         if passage is None or passage.placeholder:
             # A trial's number is plain in its own field, whatever else is called so.
             if self._is_fixed(text, origin, place):
                 return self.clear(text)
-            if key[0] is Origin.NAME and text in self._replaced_names:
+            if form is Origin.NAME and text in self._replaced_names:
                 return self._placeholders[text]
             passage = passage or self._passage(text, origin, place, noun)
             is_replaced = passage.placeholder and not passage.approved
@@ -163,10 +160,12 @@ class TextRules:
                 if origin is Origin.NAME:
                     self._replaced_names.add(text)
                 return passage.placeholder
-            self._passages[key] = passage
+            if not passage.count:
+                self._by_form[form][text] = passage
+                self.passages.append(passage)
         passage.count += 1
         if len(passage.places) < _PLACES_KEPT:
-            passage.places.append(place)
+            passage.places += (place,)
         return self.show(passage)
 
     def _is_fixed(self, text: str, origin: Origin, place: Place) -> bool:

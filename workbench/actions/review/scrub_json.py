@@ -75,7 +75,7 @@ def _found(mask: Mask) -> str | None:
     return None if mask.lifting is Lifting.NEVER else mask.found
 
 
-def _value(text: ReviewText) -> ScrubValueJson:
+def text_json(text: ReviewText) -> ScrubValueJson:
     return {
         "key": text.key,
         "kind": text.kind,
@@ -102,9 +102,10 @@ def _value(text: ReviewText) -> ScrubValueJson:
     }
 
 
-def scrub_list_json(listing: ScrubListing) -> ScrubListJson:
+def scrub_list_json(listing: ScrubListing) -> dict[str, object]:
+    """Give a `ScrubListJson` whose texts `text_json` has yet to convert: they may be very many."""
     return {
-        "values": list(map(_value, listing.values)),
+        "values": listing.values,
         "hits": [
             {
                 "key": hit.key,
@@ -114,7 +115,7 @@ def scrub_list_json(listing: ScrubListing) -> ScrubListJson:
             }
             for hit in listing.hits
         ],
-        "own_texts": list(map(_value, listing.own_texts)),
+        "own_texts": listing.own_texts,
         "groups": [
             {
                 "key": group.key,
