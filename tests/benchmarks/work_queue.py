@@ -1,11 +1,11 @@
 """Measure each command on a month of queue items, beside a script of pandas and DataComPy.
 
     python -m pip install -e '.[benchmark]'
-    python tests/benchmarks/work_queue.py [--items 10000 100000] [--repeats 3] [--keep FOLDER]
+    python tests/benchmarks/work_queue.py [--items 10000 100000] [--repeats 3] [--all] [--keep DIR]
 
 The files are synthetic, and both programs must find the errors planted in them. Each step is a
-process of its own, timed with its start-up and its children. Memory is the peak of its largest
-process. The targets hold by the clock at the largest size. Exits 1 where one is missed.
+process of its own, timed with its start-up and its children. Memory is the peak of all its
+processes together. The targets hold by the clock at the largest size. Exits 1 where one is missed.
 """
 
 import argparse
@@ -15,10 +15,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from work_queue_files import ROBOT
 
 HERE = Path(__file__).parent
@@ -29,6 +32,7 @@ MOST_TIMES_BASELINE = 2
 MOST_EXPORT_GROWTH = 4
 MOST_EDIT_SECONDS = 0.1
 MOST_MEGABYTES = 600
+WEIGH_EVERY_SECONDS = 0.1
 EDITS = {
     "identification.customer": "Example Ltd",
     "decision.boundary": "Supplier invoices in euros",
@@ -58,6 +62,20 @@ def slowest_edit(project):
     return max(times)
 
 
+class Scales(threading.Thread):
+    """Keeps the most memory that a process and its children held at one time."""
+
+    def __init__(self, pid):
+        super().__init__(daemon=True)
+        self.process, self.peak, self.ended = psutil.Process(pid), 0, threading.Event()
+
+    def run(self):
+        while not self.ended.wait(WEIGH_EVERY_SECONDS):
+            with suppress(psutil.Error):
+                family = [self.process, *self.process.children(recursive=True)]
+                self.peak = max(self.peak, sum(each.memory_info().rss for each in family))
+
+
 class Bench:
     """One size of queue, in a folder of its own."""
 
@@ -78,17 +96,20 @@ class Bench:
         with self.printed.open("w") as stdout, errors.open("w") as stderr:
             began = time.perf_counter()
             child = subprocess.Popen(command, stdout=stdout, stderr=stderr, env=env)
+            scales = Scales(child.pid)
+            scales.start()
             _, status, usage = os.wait4(child.pid, 0)
             seconds = time.perf_counter() - began
+            scales.ended.set()
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
             sys.exit(f"Failed: {command}\n{self.printed.read_text()}{errors.read_text()}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        peak = max(scales.peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
         return Figure(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6)
 
     def check_errors(self, program, reference_of):
         found = json.loads(self.printed.read_text())
-        for error, planted in json.loads((self.files / "planted.json").read_text()).items():
+        for error, planted in json.loads((self.folder / "planted.json").read_text()).items():
             references = sorted(map(reference_of, found[error]))
             if references != sorted(planted):
                 sys.exit(f"WRONG: as {error}, {program} found {references[:20]} for {planted}")
@@ -113,14 +134,21 @@ class Bench:
         megabytes = self.run(sys.executable, __file__, "--edit", self.project).megabytes
         return Figure(*json.loads(self.printed.read_text()), megabytes)
 
+    def vacant(self, name):
+        shutil.rmtree(self.folder / name, ignore_errors=True)
+        return self.folder / name
+
+    def imported(self, path, project):
+        self.run(*WORKBENCH, "new", self.vacant(project))
+        return self.run(*WORKBENCH, "import", self.folder / project, path)
+
     def measure(self):
-        project, pack = self.project, self.pack
-        for earlier in (project, pack):
-            shutil.rmtree(earlier, ignore_errors=True)
-        self.run(*WORKBENCH, "new", project)
+        project, pack = self.project, self.vacant("pack")
         return {
             BASELINE: self.baseline(),
-            "import": self.run(*WORKBENCH, "import", project, self.files / "queue-items.csv"),
+            "import, AM and PM": self.imported(self.folder / "american-times.csv", "other"),
+            "import, whole folder": self.imported(self.files, "other"),
+            "import": self.imported(self.files / "queue-items.csv", "project"),
             "reconcile": self.reconcile(),
             "status": self.run(*WORKBENCH, "status", project),
             "status --json": self.run(*WORKBENCH, "status", project, "--json"),
@@ -129,12 +157,32 @@ class Bench:
             EDIT: self.edit(),
         }
 
+    def measure_the_rest(self):
+        """The commands that have a target for memory alone. A copy of the project is closed out."""
+        project, both, key = self.vacant("other"), self.vacant("both"), "--one-time-key"
+        shutil.copytree(self.project, project)
+        raw, last = self.vacant("raw"), self.vacant("last")
+        steps = {
+            "export --raw": ("export", project, "--raw", "--out", raw, key),
+            "export --both": ("export", project, "--both", "--out", both, key),
+            "diff": ("diff", self.pack, raw),
+            "new-round": ("new-round", project, self.vacant("round")),
+            "scrub list": ("scrub", "list", project),
+            "scrub list --json": ("scrub", "list", project, "--json"),
+        }
+        figures = {step: self.run(*WORKBENCH, *command) for step, command in steps.items()}
+        self.run(*WORKBENCH, "export", project, "--out", last, key)
+        closing = ("close-out", project, "--pack", last, "--delete-raw-evidence", key)
+        return figures | {"close-out": self.run(*WORKBENCH, *closing)}
 
-def measure(folder, items, repeats):
+
+def measure(folder, items, repeats, with_the_rest):
     """Gives each step's run of the median time, and prints it beside the baseline's."""
     bench = Bench(folder / str(items), items)
     rounds = [bench.measure() for _ in range(repeats)]
     figures = {step: sorted(each[step] for each in rounds)[repeats // 2] for step in rounds[0]}
+    if with_the_rest:
+        figures |= bench.measure_the_rest()
     baseline = figures[BASELINE]
     print(f"{f'{items:,} items':<22}{'Clock':>10}{'Ratio':>7}{'CPU':>11}{'Ratio':>7}{'Peak':>9}")
     for step, (seconds, cpu_seconds, megabytes) in figures.items():
@@ -161,6 +209,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--items", type=int, nargs="+", default=[10_000, 100_000])
     parser.add_argument("--repeats", type=int, default=1, help="the median is reported")
+    parser.add_argument("--all", action="store_true", help="also the commands with no time target")
     parser.add_argument("--keep", type=Path, help="a new folder for the files, projects and packs")
     parser.add_argument("--edit", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -169,7 +218,10 @@ def main():
         return 0
     with tempfile.TemporaryDirectory() as temporary:
         folder = options.keep or Path(temporary)
-        sizes = [measure(folder, items, options.repeats) for items in sorted(options.items)]
+        sizes = [
+            measure(folder, items, options.repeats, options.all and items == max(options.items))
+            for items in sorted(options.items)
+        ]
     results = list(targets(sizes[0], sizes[-1]))
     for name, measured, most in results:
         verdict = "MISSED" if measured > most else "Met"

@@ -29,10 +29,10 @@ def reconcile(folder, robot):
     names = ["invoice", "type", "supplier", "amount", "day"]
     work = pd.read_csv(folder / "work-list.csv", header=0, names=names, parse_dates=["day"])
     queue = pd.read_csv(folder / "queue-items.csv", encoding="utf-8-sig", dtype=str)
-    succeeded = set(queue.loc[queue["Status"] == "Successful", "Reference"].tolist())
-    failed = set(queue.loc[queue["Status"] == "Failed", "Reference"].tolist())
-    listed = work["invoice"].tolist()
-    claimed = work[[invoice in succeeded for invoice in listed]].drop(columns="type")
+    queue = queue[queue["Status"] != "Retried"]
+    succeeded = queue.loc[queue["Status"] == "Successful", "Reference"]
+    failed = queue.loc[queue["Status"] == "Failed", "Reference"]
+    claimed = work[work["invoice"].isin(succeeded)].drop(columns="type")
     ledger = read_ledger(folder / "ledger.csv", robot)
     comparison = datacompy.PandasCompare(
         claimed, ledger, join_columns="invoice", ignore_case=True, ignore_spaces=True
@@ -40,11 +40,11 @@ def reconcile(folder, robot):
     left_over = set(comparison.df2_unq_rows["invoice"])
     return {
         "missing": comparison.df1_unq_rows["invoice"],
-        "duplicated": left_over & succeeded,
+        "duplicated": left_over & set(claimed["invoice"]),
         "different": comparison.all_mismatch()["invoice"],
-        "written_despite_halt": left_over & failed,
-        "unexpected": left_over.difference(listed),
-        "not_attempted": set(listed) - succeeded - failed,
+        "written_despite_halt": left_over & set(failed),
+        "unexpected": left_over - set(work["invoice"]),
+        "not_attempted": set(work["invoice"]) - set(queue["Reference"]),
     }
 
 

@@ -1,6 +1,8 @@
 """Write a synthetic work list, UiPath queue export and ledger, and the errors planted in them.
 
 python tests/benchmarks/work_queue_files.py FOLDER ITEMS
+
+Beside FOLDER go the planted errors, and the same queue with AM and PM in its times.
 """
 
 import csv
@@ -81,7 +83,15 @@ def invoice(reference, chance):
     return Posting(reference, chance.choice(SUPPLIERS), cents, day)
 
 
-def queue_rows(attempts, chance):
+def iso_time(moment):
+    return f"{moment:%Y-%m-%d %H:%M:%S.%f}"[:-3]
+
+
+def american_time(moment):
+    return f"{moment.month}/{moment.day}/{moment.year} {moment.hour % 12 or 12}:{moment:%M:%S %p}"
+
+
+def queue_rows(attempts, chance, written):
     yield QUEUE_COLUMNS
     clock = datetime(2026, 10, 1, 6, tzinfo=UTC)
     for number, (reference, retry, (status, exception, reason)) in enumerate(attempts, 70_000):
@@ -94,8 +104,8 @@ def queue_rows(attempts, chance):
             "Exception": exception,
             "Priority": "Normal",
             "Robot": "posting-robot",
-            "Started (absolute)": f"{started:%Y-%m-%d %H:%M:%S.%f}"[:-3],
-            "Ended (absolute)": f"{clock:%Y-%m-%d %H:%M:%S.%f}"[:-3],
+            "Started (absolute)": written(started),
+            "Ended (absolute)": written(clock),
             "Transaction Execution Time": (clock - started).seconds,
             "AncestorId": number - 1 if retry else "",
             "Retry No.": retry,
@@ -148,9 +158,11 @@ def write_files(folder, items):
 
     folder.mkdir(parents=True)
     save(folder / "work-list.csv", work_list_rows(invoices), "utf-8")
-    save(folder / "queue-items.csv", queue_rows(attempts, chance), "utf-8-sig")
+    save(folder / "queue-items.csv", queue_rows(attempts, chance, iso_time), "utf-8-sig")
     save(folder / "ledger.csv", ledger_rows(postings), "cp1252", ";")
-    (folder / "planted.json").write_text(json.dumps(planted))
+    american = queue_rows(attempts, chance, american_time)
+    save(folder.with_name("american-times.csv"), american, "utf-8-sig")
+    folder.with_name("planted.json").write_text(json.dumps(planted))
 
 
 if __name__ == "__main__":

@@ -125,9 +125,14 @@ class TextRules:
             for text in by_kind[kind]:
                 yield self._placeholders[text], self._without_passwords(text)
 
+    def forget_passages(self) -> None:
+        """Give back their memory. No more can be scrubbed after it."""
+        del self._by_form, self.passages, self._replaced_names
+
     def forget_texts(self) -> None:
-        """Give back the memory of the texts that were met. No more can be scrubbed after it."""
-        del self._placeholders, self._by_form, self.passages, self._replaced_names
+        """Forget what the placeholders stand for too."""
+        self.forget_passages()
+        del self._placeholders
 
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:

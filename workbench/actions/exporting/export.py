@@ -115,8 +115,8 @@ class ExportResult:
     report_sha256: str
     warnings: list[str]
     journal_detail: dict[str, Any]
-    stored_key: bytes
-    """The key to its placeholders, for the project to keep. Empty in the customer's edition."""
+    stored_key: Compressed | None
+    """The key to its placeholders, for the project to keep. The customer's edition has none."""
 
     @property
     def report(self) -> str:
@@ -274,7 +274,7 @@ def record_export(session: Session, exported: ExportResult) -> None:
         folder.store.adding() as addition,
     ):
         if exported.stored_key:
-            addition.put(exported.stored_key)
+            addition.put(exported.stored_key.read())
             addition.settle()
     # Within the block, a Ctrl-C after the entry was written would take the key out again.
     session.record([(Event.EXPORT, exported.journal_detail)])
@@ -283,7 +283,7 @@ def record_export(session: Session, exported: ExportResult) -> None:
 def export_result(
     session: Session, prepared: PreparedExport, out: Path, report_sha256: str
 ) -> ExportResult:
-    unsigned, key = prepared.unsigned, prepared.key.read() if prepared.key else b""
+    unsigned, key = prepared.unsigned, prepared.key
     detail = {
         "by": session.user,
         "name": valid_text(out.name),
@@ -294,7 +294,7 @@ def export_result(
         "manifest_sha256": sha256_bytes(unsigned.manifest),
         "assessed": prepared.assessment.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
-        "key": sha256_bytes(key) if key else "",
+        "key": key.sha256 if key else "",
     }
     return ExportResult(out, unsigned.about, report_sha256, prepared.warnings_for(out), detail, key)
 
@@ -336,6 +336,8 @@ def export_packs(
     written = []
     for order, prepared in zip(orders, editions, strict=True):
         written.append(_write(session, prepared, order.out, typesetter, progress))
+        if len(written) == len(orders):
+            typesetter.close()  # Storing a large key needs its memory.
         try:
             record_export(session, written[-1])
         except Refusal as refusal:

@@ -4,7 +4,7 @@
 can be undone. Screenshots are in `screenshot_review`.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -115,10 +115,13 @@ def survey(
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, scan_targets)
     outgoing = outgoing_texts(assessment, rules, progress)
-    chosen = choose(outgoing)
-    tracked = progress.track("Listing the text", chosen)
-    groups = grouped(review_text(placed, rules, facts.evidence) for placed in tracked)
-    return ScrubSurvey(groups, warnings, len(outgoing) - len(chosen), scan_targets, basis)
+    total, waiting = len(outgoing), deque(choose(outgoing))
+    # Each passage is let go as it is listed, to make room for the list.
+    del outgoing
+    rules.forget_passages()
+    turns = progress.track("Listing the text", range(len(waiting)))
+    texts = [review_text(waiting.popleft(), rules, facts.evidence) for _ in turns]
+    return ScrubSurvey(grouped(texts), warnings, total - len(texts), scan_targets, basis)
 
 
 def scan_targets_of(session: Session, progress: Progress) -> tuple[ScanTargets, list[str]]:
