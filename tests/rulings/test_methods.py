@@ -423,3 +423,15 @@ def test_results_for_a_later_bundle_need_later_times(project, in_new_round, firs
     assert (result(project) == "go") == is_go
     scrubbed = {finding.code for finding in draft(project.session).assessment.findings}
     assert ("results-may-predate-bundle" in scrubbed) != is_go
+
+
+@pytest.mark.parametrize(("day", "is_doubted"), [("01", True), ("02", False)])
+def test_an_index_retest_shows_by_its_start_times_that_it_is_newer(project, day, is_doubted):
+    def started_on(day):
+        return [row | {"started_at": f"2026-03-{day}T09:00:00Z"} for row in cases()]
+
+    project.assistant().set(STATED).table(started_on("01"))
+    project.new_round().package("second")
+    project.table(started_on(day))
+    scrubbed = {finding.code for finding in draft(project.session).assessment.findings}
+    assert ("results-may-predate-bundle" in scrubbed) == is_doubted

@@ -35,6 +35,7 @@ def _exact(column: str, help: str) -> TableField:
 
 _CASE_ID = descriptive("case_id", "The case. Every run of it has the same id.", required=True)
 _RUN = name("run", "Which run of the case this is, such as 1, 2 or 3.")
+_STARTED = TableField("started_at", FieldType.TIME, "When the run started. A retest needs it.")
 _SET = one_of(
     "set",
     "The set that the case belongs to. A case that names none is in the evaluation set.",
@@ -87,6 +88,7 @@ CASES = TableKind(
         _text("detection_time", "For a seeded change: when, or how soon, it was caught."),
         _text("scenario", "The exception, threat, injected failure or change in this case."),
         _text("record_ref", "Where its repair, incident, alert or release record is kept."),
+        _STARTED,
     ),
     key=("case_id", "run"),
     outcomes=(
@@ -112,6 +114,7 @@ FIELDS = TableKind(
         _exact("observed", "The value that the run produced, exactly as written."),
         name("mismatch_category", "Where the two differ: the kind of mistake."),
         _SET,
+        _STARTED,
     ),
     key=("case_id", "run", "field"),
     outcomes=("observed",),
