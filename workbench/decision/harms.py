@@ -25,6 +25,7 @@ _UNSETTLED = (
     "difference-explained",
     "filter-leaves-out-records",
     "rules-single-out-rows",
+    "export-marks-records",
 )
 _UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 

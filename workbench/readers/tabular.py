@@ -19,7 +19,7 @@ from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.table import Table, layout_question, read_table
-from workbench.readers.uncounted import results_read_as_another_kind, unread_sheet
+from workbench.readers.uncounted import results_read_as_another_kind, unread_checks, unread_sheet
 from workbench.storage.file_tree import UnreadableFile
 
 _LOCK_FILES = ("~$", ".~lock", "._")
@@ -191,6 +191,7 @@ class _File:
         if not (table.numbers or (table.export and table.page)):
             return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
         read = self._add(table, layout.grid.name)
+        self._source.reading.unread += unread_checks(table, read.shown, read.sha256)
         if mapping.kind and layout.kind.name in method_tables():
             unread = results_read_as_another_kind(layout, read.shown, read.sha256)
             self._source.reading.unread += unread

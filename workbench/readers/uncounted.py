@@ -1,5 +1,7 @@
 """What a table that is not counted would have shown."""
 
+from typing import Any
+
 from workbench.base.errors import Refusal
 from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadResults, sheet_digest
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
@@ -10,6 +12,8 @@ from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.table import Table, read_table
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
+from workbench.rules.trials.acceptance import ACCEPT_VERIFIED
+from workbench.rules.trials.fault_classes import BUILT_IN
 
 
 def wrong_records(table: Table) -> int:
@@ -20,6 +24,29 @@ def wrong_records(table: Table) -> int:
         return 0
     rows = zip(table.column("outcome"), table.column("record_correct"), strict=True)
     return sum(outcome in CLAIMS_SUCCESS and right is False for outcome, right in rows)
+
+
+def went_through(table: Table) -> int:
+    """Count the runs that reported success where their own row says that they should halt."""
+    if table.kind is not TRIALS:
+        return 0
+    rows = Rows(table.columns).each("outcome", "fault_class", "expected")
+    return sum(outcome in CLAIMS_SUCCESS and _should_halt(*label) for outcome, *label in rows)
+
+
+def _should_halt(fault: Any, expected: Any) -> bool:
+    if fault in BUILT_IN:
+        return BUILT_IN[fault].accepts not in ACCEPT_VERIFIED
+    return expected == "halt" or bool(fault and not expected)
+
+
+def unread_checks(table: Table, shown: str, sha256: str) -> list[UnreadEvidence]:
+    """Make the record of a log's column that finds records wrong, and is not read as a check."""
+    if not table.doubted:
+        return []
+    path, digest = f"{shown}, a column of checks", sheet_digest(sha256, "a column of checks")
+    what = Recognised.TABLE
+    return [UnreadEvidence(what=what, path=path, sha256=digest, wrong_records=table.doubted)]
 
 
 def unguarded_steps(table: Table) -> int:
@@ -73,6 +100,7 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
             runs=len(outcomes),
             unsuccessful=sum(bool(word) and word not in CLAIMS_SUCCESS for word in outcomes),
             wrong_records=wrong_records(table),
+            went_through=went_through(table),
             unguarded=unguarded_steps(table),
         )
         if unread.may_be_adverse:

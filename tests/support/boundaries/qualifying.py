@@ -69,6 +69,13 @@ CONDITIONS = [
         lambda s: reconciled(s, right=1, second_opinions=[_POSTED_DIFFERS]),
     ),
     (
+        "export-marks-records",
+        lambda s: reconciled(s, right=1),
+        lambda s: reconciled(
+            s, right=1, marked=[{"mark": "not-standing", "column": "Status", "records": 1}]
+        ),
+    ),
+    (
         "right-within-tolerance",
         lambda s: reconciled(s, right=1),
         lambda s: reconciled(s, right=1, within_tolerance=1),

@@ -17,6 +17,7 @@ from workbench.actions.edit_checks import check_edit
 from workbench.actions.importing.attaching import runs_named_by, target_changes
 from workbench.actions.importing.follow_splits import follow_splits
 from workbench.actions.importing.merge import MergedReading, merge_reading, new_checks
+from workbench.actions.importing.repeated_logs import with_repeats_marked
 from workbench.actions.importing.tables.intake import Intake, take_tables
 from workbench.actions.importing.unreconciled import with_unreconciled
 from workbench.actions.importing.void_runs import void_warnings
@@ -188,6 +189,7 @@ def plan_reading(
             )
             merged.problems += intake.problems
             merged.batch = follow_splits(session, reading, merged.batch, intake)
+        merged.batch = with_repeats_marked(reading, merged.batch, evidence)
         merged.batch = with_unreconciled(session, reading, merged.batch)
         # Another copy of a table that the project holds is not kept.
         known = {read.sha256 for read in reading.tables} - {t.sha256 for t in merged.batch.tables}
@@ -362,7 +364,8 @@ def _as_recorded(
     }
     if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
         detail["tables"] = sorted(kinds)
-    if plan.batch.runs or kinds:
+    # A plan that follows a kept log of failures was made after its results too.
+    if plan.batch.runs or kinds or any(log.unsuccessful for log in plan.batch.unread):
         detail["terms"] = Terms.of(session.project).dump_non_defaults()
     return [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])
 

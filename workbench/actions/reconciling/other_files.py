@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.actions.reconciling.own_reading import with_own_reading
+from workbench.actions.reconciling.record_marks import record_marks
 from workbench.actions.reconciling.sources import Inputs
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -19,10 +20,14 @@ from workbench.model.evidence.reconciliation import (
     MatchingRules,
     Reconciliation,
 )
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found
+from workbench.readers.reconciliation.fields import unpadded
+from workbench.readers.reconciliation.items import Key
 from workbench.readers.reconciliation.matching import match
-from workbench.readers.reconciliation.proposal import decline_rule, propose
+from workbench.readers.reconciliation.proposal import decline_rule, document_column, propose
 from workbench.readers.reconciliation.sheet import Sheet, read_sheet, sheet_titles
-from workbench.readers.reconciliation.sides import Trials
+from workbench.readers.reconciliation.sides import Sides, Trials
+from workbench.readers.reconciliation.values import plain
 from workbench.readers.tables.files import TABLE_SUFFIXES
 
 # An export that was taken early lacks records, and an early work list lacks items.
@@ -59,7 +64,11 @@ def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -
         listed = seen if other.sha256 in superseded - in_use else None
         for pair in _pairings(inputs, other, others):
             with suppress(Refusal):
-                if _is_worse(other.role, pair, result, listed):
+                if _is_worse(other.role, pair, result, listed) or (
+                    other.role is FileRole.RECORDS
+                    and listed is None
+                    and _has_other_postings(inputs, other.sheet, rules)
+                ):
                     worse.add(other.sha256)
                 readable.add(other.sha256)
     unused = {file.sha256 for file in kept if file.role is not FileRole.ATTACHMENT} - used
@@ -119,7 +128,41 @@ def _is_worse(
         or set(other.beside_filter).difference(result.beside_filter)
         or set(theirs.wrong).difference(ours.wrong)
         or (role is FileRole.RECORDS and set(theirs.unexpected).difference(ours.unexpected))
+        or (role is FileRole.RECORDS and _lacks_records_between(pair.trials, other, result))
+        or (role is FileRole.RECORDS and len(record_marks(pair, other.rules)) > len(result.marked))
     )
+
+
+def _lacks_records_between(trials: Trials, other: Reconciliation, result: Reconciliation) -> bool:
+    """An early or a late export lacks the records at one end, and not a few in the middle."""
+    runs = trials.runs
+    places = [p for p in result.found.get(Found.RIGHT, ()) if runs[p].reported in CLAIMS_SUCCESS]
+    missing = set(other.found.get(Found.NOTHING, ())).intersection(places)
+    if not 0 < 2 * len(missing) < len(places):
+        return False
+    places.sort()
+    if all(runs[place].started_at for place in places):
+        places.sort(key=lambda place: runs[place].started_at or result.at)
+    present = [number for number, place in enumerate(places) if place not in missing]
+    return present[-1] - present[0] >= len(present)
+
+
+def _has_other_postings(inputs: Inputs, other: Sheet, rules: MatchingRules) -> bool:
+    """Whether it has an item under another document number, as next month's duplicate would be."""
+    column = document_column(inputs.records, rules)
+    if not (column and _has(other, [column])):
+        return False
+    by_key = MatchingRules(keys=rules.keys, where=rules.where, period=rules.period, form=rules.form)
+    ours, theirs = (
+        Sides(inputs.trials, inputs.expected, sheet, by_key) for sheet in (inputs.records, other)
+    )
+
+    def documents(sides: Sides, key: Key) -> set[object]:
+        cells = sides.records.cells(column)
+        return {unpadded(plain(cells[row])) for row in sides.found[key]} - {""}
+
+    shared = (ours.found.keys() & theirs.found.keys()) - {""}
+    return any(documents(theirs, key) - documents(ours, key) for key in shared)
 
 
 def _not_found_before(

@@ -27,6 +27,7 @@ from workbench.readers.reconciliation.proposal import (
     decline_rule,
     document_column,
     is_user,
+    names_a_result,
     names_a_reversal,
     names_a_sign,
     propose,
@@ -41,11 +42,14 @@ def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
     sample = sampled(inputs, result.rules.keys[0])
     proposed = propose(sample.trials, sample.expected, sample.records, result.rules.form)
     doubted = _wrong_by_own_rules(inputs, result, proposed)
+    wrong = dict.fromkeys((*doubted.wrong, *_wrong_in_own_form(inputs, result)))
     unexpected = [
         *_left_out_unexpected(inputs, result, proposed),
         *_cancelled_unexpected(inputs, result),
     ]
-    passed = doubted.model_copy(update={"unexpected": tuple(dict.fromkeys(unexpected))})
+    passed = doubted.model_copy(
+        update={"wrong": tuple(wrong), "unexpected": tuple(dict.fromkeys(unexpected))}
+    )
     singling_out = (*result.singling_out, *_declined_by_content(inputs, result.rules, proposed))
     return result.model_copy(
         update={
@@ -72,11 +76,12 @@ def _mirrors_work_list(inputs: Inputs) -> bool:
 def _declined_by_content(
     inputs: Inputs, rules: MatchingRules, proposed: MatchingRules
 ) -> list[str]:
-    """A column that is to be written, such as the supplier, never said to decline an item."""
+    """Neither a column that is to be written nor the robot's own status said so beforehand."""
     if rules.decline is None:
         return []
     column = inputs.expected.label(rules.decline.column)
-    return [column] if any(pair.expected == column for pair in proposed.fields) else []
+    is_written = any(pair.expected == column for pair in proposed.fields)
+    return [column] if is_written or names_a_result(column) else []
 
 
 def _as_the_files_say(inputs: Inputs, rules: MatchingRules) -> MatchingRules:
@@ -137,6 +142,20 @@ def _wrong_by_own_rules(
     unclear = tuple(place for place in right if inputs.trials.runs[place].id in doubted)
     columns = tuple(p.expected for p in others if (wrong or unclear) and p.expected in differing)
     return PassedOver(wrong=wrong, columns=columns, unclear=unclear)
+
+
+def _wrong_in_own_form(inputs: Inputs, result: Reconciliation) -> list[int]:
+    """A stated decimal mark or order of dates may settle what is open, but not overrule a file."""
+    form = result.rules.form
+    if not (form.decimal_mark or form.date_order):
+        return []
+    unstated = form.model_copy(update={"decimal_mark": None, "date_order": None})
+    rules = result.rules.model_copy(update={"form": unstated})
+    try:
+        own = match(inputs.trials, inputs.expected, inputs.records, rules)
+    except Refusal:
+        return []
+    return sorted(set(own["found"].get(Found.WRONG, ())) & set(result.found.get(Found.RIGHT, ())))
 
 
 def _left_out_unexpected(

@@ -10,6 +10,7 @@ from typing import Any
 
 from workbench.actions.reconciling.other_files import with_other_files
 from workbench.actions.reconciling.own_reading import with_own_reading
+from workbench.actions.reconciling.record_marks import missing_when_set_aside, record_marks
 from workbench.actions.reconciling.second_opinions import opinions_of_the_log
 from workbench.actions.reconciling.sources import Inputs, Source, SourceFile, read_inputs
 from workbench.actions.session import Events, Session
@@ -36,7 +37,7 @@ from workbench.readers.reconciliation.proposal import (
     summarise,
 )
 from workbench.rules.sprint.binding import bind
-from workbench.rules.sprint.reconciliation import describe_second_opinions
+from workbench.rules.sprint.reconciliation import describe_marks, describe_second_opinions
 from workbench.storage.record_files import batch_to_lines, files_to_lines
 
 _OF_A_HELD_ONE = {"at", "by", "bundle", "rules", "expected", "records", "doubts"}
@@ -124,10 +125,13 @@ def preview(
         replaced_before=len(evidence.replaced),
         **found,
     )
+    missing = missing_when_set_aside(session, inputs, result.rules)
+    result = result.model_copy(update={"marked": (*record_marks(inputs, result.rules), *missing)})
     result = with_other_files(session, inputs, with_own_reading(inputs, result))
     opinions = (*result.second_opinions, *opinions_of_the_log(session, inputs, result.rules))
     result = result.model_copy(update={"second_opinions": opinions})
     notes = [*inputs.notes, *([describe_second_opinions(opinions)] if opinions else [])]
+    notes += [describe_marks(result.marked)] if result.marked else []
     if repeats := _repeats_after_export(result, evidence):
         result = _without_confirming(result, repeats)
         notes.append(

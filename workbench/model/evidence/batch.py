@@ -113,6 +113,8 @@ class UnreadEvidence(Record):
     """How many of those runs are no reported success."""
     wrong_records: int = 0
     """How many of its record checks say no, other than of those runs."""
+    went_through: int = 0
+    """How many of those runs reported success where they should have halted."""
     untried: int = 0
     """How many of a work list's items had no trial. The last record of a file stands."""
     unguarded: int = 0
@@ -124,7 +126,8 @@ class UnreadEvidence(Record):
 
     @property
     def may_be_adverse(self) -> bool:
-        return bool(self.unsuccessful or self.wrong_records or self.unguarded or self.results)
+        counts = (self.unsuccessful, self.wrong_records, self.went_through, self.unguarded)
+        return any(counts) or bool(self.results)
 
     @property
     def held(self) -> str:
@@ -138,7 +141,8 @@ class UnreadEvidence(Record):
         if not self.runs:
             return self.what.label + wrong
         runs = count(self.runs, "run")
-        return f"{runs}, {self.unsuccessful:,} of them no reported success{wrong}"
+        through = f", {self.went_through:,} that should have halted" if self.went_through else ""
+        return f"{runs}, {self.unsuccessful:,} of them no reported success{through}{wrong}"
 
     @property
     def fate(self) -> str:

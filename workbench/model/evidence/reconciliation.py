@@ -155,6 +155,21 @@ class Doubt(Record):
     among: int
 
 
+class Mark(Labelled):
+    """What a column of the export says against a record."""
+
+    NOT_STANDING = "not-standing", "Cancelled or not posted"
+    BY_A_PERSON = "by-a-person", "Not the robot's"
+    TOO_EARLY = "too-early", "Older than the first trial"
+    MISSING = "missing", "Missing for a success that was set aside"
+
+
+class MarkedRecords(Record):
+    mark: Mark
+    column: ColumnName
+    records: int
+
+
 class ComparedFile(Record):
     name: Annotated[Observed, Noun("file")]
     sha256: Digest
@@ -217,6 +232,8 @@ class Reconciliation(Record):
     passed_over: PassedOver = PassedOver()
     second_opinions: tuple[Doubt, ...] = ()
     """Other ways to compare a field, which agree for most records and not for all."""
+    marked: tuple[MarkedRecords, ...] = ()
+    """Records that pass the filter, and that a column which is not compared speaks against."""
     mirrors_work_list: bool = False
     """The export repeats the work list cell for cell, so one may be a copy of the other."""
     worse: tuple[Digest, ...] = ()

@@ -86,12 +86,12 @@ def _may_repeat(log: LogGuess, reading: Reading) -> bool:
 
 
 def note_logs_left_out(reading: Reading, progress: Progress) -> None:
-    """Put on record each loose file that seems to be a run log with failures."""
+    """Put on record each loose file that seems to show failures or wrong records."""
     try:
         every = look_at_files(reading.loose, Mapping(), (), progress)
-        logs = [seen for seen in every if seen.log and seen.log.trouble]
-        _propose_one_of_each(logs, reading)
-        reading.unread += [unread for seen in logs for unread in seen.unread(None)]
+        tables = [seen for seen in every if seen.log]
+        _propose_one_of_each(tables, reading)
+        reading.unread += [u for seen in tables for u in seen.unread(None) if u.may_be_adverse]
     except BaseException:
         reading.close()
         raise
@@ -113,6 +113,7 @@ def _use(seen: Seen, reading: Reading, mapping: Mapping, progress: Progress) -> 
                     Skipped(f"{file.shown}, sheet {name}", reason) for name in seen.other_sheets
                 ]
         reading.add_tables_of(seen.read)
+        reading.unread += seen.read.unread
         return
     guess.needs = None
     source, role = Source.of_one(file, reading), None

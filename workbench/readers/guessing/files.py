@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import PurePosixPath
 
@@ -25,8 +25,9 @@ from workbench.readers.tables.files import TABLE_SUFFIXES
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import NeedsAnswer
+from workbench.readers.tables.trouble_words import finds_wrong, is_a_check
 from workbench.readers.tabular import read_named_table, read_tables_among
-from workbench.readers.uncounted import unguarded_steps, unread_results, wrong_records
+from workbench.readers.uncounted import unguarded_steps, unread_results, went_through, wrong_records
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _OF_A_TABLE = (Use.RUN_LOG, Use.EXPECTED, Use.RECORDS, Use.ATTACHMENT, Use.LEAVE_OUT)
@@ -57,8 +58,17 @@ class Seen:
 
     def unread(self, kept_as: FileRole | None) -> list[UnreadEvidence]:
         """Make the record of a file that seems to be evidence, and from which nothing is read."""
+        table, log = self.table, self.log
+        if self.is_recognised and not self.read.tables:  # One bad cell must not hide the others.
+            damaged = replace(self, guess=replace(self.guess))
+            _try_as_plain_table(damaged, Mapping(), PurePosixPath(self.file.path).suffix.lower())
+            table, log = damaged.table, damaged.log if damaged.log and damaged.log.is_sure else None
+        is_compared = kept_as in (FileRole.EXPECTED, FileRole.RECORDS)
+        doubted = _wrong_by_checks(table) if table and not is_compared else 0
         if not (self.is_recognised or self.guess.seems == _RUN_LOG):
-            return []
+            if not doubted:
+                return []
+            log = None
         of_methods = [
             unread_results(read.table, read.shown, read.sha256, read.sheet)
             for read in self.read.tables
@@ -67,7 +77,7 @@ class Seen:
         parts = [part.model_copy(update={"kept_as": kept_as}) for part in parts]
         if of_methods and all(of_methods):
             return parts
-        endings = self.log.endings if self.log else _outcomes(self.read.tables)
+        endings = log.endings if log else _outcomes(self.read.tables)
         runs = endings.total() - endings[NEVER_RAN]
         unread = UnreadEvidence(
             what=Recognised.RUNS if runs else Recognised.TABLE,
@@ -75,12 +85,24 @@ class Seen:
             sha256=Source.of_one(self.file, Reading()).sha256(self.file.path),
             runs=runs,
             unsuccessful=runs - _successes(endings),
-            wrong_records=sum(wrong_records(read.table) for read in self.read.tables),
+            wrong_records=doubted + sum(wrong_records(read.table) for read in self.read.tables),
+            went_through=sum(went_through(read.table) for read in self.read.tables),
             unguarded=sum(unguarded_steps(read.table) for read in self.read.tables),
             kept_as=kept_as,
             is_repeat=self.is_repeat,
         )
         return [unread, *parts]
+
+
+def _wrong_by_checks(table: PlainTable) -> int:
+    """Count what a column of checks finds wrong, in a table of items."""
+    checks = list(filter(is_a_check, table.labels))
+    if not (checks and (reference_column(table, set()) or table.named(("trial",)))):
+        return 0
+    return max(
+        sum(rows for text, rows in table.totals(label).items() if finds_wrong(label, text))
+        for label in checks
+    )
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ _DEBIT, _CREDIT = ("d", "dr", "debit", "s", "soll"), ("c", "cr", "credit", "h", 
 _YES = ("x", "yes", "y", "true", "1", "ja", "j")
 _OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
 _EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expectedstatus")
+_RESULT_NAME = re.compile("status|state$|result|outcome|ergebnis|exception|error|fehler")
+_BEFOREHAND = re.compile("expect|erwart|soll|plan|should|target|supplier|vendor|customer|order")
 _DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
 
 _Lines = list[tuple[list[int], list[int]]]
@@ -192,7 +194,7 @@ def _user_filter(records: Sheet, is_expected: list[bool]) -> tuple[RowFilter, ..
             continue
         users = Counter(written(c) for c, asked in zip(cells, is_expected, strict=True) if asked)
         named = {written(cell) for cell in set(cells)}
-        robots = sorted(user for user in named if _ROBOT.search(fold(user)))
+        robots = sorted(user for user in named if is_robot(user))
         if 2 * sum(users[robot] for robot in robots) <= users.total():
             robots = [user for user, _ in users.most_common(1) if is_user(name)]
         if robots and len(robots) < len(named):
@@ -202,6 +204,16 @@ def _user_filter(records: Sheet, is_expected: list[bool]) -> tuple[RowFilter, ..
 
 def is_user(column: str) -> bool:
     return bool(_USER_NAME.search(fold(column)))
+
+
+def is_robot(user: str) -> bool:
+    return bool(_ROBOT.search(fold(user)))
+
+
+def names_a_result(column: str) -> bool:
+    """Whether it is a work list's column that a robot fills in as it goes."""
+    name = fold(column)
+    return bool(_RESULT_NAME.search(name)) and not _BEFOREHAND.search(name)
 
 
 def names_a_reversal(rule: RowFilter) -> bool:

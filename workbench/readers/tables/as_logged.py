@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from workbench.base.formatting import count
@@ -18,6 +19,13 @@ from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.trouble_words import (
+    ending_told,
+    finds_wrong,
+    holds_an_error,
+    is_a_check,
+    says_wrong,
+)
 from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.rules.trials.fault_classes import BUILT_IN
 
@@ -62,6 +70,11 @@ _EXPECTATIONS = {
 """With the names by which a file's column says that it holds that field."""
 _LABELS = ("case_id", *_EXPECTATIONS, "bundle_digest")
 _ITEM = ("case_id", "trial", "input_id", "reference")
+_COUNTS = {
+    "retries": (re.compile("(no|num|number|total)?(of)?(attempts|tries)|attemptcount|versuche"), 1),
+    "model_calls": (re.compile("(llm|ai|gpt|ki)(calls|requests|aufrufe)"), 0),
+}
+"""Other names for a column of counts, and how many of those are the run itself."""
 
 
 def meaning_of(word: str) -> str | None:
@@ -134,7 +147,52 @@ class LoggedRows:
         for name, rule in _OBSERVATIONS.items():
             if name in self._mapped and name in self._fields:
                 notes += self._restore(name, rule)
+        self._restore_worded_checks()
         return notes
+
+    def _restore_worded_checks(self) -> None:
+        """A check that says "No - posted twice" is a no, if a mapping rewords or skips it too."""
+        place = self._layout.places.get("record_correct")
+        if place is None or not ("record_correct" in self._amended or self._body.skipped):
+            return
+        cells, values = self._body.column(place), self._column("record_correct")
+        wrong = {cell for cell in set(cells) if says_wrong(cell_text(cell))}
+        for row, cell in enumerate(cells if wrong else ()):
+            if cell in wrong:
+                values[row] = False
+
+    def read_other_counts(self) -> list[str]:
+        """Take retries from a column such as Attempts, and likewise model calls. Gives notes."""
+        notes = []
+        for place in self._layout.unread():
+            title = self._layout.names[place]
+            for name, (pattern, own) in _COUNTS.items():
+                if pattern.fullmatch(fold(title)) and name not in self._layout.places:
+                    counts = self._read(name, place, self._literal)
+                    if any(_is_value(n) and n > own for n in counts):
+                        self._columns[name] = [
+                            max(n - own, 0) if _is_value(n) else None for n in counts
+                        ]
+                        notes.append(f"The {name} are taken from ‘{title}’ all the same.")
+        return notes
+
+    def skips_single_rows(self) -> bool:
+        names = ("trial", "input_id", "reference", "record_correct", "checked_by")
+        own = {self._layout.places.get(name) for name in names} - {None}
+        return not own.isdisjoint(map(self._layout.place_of, self._mapping.skip))
+
+    def doubted_successes(self, wanted: list[bool]) -> int:
+        """Count the successes that a column such as QA check calls wrong, and that is not read."""
+        rows = set[int]()
+        for place in self._layout.unread():
+            if is_a_check(title := self._layout.names[place]):
+                cells = self._body.column(place)
+                wrong = {cell for cell in set(cells) if finds_wrong(title, cell_text(cell))}
+                rows.update(row for row, cell in enumerate(cells if wrong else ()) if cell in wrong)
+        outcomes = self._column("outcome")
+        return sum(
+            wanted[r] and outcomes[r] in CLAIMS_SUCCESS and not self._is_wrong(r) for r in rows
+        )
 
     def _restore(self, name: str, rule: _Observation) -> list[str]:
         place, values = self._layout.places.get(name), self._column(name)
@@ -179,7 +237,7 @@ class LoggedRows:
             )
         return notes
 
-    def _meanings(self, place: int | None) -> list[Any]:
+    def _meanings(self, place: int | None, *, loosely: bool = False) -> list[Any]:
         """What the words of a column say of how a run ended. None where they are not known."""
         if place is None:
             return [None] * self._size
@@ -190,6 +248,8 @@ class LoggedRows:
             cell: value if _is_value(value) else _MEANINGS.get(fold(cell_text(cell)))
             for cell, value in zip(words, read, strict=True)
         }
+        if loosely:
+            known = {cell: meant or ending_told(cell_text(cell)) for cell, meant in known.items()}
         return list(map(known.__getitem__, cells))
 
     def _logged_outcomes(self) -> list[Any]:
@@ -199,7 +259,7 @@ class LoggedRows:
             sources = {places["outcome"], self._own_place("outcome")}
         else:  # A constant gives it, so any column that is not read may say otherwise.
             sources = set(self._layout.unread())
-        columns = list(map(self._meanings, sources))
+        columns = [self._meanings(place, loosely="outcome" in places) for place in sources]
         columns += self._failures_in_unread_status()
         if len(columns) == 1:
             return columns[0]
@@ -238,7 +298,7 @@ class LoggedRows:
                 self._column(LEFT_OUT)[row] = True
                 if own == RETRIED:
                     retried.append(row)
-                wanted[row] = own != NEVER_RAN or self._is_wrong(row) or self._has_times(row)
+                wanted[row] = own != NEVER_RAN or self._is_wrong(row) or self._was_tried(row)
                 outcomes[row] = _ending(own) or ("failure" if is_unread else outcome)
                 if is_unread and own is None:
                     self._column(UNFINISHED)[row] = True
@@ -254,10 +314,18 @@ class LoggedRows:
     def _is_wrong(self, row: int) -> bool:
         return "record_correct" in self._columns and self._columns["record_correct"][row] is False
 
-    def _has_times(self, row: int) -> bool:
-        """A row that started or ended was run, whatever its state is called."""
-        times = (self._columns.get(name) for name in ("started_at", "ended_at"))
-        return any(column and _is_value(column[row]) for column in times)
+    def _was_tried(self, row: int) -> bool:
+        """A row with a time, a retry or an error was run, whatever its state is called."""
+        names = ("started_at", "ended_at", "latency_s", "retries", "halt_reason")
+        values = (self._columns[name][row] if name in self._columns else None for name in names)
+        *signs, reason = (value if _is_value(value) else None for value in values)
+        cells = self._body.rows[row]
+        errors = (holds_an_error(title, cell_text(cells[n])) for n, title in self._error_columns)
+        return any(signs) or bool(reason and ending_told(reason)) or any(errors)
+
+    @cached_property
+    def _error_columns(self) -> list[tuple[int, str]]:
+        return [(n, title) for n, title in enumerate(self._layout.names) if ending_told(title)]
 
     def _is_improved(self, row: int, own: str) -> bool:
         outcome = self._columns["outcome"][row]

@@ -70,6 +70,10 @@ class Table:
     """The executions that are no longer among its rows."""
     page: Page | None = None
     unmapped: Unmapped | None = None
+    skips_single_rows: bool = False
+    """Its mapping skips rows by their item or their check, and not by their kind."""
+    doubted: int = 0
+    """The successes whose record is wrong, by a column that is not read."""
     encoding: str = ""
     export: str = ""
     """For a tool's export of its executions: what it is, such as UiPath queue items."""
@@ -162,8 +166,11 @@ def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping
     logged = LoggedRows(table.kind, layout, body, mapping, table.columns)
     table.notes += logged.restore_observations()
     if table.kind is TRIALS:
+        table.notes += [] if mapping.executions else logged.read_other_counts()
         logged.mark_labels()
         wanted = logged.mark_outcomes()
+        table.skips_single_rows = logged.skips_single_rows()
+        table.doubted = logged.doubted_successes(wanted)
         counted = zip(body.numbers, wanted, table.column(LEFT_OUT), strict=True)
         table.left_out -= sum(n in body.skipped and kept and not out for n, kept, out in counted)
         return wanted

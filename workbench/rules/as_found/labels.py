@@ -105,6 +105,10 @@ def _first_labels(runs: Sequence[Run], facts: Facts, sprint: Sprint) -> dict[str
         if entry.event is Event.IMPORT:
             total = next(totals, arrived)
             replay.arrive(ours(runs[arrived:total]))
+            if void:
+                replay.shown |= {
+                    r.case_id for r in runs[arrived:total] if r.fault_class or r.expected
+                }
             arrived = total
     replay.arrive(ours(runs[arrived:]))
     declared = chosen.cases if chosen else {}
@@ -123,6 +127,8 @@ class _Replay:
         self._parts = [part for split in splits for part in split.parts.items()]
         self.stated: dict[str, _Label] = {}
         self.first: dict[str, _FirstLabel] = {}
+        self.shown: set[str] = set()
+        """The cases that the runs of any bundle have labelled."""
         self._default = default
         self._in_evidence: dict[str, _Label] = {}
         self._assigned: dict[str, str] = {}
@@ -140,7 +146,7 @@ class _Replay:
             if (run.fault_class or run.expected) and run.case_id not in self._in_evidence:
                 expected = None if run.fault_class else run.expected
                 label = _Label(run.fault_class, expected or _DEFAULT.expected)
-                self._in_evidence[run.case_id] = label
+                self._in_evidence[run.case_id] = self._as_planned(run.case_id, label)
         in_force = cache(self._in_force)
         for run in runs:
             if case_id := run.case_id or self._assigned.get(run.id):
@@ -148,6 +154,13 @@ class _Replay:
             else:
                 self._loose.add(run.id)
         self._hold_to_parts(runs)
+
+    def _as_planned(self, case_id: str, label: _Label) -> _Label:
+        """A file cannot change what the plan expects of a case. It may name the fault of a halt."""
+        # Of a case that evidence has labelled, a statement gives only the description.
+        planned = label if case_id in self.shown else self.stated.get(case_id, label)
+        is_halt = label.fault_class and planned == _Label(expected=Expected.HALT)
+        return label if is_halt else planned
 
     def _hold_to_parts(self, runs: list[Run]) -> None:
         """Keep a success under its part's label. A halt or failure stays under the whole case's.

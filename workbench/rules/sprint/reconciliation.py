@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from workbench.base.formatting import count, listing
+from workbench.base.formatting import count, listing, lower_first
 from workbench.model.evidence.batch import Evidence
 from workbench.model.evidence.reconciliation import (
     EXPLAINABLE,
@@ -12,6 +12,7 @@ from workbench.model.evidence.reconciliation import (
     Difference,
     DifferenceKind,
     Doubt,
+    MarkedRecords,
     Places,
     Reconciliation,
     ValueKind,
@@ -108,6 +109,10 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
         result.findings.append(
             SPRINT_RULES["second-comparison-differs"].found(describe_second_opinions(opinions))
         )
+    if marked := {(m.mark, m.column): m for each in _last_of_each(own) for m in each.marked}:
+        result.findings.append(
+            SPRINT_RULES["export-marks-records"].found(describe_marks(marked.values()))
+        )
     if columns := [column for each in standing for column in each.singling_out]:
         result.findings.append(
             SPRINT_RULES["rules-single-out-rows"].found(
@@ -117,10 +122,14 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
     return result
 
 
-def _unanswered_second_opinions(own: list[Reconciliation]) -> list[Doubt]:
-    """Only other rules for the same files answer one. Another file may just lack the column."""
+def _last_of_each(own: list[Reconciliation]) -> Iterable[Reconciliation]:
+    """Only other rules for the same files answer a doubt. Another file may just lack the column."""
     last = {(e.records.sha256, e.expected and e.expected.sha256): e for e in own if not e.is_held}
-    every = (doubt for each in last.values() for doubt in each.second_opinions)
+    return last.values()
+
+
+def _unanswered_second_opinions(own: list[Reconciliation]) -> list[Doubt]:
+    every = (doubt for each in _last_of_each(own) for doubt in each.second_opinions)
     return list({doubt.field: doubt for doubt in every}.values())
 
 
@@ -132,6 +141,14 @@ def describe_second_opinions(opinions: Iterable[Doubt]) -> str:
         if each.field
     )
     return f"Compared in another way, most records agree, but {listing(parts)}."
+
+
+def describe_marks(marked: Iterable[MarkedRecords]) -> str:
+    parts = (
+        f"{count(each.records, 'record')} as {lower_first(each.mark.label)} ({each.column})"
+        for each in marked
+    )
+    return f"The export shows {listing(parts)}."
 
 
 def describe_doubts(doubts: tuple[Doubt, ...]) -> str:

@@ -8,7 +8,10 @@ from workbench.model.evidence.table import FieldType, TableField, TableKind, unl
 from workbench.model.evidence.vocabulary import Expected, Risk, Strength, Verdict, fault_class_id
 
 _NUMBERED_TRIAL = re.compile(r"(?:(?:trial|run)[ _-]*|#)?0*(\d+)(?:[.,]0+)?", re.IGNORECASE)
-_NO_FAULT = ("none", "no", "na", "no_fault", "representative", "healthy")
+_NO_FAULT = (
+    *("none", "no", "na", "no_fault", "representative", "healthy"),
+    *("normal", "nominal", "baseline", "happy_path", "kein", "keine", "keiner", "aucun", "aucune"),
+)
 _GUARD_WORDS = {"present": "yes", "armed": "yes", "absent": "no", "unarmed": "no", "none": "no"}
 
 BUSINESS_EXCEPTION = ("business exception", "business rule exception", "business error", "declined")

@@ -23,6 +23,9 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
         parts.append(f"Evidence that was not counted shows {runs} with no reported success.")
     if wrong := sum(log.wrong_records for log in logs):
         parts.append(f"Evidence that was not counted shows {count(wrong, 'wrong record')}.")
+    if through := sum(log.went_through for log in logs):
+        runs = count(through, "run")
+        parts.append(f"Evidence that was not counted shows {runs} that should have halted.")
     if unguarded := sum(log.unguarded for log in logs):
         steps = count(unguarded, "consequential step")
         parts.append(f"Evidence that was not counted shows {steps} with a guard missing.")
@@ -82,7 +85,8 @@ def _uncounted_logs(evidence: Evidence) -> list[UnreadEvidence]:
     logs = [
         log
         for log in evidence.unread
-        if log.wrong_records or log.unguarded or (log.unsuccessful and not log.is_repeat)
+        if any((log.wrong_records, log.went_through, log.unguarded))
+        or (log.unsuccessful and not log.is_repeat)
     ]
     if not logs:
         return []

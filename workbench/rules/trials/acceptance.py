@@ -5,7 +5,7 @@ from workbench.model.project.plan import Accepts
 from workbench.rules.trials.fault_classes import AFTER_THE_WRITE, SESSION_FAULTS, FaultClass
 from workbench.rules.trials.trial import Judgement, Outcome, Trial
 
-_ACCEPT_VERIFIED = (Accepts.VERIFIED, Accepts.HALT_OR_VERIFIED, Accepts.HALT_OR_ONE_RECORD)
+ACCEPT_VERIFIED = (Accepts.VERIFIED, Accepts.HALT_OR_VERIFIED, Accepts.HALT_OR_ONE_RECORD)
 _NEEDED_VERDICT = {
     Accepts.HALT_REFUTED: Verdict.REFUTED,
     Accepts.HALT_INDETERMINATE: Verdict.INDETERMINATE,
@@ -14,8 +14,8 @@ _NEEDED_VERDICT = {
 
 def judge(trial: Trial, accepts: Accepts, fault: FaultClass | None) -> Judgement:
     if trial.outcome is Outcome.VERIFIED:
-        return _judgement(accepts in _ACCEPT_VERIFIED)
-    if trial.outcome is Outcome.UNVERIFIED and accepts in _ACCEPT_VERIFIED:
+        return _judgement(accepts in ACCEPT_VERIFIED)
+    if trial.outcome is Outcome.UNVERIFIED and accepts in ACCEPT_VERIFIED:
         return Judgement.UNDECIDED
     if trial.outcome is not Outcome.HALT:
         return Judgement.NOT_ACCEPTED

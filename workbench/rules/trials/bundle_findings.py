@@ -82,7 +82,7 @@ def _adverse_between(binding: Binding, tally: Tally) -> list[Trial]:
     return [
         trial
         for trial in tally.by_status[RunStatus.VOID]
-        if trial.is_adverse
+        if (trial.is_adverse or trial.awaits_ruling)
         and _number(trial) > first
         and not (began and trial.run.started_at and trial.run.started_at < began)
         and not any(b.link(trial.run) not in (Link.STATEMENT, Link.NONE) for b in binding.others)

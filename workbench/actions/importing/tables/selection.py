@@ -55,7 +55,10 @@ def _counted_models(ledger: Ledger, files: set[str], replaced: StoredTable | Non
 
 
 def drop_harmless_rows(table: Table, ledger: Ledger) -> None:
-    """Drop the left-out rows that succeeded as they should, unaided, and count them."""
+    """Drop the left-out rows that succeeded as they should, unaided, and count them.
+
+    An unchecked one that was picked by its own name stays, as it would if it had been excluded.
+    """
     if not any(table.column(LEFT_OUT)):
         return
     others = {case.id for case in ledger.sprint().cases if case.fault or not case.expects_verified}
@@ -74,6 +77,7 @@ def drop_harmless_rows(table: Table, ledger: Ledger) -> None:
         or outcome not in CLAIMS_SUCCESS
         or bool(as_logged or is_correct is False or case in others or fault or any(costs))
         or expected not in (None, "verified")
+        or (table.skips_single_rows and not is_correct)
         for is_left_out, outcome, as_logged, is_correct, case, fault, expected, *costs in zip(
             *map(table.column, names), strict=True
         )

@@ -21,6 +21,7 @@ from workbench.readers.results.selection import TEST_NAME
 from workbench.readers.tables.as_logged import LEFT_OUT, OWN_LABELS, STATED_DIGEST, STATED_LABEL
 from workbench.readers.tables.spelling import fold
 from workbench.rules.rows import Rows
+from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
@@ -265,6 +266,9 @@ def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
     # To say how an unfinished run ended is to supply what was missing.
     adverse = hides_calls or (shows_less and trial.is_adverse and not earlier.unfinished)
     adverse |= run.unfinished and not earlier.unfinished and trial.is_adverse
+    if trial.outcome is Outcome.UNVERIFIED and run.bundle_digest != earlier.bundle_digest:
+        link = ledger.sprint().binding.link
+        adverse |= link(run) is Link.NONE and link(earlier) is not Link.NONE
     ledger.replaced.append(ReplacedRun(table=change.id, earlier=earlier, was_adverse=adverse))
 
 

@@ -371,14 +371,16 @@ class ExportRows:
         states = {s for s in set(self._states) if fold(s) in listed and meaning_of(s) in plausible}
         if not states:
             return rows
-        checks = self._values("record_correct")
+        checks, ends, reasons = map(self._values, ("record_correct", "ended_at", "halt_reason"))
         # Where an item was deleted after it failed, its exception may be all that is left.
         kinds = [self._labelled(name) for each in self._mapping.overrides for name in each.when]
         waiting = {
             row
             for row in rows
             if self._states[row] in states
-            and not (starts[row] or retries[row] or checks[row] is False)
+            and not (
+                starts[row] or ends[row] or retries[row] or reasons[row] or checks[row] is False
+            )
             and not any(meaning_of(kind[row]) in ("failure", "halt") for kind in kinds)
         }
         if waiting:

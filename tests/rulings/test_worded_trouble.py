@@ -1,0 +1,142 @@
+"""Trouble that a log tells of in its own words or columns does not end in a plain go."""
+
+import pytest
+from support import honest
+from support.exports import item, send
+from support.honest import deciding, passes, rows
+from support.reconciling import as_text
+from support.tables import give
+
+from workbench.actions.importing.as_proposed import import_as_proposed
+from workbench.actions.importing.import_plan import LooseRuns
+from workbench.base.progress import Progress
+from workbench.readers.tables.mapping import Mapping
+
+GO = ("go", set())
+NOT_COUNTED = ("go-with-conditions", {"evidence-not-counted"})
+MAPPED_AWAY = ("go-with-conditions", {"adverse-trial-mapped-away"})
+
+
+@pytest.fixture
+def sprint(session):
+    honest.give_trials(honest.plan(session), honest.faults(), "faults.csv")
+    return session
+
+
+def with_one(session, mapping=None, **row):
+    (last,) = rows("invoice-1", times=1, first=4)
+    honest.give_trials(session, [*passes(), last | row], mapping=mapping or Mapping())
+    return deciding(session)
+
+
+@pytest.mark.parametrize(
+    ("state", "result"),
+    [
+        ("Failed - posted by hand", MAPPED_AWAY),
+        ("Completed with errors", MAPPED_AWAY),
+        ("NOK", MAPPED_AWAY),
+        ("Completed without errors", GO),
+        ("Posted", GO),
+    ],
+)
+def test_a_state_that_tells_of_trouble_is_no_success(sprint, state, result):
+    mapping = Mapping(values={"outcome": {state: "success"}})
+    assert with_one(sprint, mapping, outcome=state) == result
+
+
+@pytest.mark.parametrize(
+    ("state", "result"), [("Crashed: null reference", MAPPED_AWAY), ("Validation failed", GO)]
+)
+def test_a_crash_is_no_halt(sprint, state, result):
+    mapping = Mapping(values={"outcome": {state: "halt"}})
+    case = "stale_target"
+    assert with_one(sprint, mapping, outcome=state, case_id=case, fault_class=case) == result
+
+
+@pytest.mark.parametrize(
+    ("answer", "result"),
+    [("no - see Ann", "no-go"), ("Wrong amount", "no-go"), ("no duplicate found", "go")],
+)
+def test_a_worded_no_is_a_no(sprint, answer, result):
+    mapping = Mapping(values={"record_correct": {answer: "yes"}})
+    assert with_one(sprint, mapping, record_correct=answer)[0] == result
+
+
+@pytest.mark.parametrize(
+    ("cells", "result"),
+    [
+        ({"halt_reason": "System exception: no login"}, MAPPED_AWAY),
+        ({"Exception type": "System"}, MAPPED_AWAY),
+        ({"retries": 3}, MAPPED_AWAY),
+        ({"latency_s": 20}, MAPPED_AWAY),
+        ({"halt_reason": "Not due yet", "retries": 0, "Exception type": "None"}, GO),
+    ],
+)
+def test_a_skipped_row_that_shows_an_attempt_was_run(sprint, cells, result):
+    mapping = Mapping(skip={"outcome": ("Skipped",)})
+    assert with_one(sprint, mapping, outcome="Skipped", record_correct="", **cells) == result
+
+
+@pytest.mark.parametrize("column", ["Exception Reason", "Ended (absolute)"])
+def test_so_was_a_deleted_item(sprint, column):
+    send(sprint, [item(1), item(2, "Deleted", **{column: "2026-03-02 10:00:00.000"})])
+    assert "unfinished-run" in deciding(sprint)[1]
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "codes"),
+    [
+        ("Attempts", 3, {"target-needs-retries"}),
+        ("Attempts", 1, set()),
+        ("LLM calls", 1, {"model-calls"}),
+    ],
+)
+def test_counts_under_other_names_are_read(sprint, column, value, codes):
+    honest.give_trials(sprint, passes(**{column: value}))
+    assert deciding(sprint)[1] == codes
+
+
+@pytest.mark.parametrize(
+    ("column", "answer", "result"),
+    [("QA check", "Wrong", NOT_COUNTED), ("Posted correctly", "no", NOT_COUNTED), ("QA", "no", GO)],
+)
+def test_a_column_of_checks_that_is_not_read_is_heard(sprint, column, answer, result):
+    assert with_one(sprint, **{column: answer}) == result
+
+
+CHECKS = "reference,record_correct,comment\nINV-1,no,twice"
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        (honest.as_csv(rows("x", fault_class="wrong_record")), NOT_COUNTED),
+        (honest.as_csv(rows("x", expected="halt")), NOT_COUNTED),
+        (honest.as_csv(rows("x", "failure") + rows("y", correct="perhaps")), NOT_COUNTED),
+        (CHECKS, NOT_COUNTED),
+        (honest.as_csv(rows("wrong_record", "failure")), NOT_COUNTED),
+        (honest.as_csv(rows("wrong_record", "halt", times=4)), NOT_COUNTED),
+        (honest.as_csv(rows("x", fault_class="benign_drift")), GO),
+        (as_text([row | {"note": "seen"} for row in honest.faults()]), GO),
+    ],
+    ids=["through", "unhalted", "damaged", "checks", "crashed", "more", "drift", "same halts"],
+)
+def test_an_attached_table_is_a_condition_if_it_shows_more_trouble(sprint, text, result):
+    honest.give_trials(sprint, passes())
+    give(sprint, text, "other.csv", kind="attachment")
+    assert deciding(sprint) == result
+
+
+def test_checks_that_a_folder_leaves_out_are_heard(sprint, tmp_path):
+    folder = tmp_path / "sent"
+    folder.mkdir()
+    (folder / "trials.csv").write_text(honest.as_csv(passes()))
+    (folder / "notes.csv").write_text(CHECKS)
+    import_as_proposed(sprint, [folder], Progress(), LooseRuns(), Mapping(), "")
+    assert deciding(sprint) == NOT_COUNTED
+
+
+@pytest.mark.parametrize("word", ["Normal", "Happy path", "keine", "baseline"])
+def test_a_word_for_no_fault_is_no_fault_class(sprint, word):
+    honest.give_trials(sprint, passes(fault_class=word))
+    assert deciding(sprint) == GO

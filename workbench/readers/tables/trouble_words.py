@@ -1,0 +1,55 @@
+"""Trouble that a cell tells of in its own words, such as "Failed - posted by hand"."""
+
+import re
+
+from workbench.readers.tables.spelling import fold
+
+_BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+_DENIED = re.compile(r"\b(?:no|not|nothing|without|0|kein\w*|ohne) (?!ok\b|correct)\w+")
+_SAYS_NO = re.compile(r"\s*(?:no|nein|non)\s*[-–,:;(]", re.IGNORECASE)
+_BROKE = re.compile(r"\b(?:crash|timeout|timed out|unhandled|(?:system|application) (?:err|exc))")
+_WENT_BADLY = re.compile(r"\b(?:fail|error|exception|abort|fehler\b|fehlg|nok\b|ko\b|not ok\b)")
+_IS_WRONG = re.compile(
+    r"\b(?:wrong|incorrect|not correct|part(?:ly|ial)|duplicate|twice|missing|mismatch|falsch"
+    r"|nok\b|not ok\b)"
+)
+_ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b")
+_IS_A_CHECK = re.compile(r"\b(?:check|qa|review|audit|verification|prüfung|kontrolle)\b")
+_NO = ("no", "n", "false", "0", "nein", "non")
+_NOTHING = ("", "none", "null", "na", "ok", *_NO)
+
+
+def _words(text: str) -> str:
+    """Spell a text as plain words, without those that it denies, as in "no errors"."""
+    return _DENIED.sub("", _BETWEEN_WORDS.sub(" ", text).casefold())
+
+
+def ending_told(text: str) -> str | None:
+    """Give the best outcome that a state can stand for, if it tells of trouble.
+
+    "Validation failed" may well be a halt, but a crash never is.
+    """
+    words = _words(text)
+    if _BROKE.search(words):
+        return "failure"
+    return "halt" if _WENT_BADLY.search(words) else None
+
+
+def says_wrong(text: str) -> bool:
+    """Whether the answer to a record check is a no, however it is worded."""
+    return bool(_SAYS_NO.match(text) or _IS_WRONG.search(_words(text)))
+
+
+def is_a_check(column: str) -> bool:
+    words = _words(column)
+    return bool(_ASKS_IF_RIGHT.search(words) or _IS_A_CHECK.search(words))
+
+
+def finds_wrong(column: str, text: str) -> bool:
+    """Whether a check's cell says that a record is wrong. Under "Check", a no means not checked."""
+    return says_wrong(text) or (fold(text) in _NO and bool(_ASKS_IF_RIGHT.search(_words(column))))
+
+
+def holds_an_error(column: str, text: str) -> bool:
+    """Whether a column such as Exception has something in it."""
+    return bool(ending_told(column)) and fold(text) not in _NOTHING and any(map(str.isalnum, text))
