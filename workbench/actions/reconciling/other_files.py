@@ -27,7 +27,7 @@ from workbench.readers.reconciliation.matching import match
 from workbench.readers.reconciliation.proposal import decline_rule, document_column, propose
 from workbench.readers.reconciliation.sheet import Sheet, read_sheet, sheet_titles
 from workbench.readers.reconciliation.sides import Sides, Trials
-from workbench.readers.reconciliation.values import plain
+from workbench.readers.reconciliation.values import Value, plain
 from workbench.readers.tables.files import TABLE_SUFFIXES
 
 # An export that was taken early lacks records, and an early work list lacks items.
@@ -157,7 +157,7 @@ def _has_other_postings(inputs: Inputs, other: Sheet, rules: MatchingRules) -> b
         Sides(inputs.trials, inputs.expected, sheet, by_key) for sheet in (inputs.records, other)
     )
 
-    def documents(sides: Sides, key: Key) -> set[object]:
+    def documents(sides: Sides, key: Key) -> set[Value]:
         cells = sides.records.cells(column)
         return {unpadded(plain(cells[row])) for row in sides.found[key]} - {""}
 
