@@ -198,10 +198,6 @@ def write(
     store.refuse_if_changed([f for f in originals if f.sha256 not in in_pack], progress)
 
     with bag.writing(out, [*(file.path for file in unsigned.files), *_TOP_LEVEL]) as writer:
-        derived = [(file.path, file.held) for file in unsigned.files if file.held]
-        for path, held in progress.track("Writing the pack", derived):
-            with writer.open(path, held.size) as target:
-                copyfileobj(held.open(), target)
         jobs = [FileJob(store.place(file.sha256), file.size, file.path) for file in copied]
         for file, sha256 in zip(copied, writer.copy(jobs, progress), strict=True):
             if sha256 != file.sha256:
@@ -210,7 +206,12 @@ def write(
         progress.report("Signing")
         report = sign_pdf(unsigned.pdf, unsigned.identity, timestamp_url)
         pages = typesetter.render(unsigned.summarise(sha256_bytes(report)), progress)
+        # These two are done while the child lays out the summary.
         unsigned.check_pages(progress)
+        derived = [(file.path, file.held) for file in unsigned.files if file.held]
+        for path, held in progress.track("Writing the pack", derived):
+            with writer.open(path, held.size) as target:
+                copyfileobj(held.open(), target)
         summary = awaited(pages)
         unsigned.guard.check_files([PayloadFile.of(names.SUMMARY, summary)], progress)
         tags = {

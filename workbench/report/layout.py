@@ -16,6 +16,7 @@ from workbench.report.signature_field import add_signature_fields
 
 # PDF/A forbids a picture to ask for smoothing, which WeasyPrint does by default.
 _NOT_INTERPOLATED = ":root, img { image-rendering: crisp-edges !important; }"
+_PAGE_TWO = "page-two"
 
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
@@ -85,16 +86,28 @@ class Layout:
 
     def fitted(self, report: Document) -> tuple[Document, Any]:
         """Give the longest form that keeps to its pages, and those pages."""
+        if isinstance(report, Summary):
+            return self._fitted_summary(report)
         if isinstance(report, Report):
             for cover in report.cover.ever_shorter():
                 if len(self.of(replace(report, cover=cover, sections=())).pages) == 1:
                     break
             report = replace(report, cover=cover)
-        for form in report.ever_shorter() if isinstance(report, Summary) else [report]:
+        return report, self.of(report)
+
+    def _fitted_summary(self, summary: Summary) -> tuple[Summary, Any]:
+        """Where page two's first heading falls shows which of the pages ran over."""
+        covers, forms = summary.cover.ever_shorter(), summary.ever_shorter()
+        while True:
+            form = replace(forms[0], cover=covers[0])
             whole = self.of(form)
             if len(whole.pages) <= SUMMARY_PAGES:
-                break
-        return form, whole
+                return form, whole
+            cut_one = len(covers) > 1 and _PAGE_TWO not in whole.pages[1].anchors
+            cut_two = len(forms) > 1 and _PAGE_TWO not in whole.pages[-1].anchors
+            if not (cut_one or cut_two):
+                return form, whole
+            covers, forms = covers[1:] if cut_one else covers, forms[1:] if cut_two else forms
 
 
 def lay_out(
