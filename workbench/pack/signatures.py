@@ -11,7 +11,6 @@ from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from workbench.base.errors import Refusal
 from workbench.pack.signature_checks import check_pdf, to_asn1
-from workbench.pack.timestamping import Authority
 from workbench.report.signature_field import CERTIFICATION_FIELD, CUSTOMER_FIELD
 from workbench.vault.signer import Identity
 
@@ -40,7 +39,11 @@ def sign_pdf(pdf: bytes, identity: Identity, timestamp_url: str = "") -> bytes:
         certify=True,
         docmdp_permissions=fields.MDPPerm.FILL_FORMS if has_field else fields.MDPPerm.NO_CHANGES,
     )
-    stamper = Authority(timestamp_url) if timestamp_url else None
+    stamper = None
+    if timestamp_url:
+        from workbench.pack.timestamping import Authority
+
+        stamper = Authority(timestamp_url)
     try:
         signed = signers.sign_pdf(writer, metadata, _signer(identity), timestamper=stamper)
     except (timestamps.TimestampRequestError, OSError, ValueError) as error:
