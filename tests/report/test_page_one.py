@@ -180,6 +180,19 @@ def test_the_conditions_are_numbered_and_the_other_steps_are_not():
 def test_a_figure_has_its_count_its_target_and_its_interval():
     cover = report_of(signed_off(Scene().add("verified", "right", times=20))).cover
     details = {tile.label: tile.detail for tile in cover.tiles}
-    wanted = r"(\d+) of \1 runs; target \d+%\. Likely range [\d.]+% to 100%\."
+    wanted = r"(\d+) of \1 runs; target \d+%\.\nLikely range [\d.]+% to 100%\."
     assert re.fullmatch(wanted, details["Ordinary work done right"])
     assert "could be as low as" in " ".join(lines(cover, Role.CAVEATS))
+
+
+def test_the_limits_of_a_go_are_cut_last_and_never_silently():
+    limits = "Claims up to GBP 2,500, " * 12 + "and never at the month end."
+    forms = report_of(signed_off(Scene().set({"decision.boundary": limits}))).cover.ever_shorter()
+    assert {form.boundary for form in forms[:-2]} == {limits}
+    assert forms[-1].boundary.endswith("Claims up to… The rest is in section 2.")
+
+
+def test_a_long_summary_is_cut_after_a_sentence():
+    scene = Scene().set({"decision.summary": "It paid every claim rightly. " * 40})
+    for form in report_of(signed_off(scene)).cover.ever_shorter():
+        assert form.summary.endswith("rightly. The rest is in section 2.")

@@ -14,7 +14,7 @@ def tile(scene, label):
 
 def test_no_fault_is_said_to_be_caused_where_all_are_waived():
     scene = Scene().without(*REQUIRED_FAULTS).set({f"waivers.{f}": RULING for f in REQUIRED_FAULTS})
-    said = f"No fault was staged. We left out {len(REQUIRED_FAULTS)} kinds."
+    said = f"No fault was staged.\nWe left out {len(REQUIRED_FAULTS)} kinds."
     assert tile(scene, "Staged faults handled") == ("Not measured", said)
 
 
@@ -49,7 +49,7 @@ def test_no_fault_is_said_to_be_caused_where_all_are_waived():
             Scene().add("halt", "nothing"),
             "Needless stops",
             "1 of 4",
-            "25% of ordinary work; limit 2%. Likely range 4.6% to 69.9%.",
+            "25% of runs; limit 2%.\nLikely range 4.6% to 69.9%.",
         ),
     ],
 )

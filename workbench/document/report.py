@@ -10,10 +10,26 @@ from workbench.document.blocks import Cell, Section, Tile
 from workbench.document.tone import Tone
 
 _ROOMS = (1.0, 0.85, 0.7, 0.55, 0.4, 0.3, 0.15, 0.1)
+_LONG_WORD = 20
+_THE_REST = " The rest is in section 2."
 
 
-def _line(text: str, limit: int) -> str:
-    return shorten(" ".join(text.split()), limit)
+def one_line(text: str, limit: int) -> str:
+    """Shorten a text to one line. Half a word, or half an amount, would read as something else."""
+    line = " ".join(text.split())
+    if len(line) <= limit:
+        return line
+    whole_words = line[:limit].rpartition(" ")[0].rstrip(",;:.")
+    return f"{whole_words}…" if len(whole_words) >= limit - _LONG_WORD else shorten(line, limit)
+
+
+def _passage(text: str, limit: int) -> str:
+    """Shorten a text that section 2 has whole, and say so."""
+    line = " ".join(text.split())
+    if len(line) <= limit + len(_THE_REST):
+        return line
+    sentences = line[: limit + 1].rpartition(". ")[0]
+    return (f"{sentences}." if len(sentences) >= limit / 2 else one_line(line, limit)) + _THE_REST
 
 
 class Role(StrEnum):
@@ -29,7 +45,8 @@ class Role(StrEnum):
 
 # The most items that each shows, and the fewest that it is cut to.
 _ITEMS = {Role.REASONS: (5, 1), Role.RISKS: (2, 2), Role.STEPS: (8, 2), Role.CAVEATS: (4, 1)}
-_RISK_CHARACTERS = 220
+_WHOLE_THOUGHT = 220
+"""The characters that a risk needs, or a finding and what to do about it."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +72,11 @@ class CoverList:
         most, fewest = _ITEMS[self.role]
         least = 130 if room > _ROOMS[-1] else 90
         items, characters = max(fewest, round(most * room)), max(least, round(320 * room))
-        if self.role is Role.RISKS:
-            characters = max(characters, _RISK_CHARACTERS)
+        if self.role is Role.RISKS or (self.role is Role.STEPS and room > _ROOMS[-2]):
+            characters = max(characters, _WHOLE_THOUGHT)
         if len(self.items) == items + 1 and room > _ROOMS[-1] and self.role is not Role.CAVEATS:
             items += 1  # The line that counts the rest would take its place.
-        kept = [replace(item, text=_line(item.text, characters)) for item in self.items[:items]]
+        kept = [replace(item, text=one_line(item.text, characters)) for item in self.items[:items]]
         return replace(self, items=kept, more=self.more + len(self.items) - len(kept))
 
 
@@ -98,13 +115,14 @@ class Cover:
         """Shorten the cover to fit one page. `room` is 1 for the most that might fit."""
         return replace(
             self,
-            workflow=_line(self.workflow, 90),
-            subtitle=_line(self.subtitle, 230),
-            verdict_detail=_line(self.verdict_detail, 260),
-            summary=_line(self.summary, round(600 * room)),
-            boundary=_line(self.boundary, max(180, round(450 * room))),
+            workflow=one_line(self.workflow, 100),
+            subtitle=one_line(self.subtitle, 240),
+            verdict_detail=one_line(self.verdict_detail, 260),
+            summary=_passage(self.summary, round(600 * room)),
+            # It limits what a go allows, so it is the last to be cut.
+            boundary=_passage(self.boundary, 450 if room > _ROOMS[-2] else 160),
             lists=[digest.within(room) for digest in self.lists],
-            signer=[(name, replace(v, text=_line(v.text, 120))) for name, v in self.signer],
+            signer=[(name, replace(v, text=one_line(v.text, 120))) for name, v in self.signer],
         )
 
 

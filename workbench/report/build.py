@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from string import ascii_uppercase
 
-from workbench.base.formatting import shorten
 from workbench.decision.assessment import Assessment
 from workbench.decision.comparison import since_earlier_round
 from workbench.document.blocks import Block, Section, Tile, Tiles
-from workbench.document.report import Look, Report
+from workbench.document.report import Look, Report, one_line
 from workbench.report import exhibits
 from workbench.report.customer import glossary, next_steps
 from workbench.report.customer.page_one import page_one
@@ -42,7 +41,7 @@ def build_report(assessment: Assessment, edition: Edition) -> Report:
     terms = glossary.glossary([cover, sections, annexes])
     sections.append(Section(str(outline.COUNT + len(contents) + 1), glossary.TITLE, [terms]))
     return Report(
-        title=f"Qualification report: {shorten(' '.join(cover.workflow.split()), 70)}",
+        title=f"Qualification report: {one_line(cover.workflow, 70)}",
         author=(signed.name if signed else identified["consultant"]) or branding.firm,
         created=edition.created,
         marks=marks(assessment, edition),
@@ -66,7 +65,7 @@ def _as_printed(section: Section) -> Section:
 def look_of(assessment: Assessment, edition: Edition) -> Look:
     branding = assessment.project.branding
     line = edition_line(edition.raw, assessment.sprint.identified["customer"])
-    firm = shorten(branding.firm, 60)
+    firm = one_line(branding.firm, 60)
     return Look(firm, branding.colour, branding.paper.label, edition.logo, line)
 
 

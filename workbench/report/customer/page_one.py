@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from workbench.base.formatting import count, joined, moment, percent, shorten
+from workbench.base.formatting import count, joined, moment, percent
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import conditions_of
 from workbench.decision.outline import round_number
 from workbench.document.blocks import Cell
-from workbench.document.report import Cover, CoverList, Role
+from workbench.document.report import Cover, CoverList, Role, one_line
 from workbench.model.project.decision import Recommendation
 from workbench.report import disclosures
 from workbench.report.customer import affected, costs
@@ -61,12 +61,12 @@ def _subtitle(assessment: Assessment) -> str:
     """Each part is shortened by itself, so that a long name does not push out the version."""
 
     def given(name: str, most: int) -> str:
-        return shorten(" ".join(assessment.sprint.identified[name].split()), most)
+        return one_line(assessment.sprint.identified[name], most)
 
-    customer, version = given("customer", 70), given("workflow_version", 30)
+    customer, version = given("customer", 65), given("workflow_version", 30)
     return joined(
         f"For {customer}" if customer else "",
-        joined(given("application", 40), given("application_version", 40), by=" "),
+        joined(given("application", 50), given("application_version", 40), by=" "),
         f"{subject(assessment).capitalize()} version: {version}" if version else "",
         f"Round {round_number(assessment)}" if assessment.facts.history.earlier else "",
         by=" · ",
@@ -104,7 +104,7 @@ def _wrong_records(assessment: Assessment, edition: Edition) -> CoverList:
     title = f"{count(wrong.wrong_records, 'wrong record')} in the tests"
     if edition.raw and (stake := costs.whole_stake(wrong, assessment.sprint)):
         title += f", with {stake} at stake"
-    cells = [Cell(shorten(" ".join(line.split()), 150)) for line in lines]
+    cells = [Cell(one_line(line, 150)) for line in lines]
     return CoverList(title, cells, is_whole=True, role=Role.RECORDS)
 
 
@@ -143,7 +143,7 @@ def _steps(assessment: Assessment, edition: Edition, leading: list[str]) -> Cove
     if is_numbered:
         title = f"{title} (conditions are numbered)"
     for number, step in enumerate(steps, start=1):
-        owner = shorten(" ".join(step.owner.split()), _LONGEST_OWNER)
+        owner = one_line(step.owner, _LONGEST_OWNER)
         who = replace(step, owner=owner).who_and_when
         text = joined("" if step.context in leading else step.context, step.text, by=" ")
         if is_numbered and number <= conditions:

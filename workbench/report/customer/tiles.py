@@ -52,7 +52,7 @@ def _most_telling_first(assessment: Assessment) -> list[Tile]:
 
 
 def _worded(tile: Tile, label: str, *sentences: str) -> Tile:
-    return replace(tile, label=label, detail=joined(*map(sentence, sentences), by=" "))
+    return replace(tile, label=label, detail=joined(*map(sentence, sentences), by="\n"))
 
 
 def _likely_range(metric: Metric) -> str:
@@ -93,7 +93,7 @@ def _verified(sprint: Sprint) -> Tile:
 
 def _over_halts(sprint: Sprint) -> Tile:
     metric = sprint.tally.metrics["over_halt_rate"]
-    rate = f"{metric.as_rate()} of ordinary work" if metric.is_measured else ""
+    rate = f"{metric.as_rate()} of runs" if metric.is_measured else ""
     limit = f"limit {percent(sprint.facts.project.plan.targets.over_halt_rate)}"
     tile = figures.over_halt_tile(sprint)
     return _worded(tile, _OVER_HALTS, joined(rate, limit, by="; "), _likely_range(metric))

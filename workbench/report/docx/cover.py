@@ -37,7 +37,7 @@ class _Line:
 
 
 def _lines_of(digest: CoverList) -> Iterator[_Line]:
-    rest = [f"{digest.more} more {digest.where}."] if digest.more else []
+    rest = [f"And {digest.more} more {digest.where}."] if digest.more else []
     texts = [*(item.text for item in digest.items), *rest]
     if digest.role is Role.CAVEATS:
         yield _Line(" ".join(texts), "Small", lead=f"{digest.title}. ")

@@ -58,7 +58,7 @@ def headline(card: Scorecard, stage: GoLiveStage) -> Headline:
     is_renamed = stage is GoLiveStage.PILOT and card.band is Band.STRONG
     band = "In the top band" if is_renamed else card.band.label
     said, tone = _verdict(card, band, "but not for certain")
-    grade = "A grade, not a success rate. " if card.is_measured else ""
+    grade = "A grade, not a success rate.\n" if card.is_measured else ""
     plain = Tile("Reliability score, of 100", total.value, f"{grade}{said}.", tone)
     return Headline(total.label, total.value, *_verdict(card, band), plain=plain)
 

@@ -79,7 +79,7 @@ def headline(judged: PilotResult) -> Headline:
     said = f"{lead}: {listing(lanes[least], 4)}."
     if unsure := sum(len(result.met_by_estimate) for result in judged.results.lanes.values()):
         detail += f". {count(unsure, 'limit')} met by the estimate only"
-        said += f" {count(unsure, 'target')} met, but not for certain."
+        said += f"\n{count(unsure, 'target')} met, but not for certain."
     value = least.label if least and least not in _SHORT else _SHORT[least]
     plain = Tile(plain_label, plain_value, said, DECISION_TONES[least])
     return Headline(label, value, detail, plain.tone, term=_TERM, plain=plain)
