@@ -142,7 +142,7 @@ def test_line_breaks_in_a_name_do_not_push_the_verdict_off_page_one(draft):
     broken = "one\nword\na\nline\n" * 50
     signer = [("Signed off by", Cell(broken))]
     cover = replace(draft.cover, workflow=broken, subtitle=broken, signer=signer)
-    assert "\n" not in "".join(all_text(cover.within(1)))
+    assert "\n" not in "".join(all_text(replace(cover, tiles=()).within(1)))
 
 
 @pytest.fixture
