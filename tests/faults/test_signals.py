@@ -1,5 +1,6 @@
 """The program as a user starts it, ended from outside."""
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -18,6 +19,7 @@ ENDINGS = (
     [(signal.SIGTERM, 1)] if os.name == "nt" else [(signal.SIGKILL, -9), (signal.SIGTERM, 130)]
 )
 ENDLESS = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"
+WM_QUERYENDSESSION = 0x11
 TYPING = """
 import sys
 from PySide6.QtWidgets import QLineEdit
@@ -30,7 +32,7 @@ def open_and_type(window, session, opened=MainWindow.open_session):
     opened(window, session)
     window.workspace.go_to(Topic.IDENTIFICATION)
     window.findChild(QLineEdit, "identification.customer").insert("Half typed")
-    print("typed", flush=True)
+    print(int(window.winId()), flush=True)
 
 fields._SAVE_AFTER_MS = 10**6
 MainWindow.open_session = open_and_type
@@ -123,12 +125,15 @@ def test_ctrl_c_ends_a_command_quietly_at_any_moment(moment, tmp_path, monkeypat
         assert (command.wait(60), command.stderr.read()) == (130, b"")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal that asks a program to end")
-def test_a_window_that_is_told_to_end_saves_what_is_being_typed(session):
+def test_a_window_that_is_told_to_end_saves_what_is_being_typed(session, monkeypatch):
     session.close()
+    if os.name == "nt":
+        monkeypatch.setenv("QT_QPA_PLATFORM", "windows")
     with running("-c", TYPING, session.folder.path) as window:
-        assert window.stdout.readline() == b"typed\n", window.stderr.read()
+        assert (handle := window.stdout.readline()), window.stderr.read()
+        if os.name == "nt":  # As when the user signs out.
+            assert ctypes.windll.user32.SendMessageW(int(handle), WM_QUERYENDSESSION, 0, 0)
         window.terminate()
-        assert window.wait(60) == 0
+        assert window.wait(60) == (1 if os.name == "nt" else 0)
     with Session.open(session.folder.path) as again:
         assert (again.project.identification.customer, again.read_only) == ("Half typed", "")

@@ -1,5 +1,6 @@
 """Nothing runs until the user has seen it and agreed, here and to exactly this."""
 
+import re
 import shutil
 import sys
 
@@ -65,7 +66,7 @@ def test_any_change_is_asked_again(session, mark, key, value):
 
 def test_an_argument_cannot_hide_behind_a_line_break_or_a_direction_mark(session, mark):
     session.edit("Change", {"running.campaign.reset": ["tool", "a\r\nCase b\u202e"]})
-    assert r"tool 'a\r\nCase b\u202e'" in CampaignWork(session).disclosure.text()
+    assert re.search(r"tool .a\\r\\nCase b\\u202e.", CampaignWork(session).disclosure.text())
 
 
 def test_without_a_terminal_run_only_shows_what_it_would_do(session, mark, workbench):

@@ -65,7 +65,7 @@ def test_a_process_that_took_over_the_id_is_left_alone(python):
 def test_a_flood_of_output_keeps_its_end_and_no_part_of_a_secret(launcher, python):
     flood = "import os; print(os.environ['TOKEN'] * 300_000); print('the end')"
     output = launcher.run(python(flood), 60, Progress()).output
-    assert len(output) <= MOST_OUTPUT and output.endswith("the end\n")
+    assert len(output) <= MOST_OUTPUT and output.endswith(f"the end{os.linesep}")
     assert "more" not in output
 
 

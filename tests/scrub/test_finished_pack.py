@@ -39,7 +39,8 @@ project, pack, receipt = sys.argv[1:]
 assert run(["export", project, "--out", pack, "--one-time-key"]) == 0
 with Review(Path(pack), verify(Path(pack))) as review:
     review.save_receipt(Path(receipt))
-print(os.path.realpath("/proc/self/ns/net").rpartition("/")[2])
+if sys.platform == "linux":
+    print(os.readlink("/proc/self/ns/net"))
 """
 
 
@@ -62,7 +63,7 @@ def exported(tmp_path_factory):
     alone = {"WORKBENCH_HOME": str(root), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
     places = [str(root / name) for name in ("project", "pack", "receipt.json")]
     command = [*without_network(), sys.executable, "-c", _EXPORT_AND_REVIEW, *places]
-    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | alone)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | alone)
     assert done.returncode == 0, done.stderr
     (root / "printed").write_text(done.stdout)
     (root / "warned").write_text(done.stderr)
@@ -85,7 +86,7 @@ def text_in(folder):
 
 def test_export_and_review_need_no_network(exported):
     if not without_network():
-        pytest.skip("network namespaces are not permitted here")
+        pytest.skip("only Linux has network namespaces, and it may not permit them")
     theirs = (exported / "printed").read_text().splitlines()[-1]
     assert theirs.startswith("net:") and theirs != Path("/proc/self/ns/net").readlink().name
     receipt = json.loads((exported / "receipt.json").read_text())

@@ -4,6 +4,7 @@ import signal
 import socket
 import sys
 import threading
+from typing import cast
 
 from PySide6.QtCore import QObject, QSocketNotifier, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -83,6 +84,9 @@ def close_when_stopped(window: MainWindow) -> None:
         window.close()
         QApplication.exit()
 
+    # Windows sends no signal. It asks each program to save, and may then end it at any moment.
+    application = cast(QApplication, QApplication.instance())
+    application.commitDataRequest.connect(lambda _: window.context and window.context.flush())
     # Python handles a signal only when it next runs, so Qt is woken to let it.
     waking, woken = socket.socketpair()
     waking.setblocking(False)
