@@ -4,9 +4,11 @@ import pytest
 from support import honest
 from support.exports import BUSINESS, item, send
 from support.honest import deciding, passes, rows
+from support.reconciling import planned_books
 from support.tables import give
 
 from workbench.actions.rulings import freeze_plan
+from workbench.decision.harms import harms_of
 
 GO = ("go", set())
 RULED = ("go-with-conditions", {"rulings-improved-result"})
@@ -67,3 +69,13 @@ def test_giving_an_unchecked_success_another_bundle_is_a_condition(session):
     honest.give_trials(session, [*passes(), last])
     honest.give_trials(session, [*passes(), last | {"bundle_digest": "abcdef12"}])
     assert deciding(session) == ("go-with-conditions", {"adverse-trial-replaced"})
+
+
+def test_a_new_round_remembers_retries_and_tolerated_records(session):
+    books = planned_books(session)
+    books.log = [row | {"retries": 2} for row in books.log]
+    books.record("INV-7005")["Booked"] = "9.99"
+    books.reconcile(tolerance=["Amount=5000"])
+    (harm,) = harms_of(session.assessment)
+    codes = {each.code for each in harm.unsettled}
+    assert codes == {"right-within-tolerance", "target-needs-retries"}

@@ -69,7 +69,11 @@ def test_a_log_that_was_saved_again_is_no_export(books):
 @pytest.mark.parametrize(
     ("trial", "also"),
     [
-        ({"outcome": "success", "case_id": "queue", "trial": 99, "bundle_digest": "a" * 64}, set()),
+        # The second export has no record for this success.
+        (
+            {"outcome": "success", "case_id": "queue", "trial": 99, "bundle_digest": "a" * 64},
+            {"export-marks-records"},
+        ),
         # The first export shows a record that this halt left.
         ({"outcome": "halt", "fault_class": "wrong_record"}, {"evidence-not-counted"}),
     ],

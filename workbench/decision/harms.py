@@ -26,6 +26,8 @@ _UNSETTLED = (
     "filter-leaves-out-records",
     "rules-single-out-rows",
     "export-marks-records",
+    "right-within-tolerance",
+    "target-needs-retries",
 )
 _UNREAD = (ProblemKind.UNREADABLE_RUN, ProblemKind.UNREADABLE_FILE, ProblemKind.PARTIAL_EXPORT)
 
