@@ -24,7 +24,7 @@ from pathlib import Path
 import psutil
 
 TESTS = Path(__file__).resolve().parents[1]
-PARTS = ("start", "pages", "tables", "edits", "scrub", "export", "import")
+PARTS = ("start", "pages", "tables", "rulings", "edits", "scrub", "export", "import")
 STARTS = 9
 TOUR = ("-m", "benchmarks.window_tour")
 WEIGH_EVERY_SECONDS = 0.1

@@ -189,6 +189,15 @@ def explain_a_difference(user):
     user.edit("explain a difference", confirm(user))
 
 
+def make_rulings(user):
+    go(user, "Representative cases", "All runs")
+    rule_on_runs(user, 1, "one run")
+    rule_on_runs(user, MANY_ROWS, f"{MANY_ROWS} runs")
+    go(user, "Plan", "Faults")
+    edit_cells(user, "a table cell", 1, "No")
+    edit_cells(user, "a cell of every row", MANY_ROWS, "Yes")
+
+
 def make_edits(user):
     go(user, "Identification", "Details")
     type_into(user, "type on Identification", "Customer", "Another customer")
@@ -198,12 +207,6 @@ def make_edits(user):
     user.edit("change the policy", user.find("Irreversible", QCheckBox).click)
     go(user, "Plan", "Targets")
     type_into(user, "change a target", "Valid trials a case", "4")
-    go(user, "Representative cases", "All runs")
-    rule_on_runs(user, 1, "one run")
-    rule_on_runs(user, MANY_ROWS, f"{MANY_ROWS} runs")
-    go(user, "Plan", "Faults")
-    edit_cells(user, "a table cell", 1, "No")
-    edit_cells(user, "a cell of every row", MANY_ROWS, "Yes")
     go(user, "Deployment", "Operational model")
     type_into(user, "type on Deployment", "Scheduling", "Every night")
     go(user, "Economics", "Inputs")
@@ -315,6 +318,7 @@ def tour(user, evidence, scratch, parts):
     for part, walk in (
         ("pages", show_pages),
         ("tables", use_tables),
+        ("rulings", make_rulings),
         ("edits", make_edits),
         ("scrub", review_scrub),
         ("export", lambda user: export_and_review(user, scratch)),
