@@ -214,6 +214,9 @@ def make_edits(user):
         type_into(user, "type on Economics", "Runs", volume)
     go(user, "Decision", "Boundary and limits")
     type_into(user, "type on Decision", "Boundary", "Invoices under the limit")
+    go(user, "Decision", "Write-ups")
+    type_into(user, "type in a write-up", "What", "It posted twice")
+    go(user, "Decision", "Boundary and limits")
     type_into(user, "give a ground for a no-go", "Own grounds", "The owner has left")
     assert user.assessment.recommendation == "no-go"
     user.edit("undo the no-go", user.menus.undo.trigger)

@@ -37,8 +37,9 @@ class Preferences:
         return value if isinstance(value, QByteArray) else QByteArray()
 
     def put(self, name: str, value: str | QByteArray) -> None:
-        self._settings.setValue(name, value)
-        self._settings.sync()
+        if self._settings.value(name) != value:  # Saving waits for the disk.
+            self._settings.setValue(name, value)
+            self._settings.sync()
 
     def folder(self, *, to_save: bool = False) -> Path:
         """Where a file dialog should start. Nothing is saved where evidence was last taken from."""

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from importlib import import_module
 
 import shiboken6
-from PySide6.QtWidgets import QLineEdit
 
 import workbench.gui
 from workbench.base.progress import Progress
@@ -32,11 +31,6 @@ def import_everything(progress: Progress) -> None:
             progress.check()
             import_module(name)
     _imported.set()
-
-
-def warm_up_icons() -> None:
-    """Qt loads its picture formats and the desktop's icons for the first button of this kind."""
-    shiboken6.delete(QLineEdit(clearButtonEnabled=True))
 
 
 def warm_up_widgets(preferences: Preferences) -> None:

@@ -89,6 +89,8 @@ def load_fonts() -> None:
     font.setPixelSize(TEXT_PIXELS)
     QApplication.setStyle("Fusion")
     QApplication.setFont(font)
+    # The icons are our own. Looking through the desktop's would freeze the first file dialog.
+    QIcon.setThemeSearchPaths([":/icons"])
     QApplication.setWindowIcon(QIcon(str(shipped("resources", "icons", "workbench.svg"))))
 
 

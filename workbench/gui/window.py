@@ -22,12 +22,7 @@ from workbench.gui.dialogs.files import ask_pack, ask_paths
 from workbench.gui.dialogs.form import attempt, tell
 from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
-from workbench.gui.preloading import (
-    import_everything,
-    is_everything_imported,
-    warm_up_icons,
-    warm_up_widgets,
-)
+from workbench.gui.preloading import import_everything, is_everything_imported, warm_up_widgets
 from workbench.gui.start_page import start_page
 from workbench.gui.tasks import Task, is_any_running, run_task, stop_all_tasks
 from workbench.gui.widgets.basic import unsaved_in
@@ -87,7 +82,6 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(_AFTER_FIRST_PAINT_MS, self, self._preload)
 
     def _preload(self) -> None:
-        warm_up_icons()
         task = Task(import_everything, only_reads=True)
         task.succeeded.connect(lambda: warm_up_widgets(self.preferences))
         task.start()
@@ -159,7 +153,9 @@ class MainWindow(QMainWindow):
         def close_and_load() -> None:
             if self.context:
                 self.show_context(None)
-            load()
+                QTimer.singleShot(0, self, load)
+            else:
+                load()
 
         self._once_saved(close_and_load)
 

@@ -1,6 +1,6 @@
 """An open project or pack: its steps, the page in view, and the findings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -37,7 +37,7 @@ from workbench.gui.widgets.page_area import PageArea
 from workbench.rules.finding import Finding, Topic
 
 _WIDE_ENOUGH_FOR_FINDINGS = 1270
-_BETWEEN_PAGES_MS = 100
+_BETWEEN_PAGES_MS = 60
 
 
 class Workspace(QSplitter):
@@ -47,6 +47,7 @@ class Workspace(QSplitter):
         self.topics: list[Topic] = []
         self.topic = Topic.IDENTIFICATION
         self._pages: dict[Topic, Page] = {}
+        self._building: dict[Topic, Iterator[None]] = {}
         self._opening = QTimer(self, interval=0)
         self._opening.timeout.connect(self._open_further)
         self._unsaved: list[Holder] = []
@@ -157,19 +158,23 @@ class Workspace(QSplitter):
     def is_opening(self) -> bool:
         return self._opening.isActive()
 
-    def _is_built(self, topic: Topic) -> bool:
-        return topic in self._pages and self._area.has(self._pages[topic])
+    def _build(self, topic: Topic) -> Iterator[None]:
+        page = catalog.make_page(topic, self.context)
+        self.destroyed.connect(page.deleteLater)  # It has no parent yet.
+        yield from page.assemble()
+        yield
+        self._area.add_page(page)  # Qt now styles each of its widgets.
+        self._pages[topic] = page
 
     def _build_further(self, topic: Topic) -> None:
-        """Make a page's widgets, or style them. Both at once would freeze the window."""
-        if topic in self._pages:
-            self._area.add_page(self._pages[topic])
-        else:
-            self._pages[topic] = catalog.make_page(topic, self.context)
-            self.destroyed.connect(self._pages[topic].deleteLater)  # It has no parent yet.
+        """Do one step of building a page. All at once would freeze the window."""
+        steps = self._building.pop(topic, None) or self._build(topic)
+        next(steps, None)
+        if topic not in self._pages:
+            self._building[topic] = steps
 
     def _open_further(self) -> None:
-        if self._is_built(self.topic):
+        if self.topic in self._pages:
             self._show_page()
         else:
             self._opening.stop()  # A page that fails is not tried again and again.
@@ -178,7 +183,7 @@ class Workspace(QSplitter):
 
     def _show_page(self) -> None:
         self._opening.stop()
-        while not self._is_built(self.topic):
+        while self.topic not in self._pages:
             self._build_further(self.topic)
         self._area.show_page(self.page)
         self.page.catch_up()
@@ -188,7 +193,7 @@ class Workspace(QSplitter):
         QTimer.singleShot(_BETWEEN_PAGES_MS, self, self._build_next)
 
     def _build_next(self) -> None:
-        unbuilt = [topic for topic in self.topics if not self._is_built(topic)]
+        unbuilt = [topic for topic in self.topics if topic not in self._pages]
         if unbuilt and self.isVisible():
             if not (self.is_opening or self.context.worker.is_busy or is_any_running()):
                 self._build_further(unbuilt[0])

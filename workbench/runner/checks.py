@@ -13,7 +13,6 @@ from workbench.base.progress import Progress
 from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.running import Check, Finds, Via
 from workbench.readers.comparison import Match, compare
-from workbench.runner import sql
 from workbench.runner.access_token import fetch_token
 from workbench.runner.consent import visible
 from workbench.runner.json_paths import Missing, pick
@@ -47,6 +46,8 @@ def read_records(
 def _by_query(
     check: Check, values: Mapping[str, str], launcher: Launcher, progress: Progress
 ) -> Records:
+    from workbench.runner import sql  # Only such a check needs SQLAlchemy, which is large.
+
     url = sql.address(check.database, launcher.folder)
     password = launcher.secrets[check.secret] if check.secret else ""
     try:

@@ -7,7 +7,6 @@ from pathlib import Path
 from workbench.base.errors import Refusal
 from workbench.base.shell import command_line
 from workbench.model.project.running import Campaign, Check, Command, Via
-from workbench.runner import sql
 from workbench.runner.consent import DisclosurePart
 from workbench.runner.placeholders import fill, fill_address, fill_command, unfilled
 from workbench.runner.shells import refuse_values_in_code
@@ -97,6 +96,8 @@ class Script:
             if not getattr(check, name):
                 raise Refusal(f"Its check has no {name}.")
         if check.via is Via.SQL:
+            from workbench.runner import sql  # Only such a check needs SQLAlchemy, which is large.
+
             sql.validate_query(check.query, values)
             url = sql.address(check.database, self.folder)
             is_file = url.get_backend_name() == "sqlite"

@@ -1,5 +1,7 @@
 """The representative cases and their trials, and every run of the project."""
 
+from collections.abc import Iterator
+
 from workbench.actions.splitting import join_case
 from workbench.actions.work_list import describe_progress, sampled_trials
 from workbench.base.formatting import count
@@ -25,7 +27,7 @@ _TILES = (figures.verified_tile, figures.silent_tile, figures.over_halt_tile, fi
 class CasesPage(Page):
     lead = "Ordinary work, run several times a case and checked in the system of record."
 
-    def build(self) -> None:
+    def build(self) -> Iterator[None]:
         context = self.context
         self.tiles = TileRow(context)
         self.body.addWidget(self.tiles)
@@ -50,6 +52,7 @@ class CasesPage(Page):
         self._dots = DebouncedTask(self)
         self._dots.succeeded.connect(lambda figure: self._latency.present(figure, _NO_LATENCY))
         self.refresh_in_view(self.add_tab("Latency", scrolling(self._latency)), self._draw_latency)
+        yield
         self.campaign = None if context.read_only else CampaignTabs(self)
 
     def _add_split_actions(self) -> None:

@@ -1,6 +1,6 @@
 """The recommendation and its basis, the decision's text, and the sign-off."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -85,7 +85,7 @@ def _editable(
 class DecisionPage(Page):
     lead = "The recommendation follows from the findings. You may be stricter, never more lenient."
 
-    def build(self) -> None:
+    def build(self) -> Iterator[None]:
         context = self.context
         self.header.addWidget(Text("A go allows", "muted", wrap=False))
         self.header.addWidget(HelpButton("stage"))
@@ -125,6 +125,7 @@ class DecisionPage(Page):
         self.add_tab("Basis", scrolling(*basis, gap=8))
         self._build_rulings()
         self.add_tab("Boundary and limits", scrolling(self._text_form()))
+        yield
         self._build_conditions()
         self.write_ups = WriteUpEditor(context)
         self.refresh_in_view(self.add_tab("Write-ups", self.write_ups), self.write_ups.refresh)

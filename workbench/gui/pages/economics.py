@@ -1,5 +1,7 @@
 """The economic model. Its figures and charts follow the inputs as they are typed."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
@@ -29,12 +31,13 @@ _PARTS = {
 }
 _CHART_HEIGHT = 220
 _MOST_SWINGS = 6
+_INPUTS_AT_ONCE = 5
 
 
 class EconomicsPage(Page):
     lead = "The customer's own figures, each with its source. The conservative case leads."
 
-    def build(self) -> None:
+    def build(self) -> Iterator[None]:
         context = self.context
         self.header.addWidget(self.action("Attribute inputs…", self._attribute))
         self.tiles = TileRow(context)
@@ -44,7 +47,9 @@ class EconomicsPage(Page):
         self.body.addWidget(self.tiles)
         self.body.setSpacing(8)
         self._ranges: dict[str, Text] = {}
-        self.add_tab("Inputs", scrolling(self._input_grid(), self._waiting, self._charts))
+        grid = QGridLayout()
+        self.add_tab("Inputs", scrolling(holding(grid), self._waiting, self._charts))
+        yield from self._fill_with_inputs(grid)
         self._results = BlockView(context)
         results = self.add_tab("Results and break-even", scrolling(self._results))
         self.refresh_in_view(results, self._list_results)
@@ -69,8 +74,8 @@ class EconomicsPage(Page):
             self.tabs.hide()
             self.body.addStretch(1)
 
-    def _input_grid(self) -> QGridLayout:
-        grid = QGridLayout()
+    def _fill_with_inputs(self, grid: QGridLayout) -> Iterator[None]:
+        grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(6)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(4, 1)
@@ -99,7 +104,8 @@ class EconomicsPage(Page):
                     field.box.setFixedWidth(width)
                 messages.addWidget(field.error)
                 grid.addWidget(field, down, across, Qt.AlignmentFlag.AlignTop)
-        return grid
+            if place % _INPUTS_AT_ONCE == _INPUTS_AT_ONCE - 1:
+                yield
 
     def _attribute(self) -> None:
         self.context.flush()

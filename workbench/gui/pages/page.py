@@ -1,6 +1,6 @@
 """What the pages have in common: a title, the result first, then tabs of detail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtGui import QShowEvent
@@ -28,12 +28,16 @@ class Page(QWidget):
         self.header = row(Stretch(column(Text(title, "title"), self.subtitle, gap=0)))
         self.body = column(self.header, margin=(22, 14, 22, 10), gap=12)
         self.setLayout(self.body)
-        self.build()
+
+    def assemble(self) -> Iterator[None]:
+        """Make the page's widgets. The window may handle events at each step."""
+        yield from self.build() or ()
         self.arrange()
-        context.changed.connect(self.mark_stale)
+        self.context.changed.connect(self.mark_stale)
         self.tabs.currentChanged.connect(self._refresh_tab)
 
-    def build(self) -> None:
+    def build(self) -> Iterator[None] | None:
+        """A page of very many widgets yields between its parts, so as not to freeze the window."""
         raise NotImplementedError
 
     def arrange(self) -> None:

@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.decision.conditions import WRITTEN_CODES
@@ -104,13 +105,17 @@ class WriteUpEditor(QWidget):
             self._choice.set_options(options)
             self._choice.choose(chosen)
         finding = findings.get(self._choice.value)
-        if self._built != self._choice.value:
+        is_new = self._built != self._choice.value
+        if is_new:
             self._built = self._choice.value
             self._build(finding)
         if finding:
             for name, lines in write_ups.draft(finding, assessment).items():
                 self._drafted[name].follow(as_markdown(lines))
-        self._preview.present(self._printed(finding))
+        if is_new:  # Making the fields and the preview at once would freeze the window.
+            QTimer.singleShot(0, self, self.refresh)
+        else:
+            self._preview.present(self._printed(finding))
 
     def _printed(self, finding: Finding | None) -> list[Block]:
         if finding:

@@ -22,9 +22,6 @@ class PageArea(QScrollArea):
         self._stack = _Stack()
         self.setWidget(self._stack)
 
-    def has(self, page: QWidget) -> bool:
-        return self._stack.indexOf(page) >= 0
-
     def add_page(self, page: QWidget) -> None:
         self._stack.addWidget(page)
 

@@ -1,6 +1,6 @@
 """The plan in one place: cases, targets, policy and faults, then the freeze."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -39,7 +39,7 @@ _SIZE_A_LINE = Notation(
 class PlanPage(Page):
     lead = "Agree with the customer what will be tested and what counts as a pass, then freeze it."
 
-    def build(self) -> None:
+    def build(self) -> Iterator[None]:
         context = self.context
         self.cases = PlannedCases(context)
         advice = (
@@ -48,6 +48,7 @@ class PlanPage(Page):
         )
         self.add_tab("Cases", Text(advice, "muted"), self.cases)
         self.add_tab("Targets", scrolling(_targets_form(context)))
+        yield
         guards = BlockView(context).present([Bullets(plan.GUARDS_EXPLAINED)])
         policy = scrolling(
             Text(plan.POLICY_EXPLAINED, "muted"), _policy_grid(context), guards, gap=20
