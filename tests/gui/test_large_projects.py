@@ -137,6 +137,7 @@ def test_an_edit_frees_the_old_assessment_and_closing_frees_the_project(qtbot, t
             qtbot.waitUntil(lambda: evidence() is None)
     finally:
         gc.unfreeze()
+        gc.enable()
         gc.set_threshold(*usual[0])
         sys.setswitchinterval(usual[1])
 

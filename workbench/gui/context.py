@@ -17,7 +17,6 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.ruling_cost import RulingCost, binding_answers, ruling_cost
 from workbench.gui.edit_worker import Change, Declined, EditWorker
 from workbench.gui.preferences import Preferences
-from workbench.gui.tasks import age_new_objects
 from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project
@@ -175,8 +174,6 @@ class Context(QObject):
             finally:
                 session.before_saving = None
                 self._unseen.append(session.project)
-                if len(session.evidence.runs) > FEW_TRIALS:
-                    age_new_objects()
 
         session.refuse_if_read_only()
         return self.worker.submit(work, again)

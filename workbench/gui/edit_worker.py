@@ -83,6 +83,7 @@ def follow(owner: QObject, act: Callable[[], object], done: Done | None, refused
 class EditWorker(QObject):
     """Results come back only once the queue is empty, so no refresh is older than an edit."""
 
+    started = Signal()
     drained = Signal()
     """The queue is empty, and the results are about to be delivered."""
     slow = Signal()
@@ -113,6 +114,7 @@ class EditWorker(QObject):
         change = again or Change(future)
         change.future = future
         self._queued.append(change)
+        self.started.emit()
         change.future.add_done_callback(lambda _: self._finished.emit())
         return change
 

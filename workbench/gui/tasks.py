@@ -3,7 +3,6 @@
 A task's thread mostly waits: for a job in a child process, for the disk, or for the network.
 """
 
-import gc
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -20,7 +19,7 @@ from workbench.gui.widgets.basic import Text, button, column, named, row
 from workbench.jobs.runner import Job, Worker, run_job
 
 T = TypeVar("T")
-_AFTER_PAINTING_MS = 50
+AFTER_PAINTING_MS = 50
 _working_out = threading.Lock()
 
 
@@ -163,6 +162,14 @@ def run_in_child(parent: QWidget, title: str, job: Job[T], done: Callable[[T], o
     return run_task(parent, title, partial(run_job, job), done)
 
 
+def in_next_turn(owner: QObject, act: Callable[[], object]) -> None:
+    """Act once the window has handled its events. `QTimer.singleShot(0)` would go before them."""
+    timer = QTimer(owner, singleShot=True)
+    timer.timeout.connect(timer.deleteLater)
+    timer.timeout.connect(act)
+    timer.start(0)
+
+
 def worker_of(owner: QObject) -> Worker:
     """A worker whose child ends when its owner is deleted."""
     worker = Worker(gives_way=True)
@@ -174,14 +181,7 @@ def _in_turn(result: Callable[[], T], progress: Progress) -> T:
     """Busy threads share Python's lock evenly, so each further one would slow the window."""
     with _working_out:
         progress.check()
-        made = result()
-        age_new_objects()
-        return made
-
-
-def age_new_objects() -> None:
-    """Have the cycle collector walk the long lists just made now, and not with many others."""
-    gc.collect(1)
+        return result()
 
 
 class DebouncedTask(QObject):
@@ -219,7 +219,7 @@ class DebouncedTask(QObject):
             self.stop()
             self.succeeded.emit(result())
         else:
-            self._timer.setInterval(_AFTER_PAINTING_MS)
+            self._timer.setInterval(AFTER_PAINTING_MS)
             self.start(partial(_in_turn, result))
 
     def stop(self) -> None:

@@ -24,7 +24,7 @@ from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
 from workbench.gui.preloading import import_everything, is_everything_imported, warm_up_widgets
 from workbench.gui.start_page import start_page
-from workbench.gui.tasks import Task, is_any_running, run_task, stop_all_tasks
+from workbench.gui.tasks import Task, in_next_turn, is_any_running, run_task, stop_all_tasks
 from workbench.gui.widgets.basic import unsaved_in
 from workbench.jobs.runner import run_job
 
@@ -48,6 +48,8 @@ def _local_paths(data: QMimeData) -> list[Path]:
 class MainWindow(QMainWindow):
     project_changed = Signal()
     """Another project or pack is open, or none, or the open one has changed."""
+    busy_changed = Signal()
+    """The edit worker has started, or has nothing left to do."""
     first_loaded = Signal()
     """A project or a pack has been read while none is open, and has no page yet."""
     closed = Signal(object)
@@ -153,7 +155,7 @@ class MainWindow(QMainWindow):
         def close_and_load() -> None:
             if self.context:
                 self.show_context(None)
-                QTimer.singleShot(0, self, load)
+                in_next_turn(self, load)
             else:
                 load()
 
@@ -166,6 +168,8 @@ class MainWindow(QMainWindow):
         self.context = context
         if context:
             context.changed.connect(self._follow_project)
+            context.worker.started.connect(self.busy_changed)
+            context.worker.drained.connect(self.busy_changed)
             context.import_wanted.connect(self.ask_import)
             context.round_started.connect(self._open_round, Qt.ConnectionType.QueuedConnection)
             context.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)

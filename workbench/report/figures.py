@@ -1,9 +1,12 @@
 """The headline figures and charts of a sprint, for the window and the report alike."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
+from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, joined, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
@@ -26,6 +29,7 @@ from workbench.rules.sprint.economics import EconomicModel, money, months
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultStatus
 from workbench.rules.trials.findings import may_verify
+from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _LATENCY_ROWS = 14
@@ -52,6 +56,23 @@ def _runs(trials: Iterable[Trial]) -> tuple[str, ...]:
     return refs("run", (trial.id for trial in trials))
 
 
+class _Behind(NamedTuple):
+    successes: tuple[str, ...]
+    should_verify: tuple[str, ...]
+    timed: tuple[str, ...]
+
+
+@cache_by_identity
+def _behind(tally: Tally) -> _Behind:
+    """Refer to the runs behind the tiles that rest on nearly all. Most edits leave them alone."""
+    groups = (
+        (trial for trial in tally.counted if trial.claims_success),
+        tally.should_verify,
+        (trial for trial in tally.healthy if trial.claims_success),
+    )
+    return _Behind(*(tuple(map(sys.intern, _runs(trials))) for trials in groups))
+
+
 def silent_without_case(sprint: Sprint) -> list[Trial]:
     unassigned = sprint.tally.by_status[RunStatus.UNASSIGNED]
     return [trial for trial in unassigned if trial.outcome is Outcome.SILENT_INCORRECT_SUCCESS]
@@ -61,7 +82,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     """The tile for silent incorrect successes."""
     tally = sprint.tally
     metric = tally.metrics["silent_incorrect_successes"]
-    behind = _runs(trial for trial in tally.counted if trial.claims_success)
+    behind = _behind(tally).successes
     value, tone = metric.state.label, Tone.INFO
     detail = f"{count(tally.unchecked_successes, 'success', 'successes')}, none checked"
     if metric.is_measured:
@@ -91,7 +112,7 @@ def verified_tile(sprint: Sprint) -> Tile:
         metric.as_rate(),
         f"target {percent(target)}",
         Tone.INFO,
-        _runs(tally.should_verify),
+        _behind(tally).should_verify,
         "verified",
     )
     if not metric.is_measured:
@@ -133,7 +154,7 @@ def latency_tile(sprint: Sprint) -> Tile:
     median, slow = (sprint.tally.metrics[f"latency_p{rank}_s"] for rank in (50, 95))
     if median.value is None:
         return Tile("Median latency", median.state.label, tone=Tone.MUTED)
-    behind = _runs(trial for trial in sprint.tally.healthy if trial.claims_success)
+    behind = _behind(sprint.tally).timed
     detail = f"95th percentile {seconds(slow.value)}"
     return Tile("Median latency", seconds(median.value), detail, refs=behind)
 

@@ -2,13 +2,13 @@
 
 from typing import Any, cast
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from workbench.decision.conditions import WRITTEN_CODES
 from workbench.document.blocks import Block, Paragraph
 from workbench.document.prose import Prose, as_markdown, from_markdown
 from workbench.gui.context import Context
+from workbench.gui.tasks import in_next_turn
 from workbench.gui.widgets.basic import (
     Stretch,
     Text,
@@ -113,7 +113,7 @@ class WriteUpEditor(QWidget):
             for name, lines in write_ups.draft(finding, assessment).items():
                 self._drafted[name].follow(as_markdown(lines))
         if is_new:  # Making the fields and the preview at once would freeze the window.
-            QTimer.singleShot(0, self, self.refresh)
+            in_next_turn(self, self.refresh)
         else:
             self._preview.present(self._printed(finding))
 

@@ -186,12 +186,18 @@ def discard(widget: QWidget) -> None:
     widget.deleteLater()
 
 
+def discard_item(layout: QLayout, place: int) -> None:
+    item = layout.takeAt(place)
+    assert item
+    if widget := item.widget():
+        discard(widget)
+    elif inner := item.layout():
+        clear(inner)
+
+
 def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            discard(widget)
-        elif inner := item.layout():
-            clear(inner)
+    while layout.count():
+        discard_item(layout, 0)
 
 
 class Card(QFrame):

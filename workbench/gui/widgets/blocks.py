@@ -1,7 +1,9 @@
 """The report's blocks, drawn in the window."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -11,7 +13,7 @@ from workbench.document import blocks
 from workbench.document.blocks import Block, Cell, cell
 from workbench.document.prose import Prose
 from workbench.gui.context import Context
-from workbench.gui.widgets.basic import Banner, Item, Stretch, Text, add, clear, column, row
+from workbench.gui.widgets.basic import Banner, Item, Stretch, Text, column, discard_item, row
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.form import Form
 from workbench.gui.widgets.help import heading
@@ -36,20 +38,27 @@ class BlockView(QWidget):
     def present(self, shown: Sequence[Block], mark: str = "") -> "BlockView":
         """Draw the blocks. `mark` goes with whatever is copied from their tables."""
         if (shown, mark) != (self._blocks, self._mark):
+            kept = _alike_at_ends(self._blocks, shown) if mark == self._mark else (0, 0)
             self._blocks, self._mark = shown, mark
             # Qt shows what joins a visible widget only later, and layouts leave it out until then.
             was_visible = self.isVisible()
             if was_visible:
                 self.hide()
-            clear(self._layout)
-            title = "Table"
-            for block in shown:
-                title = block.text if isinstance(block, blocks.Heading) else title
-                add(self._layout, self._draw(block, title))
+            self._draw_between(*kept)
             if was_visible:
                 self.show()
                 self._take_room()
         return self
+
+    def _draw_between(self, at_start: int, at_end: int) -> None:
+        """Draw the blocks anew, but for so many at each end."""
+        while self._layout.count() > at_start + at_end:
+            discard_item(self._layout, at_start)
+        title = "Table"
+        for place, block in enumerate(self._blocks[: len(self._blocks) - at_end]):
+            title = block.text if isinstance(block, blocks.Heading) else title
+            if place >= at_start:
+                self._layout.insertLayout(place, column(self._draw(block, title)))
 
     def _take_room(self) -> None:
         """Otherwise Qt paints new blocks once in the old height before a scroll area grows."""
@@ -96,6 +105,16 @@ class BlockView(QWidget):
         table.mark = self._mark
         table.present(block.rows)
         return column(table, *([Text(block.note, "small")] if block.note else []), gap=4)
+
+
+def _alike_at_ends(old: Sequence[Block], new: Sequence[Block]) -> tuple[int, int]:
+    """Count the blocks that are the same from the start on, and then from the end back."""
+
+    def alike(first: Iterable[Block], second: Iterable[Block]) -> int:
+        return sum(takewhile(bool, map(eq, first, second)))
+
+    at_start = alike(old, new)
+    return at_start, alike(reversed(old[at_start:]), reversed(new[at_start:]))
 
 
 def _first_number(value: blocks.Cell | str) -> float | None:

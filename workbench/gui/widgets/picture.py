@@ -69,6 +69,7 @@ class Picture(Text):
         self._fitted = QPixmap()
         self._decoding = DebouncedTask(self)
         self._decoding.succeeded.connect(self._show)
+        self.destroyed.connect(vars(self).clear)  # Its cycles may not be collected for hours.
 
     @property
     def is_busy(self) -> bool:

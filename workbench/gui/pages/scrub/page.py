@@ -15,6 +15,7 @@ from workbench.gui.pages.scrub.texts import TextReview
 from workbench.gui.tasks import DebouncedTask, worker_of
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
+from workbench.vault import secrets
 
 _SETTLE_MS = 150
 
@@ -31,11 +32,13 @@ class ScrubPage(Page):
         self.banner.hide()
         self.body.addWidget(self.banner)
         self._worker = worker_of(self)
+        self._surveyed_for: object = None
         self.surveying = DebouncedTask(self, _SETTLE_MS)
         self.surveying.succeeded.connect(self._surveyed)
         self.surveying.refused.connect(self._refused)
 
         self.texts = TextReview(context)
+        self.surveying.progressed.connect(self.texts.progress.show_progress)
         self.texts.more_wanted.connect(self._survey)
         self.add_tab("Text", self.texts)
         self.pictures = PictureReview(context, self._worker)
@@ -52,10 +55,18 @@ class ScrubPage(Page):
     def refresh(self) -> None:
         self.texts.refresh()
         self.pictures.refresh()
-        self._survey()
+        if self._surveyed_for != self._inputs():
+            self._survey()
+
+    def _inputs(self) -> object:
+        """What the text depends on. Boxes and approvals of pictures are no part of that."""
+        project, journal = self.context.project, self.context.session.folder.journal
+        scrub = project.scrub.model_copy(update={"pictures": {}})
+        without_pictures = project.model_copy(update={"scrub": scrub})
+        return without_pictures, journal.entries[-1].hash, secrets.revision()
 
     def _survey(self) -> None:
-        self.texts.sought = self.texts.words
+        self.texts.sought, self._surveyed_for = self.texts.words, self._inputs()
         listing = partial(review.list_for_review, words=self.texts.sought)
         job = session_job(self.context.session, listing)
         self.surveying.start(partial(self._worker.run, job))
@@ -63,6 +74,7 @@ class ScrubPage(Page):
     def hideEvent(self, event: QHideEvent) -> None:
         if self.surveying.is_busy:
             self.surveying.stop()
+            self._surveyed_for = None
             self.mark_stale()
         if not event.spontaneous():  # As it is when the window is only minimised.
             self._worker.close()
@@ -73,5 +85,6 @@ class ScrubPage(Page):
         self.banner.setVisible(bool(survey.warnings))
 
     def _refused(self, why: str) -> None:
+        self._surveyed_for = None
         self.texts.show_failure()
         self.banner.present(Tone.BAD, "Nothing can be scrubbed", why).show()

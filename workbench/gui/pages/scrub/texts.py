@@ -13,6 +13,7 @@ from workbench.gui import theme
 from workbench.gui.context import Context
 from workbench.gui.dialogs.form import attempt
 from workbench.gui.pages.scrub.text_view import Row, TextView
+from workbench.gui.tasks import ProgressLine
 from workbench.gui.widgets.basic import Stretch, Text, button, column, named, row
 from workbench.gui.widgets.inputs import Choice
 
@@ -54,7 +55,11 @@ class TextReview(QWidget):
         self.view = TextView(editable=not context.read_only)
         self._notice = Text(LOADING, "muted")
         self._notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.view.viewport().setLayout(column(self._notice, margin=10))
+        self.progress = ProgressLine()
+        """Of the first survey. A later one leaves the text in view."""
+        self.progress.setFixedWidth(320)
+        waiting = column(None, self._notice, row(None, self.progress, None), None, margin=10)
+        self.view.viewport().setLayout(waiting)
         self.view.approval_wanted.connect(lambda text: self._approve([text]))
         self.view.withdrawal_wanted.connect(self._keep_masked)
         self.view.release_wanted.connect(self._release)
@@ -80,10 +85,12 @@ class TextReview(QWidget):
 
     def present(self, groups: Sequence[Group], unlisted: int) -> None:
         self._groups, self._unlisted = groups, unlisted
+        self.progress.hide()
         self._list()
 
     def show_failure(self) -> None:
         self._groups, self._listed = None, []
+        self.progress.hide()
         self._draw()
         self._notice.show_text("The text could not be read.")
 

@@ -108,6 +108,8 @@ class RowsModel(QAbstractTableModel, Generic[R]):
         """Return work, for any thread, that lists the places in `every` of the rows to show."""
         rows, ids, columns, texts = self.every, self.ids, self._next_columns, self._texts
         only, words, order = self.only, self.words, self.order
+        if not words:
+            self._texts = {}
 
         def has_words(place: int) -> bool:
             if place not in texts:

@@ -16,7 +16,7 @@ from workbench.document.tone import Tone
 from workbench.gui import theme
 from workbench.gui.context import ROWS_MOVED, Context
 from workbench.gui.edit_worker import Declined, follow
-from workbench.gui.tasks import DebouncedTask
+from workbench.gui.tasks import AFTER_PAINTING_MS, DebouncedTask
 from workbench.gui.widgets import values
 from workbench.gui.widgets.basic import Holder, Text, button, column, named, row
 from workbench.gui.widgets.table.clipboard import as_copied, copied_rows
@@ -66,7 +66,7 @@ class RowTable(Holder, Generic[R]):
         self._to_select: Collection[str] = ()
         self._preparing = DebouncedTask(self)
         self._preparing.succeeded.connect(self._prepared)
-        self._arranging = DebouncedTask(self)
+        self._arranging = DebouncedTask(self, AFTER_PAINTING_MS)
         self._arranging.succeeded.connect(self._show)
         self._copying = DebouncedTask(self)
         self._copying.succeeded.connect(self._copy_ready)

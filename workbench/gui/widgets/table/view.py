@@ -9,11 +9,10 @@ from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent, QShowE
 from PySide6.QtWidgets import QTableView
 
 from workbench.gui.widgets.table.cell_painting import height_for
-from workbench.gui.widgets.table.model import RowsModel
+from workbench.gui.widgets.table.model import Index, RowsModel
 
 _Flag = QItemSelectionModel.SelectionFlag
 _FEW_ROWS = 30
-_MOST_MEASURED = 300
 _HEIGHT_WHEN_EMPTY = 58
 
 
@@ -53,6 +52,7 @@ class RowsView(QTableView):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._follow_sort)
         self.doubleClicked.connect(self.opened)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
 
     def add_command(
         self, label: str, keys: str | QKeySequence.StandardKey, act: Callable[[], None]
@@ -126,7 +126,9 @@ class RowsView(QTableView):
         self._fit_rows()
 
     def _fit_rows(self) -> None:
-        """Rows grow to show their text. A long table measures only its `whole` columns."""
+        """Rows grow to show their text. A long table measures only `whole` columns in view."""
+        if not self.isVisible():
+            return
         model, rows = self._rows, self.verticalHeader()
         is_short = len(model.shown) <= _FEW_ROWS
         measured = {
@@ -134,7 +136,9 @@ class RowsView(QTableView):
             for section, col in enumerate(model.columns)
             if is_short or col.title in self.whole
         }
-        for row in range(min(len(model.shown), _MOST_MEASURED) if measured else 0):
+        first = 0 if is_short else max(self.rowAt(0), 0)
+        most = max(_FEW_ROWS, self.most_rows, self.height() // rows.defaultSectionSize() + 2)
+        for row in range(first, min(len(model.shown), first + most) if measured else 0):
             heights = (
                 height_for(
                     model.cell_at(model.index(row, section)),
@@ -146,6 +150,12 @@ class RowsView(QTableView):
             rows.resizeSection(row, max(rows.defaultSectionSize(), *heights))
         if self.most_rows:
             self._fit_height()
+
+    def scrollTo(
+        self, index: Index, hint: QTableView.ScrollHint = QTableView.ScrollHint.EnsureVisible
+    ) -> None:
+        super().scrollTo(index, hint)
+        super().scrollTo(index, hint)  # The rows that came into view above it may have grown.
 
     def _fit_height(self) -> None:
         total, policy = len(self._rows.shown), Qt.ScrollBarPolicy
