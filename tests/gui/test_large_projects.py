@@ -11,17 +11,21 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 from support import engine
 from support.window import LEFT, PATIENCE_MS, User
 
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
+from workbench.base.jsonio import digest_of
+from workbench.decision import digests
+from workbench.document.blocks import Paragraph
 from workbench.gui.collector import keep_pauses_short
 from workbench.gui.context import Context
 from workbench.gui.pages.page import Page
 from workbench.gui.preferences import Preferences
-from workbench.gui.tasks import DebouncedTask
+from workbench.gui.tasks import DebouncedTask, run_task
+from workbench.gui.widgets.blocks import BlockView
 from workbench.gui.widgets.box_editor import BoxEditor
 from workbench.gui.widgets.table import row_table
 from workbench.gui.widgets.table.model import TableColumn, sorted_in_pieces
@@ -119,7 +123,10 @@ def test_pages_that_are_built_ahead_and_filled_in_the_background_show_the_same(
         assert all(usual) and cases_page(user) == usual
 
 
-def test_an_edit_frees_the_old_assessment_and_closing_frees_the_project(qtbot, tmp_path):
+def test_an_edit_frees_the_old_assessment_and_closing_frees_the_project(
+    qtbot, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("workbench.gui.context.FEW_TRIALS", 0)
     engine.write_campaign(tmp_path / "campaign")
     with Session.create(tmp_path / "project") as session:
         import_paths(session, [tmp_path / "campaign"])
@@ -129,9 +136,11 @@ def test_an_edit_frees_the_old_assessment_and_closing_frees_the_project(qtbot, t
             keep_pauses_short(user.window)
             user.open(tmp_path / "project")
             user.step("Representative cases")
+            assert not gc.isenabled()
             old, evidence = map(weakref.ref, (user.assessment, user.assessment.facts.evidence))
             user.edit("Raise the target", {"plan.targets.trials_per_case": 7})
-            assert old() is None and evidence()
+            qtbot.waitUntil(lambda: old() is None)
+            assert evidence()
             user.window.show_start()
             user.settle()
             qtbot.waitUntil(lambda: evidence() is None)
@@ -168,6 +177,72 @@ def test_newer_work_waits_for_the_older_and_alone_is_delivered(qtbot, qapp):
     release.set()
     qtbot.waitUntil(lambda: not latest.is_busy)
     assert ran == delivered == ["third"]
+
+
+def test_background_work_stops_for_a_task_in_front_and_then_starts_afresh(qtbot):
+    window, happened, began = QWidget(), [], threading.Event()
+    qtbot.addWidget(window)
+
+    def preview(progress):
+        if not began.is_set():
+            began.set()
+            while True:
+                progress.check()
+        happened.append("preview")
+
+    background = DebouncedTask(window)
+    background.start(preview)
+    qtbot.waitUntil(began.is_set)
+    release = threading.Event()
+    run_task(window, "Comparing", lambda _: release.wait(30), lambda _: happened.append("task"))
+    qtbot.wait(50)
+    assert background.is_busy and not happened
+    release.set()
+    qtbot.waitUntil(lambda: not background.is_busy)
+    assert happened == ["task", "preview"]
+
+
+def test_a_folder_that_is_no_project_leaves_the_open_one_open(blank, tmp_path):
+    context = blank.window.context
+    (tmp_path / "other").mkdir()
+    blank.open(tmp_path / "other")
+    assert blank.dialog and blank.window.context is context
+
+
+def test_a_row_far_down_grows_to_its_text_and_is_revealed_whole(qtbot):
+    column = TableColumn("Case", lambda n: "A long sentence. " * 12 if n > 900 else "Short")
+    table = RowTable(Context(Preferences()), "Cases", [column], str, row_height=30)
+    qtbot.addWidget(table)
+    view = table.view
+    view.whole = ["Case"]
+    table.present(range(1000))
+    table.resize(400, 500)
+    table.show()
+    table.select(["950"])
+    assert view.rowHeight(950) > 2 * view.rowHeight(0)
+    assert view.viewport().rect().contains(view.visualRect(view.currentIndex()))
+
+
+def test_only_the_blocks_that_changed_are_drawn_again(qtbot):
+    def labels(*texts):
+        view.present([Paragraph(text) for text in texts])
+        lines = (view.layout().itemAt(n).layout() for n in range(view.layout().count()))
+        found = [line.itemAt(0).widget() for line in lines]
+        assert [label.text() for label in found] == list(texts)
+        return found
+
+    view = BlockView(Context(Preferences()))
+    qtbot.addWidget(view)
+    first, _, last = labels("a", "b", "c")
+    assert labels("a", "x", "y", "c")[::3] == [first, last]
+    assert labels("a", "c") == [first, last]
+    assert labels("a", "a", "c", "c")[0] is first
+    assert labels() == []
+
+
+def test_a_digest_taken_in_pieces_is_that_of_the_whole():
+    parts = {"runs": [("ä", n) for n in range(10_001)], "checks": [], "aside": 2}
+    assert digests._digest_in_pieces(parts) == digest_of(parts)
 
 
 def test_a_box_on_a_reduced_picture_is_in_its_true_pixels(qtbot):

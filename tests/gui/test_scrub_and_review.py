@@ -183,6 +183,14 @@ def test_a_reviewer_checks_trusts_and_comments(user, exported, tmp_path):
     assert verify(pack).passed
 
 
+def test_a_pack_that_names_no_workflow_is_reviewed_under_its_own_name(user, tmp_path):
+    with Session.create(tmp_path / "project") as session:
+        export_pack(session, tmp_path / "nameless", ExportOptions(one_time_key=True))
+    user.open(tmp_path / "nameless")
+    assert user.dialog is None and "nameless" in user.text()
+    assert user.window.context.review.verification.passed
+
+
 def test_a_changed_pack_never_shows_its_go(user, exported, tmp_path):
     pack = shutil.copytree(exported / "pack", tmp_path / "pack")
     (pack / "data" / "trials.csv").write_text("changed")

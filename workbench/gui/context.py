@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from traceback import clear_frames
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
@@ -109,6 +110,11 @@ class Context(QObject):
     def session(self) -> Session:
         """For reading. Changing it other than through `change` or `edit` is an error."""
         raise Refusal("A pack cannot be changed.")
+
+    @property
+    def path(self) -> Path:
+        """Of the project or the pack."""
+        return self.session.folder.path
 
     def image(self, sha256: str) -> bytes | None:
         raise NotImplementedError

@@ -11,6 +11,7 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_checks, sample_label
 from workbench.gui.field_labels import with_labels
 from workbench.gui.step_names import finding_message
+from workbench.gui.tasks import in_next_turn
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton
@@ -93,7 +94,9 @@ class FindingsPanel(QWidget):
         self._scroll = basic.scrolling(self._list)
         self.setLayout(column(top, self._scroll, margin=(12, 14, 2, 0)))
         context.changed.connect(self._load)
+        context.changed.connect(self._load_cards)
         self._load()
+        in_next_turn(self, self._load_cards)
 
     @property
     def has_news(self) -> bool:
@@ -126,6 +129,8 @@ class FindingsPanel(QWidget):
             totals = f"As signed: {signed}. Today: {today}. See Decision."
         self._totals.setText(totals)
 
+    def _load_cards(self) -> None:
+        assessment = self._context.assessment
         shown = {finding.code for finding in self.cards}
         if any(f.code not in shown for f in assessment.of_severity(Severity.BLOCKER)):
             self._scroll.verticalScrollBar().setValue(0)  # Blockers come first.

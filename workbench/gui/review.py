@@ -40,6 +40,10 @@ class ReviewContext(Context):
             return ("Not reproduced", "Today's rules give another result")
         return ("Expired", "It no longer holds") if result.expired else None
 
+    @property
+    def path(self) -> Path:
+        return self.review.path
+
     def image(self, sha256: str) -> bytes | None:
         return self.review.image(sha256)
 

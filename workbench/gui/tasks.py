@@ -173,7 +173,7 @@ def in_next_turn(owner: QObject, act: Callable[[], object]) -> None:
 def worker_of(owner: QObject) -> Worker:
     """A worker whose child ends when its owner is deleted."""
     worker = Worker(gives_way=True)
-    owner.destroyed.connect(lambda: worker.close())
+    owner.destroyed.connect(lambda: worker.close_in_background())
     return worker
 
 

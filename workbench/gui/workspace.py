@@ -202,7 +202,7 @@ class Workspace(QSplitter):
     def _load(self) -> None:
         assessment, read_only = self.context.assessment, self.context.read_only
         identified = assessment.sprint.identified
-        name = identified["workflow_name"] or self.context.session.folder.path.name
+        name = identified["workflow_name"] or self.context.path.name
         self._name.setText(shorten(name, 60))
         self._customer.show_text(shorten(identified["customer"], 70))
         marks = [f"Round {round_number(assessment)}"] if assessment.facts.history.earlier else []

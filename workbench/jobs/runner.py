@@ -84,6 +84,12 @@ class Worker:
         if child:
             child.kill()
 
+    def close_in_background(self) -> None:
+        """As `close`, without the wait while the system takes a large child's memory back."""
+        child, self._child = self._child, None
+        if child:
+            threading.Thread(target=child.kill, name="workbench job's end").start()
+
     def memory(self) -> int:
         child = self._child
         return child.memory() if child else 0

@@ -70,7 +70,7 @@ def _behind(tally: Tally) -> _Behind:
         tally.should_verify,
         (trial for trial in tally.healthy if trial.claims_success),
     )
-    return _Behind(*(tuple(map(sys.intern, _runs(trials))) for trials in groups))
+    return _Behind(*(tuple(sys.intern(ref) for ref in _runs(trials)) for trials in groups))
 
 
 def silent_without_case(sprint: Sprint) -> list[Trial]:

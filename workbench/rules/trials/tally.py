@@ -144,7 +144,7 @@ def _distinct_inputs(trials: list[Trial]) -> int:
 
     A case with references is a queue, so an item of it that has none is an input of its own.
     """
-    digests = list(map(attrgetter("run.inputs"), trials))
+    digests = [trial.run.inputs for trial in trials]
     inputs = set(chain.from_iterable(digests))
     if all(digests):
         return len(inputs)

@@ -61,7 +61,7 @@ class ReportPreview(QWidget):
     def _free_if_outdated(self) -> None:
         if self.prepared and not self.isVisible() and not self.current:
             self.prepared = None
-            self.worker.close()
+            self.worker.close_in_background()
 
     @property
     def is_busy(self) -> bool:

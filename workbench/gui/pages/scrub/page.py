@@ -15,7 +15,6 @@ from workbench.gui.pages.scrub.texts import TextReview
 from workbench.gui.tasks import DebouncedTask, worker_of
 from workbench.gui.widgets.basic import Banner, Text, scrolling
 from workbench.gui.widgets.fields import TypedField
-from workbench.vault import secrets
 
 _SETTLE_MS = 150
 
@@ -63,7 +62,7 @@ class ScrubPage(Page):
         project, journal = self.context.project, self.context.session.folder.journal
         scrub = project.scrub.model_copy(update={"pictures": {}})
         without_pictures = project.model_copy(update={"scrub": scrub})
-        return without_pictures, journal.entries[-1].hash, secrets.revision()
+        return without_pictures, journal.entries[-1].hash
 
     def _survey(self) -> None:
         self.texts.sought, self._surveyed_for = self.texts.words, self._inputs()
@@ -77,7 +76,7 @@ class ScrubPage(Page):
             self._surveyed_for = None
             self.mark_stale()
         if not event.spontaneous():  # As it is when the window is only minimised.
-            self._worker.close()
+            self._worker.close_in_background()
 
     def _surveyed(self, survey: ScrubListing) -> None:
         self.texts.present(survey.groups, survey.unlisted)

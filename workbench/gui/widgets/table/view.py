@@ -136,8 +136,8 @@ class RowsView(QTableView):
             for section, col in enumerate(model.columns)
             if is_short or col.title in self.whole
         }
-        first = 0 if is_short else max(self.rowAt(0), 0)
-        most = max(_FEW_ROWS, self.most_rows, self.height() // rows.defaultSectionSize() + 2)
+        in_view = max(self.most_rows, self.height() // rows.defaultSectionSize() + 2)
+        first, most = (0, _FEW_ROWS) if is_short else (max(self.rowAt(0), 0), in_view)
         for row in range(first, min(len(model.shown), first + most) if measured else 0):
             heights = (
                 height_for(
