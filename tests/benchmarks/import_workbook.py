@@ -89,10 +89,12 @@ def import_and_score(kind, path):
 
     from workbench.actions.importing.import_plan import import_paths
     from workbench.actions.session import Session
+    from workbench.base.process.memory import without_collecting
 
     with tempfile.TemporaryDirectory() as folder, Session.create(Path(folder) / "p") as session:
         start = time.process_time()
-        import_paths(session, [Path(path)])
+        with without_collecting():  # As `workbench import` does.
+            import_paths(session, [Path(path)])
         if not session.assessment.metrics[SCORED[kind]].is_measured:
             sys.exit(f"{SCORED[kind]} was not measured")
         return time.process_time() - start

@@ -47,6 +47,12 @@ def test_rows_that_differ_only_in_digits_each_give_their_own_numbers():
     assert "Odile Quenneville" in names.names_in(rows)
 
 
+def test_a_long_table_is_searched_in_whole_lines(monkeypatch):
+    monkeypatch.setattr(names, "_CHARACTERS_AT_ONCE", 7)
+    parts = list(names.texts_of_table(b"1,Odile Quenneville\n2,x\n3,y\n4,Adaeze Okonkwo"))
+    assert parts == ["1,Odile Quenneville\n", "2,x\n3,y\n", "4,Adaeze Okonkwo"]
+
+
 def test_the_key_hides_a_password_in_each_of_several_like_texts():
     rules = rules_for(("tulip-7741", Concern.TYPED), ("row 12", Concern.SEEN))
     for text in ("pwd=a11", "pwd=a22", "row 12", "sent tulip-7741", "sent tulip-7742"):

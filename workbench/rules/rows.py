@@ -33,6 +33,11 @@ class Rows:
             return Rows(self.columns)
         return Rows({name: list(compress(values, kept)) for name, values in self.columns.items()})
 
+    def at(self, places: Sequence[int]) -> "Rows":
+        return Rows(
+            {name: [values[row] for row in places] for name, values in self.columns.items()}
+        )
+
     def only(self, *names: str) -> "Rows":
         """Fewer columns, which makes `where` quicker."""
         return Rows({name: self[name] for name in names})

@@ -20,7 +20,7 @@ from workbench.base.progress import Progress
 from workbench.readers.guessing.choices import note_logs_left_out, read_as_chosen
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.outcome_words import describe_mapping
-from workbench.readers.reading import Reading, Skipped
+from workbench.readers.reading import Reading, ReadTable, Skipped
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import NeedsAnswer
@@ -81,7 +81,8 @@ def _read(
         note_logs_left_out(known, progress)
         return known, []
     known.close()  # Its files are opened again as they are needed.
-    return _proposed(session, paths, progress, mapping, (Use.RUN_LOG,)) or (known, [])
+    proposed = _proposed(session, paths, progress, mapping, (Use.RUN_LOG,), known.tables)
+    return proposed or (known, [])
 
 
 def _proposed(
@@ -90,12 +91,14 @@ def _proposed(
     progress: Progress,
     mapping: Mapping,
     telling: Sequence[Use],
+    earlier: Sequence[ReadTable] = (),
 ) -> _Read | None:
     """Read every file as proposed. None where no file has one of the `telling` uses."""
     references = {run.reference for run in session.evidence.runs} - {""}
 
     def read(choices: dict[str, Use]) -> _Read:
-        return read_as_chosen(paths, progress, mapping, choices, references, session.folder.path)
+        into = session.folder.path
+        return read_as_chosen(paths, progress, mapping, choices, references, into, earlier)
 
     reading, guesses = read({})
     if not any(guess.use in telling for guess in guesses):

@@ -16,7 +16,7 @@ from workbench.readers.guessing.files import Seen, look_at_files, read_alone
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.run_log import LogGuess
 from workbench.readers.keeping import keep
-from workbench.readers.reading import LooseFile, Reading, Skipped
+from workbench.readers.reading import LooseFile, Reading, ReadTable, Skipped
 from workbench.readers.recognise import distance_from_what_runs, gather_paths
 from workbench.readers.source import Source, name_of
 from workbench.readers.tables.mapping import Mapping
@@ -32,12 +32,13 @@ def read_as_chosen(
     choices: ByKey[str, Use],
     references: Collection[str],
     into: Path,
+    earlier: Sequence[ReadTable] = (),
 ) -> tuple[Reading, list[Guess]]:
     """Read without changing anything. A file that cannot be read as chosen says so in its guess."""
     reading, refused = gather_paths(paths, progress, into)
     try:
         guesses = [_unopened(path, refusal, choices) for path, refusal in refused.items()]
-        every = look_at_files(reading.loose, mapping, references, progress)
+        every = look_at_files(reading.loose, mapping, references, progress, earlier)
         _propose_one_of_each(every, reading)
         has_package = any(seen.guess.use is Use.BUNDLE for seen in every)
         guesses += _choose_bundles_and_runs(reading, choices, has_package=has_package)

@@ -127,11 +127,21 @@ class _Log:
 
 
 def look_at_files(
-    files: Sequence[LooseFile], mapping: Mapping, references: Collection[str], progress: Progress
+    files: Sequence[LooseFile],
+    mapping: Mapping,
+    references: Collection[str],
+    progress: Progress,
+    earlier: Sequence[ReadTable] = (),
 ) -> list[Seen]:
-    """`references` are those of the runs that are known already."""
+    """`references` are those of the runs that are known already.
+
+    `earlier` are tables that were read from these files with this mapping.
+    """
+    # A file with sheets may have more to tell than its tables.
+    whole_files = {(read.file, read.member): read for read in earlier if not read.sheet}
     every = [
-        _look_at(file, mapping, progress) for file in progress.track("Looking at files", files)
+        _as_read_before(file, whole_files.get(file.on_disk)) or _look_at(file, mapping, progress)
+        for file in progress.track("Looking at files", files)
     ]
     _settle_tables(every, references)
     return every
@@ -146,6 +156,19 @@ def read_alone(file: LooseFile, mapping: Mapping, progress: Progress, *, is_name
     else:
         read_tables_among(source, mapping, progress)
     return reading
+
+
+def _as_read_before(file: LooseFile, read: ReadTable | None) -> Seen | None:
+    if read is None:
+        return None
+    guess = Guess(file.key, file.shown, "", "", (), *file.on_disk)
+    seen = Seen(file, guess, Reading(tables=[read]), is_recognised=True)
+    source = Source.of_one(file, seen.read)
+    if (file.shown, source.sha256(file.path)) != (read.path, read.sha256):
+        return None
+    source.take(file.path, FileRole.TABLE, read.sha256, name_of(file.path))
+    _describe_recognised(seen, [read])
+    return seen
 
 
 def _look_at(file: LooseFile, mapping: Mapping, progress: Progress) -> Seen:

@@ -1,7 +1,8 @@
 """Rows of one trials table that show the same execution."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import compress
 from typing import Any
 
 from workbench.readers.tables.as_logged import MARKS
@@ -20,8 +21,13 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
     """
     if not (rows.has("started_at") or rows.has("latency_s") or None in rows["trial"]):
         return [], []
-    groups = defaultdict(list)
-    for row, said in enumerate(zip(executions_of(rows), rows.each(*_ALSO_ALIKE), strict=True)):
+    # Most rows differ in these already, which is quicker to see.
+    outlines = list(rows.each("case_id", "started_at", "latency_s"))
+    times = Counter(outlines)
+    is_suspect = [times[outline] > 1 for outline in outlines]
+    suspects, groups = rows.where(is_suspect), defaultdict(list)
+    sayings = zip(executions_of(suspects), suspects.each(*_ALSO_ALIKE), strict=True)
+    for row, said in zip(compress(range(len(rows)), is_suspect), sayings, strict=True):
         groups[said].append(row)
     checks, trials = rows["record_correct"], rows["trial"]
     starts, latencies = rows["started_at"], rows["latency_s"]

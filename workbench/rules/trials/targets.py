@@ -1,11 +1,10 @@
 """Holding the trials against the agreed targets, both pooled and case by case."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import attrgetter
-from statistics import mean
 
 from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, listing, percent
@@ -24,25 +23,24 @@ class _Rate:
     hits: int
     trials: int
     by_case: dict[str, Fraction]
-    by_whole_case: dict[str, Fraction]
-    """With each split case as one, so that splitting an easy case lifts nothing either."""
+    every: tuple[Fraction, Fraction, Fraction]
+    """Pooled over the trials, as the mean over the cases, and as that over whole cases.
+
+    The last takes each split case as one, so that splitting an easy case lifts nothing either.
+    """
 
     @classmethod
     def of(cls, cases: list[Case], hits_by_case: Counter[str]) -> "_Rate":
-        by_case, hits, trials = {}, Counter[str](), Counter[str]()
-        for case in cases:
-            own = hits_by_case[case.id]
-            by_case[case.id] = Fraction(own, len(case.rated))
-            hits[case.whole] += own
-            trials[case.whole] += len(case.rated)
-        by_whole_case = {whole: Fraction(hits[whole], total) for whole, total in trials.items()}
-        return cls(hits.total(), trials.total(), by_case, by_whole_case)
-
-    @property
-    def every(self) -> tuple[Fraction, Fraction, Fraction]:
-        """Pooled over the trials, as the mean over the cases, and as that over whole cases."""
-        pooled = Fraction(self.hits, self.trials)
-        return pooled, mean(self.by_case.values()), mean(self.by_whole_case.values())
+        counts = [(hits_by_case.get(case.id, 0), len(case.rated)) for case in cases]
+        wholes: dict[str, tuple[int, int]] = {}
+        for case, (hits, trials) in zip(cases, counts, strict=True):
+            other_hits, other_trials = wholes.get(case.whole, (0, 0))
+            wholes[case.whole] = (other_hits + hits, other_trials + trials)
+        hits, trials = map(sum, zip(*counts, strict=True))
+        shares = {pair: Fraction(*pair) for pair in set(counts)}
+        by_case = {case.id: shares[pair] for case, pair in zip(cases, counts, strict=True)}
+        every = Fraction(hits, trials), _mean_share(counts), _mean_share(wholes.values())
+        return cls(hits, trials, by_case, every)
 
     def describe(self, what: str) -> str:
         pooled, split, whole = (percent(float(rate)) for rate in self.every)
@@ -52,6 +50,14 @@ class _Rate:
         return (
             f"{self.hits:,} of {self.trials:,} trials that should verify {what} ({pooled}{by_case})"
         )
+
+
+def _mean_share(counts: Collection[tuple[int, int]]) -> Fraction:
+    """Very many cases have few distinct counts between them, and fractions are slow."""
+    alike = Counter(counts).items()
+    return sum((Fraction(n * hits, trials) for (hits, trials), n in alike), Fraction()) / len(
+        counts
+    )
 
 
 @dataclass(frozen=True)
@@ -71,10 +77,15 @@ def _rates_of(tally: Tally) -> _Rates:
     retried = [trial for trial in trials if trial.run.retries and may_verify(trial)]
     rated = Counter({case.id: len(case.rated) for case in cases})
     at_best = rated - _by_case(missed)
+    best = _Rate.of(cases, at_best)
+
+    def without(some: list[Trial]) -> _Rate:
+        return _Rate.of(cases, at_best - _by_case(some)) if some else best
+
     return _Rates(
-        at_best=_Rate.of(cases, at_best),
-        known=_Rate.of(cases, at_best - _by_case(tally.unchecked)),
-        at_first_attempt=_Rate.of(cases, at_best - _by_case(retried)),
+        at_best=best,
+        known=without(tally.unchecked),
+        at_first_attempt=without(retried),
         over_halts=_Rate.of(cases, _by_case(trial for trial in missed if trial.is_over_halt)),
     )
 

@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property
 
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
-from workbench.actions.importing.tables.run_records import table_check
+from workbench.actions.importing.tables.run_records import build_checks
 from workbench.actions.importing.tables.trials import Cause, still_wrong
 from workbench.actions.rulings import why_not_second_person
 from workbench.actions.session import Session
-from workbench.base import clock
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.table import RUN_ID_COLUMN
 from workbench.model.evidence.vocabulary import Found
@@ -140,9 +138,8 @@ def take_checks(change: RunChange, ledger: Ledger) -> None:
     names = list(rows.each("case_id", "trial", "run_id", "reference"))
     values = list(rows.each("record_correct", "checked_by", "how", "corrects"))
     finder = _Finder(ledger.sprint())
-    user, at = ledger.session.user, clock.now()
     causes: list[Cause] = []
-    accused = []
+    checked, accused = [], []
     for row in sorted([*change.added, *change.changed]):
         is_correct, by, how, corrects = values[row]
         if is_correct is None:
@@ -156,12 +153,13 @@ def take_checks(change: RunChange, ledger: Ledger) -> None:
             causes.append((row, column, cause, value))
             continue
         change.run_ids[row] = trial.id
-        check = table_check(trial.id, is_correct, by, change.id, user, at)
-        ledger.checks.append(replace(check, how_in_table=how or "", corrects=bool(corrects)))
+        checked.append(row)
         if is_correct and not corrects and trial.found is Found.WRONG:
             accused.append(trial.id)
     if causes:
         raise change.refusal(causes)
+    run_ids = [change.run_ids[row] for row in checked]
+    ledger.checks += build_checks(rows.at(checked), run_ids, change.id, ledger.session.user)
     was, now = change.old["record_correct"], rows["record_correct"]
     blanked = [old for new, old in change.changed.items() if now[new] is None]
     accused += [old_ids[old] for old in (*change.removed, *blanked) if was[old] is False]

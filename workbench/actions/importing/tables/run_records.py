@@ -1,14 +1,15 @@
 """Rows of tables as the same runs, checks and steps that an engine's files become."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
 from typing import Any
 
+from workbench.base import clock
 from workbench.base.jsonio import digest_of
 from workbench.model.evidence.bundle import Step
 from workbench.model.evidence.reasons import general_reason
 from workbench.model.evidence.run import (
+    CHECK_COLUMNS,
     RUN_COLUMNS,
     CheckSource,
     EffectResult,
@@ -70,18 +71,19 @@ def _inputs(input_id: str | None) -> tuple[str, ...] | None:
     return (digest_of(input_id),) if input_id else None
 
 
-def table_check(
-    run_id: str, is_correct: bool, by: str | None, table: str, user: str, at: datetime
-) -> RecordCheck:
-    return RecordCheck(
-        run_id=run_id,
-        found=Found.RIGHT if is_correct else Found.WRONG,
-        source=CheckSource.PERSON if by else CheckSource.TABLE,
-        checked_by=by or "",
-        recorded_by=user,
-        at=at,
-        table=table,
-    )
+def build_checks(rows: Rows, run_ids: Sequence[str], table: str, user: str) -> list[RecordCheck]:
+    """Make a record check of each row. Each must say whether its record is correct."""
+    columns: dict[str, Sequence[Any]] = {
+        "run_id": run_ids,
+        "found": [Found.RIGHT if is_right else Found.WRONG for is_right in rows["record_correct"]],
+        "source": [CheckSource.PERSON if by else CheckSource.TABLE for by in rows["checked_by"]],
+        "checked_by": rows["checked_by"],
+        "how_in_table": rows["how"],
+        "corrects": rows["corrects"],
+    }
+    alike = {"recorded_by": user, "at": clock.now(), "table": table}
+    columns |= {name: [value] * len(run_ids) for name, value in alike.items()}
+    return CHECK_COLUMNS.from_columns(columns) if run_ids else []
 
 
 def steps_of_rows(rows: Rows) -> tuple[Step, ...]:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.actions.importing.tables.ledger import Ledger, RunChange
-from workbench.actions.importing.tables.run_records import build_runs, table_check
-from workbench.base import clock
+from workbench.actions.importing.tables.run_records import build_checks, build_runs
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
 from workbench.base.limits import MAX_TRIALS
@@ -20,7 +19,6 @@ from workbench.model.project.trials import CaseStatement
 from workbench.readers.results.selection import TEST_NAME
 from workbench.readers.tables.as_logged import LEFT_OUT, OWN_LABELS, STATED_DIGEST, STATED_LABEL
 from workbench.readers.tables.spelling import fold
-from workbench.rules.rows import Rows
 from workbench.rules.sprint.binding import Link
 from workbench.rules.trials.fault_classes import BUILT_IN
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
@@ -241,7 +239,7 @@ def _runs_of(
 ) -> list[Run]:
     rows, read = change.rows, change.read
     if fresh != list(range(len(rows))):
-        rows = Rows({name: [column[row] for row in fresh] for name, column in rows.columns.items()})
+        rows = rows.at(fresh)
     if digests:
         rows = rows.plus(bundle_digest=list(map(digests.get, rows["bundle_digest"])))
     ids = [change.run_ids[row] for row in fresh]
@@ -274,14 +272,13 @@ def _correct(trial: Trial, run: Run, change: RunChange, ledger: Ledger) -> None:
 
 def _add_checks(change: RunChange, ledger: Ledger, trials: dict[str, Trial]) -> None:
     was, now = change.old["record_correct"], change.rows["record_correct"]
-    by = change.rows["checked_by"]
     altered = [new for new, old in change.changed.items() if now[new] != was[old]]
-    user, at, ids = ledger.session.user, clock.now(), change.run_ids
-    ledger.checks += [
-        table_check(ids[row], now[row], by[row], change.id, user, at)
-        for row in (*altered, *change.added)
-        if now[row] is not None
-    ]
+    checked, ids = (
+        [row for row in (*altered, *change.added) if now[row] is not None],
+        change.run_ids,
+    )
+    said = change.rows.only("record_correct", "checked_by").at(checked)
+    ledger.checks += build_checks(said, [ids[r] for r in checked], change.id, ledger.session.user)
     if accused := [
         ids[row]
         for row in altered
