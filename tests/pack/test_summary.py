@@ -2,10 +2,13 @@
 
 import hashlib
 import shutil
+from dataclasses import replace
 
+import pytest
 from support.packs import flipped, pages_of, report_of, sign_tags_again, signed_off, with_long_notes
 from support.scene import NOON, Scene
 
+from workbench.document.blocks import Paragraph, Section
 from workbench.report.edition import Edition, Signatory
 from workbench.report.layout import lay_out
 from workbench.report.summary import build_summary, with_report_hash
@@ -65,3 +68,15 @@ def test_it_stays_two_pages_however_much_there_is_to_say(tmp_path):
     _, second = pages_of(tmp_path / "summary.pdf")
     assert "INV-WORST" in second
     assert "b" * 64 in second
+
+
+@pytest.mark.parametrize(("lines", "has_terms"), [(1, True), (200, False)])
+def test_the_terms_are_printed_whole_or_not_at_all(lines, has_terms, tmp_path):
+    assessment = signed_off(Scene())
+    summary = build_summary(report_of(assessment), assessment, Edition(NOON, raw=True))
+    terms = Section("", "Terms", [Paragraph("A term of ours.")] * lines)
+    summary = replace(with_report_hash(summary, "b" * 64), terms=terms)
+    (tmp_path / "summary.pdf").write_bytes(lay_out(summary, {}, "", tmp_path))
+    _, second = pages_of(tmp_path / "summary.pdf")
+    assert ("A term of ours." in second) is has_terms
+    assert all(part in second for part in ("How it would be run", "b" * 64, "Page 2 of 2"))

@@ -47,6 +47,9 @@ class _BlankPages(pdf.Typesetter):
         with patch.object(pdf, "Worker", _ThisProcess):
             super().__init__()
 
+    def draw_ahead(self, charts, colours):
+        pass
+
     def render(self, job, progress):
         return _done(_blank_page(job))
 

@@ -28,9 +28,8 @@ class Summary(Report):
             for room in rooms
         ]
         forms += [forms[-1][:kept] for kept in reversed(range(len(body) - 1))]
-        if self.terms:
-            forms.insert(0, [*forms[0], self.terms])
-        return [replace(self, sections=[*form, last]) for form in forms]
+        shown = [replace(self, sections=[*form, last], terms=None) for form in forms]
+        return [replace(shown[0], terms=self.terms), *shown[1:]]
 
 
 def _within(section: Section, rows: int, characters: int) -> Section:

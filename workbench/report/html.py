@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,10 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from workbench.base.errors import Refusal
 from workbench.base.paths import shipped
 from workbench.document.blocks import Figure, Picture, cell
+from workbench.document.charts import Chart
 from workbench.document.report import Document, PlanDocument, Report
 from workbench.document.summary import Summary
-from workbench.report.colours import TINTS, print_colours
+from workbench.report.colours import TINTS, Colours, print_colours
 
 SCHEME = "report:"
 """Addresses under this scheme are the only ones that a page can load."""
@@ -80,6 +82,14 @@ def compile_shipped_templates() -> None:
         templates.get_template(name)
 
 
+@lru_cache(maxsize=16)
+def chart_svg(chart: Chart, colours: Colours) -> bytes:
+    """Draw a chart, unless it was drawn ahead or for the other edition."""
+    from workbench.report.charts import draw
+
+    return draw(chart, colours, _CHART_WIDTH, "svg")
+
+
 class Pages:
     """Renders a report as HTML, and keeps its charts and pictures as assets."""
 
@@ -97,9 +107,7 @@ class Pages:
         }
 
     def _chart(self, figure: Figure) -> str:
-        from workbench.report.charts import draw
-
-        return self._address(draw(figure.chart, self._colours, _CHART_WIDTH, "svg"), "svg")
+        return self._address(chart_svg(figure.chart, self._colours), "svg")
 
     def _picture(self, picture: Picture) -> str:
         return self._address(picture.content, picture.suffix)

@@ -16,7 +16,6 @@ from workbench.report.signature_field import add_signature_fields
 
 # PDF/A forbids a picture to ask for smoothing, which WeasyPrint does by default.
 _NOT_INTERPOLATED = ":root, img { image-rendering: crisp-edges !important; }"
-_PAGE_TWO = "page-two"
 
 
 def _fetcher(assets: dict[str, bytes], refused: list[str]) -> Any:
@@ -96,15 +95,19 @@ class Layout:
         return report, self.of(report)
 
     def _fitted_summary(self, summary: Summary) -> tuple[Summary, Any]:
-        """Where page two's first heading falls shows which of the pages ran over."""
+        """The pages on which page two starts and ends show which of the two ran over."""
         covers, forms = summary.cover.ever_shorter(), summary.ever_shorter()
         while True:
             form = replace(forms[0], cover=covers[0])
             whole = self.of(form)
             if len(whole.pages) <= SUMMARY_PAGES:
                 return form, whole
-            cut_one = len(covers) > 1 and _PAGE_TWO not in whole.pages[1].anchors
-            cut_two = len(forms) > 1 and _PAGE_TWO not in whole.pages[-1].anchors
+            pages = {name: n for n, page in enumerate(whole.pages, 1) for name in page.anchors}
+            start, end = pages.get("page-two"), pages.get("page-two-end")
+            if start == end == SUMMARY_PAGES:
+                return replace(form, terms=None), whole.copy(whole.pages[:SUMMARY_PAGES])
+            cut_one = len(covers) > 1 and start != SUMMARY_PAGES
+            cut_two = len(forms) > 1 and (start is None or start != end)
             if not (cut_one or cut_two):
                 return form, whole
             covers, forms = covers[1:] if cut_one else covers, forms[1:] if cut_two else forms

@@ -1,6 +1,6 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,9 +15,11 @@ from workbench.base.files import Closable
 from workbench.base.progress import Progress
 from workbench.base.staging import staging
 from workbench.base.system_packages import expose_report_libraries
+from workbench.document.charts import Chart
 from workbench.document.report import Document
 from workbench.jobs.child import JobFailed
 from workbench.jobs.runner import Worker
+from workbench.report.colours import Colours
 
 T = TypeVar("T")
 LAYING_OUT = "Laying out the report"
@@ -46,6 +48,10 @@ class Typesetter(Closable):
     def warm_up(self, *, charts: bool) -> None:
         """Start the child, and have it load its libraries. The first layout reports any failure."""
         self._submit(partial(_warm_up, charts), Progress())
+
+    def draw_ahead(self, charts: Sequence[Chart], colours: Colours) -> None:
+        """Have the child draw charts that the report is likely to hold, while it waits for it."""
+        self._submit(partial(_draw, charts, colours), Progress())
 
     def render(self, job: PdfJob, progress: Progress) -> Future[bytes]:
         return self._submit(partial(_lay_out, job), progress)
@@ -122,6 +128,13 @@ def _warm_up(charts: bool, scratch: Path) -> None:
     if charts:
         import_module("workbench.report.charts")
     compile_shipped_templates()
+
+
+def _draw(charts: Sequence[Chart], colours: Colours, scratch: Path) -> None:
+    from workbench.report.html import chart_svg
+
+    for chart in charts:
+        chart_svg(chart, colours)
 
 
 def _lay_out(job: PdfJob, scratch: Path) -> bytes:

@@ -31,6 +31,7 @@ from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.formatting import listing
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
+from workbench.document.blocks import Figure
 from workbench.document.text import all_text
 from workbench.model.evidence.batch import StoredFile
 from workbench.model.journal import Entry, Event
@@ -42,8 +43,10 @@ from workbench.pack.guards import Guard, RawGuard, ScrubbedGuard
 from workbench.pack.payload import Payload, raw_payload
 from workbench.pack.scrubbed import approved_pictures, scrubbed_payload
 from workbench.report import pdf
+from workbench.report.colours import print_colours
 from workbench.report.customer.verdict import expiry_notice
 from workbench.report.pdf import Typesetter
+from workbench.report.sections.operations import economics
 from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
@@ -203,6 +206,9 @@ def _prepare(
     refuse_if_rules_changed(assessment)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
     originals, store = session.folder.files(), session.folder.store
+    if not options.without_economics:  # These charts name nobody, so scrubbing leaves them alone.
+        charts = [each.chart for each in economics(assessment.sprint) if isinstance(each, Figure)]
+        typesetter.draw_ahead(charts, print_colours(assessment.project.branding.colour))
     contents = gather_contents(
         assessment, journal, originals, store, options, progress, holder(identity.certificate)
     )
