@@ -25,8 +25,9 @@ from workbench.jobs.runner import Worker
 FEW_FILES = 2_000
 FEW_BYTES = 256 * 2**20
 """Up to these, starting the children would cost more than they save."""
-_CHILDREN = min(4, max(2, os.cpu_count() or 2))
-_FILES_IN_A_SHARE = 500
+_CHILDREN = min(4, (os.cpu_count() or 1) + 1)
+"""One more than there are cores, since each waits for the busy caller between two shares."""
+_FILES_IN_A_SHARE = 1_500
 _BYTES_IN_A_SHARE = 64 * 2**20
 _POLL_SECONDS = 0.1
 _SYNC_EVERY_SECONDS = 0.5
@@ -91,7 +92,7 @@ class FileWork:
     def _ask_a_child(self, jobs: list[FileJob]) -> list[Outcome]:
         worker = self._idle.get()
         try:
-            return worker.run(partial(copy_files, jobs), self._stop)
+            return worker.run(partial(copy_files, list(map(tuple, jobs))), self._stop)
         except JobFailed:
             return [ChildProcessError(errno.ECHILD, "A helper process stopped")] * len(jobs)
         finally:

@@ -2,13 +2,16 @@
 
 import hashlib
 import os
+import sys
 from contextlib import suppress
 from io import FileIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.base.cross_platform import long_path
 from workbench.base.files import CHUNK
 from workbench.base.progress import Progress
+
+_NICENESS = 5
 
 Outcome = str | OSError
 """The SHA-256 of what was read. An error's `filename` tells the source from the target."""
@@ -79,5 +82,10 @@ class Copier:
         return digest.hexdigest()
 
 
-def copy_files(jobs: list[FileJob], progress: Progress) -> list[Outcome]:
-    return list(map(Copier().do, jobs))
+def copy_files(jobs: list[tuple[Any, ...]], progress: Progress) -> list[Outcome]:
+    """The jobs come as plain tuples, which pickle several times as fast."""
+    # It gives way to the caller, whose reading cannot be shared out and so sets the pace.
+    if sys.platform != "win32":
+        with suppress(PermissionError):  # It gives way even more already.
+            os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
+    return list(map(Copier().do, map(FileJob._make, jobs)))

@@ -33,12 +33,12 @@ class Manifests:
         lines = self._pack.read(name).decode(errors="replace").splitlines()
         for number, line in enumerate(lines, start=1):
             match = _LINE.fullmatch(line)
-            if match is None or match[2] in hashes:
+            if match is None or (path := match[2]) in hashes:
                 raise Refusal(f"{name}, line {number}: it is not a hash and a file name.")
             # The report is bound to the manifest alone, so nothing else may speak for the payload.
-            if _lister(match[2]) != name:
-                raise Refusal(f"{name}, line {number}: {match[2]} does not belong in this list.")
-            hashes[match[2]] = match[1]
+            if _lister(path) != name:
+                raise Refusal(f"{name}, line {number}: {path} does not belong in this list.")
+            hashes[path] = match[1]
         return hashes
 
     def problems(self, progress: Progress, known: Mapping[str, str]) -> list[str]:

@@ -52,6 +52,8 @@ class Source:
         """Where each problem of this source is in the reading."""
         self.listed: dict[str, str] = {}
         """The hash that the evidence itself gives for a file."""
+        self.listed_screenshots: list[tuple[str, str, str, str]] = []
+        """Each with its listed hash, what lists it and the contract. They are checked last."""
 
     @classmethod
     def of_one(cls, file: LooseFile, reading: Reading) -> "Source":

@@ -37,7 +37,7 @@ class EarlyCopies:
                 yield work
             return
         place = str(root)
-        jobs = [job._replace(store=place) if job.size <= _LARGEST else job for job in jobs]
+        jobs = [FileJob(j.source, j.size, store=place) if j.size <= _LARGEST else j for j in jobs]
         before, are_whole = self._store.hashes(), False
         try:
             with syncing_meanwhile(), FileWork(jobs, progress) as work:

@@ -155,14 +155,14 @@ class FolderTree(Tree):
             return []
 
     def _add(self, entry: os.DirEntry[str], path: str, pending: list[str]) -> None:
-        if valid_text(path) != path:
+        if not path.isascii() and valid_text(path) != path:
             self.refused[valid_text(path)] = "its name is not valid text"
         elif is_link(entry):
             self.refused[path] = "it is a link, and links are never followed"
-        elif entry.is_dir():
-            pending.append(path + "/")
         elif entry.is_file():
             self.sizes[path] = entry.stat().st_size
+        elif entry.is_dir():
+            pending.append(path + "/")
         else:
             self.refused[path] = "it is not a plain file"
 

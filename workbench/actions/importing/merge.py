@@ -4,6 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from workbench.model.evidence.batch import (
     Batch,
@@ -184,14 +185,8 @@ def _result(run: Run) -> tuple[object, ...]:
 
 
 def _stored(file: TakenFile, run_ids: dict[str, str]) -> StoredFile:
-    return StoredFile(
-        path=file.path,
-        sha256=file.sha256,
-        size=file.size,
-        role=file.role,
-        owner=run_ids.get(file.owner, file.owner),
-        name=file.name,
-    )
+    owner = run_ids.get(file.owner, file.owner)
+    return StoredFile(file.path, file.sha256, file.size, file.role, owner, file.name)
 
 
 def _new_files(files: list[StoredFile], held: Sequence[StoredFile]) -> list[StoredFile]:
@@ -262,14 +257,22 @@ class _SoundFiles:
 
     def __init__(self, reading: Reading, files: list[StoredFile], vouched_runs: set[str]) -> None:
         faults = [p for p in reading.problems if p.kind is not ProblemKind.MISSING_SIDE_FILE]
-        troubled = {problem.path for problem in faults}
+        self._troubled = {problem.path for problem in faults}
         self._raised = set(map(_identity, faults))
-        self._by_path = {file.path: file for file in files if file.path not in troubled}
-        self._by_hash = defaultdict(list)
-        for file in self._by_path.values():
-            self._by_hash[file.sha256].append(file)
+        self._files = files
         self._whole_bundles = {bundle.digest for bundle in reading.bundles if not bundle.damaged}
         self._vouched_runs = vouched_runs
+
+    @cached_property
+    def _by_path(self) -> dict[str, StoredFile]:
+        return {file.path: file for file in self._files if file.path not in self._troubled}
+
+    @cached_property
+    def _by_hash(self) -> dict[str, list[StoredFile]]:
+        by_hash = defaultdict(list)
+        for file in self._by_path.values():
+            by_hash[file.sha256].append(file)
+        return by_hash
 
     def settles(self, problem: Problem) -> bool:
         if problem.disputed_run:

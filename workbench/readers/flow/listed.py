@@ -16,6 +16,10 @@ def is_decisive(path: str) -> bool:
     return name_of(path) in _DECISIVE and not path.endswith("qualification/report.json")
 
 
+def is_screenshot(path: str) -> bool:
+    return path.endswith(".png") and "/steps/" in path
+
+
 def check_file(source: Source, path: str, wanted: str, lister: str, contract: str = "") -> None:
     """Check a file that must be there. `lister` names what lists it."""
     wanted = wanted.lower().removeprefix("sha256:")
@@ -44,10 +48,15 @@ def _only_line_endings_differ(source: Source, path: str, wanted: str) -> bool:
 def check_list(
     source: Source, files: Iterable[tuple[str, str]], list_path: str, lister: str, contract: str
 ) -> None:
-    """Check (path, hash) pairs. Missing side files make one note between them."""
+    """Check (path, hash) pairs. Missing side files make one note between them.
+
+    Screenshots are left to `check_screenshots`, so that runs are read while those are hashed.
+    """
     missing = []
     for path, wanted in files:
-        if path in source.tree or is_decisive(path):
+        if path in source.tree and is_screenshot(path):
+            source.listed_screenshots.append((path, wanted, lister, contract))
+        elif path in source.tree or is_decisive(path):
             check_file(source, path, wanted, lister, contract)
         else:
             missing.append(path)
@@ -55,3 +64,8 @@ def check_list(
         names = listing(dict.fromkeys(name_of(path) for path in missing))
         cause = f"it lists {count(len(set(missing)), 'side file')} not found here ({names})"
         source.problem(ProblemKind.MISSING_SIDE_FILE, list_path, cause, contract=contract)
+
+
+def check_screenshots(source: Source) -> None:
+    for listed in source.listed_screenshots:
+        check_file(source, *listed)

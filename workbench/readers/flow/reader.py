@@ -5,6 +5,7 @@ from workbench.base.progress import Progress
 from workbench.readers.flow.bundle import read_bundle
 from workbench.readers.flow.campaign import Campaign, read_campaigns, take_campaign_files
 from workbench.readers.flow.landmarks import locate_problems
+from workbench.readers.flow.listed import check_screenshots, is_screenshot
 from workbench.readers.flow.run import RunReader, case_ids_by_hash, files_of_trial, has_run_seal
 from workbench.readers.source import Source, folder_of, name_of
 from workbench.storage.file_tree import UnreadableFile
@@ -16,8 +17,8 @@ def read_flow(source: Source, progress: Progress, report_name: str = "report.jso
     if len(source.reading.runs) + len(run_folders) > MAX_RUNS:
         raise OverLimit(f"{source.shown('')}: {TOO_MANY_RUNS}.")
     trial_files = [path for folder in run_folders for path in files_of_trial(source, folder)]
-    # A campaign's lists ask for every report's hash, before the first run can be read.
-    trial_files.sort(key=lambda path: name_of(path) != report_name)
+    # A campaign's lists ask for the hashes of all but the screenshots before any run is read.
+    trial_files.sort(key=is_screenshot)
     with source.tree.hashing_ahead(trial_files, progress, source.reading.hashing):
         _read(source, run_folders, progress, report_name)
 
@@ -34,6 +35,7 @@ def _read(source: Source, run_folders: list[str], progress: Progress, report_nam
     for folder in progress.track("Reading runs", run_folders):
         own = next((c for c in campaigns if folder.startswith(c.folder)), None)
         RunReader(source, folder, own, report_name, case_ids).read()
+    check_screenshots(source)
     for campaign in campaigns:
         take_campaign_files(source, campaign)
     locate_problems(source)
