@@ -36,6 +36,7 @@ class Bench:
         self.folder, self.runs = folder / str(runs), runs
         self.evidence = self.folder / "evidence"
         self.times, self.megabytes = defaultdict(list), defaultdict(int)
+        self.processor_times = defaultdict(list)
         self.pages, self.window = 0, {}
         self._env = os.environ | {
             "WORKBENCH_HOME": str(folder / "home"),
@@ -48,7 +49,7 @@ class Bench:
         return statistics.median(self.times[name])
 
     def run(self, *command):
-        """Gives what it printed, its time, and the peak memory of its largest process."""
+        """Gives what it printed, its time, the peak memory of its largest process, and CPU time."""
         began = time.perf_counter()
         child = subprocess.Popen(command, stdout=subprocess.PIPE, env=self._env, text=True)
         with child.stdout:
@@ -58,13 +59,14 @@ class Bench:
         if child.returncode:
             raise SystemExit(f"Failed: {' '.join(map(str, command))}\n{printed}")
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return printed, time.perf_counter() - began, round(peak / 1e6)
+        return printed, time.perf_counter() - began, round(peak / 1e6), sum(usage[:2])
 
     def measure(self, name, reads, *command):
         """What it reads is in the system's cache, and nothing waits to be written."""
         os.sync()
         self.run(*STEP, "hash_every_file", reads)
-        printed, seconds, megabytes = self.run(*command)
+        printed, seconds, megabytes, processor = self.run(*command)
+        self.processor_times[name].append(processor)
         self.times[name].append(seconds)
         self.megabytes[name] = max(self.megabytes[name], megabytes)
         print(f"{self.runs:,} runs, {name}: {seconds:.2f} s, {megabytes} MB", file=sys.stderr)
@@ -139,11 +141,12 @@ def targets(small, large, parts):
 def report(benches):
     large = benches[-1]
     sizes = "".join(f"{bench.runs:>8,} runs" for bench in benches)
-    print(f"{'':24}{sizes}   least to most   peak memory")
+    print(f"{'':24}{sizes}   least to most        CPU   peak memory")
     for name, times in large.times.items():
         medians = "".join(f"{bench.seconds(name):11.2f} s" for bench in benches)
         peak = f"{large.megabytes[name]:8} MB" if large.megabytes[name] else ""
-        print(f"{name:24}{medians}{min(times):8.2f} to{max(times):6.2f}{peak}")
+        processor = f"{statistics.median(large.processor_times[name] or times):9.2f} s"
+        print(f"{name:24}{medians}{min(times):8.2f} to{max(times):6.2f}{processor}{peak}")
     if large.window:
         print(f"\nThe window at {large.runs:,} runs")
         print_activities(large.window)

@@ -23,6 +23,7 @@ from workbench.base.progress import Progress
 from workbench.jobs import bulk_files, runner
 from workbench.jobs.copier import FileJob
 from workbench.pack.verify import verify
+from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.storage.crash_cleanup import IMPORTING
 from workbench.storage.file_tree import FolderTree
@@ -172,3 +173,17 @@ def test_a_pack_is_written_and_verified(children, tmp_path_factory, tmp_path):
     picture.write_bytes(flipped(picture.read_bytes(), 3))
     (problem,) = verify(pack).problems
     assert picture.relative_to(pack).as_posix() in problem
+
+
+def test_runs_are_read_before_the_last_screenshot_is_hashed(tmp_path, monkeypatch):
+    engine.write_campaign(tmp_path / "campaign", "C")  # Its manifest lists the screenshots.
+    picture = max(tmp_path.rglob("steps/*.png"))
+    picture.write_bytes(flipped(picture.read_bytes(), 3))
+    events, sha256 = [], FolderTree.sha256
+    monkeypatch.setattr(FolderTree, "sha256", lambda *a: events.append(a[1]) or sha256(*a))
+
+    reading = read_paths([tmp_path / "campaign"], Progress(lambda stage, *_: events.append(stage)))
+
+    assert not any("/steps/" in event for event in events[: events.index("Reading runs")])
+    changed = [problem.path for problem in reading.problems if "has changed" in problem.cause]
+    assert changed == [picture.relative_to(tmp_path).as_posix()]

@@ -21,12 +21,13 @@ _REPAIR_SUFFIX = ".partial"
 class ContentStore:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._root = str(root)
 
     def place(self, sha256: str) -> str:
         """A stored file's path as a string, since a Path for each of many files is slow."""
         if not _SHA256.fullmatch(sha256):
             raise Refusal(f"{self.root}: a record names a file by something that is no hash.")
-        return place_in(str(self.root), sha256)
+        return place_in(self._root, sha256)
 
     def path(self, sha256: str) -> Path:
         return Path(self.place(sha256))

@@ -38,18 +38,20 @@ class EarlyCopies:
             return
         place = str(root)
         jobs = [FileJob(j.source, j.size, store=place) if j.size <= _LARGEST else j for j in jobs]
-        before, are_whole = self._store.hashes(), False
+        before = self._store.hashes()
+        stored = None
         try:
             with syncing_meanwhile(), FileWork(jobs, progress) as work:
                 yield work
-                are_whole = all(isinstance(each, str) for each in work.outcomes(COPYING))
+                hashes = [each for each in work.outcomes(COPYING) if isinstance(each, str)]
+                if len(hashes) == len(jobs):
+                    stored = {each for job, each in zip(jobs, hashes, strict=True) if job.store}
         finally:
-            # A child that was stopped cannot say what it wrote.
-            made = self._store.hashes() - before
-            if are_whole:
-                self._whole |= made
+            if stored is None:
+                # A child that was stopped cannot say what it wrote.
+                Addition(self._store, self._store.hashes() - before).undo()
             else:
-                Addition(self._store, made).undo()
+                self._whole |= stored - before
 
     def undo(self) -> None:
         Addition(self._store, self._whole).undo()
