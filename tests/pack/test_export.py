@@ -8,6 +8,7 @@ import pytest
 from support.disk import copy_of, files_in, fingerprint
 from support.packs import RAW, flipped
 
+from workbench.actions.exporting import export
 from workbench.actions.exporting.export import export_pack, record_export, write_export
 from workbench.actions.session import Session
 from workbench.base import clock
@@ -29,6 +30,16 @@ def cancelling_at(stage):
 def test_the_packed_assessment_is_what_status_prints(go, workbench):
     packed = json.loads((go.pack / "data/assessment.json").read_bytes())
     assert packed == workbench("status", go.project, "--json").json
+
+
+def test_both_editions_are_whole_when_the_layout_starts_afresh(
+    empty, workbench, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(export, "_RUNS_THAT_NEED_THE_MEMORY", -1)
+    project = copy_of(empty.project, tmp_path / "project")
+    workbench("export", project, "--both", "--out", tmp_path / "both", "--one-time-key")
+    packs = sorted((tmp_path / "both").iterdir())
+    assert [workbench("verify", pack).code for pack in packs] == [0, 0]
 
 
 def test_no_private_key_is_in_the_pack_or_the_project(go):

@@ -49,6 +49,11 @@ class Typesetter(Closable):
         """Start the child, and have it load its libraries. The first layout reports any failure."""
         self._submit(partial(_warm_up, charts), Progress())
 
+    def start_afresh(self, *, charts: bool) -> None:
+        """Change to a new child once this one is idle. It keeps the memory that a layout took."""
+        self._waiting.submit(self._worker.close)
+        self.warm_up(charts=charts)
+
     def draw_ahead(self, charts: Sequence[Chart], colours: Colours) -> None:
         """Have the child draw charts that the report is likely to hold, while it waits for it."""
         self._submit(partial(_draw, charts, colours), Progress())

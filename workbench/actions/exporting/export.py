@@ -56,6 +56,8 @@ from workbench.vault.certificates import fingerprint, holder
 from workbench.vault.secret_store import NoKeyring
 from workbench.vault.signer import Identity, expiry_warning, load_signer, one_time_identity
 
+_RUNS_THAT_NEED_THE_MEMORY = 50_000
+
 
 @dataclass(frozen=True)
 class ExportOptions:
@@ -317,6 +319,19 @@ def export_pack(
         return export_packs(session, orders, typesetter, progress or Progress(), warn)[0]
 
 
+def _prepare_each(
+    session: Session, orders: Sequence[Order], typesetter: Typesetter, progress: Progress
+) -> list[PreparedExport]:
+    prepared = {}
+    # Scrubbing takes the most memory, so it comes before the child has laid anything out.
+    waiting = sorted(orders, key=lambda order: order.options.raw)
+    for order in waiting:
+        prepared[order.options] = _prepare(session, order.options, typesetter, progress)
+        if len(session.evidence.runs) > _RUNS_THAT_NEED_THE_MEMORY:
+            typesetter.start_afresh(charts=order is not waiting[-1])  # A summary has no chart.
+    return [prepared[order.options] for order in orders]
+
+
 def export_packs(
     session: Session,
     orders: Sequence[Order],
@@ -328,7 +343,7 @@ def export_packs(
     for order in orders:
         if isinstance(order.out, Path):
             refuse_unless_free(session, order.out)
-    editions = [_prepare(session, order.options, typesetter, progress) for order in orders]
+    editions = _prepare_each(session, orders, typesetter, progress)
     for later in editions[1:]:  # So that its refusal leaves no earlier pack behind.
         later.unsigned.check_pages(progress)
     heard = (each.warnings_for(order.out) for order, each in zip(orders, editions, strict=True))
@@ -342,8 +357,6 @@ def export_packs(
     written = []
     for order, prepared in zip(orders, editions, strict=True):
         written.append(_write(session, prepared, order.out, typesetter, progress))
-        if len(written) == len(orders):
-            typesetter.close()  # Storing a large key needs its memory.
         try:
             record_export(session, written[-1])
         except Refusal as refusal:
