@@ -78,7 +78,7 @@ def test_a_real_change_of_the_source_leaves_projects_and_packs_as_signed(
     before = {path: workbench("status", path, "--json").json for path in (signed, closed)}
 
     source = shutil.copytree(Path(package.__file__).parent, tmp_path / "later/workbench")
-    (source.parent / "resources").symlink_to(Path(package.__file__).parents[1] / "resources")
+    shutil.copytree(Path(package.__file__).parents[1] / "resources", source.parent / "resources")
     for name, old, new in (
         ("decision/assessment.py", f"VERSION = {RULES_VERSION}", f"VERSION = {RULES_VERSION + 1}"),
         ("decision/assessment.py", "if Severity.GAP in", "if Severity.CONDITION in"),

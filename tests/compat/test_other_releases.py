@@ -94,6 +94,7 @@ def assert_refused_as_newer(folder, workbench):
     ):
         ran = workbench(*command)
         assert (ran.code, "newer workbench" in ran.err) == (2, True), (command, ran)
+    (folder / ".lock").touch()  # On Windows, it goes when it is released.
     assert fingerprint(folder) == before
 
 

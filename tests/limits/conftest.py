@@ -1,17 +1,19 @@
 """The command line in a child process, under a cap on its memory and its processor time.
 
 The child is forked, since starting Python again for each case would cost more than the cases.
+Only Linux has these caps. Elsewhere the command runs in the test's own process, without them.
 """
 
 import multiprocessing
 import sys
 import traceback
+from contextlib import nullcontext
 
 import psutil
 import pytest
 from support.disk import fingerprint
-from support.oversized import lower_the_size_limit
-from support.packs import Ran
+from support.oversized import lowered_size_limit
+from support.packs import Ran, command_line
 from support.tables import give
 
 from workbench.actions.session import Session
@@ -23,11 +25,9 @@ MEBIBYTES = 256
 SECONDS = 20
 
 
-def _child(arguments, folder, mebibytes, lowered):
+def _child(arguments, folder, mebibytes):
     import resource
 
-    if lowered:
-        lower_the_size_limit()
     memory = psutil.Process().memory_info().data + mebibytes * 2**20
     resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
@@ -43,13 +43,16 @@ def _child(arguments, folder, mebibytes, lowered):
 
 
 @pytest.fixture
-def capped(tmp_path_factory):
-    if sys.platform != "linux":
-        pytest.skip("only Linux holds a process to a cap on its memory")
-
+def capped(tmp_path_factory, capsys):
     def workbench(*arguments, mebibytes=MEBIBYTES, lowered=False):
+        with lowered_size_limit() if lowered else nullcontext():
+            if sys.platform != "linux":
+                return command_line(capsys)(*arguments)
+            return in_a_child(arguments, mebibytes)
+
+    def in_a_child(arguments, mebibytes):
         folder = tmp_path_factory.mktemp("printed")
-        given = (list(map(str, arguments)), folder, mebibytes, lowered)
+        given = (list(map(str, arguments)), folder, mebibytes)
         child = multiprocessing.get_context("fork").Process(target=_child, args=given)
         child.start()
         child.join(15 * SECONDS)

@@ -5,6 +5,7 @@ import struct
 import sys
 import zipfile
 import zlib
+from contextlib import contextmanager
 
 from workbench.base import limits
 
@@ -12,12 +13,21 @@ LOWERED = 2**20
 """Stands in for 512 MiB, which the messages still name."""
 
 
-def lower_the_size_limit():
-    """For a child process, since it is never raised again."""
+@contextmanager
+def lowered_size_limit():
+    usual = limits.MAX_DOCUMENT_BYTES
+    _set_size_limit(LOWERED)
+    try:
+        yield
+    finally:
+        _set_size_limit(usual)  # Also in the modules that were loaded meanwhile.
+
+
+def _set_size_limit(size):
     for name, module in list(sys.modules.items()):
         if name.startswith("workbench.") and "MAX_DOCUMENT_BYTES" in vars(module):
-            module.MAX_DOCUMENT_BYTES = LOWERED
-    assert limits.MAX_DOCUMENT_BYTES == LOWERED
+            module.MAX_DOCUMENT_BYTES = size
+    assert size == limits.MAX_DOCUMENT_BYTES
 
 
 def too_large(path, start=b""):
