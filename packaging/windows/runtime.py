@@ -62,7 +62,8 @@ class Runtime:
         return {
             "WINEPATH": libraries,
             "WEASYPRINT_DLL_DIRECTORIES": libraries,
-            "FONTCONFIG_FILE": windows_path(self.pango / "fontconfig" / "build" / "fonts.conf"),
+            # Not FONTCONFIG_FILE, which the Linux Fontconfig under Wine would fail to open.
+            "FONTCONFIG_PATH": windows_path(self.pango / "fontconfig" / "build"),
         }
 
     def python(self, wine: Wine, *arguments: str | Path, **variables: str) -> str:

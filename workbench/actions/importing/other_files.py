@@ -11,7 +11,7 @@ from workbench.base.cross_platform import WINDOWS
 from workbench.base.errors import Refusal
 from workbench.base.formatting import joined, lower_first
 from workbench.base.progress import Progress
-from workbench.base.shell import command_line
+from workbench.base.shell import own_arguments, own_command
 from workbench.readers.guessing.files import look_at_files
 from workbench.readers.guessing.guess import Guess, Use, grouped
 from workbench.readers.reading import LooseFile
@@ -77,12 +77,12 @@ def _command(project: Path, group: Sequence[Guess]) -> str:
         command, option = "attach", ""
     else:
         command, option = "import", f"--as {use.value}"
-    return joined(command_line(["workbench", command, project]), _named(files), option, by=" ")
+    return joined(own_command(command, project), _named(files), option, by=" ")
 
 
 def _named(files: Sequence[Path]) -> str:
     """Name many files by a pattern for each folder and ending, where the shell expands one."""
     if len(files) == 1 or WINDOWS:
-        return command_line(files)
+        return own_arguments(files)
     patterns = (shlex.quote(f"{file.parent}/") + "*" + shlex.quote(file.suffix) for file in files)
     return " ".join(dict.fromkeys(patterns))
