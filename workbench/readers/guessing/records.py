@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
+from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.spelling import fold
 
 _POSTING = word_set(
@@ -54,8 +55,11 @@ def references_shared(table: PlainTable, references: set[str]) -> tuple[str, int
         return "", 0
     best, most = "", int(_SHARED * min(len(references), len(table.rows)))
     for label in table.labels:
-        texts = set(table.texts(label))
-        if len(texts) > most and (held := len(references & set(map(as_key, texts)))) > most:
+        cells = set(table.cells(label))
+        if len(cells) <= most:
+            continue
+        keys = {as_key(cell_text(cell).strip()) for cell in cells}
+        if (held := len(references & keys)) > most:
             best, most = label, held
     return (best, most) if best else ("", 0)
 
