@@ -31,6 +31,7 @@ _FILES_IN_A_SHARE = 1_500
 _BYTES_IN_A_SHARE = 64 * 2**20
 _POLL_SECONDS = 0.1
 _SYNC_EVERY_SECONDS = 0.5
+_SYNCS_AT_ONCE = 8
 
 
 def are_many(jobs: Sequence[FileJob]) -> bool:
@@ -125,9 +126,14 @@ def make_durable(paths: Sequence[str]) -> None:
     if sys.platform == "linux" and len(paths) > FEW_FILES:
         os.sync()
         return
-    for path in paths:
-        with retry_if_locked(FileIO, long_path(path), "r+") as stream:
-            sync_file(stream)
+    # A file system serves the requests that wait together with one write to the disk.
+    with ThreadPoolExecutor(_SYNCS_AT_ONCE) as pool:
+        list(pool.map(_sync, paths))
+
+
+def _sync(path: str) -> None:
+    with retry_if_locked(FileIO, long_path(path), "r+") as stream:
+        sync_file(stream)
 
 
 @contextmanager

@@ -77,8 +77,9 @@ def _environment(override: str) -> jinja2.Environment:
 
 
 def compile_shipped_templates() -> None:
+    """Compile those that the report and its summary use."""
     templates = _environment("")
-    for name in templates.list_templates(["html", "css"]):
+    for name in templates.list_templates(filter_func=lambda n: not n.startswith(("index", "plan"))):
         templates.get_template(name)
 
 

@@ -1,5 +1,6 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
+import gc
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -12,6 +13,7 @@ from typing import Any, TypeVar
 from workbench.base.cross_platform import ascii_temp
 from workbench.base.errors import Refusal
 from workbench.base.files import Closable
+from workbench.base.process.memory import without_collecting
 from workbench.base.progress import Progress
 from workbench.base.staging import staging
 from workbench.base.system_packages import expose_report_libraries
@@ -128,11 +130,13 @@ def _in_child(work: Callable[[Path], Any], scratch: Path, progress: Progress) ->
 def _warm_up(charts: bool, scratch: Path) -> None:
     from workbench.report.html import compile_shipped_templates
 
-    import_module("workbench.report.layout")
-    import_module("workbench.report.font_loading")
-    if charts:
-        import_module("workbench.report.charts")
-    compile_shipped_templates()
+    with without_collecting():
+        import_module("workbench.report.layout")
+        import_module("workbench.report.font_loading")
+        if charts:
+            import_module("workbench.report.charts")
+        compile_shipped_templates()
+        gc.freeze()  # The libraries stay for good, so no collection need walk them.
 
 
 def _draw(charts: Sequence[Chart], colours: Colours, scratch: Path) -> None:
