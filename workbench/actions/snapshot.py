@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NoReturn, TypeVar
+from weakref import WeakValueDictionary
 
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
@@ -16,6 +17,7 @@ from workbench.storage.journal_file import Journal
 from workbench.storage.project_folder import ProjectFolder
 
 T = TypeVar("T")
+_still_open: WeakValueDictionary[tuple[Path, str, str], Session] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,12 @@ class ProjectSnapshot:
         return cls(session.folder.path, session.project, journal, session.read_only)
 
     def open(self) -> Session:
-        return Session(_FolderAtSnapshot(self), self.read_only)
+        """If an earlier job has left this very revision open, it is not read a second time."""
+        key = (self.path, self.journal.entries[-1].hash, self.read_only)
+        session = _still_open.get(key)
+        if session is None or session.project != self.project:
+            session = _still_open[key] = Session(_FolderAtSnapshot(self), self.read_only)
+        return session
 
 
 class _FolderAtSnapshot(ProjectFolder):

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import gc
 import sys
+from collections import deque
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractTableModel, QTimer
+from PySide6.QtCore import QAbstractTableModel, QObject, QTimer
+from shiboken6 import isValid
 
+from workbench.base.process.memory import give_back_freed_memory
 from workbench.gui.window import MainWindow
 
 if TYPE_CHECKING:
@@ -15,7 +19,7 @@ if TYPE_CHECKING:
 
 _NEVER = 2**31 - 1
 _SWITCH_SECONDS = 0.0001
-_APART_MS = 20
+_APART_MS = 10
 
 
 def keep_pauses_short(window: MainWindow) -> None:
@@ -24,10 +28,9 @@ def keep_pauses_short(window: MainWindow) -> None:
     for signal in (window.project_changed, window.busy_changed):
         signal.connect(lambda: _collect_only_while_small(window))
     _collect_only_while_small(window)
-    # The pages have cycles, so one is needed once they are gone. It skips what was there before
-    # them, which has no cycle and goes with its last reference.
-    window.first_loaded.connect(gc.freeze)
-    window.closed.connect(_free_once_gone)
+    cleaner = _Cleaner(window)
+    window.first_loaded.connect(cleaner.skip_what_is_there)
+    window.closed.connect(cleaner.free)
     # Painting takes the lock hundreds of times, and waits this long for a busy thread each time.
     sys.setswitchinterval(_SWITCH_SECONDS)
 
@@ -44,13 +47,44 @@ def _collect_only_while_small(window: MainWindow) -> None:
         gc.disable()
 
 
-def _free_once_gone(workspace: Workspace) -> None:
-    """Take the project out of the pages' cycles first, so that the collection need not walk it."""
-    holders = [*workspace.findChildren(QAbstractTableModel), workspace.context]
+class _Cleaner(QObject):
+    """Frees a closed project and its pages, a step at a time."""
 
-    def let_go() -> None:
-        while holders:
-            vars(holders.pop()).clear()
-        QTimer.singleShot(_APART_MS, lambda: gc.collect())
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._freeing: deque[Iterator[bool]] = deque()
+        self._timer = QTimer(self, interval=_APART_MS)
+        self._timer.timeout.connect(self._step)
 
-    workspace.destroyed.connect(lambda: QTimer.singleShot(_APART_MS, let_go))
+    def skip_what_is_there(self) -> None:
+        """A project without pages has no cycle, so no collection need ever walk it."""
+        if not self._freeing:
+            gc.freeze()
+
+    def free(self, workspace: Workspace) -> None:
+        self._freeing.append(_free(workspace, list(workspace.findChildren(QAbstractTableModel))))
+        self._timer.start()
+
+    def _step(self) -> None:
+        if not next(self._freeing[0], False):
+            self._freeing.popleft()
+        if not self._freeing:
+            self._timer.stop()
+
+
+def _free(workspace: Workspace, tables: list[QAbstractTableModel]) -> Iterator[bool]:
+    """The pages have cycles. The project is taken out of them, and not walked with them."""
+    while isValid(workspace):
+        yield True
+    context = workspace.context
+    large = [context.assessment.facts.evidence, context.sprint.trials, context.sprint]
+    for holder in (*tables, context):
+        vars(holder).clear()
+    del workspace, tables, context, holder
+    while large:
+        yield True
+        large.pop()
+    yield True
+    gc.collect()
+    yield True
+    give_back_freed_memory()

@@ -22,6 +22,7 @@ from typing import TypeVar
 import psutil
 
 from workbench.base.errors import Cancelled
+from workbench.base.process.memory import give_back_freed_memory
 from workbench.base.progress import Progress
 from workbench.base.staging import clear_abandoned
 from workbench.jobs.child import JOB_FLAG, JobFailed, Message, send
@@ -61,6 +62,7 @@ class Worker:
         """Wait for the job's result, or raise what it raised. One that ends in time counts."""
         with self._turn:
             progress.check()
+            give_back_freed_memory()
             _make_room()
             child = self._child
             if child is None or child.process.poll() is not None:

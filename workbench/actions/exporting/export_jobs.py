@@ -19,8 +19,8 @@ from workbench.pack.bag import is_zip
 from workbench.pack.opened import OpenedPack
 from workbench.report.edition import edition_name
 
-_previewed: dict[bytes, PreparedExport] = {}
-"""The last one, by its pages."""
+_previewed: dict[bytes, tuple[Session, PreparedExport]] = {}
+"""The last one, by its pages. Its session is kept for the export's job to use again."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ExportPreview:
 def preview_export(session: Session, options: ExportOptions, progress: Progress) -> ExportPreview:
     _previewed.clear()
     prepared = export.prepare_export(session, options, progress)
-    _previewed[prepared.unsigned.pdf] = prepared
+    _previewed[prepared.unsigned.pdf] = session, prepared
     return ExportPreview(
         prepared.unsigned.pdf, prepared.warnings, prepared.placeholders_on_page_one
     )
@@ -48,8 +48,8 @@ def export_previewed(
     """
 
     def prepare(options: ExportOptions) -> PreparedExport:
-        if shown in _previewed and _previewed[shown].is_current(session, options):
-            return _previewed[shown]
+        if shown in _previewed and _previewed[shown][1].is_current(session, options):
+            return _previewed[shown][1]
         if len(orders) == 1:
             _previewed.clear()  # It would double the memory, for nothing.
         return export.prepare_export(session, options, progress)

@@ -25,6 +25,12 @@ def give_back_large_buffers() -> None:
         ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
 
 
+def give_back_freed_memory() -> None:
+    """glibc also keeps what each thread has freed, for that thread to use again."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def without_collecting() -> Iterator[None]:
     """Pause the cycle collector, which would walk a large project again and again meanwhile."""
