@@ -58,7 +58,9 @@ class Review(Closable):
             self._pack = OpenedPack(path)
         content = self._read(names.MANIFEST, verification.manifest_sha256) or b""
         manifest = content.decode(errors="replace")
-        self._pictures: dict[str, str] = dict(_LISTED_PICTURE.findall(manifest))
+        self._pictures: dict[str, str] = {
+            line[1]: line[2] for line in _LISTED_PICTURE.finditer(manifest)
+        }
 
     def close(self) -> None:
         self._pack.close()

@@ -55,10 +55,11 @@ class ScrubPage(Page):
         self.texts.refresh()
         self.pictures.refresh()
         if self._surveyed_for != self._inputs():
+            self.pictures.find_exhibits()
             self._survey()
 
     def _inputs(self) -> object:
-        """What the text depends on. Boxes and approvals of pictures are no part of that."""
+        """What the text and the exhibits depend on, which is all but the review of pictures."""
         project, journal = self.context.project, self.context.session.folder.journal
         scrub = project.scrub.model_copy(update={"pictures": {}})
         without_pictures = project.model_copy(update={"scrub": scrub})

@@ -167,8 +167,10 @@ class PictureReview(QWidget):
         return filter(scrub.approves_picture, filter(scrub.pictures.__contains__, hashes))
 
     def refresh(self) -> None:
-        sprint = self._context.sprint
         self.table.present(self.table.model.every)
+
+    def find_exhibits(self) -> None:
+        sprint = self._context.sprint
         self.naming.work_out(lambda: review.exhibit_names(sprint), at_once=self._context.is_small)
 
     def _take_exhibits(self, exhibits: dict[str, str]) -> None:
