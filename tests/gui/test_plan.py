@@ -160,3 +160,18 @@ def test_one_kind_of_drift_is_optional_once_the_other_is_planned(session):
     session.edit("Plan", {"cases.dark-theme.fault_class": "benign_drift"})
     assert "Severe drift (optional)" in printed(session)
     assert "Benign drift (optional)" not in printed(session)
+
+
+def test_tolerances_are_saved_a_column_a_line_and_a_wrong_line_is_named(blank):
+    blank.step("Plan")
+    blank.tab("Targets")
+    blank.type("Tolerances", "Amount = 0.5%\nInvoice date=2")
+    agreed = {"Amount": "0.5%", "Invoice date": "2"}
+    assert blank.assessment.project.plan.tolerances == agreed
+    for typed, why in (
+        ("Amount = 1\nTax 5", "Write ‘Tax 5’ as a column, = and a size"),
+        ("Amount = 1\nAmount = 9", "Amount is there twice"),
+    ):
+        blank.type("Tolerances", typed)
+        assert why in blank.text()
+        assert blank.assessment.project.plan.tolerances == agreed

@@ -135,13 +135,15 @@ def certainty_line(sprint: Sprint) -> str:
     if verified.low is None or over_halts.high is None:
         return ""
     ends, by_estimate = [], []
+    # Rounded outwards, since "as high as <0.1%" is no sentence.
+    least, most = percent(min(verified.low, 0.999)), percent(max(over_halts.high, 0.001))
     is_met = meets_verified_target(sprint)
     # The rate takes an unchecked success for a miss, and says little until those cannot matter.
     if is_met or not tally.unchecked:
-        ends.append(f"the share done right could be as low as {percent(verified.low)}")
-        ends.append(f"needless stops as high as {percent(over_halts.high)}")
+        ends.append(f"the share done right could be as low as {least}")
+        ends.append(f"needless stops as high as {most}")
     else:
-        ends.append(f"needless stops could be as high as {percent(over_halts.high)}")
+        ends.append(f"needless stops could be as high as {most}")
     if is_met and is_met_by_estimate_only(verified, targets.verified_rate):
         by_estimate.append("the target for work done right")
     if meets_over_halt_cap(sprint) and is_met_by_estimate_only(

@@ -147,8 +147,8 @@ class TypedField(Field):
 
     @property
     def unsaved(self) -> str:
-        why = self.error.text()
-        return f"{self.label} ‘{shorten(self.box.text(), 60)}’: {why}" if why else ""
+        why, typed = self.error.text(), "; ".join(self.box.text().splitlines())
+        return f"{self.label} ‘{shorten(typed, 60)}’: {why}" if why else ""
 
     def offer(self, value: str, hint: str) -> None:
         """While the field is empty, show the value that the evidence gives, or else a hint."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtWidgets import QGridLayout
 
 from workbench.actions.exporting.working_files import OutputKind
+from workbench.base.errors import Refusal
 from workbench.document.blocks import Bullets
 from workbench.gui.context import Context
 from workbench.gui.dialogs.working_files import save_output
@@ -26,12 +27,23 @@ from workbench.rules.sprint.coverage import Guard
 _ONE_A_LINE = Notation(
     "\n".join, lambda text: list(filter(str.strip, text.splitlines())), is_one_line=False
 )
+
+
+def _read_tolerances(text: str) -> dict[str, str]:
+    sizes: dict[str, str] = {}
+    for line in _ONE_A_LINE.read(text):
+        column, _, size = map(str.strip, line.rpartition("="))
+        if not (column and size):
+            raise Refusal(f"Write ‘{line.strip()}’ as a column, = and a size: Amount = 0.01.")
+        if column in sizes:
+            raise Refusal(f"{column} is there twice. Keep one line for it.")
+        sizes[column] = size
+    return sizes
+
+
 _SIZE_A_LINE = Notation(
     lambda sizes: "\n".join(f"{column} = {size}" for column, size in sizes.items()),
-    lambda text: {
-        column.strip(): size
-        for column, _, size in (line.partition("=") for line in _ONE_A_LINE.read(text))
-    },
+    _read_tolerances,
     is_one_line=False,
 )
 
@@ -128,7 +140,10 @@ def _targets_form(context: Context) -> Form:
         placeholder="One a line, such as Amount = 0.01",
         notation=_SIZE_A_LINE,
     )
-    tolerances.hint.show_text("Spell the column as the work list does.")
+    tolerances.hint.show_text(
+        "By how much a record may differ and still be right: an amount, a percentage, days, or "
+        "the characters compared. Spell the column as the work list does."
+    )
     return form.add(tolerances)
 
 
