@@ -35,6 +35,8 @@ class Origin(Enum):
     GENERATED = auto()
     """Made by the workbench, from no user's text."""
 
+    __hash__ = object.__hash__  # Enum's own is slow, and every text is looked up by its origin.
+
 
 class Noun(str):
     """What a field's placeholders are called, as in `Annotated[Observed, Noun("reference")]`.

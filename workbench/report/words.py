@@ -298,6 +298,8 @@ def effect_verdicts(trial: Trial, sprint: Sprint, *, brief: bool = False) -> lis
 
 def effects_text(trial: Trial, sprint: Sprint) -> str:
     """Give the effect verdicts: effect by effect for an adverse trial, and otherwise in short."""
+    if not (trial.run.effects or trial.run.steps):  # As for every row of a queue.
+        return ""
     found = effect_verdicts(trial, sprint)
     if trial.is_adverse:
         # A narrow cell shows only the start, so what was confirmed goes last.

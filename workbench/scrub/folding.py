@@ -41,7 +41,7 @@ def zeroed(text: str) -> str:
 def readings(text: str) -> dict[bool, str]:
     """The folded text, by whether escapes were undone. A backslash may be meant as it stands."""
     found = {False: fold(text)}
-    if _ESCAPE.search(text):
+    if ("%" in text or "&" in text or "\\" in text) and _ESCAPE.search(text):
         found[True] = fold(_ESCAPE.sub(lambda match: _unescaped(match[0]), text))
     return found
 

@@ -24,8 +24,11 @@ from workbench.scrub.text import TextRules
 # A placeholder or a digest may be broken over the lines of a page.
 _PLACEHOLDER = re.compile(r"\[[a-z]+\s+\d+\]")
 _DIGEST = re.compile(r"\b(?=[0-9\n]*[a-f])(?=[a-f\n]*[0-9])[0-9a-f](?:\n?[0-9a-f]){11,}\b")
+_SHA256 = re.compile(r"(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{64}")
+"""The usual digest, which is found several times as fast."""
 _NUMBER = re.compile(r"'?-?\d+(\.\d+)?(e-?\d+)?")
-_JSON_STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"( *:)?')
+_JSON_STRING = re.compile(r'"(?:\[[a-z]+ [0-9]+\]|([^"\\]*(?:\\.[^"\\]*)*))"( *:)?')
+"""A string that is one placeholder gives no text."""
 _XML_TEXT = re.compile(r">([^<>]+)<")
 # What the libraries write into every Office file, and the workbench's own formulas.
 _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
@@ -52,7 +55,7 @@ class Scanner:
         if text in self._seen or _PLACEHOLDER.fullmatch(text):
             return
         watchlist = self._rules.watchlist
-        if text in self._rules.cleared or _DIGEST.fullmatch(text):
+        if text in self._rules.cleared or _SHA256.fullmatch(text) or _DIGEST.fullmatch(text):
             # Only a keyring value counts in these, and record numbers are in many by chance.
             watchlist, shapes = watchlist.gravest, False
         else:
@@ -128,7 +131,7 @@ class Scanner:
                 text = json.loads(f'"{literal}"') if "\\" in literal else literal
                 if colon and text.isidentifier():  # Any other key may be someone's text.
                     where = f"{path}, under {text},"
-                else:
+                elif text:
                     self.text(where, text)
 
     def report(self, report: Report) -> None:

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from operator import attrgetter
@@ -49,7 +50,8 @@ class TextRules:
         self._approved = set(scrub.approved)
         self._salt, self._public, self._picture = salt, public, picture
         self._placeholders: dict[str, str] = {}
-        self._issued: dict[str, int] = {}
+        self._issued: dict[str, list[str]] = defaultdict(list)
+        """By noun, the texts that have such a placeholder, in the order of their numbers."""
         self._by_form: dict[Origin, dict[str, Passage]] = {form: {} for form in _SHARED_FORMS}
         self.passages: list[Passage] = []
         """Every text that was met and may leave, in the order of first use."""
@@ -95,8 +97,9 @@ class TextRules:
         """Give a text's placeholder, numbered in order of first use, which says nothing of it."""
         shown = self._placeholders.get(text)
         if shown is None:
-            number = self._issued[noun] = self._issued.get(noun, 0) + 1
-            shown = self._placeholders[text] = f"[{noun} {number}]"
+            alike = self._issued[noun]
+            alike.append(text)
+            shown = self._placeholders[text] = f"[{noun} {len(alike)}]"
         return shown
 
     def clear(self, text: str) -> str:
@@ -118,12 +121,9 @@ class TextRules:
 
     def originals_by_kind(self) -> Iterator[tuple[str, str]]:
         """Give the same one by one, by kind of placeholder and then by number."""
-        by_kind: dict[str, list[str]] = {}
-        for text, shown in self._placeholders.items():
-            by_kind.setdefault(shown.rpartition(" ")[0], []).append(text)
-        for kind in sorted(by_kind):
-            for text in by_kind[kind]:
-                yield self._placeholders[text], self._without_passwords(text)
+        for noun in sorted(self._issued):
+            for number, text in enumerate(self._issued[noun], start=1):
+                yield f"[{noun} {number}]", self._without_passwords(text)
 
     def forget_passages(self) -> None:
         """Give back their memory. No more can be scrubbed after it."""
@@ -132,7 +132,7 @@ class TextRules:
     def forget_texts(self) -> None:
         """Forget what the placeholders stand for too."""
         self.forget_passages()
-        del self._placeholders
+        del self._placeholders, self._issued
 
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:

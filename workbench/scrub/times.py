@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import Enum
+from typing import Any
 
 
 class Precision(Enum):
@@ -12,5 +13,8 @@ class Precision(Enum):
     MINUTE = ("second", "microsecond")
     EXACT = ()
 
+    def __init__(self, *parts: str) -> None:
+        self._zeros: dict[str, Any] = dict.fromkeys(parts, 0)
+
     def cut(self, moment: datetime) -> datetime:
-        return moment.replace(**dict.fromkeys(self.value, 0))  # type: ignore[arg-type]
+        return moment.replace(**self._zeros)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -200,8 +201,14 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
 
 
 def _prepare(
-    session: Session, options: ExportOptions, typesetter: Typesetter, progress: Progress
+    session: Session,
+    options: ExportOptions,
+    typesetter: Typesetter,
+    progress: Progress,
+    *,
+    afresh: bool = False,
 ) -> PreparedExport:
+    """With `afresh`, the next document is laid out by a new child."""
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
     refuse_if_held_back(session)
@@ -229,6 +236,8 @@ def _prepare(
         items=item_names(assessment, store) if options.raw else {},
         templates=assessment.project.branding.templates,
     )
+    if afresh:
+        typesetter.start_afresh(charts=False)
     stem, guard, key = stem_of(shown, raw=options.raw), contents.guard, contents.key
     warnings = [*contents.warnings, *unreadable, *composed.warnings]
     del contents, shown  # The scrubbed assessment makes room for the layout and the signing.
@@ -322,13 +331,10 @@ def export_pack(
 def _prepare_each(
     session: Session, orders: Sequence[Order], typesetter: Typesetter, progress: Progress
 ) -> list[PreparedExport]:
-    prepared = {}
+    prepared, is_large = {}, len(session.evidence.runs) > _RUNS_THAT_NEED_THE_MEMORY
     # Scrubbing takes the most memory, so it comes before the child has laid anything out.
-    waiting = sorted(orders, key=lambda order: order.options.raw)
-    for order in waiting:
-        prepared[order.options] = _prepare(session, order.options, typesetter, progress)
-        if len(session.evidence.runs) > _RUNS_THAT_NEED_THE_MEMORY:
-            typesetter.start_afresh(charts=order is not waiting[-1])  # A summary has no chart.
+    for options in sorted((order.options for order in orders), key=attrgetter("raw")):
+        prepared[options] = _prepare(session, options, typesetter, progress, afresh=is_large)
     return [prepared[order.options] for order in orders]
 
 
