@@ -1,10 +1,10 @@
 """The scrub review as text: what `scrub list` prints."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from workbench.actions.review.review_texts import Group, Piece, ReviewText
+from workbench.actions.review.review_texts import Piece, ReviewText, group_key
 from workbench.actions.review.scrub_json import printable
-from workbench.actions.review.scrub_review import KEY_LENGTH
+from workbench.actions.review.scrub_review import KEY_LENGTH, Outgoing
 from workbench.base.formatting import count, listing
 from workbench.cli.console import Part, say
 from workbench.document.tone import Tone
@@ -16,15 +16,17 @@ _TEXTS_AT_ONCE = 200
 _NOTE = "\n    "
 
 
-def print_groups(groups: Sequence[Group]) -> None:
-    for group in groups:
-        waiting = sum(text.is_approved_with_its_group and not text.approved for text in group.texts)
-        totals = f"{count(len(group.texts), 'text')}, {waiting:,} to approve"
-        say((f"{group.key[:KEY_LENGTH]}  {group.title}", Tone.PLAIN), f" ({totals})")
+def print_groups(found: Outgoing) -> None:
+    for title, group in found.groups.items():
+        texts = map(found.listed, group)
+        waiting = sum(text.is_approved_with_its_group and not text.approved for text in texts)
+        key = group_key(title, (text.passage.key for text in group))
+        totals = f"{count(len(group), 'text')}, {waiting:,} to approve"
+        say((f"{key[:KEY_LENGTH]}  {title}", Tone.PLAIN), f" ({totals})")
         # One write for each line would take seconds, and one for them all too much memory.
-        for first in range(0, len(group.texts), _TEXTS_AT_ONCE):
-            some = group.texts[first : first + _TEXTS_AT_ONCE]
-            say(*[part for text in some for part in (*_text(text), "\n")][:-1])
+        for first in range(0, len(group), _TEXTS_AT_ONCE):
+            texts = map(found.listed, group[first : first + _TEXTS_AT_ONCE])
+            say(*[part for text in texts for part in (*_text(text), "\n")][:-1])
         say()
 
 

@@ -1,7 +1,6 @@
 """Commands for the scrub review and for close-out."""
 
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,24 +14,13 @@ from workbench.cli.projects import AsJson, Folder, OneTimeKey, open_project
 from workbench.cli.screenshots import screenshots_app
 
 if TYPE_CHECKING:
-    from workbench.actions.review.scrub_review import ScrubSurvey
     from workbench.actions.session import Session
     from workbench.model.journal import Entry
-    from workbench.scrub.outgoing import Placed
 
 scrub_app = typer.Typer(help="Review what a reviewer's edition holds.", no_args_is_help=True)
 scrub_app.add_typer(screenshots_app, name="screenshots")
 Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 _CONFIRMATION = "delete"
-
-
-def _survey(session: "Session", choose: "Callable[[list[Placed]], list[Placed]]") -> "ScrubSurvey":
-    from workbench.actions.review.scrub_review import survey
-
-    with showing_progress() as progress:
-        found = survey(session, progress, choose=choose)
-    warn(*found.warnings)
-    return found
 
 
 @scrub_app.command("list")
@@ -45,15 +33,17 @@ def list_values(
 ) -> None:
     """Print the report's outgoing text, whole, with what is masked in it and why."""
     from workbench.actions.review.scrub_json import scrub_list_json, text_json
-    from workbench.actions.review.scrub_review import printed_texts
+    from workbench.actions.review.scrub_review import find_outgoing, printed_texts
     from workbench.cli.scrub_text import print_groups
 
-    with open_project(folder, write=False) as session:
-        found = _survey(session, list if everything or as_json else printed_texts)
+    choose = list if everything or as_json else printed_texts
+    with open_project(folder, write=False) as session, showing_progress() as progress:
+        found = find_outgoing(session, progress, choose=choose)
+    warn(*found.warnings)
     if as_json:
-        say_json(scrub_list_json(found), text_json)
+        say_json(scrub_list_json(found), lambda text: text_json(found.listed(text)))
         return
-    print_groups(found.groups)
+    print_groups(found)
     aside("`workbench scrub approve` takes the key of a text, or of a group for all of its texts.")
     if found.unlisted:
         aside(
@@ -75,11 +65,15 @@ def approve(
         approve_values,
         find_texts,
         revoke_values,
+        survey,
         texts_named_by,
     )
 
     with open_project(folder) as session:
-        chosen = find_texts(_survey(session, partial(texts_named_by, keys)), keys)
+        with showing_progress() as progress:
+            found = survey(session, progress, choose=partial(texts_named_by, keys))
+        warn(*found.warnings)
+        chosen = find_texts(found, keys)
         (revoke_values if undo else approve_values)(session, chosen)
     say(f"{'Withdrew the approval of' if undo else 'Approved'} {count(len(chosen), 'value')}")
     held = {mask.found for text in chosen for mask in text.masks if mask.stands(approved=True)}

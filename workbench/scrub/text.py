@@ -4,7 +4,6 @@ import hmac
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 from operator import attrgetter
 
 from workbench.base.records import Origin
@@ -106,14 +105,13 @@ class TextRules:
         self.cleared.add(text)
         return text
 
-    def looked_into(self, passage: Passage) -> Passage:
-        """Give a text that is replaced whole with the masks that an approval would leave.
+    def look_into(self, passage: Passage) -> None:
+        """Find what an approval would leave masked in a text that is replaced whole.
 
         An export has no use for it, and there may be one such text for each of very many rows.
         """
-        if passage.approved or not passage.placeholder:
-            return passage
-        return replace(passage, masks=self._masks(self.masking.in_value(passage.original)))
+        if passage.placeholder and not passage.approved:
+            passage.masks = self._masks(self.masking.in_value(passage.original))
 
     def originals(self) -> dict[str, str]:
         """By placeholder, what it stands for. What may be a password reads `[secret]`."""
@@ -125,14 +123,9 @@ class TextRules:
             for number, text in enumerate(self._issued[noun], start=1):
                 yield f"[{noun} {number}]", self._without_passwords(text)
 
-    def forget_passages(self) -> None:
-        """Give back their memory. No more can be scrubbed after it."""
-        del self._by_form, self.passages, self._replaced_names
-
     def forget_texts(self) -> None:
-        """Forget what the placeholders stand for too."""
-        self.forget_passages()
-        del self._placeholders, self._issued
+        """Give back the memory of the texts that were met. No more can be scrubbed after it."""
+        del self._placeholders, self._issued, self._by_form, self.passages, self._replaced_names
 
     def _without_passwords(self, text: str) -> str:
         if text in self._passwords:

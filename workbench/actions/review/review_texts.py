@@ -108,20 +108,16 @@ def group_key(title: str, keys: Iterable[str]) -> str:
     return digest_of([title, sorted(keys)])
 
 
-def section_of(placed: Placed) -> str:
+def _section(placed: Placed) -> str:
     return PAGE_ONE if placed.on_page_one else placed.topic.label
 
 
-def group_title(section: str, *, printed: bool) -> str:
-    return section if printed else f"{section}: in the data files only"
-
-
 def review_text(placed: Placed, rules: TextRules, evidence: Evidence) -> ReviewText:
-    passage = rules.looked_into(placed.passage)
+    passage = placed.passage
     return ReviewText(
         key=passage.key,
         kind=passage.kind,
-        section=section_of(placed),
+        section=_section(placed),
         label=placed.label,
         where=tuple(rules.without_secrets("\0".join(uses_of(passage, evidence))).split("\0")),
         count=passage.count,
@@ -145,10 +141,10 @@ def _pieces(passage: Passage) -> Iterator[Piece]:
     yield Piece(passage.original[done:])
 
 
-def grouped(texts: Iterable[ReviewText]) -> list[Group]:
-    """Group the texts: page one, the report's sections, and then what only the data files hold."""
-    groups: dict[str, Group] = {}
-    for text in sorted(texts, key=lambda text: (not text.printed, text.section != PAGE_ONE)):
-        title = group_title(text.section, printed=text.printed)
-        groups.setdefault(title, Group(title, text.printed, [])).texts.append(text)
-    return list(groups.values())
+def grouped(texts: Iterable[Placed]) -> dict[str, list[Placed]]:
+    """Group by title: page one, the report's sections, and then what only the data files hold."""
+    groups: dict[str, list[Placed]] = {}
+    for text in sorted(texts, key=lambda text: 0 if text.on_page_one else 1 if text.printed else 2):
+        title = _section(text) if text.printed else f"{_section(text)}: in the data files only"
+        groups.setdefault(title, []).append(text)
+    return groups

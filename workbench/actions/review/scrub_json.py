@@ -2,9 +2,10 @@
 
 from typing_extensions import TypedDict
 
-from workbench.actions.review.review_texts import Piece, ReviewText
-from workbench.actions.review.scrub_review import ScrubListing
+from workbench.actions.review.review_texts import Piece, ReviewText, group_key
+from workbench.actions.review.scrub_review import Outgoing, hits_in
 from workbench.scrub.hits import Concern
+from workbench.scrub.outgoing import Placed
 from workbench.scrub.passages import Lifting, Mask, ValueKind
 
 
@@ -102,10 +103,12 @@ def text_json(text: ReviewText) -> ScrubValueJson:
     }
 
 
-def scrub_list_json(listing: ScrubListing) -> dict[str, object]:
-    """Give a `ScrubListJson` whose texts `text_json` has yet to convert: they may be very many."""
+def scrub_list_json(found: Outgoing) -> dict[str, object]:
+    """Give a `ScrubListJson`, but for the evidence's texts, which are left to convert."""
+    texts = [text for group in found.groups.values() for text in group]
+    own = [found.listed(text) for text in texts if text.passage.kind is ValueKind.OWN]
     return {
-        "values": listing.values,
+        "values": [text for text in texts if text.passage.kind is not ValueKind.OWN],
         "hits": [
             {
                 "key": hit.key,
@@ -113,16 +116,18 @@ def scrub_list_json(listing: ScrubListing) -> dict[str, object]:
                 "released": hit.released,
                 "found": hit.found if hit.can_be_released else None,
             }
-            for hit in listing.hits
+            for hit in hits_in(own)
         ],
-        "own_texts": listing.own_texts,
-        "groups": [
-            {
-                "key": group.key,
-                "title": group.title,
-                "printed": group.printed,
-                "texts": [text.key for text in group.texts],
-            }
-            for group in listing.groups
-        ],
+        "own_texts": list(map(text_json, own)),
+        "groups": [_group(title, group) for title, group in found.groups.items()],
+    }
+
+
+def _group(title: str, texts: list[Placed]) -> ScrubGroupJson:
+    keys = [text.passage.key for text in texts]
+    return {
+        "key": group_key(title, keys),
+        "title": title,
+        "printed": texts[0].printed,
+        "texts": keys,
     }

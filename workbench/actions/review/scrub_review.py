@@ -4,7 +4,7 @@
 can be undone. Screenshots are in `screenshot_review`.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +16,8 @@ from workbench.actions.review.review_texts import (
     Group,
     ReviewText,
     group_key,
-    group_title,
     grouped,
     review_text,
-    section_of,
 )
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -76,13 +74,17 @@ class ScrubListing:
 
     @property
     def hits(self) -> list[TextHit]:
-        return [
-            TextHit(key, mask.found, mask.concern, mask.released, mask.lifting is not Lifting.NEVER)
-            for text in self.own_texts
-            for key in text.where
-            for mask in text.masks
-            if mask.released or mask.stands(approved=text.approved)
-        ]
+        return hits_in(self.own_texts)
+
+
+def hits_in(own_texts: Iterable[ReviewText]) -> list[TextHit]:
+    return [
+        TextHit(key, mask.found, mask.concern, mask.released, mask.lifting is not Lifting.NEVER)
+        for text in own_texts
+        for key in text.where
+        for mask in text.masks
+        if mask.released or mask.stands(approved=text.approved)
+    ]
 
 
 @dataclass(frozen=True)
@@ -92,15 +94,42 @@ class ScrubSurvey(ScrubListing):
     """What the scan targets were made from."""
 
 
+@dataclass(frozen=True)
+class Outgoing:
+    """What would leave, for one who lists it a text at a time: a queue has too many to hold."""
+
+    groups: dict[str, list[Placed]]
+    """By title."""
+    listed: Callable[[Placed], ReviewText]
+    warnings: list[str]
+    unlisted: int
+    scan_targets: ScanTargets
+    basis: tuple[Any, ...]
+
+
 def survey(
     session: Session,
     progress: Progress,
     earlier: ScrubSurvey | None = None,
     choose: Callable[[list[Placed]], list[Placed]] = list,
 ) -> ScrubSurvey:
+    found = find_outgoing(session, progress, earlier, choose)
+    groups = [
+        Group(title, texts[0].printed, list(map(found.listed, texts)))
+        for title, texts in found.groups.items()
+    ]
+    return ScrubSurvey(groups, found.warnings, found.unlisted, found.scan_targets, found.basis)
+
+
+def find_outgoing(
+    session: Session,
+    progress: Progress,
+    earlier: ScrubSurvey | None = None,
+    choose: Callable[[list[Placed]], list[Placed]] = list,
+) -> Outgoing:
     """Find what would leave. Given the last survey, it reads the evidence again only if needed.
 
-    Listing a text takes long, and a queue has several for each item, so `choose` picks some.
+    Looking into a text takes long, and a queue has several for each item, so `choose` picks some.
     """
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
@@ -115,13 +144,12 @@ def survey(
     progress.report("Scrubbing")
     rules = text_rules(assessment, journal, scan_targets)
     outgoing = outgoing_texts(assessment, rules, progress)
-    total, waiting = len(outgoing), deque(choose(outgoing))
-    # Each passage is let go as it is listed, to make room for the list.
-    del outgoing
-    rules.forget_passages()
-    turns = progress.track("Listing the text", range(len(waiting)))
-    texts = [review_text(waiting.popleft(), rules, facts.evidence) for _ in turns]
-    return ScrubSurvey(grouped(texts), warnings, total - len(texts), scan_targets, basis)
+    chosen = choose(outgoing)
+    for placed in progress.track("Listing the text", chosen):
+        rules.look_into(placed.passage)
+    listed = partial(review_text, rules=rules, evidence=facts.evidence)
+    unlisted = len(outgoing) - len(chosen)
+    return Outgoing(grouped(chosen), listed, warnings, unlisted, scan_targets, basis)
 
 
 def scan_targets_of(session: Session, progress: Progress) -> tuple[ScanTargets, list[str]]:
@@ -143,11 +171,8 @@ def printed_texts(texts: list[Placed]) -> list[Placed]:
 def texts_named_by(keys: Iterable[str], texts: list[Placed]) -> list[Placed]:
     """Choose each text whose key, or whose group's, starts as one of these does."""
     starts = {key[:KEY_LENGTH] for key in keys}
-    groups: dict[str, list[Placed]] = {}
-    for text in texts:
-        groups.setdefault(group_title(section_of(text), printed=text.printed), []).append(text)
     chosen = []
-    for title, group in groups.items():
+    for title, group in grouped(texts).items():
         if group_key(title, (text.passage.key for text in group))[:KEY_LENGTH] in starts:
             chosen += group
         else:
