@@ -3,6 +3,7 @@
 import os
 import shlex
 from datetime import timedelta
+from functools import partial
 
 import mslex
 import pytest
@@ -83,7 +84,7 @@ def test_the_same_workflow_qualified_in_an_upgraded_application_fires(signed, tm
 
 
 def commands(ran):
-    split = mslex.split if os.name == "nt" else shlex.split
+    split = partial(mslex.split, like_cmd=False) if os.name == "nt" else shlex.split
     return [split(line)[1:] for line in ran.err.splitlines() if line.startswith("  workb")]
 
 

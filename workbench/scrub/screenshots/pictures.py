@@ -48,8 +48,9 @@ def decode(content: bytes) -> "Image":
 
     It is upright and in sRGB. A camera's JPEG is made smaller, which a screenshot never is.
     """
-    from PIL import Image, ImageOps
+    from PIL import Image, ImageFile, ImageOps
 
+    ImageFile.LOAD_TRUNCATED_IMAGES = False  # WeasyPrint turns it on for its whole process.
     with opened(content) as source:
         if source.format in ("JPEG", "MPO"):
             source.thumbnail((_LONGEST_PHOTO, _LONGEST_PHOTO))
