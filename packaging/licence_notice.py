@@ -1,6 +1,7 @@
 """The full licence texts for the application, from what a build has really gathered."""
 
 import re
+import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib import metadata
@@ -51,10 +52,22 @@ def write_notice(out: Path, modules: Iterable[str], binaries: list[Binary]) -> N
     cited = re.findall(rf"{_COMMON.as_posix()}/([\w.-]*\w)", "".join(sections.values()))
     names = {*_QT_TEXTS, *(name for name in cited if (_COMMON / name).is_file())}
     sections |= {name: _common_text(name) for name in sorted(names)}
-    summary = "".join(f"\n{part.name}: {part.licence}" for part in licences.parts("native"))
+    summary = "".join(f"\n{part.name}: {part.licence}" for part in parts_among(binaries))
     rule = "=" * 79
     texts = (f"\n\n{rule}\n{title}\n{rule}\n\n{text}" for title, text in sections.items())
     out.write_text(_INTRODUCTION + summary + "".join(texts), "utf-8")
+
+
+def parts_among(binaries: list[Binary]) -> Iterator[licences.Part]:
+    """The list is for every system. One build holds only some of it."""
+    names = [Path(source).name for _, source, kind in binaries if kind == "BINARY"]
+    for part in licences.parts("native"):
+        if part.files:
+            pattern = re.compile(f"(lib)?({part.files})", re.IGNORECASE)
+            if any(map(pattern.match, names)):
+                yield part
+        elif "Windows" not in part.name or sys.platform == "win32":
+            yield part
 
 
 def module_objections(modules: Iterable[str]) -> Iterator[str]:

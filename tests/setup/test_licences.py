@@ -109,3 +109,9 @@ def test_the_notice_names_the_revision_of_each_part_of_qt():
     said = licence_sources.where_the_source_is()
     repositories = re.findall(r"/([\w-]+)\.git  (?:[0-9a-f]{7,}|v?6\.[\d.]+)$", said, re.MULTILINE)
     assert repositories == ["qtbase", "qtsvg", "qtwebengine", "pyside-setup"]
+
+
+def test_the_notice_opens_with_the_libraries_of_this_build_alone():
+    binaries = [("", "bin/libglib-2.0-0.dll", "BINARY"), ("", "PySide6/Qt6Core.dll", "BINARY")]
+    names = {part.name for part in licence_notice.parts_among(binaries) if part.files}
+    assert names == {"GLib", "Qt"}
