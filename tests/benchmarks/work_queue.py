@@ -36,7 +36,7 @@ WEIGH_EVERY_SECONDS = 0.1
 EDITS = {
     "identification.customer": "Example Ltd",
     "decision.boundary": "Supplier invoices in euros",
-    "economics.runs_per_month.value": 100_000,
+    "economics.runs_per_month.value": 90_000,
     "plan.targets.trials_per_case": 4,
     "plan.targets.verified_rate": 0.99,
     "plan.targets.over_halt_rate": 0.001,
