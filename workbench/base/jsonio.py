@@ -1,5 +1,6 @@
 """Reading untrusted JSON, and the canonical form that digests are taken over."""
 
+import hashlib
 import json
 import re
 from contextlib import suppress
@@ -73,6 +74,14 @@ def canonical(value: Any) -> bytes:
 
 def digest_of(value: Any) -> str:
     return sha256_bytes(canonical(value))
+
+
+def digest_in_parts(value: Any) -> str:
+    """Give what `digest_of` does, more slowly, but without holding a large value's whole text."""
+    digest = hashlib.sha256()
+    for part in _CANONICAL.iterencode(value):
+        digest.update(part.encode())
+    return digest.hexdigest()
 
 
 def readable(value: Any) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from workbench.base.jsonio import digest_of
+from workbench.base.jsonio import digest_in_parts
 from workbench.model.evidence.batch import Evidence
 from workbench.scrub.hits import Concern
 from workbench.scrub.outgoing import Placed, uses_of
@@ -105,7 +105,7 @@ class Group:
 
 
 def group_key(title: str, keys: Iterable[str]) -> str:
-    return digest_of([title, sorted(keys)])
+    return digest_in_parts([title, sorted(keys)])
 
 
 def _section(placed: Placed) -> str:
