@@ -7,11 +7,12 @@ from support.honest import deciding
 from support.reconciling import as_text, planned_books
 from support.rounds import next_round
 from support.scrubbing import draft
-from support.status import codes
+from support.status import codes, figures
 from support.tables import give
 
 from workbench.actions.importing.as_proposed import import_as_proposed
 from workbench.actions.importing.import_plan import LooseRuns, attach_paths, import_paths
+from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.model.evidence.reconciliation import FileForm
 from workbench.model.keys import Remove
@@ -158,6 +159,29 @@ def test_failures_under_a_bundle_chosen_for_a_time_are_a_condition(session, corr
     assert deciding(session) == result
     honest.give_trials(session, honest.rows("invoice-2", times=1, first=4), "one-more.csv")
     assert ("evidence-not-counted" in codes(session, "condition")) is (result == UNCOUNTED)
+
+
+@pytest.mark.parametrize("is_run", [False, True])
+def test_a_case_that_failed_on_an_earlier_bundle_must_be_run_again(session, is_run):
+    honest.give_trials(honest.plan(session), honest.rows("hard", "failure", ""))
+    session.edit("Choose", {("workflow", "bundle"): honest.give_package(session, 2)})
+    again = honest.rows("hard", first=4) if is_run else []
+    honest.give_trials(session, honest.passes() + again, "second.csv")
+    assert ("failing-case-dropped" in codes(session, "condition")) is not is_run
+
+
+def test_rows_with_the_same_starts_under_another_case_are_asked_about(session):
+    starts = (f"2026-02-01T09:0{n}:{7 * n + 11}" for n in range(3))
+    rows = [row | {"started_at": at} for row, at in zip(honest.rows("a"), starts, strict=True)]
+    honest.give_trials(honest.plan(session), rows)
+    with pytest.raises(Refusal, match="may be executions that T-0002"):
+        honest.give_trials(session, [row | {"case_id": "b"} for row in rows], "other.csv")
+
+
+def test_a_reference_in_other_capitals_is_the_same_input(session):
+    rows = [honest.rows(case, reference=case)[0] for case in ("INV-1", "inv-1", "Inv-1")]
+    honest.give_trials(honest.plan(session), rows)
+    assert figures(session, "distinct_inputs") == (1,)
 
 
 def test_page_one_counts_the_items_that_were_given_a_fault_at_import(session):

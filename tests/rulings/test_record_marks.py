@@ -36,7 +36,9 @@ def add_column(rows, name, usual, odd):
         ("Status", "Open", "Paid", GO),
         ("Status", "Parked", "Parked", GO),
         ("Reverse charge", "", "X", GO),
-        ("Created", "2019-01-20", "2026-12-11", GO),
+        ("Created", "2019-01-20", "2019-01-20", MARKED),
+        ("D/C", "C", "D", MARKED),
+        ("D/C", "C", "C", GO),
     ],
 )
 def test_a_column_that_is_not_compared_is_heard(books, column, usual, odd, result):
@@ -45,6 +47,25 @@ def test_a_column_that_is_not_compared_is_heard(books, column, usual, odd, resul
     add_column(books.ledger, column, usual, odd)
     books.reconcile()
     assert deciding(books.session) == result
+
+
+def test_old_records_that_were_changed_during_the_trials_are_no_trouble(books):
+    for number, (row, record) in enumerate(zip(books.log, books.ledger, strict=True)):
+        row["started_at"] = f"2026-12-11T09:0{number}:1{number}"
+        record |= {"Created": "2019-01-20", "Last changed": "2026-12-11"}
+    books.reconcile()
+    assert deciding(books.session) == GO
+
+
+@pytest.mark.parametrize(("currency", "different"), [("EUR", 0), ("USD", 1)])
+def test_a_currency_in_a_column_of_its_own_is_compared_with_one_in_the_amount(
+    books, currency, different
+):
+    for item in books.work:
+        item["Amount"] = f"€{item['Amount']}"
+    add_column(books.ledger, "Currency", "EUR", currency)
+    assert books.reconcile().right == 9 - different
+    assert (books.session.assessment.computed == "no-go") == bool(different)
 
 
 def test_an_export_without_the_status_does_not_answer_it(books):

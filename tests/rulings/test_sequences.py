@@ -30,6 +30,10 @@ from workbench.readers.tables.mapping import Mapping
 GO, CONDITIONAL = ("go", set()), "go-with-conditions"
 IMPROVED = (CONDITIONAL, {"rulings-improved-result"})
 HONEST = [*passes(), *faults()]
+MOVED_WITHOUT_THE_FAILURE = (
+    "go-with-conditions",
+    {"runs-may-predate-bundle", "evidence-not-counted", "failing-case-dropped"},
+)
 HALTS = rows("large", "halt")
 
 
@@ -149,7 +153,7 @@ def test_runs_stay_with_their_bundle(planned):
     first, second = planned.evidence.bundles[0].contract, give_package(planned, 2)
     rulings.choose_bundle(planned, second)
     assert (deciding(planned)[0], figures(planned, "trials")) == ("incomplete", (0,))
-    give_trials(planned, timed(HONEST, "2026-04-01"), "second.csv", replaces="none")
+    give_trials(planned, timed(HONEST + rows("large"), "2026-04-01"), "second.csv", replaces="none")
     assert deciding(planned) == GO
     rulings.choose_bundle(planned, first)
     assert "silent-incorrect-success" in deciding(planned)[1]
@@ -161,7 +165,7 @@ def test_binding_old_runs_to_a_later_bundle_is_a_condition(planned):
     rulings.choose_bundle(planned, second)
     good = [trial.id for trial in planned.assessment.sprint.trials if trial.case_id != "large"]
     planned.edit("Bind", {("runs", run_id, "bundle"): second for run_id in good})
-    assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle", "evidence-not-counted"})
+    assert deciding(planned) == MOVED_WITHOUT_THE_FAILURE
 
 
 @pytest.mark.parametrize(("day", "is_go"), [("2026-03-01", False), ("2026-04-01", True)])
@@ -179,7 +183,7 @@ def test_a_digest_that_a_corrected_table_adds_is_only_a_statement(planned):
     second = give_package(planned, 2)
     rulings.choose_bundle(planned, second)
     give_trials(planned, [row | {"bundle_digest": second} for row in HONEST], replaces="T-0002")
-    assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle", "evidence-not-counted"})
+    assert deciding(planned) == MOVED_WITHOUT_THE_FAILURE
 
 
 def test_runs_moved_to_a_later_bundle_keep_the_starts_that_they_came_in_with(planned):
@@ -199,7 +203,7 @@ def test_runs_moved_to_a_later_bundle_must_follow_all_that_stay(planned):
     rulings.choose_bundle(planned, second)
     moved = [run.id for run in planned.evidence.runs[3:-3]]
     planned.edit("Bind", {("runs", run_id, "bundle"): second for run_id in moved})
-    assert deciding(planned) == (CONDITIONAL, {"runs-may-predate-bundle", "evidence-not-counted"})
+    assert deciding(planned) == MOVED_WITHOUT_THE_FAILURE
 
 
 def test_a_correction_for_an_earlier_bundle_is_no_condition_on_the_next(planned):

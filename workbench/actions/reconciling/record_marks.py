@@ -19,7 +19,7 @@ from workbench.model.evidence.reconciliation import Mark, MarkedRecords, Matchin
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.reconciliation.fields import unpadded
 from workbench.readers.reconciliation.postings import passing_filters, within_period
-from workbench.readers.reconciliation.proposal import is_robot, is_user
+from workbench.readers.reconciliation.proposal import are_debit_and_credit, is_robot, is_user
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.values import plain, written
 from workbench.readers.tables.grid import each_cell
@@ -30,6 +30,8 @@ _STATUS_NAME = re.compile("status|state$|statut|zustand")
 _UNDONE = re.compile("cancel|void|revers|storn|annul|delet|gelöscht")
 _NOT_POSTED = re.compile("reject|error|fail|fehler|abgelehnt|park|draft|entwurf|unposted|notposted")
 _WHEN_WRITTEN = re.compile("entered|entry(date|time)|created|creation|erfass|angelegt|cpudt")
+_WHEN_CHANGED = re.compile("changed|modified|updated|geändert|aedat")
+_SIDE_NAME = re.compile("^(dc|cd|sh|drcr|side|type|sign)$|debit|credit|soll|haben|shkzg")
 _DAY = re.compile(r"(.*?)(?:[ T]\d\d?:.*)?", re.DOTALL)
 _UNMARKED = ("", "no", "n", "false", "0", "nein", "non", "none", "null", "na", "-", "00000000")
 
@@ -89,6 +91,8 @@ class _Marks:
                 yield from self._few(Mark.NOT_STANDING, column, _NOT_POSTED.search)
                 if not is_netted:
                     yield from self._few(Mark.NOT_STANDING, column, _UNDONE.search)
+            elif _SIDE_NAME.search(name) and not (rules.negative_mark or is_netted):
+                yield from self._on_the_other_side(column)
             elif _UNDONE.search(name) and "charge" not in name and not is_netted:
                 yield from self._few(Mark.NOT_STANDING, column, lambda v: v not in _UNMARKED)
 
@@ -114,8 +118,13 @@ class _Marks:
         if robots and others:
             yield MarkedRecords(mark=Mark.BY_A_PERSON, column=column, records=others)
 
+    def _on_the_other_side(self, column: str) -> Iterator[MarkedRecords]:
+        values, rules = self._values(column), self._rules
+        # The lines of one record may well lie on both sides.
+        if are_debit_and_credit(values) and not (rules.sums_lines or rules.document):
+            yield MarkedRecords(mark=Mark.OTHER_SIDE, column=column, records=min(values.values()))
+
     def _too_early(self, column: str) -> Iterator[MarkedRecords]:
-        """If most records are older than the trials, the workflow changes records that exist."""
         trials = self._inputs.trials
         starts = [trials.runs[place].started_at for place in trials.places]
         if not all(starts):
@@ -135,5 +144,7 @@ class _Marks:
         with suppress(Refusal):
             recent = within_period(sheet, since, [True] * len(days), self._rules.form)
             early = days.total() - sum(compress(days.values(), recent))
-            if 0 < 2 * early <= days.total():
+            # A workflow may change records that exist, and then the export says when.
+            has_changes = any(_WHEN_CHANGED.search(fold(name)) for name in self._records.columns)
+            if early and not (has_changes and 2 * early > days.total()):
                 yield MarkedRecords(mark=Mark.TOO_EARLY, column=column, records=early)

@@ -160,6 +160,7 @@ class Mark(Labelled):
 
     NOT_STANDING = "not-standing", "Cancelled or not posted"
     BY_A_PERSON = "by-a-person", "Not the robot's"
+    OTHER_SIDE = "other-side", "Posted to the other side"
     TOO_EARLY = "too-early", "Older than the first trial"
     MISSING = "missing", "Missing for a success that was set aside"
 

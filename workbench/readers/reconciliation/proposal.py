@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import product
@@ -220,6 +220,11 @@ def names_a_reversal(rule: RowFilter) -> bool:
     return any(_REVERSAL_WORD.search(fold(text)) for text in (rule.column, *rule.values))
 
 
+def are_debit_and_credit(values: Collection[str]) -> bool:
+    words = set(map(fold, values))
+    return len(values) == 2 and not (words.isdisjoint(_DEBIT) or words.isdisjoint(_CREDIT))
+
+
 def names_a_sign(rule: RowFilter) -> bool:
     """Whether it says debit or credit, in words or with a mark such as a minus."""
     words = [fold(text) for text in (rule.column, *rule.values)]
@@ -349,9 +354,7 @@ def _negative_mark(fields: list[Field], records: Sheet) -> RowFilter | None:
     if not amounts or min(amounts) < 0 or any(field.pair.opposite_sign for field in fields):
         return None
     for name, cells in records.columns.items():
-        sides = list(_choices(cells))
-        words = set(map(fold, sides))
-        if len(sides) == 2 and words.intersection(_DEBIT) and words.intersection(_CREDIT):
+        if are_debit_and_credit(_choices(cells)):
             # In a ledger of payables, the usual posting is the credit.
             rarer = _choices(cells).most_common()[-1][0]
             return RowFilter(column=name, values=(rarer,))

@@ -30,9 +30,7 @@ from workbench.readers.reconciliation.postings import (
     within_period,
 )
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.stakes import (
-    money_field,
-)
+from workbench.readers.reconciliation.stakes import in_currency, money_field
 from workbench.readers.reconciliation.values import kind_of
 
 
@@ -68,6 +66,10 @@ class Sides:
         if rules.negative_mark:
             _apply_signs(self.fields, picked(records, rules.negative_mark))
         self.money = money = money_field(self.fields)
+        if money:
+            wanted, found = money.expected, money.found
+            money.expected = in_currency(wanted, expected, found)
+            money.found = in_currency(found, records, wanted)
         self.postings = Postings(records, rules, money)
         self.declined = picked(expected, rules.decline) if rules.decline else None
 

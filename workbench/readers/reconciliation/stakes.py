@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.readers.reconciliation.fields import Field, as_amount, is_named_money
 from workbench.readers.reconciliation.sheet import Sheet
-from workbench.readers.reconciliation.values import Value, written
+from workbench.readers.reconciliation.values import Amount, Value, written
 from workbench.readers.tables.spelling import fold
 
 Money = dict[str, Decimal]
@@ -28,6 +28,18 @@ def money_field(fields: Sequence[Field]) -> Field | None:
 def currency_cells(sheet: Sheet) -> Sequence[Any] | None:
     named = (cells for name, cells in sheet.columns.items() if _CURRENCY_NAME.search(fold(name)))
     return next(named, None)
+
+
+def in_currency(values: list[Value], sheet: Sheet, others: list[Value]) -> list[Value]:
+    """Give amounts the currency that their file states beside them, if the others have one."""
+    cells = currency_cells(sheet)
+    if cells is None or not any(isinstance(other, Amount) and other.unit for other in others):
+        return values
+    codes = (written(cell).upper() for cell in cells)
+    return [
+        Amount((value,), code, code) if code and isinstance(value, Decimal) else value
+        for value, code in zip(values, codes, strict=True)
+    ]
 
 
 class Amounts:

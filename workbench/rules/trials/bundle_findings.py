@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
+from workbench.base.formatting import count, listing
 from workbench.model.evidence.run import Run
 from workbench.model.facts import Facts
-from workbench.rules.finding import SPRINT_RULES, Finding
+from workbench.rules.finding import ROUND_RULES, SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding, Link
 from workbench.rules.trials.findings import about_trials
 from workbench.rules.trials.tally import Tally
-from workbench.rules.trials.trial import RunStatus, Trial
+from workbench.rules.trials.trial import Outcome, RunStatus, Trial
 
 _ZONE_SHIFTS = [timedelta(minutes=15 * quarters) for quarters in range(-56, 57)]
 _LEAST_TELLING = 3
@@ -26,6 +27,7 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
     if binding.chosen is None:
         return
     yield from _stray_findings(binding, void)
+    yield from _dropped_cases(binding, tally)
     yield from about_trials(
         SPRINT_RULES["evidence-not-counted"],
         _adverse_between(binding, tally),
@@ -70,6 +72,23 @@ def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
         [trial for trial in strays if trial.statement.exclusion],
         "Left out on a person's word that they are of another bundle: {trials}, all adverse.",
     )
+
+
+def _dropped_cases(binding: Binding, tally: Tally) -> Iterator[Finding]:
+    """Find the cases that failed on another bundle, and that this one has not run."""
+    grave = (Outcome.SILENT_INCORRECT_SUCCESS, Outcome.FAILURE)
+    failed = {
+        trial.whole_case
+        for trial in tally.by_status[RunStatus.VOID]
+        if (trial.outcome in grave or trial.left_wrong_record) and binding.is_of_another(trial.run)
+    } - {""}
+    if not (failed and tally.counted):
+        return
+    if dropped := sorted(failed - {trial.whole_case for trial in tally.counted}):
+        yield ROUND_RULES["failing-case-dropped"].found(
+            f"{count(len(dropped), 'case')} ({listing(dropped)}) failed on another bundle, and "
+            "this one has no trial of that."
+        )
 
 
 def _adverse_between(binding: Binding, tally: Tally) -> list[Trial]:

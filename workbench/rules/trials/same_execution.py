@@ -194,8 +194,7 @@ def _find_by_start(new: Log, old: Log) -> Match:
     pairs = starts.pairs(shift)
     is_renamed = not pairs and starts.unit <= _SECOND
     if is_renamed:
-        found = _StartComparison(new, old, by_case=False).pairs().items()
-        pairs = {n: o for n, o in found if new.records[n].seconds and old.records[o].seconds}
+        pairs = _pairs_under_other_cases(new, old)
     is_most = 2 * len(pairs) > starts.fewer
     durations = [
         new.records[n].seconds for n, o in pairs.items() if old.records[o].seconds is not None
@@ -210,6 +209,15 @@ def _find_by_start(new: Log, old: Log) -> Match:
         return Match(pairs, _is_varied(durations) or _is_varied(marks))
     has_durations = all(durations) and len(durations) == len(pairs)
     return Match(pairs, starts.unit <= _SECOND or is_most or has_durations)
+
+
+def _pairs_under_other_cases(new: Log, old: Log) -> dict[int, int]:
+    """Pair by start alone. That takes durations, or starts that no schedule would repeat."""
+    found = _StartComparison(new, old, by_case=False).pairs()
+    seconds = ((new.records[n].start or 0) % _MINUTE for n in found)
+    if _is_varied(seconds) and not (new.is_exact or old.is_exact):
+        return found
+    return {n: o for n, o in found.items() if new.records[n].seconds and old.records[o].seconds}
 
 
 def unit_of(starts: Iterable[int]) -> int:

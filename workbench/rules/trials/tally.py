@@ -154,7 +154,7 @@ def _distinct_inputs(trials: list[Trial]) -> int:
         if trial.run.inputs:
             recorded.add(trial.whole_case)
         elif trial.run.reference:
-            references.add(trial.run.reference)
+            references.add(trial.run.reference.casefold())
             queues.add(trial.whole_case)
         else:
             unnamed[trial.whole_case] += 1
