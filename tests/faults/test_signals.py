@@ -50,6 +50,7 @@ def run(arguments):
     for _ in range(600):
         time.sleep(0.05)
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it ignored.
 main.run = run
 main.main()
 """
