@@ -25,7 +25,7 @@ TESTS = Path(__file__).resolve().parents[1]
 WORKBENCH = Path(sys.executable).with_name("workbench")
 BAGIT = (sys.executable, "-m", "bagit", "--quiet", "--validate")
 STEP = (sys.executable, "-m", "benchmarks.scale_steps")
-BASELINES = ("hashing", "cp -r", "bagit")
+BASELINES = ("hashing", "cp -r", "bagit", "floor of import", "floor of verify")
 PARTS = ("import", "verify", "export", "window")
 
 
@@ -83,6 +83,7 @@ class Bench:
         if parts & {"import", "export"}:
             self.measure("hashing", evidence, *STEP, "hash_every_file", evidence)
             self.measure("cp -r", evidence, "cp", "-r", evidence, here / "copy")
+            self.measure("floor of import", evidence, *STEP, "files_alone", evidence, here / "bare")
         self.measure("import", evidence, WORKBENCH, "import", project, evidence)
         if parts == {"import"}:
             return
@@ -92,6 +93,7 @@ class Bench:
             self.times["PDF"].append(float(printed.splitlines()[-1]))
         if "verify" in parts:
             self.measure("bagit", here / "raw", *BAGIT, here / "raw")
+            self.measure("floor of verify", here / "raw", *STEP, "files_alone", here / "raw")
             self.measure("verify", here / "raw", WORKBENCH, "verify", here / "raw")
         if "export" in parts:
             self.measure("status", project, WORKBENCH, "status", project)

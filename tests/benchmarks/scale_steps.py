@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 
@@ -12,6 +13,28 @@ def hash_every_file(folder):
         for name in names:
             with open(f"{parent}/{name}", "rb") as stream:  # noqa: PTH123
                 hashlib.sha256(stream.read()).hexdigest()
+
+
+def _hash_and_copy(path, store):
+    with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+        content = stream.readall()
+    name = hashlib.sha256(content).hexdigest()
+    if store:
+        with open(f"{store}/{name[:2]}/{name}", "wb", buffering=0) as stream:  # noqa: PTH123
+            stream.write(content)
+
+
+def files_alone(folder, store=""):
+    """The floor: hash on every core, and for an import copy to the disk too. Nothing is parsed."""
+    import multiprocessing  # Here, so that the baseline does not pay for it.
+
+    paths = [f"{parent}/{name}" for parent, _, names in os.walk(folder) for name in names]
+    for start in range(256 if store else 0):
+        Path(store, f"{start:02x}").mkdir(parents=True)
+    with multiprocessing.Pool() as pool:
+        pool.map(partial(_hash_and_copy, store=store), paths)
+    if store:
+        os.sync()
 
 
 def sign(project):
@@ -54,5 +77,6 @@ def count_pages(pdf):
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (hash_every_file, sign, export, count_pages)}
+    every = (hash_every_file, files_alone, sign, export, count_pages)
+    steps = {step.__name__: step for step in every}
     steps[sys.argv[1]](*sys.argv[2:])
