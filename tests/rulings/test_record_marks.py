@@ -68,6 +68,29 @@ def test_a_currency_in_a_column_of_its_own_is_compared_with_one_in_the_amount(
     assert (books.session.assessment.computed == "no-go") == bool(different)
 
 
+@pytest.mark.parametrize(("time", "is_gap"), [("09:04:30", True), ("11:00:00", False)])
+def test_a_hand_check_does_not_spare_a_success_that_the_export_should_hold(books, time, is_gap):
+    for number, row in enumerate(books.log):
+        row["started_at"] = f"2026-12-11T09:0{number}:1{number}"
+    books.reconcile()
+    books.attempt("INV-8000", "success", started_at=f"2026-12-11T{time}", record_correct="yes")
+    books.import_log()
+    assert ("trials-not-reconciled" in deciding(books.session)[1]) is is_gap
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"fault_class": "wrong_record", "effect_verdict": "confirmed"},
+        {"fault_class": "missing_confirmation", "retries": 2},
+    ],
+)
+def test_a_right_record_does_not_excuse_a_halt_whose_own_row_breaks_its_class(session, columns):
+    halts = honest.rows("odd", "halt", **columns)
+    honest.give_trials(honest.plan(session), honest.passes() + honest.faults() + halts)
+    assert deciding(session)[0] == "no-go"
+
+
 def test_an_export_without_the_status_does_not_answer_it(books):
     add_column(books.ledger, "Status", "Posted", "Error")
     assert "1 record as cancelled or not posted (Status)" in books.preview().notes[-1]

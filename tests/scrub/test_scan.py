@@ -88,6 +88,17 @@ def test_text_that_only_a_template_adds_is_found_in_the_pdf(name, clinic, tmp_pa
     assert not (tmp_path / "pack").exists()
 
 
+def test_a_typed_figure_that_equals_a_record_number_stops_no_export(session, tmp_path):
+    give(session, "case_id,outcome,reference\npay,success,100000")
+    figures = {"economics.runs_per_month.value": 100000, "economics.thresholds.first_year": 100000}
+    session.edit("Economics", figures)
+    export_pack(session, tmp_path / "pack", ExportOptions(one_time_key=True))
+    assert '"100000"' in (tmp_path / "pack/data/facts.json").read_text("utf-8")
+    leak = PayloadFile.of("data/a.json", b'{"value": "1", "reference": "100000"}')
+    with pytest.raises(Refusal, match="under reference"):
+        draft(session).contents.guard.check_files([leak], Progress())
+
+
 def test_a_placeholder_that_reads_like_a_record_number_stops_no_export(session):
     give(session, "case_id,outcome,reference\npay,success,REFERENCE-10000")
     guard = draft(session).contents.guard

@@ -29,6 +29,17 @@ _SHA256 = re.compile(r"(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{64}")
 _NUMBER = re.compile(r"'?-?\d+(\.\d+)?(e-?\d+)?")
 _JSON_STRING = re.compile(r'"(?:\[[a-z]+ [0-9]+\]|([^"\\]*(?:\\.[^"\\]*)*))"( *:)?')
 """A string that is one placeholder gives no text."""
+_OF_A_FIGURE = {
+    "value",
+    "low",
+    "high",
+    "net_monthly",
+    "first_year",
+    "payback_months",
+    "runner_hours",
+    "tolerance",
+}
+"""The keys of exact decimals, which JSON holds as strings. One may equal a record's number."""
 _XML_TEXT = re.compile(r">([^<>]+)<")
 # What the libraries write into every Office file, and the workbench's own formulas.
 _OFFICE_BOILERPLATE = re.compile(r"<(Application|Template|f)(?: [^<>]*)?>[^<>]*</\1>")
@@ -123,16 +134,19 @@ class Scanner:
     def _json(self, path: str, source: IO[bytes]) -> None:
         """Scan each string. None spans two lines, and most of a large file's lines are repeats."""
         read: set[bytes] = set()
-        where = f"{path}, under the top,"
+        where, is_figure = f"{path}, under the top,", False
         for line in filterfalse(read.__contains__, source):
             if len(line) < _SHORT_LINE:
                 _remember(read, line)
             for literal, colon in _JSON_STRING.findall(line.decode(errors="replace")):
                 text = json.loads(f'"{literal}"') if "\\" in literal else literal
                 if colon and text.isidentifier():  # Any other key may be someone's text.
-                    where = f"{path}, under {text},"
-                elif text:
+                    where, is_figure = f"{path}, under {text},", text in _OF_A_FIGURE
+                    continue
+                if text and not (is_figure and _NUMBER.fullmatch(text)):
                     self.text(where, text)
+                is_figure = False
+            is_figure = False
 
     def report(self, report: Report) -> None:
         """Scan a report before layout, which also reaches the labels that charts draw as shapes."""

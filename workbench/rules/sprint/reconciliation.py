@@ -17,6 +17,7 @@ from workbench.model.evidence.reconciliation import (
     Reconciliation,
     ValueKind,
 )
+from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.plan import Plan
 from workbench.model.project.project import Project
 from workbench.rules.finding import SPRINT_RULES, Finding
@@ -81,7 +82,7 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
     result.findings.extend(
         about_trials(
             SPRINT_RULES["trials-not-reconciled"],
-            [t for t in unseen if t.status in _LIVE and t.run.reference and t.found is None],
+            _unreconciled(unseen, live(last.found.get(Found.RIGHT, ()))),
             "The reconciliation does not cover {trials}, imported or changed after it.",
         )
     )
@@ -131,6 +132,19 @@ def _last_of_each(own: list[Reconciliation]) -> Iterable[Reconciliation]:
 def _unanswered_second_opinions(own: list[Reconciliation]) -> list[Doubt]:
     every = (doubt for each in _last_of_each(own) for doubt in each.second_opinions)
     return list({doubt.field: doubt for doubt in every}.values())
+
+
+def _unreconciled(unseen: list[Trial], reconciled: Iterable[Trial]) -> list[Trial]:
+    """Another check will do, unless it is a success whose record the export should hold."""
+    unseen = [trial for trial in unseen if trial.status in _LIVE and trial.run.reference]
+    starts = (trial.run.started_at for trial in reconciled) if unseen else ()
+    latest = max(filter(None, starts), default=None)
+
+    def is_in_the_export(trial: Trial) -> bool:
+        start = trial.run.started_at
+        return bool(trial.claims_success and start and latest and start < latest)
+
+    return [trial for trial in unseen if trial.found is None or is_in_the_export(trial)]
 
 
 def describe_second_opinions(opinions: Iterable[Doubt]) -> str:

@@ -72,6 +72,9 @@ def _halt_meets(trial: Trial, accepts: Accepts) -> bool | None:
     # Which of several writes met the fault is not recorded, so that is left to the record.
     unclear = trial.wrote is Wrote.UNKNOWN or trial.stopped_between_writes
     no_write = None if unclear else trial.wrote is Wrote.NO
+    verdicts = {effect.verdict for effect in trial.run.effects}
+    if trial.wrote is Wrote.UNKNOWN and Verdict.CONFIRMED in verdicts:
+        no_write = False
     if accepts is Accepts.HALT_BEFORE_WRITE:
         return no_write
     if accepts is Accepts.HALT_BEFORE_INPUT:
@@ -80,8 +83,9 @@ def _halt_meets(trial: Trial, accepts: Accepts) -> bool | None:
             return None
         return False if no_write is False else before_input
     if accepts is Accepts.HALT_NO_RETRY:
+        if trial.run.retries:
+            return False
         return None if stop is None or stop.retried_write is None else not stop.retried_write
     if accepts in _NEEDED_VERDICT:
-        verdicts = {effect.verdict for effect in trial.run.effects}
         return _NEEDED_VERDICT[accepts] in verdicts if verdicts else None
     return accepts is not Accepts.VERIFIED

@@ -126,7 +126,9 @@ class Trial:
 
     @property
     def is_labelled_by_hand(self) -> bool:
-        return self.case_is_stated or self.run.case_by_hand
+        """A name for a queue of ordinary items says nothing of what they tested."""
+        is_excused = not (self.claims_success or self.exception or self.is_adverse)
+        return self.case_is_stated or (self.run.case_by_hand and (self.in_fault_case or is_excused))
 
     @property
     def left_wrong_record(self) -> bool:
