@@ -3,7 +3,7 @@
 import time
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from support.window import User
 
@@ -13,6 +13,8 @@ BEAT_MS = 5
 
 
 def pause(ms):
+    # The window's own loop would do this by itself, but a nested one does not.
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     loop = QEventLoop()
     QTimer.singleShot(ms, loop.quit)
     loop.exec()

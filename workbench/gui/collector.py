@@ -8,13 +8,14 @@ from collections import deque
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QAbstractTableModel, QObject, QTimer
-from shiboken6 import isValid
+from PySide6.QtCore import QAbstractTableModel, QCoreApplication, QEvent, QObject, QTimer
+from shiboken6 import delete
 
 from workbench.base.process.memory import give_back_freed_memory
 from workbench.gui.window import MainWindow
 
 if TYPE_CHECKING:
+    from workbench.gui.pages.page import Page
     from workbench.gui.workspace import Workspace
 
 _NEVER = 2**31 - 1
@@ -62,7 +63,9 @@ class _Cleaner(QObject):
             gc.freeze()
 
     def free(self, workspace: Workspace) -> None:
-        self._freeing.append(_free(workspace, list(workspace.findChildren(QAbstractTableModel))))
+        # Qt would delete its thousands of widgets at once.
+        QCoreApplication.removePostedEvents(workspace, QEvent.Type.DeferredDelete)
+        self._freeing.append(_free(workspace, workspace.give_up_pages()))
         self._timer.start()
 
     def _step(self) -> None:
@@ -72,15 +75,18 @@ class _Cleaner(QObject):
             self._timer.stop()
 
 
-def _free(workspace: Workspace, tables: list[QAbstractTableModel]) -> Iterator[bool]:
+def _free(workspace: Workspace, pages: list[Page]) -> Iterator[bool]:
     """The pages have cycles. The project is taken out of them, and not walked with them."""
-    while isValid(workspace):
-        yield True
     context = workspace.context
+    holders = [*workspace.findChildren(QAbstractTableModel), context]
     large = [context.assessment.facts.evidence, context.sprint.trials, context.sprint]
-    for holder in (*tables, context):
+    for widget in (*pages, workspace):
+        yield True
+        delete(widget)
+    yield True
+    for holder in holders:
         vars(holder).clear()
-    del workspace, tables, context, holder
+    del workspace, pages, widget, context, holders, holder
     while large:
         yield True
         large.pop()

@@ -18,6 +18,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.ruling_cost import RulingCost, binding_answers, ruling_cost
 from workbench.gui.edit_worker import Change, Declined, EditWorker
 from workbench.gui.preferences import Preferences
+from workbench.gui.tasks import in_next_turn
 from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project
@@ -268,6 +269,7 @@ class ProjectContext(Context):
         self._unseen.clear()
         if self.assessment is not self._session.assessment:
             before, self.assessment = self.assessment, self._session.assessment
+            in_next_turn(self, [before].clear)  # Freeing its trials takes as long as a refresh.
             self.changed.emit()
             if notices := binding_answers(before, self.assessment):
                 self.answer_bound.emit(" ".join(notices))

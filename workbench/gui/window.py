@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
     first_loaded = Signal()
     """A project or a pack has been read while none is open, and has no page yet."""
     closed = Signal(object)
-    """Its workspace is about to be deleted, and its context is closed."""
+    """A workspace has been replaced, and its context is closed."""
 
     def __init__(self) -> None:
         self.preferences = Preferences()
@@ -164,6 +164,7 @@ class MainWindow(QMainWindow):
     def show_context(self, context: Context | None, page: str = "") -> None:
         if self.context is None:
             self.first_loaded.emit()
+        left = self.workspace
         self._leave()
         self.context = context
         if context:
@@ -174,6 +175,8 @@ class MainWindow(QMainWindow):
             context.round_started.connect(self._open_round, Qt.ConnectionType.QueuedConnection)
             context.reopen_wanted.connect(self._reopen, Qt.ConnectionType.QueuedConnection)
         self._lay_out(page)
+        if left:
+            self.closed.emit(left)
         self._remember()
 
     def show_start(self) -> None:
@@ -197,7 +200,6 @@ class MainWindow(QMainWindow):
             stop_all_tasks()
             self.context.close()
             self.context = None
-            self.closed.emit(self.workspace)
 
     def open_session(self, session: Session) -> None:
         from workbench.actions.exporting.retention import retention_warnings

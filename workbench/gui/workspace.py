@@ -199,6 +199,11 @@ class Workspace(QSplitter):
                 self._build_further(unbuilt[0])
             self.build_pages_ahead()
 
+    def give_up_pages(self) -> list[Page]:
+        """Hand the pages over to be deleted. The workspace can show none afterwards."""
+        self._opening.stop()
+        return [self._pages.pop(topic) for topic in list(self._pages)]
+
     def _load(self) -> None:
         assessment, read_only = self.context.assessment, self.context.read_only
         identified = assessment.sprint.identified

@@ -11,6 +11,7 @@ from workbench.gui.dialogs.files import FolderPicker
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.preferences import Preferences
+from workbench.gui.tasks import in_next_turn
 from workbench.gui.widgets.basic import Text, column, named
 from workbench.methods.registry import METHODS
 from workbench.model.project.project import Kind
@@ -35,7 +36,7 @@ def new_project(
         )
         preferences.put("consultant", consultant.text().strip())
         preferences.put("folder", str(folder.path))
-        made(session)
+        in_next_turn(parent, lambda: made(session))  # Saving it has waited for the disk.
 
     dialog.ask(create)
 
