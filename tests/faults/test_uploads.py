@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from PIL import Image
 from support.disk import files_in
-from support.faults.killing import end_at, moments, survey
+from support.faults.killing import KILL, end_at, moments, survey
 
 from workbench.actions.exporting.logo import set_logo
 from workbench.actions.session import Session
@@ -22,7 +22,7 @@ UPLOADS = {
 }
 
 
-@pytest.mark.parametrize("by", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("by", [KILL, signal.SIGINT])
 @pytest.mark.parametrize("what", UPLOADS)
 def test_a_stopped_upload_is_there_whole_or_leaves_no_file(what, by, tmp_path):
     Image.new("RGB", (8, 8)).save(tmp_path / "upload.png")
