@@ -133,7 +133,10 @@ def find_outgoing(
     """
     refuse_if_closed(session)
     assessment, journal = session.assessment, list(session.folder.journal.entries)
-    facts, basis = assessment.facts, _basis(session)
+    facts, project = assessment.facts, assessment.project
+    people = (project.identification.consultant, named_parties(project))
+    stated = (project.scrub.words, project.running, project.as_of, people)
+    basis = (facts.evidence.imports, stated, secrets.revision())
     if earlier and earlier.basis == basis and not earlier.warnings:
         scan_targets, warnings = earlier.scan_targets, earlier.warnings
     else:
@@ -147,13 +150,6 @@ def find_outgoing(
     listed = partial(review_text, rules=rules, evidence=facts.evidence)
     unlisted = len(outgoing) - len(chosen)
     return Outgoing(grouped(chosen), listed, warnings, unlisted, scan_targets, basis)
-
-
-def _basis(session: Session) -> tuple[Any, ...]:
-    project = session.project
-    people = (project.identification.consultant, named_parties(project))
-    stated = (project.scrub.words, project.running, project.as_of, people)
-    return session.evidence.imports, stated, secrets.revision()
 
 
 def scan_targets_of(session: Session, progress: Progress) -> tuple[ScanTargets, list[str]]:
@@ -193,8 +189,6 @@ def list_for_review(
 ) -> ScrubListing:
     """The survey as a job. Of a field with very many texts, it lists some that hold the words."""
     path, choose = session.folder.path, partial(_few_of_each_field, words)
-    if path in last_surveys and last_surveys[path].basis != _basis(session):
-        del last_surveys[path]  # Its scan targets are large, and are about to be made anew.
     found = last_surveys[path] = survey(session, progress, last_surveys.get(path), choose)
     return ScrubListing(found.groups, found.warnings, found.unlisted)
 
