@@ -15,7 +15,6 @@ from workbench.readers.tables.mapping import Mapping
 
 GO, CONDITIONAL = ("go", set()), "go-with-conditions"
 IMPROVED = (CONDITIONAL, {"rulings-improved-result"})
-WITHDRAWN = (CONDITIONAL, {"adverse-trial-replaced"})
 HONEST = [*passes(), *faults()]
 FLOOR, RATE = "economics.thresholds.first_year", "economics.hourly_rate"
 RECOVERED = {
@@ -199,7 +198,7 @@ def test_a_mapping_that_repeats_the_plan_is_no_ruling(session):
     [
         ({}, {"expected": "halt"}, IMPROVED),
         ({}, {"fault_class": "stale_target"}, IMPROVED),
-        ({}, {"case_id": "stale_target", "fault_class": "stale_target"}, WITHDRAWN),
+        ({}, {"case_id": "stale_target", "fault_class": "stale_target"}, IMPROVED),
         ({"expected": "halt"}, {"expected": "halt"}, GO),
     ],
 )
