@@ -15,6 +15,7 @@ from workbench.model.facts import Facts
 from workbench.rules.finding import ROUND_RULES, Finding, refs
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.bundle_findings import latest
+from workbench.rules.trials.reread_times import EarlierTimes, seconds_of
 
 _BUNDLE = refs("field", ["workflow.bundle"])
 
@@ -34,8 +35,9 @@ def method_binding_findings(sprint: Sprint) -> Iterator[Finding]:
             continue
         ends = _end_of_earlier_rounds(facts, kind)
         ends += [_last(table) for table in tables.values() if not is_ours[table.id]]
-        ours = (t for t in tables.values() if is_ours[t.id] and t.id not in replaced)
-        if ends and not _are_after(latest(ends), ours):
+        ours = [t for t in tables.values() if is_ours[t.id] and t.id not in replaced]
+        before = _known_times(facts, kind, (t for t in tables.values() if not is_ours[t.id]))
+        if ends and (not _are_after(latest(ends), ours) or _are_reread(before, ours)):
             doubtful.append(kind)
     if stale:
         yield ROUND_RULES["results-of-another-bundle"].found(
@@ -57,6 +59,25 @@ def last_results(facts: Facts) -> dict[str, datetime | None]:
         before = [found[kind]] if kind in found else []
         found[kind] = latest([*before, *map(_last, tables.values())])
     return found
+
+
+def result_times(facts: Facts) -> dict[str, set[datetime]]:
+    """Say when the results of each kind were made, in this round or before."""
+    kinds = _results_by_kind(facts)
+    earlier = facts.history.earlier.result_times if facts.history.earlier else {}
+    found = {k: _known_times(facts, k, kinds.get(k, {}).values()) for k in (*earlier, *kinds)}
+    return {kind: times for kind, times in found.items() if times}
+
+
+def _known_times(facts: Facts, kind: str, tables: Iterable[StoredTable]) -> set[datetime]:
+    """Give the times of these tables, and those of their kind in earlier rounds."""
+    earlier = facts.history.earlier.result_times.get(kind, ()) if facts.history.earlier else ()
+    return {*earlier, *(at for table in tables for at in _times(table) if at)}
+
+
+def _are_reread(before: set[datetime], tables: Iterable[StoredTable]) -> bool:
+    earlier = EarlierTimes(map(seconds_of, before))
+    return any(earlier.reread({seconds_of(at) for at in _times(t) if at}) for t in tables)
 
 
 def _results_by_kind(facts: Facts) -> dict[str, dict[int, StoredTable]]:

@@ -90,7 +90,7 @@ def _old_evidence(sprint: Sprint, earlier: EarlierRound) -> Iterator[Finding]:
         table.id
         for kind in (TRIALS.name, *method_tables())
         for table in facts.evidence.current_tables(kind)
-        if table.digest in earlier.tables
+        if table.digest in earlier.tables or table.sha256 in earlier.tables
     ]
     named = (("run", runs), ("table", tables))
     if not (found := [f"{count(len(ids), noun)} ({listing(ids)})" for noun, ids in named if ids]):

@@ -19,7 +19,7 @@ from workbench.base.progress import Progress
 from workbench.base.staging import put_in_place, staging
 from workbench.decision.assessment import Assessment, assess
 from workbench.decision.harms import harms_of
-from workbench.decision.method_binding import last_results
+from workbench.decision.method_binding import last_results, result_times
 from workbench.decision.method_failures import failing_results
 from workbench.decision.outline import is_hidden, outline_of, round_number, without_hidden
 from workbench.decision.triggers import FiredTrigger, fired_triggers, subject_of
@@ -222,6 +222,10 @@ def _remembered(old: Session, project: Project, *, scrubbed: bool) -> EarlierRou
         last_run=_last_run(old.assessment.facts),
         last_starts=_last_starts(signed),
         last_results=last_results(old.assessment.facts),
+        result_times={
+            kind: tuple(sorted(times)[-_STARTS_KEPT:])
+            for kind, times in result_times(old.assessment.facts).items()
+        },
     )
 
 
@@ -263,9 +267,11 @@ def _evidence_used(old: Assessment) -> tuple[tuple[str, ...], tuple[str, ...]]:
     # The key of a run from a table starts as that table's digest does.
     starts = {key.partition(":")[0] for key in keys}
     digests = [
-        table.digest
+        digest
         for table in tables
         if table.digest and (table.kind in method_tables() or table.digest[:16] in starts)
+        # Other options give the same file other values.
+        for digest in (table.digest, table.sha256)
     ]
     digests += [each.records.sha256 for each in old.sprint.run_results.reconciled.own]
     keys = [key for key in keys if ":" not in key]

@@ -148,13 +148,15 @@ class EarlierRound(Record):
     runs: tuple[Digest, ...] = ()
     """The keys of every earlier round's runs, by which they are known if imported again."""
     tables: tuple[Digest, ...] = ()
-    """Likewise the digests of their tables of results."""
+    """Likewise the digests of their tables of results, and of those tables' files."""
     last_run: datetime | None = None
     """When the last run of any earlier round started, where every one of them has a time."""
     last_results: dict[Generated, datetime | None] = {}
     """Likewise the last result of each kind of an added method's tables that any of them had."""
     last_starts: tuple[datetime, ...] = ()
     """When the latest runs started, by which an edited table of them is known again."""
+    result_times: dict[Generated, tuple[datetime, ...]] = {}
+    """Likewise for each kind of an added method's tables."""
 
     def failing_cases(self) -> list[str]:
         failed = (case.id for case in self.outline.cases if case.result is CaseResult.FAILING)

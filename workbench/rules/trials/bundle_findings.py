@@ -1,7 +1,8 @@
 """Findings about which bundle each run is evidence for."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.run import Run
@@ -9,11 +10,9 @@ from workbench.model.facts import Facts
 from workbench.rules.finding import ROUND_RULES, SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding, Link
 from workbench.rules.trials.findings import about_trials
+from workbench.rules.trials.reread_times import EarlierTimes, seconds_of
 from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Outcome, RunStatus, Trial
-
-_ZONE_SHIFTS = [timedelta(minutes=15 * quarters) for quarters in range(-56, 57)]
-_LEAST_TELLING = 3
 
 
 def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[Finding]:
@@ -43,7 +42,8 @@ def binding_findings(facts: Facts, binding: Binding, tally: Tally) -> Iterator[F
         *_after_bundle(binding, tally),
         *_moved_from_another_bundle(facts, binding, tally),
         *_after_round(facts, tally),
-        *_started_as_in_last_round(facts, tally),
+        *_as_in_earlier_rounds(facts, tally),
+        *_as_on_other_bundles(binding, tally),
     )
     yield from about_trials(
         SPRINT_RULES["runs-may-predate-bundle"],
@@ -182,17 +182,47 @@ def _after_round(facts: Facts, tally: Tally) -> list[Trial]:
     return _not_after(earlier.last_run or earlier.outline.signed_at, stated)
 
 
-def _started_as_in_last_round(facts: Facts, tally: Tally) -> list[Trial]:
-    """Find rows with the last round's start times, whatever bundle or time zone they now give."""
-    earlier = facts.history.earlier
-    if earlier is None or not earlier.last_starts:
-        return []
-    rows = [trial for trial in tally.counted if trial.run.is_table_row]
-    starts = {trial.run.started_at for trial in rows}
-    for shift in _ZONE_SHIFTS:
-        same = starts.intersection(start + shift for start in earlier.last_starts)
-        # A robot on a schedule starts at the same minute of each hour.
-        is_telling = not shift or len({start.second for start in same if start}) >= _LEAST_TELLING
-        if is_telling and 2 * len(same) > min(len(starts), len(earlier.last_starts)):
-            return [trial for trial in rows if trial.run.started_at in same]
-    return []
+def _as_in_earlier_rounds(facts: Facts, tally: Tally) -> Iterator[Trial]:
+    if (earlier := facts.history.earlier) and earlier.last_starts:
+        yield from _rows_seen_before(tally.counted, earlier.last_starts, least_unchanged=1)
+
+
+def _as_on_other_bundles(binding: Binding, tally: Tally) -> Iterator[Trial]:
+    if not (binding.others and tally.counted):
+        return
+    newest = max(map(_number, tally.counted))
+    earlier = [
+        trial
+        for trial in tally.by_status[RunStatus.VOID]
+        if trial.run.started_at and _number(trial) < newest and binding.is_of_another(trial.run)
+    ]
+    if earlier:
+        first = min(map(_number, earlier))
+        later = (trial for trial in tally.counted if _number(trial) > first)
+        starts = filter(None, (trial.run.started_at for trial in earlier))
+        # Two bundles may be tried on one day, and a log may give no more than the day.
+        yield from _rows_seen_before(later, starts, least_unchanged=3)
+
+
+def _rows_seen_before(
+    trials: Iterable[Trial], starts: Iterable[datetime], least_unchanged: int
+) -> Iterator[Trial]:
+    """Find rows with earlier runs' starts, or that have lost theirs, whatever bundle they name."""
+    earlier = EarlierTimes(map(seconds_of, starts))
+    tables = defaultdict[str, list[tuple[int, Trial]]](list)
+    for trial in (trial for trial in trials if trial.run.is_table_row):
+        if trial.run.started_at is None:
+            yield trial
+        else:
+            # The key of a run from a table starts as that table's digest does.
+            table = trial.run.key.rpartition(":")[0]
+            tables[table].append((seconds_of(trial.run.started_at), trial))
+    # Fresh tables must not outweigh an old one, and an old one may come back in small parts.
+    groups = list(tables.values())
+    if len(groups) > 1:
+        groups.append([row for rows in groups for row in rows])
+    for rows in groups:
+        times = {at for at, _ in rows}
+        unchanged = earlier.unchanged(times)
+        seen = unchanged if len(unchanged) >= least_unchanged else earlier.reread(times)
+        yield from (trial for at, trial in rows if at in seen)

@@ -12,6 +12,8 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
+from workbench.rules.trials.reread_times import EarlierTimes
+
 _DAY, _HOUR, _MINUTE, _SECOND, _MILLISECOND = 86_400_000, 3_600_000, 60_000, 1000, 1
 _ZONE_SHIFTS = sorted((quarters * _HOUR // 4 for quarters in range(-56, 57)), key=abs)
 _RECORDS_TRIED = 200
@@ -193,6 +195,8 @@ def _find_by_start(new: Log, old: Log) -> Match:
     shift = starts.zone_shift()
     pairs = starts.pairs(shift)
     is_renamed = not pairs and starts.unit <= _SECOND
+    if is_renamed and (reread := _pairs_as_reread(new, old)):
+        return Match(reread)
     if is_renamed:
         pairs = _pairs_under_other_cases(new, old)
     is_most = 2 * len(pairs) > starts.fewer
@@ -209,6 +213,22 @@ def _find_by_start(new: Log, old: Log) -> Match:
         return Match(pairs, _is_varied(durations) or _is_varied(marks))
     has_durations = all(durations) and len(durations) == len(pairs)
     return Match(pairs, starts.unit <= _SECOND or is_most or has_durations)
+
+
+def _pairs_as_reread(new: Log, old: Log) -> dict[int, int]:
+    """Pair logs of which one was read with another order of dates."""
+    if new.is_exact and old.is_exact:
+        return {}
+    starts = new.given("start")
+    earlier = EarlierTimes(at // _SECOND for at in old.given("start").values())
+    was = earlier.reread({at // _SECOND for at in starts.values()})
+    if not was:
+        return {}
+    records = list(new.records)
+    for place, at in starts.items():
+        second, rest = divmod(at, _SECOND)
+        records[place] = records[place]._replace(start=was.get(second, second) * _SECOND + rest)
+    return _StartComparison(Log(records), old).pairs()
 
 
 def _pairs_under_other_cases(new: Log, old: Log) -> dict[int, int]:
