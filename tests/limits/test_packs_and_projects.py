@@ -38,7 +38,7 @@ def refused_everywhere(refused, project):
 @pytest.mark.parametrize("name", [FACTS, "manifest-sha256.txt", "report.pdf"])
 def test_a_file_over_512_mib_in_a_pack(name, pack, refused_everywhere, tmp_path):
     sent = archive(tmp_path / "pack.zip", members_of(pack), {name: 2**29 + 1})
-    refused_everywhere(sent, f"{name}: {TOO_LARGE}")
+    refused_everywhere(sent, f"{name.rpartition('/')[2]}: {TOO_LARGE}")
 
 
 @pytest.mark.parametrize("name", [FACTS, "data/assessment.json"])
