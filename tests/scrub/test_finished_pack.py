@@ -63,7 +63,7 @@ def exported(tmp_path_factory):
     alone = {"WORKBENCH_HOME": str(root), "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
     places = [str(root / name) for name in ("project", "pack", "receipt.json")]
     command = [*without_network(), sys.executable, "-c", _EXPORT_AND_REVIEW, *places]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | alone)
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | alone)
     assert done.returncode == 0, done.stderr
     (root / "printed").write_text(done.stdout)
     (root / "warned").write_text(done.stderr)
