@@ -18,7 +18,7 @@ from support.packs import (
     write_pem,
 )
 
-from workbench.pack.signature_checks import detached_problem
+from workbench.pack.checking.signature_checks import detached_problem
 from workbench.vault.signer import self_made
 
 

@@ -23,7 +23,7 @@ from workbench.actions.session import Session
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.cli.main import run
-from workbench.pack.signature_checks import detached_problem
+from workbench.pack.checking.signature_checks import detached_problem
 from workbench.pack.verify import verify
 from workbench.storage import closed_project, own_files
 from workbench.vault.certificates import fingerprint

@@ -7,8 +7,8 @@ from support.effort import examples
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
-from workbench.scrub import patterns
 from workbench.scrub.scan_targets import sensitive_values
+from workbench.scrub.shapes import patterns
 
 
 @examples(200)

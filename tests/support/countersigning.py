@@ -13,7 +13,7 @@ from pyhanko_certvalidator import ValidationContext
 
 from support.outside import tool
 from support.packs import issue, write_pkcs12
-from workbench.pack.signature_checks import to_asn1
+from workbench.pack.checking.signature_checks import to_asn1
 from workbench.pack.signatures import _signer
 
 

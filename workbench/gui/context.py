@@ -18,7 +18,7 @@ from workbench.decision.assessment import Assessment
 from workbench.decision.ruling_cost import RulingCost, binding_answers, ruling_cost
 from workbench.gui.edit_worker import Change, Declined, EditWorker
 from workbench.gui.preferences import Preferences
-from workbench.gui.tasks import in_next_turn
+from workbench.gui.turns import in_next_turn
 from workbench.model.keys import Key, to_key, value_at
 from workbench.model.project.decision import Recommendation
 from workbench.model.project.project import Project

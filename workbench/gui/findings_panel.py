@@ -11,7 +11,7 @@ from workbench.gui.context import Context
 from workbench.gui.dialogs.check_sample import FINDINGS_FOR_A_SAMPLE, sample_checks, sample_label
 from workbench.gui.field_labels import with_labels
 from workbench.gui.step_names import finding_message
-from workbench.gui.tasks import in_next_turn
+from workbench.gui.turns import in_next_turn
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Card, Text, column, icon_label, plain_tip, row
 from workbench.gui.widgets.help import HelpButton

@@ -162,14 +162,6 @@ def run_in_child(parent: QWidget, title: str, job: Job[T], done: Callable[[T], o
     return run_task(parent, title, partial(run_job, job), done)
 
 
-def in_next_turn(owner: QObject, act: Callable[[], object]) -> None:
-    """Act once the window has handled its events. `QTimer.singleShot(0)` would go before them."""
-    timer = QTimer(owner, singleShot=True)
-    timer.timeout.connect(timer.deleteLater)
-    timer.timeout.connect(act)
-    timer.start(0)
-
-
 def worker_of(owner: QObject) -> Worker:
     """A worker whose child ends when its owner is deleted."""
     worker = Worker(gives_way=True)

@@ -24,7 +24,8 @@ from workbench.gui.dialogs.unsaved import once_saved
 from workbench.gui.preferences import Preferences
 from workbench.gui.preloading import import_everything, is_everything_imported, warm_up_widgets
 from workbench.gui.start_page import start_page
-from workbench.gui.tasks import Task, in_next_turn, is_any_running, run_task, stop_all_tasks
+from workbench.gui.tasks import Task, is_any_running, run_task, stop_all_tasks
+from workbench.gui.turns import in_next_turn
 from workbench.gui.widgets.basic import unsaved_in
 from workbench.jobs.runner import run_job
 

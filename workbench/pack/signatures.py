@@ -10,7 +10,7 @@ from pyhanko.sign import fields, signers, timestamps
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from workbench.base.errors import Refusal
-from workbench.pack.signature_checks import check_pdf, to_asn1
+from workbench.pack.checking.signature_checks import check_pdf, to_asn1
 from workbench.report.signature_field import CERTIFICATION_FIELD, CUSTOMER_FIELD
 from workbench.vault.signer import Identity
 

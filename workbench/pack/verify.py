@@ -31,7 +31,7 @@ def verify(
             raise Refusal(f"{path} does not exist.")
         start = read_start(path, 4) if path.is_file() else b""
         if path.is_file() and (path.suffix.lower() == ".pdf" or start == b"%PDF"):
-            from workbench.pack.checks import check_report_alone
+            from workbench.pack.checking.checks import check_report_alone
 
             return check_report_alone(path, trusted)
         try:
@@ -52,6 +52,6 @@ def verify_opened(
     pack: OpenedPack, trusted: Sequence["x509.Certificate"], progress: Progress
 ) -> "Verification":
     with pack.hashing_ahead(progress):
-        from workbench.pack.checks import check_pack
+        from workbench.pack.checking.checks import check_pack
 
         return check_pack(pack, trusted, progress)

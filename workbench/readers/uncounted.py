@@ -5,7 +5,7 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadResults, sheet_digest
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
-from workbench.readers.tables.digest import digest_of_values
+from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.mapping import Mapping

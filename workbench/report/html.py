@@ -78,8 +78,8 @@ def _environment(override: str) -> jinja2.Environment:
 
 def compile_shipped_templates() -> None:
     """Compile those that the report and its summary use."""
-    templates = _environment("")
-    for name in templates.list_templates(filter_func=lambda n: not n.startswith(("index", "plan"))):
+    templates, others = _environment(""), {"index.html", "plan.html"}
+    for name in set(templates.list_templates()) - others:
         templates.get_template(name)
 
 

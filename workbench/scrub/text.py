@@ -13,8 +13,8 @@ from workbench.scrub.hits import MAY_BE_PASSWORD, Concern, Hit
 from workbench.scrub.masking import Masking, merged
 from workbench.scrub.own_words import is_own_wording
 from workbench.scrub.passages import Lifting, Mask, Passage, ValueKind, approval_key, masked
-from workbench.scrub.patterns import holds_token
 from workbench.scrub.scan_targets import ScanTargets
+from workbench.scrub.shapes.patterns import holds_token
 from workbench.scrub.walk import Place, field_name
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")

@@ -10,7 +10,7 @@ from workbench.scrub.folding import is_word_edge, readings, spans, weight
 from workbench.scrub.hits import NEVER_LEAVES, Concern, Hit
 from workbench.scrub.names import is_capitalised
 from workbench.scrub.own_words import is_own_wording
-from workbench.scrub.patterns import find_shapes
+from workbench.scrub.shapes.patterns import find_shapes
 
 SHORT = 6
 """A value with fewer characters matches only a whole field."""

@@ -11,7 +11,7 @@ from workbench.gui.dialogs.files import FolderPicker
 from workbench.gui.dialogs.form import FormDialog
 from workbench.gui.edit_worker import Change
 from workbench.gui.preferences import Preferences
-from workbench.gui.tasks import in_next_turn
+from workbench.gui.turns import in_next_turn
 from workbench.gui.widgets.basic import Text, column, named
 from workbench.methods.registry import METHODS
 from workbench.model.project.project import Kind

@@ -8,7 +8,7 @@ from workbench.decision.conditions import WRITTEN_CODES
 from workbench.document.blocks import Block, Paragraph
 from workbench.document.prose import Prose, as_markdown, from_markdown
 from workbench.gui.context import Context
-from workbench.gui.tasks import in_next_turn
+from workbench.gui.turns import in_next_turn
 from workbench.gui.widgets.basic import (
     Stretch,
     Text,

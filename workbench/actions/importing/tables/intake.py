@@ -28,8 +28,8 @@ from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
+from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.as_logged import LEFT_OUT
-from workbench.readers.tables.digest import digest_of_values
 from workbench.readers.tables.executions import MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 
-from workbench.scrub.address_shapes import ADDRESS
 from workbench.scrub.folding import zeroed
 from workbench.scrub.hits import Concern, Hit
-from workbench.scrub.secret_shapes import KNOWN_TOKEN
+from workbench.scrub.shapes.addresses import ADDRESS
+from workbench.scrub.shapes.secrets import KNOWN_TOKEN
 
 _EMAIL = re.compile(
     r"(?<![\w.%+-])[\w.%+-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}"

@@ -24,12 +24,17 @@ from workbench.model.journal import from_lines
 from workbench.model.migrations import NewerFormat
 from workbench.pack import format as names
 from workbench.pack.assessment_file import assessment_file
+from workbench.pack.checking.hash_checks import Manifests
+from workbench.pack.checking.signature_checks import (
+    PdfCheck,
+    chains_to,
+    check_pdf,
+    detached_problem,
+)
 from workbench.pack.format import PACK_VERSION, PackInfo
-from workbench.pack.hash_checks import Manifests
 from workbench.pack.opened import OpenedPack
 from workbench.pack.payload import run_folder
 from workbench.pack.reproduce import detail_differences, differences
-from workbench.pack.signature_checks import PdfCheck, chains_to, check_pdf, detached_problem
 from workbench.pack.summary import summarised
 from workbench.pack.verification import Verification
 from workbench.vault import trust

@@ -24,7 +24,7 @@ from pyhanko_certvalidator import CertificateValidator
 from workbench.base import clock
 from workbench.base.files import sha256_bytes
 from workbench.pack import format as names
-from workbench.pack.later_revisions import Tampered, check_later_revisions
+from workbench.pack.checking.later_revisions import Tampered, check_later_revisions
 from workbench.pack.pdf_signature import ANY_USAGE, offline, read_signature
 from workbench.pack.verification import LaterRevisions
 
