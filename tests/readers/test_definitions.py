@@ -272,6 +272,7 @@ def test_guards_are_unknown_until_stated_and_then_it_is_a_go_that_leaks_nothing(
 
 def test_a_table_of_steps_takes_their_place_without_a_word(robot):
     give_trials(robot, [*passes(), *faults()])
+    rule_on_typed_text(robot, ["Post Invoice/NTypeInto_1"], False, CONSULTANT, "A test login")
     give(robot, STEPS.format(identity="yes"), "steps.csv")
     assert [step.id for step in robot.assessment.sprint.steps] == ["open", "post"]
     assert robot.evidence.tables[-1].notes == ()
