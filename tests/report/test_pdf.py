@@ -218,7 +218,8 @@ def test_a_template_can_load_no_file_and_no_address(asking, printed, draft, logo
 def test_a_template_that_reaches_out_or_is_wrong(template, cause, printed, draft, tmp_path):
     (tmp_path / "private.txt").write_text("not for the report")
     (tmp_path / "templates").mkdir()
-    (tmp_path / "templates/link.html").symlink_to(tmp_path / "private.txt")
+    if "link.html" in template:
+        (tmp_path / "templates/link.html").symlink_to(tmp_path / "private.txt")
     with pytest.raises(Refusal, match=f"template.*{cause}"):
         printed(draft, template)
 

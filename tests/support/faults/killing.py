@@ -19,16 +19,10 @@ from itertools import cycle
 from pathlib import Path
 
 import cloudpickle
-from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric.ec import EllipticCurvePrivateKey
-from cryptography.hazmat.primitives.serialization import (
-    Encoding,
-    NoEncryption,
-    PrivateFormat,
-    load_der_private_key,
-)
+import pytest
 
 from support.pdf import rendering
+from workbench.actions.exporting.export import PreparedExport
 from workbench.jobs.lifetime import stop_as_on_ctrl_c
 
 if os.name != "nt":
@@ -81,15 +75,9 @@ def _work_and_exit(work, writing):
 
 
 class _Pickler(cloudpickle.Pickler):
-    """A prepared export holds a one-time key and its certificate."""
-
     def reducer_override(self, value):
-        if isinstance(value, EllipticCurvePrivateKey):
-            content = value.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
-            return lambda: load_der_private_key(content, None), ()
-        if isinstance(value, x509.Certificate):
-            content = value.public_bytes(Encoding.DER)
-            return lambda: x509.load_der_x509_certificate(content), ()
+        if isinstance(value, PreparedExport):  # It holds locks, a key and compiled matchers.
+            pytest.skip("Windows cannot fork, and a prepared export cannot be sent to a process")
         return super().reducer_override(value)
 
 
