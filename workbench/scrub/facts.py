@@ -138,11 +138,13 @@ def rebuild(
         (RecordCheck, "at"): lambda check, _: cut(check.at),
         (EarlierRound, "last_run"): lambda earlier, _: cut(earlier.last_run),
         (EarlierRound, "last_starts"): lambda earlier, _: tuple(map(cut, earlier.last_starts)),
-        (EarlierRound, "last_results"): lambda earlier, _: {
-            kind: cut(last) for kind, last in earlier.last_results.items()
+        (EarlierRound, "last_results"): lambda earlier, at: {
+            rules(kind, Origin.GENERATED, at): cut(last)
+            for kind, last in earlier.last_results.items()
         },
-        (EarlierRound, "result_times"): lambda earlier, _: {
-            kind: tuple(map(cut, made)) for kind, made in earlier.result_times.items()
+        (EarlierRound, "result_times"): lambda earlier, at: {
+            rules(kind, Origin.GENERATED, at): tuple(map(cut, made))
+            for kind, made in earlier.result_times.items()
         },
         (Snapshot, "by"): lambda snapshot, at: rules(snapshot.by, Origin.AUTHORED, at),
         (StoredTable, "notes"): lambda table, at: scrub_notes(table, at, rules),
