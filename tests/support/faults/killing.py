@@ -12,6 +12,7 @@ import re
 import signal
 import subprocess
 import sys
+import threading
 import traceback
 from collections import Counter
 from dataclasses import dataclass
@@ -114,13 +115,14 @@ def survey(steps):
     """Run the steps whole. Gives each change as its kind, and its file's size before and after."""
 
     def work(send):
-        last = []
+        last, one_at_a_time = [], threading.Lock()  # Several threads wait for the disk.
 
         def hook(event, arguments):
             if change := _change(event, arguments):
-                if last:
-                    send([last[0], last[2], _size(last[1])])
-                last[:] = [*change, _size(change[1])]
+                with one_at_a_time:
+                    if last:
+                        send([last[0], last[2], _size(last[1])])
+                    last[:] = [*change, _size(change[1])]
 
         sys.addaudithook(hook)
         for step in steps:
