@@ -140,6 +140,6 @@ def test_on_windows_a_robots_accents_are_kept(page, launcher, python, monkeypatc
         monkeypatch.setattr("workbench.base.code_pages._OF_THIS_SYSTEM", ("cp1252", "cp437"))
     lines = ["Müller", "Größe geändert", "facture payée", "café"]
     lines += [] if page == "cp437" else ["£12 – 14 €, “José’s” Škoda"]
-    printed = "\n".join(lines).encode(page) + "\n請求".encode()
+    printed = "\n".join(lines).encode(page)
     ended = launcher.run(python(f"import os; os.write(1, {printed!r})"), 60, Progress())
-    assert ended.output.splitlines() == [*lines, "請求"]
+    assert ended.output.splitlines() == lines

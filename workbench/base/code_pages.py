@@ -1,7 +1,8 @@
 """The bytes in which a Windows program prints a text, in whichever language Windows is set to."""
 
-import os
-import re
+import ctypes
+import locale
+import sys
 import unicodedata
 from contextlib import suppress
 
@@ -10,11 +11,10 @@ _OEM = (437, 720, 737, 775, 850, 852, 855, 857, 858, *range(860, 867), 869)
 ANSI_CODE_PAGES = tuple(f"cp{number}" for number in _ANSI)
 CODE_PAGES = tuple(f"cp{number}" for number in (*_ANSI, *_OEM))
 
-# Windows' own two, by Python's names for them. Most programs print in the first, and cmd.exe and
-# PowerShell in the second.
-_OF_THIS_SYSTEM = ("mbcs", "oem") if os.name == "nt" else ("utf-8", "utf-8")
-# What the second's letters become in the first: a control, or a sign within a word.
-_IS_MISREAD = re.compile(r"[\x80-\x9f\ufffd]|[^\W\d_][‚ƒ„†‡ˆ‰‹“”•˜™›¡¢¤][^\W\d_]|[^\W\d_]‚")
+# Most Windows programs print in the first code page, and cmd.exe and PowerShell in the second.
+_OF_THIS_SYSTEM: tuple[str, ...] = ()
+if sys.platform == "win32":
+    _OF_THIS_SYSTEM = (locale.getencoding(), f"cp{ctypes.windll.kernel32.GetOEMCP()}")
 
 _VIETNAMESE_TONES = "\u0300\u0301\u0303\u0309\u0323"
 _WITHOUT_STROKE = str.maketrans("ŁłØøĐđı", "LlOoDdi")
@@ -24,16 +24,15 @@ _INTACT_AMONG_LETTERS = 8
 
 
 def read_printed(content: bytes) -> str:
-    """Decode a program's output. On Windows, a line that is not UTF-8 is in a code page."""
-    ansi, oem = _OF_THIS_SYSTEM
+    import chardet
 
-    def decoded(line: bytes) -> str:
-        with suppress(UnicodeDecodeError):
-            return line.decode()
-        text = line.decode(ansi, "replace")
-        return line.decode(oem, "replace") if _IS_MISREAD.search(text) else text
-
-    return "".join(map(decoded, content.splitlines(keepends=True)))
+    found = chardet.detect(
+        content,
+        include_encodings=("utf-8", *_OF_THIS_SYSTEM),
+        no_match_encoding="utf-8",
+        max_bytes=len(content) + 1,
+    )
+    return content.decode(found["encoding"] or "utf-8", "replace")
 
 
 def spellings_by_character(text: str) -> set[tuple[bytes, ...]]:

@@ -26,6 +26,7 @@ from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import TICK
 
 MOST_OUTPUT = 4 << 20
+_WITHIN_A_LETTER = bytes(range(0x80, 0xC0))
 _GRACE_S = 1.0
 _LOOK_FOR_CHILDREN_S = 0.25
 _SPECIAL_TO_CMD = re.compile(r'[&|<>^%!"\r\n]')
@@ -270,6 +271,7 @@ class _Capture:
         # A server that the command started may hold the pipe open for good.
         self._thread.join(_GRACE_S / 2)
         content = secrets.clean(bytes(self._content))
-        if self._is_cut:  # The cut may have gone through a secret.
-            content = b"[earlier output left out]\n" + content[secrets.longest :]
+        if self._is_cut:  # The cut may have gone through a secret, or through a letter.
+            rest = content[secrets.longest :].lstrip(_WITHIN_A_LETTER)
+            content = b"[earlier output left out]\n" + rest
         return read_printed(content)
