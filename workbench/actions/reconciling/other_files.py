@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.actions.reconciling.own_reading import with_own_reading
-from workbench.actions.reconciling.record_marks import record_marks
 from workbench.actions.reconciling.sources import Inputs
 from workbench.actions.session import Session
 from workbench.base.errors import Refusal
@@ -64,13 +63,13 @@ def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -
         listed = seen if other.sha256 in superseded - in_use else None
         for pair in _pairings(inputs, other, others):
             with suppress(Refusal):
-                if _is_worse(other.role, pair, result, listed) or (
-                    other.role is FileRole.RECORDS
-                    and listed is None
-                    and _has_other_postings(inputs, other.sheet, rules)
-                ):
+                if _is_worse(other.role, pair, result, listed):
                     worse.add(other.sha256)
                 readable.add(other.sha256)
+        if other.role is FileRole.RECORDS and listed is None:
+            with suppress(Refusal):
+                if _has_other_postings(inputs, other.sheet, rules):
+                    worse.add(other.sha256)
     unused = {file.sha256 for file in kept if file.role is not FileRole.ATTACHMENT} - used
     # An export that these rules cannot read may hold anything. A list may be of other items.
     worse |= (unused - readable) & {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
@@ -121,15 +120,25 @@ def _is_worse(
     if further or seen is not None:
         return bool(further)
     other = with_own_reading(pair, other)
-    theirs, ours = other.passed_over, result.passed_over
+    return _doubts_more(other, result) or (
+        role is FileRole.RECORDS and _is_worse_export(pair.trials, other, result)
+    )
+
+
+def _doubts_more(other: Reconciliation, result: Reconciliation) -> bool:
     return bool(
         len(other.second_opinions) > len(result.second_opinions)
         or set(result.to_decline).difference(other.to_decline)
         or set(other.beside_filter).difference(result.beside_filter)
-        or set(theirs.wrong).difference(ours.wrong)
-        or (role is FileRole.RECORDS and set(theirs.unexpected).difference(ours.unexpected))
-        or (role is FileRole.RECORDS and _lacks_records_between(pair.trials, other, result))
-        or (role is FileRole.RECORDS and len(record_marks(pair, other.rules)) > len(result.marked))
+        or set(other.passed_over.wrong).difference(result.passed_over.wrong)
+    )
+
+
+def _is_worse_export(trials: Trials, other: Reconciliation, result: Reconciliation) -> bool:
+    return bool(
+        set(other.passed_over.unexpected).difference(result.passed_over.unexpected)
+        or len(other.marked) > len(result.marked)
+        or _lacks_records_between(trials, other, result)
     )
 
 

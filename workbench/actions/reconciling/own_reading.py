@@ -7,6 +7,7 @@ the proposed rules would find beyond theirs is kept with the result, and counts 
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 
+from workbench.actions.reconciling.record_marks import record_marks
 from workbench.actions.reconciling.sampling import rows_of, sampled
 from workbench.actions.reconciling.second_opinions import second_opinions
 from workbench.actions.reconciling.sources import Inputs
@@ -56,6 +57,7 @@ def with_own_reading(inputs: Inputs, result: Reconciliation) -> Reconciliation:
             "passed_over": passed,
             "singling_out": tuple(dict.fromkeys(singling_out)),
             "second_opinions": tuple(second_opinions(inputs, sample, result.rules, proposed)),
+            "marked": record_marks(inputs, result.rules),
             "mirrors_work_list": _mirrors_work_list(inputs),
         }
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.actions.reconciling.other_files import with_other_files
 from workbench.actions.reconciling.own_reading import with_own_reading
-from workbench.actions.reconciling.record_marks import missing_when_set_aside, record_marks
+from workbench.actions.reconciling.record_marks import missing_when_set_aside
 from workbench.actions.reconciling.second_opinions import opinions_of_the_log
 from workbench.actions.reconciling.sources import Inputs, Source, SourceFile, read_inputs
 from workbench.actions.session import Events, Session
@@ -37,7 +37,7 @@ from workbench.readers.reconciliation.proposal import (
     summarise,
 )
 from workbench.rules.sprint.binding import bind
-from workbench.rules.sprint.reconciliation import describe_marks, describe_second_opinions
+from workbench.rules.sprint.reconciliation import doubt_findings
 from workbench.storage.record_files import batch_to_lines, files_to_lines
 
 _OF_A_HELD_ONE = {"at", "by", "bundle", "rules", "expected", "records", "doubts"}
@@ -125,20 +125,30 @@ def preview(
         replaced_before=len(evidence.replaced),
         **found,
     )
-    missing = missing_when_set_aside(session, inputs, result.rules)
-    result = result.model_copy(update={"marked": (*record_marks(inputs, result.rules), *missing)})
     result = with_other_files(session, inputs, with_own_reading(inputs, result))
-    opinions = (*result.second_opinions, *opinions_of_the_log(session, inputs, result.rules))
-    result = result.model_copy(update={"second_opinions": opinions})
-    notes = [*inputs.notes, *([describe_second_opinions(opinions)] if opinions else [])]
-    notes += [describe_marks(result.marked)] if result.marked else []
+    result = _with_doubts_of_the_log(session, inputs, result)
+    doubts = doubt_findings([result])
+    notes = [*inputs.notes, *(finding.message for finding in doubts)]
     if repeats := _repeats_after_export(result, evidence):
-        result = _without_confirming(result, repeats)
+        result = result.without_confirming(repeats)
         notes.append(
             f"This export was used before {count(len(repeats), 'trial')} of the same items came "
             "in, so it cannot confirm them. Take a new export."
         )
     return Preview(result, inputs.files, notes, len(evidence.imports))
+
+
+def _with_doubts_of_the_log(
+    session: Session, inputs: Inputs, result: Reconciliation
+) -> Reconciliation:
+    opinions = opinions_of_the_log(session, inputs, result.rules)
+    missing = missing_when_set_aside(session, inputs, result.rules)
+    return result.model_copy(
+        update={
+            "second_opinions": (*result.second_opinions, *opinions),
+            "marked": (*result.marked, *missing),
+        }
+    )
 
 
 def _not_compared(inputs: Inputs, rules: MatchingRules) -> tuple[str, ...]:
@@ -158,16 +168,6 @@ def _repeats_after_export(result: Reconciliation, evidence: Evidence) -> set[int
     done = {run.reference for run in runs[:held] if run.reported in CLAIMS_SUCCESS} - {""}
     later = (place for place in result.found.get(Found.RIGHT, ()) if place >= held)
     return {p for p in later if runs[p].reference in done and runs[p].reported in CLAIMS_SUCCESS}
-
-
-def _without_confirming(result: Reconciliation, places: set[int]) -> Reconciliation:
-    right = tuple(place for place in result.found[Found.RIGHT] if place not in places)
-    return result.model_copy(
-        update={
-            "found": result.found | {Found.RIGHT: right},
-            "unchecked": (*result.unchecked, *sorted(places)),
-        }
-    )
 
 
 def record(session: Session, previewed: Preview, *, confirmed: bool = False) -> bool:

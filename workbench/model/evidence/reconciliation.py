@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt
 
@@ -244,6 +244,14 @@ class Reconciliation(Record):
 
     def of_kind(self, kind: DifferenceKind) -> list[Difference]:
         return [difference for difference in self.differences if difference.kind is kind]
+
+    def without_confirming(self, places: set[int]) -> Self:
+        """Move these runs from the right ones to the unchecked."""
+        right = tuple(place for place in self.found.get(Found.RIGHT, ()) if place not in places)
+        unchecked = (*self.unchecked, *sorted(places))
+        return self.model_copy(
+            update={"found": self.found | {Found.RIGHT: right}, "unchecked": unchecked}
+        )
 
     def check(self, found: Found, run_id: str = "") -> RecordCheck:
         source = CheckSource.RECONCILIATION

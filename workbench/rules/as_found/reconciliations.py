@@ -71,11 +71,8 @@ def restore_reconciliations(runs: RunsAsFound, sprint: Sprint) -> RunsAsFound:
         return runs
     shown = refs("run", (run_id for run_id in cleared if run_id in sprint.trial_by_id))
     ruling = RulingSummary(f"{_cause(earlier, last)} {listing(done)}", shown)
-    right = tuple(place for place in last.found.get(Found.RIGHT, ()) if place not in unclear)
-    restored = last.model_copy(
+    restored = last.without_confirming(unclear).model_copy(
         update={
-            "found": last.found | {Found.RIGHT: right},
-            "unchecked": (*last.unchecked, *sorted(unclear)),
             "differences": (*last.differences, *differences),
             "to_decline": tuple(place for place in last.to_decline if place not in declined),
             "beside_filter": (*last.beside_filter, *sorted(hidden)),

@@ -12,7 +12,6 @@ from workbench.model.evidence.reconciliation import (
     Difference,
     DifferenceKind,
     Doubt,
-    MarkedRecords,
     Places,
     Reconciliation,
     ValueKind,
@@ -106,14 +105,7 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
                 "The export repeats the work list cell for cell, so one may be a copy of the other."
             )
         )
-    if opinions := _unanswered_second_opinions(own):
-        result.findings.append(
-            SPRINT_RULES["second-comparison-differs"].found(describe_second_opinions(opinions))
-        )
-    if marked := {(m.mark, m.column): m for each in _last_of_each(own) for m in each.marked}:
-        result.findings.append(
-            SPRINT_RULES["export-marks-records"].found(describe_marks(marked.values()))
-        )
+    result.findings.extend(doubt_findings(own))
     if columns := [column for each in standing for column in each.singling_out]:
         result.findings.append(
             SPRINT_RULES["rules-single-out-rows"].found(
@@ -123,15 +115,33 @@ def reconciled(evidence: Evidence, binding: Binding, trials: Mapping[str, Trial]
     return result
 
 
-def _last_of_each(own: list[Reconciliation]) -> Iterable[Reconciliation]:
-    """Only other rules for the same files answer a doubt. Another file may just lack the column."""
+def doubt_findings(own: list[Reconciliation]) -> Iterator[Finding]:
+    """Say what the columns that were not compared hold against the records.
+
+    Only other rules for the same files answer a doubt. Another file may just lack the column.
+    """
     last = {(e.records.sha256, e.expected and e.expected.sha256): e for e in own if not e.is_held}
-    return last.values()
-
-
-def _unanswered_second_opinions(own: list[Reconciliation]) -> list[Doubt]:
-    every = (doubt for each in _last_of_each(own) for doubt in each.second_opinions)
-    return list({doubt.field: doubt for doubt in every}.values())
+    opinions = {
+        doubt.field: f"{doubt.field.expected} differs from {doubt.field.record} "
+        f"in {doubt.affected:,} of {count(doubt.among, 'record')}"
+        for each in last.values()
+        for doubt in each.second_opinions
+        if doubt.field
+    }
+    if opinions:
+        yield SPRINT_RULES["second-comparison-differs"].found(
+            f"Compared in another way, most records agree, but {listing(opinions.values())}."
+        )
+    marks = {
+        (m.mark, m.column): f"{count(m.records, 'record')} as {lower_first(m.mark.label)} "
+        f"({m.column})"
+        for each in last.values()
+        for m in each.marked
+    }
+    if marks:
+        yield SPRINT_RULES["export-marks-records"].found(
+            f"The export shows {listing(marks.values())}."
+        )
 
 
 def _unreconciled(unseen: list[Trial], reconciled: Iterable[Trial]) -> list[Trial]:
@@ -145,24 +155,6 @@ def _unreconciled(unseen: list[Trial], reconciled: Iterable[Trial]) -> list[Tria
         return bool(trial.claims_success and start and latest and start < latest)
 
     return [trial for trial in unseen if trial.found is None or is_in_the_export(trial)]
-
-
-def describe_second_opinions(opinions: Iterable[Doubt]) -> str:
-    parts = (
-        f"{each.field.expected} differs from {each.field.record} "
-        f"in {each.affected:,} of {count(each.among, 'record')}"
-        for each in opinions
-        if each.field
-    )
-    return f"Compared in another way, most records agree, but {listing(parts)}."
-
-
-def describe_marks(marked: Iterable[MarkedRecords]) -> str:
-    parts = (
-        f"{count(each.records, 'record')} as {lower_first(each.mark.label)} ({each.column})"
-        for each in marked
-    )
-    return f"The export shows {listing(parts)}."
 
 
 def describe_doubts(doubts: tuple[Doubt, ...]) -> str:
