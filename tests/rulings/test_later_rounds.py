@@ -1,12 +1,12 @@
 """A new round does not escape what an added method, the steps or a ruling had shown."""
 
 import pytest
-from golden.driver import RULING, driving
+from golden.driver import RULING
 from golden.scenarios import harness, pilot, sprint
 from support import engine
 from support.honest import deciding
 from support.results import access, answer
-from support.scrubbing import draft
+from support.scrubbing import deciding_when_scrubbed_too
 
 from workbench.actions.rulings import confirm_risk
 
@@ -19,16 +19,8 @@ PUBLIC = {"deployment.data_class": "public"}
 SAVE = sprint.STEPS[1]
 
 
-@pytest.fixture
-def project(tmp_path):
-    with driving(tmp_path) as driver:
-        yield driver
-
-
 def result(project):
-    found = deciding(project.session)
-    assert deciding(draft(project.session)) == found
-    return found
+    return deciding_when_scrubbed_too(project.session)
 
 
 def results(day, wrong=0, **changes):

@@ -5,12 +5,12 @@ import io
 
 import openpyxl
 import pytest
-from golden.driver import RULING, driving
+from golden.driver import RULING
 from golden.scenarios import harness, index, pilot, sprint
 from support.honest import deciding
 from support.index import STATED, decision, run, value
 from support.results import access, answer, attempt
-from support.scrubbing import draft
+from support.scrubbing import deciding_when_scrubbed_too
 
 from workbench.actions.sign_off import sign_off
 from workbench.readers.tables.mapping import Mapping
@@ -23,17 +23,8 @@ LEAK = [LET_IN, access("P", observed="allow")]
 LOST = run("bad", observed_state="lost")
 
 
-@pytest.fixture
-def project(tmp_path):
-    with driving(tmp_path) as driver:
-        yield driver
-
-
 def result(project):
-    """The recommendation and its findings, on which a scrubbed copy must agree."""
-    found = deciding(project.session)
-    assert deciding(draft(project.session)) == found
-    return found
+    return deciding_when_scrubbed_too(project.session)
 
 
 def as_text(rows):

@@ -17,12 +17,6 @@ NOT_COUNTED = ("go-with-conditions", {"evidence-not-counted"})
 MAPPED_AWAY = ("go-with-conditions", {"adverse-trial-mapped-away"})
 
 
-@pytest.fixture
-def sprint(session):
-    honest.give_trials(honest.plan(session), honest.faults(), "faults.csv")
-    return session
-
-
 def with_one(session, mapping=None, **row):
     (last,) = rows("invoice-1", times=1, first=4)
     honest.give_trials(session, [*passes(), last | row], mapping=mapping or Mapping())

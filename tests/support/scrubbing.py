@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from PIL import Image
 
 from support import engine
+from support.honest import deciding
 from workbench.actions.exporting.export import ExportOptions, gather_contents
 from workbench.actions.importing.import_plan import import_paths
 from workbench.actions.review import screenshot_review
@@ -43,6 +44,13 @@ class Draft:
 
     def json(self, path):
         return json.loads(self.files[path])
+
+
+def deciding_when_scrubbed_too(session):
+    """The recommendation and its findings, on which a scrubbed copy must agree."""
+    found = deciding(session)
+    assert deciding(draft(session)) == found
+    return found
 
 
 def draft(session, **options):

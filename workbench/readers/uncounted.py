@@ -5,6 +5,8 @@ from typing import Any
 from workbench.base.errors import Refusal
 from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadResults, sheet_digest
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
+from workbench.readers.guessing.error_list import unread_errors
+from workbench.readers.guessing.plain_table import PlainTable
 from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.layout import Layout, layout_with_preset
@@ -81,6 +83,7 @@ def results_read_as_another_kind(layout: Layout, shown: str, sha256: str) -> lis
 
 def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[UnreadEvidence]:
     """Make the record of a sheet that was passed over, if it shows anything adverse."""
+    path = f"{shown}, sheet {grid.name}"
     for each in (mapping.model_copy(update={"sheet": ""}), Mapping()):
         try:
             layout, fitted = layout_with_preset(grid, each)
@@ -89,7 +92,6 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
             table = read_table(layout, layout.kind, fitted)
         except Refusal:
             continue
-        path = f"{shown}, sheet {grid.name}"
         if results := unread_results(table, path, sha256, grid.name):
             return results
         outcomes = table.column("outcome") if table.kind is TRIALS else []
@@ -105,4 +107,4 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
         )
         if unread.may_be_adverse:
             return [unread]
-    return []
+    return unread_errors(PlainTable.of(grid), grid.name, path, sha256)

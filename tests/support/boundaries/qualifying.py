@@ -27,6 +27,10 @@ from workbench.model.evidence.run import Stop
 _POSTED_DIFFERS = {"field": {"expected": "Amount", "record": "Posted"}, "affected": 1, "among": 9}
 
 
+def _unplaced(strength):
+    return [{"verdict": "confirmed", "strength": strength}]
+
+
 def _relaxed(scene):
     return scene.set({"plan.targets.verified_rate": 0.75, "decision.amendment_reason": "Agreed"})
 
@@ -159,6 +163,11 @@ CONDITIONS = [
         "profile-not-for-production",
         lambda s: s.add("verified", "right", profile="standard", production_eligible=False),
         lambda s: s.add("verified", "right", profile="demo"),
+    ),
+    (
+        "confirmed-on-screen-only",
+        lambda s: s.add("verified", "right", effects=_unplaced("independent-session")),
+        lambda s: s.add("verified", "right", effects=_unplaced("screen-only")),
     ),
     (
         "engine-does-not-verify",

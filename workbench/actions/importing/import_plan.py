@@ -203,7 +203,7 @@ def plan_reading(
     unread = [
         f"Not counted: {item.path}. {item.held}. {item.fate}. The report will say so."
         for item in merged.batch.unread
-        if item.what is not Recognised.EXPECTED or item.untried
+        if item.what not in (Recognised.EXPECTED, Recognised.ERRORS) or item.untried
     ]
     return ImportPlan(
         reading,

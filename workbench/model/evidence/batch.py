@@ -11,7 +11,7 @@ from workbench.base.formatting import Labelled, count, lower_first
 from workbench.base.records import Authored, Digest, Generated, Observed, Record
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
-from workbench.model.evidence.reconciliation import Reconciliation
+from workbench.model.evidence.reconciliation import Reconciliation, Reference
 from workbench.model.evidence.run import RecordCheck, RecordChecks, Run, Runs
 from workbench.model.evidence.split import CaseSplit
 from workbench.model.evidence.table import ReplacedRun, StoredTable
@@ -85,6 +85,7 @@ class Recognised(Labelled):
     BUNDLE = "bundle", "A bundle"
     RECORDS = "records", "An export of the system of record"
     EXPECTED = "expected", "A work list"
+    ERRORS = "errors", "A list of errors"
 
 
 def sheet_digest(sha256: str, sheet: str) -> str:
@@ -119,6 +120,8 @@ class UnreadEvidence(Record):
     """How many of a work list's items had no trial. The last record of a file stands."""
     unguarded: int = 0
     """How many of its steps are consequential, and are said to lack a guard."""
+    errors: tuple[Reference, ...] = ()
+    """For a list of errors: each row's reference, or a blank. The log may show them too."""
     results: UnreadResults | None = None
     kept_as: FileRole | None = None
     is_repeat: bool = False
@@ -127,13 +130,15 @@ class UnreadEvidence(Record):
     @property
     def may_be_adverse(self) -> bool:
         counts = (self.unsuccessful, self.wrong_records, self.went_through, self.unguarded)
-        return any(counts) or bool(self.results)
+        return any(counts) or bool(self.results or self.errors)
 
     @property
     def held(self) -> str:
         wrong = f", with {count(self.wrong_records, 'wrong record')}" if self.wrong_records else ""
         if self.results:
             return f"{count(self.results.rows, 'row')} of {self.results.kind}"
+        if self.errors:
+            return f"{self.what.label}, with {count(len(self.errors), 'row')}"
         if self.untried:
             return f"{self.what.label}, with {count(self.untried, 'item')} not attempted"
         if self.unguarded:

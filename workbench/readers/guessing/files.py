@@ -13,6 +13,7 @@ from workbench.model.evidence.batch import FileRole, Recognised, UnreadEvidence
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.file_types import DOCUMENTS, PACKAGES, PICTURES
 from workbench.readers.guessing import records
+from workbench.readers.guessing.error_list import unread_errors
 from workbench.readers.guessing.guess import Guess, Use, common_part
 from workbench.readers.guessing.plain_table import PlainTable, tables_in
 from workbench.readers.guessing.run_log import LogGuess, guess_log, likeliest_log, reference_column
@@ -67,7 +68,7 @@ class Seen:
         doubted = _wrong_by_checks(table) if table and not is_compared else 0
         if not (self.is_recognised or self.guess.seems == _RUN_LOG):
             if not doubted:
-                return []
+                return self._as_list_of_errors(kept_as)
             log = None
         of_methods = [
             unread_results(read.table, read.shown, read.sha256, read.sheet)
@@ -82,7 +83,7 @@ class Seen:
         unread = UnreadEvidence(
             what=Recognised.RUNS if runs else Recognised.TABLE,
             path=self.file.shown,
-            sha256=Source.of_one(self.file, Reading()).sha256(self.file.path),
+            sha256=self._sha256(),
             runs=runs,
             unsuccessful=runs - _successes(endings),
             wrong_records=doubted + sum(wrong_records(read.table) for read in self.read.tables),
@@ -92,6 +93,16 @@ class Seen:
             is_repeat=self.is_repeat,
         )
         return [unread, *parts]
+
+    def _as_list_of_errors(self, kept_as: FileRole | None) -> list[UnreadEvidence]:
+        if self.table is None or kept_as is FileRole.RECORDS:
+            return []
+        name = self.table.sheets[0] or name_of(self.file.path)
+        found = unread_errors(self.table, name, self.file.shown, self._sha256())
+        return [each.model_copy(update={"kept_as": kept_as}) for each in found]
+
+    def _sha256(self) -> str:
+        return Source.of_one(self.file, Reading()).sha256(self.file.path)
 
 
 def _wrong_by_checks(table: PlainTable) -> int:

@@ -166,6 +166,17 @@ def identity_line(steps: list[StepCoverage]) -> str:
     return f"{armed} of {len(weighty)} consequential steps identity-armed"
 
 
+def strength_findings(steps: list[StepCoverage], achieved: Achieved) -> Iterator[Finding]:
+    """A table's trial gives its effect check without a step, so it is held against them all."""
+    stated = {step.strength for step in steps} - {None}
+    on_screen = (not step and how is Strength.SCREEN_ONLY for (step, _), how in achieved.items())
+    if stated and Strength.SCREEN_ONLY not in stated and any(on_screen):
+        yield SPRINT_RULES["confirmed-on-screen-only"].found(
+            "The steps say that more than the screen confirms each effect, but some trials say "
+            "that only the screen did."
+        )
+
+
 def coverage_findings(steps: list[StepCoverage]) -> Iterator[Finding]:
     def about(rule: Rule, allowance: Allowance, message: str) -> Iterator[Finding]:
         lacking = {

@@ -14,7 +14,13 @@ from workbench.rules.sprint.amendments import amendment_findings, plan_amendment
 from workbench.rules.sprint.assistant import MethodInputs, assistant_findings, assistant_metrics
 from workbench.rules.sprint.attested import attested_findings
 from workbench.rules.sprint.binding import Binding, bind
-from workbench.rules.sprint.coverage import StepCoverage, cover, coverage_findings, coverage_metrics
+from workbench.rules.sprint.coverage import (
+    StepCoverage,
+    cover,
+    coverage_findings,
+    coverage_metrics,
+    strength_findings,
+)
 from workbench.rules.sprint.decision_findings import stated_findings
 from workbench.rules.sprint.deployment import LanePlan, deployment_findings, plan_lane
 from workbench.rules.sprint.economics import EconomicModel, build_model
@@ -113,6 +119,7 @@ class Sprint:
             yield SPRINT_RULES["no-steps"].found("The workflow's steps are not known.")
         yield from risk_findings([step.classed for step in self.steps])
         yield from coverage_findings(self.steps)
+        yield from strength_findings(self.steps, self.run_results.achieved)
         if self.is_workflow or self.cases:
             yield from self.against_targets.missing_trial_findings
             yield from self.run_results.case_findings

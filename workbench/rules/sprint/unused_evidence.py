@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.batch import Evidence, FileRole, UnreadEvidence, sheet_digest
+from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.sprint.reconciliation import Reconciled
 
@@ -16,23 +17,7 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
             f"The project keeps {count(len(waiting), 'export')} of the system of record that no "
             "recorded reconciliation has read."
         )
-    parts = []
-    logs = _uncounted_logs(evidence)
-    if unsuccessful := sum(log.unsuccessful for log in logs):
-        runs = count(unsuccessful, "run")
-        parts.append(f"Evidence that was not counted shows {runs} with no reported success.")
-    if wrong := sum(log.wrong_records for log in logs):
-        parts.append(f"Evidence that was not counted shows {count(wrong, 'wrong record')}.")
-    if through := sum(log.went_through for log in logs):
-        runs = count(through, "run")
-        parts.append(f"Evidence that was not counted shows {runs} that should have halted.")
-    if unguarded := sum(log.unguarded for log in logs):
-        steps = count(unguarded, "consequential step")
-        parts.append(f"Evidence that was not counted shows {steps} with a guard missing.")
-    if results := [each.results for each in evidence.uncounted_results() if each.results]:
-        kinds = listing(dict.fromkeys(each.kind for each in results))
-        rows = count(sum(each.rows for each in results), "row")
-        parts.append(f"Results that were not counted: {rows} of {kinds}.")
+    parts = list(_describe_uncounted(evidence))
     unread = _never_read(evidence, waiting | shelved)
     if untried := sum(file.untried for file in unread):
         parts.append(
@@ -53,6 +38,27 @@ def unused_evidence_findings(evidence: Evidence, reconciled: Reconciled) -> Iter
         yield SPRINT_RULES["evidence-not-counted"].found(" ".join(parts))
 
 
+def _describe_uncounted(evidence: Evidence) -> Iterator[str]:
+    logs = _uncounted_logs(evidence)
+    if unsuccessful := sum(log.unsuccessful for log in logs):
+        runs = count(unsuccessful, "run")
+        yield f"Evidence that was not counted shows {runs} with no reported success."
+    if wrong := sum(log.wrong_records for log in logs):
+        yield f"Evidence that was not counted shows {count(wrong, 'wrong record')}."
+    if through := sum(log.went_through for log in logs):
+        runs = count(through, "run")
+        yield f"Evidence that was not counted shows {runs} that should have halted."
+    if unguarded := sum(log.unguarded for log in logs):
+        steps = count(unguarded, "consequential step")
+        yield f"Evidence that was not counted shows {steps} with a guard missing."
+    if errors := _errors_beyond_the_log(evidence):
+        yield f"A list of errors has {count(errors, 'item')} with no such run in the log."
+    if results := [each.results for each in evidence.uncounted_results() if each.results]:
+        kinds = listing(dict.fromkeys(each.kind for each in results))
+        rows = count(sum(each.rows for each in results), "row")
+        yield f"Results that were not counted: {rows} of {kinds}."
+
+
 def count_unused(evidence: Evidence, reconciled: Reconciled) -> int:
     """Count the files that may tell against the workflow, for a later round to remember."""
     waiting, shelved = _unreconciled_exports(evidence)
@@ -60,7 +66,21 @@ def count_unused(evidence: Evidence, reconciled: Reconciled) -> int:
     files |= {file.sha256 for file in evidence.unreconciled()}
     if reconciled.held:
         files.add(reconciled.held.records.sha256)
-    return len(files) + len(_uncounted_logs(evidence)) + len(evidence.uncounted_results())
+    logs = len(_uncounted_logs(evidence)) + bool(_errors_beyond_the_log(evidence))
+    return len(files) + logs + len(evidence.uncounted_results())
+
+
+def _errors_beyond_the_log(evidence: Evidence) -> int:
+    """Count the listed errors that no halt, failure or retry accounts for."""
+    lists = [each.errors for each in evidence.unread if each.errors]
+    if not lists:
+        return 0
+    troubled = [r.reference for r in evidence.runs if r.retries or r.reported not in CLAIMS_SUCCESS]
+    has_references = any(run.reference for run in evidence.runs)
+    named = {each for errors in lists for each in errors if each and has_references}
+    # Without references on both sides, only the numbers can be compared.
+    others = max(sum(each not in named for each in errors) for errors in lists)
+    return len(named.difference(troubled)) + max(0, others - len(troubled))
 
 
 def _never_read(evidence: Evidence, reported: set[str]) -> list[UnreadEvidence]:

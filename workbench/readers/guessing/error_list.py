@@ -1,0 +1,33 @@
+"""A list of the items that went wrong, which a robot keeps apart from its log."""
+
+from workbench.model.evidence.batch import Recognised, UnreadEvidence, sheet_digest
+from workbench.readers.guessing.plain_table import PlainTable, word_set
+from workbench.readers.guessing.run_log import reference_column
+from workbench.readers.tables.trouble_words import ending_told, holds_an_error
+
+_REASON = word_set("reason message cause meldung grund motif")
+_OF_A_TEST = word_set("case testcase scenario trial")
+
+
+def unread_errors(table: PlainTable, name: str, shown: str, sha256: str) -> list[UnreadEvidence]:
+    """Make the record of a table most of whose rows give an error. `name` is its own."""
+    errors = [label for label in table.labels if ending_told(label) or "fehler" in label.casefold()]
+    if not errors and ending_told(name):
+        errors = table.named(_REASON)
+    if not errors:
+        return []
+    rows = zip(*map(table.texts, errors), strict=True)
+    failed = [any(holds_an_error("error", text) for text in row) for row in rows]
+    of_tests = table.named(_OF_A_TEST)
+    column = reference_column(table, {*errors, *of_tests})
+    if 2 * sum(failed) <= len(failed) or not (column or of_tests):
+        return []
+    references = table.texts(column) if column else [""] * len(failed)
+    return [
+        UnreadEvidence(
+            what=Recognised.ERRORS,
+            path=shown,
+            sha256=sheet_digest(sha256, f"errors in {name}"),
+            errors=tuple(each for each, has in zip(references, failed, strict=True) if has),
+        )
+    ]
