@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.actions import acceptance, sign_off
 from workbench.base import clock
 from workbench.base.errors import Refusal
-from workbench.base.formatting import count, day, moment
+from workbench.base.formatting import count, day, moment, sentence
 from workbench.decision.assessment import Assessment
 from workbench.decision.conditions import Condition, conditions_of
 from workbench.document.blocks import Block, Bullets, Callout, Cell, Heading
@@ -136,7 +136,7 @@ class DecisionPage(Page):
         self._rulings = RowTable[RulingSummary](
             self.context,
             "Rulings",
-            [TableColumn("Made after results were in", lambda ruling: ruling.text)],
+            [TableColumn("Made after results were in", lambda ruling: sentence(ruling.text))],
             empty="No ruling was made after results were in.",
             fit_rows=12,
         )

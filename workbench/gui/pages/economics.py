@@ -35,7 +35,7 @@ _INPUTS_AT_ONCE = 5
 
 
 class EconomicsPage(Page):
-    lead = "The customer's own figures, each with its source. The conservative case leads."
+    lead = "The customer's own figures, each with its source. A range gives a conservative case."
 
     def build(self) -> Iterator[None]:
         context = self.context

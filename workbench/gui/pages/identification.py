@@ -37,6 +37,10 @@ _HINTS = {
 }
 
 
+def _step_count(candidate: Candidate) -> str:
+    return str(len(candidate.steps or candidate.bundle.defined_steps) or "–")
+
+
 def _bundle_cell(candidate: Candidate) -> Cell:
     return Cell(candidate.bundle.setting.workflow_name, detail=candidate.bundle.path)
 
@@ -80,7 +84,7 @@ class IdentificationPage(Page):
             [
                 TableColumn("Bundle", _bundle_cell, 3),
                 TableColumn("Digest", lambda c: Cell(c.bundle.digest, mono=True), 2),
-                TableColumn("Steps", lambda c: str(len(c.steps) or "–"), 0.7, numeric=True),
+                TableColumn("Steps", _step_count, 0.7, numeric=True),
                 TableColumn("Standing", self._bundle_standing, 2),
             ],
             lambda candidate: candidate.bundle.contract,
