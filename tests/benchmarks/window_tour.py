@@ -8,6 +8,7 @@ import os
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks.window_watch import TimedUser, pause
@@ -23,7 +24,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from workbench.cli.main import run
+from workbench.cli.main import main as workbench
 from workbench.gui.tasks import DebouncedTask, is_any_running
 from workbench.gui.window import MainWindow
 
@@ -206,7 +207,7 @@ def make_edits(user):
     go(user, "Plan", "Policy")
     user.edit("change the policy", user.find("Irreversible", QCheckBox).click)
     go(user, "Plan", "Targets")
-    type_into(user, "change a target", "Valid trials a case", "4")
+    type_into(user, "change a target", "Valid trials a case", "5")
     go(user, "Deployment", "Operational model")
     type_into(user, "type on Deployment", "Scheduling", "Every night")
     go(user, "Economics", "Inputs")
@@ -362,7 +363,9 @@ def main(evidence, scratch, *parts):
         return run_loop()
 
     QApplication.exec = driven_exec
-    run([])
+    del sys.argv[1:]
+    with suppress(SystemExit):
+        workbench()
     print(json.dumps(figures))
 
 
