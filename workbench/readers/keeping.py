@@ -43,9 +43,11 @@ def keep(source: Source, path: str, role: FileRole, mapping: Mapping, *, is_tabl
 def grids_of(source: Source, path: str, mapping: Mapping) -> list[Grid]:
     """Read a file's sheets, whatever their columns."""
     try:
-        content = read_within_limits(source.tree, path, mapping)
-        if content.startswith((b"%PDF", *_PICTURE_STARTS)):
+        if _start_of(source, path).startswith((b"%PDF", *_PICTURE_STARTS)):
             return []
+        if parsed := source.grids_parsed(path, mapping):
+            return parsed
+        content = read_within_limits(source.tree, path, mapping)
         return read_grids(path, content, mapping, any_list=True)
     except UnreadableFile as error:
         raise naming(source.shown(path), Refusal(error.cause)) from error
@@ -53,7 +55,11 @@ def grids_of(source: Source, path: str, mapping: Mapping) -> list[Grid]:
         raise naming(source.shown(path), error) from error
 
 
-def is_picture(source: Source, path: str) -> bool:
+def _start_of(source: Source, path: str) -> bytes:
     with source.tree.open(path) as stream:
-        start = stream.read(8)
+        return stream.read(8)
+
+
+def is_picture(source: Source, path: str) -> bool:
+    start = _start_of(source, path)
     return start.startswith(_PICTURE_STARTS) or path.lower().endswith(_PICTURE_SUFFIXES)

@@ -9,6 +9,8 @@ from workbench.model.evidence.batch import FileRole, KeptFile, UnreadEvidence
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.run import RecordCheck, Run
+from workbench.readers.tables.grid import Grid
+from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import NeedsAnswer
 from workbench.readers.tables.table import Table
 from workbench.storage.file_tree import Hashing, Tree, ZipTree
@@ -80,6 +82,15 @@ class ReadTable:
         return f"{self.path}, sheet {self.sheet}" if self.sheet else self.path
 
 
+@dataclass(frozen=True)
+class UnknownTable:
+    """A file whose sheets are of no known kind. Guessing at it need not parse it again."""
+
+    path: str
+    mapping: Mapping
+    grids: list[Grid]
+
+
 @dataclass
 class Reading:
     """Run ids here are provisional: the import replaces them with the project's own."""
@@ -91,6 +102,8 @@ class Reading:
     tables: list[ReadTable] = field(default_factory=list)
     unanswered: list[NeedsAnswer] = field(default_factory=list)
     """Tables that were recognised and cannot be taken. Any of them stops the import."""
+    unknown: dict[str, UnknownTable] = field(default_factory=dict)
+    """By the hash of their files."""
     kept: list[KeptFile] = field(default_factory=list)
     unread: list[UnreadEvidence] = field(default_factory=list)
     loose: list[LooseFile] = field(default_factory=list)

@@ -11,6 +11,8 @@ from workbench.base.limits import OverLimit, naming
 from workbench.model.evidence.batch import FileRole
 from workbench.model.evidence.problem import Problem, ProblemKind
 from workbench.readers.reading import LooseFile, Reading, Skipped, TakenFile
+from workbench.readers.tables.grid import Grid
+from workbench.readers.tables.mapping import Mapping
 from workbench.storage.file_tree import Tree, UnreadableFile
 
 _KEY_SUFFIXES = (".key", ".pem", ".p12", ".pfx")
@@ -95,6 +97,11 @@ class Source:
             return self.tree.sha256(path) if path in self.tree else ""
         except UnreadableFile:
             return ""
+
+    def grids_parsed(self, path: str, mapping: Mapping) -> list[Grid]:
+        """Give a file's sheets if the table readers have left them, and else none."""
+        left = self.reading.unknown.get(self.sha256(path)) if self.reading.unknown else None
+        return left.grids if left and (left.path, left.mapping) == (path, mapping) else []
 
     def take(self, path: str, role: FileRole, owner: str = "", name: str = "") -> None:
         if path in self._taken or path not in self.tree or is_key_file(path):

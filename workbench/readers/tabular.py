@@ -6,12 +6,17 @@ from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, nami
 from workbench.base.progress import Progress
 from workbench.methods.registry import method_tables
 from workbench.model.evidence.batch import FileRole
-from workbench.readers.reading import ReadTable, Skipped
+from workbench.readers.reading import ReadTable, Skipped, UnknownTable
 from workbench.readers.results.formats import FORMATS, RESULT_SUFFIXES, read_results
 from workbench.readers.results.model import Undecided
 from workbench.readers.results.selection import trials_of
 from workbench.readers.source import Source, name_of
-from workbench.readers.tables.files import TABLE_SUFFIXES, read_grids, starts_as_evidence
+from workbench.readers.tables.files import (
+    JSON_LINES,
+    TABLE_SUFFIXES,
+    read_grids,
+    starts_as_evidence,
+)
 from workbench.readers.tables.grid import Grid, NotATable
 from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.length import read_within_limits
@@ -114,6 +119,8 @@ class _File:
         is_stated = bool(mapping.kind) and self._is_named
         if not is_stated and not name.endswith((*TABLE_SUFFIXES, ".txt")):
             return []
+        if parsed := self._source.grids_parsed(self._path, mapping):
+            return parsed
         content = b""
         try:
             content = read_within_limits(self._source.tree, self._path, mapping)
@@ -148,7 +155,15 @@ class _File:
         if found and len(every) > 1:
             read = {grid.name for grid in grids} - {layout.grid.name for layout, _ in passed_over}
             self._note_unread([grid for grid in every if grid.name not in read])
+        if every and not found:
+            self._leave_for_guessing(every)
         return found
+
+    def _leave_for_guessing(self, grids: list[Grid]) -> None:
+        # Which lists of a JSON file are sheets depends on who asks.
+        if not (self._by_sheet or self._path.lower().endswith((".json", *JSON_LINES))):
+            unknown = UnknownTable(self._path, self._mapping, grids)
+            self._source.reading.unknown[self._source.sha256(self._path)] = unknown
 
     def _note_unread(self, grids: list[Grid]) -> None:
         sha256 = self._source.sha256(self._path)

@@ -20,7 +20,7 @@ from workbench.base.progress import Progress
 from workbench.readers.guessing.choices import note_logs_left_out, read_as_chosen
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.outcome_words import describe_mapping
-from workbench.readers.reading import Reading, ReadTable, Skipped
+from workbench.readers.reading import Reading, Skipped
 from workbench.readers.recognise import read_paths
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import NeedsAnswer
@@ -81,7 +81,7 @@ def _read(
         note_logs_left_out(known, progress)
         return known, []
     known.close()  # Its files are opened again as they are needed.
-    proposed = _proposed(session, paths, progress, mapping, (Use.RUN_LOG,), known.tables)
+    proposed = _proposed(session, paths, progress, mapping, (Use.RUN_LOG,), known)
     return proposed or (known, [])
 
 
@@ -91,7 +91,7 @@ def _proposed(
     progress: Progress,
     mapping: Mapping,
     telling: Sequence[Use],
-    earlier: Sequence[ReadTable] = (),
+    earlier: Reading | None = None,
 ) -> _Read | None:
     """Read every file as proposed. None where no file has one of the `telling` uses."""
     references = {run.reference for run in session.evidence.runs} - {""}

@@ -178,6 +178,7 @@ def plan_reading(
 ) -> ImportPlan:
     """Hold a reading against the project. It is closed if that is refused."""
     evidence = session.evidence
+    reading.unknown.clear()  # The guessing is done, and a plan is to be small.
     try:
         progress.report("Comparing with the project")
         merged = merge_reading(reading, evidence, session.folder.files())

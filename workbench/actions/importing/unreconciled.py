@@ -41,7 +41,7 @@ def with_unreconciled(session: Session, reading: Reading, batch: Batch) -> Batch
     given = list(_given(session, reading, batch, evidence)) if references else []
     if not given:
         return batch
-    keys = set(map(records.as_key, references)) - {""}
+    keys = records.as_keys(references)
     last = {each.sha256: each for each in evidence.unread}
     new = {}
     for file in given:
@@ -99,7 +99,7 @@ def _unread(file: _Given, keys: set[str], evidence: Evidence) -> UnreadEvidence 
         if _has_reconciled_columns(table, evidence):
             return unread
         if file.role is FileRole.EXPECTED:
-            untried.append(len(set(map(records.as_key, table.texts(label))) - keys - {""}))
+            untried.append(len(records.as_keys(table.texts(label)) - keys))
         elif records.signs_of_records(table, name_of(file.path)).are_enough:
             log = guess_log(table, Mapping())
             if not (log.is_sure and log.has_times):

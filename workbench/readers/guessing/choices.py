@@ -16,7 +16,7 @@ from workbench.readers.guessing.files import Seen, look_at_files, read_alone
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.run_log import LogGuess
 from workbench.readers.keeping import keep
-from workbench.readers.reading import LooseFile, Reading, ReadTable, Skipped
+from workbench.readers.reading import LooseFile, Reading, Skipped
 from workbench.readers.recognise import distance_from_what_runs, gather_paths
 from workbench.readers.source import Source, name_of
 from workbench.readers.tables.mapping import Mapping
@@ -32,7 +32,7 @@ def read_as_chosen(
     choices: ByKey[str, Use],
     references: Collection[str],
     into: Path,
-    earlier: Sequence[ReadTable] = (),
+    earlier: Reading | None = None,
 ) -> tuple[Reading, list[Guess]]:
     """Read without changing anything. A file that cannot be read as chosen says so in its guess."""
     reading, refused = gather_paths(paths, progress, into)
@@ -89,7 +89,7 @@ def _may_repeat(log: LogGuess, reading: Reading) -> bool:
 def note_logs_left_out(reading: Reading, progress: Progress) -> None:
     """Put on record each loose file that seems to show failures or wrong records."""
     try:
-        every = look_at_files(reading.loose, Mapping(), (), progress)
+        every = look_at_files(reading.loose, Mapping(), (), progress, reading)
         tables = [seen for seen in every if seen.log]
         _propose_one_of_each(tables, reading)
         reading.unread += [u for seen in tables for u in seen.unread(None) if u.may_be_adverse]
@@ -106,7 +106,7 @@ def _use(seen: Seen, reading: Reading, mapping: Mapping, progress: Progress) -> 
     guess, file = seen.guess, seen.file
     if guess.use in _READ:
         if not seen.is_recognised:
-            seen.read = read_alone(file, guess.mapping or mapping, progress, is_named=True)
+            seen.read = read_alone(seen, guess.mapping or mapping, progress, is_named=True)
             guess.needs = next(iter(seen.read.unanswered), None)
             if seen.other_sheets and not guess.like_sheets:
                 reason = f"only its sheet {guess.sheet} is read as a run log"

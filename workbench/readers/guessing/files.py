@@ -128,7 +128,7 @@ class _Log:
 
     @classmethod
     def recognised(cls, seen: Seen) -> "_Log":
-        endings, items = _outcomes(seen.read.tables), _keys(_references_read(seen.read))
+        endings, items = _outcomes(seen.read.tables), records.as_keys(_references_read(seen.read))
         return cls(name_of(seen.file.path), items, endings.total() - _successes(endings))
 
     def repeats(self, other: "_Log") -> bool:
@@ -142,25 +142,27 @@ def look_at_files(
     mapping: Mapping,
     references: Collection[str],
     progress: Progress,
-    earlier: Sequence[ReadTable] = (),
+    earlier: Reading | None = None,
 ) -> list[Seen]:
     """`references` are those of the runs that are known already.
 
-    `earlier` are tables that were read from these files with this mapping.
+    `earlier` is what the table readers made of these files, with this mapping.
     """
+    earlier = earlier or Reading()
     # A file with sheets may have more to tell than its tables.
-    whole_files = {(read.file, read.member): read for read in earlier if not read.sheet}
+    whole_files = {(read.file, read.member): read for read in earlier.tables if not read.sheet}
     every = [
-        _as_read_before(file, whole_files.get(file.on_disk)) or _look_at(file, mapping, progress)
+        _as_read_before(file, whole_files.get(file.on_disk))
+        or _look_at(file, mapping, progress, earlier)
         for file in progress.track("Looking at files", files)
     ]
     _settle_tables(every, references)
     return every
 
 
-def read_alone(file: LooseFile, mapping: Mapping, progress: Progress, *, is_named: bool) -> Reading:
+def read_alone(seen: Seen, mapping: Mapping, progress: Progress, *, is_named: bool) -> Reading:
     """Give one file to the table readers."""
-    reading = Reading()
+    file, reading = seen.file, Reading(unknown=seen.read.unknown)
     source = Source.of_one(file, reading)
     if is_named:
         read_named_table(source, file.path, mapping, progress)
@@ -182,8 +184,9 @@ def _as_read_before(file: LooseFile, read: ReadTable | None) -> Seen | None:
     return seen
 
 
-def _look_at(file: LooseFile, mapping: Mapping, progress: Progress) -> Seen:
-    seen = Seen(file, Guess(file.key, file.shown, "", "", (), *file.on_disk))
+def _look_at(file: LooseFile, mapping: Mapping, progress: Progress, earlier: Reading) -> Seen:
+    guess = Guess(file.key, file.shown, "", "", (), *file.on_disk)
+    seen = Seen(file, guess, Reading(unknown=earlier.unknown))
     suffix = PurePosixPath(file.path).suffix.lower()
     if name_of(file.path).startswith(_LOCK_FILES) or not file.tree.sizes[file.path]:
         seen.settle("An empty or temporary file", "There is nothing in it.", Use.LEAVE_OUT, ())
@@ -209,7 +212,7 @@ def _try_readers(seen: Seen, mapping: Mapping, progress: Progress) -> None:
     guess, file = seen.guess, seen.file
     is_mapped = bool(for_file(mapping, *file.on_disk)[1])
     try:
-        seen.read = read_alone(file, mapping, progress, is_named=file.is_named or is_mapped)
+        seen.read = read_alone(seen, mapping, progress, is_named=file.is_named or is_mapped)
         guess.needs = next(iter(seen.read.unanswered), None)
     except NeedsAnswer as needs:
         if is_mapped or needs.questions[0].option not in ("kind", "columns"):
@@ -259,7 +262,7 @@ def _successes(endings: Counter[str | None]) -> int:
 
 
 def _try_as_plain_table(seen: Seen, mapping: Mapping, suffix: str) -> None:
-    source = Source.of_one(seen.file, Reading())
+    source = Source.of_one(seen.file, seen.read)
     try:
         tables = tables_in(grids_of(source, seen.file.path, mapping))
     except Refusal as refusal:
@@ -293,7 +296,7 @@ def _is_filled(table: PlainTable) -> bool:
 
 def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
     """Say what each table of no known kind is. That depends on the others."""
-    references = {value for seen in every for value in _references_read(seen.read)} | {*known}
+    references = [*(value for seen in every for value in _references_read(seen.read)), *known]
     tables = [(seen, seen.table, seen.log) for seen in every if seen.table and seen.log]
     has_log = bool(references) or any(log.is_sure and log.has_times for _, _, log in tables)
     signs_of = {seen.guess.key: _signs(seen, table) for seen, table, _ in tables}
@@ -304,7 +307,7 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
     for seen, table, log in tables:
         signs = signs_of[seen.guess.key]
         own = table.texts(log.mapping.columns.get("reference", ""))
-        this = _Log(name_of(seen.file.path), _keys(own), log.trouble, table.labels)
+        this = _Log(name_of(seen.file.path), records.as_keys(own), log.trouble, table.labels)
         repeated = next((other for other in logs if this.repeats(other)), None)
         # A ledger or a work list may have a status too.
         is_harmless = not (log.has_times or log.has_failures)
@@ -319,20 +322,16 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
                 seen.is_repeat = True
                 why += f" {repeated.name} has the same items, which would count twice."
             seen.settle(_RUN_LOG, why, Use.ATTACHMENT if repeated else Use.RUN_LOG, _OF_A_TABLE)
-            references.update(own)
+            references += own
             logs.append(this)
         else:
             rest.append((seen, table, signs))
     if rest:
-        _settle_records(rest, _keys(references))
+        _settle_records(rest, records.as_keys(references))
 
 
 def _signs(seen: Seen, table: PlainTable) -> records.Signs:
     return records.signs_of_records(table, name_of(seen.file.path))
-
-
-def _keys(references: Iterable[str]) -> set[str]:
-    return set(map(records.as_key, references)) - {""}
 
 
 def _lacks_a_column(seen: Seen, table: PlainTable, log: LogGuess) -> bool:

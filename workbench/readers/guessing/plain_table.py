@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from workbench.readers.tables.body import find_body
@@ -65,10 +66,10 @@ class PlainTable:
 
     def cells(self, label: str, most: int | None = None) -> list[Any]:
         place = self.layout.place_of(label)
-        return [] if place is None else [row[place] for row in self.rows[:most]]
+        return [] if place is None else list(map(itemgetter(place), self.rows[:most]))
 
     def texts(self, label: str, most: int | None = None) -> list[str]:
-        return [cell_text(cell).strip() for cell in self.cells(label, most)]
+        return list(map(str.strip, map(cell_text, self.cells(label, most))))
 
     def sample(self, label: str) -> list[Any]:
         """The first cells of a column that are not blank."""

@@ -1,12 +1,12 @@
 """Telling the expected records from the export of the system of record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
 from workbench.readers.tables.grid import cell_text
-from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.spelling import fold_each
 
 _POSTING = word_set(
     "document doc posting posted voucher journal beleg belegnummer belegnr buchung buchungsnummer"
@@ -50,23 +50,25 @@ def signs_of_records(table: PlainTable, file_name: str) -> Signs:
 
 
 def references_shared(table: PlainTable, references: set[str]) -> tuple[str, int]:
-    """Find the column that holds many of these references, and how many. They are `as_key`."""
+    """Find the column that holds many of these references, and how many. They are `as_keys`."""
     if not references:
         return "", 0
     best, most = "", int(_SHARED * min(len(references), len(table.rows)))
     for label in table.labels:
-        cells = set(table.cells(label))
+        # To beat a column that holds nearly all, one of the first few rows must hold one too.
+        if best and references.isdisjoint(as_keys(table.texts(label, len(table.rows) - most))):
+            continue
+        cells = dict.fromkeys(table.cells(label))
         if len(cells) <= most:
             continue
-        keys = {as_key(cell_text(cell).strip()) for cell in cells}
-        if (held := len(references & keys)) > most:
+        if (held := len(references & as_keys(cell_text(cell).strip() for cell in cells))) > most:
             best, most = label, held
     return (best, most) if best else ("", 0)
 
 
-def as_key(reference: str) -> str:
-    """Normalise a reference. Systems pad numbers with zeros."""
-    return fold(reference).lstrip("0")
+def as_keys(references: Iterable[str]) -> set[str]:
+    """Normalise references, and leave out the blanks. Systems pad numbers with zeros."""
+    return {folded.lstrip("0") for folded in fold_each(list(references))} - {""}
 
 
 def which_are_records(tables: Sequence[PlainTable], signs: Sequence[Signs]) -> list[bool]:

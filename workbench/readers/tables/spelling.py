@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _NOT_A_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_WITHOUT_ASCII_SIGNS = {code: None for code in range(1, 128) if not chr(code).isalnum()}
 _CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -16,6 +18,15 @@ def fold(text: str) -> str:
         return bare.lower()
     text = unicodedata.normalize("NFKC", text).casefold()
     return _NOT_A_LETTER_OR_DIGIT.sub("", text) or text.strip().rstrip("\ufe0f")
+
+
+def fold_each(texts: Sequence[str]) -> list[str]:
+    """As `fold`, and several times as fast for a column of plain references."""
+    joined = "\0".join(texts)
+    if not joined.isascii() or joined.count("\0") != len(texts) - 1:
+        return list(map(fold, texts))
+    bare = joined.translate(_WITHOUT_ASCII_SIGNS).lower().split("\0")
+    return [folded or fold(text) for folded, text in zip(bare, texts, strict=True)]
 
 
 def without_control_codes(text: str) -> str:
