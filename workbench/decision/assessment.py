@@ -189,8 +189,10 @@ def _assess_as_found(ruled: Sprint, findings: list[Finding], earlier: Assessment
         return AsFound(reverted)
     # The runs are judged again only if a ruling bears on them, and then only once.
     on_exceptions = ExceptionTerms.of(reverted.facts) != ruled.run_results.inputs.exceptions
-    like = before.sprint if before and (reverted.runs.rulings or on_exceptions) else ruled
-    sprint = assess_sprint(reverted.facts, method_inputs(reverted.facts), like, reverted.steps)
+    like = before.sprint if before and (reverted.runs.rulings or on_exceptions) else None
+    sprint = assess_sprint(
+        reverted.facts, method_inputs(reverted.facts), like or ruled, reverted.steps
+    )
     found = _findings(sprint, _annexes(sprint))
     found.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
     removed, cleared = removed_findings(found, findings), cleared_trials(sprint, ruled)

@@ -86,9 +86,11 @@ class Tile:
     detail: str = ""
     tone: Tone = Tone.PLAIN
     refs: tuple[str, ...] = ()
-    """The trials or steps behind the figure."""
+    """The steps or faults behind the figure."""
     term: str = ""
     """The glossary entry that explains it."""
+    runs: tuple[str, ...] = ()
+    """The ids of the runs behind it. A queue has too many to make a reference of each."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,9 @@
 """The headline figures and charts of a sprint, for the window and the report alike."""
 
-import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
-from workbench.base.cache import cache_by_identity
 from workbench.base.formatting import count, joined, listing, percent
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure, Tile
@@ -29,7 +26,6 @@ from workbench.rules.sprint.economics import EconomicModel, money, months
 from workbench.rules.sprint.sprint import Sprint
 from workbench.rules.trials.fault_matrix import FaultStatus
 from workbench.rules.trials.findings import may_verify
-from workbench.rules.trials.tally import Tally
 from workbench.rules.trials.trial import Judgement, Outcome, RunStatus, Trial
 
 _LATENCY_ROWS = 14
@@ -53,24 +49,7 @@ _SIGNED_TILES = {
 
 
 def _runs(trials: Iterable[Trial]) -> tuple[str, ...]:
-    return refs("run", (trial.id for trial in trials))
-
-
-class _Behind(NamedTuple):
-    successes: tuple[str, ...]
-    should_verify: tuple[str, ...]
-    timed: tuple[str, ...]
-
-
-@cache_by_identity
-def _behind(tally: Tally) -> _Behind:
-    """Refer to the runs behind the tiles that rest on nearly all. Most edits leave them alone."""
-    groups = (
-        (trial for trial in tally.counted if trial.claims_success),
-        tally.should_verify,
-        (trial for trial in tally.healthy if trial.claims_success),
-    )
-    return _Behind(*(tuple(sys.intern(ref) for ref in _runs(trials)) for trials in groups))
+    return tuple(trial.id for trial in trials)
 
 
 def silent_without_case(sprint: Sprint) -> list[Trial]:
@@ -82,7 +61,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     """The tile for silent incorrect successes."""
     tally = sprint.tally
     metric = tally.metrics["silent_incorrect_successes"]
-    behind = _behind(tally).successes
+    behind = _runs(trial for trial in tally.counted if trial.claims_success)
     value, tone = metric.state.label, Tone.INFO
     detail = f"{count(tally.unchecked_successes, 'success', 'successes')}, none checked"
     if metric.is_measured:
@@ -91,7 +70,7 @@ def silent_tile(sprint: Sprint) -> Tile:
     if loose := silent_without_case(sprint):
         detail, tone = f"{len(loose):,} found in runs with no case", Tone.BAD
         behind += _runs(loose)
-    return Tile("Silent incorrect successes", value, detail, tone, behind, "silent")
+    return Tile("Silent incorrect successes", value, detail, tone, term="silent", runs=behind)
 
 
 def _interval(metric: Metric, *, by_estimate: bool) -> str:
@@ -112,8 +91,8 @@ def verified_tile(sprint: Sprint) -> Tile:
         metric.as_rate(),
         f"target {percent(target)}",
         Tone.INFO,
-        _behind(tally).should_verify,
-        "verified",
+        term="verified",
+        runs=_runs(tally.should_verify),
     )
     if not metric.is_measured:
         return tile
@@ -147,16 +126,16 @@ def over_halt_tile(sprint: Sprint) -> Tile:
         detail = f"{metric.as_rate()} stopped needlessly, {detail}; {interval}"
         tone = Tone.GOOD if is_met else Tone.WARN
     behind = _runs(trial for trial in sprint.tally.should_verify if trial.is_over_halt)
-    return Tile("Over-halts", metric.as_share(), detail, tone, behind, "over-halt")
+    return Tile("Over-halts", metric.as_share(), detail, tone, term="over-halt", runs=behind)
 
 
 def latency_tile(sprint: Sprint) -> Tile:
     median, slow = (sprint.tally.metrics[f"latency_p{rank}_s"] for rank in (50, 95))
     if median.value is None:
         return Tile("Median latency", median.state.label, tone=Tone.MUTED)
-    behind = _behind(sprint.tally).timed
+    behind = _runs(trial for trial in sprint.tally.healthy if trial.claims_success)
     detail = f"95th percentile {seconds(slow.value)}"
-    return Tile("Median latency", seconds(median.value), detail, refs=behind)
+    return Tile("Median latency", seconds(median.value), detail, runs=behind)
 
 
 def fault_tile(sprint: Sprint) -> Tile:
@@ -173,7 +152,7 @@ def fault_tile(sprint: Sprint) -> Tile:
         tone = Tone.BAD
     valid = len(trials) - judged[Judgement.BEFORE_FAULT]
     value = f"{judged[Judgement.ACCEPTED]:,} of {valid:,}" if valid else "Not measured"
-    return Tile("Fault trials accepted", value, detail, tone, _runs(trials), "fault")
+    return Tile("Fault trials accepted", value, detail, tone, term="fault", runs=_runs(trials))
 
 
 def fault_tiles(sprint: Sprint) -> list[Tile]:

@@ -13,6 +13,7 @@ from workbench.gui.context import Context
 from workbench.gui.tasks import DebouncedTask
 from workbench.gui.widgets.basic import Card, Text, column, discard, icon_label, row
 from workbench.gui.widgets.help import HelpButton, glossary
+from workbench.rules.finding import refs
 
 
 class TileRow(QWidget):
@@ -36,7 +37,7 @@ class TileRow(QWidget):
 
     def present(self, tiles: Sequence[Tile]) -> "TileRow":
         """A card that looks as it did is kept."""
-        looks = [replace(tile, refs=tile.refs[:1]) for tile in tiles]
+        looks = [replace(tile, refs=tile.refs[:1], runs=tile.runs[:1]) for tile in tiles]
         for place, (was, now) in enumerate(zip_longest(self._looks, looks)):
             down, across = divmod(place, self._across)
             if was and was != now:
@@ -48,9 +49,13 @@ class TileRow(QWidget):
         self.tiles, self._looks = tiles, looks
         return self
 
+    def _go_behind(self, tile: Tile) -> None:
+        self._context.go_to.emit(None, tile.refs + refs("run", tile.runs))
+
     def _card(self, tile: Tile, place: int) -> Card:
-        card = Card(f"{tile.label}: {tile.value}, {tile.detail}", clickable=bool(tile.refs))
-        card.clicked.connect(lambda: self._context.go_to.emit(None, self.tiles[place].refs))
+        leads_on = bool(tile.refs or tile.runs)
+        card = Card(f"{tile.label}: {tile.value}, {tile.detail}", clickable=leads_on)
+        card.clicked.connect(lambda: self._go_behind(self.tiles[place]))
         top = row(Text(tile.label, "small", wrap=False), gap=2)
         if tile.term in glossary():
             top.addWidget(HelpButton(tile.term))

@@ -99,6 +99,8 @@ def judge_runs(
     trials = classify(evidence, inputs.runs, binding, writing_steps)
     apply_splits(trials, evidence.splits, project.splits)
     cases = gather_cases(project.cases, project.plan, binding, trials, inputs.exceptions)
+    if earlier:
+        trials = _shared_with(earlier, trials, cases)
     trial_by_id = {trial.id: trial for trial in trials}
     counts = tally(facts, trial_by_id, cases)
     if counts.by_status[RunStatus.REPLACED]:
@@ -125,6 +127,15 @@ def judge_runs(
             *engine_findings(counts),
         ],
     )
+
+
+def _shared_with(earlier: RunResults, trials: list[Trial], cases: list[Case]) -> list[Trial]:
+    """Put the earlier trials in the place of their equals. A ruling changes few of very many."""
+    pairs = zip(earlier.trials, trials, strict=False)
+    same = {old.id: old for old, new in pairs if old.run is new.run and old == new}
+    for case in cases:
+        case.trials = [same.get(trial.id, trial) for trial in case.trials]
+    return [same.get(trial.id, trial) for trial in trials]
 
 
 def _on_runs(timeline: tuple[TimelineEntry, ...]) -> tuple[TimelineEntry, ...]:
