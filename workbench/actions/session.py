@@ -93,6 +93,10 @@ class Session(Closable):
             self._assessment = self.signed_results.shown_for(assess(self.facts))
         return self._assessment
 
+    def forget_assessment(self) -> None:
+        """Free the trials of a project that is not closed out, until they are next needed."""
+        self._assessment = None
+
     @property
     def project(self) -> Project:
         return self.facts.project

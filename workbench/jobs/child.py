@@ -1,5 +1,6 @@
 """The child's end of the job runner: jobs come in on standard input, and replies go out."""
 
+import gc
 import os
 import pickle
 import queue
@@ -10,7 +11,11 @@ from enum import StrEnum, auto
 from typing import IO, Any, NoReturn
 
 from workbench.base.errors import Cancelled, Refusal
-from workbench.base.process.memory import collect_rarely, give_back_large_buffers
+from workbench.base.process.memory import (
+    collect_rarely,
+    give_back_freed_memory,
+    give_back_large_buffers,
+)
 from workbench.base.process.streams import prepare_streams
 from workbench.base.progress import Progress
 
@@ -56,6 +61,8 @@ def main() -> NoReturn:
     threading.Thread(target=_listen, args=(requests, report, jobs.put), daemon=True).start()
     while True:
         _answer(*jobs.get(), replies)
+        gc.collect()  # Or the next job's memory would come on top of this one's.
+        give_back_freed_memory()
 
 
 def _listen(

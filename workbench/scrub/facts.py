@@ -117,6 +117,8 @@ def rebuild(
         if moment is None:
             return None
         walk.dates.add(moment.date())
+        if times is Precision.EXACT:
+            return moment
         shown = times.cut(moment)
         return moments.setdefault((shown, shown.utcoffset()), shown)
 

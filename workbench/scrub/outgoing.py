@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.base import clock
 from workbench.base.progress import Progress
-from workbench.decision.assessment import Assessment, assess
+from workbench.decision.assessment import assess
 from workbench.document.text import all_text
 from workbench.model.evidence.batch import Evidence
 from workbench.model.facts import Facts
@@ -60,12 +60,11 @@ class Placed:
     on_page_one: bool
 
 
-def outgoing_texts(assessment: Assessment, rules: TextRules, progress: Progress) -> list[Placed]:
+def outgoing_texts(facts: Facts, rules: TextRules, progress: Progress) -> list[Placed]:
     """Scrub a project with fresh `rules`, as an export would, and list what would leave.
 
     The list is in the order of the pages, and within a page in the order of first use.
     """
-    facts = assessment.today.facts
     on_page_one, printed = _printed_texts(facts, rules, progress)
     texts = [
         Placed(

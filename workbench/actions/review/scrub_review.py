@@ -132,24 +132,28 @@ def find_outgoing(
     Looking into a text takes long, and a queue has several for each item, so `choose` picks some.
     """
     refuse_if_closed(session)
-    assessment, journal = session.assessment, list(session.folder.journal.entries)
-    facts, project = assessment.facts, assessment.project
-    people = (project.identification.consultant, named_parties(project))
-    stated = (project.scrub.words, project.running, project.as_of, people)
-    basis = (facts.evidence.imports, stated, secrets.revision())
+    facts, basis = session.facts, _basis(session)
     if earlier and earlier.basis == basis and not earlier.warnings:
         scan_targets, warnings = earlier.scan_targets, earlier.warnings
     else:
         scan_targets, warnings = scan_targets_of(session, progress)
     progress.report("Scrubbing")
-    rules = text_rules(assessment, journal, scan_targets)
-    outgoing = outgoing_texts(assessment, rules, progress)
+    rules = text_rules(session.assessment, session.folder.journal.entries, scan_targets)
+    session.forget_assessment()  # That of the scrubbed copy needs the room.
+    outgoing = outgoing_texts(facts, rules, progress)
     chosen = choose(outgoing)
     for placed in progress.track("Listing the text", chosen):
         rules.look_into(placed.passage)
     listed = partial(review_text, rules=rules, evidence=facts.evidence)
     unlisted = len(outgoing) - len(chosen)
     return Outgoing(grouped(chosen), listed, warnings, unlisted, scan_targets, basis)
+
+
+def _basis(session: Session) -> tuple[Any, ...]:
+    project = session.project
+    people = (project.identification.consultant, named_parties(project))
+    stated = (project.scrub.words, project.running, project.as_of, people)
+    return session.evidence.imports, stated, secrets.revision()
 
 
 def scan_targets_of(session: Session, progress: Progress) -> tuple[ScanTargets, list[str]]:
@@ -189,6 +193,8 @@ def list_for_review(
 ) -> ScrubListing:
     """The survey as a job. Of a field with very many texts, it lists some that hold the words."""
     path, choose = session.folder.path, partial(_few_of_each_field, words)
+    if path in last_surveys and last_surveys[path].basis != _basis(session):
+        del last_surveys[path]  # Its scan targets are large, and are about to be made anew.
     found = last_surveys[path] = survey(session, progress, last_surveys.get(path), choose)
     return ScrubListing(found.groups, found.warnings, found.unlisted)
 
