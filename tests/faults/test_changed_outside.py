@@ -126,7 +126,7 @@ def test_a_scrubbed_pack_is_not_signed_over_damaged_evidence(damage, base, proje
         if damage == "changed":
             stored.write_bytes(flipped(content, 3))
         with pytest.raises(Refusal, match="Nothing was signed"):
-            write_export(session, prepared, tmp_path / "pack", Progress())
+            write_export(session.folder, prepared, tmp_path / "pack", Progress())
     assert [path.name for path in tmp_path.iterdir()] == ["project"]
 
 
@@ -211,6 +211,6 @@ def test_nothing_is_signed_over_changed_records(go, project, tmp_path):
         name = next(filter(None, (e.get("records") for e in session.folder.journal.entries)))
         session.folder.store.path(name).unlink()
         with pytest.raises(Refusal, match=name):
-            write_export(session, go.prepared, tmp_path / "pack", Progress())
+            write_export(session.folder, go.prepared, tmp_path / "pack", Progress())
         with pytest.raises(Refusal, match=name):
             sign_off(session, "Second Person")

@@ -54,7 +54,7 @@ def test_a_pack_on_another_disk_stands_when_the_journal_has_no_room(
     if not disk.is_mounted:
         pytest.skip("this needs two disks")
     project = copy_of(go.project, disk.path / "project")
-    monkeypatch.setattr(export, "_prepare", lambda *_, **__: go.prepared)
+    monkeypatch.setattr(export, "_compose", lambda *_: lambda: go.prepared)
     with disk.with_room(0):
         ran = workbench("export", project, "--out", tmp_path / "pack", "--raw", "--one-time-key")
     assert ran.code == 0 and "journal does not record it" in ran.err

@@ -166,7 +166,7 @@ def test_no_early_copy_is_trusted_once_a_child_has_failed(children, session, tmp
 def test_a_pack_is_written_and_verified(children, tmp_path_factory, tmp_path):
     go, pack = go_specimen(tmp_path_factory.getbasetemp()), tmp_path / "pack"
     with Session.open(copy_of(go.project, tmp_path / "project")) as session:
-        write_export(session, go.prepared, pack, Progress())
+        write_export(session.folder, go.prepared, pack, Progress())
     assert verify(pack).passed
 
     picture = max(pack.rglob("*.png"))

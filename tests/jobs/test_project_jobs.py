@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import weakref
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from support import engine
@@ -13,16 +15,25 @@ from support.pdf import with_a_blank_page
 
 from workbench.actions.exporting.export import ExportOptions, Order
 from workbench.actions.exporting.export_jobs import export_previewed, preview_export
-from workbench.actions.importing.import_plan import commit_import, plan_import, store_files
+from workbench.actions.importing.import_plan import (
+    commit_import,
+    import_paths,
+    plan_import,
+    store_files,
+)
 from workbench.actions.review.pack_review import check_pack
+from workbench.actions.rulings import exclude_runs
 from workbench.actions.session import Session
 from workbench.actions.snapshot import ProjectSnapshot, session_job
 from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
+from workbench.decision.assessment import assess
 from workbench.decision.assessment_json import to_json
 from workbench.jobs.runner import Worker
+from workbench.pack import export as packing
 from workbench.pack.verify import verify
 from workbench.readers.tables.questions import NeedsAnswer
+from workbench.storage.project_folder import ProjectFolder
 
 RAW = ExportOptions(raw=True, one_time_key=True)
 
@@ -38,7 +49,7 @@ def test_a_snapshot_stays_as_it_was_and_saves_nothing(session):
     session.edit("Name", {"identification.customer": "First"})
     snapshot = ProjectSnapshot.of(session)
     session.edit("Name", {"identification.customer": "Second"})
-    before, opened = fingerprint(session.folder.path), snapshot.open()
+    before, opened = fingerprint(session.folder.path), snapshot.open(Progress())
     assert opened.project.identification.customer == "First"
     with pytest.raises(RuntimeError):
         opened.edit("Name", {"identification.customer": "Third"})
@@ -69,11 +80,12 @@ def test_a_plan_from_a_child_imports_what_one_made_here_does(run, session, tmp_p
 
 
 def test_the_previewed_pages_are_signed_until_the_project_changes(run, session, tmp_path):
-    shown = run(session_job(session, partial(preview_export, options=RAW))).pdf
+    shown = run(partial(preview_export, ProjectSnapshot.of(session), RAW)).pdf
 
     def export(name):
-        action = partial(export_previewed, orders=[Order(RAW, tmp_path / name)], shown=shown)
-        return (run(session_job(session, action))[0].path / "report.pdf").read_bytes()
+        orders = [Order(RAW, tmp_path / name)]
+        job = partial(export_previewed, ProjectSnapshot.of(session), orders, shown)
+        return (run(job)[0].path / "report.pdf").read_bytes()
 
     assert export("same").startswith(shown)
     session.edit("Name", {"identification.customer": "Changed since"})
@@ -85,3 +97,38 @@ def test_the_previewed_pages_are_signed_until_the_project_changes(run, session, 
     assert checked.passed and checked.to_json() == here.to_json()
     assert to_json(checked.assessment) == to_json(here.assessment)
     assert checked.assessment.project.identification.customer == "Changed since"
+
+
+@pytest.mark.parametrize("raw", [True, False])
+def test_a_preview_lets_go_of_the_runs_before_it_waits_for_its_pages(raw, session, tmp_path):
+    engine.write_campaign(tmp_path / "sent")
+    import_paths(session, [tmp_path / "sent"])
+    read, alive, evidence, wait = [], [], ProjectFolder.evidence, packing.awaited
+
+    def reading(folder):
+        read.append(weakref.ref(result := evidence(folder)))
+        return result
+
+    def waiting(pages):
+        alive.extend(each() is not None for each in read)
+        return wait(pages)
+
+    with (
+        patch.object(ProjectFolder, "evidence", reading),
+        patch.object(packing, "awaited", waiting),
+    ):
+        preview_export(ProjectSnapshot.of(session), ExportOptions(raw, True), Progress())
+    assert alive == [False]
+
+
+def test_a_ruling_keeps_one_copy_of_the_trials_that_it_leaves_alone(session, tmp_path):
+    engine.write_campaign(tmp_path / "sent")
+    import_paths(session, [tmp_path / "sent"])
+    excluded, *others = session.assessment.sprint.trials
+    exclude_runs(session, [excluded.id], "Ada", "The rig failed", True)
+    ruled = session.assessment
+    for sprint in (ruled.sprint, ruled.as_found.sprint):
+        assert all(sprint.trial_by_id[trial.id] is trial for trial in others)
+        assert all(sprint.trial_by_id[t.id] is t for case in sprint.cases for t in case.trials)
+    assert (excluded.status, ruled.sprint.trials[0].status) == ("counted", "excluded")
+    assert to_json(ruled) == to_json(assess(ruled.facts))

@@ -33,7 +33,7 @@ def project(go, report, tmp_path):
     path = copy_of(go.project, tmp_path / "project")
     with Session.open(path) as session:
         sha256 = sha256_bytes(report.read_bytes())
-        record_export(session, export_result(session, go.prepared, go.pack, sha256))
+        record_export(session, export_result(go.prepared, go.pack, sha256))
     return path
 
 

@@ -81,7 +81,7 @@ def test_evidence_damaged_in_the_store_stops_the_signing(damage, go, tmp_path):
         if damage == "changed":
             stored.write_bytes(flipped(content, 10))
         with pytest.raises(Refusal, match="Nothing was signed") as refused:
-            write_export(session, go.prepared, tmp_path / "pack", Progress())
+            write_export(session.folder, go.prepared, tmp_path / "pack", Progress())
     assert report.path in str(refused.value)
     assert [path.name for path in tmp_path.iterdir()] == ["project"]
 
@@ -103,7 +103,9 @@ def test_cancelling_the_layout_leaves_nothing(session, tmp_path):
 
 def test_the_journal_records_the_report_and_the_sign_off_stands(go, tmp_path):
     with Session.open(copy_of(go.project, tmp_path / "project")) as session:
-        record_export(session, write_export(session, go.prepared, tmp_path / "pack", Progress()))
+        record_export(
+            session, write_export(session.folder, go.prepared, tmp_path / "pack", Progress())
+        )
         recorded = session.folder.journal.entries[-1].get("report_sha256")
         assert not session.assessment.is_draft
     assert recorded == hashlib.sha256((tmp_path / "pack/report.pdf").read_bytes()).hexdigest()
@@ -111,7 +113,8 @@ def test_the_journal_records_the_report_and_the_sign_off_stands(go, tmp_path):
 
 @pytest.mark.parametrize(("days_late", "is_expired"), [(0, False), (1, True)])
 def test_a_report_written_after_the_expiry_says_so(days_late, is_expired, go):
-    assessment = go.prepared.assessment
+    with Session.open(go.project, write=False) as session:
+        assessment = session.assessment
     day = assessment.project.decision.expires + timedelta(days=days_late)
     report = build_report(assessment, Edition(datetime.combine(day, time(12)).astimezone(), True))
     assert ("EXPIRED" in report.marks) == is_expired

@@ -54,7 +54,7 @@ def export_report(session, out, options, with_summary=False):
     """The summary is laid out while the pack is written. A blank one saves that time."""
     prepared = prepare_export(session, options, Progress())
     with rendering(real=with_summary):
-        write_export(session, prepared, out, Progress())
+        write_export(session.folder, prepared, out, Progress())
 
 
 def both_editions(project, folder):

@@ -68,7 +68,7 @@ class Specimen:
 
     def write(self, out, prepared=None, progress=None):
         with Session.open(self.project, write=False) as session:
-            write_export(session, prepared or self.prepared, out, progress or Progress())
+            write_export(session.folder, prepared or self.prepared, out, progress or Progress())
         return out
 
 

@@ -47,7 +47,7 @@ def obstacle_in(session: Session, recommendation: Recommendation) -> str:
 
 def check_stored_evidence(session: Session, progress: Progress) -> None:
     """Refuse if a stored file has changed. It reads them all, so the window uses a worker."""
-    session.folder.refuse_if_records_changed(session.evidence)
+    session.folder.refuse_if_records_changed(table.rows_sha256 for table in session.evidence.tables)
     session.folder.store.refuse_if_changed(session.folder.files(), progress)
 
 

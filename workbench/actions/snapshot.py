@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NoReturn, TypeVar
-from weakref import WeakValueDictionary
 
 from workbench.actions.session import Session
 from workbench.base.progress import Progress
@@ -17,7 +16,6 @@ from workbench.storage.journal_file import Journal
 from workbench.storage.project_folder import ProjectFolder
 
 T = TypeVar("T")
-_still_open: WeakValueDictionary[tuple[Path, str, str], Session] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -35,13 +33,12 @@ class ProjectSnapshot:
         journal.entries = list(journal.entries)
         return cls(session.folder.path, session.project, journal, session.read_only)
 
-    def open(self) -> Session:
-        """If an earlier job has left this very revision open, it is not read a second time."""
-        key = (self.path, self.journal.entries[-1].hash, self.read_only)
-        session = _still_open.get(key)
-        if session is None or session.project != self.project:
-            session = _still_open[key] = Session(_FolderAtSnapshot(self), self.read_only)
-        return session
+    def folder(self) -> ProjectFolder:
+        return _FolderAtSnapshot(self)
+
+    def open(self, progress: Progress) -> Session:
+        progress.report("Reading the project")
+        return Session(self.folder(), self.read_only)
 
 
 class _FolderAtSnapshot(ProjectFolder):
@@ -63,5 +60,4 @@ def session_job(session: Session, action: Callable[..., T]) -> Job[T]:
 
 
 def _act(snapshot: ProjectSnapshot, action: Callable[..., T], progress: Progress) -> T:
-    progress.report("Reading the project")
-    return action(snapshot.open(), progress=progress)
+    return action(snapshot.open(progress), progress=progress)

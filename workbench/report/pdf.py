@@ -102,10 +102,11 @@ class _Turn(Progress):
         return super().is_cancelled or self._outer.is_cancelled
 
 
-def warmed_up(*, charts: bool = True) -> Typesetter:
-    """Start a typesetter ahead of its first document."""
+def warmed_up(*, charts: bool = True, at_once: bool = True) -> Typesetter:
+    """Start a typesetter's child ahead of its first document, or else when that comes."""
     typesetter = Typesetter()
-    typesetter.warm_up(charts=charts)
+    if at_once:
+        typesetter.warm_up(charts=charts)
     return typesetter
 
 

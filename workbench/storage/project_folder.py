@@ -7,7 +7,7 @@ evidence/        imported files and the records read from them, each under its h
 
 import os
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -337,11 +337,11 @@ class ProjectFolder:
                 evidence = evidence.plus(Batch.model_validate(entry.get("records")))
         return evidence
 
-    def refuse_if_records_changed(self, evidence: Evidence) -> None:
-        """Refuse if the stored records are gone or have changed."""
+    def refuse_if_records_changed(self, table_rows: Iterable[str]) -> None:
+        """Refuse if the stored records, or the rows with these hashes, are gone or have changed."""
         # They were checked on opening, but what is signed without them would not open again.
         names = [e.get("records") for e in self.journal.entries if e.event is Event.IMPORT]
-        for name in filter(None, [*names, *(table.rows_sha256 for table in evidence.tables)]):
+        for name in filter(None, [*names, *table_rows]):
             self.store.read(name)
 
     def files(self) -> list[StoredFile]:

@@ -94,7 +94,7 @@ def scrubbed_specimen(base):
     root = base / "scrubbed-specimen"
     with Session.open(copy_of(go_specimen(base).project, root / "project")) as session:
         prepared = prepare_export(session, ExportOptions(one_time_key=True), Progress())
-        record_export(session, write_export(session, prepared, root / "pack", Progress()))
+        record_export(session, write_export(session.folder, prepared, root / "pack", Progress()))
     return Specimen(root / "project", prepared, root / "pack")
 
 
@@ -102,12 +102,12 @@ def _exporting(specimen, name):
     """An export but for laying out its PDF, which writes nothing and takes seconds."""
 
     def write(session, home):
-        write_export(session, specimen.prepared, home / name, Progress())
+        write_export(session.folder, specimen.prepared, home / name, Progress())
 
     def record(session, home):
         pack = zipfile.Path(home / name) if name.endswith(".zip") else home / name
         report = hashlib.sha256((pack / "report.pdf").read_bytes()).hexdigest()
-        record_export(session, export_result(session, specimen.prepared, home / name, report))
+        record_export(session, export_result(specimen.prepared, home / name, report))
 
     return [in_session(write), in_session(record)]
 

@@ -25,6 +25,7 @@ from workbench.actions.exporting.scrubbed_copy import (
 from workbench.actions.running.pending_results import refuse_if_held_back
 from workbench.actions.session import Session
 from workbench.actions.signed_results import refuse_if_rules_changed
+from workbench.actions.snapshot import ProjectSnapshot
 from workbench.base.compressed import Compressed
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.file_names import InFolder
@@ -36,6 +37,7 @@ from workbench.document.blocks import Figure
 from workbench.document.text import all_text
 from workbench.model.evidence.batch import StoredFile
 from workbench.model.journal import Entry, Event
+from workbench.model.project.project import Project
 from workbench.pack import bag, export
 from workbench.pack import format as names
 from workbench.pack.export import UnsignedPack
@@ -52,6 +54,7 @@ from workbench.scrub.allow_list.unlisted import PLACEHOLDER
 from workbench.scrub.keyring_values import KeyringValues
 from workbench.scrub.scan import Scanner
 from workbench.storage.content_store import ContentStore
+from workbench.storage.project_folder import ProjectFolder
 from workbench.vault import secrets
 from workbench.vault.certificates import fingerprint, holder
 from workbench.vault.secret_store import NoKeyring
@@ -78,14 +81,25 @@ class Order:
 
 
 @dataclass(frozen=True)
+class Source:
+    """The revision of a project that an export was made from. Its journal names its evidence."""
+
+    project: Project
+    journal: list[Entry]
+    secrets_revision: str
+    inputs_digest: str
+    table_rows: list[str]
+    """The hashes of its tables' stored rows."""
+    user: str
+
+
+@dataclass(frozen=True)
 class PreparedExport:
     options: ExportOptions
-    assessment: Assessment
-    journal: list[Entry]
+    source: Source
     originals: list[StoredFile]
     unsigned: UnsignedPack
     warnings: list[str]
-    secrets_revision: str = ""
     key: Compressed | None = None
     """What each placeholder stands for. It never goes into the pack."""
     stem: str = ""
@@ -103,12 +117,12 @@ class PreparedExport:
         cover = "\n".join(all_text(self.unsigned.report.cover))
         return [] if self.options.raw else list(dict.fromkeys(PLACEHOLDER.findall(cover)))
 
-    def is_current(self, session: Session, options: ExportOptions) -> bool:
+    def is_current(self, snapshot: ProjectSnapshot, options: ExportOptions) -> bool:
         return (
-            self.assessment.facts == session.assessment.facts
-            and options == self.options
-            and self.journal == session.folder.journal.entries
-            and self.secrets_revision == secrets.revision()
+            options == self.options
+            and self.source.project == snapshot.project
+            and self.source.journal == snapshot.journal.entries
+            and self.source.secrets_revision == secrets.revision()
         )
 
 
@@ -193,29 +207,32 @@ def gather_contents(
     return Contents(payload, ScrubbedGuard(scanner), warnings, key)
 
 
+def _is_large(session: Session) -> bool:
+    return len(session.evidence.runs) > _RUNS_THAT_NEED_THE_MEMORY
+
+
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
-    with pdf.warmed_up() as typesetter:
-        prepared = _prepare(session, options, typesetter, progress)
+    """A session that the caller does not keep is freed before the pages are laid out."""
+    with pdf.warmed_up(at_once=not _is_large(session)) as typesetter:
+        finish = _compose(session, options, typesetter, progress)
+        del session
+        prepared = finish()
     prepared.unsigned.check_pages(progress)
     return prepared
 
 
-def _prepare(
-    session: Session,
-    options: ExportOptions,
-    typesetter: Typesetter,
-    progress: Progress,
-    *,
-    afresh: bool = False,
-) -> PreparedExport:
-    """With `afresh`, the next document is laid out by a new child."""
+def _compose(
+    session: Session, options: ExportOptions, typesetter: Typesetter, progress: Progress
+) -> Callable[[], PreparedExport]:
+    """Do all that needs the runs, and start the layout. Return the rest, which holds no run."""
     assessment, journal = session.assessment, list(session.folder.journal.entries)
     refuse_if_closed(session)
     refuse_if_held_back(session)
     refuse_if_rules_changed(assessment)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
     originals, store = session.folder.files(), session.folder.store
-    if not options.without_economics:  # These charts name nobody, so scrubbing leaves them alone.
+    if not (options.without_economics or _is_large(session)):
+        # These charts name nobody, so scrubbing leaves them alone.
         charts = [each.chart for each in economics(assessment.sprint) if isinstance(each, Figure)]
         typesetter.draw_ahead(charts, print_colours(assessment.project.branding.colour))
     contents = gather_contents(
@@ -224,6 +241,14 @@ def _prepare(
     shown = contents.payload.assessment
     exhibits, unreadable = make_exhibits(
         assessment, None if options.raw else shown, store, progress
+    )
+    source = Source(
+        assessment.project,
+        journal,
+        revision,
+        assessment.inputs_digest,
+        [table.rows_sha256 for table in session.evidence.tables],
+        session.user,
     )
     composed = export.compose(
         contents.payload,
@@ -236,49 +261,48 @@ def _prepare(
         items=item_names(assessment, store) if options.raw else {},
         templates=assessment.project.branding.templates,
     )
-    if afresh:
-        typesetter.start_afresh(charts=False)
     stem, guard, key = stem_of(shown, raw=options.raw), contents.guard, contents.key
     warnings = [*contents.warnings, *unreadable, *composed.warnings]
-    del contents, shown  # The scrubbed assessment makes room for the layout and the signing.
-    unsigned = export.check(composed, guard, progress)
-    expired = expiry_notice(assessment, unsigned.about.created)
+    expired = expiry_notice(assessment, composed.about.created)
     warnings += filter(None, [expired, expiry_warning(identity.certificate)])
     if session.read_only:
         warnings.append(f"The project's journal will not record this export: {session.read_only}.")
-    return PreparedExport(
-        options, assessment, journal, originals, unsigned, warnings, revision, key, stem
-    )
+
+    def finish() -> PreparedExport:
+        unsigned = export.check(composed, guard, progress)
+        return PreparedExport(options, source, originals, unsigned, warnings, key, stem)
+
+    return finish
 
 
-def refuse_unless_free(session: Session, out: Path) -> None:
+def refuse_unless_free(folder: ProjectFolder, out: Path) -> None:
     bag.refuse_if_taken(out)
-    if out.resolve().is_relative_to(session.folder.store.root.resolve()):
+    if out.resolve().is_relative_to(folder.store.root.resolve()):
         raise Refusal(f"{out} lies in the project's evidence store. Choose another place.")
 
 
 def write_export(
-    session: Session, prepared: PreparedExport, out: Path | InFolder, progress: Progress
+    folder: ProjectFolder, prepared: PreparedExport, out: Path | InFolder, progress: Progress
 ) -> ExportResult:
     with pdf.warmed_up(charts=False) as typesetter:
-        return _write(session, prepared, out, typesetter, progress)
+        return _write(folder, prepared, out, typesetter, progress)
 
 
 def _write(
-    session: Session,
+    folder: ProjectFolder,
     prepared: PreparedExport,
     out: Path | InFolder,
     typesetter: Typesetter,
     progress: Progress,
 ) -> ExportResult:
     out = out.named(prepared.stem) if isinstance(out, InFolder) else out
-    refuse_unless_free(session, out)
-    session.folder.refuse_if_records_changed(prepared.assessment.facts.evidence)
-    store, url = session.folder.store, prepared.options.timestamp_url
+    refuse_unless_free(folder, out)
+    folder.refuse_if_records_changed(prepared.source.table_rows)
+    store, url = folder.store, prepared.options.timestamp_url
     report = export.write(
         prepared.unsigned, out, store, prepared.originals, typesetter, progress, url
     )
-    return export_result(session, prepared, out, sha256_bytes(report))
+    return export_result(prepared, out, sha256_bytes(report))
 
 
 def record_export(session: Session, exported: ExportResult) -> None:
@@ -297,19 +321,17 @@ def record_export(session: Session, exported: ExportResult) -> None:
     session.record([(Event.EXPORT, exported.journal_detail)])
 
 
-def export_result(
-    session: Session, prepared: PreparedExport, out: Path, report_sha256: str
-) -> ExportResult:
+def export_result(prepared: PreparedExport, out: Path, report_sha256: str) -> ExportResult:
     unsigned, key = prepared.unsigned, prepared.key
     detail = {
-        "by": session.user,
+        "by": prepared.source.user,
         "name": valid_text(out.name),
         "raw": unsigned.about.raw,
         "draft": unsigned.about.draft,
         "recommendation": unsigned.about.recommendation,
         "report_sha256": report_sha256,
         "manifest_sha256": sha256_bytes(unsigned.manifest),
-        "assessed": prepared.assessment.inputs_digest,
+        "assessed": prepared.source.inputs_digest,
         "signer": fingerprint(unsigned.identity.certificate),
         "key": key.sha256 if key else "",
     }
@@ -331,10 +353,13 @@ def export_pack(
 def _prepare_each(
     session: Session, orders: Sequence[Order], typesetter: Typesetter, progress: Progress
 ) -> list[PreparedExport]:
-    prepared, is_large = {}, len(session.evidence.runs) > _RUNS_THAT_NEED_THE_MEMORY
+    prepared = {}
     # Scrubbing takes the most memory, so it comes before the child has laid anything out.
     for options in sorted((order.options for order in orders), key=attrgetter("raw")):
-        prepared[options] = _prepare(session, options, typesetter, progress, afresh=is_large)
+        finish = _compose(session, options, typesetter, progress)
+        if _is_large(session):
+            typesetter.start_afresh(charts=False)
+        prepared[options] = finish()
     return [prepared[order.options] for order in orders]
 
 
@@ -348,7 +373,7 @@ def export_packs(
     """Prepare, write and record packs. `warn` hears of anything amiss before any is signed."""
     for order in orders:
         if isinstance(order.out, Path):
-            refuse_unless_free(session, order.out)
+            refuse_unless_free(session.folder, order.out)
     editions = _prepare_each(session, orders, typesetter, progress)
     for later in editions[1:]:  # So that its refusal leaves no earlier pack behind.
         later.unsigned.check_pages(progress)
@@ -362,7 +387,7 @@ def export_packs(
         )
     written = []
     for order, prepared in zip(orders, editions, strict=True):
-        written.append(_write(session, prepared, order.out, typesetter, progress))
+        written.append(_write(session.folder, prepared, order.out, typesetter, progress))
         try:
             record_export(session, written[-1])
         except Refusal as refusal:

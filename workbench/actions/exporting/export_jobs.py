@@ -1,6 +1,7 @@
 """The window's preview and export, as jobs of one worker.
 
-The prepared pack, with its key, stays in that worker's process between the two.
+The prepared pack, with its key, stays in that worker's process between the two. The project
+does not, so these jobs take a snapshot, and read it only for as long as they need its runs.
 """
 
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from workbench.actions.exporting import export
 from workbench.actions.exporting.export import ExportOptions, ExportResult, Order, PreparedExport
-from workbench.actions.session import Session
+from workbench.actions.snapshot import ProjectSnapshot
 from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.file_names import unused
 from workbench.base.progress import Progress
@@ -19,8 +20,8 @@ from workbench.pack.bag import is_zip
 from workbench.pack.opened import OpenedPack
 from workbench.report.edition import edition_name
 
-_previewed: dict[bytes, tuple[Session, PreparedExport]] = {}
-"""The last one, by its pages. Its session is kept for the export's job to use again."""
+_previewed: dict[bytes, PreparedExport] = {}
+"""The last one, by its pages."""
 
 
 @dataclass(frozen=True)
@@ -30,17 +31,19 @@ class ExportPreview:
     placeholders_on_page_one: list[str]
 
 
-def preview_export(session: Session, options: ExportOptions, progress: Progress) -> ExportPreview:
+def preview_export(
+    snapshot: ProjectSnapshot, options: ExportOptions, progress: Progress
+) -> ExportPreview:
     _previewed.clear()
-    prepared = export.prepare_export(session, options, progress)
-    _previewed[prepared.unsigned.pdf] = session, prepared
+    prepared = export.prepare_export(snapshot.open(progress), options, progress)
+    _previewed[prepared.unsigned.pdf] = prepared
     return ExportPreview(
         prepared.unsigned.pdf, prepared.warnings, prepared.placeholders_on_page_one
     )
 
 
 def export_previewed(
-    session: Session, orders: Sequence[Order], shown: bytes, progress: Progress
+    snapshot: ProjectSnapshot, orders: Sequence[Order], shown: bytes, progress: Progress
 ) -> list[ExportResult]:
     """Sign the pages that are `shown`. Any that are gone, out of date or another's are made now.
 
@@ -48,11 +51,11 @@ def export_previewed(
     """
 
     def prepare(options: ExportOptions) -> PreparedExport:
-        if shown in _previewed and _previewed[shown][1].is_current(session, options):
-            return _previewed[shown][1]
+        if shown in _previewed and _previewed[shown].is_current(snapshot, options):
+            return _previewed[shown]
         if len(orders) == 1:
             _previewed.clear()  # It would double the memory, for nothing.
-        return export.prepare_export(session, options, progress)
+        return export.prepare_export(snapshot.open(progress), options, progress)
 
     editions = [prepare(order.options) for order in orders]
     written: list[ExportResult] = []
@@ -60,7 +63,7 @@ def export_previewed(
         try:
             # Once one pack exists, neither Cancel nor a failure may hide it.
             heard = Progress() if written else progress
-            written.append(export.write_export(session, prepared, order.out, heard))
+            written.append(export.write_export(snapshot.folder(), prepared, order.out, heard))
         except Refusal as refusal:
             if not written:
                 raise

@@ -72,7 +72,7 @@ def ask_to_export(
     def check() -> None:
         for each in map(order, readers.value):
             if not isinstance(each.out, InFolder):
-                export.refuse_unless_free(context.session, each.out)
+                export.refuse_unless_free(context.session.folder, each.out)
 
     readers.currentIndexChanged.connect(explain)
     explain()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from workbench.actions.exporting.export import ExportResult, Order, record_export
 from workbench.actions.exporting.export_jobs import export_previewed, problems_of_pack
-from workbench.actions.snapshot import session_job
+from workbench.actions.snapshot import ProjectSnapshot
 from workbench.base.errors import Refusal
 from workbench.base.formatting import count, listing
 from workbench.base.progress import Progress
@@ -143,7 +143,7 @@ class ReportPage(Page):
         session, shown, worker = self.context.session, self.preview.current, self.preview.worker
         self.preview.stop()
         pages = shown.pdf if shown else b""
-        job = session_job(session, partial(export_previewed, orders=orders, shown=pages))
+        job = partial(export_previewed, ProjectSnapshot.of(session), orders, pages)
 
         def check(pack: ExportResult) -> list[str]:
             try:  # The pack exists now, so neither Cancel nor a failure may hide it.

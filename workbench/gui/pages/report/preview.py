@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.actions.exporting.export import ExportOptions
 from workbench.actions.exporting.export_jobs import ExportPreview, preview_export
-from workbench.actions.snapshot import session_job
+from workbench.actions.snapshot import ProjectSnapshot
 from workbench.base.formatting import count
 from workbench.document.tone import Tone
 from workbench.gui.context import Context
@@ -76,7 +76,7 @@ class ReportPreview(QWidget):
         self._progress.show_progress("Preparing the preview", 0, 0)
         self._progress.show()
         self._made_from = self._inputs()
-        job = session_job(self._context.session, partial(preview_export, options=self._options()))
+        job = partial(preview_export, ProjectSnapshot.of(self._context.session), self._options())
         self._work.start(partial(self.worker.run, job))
 
     def stop(self) -> None:
