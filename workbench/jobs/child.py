@@ -13,7 +13,7 @@ from typing import IO, Any, NoReturn
 from workbench.base.errors import Cancelled, Refusal
 from workbench.base.process.memory import (
     collect_rarely,
-    give_back_freed_memory,
+    give_back_garbage,
     give_back_large_buffers,
 )
 from workbench.base.process.streams import prepare_streams
@@ -52,6 +52,7 @@ def main() -> NoReturn:
     collect_rarely()
     give_back_large_buffers()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C too, and decides.
+    gc.freeze()  # So that clearing up after a small job takes no time.
     send(replies, Message.STARTED, os.getpid())
     jobs: queue.SimpleQueue[tuple[bytes, Progress]] = queue.SimpleQueue()
 
@@ -61,8 +62,7 @@ def main() -> NoReturn:
     threading.Thread(target=_listen, args=(requests, report, jobs.put), daemon=True).start()
     while True:
         _answer(*jobs.get(), replies)
-        gc.collect()  # Or the next job's memory would come on top of this one's.
-        give_back_freed_memory()
+        give_back_garbage()  # Or the next job's memory would come on top of this one's.
 
 
 def _listen(

@@ -4,6 +4,7 @@ import hmac
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from operator import attrgetter
 
 from workbench.base.records import Origin
@@ -47,7 +48,7 @@ class TextRules:
         self.watchlist, self._logins = targets.watchlist, targets.logins
         self.masking = Masking(targets, scrub.released)
         self._approved = set(scrub.approved)
-        self._salt, self._public, self._picture = salt, public, picture
+        self._public, self._picture = public, picture
         self._placeholders: dict[str, str] = {}
         self._issued: dict[str, list[str]] = defaultdict(list)
         """By noun, the texts that have such a placeholder, in the order of their numbers."""
@@ -58,6 +59,8 @@ class TextRules:
         self._passwords: set[str] = set()
         self.show: Callable[[Passage], str] = attrgetter("outgoing")
         """Gives what stands for a passage in the copy."""
+        self.hide_digest: Callable[[str], str] = partial(salted, salt)
+        """Gives what stands for a hash in the copy."""
         self.keeps_every_passage = True
         """False forgets the values that are replaced whole, which only a review lists."""
         self.cleared: set[str] = set(targets.parties)
@@ -74,7 +77,7 @@ class TextRules:
         if origin is Origin.BUNDLE_DIGEST and _SHA256.fullmatch(text):
             return text
         if origin in (Origin.DIGEST, Origin.BUNDLE_DIGEST):
-            return text if text in self._public else salted(self._salt, text)
+            return text if text in self._public else self.hide_digest(text)
         if origin is Origin.GENERATED and (text in self._public or vocabulary.is_generated(text)):
             return self.clear(text)
         return self.placeholder(text, "text")
@@ -122,6 +125,10 @@ class TextRules:
         for noun in sorted(self._issued):
             for number, text in enumerate(self._issued[noun], start=1):
                 yield f"[{noun} {number}]", self._without_passwords(text)
+
+    def keep_only_passages(self) -> None:
+        """Give back the memory by which a text is known again. No more can be scrubbed after it."""
+        del self._by_form, self._replaced_names
 
     def forget_texts(self) -> None:
         """Give back the memory of the texts that were met. No more can be scrubbed after it."""

@@ -31,6 +31,7 @@ from workbench.base.errors import Refusal, refusing_os_errors
 from workbench.base.file_names import InFolder
 from workbench.base.files import sha256_bytes, valid_text
 from workbench.base.formatting import listing
+from workbench.base.process.memory import give_back_garbage
 from workbench.base.progress import Progress
 from workbench.decision.assessment import Assessment
 from workbench.document.blocks import Figure
@@ -216,6 +217,7 @@ def prepare_export(session: Session, options: ExportOptions, progress: Progress)
     with pdf.warmed_up(at_once=not _is_large(session)) as typesetter:
         finish = _compose(session, options, typesetter, progress)
         del session
+        give_back_garbage()
         prepared = finish()
     prepared.unsigned.check_pages(progress)
     return prepared

@@ -31,6 +31,12 @@ def give_back_freed_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
+def give_back_garbage() -> None:
+    """Free the cycles too. It walks every object, so it is for after a large piece of work."""
+    gc.collect()
+    give_back_freed_memory()
+
+
 @contextmanager
 def without_collecting() -> Iterator[None]:
     """Pause the cycle collector, which would walk a large project again and again meanwhile."""
