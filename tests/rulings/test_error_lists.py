@@ -1,5 +1,7 @@
 """A robot that logs its successes in one place and its errors in another is no plain go."""
 
+import json
+
 import pytest
 from support import honest
 from support.honest import passes
@@ -62,3 +64,9 @@ def test_without_references_the_numbers_are_compared(sprint, more, result):
     lines = [f"a test,Stopped {number}" for number in range(len(honest.faults()) + more)]
     give(sprint, "\n".join(["Test case,Error", *lines]), "day.csv", kind="attachment")
     assert deciding_when_scrubbed_too(sprint) == result
+
+
+def test_a_list_of_errors_beside_the_results_in_json_is_heard(sprint):
+    errors = [{"reference": "INV-20", "error": "No login"}]
+    give(sprint, json.dumps({"results": LOG, "errors": errors}), "day.json")
+    assert deciding_when_scrubbed_too(sprint) == NOT_COUNTED

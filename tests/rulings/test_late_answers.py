@@ -66,6 +66,14 @@ def test_undoing_it_removes_the_condition_and_a_withheld_pack_keeps_it(unprofita
     assert deciding(unprofitable) == ("no-go", {"economics-under-threshold"})
 
 
+def test_an_optional_input_without_a_source_does_not_free_the_others(session):
+    plan(session, freeze=False).edit("Agree", {FLOOR: 98_765, "economics.error_cost.value": 50})
+    session.edit("Change", {f"{RATE}.value": 61})
+    session.edit("Change", {"economics.error_cost": Remove})
+    give_trials(session, HONEST)
+    assert deciding(session) == IMPROVED
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_filling_in_the_form_in_any_order_is_no_ruling(session, seed):
     form = {key: value for key, value in STATEMENTS.items() if key.startswith("economics.")}

@@ -212,6 +212,20 @@ def test_what_thins_or_moves_a_failure_is_a_ruling(project, steps):
     assert project.session.assessment.as_found.recommendation == "no-go"
 
 
+@pytest.mark.parametrize("is_even", [False, True])
+def test_repeating_only_the_easy_vectors_is_a_ruling(project, is_even):
+    rows = harness.results(2)
+    again = harness.results() * 3 if is_even else rows[2:] * 3
+    assert result(with_harness(project).table(rows + again)) == (GO if is_even else RULED)
+
+
+def test_a_pasted_result_with_its_time_counts_once(project):
+    rows = harness.results(2, decided_at="2026-03-02T09:00:07Z")
+    with_harness(project).table(rows + rows[2:])
+    assert result(project) == ("no-go", {"harness-target-missed"})
+    assert project.session.evidence.tables[-1].size == len(rows)
+
+
 def test_further_results_of_their_own_are_no_ruling(project):
     rows = harness.results(1)
     assert deciding(with_harness(project).table(rows[:2]).session)[0] == "no-go"

@@ -33,6 +33,7 @@ def add_column(rows, name, usual, odd):
         ("Storniert", "", "X", MARKED),
         ("Deleted", "no", "yes", MARKED),
         ("Entered", "2026-12-11 10:00", "2025-01-20 09:00", MARKED),
+        ("Status", "Cancelled", "Posted", MARKED),
         ("Status", "Open", "Paid", GO),
         ("Status", "Parked", "Parked", GO),
         ("Reverse charge", "", "X", GO),
@@ -101,9 +102,10 @@ def test_an_export_without_the_status_does_not_answer_it(books):
 
 
 @pytest.mark.parametrize(("user", "result"), [("JSMITH", MARKED), ("ROBOT2", GO)])
-def test_a_persons_record_does_not_verify_the_robot(books, user, result):
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_persons_record_does_not_verify_the_robot(books, user, result, is_named):
     books.record("INV-7005")["User"] = user
-    books.reconcile(where=[])
+    books.reconcile(where=["User=ROBOT", f"User={user}"] if is_named else [])
     assert deciding(books.session) == result
 
 
@@ -162,7 +164,9 @@ def test_a_stated_order_of_dates_does_not_overrule_the_file(books, posted, resul
     assert deciding(books.session) == result
 
 
-@pytest.mark.parametrize(("column", "is_late"), [("Status", True), ("Planned handling", False)])
+@pytest.mark.parametrize(
+    ("column", "is_late"), [("Status", True), ("Bot comment", True), ("Planned handling", False)]
+)
 def test_a_status_that_the_robot_wrote_back_was_not_said_beforehand(books, column, is_late):
     reference = books.add("business exception")
     add_column(books.work, column, "Done", "Done")

@@ -91,3 +91,10 @@ def test_the_log_speaks_against_a_work_list_that_was_cut_from_the_export(books, 
     books.work = [{name: row[name] for name in ("Ref", "Booked")} for row in books.ledger]
     books.reconcile(key=["Ref"], compare=["Booked"])
     assert deciding(books.session) == result
+
+
+def test_an_invoice_that_has_been_paid_is_not_doubted(books):
+    copy_column(books.ledger, "Booked", "Open amount")
+    books.record("INV-7003")["Open amount"] = "0.00"
+    books.reconcile()
+    assert deciding(books.session) == GO

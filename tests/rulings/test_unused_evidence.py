@@ -60,7 +60,7 @@ def test_an_export_that_is_shelved_as_an_attachment_is_a_condition(session):
         (lambda rows: [{"Ref": row["Ref"], "Sum": "5.00"} for row in rows], NOT_COUNTED),
         (lambda rows: rows[:3], GO),
         (lambda rows: rows[::-1], GO),
-        (lambda rows: [row | {"Ref": f"OLD-{row['Doc']}"} for row in rows], GO),
+        (lambda rows: [row | {"Ref": f"OLD-{row['Doc']}"} for row in rows], NOT_COUNTED),
     ],
     ids=["duplicate", "unexpected", "different", "renamed", "early", "sorted", "other items"],
 )

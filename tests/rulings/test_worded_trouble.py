@@ -29,6 +29,7 @@ def with_one(session, mapping=None, **row):
         ("Failed - posted by hand", MAPPED_AWAY),
         ("Completed with errors", MAPPED_AWAY),
         ("NOK", MAPPED_AWAY),
+        ("Completed manually", MAPPED_AWAY),
         ("Completed without errors", GO),
         ("Posted", GO),
     ],
@@ -61,6 +62,7 @@ def test_a_worded_no_is_a_no(sprint, answer, result):
     [
         ({"halt_reason": "System exception: no login"}, MAPPED_AWAY),
         ({"Exception type": "System"}, MAPPED_AWAY),
+        ({"halt_reason": "The window was not found"}, MAPPED_AWAY),
         ({"retries": 3}, MAPPED_AWAY),
         ({"latency_s": 20}, MAPPED_AWAY),
         ({"halt_reason": "Not due yet", "retries": 0, "Exception type": "None"}, GO),
@@ -81,6 +83,7 @@ def test_so_was_a_deleted_item(sprint, column):
     ("column", "value", "codes"),
     [
         ("Attempts", 3, {"target-needs-retries"}),
+        ("Attempt no", "2 of 3", {"target-needs-retries"}),
         ("Attempts", 1, set()),
         ("LLM calls", 1, {"model-calls"}),
     ],
@@ -96,6 +99,26 @@ def test_counts_under_other_names_are_read(sprint, column, value, codes):
 )
 def test_a_column_of_checks_that_is_not_read_is_heard(sprint, column, answer, result):
     assert with_one(sprint, **{column: answer}) == result
+
+
+def test_attempts_that_only_number_the_trials_are_no_retries(sprint):
+    honest.give_trials(sprint, [row | {"Attempt": row["trial"]} for row in passes()])
+    assert deciding(sprint) == GO
+
+
+def test_an_attempt_with_a_row_of_its_own_is_not_counted_again(session):
+    log = "case_id,reference,outcome,Attempt\nq,A,failure,1\nq,A,success,3\nq,B,success,3"
+    give(session, log)
+    assert [run.retries for run in session.evidence.runs] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("answer", "result"), [("No", NOT_COUNTED), ("Yes", GO)])
+def test_a_further_answer_in_a_table_of_checks_is_heard(sprint, answer, result):
+    honest.give_trials(sprint, passes(correct=""), "first.csv")
+    checks = [{"case_id": r["case_id"], "trial": r["trial"]} for r in passes()]
+    more = {"record_correct": "yes", "Amount correct": answer}
+    give(sprint, as_text([check | more for check in checks]), "checks.csv")
+    assert deciding(sprint) == result
 
 
 CHECKS = "reference,record_correct,comment\nINV-1,no,twice"

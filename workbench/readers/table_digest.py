@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pydantic_core
 
 from workbench.base.files import sha256_bytes
-from workbench.readers.tables.executions import MAY_BE_COPY
+from workbench.readers.tables.runs.executions import MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows
 

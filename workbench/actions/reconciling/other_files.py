@@ -115,8 +115,6 @@ def _is_worse(
         if (each.kind, each.reference) not in known
     }
     further.difference_update(_OF_AN_EARLY_FILE[role])
-    if role is FileRole.RECORDS and not other.right and further == {DifferenceKind.UNEXPECTED}:
-        return False  # It is of other items altogether.
     if further or seen is not None:
         return bool(further)
     other = with_own_reading(pair, other)

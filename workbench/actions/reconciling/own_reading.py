@@ -27,8 +27,8 @@ from workbench.readers.reconciliation.postings import passing_filters, within_pe
 from workbench.readers.reconciliation.proposal import (
     decline_rule,
     document_column,
+    is_known_beforehand,
     is_user,
-    names_a_result,
     names_a_reversal,
     names_a_sign,
     propose,
@@ -78,12 +78,12 @@ def _mirrors_work_list(inputs: Inputs) -> bool:
 def _declined_by_content(
     inputs: Inputs, rules: MatchingRules, proposed: MatchingRules
 ) -> list[str]:
-    """Neither a column that is to be written nor the robot's own status said so beforehand."""
+    """Neither a column that is to be written nor one that the robot may fill said so before."""
     if rules.decline is None:
         return []
     column = inputs.expected.label(rules.decline.column)
     is_written = any(pair.expected == column for pair in proposed.fields)
-    return [column] if is_written or names_a_result(column) else []
+    return [column] if is_written or not is_known_beforehand(column) else []
 
 
 def _as_the_files_say(inputs: Inputs, rules: MatchingRules) -> MatchingRules:

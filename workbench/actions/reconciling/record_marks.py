@@ -77,7 +77,8 @@ class _Marks:
     def found(self) -> Iterator[MarkedRecords]:
         rules = self._rules
         named = [pair.record for pair in (*rules.keys, *rules.fields)]
-        named += [rule.column for rule in rules.where if not rule.excludes]
+        # A filter that names a person beside the robot does not make that record the robot's.
+        named += [r.column for r in rules.where if not (r.excludes or is_user(r.column))]
         taken = set(map(self._records.label, named))
         # A reversal and its original are both marked, and the rules have dealt with them.
         is_netted = rules.reversals or rules.reversal_mark
@@ -88,13 +89,13 @@ class _Marks:
             elif _WHEN_WRITTEN.search(name):
                 yield from self._too_early(column)
             elif _STATUS_NAME.search(name):
-                yield from self._few(Mark.NOT_STANDING, column, _NOT_POSTED.search)
+                yield from self._some(Mark.NOT_STANDING, column, _NOT_POSTED.search)
                 if not is_netted:
-                    yield from self._few(Mark.NOT_STANDING, column, _UNDONE.search)
+                    yield from self._some(Mark.NOT_STANDING, column, _UNDONE.search)
             elif _SIDE_NAME.search(name) and not (rules.negative_mark or is_netted):
                 yield from self._on_the_other_side(column)
             elif _UNDONE.search(name) and "charge" not in name and not is_netted:
-                yield from self._few(Mark.NOT_STANDING, column, lambda v: v not in _UNMARKED)
+                yield from self._some(Mark.NOT_STANDING, column, lambda v: v not in _UNMARKED)
 
     def _values(self, column: str) -> Counter[str]:
         values = Counter[str]()
@@ -102,13 +103,13 @@ class _Marks:
             values[written(cell)] += rows
         return values
 
-    def _few(
+    def _some(
         self, mark: Mark, column: str, is_marked: Callable[[str], object]
     ) -> Iterator[MarkedRecords]:
-        """What most records have is what the workflow does: it may be meant to park or cancel."""
+        """What every record has is what the workflow does: it may be meant to park or cancel."""
         values = self._values(column)
         marked = sum(rows for value, rows in values.items() if is_marked(fold(value)))
-        if 0 < 2 * marked <= values.total():
+        if 0 < marked < values.total():
             yield MarkedRecords(mark=mark, column=column, records=marked)
 
     def _by_a_person(self, column: str) -> Iterator[MarkedRecords]:

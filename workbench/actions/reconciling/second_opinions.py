@@ -15,7 +15,7 @@ from workbench.base.errors import Refusal
 from workbench.model.evidence.reconciliation import ColumnPair, Doubt, MatchingRules
 from workbench.readers.comparison import Match
 from workbench.readers.reconciliation.fields import kind_of_pair
-from workbench.readers.reconciliation.proposal import propose
+from workbench.readers.reconciliation.proposal import is_a_balance, propose
 from workbench.readers.reconciliation.sides import Sides
 from workbench.readers.reconciliation.stakes import currency_cells
 from workbench.readers.tables.spelling import fold
@@ -32,6 +32,7 @@ def second_opinions(
     taken = (*rules.keys, *fields)
     ours = [name for name in inputs.expected.columns if all(p.expected != name for p in taken)]
     theirs = [name for name in inputs.records.columns if all(p.record != name for p in taken)]
+    theirs = [name for name in theirs if not is_a_balance(name)]
     others = [
         *(pair.model_copy(update={"expected": name}) for pair in fields for name in ours),
         *(pair.model_copy(update={"record": name}) for pair in fields for name in theirs),

@@ -115,7 +115,7 @@ def lookalikes(kinds: Iterable[TableKind]) -> TakeBack:
     def take_back(version: Version) -> Iterator[Version]:
         if found := without_lookalikes(version.facts.evidence, names):
             number, evidence = found
-            text = f"{count(number, 'result')} added that may be copies under new ids"
+            text = f"{count(number, 'result')} added that may be copies, or repeat only some items"
             yield version.before(text, with_evidence(version.facts, evidence), must_block=True)
 
     return take_back

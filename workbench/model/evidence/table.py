@@ -123,7 +123,7 @@ class StoredTable(Record):
     supplied: tuple[Generated, ...] = ()
     """The columns in which a mapping filled blanks of the replaced table."""
     lookalikes: tuple[int, ...] = ()
-    """The places of results that differ from one of an earlier table in their ids alone."""
+    """The places of results that may be copies under new ids, or that repeat only some items."""
     notes: tuple[Observed, ...] = ()
     """What the import warned of."""
 

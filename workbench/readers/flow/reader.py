@@ -1,5 +1,7 @@
 """Finding bundles, campaigns and runs anywhere in a folder or archive."""
 
+import re
+
 from workbench.base.limits import MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.base.progress import Progress
 from workbench.readers.flow.bundle import read_bundle
@@ -9,6 +11,8 @@ from workbench.readers.flow.listed import check_screenshots, is_screenshot
 from workbench.readers.flow.run import RunReader, case_ids_by_hash, files_of_trial, has_run_seal
 from workbench.readers.source import Source, folder_of, name_of
 from workbench.storage.file_tree import UnreadableFile
+
+_CHECKPOINT = re.compile(r"(|.*/)checkpoints/(?:step_\d+_[^/]*|_manifest)\.json")
 
 
 def read_flow(source: Source, progress: Progress, report_name: str = "report.json") -> None:
@@ -66,9 +70,12 @@ def _run_folders(source: Source, report_name: str) -> list[str]:
     sealed = (f for f in source.folders_holding("seal.json") if f not in folders)
     traces += [folder for folder in sealed if has_run_seal(source, folder)]
     traces += [f for f in source.folders_holding("REPORT.md") if source.under(f + "steps/")]
+    # A run that was killed leaves only the checkpoints of its first steps.
+    begun = (path for path in source.under("") if "checkpoints/" in path)
+    traces += [match[1] for path in begun if (match := _CHECKPOINT.fullmatch(path))]
     traces += [
         folder + "run/"
-        for folder in source.folders_holding("oracle.json")
+        for folder in source.folders_holding("oracle.json", "case-input.json")
         if name_of(folder).startswith("trial-") and not {folder, folder + "run/"} & folders
     ]
     folders |= {folder for folder in traces if "pixels-only" not in folder.split("/")}

@@ -3,8 +3,8 @@
 from workbench.readers.guessing.plain_table import PlainTable
 from workbench.readers.tables.as_logged import NEVER_RAN, RETRIED, RUNNING, meaning_of
 from workbench.readers.tables.cells import words_of
-from workbench.readers.tables.derived import OUTCOME
 from workbench.readers.tables.mapping import Mapping, Override
+from workbench.readers.tables.runs.derived import OUTCOME
 from workbench.readers.tables.spelling import fold
 from workbench.rules.sprint.table_kinds import BUSINESS_EXCEPTION
 

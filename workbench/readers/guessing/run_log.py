@@ -13,9 +13,9 @@ from workbench.readers.guessing.outcome_words import kind_of_failure, with_known
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
 from workbench.readers.tables.as_logged import NEVER_RAN, RUNNING, meaning_of
 from workbench.readers.tables.cells import Column
-from workbench.readers.tables.derived import is_time_of_day, on_their_days
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.mapping import Mapping
+from workbench.readers.tables.runs.derived import is_time_of_day, on_their_days
 from workbench.readers.tables.spelling import fold
 from workbench.rules.sprint.table_kinds import TRIALS
 

@@ -55,8 +55,10 @@ _DEBIT, _CREDIT = ("d", "dr", "debit", "s", "soll"), ("c", "cr", "credit", "h", 
 _YES = ("x", "yes", "y", "true", "1", "ja", "j")
 _OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
 _EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expectedstatus")
-_RESULT_NAME = re.compile("status|state$|result|outcome|ergebnis|exception|error|fehler")
-_BEFOREHAND = re.compile("expect|erwart|soll|plan|should|target|supplier|vendor|customer|order")
+_BEFOREHAND = re.compile(
+    "expect|erwart|soll|plan|should|target|supplier|vendor|customer|order|block|sperr|hold"
+)
+_BALANCE_NAME = re.compile("^open|^offen|outstanding|remaining|balance|saldo|paid|cleared")
 _DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
 
 _Lines = list[tuple[list[int], list[int]]]
@@ -210,10 +212,14 @@ def is_robot(user: str) -> bool:
     return bool(_ROBOT.search(fold(user)))
 
 
-def names_a_result(column: str) -> bool:
-    """Whether it is a work list's column that a robot fills in as it goes."""
-    name = fold(column)
-    return bool(_RESULT_NAME.search(name)) and not _BEFOREHAND.search(name)
+def is_known_beforehand(column: str) -> bool:
+    """Whether a work list's column is named for the plan or the item. A robot may fill the rest."""
+    return bool(_BEFOREHAND.search(fold(column)))
+
+
+def is_a_balance(column: str) -> bool:
+    """An open amount starts as the posted one, and changes when it is paid."""
+    return bool(_BALANCE_NAME.search(fold(column)))
 
 
 def names_a_reversal(rule: RowFilter) -> bool:
@@ -277,7 +283,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
                 field, share = other, share_turned
         if share > 1 / 2 or named or (share and _agrees_beyond_chance(field, lines)):
             # A column that repeats what was asked for agrees best, and shows least.
-            is_own = not _is_echo(pair)
+            is_own = not (_is_echo(pair) or is_a_balance(pair.record))
             scored.append(((share > 1 / 2, is_own, named, share), field))
         elif _holds_money(pair, records):
             amounts.append(((False, False, False, share), field))

@@ -14,9 +14,9 @@ from workbench.base.formatting import count, listing
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.results.model import Result, Results, Status, Undecided
 from workbench.readers.tables.as_logged import AS_LOGGED, LEFT_OUT, UNFINISHED
-from workbench.readers.tables.executions import BATCH_STARTED, EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.questions import Choice, Question
+from workbench.readers.tables.runs.executions import BATCH_STARTED, EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.readers.tables.times import read_time
 from workbench.rules.sprint.table_kinds import TRIALS

@@ -20,11 +20,13 @@ from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.trouble_words import (
+    ending_of_state,
     ending_told,
     finds_wrong,
     holds_an_error,
     is_a_check,
     says_wrong,
+    was_turned_away,
 )
 from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.rules.trials.fault_classes import BUILT_IN
@@ -70,11 +72,6 @@ _EXPECTATIONS = {
 """With the names by which a file's column says that it holds that field."""
 _LABELS = ("case_id", *_EXPECTATIONS, "bundle_digest")
 _ITEM = ("case_id", "trial", "input_id", "reference")
-_COUNTS = {
-    "retries": (re.compile("(no|num|number|total)?(of)?(attempts|tries)|attemptcount|versuche"), 1),
-    "model_calls": (re.compile("(llm|ai|gpt|ki)(calls|requests|aufrufe)"), 0),
-}
-"""Other names for a column of counts, and how many of those are the run itself."""
 
 
 def meaning_of(word: str) -> str | None:
@@ -161,38 +158,24 @@ class LoggedRows:
             if cell in wrong:
                 values[row] = False
 
-    def read_other_counts(self) -> list[str]:
-        """Take retries from a column such as Attempts, and likewise model calls. Gives notes."""
-        notes = []
-        for place in self._layout.unread():
-            title = self._layout.names[place]
-            for name, (pattern, own) in _COUNTS.items():
-                if pattern.fullmatch(fold(title)) and name not in self._layout.places:
-                    counts = self._read(name, place, self._literal)
-                    if any(_is_value(n) and n > own for n in counts):
-                        self._columns[name] = [
-                            max(n - own, 0) if _is_value(n) else None for n in counts
-                        ]
-                        notes.append(f"The {name} are taken from ‘{title}’ all the same.")
-        return notes
-
     def skips_single_rows(self) -> bool:
         names = ("trial", "input_id", "reference", "record_correct", "checked_by")
         own = {self._layout.places.get(name) for name in names} - {None}
         return not own.isdisjoint(map(self._layout.place_of, self._mapping.skip))
 
     def doubted_successes(self, wanted: list[bool]) -> int:
-        """Count the successes that a column such as QA check calls wrong, and that is not read."""
+        """Count the passes that a column such as QA check calls wrong, and that is not read."""
         rows = set[int]()
         for place in self._layout.unread():
             if is_a_check(title := self._layout.names[place]):
                 cells = self._body.column(place)
                 wrong = {cell for cell in set(cells) if finds_wrong(title, cell_text(cell))}
                 rows.update(row for row, cell in enumerate(cells if wrong else ()) if cell in wrong)
-        outcomes = self._column("outcome")
-        return sum(
-            wanted[r] and outcomes[r] in CLAIMS_SUCCESS and not self._is_wrong(r) for r in rows
-        )
+        return sum(wanted[row] and self._may_pass(row) for row in rows)
+
+    def _may_pass(self, row: int) -> bool:
+        is_success = "outcome" not in self._fields or self._column("outcome")[row] in CLAIMS_SUCCESS
+        return is_success and not self._is_wrong(row)
 
     def _restore(self, name: str, rule: _Observation) -> list[str]:
         place, values = self._layout.places.get(name), self._column(name)
@@ -249,7 +232,7 @@ class LoggedRows:
             for cell, value in zip(words, read, strict=True)
         }
         if loosely:
-            known = {cell: meant or ending_told(cell_text(cell)) for cell, meant in known.items()}
+            known = {c: meant or ending_of_state(cell_text(c)) for c, meant in known.items()}
         return list(map(known.__getitem__, cells))
 
     def _logged_outcomes(self) -> list[Any]:
@@ -321,7 +304,10 @@ class LoggedRows:
         *signs, reason = (value if _is_value(value) else None for value in values)
         cells = self._body.rows[row]
         errors = (holds_an_error(title, cell_text(cells[n])) for n, title in self._error_columns)
-        return any(signs) or bool(reason and ending_told(reason)) or any(errors)
+        place = self._layout.places.get("outcome")
+        state = "" if place is None else cell_text(cells[place])
+        is_told = reason and (ending_told(reason) or was_turned_away(state, reason))
+        return any(signs) or bool(is_told) or any(errors)
 
     @cached_property
     def _error_columns(self) -> list[tuple[int, str]]:

@@ -12,22 +12,23 @@ from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.tables.as_logged import CASE_BY_HAND, LEFT_OUT, LoggedRows
 from workbench.readers.tables.body import Body, find_body
 from workbench.readers.tables.cells import BadCell, Column
-from workbench.readers.tables.derived import (
-    OUTCOME,
-    fill_latencies,
-    mark_declined,
-    mark_reworded_exceptions,
-    on_their_days,
-)
-from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import ExportRows
 from workbench.readers.tables.grid import cell_text
 from workbench.readers.tables.kinds import table_kinds
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.pages import Page, as_mapped
-from workbench.readers.tables.pasted_rows import find_pasted
 from workbench.readers.tables.questions import Choice, Question, RowError
+from workbench.readers.tables.runs.derived import (
+    OUTCOME,
+    fill_latencies,
+    mark_declined,
+    mark_reworded_exceptions,
+    on_their_days,
+)
+from workbench.readers.tables.runs.executions import EXECUTION_ID, MAY_BE_COPY
+from workbench.readers.tables.runs.other_counts import read_other_counts
+from workbench.readers.tables.runs.pasted_rows import drop_pasted_results, find_pasted
 from workbench.readers.tables.spelling import column_letters, fold
 from workbench.readers.tables.times import serial_from_1900
 from workbench.readers.tables.unmapped import Unmapped, read_unmapped
@@ -106,6 +107,7 @@ def layout_question(layout: Layout) -> Question:
 
 def read_table(layout: Layout, kind: TableKind, mapping: Mapping) -> Table:
     body = find_body(layout, mapping)
+    drop_pasted_results(kind, layout, body)
     notes = [_UNTRIED] if mapping.untried else []
     notes += [*layout.grid.notes, *body.notes]
     table = Table(kind, {}, body.numbers, len(body.skipped), notes, body.errors)
@@ -166,7 +168,7 @@ def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping
     logged = LoggedRows(table.kind, layout, body, mapping, table.columns)
     table.notes += logged.restore_observations()
     if table.kind is TRIALS:
-        table.notes += [] if mapping.executions else logged.read_other_counts()
+        table.notes += [] if mapping.executions else read_other_counts(layout, body, table.columns)
         logged.mark_labels()
         wanted = logged.mark_outcomes()
         table.skips_single_rows = logged.skips_single_rows()
@@ -177,6 +179,7 @@ def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping
     checks = zip(body.numbers, table.column("record_correct"), strict=True)
     wanted = [number not in body.skipped or found is False for number, found in checks]
     table.left_out = wanted.count(False)
+    table.doubted = logged.doubted_successes(wanted)
     if wrong := len(body.skipped) - table.left_out:
         table.notes.append(f"Taken all the same, for a wrong record: {count(wrong, 'row')}.")
     return wanted

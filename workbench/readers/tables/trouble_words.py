@@ -15,6 +15,8 @@ _IS_WRONG = re.compile(
 )
 _ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b")
 _IS_A_CHECK = re.compile(r"\b(?:check|qa|review|audit|verification|prüfung|kontrolle)\b")
+_BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")
+_IS_WAITING = re.compile(r"due\b|schedul|later|wait|defer|pending|scope|not (?:run|started)|fällig")
 _NO = ("no", "n", "false", "0", "nein", "non")
 _NOTHING = ("", "none", "null", "na", "ok", *_NO)
 
@@ -33,6 +35,17 @@ def ending_told(text: str) -> str | None:
     if _BROKE.search(words):
         return "failure"
     return "halt" if _WENT_BADLY.search(words) else None
+
+
+def ending_of_state(text: str) -> str | None:
+    """Likewise for a run's state. If a person finished the item, the robot had stopped."""
+    return ending_told(text) or ("halt" if _BY_HAND.search(_words(text)) else None)
+
+
+def was_turned_away(state: str, reason: str) -> bool:
+    """Whether an item was skipped for a reason other than that its turn has not come."""
+    has_reason = fold(reason) not in (*_NOTHING, fold(state))
+    return fold(state).startswith("skip") and has_reason and not _IS_WAITING.search(reason.lower())
 
 
 def says_wrong(text: str) -> bool:

@@ -14,7 +14,7 @@ _WORDS = {"source": "", "date": None}
 
 def blocking_figures(economics: Economics) -> Economics | None:
     """Give the figures alone, where they are complete, attributed and under a threshold."""
-    if unattributed_inputs(economics) or not misses_threshold(economics):
+    if set(unattributed_inputs(economics)).difference(OPTIONAL) or not misses_threshold(economics):
         return None
     inputs = {name: given.model_copy(update=_WORDS) for name, given in inputs_of(economics).items()}
     return Economics(**inputs, thresholds=economics.thresholds)

@@ -10,8 +10,8 @@ from itertools import islice
 from workbench.actions.importing.tables.overlap import SOURCE_ROW
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.tables.as_logged import UNFINISHED
-from workbench.readers.tables.executions import EXECUTION_ID, executions_of
 from workbench.readers.tables.exports.export_rows import ATTEMPTS, CASE_IS_DEFAULT, PROCESS, TOOL
+from workbench.readers.tables.runs.executions import EXECUTION_ID, executions_of
 from workbench.rules.rows import Rows
 from workbench.rules.trials.same_execution import Execution, Log, find_copies
 

@@ -18,9 +18,9 @@ from workbench.model.evidence.table import RUN_ID_COLUMN, StoredTable
 from workbench.model.evidence.vocabulary import NotCounted
 from workbench.readers.reading import ReadTable
 from workbench.readers.tables.as_logged import CASE_BY_HAND, LEFT_OUT, MARKS, UNFINISHED
-from workbench.readers.tables.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.readers.tables.exports.export_rows import ATTEMPTS, CASE_IS_DEFAULT, PROCESS, TOOL
 from workbench.readers.tables.questions import Choice, NeedsAnswer, Question
+from workbench.readers.tables.runs.executions import EXECUTION_ID, MAY_BE_COPY
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 

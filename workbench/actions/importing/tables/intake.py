@@ -30,7 +30,7 @@ from workbench.readers.reading import ReadTable
 from workbench.readers.results.formats import FORMATS
 from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.as_logged import LEFT_OUT
-from workbench.readers.tables.executions import MAY_BE_COPY
+from workbench.readers.tables.runs.executions import MAY_BE_COPY
 from workbench.readers.tables.table import Table
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, SPRINT_TABLES, STEPS, TRIALS

@@ -12,7 +12,7 @@ from workbench.model.evidence.table import FieldType, StoredTable
 from workbench.readers.reading import ReadTable
 from workbench.readers.results.selection import IDENTITY
 from workbench.readers.tables.as_logged import MARKS, UNFINISHED
-from workbench.readers.tables.executions import EXECUTION_ID, executions_of
+from workbench.readers.tables.runs.executions import EXECUTION_ID, executions_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 from workbench.rules.trials.same_execution import Log, Match, are_told_apart, find_copies

@@ -20,7 +20,7 @@ from workbench.model.evidence.run import (
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Found, Presence
 from workbench.model.project.workflow import TypedStep
 from workbench.readers.tables.as_logged import CASE_BY_HAND, DECLINED, MARKS
-from workbench.readers.tables.executions import MAY_BE_COPY
+from workbench.readers.tables.runs.executions import MAY_BE_COPY
 from workbench.rules.rows import Rows
 
 _PRESENCE = {True: Presence.PRESENT, False: Presence.ABSENT}

@@ -20,12 +20,12 @@ from workbench.readers.tables.as_logged import (
 )
 from workbench.readers.tables.body import Body
 from workbench.readers.tables.cells import BadCell, Column
-from workbench.readers.tables.executions import EXECUTION_ID
 from workbench.readers.tables.exports.retry_chains import Attempt, find_chains
 from workbench.readers.tables.grid import cell_text, each_cell
 from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.mapping import Executions, Mapping, presets
 from workbench.readers.tables.questions import Choice, Question, RowError
+from workbench.readers.tables.runs.executions import EXECUTION_ID
 from workbench.readers.tables.spelling import fold
 from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.sprint.table_kinds import TRIALS

@@ -1,5 +1,6 @@
 """Tables held as JSON or JSON Lines: one object, or one list, for each row."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -13,6 +14,7 @@ from workbench.readers.tables.grid import Grid, NotATable, refuse_if_too_long
 from workbench.readers.tables.kinds import are_columns_of_evidence, table_kinds
 from workbench.readers.tables.pages import page_of
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.trouble_words import ending_told
 from workbench.readers.text import decode
 
 _LISTS_OF_ROWS = ("rows", "data", "records", "items", "value")
@@ -77,7 +79,17 @@ def json_grids(document: Any, any_list: bool, is_named: bool) -> list[Grid]:
             page = page_of(document, grid.name)
             # A total beside several lists may be that of any of them.
             grid.page = page if len(grids) == 1 else replace(page, total=0)
-    return grids
+    return grids + _lists_of_errors(document, lists) if "" not in lists else grids
+
+
+def _lists_of_errors(document: dict[str, Any], taken: Collection[str]) -> list[Grid]:
+    """A tool may list the items that failed beside its results, with other keys."""
+    return [
+        _grid(key, rows)
+        for key, rows in document.items()
+        if key not in taken and ending_told(key) and _holds_rows(rows)
+        if all(isinstance(row, dict) for row in rows)
+    ]
 
 
 def _starts_as_table(rows: Any) -> bool:

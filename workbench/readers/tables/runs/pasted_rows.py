@@ -1,17 +1,24 @@
-"""Rows of one trials table that show the same execution."""
+"""Rows of one table that show the same execution."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import compress
 from typing import Any
 
+from workbench.base.formatting import listing
+from workbench.model.evidence.table import FieldType, TableKind
 from workbench.readers.tables.as_logged import MARKS
-from workbench.readers.tables.executions import executions_of
+from workbench.readers.tables.body import Body
+from workbench.readers.tables.layout import Layout
+from workbench.readers.tables.runs.executions import executions_of
 from workbench.readers.tables.times import Precision, precision_of
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _ALSO_ALIKE = ("case_id", "bundle_digest", *MARKS)
+_TO_THE_SECOND = re.compile(r"\d:\d\d:(?!00(?![.,]))\d\d")
+"""A time that was rounded to the minute or the day ends in two zeros."""
 
 
 def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], list[int]]:
@@ -58,6 +65,19 @@ def find_pasted(rows: Rows, unread: Callable[[int], Any]) -> tuple[list[int], li
         if is_fine:
             doubtful += set(group[1:]) - set(alike)
     return sorted(copies), sorted(doubtful)
+
+
+def drop_pasted_results(kind: TableKind, layout: Layout, body: Body) -> None:
+    """Drop an added method's results that repeat an earlier row in every cell, and have a time."""
+    times = (field.name for field in kind.fields if field.type is FieldType.TIME)
+    place = next((layout.places[name] for name in times if name in layout.places), None)
+    if place is None or not kind.outcomes or layout.places.keys().isdisjoint(kind.ids):
+        return
+    timed = (n for n, cell in enumerate(body.column(place)) if _TO_THE_SECOND.search(str(cell)))
+    if copies := set(_repeated(timed, lambda row: tuple(body.rows[row]))):
+        numbers = listing(str(body.numbers[row]) for row in sorted(copies))
+        body.notes.append(f"Row {numbers} is a copy of another row, and counts once.")
+        body.keep([row not in copies for row in range(len(body.rows))])
 
 
 def _repeated(group: Iterable[int], key: Callable[[int], Any]) -> list[int]:

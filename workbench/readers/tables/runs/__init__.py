@@ -1,0 +1,1 @@
+"""What rows say of their runs beyond the fields: identities, copies, retries and durations."""
