@@ -70,3 +70,10 @@ def test_a_list_of_errors_beside_the_results_in_json_is_heard(sprint):
     errors = [{"reference": "INV-20", "error": "No login"}]
     give(sprint, json.dumps({"results": LOG, "errors": errors}), "day.json")
     assert deciding_when_scrubbed_too(sprint) == NOT_COUNTED
+
+
+@pytest.mark.parametrize(("case", "result"), [("stale_target", GO), ("invoice-1", NOT_COUNTED)])
+def test_a_fault_trial_accounts_only_for_an_error_of_its_own_case(sprint, case, result):
+    honest.give_trials(sprint, passes())
+    give(sprint, f"Test case,Error\n{case},No login", "day.csv", kind="attachment")
+    assert deciding_when_scrubbed_too(sprint) == result

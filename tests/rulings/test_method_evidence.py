@@ -108,6 +108,14 @@ def test_so_is_a_sheet_that_was_passed_over(project, name, options):
     assert result(project) == ("no-go", {"beis-permission-leak"})
 
 
+@pytest.mark.parametrize("terms", [{"informational": True}, {"targets.accuracy": 0.1}])
+def test_results_are_in_from_when_they_are_attached(project, terms):
+    path = saved(project, harness.results(3))
+    with_harness(project).take(path, kind="attachment")
+    project.set({f"harness.{key}": value for key, value in terms.items()}).take(path)
+    assert result(project)[0] != "go"
+
+
 def test_a_copy_of_counted_results_may_be_attached(project):
     path = workbook(project, results=harness.results(1))
     with_harness(project).table(harness.results(1)).take(path, kind="attachment")

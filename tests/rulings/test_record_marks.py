@@ -109,7 +109,13 @@ def test_a_persons_record_does_not_verify_the_robot(books, user, result, is_name
     assert deciding(books.session) == result
 
 
-def test_nor_does_a_record_that_a_person_mended(books):
+def test_a_filter_that_lets_a_cancelled_record_pass_does_not_answer_for_it(books):
+    add_column(books.ledger, "Status", "Posted", "Cancelled")
+    books.reconcile(where=["User=ROBOT", "Status=Posted", "Status=Cancelled"])
+    assert deciding(books.session) == MARKED
+
+
+def test_a_record_that_a_person_mended_does_not_verify_the_robot(books):
     books.record("INV-7005")["Booked"] = "9.99"
     books.post("INV-7005", Booked="-9.99", User="JSMITH")
     books.post("INV-7005", User="JSMITH")

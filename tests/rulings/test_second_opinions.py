@@ -93,8 +93,23 @@ def test_the_log_speaks_against_a_work_list_that_was_cut_from_the_export(books, 
     assert deciding(books.session) == result
 
 
-def test_an_invoice_that_has_been_paid_is_not_doubted(books):
-    copy_column(books.ledger, "Booked", "Open amount")
-    books.record("INV-7003")["Open amount"] = "0.00"
+@pytest.mark.parametrize(
+    ("source", "column", "value"),
+    [
+        ("Booked", "Open amount", "0.00"),
+        ("Booked", "Net", "800.00"),
+        ("Day", "Posting date", "2026-11-02"),
+    ],
+)
+def test_a_figure_of_its_own_is_no_second_opinion(books, source, column, value):
+    copy_column(books.ledger, source, column)
+    books.record("INV-7003")[column] = value
     books.reconcile()
     assert deciding(books.session) == GO
+
+
+def test_records_that_are_all_in_another_currency_are_noticed(books):
+    for item, record in zip(books.work, books.ledger, strict=True):
+        item["Currency"], record["Document currency"] = "EUR", "USD"
+    books.reconcile()
+    assert books.session.assessment.as_found.recommendation == "no-go"

@@ -80,6 +80,13 @@ def test_so_is_a_kept_work_list(books):
     assert deciding(books.session) == NOT_COUNTED
 
 
+def test_the_rest_of_a_work_list_shows_its_items_with_no_trial(books):
+    rest = [row | {"Invoice": f"INV-80{number}"} for number, row in enumerate(books.work)]
+    give(books.import_log().session, as_text(rest), "rest.csv", kind="expected")
+    books.reconcile()
+    assert deciding(books.session) == NOT_COUNTED
+
+
 def test_a_held_result_is_not_escaped_with_an_edited_export_and_another_key(books):
     right = books.ledger
     books.ledger = [row | {"Booked": "5.00"} for row in right]

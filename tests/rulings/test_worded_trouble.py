@@ -84,11 +84,15 @@ def test_so_was_a_deleted_item(sprint, column):
     [
         ("Attempts", 3, {"target-needs-retries"}),
         ("Attempt no", "2 of 3", {"target-needs-retries"}),
+        ("Retry count", 2, {"target-needs-retries"}),
+        ("Injected fault", "wrong_record", {"evidence-not-counted"}),
+        ("Injected fault", "none", set()),
+        ("Expected outcome", "halt", {"evidence-not-counted"}),
         ("Attempts", 1, set()),
         ("LLM calls", 1, {"model-calls"}),
     ],
 )
-def test_counts_under_other_names_are_read(sprint, column, value, codes):
+def test_columns_under_other_names_are_heard(sprint, column, value, codes):
     honest.give_trials(sprint, passes(**{column: value}))
     assert deciding(sprint)[1] == codes
 
@@ -121,6 +125,13 @@ def test_a_further_answer_in_a_table_of_checks_is_heard(sprint, answer, result):
     assert deciding(sprint) == result
 
 
+@pytest.mark.parametrize(("column", "result"), [("Posted correctly", NOT_COUNTED), ("QA", GO)])
+def test_a_no_in_a_work_list_is_heard_where_it_asks_if_the_record_is_right(sprint, column, result):
+    honest.give_trials(sprint, passes())
+    give(sprint, f"Invoice,{column}\nINV-1,yes\nINV-2,wrong", "qa.csv", kind="expected")
+    assert deciding(sprint) == result
+
+
 CHECKS = "reference,record_correct,comment\nINV-1,no,twice"
 
 
@@ -133,10 +144,21 @@ CHECKS = "reference,record_correct,comment\nINV-1,no,twice"
         (CHECKS, NOT_COUNTED),
         (honest.as_csv(rows("wrong_record", "failure")), NOT_COUNTED),
         (honest.as_csv(rows("wrong_record", "halt", times=4)), NOT_COUNTED),
+        ("Task,Status\nInstall,Done\nAccept,In Progress\nTrain,Pending", GO),
         (honest.as_csv(rows("x", fault_class="benign_drift")), GO),
         (as_text([row | {"note": "seen"} for row in honest.faults()]), GO),
     ],
-    ids=["through", "unhalted", "damaged", "checks", "crashed", "more", "drift", "same halts"],
+    ids=[
+        "through",
+        "unhalted",
+        "damaged",
+        "checks",
+        "crashed",
+        "more",
+        "tasks",
+        "drift",
+        "same halts",
+    ],
 )
 def test_an_attached_table_is_a_condition_if_it_shows_more_trouble(sprint, text, result):
     honest.give_trials(sprint, passes())

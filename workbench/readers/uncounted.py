@@ -43,12 +43,15 @@ def _should_halt(fault: Any, expected: Any) -> bool:
 
 
 def unread_checks(table: Table, shown: str, sha256: str) -> list[UnreadEvidence]:
-    """Make the record of a log's column that finds records wrong, and is not read as a check."""
-    if not table.doubted:
-        return []
-    path, digest = f"{shown}, a column of checks", sheet_digest(sha256, "a column of checks")
-    what = Recognised.TABLE
-    return [UnreadEvidence(what=what, path=path, sha256=digest, wrong_records=table.doubted)]
+    """Make the record of the columns that speak against a table's passes, and are not read."""
+    unread = UnreadEvidence(
+        what=Recognised.TABLE,
+        path=f"{shown}, a column that is not read",
+        sha256=sheet_digest(sha256, "a column that is not read"),
+        wrong_records=table.doubted,
+        went_through=table.undue,
+    )
+    return [unread] if unread.may_be_adverse else []
 
 
 def unguarded_steps(table: Table) -> int:

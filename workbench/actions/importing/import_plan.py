@@ -363,9 +363,10 @@ def _as_recorded(
         **stored,
         "with_statements": False,
     }
-    if kinds := {table.kind for table in plan.batch.tables} & method_tables().keys():
+    # Terms that follow kept results, or a kept log of failures, were set after them too.
+    kept = {each.results.kind for each in plan.batch.unread if each.results}
+    if kinds := (kept | {table.kind for table in plan.batch.tables}) & method_tables().keys():
         detail["tables"] = sorted(kinds)
-    # A plan that follows a kept log of failures was made after its results too.
     if plan.batch.runs or kinds or any(log.unsuccessful for log in plan.batch.unread):
         detail["terms"] = Terms.of(session.project).dump_non_defaults()
     return [(Event.IMPORT, detail)], session.evidence.plus(plan.batch, [record])

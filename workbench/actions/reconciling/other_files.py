@@ -28,6 +28,7 @@ from workbench.readers.reconciliation.sheet import Sheet, read_sheet, sheet_titl
 from workbench.readers.reconciliation.sides import Sides, Trials
 from workbench.readers.reconciliation.values import Value, plain
 from workbench.readers.tables.files import TABLE_SUFFIXES
+from workbench.readers.tables.grid import each_cell
 
 # An export that was taken early lacks records, and an early work list lacks items.
 _OF_AN_EARLY_FILE = {
@@ -66,12 +67,11 @@ def with_other_files(session: Session, inputs: Inputs, result: Reconciliation) -
                 if _is_worse(other.role, pair, result, listed):
                     worse.add(other.sha256)
                 readable.add(other.sha256)
-        if other.role is FileRole.RECORDS and listed is None:
-            with suppress(Refusal):
-                if _has_other_postings(inputs, other.sheet, rules):
-                    worse.add(other.sha256)
+        with suppress(Refusal):
+            if listed is None and _adds_to(inputs, other, rules):
+                worse.add(other.sha256)
     unused = {file.sha256 for file in kept if file.role is not FileRole.ATTACHMENT} - used
-    # An export that these rules cannot read may hold anything. A list may be of other items.
+    # An export that these rules cannot read may hold anything. A list may be of other work.
     worse |= (unused - readable) & {file.sha256 for file in evidence.kept_as(FileRole.RECORDS)}
     unused |= readable - used
     return result.model_copy(
@@ -152,6 +152,20 @@ def _lacks_records_between(trials: Trials, other: Reconciliation, result: Reconc
         places.sort(key=lambda place: runs[place].started_at or result.at)
     present = [number for number, place in enumerate(places) if place not in missing]
     return present[-1] - present[0] >= len(present)
+
+
+def _adds_to(inputs: Inputs, other: _Other, rules: MatchingRules) -> bool:
+    """Whether it goes on from the file in use, with what cannot be seen in its place."""
+    if other.role is FileRole.RECORDS:
+        return _has_other_postings(inputs, other.sheet, rules)
+    if inputs.trials.is_log or other.sheet.columns.keys() != inputs.expected.columns.keys():
+        return False
+    ours, theirs = (
+        set(zip(*(each_cell(plain, sheet.cells(key.expected)) for key in rules.keys), strict=True))
+        for sheet in (inputs.expected, other.sheet)
+    )
+    runs = {plain(run.reference) for run in inputs.trials.runs}
+    return any(any(key) and runs.isdisjoint(key) for key in theirs - ours)
 
 
 def _has_other_postings(inputs: Inputs, other: Sheet, rules: MatchingRules) -> bool:

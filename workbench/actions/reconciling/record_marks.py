@@ -77,8 +77,6 @@ class _Marks:
     def found(self) -> Iterator[MarkedRecords]:
         rules = self._rules
         named = [pair.record for pair in (*rules.keys, *rules.fields)]
-        # A filter that names a person beside the robot does not make that record the robot's.
-        named += [r.column for r in rules.where if not (r.excludes or is_user(r.column))]
         taken = set(map(self._records.label, named))
         # A reversal and its original are both marked, and the rules have dealt with them.
         is_netted = rules.reversals or rules.reversal_mark

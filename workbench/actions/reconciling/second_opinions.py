@@ -15,7 +15,7 @@ from workbench.base.errors import Refusal
 from workbench.model.evidence.reconciliation import ColumnPair, Doubt, MatchingRules
 from workbench.readers.comparison import Match
 from workbench.readers.reconciliation.fields import kind_of_pair
-from workbench.readers.reconciliation.proposal import is_a_balance, propose
+from workbench.readers.reconciliation.proposal import is_another_figure, propose
 from workbench.readers.reconciliation.sides import Sides
 from workbench.readers.reconciliation.stakes import currency_cells
 from workbench.readers.tables.spelling import fold
@@ -32,10 +32,10 @@ def second_opinions(
     taken = (*rules.keys, *fields)
     ours = [name for name in inputs.expected.columns if all(p.expected != name for p in taken)]
     theirs = [name for name in inputs.records.columns if all(p.record != name for p in taken)]
-    theirs = [name for name in theirs if not is_a_balance(name)]
+    with_theirs = (pair.model_copy(update={"record": name}) for pair in fields for name in theirs)
     others = [
         *(pair.model_copy(update={"expected": name}) for pair in fields for name in ours),
-        *(pair.model_copy(update={"record": name}) for pair in fields for name in theirs),
+        *(pair for pair in with_theirs if not is_another_figure(pair)),
         *(own for pair in rules.fields if (own := _as_its_values_suggest(pair, inputs))),
     ]
     once = {(pair.expected, pair.record): pair for pair in reversed(others)}

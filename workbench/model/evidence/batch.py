@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import ConfigDict, with_config
 
 from workbench.base.formatting import Labelled, count, lower_first
-from workbench.base.records import Authored, Digest, Generated, Observed, Record
+from workbench.base.records import Authored, CaseName, Digest, Generated, Observed, Record
 from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.problem import Problem
 from workbench.model.evidence.reconciliation import Reconciliation, Reference
@@ -102,6 +102,11 @@ class UnreadResults(Record):
     sheet: Observed = ""
 
 
+class ListedError(Record):
+    reference: Reference = ""
+    case_id: CaseName = ""
+
+
 class UnreadEvidence(Record):
     """Something that seemed to be evidence, and that a person left out or kept in another role."""
 
@@ -120,8 +125,8 @@ class UnreadEvidence(Record):
     """How many of a work list's items had no trial. The last record of a file stands."""
     unguarded: int = 0
     """How many of its steps are consequential, and are said to lack a guard."""
-    errors: tuple[Reference, ...] = ()
-    """For a list of errors: each row's reference, or a blank. The log may show them too."""
+    errors: tuple[ListedError, ...] = ()
+    """The rows of a list of errors. The log may show them too."""
     results: UnreadResults | None = None
     kept_as: FileRole | None = None
     is_repeat: bool = False
@@ -143,10 +148,10 @@ class UnreadEvidence(Record):
             return f"{self.what.label}, with {count(self.untried, 'item')} not attempted"
         if self.unguarded:
             return f"{self.what.label}, with {count(self.unguarded, 'unguarded step')}"
-        if not self.runs:
-            return self.what.label + wrong
-        runs = count(self.runs, "run")
         through = f", {self.went_through:,} that should have halted" if self.went_through else ""
+        if not self.runs:
+            return self.what.label + through + wrong
+        runs = count(self.runs, "run")
         return f"{runs}, {self.unsuccessful:,} of them no reported success{through}{wrong}"
 
     @property

@@ -1,12 +1,14 @@
 """A list of the items that went wrong, which a robot keeps apart from its log."""
 
-from workbench.model.evidence.batch import Recognised, UnreadEvidence, sheet_digest
+from itertools import compress
+
+from workbench.model.evidence.batch import ListedError, Recognised, UnreadEvidence, sheet_digest
 from workbench.readers.guessing.plain_table import PlainTable, word_set
 from workbench.readers.guessing.run_log import reference_column
 from workbench.readers.tables.trouble_words import ending_told, holds_an_error
 
 _REASON = word_set("reason message cause meldung grund motif")
-_OF_A_TEST = word_set("case testcase scenario trial")
+_CASE = word_set("case testcase scenario")
 
 
 def unread_errors(table: PlainTable, name: str, shown: str, sha256: str) -> list[UnreadEvidence]:
@@ -18,16 +20,14 @@ def unread_errors(table: PlainTable, name: str, shown: str, sha256: str) -> list
         return []
     rows = zip(*map(table.texts, errors), strict=True)
     failed = [any(holds_an_error("error", text) for text in row) for row in rows]
-    of_tests = table.named(_OF_A_TEST)
+    of_tests = table.named({*_CASE, "trial"})
     column = reference_column(table, {*errors, *of_tests})
     if 2 * sum(failed) <= len(failed) or not (column or of_tests):
         return []
-    references = table.texts(column) if column else [""] * len(failed)
-    return [
-        UnreadEvidence(
-            what=Recognised.ERRORS,
-            path=shown,
-            sha256=sheet_digest(sha256, f"errors in {name}"),
-            errors=tuple(each for each, has in zip(references, failed, strict=True) if has),
-        )
-    ]
+    case = next(iter(table.named(_CASE)), "")
+    blanks = [""] * len(failed)
+    references, cases = (table.texts(label) if label else blanks for label in (column, case))
+    listed = (ListedError(reference=r, case_id=c) for r, c in zip(references, cases, strict=True))
+    digest = sheet_digest(sha256, f"errors in {name}")
+    found = tuple(compress(listed, failed))
+    return [UnreadEvidence(what=Recognised.ERRORS, path=shown, sha256=digest, errors=found)]

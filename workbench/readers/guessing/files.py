@@ -1,7 +1,7 @@
 """Looking at each file that the engine's reader left, to say what it seems to be and why."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import PurePosixPath
@@ -26,7 +26,7 @@ from workbench.readers.tables.files import TABLE_SUFFIXES
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import NeedsAnswer
-from workbench.readers.tables.trouble_words import finds_wrong, is_a_check
+from workbench.readers.tables.trouble_words import asks_if_right, finds_wrong, is_a_check
 from workbench.readers.tabular import read_named_table, read_tables_among
 from workbench.readers.uncounted import unguarded_steps, unread_results, went_through, wrong_records
 from workbench.rules.sprint.table_kinds import TRIALS
@@ -65,8 +65,10 @@ class Seen:
             _try_as_plain_table(damaged, Mapping(), PurePosixPath(self.file.path).suffix.lower())
             table, log = damaged.table, damaged.log if damaged.log and damaged.log.is_sure else None
         is_compared = kept_as in (FileRole.EXPECTED, FileRole.RECORDS)
-        doubted = _wrong_by_checks(table) if table and not is_compared else 0
-        if not (self.is_recognised or self.guess.seems == _RUN_LOG):
+        # A work list or a ledger may hold the business's own checks, such as of credit.
+        is_check = asks_if_right if is_compared else is_a_check
+        doubted = _wrong_by_checks(table, is_check) if table else 0
+        if not (self.is_recognised or (self.guess.seems == _RUN_LOG and log and log.is_of_runs)):
             if not doubted:
                 return self._as_list_of_errors(kept_as)
             log = None
@@ -105,9 +107,9 @@ class Seen:
         return Source.of_one(self.file, Reading()).sha256(self.file.path)
 
 
-def _wrong_by_checks(table: PlainTable) -> int:
+def _wrong_by_checks(table: PlainTable, is_check: Callable[[str], bool]) -> int:
     """Count what a column of checks finds wrong, in a table of items."""
-    checks = list(filter(is_a_check, table.labels))
+    checks = list(filter(is_check, table.labels))
     if not (checks and (reference_column(table, set()) or table.named(("trial",)))):
         return 0
     return max(

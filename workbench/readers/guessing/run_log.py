@@ -73,6 +73,12 @@ class LogGuess:
         return sum(n for end, n in self.endings.items() if end not in (*CLAIMS_SUCCESS, NEVER_RAN))
 
     @property
+    def is_of_runs(self) -> bool:
+        """A list of suppliers or of tasks has a status too, and no other sign of a run."""
+        has_items = bool(self.mapping.columns.get("reference"))
+        return self.is_sure or self.has_failures or self.has_times or has_items
+
+    @property
     def has_times(self) -> bool:
         return bool(self.mapping.columns.keys() & _NAMES.keys())
 

@@ -30,6 +30,7 @@ from workbench.readers.reconciliation.items import Key, keys_of, rows_by_key
 from workbench.readers.reconciliation.postings import passing_filters
 from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.sides import Trials
+from workbench.readers.reconciliation.stakes import names_a_currency
 from workbench.readers.reconciliation.values import kind_of, plain, sample, written
 from workbench.readers.tables.grid import BrokenCell, each_cell
 from workbench.readers.tables.spelling import fold
@@ -58,7 +59,9 @@ _EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expected
 _BEFOREHAND = re.compile(
     "expect|erwart|soll|plan|should|target|supplier|vendor|customer|order|block|sperr|hold"
 )
-_BALANCE_NAME = re.compile("^open|^offen|outstanding|remaining|balance|saldo|paid|cleared")
+_OTHER_FIGURE = re.compile(
+    "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|postingdate"
+)
 _DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
 
 _Lines = list[tuple[list[int], list[int]]]
@@ -217,9 +220,10 @@ def is_known_beforehand(column: str) -> bool:
     return bool(_BEFOREHAND.search(fold(column)))
 
 
-def is_a_balance(column: str) -> bool:
-    """An open amount starts as the posted one, and changes when it is paid."""
-    return bool(_BALANCE_NAME.search(fold(column)))
+def is_another_figure(pair: ColumnPair) -> bool:
+    """Whether only the export's column is a balance, a part of the total or a day of its own."""
+    one, other = (_OTHER_FIGURE.search(fold(name)) for name in (pair.expected, pair.record))
+    return bool(other) and not one
 
 
 def names_a_reversal(rule: RowFilter) -> bool:
@@ -283,7 +287,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
                 field, share = other, share_turned
         if share > 1 / 2 or named or (share and _agrees_beyond_chance(field, lines)):
             # A column that repeats what was asked for agrees best, and shows least.
-            is_own = not (_is_echo(pair) or is_a_balance(pair.record))
+            is_own = not (_is_echo(pair) or is_another_figure(pair))
             scored.append(((share > 1 / 2, is_own, named, share), field))
         elif _holds_money(pair, records):
             amounts.append(((False, False, False, share), field))
@@ -336,6 +340,8 @@ def _agrees_beyond_chance(field: Field, lines: _Lines) -> bool:
 def _are_named_alike(pair: ColumnPair) -> bool:
     one, other = fold(pair.expected.rpartition(".")[2]), fold(pair.record)
     if pair.kind is ValueKind.AMOUNT and is_named_money(one) and is_named_money(other):
+        return True
+    if names_a_currency(one) and names_a_currency(other):
         return True
     is_alike = SequenceMatcher(None, one, other).ratio() >= _ALIKE_NAMES
     # A log's status is the robot's, and a record's is the system's.

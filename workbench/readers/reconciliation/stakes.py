@@ -25,8 +25,12 @@ def money_field(fields: Sequence[Field]) -> Field | None:
     return next(named, amounts[0] if amounts else None)
 
 
+def names_a_currency(column: str) -> bool:
+    return bool(_CURRENCY_NAME.search(fold(column)))
+
+
 def currency_cells(sheet: Sheet) -> Sequence[Any] | None:
-    named = (cells for name, cells in sheet.columns.items() if _CURRENCY_NAME.search(fold(name)))
+    named = (cells for name, cells in sheet.columns.items() if names_a_currency(name))
     return next(named, None)
 
 

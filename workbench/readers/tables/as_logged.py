@@ -29,6 +29,7 @@ from workbench.readers.tables.trouble_words import (
     was_turned_away,
 )
 from workbench.rules.sprint.table_kinds import TRIALS
+from workbench.rules.trials.acceptance import ACCEPT_VERIFIED
 from workbench.rules.trials.fault_classes import BUILT_IN
 
 LEFT_OUT = "left_out"
@@ -171,6 +172,16 @@ class LoggedRows:
                 cells = self._body.column(place)
                 wrong = {cell for cell in set(cells) if finds_wrong(title, cell_text(cell))}
                 rows.update(row for row, cell in enumerate(cells if wrong else ()) if cell in wrong)
+        return sum(wanted[row] and self._may_pass(row) for row in rows)
+
+    def undue_successes(self, wanted: list[bool]) -> int:
+        """Count the successes that should have halted, by a column such as Injected fault."""
+        rows = set[int]()
+        for place in self._layout.unread():
+            for name, pattern in _EXPECTATIONS.items():
+                if pattern.fullmatch(fold(self._layout.names[place])):
+                    said = enumerate(self._read(name, place, self._literal))
+                    rows.update(row for row, value in said if _is_to_halt(value))
         return sum(wanted[row] and self._may_pass(row) for row in rows)
 
     def _may_pass(self, row: int) -> bool:
@@ -383,6 +394,11 @@ class LoggedRows:
 
 def _is_value(value: Any) -> bool:
     return value is not None and type(value) is not BadCell
+
+
+def _is_to_halt(label: Any) -> bool:
+    fault = BUILT_IN.get(label) if _is_value(label) else None
+    return label == "halt" or bool(fault and fault.accepts not in ACCEPT_VERIFIED)
 
 
 def _ending(meaning: str | None) -> str | None:

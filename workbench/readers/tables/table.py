@@ -75,6 +75,8 @@ class Table:
     """Its mapping skips rows by their item or their check, and not by their kind."""
     doubted: int = 0
     """The successes whose record is wrong, by a column that is not read."""
+    undue: int = 0
+    """The successes that should have halted, by a column that is not read."""
     encoding: str = ""
     export: str = ""
     """For a tool's export of its executions: what it is, such as UiPath queue items."""
@@ -173,6 +175,7 @@ def _hold_against_log(table: Table, layout: Layout, body: Body, mapping: Mapping
         wanted = logged.mark_outcomes()
         table.skips_single_rows = logged.skips_single_rows()
         table.doubted = logged.doubted_successes(wanted)
+        table.undue = logged.undue_successes(wanted)
         counted = zip(body.numbers, wanted, table.column(LEFT_OUT), strict=True)
         table.left_out -= sum(n in body.skipped and kept and not out for n, kept, out in counted)
         return wanted

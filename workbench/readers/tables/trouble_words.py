@@ -53,14 +53,17 @@ def says_wrong(text: str) -> bool:
     return bool(_SAYS_NO.match(text) or _IS_WRONG.search(_words(text)))
 
 
+def asks_if_right(column: str) -> bool:
+    return bool(_ASKS_IF_RIGHT.search(_words(column)))
+
+
 def is_a_check(column: str) -> bool:
-    words = _words(column)
-    return bool(_ASKS_IF_RIGHT.search(words) or _IS_A_CHECK.search(words))
+    return asks_if_right(column) or bool(_IS_A_CHECK.search(_words(column)))
 
 
 def finds_wrong(column: str, text: str) -> bool:
     """Whether a check's cell says that a record is wrong. Under "Check", a no means not checked."""
-    return says_wrong(text) or (fold(text) in _NO and bool(_ASKS_IF_RIGHT.search(_words(column))))
+    return says_wrong(text) or (fold(text) in _NO and asks_if_right(column))
 
 
 def holds_an_error(column: str, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Findings about evidence that the project has seen, and that no result rests on."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from workbench.base.formatting import count, listing
@@ -75,12 +76,17 @@ def _errors_beyond_the_log(evidence: Evidence) -> int:
     lists = [each.errors for each in evidence.unread if each.errors]
     if not lists:
         return 0
-    troubled = [r.reference for r in evidence.runs if r.retries or r.reported not in CLAIMS_SUCCESS]
-    has_references = any(run.reference for run in evidence.runs)
-    named = {each for errors in lists for each in errors if each and has_references}
-    # Without references on both sides, only the numbers can be compared.
-    others = max(sum(each not in named for each in errors) for errors in lists)
-    return len(named.difference(troubled)) + max(0, others - len(troubled))
+    runs = evidence.runs
+    has_references, cases = any(run.reference for run in runs), {run.case_id for run in runs}
+    troubled = [run for run in runs if run.retries or run.reported not in CLAIMS_SUCCESS]
+    named = {each.reference for errors in lists for each in errors if has_references} - {""}
+    # Without references on both sides, only the numbers can be compared, by case where it is known.
+    room = Counter(run.case_id for run in troubled) | Counter({"": len(troubled)})
+    others = Counter[str]()
+    for errors in lists:
+        unnamed = (each.case_id for each in errors if each.reference not in named)
+        others |= Counter(case if case in cases else "" for case in unnamed)
+    return len(named - {run.reference for run in troubled}) + (others - room).total()
 
 
 def _never_read(evidence: Evidence, reported: set[str]) -> list[UnreadEvidence]:

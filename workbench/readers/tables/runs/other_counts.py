@@ -13,7 +13,9 @@ from workbench.rules.rows import Rows
 
 _NUMBER = "(no|nr|num|number|total|count)?"
 _ATTEMPTS = re.compile(f"{_NUMBER}(of)?(attempts?|try|tries|versuche?){_NUMBER}")
+_RETRIES = re.compile(f"{_NUMBER}(of)?(retry|retries|wiederholungen){_NUMBER}")
 _MODEL_CALLS = re.compile("(llm|ai|gpt|ki)(calls|requests|aufrufe)")
+_NAMES = (("retries", _ATTEMPTS), ("retries", _RETRIES), ("model_calls", _MODEL_CALLS))
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,9})\b")
 
 
@@ -22,11 +24,11 @@ def read_other_counts(layout: Layout, body: Body, columns: dict[str, list[Any]])
     notes = []
     for place in layout.unread():
         title = layout.names[place]
-        for name, pattern in (("retries", _ATTEMPTS), ("model_calls", _MODEL_CALLS)):
+        for name, pattern in _NAMES:
             if name in layout.places or not pattern.fullmatch(fold(title)):
                 continue
             counts = each_cell(_count, body.column(place))
-            if name == "retries":
+            if pattern is _ATTEMPTS:
                 counts = _retries(counts, Rows(columns))
             if any(counts):
                 columns[name] = counts
