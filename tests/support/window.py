@@ -232,7 +232,7 @@ class User:
         entry = self.dialog.findChild(QLineEdit, "fileNameEdit")
         entry.setFocus()
         entry.clear()
-        QTest.keyClicks(entry, str(path))
+        entry.insert(str(path))  # Pasted. Typed, it would select each folder on its way.
         entry.completer().popup().hide()
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.settle()
