@@ -113,6 +113,11 @@ def rebuild(
         origin = Origin.NAME if check.table else Origin.AUTHORED
         return rules(check.checked_by, origin, place, "person")
 
+    def inputs(run: Run, _: Place) -> tuple[str, ...]:
+        if not rules.hides_digests:
+            return run.inputs
+        return tuple(rules.placeholder(digest, "input") for digest in run.inputs)
+
     def cut(moment: datetime | None) -> datetime | None:
         if moment is None:
             return None
@@ -131,7 +136,7 @@ def rebuild(
         (Branding, "logo"): lambda *_: "",
         (Evidence, "runs"): lambda evidence, at: many(evidence.runs, RUN_COLUMNS, at),
         (Evidence, "checks"): lambda evidence, at: many(evidence.checks, CHECK_COLUMNS, at),
-        (Run, "inputs"): lambda run, _: tuple(rules.placeholder(d, "input") for d in run.inputs),
+        (Run, "inputs"): inputs,
         (Step, "description"): lambda step, at: led_by(action_of(step), step.description, at),
         (Stop, "reason"): lambda stop, at: led_by(stop.cause.label, stop.reason, at),
         (Problem, "cause"): lambda p, at: led_by(p.kind.label.lower(), p.cause, at),

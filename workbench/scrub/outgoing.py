@@ -85,7 +85,7 @@ def _printed_texts(facts: Facts, rules: TextRules, progress: Progress) -> tuple[
     tags: dict[str, str] = {}
     # With a tag in the place of each text, the report shows which ones it prints.
     rules.show = lambda passage: tags.setdefault(passage.original, f"[passage {len(tags)}]")
-    rules.hide_digest = str  # This copy never leaves.
+    rules.hides_digests = False  # A queue has two for each item, and this copy never leaves.
     tagged = rebuild(facts, rules, progress)
     rules.keep_only_passages()
     originals = list(tags)

@@ -4,7 +4,6 @@ import hmac
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
 from operator import attrgetter
 
 from workbench.base.records import Origin
@@ -48,7 +47,7 @@ class TextRules:
         self.watchlist, self._logins = targets.watchlist, targets.logins
         self.masking = Masking(targets, scrub.released)
         self._approved = set(scrub.approved)
-        self._public, self._picture = public, picture
+        self._salt, self._public, self._picture = salt, public, picture
         self._placeholders: dict[str, str] = {}
         self._issued: dict[str, list[str]] = defaultdict(list)
         """By noun, the texts that have such a placeholder, in the order of their numbers."""
@@ -59,8 +58,8 @@ class TextRules:
         self._passwords: set[str] = set()
         self.show: Callable[[Passage], str] = attrgetter("outgoing")
         """Gives what stands for a passage in the copy."""
-        self.hide_digest: Callable[[str], str] = partial(salted, salt)
-        """Gives what stands for a hash in the copy."""
+        self.hides_digests = True
+        """False leaves them as they are, in a copy that is only looked at here."""
         self.keeps_every_passage = True
         """False forgets the values that are replaced whole, which only a review lists."""
         self.cleared: set[str] = set(targets.parties)
@@ -77,7 +76,8 @@ class TextRules:
         if origin is Origin.BUNDLE_DIGEST and _SHA256.fullmatch(text):
             return text
         if origin in (Origin.DIGEST, Origin.BUNDLE_DIGEST):
-            return text if text in self._public else self.hide_digest(text)
+            is_shown = text in self._public or not self.hides_digests
+            return text if is_shown else salted(self._salt, text)
         if origin is Origin.GENERATED and (text in self._public or vocabulary.is_generated(text)):
             return self.clear(text)
         return self.placeholder(text, "text")
