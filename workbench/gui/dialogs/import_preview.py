@@ -32,6 +32,7 @@ from workbench.gui.dialogs.mapping import open_mapping
 from workbench.gui.dialogs.rounds import offer_new_round
 from workbench.gui.dialogs.rulings import FIRST_CASE_BINDS, case_fields
 from workbench.gui.tasks import DebouncedTask, run_task
+from workbench.gui.turns import in_next_turn
 from workbench.gui.widgets import basic
 from workbench.gui.widgets.basic import Banner, Text, button, column, named
 from workbench.gui.widgets.inputs import Choice
@@ -365,7 +366,7 @@ class PreviewDialog(FormDialog):
 
         def commit(_stored: None) -> None:
             change = context.change_at_cost(cost, lambda session: commit_import(session, plan))
-            change.then(window, lambda _: lead_on(context, plan))
+            change.then(window, lambda _: in_next_turn(context, partial(lead_on, context, plan)))
 
         run_task(window, "Importing", store, commit)
 
