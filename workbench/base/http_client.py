@@ -6,13 +6,16 @@ import ssl
 import sys
 from contextlib import suppress
 from functools import cache
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import proxy_bypass
 
-import httpx
 import truststore
 
 from workbench import __version__
+
+if TYPE_CHECKING:
+    import httpx
 
 
 def is_loopback(url: str) -> bool:
@@ -34,8 +37,10 @@ def _authorities(extra_file: str | None, extra_folder: str | None) -> ssl.SSLCon
     return context
 
 
-def open_client(url: str, timeout_s: float) -> httpx.Client:
+def open_client(url: str, timeout_s: float) -> "httpx.Client":
     """Make a client for the host of `url`. This computer is never reached through a proxy."""
+    import httpx
+
     # httpx reads the system's proxy, but not the system's list of hosts that bypass it.
     is_direct = is_loopback(url) or proxy_bypass(urlsplit(url).netloc)
     return httpx.Client(

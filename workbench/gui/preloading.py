@@ -11,12 +11,7 @@ import workbench.gui
 from workbench.base.progress import Progress
 from workbench.gui.preferences import Preferences
 
-_IMPORTED_ON_FIRST_USE = (
-    "markdown_it",
-    "workbench.actions.running.campaign",
-    "workbench.actions.running.collect",
-    "workbench.actions.running.import_pending",
-)
+_IMPORTED_ON_FIRST_USE = ("markdown_it",)
 _importing = threading.Lock()
 _imported = threading.Event()
 

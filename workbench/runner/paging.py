@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-import httpx
-
 # Names are matched in lower case, without their punctuation.
 _STANDARD_NEXT = re.compile(r"(odata)?nextlink|nextrecordsurl")
 _NEXT = re.compile(r"(x|odata)?next(?!js).*")
@@ -45,6 +43,8 @@ class Page:
     @property
     def next_link(self) -> str:
         """The address of the next page, which may be relative. Empty where none is given."""
+        import httpx
+
         header = {b"link": self._headers.get("link", "").encode()}
         for link in httpx.Response(200, headers=header).links.values():
             relations = (value for name, value in link.items() if name.lower() == "rel")

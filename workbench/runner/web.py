@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-
-import httpx
+from typing import TYPE_CHECKING
 
 from workbench.base import clock
 from workbench.base.files import Closable
@@ -15,6 +14,9 @@ from workbench.base.http_client import is_loopback, open_client
 from workbench.base.progress import Progress
 from workbench.runner.redaction import Secrets
 from workbench.runner.waiting import pause, within
+
+if TYPE_CHECKING:
+    import httpx
 
 MOST_REPLY = 16 << 20
 _MOST_REDIRECTS = 5
@@ -95,6 +97,8 @@ class Web(Closable):
         return replace(reply, throttled=attempt, waited_s=waited)
 
     def _attempt(self, request: Request, progress: Progress) -> Reply:
+        import httpx
+
         try:
             return within(self._timeout_s, progress, lambda: self._exchange(request))
         except (TimeoutError, httpx.TimeoutException):
@@ -130,7 +134,7 @@ class Web(Closable):
                 raise NoReply(f"redirected with {response.status_code}, which drops the question")
         raise NoReply(f"redirected more than {_MOST_REDIRECTS} times")
 
-    def _body(self, response: httpx.Response, began: float) -> bytes:
+    def _body(self, response: "httpx.Response", began: float) -> bytes:
         body = bytearray()
         for chunk in response.iter_bytes():
             body += chunk
@@ -141,12 +145,14 @@ class Web(Closable):
         return bytes(body)
 
 
-def _origin(url: httpx.URL) -> str:
+def _origin(url: "httpx.URL") -> str:
     return f"{url.scheme}://{url.netloc.decode()}"
 
 
 def linked_address(base: str, link: str) -> str:
     """Resolve a reply's link. One that leads to another scheme, host or port is not followed."""
+    import httpx
+
     try:
         agreed = httpx.URL(base)
         linked = agreed.join(link)

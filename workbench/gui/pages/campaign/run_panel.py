@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from workbench.actions.running.import_pending import RecordingWork
 from workbench.actions.running.left_fault import confirm_fault_removed, is_fault_left
 from workbench.actions.running.pending_results import TRIALS, left_over
 from workbench.actions.running.work import Work, WorkStep
@@ -122,9 +123,6 @@ class WorkPanel(QWidget):
             ask_agreement(self, work, lambda: self._begin(work))
 
     def _ask_to_record(self) -> None:
-        # Imported late, since it loads HTTP libraries.
-        from workbench.actions.running.import_pending import RecordingWork
-
         intro = (
             "Nothing is run or called. What the unfinished run left becomes evidence, and this "
             "cannot be undone. An interrupted trial then needs a person's record check, and an "

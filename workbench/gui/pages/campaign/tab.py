@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox
 
+from workbench.actions.running.campaign import CampaignWork
 from workbench.actions.running.pending_results import TRIALS
 from workbench.actions.running.work import Work
 from workbench.base.errors import Refusal
@@ -143,8 +144,6 @@ class CampaignTabs:
         page.add_tab("Run plan", scrolling(_campaign_form(context), checking, check_form))
 
     def _work(self) -> Work:
-        from workbench.actions.running.campaign import CampaignWork  # It loads HTTP and SQL.
-
         work = CampaignWork(self._page.context.session)
         if not (work.total or self._page.context.project.running.campaign.cases):
             raise Refusal(

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.actions.running.collect import COLLECTORS, CollectWork, start_new_set
 from workbench.actions.running.work import Work
 from workbench.base import clock
 from workbench.base.errors import Refusal
@@ -103,13 +104,9 @@ class _Collecting(QWidget):
                 "The workbench can ask the system itself, and time and keep each reply. "
                 "Say below how it is reached."
             )
-        from workbench.actions.running.collect import COLLECTORS, CollectWork  # It loads HTTP.
-
         return CollectWork(self._context.session, COLLECTORS[self._method])
 
     def _ask_for_set(self) -> None:
-        from workbench.actions.running.collect import COLLECTORS, start_new_set
-
         intro = "Everything is asked again. Earlier results stay, and the newest set is scored."
         dialog = FormDialog(self, "New set of results", intro, "Start the set")
         name = dialog.line("Name", f"{clock.now().astimezone():%Y-%m-%d %H:%M}")
