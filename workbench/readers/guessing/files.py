@@ -298,9 +298,9 @@ def _is_filled(table: PlainTable) -> bool:
 
 def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
     """Say what each table of no known kind is. That depends on the others."""
-    references = [*(value for seen in every for value in _references_read(seen.read)), *known]
+    has_references = bool(known) or any(any(_references_read(seen.read)) for seen in every)
     tables = [(seen, seen.table, seen.log) for seen in every if seen.table and seen.log]
-    has_log = bool(references) or any(log.is_sure and log.has_times for _, _, log in tables)
+    has_log = has_references or any(log.is_sure and log.has_times for _, _, log in tables)
     signs_of = {seen.guess.key: _signs(seen, table) for seen, table, _ in tables}
     logs = [_Log.recognised(seen) for seen in every if seen.read.tables]
     # Of two tables of the same items, the log is the one less like a ledger, or with more trouble.
@@ -324,12 +324,11 @@ def _settle_tables(every: Sequence[Seen], known: Collection[str]) -> None:
                 seen.is_repeat = True
                 why += f" {repeated.name} has the same items, which would count twice."
             seen.settle(_RUN_LOG, why, Use.ATTACHMENT if repeated else Use.RUN_LOG, _OF_A_TABLE)
-            references += own
             logs.append(this)
         else:
             rest.append((seen, table, signs))
     if rest:
-        _settle_records(rest, records.as_keys(references))
+        _settle_records(rest, records.as_keys(known).union(*(each.items for each in logs)))
 
 
 def _signs(seen: Seen, table: PlainTable) -> records.Signs:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workbench.base.formatting import count, listing
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
-from workbench.readers.tables.grid import cell_text
+from workbench.readers.tables.grid import often_repeat
 from workbench.readers.tables.spelling import fold_each
 
 _POSTING = word_set(
@@ -58,17 +58,18 @@ def references_shared(table: PlainTable, references: set[str]) -> tuple[str, int
         # To beat a column that holds nearly all, one of the first few rows must hold one too.
         if best and references.isdisjoint(as_keys(table.texts(label, len(table.rows) - most))):
             continue
-        cells = dict.fromkeys(table.cells(label))
-        if len(cells) <= most:
-            continue
-        if (held := len(references & as_keys(cell_text(cell).strip() for cell in cells))) > most:
+        texts = table.texts(label)
+        keys = as_keys(set(texts) if often_repeat(texts) else texts)
+        if (held := len(references & keys)) > most:
             best, most = label, held
     return (best, most) if best else ("", 0)
 
 
 def as_keys(references: Iterable[str]) -> set[str]:
     """Normalise references, and leave out the blanks. Systems pad numbers with zeros."""
-    return {folded.lstrip("0") for folded in fold_each(list(references))} - {""}
+    keys = {folded.lstrip("0") for folded in fold_each(list(references))}
+    keys.discard("")
+    return keys
 
 
 def which_are_records(tables: Sequence[PlainTable], signs: Sequence[Signs]) -> list[bool]:

@@ -73,6 +73,7 @@ class Column:
         self.cells = cells = _with_truths_apart(cells)
         self._keys = dict.fromkeys(cells) if often_repeat(cells) else None
         self._read = self._read_all(self._keys or cells)
+        del self._reader  # It makes a cycle, which would keep the cells long after their import.
 
     def values(self, elsewhere: set[str] | None) -> tuple[list[Any], bool]:
         """The values, and whether any is `Bad`. `elsewhere` is what the rest of the file shows."""

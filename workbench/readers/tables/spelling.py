@@ -26,6 +26,8 @@ def fold_each(texts: Sequence[str]) -> list[str]:
     if not joined.isascii() or joined.count("\0") != len(texts) - 1:
         return list(map(fold, texts))
     bare = joined.translate(_WITHOUT_ASCII_SIGNS).lower().split("\0")
+    if all(bare):
+        return bare
     return [folded or fold(text) for folded, text in zip(bare, texts, strict=True)]
 
 
