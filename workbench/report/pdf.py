@@ -1,6 +1,7 @@
 """Rendering the report as PDF/A-3b in a child process, which alone loads WeasyPrint."""
 
 import gc
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -46,6 +47,14 @@ class Typesetter(Closable):
         self._held = ExitStack()
         self._scratch: Path | None = None
         self._turns: list[Progress] = []
+        self._released = threading.Event()
+
+    def hold(self) -> None:
+        """Start no work until `release`, while the caller needs the memory."""
+        self._waiting.submit(self._released.wait)
+
+    def release(self) -> None:
+        self._released.set()
 
     def warm_up(self, *, charts: bool) -> None:
         """Start the child, and have it load its libraries. The first layout reports any failure."""
@@ -66,6 +75,7 @@ class Typesetter(Closable):
     def close(self) -> None:
         for turn in self._turns:
             turn.cancel()
+        self.release()
         self._waiting.shutdown()
         self._worker.close()
         self._held.close()
@@ -102,10 +112,12 @@ class _Turn(Progress):
         return super().is_cancelled or self._outer.is_cancelled
 
 
-def warmed_up(*, charts: bool = True, at_once: bool = True) -> Typesetter:
-    """Start a typesetter's child ahead of its first document, or else when that comes."""
+def warmed_up(*, charts: bool = True, held: bool = False) -> Typesetter:
+    """Start a typesetter ahead of its first document, unless it is to be `held`."""
     typesetter = Typesetter()
-    if at_once:
+    if held:
+        typesetter.hold()
+    else:
         typesetter.warm_up(charts=charts)
     return typesetter
 

@@ -214,10 +214,11 @@ def _is_large(session: Session) -> bool:
 
 def prepare_export(session: Session, options: ExportOptions, progress: Progress) -> PreparedExport:
     """A session that the caller does not keep is freed before the pages are laid out."""
-    with pdf.warmed_up(at_once=not _is_large(session)) as typesetter:
+    with pdf.warmed_up(held=_is_large(session)) as typesetter:
         finish = _compose(session, options, typesetter, progress)
         del session
         give_back_garbage()
+        typesetter.release()
         prepared = finish()
     prepared.unsigned.check_pages(progress)
     return prepared
@@ -233,8 +234,7 @@ def _compose(
     refuse_if_rules_changed(assessment)
     identity, revision = signing_identity(options.one_time_key), secrets.revision()
     originals, store = session.folder.files(), session.folder.store
-    if not (options.without_economics or _is_large(session)):
-        # These charts name nobody, so scrubbing leaves them alone.
+    if not options.without_economics:  # These charts name nobody, so scrubbing leaves them alone.
         charts = [each.chart for each in economics(assessment.sprint) if isinstance(each, Figure)]
         typesetter.draw_ahead(charts, print_colours(assessment.project.branding.colour))
     contents = gather_contents(
