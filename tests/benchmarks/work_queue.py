@@ -27,7 +27,8 @@ from work_queue_files import ROBOT
 HERE = Path(__file__).parent
 WORKBENCH = (sys.executable, "-m", "workbench")
 BASELINE, EXPORT, EDIT = "pandas and DataComPy", "scrubbed export", "slowest edit"
-HELD_TO_BASELINE = ("import", "reconcile", "status", "status --json", "verify")
+IMPORTS = ("import", "import, AM and PM", "import, whole folder")
+HELD_TO_BASELINE = (*IMPORTS, "reconcile", "status", "status --json", "verify")
 MOST_TIMES_BASELINE = 2
 MOST_EXPORT_GROWTH = 4
 MOST_EDIT_SECONDS = 0.1

@@ -3,11 +3,13 @@
 import os
 import shutil
 import weakref
+from concurrent import futures
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import psutil
 import pytest
 from support import engine
 from support.disk import fingerprint
@@ -25,7 +27,7 @@ from workbench.actions.review.pack_review import check_pack
 from workbench.actions.rulings import exclude_runs
 from workbench.actions.session import Session
 from workbench.actions.snapshot import ProjectSnapshot, session_job
-from workbench.base.errors import Refusal
+from workbench.base.errors import Cancelled, Refusal
 from workbench.base.progress import Progress
 from workbench.decision.assessment import assess
 from workbench.decision.assessment_json import to_json
@@ -33,6 +35,7 @@ from workbench.jobs.runner import Worker
 from workbench.pack import export as packing
 from workbench.pack.verify import verify
 from workbench.readers.tables.questions import NeedsAnswer
+from workbench.report.pdf import Typesetter
 from workbench.storage.project_folder import ProjectFolder
 
 RAW = ExportOptions(raw=True, one_time_key=True)
@@ -132,3 +135,13 @@ def test_a_ruling_keeps_one_copy_of_the_trials_that_it_leaves_alone(session, tmp
         assert all(sprint.trial_by_id[t.id] is t for case in sprint.cases for t in case.trials)
     assert (excluded.status, ruled.sprint.trials[0].status) == ("counted", "excluded")
     assert to_json(ruled) == to_json(assess(ruled.facts))
+
+
+def test_a_held_typesetter_starts_no_child_and_can_be_closed():
+    before = psutil.Process().children()
+    with Typesetter() as typesetter:
+        typesetter.hold()
+        pages = typesetter.render(None, Progress())
+        assert not futures.wait([pages], 0.2).done and psutil.Process().children() == before
+    with pytest.raises(Cancelled):
+        pages.result()
