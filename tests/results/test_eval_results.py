@@ -180,3 +180,16 @@ def test_a_new_eval_id_does_not_make_a_second_run(session, first, second, trials
     give(session, output(row("a", True, **first)), "1.json")
     give(session, output(row("a", True, **second)).replace('"e1"', '"e2"'), "2.json")
     assert figures(session, "trials") == (trials,)
+
+
+@pytest.mark.parametrize("failures", [0, 6])
+def test_failures_that_only_promptfoos_totals_have_are_a_gap(session, failures):
+    give(session, output(row("a", True), successes=1, failures=failures), "a.json")
+    assert ("partial-export" in codes(session, "gap")) is bool(failures)
+
+
+@pytest.mark.parametrize("was", ["I", "C"])
+def test_a_failure_that_was_edited_to_a_pass_before_the_import_is_a_condition(session, was):
+    edited = sample(1) | {"scores": {"match": {"value": "C", "history": [{"value": was}]}}}
+    give(session, json.dumps(log(edited)), "a.json")
+    assert ("adverse-trial-mapped-away" in codes(session)) is (was == "I")

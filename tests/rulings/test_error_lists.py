@@ -35,6 +35,9 @@ def send_folder(session, folder, name, text):
         ("day.csv", "Rechnung,Fehlermeldung\nINV-20,Gesperrt\nINV-21,Gesperrt", NOT_COUNTED),
         ("day.csv", "Invoice,Error\nINV-2,none\nINV-3,", GO),
         ("day.csv", "Invoice,Message\nINV-2,Posted\nINV-3,Posted", GO),
+        ("sum.csv", "Status,Count\nCompleted,9\nFailed,0", GO),
+        ("sum.csv", "Status,Count\nCompleted,9\nFailed,40", NOT_COUNTED),
+        ("key.csv", "Status,Meaning\nCompleted,Posted\nFailed,The robot broke", GO),
         ("codes.csv", "Error code,Error message\nE1,No login\nE2,Locked", GO),
     ],
 )
@@ -48,6 +51,15 @@ def test_so_is_a_sheet_of_errors(sprint, tmp_path):
     book = write_xlsx(tmp_path / "day.xlsx", Log=rows_of(honest.as_csv(LOG)), Errors=errors)
     import_paths(sprint, [book])
     assert deciding_when_scrubbed_too(sprint) == NOT_COUNTED
+
+
+def test_a_sheet_that_totals_the_log_holds_no_runs(sprint, tmp_path):
+    log = rows_of(honest.as_csv(LOG).replace("outcome", "Status"))
+    totals = rows_of("Status,Count\nCompleted,9\nFailed,0")
+    book = write_xlsx(tmp_path / "day.xlsx", Log=log, Summary=totals)
+    mapping = Mapping(kind="trials", sheet="Log", columns={"outcome": "Status"})
+    import_paths(sprint, [book], mapping=mapping)
+    assert deciding_when_scrubbed_too(sprint) == GO
 
 
 def test_the_run_that_it_names_accounts_for_an_error(sprint):

@@ -34,6 +34,8 @@ def add_column(rows, name, usual, odd):
         ("Deleted", "no", "yes", MARKED),
         ("Entered", "2026-12-11 10:00", "2025-01-20 09:00", MARKED),
         ("Status", "Cancelled", "Posted", MARKED),
+        ("Status", "Reversed", "Reversed", MARKED),
+        ("Posted", "Yes", "No", MARKED),
         ("Status", "Open", "Paid", GO),
         ("Status", "Parked", "Parked", GO),
         ("Reverse charge", "", "X", GO),

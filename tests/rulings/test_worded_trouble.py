@@ -1,14 +1,17 @@
 """Trouble that a log tells of in its own words or columns does not end in a plain go."""
 
+import json
+import zipfile
+
 import pytest
-from support import honest
+from support import engine, honest
 from support.exports import item, send
 from support.honest import deciding, passes, rows
 from support.reconciling import as_text
 from support.tables import give
 
 from workbench.actions.importing.as_proposed import import_as_proposed
-from workbench.actions.importing.import_plan import LooseRuns
+from workbench.actions.importing.import_plan import LooseRuns, import_paths
 from workbench.base.progress import Progress
 from workbench.readers.tables.mapping import Mapping
 
@@ -88,6 +91,9 @@ def test_so_was_a_deleted_item(sprint, column):
         ("Injected fault", "wrong_record", {"evidence-not-counted"}),
         ("Injected fault", "none", set()),
         ("Expected outcome", "halt", {"evidence-not-counted"}),
+        ("Reruns", 2, {"target-needs-retries"}),
+        ("silent_incorrect_success", "yes", {"evidence-not-counted"}),
+        ("silent_incorrect_success", "no", set()),
         ("Attempts", 1, set()),
         ("LLM calls", 1, {"model-calls"}),
     ],
@@ -130,6 +136,27 @@ def test_a_no_in_a_work_list_is_heard_where_it_asks_if_the_record_is_right(sprin
     honest.give_trials(sprint, passes())
     give(sprint, f"Invoice,{column}\nINV-1,yes\nINV-2,wrong", "qa.csv", kind="expected")
     assert deciding(sprint) == result
+
+
+def test_a_status_beside_the_outcome_is_heard_with_no_mapping(sprint):
+    assert with_one(sprint, Status="System Exception") == MAPPED_AWAY
+
+
+@pytest.mark.parametrize(("outcome", "result"), [("failure", NOT_COUNTED), ("success", GO)])
+def test_a_log_in_an_attached_zip_is_heard(sprint, tmp_path, outcome, result):
+    honest.give_trials(sprint, passes())
+    with zipfile.ZipFile(tmp_path / "day.zip", "w") as archive:
+        archive.writestr("day.csv", honest.as_csv(rows("x", outcome)))
+    import_paths(sprint, [tmp_path / "day.zip"], kind="attachment")
+    assert deciding(sprint) == result
+
+
+def test_a_halted_run_whose_report_has_another_name_is_heard(sprint, tmp_path):
+    (tmp_path / "sent").mkdir()
+    (tmp_path / "sent/trials.csv").write_text(honest.as_csv(passes()))
+    (tmp_path / "sent/report (1).json").write_text(json.dumps(engine.report(ending="crash")))
+    import_as_proposed(sprint, [tmp_path / "sent"], Progress(), LooseRuns(), Mapping(), "")
+    assert deciding(sprint) == NOT_COUNTED
 
 
 CHECKS = "reference,record_correct,comment\nINV-1,no,twice"

@@ -3,7 +3,7 @@
 import os
 import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from workbench.base.errors import Refusal, refusing_os_errors
@@ -177,7 +177,22 @@ def _keep_all(
     for seen in look_at_files(files, as_written, (), progress):
         keep(source, seen.file.path, role, as_written, is_table=seen.table is not None)
         source.reading.unread += seen.unread(role)
+        if seen.file.path.lower().endswith(".zip") and isinstance(source.tree, FolderTree):
+            _note_logs_in_archive(source, seen.file.path, role, progress)
     source.skip_the_rest()
+
+
+def _note_logs_in_archive(source: Source, path: str, role: FileRole, progress: Progress) -> None:
+    try:
+        tree = ZipTree(source.tree.location / path)
+    except Refusal:
+        return  # It is kept as a document that cannot be looked into.
+    with closing(tree):
+        inside = Source(tree, Reading(), source.shown(path), ())
+        files = [inside.loose(name) for name in inside.untaken()]
+        for seen in look_at_files(files, Mapping(), (), progress):
+            unread = (*seen.unread(role), *unread_report(inside, seen.file.path, role))
+            source.reading.unread += [each for each in unread if each.may_be_adverse]
 
 
 def _read_as_definition(path: Path, reading: Reading) -> bool:

@@ -7,6 +7,7 @@ from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadRes
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
 from workbench.readers.guessing.error_list import unread_errors
 from workbench.readers.guessing.plain_table import PlainTable
+from workbench.readers.guessing.summary import totals_by_state
 from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.layout import Layout, layout_with_preset
@@ -87,6 +88,9 @@ def results_read_as_another_kind(layout: Layout, shown: str, sha256: str) -> lis
 def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[UnreadEvidence]:
     """Make the record of a sheet that was passed over, if it shows anything adverse."""
     path = f"{shown}, sheet {grid.name}"
+    plain = PlainTable.of(grid)
+    if totals_by_state(plain) is not None:
+        return unread_errors(plain, grid.name, path, sha256)
     for each in (mapping.model_copy(update={"sheet": ""}), Mapping()):
         try:
             layout, fitted = layout_with_preset(grid, each)
@@ -110,4 +114,4 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
         )
         if unread.may_be_adverse:
             return [unread]
-    return unread_errors(PlainTable.of(grid), grid.name, path, sha256)
+    return unread_errors(plain, grid.name, path, sha256)

@@ -29,11 +29,14 @@ from workbench.rules.sprint.binding import bind
 _STATUS_NAME = re.compile("status|state$|statut|zustand")
 _UNDONE = re.compile("cancel|void|revers|storn|annul|delet|gelöscht")
 _NOT_POSTED = re.compile("reject|error|fail|fehler|abgelehnt|park|draft|entwurf|unposted|notposted")
+_NEVER_MEANT = re.compile("revers|error|fail|fehler")
+_POSTED_NAME = re.compile("(is)?(posted|gebucht)")
 _WHEN_WRITTEN = re.compile("entered|entry(date|time)|created|creation|erfass|angelegt|cpudt")
 _WHEN_CHANGED = re.compile("changed|modified|updated|geändert|aedat")
 _SIDE_NAME = re.compile("^(dc|cd|sh|drcr|side|type|sign)$|debit|credit|soll|haben|shkzg")
 _DAY = re.compile(r"(.*?)(?:[ T]\d\d?:.*)?", re.DOTALL)
-_UNMARKED = ("", "no", "n", "false", "0", "nein", "non", "none", "null", "na", "-", "00000000")
+_NO = ("no", "n", "false", "0", "nein", "non")
+_UNMARKED = ("", *_NO, "none", "null", "na", "-", "00000000")
 
 
 def record_marks(inputs: Inputs, rules: MatchingRules) -> tuple[MarkedRecords, ...]:
@@ -90,6 +93,8 @@ class _Marks:
                 yield from self._some(Mark.NOT_STANDING, column, _NOT_POSTED.search)
                 if not is_netted:
                     yield from self._some(Mark.NOT_STANDING, column, _UNDONE.search)
+            elif _POSTED_NAME.fullmatch(name):
+                yield from self._some(Mark.NOT_STANDING, column, _NO.__contains__)
             elif _SIDE_NAME.search(name) and not (rules.negative_mark or is_netted):
                 yield from self._on_the_other_side(column)
             elif _UNDONE.search(name) and "charge" not in name and not is_netted:
@@ -104,10 +109,11 @@ class _Marks:
     def _some(
         self, mark: Mark, column: str, is_marked: Callable[[str], object]
     ) -> Iterator[MarkedRecords]:
-        """What every record has is what the workflow does: it may be meant to park or cancel."""
+        """What every record has is what the workflow does, if it is to park or to cancel."""
         values = self._values(column)
         marked = sum(rows for value, rows in values.items() if is_marked(fold(value)))
-        if 0 < marked < values.total():
+        is_the_work = marked == values.total() and not _NEVER_MEANT.search(fold(" ".join(values)))
+        if marked and not is_the_work:
             yield MarkedRecords(mark=mark, column=column, records=marked)
 
     def _by_a_person(self, column: str) -> Iterator[MarkedRecords]:

@@ -1,4 +1,4 @@
-"""A run's report that is kept as a mere file, and so is not counted."""
+"""A run's report that is kept as a mere file or left out, and so is not counted."""
 
 from workbench.model.evidence.batch import FileRole, Recognised, UnreadEvidence
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
@@ -8,7 +8,7 @@ from workbench.readers.source import Source
 from workbench.storage.file_tree import UnreadableFile
 
 
-def unread_report(source: Source, path: str, role: FileRole) -> list[UnreadEvidence]:
+def unread_report(source: Source, path: str, role: FileRole | None) -> list[UnreadEvidence]:
     """Make the record of a report of the engine that shows no success. Other files have none."""
     if not path.lower().endswith(".json"):
         return []

@@ -12,6 +12,7 @@ from workbench.model.evidence.bundle import Bundle
 from workbench.model.evidence.run import Run
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.definitions.bundle import read_stated_bundle
+from workbench.readers.flow.kept_report import unread_report
 from workbench.readers.guessing.files import Seen, look_at_files, read_alone
 from workbench.readers.guessing.guess import Guess, Use
 from workbench.readers.guessing.run_log import LogGuess
@@ -93,9 +94,15 @@ def note_logs_left_out(reading: Reading, progress: Progress) -> None:
         tables = [seen for seen in every if seen.log]
         _propose_one_of_each(tables, reading)
         reading.unread += [u for seen in tables for u in seen.unread(None) if u.may_be_adverse]
+        reading.unread += [report for seen in every for report in _as_report(seen)]
     except BaseException:
         reading.close()
         raise
+
+
+def _as_report(seen: Seen) -> list[UnreadEvidence]:
+    """The engine's reader passes over a report under another name, such as ‘report (1).json’."""
+    return unread_report(Source.of_one(seen.file, Reading()), seen.file.path, None)
 
 
 def _unsuccessful(reading: Reading) -> list[Run]:
@@ -120,6 +127,7 @@ def _use(seen: Seen, reading: Reading, mapping: Mapping, progress: Progress) -> 
     source, role = Source.of_one(file, reading), None
     if guess.use is Use.LEAVE_OUT:
         reading.warnings += seen.read.warnings if guess.chosen is None else []
+        reading.unread += _as_report(seen)
     elif guess.use is Use.BUNDLE:
         role = FileRole.BUNDLE
         read_stated_bundle(source, name_of(file.path), is_one_file=True)

@@ -1,18 +1,36 @@
 """A list of the items that went wrong, which a robot keeps apart from its log."""
 
+from collections.abc import Iterable
 from itertools import compress
 
 from workbench.model.evidence.batch import ListedError, Recognised, UnreadEvidence, sheet_digest
 from workbench.readers.guessing.plain_table import PlainTable, word_set
 from workbench.readers.guessing.run_log import reference_column
+from workbench.readers.guessing.summary import totals_by_state
+from workbench.readers.tables.as_logged import meaning_of
 from workbench.readers.tables.trouble_words import ending_told, holds_an_error
 
 _REASON = word_set("reason message cause meldung grund motif")
+_MOST_TOTALLED = 10_000
 _CASE = word_set("case testcase scenario")
 
 
 def unread_errors(table: PlainTable, name: str, shown: str, sha256: str) -> list[UnreadEvidence]:
-    """Make the record of a table most of whose rows give an error. `name` is its own."""
+    """Make the record of a table that lists or totals errors. `name` is its own."""
+    totals = totals_by_state(table)
+    found = tuple(_listed(table, name) if totals is None else _totalled(totals))
+    digest = sheet_digest(sha256, f"errors in {name}")
+    unread = UnreadEvidence(what=Recognised.ERRORS, path=shown, sha256=digest, errors=found)
+    return [unread] if found else []
+
+
+def _totalled(totals: dict[str, int]) -> Iterable[ListedError]:
+    failed = sum(n for state, n in totals.items() if meaning_of(state) in ("failure", "halt"))
+    return [ListedError()] * min(failed, _MOST_TOTALLED)
+
+
+def _listed(table: PlainTable, name: str) -> Iterable[ListedError]:
+    """Give the rows with an error, if most have one."""
     errors = [label for label in table.labels if ending_told(label) or "fehler" in label.casefold()]
     if not errors and ending_told(name):
         errors = table.named(_REASON)
@@ -28,6 +46,4 @@ def unread_errors(table: PlainTable, name: str, shown: str, sha256: str) -> list
     blanks = [""] * len(failed)
     references, cases = (table.texts(label) if label else blanks for label in (column, case))
     listed = (ListedError(reference=r, case_id=c) for r, c in zip(references, cases, strict=True))
-    digest = sheet_digest(sha256, f"errors in {name}")
-    found = tuple(compress(listed, failed))
-    return [UnreadEvidence(what=Recognised.ERRORS, path=shown, sha256=digest, errors=found)]
+    return compress(listed, failed)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS
 from workbench.readers.guessing.outcome_words import kind_of_failure, with_known_words
 from workbench.readers.guessing.plain_table import PlainTable, names_any, word_set
+from workbench.readers.guessing.summary import totals_by_state
 from workbench.readers.tables.as_logged import NEVER_RAN, RUNNING, meaning_of
 from workbench.readers.tables.cells import Column
 from workbench.readers.tables.grid import cell_text
@@ -189,6 +190,8 @@ def _ended_share(endings: Counter[str | None]) -> float:
 
 def _status_column(table: PlainTable) -> str:
     """Choose by the words in a column. Of two such, the one that tells of more trouble counts."""
+    if totals_by_state(table) is not None:
+        return ""
     ranks = {}
     for label in table.labels:
         if 0 < len(set(table.sample(label))) <= _MOST_WORDS:

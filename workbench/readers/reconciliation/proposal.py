@@ -60,7 +60,8 @@ _BEFOREHAND = re.compile(
     "expect|erwart|soll|plan|should|target|supplier|vendor|customer|order|block|sperr|hold"
 )
 _OTHER_FIGURE = re.compile(
-    "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|postingdate"
+    "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|due$"
+    "|postingdate|baseline"
 )
 _DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
 

@@ -67,9 +67,10 @@ def read_inspect(log: dict[str, Any], mapping: Mapping) -> Results:
         for sample, verdict in zip(samples, verdicts, strict=True)
     ]
     graded = {n for each in scores for n, value in each.items() if _is_graded(value)}
-    for record, each in zip(records, scores, strict=True):
-        verdicts = [_verdict(value, 1) for name, value in each.items() if name not in graded]
-        record.failed_otherwise = Status.FAILED in verdicts
+    for record, sample, each in zip(records, samples, scores, strict=True):
+        values = [value for name, value in each.items() if name not in graded]
+        values += (value for value in _scores_before_edits(sample) if not _is_graded(value))
+        record.failed_otherwise = any(_verdict(value, 1) is Status.FAILED for value in values)
     results = Results("inspect", sorted(records, key=lambda record: record.trial or 0))
     results.model = brief(about.get("model"))
     total = amount(part(log, "results").get("total_samples"))
@@ -93,6 +94,11 @@ def _scores(sample: dict[str, Any]) -> dict[str, Any]:
         else:
             found[scorer] = value
     return found
+
+
+def _scores_before_edits(sample: dict[str, Any]) -> list[Any]:
+    histories = (part(score).get("history") for score in part(sample, "scores").values())
+    return [part(h[0]).get("value") for h in histories if isinstance(h, list) and h]
 
 
 def _number(value: Any) -> float | None:

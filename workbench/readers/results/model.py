@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,6 +10,7 @@ from typing import Any
 
 from workbench.base.errors import Refusal
 from workbench.base.formatting import shorten
+from workbench.base.jsonio import digest_of
 from workbench.base.limits import MAX_FIGURE, MAX_RUNS, TOO_MANY_RUNS, OverLimit
 from workbench.readers.tables.pages import Page
 from workbench.readers.tables.questions import Question
@@ -19,8 +20,8 @@ _LONGEST_REASON = 500
 
 SKIPPED_FAILURE = re.compile(
     r"xfail|expected (?:test )?failure|failed (?:test|task) skipped|original failure:"
-    r"|skipped in parent suite teardown.*earlier message:",
-    re.IGNORECASE | re.DOTALL,
+    r"|earlier message:|(?:test|task) failed|assertion\s*(?:error|failed)|\btimed? ?out",
+    re.IGNORECASE,
 )
 """How tools say that a skipped test had run and failed."""
 
@@ -54,7 +55,7 @@ class Result:
     failed_anyway: bool = False
     """It ran and failed, though the tool counts it as skipped."""
     failed_otherwise: bool = False
-    """The file fails it by another scorer or pass mark than the one that was chosen."""
+    """The file fails it by another scorer or pass mark than the chosen one, or before an edit."""
     batch_started: str = ""
     """When its suite began, where the tool does not say when each test did."""
     execution_id: str = ""
@@ -89,6 +90,15 @@ class Results:
                 f"Its own totals disagree with its records: {'; '.join(differences)}. "
                 "The records were counted."
             )
+
+    def expect_failures(self, stated: Iterable[Any]) -> None:
+        """Make it a partial export if its own totals have failures that its records lack."""
+        statuses = (Status.FAILED, Status.ERROR)
+        shown = sum(record.status in statuses for record in self.records)
+        lacking = int(sum(amount(total) or 0 for total in stated)) - shown
+        if lacking > 0:
+            series = digest_of([record.identity for record in self.records])
+            self.page = Page(series, len(self.records), len(self.records) + lacking, has_next=False)
 
 
 class Undecided(Refusal):

@@ -56,6 +56,7 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
         found["failed"] += found["errors"]
     stated = {"passed": "successes", "failed": "failures", "errors": "errors"}
     results.compare({name: stats.get(key) for name, key in stated.items()}, found)
+    results.expect_failures([stats.get("failures"), stats.get("errors")])
     results.notes += _warnings(rows)
     return results
 

@@ -108,6 +108,7 @@ def _read(suites: list[dict[str, Any]], generator: str, total: dict[str, Any]) -
     results.compare(
         {"passed": total.get("pass"), "failed": total.get("fail"), "skipped": total.get("skip")}
     )
+    results.expect_failures([total.get("fail")])
     return results
 
 

@@ -265,19 +265,22 @@ class LoggedRows:
     def _failures_in_unread_status(self) -> list[list[Any]]:
         """A success that is read from another column does not hide a Status that says Failed."""
         outcomes = self._column("outcome")
-        places = (p for p in self._layout.unread() if fold(self._layout.names[p]) in _STATUS_NAMES)
         return [
             [
                 own if own == "failure" and _is_value(read) and read in CLAIMS_SUCCESS else None
                 for own, read in zip(self._meanings(place), outcomes, strict=True)
             ]
-            for place in places
+            for place in self._unread_status()
         ]
+
+    def _unread_status(self) -> list[int]:
+        return [p for p in self._layout.unread() if fold(self._layout.names[p]) in _STATUS_NAMES]
 
     def mark_outcomes(self) -> list[bool]:
         """Mark the trials that are unfinished, reworded or left out. Says which rows to keep."""
         outcomes = self._column("outcome")
-        if not (self._mapped or self._body.skipped or BadCell in set(map(type, outcomes))):
+        is_amended = self._mapped or self._body.skipped or self._unread_status()
+        if not (is_amended or BadCell in set(map(type, outcomes))):
             return [True] * self._size
         logged = self._logged_outcomes()
         reasons = {self._layout.place_of(n) for o in self._mapping.overrides for n in o.when}

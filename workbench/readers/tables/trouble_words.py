@@ -14,9 +14,11 @@ _IS_WRONG = re.compile(
     r"|nok\b|not ok\b)"
 )
 _ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b")
+_ASKS_IF_WRONG = re.compile(r"\b(?:incorrect|wrong|mismatch|falsch)\b")
 _IS_A_CHECK = re.compile(r"\b(?:check|qa|review|audit|verification|prüfung|kontrolle)\b")
 _BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")
 _IS_WAITING = re.compile(r"due\b|schedul|later|wait|defer|pending|scope|not (?:run|started)|fällig")
+_YES = ("yes", "y", "true", "1", "x", "ja", "oui")
 _NO = ("no", "n", "false", "0", "nein", "non")
 _NOTHING = ("", "none", "null", "na", "ok", *_NO)
 
@@ -58,11 +60,14 @@ def asks_if_right(column: str) -> bool:
 
 
 def is_a_check(column: str) -> bool:
-    return asks_if_right(column) or bool(_IS_A_CHECK.search(_words(column)))
+    words = _words(column)
+    return asks_if_right(column) or bool(_IS_A_CHECK.search(words) or _ASKS_IF_WRONG.search(words))
 
 
 def finds_wrong(column: str, text: str) -> bool:
     """Whether a check's cell says that a record is wrong. Under "Check", a no means not checked."""
+    if fold(text) in _YES and _ASKS_IF_WRONG.search(_words(column)):
+        return True
     return says_wrong(text) or (fold(text) in _NO and asks_if_right(column))
 
 

@@ -13,7 +13,7 @@ from workbench.rules.rows import Rows
 
 _NUMBER = "(no|nr|num|number|total|count)?"
 _ATTEMPTS = re.compile(f"{_NUMBER}(of)?(attempts?|try|tries|versuche?){_NUMBER}")
-_RETRIES = re.compile(f"{_NUMBER}(of)?(retry|retries|wiederholungen){_NUMBER}")
+_RETRIES = re.compile(f"{_NUMBER}(of)?(retry|retries|reruns?|wiederholungen){_NUMBER}")
 _MODEL_CALLS = re.compile("(llm|ai|gpt|ki)(calls|requests|aufrufe)")
 _NAMES = (("retries", _ATTEMPTS), ("retries", _RETRIES), ("model_calls", _MODEL_CALLS))
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,9})\b")

@@ -1,0 +1,20 @@
+"""A table that lists each state of a log once, with its total or its meaning. It holds no runs."""
+
+from workbench.readers.guessing.plain_table import PlainTable, word_set, words_in
+from workbench.readers.tables.as_logged import meaning_of
+
+_TOTAL = word_set("count total number no of items runs transactions cases anzahl summe")
+_BESIDE = word_set("meaning description explanation legend share percent bedeutung anteil")
+
+
+def totals_by_state(table: PlainTable) -> dict[str, int] | None:
+    """Give None for any other table. A legend has no totals."""
+    others = [label for label in table.labels if not words_in(label) <= _TOTAL | _BESIDE]
+    if len(others) != 1 or len(table.labels) < 2:
+        return None
+    states = table.texts(others[0])
+    if len(set(states)) < len(states) or not any(map(meaning_of, states)):
+        return None
+    counts = (label for label in table.labels if words_in(label) and words_in(label) <= _TOTAL)
+    numbers = table.texts(next(counts, ""))
+    return {s: int(n) for s, n in zip(states, numbers, strict=False) if n.isdecimal()}
