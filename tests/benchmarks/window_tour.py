@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QPlainTextEdit,
     QTableView,
 )
+from shiboken6 import isValid
 
 from workbench.cli.main import main as workbench
 from workbench.gui.tasks import DebouncedTask, is_any_running
@@ -43,7 +44,9 @@ def rest(user):
 
     charts = [view.canvas for view in user.window.findChildren(ChartView)]
     user.wait_for(lambda: not any(task.is_busy for task in user.window.findChildren(DebouncedTask)))
-    user.wait_for(lambda: not is_any_running() and all(chart.is_current for chart in charts))
+    user.wait_for(
+        lambda: not is_any_running() and all(c.is_current for c in filter(isValid, charts))
+    )
 
 
 def key(widget, name):
