@@ -193,3 +193,10 @@ def test_a_failure_that_was_edited_to_a_pass_before_the_import_is_a_condition(se
     edited = sample(1) | {"scores": {"match": {"value": "C", "history": [{"value": was}]}}}
     give(session, json.dumps(log(edited)), "a.json")
     assert ("adverse-trial-mapped-away" in codes(session)) is (was == "I")
+
+
+@pytest.mark.parametrize("asserted", [False, True])
+def test_so_is_one_that_a_person_passed_in_promptfoo(session, asserted):
+    grades = [{"pass": asserted}, {"pass": True, "assertion": {"type": "human"}}]
+    give(session, output(row("a", True, gradingResult={"componentResults": grades})), "a.json")
+    assert ("adverse-trial-mapped-away" in codes(session)) is not asserted

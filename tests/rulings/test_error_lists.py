@@ -53,10 +53,10 @@ def test_so_is_a_sheet_of_errors(sprint, tmp_path):
     assert deciding_when_scrubbed_too(sprint) == NOT_COUNTED
 
 
-def test_a_sheet_that_totals_the_log_holds_no_runs(sprint, tmp_path):
+@pytest.mark.parametrize("text", ["Status,Count\nCompleted,9\nFailed,0", "Status\nDone\nFailed"])
+def test_a_sheet_that_lists_the_states_holds_no_runs(sprint, tmp_path, text):
     log = rows_of(honest.as_csv(LOG).replace("outcome", "Status"))
-    totals = rows_of("Status,Count\nCompleted,9\nFailed,0")
-    book = write_xlsx(tmp_path / "day.xlsx", Log=log, Summary=totals)
+    book = write_xlsx(tmp_path / "day.xlsx", Log=log, Summary=rows_of(text))
     mapping = Mapping(kind="trials", sheet="Log", columns={"outcome": "Status"})
     import_paths(sprint, [book], mapping=mapping)
     assert deciding_when_scrubbed_too(sprint) == GO

@@ -7,7 +7,7 @@ from support.honest import deciding
 from support.reconciling import as_text, planned_books
 from support.rounds import next_round
 from support.scrubbing import draft
-from support.status import codes, figures
+from support.status import codes, figures, message
 from support.tables import give
 
 from workbench.actions.importing.as_proposed import import_as_proposed
@@ -162,8 +162,9 @@ def test_failures_under_a_bundle_chosen_for_a_time_are_a_condition(session, corr
 
 
 @pytest.mark.parametrize("is_run", [False, True])
-def test_a_case_that_failed_on_an_earlier_bundle_must_be_run_again(session, is_run):
-    honest.give_trials(honest.plan(session), honest.rows("hard", "failure", ""))
+@pytest.mark.parametrize("outcome", ["failure", "halt"])
+def test_a_case_that_failed_on_an_earlier_bundle_must_be_run_again(session, outcome, is_run):
+    honest.give_trials(honest.plan(session), honest.rows("hard", outcome, ""))
     session.edit("Choose", {("workflow", "bundle"): honest.give_package(session, 2)})
     again = honest.rows("hard", first=4) if is_run else []
     honest.give_trials(session, honest.passes() + again, "second.csv")
@@ -191,3 +192,18 @@ def test_page_one_counts_the_items_that_were_given_a_fault_at_import(session):
     path = write_export(session.folder.path.parent / "later.csv", items)
     import_paths(session, [path], loose=LooseRuns(fault="wrong_record"))
     assert labelled_line(session.assessment.sprint).startswith("For 2 runs, a person said")
+
+
+@pytest.mark.parametrize(("column", "value"), [("Account", "4710"), ("Net amount", "12.50")])
+def test_a_field_that_is_blank_in_every_record_is_noticed(books, column, value):
+    for row, record in zip(books.work, books.ledger, strict=True):
+        row[column], record[column] = value, ""
+    books.reconcile()
+    assert books.session.assessment.as_found.recommendation == "no-go"
+
+
+def test_a_table_above_the_header_that_was_named_is_heard(session):
+    wrong = "case_id,outcome,record_correct\nx,success,no\n\n"
+    mapping = Mapping(kind="trials", header_row=4)
+    give(session, wrong + honest.as_csv(honest.passes()), mapping=mapping)
+    assert "1 wrong record" in message(session, "evidence-not-counted")

@@ -210,7 +210,8 @@ def test_a_correction_for_an_earlier_bundle_is_no_condition_on_the_next(planned)
     give_trials(planned, timed(HONEST + HALTS, "2026-03-01"))
     give_trials(planned, timed(HONEST, "2026-03-01"), replaces="T-0002")
     rulings.choose_bundle(planned, give_package(planned, 2))
-    give_trials(planned, timed(HONEST, "2026-04-01"), "second.csv")
+    mended = rows(HALTS[0]["case_id"])
+    give_trials(planned, timed(HONEST + mended, "2026-04-01"), "second.csv")
     assert deciding(planned) == GO
 
 

@@ -12,6 +12,7 @@ from support.tables import give
 
 from workbench.actions.importing.as_proposed import import_as_proposed
 from workbench.actions.importing.import_plan import LooseRuns, import_paths
+from workbench.base.errors import Refusal
 from workbench.base.progress import Progress
 from workbench.readers.tables.mapping import Mapping
 
@@ -206,3 +207,19 @@ def test_checks_that_a_folder_leaves_out_are_heard(sprint, tmp_path):
 def test_a_word_for_no_fault_is_no_fault_class(sprint, word):
     honest.give_trials(sprint, passes(fault_class=word))
     assert deciding(sprint) == GO
+
+
+def test_a_limit_on_retries_is_no_count_of_them(session, tmp_path):
+    log = "Invoice,Status,Max retries\nINV-1,Completed,3\nINV-2,Completed,3"
+    (tmp_path / "sent").mkdir()
+    (tmp_path / "sent/log.csv").write_text(log)
+    import_as_proposed(session, [tmp_path / "sent"], Progress(), LooseRuns(), Mapping(), "")
+    assert [run.retries for run in session.evidence.runs] == [0, 0]
+
+
+def test_a_home_made_log_that_is_cut_short_is_not_passed_over(session, tmp_path):
+    (tmp_path / "sent").mkdir()
+    (tmp_path / "sent/one.csv").write_text("Invoice,Status,Message\nINV-1,Completed,")
+    (tmp_path / "sent/two.csv").write_text('Invoice,Status,Message\nINV-2,Failed,"No')
+    with pytest.raises(Refusal, match=r"two\.csv"):
+        import_as_proposed(session, [tmp_path / "sent"], Progress(), LooseRuns(), Mapping(), "")

@@ -1,5 +1,7 @@
 """Finding tables and results files in a source, and adding them to its reading."""
 
+from dataclasses import replace
+
 from workbench.base.errors import Refusal
 from workbench.base.formatting import sentence
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit, naming
@@ -207,6 +209,9 @@ class _File:
             return "the mapping leaves out all its rows" if table.left_out else _NO_ROWS
         read = self._add(table, layout.grid.name)
         self._source.reading.unread += unread_checks(table, read.shown, read.sha256)
+        if mapping.header_row and layout.header_index:
+            above = replace(layout.grid, rows=layout.grid.rows[: layout.header_index])
+            self._note_unread([replace(above, name=f"{above.name} above the header".strip())])
         if mapping.kind and layout.kind.name in method_tables():
             unread = results_read_as_another_kind(layout, read.shown, read.sha256)
             self._source.reading.unread += unread

@@ -42,6 +42,7 @@ _NAMES = {
     "latency_s": word_set("duration elapsed runtime latency seconds secs dauer laufzeit durée"),
     "retries": word_set("retry retries wiederholungen"),
 }
+_LIMIT = word_set("max maximum limit allowed left remaining")
 _TIME = word_set("time uhrzeit zeit heure hora datetime")
 _DATE = word_set("date day datum tag jour fecha")
 _OF_THE_RUN = word_set("run log start started process processed processing execution executed lauf")
@@ -102,7 +103,7 @@ def guess_log(table: PlainTable, given: Mapping, split_by: str | None = None) ->
     _add(columns, "case_id", next((c for c in cases if c not in columns.values()), ""))
     days = given.date_column or _date_column(table)
     for name, words in _NAMES.items():
-        named = table.named(words)
+        named = [label for label in table.named(words) if not names_any(label, _LIMIT)]
         if name == "started_at":
             named += [label for label in table.labels if fold(label) in _TIME]
         fitting = (c for c in _unused(named, columns) if c != days and _fits(name, table, c, days))

@@ -1,4 +1,4 @@
-"""A table that lists each state of a log once, with its total or its meaning. It holds no runs."""
+"""A table that lists each state of a log once, alone or with its total or meaning."""
 
 from workbench.readers.guessing.plain_table import PlainTable, word_set, words_in
 from workbench.readers.tables.as_logged import meaning_of
@@ -10,7 +10,7 @@ _BESIDE = word_set("meaning description explanation legend share percent bedeutu
 def totals_by_state(table: PlainTable) -> dict[str, int] | None:
     """Give None for any other table. A legend has no totals."""
     others = [label for label in table.labels if not words_in(label) <= _TOTAL | _BESIDE]
-    if len(others) != 1 or len(table.labels) < 2:
+    if len(others) != 1:
         return None
     states = table.texts(others[0])
     if len(set(states)) < len(states) or not any(map(meaning_of, states)):

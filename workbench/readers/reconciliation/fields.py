@@ -34,6 +34,7 @@ from workbench.readers.tables.spelling import fold
 
 _MONEY_NAME = re.compile(
     "amount|total|price|value|gross|net$|cost|betrag|summe|preis|brutto|netto|wert|montant|importe"
+    "|^(debit|credit|wrbtr|dmbtr)$"
 )
 _IDENTIFIER_NAME = re.compile("(cent(er|re)|stelle|code|id|no|nr|number|type|key|account|date)$")
 DATE_NAME = re.compile("^date|date$|datum|fecha")

@@ -54,7 +54,10 @@ _TIME_OF_A_RUN = re.compile(
 )
 _DEBIT, _CREDIT = ("d", "dr", "debit", "s", "soll"), ("c", "cr", "credit", "h", "haben")
 _YES = ("x", "yes", "y", "true", "1", "ja", "j")
-_OWN_TO_EACH_FILE = ("id", "key", "status", "state", "type", "priority", "no", "nr", "number")
+_OWN_TO_EACH_FILE = (
+    *("id", "key", "status", "state", "type", "priority", "no", "nr", "number"),
+    *("comment", "comments", "note", "notes", "remark", "remarks", "message", "error"),
+)
 _EXPECTATION_NAMES = ("expected", "expectedoutcome", "expectedresult", "expectedstatus")
 _BEFOREHAND = re.compile(
     "expect|erwart|soll|plan|should|target|supplier|vendor|customer|order|block|sperr|hold"
@@ -133,7 +136,9 @@ def propose(trials: Trials, expected: Sheet, records: Sheet, form: FileForm) -> 
         # When a run began or ended says nothing of what it wrote.
         taken |= {name for name in wanted if _TIME_OF_A_RUN.fullmatch(fold(name))}
     filtered = {key.record for key in keys} | {rule.column for rule in where}
-    columns = [n for n in wanted if n not in taken], [n for n in found if n not in filtered]
+    blank = [n for n, cells in records.columns.items() if n not in found and not any(cells)]
+    theirs = [name for name in (*found, *blank) if name not in filtered]
+    columns = [name for name in wanted if name not in taken], theirs
     fields = _fields(*_narrowed(expected, records, columns, lines), form)
     rules = MatchingRules(
         negative_mark=_negative_mark(fields, records),
@@ -309,7 +314,9 @@ def _pairs(expected: Sheet, records: Sheet) -> Iterator[ColumnPair]:
     """List the pairs of columns that could hold the same kind of value."""
     ours, theirs = ({n: _kinds(c) for n, c in s.columns.items()} for s in (expected, records))
     for one, other in product(ours, theirs):
-        if ours[one] & theirs[other]:
+        # Only its name shows a field that the robot left blank in every record.
+        is_blank = ours[one] and not theirs[other] and fold(one.rpartition(".")[2]) == fold(other)
+        if ours[one] & theirs[other] or is_blank:
             pair = ColumnPair(expected=one, record=other)
             yield pair.model_copy(update={"kind": kind_of_pair(pair, expected, records)})
 

@@ -47,6 +47,7 @@ def read_promptfoo(document: dict[str, Any]) -> Results:
                 input_id=digest_of(row["vars"]) if row.get("vars") else "",
                 cached=part(row, "response").get("cached") is True,
                 system=system,
+                failed_otherwise=_is_overruled(row),
                 execution_id=digest_of([system, test, _own_id(row) or [began, row]])[:32],
             )
         )
@@ -109,14 +110,23 @@ def _status(row: dict[str, Any]) -> Status:
     return Status.ERROR if row.get("error") and not was_graded else Status.FAILED
 
 
+def _is_a_persons(grade: dict[str, Any]) -> bool:
+    return part(grade, "assertion").get("type") == "human"
+
+
+def _is_overruled(row: dict[str, Any]) -> bool:
+    """Whether a person has set the result of a test that had failed an assertion."""
+    grades = items(part(row, "gradingResult"), "componentResults")
+    return any(map(_is_a_persons, grades)) and any(each.get("pass") is False for each in grades)
+
+
 def _warnings(rows: list[dict[str, Any]]) -> list[str]:
     unasserted = by_hand = 0
     for row in rows:
         grading = part(row, "gradingResult")
         if row.get("success") is True:
             unasserted += not grading or grading.get("reason") == "No assertions"
-        parts = items(grading, "componentResults")
-        by_hand += any(part(each, "assertion").get("type") == "human" for each in parts)
+        by_hand += any(map(_is_a_persons, items(grading, "componentResults")))
     notes = []
     if unasserted:
         notes.append(f"{count(unasserted, 'record')} passed with no assertion to fail.")

@@ -56,7 +56,9 @@ def starts_as_evidence(name: str, content: bytes) -> bool:
     names_in = _KEY.findall if name.endswith(JSON_LINES) else _SEPARATOR.split
     lines = decode(content[:_START], errors="ignore")[0].replace("\0", "").splitlines()
     return any(
-        are_columns_of_evidence(names) or is_export_row(dict.fromkeys(names, ""))
+        are_columns_of_evidence(names)
+        or is_export_row(dict.fromkeys(names, ""))
+        or (len(names) > 2 and "status" in map(fold, names))  # A home-made log.
         for names in map(names_in, lines)
     )
 

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from workbench.base.formatting import count, listing
 from workbench.model.evidence.run import Run
+from workbench.model.evidence.vocabulary import Expected
 from workbench.model.facts import Facts
 from workbench.rules.finding import ROUND_RULES, SPRINT_RULES, Finding
 from workbench.rules.sprint.binding import Binding, Link
@@ -76,12 +77,8 @@ def _stray_findings(binding: Binding, void: list[Trial]) -> Iterator[Finding]:
 
 def _dropped_cases(binding: Binding, tally: Tally) -> Iterator[Finding]:
     """Find the cases that failed on another bundle, and that this one has not run."""
-    grave = (Outcome.SILENT_INCORRECT_SUCCESS, Outcome.FAILURE)
-    failed = {
-        trial.whole_case
-        for trial in tally.by_status[RunStatus.VOID]
-        if (trial.outcome in grave or trial.left_wrong_record) and binding.is_of_another(trial.run)
-    } - {""}
+    earlier = (t for t in tally.by_status[RunStatus.VOID] if binding.is_of_another(t.run))
+    failed = {trial.whole_case for trial in earlier if _has_failed(trial)} - {""}
     if not (failed and tally.counted):
         return
     if dropped := sorted(failed - {trial.whole_case for trial in tally.counted}):
@@ -89,6 +86,15 @@ def _dropped_cases(binding: Binding, tally: Tally) -> Iterator[Finding]:
             f"{count(len(dropped), 'case')} ({listing(dropped)}) failed on another bundle, and "
             "this one has no trial of that."
         )
+
+
+def _has_failed(void: Trial) -> bool:
+    """It has no case, so only its own labels can say that a halt was expected."""
+    run = void.run
+    if void.outcome is Outcome.HALT and not (run.fault_class or run.declined):
+        return run.expected is not Expected.HALT or void.left_wrong_record
+    grave = (Outcome.SILENT_INCORRECT_SUCCESS, Outcome.FAILURE)
+    return void.outcome in grave or void.left_wrong_record
 
 
 def _adverse_between(binding: Binding, tally: Tally) -> list[Trial]:
