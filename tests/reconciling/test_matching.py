@@ -211,9 +211,10 @@ def test_an_item_listed_twice_is_written_once(books):
         books.preview()
 
 
-def test_an_item_to_decline_must_not_be_written(books):
+@pytest.mark.parametrize("said", ["decline", "Rejected - blocked supplier", "Do not post"])
+def test_an_item_to_decline_must_not_be_written(books, said):
     declined = books.add("business exception")
-    books.item(declined)["Expected"] = books.item(FIRST)["Expected"] = "decline"
+    books.item(declined)["Expected"] = books.item(FIRST)["Expected"] = said
     assert lists(books.reconcile()) == {"different": [FIRST]}
     trials = books.session.assessment.sprint.trial_by_id
     references = {trials[run].run.reference for run in books.session.evidence.runs_to_decline()}

@@ -198,3 +198,26 @@ def test_files_as_the_tools_wrote_them(shared, tmp_path, capsys, command, expect
     else:
         metrics = workbench("status", tmp_path / "p", "--json").json["metrics"]
         assert {name: metrics[f"sprint.{name}"]["value"] for name in expected} == expected
+
+
+def keyword(status, inside=""):
+    return f'<kw name="k">{inside}<status status="{status}"/></kw>'
+
+
+PASSED = '<status status="PASS">{}</status>'
+
+
+def test_the_retries_of_robots_listener_are_read(session):
+    give(session, ROBOT.format(PASSED.format("[RETRY] PASS on 2. retry."), ""), "r.xml")
+    assert [run.retries for run in session.evidence.runs] == [2]
+
+
+def test_a_dry_run_is_refused_and_a_branch_that_was_not_taken_is_not(session):
+    not_run = keyword("PASS", keyword("NOT RUN"))
+    with pytest.raises(Refusal, match="dry run"):
+        give(session, ROBOT.format(not_run + PASSED.format(""), ""), "r.xml")
+    test = {"name": "a", "status": "PASS", "body": [{"owner": "BuiltIn", "status": "NOT RUN"}]}
+    with pytest.raises(Refusal, match="dry run"):
+        give(session, json.dumps({"generator": "Robot 7", "suite": {"tests": [test]}}), "r.json")
+    give(session, ROBOT.format(not_run + keyword("PASS") + PASSED.format(""), ""), "r.xml")
+    assert figures(session, "trials") == (1,)

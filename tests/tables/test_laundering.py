@@ -235,3 +235,32 @@ def test_taking_the_count_out_closes_no_gap_and_an_explanation_makes_it_a_condit
     planned.edit("Explain", {"problems.P-0001": {"by": CONSULTANT, "reason": "Another queue"}})
     assert deciding(planned)[0] == CONDITIONAL
     assert "evidence-set-aside" in codes(planned, "condition")
+
+
+@pytest.mark.parametrize(
+    ("envelope", "is_partial"),
+    [
+        ({"page": 1, "total_pages": 21}, True),
+        ({"totalElements": 250, "last": False}, True),
+        ({"totalResults": 250}, True),
+        ({"page": 1, "total_pages": 1}, False),
+        ({"number": 0, "totalPages": 1, "last": True}, False),
+    ],
+)
+def test_an_export_may_tell_of_further_pages_as_any_reply_does(planned, envelope, is_partial):
+    give(planned, page(HONEST, **envelope), "1.json")
+    assert ("partial-export" in deciding(planned)[1]) is is_partial
+
+
+def test_a_logs_own_status_is_no_check_when_it_is_read_as_checks(session):
+    log = "reference,case_id,Status,Started\nINV-1,q,Completed,2026-03-02 10:00"
+    give(session, log, mapping=Mapping(columns={"outcome": "Status"}))
+    columns, values = {"record_correct": "Status"}, {"record_correct": {"Completed": "yes"}}
+    give(session, log, mapping=Mapping(kind="record-checks", columns=columns, values=values))
+    assert figures(session, "verified", "unverified") == (0, 1)
+
+
+def test_a_runs_number_is_no_input(session):
+    log = "case_id,trial,outcome,Run no\nq,1,success,7\nq,2,success,8\nq,3,success,9"
+    give(session, log, mapping=Mapping(columns={"input_id": "Run no"}))
+    assert not any(run.inputs for run in session.evidence.runs)

@@ -13,10 +13,10 @@ from workbench.base.progress import Progress
 from workbench.model.evidence.vocabulary import Found
 from workbench.model.project.running import Check, Finds, Via
 from workbench.readers.comparison import Match, compare
+from workbench.readers.paging import Envelope
 from workbench.runner.access_token import fetch_token
 from workbench.runner.consent import visible
 from workbench.runner.json_paths import Missing, pick
-from workbench.runner.paging import Page
 from workbench.runner.placeholders import fill, fill_address, fill_command
 from workbench.runner.process import CannotStart, Ending, Launcher
 from workbench.runner.redaction import Secrets
@@ -93,7 +93,7 @@ def _by_get(
                 if reply.status != 200:
                     raise Indeterminate(f"the address replied with status {reply.status}")
                 document, found = _parsed(reply.body, check.records)
-                page = Page(document, found, reply.headers, asked[-1])
+                page = Envelope(document, found, reply.headers, asked[-1])
                 records += secrets.clean_json(_as_records(found))
                 total = max(total, page.total())
                 if not page.next_link:
@@ -141,7 +141,7 @@ def _by_command(
     if not ended.succeeded:
         raise Indeterminate(f"the check's command {ended.describe()}")
     document, found = _parsed(ended.output.encode(), check.records)
-    page = Page(document, found)
+    page = Envelope(document, found)
     return _all_of(_as_records(found), page.total(), page.sign_of_more(1))
 
 

@@ -66,7 +66,7 @@ _OTHER_FIGURE = re.compile(
     "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|due$"
     "|postingdate|baseline"
 )
-_DECLINED = re.compile("halt(ed)?|declined?|reject(ed)?|refus(e|ed|al)|business(rule)?exception")
+_DECLINED = re.compile("halt|decline|reject|refus|(business(rule)?)?exception|fail|donot|notto")
 
 _Lines = list[tuple[list[int], list[int]]]
 """For some items, their rows in each of the two files."""
@@ -106,7 +106,7 @@ def decline_rule(work_list: Sheet) -> RowFilter | None:
     for name, cells in work_list.columns.items():
         if fold(name) in _EXPECTATION_NAMES:
             said = sorted({written(cell) for cell in set(cells)})
-            if values := tuple(text for text in said if _DECLINED.fullmatch(fold(text))):
+            if values := tuple(text for text in said if _DECLINED.match(fold(text))):
                 return RowFilter(column=name, values=values)
     return None
 

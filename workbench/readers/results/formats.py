@@ -9,6 +9,7 @@ from workbench.base.jsonio import parse_json
 from workbench.base.limits import MAX_DOCUMENT_BYTES, TOO_LARGE, OverLimit
 from workbench.base.progress import Progress
 from workbench.readers.results import junit, robot
+from workbench.readers.results.dry_run import refuse_dry_xml
 from workbench.readers.results.inspect_log import is_inspect, read_inspect
 from workbench.readers.results.model import Results
 from workbench.readers.results.promptfoo import is_promptfoo, read_promptfoo
@@ -83,6 +84,8 @@ def _read_xml(tree: Tree, path: str, root: str) -> Results | None:
 
 def _parse_results(stream: IO[bytes], root: str) -> Results:
     if root == robot.ROOT:
+        refuse_dry_xml(stream)
+        stream.seek(0)
         return robot.read_robot_xml(parse_xml(stream, robot.keeps, "test"))
     return junit.read_junit(parse_xml(stream, junit.keeps, "testcase"))
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from workbench.readers.results.dry_run import refuse_dry_json
 from workbench.readers.results.model import (
     SKIPPED_FAILURE,
     Result,
@@ -35,6 +36,7 @@ _STATUSES = {
     "SKIP": Status.SKIPPED,
     "NOT RUN": Status.SKIPPED,
 }
+_RETRIED = re.compile(r"\[RETRY\] \w+ on (\d{1,6})\. retry")
 _OLD_TIME = re.compile(r"(\d{4})(\d\d)(\d\d) (\d\d:\d\d:\d\d\.\d+)")
 
 
@@ -56,6 +58,7 @@ def read_robot_xml(root: Element) -> Results:
 
 
 def read_robot_json(document: dict[str, Any]) -> Results:
+    refuse_dry_json(document)
     total = part(document, "statistics", "total")
     return _read([part(document, "suite")], document["generator"], total)
 
@@ -138,5 +141,10 @@ def _record(test: dict[str, Any], suite_name: str) -> Result:
         reason=brief(message),
         seconds=amount(test.get("elapsed_time")),
         started=str(test.get("start_time") or ""),
-        retries=message.count("Old status:"),  # A merged rerun keeps only this of an earlier try.
+        retries=_retries(message),
     )
+
+
+def _retries(message: str) -> int:
+    """A merged rerun and the RetryFailed listener keep only a message of the earlier tries."""
+    return message.count("Old status:") + max(map(int, _RETRIED.findall(message)), default=0)

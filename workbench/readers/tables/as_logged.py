@@ -63,6 +63,8 @@ _MEANINGS = {word: meant for meant, words in _WORDS_BY_MEANING.items() for word 
 _OUTCOMES = words_of(next(field for field in TRIALS.fields if field.name == "outcome"))
 _NAMES_A_FAULT = re.compile("mismatch|wrong|incorrect|error|differ|discrepan|fehler|abweich")
 _STATUS_NAMES = ("status", "state", "result", "ergebnis")
+_TIME_OF_A_RUN = re.compile("start|end(ed|time|e?$)|finish|duration|dauer")
+_NUMBER_OF_A_RUN = re.compile("(run|lauf|trial|attempt|execution|job|row)(id|no|nr|number)?")
 _RESULTS = ("outcome", "record_correct", "halt_reason", "effect_verdict", "wrote")
 _EXPECTATIONS = {
     "fault_class": re.compile("(seeded|injected)?fault(class|type)?|fehlerklasse|störung"),
@@ -188,11 +190,20 @@ class LoggedRows:
         is_success = "outcome" not in self._fields or self._column("outcome")[row] in CLAIMS_SUCCESS
         return is_success and not self._is_wrong(row)
 
+    def _is_of_the_run(self, name: str, place: int) -> bool:
+        """A run's number is no input, and a log's own status is no check of the record."""
+        title, titles = fold(self._layout.names[place]), map(fold, self._layout.names)
+        if name == "record_correct":
+            return title in _STATUS_NAMES and any(map(_TIME_OF_A_RUN.match, titles))
+        is_reference = place == self._layout.places.get("reference")
+        return name == "input_id" and not is_reference and bool(_NUMBER_OF_A_RUN.fullmatch(title))
+
     def _restore(self, name: str, rule: _Observation) -> list[str]:
         place, values = self._layout.places.get(name), self._column(name)
         others = ("outcome", "trial", "started_at")
         is_borrowed = self._shares_a_column(name, others) or (
-            place is not None and place in map(self._layout.place_of, others)
+            place is not None
+            and (place in map(self._layout.place_of, others) or self._is_of_the_run(name, place))
         )
         if not (name in self._amended or is_borrowed or self._own_place(name) != place):
             return []  # Its column is read as it stands.

@@ -4,16 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.base.jsonio import digest_of
+from workbench.readers.paging import Envelope
 from workbench.readers.tables.exports.nested import value_at
 from workbench.readers.tables.mapping import Paging
-from workbench.readers.tables.spelling import fold
-
-_TOTALS = ("odatacount", "count", "total", "totalcount", "totalsize", "totalrecords", "totalitems")
-_NEXT = (
-    *("odatanextlink", "nextlink", "next", "nextpage", "nextpagetoken", "nextrecordsurl"),
-    *("nextcursor", "pagingtoken", "continuationtoken", "hasmore", "hasnextpage"),
-)
-_ENVELOPES = ("meta", "links", "paging", "pagination", "pageinfo")
 
 
 @dataclass(frozen=True)
@@ -37,12 +30,8 @@ class Page:
 
 def page_of(document: dict[str, Any], key: str) -> Page:
     """Read what a JSON object says, in the usual words, beside the list of rows under `key`."""
-    said = {fold(name): value for name, value in document.items()}
-    for name in _ENVELOPES:
-        if isinstance(inner := said.get(name), dict):
-            said |= {fold(inner_name): value for inner_name, value in inner.items()}
-    total = max(_whole_number(said.get(name)) for name in _TOTALS)
-    has_next = any(said.get(name) for name in _NEXT)
+    envelope = Envelope(document, document[key])
+    total, has_next = envelope.total(), bool(envelope.sign_of_more(envelope.number()))
     beside = {name: value for name, value in document.items() if name != key}
     return Page(digest_of([key, total]), len(document[key]), total, has_next, beside)
 

@@ -13,7 +13,7 @@ _IS_WRONG = re.compile(
     r"\b(?:wrong|incorrect|not correct|part(?:ly|ial)|duplicate|twice|missing|mismatch|falsch"
     r"|nok\b|not ok\b)"
 )
-_ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b")
+_ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b|^(?:success(?:ful)?|ok)$")
 _ASKS_IF_WRONG = re.compile(r"\b(?:incorrect|wrong|mismatch|falsch)\b")
 _IS_A_CHECK = re.compile(r"\b(?:check|qa|review|audit|verification|prüfung|kontrolle)\b")
 _BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")

@@ -1,4 +1,4 @@
-"""Telling from a JSON reply whether more records follow, and where."""
+"""Telling from a JSON reply or export whether more records follow, and where."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,11 +21,13 @@ _TOTAL = re.compile(
     r"|.*crmtotalrecordcount|numfound|contentrange"
 )
 _PAGES = re.compile(r"(x|xwp)?(totalpages|pagecount|numpages|pages|lastpage)")
+_PAGE_NUMBER = re.compile(r"(current)?page(no|number)?")
+_FROM_ZERO = re.compile(r"number|pageindex")
 _PAGE_SIZE = re.compile(r"x?(sysparm)?(limit|top|pagesize|perpage|maxresults)")
 
 
-class Page:
-    """What one reply says about the rest of the records."""
+class Envelope:
+    """What one document says about the rest of the records."""
 
     def __init__(
         self, document: Any, records: Any, headers: Mapping[str, str] | None = None, url: str = ""
@@ -43,13 +45,8 @@ class Page:
     @property
     def next_link(self) -> str:
         """The address of the next page, which may be relative. Empty where none is given."""
-        import httpx
-
-        header = {b"link": self._headers.get("link", "").encode()}
-        for link in httpx.Response(200, headers=header).links.values():
-            relations = (value for name, value in link.items() if name.lower() == "rel")
-            if "next" in " ".join(relations).lower().split():
-                return link["url"]
+        if link := _next_in_header(self._headers.get("link", "")):
+            return link
         for name, value in self._named(_NEXT):
             address = _address_in(value)
             is_named_link = name.endswith(("link", "url", "uri")) or isinstance(value, dict)
@@ -60,6 +57,11 @@ class Page:
     def total(self) -> int:
         """The number of records that it says there are, or 0."""
         return max(self._numbers(_TOTAL), default=0)
+
+    def number(self) -> int:
+        """Which page it says that it is, from 1. Where it is called `number`, that starts at 0."""
+        from_zero = [number + 1 for number in self._numbers(_FROM_ZERO)]
+        return max([1, *self._numbers(_PAGE_NUMBER), *from_zero])
 
     def sign_of_more(self, pages_read: int) -> str:
         """What suggests that this is not the last page, apart from a total. Empty if nothing."""
@@ -92,6 +94,18 @@ class Page:
 
     def _numbers(self, names: re.Pattern[str]) -> list[int]:
         return [number for _, value in self._named(names) for number in _whole(value)]
+
+
+def _next_in_header(header: str) -> str:
+    if not header:
+        return ""
+    import httpx
+
+    for link in httpx.Response(200, headers={b"link": header.encode()}).links.values():
+        relations = (value for name, value in link.items() if name.lower() == "rel")
+        if "next" in " ".join(relations).lower().split():
+            return link["url"]
+    return ""
 
 
 def _folded(name: str) -> str:
