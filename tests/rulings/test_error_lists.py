@@ -37,6 +37,7 @@ def send_folder(session, folder, name, text):
         ("day.csv", "Invoice,Message\nINV-2,Posted\nINV-3,Posted", GO),
         ("sum.csv", "Status,Count\nCompleted,9\nFailed,0", GO),
         ("sum.csv", "Status,Count\nCompleted,9\nFailed,40", NOT_COUNTED),
+        ("sum.csv", "Status,Count\nCompleted,9.0\nFailed,40.0", NOT_COUNTED),
         ("key.csv", "Status,Meaning\nCompleted,Posted\nFailed,The robot broke", GO),
         ("codes.csv", "Error code,Error message\nE1,No login\nE2,Locked", GO),
     ],

@@ -2,6 +2,7 @@
 
 from workbench.readers.guessing.plain_table import PlainTable, word_set, words_in
 from workbench.readers.tables.as_logged import meaning_of
+from workbench.readers.tables.numbers import read_number
 
 _TOTAL = word_set("count total number no of items runs transactions cases anzahl summe")
 _BESIDE = word_set("meaning description explanation legend share percent bedeutung anteil")
@@ -17,4 +18,12 @@ def totals_by_state(table: PlainTable) -> dict[str, int] | None:
         return None
     counts = (label for label in table.labels if words_in(label) and words_in(label) <= _TOTAL)
     numbers = table.texts(next(counts, ""))
-    return {s: int(n) for s, n in zip(states, numbers, strict=False) if n.isdecimal()}
+    return dict(zip(states, map(_total, numbers), strict=False))
+
+
+def _total(text: str) -> int:
+    """Of the two readings of 1.234, a count is the larger."""
+    try:
+        return int(max(read_number(text).by_mark.values()))
+    except (ValueError, OverflowError):
+        return 0
