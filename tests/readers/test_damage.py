@@ -161,12 +161,20 @@ def test_a_trial_with_only_its_oracle_left_still_shows(session, tmp_path):
     assert "trial-01/run/report.json" in message(session, "unreadable-run")
 
 
-def test_a_run_that_was_killed_before_its_report_shows(session, tmp_path):
+@pytest.mark.parametrize(
+    ("folder", "left"),
+    [
+        ("killed", "checkpoints/step_0000_open.json"),
+        ("killed", ".durable_run.claim"),
+        ("trial-04/run", "steps/save.png"),
+    ],
+)
+def test_a_run_that_was_killed_before_its_report_shows(session, tmp_path, folder, left):
     engine.write_run(tmp_path / "runs/whole", engine.report())
-    (tmp_path / "runs/killed/checkpoints").mkdir(parents=True)
-    (tmp_path / "runs/killed/checkpoints/step_0000_open.json").write_text("{}")
+    (tmp_path / "runs" / folder / left).parent.mkdir(parents=True)
+    (tmp_path / "runs" / folder / left).write_text("{}")
     take(session, tmp_path / "runs")
-    assert "runs/killed/report.json" in message(session, "unreadable-run")
+    assert f"runs/{folder}/report.json" in message(session, "unreadable-run")
 
 
 def test_one_cut_loose_run_stops_no_other_and_is_mended_under_any_name(session, tmp_path):

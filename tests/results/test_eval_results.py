@@ -200,3 +200,10 @@ def test_so_is_one_that_a_person_passed_in_promptfoo(session, asserted):
     grades = [{"pass": asserted}, {"pass": True, "assertion": {"type": "human"}}]
     give(session, output(row("a", True, gradingResult={"componentResults": grades})), "a.json")
     assert ("adverse-trial-mapped-away" in codes(session)) is not asserted
+
+
+@pytest.mark.parametrize(("inputs", "distinct"), [("aaa", 1), ("abc", 3)])
+def test_samples_with_one_input_are_one_input(session, inputs, distinct):
+    samples = (sample(n, match="C") | {"input": text} for n, text in enumerate(inputs))
+    give(session, json.dumps(log(*samples)), "a.json")
+    assert figures(session, "distinct_inputs") == (distinct,)

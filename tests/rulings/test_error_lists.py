@@ -90,3 +90,10 @@ def test_a_fault_trial_accounts_only_for_an_error_of_its_own_case(sprint, case, 
     honest.give_trials(sprint, passes())
     give(sprint, f"Test case,Error\n{case},No login", "day.csv", kind="attachment")
     assert deciding_when_scrubbed_too(sprint) == result
+
+
+def test_a_sheet_of_checks_that_is_passed_over_is_heard(sprint, tmp_path):
+    checks = rows_of("Invoice,Correct?\nINV-1,No\nINV-2,Yes")
+    book = write_xlsx(tmp_path / "day.xlsx", Log=rows_of(honest.as_csv(LOG)), QA=checks)
+    import_paths(sprint, [book], mapping=Mapping(sheet="Log"))
+    assert deciding_when_scrubbed_too(sprint) == NOT_COUNTED

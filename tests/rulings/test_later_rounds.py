@@ -80,7 +80,7 @@ def test_failing_vectors_must_be_run_on_the_mended_bundle(project, rounds):
 
 def test_so_must_the_access_case_that_leaked(project):
     def asked(day):
-        return [answer("Q", asked_at=f"2026-03-0{day}T09:00:00Z")]
+        return [answer(name, asked_at=f"2026-03-0{day}T09:00:00Z") for name in "QRS"]
 
     project.assistant().set({"beis.targets.retrieval_at_1": 1})
     project.table(asked(1)).table([access("Q", observed="allow")])

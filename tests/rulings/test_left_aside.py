@@ -207,3 +207,10 @@ def test_a_table_above_the_header_that_was_named_is_heard(session):
     mapping = Mapping(kind="trials", header_row=4)
     give(session, wrong + honest.as_csv(honest.passes()), mapping=mapping)
     assert "1 wrong record" in message(session, "evidence-not-counted")
+
+
+def test_one_supplier_for_every_record_is_noticed(books):
+    for record in books.ledger:
+        record["Name"] = books.work[0]["Supplier"]
+    books.reconcile(compare=["Amount=Booked", "Date=Day"])
+    assert books.session.assessment.as_found.recommendation == "no-go"

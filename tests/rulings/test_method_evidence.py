@@ -326,3 +326,8 @@ def test_a_mapping_of_steps_is_judged_as_found(project, mapping):
         project.set({("steps", step.id, "risk"): RULING | {"risk": risk}})
     assert result(project) == RULED
     assert project.session.assessment.as_found.recommendation == "no-go"
+
+
+@pytest.mark.parametrize(("questions", "found"), [(2, {"too-few-inputs"}), (3, set())])
+def test_an_assistant_needs_three_inputs_too(project, questions, found):
+    assert result(with_beis(project).table(answers()[:questions]))[1] == found

@@ -264,3 +264,10 @@ def test_a_runs_number_is_no_input(session):
     log = "case_id,trial,outcome,Run no\nq,1,success,7\nq,2,success,8\nq,3,success,9"
     give(session, log, mapping=Mapping(columns={"input_id": "Run no"}))
     assert not any(run.inputs for run in session.evidence.runs)
+
+
+@pytest.mark.parametrize("column", ["trial", ""])
+def test_a_mapping_cannot_take_away_the_references_that_show_one_input(session, column):
+    log = "case_id,trial,outcome,reference\nq,1,success,A\nq,2,success,A\nq,3,success,A"
+    give(session, log, mapping=Mapping(columns={"reference": column}, repeats="trials"))
+    assert {run.reference for run in session.evidence.runs} == {"A"}

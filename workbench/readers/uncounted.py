@@ -1,5 +1,6 @@
 """What a table that is not counted would have shown."""
 
+from collections.abc import Callable
 from typing import Any
 
 from workbench.base.errors import Refusal
@@ -7,12 +8,14 @@ from workbench.model.evidence.batch import Recognised, UnreadEvidence, UnreadRes
 from workbench.model.evidence.vocabulary import CLAIMS_SUCCESS, Risk, Strength
 from workbench.readers.guessing.error_list import unread_errors
 from workbench.readers.guessing.plain_table import PlainTable
+from workbench.readers.guessing.run_log import reference_column
 from workbench.readers.guessing.summary import totals_by_state
 from workbench.readers.table_digest import digest_of_values
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.mapping import Mapping
 from workbench.readers.tables.table import Table, read_table
+from workbench.readers.tables.trouble_words import finds_wrong, is_a_check
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
 from workbench.rules.trials.acceptance import ACCEPT_VERIFIED
@@ -53,6 +56,17 @@ def unread_checks(table: Table, shown: str, sha256: str) -> list[UnreadEvidence]
         went_through=table.undue,
     )
     return [unread] if unread.may_be_adverse else []
+
+
+def wrong_by_checks(table: PlainTable, is_check: Callable[[str], bool]) -> int:
+    """Count what a column of checks finds wrong, in a table of items."""
+    checks = list(filter(is_check, table.labels))
+    if not (checks and (reference_column(table, set()) or table.named(("trial",)))):
+        return 0
+    return max(
+        sum(rows for text, rows in table.totals(label).items() if finds_wrong(label, text))
+        for label in checks
+    )
 
 
 def unguarded_steps(table: Table) -> int:
@@ -114,4 +128,7 @@ def unread_sheet(grid: Grid, mapping: Mapping, shown: str, sha256: str) -> list[
         )
         if unread.may_be_adverse:
             return [unread]
+    if wrong := wrong_by_checks(plain, is_a_check):
+        what, digest = Recognised.TABLE, sheet_digest(sha256, grid.name)
+        return [UnreadEvidence(what=what, path=path, sha256=digest, wrong_records=wrong)]
     return unread_errors(plain, grid.name, path, sha256)

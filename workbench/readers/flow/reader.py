@@ -12,7 +12,8 @@ from workbench.readers.flow.run import RunReader, case_ids_by_hash, files_of_tri
 from workbench.readers.source import Source, folder_of, name_of
 from workbench.storage.file_tree import UnreadableFile
 
-_CHECKPOINT = re.compile(r"(|.*/)checkpoints/(?:step_\d+_[^/]*|_manifest)\.json")
+_CHECKPOINT = re.compile(r"(?<![^/])checkpoints/(?:step_\d+_[^/]*|_manifest)\.json$")
+_TRIALS_RUN = re.compile(r"(?:^|/)trial-\d+/run/")
 
 
 def read_flow(source: Source, progress: Progress, report_name: str = "report.json") -> None:
@@ -70,15 +71,19 @@ def _run_folders(source: Source, report_name: str) -> list[str]:
     sealed = (f for f in source.folders_holding("seal.json") if f not in folders)
     traces += [folder for folder in sealed if has_run_seal(source, folder)]
     traces += [f for f in source.folders_holding("REPORT.md") if source.under(f + "steps/")]
-    # A run that was killed leaves only the checkpoints of its first steps.
-    begun = (path for path in source.under("") if "checkpoints/" in path)
-    traces += [match[1] for path in begun if (match := _CHECKPOINT.fullmatch(path))]
+    # A run that was killed leaves only what its first steps wrote.
+    traces += source.folders_holding(".durable_run.claim")
+    for path in source.under(""):
+        if found := _TRIALS_RUN.search(path):
+            traces.append(path[: found.end()])
+        elif found := _CHECKPOINT.search(path):
+            traces.append(path[: found.start()])
     traces += [
         folder + "run/"
         for folder in source.folders_holding("oracle.json", "case-input.json")
         if name_of(folder).startswith("trial-") and not {folder, folder + "run/"} & folders
     ]
-    folders |= {folder for folder in traces if "pixels-only" not in folder.split("/")}
+    folders |= {folder for folder in set(traces) if "pixels-only" not in folder.split("/")}
     return sorted(folders)
 
 

@@ -1,7 +1,7 @@
 """Looking at each file that the engine's reader left, to say what it seems to be and why."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import PurePosixPath
@@ -26,9 +26,15 @@ from workbench.readers.tables.files import TABLE_SUFFIXES
 from workbench.readers.tables.layout import find_layout
 from workbench.readers.tables.mapping import Mapping, for_file
 from workbench.readers.tables.questions import NeedsAnswer
-from workbench.readers.tables.trouble_words import asks_if_right, finds_wrong, is_a_check
+from workbench.readers.tables.trouble_words import asks_if_right, is_a_check
 from workbench.readers.tabular import read_named_table, read_tables_among
-from workbench.readers.uncounted import unguarded_steps, unread_results, went_through, wrong_records
+from workbench.readers.uncounted import (
+    unguarded_steps,
+    unread_results,
+    went_through,
+    wrong_by_checks,
+    wrong_records,
+)
 from workbench.rules.sprint.table_kinds import TRIALS
 
 _OF_A_TABLE = (Use.RUN_LOG, Use.EXPECTED, Use.RECORDS, Use.ATTACHMENT, Use.LEAVE_OUT)
@@ -67,7 +73,7 @@ class Seen:
         is_compared = kept_as in (FileRole.EXPECTED, FileRole.RECORDS)
         # A work list or a ledger may hold the business's own checks, such as of credit.
         is_check = asks_if_right if is_compared else is_a_check
-        doubted = _wrong_by_checks(table, is_check) if table else 0
+        doubted = wrong_by_checks(table, is_check) if table else 0
         if not (self.is_recognised or (self.guess.seems == _RUN_LOG and log and log.is_of_runs)):
             if not doubted:
                 return self._as_list_of_errors(kept_as)
@@ -105,17 +111,6 @@ class Seen:
 
     def _sha256(self) -> str:
         return Source.of_one(self.file, Reading()).sha256(self.file.path)
-
-
-def _wrong_by_checks(table: PlainTable, is_check: Callable[[str], bool]) -> int:
-    """Count what a column of checks finds wrong, in a table of items."""
-    checks = list(filter(is_check, table.labels))
-    if not (checks and (reference_column(table, set()) or table.named(("trial",)))):
-        return 0
-    return max(
-        sum(rows for text, rows in table.totals(label).items() if finds_wrong(label, text))
-        for label in checks
-    )
 
 
 @dataclass(frozen=True)

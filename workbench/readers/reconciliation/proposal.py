@@ -337,12 +337,16 @@ def _agreement(field: Field, lines: _Lines) -> float:
 
 
 def _agrees_beyond_chance(field: Field, lines: _Lines) -> bool:
-    """Whether several long texts are the same in both columns, though most records differ."""
+    """Whether two columns hold the same long texts, though most records differ.
+
+    Either several agree, or the export's are all among the list's, as when one is used for all.
+    """
     if field.pair.kind is not ValueKind.TEXT:
         return False
     same = (item for item in lines if field.match(*item, exactly=True) is Match.SAME)
     texts = {str(field.expected[rows[0]]) for rows, _ in same}
-    return sum(len(text) >= _TELLING_LENGTH for text in texts) >= _TELLING_VALUES
+    telling = sum(len(text) >= _TELLING_LENGTH for text in texts)
+    return telling >= _TELLING_VALUES or bool(telling and {*field.found} <= {*field.expected})
 
 
 def _are_named_alike(pair: ColumnPair) -> bool:

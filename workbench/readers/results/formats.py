@@ -84,9 +84,10 @@ def _read_xml(tree: Tree, path: str, root: str) -> Results | None:
 
 def _parse_results(stream: IO[bytes], root: str) -> Results:
     if root == robot.ROOT:
-        refuse_dry_xml(stream)
+        output = parse_xml(stream, robot.keeps, "test")
         stream.seek(0)
-        return robot.read_robot_xml(parse_xml(stream, robot.keeps, "test"))
+        refuse_dry_xml(stream)
+        return robot.read_robot_xml(output)
     return junit.read_junit(parse_xml(stream, junit.keeps, "testcase"))
 
 

@@ -26,7 +26,9 @@ from workbench.readers.tables.questions import Choice, Question
 _KEPT = (
     *("id", "epoch", "scores", "error", "limit", "total_time", "started_at"),
     *("retries", "error_retries", "invalidation", "model_calls", "uuid", "is_cached"),
+    "input_digest",
 )
+_OF_THE_INPUT = ("input", "choices", "metadata", "files", "setup")
 _WORDS = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "yes": 1.0, "no": 0.0, "true": 1.0, "false": 0.0}
 _PARTIAL = "P"
 
@@ -38,6 +40,8 @@ def is_inspect(document: Any) -> bool:
 def without_transcript(sample: dict[str, Any]) -> dict[str, Any]:
     """Strip a sample of its transcript, which is most of its size."""
     kept = {key: sample[key] for key in _KEPT if key in sample}
+    if sample.get("input"):
+        kept["input_digest"] = digest_of([sample.get(key) for key in _OF_THE_INPUT])
     if events := items(sample, "events"):
         kept["model_calls"] = sum(
             event.get("event") == "model" and event.get("cache") != "read" for event in events
@@ -156,6 +160,7 @@ def _record(sample: dict[str, Any], verdict: Status, execution: str, task: str) 
         Status.ERROR if error else verdict,
         trial=epoch,
         execution_id=identity,
+        input_id=str(sample.get("input_digest") or ""),
         reason=brief(reason),
         seconds=amount(sample.get("total_time")),
         started=str(sample.get("started_at") or ""),

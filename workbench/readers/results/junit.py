@@ -15,7 +15,8 @@ _FAILINGS = dict.fromkeys(("error", "errored", "exception"), Status.ERROR) | dic
     ("failure", "failed", "fail"), Status.FAILED
 )
 _ENDINGS = _FAILINGS | {"skipped": Status.SKIPPED}
-_OUTPUT = ("system-out", "system-err", "properties", "property", "attachments", "attachment")
+_OUTPUT = ("system-out", "system-err", "property", "attachments", "attachment")
+_PROPERTIES = "properties"
 _RERUNS = ("rerunFailure", "rerunError")
 _ATTEMPTS = ("flakyFailure", "flakyError", *_RERUNS)
 _BY_ATTRIBUTE = (
@@ -35,6 +36,8 @@ def keeps(parent: str, tag: str) -> bool:
     """Whether the XML parser should keep this element."""
     if parent == "testcase":
         return tag not in _OUTPUT
+    if parent == _PROPERTIES:
+        return tag == "property"
     return tag in ("testcase", *ROOTS, *_FAILINGS) and parent in ROOTS
 
 
@@ -75,7 +78,7 @@ def _tests(placed: list[tuple[Element, Element]], records: list[Result]) -> list
     last = {(suite, r.case): r for (suite, _), r in zip(placed, records, strict=True)}
     tests = []
     for (suite, case), record in zip(placed, records, strict=True):
-        is_bare = record.status is Status.PASSED and not len(case)
+        is_bare = record.status is Status.PASSED and all(c.tag == _PROPERTIES for c in case)
         if is_bare and not case.get("name"):
             continue
         stated, final = amount(suite.get("tests")), last[suite, record.case]
@@ -127,7 +130,7 @@ def _record(suite: Element, case: Element, *, by_host: bool) -> Result:
     if (host := suite.get("hostname", "")) and (by_host or host in _BROWSERS):
         full_name += f" [{host}]"
     status = _stated_status(case)
-    if status is Status.PASSED and any(child.tag not in _ATTEMPTS for child in case):
+    if status is Status.PASSED and any(c.tag not in (*_ATTEMPTS, _PROPERTIES) for c in case):
         status = Status.UNSCORED  # An element that is not known may well be a failure.
     if any(child.tag in _RERUNS for child in case):  # Only a test that never passed has these.
         status = Status.FAILED
@@ -142,6 +145,9 @@ def _record(suite: Element, case: Element, *, by_host: bool) -> Result:
     record = Result("", full_name, status, reason=reason, seconds=seconds, retries=attempts)
     if status is Status.SKIPPED and "[NOTRUN]" not in why:
         record.failed_anyway = bool(attempts or SKIPPED_FAILURE.search(why))
+    elif status is Status.PASSED and case.find("properties/property[@name='fail']") is not None:
+        # Playwright passes a test that is marked to fail only if it does fail.
+        record.failed_anyway, record.reason = True, "It failed, as it was marked to"
     return record
 
 

@@ -20,7 +20,8 @@ _LONGEST_REASON = 500
 
 SKIPPED_FAILURE = re.compile(
     r"xfail|expected (?:test )?failure|failed (?:test|task) skipped|original failure:"
-    r"|earlier message:|(?:test|task) failed|assertion\s*(?:error|failed)|\btimed? ?out",
+    r"|earlier message:|(?:test|task) failed|assertion\s*(?:error|failed)|\btimed? ?out"
+    r"|\binterrupted\b",
     re.IGNORECASE,
 )
 """How tools say that a skipped test had run and failed."""
@@ -53,13 +54,17 @@ class Result:
     system: str = ""
     """Where a file compares several systems, the one that this record is of."""
     failed_anyway: bool = False
-    """It ran and failed, though the tool counts it as skipped."""
+    """It ran and failed, though the tool counts it as skipped or passed."""
     failed_otherwise: bool = False
     """The file fails it by another scorer or pass mark than the chosen one, or before an edit."""
     batch_started: str = ""
     """When its suite began, where the tool does not say when each test did."""
     execution_id: str = ""
     """The tool's own id for it, which stays when the file is given another."""
+
+    @property
+    def has_passed(self) -> bool:
+        return self.status is Status.PASSED and not self.failed_anyway
 
 
 @dataclass

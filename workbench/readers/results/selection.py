@@ -55,7 +55,7 @@ def trials_of(results: Results, mapping: Mapping) -> Table:
         TEST_NAME: [", ".join(filter(None, (r.case, r.system))) for r in records],
         "case_id": [None if r.identity in unplaced else r.case or None for r in records],
         "trial": [str(r.trial or 1) for r in records],
-        "outcome": ["success" if r.status is Status.PASSED else "failure" for r in records],
+        "outcome": ["success" if r.has_passed else "failure" for r in records],
         "halt_reason": list(map(_reason, records)),
         "model_calls": [r.model_calls for r in records],
         "latency_s": [r.seconds for r in records],
@@ -78,7 +78,7 @@ def trials_of(results: Results, mapping: Mapping) -> Table:
 def _reason(record: Result) -> str | None:
     if record.status is Status.UNSCORED:
         return "The file gives no verdict"
-    return None if record.status is Status.PASSED else record.reason or None
+    return None if record.has_passed else record.reason or None
 
 
 def _instant(text: str, zone: tzinfo) -> str | None:
@@ -103,7 +103,7 @@ def _executions(records: list[Result], table: Table) -> list[Result]:
     if why:
         table.notes.append(f"Not trials: {listing(f'{n:,} {word}' for word, n in why.items())}.")
     if failed := sum(record.failed_anyway for record in executions):
-        table.notes.append(f"Skipped by the tool, and counted as failed: {count(failed, 'test')}.")
+        table.notes.append(f"Excused by the tool, and counted as failed: {count(failed, 'test')}.")
     return executions
 
 

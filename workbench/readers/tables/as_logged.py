@@ -148,7 +148,18 @@ class LoggedRows:
             if name in self._mapped and name in self._fields:
                 notes += self._restore(name, rule)
         self._restore_worded_checks()
+        self._restore_references()
         return notes
+
+    def _restore_references(self) -> None:
+        """Without its references, one item that was run again and again would pass for many."""
+        own, place = self._own_place("reference"), self._layout.places.get("reference")
+        if own != place and place in (
+            None,
+            self._layout.places.get("trial"),
+            self._layout.place_of("trial"),
+        ):
+            self._columns["reference"] = self._read("reference", own, self._literal)
 
     def _restore_worded_checks(self) -> None:
         """A check that says "No - posted twice" is a no, if a mapping rewords or skips it too."""

@@ -15,7 +15,9 @@ _IS_WRONG = re.compile(
 )
 _ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b|^(?:success(?:ful)?|ok)$")
 _ASKS_IF_WRONG = re.compile(r"\b(?:incorrect|wrong|mismatch|falsch)\b")
-_IS_A_CHECK = re.compile(r"\b(?:check|qa|review|audit|verification|prüfung|kontrolle)\b")
+_IS_A_CHECK = re.compile(
+    r"\b(?:check|qa|review(?:er)?|verdict|audit|verification|prüfung|kontrolle)\b"
+)
 _BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")
 _IS_WAITING = re.compile(r"due\b|schedul|later|wait|defer|pending|scope|not (?:run|started)|fällig")
 _YES = ("yes", "y", "true", "1", "x", "ja", "oui")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from workbench.base.formatting import count
 from workbench.rules.amendments import Amendment
 from workbench.rules.finding import SPRINT_RULES, Finding
 from workbench.rules.metric import NOT_APPLICABLE, Metric, amount
@@ -27,7 +28,7 @@ def assistant_metrics(cases: int, has_trials: bool) -> dict[str, Metric]:
     return absent | {"cases": amount(cases)}
 
 
-def assistant_findings(methods: MethodInputs) -> Iterator[Finding]:
+def assistant_findings(methods: MethodInputs, least_inputs: int) -> Iterator[Finding]:
     """For an assistant without trials: something must decide, or nothing would stop a go."""
     if not methods.cases:
         message = "No test items, vectors or questions have been imported."
@@ -35,3 +36,8 @@ def assistant_findings(methods: MethodInputs) -> Iterator[Finding]:
     elif not methods.any_decides:
         message = "Every method with results is marked informational."
         yield SPRINT_RULES["no-test-items"].found(message)
+    elif methods.cases < least_inputs:
+        yield SPRINT_RULES["too-few-inputs"].found(
+            f"The methods' results are of {count(methods.cases, 'distinct item')}; "
+            f"{least_inputs} are needed."
+        )

@@ -124,7 +124,7 @@ class Sprint:
             yield from self.against_targets.missing_trial_findings
             yield from self.run_results.case_findings
         else:
-            yield from assistant_findings(self.methods)
+            yield from assistant_findings(self.methods, project.plan.targets.distinct_inputs)
         yield from self.against_targets.target_findings
         yield from self.run_results.counting_findings
         yield from correction_findings(self.facts.evidence, self.binding)
