@@ -211,7 +211,9 @@ def test_an_item_listed_twice_is_written_once(books):
         books.preview()
 
 
-@pytest.mark.parametrize("said", ["decline", "Rejected - blocked supplier", "Do not post"])
+@pytest.mark.parametrize(
+    "said", ["decline", "Rejected - blocked supplier", "Don't post", "Should be rejected"]
+)
 def test_an_item_to_decline_must_not_be_written(books, said):
     declined = books.add("business exception")
     books.item(declined)["Expected"] = books.item(FIRST)["Expected"] = said
@@ -311,3 +313,9 @@ def test_planted_errors_are_found_and_nothing_else(session, seed):
         ref for kind, ref in planted if kind in ("missing", "duplicated", "different")
     }
     assert session.assessment.metrics["sprint.unverified"].value == 0
+
+
+@pytest.mark.parametrize("said", ["Post", "No exception", "Should not be rejected"])
+def test_an_item_that_is_expected_to_go_through_is_not_to_be_declined(books, said):
+    books.item(FIRST)["Expected"] = said
+    assert not books.reconcile().to_decline

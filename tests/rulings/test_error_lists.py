@@ -33,6 +33,7 @@ def send_folder(session, folder, name, text):
         ("day.csv", "Invoice,Exception\nINV-2,No login\nINV-3,No login", NOT_COUNTED),
         ("errors.csv", "Invoice,Message\nINV-20,No login\nINV-21,No login", NOT_COUNTED),
         ("day.csv", "Rechnung,Fehlermeldung\nINV-20,Gesperrt\nINV-21,Gesperrt", NOT_COUNTED),
+        ("failed items.csv", "Invoice,Amount\nINV-20,12.50\nINV-21,8.00", NOT_COUNTED),
         ("day.csv", "Invoice,Error\nINV-2,none\nINV-3,", GO),
         ("day.csv", "Invoice,Message\nINV-2,Posted\nINV-3,Posted", GO),
         ("sum.csv", "Status,Count\nCompleted,9\nFailed,0", GO),

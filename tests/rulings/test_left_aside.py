@@ -209,8 +209,9 @@ def test_a_table_above_the_header_that_was_named_is_heard(session):
     assert "1 wrong record" in message(session, "evidence-not-counted")
 
 
-def test_one_supplier_for_every_record_is_noticed(books):
-    for record in books.ledger:
-        record["Name"] = books.work[0]["Supplier"]
+@pytest.mark.parametrize("taken", [lambda _: 0, lambda n: n - 1], ids=["first", "previous"])
+def test_another_items_supplier_on_the_records_is_noticed(books, taken):
+    for number, record in enumerate(books.ledger):
+        record["Name"] = books.work[taken(number)]["Supplier"]
     books.reconcile(compare=["Amount=Booked", "Date=Day"])
     assert books.session.assessment.as_found.recommendation == "no-go"

@@ -1,5 +1,6 @@
 """A list of the items that went wrong, which a robot keeps apart from its log."""
 
+import re
 from collections.abc import Iterable
 from itertools import compress
 
@@ -11,6 +12,7 @@ from workbench.readers.tables.as_logged import meaning_of
 from workbench.readers.tables.trouble_words import ending_told, holds_an_error
 
 _REASON = word_set("reason message cause meldung grund motif")
+_NAMED_FOR_FAILURES = re.compile(r"failed|failures|errors|exceptions|fehler", re.IGNORECASE)
 _MOST_TOTALLED = 10_000
 _CASE = word_set("case testcase scenario")
 
@@ -34,10 +36,13 @@ def _listed(table: PlainTable, name: str) -> Iterable[ListedError]:
     errors = [label for label in table.labels if ending_told(label) or "fehler" in label.casefold()]
     if not errors and ending_told(name):
         errors = table.named(_REASON)
-    if not errors:
+    if errors:
+        rows = zip(*map(table.texts, errors), strict=True)
+        failed = [any(holds_an_error("error", text) for text in row) for row in rows]
+    elif _NAMED_FOR_FAILURES.match(name):
+        failed = [True] * len(table.rows)
+    else:
         return []
-    rows = zip(*map(table.texts, errors), strict=True)
-    failed = [any(holds_an_error("error", text) for text in row) for row in rows]
     of_tests = table.named({*_CASE, "trial"})
     column = reference_column(table, {*errors, *of_tests})
     if 2 * sum(failed) <= len(failed) or not (column or of_tests):

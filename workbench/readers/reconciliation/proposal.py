@@ -34,6 +34,7 @@ from workbench.readers.reconciliation.stakes import names_a_currency
 from workbench.readers.reconciliation.values import kind_of, plain, sample, written
 from workbench.readers.tables.grid import BrokenCell, each_cell
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.trouble_words import says_to_decline
 
 _ITEMS_TRIED = 100
 _MOST_CHOICES = 30
@@ -66,7 +67,6 @@ _OTHER_FIGURE = re.compile(
     "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|due$"
     "|postingdate|baseline"
 )
-_DECLINED = re.compile("halt|decline|reject|refus|(business(rule)?)?exception|fail|donot|notto")
 
 _Lines = list[tuple[list[int], list[int]]]
 """For some items, their rows in each of the two files."""
@@ -106,7 +106,7 @@ def decline_rule(work_list: Sheet) -> RowFilter | None:
     for name, cells in work_list.columns.items():
         if fold(name) in _EXPECTATION_NAMES:
             said = sorted({written(cell) for cell in set(cells)})
-            if values := tuple(text for text in said if _DECLINED.match(fold(text))):
+            if values := tuple(filter(says_to_decline, said)):
                 return RowFilter(column=name, values=values)
     return None
 
@@ -291,7 +291,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
             other = read_field(turned, expected, records, form)
             if (share_turned := _agreement(other, lines)) > _NEARLY_ALL:
                 field, share = other, share_turned
-        if share > 1 / 2 or named or (share and _agrees_beyond_chance(field, lines)):
+        if share > 1 / 2 or named or _hold_the_same_texts(field):
             # A column that repeats what was asked for agrees best, and shows least.
             is_own = not (_is_echo(pair) or is_another_figure(pair))
             scored.append(((share > 1 / 2, is_own, named, share), field))
@@ -336,17 +336,16 @@ def _agreement(field: Field, lines: _Lines) -> float:
     return agreeing / len(filled) if exact else 0
 
 
-def _agrees_beyond_chance(field: Field, lines: _Lines) -> bool:
-    """Whether two columns hold the same long texts, though most records differ.
+def _hold_the_same_texts(field: Field) -> bool:
+    """Whether two columns draw on the same long texts, in whichever rows.
 
-    Either several agree, or the export's are all among the list's, as when one is used for all.
+    A robot may take each value from the wrong item, or the first one for all.
     """
     if field.pair.kind is not ValueKind.TEXT:
         return False
-    same = (item for item in lines if field.match(*item, exactly=True) is Match.SAME)
-    texts = {str(field.expected[rows[0]]) for rows, _ in same}
-    telling = sum(len(text) >= _TELLING_LENGTH for text in texts)
-    return telling >= _TELLING_VALUES or bool(telling and {*field.found} <= {*field.expected})
+    ours, theirs = ({str(value) for value in side} - {""} for side in (field.expected, field.found))
+    shared = {text for text in ours & theirs if len(text) >= _TELLING_LENGTH}
+    return len(shared) >= _TELLING_VALUES or bool(shared and shared == theirs)
 
 
 def _are_named_alike(pair: ColumnPair) -> bool:

@@ -5,7 +5,7 @@ import re
 from workbench.readers.tables.spelling import fold
 
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
-_DENIED = re.compile(r"\b(?:no|not|nothing|without|0|kein\w*|ohne) (?!ok\b|correct)\w+")
+_DENIED = re.compile(r"\b(?:no|not|nothing|without|0|kein\w*|ohne) (?!ok\b|correct)(?:be )?\w+")
 _SAYS_NO = re.compile(r"\s*(?:no|nein|non)\s*[-–,:;(]", re.IGNORECASE)
 _BROKE = re.compile(r"\b(?:crash|timeout|timed out|unhandled|(?:system|application) (?:err|exc))")
 _WENT_BADLY = re.compile(r"\b(?:fail|error|exception|abort|fehler\b|fehlg|nok\b|ko\b|not ok\b)")
@@ -20,6 +20,8 @@ _IS_A_CHECK = re.compile(
 )
 _BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")
 _IS_WAITING = re.compile(r"due\b|schedul|later|wait|defer|pending|scope|not (?:run|started)|fällig")
+_DECLINED = re.compile("halt|decline|reject|refus|exception|fail|skip")
+_NOT_TO_POST = re.compile("^dono?t(?!halt|decline|reject|skip)|not(?:to|be)?post")
 _YES = ("yes", "y", "true", "1", "x", "ja", "oui")
 _NO = ("no", "n", "false", "0", "nein", "non")
 _NOTHING = ("", "none", "null", "na", "ok", *_NO)
@@ -50,6 +52,11 @@ def was_turned_away(state: str, reason: str) -> bool:
     """Whether an item was skipped for a reason other than that its turn has not come."""
     has_reason = fold(reason) not in (*_NOTHING, fold(state))
     return fold(state).startswith("skip") and has_reason and not _IS_WAITING.search(reason.lower())
+
+
+def says_to_decline(expected: str) -> bool:
+    """Whether a work list expects that an item is not written. "No exception" does not."""
+    return bool(_DECLINED.search(_words(expected)) or _NOT_TO_POST.search(fold(expected)))
 
 
 def says_wrong(text: str) -> bool:
