@@ -16,10 +16,10 @@ from workbench.pack.payload import Payload
 from workbench.pack.verify import verify
 
 ANSWERS = ("intact", "signed", "trusted", "reproduced", "recommendation", "problems")
-EXPECTED = {
-    "workflow-raw": [True, True, True, None, "go-with-conditions", []],
-    "assistant-scrubbed": [True, True, True, None, "go-with-conditions", []],
-    "second-round-draft": [True, True, None, None, None, []],
+TRUSTED_AND_SIGNED_AS = {
+    "workflow-raw": (True, "go-with-conditions"),
+    "assistant-scrubbed": (True, "go-with-conditions"),
+    "second-round-draft": (None, None),
 }
 # The gaps and conditions that later rules have added. Without one, a pack must reproduce.
 ADDED = {
@@ -42,6 +42,12 @@ def answers(printed):
     return [printed[key] for key in ANSWERS]
 
 
+def expected(release, name):
+    trusted, recommendation = TRUSTED_AND_SIGNED_AS[name]
+    reproduced = None if release.has_earlier_rules else True
+    return [True, True, trusted, reproduced, recommendation, []]
+
+
 def names_in(path, content):
     """A file's columns or outermost keys, which a later pack may only add to."""
     if path.endswith(".csv"):
@@ -54,9 +60,10 @@ def names_in(path, content):
 def test_it_verifies(release, name, private_home):
     release.unpack("home", private_home)  # It remembers the signer.
     result = verify(release.pack(name))
-    assert answers(result.to_json()) == EXPECTED[name]
-    assert re.findall(r"\[(.+)\]", "\n".join(result.differences)) == ADDED[name]
-    assert result.stage is None
+    assert answers(result.to_json()) == expected(release, name)
+    added = re.findall(r"\[(.+)\]", "\n".join(result.differences))
+    assert added == (ADDED[name] if release.has_earlier_rules else [])
+    assert result.stage == (None if release.has_earlier_rules or "draft" in name else "pilot")
 
     with zipfile.ZipFile(release.pack(name)) as kept:
         for file in Payload(result.assessment, []).complete(result.about):
@@ -72,7 +79,7 @@ def test_it_verifies_once_all_has_expired(release, tmp_path, monkeypatch, workbe
     pack = release.unpack("projects/closed", tmp_path / "closed") / "close-out/pack.zip"
     signer = release.unpack("home", tmp_path / "home") / "signer.pem"
     ran = workbench("verify", pack, "--trust", signer, "--json")
-    assert answers(ran.json) == EXPECTED["workflow-raw"]
+    assert answers(ran.json) == expected(release, "workflow-raw")
     assert ran.json["expired"] and "certificate expired" in " ".join(ran.json["cautions"])
 
 

@@ -67,11 +67,12 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
     with Session.open(folder) as session:
         assessment = session.assessment
         status = to_json(assessment)
-        assert_same_result(expected, status, assessment, name)
+        assert_same_result(expected, status, assessment, name, release)
         check("assessment", status)
         if name == "closed":
             assert "closed out" in session.read_only
-            assert list(differences(expected["status"], status)) == OF_EARLIER_RULES
+            missing = OF_EARLIER_RULES if release.has_earlier_rules else []
+            assert list(differences(expected["status"], status)) == missing
             return
         assert (session.read_only, session.notice) == ("", "")
         assert_every_record_is_held(session)
@@ -87,9 +88,10 @@ def test_it_opens_whole_and_is_saved_whole(release, name, tmp_path, monkeypatch)
     assert fingerprint(folder / "evidence") == untouched
 
 
-def assert_same_result(expected, status, assessment, name):
+def assert_same_result(expected, status, assessment, name, release):
     """All is as the release gave it, but for the added findings and what follows from them."""
-    then, added = expected["status"], ADDED.get(name, set())
+    then = expected["status"]
+    added = ADDED.get(name, set()) if release.has_earlier_rules else set()
     kept = [finding for finding in assessment.findings if finding.code not in added]
     assert added <= {finding.code for finding in assessment.findings}
     before = [(f["code"], f["severity"]) for f in then["findings"] if f["code"] not in added]
@@ -99,7 +101,8 @@ def assert_same_result(expected, status, assessment, name):
             list(differences({"findings": then["findings"]}, {"findings": status["findings"]}))
             == []
         )
-        assert assessment.is_covered_by(expected["digest"]) and not assessment.is_draft
+        assert assessment.is_covered_by(expected["digest"])
+        assert assessment.is_draft == then["draft"]
         assert list(detail_differences(then, status)) == []
         return
     signed = Recommendation(then["computed_recommendation"])
@@ -123,14 +126,29 @@ def stored_batches(folder):
             yield entry.get("records")
 
 
+def rows_of(stored):
+    """Read blocks of columns as the manual describes them."""
+    for entry in stored:
+        if "values" not in entry:
+            yield entry
+            continue
+        index = entry.get("index", {})
+        columns = {
+            name: [values[place] for place in index[name]] if name in index else values
+            for name, values in entry["values"].items()
+        }
+        for row in zip(*columns.values(), strict=True):
+            yield dict(zip(columns, row, strict=True))
+
+
 def assert_every_record_is_held(session):
-    held, files = session.evidence.dump_non_defaults(), session.folder.files()
+    held, files = session.evidence.model_dump(mode="json"), session.folder.files()
     assert len(files) == sum(each.files for each in session.evidence.imports)
     assert all(len(session.folder.store.read(file.sha256)) == file.size for file in files)
     written = {}
     for batch in stored_batches(session.folder):
         for part in ("bundles", "runs", "checks", "tables", "problems", "replaced"):
-            for record in batch.get(part, ()):
+            for record in rows_of(batch.get(part, ())):
                 own = written.setdefault(part, {})
                 own[record.get("id", len(own))] = record
     assert written

@@ -15,7 +15,7 @@ from workbench.model import migrations
 from workbench.pack.reproduce import differences
 from workbench.vault.certificates import to_pem
 
-RELEASE = releases()[-1]
+RELEASE = releases()[0]
 NEWER = {"format_version": 99, "added_later": True}
 
 

@@ -46,6 +46,10 @@ class Release:
     def made(self):
         return datetime.fromisoformat(self.promised("release")["made"])
 
+    @property
+    def has_earlier_rules(self):
+        return self.promised("release")["RULES_VERSION"] < RULES_VERSION
+
     def names(self, part):
         return sorted(path.stem for path in (self.folder / part).glob("*.zip"))
 
