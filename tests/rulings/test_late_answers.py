@@ -5,6 +5,7 @@ import random
 import pytest
 from support import engine
 from support.honest import RULING, deciding, faults, give_trials, passes, plan, rows
+from support.packs import command_line
 from support.rounds import next_round
 from support.scrubbing import draft
 from support.status import STATEMENTS, codes, figures, message, take
@@ -239,3 +240,12 @@ def test_a_run_that_could_not_be_read_follows_its_bundle(session, tmp_path, fate
     engine.write_campaign(tmp_path / "again", cases=engine.COMPLETE)
     with next_round(session, tmp_path / "two", tmp_path / "again") as later:
         assert ("earlier-adverse-results" in codes(later, "condition")) == (fate != "mended")
+
+
+def test_status_names_the_keys_that_are_still_empty(planned, capsys):
+    give_trials(planned, passes(correct=""))
+    planned.edit("Change", {f"{RATE}.date": None, "waivers.focus_theft": RULING})
+    planned.close()
+    printed = command_line(capsys)("status", planned.folder.path).out
+    assert f"{RATE}.date" in printed and f"{RATE}.source" not in printed
+    assert "decision.owners.fault-class-waived.due" in printed

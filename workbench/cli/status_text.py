@@ -3,6 +3,7 @@
 from workbench.cli.console import say
 from workbench.cli.status_commands import example_for
 from workbench.decision.assessment import Assessment
+from workbench.decision.conditions import conditions_of
 from workbench.decision.finding_leads import leads_to
 from workbench.document.tone import Tone
 from workbench.report import disclosures, figures
@@ -40,6 +41,7 @@ def print_status(assessment: Assessment) -> None:
         say(f"  {tile.label:<28}{tile.value}", (f"  {tile.detail}", Tone.MUTED))
     _print_disclosures(assessment)
 
+    unowned = {c.key[-1] for c in conditions_of(assessment) if not c.is_owned}
     for finding in assessment.findings:
         say()
         label = (f"{finding.severity.label}: ", SEVERITY_TONES[finding.severity])
@@ -48,6 +50,8 @@ def print_status(assessment: Assessment) -> None:
         if finding.action:
             say(f"  To do: {finding.action}")
         keys = [ref.removeprefix("field:") for ref in leads_to(finding) if ref.startswith("field:")]
+        if finding.code in unowned:
+            keys += (f"decision.owners.{finding.code}.{part}" for part in ("owner", "due"))
         if keys:
             say((f"  Keys: {', '.join(keys)}", Tone.MUTED))
         if example := example_for(finding):

@@ -51,11 +51,16 @@ def economics_findings(
     if unattributed := unattributed_inputs(economics):
         yield SPRINT_RULES["unattributed-input"].found(
             f"No source or date for: {listing(LABELS[name].lower() for name in unattributed)}.",
-            refs("field", (f"economics.{name}.source" for name in unattributed)),
+            refs("field", (_lacking_key(economics, name) for name in unattributed)),
         )
     if model:
         yield from _threshold_findings(economics, model)
         yield from _against_trials(economics, model.expected, measured)
+
+
+def _lacking_key(economics: Economics, name: str) -> str:
+    has_source = inputs_of(economics)[name].source.strip()
+    return f"economics.{name}.{'date' if has_source else 'source'}"
 
 
 def unattributed_inputs(economics: Economics) -> list[str]:

@@ -137,10 +137,13 @@ def may_verify(trial: Trial) -> bool:
 
 def counting_findings(tally: Tally) -> Iterator[Finding]:
     """Report the runs that do not count, and those that count with a caveat."""
+    loose = tally.by_status[RunStatus.UNASSIGNED]
+    stopped = sum(not trial.claims_success for trial in loose)
     yield from about_trials(
         SPRINT_RULES["unassigned-run"],
-        tally.by_status[RunStatus.UNASSIGNED],
-        "No case is known for {trials}. A run without a case is not a trial.",
+        loose,
+        "No case is known for {trials}{stopped}. A run without a case is not a trial.",
+        stopped=f", of which {stopped:,} halted or failed" if stopped else "",
     )
     yield from about_trials(
         SPRINT_RULES["unfinished-run"],
