@@ -212,7 +212,8 @@ def test_an_item_listed_twice_is_written_once(books):
 
 
 @pytest.mark.parametrize(
-    "said", ["decline", "Rejected - blocked supplier", "Don't post", "Should be rejected"]
+    "said",
+    ["decline", "Rejected - blocked supplier", "Don't post", "Should be rejected", "On hold"],
 )
 def test_an_item_to_decline_must_not_be_written(books, said):
     declined = books.add("business exception")
@@ -315,7 +316,9 @@ def test_planted_errors_are_found_and_nothing_else(session, seed):
     assert session.assessment.metrics["sprint.unverified"].value == 0
 
 
-@pytest.mark.parametrize("said", ["Post", "No exception", "Should not be rejected"])
+@pytest.mark.parametrize(
+    "said", ["Post", "No exception", "Should not be rejected", "Post, blocked for payment"]
+)
 def test_an_item_that_is_expected_to_go_through_is_not_to_be_declined(books, said):
     books.item(FIRST)["Expected"] = said
     assert not books.reconcile().to_decline

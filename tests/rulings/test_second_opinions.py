@@ -98,6 +98,8 @@ def test_the_log_speaks_against_a_work_list_that_was_cut_from_the_export(books, 
     [
         ("Booked", "Open amount", "0.00"),
         ("Booked", "Net", "800.00"),
+        ("Booked", "Clearing amount", "0.00"),
+        ("Day", "Delivery date", "2026-11-02"),
         ("Day", "Posting date", "2026-11-02"),
     ],
 )

@@ -106,7 +106,14 @@ def test_columns_under_other_names_are_heard(sprint, column, value, codes):
 
 @pytest.mark.parametrize(
     ("column", "answer", "result"),
-    [("QA check", "Wrong", NOT_COUNTED), ("Posted correctly", "no", NOT_COUNTED), ("QA", "no", GO)],
+    [
+        ("QA check", "Wrong", NOT_COUNTED),
+        ("QA check", "Failed", NOT_COUNTED),
+        ("Matches ledger", "N", NOT_COUNTED),
+        ("QA check", "No errors", GO),
+        ("Posted correctly", "no", NOT_COUNTED),
+        ("QA", "no", GO),
+    ],
 )
 def test_a_column_of_checks_that_is_not_read_is_heard(sprint, column, answer, result):
     assert with_one(sprint, **{column: answer}) == result

@@ -29,6 +29,9 @@ from workbench.rules.sprint.binding import bind
 _STATUS_NAME = re.compile("status|state$|statut|zustand")
 _UNDONE = re.compile("cancel|void|revers|storn|annul|delet|gelöscht")
 _NOT_POSTED = re.compile("reject|error|fail|fehler|abgelehnt|park|draft|entwurf|unposted|notposted")
+_NOT_OF_THE_ENTRY = re.compile(
+    "(approved|released|reviewed|ordered)by|(vendor|supplier|customer|invoice|order)creat"
+)
 _NEVER_MEANT = re.compile("revers|error|fail|fehler")
 _POSTED_NAME = re.compile("(is)?(posted|gebucht)")
 _WHEN_WRITTEN = re.compile("entered|entry(date|time)|created|creation|erfass|angelegt|cpudt")
@@ -85,6 +88,8 @@ class _Marks:
         is_netted = rules.reversals or rules.reversal_mark
         for column in (name for name in self._records.columns if name not in taken):
             name = fold(column)
+            if _NOT_OF_THE_ENTRY.search(name):
+                continue
             if is_user(column):
                 yield from self._by_a_person(column)
             elif _WHEN_WRITTEN.search(name):
@@ -112,7 +117,8 @@ class _Marks:
         """What every record has is what the workflow does, if it is to park or to cancel."""
         values = self._values(column)
         marked = sum(rows for value, rows in values.items() if is_marked(fold(value)))
-        is_the_work = marked == values.total() and not _NEVER_MEANT.search(fold(" ".join(values)))
+        said = fold(" ".join((column, *values)))
+        is_the_work = marked == values.total() and not _NEVER_MEANT.search(said)
         if marked and not is_the_work:
             yield MarkedRecords(mark=mark, column=column, records=marked)
 

@@ -65,7 +65,7 @@ _BEFOREHAND = re.compile(
 )
 _OTHER_FIGURE = re.compile(
     "^open|^offen|outstanding|remaining|balance|saldo|^net|net$|^tax|^vat|^due|due$"
-    "|postingdate|baseline"
+    "|postingdate|baseline|^clearing|^po(amount|date)|^order|^deliver|^received"
 )
 
 _Lines = list[tuple[list[int], list[int]]]

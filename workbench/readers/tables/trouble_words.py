@@ -13,14 +13,18 @@ _IS_WRONG = re.compile(
     r"\b(?:wrong|incorrect|not correct|part(?:ly|ial)|duplicate|twice|missing|mismatch|falsch"
     r"|nok\b|not ok\b)"
 )
-_ASKS_IF_RIGHT = re.compile(r"\b(?:correct(?:ly)?|korrekt|richtig)\b|^(?:success(?:ful)?|ok)$")
+_ASKS_IF_RIGHT = re.compile(
+    r"\b(?:correct(?:ly)?|matches|korrekt|richtig)\b|^(?:success(?:ful)?|ok)$"
+)
 _ASKS_IF_WRONG = re.compile(r"\b(?:incorrect|wrong|mismatch|falsch)\b")
 _IS_A_CHECK = re.compile(
     r"\b(?:check|qa|review(?:er)?|verdict|audit|verification|prüfung|kontrolle)\b"
 )
 _BY_HAND = re.compile(r"\b(?:manual|by hand|manuell|händisch)")
 _IS_WAITING = re.compile(r"due\b|schedul|later|wait|defer|pending|scope|not (?:run|started)|fällig")
-_DECLINED = re.compile("halt|decline|reject|refus|exception|fail|skip")
+_DECLINED = re.compile(
+    "halt|decline|reject|refus|exception|fail|skip|^(?:blocked|on hold|error|manual review)"
+)
 _NOT_TO_POST = re.compile("^dono?t(?!halt|decline|reject|skip)|not(?:to|be)?post")
 _YES = ("yes", "y", "true", "1", "x", "ja", "oui")
 _NO = ("no", "n", "false", "0", "nein", "non")
@@ -77,7 +81,8 @@ def finds_wrong(column: str, text: str) -> bool:
     """Whether a check's cell says that a record is wrong. Under "Check", a no means not checked."""
     if fold(text) in _YES and _ASKS_IF_WRONG.search(_words(column)):
         return True
-    return says_wrong(text) or (fold(text) in _NO and asks_if_right(column))
+    is_a_no = fold(text) in _NO and asks_if_right(column)
+    return is_a_no or says_wrong(text) or bool(ending_told(text))
 
 
 def holds_an_error(column: str, text: str) -> bool:
