@@ -143,7 +143,7 @@ class UnreadEvidence(Record):
         if self.results:
             return f"{count(self.results.rows, 'row')} of {self.results.kind}"
         if self.errors:
-            return f"{self.what.label}, with {count(len(self.errors), 'error')}"
+            return f"A list of {count(len(self.errors), 'error')}"
         if self.untried:
             return f"{self.what.label}, with {count(self.untried, 'item')} not attempted"
         if self.unguarded:
