@@ -150,6 +150,21 @@ def test_a_column_that_echoes_the_request_hides_nothing(books, booked, result):
     assert deciding(books.session) == result
 
 
+def test_an_echo_does_not_hide_that_every_amount_is_wrong(books):
+    for row in books.ledger:
+        row["Requested amount"], row["Posted amount"] = row.pop("Booked"), "9.99"
+    books.reconcile(compare=["Amount=Requested amount"])
+    assert deciding(books.session) == RULED
+
+
+@pytest.mark.parametrize("others", ["", "n/a"])
+def test_trials_with_no_reference_beside_one_are_no_further_inputs(session, others):
+    first, *rest = honest.rows("q")
+    trials = [first | {"reference": "INV-1"}, *(row | {"reference": others} for row in rest)]
+    honest.give_trials(session, trials)
+    assert figures(session, "distinct_inputs") == (1,)
+
+
 @pytest.mark.parametrize(("correct", "result"), [("yes", GO), ("no", UNCOUNTED)])
 def test_failures_under_a_bundle_chosen_for_a_time_are_a_condition(session, correct, result):
     honest.give_trials(honest.plan(session), [*honest.passes(), *honest.faults()])

@@ -294,7 +294,7 @@ def _fields(expected: Sheet, records: Sheet, lines: _Lines, form: FileForm) -> l
         if share > 1 / 2 or named or _hold_the_same_texts(field):
             # A column that repeats what was asked for agrees best, and shows least.
             is_own = not (_is_echo(pair) or is_another_figure(pair))
-            scored.append(((share > 1 / 2, is_own, named, share), field))
+            scored.append(((share > 1 / 2 and not _is_echo(pair), is_own, named, share), field))
         elif _holds_money(pair, records):
             amounts.append(((False, False, False, share), field))
     if not any(field.is_amount for _, field in scored):

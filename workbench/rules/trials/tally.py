@@ -142,21 +142,21 @@ def tally(facts: Facts, trials: dict[str, Trial], cases: list[Case]) -> Tally:
 def _distinct_inputs(trials: list[Trial]) -> int:
     """Count the distinct inputs. A case whose inputs are not recorded counts as one.
 
-    A case with references is a queue, so an item of it that has none is an input of its own.
+    A case in which most trials have a reference is a queue, so its other items are inputs too.
     """
     digests = [trial.run.inputs for trial in trials]
     inputs = set(chain.from_iterable(digests))
     if all(digests):
         return len(inputs)
     references: set[str] = set()
-    recorded, queues, unnamed = set[str](), set[str](), Counter[str]()
+    recorded, named, unnamed = set[str](), Counter[str](), Counter[str]()
     for trial in trials:
         if trial.run.inputs:
             recorded.add(trial.whole_case)
         elif trial.run.reference:
             references.add(trial.run.reference.casefold())
-            queues.add(trial.whole_case)
+            named[trial.whole_case] += 1
         else:
             unnamed[trial.whole_case] += 1
-    items = sum(unnamed[case] for case in queues)
-    return len(inputs) + len(references) + items + len(unnamed.keys() - recorded - queues)
+    items = sum(unnamed[case] for case in named if named[case] > unnamed[case])
+    return len(inputs) + len(references) + items + len(unnamed.keys() - recorded - named.keys())
