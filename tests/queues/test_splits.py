@@ -36,7 +36,13 @@ def sizes(session):
 
 @pytest.mark.parametrize(
     ("references", "inputs"),
-    [(["A", "B", "C", "D"], 4), (["A", "A", "B", "B"], 2), (["A", "", "", ""], 4), ([""] * 4, 1)],
+    [
+        (["A", "B", "C", "D"], 4),
+        (["A", "A", "B", "B"], 2),
+        (["A", "B", "C", ""], 4),
+        (["A", "", "", ""], 1),
+        ([""] * 4, 1),
+    ],
 )
 def test_each_item_is_an_input(frozen, references, inputs):
     rows = [row | {"reference": r} for row, r in zip(items(4), references, strict=True)]
