@@ -14,7 +14,7 @@ _IS_WRONG = re.compile(
     r"|nok\b|not ok\b)"
 )
 _ASKS_IF_RIGHT = re.compile(
-    r"\b(?:correct(?:ly)?|matches|korrekt|richtig)\b|^(?:success(?:ful)?|ok)$"
+    r"\b(?:correct(?:ly)?|matches|korrekt|richtig)\b|^(?:success(?:ful)?|(?:record |amount )?ok) ?$"
 )
 _ASKS_IF_WRONG = re.compile(r"\b(?:incorrect|wrong|mismatch|falsch)\b")
 _IS_A_CHECK = re.compile(

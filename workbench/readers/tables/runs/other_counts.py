@@ -11,10 +11,10 @@ from workbench.readers.tables.layout import Layout
 from workbench.readers.tables.spelling import fold
 from workbench.rules.rows import Rows
 
-_NUMBER = "(no|nr|num|number|total|count)?"
+_NUMBER = "(no|nr|num|number|total|count|used|made)?"
 _ATTEMPTS = re.compile(f"{_NUMBER}(of)?(attempts?|try|tries|versuche?){_NUMBER}")
 _RETRIES = re.compile(f"{_NUMBER}(of)?(retry|retries|reruns?|wiederholungen){_NUMBER}")
-_MODEL_CALLS = re.compile("(llm|ai|gpt|ki)(calls|requests|aufrufe)")
+_MODEL_CALLS = re.compile(f"{_NUMBER}(of)?(llm|ai|gpt|ki|model)(calls|requests|aufrufe){_NUMBER}")
 _NAMES = (("retries", _ATTEMPTS), ("retries", _RETRIES), ("model_calls", _MODEL_CALLS))
 _LEADING_NUMBER = re.compile(r"\s*#?(\d{1,9})\b")
 
