@@ -11,6 +11,7 @@ from workbench.readers.guessing.plain_table import PlainTable
 from workbench.readers.guessing.run_log import reference_column
 from workbench.readers.guessing.summary import totals_by_state
 from workbench.readers.table_digest import digest_of_values
+from workbench.readers.tables.as_logged import is_to_halt
 from workbench.readers.tables.grid import Grid
 from workbench.readers.tables.layout import Layout, layout_with_preset
 from workbench.readers.tables.mapping import Mapping
@@ -18,7 +19,6 @@ from workbench.readers.tables.table import Table, read_table
 from workbench.readers.tables.trouble_words import finds_wrong, is_a_check
 from workbench.rules.rows import Rows
 from workbench.rules.sprint.table_kinds import RECORD_CHECKS, STEPS, TRIALS
-from workbench.rules.trials.acceptance import ACCEPT_VERIFIED
 from workbench.rules.trials.fault_classes import BUILT_IN
 
 
@@ -42,7 +42,7 @@ def went_through(table: Table) -> int:
 
 def _should_halt(fault: Any, expected: Any) -> bool:
     if fault in BUILT_IN:
-        return BUILT_IN[fault].accepts not in ACCEPT_VERIFIED
+        return is_to_halt(fault)
     return expected == "halt" or bool(fault and not expected)
 
 

@@ -24,6 +24,7 @@ from workbench.readers.reconciliation.sheet import Sheet
 from workbench.readers.reconciliation.values import plain, written
 from workbench.readers.tables.grid import each_cell
 from workbench.readers.tables.spelling import fold
+from workbench.readers.tables.trouble_words import WORDS_FOR_NO
 from workbench.rules.sprint.binding import bind
 
 _STATUS_NAME = re.compile("status|state$|statut|zustand")
@@ -38,8 +39,7 @@ _WHEN_WRITTEN = re.compile("entered|entry(date|time)|created|creation|erfass|ang
 _WHEN_CHANGED = re.compile("changed|modified|updated|geändert|aedat")
 _SIDE_NAME = re.compile("^(dc|cd|sh|drcr|side|type|sign)$|debit|credit|soll|haben|shkzg")
 _DAY = re.compile(r"(.*?)(?:[ T]\d\d?:.*)?", re.DOTALL)
-_NO = ("no", "n", "false", "0", "nein", "non")
-_UNMARKED = ("", *_NO, "none", "null", "na", "-", "00000000")
+_UNMARKED = ("", *WORDS_FOR_NO, "none", "null", "na", "-", "00000000")
 
 
 def record_marks(inputs: Inputs, rules: MatchingRules) -> tuple[MarkedRecords, ...]:
@@ -99,7 +99,7 @@ class _Marks:
                 if not is_netted:
                     yield from self._some(Mark.NOT_STANDING, column, _UNDONE.search)
             elif _POSTED_NAME.fullmatch(name):
-                yield from self._some(Mark.NOT_STANDING, column, _NO.__contains__)
+                yield from self._some(Mark.NOT_STANDING, column, WORDS_FOR_NO.__contains__)
             elif _SIDE_NAME.search(name) and not (rules.negative_mark or is_netted):
                 yield from self._on_the_other_side(column)
             elif _UNDONE.search(name) and "charge" not in name and not is_netted:

@@ -194,7 +194,7 @@ class LoggedRows:
             for name, pattern in _EXPECTATIONS.items():
                 if pattern.fullmatch(fold(self._layout.names[place])):
                     said = enumerate(self._read(name, place, self._literal))
-                    rows.update(row for row, value in said if _is_to_halt(value))
+                    rows.update(row for row, value in said if is_to_halt(value))
         return sum(wanted[row] and self._may_pass(row) for row in rows)
 
     def _may_pass(self, row: int) -> bool:
@@ -421,7 +421,8 @@ def _is_value(value: Any) -> bool:
     return value is not None and type(value) is not BadCell
 
 
-def _is_to_halt(label: Any) -> bool:
+def is_to_halt(label: Any) -> bool:
+    """Whether an expected outcome, or a built-in fault class, accepts no success."""
     fault = BUILT_IN.get(label) if _is_value(label) else None
     return label == "halt" or bool(fault and fault.accepts not in ACCEPT_VERIFIED)
 

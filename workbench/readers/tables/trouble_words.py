@@ -27,8 +27,8 @@ _DECLINED = re.compile(
 )
 _NOT_TO_POST = re.compile("^dono?t(?!halt|decline|reject|skip)|not(?:to|be)?post")
 _YES = ("yes", "y", "true", "1", "x", "ja", "oui")
-_NO = ("no", "n", "false", "0", "nein", "non")
-_NOTHING = ("", "none", "null", "na", "ok", *_NO)
+WORDS_FOR_NO = ("no", "n", "false", "0", "nein", "non")
+_NOTHING = ("", "none", "null", "na", "ok", *WORDS_FOR_NO)
 
 
 def _words(text: str) -> str:
@@ -81,7 +81,7 @@ def finds_wrong(column: str, text: str) -> bool:
     """Whether a check's cell says that a record is wrong. Under "Check", a no means not checked."""
     if fold(text) in _YES and _ASKS_IF_WRONG.search(_words(column)):
         return True
-    is_a_no = fold(text) in _NO and asks_if_right(column)
+    is_a_no = fold(text) in WORDS_FOR_NO and asks_if_right(column)
     return is_a_no or says_wrong(text) or bool(ending_told(text))
 
 
